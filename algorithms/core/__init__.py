@@ -1,0 +1,1 @@
+"""What every algorithm shares: steps, settings and the recorder."""

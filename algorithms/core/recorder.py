@@ -1,0 +1,81 @@
+"""Drains a generator of steps, noting the line that each came from, in bounded memory."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+from types import CodeType
+from typing import Any, NamedTuple
+
+from .steps import Step, Steps, Stop
+
+
+class Recorded(NamedTuple):
+    number: int
+    step: Step[Any]
+    code: CodeType
+    line: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    kept: tuple[Recorded, ...]
+    count: int
+    stop: Stop
+    reached_limit: bool
+
+    @property
+    def last(self) -> Step[Any]:
+        return self.kept[-1].step
+
+
+def record(
+    steps: Steps,
+    *,
+    keep: int = 4000,
+    limit: int = 1_000_000,
+    watch: Callable[[int, Step[Any]], None] = lambda number, step: None,
+) -> Trace:
+    """Run for at most `limit` steps. `watch` sees every one; at most `keep` are kept.
+
+    A longer run keeps its start, its end, and evenly spaced *pairs* of adjacent steps between:
+    single steps at a stride would show an oscillation as a constant.
+    """
+    head = min(300, keep // 3)
+    tail: deque[Recorded] = deque(maxlen=max(1, min(100, keep // 6)))
+    body: list[Recorded] = []
+    count, stride = 0, 2
+
+    def wanted(number: int) -> bool:
+        return number < head or (number - head) % stride < 2
+
+    while True:
+        try:
+            step = next(steps)
+        except StopIteration as end:
+            return Trace((*body, *tail), count, end.value, reached_limit=False)
+        if count == limit:
+            return Trace((*body, *tail), count, Stop.OUT_OF_BUDGET, reached_limit=True)
+        watch(count, step)
+        if len(tail) == tail.maxlen and wanted(tail[0].number):
+            body.append(tail[0])
+            if len(body) + len(tail) > keep:
+                stride *= 2
+                body = [recorded for recorded in body if wanted(recorded.number)]
+        tail.append(_locate(count, step, steps))
+        count += 1
+
+
+def replay(steps: Steps, start: int, stop: int) -> list[Recorded]:
+    """Steps `start` to `stop` − 1 of a fresh run."""
+    return [_locate(n, step, steps) for n, step in islice(enumerate(steps), start, stop)]
+
+
+def final_model(steps: Steps) -> Any:
+    return deque(steps, maxlen=1)[0].model
+
+
+def _locate(number: int, step: Step[Any], generator: Any) -> Recorded:
+    while generator.gi_yieldfrom is not None:
+        generator = generator.gi_yieldfrom
+    return Recorded(number, step, generator.gi_code, generator.gi_frame.f_lineno)

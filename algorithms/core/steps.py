@@ -1,0 +1,48 @@
+"""A step is a frozen record of one thing that an algorithm did."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, TypeVar, dataclass_transform
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Model = TypeVar("Model", covariant=True)
+
+
+class Stop(StrEnum):
+    """Why a run ended."""
+
+    CONVERGED = "converged"
+    OUT_OF_BUDGET = "out_of_budget"
+    DIVERGED = "diverged"
+    CYCLING = "cycling"
+
+
+class Unsuitable(ValueError):
+    """The algorithm cannot run on this data with these settings; the message says why."""
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+class Record:
+    """A frozen dataclass whose arrays are read-only, so a stray `w +=` cannot rewrite history."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(frozen=True, eq=False)(cls)
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if type(value) is np.ndarray:
+                value.setflags(write=False)
+
+
+class Step(Record, Generic[Model]):
+    """Carries the model as it then stood, and all else that is needed to show the step alone."""
+
+    model: Model
+
+
+Steps = Generator[Step[Any], None, Stop]

@@ -1,0 +1,282 @@
+"""ID3 (Quinlan, 1986), with thresholds for numbers and reduced-error pruning (Quinlan, 1987).
+
+A tied gain goes to the leftmost column, and a tied majority to the class that comes first in the
+data. Word columns hold codes. Classes are 0, 1, 2, …; with `classes` = 0 the tree is a regression.
+"""
+
+from collections.abc import Generator, Iterator, Mapping
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+
+from .core.settings import Range
+from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
+from .splitting import (
+    ROUNDING,
+    Candidate,
+    Criterion,
+    Test,
+    best_test,
+    chi_squared,
+    impurity,
+    summands,
+    tied_for_best,
+)
+
+DEEPEST = 200
+
+Depth = Annotated[int, Range(1, DEEPEST, log=True)]
+Rows = Annotated[int, Range(2, 10_000, log=True)]
+Floor = Annotated[float, Range(0, 1e12)]
+Level = Annotated[float, Range(0.001, 1, log=True)]
+Branching = Literal["per_value", "binary"]
+Reason = Literal[
+    "empty", "pure", "depth", "rows", "impurity", "identical", "gain", "chance", "pruned"
+]
+Path = tuple[int, ...]
+
+
+class Node(Record):
+    """A node and all below it. `path` lists the branches taken from the root."""
+
+    path: Path
+    rows: Array
+    counts: Array
+    impurity: float
+    answer: float
+    test: Test | None = None
+    children: tuple["Node", ...] = ()
+    reason: Reason | None = None
+
+    def at(self, path: Path) -> "Node":
+        node = self
+        for branch in path:
+            node = node.children[branch]
+        return node
+
+    def having(self, node: "Node") -> "Node":
+        """This tree with `node` in its place; everything off that path is shared."""
+        if len(node.path) == len(self.path):
+            return node
+        children, branch = list(self.children), node.path[len(self.path)]
+        children[branch] = children[branch].having(node)
+        return replace(self, children=tuple(children))
+
+    def walk(self) -> Iterator["Node"]:
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(node.children))
+
+    def route(self, X: Array, rows: Array) -> Iterator[tuple["Node", Array]]:
+        """Where rows come to rest: at a leaf, or at a node that has no branch for their word."""
+        if self.test is None:
+            yield self, rows
+            return
+        branches = self.test.branches(X[rows, self.test.feature])
+        for branch in np.unique(branches):
+            taken = rows[branches == branch]
+            yield from [(self, taken)] if branch < 0 else self.children[branch].route(X, taken)
+
+    def predict(self, X: Array) -> Array:
+        answers = np.zeros(len(X), int if len(self.counts) else float)
+        for node, rows in self.route(X, np.arange(len(X))):
+            answers[rows] = node.answer
+        return answers
+
+    def probabilities(self, X: Array) -> Array:
+        shares = np.zeros((len(X), len(self.counts)))
+        for node, rows in self.route(X, np.arange(len(X))):
+            counts = (self.at(node.path[:-1]) if node.reason == "empty" else node).counts
+            shares[rows] = counts / counts.sum()
+        return shares
+
+
+class NodeStep(Step[Node]):
+    node: Node
+
+
+class Visited(NodeStep):
+    pass
+
+
+class Scored(NodeStep):
+    candidates: tuple[Candidate, ...]
+
+
+class Compared(Scored):
+    best: Candidate
+    chosen: Candidate
+
+
+class Split(Compared):
+    pass
+
+
+class Stopped(NodeStep):
+    chosen: Candidate | None = None
+
+
+class Judged(NodeStep):
+    """The validation rows that reach `node`, and their loss with its subtree and without."""
+
+    rows: Array
+    as_subtree: float
+    as_leaf: float
+    pruned: bool
+
+
+class Finished(Step[Node]):
+    pass
+
+
+Growth = Generator[Step[Node], None, Node]
+
+
+class Task(Record):
+    """The training data and the rules, which are the same at every node."""
+
+    X: Array
+    y: Array
+    classes: int
+    precedence: Array
+    words: tuple[Array | None, ...]
+    forced: Mapping[Path, int]
+    criterion: Criterion
+    binary: bool
+    max_depth: int
+    min_rows: int
+    min_impurity: float
+    min_gain: float
+    significance: float
+
+    def node(self, path: Path, rows: Array, parent: Node | None = None) -> Node:
+        y = self.y[rows]
+        counts = np.bincount(y, minlength=self.classes) if self.classes else np.zeros(0, int)
+        if parent and len(rows) == 0:
+            return Node(path, rows, counts, 0.0, parent.answer)
+        answer = self.precedence[counts[self.precedence].argmax()] if self.classes else y.mean()
+        mixed = impurity(summands(y, self.classes).sum(axis=0), self.criterion) if np.ptp(y) else 0
+        return Node(path, rows, counts, float(mixed), answer.item())
+
+    def candidates(self, node: Node) -> Iterator[Candidate]:
+        terms = summands(self.y[node.rows], self.classes)
+        for feature, words in enumerate(self.words):
+            column = self.X[node.rows, feature]
+            if candidate := best_test(feature, column, terms, words, self.binary, self.criterion):
+                yield candidate
+
+    def reason_to_stop(self, node: Node) -> Reason | None:
+        reasons: dict[Reason, bool] = {
+            "empty": len(node.rows) == 0,
+            "pure": node.impurity == 0,
+            "depth": len(node.path) >= self.max_depth,
+            "rows": len(node.rows) < self.min_rows,
+            "impurity": node.impurity < self.min_impurity * (1 - ROUNDING),
+            "identical": bool((self.X[node.rows] == self.X[node.rows[:1]]).all()),
+        }
+        return next((reason for reason, holds in reasons.items() if holds), None)
+
+    def reason_to_refuse(self, chosen: Candidate) -> Reason | None:
+        if chosen.score < self.min_gain * (1 - ROUNDING):
+            return "gain"
+        tested = self.classes and self.significance < 1
+        return "chance" if tested and chi_squared(chosen.sums)[2] > self.significance else None
+
+    def choose(self, node: Node, candidates: tuple[Candidate, ...]) -> tuple[Candidate, Candidate]:
+        """The best candidate, and the one to use: the same, unless the user has overruled it."""
+        best = candidates[tied_for_best(np.array([c.score for c in candidates]), node.impurity)[0]]
+        forced = self.forced.get(node.path)
+        return best, next((c for c in candidates if c.test.feature == forced), best)
+
+    def divide(self, node: Node, test: Test) -> Node:
+        branches = test.branches(self.X[node.rows, test.feature])
+        children = (
+            self.node((*node.path, branch), node.rows[branches == branch], node)
+            for branch in range(test.width)
+        )
+        return replace(node, test=test, children=tuple(children))
+
+
+def train(
+    X: Array,
+    y: Array,
+    classes: int,
+    is_word: tuple[bool, ...] = (),
+    forced: Mapping[Path, int] | None = None,
+    validation: tuple[Array, Array] | None = None,
+    *,
+    criterion: Criterion | None = None,
+    branching: Branching = "per_value",
+    max_depth: Depth = DEEPEST,
+    min_rows: Rows = 2,
+    min_impurity: Floor = 0.0,
+    min_gain: Floor = 0.0,
+    significance: Level = 1.0,
+) -> Steps:
+    criterion = criterion or ("entropy" if classes else "variance")
+    if (criterion == "variance") == bool(classes):
+        wanted = "classes" if classes else "a numeric target"
+        raise Unsuitable(f"The criterion “{criterion}” does not measure {wanted}.")
+    is_word = is_word or (False,) * X.shape[1]
+    words = tuple(np.unique(X[:, f]) if word else None for f, word in enumerate(is_word))
+    precedence = y[np.sort(np.unique(y, return_index=True)[1])]
+    rules = max_depth, min_rows, min_impurity, min_gain, significance
+    data = X.view(), y.view(), classes, precedence, words
+    task = Task(*data, forced or {}, criterion, branching == "binary", *rules)
+    return grow_and_prune(task, validation)
+
+
+def grow_and_prune(task: Task, validation: tuple[Array, Array] | None) -> Steps:
+    tree = task.node((), np.arange(len(task.y)))
+    tree = yield from grow(task, tree, tree)
+    if validation:
+        tree = yield from prune(tree, tree, *validation, np.arange(len(validation[1])))
+    yield Finished(tree)  #: return the tree
+    return Stop.CONVERGED
+
+
+def grow(task: Task, tree: Node, node: Node) -> Growth:
+    yield Visited(tree, node)  #: grow(node): measure its impurity
+    if reason := task.reason_to_stop(node):  #: if it is pure, or a rule says stop: make a leaf
+        node = replace(node, reason=reason)
+        yield Stopped(tree := tree.having(node), node)
+        return tree
+    candidates: tuple[Candidate, ...] = ()
+    for candidate in task.candidates(node):  #: for each attribute
+        candidates += (candidate,)  #: gain ← impurity − the branches' weighted impurity
+        yield Scored(tree, node, candidates)
+    best, chosen = task.choose(node, candidates)  #: choose the attribute that gains most
+    yield Compared(tree, node, candidates, best, chosen)
+    if reason := task.reason_to_refuse(chosen):  #: if it gains too little: make a leaf
+        node = replace(node, reason=reason)
+        yield Stopped(tree := tree.having(node), node, chosen)
+        return tree
+    node = task.divide(node, chosen.test)  #: split the rows on it, and grow(each branch)
+    yield Split(tree := tree.having(node), node, candidates, best, chosen)
+    for child in node.children:
+        tree = yield from grow(task, tree, child)
+    return tree
+
+
+def prune(tree: Node, node: Node, X: Array, y: Array, rows: Array) -> Growth:
+    if node.test is None:
+        return tree
+    branches = node.test.branches(X[rows, node.test.feature])
+    for branch, child in enumerate(node.children):  #: prune(node): first prune(each branch)
+        tree = yield from prune(tree, child, X, y, rows[branches == branch])
+    node = tree.at(node.path)
+    leaf = replace(node, test=None, children=(), reason="pruned")
+    as_subtree, as_leaf = loss(node, X[rows], y[rows]), loss(leaf, X[rows], y[rows])
+    pruned = as_leaf <= as_subtree * (1 + ROUNDING)  #: if a leaf validates no worse: make a leaf
+    tree = tree.having(leaf) if pruned else tree
+    yield Judged(tree, node, rows, as_subtree, as_leaf, pruned)
+    return tree
+
+
+def loss(node: Node, X: Array, y: Array) -> float:
+    """The number of wrong rows, or for regression the sum of squared errors."""
+    answers = node.predict(X)
+    return float(np.sum(answers != y if len(node.counts) else (answers - y) ** 2))

@@ -1,0 +1,149 @@
+"""How good a split is: impurity, gain, gain ratio and the χ² test."""
+
+from typing import Literal
+
+import numpy as np
+import scipy
+
+from .core.steps import Array, Record
+
+Criterion = Literal["entropy", "gini", "error", "gain_ratio", "variance"]
+
+# Gains closer than this share of the node's impurity are equal by hand.
+ROUNDING = 1e-9
+
+
+class Test(Record):
+    """`x ≤ value`, `x = value` (yes is the first branch), or one branch for each of `values`."""
+
+    feature: int
+    kind: Literal["threshold", "equals", "values"]
+    values: tuple[float, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.values) if self.kind == "values" else 2
+
+    def branches(self, column: Array) -> Array:
+        """The branch that each value takes, or −1 for a word not seen in training."""
+        if self.kind == "threshold":
+            return np.asarray(column > self.values[0], int)
+        known = np.isin(column, self.values)
+        if self.kind == "equals":
+            return np.where(known, column != self.values[0], -1)
+        return np.where(known, np.searchsorted(self.values, column), -1)
+
+
+class Candidate(Record):
+    """A feature's best test at one node. `sums` has a row for each branch: see `summands`."""
+
+    test: Test
+    sums: Array
+    sizes: Array
+    impurities: Array
+    remainder: float
+    gain: float
+    split_information: float
+    score: float
+    tried: Array
+    tried_gains: Array
+
+
+def summands(y: Array, classes: int) -> Array:
+    """What each row adds to a branch: a one-hot class, or for regression (1, y, y²)."""
+    if classes:
+        return np.asarray(np.eye(classes)[y])
+    # Centring first keeps the variance exact when y is large beside its spread.
+    centred = y - y.mean()
+    return np.column_stack([np.ones(len(y)), centred, centred**2])
+
+
+def size(sums: Array, criterion: Criterion) -> Array:
+    return np.asarray(sums[..., 0] if criterion == "variance" else sums.sum(axis=-1))
+
+
+def impurity(sums: Array, criterion: Criterion) -> Array:
+    rows = size(sums, criterion)
+    shares = sums / np.maximum(rows, 1)[..., None]
+    match criterion:
+        case "entropy" | "gain_ratio":
+            value = 0.0 - (shares * np.log2(np.where(shares > 0, shares, 1))).sum(axis=-1)
+        case "gini":
+            value = 1 - (shares**2).sum(axis=-1)
+        case "error":
+            value = 1 - shares.max(axis=-1)
+        case "variance":
+            mean_square = shares[..., 2]
+            value = mean_square - shares[..., 1] ** 2
+            value = np.where(value > 1e-14 * mean_square, value, 0)
+    return np.where(rows > 0, value, 0.0)
+
+
+def best_test(
+    feature: int, column: Array, terms: Array, words: Array | None, binary: bool, by: Criterion
+) -> Candidate | None:
+    """None where the column has one value here. `words` are a word column's training values."""
+    values, groups = np.unique(column, return_inverse=True)
+    if len(values) < 2:
+        return None
+    if words is not None and not binary:
+        values, groups = words, np.searchsorted(words, column)
+    per_value = np.column_stack([np.bincount(groups, term, len(values)) for term in terms.T])
+    total = per_value.sum(axis=0)
+    if words is None:
+        # Halfway between neighbouring floats can round up, and then the test would split nothing.
+        middles = (values[:-1] + values[1:]) / 2
+        tried, first = (
+            np.where(middles < values[1:], middles, values[:-1]),
+            per_value.cumsum(0)[:-1],
+        )
+        options = np.stack([first, total - first], axis=1)
+    elif binary:
+        tried = values if len(values) > 2 else values[:1]
+        options = np.stack([per_value, total - per_value], axis=1)[: len(tried)]
+    else:
+        tried, options = values[:1], per_value[None]
+
+    before = float(impurity(total, by))
+    sizes, impurities = size(options, by), impurity(options, by)
+    remainders = (sizes * impurities).sum(axis=1) / len(column)
+    gains = np.where(before - remainders > ROUNDING * before, before - remainders, 0.0)
+    best = int(tied_for_best(gains, before)[0])
+    if words is None:
+        test = Test(feature, "threshold", (_as_written(tried[best], *values[best : best + 2]),))
+    elif binary:
+        test = Test(feature, "equals", (float(tried[best]), *words[words != tried[best]].tolist()))
+    else:
+        test = Test(feature, "values", tuple(words.tolist()))
+    gain, information = float(gains[best]), float(impurity(sizes[best], "entropy"))
+    return Candidate(
+        test,
+        options[best].copy(),
+        sizes[best].astype(int),
+        impurities[best].copy(),
+        float(remainders[best]),
+        gain,
+        information,
+        gain / information if by == "gain_ratio" else gain,
+        tried,
+        gains,
+    )
+
+
+def tied_for_best(scores: Array, scale: float) -> Array:
+    return np.flatnonzero(scores >= scores.max() - ROUNDING * scale)
+
+
+def chi_squared(counts: Array) -> tuple[float, int, float]:
+    """Pearson's statistic with no correction, its degrees of freedom, and p."""
+    counts = counts[counts.sum(axis=1) > 0][:, counts.sum(axis=0) > 0]
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    statistic = float(((counts - expected) ** 2 / expected).sum())
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    return statistic, freedom, float(scipy.special.chdtrc(freedom, statistic))
+
+
+def _as_written(middle: float, below: float, above: float) -> float:
+    """Halfway from 0.1 to 0.7 is 0.4, so that 0.4 goes left; in floats it is 0.39999…"""
+    rounded = float(f"{middle:.14g}")
+    return rounded if below <= rounded < above else float(middle)
