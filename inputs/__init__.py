@@ -1,0 +1,1 @@
+"""What a user brings: tables, drawings and links."""

@@ -1,0 +1,188 @@
+"""A table, and the user's choices of what to learn from it."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Flag = Literal["", "identifier", "date", "free text", "empty"]
+
+MOST_ROWS = 100_000
+MOST_COLUMNS = 200
+LARGEST_NUMBER = 1e15
+MOST_WHOLE_NUMBER_CLASSES = 10
+
+
+class BadInput(ValueError):
+    """A file, link or choice that cannot be used; the message names the cause."""
+
+
+def spell(number: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def excerpt(text: str, length: int = 40) -> str:
+    """Users' text, quoted and short enough for a one-line message."""
+    line = " ".join(text[: 4 * length].split())
+    return f"“{line}”" if len(line) <= length else f"“{line[:length]}…”"
+
+
+def label_order(label: str) -> tuple[float, str, str]:
+    """Numbers by size, then words by the alphabet."""
+    number = float(label) if re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", label) else np.inf
+    return number, label.casefold(), label
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers or, where there are `words`, indices into them. NaN is a missing cell.
+
+    `spellings` remembers labels such as "+1" or "2.0" as the file wrote them.
+    """
+
+    name: str
+    values: Array
+    words: tuple[str, ...] | None = None
+    flag: Flag = ""
+    spellings: Mapping[float, str] = field(default_factory=dict)
+
+    @classmethod
+    def of_words(cls, name: str, cells: Sequence[str], flag: Flag = "") -> "Column":
+        words = tuple(sorted(set(cells) - {""}, key=label_order))
+        codes = {word: float(code) for code, word in enumerate(words)} | {"": np.nan}
+        return cls(name, np.array([codes[cell] for cell in cells]), words, flag)
+
+    @cached_property
+    def distinct(self) -> Array:
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    @cached_property
+    def digest(self) -> bytes:
+        header = repr((self.name, self.words, self.flag, sorted(self.spellings.items())))
+        # Adding 0.0 turns −0.0 into 0.0; no cell is infinite, and NaN has many bit patterns.
+        cells = np.where(np.isnan(self.values), np.inf, self.values + 0.0)
+        return hashlib.sha256(header.encode() + cells.tobytes()).digest()
+
+    @property
+    def holds_classes(self) -> bool:
+        """Words do, and so do a few whole numbers that repeat."""
+        if self.words is not None:
+            return True
+        count, filled = len(self.distinct), np.count_nonzero(~np.isnan(self.values))
+        few = count <= MOST_WHOLE_NUMBER_CLASSES and count <= 0.6 * filled
+        return bool(few and count and (self.distinct % 1 == 0).all())
+
+    def text(self, value: float) -> str:
+        if np.isnan(value):
+            return ""
+        if self.words is not None:
+            return self.words[int(value)]
+        return self.spellings.get(value) or spell(value)
+
+    def texts(self) -> list[str]:
+        values, places = np.unique(self.values, return_inverse=True)
+        return list(np.array([self.text(value) for value in values], object)[places])
+
+    def as_words(self) -> "Column":
+        return Column.of_words(self.name, self.texts(), self.flag)
+
+    def taking(self, rows: Array) -> "Column":
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The built-in sample that a dataset came from. Only shapes have a size and noise;
+    on a `grid`, their coordinates are whole numbers."""
+
+    name: str
+    size: int | None = None
+    noise: float | None = None
+    grid: bool = False
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`axes` are the inputs that a plane draws, `classes` the labels in use (empty: all), and
+    `ranges` the stage's extent by column. `measured` data has real units.
+
+    `private` is the key under which the browser stores an uploaded table, which enters a link
+    only through Share.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    target: str | None
+    features: tuple[str, ...]
+    axes: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    recipe: Recipe | None = None
+    private: str = ""
+    measured: bool = False
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def __getitem__(self, name: str) -> Column:
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Identifies the cells alone, whatever is chosen from them."""
+        return hashlib.sha256(b"".join(column.digest for column in self.columns)).hexdigest()[:32]
+
+    @property
+    def key(self) -> str:
+        choices = self.target, self.features, self.axes, self.classes, sorted(self.ranges.items())
+        return f"{self.fingerprint} {choices!r} {self.measured}"
+
+    def taking(self, rows: Array) -> "Dataset":
+        return replace(self, columns=tuple(column.taking(rows) for column in self.columns))
+
+    def with_target(self, target: str | None) -> "Dataset":
+        """The old target becomes a feature, as it is a column like any other."""
+        if target == self.target:
+            return self
+        features = ({*self.features, self.target} - {target}) if target else self.features
+        return replace(self, target=target, classes=()).with_features(
+            name for name in self.names if name in features
+        )
+
+    def with_features(self, features: Iterable[str]) -> "Dataset":
+        chosen = set(features)
+        if self.target in chosen:
+            raise BadInput(
+                f"{excerpt(self.target or '')} is the target, so it cannot be a feature."
+            )
+        ordered = tuple(name for name in self.names if name in chosen)
+        return self if ordered == self.features else replace(self, features=ordered, axes=())
+
+
+def pick(names: Sequence[str], wanted: str, what: str = "column") -> str:
+    """One of `names`, given exactly, in another letter case, or by its position from 1."""
+    if wanted in names:
+        return wanted
+    alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    if wanted.isdecimal() and len(wanted) < 8 and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    listed = ", ".join(excerpt(name, 24) for name in names[:12]) + (", …" * (len(names) > 12))
+    raise BadInput(f"There is no {what} {excerpt(wanted)}. Choose from {listed or 'none'}.")

@@ -1,0 +1,49 @@
+"""Columns as the numbers that an algorithm takes: words become one-hot columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from .dataset import Array, Column, Dataset
+
+
+@dataclass(frozen=True)
+class Input:
+    """A column as it stands or, with a `word`, 1 where the column holds that word and else 0."""
+
+    column: str
+    word: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column if self.word is None else f"{self.column}={self.word}"
+
+    def read(self, column: Column) -> Array:
+        if self.word is None:
+            return column.values
+        words = column.words or ()
+        code = words.index(self.word) if self.word in words else -1
+        return np.where(np.isnan(column.values), np.nan, column.values == code)
+
+
+def one_hot(data: Dataset, features: Iterable[str]) -> list[Input]:
+    """A two-valued column needs only one input: the second would repeat it."""
+    inputs = []
+    for name in features:
+        column = data[name]
+        if column.words is None:
+            inputs.append(Input(name))
+        else:
+            words = [column.text(code) for code in column.distinct]
+            inputs += [Input(name, word) for word in (words[1:] if len(words) == 2 else words)]
+    return inputs
+
+
+def plane_inputs(data: Dataset) -> list[Input]:
+    """What a plane draws: the chosen axes, or else the first two numeric features."""
+    if data.axes:
+        known = {candidate.name: candidate for candidate in one_hot(data, data.features)}
+        if chosen := [known[name] for name in data.axes if name in known]:
+            return chosen
+    return [Input(name) for name in data.features if data[name].words is None][:2]

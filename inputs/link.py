@@ -1,0 +1,125 @@
+"""The envelope of a link, and the choices of columns in it. docs/links.md is the reference."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import parse_qsl, quote, urlencode
+
+from .dataset import BadInput, Dataset, excerpt, pick
+from .encoding import one_hot, plane_inputs
+
+VERSION = "1"
+LONGEST_SHARED = 8000
+LONGEST_READ = 32_000
+MOST_UNPACKED = 2_000_000
+
+CHOICES = ("target", "features", "classes", "x", "y")
+NONE = "none"
+
+# Added by mail programs, social sites and Streamlit itself; they say nothing about the scene.
+FOREIGN = ("utm_", "fbclid", "gclid", "mc_", "embed")
+
+
+def write_query(params: Mapping[str, str], tail: str = "") -> str:
+    """`check=end` promises the closing `end=1`, so a link cut at any point is known to be cut."""
+    body = urlencode({"v": VERSION, "check": "end", **params}, safe=",@", quote_via=quote)
+    return "&".join(filter(None, [body, tail, "end=1"]))
+
+
+def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
+    if len(query) > longest:
+        raise BadInput(f"The link has {len(query):,} characters; the limit is {longest:,}.")
+    params: dict[str, str] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        if params.get(name, value) != value:
+            raise BadInput(f"The link gives {excerpt(name)} twice, with different values.")
+        if not name.startswith(FOREIGN):
+            params[name] = value
+    version = params.pop("v", VERSION)
+    if version != VERSION:
+        raise BadInput(f"The link's version (v) is {excerpt(version)}; this release reads 1.")
+    promised, ending = params.pop("check", None), params.pop("end", None)
+    if promised is not None and ending != "1":
+        last = excerpt(next(reversed(params), "check"))
+        raise BadInput(f"The link is cut off at {last}: its closing end=1 is missing.")
+    return params
+
+
+def write_choices(data: Dataset) -> dict[str, str]:
+    """Own data is referred to by position (@1), so that its names stay out of the address bar."""
+
+    def refer(names: Sequence[str], chosen: Iterable[str]) -> str:
+        return join_names(name if data.recipe else f"@{names.index(name) + 1}" for name in chosen)
+
+    params = {
+        "target": refer(data.names, [data.target]) if data.target else NONE,
+        "features": refer(data.names, data.features),
+    }
+    if data.classes:
+        labels = _labels(data)
+        params["classes"] = refer(labels, [label for label in data.classes if label in labels])
+    if axes := [axis.name for axis in plane_inputs(data)]:
+        inputs = _input_names(data)
+        params |= {"x": refer(inputs, axes[:1]), "y": refer(inputs, axes[1:]) or NONE}
+    return params
+
+
+def read_choices(data: Dataset, params: Mapping[str, str]) -> Dataset:
+    def resolve(parameter: str, names: Sequence[str], what: str, most: int = 999) -> list[str]:
+        try:
+            wanted = [] if params[parameter] == NONE else split_names(params[parameter])
+            found = list(dict.fromkeys(_resolve(names, name, what) for name in wanted))
+            if len(found) > most:
+                raise BadInput("Name only one.")
+        except BadInput as error:
+            raise BadInput(f"{parameter}: {error}") from None
+        return found
+
+    if "target" in params:
+        data = data.with_target(next(iter(resolve("target", data.names, "column", 1)), None))
+    if "features" in params:
+        data = data.with_features(resolve("features", data.names, "column"))
+    if "classes" in params:
+        data = replace(data, classes=tuple(resolve("classes", _labels(data), "class")))
+    if "x" in params or "y" in params:
+        inputs, before = _input_names(data), [axis.name for axis in plane_inputs(data)]
+        x = resolve("x", inputs, "axis", 1) if "x" in params else []
+        y = resolve("y", inputs, "axis", 1) if "y" in params else None
+        if x and x == y:
+            raise BadInput("x and y name the same column.")
+        # An axis that is not given stays, unless the other has taken its column: then they swap.
+        x = x or [name for name in before if [name] != y][:1]
+        y = [name for name in before[::-1] if [name] != x][:1] if y is None else y
+        data = replace(data, axes=(*x, *y))
+    return data
+
+
+def join_names(names: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(names)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def split_names(text: str) -> list[str]:
+    try:
+        return next(csv.reader([text], skipinitialspace=True), [])
+    except csv.Error:
+        raise BadInput(f"{excerpt(text)} is not a list of names.") from None
+
+
+def _resolve(names: Sequence[str], wanted: str, what: str) -> str:
+    if wanted.startswith("@") and wanted[1:].isdecimal():
+        if len(wanted) < 8 and 1 <= int(wanted[1:]) <= len(names):
+            return names[int(wanted[1:]) - 1]
+        raise BadInput(f"There is no {what} at position {excerpt(wanted[1:])}.")
+    return pick(names, wanted, what)
+
+
+def _labels(data: Dataset) -> list[str]:
+    target = data[data.target] if data.target else None
+    return [target.text(value) for value in target.distinct] if target else []
+
+
+def _input_names(data: Dataset) -> list[str]:
+    return [axis.name for axis in one_hot(data, data.features)]

@@ -1,0 +1,28 @@
+"""A scene too large for a link, as a file: the same link, inside a little JSON."""
+
+import json
+
+from .dataset import BadInput
+
+SUFFIX = ".chalkstep"
+VERSION = 1
+
+
+def write_scene_file(page: str, query: str) -> str:
+    return json.dumps({"chalkstep": "scene", "version": VERSION, "page": page, "query": query})
+
+
+def read_scene_file(content: bytes) -> tuple[str, str]:
+    """The page and the link's query."""
+    try:
+        scene = json.loads(content)
+        kind, version, page, query = (
+            scene[key] for key in ("chalkstep", "version", "page", "query")
+        )
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise BadInput("This is not a whole Chalkstep scene file.") from None
+    if (kind, version) != ("scene", VERSION):
+        raise BadInput(
+            f"This release reads scene files of version {VERSION}; this file is another."
+        )
+    return str(page), str(query)

@@ -1,0 +1,1 @@
+"""Built-in data: seeded shapes, real tables and textbook examples."""
