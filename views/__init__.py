@@ -1,0 +1,1 @@
+"""What each step looks like and says. Nothing here knows Streamlit."""

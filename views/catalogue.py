@@ -1,0 +1,15 @@
+"""Every algorithm that has a page, in the order of the course."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+import views
+
+from .core.view import View
+
+for module in iter_modules(views.__path__, "views."):
+    import_module(module.name)
+
+VIEWS: dict[str, type[View]] = {
+    view.name: view for view in sorted(View.__subclasses__(), key=lambda view: view.order)
+}

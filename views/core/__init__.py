@@ -1,0 +1,1 @@
+"""What every view shares: the contract, its vocabulary, and the way from scene to film."""

@@ -1,0 +1,155 @@
+"""A film is all that the player needs to show a run: the stage, the frames and the panels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.recorder import Recorded
+from algorithms.core.steps import Array
+from inputs.dataset import Dataset
+
+from .plane import Plane
+from .problem import Problem
+from .reel import Reel
+from .run import Refused, Run
+from .suitability import MOST_POINTS
+from .text import GLYPHS
+from .view import Settings
+from .working import Block, Note, Offer
+
+MOST_PREVIEW_ROWS = 100
+MOST_PREVIEW_COLUMNS = 30
+
+
+@dataclass(frozen=True)
+class Film:
+    """`reel` goes to the browser; the rest is what the page around the player needs to know."""
+
+    reel: bytes
+    count: int
+    rows: Array
+    inputs: int
+    resolved: dict[str, Any]
+
+
+def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | None = None) -> Film:
+    """The whole film or, to be quick, only some `steps` and no panels."""
+    data = run.data if isinstance(run, Refused) else run.problem.data
+    problem, plane = run.problem, run.plane
+    notes: list[Block] = [Note(note) for note in problem.notes] if problem else []
+    content: dict[str, Any] = {"whole": steps is None, "notes": notes}
+    drawn = np.zeros(0, int)
+    if plane and len(plane.problem.classes) <= len(GLYPHS):
+        drawn = plane.problem.rows
+        content["stage"] = _plane_stage(plane)
+        if plane.problem.sampled:
+            notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
+    else:
+        content["stage"] = _table_stage(data, problem if isinstance(run, Run) else None)
+    if isinstance(run, Refused):
+        content |= {"count": 0, "refusal": str(run.refusal), "offers": run.refusal.offers}
+    else:
+        content |= _story(run, settings, run.trace.kept if steps is None else steps)
+        notes += run.view.notes()
+        content["panels"] = list(run.panels(settings)) if steps is None else []
+    return Film(
+        Reel().wind(content),
+        content["count"],
+        drawn,
+        len(plane.problem.names) if plane else 0,
+        dict(run.view.resolved()) if isinstance(run, Run) else {},
+    )
+
+
+def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str, Any]:
+    listing = run.listing
+    frames = [run.frame(recorded, settings) for recorded in steps]
+    return {
+        "title": run.view.title,
+        "count": run.trace.count,
+        "opening": run.view.opening_step(),
+        "stop": run.trace.stop,
+        "outcome": run.outcome(),
+        "events": {name: np.array(numbers) for name, numbers in run.events.items()},
+        "pseudocode": listing.pseudocode,
+        "python": listing.python,
+        "probes": "query" in settings,
+        "frames": [
+            (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
+            for recorded, frame in zip(steps, frames, strict=True)
+        ],
+    }
+
+
+def _plane_stage(plane: Plane) -> dict[str, Any]:
+    problem, plan = plane.problem, plane.problem.plan
+    class_rows = plan.classification and not plane.has_two_inputs
+    locked = None
+    if problem.sampled:
+        locked = "This is a sample of a larger table. Copy the sample to draw on it."
+    elif any(one.word for one in plan.inputs):
+        locked = "One-hot axes hold only 0 and 1. Edit the table to change these rows."
+    return {
+        "kind": "plane",
+        "names": plane.names,
+        "window": plane.window.tolist(),
+        "ranges": plane.ranges,
+        "grain": plane.grain,
+        "places": plane.places.ravel(),
+        "colours": np.array(problem.colours)[problem.answers] if problem.classes else None,
+        "hollow": np.flatnonzero(problem.is_test),
+        "validation": np.flatnonzero(problem.is_validation),
+        "numbers": problem.rows + 1,
+        "inputs": len(plan.inputs),
+        "target": plan.target if plan.classification else None,
+        "palette": _palette(problem) if plan.classification else [],
+        "classRows": problem.colours if class_rows else None,
+        "filter": problem.data.classes,
+        "locked": locked,
+        "mostPoints": MOST_POINTS,
+    }
+
+
+def _palette(problem: Problem) -> list[dict[str, Any]]:
+    """The classes that can be drawn: those that exist, and one more while a colour is free."""
+    target = problem.data[problem.plan.target or ""]
+    labels = list(target.words or map(target.text, target.distinct))
+    if problem.data.classes or len(labels) > len(GLYPHS):
+        pairs = list(zip(problem.colours, problem.classes, strict=True))
+    else:
+        spare = next(
+            name for n in range(1, 9) if (name := f"class {len(labels) + n}") not in labels
+        )
+        pairs = list(enumerate([*labels, spare][: len(GLYPHS)]))
+    return [{"colour": colour, "label": label} for colour, label in pairs]
+
+
+def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
+    """The rows in use or, where nothing could run, the top of the table."""
+    if problem is None:
+        rows, names = (
+            np.arange(min(len(data), MOST_PREVIEW_ROWS)),
+            data.names[:MOST_PREVIEW_COLUMNS],
+        )
+    else:
+        used = [*(one.column for one in problem.plan.inputs), problem.plan.target]
+        rows, names = problem.rows, tuple(dict.fromkeys(filter(None, used)))
+    columns = []
+    for name in names:
+        values, cells = np.unique(data[name].values[rows], return_inverse=True)
+        texts = [data[name].text(value) for value in values]
+        if problem and problem.classes and name == problem.plan.target:
+            texts, cells = list(problem.tags), problem.answers
+        codes = values if problem and name != problem.plan.target else None
+        columns.append({"name": name, "texts": texts, "cells": cells, "values": codes})
+    return {
+        "kind": "table",
+        "columns": columns,
+        "numbers": rows + 1,
+        "total": len(rows) if problem else len(data),
+        "hiddenColumns": 0 if problem else len(data.names) - len(names),
+        "hollow": np.flatnonzero(problem.is_test) if problem else [],
+        "validation": np.flatnonzero(problem.is_validation) if problem else [],
+    }

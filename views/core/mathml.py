@@ -1,0 +1,41 @@
+"""Formula templates as MathML, which browsers set natively."""
+
+from functools import lru_cache
+from itertools import count
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+
+BREAKS = {"&#x0003D;", "&#x0002B;", "&#x02212;", "&#x02190;", "&#x02248;"}
+OPENING, CLOSING = "&#x00028;", "&#x00029;"
+
+
+@lru_cache(maxsize=2048)
+def to_mathml(template: str) -> str:
+    """Each @ becomes an empty <mtext data-slot>, for the player to fill with plain text.
+
+    Browsers do not wrap MathML, so a formula becomes several <math> elements that can.
+    """
+    slots = count()
+    latex = "".join(rf"{{\text{{@{next(slots)}}}}}" if c == "@" else c for c in template)
+    row = convert_to_element(latex)[0]
+    for element in row.iter():
+        if element.tag == "mtext" and (element.text or "").startswith("@"):
+            element.attrib, element.text = {"data-slot": (element.text or "")[1:]}, None
+    pieces, depth = [Element("math", displaystyle="true")], 0
+    for element in row:
+        depth += (element.text == OPENING) - (element.text == CLOSING)
+        follows_operand = len(pieces[-1]) > 0 and (
+            pieces[-1][-1].tag != "mo" or pieces[-1][-1].text == CLOSING
+        )
+        if element.tag == "mspace" and element.get("width") == "1em":
+            pieces[-1].append(element)
+            pieces.append(Element("math", displaystyle="true"))
+            continue
+        if element.text in BREAKS and follows_operand and depth == 0:
+            element.set("form", "infix")
+            pieces.append(Element("math", displaystyle="true"))
+        pieces[-1].append(element)
+    markup = "".join(tostring(piece, "unicode", short_empty_elements=False) for piece in pieces)
+    # latex2mathml leaves character references as text, which serialising has just escaped.
+    return markup.replace("&amp;#x", "&#x")

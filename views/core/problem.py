@@ -1,0 +1,190 @@
+"""A dataset made ready for an algorithm: rows chosen, words encoded, test rows held out."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.splits import hold_out
+from algorithms.core.steps import Array, Unsuitable
+from inputs.dataset import BadInput, Dataset, excerpt, label_order
+from inputs.encoding import Input
+
+from .text import GLYPHS, count, listed
+
+MOST_NUMBERS = 30_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to read a dataset. `stretch` multiplies the first input, after any standardising."""
+
+    inputs: tuple[Input, ...]
+    target: str | None
+    classification: bool
+    standardise: bool = False
+    stretch: float = 1.0
+    test_share: float = 0.0
+    validation_share: float = 0.0
+    seed: int = 0
+    most_rows: int | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`points` are all the rows in use, in the data's units; `X` and `y` are the training rows
+    among them, in the model's units. Classes are numbered in sorted order.
+
+    Problems with the same `key` are equal, so work on one can be cached.
+    """
+
+    key: str
+    plan: Plan
+    data: Dataset = field(compare=False)
+    rows: Array = field(compare=False)
+    points: Array = field(compare=False)
+    answers: Array = field(compare=False)
+    classes: tuple[str, ...] = field(compare=False)
+    colours: tuple[int, ...] = field(compare=False)
+    is_test: Array = field(compare=False)
+    is_validation: Array = field(compare=False)
+    notes: tuple[str, ...] = field(compare=False)
+    sampled: bool = field(compare=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.plan.inputs)
+
+    @cached_property
+    def words(self) -> tuple[tuple[str, ...] | None, ...]:
+        """For each input that holds codes rather than numbers, the words that they stand for."""
+        return tuple(None if one.word else self.data[one.column].words for one in self.plan.inputs)
+
+    @cached_property
+    def train(self) -> Array:
+        """Where each training row stands among `points`."""
+        return np.flatnonzero(~self.is_test & ~self.is_validation)
+
+    @cached_property
+    def shift(self) -> Array:
+        if self.plan.standardise and len(self.train):
+            return np.asarray(self.points[self.train].mean(axis=0))
+        return np.zeros(len(self.names))
+
+    @cached_property
+    def scale(self) -> Array:
+        scale = np.ones(len(self.names))
+        if self.plan.standardise and len(self.train):
+            training = self.points[self.train]
+            scale = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), 1.0)
+        scale[:1] /= self.plan.stretch
+        return scale
+
+    @cached_property
+    def X(self) -> Array:
+        return self.to_model(self.points[self.train])
+
+    @cached_property
+    def y(self) -> Array:
+        return np.asarray(self.answers[self.train])
+
+    @cached_property
+    def X_test(self) -> Array:
+        return self.to_model(self.points[self.is_test])
+
+    @cached_property
+    def y_test(self) -> Array:
+        return np.asarray(self.answers[self.is_test])
+
+    def to_model(self, points: Array) -> Array:
+        return np.asarray((points - self.shift) / self.scale)
+
+    def to_data(self, X: Array) -> Array:
+        return np.asarray(X * self.scale + self.shift)
+
+    def number(self, i: int) -> int:
+        """Training row i's number in the user's table, from 1."""
+        return int(self.rows[self.train[i]]) + 1
+
+    @cached_property
+    def tags(self) -> tuple[str, ...]:
+        """Class labels led by their shapes, which the player draws in the class's colour."""
+        shapes = [f"{glyph}\N{NO-BREAK SPACE}" for glyph in GLYPHS] + [""] * len(self.classes)
+        return tuple(shapes[c] + name for c, name in zip(self.colours, self.classes, strict=True))
+
+    def read(self, other: Dataset) -> Array:
+        """Another table's rows, in the data's units. A word not seen here gets the code −1."""
+        columns = []
+        for one, words in zip(self.plan.inputs, self.words, strict=True):
+            column = other[one.column]
+            if words is None:
+                columns.append(one.read(column))
+            else:
+                codes = {word: code for code, word in enumerate(words)} | {"": np.nan}
+                columns.append(np.array([codes.get(text, -1) for text in column.texts()], float))
+        points = np.column_stack(columns)
+        for row, place in np.argwhere(np.isnan(points))[:1]:
+            name = excerpt(self.plan.inputs[place].column)
+            raise BadInput(f"Row {row + 1} has no value for {name}, so it cannot be predicted.")
+        return points
+
+
+def prepare(data: Dataset, plan: Plan) -> Problem:
+    if len(data) * len(plan.inputs) > MOST_NUMBERS:
+        raise Unsuitable(
+            f"One-hot encoding makes {len(plan.inputs):,} columns for {len(data):,} rows, past the "
+            f"limit of {MOST_NUMBERS:,} numbers. Leave out the columns with the most words."
+        )
+    points = np.column_stack([one.read(data[one.column]) for one in plan.inputs])
+    answers = data[plan.target].values if plan.target else np.zeros(len(data))
+    rows, notes = _usable_rows(data, plan, points, answers)
+    classes: tuple[str, ...] = ()
+    colours: tuple[int, ...] = ()
+    answers = answers[rows]
+    if plan.target and plan.classification:
+        answers, classes, colours = _classes(data, plan.target, answers)
+    groups = answers if classes else np.zeros(len(rows))
+    sampled = plan.most_rows is not None and len(rows) > plan.most_rows
+    if plan.most_rows and sampled:
+        kept = ~hold_out(groups, 1 - plan.most_rows / len(rows), plan.seed)
+        kind = "stratified sample" if classes else "sample"
+        notes.append(f"Using a {kind} of {kept.sum():,} of {len(rows):,} rows (seed {plan.seed}).")
+        rows, answers, groups = rows[kept], answers[kept], groups[kept]
+    # Each split has a seed of its own, or one lottery would decide them all.
+    is_test, is_validation = (
+        hold_out(groups, plan.test_share, plan.seed + 1),
+        np.zeros(len(rows), bool),
+    )
+    is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
+    shown = rows, points[rows], answers, classes, colours, is_test, is_validation
+    return Problem(data.key, plan, data, *shown, tuple(notes), sampled)
+
+
+def _usable_rows(data: Dataset, plan: Plan, points: Array, y: Array) -> tuple[Array, list[str]]:
+    missing, notes = np.isnan(points).any(axis=1) | np.isnan(y), []
+    if missing.any():
+        used = dict.fromkeys([*(one.column for one in plan.inputs), *filter(None, [plan.target])])
+        gaps = [name for name in used if np.isnan(data[name].values).any()]
+        notes.append(f"{count(int(missing.sum()), 'row')} left out: no {listed(gaps, 'or')}.")
+    if data.classes and plan.target and plan.classification:
+        target = data[plan.target]
+        others = ~missing & ~np.isin(
+            y, [v for v in target.distinct if target.text(v) in data.classes]
+        )
+        if others.any():
+            notes.append(f"{count(int(others.sum()), 'row')} of other classes set aside.")
+        missing |= others
+    return np.flatnonzero(~missing), notes
+
+
+def _classes(data: Dataset, name: str, y: Array) -> tuple[Array, tuple[str, ...], tuple[int, ...]]:
+    """A class keeps its colour when others come and go, where there are colours enough."""
+    target = data[name]
+    values, codes = np.unique(y, return_inverse=True)
+    order = np.arange(len(values))
+    if target.words is not None:
+        order = np.array(sorted(order, key=lambda c: label_order(target.text(values[c]))), int)
+    known = target.distinct if target.words is None else np.arange(len(target.words))
+    colours = np.searchsorted(known, values[order]) if len(known) <= len(GLYPHS) else np.sort(order)
+    labels = tuple(target.text(value) for value in values[order])
+    return np.argsort(order)[codes], labels, tuple(colours.tolist())

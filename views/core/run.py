@@ -1,0 +1,177 @@
+"""A view run to its end: the trace, its events, and frames complete with their extras."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.listing import Listing, listing_of
+from algorithms.core.recorder import Recorded, Trace, record, replay
+from algorithms.core.steps import Array, Step, Unsuitable
+from inputs.dataset import Dataset
+
+from . import panels
+from .marks import Handle
+from .panels import Chart, Panel, Sheet
+from .plane import Plane
+from .problem import Problem, prepare
+from .suitability import check, plan_for
+from .text import num, percent
+from .view import Frame, Refusal, Settings, View, control_of
+from .working import Note
+
+# A file on the command line may take longer than a page that many people share.
+COMMAND_LINE_PATIENCE = 25
+# Errors are measured after every kept step, or after as many as this many predictions allow.
+MOST_PREDICTIONS = 300_000
+REPLAY_REACH = 60
+
+
+@dataclass(frozen=True)
+class Refused:
+    """No run took place. Whatever could be read is still shown."""
+
+    data: Dataset
+    refusal: Refusal
+    problem: Problem | None
+    plane: Plane | None
+
+
+@dataclass(frozen=True)
+class Run:
+    view: View
+    trace: Trace
+    events: dict[str, list[int]]
+
+    @property
+    def problem(self) -> Problem:
+        return self.view.problem
+
+    @property
+    def plane(self) -> Plane | None:
+        return self.view.plane
+
+    @cached_property
+    def listing(self) -> Listing:
+        return listing_of(*self.view.code())
+
+    def around(self, number: int, reach: int = REPLAY_REACH) -> list[Recorded]:
+        """The steps near one, replayed if it fell in a gap."""
+        near = [kept for kept in self.trace.kept if abs(kept.number - number) <= reach]
+        start, stop = max(0, number - reach), min(number + reach + 1, self.trace.count)
+        return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
+
+    def frame(self, recorded: Recorded, settings: Settings) -> Frame:
+        frame = self.view.frame(recorded.number, recorded.step)
+        frame = self.view.decorate(frame, recorded.step, settings)
+        if self.problem.is_test.any() and (errors := self.errors.get(recorded.number)):
+            frame = replace(frame, working=[*frame.working, Note(self._errors_text(errors))])
+        return self._with_prediction(frame, recorded.step, settings.get("query", ()))
+
+    def panels(self, settings: Settings) -> Iterator[Panel]:
+        yield from self.view.panels()
+        if self.problem.is_test.any():
+            yield self.error_chart
+        if self.query(settings.get("query", ())) is not None and self._explains:
+            yield Sheet("prediction", "Prediction", leads=True)
+
+    def outcome(self) -> str:
+        outcome = self.view.outcome()
+        if self.trace.reached_limit:
+            outcome = f"Stopped at the limit of {self.trace.count:,} steps. {outcome}"
+        if self.problem.is_test.any():
+            outcome += f" Test {self._measure(self.errors[self.trace.count - 1][1])}."
+        return outcome
+
+    def query(self, numbers: tuple[float, ...]) -> Array | None:
+        """The point to explain, in the model's units."""
+        fits = len(numbers) == len(self.problem.names)
+        return self.problem.to_model(np.array(numbers)) if fits else None
+
+    @cached_property
+    def errors(self) -> dict[int, tuple[float, float]]:
+        """Training and test error by step: the share that is wrong, or the mean squared error."""
+        problem, kept = self.problem, self.trace.kept
+        models = list({id(recorded.step.model): recorded.step.model for recorded in kept}.values())
+        stride = 1 + len(models) * len(problem.points) // MOST_PREDICTIONS
+        measured = {
+            id(model): (
+                self._error(model, problem.X, problem.y),
+                self._error(model, problem.X_test, problem.y_test),
+            )
+            for model in [*models[::stride], self.trace.last.model]
+        }
+        return {r.number: measured[id(r.step.model)] for r in kept if id(r.step.model) in measured}
+
+    @cached_property
+    def error_chart(self) -> Chart:
+        steps, (training, test) = (
+            np.array(list(self.errors)),
+            np.array(list(self.errors.values())).T,
+        )
+        traces = [panels.line(steps, training, "training")]
+        if self.problem.is_test.any():
+            traces.append(panels.line(steps, test, "test", "change"))
+        title = "error rate" if self.problem.classes else "MSE"
+        if len(steps) < self.trace.count:
+            title += f" (at {len(steps):,} steps)"
+        return panels.progress("errors", "Test error", title, traces)
+
+    @property
+    def _explains(self) -> bool:
+        return type(self.view).explain is not View.explain
+
+    def _error(self, model: Any, X: Array, y: Array) -> float:
+        if not len(X):
+            return np.nan
+        with np.errstate(over="ignore", invalid="ignore"):
+            answers = self.view.predict(model, X)
+            return float(np.mean(answers != y if self.problem.classes else (answers - y) ** 2))
+
+    def _measure(self, error: float) -> str:
+        return f"error {percent(error)}" if self.problem.classes else f"MSE {num(error)}"
+
+    def _errors_text(self, errors: tuple[float, float]) -> str:
+        return f"Training {self._measure(errors[0])}, test {self._measure(errors[1])}."
+
+    def _with_prediction(self, frame: Frame, step: Step[Any], query: tuple[float, ...]) -> Frame:
+        x = self.query(query) if query else None
+        if x is None or (explanation := self.view.explain(step.model, x)) is None:
+            return frame
+        marks = [*frame.marks, *explanation.marks]
+        if self.plane:
+            slots, height = range(len(x)), self.plane.place(x)[1]
+            marks.append(Handle("query", query, list(slots), "?", explanation.colour, height))
+        over = {**(frame.over or {}), "prediction": explanation.working}
+        return replace(frame, marks=marks, over=over)
+
+
+def fitted_settings(view: type[View], settings: Settings) -> dict[str, Any]:
+    """The settings that a run depends on."""
+    return {name: value for name, value in settings.items() if control_of(view, name).refits}
+
+
+def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
+    problem = plane = None
+    events: dict[str, list[int]] = defaultdict(list)
+    try:
+        plan, on_plane = plan_for(view, data, settings, staged)
+        problem = prepare(data, plan)
+        plane = Plane(problem, view.equal_axes) if on_plane else None
+        check(view, problem, settings, staged)
+        shown = view(problem, fitted_settings(view, settings), plane)
+
+        def watch(number: int, step: Step[Any]) -> None:
+            if event := shown.watch(number, step):
+                events[event].append(number)
+
+        limit = shown.step_limit * (1 if staged else COMMAND_LINE_PATIENCE)
+        trace = record(shown.steps(), keep=shown.frame_budget, limit=limit, watch=watch)
+    except Unsuitable as error:
+        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+        return Refused(data, refusal, problem, plane)
+    shown.finish(trace)
+    return Run(shown, trace, dict(events))

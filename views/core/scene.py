@@ -1,0 +1,155 @@
+"""A scene is a page, its data and its settings: everything that a link holds."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from algorithms.core.settings import BadSetting, Range, Setting, declare
+from inputs import link
+from inputs.dataset import BadInput, Dataset, Recipe, excerpt
+from inputs.packing import pack, unpack
+from sample_data import catalogue
+from sample_data.shapes import SHAPES, generate
+
+from .view import Settings, View, control_of
+from .working import Patch
+
+SIZE = declare("size", Annotated[int, Range(2, 2000)], catalogue.DEFAULT_SIZE)
+NOISE = declare("noise", Annotated[float, Range(0, 1)], catalogue.DEFAULT_NOISE)
+GRID = declare("grid", bool, False)
+STEP = declare("step", Annotated[int, Range(0, 10**9)], 0)
+MODES = tuple(declare(name, bool, False) for name in ("present", "predict", "lock"))
+
+SHAPE_PARAMS = {"size", "noise", "grid"}
+DATA_PARAMS = {"data", "points", *SHAPE_PARAMS, *link.CHOICES}
+Position = int | Literal["end"] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`step` is where the scene opens; None leaves that to the view."""
+
+    view: type[View]
+    data: Dataset
+    settings: Settings
+    step: Position = None
+    modes: frozenset[str] = field(default_factory=frozenset)
+
+    @classmethod
+    def of(cls, view: type[View], data: Dataset | None = None) -> "Scene":
+        """The page's defaults, on this data or on the page's own example."""
+        defaults = {setting.name: setting.default for setting in view.declared}
+        if data is None:
+            return cls(view, catalogue.load("blank"), defaults).patched(
+                link.read_query(view.example)
+            )
+        return cls(view, data, defaults).with_data(data)
+
+    @classmethod
+    def opened(cls, view: type[View], params: Patch, data: Dataset | None = None) -> "Scene":
+        """The scene of a link. What it leaves out takes its default."""
+        names_data = "data" in params or "points" in params
+        return cls.of(view, catalogue.load("blank") if names_data else data).patched(params)
+
+    @property
+    def declared(self) -> dict[str, Setting]:
+        return {setting.name: setting for setting in self.view.declared}
+
+    def key(self, settings: Settings | None = None) -> str:
+        chosen = sorted((self.settings if settings is None else settings).items())
+        return hashlib.sha256(f"{self.view.name} {self.data.key} {chosen}".encode()).hexdigest()[
+            :32
+        ]
+
+    def with_data(self, data: Dataset) -> "Scene":
+        """Another dataset. Settings that spoke of the old one return to their defaults."""
+        fresh = {
+            s.name: s.default for s in self.view.declared if control_of(self.view, s.name).of_data
+        }
+        settings = {**self.settings, **fresh, **self.view.defaults(data)}
+        if data.recipe and data.recipe.size:
+            # A link has one seed, so a shape brings its own along.
+            settings["seed"] = data.recipe.seed
+        return replace(self, data=data, settings=settings)
+
+    def patched(self, params: Patch, most_unpacked: int = link.MOST_UNPACKED) -> "Scene":
+        """This scene with some link parameters changed. Raises BadInput, naming the bad one."""
+        known = {*DATA_PARAMS, *self.declared, STEP.name, *(mode.name for mode in MODES)}
+        for name in params.keys() - known:
+            raise BadInput(f"{self.view.title} has no setting called {excerpt(name)}.")
+        try:
+            given = {n: s.read(params[n]) for n, s in self.declared.items() if n in params}
+            scene = self._with_source(params, {**self.settings, **given}["seed"], most_unpacked)
+            step = self.step if "step" not in params else _position(params["step"])
+            switched = {
+                mode.name: mode.read(params[mode.name]) for mode in MODES if mode.name in params
+            }
+        except BadSetting as error:
+            raise BadInput(str(error)) from None
+        data = link.read_choices(scene.data, params)
+        settings = {**scene.settings, **(scene._positional_defaults(data)), **given}
+        modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
+        return Scene(self.view, data, settings, step, frozenset(modes))
+
+    def params(self, own_data: Patch | None = None) -> dict[str, str]:
+        """Everything spelt out but the step and the modes. `own_data` may stand in for `points`."""
+        if recipe := self.data.recipe:
+            source: Patch = {"data": recipe.name}
+            if recipe.size is not None:
+                shape = {"size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}
+                source = {**source, **shape, **({"grid": "1"} if recipe.grid else {})}
+        else:
+            source = own_data or {"points": pack(self.data)}
+        return {**source, **link.write_choices(self.data), **self.written_settings()}
+
+    def written_settings(self) -> dict[str, str]:
+        return {name: setting.write(self.settings[name]) for name, setting in self.declared.items()}
+
+    def _positional_defaults(self, data: Dataset) -> Mapping[str, Any]:
+        """Points, weights and column numbers mean nothing once other columns are chosen."""
+        new_target = data.target != self.data.target
+        if not new_target and (data.features, data.axes) == (self.data.features, self.data.axes):
+            return {}
+        fresh = self.with_data(data).settings
+        stale = (s.name for s in self.view.declared if not s.choices or (new_target and s.optional))
+        return {name: fresh[name] for name in stale}
+
+    def _with_source(self, params: Patch, seed: int, most_unpacked: int) -> "Scene":
+        if "points" in params:
+            if params.keys() & {"data", *SHAPE_PARAMS}:
+                raise BadInput(
+                    "A link takes either data (a sample) or points (own data), not both."
+                )
+            return self.with_data(unpack(params["points"], most_unpacked))
+        recipe = self.data.recipe
+        if "data" in params:
+            if params["data"] not in catalogue.NAMES:
+                samples = ", ".join(catalogue.NAMES)
+                raise BadInput(
+                    f"data: there is no sample {excerpt(params['data'])}. Try {samples}."
+                )
+            recipe = Recipe(params["data"], SIZE.default, NOISE.default)
+        reshaped = params.keys() & SHAPE_PARAMS
+        if recipe is None or recipe.name not in SHAPES or recipe.size is None:
+            if reshaped:
+                raise BadInput(f"{min(reshaped)} applies only to a generated shape, such as moons.")
+            return self.with_data(catalogue.load(params["data"])) if "data" in params else self
+        if not (reshaped or "data" in params or seed != self.settings["seed"]):
+            return self
+        changes = {s.name: s.read(params[s.name]) for s in (SIZE, NOISE, GRID) if s.name in params}
+        shape = generate(replace(recipe, **changes, seed=seed))
+        if "data" in params:
+            return self.with_data(shape)
+        return replace(self, data=replace(self.data, columns=shape.columns, recipe=shape.recipe))
+
+
+def _position(text: str) -> Position:
+    if text == "end":
+        return "end"
+    try:
+        return int(STEP.read(text))
+    except BadSetting:
+        raise BadInput(
+            f"step must be a whole number from 0, or end, not {excerpt(text)}."
+        ) from None

@@ -1,0 +1,237 @@
+"""The contract between an algorithm's page and everything that pages share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Literal
+
+from algorithms.core.recorder import Trace
+from algorithms.core.settings import Numbers, Range, Seed, Setting, declare, settings_of
+from algorithms.core.steps import Array, Record, Step, Steps, Unsuitable
+from inputs.dataset import Dataset
+
+from .marks import Mark
+from .panels import Panel
+from .plane import HAND_SIZED, Plane
+from .problem import Problem
+from .working import Block, Offer, Question
+
+Task = Literal["classification", "regression"]
+Settings = Mapping[str, Any]
+
+SEED = declare("seed", Seed, 0)
+TASK = declare("task", Task | None, None)
+SCALE = declare("scale", Literal["none", "standardise"], "none")
+TEST = declare("test", Annotated[float, Range(0, 0.5)], 0.0)
+QUERY = declare("query", Numbers, ())
+POSITIVE = declare("positive", Literal["last", "first"], "last")
+
+
+class Refusal(Unsuitable):
+    """Why the data does not suit the page, with one-click ways on."""
+
+    def __init__(self, reason: str, *offers: Offer) -> None:
+        super().__init__(reason)
+        self.offers = offers
+
+
+@dataclass(frozen=True)
+class Control:
+    """How a setting meets the user. One with no label has no widget: the stage sets it.
+
+    A setting `of_data` returns to its default with a new dataset. One that `refits` is an input
+    of the run; the others only change what is shown.
+    """
+
+    label: str = ""
+    help: str = ""
+    main: bool = False
+    names: Mapping[str, str] = field(default_factory=dict)
+    suggestions: Sequence[float] = ()
+    shown: Callable[[Settings], bool] = lambda settings: True
+    of_data: bool = False
+    refits: bool = True
+
+
+SHARED_CONTROLS = {
+    "scale": Control(
+        "Scaling",
+        "Standardising subtracts each input's training mean and divides by its standard deviation.",
+        names={"none": "None", "standardise": "Standardise"},
+        of_data=True,
+    ),
+    "test": Control(
+        "Test share",
+        "The share of rows held out from training. They are drawn hollow.",
+        suggestions=(0, 0.1, 0.2, 0.3, 0.5),
+    ),
+    "task": Control("Task", "Whether a numeric target holds classes or amounts.", of_data=True),
+    "positive": Control(
+        "Class +1",
+        "Which of two labels, in sorted order, is the positive class.",
+        names={"last": "The label that sorts last", "first": "The label that sorts first"},
+    ),
+    "seed": Control("Seed", "Decides the shapes, the test rows and every other random choice."),
+    "query": Control(of_data=True, refits=False),
+}
+
+
+class Frame(Record):
+    """One step, as the player shows it.
+
+    `focus` lists the points to keep bright, `sizes` scales each point (0 to 255), and `columns`
+    lights columns of a table on the stage. `over` holds, by panel name, marks for a chart, blocks
+    for a sheet, or the branches to light in a diagram. While its `questions` are asked, the stage
+    shows the `cue`, or else the step before.
+    """
+
+    sentence: str
+    working: Sequence[Block] = ()
+    marks: Sequence[Mark] = ()
+    over: Mapping[str, Sequence[Mark] | Sequence[Block] | Sequence[int]] | None = None
+    focus: Array | None = None
+    sizes: Array | None = None
+    columns: Sequence[int] = ()
+    questions: Sequence[Question] = ()
+    cue: Sequence[Mark] | None = None
+
+
+class Explanation(Record):
+    """One prediction, worked out."""
+
+    working: Sequence[Block]
+    marks: Sequence[Mark] = ()
+    colour: int | None = None
+
+
+class Estimator(Record):
+    """The same model in scikit-learn: import lines, an expression, and any caveat."""
+
+    imports: Sequence[str]
+    expression: str
+    caveat: str = ""
+
+
+class View(ABC):
+    """One run of one algorithm. The class attributes describe the page."""
+
+    name: ClassVar[str]
+    order: ClassVar[int]
+    title: ClassVar[str]
+    short_title: ClassVar[str]
+    teaches: ClassVar[str]
+    # The opening scene's data, named demonstrations, and data for a new exercise: link queries.
+    example: ClassVar[str]
+    presets: ClassVar[Mapping[str, str]] = {}
+    exercise: ClassVar[str] = "data=blobs&size=6&noise=0.3&grid=1"
+    declared: ClassVar[Sequence[Setting]]
+    controls: ClassVar[Mapping[str, Control]]
+    # No task means that the algorithm learns without a target.
+    tasks: ClassVar[Sequence[Task]] = ("classification",)
+    takes_words: ClassVar[bool] = False
+    needs_two_classes: ClassVar[bool] = True
+    equal_axes: ClassVar[bool] = True
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        """`plane` is None where the stage shows a table, and on the command line."""
+        self.problem, self.settings, self.plane = problem, settings, plane
+
+    @classmethod
+    def defaults(cls, data: Dataset) -> Settings:
+        """Defaults that depend on the dataset."""
+        return {}
+
+    @classmethod
+    def task(cls, settings: Settings) -> Task | None:
+        """The task that the settings demand, or None to let the target decide."""
+        task: Task | None = settings.get("task")
+        return task
+
+    @classmethod
+    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
+        """Whether the stage shows the table rather than a plane."""
+        return False
+
+    def arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
+        """The settings that `function` declares."""
+        return {setting.name: self.settings[setting.name] for setting in settings_of(function)}
+
+    @property
+    def frame_budget(self) -> int:
+        """How many steps are sent whole; the rest are replayed on demand."""
+        return 6000 if len(self.problem.X) <= HAND_SIZED else 1200
+
+    @property
+    def step_limit(self) -> int:
+        return 200_000
+
+    @abstractmethod
+    def steps(self) -> Steps:
+        """A fresh run. Every call gives the same steps."""
+
+    @abstractmethod
+    def code(self) -> Sequence[Callable[..., Any]]:
+        """The functions whose pseudocode is shown."""
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        """Sees every step once, in order, to gather curves. Names its event, if any."""
+        return None
+
+    def finish(self, trace: Trace) -> None:
+        """Called when the run is over, before any frame is asked for."""
+        self.trace = trace
+
+    @abstractmethod
+    def frame(self, number: int, step: Step[Any]) -> Frame: ...
+
+    @abstractmethod
+    def outcome(self) -> str:
+        """How the run ended, in one line."""
+
+    def opening_step(self) -> int:
+        return self.trace.count - 1
+
+    def panels(self) -> Iterator[Panel]:
+        return iter(())
+
+    def notes(self) -> Iterator[Block]:
+        """What the user should know about the whole run."""
+        return iter(())
+
+    def resolved(self) -> Mapping[str, Any]:
+        """The value in use for each setting that was left to "auto"."""
+        return {}
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        """Adds what depends on settings that do not refit, which `self.settings` leaves out."""
+        return frame
+
+    def explain(self, model: Any, x: Array) -> Explanation | None:
+        """The prediction at one point, given in the model's units."""
+        return None
+
+    @abstractmethod
+    def predict(self, model: Any, X: Array) -> Array:
+        """Class numbers, or amounts."""
+
+    def probabilities(self, model: Any, X: Array) -> Array | None:
+        return None
+
+    @abstractmethod
+    def describe(self, model: Any) -> dict[str, Any]:
+        """The model, for JSON."""
+
+    def estimator(self) -> Estimator | None:
+        return None
+
+
+def declared(*sources: Callable[..., Any] | Setting) -> tuple[Setting, ...]:
+    """The settings of these functions, and these further ones; always with a seed."""
+    settings = [SEED]
+    for source in sources:
+        settings += [source] if isinstance(source, Setting) else settings_of(source)
+    return tuple({setting.name: setting for setting in settings}.values())
+
+
+def control_of(view: type[View], name: str) -> Control:
+    return view.controls.get(name) or SHARED_CONTROLS[name]

@@ -1,0 +1,81 @@
+"""The written side of a step: formulas, tables, notes and questions. All text is plain text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from .marks import Part
+from .text import factor
+
+# Link parameters to change, such as {"k": "3"}: what a preset, an offer or a click asks for.
+Patch = Mapping[str, str]
+
+
+class Block(Part):
+    pass
+
+
+class Formula(Block):
+    """LaTeX with an @ for each value. Values are text, and never pass through LaTeX."""
+
+    template: str
+    values: Sequence[str] = ()
+
+
+class Table(Block):
+    """`lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and clicking a row
+    applies its patch."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    lit: Sequence[int] = ()
+    bars: Sequence[float] = ()
+    patches: Sequence[Patch] = ()
+
+
+class Note(Block):
+    text: str
+
+
+class Offer(Block):
+    """A button: a one-click way on."""
+
+    label: str
+    patch: Patch
+
+
+class Question(Part):
+    """Asked, in predict mode, before the frame that holds it is shown."""
+
+    prompt: str
+
+
+class Choice(Question):
+    """Any of the `right` options counts, so ties are fair."""
+
+    options: Sequence[str]
+    right: Sequence[int]
+
+
+class Quantity(Question):
+    names: Sequence[str]
+    values: Sequence[float]
+
+
+class Selection(Question):
+    """Click the points: all of `rows`, and any or none of those `allowed` besides."""
+
+    rows: Sequence[int]
+    allowed: Sequence[int] = ()
+
+
+def formula(template: str, *values: str) -> Formula:
+    return Formula(template, values)
+
+
+def repeated(term: str, times: int, between: str = " + ") -> str:
+    return between.join([term] * times)
+
+
+def sum_of_products(w: Iterable[float], x: Iterable[float], b: float) -> tuple[str, list[str]]:
+    """The template and values of w₁·x₁ + w₂·x₂ + … + b."""
+    values = [factor(number) for pair in zip(w, x, strict=True) for number in pair]
+    return repeated(r"@ \cdot @", len(values) // 2) + " + @", [*values, factor(b)]

@@ -1,0 +1,5 @@
+"""The decision tree's page."""
+
+from .view import TreeView
+
+__all__ = ["TreeView"]
