@@ -1,0 +1,80 @@
+"""A real server on loopback and a real browser, for the benchmarks and the browser tests."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from playwright.sync_api import Browser, Playwright
+
+ROOT = Path(__file__).parent.parent
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+class Server:
+    """`command` takes Streamlit's flags; by default it runs this checkout's app."""
+
+    def __init__(
+        self, command: Sequence[str] = (*STREAMLIT, "app.py"), base: str = "", folder: Path = ROOT
+    ) -> None:
+        self.port, self.folder = free_port(), folder
+        self.url = f"http://127.0.0.1:{self.port}/{base}".rstrip("/")
+        flags = {"port": self.port, "address": "127.0.0.1", "headless": "true", "baseUrlPath": base}
+        self.command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
+
+    def start(self) -> Self:
+        self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (open for as long as the server)
+        self.process = subprocess.Popen(
+            self.command, cwd=self.folder, stdout=self.log, stderr=self.log
+        )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(600):
+            try:
+                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                if self.process.poll() is not None:
+                    break
+                time.sleep(0.1)
+        self.process.kill()
+        raise RuntimeError(f"The server did not start:\n{self.output()}")
+
+    def output(self) -> str:
+        self.log.seek(0)
+        return self.log.read()
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self.stop()
+        self.log.close()
+
+
+def launch_browser(playwright: Playwright) -> Browser | None:
+    """The Chromium or Chrome on PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
+    return (
+        playwright.chromium.launch(executable_path=path, args=QUIET)
+        if Path(path).exists()
+        else None
+    )

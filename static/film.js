@@ -1,0 +1,141 @@
+/** Reads what views/core/reel.py wrote. Frames are unpacked when they are first shown. */
+
+/** @import {Envelope, Frame, Numbers, Part} from "./types.js" */
+
+const ARRAYS = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
+
+/** @param {string} base64 */
+export function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/**
+ * A message is a line of JSON, and then each film's reel.
+ * @param {Uint8Array} message
+ * @returns {{envelope: Envelope, reels: Uint8Array<ArrayBuffer>[]}}
+ */
+export function openMessage(message) {
+  let at = message.indexOf(10) + 1;
+  const envelope = JSON.parse(new TextDecoder().decode(message.subarray(0, at)));
+  const reels = envelope.films.map((/** @type {{length: number}} */ { length }) => {
+    at += length;
+    return message.slice(at - length, at);
+  });
+  return { envelope, reels };
+}
+
+class Reel {
+  /** @param {{content: any, parts: any[], templates: string[]}} json */
+  constructor({ content, parts, templates }) {
+    this.content = content;
+    this.parts = parts;
+    this.templates = templates;
+    /** @type {any[]} */
+    this.unpacked = [];
+  }
+
+  /**
+   * @param {any} value
+   * @returns {any} The value, with its references followed.
+   */
+  resolve(value) {
+    if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map((item) => this.resolve(item));
+    if ("$" in value) {
+      this.unpacked[value.$] ??= this.unpack(this.parts[value.$]);
+      return this.unpacked[value.$];
+    }
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [key, this.resolve(item)]),
+    );
+  }
+
+  /** @param {Part} part */
+  unpack(part) {
+    if (part.kind === "Array") {
+      return new ARRAYS[/** @type {keyof typeof ARRAYS} */ (part.type)](bytesOf(part.data).buffer);
+    }
+    if (part.kind === "Formula") return { ...part, template: this.templates[part.template] };
+    return this.resolve(part);
+  }
+}
+
+export class Film {
+  /**
+   * @param {string} key
+   * @param {Uint8Array<ArrayBuffer>} bytes
+   */
+  static async read(key, bytes) {
+    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Film(key, new Reel(await new Response(inflated).json()));
+  }
+
+  /**
+   * @param {string} key
+   * @param {Reel} reel
+   */
+  constructor(key, reel) {
+    const { frames = [], ...rest } = reel.content;
+    const content = reel.resolve(rest);
+    this.key = key;
+    /** @type {boolean} False while only a few frames have come, and no panels. */
+    this.whole = content.whole;
+    /** @type {number} */
+    this.count = content.count;
+    /** @type {number} */
+    this.opening = content.opening ?? 0;
+    /** @type {Part} */
+    this.stage = content.stage;
+    /** @type {Part[]} */
+    this.panels = content.panels ?? [];
+    /** @type {Part[]} */
+    this.notes = content.notes;
+    /** @type {Record<string, Numbers>} */
+    this.events = content.events ?? {};
+    /** @type {{title?: string, outcome?: string, stop?: string, refusal?: string, offers?: Part[],
+     *   pseudocode?: string[], python?: string[], probes?: boolean, asking?: Numbers}} */
+    this.about = content;
+    /** @type {Map<number, () => Frame>} */
+    this.frames = new Map();
+    for (const [step, line, pythonLine, frame] of frames) {
+      this.frames.set(step, () => ({ ...reel.resolve(frame), step, line, pythonLine }));
+    }
+    this.steps = [...this.frames.keys()];
+  }
+
+  get last() {
+    return Math.max(0, this.count - 1);
+  }
+
+  /**
+   * More frames of the same run.
+   * @param {Film} other
+   */
+  merged(other) {
+    const [base, extra] = other.whole && !this.whole ? [other, this] : [this, other];
+    base.frames = new Map([...extra.frames, ...base.frames]);
+    base.steps = [...base.frames.keys()].sort((a, b) => a - b);
+    return base;
+  }
+
+  /** @param {number} step */
+  frame(step) {
+    return this.frames.get(step)?.() ?? null;
+  }
+
+  /**
+   * The step at hand that is nearest to this one: on the side of `direction`, if there is one.
+   * @param {number} step
+   * @param {number} direction
+   */
+  nearest(step, direction = 0) {
+    if (this.frames.has(step) || !this.steps.length) return step;
+    const before = this.steps.findLast((kept) => kept < step);
+    const after = this.steps.find((kept) => kept > step);
+    if (before === undefined || after === undefined) return before ?? after ?? step;
+    return (direction || Math.sign(2 * step - before - after)) > 0 ? after : before;
+  }
+}

@@ -1,0 +1,104 @@
+/** Keys work anywhere on the page, but never while typing. */
+
+/** @import {Player} from "./player.js" */
+
+import { el, openDialog } from "./dom.js";
+
+/** @type {{keys: string[], shown: string, does: string, act: (player: Player) => void}[]} */
+const BINDINGS = [
+  {
+    keys: ["ArrowRight", "PageDown"],
+    shown: "→ or Page Down",
+    does: "Next step",
+    act: (p) => p.seek(p.wanted + 1),
+  },
+  {
+    keys: ["ArrowLeft", "PageUp"],
+    shown: "← or Page Up",
+    does: "Previous step",
+    act: (p) => p.seek(p.wanted - 1),
+  },
+  {
+    keys: [" "],
+    shown: "Space",
+    does: "Play or pause",
+    act: (p) => p.transport.play(!p.transport.playing),
+  },
+  { keys: ["Home"], shown: "Home", does: "First step", act: (p) => p.seek(0) },
+  { keys: ["End"], shown: "End", does: "Last step", act: (p) => p.seek(p.last) },
+  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.undo.click() },
+  {
+    keys: ["Ctrl+Z", "Ctrl+y"],
+    shown: "Ctrl+Shift+Z",
+    does: "Redo",
+    act: (p) => p.tools.redo.click(),
+  },
+  { keys: ["?"], shown: "?", does: "List the keys", act: listKeys },
+];
+
+/** @param {Player} player */
+function listKeys({ root }) {
+  const stage = { shown: "Shift+arrows, Enter", does: "On the stage: aim, and use the tool" };
+  const rows = [...BINDINGS, stage].map(({ shown, does }) =>
+    el("tr", {}, el("th", { scope: "row" }, shown), el("td", {}, does)),
+  );
+  openDialog(
+    root,
+    "Keys",
+    el("div", { class: "cs-blocks" }, el("table", {}, el("tbody", {}, ...rows))),
+  );
+}
+
+/**
+ * Whether the focused element has its own use for this key.
+ * @param {HTMLElement} target
+ * @param {KeyboardEvent} event
+ * @param {Player} player
+ * @param {boolean} tabbed Whether the focus came by keyboard.
+ */
+function belongsTo(target, { key }, player, tabbed) {
+  if (target === player.transport.scrubber) return false;
+  // A list that has been chosen from keeps the focus, though nobody is typing in it.
+  if (target.matches("select, [role=combobox][aria-expanded=false]"))
+    return tabbed || !/^(Arrow|Page)/.test(key);
+  if (
+    target.closest(
+      "input, textarea, [contenteditable], [role=slider], [role=grid], [role=menu], dialog",
+    )
+  )
+    return true;
+  // Streamlit's reconnection dialog takes the focus, and the lecture must go on behind it.
+  if (target.closest("[role=dialog]") && player.server.connected) return true;
+  return key === " " && tabbed && target.matches("button, a, summary");
+}
+
+/**
+ * @param {Player} player
+ * @param {AbortSignal} signal
+ */
+export function listenForKeys(player, signal) {
+  let tabbed = false;
+  const options = { capture: true, signal };
+  addEventListener(
+    "pointerdown",
+    () => {
+      tabbed = false;
+    },
+    options,
+  );
+  addEventListener(
+    "keydown",
+    (event) => {
+      tabbed ||= event.key === "Tab";
+      const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
+      const binding = BINDINGS.find(({ keys }) => keys.includes(key));
+      const modified = event.altKey || (event.shiftKey && key.startsWith("Arrow"));
+      const target = event.target instanceof HTMLElement ? event.target : document.body;
+      if (!binding || modified || belongsTo(target, event, player, tabbed)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      binding.act(player);
+    },
+    options,
+  );
+}

@@ -1,0 +1,107 @@
+/** The tabs of charts, diagrams and sheets beside the stage. */
+
+/** @import {Frame, Part} from "./types.js" */
+/** @import {Player} from "./player.js" */
+
+import { setBlocks } from "./blocks.js";
+import { Chart } from "./chart.js";
+import { Diagram } from "./diagram.js";
+import { el, iconButton, press, textButton } from "./dom.js";
+
+class Sheet {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.element = el("div", { class: "cs-sheet cs-blocks", tabindex: 0, role: "group" });
+    /** @type {Part[]} */
+    this.blocks = [];
+  }
+
+  /**
+   * @param {Part} panel
+   * @param {Frame | null} frame
+   */
+  show(panel, frame) {
+    const blocks = frame?.over?.[panel.name] ?? panel.blocks;
+    if (blocks === this.blocks) return;
+    this.blocks = blocks;
+    this.element.setAttribute("aria-label", panel.tab);
+    this.element.replaceChildren(...setBlocks(blocks, this.player.applier));
+  }
+}
+
+const KINDS = { Chart, Diagram, Sheet };
+
+export class Panels {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.tabs = el("div", { class: "cs-tabs", role: "group", "aria-label": "Panels" });
+    this.body = el("div", { class: "cs-panel-body" });
+    const enlarge = iconButton("expand", "Enlarge the panel", () =>
+      press(enlarge, this.element.classList.toggle("cs-enlarged")),
+    );
+    this.element = el(
+      "section",
+      { class: "cs-panels", "data-testid": "panels" },
+      el("header", {}, this.tabs, enlarge),
+      this.body,
+    );
+    /** @type {Part[]} */
+    this.panels = [];
+    /** @type {Map<string, Chart | Diagram | Sheet>} */
+    this.views = new Map();
+    /** @type {Frame | null} */
+    this.frame = null;
+    this.tab = "";
+  }
+
+  /** @param {Part[]} panels */
+  load(panels) {
+    const [before, tabs] = [this.panels, panels].map((list) => [
+      ...new Set(list.map(({ tab }) => tab)),
+    ]);
+    this.panels = panels;
+    this.element.hidden = !panels.length;
+    // A leading tab that has just appeared answers what the user has just done.
+    const added = tabs.filter((tab) => !before.includes(tab));
+    const wanted = panels.find(({ leads, tab }) => leads && added.includes(tab))?.tab;
+    if (String(before) !== String(tabs))
+      this.tabs.replaceChildren(...tabs.map((tab) => textButton(tab, () => this.open(tab))));
+    this.open(wanted ?? (tabs.includes(this.tab) ? this.tab : tabs[0]));
+  }
+
+  /** @param {string} tab */
+  open(tab) {
+    this.tab = tab;
+    for (const button of this.tabs.children) press(button, button.textContent === tab);
+    const elements = this.shown.map((panel) => this.viewOf(panel).element);
+    const { children } = this.body;
+    if (
+      elements.length !== children.length ||
+      elements.some((element, place) => element !== children[place])
+    ) {
+      this.body.replaceChildren(...elements);
+    }
+    this.show(this.frame);
+  }
+
+  get shown() {
+    return this.panels.filter(({ tab }) => tab === this.tab);
+  }
+
+  /** @param {Part} panel */
+  viewOf({ kind, name }) {
+    const view =
+      this.views.get(kind + name) ??
+      new KINDS[/** @type {keyof typeof KINDS} */ (kind)](this.player);
+    this.views.set(kind + name, view);
+    return view;
+  }
+
+  /** @param {Frame | null} frame */
+  show(frame) {
+    this.frame = frame;
+    for (const panel of this.shown) this.viewOf(panel).show(panel, frame);
+  }
+}

@@ -1,0 +1,68 @@
+/** One run's four things that agree: the picture, the sentence, the working and the lit line. */
+
+/** @import {Frame, Part} from "./types.js" */
+/** @import {Film} from "./film.js" */
+/** @import {Player} from "./player.js" */
+
+import { setBlocks } from "./blocks.js";
+import { coloured, el, reveal } from "./dom.js";
+import { Stage } from "./stage.js";
+import { TableStage } from "./table_stage.js";
+
+export class Screen {
+  /**
+   * @param {Player} player
+   * @param {string} prefix Keeps the test ids of a second run apart from the first's.
+   */
+  constructor(player, prefix = "") {
+    this.player = player;
+    this.plane = new Stage(player);
+    this.table = new TableStage(player);
+    player.tools.attach(this.plane);
+    this.name = el("h3", { class: "cs-run-name" });
+    this.narration = el("p", {
+      class: "cs-narration",
+      "data-testid": `${prefix}narration`,
+      "aria-live": "polite",
+    });
+    this.stage = el("div", { class: "cs-stage", "data-testid": `${prefix}stage` });
+    this.notes = el("div", { class: "cs-notes cs-blocks", "data-testid": `${prefix}notes` });
+    this.working = el("section", {
+      class: "cs-working cs-blocks",
+      "data-testid": `${prefix}working`,
+      tabindex: 0,
+      "aria-label": `${prefix}working`,
+    });
+    /** @type {Film | null} */
+    this.film = null;
+    /** @type {Frame | null} */
+    this.frame = null;
+  }
+
+  get picture() {
+    return this.film?.stage.kind === "plane" ? this.plane : this.table;
+  }
+
+  /**
+   * @param {Film} film
+   * @param {Frame | null} frame
+   */
+  show(film, frame) {
+    const { player } = this;
+    const { refusal, offers = [] } = film.about;
+    if (film !== this.film) this.notes.replaceChildren(...setBlocks(film.notes, player.applier));
+    Object.assign(this, { film, frame });
+    if (this.picture.element.parentElement !== this.stage)
+      this.stage.replaceChildren(this.picture.element);
+    this.picture.show(film.stage, frame);
+    const sentence = refusal ?? frame?.sentence ?? "";
+    if (sentence !== this.narration.textContent)
+      this.narration.replaceChildren(...coloured(sentence));
+    this.narration.classList.toggle("cs-long", sentence.length > 170);
+    this.working.replaceChildren(
+      ...setBlocks(/** @type {Part[]} */ (frame?.working ?? offers), player.applier),
+    );
+    const lit = this.working.querySelector(".cs-lit");
+    if (lit) requestAnimationFrame(() => reveal(this.working, lit));
+  }
+}

@@ -1,0 +1,158 @@
+/**
+ * Requests to Python. Each carries everything that has not been acknowledged, and is repeated
+ * until it is, so none is lost to a slow, busy or restarted server.
+ *
+ * While the user drags, requests are `quick`: Python sends only the frame in view. The whole
+ * film is asked for once the hand has stopped.
+ */
+
+/** @import {Envelope, Patch} from "./types.js" */
+/** @import {Player} from "./player.js" */
+
+const RESEND_AFTER = 1500;
+const SETTLE_AFTER = 220;
+const OUTBOX = "chalkstep-outbox";
+
+/** @typedef {{patch?: Patch, quick?: boolean, [field: string]: unknown}} Request */
+
+export class Server {
+  /**
+   * @param {Player} player
+   * @param {((request: object) => void) | null} post Null in a file that plays on its own.
+   * @param {AbortSignal} signal
+   */
+  constructor(player, post, signal) {
+    this.player = player;
+    this.post = post;
+    /** @type {Map<string, {value: unknown, sent: number}>} By field, or by "patch." and a name. */
+    this.unconfirmed = new Map();
+    this.latest = 0;
+    this.sentAt = 0;
+    this.inFlight = false;
+    this.queued = false;
+    this.quick = false;
+    this.settling = 0;
+    const timer = setInterval(() => this.resend(), RESEND_AFTER / 3);
+    signal.onabort = () => {
+      clearInterval(timer);
+      clearTimeout(this.settling);
+    };
+  }
+
+  get connected() {
+    return (
+      Boolean(this.post) &&
+      !document.querySelector(
+        "[data-test-connection-state]:not([data-test-connection-state=CONNECTED])",
+      )
+    );
+  }
+
+  get idle() {
+    return !this.inFlight && !this.queued;
+  }
+
+  /**
+   * The latest request wins: while one is in flight, those behind it merge into one.
+   * @param {Request} request
+   */
+  ask({ patch = {}, quick = false, ...fields } = {}) {
+    if (!this.post) return;
+    const named = Object.entries(patch).map(
+      ([name, value]) => /** @type {const} */ ([`patch.${name}`, value]),
+    );
+    for (const [name, value] of [...named, ...Object.entries(fields)]) {
+      this.unconfirmed.set(name, { value, sent: Number.POSITIVE_INFINITY });
+    }
+    Object.assign(this, { quick, queued: true });
+    clearTimeout(this.settling);
+    if (!this.inFlight || !quick) this.send();
+  }
+
+  /** Sends what is waiting, without waiting its turn. */
+  hurry() {
+    if (this.queued) this.send();
+  }
+
+  send() {
+    const { player } = this;
+    // Clock time, so that a new player's requests follow those of the page before.
+    const id = Math.max(Date.now(), this.latest + 1);
+    Object.assign(this, { latest: id, sentAt: performance.now(), inFlight: true, queued: false });
+    /** @type {Record<string, any>} */
+    const request = {
+      id,
+      quick: this.quick,
+      step: player.atEnd ? "end" : player.wanted,
+      modes: [...player.modes],
+      patch: {},
+    };
+    for (const [name, entry] of this.unconfirmed) {
+      entry.sent = Math.min(entry.sent, id);
+      if (name.startsWith("patch.")) request.patch[name.slice(6)] = entry.value;
+      else request[name] = entry.value;
+    }
+    const edit = player.drawing.edit(id);
+    if (edit) request.edits = [...(request.edits ?? []), edit];
+    remember(request.edits);
+    player.root.dataset.busy = "";
+    if (this.connected) this.post?.(request);
+  }
+
+  resend() {
+    const running = document.querySelector("[data-test-script-state=running]");
+    if (
+      this.inFlight &&
+      this.connected &&
+      !running &&
+      performance.now() - this.sentAt > RESEND_AFTER
+    )
+      this.send();
+  }
+
+  /** Sends again what the page before this one drew and never had confirmed. */
+  recover() {
+    const edits = this.post && recall();
+    if (edits) this.ask({ edits });
+  }
+
+  /** @param {Envelope} envelope */
+  confirm({ ack }) {
+    for (const [name, { sent }] of this.unconfirmed) if (sent <= ack) this.unconfirmed.delete(name);
+    if (ack >= this.latest) this.inFlight = false;
+  }
+
+  /** After an answer has been shown: the next request, or the whole film. */
+  proceed() {
+    if (this.inFlight || !this.post) return;
+    if (this.queued) return this.send();
+    if (this.latest) remember(null);
+    clearTimeout(this.settling);
+    if (this.player.films.every(({ whole }) => whole) && !this.quick)
+      delete this.player.root.dataset.busy;
+    else
+      this.settling = setTimeout(
+        () => (this.player.tools.busy ? this.proceed() : this.ask()),
+        SETTLE_AFTER,
+      );
+  }
+}
+
+/** @param {object[] | null | undefined} edits */
+function remember(edits) {
+  try {
+    edits
+      ? sessionStorage.setItem(OUTBOX, JSON.stringify(edits))
+      : sessionStorage.removeItem(OUTBOX);
+  } catch {
+    // A browser may deny storage to an iframe. Edits are still resent for as long as the page lives.
+  }
+}
+
+function recall() {
+  try {
+    return JSON.parse(sessionStorage.getItem(OUTBOX) ?? "null");
+  } catch {
+    return null;
+  }
+}

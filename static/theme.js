@@ -1,0 +1,65 @@
+/** The stylesheet's colours, for canvases, and the look of each style of mark. */
+
+/** @type {Record<string, {colour: string, width: number, dash: number[]}>} */
+const STYLES = {
+  model: { colour: "ink", width: 2.4, dash: [] },
+  margin: { colour: "ink", width: 1.2, dash: [6, 5] },
+  ghost: { colour: "ghost", width: 2, dash: [7, 6] },
+  focus: { colour: "focus", width: 2.4, dash: [] },
+  change: { colour: "change", width: 2.4, dash: [] },
+  target: { colour: "target", width: 2, dash: [2, 5] },
+  guide: { colour: "muted", width: 1.2, dash: [] },
+};
+
+export class Theme {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    const computed = getComputedStyle(root);
+    const read = (/** @type {string} */ name) => computed.getPropertyValue(`--cs-${name}`).trim();
+    const names = ["ink", "muted", "ghost", "grid", "paper", "focus", "change", "target"];
+    /** @type {Record<string, string>} */
+    this.colours = Object.fromEntries(names.map((name) => [name, read(name)]));
+    this.classes = [0, 1, 2, 3, 4, 5].map((colour) => read(`class-${colour}`));
+    this.font = computed.fontFamily;
+    this.textSize = Number(read("plot-text"));
+    /** Multiplies the widths of lines and the sizes of points. */
+    this.weight = Number(read("weight"));
+  }
+
+  /** @param {number | null | undefined} colour */
+  classColour(colour) {
+    return this.classes[colour ?? -1] ?? this.colours.muted;
+  }
+
+  /** @param {string} name A style, a colour's name or a class's number. */
+  named(name) {
+    return this.colours[STYLES[name]?.colour ?? name] ?? this.classColour(Number(name));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {string} style
+   */
+  apply(context, style) {
+    const { width, dash } = STYLES[style];
+    context.strokeStyle = context.fillStyle = this.named(style);
+    context.lineWidth = width * this.weight;
+    context.lineCap = context.lineJoin = "round";
+    context.setLineDash(dash.map((length) => length * this.weight));
+  }
+}
+
+/**
+ * Whether the page behind the player is dark. Streamlit says so only through its colours.
+ * @param {Element} root
+ */
+export function isDark(root) {
+  const background = getComputedStyle(root).getPropertyValue("--st-background-color").trim();
+  if (!background.startsWith("#")) return matchMedia("(prefers-color-scheme: dark)").matches;
+  return channels(background)[1] < 128;
+}
+
+/** @param {string} hex */
+export function channels(hex) {
+  return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+}

@@ -1,0 +1,152 @@
+/** First, back, play, forward, last, the speed, the scrubber, and jumps to events. */
+
+/** @import {Film} from "./film.js" */
+/** @import {Player} from "./player.js" */
+
+import { coloured, el, icon, iconButton } from "./dom.js";
+
+/** Steps a second. */
+const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
+const TRACK_CELLS = 400;
+
+export class Transport {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.playing = false;
+    this.animation = 0;
+    this.playButton = iconButton("play", "Play", () => this.play(!this.playing));
+    this.playButton.className = "cs-play";
+    this.speed = el(
+      "select",
+      { "aria-label": "Speed", title: "Steps a second" },
+      ...SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 2 }, `${speed}/s`)),
+    );
+    this.scrubber = el("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step" });
+    let wanted = 0;
+    this.scrubber.oninput = () => {
+      wanted = this.scrubber.valueAsNumber;
+      player.scrub(wanted);
+    };
+    this.scrubber.onchange = () => player.seek(wanted);
+    this.track = el("canvas", { width: TRACK_CELLS, height: 2, "aria-hidden": "true" });
+    this.counter = el("span", { class: "cs-counter" });
+    this.jumps = el("div", { class: "cs-jumps" });
+    this.outcome = el("p", { class: "cs-outcome", "data-testid": "outcome" });
+    this.element = el(
+      "div",
+      { class: "cs-transport" },
+      el(
+        "div",
+        { class: "cs-buttons" },
+        iconButton("first", "First step", () => player.seek(0)),
+        iconButton("back", "Previous step", () => player.seek(player.wanted - 1)),
+        this.playButton,
+        iconButton("next", "Next step", () => player.seek(player.wanted + 1)),
+        iconButton("last", "Last step", () => player.seek(player.last)),
+        this.speed,
+      ),
+      this.jumps,
+      el("div", { class: "cs-scrubber" }, this.track, this.scrubber),
+      this.counter,
+      this.outcome,
+    );
+  }
+
+  /** @param {Film} film */
+  load(film) {
+    const { last, hiding } = this.player;
+    this.scrubber.max = String(last);
+    this.counter.style.minWidth = `${7 + 2 * last.toLocaleString("en").length}ch`;
+    const outcome = film.about.refusal ? "Nothing to run yet." : (film.about.outcome ?? "");
+    this.outcome.replaceChildren(
+      ...coloured(hiding ? "The outcome is hidden while you predict." : outcome),
+    );
+    this.outcome.dataset.stop = hiding ? "" : (film.about.stop ?? "");
+    const names = hiding ? [] : Object.keys(film.events).sort();
+    if (this.jumps.textContent !== names.join("")) {
+      this.jumps.replaceChildren(
+        ...names.map((name) => {
+          const onclick = (/** @type {MouseEvent} */ event) =>
+            this.jump(name, event.shiftKey ? -1 : 1);
+          const title = `Next ${name} (with Shift, the previous)`;
+          return el(
+            "button",
+            {
+              type: "button",
+              class: "cs-text-button",
+              "aria-label": `Next ${name}`,
+              title,
+              onclick,
+            },
+            icon("jump"),
+            name,
+          );
+        }),
+      );
+    }
+    if (film.whole) this.drawTrack(film);
+  }
+
+  /**
+   * Stretches that were not sent are drawn faint.
+   * @param {Film} film
+   */
+  drawTrack({ steps, count }) {
+    const context = /** @type {CanvasRenderingContext2D} */ (this.track.getContext("2d"));
+    context.reset();
+    context.fillStyle = this.player.theme.colours.ghost;
+    const cell = TRACK_CELLS / count;
+    for (const step of steps) context.fillRect(step * cell, 0, cell, 2);
+  }
+
+  /** @param {number} skipped How many steps the last move jumped over, for want of them. */
+  show(skipped) {
+    const { step, last } = this.player;
+    const [now, total] = [step, last].map((number) => number.toLocaleString("en"));
+    this.scrubber.value = String(step);
+    this.scrubber.setAttribute("aria-valuetext", `step ${now} of ${total}`);
+    this.counter.textContent = `step ${now} of ${total}`;
+    if (skipped)
+      this.counter.append(el("small", {}, `skipped a gap of ${skipped.toLocaleString("en")}`));
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} direction
+   */
+  jump(name, direction) {
+    const { player } = this;
+    const steps = Array.from(player.film?.events[name] ?? []);
+    const found =
+      direction > 0
+        ? steps.find((step) => step > player.wanted)
+        : steps.findLast((step) => step < player.wanted);
+    player.seek(found ?? (direction > 0 ? player.last : 0));
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    const { player, playButton } = this;
+    if (playing === this.playing) return;
+    this.playing = playing;
+    playButton.replaceChildren(icon(playing ? "pause" : "play"));
+    playButton.ariaLabel = playButton.title = playing ? "Pause" : "Play";
+    // A screen reader cannot keep up with play.
+    player.screens[0].narration.ariaLive = playing ? "off" : "polite";
+    cancelAnimationFrame(this.animation);
+    if (!playing) return;
+    const restarting = player.step >= player.last;
+    if (restarting) player.advance(-player.step);
+    let [owed, then] = [restarting ? 0 : 1, performance.now()];
+    const tick = (/** @type {number} */ now) => {
+      owed += (Math.min(100, Math.max(0, now - then)) / 1000) * Number(this.speed.value);
+      then = now;
+      this.animation = requestAnimationFrame(tick);
+      if (owed >= 1) player.advance(Math.floor(owed));
+      owed %= 1;
+      if (player.step >= player.last) this.play(false);
+    };
+    this.animation = requestAnimationFrame(tick);
+  }
+}

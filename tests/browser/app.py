@@ -1,0 +1,103 @@
+"""The app as a user works it."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+
+class App:
+    def __init__(self, page):
+        self.page, self.errors, self.outside_requests = page, [], []
+        page.set_default_timeout(30_000)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("dialog", lambda dialog: self.errors.append(f"A script ran: {dialog.message}"))
+        page.on("request", self._note_request)
+        self.player = page.get_by_test_id("player")
+
+    def _note_request(self, request):
+        if not re.match(r"http://127\.0\.0\.1:|data:|blob:|file:", request.url):
+            self.outside_requests.append(request.url)
+
+    def __getitem__(self, test_id):
+        return self.page.get_by_test_id(test_id)
+
+    def settled(self):
+        """Waits until every request has been answered and the answer drawn."""
+        self.page.wait_for_selector(
+            "[data-test-script-state=notRunning] [data-testid=player][data-step]:not([data-busy])"
+        )
+        return self
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    @property
+    def points(self):
+        return int(self.player.get_attribute("data-points"))
+
+    @property
+    def last(self):
+        return int(self.page.get_by_role("slider", name="Step", exact=True).get_attribute("max"))
+
+    def numbers(self):
+        return [self[part].inner_text() for part in ("narration", "working", "outcome")]
+
+    def expect_points(self, count):
+        expect(self.player).to_have_attribute("data-points", str(count))
+        return self.settled()
+
+    def expect_step(self, step):
+        expect(self.player).to_have_attribute("data-step", str(step))
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pixel(self, x, y, canvas=None):
+        """Where a point in the data's units is on the screen."""
+        canvas = canvas or self["stage"].locator("canvas")
+        expect(canvas).to_have_attribute("data-plot", re.compile("."))
+        ((left, right), (bottom, top)), plot = json.loads(canvas.get_attribute("data-plot"))
+        box = canvas.bounding_box()
+        return (
+            box["x"] + plot["left"] + (x - left) / (right - left) * plot["width"],
+            box["y"] + plot["top"] + (top - y) / (top - bottom) * plot["height"],
+        )
+
+    def click_at(self, x, y, canvas=None):
+        self.page.mouse.click(*self.pixel(x, y, canvas))
+
+    def drag(self, start, end, canvas=None):
+        self.page.mouse.move(*self.pixel(*start, canvas))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(*end, canvas), steps=8)
+        self.page.mouse.up()
+
+    def choose(self, label, option):
+        """Picks from one of Streamlit's lists, or types a number into it."""
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+
+    def go_to(self, page):
+        before = self.page.url.split("?")[0]
+        self.page.get_by_role("link", name=page, exact=True).first.click()
+        self.page.wait_for_url(lambda url: url.split("?")[0] != before and "end=1" in url)
+        return self.settled()
+
+    def share(self, *options):
+        """The link that Share copies."""
+        self.button("Share").click()
+        for option in options:
+            self.page.get_by_label(option).click()
+        self.settled()
+        expect(self.page.get_by_text("Link copied.")).to_be_visible()
+        link = self.page.evaluate("navigator.clipboard.readText()")
+        self.press("Escape")
+        return link

@@ -1,0 +1,42 @@
+"""The main job, on every page: draw, step, share."""
+
+import pytest
+from playwright.sync_api import expect
+
+from views.catalogue import VIEWS
+
+on_every_page = pytest.mark.parametrize("page", VIEWS)
+
+
+@on_every_page
+def test_draw_step_and_share(visit, page):
+    app = visit(page)
+    before = app.points
+    app["stage"].click()
+    app.expect_points(before + 1)
+
+    app.press("Home", "ArrowRight", "ArrowRight")
+    app.expect_step(2)
+    second = app.numbers()
+    app.button("Next step").click()
+    app.expect_step(3)
+    assert app.numbers() != second
+    app.button("Previous step").click()
+    assert app.numbers() == second
+    expect(app["pseudocode"].locator("[aria-current]")).to_have_count(1)
+
+    link = app.share()
+    assert "points=" in link
+    other = visit(link)
+    assert (other.step, other.points, other.numbers()) == (2, before + 1, second)
+
+
+@on_every_page
+def test_penguins_runs_and_fits_the_screen(visit, page):
+    app = visit(f"{page}?data=penguins&step=end")
+    assert app.step == app.last > 0
+    assert app.points == 342
+    expect(app["notes"]).to_contain_text("2 rows left out")
+    box = app.player.bounding_box()
+    assert box["y"] + box["height"] <= 768
+    assert box["x"] + box["width"] <= 1366

@@ -1,0 +1,42 @@
+"""Serves the player and Plotly from this server, so that the app makes no outside request."""
+
+import hashlib
+import json
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import streamlit.components.v1 as components
+
+STATIC = Path(__file__).parent.parent / "static"
+PLOTLY = metadata.distribution("plotly")
+PLOTLY_FOLDER = Path(str(PLOTLY.locate_file("plotly/package_data")))
+MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in ("loader", "types"))
+
+
+@cache
+def _version() -> str:
+    """Part of every file's address, so that a returning browser never runs a stale player."""
+    files = sorted(path for path in STATIC.rglob("*") if path.is_file())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+@cache
+def _serve(name: str, folder: Path) -> str:
+    # A declared component's folder is served as it stands, under any base path, on any host.
+    return f"component/{components.declare_component(name, path=folder).name}/"
+
+
+def plotly_url() -> str:
+    return _serve(f"plotly_{PLOTLY.version.replace('.', '_')}", PLOTLY_FOLDER) + "plotly.min.js"
+
+
+@cache
+def loader_script() -> str:
+    assets = {"base": _serve(f"player_{_version()}", STATIC), "modules": MODULES}
+    return f"globalThis.chalkstepAssets = {json.dumps(assets)};\n{read('loader.js')}"
+
+
+@cache
+def read(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")

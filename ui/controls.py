@@ -1,0 +1,120 @@
+"""Widgets made from the settings that an algorithm declares."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from algorithms.core.settings import AUTO, Setting, write_number
+from inputs import link
+from views.core.scene import Scene
+from views.core.text import num
+from views.core.view import Control, control_of
+
+from .session import Session
+
+LONGEST_SLIDER = 100
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, however that came to change."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def plain(text: str) -> str:
+    """Users' text, safe in Streamlit's Markdown: a code span, where nothing is interpreted."""
+    line = " ".join(text.split())
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}"
+
+
+def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
+    scene = session.scene
+    order = [*scene.view.controls, *scene.declared]
+    settings = sorted(scene.declared.values(), key=lambda setting: order.index(setting.name))
+    controls = [(setting, control_of(scene.view, setting.name)) for setting in settings]
+    shown = [
+        (s, control)
+        for s, control in controls
+        if control.label and control.shown({**scene.settings, **resolved})
+    ]
+    for setting, control in shown:
+        if control.main:
+            setting_widget(session, setting, control, resolved.get(setting.name))
+    with st.container(horizontal=True, gap="xsmall"):
+        with st.popover("More", width="stretch"), st.container(key="more", gap="xsmall"):
+            for setting, control in shown:
+                if not control.main:
+                    setting_widget(session, setting, control, resolved.get(setting.name))
+        _presets(session)
+
+
+def setting_widget(
+    session: Session, setting: Setting, control: Control, resolved: Any = None
+) -> None:
+    scene, label = session.scene, control.label
+    value, key = scene.settings[setting.name], f"{scene.view.name}.{setting.name}"
+    common: dict[str, Any] = {"help": control.help or None, "disabled": "lock" in scene.modes}
+
+    def change(text: object) -> None:
+        session.change({setting.name: str(text)})
+
+    if setting.kind is bool:
+        st.toggle(label, **common, **bound(key, value, change))
+    elif setting.kind is tuple:
+        text = ", ".join(map(write_number, value))
+        hint = ", ".join(map(write_number, resolved or ()))
+        typed = bound(key, text, lambda text: change(text.strip("() ")))
+        st.text_input(label, placeholder=hint, **common, **typed)
+    elif setting.kind is str and not setting.choices:
+        st.text_input(label, **common, **bound(key, value, change))
+    elif setting.range and setting.kind is int and not setting.optional and not control.suggestions:
+        low, high = int(setting.range.low), int(setting.range.high)
+        widget = st.slider if high - low <= LONGEST_SLIDER else st.number_input
+        widget(label, low, high, **common, **bound(key, value, change))
+    else:
+        # Numbers come as a short list to click through, which also takes any typed value.
+        options = _options(setting, control, value)
+        st.selectbox(
+            label,
+            options,
+            format_func=lambda option: _name(option, control, resolved if value is None else None),
+            accept_new_options=not setting.choices,
+            placeholder="Choose, or type a number",
+            **common,
+            **bound(
+                f"{key}.{resolved}",
+                setting.write(value),
+                lambda text: change(str(text).replace(",", ".")),
+            ),
+        )
+
+
+def _options(setting: Setting, control: Control, value: Any) -> Sequence[str]:
+    numbers = sorted({*control.suggestions, *([] if value is None or setting.choices else [value])})
+    return [*[AUTO] * setting.optional, *setting.choices, *map(write_number, numbers)]
+
+
+def _name(option: str, control: Control, resolved: Any) -> str:
+    if option == AUTO and resolved is not None:
+        return (
+            "Auto: "
+            f"{_name(resolved, control, None) if isinstance(resolved, str) else num(resolved)}"
+        )
+    return control.names.get(option, option.replace("_", " ").capitalize())
+
+
+def _presets(session: Session) -> None:
+    view = session.scene.view
+
+    def show() -> None:
+        params = link.read_query(view.presets[st.session_state["preset"]])
+        session.show(Scene.opened(view, params), arriving=True)
+
+    locked = "lock" in session.scene.modes
+    st.menu_button(
+        "Presets", list(view.presets), key="preset", on_click=show, width="stretch", disabled=locked
+    )

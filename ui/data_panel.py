@@ -1,0 +1,121 @@
+"""Choosing the dataset, and the columns to draw."""
+
+from functools import partial
+
+import streamlit as st
+
+from inputs.dataset import Dataset
+from inputs.encoding import one_hot, plane_inputs
+from sample_data import catalogue
+from sample_data.shapes import SHAPES
+from views.core.scene import NOISE, SIZE
+from views.core.text import count
+
+from .controls import bound
+from .session import Session
+from .table_editor import table_editor
+from .thumbnails import THUMBNAILS
+
+SIZES = (4, 6, 10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1000, 2000)
+NAMES = {
+    "three": "Three blobs",
+    "xor": "XOR",
+    "outlier": "An outlier",
+    "blank": "Blank",
+    "blank_xy": "Blank, for regression",
+}
+
+
+def data_panel(session: Session, inputs: int) -> None:
+    """`inputs` is how many columns the stage draws as inputs; 0 where it shows a table."""
+    scene = session.scene
+    data, locked = scene.data, "lock" in scene.modes
+    with st.container(key="shapes", horizontal=True, gap=None):
+        for name in THUMBNAILS:
+            chosen = data.recipe and data.recipe.name == name
+            st.button(
+                _shape_name(name),
+                key=f"shape_{name}",
+                type="primary" if chosen else "secondary",
+                on_click=_choose,
+                args=(session, name),
+                disabled=locked,
+            )
+    _dataset_list(session, locked)
+    if data.recipe and data.recipe.size:
+        _shape_controls(session, data.recipe.size, data.recipe.noise or 0, locked)
+    elif inputs and len(one_hot(data, data.features)) > (1 if data.measured else inputs):
+        _axis_controls(session, data, inputs, locked)
+    with st.container(horizontal=True, gap="xsmall"):
+        if st.button("Edit table", icon=":material/table:", width="stretch", disabled=locked):
+            table_editor()
+
+
+def _shape_name(name: str) -> str:
+    return NAMES.get(name, name.capitalize())
+
+
+def _choose(session: Session, name: str) -> None:
+    recipe = session.scene.data.recipe
+    if name in session.shelf:
+        session.use(session.shelf[name].data)
+    elif recipe and recipe.size and name in THUMBNAILS and name != "blank":
+        session.change(
+            {"data": name, "size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}
+        )
+    else:
+        session.change({"data": name})
+
+
+def _dataset_list(session: Session, locked: bool) -> None:
+    recipe = session.scene.data.recipe
+    names = {
+        lineage: f"Yours {place}: {draft.data.name}, {count(len(draft.data), 'row')}"
+        for place, (lineage, draft) in enumerate(session.shelf.items(), 1)
+    }
+    names |= {name: table.title for name, table in catalogue.TABLES.items()}
+    names |= {name: _shape_name(name) for name in SHAPES}
+    table = catalogue.TABLES.get(recipe.name) if recipe else None
+    value = recipe.name if recipe else session.lineage
+    st.selectbox(
+        "Dataset",
+        list(names),
+        format_func=names.__getitem__,
+        help=f"Source: {table.source}.\n\nLicence: {table.licence}." if table else None,
+        disabled=locked,
+        **bound(
+            f"dataset.{len(session.scene.data) * (not recipe)}",
+            value,
+            lambda name: _choose(session, name),
+        ),
+    )
+
+
+def _shape_controls(session: Session, size: int, noise: float, locked: bool) -> None:
+    left, right = st.columns(2, wrap=False)
+    sizes = bound("size", size, lambda size: session.change({"size": str(size)}))
+    left.select_slider("Size", sorted({*SIZES, size}), disabled=locked, **sizes)
+    noises = bound("noise", noise, lambda noise: session.change({"noise": f"{noise:.4g}"}))
+    right.slider("Noise", 0.0, 1.0, step=0.05, disabled=locked, **noises)
+
+
+def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -> None:
+    names = [axis.name for axis in one_hot(data, data.features)]
+    places = [f"@{names.index(axis.name) + 1}" for axis in plane_inputs(data)]
+    options = {f"@{place}": name for place, name in enumerate(names, 1)} | {"none": "None"}
+    target = data[data.target] if data.target else None
+    two = inputs == 2 or (target is not None and target.holds_classes)
+    axes = [("x", "Across", list(options)[:-1]), ("y", "Up", list(options))][: 1 + two]
+    for (axis, label, choices), chosen, column in zip(
+        axes, [*places, "none"], st.columns(len(axes), gap="xsmall", wrap=False), strict=False
+    ):
+        widget = bound(
+            f"axis.{axis}.{data.fingerprint}{data.features}",
+            chosen,
+            partial(_choose_axis, session, axis),
+        )
+        column.selectbox(label, choices, format_func=options.__getitem__, disabled=locked, **widget)
+
+
+def _choose_axis(session: Session, axis: str, place: str) -> None:
+    session.change({axis: place})

@@ -1,0 +1,208 @@
+"""One user's state between reruns. Nothing is stored: the link can bring all of it back."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from inputs import link
+from inputs.dataset import BadInput, Dataset
+from inputs.draft import Draft
+from inputs.packing import unpack
+from sample_data import catalogue
+from views.core.scene import Scene
+from views.core.view import View
+from views.core.working import Patch
+
+MOST_SHELVED = 8
+MOST_STORED_BYTES = 120_000_000
+Request = Mapping[str, Any]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(9)
+
+
+@dataclass
+class Session:
+    """A `lineage` names a table through all its edits. The `shelf` keeps the user's own tables
+    by lineage, so that trying a sample discards nothing."""
+
+    token: str = field(default_factory=new_token)
+    page: str = ""
+    scenes: dict[str, tuple[str, Scene]] = field(default_factory=dict)
+    draft: Draft = field(default_factory=lambda: Draft.of(catalogue.load("blank")))
+    lineage: str = ""
+    shelf: dict[str, Draft] = field(default_factory=dict)
+    # Until the user chooses data, each page opens on its own example.
+    follows: bool = False
+    arrival: int = 0
+    bad_link: str = ""
+    # The parameters of a link whose table is in the browser's storage, until that has been sent.
+    awaited: dict[str, str] | None = None
+    message: str = ""
+    request: Request = field(default_factory=dict)
+    ack: int = 0
+    controls_stale: bool = False
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[self.page][1]
+
+    def enter(self, view: type[View], query: str) -> None:
+        """Arrives on a page: by a link, or else bringing the dataset along."""
+        self.page, self.bad_link, self.awaited = view.name, "", None
+        data = self.draft.data if self.follows else None
+        lineage, before = self.scenes.get(view.name, ("", None))
+        if (
+            before
+            and data
+            and (lineage, before.data.target, before.data.axes)
+            == (self.lineage, data.target, data.axes)
+        ):
+            scene = replace(before, data=data, step=None)
+        else:
+            scene = before.with_data(data) if before and data else before or Scene.of(view, data)
+        self.show(replace(scene, step=None, modes=frozenset()), arriving=True, chosen=self.follows)
+        if query:
+            self.open(query)
+
+    def open(self, query: str, longest: int = link.LONGEST_READ) -> None:
+        """Opens a link to this page, or notes what is wrong with it."""
+        self.bad_link, self.awaited = "", None
+        try:
+            params = link.read_query(query, longest)
+            if key := params.get("stored"):
+                held = [
+                    draft.data
+                    for name, draft in self.shelf.items()
+                    if key in (name, draft.data.private)
+                ]
+                self.awaited = params
+                if held:
+                    self.resume(held[-1])
+            else:
+                self.show(
+                    Scene.opened(
+                        self.scene.view, params, self.scene.data if self.follows else None
+                    ),
+                    arriving=True,
+                )
+        except BadInput as error:
+            self.bad_link = str(error)
+
+    def resume(self, data: Dataset) -> None:
+        """Opens the awaited link, now that its table is here."""
+        params, self.awaited = dict(self.awaited or {}), None
+        data = replace(data, private=params.pop("stored"), axes=(), classes=())
+        self.show(Scene.opened(self.scene.view, params, data), arriving=True)
+
+    def show(self, scene: Scene, *, arriving: bool = False, chosen: bool = True) -> None:
+        if self.lineage and scene.data.fingerprint == self.draft.data.fingerprint:
+            # Back must not turn an upload into something that the address bar spells out.
+            private = scene.data.private or (
+                self.draft.data.private if not scene.data.recipe else ""
+            )
+            self.draft = self.draft.choosing(replace(scene.data, private=private))
+        else:
+            self.lineage, self.draft = new_token(), Draft.of(scene.data)
+        self._store(scene)
+        self.follows |= chosen
+        self.arrival += arriving
+
+    def change(self, patch: Patch) -> None:
+        """Applies link parameters, as a control, a handle or an offer asks."""
+        try:
+            scene = self.scene.patched(patch)
+        except BadInput as error:
+            self.message = str(error)
+            return
+        if "data" in patch:
+            scene = replace(scene, step=None)
+        self.show(scene, arriving="data" in patch, chosen=scene.data is not self.scene.data)
+
+    def use(self, data: Dataset) -> None:
+        self.show(replace(self.scene.with_data(data), step=None), arriving=True)
+
+    def retype(self, data: Dataset) -> None:
+        """Replaces the cells, as the table editor does: the same table, with new row ids."""
+        self.shelf.pop(self.lineage, None)
+        self.show(replace(self.scene, data=data))
+
+    def take(self, request: Request) -> None:
+        """Does what the player asks. A request repeats all that is not yet acknowledged."""
+        self.request, self.ack, self.controls_stale = (
+            request,
+            int(request["id"]),
+            self.controls_stale or _changes_scene(request),
+        )
+        try:
+            if "link" in request:
+                self.open(request["link"])
+            if "stored" in request and self.awaited:
+                if not request["stored"]:
+                    raise BadInput(
+                        "This address names a table (stored) that is kept in another "
+                        "browser. Ask its owner to use Share."
+                    )
+                self.resume(unpack(request["stored"], MOST_STORED_BYTES))
+        except BadInput as error:
+            self.bad_link, self.awaited = str(error), None
+        if self.awaited or self.bad_link:
+            return
+        for edit in request.get("edits", ()):
+            self._edit(edit)
+        if patch := {
+            name: text for name, text in request["patch"].items() if name not in ("page", "keep")
+        }:
+            self.change(patch)
+        self._store(replace(self.scene, modes=frozenset(request["modes"])))
+
+    def _edit(self, edit: Request) -> None:
+        lineage = edit["lineage"]
+        if (
+            lineage not in (self.lineage, *self.shelf)
+            and edit["basis"] == self.draft.data.fingerprint
+        ):
+            # Drawn before a reload or a restart, on the very table that the link has brought back.
+            self.shelf.pop(self.lineage, None)
+            self.lineage, self.draft = lineage, Draft.of(self.draft.data, edit["gone"])
+        draft = self.draft if lineage == self.lineage else self.shelf.get(lineage)
+        if draft is None:
+            return
+        try:
+            ranges = dict(zip(edit["columns"], edit["ranges"], strict=False))
+            draft = draft.framed(ranges).edited(edit["columns"], edit["rows"], edit["erased"])
+        except BadInput as error:
+            self.message = str(error)
+            return
+        if lineage == self.lineage:
+            self.draft, self.follows = draft, True
+            self._store(self.scene)
+        else:
+            self.shelf[lineage] = draft
+
+    def _store(self, scene: Scene) -> None:
+        data = self.draft.data
+        self.scenes[self.page] = self.lineage, replace(scene, data=data)
+        if data.recipe is None:
+            others = [
+                item
+                for item in self.shelf.items()
+                if item[0] != self.lineage and item[1].data.fingerprint != data.fingerprint
+            ]
+            self.shelf = dict([*others[1 - MOST_SHELVED :], (self.lineage, self.draft)])
+
+
+def _changes_scene(request: Request) -> bool:
+    return bool(request["patch"] or request.keys() & {"edits", "link", "stored"})
+
+
+def current() -> Session:
+    # A plain key: widgets' keys are dropped when the page changes.
+    if "session" not in st.session_state:
+        st.session_state["session"] = Session()
+    session: Session = st.session_state["session"]
+    return session

@@ -1,0 +1,58 @@
+"""A scene's address, its link for others, and its file where a link would be too long."""
+
+from functools import lru_cache
+from typing import Any
+
+import segno
+
+from inputs import link
+from inputs.dataset import Dataset
+from inputs.packing import pack
+from inputs.scene_file import write_scene_file
+from views.core.scene import Scene
+
+# Beyond this a QR code is too fine to scan from a seat.
+LONGEST_SCANNED = 700
+# Room for the host and the page's path.
+LONGEST_QUERY = link.LONGEST_SHARED - 200
+# A table of more cells than this is packed only when the browser asks for it.
+MOST_CELLS_OFFERED = 50_000
+
+
+@lru_cache(maxsize=4)
+def packed(data: Dataset) -> str:
+    return pack(data)
+
+
+def address_of(scene: Scene, lineage: str, asked: bool) -> tuple[str, dict[str, Any] | None]:
+    """The address bar's query and, if it only names a table, what the browser must store."""
+    data = scene.data
+    if not data.private or data.recipe:
+        query = link.write_query(scene.params(), "{state}")
+        if len(query) <= LONGEST_QUERY:
+            return query, None
+    key, small = data.private or lineage, len(data) * len(data.columns) <= MOST_CELLS_OFFERED
+    store = {
+        "key": key,
+        "version": data.fingerprint,
+        "data": packed(data) if small or asked else None,
+    }
+    return link.write_query(scene.params({"stored": key}), "{state}"), store
+
+
+def share_reply(scene: Scene, base: str, state: str) -> dict[str, Any]:
+    own = None if scene.data.recipe else {"points": packed(scene.data)}
+    query = link.write_query(scene.params(own), state)
+    url = f"{base}?{query}"
+    cells = len(scene.data) * len(scene.data.columns)
+    # A table that compresses very well could fit the link and still be refused on arrival.
+    fits = len(url) <= link.LONGEST_SHARED and 9 * cells <= link.MOST_UNPACKED
+    return {
+        "state": state,
+        "link": url if fits else "",
+        "qr": segno.make(url, error="l").svg_data_uri(light="white")
+        if len(url) <= LONGEST_SCANNED
+        else None,
+        "file": None if fits else write_scene_file(scene.view.name, query),
+        "private": bool(scene.data.private),
+    }
