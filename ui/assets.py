@@ -31,9 +31,13 @@ def plotly_url() -> str:
     return _serve(f"plotly_{PLOTLY.version.replace('.', '_')}", PLOTLY_FOLDER) + "plotly.min.js"
 
 
+def player_url() -> str:
+    return _serve(f"player_{_version()}", STATIC)
+
+
 @cache
 def loader_script() -> str:
-    assets = {"base": _serve(f"player_{_version()}", STATIC), "modules": MODULES}
+    assets = {"base": player_url(), "modules": MODULES}
     return f"globalThis.chalkstepAssets = {json.dumps(assets)};\n{read('loader.js')}"
 
 

@@ -13,8 +13,9 @@ from views.core.text import count
 
 from .controls import bound
 from .session import Session
-from .table_editor import table_editor
+from .table_dialog import table_dialog
 from .thumbnails import THUMBNAILS
+from .upload import upload_buttons
 
 SIZES = (4, 6, 10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1000, 2000)
 NAMES = {
@@ -46,9 +47,10 @@ def data_panel(session: Session, inputs: int) -> None:
         _shape_controls(session, data.recipe.size, data.recipe.noise or 0, locked)
     elif inputs and len(one_hot(data, data.features)) > (1 if data.measured else inputs):
         _axis_controls(session, data, inputs, locked)
-    with st.container(horizontal=True, gap="xsmall"):
-        if st.button("Edit table", icon=":material/table:", width="stretch", disabled=locked):
-            table_editor()
+    with st.container(key="bring", horizontal=True, gap="xsmall"):
+        upload_buttons(session, locked)
+        if st.button("Table", width="stretch", disabled=locked):
+            table_dialog()
 
 
 def _shape_name(name: str) -> str:

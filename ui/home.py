@@ -3,7 +3,9 @@
 import streamlit as st
 
 from views.catalogue import VIEWS
+from views.core.view import View
 
+from . import assets
 from .frame import page_top
 from .session import current
 
@@ -11,5 +13,23 @@ from .session import current
 def home_page() -> None:
     page_top(None)
     current().page = ""
-    for view in VIEWS.values():
-        st.page_link(f"pages/{view.name}.py", label=view.title)
+    with st.container(key="home"):
+        st.title("Machine learning, one step at a time", anchor=False)
+        st.markdown(
+            "Draw some points or bring a table. Step forwards and backwards through an algorithm, "
+            "with the picture, the reason and the arithmetic of each step. Then send the link."
+        )
+        with st.container(key="cards", horizontal=True):
+            for view in VIEWS.values():
+                _card(view)
+
+
+def _card(view: type[View]) -> None:
+    picture = f"{assets.player_url()}cards/{view.name}"
+    with st.container(key=f"card_{view.name}", gap=None):
+        st.html(
+            f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
+            f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
+        )
+        st.page_link(f"pages/{view.name}.py", label=f"**{view.title}**")
+        st.markdown(view.teaches)

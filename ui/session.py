@@ -8,10 +8,11 @@ from typing import Any
 import streamlit as st
 
 from inputs import link
-from inputs.dataset import BadInput, Dataset
+from inputs.dataset import BadInput, Dataset, excerpt
 from inputs.draft import Draft
 from inputs.packing import unpack
 from sample_data import catalogue
+from views.catalogue import VIEWS
 from views.core.scene import Scene
 from views.core.view import View
 from views.core.working import Patch
@@ -42,6 +43,7 @@ class Session:
     bad_link: str = ""
     # The parameters of a link whose table is in the browser's storage, until that has been sent.
     awaited: dict[str, str] | None = None
+    expected: Scene | None = None
     message: str = ""
     request: Request = field(default_factory=dict)
     ack: int = 0
@@ -54,6 +56,10 @@ class Session:
     def enter(self, view: type[View], query: str) -> None:
         """Arrives on a page: by a link, or else bringing the dataset along."""
         self.page, self.bad_link, self.awaited = view.name, "", None
+        expected, self.expected = self.expected, None
+        if expected and expected.view is view:
+            self.show(expected, arriving=True)
+            return
         data = self.draft.data if self.follows else None
         lineage, before = self.scenes.get(view.name, ("", None))
         if (
@@ -125,6 +131,21 @@ class Session:
 
     def use(self, data: Dataset) -> None:
         self.show(replace(self.scene.with_data(data), step=None), arriving=True)
+
+    def bring(self, data: Dataset) -> None:
+        """Uses a table of the user's own, which stays out of the address bar."""
+        self.use(replace(data, private=new_token()))
+
+    def expect(self, page: str, query: str) -> str:
+        """Readies a scene from a file for the page that is about to be entered."""
+        if page not in VIEWS:
+            raise BadInput(f"There is no page called {excerpt(page)}.")
+        params = link.read_query(query, len(query))
+        scene = Scene.opened(VIEWS[page], params, most_unpacked=MOST_STORED_BYTES)
+        if not scene.data.recipe:
+            scene = replace(scene, data=replace(scene.data, private=new_token()))
+        self.page, self.expected = "", scene
+        return page
 
     def retype(self, data: Dataset) -> None:
         """Replaces the cells, as the table editor does: the same table, with new row ids."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.splits import hold_out
 from algorithms.core.steps import Array, Unsuitable
-from inputs.dataset import BadInput, Dataset, excerpt, label_order
+from inputs.dataset import BadInput, Column, Dataset, excerpt, label_order
 from inputs.encoding import Input
 
 from .text import GLYPHS, count, listed
@@ -112,16 +112,19 @@ class Problem:
         shapes = [f"{glyph}\N{NO-BREAK SPACE}" for glyph in GLYPHS] + [""] * len(self.classes)
         return tuple(shapes[c] + name for c, name in zip(self.colours, self.classes, strict=True))
 
-    def read(self, other: Dataset) -> Array:
+    def read(self, other: Dataset, any_case: bool = True) -> Array:
         """Another table's rows, in the data's units. A word not seen here gets the code −1."""
         columns = []
-        for one, words in zip(self.plan.inputs, self.words, strict=True):
-            column = other[one.column]
-            if words is None:
-                columns.append(one.read(column))
-            else:
-                codes = {word: code for code, word in enumerate(words)} | {"": np.nan}
-                columns.append(np.array([codes.get(text, -1) for text in column.texts()], float))
+        for one in self.plan.inputs:
+            column, words = other[one.column], self.data[one.column].words
+            if words is not None:
+                exact = {word: code for code, word in enumerate(words)} | {"": np.nan}
+                folded = {word.casefold(): code for word, code in exact.items()} if any_case else {}
+                codes = [
+                    exact.get(text, folded.get(text.casefold(), -1)) for text in column.texts()
+                ]
+                column = Column(column.name, np.array(codes, float), words)
+            columns.append(one.read(column))
         points = np.column_stack(columns)
         for row, place in np.argwhere(np.isnan(points))[:1]:
             name = excerpt(self.plan.inputs[place].column)

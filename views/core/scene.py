@@ -47,10 +47,18 @@ class Scene:
         return cls(view, data, defaults).with_data(data)
 
     @classmethod
-    def opened(cls, view: type[View], params: Patch, data: Dataset | None = None) -> "Scene":
+    def opened(
+        cls,
+        view: type[View],
+        params: Patch,
+        data: Dataset | None = None,
+        most_unpacked: int = link.MOST_UNPACKED,
+    ) -> "Scene":
         """The scene of a link. What it leaves out takes its default."""
         names_data = "data" in params or "points" in params
-        return cls.of(view, catalogue.load("blank") if names_data else data).patched(params)
+        return cls.of(view, catalogue.load("blank") if names_data else data).patched(
+            params, most_unpacked
+        )
 
     @property
     def declared(self) -> dict[str, Setting]:

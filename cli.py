@@ -1,0 +1,43 @@
+"""The `chalkstep` command: starts the app, or traces an algorithm on a file."""
+
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+USAGE = """\
+chalkstep [STREAMLIT FLAGS]       start the app, such as: chalkstep --server.port 8600
+chalkstep trace ALGORITHM FILE    run an algorithm on a table; see chalkstep trace --help"""
+
+
+def main() -> None:
+    # Streamlit runs the pages with this folder on the path, and the modules import accordingly.
+    sys.path.insert(0, str(ROOT))
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["trace"]:
+        from ui.trace_command import trace
+
+        sys.exit(trace(arguments[1:]))
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+    elif arguments and not arguments[0].startswith("-"):
+        print(
+            f"chalkstep: there is no command {arguments[0]!r}; see chalkstep --help",
+            file=sys.stderr,
+        )
+        sys.exit(2)
+    else:
+        serve(arguments)
+
+
+def serve(flags: list[str]) -> None:
+    import os
+
+    from streamlit.web.cli import main as streamlit
+
+    # Here and not in config.toml, which hosts read too. A flag overrules it.
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
+    streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="chalkstep")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+"""The table reader that the app and the command line share. docs/data.md lists its guesses."""
+
+from .grid import MOST_BYTES, SUFFIXES, Grid, read_grid
+from .table import Choices, Reading, interpret, read_table
+
+__all__ = [
+    "MOST_BYTES",
+    "SUFFIXES",
+    "Choices",
+    "Grid",
+    "Reading",
+    "interpret",
+    "read_grid",
+    "read_table",
+]

@@ -1,0 +1,208 @@
+"""Finds the table in a grid: past any title, with or without a header, short of any totals."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, excerpt
+from .grid import Row
+from .numerals import is_missing, is_number
+
+LONGEST_PREAMBLE = 20
+ROWS_INSPECTED = 300
+TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "totaal"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` is None where the table has none. Every row of `body` is equally wide."""
+
+    header: list[str] | None
+    body: list[Row]
+    notes: list[str]
+
+
+def find_table(rows: list[Row], header: bool | None) -> Layout:
+    if not rows:
+        raise BadInput("The file is empty.")
+    notes = []
+
+    def leave_out(row: Row, why: str) -> None:
+        notes.append(f"Line {row.line} is left out as {why}: {excerpt(' '.join(row.cells))}.")
+
+    rows = _without_margin(rows)
+    start = _preamble_length(rows)
+    for row in rows[:start]:
+        leave_out(row, "a title")
+    rows = rows[start:]
+    while len(rows) > 2 and (why := _why_footer(rows)):
+        leave_out(rows.pop(), why)
+    rows = _with_row_names(rows)
+    names = None
+    if _has_header(rows) if header is None else header:
+        top, *rows = rows
+        if _is_second_header(rows):
+            second, *rows = rows
+            if len(set(top.cells)) < len(set(second.cells)) and all(second.cells):
+                top, second = second, top
+            leave_out(second, "a second header")
+        names = top.cells
+    elif header is None:
+        notes.append("The first row looks like data, so it is not taken as a header.")
+    if not rows:
+        raise BadInput("The table has a header but no rows.")
+    if len(rows) > MOST_ROWS:
+        raise BadInput(f"The table has more rows than the limit of {MOST_ROWS:,}.")
+    return Layout(*_squared(names, rows), notes)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _reach(cells: list[str]) -> int:
+    """The width, without empty cells at the end."""
+    return next((len(cells) - place for place, cell in enumerate(reversed(cells)) if cell), 0)
+
+
+def _without_margin(rows: list[Row]) -> list[Row]:
+    margin = 0
+    while not any(any(row.cells[margin : margin + 1]) for row in rows):
+        margin += 1
+    return [Row(line, cells[margin:]) for line, cells in rows] if margin else rows
+
+
+def _preamble_length(rows: list[Row]) -> int:
+    sample = rows[:ROWS_INSPECTED]
+    counts = Counter(map(_filled, sample))
+    usual = max(counts, key=lambda filled: (counts[filled], filled))
+    for place, row in enumerate(sample[1:LONGEST_PREAMBLE], 1):
+        # Details of an export can be as wide as the table; a blank line and a header end them.
+        if (
+            row.line > sample[place - 1].line + 1
+            and _numbers_below_words(sample[place:])
+            and _filled(row) >= usual
+        ):
+            above = sample[:place]
+            if not _numbers_below_words(above) or len(above) < 3 or _filled(above[-1]) != usual:
+                return place
+    # R leaves the first name out, so its header is one cell short of a full row.
+    for place, row in enumerate(sample[:LONGEST_PREAMBLE]):
+        if _filled(row) + (not row.cells[0] and _filled(row) > 1) >= usual:
+            if place and _has_header(sample[place:], strictly=True):
+                return place
+            break
+    lone = (
+        _filled(row) == 1 and usual > 1 + (len(row.cells) > 1) and not _looks_like_data(row, sample)
+        for row in sample
+    )
+    return next((place for place, is_title in enumerate(lone) if not is_title), 0)
+
+
+def _looks_like_data(row: Row, rows: list[Row]) -> bool:
+    place, cell = next((place, cell) for place, cell in enumerate(row.cells) if cell)
+    return is_number(cell) or any(
+        other is not row and other.cells[place : place + 1] == [cell] and _filled(other) > 1
+        for other in rows
+    )
+
+
+def _why_footer(rows: list[Row]) -> str | None:
+    last, others = rows[-1], rows[: min(ROWS_INSPECTED, len(rows) - 1)]
+    words = [cell for cell in last.cells if cell and not is_number(cell)]
+    if len(words) != 1 or any(words[0] in row.cells for row in others):
+        return None
+    if words[0].casefold().rstrip(":") in TOTALS:
+        return "a total"
+    alone = _filled(last) == 1 and last.cells[0] and max(map(_filled, others)) > 1
+    out_of_place = len(last.cells) == 1 or " " in words[0] or _is_numeric(_columns(others)[0][1])
+    return "a footnote" if alone and out_of_place else None
+
+
+def _with_row_names(rows: list[Row]) -> list[Row]:
+    """R's write.table names every column but the first, which holds the rows' names."""
+    (line, top), body = rows[0], rows[1:]
+    short = (
+        body
+        and all(len(row.cells) == len(top) + 1 for row in body)
+        and any(row.cells[-1] for row in body)
+    )
+    distinct = short and len({row.cells[0] for row in body}) == len(body)
+    return [Row(line, ["", *top]), *body] if distinct and len(top) > 1 else rows
+
+
+def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
+    """Each cell of the first row, with the filled cells below it."""
+    below = rows[1:ROWS_INSPECTED]
+    return [
+        (top, [row.cells[place] for row in below if place < len(row.cells) and row.cells[place]])
+        for place, top in enumerate(rows[0].cells)
+    ]
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    given = [cell for cell in cells if not is_missing(cell)]
+    return 2 * sum(map(is_number, given)) > len(given)
+
+
+def _numbers_below_words(rows: list[Row]) -> bool:
+    tops = [top for top, below in _columns(rows) if _is_numeric(below)]
+    return any(not is_missing(top) for top in tops) and not any(map(is_number, tops))
+
+
+def _has_header(rows: list[Row], strictly: bool = False) -> bool:
+    """Yes, unless its cells are numbers in numeric columns, or recur as values below."""
+    if len(rows) == 1:
+        return not any(map(is_number, rows[0].cells))
+    columns = _columns(rows)
+    numeric = [top for top, below in columns if _is_numeric(below)]
+    if strictly and numeric:
+        return _numbers_below_words(rows)
+    if any(
+        not is_number(top) and not is_missing(top) and top not in below
+        for top, below in columns
+        if _is_numeric(below)
+    ):
+        return True
+    numbered = [top for top in rows[0].cells if top]
+    if len(numbered) > 3 and numbered == [str(place) for place in range(len(numbered))]:
+        # What pandas writes for columns that have no names.
+        return True
+    if any(map(is_number, numeric)):
+        return False
+    repeating = [
+        (top.casefold(), {cell.casefold() for cell in below}, len(below)) for top, below in columns
+    ]
+    recurs = [
+        top in values for top, values, count in repeating if len(values) < count or top in values
+    ]
+    return not (any(recurs) and (strictly or 2 * sum(recurs) >= len(recurs)))
+
+
+def _is_second_header(body: list[Row]) -> bool:
+    """A row of units, or of names under names of groups: it has no number and no known word."""
+    if len(body) < 3 or not _numbers_below_words(body):
+        return False
+    numeric_tops = (top for top, below in _columns(body) if _is_numeric(below))
+    known = any(top in below for top, below in _columns(body))
+    return not known and not any(
+        character.isdigit() and " " in top for top in numeric_tops for character in top
+    )
+
+
+def _squared(names: list[str] | None, body: list[Row]) -> tuple[list[str] | None, list[Row]]:
+    usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
+    room = len(names) if names else usual
+    width = max(_reach(names or []), min(room, max(_reach(row.cells) for row in body)))
+    if width > MOST_COLUMNS:
+        raise BadInput(f"The table has more columns than the limit of {MOST_COLUMNS}.")
+    for line, cells in body:
+        if len(cells) < width or any(cells[width:]):
+            hint = " Does a cell hold the separator without quotes?" if len(cells) > width else ""
+            raise BadInput(
+                f"Line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table "
+                f"has {width}: "
+                f"{excerpt(' | '.join(cells))}.{hint}"
+            )
+    return names and names[:width], [
+        row if len(row.cells) == width else Row(row.line, row.cells[:width]) for row in body
+    ]

@@ -1,0 +1,211 @@
+"""A grid as a dataset, with a note of every guess and a way to overrule it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from pathlib import PurePath
+from typing import Literal
+
+from ..dataset import LARGEST_NUMBER, BadInput, Column, Dataset, excerpt, pick
+from .columns import holds_numbers, number_column, slips_of, unguarded, word_flag
+from .grid import Grid, read_grid
+from .layout import find_table
+from .numerals import Decimal, Numerals, read_numerals
+
+Kind = Literal["number", "words"]
+# In a table this short, labels that all differ are more likely classes than identifiers.
+HAND_SIZED = 12
+FLAG_REASONS = {
+    "identifier": "it looks like an identifier",
+    "date": "it holds dates",
+    "free text": "it holds free text",
+    "empty": "it is empty",
+}
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has decided; None leaves it to the reader. A `target` of "none" means none."""
+
+    header: bool | None = None
+    decimal: Decimal | None = None
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    merge_case: bool = True
+    target: str | None = None
+    features: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`faults` holds, by column, a cell that is neither a number nor missing among numbers."""
+
+    data: Dataset
+    has_header: bool
+    notes: tuple[str, ...]
+    faults: Mapping[str, str]
+    merged: bool
+    lines: Sequence[int]
+
+    def checked(self) -> Dataset:
+        """The dataset, unless a column in use has a fault."""
+        for name in (*self.data.features, self.data.target or ""):
+            if name in self.faults:
+                raise BadInput(self.faults[name])
+        return self.data
+
+
+def read_table(
+    content: bytes, name: str, choices: Choices | None = None, sheet: str | None = None
+) -> Reading:
+    return interpret(read_grid(content, name, sheet), PurePath(name).stem, choices or Choices())
+
+
+def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
+    layout = find_table(grid.rows, True if grid.is_number else choices.header)
+    lines = [row.line for row in layout.body]
+    cells = list(zip(*(row.cells for row in layout.body), strict=True))
+    headers = [unguarded(" ".join(header.split())) for header in layout.header or ()]
+    names = _names(headers or [""] * len(cells))
+    is_number = dict(zip(names, grid.is_number, strict=False))
+    is_number |= {pick(names, name): kind == "number" for name, kind in choices.kinds.items()}
+    notes = [f"Read the sheet {excerpt(grid.sheet)}, of {len(grid.sheets)}."] * (
+        len(grid.sheets) > 1
+    )
+    notes += layout.notes
+
+    numerals = {}
+    for name, column in zip(names, cells, strict=True):
+        if is_number.get(name, True):
+            read = read_numerals(list(tally := Counter(column)))
+            if name in is_number or holds_numbers(tally, read.under(read.evident or "point")):
+                numerals[name] = read
+    evident = {read.evident for read in numerals.values()} - {None}
+
+    columns, faults, merged = [], {}, False
+    for name, header, column in zip_longest(names, headers, cells):
+        if name not in numerals:
+            words, slips = _word_column(name, column, choices.merge_case and not grid.is_number)
+            columns.append(words)
+            notes += _word_notes(words, slips)
+            merged |= bool(slips)
+            continue
+        read = numerals[name]
+        values = read.under(_decimal_mark(name, read, evident, grid, choices, notes))
+        columns.append(number_column(name, header, column, values))
+        if read.unit:
+            notes.append(
+                f"The unit {excerpt(read.unit)} is taken off the numbers in {excerpt(name)}."
+            )
+        if (fault := _fault(name, lines, column, values)) and name in is_number:
+            notes.append(f"{fault} Such cells count as missing.")
+        elif fault:
+            faults[name] = f"{fault} Correct it, leave the column out, or set its type."
+
+    data = choose(Dataset(title, tuple(columns), None, (), measured=True), choices)
+    unused = [c for c in data.columns if c.flag and c.name not in (data.target, *data.features)]
+    notes += [
+        f"{excerpt(column.name)} is left out: {FLAG_REASONS[column.flag]}." for column in unused
+    ]
+    return Reading(data, bool(headers), tuple(notes), faults, merged, lines)
+
+
+def _word_column(name: str, cells: Sequence[str], merge: bool) -> tuple[Column, dict[str, str]]:
+    tally = Counter(cells)
+    flag = word_flag(tally)
+    slips = slips_of(tally) if merge and flag in ("", "identifier") else {}
+    words = {cell: unguarded(slips.get(cell, cell)) for cell in tally}
+    return Column.of_words(
+        name, [words[cell] for cell in cells], "" if slips and len(cells) <= HAND_SIZED else flag
+    ), slips
+
+
+def _word_notes(column: Column, slips: Mapping[str, str]) -> Iterator[str]:
+    if slips:
+        readings = [f"{excerpt(slip)} is read as {excerpt(word)}" for slip, word in slips.items()]
+        yield (
+            f"In {excerpt(column.name)}, "
+            f"{', '.join(readings[:5])}{', and so on' * (len(slips) > 5)}."
+        )
+    spanning = next((word for word in column.words or () if "\n" in word), None)
+    if spanning and not column.flag:
+        yield f"A quoted cell in {excerpt(column.name)} spans several lines: {excerpt(spanning)}."
+
+
+def _names(headers: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for place, header in enumerate(headers, 1):
+        name = stem = header or f"column {place}"
+        copy = 1
+        while name in names or (name != header and name in headers):
+            copy += 1
+            name = f"{stem} ({copy})"
+        names.append(name)
+    return names
+
+
+def _decimal_mark(
+    name: str,
+    read: Numerals,
+    evident: set[Decimal | None],
+    grid: Grid,
+    choices: Choices,
+    notes: list[str],
+) -> Decimal:
+    """The user's, the column's own, the other columns', or else the likelier, with a note."""
+    if mark := choices.decimal or read.evident:
+        return mark
+    if (cell := read.doubtful) is None:
+        return "point"
+    typed_with_commas = "," in cell or not grid.sheets
+    if evident == {"comma"} and typed_with_commas:
+        mark = "comma"
+    else:
+        mark = "comma" if "," in cell and grid.separator == ";" and not evident else "point"
+    if "," in cell or mark == "comma" or (grid.separator == ";" and not evident):
+        other: Decimal = "comma" if mark == "point" else "point"
+        notes.append(
+            f"In {excerpt(name)}, {excerpt(cell)} is read as {read.under(mark)[cell]:g}. "
+            f"If it means {read.under(other)[cell]:g}, set the decimal mark to {other}."
+        )
+    return mark
+
+
+def _fault(
+    name: str, lines: Sequence[int], cells: Sequence[str], values: Mapping[str, float]
+) -> str | None:
+    for line, cell in zip(lines, cells, strict=True):
+        if cell not in values:
+            return f"Line {line}: {excerpt(cell)} in {excerpt(name)} is not a number."
+        if abs(values[cell]) > LARGEST_NUMBER:
+            return (
+                f"Line {line}: {excerpt(cell)} in {excerpt(name)} is past the limit of "
+                f"{LARGEST_NUMBER:g}."
+            )
+    return None
+
+
+def choose(data: Dataset, choices: Choices) -> Dataset:
+    """By default, the last usable column is the target and the other usable ones are features."""
+    if choices.target is None:
+        passable = ("", "identifier") if len(data) <= HAND_SIZED else ("",)
+        candidates = (
+            c.name for c in reversed(data.columns) if c.flag in (passable if c.words else ("",))
+        )
+        target = next(candidates, None)
+    elif choices.target == "none" and "none" not in data.names:
+        target = None
+    else:
+        target = pick(data.names, choices.target)
+    if choices.features is None:
+        features = [
+            column.name for column in data.columns if not column.flag and column.name != target
+        ]
+    else:
+        features = [pick(data.names, name) for name in choices.features]
+        if choices.target is None and target in features:
+            target = next(
+                (c.name for c in reversed(data.columns) if not c.flag and c.name not in features),
+                None,
+            )
+    return replace(data, target=target).with_features(features)

@@ -1,0 +1,127 @@
+"""Uploading and pasting."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.test_reader import delimited, workbook
+from views.catalogue import VIEWS
+
+ROWS = [
+    ["Größe", "Höhe", "Art"],
+    *([1.5 + n, 2.5 + n * n % 5, "klein" if n < 4 else "groß"] for n in range(8)),
+]
+SEMICOLONS = delimited(ROWS, ";").replace(".", ",").encode("cp1252")
+HOSTILE = ["<img src=x onerror=alert(1)>", "**a**", "$x_1$", "=1+1"]
+
+
+def upload(app, name, content, use=True):
+    app.page.locator(".st-key-upload input").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+    if use:
+        app.button("Use this table").click()
+        app.page.wait_for_url(lambda url: "stored=" in url)
+        app.settled()
+
+
+def test_a_semicolon_file_and_a_workbook(visit):
+    said = []
+    for name, content in [
+        ("t.csv", SEMICOLONS),
+        ("t.xlsx", workbook(Notes=[["Read me"]], Data=ROWS)),
+    ]:
+        app = visit("decision_tree")
+        upload(app, name, content)
+        expect(app["narration"]).to_contain_text("Größe ≤ 5 has the highest gain, 1.000")
+        app.press("ArrowRight")
+        expect(app["narration"]).to_contain_text("Split on Größe ≤ 5")
+        app.go_to("SVM").expect_points(8).press("Home", "ArrowRight")
+        said.append(app.numbers())
+    assert said[0] == said[1]
+
+
+def test_an_upload_survives_a_reload_and_enters_a_link_only_by_share(visit):
+    app = visit("knn")
+    upload(app, "t.csv", SEMICOLONS)
+    app.click_at(3, 5)
+    app.expect_points(9).page.reload()
+    app.expect_points(9)
+    assert not re.search("points=|Art", app.page.url)
+    expect(visit(app.page.url, wait=False).page.get_by_role("alert")).to_contain_text(
+        "another browser"
+    )
+    app.button("Share").click()
+    expect(app.page.get_by_text("This link contains your data")).to_be_visible()
+    app.press("Escape")
+    assert visit(app.share()).numbers() == app.numbers()
+    assert visit("knn").points != 9
+
+
+def test_a_failed_upload_names_the_line_and_changes_nothing(visit):
+    app = visit("knn?data=iris")
+    upload(app, "t.csv", b"a,b\n1,2\n3,4,5\n6,7\n", use=False)
+    expect(app.page.get_by_role("alert")).to_contain_text("Line 3 has 3 cells")
+    app.press("Escape")
+    assert app.settled().points == 150
+
+
+def test_pasting_and_overruling_the_preview(visit):
+    app = visit("decision_tree")
+    app.button("Paste").click()
+    app.page.get_by_role("textbox", name="Cells from").fill(
+        "sky\twalk\nclear\tYes\ngrey\tno\nclear\tyes\nclear\tYes\n"
+    )
+    app.button("Read the cells").click()
+    expect(app.page.get_by_role("dialog")).to_contain_text("“yes” is read as “Yes”")
+    app.page.get_by_text("Merge slips of spelling").click()
+    expect(app.page.get_by_role("dialog")).not_to_contain_text("is read as")
+    app.button("Use this table").click()
+    app.expect_points(4).press("Home")
+    expect(app["narration"]).to_contain_text(re.compile("1 .*no, 2 .*Yes and 1 .*yes"))
+
+
+def test_a_large_table_is_sampled_openly_and_saved_as_a_file(visit):
+    rows = [
+        ["a", "b", "c"],
+        *([n * 0.7310585 % 9, n * 0.2689414 % 7, "xy"[n % 3 > 0]] for n in range(30_000)),
+    ]
+    app = visit("knn?k=3")
+    upload(app, "big.csv", delimited(rows).encode())
+    expect(app["notes"]).to_contain_text("stratified sample of 2,000 of 30,000 rows")
+    before = app.numbers()
+    app.page.reload()
+    assert app.expect_points(2000).numbers() == before
+    app.button("Share").click()
+    with app.page.expect_download() as saved:
+        app.button("Save the scene").click()
+    other = visit("perceptron")
+    upload(other, saved.value.suggested_filename, saved.value.path().read_bytes(), use=False)
+    assert other.expect_points(2000).numbers() == before
+    other.button("Copy this sample, to draw on it").click()
+    expect(other["notes"]).not_to_contain_text("sample")
+
+
+def test_users_text_stays_text(visit):
+    rows = [
+        [HOSTILE[0], HOSTILE[2], HOSTILE[1]],
+        *([n, n * n % 7, HOSTILE[n // 3]] for n in range(12)),
+    ]
+    app = visit("decision_tree")
+    upload(app, f"{HOSTILE[1]}.csv", delimited(rows).encode(), use=False)
+    expect(app.button("Use this table")).to_be_visible()
+    app.button("Use this table").click()
+    app.expect_points(12)
+    for viewer in (app, visit(app.share())):
+        viewer.press("Home")
+        for label in HOSTILE:
+            expect(viewer["narration"]).to_contain_text(label)
+        for view in list(VIEWS.values())[1:5]:
+            viewer.go_to(view.short_title).press("End")
+            for tab in viewer["panels"].locator(".cs-tabs button").all():
+                tab.click()
+            expect(
+                viewer.page.locator("img[src=x], .st-key-page .katex, .st-key-page strong")
+            ).to_have_count(0)
+    bad = visit("knn?metric=**a**<img src=x>$x_1$`", wait=False).page.get_by_role("alert")
+    expect(bad).to_contain_text("**a**<img src=x>$x_1$`")

@@ -1,0 +1,186 @@
+"""Stepping, and links."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from scipy.special import softmax
+from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
+
+from algorithms.features import expand, powers_for
+from benchmarks.harness import Server
+
+COUNT_MESSAGES = """() => {
+  const send = WebSocket.prototype.send;
+  window.sent = 0;
+  WebSocket.prototype.send = function (message) { window.sent++; send.call(this, message); };
+}"""
+
+
+def test_stepping_needs_no_server(visit):
+    app = visit("perceptron?data=and&step=0")
+    app.page.evaluate(COUNT_MESSAGES)
+    app.press("End")
+    app.expect_step(63)
+    app.press("ArrowLeft", "PageUp", "PageDown")
+    app.expect_step(62)
+    app.button("First step").click()
+    app.button("Next pass").click()
+    expect(app["narration"]).to_contain_text("Pass 1 made 2 mistakes")
+    app.button("Next mistake").click()
+    expect(app["narration"]).to_contain_text("Pass 2: point 1")
+
+    slider = app.page.get_by_role("slider", name="Step", exact=True).bounding_box()
+    app.page.mouse.move(slider["x"] + 20, slider["y"] + 10)
+    app.page.mouse.down()
+    app.page.mouse.move(slider["x"] + slider["width"] / 2, slider["y"] + 10)
+    assert 28 < app.step < 35
+    app.page.mouse.up()
+
+    app.page.get_by_label("Speed").select_option("60")
+    app.press(" ")
+    app.expect_step(63)
+    expect(app.button("Play")).to_be_visible()
+    app.button("Python").click()
+    expect(app["pseudocode"].locator("[aria-current]")).to_contain_text("if mistakes == 0")
+    assert app.page.evaluate("window.sent") == 0
+
+
+def test_keys_stay_out_of_fields_and_settings_refit(visit):
+    app = visit("perceptron?data=and&step=end")
+    app.choose("Learning rate", "0.25")
+    expect(app["outcome"]).to_contain_text("w = (0.75, 0.5), b = −1")
+    app.settled().press("ArrowLeft")
+    app.expect_step(62)
+    app.button("More").click()
+    app.page.get_by_role("textbox", name="Starting weights").fill("1, 1, -1.5")
+    app.press("Home", "ArrowRight", "End")
+    assert app.step == 62
+    app.press("Enter")
+    expect(app["outcome"]).to_contain_text("0 updates")
+
+
+def test_a_gap_opens_by_replay(visit):
+    app = visit("perceptron?data=xor&size=200&step=5001")
+    assert (app.step, app.last > 10_000) == (5001, True)
+    there = app.numbers()
+    for _ in range(70):
+        app.press("ArrowRight")
+    app.expect_step(5071)
+    for _ in range(70):
+        app.press("ArrowLeft")
+    app.expect_step(5001)
+    assert app.numbers() == there
+
+
+def test_reload_back_and_forward_lose_nothing(visit):
+    app = visit("perceptron?data=blobs&size=10&rate=0.5")
+    entries = app.page.evaluate("history.length")
+    app.click_at(-4, -4)
+    app.expect_points(11).press("Home", "ArrowRight", "ArrowRight")
+    first = app.numbers()
+    app.page.reload()
+    assert (app.settled().step, app.numbers()) == (2, first)
+    assert app.page.evaluate("history.length") == entries
+
+    app.go_to("kNN").expect_points(11).click_at(4, -4)
+    second = app.expect_points(12).numbers()
+    app.page.go_back()
+    assert (app.expect_points(11).step, app.numbers()) == (2, first)
+    app.page.go_forward()
+    assert app.expect_points(12).numbers() == second
+
+
+def test_a_restart_loses_nothing_and_stepping_goes_on(visit):
+    with Server(base="course/ml") as server:
+        app = visit("perceptron?data=blobs&size=10&step=0", on=server)
+        app.choose("Learning rate", "2")
+        app.page.wait_for_url(lambda url: "rate=2" in url)
+        app.settled().click_at(-4, -4)
+        app.expect_points(11).click_at(-3, -4)
+        app.expect_points(12).button("Undo").click()
+        app.expect_points(11)
+        server.stop()
+        app.page.wait_for_selector(
+            "[data-test-connection-state]:not([data-test-connection-state=CONNECTED])"
+        )
+        app.click_at(-4, -3)
+        app.click_at(-4, -2)
+        expect(app.page.get_by_role("dialog")).to_be_attached(timeout=60_000)
+        app.press("PageDown", "PageDown", "PageDown")
+        app.expect_step(3)
+        app.click_at(-4, -1)
+        server.start()
+        expect(app.player).to_have_attribute("data-points", "14", timeout=90_000)
+        assert (app.settled().step, "rate=2" in app.page.url) == (3, True)
+        assert visit(app.share()).numbers() == app.numbers()
+
+
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ("k=0", "k must be"),
+        ("v=1&check=end&data=moons&k=1", "cut off"),
+        ("points=eJyrVspLzE1VslJyKUosz8xLV9JRKs", "points"),
+        ("stored=abc", "another browser"),
+    ],
+)
+def test_a_bad_link_says_what_is_wrong(visit, query, named):
+    app = visit(f"knn?{query}", wait=False)
+    expect(app.page.get_by_role("alert")).to_contain_text(named)
+    expect(app.player).to_have_count(0)
+    app.button("Open the page without it").click()
+    assert app.settled().points > 0
+
+
+def test_home_leads_to_every_page(visit):
+    app = visit("", wait=False)
+    cards = app.page.locator("[class*=st-key-card_]")
+    expect(cards.first).to_contain_text("Decision tree")
+    app.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
+    cards.first.click()
+    assert "/decision_tree" in app.settled().page.url
+
+
+def test_the_browsers_fields_agree_with_python(visit):
+    app, random = visit("knn"), np.random.RandomState(0)
+    xs, ys, shift, scale = random.normal(size=5), random.normal(size=4), [0.5, -1], [2, 0.25]
+    U = (np.array([(x, y) for y in ys for x in xs]) - shift) / scale
+    powers, centres, w = (
+        powers_for(2, "quadratic"),
+        random.normal(size=(5, 2)),
+        random.normal(size=5),
+    )
+    common = {"shift": shift, "scale": scale, "w": w.tolist(), "b": 0.3}
+    kernel = common | {
+        "kind": "KernelSum",
+        "centres": centres.ravel().tolist(),
+        "gamma": 0.7,
+        "coef0": 1.5,
+    }
+    scores = [
+        common | {"kind": "Polynomial", "powers": powers.tolist()},
+        kernel | {"degree": 0},
+        kernel | {"degree": 3},
+    ]
+    features = (
+        expand(U, powers),
+        rbf_kernel(U, centres, 0.7),
+        polynomial_kernel(U, centres, 3, 0.7, 1.5),
+    )
+    expected = np.array([values @ w + 0.3 for values in features])
+    found = app.page.evaluate(
+        """async ([scores, xs, ys]) => {
+          const load = (name) => import(new URL(chalkstepAssets.base + name, location.href));
+          const [{ evaluate }, { contest }, { contours }] = await Promise.all(["scores.js", "fields.js", "contours.js"].map(load));
+          const grids = scores.map((score) => evaluate(score, xs, ys));
+          const { winners, shares } = contest(grids, 0.5);
+          const cone = Array.from({ length: 441 }, (_, n) => Math.hypot((n % 21) - 10, Math.floor(n / 21) - 10));
+          return [grids.map((grid) => [...grid]), [...winners], [...shares], contours(cone, 7.5)];
+        }""",
+        [scores, xs.tolist(), ys.tolist()],
+    )
+    assert np.array(found[0]) == pytest.approx(expected)
+    assert found[1] == expected.argmax(axis=0).tolist()
+    assert found[2] == pytest.approx(softmax(0.5 * expected, axis=0).max(axis=0))
+    (circle,) = found[3]
+    assert np.linalg.norm(np.array(circle) - 10, axis=1) == pytest.approx(7.5, abs=0.02)

@@ -1,0 +1,128 @@
+"""Drawing."""
+
+import os
+import signal
+
+import pytest
+from playwright.sync_api import expect
+
+from inputs.link import read_query
+from inputs.packing import unpack
+
+
+def rows_in(link):
+    data = unpack(read_query(link.split("?")[1])["points"], 10**6)
+    return list(zip(*(column.texts() for column in data.columns), strict=True))
+
+
+def test_every_tool(visit):
+    app = visit("knn?data=blank&query=4,4")
+    expect(app["narration"]).to_contain_text("Click on the plane")
+    app.button("Snap to grid").click()
+    app.click_at(1.1, 0.9)
+    app.button("Class C").click()
+    app.click_at(-2.2, 3.1)
+    app.expect_points(2)
+    assert rows_in(app.page.url) == [("1", "1", "A"), ("-2", "3", "C")]
+
+    app.button("Move a point").click()
+    app.drag((1, 1), (3, -2))
+    app.button("Relabel").click()
+    app.button("Class F").click()
+    app.click_at(-2, 3)
+    assert rows_in(app.settled().page.url) == [("3", "-2", "A"), ("-2", "3", "F")]
+
+    app.button("Erase").click()
+    app.click_at(3, -2)
+    app.expect_points(1)
+    app.button("Undo").click()
+    app.button("Undo").click()
+    assert rows_in(app.expect_points(2).page.url) == [("3", "-2", "A"), ("-2", "3", "C")]
+    app.button("Redo").click()
+    app.button("Clear").click()
+    app.expect_points(0)
+    app.press("Control+z")
+    assert rows_in(app.expect_points(2).page.url)[1] == ("-2", "3", "F")
+
+    app.button("Spray").click()
+    app.drag((-3, -3), (0, -3))
+    assert app.settled().points > 6
+
+
+def test_regression_points_and_the_keyboard(visit):
+    app = visit("knn?data=blank_xy")
+    app["stage"].locator("canvas").focus()
+    app.press("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowUp", "Enter")
+    assert rows_in(app.expect_points(1).page.url) == [("1", "0.5")]
+
+
+def test_touch(visit):
+    app = visit("knn?data=blank", has_touch=True)
+    app.page.touchscreen.tap(*app.pixel(2, 2))
+    assert app.expect_points(1).last > 0
+
+
+def test_the_last_step_follows_a_drag_and_a_middle_step_stays(visit):
+    app = visit("perceptron?data=li_hang&step=end")
+    before = app["outcome"].inner_text()
+    app.drag((1, 1), (2.5, 2))
+    assert app.settled()["outcome"].inner_text() != before
+    assert app.step == app.last
+    app.press("Home", "ArrowRight")
+    app.click_at(0, 0)
+    assert app.expect_points(4).step == 1
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs POSIX signals")
+def test_no_stroke_is_lost_to_a_frozen_server(visit, server):
+    app = visit("knn?data=blank&query=4.5,4.5")
+    places = [app.pixel(x - 4, y - 4) for x in range(8) for y in range(8)]
+    for place in places[:20]:
+        app.page.mouse.click(*place)
+    os.kill(server.process.pid, signal.SIGSTOP)
+    try:
+        for place in places[20:44]:
+            app.page.mouse.click(*place)
+    finally:
+        os.kill(server.process.pid, signal.SIGCONT)
+    for place in places[44:]:
+        app.page.mouse.click(*place)
+    assert len(set(rows_in(app.expect_points(64).page.url))) == 64
+
+
+def test_a_stroke_survives_leaving_at_once(visit):
+    app = visit("knn?data=moons&size=20")
+    app.click_at(4, 4)
+    app.page.reload()
+    app.expect_points(21)
+    app.click_at(-4, 4)
+    app.go_to("Tree").expect_points(22)
+
+
+def test_the_table_takes_exact_coordinates(visit):
+    app = visit("perceptron?data=li_hang")
+    app.button("Table").click()
+    grid = app.page.get_by_test_id("data-grid-canvas").first
+    expect(grid).to_be_visible()
+    app.page.wait_for_timeout(600)
+    box = grid.bounding_box()
+    app.page.mouse.dblclick(box["x"] + 150, box["y"] + 48, delay=60)
+    app.page.locator(".gdg-input").fill("3.14159")
+    app.press("Enter")
+    app.page.wait_for_timeout(600)
+    app.button("Apply").click()
+    app.page.wait_for_url(lambda url: "points=" in url)
+    assert rows_in(app.page.url)[0] == ("3.14159", "3", "positive")
+
+
+def test_the_dataset_follows_and_is_never_discarded(visit):
+    app = visit("decision_tree?data=weather")
+    app.go_to("kNN")
+    expect(app["narration"]).to_contain_text("are words")
+    app.button("One-hot encode the words").click()
+    expect(app["outcome"]).to_contain_text("With k = 5")
+    app.button("Moons").click()
+    app.expect_points(100).click_at(4, 4)
+    app.expect_points(101).button("Spiral").click()
+    app.expect_points(100).choose("Dataset", "Yours 1")
+    app.expect_points(101)

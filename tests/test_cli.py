@@ -1,0 +1,197 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, outside_file
+from ui.trace_command import trace
+
+INPUTS = ROOT / "tests" / "inputs"
+
+
+@pytest.fixture
+def command(capfd, tmp_path):
+    """Runs `chalkstep trace`, and gives its JSON or, where it fails, its one line of complaint."""
+
+    def command(algorithm, file, *options, predict=None):
+        if predict is not None:
+            (tmp_path / "rows.csv").write_text(predict, encoding="utf-8")
+            options += ("--predict", str(tmp_path / "rows.csv"))
+        path = INPUTS / str(file)
+        status = trace([algorithm, str(path if path.exists() else file), *options])
+        out, err = capfd.readouterr()
+        assert (status, err.count("\n"), bool(out)) in [(0, 0, True), (2, 1, False)]
+        return err or (json.loads(out) if "--format" not in options else out)
+
+    return command
+
+
+def test_the_documented_fields(command):
+    out = command(
+        "decision_tree",
+        "weather",
+        predict="outlook,temperature,humidity,windy\nsunny,cool,high,TRUE\nfoggy,hot,high,false\n",
+    )
+    assert (out["rows"], out["target"], out["stop"]) == (14, "play", "converged")
+    assert out["features"] == ["outlook", "temperature", "humidity", "windy"]
+    assert [step["step"] for step in out["steps"]] == list(range(out["step_count"]))
+    assert out["predictions"] == ["no", "yes"]
+    assert out["probabilities"][1] == pytest.approx({"no": 5 / 14, "yes": 9 / 14})
+
+
+def test_none_and_na_are_categories(command):
+    out = command("decision_tree", "none_na_categories.csv")
+    assert (out["rows"], out["model"]["tree"]["gains"]) == (
+        6,
+        pytest.approx({"sauce": 0.6667, "region": 0.0817}, abs=5e-5),
+    )
+
+
+def test_true_and_false_are_shown_as_written(command):
+    assert list(command("decision_tree", "true_false.csv")["model"]["tree"]["branches"]) == [
+        "member = FALSE",
+        "member = TRUE",
+    ]
+
+
+def test_whole_number_labels_are_classes(command):
+    assert command("decision_tree", "integer_labels.csv", predict="size\nsmall\nlarge\n")[
+        "predictions"
+    ] == ["0", "1"]
+    amounts = command(
+        "decision_tree", "integer_labels.csv", "--set", "task=regression", predict="size\nlarge\n"
+    )
+    assert amounts["predictions"] == [pytest.approx(2 / 3)]
+
+
+def test_zero_gains_still_end(command):
+    model = command("decision_tree", "all_gains_zero.csv")["model"]
+    assert model["leaves"] == 4
+    assert "kind" not in json.dumps(model)
+
+
+def test_an_identifier_is_left_out_unless_put_back(command):
+    assert command("decision_tree", "id_column.csv")["model"]["tree"]["attribute"] == "sky"
+    both = ("--features", "ticket,sky")
+    assert command("decision_tree", "id_column.csv", *both)["model"]["tree"]["gains"][
+        "ticket"
+    ] == pytest.approx(0.918, abs=5e-4)
+    assert (
+        command("decision_tree", "id_column.csv", *both, "--set", "criterion=gain_ratio")["model"][
+            "tree"
+        ]["attribute"]
+        == "sky"
+    )
+
+
+@pytest.mark.parametrize("rows", ["x1,x2\n0,0\n", "X2;X1;label\n0;0;?\n", "0,0\n"])
+def test_a_tie_is_shown_however_the_query_is_written(command, rows):
+    out = command("knn", "knn_tie.csv", "--set", "k=2", predict=rows)
+    assert out["predictions"] == ["pear"]
+    assert "tie" in out["steps"][-1]["sentence"]
+
+
+def test_k_over_n_is_capped_with_a_message(command):
+    assert "capped" in command("knn", "knn_k_over_n.csv", "--set", "k=5")["notes"][0]
+
+
+def test_the_slow_perceptron(command):
+    assert (
+        command("perceptron", "perceptron_slow.csv", "--set", "epochs=100")["stop"]
+        == "out_of_budget"
+    )
+    out = command(
+        "perceptron", "perceptron_slow.csv", "--set", "epochs=1000", predict="x1,x2\n20,0\n21,0\n"
+    )
+    assert (out["model"]["w"], out["model"]["b"], out["predictions"]) == ([2, 0], -41, ["-1", "1"])
+
+
+@pytest.mark.parametrize(
+    ("file", "rows", "expected"),
+    [
+        ("semicolon_decimal_comma.csv", "Größe\n10\n0\n", [21, 1]),
+        ("gd_diverges.csv", "area\n3000\n0\n", [610, 10]),
+    ],
+)
+def test_descent_answers_in_the_files_units(command, file, rows, expected):
+    out = command("gradient_descent", file, predict=rows)
+    assert (out["stop"], out["predictions"]) == ("converged", pytest.approx(expected, rel=1e-3))
+
+
+def test_unscaled_descent_diverges_without_nan(command):
+    out = command(
+        "gradient_descent",
+        "gd_diverges.csv",
+        "--set",
+        "scale=none",
+        "--set",
+        "rate=0.01",
+        predict="area\n1\n",
+    )
+    assert out["stop"] == "diverged"
+    assert "nan" not in json.dumps(out).lower()
+
+
+def test_a_workbook(command):
+    options = ("--target", "default", "--features", "balance")
+    out = command(
+        "gradient_descent", outside_file("Default.xlsx"), *options, predict="balance\n1000\n2000\n"
+    )
+    assert out["rows"] == 10_000
+    assert [row["Yes"] for row in out["probabilities"]] == pytest.approx(
+        [0.00575, 0.5858], rel=2e-3
+    )
+
+
+def test_words_reach_numeric_algorithms_one_hot(command):
+    out = command("knn", "weather", "--set", "k=1", predict="sunny,hot,high,false\n")
+    assert out["model"]["inputs"][:4] == [
+        "outlook=overcast",
+        "outlook=rainy",
+        "outlook=sunny",
+        "temperature=cool",
+    ]
+    assert out["predictions"] == ["no"]
+
+
+def test_rows_are_left_out_only_for_columns_in_use(command):
+    assert command("knn", "penguins", "--features", "island")["rows"] == 344
+    out = command("knn", "penguins", "--features", "3,sex")
+    assert (out["rows"], out["notes"][0]) == (333, "11 rows left out: no flipper_length_mm or sex.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("forest", "iris"), "forest"),
+        (("knn", "nowhere.csv"), "nowhere.csv"),
+        (("knn", "."), "Cannot read"),
+        (("knn", "iris", "--set", "k=0"), "k must be"),
+        (("knn", "iris", "--set", "k"), "NAME=VALUE"),
+        (("knn", "iris", "--set", "depth=2"), "depth"),
+        (("knn", "iris", "--target", "9"), "no column “9”"),
+        (("knn", "iris", "--target", "none"), "target"),
+        (("perceptron", "cars"), "is an amount"),
+        (("decision_tree", "weather", "--set", "criterion=variance"), "words"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(command, arguments, cause):
+    assert cause in command(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [("x1\n1\n", "x2"), ("x1,x2\n1,\n", "Row 1 has no value"), ("x1,x2\n1,far\n", "x2")],
+)
+def test_bad_rows_to_predict(command, rows, cause):
+    assert cause in command("knn", "knn_tie.csv", predict=rows)
+
+
+def test_tracing_needs_no_streamlit():
+    script = (
+        "import sys, cli; sys.modules['streamlit'] = None; sys.argv[1:] = ['trace', "
+        "'perceptron', 'and']; cli.main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
+    assert json.loads(done.stdout)["model"]["updates"] == 18

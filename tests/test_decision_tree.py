@@ -1,0 +1,202 @@
+import numpy as np
+import pytest
+from hypothesis import given, strategies
+from scipy.stats import chi2_contingency
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+from algorithms import decision_tree
+from algorithms.core.recorder import final_model
+from algorithms.decision_tree import Compared, Judged, Scored, Stopped
+from algorithms.splitting import chi_squared
+from inputs.reader import Choices, read_table
+from tests.support import clouds, frames_of, outside_file, run_of, seeds, steps_of, table, text_of
+
+
+def tree(query="", data=None, **options):
+    result = run_of("decision_tree", query, data, **options)
+    return result.view.describe(result.trace.last.model)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "gains"),
+    [
+        ("entropy", [0.2467, 0.0292, 0.1518, 0.0481]),
+        ("gini", [0.1163, 0.0187, 0.0918, 0.0306]),
+        ("gain_ratio", [0.1564, 0.0188, 0.1518, 0.0488]),
+        ("error", [1 / 14, 0, 1 / 14, 0]),
+    ],
+)
+def test_weather_root(criterion, gains):
+    root = tree(f"data=weather&criterion={criterion}")["tree"]
+    assert list(root["gains"].values()) == pytest.approx(gains, abs=5e-5)
+
+
+def test_weather_tree():
+    root = tree("data=weather")["tree"]
+    sunny, rainy = (root["branches"][f"outlook = {word}"] for word in ("sunny", "rainy"))
+    assert root["impurity"] == pytest.approx(0.9403, abs=5e-5)
+    assert [node["attribute"] for node in (root, sunny, rainy)] == ["outlook", "humidity", "windy"]
+    assert sunny["gains"] == pytest.approx(
+        {"humidity": 0.971, "temperature": 0.571, "windy": 0.02}, abs=5e-5
+    )
+
+
+def test_weather_working():
+    result = run_of("decision_tree", "data=weather")
+    assert [row[-1] for row in frames_of(result, Compared)[0].working[0].rows] == [
+        "0.247",
+        "0.029",
+        "0.152",
+        "0.048",
+    ]
+    outlook = text_of(frames_of(result, Scored)[0].working)
+    assert "outlook = sunny | #1 #2 #8 #9 #11 | 3 | 2 | 0.971" in outlook
+    assert "gain = 0.940 - 0.694 = 0.247" in outlook
+
+
+def test_weather_chi_squared():
+    candidates = steps_of(run_of("decision_tree", "data=weather"), Compared)[0].candidates
+    found = [chi_squared(candidate.sums)[::2] for candidate in candidates]
+    assert np.array(found) == pytest.approx(
+        np.array([(3.547, 0.17), (0.57, 0.752), (2.8, 0.094), (0.933, 0.334)]), abs=5e-4
+    )
+    assert found[0] == pytest.approx(chi2_contingency(candidates[0].sums, correction=False)[:2])
+    assert tree("data=weather&significance=0.05")["tree"]["stopped_by"] == "chance"
+
+
+def test_restaurant_follows_the_book():
+    root = tree("data=restaurant")["tree"]
+    assert (root["gains"]["Patrons"], root["gains"]["Type"]) == (pytest.approx(0.5409, abs=5e-5), 0)
+    full = root["branches"]["Patrons = Full"]
+    assert sum(gain == pytest.approx(0.2516, abs=5e-5) for gain in full["gains"].values()) == 5
+    kind = full["branches"]["Hungry = Yes"]
+    assert [full["attribute"], kind["attribute"], kind["branches"]["Type = Thai"]["attribute"]] == [
+        "Hungry",
+        "Type",
+        "FriSat",
+    ]
+    assert kind["branches"]["Type = French"] == {
+        "rows": 0,
+        "impurity": 0,
+        "answer": "Yes",
+        "stopped_by": "empty",
+    }
+    assert (
+        "leftmost column wins: Hungry"
+        in frames_of(run_of("decision_tree", "data=restaurant"))[23].sentence
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "gain", "leaves"),
+    [
+        ("contact_lenses.csv", None, 0.5488, 9),
+        ("mushroom.csv", "type", 0.9061, None),
+        ("congress_votes.csv", None, 0.74, None),
+    ],
+)
+def test_published_tables(name, target, gain, leaves):
+    data = read_table(outside_file(name).read_bytes(), name, Choices(target=target)).checked()
+    model = tree("", data)
+    assert max(model["tree"]["gains"].values()) == pytest.approx(gain, abs=5e-5)
+    assert leaves in (None, model["leaves"])
+    assert "veil_type" not in tree("criterion=gain_ratio", data)["tree"]["gains"]
+
+
+@given(seeds, strategies.sampled_from(["entropy", "gini"]))
+def test_agrees_with_scikit_learn(seed, criterion):
+    # In one column, and near the root, no two splits tie.
+    X, y = clouds(seed, rows=200, columns=3, classes=3)
+    X = X.astype(np.float32).astype(float)
+    ours = final_model(decision_tree.train(X, y, 3, criterion=criterion, max_depth=2, min_rows=40))
+    theirs = DecisionTreeClassifier(criterion=criterion, max_depth=2, min_samples_split=40).fit(
+        X, y
+    )
+    assert ours.probabilities(X) == pytest.approx(theirs.predict_proba(X))
+
+
+@given(seeds)
+def test_regression_agrees_with_scikit_learn(seed):
+    X, _ = clouds(seed, rows=80)
+    y = 1e6 + np.sin(X).sum(axis=1)
+    ours = final_model(decision_tree.train(X, y, 0, max_depth=3))
+    theirs = DecisionTreeRegressor(max_depth=3).fit(X, y - 1e6)
+    assert ours.predict(X) - 1e6 == pytest.approx(theirs.predict(X), abs=1e-6)
+
+
+@given(seeds)
+def test_a_full_tree_fits_and_pruning_never_raises_validation_error(seed):
+    (X, y), validation = clouds(seed, gap=0.5), clouds(seed + 1, gap=0.5)
+    steps = list(decision_tree.train(X, y, 2, validation=validation))
+    grown = [step for step in steps if isinstance(step, Stopped)][-1].model
+    assert (grown.predict(X) == y).all()
+    losses = [decision_tree.loss(s.model, *validation) for s in steps if isinstance(s, Judged)]
+    assert sorted(losses, reverse=True) == losses
+    assert losses[0] <= decision_tree.loss(grown, *validation)
+
+
+def test_pruning_reports_the_true_validation_error():
+    result = run_of("decision_tree", "data=moons&noise=0.6&prune=0.3")
+    for step in steps_of(result, Judged):
+        assert result.view.history.validation_losses[step.node.path][1] == decision_tree.loss(
+            step.model, *result.view.validation
+        )
+
+
+@pytest.mark.parametrize(
+    ("setting", "reason"),
+    [
+        ("max_depth=1", "depth"),
+        ("min_rows=6", "rows"),
+        ("min_impurity=0.95", "impurity"),
+        ("min_gain=0.25", "gain"),
+    ],
+)
+def test_each_leaf_names_its_rule(setting, reason):
+    assert reason in {
+        step.node.reason
+        for step in steps_of(run_of("decision_tree", f"data=weather&{setting}"), Stopped)
+    }
+
+
+def test_forcing_a_worse_root_gives_a_larger_tree():
+    result = run_of("decision_tree", "data=weather&force=1")
+    assert result.view.describe(result.trace.last.model)["tree"]["attribute"] == "temperature"
+    yours, own = next(result.view.notes()).rows
+    assert int(yours[1]) > int(own[1]) == 8
+
+
+def test_binary_tests_on_words_and_numbers_together():
+    data = table([("a", 1, "x"), ("b", 1, "y"), ("c", 1, "y"), ("a", 5, "y"), ("a", 2, "x")])
+    root = tree("branching=binary", data)["tree"]
+    assert list(root["branches"]) == ["x1 = a", "x1 ≠ a"]
+    assert list(root["branches"]["x1 = a"]["branches"]) == ["x2 ≤ 3.5", "x2 > 3.5"]
+
+
+@pytest.mark.parametrize("branching", ["per_value", "binary"])
+def test_an_unseen_word_stops_at_the_majority(branching):
+    result = run_of("decision_tree", f"data=weather&branching={branching}")
+    answer = result.view.predict(result.trace.last.model, np.array([[-1.0, 0, 0, 0]]))
+    assert result.problem.classes[answer[0]] == "yes"
+
+
+def test_a_point_on_a_threshold_goes_left():
+    model = final_model(decision_tree.train(np.array([[0.1], [0.7]]), np.array([0, 1]), 2))
+    assert (model.test.values, model.predict(np.array([[0.4]]))[0]) == ((0.4,), 0)
+
+
+def test_neighbouring_floats_still_split():
+    X = np.array([[1.0], [np.nextafter(1.0, 2)], [np.nextafter(np.nextafter(1.0, 2), 2)]])
+    assert final_model(decision_tree.train(X, np.array([0, 1, 0]), 2)).predict(X).tolist() == [
+        0,
+        1,
+        0,
+    ]
+
+
+def test_a_very_deep_tree_stops_at_the_limit_and_says_so():
+    data = table([(n, 0, "ab"[n % 2]) for n in range(300)])
+    assert "depth" in {
+        node.reason for node in run_of("decision_tree", "", data).trace.last.model.walk()
+    }
+    assert tree("", data)["leaves"] == 201
