@@ -1,0 +1,94 @@
+"""Kernels: inner products in a lifted space, computed without going there."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from typing import Annotated, Literal
+
+import numpy as np
+import scipy
+
+from .core.settings import Range
+from .core.steps import Array, Record
+
+Name = Literal["linear", "quadratic", "poly", "rbf"]
+Gamma = Annotated[float, Range(1e-9, 1e6, log=True)]
+Degree = Annotated[int, Range(1, 10)]
+# With a negative constant, a polynomial is no inner product.
+Coef0 = Annotated[float, Range(0, 1000)]
+
+MOST_CACHED_NUMBERS = 8_000_000
+
+
+class Gaussian(Record):
+    """K(x, z) = exp(−γ‖x − z‖²)."""
+
+    gamma: float
+
+    def __call__(self, X: Array, Z: Array) -> Array:
+        distances = scipy.spatial.distance.cdist(X, Z, "sqeuclidean")
+        return np.asarray(np.exp(-self.gamma * distances))
+
+    def diagonal(self, X: Array) -> Array:
+        return np.ones(len(X))
+
+
+class Power(Record):
+    """K(x, z) = (γ x·z + coef0)^degree."""
+
+    gamma: float
+    coef0: float
+    degree: int
+
+    def __call__(self, X: Array, Z: Array) -> Array:
+        return self._raised(X @ Z.T)
+
+    def diagonal(self, X: Array) -> Array:
+        return self._raised(np.square(X).sum(axis=1))
+
+    def _raised(self, products: Array) -> Array:
+        # Multiplying is many times quicker than numpy's general power.
+        return np.asarray(math.prod([self.gamma * products + self.coef0] * self.degree))
+
+    def dimensions(self, inputs: int) -> int:
+        """How many features the lifted space has."""
+        return math.comb(inputs + (self.coef0 > 0) + self.degree - 1, self.degree)
+
+    def features(self, inputs: int) -> tuple[Array, Array]:
+        """φ, by the multinomial theorem: each feature's powers of the inputs, and its factor."""
+        terms = combinations_with_replacement(range(inputs + (self.coef0 > 0)), self.degree)
+        counts = np.array([np.bincount(term, minlength=inputs + 1) for term in terms])
+        ways = math.factorial(self.degree) / scipy.special.factorial(counts).prod(axis=1)
+        constants = counts[:, -1]
+        squares = ways * self.gamma ** (self.degree - constants) * self.coef0**constants
+        return counts[:, :-1], np.sqrt(squares)
+
+
+Kernel = Gaussian | Power
+LINEAR = Power(gamma=1.0, coef0=0.0, degree=1)
+QUADRATIC = Power(gamma=1.0, coef0=1.0, degree=2)
+
+
+def choose(
+    X: Array,
+    *,
+    kernel: Name = "rbf",
+    gamma: Gamma | None = None,
+    degree: Degree = 3,
+    coef0: Coef0 = 1.0,
+) -> Kernel:
+    if kernel in ("linear", "quadratic"):
+        return LINEAR if kernel == "linear" else QUADRATIC
+    gamma = gamma or 1 / (X.shape[1] * float(X.var()) or 1)
+    return Gaussian(gamma) if kernel == "rbf" else Power(gamma, coef0, degree)
+
+
+def columns(kernel: Kernel, X: Array) -> Callable[[int], Array]:
+    """Column i of the kernel matrix, on demand. Only the latest are kept: n² may not fit."""
+
+    @lru_cache(maxsize=max(2, MOST_CACHED_NUMBERS // len(X)))
+    def column(i: int) -> Array:
+        return np.asarray(kernel(X[i : i + 1], X)[0])
+
+    return column

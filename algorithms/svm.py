@@ -1,0 +1,222 @@
+"""The support vector machine, by sequential minimal optimisation (Platt, 1998).
+
+Pairs are chosen as in libsvm (Fan, Chen and Lin, 2005). Everything turns on r = y − w·φ(x), the
+bias that would put a point exactly on its margin: a point whose yα can rise needs b ≥ r, one whose
+yα can fall needs b ≤ r, and the α are optimal when one b suits them all.
+"""
+
+from collections.abc import Callable, Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from .core.steps import Array, Record, Step
+from .kernels import Kernel, columns
+
+TOLERANCE = 1e-3
+# Stands in for a curvature that is not positive, as between two copies of one point.
+FLATTEST = 1e-12
+# Differences this small are rounding error: by hand they are ties, or zero.
+ROUNDING = 1e-11
+
+
+class Duel(Record):
+    """A two-class problem on some `rows` of X. Class `plus` has y = +1, and `minus` has y = −1;
+    None stands for all the other classes. A hard margin has an infinite C."""
+
+    X: Array
+    rows: Array
+    y: Array
+    plus: int
+    minus: int | None
+    kernel: Kernel
+    C: float
+
+
+class Machine(Record):
+    """f(x) = Σ yα·K(xₛ, x) + b, where `weights` holds yα. `gap` is the largest rᵢ − rⱼ."""
+
+    duel: Duel
+    weights: Array
+    r: Array
+    b: float
+    gap: float
+    pairs: int
+
+    @property
+    def alpha(self) -> Array:
+        return np.abs(self.weights)
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.gap < TOLERANCE
+
+    @property
+    def support(self) -> Array:
+        return np.flatnonzero(self.weights)
+
+    @property
+    def free(self) -> Array:
+        """The points with 0 < α < C."""
+        return np.flatnonzero((self.weights != 0) & (self.alpha < self.duel.C))
+
+    @property
+    def w(self) -> Array:
+        """Σ αyx: the weight vector, where the kernel is linear."""
+        terms = self.weights[self.support, None] * self.duel.X[self.duel.rows[self.support]]
+        w = terms.sum(axis=0)
+        return np.where(abs(w) > ROUNDING * abs(terms).sum(axis=0), w, 0.0)
+
+    @property
+    def norm_squared(self) -> float:
+        """‖w‖² in the lifted space."""
+        total = float(self.weights @ (self.duel.y - self.r))
+        return total if total > ROUNDING * self.alpha.sum() else 0.0
+
+    @property
+    def width(self) -> float:
+        squared = self.norm_squared
+        return float(2 / np.sqrt(squared)) if squared else np.inf
+
+    @property
+    def margins(self) -> Array:
+        """y·f(x) for each point."""
+        return np.asarray(1 + self.duel.y * (self.b - self.r))
+
+    @property
+    def slack(self) -> Array:
+        shortfall = self.duel.y * (self.r - self.b)
+        return np.asarray(shortfall * (shortfall > ROUNDING))
+
+    @property
+    def dual(self) -> float:
+        """Σα − ½‖w‖², which is the same as ½ Σ yα(y + r)."""
+        return float(self.weights @ (self.duel.y + self.r)) / 2
+
+    @property
+    def primal(self) -> float:
+        """½‖w‖² + CΣξ. A hard margin allows no slack, so w and b are scaled up until there is
+        none; that cannot be done while a point is on the wrong side."""
+        if np.isfinite(self.duel.C):
+            return self.norm_squared / 2 + self.duel.C * float(self.slack.sum())
+        least = float(self.margins.min())
+        return self.norm_squared / 2 / least**2 if least > ROUNDING else np.inf
+
+
+class Pair(NamedTuple):
+    """`a` is Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ, the dual's curvature along the pair's direction."""
+
+    i: int
+    j: int
+    a: float
+
+
+class Move(NamedTuple):
+    """The best step along that direction, and how far each α can go before it meets 0 or C."""
+
+    best: float
+    room_i: float
+    room_j: float
+
+    @property
+    def t(self) -> float:
+        return min(self)
+
+    @property
+    def is_clipped(self) -> bool:
+        return self.t < self.best * (1 - ROUNDING)
+
+
+class Started(Step[Machine]):
+    pass
+
+
+class Chosen(Step[Machine]):
+    pair: Pair
+
+
+class Updated(Step[Machine]):
+    pair: Pair
+    move: Move
+    before: Machine
+
+
+class Finished(Step[Machine]):
+    pass
+
+
+def optimise(duel: Duel, most_pairs: int) -> Generator[Step[Machine], None, Machine]:
+    X, box = duel.X[duel.rows], Box(duel)
+    K, diagonal = columns(duel.kernel, X), duel.kernel.diagonal(X)
+    machine = assess(duel, box, np.zeros(len(X)), duel.y, 0)  #: every α ← 0,  r ← y
+    yield Started(machine)
+    while not machine.is_optimal and machine.pairs < most_pairs:  #: while no b suits every point
+        pair = choose_pair(machine, box, K, diagonal)  #: i, j ← the most promising clashing pair
+        yield Chosen(machine, pair)
+        move = plan_move(machine, box, pair)  #: t ← (rᵢ − rⱼ)/a, clipped to keep 0 ≤ α ≤ C
+        after = update(machine, box, K, pair, move.t)  #: αᵢ += yᵢt,  αⱼ −= yⱼt;  renew r and b
+        yield Updated(after, pair, move, machine)
+        machine = after
+    yield Finished(machine)  #: the points with α > 0 are the support vectors
+    return machine
+
+
+class Box:
+    """0 ≤ α ≤ C, as limits on yα."""
+
+    def __init__(self, duel: Duel) -> None:
+        self.low = np.where(duel.y > 0, 0.0, -duel.C)
+        self.high = np.where(duel.y > 0, duel.C, 0.0)
+
+    def floors(self, weights: Array, r: Array) -> Array:
+        """The least b that each point will accept."""
+        return np.where(weights < self.high, r, -np.inf)
+
+    def ceilings(self, weights: Array, r: Array) -> Array:
+        return np.where(weights > self.low, r, np.inf)
+
+
+def choose_pair(machine: Machine, box: Box, K: Callable[[int], Array], diagonal: Array) -> Pair:
+    """i needs the highest b. Of those that need a lower one, j would raise the dual most."""
+    weights, r = machine.weights, machine.r
+    i = _first_largest(box.floors(weights, r))
+    a = diagonal[i] + diagonal - 2 * K(i)
+    a[a <= 0] = FLATTEST
+    clash = np.maximum(r[i] - box.ceilings(weights, r), 0)
+    j = _first_largest(clash * clash / a)
+    return Pair(i, j, float(a[j]))
+
+
+def plan_move(machine: Machine, box: Box, pair: Pair) -> Move:
+    (i, j, a), weights, r = pair, machine.weights, machine.r
+    return Move((r[i] - r[j]) / a, box.high[i] - weights[i], weights[j] - box.low[j])
+
+
+def update(machine: Machine, box: Box, K: Callable[[int], Array], pair: Pair, t: float) -> Machine:
+    """One yα rises by t and the other falls by t, so Σyα stays 0."""
+    (i, j, _), weights = pair, machine.weights.copy()
+    weights[i] = _land(weights[i], t, box.high[i])
+    weights[j] = _land(weights[j], -t, box.low[j])
+    return assess(machine.duel, box, weights, machine.r - t * (K(i) - K(j)), machine.pairs + 1)
+
+
+def assess(duel: Duel, box: Box, weights: Array, r: Array, pairs: int) -> Machine:
+    floor, ceiling = box.floors(weights, r).max(), box.ceilings(weights, r).min()
+    b = bias(r[(box.low < weights) & (weights < box.high)], floor, ceiling)
+    return Machine(duel, weights, r, b, float(floor - ceiling), pairs)
+
+
+def bias(free_r: Array, floor: float, ceiling: float) -> float:
+    """A point with 0 < α < C belongs on its margin, where b = r. With none, b goes midway."""
+    b = float(free_r.sum() / len(free_r) if len(free_r) else (floor + ceiling) / 2)
+    return b if abs(b) > ROUNDING else 0.0
+
+
+def _first_largest(values: Array) -> int:
+    largest = values.max()
+    return int((values >= largest - ROUNDING * abs(largest)).argmax())
+
+
+def _land(weight: float, change: float, limit: float) -> float:
+    """A step that reaches the limit must end exactly on it, or the point would count as free."""
+    return limit if abs(weight + change - limit) <= ROUNDING * abs(change) else weight + change

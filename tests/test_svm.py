@@ -1,0 +1,319 @@
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings, strategies
+from pytest import approx
+from sklearn.model_selection import StratifiedKFold
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC
+
+from algorithms import kernels
+from algorithms.core.recorder import final_model
+from algorithms.core.steps import Stop
+from algorithms.features import expand
+from algorithms.kernels import LINEAR, Gaussian, Power
+from algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
+from algorithms.svm_committee import Combined, Committee, arrange, train
+from tests.support import (
+    attempt,
+    clouds,
+    frames_of,
+    run_of,
+    scene_of,
+    seeds,
+    steps_of,
+    table,
+    text_of,
+)
+from views.core.film import shoot
+from views.core.marks import Rings
+from views.core.run import Refused, Run, run
+
+SIX = "data=six_points&kernel=linear"
+KERNELS = {
+    "linear": (LINEAR, {"kernel": "linear"}),
+    "poly": (Power(0.3, 1.0, 3), {"kernel": "poly", "gamma": 0.3, "coef0": 1, "degree": 3}),
+    "rbf": (Gaussian(0.7), {"kernel": "rbf", "gamma": 0.7}),
+}
+few = settings(max_examples=20, deadline=None, derandomize=True)
+any_kernel = strategies.sampled_from(list(KERNELS))
+any_cost = strategies.sampled_from([0.05, 1.0, 5.0])
+
+
+def steps(X, y, kernel, **chosen):
+    return train(arrange(X, y, kernel, **chosen), y.max() + 1, 100_000)
+
+
+def machine_of(query, data=None):
+    return run_of("svm", query, data).trace.last.model
+
+
+def last_frame(link, **chosen):
+    result = run_of("svm", link)
+    return result.frame(result.trace.kept[-1], chosen)
+
+
+@pytest.mark.parametrize("margin", ["soft", "hard"])
+def test_six_points(margin):
+    result = run_of("svm", f"{SIX}&margin={margin}")
+    machine = result.trace.last.model
+    assert (machine.w.tolist(), machine.b) == ([0.25, -0.25], -0.75)
+    assert machine.alpha.tolist() == [0, 0, 1 / 16, 1 / 16, 0, 0]
+    assert machine.margins[0] == 1
+    assert machine.width == approx(32**0.5)
+    assert machine.primal == machine.dual == 1 / 16
+    assert "w = (0.25, −0.25), b = −0.75" in result.outcome()
+
+
+def test_li_hang():
+    machine = machine_of("data=li_hang&kernel=linear&margin=hard")
+    assert machine.alpha.tolist() == [0.25, 0, 0.25]
+    assert (machine.w.tolist(), machine.b) == ([0.5, 0.5], -2)
+
+
+def test_xor_with_the_quadratic_kernel():
+    machine = machine_of("data=xor_corners&kernel=quadratic")
+    assert (machine.alpha.tolist(), machine.b, machine.dual) == ([1 / 8] * 4, 0, 0.25)
+
+
+def test_iris_one_vs_one_five_fold():
+    problem = run_of("svm", "data=iris", staged=False).problem
+    X, y = problem.X, problem.y
+    accuracies = [
+        np.mean(final_model(steps(X[seen], y[seen], LINEAR)).predict(X[held]) == y[held])
+        for seen, held in StratifiedKFold(5).split(X, y)
+    ]
+    assert accuracies == approx([0.9667, 1, 0.9667, 0.9667, 1], abs=5e-5)
+
+
+def test_switching_the_positive_class_flips_w_and_b():
+    machine = machine_of(f"{SIX}&positive=first")
+    assert [*machine.w, machine.b] == approx([-0.25, 0.25, 0.75], abs=0.005)
+
+
+@few
+@given(seeds, any_kernel, any_cost)
+def test_agrees_with_libsvm(seed, name, C):
+    (X, y), (kernel, arguments) = clouds(seed, columns=3), KERNELS[name]
+    machine, oracle = final_model(steps(X, y, kernel, C=C)), SVC(C=C, **arguments).fit(X, y)
+    weights, support = oracle.dual_coef_[0], oracle.support_vectors_
+    dual = abs(weights).sum() - weights @ kernel(support, support) @ weights / 2
+    assert machine.dual == approx(dual, rel=1e-4)
+    assert Committee((machine,), 2).scores(X)[:, 0] == approx(oracle.decision_function(X), abs=0.02)
+
+
+@few
+@given(seeds, any_kernel, any_cost)
+def test_the_dual_rises_below_the_primal_and_alpha_stays_feasible(seed, name, C):
+    (X, y), (kernel, _) = clouds(seed, rows=24), KERNELS[name]
+    run_steps = steps(X, y, kernel, C=C)
+    machines = [step.model for step in run_steps if isinstance(step, Started | Updated)]
+    K = kernel(X, X)
+    for before, after in pairwise(machines):
+        assert before.dual < after.dual <= after.primal + 1e-9
+        assert after.weights.sum() == approx(0, abs=1e-9)
+        assert (after.weights * after.duel.y).min() >= 0 and after.alpha.max() <= C
+        assert np.allclose(after.r, after.duel.y - K @ after.weights)
+    assert machines[-1].primal - machines[-1].dual <= len(X) * C * TOLERANCE
+
+
+@few
+@given(seeds, strategies.sampled_from(["one_vs_one", "one_vs_all"]))
+def test_several_classes_agree_with_scikit_learn(seed, multiclass):
+    (X, y), (kernel, arguments) = clouds(seed, classes=4), KERNELS["rbf"]
+    committee = final_model(steps(X, y, kernel, multiclass=multiclass))
+    oracle = SVC(**arguments) if committee.votes else OneVsRestClassifier(SVC(**arguments))
+    scores = committee.scores(X)
+    leads = abs(scores).min(axis=1) if committee.votes else np.diff(np.sort(scores))[:, -1]
+    clear = leads > 0.01
+    assert clear.mean() > 0.5
+    assert (committee.predict(X) == oracle.fit(X, y).predict(X))[clear].all()
+
+
+@pytest.mark.parametrize("kernel", [LINEAR, kernels.QUADRATIC, Power(0.5, 0, 2), Power(0.3, 2, 4)])
+def test_a_kernel_is_the_lifted_inner_product(kernel):
+    X, _ = clouds(0, rows=5, columns=3)
+    powers, factors = kernel.features(3)
+    lifted = expand(X, powers) * factors
+    assert len(powers) == kernel.dimensions(3)
+    assert lifted @ lifted.T == approx(kernel(X, X))
+
+
+def test_a_tiny_column_cache_gives_the_same_machine(monkeypatch):
+    X, y = clouds(1)
+    roomy = final_model(steps(X, y, Gaussian(1)))
+    monkeypatch.setattr(kernels, "MOST_CACHED_NUMBERS", 1)
+    assert final_model(steps(X, y, Gaussian(1))).weights.tolist() == roomy.weights.tolist()
+
+
+def test_auto_gamma_is_shown():
+    result = run_of("svm", "data=moons")
+    assert result.view.resolved() == {"gamma": approx(1 / (2 * result.problem.X.var()))}
+
+
+def test_the_working_of_the_six_points():
+    _, chosen, updated, finished = frames_of(run_of("svm", SIX))
+    assert "point 4 needs b ≥ 1, but point 3 needs b ≤ −1" in chosen.sentence
+    assert r"37 + 13 - 2 \cdot 9 = 32" in text_of(chosen.working)
+    assert r"\min(0.0625, 1, 1) = 0.0625" in text_of(updated.working)
+    assert "−1.5 / 2 = −0.75" in text_of(updated.working)
+    assert "The dual rises from 0 to 0.0625" in updated.sentence
+    assert "1 | 0 | α = 0: ≥ 1 | 1 | 0 | on the margin" in text_of(finished.over["kkt"])
+    assert finished.sizes.tolist() == [0, 0, 255, 255, 0, 0]
+
+
+def test_a_clipped_step_says_so_and_violators_look_different():
+    result = run_of("svm", f"{SIX}&C=0.02")
+    assert "clipped where point 4's α reaches C" in frames_of(result, Updated)[0].sentence
+    machine, (frame,) = result.trace.last.model, frames_of(result, Finished)
+    rings = {m.style: list(m.rows) for m in frame.marks[0].marks if isinstance(m, Rings)}
+    assert rings["change"] == np.flatnonzero(machine.margins < 0.999).tolist() != []
+    assert sorted(rings["change"] + rings["margin"]) == machine.support.tolist()
+
+
+def test_the_support_vector_question_allows_a_point_on_the_margin():
+    (question,) = frames_of(run_of("svm", SIX), Chosen)[0].questions
+    assert (question.rows, question.allowed) == ([2, 3], [0])
+
+
+def test_the_question_counts_test_points_among_the_rows():
+    result = run_of("svm", "data=blobs&size=20&kernel=linear&test=0.5")
+    (question,) = frames_of(result, Chosen)[0].questions
+    support = result.problem.X[result.trace.last.model.support]
+    assert result.problem.points[question.rows].tolist() == support.tolist()
+
+
+@pytest.mark.parametrize(
+    ("query", "data", "reason"),
+    [
+        ("data=xor_corners&kernel=linear", None, "no line separates"),
+        ("data=spiral&kernel=quadratic", None, "no boundary that this kernel can draw"),
+        ("kernel=rbf", table([(0, 0, "a"), (1, 1, "a"), (1, 1, "b")]), "points 2 and 3"),
+    ],
+)
+def test_no_hard_margin(query, data, reason):
+    refusal = attempt("svm", f"{query}&margin=hard", data).refusal
+    assert "No hard margin exists" in str(refusal) and reason in str(refusal)
+    assert refusal.offers[0].patch == {"margin": "soft"}
+
+
+def test_a_huge_cost_is_a_hard_margin():
+    hard, costly = (
+        machine_of(f"data=blobs&kernel=linear&{how}") for how in ("margin=hard", "C=1e10")
+    )
+    assert hard.is_optimal and hard.w.tolist() == costly.w.tolist()
+
+
+def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
+    far = table([(1e9 + n, 1e9 - n * n, "ab"[n > 1]) for n in range(4)])
+    huge = table([(1e15, 0, "a"), (0, 1e15, "b")])
+    for query, data in (("kernel=linear", far), ("kernel=poly&gamma=1&degree=10", huge)):
+        refused = attempt("svm", query, data)
+        assert isinstance(refused, Refused)
+        scene = scene_of("svm", query, data).patched(refused.refusal.offers[0].patch)
+        assert isinstance(run(scene.view, scene.data, scene.settings), Run)
+
+
+def test_every_machine_is_trained_when_the_budget_runs_out(monkeypatch):
+    monkeypatch.setattr("views.svm.view.WORK", 0)
+    monkeypatch.setattr("views.svm.view.FEWEST_PAIRS", 3)
+    result = run_of("svm", "data=three&noise=1&kernel=linear")
+    assert result.trace.stop is Stop.OUT_OF_BUDGET
+    assert [machine.pairs for machine in result.trace.last.model.machines] == [3, 3, 3]
+    assert result.outcome().startswith("Not converged after 9 pairs")
+
+
+def test_standardising_is_offered_where_units_differ():
+    query = "data=penguins&y=body_mass_g"
+    assert [offer.patch for offer in run_of("svm", query).view.notes()] == [
+        {"scale": "standardise"}
+    ]
+    assert not list(run_of("svm", f"{query}&scale=standardise").view.notes())
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ((3, 0, 5, 2), "You have 100% of the widest"),
+        ((4, 0, 4, 1), r"2 \cdot 1 = 2"),
+        ((4, 1, 4, 0), "You have 35.4% of the widest"),
+        ((0, 3.5, 1, 3.5), "1 point on the wrong side"),
+        ((1, 1, 1, 1), "Pull the two handles apart"),
+    ],
+)
+@pytest.mark.parametrize("C", [1, 0.01])
+def test_own_line(line, said, C):
+    assert said in text_of(last_frame(f"{SIX}&C={C}", line=line).over["line"])
+
+
+def test_a_prediction_gives_the_score_and_the_distance():
+    working = text_of(last_frame(SIX, query=(7, 0)).over["prediction"])
+    assert r"0.25 \cdot 7 + (−0.25) \cdot 0 + (−0.75) = 1" in working
+    assert "1 / 0.3536 = 2.828" in working
+
+
+def test_a_prediction_lists_the_kernel_sum():
+    working = text_of(
+        last_frame("data=xor_corners&kernel=quadratic", query=(2, 1)).over["prediction"]
+    )
+    assert "4 | −0.125 | 16 | −2" in working
+    assert "−2 + 0 = −2" in working
+
+
+def test_a_prediction_counts_the_votes():
+    (frame,) = frames_of(run_of("svm", "data=three&size=30"), Combined, query=(0, 2))
+    assert "C wins, with 2 of 3 votes" in text_of(frame.over["prediction"])
+
+
+@pytest.mark.parametrize("kernel", ["quadratic", "poly&degree=2", "rbf"])
+def test_the_plane_in_3d_separates_the_lifted_circles(kernel):
+    panels = run_of("svm", f"data=circles&size=40&C=10&kernel={kernel}").panels({})
+    *classes, plane = next(panel for panel in panels if panel.name == "lifted").traces
+    slope = np.linalg.lstsq(np.c_[plane["x"], plane["y"], np.ones(4)], plane["z"], rcond=None)[0]
+    sides = [
+        set(np.sign(c["z"] - np.c_[c["x"], c["y"], np.ones(len(c["x"]))] @ slope)) for c in classes
+    ]
+    assert sides in ([{1}, {-1}], [{-1}, {1}])
+
+
+def test_the_kernel_sheet_gets_one_value_both_ways():
+    panels = run_of("svm", "data=circles&size=20&kernel=quadratic&C=0.01").panels({})
+    _, short, _, long = next(panel for panel in panels if panel.name == "kernel").blocks
+    assert short.values[-1] == long.values[-1]
+
+
+def test_with_one_input_the_drawn_score_ignores_the_height():
+    data = table([(n, "ab"[2 < n < 6]) for n in range(9)], names=("x", "label"))
+    result = run_of("svm", "kernel=rbf", data)
+    machine = result.trace.last.model
+    score = result.view.picture.score(machine)
+    u = (result.plane.places - score.shift) / score.scale
+    drawn = Gaussian(score.gamma)(u, score.centres) @ score.w + score.b
+    assert drawn == approx(machine.margins * machine.duel.y)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "data=penguins&scale=standardise",
+        "data=iris&kernel=poly&multiclass=one_vs_all&scale=standardise",
+        "data=circles&kernel=quadratic&margin=hard",
+    ],
+)
+def test_the_estimator_and_the_json_describe_the_same_model(query):
+    result, names = run_of("svm", query, staged=False), {}
+    estimator, model, problem = result.view.estimator(), result.trace.last.model, result.problem
+    exec("\n".join(estimator.imports), names)
+    oracle = eval(estimator.expression, names).fit(problem.X, problem.y)
+    assert result.view.predict(model, problem.X).tolist() == oracle.predict(problem.X).tolist()
+    described = json.loads(json.dumps(result.view.describe(model), allow_nan=False))
+    for machine in described.get("machines", [described]):
+        assert len(machine["alpha"]) == len(machine["support_rows"]) > 0
+
+
+def test_the_example_opens_on_an_update_and_is_light():
+    result = run_of("svm")
+    assert result.trace.kept[result.view.opening_step()].step in steps_of(result, Updated)
+    assert len(shoot(result, scene_of("svm").settings).reel) < 400_000

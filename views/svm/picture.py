@@ -1,0 +1,101 @@
+"""The stage: regions, the boundary and its margins, and support vectors sized by α."""
+
+from functools import cache
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.kernels import LINEAR, Gaussian
+from algorithms.svm import Duel, Machine, Pair
+from algorithms.svm_committee import Committee
+
+from ..core.marks import Contour, Group, KernelSum, Label, Mark, Regions, Rings, Score
+from ..core.plane import Plane
+from ..core.text import GLYPHS
+from .wording import violators
+
+STEEPNESS = 1.2
+# Dividing by this flattens the vertical axis to zero, where it is no input.
+IGNORED = 1e300
+
+
+class Picture:
+    def __init__(self, plane: Plane) -> None:
+        self.plane, self.problem = plane, plane.problem
+        self._centres = cache(self._padded_points)
+        self.focus = cache(self._focus)
+
+    def machine(self, machine: Machine) -> Group:
+        if not len(machine.support):
+            return Group([])
+        duel, score = machine.duel, self.score(machine)
+        places, inside = self._places(duel), violators(machine)
+        return Group(
+            [
+                self._shading(duel, score),
+                *(Contour(score, "margin", level) for level in (-1, 1)),
+                Contour(score),
+                Rings(places[np.setdiff1d(machine.support, inside)], "margin"),
+                Rings(places[inside], "change"),
+                self.plane.caption(_legend(machine, bool(len(inside)))),
+            ]
+        )
+
+    def pair(self, duel: Duel, pair: Pair) -> list[Mark]:
+        places = self._places(duel)[[pair.i, pair.j]]
+        above = self.plane.places[places] + np.ptp(self.plane.window, axis=1) * (0, 0.025)
+        labels = (Label(at, name, "focus") for at, name in zip(above, "ij", strict=True))
+        return [Rings(places), *labels]
+
+    def committee(self, committee: Committee) -> Mark:
+        if not committee.votes:
+            scores = [self.score(machine) for machine in committee.machines]
+            return Regions(scores, self.problem.colours, STEEPNESS)
+        votes = committee.tally(committee.scores(self.plane.grid))
+        is_tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        raster = self.plane.raster(votes.argmax(axis=1), np.where(is_tied, 0, 0.6))
+        caption = [self.plane.caption("pale: a tied vote")] if is_tied.any() else []
+        return Group([raster, *caption])
+
+    def sizes(self, *machines: Machine) -> Array:
+        """Each point's α, as a share of the largest."""
+        alpha = np.zeros(len(self.plane.places))
+        for machine in machines:
+            places = self._places(machine.duel)
+            alpha[places] = np.maximum(alpha[places], machine.alpha)
+        return np.asarray(np.ceil(255 * (alpha / (alpha.max() or 1))), np.uint8)
+
+    def score(self, machine: Machine) -> Score:
+        kernel, centres = machine.duel.kernel, self._centres(machine.duel)
+        if kernel is LINEAR:
+            return self.plane.polynomial(machine.w, machine.b)
+        shift, scale = self.plane.units
+        scale = scale if self.plane.has_two_inputs else [scale[0], IGNORED]
+        degree, coef0 = (0, 0.0) if isinstance(kernel, Gaussian) else (kernel.degree, kernel.coef0)
+        weights = machine.weights
+        return KernelSum(shift, scale, centres, weights, machine.b, kernel.gamma, degree, coef0)
+
+    def _shading(self, duel: Duel, score: Score) -> Mark:
+        colours = self.problem.colours
+        if duel.minus is not None:
+            return Regions([score], [colours[duel.minus], colours[duel.plus]], STEEPNESS)
+        # "The rest" is no one class, so it borrows a colour that none on the stage has.
+        spare = sorted(set(range(len(GLYPHS))) - set(colours))
+        return Regions([score], [spare[0], colours[duel.plus]], STEEPNESS) if spare else Group([])
+
+    def _places(self, duel: Duel) -> Array:
+        return np.asarray(self.problem.train[duel.rows])
+
+    def _padded_points(self, duel: Duel) -> Array:
+        return np.column_stack([duel.X[duel.rows], np.zeros(len(duel.rows))])[:, :2]
+
+    def _focus(self, duel: Duel) -> Array | None:
+        """In one-vs-one, the other classes stand back."""
+        if len(duel.rows) == len(duel.X):
+            return None
+        return np.flatnonzero(np.isin(self.problem.answers, [duel.plus, duel.minus or 0]))
+
+
+def _legend(machine: Machine, has_violators: bool) -> str:
+    dashed, solid = ("on the margin", "violator") if machine.is_optimal else ("free", "α = C")
+    return f"size: α  ·  dashed ring: {dashed}" + f"  ·  red ring: {solid}" * has_violators

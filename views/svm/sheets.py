@@ -1,0 +1,109 @@
+"""The sheets that follow the step: KKT states, w and b, and the two objectives."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.kernels import LINEAR
+from algorithms.svm import TOLERANCE, Machine
+
+from ..core.problem import Problem
+from ..core.text import count, num, signed, vec, vec_factor
+from ..core.working import Block, Note, Table, formula, repeated
+from .frames import bias_formula
+from .wording import row_number, settled, width_formula
+
+MOST_TERMS = 4
+
+
+def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
+    alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.duel.C
+    breach = np.maximum((alpha < C) * (1 - margins), (alpha > 0) * (margins - 1))
+    broken = breach > TOLERANCE
+    verb = "breaks" if broken.sum() == 1 else "break"
+    summary = (
+        f"{count(int(broken.sum()), 'point')} {verb} the KKT conditions."
+        if broken.any()
+        else f"Every point meets its KKT condition, to within {num(TOLERANCE)}."
+    )
+    shown = np.arange(len(alpha))
+    if len(alpha) > most_rows:
+        shown = np.lexsort((margins, -breach * broken))[:most_rows]
+        which = "the worst" if broken.any() else "the lowest y·f(x)"
+        summary += f" Showing {most_rows:,} of {len(alpha):,}, {which} first."
+    rows = [
+        [
+            str(row_number(problem, machine.duel, i)),
+            num(alpha[i]),
+            "α = 0: ≥ 1" if alpha[i] == 0 else "free: = 1" if alpha[i] < C else "α = C: ≤ 1",
+            num(settled(margins[i])),
+            num(slack[i]),
+            "broken" if broken[i] else _whereabouts(margins[i]),
+        ]
+        for i in shown.tolist()
+    ]
+    yield Note(summary)
+    head = ["point", "α", "needs", "y·f(x)", "slack ξ", "state"]
+    yield Table(head, rows, np.flatnonzero(broken[shown]).tolist())
+
+
+def _whereabouts(margin: float) -> str:
+    if abs(margin - 1) <= TOLERANCE:
+        return "on the margin"
+    return "outside" if margin > 1 else "inside" if margin > 0 else "wrong side"
+
+
+def rebuilt(machine: Machine) -> Iterator[Block]:
+    """w and b, from the α's alone."""
+    if not len(machine.support):
+        yield Note("Every α is 0, so w = 0 and there is no margin yet.")
+        return
+    if machine.duel.kernel is LINEAR:
+        yield from _weight_vector(machine)
+    else:
+        yield formula(
+            r"\|w\|^2 = \Sigma_s \Sigma_t\,\alpha_s \alpha_t\,y_s y_t\,K(x_s, x_t) = @",
+            num(machine.norm_squared),
+        )
+        yield Note("w = Σ α y φ(x) lives in the lifted space, and is never written out.")
+    yield bias_formula(machine)
+    yield width_formula(machine)
+    yield Note("A point is free when 0 < α < C. It belongs on its margin, where b = r.")
+
+
+def _weight_vector(machine: Machine) -> Iterator[Block]:
+    duel, alpha = machine.duel, machine.alpha
+    largest = machine.support[np.argsort(-alpha[machine.support], kind="stable")]
+    shown, rest = largest[:MOST_TERMS], largest[MOST_TERMS:]
+    values = [
+        text
+        for i in shown.tolist()
+        for text in (num(alpha[i]), signed(duel.y[i]), vec_factor(duel.X[duel.rows[i]]))
+    ]
+    terms = repeated(r"@ \cdot (@) \cdot @", len(shown))
+    if len(rest):
+        terms += " + @"
+        values.append(f"{len(rest):,} more")
+    yield formula(rf"w = \Sigma\,\alpha\,y\,x = {terms} = @", *values, vec(machine.w))
+
+
+def objectives(machine: Machine) -> Iterator[Block]:
+    half, primal, dual = num(machine.norm_squared / 2), machine.primal, machine.dual
+    yield formula(
+        r"D = \Sigma\,\alpha - \tfrac{1}{2}\|w\|^2 = @ - @ = @",
+        *(num(machine.alpha.sum()), half, num(dual)),
+    )
+    if np.isinf(primal):
+        yield Note("A hard margin has no primal value until every point is on its own side.")
+        return
+    if np.isinf(machine.duel.C):
+        yield formula(
+            r"P = \tfrac{1}{2}\|w\|^2 / (\min y f)^2 = @ / @^2 = @",
+            *(half, num(machine.margins.min()), num(primal)),
+        )
+    else:
+        yield formula(
+            r"P = \tfrac{1}{2}\|w\|^2 + C\,\Sigma\,\xi = @ + @ \cdot @ = @",
+            *(half, num(machine.duel.C), num(machine.slack.sum()), num(primal)),
+        )
+    yield formula("P - D = @", num(primal * settled(1 - dual / primal) if primal else 0))

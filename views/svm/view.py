@@ -1,0 +1,287 @@
+"""The SVM's page: SMO pair by pair, for each two-class machine in turn."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from algorithms import kernels, svm, svm_committee
+from algorithms.core.settings import Numbers, declare
+from algorithms.core.steps import Array, Step, Steps, Stop
+from algorithms.kernels import LINEAR
+from algorithms.svm import Chosen, Duel, Finished, Machine, Started, Updated
+from algorithms.svm_committee import Combined, Committee
+
+from ..core.marks import Mark
+from ..core.panels import Panel, Sheet
+from ..core.plane import HAND_SIZED, Plane
+from ..core.problem import Problem
+from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.suitability import scaling_offers
+from ..core.text import count
+from ..core.view import (
+    QUERY,
+    SCALE,
+    TASK,
+    TEST,
+    Control,
+    Estimator,
+    Explanation,
+    Frame,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note, Offer
+from . import export, frames, lifting, own_line, prediction, refusals, sheets
+from .history import History
+from .picture import Picture
+from .wording import weights_text
+
+# A pair costs a pass over the points, plus about as much again as 2,000 of them would.
+WORK, OVERHEAD = 60_000_000, 2000
+FEWEST_PAIRS = 1000
+# Every kept step holds an α and an r for each point.
+MOST_KEPT_ROWS = 4_000_000
+KKT_ROWS, FINAL_KKT_ROWS = 6, 500
+OPENING_PAIR = 4
+
+
+class SvmView(View):
+    name = "svm"
+    order = 4
+    title = "Support vector machine"
+    short_title = "SVM"
+    teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
+    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=5"
+    exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
+        "Drag your own line": "data=blobs&size=20&kernel=linear&margin=hard&line=0,-3,0.5,3&step=0",
+        "One outlier, small C": "data=outlier&size=30&kernel=linear&C=0.05&step=end",
+        "XOR with the quadratic kernel": "data=xor_corners&kernel=quadratic&step=end",
+        "Circles, lifted into 3D": "data=circles&size=60&kernel=poly&degree=2&C=10&step=end",
+        "Moons with RBF": "data=moons&kernel=rbf&C=10&step=end",
+        "A large γ overfits": "data=moons&size=70&noise=0.5&kernel=rbf&gamma=5&test=0.3&step=end",
+        "Three classes vote": "data=three&size=45&noise=0.3&kernel=linear&query=0,-1&step=end",
+    }
+    declared = declared(
+        kernels.choose,
+        svm_committee.arrange,
+        declare(own_line.SETTING, Numbers, ()),
+        *(SCALE, TEST, TASK, QUERY),
+    )
+    controls: ClassVar = {
+        "kernel": Control(
+            "Kernel",
+            "Linear is x·z; quadratic, (1 + x·z)²; polynomial, (γ x·z + c)ᵈ; RBF, exp(−γ‖x − z‖²).",
+            main=True,
+            names={"poly": "Polynomial", "rbf": "RBF"},
+        ),
+        "margin": Control(
+            "Margin",
+            "A hard margin lets no point in. A soft one lets points in, at a cost.",
+            main=True,
+        ),
+        "C": Control(
+            "Cost C",
+            "What each unit of slack costs. A small C buys a wide margin.",
+            main=True,
+            suggestions=(0.01, 0.1, 1, 10, 100, 1000),
+            shown=lambda s: s["margin"] == "soft",
+        ),
+        "gamma": Control(
+            "Gamma γ",
+            "A large γ makes each point's influence local. Auto is 1/(d · var X).",
+            main=True,
+            suggestions=(0.01, 0.1, 0.5, 1, 5, 20),
+            shown=lambda s: s["kernel"] in ("poly", "rbf"),
+        ),
+        "degree": Control("Degree d", shown=lambda s: s["kernel"] == "poly"),
+        "coef0": Control(
+            "Constant c", suggestions=(0, 0.5, 1, 2, 10), shown=lambda s: s["kernel"] == "poly"
+        ),
+        "multiclass": Control(
+            "More than two classes",
+            "A machine for each pair of classes, and a vote; or one for each class, and a score.",
+            names={"one_vs_one": "One-vs-one", "one_vs_all": "One-vs-all"},
+        ),
+        own_line.SETTING: Control(of_data=True, refits=False),
+        "task": Control(),
+    }
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.classes = len(problem.classes)
+        self.kernel = kernels.choose(problem.X, **self.arguments(kernels.choose))
+        refusals.check_arithmetic(problem, self.kernel)
+        arranged = self.arguments(svm_committee.arrange)
+        self.duels = svm_committee.arrange(problem.X, problem.y, self.kernel, **arranged)
+        if settings["margin"] == "hard":
+            for duel in self.duels:
+                refusals.check_hard_margin(problem, duel)
+        self.picture = Picture(plane) if plane else None
+        self.history = History()
+        self.finals: dict[Duel, Machine] = {}
+        # An update and the choice that follows it show one machine, which is sent once.
+        self._scenery = lru_cache(maxsize=2)(self._scenery_of)
+
+    @cached_property
+    def most_pairs(self) -> int:
+        """Each machine has its own budget, so that a hard one cannot starve the others."""
+        work = WORK * (1 if self.plane else COMMAND_LINE_PATIENCE)
+        return max(FEWEST_PAIRS, work // sum(len(duel.rows) + OVERHEAD for duel in self.duels))
+
+    @property
+    def step_limit(self) -> int:
+        return len(self.duels) * (2 * self.most_pairs + 2) + 1
+
+    @property
+    def frame_budget(self) -> int:
+        rows = len(self.problem.X)
+        return 2000 if rows <= HAND_SIZED else max(12, min(600, MOST_KEPT_ROWS // rows))
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [svm.optimise] if self.classes == 2 else [svm.optimise, svm_committee.train]
+
+    def steps(self) -> Steps:
+        return svm_committee.train(self.duels, self.classes, self.most_pairs)
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if self.plane and isinstance(step, Started | Updated | Finished):
+            self.history.note(number, step.model)
+        if isinstance(step, Finished):
+            self.finals[step.model.duel] = step.model
+            return "machine" if self.classes > 2 else None
+        return "clip" if isinstance(step, Updated) and step.move.is_clipped else None
+
+    def opening_step(self) -> int:
+        return 2 * min(OPENING_PAIR, self._first.pairs)
+
+    @property
+    def _first(self) -> Machine:
+        return self.finals[self.duels[0]]
+
+    def resolved(self) -> Mapping[str, Any]:
+        uses_gamma = self.settings["kernel"] in ("poly", "rbf")
+        return {"gamma": self.kernel.gamma} if uses_gamma else {}
+
+    def notes(self) -> Iterator[Block]:
+        offers = scaling_offers(self.problem)
+        yield from offers
+        if self.trace.stop is Stop.OUT_OF_BUDGET:
+            yield Note(
+                "SMO is slow when C or the kernel's values are large, or the margin is thin."
+            )
+            if not (offers or self.problem.plan.standardise):
+                yield Offer("Standardise the inputs", {"scale": "standardise"})
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        frame = self._told(step)
+        if not self.picture:
+            return frame
+        if isinstance(step, Combined):
+            return replace(
+                frame,
+                marks=[self.picture.committee(step.model)],
+                sizes=self.picture.sizes(*step.model.machines),
+            )
+        duel = step.model.duel
+        drawn, sizes, over = self._scenery(step.model, isinstance(step, Finished))
+        pair = self.picture.pair(duel, step.pair) if isinstance(step, Chosen | Updated) else []
+        focus = self.picture.focus(duel)
+        return replace(frame, marks=[drawn, *pair], over=over, focus=focus, sizes=sizes)
+
+    def _told(self, step: Step[Any]) -> Frame:
+        match step:
+            case Chosen():
+                return frames.chosen(self.problem, step, self.finals[step.model.duel])
+            case Updated():
+                return frames.updated(self.problem, step)
+            case Finished():
+                return frames.finished(step.model)
+            case Combined():
+                return frames.combined(self.problem, step.model)
+        place = self.duels.index(step.model.duel) + 1
+        lead = f"Machine {place} of {len(self.duels)}: " if self.classes > 2 else ""
+        return frames.started(self.problem, step.model, lead)
+
+    def _scenery_of(
+        self, machine: Machine, is_final: bool
+    ) -> tuple[Mark, Array, dict[str, list[Block]]]:
+        assert self.picture
+        rows = FINAL_KKT_ROWS if is_final or len(machine.r) <= HAND_SIZED else KKT_ROWS
+        over = {
+            "gap": list(sheets.objectives(machine)),
+            "kkt": list(sheets.kkt(self.problem, machine, rows)),
+            "weights": list(sheets.rebuilt(machine)),
+        }
+        return self.picture.machine(machine), self.picture.sizes(machine), over
+
+    @cached_property
+    def _own_line(self) -> own_line.OwnLine | None:
+        plane = self.plane
+        if plane and plane.has_two_inputs and self.classes == 2 and self.kernel is LINEAR:
+            return own_line.OwnLine(plane, self._first, self.most_pairs)
+        return None
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        line = settings.get(own_line.SETTING)
+        if not (line and self._own_line):
+            return frame
+        drawn, working = self._own_line.judged(line)
+        over = {**(frame.over or {}), own_line.SETTING: working}
+        return replace(frame, marks=[*frame.marks, drawn], over=over)
+
+    def panels(self) -> Iterator[Panel]:
+        if not self.plane:
+            return
+        each = [Note("Each machine has its own. Step back to see them.")]
+        yield self.history.chart("Objective")
+        yield Sheet("gap", "Objective", each)
+        yield Sheet("kkt", "KKT", each)
+        yield Sheet("weights", "w and b", each)
+        if self._own_line:
+            yield self._own_line.sheet()
+        if self.kernel is not LINEAR:
+            yield Sheet("kernel", "Kernel", list(lifting.identity(self.problem, self._first)))
+            if self.plane.has_two_inputs and self.classes == 2:
+                yield lifting.chart(self.problem, self._first)
+
+    def outcome(self) -> str:
+        machines = list(self.finals.values())
+        ending = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
+        work = f"{ending} after {count(sum(machine.pairs for machine in machines), 'pair')}"
+        rows = np.concatenate([machine.duel.rows[machine.support] for machine in machines])
+        support = count(len(np.unique(rows)), "support vector")
+        if self.classes > 2:
+            return f"{work}: {len(machines):,} machines, {support}."
+        if self.kernel is LINEAR:
+            return f"{work}: {weights_text(self._first)}."
+        return f"{work}: {support}, {weights_text(self._first)}."
+
+    def explain(self, model: Machine | Committee, x: Array) -> Explanation:
+        if isinstance(model, Committee):
+            return prediction.by_committee(self.problem, model, x)
+        return prediction.by_machine(self.problem, self.plane, model, x)
+
+    def predict(self, model: Machine | Committee, X: Array) -> Array:
+        return self._committee(model).predict(X)
+
+    def _committee(self, model: Machine | Committee) -> Committee:
+        """While one machine trains, it answers together with those already finished."""
+        if isinstance(model, Committee):
+            return model
+        earlier = self.duels[: self.duels.index(model.duel)]
+        return Committee((*(self.finals[duel] for duel in earlier), model), self.classes)
+
+    def describe(self, model: Machine | Committee) -> dict[str, Any]:
+        return export.described(self.problem, self.settings, self._committee(model))
+
+    def estimator(self) -> Estimator | None:
+        # With no budget, scikit-learn would go on to a different model, perhaps for hours.
+        if self.trace.stop is not Stop.CONVERGED:
+            return None
+        return export.estimator(self.duels[0])

@@ -1,0 +1,54 @@
+"""Names and numbers that the SVM's frames and sheets share."""
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.kernels import LINEAR
+from algorithms.svm import ROUNDING, TOLERANCE, Duel, Machine
+
+from ..core.problem import Problem
+from ..core.text import num, vec
+from ..core.working import Formula, formula
+
+MOST_WEIGHTS_SHOWN = 6
+
+
+def settled(value: float) -> float:
+    """For numbers on the scale of the margin, which is 1: rounding error is shown as 0."""
+    return float(value) if abs(value) > ROUNDING else 0.0
+
+
+def row_number(problem: Problem, duel: Duel, i: int) -> int:
+    return problem.number(duel.rows[i])
+
+
+def sides(problem: Problem, duel: Duel) -> tuple[str, str]:
+    """The names of y = +1 and y = −1."""
+    return problem.tags[duel.plus], "the rest" if duel.minus is None else problem.tags[duel.minus]
+
+
+def versus(problem: Problem, duel: Duel) -> str:
+    return " against ".join(sides(problem, duel))
+
+
+def violators(machine: Machine) -> Array:
+    """The support vectors that end inside the margin or beyond it. Until then, all with α = C."""
+    if machine.is_optimal:
+        return np.flatnonzero(machine.slack > TOLERANCE)
+    return np.flatnonzero(machine.alpha == machine.duel.C)
+
+
+def weights_text(machine: Machine) -> str:
+    """w and b, or only b where w cannot be written out."""
+    duel = machine.duel
+    has_w = duel.kernel is LINEAR and duel.X.shape[1] <= MOST_WEIGHTS_SHOWN
+    return f"w = {vec(machine.w)}, b = {num(machine.b)}" if has_w else f"b = {num(machine.b)}"
+
+
+def width_formula(machine: Machine) -> Formula:
+    return formula(
+        r"@ = 2 / \|w\| = 2 / @ = @",
+        "margin width" if machine.duel.kernel is LINEAR else "margin width in the lifted space",
+        num(machine.norm_squared**0.5),
+        num(machine.width),
+    )
