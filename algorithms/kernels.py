@@ -19,6 +19,8 @@ Degree = Annotated[int, Range(1, 10)]
 Coef0 = Annotated[float, Range(0, 1000)]
 
 MOST_CACHED_NUMBERS = 8_000_000
+# Values under e⁻²³⁰ = 10⁻¹⁰⁰ become 0: processors are many times slower near underflow.
+VANISHING = -230.0
 
 
 class Gaussian(Record):
@@ -27,8 +29,8 @@ class Gaussian(Record):
     gamma: float
 
     def __call__(self, X: Array, Z: Array) -> Array:
-        distances = scipy.spatial.distance.cdist(X, Z, "sqeuclidean")
-        return np.asarray(np.exp(-self.gamma * distances))
+        exponent = -self.gamma * scipy.spatial.distance.cdist(X, Z, "sqeuclidean")
+        return np.asarray(np.exp(np.maximum(exponent, VANISHING)) * (exponent > VANISHING))
 
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))

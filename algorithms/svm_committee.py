@@ -34,6 +34,13 @@ class Committee(Record):
         """f(z), in a column for each machine."""
         return np.concatenate(list(self._blocks_of_scores(Z)))
 
+    def scores_given(self, K: Array) -> Array:
+        """The same, from the kernel between every training row and each z."""
+        weights = np.zeros((len(self.machines), len(K)))
+        for row, machine in zip(weights, self.machines, strict=True):
+            row[machine.duel.rows] = machine.weights
+        return self._biased(weights @ K)
+
     def tally(self, scores: Array) -> Array:
         """Each class's votes or, in one-vs-all, its own machine's score."""
         tally = np.full((len(scores), self.classes), 0.0 if self.votes else -np.inf)
@@ -51,11 +58,14 @@ class Committee(Record):
 
     def _blocks_of_scores(self, Z: Array) -> Iterator[Array]:
         centres, weights = self._support_vectors()
-        kernel, b = self.machines[0].duel.kernel, [machine.b for machine in self.machines]
+        kernel = self.machines[0].duel.kernel
         size = max(1, MOST_NUMBERS_AT_ONCE // max(len(centres), len(self.machines)))
         for start in range(0, max(1, len(Z)), size):
-            f = (weights @ kernel(centres, Z[start : start + size])).T + b
-            yield np.where(abs(f) > ROUNDING, f, 0.0)
+            yield self._biased(weights @ kernel(centres, Z[start : start + size]))
+
+    def _biased(self, sums: Array) -> Array:
+        f = sums.T + [machine.b for machine in self.machines]
+        return np.where(abs(f) > ROUNDING, f, 0.0)
 
     def _support_vectors(self) -> tuple[Array, "scipy.sparse.csr_array"]:
         """Every support vector once, however many machines use it, and each machine's weights."""
@@ -98,8 +108,7 @@ def train(duels: Sequence[Duel], classes: int, most_pairs: int) -> Steps:
     machines = []
     for duel in duels:
         machines.append((yield from optimise(duel, most_pairs)))
-    if classes > 2:
-        committee = Committee(tuple(machines), classes)
-        yield Combined(committee)  #: do that for each machine; most votes, or the top score, wins
+    if classes > 2:  #: repeat for each machine; most votes, or the top score, wins
+        yield Combined(Committee(tuple(machines), classes))
     optimal = all(machine.is_optimal for machine in machines)
     return Stop.CONVERGED if optimal else Stop.OUT_OF_BUDGET

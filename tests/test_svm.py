@@ -160,7 +160,7 @@ def test_the_working_of_the_six_points():
     assert r"\min(0.0625, 1, 1) = 0.0625" in text_of(updated.working)
     assert "−1.5 / 2 = −0.75" in text_of(updated.working)
     assert "The dual rises from 0 to 0.0625" in updated.sentence
-    assert "1 | 0 | α = 0: ≥ 1 | 1 | 0 | on the margin" in text_of(finished.over["kkt"])
+    assert "1 | 0 | 1 | ≥ 1 | 0 | on the margin" in text_of(finished.over["kkt"])
     assert finished.sizes.tolist() == [0, 0, 255, 255, 0, 0]
 
 
@@ -225,6 +225,15 @@ def test_every_machine_is_trained_when_the_budget_runs_out(monkeypatch):
     assert result.outcome().startswith("Not converged after 9 pairs")
 
 
+@pytest.mark.parametrize("multiclass", ["one_vs_one", "one_vs_all"])
+def test_the_error_curves_use_the_same_predictions_as_new_points(multiclass):
+    result = run_of("svm", f"data=three&size=30&noise=0.8&test=0.3&multiclass={multiclass}")
+    for kept in result.trace.kept[::5]:
+        for X in (result.problem.X, result.problem.X_test):
+            known, new = (result.view.predict(kept.step.model, Z) for Z in (X, X.copy()))
+            assert known.tolist() == new.tolist()
+
+
 def test_standardising_is_offered_where_units_differ():
     query = "data=penguins&y=body_mass_g"
     assert [offer.patch for offer in run_of("svm", query).view.notes()] == [
@@ -236,9 +245,9 @@ def test_standardising_is_offered_where_units_differ():
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ((3, 0, 5, 2), "You have 100% of the widest"),
+        ((3, 0, 5, 2), "100% of the widest"),
         ((4, 0, 4, 1), r"2 \cdot 1 = 2"),
-        ((4, 1, 4, 0), "You have 35.4% of the widest"),
+        ((4, 1, 4, 0), "35.4% of the widest"),
         ((0, 3.5, 1, 3.5), "1 point on the wrong side"),
         ((1, 1, 1, 1), "Pull the two handles apart"),
     ],

@@ -86,10 +86,11 @@ def updated(problem: Problem, step: Updated) -> Frame:
     high, low = settled(before.r[i]), settled(before.r[j])
     working = [
         formula(
-            r"t = \min\left(\frac{r_i - r_j}{a}, \text{room}_i, \text{room}_j\right) "
-            r"= \min(@, @, @) = @",
-            *map(num, move),
-            t,
+            r"t^* = (r_i - r_j) / a = (@ - @) / @ = @",
+            *(num(high), factor(low), num(a), num(move.best)),
+        ),
+        formula(
+            r"t = \min(t^*, \text{room}_i, \text{room}_j) = \min(@, @, @) = @", *map(num, move), t
         ),
         *(
             formula(
@@ -116,6 +117,7 @@ def updated(problem: Problem, step: Updated) -> Frame:
     prompt = f"With t = (rᵢ − rⱼ)/a, clipped for {cost}, what do αᵢ + yᵢt and αⱼ − yⱼt come to?"
     question = Quantity(prompt, ["αᵢ", "αⱼ"], [new[i], new[j]])
     sentence = f"Pair {after.pairs:,}: {what}. {rise}"
+    working.append(Note("Room is how far an α can move before it meets 0 or C."))
     return Frame(sentence, working, questions=[question] if after.pairs <= PAIRS_ASKED else [])
 
 

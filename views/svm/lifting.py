@@ -97,7 +97,7 @@ def chart(problem: Problem, machine: Machine) -> panels.Chart:
         },
         "aspectmode": "manual",
         "aspectratio": {"x": 1.7, "y": 1.7, "z": 1},
-        "camera": {"eye": {"x": 1.3, "y": -1.75, "z": 0.25}, "center": {"z": -0.12}},
+        "camera": {"eye": {"x": 1.4, "y": -1.9, "z": 0.25}, "center": {"z": -0.06}},
     }
     caption = {
         "text": f"height = {title}; the final boundary is a plane",

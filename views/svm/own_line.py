@@ -68,8 +68,12 @@ class OwnLine:
             marks.append(Rings(self.problem.train[wrong]))
         else:
             reach = float(distances[nearest])
-            verdict = f"your margin: {num(2 * reach)}"
-            working = list(self._margin(reach, nearest))
+            verdict = f"Your margin is {num(2 * reach)}{self._share(2 * reach)}"
+            number = row_number(self.problem, self.final.duel, nearest)
+            working = [
+                formula(r"\text{your margin} = 2 \cdot @ = @", num(reach), num(2 * reach)),
+                Note(f"Point {number} is the nearest. {verdict}."),
+            ]
             marks += [self._band(start, normal, reach), Rings([self.problem.train[nearest]])]
         marks += [self.plane.caption(verdict.lower(), line=1), *handles]
         return Group(marks), [*working, *self._optimum(), PUT_AWAY]
@@ -81,13 +85,11 @@ class OwnLine:
         outline = start + turns @ np.array([along, reach * normal])
         return Path(self.problem.to_data(outline), "target", filled=True)
 
-    def _margin(self, reach: float, nearest: int) -> Iterator[Block]:
-        yield formula(r"\text{your margin} = 2 \cdot @ = @", num(reach), num(2 * reach))
-        said = f"Point {row_number(self.problem, self.final.duel, nearest)} is the nearest."
-        if self._widest and self._widest.is_optimal:
-            # The optimum is known only to SMO's tolerance.
-            said += f" You have {percent(min(1, 2 * reach / self._widest.width))} of the widest."
-        yield Note(said)
+    def _share(self, width: float) -> str:
+        if not (self._widest and self._widest.is_optimal):
+            return ""
+        # The optimum is known only to SMO's tolerance, so a perfect line may seem to beat it.
+        return f", {percent(min(1, width / self._widest.width))} of the widest"
 
     def _optimum(self) -> Iterator[Block]:
         if self._widest is None:

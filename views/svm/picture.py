@@ -15,6 +15,7 @@ from ..core.text import GLYPHS
 from .wording import violators
 
 STEEPNESS = 1.2
+CROWDED = 120
 # Dividing by this flattens the vertical axis to zero, where it is no input.
 IGNORED = 1e300
 
@@ -38,6 +39,7 @@ class Picture:
                 Rings(places[np.setdiff1d(machine.support, inside)], "margin"),
                 Rings(places[inside], "change"),
                 self.plane.caption(_legend(machine, bool(len(inside)))),
+                *self._contestants(duel),
             ]
         )
 
@@ -63,7 +65,8 @@ class Picture:
         for machine in machines:
             places = self._places(machine.duel)
             alpha[places] = np.maximum(alpha[places], machine.alpha)
-        return np.asarray(np.ceil(255 * (alpha / (alpha.max() or 1))), np.uint8)
+        largest = 255 if len(alpha) <= CROWDED else 110
+        return np.asarray(np.ceil(largest * (alpha / (alpha.max() or 1))), np.uint8)
 
     def score(self, machine: Machine) -> Score:
         kernel, centres = machine.duel.kernel, self._centres(machine.duel)
@@ -82,6 +85,13 @@ class Picture:
         # "The rest" is no one class, so it borrows a colour that none on the stage has.
         spare = sorted(set(range(len(GLYPHS))) - set(colours))
         return Regions([score], [spare[0], colours[duel.plus]], STEEPNESS) if spare else Group([])
+
+    def _contestants(self, duel: Duel) -> list[Mark]:
+        if len(self.problem.classes) == 2:
+            return []
+        shapes = [GLYPHS[colour] for colour in self.problem.colours]
+        minus = "the rest" if duel.minus is None else shapes[duel.minus]
+        return [self.plane.caption(f"this machine: {shapes[duel.plus]} against {minus}", line=1)]
 
     def _places(self, duel: Duel) -> Array:
         return np.asarray(self.problem.train[duel.rows])

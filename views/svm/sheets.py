@@ -17,6 +17,7 @@ MOST_TERMS = 4
 
 
 def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
+    """Each point's condition, with the support vectors lit."""
     alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.duel.C
     breach = np.maximum((alpha < C) * (1 - margins), (alpha > 0) * (margins - 1))
     broken = breach > TOLERANCE
@@ -34,17 +35,17 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
     rows = [
         [
             str(row_number(problem, machine.duel, i)),
-            num(alpha[i]),
-            "α = 0: ≥ 1" if alpha[i] == 0 else "free: = 1" if alpha[i] < C else "α = C: ≤ 1",
+            num(alpha[i]) + " = C" * bool(alpha[i] == C),
             num(settled(margins[i])),
+            "≥ 1" if alpha[i] == 0 else "= 1" if alpha[i] < C else "≤ 1",
             num(slack[i]),
             "broken" if broken[i] else _whereabouts(margins[i]),
         ]
         for i in shown.tolist()
     ]
     yield Note(summary)
-    head = ["point", "α", "needs", "y·f(x)", "slack ξ", "state"]
-    yield Table(head, rows, np.flatnonzero(broken[shown]).tolist())
+    head = ["point", "α", "y·f(x)", "must be", "slack ξ", "state"]
+    yield Table(head, rows, np.flatnonzero(alpha[shown]).tolist())
 
 
 def _whereabouts(margin: float) -> str:
@@ -97,10 +98,9 @@ def objectives(machine: Machine) -> Iterator[Block]:
         yield Note("A hard margin has no primal value until every point is on its own side.")
         return
     if np.isinf(machine.duel.C):
-        yield formula(
-            r"P = \tfrac{1}{2}\|w\|^2 / (\min y f)^2 = @ / @^2 = @",
-            *(half, num(machine.margins.min()), num(primal)),
-        )
+        least = num(machine.margins.min())
+        yield formula(r"m = \text{least } y\,f(x) = @", least)
+        yield formula(r"P = \tfrac{1}{2}\|w\|^2 / m^2 = @ / @^2 = @", half, least, num(primal))
     else:
         yield formula(
             r"P = \tfrac{1}{2}\|w\|^2 + C\,\Sigma\,\xi = @ + @ \cdot @ = @",

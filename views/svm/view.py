@@ -10,7 +10,7 @@ import numpy as np
 from algorithms import kernels, svm, svm_committee
 from algorithms.core.settings import Numbers, declare
 from algorithms.core.steps import Array, Step, Steps, Stop
-from algorithms.kernels import LINEAR
+from algorithms.kernels import LINEAR, Kernel
 from algorithms.svm import Chosen, Duel, Finished, Machine, Started, Updated
 from algorithms.svm_committee import Combined, Committee
 
@@ -55,7 +55,7 @@ class SvmView(View):
     title = "Support vector machine"
     short_title = "SVM"
     teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
-    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=5"
+    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=2"
     exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
     presets: ClassVar = {
         "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
@@ -268,7 +268,11 @@ class SvmView(View):
         return prediction.by_machine(self.problem, self.plane, model, x)
 
     def predict(self, model: Machine | Committee, X: Array) -> Array:
-        return self._committee(model).predict(X)
+        committee, problem = self._committee(model), self.problem
+        if self.plane and (X is problem.X or X is problem.X_test):
+            K = _kernel_matrix(problem, self.kernel, of_test=X is problem.X_test)
+            return np.asarray(committee.tally(committee.scores_given(K)).argmax(axis=1))
+        return committee.predict(X)
 
     def _committee(self, model: Machine | Committee) -> Committee:
         """While one machine trains, it answers together with those already finished."""
@@ -285,3 +289,9 @@ class SvmView(View):
         if self.trace.stop is not Stop.CONVERGED:
             return None
         return export.estimator(self.duels[0])
+
+
+@lru_cache(maxsize=2)
+def _kernel_matrix(problem: Problem, kernel: Kernel, of_test: bool) -> Array:
+    """The error curves ask about the same points at every step. The stage bounds their number."""
+    return kernel(problem.X, problem.X_test if of_test else problem.X)
