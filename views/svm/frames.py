@@ -101,6 +101,7 @@ def updated(problem: Problem, step: Updated) -> Frame:
             for role, sign, k in (("i", "+", i), ("j", "-", j))
         ),
         bias_formula(after),
+        Note("Room is how far an α can move before it meets 0 or C."),
     ]
     rise = f"The dual rises from {num(before.dual)} to {num(after.dual)}."
     if num(before.dual) == num(after.dual):
@@ -117,7 +118,6 @@ def updated(problem: Problem, step: Updated) -> Frame:
     prompt = f"With t = (rᵢ − rⱼ)/a, clipped for {cost}, what do αᵢ + yᵢt and αⱼ − yⱼt come to?"
     question = Quantity(prompt, ["αᵢ", "αⱼ"], [new[i], new[j]])
     sentence = f"Pair {after.pairs:,}: {what}. {rise}"
-    working.append(Note("Room is how far an α can move before it meets 0 or C."))
     return Frame(sentence, working, questions=[question] if after.pairs <= PAIRS_ASKED else [])
 
 

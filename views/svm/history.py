@@ -24,5 +24,5 @@ class History:
             panels.line(steps, dual, "dual D"),
         ]
         # The primal can start thousands of times higher than the two will end.
-        far_apart = primal[known].max(initial=0) > 40 * dual.max()
+        far_apart = primal[known].max(initial=0) > 12 * dual.max()
         return panels.progress("objectives", tab, "objective", traces, log=bool(far_apart))
