@@ -45,6 +45,20 @@ def mistake_bound(X: Array, y: Array) -> Bound | None:
     return Bound(radius, length)
 
 
+def leaves_a_gap(X: Array, y: Array) -> bool:
+    """Whether some weights give no example a negative margin, and at least one a positive margin.
+
+    This is weaker than separability: it is enough that one class of several can be cut off.
+    """
+    spread = X.std(axis=0)
+    Z = _constraints((X - X.mean(axis=0)) / np.where(spread > 0, spread, 1), y)
+    # Stiemke's lemma: there are no such weights just when a positive mixture of Z's rows is zero.
+    mixture = scipy.optimize.linprog(
+        np.zeros(len(Z)), A_eq=Z.T, b_eq=np.zeros(Z.shape[1]), bounds=(1, None)
+    )
+    return bool(mixture.status == 2)
+
+
 def _constraints(X: Array, y: Array) -> Array:
     """Rows z such that weights u classify everything correctly just when every u·z > 0."""
     padded = np.column_stack([X, np.ones(len(X))])

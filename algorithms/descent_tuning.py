@@ -1,0 +1,60 @@
+"""What the data says about gradient descent's rate and budget."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED
+from .objective import Objective
+from .optimisers import Method
+from .separability import leaves_a_gap
+
+PATIENT_EPOCHS = 20_000
+# Enough to see what happens in a run that cannot converge.
+BRIEF_UPDATES = 400
+MOST_CONSTRAINT_NUMBERS = 400_000
+
+
+def largest_stable_rate(objective: Objective, method: Method, beta: float) -> float | None:
+    """Known exactly where the loss is a quadratic bowl and every batch is the whole data."""
+    if objective.loss is not SQUARED or method == "adam":
+        return None
+    return 2 * (1 + beta * (method == "momentum")) / objective.curvature()
+
+
+def suggested_rate(objective: Objective, method: Method, batch: int | None) -> float:
+    """Rounded down to one figure, so that the rate on screen is the rate in use."""
+    amounts = objective.loss in (SQUARED, ABSOLUTE)
+    reach = (float(abs(objective.targets).mean()) or 1.0) if amounts else 1.0
+    if method == "adam":
+        # Adam moves each weight by about η, whatever the gradient's size.
+        rate = (0.1 if amounts else 0.3) * reach / math.sqrt(objective.spread)
+    elif objective.loss is ABSOLUTE:
+        rate = 1 / (30 * objective.spread / reach + objective.curvature())
+    else:
+        # Anything under 2 is stable. At 1, a round bowl is over in one step, with nothing to
+        # watch; cross-entropy flattens far below its bound, so it can afford to be bold.
+        boldness = 0.49 if amounts else 1.9 if batch is None else 1.0
+        rate = boldness / objective.curvature(batch)
+    power = math.floor(math.log10(rate))
+    return float(f"{max(1, math.floor(rate / 10**power))}e{power}")
+
+
+def suggested_epochs(objective: Objective, batch: int | None) -> int:
+    batches = math.ceil(len(objective.X) / (batch or len(objective.X)))
+    if batches > 1 or objective.loss is ABSOLUTE or has_no_minimum(objective):
+        return max(3, BRIEF_UPDATES // batches)
+    return PATIENT_EPOCHS
+
+
+@lru_cache(maxsize=1)
+def has_no_minimum(objective: Objective) -> bool | None:
+    """Whether larger weights always lower the loss. None where it would take too long to ask."""
+    if objective.loss not in (LOGISTIC, SOFTMAX) or objective.penalty != "none":
+        return False
+    if objective.X.size * len(objective.targets) ** 2 > MOST_CONSTRAINT_NUMBERS:
+        return None
+    softmax = objective.loss is SOFTMAX
+    y = np.argmax(objective.targets, axis=0) if softmax else objective.targets[0]
+    return leaves_a_gap(objective.X[:, 1:], y)

@@ -1,0 +1,120 @@
+"""Gradient descent on a linear, logistic or softmax model. θ is the bias and then the weights."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from .core.settings import Numbers, Range, Seed
+from .core.steps import Array, Step, Steps, Stop
+from .descent_tuning import suggested_epochs, suggested_rate
+from .objective import Objective, Reading
+from .optimisers import BatchSize, Beta, Method, Optimiser, at_rest, epochs_of_batches
+
+Rate = Annotated[float, Range(1e-30, 1e6, log=True)]
+Epochs = Annotated[int, Range(1, 1_000_000, log=True)]
+
+# Converged: the gradient's length has fallen to this share of its first.
+FLAT = 1e-7
+# Diverged: the loss has grown to this multiple of its first.
+BLOWN_UP = 1e6
+
+
+class DescentStep(Step[Array]):
+    """`reading` is the loss and gradient over all the points, at this θ."""
+
+    reading: Reading
+    epoch: int
+    updates: int
+
+
+class Started(DescentStep):
+    pass
+
+
+class Measured(DescentStep):
+    """`slope` is the reading over this batch's `rows`, which are None for all the points."""
+
+    rows: Array | None
+    slope: Reading
+
+
+class Updated(DescentStep):
+    measured: Measured
+    previous: Optimiser
+    optimiser: Optimiser
+
+
+class Stopped(DescentStep):
+    reason: Stop
+
+
+def train(
+    objective: Objective,
+    *,
+    rate: Rate | None = None,
+    epochs: Epochs | None = None,
+    optimiser: Method = "plain",
+    beta: Beta = 0.9,
+    batch: BatchSize | None = None,
+    start: Numbers = (),
+    seed: Seed = 0,
+) -> Steps:
+    rate = rate or suggested_rate(objective, optimiser, batch)
+    epochs = epochs or suggested_epochs(objective, batch)
+    batches = epochs_of_batches(len(objective.X), batch, seed)
+    theta = starting_weights(start, objective.size)  #: θ = (b, w) ← the starting weights
+    reading, state, updates = objective.at(theta), at_rest(optimiser, len(theta), beta), 0
+    referee = _Referee(objective, reading)
+    yield Started(theta, reading, 0, updates)
+    for epoch in range(1, epochs + 1):  #: repeat, for each epoch
+        for rows in next(batches):  #: for each batch of points
+            slope = (
+                reading if rows is None else objective.at(theta, rows)
+            )  #: g ← ∇L(θ) on the batch
+            yield (measured := Measured(theta, reading, epoch, updates, rows, slope))
+            previous, state = (
+                state,
+                state.after(slope.gradient),
+            )  #: d ← g (momentum and Adam smooth it)
+            theta = objective.moved(theta, -rate * state.direction, slope.gradient)  #: θ ← θ − ηd
+            reading, updates = objective.at(theta), updates + 1
+            yield (update := Updated(theta, reading, epoch, updates, measured, previous, state))
+            if reason := referee.verdict(update):  #: stop if ∇L vanishes, L blows up or θ repeats
+                yield Stopped(theta, reading, epoch, updates, reason)
+                return reason
+    yield Stopped(theta, reading, epochs, updates, Stop.OUT_OF_BUDGET)  #: stop: no epochs are left
+    return Stop.OUT_OF_BUDGET
+
+
+def starting_weights(start: Numbers, size: int) -> Array:
+    """The first `size` numbers given, and zeros for the rest."""
+    return np.array([*start, *[0.0] * size][:size], float)
+
+
+def length(vector: Array) -> float:
+    return math.sqrt(vector @ vector)
+
+
+class _Referee:
+    """Says when a run is over."""
+
+    def __init__(self, objective: Objective, first: Reading) -> None:
+        self.flat = FLAT * length(first.gradient)
+        # A start at the very bottom must not make every small wobble look like a blow-up.
+        self.ceiling = BLOWN_UP * max(first.loss, objective.at(np.zeros(objective.size)).loss)
+        self.earlier: Measured | None = None
+
+    def verdict(self, step: Updated) -> Stop | None:
+        earlier, self.earlier = self.earlier, step.measured
+        if step.reading.loss > self.ceiling:
+            return Stop.DIVERGED
+        if length(step.reading.gradient) <= self.flat:
+            return Stop.CONVERGED
+        if earlier and math.isclose(earlier.reading.loss, step.reading.loss, rel_tol=1e-12):
+            # Only where θ alone decides the next move does a repeat go on for ever.
+            memoryless = type(step.optimiser) is Optimiser and earlier.rows is None
+            hop = length(step.model - step.measured.model)
+            if memoryless and length(step.model - earlier.model) < 1e-12 * hop:
+                return Stop.CYCLING
+        return None
