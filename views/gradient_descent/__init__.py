@@ -1,0 +1,5 @@
+"""Gradient descent's page: the fit, each gradient and update, and the path down the loss."""
+
+from .view import GradientDescentView
+
+__all__ = ["GradientDescentView"]

@@ -1,0 +1,158 @@
+"""Each step's formulas and tables. With softmax, they follow the first class's weights."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.gradient_descent import DescentStep, Measured, Updated
+from algorithms.losses import log_softmax, sigmoid
+from algorithms.objective import Reading
+from algorithms.optimisers import ADAM_BETA_2, Adam, Momentum
+
+from ..core.text import num, vec
+from ..core.working import Block, Formula, Note, Table, formula
+from .notation import brief
+from .setup import Setup
+
+MOST_ROWS = 3
+PREDICTIONS = {
+    "linear": r"\text{ŷ} = b + w \cdot x",
+    "logistic": r"p = \sigma(b + w \cdot x)",
+    "softmax": r"p = \text{softmax}(b_c + w_c \cdot x)",
+}
+POINT_LOSSES = {
+    "MSE": r"(\text{ŷ} - y)^2",
+    "MAE": r"\left|\text{ŷ} - y\right|",
+    "cross-entropy": r"({-}\ln\,p_{\text{true}})",
+}
+PENALTIES = {"l2": r"\lambda \|w\|^2 / 2", "l1": r"\lambda \sum \left|w\right|"}
+PULLS = {"l2": r"\lambda\,(0, w)", "l1": r"\lambda\,(0, \text{sign}\,w)"}
+
+
+def standing(setup: Setup, step: DescentStep) -> Iterator[Block]:
+    """The model and its loss."""
+    template = rf"{PREDICTIONS[setup.model]}, \quad {_theta(setup)} = (b, w) = @"
+    yield formula(template, *_owner(setup), brief(step.model[: setup.width]))
+    yield loss(setup, step.reading)
+
+
+def loss(setup: Setup, reading: Reading) -> Formula:
+    rows, penalty = len(setup.points), setup.objective.penalty
+    mean = rf"\frac{{1}}{{n}} \sum {POINT_LOSSES[setup.measure_name]}"
+    total = num(reading.mean_loss * rows), f"{rows:,}"
+    if penalty == "none":
+        template = rf"L = \text{{{setup.measure_name}}} = {mean} = \frac{{@}}{{@}} = @"
+        return formula(template, *total, num(reading.loss))
+    template = rf"L = {mean} + {PENALTIES[penalty]} = \frac{{@}}{{@}} + @ = @"
+    return formula(template, *total, num(reading.penalty), num(reading.loss))
+
+
+def gradient(setup: Setup, step: Measured) -> Iterator[Block]:
+    objective, width = setup.objective, setup.width
+    rows = np.arange(len(setup.points)) if step.rows is None else step.rows
+    if setup.model == "softmax":
+        yield _softmax_table(setup, step.model, worked_row(setup, step))
+    else:
+        yield _error_table(setup, step.model, rows)
+    factor = objective.loss.factor
+    symbols, numbers = rf"\frac{{{factor}}}{{n}} \sum e\,(1, x)", rf"\frac{{{factor}}}{{@}}\,@"
+    values = [f"{len(rows):,}", brief(step.slope.sums[:width])]
+    if objective.penalty != "none":
+        pull = objective.pull(step.model, step.slope.sums * factor / len(rows))
+        symbols, numbers = f"{symbols} + {PULLS[objective.penalty]}", f"{numbers} + @"
+        values.append(brief(pull[:width]))
+    name = "g_{@}" if setup.model == "softmax" else "g"
+    result = brief(step.slope.gradient[:width])
+    yield formula(f"{name} = {symbols} = {numbers} = @", *_owner(setup), *values, result)
+
+
+def worked_row(setup: Setup, step: Measured) -> int:
+    """The chosen point (or the next that is trained on), unless the batch leaves it out."""
+    numbers = setup.problem.rows[setup.problem.train] + 1
+    row = min(int(np.searchsorted(numbers, setup.settings["point"])), len(numbers) - 1)
+    return row if step.rows is None or row in step.rows else int(step.rows[0])
+
+
+def update(setup: Setup, step: Updated) -> Iterator[Block]:
+    def shown(vector: Array) -> str:
+        return brief(vector[: setup.width])
+
+    old, new, g = step.previous, step.optimiser, step.measured.slope.gradient
+    if isinstance(old, Adam) and isinstance(new, Adam):
+        yield formula(
+            r"m \leftarrow @\,m + @\,g = @", num(new.beta), num(1 - new.beta), shown(new.mean)
+        )
+        yield formula(
+            r"v \leftarrow @\,v + @\,g^2 = @",
+            num(ADAM_BETA_2),
+            num(1 - ADAM_BETA_2),
+            shown(new.square),
+        )
+        yield formula(
+            r"d = (m / @) / \sqrt{v / @} = @",
+            num(1 - new.beta**new.updates),
+            num(1 - ADAM_BETA_2**new.updates),
+            shown(new.direction),
+        )
+    elif isinstance(new, Momentum):
+        yield formula(
+            r"d \leftarrow \beta\,d + g = @ \cdot @ + @ = @",
+            *(num(new.beta), shown(old.direction), shown(g), shown(new.direction)),
+        )
+    before, letter = step.measured.model, "g" if setup.settings["optimiser"] == "plain" else "d"
+    free = before - setup.rate * new.direction
+    yield formula(
+        rf"{_theta(setup)} \leftarrow \theta - \eta\,{letter} = @ - @ \cdot @ = @",
+        *(*_owner(setup), shown(before), num(setup.rate), shown(new.direction), shown(free)),
+    )
+    if (free != step.model)[: setup.width].any():
+        yield Note(f"Under L1, a weight stops at zero: θ = {shown(step.model)}.")
+    if not isinstance(new, Adam):
+        # Adam's own lines fill the box, and the sentence has the loss.
+        yield loss(setup, step.reading)
+
+
+def _error_table(setup: Setup, theta: Array, rows: Array) -> Table:
+    objective, first = setup.objective, rows[:MOST_ROWS]
+    X, targets = objective.X[first], objective.targets[:, first]
+    scores = objective.scores(theta, X)
+    errors = objective.loss.measure(scores, targets)[1][0]
+    errors[abs(errors) < 1e-14 * abs(targets[0])] = 0
+    if setup.model == "logistic":
+        outputs, head = sigmoid(scores[0]), ["p", "e = p − y"]
+    else:
+        error = "e = sign(ŷ − y)" if setup.measure_name == "MAE" else "e = ŷ − y"
+        outputs, head = scores[0], ["ŷ", error]
+    lines = [
+        [str(setup.problem.number(row)), _features(x[1:]), num(y), num(output), num(e)]
+        for row, x, y, output, e in zip(first, X, targets[0], outputs, errors, strict=True)
+    ]
+    title = "point" if len(rows) == len(first) else f"{len(first)} of {len(rows):,}"
+    return Table([title, "x", "y", *head], lines)
+
+
+def _features(x: Array) -> str:
+    return vec(x) if len(x) <= 2 else f"({num(x[0])}, {num(x[1])}, …)"
+
+
+def _softmax_table(setup: Setup, theta: Array, row: int) -> Table:
+    objective, own = setup.objective, int(setup.problem.y[row])
+    scores = objective.scores(theta, objective.X[row])
+    logs = log_softmax(scores)
+    lines = [
+        [tag, num(y), num(score), num(p), num(p - y), num(-y * log)]
+        for tag, y, score, p, log in zip(
+            setup.problem.tags, objective.targets[:, row], scores, np.exp(logs), logs, strict=True
+        )
+    ]
+    head = [f"point {setup.problem.number(row)}", "one-hot y", "score", "p", "e = p − y", "−y ln p"]
+    return Table(head, lines, [own])
+
+
+def _theta(setup: Setup) -> str:
+    return r"\theta_{@}" if setup.model == "softmax" else r"\theta"
+
+
+def _owner(setup: Setup) -> tuple[str, ...]:
+    return setup.problem.classes[:1] if setup.model == "softmax" else ()

@@ -1,0 +1,154 @@
+"""Each step's sentence, working, marks and questions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.gradient_descent import DescentStep, Measured, Stopped, Updated, length
+
+from ..core.marks import Mark, Rings
+from ..core.text import count, listed, num, vec
+from ..core.view import Frame
+from ..core.working import Block, Choice, Note, Quantity, Question, formula
+from . import arithmetic, verdict
+from .landscape import Landscape
+from .notation import MOST_ENTRIES, brief, weights_text
+from .picture import Picture
+from .setup import Setup
+
+
+class Frames:
+    def __init__(self, setup: Setup, picture: Picture | None, landscape: Landscape) -> None:
+        self.setup, self.picture, self.landscape = setup, picture, landscape
+
+    def of(self, step: DescentStep) -> Frame:
+        marks = self.picture.model(step.model) if self.picture else []
+        over = {"contours": self.landscape.marks(step)}
+        match step:
+            case Measured():
+                marks += self._rings(step)
+                working = list(arithmetic.gradient(self.setup, step))
+                questions = list(self._gradient_questions(step))
+                return Frame(self._measured(step), working, marks, over, questions=questions)
+            case Updated():
+                ghost = self.picture.ghost(step.measured.model) if self.picture else []
+                working = list(arithmetic.update(self.setup, step))
+                questions = [self._update_question(step)]
+                return Frame(self._updated(step), working, ghost + marks, over, questions=questions)
+            case Stopped():
+                return Frame(
+                    verdict.sentence(self.setup, step), list(self._ending(step)), marks, over
+                )
+        return Frame(self._started(step), list(self._opening(step)), marks, over)
+
+    def _started(self, step: DescentStep) -> str:
+        setup = self.setup
+        start = f"from {weights_text(step.model[: setup.width])}"
+        if setup.model == "softmax":
+            start = "from the given weights" if step.model.any() else "with every weight at zero"
+        return (
+            f"{setup.model.capitalize()} regression starts {start}, where the {setup.loss_name} "
+            f"is {num(step.reading.loss)}. Each update will step downhill."
+        )
+
+    def _opening(self, step: DescentStep) -> Iterator[Block]:
+        setup, tags = self.setup, self.setup.problem.tags
+        yield from arithmetic.standing(setup, step)
+        names = setup.feature_names
+        if len(names) > MOST_ENTRIES:
+            names = [*names[:MOST_ENTRIES], f"{len(names) - MOST_ENTRIES:,} more"]
+        about = f"x holds {listed(names)}{', standardised' * setup.problem.plan.standardise}."
+        if setup.model == "logistic":
+            about += f" y is 1 for {tags[setup.plus]} and 0 for {tags[1 - setup.plus]}."
+        elif setup.model == "softmax":
+            about += f" Every class has its own b and w; the working follows those of {tags[0]}."
+        yield Note(about)
+
+    def _measured(self, step: Measured) -> str:
+        setup, gradient = self.setup, step.slope.gradient
+        if step.rows is None:
+            points = f"the errors of all {count(len(setup.points), 'point')} give"
+        elif len(step.rows) == 1:
+            points = f"the error of point {setup.problem.number(step.rows[0])} alone gives"
+        else:
+            points = f"the errors of {len(step.rows):,} random points give"
+        if not gradient.any():
+            return f"Epoch {step.epoch:,}: {points} a gradient of zero, so no way is downhill."
+        slot = int(abs(gradient).argmax())
+        output, place = divmod(slot, setup.width)
+        owner = f" of {setup.problem.tags[output]}" if setup.model == "softmax" else ""
+        move = "raising" if gradient[slot] < 0 else "lowering"
+        return (
+            f"Epoch {step.epoch:,}: {points} the gradient g, which points uphill. "
+            f"Of all the weights, {move} {setup.weight_names[place]}{owner} helps most."
+        )
+
+    def _updated(self, step: Updated) -> str:
+        setup, before, after = self.setup, step.measured.reading.loss, step.reading.loss
+        move = {
+            "plain": "step against the gradient",
+            "momentum": "roll on with their momentum",
+            "adam": "each take a step scaled by Adam",
+        }[setup.settings["optimiser"]]
+        effect = f"{'falls' if after < before else 'rises'} from {num(before)} to {num(after)}"
+        if num(before) == num(after):
+            effect = f"stays at about {num(after)}"
+        elif after > before and setup.batch:
+            effect += ": a batch can mislead"
+        elif after > before:
+            effect += ": the step overshot"
+        return f"Update {step.updates:,}: the weights {move}, and the {setup.loss_name} {effect}."
+
+    def _ending(self, step: Stopped) -> Iterator[Block]:
+        setup = self.setup
+        yield from arithmetic.standing(setup, step)
+        if setup.stable_rate and setup.rate >= setup.stable_rate * (1 - 1e-9):
+            top = r"2\,(1 + \beta)" if setup.settings["optimiser"] == "momentum" else "2"
+            curvature = setup.objective.curvature()
+            yield formula(
+                (
+                    rf"\eta_{{\max}} = \frac{{{top}}}{{\text{{steepest curvature}}}} = "
+                    rf"\frac{{@}}{{@}} = @"
+                ),
+                *map(num, (setup.stable_rate * curvature, curvature, setup.stable_rate)),
+            )
+        else:
+            yield formula(r"\|\nabla L\| = @", num(length(step.reading.gradient)))
+        if target := setup.target:
+            weights = "" if setup.model == "softmax" else f"θ = {brief(target.theta)} and "
+            yield Note(f"The {setup.target_name} has {weights}L = {num(target.loss)}.")
+
+    def _rings(self, step: Measured) -> list[Mark]:
+        train = self.setup.problem.train
+        marks: list[Mark] = [] if step.rows is None else [Rings(train[step.rows])]
+        if self.setup.model == "softmax":
+            marks.append(Rings([train[arithmetic.worked_row(self.setup, step)]], "change"))
+        return marks
+
+    def _gradient_questions(self, step: Measured) -> Iterator[Question]:
+        setup, objective = self.setup, self.setup.objective
+        rows = np.arange(len(setup.points)) if step.rows is None else step.rows
+        if len(rows) > MOST_ENTRIES or objective.size > 3 or objective.penalty != "none":
+            return
+        points = [vec([*objective.X[row, 1:], objective.targets[0, row]]) for row in rows]
+        yield Quantity(
+            f"At {weights_text(step.model)}, what is the gradient of the {setup.loss_name} "
+            f"over (x, y) = {listed(points)}?",
+            [f"∂L/∂{name}" for name in setup.weight_names],
+            step.slope.gradient.tolist(),
+        )
+
+    def _update_question(self, step: Updated) -> Question:
+        setup, before = self.setup, step.measured
+        by_hand = setup.model != "softmax" and setup.width <= MOST_ENTRIES
+        if by_hand and setup.settings["optimiser"] == "plain":
+            return Quantity(
+                f"With η = {num(setup.rate)}, what does θ = {vec(before.model)} become?",
+                setup.weight_names,
+                step.model[: setup.width].tolist(),
+            )
+        return Choice(
+            f"With η = {num(setup.rate)}, will this update lower the {setup.loss_name}?",
+            ("Yes", "No"),
+            [int(step.reading.loss >= before.reading.loss)],
+        )

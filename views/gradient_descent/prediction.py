@@ -1,0 +1,71 @@
+"""One prediction, worked out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.losses import log_softmax, sigmoid
+
+from ..core.marks import Dot, Mark
+from ..core.plane import Plane
+from ..core.text import factor, num
+from ..core.view import Explanation
+from ..core.working import Block, Formula, Note, Table, formula
+from .notation import MOST_ENTRIES, brief
+from .setup import Setup
+
+
+def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explanation:
+    with np.errstate(over="ignore", invalid="ignore"):
+        features, scores = setup.features(x[None])[0], setup.scores(theta, x[None])[:, 0]
+    if not np.isfinite(scores).all():
+        return Explanation(
+            [Note("This is so far from the data that its score is too large to hold.")]
+        )
+    problem, answer = setup.problem, setup.predict(theta, x[None])[0]
+    working = list(_units(setup, x))
+    if setup.model == "linear":
+        working.append(_score(r"\text{ŷ}", theta, features))
+        if ((x < problem.X.min(axis=0)) | (x > problem.X.max(axis=0))).any():
+            working.append(Note("This is beyond the training points: an extrapolation."))
+        marks: list[Mark] = [Dot(plane.place(x, float(answer)))] if plane else []
+        return Explanation(working, marks)
+    tag = problem.tags[answer]
+    if setup.model == "logistic":
+        side = "above" if answer == setup.plus else "not above"
+        threshold = num(setup.settings["threshold"])
+        working += [
+            _score("s", theta, features),
+            formula(
+                r"p = \sigma(s) = \frac{1}{1 + e^{@}} = @",
+                num(-scores[0]),
+                num(float(sigmoid(scores[0]))),
+            ),
+            Note(f"That is {side} the threshold, {threshold}, so the prediction is {tag}."),
+        ]
+    else:
+        rows = [
+            [name, num(score), num(np.exp(log)), num(-log)]
+            for name, score, log in zip(problem.tags, scores, log_softmax(scores), strict=True)
+        ]
+        working += [
+            Table(["class", "s = b + w·x", "p = eˢ / Σeˢ", "loss if true, −ln p"], rows, [answer]),
+            Note(f"At x = {brief(features[1:])}, {tag} is the most probable."),
+        ]
+    return Explanation(working, [], problem.colours[answer])
+
+
+def _units(setup: Setup, x: Array) -> Iterator[Block]:
+    problem = setup.problem
+    if problem.plan.standardise:
+        vectors = problem.to_data(x), problem.shift, problem.scale, x
+        yield formula(r"\text{standardised } x = (@ - @) / @ = @", *map(brief, vectors))
+
+
+def _score(symbol: str, theta: Array, features: Array) -> Formula:
+    pairs = list(zip(theta[1:MOST_ENTRIES], features[1:], strict=False))
+    terms = r" + @ \cdot @" * len(pairs) + r" + \cdots" * (len(theta) > MOST_ENTRIES)
+    values = [factor(number) for pair in pairs for number in pair]
+    template = rf"{symbol} = b + w \cdot x = @{terms} = @"
+    return formula(template, num(theta[0]), *values, num(float(theta @ features)))

@@ -1,0 +1,139 @@
+"""Ties the page's parts to the contract that every page meets."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms import gradient_descent
+from algorithms.core.recorder import Trace
+from algorithms.core.steps import Array, Step, Steps, Stop
+from algorithms.gradient_descent import DescentStep, Measured, Started, Updated
+from inputs.dataset import Dataset
+
+from ..core.panels import Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.view import Estimator, Explanation, Frame, Settings, Task, View
+from ..core.working import Block
+from . import charts, export, prediction, verdict
+from .controls import CONTROLS, DECLARED, PRESETS
+from .frames import Frames
+from .landscape import Landscape, slots_of
+from .picture import Picture
+from .setup import Setup
+
+# A step's work is counted in multiplications; a step on no data at all costs about this many.
+WORK_OF_A_STEP = 60_000
+MOST_WORK = 3_000_000_000
+MOST_FRAMES = 3000
+
+
+class GradientDescentView(View):
+    name = "gradient_descent"
+    order = 2
+    title = "Gradient descent"
+    short_title = "Descent"
+    teaches = "Fitting by walking downhill: measure the slope of the loss, take a step, repeat."
+    example = "data=line&size=30&start=-3,-1"
+    exercise = "data=line&size=3&noise=0.3&grid=1&rate=0.05&epochs=3"
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+    equal_axes = False
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.setup = Setup(problem, settings)
+        self.slots = slots_of(self.setup)
+        self.history: list[tuple[float, float, float]] = []
+        self.epoch = 0
+
+    @classmethod
+    def defaults(cls, data: Dataset) -> Settings:
+        return {"scale": "standardise"} if data.measured else {}
+
+    @classmethod
+    def task(cls, settings: Settings) -> Task | None:
+        if settings["model"] is None:
+            return super().task(settings)
+        return "regression" if settings["model"] == "linear" else "classification"
+
+    @property
+    def frame_budget(self) -> int:
+        return min(super().frame_budget, MOST_FRAMES)
+
+    @property
+    def step_limit(self) -> int:
+        # Each score also costs an exponential or two.
+        work = self.setup.objective.targets.size * (self.setup.width + 25)
+        return int(MOST_WORK / (WORK_OF_A_STEP + work))
+
+    def code(self) -> Sequence[Callable[..., Steps]]:
+        return [gradient_descent.train]
+
+    def steps(self) -> Steps:
+        chosen: dict[str, Any] = {"rate": self.setup.rate, "epochs": self.setup.epochs}
+        arguments = self.arguments(gradient_descent.train) | chosen
+        return gradient_descent.train(self.setup.objective, **arguments)
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, Started | Updated):
+            first, second = self.slots
+            self.history.append((step.model[first], step.model[second], step.reading.loss))
+            return "update" if step.updates else None
+        if isinstance(step, Measured) and step.rows is not None and step.epoch > self.epoch:
+            self.epoch = step.epoch
+            return "epoch"
+        return None
+
+    def finish(self, trace: Trace) -> None:
+        super().finish(trace)
+        assert isinstance(trace.last, DescentStep)
+        self.last, history = trace.last, np.array(self.history)
+        self.landscape = Landscape(self.setup, history[:, :2], history[:, 2], self.last.model)
+        picture = Picture(self.setup, self.plane) if self.plane else None
+        self.frames = Frames(self.setup, picture, self.landscape)
+
+    def opening_step(self) -> int:
+        return min(6, self.trace.count - 1)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        assert isinstance(step, DescentStep)
+        return self.frames.of(step)
+
+    def outcome(self) -> str:
+        return verdict.outcome(self.setup, self.last, self.trace.stop)
+
+    def notes(self) -> Iterator[Block]:
+        return verdict.notes(self.setup, self.last, self.trace.stop)
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"model": self.setup.model, "rate": self.setup.rate, "epochs": self.setup.epochs}
+
+    def panels(self) -> Iterator[Panel]:
+        yield self.landscape.contours()
+        yield charts.loss_curve(self.setup, self.landscape.losses)
+        yield self.landscape.surface()
+        yield charts.weights_sheet(self.setup, self.last.model)
+        if self.setup.model == "logistic":
+            yield from charts.threshold_panels(self.setup, self.last.model)
+        elif self.setup.model == "linear" and len(self.problem.names) == 1:
+            yield from charts.degree_panels(self.setup)
+
+    def explain(self, model: Array, x: Array) -> Explanation:
+        return prediction.explain(self.setup, self.plane, model, x)
+
+    def predict(self, model: Array, X: Array) -> Array:
+        return self.setup.predict(model, X)
+
+    def probabilities(self, model: Array, X: Array) -> Array | None:
+        return self.setup.probabilities(model, X) if self.problem.classes else None
+
+    def describe(self, model: Array) -> dict[str, Any]:
+        progress = {"epochs": self.last.epoch, "updates": self.last.updates}
+        return export.describe(self.setup, model) | progress
+
+    def estimator(self) -> Estimator | None:
+        return export.estimator(self.setup, self.trace.stop is Stop.CONVERGED)
