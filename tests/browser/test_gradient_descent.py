@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+
+def test_three_pairs_reach_the_optimum_then_fall_off_the_cliff(visit):
+    app = visit("gradient_descent?data=three_pairs&scale=none&step=0")
+    expect(app["working"]).to_contain_text("12.667")
+    app.choose("Learning rate", "0.1")
+    expect(app["outcome"]).to_contain_text("Converged after 439 epochs: b = 0.3333, w = 1.5,")
+    app.settled().choose("Learning rate", "0.2")
+    expect(app["outcome"]).to_contain_text("Diverged")
+    expect(app["outcome"]).to_contain_text("0.1803")
+
+
+def test_dragging_on_the_contours_moves_the_start(visit):
+    app = visit("gradient_descent?data=three_pairs&rate=0.1&step=0")
+    app.drag((0, 0), (1, 3), app["panels"].get_by_role("img", name="w against b"))
+    expect(app["narration"]).not_to_contain_text("b = 0, w = 0")
+    app.settled()
+    before = app.numbers()
+    assert visit(app.share()).numbers() == before
+
+
+def test_clicking_the_error_curve_chooses_the_degree(visit):
+    app = visit("gradient_descent?data=wave&size=30&scale=standardise&test=0.3&step=0")
+    app.button("Degree").click()
+    app.click_at(3, 1, app["panels"].get_by_role("img", name="against degree"))
+    expect(app["working"]).to_contain_text("x, x² and x³")

@@ -1,0 +1,308 @@
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from sklearn.linear_model import QuantileRegressor
+from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
+
+from algorithms.core.steps import Stop
+from algorithms.gradient_descent import Measured, Updated
+from algorithms.losses import softmax
+from algorithms.objective import objective_for
+from algorithms.optimisers import at_rest, epochs_of_batches
+from tests.support import (
+    attempt,
+    clouds,
+    outside_file,
+    run_of,
+    scene_of,
+    seeds,
+    steps_of,
+    table,
+    text_of,
+    unreel,
+)
+from views.core.film import shoot
+from views.core.marks import Contour, Curve
+from views.gradient_descent.charts import errors_at_degree
+
+PAGE = "gradient_descent"
+few = settings(max_examples=3, deadline=None, derandomize=True)
+
+
+def descend(query="", data=None, staged=True):
+    return run_of(PAGE, query, data, staged)
+
+
+def model_of(result):
+    return result.view.describe(result.trace.last.model)
+
+
+def working_at(result, number, **shown):
+    return text_of(result.frame(result.around(number, 0)[0], shown).working)
+
+
+def measured(rows, names):
+    return replace(table(rows, names), measured=True)
+
+
+def random_table(seed, model):
+    X, y = clouds(seed, rows=60, classes=3 if model == "softmax" else 2, gap=0.4)
+    target = (X @ [2, 0.05] + y + 0.5).tolist() if model == "linear" else ["abc"[c] for c in y]
+    return table([(*x, answer) for x, answer in zip(X, target, strict=True)])
+
+
+def test_three_pairs_by_hand():
+    result = descend("data=three_pairs&rate=0.1")
+    assert "= 12.667" in working_at(result, 0)
+    assert "(−10, −23) = (−6.667, −15.333)" in working_at(result, 1)
+    assert "= (0.6667, 1.533)" in working_at(result, 2)
+    assert "= 0.2163" in working_at(result, 2)
+    assert result.trace.stop is Stop.CONVERGED
+    assert result.trace.last.model == approx([1 / 3, 1.5], abs=1e-4)
+    assert result.view.setup.target.theta == approx([1 / 3, 1.5])
+
+
+@pytest.mark.parametrize(
+    ("scene", "below", "above", "limit"),
+    [
+        ("data=three_pairs", 0.18, 0.181, "0.1803"),
+        ("data=three_pairs&optimiser=momentum&beta=0.5", 0.27, 0.272, "0.2704"),
+        ("data=cars&scale=none", 0.00376, 0.00378, "0.003767"),
+    ],
+)
+def test_the_cliff_is_where_the_page_says(scene, below, above, limit):
+    assert descend(f"{scene}&rate={below}").trace.stop is Stop.CONVERGED
+    result = descend(f"{scene}&rate={above}")
+    assert result.trace.stop is Stop.DIVERGED
+    assert f"largest stable rate, {limit}." in result.outcome()
+
+
+def test_the_very_edge_of_the_cliff_cycles():
+    assert descend("data=cars&rate=1").trace.stop is Stop.CYCLING
+
+
+@pytest.mark.parametrize(
+    ("sample", "b", "w", "b_digits", "w_digits"),
+    [
+        ("cars", -17.5791, 3.9324, 4, 4),
+        ("study_hours", -4.0777, 1.5046, 4, 4),
+        *((f"anscombe{number}", 3.0, 0.5, 2, 3) for number in ("", "_2", "_3", "_4")),
+    ],
+)
+def test_published_fits_with_default_settings(sample, b, w, b_digits, w_digits):
+    model = model_of(descend(f"data={sample}"))
+    for fit in (model, model["best_fit"]):
+        assert (round(fit["b"], b_digits), round(fit["w"][0], w_digits)) == (b, w)
+
+
+@pytest.mark.parametrize(
+    "sample", ["line", "wave", "faithful", "three_pairs", "moons", "outlier", "penguins"]
+)
+def test_samples_with_a_minimum_converge(sample):
+    result = descend(f"data={sample}")
+    assert result.trace.stop is Stop.CONVERGED
+    assert result.trace.last.reading.loss == approx(result.view.setup.target.loss)
+
+
+@pytest.mark.parametrize("sample", ["blobs", "iris", "and"])
+def test_separable_data_says_why_the_weights_grow(sample):
+    result = descend(f"data={sample}")
+    assert result.trace.stop is Stop.OUT_OF_BUDGET
+    assert "keep growing" in text_of(result.view.notes())
+    assert descend(f"data={sample}&penalty=l2&strength=0.01").trace.stop is Stop.CONVERGED
+
+
+def test_real_units_are_standardised_visibly_and_reported_back():
+    houses = measured(
+        [(area, 0.2 * area + 10) for area in (500, 1000, 1500, 2000)], ("area", "price")
+    )
+    result = descend(data=houses)
+    model = model_of(result)
+    assert (model["b"], model["w"][0]) == approx((10, 0.2), rel=1e-5)
+    assert model["standardised"]["b"] == approx(260)
+    assert "standardised" in text_of(result.view.notes())
+    assert "price = 10 + 0.2·area" in text_of(result.view.notes())
+
+    query = "scale=none&rate=0.01"
+    unscaled = descend(query, houses)
+    film = unreel(shoot(unscaled, scene_of(PAGE, query, houses).settings))["content"]
+    assert film["stop"] == "diverged"
+    assert "largest stable rate" in film["outcome"]
+
+
+def test_credit_default():
+    sheet = pd.read_excel(outside_file("Default.xlsx"))
+    rows = list(zip(sheet["balance"], sheet["default"], strict=True))
+    result = descend(data=measured(rows, ("balance", "default")), staged=False)
+    model = model_of(result)
+    assert result.trace.stop is Stop.CONVERGED
+    assert (round(model["b"], 4), round(model["w"][0], 6)) == (-10.6513, 0.005499)
+
+
+def test_softmax_survives_large_scores():
+    assert softmax(np.array([1000.0, 1001, 1002])) == approx([0.0900, 0.2447, 0.6652], abs=5e-5)
+
+
+def test_softmax_is_worked_for_the_chosen_point():
+    working = working_at(descend("data=three&size=9&point=5&epochs=1"), 1)
+    assert "point 5 | one-hot y" in working
+    assert "B | 1 | 0 | 0.3333 | −0.6667 | 1.099" in working
+
+
+@pytest.mark.parametrize(
+    ("model", "query"),
+    [
+        ("linear", ""),
+        ("linear", "penalty=l2&optimiser=momentum"),
+        ("linear", "penalty=l1&strength=0.5"),
+        ("linear", "penalty=l1&strength=0.5&optimiser=momentum"),
+        ("linear", "degree=2&scale=standardise&penalty=l2"),
+        ("logistic", "optimiser=adam"),
+        ("logistic", "penalty=l2&threshold=0.3&positive=first"),
+        ("logistic", "penalty=l1&strength=0.02"),
+        ("logistic", "model=softmax&penalty=l2"),
+        ("softmax", ""),
+        ("softmax", "penalty=l2&degree=2"),
+    ],
+)
+@few
+@given(seed=seeds)
+def test_agrees_with_scikit_learn(model, query, seed):
+    result = descend(query, random_table(seed, model), staged=False)
+    problem, view, theta = result.problem, result.view, result.trace.last.model
+    names, estimator = {"np": np}, view.estimator()
+    exec("\n".join(estimator.imports), names)
+    answers = np.array(problem.classes)[problem.y] if problem.classes else problem.y
+    oracle = eval(estimator.expression, names).fit(problem.X, answers)
+    assert result.trace.stop is Stop.CONVERGED
+    for weights in (theta, view.setup.target.theta):
+        if problem.classes:
+            expected = oracle.predict_proba(problem.X)
+            assert view.probabilities(weights, problem.X) == approx(expected, abs=1e-4)
+            labels = np.array(problem.classes)[view.predict(weights, problem.X)]
+            assert (labels == oracle.predict(problem.X)).all()
+        else:
+            assert view.predict(weights, problem.X) == approx(oracle.predict(problem.X), abs=1e-4)
+
+
+@pytest.mark.parametrize("penalty", ["none", "l1"])
+def test_absolute_loss_aims_at_the_median_fit(penalty):
+    result = descend(f"data=line&size=31&loss=absolute&penalty={penalty}&strength=0.8")
+    oracle = QuantileRegressor(alpha=0.4 * (penalty == "l1")).fit(
+        result.problem.X, result.problem.y
+    )
+    target = result.view.setup.target
+    assert target.theta == approx([oracle.intercept_, *oracle.coef_])
+    assert result.trace.last.reading.loss == approx(target.loss, rel=0.02)
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
+@few
+@given(seed=seeds, penalty=st.sampled_from(["none", "l2", "l1"]))
+def test_the_gradient_is_the_slope_of_the_loss(model, seed, penalty):
+    X, y = clouds(seed, classes=2 if model == "logistic" else 3)
+    objective = objective_for(X, y, model, penalty=penalty)
+    theta = np.random.RandomState(seed).normal(size=objective.size)
+    slopes = [
+        (objective.at(theta + nudge).loss - objective.at(theta - nudge).loss) / 2e-6
+        for nudge in 1e-6 * np.eye(len(theta))
+    ]
+    assert objective.at(theta).gradient == approx(slopes, abs=1e-6)
+    on_slice = objective.over_slice(theta * (np.arange(len(theta)) != 1), (1, 2), theta[None, 1:3])
+    assert on_slice == approx([objective.at(theta).loss])
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
+@few
+@given(seed=seeds, penalty=st.sampled_from(["none", "l2", "l1"]))
+def test_the_automatic_rate_never_raises_the_loss(model, seed, penalty):
+    result = descend(f"epochs=60&penalty={penalty}", random_table(seed, model), staged=False)
+    losses = [kept.step.reading.loss for kept in result.trace.kept]
+    assert all(after <= before + 1e-12 for before, after in pairwise(losses))
+
+
+@pytest.mark.parametrize("method", ["momentum", "adam"])
+def test_optimisers_agree_with_scikit_learn(method):
+    ours, theirs, state = np.zeros(3), [np.zeros(3)], at_rest(method, 3)
+    oracle = (
+        AdamOptimizer(theirs, 0.1)
+        if method == "adam"
+        else SGDOptimizer(theirs, 0.1, nesterov=False)
+    )
+    for gradient in np.random.RandomState(0).normal(size=(20, 3)):
+        state = state.after(gradient)
+        ours = ours - 0.1 * state.direction
+        oracle.update_params(theirs, [gradient])
+    assert ours == approx(theirs[0], abs=1e-5)
+
+
+def test_each_epoch_uses_every_point_once():
+    epochs = epochs_of_batches(10, 4, seed=0)
+    first, second = next(epochs), next(epochs)
+    assert [len(rows) for rows in first] == [4, 4, 2]
+    assert sorted(np.concatenate(first)) == sorted(np.concatenate(second)) == list(range(10))
+    assert (np.concatenate(first) != np.concatenate(second)).any()
+
+
+def test_a_stochastic_step_uses_one_point():
+    result = descend("data=three_pairs&batch=1&rate=0.1&epochs=2")
+    (row,) = steps_of(result, Measured)[0].rows
+    x, y = result.problem.X[row, 0], result.problem.y[row]
+    assert steps_of(result, Updated)[0].model == approx([0.2 * y, 0.2 * y * x])
+    assert len(steps_of(result, Updated)) == 6
+
+
+def test_l1_gives_exact_zeros():
+    result = descend("data=line&size=30&degree=4&scale=standardise&penalty=l1&strength=0.3")
+    assert result.trace.last.model[2:].tolist() == [0, 0, 0]
+
+
+@pytest.mark.parametrize("scale", ["none", "standardise"])
+def test_the_exact_fit_is_accurate_at_degree_twelve(scale):
+    x = np.linspace(100, 130, 40)
+    y = np.sin(x / 2) + np.random.RandomState(0).normal(0, 0.1, 40)
+    data = table(list(zip(x, y, strict=True)), ("x", "y"))
+    setup = descend(f"degree=12&epochs=1&scale={scale}", data).view.setup
+    expected = np.mean((np.polynomial.Chebyshev.fit(x, y, 12)(x) - y) ** 2)
+    assert setup.target.loss == approx(expected, rel=1e-8)
+    assert errors_at_degree(setup, 12)[0] == approx(expected, rel=1e-8)
+
+
+def test_polynomial_weights_hold_in_the_files_units():
+    result = descend("data=iris&degree=3&epochs=5")
+    model, setup = model_of(result), result.view.setup
+    features = np.prod(setup.points[:, None, :] ** setup.basis.powers, axis=2)
+    expected = result.view.probabilities(result.trace.last.model, result.problem.X)
+    assert softmax(features @ np.transpose(model["w"]) + model["b"], axis=1) == approx(expected)
+
+
+@pytest.mark.parametrize("positive", ["last", "first"])
+def test_the_threshold_moves_picture_and_prediction_alike(positive):
+    result = descend(f"data=study_hours&scale=standardise&threshold=0.8&positive={positive}")
+    theta, marks = result.trace.last.model, result.frame(result.trace.kept[-1], {}).marks
+    (border,) = (mark for mark in marks if isinstance(mark, Contour))
+    (curve,) = (mark for mark in marks if isinstance(mark, Curve))
+    edge = (border.level - border.score.b) / border.score.w[0]
+    around = np.array([[edge - 1e-6], [edge + 1e-6]])
+    assert result.view.predict(theta, around).tolist() == [0, 1]
+    passing = result.view.probabilities(theta, around)[0, 1]
+    assert passing == approx(0.8 if positive == "last" else 0.2, abs=1e-5)
+    assert 1 / (1 + np.exp(-curve.score.b - curve.score.w[0] * edge)) == approx(passing, abs=1e-5)
+
+
+def test_a_click_works_out_the_prediction():
+    result = descend("data=three_pairs&rate=0.1")
+    frame = result.frame(result.trace.kept[-1], {"query": (4.0,)})
+    assert r"0.3333 + 1.5 \cdot 4 = 6.333" in text_of(frame.over["prediction"])
+    assert "extrapolation" in text_of(frame.over["prediction"])
+
+
+def test_logistic_on_three_classes_offers_softmax():
+    refusal = attempt(PAGE, "data=three&model=logistic").refusal
+    assert refusal.offers[0].patch == {"model": "softmax"}
