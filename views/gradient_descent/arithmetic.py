@@ -15,7 +15,7 @@ from ..core.working import Block, Formula, Note, Table, formula
 from .notation import brief
 from .setup import Setup
 
-MOST_ROWS = 3
+MOST_ROWS = 4
 PREDICTIONS = {
     "linear": r"\text{ŷ} = b + w \cdot x",
     "logistic": r"p = \sigma(b + w \cdot x)",
@@ -114,7 +114,7 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
 
 
 def _error_table(setup: Setup, theta: Array, rows: Array) -> Table:
-    objective, first = setup.objective, rows[:MOST_ROWS]
+    objective, first = setup.objective, rows if len(rows) <= MOST_ROWS else rows[: MOST_ROWS - 1]
     X, targets = objective.X[first], objective.targets[:, first]
     scores = objective.scores(theta, X)
     errors = objective.loss.measure(scores, targets)[1][0]

@@ -57,7 +57,7 @@ class Frames:
         names = setup.feature_names
         if len(names) > MOST_ENTRIES:
             names = [*names[:MOST_ENTRIES], f"{len(names) - MOST_ENTRIES:,} more"]
-        about = f"x holds {listed(names)}{', standardised' * setup.problem.plan.standardise}."
+        about = f"Features: {listed(names)}{', standardised' * setup.problem.plan.standardise}."
         if setup.model == "logistic":
             about += f" y is 1 for {tags[setup.plus]} and 0 for {tags[1 - setup.plus]}."
         elif setup.model == "softmax":

@@ -110,7 +110,8 @@ class Landscape:
         if self.setup.target:
             yield Dot(self.setup.target.theta[list(self.slots)], "target")
         if self._slice:
-            yield Label(self._centre + self._reach * (0, 1), self._slice, "guide")
+            away_from_start = -1 if self.path[0, 1] > self._centre[1] else 1
+            yield Label(self._centre + self._reach * (0, away_from_start), self._slice, "guide")
 
     @cached_property
     def _anchor(self) -> tuple[Array, str]:

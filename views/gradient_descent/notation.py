@@ -20,7 +20,7 @@ def weights_text(row: Array) -> str:
 
 
 def equation(setup: Setup, theta: Array) -> str:
-    """The fitted function in the data's units; for softmax, the first class's score."""
+    """The fitted function in the data's units, for a model with one output."""
     b, *w = setup.basis.in_data_units(theta)[0]
     terms = [
         f"{'−' if weight < 0 else '+'} {num(abs(weight))}·{name}"
@@ -28,5 +28,5 @@ def equation(setup: Setup, theta: Array) -> str:
     ]
     subject = setup.problem.plan.target
     if setup.model != "linear":
-        subject = f"score of {setup.problem.tags[setup.plus if setup.model == 'logistic' else 0]}"
+        subject = f"score of {setup.problem.tags[setup.plus]}"
     return f"{subject} = {num(b)} {' '.join(terms)}{' + …' * (len(w) > len(terms))}"

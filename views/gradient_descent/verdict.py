@@ -42,6 +42,8 @@ def notes(setup: Setup, step: DescentStep, stop: Stop) -> Iterator[Block]:
     standardised = setup.problem.plan.standardise
     if standardised:
         fit = f" In the data's units, the final fit is: {equation(setup, step.model)}"
+        if setup.model == "softmax":
+            fit = " The table of weights has them in the data's units too."
         yield Note(f"Inputs standardised.{fit * (stop is not Stop.DIVERGED)}")
     if (given := len(setup.settings["start"])) > len(step.model):
         yield Note(f"Only the first {len(step.model)} of the {given} starting weights are used.")

@@ -27,6 +27,7 @@ from .setup import Setup
 WORK_OF_A_STEP = 60_000
 MOST_WORK = 3_000_000_000
 MOST_FRAMES = 3000
+MOST_WEIGHTS_SENT = 100_000
 
 
 class GradientDescentView(View):
@@ -62,7 +63,8 @@ class GradientDescentView(View):
 
     @property
     def frame_budget(self) -> int:
-        return min(super().frame_budget, MOST_FRAMES)
+        affordable = max(100, MOST_WEIGHTS_SENT // self.setup.objective.size)
+        return min(super().frame_budget, MOST_FRAMES, affordable)
 
     @property
     def step_limit(self) -> int:
