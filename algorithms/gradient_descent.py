@@ -69,14 +69,10 @@ def train(
     yield Started(theta, reading, 0, updates)
     for epoch in range(1, epochs + 1):  #: repeat, for each epoch
         for rows in next(batches):  #: for each batch of points
-            slope = (
-                reading if rows is None else objective.at(theta, rows)
-            )  #: g ← ∇L(θ) on the batch
+            slope = reading if rows is None else objective.at(theta, rows)  #: g ← ∇L(θ)
             yield (measured := Measured(theta, reading, epoch, updates, rows, slope))
-            previous, state = (
-                state,
-                state.after(slope.gradient),
-            )  #: d ← g (momentum and Adam smooth it)
+            previous = state
+            state = state.after(slope.gradient)  #: d ← g (momentum and Adam smooth it)
             theta = objective.moved(theta, -rate * state.direction, slope.gradient)  #: θ ← θ − ηd
             reading, updates = objective.at(theta), updates + 1
             yield (update := Updated(theta, reading, epoch, updates, measured, previous, state))
