@@ -1,7 +1,7 @@
 """Every built-in dataset by name, with its source and licence."""
 
 import csv
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +19,7 @@ FROM_R = "From R's datasets package (GPL-2 or GPL-3)"
 
 @dataclass(frozen=True)
 class Table:
-    """`measured` data has real units. The last column is the target."""
+    """`measured` data has real units. The last column is the target; `text` is free text."""
 
     title: str
     source: str
@@ -27,6 +27,7 @@ class Table:
     measured: bool = False
     features: tuple[str, ...] = ()
     axes: tuple[str, ...] = ()
+    text: str = ""
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
 
 
@@ -89,12 +90,13 @@ def _load_table(name: str) -> Dataset:
     table = TABLES[name]
     with (Path(__file__).parent / "csv" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         columns = tuple(_column(*cells) for cells in zip(*csv.reader(file), strict=True))
+    columns = tuple(replace(c, flag="free text") if c.name == table.text else c for c in columns)
     *others, target = (column.name for column in columns)
     return Dataset(
         table.title,
         columns,
         target,
-        table.features or tuple(others),
+        table.features or tuple(name for name in others if name != table.text),
         table.axes,
         ranges={column: (float(low), float(high)) for column, (low, high) in table.ranges.items()},
         recipe=Recipe(name),

@@ -2,8 +2,10 @@
 
 /** @import {Player} from "./player.js" */
 
-/** Browsers refuse more than about ten history writes a second. */
-const LEAST_INTERVAL = 200;
+/** Browsers refuse more than a hundred history writes in ten seconds. */
+const INTERVAL = 150;
+const BURST = 20;
+const AFTER_PAINT = 25;
 
 export class Address {
   /**
@@ -16,13 +18,14 @@ export class Address {
     /** The query, with {state} for the step and the modes. Empty where there is none to write. */
     this.template = "";
     this.timer = 0;
-    this.writtenAt = 0;
+    this.debtUntil = 0;
     for (const type of ["pointerdown", "beforeunload"]) {
       addEventListener(type, () => this.timer && this.write(), { capture: true, signal });
     }
     addEventListener(
       "popstate",
-      () => {
+      ({ isTrusted }) => {
+        if (!isTrusted) return;
         this.template = "";
         // Streamlit reruns another page, but cannot tell a return to this one from a rerun.
         if (location.pathname === this.path) player.server.ask({ link: location.search.slice(1) });
@@ -44,16 +47,17 @@ export class Address {
     return this.template.replace("{state}", Address.state(this.player.modes, this.player.step));
   }
 
-  update() {
-    this.timer ||= setTimeout(
-      () => this.write(),
-      Math.max(20, this.writtenAt + LEAST_INTERVAL - performance.now()),
-    );
+  /** Writes as soon as the step has been painted, unless there has been a rush of writes. */
+  update(urgent = false) {
+    const wait = this.debtUntil - performance.now() - BURST * INTERVAL;
+    if (urgent && wait <= 0) this.write();
+    else this.timer ||= setTimeout(() => this.write(), Math.max(AFTER_PAINT, wait));
   }
 
   write() {
     clearTimeout(this.timer);
-    Object.assign(this, { timer: 0, writtenAt: performance.now() });
+    this.timer = 0;
+    this.debtUntil = Math.max(this.debtUntil, performance.now()) + INTERVAL;
     if (!this.template || location.pathname !== this.path) return;
     const embedding = [...new URLSearchParams(location.search)].filter(([name]) =>
       name.startsWith("embed"),

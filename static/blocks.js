@@ -16,19 +16,16 @@ const SETTERS = {
     // Templates are the product's own MathML. Users' text enters only below, as text.
     if (!templates.has(template)) blank.innerHTML = template;
     templates.set(template, blank);
-    const formula = /** @type {HTMLElement} */ (blank.cloneNode(true));
-    for (const slot of formula.querySelectorAll("[data-slot]")) {
-      slot.append(el("span", {}, ...coloured(values[Number(slot.getAttribute("data-slot"))])));
-    }
-    return formula;
+    return filled(/** @type {HTMLElement} */ (blank.cloneNode(true)), values);
   },
 
-  Table({ head, rows, lit, bars, patches }, apply) {
+  Table({ head, rows, lit, bars, patches, cells: special }, apply) {
     const lines = rows.map((/** @type {string[]} */ row, /** @type {number} */ place) => {
       const cells = row.map((text) => el("td", {}, ...coloured(text)));
       const line = el("tr", { class: lit.includes(place) && "cs-lit" }, ...cells);
       if (place < bars.length)
         cells.at(-1)?.setAttribute("style", `--cs-bar: ${100 * bars[place]}%`);
+      for (const cell of special) if (cell.row === place) dress(cells[cell.column], cell, apply);
       if (apply && patches[place]) {
         cells[0].replaceChildren(el("button", { type: "button" }, ...cells[0].childNodes));
         line.classList.add("cs-clickable");
@@ -49,9 +46,68 @@ const SETTERS = {
 };
 
 /**
+ * @param {HTMLElement} element
+ * @param {Part} cell
+ * @param {Apply} apply
+ */
+function dress(element, { lit, patch, setting, values, slot, label }, apply) {
+  element.classList.toggle("cs-lit", lit);
+  if (apply && patch) {
+    const button = el(
+      "button",
+      { type: "button", title: label, onclick: () => apply(patch) },
+      ...element.childNodes,
+    );
+    element.replaceChildren(button);
+    element.classList.add("cs-clickable");
+  } else if (apply && setting) {
+    const input = el("input", {
+      value: element.textContent,
+      inputmode: "decimal",
+      "aria-label": label,
+      size: 4,
+    });
+    input.onchange = () =>
+      apply({ [setting]: Array.from(values).with(slot, input.value.replace(",", ".")).join(",") });
+    element.replaceChildren(input);
+  }
+}
+
+/**
+ * @param {Element} formula
+ * @param {string[]} values
+ */
+function filled(formula, values) {
+  for (const slot of formula.querySelectorAll("[data-slot]")) {
+    const text = values[Number(slot.getAttribute("data-slot"))];
+    if (text === slot.textContent) continue;
+    const pieces = coloured(text);
+    slot.replaceChildren(pieces.length > 1 ? el("span", {}, ...pieces) : text);
+  }
+  return formula;
+}
+
+/** @type {WeakMap<Element, {block: Part, live: boolean}>} What each element was set from. */
+const sources = new WeakMap();
+
+/**
+ * Laying out MathML is the costliest part of a step, so a formula that stays is only refilled.
+ * @param {Element} box
  * @param {Part[]} blocks
  * @param {Apply} apply
  */
-export function setBlocks(blocks, apply) {
-  return blocks.map((block) => SETTERS[block.kind](block, apply));
+export function setBlocks(box, blocks, apply) {
+  for (const [place, block] of blocks.entries()) {
+    let element = box.children[place];
+    const source = element && sources.get(element);
+    if (block.kind === "Formula" && source?.block.template === block.template) {
+      filled(element, block.values);
+    } else if (source?.block !== block || source.live !== Boolean(apply)) {
+      const fresh = SETTERS[block.kind](block, apply);
+      element ? element.replaceWith(fresh) : box.append(fresh);
+      element = fresh;
+    }
+    sources.set(element, { block, live: Boolean(apply) });
+  }
+  while (box.children.length > blocks.length) box.lastElementChild?.remove();
 }

@@ -1,10 +1,9 @@
 /** A Plotly figure, drawn once, under a canvas that takes each step's marks. */
 
-/** @import {Frame, Part} from "./types.js" */
 /** @import {Player} from "./player.js" */
 
-import { el } from "./dom.js";
-import { flatten, paint } from "./marks.js";
+import { Board } from "./board.js";
+import { el, sameItems } from "./dom.js";
 import { freshContext, Plot } from "./plot.js";
 
 /** @type {Promise<any> | null} */
@@ -23,44 +22,19 @@ function loadPlotly(src) {
   return library;
 }
 
-export class Chart {
+export class Chart extends Board {
   /** @param {Player} player */
   constructor(player) {
-    this.player = player;
+    super(player);
     this.figure = el("div", { "aria-hidden": "true" });
-    this.canvas = el("canvas", { role: "img" });
-    this.element = el("div", { class: "cs-chart" }, this.figure, this.canvas);
-    /** @type {Part} */
-    this.panel = { kind: "Chart" };
-    /** @type {Frame | null} */
-    this.frame = null;
-    /** @type {Plot | null} */
-    this.plot = null;
-    /** @type {Part[]} */
-    this.handles = [];
+    this.element.prepend(this.figure);
     /** @type {unknown[]} What Plotly last drew from. */
     this.drawn = [];
-    this.size = { width: 0, height: 0 };
-    new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
-      this.draw();
-    }).observe(this.element);
-    this.canvas.onpointerdown = (event) => this.begin(event);
-  }
-
-  /**
-   * @param {Part} panel
-   * @param {Frame | null} frame
-   */
-  show(panel, frame) {
-    Object.assign(this, { panel, frame });
-    this.draw();
   }
 
   draw() {
     const {
       panel,
-      frame,
       player,
       size: { width, height },
     } = this;
@@ -72,7 +46,7 @@ export class Chart {
       Math.round(ems * theme.textSize),
     );
     const from = [panel, theme, width, height];
-    if (from.some((item, place) => item !== this.drawn[place])) {
+    if (!sameItems(from, this.drawn)) {
       this.drawn = from;
       this.canvas.hidden = !flat;
       this.canvas.setAttribute(
@@ -89,15 +63,9 @@ export class Chart {
     }
     if (!flat) return;
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
-    this.plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
-    this.canvas.dataset.plot = this.plot.key;
+    const plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
     const cursor = panel.follows ? [{ kind: "Rule", x: player.step, y: null, style: "focus" }] : [];
-    const marks = flatten([...panel.marks, ...cursor, ...(frame?.over?.[panel.name] ?? [])]).map(
-      (mark) => player.handles.current(mark),
-    );
-    this.handles = marks.filter(({ kind }) => kind === "Handle");
-    const context = freshContext(this.canvas, width, height);
-    paint(marks, { context, plot: this.plot, theme, locate: () => null, training: () => [] });
+    this.paint(freshContext(this.canvas, width, height), plot, cursor);
   }
 
   /** @param {Record<string, number>} margin */
@@ -154,39 +122,16 @@ export class Chart {
     await plotly.react(this.figure, themed(panel.traces), layout, config);
   }
 
-  /** @param {PointerEvent} down */
-  begin(down) {
-    const { plot, panel, player, canvas } = this;
-    if (!plot) return;
-    const handle =
-      player.handles.at(this.handles, plot, [down.offsetX, down.offsetY]) ?? this.handles[0];
-    const act = (/** @type {PointerEvent} */ event) => {
-      const point = plot.point(event.offsetX, event.offsetY);
-      const x = Math.round(point[0]);
-      if (handle && player.changeable) {
-        player.handles.move(
-          /** @type {any} */ (handle),
-          plot.rounded(
-            point,
-            plot.spacing.map((step) => step / 20),
-          ),
-        );
-        this.draw();
-      } else if (panel.picks) {
-        if (event === down)
-          player.apply({
-            [panel.picks]: String(
-              Math.max(Math.ceil(plot.window[0][0]), Math.min(Math.floor(plot.window[0][1]), x)),
-            ),
-          });
-      } else if (panel.follows || panel.stops)
-        player.scrub(panel.stops?.[x] ?? (panel.follows ? x : player.step));
-    };
-    canvas.setPointerCapture(down.pointerId);
-    canvas.onpointermove = act;
-    canvas.onlostpointercapture = () => {
-      canvas.onpointermove = null;
-    };
-    act(down);
+  /**
+   * @param {number[]} point
+   * @param {boolean} pressed
+   */
+  pointAt([x], pressed) {
+    const { panel, player } = this;
+    const [low, high] = panel.layout.xaxis.range;
+    const whole = Math.max(Math.ceil(low), Math.min(Math.floor(high), Math.round(x)));
+    if (panel.picks && pressed) player.apply({ [panel.picks]: String(whole) });
+    else if (panel.follows) player.scrub(whole);
+    else if (panel.stops) player.scrub(panel.stops[whole] ?? player.step);
   }
 }

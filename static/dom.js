@@ -153,3 +153,11 @@ export function openDialog(parent, title, ...content) {
   dialog.showModal();
   return dialog;
 }
+
+/**
+ * @param {ArrayLike<unknown>} a
+ * @param {unknown[]} b
+ */
+export function sameItems(a, b) {
+  return a.length === b.length && b.every((item, place) => item === a[place]);
+}

@@ -8,7 +8,8 @@ import { el } from "./dom.js";
 import { evaluate, spread } from "./scores.js";
 import { channels } from "./theme.js";
 
-const NODES = 101;
+const MOST_NODES = 101;
+const PIXELS_PER_NODE = 2.5;
 const FAINTEST = 0.07;
 const DEEPEST = 0.33;
 
@@ -21,10 +22,11 @@ const swatch = el("canvas");
  * @param {Brush} brush
  */
 function gridOf(score, { plot }) {
-  const window = String(plot.window);
+  const nodes = Math.min(MOST_NODES, Math.ceil(plot.box.width / PIXELS_PER_NODE) + 1);
+  const window = String([plot.window, nodes]);
   let grid = grids.get(score);
   if (grid?.window !== window) {
-    const [xs, ys] = plot.window.map((ends) => spread(ends, NODES));
+    const [xs, ys] = plot.window.map((ends) => spread(ends, nodes));
     grid = { window, values: evaluate(score, xs, ys) };
     if (grids.size > 40) grids.clear();
     grids.set(score, grid);
@@ -44,10 +46,13 @@ export function opacity(depth) {
  */
 function shade({ context, plot, theme }, colours, alphaAt) {
   const size = Math.round(Math.sqrt(colours.length));
-  const [image, palette] = [new ImageData(size, size), theme.classes.map(channels)];
+  const [image, palette] = [
+    new ImageData(size, size),
+    [...theme.classes, theme.colours.ghost].map(channels),
+  ];
   for (let node = 0; node < colours.length; node++) {
     const at = 4 * ((size - 1 - Math.floor(node / size)) * size + (node % size));
-    const colour = palette[colours[node] % palette.length];
+    const colour = palette[Math.min(colours[node], palette.length - 1)];
     image.data[at] = colour[0];
     image.data[at + 1] = colour[1];
     image.data[at + 2] = colour[2];
@@ -101,18 +106,18 @@ export function contest(scores, steepness) {
 
 /** @type {Record<string, (mark: Part, brush: Brush) => void>} */
 export const FIELDS = {
-  Regions({ scores, colours, steepness, level }, brush) {
+  Regions({ scores, colours, steepness, level, depth: deepest }, brush) {
     /** @type {Float64Array[]} */
     const values = scores.map((/** @type {Part} */ score) => gridOf(score, brush));
     const rivals =
-      values.length > 1 ? values : [new Float64Array(NODES * NODES).fill(level), values[0]];
+      values.length > 1 ? values : [new Float64Array(values[0].length).fill(level), values[0]];
     const [{ winners, shares }, chance] = [contest(rivals, steepness), 1 / rivals.length];
     shade(
       brush,
       winners.map((winner) => colours[winner]),
       (node) => {
         const depth = (shares[node] - chance) / (1 - chance);
-        return depth > 1e-12 ? opacity(depth) : 0;
+        return depth > 1e-12 ? opacity(depth * deepest) : 0;
       },
     );
     if (values.length === 1) return;
@@ -166,13 +171,12 @@ export const FIELDS = {
     if (!residuals) return;
     const points = training();
     theme.apply(context, "change");
-    context.lineWidth = theme.weight * 1.2;
     context.globalAlpha = 0.6;
-    context.beginPath();
+    // Whole-pixel rectangles paint many times faster than smoothed lines.
+    const width = Math.round(theme.weight * 1.2);
     for (const [place, py] of heights(points.map(({ x }) => x)).entries()) {
-      context.moveTo(plot.px(points[place].x), plot.py(points[place].y));
-      context.lineTo(plot.px(points[place].x), py);
+      const [x, y] = plot.pixel([points[place].x, points[place].y]).map(Math.round);
+      context.fillRect(x, y, width, Math.round(py) - y);
     }
-    context.stroke();
   },
 };

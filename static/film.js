@@ -96,7 +96,7 @@ export class Film {
     /** @type {Record<string, Numbers>} */
     this.events = content.events ?? {};
     /** @type {{title?: string, outcome?: string, stop?: string, refusal?: string, offers?: Part[],
-     *   pseudocode?: string[], python?: string[], probes?: boolean, asking?: Numbers}} */
+     *   pseudocode?: string[], python?: string[], probes?: boolean, points: number, asking?: Numbers}} */
     this.about = content;
     /** @type {Map<number, () => Frame>} */
     this.frames = new Map();

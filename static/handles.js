@@ -43,7 +43,7 @@ export class Handles {
    */
   move({ setting, values, slots }, point) {
     const moved = Array.from(values);
-    for (const [axis, slot] of slots.entries()) moved[slot] = point[axis];
+    for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
     this.ahead.set(setting, moved);
     this.player.server.ask({ patch: { [setting]: moved.join(",") }, quick: true });
   }

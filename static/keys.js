@@ -67,7 +67,7 @@ function belongsTo(target, { key }, player, tabbed) {
     )
   )
     return true;
-  // Streamlit's reconnection dialog takes the focus, and the lecture must go on behind it.
+  // Streamlit's notice of a lost connection takes the focus, and the lecture must go on.
   if (target.closest("[role=dialog]") && player.server.connected) return true;
   return key === " " && tabbed && target.matches("button, a, summary");
 }

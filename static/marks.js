@@ -1,10 +1,11 @@
 /** Paints the marks of views/core/marks.py. */
 
 /** @import {Part, Point} from "./types.js" */
-/** @import {Plot} from "./plot.js" */
 /** @import {Theme} from "./theme.js" */
 
 import { FIELDS, opacity } from "./fields.js";
+import { Plot } from "./plot.js";
+import { stampsFor } from "./points.js";
 
 /**
  * @typedef {object} Brush
@@ -16,13 +17,14 @@ import { FIELDS, opacity } from "./fields.js";
  */
 
 const HANDLE_RADIUS = 10;
-const ABOVE_POINTS = new Set(["Rings", "Arrow", "Dot", "Label", "Handle"]);
+const ABOVE_POINTS = new Set(["Rings", "Arrow", "Dot", "Label", "Text", "Handle"]);
 
 /** @type {Record<string, (mark: Part, brush: Brush) => void>} */
 const PAINTERS = {
   ...FIELDS,
 
-  Path({ points, upto, filled, colour }, { context, plot, theme }) {
+  Path({ points, upto, filled, colour, weight }, { context, plot, theme }) {
+    context.lineWidth *= weight;
     if (colour !== null) context.strokeStyle = context.fillStyle = theme.classColour(colour);
     const onCanvas = (/** @type {number} */ pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.beginPath();
@@ -79,7 +81,7 @@ const PAINTERS = {
     if (style) context.strokeRect(x, y, ...size);
     if (colour === null && style) return;
     context.fillStyle = theme.classColour(colour);
-    context.globalAlpha = opacity(depth);
+    context.globalAlpha = Math.min(1, opacity(depth));
     context.fillRect(x, y, ...size);
   },
 
@@ -111,6 +113,30 @@ const PAINTERS = {
   Label({ at, text }, brush) {
     const [x, y] = brush.plot.pixel(at);
     write(brush, text, x, y - brush.theme.textSize * 1.15);
+  },
+
+  Scatter({ points, colours, look, size }, { context, plot, theme }) {
+    const stamps = stampsFor(theme, context.getTransform().a);
+    for (let at = 0; 2 * at < points.length; at++) {
+      const pixel = plot.pixel([points[2 * at], points[2 * at + 1]]);
+      stamps.press(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
+    }
+  },
+
+  Text({ at, text, align }, { context, plot, theme }) {
+    Object.assign(context, { textAlign: align, textBaseline: "middle" });
+    context.font = `${theme.textSize * 1.1}px ${theme.font}`;
+    context.fillText(text, ...plot.pixel(at));
+  },
+
+  Inset({ edges: [left, right, bottom, top], window, marks }, brush) {
+    const { context, plot } = brush;
+    const [x, y] = plot.pixel([left, top]);
+    const box = { left: x, top: y, width: plot.px(right) - x, height: plot.py(bottom) - y };
+    context.fillStyle = brush.theme.colours.paper;
+    context.fillRect(x, y, box.width, box.height);
+    paint(flatten(marks), { ...brush, plot: new Plot(window, box), locate: () => null });
+    context.strokeRect(x, y, box.width, box.height);
   },
 
   Handle(mark, brush) {
@@ -148,7 +174,7 @@ function disc({ context, theme }, at, radius) {
 }
 
 /**
- * Text with a halo, nudged to stay inside the plot.
+ * Text on a pale ground, nudged to stay inside the plot.
  * @param {Brush} brush
  * @param {string} text
  * @param {number} x
@@ -159,16 +185,21 @@ function write({ context, plot: { box }, theme }, text, x, y) {
   const [across, down] = [context.measureText(text).width / 2 + 6, theme.textSize];
   const left = Math.max(box.left + across, Math.min(box.left + box.width - across, x));
   const top = Math.max(box.top + down, Math.min(box.top + box.height - down, y));
-  context.setLineDash([]);
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineWidth: 4 });
-  context.strokeStyle = theme.colours.paper;
-  context.strokeText(text, left, top);
+  const { fillStyle } = context;
+  Object.assign(context, { fillStyle: theme.colours.paper, globalAlpha: 0.75 });
+  context.fillRect(left - across + 3, top - 0.62 * down, 2 * across - 6, 1.24 * down);
+  Object.assign(context, {
+    fillStyle,
+    globalAlpha: 1,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   context.fillText(text, left, top);
 }
 
 /** @param {Part} handle */
 export function handlePoint({ values, slots, height }) {
-  return [values[slots[0]], slots.length > 1 ? values[slots[1]] : height];
+  return [0, 1].map((axis) => values[slots[axis]] ?? height);
 }
 
 /**

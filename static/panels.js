@@ -4,17 +4,18 @@
 /** @import {Player} from "./player.js" */
 
 import { setBlocks } from "./blocks.js";
+import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
-import { el, iconButton, press, textButton } from "./dom.js";
+import { el, iconButton, press, sameItems, textButton } from "./dom.js";
 
-class Sheet {
+export class Sheet {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
     this.element = el("div", { class: "cs-sheet cs-blocks", tabindex: 0, role: "group" });
-    /** @type {Part[]} */
-    this.blocks = [];
+    /** @type {{marks: Part[]} | null} */
+    this.lit = null;
   }
 
   /**
@@ -23,14 +24,14 @@ class Sheet {
    */
   show(panel, frame) {
     const blocks = frame?.over?.[panel.name] ?? panel.blocks;
-    if (blocks === this.blocks) return;
-    this.blocks = blocks;
     this.element.setAttribute("aria-label", panel.tab);
-    this.element.replaceChildren(...setBlocks(blocks, this.player.applier));
+    setBlocks(this.element, blocks, this.player.applier);
   }
+
+  draw() {}
 }
 
-const KINDS = { Chart, Diagram, Sheet };
+const KINDS = { Board, Chart, Diagram, Sheet };
 
 export class Panels {
   /** @param {Player} player */
@@ -49,7 +50,7 @@ export class Panels {
     );
     /** @type {Part[]} */
     this.panels = [];
-    /** @type {Map<string, Chart | Diagram | Sheet>} */
+    /** @type {Map<string, Board | Diagram | Sheet>} */
     this.views = new Map();
     /** @type {Frame | null} */
     this.frame = null;
@@ -61,11 +62,11 @@ export class Panels {
     const [before, tabs] = [this.panels, panels].map((list) => [
       ...new Set(list.map(({ tab }) => tab)),
     ]);
+    // A tab that has just come to lead answers what the user has just done.
+    const led = this.panels.filter(({ leads }) => leads).map(({ tab }) => tab);
+    const wanted = panels.find(({ leads, tab }) => leads && !led.includes(tab))?.tab;
     this.panels = panels;
     this.element.hidden = !panels.length;
-    // A leading tab that has just appeared answers what the user has just done.
-    const added = tabs.filter((tab) => !before.includes(tab));
-    const wanted = panels.find(({ leads, tab }) => leads && added.includes(tab))?.tab;
     if (String(before) !== String(tabs))
       this.tabs.replaceChildren(...tabs.map((tab) => textButton(tab, () => this.open(tab))));
     this.open(wanted ?? (tabs.includes(this.tab) ? this.tab : tabs[0]));
@@ -76,13 +77,7 @@ export class Panels {
     this.tab = tab;
     for (const button of this.tabs.children) press(button, button.textContent === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
-    const { children } = this.body;
-    if (
-      elements.length !== children.length ||
-      elements.some((element, place) => element !== children[place])
-    ) {
-      this.body.replaceChildren(...elements);
-    }
+    if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
     this.show(this.frame);
   }
 

@@ -188,7 +188,7 @@ export class Player {
       this.say("This browser would not store the table, so a reload will lose it.");
     }
     this.address.template = address;
-    this.address.write();
+    this.address.update(true);
   }
 
   /**
@@ -260,7 +260,7 @@ export class Player {
     this.listing.show(film, frames[0]);
     if (film.whole) this.panels.show(frames[0]);
     this.transport.show(skipped);
-    this.root.dataset.points = String(film.stage.numbers.length);
+    this.root.dataset.points = String(film.about.points);
     if (step === this.wanted) this.root.dataset.step = String(step);
   }
 

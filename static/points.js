@@ -16,7 +16,7 @@ const SHAPES = [
 ];
 
 /** Stamping a small canvas is several times faster than filling and stroking a path. */
-export class Stamps {
+class Stamps {
   /**
    * @param {Theme} theme
    * @param {number} density Canvas pixels to a CSS pixel.
@@ -55,7 +55,7 @@ export class Stamps {
     const { theme } = this;
     const [stamp, side] = [el("canvas"), 2 * Math.ceil(radius * 1.5 + 2 * theme.weight)];
     const context = freshContext(stamp, side, side, this.density);
-    const { corners, turn, size } = SHAPES[colour ?? 0];
+    const { corners, turn, size } = SHAPES[colour ?? 0] ?? SHAPES[0];
     context.translate(side / 2, side / 2);
     if (!corners) context.arc(0, 0, radius, 0, 2 * Math.PI);
     for (let corner = 0; corner < corners; corner++) {
@@ -79,4 +79,17 @@ export class Stamps {
     }
     return stamp;
   }
+}
+
+/** @type {Stamps | null} */
+let latest = null;
+
+/**
+ * @param {Theme} theme
+ * @param {number} density
+ */
+export function stampsFor(theme, density) {
+  const rounded = Math.round(20 * density) / 20;
+  if (latest?.theme !== theme || latest.density !== rounded) latest = new Stamps(theme, rounded);
+  return latest;
 }

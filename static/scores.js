@@ -1,4 +1,4 @@
-/** The only functions that the browser computes: polynomials and weighted sums of kernels. */
+/** The only functions that the browser computes: polynomials, sums of kernels and dense layers. */
 
 /** @import {Numbers, Part} from "./types.js" */
 
@@ -15,6 +15,11 @@ const KINDS = {
         vs.map((v) => w[term] * v ** q),
       );
     });
+  },
+
+  Dense({ network, layer, unit }, us, vs, values) {
+    const outputs = layersOf(network, us, vs)[layer][unit];
+    for (let node = 0; node < values.length; node++) values[node] += outputs[node];
   },
 
   KernelSum({ centres, w, gamma, degree, coef0 }, us, vs, values) {
@@ -43,6 +48,50 @@ const KINDS = {
     }
   },
 };
+
+/** @type {Record<string, (z: number) => number>} */
+const ACTIVATIONS = {
+  sigmoid: (z) => 1 / (1 + Math.exp(-z)),
+  tanh: Math.tanh,
+  relu: (z) => Math.max(0, z),
+};
+
+/** Every unit of a network is asked for in turn, so its latest pass is kept. */
+let latest = { network: {}, grid: "", layers: /** @type {Float64Array[][]} */ ([]) };
+
+/**
+ * Each unit's values over the grid, layer by layer from the inputs. The last layer is linear.
+ * @param {Part} network
+ * @param {number[]} us
+ * @param {number[]} vs
+ */
+function layersOf(network, us, vs) {
+  const [grid, size] = [String([us, vs]), us.length * vs.length];
+  if (latest.network === network && latest.grid === grid) return latest.layers;
+  /** @type {Float64Array[][]} */
+  const layers = [
+    network.powers.map((/** @type {number[]} */ powers) => {
+      const values = new Float64Array(size);
+      KINDS.Polynomial({ kind: "Polynomial", powers: [powers], w: [1] }, us, vs, values);
+      return values;
+    }),
+  ];
+  let next = 0;
+  for (const [place, width] of network.widths.entries()) {
+    const inputs = layers[place];
+    const layer = Array.from({ length: width }, () => {
+      const z = new Float64Array(size).fill(network.weights[next++]);
+      for (const input of inputs) {
+        const weight = network.weights[next++];
+        for (let node = 0; node < size; node++) z[node] += weight * input[node];
+      }
+      return place < network.widths.length - 1 ? z.map(ACTIVATIONS[network.activation]) : z;
+    });
+    layers.push(layer);
+  }
+  latest = { network, grid, layers };
+  return layers;
+}
 
 /**
  * @param {Float64Array} values

@@ -1,11 +1,13 @@
 /** One run's four things that agree: the picture, the sentence, the working and the lit line. */
 
-/** @import {Frame, Part} from "./types.js" */
+/** @import {Frame} from "./types.js" */
 /** @import {Film} from "./film.js" */
 /** @import {Player} from "./player.js" */
 
 import { setBlocks } from "./blocks.js";
+import { Board } from "./board.js";
 import { coloured, el, reveal } from "./dom.js";
+import { Sheet } from "./panels.js";
 import { Stage } from "./stage.js";
 import { TableStage } from "./table_stage.js";
 
@@ -16,8 +18,14 @@ export class Screen {
    */
   constructor(player, prefix = "") {
     this.player = player;
-    this.plane = new Stage(player);
-    this.table = new TableStage(player);
+    this.plane = new Stage(player, player.drawing);
+    /** By the kind of stage that a film has. */
+    this.pictures = {
+      plane: this.plane,
+      table: new TableStage(player),
+      Board: new Board(player),
+      Sheet: new Sheet(player),
+    };
     player.tools.attach(this.plane);
     this.name = el("h3", { class: "cs-run-name" });
     this.narration = el("p", {
@@ -40,7 +48,9 @@ export class Screen {
   }
 
   get picture() {
-    return this.film?.stage.kind === "plane" ? this.plane : this.table;
+    return this.pictures[
+      /** @type {keyof typeof this.pictures} */ (this.film?.stage.kind ?? "plane")
+    ];
   }
 
   /**
@@ -50,7 +60,7 @@ export class Screen {
   show(film, frame) {
     const { player } = this;
     const { refusal, offers = [] } = film.about;
-    if (film !== this.film) this.notes.replaceChildren(...setBlocks(film.notes, player.applier));
+    setBlocks(this.notes, film.notes, player.applier);
     Object.assign(this, { film, frame });
     if (this.picture.element.parentElement !== this.stage)
       this.stage.replaceChildren(this.picture.element);
@@ -59,9 +69,7 @@ export class Screen {
     if (sentence !== this.narration.textContent)
       this.narration.replaceChildren(...coloured(sentence));
     this.narration.classList.toggle("cs-long", sentence.length > 170);
-    this.working.replaceChildren(
-      ...setBlocks(/** @type {Part[]} */ (frame?.working ?? offers), player.applier),
-    );
+    setBlocks(this.working, frame?.working ?? offers, player.applier);
     const lit = this.working.querySelector(".cs-lit");
     if (lit) requestAnimationFrame(() => reveal(this.working, lit));
   }

@@ -32,7 +32,8 @@ export class Server {
     this.queued = false;
     this.quick = false;
     this.settling = 0;
-    const timer = setInterval(() => this.resend(), RESEND_AFTER / 3);
+    this.away = false;
+    const timer = setInterval(() => this.watch(), RESEND_AFTER / 3);
     signal.onabort = () => {
       clearInterval(timer);
       clearTimeout(this.settling);
@@ -99,15 +100,24 @@ export class Server {
     if (this.connected) this.post?.(request);
   }
 
-  resend() {
-    const running = document.querySelector("[data-test-script-state=running]");
-    if (
-      this.inFlight &&
-      this.connected &&
-      !running &&
-      performance.now() - this.sentAt > RESEND_AFTER
-    )
+  watch() {
+    if (!this.post) return;
+    if (!this.connected) {
+      this.away = true;
+      this.player.say("The server is away. You can step and draw; it will catch up on its return.");
+      // Streamlit's own notice of this would cover the stage.
+      const dialogs = [...document.querySelectorAll("[role=dialog]")];
+      const notice = dialogs.find(({ textContent }) => textContent?.includes("Connection error"));
+      notice?.querySelector("button")?.click();
+      return;
+    }
+    if (document.querySelector("[data-test-script-state=running]")) return;
+    if (this.inFlight && performance.now() - this.sentAt > RESEND_AFTER) {
+      // A restarted server ignores the player until the whole page has run again, which Streamlit
+      // does, from the address as it stands, on a history event.
+      if (this.away) dispatchEvent(new PopStateEvent("popstate"));
       this.send();
+    }
   }
 
   /** Sends again what the page before this one drew and never had confirmed. */
@@ -119,14 +129,17 @@ export class Server {
   /** @param {Envelope} envelope */
   confirm({ ack }) {
     for (const [name, { sent }] of this.unconfirmed) if (sent <= ack) this.unconfirmed.delete(name);
-    if (ack >= this.latest) this.inFlight = false;
+    if (this.away) this.player.say("");
+    this.away = false;
+    if (ack < this.latest) return;
+    Object.assign(this, { inFlight: false, latest: ack });
   }
 
   /** After an answer has been shown: the next request, or the whole film. */
   proceed() {
     if (this.inFlight || !this.post) return;
     if (this.queued) return this.send();
-    if (this.latest) remember(null);
+    if (this.sentAt) remember(null);
     clearTimeout(this.settling);
     if (this.player.films.every(({ whole }) => whole) && !this.quick)
       delete this.player.root.dataset.busy;

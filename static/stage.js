@@ -1,19 +1,47 @@
 /** The plane: axes, shading, lines, points and what lies over them, on one canvas. */
 
 /** @import {Frame, Numbers, Part, Point} from "./types.js" */
+/** @import {Drawing} from "./drawing.js" */
 /** @import {Brush} from "./marks.js" */
 /** @import {Player} from "./player.js" */
 /** @import {Theme} from "./theme.js" */
 
-import { el } from "./dom.js";
+import { el, sameItems } from "./dom.js";
 import { flatten, layers, paint } from "./marks.js";
 import { freshContext, Plot } from "./plot.js";
-import { Stamps } from "./points.js";
+import { stampsFor } from "./points.js";
+
+const MANY_POINTS = 400;
+
+/** Part of the picture that most steps leave as it was. */
+class Layer {
+  canvas = el("canvas");
+  /** @type {unknown[]} */
+  from = [];
+
+  /**
+   * Copies the layer onto a canvas, painting it afresh if what it is made `from` has changed.
+   * @param {CanvasRenderingContext2D} context
+   * @param {{width: number, height: number, density: number}} size
+   * @param {unknown[]} from
+   * @param {(context: CanvasRenderingContext2D) => void} repaint
+   */
+  onto(context, { width, height, density }, from, repaint) {
+    const now = [width, height, density, ...from];
+    if (!sameItems(now, this.from)) repaint(freshContext(this.canvas, width, height, density));
+    this.from = now;
+    context.drawImage(this.canvas, 0, 0, width, height);
+  }
+}
 
 export class Stage {
-  /** @param {Player} player */
-  constructor(player) {
+  /**
+   * @param {Player} player
+   * @param {Drawing} drawing
+   */
+  constructor(player, drawing) {
     this.player = player;
+    this.drawing = drawing;
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
     this.element = el("div", { class: "cs-plane" }, this.canvas);
     this.size = { width: 0, height: 0 };
@@ -34,10 +62,7 @@ export class Stage {
     this.handles = [];
     /** @type {((brush: Brush) => void) | null} */
     this.overlay = null;
-    /** The axes and shading, which most steps leave as they were. */
-    this.backdrop = { canvas: el("canvas"), from: /** @type {unknown[]} */ ([]) };
-    /** @type {Stamps | null} */
-    this.stamps = null;
+    this.layers = { axes: new Layer(), shading: new Layer(), points: new Layer() };
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
       this.draw();
@@ -91,7 +116,7 @@ export class Stage {
    * @param {number} density
    */
   render(canvas, plot, theme, { width, height }, density) {
-    const { player, spec, backdrop } = this;
+    const { player, spec } = this;
     const marks = flatten(
       [...(this.frame?.marks ?? []), ...(this.lit?.marks ?? [])],
       !player.hiding,
@@ -101,21 +126,28 @@ export class Stage {
     const context = freshContext(canvas, width, height, density);
     const brush = this.brush(context, plot, theme);
 
-    const from = [plot.key, theme, density, String(spec.names), !spec.classRows, ...shading];
-    if (
-      from.length !== backdrop.from.length ||
-      from.some((item, place) => item !== backdrop.from[place])
-    ) {
-      const behind = freshContext(backdrop.canvas, width, height, density);
-      behind.fillStyle = theme.colours.paper;
-      behind.fillRect(0, 0, width, height);
-      plot.drawAxes(behind, theme, spec.names, !spec.classRows);
+    const [size, basis] = [{ width, height, density }, [plot.key, theme]];
+    const axes = [...basis, String(spec.names), !spec.classRows];
+    this.layers.shading.onto(context, size, [...axes, ...shading], (behind) => {
+      this.layers.axes.onto(behind, size, axes, (paper) => {
+        paper.fillStyle = theme.colours.paper;
+        paper.fillRect(0, 0, width, height);
+        plot.drawAxes(paper, theme, spec.names, !spec.classRows);
+      });
       paint(shading, { ...brush, context: behind });
-      backdrop.from = from;
-    }
-    context.drawImage(backdrop.canvas, 0, 0, width, height);
+    });
     paint(lines, brush);
-    this.drawPoints(brush, density);
+    const looks = [
+      this.drawing.version,
+      this.frame?.sizes,
+      this.frame?.colours,
+      this.frame?.hollow,
+      this.lit?.rows ?? this.frame?.focus,
+    ];
+    const drawPoints = (/** @type {CanvasRenderingContext2D} */ context) =>
+      this.drawPoints({ ...brush, context }, density);
+    if (this.drawing.points.size < MANY_POINTS) drawPoints(context);
+    else this.layers.points.onto(context, size, [...basis, ...looks], drawPoints);
     paint(above, brush);
     if (canvas === this.canvas) this.overlay?.(brush);
   }
@@ -127,7 +159,7 @@ export class Stage {
    * @returns {Brush}
    */
   brush(context, plot, theme) {
-    const { points, table } = this.player.drawing;
+    const { points, table } = this.drawing;
     return {
       context,
       plot,
@@ -150,7 +182,7 @@ export class Stage {
    * @param {number} row
    */
   radius(theme, row) {
-    const count = this.player.drawing.points.size;
+    const count = this.drawing.points.size;
     const plain = theme.weight * (count <= 20 ? 8 : count <= 120 ? 6 : count <= 500 ? 5 : 3.5);
     const size = this.frame?.sizes?.[row];
     return size === undefined ? plain : plain * (0.7 + 0.85 * Math.sqrt(size / 255));
@@ -158,7 +190,7 @@ export class Stage {
 
   /** @param {Iterable<number>} rows */
   idsOf(rows) {
-    return new Set(Array.from(rows, (row) => this.player.drawing.table.ids[row]));
+    return new Set(Array.from(rows, (row) => this.drawing.table.ids[row]));
   }
 
   /**
@@ -166,19 +198,26 @@ export class Stage {
    * @param {number} density
    */
   drawPoints({ context, plot, theme }, density) {
-    if (this.stamps?.theme !== theme || this.stamps.density !== density)
-      this.stamps = new Stamps(theme, density);
-    const { points, table } = this.player.drawing;
+    const stamps = stampsFor(theme, density);
+    const { points, table } = this.drawing;
     const rowOf = new Map(table.ids.map((id, row) => [id, row]));
     const focus = this.lit?.rows ?? this.frame?.focus;
-    const [bright, hollow, dotted] = [focus ?? [], this.spec.hollow, this.spec.validation].map(
-      (rows) => new Set(rows),
-    );
+    const [bright, hollow, dotted] = [
+      focus ?? [],
+      this.frame?.hollow ?? this.spec.hollow,
+      this.spec.validation,
+    ].map((rows) => new Set(rows));
     for (const [id, { x, y, colour }] of points) {
       const row = rowOf.get(id) ?? -1;
       context.globalAlpha = !focus || row < 0 || bright.has(row) ? 1 : 0.4;
       const look = hollow.has(row) ? "hollow" : dotted.has(row) ? "dotted" : "solid";
-      this.stamps.press(context, plot.pixel([x, y]), colour, this.radius(theme, row), look);
+      stamps.press(
+        context,
+        plot.pixel([x, y]),
+        this.frame?.colours?.[row] ?? colour,
+        this.radius(theme, row),
+        look,
+      );
     }
     context.globalAlpha = 1;
   }
@@ -192,7 +231,7 @@ export class Stage {
   near([px, py], reach) {
     const distance = (/** @type {Point} */ { x, y }) =>
       Math.hypot(this.plot.px(x) - px, this.plot.py(y) - py);
-    return [...this.player.drawing.points]
+    return [...this.drawing.points]
       .filter(([, point]) => distance(point) <= reach)
       .sort(([, a], [, b]) => distance(a) - distance(b));
   }

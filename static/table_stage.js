@@ -47,8 +47,9 @@ export class TableStage {
       this.built = [spec, narrowed];
       this.build(narrowed);
     }
-    const bright = new Set(focus ?? this.rows);
+    const [bright, held] = [new Set(focus ?? this.rows), new Set(this.frame?.hollow)];
     for (const [place, line] of this.element.querySelectorAll("tbody tr").entries()) {
+      line.classList.toggle("cs-held", held.has(this.rows[place]));
       line.classList.toggle("cs-dim", !bright.has(this.rows[place]));
     }
     for (const [place, column] of this.element.querySelectorAll("col").entries()) {

@@ -7,7 +7,7 @@ const STYLES = {
   ghost: { colour: "ghost", width: 2, dash: [7, 6] },
   focus: { colour: "focus", width: 2.4, dash: [] },
   change: { colour: "change", width: 2.4, dash: [] },
-  target: { colour: "target", width: 2, dash: [2, 5] },
+  target: { colour: "target", width: 2, dash: [3, 4] },
   guide: { colour: "muted", width: 1.2, dash: [] },
 };
 
@@ -44,7 +44,7 @@ export class Theme {
     const { width, dash } = STYLES[style];
     context.strokeStyle = context.fillStyle = this.named(style);
     context.lineWidth = width * this.weight;
-    context.lineCap = context.lineJoin = "round";
+    context.lineJoin = "bevel";
     context.setLineDash(dash.map((length) => length * this.weight));
   }
 }

@@ -16,6 +16,8 @@
  * @property {Record<string, any[]> | null} over
  * @property {Numbers | null} focus
  * @property {Numbers | null} sizes
+ * @property {Numbers | null} colours
+ * @property {Numbers | null} hollow
  * @property {number[]} columns
  * @property {Part[]} questions
  * @property {Part[] | null} cue

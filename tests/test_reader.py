@@ -237,7 +237,7 @@ def inflating():
         (lambda: "a,b\n", "t.csv", "no rows"),
         (lambda: "a,b\n1,2\n3,4,5\n6,7\n", "t.csv", "Line 3 has 3 cells"),
         (lambda: "a,b,c\n1,2,3\n3,4\n6,7,8\n", "t.csv", "Line 3 has 2 cells"),
-        (lambda: 'a,b\n' + '1,"x, y"\n' * 5000 + '2,"y\n3,z\n', "t.csv", "Line 5002.*quote"),
+        (lambda: "a,b\n" + '1,"x, y"\n' * 5000 + '2,"y\n3,z\n', "t.csv", "Line 5002.*quote"),
         (lambda: "a,b\n1,2\n1e999,3\n4,5\n", "t.csv", "Line 3.*limit"),
         (lambda: bytes(range(256)) * 9, "t.csv", "not text"),
         (lambda: bytes(MOST_BYTES + 1), "t.csv", "20 MB"),

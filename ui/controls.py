@@ -1,6 +1,7 @@
 """Widgets made from the settings that an algorithm declares."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -17,11 +18,24 @@ from .session import Session
 LONGEST_SLIDER = 100
 
 
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value`, however that came to change."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, however that came to change.
+
+    A change from elsewhere makes a new widget. Were the old one kept, a request already on its way
+    would bring back its old value, and that would pass for the user's choice.
+    """
+    generations = st.session_state.setdefault("generations", Counter())
+    if st.session_state.get(f"{name}.{generations[name]}", value) != value:
+        generations[name] += 1
+    key = f"{name}.{generations[name]}"
+    st.session_state.setdefault(key, value)
+
+    def changed() -> None:
+        # Streamlit also calls this when a late request mentions a widget that has since gone.
+        if (chosen := st.session_state.get(key, value)) != value:
+            on_change(chosen)
+
+    return {"key": key, "on_change": changed}
 
 
 def plain(text: str) -> str:
@@ -70,7 +84,8 @@ def setting_widget(
         typed = bound(key, text, lambda text: change(text.strip("() ")))
         st.text_input(label, placeholder=hint, **common, **typed)
     elif setting.kind is str and not setting.choices:
-        st.text_input(label, **common, **bound(key, value, change))
+        field = st.text_area if control.long_text else st.text_input
+        field(label, **common, **bound(key, value, change))
     elif setting.range and setting.kind is int and not setting.optional and not control.suggestions:
         low, high = int(setting.range.low), int(setting.range.high)
         widget = st.slider if high - low <= LONGEST_SLIDER else st.number_input

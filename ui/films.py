@@ -1,18 +1,29 @@
 """Runs and films, cached by content: a class that opens one link computes it once."""
 
-import streamlit as st
+import logging
 
 from views.core.film import Film, shoot
 from views.core.run import Refused, Run, fitted_settings, run
 from views.core.scene import Scene
 
+from .cache import Cache
+
+log = logging.getLogger("streamlit.chalkstep")
+
+RUNS: Cache[Run | Refused] = Cache(80_000_000, lambda result: result.footprint)
+FILMS: Cache[Film] = Cache(40_000_000, lambda film: len(film.reel) + film.rows.nbytes + 2000)
+
 
 def run_of(scene: Scene) -> Run | Refused:
-    return _run(scene.key(fitted_settings(scene.view, scene.settings)), scene)
+    def compute() -> Run | Refused:
+        log.debug("Computing a trace of %s", scene.view.name)
+        return run(scene.view, scene.data, scene.settings)
+
+    return RUNS.get(scene.key(fitted_settings(scene.view, scene.settings)), compute)
 
 
 def whole_film(scene: Scene) -> Film:
-    return _whole_film(scene.key(), scene)
+    return FILMS.get(scene.key(), lambda: shoot(run_of(scene), scene.settings))
 
 
 def film_around(scene: Scene, step: int | str, reach: int) -> Film:
@@ -23,15 +34,3 @@ def film_around(scene: Scene, step: int | str, reach: int) -> Film:
     last = result.trace.count - 1
     number = min(step, last) if isinstance(step, int) else last
     return shoot(result, scene.settings, result.around(number, reach))
-
-
-# A run's size is bounded by its view's frame budget.
-@st.cache_resource(max_entries=6, show_spinner=False)
-def _run(key: str, _scene: Scene) -> Run | Refused:
-    return run(_scene.view, _scene.data, _scene.settings)
-
-
-# Bounded in bytes by server.maxCacheDataSize.
-@st.cache_data(max_entries=200, show_spinner=False)
-def _whole_film(key: str, _scene: Scene) -> Film:
-    return shoot(run_of(_scene), _scene.settings)

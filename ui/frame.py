@@ -64,7 +64,8 @@ def algorithm_page(view: type[View]) -> None:
     if not session.awaited:
         film = whole_film(session.scene)
         with controls:
-            data_panel(session, film.inputs)
+            if view.uses_data:
+                data_panel(session, film.inputs)
             settings_panel(session, film.resolved)
     with st.container(key="idea"):
         st.subheader("The idea", anchor=False)

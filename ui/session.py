@@ -60,7 +60,7 @@ class Session:
         if expected and expected.view is view:
             self.show(expected, arriving=True)
             return
-        data = self.draft.data if self.follows else None
+        data = self.draft.data if self.follows and view.uses_data else None
         lineage, before = self.scenes.get(view.name, ("", None))
         if (
             before
@@ -106,6 +106,10 @@ class Session:
         self.show(Scene.opened(self.scene.view, params, data), arriving=True)
 
     def show(self, scene: Scene, *, arriving: bool = False, chosen: bool = True) -> None:
+        self.arrival += arriving
+        if not scene.view.uses_data:
+            self._store(scene)
+            return
         if self.lineage and scene.data.fingerprint == self.draft.data.fingerprint:
             # Back must not turn an upload into something that the address bar spells out.
             private = scene.data.private or (
@@ -116,7 +120,6 @@ class Session:
             self.lineage, self.draft = new_token(), Draft.of(scene.data)
         self._store(scene)
         self.follows |= chosen
-        self.arrival += arriving
 
     def change(self, patch: Patch) -> None:
         """Applies link parameters, as a control, a handle or an offer asks."""
@@ -206,7 +209,7 @@ class Session:
             self.shelf[lineage] = draft
 
     def _store(self, scene: Scene) -> None:
-        data = self.draft.data
+        data = self.draft.data if scene.view.uses_data else scene.data
         self.scenes[self.page] = self.lineage, replace(scene, data=data)
         if data.recipe is None:
             others = [

@@ -9,12 +9,13 @@ import streamlit as st
 
 from views.catalogue import VIEWS
 from views.core.film import Film
-from views.core.run import REPLAY_REACH
+from views.core.run import REPLAY_REACH, Run
 from views.core.scene import Scene
 
 from . import assets
-from .films import film_around, whole_film
-from .session import Request, Session, current
+from .films import film_around, run_of, whole_film
+from .progress import showing_progress
+from .session import Request, Session, current, new_token
 from .sharing import address_of, share_reply
 
 
@@ -24,17 +25,21 @@ def stage() -> None:
     request = session.request
     if not request.get("quick"):
         _follow_up(session, request)
-    message = _message(session, request)
+    with showing_progress():
+        message = _message(session, request)
     session.request, session.message = {}, ""
-    key = f"player_{session.page}"
+    page = session.page
+
+    def take() -> None:
+        request = st.session_state.get(f"player_{page}", {}).get("request")
+        # Streamlit can replay an old request, even one from the page before.
+        if request and request["id"] > session.ack and page == session.page:
+            session.take(request)
+
     player = st.components.v2.component(
         "chalkstep", js=assets.loader_script(), isolate_styles=False
     )
-    player(
-        key=key,
-        data=message,
-        on_request_change=lambda: session.take(st.session_state[key]["request"]),
-    )
+    player(key=f"player_{page}", data=message, on_request_change=take)
 
 
 def _follow_up(session: Session, request: Request) -> None:
@@ -43,16 +48,11 @@ def _follow_up(session: Session, request: Request) -> None:
     if patch.get("page") in VIEWS:
         session.request, session.follows = {}, True
         st.switch_page(f"pages/{patch['page']}.py")
-    if patch.pop("keep", None):
-        sample = session.scene.data.taking(whole_film(session.scene).rows)
-        session.use(
-            replace(
-                sample,
-                name=f"Sample of {sample.name}",
-                recipe=None,
-                private=sample.private and session.lineage,
-            )
-        )
+    if (keep := patch.pop("keep", None)) and isinstance(result := run_of(session.scene), Run):
+        data = session.scene.data
+        sample = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
+        kept = sample if keep == "sample" else result.view.derived()
+        session.use(replace(kept, recipe=None, private=data.private and new_token()))
     if session.controls_stale:
         session.controls_stale = False
         st.rerun()

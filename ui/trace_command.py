@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -75,11 +76,13 @@ def _trace(options: argparse.Namespace) -> str:
         )
         queries = _queries(options, problem, notes)
         if scene.settings.get("query") == ():
-            scene = scene.patched({"query": ",".join(map(write_number, queries[0]))})
+            first = _readable(problem.read, queries, options)[0]
+            scene = scene.patched({"query": ",".join(map(write_number, first))})
     result = run(scene.view, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal
-    document = report(result, scene.settings, notes, queries)
+    X = _readable(result.view.read, queries, options) if queries else None
+    document = report(result, scene.settings, notes, X)
     fields = (
         f" {json.dumps(name)}: {_json(value, name == 'steps')}" for name, value in document.items()
     )
@@ -134,7 +137,7 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, list[str]]:
     return Scene.of(view, data).patched(settings), notes
 
 
-def _queries(options: argparse.Namespace, problem: Problem, notes: list[str]) -> Array:
+def _queries(options: argparse.Namespace, problem: Problem, notes: list[str]) -> Dataset:
     """The rows to predict, whose columns go by name or, with no header, by position."""
     data = problem.data
     used = list(dict.fromkeys(one.column for one in problem.plan.inputs))
@@ -155,7 +158,16 @@ def _queries(options: argparse.Namespace, problem: Problem, notes: list[str]) ->
         reading = interpret(grid, "", replace(choices, header=found.has_header, kinds=kinds))
         notes += [f"{options.predict}: {note}" for note in reading.notes]
         columns = tuple(replace(reading.data[sources[name]], name=name) for name in used)
-        return problem.read(replace(reading.data, columns=columns), any_case=not options.keep_case)
+        return replace(reading.data, columns=columns)
+    except BadInput as error:
+        raise BadInput(f"--predict: {error}") from None
+
+
+def _readable(
+    read: Callable[[Dataset, bool], Array], rows: Dataset, options: argparse.Namespace
+) -> Array:
+    try:
+        return read(rows, not options.keep_case)
     except BadInput as error:
         raise BadInput(f"--predict: {error}") from None
 

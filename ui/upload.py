@@ -52,8 +52,8 @@ def upload_buttons(session: Session, locked: bool) -> None:
     key = f"upload_{st.session_state.setdefault('uploads', 0)}"
 
     def take() -> None:
-        st.session_state["uploads"] += 1
-        if file := st.session_state[key]:
+        if key == f"upload_{st.session_state['uploads']}" and (file := st.session_state.get(key)):
+            st.session_state["uploads"] += 1
             st.session_state["arrived"] = Arrival(file.name, file.getvalue())
 
     types = [*SUFFIXES, scene_file.SUFFIX, "xls", "ods"]

@@ -121,7 +121,6 @@ class KnnView(View):
         rows = len(self.model.X)
         sentence = (
             f"kNN does no training: it stores all {count(rows, 'example')} and waits for a query. "
-            "Drag the ? to move it."
         )
         cost = Note(f"The work comes later: {count(rows, 'distance')} for every query.")
         return Frame(

@@ -359,7 +359,7 @@ class PerceptronView(View):
         room = min(-low.max(), high.min())
         origin = np.zeros(2) if room > 0.15 * (high - low)[0] else (low + high) / 2
         fit = 0.95 * min((origin - low).min(), (high - origin).min()) / self.longest
-        if 1 <= fit <= 8:
+        if 0.8 <= fit <= 8:
             return origin, 1.0
         decade = 10 ** np.floor(np.log10(fit))
         return origin, float(max(m * decade for m in (1, 2, 2.5, 5) if m * decade <= fit * 1.001))

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from views.catalogue import VIEWS
 
-on_every_page = pytest.mark.parametrize("page", VIEWS)
+on_every_page = pytest.mark.parametrize(
+    "page", [name for name, view in VIEWS.items() if view.uses_data]
+)
 
 
 @on_every_page

@@ -78,6 +78,7 @@ def test_reload_back_and_forward_lose_nothing(visit):
     app.click_at(-4, -4)
     app.expect_points(11).press("Home", "ArrowRight", "ArrowRight")
     first = app.numbers()
+    app.page.wait_for_url(lambda url: "step=2" in url)
     app.page.reload()
     assert (app.settled().step, app.numbers()) == (2, first)
     assert app.page.evaluate("history.length") == entries
@@ -105,12 +106,14 @@ def test_a_restart_loses_nothing_and_stepping_goes_on(visit):
         )
         app.click_at(-4, -3)
         app.click_at(-4, -2)
-        expect(app.page.get_by_role("dialog")).to_be_attached(timeout=60_000)
+        expect(app.player).to_contain_text("The server is away")
+        app.page.wait_for_timeout(5000)
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
         app.press("PageDown", "PageDown", "PageDown")
         app.expect_step(3)
         app.click_at(-4, -1)
         server.start()
-        expect(app.player).to_have_attribute("data-points", "14", timeout=90_000)
+        expect(app.player).to_have_attribute("data-points", "14", timeout=60_000)
         assert (app.settled().step, "rate=2" in app.page.url) == (3, True)
         assert visit(app.share()).numbers() == app.numbers()
 
@@ -171,11 +174,13 @@ def test_the_browsers_fields_agree_with_python(visit):
     found = app.page.evaluate(
         """async ([scores, xs, ys]) => {
           const load = (name) => import(new URL(chalkstepAssets.base + name, location.href));
-          const [{ evaluate }, { contest }, { contours }] = await Promise.all(["scores.js", "fields.js", "contours.js"].map(load));
-          const grids = scores.map((score) => evaluate(score, xs, ys));
-          const { winners, shares } = contest(grids, 0.5);
-          const cone = Array.from({ length: 441 }, (_, n) => Math.hypot((n % 21) - 10, Math.floor(n / 21) - 10));
-          return [grids.map((grid) => [...grid]), [...winners], [...shares], contours(cone, 7.5)];
+          const { evaluate } = await load("scores.js");
+          const values = scores.map((score) => [...evaluate(score, xs, ys)]);
+          const { winners, shares } = (await load("fields.js")).contest(values, 0.5);
+          const away = (node) => Math.hypot((node % 21) - 10, Math.floor(node / 21) - 10);
+          const cone = Array.from({ length: 441 }, (_, node) => away(node));
+          const circles = (await load("contours.js")).contours(cone, 7.5);
+          return [values, [...winners], [...shares], circles];
         }""",
         [scores, xs.tolist(), ys.tolist()],
     )

@@ -77,8 +77,12 @@ def test_the_last_step_follows_a_drag_and_a_middle_step_stays(visit):
 def test_no_stroke_is_lost_to_a_frozen_server(visit, server):
     app = visit("knn?data=blank&query=4.5,4.5")
     places = [app.pixel(x - 4, y - 4) for x in range(8) for y in range(8)]
-    for place in places[:20]:
+    for number, place in enumerate(places[:20]):
         app.page.mouse.click(*place)
+        if number % 4 == 0:
+            # The next stroke then leaves while the rest of the page is being rebuilt.
+            app.page.wait_for_function(f"document.querySelector('[data-points=\"{number + 1}\"]')")
+            app.page.wait_for_timeout(240 + 8 * number)
     os.kill(server.process.pid, signal.SIGSTOP)
     try:
         for place in places[20:44]:

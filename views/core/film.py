@@ -12,6 +12,7 @@ from inputs.dataset import Dataset
 
 from .plane import Plane
 from .problem import Problem
+from .progress import report_progress
 from .reel import Reel
 from .run import Refused, Run
 from .suitability import MOST_POINTS
@@ -41,7 +42,10 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     notes: list[Block] = [Note(note) for note in problem.notes] if problem else []
     content: dict[str, Any] = {"whole": steps is None, "notes": notes}
     drawn = np.zeros(0, int)
-    if plane and len(plane.problem.classes) <= len(GLYPHS):
+    content["points"] = len(problem.rows) if problem else 0
+    if isinstance(run, Run) and (stage := run.view.stage()):
+        content["stage"] = stage
+    elif plane and len(plane.problem.classes) <= len(GLYPHS):
         drawn = plane.problem.rows
         content["stage"] = _plane_stage(plane)
         if plane.problem.sampled:
@@ -58,14 +62,17 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
         Reel().wind(content),
         content["count"],
         drawn,
-        len(plane.problem.names) if plane else 0,
+        min(2, len(plane.problem.names)) if plane else 0,
         dict(run.view.resolved()) if isinstance(run, Run) else {},
     )
 
 
 def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str, Any]:
     listing = run.listing
-    frames = [run.frame(recorded, settings) for recorded in steps]
+    frames = []
+    for place, recorded in enumerate(steps):
+        report_progress(place / len(steps), "Writing out the steps")
+        frames.append(run.frame(recorded, settings))
     return {
         "title": run.view.title,
         "count": run.trace.count,
@@ -75,6 +82,9 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
         "pseudocode": listing.pseudocode,
         "python": listing.python,
+        "asking": np.array(
+            [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
+        ),
         "probes": "query" in settings,
         "frames": [
             (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
@@ -89,6 +99,8 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
     locked = None
     if problem.sampled:
         locked = "This is a sample of a larger table. Copy the sample to draw on it."
+    elif not plane.shows_every_input:
+        locked = "This page uses columns that are not drawn. Edit the table to change these rows."
     elif any(one.word for one in plan.inputs):
         locked = "One-hot axes hold only 0 and 1. Edit the table to change these rows."
     return {
@@ -102,7 +114,7 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
         "hollow": np.flatnonzero(problem.is_test),
         "validation": np.flatnonzero(problem.is_validation),
         "numbers": problem.rows + 1,
-        "inputs": len(plan.inputs),
+        "inputs": min(2, len(plan.inputs)),
         "target": plan.target if plan.classification else None,
         "palette": _palette(problem) if plan.classification else [],
         "classRows": problem.colours if class_rows else None,

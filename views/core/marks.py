@@ -1,7 +1,8 @@
 """What the player can draw, on the stage or over a chart. Coordinates are in the axes' units.
 
 A `style` says what a mark means, and the player gives each meaning one look on every page.
-A `colour` is a class's colour, by number.
+A `colour` is a class's colour, by number, or NEUTRAL. A `depth` of 1 is the deepest shade for a
+region under points; SOLID is for bars.
 """
 
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from typing import Literal
 from algorithms.core.steps import Array, Record
 
 Style = Literal["model", "margin", "ghost", "focus", "change", "target", "guide"]
+NEUTRAL = 6
+SOLID = 3.0
 Point = Sequence[float] | Array
 
 
@@ -43,6 +46,27 @@ class KernelSum(Score):
     coef0: float
 
 
+class Network(Part):
+    """Dense layers of these `widths` on the features u₁^p · u₂^q; the last layer is linear.
+
+    `weights` runs layer by layer and unit by unit: a unit's bias, then a weight for each input.
+    """
+
+    powers: Sequence[Sequence[int]]
+    widths: Sequence[int]
+    weights: Array
+    activation: Literal["sigmoid", "tanh", "relu"]
+
+
+class Dense(Score):
+    """b + one unit's output. Layer 0 is the features."""
+
+    network: Network
+    layer: int
+    unit: int
+    b: float = 0.0
+
+
 class Mark(Part):
     pass
 
@@ -58,6 +82,7 @@ class Regions(Mark):
     colours: Sequence[int]
     steepness: float = 1.0
     level: float = 0.0
+    depth: float = 1.0
 
 
 class Raster(Mark):
@@ -91,6 +116,7 @@ class Path(Mark):
     upto: int | None = None
     filled: bool = False
     colour: int | None = None
+    weight: float = 1.0
 
 
 class Arrow(Mark):
@@ -144,7 +170,7 @@ class Label(Mark):
 
 class Handle(Mark):
     """Dragging it changes a setting that is a list of numbers: x goes to `values[slots[0]]`,
-    and y to `values[slots[1]]` where there is a second slot; otherwise it stays at `height`."""
+    and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`."""
 
     setting: str
     values: Sequence[float]
@@ -159,3 +185,30 @@ class Group(Mark):
 
     marks: Sequence[Mark]
     spoiler: bool = False
+
+
+class Scatter(Mark):
+    """Points (n × 2) besides the data's own, each in a class's shape and colour."""
+
+    points: Array
+    colours: Array | None = None
+    look: Literal["solid", "hollow", "dotted"] = "solid"
+    size: float = 4.0
+
+
+class Text(Mark):
+    """Plain text, centred on a point or beside it."""
+
+    at: Point
+    text: str
+    align: Literal["left", "center", "right"] = "center"
+    style: Style = "model"
+
+
+class Inset(Mark):
+    """A small framed picture in a box (left, right, bottom, top), with a `window` of its own."""
+
+    edges: Sequence[float]
+    window: Sequence[Sequence[float]]
+    marks: Sequence[Mark]
+    style: Style = "guide"

@@ -22,6 +22,11 @@ def to_mathml(template: str) -> str:
     for element in row.iter():
         if element.tag == "mtext" and (element.text or "").startswith("@"):
             element.attrib, element.text = {"data-slot": (element.text or "")[1:]}, None
+    for parent in row.iter():
+        # Every element costs layout time at each step, and a row of one adds nothing.
+        parent[:] = [
+            child[0] if child.tag == "mrow" and len(child) == 1 else child for child in parent
+        ]
     pieces, depth = [Element("math", displaystyle="true")], 0
     for element in row:
         depth += (element.text == OPENING) - (element.text == CLOSING)

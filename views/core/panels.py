@@ -48,6 +48,16 @@ class Chart(Panel):
     marks: Sequence[Mark] = ()
 
 
+class Board(Panel):
+    """Marks alone, in a `window`. With `equal`, a unit is as long across as up; with the names of
+    two `axes`, it has a grid and numbers."""
+
+    window: Sequence[Sequence[float]]
+    marks: Sequence[Mark] = ()
+    equal: bool = False
+    axes: Sequence[str] = ()
+
+
 class Sheet(Panel):
     """Written matter: `blocks`, unless the frame has its own."""
 

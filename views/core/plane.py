@@ -18,6 +18,8 @@ from .problem import Problem
 
 RASTER_SIZE = 128
 HAND_SIZED = 20
+# Dividing by this makes the vertical coordinate zero, where it is no input.
+FLATTENING = 1e300
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,12 @@ class Plane:
 
     @property
     def has_two_inputs(self) -> bool:
-        return len(self.problem.names) == 2
+        return len(self.problem.names) >= 2
+
+    @property
+    def shows_every_input(self) -> bool:
+        """If not, no boundary can be drawn: it would depend on columns that are out of sight."""
+        return len(self.problem.names) <= 2
 
     @property
     def names(self) -> tuple[str, str]:
@@ -63,7 +70,8 @@ class Plane:
     def _squared(self, window: Array) -> Array:
         if not (self.equal_axes and self.has_two_inputs):
             return window
-        half = (np.ptp(window, axis=1) / self.problem.scale).max() * self.problem.scale / 2
+        scale = self.problem.scale[:2]
+        half = (np.ptp(window, axis=1) / scale).max() * scale / 2
         return np.asarray(window.mean(axis=1)[:, None] + np.outer(half, [-1, 1]))
 
     @cached_property
@@ -76,7 +84,9 @@ class Plane:
     @cached_property
     def units(self) -> tuple[list[float], list[float]]:
         """The shift and scale that a `Score` needs."""
-        return [*self.problem.shift.tolist(), 0.0][:2], [*self.problem.scale.tolist(), 1.0][:2]
+        return [*self.problem.shift.tolist(), 0.0][:2], [*self.problem.scale.tolist(), FLATTENING][
+            :2
+        ]
 
     def place(self, x: Array, height: float | None = None) -> list[float]:
         """Where a point in the model's units is drawn."""

@@ -12,7 +12,7 @@ from .working import Block, Formula, Note, Table
 
 
 def report(run: Run, settings: Settings, notes: list[str], queries: Array | None) -> dict[str, Any]:
-    """`queries` are rows to predict, in the data's units."""
+    """`queries` are rows to predict, as the view has read them."""
     problem, view, model = run.problem, run.view, run.trace.last.model
     remarks = [block.text for block in view.notes() if isinstance(block, Note)]
     document = {
@@ -30,7 +30,7 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
         "model": view.describe(model),
     }
     if queries is not None:
-        document |= _predictions(run, problem.to_model(queries))
+        document |= _predictions(run, queries)
     steps = []
     for kept in run.trace.kept:
         frame = run.frame(kept, settings)

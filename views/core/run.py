@@ -1,7 +1,7 @@
 """A view run to its end: the trace, its events, and frames complete with their extras."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from .marks import Handle
 from .panels import Chart, Panel, Sheet
 from .plane import Plane
 from .problem import Problem, prepare
+from .progress import report_progress
 from .suitability import check, plan_for
 from .text import num, percent
 from .view import Frame, Refusal, Settings, View, control_of
@@ -39,6 +40,10 @@ class Refused:
     problem: Problem | None
     plane: Plane | None
 
+    @property
+    def footprint(self) -> int:
+        return _bytes_of(self.data)
+
 
 @dataclass(frozen=True)
 class Run:
@@ -54,6 +59,12 @@ class Run:
     def plane(self) -> Plane | None:
         return self.view.plane
 
+    @property
+    def footprint(self) -> int:
+        """About how many bytes this holds once filmed: a step's arrays are as long as the data."""
+        per_step = 2000 + 24 * len(self.problem.points)
+        return _bytes_of(self.problem.data) + len(self.trace.kept) * per_step + 1_000_000
+
     @cached_property
     def listing(self) -> Listing:
         return listing_of(*self.view.code())
@@ -67,12 +78,19 @@ class Run:
     def frame(self, recorded: Recorded, settings: Settings) -> Frame:
         frame = self.view.frame(recorded.number, recorded.step)
         frame = self.view.decorate(frame, recorded.step, settings)
-        if self.problem.is_test.any() and (errors := self.errors.get(recorded.number)):
+        if self.problem.is_test.any() and (errors := self._errors_at(recorded)):
             frame = replace(frame, working=[*frame.working, Note(self._errors_text(errors))])
         return self._with_prediction(frame, recorded.step, settings.get("query", ()))
 
     def panels(self, settings: Settings) -> Iterator[Panel]:
-        yield from self.view.panels()
+        for panel in self.view.panels():
+            # A panel named after a setting comes forward once that setting is in use.
+            in_use = (
+                isinstance(panel, Sheet)
+                and settings.get(panel.name)
+                and panel.name not in self.view.settings
+            )
+            yield replace(panel, leads=True) if in_use else panel
         if self.problem.is_test.any():
             yield self.error_chart
         if self.query(settings.get("query", ())) is not None and self._explains:
@@ -83,7 +101,7 @@ class Run:
         if self.trace.reached_limit:
             outcome = f"Stopped at the limit of {self.trace.count:,} steps. {outcome}"
         if self.problem.is_test.any():
-            outcome += f" Test {self._measure(self.errors[self.trace.count - 1][1])}."
+            outcome += f" Test {self._measure(self._errors_of(self.trace.last.model)[1])}."
         return outcome
 
     def query(self, numbers: tuple[float, ...]) -> Array | None:
@@ -92,26 +110,38 @@ class Run:
         return self.problem.to_model(np.array(numbers)) if fits else None
 
     @cached_property
-    def errors(self) -> dict[int, tuple[float, float]]:
-        """Training and test error by step: the share that is wrong, or the mean squared error."""
-        problem, kept = self.problem, self.trace.kept
-        models = list({id(recorded.step.model): recorded.step.model for recorded in kept}.values())
-        stride = 1 + len(models) * len(problem.points) // MOST_PREDICTIONS
-        measured = {
-            id(model): (
-                self._error(model, problem.X, problem.y),
-                self._error(model, problem.X_test, problem.y_test),
-            )
-            for model in [*models[::stride], self.trace.last.model]
-        }
-        return {r.number: measured[id(r.step.model)] for r in kept if id(r.step.model) in measured}
+    def _errors_of(self) -> Callable[[Any], tuple[float, float]]:
+        """Training and test error: the share that is wrong, or the mean squared error."""
+        problem, known = self.problem, {}
+
+        def errors_of(model: Any) -> tuple[float, float]:
+            if id(model) not in known:
+                training = self._error(model, problem.X, problem.y)
+                known[id(model)] = (
+                    training,
+                    self._error(model, problem.X_test, problem.y_test),
+                    model,
+                )
+            return known[id(model)][:2]
+
+        return errors_of
+
+    @cached_property
+    def _measured_models(self) -> set[int]:
+        models = list(dict.fromkeys(id(kept.step.model) for kept in self.trace.kept))
+        stride = 1 + len(models) * len(self.problem.points) // MOST_PREDICTIONS
+        return {*models[::stride], id(self.trace.last.model)}
+
+    def _errors_at(self, recorded: Recorded) -> tuple[float, float] | None:
+        model = recorded.step.model
+        return self._errors_of(model) if id(model) in self._measured_models else None
 
     @cached_property
     def error_chart(self) -> Chart:
-        steps, (training, test) = (
-            np.array(list(self.errors)),
-            np.array(list(self.errors.values())).T,
-        )
+        errors = {
+            kept.number: found for kept in self.trace.kept if (found := self._errors_at(kept))
+        }
+        steps, (training, test) = np.array(list(errors)), np.array(list(errors.values())).T
         traces = [panels.line(steps, training, "training")]
         if self.problem.is_test.any():
             traces.append(panels.line(steps, test, "test", "change"))
@@ -149,6 +179,10 @@ class Run:
         return replace(frame, marks=marks, over=over)
 
 
+def _bytes_of(data: Dataset) -> int:
+    return 3 * 8 * len(data) * len(data.columns) + 10_000
+
+
 def fitted_settings(view: type[View], settings: Settings) -> dict[str, Any]:
     """The settings that a run depends on."""
     return {name: value for name, value in settings.items() if control_of(view, name).refits}
@@ -165,6 +199,8 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
         shown = view(problem, fitted_settings(view, settings), plane)
 
         def watch(number: int, step: Step[Any]) -> None:
+            if number % 16 == 0:
+                report_progress()
             if event := shown.watch(number, step):
                 events[event].append(number)
 

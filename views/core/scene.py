@@ -40,7 +40,7 @@ class Scene:
     def of(cls, view: type[View], data: Dataset | None = None) -> "Scene":
         """The page's defaults, on this data or on the page's own example."""
         defaults = {setting.name: setting.default for setting in view.declared}
-        if data is None:
+        if data is None or not view.uses_data:
             return cls(view, catalogue.load("blank"), defaults).patched(
                 link.read_query(view.example)
             )
@@ -102,6 +102,8 @@ class Scene:
 
     def params(self, own_data: Patch | None = None) -> dict[str, str]:
         """Everything spelt out but the step and the modes. `own_data` may stand in for `points`."""
+        if not self.view.uses_data:
+            return self.written_settings()
         if recipe := self.data.recipe:
             source: Patch = {"data": recipe.name}
             if recipe.size is not None:

@@ -1,5 +1,7 @@
 """Decides how a page reads a dataset, and says why where it cannot."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from inputs.dataset import Column, Dataset, excerpt
@@ -20,22 +22,31 @@ def plan_for(
     view: type[View], data: Dataset, settings: Settings, staged: bool
 ) -> tuple[Plan, bool]:
     """The plan, and whether it is for a plane. Unless `staged`, it uses all rows and features."""
+    if not view.uses_data:
+        return Plan((Input(data.names[0]),), None, False), False
+    features = view.features(data)
     if view.tasks and data.target is None:
         raise Refusal(
             f"{view.title} learns to predict a target, and no column is the target.",
             Offer(f"Predict {excerpt(data.names[-1])}", {"target": f"@{len(data.names)}"}),
         )
-    if not data.features:
+    if not features:
         raise Refusal("There is no feature column to learn from.", example_offer(view))
     target = data[data.target] if data.target else None
     classification = target is not None and _holds_classes(view, data, target, settings)
+    if staged and not view.tasks and not classification and data.target:
+        # With nothing to predict, an amount is a column like the others.
+        data = replace(data, target=None).with_features([*features, data.target])
+        features = data.features
     on_plane = staged and not view.uses_every_column(data, settings)
     if on_plane:
         inputs = plane_inputs(data)[: 2 if classification or not view.tasks else 1]
+        if view.sees_past_the_plane:
+            inputs += [one for one in one_hot(data, features) if one not in inputs]
     elif view.takes_words:
-        inputs = [Input(name) for name in data.features]
+        inputs = [Input(name) for name in features]
     else:
-        inputs = one_hot(data, data.features)
+        inputs = one_hot(data, features)
     if not inputs:
         raise _needs_numbers(view, data)
     plan = Plan(
@@ -55,6 +66,8 @@ def plan_for(
 def check(view: type[View], problem: Problem, settings: Settings, staged: bool) -> None:
     """Raises a Refusal unless the algorithm can run."""
     data, classes = problem.data, problem.classes
+    if not view.uses_data:
+        return
     if view.tasks:
         _check_task(view, problem, settings)
     if len(problem.X) == 0:

@@ -11,7 +11,7 @@ from algorithms.core.steps import Array, Record, Step, Steps, Unsuitable
 from inputs.dataset import Dataset
 
 from .marks import Mark
-from .panels import Panel
+from .panels import Board, Panel, Sheet
 from .plane import HAND_SIZED, Plane
 from .problem import Problem
 from .working import Block, Offer, Question
@@ -51,6 +51,7 @@ class Control:
     shown: Callable[[Settings], bool] = lambda settings: True
     of_data: bool = False
     refits: bool = True
+    long_text: bool = False
 
 
 SHARED_CONTROLS = {
@@ -79,8 +80,9 @@ SHARED_CONTROLS = {
 class Frame(Record):
     """One step, as the player shows it.
 
-    `focus` lists the points to keep bright, `sizes` scales each point (0 to 255), and `columns`
-    lights columns of a table on the stage. `over` holds, by panel name, marks for a chart, blocks
+    `focus` lists the points to keep bright and `hollow` those held out; `sizes` (0 to 255) and
+    `colours` restyle each point, and `columns` lights columns of a table on the stage.
+    `over` holds, by panel name, marks for a chart, blocks
     for a sheet, or the branches to light in a diagram. While its `questions` are asked, the stage
     shows the `cue`, or else the step before.
     """
@@ -91,6 +93,8 @@ class Frame(Record):
     over: Mapping[str, Sequence[Mark] | Sequence[Block] | Sequence[int]] | None = None
     focus: Array | None = None
     sizes: Array | None = None
+    colours: Array | None = None
+    hollow: Array | None = None
     columns: Sequence[int] = ()
     questions: Sequence[Question] = ()
     cue: Sequence[Mark] | None = None
@@ -131,6 +135,10 @@ class View(ABC):
     takes_words: ClassVar[bool] = False
     needs_two_classes: ClassVar[bool] = True
     equal_axes: ClassVar[bool] = True
+    # Whether the run has every feature, though the plane shows only the first two inputs.
+    sees_past_the_plane: ClassVar[bool] = False
+    # A page without data has an empty problem, and leaves the user's dataset alone.
+    uses_data: ClassVar[bool] = True
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         """`plane` is None where the stage shows a table, and on the command line."""
@@ -151,6 +159,23 @@ class View(ABC):
     def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
         """Whether the stage shows the table rather than a plane."""
         return False
+
+    @classmethod
+    def features(cls, data: Dataset) -> tuple[str, ...]:
+        """The columns to learn from."""
+        return data.features
+
+    def stage(self) -> Board | Sheet | None:
+        """A panel named "stage" to show in place of the data. A board takes each frame's marks."""
+        return None
+
+    def read(self, rows: Dataset, any_case: bool) -> Array:
+        """Another table's rows, as `predict` takes them."""
+        return self.problem.to_model(self.problem.read(rows, any_case))
+
+    def derived(self) -> Dataset:
+        """The dataset that the patch {"keep": "derived"} switches to."""
+        return self.problem.data
 
     def arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
         """The settings that `function` declares."""

@@ -20,6 +20,20 @@ class Formula(Block):
     values: Sequence[str] = ()
 
 
+class Cell(Part):
+    """A table's cell that is lit, applies a `patch` when clicked, or can be typed in: what is
+    typed goes to `values[slot]` of a `setting` that is a list of numbers."""
+
+    row: int
+    column: int
+    label: str = ""
+    lit: bool = False
+    patch: Patch | None = None
+    setting: str = ""
+    values: Sequence[float] = ()
+    slot: int = 0
+
+
 class Table(Block):
     """`lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and clicking a row
     applies its patch."""
@@ -29,10 +43,14 @@ class Table(Block):
     lit: Sequence[int] = ()
     bars: Sequence[float] = ()
     patches: Sequence[Patch] = ()
+    cells: Sequence[Cell] = ()
 
 
 class Note(Block):
+    """One that is `screen_only` speaks of clicking, so exports leave it out."""
+
     text: str
+    screen_only: bool = False
 
 
 class Offer(Block):

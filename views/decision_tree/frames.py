@@ -122,7 +122,7 @@ class Frames:
         if w.settings["significance"] < 1 and self.problem.classes:
             working.append(w.chance_formula(chosen))
         if len(step.candidates) > 1:
-            working.append(Note("Click a row to overrule the choice."))
+            working.append(Note("Click a row to overrule the choice.", screen_only=True))
         marks = [] if isinstance(step, Split) else self._curves(node, step.candidates, chosen)
         return Frame(sentence, working, marks, columns=[chosen.test.feature])
 

@@ -167,9 +167,7 @@ class TreeView(View):
         if isinstance(step, NodeStep):
             return self.frames.of(step)
         marks = [self.partition.picture(step.model)] if self.partition else []
-        sentence = (
-            "Every branch ends in a leaf, so the tree is finished. Point at a node to see its rows."
-        )
+        sentence = "Every branch ends in a leaf, so the tree is finished."
         return Frame(sentence, [self._sizes({"this tree": step.model})], marks)
 
     def outcome(self) -> str:

@@ -9,15 +9,13 @@ from algorithms.kernels import LINEAR, Gaussian
 from algorithms.svm import Duel, Machine, Pair
 from algorithms.svm_committee import Committee
 
-from ..core.marks import Contour, Group, KernelSum, Label, Mark, Regions, Rings, Score
+from ..core.marks import NEUTRAL, Contour, Group, KernelSum, Label, Mark, Regions, Rings, Score
 from ..core.plane import Plane
 from ..core.text import GLYPHS
 from .wording import violators
 
 STEEPNESS = 1.2
 CROWDED = 120
-# Dividing by this flattens the vertical axis to zero, where it is no input.
-IGNORED = 1e300
 
 
 class Picture:
@@ -73,7 +71,6 @@ class Picture:
         if kernel is LINEAR:
             return self.plane.polynomial(machine.w, machine.b)
         shift, scale = self.plane.units
-        scale = scale if self.plane.has_two_inputs else [scale[0], IGNORED]
         degree, coef0 = (0, 0.0) if isinstance(kernel, Gaussian) else (kernel.degree, kernel.coef0)
         weights = machine.weights
         return KernelSum(shift, scale, centres, weights, machine.b, kernel.gamma, degree, coef0)
@@ -82,9 +79,7 @@ class Picture:
         colours = self.problem.colours
         if duel.minus is not None:
             return Regions([score], [colours[duel.minus], colours[duel.plus]], STEEPNESS)
-        # "The rest" is no one class, so it borrows a colour that none on the stage has.
-        spare = sorted(set(range(len(GLYPHS))) - set(colours))
-        return Regions([score], [spare[0], colours[duel.plus]], STEEPNESS) if spare else Group([])
+        return Regions([score], [NEUTRAL, colours[duel.plus]], STEEPNESS)
 
     def _contestants(self, duel: Duel) -> list[Mark]:
         if len(self.problem.classes) == 2:

@@ -1,0 +1,140 @@
+"""How the pages feel in a real browser, each beside the baseline."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import Browser, Page, ViewportSize
+
+from .harness import STREAMLIT, Server
+from .scenes import query
+from .table import heading, row
+
+BASELINE = (*STREAMLIT, "benchmarks/baseline/page.py")
+VIEWPORT = ViewportSize(width=1366, height=768)
+PLAYER = "document.querySelector('[data-testid=player]')"
+DRAWN = {"ours": "[data-testid=player][data-step]", "baseline": ".scatterlayer .point"}
+SETTLED = "[data-test-script-state=notRunning] [data-testid=player]:not([data-busy])"
+PRESSES = 21
+CLICKS = 9
+
+
+@contextmanager
+def opened(browser: Browser, url: str, kind: str) -> Iterator[Page]:
+    with browser.new_context(viewport=VIEWPORT) as context:
+        context.add_init_script(path=Path(__file__).parent / "probes.js")
+        page = context.new_page()
+        page.goto(url)
+        page.wait_for_selector(DRAWN[kind], timeout=90_000)
+        # Plotly loads after the first picture.
+        page.wait_for_timeout(2500)
+        yield page
+
+
+def key_presses(page: Page, reading: str, pause: int) -> tuple[float, float]:
+    """The median milliseconds from key to paint, and the share painted on the very next frame."""
+    laps = []
+    for press in range(PRESSES):
+        page.evaluate(f"arm('keydown', () => {reading})")
+        page.keyboard.press("ArrowRight" if press % 12 < 6 else "ArrowLeft")
+        laps.append(page.evaluate("lap"))
+        # A random pause, so that presses fall anywhere between two display frames.
+        page.wait_for_timeout(pause + random.uniform(0, 17))
+    return median(ms for ms, _ in laps), sum(frames == 1 for _, frames in laps) / PRESSES
+
+
+def baseline_step(browser: Browser, server: Server, size: int) -> float:
+    with opened(browser, f"{server.url}/?size={size}", "baseline") as page:
+        page.get_by_role("slider").focus()
+        return key_presses(page, "document.querySelector('.gtitle')?.textContent", 150)[0]
+
+
+def refit(page: Page) -> float:
+    page.keyboard.press("End")
+    box, laps = page.get_by_test_id("stage").bounding_box(), []
+    assert box
+    for click in range(CLICKS):
+        page.evaluate(f"arm('pointerup', () => {PLAYER}.dataset.points)")
+        page.mouse.click(box["x"] + 130 + 14 * click, box["y"] + 0.6 * box["height"] + 7 * click)
+        laps.append(page.evaluate("lap")[0])
+        page.wait_for_selector(SETTLED)
+        page.wait_for_timeout(400)
+    return float(median(laps))
+
+
+def frame_rates(page: Page) -> tuple[float, float]:
+    """Playing at 60 steps a second and scrubbing, as shares of the idle frame rate."""
+    idle = page.evaluate("frameRate(1)")
+    page.get_by_label("Speed").select_option("60")
+    playing = page.evaluate(
+        "frameRate(2, () => document.querySelector('[aria-label=Play]')?.click())"
+    )
+    scrubbing = page.evaluate(
+        """frameRate(2, (share) => {
+          const slider = document.querySelector('input[aria-label=Step]');
+          slider.value = Math.abs(((share * 4) % 2) - 1) * slider.max;
+          slider.dispatchEvent(new Event('input'));
+        })"""
+    )
+    return playing / idle, scrubbing / idle
+
+
+def responsiveness(browser: Browser, pages: Sequence[str]) -> None:
+    with Server(BASELINE) as server:
+        small, large = (baseline_step(browser, server, size) for size in (200, 2000))
+    heading(
+        "Stepping and drawing",
+        "Page",
+        "Key, 200 points",
+        "Key, 2,000 points",
+        "On the next frame",
+        "Play",
+        "Scrub",
+        "Pointer-up to refit",
+    )
+    row("baseline", f"{small:.0f} ms", f"{large:.0f} ms", *["–"] * 4)
+    with Server() as server:
+        for name in pages:
+            reading = f"{PLAYER}.dataset.step"
+            with opened(browser, f"{server.url}/{name}?{query(name, 2000)}&step=1", "ours") as page:
+                slow, prompt_when_large = key_presses(page, reading, 60)
+            with opened(browser, f"{server.url}/{name}?{query(name, 200)}&step=1", "ours") as page:
+                fast, prompt = key_presses(page, reading, 60)
+                rates, wait = frame_rates(page), refit(page)
+            row(
+                name,
+                f"{fast:.1f} ms ({small / fast:.0f}× faster)",
+                f"{slow:.1f} ms ({small / slow:.0f}×)",
+                f"{min(prompt, prompt_when_large):.0%}",
+                *(f"{rate:.0%}" for rate in rates),
+                f"{wait:.0f} ms ({wait / small:.2f} steps)",
+            )
+
+
+def first_picture(browser: Browser, command: Sequence[str], path: str, kind: str) -> list[float]:
+    """Seconds from navigation: on a new server with an empty browser cache, then with both warm."""
+    times = []
+    with Server(command) as server, browser.new_context(viewport=VIEWPORT) as context:
+        for _ in range(4):
+            page = context.new_page()
+            page.goto(f"{server.url}/{path}", wait_until="commit")
+            drawn = page.wait_for_function(
+                f"document.querySelector('{DRAWN[kind]}') && performance.now()"
+            )
+            times.append(drawn.json_value() / 1000)
+            page.wait_for_timeout(1000)
+            page.close()
+    return [times[0], median(times[1:])]
+
+
+def opening(browser: Browser, pages: Sequence[str]) -> None:
+    heading("First picture", "Page", "Cold", "Warm")
+    row(
+        "baseline",
+        *(f"{seconds:.2f} s" for seconds in first_picture(browser, BASELINE, "", "baseline")),
+    )
+    for name in pages:
+        times = first_picture(browser, (*STREAMLIT, "app.py"), name, "ours")
+        row(name, *(f"{seconds:.2f} s" for seconds in times))
