@@ -44,7 +44,10 @@ export class Address {
   }
 
   get query() {
-    return this.template.replace("{state}", Address.state(this.player.modes, this.player.step));
+    return this.template.replace(
+      "{state}",
+      Address.state(this.player.modes, this.player.linkedStep),
+    );
   }
 
   /** Writes as soon as the step has been painted, unless there has been a rush of writes. */

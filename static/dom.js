@@ -26,6 +26,8 @@ const ICONS = {
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
+  up: "m5 15 7-7 7 7",
+  panel: "M3 5h18v14H3zM13 5v14M13 12h8",
   close: "M6 6l12 12M18 6 6 18",
 };
 

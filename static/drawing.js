@@ -32,7 +32,7 @@ export class Drawing {
   /**
    * Takes the server's points, but for those with changes that it has yet to confirm.
    * @param {Part} stage
-   * @param {Envelope} envelope
+   * @param {Pick<Envelope, "table" | "ack">} envelope
    */
   receive(stage, { table, ack }) {
     for (const [id, request] of this.unconfirmed) if (request <= ack) this.unconfirmed.delete(id);

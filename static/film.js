@@ -63,14 +63,28 @@ class Reel {
   }
 }
 
+/** @param {Uint8Array<ArrayBuffer>} bytes */
+async function unwind(bytes) {
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Reel(await new Response(inflated).json());
+}
+
+/**
+ * All that a small reel holds.
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+export async function contentOf(bytes) {
+  const reel = await unwind(bytes);
+  return reel.resolve(reel.content);
+}
+
 export class Film {
   /**
    * @param {string} key
    * @param {Uint8Array<ArrayBuffer>} bytes
    */
   static async read(key, bytes) {
-    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Film(key, new Reel(await new Response(inflated).json()));
+    return new Film(key, await unwind(bytes));
   }
 
   /**
@@ -96,7 +110,7 @@ export class Film {
     /** @type {Record<string, Numbers>} */
     this.events = content.events ?? {};
     /** @type {{title?: string, outcome?: string, stop?: string, refusal?: string, offers?: Part[],
-     *   pseudocode?: string[], python?: string[], probes?: boolean, points: number, asking?: Numbers}} */
+     *   pseudocode?: string[], python?: string[], probes?: boolean, points: number, dataNotes: number, asking?: Numbers}} */
     this.about = content;
     /** @type {Map<number, () => Frame>} */
     this.frames = new Map();

@@ -3,20 +3,23 @@
 /** @import {Player} from "./player.js" */
 
 import { el, openDialog } from "./dom.js";
+import { togglePresenting } from "./present.js";
 
 /** @type {{keys: string[], shown: string, does: string, act: (player: Player) => void}[]} */
 const BINDINGS = [
+  { keys: ["ArrowRight"], shown: "→", does: "Next step", act: (p) => p.seek(p.wanted + 1) },
+  { keys: ["ArrowLeft"], shown: "←", does: "Previous step", act: (p) => p.seek(p.wanted - 1) },
   {
-    keys: ["ArrowRight", "PageDown"],
-    shown: "→ or Page Down",
-    does: "Next step",
-    act: (p) => p.seek(p.wanted + 1),
+    keys: ["PageDown"],
+    shown: "Page Down",
+    does: "Next step, or on through a lesson",
+    act: (p) => click(p, 1),
   },
   {
-    keys: ["ArrowLeft", "PageUp"],
-    shown: "← or Page Up",
-    does: "Previous step",
-    act: (p) => p.seek(p.wanted - 1),
+    keys: ["PageUp"],
+    shown: "Page Up",
+    does: "Previous step, or back through a lesson",
+    act: (p) => click(p, -1),
   },
   {
     keys: [" "],
@@ -24,6 +27,7 @@ const BINDINGS = [
     does: "Play or pause",
     act: (p) => p.transport.play(!p.transport.playing),
   },
+  { keys: ["p", "P"], shown: "P", does: "Present, or stop presenting", act: togglePresenting },
   { keys: ["Home"], shown: "Home", does: "First step", act: (p) => p.seek(0) },
   { keys: ["End"], shown: "End", does: "Last step", act: (p) => p.seek(p.last) },
   { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.undo.click() },
@@ -36,8 +40,18 @@ const BINDINGS = [
   { keys: ["?"], shown: "?", does: "List the keys", act: listKeys },
 ];
 
+/**
+ * @param {Player} player
+ * @param {number} direction
+ */
+function click(player, direction) {
+  if (player.lesson.playing) player.lesson.click(direction);
+  else if (player.quiz.posed && direction > 0 && player.modes.has("present")) player.quiz.reveal();
+  else player.seek(player.wanted + direction);
+}
+
 /** @param {Player} player */
-function listKeys({ root }) {
+export function listKeys({ root }) {
   const stage = { shown: "Shift+arrows, Enter", does: "On the stage: aim, and use the tool" };
   const rows = [...BINDINGS, stage].map(({ shown, does }) =>
     el("tr", {}, el("th", { scope: "row" }, shown), el("td", {}, does)),
@@ -91,6 +105,9 @@ export function listenForKeys(player, signal) {
     (event) => {
       tabbed ||= event.key === "Tab";
       const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
+      const leaving =
+        key === "Escape" && player.modes.has("present") && !document.querySelector("dialog[open]");
+      if (leaving) togglePresenting(player);
       const binding = BINDINGS.find(({ keys }) => keys.includes(key));
       const modified = event.altKey || (event.shiftKey && key.startsWith("Arrow"));
       const target = event.target instanceof HTMLElement ? event.target : document.body;

@@ -7,22 +7,24 @@
 let loading;
 
 function load() {
-  const { base, modules } = /** @type {any} */ (globalThis).chalkstepAssets;
+  const { base, modules, stylesheets } = /** @type {any} */ (globalThis).chalkstepAssets;
   const address = (/** @type {string} */ name) => new URL(base + name, location.href).href;
-  const styled = new Promise((onload) => {
-    const href = address("player.css");
-    if ([...document.styleSheets].some((sheet) => sheet.href === href)) return onload(null);
-    document.head.append(
-      Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload }),
-    );
-  });
+  const styled = stylesheets.map(address).map(
+    (/** @type {string} */ href) =>
+      new Promise((onload) => {
+        if ([...document.styleSheets].some((sheet) => sheet.href === href)) return onload(null);
+        return document.head.append(
+          Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload }),
+        );
+      }),
+  );
   // Asking for every module at once saves a round trip for each level of imports.
   for (const name of modules) {
     document.head.append(
       Object.assign(document.createElement("link"), { rel: "modulepreload", href: address(name) }),
     );
   }
-  return Promise.all([import(address("player.js")), styled]);
+  return Promise.all([import(address("player.js")), ...styled]);
 }
 
 /** @param {{parentElement: any, data: Uint8Array, setStateValue: (name: string, value: object) => void}} component */

@@ -2,17 +2,21 @@
 
 /** @import {Envelope, Numbers, Part, Patch} from "./types.js" */
 
+import { Actions } from "./actions.js";
 import { Address } from "./address.js";
-import { el, textButton } from "./dom.js";
+import { Comparison } from "./compare.js";
+import { el } from "./dom.js";
 import { Drawing } from "./drawing.js";
-import { Film, openMessage } from "./film.js";
+import { contentOf, Film, openMessage } from "./film.js";
 import { Handles } from "./handles.js";
 import { listenForKeys } from "./keys.js";
+import { Lesson } from "./lesson.js";
 import { Listing } from "./listing.js";
 import { Panels } from "./panels.js";
+import { followFullScreen, raise } from "./present.js";
+import { Quiz } from "./quiz.js";
 import { Screen } from "./screen.js";
 import { Server } from "./server.js";
-import { Share } from "./share.js";
 import { loadTable, saveTable } from "./storage.js";
 import { isDark, Theme } from "./theme.js";
 import { Tools } from "./tools.js";
@@ -44,34 +48,43 @@ export class Player {
     this.browsing = false;
     this.inbox = Promise.resolve();
     this.toastTimer = 0;
-    /** @type {Share | null} */
-    this.share = null;
 
     this.drawing = new Drawing();
     this.server = new Server(this, post, signal);
     this.address = new Address(this, signal);
     this.handles = new Handles(this);
     this.tools = new Tools(this);
-    this.screens = [new Screen(this)];
+    this.screens = [new Screen(this, this.drawing)];
     this.panels = new Panels(this);
     this.listing = new Listing();
     this.transport = new Transport(this);
+    this.quiz = new Quiz(this);
+    this.comparison = new Comparison(this);
+    this.lesson = new Lesson(this);
+    this.actions = new Actions(this);
     this.toast = el("p", { class: "cs-toast", role: "status" });
-    const share = textButton(
-      "Share",
-      () => {
-        this.share = new Share(this);
-      },
-      { class: "cs-text-button cs-primary" },
-    );
-    this.actions = el("div", { class: "cs-actions" }, share);
-    const [{ narration, stage, notes, working }] = this.screens;
+    const [{ name, narration, stage, notes, working }] = this.screens;
+    const { quiz, comparison, panels, listing } = this;
+    this.transport.element.append(this.actions.whilePresenting);
     this.root.append(
-      this.actions,
-      el("div", { class: "cs-main" }, narration, this.tools.element, stage, this.toast),
-      el("div", { class: "cs-side" }, notes, working, this.panels.element, this.listing.element),
+      this.actions.element,
+      this.lesson.element,
+      comparison.element,
+      el("div", { class: "cs-main" }, name, narration, this.tools.element, stage, this.toast),
+      comparison.working,
+      el(
+        "div",
+        { class: "cs-side" },
+        notes,
+        comparison.difference,
+        quiz.element,
+        working,
+        panels.element,
+        listing.element,
+      ),
       this.transport.element,
     );
+    followFullScreen(this, signal);
     listenForKeys(this, signal);
   }
 
@@ -87,6 +100,11 @@ export class Player {
   /** Whether anything that gives an answer away must be hidden. */
   get hiding() {
     return this.modes.has("predict");
+  }
+
+  /** The step that a link should name: an open question's own, so that it is asked again. */
+  get linkedStep() {
+    return this.quiz.posed?.frame.step ?? this.step;
   }
 
   get changeable() {
@@ -121,13 +139,13 @@ export class Player {
       return server.ask({ link: address.query });
     }
     const films = await Promise.all(
-      envelope.films.map(async ({ key }, place) => {
+      envelope.films.slice(0, 2).map(async ({ key }, place) => {
         const known = this.films.find((film) => film.key === key);
-        if (known && !reels[place].length) return known;
         const film = await Film.read(key, reels[place]);
         return known?.merged(film) ?? film;
       }),
     );
+    if (reels[2]) this.comparison.summary = await contentOf(reels[2]);
     server.confirm(envelope);
     if (envelope.fetch) {
       const stored = await loadTable(envelope.fetch).catch(() => undefined);
@@ -138,10 +156,12 @@ export class Player {
     Object.assign(this, { envelope, films });
     if (server.idle) this.handles.ahead.clear();
     this.drawing.receive(films[0].stage, envelope);
-    if (envelope.arrival !== before?.arrival) this.arrive(envelope);
-    this.load();
+    const arriving = envelope.arrival !== before?.arrival;
+    if (arriving) this.arrive(envelope);
+    this.load(arriving);
     if (envelope.message) this.say(envelope.message);
-    if (envelope.replies.share) this.share?.receive(envelope.replies.share);
+    if (envelope.replies.begin)
+      this.lesson.change({ ...envelope.replies.begin, at: 0, clicked: 0 });
     await this.keepAddress(envelope);
     if (!before) server.recover();
     server.proceed();
@@ -157,22 +177,43 @@ export class Player {
   }
 
   /** Shows new films, or the same ones in a new theme or mode. */
-  load() {
-    const { film, root } = this;
+  load(arriving = false) {
+    const { film, root, quiz, panels } = this;
     if (!film) return;
     root.dataset.theme = isDark(root) ? "dark" : "light";
     root.dataset.modes = [...this.modes].join(" ");
+    raise(root, this.modes.has("present"));
     const theme = new Theme(root);
     if (JSON.stringify(theme) !== JSON.stringify(this.theme)) this.theme = theme;
     this.wanted = this.atEnd ? this.last : Math.min(this.wanted, this.last);
+    const question = quiz.load(arriving);
+    if (question !== undefined) this.wanted = quiz.gate(question - 1, question);
     this.atEnd = this.wanted === this.last;
+    this.comparison.load();
+    this.actions.refresh();
     this.tools.refresh();
     this.transport.load(film);
-    this.panels.element.classList.toggle("cs-stale", !film.whole);
-    this.panels.frame = null;
-    if (film.whole) this.panels.load(film.panels);
+    panels.element.classList.toggle("cs-stale", !film.whole);
+    panels.frame = null;
+    const offered = this.films[1] ? (this.comparison.summary?.panels ?? []) : film.panels;
+    // Charts and sheets tell of the whole run, so they would give answers away.
+    if (film.whole)
+      panels.load(
+        offered.filter(({ kind }) => !this.hiding || ["Diagram", "Board"].includes(kind)),
+      );
     this.show(this.nearest(this.wanted));
     if (this.step !== this.wanted && this.server.idle) this.seek(this.wanted);
+  }
+
+  /**
+   * @param {"present" | "predict"} mode
+   * @returns {boolean} Whether it is now on.
+   */
+  toggleMode(mode) {
+    if (!this.modes.delete(mode)) this.modes.add(mode);
+    this.load();
+    this.address.update(true);
+    return this.modes.has(mode);
   }
 
   /**
@@ -180,6 +221,7 @@ export class Player {
    * @param {Envelope} envelope
    */
   async keepAddress({ address, store }) {
+    if (!address) return;
     try {
       if (store?.data) await saveTable({ ...store, data: store.data });
       else if (store && (await loadTable(store.key))?.version !== store.version)
@@ -208,7 +250,7 @@ export class Player {
    */
   seek(step) {
     const target = this.aim(step);
-    if (this.nearest(target) === target || !this.server.connected)
+    if (this.nearest(target) === target || !this.server.connected || this.hiding)
       return this.jump(target, Math.sign(target - this.step));
     this.server.ask(this.films.every(({ whole }) => whole) ? { open: true } : {});
   }
@@ -243,9 +285,10 @@ export class Player {
    * @param {number} direction
    */
   jump(target, direction) {
-    const step = this.nearest(target, direction);
+    const gated = this.quiz.gate(this.step, this.nearest(target, direction));
+    const step = this.quiz.posed ? gated : this.nearest(target, direction);
     Object.assign(this, { wanted: step, atEnd: step === this.last, browsing: true });
-    this.show(step, direction && step !== target ? Math.abs(step - target) : 0);
+    this.show(step, direction && step !== target && !this.quiz.posed ? Math.abs(step - target) : 0);
     this.address.update();
   }
 
@@ -255,6 +298,7 @@ export class Player {
     if (!film) return;
     this.step = step;
     const frames = this.films.map((film) => film.frame(film.nearest(Math.min(step, film.last))));
+    frames[0] = this.quiz.masked(frames[0]);
     for (const [place, screen] of this.screens.entries())
       screen.show(this.films[place], frames[place]);
     this.listing.show(film, frames[0]);

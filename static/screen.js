@@ -1,6 +1,7 @@
 /** One run's four things that agree: the picture, the sentence, the working and the lit line. */
 
 /** @import {Frame} from "./types.js" */
+/** @import {Drawing} from "./drawing.js" */
 /** @import {Film} from "./film.js" */
 /** @import {Player} from "./player.js" */
 
@@ -14,11 +15,12 @@ import { TableStage } from "./table_stage.js";
 export class Screen {
   /**
    * @param {Player} player
+   * @param {Drawing} drawing
    * @param {string} prefix Keeps the test ids of a second run apart from the first's.
    */
-  constructor(player, prefix = "") {
+  constructor(player, drawing, prefix = "") {
     this.player = player;
-    this.plane = new Stage(player, player.drawing);
+    this.plane = new Stage(player, drawing);
     /** By the kind of stage that a film has. */
     this.pictures = {
       plane: this.plane,
@@ -26,7 +28,7 @@ export class Screen {
       Board: new Board(player),
       Sheet: new Sheet(player),
     };
-    player.tools.attach(this.plane);
+    if (!prefix) player.tools.attach(this.plane);
     this.name = el("h3", { class: "cs-run-name" });
     this.narration = el("p", {
       class: "cs-narration",
@@ -60,7 +62,11 @@ export class Screen {
   show(film, frame) {
     const { player } = this;
     const { refusal, offers = [] } = film.about;
-    setBlocks(this.notes, film.notes, player.applier);
+    setBlocks(
+      this.notes,
+      player.hiding ? film.notes.slice(0, film.about.dataNotes) : film.notes,
+      player.applier,
+    );
     Object.assign(this, { film, frame });
     if (this.picture.element.parentElement !== this.stage)
       this.stage.replaceChildren(this.picture.element);
@@ -69,7 +75,9 @@ export class Screen {
     if (sentence !== this.narration.textContent)
       this.narration.replaceChildren(...coloured(sentence));
     this.narration.classList.toggle("cs-long", sentence.length > 170);
-    setBlocks(this.working, frame?.working ?? offers, player.applier);
+    const working = frame?.working ?? offers;
+    const apply = this === player.screens[0] ? player.applier : null;
+    setBlocks(this.working, apply ? working : working.filter((block) => !block.screen_only), apply);
     const lit = this.working.querySelector(".cs-lit");
     if (lit) requestAnimationFrame(() => reveal(this.working, lit));
   }

@@ -9,6 +9,8 @@
 /** @import {Envelope, Patch} from "./types.js" */
 /** @import {Player} from "./player.js" */
 
+import { recall, remember } from "./storage.js";
+
 const RESEND_AFTER = 1500;
 const SETTLE_AFTER = 220;
 const OUTBOX = "chalkstep-outbox";
@@ -26,6 +28,8 @@ export class Server {
     this.post = post;
     /** @type {Map<string, {value: unknown, sent: number}>} By field, or by "patch." and a name. */
     this.unconfirmed = new Map();
+    /** @type {Map<string, {ticket: number, resolve: (reply: any) => void}>} */
+    this.wishes = new Map();
     this.latest = 0;
     this.sentAt = 0;
     this.inFlight = false;
@@ -70,6 +74,18 @@ export class Server {
     if (!this.inFlight || !quick) this.send();
   }
 
+  /**
+   * Asks for something that has an answer. Of two wishes with one name, only the later gets it.
+   * @param {string} name
+   * @param {object} wish
+   * @returns {Promise<Record<string, any>>}
+   */
+  wish(name, wish) {
+    const ticket = Math.random();
+    this.ask({ [name]: { ...wish, ticket } });
+    return new Promise((resolve) => this.wishes.set(name, { ticket, resolve }));
+  }
+
   /** Sends what is waiting, without waiting its turn. */
   hurry() {
     if (this.queued) this.send();
@@ -95,7 +111,7 @@ export class Server {
     }
     const edit = player.drawing.edit(id);
     if (edit) request.edits = [...(request.edits ?? []), edit];
-    remember(request.edits);
+    remember("sessionStorage", OUTBOX, request.edits);
     player.root.dataset.busy = "";
     if (this.connected) this.post?.(request);
   }
@@ -122,12 +138,14 @@ export class Server {
 
   /** Sends again what the page before this one drew and never had confirmed. */
   recover() {
-    const edits = this.post && recall();
+    const edits = this.post && recall("sessionStorage", OUTBOX);
     if (edits) this.ask({ edits });
   }
 
   /** @param {Envelope} envelope */
-  confirm({ ack }) {
+  confirm({ ack, replies }) {
+    for (const [name, { ticket, resolve }] of this.wishes)
+      if (replies?.[name]?.ticket === ticket) resolve(replies[name]);
     for (const [name, { sent }] of this.unconfirmed) if (sent <= ack) this.unconfirmed.delete(name);
     if (this.away) this.player.say("");
     this.away = false;
@@ -139,7 +157,7 @@ export class Server {
   proceed() {
     if (this.inFlight || !this.post) return;
     if (this.queued) return this.send();
-    if (this.sentAt) remember(null);
+    if (this.sentAt) remember("sessionStorage", OUTBOX, null);
     clearTimeout(this.settling);
     if (this.player.films.every(({ whole }) => whole) && !this.quick)
       delete this.player.root.dataset.busy;
@@ -148,24 +166,5 @@ export class Server {
         () => (this.player.tools.busy ? this.proceed() : this.ask()),
         SETTLE_AFTER,
       );
-  }
-}
-
-/** @param {object[] | null | undefined} edits */
-function remember(edits) {
-  try {
-    edits
-      ? sessionStorage.setItem(OUTBOX, JSON.stringify(edits))
-      : sessionStorage.removeItem(OUTBOX);
-  } catch {
-    // A browser may deny storage to an iframe. Edits are still resent for as long as the page lives.
-  }
-}
-
-function recall() {
-  try {
-    return JSON.parse(sessionStorage.getItem(OUTBOX) ?? "null");
-  } catch {
-    return null;
   }
 }

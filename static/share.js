@@ -32,7 +32,6 @@ export class Share {
     });
     this.code = el("div", { class: "cs-qr" });
     this.remarks = el("div");
-    this.ticket = "";
     this.dialog = openDialog(
       player.root,
       "Send this scene",
@@ -62,23 +61,21 @@ export class Share {
   }
 
   /** The link is built here, as the address bar does not follow inside some hosts' iframes. */
-  compose() {
+  async compose() {
     const { player, options } = this;
     const modes = /** @type {const} */ (["lock", "predict"]).filter(
       (mode) => options[mode].checked,
     );
-    const state = Address.state(modes, options.here.checked ? player.step : 0);
+    const state = Address.state(modes, options.here.checked ? player.linkedStep : 0);
     const base = location.origin + location.pathname.replace("/~/+/", "/");
     const ready = player.server.idle && !player.envelope?.store;
     this.status.textContent = "Making the link…";
     this.setLink(ready ? `${base}?${player.address.template.replace("{state}", state)}` : "");
-    this.ticket = state;
-    player.server.ask({ share: { base, state } });
+    this.receive(await player.server.wish("share", { base, state }));
   }
 
-  /** @param {{state: string, link: string, qr: string | null, file: string | null, private: boolean}} reply */
-  receive({ state, link, qr, file, private: isPrivate }) {
-    if (state !== this.ticket) return;
+  /** @param {Record<string, any>} reply */
+  receive({ link, qr, file, private: isPrivate }) {
     if (link !== this.link.value) this.setLink(link);
     const note = (/** @type {string} */ text) => el("p", { class: "cs-note" }, text);
     this.code.replaceChildren(

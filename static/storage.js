@@ -1,4 +1,4 @@
-/** Uploaded tables stay in this browser's IndexedDB, so that they survive a reload. */
+/** What this browser keeps across a reload: uploaded tables in IndexedDB, and small things. */
 
 const MOST_TABLES = 20;
 
@@ -37,4 +37,32 @@ export async function saveTable(table) {
   await finished(store.put({ ...table, used: Date.now() }));
   const oldestFirst = await finished(store.index("used").getAllKeys());
   for (const key of oldestFirst.slice(0, -MOST_TABLES)) store.delete(key);
+}
+
+/**
+ * A browser may deny storage to an iframe, or be full.
+ * @param {"localStorage" | "sessionStorage"} store
+ * @param {string} key
+ * @param {unknown} value Nothing forgets the key.
+ * @returns {boolean} Whether it worked.
+ */
+export function remember(store, key, value) {
+  try {
+    value ? window[store].setItem(key, JSON.stringify(value)) : window[store].removeItem(key);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {"localStorage" | "sessionStorage"} store
+ * @param {string} key
+ */
+export function recall(store, key) {
+  try {
+    return JSON.parse(window[store].getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
 }

@@ -58,9 +58,7 @@ export class Tools {
 
   /** Why points cannot be changed, if they cannot. */
   get lock() {
-    return this.player.modes.has("lock")
-      ? "The data is locked in this link."
-      : this.drawing.stage.locked;
+    return this.player.changeable ? this.drawing.stage.locked : "The data is locked here.";
   }
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
@@ -74,7 +72,7 @@ export class Tools {
     const { stage, past, future, points } = this.drawing;
     /** @type {Swatch[]} */
     const palette = stage.palette ?? [];
-    this.element.hidden = stage.kind !== "plane";
+    this.element.hidden = stage.kind !== "plane" || !this.player.changeable;
     if (!palette.some(({ colour }) => colour === this.colour))
       this.colour = palette[0]?.colour ?? 0;
     if (this.swatches !== JSON.stringify(palette)) {
@@ -238,7 +236,7 @@ export class Tools {
     const handle =
       /** @type {any} */ (player.handles.at(stage.handles, stage.plot, start)) ??
       (this.tool === "probe" && probe);
-    if (handle && !player.modes.has("lock") && !["erase", "relabel", "spray"].includes(this.tool)) {
+    if (handle && player.changeable && !["erase", "relabel", "spray"].includes(this.tool)) {
       const move = (/** @type {number[]} */ pixel) => {
         player.handles.move(handle, place(pixel));
         stage.draw();

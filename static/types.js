@@ -36,11 +36,10 @@
  * @property {{lineage: string, basis: string, gone: number[], next: number, ids: number[]}} table
  * @property {{key: string, version: string, data: string | null} | null} store
  * @property {string | null} fetch The key of a stored table that Python needs.
- * @property {{key: string, length: number}[]} films
+ * @property {{key: string, length: number}[]} films The run, any pinned run, and their comparison.
  * @property {string} message
  * @property {string} plotly
  * @property {Record<string, any>} replies
- * @property {Record<string, any> | null} lesson
  */
 
 export {};

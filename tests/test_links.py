@@ -79,8 +79,7 @@ def test_every_sample_survives_a_link(name):
 def test_1500_scattered_points_of_six_classes_fit():
     reply = share_reply(
         scene_of("perceptron", "", drawn(1500)),
-        "https://chalkstep.example.org/perceptron",
-        "step=12345",
+        {"base": "https://chalkstep.example.org/perceptron", "state": "step=12345"},
     )
     assert 0 < len(reply["link"]) <= 8000
 
@@ -196,7 +195,9 @@ def test_a_scene_too_large_for_a_link_is_a_file_that_reopens_exactly():
     data = Dataset(
         "Big", (Column("a", values[0]), Column("b", values[1])), "b", ("a",), private="key"
     )
-    reply = share_reply(scene_of("knn", "k=9", data), "http://host/knn", "step=2")
+    reply = share_reply(
+        scene_of("knn", "k=9", data), {"base": "http://host/knn", "state": "step=2"}
+    )
     page, query = read_scene_file(reply["file"].encode())
     reopened = Scene.opened(scene_of(page).view, read_query(query, len(query)))
     assert (reply["link"], page, reopened.settings["k"], reopened.step) == ("", "knn", 9, 2)

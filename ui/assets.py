@@ -11,6 +11,7 @@ import streamlit.components.v1 as components
 STATIC = Path(__file__).parent.parent / "static"
 PLOTLY = metadata.distribution("plotly")
 PLOTLY_FOLDER = Path(str(PLOTLY.locate_file("plotly/package_data")))
+STYLESHEETS = ("player.css", "modes.css")
 MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in ("loader", "types"))
 
 
@@ -37,7 +38,7 @@ def player_url() -> str:
 
 @cache
 def loader_script() -> str:
-    assets = {"base": player_url(), "modules": MODULES}
+    assets = {"base": player_url(), "modules": MODULES, "stylesheets": STYLESHEETS}
     return f"globalThis.chalkstepAssets = {json.dumps(assets)};\n{read('loader.js')}"
 
 

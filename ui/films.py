@@ -2,6 +2,7 @@
 
 import logging
 
+from views.core.comparison import comparison
 from views.core.film import Film, shoot
 from views.core.run import Refused, Run, fitted_settings, run
 from views.core.scene import Scene
@@ -12,6 +13,7 @@ log = logging.getLogger("streamlit.chalkstep")
 
 RUNS: Cache[Run | Refused] = Cache(80_000_000, lambda result: result.footprint)
 FILMS: Cache[Film] = Cache(40_000_000, lambda film: len(film.reel) + film.rows.nbytes + 2000)
+COMPARISONS: Cache[bytes] = Cache(4_000_000, len)
 
 
 def run_of(scene: Scene) -> Run | Refused:
@@ -24,6 +26,13 @@ def run_of(scene: Scene) -> Run | Refused:
 
 def whole_film(scene: Scene) -> Film:
     return FILMS.get(scene.key(), lambda: shoot(run_of(scene), scene.settings))
+
+
+def comparison_reel(pinned: Scene, current: Scene) -> bytes:
+    return COMPARISONS.get(
+        pinned.key() + current.key(),
+        lambda: comparison((pinned, current), (run_of(pinned), run_of(current))),
+    )
 
 
 def film_around(scene: Scene, step: int | str, reach: int) -> Film:

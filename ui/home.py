@@ -7,6 +7,7 @@ from views.core.view import View
 
 from . import assets
 from .frame import page_top
+from .lessons import built_in
 from .session import current
 
 
@@ -25,11 +26,15 @@ def home_page() -> None:
 
 
 def _card(view: type[View]) -> None:
-    picture = f"{assets.player_url()}cards/{view.name}"
+    page, picture = f"pages/{view.name}.py", f"{assets.player_url()}cards/{view.name}"
     with st.container(key=f"card_{view.name}", gap=None):
         st.html(
             f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
             f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
         )
-        st.page_link(f"pages/{view.name}.py", label=f"**{view.title}**")
+        st.page_link(page, label=f"**{view.title}**")
         st.markdown(view.teaches)
+        if lesson := built_in().get(view.name):
+            with st.container(key=f"lesson_{view.name}"):
+                label = f"Lesson: {lesson.title}"
+                st.page_link(page, label=label, query_params={"lesson": view.name})

@@ -8,17 +8,21 @@ from typing import Any
 import streamlit as st
 
 from inputs import link
-from inputs.dataset import BadInput, Dataset, excerpt
+from inputs.dataset import BadInput, Dataset
 from inputs.draft import Draft
+from inputs.lesson_file import Lesson
 from inputs.packing import unpack
 from sample_data import catalogue
-from views.catalogue import VIEWS
 from views.core.scene import Scene
 from views.core.view import View
 from views.core.working import Patch
 
+from .lessons import built_in_lesson, scene_at
+from .sharing import MOST_STORED_BYTES
+
 MOST_SHELVED = 8
-MOST_STORED_BYTES = 120_000_000
+# Patches that are no settings: ui/stage.py carries them out.
+ERRANDS = ("page", "slide", "exercise", "keep")
 Request = Mapping[str, Any]
 
 
@@ -43,8 +47,13 @@ class Session:
     bad_link: str = ""
     # The parameters of a link whose table is in the browser's storage, until that has been sent.
     awaited: dict[str, str] | None = None
+    # A pinned run goes along to the next page, to be compared with another algorithm.
+    pinned: Scene | None = None
     expected: Scene | None = None
+    # A built-in lesson that a link has just begun, until the player has been sent it.
+    lesson: Lesson | None = None
     message: str = ""
+    told: int = 0
     request: Request = field(default_factory=dict)
     ack: int = 0
     controls_stale: bool = False
@@ -56,6 +65,7 @@ class Session:
     def enter(self, view: type[View], query: str) -> None:
         """Arrives on a page: by a link, or else bringing the dataset along."""
         self.page, self.bad_link, self.awaited = view.name, "", None
+        self.request, self.controls_stale = {}, False
         expected, self.expected = self.expected, None
         if expected and expected.view is view:
             self.show(expected, arriving=True)
@@ -71,7 +81,12 @@ class Session:
             scene = replace(before, data=data, step=None)
         else:
             scene = before.with_data(data) if before and data else before or Scene.of(view, data)
-        self.show(replace(scene, step=None, modes=frozenset()), arriving=True, chosen=self.follows)
+        pinned = self.pinned if self.pinned and self.pinned.view.uses_data and data else None
+        self.show(
+            replace(scene, step=None, modes=frozenset(), pinned=pinned),
+            arriving=True,
+            chosen=self.follows,
+        )
         if query:
             self.open(query)
 
@@ -80,7 +95,13 @@ class Session:
         self.bad_link, self.awaited = "", None
         try:
             params = link.read_query(query, longest)
-            if key := params.get("stored"):
+            if "lesson" in params:
+                self.lesson = built_in_lesson(params["lesson"])
+                first = scene_at(self.lesson.slides[0].link)
+                if first.view is not self.scene.view:
+                    raise BadInput(f"That lesson starts on another page: /{first.view.name}.")
+                self.show(first, arriving=True)
+            elif key := params.get("stored"):
                 held = [
                     draft.data
                     for name, draft in self.shelf.items()
@@ -139,16 +160,18 @@ class Session:
         """Uses a table of the user's own, which stays out of the address bar."""
         self.use(replace(data, private=new_token()))
 
-    def expect(self, page: str, query: str) -> str:
-        """Readies a scene from a file for the page that is about to be entered."""
-        if page not in VIEWS:
-            raise BadInput(f"There is no page called {excerpt(page)}.")
-        params = link.read_query(query, len(query))
-        scene = Scene.opened(VIEWS[page], params, most_unpacked=MOST_STORED_BYTES)
-        if not scene.data.recipe:
-            scene = replace(scene, data=replace(scene.data, private=new_token()))
-        self.page, self.expected = "", scene
-        return page
+    def kept_private(self, scene: Scene) -> Scene:
+        """A scene from a file, whose table must stay out of the address bar."""
+        return (
+            scene
+            if scene.data.recipe
+            else replace(scene, data=replace(scene.data, private=new_token()))
+        )
+
+    def expect(self, scene: Scene) -> str:
+        """Readies a scene from a file, and gives the script of the page to switch to."""
+        self.page, self.expected, self.request = "", self.kept_private(scene), {}
+        return f"pages/{scene.view.name}.py"
 
     def retype(self, data: Dataset) -> None:
         """Replaces the cells, as the table editor does: the same table, with new row ids."""
@@ -178,9 +201,7 @@ class Session:
             return
         for edit in request.get("edits", ()):
             self._edit(edit)
-        if patch := {
-            name: text for name, text in request["patch"].items() if name not in ("page", "keep")
-        }:
+        if patch := {name: text for name, text in request["patch"].items() if name not in ERRANDS}:
             self.change(patch)
         self._store(replace(self.scene, modes=frozenset(request["modes"])))
 
@@ -210,6 +231,8 @@ class Session:
 
     def _store(self, scene: Scene) -> None:
         data = self.draft.data if scene.view.uses_data else scene.data
+        self.pinned = scene.pinned
+        self.follows |= bool(scene.pinned) and scene.view.uses_data
         self.scenes[self.page] = self.lineage, replace(scene, data=data)
         if data.recipe is None:
             others = [

@@ -17,6 +17,8 @@ LONGEST_SCANNED = 700
 LONGEST_QUERY = link.LONGEST_SHARED - 200
 # A table of more cells than this is packed only when the browser asks for it.
 MOST_CELLS_OFFERED = 50_000
+# How far a table from the browser's storage or from a file may unpack.
+MOST_STORED_BYTES = 120_000_000
 
 
 @lru_cache(maxsize=4)
@@ -40,15 +42,19 @@ def address_of(scene: Scene, lineage: str, asked: bool) -> tuple[str, dict[str, 
     return link.write_query(scene.params({"stored": key}), "{state}"), store
 
 
-def share_reply(scene: Scene, base: str, state: str) -> dict[str, Any]:
+def full_query(scene: Scene, state: str) -> str:
+    """The query with the data in it, however long."""
     own = None if scene.data.recipe else {"points": packed(scene.data)}
-    query = link.write_query(scene.params(own), state)
-    url = f"{base}?{query}"
+    return link.write_query(scene.params(own), state)
+
+
+def share_reply(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
+    query = full_query(scene, wish["state"])
+    url = f"{wish['base']}?{query}"
     cells = len(scene.data) * len(scene.data.columns)
     # A table that compresses very well could fit the link and still be refused on arrival.
     fits = len(url) <= link.LONGEST_SHARED and 9 * cells <= link.MOST_UNPACKED
     return {
-        "state": state,
         "link": url if fits else "",
         "qr": segno.make(url, error="l").svg_data_uri(light="white")
         if len(url) <= LONGEST_SCANNED

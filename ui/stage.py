@@ -1,34 +1,34 @@
 """Mounts the player, and answers its requests without rerunning the rest of the page."""
 
-import json
+import secrets
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import streamlit as st
 
+from inputs import link
+from inputs.dataset import BadInput
 from views.catalogue import VIEWS
-from views.core.film import Film
-from views.core.run import REPLAY_REACH, Run
+from views.core.run import Run
 from views.core.scene import Scene
 
 from . import assets
-from .films import film_around, run_of, whole_film
+from .films import run_of
+from .lessons import scene_at
+from .message import message_for
 from .progress import showing_progress
 from .session import Request, Session, current, new_token
-from .sharing import address_of, share_reply
+
+EXERCISE_TRIES = 30
 
 
 @st.fragment
 def stage() -> None:
     session = current()
-    request = session.request
-    if not request.get("quick"):
-        _follow_up(session, request)
+    request, page = session.request, session.page
     with showing_progress():
-        message = _message(session, request)
-    session.request, session.message = {}, ""
-    page = session.page
+        if not request.get("quick"):
+            _follow_up(session, request)
+        message = message_for(session, request)
 
     def take() -> None:
         request = st.session_state.get(f"player_{page}", {}).get("request")
@@ -40,14 +40,19 @@ def stage() -> None:
         "chalkstep", js=assets.loader_script(), isolate_styles=False
     )
     player(key=f"player_{page}", data=message, on_request_change=take)
+    session.request, session.message, session.lesson = {}, "", None
 
 
 def _follow_up(session: Session, request: Request) -> None:
-    """What a request needs beyond the player: another page, other rows, or fresh controls."""
+    """What a request needs beyond a film: another page, scene or dataset, or fresh controls."""
     patch = request.get("patch", {})
-    if patch.get("page") in VIEWS:
+    if (page := patch.pop("page", None)) in VIEWS:
         session.request, session.follows = {}, True
-        st.switch_page(f"pages/{patch['page']}.py")
+        st.switch_page(f"pages/{page}.py")
+    if address := patch.pop("slide", None):
+        _open_slide(session, address, "present" in request["modes"])
+    if patch.pop("exercise", None):
+        session.show(_exercise(session.scene), arriving=True)
     if (keep := patch.pop("keep", None)) and isinstance(result := run_of(session.scene), Run):
         data = session.scene.data
         sample = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
@@ -58,49 +63,29 @@ def _follow_up(session: Session, request: Request) -> None:
         st.rerun()
 
 
-def _message(session: Session, request: Request) -> bytes:
-    """A line of JSON about this user, then each film's reel: see Envelope in static/types.js."""
-    envelope: dict[str, Any] = {"session": session.token, "ack": session.ack, "films": []}
-    if session.awaited:
-        return _joined(envelope | {"fetch": session.awaited["stored"]}, [])
-    scene, present = session.scene, session.draft.present
-    films = [_film(scene, request)]
-    address, store = address_of(scene, session.lineage, asked="store" in request)
-    step, message = scene.step, session.message
-    if isinstance(step, int) and 0 < films[0].count <= step:
-        message = (
-            f"The link asks for step {step:,}, but this run ends at step {films[0].count - 1:,}."
+def _open_slide(session: Session, address: str, presenting: bool) -> None:
+    try:
+        scene = scene_at(address)
+    except BadInput as error:
+        session.message = str(error)
+        return
+    scene = replace(scene, modes=scene.modes | ({"present"} if presenting else set()))
+    if scene.view.name == session.page:
+        session.show(session.kept_private(scene), arriving=True)
+    else:
+        st.switch_page(session.expect(scene))
+
+
+def _exercise(scene: Scene) -> Scene:
+    """A fresh scene, small enough to do by hand, that has something to ask."""
+    params = link.read_query(scene.view.exercise)
+    for _ in range(EXERCISE_TRIES):
+        fresh = Scene.opened(
+            scene.view, {**params, "seed": str(secrets.randbelow(10**6)), "step": "0"}
         )
-    envelope |= {
-        "page": session.page,
-        "arrival": f"{session.token} {session.arrival}",
-        "step": step,
-        "modes": sorted(scene.modes),
-        "address": address,
-        "store": store,
-        "table": {
-            "lineage": session.lineage,
-            "basis": scene.data.fingerprint,
-            "gone": np.flatnonzero(~present).tolist(),
-            "next": len(present),
-            "ids": np.flatnonzero(present)[films[0].rows].tolist(),
-        },
-        "films": [{"key": scene.key(), "length": len(films[0].reel)}],
-        "message": message,
-        "plotly": assets.plotly_url(),
-        "replies": {"share": share_reply(scene, **request["share"])} if "share" in request else {},
-    }
-    return _joined(envelope, films)
-
-
-def _film(scene: Scene, request: Request) -> Film:
-    if request.get("quick"):
-        return film_around(scene, request["step"], reach=0)
-    if request.get("open"):
-        return film_around(scene, request["step"], REPLAY_REACH)
-    return whole_film(scene)
-
-
-def _joined(envelope: dict[str, Any], films: list[Film]) -> bytes:
-    line = json.dumps(envelope, allow_nan=False, separators=(",", ":")).encode()
-    return b"".join([line, b"\n", *(film.reel for film in films)])
+        result = run_of(fresh)
+        if isinstance(result, Run) and any(
+            result.frame(kept, fresh.settings).questions for kept in result.trace.kept
+        ):
+            break
+    return replace(fresh, modes=scene.modes | {"predict"})

@@ -20,11 +20,12 @@ from inputs.reader.table import choose
 from sample_data import catalogue
 from views.catalogue import VIEWS
 from views.core.problem import Problem, prepare
-from views.core.report import report
 from views.core.run import Refused, run
 from views.core.scene import SHAPE_PARAMS, Scene
 from views.core.suitability import plan_for
 from views.core.view import Refusal
+from views.exports.report import predictions, report
+from views.exports.solution import solution
 
 
 class Parser(argparse.ArgumentParser):
@@ -43,7 +44,7 @@ def parser() -> Parser:
     add("--features", metavar="A,B", help="the columns to learn from (default: all usable)")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable")
     add("--predict", metavar="FILE", help="a table of rows to predict")
-    add("--format", choices=["json"], default="json")
+    add("--format", choices=["json", "markdown", "latex"], default="json")
     add("--sheet", help="a workbook's sheet: a name, or a position from 1")
     add("--header", choices=["yes", "no"], help="whether the first row names the columns")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
@@ -82,6 +83,10 @@ def _trace(options: argparse.Namespace) -> str:
     if isinstance(result, Refused):
         raise result.refusal
     X = _readable(result.view.read, queries, options) if queries else None
+    if options.format != "json":
+        answers = [] if X is None else predictions(result, X)["predictions"]
+        notes += [f"Prediction for row {row}: {answer}" for row, answer in enumerate(answers, 1)]
+        return solution(result, scene.settings, options.format, notes).removesuffix("\n")
     document = report(result, scene.settings, notes, X)
     fields = (
         f" {json.dumps(name)}: {_json(value, name == 'steps')}" for name, value in document.items()

@@ -14,6 +14,7 @@ from inputs.reader import SUFFIXES, Choices, Grid, Reading, interpret, read_grid
 from views.core.text import count
 
 from .controls import bound, plain
+from .lessons import scene_at
 from .session import Session, current, new_token
 
 ROWS_PREVIEWED = 100
@@ -78,11 +79,11 @@ def upload_buttons(session: Session, locked: bool) -> None:
 
 def _open_scene(session: Session, content: bytes) -> None:
     try:
-        page = session.expect(*scene_file.read_scene_file(content))
+        page = session.expect(scene_at("?".join(scene_file.read_scene_file(content))))
     except BadInput as error:
         _refusal_dialog(str(error))
     else:
-        st.switch_page(f"pages/{page}.py")
+        st.switch_page(page)
 
 
 @st.dialog("This file cannot be opened")

@@ -4,6 +4,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import views
+from inputs.dataset import BadInput, excerpt
 
 from .core.view import View
 
@@ -13,3 +14,9 @@ for module in iter_modules(views.__path__, "views."):
 VIEWS: dict[str, type[View]] = {
     view.name: view for view in sorted(View.__subclasses__(), key=lambda view: view.order)
 }
+
+
+def view_named(name: str) -> type[View]:
+    if name not in VIEWS:
+        raise BadInput(f"There is no page called {excerpt(name)}.")
+    return VIEWS[name]

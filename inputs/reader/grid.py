@@ -57,11 +57,11 @@ def read_grid(content: bytes, name: str, sheet: str | None = None) -> Grid:
         return Grid(_bounded(rows), sheets=sheets, sheet=sheet)
     if sheet is not None:
         raise BadInput("Only an .xlsx workbook has sheets to choose from.")
-    text = _tidy(_decode(content))
+    text = _tidy(decode(content))
     return _read_arff(text) if suffix == ".arff" else _read_delimited(text)
 
 
-def _decode(content: bytes) -> str:
+def decode(content: bytes) -> str:
     era = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(content, encoding_era=era, max_bytes=MOST_BYTES)["encoding"]
     if encoding is None:

@@ -42,6 +42,8 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     notes: list[Block] = [Note(note) for note in problem.notes] if problem else []
     content: dict[str, Any] = {"whole": steps is None, "notes": notes}
     drawn = np.zeros(0, int)
+    # What is said of the run, unlike what is said of the data, can give answers away.
+    content["dataNotes"] = len(notes)
     content["points"] = len(problem.rows) if problem else 0
     if isinstance(run, Run) and (stage := run.view.stage()):
         content["stage"] = stage

@@ -12,6 +12,7 @@ from inputs.packing import pack, unpack
 from sample_data import catalogue
 from sample_data.shapes import SHAPES, generate
 
+from ..catalogue import view_named
 from .view import Settings, View, control_of
 from .working import Patch
 
@@ -21,6 +22,7 @@ GRID = declare("grid", bool, False)
 STEP = declare("step", Annotated[int, Range(0, 10**9)], 0)
 MODES = tuple(declare(name, bool, False) for name in ("present", "predict", "lock"))
 
+PIN = "vs"
 SHAPE_PARAMS = {"size", "noise", "grid"}
 DATA_PARAMS = {"data", "points", *SHAPE_PARAMS, *link.CHOICES}
 Position = int | Literal["end"] | None
@@ -28,13 +30,15 @@ Position = int | Literal["end"] | None
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`step` is where the scene opens; None leaves that to the view."""
+    """`step` is where the scene opens; None leaves that to the view. A `pinned` scene is shown
+    beside this one, on this one's data."""
 
     view: type[View]
     data: Dataset
     settings: Settings
     step: Position = None
     modes: frozenset[str] = field(default_factory=frozenset)
+    pinned: "Scene | None" = None
 
     @classmethod
     def of(cls, view: type[View], data: Dataset | None = None) -> "Scene":
@@ -64,6 +68,10 @@ class Scene:
     def declared(self) -> dict[str, Setting]:
         return {setting.name: setting for setting in self.view.declared}
 
+    @property
+    def pinned_scene(self) -> "Scene | None":
+        return replace(self.pinned, data=self.data) if self.pinned else None
+
     def key(self, settings: Settings | None = None) -> str:
         chosen = sorted((self.settings if settings is None else settings).items())
         return hashlib.sha256(f"{self.view.name} {self.data.key} {chosen}".encode()).hexdigest()[
@@ -79,10 +87,13 @@ class Scene:
         if data.recipe and data.recipe.size:
             # A link has one seed, so a shape brings its own along.
             settings["seed"] = data.recipe.seed
-        return replace(self, data=data, settings=settings)
+        pinned = self.pinned.with_data(data) if self.pinned else None
+        return replace(self, data=data, settings=settings, pinned=pinned)
 
     def patched(self, params: Patch, most_unpacked: int = link.MOST_UNPACKED) -> "Scene":
         """This scene with some link parameters changed. Raises BadInput, naming the bad one."""
+        pinning = {name: text for name, text in params.items() if name.partition(".")[0] == PIN}
+        params = {name: text for name, text in params.items() if name not in pinning}
         known = {*DATA_PARAMS, *self.declared, STEP.name, *(mode.name for mode in MODES)}
         for name in params.keys() - known:
             raise BadInput(f"{self.view.title} has no setting called {excerpt(name)}.")
@@ -98,7 +109,27 @@ class Scene:
         data = link.read_choices(scene.data, params)
         settings = {**scene.settings, **(scene._positional_defaults(data)), **given}
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
-        return Scene(self.view, data, settings, step, frozenset(modes))
+        scene = Scene(self.view, data, settings, step, frozenset(modes), scene.pinned)
+        return replace(scene, pinned=scene._pinned_by(pinning)) if pinning else scene
+
+    def _pinned_by(self, params: Patch) -> "Scene | None":
+        """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings."""
+        page = params.get(PIN, self.view.name)
+        if page in ("this", "none"):
+            return replace(self, pinned=None) if page == "this" else None
+        try:
+            pinned = Scene.of(view_named(page), self.data)
+            if pinned.view.uses_data != self.view.uses_data:
+                raise BadInput("The two pages do not run on the same data.")
+            given = {
+                name.removeprefix(f"{PIN}."): text for name, text in params.items() if name != PIN
+            }
+            for name in given.keys() - pinned.declared.keys():
+                raise BadInput(f"{pinned.view.title} has no setting called {excerpt(name)}.")
+            settings = {name: pinned.declared[name].read(text) for name, text in given.items()}
+        except (BadInput, BadSetting) as error:
+            raise BadInput(f"{PIN}: {error}") from None
+        return replace(pinned, settings={**pinned.settings, **settings})
 
     def params(self, own_data: Patch | None = None) -> dict[str, str]:
         """Everything spelt out but the step and the modes. `own_data` may stand in for `points`."""
@@ -114,7 +145,15 @@ class Scene:
         return {**source, **link.write_choices(self.data), **self.written_settings()}
 
     def written_settings(self) -> dict[str, str]:
-        return {name: setting.write(self.settings[name]) for name, setting in self.declared.items()}
+        written = {
+            name: setting.write(self.settings[name]) for name, setting in self.declared.items()
+        }
+        if self.pinned:
+            written[PIN] = self.pinned.view.name
+            written |= {
+                f"{PIN}.{name}": text for name, text in self.pinned.written_settings().items()
+            }
+        return written
 
     def _positional_defaults(self, data: Dataset) -> Mapping[str, Any]:
         """Points, weights and column numbers mean nothing once other columns are chosen."""

@@ -6,9 +6,9 @@ import numpy as np
 
 from algorithms.core.steps import Array
 
-from .run import Run
-from .view import Settings
-from .working import Block, Formula, Note, Table
+from ..core.run import Run
+from ..core.view import Settings
+from ..core.working import Block, Formula, Note, Table
 
 
 def report(run: Run, settings: Settings, notes: list[str], queries: Array | None) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
         "model": view.describe(model),
     }
     if queries is not None:
-        document |= _predictions(run, queries)
+        document |= predictions(run, queries)
     steps = []
     for kept in run.trace.kept:
         frame = run.frame(kept, settings)
@@ -46,7 +46,7 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
     return document | {"step_count": run.trace.count, "steps": steps}
 
 
-def _predictions(run: Run, X: Array) -> dict[str, Any]:
+def predictions(run: Run, X: Array) -> dict[str, Any]:
     classes, model = run.problem.classes, run.trace.last.model
     with np.errstate(over="ignore", invalid="ignore"):
         answers, shares = run.view.predict(model, X).tolist(), run.view.probabilities(model, X)

@@ -1,0 +1,67 @@
+"""A lesson: scenes with captions, in a plain text file. docs/links.md describes the format."""
+
+import re
+from dataclasses import dataclass
+
+from .dataset import BadInput, excerpt
+
+FIRST_LINE = "chalkstep lesson 1"
+MOST_SCENES = 100
+MOST_CLICKS = 1000
+
+
+@dataclass(frozen=True)
+class Slide:
+    """`link` is a page and its query. The clicker steps `clicks` times before it moves on."""
+
+    link: str
+    caption: str
+    clicks: int = 0
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    slides: tuple[Slide, ...]
+
+
+def write_lesson(lesson: Lesson) -> str:
+    lines = [FIRST_LINE, f"title: {' '.join(lesson.title.split())}"]
+    for slide in lesson.slides:
+        lines += ["", f"scene: {slide.link}", *[f"clicks: {slide.clicks}"] * bool(slide.clicks)]
+        # Indented, so that no caption can pass for a scene.
+        lines += [f"  {line.strip()}" for line in slide.caption.splitlines() if line.strip()]
+    return "\n".join(lines) + "\n"
+
+
+def read_lesson(text: str) -> Lesson:
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines or lines[0][1].strip().casefold() != FIRST_LINE:
+        raise BadInput(
+            f"A lesson's first line is “{FIRST_LINE}”. This release reads no other version."
+        )
+    title, slides = "", list[Slide]()
+    for number, line in lines[1:]:
+        field = re.fullmatch(r"(title|scene|clicks) ?:(.*)", line.rstrip(), re.IGNORECASE)
+        name, value = (
+            (field[1].casefold(), field[2].strip()) if field else ("caption", line.strip())
+        )
+        if name == "title":
+            title = value
+        elif name == "scene":
+            # A link pasted from Share has a host, which a lesson does not need.
+            path, mark, query = value.partition("?")
+            slides.append(Slide(path.rstrip("/").rpartition("/")[2] + mark + query, ""))
+        elif not slides:
+            raise BadInput(f"Line {number} comes before any “scene:” line: {excerpt(line)}.")
+        elif name == "caption":
+            slides[-1] = Slide(
+                slides[-1].link, f"{slides[-1].caption} {value}".strip(), slides[-1].clicks
+            )
+        elif re.fullmatch("[0-9]{1,4}", value) and int(value) <= MOST_CLICKS:
+            slides[-1] = Slide(slides[-1].link, slides[-1].caption, int(value))
+        else:
+            raise BadInput(f"Line {number}: clicks must be a whole number up to {MOST_CLICKS:,}.")
+    if not 0 < len(slides) <= MOST_SCENES:
+        raise BadInput(f"A lesson needs from 1 to {MOST_SCENES} scenes; this has {len(slides)}.")
+    return Lesson(title, tuple(slides))

@@ -1,0 +1,60 @@
+/** The buttons that every page has: predict, compare, lesson, export, share and present. */
+
+/** @import {Player} from "./player.js" */
+
+import { el, iconButton, press, textButton } from "./dom.js";
+import { openExport } from "./export.js";
+import { listKeys } from "./keys.js";
+import { togglePresenting } from "./present.js";
+import { Share } from "./share.js";
+
+export class Actions {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    const pin = () => player.apply({ vs: player.films[1] ? "none" : "this" });
+    this.predict = textButton("Predict", () => player.toggleMode("predict"), {
+      title: "Hide what comes next, and ask for it",
+    });
+    this.compare = textButton("Compare", pin, { title: "Pin this run, to see it beside another" });
+    this.lesson = textButton("Lesson", () => player.lesson.openEditor());
+    this.export = textButton("Export", () => openExport(player));
+    this.share = textButton("Share", () => new Share(player), {
+      class: "cs-text-button cs-primary",
+    });
+    this.present = textButton("Present", () => togglePresenting(player), {
+      title: "Full screen (P)",
+    });
+    this.element = el(
+      "div",
+      { class: "cs-actions" },
+      this.predict,
+      this.compare,
+      this.lesson,
+      this.export,
+      this.present,
+      this.share,
+    );
+    const panels = iconButton("panel", "Show the panels", () =>
+      press(panels, player.root.classList.toggle("cs-with-panels")),
+    );
+    this.whilePresenting = el(
+      "div",
+      { class: "cs-presenting" },
+      panels,
+      iconButton("probe", "List the keys", () => listKeys(player)),
+      iconButton("close", "Stop presenting", () => togglePresenting(player)),
+    );
+  }
+
+  refresh() {
+    const { player } = this;
+    const [online, locked] = [Boolean(player.server.post), player.modes.has("lock")];
+    press(this.predict, player.hiding);
+    press(this.compare, player.films.length > 1);
+    this.predict.hidden = locked && player.hiding;
+    this.compare.hidden = this.lesson.hidden = !player.changeable;
+    this.export.hidden = player.hiding;
+    this.share.hidden = !online;
+  }
+}

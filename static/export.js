@@ -1,0 +1,90 @@
+/** Export: pictures made here, and files that Python writes. */
+
+/** @import {Player} from "./player.js" */
+
+import { download, el, openDialog, textButton } from "./dom.js";
+import { Theme } from "./theme.js";
+
+const SLIDE_HEIGHT = 1440;
+const FILES = {
+  markdown: "Worked solution, Markdown",
+  latex: "Worked solution, LaTeX",
+  html: "Offline player, HTML",
+  script: "scikit-learn script",
+};
+
+/** @param {Player} player */
+export function openExport(player) {
+  const status = el("p", { role: "status", class: "cs-status" });
+  const save = (/** @type {HTMLCanvasElement} */ canvas) =>
+    canvas.toBlob(
+      (png) => png && download(`${player.envelope?.page}_step_${player.step}.png`, png),
+    );
+  const files = Object.entries(FILES).map(([kind, label]) =>
+    textButton(label, async () => {
+      status.textContent = "Writing the file…";
+      const { name, text, error } = await player.server.wish("export", { kind, step: player.step });
+      status.textContent = error ?? "";
+      if (name) download(name, new Blob([text]));
+    }),
+  );
+  const pictures = [
+    textButton("The stage, PNG", async () => save(await stagePicture(player))),
+    textButton(
+      "The open panel, PNG",
+      async () => save(await photograph(player.panels.body, player.theme)),
+      { hidden: !player.panels.body.offsetWidth },
+    ),
+  ];
+  openDialog(
+    player.root,
+    "Take it with you",
+    el("div", { class: "cs-exports" }, ...pictures, ...(player.server.post ? files : [])),
+    status,
+  );
+}
+
+/** @param {Player} player */
+function stagePicture(player) {
+  const { picture, plane, stage } = player.screens[0];
+  if (picture !== plane) return photograph(stage, player.theme);
+  const bold = Object.assign(new Theme(player.root), { textSize: 19, weight: 1.4 });
+  return plane.snapshot(bold, SLIDE_HEIGHT / 2, 2);
+}
+
+/**
+ * Any part of the page as a large picture, by way of an SVG that holds a styled copy of it.
+ * @param {HTMLElement} element
+ * @param {Theme} theme
+ */
+async function photograph(element, theme) {
+  const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
+  const [originals, copies] = [element, copy].map(
+    (root) => /** @type {HTMLElement[]} */ ([root, ...root.querySelectorAll("*")]),
+  );
+  for (const [place, original] of originals.entries()) {
+    const computed = getComputedStyle(original);
+    const style = Array.from(computed, (name) => `${name}:${computed.getPropertyValue(name)}`).join(
+      ";",
+    );
+    if (original instanceof HTMLCanvasElement)
+      copies[place].replaceWith(el("img", { src: original.toDataURL(), style }));
+    else if (original.closest(".cs-zoom")) copies[place].remove();
+    else copies[place].setAttribute("style", style);
+  }
+  const { width, height } = element.getBoundingClientRect();
+  const markup = new XMLSerializer().serializeToString(copy);
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><foreignObject width="100%" height="100%">${markup}</foreignObject></svg>`;
+  const image = el("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const scale = Math.min(SLIDE_HEIGHT / height, (16 / 9) * (SLIDE_HEIGHT / width));
+  const canvas = el("canvas", {
+    width: Math.round(width * scale),
+    height: Math.round(height * scale),
+  });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = theme.colours.paper;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas;
+}

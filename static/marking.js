@@ -1,0 +1,38 @@
+/** Reading and marking a typed number. */
+
+/**
+ * Takes fractions, decimal commas and a typographic minus.
+ * @param {string} text
+ */
+export function readNumber(text) {
+  const parts = text
+    .replaceAll("−", "-")
+    .replaceAll(",", ".")
+    .split("/")
+    .map((part) => part.trim());
+  if (
+    parts.length > 2 ||
+    !parts.every((part) => /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(part))
+  )
+    return null;
+  const value = Number(parts[0]) / Number(parts[1] ?? 1);
+  return Number.isFinite(value) ? value : null;
+}
+
+/**
+ * Right if rounded to two figures or two decimals or more, or off by the half a per cent that
+ * rounding along the way can cost. A whole number must be exact.
+ * @param {string} text
+ * @param {number} right
+ */
+export function isCloseEnough(text, right) {
+  const typed = readNumber(text);
+  if (typed === null) return false;
+  const error = Math.abs(typed - right);
+  if (Math.abs(right - Math.round(right)) < 1e-9) return error < 1e-9;
+  if (error <= 0.005 * Math.abs(right)) return true;
+  const [, whole, decimals = ""] = /^\D*?(\d*)(?:[.,](\d*))?\s*$/.exec(text) ?? [];
+  const figures = `${whole ?? ""}${decimals}`.replace(/^0+/, "").length;
+  const precise = figures >= 2 || (figures === 1 && decimals.length >= 2);
+  return precise && error <= 0.5 * 10 ** -decimals.length + 1e-12;
+}

@@ -1,0 +1,210 @@
+"""From lecture to homework: present, compare, predict, lessons and export."""
+
+import json
+import re
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.harness import Server
+from tests.browser.app import App
+from tests.support import ROOT
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+SMALLEST_TEXT = """() => {
+  const texts = document.createTreeWalker(document.querySelector('.cs-player'), NodeFilter.SHOW_TEXT);
+  let smallest = Infinity;
+  while (texts.nextNode()) {
+    const holder = texts.currentNode.parentElement;
+    if (!texts.currentNode.data.trim() || !holder.checkVisibility()) continue;
+    smallest = Math.min(smallest, parseFloat(getComputedStyle(holder).fontSize));
+  }
+  return smallest;
+}"""
+
+
+def downloaded(app, button, folder):
+    with app.page.expect_download() as download:
+        app.button(button).click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+def test_from_lecture_to_homework(visit, browser, tmp_path):
+    with Server() as server:
+        lecturer = visit(
+            "perceptron?data=blank", on=server, viewport={"width": 1920, "height": 1080}
+        )
+        lecturer.button("Snap to grid").click()
+        lecturer.click_at(-1, -2)
+        lecturer.button("Class B").click()
+        lecturer.click_at(2, 1)
+        lecturer.expect_points(2).button("Present").click()
+        assert lecturer.player.bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
+        expect(lecturer["pseudocode"]).to_be_hidden()
+        lecturer.click_at(-3, 3)
+        lecturer.expect_points(3).press("Home", "PageDown", "PageDown", "PageDown", "PageUp")
+        expect(lecturer["narration"]).to_contain_text("Update 1")
+        assert lecturer.page.evaluate(SMALLEST_TEXT) >= 24
+        lecturer.press("?")
+        expect(lecturer.page.get_by_role("dialog")).to_contain_text("Page Down")
+        lecturer.button("Close").click()
+        lecturer.press("p")
+
+        lecturer.button("Compare").click()
+        lecturer.settled().choose("Learning rate", "2")
+        expect(lecturer["difference"]).to_contain_text("η 1 and 2")
+        expect(lecturer["pinned-working"]).to_contain_text("=(1, 2)")
+        expect(lecturer["working"]).to_contain_text("=(2, 4)")
+        both = visit(lecturer.settled().share())
+        expect(both["difference"]).to_contain_text("η 1 and 2")
+        lecturer.button("Compare").click()
+        expect(lecturer["difference"]).to_be_hidden()
+        link = lecturer.settled().share("Lock the data", "Ask the student")
+
+        student = visit(link, **PHONE)
+        assert student.page.evaluate("document.documentElement.scrollWidth <= 390")
+        assert student["stage"].bounding_box()["y"] < student["narration"].bounding_box()["y"] < 600
+        expect(student["question"]).to_contain_text("what are w and b")
+        assert not re.search(r"\(2, 4\)|Converged", student.player.inner_text())
+        student.page.touchscreen.tap(*student.pixel(0, 4))
+        expect(student.page.get_by_role("combobox", name="Learning rate")).to_be_disabled()
+        for answers, verdict in [(("2", "4", "2"), "Not quite"), (("4/2", "4,0", "−2"), "Right")]:
+            for field, answer in zip(
+                student["question"].get_by_role("textbox").all(), answers, strict=True
+            ):
+                field.fill(answer)
+            student.button("Check").tap()
+            expect(student["question"]).to_contain_text(verdict)
+        expect(student["working"]).to_contain_text("=(2, 4)")
+        expect(student["question"]).to_contain_text("Score 0 of 1")
+        assert student.points == 3
+
+        on_screen = lecturer.numbers()
+        lecturer.button("Export").click()
+        assert Image.open(downloaded(lecturer, "The stage, PNG", tmp_path)).height == 1440
+        assert Image.open(downloaded(lecturer, "The open panel, PNG", tmp_path)).width >= 1440
+        assert "## Step 2" in downloaded(lecturer, "Worked solution, Markdown", tmp_path).read_text(
+            "utf-8"
+        )
+        file = downloaded(lecturer, "Offline player, HTML", tmp_path)
+
+    with browser.new_context(offline=True) as context:
+        offline = App(context.new_page())
+        offline.page.goto(file.as_uri())
+        offline.expect_step(2)
+        assert offline.numbers() == on_screen
+        offline.press("End")
+        expect(offline["narration"]).to_contain_text("Done")
+        expect(offline["panels"].locator(".plot-container")).to_be_attached()
+        assert offline.errors == offline.outside_requests == []
+
+
+def test_choosing_clicking_and_a_new_exercise(visit):
+    app = visit("decision_tree?data=weather&predict=1&step=0")
+    assert "0.94" not in app.player.inner_text()
+    app.press("End")
+    app["question"].get_by_role("textbox").fill("0,94")
+    app.press("Enter")
+    app.button("Next question").click()
+    app["question"].get_by_role("button", name="outlook").click()
+    expect(app["question"]).to_contain_text("Score 2 of 2")
+    app.button("New exercise").click()
+    app.expect_points(6)
+    expect(app["question"]).to_contain_text("What is its entropy?")
+
+    app = visit("svm?data=li_hang&kernel=linear&predict=1&step=1")
+    app.click_at(3, 3)
+    app.click_at(1, 1)
+    app.button("Check").click()
+    expect(app["question"]).to_contain_text("Score 1 of 1")
+
+    cases = [
+        ["0.97", 0.971, True],
+        ["1", 0.971, False],
+        ["0.9", 0.94, False],
+        ["0.03", 0.0292, True],
+        ["0.246", 0.2467, True],
+        ["1/3", 0.33333, True],
+        ["12.7", 12.667, True],
+        ["100.4", 100, False],
+        ["0", 0.004, False],
+        ["-0,33", -1 / 3, True],
+        ["0.33", -1 / 3, False],
+        ["1/0", 1, False],
+    ]
+    marks = app.page.evaluate(
+        """async (cases) => {
+          const marking = await import(new URL(chalkstepAssets.base + "marking.js", location.href));
+          return cases.map(([typed, right]) => marking.isCloseEnough(typed, right));
+        }""",
+        cases,
+    )
+    assert marks == [right for _, _, right in cases]
+
+
+def test_a_shipped_lesson_by_clicker(visit):
+    app = visit("", wait=False)
+    app.page.get_by_role("link", name="Lesson: Learning from mistakes").click()
+    expect(app["caption"]).to_contain_text("Three points")
+    app.settled().press("PageDown")
+    app.expect_step(1)
+    app.settled().press(*["PageDown"] * 4)
+    app.expect_step(5)
+    app.press("PageDown")
+    expect(app["caption"]).to_contain_text("After seven updates")
+    expect(app["narration"]).to_contain_text("Done")
+    app.page.reload()
+    expect(app["caption"]).to_contain_text("After seven updates")
+
+
+def test_building_saving_and_opening_a_lesson(visit, tmp_path):
+    app = visit("perceptron?data=and&step=7")
+    for count, (caption, page) in enumerate([("<b>First</b>", "kNN"), ("Second", None)], 1):
+        app.button("Lesson").click()
+        app.page.get_by_label("Caption for this scene").fill(caption)
+        app.button("Add this scene").click()
+        expect(app.page.get_by_label(f"Caption {count}")).to_have_value(caption)
+        if page:
+            app.press("Escape")
+            app.go_to(page)
+    file = downloaded(app, "Save", tmp_path)
+
+    other = visit("svm?present=1")
+    other.press("p")
+    other.button("Lesson").click()
+    other.page.locator("dialog input[type=file]").set_input_files(file)
+    expect(other["outcome"]).to_contain_text("18 updates")
+    expect(other["caption"]).to_have_text("<b>First</b>")
+    assert other.settled().step == 7
+    other.press("p", "PageDown")
+    expect(other["outcome"]).to_contain_text("With k = 4")
+    expect(other.player).to_have_attribute("data-modes", "present")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, scheme):
+    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+    if not axe.exists():
+        pytest.skip("axe-core is not installed: run `npm ci`")
+    app, found = visit("decision_tree?data=weather", color_scheme=scheme), []
+    app.page.add_script_tag(path=axe)
+    moves = [
+        lambda: app.press("End"),
+        lambda: app.button("Share").click(),
+        lambda: (app.press("Escape"), app.button("Predict").click()),
+    ]
+    moves += [
+        lambda: app.go_to("SVM").button("One-hot encode the words").click(),
+        lambda: app.settled().button("Lesson").click(),
+    ]
+    for move in [lambda: None, *moves]:
+        move()
+        violations = app.settled().page.evaluate("axe.run('.cs-player').then((r) => r.violations)")
+        found += [
+            (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"])
+            for v in violations
+            if v["impact"] in ("serious", "critical")
+        ]
+    assert not found, json.dumps(found, indent=1)

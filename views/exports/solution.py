@@ -1,0 +1,134 @@
+"""The worked solution, from the same frames as the screen."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from algorithms.core.settings import write_number
+
+from ..core.run import Run
+from ..core.text import count
+from ..core.view import Settings
+from ..core.working import Block, Formula, Note, Table
+from . import latex
+
+MOST_ROWS_LISTED = 60
+Format = Literal["markdown", "latex"]
+
+
+class Heading(Block):
+    text: str
+
+
+def solution(run: Run, settings: Settings, form: Format, notes: Sequence[str] = ()) -> str:
+    title, blocks = f"{run.view.title}: worked solution", list(_blocks(run, settings, notes))
+    if form == "markdown":
+        return "\n\n".join([f"# {title}", *filter(None, map(_markdown, blocks))]) + "\n"
+    body = "\n\n".join([rf"\section*{{{title}}}", *filter(None, map(_latex, blocks))])
+    return f"{latex.PREAMBLE}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Block]:
+    problem, resolved = run.problem, run.view.resolved()
+    values = {
+        s.name: s.write(
+            settings[s.name] if settings[s.name] not in (None, ()) else resolved.get(s.name)
+        )
+        for s in run.view.declared
+    }
+    yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")
+    yield Note(
+        "Settings: "
+        + ", ".join(f"{name} = {text}" for name, text in values.items() if text not in ("", "auto"))
+        + "."
+    )
+    yield from map(Note, [*notes, *problem.notes])
+    yield from run.view.notes()
+    if len(problem.rows) <= MOST_ROWS_LISTED:
+        yield _data_table(run)
+    expected = 0
+    for kept in run.trace.kept:
+        if kept.number > expected:
+            yield Note(f"Steps {expected:,} to {kept.number - 1:,} are left out of this long run.")
+        frame, expected = run.frame(kept, settings), kept.number + 1
+        yield from (Heading(f"Step {kept.number:,}"), Note(frame.sentence), *frame.working)
+    yield from (Heading("Outcome"), Note(run.outcome()))
+
+
+def _data_table(run: Run) -> Table:
+    problem = run.problem
+    names = list(
+        dict.fromkeys(
+            [*(one.column for one in problem.plan.inputs), *filter(None, [problem.plan.target])]
+        )
+    )
+    columns = [problem.data[name].taking(problem.rows).texts() for name in names]
+    roles = [
+        " (test)" * test + " (validation)" * held
+        for test, held in zip(problem.is_test.tolist(), problem.is_validation.tolist(), strict=True)
+    ]
+    numbers = [write_number(row + 1) + role for row, role in zip(problem.rows, roles, strict=True)]
+    return Table(["#", *names], list(zip(numbers, *columns, strict=True)))
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"## {block.text}"
+        case Note() if not block.screen_only:
+            return _inert(block.text)
+        case Formula():
+            return f"$$\n{latex.filled(block, for_markdown=True)}\n$$"
+        case Table():
+            rows = [
+                [
+                    f"**{cell}**" if cell and place in block.lit else cell
+                    for cell in map(_inert, row)
+                ]
+                for place, row in enumerate(block.rows)
+            ]
+            return "\n".join(
+                f"| {' | '.join(row)} |"
+                for row in [list(map(_inert, block.head)), ["---"] * len(block.head), *rows]
+            )
+    return ""
+
+
+def _inert(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    line = (
+        " ".join(re.split(r"[ \t\r\n]+", text.strip())).replace("&", "&amp;").replace("<", "&lt;")
+    )
+    return re.sub(r"[\\`*_\[\]|$~>#]|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", line)
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading():
+            return rf"\subsection*{{{block.text}}}"
+        case Note() if not block.screen_only:
+            return latex.escape(block.text)
+        case Formula():
+            # Inline, so that a long sum can break across lines.
+            return rf"$\displaystyle {latex.filled(block)}$"
+        case Table():
+            rows = [
+                [
+                    rf"\textbf{{{cell}}}" if place in block.lit else f"{{}}{cell}"
+                    for cell in map(latex.escape, row)
+                ]
+                for place, row in enumerate(block.rows)
+            ]
+            lines = [
+                " & ".join(map(latex.escape, block.head)) + r" \\ \hline",
+                *(" & ".join(row) + r" \\" for row in rows),
+            ]
+            size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if len(block.head) > 7 else ""
+            return "\n".join(
+                [
+                    rf"{{{size}\begin{{longtable}}[l]{{{'l' * len(block.head)}}}",
+                    *lines,
+                    r"\end{longtable}}",
+                ]
+            )
+    return ""
