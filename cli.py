@@ -1,5 +1,6 @@
 """The `chalkstep` command: starts the app, or traces an algorithm on a file."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -12,6 +13,8 @@ chalkstep trace ALGORITHM FILE    run an algorithm on a table; see chalkstep tra
 def main() -> None:
     # Streamlit runs the pages with this folder on the path, and the modules import accordingly.
     sys.path.insert(0, str(ROOT))
+    # The matrices are small: more threads would only fight each other, and the other users.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     if arguments[:1] == ["trace"]:
         from ui.trace_command import trace
@@ -30,12 +33,10 @@ def main() -> None:
 
 
 def serve(flags: list[str]) -> None:
-    import os
-
-    from streamlit.web.cli import main as streamlit
-
     # Here and not in config.toml, which hosts read too. A flag overrules it.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
+    from streamlit.web.cli import main as streamlit
+
     streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="chalkstep")
 
 

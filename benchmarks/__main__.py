@@ -1,31 +1,43 @@
 """Prints every measure as Markdown tables. docs/performance.md explains them."""
 
 import argparse
+from collections.abc import Callable, Sequence
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
-from . import interaction, reading
+from . import computing, crowd, interaction, reading
 from .harness import launch_browser
 from .scenes import SETTINGS
 
-IN_A_BROWSER = {"interaction": interaction.responsiveness, "opening": interaction.opening}
+Part = Callable[[Sequence[str]], None]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parts = [*IN_A_BROWSER, "reading"]
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--pages", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
-    options = parser.parse_args()
-    for part in options.only:
-        if part == "reading":
-            reading.reading()
-            continue
+def in_a_browser(measure: Callable[[Browser, Sequence[str]], None]) -> Part:
+    def part(pages: Sequence[str]) -> None:
         with sync_playwright() as playwright:
             browser = launch_browser(playwright)
             if browser is None:
-                parser.error("install Chromium or Chrome, or run `playwright install chromium`")
-            IN_A_BROWSER[part](browser, options.pages)
+                raise SystemExit(
+                    "Install Chromium or Chrome, or run `playwright install chromium`."
+                )
+            measure(browser, pages)
+
+    return part
 
 
-main()
+PARTS: dict[str, Part] = {
+    "interaction": in_a_browser(interaction.responsiveness),
+    "opening": in_a_browser(interaction.opening),
+    "computing": computing.computing,
+    "heaviest": crowd.heaviest,
+    "crowd": crowd.one_link,
+    "redrawing": crowd.redrawing,
+    "reading": lambda pages: reading.reading(),
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+parser.add_argument("--pages", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
+options = parser.parse_args()
+for name in options.only:
+    PARTS[name](options.pages)

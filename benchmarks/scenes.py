@@ -8,6 +8,16 @@ SETTINGS = {
     "knn": "data=moons&noise=0.3",
 }
 
+# The slowest links that are known: the most points, much noise, and the largest budgets.
+NOISY = "data=three&size=2000&noise=1&test=0.1"
+HEAVIEST = {
+    "decision_tree": f"{NOISY}&prune=0.1&force=1&query=0,0",
+    "gradient_descent": f"{NOISY}&degree=12&scale=standardise&optimiser=adam&epochs=100000",
+    "perceptron": f"{NOISY}&extra=quadratic&variant=pocket&order=shuffled&epochs=10000&query=0,0",
+    "svm": f"{NOISY}&kernel=poly&degree=10&C=1e12&multiclass=one_vs_all&query=0,0",
+    "knn": f"{NOISY}&grid=1&k=50&metric=minkowski&weighting=distance",
+}
+
 
 def query(page: str, size: int) -> str:
     return f"{SETTINGS[page]}&size={size}"

@@ -118,7 +118,8 @@ export class Diagram {
     }
     for (const [id, { x, y }] of this.places) {
       const branch = this.branches[id];
-      const state = branch.states.findLast((/** @type {any[]} */ [from]) => from <= this.step);
+      const begun = (/** @type {any[]} */ [from]) => from <= this.step;
+      const state = branch.states.findLast(begun) ?? branch.states[0];
       const parent = this.places.get(branch.parent);
       const folded = this.living(id).some((child) => !this.places.has(child));
       const rise = parent ? parent.x - x : null;
@@ -175,7 +176,6 @@ export class Diagram {
         style: colour !== null && `--cs-tint: var(--cs-class-${colour})`,
         role: "button",
         tabindex: 0,
-        "aria-label": `${edge ? `${edge}: ` : ""}${title}, ${subtitle}`,
         onclick: fold,
         onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && fold(),
         onpointerenter: point(true),
@@ -183,7 +183,7 @@ export class Diagram {
         onfocus: point(true),
         onblur: point(false),
       },
-      svg("title", {}, `${title}\n${subtitle}`),
+      svg("title", {}, `${edge && `${edge}: `}${title}, ${subtitle}`),
       svg("rect", { class: "cs-box", x: -width / 2, width, height, rx: 6 }),
       svg(
         "text",

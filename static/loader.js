@@ -29,6 +29,10 @@ function load() {
 
 /** @param {{parentElement: any, data: Uint8Array, setStateValue: (name: string, value: object) => void}} component */
 export default function mount({ parentElement: parent, data, setStateValue }) {
+  const page = /** @type {any} */ (globalThis);
+  page.chalkstepRunning ??= page.chalkstepAssets.base;
+  // The server has been upgraded under this tab. Old code must not read its data.
+  if (page.chalkstepRunning !== page.chalkstepAssets.base) return location.reload();
   loading ??= load();
   parent.post = (/** @type {object} */ request) => setStateValue("request", request);
   parent.player ??= loading.then(

@@ -80,7 +80,17 @@ export class Quiz {
     const before =
       step > 0
         ? frame
-        : { ...frame, sentence: "", working: [], marks: [], over: null, sizes: null };
+        : {
+            ...frame,
+            step: -1,
+            line: -1,
+            pythonLine: -1,
+            sentence: "",
+            working: [],
+            marks: [],
+            over: null,
+            sizes: null,
+          };
     const picks = { kind: "Rings", rows: [...this.picked], style: "change" };
     // A table's question is about the rows of the step that is coming.
     const rows = this.player.film?.stage.kind === "table" ? focus : before.focus;

@@ -53,6 +53,12 @@ export class Server {
     );
   }
 
+  /** Whether a change to the scene is still on its way. */
+  get changing() {
+    const waiting = [...this.unconfirmed.keys()].filter((name) => !this.wishes.has(name));
+    return waiting.length + this.player.drawing.unconfirmed.size > 0;
+  }
+
   get idle() {
     return !this.inFlight && !this.queued;
   }

@@ -68,7 +68,7 @@ export class Share {
     );
     const state = Address.state(modes, options.here.checked ? player.linkedStep : 0);
     const base = location.origin + location.pathname.replace("/~/+/", "/");
-    const ready = player.server.idle && !player.envelope?.store;
+    const ready = !player.server.changing && !player.envelope?.store;
     this.status.textContent = "Making the link…";
     this.setLink(ready ? `${base}?${player.address.template.replace("{state}", state)}` : "");
     this.receive(await player.server.wish("share", { base, state }));
@@ -120,15 +120,17 @@ export class Share {
   }
 
   async copy() {
-    if (!this.link.value) return;
+    const { value } = this.link;
+    if (!value) return;
     // The Clipboard API exists only on https and localhost; a department's server is often neither.
-    const copied = await (navigator.clipboard?.writeText(this.link.value) ?? Promise.reject()).then(
+    const copied = await (navigator.clipboard?.writeText(value) ?? Promise.reject()).then(
       () => true,
       () => {
         this.link.select();
         return document.execCommand("copy");
       },
     );
-    this.status.textContent = copied ? "Link copied." : "Press Ctrl+C to copy the link.";
+    if (value === this.link.value)
+      this.status.textContent = copied ? "Link copied." : "Press Ctrl+C to copy the link.";
   }
 }

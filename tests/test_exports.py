@@ -87,7 +87,7 @@ def predictions_of(source, capsys):
         ("svm", "data=moons&C=10&test=0.2"),
         ("svm", "data=iris&kernel=linear&scale=standardise"),
         ("knn", "data=moons&noise=0.5&metric=manhattan&stretch=2"),
-        ("knn", "data=wave&k=1"),
+        ("knn", "data=wave&size=20&k=3&weighting=distance"),
     ],
 )
 def test_the_script_predicts_as_the_page_does(page, query, capsys):

@@ -9,7 +9,7 @@ from views.core.scene import Scene
 
 from .cache import Cache
 
-log = logging.getLogger("streamlit.chalkstep")
+log = logging.getLogger("chalkstep")
 
 RUNS: Cache[Run | Refused] = Cache(80_000_000, lambda result: result.footprint)
 FILMS: Cache[Film] = Cache(40_000_000, lambda film: len(film.reel) + film.rows.nbytes + 2000)

@@ -67,9 +67,10 @@ def algorithm_page(view: type[View]) -> None:
             if view.uses_data:
                 data_panel(session, film.inputs)
             settings_panel(session, film.resolved)
-    with st.container(key="idea"):
-        st.subheader("The idea", anchor=False)
-        st.markdown((IDEAS / f"{view.name}.md").read_text(encoding="utf-8"))
+    if (idea := IDEAS / f"{view.name}.md").exists():
+        with st.container(key="idea"):
+            st.subheader("The idea", anchor=False)
+            st.markdown(idea.read_text(encoding="utf-8"))
 
 
 def _bad_link(session: Session) -> None:

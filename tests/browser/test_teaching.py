@@ -13,7 +13,8 @@ from tests.support import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 SMALLEST_TEXT = """() => {
-  const texts = document.createTreeWalker(document.querySelector('.cs-player'), NodeFilter.SHOW_TEXT);
+  const player = document.querySelector('.cs-player');
+  const texts = document.createTreeWalker(player, NodeFilter.SHOW_TEXT);
   let smallest = Infinity;
   while (texts.nextNode()) {
     const holder = texts.currentNode.parentElement;

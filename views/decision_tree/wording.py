@@ -123,9 +123,9 @@ class Wording:
                 return formula(
                     r"E = 1 - \max p = 1 - \frac{@}{@} = @", str(node.counts.max()), total, result
                 )
-        terms = repeated(r"\frac{@}{@} \log_2 \frac{@}{@}", len(counts), " - ")
+        terms = repeated(r"\frac{@}{@} \, \log_2 \frac{@}{@}", len(counts), " - ")
         twice = [text for number in counts for text in (number, total) * 2]
-        return formula(rf"H = -\sum p \log_2 p = -{terms} = @", *twice, result)
+        return formula(rf"H = -\sum p \, \log_2 p = -{terms} = @", *twice, result)
 
     def branch_table(self, node: Node, candidate: Candidate) -> Table:
         """The candidate's sub-tables: which rows go down each branch, and how mixed they are."""

@@ -13,6 +13,7 @@ SPECIALS = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
+    "*": "{*}",
     "[": "{[}",
     "]": "{]}",
 }
@@ -54,7 +55,13 @@ SYMBOLS = {
             strict=True,
         )
     ),
-    **dict(zip("−×·∞√‖", ["-", r"\times", r"\cdot", r"\infty", r"\surd", r"\|"], strict=True)),
+    **dict(
+        zip(
+            "±½−×·∞√‖",
+            [r"\pm", r"\tfrac{1}{2}", "-", r"\times", r"\cdot", r"\infty", r"\surd", r"\|"],
+            strict=True,
+        )
+    ),
     **dict(
         zip(
             "ΣΔ∇∂✓ŷ",

@@ -1,114 +1,34 @@
-"""The kNN page: distances, ranking, each neighbour and the vote, for a draggable query."""
+"""What each step of a query says and shows."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, ClassVar
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algorithms import knn
-from algorithms.core.settings import Range, declare
-from algorithms.core.steps import Array, Step, Steps
+from algorithms.core.steps import Array, Step
 from algorithms.knn import Counted, Decided, Measured, Neighbours, Ranked
 
-from .core import panels
-from .core.marks import Box, Dot, Group, Handle, Label, Mark, Path, Rings, Rule, Spokes
-from .core.plane import Plane
-from .core.problem import Problem
-from .core.suitability import scaling_offers
-from .core.text import count, factor, listed, num, percent, vec
-from .core.view import (
-    QUERY,
-    SCALE,
-    TASK,
-    TEST,
-    Control,
-    Estimator,
+from ..core.marks import Box, Dot, Handle, Label, Mark, Path, Rings, Spokes
+from ..core.text import count, factor, listed, num, vec
+from ..core.view import (
     Frame,
-    Refusal,
-    Settings,
     View,
-    declared,
 )
-from .core.working import Block, Choice, Formula, Note, Offer, Quantity, Table, formula, repeated
-
-LARGEST_K_CHARTED = 30
-STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
-Arguments = tuple[tuple[str, Any], ...]
+from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formula, repeated
+from .memory import Arguments, regions
 
 
-class KnnView(View):
-    name = "knn"
-    order = 5
-    title = "k nearest neighbours"
-    short_title = "kNN"
-    teaches = "No training at all: find the nearest examples, and let them vote."
-    example = "data=three&size=45&noise=0.45&query=0.3,-0.4"
-    exercise = "data=three&size=7&noise=0.6&grid=1&k=3&query=0,0"
-    presets: ClassVar = {
-        "A tied vote": "data=three&size=30&noise=0.45&k=4&query=0,-1",
-        "k = 1 follows the noise": "data=moons&size=150&noise=0.45&k=1&test=0.3",
-        "A larger k smooths it": "data=moons&size=150&noise=0.45&k=15&test=0.3",
-        "Manhattan's diamond": "data=three&size=45&noise=0.45&metric=manhattan&k=7",
-        "Units decide the neighbours": "data=penguins&y=body_mass_g",
-        "Regression by averaging": "data=wave&size=40&k=3",
-    }
-    declared = declared(knn.store, STRETCH, SCALE, TEST, TASK, QUERY)
-    controls: ClassVar = {
-        "k": Control("Neighbours k", main=True),
-        "metric": Control("Distance", main=True),
-        "p": Control(
-            "Power p",
-            main=True,
-            suggestions=(1, 1.5, 2, 3, 5, 10),
-            shown=lambda s: s["metric"] == "minkowski",
-        ),
-        "stretch": Control(
-            "Stretch the horizontal axis",
-            "Multiplies the first input, as a change of its units would.",
-            main=True,
-            suggestions=(0.1, 0.2, 0.5, 1, 2, 5, 10),
-        ),
-        "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
-        "query": Control("Query point", "Its coordinates, such as 0, 1.5.", of_data=True),
-    }
-    tasks = ("classification", "regression")
-    needs_two_classes = False
+class Frames:
+    def __init__(
+        self, view: View, model: Neighbours, stored_with: Arguments, query: list[float]
+    ) -> None:
+        self.problem, self.plane, self.settings = view.problem, view.plane, view.settings
+        self.model, self.stored_with = model, stored_with
+        self.query, self.q = query, self.problem.to_model(np.array(query))
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
-        super().__init__(problem, settings, plane)
-        centre = [float(f"{mean:.3g}") for mean in problem.points.mean(axis=0)]
-        self.query = list(settings["query"] or centre)
-        if len(self.query) != len(centre):
-            raise Refusal(
-                f"The query needs {count(len(centre), 'coordinate')}; it has {len(self.query)}.",
-                Offer("Put it in the middle", {"query": ""}),
-            )
-        self.q = problem.to_model(np.array(self.query))
-        self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
-        self.model = _store(problem, self.stored_with)
-
-    def code(self) -> Sequence[Callable[..., Any]]:
-        return [knn.ask]
-
-    def steps(self) -> Steps:
-        return knn.ask(self.model, self.q)
-
-    def watch(self, number: int, step: Step[Any]) -> str | None:
-        return "neighbour" if isinstance(step, Counted) else None
-
-    def resolved(self) -> Mapping[str, Any]:
-        return {"query": tuple(self.query)}
-
-    def notes(self) -> Iterator[Block]:
-        if self.model.k < self.settings["k"]:
-            rows = count(self.model.k, "training row")
-            yield Note(
-                f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
-            )
-        yield from scaling_offers(self.problem)
-
-    def frame(self, number: int, step: Step[Any]) -> Frame:
+    def of(self, step: Step[Any]) -> Frame:
         match step:
             case Measured():
                 return self._measured(step)
@@ -316,7 +236,7 @@ class KnnView(View):
         height = self._hub[1] if self.model.classes else float(self.plane.window[1] @ (0.93, 0.07))
         handle = Handle("query", self.query, list(range(len(self.query))), "?", colour, height)
         shown = [m for m in marks if self.model.classes or not isinstance(m, Spokes)]
-        return [_regions(self.plane, self.stored_with), *shown, handle]
+        return [regions(self.plane, self.stored_with), *shown, handle]
 
     def _ball(self, step: Ranked, place: int) -> list[Mark]:
         """Everywhere as near as this neighbour: the metric's true shape."""
@@ -332,80 +252,3 @@ class KnnView(View):
             self.q + radius * rays / np.linalg.norm(rays, self.model.p, axis=1)[:, None]
         )
         return [Path(rim, "focus", filled=True), Label(rim[24], f"d = {num(radius)}", "focus")]
-
-    def outcome(self) -> str:
-        last = self.trace.last
-        assert isinstance(last, Decided)
-        answer = self.problem.tags[int(last.answer)] if self.model.classes else num(last.answer)
-        return f"With k = {self.model.k}, the prediction at {vec(self.query)} is {answer}."
-
-    def panels(self) -> Iterator[panels.Panel]:
-        if len(self.model.X) < 2:
-            return
-        errors = _leave_one_out(self.problem, self.stored_with)
-        ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
-        score = percent(errors[best]) if self.model.classes else num(errors[best])
-        layout = {
-            "xaxis": panels.axis(
-                f"k (click to choose; lowest at k = {best + 1}: {score})",
-                (0.4, len(ks) + 0.6),
-                whole=True,
-            ),
-            "yaxis": panels.axis(
-                "error rate" if self.model.classes else "MSE", panels.padded(errors, 0.1, floor=0)
-            ),
-        }
-        trace = panels.line(ks, errors, dots=True)
-        yield panels.Chart(
-            "loo", "Leave-one-out error", [trace], layout, picks="k", marks=[Rule(x=self.model.k)]
-        )
-
-    def predict(self, model: Neighbours, X: Array) -> Array:
-        return model.predict(X)
-
-    def probabilities(self, model: Neighbours, X: Array) -> Array | None:
-        return model.probabilities(X) if model.classes else None
-
-    def describe(self, model: Neighbours) -> dict[str, Any]:
-        return {
-            "inputs": self.problem.names,
-            "k": model.k,
-            "metric": self.settings["metric"],
-            "weighting": self.settings["weighting"],
-            "stored_rows": len(model.X),
-        }
-
-    def estimator(self) -> Estimator:
-        kind = "KNeighborsClassifier" if self.model.classes else "KNeighborsRegressor"
-        metric = 'metric="chebyshev"' if self.model.p == np.inf else f"p={self.model.p!r}"
-        weights = "distance" if self.model.weighted else "uniform"
-        return Estimator(
-            [f"from sklearn.neighbors import {kind}"],
-            f'{kind}(n_neighbors={self.model.k}, {metric}, weights="{weights}")',
-            "scikit-learn gives a tied vote to the first class, not to the nearest member.",
-        )
-
-
-def _store(problem: Problem, arguments: Arguments) -> Neighbours:
-    return knn.store(problem.X, problem.y, len(problem.classes), **dict(arguments))
-
-
-# These do not depend on the query, so dragging it reuses them.
-@lru_cache(maxsize=8)
-def _regions(plane: Plane, arguments: Arguments) -> Group:
-    model = _store(plane.problem, arguments)
-    if not model.classes:
-        x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
-        curve = np.column_stack([x, model.predict(plane.problem.to_model(x[:, None]))])
-        return Group([Path(curve)], spoiler=True)
-    rows, distances = model.nearest(plane.grid, model.k)
-    weights, chance = model.weights(distances), 1 / max(2, model.classes)
-    share = model.tally(rows, weights).max(axis=1) / weights.sum(axis=1)
-    raster = plane.raster(model.decide(rows, weights), (share - chance) / (1 - chance))
-    return Group([raster], spoiler=True)
-
-
-@lru_cache(maxsize=8)
-def _leave_one_out(problem: Problem, arguments: Arguments) -> Array:
-    model = _store(problem, arguments)
-    return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k))

@@ -1,0 +1,70 @@
+"""The algorithms alone, with no server."""
+
+import time
+import tracemalloc
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sklearn.svm import SVC
+
+from inputs.link import read_query
+from views.catalogue import VIEWS
+from views.core.film import shoot
+from views.core.run import Run, run
+from views.core.scene import Scene
+
+from .scenes import query
+from .table import heading, row
+
+
+def best_of(times: int, work: Callable[[], object]) -> float:
+    laps = []
+    for _ in range(times):
+        start = time.perf_counter()
+        work()
+        laps.append(time.perf_counter() - start)
+    return min(laps)
+
+
+def scene_of(page: str, link: str) -> Scene:
+    return Scene.opened(VIEWS[page], read_query(link))
+
+
+def recorded_svm() -> None:
+    heading("A recorded RBF SVM, C = 1, on 2,000 points", "Chalkstep", "SVC.fit", "Ratio")
+    scene = scene_of("svm", query("svm", 2000))
+    result = run(scene.view, scene.data, scene.settings)
+    assert isinstance(result, Run)
+    ours = best_of(15, lambda: run(scene.view, scene.data, scene.settings))
+    theirs = best_of(15, lambda: SVC().fit(result.problem.X, result.problem.y))
+    row(f"{1000 * ours:.0f} ms", f"{1000 * theirs:.1f} ms", f"{ours / theirs:.1f}×")
+
+
+def film(scene: Scene) -> int:
+    return shoot(run(scene.view, scene.data, scene.settings), scene.settings).count
+
+
+def growth(pages: Sequence[str]) -> None:
+    heading(
+        "Ten times the points: the run and its whole film", "Page", "200 points", "2,000 points"
+    )
+    for page in pages:
+        cells = []
+        for size in (200, 2000):
+            # Each has a seed of its own, so that nothing comes from a cache.
+            warm, timed, traced = (
+                scene_of(page, f"{query(page, size)}&seed={seed}") for seed in (1, 0, 2)
+            )
+            film(warm)
+            seconds = best_of(1, partial(film, timed))
+            tracemalloc.start()
+            film(traced)
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            cells.append(f"{seconds:.2f} s, {peak:.0f} MB, {film(timed):,} steps")
+        row(page, *cells)
+
+
+def computing(pages: Sequence[str]) -> None:
+    recorded_svm()
+    growth(pages)

@@ -1,0 +1,165 @@
+"""Many users on one server that this module starts on loopback. Every loop is bounded."""
+
+import asyncio
+import random
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import numpy as np
+
+from .client import Client, client_of
+from .harness import Server
+from .interaction import BASELINE
+from .scenes import HEAVIEST, query
+from .table import heading, row
+
+CLASS = 200
+DRAWERS, DRAWING_INTERVAL = 50, 5
+LONGEST_WAIT = 240
+# The app, with a line in its log for every trace that it computes.
+COUNTING = (
+    sys.executable,
+    "-c",
+    "import logging, cli; log = logging.getLogger('chalkstep'); log.setLevel('DEBUG'); "
+    "log.addHandler(logging.StreamHandler()); cli.main()",
+)
+
+
+def megabytes(server: Server, field: str = "VmHWM") -> float:
+    """The server's peak or (VmRSS) present resident memory. Linux only."""
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+
+
+async def visit(
+    server: Server, page: str, link: str, stack: AsyncExitStack
+) -> tuple[float, Client]:
+    """Seconds until the page is whole. The user then stays until `stack` closes."""
+    start = time.perf_counter()
+    client = await stack.enter_async_context(client_of(server))
+    await asyncio.wait_for(client.open(page, link), LONGEST_WAIT)
+    return time.perf_counter() - start, client
+
+
+async def stampede(server: Server, page: str, link: str) -> tuple[float, int]:
+    """The p95 wait, and the errors, when a class opens one link at the same instant."""
+    async with AsyncExitStack() as stack:
+        await visit(server, page, "", stack)
+        visits = await asyncio.gather(*(visit(server, page, link, stack) for _ in range(CLASS)))
+    errors = sum(client.errors + bool(page and not client.payload) for _, client in visits)
+    return float(np.percentile([seconds for seconds, _ in visits], 95)), errors
+
+
+def one_link(pages: Sequence[str]) -> None:
+    heading(
+        f"{CLASS} clients open one link together",
+        "Page",
+        "p95",
+        "Errors",
+        "Peak memory",
+        "Traces computed",
+    )
+    with Server(BASELINE) as server:
+        usual, errors = asyncio.run(stampede(server, "", "size=201"))
+        row("baseline", f"{usual:.1f} s", str(errors), f"{megabytes(server):.0f} MB", "–")
+    for page in pages:
+        with Server(COUNTING) as server:
+            p95, errors = asyncio.run(stampede(server, page, f"{query(page, 200)}&seed=7"))
+            # One trace was the warm-up's.
+            traces = server.output().count("Computing a trace") - 1
+            row(
+                page,
+                f"{p95:.1f} s ({p95 / usual:.2f}×)",
+                str(errors),
+                f"{megabytes(server):.0f} MB",
+                str(traces),
+            )
+
+
+async def keep_drawing(server: Server, page: str, rounds: int) -> tuple[list[float], int, int]:
+    """One user's waits for a refit, errors and lost points."""
+    await asyncio.sleep(random.uniform(0, DRAWING_INTERVAL))
+    async with AsyncExitStack() as stack:
+        _, client = await visit(server, page, query(page, 100), stack)
+        waits, begun = [], time.perf_counter()
+        for stroke in range(rounds):
+            table, regression = client.envelope["table"], "data=line" in query(page, 100)
+            columns = ["x", "y"] if regression else ["x1", "x2", "class"]
+            point = [table["next"], *(round(random.uniform(-4, 4), 2) for _ in "xy"), "A"]
+            edit = table | {
+                "columns": columns,
+                "ranges": [],
+                "rows": [point[: len(columns) + 1]],
+                "erased": [],
+            }
+            start = time.perf_counter()
+            await asyncio.wait_for(client.ask(quick=True, edits=[edit]), LONGEST_WAIT)
+            waits.append(time.perf_counter() - start)
+            await asyncio.wait_for(client.ask(quick=False), LONGEST_WAIT)
+            await asyncio.sleep(begun + (stroke + 1) * DRAWING_INTERVAL - time.perf_counter())
+        return waits, client.errors, 100 + rounds - client.envelope["table"]["next"]
+
+
+async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> None:
+    rounds, memory = seconds // DRAWING_INTERVAL, []
+    users = asyncio.gather(
+        *(keep_drawing(server, pages[n % len(pages)], rounds) for n in range(DRAWERS))
+    )
+    while not users.done():
+        await asyncio.wait([users], timeout=1)
+        memory.append(megabytes(server, "VmRSS"))
+    waits, errors, lost = zip(*users.result(), strict=True)
+    quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(np.array(memory), 4))
+    median, p95 = np.percentile(np.concatenate(waits), [50, 95])
+    row(
+        f"{DRAWERS * rounds:,} in {len(memory)} s",
+        f"{median:.2f} s, {p95:.2f} s",
+        str(sum(errors)),
+        str(sum(lost)),
+        f"{quarters} MB",
+    )
+
+
+def redrawing(pages: Sequence[str], seconds: int = 120) -> None:
+    title = f"{DRAWERS} clients, spread over the pages, each redraw every {DRAWING_INTERVAL} s"
+    heading(title, "Edits", "Refit: median, p95", "Errors", "Lost", "Memory, by quarter")
+    with Server(COUNTING) as server:
+        asyncio.run(
+            drawing_class(server, [page for page in pages if "data=" in query(page, 100)], seconds)
+        )
+
+
+async def heavy_and_light(server: Server, page: str) -> list[str]:
+    async with AsyncExitStack() as stack:
+        await visit(server, page, "seed=98", stack)
+        usual, default = await visit(server, page, "", stack)
+        heavy = asyncio.ensure_future(visit(server, page, HEAVIEST[page], stack))
+        await asyncio.sleep(0.2)
+        other, _ = await visit(server, page, "", stack)
+        seconds, client = await heavy
+    assert client.payload and not client.errors, f"{page} did not open {HEAVIEST[page]}"
+    return [
+        f"{default.payload / 1000:.0f} KB",
+        f"{usual:.2f} s",
+        f"{seconds:.1f} s",
+        f"{megabytes(server):.0f} MB",
+        f"{other:.2f} s",
+    ]
+
+
+def heaviest(pages: Sequence[str]) -> None:
+    heading(
+        "The default scene and the heaviest link",
+        "Page",
+        "Default payload",
+        "Default",
+        "Heaviest",
+        "Peak memory",
+        "Another client meanwhile",
+    )
+    for page in pages:
+        with Server(COUNTING) as server:
+            row(page, *asyncio.run(heavy_and_light(server, page)))

@@ -1,0 +1,85 @@
+"""Remakes the README's pictures and the home page's cards from the real app.
+
+Run `python -m docs.pictures` from the checkout, with the development requirements installed.
+"""
+
+import io
+from typing import Literal
+
+from PIL import Image
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import ROOT, Server, launch_browser
+from views.catalogue import VIEWS
+
+CARD_SIDE = 440
+# A card shows its page's own example, unless another scene says more in a small picture.
+CARDS = {
+    "decision_tree": "step=8",
+    "svm": "data=moons&kernel=rbf&C=10&step=end",
+}
+TOUR = "svm?data=moons&size=80&kernel=rbf&C=10&step=0"
+SETTLED = "[data-testid=player][data-step]:not([data-busy])"
+
+
+def opened(browser: Browser, url: str, scheme: Literal["light", "dark"] = "light") -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, color_scheme=scheme)
+    page.goto(url)
+    page.wait_for_selector(SETTLED, timeout=90_000)
+    return page
+
+
+def picture(page: Page) -> Image.Image:
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+
+def card(page: Page) -> Image.Image:
+    """The plot alone, without its axes."""
+    left, top, width, height = page.evaluate(
+        """() => {
+          const canvas = document.querySelector("[data-testid=stage] canvas");
+          const { x, y } = canvas.getBoundingClientRect();
+          const { left, top, width, height } = JSON.parse(canvas.dataset.plot)[1];
+          return [x + left + 1, y + top + 1, width - 2, height - 2];
+        }"""
+    )
+    return picture(page).resize((CARD_SIDE, CARD_SIDE), box=(left, top, left + width, top + height))
+
+
+def tour(page: Page) -> list[tuple[Image.Image, int]]:
+    """Frames, each with its milliseconds: stepping through SMO, then drawing on the result."""
+    page.wait_for_selector(".plot-container")
+    page.wait_for_timeout(1000)
+    frames = []
+    for presses in (4, 1, 1, 1, 1, 2, 2, 4, 4, 8, 8, 16):
+        for _ in range(presses):
+            page.keyboard.press("ArrowRight")
+        frames.append((picture(page), 900 if presses == 1 else 450))
+    page.keyboard.press("End")
+    frames.append((picture(page), 1400))
+    for x, y in ((720, 520), (690, 545), (730, 570)):
+        page.mouse.click(x, y)
+        page.wait_for_selector(SETTLED)
+        page.wait_for_timeout(500)
+        frames.append((picture(page), 900))
+    # Starting on the finished fit makes the first frame a good still.
+    return [frames[12], *frames[13:], *frames[:12]]
+
+
+def main() -> None:
+    (ROOT / "static" / "cards").mkdir(exist_ok=True)
+    with sync_playwright() as playwright, Server() as server:
+        browser = launch_browser(playwright)
+        assert browser, "Install Chromium or Chrome."
+        for name in VIEWS:
+            for scheme in ("light", "dark"):
+                page = opened(browser, f"{server.url}/{name}?{CARDS.get(name, '')}", scheme)
+                card(page).save(ROOT / "static" / "cards" / f"{name}_{scheme}.webp", quality=88)
+                page.close()
+        (first, *rest), durations = zip(*tour(opened(browser, f"{server.url}/{TOUR}")), strict=True)
+        options = {"append_images": rest, "duration": list(durations), "loop": 0, "quality": 82}
+        first.save(ROOT / "docs" / "tour.webp", save_all=True, **options)
+
+
+if __name__ == "__main__":
+    main()

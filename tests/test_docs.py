@@ -1,0 +1,49 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+from views.catalogue import VIEWS
+
+DOCS = ROOT / "docs"
+
+
+def test_the_example_algorithm_runs(tmp_path):
+    for folder in ("algorithms", "inputs", "pages", "sample_data", "static", "ui", "views"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copy(ROOT / "cli.py", tmp_path)
+    files = re.findall(
+        r"```python\n# (\S+)\n(.*?)```", (DOCS / "add-an-algorithm.md").read_text("utf-8"), re.S
+    )
+    for name, source in files:
+        (tmp_path / name).write_text(source, "utf-8")
+    check = (
+        "import cli, sys; from views.core.scene import Scene; from ui.films import whole_film;"
+        "from views.catalogue import VIEWS;"
+        "assert whole_film(Scene.of(VIEWS['nearest_mean'])).count == 3;"
+        "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; cli.main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", check], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert len(files) == 3
+    assert json.loads(done.stdout)["model"]["means"][0] == pytest.approx(
+        [5.006, 3.428, 1.462, 0.246]
+    )
+
+
+@pytest.mark.parametrize("page", VIEWS)
+def test_every_setting_is_documented(page):
+    shared, *sections = (DOCS / "settings.md").read_text("utf-8").split("\n## ")
+    (section,) = (text for text in sections if text.startswith(f"`{page}`"))
+    assert [s.name for s in VIEWS[page].declared if f"`{s.name}`" not in shared + section] == []
+
+
+def test_links_between_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
+        assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,5 @@
+"""The kNN page: distances, ranking, each neighbour and the vote, for a draggable query."""
+
+from .view import KnnView
+
+__all__ = ["KnnView"]

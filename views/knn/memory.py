@@ -1,0 +1,41 @@
+"""What does not depend on the query, cached so that dragging it costs little."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from algorithms import knn
+from algorithms.core.steps import Array
+from algorithms.knn import Neighbours
+
+from ..core.marks import Group, Path
+from ..core.plane import Plane
+from ..core.problem import Problem
+
+LARGEST_K_CHARTED = 30
+Arguments = tuple[tuple[str, Any], ...]
+
+
+def store(problem: Problem, arguments: Arguments) -> Neighbours:
+    return knn.store(problem.X, problem.y, len(problem.classes), **dict(arguments))
+
+
+@lru_cache(maxsize=8)
+def regions(plane: Plane, arguments: Arguments) -> Group:
+    model = store(plane.problem, arguments)
+    if not model.classes:
+        x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
+        curve = np.column_stack([x, model.predict(plane.problem.to_model(x[:, None]))])
+        return Group([Path(curve)], spoiler=True)
+    rows, distances = model.nearest(plane.grid, model.k)
+    weights, chance = model.weights(distances), 1 / max(2, model.classes)
+    share = model.tally(rows, weights).max(axis=1) / weights.sum(axis=1)
+    raster = plane.raster(model.decide(rows, weights), (share - chance) / (1 - chance))
+    return Group([raster], spoiler=True)
+
+
+@lru_cache(maxsize=8)
+def leave_one_out(problem: Problem, arguments: Arguments) -> Array:
+    model = store(problem, arguments)
+    return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k))

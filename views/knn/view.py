@@ -1,0 +1,166 @@
+"""kNN's settings and its run."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from algorithms import knn
+from algorithms.core.settings import Range, declare
+from algorithms.core.steps import Array, Step, Steps
+from algorithms.knn import Counted, Decided, Neighbours
+
+from ..core import panels
+from ..core.marks import Rule
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.suitability import scaling_offers
+from ..core.text import count, num, percent, vec
+from ..core.view import (
+    QUERY,
+    SCALE,
+    TASK,
+    TEST,
+    Control,
+    Estimator,
+    Frame,
+    Refusal,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note, Offer
+from .frames import Frames
+from .memory import Arguments, leave_one_out, store
+
+STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
+
+
+class KnnView(View):
+    name = "knn"
+    order = 5
+    title = "k nearest neighbours"
+    short_title = "kNN"
+    teaches = "No training at all: find the nearest examples, and let them vote."
+    example = "data=three&size=45&noise=0.45&query=0.3,-0.4"
+    exercise = "data=three&size=7&noise=0.6&grid=1&k=3&query=0,0"
+    presets: ClassVar = {
+        "A tied vote": "data=three&size=30&noise=0.45&k=4&query=0,-1",
+        "k = 1 follows the noise": "data=moons&size=150&noise=0.45&k=1&test=0.3",
+        "A larger k smooths it": "data=moons&size=150&noise=0.45&k=15&test=0.3",
+        "Manhattan's diamond": "data=three&size=45&noise=0.45&metric=manhattan&k=7",
+        "Units decide the neighbours": "data=penguins&y=body_mass_g",
+        "Regression by averaging": "data=wave&size=40&k=3",
+    }
+    declared = declared(knn.store, STRETCH, SCALE, TEST, TASK, QUERY)
+    controls: ClassVar = {
+        "k": Control("Neighbours k", main=True),
+        "metric": Control("Distance", main=True),
+        "p": Control(
+            "Power p",
+            main=True,
+            suggestions=(1, 1.5, 2, 3, 5, 10),
+            shown=lambda s: s["metric"] == "minkowski",
+        ),
+        "stretch": Control(
+            "Stretch the horizontal axis",
+            "Multiplies the first input, as a change of its units would.",
+            main=True,
+            suggestions=(0.1, 0.2, 0.5, 1, 2, 5, 10),
+        ),
+        "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
+        "query": Control("Query point", "Its coordinates, such as 0, 1.5.", of_data=True),
+    }
+    tasks = ("classification", "regression")
+    needs_two_classes = False
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        centre = [float(f"{mean:.3g}") for mean in problem.points.mean(axis=0)]
+        self.query = list(settings["query"] or centre)
+        if len(self.query) != len(centre):
+            raise Refusal(
+                f"The query needs {count(len(centre), 'coordinate')}; it has {len(self.query)}.",
+                Offer("Put it in the middle", {"query": ""}),
+            )
+        self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
+        self.model = store(problem, self.stored_with)
+        self.frames = Frames(self, self.model, self.stored_with, self.query)
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [knn.ask]
+
+    def steps(self) -> Steps:
+        return knn.ask(self.model, self.frames.q)
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        return "neighbour" if isinstance(step, Counted) else None
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"query": tuple(self.query)}
+
+    def notes(self) -> Iterator[Block]:
+        if self.model.k < self.settings["k"]:
+            rows = count(self.model.k, "training row")
+            yield Note(
+                f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
+            )
+        yield from scaling_offers(self.problem)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        return self.frames.of(step)
+
+    def outcome(self) -> str:
+        last = self.trace.last
+        assert isinstance(last, Decided)
+        answer = self.problem.tags[int(last.answer)] if self.model.classes else num(last.answer)
+        return f"With k = {self.model.k}, the prediction at {vec(self.query)} is {answer}."
+
+    def panels(self) -> Iterator[panels.Panel]:
+        if len(self.model.X) < 2:
+            return
+        errors = leave_one_out(self.problem, self.stored_with)
+        ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
+        score = percent(errors[best]) if self.model.classes else num(errors[best])
+        layout = {
+            "xaxis": panels.axis(
+                f"k (click to choose; lowest at k = {best + 1}: {score})",
+                (0.4, len(ks) + 0.6),
+                whole=True,
+            ),
+            "yaxis": panels.axis(
+                "error rate" if self.model.classes else "MSE", panels.padded(errors, 0.1, floor=0)
+            ),
+        }
+        trace = panels.line(ks, errors, dots=True)
+        yield panels.Chart(
+            "loo", "Leave-one-out error", [trace], layout, picks="k", marks=[Rule(x=self.model.k)]
+        )
+
+    def predict(self, model: Neighbours, X: Array) -> Array:
+        return model.predict(X)
+
+    def probabilities(self, model: Neighbours, X: Array) -> Array | None:
+        return model.probabilities(X) if model.classes else None
+
+    def describe(self, model: Neighbours) -> dict[str, Any]:
+        return {
+            "inputs": self.problem.names,
+            "k": model.k,
+            "metric": self.settings["metric"],
+            "weighting": self.settings["weighting"],
+            "stored_rows": len(model.X),
+        }
+
+    def estimator(self) -> Estimator:
+        kind = "KNeighborsClassifier" if self.model.classes else "KNeighborsRegressor"
+        metric = 'metric="chebyshev"' if self.model.p == np.inf else f"p={self.model.p!r}"
+        weights = "distance" if self.model.weighted else "uniform"
+        return Estimator(
+            [f"from sklearn.neighbors import {kind}"],
+            f'{kind}(n_neighbors={self.model.k}, {metric}, weights="{weights}")',
+            (
+                "scikit-learn gives a tied vote to the first class, "
+                "and orders equal distances its own way."
+            ),
+        )

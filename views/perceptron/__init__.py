@@ -1,0 +1,5 @@
+"""The perceptron's page: each check and update, with the line that it turns."""
+
+from .view import PerceptronView
+
+__all__ = ["PerceptronView"]
