@@ -1,0 +1,307 @@
+"""Naive Bayes, for tables and for messages. Scores are logarithms, so nothing underflows.
+
+`final_model(train(X, y, classes, coded))` has `predict` and `probabilities`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import pairwise
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from .core.settings import Range
+from .core.steps import Array, Record, Step, Steps, Stop
+
+Smoothing = Annotated[float, Range(0, 1000)]
+Message = Sequence[str]
+
+CANDIDATES = (0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0)
+# Every variance gains this share of the largest column's, as in scikit-learn, so none is zero.
+VARIANCE_FLOOR = 1e-9
+# Scores this close are equal by hand.
+ROUNDING = 1e-9
+READ_SINGLY = 80
+BATCHES = 20
+
+
+def log(values: Array) -> Array:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(values))
+
+
+class Counts(Record):
+    """How often each class (row) showed each value (column). Only values seen in training count."""
+
+    counts: Array
+
+    @cached_property
+    def seen(self) -> Array:
+        return np.flatnonzero(self.counts.any(axis=0))
+
+    @cached_property
+    def totals(self) -> Array:
+        return np.asarray(self.counts.sum(axis=1))
+
+    def knows(self, x: Array) -> Array:
+        return np.isin(x, self.seen)
+
+    def log_likelihoods(self, x: Array, k: float) -> Array:
+        """ln P(x | class) = ln((count + k) / (total + k·|V|)), a row for each known x."""
+        below = self.totals + k * len(self.seen)
+        return log((self.counts.T[x.astype(int)] + k) / np.where(below > 0, below, 1))
+
+
+class Bells(Record):
+    """A normal distribution for each class."""
+
+    means: Array
+    spreads: Array
+    floor: float
+
+    @property
+    def variances(self) -> Array:
+        return self.spreads + self.floor
+
+    def knows(self, x: Array) -> Array:
+        return np.ones(len(x), bool)
+
+    def log_likelihoods(self, x: Array, k: float) -> Array:
+        squares = (x[:, None] - self.means) ** 2 / self.variances
+        return np.asarray(-(squares + np.log(2 * np.pi * self.variances)) / 2)
+
+
+class Model(Record, ABC):
+    """`sizes` counts each class's examples. Priors are not smoothed."""
+
+    sizes: Array
+    smoothing: float
+
+    @abstractmethod
+    def clue(self, place: int, x: Any) -> tuple[Counts | Bells, Array]:
+        """What judges the word or value at this place in a case, and x as it takes it."""
+
+    @abstractmethod
+    def scores(self, cases: Any) -> Array:
+        """ln P(class) + Σ ln P(x | class), a row for each case."""
+
+    @property
+    def priors(self) -> Array:
+        return np.asarray(self.sizes / self.sizes.sum())
+
+    def smoothed(self, k: float) -> Self:
+        return replace(self, smoothing=k)
+
+    def posteriors(self, scores: Array) -> Array:
+        """Bayes' rule. Where every class has zero it gives 0/0, and the priors stand in."""
+        scores = np.where(all_zero(scores)[..., None], log(self.priors), scores)
+        products = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        return np.asarray(products / products.sum(axis=-1, keepdims=True))
+
+    def probabilities(self, cases: Any) -> Array:
+        return self.posteriors(self.scores(cases))
+
+    def predict(self, cases: Any) -> Array:
+        """A tie goes to the first class."""
+        return np.asarray(leaders(self.probabilities(cases)).argmax(axis=1))
+
+
+class Columns(Model):
+    """A model of a table: one distribution for each column so far."""
+
+    columns: tuple[Counts | Bells, ...]
+
+    def clue(self, place: int, x: float) -> tuple[Counts | Bells, Array]:
+        return self.columns[place], np.array([x])
+
+    def scores(self, cases: Array) -> Array:
+        scores = np.tile(log(self.priors), (len(cases), 1))
+        for column, x in zip(self.columns, cases.T, strict=False):
+            known = column.knows(x)
+            scores[known] += column.log_likelihoods(x[known], self.smoothing)
+        return scores
+
+
+class Bag(Model):
+    """A model of messages. `dictionary` lists words in the order of their first appearance."""
+
+    dictionary: tuple[str, ...]
+    words: Counts
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self.dictionary)}
+
+    def codes(self, words: Message) -> Array:
+        """Places in the dictionary, or −1."""
+        return np.array([self._places.get(word, -1) for word in words], int)
+
+    def clue(self, place: int, x: str) -> tuple[Counts, Array]:
+        return self.words, self.codes([x])
+
+    def scores(self, cases: Sequence[Message]) -> Array:
+        scores = np.tile(log(self.priors), (len(cases), 1))
+        codes = self.codes([word for message in cases for word in message])
+        rows = np.repeat(np.arange(len(cases)), [len(message) for message in cases])
+        known = self.words.knows(codes)
+        np.add.at(scores, rows[known], self.words.log_likelihoods(codes[known], self.smoothing))
+        return scores
+
+
+class Counted(Step[Columns]):
+    pass
+
+
+class Fitted(Step[Columns]):
+    column: int
+
+
+class Read(Step[Bag]):
+    """Messages `start` to `stop` − 1 brought `fresh` words to the dictionary."""
+
+    start: int
+    stop: int
+    fresh: int
+
+
+class Tried(Step[Model]):
+    """The validation errors of the candidates so far."""
+
+    errors: tuple[int, ...]
+
+
+class Tested(Step[Model]):
+    """`matrix` has the true class by row."""
+
+    errors: tuple[int, ...]
+    matrix: Array
+
+
+class Scored(Step[Model]):
+    """`place` is the latest word or column to be looked at; −1 before the first."""
+
+    place: int
+    scores: Array
+
+
+class Began(Scored):
+    pass
+
+
+class Skipped(Scored):
+    pass
+
+
+class Weighed(Scored):
+    evidence: Array
+
+
+class Decided(Scored):
+    posteriors: Array
+
+
+def train(
+    X: Array, y: Array, classes: int, coded: Collection[int] = (), *, smoothing: Smoothing = 1.0
+) -> Steps:
+    """The `coded` columns hold words as 0, 1, 2, …; the others hold amounts."""
+    floor = _variance_floor(np.delete(X, list(coded), axis=1))
+    sizes = np.bincount(y, minlength=classes)  #: P(c) ← class c's share of the examples
+    model = Columns(sizes, smoothing, ())
+    yield Counted(model)
+    for j, x in enumerate(X.T):  #: for each column, class by class
+        learn = _tally if j in coded else partial(_bells, floor=floor)
+        fit = learn(y, x, classes)  #: count its words, or fit a normal curve
+        model = replace(model, columns=(*model.columns, fit))
+        yield Fitted(model, j)
+    return Stop.CONVERGED
+
+
+def read(
+    messages: Sequence[Message], y: Array, classes: int, *, smoothing: Smoothing = 1.0
+) -> Steps:
+    places: dict[str, int] = {}
+    counts = np.zeros((classes, 0), int)
+    for start, stop in _batches(len(messages)):  #: for each training message, of class c
+        batch = messages[start:stop]
+        codes = [places.setdefault(word, len(places)) for words in batch for word in words]
+        labels = np.repeat(y[start:stop], [len(words) for words in batch])
+        fresh = len(places) - counts.shape[1]
+        counts = np.pad(counts, [(0, 0), (0, fresh)])
+        np.add.at(counts, (labels, np.array(codes, int)), 1)  #: add its words to c's bag
+        sizes = np.bincount(y[:stop], minlength=classes)
+        yield Read(Bag(sizes, smoothing, tuple(places), Counts(counts)), start, stop, fresh)
+    return Stop.CONVERGED
+
+
+def choose_smoothing(model: Model, validation: tuple[Any, Array], test: tuple[Any, Array]) -> Steps:
+    """Of equally good candidates, the smallest wins."""
+    errors: tuple[int, ...] = ()
+    cases, y = validation
+    for k in CANDIDATES:  #: for each candidate k
+        wrong = model.smoothed(k).predict(cases) != y  #: count the validation errors
+        errors += (int(wrong.sum()),)
+        yield Tried(model.smoothed(k), errors)
+    model = model.smoothed(CANDIDATES[np.argmin(errors)])  #: keep the best k, and test it once
+    cases, y = test
+    matrix = np.zeros((len(model.sizes),) * 2, int)
+    np.add.at(matrix, (y, model.predict(cases)), 1)
+    yield Tested(model, errors, matrix)
+    return Stop.CONVERGED
+
+
+def classify(model: Model, case: Sequence[Any]) -> Steps:
+    scores = log(model.priors)  #: score(c) ← ln P(c)
+    yield Began(model, -1, scores)
+    for place, value in enumerate(case):  #: for each word or value x of the new case
+        judge, x = model.clue(place, value)
+        if not judge.knows(x)[0]:  #: skip x if training never saw it
+            yield Skipped(model, place, scores)
+            continue
+        evidence = judge.log_likelihoods(x, model.smoothing)[0]
+        scores = scores + evidence  #: score(c) ← score(c) + ln P(x | c)
+        yield Weighed(model, place, scores, evidence)
+    posteriors = model.posteriors(scores)  #: P(c | case) ← exp score(c) / Σ exp score
+    yield Decided(model, len(case) - 1, scores, posteriors)
+    return Stop.CONVERGED
+
+
+def split(count: int, seed: int | None) -> list[Array]:
+    """Training, validation and test rows, 80/10/10: in order, or shuffled by a seed."""
+    order = np.arange(count) if seed is None else np.random.RandomState(seed).permutation(count)
+    return [np.sort(rows) for rows in np.split(order, [count * 8 // 10, count * 9 // 10])]
+
+
+def all_zero(scores: Array) -> Array:
+    return np.asarray(np.isneginf(scores).all(axis=-1))
+
+
+def leaders(posteriors: Array) -> Array:
+    return np.asarray(posteriors >= posteriors.max(axis=-1, keepdims=True) * (1 - ROUNDING))
+
+
+def _tally(y: Array, x: Array, classes: int) -> Counts:
+    counts = np.zeros((classes, int(x.max()) + 1), int)
+    np.add.at(counts, (y, x.astype(int)), 1)
+    return Counts(counts)
+
+
+def _bells(y: Array, x: Array, classes: int, floor: float) -> Bells:
+    """Variances divide by n. A class with no rows has prior zero, so any curve will do for it."""
+    groups = [x[y == c] if c in y else x for c in range(classes)]
+    means, spreads = np.array([(group.mean(), group.var()) for group in groups]).T
+    return Bells(means, spreads, floor)
+
+
+def _variance_floor(amounts: Array) -> float:
+    largest = float(amounts.var(axis=0).max(initial=0))
+    return VARIANCE_FLOOR * (largest if largest > 1e-200 else 1.0)
+
+
+def _batches(count: int) -> list[tuple[int, int]]:
+    """One message at a time and then, once that has made its point, many."""
+    size = max(1, -(-(count - READ_SINGLY) // BATCHES))
+    return list(
+        pairwise([*range(min(count, READ_SINGLY)), *range(READ_SINGLY, count, size), count])
+    )
