@@ -74,6 +74,17 @@ TABLES = {
     ),
     "three_pairs": Table("Three pairs", "A classroom example", ranges={"x": (0, 4), "y": (-1, 6)}),
     "study_hours": Table("Study hours", "A classroom example"),
+    "china": Table(
+        "Four documents",
+        "Manning, Raghavan and Schütze, Introduction to Information Retrieval (2008)",
+        text="document",
+    ),
+    "inbox": Table(
+        "Inbox (synthetic)",
+        "Synthetic: written and labelled by a language model for Chalkstep; no message is real",
+        "The same as Chalkstep's",
+        text="message",
+    ),
 }
 
 NAMES = (*SHAPES, *TABLES)
