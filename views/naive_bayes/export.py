@@ -1,0 +1,48 @@
+"""The model as JSON, and in scikit-learn."""
+
+from typing import Any
+
+from algorithms.core.steps import Array
+from algorithms.naive_bayes import CANDIDATES, Bag, Bells, Columns, Counts, Model, Tested
+
+from ..core.view import Estimator
+from .lesson import Lesson
+
+
+def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str, Any]:
+    def by_class(values: Array) -> dict[str, Any]:
+        return dict(zip(lesson.problem.classes, values.tolist(), strict=True))
+
+    def column(fit: Counts | Bells, words: tuple[str, ...]) -> dict[str, Any]:
+        if isinstance(fit, Bells):
+            return {"means": by_class(fit.means), "variances": by_class(fit.variances)}
+        return {"counts": {words[code]: by_class(fit.counts[:, code]) for code in fit.seen}}
+
+    fields = {"smoothing": model.smoothing, "priors": by_class(model.priors)}
+    if isinstance(model, Bag):
+        fields |= {"dictionary_size": len(model.dictionary), "totals": by_class(model.words.totals)}
+        fields |= column(model.words, model.dictionary)
+    elif isinstance(model, Columns):
+        named = zip(lesson.problem.names, model.columns, lesson.problem.words, strict=True)
+        fields["columns"] = {name: column(fit, words or ()) for name, fit, words in named}
+    if tested:
+        fields["split"] = {
+            "rows": [len(part) for part in lesson.parts],
+            "candidates": list(CANDIDATES),
+            "validation_errors": list(tested.errors),
+            "test_matrix": tested.matrix.tolist(),
+        }
+    return fields
+
+
+def estimator(lesson: Lesson) -> Estimator | None:
+    """No single estimator reads messages, mixes words with amounts, or makes this split."""
+    if not lesson.coded:
+        return Estimator(["from sklearn.naive_bayes import GaussianNB"], "GaussianNB()")
+    if lesson.is_text or lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
+        return None
+    return Estimator(
+        ["from sklearn.naive_bayes import CategoricalNB"],
+        f"CategoricalNB(alpha={lesson.model.smoothing!r})",
+        "scikit-learn does not skip a value that training never saw.",
+    )

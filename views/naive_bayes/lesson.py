@@ -1,0 +1,129 @@
+"""What a run is given: the examples, their split, and the case to classify."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms import naive_bayes
+from algorithms.core.recorder import final_model
+from algorithms.core.steps import Array, Steps
+from algorithms.naive_bayes import Message, Model
+from algorithms.tokens import tokens_of
+from inputs.dataset import excerpt
+
+from ..core.problem import Problem
+from ..core.text import count, num
+from ..core.view import Refusal, Settings
+from ..core.working import Offer
+
+FEWEST_TO_SPLIT = 10
+
+
+class Lesson:
+    """`parts` are the training rows and then, with a split, the validation and test rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:
+        self.problem, self.settings, self.is_text = problem, settings, is_text
+        self.coded = [j for j, words in enumerate(problem.words) if words is not None]
+        self.noun = "message" if is_text else "example"
+        self.is_split = bool(self.coded) and settings["split"] != "none"
+        rows = len(problem.X)
+        if self.is_split and rows < FEWEST_TO_SPLIT:
+            raise Refusal(
+                f"An 80/10/10 split needs at least {FEWEST_TO_SPLIT} rows; there are {rows}.",
+                Offer("Train on every row", {"split": "none"}),
+            )
+        seed = settings["seed"] if settings["split"] == "shuffled" else None
+        self.parts = naive_bayes.split(rows, seed) if self.is_split else [np.arange(rows)]
+        self.examples = [(self.cases(problem.X[part]), problem.y[part]) for part in self.parts]
+        self.case: Sequence[Any] = self._tokens(self.message) if is_text else self._query()
+
+    def steps(self) -> Steps:
+        yield from self.training()
+        if self.is_split:
+            yield from self._choosing()
+        return (yield from naive_bayes.classify(self.model, self.case))
+
+    @cached_property
+    def model(self) -> Model:
+        """The finished model, which classifies the case."""
+        model: Model = final_model(self._choosing()) if self.is_split else self._trained
+        return model
+
+    @cached_property
+    def _trained(self) -> Model:
+        model: Model = final_model(self.training())
+        return model
+
+    def _choosing(self) -> Steps:
+        return naive_bayes.choose_smoothing(self._trained, *self.examples[1:])
+
+    def training(self) -> Steps:
+        (cases, y), classes = self.examples[0], len(self.problem.classes)
+        if self.is_text:
+            return naive_bayes.read(cases, y, classes, smoothing=self.settings["smoothing"])
+        return naive_bayes.train(
+            cases, y, classes, self.coded, smoothing=self.settings["smoothing"]
+        )
+
+    def cases(self, X: Array) -> Any:
+        """Rows as the model takes them. A message comes as its text, or as its code in the data."""
+        if not self.is_text:
+            return X
+        cells = X[:, 0].tolist()
+        return [self._tokens(cell if isinstance(cell, str) else self.text(cell)) for cell in cells]
+
+    def text(self, code: float) -> str:
+        return (self.problem.words[0] or ())[int(code)]
+
+    @cached_property
+    def message(self) -> str:
+        """The one that was typed, or picked from the data, or else the first held out."""
+        picked = [code for code in self.settings["query"][:1] if code in self.problem.X]
+        code = picked[0] if picked else self.problem.X[self.parts[-1][0], 0]
+        return str(self.settings["message"].strip() or self.text(code))
+
+    @cached_property
+    def clues(self) -> list[str]:
+        """Each word or value of the case, as the page names it."""
+        if self.is_text:
+            return [short(word) for word in self.case]
+        names = map(short, self.problem.names)
+        return [f"{name} = {self.value(j, self.case[j])}" for j, name in enumerate(names)]
+
+    def value(self, column: int, x: float) -> str:
+        words = self.problem.words[column]
+        if words is None:
+            return num(x)
+        return short(words[int(x)]) if x % 1 == 0 and 0 <= x < len(words) else "a new word"
+
+    @property
+    def subject(self) -> str:
+        if self.is_text:
+            return excerpt(self.message, 48)
+        values = [self.value(j, x) for j, x in enumerate(self.case[:5])]
+        return f"({', '.join(values)}{', …' * (len(self.case) > 5)})"
+
+    def _tokens(self, message: str) -> Message:
+        return tokens_of(message, clues=self.settings["clues"])
+
+    def _query(self) -> list[float]:
+        X = self.problem.X
+        usual = (
+            X[self.parts[-1][0]].tolist()
+            if self.coded
+            else [float(f"{mean:.3g}") for mean in X.mean(axis=0)]
+        )
+        query = list(self.settings["query"] or usual)
+        if len(query) != len(usual):
+            raise Refusal(
+                f"The case to classify needs {count(len(usual), 'value')}; it has {len(query)}.",
+                Offer("Choose one for me", {"query": ""}),
+            )
+        return query
+
+
+def short(text: str, length: int = 20) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -1,0 +1,298 @@
+"""The page's settings, and which part of the package answers for what."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from algorithms import naive_bayes
+from algorithms.core.settings import declare
+from algorithms.core.steps import Array, Step, Steps
+from algorithms.naive_bayes import (
+    Bag,
+    Columns,
+    Counted,
+    Decided,
+    Fitted,
+    Model,
+    Read,
+    Scored,
+    Tested,
+    Tried,
+    Weighed,
+)
+from algorithms.tokens import tokens_of
+from inputs.dataset import Dataset, excerpt
+
+from ..core.marks import Handle, Mark, Rule
+from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import listed, num
+from ..core.view import QUERY, Control, Estimator, Frame, Settings, View, declared
+from ..core.working import Block, Note, Offer
+from . import bars, export, learning, sheets
+from .lesson import Lesson
+from .picture import Picture
+from .reading import Reading, features_of, holds_messages, reading_of, spare_texts
+from .weighing import Weighing
+
+READING = declare("reading", Reading | None, None)
+SPLIT = declare("split", Literal["none", "ordered", "shuffled"], "none")
+MESSAGE = declare("message", str, "")
+OPENING_MESSAGES = {
+    "china": "Chinese Chinese Chinese Tokyo Japan",
+    "inbox": "Win a free cash prize tomorrow",
+}
+
+
+def _has_counts(settings: Settings) -> bool:
+    return settings["reading"] != "plane"
+
+
+def _is_text(settings: Settings) -> bool:
+    return bool(settings["reading"] == "text")
+
+
+class NaiveBayesView(View):
+    name = "naive_bayes"
+    order = 7
+    title = "Naive Bayes"
+    short_title = "Naive Bayes"
+    teaches = "Weigh each clue as if it stood alone, and let Bayes' rule add them up."
+    example = "data=three&size=60&noise=0.45&query=0.6,0.2"
+    exercise = "data=blobs&size=8&noise=0.8&grid=1&query=0,0"
+    presets: ClassVar = {
+        "A spam filter, message by message": "data=inbox&step=0",
+        "One word zeroes the product": "data=inbox&smoothing=0",
+        "Smoothing mends it": "data=inbox&smoothing=1",
+        "Every class gets zero": "data=inbox&smoothing=0&message=Claim your homework",
+        "Choose k on held-out messages": "data=inbox&split=shuffled&step=55",
+        "Clues besides words": "data=inbox&clues=1&message=HELLO, see example.com or call 99999",
+        "The four-document example": "data=china",
+        "Weather: a table of words": "data=weather&smoothing=0&query=2,0,0,1",
+        "One centre, two spreads": "data=circles&size=120&noise=0.2",
+        "XOR defeats independence": "data=xor&size=120&noise=0.2",
+    }
+    declared = declared(naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, QUERY)
+    controls: ClassVar = {
+        "message": Control(
+            "Message", "Type one and press Enter.", main=True, shown=_is_text, of_data=True
+        ),
+        "smoothing": Control(
+            "Smoothing k",
+            "Laplace smoothing adds k to every count.",
+            main=True,
+            suggestions=(0, *naive_bayes.CANDIDATES),
+            shown=lambda s: _has_counts(s) and s["split"] == "none",
+        ),
+        "split": Control(
+            "Choose k by validation",
+            "Trains on 80% of the rows, chooses k on 10%, and tests once on the last 10%.",
+            main=True,
+            names={
+                "none": "No: train on every row",
+                "ordered": "80/10/10, in file order",
+                "shuffled": "80/10/10, shuffled",
+            },
+            shown=_has_counts,
+            of_data=True,
+        ),
+        "clues": Control(
+            "Clues besides words",
+            "A word in capitals, a link and a number of five or more digits each add a token.",
+            main=True,
+            shown=_is_text,
+        ),
+        "query": Control(
+            "Point to classify",
+            "Its coordinates, such as 0, 1.5. You can also drag it.",
+            main=True,
+            shown=lambda s: not _has_counts(s),
+            of_data=True,
+        ),
+        "reading": Control(
+            "Read the data as",
+            "Only a single column of words can be read as messages.",
+            names={
+                "plane": "Points: the two axes",
+                "table": "A table: every column",
+                "text": "Messages",
+            },
+            of_data=True,
+        ),
+    }
+    takes_words = True
+
+    @classmethod
+    def defaults(cls, data: Dataset) -> Settings:
+        return {"message": OPENING_MESSAGES.get(data.recipe.name, "")} if data.recipe else {}
+
+    @classmethod
+    def features(cls, data: Dataset) -> tuple[str, ...]:
+        return features_of(data)
+
+    @classmethod
+    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
+        return reading_of(data, settings["reading"]) != "plane"
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        is_text = reading_of(problem.data, settings["reading"]) == "text"
+        self.reading = "text" if is_text else "plane" if plane else "table"
+        self.lesson = Lesson(problem, settings, is_text)
+        self.scored: list[Scored] = []
+        self.tested: Tested | None = None
+        self.pictures: dict[int, Picture] = {}
+
+    @property
+    def frame_budget(self) -> int:
+        return 400
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        training = naive_bayes.read if self.lesson.is_text else naive_bayes.train
+        return [
+            training,
+            *[naive_bayes.choose_smoothing] * self.lesson.is_split,
+            naive_bayes.classify,
+        ]
+
+    def steps(self) -> Steps:
+        return self.lesson.steps()
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, Tested):
+            self.tested = step
+            return "test"
+        if isinstance(step, Scored):
+            self.scored.append(step)
+        return "start of classifying" if isinstance(step, naive_bayes.Began) else None
+
+    @cached_property
+    def weighing(self) -> Weighing:
+        return Weighing(self.lesson, self.scored)
+
+    def stage(self) -> Board | None:
+        return Board("stage", "Words and log-odds", bars.WINDOW) if self.lesson.is_text else None
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        frame = self._told(step)
+        if self.plane:
+            return replace(frame, marks=self._marks(self.plane, step))
+        return replace(frame, hollow=self._held_out)
+
+    def _told(self, step: Step[Any]) -> Frame:
+        match step:
+            case Counted():
+                return learning.counted(self.lesson, step)
+            case Fitted():
+                return learning.fitted(self.lesson, step)
+            case Read():
+                return learning.read(self.lesson, step)
+            case Tried():
+                return learning.tried(self.lesson, step)
+            case Tested():
+                return learning.tested(self.lesson, step)
+        assert isinstance(step, Scored)
+        return self.weighing.frame(step)
+
+    @cached_property
+    def _held_out(self) -> Array | None:
+        on_a_table = self.lesson.is_split and not self.lesson.is_text
+        return np.concatenate(self.lesson.parts[1:]) if on_a_table else None
+
+    def _marks(self, plane: Plane, step: Step[Columns]) -> list[Mark]:
+        fitted, query = len(step.model.columns), self.lesson.case
+        if fitted not in self.pictures:
+            self.pictures[fitted] = Picture(plane, step.model)
+        picture, colour = self.pictures[fitted], None
+        marks: list[Mark] = [picture.backdrop]
+        if isinstance(step, Weighed):
+            x = query[step.place]
+            marks += [
+                Rule(y=x, style="guide") if step.place else Rule(x=x, style="guide"),
+                *picture.readings(step.place, x),
+            ]
+        if isinstance(step, Decided):
+            colour = self.problem.colours[naive_bayes.leaders(step.posteriors).argmax()]
+        height = plane.place(np.array(query))[1]
+        return [*marks, Handle("query", query, list(range(len(query))), "?", colour, height)]
+
+    def outcome(self) -> str:
+        last = self.trace.last
+        return self.weighing.verdict(last) if isinstance(last, Decided) else "Nothing is decided."
+
+    def panels(self) -> Iterator[Panel]:
+        if self.tested:
+            yield sheets.validation_curve(self.tested)
+        if isinstance(self.lesson.model, Bag):
+            yield sheets.telling_words(self.lesson, self.lesson.model)
+            yield sheets.messages(self.lesson)
+        else:
+            yield Board("odds", "Running log-odds", bars.WINDOW)
+
+    def notes(self) -> Iterator[Block]:
+        data, lesson = self.problem.data, self.lesson
+        if lesson.is_text:
+            if self.problem.names != data.features and not data.recipe:
+                others = [excerpt(name) for name in data.features if name not in self.problem.names]
+                without = (
+                    f", and not from {listed(others[:3] + ['others'] * (len(others) > 3), 'or')}"
+                    * bool(others)
+                )
+                yield Note(
+                    f"This page learns from the words of {excerpt(self.problem.names[0])}{without}."
+                )
+            if data.recipe and data.recipe.name == "inbox":
+                yield Note(
+                    "These messages are synthetic: a language model wrote and labelled them."
+                )
+        else:
+            yield from self._other_readings()
+        if self.reading == "table":
+            yield Note("Click a row to classify it.", screen_only=True)
+        if lesson.is_split:
+            yield Note(f"Validation sets the smoothing: k = {num(lesson.model.smoothing)}.")
+        elif self.settings["split"] != "none":
+            yield Note("Amounts need no smoothing, so there is no k to choose: every row trains.")
+        elif lesson.coded and self.settings["smoothing"] == 0:
+            yield Note(
+                "At k = 0 every class can get zero; the priors then decide, with no probability."
+            )
+
+    def _other_readings(self) -> Iterator[Block]:
+        data, target = self.problem.data, self.problem.plan.target or ""
+        for column in spare_texts(data)[:1]:
+            patch = {"features": f"@{data.names.index(column.name) + 1}"}
+            yield Offer(f"Learn from the words of {excerpt(column.name)} instead", patch)
+        if len(data.features) == 1 and holds_messages(data[target]):
+            label = data.features[0]
+            yield Note(f"The target, {excerpt(target)}, looks like messages rather than labels.")
+            yield Offer(
+                f"Predict {excerpt(label)} from them", {"target": f"@{data.names.index(label) + 1}"}
+            )
+
+    def resolved(self) -> Mapping[str, Any]:
+        query = {} if self.lesson.is_text else {"query": tuple(self.lesson.case)}
+        return {"reading": self.reading, **query}
+
+    def read(self, rows: Dataset, any_case: bool) -> Array:
+        if self.lesson.is_text:
+            return np.array(rows[self.problem.names[0]].texts(), object)[:, None]
+        return super().read(rows, any_case)
+
+    def predict(self, model: Model, X: Array) -> Array:
+        return model.predict(self.lesson.cases(X))
+
+    def probabilities(self, model: Model, X: Array) -> Array:
+        """Undefined, which JSON writes as null, where every class gets zero."""
+        scores = model.scores(self.lesson.cases(X))
+        return np.where(naive_bayes.all_zero(scores)[:, None], np.nan, model.posteriors(scores))
+
+    def describe(self, model: Model) -> dict[str, Any]:
+        return export.description(self.lesson, model, self.tested)
+
+    def estimator(self) -> Estimator | None:
+        return export.estimator(self.lesson)
