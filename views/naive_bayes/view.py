@@ -49,7 +49,7 @@ OPENING_MESSAGES = {
 
 
 def _has_counts(settings: Settings) -> bool:
-    return settings["reading"] != "plane"
+    return bool(settings["reading"] != "plane")
 
 
 def _is_text(settings: Settings) -> bool:
@@ -69,7 +69,7 @@ class NaiveBayesView(View):
         "One word zeroes the product": "data=inbox&smoothing=0",
         "Smoothing mends it": "data=inbox&smoothing=1",
         "Every class gets zero": "data=inbox&smoothing=0&message=Claim your homework",
-        "Choose k on held-out messages": "data=inbox&split=shuffled&step=55",
+        "Choose k on held-out messages": "data=inbox&split=shuffled&seed=3&step=55",
         "Clues besides words": "data=inbox&clues=1&message=HELLO, see example.com or call 99999",
         "The four-document example": "data=china",
         "Weather: a table of words": "data=weather&smoothing=0&query=2,0,0,1",
