@@ -14,6 +14,7 @@ WINDOW = ((0.0, 1.0), (0.0, 1.0))
 STAGE_ROWS = 12
 PANEL_ROWS = 5
 PALE = 1.0
+WAITING = Text((0.5, 0.5), "Once training is over, each clue will move a bar here.", style="guide")
 
 
 def tallies(

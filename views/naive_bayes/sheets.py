@@ -22,20 +22,18 @@ def telling_words(lesson: Lesson, bag: Bag) -> Sheet:
     for c in range(len(bag.sizes)):
         leans = evidence[:, c] - np.delete(evidence, c, axis=1).max(axis=1)
         best = np.lexsort([-bag.words.counts[c], -leans])[:TELLING_WORDS]
-        columns.append(
-            [
-                f"{short(bag.dictionary[w])} ×{arithmetic.product(leans[w])}"
-                if leans[w] > 0
-                else ""
-                for w in best
-            ]
-        )
+        columns.append([_telling(bag.dictionary[word], leans[word]) for word in best])
     rows = [row for row in zip(*columns, strict=True) if any(row)]
     note = Note(
         "How many times as likely as in any other class, after training, "
         f"at k = {num(bag.smoothing)}."
     )
     return Sheet("words", "Telling words", [note, Table(lesson.problem.tags, rows)])
+
+
+def _telling(word: str, lean: float) -> str:
+    strength = "(only here)" if lean == np.inf else f"×{arithmetic.product(lean)}"
+    return f"{short(word)} {strength}" if lean > 0 else ""
 
 
 def messages(lesson: Lesson) -> Sheet:

@@ -179,6 +179,8 @@ class NaiveBayesView(View):
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         frame = self._told(step)
+        if not self.lesson.is_text:
+            frame = replace(frame, over={"odds": [bars.WAITING], **(frame.over or {})})
         if self.plane:
             return replace(frame, marks=self._marks(self.plane, step))
         return replace(frame, hollow=self._held_out)
