@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, interaction, reading
+from . import computing, crowd, interaction, reading, spam
 from .harness import launch_browser
 from .scenes import SETTINGS
 
@@ -32,6 +32,7 @@ PARTS: dict[str, Part] = {
     "heaviest": crowd.heaviest,
     "crowd": crowd.one_link,
     "redrawing": crowd.redrawing,
+    "spam": lambda pages: spam.spam(),
     "reading": lambda pages: reading.reading(),
 }
 

@@ -6,6 +6,7 @@ SETTINGS = {
     "perceptron": "data=blobs&noise=0.3",
     "svm": "data=moons&kernel=rbf&C=1",
     "knn": "data=moons&noise=0.3",
+    "naive_bayes": "data=moons&noise=0.3",
 }
 
 # The slowest links that are known: the most points, much noise, and the largest budgets.
@@ -15,6 +16,7 @@ HEAVIEST = {
     "gradient_descent": f"{NOISY}&degree=12&scale=standardise&optimiser=adam&epochs=100000",
     "perceptron": f"{NOISY}&extra=quadratic&variant=pocket&order=shuffled&epochs=10000&query=0,0",
     "svm": f"{NOISY}&kernel=poly&degree=10&C=1e12&multiclass=one_vs_all&query=0,0",
+    "naive_bayes": "data=three&size=2000&noise=1&split=shuffled",
     "knn": f"{NOISY}&grid=1&k=50&metric=minkowski&weighting=distance",
 }
 

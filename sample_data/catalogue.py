@@ -82,7 +82,7 @@ TABLES = {
     "inbox": Table(
         "Inbox (synthetic)",
         "Synthetic: written and labelled by a language model for Chalkstep; no message is real",
-        "The same as Chalkstep's",
+        "Part of Chalkstep",
         text="message",
     ),
 }

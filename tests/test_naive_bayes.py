@@ -270,3 +270,14 @@ def test_messages_agree_with_scikit_learn_and_stepping_agrees_with_predicting(se
     )
     likelihoods = np.exp(model.words.log_likelihoods(np.arange(len(model.dictionary)), k))
     assert likelihoods.sum(axis=0) == pytest.approx(1)
+
+
+def test_a_one_column_file_of_messages(command):
+    found = command("china", f"document\n{FIFTH}\nTokyo, Japan\n{'Macao ' * 5000}\n")
+    assert found["predictions"] == ["China", "other", "China"]
+    assert found["probabilities"][0]["China"] == pytest.approx(0.68976, abs=5e-6)
+
+
+def test_two_word_messages_after_their_labels(command):
+    source = "label,text\nspam,win cash\nspam,free prize\nham,see you\nham,lunch today\n"
+    assert command(source, "text\nwin a prize\n")["predictions"] == ["spam"]

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from algorithms.core.settings import write_number
+from algorithms.core.settings import LONGEST_TEXT, write_number
 from algorithms.core.steps import Array
 from inputs.dataset import BadInput, Dataset, excerpt, pick
 from inputs.link import split_names
@@ -76,6 +76,12 @@ def _trace(options: argparse.Namespace) -> str:
             scene.data, plan_for(scene.view, scene.data, scene.settings, staged=False)[0]
         )
         queries = _queries(options, problem, notes)
+        if scene.settings.get("message") == "" and len(queries.columns) == 1:
+            # The first message is traced too, unless it is too long to be a setting.
+            first_text = queries.columns[0].texts()[0]
+            scene = scene.patched(
+                {"message": first_text} if len(first_text) <= LONGEST_TEXT else {}
+            )
         if scene.settings.get("query") == ():
             first = _readable(problem.read, queries, options)[0]
             scene = scene.patched({"query": ",".join(map(write_number, first))})
@@ -147,7 +153,8 @@ def _queries(options: argparse.Namespace, problem: Problem, notes: list[str]) ->
     data = problem.data
     used = list(dict.fromkeys(one.column for one in problem.plan.inputs))
     try:
-        grid = read_grid(_content(options.predict), options.predict)
+        prose = len(used) == 1 and any(" " in word for word in data[used[0]].words or ())
+        grid = read_grid(_content(options.predict), options.predict, prose=prose)
         known = {name.casefold() for name in data.names}
         named = any(known & {cell.casefold() for cell in row.cells} for row in grid.rows[:20])
         words = {word for name in used for word in data[name].words or ()}

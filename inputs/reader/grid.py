@@ -45,7 +45,8 @@ class Grid:
     is_number: tuple[bool, ...] = ()
 
 
-def read_grid(content: bytes, name: str, sheet: str | None = None) -> Grid:
+def read_grid(content: bytes, name: str, sheet: str | None = None, prose: bool = False) -> Grid:
+    """In `prose`, spaces separate nothing, and a first line of one cell makes every line one."""
     if len(content) > MOST_BYTES:
         raise BadInput(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
     suffix = PurePath(name).suffix.lower()
@@ -58,7 +59,7 @@ def read_grid(content: bytes, name: str, sheet: str | None = None) -> Grid:
     if sheet is not None:
         raise BadInput("Only an .xlsx workbook has sheets to choose from.")
     text = _tidy(decode(content))
-    return _read_arff(text) if suffix == ".arff" else _read_delimited(text)
+    return _read_arff(text) if suffix == ".arff" else _read_delimited(text, prose)
 
 
 def decode(content: bytes) -> str:
@@ -78,7 +79,7 @@ def _tidy(text: str) -> str:
     return INVISIBLE.sub("", unicodedata.normalize("NFC", text))
 
 
-def _read_delimited(text: str) -> Grid:
+def _read_delimited(text: str, prose: bool) -> Grid:
     if not text.strip():
         return Grid([])
     sample = text[:DIALECT_SAMPLE]
@@ -86,7 +87,11 @@ def _read_delimited(text: str) -> Grid:
         sample = sample.rpartition("\n")[0] or sample
     # One name over "1,5" and "2,5" is one column with decimal commas.
     separators = ["\t"] if ONE_COLUMN.fullmatch(sample.strip()) else SEPARATORS
-    dialect = clevercsv.Detector().detect(sample, separators)
+    dialect: clevercsv.dialect.SimpleDialect | None
+    if prose and not re.search(r"[,;|\t]", sample.strip().partition("\n")[0]):
+        dialect = clevercsv.dialect.SimpleDialect("", '"', "")
+    else:
+        dialect = clevercsv.Detector().detect(sample, separators[:4] if prose else separators)
     if dialect is None:
         raise BadInput("It is unclear what separates the cells. Save the file again as CSV.")
     reader = csv.reader(

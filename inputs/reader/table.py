@@ -14,7 +14,6 @@ from .layout import find_table
 from .numerals import Decimal, Numerals, read_numerals
 
 Kind = Literal["number", "words"]
-# In a table this short, labels that all differ are more likely classes than identifiers.
 HAND_SIZED = 12
 FLAG_REASONS = {
     "identifier": "it looks like an identifier",
@@ -188,11 +187,7 @@ def _fault(
 def choose(data: Dataset, choices: Choices) -> Dataset:
     """By default, the last usable column is the target and the other usable ones are features."""
     if choices.target is None:
-        passable = ("", "identifier") if len(data) <= HAND_SIZED else ("",)
-        candidates = (
-            c.name for c in reversed(data.columns) if c.flag in (passable if c.words else ("",))
-        )
-        target = next(candidates, None)
+        target = _likely_target(data)
     elif choices.target == "none" and "none" not in data.names:
         target = None
     else:
@@ -209,3 +204,13 @@ def choose(data: Dataset, choices: Choices) -> Dataset:
                 None,
             )
     return replace(data, target=target).with_features(features)
+
+
+def _likely_target(data: Dataset) -> str | None:
+    for column in reversed(data.columns):
+        # In a short table, single words that all differ are more likely classes than identifiers.
+        words = column.words if column.flag == "identifier" and len(data) <= HAND_SIZED else None
+        rivals = any(other.words and not other.flag for other in data.columns)
+        if not column.flag or (words and not (rivals and any(" " in word for word in words))):
+            return column.name
+    return None
