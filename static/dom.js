@@ -150,7 +150,7 @@ export function openDialog(parent, title, ...content) {
     el("div", {}, header, ...content),
   );
   dialog.onclose = () => dialog.remove();
-  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   parent.append(dialog);
   dialog.showModal();
   return dialog;

@@ -31,10 +31,11 @@ def page_top(view: type[View] | None) -> None:
         views = list(VIEWS.values())
         for other in views[:IN_THE_BAR]:
             _page_link(other, other.short_title, view)
-        if views[IN_THE_BAR:]:
-            with st.popover("More topics", type="tertiary"):
-                for other in views[IN_THE_BAR:]:
-                    _page_link(other, other.title, view)
+        if view and view in views[IN_THE_BAR:]:
+            _page_link(view, view.short_title, view)
+        with st.popover("More topics", type="tertiary", key=f"topics_{view and view.name}"):
+            for other in views[IN_THE_BAR:]:
+                _page_link(other, other.title, view)
 
 
 def _page_link(view: type[View], label: str, open_view: type[View] | None) -> None:
