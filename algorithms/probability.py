@@ -82,20 +82,18 @@ class Compared(Step[Joint]):
 
 def read_table(weights: Array, *, given: Literal["x", "y"] = "x") -> Steps:
     known = Joint(table := (yield from normalise(weights, "table")))
-    for x, row in enumerate(table):
-        known = replace(known, x=(*known.x, float(row.sum())))  #: P(x) ← the sum of its row
-        yield Marginalised(known, "x", x)
-    for y, column in enumerate(table.T):
-        known = replace(known, y=(*known.y, float(column.sum())))  #: P(y) ← the sum of its column
-        yield Marginalised(known, "y", y)
+    for x, total in enumerate(table.sum(axis=1).tolist()):  #: each P(x) ← the sum of its row
+        yield Marginalised(known := replace(known, x=(*known.x, total)), "x", x)
+    for y, total in enumerate(table.sum(axis=0).tolist()):  #: each P(y) ← the sum of its column
+        yield Marginalised(known := replace(known, y=(*known.y, total)), "y", y)
     lines, marginals = (table, known.x) if given == "x" else (table.T, known.y)
     for b, marginal in enumerate(marginals):  #: for each given value b
         earlier, shares = known.conditionals, []
         if marginal == 0:  #: skip it if P(b) = 0
             yield Skipped(known := replace(known, conditionals=(*earlier, ())), b)
             continue
-        for a, both in enumerate(lines[b]):
-            shares.append(float(both / marginal))  #: P(a | b) ← P(a, b) / P(b)
+        for a, share in enumerate(lines[b] / marginal):  #: each P(a | b) ← P(a, b) / P(b)
+            shares.append(float(share))
             yield Conditioned(known := replace(known, conditionals=(*earlier, (*shares,))), b, a)
     gaps = abs(table - np.outer(known.x, known.y))  #: independent if every P(x, y) = P(x) P(y)
     x, y = np.argwhere(gaps >= gaps.max() - ROUNDING / 2)[0].tolist()
@@ -381,8 +379,7 @@ def share_out(z: Array) -> Steps:
     yield Scored(known := Scores(z))  #: z ← a score for each class
     known = replace(known, lowered=tuple(z - z.max()))  #: take the highest score off every score
     yield Lowered(known)
-    for i, score in enumerate(known.lowered):
-        power = math.exp(score)  #: for each class, e ← exp(z − max z)
+    for i, power in enumerate(map(math.exp, known.lowered)):  #: for each class, e ← exp(z − max z)
         yield Raised(known := replace(known, powers=(*known.powers, power)), i)
     yield Summed(known := replace(known, total=sum(known.powers)))  #: S ← Σ e
     for i, share in enumerate(softmax(z).tolist()):  #: for each class, p ← e / S

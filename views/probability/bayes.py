@@ -11,7 +11,7 @@ from algorithms.probability import Examined, Inverted, Pooled, Screening
 
 from ..core.marks import NEUTRAL, SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
-from ..core.text import num
+from ..core.text import num, percent
 from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Offer, Quantity, formula
 from .bars import segment
@@ -25,8 +25,8 @@ STRIP = (-0.26, -0.15)
 
 
 def _percent(share: float) -> str:
-    """Unlike a fixed number of decimals, this keeps a rare illness apart from none."""
-    return f"{num(100 * share)}%"
+    """Near the ends, more decimals keep rare apart from never."""
+    return percent(share) if 0.1 <= share <= 0.9 else f"{num(100 * share)}%"
 
 
 class BayesRule(Topic):

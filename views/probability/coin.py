@@ -109,8 +109,8 @@ class Coin(Draws):
     def picture(self, tally: Tally) -> Iterator[Mark]:
         yield self._scenery(*tally.counts.tolist())
         if tally.mle is not None and tally.map is not None:
-            yield from self._peak("MAP", tally.map[0], 1.02, "model")
             yield from self._peak("MLE", tally.mle[0], 1.11, "change")
+            yield from self._peak("MAP", tally.map[0], 1.02, "model")
 
     def _peak(self, name: str, theta: float, top: float, style: Style) -> Iterator[Mark]:
         yield segment((theta, 0), (theta, top), style, 0.4)

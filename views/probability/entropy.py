@@ -62,9 +62,6 @@ class Uncertainty(Topic):
     def steps(self) -> Steps:
         return probability.measure_uncertainty(*self.weights.values())
 
-    def resolved(self) -> Mapping[str, Any]:
-        return {Q.name: tuple(self.weights[Q.name].tolist())}
-
     def stage(self) -> Board:
         return self.bars.board(
             self.title, "Solid: the truth p. Pale: the model q. Drag the handles."

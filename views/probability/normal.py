@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board, Panel
 from ..core.text import factor, num
 from ..core.view import Control, Frame, Settings
-from ..core.working import Block, Note, Quantity, formula
+from ..core.working import Block, Note, Quantity, Table, formula
 from . import weights
 from .bars import segment
 from .topic import Topic
@@ -72,7 +73,14 @@ class NormalInterval(Topic):
         dots: list[Mark] = []
         for x, below in zip(known.ends, known.below, strict=False):
             dots += [segment((self.across[0], below), (x, below), "focus", 0.5), Dot((x, below))]
-        return replace(self._told(step), marks=list(self._picture(step)), over={"below": dots})
+        frame = self._told(step)
+        rows = zip_longest(
+            "ab", *(map(num, column) for column in (known.ends, known.z, known.below)), fillvalue=""
+        )
+        working = [*frame.working, Table(["end", "x", "z", "Φ(z)"], list(rows))]
+        return replace(
+            frame, working=working, marks=list(self._picture(step)), over={"below": dots}
+        )
 
     def _told(self, step: Step[Any]) -> Frame:
         known = step.model

@@ -45,6 +45,3 @@ class Topic(ABC):
 
     def notes(self) -> Iterator[Block]:
         return iter(())
-
-    def resolved(self) -> Mapping[str, Any]:
-        return {}

@@ -1,6 +1,6 @@
 """The probability page, which hands each run to the chosen topic."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -106,9 +106,6 @@ class ProbabilityView(View):
 
     def notes(self) -> Iterator[Block]:
         return self.topic.notes()
-
-    def resolved(self) -> Mapping[str, Any]:
-        return self.topic.resolved()
 
     def outcome(self) -> str:
         return self.topic.outcome(self.trace.last)
