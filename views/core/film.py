@@ -10,6 +10,7 @@ from algorithms.core.recorder import Recorded
 from algorithms.core.steps import Array
 from inputs.dataset import Dataset
 
+from .panels import Sheet
 from .plane import Plane
 from .problem import Problem
 from .progress import report_progress
@@ -47,6 +48,8 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     content["points"] = len(problem.rows) if problem else 0
     if isinstance(run, Run) and (stage := run.view.stage()):
         content["stage"] = stage
+    elif isinstance(run, Refused) and not run.uses_data:
+        content["stage"] = Sheet("stage", "Stage")
     elif plane and len(plane.problem.classes) <= len(GLYPHS):
         drawn = plane.problem.rows
         content["stage"] = _plane_stage(plane)

@@ -39,6 +39,7 @@ class Refused:
     refusal: Refusal
     problem: Problem | None
     plane: Plane | None
+    uses_data: bool
 
     @property
     def footprint(self) -> int:
@@ -208,6 +209,6 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
         trace = record(shown.steps(), keep=shown.frame_budget, limit=limit, watch=watch)
     except Unsuitable as error:
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
-        return Refused(data, refusal, problem, plane)
+        return Refused(data, refusal, problem, plane, view.uses_data)
     shown.finish(trace)
     return Run(shown, trace, dict(events))

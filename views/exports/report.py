@@ -15,10 +15,11 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
     """`queries` are rows to predict, as the view has read them."""
     problem, view, model = run.problem, run.view, run.trace.last.model
     remarks = [block.text for block in view.notes() if isinstance(block, Note)]
+    inputs = problem.plan.inputs if view.uses_data else ()
     document = {
         "algorithm": view.name,
         "rows": len(problem.rows),
-        "features": list(dict.fromkeys(one.column for one in problem.plan.inputs)),
+        "features": list(dict.fromkeys(one.column for one in inputs)),
         "target": problem.plan.target,
         "settings": {
             **settings,

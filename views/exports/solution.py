@@ -36,7 +36,8 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
         )
         for s in run.view.declared
     }
-    yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")
+    if run.view.uses_data:
+        yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")
     yield Note(
         "Settings: "
         + ", ".join(f"{name} = {text}" for name, text in values.items() if text not in ("", "auto"))
@@ -44,7 +45,7 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
     )
     yield from map(Note, [*notes, *problem.notes])
     yield from run.view.notes()
-    if len(problem.rows) <= MOST_ROWS_LISTED:
+    if run.view.uses_data and len(problem.rows) <= MOST_ROWS_LISTED:
         yield _data_table(run)
     expected = 0
     for kept in run.trace.kept:
