@@ -64,8 +64,8 @@ SYMBOLS = {
     ),
     **dict(
         zip(
-            "ΣΔ∇∂✓ŷ",
-            [r"\Sigma", r"\Delta", r"\nabla", r"\partial", r"\checkmark", r"\hat{y}"],
+            "ΣΦΔ∇∂✓ŷ",
+            [r"\Sigma", r"\Phi", r"\Delta", r"\nabla", r"\partial", r"\checkmark", r"\hat{y}"],
             strict=True,
         )
     ),
