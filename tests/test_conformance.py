@@ -21,6 +21,7 @@ from views.core.scene import Scene
 from views.core.view import control_of
 
 PAGES = list(VIEWS)
+DATA_PAGES = [page for page in PAGES if VIEWS[page].uses_data]
 SCENES = [
     pytest.param(page, query, id=f"{page}: {name}")
     for page, view in VIEWS.items()
@@ -144,7 +145,7 @@ def test_extreme_settings_end_and_survive_a_link(page, name):
         check_film(result, scene.settings)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", DATA_PAGES)
 @pytest.mark.parametrize("case", AWKWARD)
 def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
     data, declared = table(AWKWARD[case]), scene_of(page).declared
@@ -164,7 +165,7 @@ def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
                 check_film(result, scene_of(page, query, data).settings)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", DATA_PAGES)
 @pytest.mark.parametrize("sample", ["penguins", "weather", "cars", "study_hours", "iris"])
 def test_a_refusal_offers_a_way_on_that_works(page, sample):
     scene = scene_of(page, f"data={sample}")
