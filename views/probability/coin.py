@@ -11,7 +11,7 @@ import scipy
 from algorithms import probability
 from algorithms.core.settings import Pattern, declare
 from algorithms.core.steps import Array, Step, Steps
-from algorithms.probability import Chance, Counted, Tally
+from algorithms.probability import Chance, Counted, Drawn, Tally
 
 from ..core.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
 from ..core.panels import Board, Panel
@@ -106,11 +106,14 @@ class Coin(Draws):
             ]
         return Board("stage", self.title, ((-0.04, 1.04), (-0.15, TOP)), marks)
 
-    def picture(self, tally: Tally) -> Iterator[Mark]:
+    def picture(self, step: Step[Tally]) -> Iterator[Mark]:
+        tally = step.model
         yield self._scenery(*tally.counts.tolist())
         if tally.mle is not None and tally.map is not None:
-            yield from self._peak("MLE", tally.mle[0], 1.11, "change")
-            yield from self._peak("MAP", tally.map[0], 1.02, "model")
+            # A flip moves the curves, and the estimates catch up in the next step.
+            tense = " was" if isinstance(step, Drawn) else ""
+            yield from self._peak(f"MLE{tense}", tally.mle[0], 1.11, "change")
+            yield from self._peak(f"MAP{tense}", tally.map[0], 1.02, "model")
 
     def _peak(self, name: str, theta: float, top: float, style: Style) -> Iterator[Mark]:
         yield segment((theta, 0), (theta, top), style, 0.4)

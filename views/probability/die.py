@@ -8,7 +8,7 @@ import numpy as np
 from algorithms import probability
 from algorithms.core.settings import Numbers, Pattern, declare
 from algorithms.core.steps import Array, Step, Steps
-from algorithms.probability import Counted, Normalised, Tally, Weighed
+from algorithms.probability import Counted, Drawn, Estimated, Normalised, Tally, Weighed
 
 from ..core.marks import Group, Mark
 from ..core.panels import Board, Panel
@@ -91,9 +91,10 @@ class Die(Draws):
             questions=[weights.normalising_question(step)],
         )
 
-    def picture(self, tally: Tally) -> Iterator[Mark]:
-        if tally.draws:
-            yield self.bars.spotlight(int(self.outcomes[tally.draws - 1]))
+    def picture(self, step: Step[Tally]) -> Iterator[Mark]:
+        tally = step.model
+        if isinstance(step, Drawn | Estimated):
+            yield self.bars.spotlight(step.outcome)
         if tally.mle is not None and tally.map is not None:
             yield from self.bars.bars(tally.mle, -0.38, -0.02)
             yield from self.bars.bars(tally.map, 0.02, 0.38, PALE)

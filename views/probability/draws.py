@@ -55,14 +55,14 @@ class Draws(Topic):
     imagined: Array
 
     @abstractmethod
-    def picture(self, tally: Tally) -> Iterator[Mark]: ...
+    def picture(self, step: Step[Tally]) -> Iterator[Mark]: ...
 
     @abstractmethod
     def followed(self, outcome: int) -> int:
         """The outcome whose estimates are worked out after this one is drawn."""
 
     def frame(self, step: Step[Any]) -> Frame:
-        return replace(self._told(step), marks=list(self.picture(step.model)))
+        return replace(self._told(step), marks=list(self.picture(step)))
 
     def _told(self, step: Step[Any]) -> Frame:
         match step:

@@ -141,8 +141,8 @@ class Uncertainty(Topic):
             sentence = f"The Gini impurity, the chance that two draws differ, is {num(total)}."
         else:
             sentence = (
-                f"The cross-entropy in bits is {num(total)}. Its excess over the entropy, "
-                f"{num(_divergence(known))}, is the cost of believing q: the KL divergence."
+                f"The cross-entropy in bits is {num(total)}. Believing q costs "
+                f"{num(_divergence(known))} more than the entropy: that is the KL divergence."
             )
         return Frame(sentence, [_sum(step)])
 
