@@ -4,17 +4,15 @@
 """
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Literal
 
 import numpy as np
 
-from .core.settings import Range
 from .core.steps import Array, Record
 from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED, Loss
+from .penalties import Penalised, Penalty, Strength
 
 Model = Literal["linear", "logistic", "softmax"]
-Penalty = Literal["none", "l2", "l1"]
-Strength = Annotated[float, Range(0, 1e6)]
 
 # A sum this small beside its terms is rounding error, and by hand would be zero.
 ROUNDING = 1e-14
@@ -33,7 +31,7 @@ class Reading(Record):
         return self.mean_loss + self.penalty
 
 
-class Objective(Record):
+class Objective(Record, Penalised):
     """`X` begins with a column of ones. `targets` has a row for each output."""
 
     X: Array
@@ -60,26 +58,6 @@ class Objective(Record):
         if self.penalty != "none":
             gradient, cost = gradient + self.pull(theta, gradient), float(self.cost(theta))
         return Reading(float(losses.sum()) / len(X), cost, sums, gradient)
-
-    def cost(self, theta: Array) -> Array:
-        """The penalty: λ‖w‖²/2, or λΣ|w|."""
-        return np.asarray((abs(theta) if self.penalty == "l1" else theta**2 / 2) @ self.strengths)
-
-    def pull(self, theta: Array, slope: Array) -> Array:
-        """The penalty's gradient. At its corner, L1 cancels what it can of the loss's slope."""
-        if self.penalty != "l1":
-            return np.asarray(self.strengths * theta)
-        held = np.clip(-slope, -self.strengths, self.strengths)
-        return np.where(theta == 0, held, self.strengths * np.sign(theta))
-
-    def moved(self, theta: Array, change: Array, gradient: Array) -> Array:
-        """θ + change. Under L1, weights stop at zero and leave it only downhill, as otherwise
-        they would hop over the corner for ever."""
-        after = theta + change
-        if self.penalty == "l1":
-            side = np.where(theta == 0, -np.sign(gradient), np.sign(theta))
-            after[(self.strengths > 0) & (np.sign(after) != side)] = 0
-        return np.asarray(after)
 
     def over_slice(self, theta: Array, slots: tuple[int, int], pairs: Array) -> Array:
         """The loss as two of the first output's weights take each pair of values."""

@@ -1,0 +1,43 @@
+"""L1 and L2 penalties on a flat vector of weights θ."""
+
+from abc import ABC, abstractmethod
+from typing import Annotated, Literal
+
+import numpy as np
+
+from .core.settings import Range
+from .core.steps import Array
+
+Penalty = Literal["none", "l2", "l1"]
+Strength = Annotated[float, Range(0, 1e6)]
+
+
+class Penalised(ABC):
+    """Something to minimise that charges for the size of its weights."""
+
+    penalty: Penalty
+
+    @property
+    @abstractmethod
+    def strengths(self) -> Array:
+        """λ for each weight, and 0 for each bias."""
+
+    def cost(self, theta: Array) -> Array:
+        """The penalty: λ‖w‖²/2, or λΣ|w|."""
+        return np.asarray((abs(theta) if self.penalty == "l1" else theta**2 / 2) @ self.strengths)
+
+    def pull(self, theta: Array, slope: Array) -> Array:
+        """The penalty's gradient. At its corner, L1 cancels what it can of the loss's slope."""
+        if self.penalty != "l1":
+            return np.asarray(self.strengths * theta)
+        held = np.clip(-slope, -self.strengths, self.strengths)
+        return np.where(theta == 0, held, self.strengths * np.sign(theta))
+
+    def moved(self, theta: Array, change: Array, gradient: Array) -> Array:
+        """θ + change. Under L1, weights stop at zero and leave it only downhill, as otherwise
+        they would hop over the corner for ever."""
+        after = theta + change
+        if self.penalty == "l1":
+            side = np.where(theta == 0, -np.sign(gradient), np.sign(theta))
+            after[(self.strengths > 0) & (np.sign(after) != side)] = 0
+        return np.asarray(after)
