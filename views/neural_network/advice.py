@@ -1,0 +1,54 @@
+"""What the user should know about a whole run, and ways on."""
+
+from collections.abc import Iterator
+
+from algorithms.core.settings import write_number
+from algorithms.neural_network import EpochStep
+
+from ..core.text import count, num
+from ..core.working import Block, Note, Offer
+from .setup import Setup
+
+# Inputs beyond this size saturate freshly drawn units.
+LARGE_INPUT = 30
+
+
+def notes(setup: Setup, first_loss: float, last: EpochStep, diverged: bool) -> Iterator[Block]:
+    problem, settings, training = setup.problem, setup.settings, setup.training
+    if diverged or (last.loss > first_loss and training.penalty == "none"):
+        what = "blew up" if diverged else "ended higher than it began"
+        yield Note(f"The loss {what}: steps at η = {num(settings['rate'])} overshoot.")
+        if (smaller := float(f"{settings['rate'] / 10:.3g}")) > 1e-29:
+            yield Offer(f"Try η = {num(smaller)}", {"rate": write_number(smaller)})
+    elif dead := _dead_units(setup, last):
+        yield Note(f"Dead ReLU units, at zero for every point, cannot learn: {dead} at the end.")
+    largest = max(abs(problem.X).max(), abs(training.targets).max())
+    if largest > LARGE_INPUT and not problem.plan.standardise:
+        yield Offer(
+            "Numbers this large are hard to learn from: standardise", {"scale": "standardise"}
+        )
+    if setup.scales_target:
+        yield Note(
+            f"The network learns the standardised target, "
+            f"(y − {num(setup.y_shift)}) / {num(setup.y_scale)}."
+        )
+    if training.penalty == "l1":
+        weights = last.model[training.strengths > 0]
+        yield Note(
+            f"L1 leaves {(weights == 0).sum():,} of {count(len(weights), 'weight')} at zero."
+        )
+    if settings["point"] not in (1, setup.point):
+        yield Note(f"Row {settings['point']:,} is not a training point; {setup.point} stands in.")
+    if settings["inspect"] > last.epoch:
+        yield Note(f"Epoch {settings['inspect']:,}, chosen for working out, is past the run's end.")
+    if len(settings["start"]) not in (0, setup.network.size):
+        given = count(len(settings["start"]), "starting weight")
+        fate = "the rest are random" if len(settings["start"]) < setup.network.size else "no more"
+        yield Note(f"{given} given; this network takes {setup.network.size:,}, and {fate}.")
+
+
+def _dead_units(setup: Setup, step: EpochStep) -> int:
+    if setup.network.activation.name != "relu":
+        return 0
+    hidden = setup.outputs(step.model, setup.problem.X)[1:-1]
+    return sum(int((~layer.any(axis=1)).sum()) for layer in hidden)

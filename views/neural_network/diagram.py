@@ -1,0 +1,192 @@
+"""The network as a drawing: a small picture for each unit, and a line for each weight."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
+
+from ..core.marks import (
+    NEUTRAL,
+    Box,
+    Curve,
+    Group,
+    Inset,
+    Mark,
+    Path,
+    Polynomial,
+    Regions,
+    Score,
+    Text,
+)
+from ..core.panels import Board, padded
+from ..core.plane import Plane
+from ..core.text import fixed, num
+from .picture import Picture, powers_on
+from .setup import Setup
+
+# The board is one unit high. Its foot holds the key.
+WIDTH = 2.3
+MARGIN = 0.4
+FOOT = 0.1
+LARGEST_PICTURE = 0.3
+NEGATIVE, POSITIVE = SIGNS = (0, 1)
+# Lines come in a few thicknesses, so that frames can share them.
+THICKNESSES = 8
+HEAVY_WEIGHT = 3.0
+DEPTH = 2.6
+STEEPNESS = {"sigmoid": 5.0, "tanh": 3.0, "relu": 1.5}
+
+
+class Diagram:
+    def __init__(self, setup: Setup, plane: Plane) -> None:
+        self.setup, self.plane, self.network = setup, plane, setup.network
+        self.window = plane.window.tolist()
+        self.xs = np.linspace(MARGIN, WIDTH - MARGIN, self.network.depth + 1).tolist()
+        self.boxes = [self._boxes(layer) for layer in range(self.network.depth + 1)]
+        self._curve, self._line = cache(self._new_curve), cache(self._new_line)
+
+    def board(self) -> Board:
+        return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True)
+
+    def at_rest(self, picture: Picture) -> list[Mark]:
+        lines = [
+            line
+            for layer, (_, W) in enumerate(self.network.layers(picture.theta), 1)
+            for line in self._lines(layer, W / HEAVY_WEIGHT)
+        ]
+        return [*lines, *self._units(picture), self._fixtures]
+
+    def at_work(self, picture: Picture, step: LayerStep) -> list[Mark]:
+        """One layer's lines, with the numbers at both their ends."""
+        layer, marks = step.layer, list(self._faint_lines(step.layer))
+        sizes, meaning = self.network.layers(step.model)[layer - 1][1] / HEAVY_WEIGHT, "weight"
+        left, right = ("a", step.inputs), ("δ", step.inputs)
+        match step:
+            case Fed():
+                right = "z" if layer == self.network.depth else "a", step.outputs
+            case Scored():
+                right = "δ", step.deltas
+            case Differentiated():
+                gradient, right = step.gradient[:, 1:], ("δ", step.deltas)
+                sizes, meaning = 1.5 * gradient / (abs(gradient).max() or 1), "gradient"
+            case PassedBack():
+                left, right = ("δ", step.earlier), ("δ", step.deltas)
+        marks += [*self._lines(layer, sizes), *self._units(picture), *self._features]
+        if layer == 1:
+            named = zip(self.setup.feature_names, step.inputs[:, 0], strict=True)
+            marks += self._beside(0, [f"{name}: {_short(value)}" for name, value in named], -1)
+        else:
+            marks += self._beside(0, self.setup.feature_names, -1)
+            marks += self._beside(layer - 1, [_short(value) for value in left[1][:, 0]], -1)
+        marks += self._beside(layer, [_short(value) for value in right[1][:, 0]], 1)
+        ends = f"{'x' if layer == 1 else left[0]} on the left, {right[0]} on the right"
+        unit = self.setup.worked_unit(worked := layer - isinstance(step, PassedBack))
+        return [*marks, Box(self.boxes[worked][unit], style="focus"), *_key(meaning, ends)]
+
+    def _boxes(self, layer: int) -> list[list[float]]:
+        """Hidden layers share one size, so the player works out all their pictures in one pass."""
+        widths = self.network.widths
+        crowd = widths[layer] if layer in (0, self.network.depth) else max(widths[1:-1])
+        pitch = (1 - FOOT) / crowd
+        gap = self.xs[1] - self.xs[0]
+        half, x = min(0.86 * pitch, LARGEST_PICTURE, 0.45 * gap) / 2, self.xs[layer]
+        ys = (1 + FOOT) / 2 + pitch * ((widths[layer] - 1) / 2 - np.arange(widths[layer]))
+        return [np.round([x - half, x + half, y - half, y + half], 3).tolist() for y in ys]
+
+    def _new_curve(self, layer: int, unit: int, source: int) -> Array:
+        (_, x0, *from_ys), (x1, _, *to_ys) = self.boxes[layer - 1][source], self.boxes[layer][unit]
+        t, y0, y1 = np.linspace(0, 1, 17), sum(from_ys) / 2, sum(to_ys) / 2
+        points = np.column_stack([x0 + (x1 - x0) * t, y0 + (y1 - y0) * t**2 * (3 - 2 * t)])
+        return points.astype(np.float32)
+
+    def _new_line(self, layer: int, unit: int, source: int, level: int) -> Path:
+        colour, weight = SIGNS[level > 0], round(0.2 * abs(level), 1)
+        return Path(self._curve(layer, unit, source), colour=colour, weight=weight)
+
+    def _lines(self, layer: int, sizes: Array) -> Iterator[Mark]:
+        """A size of exactly zero has no line."""
+        levels = (np.sign(sizes) * np.ceil(THICKNESSES * np.tanh(abs(sizes)))).astype(int)
+        for unit, row in enumerate(levels.tolist()):
+            for source, level in enumerate(row):
+                if level:
+                    yield self._line(layer, unit, source, level)
+
+    def _faint_lines(self, but: int) -> Iterator[Mark]:
+        for layer in range(1, self.network.depth + 1):
+            if layer != but:
+                for unit, source in np.ndindex(len(self.boxes[layer]), len(self.boxes[layer - 1])):
+                    yield Path(self._curve(layer, unit, source), "guide", weight=0.12)
+
+    def _units(self, picture: Picture) -> Iterator[Mark]:
+        activation = self.network.activation.name
+        # A sigmoid's neutral output is a half.
+        level = 0.5 if activation == "sigmoid" else 0.0
+        heights = self._heights(picture.theta)
+        for layer in range(1, self.network.depth):
+            for unit, box in enumerate(self.boxes[layer]):
+                score = picture.unit(layer, unit)
+                yield self._inset(box, score, STEEPNESS[activation], level, heights[layer])
+        colours = self.setup.problem.colours
+        for unit, box in enumerate(self.boxes[-1]):
+            mark: Mark = Curve(picture.scores[0])
+            if len(colours) > 2:
+                own = [colour if n == unit else NEUTRAL for n, colour in enumerate(colours)]
+                mark = Regions(picture.scores, own, depth=DEPTH / 2)
+            elif colours:
+                mark = Regions(picture.scores, colours, depth=DEPTH)
+            yield Inset(box, self.window, [mark])
+
+    def _heights(self, theta: Array) -> list[list[float]]:
+        """With one input, units are drawn as curves. This is each layer's vertical range."""
+        if self.plane.has_two_inputs:
+            return [[]] * self.network.depth
+        outputs = self.setup.outputs(theta, self.setup.problem.X)
+        return [list(padded(layer.ravel(), 0.15, floor=0)) for layer in outputs]
+
+    def _inset(
+        self, box: list[float], score: Score, steepness: float, level: float, heights: list[float]
+    ) -> Inset:
+        if self.plane.has_two_inputs:
+            return Inset(box, self.window, [Regions([score], SIGNS, steepness, level, DEPTH)])
+        return Inset(box, [self.window[0], heights], [Curve(score)])
+
+    @cached_property
+    def _features(self) -> list[Mark]:
+        rows = zip(self.boxes[0], powers_on(self.setup), self.setup.training.features, strict=True)
+        return [
+            self._inset(
+                box,
+                Polynomial(*self.plane.units, [powers], np.ones(1), 0.0),
+                3 / max(float(abs(values).max()), 1e-100),
+                0.0,
+                list(padded(values, 0.15)),
+            )
+            for box, powers, values in rows
+        ]
+
+    @cached_property
+    def _fixtures(self) -> Group:
+        classes = self.setup.problem.classes
+        outputs = ["p"] if len(classes) == 2 else [name[:8] for name in classes] or ["ŷ"]
+        names = *self._beside(0, self.setup.feature_names, -1), *self._beside(-1, outputs, 1)
+        return Group([*self._features, *names, *_key("weight", "thicker is larger")])
+
+    def _beside(self, layer: int, texts: list[str], side: int) -> Iterator[Mark]:
+        for (left, right, bottom, top), text in zip(self.boxes[layer], texts, strict=True):
+            at = [right + 0.02 if side > 0 else left - 0.02, (bottom + top) / 2]
+            yield Text(at, text, "left" if side > 0 else "right")
+
+
+def _key(meaning: str, remark: str) -> Iterator[Mark]:
+    y = FOOT / 2
+    for x, colour, text in (0.05, POSITIVE, f"{meaning} > 0"), (0.66, NEGATIVE, "< 0"):
+        yield Path(np.array([[x, y], [x + 0.1, y]]), colour=colour, weight=1.4)
+        yield Text([x + 0.13, y], text, "left", "guide")
+    yield Text([WIDTH - 0.03, y], remark, "right", "guide")
+
+
+def _short(value: float) -> str:
+    return fixed(value, 2) if abs(value) < 1000 else num(value)

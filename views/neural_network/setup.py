@@ -1,0 +1,106 @@
+"""A problem and its settings, turned into a network to train."""
+
+import numpy as np
+
+from algorithms.core.steps import Array
+from algorithms.features import expand, powers_for
+from algorithms.layers import Training, training_for
+from algorithms.losses import sigmoid, softmax
+from algorithms.neural_network import outputs_of
+
+from ..core.problem import MOST_NUMBERS, Problem
+from ..core.text import monomial, subscript
+from ..core.view import Refusal, Settings
+from ..core.working import Offer
+
+MOST_COLUMNS_TO_COMBINE = 100
+
+
+class Setup:
+    """The network predicts (target − `y_shift`) / `y_scale`. `row` is the point to work out."""
+
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.problem, self.settings = problem, settings
+        self.powers = _extra_powers(problem, settings)
+        self.scales_target = problem.plan.standardise and not problem.classes
+        self.y_shift, self.y_scale = 0.0, 1.0
+        if self.scales_target:
+            self.y_shift = float(problem.y.mean())
+            self.y_scale = float(problem.y.std()) if np.ptp(problem.y) else 1.0
+        self.training = self._training(problem.X, problem.y)
+        self.testing = self._training(problem.X_test, problem.y_test)
+        self.network = self.training.network
+        self.row = int((problem.rows[problem.train] + 1 == settings["point"]).argmax())
+        self.point = problem.number(self.row)
+        self.inspected = min(settings["inspect"], settings["epochs"])
+        self.updates_per_epoch = -(-len(problem.X) // (settings["batch"] or len(problem.X)))
+        self.loss_name = "cross-entropy" if problem.classes else "mean squared error"
+        self.feature_names = self.names_from(
+            [f"x{subscript(n)}" for n, _ in enumerate(problem.names, 1)]
+            if len(problem.names) > 1
+            else ["x"]
+        )
+
+    def names_from(self, inputs: list[str]) -> list[str]:
+        return inputs if self.powers is None else [monomial(row, inputs) for row in self.powers]
+
+    def features(self, X: Array) -> Array:
+        return X if self.powers is None else expand(X, self.powers)
+
+    def outputs(self, theta: Array, X: Array) -> list[Array]:
+        return outputs_of(self.network, theta, self.features(X).T)
+
+    def predict(self, theta: Array, X: Array) -> Array:
+        scores = self.outputs(theta, X)[-1]
+        if not self.problem.classes:
+            return np.asarray(scores[0] * self.y_scale + self.y_shift)
+        return np.asarray(scores.argmax(axis=0) if len(scores) > 1 else (scores[0] > 0).astype(int))
+
+    def probabilities(self, theta: Array, X: Array) -> Array:
+        scores = self.outputs(theta, X)[-1]
+        return (softmax(scores) if len(scores) > 1 else sigmoid(np.vstack([-scores, scores]))).T
+
+    def layer_name(self, layer: int) -> str:
+        if layer == self.network.depth:
+            return "the output layer"
+        return "the hidden layer" if self.network.depth == 2 else f"hidden layer {layer}"
+
+    def unit_names(self, layer: int) -> list[str]:
+        """Short names, for tables."""
+        width = self.network.widths[layer]
+        if layer == 0:
+            return self.feature_names
+        if layer < self.network.depth:
+            return [f"unit {n}" for n in range(1, width + 1)]
+        return list(self.problem.tags) if width > 1 else ["output"]
+
+    def unit_name(self, layer: int, unit: int) -> str:
+        """A name that can stand alone in a sentence."""
+        name = self.unit_names(layer)[unit]
+        if layer == self.network.depth:
+            return f"the output for {name}" if self.network.widths[layer] > 1 else "the output"
+        return f"{name} of {self.layer_name(layer)}" if layer else name
+
+    def worked_unit(self, layer: int) -> int:
+        return int(min(self.settings["unit"], self.network.widths[layer])) - 1
+
+    def _training(self, X: Array, y: Array) -> Training:
+        classes = len(self.problem.classes)
+        names = "hidden", "activation", "penalty", "strength"
+        targets = y if classes else (y - self.y_shift) / self.y_scale
+        chosen = {name: self.settings[name] for name in names}
+        return training_for(self.features(X), targets, classes, **chosen)
+
+
+def _extra_powers(problem: Problem, settings: Settings) -> Array | None:
+    """None where the features are just the inputs."""
+    if settings["extra"] == "none":
+        return None
+    if len(problem.names) <= MOST_COLUMNS_TO_COMBINE:
+        powers = powers_for(len(problem.names), settings["extra"])
+        if len(powers) * len(problem.points) <= MOST_NUMBERS:
+            return powers
+    raise Refusal(
+        f"{len(problem.names):,} inputs would make too many extra features.",
+        Offer("Use no extra features", {"extra": "none"}),
+    )

@@ -1,0 +1,169 @@
+"""Ties the page's parts to the contract that every page meets."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms import neural_network
+from algorithms.core.steps import Array, Step, Steps, Stop
+from algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
+from inputs.dataset import Dataset
+
+from ..core import panels
+from ..core.marks import Rings, Rule
+from ..core.panels import Chart, Panel, Sheet
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.progress import report_progress
+from ..core.text import count
+from ..core.view import Estimator, Explanation, Frame, Settings, View
+from ..core.working import Block
+from . import advice, epochs, export, passes, prediction
+from .controls import CONTROLS, DECLARED, EXERCISE, PRESETS
+from .diagram import Diagram
+from .picture import Picture
+from .setup import Setup
+
+# Work is counted in multiplications. A layer's update on no data at all costs about this many,
+# and a unit's activation at one point about this many.
+WORK_OF_A_LAYER = 80_000
+WORK_OF_A_UNIT = 60
+MOST_WORK = 4_000_000_000
+# A frame's weights, and the marks that draw them, are limited over the whole film.
+MOST_WEIGHTS_SENT = 60_000
+MOST_FRAMES = 1200
+
+
+class NeuralNetworkView(View):
+    name = "neural_network"
+    order = 8
+    title = "Neural network"
+    short_title = "Network"
+    teaches = "Layers of simple units learn their own features, by passing the error backwards."
+    example = "data=circles&size=120&noise=0.25&test=0.25"
+    exercise = EXERCISE
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.setup = Setup(problem, settings)
+        self.diagram = Diagram(self.setup, plane) if plane else None
+        # By epoch: its step's number, and the mean losses after it.
+        self.stops: list[int] = []
+        self.losses: list[float] = []
+        self.test_losses: list[float] = []
+
+    @classmethod
+    def defaults(cls, data: Dataset) -> Settings:
+        return {"scale": "standardise"} if data.measured else {}
+
+    @property
+    def frame_budget(self) -> int:
+        return int(np.clip(MOST_WEIGHTS_SENT // self.setup.network.size, 100, MOST_FRAMES))
+
+    @property
+    def step_limit(self) -> int:
+        setup, network = self.setup, self.setup.network
+        overhead = (setup.updates_per_epoch + 1) * (network.depth + 1) * WORK_OF_A_LAYER
+        per_point = 4 * network.size + WORK_OF_A_UNIT * sum(network.widths[1:])
+        affordable = max(1, MOST_WORK // (overhead + len(self.problem.points) * per_point))
+        return 2 + affordable + 3 * network.depth * (setup.inspected <= affordable)
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
+
+    def steps(self) -> Steps:
+        train = neural_network.train
+        return train(self.setup.training, self.setup.row, **self.arguments(train))
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, LayerStep):
+            return "forward pass" if number == self.stops[-1] + 1 else None
+        assert isinstance(step, EpochStep)
+        if isinstance(step, Stopped):
+            return None
+        report_progress(step.epoch / min(self.settings["epochs"], self.step_limit), "Training")
+        self.last = step
+        self.stops.append(number)
+        self.losses.append(step.loss)
+        if self.setup.testing.rows:
+            self.test_losses.append(neural_network.mean_loss(self.setup.testing, step.model))
+        return "epoch" if step.epoch else None
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        setup = self.setup
+        if isinstance(step, LayerStep):
+            frame, epoch = passes.frame_of(setup, step), setup.inspected
+        else:
+            assert isinstance(step, EpochStep)
+            frame, epoch = epochs.frame_of(setup, step, self.losses), step.epoch
+        if not (self.plane and self.diagram):
+            return frame
+        picture = Picture(setup, self.plane, step.model)
+        marks, over = picture.on_stage(), dict[str, Any](loss=[Rule(x=epoch)])
+        if isinstance(step, LayerStep):
+            marks.append(Rings([self.problem.train[setup.row]]))
+            over["network"] = self.diagram.at_work(picture, step)
+            over["weights"] = list(self._layer_sheet(step))
+        else:
+            over["network"] = self.diagram.at_rest(picture)
+        return replace(frame, marks=marks, over=over)
+
+    def outcome(self) -> str:
+        if self.trace.stop is Stop.DIVERGED:
+            return f"Diverged in epoch {self.last.epoch + 1:,}."
+        return f"{count(self.last.epoch, 'epoch')}: {epochs.standing(self.setup, self.last)}."
+
+    def notes(self) -> Iterator[Block]:
+        return advice.notes(self.setup, self.losses[0], self.last, self.trace.stop is Stop.DIVERGED)
+
+    def panels(self) -> Iterator[Panel]:
+        if self.diagram:
+            yield self.diagram.board()
+        yield self._loss_chart()
+        title = f"After epoch {self.last.epoch:,}, the weights of"
+        tables = enumerate(self.setup.network.tables(self.last.model), 1)
+        blocks = [
+            b for n, table in tables for b in passes.weight_tables(self.setup, n, table, title)
+        ]
+        yield Sheet("weights", "Weights", blocks)
+
+    def explain(self, model: Array, x: Array) -> Explanation:
+        return prediction.explain(self.setup, self.plane, model, x)
+
+    def predict(self, model: Array, X: Array) -> Array:
+        return self.setup.predict(model, X)
+
+    def probabilities(self, model: Array, X: Array) -> Array | None:
+        return self.setup.probabilities(model, X) if self.problem.classes else None
+
+    def describe(self, model: Array) -> dict[str, Any]:
+        return export.describe(self.setup, model) | {"epochs": self.last.epoch}
+
+    def estimator(self) -> Estimator | None:
+        return export.estimator(self.setup)
+
+    def _layer_sheet(self, step: LayerStep) -> Iterator[Block]:
+        setup, layer = self.setup, step.layer
+        if isinstance(step, Differentiated):
+            yield from passes.weight_tables(
+                setup, layer, step.gradient, "This point's gradients at"
+            )
+        table = setup.network.tables(step.model)[layer - 1]
+        yield from passes.weight_tables(setup, layer, table, "At this step, the weights of")
+
+    def _loss_chart(self) -> Chart:
+        xs = np.arange(len(self.losses))
+        traces = [panels.line(xs, np.array(self.losses), "training")]
+        if self.test_losses:
+            traces.append(panels.line(xs, np.array(self.test_losses), "test", "change"))
+        title = "cross-entropy" if self.problem.classes else "MSE"
+        chart = panels.progress("loss", "Loss", title, traces, log=self.trace.stop is Stop.DIVERGED)
+        across = panels.axis("epoch", panels.padded([0, max(1, xs[-1])], 0.02), whole=True)
+        layout = {**chart.layout, "xaxis": across}
+        return replace(chart, layout=layout, follows=False, stops=np.array(self.stops))
