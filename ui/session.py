@@ -151,7 +151,8 @@ class Session:
             return
         if "data" in patch:
             scene = replace(scene, step=None)
-        self.show(scene, arriving="data" in patch, chosen=scene.data is not self.scene.data)
+        arriving = "data" in patch or "step" in patch
+        self.show(scene, arriving=arriving, chosen=scene.data is not self.scene.data)
 
     def use(self, data: Dataset) -> None:
         self.show(replace(self.scene.with_data(data), step=None), arriving=True)
