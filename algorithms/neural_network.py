@@ -96,7 +96,8 @@ def train(
     theta = training.network.starting_weights(start, seed)  #: θ ← small random weights
     state, loss = at_rest(optimiser, len(theta), beta), mean_loss(training, theta)
     ceiling = BLOWN_UP * max(loss, 1.0)
-    yield (sound := Started(theta, 0, loss))
+    sound: EpochStep = Started(theta, 0, loss)
+    yield sound
     if inspect == 0:
         yield from backpropagate(training, theta, np.array([row]))
     for epoch in range(1, epochs + 1):  #: for each epoch, and each batch of points in it
@@ -112,16 +113,16 @@ def train(
         yield (sound := Trained(theta, epoch, loss, before, g, state.direction))
         if epoch == min(inspect, epochs):
             yield from backpropagate(training, theta, np.array([row]))
-    reason = Stop.OUT_OF_BUDGET if sound.epoch == epochs else Stop.DIVERGED  #: stop
-    yield Stopped(sound.model, sound.epoch, sound.loss, reason)
+    reason = Stop.OUT_OF_BUDGET if sound.epoch == epochs else Stop.DIVERGED
+    yield Stopped(sound.model, sound.epoch, sound.loss, reason)  #: stop (early, if L blows up)
     return reason
 
 
 def feed_forward(network: Architecture, theta: Array, features: Array) -> Working[list[Array]]:
     """Returns every layer's outputs. The last layer's are its sums: the scores."""
     a = [features]
-    for layer, (b, W) in enumerate(network.layers(theta), 1):
-        z = b + W @ a[-1]  #: forward: z ← b + Wa, a ← f(z), layer by layer
+    for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward: z ← b + Wa, a ← f(z)
+        z = b + W @ a[-1]
         a.append(z if layer == network.depth else network.activation.apply(z))
         yield Fed(theta, layer, a[-2], z, a[-1])
     return a
@@ -134,9 +135,10 @@ def backpropagate(training: Training, theta: Array, rows: Array | None) -> Worki
     losses, errors = training.loss.measure(a[-1], targets)
     delta, gradients = training.loss.factor * errors, []  #: at the output: δ ← ∂loss/∂z
     yield Scored(theta, network.depth, a[-2], a[-1], losses, delta)
-    for layer, (_, W) in reversed(list(enumerate(network.layers(theta), 1))):
-        inputs = a[layer - 1]
-        sums = np.column_stack([delta.sum(axis=1), delta @ inputs.T])  #: backward: ∂loss/∂W ← δaᵀ
+    layers = network.layers(theta)
+    for layer in range(network.depth, 0, -1):  #: backward, at each layer: ∂loss/∂W ← δaᵀ
+        inputs, (_, W) = a[layer - 1], layers[layer - 1]
+        sums = np.column_stack([delta.sum(axis=1), delta @ inputs.T])
         gradients.append(sums / features.shape[1])
         yield Differentiated(theta, layer, inputs, delta, gradients[-1])
         if layer > 1:

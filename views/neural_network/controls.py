@@ -1,5 +1,6 @@
 """The page's settings, and its presets."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from algorithms import neural_network
@@ -46,7 +47,8 @@ CONTROLS = {
         "Made from the inputs, after any scaling.",
         names={"product": "x₁·x₂", "squares": "x₁² and x₂²", "quadratic": "x₁·x₂, x₁² and x₂²"},
     ),
-    **{name: DESCENT[name] for name in ("optimiser", "beta", "batch", "penalty")},
+    "optimiser": replace(DESCENT["optimiser"], main=False),
+    **{name: DESCENT[name] for name in ("beta", "batch", "penalty")},
     "strength": Control(
         "Penalty strength λ",
         suggestions=(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1),
@@ -88,7 +90,7 @@ PRESETS = {
     "The spiral": "data=spiral&size=200&noise=0.1&hidden=8,8&epochs=400&step=end",
     "Softmax on three classes": "data=three&noise=0.5&hidden=4&activation=relu&epochs=100&step=end",
     "A curve from ReLU hinges": "data=wave&noise=0.1&hidden=6&activation=relu&rate=0.05&step=end",
-    "Overfitting": "data=moons&size=80&noise=0.7&hidden=8,8&test=0.4&epochs=300&step=end",
+    "Overfitting": "data=moons&size=80&noise=0.9&hidden=8,8&test=0.4&epochs=300&step=end",
     "L1 prunes the network": (
         "data=circles&hidden=8&penalty=l1&strength=0.01&rate=0.05&epochs=300&step=end"
     ),

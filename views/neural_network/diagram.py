@@ -28,10 +28,11 @@ from .picture import Picture, powers_on
 from .setup import Setup
 
 # The board is one unit high. Its foot holds the key.
-WIDTH = 2.3
-MARGIN = 0.4
+WIDTH = 2.4
+MARGIN = 0.48
 FOOT = 0.1
 LARGEST_PICTURE = 0.3
+LONGEST_NAME = 9
 NEGATIVE, POSITIVE = SIGNS = (0, 1)
 # Lines come in a few thicknesses, so that frames can share them.
 THICKNESSES = 8
@@ -61,30 +62,32 @@ class Diagram:
 
     def at_work(self, picture: Picture, step: LayerStep) -> list[Mark]:
         """One layer's lines, with the numbers at both their ends."""
-        layer, marks = step.layer, list(self._faint_lines(step.layer))
+        layer, names = step.layer, self.setup.feature_names
         sizes, meaning = self.network.layers(step.model)[layer - 1][1] / HEAVY_WEIGHT, "weight"
-        left, right = ("a", step.inputs), ("δ", step.inputs)
-        match step:
-            case Fed():
-                right = "z" if layer == self.network.depth else "a", step.outputs
-            case Scored():
-                right = "δ", step.deltas
-            case Differentiated():
-                gradient, right = step.gradient[:, 1:], ("δ", step.deltas)
-                sizes, meaning = 1.5 * gradient / (abs(gradient).max() or 1), "gradient"
-            case PassedBack():
-                left, right = ("δ", step.earlier), ("δ", step.deltas)
-        marks += [*self._lines(layer, sizes), *self._units(picture), *self._features]
+        if isinstance(step, Differentiated):
+            gradient = step.gradient[:, 1:]
+            sizes, meaning = 1.5 * gradient / (abs(gradient).max() or 1), "gradient"
+        (before, left), (after, right) = self._ends(step)
+        marks = [*self._faint_lines(layer), *self._lines(layer, sizes), *self._units(picture)]
         if layer == 1:
-            named = zip(self.setup.feature_names, step.inputs[:, 0], strict=True)
-            marks += self._beside(0, [f"{name}: {_short(value)}" for name, value in named], -1)
+            names = [f"{name}: {value}" for name, value in zip(names, _short(left), strict=True)]
         else:
-            marks += self._beside(0, self.setup.feature_names, -1)
-            marks += self._beside(layer - 1, [_short(value) for value in left[1][:, 0]], -1)
-        marks += self._beside(layer, [_short(value) for value in right[1][:, 0]], 1)
-        ends = f"{'x' if layer == 1 else left[0]} on the left, {right[0]} on the right"
-        unit = self.setup.worked_unit(worked := layer - isinstance(step, PassedBack))
-        return [*marks, Box(self.boxes[worked][unit], style="focus"), *_key(meaning, ends)]
+            marks += self._beside(layer - 1, _short(left), -1)
+        marks += [*self._beside(0, names, -1), *self._beside(layer, _short(right), 1)]
+        worked = layer - isinstance(step, PassedBack)
+        outline = Box(self.boxes[worked][self.setup.worked_unit(worked)], style="focus")
+        ends = f"numbers: {after}" if before == after else f"{before} left, {after} right"
+        return [*marks, *self._features, outline, *_key(meaning, ends)]
+
+    def _ends(self, step: LayerStep) -> tuple[tuple[str, Array], tuple[str, Array]]:
+        """The symbol and the numbers to write at each end of the layer's lines."""
+        inputs = "x" if step.layer == 1 else "a", step.inputs
+        if isinstance(step, Fed):
+            return inputs, ("z" if step.layer == self.network.depth else "a", step.outputs)
+        if isinstance(step, PassedBack):
+            return ("δ", step.earlier), ("δ", step.deltas)
+        assert isinstance(step, Scored | Differentiated)
+        return inputs, ("δ", step.deltas)
 
     def _boxes(self, layer: int) -> list[list[float]]:
         """Hidden layers share one size, so the player works out all their pictures in one pass."""
@@ -170,7 +173,7 @@ class Diagram:
     @cached_property
     def _fixtures(self) -> Group:
         classes = self.setup.problem.classes
-        outputs = ["p"] if len(classes) == 2 else [name[:8] for name in classes] or ["ŷ"]
+        outputs = ["p"] if len(classes) == 2 else list(map(_clipped, classes)) or ["ŷ"]
         names = *self._beside(0, self.setup.feature_names, -1), *self._beside(-1, outputs, 1)
         return Group([*self._features, *names, *_key("weight", "thicker is larger")])
 
@@ -188,5 +191,11 @@ def _key(meaning: str, remark: str) -> Iterator[Mark]:
     yield Text([WIDTH - 0.03, y], remark, "right", "guide")
 
 
-def _short(value: float) -> str:
-    return fixed(value, 2) if abs(value) < 1000 else num(value)
+def _short(values: Array) -> list[str]:
+    largest = abs(values).max()
+    decimals = 3 if largest < 0.5 else 2
+    return [fixed(value, decimals) if largest < 1000 else num(value) for value in values.ravel()]
+
+
+def _clipped(name: str) -> str:
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"

@@ -77,7 +77,7 @@ def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
 
 def _loss(setup: Setup, step: EpochStep) -> Formula:
     training = setup.training
-    each = r"-\ln p_{\text{true}}" if setup.problem.classes else "(z - y)^2"
+    each = r"-\ln\, p_{\text{true}}" if setup.problem.classes else "(z - y)^2"
     if training.penalty == "none":
         total, rows = num(step.loss * training.rows), f"{training.rows:,}"
         return formula(rf"L = \text{{mean}}({each}) = @ / @ = @", total, rows, num(step.loss))

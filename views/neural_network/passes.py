@@ -9,13 +9,14 @@ from algorithms.core.steps import Array
 from algorithms.losses import sigmoid, softmax
 from algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
 
-from ..core.text import factor, num, vec
+from ..core.text import factor, fixed, num, vec
 from ..core.view import Frame
 from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, repeated
 from .setup import Setup
 
 MOST_TERMS = 8
 MOST_TERMS_ASKED = 4
+MOST_COLUMNS_IN_FULL = 5
 FUNCTIONS = {"sigmoid": r"\sigma(z)", "tanh": r"\tanh(z)", "relu": r"\max(0, z)"}
 SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where a > 0, else 0"}
 
@@ -86,13 +87,15 @@ def _scored(setup: Setup, step: Scored) -> Frame:
             rows = {"z": z, "p = eᶻ / Σeᶻ": p, "y": y, "δ = p − y": step.deltas}
             working += [
                 _by_unit(setup, step.layer, rows),
-                formula(r"\text{loss} = -\ln p_{\text{true}} = -\ln @ = @", num(p @ y), loss),
+                formula(
+                    r"\text{loss} = -\ln\, p_{\text{true}} = -\ln\, @ = @", num(float(p @ y)), loss
+                ),
             ]
         else:
             chance, right = ("p", p[0]) if y[0] else ("(1 - p)", float(sigmoid(-z[0])))
             working += [
                 probability(z[0]),
-                formula(rf"\text{{loss}} = -\ln {chance} = -\ln @ = @", num(right), loss),
+                formula(rf"\text{{loss}} = -\ln\, {chance} = -\ln\, @ = @", num(right), loss),
                 formula(f"{derivative} = p - y = @ - @ = @", num(p[0]), num(y[0]), num(delta)),
                 Note(f"y is 1 for {problem.tags[1]} and 0 for {problem.tags[0]}."),
             ]
@@ -145,6 +148,10 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
     blame, rule = W.T @ deltas, SLOPES[setup.network.activation.name]
     working = [
         formula(rf"\Sigma\, w \delta = {terms} = @", *values, num(blame[unit])),
+        formula(
+            r"\delta = f'(z)\, \Sigma\, w \delta = @ \cdot @ = @",
+            *(num(slope), factor(blame[unit]), num(earlier)),
+        ),
         _by_unit(setup, layer, {"Σwδ": blame, "f′": step.slopes, "δ": step.earlier}),
     ]
     question = Quantity(
@@ -153,9 +160,6 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
         ["δ"],
         [earlier],
     )
-    if len(deltas) <= MOST_TERMS_ASKED:
-        numbers = num(slope), factor(blame[unit]), num(earlier)
-        working.insert(1, formula(r"\delta = f'(z)\, \Sigma\, w \delta = @ \cdot @ = @", *numbers))
     sentence = (
         f"The error flows back to {setup.layer_name(layer)}: each unit's δ is the Σwδ of the "
         f"units it feeds, times its slope f′ = {rule}."
@@ -189,7 +193,12 @@ def _products(first: Array, second: Array) -> tuple[str, list[str]]:
 
 
 def _table(corner: str, names: list[str], rows: Mapping[str, Array]) -> Table:
-    cells = [[name, *map(num, values.ravel())] for name, values in rows.items()]
+    """A wide table keeps to three decimals, so that it fits."""
+
+    def text(value: float) -> str:
+        return fixed(value) if len(names) > MOST_COLUMNS_IN_FULL and abs(value) < 1 else num(value)
+
+    cells = [[name, *map(text, values.ravel())] for name, values in rows.items()]
     return Table([corner, *names], cells)
 
 

@@ -72,7 +72,7 @@ class NeuralNetworkView(View):
         overhead = (setup.updates_per_epoch + 1) * (network.depth + 1) * WORK_OF_A_LAYER
         per_point = 4 * network.size + WORK_OF_A_UNIT * sum(network.widths[1:])
         affordable = max(1, MOST_WORK // (overhead + len(self.problem.points) * per_point))
-        return 2 + affordable + 3 * network.depth * (setup.inspected <= affordable)
+        return int(2 + affordable + 3 * network.depth * (setup.inspected <= affordable))
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
