@@ -128,14 +128,15 @@ class Run:
         return errors_of
 
     @cached_property
-    def _measured_models(self) -> set[int]:
+    def _measured_steps(self) -> set[int]:
         models = list(dict.fromkeys(id(kept.step.model) for kept in self.trace.kept))
         stride = 1 + len(models) * len(self.problem.points) // MOST_PREDICTIONS
-        return {*models[::stride], id(self.trace.last.model)}
+        measured = {*models[::stride], id(self.trace.last.model)}
+        return {kept.number for kept in self.trace.kept if id(kept.step.model) in measured}
 
     def _errors_at(self, recorded: Recorded) -> tuple[float, float] | None:
         model = recorded.step.model
-        return self._errors_of(model) if id(model) in self._measured_models else None
+        return self._errors_of(model) if recorded.number in self._measured_steps else None
 
     @cached_property
     def error_chart(self) -> Chart:
