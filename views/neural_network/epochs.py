@@ -20,21 +20,22 @@ def frame_of(setup: Setup, step: EpochStep, losses: list[float]) -> Frame:
     """`losses` holds the mean loss after each epoch."""
     if isinstance(step, Trained):
         return _trained(setup, step, losses[step.epoch - 1])
+    working = [_loss(setup, step), *_glossary(setup), _opener(setup, step)]
     if isinstance(step, Stopped):
-        return Frame(ending(setup, step), [_loss(setup, step), _opener(setup, step)])
+        return Frame(ending(setup, step), working)
     origin = "given" if setup.settings["start"] else "random"
     sentence = (
         f"A {'–'.join(map(str, setup.network.widths))} network starts with "
         f"{setup.network.size:,} {origin} weights and biases. "
         f"Its {setup.loss_name} is {num(step.loss)}."
     )
-    return Frame(sentence, [_loss(setup, step), *_glossary(setup), _opener(setup, step)])
+    return Frame(sentence, working)
 
 
 def ending(setup: Setup, step: Stopped) -> str:
     if step.reason is Stop.DIVERGED:
         return (
-            f"Diverged in epoch {step.epoch + 1:,}: each step overshot by more than the last. "
+            f"Diverged in epoch {step.epoch + 1:,}: the steps overshot, and the loss blew up. "
             "This is the network from just before."
         )
     return f"Training ends after {count(step.epoch, 'epoch')}, with {standing(setup, step)}."

@@ -84,7 +84,7 @@ def _scored(setup: Setup, step: Scored) -> Frame:
             f"p = {num(p[unit])}, and y = {num(y[unit])}. The loss is cross-entropy."
         )
         if len(z) > 1:
-            rows = {"z": z, "p = eᶻ / Σeᶻ": p, "y": y, "δ = p − y": step.deltas}
+            rows = {"z": z, "p = softmax(z)": p, "y": y, "δ = p − y": step.deltas}
             working += [
                 _by_unit(setup, step.layer, rows),
                 formula(
@@ -113,10 +113,10 @@ def _differentiated(setup: Setup, step: Differentiated) -> Frame:
     symbol, name = "x" if layer == 1 else "a", setup.unit_name(layer, unit)
     rows = {symbol: inputs[:MOST_TERMS], f"δ·{symbol}": slopes[1 : 1 + MOST_TERMS]}
     working: list[Block] = [
+        formula(r"\partial\text{loss} / \partial b = \delta = @", num(delta)),
         formula(
-            rf"\partial\,\text{{loss}} / \partial b = \delta = @ \quad "
-            rf"\partial\,\text{{loss}} / \partial w = \delta \cdot {symbol}",
-            num(delta),
+            rf"\partial\text{{loss}} / \partial w_1 = \delta \cdot {symbol}_1 = @ \cdot @ = @",
+            *(num(delta), factor(inputs[0]), num(slopes[1])),
         ),
         _table("from", setup.unit_names(layer - 1)[:MOST_TERMS], rows),
         Note(
@@ -149,20 +149,21 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
     working = [
         formula(rf"\Sigma\, w \delta = {terms} = @", *values, num(blame[unit])),
         formula(
-            r"\delta = f'(z)\, \Sigma\, w \delta = @ \cdot @ = @",
+            r"\delta = \text{slope} \cdot \Sigma\, w \delta = @ \cdot @ = @",
             *(num(slope), factor(blame[unit]), num(earlier)),
         ),
-        _by_unit(setup, layer, {"Σwδ": blame, "f′": step.slopes, "δ": step.earlier}),
+        _by_unit(setup, layer, {"Σwδ": blame, "slope": step.slopes, "δ": step.earlier}),
     ]
     question = Quantity(
-        f"For {setup.unit_name(layer, unit)}, a = {num(step.inputs[unit, 0])} and f′ is {rule}. "
+        f"For {setup.unit_name(layer, unit)}, a = {num(step.inputs[unit, 0])} and the slope "
+        f"is {rule}. "
         f"It sends w = {vec(W[:, unit])} to δ = {vec(deltas)}. What is its own δ?",
         ["δ"],
         [earlier],
     )
     sentence = (
         f"The error flows back to {setup.layer_name(layer)}: each unit's δ is the Σwδ of the "
-        f"units it feeds, times its slope f′ = {rule}."
+        f"units it feeds, times its slope, {rule}."
     )
     return Frame(sentence, working, questions=[question] * (len(deltas) <= MOST_TERMS_ASKED))
 

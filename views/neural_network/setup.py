@@ -71,7 +71,7 @@ class Setup:
         if layer == 0:
             return self.feature_names
         if layer < self.network.depth:
-            return [f"unit {n}" for n in range(1, width + 1)]
+            return [f"unit\N{NO-BREAK SPACE}{n}" for n in range(1, width + 1)]
         return list(self.problem.tags) if width > 1 else ["output"]
 
     def unit_name(self, layer: int, unit: int) -> str:

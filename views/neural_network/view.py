@@ -71,8 +71,9 @@ class NeuralNetworkView(View):
         setup, network = self.setup, self.setup.network
         overhead = (setup.updates_per_epoch + 1) * (network.depth + 1) * WORK_OF_A_LAYER
         per_point = 4 * network.size + WORK_OF_A_UNIT * sum(network.widths[1:])
-        affordable = max(1, MOST_WORK // (overhead + len(self.problem.points) * per_point))
-        return int(2 + affordable + 3 * network.depth * (setup.inspected <= affordable))
+        affordable = 1 + MOST_WORK // (overhead + len(self.problem.points) * per_point)
+        steps_of_the_passes = 3 * network.depth if setup.inspected <= affordable else 0
+        return int(1 + affordable + steps_of_the_passes)
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
