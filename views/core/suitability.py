@@ -36,8 +36,12 @@ def plan_for(
     classification = target is not None and _holds_classes(view, data, target, settings)
     if staged and not view.tasks and not classification and data.target:
         # With nothing to predict, an amount is a column like the others.
+        axes = (*data.axes, data.target)[:2] if data.axes else ()
         data = replace(data, target=None).with_features([*features, data.target])
-        features = data.features
+        data, features = replace(data, axes=axes), data.features
+    if target and classification and not view.tasks and not data.classes:
+        # Labels are only for show here, so those that would cost rows stay out of the plan.
+        classification = len(target.distinct) <= len(GLYPHS) and not np.isnan(target.values).any()
     on_plane = staged and not view.uses_every_column(data, settings)
     if on_plane:
         inputs = plane_inputs(data)[: 2 if classification or not view.tasks else 1]
