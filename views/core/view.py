@@ -114,6 +114,7 @@ class Estimator(Record):
     imports: Sequence[str]
     expression: str
     caveat: str = ""
+    method: str = "predict"
 
 
 class View(ABC):

@@ -32,7 +32,8 @@ def script(run: Run) -> str | None:
         f"model = {estimator.expression}",
         "model.fit(X, y)" if run.view.tasks else "model.fit(X)",
     ]
-    return "\n".join([*lines, "predictions = model.predict(X)", "print(predictions)", ""])
+    lines.append(f"predictions = model.{estimator.method}(X)")
+    return "\n".join([*lines, "print(predictions)", ""])
 
 
 def _array(values: Array) -> str:
