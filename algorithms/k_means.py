@@ -1,0 +1,131 @@
+"""k-means (Lloyd, 1957) and k-means++ (Arthur and Vassilvitskii, 2007).
+
+A point that is equally near two centres joins the first. k must not exceed the distinct points.
+"""
+
+from collections.abc import Generator
+from typing import Annotated
+
+import numpy as np
+import scipy
+from numpy.random import RandomState
+
+from .core.settings import Range
+from .core.steps import Array, Step, Steps, Stop
+from .rounding import ROUNDING, mean_of
+
+# The squares of distances between smaller coordinates would be lost as 0.
+UNMEASURABLE = 1e-130
+
+Rounds = Annotated[int, Range(1, 300)]
+# A way to start: it yields its steps, and returns the centres.
+Start = Generator[Step[Array], None, Array]
+
+
+class Picked(Step[Array]):
+    """The model, in every step, is the centres. `gaps` is each point's D² before this pick."""
+
+    i: int
+    gaps: Array | None
+
+
+class Started(Step[Array]):
+    pass
+
+
+class Grouped(Step[Array]):
+    round: int
+    clusters: Array
+    cost: float
+
+
+class Assigned(Grouped):
+    switched: Array
+
+
+class Refilled(Grouped):
+    empty: int
+    i: int
+
+
+class Moved(Grouped):
+    before: Array
+
+
+class Settled(Grouped):
+    pass
+
+
+def given(centres: Array) -> Start:
+    yield Started(centres)  #: start with k centres μ
+    return centres
+
+
+def plus_plus(X: Array, k: int, random: RandomState) -> Start:
+    i = random.randint(len(X))  #: pick the first centre at random
+    centres = X[[i]]
+    yield Picked(centres, i, None)
+    while len(centres) < k:
+        gaps = squared_distances(X, centres).min(axis=1)
+        i = random.choice(len(X), p=gaps / gaps.sum())  #: pick the next with chance D² / ΣD²
+        centres = np.vstack([centres, X[i]])
+        yield Picked(centres, i, gaps)
+    return centres
+
+
+def lloyd(X: Array, start: Start, *, rounds: Rounds = 100) -> Steps:
+    centres = yield from start
+    k, clusters = len(centres), np.full(len(X), -1)
+    for t in range(1, rounds + 1):  #: repeat
+        previous, clusters = clusters, nearest(X, centres)  #: each point joins its nearest centre
+        switched = clusters != previous
+        yield Assigned(centres, t, clusters, costs(X, centres, clusters).sum(), switched)
+        if not switched.any():  #: stop if no point changed cluster
+            yield Settled(centres, t, clusters, costs(X, centres, clusters).sum())
+            return Stop.CONVERGED
+        for empty in unused(clusters, k):  #: an empty cluster takes the worst-placed point
+            i = worst_placed(X, centres, clusters)
+            centres, clusters = centres.copy(), clusters.copy()
+            centres[empty], clusters[i] = X[i], empty
+            yield Refilled(centres, t, clusters, costs(X, centres, clusters).sum(), empty, i)
+        before, centres = centres, means(X, clusters, k)  #: each centre μ ← the mean of its points
+        yield Moved(centres, t, clusters, costs(X, centres, clusters).sum(), before)
+    return Stop.OUT_OF_BUDGET
+
+
+def squared_distances(X: Array, centres: Array) -> Array:
+    return np.asarray(scipy.spatial.distance.cdist(X, centres, "sqeuclidean"))
+
+
+def closest(distances: Array) -> Array:
+    """For each point, whether each centre is the nearest or ties with it."""
+    return np.asarray(distances <= distances.min(axis=-1, keepdims=True) * (1 + ROUNDING))
+
+
+def nearest(X: Array, centres: Array) -> Array:
+    return np.asarray(closest(squared_distances(X, centres)).argmax(axis=1), np.uint8)
+
+
+def means(X: Array, clusters: Array, k: int) -> Array:
+    return np.array([mean_of(X[clusters == j]) for j in range(k)])
+
+
+def costs(X: Array, centres: Array, clusters: Array) -> Array:
+    """Each point's squared distance from its own centre."""
+    return np.asarray(((X - centres[clusters]) ** 2).sum(axis=1))
+
+
+def worst_placed(X: Array, centres: Array, clusters: Array) -> int:
+    """The point furthest from its centre, of those whose cluster can spare one."""
+    spare = np.bincount(clusters)[clusters] > 1
+    return int(np.where(spare, costs(X, centres, clusters), -1).argmax())
+
+
+def unused(clusters: Array, k: int) -> list[int]:
+    return [j for j, size in enumerate(np.bincount(clusters, minlength=k)) if size == 0]
+
+
+def distinct_rows(X: Array) -> Array:
+    """The first row at each place, in order."""
+    places = np.where(np.abs(X) < UNMEASURABLE, 0.0, X)
+    return np.sort(np.unique(places, axis=0, return_index=True)[1])

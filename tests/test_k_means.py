@@ -1,0 +1,124 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies
+from numpy.random import RandomState
+from sklearn.cluster import KMeans
+
+from algorithms import k_means
+from algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled
+from tests.support import ROOT, attempt, clouds, frames_of, run_of, seeds, steps_of, table, text_of
+from ui.trace_command import trace
+from views.catalogue import VIEWS
+from views.core.marks import NEUTRAL
+from views.core.working import Offer
+from views.exports.script import script
+
+PRESETS = VIEWS["k_means"].presets
+DUPLICATES = str(ROOT / "tests" / "inputs" / "kmeans_duplicates.csv")
+
+
+def traced(capfd, *arguments):
+    assert trace(["k_means", *arguments]) == 0
+    return json.loads(capfd.readouterr().out)
+
+
+def test_six_points_by_hand():
+    result = run_of("k_means", "data=six_points&k=2&centres=0,2,4,2")
+    first = steps_of(result, Assigned)[0]
+    # (2, 3) is 5 from both centres, and joins the first.
+    assert (first.clusters.tolist(), first.cost) == ([1, 0, 0, 1, 1, 1], 72)
+    assert steps_of(result, Moved)[0].model.tolist() == [[1.5, 3.5], [5.25, -0.25]]
+    assert frames_of(result, Moved)[0].questions[0].values == [5.25, -0.25]
+    assert "(3, 4) | 13 | 5" in text_of(frames_of(result, Assigned)[0].working)
+    assert result.trace.last.model == pytest.approx(np.array([[2, 11 / 3], [6, -5 / 3]]))
+    assert result.outcome() == "Converged after 3 rounds: 2 clusters, cost 7.333."
+
+
+def test_many_starts_miss_the_best_three_means_of_iris():
+    runs = [run_of("k_means", f"data=iris&attempt={n}", staged=False) for n in range(1, 21)]
+    costs = [round(result.trace.last.cost, 3) for result in runs]
+    assert min(costs) == 78.851
+    assert sum(cost > 78.851 for cost in costs) >= 5
+
+
+@given(seeds, strategies.integers(1, 6), strategies.integers(1, 5))
+def test_agrees_with_scikit_learn(seed, k, columns):
+    X, _ = clouds(seed, columns=columns, classes=3)
+    steps = list(k_means.lloyd(X, k_means.given(X[:k])))
+    theirs = KMeans(k, init=X[:k], n_init=1, tol=0).fit(X)
+    assert steps[-1].clusters.tolist() == theirs.labels_.tolist()
+    assert steps[-1].model == pytest.approx(theirs.cluster_centers_)
+    assert steps[-1].cost == pytest.approx(theirs.inertia_)
+
+
+@given(seeds, strategies.integers(1, 6))
+def test_the_cost_never_rises_and_no_cluster_ends_empty(seed, k):
+    random = RandomState(seed)
+    X = random.randint(0, 4, (15, 2)) / 10
+    k = min(k, len(k_means.distinct_rows(X)))
+    steps = list(k_means.lloyd(X, k_means.given(random.normal(size=(k, 2)))))
+    assert (np.diff([step.cost for step in steps if isinstance(step, Grouped)]) <= 1e-12).all()
+    assert isinstance(steps[-1], k_means.Settled)
+    assert len(set(steps[-1].clusters)) == k
+
+
+def test_plus_plus_draws_in_proportion_to_squared_distance():
+    X, random = np.array([[0.0], [1.0], [3.0]]), RandomState(0)
+    picks = [[step.i for step in k_means.plus_plus(X, 2, random)] for _ in range(1500)]
+    seconds = np.bincount([second for first, second in picks if first == 0])
+    assert seconds / seconds.sum() == pytest.approx([0, 0.1, 0.9], abs=0.04)
+    result = run_of("k_means", "k=2&start=plus_plus", table([(0, 0, "a"), (3, 4, "b")]))
+    assert r"\frac{25}{25} = 1" in text_of(frames_of(result, Picked)[1].working)
+
+
+def test_an_empty_cluster_takes_the_worst_placed_point():
+    data = table([(0, 0, "a"), (1, 0, "a"), (5, 0, "a")])
+    result = run_of("k_means", "k=2&centres=0,0,0,9", data)
+    (frame,) = frames_of(result, Refilled)
+    assert "jumps to point 3" in frame.sentence
+    assert "falls from 26 to 1" in frame.sentence
+    assert isinstance(run_of("k_means", PRESETS["An empty cluster"]).trace.kept[2].step, Refilled)
+
+
+def test_too_few_distinct_points(capfd):
+    assert traced(capfd, DUPLICATES, "--set", "k=2")["model"]["cost"] == 0
+    assert "only 2 distinct points" in traced(capfd, DUPLICATES, "--set", "k=3")["notes"][0]
+    close = table([(0, 0, "a"), (1e-200, 0, "a"), (1, 0, "a")])
+    assert "only 2 distinct" in text_of(run_of("k_means", "start=plus_plus", close).view.notes())
+
+
+def test_the_command_line_gives_centres_in_the_datas_units(capfd):
+    out = traced(capfd, DUPLICATES, "--set", "scale=standardise", "--predict", DUPLICATES)
+    assert (out["target"], out["features"]) == (None, ["x1", "x2"])
+    centres = np.array(out["model"]["centres"])[np.array(out["predictions"]) - 1]
+    assert centres == pytest.approx(np.array([[2, 2]] * 3 + [[7, 3]] * 2))
+
+
+def test_a_local_optimum_offers_the_run_that_the_elbow_plots():
+    query = PRESETS["A bad local optimum"]
+    bad = run_of("k_means", query)
+    (offer,) = (block for block in bad.view.notes() if isinstance(block, Offer))
+    good = run_of("k_means", f"{query}&start=plus_plus&attempt={offer.patch['attempt']}")
+    assert good.trace.last.cost < bad.trace.last.cost / 3
+    (elbow,) = (panel for panel in bad.view.panels() if panel.name == "elbow")
+    assert elbow.traces[0]["y"][2] == pytest.approx(good.trace.last.cost, rel=1e-5)
+
+
+def test_labels_cost_no_rows():
+    data = table([(n, n % 3, f"c{n}" if n else "") for n in range(9)])
+    result = run_of("k_means", "reveal=1", data)
+    assert len(result.problem.X) == len(run_of("k_means", "", data, staged=False).problem.X) == 9
+    assert frames_of(result)[-1].colours.tolist() == [NEUTRAL, *range(6), NEUTRAL, NEUTRAL]
+
+
+def test_the_stage_has_six_colours_and_the_command_line_no_such_limit():
+    assert attempt("k_means", "data=iris&k=7").refusal.offers[0].patch == {"k": "6"}
+    assert len(run_of("k_means", "data=iris&k=7", staged=False).trace.last.model) == 7
+
+
+def test_the_script_clusters_as_the_page_does():
+    result = run_of("k_means", "data=penguins&scale=standardise&start=plus_plus")
+    exec(script(result), variables := {})
+    assert variables["predictions"].tolist() == result.trace.last.clusters.tolist()
