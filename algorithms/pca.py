@@ -1,0 +1,100 @@
+"""Principal components (Pearson, 1901; Hotelling, 1933), from the covariance matrix.
+
+A direction and its opposite are equally good; here, a direction's largest entry is positive.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
+from .rounding import mean_of, without_dust
+
+Divisor = Literal["n", "n-1"]
+
+
+class Components(Record):
+    """Every direction, one to a row, by falling variance. The first `kept` are used."""
+
+    mean: Array
+    covariance: Array
+    variances: Array
+    directions: Array
+    kept: int
+
+    @property
+    def shares(self) -> Array:
+        return np.asarray(self.variances / self.variances.sum())
+
+    def variance_along(self, u: Array) -> float:
+        terms = np.outer(u, u) * self.covariance
+        return float(without_dust(terms.sum(), np.abs(terms).sum()))
+
+    def project(self, X: Array, count: int | None = None) -> Array:
+        centred, directions = X - self.mean, self.directions[: count or self.kept]
+        return without_dust(centred @ directions.T, np.abs(centred) @ np.abs(directions.T))
+
+    def rebuild(self, scores: Array) -> Array:
+        return without_dust(self.mean + scores @ self.directions[: self.kept], np.abs(self.mean))
+
+
+class Centred(Step[Array]):
+    """The model so far is the mean."""
+
+
+class Covaried(Step[Components]):
+    divisor: int
+
+
+class Tried(Step[Components]):
+    u: Array
+    variance: float
+
+
+class Found(Step[Components]):
+    j: int
+
+
+class Projected(Step[Components]):
+    scores: Array
+
+
+class Rebuilt(Step[Components]):
+    scores: Array
+    rebuilt: Array
+
+
+def analyse(X: Array, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
+    """`u` is any unit vector, to be measured against the principal directions."""
+    mean = mean_of(X)  #: μ ← the mean row; subtract it from every row
+    yield Centred(mean)
+    n = len(X) - (divisor == "n-1")
+    C = covariance(X - mean, n)  #: C ← the covariance matrix of the columns
+    model = Components(mean, C, *eigenpairs(C), kept)
+    yield Covaried(model, n)
+    variance = model.variance_along(u)  #: the variance along any unit vector u is u·Cu
+    yield Tried(model, u, variance)
+    for j in range(len(C)):  #: for each eigenvector v of C, largest λ first
+        yield Found(model, j)  #: v is the next component, with variance λ
+    scores = model.project(X)  #: project on those kept: z ← v·(x − μ)
+    yield Projected(model, scores)
+    rebuilt = model.rebuild(scores)  #: rebuild each row as μ + Σ zv
+    yield Rebuilt(model, scores, rebuilt)
+    return Stop.CONVERGED
+
+
+def covariance(centred: Array, n: int) -> Array:
+    products = centred.T @ centred
+    if not products.any():
+        raise Unsuitable("There is no spread to measure: PCA needs two points that differ.")
+    lengths = np.sqrt(products.diagonal())
+    return without_dust(products, np.outer(lengths, lengths)) / n
+
+
+def eigenpairs(C: Array) -> tuple[Array, Array]:
+    values, vectors = np.linalg.eigh(C)
+    order = np.argsort(-values, kind="stable")
+    values, directions = values[order], without_dust(vectors.T[order], 1.0)
+    largest = directions[np.arange(len(C)), np.abs(directions).round(9).argmax(axis=1)]
+    resolution = 4 * len(C) * np.finfo(float).eps * values[0]
+    return np.where(values > resolution, values, 0.0), directions * np.sign(largest)[:, None] + 0.0

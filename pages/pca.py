@@ -1,0 +1,4 @@
+from ui.frame import algorithm_page
+from views.pca import PcaView
+
+algorithm_page(PcaView)
