@@ -71,7 +71,7 @@ class KMeansView(View):
     exercise = "data=blobs&size=6&noise=0.5&grid=1&k=2"
     presets: ClassVar = {
         "Six points, by hand": "data=six_points&k=2&centres=0,2,4,2&step=0",
-        "Drag the starting centres": "data=three&size=90&noise=0.3&centres=-4,1,-1,4,3.5,3&step=0",
+        "Drag the starting centres": "data=three&size=90&noise=0.2&centres=-4,1,-1,4,3.5,3&step=0",
         "A bad local optimum": "data=three&size=90&noise=0.1&centres=-3,-1.5,-1.5,-2,2,1",
         "k-means++ spreads the start": "data=xor&size=120&noise=0&k=4&start=plus_plus&step=1",
         "An empty cluster": "data=three&size=60&noise=0.2&centres=-2,0,2,0,4.5,4.5&step=2",
@@ -406,7 +406,7 @@ class KMeansView(View):
         if isinstance(step, Grouped):
             # Until the points are assigned again, the cells that they were assigned by remain.
             marks += self._cells(step)
-            if len(self.X) <= MOST_SPOKES:
+            if len(self.X) <= MOST_SPOKES and self.plane.has_two_inputs:
                 marks += [
                     Spokes(place, np.flatnonzero(step.clusters == j))
                     for j, place in enumerate(places)

@@ -216,10 +216,14 @@ class PcaView(View):
             str(step.divisor),
             num(C[0, other]),
         )
-        rows = [[name, *map(num, C[i, :MOST_SHOWN])] for i, name in enumerate(names)]
         head = ["C", *(f"x{subscript(j + 1)}" for j in range(len(names)))]
-        working: list[Block] = [entry, Table(head, rows)]
-        if self.width > MOST_SHOWN:
+        rows = [
+            [f"{head[i + 1]}: {name}", *map(num, C[i, :MOST_SHOWN])] for i, name in enumerate(names)
+        ]
+        working: list[Block] = [Table(head, rows)]
+        if self.width < MOST_SHOWN:
+            working.insert(0, entry)
+        elif self.width > MOST_SHOWN:
             working.append(Note(f"These are the first {MOST_SHOWN} of {self.width} columns."))
         questions = []
         if len(self.X) <= 6 and self.width == 2:
@@ -442,10 +446,14 @@ class PcaView(View):
             # A sliver would leave no room for the axes, so the window is never flatter than this.
             least = max(0.0, np.ptp(window[0]) / 3.2 - np.ptp(window[1])) / 2
             window[1] = window[1][0] - least, window[1][1] + least
-            axes = [f"PC{j + 1} ({percent(self.model.shares[j])})" for j in range(2)]
             points = Group([Scatter(self._two_scores, self.colours, size=3)], spoiler=True)
             yield panels.Board(
-                "scores", "Two components", window, [points], equal=self.width == 2, axes=axes
+                "scores",
+                "Two components",
+                window,
+                [points],
+                equal=self.width == 2,
+                axes=["PC1", "PC2"],
             )
         yield panels.Sheet("shares", "Shares", [self._shares_table()])
         yield panels.Sheet("loadings", "Loadings", self._loadings())
