@@ -13,7 +13,7 @@ import numpy as np
 from .client import Client, client_of
 from .harness import Server
 from .interaction import BASELINE
-from .scenes import HEAVIEST, query
+from .scenes import HEAVIEST, has_points, query
 from .table import heading, row
 
 CLASS = 200
@@ -127,9 +127,7 @@ def redrawing(pages: Sequence[str], seconds: int = 120) -> None:
     title = f"{DRAWERS} clients, spread over the pages, each redraw every {DRAWING_INTERVAL} s"
     heading(title, "Edits", "Refit: median, p95", "Errors", "Lost", "Memory, by quarter")
     with Server(COUNTING) as server:
-        asyncio.run(
-            drawing_class(server, [page for page in pages if "data=" in query(page, 100)], seconds)
-        )
+        asyncio.run(drawing_class(server, list(filter(has_points, pages)), seconds))
 
 
 async def heavy_and_light(server: Server, page: str) -> list[str]:

@@ -9,7 +9,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page, ViewportSize
 
 from .harness import STREAMLIT, Server
-from .scenes import query
+from .scenes import has_points, query
 from .table import heading, row
 
 BASELINE = (*STREAMLIT, "benchmarks/baseline/page.py")
@@ -102,14 +102,14 @@ def responsiveness(browser: Browser, pages: Sequence[str]) -> None:
                 slow, prompt_when_large = key_presses(page, reading, 60)
             with opened(browser, f"{server.url}/{name}?{query(name, 200)}&step=1", "ours") as page:
                 fast, prompt = key_presses(page, reading, 60)
-                rates, wait = frame_rates(page), refit(page)
+                rates, wait = frame_rates(page), refit(page) if has_points(name) else None
             row(
                 name,
                 f"{fast:.1f} ms ({small / fast:.0f}× faster)",
                 f"{slow:.1f} ms ({small / slow:.0f}×)",
                 f"{min(prompt, prompt_when_large):.0%}",
                 *(f"{rate:.0%}" for rate in rates),
-                f"{wait:.0f} ms ({wait / small:.2f} steps)",
+                f"{wait:.0f} ms ({wait / small:.2f} steps)" if wait else "–",
             )
 
 

@@ -7,6 +7,11 @@ SETTINGS = {
     "svm": "data=moons&kernel=rbf&C=1",
     "knn": "data=moons&noise=0.3",
     "naive_bayes": "data=moons&noise=0.3",
+    "evaluation": "data=moons&noise=0.6",
+    "neural_network": "data=circles",
+    "k_means": "data=three&noise=0.4",
+    "pca": "data=blobs",
+    "probability": "topic=coin&draws=100",
 }
 
 # The slowest links that are known: the most points, much noise, and the largest budgets.
@@ -17,9 +22,18 @@ HEAVIEST = {
     "perceptron": f"{NOISY}&extra=quadratic&variant=pocket&order=shuffled&epochs=10000&query=0,0",
     "svm": f"{NOISY}&kernel=poly&degree=10&C=1e12&multiclass=one_vs_all&query=0,0",
     "naive_bayes": "data=three&size=2000&noise=1&split=shuffled",
+    "evaluation": "data=three&size=2000&noise=1&question=comparison&folds=20&C=1e6&degree=6",
+    "neural_network": f"{NOISY}&hidden=8,8,8&extra=quadratic&batch=1&epochs=100000",
+    "k_means": "data=spiral&size=2000&noise=1&k=6&start=plus_plus&rounds=300",
+    "pca": "data=three&size=2000&axis=1,1",
+    "probability": "topic=die&draws=200",
     "knn": f"{NOISY}&grid=1&k=50&metric=minkowski&weighting=distance",
 }
 
 
 def query(page: str, size: int) -> str:
-    return f"{SETTINGS[page]}&size={size}"
+    return f"{SETTINGS[page]}&size={size}" if has_points(page) else SETTINGS[page]
+
+
+def has_points(page: str) -> bool:
+    return "data=" in SETTINGS[page]

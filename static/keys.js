@@ -72,6 +72,8 @@ export function listKeys({ root }) {
  */
 function belongsTo(target, { key }, player, tabbed) {
   if (target === player.transport.scrubber) return false;
+  if (target.matches("[type=checkbox]") && !target.closest("dialog, [role=dialog]"))
+    return key === " ";
   // A list that has been chosen from keeps the focus, though nobody is typing in it.
   if (target.matches("select, [role=combobox][aria-expanded=false]"))
     return tabbed || !/^(Arrow|Page)/.test(key);

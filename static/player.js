@@ -302,6 +302,8 @@ export class Player {
     for (const [place, screen] of this.screens.entries())
       screen.show(this.films[place], frames[place]);
     this.listing.show(film, frames[0]);
+    // While a step recolours the points, the palette's colours would mean something else.
+    this.tools.palette.style.visibility = frames[0]?.colours ? "hidden" : "";
     if (film.whole) this.panels.show(frames[0]);
     this.transport.show(skipped);
     this.root.dataset.points = String(film.about.points);

@@ -59,9 +59,9 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
         if control.main:
             setting_widget(session, setting, control, resolved.get(setting.name))
     with st.container(horizontal=True, gap="xsmall"):
-        with st.popover("More", width="stretch"), st.container(key="more", gap="xsmall"):
-            for setting, control in shown:
-                if not control.main:
+        if further := [(setting, control) for setting, control in shown if not control.main]:
+            with st.popover("More", width="stretch"), st.container(key="more", gap="xsmall"):
+                for setting, control in further:
                     setting_widget(session, setting, control, resolved.get(setting.name))
         _presets(session)
 

@@ -1,14 +1,21 @@
-"""The home page: a card for each algorithm."""
+"""The home page: a map of the course, and a glossary."""
+
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from views.catalogue import VIEWS
 from views.core.view import View
+from views.glossary import matching
 
 from . import assets
 from .frame import page_top
 from .lessons import built_in
 from .session import current
+
+CORE = ("decision_tree", "gradient_descent", "perceptron", "svm", "knn")
+JUDGING = ("evaluation", "naive_bayes", "probability")
+FURTHER = tuple(name for name in VIEWS if name not in (*CORE, *JUDGING))
 
 
 def home_page() -> None:
@@ -20,9 +27,20 @@ def home_page() -> None:
             "Draw some points or bring a table. Step forwards and backwards through an algorithm, "
             "with the picture, the reason and the arithmetic of each step. Then send the link."
         )
-        with st.container(key="cards", horizontal=True):
-            for view in VIEWS.values():
-                _card(view)
+        _unit("1 · Five ways to learn from examples", CORE)
+        left, right = st.columns(2, gap="medium")
+        with left:
+            _unit("2 · How good is it, and how sure?", JUDGING)
+        with right:
+            _unit("3 · Deeper, and without labels", FURTHER)
+        _glossary()
+
+
+def _unit(title: str, pages: tuple[str, ...]) -> None:
+    st.header(title, anchor=False)
+    with st.container(key=f"cards_{pages[0]}", horizontal=True):
+        for name in pages:
+            _card(VIEWS[name])
 
 
 def _card(view: type[View]) -> None:
@@ -38,3 +56,21 @@ def _card(view: type[View]) -> None:
             with st.container(key=f"lesson_{view.name}"):
                 label = f"Lesson: {lesson.title}"
                 st.page_link(page, label=label, query_params={"lesson": view.name})
+
+
+@st.fragment
+def _glossary() -> None:
+    st.header("Glossary", anchor=False)
+    terms = matching(st.text_input("Search the glossary", type="search", live=True, width=380))
+    if not terms:
+        st.caption("No term matches.")
+    with st.container(key="glossary"):
+        for term in terms:
+            page, _, query = term.link.partition("?")
+            with st.container(gap=None):
+                st.page_link(
+                    f"pages/{page}.py",
+                    label=f"**{term.name}**",
+                    query_params=dict(parse_qsl(query)),
+                )
+                st.markdown(term.meaning)

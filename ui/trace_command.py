@@ -126,6 +126,10 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, list[str]]:
         target=options.target,
         features=None if options.features is None else split_names(options.features),
     )
+    if not view.uses_data:
+        return Scene.of(view).patched(settings), [
+            f"{view.name} takes no data; the file is ignored."
+        ]
     if options.file in catalogue.NAMES and not Path(options.file).is_file():
         data, notes = catalogue.load(options.file), []
         if options.target or options.features:

@@ -8,6 +8,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from algorithms.features import expand, powers_for
 from benchmarks.harness import Server
+from views.catalogue import VIEWS
 
 COUNT_MESSAGES = """() => {
   const send = WebSocket.prototype.send;
@@ -140,8 +141,14 @@ def test_home_leads_to_every_page(visit):
     cards = app.page.locator("[class*=st-key-card_]")
     expect(cards.first).to_contain_text("Decision tree")
     app.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
+    expect(cards).to_have_count(len(VIEWS))
     cards.first.click()
     assert "/decision_tree" in app.settled().page.url
+    app.page.go_back()
+    app.page.get_by_label("Search the glossary").fill("gain ratio")
+    expect(app.page.locator(".st-key-glossary a")).to_have_count(1)
+    app.page.get_by_role("link", name="Gain ratio").click()
+    expect(app["working"]).to_contain_text("0.156")
 
 
 def test_the_browsers_fields_agree_with_python(visit):

@@ -8,7 +8,7 @@ from algorithms.core.settings import write_number
 
 from ..core.run import Run
 from ..core.text import count
-from ..core.view import Settings
+from ..core.view import Settings, control_of
 from ..core.working import Block, Formula, Note, Table
 from . import latex
 
@@ -35,6 +35,7 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
             settings[s.name] if settings[s.name] not in (None, ()) else resolved.get(s.name)
         )
         for s in run.view.declared
+        if control_of(type(run.view), s.name).shown({**settings, **resolved})
     }
     if run.view.uses_data:
         yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")

@@ -1,0 +1,37 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
+import pytest
+
+from ui.cache import Cache
+
+
+def test_the_least_recently_used_goes_when_the_bytes_run_out():
+    cache = Cache(10, len)
+    for key in "abacd":
+        cache.get(key, lambda: b"...")
+    assert cache.bytes == 9
+    assert [cache.get(key, lambda: b"") for key in "acdb"] == [b"..."] * 3 + [b""]
+
+
+def test_a_crowd_computes_once():
+    cache, calls, all_asked = Cache(10, len), [], Event()
+
+    def compute():
+        calls.append(all_asked.wait())
+        return b"one"
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = [pool.submit(cache.get, "key", compute) for _ in range(8)]
+        all_asked.set()
+    assert ({answer.result() for answer in answers}, len(calls)) == ({b"one"}, 1)
+
+
+def test_cancelled_work_is_taken_up_by_the_next_to_ask():
+    def cancelled():
+        raise KeyboardInterrupt
+
+    cache = Cache(10, len)
+    with pytest.raises(KeyboardInterrupt):
+        cache.get("key", cancelled)
+    assert cache.get("key", lambda: b"two") == b"two"

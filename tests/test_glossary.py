@@ -1,0 +1,22 @@
+import pytest
+
+from ui.lessons import scene_at
+from views.core.film import shoot
+from views.core.run import Run, run
+from views.glossary import matching, terms
+
+
+@pytest.mark.parametrize("term", terms(), ids=lambda term: term.name)
+def test_every_terms_link_opens(term):
+    scene = scene_at(term.link)
+    result = run(scene.view, scene.data, scene.settings)
+    assert isinstance(result, Run), result.refusal
+    step = scene.step if isinstance(scene.step, int) else result.trace.count - 1
+    assert step < result.trace.count
+    assert shoot(result, scene.settings, result.around(step, 0)).reel
+
+
+def test_search():
+    assert matching("GENERALIZATION")[0].name == "Generalisation"
+    assert matching("entropy")[0].name == "Cross-entropy"
+    assert (matching("zebra"), len(matching(""))) == ([], len(terms()))
