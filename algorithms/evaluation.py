@@ -1,0 +1,297 @@
+"""Judging a model on rows that it has not seen. A `Fit` is only ever handed training rows."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from .core.steps import Array, Record, Step, Steps, Stop
+from .examples import Examples
+from .metrics import (
+    Confusion,
+    Curves,
+    Residuals,
+    bias_and_variance,
+    error_of,
+    least_loss_threshold,
+    mcnemar,
+    reaches,
+)
+from .resampling import Split
+
+
+class Predictor(Hashable, Protocol):
+    def predict(self, X: Array) -> Array: ...
+
+    def confidences(self, X: Array) -> Array:
+        """A number from 0 to 1 for each class."""
+
+
+Fit = Callable[[Examples], Predictor]
+# The same, at one level of whatever is being varied.
+FitAt = Callable[[Examples, float], Predictor]
+
+
+class Marking(Record):
+    """A model's answers on some rows."""
+
+    examples: Examples
+    said: Array
+
+    @property
+    def error(self) -> float:
+        return error_of(self.examples.y, self.said, self.examples.classes)
+
+    @property
+    def missed(self) -> Array:
+        return np.asarray(self.examples.rows[self.said != self.examples.y])
+
+
+def mark(model: Predictor, examples: Examples) -> Marking:
+    return Marking(examples, model.predict(examples.X) if len(examples) else examples.y)
+
+
+class Trained(Step[Predictor]):
+    pass
+
+
+class MatrixStep(Step[Predictor | None]):
+    said: Array
+    matrix: Confusion
+
+
+class Tallied(MatrixStep):
+    i: int
+
+
+class Totalled(MatrixStep):
+    pass
+
+
+class Singled(MatrixStep):
+    positive: int
+
+
+class Averaged(MatrixStep):
+    pass
+
+
+class Discounted(MatrixStep):
+    pass
+
+
+def count_mistakes(fit: Fit, training: Examples, test: Examples) -> Steps:
+    model = fit(training)  #: fit the model to the training rows
+    yield Trained(model)
+    return (yield from tally(model, test.y, model.predict(test.X), test.classes))
+
+
+def tally(model: Predictor | None, truth: Array, said: Array, classes: int) -> Steps:
+    matrix = Confusion(np.zeros((classes, classes), int))
+    for i in range(len(truth)):  #: for each row to be judged
+        matrix = matrix.adding(truth[i], said[i])  #: add 1 at (its true class, the answer)
+        yield Tallied(model, said, matrix, i)
+    yield Totalled(model, said, matrix)  #: accuracy ← the diagonal's share
+    for positive in range(classes):  #: for each class: precision, recall and F1
+        yield Singled(model, said, matrix, positive)
+    yield Averaged(model, said, matrix)  #: average them over the classes
+    yield Discounted(model, said, matrix)  #: κ ← the agreement beyond chance
+    return Stop.CONVERGED
+
+
+class Subtracted(Step[Predictor]):
+    residuals: Residuals
+    i: int
+
+
+class Summed(Step[Predictor]):
+    residuals: Residuals
+
+
+class Explained(Summed):
+    pass
+
+
+def measure_residuals(fit: Fit, training: Examples, test: Examples) -> Steps:
+    model = fit(training)  #: fit the model to the training rows
+    yield Trained(model)
+    residuals = Residuals(test.y, model.predict(test.X))
+    for i in range(len(test)):  #: for each row to be judged
+        yield Subtracted(model, residuals, i)  #: e ← y − ŷ
+    yield Summed(model, residuals)  #: MSE ← the mean of e²,  MAE ← the mean of |e|
+    yield Explained(model, residuals)  #: R² ← the gain over always answering the mean
+    return Stop.CONVERGED
+
+
+class ThresholdStep(Step[Predictor]):
+    """In the `matrix`, class 1 is the positive one and class 0 is all the others."""
+
+    scores: Array
+    curves: Curves
+    threshold: float
+    matrix: Confusion
+
+
+class Lowered(ThresholdStep):
+    pass
+
+
+class Priced(ThresholdStep):
+    pass
+
+
+class Decided(ThresholdStep):
+    loss: float
+
+
+def weigh_mistakes(
+    fit: Fit, training: Examples, test: Examples, positive: int, losses: Array, own: float | None
+) -> Steps:
+    model = fit(training)  #: fit the model; p ← its belief that a row is positive
+    yield Trained(model)
+    p, truth = model.confidences(test.X)[:, positive], test.y == positive
+    curves = Curves.of(truth, p)
+
+    def matrix_at(threshold: float) -> Confusion:
+        return Confusion.of(truth, reaches(p, threshold), 2)
+
+    for t in curves.thresholds:  #: for each threshold t, from high to low
+        yield Lowered(model, p, curves, t, matrix_at(t))  #: say positive where p ≥ t; plot it
+    t = least_loss_threshold(losses)  #: t ← where both answers expect the same loss
+    yield Priced(model, p, curves, t, matrix_at(t))
+    matrix = matrix_at(t := t if own is None else own)  #: decide at t, or at your own threshold
+    yield Decided(model, p, curves, t, matrix, float((matrix.counts * losses).sum()))
+    return Stop.CONVERGED
+
+
+class Validated(Step[Predictor]):
+    place: int
+    split: Split
+    marking: Marking
+
+
+class Pooled(Step[None]):
+    """A bootstrap sample that leaves no row out has no error, and is not among the `errors`."""
+
+    errors: Array
+
+
+def cross_validate(fit: Fit, examples: Examples, splits: Iterable[Split]) -> Steps:
+    errors = []
+    for place, split in enumerate(splits):  #: for each way to split the rows
+        model = fit(examples.taking(split.training))  #: scale, encode and fit on one part
+        marking = mark(model, examples.taking(split.held))  #: score the model on the other
+        yield Validated(model, place, split, marking)
+        errors += [marking.error] if len(split.held) else []
+    yield Pooled(None, np.array(errors))  #: report the scores' mean and their spread
+    return Stop.CONVERGED
+
+
+class Divided(Step[None]):
+    pass
+
+
+class Tried(Step[Predictor]):
+    level: float
+    training: Marking
+    validation: Marking
+
+
+class Chosen(Step[Predictor]):
+    best: Tried
+
+
+class Tested(Chosen):
+    test: Marking
+
+
+def attempt(fit: FitAt, level: float, training: Examples, validation: Examples) -> Tried:
+    model = fit(training, level)
+    return Tried(model, level, mark(model, training), mark(model, validation))
+
+
+def tune(
+    fit: FitAt, levels: Sequence[float], training: Examples, validation: Examples, test: Examples
+) -> Steps:
+    yield Divided(None)  #: split the rows: training, validation and test
+    tried = []
+    for level in levels:  #: for each value of the setting, simplest first
+        tried.append(attempt(fit, level, training, validation))  #: fit, and score on validation
+        yield tried[-1]
+    best = min(tried, key=lambda step: step.validation.error)  #: keep the first of the best
+    yield Chosen(best.model, best)
+    yield Tested(best.model, best, mark(best.model, test))  #: score it on the test rows, once
+    return Stop.CONVERGED
+
+
+def vary(
+    fit: FitAt, levels: Sequence[float], training_at: Callable[[float], Examples], held: Examples
+) -> Steps:
+    for level in levels:  #: for each level of the thing that varies
+        training = training_at(level)  #: take the training rows; never touch the others
+        yield attempt(fit, level, training, held)  #: fit; measure training and validation error
+    return Stop.CONVERGED
+
+
+class Decomposed(Step[None]):
+    bias: float
+    variance: float
+
+
+def refit(fit: Fit, training: Examples, samples: Iterable[Split], held: Examples) -> Steps:
+    answers = []
+    for place, sample in enumerate(samples):  #: for each resample of the training rows
+        model = fit(training.taking(sample.training))  #: fit a model to it
+        marking = mark(model, held)  #: note its answers on the validation rows
+        yield Validated(model, place, sample, marking)
+        answers.append(marking.said)
+    parts = bias_and_variance(held.y, np.array(answers), held.classes)
+    yield Decomposed(None, *parts)  #: bias ← their consensus's error;  variance ← their scatter
+    return Stop.CONVERGED
+
+
+class ContestStep(Step[Mapping[str, Predictor]]):
+    """The models of the latest fold. `right` says, for each, which rows it has got right so far."""
+
+    right: Mapping[str, Array]
+
+
+class Contested(ContestStep):
+    place: int
+    split: Split
+
+
+class Paired(ContestStep):
+    """`table` is by whether the first is right (row 1) and whether the second is (column 1)."""
+
+    table: Confusion
+
+
+class Doubted(Paired):
+    p: float
+
+
+class Weighed(Doubted):
+    difference: float
+
+
+def compare(
+    fits: Mapping[str, Fit], examples: Examples, folds: Iterable[Split], first: str, second: str
+) -> Steps:
+    right = {name: np.zeros(len(examples), bool) for name in fits}
+    for place, split in enumerate(folds):  #: for each fold
+        training, held = examples.taking(split.training), examples.taking(split.held)
+        models = {name: fit(training) for name, fit in fits.items()}  #: fit all on the other folds
+        right = {name: rows.copy() for name, rows in right.items()}
+        for name, model in models.items():
+            right[name][split.held] = model.predict(held.X) == held.y  #: mark them on this one
+        yield Contested(models, right, place, split)
+    table = Confusion.of(
+        right[first], right[second], 2
+    )  #: b, c ← the rows only A, only B got right
+    yield Paired(models, right, table)
+    b, c = table.counts[1, 0], table.counts[0, 1]
+    p = mcnemar(b, c)  #: p ← how often fair coins split so unevenly
+    yield Doubted(models, right, table, p)
+    yield Weighed(models, right, table, p, (b - c) / table.total)  #: ask if the gap matters
+    return Stop.CONVERGED

@@ -1,0 +1,221 @@
+"""How good some answers are. A ratio of 0/0 is undefined, and comes back as NaN."""
+
+import numpy as np
+import scipy
+
+from .core.steps import Array, Record
+
+# Scores that agree to this many decimals are equal by hand.
+DECIMALS = 12
+
+
+def ratio(top: Array | float, bottom: Array | float) -> Array:
+    return np.asarray(top / np.where(np.equal(bottom, 0), np.nan, bottom))
+
+
+def mean_of_defined(values: Array) -> float:
+    defined = values[~np.isnan(values)]
+    return float(ratio(defined.sum(), len(defined)))
+
+
+def error_of(truth: Array, said: Array, classes: int) -> float:
+    """The share that is wrong or, with no classes, the mean squared error."""
+    losses = said != truth if classes else (said - truth) ** 2
+    return float(ratio(losses.sum(), len(truth)))
+
+
+class Confusion(Record):
+    """`counts` has a row for each true class and a column for each answer. The measures that are
+    arrays take each class in turn as the positive one."""
+
+    counts: Array
+
+    @classmethod
+    def of(cls, truth: Array, said: Array, classes: int) -> "Confusion":
+        cells = np.bincount(truth * classes + said, minlength=classes**2)
+        return cls(cells.reshape(classes, classes))
+
+    def adding(self, truth: int, said: int) -> "Confusion":
+        counts = self.counts.copy()
+        counts[truth, said] += 1
+        return Confusion(counts)
+
+    @property
+    def total(self) -> int:
+        return int(self.counts.sum())
+
+    @property
+    def right(self) -> int:
+        return int(self.counts.trace())
+
+    @property
+    def wrong(self) -> int:
+        return self.total - self.right
+
+    @property
+    def accuracy(self) -> float:
+        """Also micro precision, recall and F1: each mistake is one FP and one FN."""
+        return float(ratio(self.right, self.total))
+
+    @property
+    def error(self) -> float:
+        return float(ratio(self.wrong, self.total))
+
+    @property
+    def actual(self) -> Array:
+        return np.asarray(self.counts.sum(axis=1))
+
+    @property
+    def called(self) -> Array:
+        return np.asarray(self.counts.sum(axis=0))
+
+    @property
+    def tp(self) -> Array:
+        return self.counts.diagonal()
+
+    @property
+    def fp(self) -> Array:
+        return np.asarray(self.called - self.tp)
+
+    @property
+    def fn(self) -> Array:
+        return np.asarray(self.actual - self.tp)
+
+    @property
+    def tn(self) -> Array:
+        return np.asarray(self.total - self.actual - self.fp)
+
+    @property
+    def precision(self) -> Array:
+        return ratio(self.tp, self.called)
+
+    @property
+    def recall(self) -> Array:
+        return ratio(self.tp, self.actual)
+
+    @property
+    def f1(self) -> Array:
+        return ratio(2 * self.tp, self.actual + self.called)
+
+    @property
+    def type_one(self) -> Array:
+        """The false positive rate."""
+        return ratio(self.fp, self.fp + self.tn)
+
+    @property
+    def type_two(self) -> Array:
+        """The false negative rate."""
+        return ratio(self.fn, self.actual)
+
+    @property
+    def chance(self) -> float:
+        """How often the two sides would agree if each kept its totals but answered at random."""
+        return float(ratio(self.actual @ self.called, self.total**2))
+
+    @property
+    def kappa(self) -> float:
+        """Cohen's κ, from whole numbers, so that chance agreement gives exactly 0."""
+        by_chance = int(self.actual @ self.called)
+        return float(ratio(self.total * self.right - by_chance, self.total**2 - by_chance))
+
+
+class Residuals(Record):
+    truth: Array
+    said: Array
+
+    @property
+    def squared(self) -> float:
+        return float(np.square(self.truth - self.said).sum())
+
+    @property
+    def absolute(self) -> float:
+        return float(abs(self.truth - self.said).sum())
+
+    @property
+    def about_the_mean(self) -> float:
+        """The squared error of always answering with the mean."""
+        return float(self.truth.var() * len(self.truth)) if np.ptp(self.truth) else 0.0
+
+    @property
+    def mse(self) -> float:
+        return self.squared / len(self.truth)
+
+    @property
+    def mae(self) -> float:
+        return self.absolute / len(self.truth)
+
+    @property
+    def r_squared(self) -> float:
+        return float(1 - ratio(self.squared, self.about_the_mean))
+
+
+class Curves(Record):
+    """The ROC and precision-recall curves: the counts at each distinct score, from the highest."""
+
+    thresholds: Array
+    tp: Array
+    fp: Array
+
+    @classmethod
+    def of(cls, is_positive: Array, scores: Array) -> "Curves":
+        lowered, places = np.unique(-scores.round(DECIMALS), return_inverse=True)
+        tp, fp = (np.bincount(places, side).cumsum() for side in (is_positive, ~is_positive))
+        return cls(0.0 - lowered, tp.astype(int), fp.astype(int))
+
+    @property
+    def recall(self) -> Array:
+        return ratio(self.tp, self.tp[-1])
+
+    @property
+    def false_alarms(self) -> Array:
+        return ratio(self.fp, self.fp[-1])
+
+    @property
+    def precision(self) -> Array:
+        return ratio(self.tp, self.tp + self.fp)
+
+    @property
+    def area(self) -> float:
+        """Under the ROC curve, by trapezia."""
+        heights = self.recall - np.diff(self.recall, prepend=0) / 2
+        return float(np.diff(self.false_alarms, prepend=0) @ heights)
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recall, prepend=0) @ self.precision)
+
+
+def reaches(scores: Array, threshold: float) -> Array:
+    return np.asarray(scores.round(DECIMALS) >= np.round(threshold, DECIMALS))
+
+
+def regrets(losses: Array) -> tuple[float, float]:
+    """What a false alarm and a miss cost beyond the right answer, given losses[truth, answer]."""
+    return float(losses[0, 1] - losses[0, 0]), float(losses[1, 0] - losses[1, 1])
+
+
+def least_loss_threshold(losses: Array) -> float:
+    """The probability at which both answers have the same expected loss."""
+    false_alarm, miss = regrets(losses)
+    return false_alarm / (false_alarm + miss)
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The exact two-sided p-value, from the rows that just one of two classifiers gets right."""
+    tosses = only_first + only_second
+    return min(1.0, 2 * float(scipy.special.bdtr(min(only_first, only_second), tosses, 0.5)))
+
+
+def consensus(answers: Array, classes: int) -> Array:
+    """Several models' (rows) majority vote, or their mean, on each point (column)."""
+    if not classes:
+        return np.asarray(answers.mean(axis=0))
+    votes = np.array([(answers == c).sum(axis=0) for c in range(classes)])
+    return np.asarray(votes.argmax(axis=0))
+
+
+def bias_and_variance(truth: Array, answers: Array, classes: int) -> tuple[float, float]:
+    """The consensus's error, which includes the noise, and the models' mean distance from it."""
+    centre = consensus(answers, classes)
+    spread = np.mean([error_of(centre, said, classes) for said in answers])
+    return error_of(truth, centre, classes), float(spread)
