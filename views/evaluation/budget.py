@@ -1,0 +1,40 @@
+"""What one fit may spend. Work is counted, never timed, so a link gives the same run everywhere.
+
+A unit of work is roughly a microsecond on a laptop.
+"""
+
+from typing import Any
+
+from algorithms.core.recorder import final_model
+from algorithms.core.steps import Steps, Stop
+
+from ..core.progress import report_progress
+
+
+class Budget:
+    """`queries` is how many rows the model will be asked about, for one that works only then."""
+
+    def __init__(self, allowance: float, queries: int) -> None:
+        self.allowance, self.queries = allowance, queries
+        self.spent, self.ran_out = 0.0, False
+
+    def steps_at(self, price: float) -> int:
+        return max(10, int(self.allowance / price))
+
+    def drain(self, steps: Steps, price: float, most: int | None = None) -> Any:
+        """The model that an algorithm ends with, or has reached when its steps are used up."""
+        return final_model(self._metered(steps, price, most or self.steps_at(price)))
+
+    def _metered(self, steps: Steps, price: float, most: int) -> Steps:
+        stop = Stop.OUT_OF_BUDGET
+        for number in range(most):
+            try:
+                yield next(steps)
+            except StopIteration as end:
+                stop = end.value
+                break
+            self.spent += price
+            if number % 256 == 0:
+                report_progress()
+        self.ran_out = stop is not Stop.CONVERGED
+        return stop

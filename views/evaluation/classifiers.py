@@ -1,0 +1,233 @@
+"""The models that can be evaluated. Each is fitted by the generator that its own page shows.
+
+To add one, write a function that fits it, and give it an entry in CLASSIFIERS.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from algorithms import decision_tree, gradient_descent, kernels, knn, perceptron, svm_committee
+from algorithms.core.settings import Range, Setting, declare
+from algorithms.core.steps import Array, Record, Unsuitable
+from algorithms.examples import Examples
+from algorithms.losses import sigmoid, softmax
+from algorithms.objective import Model, Strength, objective_for
+from algorithms.polynomials import Basis, Degree, basis_for, feature_count
+from algorithms.svm_committee import Committee
+
+from ..core.text import num
+from ..core.view import Control, Estimator, Settings
+from ..svm.refusals import FARTHEST
+from .budget import Budget
+
+MOST_FEATURES = 500
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`fit` gets encoded training rows (or, if it `takes_words`, their codes) with the classes
+    numbered from 0. Its model has `predict`, and `probabilities` or else `scores`, by class.
+
+    The first of its `settings` is the one to tune. `levels` gives that one's values, simplest
+    model first, for so many rows and columns.
+    """
+
+    title: str
+    fit: Callable[[Examples, Settings, Budget], Any]
+    settings: Mapping[Setting, Control]
+    levels: Callable[[int, int], Sequence[float]]
+    regresses: bool = False
+    takes_words: bool = False
+    estimator: Callable[[Settings, str], Estimator] | None = None
+
+    @property
+    def dial(self) -> str:
+        return next(iter(self.settings)).name
+
+    def named(self, settings: Settings) -> str:
+        values = {setting.name: settings[setting.name] for setting in self.settings}
+        shown = [v if isinstance(v, str) else f"{n} = {num(v)}" for n, v in values.items()]
+        return f"{self.title} ({', '.join(shown)})"
+
+
+def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neighbours:
+    # A tree of the rows answers quickly, unless it has many columns or ties to break.
+    is_quick = rows.X.shape[1] <= 2 and len(np.unique(rows.X, axis=0)) > 0.95 * len(rows)
+    per_query = 3 if is_quick else 0.04 * len(rows) + 0.005 * rows.X.size
+    budget.spent += 3 * len(rows) + budget.queries * per_query
+    return knn.store(rows.X, rows.y, rows.classes, k=settings["k"])
+
+
+def _tree(rows: Examples, settings: Settings, budget: Budget) -> Any:
+    depth = settings["max_depth"]
+    steps = decision_tree.train(rows.X, rows.y, rows.classes, rows.is_word, max_depth=depth)
+    return budget.drain(steps, price=80 + 0.02 * len(rows))
+
+
+class Machines(Record):
+    committee: Committee
+
+    def predict(self, X: Array) -> Array:
+        return self.committee.predict(X)
+
+    def scores(self, X: Array) -> Array:
+        f = self.committee.scores(X)
+        return np.hstack([0 * f, f]) if self.committee.classes == 2 else self.committee.tally(f)
+
+
+def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
+    kernel = kernels.choose(rows.X, kernel=settings["kernel"])
+    is_far = 0 < FARTHEST * np.ptp(rows.X, axis=0).max() < abs(rows.X).max()
+    if is_far and isinstance(kernel, kernels.Power):
+        raise Unsuitable(
+            "The points are too far from the origin for this kernel. Standardise them."
+        )
+    duels = svm_committee.arrange(rows.X, rows.y, kernel, C=settings["C"])
+    price = 30 + 0.015 * len(rows) + 0.001 * rows.X.size
+    # Each machine has its own share, so that a hard one cannot starve the others.
+    pairs = max(10, budget.steps_at(price) // (2 * len(duels)))
+    steps = svm_committee.train(duels, rows.classes, pairs)
+    model = budget.drain(steps, price, most=len(duels) * (2 * pairs + 2) + 2)
+    budget.spent += 0.005 * budget.queries * len(rows)
+    return Machines(model if rows.classes > 2 else Committee((model,), 2))
+
+
+class Separator(Record):
+    line: perceptron.Line
+
+    def predict(self, X: Array) -> Array:
+        return np.maximum(self.line.predict(X), 0)
+
+    def scores(self, X: Array) -> Array:
+        f = self.line.scores(X) / (np.linalg.norm(self.line.w) or 1)
+        return f if f.ndim == 2 else np.column_stack([0 * f, f])
+
+
+def _perceptron(rows: Examples, settings: Settings, budget: Budget) -> Separator:
+    train, y = (
+        (perceptron.train, 2 * rows.y - 1)
+        if rows.classes == 2
+        else (perceptron.train_classes, rows.y)
+    )
+    epochs, seed = settings["epochs"], settings["seed"]
+    steps = train(rows.X, y, epochs=epochs, order="shuffled", variant="pocket", seed=seed)
+    return Separator(budget.drain(steps, price=12 + 0.002 * rows.X.size))
+
+
+class Weights(Record):
+    basis: Basis
+    theta: Array
+    classes: int
+
+    def _outputs(self, X: Array) -> Array:
+        weights = self.theta.reshape(-1, len(self.basis.powers) + 1)
+        return np.asarray(weights[:, 0] + self.basis.features(X) @ weights[:, 1:].T)
+
+    def predict(self, X: Array) -> Array:
+        return self.probabilities(X).argmax(axis=1) if self.classes else self._outputs(X)[:, 0]
+
+    def probabilities(self, X: Array) -> Array:
+        z = self._outputs(X)
+        return softmax(z, axis=1) if self.classes > 2 else sigmoid(z * [-1, 1])
+
+
+def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
+    degree = settings["degree"]
+    if degree not in _degrees(rows.X.shape[1], range(1, degree + 1)):
+        raise Unsuitable(f"Degree {degree} makes more than {MOST_FEATURES} features. Lower it.")
+    basis = basis_for(rows.X, degree, standardise=True)
+    model: Model = "softmax" if rows.classes > 2 else "logistic" if rows.classes else "linear"
+    features = basis.features(rows.X)
+    objective = objective_for(features, rows.y, model, penalty="l2", strength=settings["strength"])
+    price = 30 + 0.001 * objective.targets.size * (features.shape[1] + 25)
+    steps = gradient_descent.train(objective, optimiser="momentum", epochs=budget.steps_at(price))
+    budget.spent += 0.05 * budget.queries * features.shape[1]
+    return Weights(basis, budget.drain(steps, price), rows.classes)
+
+
+def _degrees(columns: int, wanted: Sequence[int]) -> list[int]:
+    return [d for d in wanted if d == 1 or feature_count(columns, d) <= MOST_FEATURES]
+
+
+def _sklearn(module: str, name: str, arguments: str, caveat: str = "") -> Estimator:
+    return Estimator([f"from sklearn.{module} import {name}"], f"{name}({arguments})", caveat)
+
+
+def _svc(settings: Settings, kind: str) -> Estimator:
+    kernel = {
+        "quadratic": 'kernel="poly", degree=2, gamma=1, coef0=1',
+        "poly": 'kernel="poly", degree=3, coef0=1',
+    }.get(settings["kernel"], f'kernel="{settings["kernel"]}"')
+    return _sklearn("svm", "SVC", f"{kernel}, C={settings['C']!r}")
+
+
+CLASSIFIERS = {
+    "knn": Classifier(
+        "kNN",
+        _neighbours,
+        {declare("k", knn.K, 5): Control("Neighbours k", main=True)},
+        lambda rows, columns: [k for k in (49, 35, 25, 15, 9, 5, 3, 1) if k <= rows],
+        regresses=True,
+        estimator=lambda settings, kind: _sklearn(
+            "neighbors",
+            f"KNeighbors{kind}",
+            f"n_neighbors={settings['k']}",
+            "scikit-learn gives a tied vote to the first class, not to the nearest member.",
+        ),
+    ),
+    "decision_tree": Classifier(
+        "Tree",
+        _tree,
+        {
+            declare("max_depth", decision_tree.Depth, 4): Control(
+                "Greatest depth", main=True, suggestions=(1, 2, 3, 4, 6, 8, 12, 20)
+            )
+        },
+        lambda rows, columns: (1, 2, 3, 4, 6, 8, 12),
+        regresses=True,
+        takes_words=True,
+    ),
+    "gradient_descent": Classifier(
+        "Descent",
+        _descent,
+        {
+            declare("degree", Degree, 1): Control(
+                "Polynomial degree",
+                "Logistic, softmax or linear regression, always on standardised features.",
+                main=True,
+            ),
+            declare("strength", Strength, 0.01): Control(
+                "L2 penalty λ", suggestions=(0, 0.001, 0.01, 0.1, 1)
+            ),
+        },
+        lambda rows, columns: _degrees(columns, (1, 2, 3, 4, 5, 7)),
+        regresses=True,
+    ),
+    "perceptron": Classifier(
+        "Perceptron",
+        _perceptron,
+        {
+            declare("epochs", Annotated[int, Range(1, 100)], 10): Control(
+                "Most passes", "The rows are shuffled, and the best line so far is kept.", main=True
+            )
+        },
+        lambda rows, columns: (1, 2, 3, 5, 10, 20),
+    ),
+    "svm": Classifier(
+        "SVM",
+        _machines,
+        {
+            declare("C", svm_committee.Cost, 1.0): Control(
+                "Cost C", main=True, suggestions=(0.01, 0.1, 1, 10, 100, 1000)
+            ),
+            declare("kernel", kernels.Name, "rbf"): Control(
+                "Kernel", main=True, names={"poly": "Cubic", "rbf": "RBF"}
+            ),
+        },
+        lambda rows, columns: (0.01, 0.1, 1, 10, 100, 1000),
+        estimator=_svc,
+    ),
+}

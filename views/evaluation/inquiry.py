@@ -1,0 +1,186 @@
+"""What the ways of answering the page's questions have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from algorithms import resampling
+from algorithms.core.steps import Array, Step, Steps
+from algorithms.evaluation import Marking
+from algorithms.examples import Examples
+from algorithms.resampling import Split
+
+from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.text import count, listed, num
+from ..core.view import Frame, Refusal, Settings
+from ..core.working import Block, Formula, Note, Offer, formula
+from .classifiers import CLASSIFIERS
+from .picture import Picture
+from .trainer import Trainer
+
+FIT_ONCE = Offer("Fit once, and see how wrong it is", {"question": "errors", "rater": "auto"})
+
+
+class Inquiry(ABC):
+    """One question's run and its telling. `last` is set once the run is over."""
+
+    code: ClassVar[Sequence[Callable[..., Any]]]
+    last: Any
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        self.problem, self.settings, self.plane = problem, settings, plane
+        self.examples = Examples(
+            problem.points.view(),
+            problem.answers.view(),
+            np.arange(len(problem.points)),
+            len(problem.classes),
+            tuple(words is not None for words in problem.words),
+        )
+        self.classifier = CLASSIFIERS[settings["classifier"]]
+        self.subject = self.classifier.named(settings)
+        self.patience = 1 if problem.plan.most_rows else COMMAND_LINE_PATIENCE
+
+    @property
+    def fits(self) -> int:
+        return 1
+
+    @property
+    def queries(self) -> int:
+        """How many rows each model is asked about."""
+        return len(self.examples)
+
+    @property
+    def way_on(self) -> Offer:
+        """What to do instead, if this is too much work."""
+        return FIT_ONCE
+
+    @cached_property
+    def picture(self) -> Picture:
+        return Picture(self.plane, self.fits)
+
+    def steps(self) -> Steps:
+        queries = self.queries + self.picture.queries
+        self.trainer = Trainer(self.settings, self.fits, queries, self.patience, self.way_on)
+        return self.run(self.trainer)
+
+    @abstractmethod
+    def run(self, trainer: Trainer) -> Steps: ...
+
+    def watch(self, step: Step[Any]) -> str | None:
+        return None
+
+    @abstractmethod
+    def frame(self, step: Step[Any]) -> Frame: ...
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        return frame
+
+    @abstractmethod
+    def outcome(self) -> str: ...
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]: ...
+
+    def opening_step(self, steps: int) -> int:
+        return steps - 1
+
+    def stage(self) -> Board | None:
+        return None
+
+    def panels(self) -> Iterator[Panel]:
+        return iter(())
+
+    def notes(self) -> Iterator[Block]:
+        if self.plane and not self.picture.draws:
+            yield Note(
+                f"The models use all {len(self.problem.names)} columns and the picture shows two, "
+                f"so no {'boundary' if self.examples.classes else 'curve'} is drawn."
+            )
+        if unfinished := self.trainer.unfinished:
+            yield Note(
+                f"{listed(list(unfinished))}: {count(unfinished.total(), 'fit')} ran out of steps "
+                "before converging; the model reached by then is judged."
+            )
+
+    def held_out(self) -> tuple[Examples, Examples]:
+        split = resampling.two_way(
+            self.examples.groups, self.settings["holdout"], self.settings["seed"]
+        )
+        return self.examples.taking(split.training), self.examples.taking(split.held)
+
+    def too_few(self, purpose: str) -> Refusal:
+        rows = len(self.examples)
+        is_small_share = self.settings["holdout"] < 0.3
+        return Refusal(
+            f"{purpose} needs rows to hold out, and with {count(rows, 'row')} there are too few.",
+            *[Offer("Hold out 30%", {"holdout": "0.3"})] * is_small_share,
+            FIT_ONCE,
+        )
+
+    @cached_property
+    def folds(self) -> list[Split]:
+        seed = self.settings["seed"] if self.settings["shuffle"] else None
+        folds = min(self.settings["folds"], len(self.examples))
+        return resampling.stratified_folds(self.examples.groups, folds, seed)
+
+    def fold_notes(self) -> Iterator[Block]:
+        if len(self.folds) < self.settings["folds"]:
+            yield Note(f"There are only {len(self.folds)} rows, so there are as many folds.")
+
+    def levels(self, training: Examples) -> Sequence[float]:
+        """The values of the classifier's main setting that are worth trying."""
+        words = [len(np.unique(column)) for column in training.X.T[list(training.is_word)]]
+        return self.classifier.levels(len(training), len(training.numeric) + sum(words))
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.examples.classes else "MSE"
+
+    def score(self, error: Any) -> Any:
+        """Accuracy, or the mean squared error."""
+        return 1 - error if self.examples.classes else error
+
+    def score_formula(self, marking: Marking, lead: str = "") -> Formula:
+        rows = len(marking.examples)
+        top = rows - len(marking.missed) if self.examples.classes else marking.error * rows
+        template = rf"\text{{{lead}{self.score_name}}} = \frac{{@}}{{@}} = @"
+        return formula(template, num(top), num(rows), num(self.score(marking.error)))
+
+    def repeats(self, rows: Array) -> Array | None:
+        """Sizes for the points, by how often each was drawn."""
+        times = np.bincount(rows, minlength=len(self.examples))
+        return np.clip(55 * (times - 1), 0, 255).astype(np.uint8) if self.plane else None
+
+
+class OneFit(Inquiry):
+    """One model, judged on the held-out rows or, if there are none, on its own training rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.training, self.held = self.held_out()
+        self.test = self.held if len(self.held) else self.training
+        self.judged = count(len(self.test), "test row" if len(self.held) else "training row")
+
+    def trained(self, step: Step[Any]) -> Frame:
+        rest = f"The {len(self.held):,} held out will test it." if len(self.held) else ""
+        sentence = f"{self.subject} is fitted to {count(len(self.training), 'row')}. {rest}"
+        rule = Note("The model, its scaling and its encoding see the training rows only.")
+        marks = [self.picture.model(step.model)]
+        return Frame(sentence.strip(), [rule], marks, hollow=self.held.rows)
+
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        if not len(self.held):
+            yield Note("No row is held out: judging a model on its training rows flatters it.")
+
+
+def plain(value: Any) -> Any:
+    """Numbers for JSON, with None for those that are undefined."""
+    numbers = np.asarray(value, float)
+    return np.where(np.isnan(numbers), np.array(None), numbers).tolist()
