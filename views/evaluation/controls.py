@@ -143,9 +143,9 @@ PRESETS = {
         "&classifier=gradient_descent"
     ),
     "Rotation helps on circles": (
-        "data=circles&size=60&noise=0.15&question=complexity&vary=rotation&holdout=0.7&k=3"
+        "data=circles&size=60&noise=0.25&question=complexity&vary=rotation&holdout=0.7"
     ),
     "Rotation harms on moons": "data=moons&size=80&noise=0.2&question=complexity&vary=rotation",
-    "A lead that could be luck": "data=moons&size=60&noise=0.5&question=comparison",
-    "A lead that is not luck": "data=moons&size=200&noise=0.25&question=comparison",
+    "A lead that could be luck": "data=moons&size=50&noise=0.25&question=comparison",
+    "A lead that is not luck": "data=moons&size=100&noise=0.25&question=comparison",
 }

@@ -1,7 +1,7 @@
 """What a fitted model looks like on the plane."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,7 @@ FINEST, COARSEST = 112, 32
 MOST_NODES, MOST_DISTANCES = 120_000, 20_000_000
 CURVE_POINTS = 300
 DEPTH = 100
+MOST_REMEMBERED = 64
 
 
 class Picture:
@@ -29,9 +30,9 @@ class Picture:
         rows = len(plane.places) if plane else 1
         nodes = min(MOST_NODES, MOST_DISTANCES / rows) / pictures
         self.size = int(np.clip(np.sqrt(nodes), COARSEST, FINEST))
-        self.answers = cache(self._answers)
-        self.model = cache(self._model)
-        self.ghost = cache(self._ghost)
+        self.answers = lru_cache(MOST_REMEMBERED)(self._answers)
+        self.model = lru_cache(MOST_REMEMBERED)(self._model)
+        self.ghost = lru_cache(MOST_REMEMBERED)(self._ghost)
 
     @staticmethod
     def _has_room(plane: Plane) -> bool:

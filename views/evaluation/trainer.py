@@ -15,7 +15,8 @@ from ..core.working import Offer
 from .budget import Budget
 from .classifiers import CLASSIFIERS
 
-WORK_OF_A_FIT = 800_000
+# Five fits that use all their steps must fit in a run, as 5-fold is the usual way on.
+WORK_OF_A_FIT = 650_000
 WORK_OF_A_RUN = 4_000_000
 # Encoding, marking and drawing, which even a model that only stores its rows must pay for.
 OVERHEAD = 3000
