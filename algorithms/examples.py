@@ -51,13 +51,14 @@ class Encoding(Record):
         return np.asarray((np.hstack(columns) - self.shift) / self.scale)
 
 
-def learn_encoding(training: Examples, standardise: bool) -> Encoding:
+def learn_encoding(training: Examples, standardise: bool, keep_codes: bool = False) -> Encoding:
+    """With `keep_codes`, word columns pass through untouched, for a model that takes words."""
     columns = zip(training.X.T, training.is_word, strict=True)
-    plain = Encoding(tuple(_dictionary(column) if word else None for column, word in columns))
+    words = tuple(_dictionary(x) if is_word and not keep_codes else None for x, is_word in columns)
     if not standardise:
-        return plain
-    X = plain(training.X)
-    return Encoding(plain.words, X.mean(axis=0), spreads(X))
+        return Encoding(words)
+    X, is_code = Encoding(words)(training.X), training.is_word if keep_codes else False
+    return Encoding(words, np.where(is_code, 0, X.mean(axis=0)), np.where(is_code, 1, spreads(X)))
 
 
 def spreads(X: Array) -> Array:

@@ -6,6 +6,7 @@ from scipy import stats
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import LeaveOneOut, StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -84,6 +85,7 @@ def test_clicking_a_cell_lights_its_points():
     [
         ("k=1", KNeighborsClassifier(1)),
         ("classifier=svm&C=3", SVC(C=3)),
+        ("classifier=naive_bayes", GaussianNB()),
         ("classifier=gradient_descent", LogisticRegression(C=1 / (48 * 0.01), tol=1e-9)),
     ],
 )
@@ -138,6 +140,13 @@ def test_the_comparison_matches_scikit_learn_and_scipy():
 )
 def test_significance_is_told_apart_from_relevance(preset, extra, words):
     assert words in frames_of(run_of(PAGE, PRESETS[preset] + extra))[-1].sentence
+
+
+def test_a_committees_scores_match_scikit_learn():
+    X, y = clouds(7, 60, classes=3, gap=0.8)
+    result = run_of(PAGE, "question=cost&classifier=svm&holdout=0", dataset(X, y))
+    theirs = SVC().fit(X, y).decision_function(X)
+    np.testing.assert_allclose(result.trace.last.model.model.scores(X), theirs, atol=0.01)
 
 
 def test_losses_move_the_boundary_and_a_threshold_overrules_them():

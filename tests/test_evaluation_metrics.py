@@ -139,6 +139,8 @@ def test_encoding_matches_scikit_learn_and_gives_new_words_no_column():
     wide = np.hstack([X[:, :1], words.transform(X[:, 1:])])
     expected = StandardScaler().fit(wide[:3]).transform(wide)
     np.testing.assert_allclose(learn_encoding(training, standardise=True)(X), expected)
+    coded = learn_encoding(training, standardise=True, keep_codes=True)(X)
+    np.testing.assert_allclose(coded, np.column_stack([expected[:, 0], X[:, 1]]))
 
 
 def test_each_change_to_the_training_rows_does_what_it_says():

@@ -79,7 +79,7 @@ class Amounts(OneFit):
         else:
             gain = f"removes {percent(r2)} of that" if r2 >= 0 else "does worse still"
             sentence = (
-                f"Always answering these rows' mean, {num(mean)}, has a squared error of "
+                f"Always answering these rows' mean, {num(mean)}, has a total squared error of "
                 f"{num(residuals.about_the_mean)}. The model {gain}."
             )
         working = numbers(

@@ -9,7 +9,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from algorithms import decision_tree, gradient_descent, kernels, knn, perceptron, svm_committee
+from algorithms import (
+    decision_tree,
+    gradient_descent,
+    kernels,
+    knn,
+    naive_bayes,
+    perceptron,
+    svm_committee,
+)
 from algorithms.core.settings import Range, Setting, declare
 from algorithms.core.steps import Array, Record, Unsuitable
 from algorithms.examples import Examples
@@ -24,6 +32,8 @@ from ..svm.refusals import FARTHEST
 from .budget import Budget
 
 MOST_FEATURES = 500
+# With fewer distinct values than this in every column, distances often tie.
+COARSE = 200
 
 
 @dataclass(frozen=True)
@@ -54,9 +64,11 @@ class Classifier:
 
 
 def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neighbours:
-    # A tree of the rows answers quickly, unless it has many columns or ties to break.
-    is_quick = rows.X.shape[1] <= 2 and len(np.unique(rows.X, axis=0)) > 0.95 * len(rows)
-    per_query = 3 if is_quick else 0.04 * len(rows) + 0.005 * rows.X.size
+    # A k-d tree answers quickly in few columns, but every tie is broken by measuring every row.
+    columns, per_query = rows.X.shape[1], 0.04 * len(rows) + 0.005 * rows.X.size
+    is_coarse = columns > 2 and all(len(np.unique(column)) < COARSE for column in rows.X.T)
+    if not is_coarse and len(np.unique(rows.X, axis=0)) > 0.95 * len(rows):
+        per_query = min(per_query, 2 ** min(columns, 30))
     budget.spent += 3 * len(rows) + budget.queries * per_query
     return knn.store(rows.X, rows.y, rows.classes, k=settings["k"])
 
@@ -75,7 +87,14 @@ class Machines(Record):
 
     def scores(self, X: Array) -> Array:
         f = self.committee.scores(X)
-        return np.hstack([0 * f, f]) if self.committee.classes == 2 else self.committee.tally(f)
+        if self.committee.classes == 2:
+            return np.hstack([0 * f, f])
+        # Votes alone are too coarse for a curve. As in scikit-learn, each class's summed f adds
+        # up to a third of a vote.
+        sides = np.eye(self.committee.classes)
+        duels = [machine.duel for machine in self.committee.machines]
+        sums = f @ np.array([sides[duel.plus] - sides[duel.minus] for duel in duels])
+        return np.asarray(self.committee.tally(f) + sums / (3 * (1 + abs(sums))))
 
 
 def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
@@ -150,6 +169,12 @@ def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
 
 def _degrees(columns: int, wanted: Sequence[int]) -> list[int]:
     return [d for d in wanted if d == 1 or feature_count(columns, d) <= MOST_FEATURES]
+
+
+def _bayes(rows: Examples, settings: Settings, budget: Budget) -> Any:
+    coded, smoothing = np.flatnonzero(rows.is_word).tolist(), settings["smoothing"]
+    steps = naive_bayes.train(rows.X, rows.y, rows.classes, coded, smoothing=smoothing)
+    return budget.drain(steps, price=100 + 0.05 * len(rows))
 
 
 def _sklearn(module: str, name: str, arguments: str, caveat: str = "") -> Estimator:
@@ -229,5 +254,22 @@ CLASSIFIERS = {
         },
         lambda rows, columns: (0.01, 0.1, 1, 10, 100, 1000),
         estimator=_svc,
+    ),
+    "naive_bayes": Classifier(
+        "Bayes",
+        _bayes,
+        {
+            declare("smoothing", naive_bayes.Smoothing, 1.0): Control(
+                "Smoothing k",
+                (
+                    "Added to each count of a word. Numeric columns take a normal curve, "
+                    "and ignore it."
+                ),
+                main=True,
+                suggestions=(0, *naive_bayes.CANDIDATES),
+            )
+        },
+        lambda rows, columns: naive_bayes.CANDIDATES[::-1],
+        takes_words=True,
     ),
 }

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms import augmentation, evaluation, resampling
 from algorithms.core.steps import Step, Steps
-from algorithms.evaluation import Decomposed, Marking, Tried, Validated
+from algorithms.evaluation import Decomposed, Tried, Validated
 from algorithms.examples import MADE_UP, Examples
 
 from ..core.marks import Mark, Scatter
@@ -17,7 +17,7 @@ from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.text import count, num, percent
 from ..core.view import Frame, Refusal, Settings
-from ..core.working import Block, Choice, Formula, Note, Offer
+from ..core.working import Block, Choice, Note, Offer
 from . import charts
 from .inquiry import Inquiry
 from .matrix_working import numbers
@@ -109,20 +109,12 @@ class Study(Inquiry):
         self.training, self.held = self.held_out()
         if not len(self.held):
             raise self.too_few("Validation error")
-        self.measure = "error" if problem.classes else "MSE"
-        self.write = percent if problem.classes else num
         self.seen: list[Any] = []
 
     def watch(self, step: Step[Any]) -> str | None:
         if isinstance(step, Tried | Validated):
             self.seen.append(step)
         return None
-
-    def error_formula(self, name: str, marking: Marking) -> Formula:
-        rows = len(marking.examples)
-        total = len(marking.missed) if self.examples.classes else marking.error * rows
-        template = rf"\text{{{name} {self.measure}}} = \frac{{@}}{{@}} = @"
-        return numbers(template, total, rows, marking.error)
 
 
 class SettingCurve(Study):
@@ -278,7 +270,7 @@ class DataCurve(SettingCurve):
             working=working,
             marks=marks,
             colours=palette[labels] if len(swapped) else None,
-            sizes=self.repeats(swapped.repeat(3)) if len(swapped) else None,
+            sizes=self.repeats(swapped.repeat(4)) if len(swapped) else None,
             focus=np.union1d(rows, self.held.rows) if len(rows) < len(self.training) else None,
         )
 
@@ -347,7 +339,7 @@ class BiasAndVariance(Study):
             working = [numbers(parts, bias, variance, bias + variance)]
         working.append(Note("A simple model has more bias, and a complex one more variance."))
         marks = self.picture.overlay([one.model for one in self.seen])
-        marks += self.picture.caption("grey: each model  ·  bold: their consensus") * bool(marks)
+        marks += self.picture.caption("thin: each model  ·  bold: their consensus") * bool(marks)
         return Frame(sentence, working, marks, hollow=self.held.rows)
 
     def panels(self) -> Iterator[Panel]:

@@ -121,6 +121,7 @@ CONTROLS = {
     "rater": Control(of_data=True),
 }
 
+RESAMPLED = "data=moons&size=100&noise=0.4&question=complexity&vary=resample&holdout=0.5"
 PRESETS = {
     "Three classes: micro and macro": "data=three&size=150&noise=0.7&classifier=decision_tree",
     "κ between two columns": "data=restaurant&rater=4",
@@ -137,11 +138,8 @@ PRESETS = {
         "&classifier=decision_tree&step=0"
     ),
     "Underfitting to overfitting": "data=moons&size=200&noise=0.55&question=complexity&holdout=0.5",
-    "High variance": "data=moons&size=100&noise=0.5&question=complexity&vary=resample&k=1",
-    "High bias": (
-        "data=moons&size=100&noise=0.3&question=complexity&vary=resample"
-        "&classifier=gradient_descent"
-    ),
+    "High variance": f"{RESAMPLED}&k=1",
+    "High bias": f"{RESAMPLED}&k=35",
     "Rotation helps on circles": (
         "data=circles&size=60&noise=0.25&question=complexity&vary=rotation&holdout=0.7"
     ),

@@ -17,13 +17,14 @@ from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.run import COMMAND_LINE_PATIENCE
-from ..core.text import count, listed, num
+from ..core.text import count, listed, num, percent
 from ..core.view import Frame, Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, formula
 from .classifiers import CLASSIFIERS
 from .picture import Picture
 from .trainer import Trainer
 
+USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
 FIT_ONCE = Offer("Fit once, and see how wrong it is", {"question": "errors", "rater": "auto"})
 
 
@@ -44,6 +45,8 @@ class Inquiry(ABC):
         )
         self.classifier = CLASSIFIERS[settings["classifier"]]
         self.subject = self.classifier.named(settings)
+        self.measure = "error" if problem.classes else "MSE"
+        self.write = percent if problem.classes else num
         self.patience = 1 if problem.plan.most_rows else COMMAND_LINE_PATIENCE
 
     @property
@@ -152,10 +155,17 @@ class Inquiry(ABC):
         template = rf"\text{{{lead}{self.score_name}}} = \frac{{@}}{{@}} = @"
         return formula(template, num(top), num(rows), num(self.score(marking.error)))
 
+    def error_formula(self, name: str, marking: Marking) -> Formula:
+        rows = len(marking.examples)
+        total = len(marking.missed) if self.examples.classes else marking.error * rows
+        template = rf"\text{{{name} {self.measure}}} = \frac{{@}}{{@}} = @"
+        return formula(template, num(total), num(rows), num(marking.error))
+
     def repeats(self, rows: Array) -> Array | None:
         """Sizes for the points, by how often each was drawn."""
         times = np.bincount(rows, minlength=len(self.examples))
-        return np.clip(55 * (times - 1), 0, 255).astype(np.uint8) if self.plane else None
+        sizes = np.clip(USUAL_SIZE + SIZE_OF_A_REPEAT * (times - 1), USUAL_SIZE, 255)
+        return sizes.astype(np.uint8) if self.plane else None
 
 
 class OneFit(Inquiry):

@@ -112,4 +112,4 @@ class Picture:
         return Group([self.shaded(np.array(self.plane.problem.colours)[self.answers(model)])])
 
     def _ghost(self, model: Predictor) -> Group:
-        return self.outline(self.answers(model), "ghost") if self.draws else Group([])
+        return self.outline(self.answers(model), "guide") if self.draws else Group([])

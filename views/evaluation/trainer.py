@@ -77,12 +77,11 @@ class Trainer:
         self._check_work(len(training))
         done, classifier = len(self.costs), CLASSIFIERS[name or self.settings["classifier"]]
         report_progress(done / self.planned, f"Fitting model {done + 1:,} of {self.planned:,}")
-        if classifier.takes_words:
-            encoding, rows = Encoding((None,) * len(training.is_word)), training
-        else:
-            encoding = learn_encoding(training, self.settings["scale"] == "standardise")
-            X = encoding(training.X)
-            rows = replace(training, X=X, is_word=(False,) * X.shape[1])
+        standardise = self.settings["scale"] == "standardise"
+        encoding = learn_encoding(training, standardise, keep_codes=classifier.takes_words)
+        X = encoding(training.X)
+        is_word = training.is_word if classifier.takes_words else (False,) * X.shape[1]
+        rows = replace(training, X=X, is_word=is_word)
         seen, codes = np.unique(training.groups, return_inverse=True)
         if training.classes:
             rows = replace(rows, y=codes, classes=len(seen))

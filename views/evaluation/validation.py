@@ -70,7 +70,7 @@ class KFold(Inquiry):
         if not isinstance(step, Validated):
             models = [one.model for one in self.rounds[:MOST_OVERLAID]]
             which = "each" if len(models) == self.fits else f"the first {len(models)}, one for each"
-            legend = self.picture.caption(f"grey: {which} {self.unit}  ·  bold: their consensus")
+            legend = self.picture.caption(f"thin: {which} {self.unit}  ·  bold: their consensus")
             marks = [*self.picture.overlay(models), *legend * self.picture.draws]
             return replace(self.pooled(), marks=marks)
         marks = [self.picture.model(step.model), *self.picture.mistakes(step.marking)]
@@ -269,7 +269,10 @@ class HoldOut(Inquiry):
         return Frame(
             f"With {self.dial} = {num(step.level)}, a model is fitted to the training rows and "
             "scored on the validation rows. The test rows take no part.",
-            [self.score_formula(step.validation, "validation ")],
+            [
+                self.error_formula("training", step.training),
+                self.error_formula("validation", step.validation),
+            ],
             [self.picture.model(step.model), *self.picture.mistakes(step.validation)],
             charts.cursor(self.candidates.index(step.level)),
             focus=self.in_play,
@@ -279,7 +282,7 @@ class HoldOut(Inquiry):
     def _chosen(self, step: Chosen) -> Frame:
         errors = np.array([one.validation.error for one in self.tried])
         options = [
-            f"{self.dial} = {num(level)}: {self.score_name} {num(self.score(error))}"
+            f"{self.dial} = {num(level)}: {self.write(error)}"
             for level, error in zip(self.candidates, errors, strict=True)
         ]
         best = np.flatnonzero(errors == errors.min()).tolist()
@@ -287,7 +290,9 @@ class HoldOut(Inquiry):
         return replace(
             self._tried(step.best),
             sentence=f"{self.dial} = {num(step.best.level)} does best in validation.{tie}",
-            questions=[Choice("Given these validation scores, which is kept?", options, best)],
+            questions=[
+                Choice(f"Given each validation {self.measure}, which is kept?", options, best)
+            ],
         )
 
     def _tested(self, step: Tested) -> Frame:
@@ -296,8 +301,8 @@ class HoldOut(Inquiry):
             "score: the validation score was picked as the best of several, "
             "so it tends to flatter.",
             [
-                self.score_formula(step.best.validation, "validation "),
-                self.score_formula(step.test, "test "),
+                self.error_formula("validation", step.best.validation),
+                self.error_formula("test", step.test),
             ],
             [self.picture.model(step.model), *self.picture.mistakes(step.test)],
             charts.cursor(self.candidates.index(step.best.level)),
@@ -312,14 +317,13 @@ class HoldOut(Inquiry):
     def outcome(self) -> str:
         return (
             f"Validation chose {self.dial} = {num(self.last.best.level)}; its test "
-            f"{self.score_name} is {num(self.score(self.last.test.error))}."
+            f"{self.measure} is {self.write(self.last.test.error)}."
         )
 
     def describe(self) -> dict[str, Any]:
         return {
-            "measure": self.score_name,
             "levels": self.candidates,
-            "scores": [self.score(one.validation.error) for one in self.tried],
+            "validation_errors": [one.validation.error for one in self.tried],
             "chosen": self.last.best.level,
-            "test": self.score(self.last.test.error),
+            "test_error": self.last.test.error,
         }
