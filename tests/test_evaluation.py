@@ -160,6 +160,15 @@ def test_losses_move_the_boundary_and_a_threshold_overrules_them():
     assert runs[1].trace.last.loss == false_alarms + 4 * misses
 
 
+def test_a_clicked_point_is_not_coloured_against_the_threshold():
+    plain, priced = (
+        frames_of(run_of(PAGE, f"data=blobs&question={question}"), query=(3, 3))[-1]
+        for question in ("errors", "cost")
+    )
+    assert (plain.marks[-1].colour, priced.marks[-1].colour) == (1, None)
+    assert "Before any threshold" in text_of(priced.over["prediction"])
+
+
 def test_the_augmentation_and_variance_presets_show_what_they_claim():
     helps, harms = (
         found(PRESETS[name])["validation_errors"]

@@ -115,12 +115,15 @@ class EvaluationView(View):
         answer = model.predict(point)[0]
         if not tags:
             return Explanation([Note(f"This step's model says {num(answer)}.")])
-        working: list[Block] = [Note(f"This step's model says {tags[answer]}.")]
+        # The threshold may overrule the model, and the picture then shows another colour.
+        is_final = not isinstance(self.inquiry, Costs)
+        lead = "This step's model" if is_final else "Before any threshold, the model"
+        working: list[Block] = [Note(f"{lead} says {tags[answer]}.")]
         if model.gives_probabilities:
             shares = model.confidences(point)[0].tolist()
             rows = [[tag, num(share)] for tag, share in zip(tags, shares, strict=True)]
             working.append(Table(["class", "probability"], rows, [answer], shares))
-        return Explanation(working, colour=self.problem.colours[answer])
+        return Explanation(working, colour=self.problem.colours[answer] if is_final else None)
 
     @cached_property
     def _on_all_rows(self) -> Fitted:
