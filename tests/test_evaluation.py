@@ -246,7 +246,7 @@ def test_too_much_work_is_refused_with_a_way_on():
     assert isinstance(run(scene.view, scene.data, scene.settings), Run)
 
 
-@pytest.mark.parametrize("name", ["svm", "decision_tree", "gradient_descent"])
+@pytest.mark.parametrize("name", ["svm", "decision_tree", "gradient_descent", "neural_network"])
 def test_a_fit_that_runs_out_of_steps_says_so(name, monkeypatch):
     query = f"data=moons&noise=0.6&classifier={name}"
     assert "ran out" not in notes_of(run_of(PAGE, query))
@@ -258,6 +258,12 @@ def test_a_fit_that_runs_out_of_steps_says_so(name, monkeypatch):
 def test_every_classifier_predicts_from_all_rows(name):
     result = run_of(PAGE, f"data=penguins&classifier={name}", staged=False)
     assert (result.view.predict(None, result.problem.X) == result.problem.y).mean() > 0.95
+
+
+def test_the_network_is_the_one_that_its_own_page_trains():
+    own = run_of("neural_network", "data=moons&hidden=4,4&test=0.3").trace.last.model
+    judged = run_of(PAGE, "data=moons&classifier=neural_network").trace.last.model
+    np.testing.assert_allclose(judged.model.theta, own)
 
 
 @pytest.mark.parametrize("query", EVERY_INQUIRY)

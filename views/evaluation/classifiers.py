@@ -15,14 +15,17 @@ from algorithms import (
     kernels,
     knn,
     naive_bayes,
+    neural_network,
     perceptron,
     svm_committee,
 )
 from algorithms.core.settings import Range, Setting, declare
 from algorithms.core.steps import Array, Record, Unsuitable
 from algorithms.examples import Examples
+from algorithms.layers import Architecture, training_for
 from algorithms.losses import sigmoid, softmax
-from algorithms.objective import Model, Strength, objective_for
+from algorithms.objective import Model, objective_for
+from algorithms.penalties import Strength
 from algorithms.polynomials import Basis, Degree, basis_for, feature_count
 from algorithms.svm_committee import Committee
 
@@ -32,6 +35,7 @@ from ..svm.refusals import FARTHEST
 from .budget import Budget
 
 MOST_FEATURES = 500
+NETWORK_EPOCHS = 200
 # With fewer distinct values than this in every column, distances often tie.
 COARSE = 200
 
@@ -149,8 +153,12 @@ class Weights(Record):
         return self.probabilities(X).argmax(axis=1) if self.classes else self._outputs(X)[:, 0]
 
     def probabilities(self, X: Array) -> Array:
-        z = self._outputs(X)
-        return softmax(z, axis=1) if self.classes > 2 else sigmoid(z * [-1, 1])
+        return _shares(self._outputs(X))
+
+
+def _shares(z: Array) -> Array:
+    """Probabilities from a score for each class or, for two classes, a single score."""
+    return softmax(z, axis=1) if z.shape[1] > 1 else sigmoid(z * [-1, 1])
 
 
 def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
@@ -175,6 +183,30 @@ def _bayes(rows: Examples, settings: Settings, budget: Budget) -> Any:
     coded, smoothing = np.flatnonzero(rows.is_word).tolist(), settings["smoothing"]
     steps = naive_bayes.train(rows.X, rows.y, rows.classes, coded, smoothing=smoothing)
     return budget.drain(steps, price=100 + 0.05 * len(rows))
+
+
+class Layers(Record):
+    network: Architecture
+    theta: Array
+
+    def predict(self, X: Array) -> Array:
+        return np.asarray(self.probabilities(X).argmax(axis=1))
+
+    def probabilities(self, X: Array) -> Array:
+        return _shares(neural_network.outputs_of(self.network, self.theta, X.T)[-1].T)
+
+
+def _network(rows: Examples, settings: Settings, budget: Budget) -> Layers:
+    training = training_for(
+        rows.X, rows.y, rows.classes, hidden="{units},{units}".format(**settings)
+    )
+    price = 150 + 0.002 * len(rows) * (training.network.size + 60)
+    epochs = min(NETWORK_EPOCHS, budget.steps_at(price))
+    steps = neural_network.train(training, epochs=epochs, seed=settings["seed"])
+    theta = budget.drain(steps, price, most=2 * NETWORK_EPOCHS)
+    # A network has no test of convergence, so only having fewer epochs than usual is news.
+    budget.ran_out = epochs < NETWORK_EPOCHS
+    return Layers(training.network, theta)
 
 
 def _sklearn(module: str, name: str, arguments: str, caveat: str = "") -> Estimator:
@@ -271,5 +303,17 @@ CLASSIFIERS = {
         },
         lambda rows, columns: naive_bayes.CANDIDATES[::-1],
         takes_words=True,
+    ),
+    "neural_network": Classifier(
+        "Network",
+        _network,
+        {
+            declare("units", Annotated[int, Range(1, 8)], 4): Control(
+                "Units in each layer",
+                f"Two hidden layers of tanh units, trained by Adam for {NETWORK_EPOCHS} epochs.",
+                main=True,
+            )
+        },
+        lambda rows, columns: (1, 2, 3, 4, 6, 8),
     ),
 }

@@ -27,7 +27,7 @@ from .trainer import Trainer
 SIGNIFICANCE = 0.05
 USUAL_RIVALS = "gradient_descent", "knn"
 COLUMNS = 3
-ROW_HEIGHT = 1.3
+ROW_HEIGHT = 1.2
 CROWDED = 300
 
 
