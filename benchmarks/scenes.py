@@ -22,7 +22,7 @@ HEAVIEST = {
     "perceptron": f"{NOISY}&extra=quadratic&variant=pocket&order=shuffled&epochs=10000&query=0,0",
     "svm": f"{NOISY}&kernel=poly&degree=10&C=1e12&multiclass=one_vs_all&query=0,0",
     "naive_bayes": "data=three&size=2000&noise=1&split=shuffled",
-    "evaluation": "data=three&size=2000&noise=1&question=comparison&folds=20&C=1e6&degree=6",
+    "evaluation": "data=three&size=2000&noise=1&question=comparison&C=1e6&degree=6",
     "neural_network": f"{NOISY}&hidden=8,8,8&extra=quadratic&batch=1&epochs=100000",
     "k_means": "data=spiral&size=2000&noise=1&k=6&start=plus_plus&rounds=300",
     "pca": "data=three&size=2000&axis=1,1",

@@ -6,7 +6,7 @@ Run `python -m docs.pictures` from the checkout, with the development requiremen
 import io
 from typing import Literal
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_browser
@@ -17,6 +17,7 @@ CARD_SIDE = 440
 CARDS = {
     "decision_tree": "step=8",
     "svm": "data=moons&kernel=rbf&C=10&step=end",
+    "neural_network": "data=spiral&size=200&noise=0.1&hidden=8,8&epochs=400&step=end",
 }
 TOUR = "svm?data=moons&size=80&kernel=rbf&C=10&step=0"
 SETTLED = "[data-testid=player][data-step]:not([data-busy])"
@@ -43,7 +44,8 @@ def card(page: Page) -> Image.Image:
           return [x + left + 1, y + top + 1, width - 2, height - 2];
         }"""
     )
-    return picture(page).resize((CARD_SIDE, CARD_SIDE), box=(left, top, left + width, top + height))
+    plot = picture(page).crop((left, top, left + width, top + height))
+    return ImageOps.pad(plot, (CARD_SIDE, CARD_SIDE), color=plot.getpixel((0, 0)))
 
 
 def tour(page: Page) -> list[tuple[Image.Image, int]]:

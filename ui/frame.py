@@ -23,7 +23,10 @@ IN_THE_BAR = 5
 def page_top(view: type[View] | None) -> None:
     title = f"{view.title} · Chalkstep" if view else "Chalkstep"
     st.set_page_config(title, str(assets.STATIC / "icon.svg"), layout="wide")
-    st.html(f"<style>{assets.read('page.css')}{thumbnail_styles()}</style>")
+    # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
+    st.markdown(
+        f"<style>{assets.read('page.css')}{thumbnail_styles()}</style>", unsafe_allow_html=True
+    )
     with st.container(
         key="navigation", horizontal=True, vertical_alignment="center", gap="xxsmall"
     ):

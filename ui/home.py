@@ -1,6 +1,6 @@
 """The home page: a map of the course, and a glossary."""
 
-from urllib.parse import parse_qsl
+from html import escape
 
 import streamlit as st
 
@@ -64,13 +64,12 @@ def _glossary() -> None:
     terms = matching(st.text_input("Search the glossary", type="search", live=True, width=380))
     if not terms:
         st.caption("No term matches.")
-    with st.container(key="glossary"):
-        for term in terms:
-            page, _, query = term.link.partition("?")
-            with st.container(gap=None):
-                st.page_link(
-                    f"pages/{page}.py",
-                    label=f"**{term.name}**",
-                    query_params=dict(parse_qsl(query)),
-                )
-                st.markdown(term.meaning)
+    # One element: a widget for each term would take the browser seconds to build.
+    entries = (
+        (
+            "<div><dt><a "
+            f'href="{escape(term.link)}">{escape(term.name)}</a></dt><dd>{escape(term.meaning)}</dd></div>'
+        )
+        for term in terms
+    )
+    st.html(f'<dl class="cs-glossary">{"".join(entries)}</dl>')

@@ -146,7 +146,7 @@ def test_home_leads_to_every_page(visit):
     assert "/decision_tree" in app.settled().page.url
     app.page.go_back()
     app.page.get_by_label("Search the glossary").fill("gain ratio")
-    expect(app.page.locator(".st-key-glossary a")).to_have_count(1)
+    expect(app.page.locator(".cs-glossary a")).to_have_count(1)
     app.page.get_by_role("link", name="Gain ratio").click()
     expect(app["working"]).to_contain_text("0.156")
 

@@ -50,8 +50,17 @@ SYMBOLS = {
     ),
     **dict(
         zip(
-            "≤≥≠≈←→",
-            [r"\le", r"\ge", r"\ne", r"\approx", r"\leftarrow", r"\rightarrow"],
+            "↑↓≤≥≠≈←→",
+            [
+                r"\uparrow",
+                r"\downarrow",
+                r"\le",
+                r"\ge",
+                r"\ne",
+                r"\approx",
+                r"\leftarrow",
+                r"\rightarrow",
+            ],
             strict=True,
         )
     ),
