@@ -53,17 +53,20 @@ class Neighbours(Record):
 
     def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
         """Each query's k nearest rows and their distances, exactly as `rank` orders them."""
-        reach = np.arange(1, min(k + 1, len(self.X)) + 1)
-        distances, rows = map(
-            np.asarray, scipy.spatial.KDTree(self.X).query(queries, reach.tolist(), p=self.p)
-        )
-        # The k-d tree orders equal distances as it pleases, so those queries are ranked in full.
-        tied = np.flatnonzero((np.diff(distances) <= 2 * ROUNDING * distances[:, 1:]).any(axis=1))
-        for batch in np.array_split(tied, 1 + len(tied) * self.X.size // 1_000_000):
-            every = self.distances(queries[batch])
-            rows[batch] = rank(every)[:, : len(reach)]
-            distances[batch] = np.take_along_axis(every, rows[batch], axis=1)
-        return rows[:, :k], distances[:, :k]
+        tree, waiting, reach = scipy.spatial.KDTree(self.X), np.arange(len(queries)), k + 1
+        rows, distances = np.zeros((len(queries), k), int), np.zeros((len(queries), k))
+        # The k-d tree orders equal distances as it pleases, so it is asked until it is past a tie.
+        while len(waiting):
+            reach, unsure = min(reach, len(self.X)), []
+            for batch in np.array_split(waiting, 1 + len(waiting) * reach // 500_000):
+                found = tree.query(queries[batch], list(range(1, reach + 1)), p=self.p)
+                gaps, near = map(np.asarray, found)
+                rows[batch], distances[batch] = _earlier_first(near, gaps)[:, :k], gaps[:, :k]
+                unsure.append(batch[gaps[:, -1] <= gaps[:, k - 1] * (1 + 2 * ROUNDING)])
+            if reach == len(self.X):
+                break
+            waiting, reach = np.concatenate(unsure), 2 * reach
+        return rows, distances
 
     def predict(self, queries: Array) -> Array:
         rows, distances = self.nearest(queries, self.k)
@@ -133,10 +136,13 @@ def ask(model: Neighbours, query: Array) -> Steps:
 def rank(distances: Array) -> Array:
     """Rows from nearest to furthest; of equally distant rows the earlier comes first."""
     order = np.argsort(distances, axis=-1)
-    ascending = np.take_along_axis(distances, order, axis=-1)
+    return _earlier_first(order, distances[order])
+
+
+def _earlier_first(rows: Array, ascending: Array) -> Array:
     level = np.cumsum(np.diff(ascending, prepend=0) > ROUNDING * ascending, axis=-1)
-    count = distances.shape[-1]
-    return np.asarray(np.sort(level * count + order, axis=-1) % count)
+    count = rows.max() + 1
+    return np.asarray(np.sort(level * count + rows, axis=-1) % count)
 
 
 def leaders(votes: Array) -> Array:

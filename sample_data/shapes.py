@@ -1,6 +1,7 @@
 """Seeded shapes on the square from −5 to 5. Links name them, so their output must never change."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import RandomState
@@ -81,6 +82,7 @@ SHAPES: dict[str, Shape] = {
 }
 
 
+@lru_cache(maxsize=64)
 def generate(recipe: Recipe) -> Dataset:
     points, labels = SHAPES[recipe.name](
         recipe.size or 0, recipe.noise or 0, RandomState(recipe.seed)

@@ -28,6 +28,7 @@ def _serve(name: str, folder: Path) -> str:
     return f"component/{components.declare_component(name, path=folder).name}/"
 
 
+@cache
 def plotly_url() -> str:
     return _serve(f"plotly_{PLOTLY.version.replace('.', '_')}", PLOTLY_FOLDER) + "plotly.min.js"
 

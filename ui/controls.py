@@ -1,7 +1,6 @@
 """Widgets made from the settings that an algorithm declares."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -13,9 +12,10 @@ from views.core.scene import Scene
 from views.core.text import num
 from views.core.view import Control, control_of
 
-from .session import Session
+from .session import Session, current
 
 LONGEST_SLIDER = 100
+ABSENT = object()
 
 
 def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
@@ -24,11 +24,14 @@ def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, 
     A change from elsewhere makes a new widget. Were the old one kept, a request already on its way
     would bring back its old value, and that would pass for the user's choice.
     """
-    generations = st.session_state.setdefault("generations", Counter())
-    if st.session_state.get(f"{name}.{generations[name]}", value) != value:
-        generations[name] += 1
+    generations = current().generations
     key = f"{name}.{generations[name]}"
-    st.session_state.setdefault(key, value)
+    shown = st.session_state.get(key, ABSENT)
+    if shown is not ABSENT and shown != value:
+        generations[name] += 1
+        key, shown = f"{name}.{generations[name]}", ABSENT
+    if shown is ABSENT:
+        st.session_state[key] = value
 
     def changed() -> None:
         # Streamlit also calls this when a late request mentions a widget that has since gone.
@@ -60,9 +63,12 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
             setting_widget(session, setting, control, resolved.get(setting.name))
     with st.container(horizontal=True, gap="xsmall"):
         if further := [(setting, control) for setting, control in shown if not control.main]:
-            with st.popover("More", width="stretch"), st.container(key="more", gap="xsmall"):
-                for setting, control in further:
-                    setting_widget(session, setting, control, resolved.get(setting.name))
+            # Built only while open: each widget adds to the wait when a class arrives together.
+            more = st.popover("More", width="stretch", key="more_open", on_change="rerun")
+            if more.open:
+                with more, st.container(key="more", gap="xsmall"):
+                    for setting, control in further:
+                        setting_widget(session, setting, control, resolved.get(setting.name))
         _presets(session)
 
 

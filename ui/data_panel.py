@@ -13,7 +13,6 @@ from views.core.text import count
 
 from .controls import bound
 from .session import Session
-from .table_dialog import table_dialog
 from .thumbnails import THUMBNAILS
 from .upload import upload_buttons
 
@@ -31,17 +30,17 @@ def data_panel(session: Session, inputs: int) -> None:
     """`inputs` is how many columns the stage draws as inputs; 0 where it shows a table."""
     scene = session.scene
     data, locked = scene.data, "lock" in scene.modes
-    with st.container(key="shapes", horizontal=True, gap=None):
-        for name in THUMBNAILS:
-            chosen = data.recipe and data.recipe.name == name
-            st.button(
-                _shape_name(name),
-                key=f"shape_{name}",
-                type="primary" if chosen else "secondary",
-                on_click=_choose,
-                args=(session, name),
-                disabled=locked,
-            )
+    shape = data.recipe.name if data.recipe and data.recipe.name in THUMBNAILS else None
+    chosen = bound("shapes", shape, lambda name: name and _choose(session, name))
+    st.pills(
+        "Shape",
+        THUMBNAILS,
+        format_func=_shape_name,
+        label_visibility="collapsed",
+        disabled=locked,
+        width="stretch",
+        **chosen,
+    )
     _dataset_list(session, locked)
     if data.recipe and data.recipe.size:
         _shape_controls(session, data.recipe.size, data.recipe.noise or 0, locked)
@@ -50,6 +49,9 @@ def data_panel(session: Session, inputs: int) -> None:
     with st.container(key="bring", horizontal=True, gap="xsmall"):
         upload_buttons(session, locked)
         if st.button("Table", width="stretch", disabled=locked):
+            # pandas doubles the wait for a first picture, and only this dialog needs it.
+            from .table_dialog import table_dialog
+
             table_dialog()
 
 

@@ -1,5 +1,6 @@
 """What surrounds every page: the navigation, the controls, and the player between them."""
 
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -22,11 +23,9 @@ IN_THE_BAR = 5
 
 def page_top(view: type[View] | None) -> None:
     title = f"{view.title} · Chalkstep" if view else "Chalkstep"
-    st.set_page_config(title, str(assets.STATIC / "icon.svg"), layout="wide")
+    st.set_page_config(title, assets.read("icon.svg"), layout="wide")
     # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
-    st.markdown(
-        f"<style>{assets.read('page.css')}{thumbnail_styles()}</style>", unsafe_allow_html=True
-    )
+    st.markdown(_styles(), unsafe_allow_html=True)
     with st.container(
         key="navigation", horizontal=True, vertical_alignment="center", gap="xxsmall"
     ):
@@ -36,8 +35,11 @@ def page_top(view: type[View] | None) -> None:
             _page_link(other, other.short_title, view)
         if view and view in views[IN_THE_BAR:]:
             _page_link(view, view.short_title, view)
-        with st.popover("More topics", type="tertiary", key=f"topics_{view and view.name}"):
-            for other in views[IN_THE_BAR:]:
+        topics = st.popover(
+            "More topics", type="tertiary", key=f"topics_{view and view.name}", on_change="rerun"
+        )
+        with topics:
+            for other in views[IN_THE_BAR:] if topics.open else ():
                 _page_link(other, other.title, view)
 
 
@@ -71,10 +73,19 @@ def algorithm_page(view: type[View]) -> None:
             if view.uses_data:
                 data_panel(session, film.inputs)
             settings_panel(session, film.resolved)
-    if (idea := IDEAS / f"{view.name}.md").exists():
-        with st.container(key="idea"):
-            st.subheader("The idea", anchor=False)
-            st.markdown(idea.read_text(encoding="utf-8"))
+    if idea := _idea(view.name):
+        st.container(key="idea").markdown(idea, anchors=False)
+
+
+@cache
+def _styles() -> str:
+    return f"<style>{' '.join(assets.read('page.css').split())}{thumbnail_styles()}</style>"
+
+
+@cache
+def _idea(page: str) -> str:
+    path = IDEAS / f"{page}.md"
+    return f"### The idea\n\n{path.read_text(encoding='utf-8')}" if path.exists() else ""
 
 
 def _bad_link(session: Session) -> None:

@@ -15,7 +15,8 @@ INTERVAL = 0.15
 @contextmanager
 def showing_progress() -> Iterator[None]:
     slot = st.container(key="progress").empty()
-    due, latest = time.monotonic() + PATIENCE, (0.0, "Working")
+    due = first_due = time.monotonic() + PATIENCE
+    latest = 0.0, "Working"
 
     def update(share: float | None, doing: str) -> None:
         nonlocal due, latest
@@ -30,4 +31,5 @@ def showing_progress() -> Iterator[None]:
         yield
     finally:
         listener.reset(token)
-    slot.empty()
+    if due != first_due:
+        slot.empty()

@@ -1,6 +1,7 @@
 """One user's state between reruns. Nothing is stored: the link can bring all of it back."""
 
 import secrets
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -57,6 +58,7 @@ class Session:
     request: Request = field(default_factory=dict)
     ack: int = 0
     controls_stale: bool = False
+    generations: Counter[str] = field(default_factory=Counter)
 
     @property
     def scene(self) -> Scene:

@@ -22,8 +22,9 @@ THUMBNAILS = (
 
 @cache
 def thumbnail_styles() -> str:
-    rule = '.st-key-shape_{} button {{ background-image: url("data:image/svg+xml,{}"); }}'
-    return "".join(rule.format(name, quote(_picture(name), safe=" =/:")) for name in THUMBNAILS)
+    rule = '[class*="st-key-shapes"] button:nth-of-type({}) {{ background-image: url("{}"); }}'
+    pictures = (f"data:image/svg+xml,{quote(_picture(name), safe=' =/:')}" for name in THUMBNAILS)
+    return "".join(rule.format(place, picture) for place, picture in enumerate(pictures, 1))
 
 
 def _picture(name: str) -> str:

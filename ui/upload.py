@@ -9,7 +9,6 @@ import streamlit as st
 
 from inputs import scene_file
 from inputs.dataset import BadInput, Dataset
-from inputs.frames import to_frame
 from inputs.reader import SUFFIXES, Choices, Grid, Reading, interpret, read_grid
 from views.core.text import count
 
@@ -119,10 +118,9 @@ def _preview(arrival: Arrival) -> None:
     data = reading.data
     _file_choices(arrival, reading)
     _column_choices(arrival, data)
+    top = data.taking(np.arange(min(len(data), ROWS_PREVIEWED)))
     st.dataframe(
-        to_frame(data.taking(np.arange(min(len(data), ROWS_PREVIEWED)))),
-        hide_index=True,
-        height=178,
+        {column.name: column.texts() for column in top.columns}, hide_index=True, height=178
     )
     st.caption("  \n".join(map(plain, [_summary(reading), *reading.notes])))
     try:

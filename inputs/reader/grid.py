@@ -1,4 +1,7 @@
-"""From a file's bytes to rows of text cells. The libraries do the work; this sets the limits."""
+"""From a file's bytes to rows of text cells. The libraries do the work; this sets the limits.
+
+Each is imported where it is used, so that none delays the first picture of a page.
+"""
 
 import csv
 import io
@@ -9,10 +12,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import NamedTuple
-
-import arff
-import chardet
-import clevercsv
 
 from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, spell
 from .workbook import read_sheet
@@ -63,6 +62,8 @@ def read_grid(content: bytes, name: str, sheet: str | None = None, prose: bool =
 
 
 def decode(content: bytes) -> str:
+    import chardet
+
     era = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(content, encoding_era=era, max_bytes=MOST_BYTES)["encoding"]
     if encoding is None:
@@ -80,6 +81,8 @@ def _tidy(text: str) -> str:
 
 
 def _read_delimited(text: str, prose: bool) -> Grid:
+    import clevercsv
+
     if not text.strip():
         return Grid([])
     sample = text[:DIALECT_SAMPLE]
@@ -118,6 +121,8 @@ def _read_delimited(text: str, prose: bool) -> Grid:
 
 
 def _read_arff(text: str) -> Grid:
+    import arff
+
     def written(cell: object) -> str:
         return "" if cell is None else spell(cell) if isinstance(cell, float) else str(cell)
 

@@ -125,8 +125,10 @@ def test_the_dataset_follows_and_is_never_discarded(visit):
     expect(app["narration"]).to_contain_text("are words")
     app.button("One-hot encode the words").click()
     expect(app["outcome"]).to_contain_text("With k = 5")
-    app.button("Moons").click()
+    app.page.get_by_text("Moons", exact=True).locator("xpath=ancestor::button").click()
     app.expect_points(100).click_at(4, 4)
-    app.expect_points(101).button("Spiral").click()
+    app.expect_points(101).page.get_by_text("Spiral", exact=True).locator(
+        "xpath=ancestor::button"
+    ).click()
     app.expect_points(100).choose("Dataset", "Yours 1")
     app.expect_points(101)
