@@ -31,7 +31,7 @@ def data_panel(session: Session, inputs: int) -> None:
     scene = session.scene
     data, locked = scene.data, "lock" in scene.modes
     shape = data.recipe.name if data.recipe and data.recipe.name in THUMBNAILS else None
-    chosen = bound("shapes", shape, lambda name: name and _choose(session, name))
+    chosen = bound("shapes", shape, lambda name: _choose(session, name or shape or "blank"))
     st.pills(
         "Shape",
         THUMBNAILS,
