@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/python cli.py $(FLAGS)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
 
 check: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -149,9 +149,14 @@ class Dataset:
         return hashlib.sha256(b"".join(column.digest for column in self.columns)).hexdigest()[:32]
 
     @property
+    def choices(self) -> tuple[object, ...]:
+        return self.target, self.features, self.axes, self.classes
+
+    @property
     def key(self) -> str:
-        choices = self.target, self.features, self.axes, self.classes, sorted(self.ranges.items())
-        return f"{self.fingerprint} {choices!r} {self.measured}"
+        """All that a run can see, so that a shared cache tells nobody another's file name."""
+        choices = self.choices, sorted(self.ranges.items())
+        return f"{self.fingerprint} {choices!r} {self.measured} {self.name!r} {self.recipe}"
 
     def taking(self, rows: Array) -> "Dataset":
         return replace(self, columns=tuple(column.taking(rows) for column in self.columns))

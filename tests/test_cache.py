@@ -1,9 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 import pytest
 
+from tests.support import scene_of, table
 from ui.cache import Cache
+from ui.films import run_of
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
@@ -35,3 +38,9 @@ def test_cancelled_work_is_taken_up_by_the_next_to_ask():
     with pytest.raises(KeyboardInterrupt):
         cache.get("key", cancelled)
     assert cache.get("key", lambda: b"two") == b"two"
+
+
+def test_equal_cells_under_another_name_share_no_run():
+    data = table([(0, 0, "a"), (1, 1, "b")])
+    runs = [run_of(scene_of("knn", "", replace(data, name=name))) for name in ("mine", "yours")]
+    assert [run.problem.data.name for run in runs] == ["mine", "yours"]

@@ -188,6 +188,40 @@ def test_bad_rows_to_predict(command, rows, cause):
     assert cause in command("knn", "knn_tie.csv", predict=rows)
 
 
+GERMAN = "x;y\n0,5;1\n1,5;3\n1.200,5;2401\n"
+RATED = "hours,rating\n1,poor\n5,good\n6,average\n"
+MESSAGES = (
+    "spam\tyou are a winner now\nham\tsee you at lunch\nspam\tclaim a prize now\nham\tcall me at "
+    "home\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "training", "rows", "expected"),
+    [
+        ("gradient_descent", GERMAN, "x\n1.800\n", [pytest.approx(3600, rel=1e-3)]),
+        ("gradient_descent", GERMAN, "1,125\n2,5\n", pytest.approx([2.25, 5], abs=0.01)),
+        ("decision_tree", RATED, RATED, ["poor", "good", "average"]),
+        ("naive_bayes", MESSAGES, "Hello, winner\nlunch at home\n", ["spam", "ham"]),
+        ("naive_bayes", MESSAGES, "text\nprize\n", ["spam"]),
+        ("decision_tree", "A,B,y\na,x,p\nb,z,q\na,z,p\n", "a,x\nB,Z\n", ["p", "q"]),
+        ("decision_tree", "1,10,lo\n2,11,lo\n10,1,hi\n", "column 2,column 1\n10,1\n", ["lo"]),
+        ("knn", "id,a,b,y\n1,1,9,0\n2,9,1,1\n", "1,9,0\n", "could be"),
+        ("knn", "w,y\n1.5kg,a\n2.5kg,b\n", "w\n1500g\n", "trained in “kg”"),
+    ],
+)
+def test_every_row_to_predict_is_read_as_the_training_rows_were(
+    command, tmp_path, algorithm, training, rows, expected
+):
+    (tmp_path / "train.csv").write_text(training, encoding="utf-8")
+    out = command(algorithm, tmp_path / "train.csv", predict=rows)
+    assert expected in out if isinstance(expected, str) else out["predictions"] == expected
+
+
+def test_a_setting_may_hold_an_equals_sign(command):
+    assert command("naive_bayes", "inbox", "--set", "message=a=b")["settings"]["message"] == "a=b"
+
+
 def test_tracing_needs_no_streamlit():
     script = (
         "import sys, cli; sys.modules['streamlit'] = None; sys.argv[1:] = ['trace', "

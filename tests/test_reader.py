@@ -84,6 +84,7 @@ AS_SAVED = {
     "units row": delimited([CLEAN[0], ["m²", "", "EUR"], *CLEAN[1:]]),
     "group names": delimited([["House", "", "Money"], *CLEAN]),
     "total": TEXT + "1209.75,Total,8011\n",
+    "several summaries": TEXT + "1209.75,Total,8011\n302.44,Average,2002.75\n1200.5,Max,8000\n",
     "footnote": TEXT + "Source: the office\n",
     "trailing separators": TEXT.replace("\n", ",\n"),
     "a stray full stop": delimited(with_cell(3, 1, "Köln.")),
@@ -184,6 +185,28 @@ def test_names_identifiers_and_dates():
 
 def test_one_column_with_decimal_commas():
     assert cells(read("Größe\n1,5\n2\n3,25\n").data) == [["Größe", "1.5", "2", "3.25"]]
+
+
+def test_a_class_called_average_is_no_total():
+    assert len(read("x,z,grade\n1,2,poor\n2,2,poor\n8,9,good\n9,9,good\n5,5,average\n").data) == 5
+
+
+@pytest.mark.parametrize("labels", [("1", "1-", "2", "2-"), ("3G", "4G", "5G")])
+def test_labels_that_start_with_a_digit_stay_words(labels):
+    text = "x,y\n" + "".join(f"{n},{label}\n" for n, label in enumerate(labels * 2))
+    assert set(read(text).data["y"].words) == set(labels)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("pay,y\n45k,a\n50k,b\n52000,a\n60k,b\n", "Line 4: “52000”"),
+        ("a,b\n1.5,2,p\n2.5,3,p\n8.1,9,q\n", "Line 2 has 3 cells"),
+    ],
+)
+def test_mixed_units_and_a_short_header_are_not_guessed_at(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read(text).checked()
 
 
 def test_r_row_names():

@@ -74,12 +74,7 @@ class Session:
             return
         data = self.draft.data if self.follows and view.uses_data else None
         lineage, before = self.scenes.get(view.name, ("", None))
-        if (
-            before
-            and data
-            and (lineage, before.data.target, before.data.axes)
-            == (self.lineage, data.target, data.axes)
-        ):
+        if before and data and lineage == self.lineage and before.data.choices == data.choices:
             scene = replace(before, data=data, step=None)
         else:
             scene = before.with_data(data) if before and data else before or Scene.of(view, data)

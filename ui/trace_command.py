@@ -4,7 +4,8 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,10 +13,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from algorithms.core.settings import LONGEST_TEXT, write_number
-from algorithms.core.steps import Array
 from inputs.dataset import BadInput, Dataset, excerpt, pick
 from inputs.link import split_names
-from inputs.reader import MOST_BYTES, Choices, Reading, interpret, read_grid, read_table
+from inputs.reader import MOST_BYTES, Choices, Reading, read_table
+from inputs.reader.queries import read_queries
 from inputs.reader.table import choose
 from sample_data import catalogue
 from views.catalogue import VIEWS
@@ -69,26 +70,19 @@ def trace(arguments: list[str]) -> int:
 
 
 def _trace(options: argparse.Namespace) -> str:
-    scene, notes = _scene(options)
-    queries = None
+    (scene, training), queries, X = _scene(options), None, None
+    notes, any_case = list(training.notes), not options.keep_case
     if options.predict:
-        problem = prepare(
-            scene.data, plan_for(scene.view, scene.data, scene.settings, staged=False)[0]
-        )
-        queries = _queries(options, problem, notes)
-        if scene.settings.get("message") == "" and len(queries.columns) == 1:
-            # The first message is traced too, unless it is too long to be a setting.
-            first_text = queries.columns[0].texts()[0]
-            scene = scene.patched(
-                {"message": first_text} if len(first_text) <= LONGEST_TEXT else {}
-            )
-        if scene.settings.get("query") == ():
-            first = _readable(problem.read, queries, options)[0]
-            scene = scene.patched({"query": ",".join(map(write_number, first))})
+        plan, _ = plan_for(scene.view, scene.data, scene.settings, staged=False)
+        problem = prepare(scene.data, plan)
+        queries, assumed = _queries(options, training, problem)
+        scene, notes = _asking_about(scene, queries, problem, any_case), notes + assumed
     result = run(scene.view, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal
-    X = _readable(result.view.read, queries, options) if queries else None
+    if queries:
+        with _blaming_predict():
+            X = result.view.read(queries, any_case)
     if options.format != "json":
         answers = [] if X is None else predictions(result, X)["predictions"]
         notes += [f"Prediction for row {row}: {answer}" for row, answer in enumerate(answers, 1)]
@@ -110,7 +104,7 @@ def _json(value: Any, line_each: bool = False) -> str:
     return json.dumps(finite, ensure_ascii=False)
 
 
-def _scene(options: argparse.Namespace) -> tuple[Scene, list[str]]:
+def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
     view, settings = VIEWS[options.algorithm], _pairs(options.set, "--set")
     known = [setting.name for setting in view.declared]
     for name in settings.keys() - {*known, *SHAPE_PARAMS}:
@@ -127,75 +121,58 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, list[str]]:
         features=None if options.features is None else split_names(options.features),
     )
     if not view.uses_data:
-        return Scene.of(view).patched(settings), [
-            f"{view.name} takes no data; the file is ignored."
-        ]
+        scene = Scene.of(view).patched(settings)
+        return scene, Reading(
+            scene.data, notes=(f"{view.name} takes no data; the file is ignored.",)
+        )
     if options.file in catalogue.NAMES and not Path(options.file).is_file():
-        data, notes = catalogue.load(options.file), []
-        if options.target or options.features:
-            data = choose(data, choices)
+        data = catalogue.load(options.file)
+        chosen = options.target or options.features
+        reading = Reading(
+            choose(data, choices) if chosen else data, decimal=options.decimal or "point"
+        )
     else:
         reading = read_table(_content(options.file), options.file, choices, options.sheet)
-        data, notes = reading.checked(), list(reading.notes)
+    data = reading.checked()
+    all_numeric = all(column.words is None for column in data.columns if not column.flag)
+    if not view.tasks and options.target is None and all_numeric:
+        features = [*data.features, *filter(None, [None if options.features else data.target])]
+        data = replace(data, target=None).with_features(features)
+    return Scene.of(view, data).patched(settings), replace(reading, data=data)
+
+
+def _queries(
+    options: argparse.Namespace, training: Reading, problem: Problem
+) -> tuple[Dataset, list[str]]:
+    given = [pick(training.data.names, name) for name in split_names(options.features or "")]
+    used = list(dict.fromkeys([*given, *(one.column for one in problem.plan.inputs)]))
+    with _blaming_predict():
+        queries, notes = read_queries(_content(options.predict), options.predict, training, used)
+    return queries, [f"{options.predict}: {note}" for note in notes]
+
+
+@contextmanager
+def _blaming_predict() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"--predict: {error}") from None
+
+
+def _asking_about(scene: Scene, queries: Dataset, problem: Problem, any_case: bool) -> Scene:
+    """The scene with the first row to predict as its query, so that the steps work it out."""
+    text = queries.columns[0].texts()[0]
     if (
-        not view.tasks
-        and options.target is None
-        and all(data[name].words is None for name in data.names if not data[name].flag)
+        scene.settings.get("message") == ""
+        and len(queries.columns) == 1
+        and len(text) <= LONGEST_TEXT
     ):
-        data = (
-            data.with_target(None)
-            if options.features
-            else replace(data, target=None).with_features(
-                [*data.features, *filter(None, [data.target])]
-            )
-        )
-    return Scene.of(view, data).patched(settings), notes
-
-
-def _queries(options: argparse.Namespace, problem: Problem, notes: list[str]) -> Dataset:
-    """The rows to predict, whose columns go by name or, with no header, by position."""
-    data = problem.data
-    used = list(dict.fromkeys(one.column for one in problem.plan.inputs))
-    try:
-        prose = len(used) == 1 and any(" " in word for word in data[used[0]].words or ())
-        grid = read_grid(_content(options.predict), options.predict, prose=prose)
-        known = {name.casefold() for name in data.names}
-        named = any(known & {cell.casefold() for cell in row.cells} for row in grid.rows[:20])
-        words = {word for name in used for word in data[name].words or ()}
-        header = True if named else False if grid.rows and words & {*grid.rows[0].cells} else None
-        choices = Choices(
-            header=header, decimal=options.decimal, merge_case=False, features=[], target="none"
-        )
-        found = interpret(grid, "", choices)
-        sources = _sources(found, data, used)
-        kinds: Any = {
-            sources[name]: "number" if data[name].words is None else "words" for name in used
-        }
-        reading = interpret(grid, "", replace(choices, header=found.has_header, kinds=kinds))
-        notes += [f"{options.predict}: {note}" for note in reading.notes]
-        columns = tuple(replace(reading.data[sources[name]], name=name) for name in used)
-        return replace(reading.data, columns=columns)
-    except BadInput as error:
-        raise BadInput(f"--predict: {error}") from None
-
-
-def _readable(
-    read: Callable[[Dataset, bool], Array], rows: Dataset, options: argparse.Namespace
-) -> Array:
-    try:
-        return read(rows, not options.keep_case)
-    except BadInput as error:
-        raise BadInput(f"--predict: {error}") from None
-
-
-def _sources(found: Reading, data: Dataset, used: list[str]) -> dict[str, str]:
-    names = found.data.names
-    if found.has_header and not used[0].startswith("column "):
-        return {name: pick(names, name) for name in used}
-    for layout in (data.names, used, [name for name in data.names if name != data.target]):
-        if len(layout) == len(names):
-            return {name: names[layout.index(name)] for name in used}
-    raise BadInput(f"With no header, the file needs {len(used)} columns; it has {len(names)}.")
+        scene = scene.patched({"message": text})
+    if scene.settings.get("query") != ():
+        return scene
+    with _blaming_predict():
+        point = ",".join(map(write_number, problem.read(queries, any_case)[0]))
+    return scene.patched({"query": point}) if len(point) <= LONGEST_TEXT else scene
 
 
 def _content(name: str) -> bytes:
@@ -207,10 +184,11 @@ def _content(name: str) -> bytes:
 
 
 def _pairs(entries: list[str], option: str) -> dict[str, str]:
+    """A setting's value may hold an equals sign, and so may a column's name."""
     for entry in entries:
         if "=" not in entry:
             raise BadInput(f"{option} takes NAME=VALUE, not {excerpt(entry)}.")
+    split = str.partition if option == "--set" else str.rpartition
     return {
-        name.strip(): value.strip()
-        for name, _, value in (entry.rpartition("=") for entry in entries)
+        name.strip(): value.strip() for name, _, value in (split(entry, "=") for entry in entries)
     }

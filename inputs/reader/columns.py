@@ -12,6 +12,8 @@ MOST_SPELLINGS = 20
 # A spreadsheet would run such a cell as a formula, so exports guard it with an apostrophe.
 FORMULA_LIKE = re.compile(r"'*[=+\-@]")
 FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+# Labels that only start with a digit, such as the grade 2- or the network 4G.
+GRADE = re.compile(r"[0-9]{1,2}[-+A-Z]?")
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
 
 NAMES_AN_ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
@@ -38,6 +40,12 @@ def holds_numbers(cells: Counter[str], values: dict[str, float]) -> bool:
     they are a few repeated codes, like 2, 4 and "more"."""
     numbers = {cell: value for cell, value in values.items() if value == value}
     strays = sum(count for cell, count in cells.items() if cell not in values)
+    if (
+        len(cells) <= MOST_WHOLE_NUMBER_CLASSES
+        and all(map(GRADE.fullmatch, numbers))
+        and not all(map(str.isdigit, numbers))
+    ):
+        return False
     if not numbers or not strays:
         return bool(numbers)
     count = sum(cells[cell] for cell in numbers)

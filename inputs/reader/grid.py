@@ -7,7 +7,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -44,8 +44,12 @@ class Grid:
     is_number: tuple[bool, ...] = ()
 
 
-def read_grid(content: bytes, name: str, sheet: str | None = None, prose: bool = False) -> Grid:
-    """In `prose`, spaces separate nothing, and a first line of one cell makes every line one."""
+def read_grid(
+    content: bytes,
+    name: str,
+    sheet: str | None = None,
+    is_one_column: Callable[[str], bool] = lambda first_line: False,
+) -> Grid:
     if len(content) > MOST_BYTES:
         raise BadInput(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
     suffix = PurePath(name).suffix.lower()
@@ -58,7 +62,7 @@ def read_grid(content: bytes, name: str, sheet: str | None = None, prose: bool =
     if sheet is not None:
         raise BadInput("Only an .xlsx workbook has sheets to choose from.")
     text = _tidy(decode(content))
-    return _read_arff(text) if suffix == ".arff" else _read_delimited(text, prose)
+    return _read_arff(text) if suffix == ".arff" else _read_delimited(text, is_one_column)
 
 
 def decode(content: bytes) -> str:
@@ -80,7 +84,7 @@ def _tidy(text: str) -> str:
     return INVISIBLE.sub("", unicodedata.normalize("NFC", text))
 
 
-def _read_delimited(text: str, prose: bool) -> Grid:
+def _read_delimited(text: str, is_one_column: Callable[[str], bool]) -> Grid:
     import clevercsv
 
     if not text.strip():
@@ -88,13 +92,12 @@ def _read_delimited(text: str, prose: bool) -> Grid:
     sample = text[:DIALECT_SAMPLE]
     if len(text) > DIALECT_SAMPLE:
         sample = sample.rpartition("\n")[0] or sample
+    dialect: clevercsv.dialect.SimpleDialect | None = clevercsv.dialect.SimpleDialect("", '"', "")
     # One name over "1,5" and "2,5" is one column with decimal commas.
-    separators = ["\t"] if ONE_COLUMN.fullmatch(sample.strip()) else SEPARATORS
-    dialect: clevercsv.dialect.SimpleDialect | None
-    if prose and not re.search(r"[,;|\t]", sample.strip().partition("\n")[0]):
-        dialect = clevercsv.dialect.SimpleDialect("", '"', "")
-    else:
-        dialect = clevercsv.Detector().detect(sample, separators[:4] if prose else separators)
+    if not (
+        ONE_COLUMN.fullmatch(sample.strip()) or is_one_column(sample.strip().partition("\n")[0])
+    ):
+        dialect = clevercsv.Detector().detect(sample, SEPARATORS)
     if dialect is None:
         raise BadInput("It is unclear what separates the cells. Save the file again as CSV.")
     reader = csv.reader(

@@ -1,15 +1,30 @@
 """Finds the table in a grid: past any title, with or without a header, short of any totals."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 
 from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, excerpt
 from .grid import Row
-from .numerals import is_missing, is_number
+from .numerals import is_missing, is_number, read_numerals
 
 LONGEST_PREAMBLE = 20
 ROWS_INSPECTED = 300
-TOTALS = {"total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt", "totaal"}
+MEANS = {"mean", "average", "avg"}
+SUMMARIES = MEANS | {
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "summe",
+    "gesamt",
+    "totaal",
+    "min",
+    "max",
+    "median",
+    "count",
+    "sd",
+}
 
 
 @dataclass(frozen=True)
@@ -34,9 +49,13 @@ def find_table(rows: list[Row], header: bool | None) -> Layout:
     for row in rows[:start]:
         leave_out(row, "a title")
     rows = rows[start:]
-    while len(rows) > 2 and (why := _why_footer(rows)):
-        leave_out(rows.pop(), why)
-    rows = _with_row_names(rows)
+    while len(rows) > 2 and _is_footnote(rows):
+        leave_out(rows.pop(), "a footnote")
+    for _ in range(_summary_length(rows)):
+        leave_out(rows.pop(), "a total")
+    if _has_row_names(rows):
+        rows[0] = Row(rows[0].line, ["", *rows[0].cells])
+        notes.append("The header is one name short, so the first column is taken as row names.")
     names = None
     if _has_header(rows) if header is None else header:
         top, *rows = rows
@@ -106,28 +125,53 @@ def _looks_like_data(row: Row, rows: list[Row]) -> bool:
     )
 
 
-def _why_footer(rows: list[Row]) -> str | None:
+def _is_footnote(rows: list[Row]) -> bool:
     last, others = rows[-1], rows[: min(ROWS_INSPECTED, len(rows) - 1)]
-    words = [cell for cell in last.cells if cell and not is_number(cell)]
-    if len(words) != 1 or any(words[0] in row.cells for row in others):
-        return None
-    if words[0].casefold().rstrip(":") in TOTALS:
-        return "a total"
-    alone = _filled(last) == 1 and last.cells[0] and max(map(_filled, others)) > 1
-    out_of_place = len(last.cells) == 1 or " " in words[0] or _is_numeric(_columns(others)[0][1])
-    return "a footnote" if alone and out_of_place else None
+    text = last.cells[0]
+    if not text or _filled(last) > 1 or is_number(text) or max(map(_filled, others)) == 1:
+        return False
+    out_of_place = len(last.cells) == 1 or " " in text or _is_numeric(_columns(others)[0][1])
+    return out_of_place and not any(text in row.cells for row in others)
 
 
-def _with_row_names(rows: list[Row]) -> list[Row]:
+def _summary_length(rows: list[Row]) -> int:
+    """How many rows at the end are totals and the like. A class can be called "average" too, so
+    one of them must really sum up the rows above."""
+    labels = []
+    for row in reversed(rows[3:][-len(SUMMARIES) :]):
+        words = [cell.casefold().rstrip(":") for cell in row.cells if cell and not is_number(cell)]
+        if len(words) != 1 or words[0] not in SUMMARIES:
+            break
+        labels.append(words[0])
+    for length in range(len(labels), 0, -1):
+        summaries = zip(rows[-length:], reversed(labels[:length]), strict=True)
+        if any(_sums_up(row, rows[:-length], label in MEANS) for row, label in summaries):
+            return length
+    return 0
+
+
+def _sums_up(summary: Row, rows: list[Row], as_mean: bool) -> bool:
+    agrees = []
+    for place, cell in enumerate(summary.cells):
+        if is_number(cell):
+            cells = [row.cells[place] for row in rows if place < len(row.cells)]
+            read = read_numerals(list({*cells, cell}))
+            values = read.under(read.evident or "point")
+            numbers = [
+                value for text in cells if not math.isnan(value := values.get(text, math.nan))
+            ]
+            expected = sum(numbers) / (max(1, len(numbers)) if as_mean else 1)
+            agrees.append(math.isclose(values.get(cell, math.nan), expected, rel_tol=0.005))
+    return any(agrees) and (all(agrees) or not as_mean)
+
+
+def _has_row_names(rows: list[Row]) -> bool:
     """R's write.table names every column but the first, which holds the rows' names."""
-    (line, top), body = rows[0], rows[1:]
-    short = (
-        body
-        and all(len(row.cells) == len(top) + 1 for row in body)
-        and any(row.cells[-1] for row in body)
-    )
-    distinct = short and len({row.cells[0] for row in body}) == len(body)
-    return [Row(line, ["", *top]), *body] if distinct and len(top) > 1 else rows
+    top, body = rows[0].cells, rows[1:]
+    if len(top) < 2 or not any(row.cells[-1] for row in body):
+        return False
+    names = {row.cells[0] for row in body if len(row.cells) == len(top) + 1}
+    return len(names) == len(body) and all(name.isdigit() or not is_number(name) for name in names)
 
 
 def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
@@ -183,7 +227,9 @@ def _is_second_header(body: list[Row]) -> bool:
     if len(body) < 3 or not _numbers_below_words(body):
         return False
     numeric_tops = (top for top, below in _columns(body) if _is_numeric(below))
-    known = any(top in below for top, below in _columns(body))
+    known = any(
+        top in below or (top not in ("", "-") and is_missing(top)) for top, below in _columns(body)
+    )
     return not known and not any(
         character.isdigit() and " " in top for top in numeric_tops for character in top
     )

@@ -11,6 +11,7 @@ from typing import Literal
 Decimal = Literal["point", "comma"]
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "?", "null", "none", "-", "--", "–", "—", "."}
+CURRENCIES = "$€£¥₹"
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 PLAIN_COLUMN = re.compile(r"[0-9.eE+\n-]*")
 DRESSED = re.compile(
@@ -72,14 +73,18 @@ def read_numerals(cells: Sequence[str]) -> Numerals:
     if plain := _read_plain(cells):
         return plain
     undressed = {cell: parts for cell in cells if (parts := _undress(cell))}
-    unit = next(iter(Counter(unit for _, _, unit in undressed.values()).most_common(1)), ("", 0))[0]
+    units = Counter(unit for _, _, unit in undressed.values())
+    # A currency sign may be left off some cells, but 45k is not on the scale of 52000.
+    currency = next((unit for unit, _ in units.most_common() if unit and unit in CURRENCIES), None)
+    unit = currency or max(units, key=units.__getitem__, default="")
+    allowed = (unit, "") if currency else (unit,)
     gaps = {cell: math.nan for cell in cells if cell not in undressed and is_missing(cell)}
     point, comma = (
         gaps
         | {
             cell: sign * float(digits.translate(TO_PLAIN[decimal]))
             for cell, (sign, digits, own_unit) in undressed.items()
-            if own_unit in (unit, "") and GRAMMARS[decimal].fullmatch(digits)
+            if own_unit in allowed and GRAMMARS[decimal].fullmatch(digits)
         }
         for decimal in ("point", "comma")
     )

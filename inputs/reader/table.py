@@ -40,11 +40,13 @@ class Reading:
     """`faults` holds, by column, a cell that is neither a number nor missing among numbers."""
 
     data: Dataset
-    has_header: bool
-    notes: tuple[str, ...]
-    faults: Mapping[str, str]
-    merged: bool
-    lines: Sequence[int]
+    has_header: bool = True
+    notes: tuple[str, ...] = ()
+    faults: Mapping[str, str] = field(default_factory=dict)
+    merged: bool = False
+    lines: Sequence[int] = ()
+    decimal: Decimal = "point"
+    units: Mapping[str, str] = field(default_factory=dict)
 
     def checked(self) -> Dataset:
         """The dataset, unless a column in use has a fault."""
@@ -96,7 +98,7 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
             notes.append(
                 f"The unit {excerpt(read.unit)} is taken off the numbers in {excerpt(name)}."
             )
-        if (fault := _fault(name, lines, column, values)) and name in is_number:
+        if (fault := first_fault(name, lines, column, values)) and name in is_number:
             notes.append(f"{fault} Such cells count as missing.")
         elif fault:
             faults[name] = f"{fault} Correct it, leave the column out, or set its type."
@@ -106,7 +108,10 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     notes += [
         f"{excerpt(column.name)} is left out: {FLAG_REASONS[column.flag]}." for column in unused
     ]
-    return Reading(data, bool(headers), tuple(notes), faults, merged, lines)
+    commas = evident == {"comma"} or (grid.separator == ";" and not evident)
+    decimal = choices.decimal or ("comma" if commas else "point")
+    units = {name: read.unit for name, read in numerals.items()}
+    return Reading(data, bool(headers), tuple(notes), faults, merged, lines, decimal, units)
 
 
 def _word_column(name: str, cells: Sequence[str], merge: bool) -> tuple[Column, dict[str, str]]:
@@ -170,7 +175,7 @@ def _decimal_mark(
     return mark
 
 
-def _fault(
+def first_fault(
     name: str, lines: Sequence[int], cells: Sequence[str], values: Mapping[str, float]
 ) -> str | None:
     for line, cell in zip(lines, cells, strict=True):

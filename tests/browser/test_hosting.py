@@ -22,7 +22,7 @@ from tests.support import ROOT, scene_of
 from tests.test_links import drawn, link_of
 
 IGNORED = shutil.ignore_patterns(
-    ".git", ".venv", "node_modules", "tests", "build", "*cache*", "*.egg-info"
+    ".git", ".venv", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"
 )
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;

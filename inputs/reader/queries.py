@@ -1,0 +1,129 @@
+"""Rows to predict, read by the conventions of the table that was trained on.
+
+Each row gets an answer in its place, so no row is ever guessed away as a title or a total.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..dataset import BadInput, Column, Dataset, excerpt
+from .columns import number_column, unguarded
+from .grid import Row, read_grid
+from .numerals import is_number, read_numerals
+from .table import Reading, first_fault
+
+LONGEST_PREAMBLE = 5
+NAMES_A_TEXT = {"text", "message", "messages", "document", "sms", "body", "content"}
+
+
+def read_queries(
+    content: bytes, name: str, training: Reading, used: Sequence[str]
+) -> tuple[Dataset, list[str]]:
+    """The columns `used`, in the order that the user gave them, and notes of what was assumed."""
+    data = training.data
+    rows = read_grid(
+        content, name, is_one_column=lambda line: _is_one_column(line, training, used)
+    ).rows
+    places, rows, notes = _find_columns(rows, data, used)
+    if not rows:
+        raise BadInput("The file has no rows.")
+    for line, cells in rows:
+        if len(cells) <= max(places):
+            raise BadInput(f"Line {line} has too few cells.")
+    lines = [row.line for row in rows]
+    columns = tuple(
+        _column(training, column, lines, [row.cells[place] for row in rows])
+        for column, place in zip(used, places, strict=True)
+    )
+    return replace(data, columns=columns), notes
+
+
+def _is_one_column(first_line: str, training: Reading, used: Sequence[str]) -> bool:
+    """Whether commas and spaces belong to the cells: in messages, or as decimal marks."""
+    data, column = training.data, training.data[used[0]]
+    if len(used) > 1 or "\t" in first_line:
+        return False
+    cells = {cell.strip(' "').casefold() for cell in re.split("[,;|]", first_line)}
+    labels = data[data.target].words or () if data.target else ()
+    if len(cells) > 1 and cells & {word.casefold() for word in (*data.names, *labels)}:
+        return False
+    if column.words is None:
+        return training.decimal == "comma" and ";" not in first_line
+    return any(" " in word for word in column.words)
+
+
+def _find_columns(
+    rows: list[Row], data: Dataset, used: Sequence[str]
+) -> tuple[list[int], list[Row], list[str]]:
+    if not rows:
+        raise BadInput("The file is empty.")
+    for above, (_, cells) in enumerate(rows[:LONGEST_PREAMBLE]):
+        places = [_place_of(name, cells) for name in used]
+        if min(places) >= 0:
+            titles = [
+                f"Line {row.line} is above the header, and is left out." for row in rows[:above]
+            ]
+            return places, rows[above + 1 :], titles
+    top = rows[0].cells
+    words = {word.casefold() for name in used for word in data[name].words or ()}
+    has_values = any(is_number(cell) or cell.casefold() in words for cell in top)
+    has_numbers = any(data[name].words is None for name in used)
+    named = any(_place_of(name, top) >= 0 for name in data.names)
+    is_header = not has_values and (
+        has_numbers or named or bool({cell.casefold() for cell in top} & NAMES_A_TEXT)
+    )
+    if (
+        is_header
+        and not (len(top) == 1 and not has_numbers)
+        and not re.fullmatch(r"column \d+", used[0])
+    ):
+        missing = next(name for name in used if _place_of(name, top) < 0)
+        raise BadInput(f"There is no column {excerpt(missing)}.")
+    layout = _layout(len(top), data, used)
+    taken = (
+        f"{'Its header names other columns' if is_header else 'It has no header'}, "
+        f"so its columns are taken as {', '.join(layout)}."
+    )
+    return [layout.index(name) for name in used], rows[is_header:], [taken]
+
+
+def _place_of(name: str, cells: Sequence[str]) -> int:
+    headers = [unguarded(" ".join(cell.split())) for cell in cells]
+    if name in headers:
+        return headers.index(name)
+    return next((p for p, header in enumerate(headers) if header.casefold() == name.casefold()), -1)
+
+
+def _layout(width: int, data: Dataset, used: Sequence[str]) -> list[str]:
+    """The only sensible order of columns that has this width."""
+    without_target = [name for name in data.names if name != data.target]
+    with_target = [name for name in data.names if name in used or name == data.target]
+    fitting = [
+        list(names)
+        for names in (used, data.names, without_target, with_target)
+        if len(names) == width
+    ]
+    if not fitting:
+        raise BadInput(f"With no header, the file needs {len(used)} columns; it has {width}.")
+    for other in fitting:
+        if any(other.index(name) != fitting[0].index(name) for name in used):
+            raise BadInput(
+                f"The columns could be {', '.join(fitting[0])} or {', '.join(other)}. Add a header."
+            )
+    return fitting[0]
+
+
+def _column(training: Reading, name: str, lines: list[int], cells: list[str]) -> Column:
+    if training.data[name].words is not None:
+        return Column.of_words(name, [unguarded(cell) for cell in cells])
+    read = read_numerals(list(dict.fromkeys(cells)))
+    values, unit = read.under(read.evident or training.decimal), training.units.get(name, "")
+    if fault := first_fault(name, lines, cells, values):
+        raise BadInput(fault)
+    if read.unit not in ("", unit):
+        trained = f"in {excerpt(unit)}" if unit else "without a unit"
+        raise BadInput(
+            f"{excerpt(name)} is in {excerpt(read.unit)} here, but was trained {trained}."
+        )
+    return number_column(name, None, cells, values)
