@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -37,6 +38,8 @@ def serve(flags: list[str]) -> None:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
     from streamlit.web.cli import main as streamlit
 
+    # Now, so that the first visitor need not wait for it.
+    import_module("views.catalogue")
     streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="chalkstep")
 
 

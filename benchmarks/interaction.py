@@ -1,6 +1,7 @@
 """How the pages feel in a real browser, each beside the baseline."""
 
 import random
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,7 +39,7 @@ def key_presses(page: Page, reading: str, pause: int) -> tuple[float, float]:
     laps = []
     for press in range(PRESSES):
         page.evaluate(f"arm('keydown', () => {reading})")
-        page.keyboard.press("ArrowRight" if press % 12 < 6 else "ArrowLeft")
+        page.keyboard.press("ArrowRight" if press % 8 < 4 else "ArrowLeft")
         laps.append(page.evaluate("lap"))
         # A random pause, so that presses fall anywhere between two display frames.
         page.wait_for_timeout(pause + random.uniform(0, 17))
@@ -136,5 +137,5 @@ def opening(browser: Browser, pages: Sequence[str]) -> None:
         *(f"{seconds:.2f} s" for seconds in first_picture(browser, BASELINE, "", "baseline")),
     )
     for name in pages:
-        times = first_picture(browser, (*STREAMLIT, "app.py"), name, "ours")
+        times = first_picture(browser, (sys.executable, "cli.py"), name, "ours")
         row(name, *(f"{seconds:.2f} s" for seconds in times))

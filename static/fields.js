@@ -8,7 +8,7 @@ import { el } from "./dom.js";
 import { evaluate, spread } from "./scores.js";
 import { channels } from "./theme.js";
 
-const MOST_NODES = 101;
+const MOST_NODES = 81;
 const PIXELS_PER_NODE = 2.5;
 const FAINTEST = 0.07;
 const DEEPEST = 0.33;

@@ -66,7 +66,9 @@ def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
     )
     assert json.loads(traced.stdout)["model"]["w"] == [3, 2]
     subprocess.run(
-        [python, "-c", "from chalkstep.algorithms.svm import train"], cwd=tmp_path, check=True
+        [python, "-c", "from chalkstep.algorithms.perceptron import train"],
+        cwd=tmp_path,
+        check=True,
     )
     with Server([command], folder=tmp_path) as installed:
         app = visit("gradient_descent?lesson=gradient_descent", on=installed)

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 BREAKS = {"&#x0003D;", "&#x0002B;", "&#x02212;", "&#x02190;", "&#x02248;"}
+MOST_TOKENS = 18
 OPENING, CLOSING = "&#x00028;", "&#x00029;"
 
 
@@ -41,6 +42,25 @@ def to_mathml(template: str) -> str:
             element.set("form", "infix")
             pieces.append(Element("math", displaystyle="true"))
         pieces[-1].append(element)
+    pieces = _merged(pieces)
     markup = "".join(tostring(piece, "unicode", short_empty_elements=False) for piece in pieces)
     # latex2mathml leaves character references as text, which serialising has just escaped.
     return markup.replace("&amp;#x", "&#x")
+
+
+def _merged(pieces: list[Element]) -> list[Element]:
+    """Each <math> costs layout time at every step, so short neighbours share one."""
+    merged = pieces[:1]
+    for piece in pieces[1:]:
+        if len(piece) and _tokens(merged[-1]) + _tokens(piece) <= MOST_TOKENS:
+            merged[-1].extend(piece)
+        else:
+            merged.append(piece)
+    return merged
+
+
+def _tokens(piece: Element) -> int:
+    """A measure of width: a value takes the room of several symbols."""
+    return sum(
+        5 if "data-slot" in element.attrib else len(element) == 0 for element in piece.iter()
+    )
