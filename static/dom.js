@@ -118,8 +118,8 @@ export function press(button, on) {
  * @param {Element | null | undefined} item
  */
 export function reveal(box, item) {
-  if (!item) return;
-  const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
+  const [outer, inner] = [box.getBoundingClientRect(), item?.getBoundingClientRect()];
+  if (!inner) return;
   if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }

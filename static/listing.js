@@ -15,6 +15,7 @@ export class Listing {
         this.showsPython = !this.showsPython;
         press(this.toggle, this.showsPython);
         if (this.film) this.show(this.film, this.frame);
+        reveal(this.lines, this.lines.querySelector("[aria-current]"));
       },
       { "aria-pressed": "false" },
     );
@@ -49,6 +50,5 @@ export class Listing {
     if (lit === before) return;
     before?.removeAttribute("aria-current");
     lit?.setAttribute("aria-current", "step");
-    requestAnimationFrame(() => reveal(this.lines, lit));
   }
 }

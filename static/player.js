@@ -5,7 +5,7 @@
 import { Actions } from "./actions.js";
 import { Address } from "./address.js";
 import { Comparison } from "./compare.js";
-import { el } from "./dom.js";
+import { el, reveal } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { contentOf, Film, openMessage } from "./film.js";
 import { Handles } from "./handles.js";
@@ -308,6 +308,9 @@ export class Player {
     this.transport.show(skipped);
     this.root.dataset.points = String(film.about.points);
     if (step === this.wanted) this.root.dataset.step = String(step);
+    // Last, as these lay the page out. Doing that now uses the wait for the next display frame.
+    for (const { working } of this.screens) reveal(working, working.querySelector(".cs-lit"));
+    reveal(this.listing.lines, this.listing.lines.querySelector("[aria-current]"));
   }
 
   /** The drawing has changed. */

@@ -7,7 +7,7 @@
 
 import { setBlocks } from "./blocks.js";
 import { Board } from "./board.js";
-import { coloured, el, reveal } from "./dom.js";
+import { coloured, el } from "./dom.js";
 import { Sheet } from "./panels.js";
 import { Stage } from "./stage.js";
 import { TableStage } from "./table_stage.js";
@@ -78,7 +78,5 @@ export class Screen {
     const working = frame?.working ?? offers;
     const apply = this === player.screens[0] ? player.applier : null;
     setBlocks(this.working, apply ? working : working.filter((block) => !block.screen_only), apply);
-    const lit = this.working.querySelector(".cs-lit");
-    if (lit) requestAnimationFrame(() => reveal(this.working, lit));
   }
 }
