@@ -47,7 +47,7 @@ class Client:
             self.errors += element.HasField("exception")
             if reply.HasField("navigation"):
                 self.page_hash = reply.navigation.page_script_hash
-            if element.HasField("bidi_component"):
+            if element.bidi_component.component_name == "chalkstep":
                 data = element.bidi_component.bytes
                 self.player, self.fragment = element.bidi_component.id, reply.delta.fragment_id
                 self.envelope, self.payload = json.loads(data.partition(b"\n")[0]), len(data)

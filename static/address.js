@@ -5,7 +5,8 @@
 /** Browsers refuse more than a hundred history writes in ten seconds. */
 const INTERVAL = 150;
 const BURST = 20;
-const AFTER_PAINT = 25;
+/** Longer than a display frame, as a write costs the browser more than a step does. */
+const PAUSE = 40;
 
 export class Address {
   /**
@@ -50,11 +51,12 @@ export class Address {
     );
   }
 
-  /** Writes as soon as the step has been painted, unless there has been a rush of writes. */
+  /** Writes as soon as the steps pause, unless there has been a rush of writes. */
   update(urgent = false) {
     const wait = this.debtUntil - performance.now() - BURST * INTERVAL;
+    clearTimeout(this.timer);
     if (urgent && wait <= 0) this.write();
-    else this.timer ||= setTimeout(() => this.write(), Math.max(AFTER_PAINT, wait));
+    else this.timer = setTimeout(() => this.write(), Math.max(PAUSE, wait));
   }
 
   write() {

@@ -5,15 +5,15 @@ from threading import Event
 import pytest
 
 from tests.support import scene_of, table
-from ui.cache import Cache
 from ui.films import run_of
+from views.core.cache import ENTRY_BYTES, Cache
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():
-    cache = Cache(10, len)
+    cache = Cache(10 + 3 * ENTRY_BYTES, len)
     for key in "abacd":
         cache.get(key, lambda: b"...")
-    assert cache.bytes == 9
+    assert cache.bytes == 9 + 3 * ENTRY_BYTES
     assert [cache.get(key, lambda: b"") for key in "acdb"] == [b"..."] * 3 + [b""]
 
 

@@ -12,7 +12,8 @@ STATIC = Path(__file__).parent.parent / "static"
 PLOTLY = metadata.distribution("plotly")
 PLOTLY_FOLDER = Path(str(PLOTLY.locate_file("plotly/package_data")))
 STYLESHEETS = ("player.css", "modes.css")
-MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in ("loader", "types"))
+NOT_IN_THE_PLAYER = ("links", "loader", "types")
+MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in NOT_IN_THE_PLAYER)
 
 
 @cache

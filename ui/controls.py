@@ -61,15 +61,14 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
     for setting, control in shown:
         if control.main:
             setting_widget(session, setting, control, resolved.get(setting.name))
-    with st.container(horizontal=True, gap="xsmall"):
-        if further := [(setting, control) for setting, control in shown if not control.main]:
-            # Built only while open: each widget adds to the wait when a class arrives together.
-            more = st.popover("More", width="stretch", key="more_open", on_change="rerun")
-            if more.open:
-                with more, st.container(key="more", gap="xsmall"):
-                    for setting, control in further:
-                        setting_widget(session, setting, control, resolved.get(setting.name))
-        _presets(session)
+    if further := [(setting, control) for setting, control in shown if not control.main]:
+        # Built only while open: each widget adds to the wait when a class arrives together.
+        more = st.popover("More", width="stretch", key="half_more", on_change="rerun")
+        if more.open:
+            with more, st.container(key="more", gap="xsmall"):
+                for setting, control in further:
+                    setting_widget(session, setting, control, resolved.get(setting.name))
+    _presets(session)
 
 
 def setting_widget(
@@ -132,10 +131,15 @@ def _presets(session: Session) -> None:
     view = session.scene.view
 
     def show() -> None:
-        params = link.read_query(view.presets[st.session_state["preset"]])
+        params = link.read_query(view.presets[st.session_state["half_presets"]])
         session.show(Scene.opened(view, params), arriving=True)
 
     locked = "lock" in session.scene.modes
     st.menu_button(
-        "Presets", list(view.presets), key="preset", on_click=show, width="stretch", disabled=locked
+        "Presets",
+        list(view.presets),
+        key="half_presets",
+        on_click=show,
+        width="stretch",
+        disabled=locked,
     )

@@ -46,13 +46,12 @@ def data_panel(session: Session, inputs: int) -> None:
         _shape_controls(session, data.recipe.size, data.recipe.noise or 0, locked)
     elif inputs and len(one_hot(data, data.features)) > (1 if data.measured else inputs):
         _axis_controls(session, data, inputs, locked)
-    with st.container(key="bring", horizontal=True, gap="xsmall"):
-        upload_buttons(session, locked)
-        if st.button("Table", width="stretch", disabled=locked):
-            # pandas doubles the wait for a first picture, and only this dialog needs it.
-            from .table_dialog import table_dialog
+    upload_buttons(session, locked)
+    if st.button("Table", key="third_table", width="stretch", disabled=locked):
+        # pandas doubles the wait for a first picture, and only this dialog needs it.
+        from .table_dialog import table_dialog
 
-            table_dialog()
+        table_dialog()
 
 
 def _shape_name(name: str) -> str:
@@ -96,11 +95,10 @@ def _dataset_list(session: Session, locked: bool) -> None:
 
 
 def _shape_controls(session: Session, size: int, noise: float, locked: bool) -> None:
-    left, right = st.columns(2, wrap=False)
-    sizes = bound("size", size, lambda size: session.change({"size": str(size)}))
-    left.select_slider("Size", sorted({*SIZES, size}), disabled=locked, **sizes)
-    noises = bound("noise", noise, lambda noise: session.change({"noise": f"{noise:.4g}"}))
-    right.slider("Noise", 0.0, 1.0, step=0.05, disabled=locked, **noises)
+    sizes = bound("half_size", size, lambda size: session.change({"size": str(size)}))
+    st.select_slider("Size", sorted({*SIZES, size}), disabled=locked, **sizes)
+    noises = bound("half_noise", noise, lambda noise: session.change({"noise": f"{noise:.4g}"}))
+    st.slider("Noise", 0.0, 1.0, step=0.05, disabled=locked, **noises)
 
 
 def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -> None:
@@ -110,15 +108,13 @@ def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -
     target = data[data.target] if data.target else None
     two = inputs == 2 or (target is not None and target.holds_classes)
     axes = [("x", "Across", list(options)[:-1]), ("y", "Up", list(options))][: 1 + two]
-    for (axis, label, choices), chosen, column in zip(
-        axes, [*places, "none"], st.columns(len(axes), gap="xsmall", wrap=False), strict=False
-    ):
+    for (axis, label, choices), chosen in zip(axes, [*places, "none"], strict=False):
         widget = bound(
-            f"axis.{axis}.{data.fingerprint}{data.features}",
+            f"{'half_' * two}axis.{axis}.{data.fingerprint}{data.features}",
             chosen,
             partial(_choose_axis, session, axis),
         )
-        column.selectbox(label, choices, format_func=options.__getitem__, disabled=locked, **widget)
+        st.selectbox(label, choices, format_func=options.__getitem__, disabled=locked, **widget)
 
 
 def _choose_axis(session: Session, axis: str, place: str) -> None:

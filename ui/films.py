@@ -2,17 +2,16 @@
 
 import logging
 
+from views.core.cache import Cache
 from views.core.comparison import comparison
 from views.core.film import Film, shoot
 from views.core.run import Refused, Run, fitted_settings, run
 from views.core.scene import Scene
 
-from .cache import Cache
-
 log = logging.getLogger("chalkstep")
 
 RUNS: Cache[Run | Refused] = Cache(80_000_000, lambda result: result.footprint)
-FILMS: Cache[Film] = Cache(40_000_000, lambda film: len(film.reel) + film.rows.nbytes + 2000)
+FILMS: Cache[Film] = Cache(40_000_000, lambda film: len(film.reel) + film.rows.nbytes)
 COMPARISONS: Cache[bytes] = Cache(4_000_000, len)
 
 
@@ -21,7 +20,18 @@ def run_of(scene: Scene) -> Run | Refused:
         log.debug("Computing a trace of %s", scene.view.name)
         return run(scene.view, scene.data, scene.settings)
 
-    return RUNS.get(scene.key(fitted_settings(scene.view, scene.settings)), compute)
+    return RUNS.get(_run_key(scene), compute)
+
+
+def _run_key(scene: Scene) -> str:
+    return scene.key(fitted_settings(scene.view, scene.settings))
+
+
+def forget(scene: Scene) -> None:
+    """Drops a scene that nobody will ask for again, before it pushes out one that a class will."""
+    for one in filter(None, [scene, scene.pinned_scene]):
+        RUNS.forget(_run_key(one))
+        FILMS.forget(one.key())
 
 
 def whole_film(scene: Scene) -> Film:

@@ -1,5 +1,6 @@
 """What surrounds every page: the navigation, the controls, and the player between them."""
 
+import gc
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
@@ -13,6 +14,7 @@ from . import assets
 from .controls import plain, settings_panel
 from .data_panel import data_panel
 from .films import whole_film
+from .links import HOME, anchor, with_links
 from .session import Session, current
 from .stage import stage
 from .thumbnails import thumbnail_styles
@@ -20,35 +22,36 @@ from .thumbnails import thumbnail_styles
 IDEAS = Path(__file__).parent.parent / "views" / "ideas"
 IN_THE_BAR = 5
 
+# A film is tens of thousands of short-lived objects. By default, the collector would take a fifth
+# of its time, mostly in walking the modules that have just been imported.
+gc.freeze()
+gc.set_threshold(10_000, 5, 5)
+
 
 def page_top(view: type[View] | None) -> None:
     title = f"{view.title} · Chalkstep" if view else "Chalkstep"
     st.set_page_config(title, assets.read("icon.svg"), layout="wide")
     # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
     st.markdown(_styles(), unsafe_allow_html=True)
-    with st.container(
-        key="navigation", horizontal=True, vertical_alignment="center", gap="xxsmall"
-    ):
-        st.page_link("app.py", label="**Chalkstep**")
-        views = list(VIEWS.values())
-        for other in views[:IN_THE_BAR]:
-            _page_link(other, other.short_title, view)
-        if view and view in views[IN_THE_BAR:]:
-            _page_link(view, view.short_title, view)
-        topics = st.popover(
-            "More topics", type="tertiary", key=f"topics_{view and view.name}", on_change="rerun"
-        )
-        with topics:
-            for other in views[IN_THE_BAR:] if topics.open else ():
-                _page_link(other, other.title, view)
+    with_links(_navigation(view), "navigation")
 
 
-def _page_link(view: type[View], label: str, open_view: type[View] | None) -> None:
-    if view is open_view:
-        # Not a link: following it would empty the address bar.
-        st.html(f'<span class="cs-here" aria-current="page">{label}</span>', width="content")
-    else:
-        st.page_link(f"pages/{view.name}.py", label=label)
+@cache
+def _navigation(here: type[View] | None) -> str:
+    def item(view: type[View], label: str) -> str:
+        # The open page is no link: following it would empty the address bar.
+        current = f'<span aria-current="page">{label}</span>'
+        return current if view is here else anchor(view.name, label)
+
+    views = list(VIEWS.values())
+    bar = [view for place, view in enumerate(views) if place < IN_THE_BAR or view is here]
+    return (
+        f'<nav class="cs-navigation" aria-label="Pages">{anchor(HOME, "Chalkstep")}'
+        f"{''.join(item(view, view.short_title) for view in bar)}"
+        '<button type="button" popovertarget="cs-topics">More topics</button>'
+        f'<div id="cs-topics" popover>{"".join(item(v, v.title) for v in views[IN_THE_BAR:])}</div>'
+        "</nav>"
+    )
 
 
 def algorithm_page(view: type[View]) -> None:
@@ -63,10 +66,9 @@ def algorithm_page(view: type[View]) -> None:
         _bad_link(session)
         return
     session.controls_stale = False
-    with st.container(key="page", horizontal=True, wrap=False):
-        controls = st.container(key="controls", width=236, gap="xsmall")
-        with st.container(key="player"):
-            stage()
+    # page.css lays the page out: rows and columns would each be one more element to send.
+    controls = st.container(key="controls")
+    stage()
     if not session.awaited:
         film = whole_film(session.scene)
         with controls:

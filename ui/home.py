@@ -11,11 +11,16 @@ from views.glossary import matching
 from . import assets
 from .frame import page_top
 from .lessons import built_in
+from .links import anchor, with_links
 from .session import current
 
 CORE = ("decision_tree", "gradient_descent", "perceptron", "svm", "knn")
 JUDGING = ("evaluation", "naive_bayes", "probability")
-FURTHER = tuple(name for name in VIEWS if name not in (*CORE, *JUDGING))
+UNITS = {
+    "1 · Five ways to learn from examples": CORE,
+    "2 · How good is it, and how sure?": JUDGING,
+    "3 · Deeper, and without labels": [name for name in VIEWS if name not in (*CORE, *JUDGING)],
+}
 
 
 def home_page() -> None:
@@ -27,35 +32,25 @@ def home_page() -> None:
             "Draw some points or bring a table. Step forwards and backwards through an algorithm, "
             "with the picture, the reason and the arithmetic of each step. Then send the link."
         )
-        _unit("1 · Five ways to learn from examples", CORE)
-        left, right = st.columns(2, gap="medium")
-        with left:
-            _unit("2 · How good is it, and how sure?", JUDGING)
-        with right:
-            _unit("3 · Deeper, and without labels", FURTHER)
+        with_links(f'<div class="cs-units">{"".join(map(_unit, UNITS))}</div>', "units")
         _glossary()
 
 
-def _unit(title: str, pages: tuple[str, ...]) -> None:
-    st.header(title, anchor=False)
-    with st.container(key=f"cards_{pages[0]}", horizontal=True):
-        for name in pages:
-            _card(VIEWS[name])
+def _unit(title: str) -> str:
+    cards = "".join(_card(VIEWS[name]) for name in UNITS[title])
+    return f'<section><h2>{title}</h2><div class="cs-cards">{cards}</div></section>'
 
 
-def _card(view: type[View]) -> None:
-    page, picture = f"pages/{view.name}.py", f"{assets.player_url()}cards/{view.name}"
-    with st.container(key=f"card_{view.name}", gap=None):
-        st.html(
-            f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
-            f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
-        )
-        st.page_link(page, label=f"**{view.title}**")
-        st.markdown(view.teaches)
-        if lesson := built_in().get(view.name):
-            with st.container(key=f"lesson_{view.name}"):
-                label = f"Lesson: {lesson.title}"
-                st.page_link(page, label=label, query_params={"lesson": view.name})
+def _card(view: type[View]) -> str:
+    picture, lesson = f"{assets.player_url()}cards/{view.name}", built_in().get(view.name)
+    return (
+        '<article class="cs-card">'
+        f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
+        f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
+        f"<h3>{anchor(view.name, view.title)}</h3><p>{escape(view.teaches)}</p>"
+        f"{anchor(f'{view.name}?lesson={view.name}', f'Lesson: {lesson.title}') if lesson else ''}"
+        "</article>"
+    )
 
 
 @st.fragment
@@ -64,12 +59,8 @@ def _glossary() -> None:
     terms = matching(st.text_input("Search the glossary", type="search", live=True, width=380))
     if not terms:
         st.caption("No term matches.")
-    # One element: a widget for each term would take the browser seconds to build.
     entries = (
-        (
-            "<div><dt><a "
-            f'href="{escape(term.link)}">{escape(term.name)}</a></dt><dd>{escape(term.meaning)}</dd></div>'
-        )
+        f"<div><dt>{anchor(term.link, term.name)}</dt><dd>{escape(term.meaning)}</dd></div>"
         for term in terms
     )
-    st.html(f'<dl class="cs-glossary">{"".join(entries)}</dl>')
+    with_links(f'<dl class="cs-glossary">{"".join(entries)}</dl>', "glossary")

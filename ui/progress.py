@@ -14,7 +14,7 @@ INTERVAL = 0.15
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    slot = st.container(key="progress").empty()
+    slot = st.empty()
     due = first_due = time.monotonic() + PATIENCE
     latest = 0.0, "Working"
 

@@ -53,6 +53,8 @@ class Session:
     expected: Scene | None = None
     # A built-in lesson that a link has just begun, until the player has been sent it.
     lesson: Lesson | None = None
+    # The scene as the latest stroke left it, whose run the next stroke makes useless.
+    sketch: Scene | None = None
     message: str = ""
     told: int = 0
     request: Request = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """A scene's address, its link for others, and its file where a link would be too long."""
 
-from functools import lru_cache
 from typing import Any
 
 import segno
@@ -9,6 +8,7 @@ from inputs import link
 from inputs.dataset import Dataset
 from inputs.packing import pack
 from inputs.scene_file import write_scene_file
+from views.core.cache import Cache
 from views.core.scene import Scene
 
 # Beyond this a QR code is too fine to scan from a seat.
@@ -20,10 +20,11 @@ MOST_CELLS_OFFERED = 50_000
 # How far a table from the browser's storage or from a file may unpack.
 MOST_STORED_BYTES = 120_000_000
 
+PACKED: Cache[str] = Cache(8_000_000, len)
 
-@lru_cache(maxsize=4)
+
 def packed(data: Dataset) -> str:
-    return pack(data)
+    return PACKED.get(data.key, lambda: pack(data))
 
 
 def address_of(scene: Scene, lineage: str, asked: bool) -> tuple[str, dict[str, Any] | None]:

@@ -49,24 +49,25 @@ class Arrival:
 
 def upload_buttons(session: Session, locked: bool) -> None:
     # A new key empties the widget, so the server drops the file and the same one can come again.
-    key = f"upload_{st.session_state.setdefault('uploads', 0)}"
+    key = f"third_upload_{st.session_state.setdefault('uploads', 0)}"
 
     def take() -> None:
-        if key == f"upload_{st.session_state['uploads']}" and (file := st.session_state.get(key)):
+        if key == f"third_upload_{st.session_state['uploads']}" and (
+            file := st.session_state.get(key)
+        ):
             st.session_state["uploads"] += 1
             st.session_state["arrived"] = Arrival(file.name, file.getvalue())
 
     types = [*SUFFIXES, scene_file.SUFFIX, "xls", "ods"]
-    with st.container(key="upload", width="stretch"):
-        st.file_uploader(
-            "Upload a table or a scene",
-            types,
-            key=key,
-            on_change=take,
-            disabled=locked,
-            label_visibility="collapsed",
-        )
-    if st.button("Paste", width="stretch", disabled=locked):
+    st.file_uploader(
+        "Upload a table or a scene",
+        types,
+        key=key,
+        on_change=take,
+        disabled=locked,
+        label_visibility="collapsed",
+    )
+    if st.button("Paste", key="third_paste", width="stretch", disabled=locked):
         st.session_state.pop("pasted", None)
         _paste_dialog()
     elif arrival := st.session_state.pop("arrived", None):

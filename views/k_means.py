@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -15,6 +15,7 @@ from algorithms.core.steps import Array, Step, Steps, Stop
 from algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled, Settled
 
 from .core import panels
+from .core.cache import Cache
 from .core.labels import true_labels
 from .core.marks import (
     NEUTRAL,
@@ -514,8 +515,14 @@ class KMeansView(View):
 
 
 # This does not depend on the start, so dragging a centre reuses it.
-@lru_cache(maxsize=24)
+BEST_RESTARTS: Cache[tuple[float, int]] = Cache(100_000, lambda _: 0)
+
+
 def _best_restart(problem: Problem, k: int) -> tuple[float, int]:
+    return BEST_RESTARTS.get((problem.key, k), lambda: _restarted(problem, k))
+
+
+def _restarted(problem: Problem, k: int) -> tuple[float, int]:
     """The lowest cost that k-means++ reaches, and the first attempt to reach it."""
     X, results = problem.X, []
     for attempt in range(1, RESTARTS + 1):

@@ -16,7 +16,7 @@ HOSTILE = ["<img src=x onerror=alert(1)>", "**a**", "$x_1$", "=1+1"]
 
 
 def upload(app, name, content, use=True):
-    app.page.locator(".st-key-upload input").set_input_files(
+    app.page.locator("[data-testid=stFileUploader] input").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
     if use:
@@ -121,7 +121,9 @@ def test_users_text_stays_text(visit):
             for tab in viewer["panels"].locator(".cs-tabs button").all():
                 tab.click()
             expect(
-                viewer.page.locator("img[src=x], .st-key-page .katex, .st-key-page strong")
+                viewer.page.locator(
+                    "img[src=x], :is(.st-key-controls, .cs-player) :is(.katex, strong)"
+                )
             ).to_have_count(0)
     bad = visit("knn?metric=**a**<img src=x>$x_1$`", wait=False).page.get_by_role("alert")
     expect(bad).to_contain_text("**a**<img src=x>$x_1$`")

@@ -138,7 +138,7 @@ def test_a_bad_link_says_what_is_wrong(visit, query, named):
 
 def test_home_leads_to_every_page(visit):
     app = visit("", wait=False)
-    cards = app.page.locator("[class*=st-key-card_]")
+    cards = app.page.locator(".cs-card")
     expect(cards.first).to_contain_text("Decision tree")
     app.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
     expect(cards).to_have_count(len(VIEWS))

@@ -84,9 +84,8 @@ class Plane:
     @cached_property
     def units(self) -> tuple[list[float], list[float]]:
         """The shift and scale that a `Score` needs."""
-        return [*self.problem.shift.tolist(), 0.0][:2], [*self.problem.scale.tolist(), FLATTENING][
-            :2
-        ]
+        shift, scale = self.problem.shift.tolist(), self.problem.scale.tolist()
+        return [*shift, 0.0][:2], [*scale, FLATTENING][:2]
 
     def place(self, x: Array, height: float | None = None) -> list[float]:
         """Where a point in the model's units is drawn."""

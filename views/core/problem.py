@@ -1,6 +1,6 @@
 """A dataset made ready for an algorithm: rows chosen, words encoded, test rows held out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -30,26 +30,27 @@ class Plan:
     most_rows: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Problem:
     """`points` are all the rows in use, in the data's units; `X` and `y` are the training rows
-    among them, in the model's units. Classes are numbered in sorted order.
+    among them, in the model's units. Classes are numbered in sorted order."""
 
-    Problems with the same `key` are equal, so work on one can be cached.
-    """
-
-    key: str
     plan: Plan
-    data: Dataset = field(compare=False)
-    rows: Array = field(compare=False)
-    points: Array = field(compare=False)
-    answers: Array = field(compare=False)
-    classes: tuple[str, ...] = field(compare=False)
-    colours: tuple[int, ...] = field(compare=False)
-    is_test: Array = field(compare=False)
-    is_validation: Array = field(compare=False)
-    notes: tuple[str, ...] = field(compare=False)
-    sampled: bool = field(compare=False)
+    data: Dataset
+    rows: Array
+    points: Array
+    answers: Array
+    classes: tuple[str, ...]
+    colours: tuple[int, ...]
+    is_test: Array
+    is_validation: Array
+    notes: tuple[str, ...]
+    sampled: bool
+
+    @property
+    def key(self) -> tuple[str, Plan]:
+        """The same for equal problems, so that work on one can be cached."""
+        return self.data.key, self.plan
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -160,7 +161,7 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
     )
     is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
     shown = rows, points[rows], answers, classes, colours, is_test, is_validation
-    return Problem(data.key, plan, data, *shown, tuple(notes), sampled)
+    return Problem(plan, data, *shown, tuple(notes), sampled)
 
 
 def _usable_rows(data: Dataset, plan: Plan, points: Array, y: Array) -> tuple[Array, list[str]]:

@@ -74,9 +74,8 @@ class Scene:
 
     def key(self, settings: Settings | None = None) -> str:
         chosen = sorted((self.settings if settings is None else settings).items())
-        return hashlib.sha256(f"{self.view.name} {self.data.key} {chosen}".encode()).hexdigest()[
-            :32
-        ]
+        described = f"{self.view.name} {self.data.key} {chosen}"
+        return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def with_data(self, data: Dataset) -> "Scene":
         """Another dataset. Settings that spoke of the old one return to their defaults."""

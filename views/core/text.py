@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 
 GLYPHS = "●▲■◆▼★"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -12,7 +13,13 @@ BY_HAND = Context(prec=60, rounding=ROUND_HALF_UP)
 
 def num(value: float) -> str:
     """Three decimals or four significant figures, whichever says more; no trailing zeros."""
-    size = abs(value := float(value))
+    return _written(float(value))
+
+
+# A step repeats most of the numbers of the step before.
+@lru_cache(maxsize=1024)
+def _written(value: float) -> str:
+    size = abs(value)
     if size < 1e7 and value.is_integer():
         return str(int(value)).replace("-", "−")
     if not math.isfinite(value):
@@ -26,6 +33,10 @@ def num(value: float) -> str:
 
 def fixed(value: float, decimals: int = 3) -> str:
     """Halves round up as they do by hand: 0.0625 is 0.063, where Python prints 0.062."""
+    scaled = abs(value) * 10**decimals
+    if 1 <= scaled < 1e9 and abs(scaled % 1 - 0.5) > 1e-3:
+        # Far from a half, which is nearly always, plain formatting agrees and is much quicker.
+        return f"{value:.{decimals}f}".replace("-", "−")
     rounded = Decimal(f"{value:.14g}").quantize(Decimal(1).scaleb(-decimals), context=BY_HAND)
     return f"{rounded if rounded else abs(rounded):f}".replace("-", "−")
 

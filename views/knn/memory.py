@@ -1,6 +1,5 @@
 """What does not depend on the query, cached so that dragging it costs little."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,27 @@ from algorithms import knn
 from algorithms.core.steps import Array
 from algorithms.knn import Neighbours
 
+from ..core.cache import Cache
 from ..core.marks import Group, Path
-from ..core.plane import Plane
+from ..core.plane import RASTER_SIZE, Plane
 from ..core.problem import Problem
 
 LARGEST_K_CHARTED = 30
 Arguments = tuple[tuple[str, Any], ...]
+
+REGIONS: Cache[Group] = Cache(2_000_000, lambda _: 2 * RASTER_SIZE**2)
+ERRORS: Cache[Array] = Cache(500_000, lambda errors: errors.nbytes)
 
 
 def store(problem: Problem, arguments: Arguments) -> Neighbours:
     return knn.store(problem.X, problem.y, len(problem.classes), **dict(arguments))
 
 
-@lru_cache(maxsize=8)
 def regions(plane: Plane, arguments: Arguments) -> Group:
+    return REGIONS.get((plane.problem.key, arguments), lambda: _regions(plane, arguments))
+
+
+def _regions(plane: Plane, arguments: Arguments) -> Group:
     model = store(plane.problem, arguments)
     if not model.classes:
         x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
@@ -35,7 +41,9 @@ def regions(plane: Plane, arguments: Arguments) -> Group:
     return Group([raster], spoiler=True)
 
 
-@lru_cache(maxsize=8)
 def leave_one_out(problem: Problem, arguments: Arguments) -> Array:
-    model = store(problem, arguments)
-    return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k))
+    def errors() -> Array:
+        model = store(problem, arguments)
+        return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k))
+
+    return ERRORS.get((problem.key, arguments), errors)

@@ -14,6 +14,7 @@ from algorithms.kernels import LINEAR, Kernel
 from algorithms.svm import Chosen, Duel, Finished, Machine, Started, Updated
 from algorithms.svm_committee import Combined, Committee
 
+from ..core.cache import Cache
 from ..core.marks import Mark
 from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
@@ -291,7 +292,10 @@ class SvmView(View):
         return export.estimator(self.duels[0])
 
 
-@lru_cache(maxsize=2)
+KERNEL_MATRICES: Cache[Array] = Cache(33_000_000, lambda K: K.nbytes)
+
+
 def _kernel_matrix(problem: Problem, kernel: Kernel, of_test: bool) -> Array:
     """The error curves ask about the same points at every step. The stage bounds their number."""
-    return kernel(problem.X, problem.X_test if of_test else problem.X)
+    others = problem.X_test if of_test else problem.X
+    return KERNEL_MATRICES.get((problem.key, kernel, of_test), lambda: kernel(problem.X, others))

@@ -2,28 +2,30 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from views.core.progress import report_progress
+from .progress import report_progress
 
 Value = TypeVar("Value")
+# What an entry takes beside its value.
+ENTRY_BYTES = 1000
 
 
 class Cache(Generic[Value]):
-    """Work inside Streamlit's own caches can neither show progress nor be cancelled."""
+    """Work inside Streamlit's own caches can neither show progress nor be cancelled.
+
+    Keys are small: one that held a dataset would keep it alive, uncounted.
+    """
 
     def __init__(self, most_bytes: int, size_of: Callable[[Value], int]) -> None:
         self.most_bytes, self.size_of = most_bytes, size_of
-        self._values: OrderedDict[str, tuple[Value, int]] = OrderedDict()
-        self._under_way: dict[str, threading.Event] = {}
+        self._values: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
+        self._under_way: dict[Hashable, threading.Event] = {}
         self._lock = threading.Lock()
+        self.bytes = 0
 
-    @property
-    def bytes(self) -> int:
-        return sum(size for _, size in self._values.values())
-
-    def get(self, key: str, compute: Callable[[], Value]) -> Value:
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         while True:
             with self._lock:
                 if key in self._values:
@@ -37,16 +39,21 @@ class Cache(Generic[Value]):
                 report_progress()
         try:
             value = compute()
-            self._keep(key, value, self.size_of(value))
+            self._keep(key, value, self.size_of(value) + ENTRY_BYTES)
             return value
         finally:
             with self._lock:
                 del self._under_way[key]
             done.set()
 
-    def _keep(self, key: str, value: Value, size: int) -> None:
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            if key in self._values:
+                self.bytes -= self._values.pop(key)[1]
+
+    def _keep(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:
             self._values[key] = value, size
-            excess = self.bytes - self.most_bytes
-            while excess > 0 and len(self._values) > 1:
-                excess -= self._values.popitem(last=False)[1][1]
+            self.bytes += size
+            while self.bytes > self.most_bytes and len(self._values) > 1:
+                self.bytes -= self._values.popitem(last=False)[1][1]
