@@ -1,18 +1,22 @@
 /**
- * A Streamlit component, sent inline, for ui/links.py. It shows the product's own markup, and hands
- * a click on a link to Python, because following it would start a new session.
+ * A Streamlit component, sent inline, for ui/links.py. It shows the product's own markup, and
+ * follows its links as history events, on which Streamlit changes page without a new session.
  *
- * @param {{parentElement: HTMLElement, data: {markup: string}, setTriggerValue: (name: string, value: string) => void}} component
+ * @param {{parentElement: HTMLElement, data: {markup: string}}} component
  */
-export default function mount({ parentElement: parent, data: { markup }, setTriggerValue }) {
+export default function mount({ parentElement: parent, data: { markup } }) {
   if (parent.dataset.markup !== markup) parent.innerHTML = parent.dataset.markup = markup;
   const menus = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll("[popover]"));
   parent.onclick = (event) => {
-    const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
-    if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    const link = /** @type {Element} */ (event.target).closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     for (const menu of menus) menu.hidePopover();
-    setTriggerValue("followed", address);
+    const address = new URL(link.href);
+    for (const [name, value] of new URLSearchParams(location.search))
+      if (name.startsWith("embed")) address.searchParams.append(name, value);
+    history.pushState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
   };
   for (const menu of menus) {
     menu.onbeforetoggle = () => {

@@ -24,7 +24,8 @@ def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, 
     A change from elsewhere makes a new widget. Were the old one kept, a request already on its way
     would bring back its old value, and that would pass for the user's choice.
     """
-    generations = current().generations
+    # A page's widgets are new to the browser, even where the page before had the same ones.
+    generations, name = current().generations, f"{name}.{current().entries}"
     key = f"{name}.{generations[name]}"
     shown = st.session_state.get(key, ABSENT)
     if shown is not ABSENT and shown != value:

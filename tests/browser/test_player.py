@@ -92,6 +92,16 @@ def test_reload_back_and_forward_lose_nothing(visit):
     assert app.expect_points(12).numbers() == second
 
 
+def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
+    app = visit("perceptron?data=moons&size=10")
+    for page in ("kNN", "Perceptron"):
+        expect(app.go_to(page).page.get_by_role("combobox", name="Dataset")).to_have_value("Moons")
+    app.button("More topics").click()
+    app.go_to("k-means").choose("Clusters k", "2")
+    expect(app["outcome"]).to_contain_text("2 clusters")
+    assert app.settled().points == 10
+
+
 def test_a_restart_loses_nothing_and_stepping_goes_on(visit):
     with Server(base="course/ml") as server:
         app = visit("perceptron?data=blobs&size=10&step=0", on=server)
