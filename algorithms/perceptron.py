@@ -7,14 +7,12 @@ import numpy as np
 
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
+from .rounding import ROUNDING, without_dust
 
 Rate = Annotated[float, Range(0.001, 100, log=True)]
 Epochs = Annotated[int, Range(1, 10_000, log=True)]
 Order = Literal["given", "shuffled"]
 Variant = Literal["plain", "pocket", "averaged"]
-
-# By hand 0.1 + 0.2 − 0.3 is zero. Sums this small beside their terms are rounding error.
-ROUNDING = 1e-12
 
 
 class Line(Record):
@@ -77,11 +75,8 @@ def train(
     variant: Variant = "plain",
     seed: Seed = 0,
 ) -> Steps:
-    answer, rows, noise = (
-        _keeper(variant, X, y),
-        _orderer(order, len(X), seed),
-        rounding_noise(X, rate),
-    )
+    answer, rows = _keeper(variant, X, y), _orderer(order, len(X), seed)
+    noise = rounding_noise(X, rate)
     line = _starting_line(start, X.shape[1])  #: w, b ← the starting weights
     seen, updates, model = {line.state(): 0}, 0, line
     yield Started(model, line, 0, updates)
@@ -114,11 +109,8 @@ def train_classes(
     seed: Seed = 0,
 ) -> Steps:
     """One weight vector for each of the classes 0, 1, 2, …; the highest score wins."""
-    answer, rows, noise = (
-        _keeper(variant, X, y),
-        _orderer(order, len(X), seed),
-        rounding_noise(X, rate),
-    )
+    answer, rows = _keeper(variant, X, y), _orderer(order, len(X), seed)
+    noise = rounding_noise(X, rate)
     one_hot = np.eye(y.max() + 1)
     line = Line(np.zeros((len(one_hot), X.shape[1])), np.zeros(len(one_hot)))  #: every w, b ← 0
     seen, updates, model = {line.state(): 0}, 0, line
@@ -212,5 +204,4 @@ def _settle(margin: float, noise: float) -> float:
 
 
 def _add(old: Array, change: Array) -> Array:
-    total = old + change
-    return np.where(abs(total) <= ROUNDING * abs(change), 0.0, total)
+    return without_dust(old + change, abs(change))

@@ -11,13 +11,11 @@ import scipy
 from .core.settings import Numbers, Range
 from .core.steps import Array, Record, Step, Steps, Stop
 from .losses import sigmoid, softmax
+from .rounding import ROUNDING
 from .splitting import impurity
 
 Chance = Annotated[float, Range(0, 1)]
 Measure = Literal["entropy", "gini", "cross_entropy"]
-
-# Probabilities this close are equal by hand.
-ROUNDING = 1e-12
 
 
 class Weighed(Step[Array]):

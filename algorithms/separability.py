@@ -5,6 +5,9 @@ import scipy
 
 from .core.steps import Array, Record
 
+# A larger linear program is not worth the wait.
+MOST_CONSTRAINT_NUMBERS = 2_000_000
+
 
 class Bound(Record):
     """Novikoff (1962): from a zero start there are at most (R/γ)² mistakes."""
@@ -19,9 +22,7 @@ class Bound(Record):
 
 def is_separable(X: Array, y: Array) -> bool:
     """Asks a linear program for weights that give every example a margin of at least 1."""
-    spread = X.std(axis=0)
-    # Separability survives a change of units, and the solver's tolerances assume units near 1.
-    Z = _constraints((X - X.mean(axis=0)) / np.where(spread > 0, spread, 1), y)
+    Z = _constraints(_standardised(X), y)
     result = scipy.optimize.linprog(
         np.zeros(Z.shape[1]), A_ub=-Z, b_ub=-np.ones(len(Z)), bounds=(None, None)
     )
@@ -50,13 +51,18 @@ def leaves_a_gap(X: Array, y: Array) -> bool:
 
     This is weaker than separability: it is enough that one class of several can be cut off.
     """
-    spread = X.std(axis=0)
-    Z = _constraints((X - X.mean(axis=0)) / np.where(spread > 0, spread, 1), y)
+    Z = _constraints(_standardised(X), y)
     # Stiemke's lemma: there are no such weights just when a positive mixture of Z's rows is zero.
     mixture = scipy.optimize.linprog(
         np.zeros(len(Z)), A_eq=Z.T, b_eq=np.zeros(Z.shape[1]), bounds=(1, None)
     )
     return bool(mixture.status == 2)
+
+
+def _standardised(X: Array) -> Array:
+    """Separability survives a change of units, and the solver's tolerances assume units near 1."""
+    spread = X.std(axis=0)
+    return np.asarray((X - X.mean(axis=0)) / np.where(spread > 0, spread, 1))
 
 
 def _constraints(X: Array, y: Array) -> Array:

@@ -43,6 +43,7 @@ export class Listing {
       this.text = source.join("\n");
       this.lines.replaceChildren(...source.map((line) => el("div", {}, line || " ")));
       this.lines.classList.toggle("cs-python", this.showsPython);
+      this.element.style.setProperty("--cs-lines", String(Math.max(2, source.length)));
       this.element.hidden = !source.length;
     }
     const lit = frame && this.lines.children[this.showsPython ? frame.pythonLine : frame.line];

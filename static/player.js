@@ -63,7 +63,7 @@ export class Player {
     this.lesson = new Lesson(this);
     this.actions = new Actions(this);
     this.toast = el("p", { class: "cs-toast", role: "status" });
-    const [{ name, narration, stage, notes, working }] = this.screens;
+    const [{ name, narration, stage, notes, room }] = this.screens;
     const { quiz, comparison, panels, listing } = this;
     this.transport.element.append(this.actions.whilePresenting);
     this.root.append(
@@ -78,7 +78,7 @@ export class Player {
         notes,
         comparison.difference,
         quiz.element,
-        working,
+        room,
         panels.element,
         listing.element,
       ),
@@ -197,10 +197,11 @@ export class Player {
     panels.frame = null;
     const offered = this.films[1] ? (this.comparison.summary?.panels ?? []) : film.panels;
     // Charts and sheets tell of the whole run, so they would give answers away.
-    if (film.whole)
-      panels.load(
-        offered.filter(({ kind }) => !this.hiding || ["Diagram", "Board"].includes(kind)),
-      );
+    const harmless = offered.filter(({ kind }) => ["Diagram", "Board"].includes(kind));
+    if (film.whole) {
+      panels.load(this.hiding ? harmless : offered);
+      this.screens[0].makeRoom(film);
+    }
     this.show(this.nearest(this.wanted));
     if (this.step !== this.wanted && this.server.idle) this.seek(this.wanted);
   }

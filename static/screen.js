@@ -43,6 +43,8 @@ export class Screen {
       tabindex: 0,
       "aria-label": `${prefix}working`,
     });
+    /** Holds the working, and is as tall as the unseen copies of the run's tallest ones. */
+    this.room = el("div", { class: "cs-room" }, this.working);
     /** @type {Film | null} */
     this.film = null;
     /** @type {Frame | null} */
@@ -53,6 +55,17 @@ export class Screen {
     return this.pictures[
       /** @type {keyof typeof this.pictures} */ (this.film?.stage.kind ?? "plane")
     ];
+  }
+
+  /** @param {Film} film */
+  makeRoom({ about: { tallest, offers = [] } }) {
+    const sizers = (tallest ?? [offers]).map((blocks) => {
+      const sizer = el("div", { class: "cs-sizer cs-blocks", "aria-hidden": "true" });
+      setBlocks(sizer, blocks, null);
+      return sizer;
+    });
+    while (this.working.nextSibling) this.working.nextSibling.remove();
+    this.room.append(...sizers);
   }
 
   /**

@@ -18,8 +18,8 @@ from .reel import Reel
 from .run import Refused, Run
 from .suitability import MOST_POINTS
 from .text import GLYPHS
-from .view import Settings
-from .working import Block, Note, Offer
+from .view import Frame, Settings
+from .working import Block, Note, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
 MOST_PREVIEW_COLUMNS = 30
@@ -91,11 +91,19 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
             [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
         ),
         "probes": "query" in settings,
+        "tallest": _tallest(steps, frames),
         "frames": [
             (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
             for recorded, frame in zip(steps, frames, strict=True)
         ],
     }
+
+
+def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequence[Block]]:
+    """The workings that need the most room, each from another kind of step."""
+    ranked = sorted(zip(steps, frames, strict=True), key=lambda pair: rough_height(pair[1].working))
+    of_each_kind = {type(recorded.step): frame.working for recorded, frame in ranked}
+    return sorted(of_each_kind.values(), key=rough_height)[-3:]
 
 
 def _plane_stage(plane: Plane) -> dict[str, Any]:

@@ -6,20 +6,41 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-BREAKS = {"&#x0003D;", "&#x0002B;", "&#x02212;", "&#x02190;", "&#x02248;"}
-MOST_TOKENS = 18
+RELATIONS = {"&#x0003D;", "&#x02190;", "&#x02248;"}
+SIGNS = {"&#x0002B;", "&#x02212;"}
 OPENING, CLOSING = "&#x00028;", "&#x00029;"
+MOST_TOKENS = 18
+
+# A side of an equation, as a <math> element for each term.
+Side = list[Element]
 
 
 @lru_cache(maxsize=2048)
 def to_mathml(template: str) -> str:
     """Each @ becomes an empty <mtext data-slot>, for the player to fill with plain text.
 
-    Browsers do not wrap MathML, so a formula becomes several <math> elements that can.
+    Browsers do not wrap MathML, so a formula becomes several elements that can. A side's terms
+    stay together if they fit on a line: one that ended "= 700" before "− 346" would be misread.
     """
+    pieces: list[Element] = []
+    for side in _sides(_row(template)):
+        terms: list[Element] = []
+        for term in side:
+            _join(terms, term)
+        if len(terms) == 1:
+            _join(pieces, terms[0])
+        else:
+            pieces.append(Element("span"))
+            pieces[-1].extend(terms)
+    markup = "".join(tostring(piece, "unicode", short_empty_elements=False) for piece in pieces)
+    # latex2mathml leaves character references as text, which serialising has just escaped.
+    return markup.replace("&amp;#x", "&#x")
+
+
+def _row(template: str) -> Element:
     slots = count()
     latex = "".join(rf"{{\text{{@{next(slots)}}}}}" if c == "@" else c for c in template)
-    row = convert_to_element(latex)[0]
+    row: Element = convert_to_element(latex)[0]
     for element in row.iter():
         if element.tag == "mtext" and (element.text or "").startswith("@"):
             element.attrib, element.text = {"data-slot": (element.text or "")[1:]}, None
@@ -28,35 +49,39 @@ def to_mathml(template: str) -> str:
         parent[:] = [
             child[0] if child.tag == "mrow" and len(child) == 1 else child for child in parent
         ]
-    pieces, depth = [Element("math", displaystyle="true")], 0
+    return row
+
+
+def _sides(row: Element) -> list[Side]:
+    sides, depth = [[_math()]], 0
     for element in row:
         depth += (element.text == OPENING) - (element.text == CLOSING)
-        follows_operand = len(pieces[-1]) > 0 and (
-            pieces[-1][-1].tag != "mo" or pieces[-1][-1].text == CLOSING
-        )
-        if element.tag == "mspace" and element.get("width") == "1em":
-            pieces[-1].append(element)
-            pieces.append(Element("math", displaystyle="true"))
-            continue
-        if element.text in BREAKS and follows_operand and depth == 0:
+        term = sides[-1][-1]
+        follows_operand = len(term) > 0 and (term[-1].tag != "mo" or term[-1].text == CLOSING)
+        if element.text in RELATIONS | SIGNS and follows_operand and depth == 0:
             element.set("form", "infix")
-            pieces.append(Element("math", displaystyle="true"))
-        pieces[-1].append(element)
-    pieces = _merged(pieces)
-    markup = "".join(tostring(piece, "unicode", short_empty_elements=False) for piece in pieces)
-    # latex2mathml leaves character references as text, which serialising has just escaped.
-    return markup.replace("&amp;#x", "&#x")
+            # A short name stays with what it equals.
+            is_name = len(sides) == len(sides[0]) == 1 and _tokens(term) <= MOST_TOKENS / 3
+            if element.text in RELATIONS and not (is_name and term.find("mo[@form]") is None):
+                sides.append([_math()])
+            elif element.text in SIGNS:
+                sides[-1].append(_math())
+        sides[-1][-1].append(element)
+        if element.tag == "mspace" and element.get("width") == "1em":
+            sides.append([_math()])
+    return sides
 
 
-def _merged(pieces: list[Element]) -> list[Element]:
+def _math() -> Element:
+    return Element("math", displaystyle="true")
+
+
+def _join(pieces: list[Element], piece: Element) -> None:
     """Each <math> costs layout time at every step, so short neighbours share one."""
-    merged = pieces[:1]
-    for piece in pieces[1:]:
-        if len(piece) and _tokens(merged[-1]) + _tokens(piece) <= MOST_TOKENS:
-            merged[-1].extend(piece)
-        else:
-            merged.append(piece)
-    return merged
+    if pieces and pieces[-1].tag == "math" and _tokens(pieces[-1]) + _tokens(piece) <= MOST_TOKENS:
+        pieces[-1].extend(piece)
+    else:
+        pieces.append(piece)
 
 
 def _tokens(piece: Element) -> int:

@@ -89,6 +89,20 @@ def formula(template: str, *values: str) -> Formula:
     return Formula(template, values)
 
 
+def rough_height(blocks: Iterable[Block]) -> float:
+    """In lines of text: near enough to tell which of two workings is the taller."""
+    height = 0.0
+    for block in blocks:
+        if isinstance(block, Table):
+            height += 1.2 * (1 + len(block.rows))
+        elif isinstance(block, Formula):
+            width = len(block.template) / 2 + sum(map(len, block.values))
+            height += (2 if r"\frac" in block.template else 1.3) * (1 + width / 60)
+        else:
+            height += 1 + len(block.text) / 75 if isinstance(block, Note) else 1.5
+    return height
+
+
 def repeated(term: str, times: int, between: str = " + ") -> str:
     return between.join([term] * times)
 

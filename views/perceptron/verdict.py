@@ -12,8 +12,6 @@ from ..core.text import count, num
 from ..core.working import Block, Note, formula
 from .setup import Setup, weights_text
 
-MOST_CONSTRAINT_NUMBERS = 2_000_000
-
 
 @dataclass(frozen=True)
 class Verdict:
@@ -28,9 +26,9 @@ class Verdict:
         if self.stop is Stop.CONVERGED:
             return True
         size = setup.X.size * (1 if setup.binary else len(setup.problem.classes) ** 2)
-        return (
-            separability.is_separable(setup.X, setup.y) if size <= MOST_CONSTRAINT_NUMBERS else None
-        )
+        if size > separability.MOST_CONSTRAINT_NUMBERS:
+            return None
+        return separability.is_separable(setup.X, setup.y)
 
     def outcome(self) -> str:
         setup, last = self.setup, self.last

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.core.steps import Array
 from algorithms.features import expand
 from algorithms.kernels import LINEAR, Gaussian, Kernel
-from algorithms.separability import is_separable
+from algorithms.separability import MOST_CONSTRAINT_NUMBERS, is_separable
 from algorithms.svm import Duel
 
 from ..core.problem import Problem
@@ -16,7 +16,6 @@ from .wording import row_number, sides
 LARGEST_KERNEL_VALUE = 1e100
 # Beyond this many spreads from the origin, Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ is mostly rounding error.
 FARTHEST = 1e5
-MOST_CONSTRAINT_NUMBERS = 2_000_000
 MOST_LIFTED_FEATURES = 500
 SOFTEN = Offer("Use a soft margin", {"margin": "soft"})
 USE_RBF = Offer("Use the RBF kernel", {"kernel": "rbf"})
