@@ -7,12 +7,13 @@ import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
 from .client import Client, client_of
 from .harness import Server
-from .interaction import BASELINE
+from .interaction import BASELINE, ROUNDS
 from .scenes import HEAVIEST, has_points, query
 from .table import heading, row
 
@@ -57,26 +58,31 @@ def one_link(pages: Sequence[str]) -> None:
     heading(
         f"{CLASS} clients open one link together",
         "Page",
+        "Baseline's p95",
         "p95",
         "Errors",
         "Peak memory",
         "Traces computed",
     )
-    with Server(BASELINE) as server:
-        usual, errors = asyncio.run(stampede(server, "", "size=201"))
-        row("baseline", f"{usual:.1f} s", str(errors), f"{megabytes(server):.0f} MB", "–")
     for page in pages:
-        with Server(COUNTING) as server:
-            p95, errors = asyncio.run(stampede(server, page, f"{query(page, 200)}&seed=7"))
-            # One trace was the warm-up's.
-            traces = server.output().count("Computing a trace") - 1
-            row(
-                page,
-                f"{p95:.1f} s ({p95 / usual:.2f}×)",
-                str(errors),
-                f"{megabytes(server):.0f} MB",
-                str(traces),
-            )
+        usual, ours, errors, peak, traces = [], [], 0, 0.0, 0
+        for _ in range(ROUNDS):
+            with Server(BASELINE) as server:
+                usual.append(asyncio.run(stampede(server, "", "size=201"))[0])
+            with Server(COUNTING) as server:
+                p95, failed = asyncio.run(stampede(server, page, f"{query(page, 200)}&seed=7"))
+                ours.append(p95)
+                errors, peak = errors + failed, max(peak, megabytes(server))
+                # One trace was the warm-up's.
+                traces = max(traces, server.output().count("Computing a trace") - 1)
+        row(
+            page,
+            f"{median(usual):.1f} s",
+            f"{median(ours):.1f} s ({median(ours) / median(usual):.2f}×)",
+            str(errors),
+            f"{peak:.0f} MB",
+            str(traces),
+        )
 
 
 async def keep_drawing(server: Server, page: str, rounds: int) -> tuple[list[float], int, int]:
@@ -113,10 +119,10 @@ async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> N
         memory.append(megabytes(server, "VmRSS"))
     waits, errors, lost = zip(*users.result(), strict=True)
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(np.array(memory), 4))
-    median, p95 = np.percentile(np.concatenate(waits), [50, 95])
+    middle, p95 = np.percentile(np.concatenate(waits), [50, 95])
     row(
         f"{DRAWERS * rounds:,} in {len(memory)} s",
-        f"{median:.2f} s, {p95:.2f} s",
+        f"{middle:.2f} s, {p95:.2f} s",
         str(sum(errors)),
         str(sum(lost)),
         f"{quarters} MB",

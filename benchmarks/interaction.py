@@ -20,6 +20,8 @@ DRAWN = {"ours": "[data-testid=player][data-step]", "baseline": ".scatterlayer .
 SETTLED = "[data-test-script-state=notRunning] [data-testid=player]:not([data-busy])"
 PRESSES = 21
 CLICKS = 9
+# A shared machine's speed drifts, so a page and its baseline take turns, this many times.
+ROUNDS = 3
 
 
 @contextmanager
@@ -46,8 +48,8 @@ def key_presses(page: Page, reading: str, pause: int) -> tuple[float, float]:
     return median(ms for ms, _ in laps), sum(frames == 1 for _, frames in laps) / PRESSES
 
 
-def baseline_step(browser: Browser, server: Server, size: int) -> float:
-    with opened(browser, f"{server.url}/?size={size}", "baseline") as page:
+def baseline_step(browser: Browser, server: Server) -> float:
+    with opened(browser, server.url, "baseline") as page:
         page.get_by_role("slider").focus()
         return key_presses(page, "document.querySelector('.gtitle')?.textContent", 150)[0]
 
@@ -67,7 +69,7 @@ def refit(page: Page) -> float:
 
 def frame_rates(page: Page) -> tuple[float, float]:
     """Playing at 60 steps a second and scrubbing, as shares of the idle frame rate."""
-    idle = page.evaluate("frameRate(1)")
+    idle = page.evaluate("frameRate(0.5)")
     page.get_by_label("Speed").select_option("60")
     playing = page.evaluate(
         "frameRate(2, () => document.querySelector('[aria-label=Play]')?.click())"
@@ -83,11 +85,10 @@ def frame_rates(page: Page) -> tuple[float, float]:
 
 
 def responsiveness(browser: Browser, pages: Sequence[str]) -> None:
-    with Server(BASELINE) as server:
-        small, large = (baseline_step(browser, server, size) for size in (200, 2000))
     heading(
         "Stepping and drawing",
         "Page",
+        "Baseline's step",
         "Key, 200 points",
         "Key, 2,000 points",
         "On the next frame",
@@ -95,22 +96,23 @@ def responsiveness(browser: Browser, pages: Sequence[str]) -> None:
         "Scrub",
         "Pointer-up to refit",
     )
-    row("baseline", f"{small:.0f} ms", f"{large:.0f} ms", *["–"] * 4)
-    with Server() as server:
+    with Server(BASELINE) as baseline, Server() as server:
         for name in pages:
-            reading = f"{PLAYER}.dataset.step"
+            usual, reading = baseline_step(browser, baseline), f"{PLAYER}.dataset.step"
             with opened(browser, f"{server.url}/{name}?{query(name, 2000)}&step=1", "ours") as page:
                 slow, prompt_when_large = key_presses(page, reading, 60)
             with opened(browser, f"{server.url}/{name}?{query(name, 200)}&step=1", "ours") as page:
                 fast, prompt = key_presses(page, reading, 60)
-                rates, wait = frame_rates(page), refit(page) if has_points(name) else None
+                rates = zip(*(frame_rates(page) for _ in range(ROUNDS)), strict=True)
+                wait = refit(page) if has_points(name) else None
             row(
                 name,
-                f"{fast:.1f} ms ({small / fast:.0f}× faster)",
-                f"{slow:.1f} ms ({small / slow:.0f}×)",
+                f"{usual:.0f} ms",
+                f"{fast:.1f} ms ({usual / fast:.0f}×)",
+                f"{slow:.1f} ms ({usual / slow:.0f}×)",
                 f"{min(prompt, prompt_when_large):.0%}",
-                *(f"{rate:.0%}" for rate in rates),
-                f"{wait:.0f} ms ({wait / small:.2f} steps)" if wait else "–",
+                *(f"{median(shares):.0%}" for shares in rates),
+                f"{wait:.0f} ms ({wait / usual:.2f} steps)" if wait else "–",
             )
 
 
@@ -118,7 +120,7 @@ def first_picture(browser: Browser, command: Sequence[str], path: str, kind: str
     """Seconds from navigation: on a new server with an empty browser cache, then with both warm."""
     times = []
     with Server(command) as server, browser.new_context(viewport=VIEWPORT) as context:
-        for _ in range(4):
+        for _ in range(2):
             page = context.new_page()
             page.goto(f"{server.url}/{path}", wait_until="commit")
             drawn = page.wait_for_function(
@@ -127,15 +129,21 @@ def first_picture(browser: Browser, command: Sequence[str], path: str, kind: str
             times.append(drawn.json_value() / 1000)
             page.wait_for_timeout(1000)
             page.close()
-    return [times[0], median(times[1:])]
+    return times
 
 
 def opening(browser: Browser, pages: Sequence[str]) -> None:
-    heading("First picture", "Page", "Cold", "Warm")
-    row(
-        "baseline",
-        *(f"{seconds:.2f} s" for seconds in first_picture(browser, BASELINE, "", "baseline")),
-    )
+    heading("First picture", "Page", "Baseline, cold", "Cold", "Baseline, warm", "Warm")
     for name in pages:
-        times = first_picture(browser, (sys.executable, "cli.py"), name, "ours")
-        row(name, *(f"{seconds:.2f} s" for seconds in times))
+        usual, ours = [], []
+        for _ in range(ROUNDS):
+            usual.append(first_picture(browser, BASELINE, "", "baseline"))
+            ours.append(first_picture(browser, (sys.executable, "cli.py"), name, "ours"))
+        row(
+            name,
+            *(
+                f"{median(times[visit] for times in rounds):.2f} s"
+                for visit in (0, 1)
+                for rounds in (usual, ours)
+            ),
+        )

@@ -25,7 +25,7 @@ export class Board {
     this.handles = [];
     this.size = { width: 0, height: 0 };
     new ResizeObserver(([{ contentRect }]) => {
-      this.size = contentRect;
+      this.size = { width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) };
       this.draw();
     }).observe(this.element);
     this.canvas.onpointerdown = (event) => this.begin(event);

@@ -12,6 +12,8 @@ const MOST_NODES = 81;
 const PIXELS_PER_NODE = 2.5;
 const FAINTEST = 0.07;
 const DEEPEST = 0.33;
+/** A score this far behind the best changes no digit of its softmax share. */
+const OUT_OF_THE_RACE = 37;
 
 /** Only the latest scores' grids are kept: a long run has thousands. */
 const grids = /** @type {Map<Part, {window: string, values: Float64Array}>} */ (new Map());
@@ -93,11 +95,15 @@ function trace({ context, plot: { box } }, values, level) {
 export function contest(scores, steepness) {
   const [winners, shares] = [new Uint8Array(scores[0].length), new Float64Array(scores[0].length)];
   for (let node = 0; node < winners.length; node++) {
-    let [best, total] = [0, 0];
+    let best = 0;
     for (let rival = 1; rival < scores.length; rival++) {
       if (scores[rival][node] > scores[best][node]) best = rival;
     }
-    for (const score of scores) total += Math.exp(steepness * (score[node] - scores[best][node]));
+    let total = 1;
+    for (let rival = 0; rival < scores.length; rival++) {
+      const behind = steepness * (scores[best][node] - scores[rival][node]);
+      if (rival !== best && behind < OUT_OF_THE_RACE) total += Math.exp(-behind);
+    }
     winners[node] = best;
     shares[node] = 1 / total;
   }

@@ -49,11 +49,20 @@ const KINDS = {
   },
 };
 
-/** @type {Record<string, (z: number) => number>} */
+/**
+ * Each works in place with a loop of its own, which is several times faster than `map`.
+ * @type {Record<string, (z: Float64Array) => void>}
+ */
 const ACTIVATIONS = {
-  sigmoid: (z) => 1 / (1 + Math.exp(-z)),
-  tanh: Math.tanh,
-  relu: (z) => Math.max(0, z),
+  sigmoid(z) {
+    for (let node = 0; node < z.length; node++) z[node] = 1 / (1 + Math.exp(-z[node]));
+  },
+  tanh(z) {
+    for (let node = 0; node < z.length; node++) z[node] = 1 - 2 / (1 + Math.exp(2 * z[node]));
+  },
+  relu(z) {
+    for (let node = 0; node < z.length; node++) z[node] = Math.max(0, z[node]);
+  },
 };
 
 /** Every unit of a network is asked for in turn, so its latest pass is kept. */
@@ -85,7 +94,8 @@ function layersOf(network, us, vs) {
         const weight = network.weights[next++];
         for (let node = 0; node < size; node++) z[node] += weight * input[node];
       }
-      return place < network.widths.length - 1 ? z.map(ACTIVATIONS[network.activation]) : z;
+      if (place < network.widths.length - 1) ACTIVATIONS[network.activation](z);
+      return z;
     });
     layers.push(layer);
   }

@@ -30,7 +30,10 @@ class Layer {
     const now = [width, height, density, ...from];
     if (!sameItems(now, this.from)) repaint(freshContext(this.canvas, width, height, density));
     this.from = now;
-    context.drawImage(this.canvas, 0, 0, width, height);
+    context.save();
+    context.resetTransform();
+    context.drawImage(this.canvas, 0, 0);
+    context.restore();
   }
 }
 

@@ -48,6 +48,8 @@ export class TableStage {
       this.build(narrowed);
     }
     const [bright, held] = [new Set(focus ?? this.rows), new Set(this.frame?.hollow)];
+    const narrowing = Array.from(this.rows).some((row) => !bright.has(row));
+    this.element.classList.toggle("cs-narrowed", narrowing);
     for (const [place, line] of this.element.querySelectorAll("tbody tr").entries()) {
       line.classList.toggle("cs-held", held.has(this.rows[place]));
       line.classList.toggle("cs-dim", !bright.has(this.rows[place]));

@@ -5,7 +5,9 @@ from threading import Event
 import pytest
 
 from tests.support import scene_of, table
-from ui.films import run_of
+from ui.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
+from ui.session import Session
+from views.catalogue import VIEWS
 from views.core.cache import ENTRY_BYTES, Cache
 
 
@@ -44,3 +46,19 @@ def test_equal_cells_under_another_name_share_no_run():
     data = table([(0, 0, "a"), (1, 1, "b")])
     runs = [run_of(scene_of("knn", "", replace(data, name=name))) for name in ("mine", "yours")]
     assert [run.problem.data.name for run in runs] == ["mine", "yours"]
+
+
+def test_a_stroke_drops_the_run_of_the_stroke_before_but_not_a_sample_s():
+    session = Session()
+    session.enter(VIEWS["knn"], "data=moons&size=10")
+    shared, sizes = run_of(sample := session.scene), []
+    for stroke in range(10, 15):
+        edit = {"lineage": session.lineage, "columns": ["x1", "x2", "class"], "ranges": []}
+        edit |= {"rows": [[stroke, stroke / 10, 0, "A"]], "erased": []}
+        session.take({"id": stroke, "patch": {}, "modes": [], "edits": [edit]})
+        forget_last_sketch(session)
+        whole_film(session.scene)
+        sizes.append(RUNS.bytes + FILMS.bytes)
+    assert len(session.scene.data) == 15
+    assert sizes[-1] - sizes[0] < shared.footprint / 10
+    assert run_of(sample) is shared

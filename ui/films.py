@@ -8,6 +8,8 @@ from views.core.film import Film, shoot
 from views.core.run import Refused, Run, fitted_settings, run
 from views.core.scene import Scene
 
+from .session import Session
+
 log = logging.getLogger("chalkstep")
 
 RUNS: Cache[Run | Refused] = Cache(80_000_000, lambda result: result.footprint)
@@ -27,11 +29,14 @@ def _run_key(scene: Scene) -> str:
     return scene.key(fitted_settings(scene.view, scene.settings))
 
 
-def forget(scene: Scene) -> None:
-    """Drops a scene that nobody will ask for again, before it pushes out one that a class will."""
-    for one in filter(None, [scene, scene.pinned_scene]):
-        RUNS.forget(_run_key(one))
-        FILMS.forget(one.key())
+def forget_last_sketch(session: Session) -> None:
+    """Drops a drawing that has been drawn on, before it pushes out a scene that a class shares."""
+    old, new = session.sketch, session.scene
+    if old and old.data.fingerprint != new.data.fingerprint:
+        for scene in filter(None, [old, old.pinned_scene]):
+            RUNS.forget(_run_key(scene))
+            FILMS.forget(scene.key())
+    session.sketch = None if new.data.recipe else new
 
 
 def whole_film(scene: Scene) -> Film:

@@ -12,7 +12,7 @@ from views.core.run import Run
 from views.core.scene import Scene
 
 from . import assets
-from .films import forget, run_of
+from .films import forget_last_sketch, run_of
 from .lessons import scene_at
 from .message import message_for
 from .progress import showing_progress
@@ -26,7 +26,7 @@ def stage() -> None:
     session = current()
     request, page = session.request, session.page
     if request.get("edits"):
-        _forget_last_sketch(session)
+        forget_last_sketch(session)
     with showing_progress():
         if not request.get("quick"):
             _follow_up(session, request)
@@ -43,12 +43,6 @@ def stage() -> None:
     )
     player(key=f"player_{page}", data=message, on_request_change=take)
     session.request, session.message, session.lesson = {}, "", None
-
-
-def _forget_last_sketch(session: Session) -> None:
-    if session.sketch and session.sketch.data.fingerprint != session.scene.data.fingerprint:
-        forget(session.sketch)
-    session.sketch = None if session.scene.data.recipe else session.scene
 
 
 def _follow_up(session: Session, request: Request) -> None:
