@@ -28,6 +28,16 @@ def from_frame(frame: pd.DataFrame, like: Dataset) -> Dataset:
     return replace(like, columns=columns, recipe=None).taking(filled)
 
 
+def new_spellings(edited: Dataset, before: Dataset) -> dict[str, str]:
+    """From each new word to an old one in its column that differs only in letter case."""
+    found = {}
+    for new, old in zip(edited.columns, before.columns, strict=True):
+        usual = {word.casefold(): word for word in old.words or ()}
+        added = (new.words or ())[len(old.words or ()) :]
+        found |= {word: usual[word.casefold()] for word in added if word.casefold() in usual}
+    return found
+
+
 def _column(old: Column, cells: pd.Series) -> Column:
     if old.words is None:
         values = cells.to_numpy(float, na_value=np.nan)

@@ -1,5 +1,6 @@
 /** The buttons that every page has: predict, compare, lesson, export, share and present. */
 
+/** @import {Film} from "./film.js" */
 /** @import {Player} from "./player.js" */
 
 import { el, iconButton, press, textButton } from "./dom.js";
@@ -35,20 +36,30 @@ export class Actions {
       this.present,
       this.share,
     );
-    const panels = iconButton("panel", "Show the panels", () =>
-      press(panels, player.root.classList.toggle("cs-with-panels")),
-    );
+    /** @type {boolean | undefined} Until the presenter chooses, it is up to the run. */
+    this.wantsPanels = undefined;
+    this.panels = iconButton("panel", "Show the panels", () => {
+      this.wantsPanels = !player.root.classList.contains("cs-with-panels");
+      this.showPanels(this.wantsPanels);
+    });
     this.whilePresenting = el(
       "div",
       { class: "cs-presenting" },
-      panels,
+      this.panels,
       iconButton("probe", "List the keys", () => listKeys(player)),
       iconButton("close", "Stop presenting", () => togglePresenting(player)),
     );
   }
 
-  refresh() {
+  /** @param {boolean} shown */
+  showPanels(shown) {
+    press(this.panels, this.player.root.classList.toggle("cs-with-panels", shown));
+  }
+
+  /** @param {Film} film */
+  refresh({ whole, panels }) {
     const { player } = this;
+    if (whole) this.showPanels(this.wantsPanels ?? panels.some(({ presents }) => presents));
     const [online, locked] = [Boolean(player.server.post), player.modes.has("lock")];
     press(this.predict, player.hiding);
     press(this.compare, player.films.length > 1);

@@ -67,8 +67,15 @@ function dress(element, { lit, patch, setting, values, slot, label }, apply) {
       "aria-label": label,
       size: 4,
     });
-    input.onchange = () =>
-      apply({ [setting]: Array.from(values).with(slot, input.value.replace(",", ".")).join(",") });
+    input.dataset.place = slot;
+    input.onchange = () => {
+      // Python may not have caught up with the other cells that have been typed in.
+      const typed = Array.from(values);
+      for (const field of input.closest("table")?.querySelectorAll("input") ?? [])
+        if (field.value !== field.defaultValue)
+          typed[Number(field.dataset.place)] = field.value.replace(",", ".");
+      apply({ [setting]: typed.join(",") });
+    };
     element.replaceChildren(input);
   }
 }
@@ -85,6 +92,20 @@ function filled(formula, values) {
     slot.replaceChildren(pieces.length > 1 ? el("span", {}, ...pieces) : text);
   }
   return formula;
+}
+
+/**
+ * While someone types in a table, its fields must stay, and only its other cells change.
+ * @param {Element} table
+ * @param {Element} fresh
+ */
+function refilledAroundFields(table, fresh) {
+  if (!table.querySelector("input:focus")) return false;
+  const [cells, news] = [table, fresh].map((one) => [...one.querySelectorAll("td")]);
+  if (cells.length !== news.length) return false;
+  for (const [place, cell] of cells.entries())
+    if (!cell.querySelector("input")) cell.replaceWith(news[place]);
+  return true;
 }
 
 /** @type {WeakMap<Element, {block: Part, live: boolean}>} What each element was set from. */
@@ -104,6 +125,10 @@ export function setBlocks(box, blocks, apply) {
       filled(element, block.values);
     } else if (source?.block !== block || source.live !== Boolean(apply)) {
       const fresh = SETTERS[block.kind](block, apply);
+      if (element && refilledAroundFields(element, fresh)) {
+        sources.delete(element);
+        continue;
+      }
       element ? element.replaceWith(fresh) : box.append(fresh);
       element = fresh;
     }

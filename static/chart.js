@@ -114,6 +114,8 @@ export class Chart extends Board {
       margin: { ...margin, autoexpand: false },
       uirevision: panel.name,
     };
+    // Plotly fits a 3D scene to the height alone, so a tall panel would crop its sides.
+    if (layout.scene) layout.scene.domain = { y: [Math.max(0, 1 - width / (1.7 * height)), 1] };
     const config = {
       staticPlot: "xaxis" in panel.layout,
       displayModeBar: false,

@@ -123,7 +123,7 @@ export class Diagram {
       const parent = this.places.get(branch.parent);
       const folded = this.living(id).some((child) => !this.places.has(child));
       const rise = parent ? parent.x - x : null;
-      const from = JSON.stringify([state[0], rise, folded, id === this.lit]);
+      const from = JSON.stringify([state, rise, folded, id === this.lit]);
       let node = this.nodes.get(id);
       if (node?.from !== from) {
         const element = this.node(id, state, rise, folded);
@@ -135,7 +135,8 @@ export class Diagram {
       }
       node.element.setAttribute("transform", `translate(${x} ${y})`);
     }
-    if (!this.steered) this.look(this.fitted(LEAST_READABLE * this.player.theme.weight), false);
+    const least = this.lit < 0 ? 0 : LEAST_READABLE * this.player.theme.weight;
+    if (!this.steered) this.look(this.fitted(least), false);
   }
 
   /**

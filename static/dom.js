@@ -136,6 +136,18 @@ export function download(name, content) {
 }
 
 /**
+ * @param {Blob} content
+ * @returns {Promise<string>}
+ */
+export function dataUrl(content) {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.readAsDataURL(content);
+  });
+}
+
+/**
  * Opens a modal dialog, which removes itself when closed.
  * @param {Element} parent
  * @param {string} title

@@ -2,7 +2,7 @@
 
 /** @import {Player} from "./player.js" */
 
-import { download, el, openDialog, textButton } from "./dom.js";
+import { dataUrl, download, el, openDialog, textButton } from "./dom.js";
 import { Theme } from "./theme.js";
 
 const SLIDE_HEIGHT = 1440;
@@ -16,9 +16,9 @@ const FILES = {
 /** @param {Player} player */
 export function openExport(player) {
   const status = el("p", { role: "status", class: "cs-status" });
-  const save = (/** @type {HTMLCanvasElement} */ canvas) =>
+  const save = (/** @type {HTMLCanvasElement} */ canvas, part = "") =>
     canvas.toBlob(
-      (png) => png && download(`${player.envelope?.page}_step_${player.step}.png`, png),
+      (png) => png && download(`${player.envelope?.page}_step_${player.step}${part}.png`, png),
     );
   const files = Object.entries(FILES).map(([kind, label]) =>
     textButton(label, async () => {
@@ -32,7 +32,7 @@ export function openExport(player) {
     textButton("The stage, PNG", async () => save(await stagePicture(player))),
     textButton(
       "The open panel, PNG",
-      async () => save(await photograph(player.panels.body, player.theme)),
+      async () => save(await photograph(player.panels.body, player.theme), "_panel"),
       { hidden: !player.panels.body.offsetWidth },
     ),
   ];
@@ -50,6 +50,27 @@ function stagePicture(player) {
   if (picture !== plane) return photograph(stage, player.theme);
   const bold = Object.assign(new Theme(player.root), { textSize: 19, weight: 1.4 });
   return plane.snapshot(bold, SLIDE_HEIGHT / 2, 2);
+}
+
+/** The fonts in use, as CSS with their files inside: an image may fetch nothing. */
+async function embeddedFonts() {
+  const nameOf = (/** @type {string} */ family) => family.replaceAll('"', "");
+  const loaded = [...document.fonts].filter(({ status }) => status === "loaded");
+  const faces = [...document.styleSheets]
+    .flatMap((sheet) => [...sheet.cssRules])
+    .filter((rule) => rule instanceof CSSFontFaceRule)
+    .filter(({ style }) =>
+      loaded.some(({ family }) => nameOf(family) === nameOf(style.getPropertyValue("font-family"))),
+    );
+  const embedded = faces.map(async ({ cssText, parentStyleSheet }) => {
+    const path = /url\("(.*?)"\)/.exec(cssText)?.[1] ?? "";
+    const response = await fetch(new URL(path, parentStyleSheet?.href ?? location.href));
+    return cssText.replace(
+      /src:[^)]*\)[^;]*/,
+      `src: url("${await dataUrl(await response.blob())}")`,
+    );
+  });
+  return (await Promise.all(embedded)).join("");
 }
 
 /**
@@ -74,7 +95,7 @@ async function photograph(element, theme) {
   }
   const { width, height } = element.getBoundingClientRect();
   const markup = new XMLSerializer().serializeToString(copy);
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><foreignObject width="100%" height="100%">${markup}</foreignObject></svg>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><style>${await embeddedFonts()}</style><foreignObject width="100%" height="100%">${markup}</foreignObject></svg>`;
   const image = el("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
   const scale = Math.min(SLIDE_HEIGHT / height, (16 / 9) * (SLIDE_HEIGHT / width));

@@ -32,7 +32,7 @@ const BINDINGS = [
   { keys: ["End"], shown: "End", does: "Last step", act: (p) => p.seek(p.last) },
   { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.undo.click() },
   {
-    keys: ["Ctrl+Z", "Ctrl+y"],
+    keys: ["Ctrl+Shift+z", "Ctrl+y"],
     shown: "Ctrl+Shift+Z",
     does: "Redo",
     act: (p) => p.tools.redo.click(),
@@ -106,7 +106,9 @@ export function listenForKeys(player, signal) {
     "keydown",
     (event) => {
       tabbed ||= event.key === "Tab";
-      const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
+      // Caps Lock, and a Mac's Command key, make a letter's case no guide to Shift.
+      const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
+      const key = event.ctrlKey || event.metaKey ? chord : event.key;
       const leaving =
         key === "Escape" && player.modes.has("present") && !document.querySelector("dialog[open]");
       if (leaving) togglePresenting(player);

@@ -3,7 +3,7 @@
 /** @import {Player} from "./player.js" */
 
 import { Address } from "./address.js";
-import { download, el, iconButton, openDialog, textButton } from "./dom.js";
+import { dataUrl, download, el, iconButton, openDialog, textButton } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
 const STORED = "chalkstep-lesson";
@@ -15,22 +15,31 @@ export class Lesson {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    /** @type {{title: string, slides: Slide[], at: number | null, clicked: number}} */
+    /**
+     * `slides` are the user's own. A `shipped` lesson plays in their place, and leaves them alone.
+     * @type {{title: string, slides: Slide[], shipped?: Slide[] | null, unsaved?: boolean,
+     *   at: number | null, clicked: number}}
+     */
     this.state = (player.server.post && recall("sessionStorage", STORED)) || {
       title: "",
       slides: [],
       at: null,
       clicked: 0,
     };
+    const page = this.slides[this.state.at ?? -1]?.link.split("?")[0];
+    /** Whether the user has left the scene for another page. */
+    this.astray = Boolean(page) && !location.pathname.endsWith(`/${page}`);
+    /** The button that has said what it would discard, and does so if pressed again. */
+    this.warned = "";
     this.caption = el("p", { "data-testid": "caption", "aria-live": "polite" });
     this.counter = el("span", { class: "cs-counter" });
     this.element = el(
       "section",
       { class: "cs-lesson", "aria-label": "Lesson", hidden: true },
       this.caption,
-      iconButton("back", "Previous scene", () => this.go((this.state.at ?? 0) - 1)),
+      iconButton("back", "Previous scene", () => this.turn(-1)),
       this.counter,
-      iconButton("next", "Next scene", () => this.go((this.state.at ?? 0) + 1)),
+      iconButton("next", "Next scene", () => this.turn(1)),
       iconButton("close", "Leave the lesson", () => this.change({ at: null })),
     );
     this.list = el("ol", { class: "cs-slides" });
@@ -42,9 +51,20 @@ export class Lesson {
     return this.state.at !== null;
   }
 
+  /** The scenes that play. */
+  get slides() {
+    return this.state.shipped ?? this.state.slides;
+  }
+
+  /** @param {Slide[]} shipped A built-in lesson, whose first scene is in view. */
+  begin(shipped) {
+    this.astray = false;
+    this.change({ shipped, at: 0, clicked: 0 });
+  }
+
   /** @param {Partial<Lesson["state"]>} changes */
   change(changes) {
-    Object.assign(this.state, changes);
+    Object.assign(this.state, changes.slides && { unsaved: changes.slides.length > 0 }, changes);
     if (!remember("sessionStorage", STORED, this.state))
       this.player.say("This browser would not store the lesson. Save it before you change page.");
     this.show();
@@ -53,16 +73,27 @@ export class Lesson {
   show() {
     const { slides, at } = this.state;
     this.element.hidden = at === null;
-    this.caption.textContent = slides[at ?? -1]?.caption ?? "";
-    this.counter.textContent = `scene ${(at ?? 0) + 1} of ${slides.length}`;
+    this.caption.textContent = this.astray
+      ? "The lesson is on another page. These arrows lead back to it."
+      : (this.slides[at ?? -1]?.caption ?? "");
+    this.counter.textContent = `scene ${(at ?? 0) + 1} of ${this.slides.length}`;
     this.list.replaceChildren(...slides.map((slide, place) => this.entry(slide, place)));
   }
 
-  /** @param {number} at */
-  go(at) {
-    const slide = this.state.slides[at];
+  /** @param {number} direction */
+  turn(direction) {
+    this.go((this.state.at ?? 0) + (this.astray ? 0 : direction), this.state.shipped);
+  }
+
+  /**
+   * @param {number} at
+   * @param {Slide[] | null} shipped
+   */
+  go(at, shipped = null) {
+    const slide = (shipped ?? this.state.slides)[at];
     if (!slide) return;
-    this.change({ at, clicked: 0 });
+    this.astray = false;
+    this.change({ shipped, at, clicked: 0 });
     this.player.server.ask({ patch: { slide: slide.link } });
   }
 
@@ -75,8 +106,8 @@ export class Lesson {
     const clicked = state.clicked + direction;
     if (!player.server.idle && player.server.connected) return;
     if (player.quiz.posed && direction > 0) return player.quiz.reveal();
-    const within = clicked >= 0 && clicked <= state.slides[state.at ?? 0].clicks;
-    if (!within && player.server.connected) return this.go((state.at ?? 0) + direction);
+    const within = clicked >= 0 && clicked <= this.slides[state.at ?? 0].clicks;
+    if (!within && player.server.connected) return this.turn(direction);
     if (within) this.change({ clicked });
     player.seek(player.wanted + direction);
   }
@@ -104,14 +135,17 @@ export class Lesson {
       caption.value = "";
     };
     const save = async () => {
-      const { file } = await this.request({ save: state });
-      if (file)
-        download(
-          `${state.title.replace(/[^\p{L}\d]+/gu, " ").trim() || "lesson"}.txt`,
-          new Blob([file]),
-        );
+      const { file } = await this.request({ save: { title: state.title, slides: state.slides } });
+      if (!file) return;
+      const name = state.title.replace(/[^\p{L}\d]+/gu, " ").trim() || "lesson";
+      download(`${name}.txt`, new Blob([file]));
+      this.change({ unsaved: false });
     };
-    this.status.textContent = "";
+    const clear = () => {
+      title.value = "";
+      this.change({ title: "", slides: [], at: null });
+    };
+    this.status.textContent = this.warned = "";
     const dialog = openDialog(
       player.root,
       "Build a lesson",
@@ -128,12 +162,29 @@ export class Lesson {
           this.go(0);
         }),
         textButton("Save", () => state.slides.length && save()),
-        textButton("Open", () => file.click()),
+        this.discarding("Open", () => file.click()),
+        this.discarding("New", clear),
         file,
       ),
       this.status,
       el("p", { class: "cs-note" }, "A saved lesson contains its scenes' data."),
     );
+  }
+
+  /**
+   * A button that replaces the lesson, and so asks first if that has not been saved.
+   * @param {string} name
+   * @param {() => void} act
+   */
+  discarding(name, act) {
+    return textButton(name, () => {
+      const asking = this.state.unsaved && this.warned !== name;
+      this.warned = asking ? name : "";
+      this.status.textContent = asking
+        ? `This lesson is not saved. Press ${name} again to discard it.`
+        : "";
+      if (!asking) act();
+    });
   }
 
   /**
@@ -172,16 +223,12 @@ export class Lesson {
    */
   async open(file, dialog) {
     if (!file) return;
-    const url = await new Promise((resolve) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve(reader.result);
-      // One byte over is enough for Python to refuse it by name.
-      reader.readAsDataURL(file.slice(0, LARGEST_FILE + 1));
-    });
+    // One byte over is enough for Python to refuse it by name.
+    const url = await dataUrl(file.slice(0, LARGEST_FILE + 1));
     const { opened } = await this.request({ open: url.split(",")[1] ?? "" });
     if (!opened) return;
     dialog.close();
-    this.change(opened);
+    this.change({ ...opened, unsaved: false });
     this.go(0);
   }
 }

@@ -1,11 +1,12 @@
 /** Reading and marking a typed number. */
 
 /**
- * Takes fractions, decimal commas and a typographic minus.
+ * Takes fractions, percentages, decimal commas and a typographic minus.
  * @param {string} text
  */
 export function readNumber(text) {
   const parts = text
+    .replace(/%\s*$/, "/100")
     .replaceAll("−", "-")
     .replaceAll(",", ".")
     .split("/")
@@ -29,10 +30,12 @@ export function isCloseEnough(text, right) {
   const typed = readNumber(text);
   if (typed === null) return false;
   const error = Math.abs(typed - right);
+  const percent = /^(.*?)\s*%\s*$/.exec(text)?.[1];
   if (Math.abs(right - Math.round(right)) < 1e-9) return error < 1e-9;
   if (error <= 0.005 * Math.abs(right)) return true;
-  const [, whole, decimals = ""] = /^\D*?(\d*)(?:[.,](\d*))?\s*$/.exec(text) ?? [];
+  const [, whole, decimals = ""] = /^\D*?(\d*)(?:[.,](\d*))?\s*$/.exec(percent ?? text) ?? [];
+  const places = decimals.length + (percent ? 2 : 0);
   const figures = `${whole ?? ""}${decimals}`.replace(/^0+/, "").length;
-  const precise = figures >= 2 || (figures === 1 && decimals.length >= 2);
-  return precise && error <= 0.5 * 10 ** -decimals.length + 1e-12;
+  const precise = figures >= 2 || (figures === 1 && places >= 2);
+  return precise && error <= 0.5 * 10 ** -places + 1e-12;
 }

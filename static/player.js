@@ -160,8 +160,7 @@ export class Player {
     if (arriving) this.arrive(envelope);
     this.load(arriving);
     if (envelope.message) this.say(envelope.message);
-    if (envelope.replies.begin)
-      this.lesson.change({ ...envelope.replies.begin, at: 0, clicked: 0 });
+    if (envelope.replies.begin) this.lesson.begin(envelope.replies.begin.slides);
     await this.keepAddress(envelope);
     if (!before) server.recover();
     server.proceed();
@@ -190,7 +189,7 @@ export class Player {
     if (question !== undefined) this.wanted = quiz.gate(question - 1, question);
     this.atEnd = this.wanted === this.last;
     this.comparison.load();
-    this.actions.refresh();
+    this.actions.refresh(film);
     this.tools.refresh();
     this.transport.load(film);
     panels.element.classList.toggle("cs-stale", !film.whole);
@@ -304,7 +303,7 @@ export class Player {
       screen.show(this.films[place], frames[place]);
     this.listing.show(film, frames[0]);
     // While a step recolours the points, the palette's colours would mean something else.
-    this.tools.palette.style.visibility = frames[0]?.colours ? "hidden" : "";
+    this.tools.element.classList.toggle("cs-recoloured", Boolean(frames[0]?.colours));
     if (film.whole) this.panels.show(frames[0]);
     this.transport.show(skipped);
     this.root.dataset.points = String(film.about.points);

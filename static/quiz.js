@@ -160,7 +160,7 @@ export class Quiz {
           [...question.rows].every((row) => this.picked.has(row)) &&
             [...this.picked].every((row) => allowed.has(row)),
         );
-      return [check];
+      return [el("span", { class: "cs-note" }, "Click points to pick them."), check];
     }
     /** @type {HTMLInputElement[]} */
     const fields = question.names.map(() => el("input", { autocomplete: "off", size: 6 }));

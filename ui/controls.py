@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from algorithms.core.settings import AUTO, Setting, write_number
+from algorithms.core.settings import AUTO, BadSetting, Setting, write_number
 from inputs import link
 from views.core.scene import Scene
 from views.core.text import num
-from views.core.view import Control, control_of
+from views.core.view import SEED, Control, control_of
 
 from .session import Session, current
 
@@ -64,7 +65,10 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
             setting_widget(session, setting, control, resolved.get(setting.name))
     if further := [(setting, control) for setting, control in shown if not control.main]:
         # Built only while open: each widget adds to the wait when a class arrives together.
-        more = st.popover("More", width="stretch", key="half_more", on_change="rerun")
+        usual = {s.name: s.default for s in settings} | dict(scene.view.defaults(scene.data))
+        changed = sum(scene.settings[s.name] != usual[s.name] for s, _ in further if s is not SEED)
+        label = f"More ({changed})" if changed else "More"
+        more = st.popover(label, width="stretch", key="half_more", on_change="rerun")
         if more.open:
             with more, st.container(key="more", gap="xsmall"):
                 for setting, control in further:
@@ -80,7 +84,13 @@ def setting_widget(
     common: dict[str, Any] = {"help": control.help or None, "disabled": "lock" in scene.modes}
 
     def change(text: object) -> None:
-        session.change({setting.name: str(text)})
+        try:
+            # Read under its label first, which is the name that the user knows it by.
+            replace(setting, name=label).read(str(text))
+        except BadSetting as error:
+            session.message = str(error)
+        else:
+            session.change({setting.name: str(text)})
 
     if setting.kind is bool:
         st.toggle(label, **common, **bound(key, value, change))

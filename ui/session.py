@@ -113,12 +113,10 @@ class Session:
                 if held:
                     self.resume(held[-1])
             else:
-                self.show(
-                    Scene.opened(
-                        self.scene.view, params, self.scene.data if self.follows else None
-                    ),
-                    arriving=True,
-                )
+                view, before = self.scene.view, self.scene.data
+                scene = Scene.opened(view, params, before if self.follows else None)
+                # Back and reload bring links to a page's own example, which nobody chose.
+                self.show(scene, arriving=True, chosen=scene.data.fingerprint != before.fingerprint)
         except BadInput as error:
             self.bad_link = str(error)
 
@@ -238,12 +236,16 @@ class Session:
         self.follows |= bool(scene.pinned) and scene.view.uses_data
         self.scenes[self.page] = self.lineage, replace(scene, data=data)
         if data.recipe is None:
-            others = [
-                item
-                for item in self.shelf.items()
-                if item[0] != self.lineage and item[1].data.fingerprint != data.fingerprint
-            ]
-            self.shelf = dict([*others[1 - MOST_SHELVED :], (self.lineage, self.draft)])
+            self._shelve()
+
+    def _shelve(self) -> None:
+        """A table keeps its place, and so its number, even when a link brings it back."""
+        fingerprint = self.draft.data.fingerprint
+        shelf = {
+            self.lineage if draft.data.fingerprint == fingerprint else lineage: draft
+            for lineage, draft in self.shelf.items()
+        } | {self.lineage: self.draft}
+        self.shelf = dict([*shelf.items()][-MOST_SHELVED:])
 
 
 def _changes_scene(request: Request) -> bool:

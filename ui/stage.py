@@ -1,24 +1,20 @@
 """Mounts the player, and answers its requests without rerunning the rest of the page."""
 
-import secrets
 from dataclasses import replace
 
 import streamlit as st
 
-from inputs import link
 from inputs.dataset import BadInput
 from views.catalogue import VIEWS
 from views.core.run import Run
-from views.core.scene import Scene
 
 from . import assets
+from .exercises import exercise_after
 from .films import forget_last_sketch, run_of
 from .lessons import scene_at
 from .message import message_for
 from .progress import showing_progress
 from .session import Request, Session, current, new_token
-
-EXERCISE_TRIES = 30
 
 
 @st.fragment
@@ -54,7 +50,7 @@ def _follow_up(session: Session, request: Request) -> None:
     if address := patch.pop("slide", None):
         _open_slide(session, address, "present" in request["modes"])
     if patch.pop("exercise", None):
-        session.show(_exercise(session.scene), arriving=True)
+        session.show(exercise_after(session.scene), arriving=True)
     if (keep := patch.pop("keep", None)) and isinstance(result := run_of(session.scene), Run):
         data = session.scene.data
         sample = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
@@ -76,18 +72,3 @@ def _open_slide(session: Session, address: str, presenting: bool) -> None:
         session.show(session.kept_private(scene), arriving=True)
     else:
         st.switch_page(session.expect(scene))
-
-
-def _exercise(scene: Scene) -> Scene:
-    """A fresh scene, small enough to do by hand, that has something to ask."""
-    params = link.read_query(scene.view.exercise)
-    for _ in range(EXERCISE_TRIES):
-        fresh = Scene.opened(
-            scene.view, {**params, "seed": str(secrets.randbelow(10**6)), "step": "0"}
-        )
-        result = run_of(fresh)
-        if isinstance(result, Run) and any(
-            result.frame(kept, fresh.settings).questions for kept in result.trace.kept
-        ):
-            break
-    return replace(fresh, modes=scene.modes | {"predict"})

@@ -1,11 +1,14 @@
 """The dataset as a table: its cells, its columns' roles, its encoding, and a new one to type."""
 
+from dataclasses import dataclass, field
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from inputs.dataset import MOST_COLUMNS, BadInput, Dataset
 from inputs.encoding import one_hot
-from inputs.frames import from_frame, to_frame
+from inputs.frames import from_frame, new_spellings, to_frame
 from inputs.link import split_names
 from inputs.reader import Choices, Grid, interpret
 from inputs.reader.grid import Row
@@ -14,11 +17,44 @@ from inputs.writer import write_csv
 from .controls import bound, plain
 from .session import Session, current
 
+BLANK_ROWS = 8
 ROWS_ENCODED = 20
 MOST_CLASSES_LISTED = 100
 
 
-@st.dialog("The table", width="large", on_dismiss="rerun")
+@dataclass
+class Editor:
+    """A grid whose `cells` outlast its widget, which goes whenever the dialog closes."""
+
+    name: str
+    basis: str | None = None
+    start: pd.DataFrame = field(default_factory=pd.DataFrame)
+    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
+    generation: int = 0
+    waiting: bool = False
+
+    def restart(self, cells: pd.DataFrame, basis: str | None) -> None:
+        self.cells, self.basis, self.generation = cells, basis, self.generation + 1
+
+    def edit(self, **options: Any) -> pd.DataFrame:
+        key = f"{self.name}.{self.generation}"
+        if key not in st.session_state:
+            self.start = self.cells.set_axis(pd.RangeIndex(1, len(self.cells) + 1))
+        self.cells = st.data_editor(self.start, num_rows="dynamic", key=key, **options)
+        return self.cells
+
+
+def _editor(name: str) -> Editor:
+    editor: Editor = st.session_state.setdefault(f"editor.{name}", Editor(name))
+    return editor
+
+
+def _mention_edits() -> None:
+    if _editor("cells").waiting:
+        current().message = "Your edits are not applied. They are waiting under Table."
+
+
+@st.dialog("The table", width="large", on_dismiss=_mention_edits)
 def table_dialog() -> None:
     session = current()
     cells, columns, encoding, new = st.tabs(
@@ -37,21 +73,30 @@ def table_dialog() -> None:
 def _cells(session: Session) -> None:
     data = session.scene.data
     st.caption("Type exact values, add rows at the bottom, or select rows and delete them.")
-    edited = st.data_editor(
-        to_frame(data), num_rows="dynamic", key=f"cells.{data.fingerprint}", height=360
-    )
+    cells = to_frame(data)
+    cells.index += 1
+    editor = _editor("cells")
+    if editor.basis != data.fingerprint:
+        editor.restart(cells, data.fingerprint)
+    edited = editor.edit(height=360, hide_index=False)
+    editor.waiting = not edited.equals(cells)
+    try:
+        typed = from_frame(edited, data)
+    except BadInput as error:
+        st.error(plain(str(error)))
+        return
+    for word, usual in new_spellings(typed, data).items():
+        st.warning(f"{plain(word)} will be a value of its own, beside {plain(usual)}.")
     with st.container(horizontal=True):
-        apply = st.button("Apply", type="primary")
-        st.download_button(
-            "Download CSV", lambda: write_csv(data), "chalkstep.csv", "text/csv", on_click="ignore"
-        )
-    if apply:
-        try:
-            session.retype(from_frame(edited, data))
-        except BadInput as error:
-            st.error(plain(str(error)))
-        else:
+        if st.button("Apply", type="primary"):
+            session.retype(typed)
+            editor.waiting = False
             st.rerun()
+        st.download_button(
+            "Download CSV", lambda: write_csv(typed), "chalkstep.csv", "text/csv", on_click="ignore"
+        )
+        if editor.waiting:
+            st.button("Discard edits", on_click=editor.restart, args=(cells, data.fingerprint))
 
 
 def _roles(session: Session) -> None:
@@ -105,13 +150,18 @@ def _encoding(data: Dataset) -> None:
 
 
 def _new_table(session: Session) -> None:
-    typed = st.text_input("Column names, with the target last", "first, second, class")
+    typed = st.text_input(
+        "Column names, with the target last",
+        "first, second, class",
+        key="names",
+        persist_state="session",
+    )
     try:
         names = list(dict.fromkeys(filter(None, map(str.strip, split_names(typed)))))[:MOST_COLUMNS]
-        blank = pd.DataFrame("", index=range(8), columns=names or ["column"], dtype="str")
-        cells = st.data_editor(
-            blank, num_rows="dynamic", hide_index=True, key=f"new.{typed}"
-        ).fillna("")
+        editor = _editor("new")
+        if editor.basis != typed:
+            editor.restart(_renamed(editor.cells, names or ["column"]), typed)
+        cells = editor.edit(hide_index=True).fillna("")
         if st.button("Use this table", type="primary"):
             rows = [
                 Row(line, [cell.strip() for cell in row])
@@ -119,6 +169,18 @@ def _new_table(session: Session) -> None:
             ]
             grid = Grid([Row(0, list(cells.columns)), *(row for row in rows if any(row.cells))])
             session.bring(interpret(grid, "Typed table", Choices(header=True)).checked())
+            editor.restart(pd.DataFrame(), None)
             st.rerun()
     except BadInput as error:
         st.error(plain(str(error)))
+
+
+def _renamed(cells: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """Columns that keep their names keep their cells, and the others pass theirs on in order."""
+    spare = (name for name in cells.columns if name not in names)
+    sources = {name: name if name in cells.columns else next(spare, None) for name in names}
+    return pd.DataFrame(
+        {name: "" if old is None else cells[old] for name, old in sources.items()},
+        index=cells.index if len(cells) else range(BLANK_ROWS),
+        dtype="str",
+    )

@@ -24,12 +24,14 @@ Trace = dict[str, Any]
 class Panel(Part):
     """Panels with the same `tab` stand side by side. Frames address one by its `name`.
 
-    The tab of one that `leads` opens when it first appears.
+    The tab of one that `leads` opens when it first appears. Present hides the panels, unless one
+    `presents` what the run is about.
     """
 
     name: str
     tab: str
     leads: bool = field(default=False, kw_only=True)
+    presents: bool = field(default=False, kw_only=True)
 
 
 class Chart(Panel):

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import Annotated, Any, ClassVar, Literal
 
 from algorithms.core.recorder import Trace
@@ -149,6 +150,11 @@ class View(ABC):
     def defaults(cls, data: Dataset) -> Settings:
         """Defaults that depend on the dataset."""
         return {}
+
+    @classmethod
+    def exercise_after(cls, settings: Settings, random: Random) -> str:
+        """The query of a new exercise, where a new seed alone would not make one."""
+        return cls.exercise
 
     @classmethod
     def task(cls, settings: Settings) -> Task | None:

@@ -88,7 +88,7 @@ class History:
             )
             for path, life in self.lives.items()
         ]
-        return Diagram("tree", "Tree", branches)
+        return Diagram("tree", "Tree", branches, presents=True)
 
     def _bear(self, node: Node, edge: str, number: int) -> None:
         waiting = (number, "?", count(len(node.rows), "row"), None)

@@ -38,6 +38,8 @@ MOST_FEATURES = 500
 NETWORK_EPOCHS = 200
 # With fewer distinct values than this in every column, distances often tie.
 COARSE = 200
+# What a sentence calls a setting, where its name in a link would not do.
+SYMBOLS = {"max_depth": "depth", "strength": "λ"}
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,12 @@ class Classifier:
     def dial(self) -> str:
         return next(iter(self.settings)).name
 
+    @property
+    def dial_symbol(self) -> str:
+        return SYMBOLS.get(self.dial, self.dial)
+
     def named(self, settings: Settings) -> str:
-        values = {setting.name: settings[setting.name] for setting in self.settings}
+        values = {SYMBOLS.get(one.name, one.name): settings[one.name] for one in self.settings}
         shown = [v if isinstance(v, str) else f"{n} = {num(v)}" for n, v in values.items()]
         return f"{self.title} ({', '.join(shown)})"
 

@@ -130,7 +130,7 @@ class SettingCurve(Study):
 
     @property
     def axis(self) -> str:
-        return f"{self.classifier.dial} (simple to complex)"
+        return f"{self.classifier.dial_symbol} (simple to complex)"
 
     def label(self, level: float) -> str:
         return num(level)
@@ -172,8 +172,8 @@ class SettingCurve(Study):
         else:
             verdict = "A simpler model validates better."
         return (
-            f"With {self.classifier.dial} = {num(step.level)}, the validation {self.measure} is "
-            f"{self.write(step.validation.error)}. {verdict}"
+            f"With {self.classifier.dial_symbol} = {num(step.level)}, the validation "
+            f"{self.measure} is {self.write(step.validation.error)}. {verdict}"
         )
 
     def _question(self, step: Tried, before: Tried) -> Choice:
@@ -191,7 +191,7 @@ class SettingCurve(Study):
         best = self.seen[self.best]
         return (
             f"The validation {self.measure} is lowest, {self.write(best.validation.error)}, at "
-            f"{self.classifier.dial} = {num(best.level)}."
+            f"{self.classifier.dial_symbol} = {num(best.level)}."
         )
 
     def describe(self) -> dict[str, Any]:

@@ -63,15 +63,18 @@ def _has_folds(settings: Settings) -> bool:
     return settings["question"] == "comparison" or _validating(settings, "kfold")
 
 
+def _has_model(settings: Settings) -> bool:
+    return not (settings["question"] == "errors" and settings["rater"])
+
+
 def _in_use(name: str, setting: Setting) -> Callable[[Settings], bool]:
     """A classifier's setting is shown with it, unless the run itself tries every value."""
 
     def shown(settings: Settings) -> bool:
         is_curve = settings["question"] == "complexity" and settings["vary"] == "setting"
         is_tuned = is_curve or _validating(settings, "holdout")
-        return settings["classifier"] == name and not (
-            is_tuned and setting.name == CLASSIFIERS[name].dial
-        )
+        is_chosen = _has_model(settings) and settings["classifier"] == name
+        return is_chosen and not (is_tuned and setting.name == CLASSIFIERS[name].dial)
 
     return shown
 
@@ -80,7 +83,7 @@ CONTROLS = {
     "question": Control("Question", main=True, names=QUESTIONS),
     "method": Control("Method", main=True, names=METHODS, shown=_asking("validation")),
     "vary": Control("What varies", main=True, names=STUDIES, shown=_asking("complexity")),
-    "classifier": Control("Classifier", main=True, names=TITLES),
+    "classifier": Control("Model", main=True, names=TITLES, shown=_has_model),
     **{
         setting.name: replace(control, shown=_in_use(name, setting))
         for name, classifier in CLASSIFIERS.items()

@@ -59,10 +59,15 @@ class Mistakes(OneFit):
         marks: list[Mark] = [self.picture.model(step.model), Rings(wrong, "change")]
         if isinstance(step, Tallied):
             marks.append(Rings([self.test.rows[step.i]]))
+        marks += self._key
         frame = replace(self._told(step), marks=marks, hollow=self.held.rows)
         if self.plane or not isinstance(step, Tallied):
             return frame
         return replace(frame, focus=self.test.rows[[step.i]])
+
+    @cached_property
+    def _key(self) -> list[Mark]:
+        return self.picture.caption("hollow: test · " * bool(len(self.held)) + "red ring: wrong")
 
     def _told(self, step: MatrixStep) -> Frame:
         matrix = step.matrix
@@ -151,7 +156,10 @@ class Mistakes(OneFit):
         if chosen in cells:
             counted, lit = step.matrix.total, frozenset([chosen])
             inside = (self.test.y == chosen[0]) & (step.said == chosen[1])
-            frame = replace(frame, focus=self.test.rows[:counted][inside[:counted]])
+            rows = self.test.rows[:counted][inside[:counted]]
+            marks = [mark for mark in frame.marks if not isinstance(mark, Rings)]
+            rings = Rings(rows, "focus" if chosen[0] == chosen[1] else "change")
+            frame = replace(frame, focus=rows, marks=[*marks, rings])
         table = working.table(step.matrix, self.tags, self.corner, _cells(classes, lit, chosen))
         return replace(frame, over={"matrix": [table, self._hint]})
 
@@ -168,7 +176,8 @@ class Mistakes(OneFit):
 
     def panels(self) -> Iterator[Panel]:
         empty = Confusion(np.zeros_like(self.last.matrix.counts))
-        yield Sheet("matrix", "Confusion matrix", [working.table(empty, self.tags, self.corner)])
+        blank = working.table(empty, self.tags, self.corner)
+        yield Sheet("matrix", "Confusion matrix", [blank], presents=True)
         yield Sheet("classes", "By class", [working.by_class(self.last.matrix, self.tags)])
         if offers := list(self.other_raters()):
             lead = Note("These columns use the target's labels. Does one agree with it?")

@@ -232,7 +232,7 @@ class HoldOut(Inquiry):
             raise Refusal(reason, FIVE_FOLDS)
         self.training, self.validation, self.test = map(self.examples.taking, parts)
         self.in_play = np.union1d(self.training.rows, self.validation.rows)
-        self.candidates, self.dial = self.levels(self.training), self.classifier.dial
+        self.candidates, self.dial = self.levels(self.training), self.classifier.dial_symbol
         self.tried: list[Tried] = []
 
     @property

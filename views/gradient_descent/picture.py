@@ -59,6 +59,10 @@ class Picture:
         if setup.model == "logistic" and not self.plane.has_two_inputs:
             threshold = setup.settings["threshold"]
             marks.append(Rule(y=threshold if setup.plus else 1 - threshold, style="margin"))
+            right = self.plane.window[0, 1]
+            marks += [
+                Label([right, y], f"p = {y if setup.plus else 1 - y}", "guide") for y in (0, 1)
+            ]
         if setup.model == "linear" and setup.settings["degree"] > 1:
             marks += self._extrapolation()
         return Group(marks)

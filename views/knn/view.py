@@ -9,6 +9,7 @@ from algorithms import knn
 from algorithms.core.settings import Range, declare
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.knn import Counted, Decided, Neighbours
+from algorithms.rounding import mean_of
 
 from ..core import panels
 from ..core.marks import Rule
@@ -76,7 +77,7 @@ class KnnView(View):
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        centre = [float(f"{mean:.3g}") for mean in problem.points.mean(axis=0)]
+        centre = [float(f"{mean:.3g}") for mean in mean_of(problem.points)]
         self.query = list(settings["query"] or centre)
         if len(self.query) != len(centre):
             raise Refusal(
@@ -105,6 +106,8 @@ class KnnView(View):
             yield Note(
                 f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
             )
+        if self.problem.plan.standardise:
+            yield Note("The working's coordinates and distances are standardised.")
         yield from scaling_offers(self.problem)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:

@@ -50,7 +50,7 @@ class Diagram:
         self._curve, self._line = cache(self._new_curve), cache(self._new_line)
 
     def board(self) -> Board:
-        return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True)
+        return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True, presents=True)
 
     def at_rest(self, picture: Picture) -> list[Mark]:
         lines = [

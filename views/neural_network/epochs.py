@@ -1,6 +1,7 @@
 """What is said and worked out as training goes on, epoch by epoch."""
 
 from collections.abc import Iterator
+from unicodedata import normalize
 
 import numpy as np
 
@@ -46,7 +47,9 @@ def standing(setup: Setup, step: EpochStep) -> str:
     if not problem.classes:
         return f"MSE {num(step.loss * setup.y_scale**2)}"
     wrong = int((setup.predict(step.model, problem.X) != problem.y).sum())
-    return f"loss {num(step.loss)} and {wrong:,} of {len(problem.y):,} wrong"
+    # With a penalty, the loss L of the working is more than this.
+    name = "loss" if setup.training.penalty == "none" else setup.loss_name
+    return f"{name} {num(step.loss)} and {wrong:,} of {len(problem.y):,} wrong"
 
 
 def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
@@ -91,7 +94,10 @@ def _loss(setup: Setup, step: EpochStep) -> Formula:
 def _glossary(setup: Setup) -> Iterator[Block]:
     problem = setup.problem
     pairs = zip(setup.feature_names, problem.names[:MOST_NAMES], strict=False)
-    inputs = [f"{symbol} is {name}" for symbol, name in pairs]
+    inputs = [
+        symbol if normalize("NFKC", symbol) == name else f"{symbol} is {name}"
+        for symbol, name in pairs
+    ]
     if len(problem.names) > MOST_NAMES:
         inputs.append("so on")
     yield Note(f"Inputs: {listed(inputs)}{', standardised' * problem.plan.standardise}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 from algorithms import probability
@@ -69,6 +70,12 @@ class BayesRule(Topic):
                 f"With these settings nobody tests {self.result}, so nothing can follow from it.",
                 Offer(f"Ask about a {self.opposite} result", {"result": self.opposite}),
             )
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        prevalence = random.choice((0.01, 0.02, 0.05, 0.1, 0.2))
+        sensitivity, specificity = random.choices((0.7, 0.8, 0.9), k=2)
+        return f"{prevalence=}&{sensitivity=}&{specificity=}"
 
     def steps(self) -> Steps:
         names = (setting.name for setting in settings_of(probability.diagnose))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -74,6 +75,10 @@ class Coin(Draws):
         # A flip and the estimates that follow it share their scenery, which is sent once.
         self._scenery = cache(self._scenery_of)
         self._binomial = cache(self._binomial_of)
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return "draws=5&bias=0.5&prior_heads=1&prior_tails=1"
 
     def steps(self) -> Steps:
         return probability.estimate(self.chances, self.outcomes, self.imagined)

@@ -1,6 +1,7 @@
 """A die: categorical rolls, the multinomial, and estimates under a Dirichlet prior."""
 
 from collections.abc import Iterator, Sequence
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -65,6 +66,10 @@ class Die(Draws):
             )
         self.bars = Bars.for_weights(self.names, self.weights.max())
         self.handles = Group(list(self.bars.handles(FACES.name, self.weights, 0)))
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return "draws=4"
 
     def steps(self) -> Steps:
         return probability.roll(self.weights, self.outcomes, self.imagined)

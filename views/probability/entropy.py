@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
@@ -58,6 +59,10 @@ class Uncertainty(Topic):
             weights.check_weights(values, name)
         self.names = list("ABCDEF"[: len(p)])
         self.bars = Bars.for_weights(self.names, max(p.max(), q.max()))
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return f"p={weights.dealt(random, 8, 3)}"
 
     def steps(self) -> Steps:
         return probability.measure_uncertainty(*self.weights.values())

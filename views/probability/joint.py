@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -60,6 +61,10 @@ class JointTable(Topic):
         self.weights = np.reshape(cells, (-1, columns))
         weights.check_weights(self.weights, CELLS.name)
         self.given, self.other = "xy" if settings["given"] == "x" else "yx"
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return f"joint={weights.dealt(random, 10, 4)}"
 
     def steps(self) -> Steps:
         return probability.read_table(self.weights, given=self.settings["given"])

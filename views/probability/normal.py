@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
@@ -49,6 +50,12 @@ class NormalInterval(Topic):
         self.across = (low - margin * (low < left), high + margin * (high > right))
         self.xs = np.unique([*self.across, *(self.mean + self.sd * ZS)])
         self.peak = float(self._density(np.array(self.mean)))
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        mean, sd = random.randrange(20, 100, 10), random.choice((2, 4, 5, 10))
+        low, high = sorted(mean + sd * halves / 2 for halves in random.sample(range(-4, 5), 2))
+        return f"{mean=}&{sd=}&interval={low},{high}"
 
     def steps(self) -> Steps:
         return probability.measure_interval(self.ends, mean=self.mean, sd=self.sd)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
@@ -51,6 +52,10 @@ class Softmax(Topic):
         reach = round_up(max(USUAL_REACH, high - low))
         middle = round((low + high) / reach) * reach / 2
         return middle - reach, middle + reach
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return "scores={},{},{}".format(*random.sample(range(-2, 4), 3))
 
     def steps(self) -> Steps:
         return probability.share_out(self.z)
@@ -141,6 +146,10 @@ class Sigmoid(Topic):
                 weights.setting_to(f"Use {vec(nearest)}", SCORE.name, nearest),
             )
         self.reach = 8 if abs(self.z[0]) <= 8 else 1.1 * abs(self.z[0])
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return f"score={random.randint(-6, 6) / 2}"
 
     def steps(self) -> Steps:
         return probability.squash(self.z)

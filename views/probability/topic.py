@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
 from typing import Any, ClassVar
 
 from algorithms.core.settings import Setting
@@ -23,6 +24,11 @@ class Topic(ABC):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+
+    @staticmethod
+    @abstractmethod
+    def exercise(random: Random) -> str:
+        """Settings that suit hand calculation, as a link's query."""
 
     @abstractmethod
     def steps(self) -> Steps: ...

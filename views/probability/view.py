@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import Any, ClassVar
 
 from algorithms.core.settings import Setting
@@ -64,15 +65,15 @@ class ProbabilityView(View):
     uses_data = False
     tasks = ()
     example = "topic=bayes"
-    exercise = "topic=coin&draws=5&bias=0.5&prior_heads=1&prior_tails=1"
+    exercise = f"topic=coin&{Coin.exercise(Random(0))}"
     presets: ClassVar = {
         "A joint table": "topic=joint",
         "Counts, not yet probabilities": "topic=joint&joint=10,20,10,15,30,15&columns=3",
         "A good test for a rare illness": (
             "topic=bayes&prevalence=0.001&sensitivity=0.99&specificity=0.99&people=100000"
         ),
-        "Two heads in four flips": "topic=coin&bias=0.5&flips=HTTH",
-        "Three heads fool the MLE": "topic=coin&bias=0.5&flips=HHH",
+        "Two heads in four flips": "topic=coin&bias=0.5&flips=HTTH&prior_heads=1&prior_tails=1",
+        "Three heads fool the MLE": "topic=coin&bias=0.5&flips=HHH&step=6",
         "Data outweighs the prior": "topic=coin&bias=0.8&draws=100&prior_heads=2&prior_tails=10",
         "A loaded die": "topic=die&draws=30",
         "Within two standard deviations": "topic=normal&mean=170&sd=10&interval=150,190",
@@ -87,6 +88,11 @@ class ProbabilityView(View):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.topic = TOPICS[settings[TOPIC.name]](settings)
+
+    @classmethod
+    def exercise_after(cls, settings: Settings, random: Random) -> str:
+        topic = TOPICS[settings[TOPIC.name]]
+        return f"topic={topic.name}&{topic.exercise(random)}"
 
     def steps(self) -> Steps:
         return self.topic.steps()

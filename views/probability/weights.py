@@ -1,6 +1,7 @@
 """Typed and dragged lists of numbers: checking them, and telling of their normalising."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from random import Random
 
 import numpy as np
 
@@ -19,6 +20,12 @@ LONGEST_SUM = 8
 
 def setting_to(label: str, name: str, values: Iterable[float]) -> Offer:
     return Offer(label, {name: ",".join(map(write_number, values))})
+
+
+def dealt(random: Random, parts: int, outcomes: int) -> str:
+    """Random probabilities that are whole numbers of equal parts, as a link spells them."""
+    cuts = [0, *sorted(random.sample(range(1, parts), outcomes - 1)), parts]
+    return ",".join(map(write_number, np.diff(cuts) / parts))
 
 
 def numbers_of(settings: Settings, setting: Setting, fewest: int, most: int) -> Array:
