@@ -30,7 +30,7 @@ def from_frame(frame: pd.DataFrame, like: Dataset) -> Dataset:
 
 def new_spellings(edited: Dataset, before: Dataset) -> dict[str, str]:
     """From each new word to an old one in its column that differs only in letter case."""
-    found = {}
+    found: dict[str, str] = {}
     for new, old in zip(edited.columns, before.columns, strict=True):
         usual = {word.casefold(): word for word in old.words or ()}
         added = (new.words or ())[len(old.words or ()) :]

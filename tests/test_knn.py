@@ -93,4 +93,10 @@ def test_the_neighbourhood_has_the_metrics_shape(metric, p):
 def test_widely_different_units_offer_standardising():
     offers = list(run_of("knn", "data=penguins&y=body_mass_g").view.notes())
     assert [offer.patch for offer in offers] == [{"scale": "standardise"}]
-    assert not list(run_of("knn", "data=penguins&y=body_mass_g&scale=standardise").view.notes())
+    (note,) = run_of("knn", "data=penguins&y=body_mass_g&scale=standardise").view.notes()
+    assert "are standardised" in note.text
+
+
+def test_the_middle_of_centred_data_is_the_origin():
+    data = table([(0.1, 0.3, "a"), (0.2, -0.1, "b"), (-0.3, -0.2, "b")])
+    assert "at (0, 0) is" in run_of("knn", "", data).outcome()

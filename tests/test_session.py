@@ -1,4 +1,6 @@
-from tests.support import scene_of
+from urllib.parse import urlencode
+
+from tests.support import scene_of, table
 from ui.session import Session
 from views.catalogue import VIEWS
 
@@ -21,3 +23,18 @@ def test_each_page_opens_on_its_own_example_until_data_is_chosen():
     session.change({"C": "10"})
     session.enter(VIEWS["gradient_descent"], "")
     assert session.scene.data.fingerprint == scene_of("gradient_descent").data.fingerprint
+
+
+def test_going_back_to_an_example_does_not_choose_it():
+    session = Session()
+    session.enter(VIEWS["knn"], urlencode(scene_of("knn").params()))
+    session.enter(VIEWS["svm"], "")
+    assert session.scene.data.fingerprint == scene_of("svm").data.fingerprint
+
+
+def test_a_table_keeps_its_place_in_the_list_when_a_link_brings_it_back():
+    session, tables = Session(), [table([(0, 0, "a"), (n, 1, "b")]) for n in (1, 2)]
+    for data in [*tables, tables[0]]:
+        session.enter(VIEWS["knn"], urlencode(scene_of("knn", "", data).params()))
+    shelved = [draft.data.fingerprint for draft in session.shelf.values()]
+    assert shelved == [data.fingerprint for data in tables]

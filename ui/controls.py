@@ -1,7 +1,7 @@
 """Widgets made from the settings that an algorithm declares."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,24 +16,19 @@ from views.core.view import SEED, Control, control_of
 from .session import Session, current
 
 LONGEST_SLIDER = 100
-ABSENT = object()
+MORE = "half_more"
 
 
 def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value`, however that came to change.
+    """The key and callback of a widget that shows `value`, however that came to change.
 
     A change from elsewhere makes a new widget. Were the old one kept, a request already on its way
-    would bring back its old value, and that would pass for the user's choice.
+    would bring back its old value, and that would pass for the user's choice. For the same reason,
+    `value` must be the widget's default too: the browser falls back on that if it misses a run.
     """
-    # A page's widgets are new to the browser, even where the page before had the same ones.
-    generations, name = current().generations, f"{name}.{current().entries}"
+    generations = current().generations
+    generations[name] += st.session_state.get(f"{name}.{generations[name]}", value) != value
     key = f"{name}.{generations[name]}"
-    shown = st.session_state.get(key, ABSENT)
-    if shown is not ABSENT and shown != value:
-        generations[name] += 1
-        key, shown = f"{name}.{generations[name]}", ABSENT
-    if shown is ABSENT:
-        st.session_state[key] = value
 
     def changed() -> None:
         # Streamlit also calls this when a late request mentions a widget that has since gone.
@@ -41,6 +36,15 @@ def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, 
             on_change(chosen)
 
     return {"key": key, "on_change": changed}
+
+
+def choice(
+    name: str, options: Iterable[Any], value: Any, on_change: Callable[[Any], None]
+) -> dict[str, Any]:
+    """The same for a selectbox, with its options and its default."""
+    listed = list(options)
+    index = listed.index(value) if value in listed else None
+    return {"options": listed, "index": index, **bound(name, value, on_change)}
 
 
 def plain(text: str) -> str:
@@ -65,15 +69,22 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
             setting_widget(session, setting, control, resolved.get(setting.name))
     if further := [(setting, control) for setting, control in shown if not control.main]:
         # Built only while open: each widget adds to the wait when a class arrives together.
-        usual = {s.name: s.default for s in settings} | dict(scene.view.defaults(scene.data))
-        changed = sum(scene.settings[s.name] != usual[s.name] for s, _ in further if s is not SEED)
-        label = f"More ({changed})" if changed else "More"
-        more = st.popover(label, width="stretch", key="half_more", on_change="rerun")
+        more = st.popover(_more_label(scene, further), width="stretch", key=MORE, on_change="rerun")
         if more.open:
             with more, st.container(key="more", gap="xsmall"):
                 for setting, control in further:
                     setting_widget(session, setting, control, resolved.get(setting.name))
     _presets(session)
+
+
+def _more_label(scene: Scene, further: Sequence[tuple[Setting, Control]]) -> str:
+    """Counts the changed settings that would act unseen on the next dataset too."""
+    # A new label would close the popover.
+    if not st.session_state.get(MORE):
+        lasting = [one for one, control in further if not control.of_data and one is not SEED]
+        changed = sum(scene.settings[one.name] != one.default for one in lasting)
+        st.session_state["more_label"] = f"More ({changed})" if changed else "More"
+    return str(st.session_state["more_label"])
 
 
 def setting_widget(
@@ -93,31 +104,30 @@ def setting_widget(
             session.change({setting.name: str(text)})
 
     if setting.kind is bool:
-        st.toggle(label, **common, **bound(key, value, change))
+        st.toggle(label, value, **common, **bound(key, value, change))
     elif setting.kind is tuple:
         text = ", ".join(map(write_number, value))
         hint = ", ".join(map(write_number, resolved or ()))
         typed = bound(key, text, lambda text: change(text.strip("() ")))
-        st.text_input(label, placeholder=hint, **common, **typed)
+        st.text_input(label, text, placeholder=hint, **common, **typed)
     elif setting.kind is str and not setting.choices:
         field = st.text_area if control.long_text else st.text_input
-        field(label, **common, **bound(key, value, change))
+        field(label, value, **common, **bound(key, value, change))
     elif setting.range and setting.kind is int and not setting.optional and not control.suggestions:
         low, high = int(setting.range.low), int(setting.range.high)
         widget = st.slider if high - low <= LONGEST_SLIDER else st.number_input
-        widget(label, low, high, **common, **bound(key, value, change))
+        widget(label, low, high, value, **common, **bound(key, value, change))
     else:
         # Numbers come as a short list to click through, which also takes any typed value.
-        options = _options(setting, control, value)
         st.selectbox(
             label,
-            options,
             format_func=lambda option: _name(option, control, resolved if value is None else None),
             accept_new_options=not setting.choices,
             placeholder="Choose, or type a number",
             **common,
-            **bound(
+            **choice(
                 f"{key}.{resolved}",
+                _options(setting, control, value),
                 setting.write(value),
                 lambda text: change(str(text).replace(",", ".")),
             ),

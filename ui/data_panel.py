@@ -11,7 +11,7 @@ from sample_data.shapes import SHAPES
 from views.core.scene import NOISE, SIZE
 from views.core.text import count
 
-from .controls import bound
+from .controls import bound, choice
 from .session import Session
 from .thumbnails import THUMBNAILS
 from .upload import upload_buttons
@@ -35,6 +35,7 @@ def data_panel(session: Session, inputs: int) -> None:
     st.pills(
         "Shape",
         THUMBNAILS,
+        default=shape,
         format_func=_shape_name,
         label_visibility="collapsed",
         disabled=locked,
@@ -82,12 +83,12 @@ def _dataset_list(session: Session, locked: bool) -> None:
     value = recipe.name if recipe else session.lineage
     st.selectbox(
         "Dataset",
-        list(names),
         format_func=names.__getitem__,
         help=f"Source: {table.source}.\n\nLicence: {table.licence}." if table else None,
         disabled=locked,
-        **bound(
+        **choice(
             f"dataset.{len(session.scene.data) * (not recipe)}",
+            names,
             value,
             lambda name: _choose(session, name),
         ),
@@ -96,9 +97,9 @@ def _dataset_list(session: Session, locked: bool) -> None:
 
 def _shape_controls(session: Session, size: int, noise: float, locked: bool) -> None:
     sizes = bound("half_size", size, lambda size: session.change({"size": str(size)}))
-    st.select_slider("Size", sorted({*SIZES, size}), disabled=locked, **sizes)
+    st.select_slider("Size", sorted({*SIZES, size}), size, disabled=locked, **sizes)
     noises = bound("half_noise", noise, lambda noise: session.change({"noise": f"{noise:.4g}"}))
-    st.slider("Noise", 0.0, 1.0, step=0.05, disabled=locked, **noises)
+    st.slider("Noise", 0.0, 1.0, float(noise), step=0.05, disabled=locked, **noises)
 
 
 def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -> None:
@@ -109,12 +110,13 @@ def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -
     two = inputs == 2 or (target is not None and target.holds_classes)
     axes = [("x", "Across", list(options)[:-1]), ("y", "Up", list(options))][: 1 + two]
     for (axis, label, choices), chosen in zip(axes, [*places, "none"], strict=False):
-        widget = bound(
+        widget = choice(
             f"{'half_' * two}axis.{axis}.{data.fingerprint}{data.features}",
+            choices,
             chosen,
             partial(_choose_axis, session, axis),
         )
-        st.selectbox(label, choices, format_func=options.__getitem__, disabled=locked, **widget)
+        st.selectbox(label, format_func=options.__getitem__, disabled=locked, **widget)
 
 
 def _choose_axis(session: Session, axis: str, place: str) -> None:

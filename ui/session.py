@@ -44,8 +44,6 @@ class Session:
     shelf: dict[str, Draft] = field(default_factory=dict)
     # Until the user chooses data, each page opens on its own example.
     follows: bool = False
-    # How many times a page has been entered, and a scene arrived at.
-    entries: int = 0
     arrival: int = 0
     bad_link: str = ""
     # The parameters of a link whose table is in the browser's storage, until that has been sent.
@@ -71,8 +69,7 @@ class Session:
     def enter(self, view: type[View], query: str) -> None:
         """Arrives on a page: by a link, or else bringing the dataset along."""
         self.page, self.bad_link, self.awaited = view.name, "", None
-        self.request, self.controls_stale, self.entries = {}, False, self.entries + 1
-        self.generations.clear()
+        self.request, self.controls_stale = {}, False
         expected, self.expected = self.expected, None
         if expected and expected.view is view:
             self.show(expected, arriving=True)

@@ -14,7 +14,7 @@ from inputs.reader import Choices, Grid, interpret
 from inputs.reader.grid import Row
 from inputs.writer import write_csv
 
-from .controls import bound, plain
+from .controls import bound, choice, plain
 from .session import Session, current
 
 BLANK_ROWS = 8
@@ -108,20 +108,24 @@ def _roles(session: Session) -> None:
         )
 
     key = f"{data.fingerprint}.{data.target}"
-    target = bound(
-        f"target.{data.fingerprint}", data.target, lambda name: choose("target", data.names, [name])
+    target = choice(
+        f"target.{data.fingerprint}",
+        data.names,
+        data.target,
+        lambda name: choose("target", data.names, [name]),
     )
-    st.selectbox("Target", data.names, **target)
+    st.selectbox("Target", **target)
     features = bound(
         f"features.{key}", list(data.features), lambda names: choose("features", data.names, names)
     )
-    st.multiselect("Features", [name for name in data.names if name != data.target], **features)
+    others = [name for name in data.names if name != data.target]
+    st.multiselect("Features", others, data.features, **features)
     column = data[data.target] if data.target else None
     if column and column.holds_classes and 2 < len(column.distinct) <= MOST_CLASSES_LISTED:
         labels = tuple(map(column.text, column.distinct))
         chosen = [label for label in data.classes if label in labels]
         classes = bound(f"classes.{key}", chosen, lambda names: choose("classes", labels, names))
-        st.multiselect("Classes in use", labels, placeholder="All", **classes)
+        st.multiselect("Classes in use", labels, chosen, placeholder="All", **classes)
     if st.button("Done", type="primary"):
         st.rerun()
 

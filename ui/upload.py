@@ -12,7 +12,7 @@ from inputs.dataset import BadInput, Dataset
 from inputs.reader import SUFFIXES, Choices, Grid, Reading, interpret, read_grid
 from views.core.text import count
 
-from .controls import bound, plain
+from .controls import bound, choice, plain
 from .lessons import scene_at
 from .session import Session, current, new_token
 
@@ -139,29 +139,35 @@ def _file_choices(arrival: Arrival, reading: Reading | None) -> None:
     assert grid
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(grid.sheets) > 1:
-            sheet = bound(f"sheet.{token}", grid.sheet, lambda sheet: arrival.restart(sheet, None))
-            st.selectbox("Sheet", grid.sheets, **sheet)
+            sheet = choice(
+                f"sheet.{token}",
+                grid.sheets,
+                grid.sheet,
+                lambda sheet: arrival.restart(sheet, None),
+            )
+            st.selectbox("Sheet", **sheet)
         marks = {
             "guess": "As it appears",
             "point": "Point, as in 1,234.5",
             "comma": "Comma, as in 1.234,5",
         }
-        decimal = bound(
+        decimal = choice(
             f"decimal.{token}",
+            marks,
             choices.decimal or "guess",
             lambda mark: arrival.choose(decimal=None if mark == "guess" else mark),
         )
-        st.selectbox("Decimal mark", list(marks), format_func=marks.__getitem__, **decimal)
+        st.selectbox("Decimal mark", format_func=marks.__getitem__, **decimal)
         has_header = reading.has_header if reading else choices.header is not False
         header = bound(
             f"header.{token}", has_header, lambda header: arrival.restart(arrival.sheet, header)
         )
-        st.toggle("The first row is a header", disabled=bool(grid.is_number), **header)
+        st.toggle("The first row is a header", has_header, disabled=bool(grid.is_number), **header)
         if (reading and reading.merged) or not choices.merge_case:
             merging = bound(
                 f"case.{token}", choices.merge_case, lambda merge: arrival.choose(merge_case=merge)
             )
-            st.toggle("Merge slips of spelling", **merging)
+            st.toggle("Merge slips of spelling", choices.merge_case, **merging)
 
 
 def _column_choices(arrival: Arrival, data: Dataset) -> None:
@@ -180,17 +186,19 @@ def _column_choices(arrival: Arrival, data: Dataset) -> None:
         )
 
     target, features, words = st.columns([2, 4, 3])
-    target.selectbox("Target", data.names, **bound(f"target.{token}", data.target, retarget))
+    target.selectbox("Target", **choice(f"target.{token}", data.names, data.target, retarget))
     chosen = bound(
         f"features.{token}.{data.target}",
         list(data.features),
         lambda names: arrival.choose(target=data.target, features=names),
     )
-    features.multiselect("Features", [name for name in data.names if name != data.target], **chosen)
+    others = [name for name in data.names if name != data.target]
+    features.multiselect("Features", others, data.features, **chosen)
     worded = [column.name for column in data.columns if column.words is not None]
     words.multiselect(
         "Columns of words (the rest are numbers)",
         data.names,
+        worded,
         placeholder="None",
         **bound(f"words.{token}", worded, retype),
     )

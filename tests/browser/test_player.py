@@ -60,6 +60,18 @@ def test_keys_stay_out_of_fields_and_settings_refit(visit):
     expect(app["outcome"]).to_contain_text("0 updates")
 
 
+def test_more_settings_open_beside_the_stage_and_are_counted(visit):
+    app = visit("neural_network?data=blobs&size=20&epochs=5")
+    app.button("More").click()
+    app.choose("Test share", "0.5")
+    expect(app["outcome"]).to_contain_text("Test error")
+    menu, stage = app.settled()["stPopoverBody"].bounding_box(), app["stage"].bounding_box()
+    assert menu["height"] > 400
+    assert menu["x"] + menu["width"] < stage["x"] + 20
+    app.press("Escape")
+    expect(app.button("More (1)")).to_be_visible()
+
+
 def test_a_gap_opens_by_replay(visit):
     app = visit("perceptron?data=xor&size=200&step=5001")
     assert (app.step, app.last > 10_000) == (5001, True)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -25,6 +26,18 @@ def test_type_drag_step_and_share(visit):
     numbers = app.numbers()
     other = visit(app.share())
     assert (other.step, other.numbers()) == (1, numbers)
+
+
+@pytest.mark.parametrize("patient", [True, False])
+def test_tabbing_through_a_table_loses_no_number(visit, patient):
+    app = visit("probability?topic=joint")
+    app.page.get_by_role("textbox", name="x = 0, y = 0").select_text()
+    for number in "5793":
+        app.press(number, "Tab")
+        if patient:
+            app.settled()
+    app.page.wait_for_url(lambda url: "joint=5,7,9,3&" in url)
+    expect(app["notes"]).to_contain_text("The cells sum to 24")
 
 
 def test_a_drawing_outlasts_a_visit(visit):

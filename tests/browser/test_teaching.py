@@ -112,8 +112,9 @@ def test_choosing_clicking_and_a_new_exercise(visit):
     app["question"].get_by_role("button", name="outlook").click()
     expect(app["question"]).to_contain_text("Score 2 of 2")
     app.button("New exercise").click()
-    app.expect_points(6)
+    app.expect_points(7)
     expect(app["question"]).to_contain_text("What is its entropy?")
+    expect(app["panels"]).not_to_contain_text("H =")
 
     app = visit("svm?data=li_hang&kernel=linear&predict=1&step=1")
     app.click_at(3, 3)
@@ -134,6 +135,9 @@ def test_choosing_clicking_and_a_new_exercise(visit):
         ["-0,33", -1 / 3, True],
         ["0.33", -1 / 3, False],
         ["1/0", 1, False],
+        ["9 %", 0.09016, True],
+        ["27%", 0.2687, True],
+        ["26%", 0.2687, False],
     ]
     marks = app.page.evaluate(
         """async (cases) => {
@@ -158,6 +162,38 @@ def test_a_shipped_lesson_by_clicker(visit):
     expect(app["narration"]).to_contain_text("Done")
     app.page.reload()
     expect(app["caption"]).to_contain_text("After seven updates")
+
+
+def test_an_unsaved_lesson_outlasts_a_shipped_one_and_one_press_of_new(visit):
+    app = visit("svm")
+    app.button("Lesson").click()
+    app.page.get_by_label("Caption for this scene").fill("Mine")
+    app.button("Add this scene").click()
+    expect(app.page.get_by_label("Caption 1")).to_have_value("Mine")
+    app.press("Escape")
+    app.page.get_by_role("link", name="Chalkstep").click()
+    app.page.get_by_role("link", name="Lesson: Learning from mistakes").click()
+    expect(app["caption"]).to_contain_text("Three points")
+    expect(app.settled().go_to("kNN")["caption"]).to_contain_text("on another page")
+    app.button("Next scene").click()
+    expect(app["caption"]).to_contain_text("Three points")
+    expect(app["outcome"]).to_contain_text("updates")
+
+    app.settled().button("Lesson").click()
+    scenes = app.page.locator(".cs-slides input")
+    app.button("New").click()
+    expect(app.page.get_by_text("This lesson is not saved")).to_be_visible()
+    expect(scenes).to_have_value("Mine")
+    app.button("New").click()
+    expect(scenes).to_have_count(0)
+
+
+@pytest.mark.parametrize(("page", "shown"), [("decision_tree", True), ("perceptron", False)])
+def test_present_keeps_a_panel_that_the_run_is_about(visit, page, shown):
+    app = visit(f"{page}?present=1")
+    expect(app["panels"]).to_be_visible(visible=shown)
+    app.button("Show the panels").click()
+    expect(app["panels"]).to_be_visible(visible=not shown)
 
 
 def test_building_saving_and_opening_a_lesson(visit, tmp_path):

@@ -29,7 +29,7 @@ MOST_SPOKES = 400
 class Picture:
     def __init__(self, plane: Plane, clustering: Clustering) -> None:
         self.plane, self.clustering, self.X = plane, clustering, plane.problem.X
-        self.colours = [clustering.colour(j) for j in range(clustering.k)]
+        self.colours: list[int] = [clustering.colour(j) for j in range(clustering.k)]
         self._cells = cache(self._cells_of_round)
 
     def of(self, number: int, step: Step[Any]) -> list[Mark]:
@@ -53,7 +53,7 @@ class Picture:
 
     def handles(self, origins: Array) -> list[Mark]:
         values, height = origins.ravel().tolist(), float(self.plane.window[1].mean())
-        slots = np.arange(len(values)).reshape(origins.shape).tolist()
+        slots = np.arange(len(values)).reshape(len(origins), -1).tolist()
         return [
             Handle("centres", values, slots[j], str(j + 1), colour, height)
             for j, colour in enumerate(self.colours)
@@ -73,4 +73,4 @@ class Picture:
     @cached_property
     def _trails(self) -> list[Array]:
         trails = np.stack(self.clustering.history, axis=1)
-        return [np.array([self.plane.place(centre) for centre in trail]) for trail in trails]
+        return [np.array([*map(self.plane.place, trail)]) for trail in trails]

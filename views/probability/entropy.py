@@ -12,6 +12,7 @@ from algorithms import probability
 from algorithms.core.settings import Numbers, declare
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.probability import Costed, Measure, Measures, Normalised, Totalled, Weighed
+from algorithms.rounding import ROUNDING
 
 from ..core.marks import SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
@@ -205,4 +206,4 @@ def _sum(step: Totalled) -> Formula:
 
 def _divergence(known: Measures) -> float:
     excess = known.totals["cross_entropy"] - known.totals["entropy"]
-    return excess if excess > probability.ROUNDING else 0.0
+    return excess if excess > ROUNDING else 0.0
