@@ -115,7 +115,8 @@ export class Chart extends Board {
       uirevision: panel.name,
     };
     // Plotly fits a 3D scene to the height alone, so a tall panel would crop its sides.
-    if (layout.scene) layout.scene.domain = { y: [Math.max(0, 1 - width / (1.7 * height)), 1] };
+    const spare = Math.max(0, 1 - width / (1.4 * height)) / 2;
+    if (layout.scene) layout.scene.domain = { y: [spare, 1 - spare] };
     const config = {
       staticPlot: "xaxis" in panel.layout,
       displayModeBar: false,

@@ -182,7 +182,8 @@ function disc({ context, theme }, at, radius) {
  */
 function write({ context, plot: { box }, theme }, text, x, y) {
   context.font = `600 ${theme.textSize * 1.1}px ${theme.font}`;
-  const [across, down] = [context.measureText(text).width / 2 + 6, theme.textSize];
+  const width = Math.min(context.measureText(text).width, box.width - 12);
+  const [across, down] = [width / 2 + 6, theme.textSize];
   const left = Math.max(box.left + across, Math.min(box.left + box.width - across, x));
   const top = Math.max(box.top + down, Math.min(box.top + box.height - down, y));
   const { fillStyle } = context;
@@ -194,7 +195,7 @@ function write({ context, plot: { box }, theme }, text, x, y) {
     textAlign: "center",
     textBaseline: "middle",
   });
-  context.fillText(text, left, top);
+  context.fillText(text, left, top, width);
 }
 
 /** @param {Part} handle */

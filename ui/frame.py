@@ -76,7 +76,7 @@ def algorithm_page(view: type[View]) -> None:
                 data_panel(session, film.inputs)
             settings_panel(session, film.resolved)
     if idea := _idea(view.name):
-        st.container(key="idea").markdown(idea, anchors=False)
+        st.markdown(idea, anchors=False)
 
 
 @cache

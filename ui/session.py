@@ -24,6 +24,7 @@ from .sharing import MOST_STORED_BYTES
 MOST_SHELVED = 8
 # Patches that are no settings: ui/stage.py carries them out.
 ERRANDS = ("page", "slide", "exercise", "keep")
+BLANK = Draft.of(catalogue.load("blank"))
 Request = Mapping[str, Any]
 
 
@@ -39,7 +40,7 @@ class Session:
     token: str = field(default_factory=new_token)
     page: str = ""
     scenes: dict[str, tuple[str, Scene]] = field(default_factory=dict)
-    draft: Draft = field(default_factory=lambda: Draft.of(catalogue.load("blank")))
+    draft: Draft = BLANK
     lineage: str = ""
     shelf: dict[str, Draft] = field(default_factory=dict)
     # Until the user chooses data, each page opens on its own example.

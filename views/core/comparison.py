@@ -60,19 +60,13 @@ def _overlaid(*runs: Run) -> Chart | None:
         charts = [run.error_chart for run in runs]
     traces = []
     for chart, name, style in zip(charts, ("pinned", "now"), ("@target", "@model"), strict=True):
-        curves = [trace for trace in chart.traces if trace.get("line", {}).get("dash") != "dash"][
-            :2
-        ]
+        curves = [trace for trace in chart.traces if trace.get("line", {}).get("dash") != "dash"]
         for trace, dash in zip(curves, ("solid", "dot"), strict=False):
-            legend = f"{name}: {trace['name']}" if len(curves) > 1 else name
-            traces.append(
-                trace
-                | {
-                    "name": legend,
-                    "showlegend": True,
-                    "line": {"color": style, "width": 2, "dash": dash},
-                }
-            )
+            # Four entries would not fit, so the second curve is named once.
+            legend = name if dash == "solid" else trace["name"]
+            is_listed = dash == "solid" or name == "now"
+            line = {"color": style, "width": 2, "dash": dash}
+            traces.append(trace | {"name": legend, "showlegend": is_listed, "line": line})
     log = any(chart.layout["yaxis"].get("type") == "log" for chart in charts)
     overlaid = panels.progress("compared", "Both runs", "", traces, log)
     vertical = overlaid.layout["yaxis"] | {"title": {"text": _title(charts[0]).split(" (at ")[0]}}

@@ -96,7 +96,7 @@ CONTROLS = {
 
 PRESETS = {
     "Three pairs, by hand": "data=three_pairs&rate=0.1&step=1",
-    "The learning-rate cliff": "data=three_pairs&rate=0.2&step=4",
+    "The learning-rate cliff": "data=three_pairs&rate=0.2&step=2",
     "A narrow valley, unscaled": "data=cars&scale=none&rate=0.0035&epochs=300&step=end",
     "Momentum": "data=three_pairs&rate=0.02&optimiser=momentum&start=-2,0&step=60",
     "One point at a time": "data=line&size=30&batch=1&rate=0.03&epochs=5&start=-3,-1&step=79",

@@ -82,7 +82,7 @@ class Landscape:
             "y": vs[::2].tolist(),
             "z": panels.plain(heights[::2, ::2]),
             "colorscale": [[0, "@focus"], [1, "@grid"]],
-            "opacity": 0.75,
+            "opacity": 0.6,
             "showscale": False,
         }
         route = {
@@ -100,7 +100,7 @@ class Landscape:
         }
         scene |= {
             "aspectratio": {"x": 1.5, "y": 1.5, "z": 0.8},
-            "camera": {"eye": {"x": 1.3, "y": -1.9, "z": 0.8}, "center": {"z": -0.4}},
+            "camera": {"eye": {"x": 1.1, "y": -1.6, "z": 1.5}, "center": {"z": -0.35}},
         }
         caption = {"text": self._slice, "x": 0.02, "y": 1, "showarrow": False}
         layout = {"scene": scene, "annotations": [caption] if self._slice else []}
