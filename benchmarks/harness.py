@@ -1,5 +1,6 @@
 """A real server on loopback and a real browser, for the benchmarks and the browser tests."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -44,8 +45,11 @@ class Server:
 
     def start(self) -> Self:
         self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (open for as long as the server)
+        # A server that is killed cannot clear up after itself.
+        self.scratch = tempfile.TemporaryDirectory()
+        environment = os.environ | {"TMPDIR": self.scratch.name}
         self.process = subprocess.Popen(
-            self.command, cwd=self.folder, stdout=self.log, stderr=self.log
+            self.command, cwd=self.folder, env=environment, stdout=self.log, stderr=self.log
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(600):
@@ -63,9 +67,15 @@ class Server:
         self.log.seek(0)
         return self.log.read()
 
+    def processor_seconds(self) -> float:
+        """Linux only."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
+        self.scratch.cleanup()
 
     def __enter__(self) -> Self:
         return self.start()

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page, ViewportSize
+import numpy as np
+from playwright.sync_api import Browser, BrowserContext, Page, ViewportSize
 
 from .harness import STREAMLIT, Server
 from .scenes import has_points, query
@@ -116,34 +117,34 @@ def responsiveness(browser: Browser, pages: Sequence[str]) -> None:
             )
 
 
-def first_picture(browser: Browser, command: Sequence[str], path: str, kind: str) -> list[float]:
-    """Seconds from navigation: on a new server with an empty browser cache, then with both warm."""
-    times = []
-    with Server(command) as server, browser.new_context(viewport=VIEWPORT) as context:
-        for _ in range(2):
-            page = context.new_page()
-            page.goto(f"{server.url}/{path}", wait_until="commit")
-            drawn = page.wait_for_function(
-                f"document.querySelector('{DRAWN[kind]}') && performance.now()"
-            )
-            times.append(drawn.json_value() / 1000)
-            page.wait_for_timeout(1000)
-            page.close()
-    return times
+def first_picture(browser: Browser, context: BrowserContext | None, url: str, kind: str) -> float:
+    """Seconds from navigation, with the cache of a context or else with an empty one."""
+    with (context or browser).new_page() as page:
+        page.set_viewport_size(VIEWPORT)
+        page.goto(url, wait_until="commit")
+        drawn = page.wait_for_function(
+            f"document.querySelector('{DRAWN[kind]}') && performance.now()"
+        )
+        page.wait_for_load_state("networkidle")
+        return float(drawn.json_value()) / 1000
+
+
+def visits(browser: Browser, command: Sequence[str], path: str, kind: str) -> list[float]:
+    """The first picture, cold and warm, and then the server's work for one more newcomer."""
+    with Server(command) as server, browser.new_context() as context:
+        url = f"{server.url}/{path}"
+        cold, warm = (first_picture(browser, context, url, kind) for _ in range(2))
+        before = server.processor_seconds()
+        first_picture(browser, None, url, kind)
+        return [cold, warm, server.processor_seconds() - before]
 
 
 def opening(browser: Browser, pages: Sequence[str]) -> None:
-    heading("First picture", "Page", "Baseline, cold", "Cold", "Baseline, warm", "Warm")
+    heading("First picture", "Page", "Cold", "Warm", "Server's work for a newcomer")
     for name in pages:
         usual, ours = [], []
         for _ in range(ROUNDS):
-            usual.append(first_picture(browser, BASELINE, "", "baseline"))
-            ours.append(first_picture(browser, (sys.executable, "cli.py"), name, "ours"))
-        row(
-            name,
-            *(
-                f"{median(times[visit] for times in rounds):.2f} s"
-                for visit in (0, 1)
-                for rounds in (usual, ours)
-            ),
-        )
+            usual.append(visits(browser, BASELINE, "", "baseline"))
+            ours.append(visits(browser, (sys.executable, "cli.py"), name, "ours"))
+        pairs = zip(np.median(ours, axis=0), np.median(usual, axis=0), strict=True)
+        row(name, *(f"{seconds:.2f} s (baseline {other:.2f})" for seconds, other in pairs))

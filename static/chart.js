@@ -4,21 +4,21 @@
 
 import { Board } from "./board.js";
 import { el, sameItems } from "./dom.js";
+import { fetchPacked, scriptAddress } from "./packed.js";
 import { freshContext, Plot } from "./plot.js";
 
 /** @type {Promise<any> | null} */
 let library = null;
 
-/** @param {string} src */
-function loadPlotly(src) {
-  library ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(/** @type {any} */ (window).Plotly);
-    const onerror = () => {
-      library = null;
-      reject(new Error("Plotly did not load"));
-    };
-    document.head.append(el("script", { src, onload, onerror }));
-  });
+/** @param {string} address */
+function loadPlotly(address) {
+  library ??= fetchPacked(address).then(
+    (source) =>
+      new Promise((resolve) => {
+        const onload = () => resolve(/** @type {any} */ (window).Plotly);
+        document.head.append(el("script", { src: scriptAddress(source), onload }));
+      }),
+  );
   return library;
 }
 
@@ -72,6 +72,7 @@ export class Chart extends Board {
   async drawFigure(margin) {
     const plotly = await loadPlotly(this.player.plotlyUrl).catch(() => null);
     if (!plotly) {
+      library = null;
       this.drawn = [];
       return;
     }

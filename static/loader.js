@@ -3,28 +3,26 @@
  * before it. It runs again whenever the data or the theme changes.
  */
 
-/** @type {Promise<any> | undefined} */
-let loading;
+import { fetchPacked, scriptAddress } from "./packed.js";
 
-function load() {
-  const { base, modules, stylesheets } = /** @type {any} */ (globalThis).chalkstepAssets;
-  const address = (/** @type {string} */ name) => new URL(base + name, location.href).href;
-  const styled = stylesheets.map(address).map(
-    (/** @type {string} */ href) =>
-      new Promise((onload) => {
-        if ([...document.styleSheets].some((sheet) => sheet.href === href)) return onload(null);
-        return document.head.append(
-          Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload }),
-        );
-      }),
-  );
-  // Asking for every module at once saves a round trip for each level of imports.
-  for (const name of modules) {
-    document.head.append(
-      Object.assign(document.createElement("link"), { rel: "modulepreload", href: address(name) }),
+/** @param {{base: string, player: string}} assets */
+async function load({ base, player }) {
+  const { modules, styles } = JSON.parse(await fetchPacked(player));
+  const textContent = styles.replace("fonts/", new URL(`${base}fonts/`, location.href));
+  document.head.append(Object.assign(document.createElement("style"), { textContent }));
+  /** @type {Record<string, string>} */
+  const addresses = {};
+  /** @type {(name: string) => string} */
+  const linked = (name) => {
+    addresses[name] ??= scriptAddress(
+      `${modules[name].replace(
+        /from "\.\/(.*)";/g,
+        (/** @type {string} */ _, /** @type {string} */ other) => `from "${linked(other)}";`,
+      )}\n//# sourceURL=${name}`,
     );
-  }
-  return Promise.all([import(address("player.js")), ...styled]);
+    return addresses[name];
+  };
+  return import(linked("player.js"));
 }
 
 /** @param {{parentElement: any, data: Uint8Array, setStateValue: (name: string, value: object) => void}} component */
@@ -33,10 +31,11 @@ export default function mount({ parentElement: parent, data, setStateValue }) {
   page.chalkstepRunning ??= page.chalkstepAssets.base;
   // The server has been upgraded under this tab. Old code must not read its data.
   if (page.chalkstepRunning !== page.chalkstepAssets.base) return location.reload();
-  loading ??= load();
+  page.chalkstepLoading ??= load(page.chalkstepAssets);
   parent.post = (/** @type {object} */ request) => setStateValue("request", request);
-  parent.player ??= loading.then(
-    ([{ Player }]) => new Player(parent, (/** @type {object} */ request) => parent.post(request)),
+  parent.player ??= page.chalkstepLoading.then(
+    (/** @type {any} */ { Player }) =>
+      new Player(parent, (/** @type {object} */ request) => parent.post(request)),
   );
   // Streamlit reuses the buffer behind `data`.
   const message = data.slice();

@@ -42,7 +42,7 @@ def _unit(title: str) -> str:
 
 
 def _card(view: type[View]) -> str:
-    picture, lesson = f"{assets.player_url()}cards/{view.name}", built_in().get(view.name)
+    picture, lesson = f"{assets.static_url()}cards/{view.name}", built_in().get(view.name)
     return (
         '<article class="cs-card">'
         f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'

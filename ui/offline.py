@@ -37,7 +37,7 @@ def data_url(kind: str, content: bytes) -> str:
 
 
 def plotly_data_url() -> str:
-    return data_url("text/javascript", (assets.PLOTLY_FOLDER / "plotly.min.js").read_bytes())
+    return data_url("application/gzip", assets.packed_plotly())
 
 
 def offline_page(title: str, message: bytes) -> str:
@@ -51,7 +51,7 @@ def offline_page(title: str, message: bytes) -> str:
     styles = re.sub(
         r"fonts/[\w-]+\.woff2",
         lambda path: data_url("font/woff2", (assets.STATIC / path[0]).read_bytes()),
-        "".join(map(assets.read, assets.STYLESHEETS)),
+        assets.styles(),
     )
     return PAGE.format(
         title=html.escape(title),

@@ -10,6 +10,7 @@ import urllib.request
 from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 from types import SimpleNamespace
 
@@ -121,6 +122,21 @@ def test_an_upgrade_reloads_an_open_tab_and_keeps_its_strokes(visit, checkout):
         server.start()
         app.page.wait_for_function("globalThis.upgraded", timeout=60_000)
         assert app.expect_points(11).last > 0
+
+
+def test_a_second_visit_fetches_no_code_and_a_cleared_folder_is_refilled(visit):
+    packed = """() => {
+      const files = performance.getEntriesByType("resource").filter(({name}) => /gz$/.test(name));
+      return files.length === 2 && files.map(({transferSize}) => transferSize > 0);
+    }"""
+    with Server() as server:
+        first = visit("svm", on=server).page
+        assert first.wait_for_function(packed).json_value() == [True, True]
+        first.goto(f"{server.url}/knn")
+        assert first.wait_for_function(packed).json_value() == [False, False]
+        (folder,) = Path(server.scratch.name).glob("chalkstep*")
+        shutil.rmtree(folder)
+        expect(visit("svm", on=server)["panels"].locator(".plot-container")).to_be_attached()
 
 
 def test_two_processes_behind_nginx(visit, tmp_path):
