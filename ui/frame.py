@@ -67,7 +67,8 @@ def algorithm_page(view: type[View]) -> None:
         return
     session.controls_stale = False
     # page.css lays the page out: rows and columns would each be one more element to send.
-    controls = st.container(key="controls")
+    # With a height, which page.css overrules, a container holds its place even while it is empty.
+    controls = st.container(key="controls", height=1, border=False)
     stage()
     if not session.awaited:
         film = whole_film(session.scene)

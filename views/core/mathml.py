@@ -85,7 +85,8 @@ def _join(pieces: list[Element], piece: Element) -> None:
 
 
 def _tokens(piece: Element) -> int:
-    """A measure of width: a value takes the room of several symbols."""
+    """A measure of width: a value or a phrase takes the room of several symbols."""
     return sum(
-        5 if "data-slot" in element.attrib else len(element) == 0 for element in piece.iter()
+        max(5, len(element.text or "") // 2) if element.tag == "mtext" else len(element) == 0
+        for element in piece.iter()
     )
