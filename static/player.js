@@ -22,6 +22,9 @@ import { isDark, Theme } from "./theme.js";
 import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 
+/** Where the last player stood, in case Streamlit mounts the same scene again. */
+let parting = { arrival: "", place: {} };
+
 export class Player {
   /**
    * @param {HTMLElement} parent
@@ -167,12 +170,13 @@ export class Player {
   }
 
   /** @param {Envelope} envelope */
-  arrive({ step, modes }) {
+  arrive({ step, modes, arrival }) {
     this.transport.play(false);
     this.modes = new Set(modes);
     this.wanted = step === "end" ? this.last : (step ?? this.film?.opening ?? 0);
     this.atEnd = this.wanted >= this.last;
     this.browsing = step !== null;
+    if (arrival === parting.arrival) Object.assign(this, parting.place);
   }
 
   /** Shows new films, or the same ones in a new theme or mode. */
@@ -344,6 +348,9 @@ export class Player {
   }
 
   close() {
+    const { wanted, atEnd, browsing, modes, envelope } = this;
+    if (envelope)
+      parting = { arrival: envelope.arrival, place: { wanted, atEnd, browsing, modes } };
     this.transport.play(false);
     this.lifetime.abort();
     this.root.remove();

@@ -85,6 +85,21 @@ def test_a_gap_opens_by_replay(visit):
     assert app.numbers() == there
 
 
+def test_a_player_that_is_mounted_again_keeps_its_step(visit):
+    app = visit("perceptron?step=3")
+    app.press("ArrowRight", "ArrowRight")
+    app.player.evaluate(
+        """async ({ parentElement: parent }) => {
+          const old = await parent.player;
+          old.close();
+          const fresh = new old.constructor(parent, old.server.post);
+          parent.player = Promise.resolve(fresh);
+          fresh.server.ask();
+        }"""
+    )
+    assert app.settled().step == 5
+
+
 def test_reload_back_and_forward_lose_nothing(visit):
     app = visit("perceptron?data=blobs&size=10&rate=0.5")
     entries = app.page.evaluate("history.length")
