@@ -2,6 +2,8 @@
 
 /** @import {Player} from "./player.js" */
 
+import { embedding } from "./history.js";
+
 /** Browsers refuse more than a hundred history writes in ten seconds. */
 const INTERVAL = 150;
 const BURST = 20;
@@ -29,7 +31,7 @@ export class Address {
         if (!isTrusted) return;
         this.template = "";
         // Streamlit reruns another page, but cannot tell a return to this one from a rerun.
-        if (location.pathname === this.path) player.server.ask({ link: location.search.slice(1) });
+        if (!this.left) player.server.ask({ link: location.search.slice(1) });
       },
       { signal },
     );
@@ -42,6 +44,11 @@ export class Address {
    */
   static state(modes, step) {
     return [...[...modes].sort().map((mode) => `${mode}=1`), `step=${step ?? 0}`].join("&");
+  }
+
+  /** Whether another page is on its way. */
+  get left() {
+    return location.pathname !== this.path;
   }
 
   get query() {
@@ -63,11 +70,8 @@ export class Address {
     clearTimeout(this.timer);
     this.timer = 0;
     this.debtUntil = Math.max(this.debtUntil, performance.now()) + INTERVAL;
-    if (!this.template || location.pathname !== this.path) return;
-    const embedding = [...new URLSearchParams(location.search)].filter(([name]) =>
-      name.startsWith("embed"),
-    );
-    const rest = embedding.length ? `&${new URLSearchParams(embedding)}` : "";
-    history.replaceState(history.state, "", `?${this.query}${rest}`);
+    if (!this.template || this.left) return;
+    const rest = String(new URLSearchParams(embedding()));
+    history.replaceState(history.state, "", `?${this.query}${rest && `&${rest}`}`);
   }
 }

@@ -1,6 +1,8 @@
+import { visit } from "./history.js";
+
 /**
  * A Streamlit component, sent inline, for ui/links.py. It shows the product's own markup, and
- * follows its links as history events, on which Streamlit changes page without a new session.
+ * follows its links without starting a new session.
  *
  * @param {{parentElement: HTMLElement, data: {markup: string}}} component
  */
@@ -12,11 +14,7 @@ export default function mount({ parentElement: parent, data: { markup } }) {
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
     for (const menu of menus) menu.hidePopover();
-    const address = new URL(link.href);
-    for (const [name, value] of new URLSearchParams(location.search))
-      if (name.startsWith("embed")) address.searchParams.append(name, value);
-    history.pushState(null, "", address);
-    dispatchEvent(new PopStateEvent("popstate"));
+    visit(link.href);
   };
   for (const menu of menus) {
     menu.onbeforetoggle = () => {

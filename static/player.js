@@ -9,6 +9,7 @@ import { el, reveal } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import { contentOf, Film, openMessage } from "./film.js";
 import { Handles } from "./handles.js";
+import { visit } from "./history.js";
 import { listenForKeys } from "./keys.js";
 import { Lesson } from "./lesson.js";
 import { Listing } from "./listing.js";
@@ -150,6 +151,7 @@ export class Player {
     );
     if (reels[2]) this.comparison.summary = await contentOf(reels[2]);
     server.confirm(envelope);
+    if (envelope.onward && !address.left) return visit(envelope.onward);
     if (envelope.fetch) {
       const stored = await loadTable(envelope.fetch).catch(() => undefined);
       if (!server.inFlight) server.ask({ stored: stored?.data ?? "" });

@@ -119,7 +119,8 @@ export class Server {
     if (edit) request.edits = [...(request.edits ?? []), edit];
     remember("sessionStorage", OUTBOX, request.edits);
     player.root.dataset.busy = "";
-    if (this.connected) this.post?.(request);
+    // A request from the page that is being left would cut across the next one's run.
+    if (this.connected && !player.address.left) this.post?.(request);
   }
 
   watch() {

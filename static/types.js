@@ -36,6 +36,7 @@
  * @property {{lineage: string, basis: string, gone: number[], next: number, ids: number[]}} table
  * @property {{key: string, version: string, data: string | null} | null} store
  * @property {string | null} fetch The key of a stored table that Python needs.
+ * @property {string} onward The page to go to, if a request has led to another.
  * @property {{key: string, length: number}[]} films The run, any pinned run, and their comparison.
  * @property {string} message
  * @property {string} plotly

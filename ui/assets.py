@@ -7,6 +7,7 @@ a visit. So both are packed once, each as one file, into a temporary folder.
 import gzip
 import hashlib
 import json
+import re
 import threading
 from functools import cache
 from importlib import metadata
@@ -57,11 +58,13 @@ def static_url() -> str:
 def loader_script() -> str:
     player = _serve_packed(f"player_{_version()}.gz", _packed_player())
     assets = json.dumps({"base": static_url(), "player": player})
-    # An inline script has no folder to import from.
-    script = read("loader.js").replace(
-        'import { fetchPacked, scriptAddress } from "./packed.js";', read("packed.js")
-    )
-    return f"globalThis.chalkstepAssets = {assets};\n{script}"
+    return f"globalThis.chalkstepAssets = {assets};\n{inlined('loader.js')}"
+
+
+@cache
+def inlined(name: str) -> str:
+    """A script with its imports written in, as one that is sent inline has no folder."""
+    return re.sub(r'import .* from "\./(.*)";', lambda found: read(found[1]), read(name))
 
 
 @cache

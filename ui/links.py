@@ -20,6 +20,6 @@ def anchor(address: str, label: str) -> str:
 def with_links(markup: str, key: str) -> None:
     """Shows the product's own markup, which is never a user's text."""
     component = st.components.v2.component(
-        "chalkstep_links", js=assets.read("links.js"), isolate_styles=False
+        "chalkstep_links", js=assets.inlined("links.js"), isolate_styles=False
     )
     component(key=key, data={"markup": markup})

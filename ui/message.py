@@ -49,6 +49,7 @@ def message_for(session: Session, request: Request) -> bytes:
             "ids": np.flatnonzero(present)[films[0].rows].tolist(),
         },
         "message": notice,
+        "onward": session.onward,
         "plotly": assets.plotly_url(),
         "replies": _replies(session, request),
     }

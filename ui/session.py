@@ -51,6 +51,8 @@ class Session:
     awaited: dict[str, str] | None = None
     # A pinned run goes along to the next page, to be compared with another algorithm.
     pinned: Scene | None = None
+    # The page that the player is to go to, and the scene that will be shown there.
+    onward: str = ""
     expected: Scene | None = None
     # A built-in lesson that a link has just begun, until the player has been sent it.
     lesson: Lesson | None = None
@@ -70,7 +72,7 @@ class Session:
     def enter(self, view: type[View], query: str) -> None:
         """Arrives on a page: by a link, or else bringing the dataset along."""
         self.page, self.bad_link, self.awaited = view.name, "", None
-        self.request, self.controls_stale = {}, False
+        self.request, self.controls_stale, self.onward = {}, False, ""
         expected, self.expected = self.expected, None
         if expected and expected.view is view:
             self.show(expected, arriving=True)

@@ -44,9 +44,8 @@ def stage() -> None:
 def _follow_up(session: Session, request: Request) -> None:
     """What a request needs beyond a film: another page, scene or dataset, or fresh controls."""
     patch = request.get("patch", {})
-    if (page := patch.pop("page", None)) in VIEWS:
-        session.request, session.follows = {}, True
-        st.switch_page(f"pages/{page}.py")
+    if (page := patch.pop("page", None)) in VIEWS and page != session.page:
+        session.onward, session.follows = page, True
     if address := patch.pop("slide", None):
         _open_slide(session, address, "present" in request["modes"])
     if patch.pop("exercise", None):
@@ -56,7 +55,7 @@ def _follow_up(session: Session, request: Request) -> None:
         sample = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
         kept = sample if keep == "sample" else result.view.derived()
         session.use(replace(kept, recipe=None, private=data.private and new_token()))
-    if session.controls_stale:
+    if session.controls_stale and not session.onward:
         session.controls_stale = False
         st.rerun()
 
@@ -71,4 +70,4 @@ def _open_slide(session: Session, address: str, presenting: bool) -> None:
     if scene.view.name == session.page:
         session.show(session.kept_private(scene), arriving=True)
     else:
-        st.switch_page(session.expect(scene))
+        session.onward, session.expected = scene.view.name, session.kept_private(scene)

@@ -106,7 +106,7 @@ def test_reload_back_and_forward_lose_nothing(visit):
     app.click_at(-4, -4)
     app.expect_points(11).press("Home", "ArrowRight", "ArrowRight")
     first = app.numbers()
-    app.page.wait_for_url(lambda url: "step=2" in url)
+    app.page.wait_for_url(lambda url: "step=2&" in url)
     app.page.reload()
     assert (app.settled().step, app.numbers()) == (2, first)
     assert app.page.evaluate("history.length") == entries
@@ -117,6 +117,17 @@ def test_reload_back_and_forward_lose_nothing(visit):
     assert (app.expect_points(11).step, app.numbers()) == (2, first)
     app.page.go_forward()
     assert app.expect_points(12).numbers() == second
+
+
+def test_back_undoes_an_offer_of_another_page(visit):
+    app = visit("perceptron?data=line&size=10")
+    app.page.wait_for_url(lambda url: "end=1" in url)
+    app.button("Fit a line to it on Gradient descent").click()
+    expect(app["outcome"]).to_contain_text("MSE")
+    assert app.settled().points == 10
+    app.page.go_back()
+    expect(app["outcome"]).to_contain_text("Nothing to run yet")
+    assert "/perceptron?v=1" in app.page.url
 
 
 def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
