@@ -1,6 +1,5 @@
 """What surrounds every page: the navigation, the controls, and the player between them."""
 
-import gc
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
@@ -10,7 +9,7 @@ import streamlit as st
 from views.catalogue import VIEWS
 from views.core.view import View
 
-from . import assets
+from . import assets, memory
 from .controls import plain, settings_panel
 from .data_panel import data_panel
 from .films import whole_film
@@ -22,10 +21,7 @@ from .thumbnails import thumbnail_styles
 IDEAS = Path(__file__).parent.parent / "views" / "ideas"
 IN_THE_BAR = 5
 
-# A film is tens of thousands of short-lived objects. By default, the collector would take a fifth
-# of its time, mostly in walking the modules that have just been imported.
-gc.freeze()
-gc.set_threshold(10_000, 5, 5)
+memory.tune()
 
 
 def page_top(view: type[View] | None) -> None:
