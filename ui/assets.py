@@ -18,6 +18,8 @@ import streamlit.components.v1 as components
 
 STATIC = Path(__file__).parent.parent / "static"
 PLOTLY = metadata.distribution("plotly")
+# Asking for the version reads and parses a file, so it is asked for once.
+PACKED_PLOTLY = f"plotly_{PLOTLY.version}.gz"
 STYLESHEETS = ("player.css", "modes.css")
 NOT_IN_THE_PLAYER = ("links", "loader", "types")
 MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in NOT_IN_THE_PLAYER)
@@ -48,7 +50,7 @@ def _packed_player() -> bytes:
 
 
 def plotly_url() -> str:
-    return _serve_packed(f"plotly_{PLOTLY.version}.gz", packed_plotly())
+    return _serve_packed(PACKED_PLOTLY, packed_plotly())
 
 
 def static_url() -> str:
