@@ -71,7 +71,7 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
         # Built only while open: each widget adds to the wait when a class arrives together.
         more = st.popover(_more_label(scene, further), width="stretch", key=MORE, on_change="rerun")
         if more.open:
-            with more, st.container(key="more", gap="xsmall"):
+            with more, st.container(gap="xsmall"):
                 for setting, control in further:
                     setting_widget(session, setting, control, resolved.get(setting.name))
     _presets(session)
@@ -81,7 +81,7 @@ def _more_label(scene: Scene, further: Sequence[tuple[Setting, Control]]) -> str
     """Counts the changed settings that would act unseen on the next dataset too."""
     # A new label would close the popover.
     if not st.session_state.get(MORE):
-        lasting = [one for one, control in further if not control.of_data and one is not SEED]
+        lasting = [s for s, control in further if not control.of_data and s.name != SEED.name]
         changed = sum(scene.settings[one.name] != one.default for one in lasting)
         st.session_state["more_label"] = f"More ({changed})" if changed else "More"
     return str(st.session_state["more_label"])

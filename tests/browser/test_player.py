@@ -72,6 +72,10 @@ def test_more_settings_open_beside_the_stage_and_are_counted(visit):
     expect(app.button("More (1)")).to_be_visible()
 
 
+def test_an_example_s_seed_is_not_counted_as_a_changed_setting(visit):
+    expect(visit("perceptron").button("More")).to_be_visible()
+
+
 def test_a_gap_opens_by_replay(visit):
     app = visit("perceptron?data=xor&size=200&step=5001")
     assert (app.step, app.last > 10_000) == (5001, True)
