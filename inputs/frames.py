@@ -1,22 +1,22 @@
-"""A dataset as a pandas DataFrame to edit, and back."""
+"""A dataset as a pandas DataFrame of text to edit, and back."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .dataset import LARGEST_NUMBER, MOST_ROWS, BadInput, Column, Dataset, excerpt
+from .dataset import LARGEST_NUMBER, MOST_ROWS, BadInput, Column, Dataset, excerpt, spell
+from .reader.numerals import read_numerals
 
 
 def to_frame(data: Dataset) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            column.name: column.values
-            if column.words is None
-            else pd.array(column.texts(), dtype="str")
-            for column in data.columns
-        }
-    )
+    """Numbers go as text too: a browser's number field would misread or swallow 1,5."""
+    texts = {column.name: column.texts() for column in data.columns}
+    return pd.DataFrame(texts, pd.RangeIndex(1, len(data) + 1), dtype="str")
+
+
+def is_unedited(frame: pd.DataFrame, data: Dataset) -> bool:
+    return np.array_equal(frame.to_numpy(object), to_frame(data).to_numpy(object))
 
 
 def from_frame(frame: pd.DataFrame, like: Dataset) -> Dataset:
@@ -39,15 +39,38 @@ def new_spellings(edited: Dataset, before: Dataset) -> dict[str, str]:
 
 
 def _column(old: Column, cells: pd.Series) -> Column:
-    if old.words is None:
-        values = cells.to_numpy(float, na_value=np.nan)
-        for row in np.flatnonzero(abs(values) > LARGEST_NUMBER)[:1]:
-            raise BadInput(
-                f"Row {row + 1} of {excerpt(old.name)} is larger than {LARGEST_NUMBER:g}."
-            )
-        return replace(old, values=values)
-    texts = ["" if pd.isna(cell) else str(cell).strip() for cell in cells]
+    texts = cells.tolist()
+    values = {old.text(value): value for value in old.distinct} | {"": np.nan}
     # Old words keep their codes, and so classes keep their colours.
-    words = tuple(dict.fromkeys([*old.words, *filter(None, texts)]))
-    codes = {word: float(code) for code, word in enumerate(words)} | {"": np.nan}
-    return replace(old, values=np.array([codes[text] for text in texts]), words=words)
+    codes = {word: float(code) for code, word in enumerate(old.words or ())}
+    for text in dict.fromkeys(texts):
+        if text in values:
+            continue
+        if not (word := text.strip()):
+            values[text] = np.nan
+        elif old.words is not None:
+            values[text] = codes.setdefault(word, float(len(codes)))
+        else:
+            try:
+                values[text] = _number(word)
+            except BadInput as error:
+                row = cells.index[texts.index(text)]
+                raise BadInput(f"Row {row} of {excerpt(old.name)}: {error}") from None
+    words = None if old.words is None else tuple(codes)
+    return replace(old, values=np.array([values[text] for text in texts], float), words=words)
+
+
+def _number(text: str) -> float:
+    """The other cells are shown with a decimal point, so only a comma can be in doubt."""
+    read = read_numerals([text])
+    value = read.point.get(text, read.comma.get(text))
+    if value is None or read.unit:
+        raise BadInput(f"{excerpt(text)} is not a number.")
+    if read.doubtful and "," in text:
+        raise BadInput(
+            f"{excerpt(text)} could be {spell(value)} or {spell(read.comma[text])}. "
+            "Type one of those."
+        )
+    if abs(value) > LARGEST_NUMBER:
+        raise BadInput(f"{excerpt(text)} is past the limit of {LARGEST_NUMBER:g}.")
+    return value

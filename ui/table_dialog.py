@@ -1,20 +1,19 @@
 """The dataset as a table: its cells, its columns' roles, its encoding, and a new one to type."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from inputs.dataset import MOST_COLUMNS, BadInput, Dataset
 from inputs.encoding import one_hot
-from inputs.frames import from_frame, new_spellings, to_frame
+from inputs.frames import from_frame, is_unedited, new_spellings, to_frame
 from inputs.link import split_names
 from inputs.reader import Choices, Grid, interpret
 from inputs.reader.grid import Row
 from inputs.writer import write_csv
+from views.core.text import count
 
 from .controls import bound, choice, plain
+from .editor import Editor, editor_named
 from .session import Session, current
 
 BLANK_ROWS = 8
@@ -22,81 +21,76 @@ ROWS_ENCODED = 20
 MOST_CLASSES_LISTED = 100
 
 
-@dataclass
-class Editor:
-    """A grid whose `cells` outlast its widget, which goes whenever the dialog closes."""
-
-    name: str
-    basis: str | None = None
-    start: pd.DataFrame = field(default_factory=pd.DataFrame)
-    cells: pd.DataFrame = field(default_factory=pd.DataFrame)
-    generation: int = 0
-    waiting: bool = False
-
-    def restart(self, cells: pd.DataFrame, basis: str | None) -> None:
-        self.cells, self.basis, self.generation = cells, basis, self.generation + 1
-
-    def edit(self, **options: Any) -> pd.DataFrame:
-        key = f"{self.name}.{self.generation}"
-        if key not in st.session_state:
-            self.start = self.cells.set_axis(pd.RangeIndex(1, len(self.cells) + 1))
-        self.cells = st.data_editor(self.start, num_rows="dynamic", key=key, **options)
-        return self.cells
+def _editors() -> tuple[Editor, Editor]:
+    return editor_named("cells"), editor_named("new")
 
 
-def _editor(name: str) -> Editor:
-    editor: Editor = st.session_state.setdefault(f"editor.{name}", Editor(name))
-    return editor
+def _leave() -> None:
+    """The grids go with the dialog, so this is the last chance to hear from them."""
+    session, (editor, _) = current(), _editors()
+    data = session.scene.data
+    if editor.basis == data.fingerprint and not is_unedited(editor.cells, data):
+        session.message = "Your edits are not applied. They are waiting under Table."
 
 
-def _mention_edits() -> None:
-    if _editor("cells").waiting:
-        current().message = "Your edits are not applied. They are waiting under Table."
-
-
-@st.dialog("The table", width="large", on_dismiss=_mention_edits)
+@st.dialog("The table", width="large", on_dismiss=_leave)
 def table_dialog() -> None:
-    session = current()
+    session, (editor, blank) = current(), _editors()
     cells, columns, encoding, new = st.tabs(
         ["Cells", "Target and features", "One-hot encoding", "New table"]
     )
     with cells:
-        _cells(session)
+        _cells(session, editor)
     with columns:
         _roles(session)
     with encoding:
         _encoding(session.scene.data)
     with new:
-        _new_table(session)
+        _new_table(session, blank)
 
 
-def _cells(session: Session) -> None:
+def _cells(session: Session, editor: Editor) -> None:
     data = session.scene.data
-    st.caption("Type exact values, add rows at the bottom, or select rows and delete them.")
-    cells = to_frame(data)
-    cells.index += 1
-    editor = _editor("cells")
+
+    def discard() -> None:
+        editor.restart(to_frame(data), data.fingerprint)
+
     if editor.basis != data.fingerprint:
-        editor.restart(cells, data.fingerprint)
-    edited = editor.edit(height=360, hide_index=False)
-    editor.waiting = not edited.equals(cells)
-    try:
-        typed = from_frame(edited, data)
-    except BadInput as error:
-        st.error(plain(str(error)))
-        return
-    for word, usual in new_spellings(typed, data).items():
-        st.warning(f"{plain(word)} will be a value of its own, beside {plain(usual)}.")
+        discard()
+    st.caption("Type exact values, add rows at the bottom, or select rows and delete them.")
+    editor.show([column.name for column in data.columns if column.words is None])
+    remarks = st.container()
     with st.container(horizontal=True):
-        if st.button("Apply", type="primary"):
-            session.retype(typed)
-            editor.waiting = False
-            st.rerun()
-        st.download_button(
-            "Download CSV", lambda: write_csv(typed), "chalkstep.csv", "text/csv", on_click="ignore"
+        applying = st.button("Apply", type="primary")
+        # A download alone sends no edits to the server, but opening this does.
+        saving = st.popover("Download", key="download", on_change="rerun")
+        st.button("Discard edits", on_click=discard)
+    try:
+        typed = from_frame(editor.cells, data)
+    except BadInput as error:
+        remarks.error(plain(str(error)))
+        saving.error(plain(str(error)))
+        return
+    if saving.open:
+        saving.download_button(
+            f"{count(len(typed), 'row')} as CSV",
+            lambda: write_csv(typed),
+            "chalkstep.csv",
+            "text/csv",
+            on_click="ignore",
+            type="primary",
         )
-        if editor.waiting:
-            st.button("Discard edits", on_click=editor.restart, args=(cells, data.fingerprint))
+    slips = new_spellings(typed, data)
+    for word, usual in slips.items():
+        remarks.warning(
+            f"{plain(word)} will be a value of its own, beside {plain(usual)}. "
+            "Mend it, or press Apply to keep both."
+        )
+    heard, st.session_state["slips"] = st.session_state.get("slips", {}), slips
+    if applying and slips.keys() <= heard.keys():
+        session.retype(typed)
+        editor.restart(pd.DataFrame(), None)
+        st.rerun()
 
 
 def _roles(session: Session) -> None:
@@ -126,7 +120,7 @@ def _roles(session: Session) -> None:
         chosen = [label for label in data.classes if label in labels]
         classes = bound(f"classes.{key}", chosen, lambda names: choose("classes", labels, names))
         st.multiselect("Classes in use", labels, chosen, placeholder="All", **classes)
-    if st.button("Done", type="primary"):
+    if st.button("Done", type="primary", on_click=_leave):
         st.rerun()
 
 
@@ -153,7 +147,7 @@ def _encoding(data: Dataset) -> None:
     )
 
 
-def _new_table(session: Session) -> None:
+def _new_table(session: Session, editor: Editor) -> None:
     typed = st.text_input(
         "Column names, with the target last",
         "first, second, class",
@@ -162,16 +156,16 @@ def _new_table(session: Session) -> None:
     )
     try:
         names = list(dict.fromkeys(filter(None, map(str.strip, split_names(typed)))))[:MOST_COLUMNS]
-        editor = _editor("new")
         if editor.basis != typed:
             editor.restart(_renamed(editor.cells, names or ["column"]), typed)
-        cells = editor.edit(hide_index=True).fillna("")
+        editor.show()
         if st.button("Use this table", type="primary"):
             rows = [
                 Row(line, [cell.strip() for cell in row])
-                for line, row in enumerate(cells.to_numpy().tolist(), 1)
+                for line, row in enumerate(editor.cells.to_numpy().tolist(), 1)
             ]
-            grid = Grid([Row(0, list(cells.columns)), *(row for row in rows if any(row.cells))])
+            header = Row(0, list(editor.cells.columns))
+            grid = Grid([header, *(row for row in rows if any(row.cells))])
             session.bring(interpret(grid, "Typed table", Choices(header=True)).checked())
             editor.restart(pd.DataFrame(), None)
             st.rerun()

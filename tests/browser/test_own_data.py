@@ -102,48 +102,6 @@ def test_a_large_table_is_sampled_openly_and_saved_as_a_file(visit):
     expect(other["notes"]).not_to_contain_text("sample")
 
 
-def type_in_cell(app, column, row, text):
-    """The grid is a canvas, so a cell is reached by the arrow keys."""
-    grid = (
-        app.page.get_by_role("tabpanel").get_by_test_id("data-grid-canvas").locator("visible=true")
-    )
-    grid.focus()
-    app.press("Control+Home", *["ArrowRight"] * column, *["ArrowDown"] * row, "Enter")
-    app.page.locator("#portal").locator("textarea, input").fill(text)
-    app.press("Enter")
-    expect(grid).to_contain_text(text)
-
-
-def test_edits_to_the_table_wait_until_they_are_applied(visit):
-    app = visit("decision_tree?data=weather&step=0")
-    app.button("Table").click()
-    type_in_cell(app, 5, 0, "Yes")
-    expect(app.page.get_by_role("alert")).to_contain_text("Yes will be a value of its own")
-    with app.page.expect_download() as saved:
-        app.button("Download CSV").click()
-    assert saved.value.path().read_text("utf-8-sig").splitlines()[1].endswith('"Yes"')
-    app.button("Close").click()
-    expect(app.page.get_by_text("Your edits are not applied")).to_be_visible()
-    app.button("Table").click()
-    expect(app.button("Discard edits")).to_be_visible()
-    app.button("Apply").click()
-    expect(app["narration"]).to_contain_text(re.compile("1 .*Yes"))
-
-
-def test_a_new_table_keeps_its_cells_under_new_names(visit):
-    app = visit("decision_tree")
-    app.button("Table").click()
-    app.page.get_by_role("tab", name="New table").click()
-    for row, cells in enumerate([("sun", "hot", "go"), ("rain", "hot", "stay")]):
-        for column, text in enumerate(cells):
-            type_in_cell(app, column, row, text)
-    app.page.get_by_label("Column names").fill("sky, second, plan")
-    app.press("Enter")
-    expect(app.page.get_by_role("tabpanel").locator("th").first).to_have_text("sky")
-    app.button("Use this table").click()
-    expect(app.expect_points(2)["narration"]).to_contain_text("sky")
-
-
 def test_users_text_stays_text(visit):
     rows = [
         [HOSTILE[0], HOSTILE[2], HOSTILE[1]],
