@@ -89,7 +89,15 @@ def test_different_algorithms_are_compared_by_their_errors():
     assert [trace["y"][-1] for trace in chart["traces"]] == [0, 0]
 
 
-@pytest.mark.parametrize("query", ["vs=mars", "vs=svm&vs.k=3", "vs=svm&vs.C=-1"])
+def test_a_pin_of_this_run_takes_its_own_settings():
+    scene = scene_of("svm", "kernel=poly&C=2&vs=this&vs.C=50")
+    assert scene.settings["C"] == 2
+    assert scene.pinned.settings == {**scene.settings, "C": 50}
+
+
+@pytest.mark.parametrize(
+    "query", ["vs=mars", "vs=svm&vs.k=3", "vs=svm&vs.C=-1", "vs=this&vs.C=1", "vs=none&vs.k=3"]
+)
 def test_a_bad_pin_is_named(query):
     with pytest.raises(BadInput, match="vs: "):
         scene_of("knn", query)

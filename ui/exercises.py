@@ -6,8 +6,10 @@ from random import Random
 import numpy as np
 
 from inputs import link
-from views.core.run import Run, run
+from views.core.run import Run
 from views.core.scene import Scene
+
+from .films import run_of
 
 TRIES = 100
 
@@ -30,7 +32,7 @@ def _shows_every_point(scene: Scene) -> bool:
 
 
 def _asks_something(scene: Scene) -> bool:
-    result = run(scene.view, scene.data, scene.settings)
+    result = run_of(scene)
     return isinstance(result, Run) and any(
         result.frame(kept, scene.settings).questions for kept in result.trace.kept
     )

@@ -114,10 +114,13 @@ class Scene:
     def _pinned_by(self, params: Patch) -> "Scene | None":
         """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings."""
         page = params.get(PIN, self.view.name)
-        if page in ("this", "none"):
-            return replace(self, pinned=None) if page == "this" else None
+        if params == {PIN: "none"}:
+            return None
         try:
-            pinned = Scene.of(view_named(page), self.data)
+            if page == "this":
+                pinned = replace(self, pinned=None)
+            else:
+                pinned = Scene.of(view_named(page), self.data)
             if pinned.view.uses_data != self.view.uses_data:
                 raise BadInput("The two pages do not run on the same data.")
             given = {
