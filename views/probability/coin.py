@@ -26,13 +26,18 @@ THETAS = np.linspace(0, 1, 201)
 # The flips are laid out in rows, above the curves.
 TOP, ROW_LENGTH, ROW_HEIGHT = 1.62, 40, 0.045
 LETTERED = 20
+FINENESS = 4096
+
+
+def _drawn(across: Array, up: Array) -> Array:
+    """Points of a unit square, to well within a pixel. Further digits would only swell the film."""
+    return np.asarray(np.round(np.column_stack([across, up]) * FINENESS) / FINENESS, np.float32)
 
 
 def _curve(heads: float, tails: float, style: Style) -> Path:
     """θ^heads (1 − θ)^tails, scaled to peak at 1."""
     logs = scipy.special.xlogy(heads, THETAS) + scipy.special.xlogy(tails, 1 - THETAS)
-    points = np.column_stack([THETAS, np.exp(logs - logs.max())])
-    return Path(points.astype(np.float32), style)
+    return Path(_drawn(THETAS, np.exp(logs - logs.max())), style)
 
 
 class Coin(Draws):
@@ -155,13 +160,13 @@ class Coin(Draws):
         logs = special.xlogy(ks, bias) + special.xlogy(flips - ks, 1 - bias)
         chances = special.comb(flips, ks) * np.exp(logs)
         heights, edges = chances / chances.max(), np.arange(flips + 2) / (flips + 1)
-        outline = np.column_stack([edges.repeat(2), np.pad(heights.repeat(2), 1)])
+        outline = _drawn(edges.repeat(2), np.pad(heights.repeat(2), 1))
         middle = (edges[heads] + edges[heads + 1]) / 2
         labelled = ks[:: 1 + flips // 13]
         answer = Label((middle, heights[heads]), num(chances[heads]))
         return Group(
             [
-                Path(outline.astype(np.float32), "guide", filled=True),
+                Path(outline, "guide", filled=True),
                 Box((edges[heads], edges[heads + 1], 0, heights[heads]), 0, SOLID),
                 *(Text(((k + 0.5) / (flips + 1), -0.09), str(k), style="guide") for k in labelled),
                 Text((0.5, -0.25), f"heads in {count(flips, 'flip')}", style="guide"),
