@@ -26,10 +26,12 @@ export class Chart extends Board {
   /** @param {Player} player */
   constructor(player) {
     super(player);
+    /** @type {HTMLElement & {data?: object[]}} Plotly keeps its traces on the element. */
     this.figure = el("div", { "aria-hidden": "true" });
     this.element.prepend(this.figure);
     /** @type {unknown[]} What Plotly last drew from. */
     this.drawn = [];
+    this.moving = false;
   }
 
   draw() {
@@ -61,7 +63,7 @@ export class Chart extends Board {
         setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
       );
     }
-    if (!flat) return;
+    if (!flat) return void this.moveDots();
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
     const plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
     const cursor = panel.follows ? [{ kind: "Rule", x: player.step, y: null, style: "focus" }] : [];
@@ -124,6 +126,21 @@ export class Chart extends Board {
       typesetMath: false,
     };
     await plotly.react(this.figure, themed(panel.traces), layout, config);
+    if (layout.scene) this.moveDots();
+  }
+
+  /** Plotly redraws a whole 3D scene for this, so it is given only the latest of quick steps. */
+  async moveDots() {
+    if (this.moving || !this.figure.data) return;
+    this.moving = true;
+    await new Promise((resolve) => setTimeout(resolve, 80));
+    this.moving = false;
+    const { panel, frame, figure } = this;
+    /** @type {{at: number[]}[] | undefined} */
+    const dots = frame?.over?.[panel.name];
+    if (!dots || !figure.data) return;
+    const [x, y, z] = [0, 1, 2].map((axis) => [dots.map(({ at }) => at[axis])]);
+    (await library)?.restyle(figure, { x, y, z }, figure.data.length - 1);
   }
 
   /**

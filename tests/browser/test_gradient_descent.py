@@ -25,3 +25,15 @@ def test_clicking_the_error_curve_chooses_the_degree(visit):
     app.button("Degree").click()
     app.click_at(3, 1, app["panels"].get_by_role("img", name="against degree"))
     expect(app["working"]).to_contain_text("x, x² and x³")
+
+
+def test_the_ball_on_the_surface_follows_the_step(visit):
+    app = visit("gradient_descent?data=three_pairs&scale=none&rate=0.1&step=0")
+    app.button("3D").click()
+    ball_is_at = """place => {
+        const ball = document.querySelector(".js-plotly-plot:has(canvas)")?.data.at(-1);
+        return ["x", "y", "z"].every((axis, at) => Math.abs(ball?.[axis]?.[0] - place[at]) < 1e-3);
+    }"""
+    app.page.wait_for_function(ball_is_at, arg=[0, 0, 38 / 3])
+    app.press("End")
+    app.page.wait_for_function(ball_is_at, arg=[1 / 3, 1.5, 1 / 18])

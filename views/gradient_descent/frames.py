@@ -23,7 +23,7 @@ class Frames:
 
     def of(self, step: DescentStep) -> Frame:
         marks = self.picture.model(step.model) if self.picture else []
-        over = {"contours": self.landscape.marks(step)}
+        over = {"contours": self.landscape.marks(step), "surface": self.landscape.ball(step)}
         match step:
             case Measured():
                 marks += self._rings(step)

@@ -45,6 +45,16 @@ class Landscape:
             marks.append(Arrow(here, here + downhill, "focus"))
         return [*marks, Dot(here, "model")]
 
+    def ball(self, step: DescentStep) -> list[Mark]:
+        """Where this step stands on the surface, unless it has left it."""
+        here = self.path[step.updates : step.updates + 1]
+        if not self._in_view(here)[0]:
+            return []
+        return [Dot([*here[0].tolist(), *panels.plain(self._heights(here))], "model")]
+
+    def _in_view(self, pairs: Array) -> Array:
+        return np.asarray(np.all(abs(pairs - self._centre) <= self._reach, axis=1))
+
     def contours(self) -> panels.Chart:
         (us, vs), heights = self._grid
         # A bowl rises as a square, and a loss with no minimum falls away exponentially. Undoing
@@ -72,7 +82,7 @@ class Landscape:
 
     def surface(self) -> panels.Chart:
         (us, vs), heights = self._grid
-        path = self.path[np.all(abs(self.path - self._centre) <= self._reach, axis=1)]
+        path = self.path[self._in_view(self.path)]
         # Late steps crowd together, so ever more of them can be skipped.
         picks = np.geomspace(1, len(path), MOST_SURFACE_STEPS).round().astype(int) - 1
         path = path[np.unique(picks)]
@@ -94,6 +104,7 @@ class Landscape:
             "marker": {"color": "@change", "size": 2.5},
             "name": "path",
         }
+        ball = {"type": "scatter3d", "mode": "markers", "marker": {"color": "@model", "size": 6}}
         titles = zip(("xaxis", "yaxis", "zaxis"), (*self._titles, "loss"), strict=True)
         scene: dict[str, Any] = {
             name: {"title": {"text": panels.label(title)}, "nticks": 4} for name, title in titles
@@ -103,8 +114,8 @@ class Landscape:
             "camera": {"eye": {"x": 1.1, "y": -1.6, "z": 1.5}, "center": {"z": -0.35}},
         }
         caption = {"text": self._slice, "x": 0.02, "y": 1, "showarrow": False}
-        layout = {"scene": scene, "annotations": [caption] if self._slice else []}
-        return panels.Chart("surface", "3D", [sheet, route], layout)
+        layout = {"scene": scene, "annotations": [caption] * bool(self._slice), "showlegend": False}
+        return panels.Chart("surface", "3D", [sheet, route, ball | {"name": "now"}], layout)
 
     def _landmarks(self) -> Iterator[Mark]:
         if self.setup.target:
