@@ -52,7 +52,9 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
         content["stage"] = Sheet("stage", "Stage")
     elif plane and len(plane.problem.classes) <= len(GLYPHS):
         drawn = plane.problem.rows
-        content["stage"] = _plane_stage(plane)
+        # Where there is nothing to predict, the shapes on the stage are not the classes.
+        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.view.tasks))
+        content["stage"] = _plane_stage(plane) | {"piles": piles}
         if plane.problem.sampled:
             notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
     else:

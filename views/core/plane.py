@@ -15,9 +15,11 @@ from algorithms.core.steps import Array
 from .marks import Label, Point, Polynomial, Raster
 from .panels import Range, padded
 from .problem import Problem
+from .text import GLYPHS
 
 RASTER_SIZE = 128
 HAND_SIZED = 20
+MOST_PLACES_COUNTED = 30
 # Dividing by this makes the vertical coordinate zero, where it is no input.
 FLATTENING = 1e300
 
@@ -108,6 +110,26 @@ class Plane:
         """From a class, and a confidence between 0 and 1, at each node of `grid`."""
         colours = np.array(self.problem.colours, np.uint8)[classes]
         return Raster(colours, (np.round(np.clip(depths, 0, 1) * 15) * 17).astype(np.uint8))
+
+    def piles(self, by_class: bool) -> list[Label]:
+        """How many points lie on each shared place, where there are places few enough to read."""
+        places, at = np.unique(self.places, axis=0, return_inverse=True)
+        if len(places) > MOST_PLACES_COUNTED:
+            return []
+        piles = (self.problem.answers[at == pile] for pile in range(len(places)))
+        return [
+            Label(place, self._census(answers, by_class), "guide")
+            for place, answers in zip(places, piles, strict=True)
+            if len(answers) > 1
+        ]
+
+    def _census(self, answers: Array, by_class: bool) -> str:
+        """One class's point would hide another's, so each is counted beside its shape."""
+        classes, sizes = np.unique(answers, return_counts=True)
+        if len(classes) == 1 or not (by_class and self.problem.classes):
+            return f"×{len(answers):,}"
+        shapes = (GLYPHS[self.problem.colours[one]] for one in classes)
+        return "  ".join(f"{size:,}{shape}" for size, shape in zip(sizes, shapes, strict=True))
 
     def caption(self, text: str, line: int = 0) -> Label:
         """A remark in the bottom left corner."""

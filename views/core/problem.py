@@ -147,6 +147,8 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
     answers = answers[rows]
     if plan.target and plan.classification:
         answers, classes, colours = _classes(data, plan.target, answers)
+        if len(classes) > 2 and not data[plan.target].holds_classes:
+            notes.append(f"Each number in {excerpt(plan.target)} is taken as a class of its own.")
     groups = answers if classes else np.zeros(len(rows))
     sampled = plan.most_rows is not None and len(rows) > plan.most_rows
     if plan.most_rows and sampled:
