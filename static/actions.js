@@ -59,10 +59,12 @@ export class Actions {
   /** @param {Film} film */
   refresh({ whole, panels }) {
     const { player } = this;
-    if (whole) this.showPanels(this.wantsPanels ?? panels.some(({ presents }) => presents));
+    const comparing = player.films.length > 1;
+    if (whole)
+      this.showPanels(this.wantsPanels ?? (comparing || panels.some(({ presents }) => presents)));
     const [online, locked] = [Boolean(player.server.post), player.modes.has("lock")];
     press(this.predict, player.hiding);
-    press(this.compare, player.films.length > 1);
+    press(this.compare, comparing);
     this.predict.hidden = locked && player.hiding;
     this.compare.hidden = this.lesson.hidden = !player.changeable;
     this.export.hidden = player.hiding;

@@ -25,6 +25,7 @@ export class Sheet {
   show(panel, frame) {
     const blocks = frame?.over?.[panel.name] ?? panel.blocks;
     this.element.setAttribute("aria-label", panel.tab);
+    this.element.classList.toggle("cs-featured", Boolean(panel.presents));
     setBlocks(this.element, blocks, this.player.applier);
   }
 

@@ -196,6 +196,15 @@ def test_present_keeps_a_panel_that_the_run_is_about(visit, page, shown):
     expect(app["panels"]).to_be_visible(visible=not shown)
 
 
+def test_two_presented_stages_grow_when_the_panels_are_hidden(visit):
+    app = visit("svm?data=moons&vs=knn&present=1")
+    expect(app["panels"]).to_be_visible()
+    before = app["stage"].bounding_box()["height"]
+    app.button("Show the panels").click()
+    expect(app["working"]).to_be_hidden()
+    assert app["stage"].bounding_box()["height"] > 1.5 * before
+
+
 def test_building_saving_and_opening_a_lesson(visit, tmp_path):
     app = visit("perceptron?data=and&step=7")
     for count, (caption, page) in enumerate([("<b>First</b>", "kNN"), ("Second", None)], 1):
