@@ -24,7 +24,7 @@ import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 
 /** Where the last player stood, in case Streamlit mounts the same scene again. */
-let parting = { arrival: "", place: {} };
+let parting = { arrival: "", href: "", template: "", session: "", place: {} };
 
 export class Player {
   /**
@@ -52,6 +52,8 @@ export class Player {
     this.browsing = false;
     this.inbox = Promise.resolve();
     this.toastTimer = 0;
+    /** The server's session that is known to hold this scene. */
+    this.session = "";
 
     this.drawing = new Drawing();
     this.server = new Server(this, post, signal);
@@ -88,6 +90,10 @@ export class Player {
       ),
       this.transport.element,
     );
+    if (parting.href === location.href) {
+      Object.assign(this, parting.place, { session: parting.session });
+      this.address.template = parting.template;
+    }
     followFullScreen(this, signal);
     listenForKeys(this, signal);
   }
@@ -137,11 +143,10 @@ export class Player {
   async take(envelope, reels) {
     const { server, address, envelope: before } = this;
     if (this.lifetime.signal.aborted) return;
-    if (before && envelope.session !== before.session && address.template) {
-      // The server has forgotten us, and may have started from a stale link.
-      this.envelope = { ...before, session: envelope.session };
-      return server.ask({ link: address.query });
-    }
+    const forgotten = envelope.session !== this.session && address.template;
+    this.session = envelope.session;
+    // A server that has forgotten us may have started from a stale link.
+    if (forgotten) return server.ask({ link: address.query });
     const films = await Promise.all(
       envelope.films.slice(0, 2).map(async ({ key }, place) => {
         const known = this.films.find((film) => film.key === key);
@@ -167,7 +172,7 @@ export class Player {
     if (envelope.message) this.say(envelope.message);
     if (envelope.replies.begin) this.lesson.begin(envelope.replies.begin.slides);
     await this.keepAddress(envelope);
-    if (!before) server.recover();
+    if (!before && server.unconfirmed.has("edits")) server.ask();
     server.proceed();
   }
 
@@ -188,13 +193,13 @@ export class Player {
     root.dataset.theme = isDark(root) ? "dark" : "light";
     root.dataset.modes = [...this.modes].join(" ");
     raise(root, this.modes.has("present"));
+    this.comparison.load();
     const theme = new Theme(root);
     if (JSON.stringify(theme) !== JSON.stringify(this.theme)) this.theme = theme;
     this.wanted = this.atEnd ? this.last : Math.min(this.wanted, this.last);
     const question = quiz.load(arriving);
     if (question !== undefined) this.wanted = quiz.gate(question - 1, question);
     this.atEnd = this.wanted === this.last;
-    this.comparison.load();
     this.actions.refresh(film);
     this.tools.refresh();
     this.transport.load(film);
@@ -350,9 +355,15 @@ export class Player {
   }
 
   close() {
-    const { wanted, atEnd, browsing, modes, envelope } = this;
+    const { step, wanted, atEnd, browsing, modes, envelope, address } = this;
     if (envelope)
-      parting = { arrival: envelope.arrival, place: { wanted, atEnd, browsing, modes } };
+      parting = {
+        arrival: envelope.arrival,
+        href: address.left ? "" : location.href,
+        template: address.template,
+        session: envelope.session,
+        place: { step, wanted, atEnd, browsing, modes },
+      };
     this.transport.play(false);
     this.lifetime.abort();
     this.root.remove();

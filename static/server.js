@@ -17,6 +17,13 @@ const OUTBOX = "chalkstep-outbox";
 
 /** @typedef {{patch?: Patch, quick?: boolean, [field: string]: unknown}} Request */
 
+/** Streamlit's notice of a lost connection would cover the stage, and take the next stroke. */
+function dismissNotice() {
+  const dialogs = [...document.querySelectorAll("[role=dialog]")];
+  const notice = dialogs.find(({ textContent }) => textContent?.includes("Connection error"));
+  notice?.querySelector("button")?.click();
+}
+
 export class Server {
   /**
    * @param {Player} player
@@ -37,10 +44,15 @@ export class Server {
     this.quick = false;
     this.settling = 0;
     this.away = false;
+    this.notices = new MutationObserver(dismissNotice);
+    // What the page before this one drew, and never had confirmed.
+    const edits = post && recall("sessionStorage", OUTBOX);
+    if (edits) this.unconfirmed.set("edits", { value: edits, sent: Number.POSITIVE_INFINITY });
     const timer = setInterval(() => this.watch(), RESEND_AFTER / 3);
     signal.onabort = () => {
       clearInterval(timer);
       clearTimeout(this.settling);
+      this.notices.disconnect();
     };
   }
 
@@ -128,12 +140,10 @@ export class Server {
     if (!this.connected) {
       this.away = true;
       this.player.say("The server is away. You can step and draw; it will catch up on its return.");
-      // Streamlit's own notice of this would cover the stage.
-      const dialogs = [...document.querySelectorAll("[role=dialog]")];
-      const notice = dialogs.find(({ textContent }) => textContent?.includes("Connection error"));
-      notice?.querySelector("button")?.click();
-      return;
+      this.notices.observe(document.body, { childList: true, subtree: true });
+      return dismissNotice();
     }
+    this.notices.disconnect();
     if (document.querySelector("[data-test-script-state=running]")) return;
     if (this.inFlight && performance.now() - this.sentAt > RESEND_AFTER) {
       // A restarted server ignores the player until the whole page has run again, which Streamlit
@@ -143,17 +153,13 @@ export class Server {
     }
   }
 
-  /** Sends again what the page before this one drew and never had confirmed. */
-  recover() {
-    const edits = this.post && recall("sessionStorage", OUTBOX);
-    if (edits) this.ask({ edits });
-  }
-
   /** @param {Envelope} envelope */
-  confirm({ ack, replies }) {
+  confirm({ ack, replies, fetch }) {
     for (const [name, { ticket, resolve }] of this.wishes)
       if (replies?.[name]?.ticket === ticket) resolve(replies[name]);
-    for (const [name, { sent }] of this.unconfirmed) if (sent <= ack) this.unconfirmed.delete(name);
+    // A server that is still waiting for the table has done nothing but open the link.
+    for (const [name, { sent }] of this.unconfirmed)
+      if (sent <= ack && (!fetch || name === "link")) this.unconfirmed.delete(name);
     if (this.away) this.player.say("");
     this.away = false;
     if (ack < this.latest) return;

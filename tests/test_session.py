@@ -38,3 +38,22 @@ def test_a_table_keeps_its_place_in_the_list_when_a_link_brings_it_back():
         session.enter(VIEWS["knn"], urlencode(scene_of("knn", "", data).params()))
     shelved = [draft.data.fingerprint for draft in session.shelf.values()]
     assert shelved == [data.fingerprint for data in tables]
+
+
+def test_a_stroke_that_reaches_a_new_server_before_its_link_is_kept():
+    data = table([(0, 0, "a"), (1, 1, "b")])
+    session, query = Session(), urlencode(scene_of("knn", "", data).params())
+    session.enter(VIEWS["knn"], query)
+    stroke = {
+        "lineage": "from the old server",
+        "basis": session.scene.data.fingerprint,
+        "gone": [],
+        "columns": ["x1", "x2", "label"],
+        "ranges": [],
+        "rows": [[2, 5, 5, "a"]],
+        "erased": [],
+    }
+    request = {"patch": {}, "modes": [], "edits": [stroke]}
+    session.take(request | {"id": 1})
+    session.take(request | {"id": 2, "link": query})
+    assert len(session.scene.data) == 3

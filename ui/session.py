@@ -201,17 +201,16 @@ class Session:
         if self.awaited or self.bad_link:
             return
         for edit in request.get("edits", ()):
-            self._edit(edit)
+            self._edit(edit, reopened="link" in request)
         if patch := {name: text for name, text in request["patch"].items() if name not in ERRANDS}:
             self.change(patch)
         self._store(replace(self.scene, modes=frozenset(request["modes"])))
 
-    def _edit(self, edit: Request) -> None:
+    def _edit(self, edit: Request, reopened: bool) -> None:
         lineage = edit["lineage"]
-        if (
-            lineage not in (self.lineage, *self.shelf)
-            and edit["basis"] == self.draft.data.fingerprint
-        ):
+        # A table that the user has put aside stays aside, but a link shelves one unasked.
+        is_known = lineage == self.lineage or (lineage in self.shelf and not reopened)
+        if not is_known and edit["basis"] == self.draft.data.fingerprint:
             # Drawn before a reload or a restart, on the very table that the link has brought back.
             self.shelf.pop(self.lineage, None)
             self.lineage, self.draft = lineage, Draft.of(self.draft.data, edit["gone"])

@@ -85,6 +85,18 @@ class App:
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
 
+    def mount_again(self):
+        """Replaces the player, as Streamlit may at any time."""
+        self.player.evaluate(
+            """async ({ parentElement: parent }) => {
+              const old = await parent.player;
+              old.close();
+              const fresh = new old.constructor(parent, old.server.post);
+              parent.player = Promise.resolve(fresh);
+              fresh.server.ask();
+            }"""
+        )
+
     def go_to(self, page):
         before = self.page.url.split("?")[0]
         self.page.get_by_role("link", name=page, exact=True).first.click()

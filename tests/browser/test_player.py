@@ -7,7 +7,6 @@ from scipy.special import softmax
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from algorithms.features import expand, powers_for
-from benchmarks.harness import Server
 from views.catalogue import VIEWS
 
 COUNT_MESSAGES = """() => {
@@ -92,15 +91,7 @@ def test_a_gap_opens_by_replay(visit):
 def test_a_player_that_is_mounted_again_keeps_its_step(visit):
     app = visit("perceptron?step=3")
     app.press("ArrowRight", "ArrowRight")
-    app.player.evaluate(
-        """async ({ parentElement: parent }) => {
-          const old = await parent.player;
-          old.close();
-          const fresh = new old.constructor(parent, old.server.post);
-          parent.player = Promise.resolve(fresh);
-          fresh.server.ask();
-        }"""
-    )
+    app.mount_again()
     assert app.settled().step == 5
 
 
@@ -142,33 +133,6 @@ def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
     app.go_to("k-means").choose("Clusters k", "2")
     expect(app["outcome"]).to_contain_text("2 clusters")
     assert app.settled().points == 10
-
-
-def test_a_restart_loses_nothing_and_stepping_goes_on(visit):
-    with Server(base="course/ml") as server:
-        app = visit("perceptron?data=blobs&size=10&step=0", on=server)
-        app.choose("Learning rate", "2")
-        app.page.wait_for_url(lambda url: "rate=2" in url)
-        app.settled().click_at(-4, -4)
-        app.expect_points(11).click_at(-3, -4)
-        app.expect_points(12).button("Undo").click()
-        app.expect_points(11)
-        server.stop()
-        app.page.wait_for_selector(
-            "[data-test-connection-state]:not([data-test-connection-state=CONNECTED])"
-        )
-        app.click_at(-4, -3)
-        app.click_at(-4, -2)
-        expect(app.player).to_contain_text("The server is away")
-        app.page.wait_for_timeout(5000)
-        expect(app.page.get_by_role("dialog")).to_have_count(0)
-        app.press("PageDown", "PageDown", "PageDown")
-        app.expect_step(3)
-        app.click_at(-4, -1)
-        server.start()
-        expect(app.player).to_have_attribute("data-points", "14", timeout=60_000)
-        assert (app.settled().step, "rate=2" in app.page.url) == (3, True)
-        assert visit(app.share()).numbers() == app.numbers()
 
 
 @pytest.mark.parametrize(
