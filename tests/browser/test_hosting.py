@@ -181,7 +181,7 @@ def test_two_processes_behind_nginx(visit, tmp_path):
         )
         assert first.points == 1900
         upload(first, "t.csv", SEMICOLONS)
-        second = visit(first.share(), user_agent=agents[servers[1].port])
+        second = visit(first.expect_points(8).share(), user_agent=agents[servers[1].port])
         assert second.numbers() == first.numbers()
         servers[0].stop()
         first.click_at(3, 5)
