@@ -11,5 +11,10 @@ export function visit(link) {
   const address = new URL(link, location.href);
   for (const [name, value] of embedding()) address.searchParams.append(name, value);
   history.pushState(null, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
+  // Streamlit sends a request on a timer. One that followed this event could break the next page.
+  setTimeout(() => {
+    // Meanwhile, a run of the old page may have put its own path back.
+    history.replaceState(null, "", address);
+    dispatchEvent(new PopStateEvent("popstate"));
+  });
 }

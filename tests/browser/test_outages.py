@@ -1,6 +1,7 @@
 """Work that is done while the server is slow, away, or has forgotten the user."""
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from benchmarks.harness import Server
 from tests.browser.test_own_data import SEMICOLONS, upload
@@ -85,3 +86,16 @@ def test_a_progress_bar_lets_a_stroke_through(visit):
         }"""
     )
     assert lets_through.json_value() == ["CANVAS"]
+
+
+def test_a_request_in_the_instant_of_leaving_goes_before_the_change_of_page(visit):
+    app, sent = visit("knn?data=moons&size=20"), []
+    app.page.on("websocket", lambda socket: socket.on("framesent", lambda one: sent.append(one)))
+    app.page.reload()
+    app.settled()
+    sent.clear()
+    leave = "document.querySelector('nav a[href=svm]').click()"
+    with_player(app, f"({{ server }}) => {{ server.ask(); {leave} }}")
+    app.page.wait_for_url("**/svm?*end=1")
+    first, second = (BackMsg.FromString(one).rerun_script for one in sent[:2])
+    assert first.fragment_id and second.is_history_navigation
