@@ -38,8 +38,9 @@ def serve(flags: list[str]) -> None:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
     from streamlit.web.cli import main as streamlit
 
-    # Now, so that the first visitor need not wait for them.
-    import_module("views.catalogue")
+    # Now, so that the first visitors need not wait. Under a crowd, an import takes seconds.
+    for module in ("views.catalogue", "scipy.optimize", "scipy.spatial", "scipy.special"):
+        import_module(module)
     import_module("ui.assets").packed_plotly()
     streamlit(["run", str(ROOT / "app.py"), *flags], prog_name="chalkstep")
 

@@ -10,6 +10,8 @@ from .progress import report_progress
 Value = TypeVar("Value")
 # What an entry takes beside its value.
 ENTRY_BYTES = 1000
+# In seconds. Were a waiting class to report more often, it would slow the work that it waits for.
+REPORT_INTERVAL = 1.0
 
 
 class Cache(Generic[Value]):
@@ -35,7 +37,7 @@ class Cache(Generic[Value]):
                     done = self._under_way[key] = threading.Event()
                     break
             # If whoever is computing it is cancelled, one of those waiting takes over.
-            while not done.wait(0.2):
+            while not done.wait(REPORT_INTERVAL):
                 report_progress()
         try:
             value = compute()
