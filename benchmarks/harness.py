@@ -85,9 +85,9 @@ class Server:
         self.log.close()
 
 
-def launch_browser(playwright: Playwright) -> Browser | None:
-    """The Chromium or Chrome on PATH, or else Playwright's own."""
-    path = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
+def launch_browser(playwright: Playwright, names: Sequence[str] = BROWSERS) -> Browser | None:
+    """The first of these on PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
     return (
         playwright.chromium.launch(executable_path=path, args=QUIET)
         if Path(path).exists()
