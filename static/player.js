@@ -24,7 +24,7 @@ import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 
 /** Where the last player stood, in case Streamlit mounts the same scene again. */
-let parting = { arrival: "", href: "", template: "", session: "", place: {} };
+let parting = { arrival: "", href: "", template: "", session: "", place: {}, patches: new Map() };
 
 export class Player {
   /**
@@ -93,6 +93,7 @@ export class Player {
     if (parting.href === location.href) {
       Object.assign(this, parting.place, { session: parting.session });
       this.address.template = parting.template;
+      this.server.adopt(parting.patches);
     }
     followFullScreen(this, signal);
     listenForKeys(this, signal);
@@ -172,7 +173,7 @@ export class Player {
     if (envelope.message) this.say(envelope.message);
     if (envelope.replies.begin) this.lesson.begin(envelope.replies.begin.slides);
     await this.keepAddress(envelope);
-    if (!before && server.unconfirmed.has("edits")) server.ask();
+    if (!before && server.idle && server.unconfirmed.size) server.ask();
     server.proceed();
   }
 
@@ -363,6 +364,7 @@ export class Player {
         template: address.template,
         session: envelope.session,
         place: { step, wanted, atEnd, browsing, modes },
+        patches: this.server.patches,
       };
     this.transport.play(false);
     this.lifetime.abort();

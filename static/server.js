@@ -75,6 +75,16 @@ export class Server {
     return !this.inFlight && !this.queued;
   }
 
+  /** The changes of setting that are still unconfirmed. */
+  get patches() {
+    return new Map([...this.unconfirmed].filter(([name]) => name.startsWith("patch.")));
+  }
+
+  /** @param {Server["unconfirmed"]} patches What the player before this one left unconfirmed. */
+  adopt(patches) {
+    for (const [name, entry] of patches) this.unconfirmed.set(name, entry);
+  }
+
   /**
    * The latest request wins: while one is in flight, those behind it merge into one.
    * @param {Request} request

@@ -1,5 +1,6 @@
 """Work that is done while the server is slow, away, or has forgotten the user."""
 
+import pytest
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
@@ -47,7 +48,8 @@ def test_an_unsent_stroke_on_an_upload_survives_a_reload(visit):
     app.expect_points(9)
 
 
-def test_a_setting_that_is_changed_in_an_outage_reaches_an_upload(visit):
+@pytest.mark.parametrize("mounted_again", [False, True])
+def test_a_setting_that_is_changed_in_an_outage_reaches_an_upload(visit, mounted_again):
     with Server() as server:
         app = visit("knn", on=server)
         upload(app, "t.csv", SEMICOLONS)
@@ -55,6 +57,8 @@ def test_a_setting_that_is_changed_in_an_outage_reaches_an_upload(visit):
         app.page.wait_for_selector(AWAY)
         app.button("Work out a prediction").click()
         app.click_at(3, 5)
+        if mounted_again:
+            app.mount_again()
         server.start()
         expect(app["outcome"]).to_contain_text("at (3, 5)", timeout=60_000)
 
