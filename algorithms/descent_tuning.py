@@ -13,8 +13,6 @@ from .separability import leaves_a_gap
 PATIENT_EPOCHS = 20_000
 # Enough to see what happens in a run that cannot converge.
 BRIEF_UPDATES = 400
-# Lower than the limit for separability, as this is asked before every run.
-MOST_GAP_NUMBERS = 400_000
 
 
 def largest_stable_rate(objective: Objective, method: Method, beta: float) -> float | None:
@@ -54,8 +52,6 @@ def has_no_minimum(objective: Objective) -> bool | None:
     """Whether larger weights always lower the loss. None where it would take too long to ask."""
     if objective.loss not in (LOGISTIC, SOFTMAX) or objective.penalty != "none":
         return False
-    if objective.X.size * len(objective.targets) ** 2 > MOST_GAP_NUMBERS:
-        return None
     softmax = objective.loss is SOFTMAX
     y = np.argmax(objective.targets, axis=0) if softmax else objective.targets[0]
     return leaves_a_gap(objective.X[:, 1:], y)

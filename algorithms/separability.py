@@ -1,12 +1,19 @@
-"""Whether a hyperplane can separate the classes, and what that promises the perceptron."""
+"""Whether a hyperplane can separate the classes, and what that promises the perceptron.
+
+Each question is answered with None where the data is too large to tell.
+"""
 
 import numpy as np
-import scipy
 
 from .core.steps import Array, Record
+from .nonnegative import nearest_mixture
 
-# A larger linear program is not worth the wait.
-MOST_CONSTRAINT_NUMBERS = 2_000_000
+MOST_NUMBERS = 2_500_000
+# Lower, as gradient descent asks before every run.
+MOST_GAP_NUMBERS = 400_000
+MOST_WORK = 4_000_000_000
+# As a share of the radius.
+THINNEST = 1e-10
 
 
 class Bound(Record):
@@ -20,49 +27,68 @@ class Bound(Record):
         return (self.radius / self.margin) ** 2
 
 
-def is_separable(X: Array, y: Array) -> bool:
-    """Asks a linear program for weights that give every example a margin of at least 1."""
-    Z = _constraints(_standardised(X), y)
-    result = scipy.optimize.linprog(
-        np.zeros(Z.shape[1]), A_ub=-Z, b_ub=-np.ones(len(Z)), bounds=(None, None)
-    )
-    return bool(result.status == 0)
+def is_separable(X: Array, y: Array) -> bool | None:
+    """Gordan's theorem: it is, unless the origin lies in the convex hull of the constraints."""
+    if not is_small_enough(len(X), X.shape[1], len(np.unique(y))):
+        return None
+    distance = _distance_to_hull(_balanced_constraints(X, y))
+    return None if distance is None else distance > 0
 
 
 def mistake_bound(X: Array, y: Array) -> Bound | None:
     """For separable data. The bias counts as the weight of a constant feature 1.
 
-    None where the margin is too thin beside the radius to be computed reliably.
+    None also where the margin is too thin beside the radius to be computed reliably.
     """
+    if not is_small_enough(len(X), X.shape[1], len(np.unique(y))):
+        return None
     Z = _constraints(X, y)
     radius = float(np.linalg.norm(Z, axis=1).max())
-    # The widest margin is the distance from the origin to the convex hull of Z's rows.
-    system = np.vstack([Z.T / radius, np.ones(len(Z))])
-    mixture, _ = scipy.optimize.nnls(system, np.eye(len(system))[-1], maxiter=30 * len(Z))
-    nearest = mixture @ Z / mixture.sum()
-    length = float(np.linalg.norm(nearest))
-    if length == 0 or (Z @ nearest).min() < 0.999 * length**2:
-        return None
-    return Bound(radius, length)
+    margin = _distance_to_hull(Z / radius)
+    return Bound(radius, margin * radius) if margin and margin > THINNEST else None
 
 
-def leaves_a_gap(X: Array, y: Array) -> bool:
+def leaves_a_gap(X: Array, y: Array) -> bool | None:
     """Whether some weights give no example a negative margin, and at least one a positive margin.
 
     This is weaker than separability: it is enough that one class of several can be cut off.
     """
-    Z = _constraints(_standardised(X), y)
+    if _numbers(len(X), X.shape[1], len(np.unique(y))) > MOST_GAP_NUMBERS:
+        return None
+    Z = _balanced_constraints(X, y)
     # Stiemke's lemma: there are no such weights just when a positive mixture of Z's rows is zero.
-    mixture = scipy.optimize.linprog(
-        np.zeros(len(Z)), A_eq=Z.T, b_eq=np.zeros(Z.shape[1]), bounds=(1, None)
-    )
-    return bool(mixture.status == 2)
+    mixture = nearest_mixture(Z, -Z.mean(axis=0), MOST_WORK)
+    return None if mixture is None else bool(mixture.residual.any())
 
 
-def _standardised(X: Array) -> Array:
-    """Separability survives a change of units, and the solver's tolerances assume units near 1."""
-    spread = X.std(axis=0)
-    return np.asarray((X - X.mean(axis=0)) / np.where(spread > 0, spread, 1))
+def is_small_enough(rows: int, columns: int, classes: int = 2) -> bool:
+    """For a caller that would have to build the features before it could ask."""
+    return _numbers(rows, columns, classes) <= MOST_NUMBERS
+
+
+def _numbers(rows: int, columns: int, classes: int) -> int:
+    return rows * (columns + 1) * (classes**2 if classes > 2 else 1)
+
+
+def _distance_to_hull(Z: Array) -> float | None:
+    """From the origin, for rows no longer than 1. It is also their widest margin."""
+    rows = np.column_stack([Z, np.ones(len(Z))])
+    mixture = nearest_mixture(rows, np.append(np.zeros(Z.shape[1]), 1), MOST_WORK)
+    if mixture is None:
+        return None
+    return float(np.linalg.norm(mixture.residual[:-1]) / mixture.amounts.sum())
+
+
+def _balanced_constraints(X: Array, y: Array) -> Array:
+    """Separability survives a change of units, and the solver's tolerances assume units near 1.
+
+    Medians set the units, so that one far point cannot squeeze the others together.
+    """
+    centred = X - np.median(X, axis=0)
+    sizes = abs(centred)
+    typical = np.array([np.median(size[size > 0]) if size.any() else 1 for size in sizes.T])
+    Z = _constraints(centred / np.maximum(typical, 1e-100 * sizes.max(axis=0)), y)
+    return np.asarray(Z / np.linalg.norm(Z, axis=1, keepdims=True))
 
 
 def _constraints(X: Array, y: Array) -> Array:

@@ -21,14 +21,10 @@ class Verdict:
 
     @cached_property
     def separable(self) -> bool | None:
-        """None where the linear program would be too large to be worth the wait."""
-        setup = self.setup
+        """None where the data is too large to tell."""
         if self.stop is Stop.CONVERGED:
             return True
-        size = setup.X.size * (1 if setup.binary else len(setup.problem.classes) ** 2)
-        if size > separability.MOST_CONSTRAINT_NUMBERS:
-            return None
-        return separability.is_separable(setup.X, setup.y)
+        return separability.is_separable(self.setup.X, self.setup.y)
 
     def outcome(self) -> str:
         setup, last = self.setup, self.last
@@ -55,8 +51,8 @@ class Verdict:
             return
         if not self.separable:
             yield Note(
-                "A linear program finds no weights that put every point on its own side: the data "
-                "is not separable, and no number of passes will end the run."
+                "No weights put every point on its own side: the data is not separable, and no "
+                "number of passes will end the run."
             )
             return
         yield Note("The data is separable, so the perceptron must converge.")

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.core.steps import Array
 from algorithms.features import expand
 from algorithms.kernels import LINEAR, Gaussian, Kernel
-from algorithms.separability import MOST_CONSTRAINT_NUMBERS, is_separable
+from algorithms.separability import is_separable, is_small_enough
 from algorithms.svm import Duel
 
 from ..core.problem import Problem
@@ -38,7 +38,7 @@ def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
 
 
 def check_hard_margin(problem: Problem, duel: Duel) -> None:
-    """Where the linear program would be too large, SMO tries, and its budget ends the run."""
+    """Where the data is too large to tell, SMO tries, and its budget ends the run."""
     X, kernel = duel.X[duel.rows], duel.kernel
     if twins := _contradiction(X, duel.y):
         first, second = (row_number(problem, duel, i) for i in twins)
@@ -51,9 +51,9 @@ def check_hard_margin(problem: Problem, duel: Duel) -> None:
     if isinstance(kernel, Gaussian):
         return
     features = kernel.dimensions(X.shape[1])
-    if features > MOST_LIFTED_FEATURES or len(X) * features > MOST_CONSTRAINT_NUMBERS:
+    if features > MOST_LIFTED_FEATURES or not is_small_enough(len(X), features):
         return
-    if not is_separable(expand(X, kernel.features(X.shape[1])[0]), duel.y):
+    if is_separable(expand(X, kernel.features(X.shape[1])[0]), duel.y) is False:
         plus, minus = sides(problem, duel)
         boundary = "line" if kernel is LINEAR else "boundary that this kernel can draw"
         raise Refusal(
