@@ -4,60 +4,152 @@ import math
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 GLYPHS = "●▲■◆▼★"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 BY_HAND = Context(prec=60, rounding=ROUND_HALF_UP)
+# Any further digit of a double may be rounding error.
+MOST_FIGURES = 15
 
 
-def num(value: float) -> str:
+class Figure(NamedTuple):
+    """A number rounded to some decimal `places`. `shown` is what its `text` says."""
+
+    exact: float
+    places: int
+    text: str
+    shown: float
+
+    def longer(self, digits: int) -> "Figure":
+        return self if self.shown == self.exact else _rounded(self.exact, self.places + digits)
+
+
+class Written(str):
+    """Text that remembers the numbers in it, so that a formula can ask for more of their digits."""
+
+    pattern: str
+    figures: Sequence[Figure]
+
+    @classmethod
+    def of(cls, pattern: str, figures: Sequence[Figure]) -> Self:
+        written = cls(pattern.format(*[figure.text for figure in figures]))
+        written.pattern, written.figures = pattern, figures
+        return written
+
+    def longer(self, digits: int) -> Self:
+        return self.of(self.pattern, [figure.longer(digits) for figure in self.figures])
+
+
+def num(value: float) -> Written:
     """Three decimals or four significant figures, whichever says more; no trailing zeros."""
-    return _written(float(value))
+    return _written("{}", float(value))
+
+
+def factor(value: float) -> Written:
+    """A number fit to follow an operator: negatives get brackets."""
+    return _written("({})" if value < 0 else "{}", float(value))
+
+
+def signed(value: float) -> Written:
+    return _written("+{}" if value > 0 else "{}", float(value))
+
+
+def fixed(value: float, decimals: int = 3) -> Written:
+    text = _to_places(value, decimals)
+    return Written.of("{}", [Figure(float(value), decimals, text, _read(text))])
+
+
+def in_full(value: float) -> Written:
+    """Every digit, for a number that the user gave."""
+    return num(value).longer(MOST_FIGURES)
+
+
+def apart(first: float, second: float) -> tuple[Written, Written]:
+    """Two numbers that are being compared, with enough digits to tell them apart."""
+    for digits in range(MOST_FIGURES):
+        texts = num(first).longer(digits), num(second).longer(digits)
+        if texts[0] != texts[1]:
+            return texts
+    return num(first), num(second)
+
+
+def vec(values: Iterable[float], most: int | None = None) -> Written:
+    """One of more than `most` entries ends in an ellipsis, which takes the place of the last."""
+    figures = [_usual(float(value)) for value in islice(values, most and most + 1)]
+    if len(figures) == 1:
+        return Written.of("{}", figures)
+    slots = ["{}"] * len(figures)
+    if most and len(figures) > most:
+        figures, slots = figures[: most - 1], [*slots[: most - 1], "…"]
+    return Written.of(f"({', '.join(slots)})", figures)
+
+
+def vec_factor(values: Iterable[float], most: int | None = None) -> Written:
+    text = vec(values, most)
+    return Written.of("({})", text.figures) if text.startswith("−") else text
+
+
+def as_shown(values: Any) -> Any:
+    """A number, or an array, as a student would copy it from the page."""
+    array = np.asarray(values, float)
+    return np.reshape([_usual(value).shown for value in array.ravel().tolist()], array.shape)[()]
 
 
 # A step repeats most of the numbers of the step before.
 @lru_cache(maxsize=1024)
-def _written(value: float) -> str:
-    size = abs(value)
-    if size < 1e7 and value.is_integer():
-        return str(int(value)).replace("-", "−")
+def _written(pattern: str, value: float) -> Written:
+    return Written.of(pattern, [_usual(value)])
+
+
+@lru_cache(maxsize=1024)
+def _usual(value: float) -> Figure:
     if not math.isfinite(value):
-        return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if not 1e-5 <= size < 1e7:
-        digits, power = f"{value:.3e}".split("e")
-        return f"{num(float(digits))}×10{superscript(int(power))}"
-    text = fixed(value, 3 if size >= 1 else 3 - math.floor(math.log10(size)))
-    return text.rstrip("0").rstrip(".")
+        text = "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+        return Figure(value, 0, text, value)
+    is_ordinary = value == 0 or 1 <= abs(value) < 1e7
+    return _rounded(value, 3 if is_ordinary else 3 - _power_of_ten(value))
 
 
-def fixed(value: float, decimals: int = 3) -> str:
+def _rounded(value: float, places: int) -> Figure:
+    if abs(value) < 1e7 and value.is_integer():
+        return Figure(value, places, str(int(value)).replace("-", "−"), value)
+    if not math.isfinite(value):
+        return _usual(value)
+    power = _power_of_ten(value)
+    places = min(places, MOST_FIGURES - 1 - power)
+    if 1e-5 <= abs(value) < 1e7 or (places >= 0 and power > 0):
+        text = _trimmed(_to_places(value, places))
+        return Figure(value, places, text, _read(text))
+    digits, exponent = f"{value:.{places + power}e}".split("e")
+    text = f"{_trimmed(digits).replace('-', '−')}×10{superscript(int(exponent))}"
+    return Figure(value, places, text, float(f"{digits}e{exponent}"))
+
+
+def _to_places(value: float, decimals: int) -> str:
     """Halves round up as they do by hand: 0.0625 is 0.063, where Python prints 0.062."""
     scaled = abs(value) * 10**decimals
-    if 1 <= scaled < 1e9 and abs(scaled % 1 - 0.5) > 1e-3:
+    if scaled >= 1e12 or (scaled >= 1 and abs(scaled % 1 - 0.5) > 1e-3):
         # Far from a half, which is nearly always, plain formatting agrees and is much quicker.
         return f"{value:.{decimals}f}".replace("-", "−")
     rounded = Decimal(f"{value:.14g}").quantize(Decimal(1).scaleb(-decimals), context=BY_HAND)
     return f"{rounded if rounded else abs(rounded):f}".replace("-", "−")
 
 
-def factor(value: float) -> str:
-    """A number fit to follow an operator: negatives get brackets."""
-    return f"({num(value)})" if value < 0 else num(value)
+def _power_of_ten(value: float) -> int:
+    return math.floor(math.log10(abs(value)))
 
 
-def signed(value: float) -> str:
-    return f"+{num(value)}" if value > 0 else num(value)
+def _trimmed(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
-def vec(values: Iterable[float]) -> str:
-    texts = [num(value) for value in values]
-    return texts[0] if len(texts) == 1 else f"({', '.join(texts)})"
-
-
-def vec_factor(values: Iterable[float]) -> str:
-    text = vec(values)
-    return f"({text})" if text.startswith("−") else text
+def _read(text: str) -> float:
+    return float(text.replace("−", "-"))
 
 
 def percent(share: float) -> str:

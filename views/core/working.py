@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from .calculator import checkable
 from .marks import Part
 from .text import factor
 
@@ -22,7 +23,7 @@ class Formula(Block):
 
 class Cell(Part):
     """A table's cell that is lit, applies a `patch` when clicked, or can be typed in: what is
-    typed goes to `values[slot]` of a `setting` that is a list of numbers."""
+    typed, or chosen from its `options`, goes to `values[slot]` of a `setting` that is a list."""
 
     row: int
     column: int
@@ -30,8 +31,9 @@ class Cell(Part):
     lit: bool = False
     patch: Patch | None = None
     setting: str = ""
-    values: Sequence[float] = ()
+    values: Sequence[float | str] = ()
     slot: int = 0
+    options: Sequence[str] = ()
 
 
 class Table(Block):
@@ -74,8 +76,11 @@ class Choice(Question):
 
 
 class Quantity(Question):
+    """`worked` is what the rounded numbers on the page lead to, which is as right as `values`."""
+
     names: Sequence[str]
     values: Sequence[float]
+    worked: Sequence[float] = ()
 
 
 class Selection(Question):
@@ -86,7 +91,8 @@ class Selection(Question):
 
 
 def formula(template: str, *values: str) -> Formula:
-    return Formula(template, values)
+    """Operands straight from `num` and its kin get as many digits as a calculator needs."""
+    return Formula(template, checkable(template, values))
 
 
 def rough_height(blocks: Iterable[Block]) -> float:
