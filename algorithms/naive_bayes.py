@@ -6,7 +6,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -14,12 +14,13 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
+from .rounding import mean_of
 
 Smoothing = Annotated[float, Range(0, 1000)]
 Message = Sequence[str]
 
 CANDIDATES = (0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0)
-# Every variance gains this share of the largest column's, as in scikit-learn, so none is zero.
+# A normal curve needs some width. A variance of zero becomes this share of its column's.
 VARIANCE_FLOOR = 1e-9
 # Scores this close are equal by hand.
 ROUNDING = 1e-9
@@ -55,7 +56,7 @@ class Counts(Record):
 
 
 class Bells(Record):
-    """A normal distribution for each class."""
+    """A normal distribution for each class. `spreads` are the variances as measured."""
 
     means: Array
     spreads: Array
@@ -63,7 +64,7 @@ class Bells(Record):
 
     @property
     def variances(self) -> Array:
-        return self.spreads + self.floor
+        return np.where(self.spreads > 0, self.spreads, self.floor)
 
     def knows(self, x: Array) -> Array:
         return np.ones(len(x), bool)
@@ -206,12 +207,11 @@ def train(
     X: Array, y: Array, classes: int, coded: Collection[int] = (), *, smoothing: Smoothing = 1.0
 ) -> Steps:
     """The `coded` columns hold words as 0, 1, 2, …; the others hold amounts."""
-    floor = _variance_floor(np.delete(X, list(coded), axis=1))
     sizes = np.bincount(y, minlength=classes)  #: P(c) ← class c's share of the examples
     model = Columns(sizes, smoothing, ())
     yield Counted(model)
     for j, x in enumerate(X.T):  #: for each column, class by class
-        learn = _tally if j in coded else partial(_bells, floor=floor)
+        learn = _tally if j in coded else _bells
         fit = learn(y, x, classes)  #: count its words, or fit a normal curve
         model = replace(model, columns=(*model.columns, fit))
         yield Fitted(model, j)
@@ -287,16 +287,17 @@ def _tally(y: Array, x: Array, classes: int) -> Counts:
     return Counts(counts)
 
 
-def _bells(y: Array, x: Array, classes: int, floor: float) -> Bells:
+def _bells(y: Array, x: Array, classes: int) -> Bells:
     """Variances divide by n. A class with no rows has prior zero, so any curve will do for it."""
     groups = [x[y == c] if c in y else x for c in range(classes)]
-    means, spreads = np.array([(group.mean(), group.var()) for group in groups]).T
-    return Bells(means, spreads, floor)
+    means, spreads = np.array([(mean_of(group), _variance(group)) for group in groups]).T
+    return Bells(means, spreads, VARIANCE_FLOOR * (_variance(x) or 1.0))
 
 
-def _variance_floor(amounts: Array) -> float:
-    largest = float(amounts.var(axis=0).max(initial=0))
-    return VARIANCE_FLOOR * (largest if largest > 1e-200 else 1.0)
+def _variance(x: Array) -> float:
+    variance = float(np.mean((x - mean_of(x)) ** 2))
+    # Dividing by one so small would overflow.
+    return variance if variance > 1e-200 else 0.0
 
 
 def _batches(count: int) -> list[tuple[int, int]]:

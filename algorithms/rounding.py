@@ -15,3 +15,13 @@ def without_dust(values: Array, size: Array | float) -> Array:
 def mean_of(rows: Array) -> Array:
     """Measured from the first row, so that the mean of equal rows is exactly that row."""
     return without_dust(rows[0] + (rows - rows[0]).mean(axis=0), np.abs(rows[0]))
+
+
+def spreads_of(rows: Array, lost_degrees: int = 0) -> Array:
+    """Each column's standard deviation, or 1 where it is constant."""
+    widths = np.ptp(rows, axis=0)
+    # Dividing by a power of two is exact, and keeps the squares of tiny numbers from vanishing.
+    units = np.ldexp(1.0, np.frexp(widths)[1])
+    lost = min(lost_degrees, len(rows) - 1)
+    spreads = units * [(x / unit).std(ddof=lost) for x, unit in zip(rows.T, units, strict=True)]
+    return np.where((widths > 0) & (spreads > 0), spreads, 1.0)

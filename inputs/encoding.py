@@ -1,6 +1,6 @@
 """Columns as the numbers that an algorithm takes: words become one-hot columns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,10 +40,23 @@ def one_hot(data: Dataset, features: Iterable[str]) -> list[Input]:
     return inputs
 
 
+def encode(data: Dataset, inputs: Sequence[Input], rows: Array) -> Array:
+    points = np.empty((len(rows), len(inputs)))
+    for place, one in enumerate(inputs):
+        points[:, place] = one.read(data[one.column].taking(rows))
+    return points
+
+
+def axis_choices(data: Dataset) -> list[Input]:
+    """A numeric target comes last. Only a page that predicts nothing draws it as an input."""
+    has_amounts = data.target is not None and data[data.target].words is None
+    return one_hot(data, [*data.features, *[data.target or ""] * has_amounts])
+
+
 def plane_inputs(data: Dataset) -> list[Input]:
     """What a plane draws: the chosen axes, or else the first two numeric features."""
     if data.axes:
-        known = {candidate.name: candidate for candidate in one_hot(data, data.features)}
+        known = {candidate.name: candidate for candidate in axis_choices(data)}
         if chosen := [known[name] for name in data.axes if name in known]:
             return chosen
     return [Input(name) for name in data.features if data[name].words is None][:2]

@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass
 
 from .dataset import BadInput, excerpt
+from .link import OLD_VERSION
 
-FIRST_LINE = "chalkstep lesson 1"
+FIRST_LINE = "chalkstep lesson 2"
+# Its links are of format 1, whether or not they say so.
+OLD_FIRST_LINE = "chalkstep lesson 1"
 MOST_SCENES = 100
 MOST_CLICKS = 1000
 
@@ -36,9 +39,10 @@ def write_lesson(lesson: Lesson) -> str:
 
 def read_lesson(text: str) -> Lesson:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if not lines or lines[0][1].strip().casefold() != FIRST_LINE:
+    first = lines[0][1].strip().casefold() if lines else ""
+    if first not in (FIRST_LINE, OLD_FIRST_LINE):
         raise BadInput(
-            f"A lesson's first line is “{FIRST_LINE}”. This release reads no other version."
+            f"A lesson's first line is “{FIRST_LINE}”. This release reads no later version."
         )
     title, slides = "", list[Slide]()
     for number, line in lines[1:]:
@@ -51,6 +55,8 @@ def read_lesson(text: str) -> Lesson:
         elif name == "scene":
             # A link pasted from Share has a host, which a lesson does not need.
             path, mark, query = value.partition("?")
+            if first == OLD_FIRST_LINE and not re.search("(^|&)v=", query):
+                mark, query = "?", "&".join(filter(None, [f"v={OLD_VERSION}", query]))
             slides.append(Slide(path.rstrip("/").rpartition("/")[2] + mark + query, ""))
         elif not slides:
             raise BadInput(f"Line {number} comes before any “scene:” line: {excerpt(line)}.")

@@ -7,11 +7,13 @@ from dataclasses import replace
 from urllib.parse import parse_qsl, quote, urlencode
 
 from .dataset import BadInput, Dataset, excerpt, pick
-from .encoding import one_hot, plane_inputs
+from .encoding import axis_choices, plane_inputs
 
-VERSION = "1"
+VERSION = "2"
+OLD_VERSION = "1"
 LONGEST_SHARED = 8000
 LONGEST_READ = 32_000
+MOST_PARAMETERS = 500
 MOST_UNPACKED = 2_000_000
 
 CHOICES = ("target", "features", "classes", "x", "y")
@@ -28,8 +30,11 @@ def write_query(params: Mapping[str, str], tail: str = "") -> str:
 
 
 def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
+    """The parameters. `v` stays among them only in an old link, which its scene must migrate."""
     if len(query) > longest:
         raise BadInput(f"The link has {len(query):,} characters; the limit is {longest:,}.")
+    if (given := query.count("&") + 1) > MOST_PARAMETERS:
+        raise BadInput(f"The link has {given:,} parameters; the limit is {MOST_PARAMETERS}.")
     params: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
         if params.get(name, value) != value:
@@ -37,13 +42,13 @@ def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
         if not name.startswith(FOREIGN):
             params[name] = value
     version = params.pop("v", VERSION)
-    if version != VERSION:
-        raise BadInput(f"The link's version (v) is {excerpt(version)}; this release reads 1.")
+    if version not in (OLD_VERSION, VERSION):
+        raise BadInput(f"The link's version (v) is {excerpt(version)}; this release reads 1 and 2.")
     promised, ending = params.pop("check", None), params.pop("end", None)
     if promised is not None and ending != "1":
         last = excerpt(next(reversed(params), "check"))
         raise BadInput(f"The link is cut off at {last}: its closing end=1 is missing.")
-    return params
+    return params if version == VERSION else {"v": version, **params}
 
 
 def write_choices(data: Dataset) -> dict[str, str]:
@@ -122,4 +127,4 @@ def _labels(data: Dataset) -> list[str]:
 
 
 def _input_names(data: Dataset) -> list[str]:
-    return [axis.name for axis in one_hot(data, data.features)]
+    return [axis.name for axis in axis_choices(data)]

@@ -3,6 +3,7 @@
 /** @import {Part, Patch} from "./types.js" */
 
 import { coloured, el, textButton } from "./dom.js";
+import { listed } from "./lists.js";
 
 /** @typedef {((patch: Patch) => void) | null} Apply Null where nothing may be changed. */
 
@@ -50,7 +51,7 @@ const SETTERS = {
  * @param {Part} cell
  * @param {Apply} apply
  */
-function dress(element, { lit, patch, setting, values, slot, label }, apply) {
+function dress(element, { lit, patch, setting, values, slot, label, options }, apply) {
   element.classList.toggle("cs-lit", lit);
   if (apply && patch) {
     const button = el(
@@ -61,23 +62,32 @@ function dress(element, { lit, patch, setting, values, slot, label }, apply) {
     element.replaceChildren(button);
     element.classList.add("cs-clickable");
   } else if (apply && setting) {
-    const input = el("input", {
-      value: element.textContent,
-      inputmode: "decimal",
-      "aria-label": label,
-      size: 4,
-    });
-    input.dataset.place = slot;
-    input.onchange = () => {
+    const field = /** @type {HTMLInputElement} */ (
+      options.length
+        ? el(
+            "select",
+            {},
+            ...options.map((/** @type {string} */ value) => el("option", { value }, value)),
+          )
+        : el("input", { size: 4, autocomplete: "off" })
+    );
+    field.value = element.textContent ?? "";
+    field.setAttribute("aria-label", label);
+    Object.assign(field.dataset, { place: slot, first: field.value });
+    field.onchange = () => {
       // Python may not have caught up with the other cells that have been typed in.
       const typed = Array.from(values);
-      for (const field of input.closest("table")?.querySelectorAll("input") ?? [])
-        if (field.value !== field.defaultValue)
-          typed[Number(field.dataset.place)] = field.value.replace(",", ".");
-      apply({ [setting]: typed.join(",") });
+      for (const other of fieldsOf(field.closest("table")))
+        if (other.value !== other.dataset.first) typed[Number(other.dataset.place)] = other.value;
+      apply({ [setting]: listed(typed) });
     };
-    element.replaceChildren(input);
+    element.replaceChildren(field);
   }
+}
+
+/** @param {Element | null} parent */
+function fieldsOf(parent) {
+  return /** @type {HTMLInputElement[]} */ ([...(parent?.querySelectorAll("input, select") ?? [])]);
 }
 
 /**
@@ -100,11 +110,11 @@ function filled(formula, values) {
  * @param {Element} fresh
  */
 function refilledAroundFields(table, fresh) {
-  if (!table.querySelector("input:focus")) return false;
+  if (!fieldsOf(table).some((field) => field.matches(":focus"))) return false;
   const [cells, news] = [table, fresh].map((one) => [...one.querySelectorAll("td")]);
   if (cells.length !== news.length) return false;
   for (const [place, cell] of cells.entries())
-    if (!cell.querySelector("input")) cell.replaceWith(news[place]);
+    if (!fieldsOf(cell).length) cell.replaceWith(news[place]);
   return true;
 }
 

@@ -110,7 +110,7 @@ export class Film {
     /** @type {Record<string, Numbers>} */
     this.events = content.events ?? {};
     /** @type {{title?: string, outcome?: string, stop?: string, refusal?: string, offers?: Part[],
-     *   pseudocode?: string[], python?: string[], probes?: boolean, points: number, dataNotes: number, asking?: Numbers,
+     *   pseudocode?: string[], python?: string[], probe?: Part | null, flawed?: boolean, points: number, dataNotes: number, asking?: Numbers,
      *   tallest?: Part[][]}} */
     this.about = content;
     /** @type {Map<number, () => Frame>} */

@@ -4,6 +4,7 @@
 /** @import {Player} from "./player.js" */
 /** @import {Plot} from "./plot.js" */
 
+import { listed } from "./lists.js";
 import { handlePoint } from "./marks.js";
 
 const REACH = 18;
@@ -45,6 +46,6 @@ export class Handles {
     const moved = Array.from(values);
     for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
     this.ahead.set(setting, moved);
-    this.player.server.ask({ patch: { [setting]: moved.join(",") }, quick: true });
+    this.player.server.ask({ patch: { [setting]: listed(moved) }, quick: true });
   }
 }

@@ -21,6 +21,21 @@ export function readNumber(text) {
 }
 
 /**
+ * Right if close to the exact answer, or to the one `worked` from the rounded numbers on the page,
+ * or between the two. Three digits after a comma may be thousands.
+ * @param {string} text
+ * @param {number} exact
+ * @param {number} worked
+ */
+export function isRight(text, exact, worked = exact) {
+  return [text, text.replace(/([1-9]\d*),(\d{3})(?!\d)/, "$1$2")].some((reading) => {
+    const typed = readNumber(reading) ?? Number.NaN;
+    const isBetween = (typed - exact) * (typed - worked) <= 0;
+    return isBetween || isCloseEnough(reading, exact) || isCloseEnough(reading, worked);
+  });
+}
+
+/**
  * Right if rounded to two figures or two decimals or more, or off by the half a per cent that
  * rounding along the way can cost. A whole number must be exact.
  * @param {string} text

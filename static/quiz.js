@@ -4,7 +4,7 @@
 /** @import {Player} from "./player.js" */
 
 import { coloured, el, textButton } from "./dom.js";
-import { isCloseEnough, readNumber } from "./marking.js";
+import { isRight, readNumber } from "./marking.js";
 import { recall, remember } from "./storage.js";
 
 const SCORE = "chalkstep-score";
@@ -168,7 +168,11 @@ export class Quiz {
       if (fields.some(({ value }) => readNumber(value) === null))
         this.verdict.textContent = "Type a number, such as 0.25 or 1/4.";
       else
-        this.mark(fields.every(({ value }, place) => isCloseEnough(value, question.values[place])));
+        this.mark(
+          fields.every(({ value }, place) =>
+            isRight(value, question.values[place], question.worked[place]),
+          ),
+        );
     };
     return [...fields.map((field, place) => el("label", {}, question.names[place], field)), check];
   }

@@ -4,6 +4,7 @@
 /** @import {Player} from "./player.js" */
 
 import { coloured, el } from "./dom.js";
+import { listed } from "./lists.js";
 
 const MOST_ROWS = 60;
 
@@ -70,17 +71,17 @@ export class TableStage {
       (_, place) => narrowed?.[place] ?? place,
     );
     const [test, validation] = [new Set(spec.hollow), new Set(spec.validation)];
-    const probes = player.film?.about.probes && player.film.count > 0;
+    const probes = player.film?.about.probe;
     const lines = this.rows.map((row) => {
       const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
-      const query = columns
-        .filter(({ values }) => values)
-        .map(({ values, cells }) => values[cells[row]]);
+      const values = columns
+        .filter(({ asked }) => asked)
+        .map(({ texts, cells }) => texts[cells[row]]);
       const cells = columns.map(({ texts, cells }) => el("td", {}, ...coloured(texts[cells[row]])));
       const number = `${spec.numbers[row]}${role}`;
       const title = "Work out this row's prediction";
       const head = probes ? el("button", { type: "button", title }, number) : number;
-      const onclick = () => probes && player.apply({ query: query.join(",") });
+      const onclick = () => probes && player.apply({ [probes.setting]: listed(values) });
       return el(
         "tr",
         { onclick, class: probes && "cs-clickable" },

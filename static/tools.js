@@ -81,7 +81,7 @@ export class Tools {
     }
     for (const [place, button] of [...this.palette.children].entries())
       press(button, palette[place].colour === this.colour);
-    const offered = { probe: Boolean(this.player.film?.about.probes), relabel: palette.length > 0 };
+    const offered = { probe: Boolean(this.player.film?.about.probe), relabel: palette.length > 0 };
     for (const [name, button] of this.buttons) {
       press(button, name === this.tool);
       button.hidden = !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
@@ -232,10 +232,9 @@ export class Tools {
     const click = (/** @type {boolean} */ dragged) => !dragged && this.tool === "add" && put(start);
     drawing.beginStroke();
 
-    const probe = { setting: "query", values: [], slots: [0, 1].slice(0, stage.spec.inputs) };
     const handle =
       /** @type {any} */ (player.handles.at(stage.handles, stage.plot, start)) ??
-      (this.tool === "probe" && probe);
+      (this.tool === "probe" && player.film?.about.probe);
     if (handle && player.changeable && !["erase", "relabel", "spray"].includes(this.tool)) {
       const move = (/** @type {number[]} */ pixel) => {
         player.handles.move(handle, place(pixel));

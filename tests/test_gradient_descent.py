@@ -178,15 +178,13 @@ def test_agrees_with_scikit_learn(model, query, seed):
     problem, view, theta = result.problem, result.view, result.trace.last.model
     names, estimator = {"np": np}, view.estimator()
     exec("\n".join(estimator.imports), names)
-    answers = np.array(problem.classes)[problem.y] if problem.classes else problem.y
-    oracle = eval(estimator.expression, names).fit(problem.X, answers)
+    oracle = eval(estimator.expression, names).fit(problem.X, problem.y)
     assert result.trace.stop is Stop.CONVERGED
     for weights in (theta, view.setup.target.theta):
         if problem.classes:
             expected = oracle.predict_proba(problem.X)
             assert view.probabilities(weights, problem.X) == approx(expected, abs=1e-4)
-            labels = np.array(problem.classes)[view.predict(weights, problem.X)]
-            assert (labels == oracle.predict(problem.X)).all()
+            assert (view.predict(weights, problem.X) == oracle.predict(problem.X)).all()
         else:
             assert view.predict(weights, problem.X) == approx(oracle.predict(problem.X), abs=1e-4)
 

@@ -86,7 +86,7 @@ def test_the_neighbourhood_has_the_metrics_shape(metric, p):
     result = run_of("knn", f"metric={metric}&stretch=2")
     last = result.trace.last
     (rim,) = (mark.points for mark in frames_of(result)[-1].marks if isinstance(mark, Path))
-    radii = np.linalg.norm((rim - result.view.query) * (2, 1), p, axis=1)
+    radii = np.linalg.norm((rim - result.view.case.values) * (2, 1), p, axis=1)
     assert radii == pytest.approx(last.distances[last.order[4]])
 
 

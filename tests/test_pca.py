@@ -98,7 +98,8 @@ def test_two_components_are_contrasted_with_two_columns():
 def test_an_amount_is_a_column_like_the_others_and_the_axes_are_kept():
     data = table([(n, n * n, n % 3, n / 7) for n in range(9)], "abcd")
     result = run_of("pca", "x=c&y=a", data)
-    assert result.problem.names == ("c", "a", "b", "d")
+    assert result.problem.names == ("a", "b", "c", "d")
+    assert result.plane.names == ("c", "a")
     assert "no fair test" in text_of(result.view.notes())
     assert run_of("pca", "data=cars&x=speed&y=none").problem.names == ("speed", "distance")
 

@@ -43,7 +43,7 @@ def test_a_lesson_reads_back(title, captions):
 
 def test_a_lesson_as_typed():
     text = (
-        "Chalkstep lesson 1\r\n\r\nScene: https://example.org/ml/svm?C=2\r\nFirst line\r\nand "
+        "Chalkstep lesson 2\r\n\r\nScene: https://example.org/ml/svm?C=2\r\nFirst line\r\nand "
         "second.\r\n"
     )
     assert read_lesson(text).slides == (Slide("svm?C=2", "First line and second."),)
@@ -53,7 +53,7 @@ def test_a_lesson_as_typed():
     ("text", "cause"),
     [
         ("", "first line"),
-        ("chalkstep lesson 2", "first line"),
+        ("chalkstep lesson 3", "first line"),
         ("chalkstep lesson 1", "this has 0"),
         ("chalkstep lesson 1\nHello", "Line 2"),
         ("chalkstep lesson 1\nscene: knn\nclicks: some", "Line 3"),

@@ -1,17 +1,19 @@
 """Widgets made from the settings that an algorithm declares."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from algorithms.core.settings import AUTO, BadSetting, Setting, write_number
+from algorithms.core.settings import AUTO, BadSetting, Setting
+from algorithms.core.typed import join_list, write_number
 from inputs import link
+from views.core.film import Film
 from views.core.scene import Scene
-from views.core.text import num
-from views.core.view import SEED, Control, control_of
+from views.core.text import listed, num
+from views.core.view import POSITIVE, SEED, Control, control_of
 
 from .session import Session, current
 
@@ -42,9 +44,9 @@ def choice(
     name: str, options: Iterable[Any], value: Any, on_change: Callable[[Any], None]
 ) -> dict[str, Any]:
     """The same for a selectbox, with its options and its default."""
-    listed = list(options)
-    index = listed.index(value) if value in listed else None
-    return {"options": listed, "index": index, **bound(name, value, on_change)}
+    offered = list(options)
+    index = offered.index(value) if value in offered else None
+    return {"options": offered, "index": index, **bound(name, value, on_change)}
 
 
 def plain(text: str) -> str:
@@ -54,16 +56,13 @@ def plain(text: str) -> str:
     return f"{fence} {line} {fence}"
 
 
-def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
-    scene = session.scene
+def settings_panel(session: Session, film: Film) -> None:
+    scene, resolved = session.scene, film.resolved
     order = [*scene.view.controls, *scene.declared]
     settings = sorted(scene.declared.values(), key=lambda setting: order.index(setting.name))
-    controls = [(setting, control_of(scene.view, setting.name)) for setting in settings]
-    shown = [
-        (s, control)
-        for s, control in controls
-        if control.label and control.shown({**scene.settings, **resolved})
-    ]
+    controls = [(setting, _control(scene, setting, film.classes)) for setting in settings]
+    in_use = {**scene.settings, **resolved}
+    shown = [(s, control) for s, control in controls if control.label and control.shown(in_use)]
     for setting, control in shown:
         if control.main:
             setting_widget(session, setting, control, resolved.get(setting.name))
@@ -75,6 +74,13 @@ def settings_panel(session: Session, resolved: Mapping[str, Any]) -> None:
                 for setting, control in further:
                     setting_widget(session, setting, control, resolved.get(setting.name))
     _presets(session)
+
+
+def _control(scene: Scene, setting: Setting, classes: Sequence[str]) -> Control:
+    control = control_of(scene.view, setting.name)
+    if setting.name == POSITIVE.name and classes:
+        return replace(control, names={"first": classes[0], "last": classes[-1]})
+    return control
 
 
 def _more_label(scene: Scene, further: Sequence[tuple[Setting, Control]]) -> str:
@@ -105,38 +111,45 @@ def setting_widget(
 
     if setting.kind is bool:
         st.toggle(label, value, **common, **bound(key, value, change))
-    elif setting.kind is tuple:
-        text = ", ".join(map(write_number, value))
-        hint = ", ".join(map(write_number, resolved or ()))
-        typed = bound(key, text, lambda text: change(text.strip("() ")))
-        st.text_input(label, text, placeholder=hint, **common, **typed)
-    elif setting.kind is str and not setting.choices:
-        field = st.text_area if control.long_text else st.text_input
-        field(label, value, **common, **bound(key, value, change))
-    elif setting.range and setting.kind is int and not setting.optional and not control.suggestions:
-        low, high = int(setting.range.low), int(setting.range.high)
-        widget = st.slider if high - low <= LONGEST_SLIDER else st.number_input
-        widget(label, low, high, value, **common, **bound(key, value, change))
-    else:
-        # Numbers come as a short list to click through, which also takes any typed value.
+    elif setting.choices:
+        offered = (one for one in setting.choices if one == value or control.names.get(one) != "")
+        options = [*[AUTO] * setting.optional, *offered]
         st.selectbox(
             label,
             format_func=lambda option: _name(option, control, resolved if value is None else None),
-            accept_new_options=not setting.choices,
-            placeholder="Choose, or type a number",
             **common,
-            **choice(
-                f"{key}.{resolved}",
-                _options(setting, control, value),
-                setting.write(value),
-                lambda text: change(str(text).replace(",", ".")),
-            ),
+            **choice(f"{key}.{resolved}", options, setting.write(value), change),
         )
+    elif setting.kind is str:
+        field = st.text_area if control.long_text else st.text_input
+        field(label, value, **common, **bound(key, value, change))
+    elif _suits_a_slider(setting, control):
+        assert setting.range
+        low, high = int(setting.range.low), int(setting.range.high)
+        st.slider(label, low, high, value, **common, **bound(key, value, change))
+    else:
+        text = _typed(value)
+        hint = _typed(resolved) if setting.kind is tuple else _name(AUTO, control, resolved)
+        common["help"] = " ".join(filter(None, [control.help, _advice(setting, control)])) or None
+        emptied = AUTO if setting.optional else ""
+        typed = bound(key, text, lambda text: change(text.strip() or emptied))
+        st.text_input(label, text, placeholder=hint, autocomplete="off", **common, **typed)
 
 
-def _options(setting: Setting, control: Control, value: Any) -> Sequence[str]:
-    numbers = sorted({*control.suggestions, *([] if value is None or setting.choices else [value])})
-    return [*[AUTO] * setting.optional, *setting.choices, *map(write_number, numbers)]
+def _suits_a_slider(setting: Setting, control: Control) -> bool:
+    is_short = setting.range and setting.range.high - setting.range.low <= LONGEST_SLIDER
+    return bool(is_short and setting.kind is int and not (setting.optional or control.suggestions))
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(join_list([entry]) for entry in value)
+    return "" if value is None else write_number(value)
+
+
+def _advice(setting: Setting, control: Control) -> str:
+    numbers = listed([write_number(number) for number in control.suggestions], "or")
+    return f"Try {numbers}." * bool(numbers) + " Leave it empty for auto." * setting.optional
 
 
 def _name(option: str, control: Control, resolved: Any) -> str:
@@ -145,7 +158,7 @@ def _name(option: str, control: Control, resolved: Any) -> str:
             "Auto: "
             f"{_name(resolved, control, None) if isinstance(resolved, str) else num(resolved)}"
         )
-    return control.names.get(option, option.replace("_", " ").capitalize())
+    return control.names.get(option) or option.replace("_", " ").capitalize()
 
 
 def _presets(session: Session) -> None:

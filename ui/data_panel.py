@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from inputs.dataset import Dataset
-from inputs.encoding import one_hot, plane_inputs
+from inputs.encoding import axis_choices
+from inputs.link import NONE
 from sample_data import catalogue
 from sample_data.shapes import SHAPES
 from views.core.scene import NOISE, SIZE
+from views.core.selection import select
 from views.core.text import count
 
 from .controls import bound, choice
@@ -26,8 +27,7 @@ NAMES = {
 }
 
 
-def data_panel(session: Session, inputs: int) -> None:
-    """`inputs` is how many columns the stage draws as inputs; 0 where it shows a table."""
+def data_panel(session: Session) -> None:
     scene = session.scene
     data, locked = scene.data, "lock" in scene.modes
     shape = data.recipe.name if data.recipe and data.recipe.name in THUMBNAILS else None
@@ -45,8 +45,8 @@ def data_panel(session: Session, inputs: int) -> None:
     _dataset_list(session, locked)
     if data.recipe and data.recipe.size:
         _shape_controls(session, data.recipe.size, data.recipe.noise or 0, locked)
-    elif inputs and len(one_hot(data, data.features)) > (1 if data.measured else inputs):
-        _axis_controls(session, data, inputs, locked)
+    else:
+        _axis_controls(session, locked)
     upload_buttons(session, locked)
     if st.button("Table", key="third_table", width="stretch", disabled=locked):
         # pandas doubles the wait for a first picture, and only this dialog needs it.
@@ -102,22 +102,27 @@ def _shape_controls(session: Session, size: int, noise: float, locked: bool) -> 
     st.slider("Noise", 0.0, 1.0, float(noise), step=0.05, disabled=locked, **noises)
 
 
-def _axis_controls(session: Session, data: Dataset, inputs: int, locked: bool) -> None:
-    names = [axis.name for axis in one_hot(data, data.features)]
-    places = [f"@{names.index(axis.name) + 1}" for axis in plane_inputs(data)]
-    options = {f"@{place}": name for place, name in enumerate(names, 1)} | {"none": "None"}
-    target = data[data.target] if data.target else None
-    two = inputs == 2 or (target is not None and target.holds_classes)
-    axes = [("x", "Across", list(options)[:-1]), ("y", "Up", list(options))][: 1 + two]
-    for (axis, label, choices), chosen in zip(axes, [*places, "none"], strict=False):
-        widget = choice(
-            f"{'half_' * two}axis.{axis}.{data.fingerprint}{data.features}",
-            choices,
-            chosen,
-            partial(_choose_axis, session, axis),
-        )
-        st.selectbox(label, format_func=options.__getitem__, disabled=locked, **widget)
+def _axis_controls(session: Session, locked: bool) -> None:
+    scene, data = session.scene, session.scene.data
+    selection = select(scene.view, data, scene.settings)
+    places = {axis: f"@{place}" for place, axis in enumerate(axis_choices(data), 1)}
+    options = {place: one.name for one, place in places.items() if one.column in selection.features}
+    if not selection.axes or len(options) <= (1 if data.measured else len(selection.axes)):
+        return
+    drawn = dict(zip("xy", [*(places[axis] for axis in selection.axes), NONE], strict=False))
+    offered = {"x": ("Across", list(options)), "y": ("Up", [*options, NONE])}
 
+    def choose(axis: str, place: str) -> None:
+        # An axis that takes the other's column gives it its own.
+        patch = {name: drawn[axis] if old == place else old for name, old in drawn.items()}
+        patch[axis] = place
+        if place == NONE:
+            patch |= scene.view.refitting("plane")
+        session.change(patch if patch["x"] != NONE else {axis: place})
 
-def _choose_axis(session: Session, axis: str, place: str) -> None:
-    session.change({axis: place})
+    for axis in "xy"[: selection.room]:
+        label, choices = offered[axis]
+        key = f"{'half_' * (selection.room - 1)}axis.{axis}.{data.fingerprint}{selection.features}"
+        widget = choice(key, choices, drawn[axis], partial(choose, axis))
+        names = options | {NONE: "None"}
+        st.selectbox(label, format_func=names.__getitem__, disabled=locked, **widget)

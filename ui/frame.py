@@ -70,8 +70,8 @@ def algorithm_page(view: type[View]) -> None:
         film = whole_film(session.scene)
         with controls:
             if view.uses_data:
-                data_panel(session, film.inputs)
-            settings_panel(session, film.resolved)
+                data_panel(session)
+            settings_panel(session, film)
     if idea := _idea(view.name):
         st.markdown(idea, anchors=False)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from algorithms.core.settings import AUTO
 from inputs import link
 from inputs.dataset import BadInput, Dataset
 from inputs.draft import Draft
@@ -49,6 +50,8 @@ class Session:
     bad_link: str = ""
     # The parameters of a link whose table is in the browser's storage, until that has been sent.
     awaited: dict[str, str] | None = None
+    # Whether every feature is fitted goes along with the dataset.
+    columns: str = AUTO
     # A pinned run goes along to the next page, to be compared with another algorithm.
     pinned: Scene | None = None
     # The page that the player is to go to, and the scene that will be shown there.
@@ -83,12 +86,12 @@ class Session:
             scene = replace(before, data=data, step=None)
         else:
             scene = before.with_data(data) if before and data else before or Scene.of(view, data)
-        pinned = self.pinned if self.pinned and self.pinned.view.uses_data and data else None
-        self.show(
-            replace(scene, step=None, modes=frozenset(), pinned=pinned),
-            arriving=True,
-            chosen=self.follows,
-        )
+        scene = replace(scene, step=None, modes=frozenset(), pinned=None)
+        if data and (scene.settings["columns"] or AUTO) != self.columns:
+            scene = scene.patched(view.refitting(self.columns))
+        if data and self.pinned and self.pinned.view.uses_data:
+            scene = scene.beside(self.pinned)
+        self.show(scene, arriving=True, chosen=self.follows)
         if query:
             self.open(query)
 
@@ -177,7 +180,7 @@ class Session:
     def retype(self, data: Dataset) -> None:
         """Replaces the cells, as the table editor does: the same table, with new row ids."""
         self.shelf.pop(self.lineage, None)
-        self.show(replace(self.scene, data=data))
+        self.show(replace(self.scene.held_to_its_columns(), data=data))
 
     def take(self, request: Request) -> None:
         """Does what the player asks. A request repeats all that is not yet acknowledged."""
@@ -225,13 +228,15 @@ class Session:
             return
         if lineage == self.lineage:
             self.draft, self.follows = draft, True
-            self._store(self.scene)
+            self._store(self.scene.held_to_its_columns())
         else:
             self.shelf[lineage] = draft
 
     def _store(self, scene: Scene) -> None:
         data = self.draft.data if scene.view.uses_data else scene.data
         self.pinned = scene.pinned
+        if scene.view.uses_data:
+            self.columns = scene.settings["columns"] or AUTO
         self.follows |= bool(scene.pinned) and scene.view.uses_data
         self.scenes[self.page] = self.lineage, replace(scene, data=data)
         if data.recipe is None:

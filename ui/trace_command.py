@@ -12,7 +12,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from algorithms.core.settings import LONGEST_TEXT, write_number
+from algorithms.core.settings import LONGEST_TEXT
+from algorithms.core.typed import join_list
 from inputs.dataset import BadInput, Dataset, excerpt, pick
 from inputs.link import split_names
 from inputs.reader import MOST_BYTES, Choices, Reading, read_table
@@ -73,13 +74,16 @@ def _trace(options: argparse.Namespace) -> str:
     (scene, training), queries, X = _scene(options), None, None
     notes, any_case = list(training.notes), not options.keep_case
     if options.predict:
-        plan, _ = plan_for(scene.view, scene.data, scene.settings, staged=False)
-        problem = prepare(scene.data, plan)
+        problem = prepare(
+            scene.data, plan_for(scene.view, scene.data, scene.settings, staged=False)
+        )
         queries, assumed = _queries(options, training, problem)
         scene, notes = _asking_about(scene, queries, problem, any_case), notes + assumed
     result = run(scene.view, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal
+    if query := scene.settings.get("query"):
+        result.prediction(query)
     if queries:
         with _blaming_predict():
             X = result.view.read(queries, any_case)
@@ -134,10 +138,12 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
     else:
         reading = read_table(_content(options.file), options.file, choices, options.sheet)
     data = reading.checked()
-    all_numeric = all(column.words is None for column in data.columns if not column.flag)
-    if not view.tasks and options.target is None and all_numeric:
-        features = [*data.features, *filter(None, [None if options.features else data.target])]
-        data = replace(data, target=None).with_features(features)
+    if not view.tasks:
+        # What is named is used as named, where the page would go by what the columns hold.
+        if options.target or options.features:
+            settings.setdefault("aside", "target")
+        if options.features:
+            settings.setdefault("columns", "all")
     return Scene.of(view, data).patched(settings), replace(reading, data=data)
 
 
@@ -171,7 +177,8 @@ def _asking_about(scene: Scene, queries: Dataset, problem: Problem, any_case: bo
     if scene.settings.get("query") != ():
         return scene
     with _blaming_predict():
-        point = ",".join(map(write_number, problem.read(queries, any_case)[0]))
+        problem.read(queries, any_case)
+    point = join_list(queries[name].text(queries[name].values[0]) for name in problem.columns)
     return scene.patched({"query": point}) if len(point) <= LONGEST_TEXT else scene
 
 

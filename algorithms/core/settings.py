@@ -7,9 +7,13 @@ import inspect
 import math
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from .typed import Ambiguous, join_list, read_number, split_list, split_numbers
+from .typed import write_number as write_number
 
 AUTO = "auto"
 LARGEST_COORDINATE = 1e15
@@ -35,6 +39,8 @@ class Pattern:
 
 Seed = Annotated[int, Range(0, 999_999)]
 Numbers = tuple[float, ...]
+# Cells of a table's row: numbers and words.
+Values = tuple[float | str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,13 +52,14 @@ class Setting:
     choices: tuple[str, ...] = ()
     range: Range | None = None
     pattern: Pattern | None = None
+    takes_words: bool = False
 
     def write(self, value: Any) -> str:
         """The text that `read` turns back into exactly this value."""
         if value is None:
             return AUTO
         if self.kind is tuple:
-            return ",".join(write_number(number) for number in value)
+            return join_list(value)
         return write_number(value) if self.kind in (bool, int, float) else str(value)
 
     def read(self, text: str) -> Any:
@@ -60,6 +67,8 @@ class Setting:
             return None
         try:
             return self._convert(text)
+        except Ambiguous as error:
+            raise BadSetting(f"{self.name}: {error}") from None
         except (ValueError, KeyError):
             shown = text if len(text) <= 40 else f"{text[:40]}…"
             raise BadSetting(f"{self.name} must be {self.allowed}, not “{shown}”.") from None
@@ -73,6 +82,8 @@ class Setting:
             what = f"{noun} from {write_number(self.range.low)} to {write_number(self.range.high)}"
         elif self.pattern:
             what = self.pattern.meaning
+        elif self.takes_words:
+            what = "values with commas between"
         else:
             what = {bool: "0 or 1", tuple: "numbers with commas between", str: "short"}[self.kind]
         return f"{what} (or {AUTO})" if self.optional else what
@@ -82,11 +93,13 @@ class Setting:
             raise ValueError(text)
         if self.kind is bool:
             return {"0": False, "1": True, "false": False, "true": True}[text.lower()]
+        if self.takes_words:
+            return tuple(map(_cell, split_list(text)))
         if self.kind is tuple:
-            parts = text.split(",") if text else []
+            parts = split_numbers(text)
             return tuple(_within(part, -LARGEST_COORDINATE, LARGEST_COORDINATE) for part in parts)
         if self.range:
-            number = _within(text, self.range.low, self.range.high)
+            number = _within(text, self.range.low, self.range.high, whole=self.kind is int)
             if self.kind is int and not number.is_integer():
                 raise ValueError(text)
             return self.kind(number)
@@ -97,12 +110,16 @@ class Setting:
         return text
 
 
-def write_number(number: float) -> str:
-    return repr(float(number) + 0.0).removesuffix(".0")
+def _cell(text: str) -> float | str:
+    """Text such as 01 may be a word, which only its column can tell."""
+    with suppress(ValueError):
+        if math.isfinite(number := float(text)) and write_number(number) == text:
+            return number
+    return text
 
 
-def _within(text: str, low: float, high: float) -> float:
-    number = float(text.replace("−", "-"))
+def _within(text: str, low: float, high: float, whole: bool = False) -> float:
+    number = read_number(text, whole)
     if not (math.isfinite(number) and low <= number <= high):
         raise ValueError(text)
     return number
@@ -125,6 +142,7 @@ def declare(name: str, annotation: Any, default: Any) -> Setting:
         optional,
         range=limit if isinstance(limit, Range) else None,
         pattern=limit if isinstance(limit, Pattern) else None,
+        takes_words=annotation == Values,
     )
 
 

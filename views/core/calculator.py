@@ -34,6 +34,8 @@ FUNCTIONS: dict[str, Callable[..., float]] = {
     r"\max": lambda *numbers: max(numbers),
 }
 CONSTANTS = {"e": math.e, r"\pi": math.pi}
+# With room for the rounding error of the check itself.
+ONE_UNIT = 1 + 1e-9
 
 
 class Equation(NamedTuple):
@@ -76,7 +78,7 @@ def _agrees(equation: Equation, values: Sequence[str]) -> bool:
         except ValueError:
             return True
         try:
-            if abs(equation.work(numbers) - expected.shown) > 10.0**-expected.places:
+            if abs(equation.work(numbers) - expected.shown) > ONE_UNIT * 10.0**-expected.places:
                 return False
         except (ArithmeticError, ValueError):
             return not math.isfinite(expected.exact)

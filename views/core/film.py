@@ -1,6 +1,7 @@
 """A film is all that the player needs to show a run: the stage, the frames and the panels."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +11,16 @@ from algorithms.core.recorder import Recorded
 from algorithms.core.steps import Array
 from inputs.dataset import Dataset
 
+from .case import Case
 from .panels import Sheet
 from .plane import Plane
 from .problem import Problem
 from .progress import report_progress
 from .reel import Reel
 from .run import Refused, Run
-from .suitability import MOST_POINTS
+from .selection import MOST_POINTS, column_offers, select
 from .text import GLYPHS
-from .view import Frame, Settings
+from .view import Frame, Refusal, Settings
 from .working import Block, Note, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
@@ -32,7 +34,7 @@ class Film:
     reel: bytes
     count: int
     rows: Array
-    inputs: int
+    classes: tuple[str, ...]
     resolved: dict[str, Any]
 
 
@@ -43,6 +45,9 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     notes: list[Block] = [Note(note) for note in problem.notes] if problem else []
     content: dict[str, Any] = {"whole": steps is None, "notes": notes}
     drawn = np.zeros(0, int)
+    if isinstance(run, Run) and run.view.uses_data:
+        view = type(run.view)
+        notes += column_offers(view, data, select(view, data, run.view.settings))
     # What is said of the run, unlike what is said of the data, can give answers away.
     content["dataNotes"] = len(notes)
     content["points"] = len(problem.rows) if problem else 0
@@ -69,8 +74,8 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
         Reel().wind(content),
         content["count"],
         drawn,
-        min(2, len(plane.problem.names)) if plane else 0,
-        dict(run.view.resolved()) if isinstance(run, Run) else {},
+        problem.classes if problem else (),
+        run.resolved() if isinstance(run, Run) else {},
     )
 
 
@@ -85,6 +90,7 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         "count": run.trace.count,
         "opening": run.view.opening_step(),
         "stop": run.trace.stop,
+        "flawed": bool(run.wrong),
         "outcome": run.outcome(),
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
         "pseudocode": listing.pseudocode,
@@ -92,13 +98,25 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         "asking": np.array(
             [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
         ),
-        "probes": "query" in settings,
+        "probe": _probe(run, settings),
         "tallest": _tallest(steps, frames),
         "frames": [
             (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
             for recorded, frame in zip(steps, frames, strict=True)
         ],
     }
+
+
+def _probe(run: Run, settings: Settings) -> dict[str, Any] | None:
+    """What a click on the stage changes. On a projection, the other columns keep their values."""
+    if "query" not in settings:
+        return None
+    case = Case.typical(run.problem)
+    if run.plane and not run.plane.shows_every_input:
+        with suppress(Refusal):
+            case = run.case(settings["query"])
+    values, slots = case.draggable
+    return {"setting": "query", "values": values, "slots": slots}
 
 
 def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequence[Block]]:
@@ -115,7 +133,7 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
     if problem.sampled:
         locked = "This is a sample of a larger table. Copy the sample to draw on it."
     elif not plane.shows_every_input:
-        locked = "This page uses columns that are not drawn. Edit the table to change these rows."
+        locked = "To draw, fit only the columns that are in sight. Or edit the table."
     elif any(one.word for one in plan.inputs):
         locked = "One-hot axes hold only 0 and 1. Edit the table to change these rows."
     return {
@@ -129,7 +147,7 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
         "hollow": np.flatnonzero(problem.is_test),
         "validation": np.flatnonzero(problem.is_validation),
         "numbers": problem.rows + 1,
-        "inputs": min(2, len(plan.inputs)),
+        "inputs": len(plane.axes),
         "target": plan.target if plan.classification else None,
         "palette": _palette(problem) if plan.classification else [],
         "classRows": problem.colours if class_rows else None,
@@ -161,16 +179,15 @@ def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
             data.names[:MOST_PREVIEW_COLUMNS],
         )
     else:
-        used = [*(one.column for one in problem.plan.inputs), problem.plan.target]
-        rows, names = problem.rows, tuple(dict.fromkeys(filter(None, used)))
+        rows, names = problem.rows, tuple(filter(None, [*problem.columns, problem.plan.target]))
     columns = []
     for name in names:
         values, cells = np.unique(data[name].values[rows], return_inverse=True)
         texts = [data[name].text(value) for value in values]
         if problem and problem.classes and name == problem.plan.target:
             texts, cells = list(problem.tags), problem.answers
-        codes = values if problem and name != problem.plan.target else None
-        columns.append({"name": name, "texts": texts, "cells": cells, "values": codes})
+        is_asked = bool(problem and name != problem.plan.target)
+        columns.append({"name": name, "texts": texts, "cells": cells, "asked": is_asked})
     return {
         "kind": "table",
         "columns": columns,

@@ -169,11 +169,11 @@ class Label(Mark):
 
 
 class Handle(Mark):
-    """Dragging it changes a setting that is a list of numbers: x goes to `values[slots[0]]`,
+    """Dragging it changes a setting that is a list: x goes to `values[slots[0]]`,
     and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`."""
 
     setting: str
-    values: Sequence[float]
+    values: Sequence[float | str]
     slots: Sequence[int] = (0, 1)
     label: str = ""
     colour: int | None = None

@@ -1,7 +1,7 @@
 """Where a problem lies on the stage.
 
 Two inputs are the two axes. With one input, the vertical axis is the target: its value for a
-regression, or the class's number.
+regression, or the class's number. With more inputs than are drawn, the plane is a projection.
 """
 
 from collections.abc import Sequence
@@ -29,23 +29,29 @@ class Plane:
     problem: Problem
     equal_axes: bool
 
+    @cached_property
+    def axes(self) -> list[int]:
+        """The inputs that are drawn."""
+        return list(self.problem.plan.axes)
+
     @property
     def has_two_inputs(self) -> bool:
-        return len(self.problem.names) >= 2
+        return len(self.axes) == 2
 
     @property
     def shows_every_input(self) -> bool:
         """If not, no boundary can be drawn: it would depend on columns that are out of sight."""
-        return len(self.problem.names) <= 2
+        return len(self.problem.names) == len(self.axes)
 
     @property
     def names(self) -> tuple[str, str]:
-        return self.problem.names[0], (*self.problem.names, self.problem.plan.target or "")[1]
+        names = [*(self.problem.names[axis] for axis in self.axes), self.problem.plan.target or ""]
+        return names[0], names[1]
 
     @cached_property
     def places(self) -> Array:
         """Every point's position, test points included."""
-        return np.column_stack([self.problem.points, self.problem.answers])[:, :2]
+        return np.column_stack([self.problem.points[:, self.axes], self.problem.answers])[:, :2]
 
     @cached_property
     def ranges(self) -> tuple[Range, Range]:
@@ -72,7 +78,7 @@ class Plane:
     def _squared(self, window: Array) -> Array:
         if not (self.equal_axes and self.has_two_inputs):
             return window
-        scale = self.problem.scale[:2]
+        scale = self.problem.scale[self.axes]
         half = (np.ptp(window, axis=1) / scale).max() * scale / 2
         return np.asarray(window.mean(axis=1)[:, None] + np.outer(half, [-1, 1]))
 
@@ -92,7 +98,7 @@ class Plane:
     def place(self, x: Array, height: float | None = None) -> list[float]:
         """Where a point in the model's units is drawn."""
         middle = float(self.window[1].mean()) if height is None else height
-        return [*self.problem.to_data(x).tolist(), middle][:2]
+        return [*self.problem.to_data(x)[self.axes].tolist(), middle][:2]
 
     def polynomial(self, w: Array, b: float, powers: Array | None = None) -> Polynomial:
         """w·x + b in the model's units, where `powers` may turn x into further features."""

@@ -6,28 +6,41 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.splits import hold_out
-from algorithms.core.steps import Array, Unsuitable
+from algorithms.core.steps import Array
+from algorithms.rounding import mean_of, spreads_of, without_dust
 from inputs.dataset import BadInput, Column, Dataset, excerpt, label_order
-from inputs.encoding import Input
+from inputs.encoding import Input, encode
+from inputs.labels import positive_of
 
 from .text import GLYPHS, count, listed
 
-MOST_NUMBERS = 30_000_000
+MOST_NUMBERS = 20_000_000
 
 
 @dataclass(frozen=True)
 class Plan:
-    """How to read a dataset. `stretch` multiplies the first input, after any standardising."""
+    """How to read a dataset. `axes` says which inputs a plane draws, and `staged` is false on the
+    command line. A standard deviation divides by n − `lost_degrees`. `stretch` multiplies the first
+    input, after any standardising."""
 
     inputs: tuple[Input, ...]
     target: str | None
     classification: bool
+    axes: tuple[int, ...] = ()
+    staged: bool = True
+    positive: str | None = None
     standardise: bool = False
+    lost_degrees: int = 0
     stretch: float = 1.0
     test_share: float = 0.0
     validation_share: float = 0.0
     seed: int = 0
     most_rows: int | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(one.column for one in self.inputs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +70,17 @@ class Problem:
         return tuple(one.name for one in self.plan.inputs)
 
     @cached_property
+    def columns(self) -> tuple[str, ...]:
+        return self.plan.columns
+
+    @cached_property
+    def plus(self) -> int:
+        """The positive class."""
+        if self.plan.positive is None:
+            return positive_of(self.classes) if self.classes else 0
+        return 0 if self.plan.positive == "first" else len(self.classes) - 1
+
+    @cached_property
     def words(self) -> tuple[tuple[str, ...] | None, ...]:
         """For each input that holds codes rather than numbers, the words that they stand for."""
         return tuple(None if one.word else self.data[one.column].words for one in self.plan.inputs)
@@ -69,21 +93,21 @@ class Problem:
     @cached_property
     def shift(self) -> Array:
         if self.plan.standardise and len(self.train):
-            return np.asarray(self.points[self.train].mean(axis=0))
+            return mean_of(self.points[self.train])
         return np.zeros(len(self.names))
 
     @cached_property
     def scale(self) -> Array:
         scale = np.ones(len(self.names))
         if self.plan.standardise and len(self.train):
-            training = self.points[self.train]
-            scale = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), 1.0)
+            scale = spreads_of(self.points[self.train], self.plan.lost_degrees)
         scale[:1] /= self.plan.stretch
         return scale
 
     @cached_property
     def X(self) -> Array:
-        return self.to_model(self.points[self.train])
+        is_whole = len(self.train) == len(self.points)
+        return self.to_model(self.points.view() if is_whole else self.points[self.train])
 
     @cached_property
     def y(self) -> Array:
@@ -98,7 +122,11 @@ class Problem:
         return np.asarray(self.answers[self.is_test])
 
     def to_model(self, points: Array) -> Array:
-        return np.asarray((points - self.shift) / self.scale)
+        if not self.plan.standardise:
+            return points if self.plan.stretch == 1 else np.asarray(points / self.scale)
+        X = without_dust(points - self.shift, np.minimum(abs(self.shift), 1e3 * self.scale))
+        X /= self.scale
+        return X
 
     def to_data(self, X: Array) -> Array:
         return np.asarray(X * self.scale + self.shift)
@@ -134,14 +162,8 @@ class Problem:
 
 
 def prepare(data: Dataset, plan: Plan) -> Problem:
-    if len(data) * len(plan.inputs) > MOST_NUMBERS:
-        raise Unsuitable(
-            f"One-hot encoding makes {len(plan.inputs):,} columns for {len(data):,} rows, past the "
-            f"limit of {MOST_NUMBERS:,} numbers. Leave out the columns with the most words."
-        )
-    points = np.column_stack([one.read(data[one.column]) for one in plan.inputs])
     answers = data[plan.target].values if plan.target else np.zeros(len(data))
-    rows, notes = _usable_rows(data, plan, points, answers)
+    rows, notes = _usable_rows(data, plan, answers)
     classes: tuple[str, ...] = ()
     colours: tuple[int, ...] = ()
     answers = answers[rows]
@@ -162,15 +184,17 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
         np.zeros(len(rows), bool),
     )
     is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
-    shown = rows, points[rows], answers, classes, colours, is_test, is_validation
-    return Problem(plan, data, *shown, tuple(notes), sampled)
+    shown = rows, encode(data, plan.inputs, rows), answers, classes, colours, is_test, is_validation
+    return Problem(plan, data, *shown, (*plan.notes, *notes), sampled)
 
 
-def _usable_rows(data: Dataset, plan: Plan, points: Array, y: Array) -> tuple[Array, list[str]]:
-    missing, notes = np.isnan(points).any(axis=1) | np.isnan(y), []
-    if missing.any():
-        used = dict.fromkeys([*(one.column for one in plan.inputs), *filter(None, [plan.target])])
-        gaps = [name for name in used if np.isnan(data[name].values).any()]
+def _usable_rows(data: Dataset, plan: Plan, y: Array) -> tuple[Array, list[str]]:
+    missing, gaps, notes = np.zeros(len(data), bool), [], []
+    for name in filter(None, [*plan.columns, plan.target]):
+        if (empty := np.isnan(data[name].values)).any():
+            missing |= empty
+            gaps.append(name)
+    if gaps:
         notes.append(f"{count(int(missing.sum()), 'row')} left out: no {listed(gaps, 'or')}.")
     if data.classes and plan.target and plan.classification:
         target = data[plan.target]

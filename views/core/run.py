@@ -3,26 +3,28 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from algorithms.core.listing import Listing, listing_of
 from algorithms.core.recorder import Recorded, Trace, record, replay
+from algorithms.core.settings import Values
 from algorithms.core.steps import Array, Step, Unsuitable
 from inputs.dataset import Dataset
 
 from . import panels
-from .marks import Handle
+from .case import Case
+from .marks import Rings
 from .panels import Chart, Panel, Sheet
 from .plane import Plane
 from .problem import Problem, prepare
 from .progress import report_progress
 from .suitability import check, plan_for
-from .text import num, percent
+from .text import count, num, percent
 from .view import Frame, Refusal, Settings, View, control_of
-from .working import Note
+from .working import Block, Note, Offer
 
 # A file on the command line may take longer than a page that many people share.
 COMMAND_LINE_PATIENCE = 25
@@ -51,20 +53,18 @@ class Run:
     view: View
     trace: Trace
     events: dict[str, list[int]]
+    plane: Plane | None
 
     @property
     def problem(self) -> Problem:
         return self.view.problem
 
     @property
-    def plane(self) -> Plane | None:
-        return self.view.plane
-
-    @property
     def footprint(self) -> int:
         """About how many bytes this holds once filmed: a step's arrays are as long as the data."""
         per_step = 2000 + 24 * len(self.problem.points)
-        return _bytes_of(self.problem.data) + len(self.trace.kept) * per_step + 1_000_000
+        held = _bytes_of(self.problem.data) + 3 * self.problem.points.nbytes
+        return held + len(self.trace.kept) * per_step + 1_000_000
 
     @cached_property
     def listing(self) -> Listing:
@@ -79,6 +79,10 @@ class Run:
     def frame(self, recorded: Recorded, settings: Settings) -> Frame:
         frame = self.view.frame(recorded.number, recorded.step)
         frame = self.view.decorate(frame, recorded.step, settings)
+        if not self.plane and frame.focus is None:
+            # A table has no rings, so it keeps those rows bright.
+            ringed = [m.rows for m in frame.marks if isinstance(m, Rings) and len(m.rows)]
+            frame = replace(frame, focus=np.concatenate(ringed)) if ringed else frame
         if self.problem.is_test.any() and (errors := self._errors_at(recorded)):
             frame = replace(frame, working=[*frame.working, Note(self._errors_text(errors))])
         return self._with_prediction(frame, recorded.step, settings.get("query", ()))
@@ -94,21 +98,75 @@ class Run:
             yield replace(panel, leads=True) if in_use else panel
         if self.problem.is_test.any():
             yield self.error_chart
-        if self.query(settings.get("query", ())) is not None and self._explains:
-            yield Sheet("prediction", "Prediction", leads=True)
+        if self._explains:
+            yield from self._prediction_sheets(settings.get("query", ()))
 
     def outcome(self) -> str:
-        outcome = self.view.outcome()
+        parts = [self.view.outcome(), self._judgement]
         if self.trace.reached_limit:
-            outcome = f"Stopped at the limit of {self.trace.count:,} steps. {outcome}"
-        if self.problem.is_test.any():
-            outcome += f" Test {self._measure(self._errors_of(self.trace.last.model)[1])}."
-        return outcome
+            parts.insert(0, f"Stopped at the limit of {self.trace.count:,} steps.")
+        return " ".join(filter(None, parts))
 
-    def query(self, numbers: tuple[float, ...]) -> Array | None:
-        """The point to explain, in the model's units."""
-        fits = len(numbers) == len(self.problem.names)
-        return self.problem.to_model(np.array(numbers)) if fits else None
+    def resolved(self) -> dict[str, Any]:
+        """The value in use for each setting that was left to "auto", where it has any bearing."""
+        problem, settings, resolved = self.problem, self.view.settings, dict[str, Any]()
+        if "positive" in settings and len(problem.classes) == 2:
+            resolved["positive"] = "last" if problem.plus else "first"
+        if problem.sampled:
+            resolved["rows"] = len(problem.rows)
+        if (target := problem.data.target) and "aside" in settings:
+            resolved["aside"] = "none" if target in problem.columns else "target"
+        if self.view.uses_data:
+            is_whole = set(self.view.features(problem.data)) <= set(problem.columns)
+            is_plane = self.plane and self.plane.shows_every_input
+            resolved["columns"] = "all" if is_whole else "plane" if is_plane else None
+        return resolved | dict(self.view.resolved())
+
+    @cached_property
+    def case(self) -> Callable[[Values], Case]:
+        """Reads a query, once for all the frames. Raises a Refusal that says what is wrong."""
+        return lru_cache(maxsize=2)(lambda query: Case.read(self.problem, query))
+
+    def prediction(self, query: Values) -> list[Block]:
+        """The finished model's working for a case, unless the steps themselves are that."""
+        if not (query and self._explains):
+            return []
+        explanation = self.view.explain(self.trace.last.model, self.case(query).x)
+        return [*self.case(query).heading, *explanation.working] if explanation else []
+
+    @cached_property
+    def wrong(self) -> int | None:
+        """How many training points a classifier gets wrong in the end."""
+        problem, most = self.problem, self.view.most_judged
+        if self.view.judges_itself or not (self.view.tasks and problem.classes):
+            return None
+        X = problem.X if len(problem.X) <= most else problem.X[:most]
+        return round(self._error(self.trace.last.model, X, problem.y[:most]) * len(X))
+
+    @cached_property
+    def _judgement(self) -> str:
+        problem, parts = self.problem, []
+        if self.wrong is not None:
+            rows = min(len(problem.X), self.view.most_judged)
+            which = "the first " * (rows < len(problem.X)) + count(rows, "training point")
+            parts.append(f"{self.wrong:,} wrong of {which}.")
+        if rows := len(problem.X_test):
+            error = self._errors_of(self.trace.last.model)[1]
+            tally = f" {round(error * rows):,} wrong of {rows:,}." * bool(problem.classes)
+            parts.append(f"Test {self._measure(error)}{':' if tally else '.'}{tally}")
+        return " ".join(parts)
+
+    def _prediction_sheets(self, query: Values) -> Iterator[Panel]:
+        case, remarks = Case.typical(self.problem), list[Block]()
+        if query:
+            try:
+                case = self.case(query)
+            except Refusal as refusal:
+                remarks = [Note(str(refusal))]
+        if remarks or not query:
+            remarks += [Offer("Work out this case's prediction", case.patch)]
+        yield case.form(*[Offer("Put it away", {"query": ""})] * bool(query))
+        yield Sheet("prediction", "Prediction", remarks, leads=bool(query))
 
     @cached_property
     def _errors_of(self) -> Callable[[Any], tuple[float, float]]:
@@ -169,15 +227,17 @@ class Run:
     def _errors_text(self, errors: tuple[float, float]) -> str:
         return f"Training {self._measure(errors[0])}, test {self._measure(errors[1])}."
 
-    def _with_prediction(self, frame: Frame, step: Step[Any], query: tuple[float, ...]) -> Frame:
-        x = self.query(query) if query else None
-        if x is None or (explanation := self.view.explain(step.model, x)) is None:
+    def _with_prediction(self, frame: Frame, step: Step[Any], query: Values) -> Frame:
+        try:
+            case = self.case(query) if query and self._explains else None
+        except Refusal:
+            return frame
+        if case is None or (explanation := self.view.explain(step.model, case.x)) is None:
             return frame
         marks = [*frame.marks, *explanation.marks]
         if self.plane:
-            slots, height = range(len(x)), self.plane.place(x)[1]
-            marks.append(Handle("query", query, list(slots), "?", explanation.colour, height))
-        over = {**(frame.over or {}), "prediction": explanation.working}
+            marks.append(case.handle(explanation.colour, self.plane.place(case.x)[1]))
+        over = {**(frame.over or {}), "prediction": [*case.heading, *explanation.working]}
         return replace(frame, marks=marks, over=over)
 
 
@@ -194,11 +254,11 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
     problem = plane = None
     events: dict[str, list[int]] = defaultdict(list)
     try:
-        plan, on_plane = plan_for(view, data, settings, staged)
-        problem = prepare(data, plan)
-        plane = Plane(problem, view.equal_axes) if on_plane else None
-        check(view, problem, settings, staged)
-        shown = view(problem, fitted_settings(view, settings), plane)
+        problem = prepare(data, plan_for(view, data, settings, staged))
+        plane = Plane(problem, view.equal_axes) if problem.plan.axes else None
+        check(view, problem, settings)
+        draws = plane and (plane.shows_every_input or view.sees_past_the_plane)
+        shown = view(problem, fitted_settings(view, settings), plane if draws else None)
 
         def watch(number: int, step: Step[Any]) -> None:
             if number % 16 == 0:
@@ -212,4 +272,4 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
         return Refused(data, refusal, problem, plane, view.uses_data)
     shown.finish(trace)
-    return Run(shown, trace, dict(events))
+    return Run(shown, trace, dict(events), plane)

@@ -1,7 +1,6 @@
 """A scene is a page, its data and its settings: everything that a link holds."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -13,7 +12,9 @@ from sample_data import catalogue
 from sample_data.shapes import SHAPES, generate
 
 from ..catalogue import view_named
-from .view import Settings, View, control_of
+from .migration import from_format_1
+from .selection import plan_of, select
+from .view import ROWS, Settings, View, control_of
 from .working import Patch
 
 SIZE = declare("size", Annotated[int, Range(2, 2000)], catalogue.DEFAULT_SIZE)
@@ -60,9 +61,15 @@ class Scene:
     ) -> "Scene":
         """The scene of a link. What it leaves out takes its default."""
         names_data = "data" in params or "points" in params
-        return cls.of(view, catalogue.load("blank") if names_data else data).patched(
-            params, most_unpacked
+        scene = cls.of(view, catalogue.load("blank") if names_data else data).patched(
+            {name: text for name, text in params.items() if name != "v"}, most_unpacked
         )
+        return scene._migrated() if params.get("v") == link.OLD_VERSION else scene
+
+    def _migrated(self) -> "Scene":
+        pinned = self.pinned_scene
+        settings = from_format_1(self.view, self.data, self.settings)
+        return replace(self, settings=settings, pinned=pinned and pinned._migrated())
 
     @property
     def declared(self) -> dict[str, Setting]:
@@ -106,10 +113,47 @@ class Scene:
         except BadSetting as error:
             raise BadInput(str(error)) from None
         data = link.read_choices(scene.data, params)
-        settings = {**scene.settings, **(scene._positional_defaults(data)), **given}
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
-        scene = Scene(self.view, data, settings, step, frozenset(modes), scene.pinned)
-        return replace(scene, pinned=scene._pinned_by(pinning)) if pinning else scene
+        pinned = scene.pinned_scene
+        scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))
+        if pinning:
+            return replace(scene, pinned=scene._pinned_by(pinning))
+        return replace(scene, pinned=pinned and pinned._choosing(data, {}).posed_like(scene))
+
+    def posed_like(self, other: "Scene") -> "Scene":
+        """On the other scene's rows, columns and split, so that the two can be compared."""
+        if not (self.view.uses_data and self.data.target):
+            return self
+        mine, theirs = (select(scene.view, self.data, scene.settings) for scene in (self, other))
+        changes: dict[str, Any] = {}
+        if mine.is_narrowed != theirs.is_narrowed:
+            patch = self.view.refitting("plane" if theirs.is_narrowed else "all")
+            changes = {name: self.declared[name].read(text) for name, text in patch.items()}
+        share = other.settings.get(other.view.held_out)
+        if share is not None and (setting := self.declared.get(self.view.held_out)):
+            changes[setting.name] = min(share, setting.range.high) if setting.range else share
+        most_rows = plan_of(other.view, self.data, theirs, other.settings, True).most_rows or 0
+        is_sampled = len(self.data) > most_rows
+        changes["rows"] = most_rows if is_sampled else None
+        if share or is_sampled:
+            changes["seed"] = other.settings["seed"]
+        return self._choosing(self.data, changes)
+
+    def held_to_its_columns(self) -> "Scene":
+        """An edit makes a sample the user's own, which must not bring its other columns in."""
+        if not (self.data.recipe and select(self.view, self.data, self.settings).is_narrowed):
+            return self
+        pinned = self.pinned_scene
+        settings = {**self.settings, "columns": "plane"}
+        return replace(self, settings=settings, pinned=pinned and pinned.held_to_its_columns())
+
+    def beside(self, pinned: "Scene") -> "Scene":
+        """This page joins a comparison, and takes over the pinned run's problem."""
+        pinned = replace(pinned, data=self.data)
+        scene = self.posed_like(pinned)
+        if self.data.recipe and self.data.recipe.size:
+            scene = replace(scene, settings={**scene.settings, "seed": self.data.recipe.seed})
+        return replace(scene, pinned=pinned.posed_like(scene))
 
     def _pinned_by(self, params: Patch) -> "Scene | None":
         """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings."""
@@ -120,7 +164,7 @@ class Scene:
             if page == "this":
                 pinned = replace(self, pinned=None)
             else:
-                pinned = Scene.of(view_named(page), self.data)
+                pinned = Scene.of(view_named(page), self.data).posed_like(self)
             if pinned.view.uses_data != self.view.uses_data:
                 raise BadInput("The two pages do not run on the same data.")
             given = {
@@ -157,14 +201,26 @@ class Scene:
             }
         return written
 
-    def _positional_defaults(self, data: Dataset) -> Mapping[str, Any]:
+    def _choosing(self, data: Dataset, given: Settings) -> "Scene":
         """Points, weights and column numbers mean nothing once other columns are chosen."""
+        scene = replace(self, data=data, settings={**self.settings, **given})
         new_target = data.target != self.data.target
-        if not new_target and (data.features, data.axes) == (self.data.features, self.data.axes):
-            return {}
+        if not new_target and scene._columns == self._columns:
+            return scene
         fresh = self.with_data(data).settings
-        stale = (s.name for s in self.view.declared if not s.choices or (new_target and s.optional))
-        return {name: fresh[name] for name in stale}
+        stale = (
+            setting.name
+            for setting in self.view.declared
+            if setting is not ROWS and (not setting.choices or (new_target and setting.optional))
+        )
+        return replace(scene, settings={**self.settings, **{n: fresh[n] for n in stale}, **given})
+
+    @property
+    def _columns(self) -> object:
+        if not self.view.uses_data:
+            return None
+        selection = select(self.view, self.data, self.settings)
+        return selection.inputs, selection.axes
 
     def _with_source(self, params: Patch, seed: int, most_unpacked: int) -> "Scene":
         if "points" in params:

@@ -1,75 +1,56 @@
-"""Decides how a page reads a dataset, and says why where it cannot."""
+"""Says why a dataset does not suit a page, before anything is encoded or solved."""
 
-from dataclasses import replace
+from collections import Counter
 
 import numpy as np
 
-from inputs.dataset import Column, Dataset, excerpt
-from inputs.encoding import Input, one_hot, plane_inputs
+from inputs.dataset import Dataset, excerpt
+from inputs.encoding import Input
 from inputs.link import join_names, read_query
 
-from .problem import Plan, Problem
-from .text import GLYPHS, count, listed
+from .problem import MOST_NUMBERS, Plan, Problem
+from .selection import plan_of, select, some_of
+from .text import GLYPHS, num
 from .view import Refusal, Settings, View
 from .working import Offer
 
-MOST_POINTS = 2000
-MOST_TABLE_ROWS = 10_000
 MOST_CLASSES = 100
 
 
-def plan_for(
-    view: type[View], data: Dataset, settings: Settings, staged: bool
-) -> tuple[Plan, bool]:
-    """The plan, and whether it is for a plane. Unless `staged`, it uses all rows and features."""
+def plan_for(view: type[View], data: Dataset, settings: Settings, staged: bool) -> Plan:
     if not view.uses_data:
-        return Plan((Input(data.names[0]),), None, False), False
-    features = view.features(data)
+        return Plan((Input(data.names[0]),), None, False, staged=staged)
     if view.tasks and data.target is None:
         raise Refusal(
             f"{view.title} learns to predict a target, and no column is the target.",
             Offer(f"Predict {excerpt(data.names[-1])}", {"target": f"@{len(data.names)}"}),
         )
-    if not features:
+    selection = select(view, data, settings, staged)
+    if not selection.features:
         raise Refusal("There is no feature column to learn from.", example_offer(view))
-    target = data[data.target] if data.target else None
-    classification = target is not None and _holds_classes(view, data, target, settings)
-    if staged and not view.tasks and not classification and data.target:
-        # With nothing to predict, an amount is a column like the others.
-        axes = (*data.axes, data.target)[:2] if data.axes else ()
-        data = replace(data, target=None).with_features([*features, data.target])
-        data, features = replace(data, axes=axes), data.features
-    if target and classification and not view.tasks and not data.classes:
-        # Labels are only for show here, so those that would cost rows stay out of the plan.
-        classification = len(target.distinct) <= len(GLYPHS) and not np.isnan(target.values).any()
-    on_plane = staged and not view.uses_every_column(data, settings)
-    if on_plane:
-        inputs = plane_inputs(data)[: 2 if classification or not view.tasks else 1]
-        if view.sees_past_the_plane:
-            inputs += [one for one in one_hot(data, features) if one not in inputs]
-    elif view.takes_words:
-        inputs = [Input(name) for name in features]
-    else:
-        inputs = one_hot(data, features)
-    if not inputs:
+    if not selection.inputs:
         raise _needs_numbers(view, data)
-    plan = Plan(
-        tuple(inputs),
-        data.target if view.tasks or classification else None,
-        classification,
-        settings.get("scale") == "standardise",
-        settings.get("stretch", 1.0),
-        settings.get("test", 0.0),
-        settings.get("prune", 0.0),
-        settings["seed"],
-        (MOST_POINTS if on_plane else MOST_TABLE_ROWS) if staged else None,
-    )
-    return plan, on_plane
+    plan = plan_of(view, data, selection, settings, staged)
+    _check_size(view, data, plan)
+    return plan
 
 
-def check(view: type[View], problem: Problem, settings: Settings, staged: bool) -> None:
+def _check_size(view: type[View], data: Dataset, plan: Plan) -> None:
+    rows = min(len(data), plan.most_rows or len(data))
+    most = min(view.most_inputs, MOST_NUMBERS // max(1, rows))
+    if len(plan.inputs) > most:
+        ((widest, words),) = Counter(one.column for one in plan.inputs).most_common(1)
+        others = (f"@{data.names.index(name) + 1}" for name in data.features if name != widest)
+        raise Refusal(
+            f"One-hot encoding makes {len(plan.inputs):,} columns, {words:,} of them from "
+            f"{excerpt(widest)}. The limit here is {most:,}.",
+            Offer(f"Leave out {excerpt(widest)}", {"features": join_names(others) or "none"}),
+        )
+
+
+def check(view: type[View], problem: Problem, settings: Settings) -> None:
     """Raises a Refusal unless the algorithm can run."""
-    data, classes = problem.data, problem.classes
+    data, classes, staged = problem.data, problem.classes, problem.plan.staged
     if not view.uses_data:
         return
     if view.tasks:
@@ -102,25 +83,15 @@ def example_offer(view: type[View]) -> Offer:
 
 def scaling_offers(problem: Problem) -> list[Offer]:
     """For pages where distance matters, when one column's units would drown the other's."""
-    spreads = problem.points.std(axis=0)
-    if problem.plan.standardise or not problem.data.measured or not (spreads > 0).all():
+    if problem.plan.standardise or not problem.data.measured:
         return []
-    ratio = spreads.max() / spreads.min()
+    spreads = problem.points.std(axis=0)
+    amounts = spreads[[one.word is None for one in problem.plan.inputs] & (spreads > 0)]
+    ratio = spreads.max() / amounts.min(initial=np.inf)
     name = problem.names[int(spreads.argmax())]
-    label = f"{name} spreads {ratio:,.0f} times as widely, so it rules the distances: standardise"
+    times = f"{ratio:,.0f}" if ratio < 1e7 else num(ratio)
+    label = f"{name} spreads {times} times as widely, so it rules the distances: standardise"
     return [Offer(label, {"scale": "standardise"})] if ratio >= 5 else []
-
-
-def _holds_classes(view: type[View], data: Dataset, target: Column, settings: Settings) -> bool:
-    if target.words is not None:
-        return True
-    if task := view.task(settings):
-        return task == "classification"
-    if target.name in data.ranges:
-        # It has been drawn as a height, so snapping to whole numbers must not make it classes.
-        return False
-    whole_and_few = len(target.distinct) <= len(GLYPHS) and (target.distinct % 1 == 0).all()
-    return target.holds_classes or bool(view.tasks == ("classification",) and whole_and_few)
 
 
 def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:
@@ -152,14 +123,10 @@ def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:
 
 
 def _needs_numbers(view: type[View], data: Dataset) -> Refusal:
-    encoded = one_hot(data, data.features)
-    if not encoded:
+    if not len(data):
         return Refusal("There are no points to learn from.", example_offer(view))
-    names = listed([excerpt(name) for name in data.features[:4]])
-    more = f" and {count(len(data.features) - 4, 'more column')}" * (len(data.features) > 4)
-    other = next((n for n, one in enumerate(encoded, 1) if one.column != encoded[0].column), None)
     return Refusal(
-        f"{view.title} needs numbers, but the values of {names}{more} are words.",
-        Offer("One-hot encode the words", {"x": "@1", "y": f"@{other}" if other else "none"}),
+        f"{view.title} needs numbers, but the values of {some_of(list(data.features))} are words.",
+        Offer("One-hot encode the words", {"columns": "all"}),
         Offer("Grow a decision tree instead", {"page": "decision_tree"}),
     )

@@ -45,40 +45,40 @@ class Written(str):
         return self.of(self.pattern, [figure.longer(digits) for figure in self.figures])
 
 
-def num(value: float) -> Written:
+def num(value: float) -> str:
     """Three decimals or four significant figures, whichever says more; no trailing zeros."""
     return _written("{}", float(value))
 
 
-def factor(value: float) -> Written:
+def factor(value: float) -> str:
     """A number fit to follow an operator: negatives get brackets."""
     return _written("({})" if value < 0 else "{}", float(value))
 
 
-def signed(value: float) -> Written:
+def signed(value: float) -> str:
     return _written("+{}" if value > 0 else "{}", float(value))
 
 
-def fixed(value: float, decimals: int = 3) -> Written:
+def fixed(value: float, decimals: int = 3) -> str:
     text = _to_places(value, decimals)
     return Written.of("{}", [Figure(float(value), decimals, text, _read(text))])
 
 
-def in_full(value: float) -> Written:
+def in_full(value: float) -> str:
     """Every digit, for a number that the user gave."""
-    return num(value).longer(MOST_FIGURES)
+    return _written("{}", float(value)).longer(MOST_FIGURES)
 
 
-def apart(first: float, second: float) -> tuple[Written, Written]:
+def apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers that are being compared, with enough digits to tell them apart."""
     for digits in range(MOST_FIGURES):
-        texts = num(first).longer(digits), num(second).longer(digits)
-        if texts[0] != texts[1]:
-            return texts
+        one, other = (_written("{}", float(value)).longer(digits) for value in (first, second))
+        if one != other:
+            return one, other
     return num(first), num(second)
 
 
-def vec(values: Iterable[float], most: int | None = None) -> Written:
+def vec(values: Iterable[float], most: int | None = None) -> str:
     """One of more than `most` entries ends in an ellipsis, which takes the place of the last."""
     figures = [_usual(float(value)) for value in islice(values, most and most + 1)]
     if len(figures) == 1:
@@ -89,9 +89,9 @@ def vec(values: Iterable[float], most: int | None = None) -> Written:
     return Written.of(f"({', '.join(slots)})", figures)
 
 
-def vec_factor(values: Iterable[float], most: int | None = None) -> Written:
-    text = vec(values, most)
-    return Written.of("({})", text.figures) if text.startswith("−") else text
+def vec_factor(values: Iterable[float], most: int | None = None) -> str:
+    entries = list(values)
+    return factor(entries[0]) if len(entries) == 1 else vec(entries, most)
 
 
 def as_shown(values: Any) -> Any:

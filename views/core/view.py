@@ -7,15 +7,15 @@ from random import Random
 from typing import Annotated, Any, ClassVar, Literal
 
 from algorithms.core.recorder import Trace
-from algorithms.core.settings import Numbers, Range, Seed, Setting, declare, settings_of
+from algorithms.core.settings import Range, Seed, Setting, Values, declare, settings_of
 from algorithms.core.steps import Array, Record, Step, Steps, Unsuitable
-from inputs.dataset import Dataset
+from inputs.dataset import MOST_ROWS, Dataset
 
 from .marks import Mark
 from .panels import Board, Panel, Sheet
 from .plane import HAND_SIZED, Plane
 from .problem import Problem
-from .working import Block, Offer, Question
+from .working import Block, Offer, Patch, Question
 
 Task = Literal["classification", "regression"]
 Settings = Mapping[str, Any]
@@ -24,8 +24,11 @@ SEED = declare("seed", Seed, 0)
 TASK = declare("task", Task | None, None)
 SCALE = declare("scale", Literal["none", "standardise"], "none")
 TEST = declare("test", Annotated[float, Range(0, 0.5)], 0.0)
-QUERY = declare("query", Numbers, ())
-POSITIVE = declare("positive", Literal["last", "first"], "last")
+QUERY = declare("query", Values, ())
+POSITIVE = declare("positive", Literal["last", "first"] | None, None)
+COLUMNS = declare("columns", Literal["all", "plane", "plane_first"] | None, None)
+ROWS = declare("rows", Annotated[int, Range(2, MOST_ROWS)] | None, None)
+ASIDE = declare("aside", Literal["target", "none"] | None, None)
 
 
 class Refusal(Unsuitable):
@@ -39,6 +42,7 @@ class Refusal(Unsuitable):
 @dataclass(frozen=True)
 class Control:
     """How a setting meets the user. One with no label has no widget: the stage sets it.
+    A choice whose name is empty is not offered.
 
     A setting `of_data` returns to its default with a new dataset. One that `refits` is an input
     of the run; the others only change what is shown.
@@ -70,8 +74,28 @@ SHARED_CONTROLS = {
     "task": Control("Task", "Whether a numeric target holds classes or amounts.", of_data=True),
     "positive": Control(
         "Class +1",
-        "Which of two labels, in sorted order, is the positive class.",
-        names={"last": "The label that sorts last", "first": "The label that sorts first"},
+        "Auto takes the label that says so, such as + or yes, or else the one that sorts last.",
+        shown=lambda settings: settings["positive"] is not None,
+        of_data=True,
+    ),
+    "columns": Control(
+        "Columns",
+        "A boundary can be drawn only if the model has no column that is out of sight.",
+        names={"all": "Every feature", "plane": "Only those drawn", "plane_first": ""},
+        of_data=True,
+    ),
+    "rows": Control(
+        "Most rows",
+        "More rows than this are sampled. A picture takes up to 2,000, and a table 10,000.",
+        shown=lambda settings: settings["rows"] is not None,
+        of_data=True,
+    ),
+    "aside": Control(
+        "Set aside",
+        "This page predicts nothing, so a numeric target can be a feature like the others.",
+        names={"target": "The target", "none": "Nothing"},
+        shown=lambda settings: settings["aside"] is not None,
+        of_data=True,
     ),
     "seed": Control("Seed", "Decides the shapes, the test rows and every other random choice."),
     "query": Control(of_data=True, refits=False),
@@ -110,12 +134,17 @@ class Explanation(Record):
 
 
 class Estimator(Record):
-    """The same model in scikit-learn: import lines, an expression, and any caveat."""
+    """The same model in scikit-learn: import lines, an expression, and any caveat.
+
+    It is fitted to class numbers, in `class_order` if there is one. `adjustments` follow the fit.
+    """
 
     imports: Sequence[str]
     expression: str
     caveat: str = ""
     method: str = "predict"
+    class_order: Sequence[int] = ()
+    adjustments: Sequence[str] = ()
 
 
 class View(ABC):
@@ -137,13 +166,22 @@ class View(ABC):
     takes_words: ClassVar[bool] = False
     needs_two_classes: ClassVar[bool] = True
     equal_axes: ClassVar[bool] = True
-    # Whether the run has every feature, though the plane shows only the first two inputs.
+    # With more inputs than axes, the stage shows the table if the view `tabulates`, and else a
+    # projection. Only a view that `sees_past_the_plane` is given that to draw on.
+    tabulates: ClassVar[bool] = False
     sees_past_the_plane: ClassVar[bool] = False
+    opens_samples_on_a_plane: ClassVar[bool] = True
+    most_inputs: ClassVar[int] = 2000
+    # The setting that holds rows out for a test.
+    held_out: ClassVar[str] = "test"
+    # A view that judges its models itself is not followed by a count of the points that are wrong.
+    judges_itself: ClassVar[bool] = False
     # A page without data has an empty problem, and leaves the user's dataset alone.
     uses_data: ClassVar[bool] = True
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
-        """`plane` is None where the stage shows a table, and on the command line."""
+        """`plane` is None on the command line, and where the stage cannot show the model.
+        Marks that only name rows, such as rings, are drawn even then."""
         self.problem, self.settings, self.plane = problem, settings, plane
 
     @classmethod
@@ -163,9 +201,14 @@ class View(ABC):
         return task
 
     @classmethod
-    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
-        """Whether the stage shows the table rather than a plane."""
-        return False
+    def scope(cls, data: Dataset, settings: Settings) -> str | None:
+        """A value of `columns`, or "table" for every feature with the table on the stage."""
+        scope: str | None = settings["columns"]
+        return scope
+
+    @classmethod
+    def refitting(cls, columns: str) -> Patch:
+        return {"columns": columns}
 
     @classmethod
     def features(cls, data: Dataset) -> tuple[str, ...]:
@@ -196,6 +239,11 @@ class View(ABC):
     @property
     def step_limit(self) -> int:
         return 200_000
+
+    @property
+    def most_judged(self) -> int:
+        """How many rows can be predicted in a moment, to count the mistakes."""
+        return MOST_ROWS
 
     @abstractmethod
     def steps(self) -> Steps:
@@ -257,9 +305,9 @@ class View(ABC):
         return None
 
 
-def declared(*sources: Callable[..., Any] | Setting) -> tuple[Setting, ...]:
-    """The settings of these functions, and these further ones; always with a seed."""
-    settings = [SEED]
+def declared(*sources: Callable[..., Any] | Setting, uses_data: bool = True) -> tuple[Setting, ...]:
+    """The settings of these functions, and these further ones; and those that every page has."""
+    settings = [SEED, COLUMNS, ROWS] if uses_data else [SEED]
     for source in sources:
         settings += [source] if isinstance(source, Setting) else settings_of(source)
     return tuple({setting.name: setting for setting in settings}.values())

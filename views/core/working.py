@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from algorithms.core.steps import Array
+
 from .calculator import checkable
 from .marks import Part
 from .text import factor
@@ -80,7 +82,7 @@ class Quantity(Question):
 
     names: Sequence[str]
     values: Sequence[float]
-    worked: Sequence[float] = ()
+    worked: Sequence[float] | Array = ()
 
 
 class Selection(Question):

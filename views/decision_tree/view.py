@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar
 
 from algorithms import decision_tree
 from algorithms.core.recorder import final_model
@@ -37,7 +37,6 @@ from .wording import RULE_NAMES, Wording
 
 MOST_RULES = 200
 PRUNE = declare("prune", Annotated[float, Range(0, 0.5)], 0.0)
-COLUMNS = declare("columns", Literal["plane", "all"] | None, None)
 
 
 class TreeView(View):
@@ -56,7 +55,7 @@ class TreeView(View):
         "XOR: nothing gained at first": "data=xor_gate&step=3",
         "A regression tree": "data=wave&size=60&max_depth=3&step=end",
     }
-    declared = declared(decision_tree.train, PRUNE, COLUMNS, FORCE, TEST, TASK, QUERY)
+    declared = declared(decision_tree.train, PRUNE, FORCE, TEST, TASK, QUERY)
     controls: ClassVar = {
         "criterion": Control(
             "Criterion",
@@ -75,11 +74,6 @@ class TreeView(View):
         "branching": Control(
             "Words split", names={"per_value": "One branch per value", "binary": "In two"}
         ),
-        "columns": Control(
-            "Columns",
-            names={"plane": "The two that are drawn", "all": "Every feature"},
-            of_data=True,
-        ),
         "min_rows": Control("Fewest rows to split", suggestions=(2, 5, 10, 20, 50)),
         "min_impurity": Control("Stop below impurity", suggestions=(0, 0.1, 0.3, 0.5)),
         "min_gain": Control("Stop below gain", suggestions=(0, 0.01, 0.05, 0.1, 0.2)),
@@ -91,7 +85,7 @@ class TreeView(View):
         "force": Control(of_data=True),
     }
     tasks = ("classification", "regression")
-    takes_words = True
+    takes_words = tabulates = True
     needs_two_classes = False
     equal_axes = False
 
@@ -102,11 +96,12 @@ class TreeView(View):
         return "regression" if settings["criterion"] == "variance" else "classification"
 
     @classmethod
-    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
+    def scope(cls, data: Dataset, settings: Settings) -> str | None:
         has_words = [data[name].words is not None for name in data.features]
-        if settings["columns"] is None or all(has_words):
-            return any(has_words)
-        return bool(settings["columns"] == "all")
+        wanted = settings["columns"]
+        if all(has_words) or wanted not in ("plane", None) or (wanted is None and any(has_words)):
+            return "table"
+        return super().scope(data, settings)
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -161,7 +156,7 @@ class TreeView(View):
         return self.first_choices[-1 if self.plane else 0] if self.first_choices else 0
 
     def resolved(self) -> Mapping[str, Any]:
-        return {"criterion": self.wording.criterion, "columns": "plane" if self.plane else "all"}
+        return {"criterion": self.wording.criterion}
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         if isinstance(step, NodeStep):
@@ -237,13 +232,7 @@ class TreeView(View):
             blocks.insert(0, Note(f"The first {MOST_RULES} of {len(leaves):,} rules."))
         yield Sheet("rules", "Rules", blocks)
 
-    def explain(self, model: Node, x: Array) -> Explanation | None:
-        known = (
-            w is None or (v.is_integer() and -1 <= v < len(w))
-            for v, w in zip(x.tolist(), self.problem.words, strict=True)
-        )
-        if not all(known):
-            return None
+    def explain(self, model: Node, x: Array) -> Explanation:
         node, working = self.wording.route(model, x)
         colour = self.problem.colours[int(node.answer)] if self.problem.classes else None
         return Explanation(

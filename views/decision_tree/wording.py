@@ -11,7 +11,7 @@ from algorithms.decision_tree import Node, Path
 from algorithms.splitting import Candidate, Criterion, Test, chi_squared
 
 from ..core.problem import Problem
-from ..core.text import count, factor, fixed, listed, num
+from ..core.text import count, fixed, in_full, listed, num
 from ..core.view import Settings
 from ..core.working import Block, Formula, Note, Table, formula, repeated
 
@@ -248,7 +248,7 @@ class Wording:
             seen = (
                 self.value(test.feature, x[test.feature])
                 if self.problem.words[test.feature]
-                else factor(x[test.feature]).strip("()")
+                else in_full(x[test.feature])
             )
             rows.append(
                 [self.title(test), seen, self.edge(test, branch) if branch >= 0 else "none"]

@@ -36,7 +36,7 @@ class Costs(OneFit):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         classes = len(problem.classes)
-        self.positive = classes - 1 if settings["positive"] == "last" else 0
+        self.positive = problem.plus
         other, self.is_binary = 1 - self.positive, classes == 2
         self.tags = problem.tags[other] if self.is_binary else "other", problem.tags[self.positive]
         self.colours = np.array(

@@ -47,7 +47,7 @@ class Inquiry(ABC):
         self.subject = self.classifier.named(settings)
         self.measure = "error" if problem.classes else "MSE"
         self.write = percent if problem.classes else num
-        self.patience = 1 if problem.plan.most_rows else COMMAND_LINE_PATIENCE
+        self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
 
     @property
     def fits(self) -> int:

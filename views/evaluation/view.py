@@ -51,6 +51,9 @@ class EvaluationView(View):
     tasks = ("classification", "regression")
     takes_words = True
     sees_past_the_plane = True
+    opens_samples_on_a_plane = False
+    held_out = "holdout"
+    judges_itself = True
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -62,8 +65,9 @@ class EvaluationView(View):
         return {"scale": "standardise"} if data.measured else {}
 
     @classmethod
-    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
-        return any(data[name].words is not None for name in data.features)
+    def scope(cls, data: Dataset, settings: Settings) -> str | None:
+        has_words = any(data[name].words is not None for name in data.features)
+        return "table" if has_words and settings["columns"] != "plane" else settings["columns"]
 
     @property
     def frame_budget(self) -> int:

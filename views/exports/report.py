@@ -15,15 +15,14 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
     """`queries` are rows to predict, as the view has read them."""
     problem, view, model = run.problem, run.view, run.trace.last.model
     remarks = [block.text for block in view.notes() if isinstance(block, Note)]
-    inputs = problem.plan.inputs if view.uses_data else ()
     document = {
         "algorithm": view.name,
         "rows": len(problem.rows),
-        "features": list(dict.fromkeys(one.column for one in inputs)),
+        "features": list(problem.columns) if view.uses_data else [],
         "target": problem.plan.target,
         "settings": {
             **settings,
-            **{n: v for n, v in view.resolved().items() if not settings.get(n)},
+            **{n: v for n, v in run.resolved().items() if not settings.get(n)},
         },
         "notes": [*notes, *problem.notes, *remarks],
         "stop": run.trace.stop.value,
@@ -32,6 +31,8 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
     }
     if queries is not None:
         document |= predictions(run, queries)
+    if blocks := run.prediction(settings.get("query", ())):
+        document["query"] = [_written(block) for block in blocks]
     steps = []
     for kept in run.trace.kept:
         frame = run.frame(kept, settings)

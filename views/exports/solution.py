@@ -29,7 +29,7 @@ def solution(run: Run, settings: Settings, form: Format, notes: Sequence[str] = 
 
 
 def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Block]:
-    problem, resolved = run.problem, run.view.resolved()
+    problem, resolved = run.problem, run.resolved()
     values = {
         s.name: s.write(
             settings[s.name] if settings[s.name] not in (None, ()) else resolved.get(s.name)
@@ -55,6 +55,8 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
         frame, expected = run.frame(kept, settings), kept.number + 1
         yield from (Heading(f"Step {kept.number:,}"), Note(frame.sentence), *frame.working)
     yield from (Heading("Outcome"), Note(run.outcome()))
+    if working := run.prediction(settings.get("query", ())):
+        yield from (Heading("Prediction"), *working)
 
 
 def _data_table(run: Run) -> Table:

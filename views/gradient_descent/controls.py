@@ -1,5 +1,6 @@
 """The page's settings, and its presets."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from algorithms import gradient_descent
@@ -7,7 +8,7 @@ from algorithms.core.settings import Range, declare
 from algorithms.objective import Model, objective_for
 from algorithms.polynomials import Degree
 
-from ..core.view import POSITIVE, QUERY, SCALE, TASK, TEST, Control, declared
+from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
 
 DECLARED = declared(
     declare("model", Model | None, None),
@@ -74,10 +75,9 @@ CONTROLS = {
         suggestions=(0.1, 0.3, 0.5, 0.7, 0.9),
         shown=lambda settings: settings["model"] == "logistic",
     ),
-    "positive": Control(
-        "Class y = 1",
-        "Which of two labels, in sorted order, is the positive class.",
-        names={"last": "The label that sorts last", "first": "The label that sorts first"},
+    "positive": replace(
+        SHARED_CONTROLS["positive"],
+        label="Class y = 1",
         shown=lambda settings: settings["model"] == "logistic",
     ),
     "point": Control(

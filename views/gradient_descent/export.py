@@ -51,8 +51,7 @@ def estimator(setup: Setup, converged: bool) -> Estimator | None:
     if setup.model == "logistic" and (threshold := setup.settings["threshold"]) != 0.5:
         imports.append("from sklearn.model_selection import FixedThresholdClassifier")
         model = (
-            f"FixedThresholdClassifier({model}, threshold={threshold!r}, "
-            f"pos_label={setup.problem.classes[setup.plus]!r})"
+            f"FixedThresholdClassifier({model}, threshold={threshold!r}, pos_label={setup.plus})"
         )
     caveat = (
         "scikit-learn goes on to the minimum, which this run did not reach, so they may differ."

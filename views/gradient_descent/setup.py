@@ -39,7 +39,7 @@ class Setup:
     def __init__(self, problem: Problem, settings: Settings) -> None:
         self.problem, self.settings = problem, settings
         self.model = _model_for(problem, settings["model"])
-        self.plus = int(settings["positive"] == "last")
+        self.plus = problem.plus
         self.points = problem.points[problem.train]
         _check_size(problem, settings["degree"])
         self.basis = basis_for(self.points, settings["degree"], problem.plan.standardise)

@@ -14,7 +14,7 @@ from ..core.marks import (
     NEUTRAL,
     Rings,
 )
-from ..core.text import count, factor, listed, num, percent, subscript, vec
+from ..core.text import as_shown, count, factor, listed, num, percent, subscript, vec
 from ..core.view import (
     Frame,
 )
@@ -22,13 +22,18 @@ from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formul
 from .clustering import Clustering
 
 MOST_LISTED = 7
+MOST_ENTRIES = 4
+
+
+def brief(values: Array) -> str:
+    return vec(values, MOST_ENTRIES)
 
 
 class Frames:
     def __init__(self, clustering: Clustering, is_own_start: bool, can_drag: bool) -> None:
         self.clustering, self.is_own_start, self.can_drag = clustering, is_own_start, can_drag
         self.problem, self.X, self.k = clustering.problem, clustering.problem.X, clustering.k
-        self.tag = clustering.tag
+        self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_ENTRIES
 
     def of(self, number: int, step: Step[Any]) -> Frame:
         match step:
@@ -47,7 +52,7 @@ class Frames:
 
     def _started(self, centres: Array) -> Frame:
         where = "where you put them" if self.is_own_start else "at points picked at random"
-        rows = [[self.tag(j), vec(centre)] for j, centre in enumerate(centres)]
+        rows = [[self.tag(j), brief(centre)] for j, centre in enumerate(centres)]
         working: list[Block] = [Table(["cluster", "centre μ"], rows)]
         if self.can_drag:
             working.append(Note("Drag a numbered centre to start elsewhere.", screen_only=True))
@@ -57,7 +62,7 @@ class Frames:
 
     def _picked(self, step: Picked) -> Frame:
         j, point = len(step.model), self._point(step.i)
-        place = formula(rf"\mu_{{{j}}} = @", vec(step.model[-1]))
+        place = formula(rf"\mu_{{{j}}} = @", brief(step.model[-1]))
         if step.gaps is None:
             chance = formula(r"P = \frac{1}{@}", str(len(self.X)))
             return Frame(
@@ -104,18 +109,19 @@ class Frames:
             )
             working = [lead, *self.distances(self.X[i], step.model)]
         centres = listed(
-            [f"μ{subscript(j + 1)} = {vec(centre)}" for j, centre in enumerate(step.model)]
+            [f"μ{subscript(j + 1)} = {brief(centre)}" for j, centre in enumerate(step.model)]
         )
+        as_worked = k_means.squared_distances(as_shown(self.X[[i]]), as_shown(step.model))[0]
         question = Choice(
             f"The centres are {centres}. Which cluster does {self._point(i)} join?",
             [self.tag(j) for j in range(self.k)],
-            np.flatnonzero(k_means.closest(distances[i])).tolist(),
+            np.flatnonzero(k_means.closest(distances[i]) | k_means.closest(as_worked)).tolist(),
         )
         return Frame(
             f"Round {step.round}: each point joins its nearest centre. {news}",
             working,
             [Rings(switched if step.round > 1 else [i], "change")],
-            questions=[question] if len(switched) and self.k > 1 else [],
+            questions=[question] if len(switched) and self.k > 1 and self.is_brief else [],
         )
 
     def _distance_table(self, step: Assigned, distances: Array) -> Table:
@@ -123,7 +129,7 @@ class Frames:
         rows = [
             [
                 str(self.problem.number(i)),
-                vec(x),
+                brief(x),
                 *map(num, distances[i]),
                 self.tag(step.clusters[i]),
             ]
@@ -134,7 +140,7 @@ class Frames:
     def distances(self, x: Array, centres: Array) -> list[Formula]:
         lines = []
         for j, distance in enumerate(k_means.squared_distances(x[None], centres)[0]):
-            if len(x) > 4:
+            if len(x) > MOST_ENTRIES:
                 terms, values = rf"\|x - \mu_{{{j + 1}}}\|^2", []
             else:
                 terms = repeated("(@ - @)^2", len(x))
@@ -156,22 +162,28 @@ class Frames:
     def _moved(self, number: int, step: Moved) -> Frame:
         j = int(((step.model - step.before) ** 2).sum(axis=1).argmax())
         members = self.X[step.clusters == j]
-        total = vec(step.model[j] * len(members))
+        total = brief(step.model[j] * len(members))
         mean = formula(
-            rf"\mu_{{{j + 1}}} = \frac{{@}}{{@}} = @", total, str(len(members)), vec(step.model[j])
+            rf"\mu_{{{j + 1}}} = \frac{{@}}{{@}} = @",
+            total,
+            str(len(members)),
+            brief(step.model[j]),
         )
         if len(members) <= MOST_LISTED:
-            facts = f"holds {listed([vec(x) for x in members])}"
+            facts = f"holds {listed([brief(x) for x in members])}"
+            worked = as_shown(members).mean(axis=0)
         else:
             facts = f"has {len(members):,} points, which add up to {total}"
+            worked = as_shown(step.model[j] * len(members)) / len(members)
         asked = f"Cluster {self.tag(j)} {facts}. Where does its centre move to?"
+        question = Quantity(asked, self.problem.names, step.model[j].tolist(), worked)
         return Frame(
             (
                 f"Round {step.round}: each centre moves to the mean of its points, "
                 f"and {self._fall(number)}."
             ),
             [mean, self._summary(step, [j])] if self.k < 5 else [self._summary(step)],
-            questions=[Quantity(asked, self.problem.names, step.model[j].tolist())],
+            questions=[question] if self.is_brief else [],
         )
 
     def _settled(self, step: Settled) -> Frame:
@@ -186,7 +198,8 @@ class Frames:
         sizes = np.bincount(step.clusters, minlength=self.k)
         costs = np.bincount(step.clusters, k_means.costs(self.X, step.model, step.clusters), self.k)
         rows = [
-            [self.tag(j), f"{sizes[j]:,}", vec(step.model[j]), num(costs[j])] for j in range(self.k)
+            [self.tag(j), f"{sizes[j]:,}", brief(step.model[j]), num(costs[j])]
+            for j in range(self.k)
         ]
         return Table(["cluster", "points", "centre μ", "cost"], rows, lit)
 
@@ -218,4 +231,4 @@ class Frames:
         )
 
     def _point(self, i: int) -> str:
-        return f"point {self.problem.number(i)} at {vec(self.X[i])}"
+        return f"point {self.problem.number(i)} at {brief(self.X[i])}"

@@ -53,14 +53,14 @@ class Picture:
 
     def handles(self, origins: Array) -> list[Mark]:
         values, height = origins.ravel().tolist(), float(self.plane.window[1].mean())
-        slots = np.arange(len(values)).reshape(len(origins), -1).tolist()
+        slots = np.arange(len(values)).reshape(len(origins), -1)[:, self.plane.axes].tolist()
         return [
             Handle("centres", values, slots[j], str(j + 1), colour, height)
             for j, colour in enumerate(self.colours)
         ]
 
     def _cells_of_round(self, t: int) -> list[Mark]:
-        if self.clustering.k == 1:
+        if self.clustering.k == 1 or not self.plane.shows_every_input:
             return []
         powers, minus = [(2, 0), (0, 2)], np.array([-1.0, -1.0])
         scores = [

@@ -24,8 +24,9 @@ from ..core.marks import (
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.suitability import scaling_offers
-from ..core.text import GLYPHS, count, num, vec
+from ..core.text import GLYPHS, count, num
 from ..core.view import (
+    ASIDE,
     QUERY,
     SCALE,
     Control,
@@ -39,7 +40,7 @@ from ..core.view import (
 )
 from ..core.working import Block, Note, Offer
 from .clustering import Clustering
-from .frames import Frames
+from .frames import Frames, brief
 from .picture import Picture
 from .restarts import RESTARTS, best_restart
 
@@ -71,7 +72,7 @@ class KMeansView(View):
         "Iris, without its labels": "data=iris&start=plus_plus&reveal=1",
         "Units decide the clusters": "data=faithful&k=2",
     }
-    declared = declared(K, START, ATTEMPT, CENTRES, REVEAL, k_means.lloyd, SCALE, QUERY)
+    declared = declared(K, START, ATTEMPT, CENTRES, REVEAL, k_means.lloyd, ASIDE, SCALE, QUERY)
     controls: ClassVar = {
         "k": Control("Clusters k", main=True, suggestions=range(1, len(GLYPHS) + 1)),
         "start": Control(
@@ -94,6 +95,7 @@ class KMeansView(View):
     }
     tasks = ()
     needs_two_classes = False
+    sees_past_the_plane = True
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -101,7 +103,7 @@ class KMeansView(View):
         self.k: int = min(settings["k"], len(self.distinct))
         self.start: str = settings["start"] or ("dragged" if settings["centres"] else "random")
         own, width = settings["centres"] if self.start == "dragged" else (), len(problem.names)
-        if plane and self.k > len(GLYPHS):
+        if problem.plan.staged and self.k > len(GLYPHS):
             raise Refusal(
                 "The stage has six colours, so k is at most 6 here. The command line allows more.",
                 Offer("Use k = 6", {"k": "6"}),
@@ -114,7 +116,9 @@ class KMeansView(View):
         self.own = np.reshape(own, (-1, width))
         self.labels = true_labels(problem) if settings["reveal"] else None
         self.clustering = Clustering(problem, self.k, self.labels)
-        self.frames = Frames(self.clustering, bool(own), can_drag=settings["start"] != "random")
+        self.frames = Frames(
+            self.clustering, bool(own), can_drag=bool(plane) and settings["start"] != "random"
+        )
         self.picture = Picture(plane, self.clustering) if plane else None
 
     def code(self) -> Sequence[Callable[..., Any]]:
@@ -167,7 +171,7 @@ class KMeansView(View):
             cost, attempt = best_restart(self.problem, self.k)
             if cost < self._end.cost and num(cost) != num(self._end.cost):
                 better = f"attempt {attempt} of k-means++"
-                if not self.plane:
+                if not self.problem.plan.staged:
                     better += f" (start=plus_plus, attempt={attempt})"
                 yield Note(f"A local optimum: {better} reaches cost {num(cost)}.")
                 yield Offer("Show that run", {"start": "plus_plus", "attempt": str(attempt)})
@@ -219,15 +223,20 @@ class KMeansView(View):
 
     def explain(self, model: Array, x: Array) -> Explanation:
         j = int(k_means.nearest(x[None], model)[0])
-        verdict = Note(f"{vec(x)} is nearest to the centre of cluster {self.clustering.tag(j)}.")
+        verdict = Note(f"It is nearest to the centre of cluster {self.clustering.tag(j)}.")
         marks = (
             [Path(np.array([self.plane.place(x), self.plane.place(model[j])]), "focus")]
             if self.plane
             else []
         )
         return Explanation(
-            [verdict, *self.frames.distances(x, model)], marks, self.clustering.colour(j)
+            [verdict, *self._units(x), *self.frames.distances(x, model)],
+            marks,
+            self.clustering.colour(j),
         )
+
+    def _units(self, x: Array) -> list[Block]:
+        return [Note(f"Standardised, it is {brief(x)}.")] * self.problem.plan.standardise
 
     def predict(self, model: Array, X: Array) -> Array:
         """Clusters are numbered from 1, as on the page."""

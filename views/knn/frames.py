@@ -1,6 +1,7 @@
 """What each step of a query says and shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy as np
 
 from algorithms import knn
 from algorithms.core.steps import Array, Step
+from algorithms.core.typed import write_number
 from algorithms.knn import Counted, Decided, Measured, Neighbours, Ranked
 
-from ..core.marks import Box, Dot, Handle, Label, Mark, Path, Rings, Spokes
-from ..core.text import count, factor, listed, num, vec
+from ..core.case import Case
+from ..core.marks import Box, Dot, Label, Mark, Path, Rings, Spokes
+from ..core.text import as_shown, count, factor, listed, num, vec
 from ..core.view import (
     Frame,
     View,
@@ -19,14 +22,17 @@ from ..core.view import (
 from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formula, repeated
 from .memory import Arguments, regions
 
+MOST_TERMS = 6
+
 
 class Frames:
-    def __init__(
-        self, view: View, model: Neighbours, stored_with: Arguments, query: list[float]
-    ) -> None:
+    def __init__(self, view: View, model: Neighbours, stored_with: Arguments, case: Case) -> None:
         self.problem, self.plane, self.settings = view.problem, view.plane, view.settings
-        self.model, self.stored_with = model, stored_with
-        self.query, self.q = query, self.problem.to_model(np.array(query))
+        self.model, self.stored_with, self.case, self.q = model, stored_with, case, case.x
+        plan = self.problem.plan
+        self.units = listed(
+            ["standardised"] * plan.standardise + ["stretched"] * (plan.stretch != 1)
+        )
 
     def of(self, step: Step[Any]) -> Frame:
         match step:
@@ -44,24 +50,29 @@ class Frames:
         )
         cost = Note(f"The work comes later: {count(rows, 'distance')} for every query.")
         return Frame(
-            sentence, [formula("q = @", vec(self.query)), *self._units(), cost], self._marks()
+            sentence, [formula("q = @", self.case.brief), *self._units(), cost], self._marks()
         )
 
     def _measured(self, step: Measured) -> Frame:
-        distance, row = step.distances[step.i], self.problem.train[step.i]
+        distance, row, x = step.distances[step.i], self.problem.train[step.i], self.model.X[step.i]
         point = f"point {self.problem.number(step.i)}"
         marks = self._marks(Spokes(self._hub, [row], "focus"), Rings([row]))
         tally = Note(f"Distances computed: {step.i + 1:,} of {len(step.distances):,}.")
-        working = [self._distance_formula(self.model.X[step.i], distance), *self._units(), tally]
-        asked = (
-            f"What is the {self.settings['metric'].title()} distance from q = {vec(self.q)} to "
-            f"{point}, {vec(self.model.X[step.i])}?"
+        working = [*self._distance_working(x, distance), *self._units(), tally]
+        questions = (
+            [self._how_far(point, x, distance)] if step.i < 2 and len(x) <= MOST_TERMS else []
         )
-        questions = [Quantity(asked, ["d"], [distance])] if step.i < 2 else []
         sentence = (
             f"The distance from the query to {point} ({self._answer(step.i)}) is {num(distance)}."
         )
         return Frame(sentence, working, marks, questions=questions)
+
+    def _how_far(self, point: str, x: Array, distance: float) -> Quantity:
+        metric = self.settings["metric"].title()
+        power = f" (p = {num(self.model.p)})" * (metric == "Minkowski")
+        asked = f"What is the {metric} distance{power} from q = {vec(self.q)} to {point}, {vec(x)}?"
+        worked = replace(self.model, X=as_shown(x[None])).distances(as_shown(self.q))
+        return Quantity(asked, ["d"], [distance], worked)
 
     def _ranked(self, step: Ranked) -> Frame:
         k, nearest = self.model.k, self.problem.train[step.order[: self.model.k]]
@@ -71,7 +82,7 @@ class Frames:
             f"{reach}.{self._edge_tie(step)}"
         )
         marks = self._marks(*self._ball(step, k - 1), Rings(nearest, "guide"))
-        return Frame(sentence, [self._ranking(step, None, range(k))], marks, focus=nearest)
+        return Frame(sentence, self._ranking(step, None, range(k)), marks, focus=nearest)
 
     def _counted(self, step: Counted) -> Frame:
         i, counted = step.order[step.place], self.problem.train[step.order[: step.place + 1]]
@@ -84,7 +95,7 @@ class Frames:
         marks = self._marks(
             *self._ball(step, step.place), Spokes(self._hub, counted), Rings(counted[-1:])
         )
-        working: list[Block] = [self._ranking(step, step.weights, [step.place])]
+        working = self._ranking(step, step.weights, [step.place])
         if self.model.classes:
             votes = self.model.tally(step.order[: step.place + 1], step.weights[: step.place + 1])
             so_far = (f"{tag} {num(v)}" for tag, v in zip(self.problem.tags, votes, strict=True))
@@ -101,11 +112,10 @@ class Frames:
     def _question(self, step: Counted) -> Choice | Quantity:
         nearest = step.order[: self.model.k]
         if not self.model.classes:
-            return Quantity(
-                "What will kNN predict?",
-                ["prediction"],
-                [float(self.model.decide(nearest, step.weights))],
-            )
+            answer = float(self.model.decide(nearest, step.weights))
+            weights = self.model.weights(as_shown(step.distances[nearest]))
+            worked = float(np.average(as_shown(self.model.y[nearest]), weights=weights))
+            return Quantity("What will kNN predict?", ["prediction"], [answer], [worked])
         right = np.flatnonzero(knn.leaders(self.model.tally(nearest, step.weights)))
         return Choice("Which class wins the vote?", self.problem.tags, right.tolist())
 
@@ -119,10 +129,10 @@ class Frames:
                 f"The prediction is the {'weighted ' * self.model.weighted}mean of the "
                 f"{count(len(nearest), 'neighbour')}: {num(step.answer)}."
             )
-            marks = self._marks(*extra, Dot([self.query[0], step.answer]))
+            marks = self._marks(*extra, Dot(self._hub))
             return Frame(
                 sentence + self._edge_tie(step),
-                [self._mean_formula(step), ranking, cost],
+                [self._mean_formula(step), *ranking, cost],
                 marks,
                 focus=rows,
             )
@@ -131,7 +141,7 @@ class Frames:
         if len(tied) > 1:
             sentence = (
                 f"{listed([tags[c] for c in tied])} tie, with {num(votes[winner])} each. "
-                f"A tied vote goes to the class with the nearest member: {tags[winner]}."
+                f"{self._tie_break(step, tied)}: {tags[winner]}."
             )
         else:
             sentence = (
@@ -146,7 +156,15 @@ class Frames:
             ),
         )
         marks = self._marks(*extra, colour=self.problem.colours[winner])
-        return Frame(sentence + self._edge_tie(step), [shares, ranking, cost], marks, focus=rows)
+        return Frame(sentence + self._edge_tie(step), [shares, *ranking, cost], marks, focus=rows)
+
+    def _tie_break(self, step: Decided, tied: Array) -> str:
+        nearest = step.order[: self.model.k]
+        first, second, *_ = sorted(int(np.argmax(self.model.y[nearest] == c)) for c in tied)
+        near, far = step.distances[nearest[[first, second]]]
+        if far - near > knn.ROUNDING * far:
+            return "A tied vote goes to the class with the nearest member"
+        return "Their nearest members are equally near, so row order breaks the tie"
 
     def _edge_tie(self, step: Ranked) -> str:
         edge = step.distances[step.order[self.model.k - 1 : self.model.k + 1]]
@@ -157,12 +175,12 @@ class Frames:
             "but the earlier row counts."
         )
 
-    def _ranking(self, step: Ranked, weights: Array | None, lit: Sequence[int]) -> Table:
+    def _ranking(self, step: Ranked, weights: Array | None, lit: Sequence[int]) -> list[Block]:
         k, weighed = self.model.k, weights is not None and self.model.weighted
         head = [
             "rank",
             "point",
-            "at",
+            f"at ({self.units})" if self.units else "at",
             self.problem.plan.target or "",
             "distance",
             *["weight"] * weighed,
@@ -172,7 +190,7 @@ class Frames:
             row = [
                 str(place + 1) if place < k else "next",
                 str(self.problem.number(i)),
-                vec(self.model.X[i]),
+                vec(self.model.X[i], MOST_TERMS),
             ]
             row += [self._answer(i), num(step.distances[i])]
             rows.append(
@@ -183,24 +201,26 @@ class Frames:
                     else []
                 )
             )
-        return Table(head, rows, list(lit))
+        return [*self._units(), Table(head, rows, list(lit))]
 
-    def _distance_formula(self, x: Array, distance: float) -> Formula:
-        gaps = [
-            text for q, value in zip(self.q, x, strict=True) for text in (num(q), factor(value))
-        ]
-        match self.settings["metric"]:
-            case "euclidean":
-                body = rf"\sqrt{{{repeated('(@ - @)^2', len(x))}}}"
-            case "manhattan":
-                body = repeated(r"\left|@ - @\right|", len(x))
-            case "chebyshev":
-                body = r"\max\left(" + repeated(r"\left|@ - @\right|", len(x), ", ") + r"\right)"
-            case _:
-                power = repr(self.model.p).removesuffix(".0")
-                terms = repeated(rf"{{\left|@ - @\right|}}^{{{power}}}", len(x))
-                body = rf"\left({terms}\right)^{{1/{power}}}"
-        return formula(f"d = {body} = @", *gaps, num(distance))
+    def _distance_working(self, x: Array, distance: float) -> Iterator[Block]:
+        """Past a few columns, one number stands for the terms of all the rest."""
+        shown, p = len(x) if len(x) <= MOST_TERMS else MOST_TERMS - 2, self.model.p
+        pairs = zip(self.q[:shown], x, strict=False)
+        values = [text for q, value in pairs for text in (num(q), factor(value))]
+        if len(rest := abs(self.q - x)[shown:]):
+            values.append(num(rest.max() if p == np.inf else (rest**p).sum()))
+        power, gap = write_number(p), r"\left|@ - @\right|"
+        term, between, whole = {
+            "euclidean": ("(@ - @)^2", " + ", r"\sqrt{%s}"),
+            "manhattan": (gap, " + ", "%s"),
+            "chebyshev": (gap, ", ", r"\max\left(%s\right)"),
+            "minkowski": (f"{{{gap}}}^{{{power}}}", " + ", rf"\left(%s\right)^{{1/{power}}}"),
+        }[self.settings["metric"]]
+        terms = between.join([term] * shown + ["@"] * (len(rest) > 0))
+        yield formula(f"d = {whole % terms} = @", *values, num(distance))
+        if len(rest):
+            yield Note(f"The last term gathers the other {len(rest):,} inputs.")
 
     def _mean_formula(self, step: Decided) -> Formula:
         y, weights = self.model.y[step.order[: self.model.k]], step.weights
@@ -216,9 +236,8 @@ class Frames:
         )
 
     def _units(self) -> list[Block]:
-        plan = self.problem.plan
-        how = ["standardised"] * plan.standardise + ["stretched"] * (plan.stretch != 1)
-        return [Note(f"Distances use {listed(how)} coordinates: q = {vec(self.q)}.")] if how else []
+        remark = f"Distances use {self.units} coordinates: q = {vec(self.q, MOST_TERMS)}."
+        return [Note(remark)] if self.units else []
 
     def _answer(self, i: int) -> str:
         return self.problem.tags[self.model.y[i]] if self.model.classes else num(self.model.y[i])
@@ -232,15 +251,15 @@ class Frames:
 
     def _marks(self, *marks: Mark, colour: int | None = None) -> list[Mark]:
         if not self.plane:
-            return []
+            return [mark for mark in marks if isinstance(mark, Rings)]
         height = self._hub[1] if self.model.classes else float(self.plane.window[1] @ (0.93, 0.07))
-        handle = Handle("query", self.query, list(range(len(self.query))), "?", colour, height)
         shown = [m for m in marks if self.model.classes or not isinstance(m, Spokes)]
-        return [regions(self.plane, self.stored_with), *shown, handle]
+        under = [regions(self.plane, self.stored_with)] if self.plane.shows_every_input else []
+        return [*under, *shown, self.case.handle(colour, height)]
 
     def _ball(self, step: Ranked, place: int) -> list[Mark]:
         """Everywhere as near as this neighbour: the metric's true shape."""
-        if not self.plane:
+        if not (self.plane and self.plane.shows_every_input):
             return []
         radius, plane = step.distances[step.order[place]], self.plane
         if not plane.has_two_inputs:

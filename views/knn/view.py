@@ -9,14 +9,15 @@ from algorithms import knn
 from algorithms.core.settings import Range, declare
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.knn import Counted, Decided, Neighbours
-from algorithms.rounding import mean_of
 
 from ..core import panels
+from ..core.case import Case
 from ..core.marks import Rule
+from ..core.panels import Chart
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.suitability import scaling_offers
-from ..core.text import count, num, percent, vec
+from ..core.text import count, num, percent
 from ..core.view import (
     QUERY,
     SCALE,
@@ -25,12 +26,11 @@ from ..core.view import (
     Control,
     Estimator,
     Frame,
-    Refusal,
     Settings,
     View,
     declared,
 )
-from ..core.working import Block, Note, Offer
+from ..core.working import Block, Note
 from .frames import Frames
 from .memory import Arguments, leave_one_out, store
 
@@ -64,41 +64,37 @@ class KnnView(View):
             shown=lambda s: s["metric"] == "minkowski",
         ),
         "stretch": Control(
-            "Stretch the horizontal axis",
-            "Multiplies the first input, as a change of its units would.",
+            "Stretch the first input",
+            "Multiplies it, as a change of its units would.",
             main=True,
             suggestions=(0.1, 0.2, 0.5, 1, 2, 5, 10),
         ),
         "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
-        "query": Control("Query point", "Its coordinates, such as 0, 1.5.", of_data=True),
+        "query": Control("Query point", "A value for each column, such as 0, 1.5.", of_data=True),
     }
     tasks = ("classification", "regression")
     needs_two_classes = False
+    sees_past_the_plane = True
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        centre = [float(f"{mean:.3g}") for mean in mean_of(problem.points)]
-        self.query = list(settings["query"] or centre)
-        if len(self.query) != len(centre):
-            raise Refusal(
-                f"The query needs {count(len(centre), 'coordinate')}; it has {len(self.query)}.",
-                Offer("Put it in the middle", {"query": ""}),
-            )
+        query = settings["query"]
+        self.case = Case.read(problem, query) if query else Case.typical(problem)
         self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
         self.model = store(problem, self.stored_with)
-        self.frames = Frames(self, self.model, self.stored_with, self.query)
+        self.frames = Frames(self, self.model, self.stored_with, self.case)
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [knn.ask]
 
     def steps(self) -> Steps:
-        return knn.ask(self.model, self.frames.q)
+        return knn.ask(self.model, self.case.x)
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         return "neighbour" if isinstance(step, Counted) else None
 
     def resolved(self) -> Mapping[str, Any]:
-        return {"query": tuple(self.query)}
+        return {"query": self.case.values}
 
     def notes(self) -> Iterator[Block]:
         if self.model.k < self.settings["k"]:
@@ -106,8 +102,9 @@ class KnnView(View):
             yield Note(
                 f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
             )
-        if self.problem.plan.standardise:
-            yield Note("The working's coordinates and distances are standardised.")
+        yield from self.case.warnings
+        if self.frames.units:
+            yield Note(f"The working's coordinates and distances are {self.frames.units}.")
         yield from scaling_offers(self.problem)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
@@ -117,11 +114,14 @@ class KnnView(View):
         last = self.trace.last
         assert isinstance(last, Decided)
         answer = self.problem.tags[int(last.answer)] if self.model.classes else num(last.answer)
-        return f"With k = {self.model.k}, the prediction at {vec(self.query)} is {answer}."
+        return f"With k = {self.model.k}, the prediction at {self.case.brief} is {answer}."
 
     def panels(self) -> Iterator[panels.Panel]:
-        if len(self.model.X) < 2:
-            return
+        if len(self.model.X) > 1:
+            yield self._error_chart()
+        yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
+
+    def _error_chart(self) -> Chart:
         errors = leave_one_out(self.problem, self.stored_with)
         ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
         score = percent(errors[best]) if self.model.classes else num(errors[best])
@@ -136,7 +136,7 @@ class KnnView(View):
             ),
         }
         trace = panels.line(ks, errors, dots=True)
-        yield panels.Chart(
+        return panels.Chart(
             "loo", "Leave-one-out error", [trace], layout, picks="k", marks=[Rule(x=self.model.k)]
         )
 
@@ -158,12 +158,13 @@ class KnnView(View):
     def estimator(self) -> Estimator:
         kind = "KNeighborsClassifier" if self.model.classes else "KNeighborsRegressor"
         metric = 'metric="chebyshev"' if self.model.p == np.inf else f"p={self.model.p!r}"
-        weights = "distance" if self.model.weighted else "uniform"
+        weights = '"distance"' if self.model.weighted else '"uniform"'
+        caveat = "Where the last neighbour ties with another row, scikit-learn may take either."
+        if self.model.classes and not self.model.weighted and self.model.k > 1:
+            weights = "lambda d: np.ones_like(d) + 0.01 / 2 ** np.arange(d.shape[1])"
+            caveat += " The weights give a tied vote to the class with the nearest member."
         return Estimator(
             [f"from sklearn.neighbors import {kind}"],
-            f'{kind}(n_neighbors={self.model.k}, {metric}, weights="{weights}")',
-            (
-                "scikit-learn gives a tied vote to the first class, "
-                "and orders equal distances its own way."
-            ),
+            f"{kind}(n_neighbors={self.model.k}, {metric}, weights={weights})",
+            caveat,
         )

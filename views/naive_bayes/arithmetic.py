@@ -8,17 +8,19 @@ import scipy
 
 from algorithms.core.steps import Array
 from algorithms.naive_bayes import Bells, Counts, Decided, Model, all_zero
+from algorithms.rounding import ROUNDING, without_dust
 
 from ..core.text import factor, num, superscript
 from ..core.working import Block, Formula, Table, formula, repeated
 
 MOST_FORMULAS = 2
+SMALLEST_LOG = 700
 LARGEST_EXPONENT = 1e6
 
 
 def product(score: float) -> str:
     """e to this power, written out even where no floating-point number is that small."""
-    if abs(score) < 100 or score == -math.inf:
+    if abs(score) < SMALLEST_LOG or score == -math.inf:
         return num(math.exp(score))
     if abs(score) > LARGEST_EXPONENT:
         return f"exp({num(score)})"
@@ -34,7 +36,10 @@ def chance(step: Decided, c: int) -> str:
 
 def odds(scores: Array, pair: Sequence[int]) -> float:
     """The log-odds of the second class against the first; NaN where both have zero."""
-    return float(scores[pair[1]]) - float(scores[pair[0]])
+    below, above = (float(scores[c]) for c in pair)
+    return (
+        0.0 if math.isclose(above, below, rel_tol=ROUNDING) and below > -math.inf else above - below
+    )
 
 
 def priors(model: Model, tags: Sequence[str]) -> Block:
@@ -79,6 +84,10 @@ def densities(bells: Bells, x: float, tags: Sequence[str], evidence: Array) -> l
 def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula:
     below, above = (product(evidence[c]) for c in pair)
     start, end = odds(before, pair), odds(before + evidence, pair)
+    if not all(abs(log) < SMALLEST_LOG or log == -math.inf for log in evidence[pair]):
+        # No calculator holds such a likelihood, so its logarithm is given.
+        logs = (factor(evidence[c]) for c in pair[::-1])
+        return formula(r"\text{log-odds} = @ + @ - @ = @", num(start), *logs, num(end))
     return formula(
         r"\text{log-odds} = @ + \ln\,\frac{@}{@} = @", num(start), above, below, num(end)
     )
@@ -105,7 +114,7 @@ def mean_and_variance(x: Array, mean: float, variance: float) -> list[Block]:
     if not 0 < len(x) <= 4:
         template = r"\mu = \frac{1}{n}\sum x, \quad \sigma^2 = \frac{1}{n}\sum (x - \mu)^2"
         return [formula(template)]
-    size, gaps = str(len(x)), map(factor, np.round(x - mean, 12))
+    size, gaps = str(len(x)), map(factor, without_dust(x - mean, abs(x)))
     template = (
         rf"\mu = \frac{{{repeated('@', len(x))}}}{{@}} = @, \quad "
         rf"\sigma^2 = \frac{{{repeated('@^2', len(x))}}}{{@}} = @"

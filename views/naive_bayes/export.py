@@ -38,7 +38,14 @@ def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str
 def estimator(lesson: Lesson) -> Estimator | None:
     """No single estimator reads messages, mixes words with amounts, or makes this split."""
     if not lesson.coded:
-        return Estimator(["from sklearn.naive_bayes import GaussianNB"], "GaussianNB()")
+        assert isinstance(lesson.model, Columns)
+        floors = [fit.floor for fit in lesson.model.columns if isinstance(fit, Bells)]
+        widen = "model.var_ = np.where(model.var_ > 1e-15 * least, model.var_, least)"
+        return Estimator(
+            ["from sklearn.naive_bayes import GaussianNB"],
+            "GaussianNB(var_smoothing=0)",
+            adjustments=[f"least = np.array({floors})  # a curve needs some width", widen],
+        )
     if lesson.is_text or lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
         return None
     return Estimator(

@@ -8,7 +8,7 @@ from algorithms.naive_bayes import CANDIDATES, Bells, Counted, Counts, Fitted, R
 from inputs.dataset import excerpt
 
 from ..core.marks import NEUTRAL, Dot, Mark
-from ..core.text import count, listed, num, percent
+from ..core.text import as_shown, count, listed, num, percent
 from ..core.view import Frame
 from ..core.working import Block, Note, Quantity, Table, formula
 from . import arithmetic, bars
@@ -45,13 +45,15 @@ def _curves(lesson: Lesson, column: int, bells: Bells) -> Frame:
         *arithmetic.mean_and_variance(first, bells.means[0], bells.spreads[0]),
         Table(["class", "n", "mean μ", "variance σ²"], rows),
     ]
-    if (bells.spreads <= bells.floor).any():
-        working.append(Note(f"Every variance gains {num(bells.floor)}, so that none is zero."))
+    if not bells.spreads.all():
+        working.append(Note(f"A curve needs some width, so {num(bells.floor)} stands in for 0."))
     prompt = (
         f"For {tags[0]}, {name} is {', '.join(map(num, first[:MOST_TO_AVERAGE]))}. "
         "What are its mean and its variance (dividing by n)?"
     )
-    question = Quantity(prompt, ["μ", "σ²"], [bells.means[0], bells.spreads[0]])
+    shown = as_shown(first[:MOST_TO_AVERAGE])
+    worked = [shown.mean(), shown.var()] if len(shown) else []
+    question = Quantity(prompt, ["μ", "σ²"], [bells.means[0], bells.spreads[0]], worked)
     sentence = (
         f"Each class gets a normal curve for {short(name)}, from its own mean and variance. "
         "The other columns play no part."
@@ -68,7 +70,7 @@ def _tallied(lesson: Lesson, column: int, counts: Counts, k: float) -> Frame:
     below = counts.totals + k * len(counts.seen)
     rows = [
         [
-            lesson.value(column, code),
+            lesson.word(column, code),
             *(
                 f"{n:,} → {num(n + k)}/{num(total)}"
                 for n, total in zip(counts.counts[:, code], below, strict=True)
@@ -158,7 +160,7 @@ def tried(lesson: Lesson, step: Tried) -> Frame:
         [rate, Note(f"Rows: {sizes}.")],
         _errors(lesson, step.errors),
         over,
-        focus=lesson.parts[1],
+        focus=lesson.places(lesson.parts[1]),
     )
 
 
@@ -176,7 +178,9 @@ def tested(lesson: Lesson, step: Tested) -> Frame:
     ]
     matrix = Table(["test rows", *(f"called {tag}" for tag in tags)], rows)
     over = {"validation": [Dot([np.log10(k), min(step.errors)])]}
-    return Frame(sentence, [matrix], _errors(lesson, step.errors), over, focus=lesson.parts[2])
+    return Frame(
+        sentence, [matrix], _errors(lesson, step.errors), over, focus=lesson.places(lesson.parts[2])
+    )
 
 
 def _errors(lesson: Lesson, errors: tuple[int, ...]) -> list[Mark]:

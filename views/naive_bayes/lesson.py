@@ -13,8 +13,9 @@ from algorithms.naive_bayes import Message, Model
 from algorithms.tokens import tokens_of
 from inputs.dataset import excerpt
 
+from ..core.case import Case
 from ..core.problem import Problem
-from ..core.text import count, num
+from ..core.text import num
 from ..core.view import Refusal, Settings
 from ..core.working import Offer
 
@@ -38,7 +39,9 @@ class Lesson:
         seed = settings["seed"] if settings["split"] == "shuffled" else None
         self.parts = naive_bayes.split(rows, seed) if self.is_split else [np.arange(rows)]
         self.examples = [(self.cases(problem.X[part]), problem.y[part]) for part in self.parts]
-        self.case: Sequence[Any] = self._tokens(self.message) if is_text else self._query()
+        self.case: Sequence[Any] = (
+            self._tokens(self.message) if is_text else self.query.point.tolist()
+        )
 
     def steps(self) -> Steps:
         yield from self.training()
@@ -91,38 +94,36 @@ class Lesson:
         if self.is_text:
             return [short(word) for word in self.case]
         names = map(short, self.problem.names)
-        return [f"{name} = {self.value(j, self.case[j])}" for j, name in enumerate(names)]
+        return [f"{name} = {value}" for name, value in zip(names, self._values, strict=True)]
 
-    def value(self, column: int, x: float) -> str:
-        words = self.problem.words[column]
-        if words is None:
-            return num(x)
-        return short(words[int(x)]) if x % 1 == 0 and 0 <= x < len(words) else "a new word"
+    @property
+    def _values(self) -> list[str]:
+        return [short(one) if isinstance(one, str) else num(one) for one in self.query.values]
+
+    def word(self, column: int, code: int) -> str:
+        return short((self.problem.words[column] or ())[code])
 
     @property
     def subject(self) -> str:
         if self.is_text:
             return excerpt(self.message, 48)
-        values = [self.value(j, x) for j, x in enumerate(self.case[:5])]
-        return f"({', '.join(values)}{', …' * (len(self.case) > 5)})"
+        return f"({', '.join(self._values[:5])}{', …' * (len(self.case) > 5)})"
 
     def _tokens(self, message: str) -> Message:
         return tokens_of(message, clues=self.settings["clues"])
 
-    def _query(self) -> list[float]:
-        X = self.problem.X
-        usual = (
-            X[self.parts[-1][0]].tolist()
-            if self.coded
-            else [float(f"{mean:.3g}") for mean in X.mean(axis=0)]
-        )
-        query = list(self.settings["query"] or usual)
-        if len(query) != len(usual):
-            raise Refusal(
-                f"The case to classify needs {count(len(usual), 'value')}; it has {len(query)}.",
-                Offer("Choose one for me", {"query": ""}),
-            )
-        return query
+    @cached_property
+    def query(self) -> Case:
+        """The one that was given, or else the first held out, or else a typical one."""
+        if query := self.settings["query"]:
+            return Case.read(self.problem, query)
+        if self.coded:
+            return Case.at(self.problem, self.problem.X[self.parts[-1][0]])
+        return Case.typical(self.problem)
+
+    def places(self, part: Array) -> Array:
+        """Where the rows of a part stand on the stage."""
+        return np.asarray(self.problem.train[part])
 
 
 def short(text: str, length: int = 20) -> str:

@@ -71,7 +71,7 @@ class Picture:
         """Densities stand on their axis, scaled so that the tallest curve has a set height."""
         bells, (foot, far) = self.bells[axis], self.plane.window[1 - axis]
         # A class with no spread is a spike, and would flatten the rest.
-        variances = bells.variances[bells.spreads > bells.floor]
+        variances = bells.variances[bells.spreads > 0]
         peak = 1 / np.sqrt(2 * np.pi * min(variances, default=bells.floor))
         heights = foot + np.minimum(densities / peak, 1.5) * BELL_HEIGHT * (far - foot)
         return np.column_stack([heights, x] if axis else [x, heights])

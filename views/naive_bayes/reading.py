@@ -6,6 +6,8 @@ import numpy as np
 
 from inputs.dataset import Column, Dataset
 
+from ..core.view import Settings
+
 Reading = Literal["plane", "table", "text"]
 
 
@@ -23,17 +25,18 @@ def spare_texts(data: Dataset) -> list[Column]:
     return [column for column in spare if holds_messages(column)]
 
 
-def reading_of(data: Dataset, wanted: Reading | None) -> Reading:
-    """What is `wanted`, as far as the columns allow it."""
+def reading_of(data: Dataset, settings: Settings) -> Reading | None:
+    """What is wanted, as far as the columns allow it. None leaves amounts to the shared rule."""
+    wanted = settings["reading"] or {None: None, "plane": "plane"}.get(settings["columns"], "table")
     columns = [data[name] for name in features_of(data)]
     has_words = [column.words is not None for column in columns]
     if has_words == [True] and (
-        wanted == "text" or (wanted != "table" and holds_messages(columns[0]))
+        wanted == "text" or (settings["reading"] != "table" and holds_messages(columns[0]))
     ):
         return "text"
     if wanted == "table" or all(has_words) or (wanted != "plane" and any(has_words)):
         return "table"
-    return "plane"
+    return "plane" if wanted else None
 
 
 def holds_messages(column: Column) -> bool:

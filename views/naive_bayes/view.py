@@ -12,6 +12,7 @@ from algorithms.core.settings import declare
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.naive_bayes import (
     Bag,
+    Bells,
     Columns,
     Counted,
     Decided,
@@ -26,13 +27,14 @@ from algorithms.naive_bayes import (
 from algorithms.tokens import tokens_of
 from inputs.dataset import Dataset, excerpt
 
-from ..core.marks import Handle, Mark, Rule
+from ..core.marks import Mark, Rule
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.selection import some_of
 from ..core.text import listed, num
-from ..core.view import QUERY, Control, Estimator, Frame, Settings, View, declared
-from ..core.working import Block, Note, Offer
+from ..core.view import QUERY, TEST, Control, Estimator, Frame, Settings, View, declared
+from ..core.working import Block, Note, Offer, Patch
 from . import bars, export, learning, sheets
 from .lesson import Lesson
 from .picture import Picture
@@ -76,7 +78,7 @@ class NaiveBayesView(View):
         "One centre, two spreads": "data=circles&size=120&noise=0.2",
         "XOR defeats independence": "data=xor&size=120&noise=0.2",
     }
-    declared = declared(naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, QUERY)
+    declared = declared(naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, TEST, QUERY)
     controls: ClassVar = {
         "message": Control(
             "Message", "Type one and press Enter.", main=True, shown=_is_text, of_data=True
@@ -113,6 +115,8 @@ class NaiveBayesView(View):
             shown=lambda s: not _has_counts(s),
             of_data=True,
         ),
+        # The reading says it all.
+        "columns": Control(of_data=True),
         "reading": Control(
             "Read the data as",
             "Only a single column of words can be read as messages.",
@@ -124,7 +128,7 @@ class NaiveBayesView(View):
             of_data=True,
         ),
     }
-    takes_words = True
+    takes_words = tabulates = True
 
     @classmethod
     def defaults(cls, data: Dataset) -> Settings:
@@ -135,12 +139,17 @@ class NaiveBayesView(View):
         return features_of(data)
 
     @classmethod
-    def uses_every_column(cls, data: Dataset, settings: Settings) -> bool:
-        return reading_of(data, settings["reading"]) != "plane"
+    def scope(cls, data: Dataset, settings: Settings) -> str | None:
+        reading = reading_of(data, settings)
+        return "table" if reading == "text" else reading
+
+    @classmethod
+    def refitting(cls, columns: str) -> Patch:
+        return {"columns": columns, "reading": "auto"}
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        is_text = reading_of(problem.data, settings["reading"]) == "text"
+        is_text = reading_of(problem.data, settings) == "text"
         self.reading = "text" if is_text else "plane" if plane else "table"
         self.lesson = Lesson(problem, settings, is_text)
         self.scored: list[Scored] = []
@@ -203,7 +212,7 @@ class NaiveBayesView(View):
     @cached_property
     def _held_out(self) -> Array | None:
         on_a_table = self.lesson.is_split and not self.lesson.is_text
-        return np.concatenate(self.lesson.parts[1:]) if on_a_table else None
+        return self.lesson.places(np.concatenate(self.lesson.parts[1:])) if on_a_table else None
 
     def _marks(self, plane: Plane, step: Step[Columns]) -> list[Mark]:
         fitted, query = len(step.model.columns), self.lesson.case
@@ -220,7 +229,7 @@ class NaiveBayesView(View):
         if isinstance(step, Decided):
             colour = self.problem.colours[naive_bayes.leaders(step.posteriors).argmax()]
         height = plane.place(np.array(query))[1]
-        return [*marks, Handle("query", query, list(range(len(query))), "?", colour, height)]
+        return [*marks, self.lesson.query.handle(colour, height)]
 
     def outcome(self) -> str:
         last = self.trace.last
@@ -234,6 +243,7 @@ class NaiveBayesView(View):
             yield sheets.messages(self.lesson)
         else:
             yield Board("odds", "Running log-odds", bars.WINDOW)
+            yield self.lesson.query.form()
 
     def notes(self) -> Iterator[Block]:
         data, lesson = self.problem.data, self.lesson
@@ -252,9 +262,11 @@ class NaiveBayesView(View):
                     "These messages are synthetic: a language model wrote and labelled them."
                 )
         else:
-            yield from self._other_readings()
+            yield from (*lesson.query.warnings, *self._widened(), *self._other_readings())
         if self.reading == "table":
-            yield Note("Click a row to classify it.", screen_only=True)
+            yield Note(
+                "Click a row to classify it, or give any case under Prediction.", screen_only=True
+            )
         if lesson.is_split:
             yield Note(f"Validation sets the smoothing: k = {num(lesson.model.smoothing)}.")
         elif self.settings["split"] != "none":
@@ -262,6 +274,15 @@ class NaiveBayesView(View):
         elif lesson.coded and self.settings["smoothing"] == 0:
             yield Note(
                 "At k = 0 every class can get zero; the priors then decide, with no probability."
+            )
+
+    def _widened(self) -> Iterator[Block]:
+        assert isinstance(self.lesson.model, Columns)
+        fits = zip(self.problem.names, self.lesson.model.columns, strict=True)
+        if flat := [name for name, fit in fits if isinstance(fit, Bells) and not fit.spreads.all()]:
+            yield Note(
+                f"Some class has one value alone in {some_of(flat)}. A curve needs some width, so "
+                "that variance of 0 is taken as a billionth of the column's."
             )
 
     def _other_readings(self) -> Iterator[Block]:
@@ -277,7 +298,7 @@ class NaiveBayesView(View):
             )
 
     def resolved(self) -> Mapping[str, Any]:
-        query = {} if self.lesson.is_text else {"query": tuple(self.lesson.case)}
+        query = {} if self.lesson.is_text else {"query": self.lesson.query.values}
         return {"reading": self.reading, **query}
 
     def read(self, rows: Dataset, any_case: bool) -> Array:

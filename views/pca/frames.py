@@ -16,14 +16,25 @@ from ..core.marks import (
     Path,
     Rings,
 )
-from ..core.text import count, factor, fixed, listed, num, percent, subscript, vec
+from ..core.text import (
+    as_shown,
+    count,
+    factor,
+    fixed,
+    listed,
+    num,
+    percent,
+    subscript,
+    vec,
+    vec_factor,
+)
 from ..core.view import (
     Explanation,
     Frame,
     Settings,
 )
 from ..core.working import Block, Formula, Note, Quantity, Table, formula, repeated
-from .picture import Picture
+from .picture import Picture, pair_of
 
 MOST_SHOWN = 4
 
@@ -54,15 +65,18 @@ class Frames:
             frame, marks=[*frame.marks, *centre] if self.plane else [], colours=self.picture.colours
         )
 
-    def explain(self, model: Components | Array, x: Array) -> Explanation | None:
-        if self.width > 2:
-            return None
+    def explain(self, model: Components | Array, x: Array) -> Explanation:
+        units = r"\text{standardised } " * self.problem.plan.standardise
+        centred = formula(
+            rf"{units}x - \mu = @ - @ = @", *map(_brief, (x, self.mean, self._centred_row(x)))
+        )
         if not isinstance(model, Components):
-            return Explanation([formula(r"x - \mu = @", vec(self._centred_row(x)))])
+            return Explanation([centred])
         scores = model.project(x)
         ends = self.picture.places(np.array([x, model.rebuild(scores)]))
         return Explanation(
-            [*self._scoring(x), *self._rebuilding(scores)], [Path(ends, "focus"), Dot(ends[1])]
+            [centred, *self._scoring(x), *self._rebuilding(scores)],
+            [Path(ends, "focus"), Dot(ends[1])],
         )
 
     def _centred(self) -> Frame:
@@ -119,7 +133,9 @@ class Frames:
                 f"The centred points are {centred}. Dividing by {step.divisor}, "
                 "what is their covariance matrix?"
             )
-            questions = [Quantity(asked, ["C₁₁", "C₁₂", "C₂₂"], [C[0, 0], C[0, 1], C[1, 1]])]
+            shown, entries = as_shown(self._centred_row(self.X)), np.triu_indices(2)
+            worked = (shown.T @ shown / step.divisor)[entries]
+            questions = [Quantity(asked, ["C₁₁", "C₁₂", "C₂₂"], C[entries].tolist(), worked)]
         sentence = (
             "The covariance matrix C says how the columns vary together. Its diagonal holds their "
             f"variances, which add up to {num(C.trace())}."
@@ -134,20 +150,25 @@ class Frames:
                 f"One column has only one axis. The variance along it is {share}.",
                 [formula(r"u \cdot Cu = @", num(step.variance))],
             )
-        angle = float(np.degrees(np.arctan2(u[1], u[0])) % 180)
+        i, j = pair_of(self.problem)
+        angle, (a, b) = float(np.degrees(np.arctan2(u[j], u[i])) % 180), (i + 1, j + 1)
+        terms = (f"C_{{{p}{',' * (max(a, b) > 9)}{q}}}" for p, q in ((a, a), (a, b), (b, b)))
         working: list[Block] = [
             formula("u = @", _brief(u)),
-            formula(r"u \cdot Cu = C_{11} u_1^2 + 2 C_{12} u_1 u_2 + C_{22} u_2^2"),
+            formula(
+                rf"u \cdot Cu = {next(terms)} u_{{{a}}}^2 + 2 {next(terms)} u_{{{a}}} u_{{{b}}} "
+                rf"+ {next(terms)} u_{{{b}}}^2"
+            ),
             formula(
                 r"= @ \cdot @ + 2 \cdot @ \cdot @ + @ \cdot @ = @",
-                *map(factor, (C[0, 0], u[0] ** 2, C[0, 1], u[0] * u[1], C[1, 1], u[1] ** 2)),
+                *map(factor, (C[i, i], u[i] ** 2, C[i, j], u[i] * u[j], C[j, j], u[j] ** 2)),
                 num(step.variance),
             ),
             Note("Drag the handle u to turn the axis. How much can you capture?", screen_only=True),
         ]
         shadows = self.mean + np.outer((self.X - self.mean) @ u, u)
         marks = [*self.picture.shadows(shadows), self.picture.line(u, "focus")]
-        if self.plane:
+        if self.plane and self.plane.has_two_inputs:
             start = self.picture.places(self.mean) + np.array(
                 [0.35 * np.ptp(self.plane.window[0]), 0]
             )
@@ -197,13 +218,14 @@ class Frames:
             f"{name} has variance {num(variance)}, and the columns' variances add up to "
             f"{num(total)}. What is its share, from 0 to 1?"
         )
+        worked = as_shown(variance) / as_shown(total)
         marks = [self.picture.line(model.directions[j], "ghost"), *self.picture.arrows(j + 1)]
         return Frame(
             sentence,
             working,
             marks,
             self.picture.peak(j),
-            questions=[Quantity(asked, ["share"], [share])] if j == 0 else [],
+            questions=[Quantity(asked, ["share"], [share], [worked])] if j == 0 else [],
         )
 
     def _projected(self, step: Projected) -> Frame:
@@ -227,7 +249,8 @@ class Frames:
             *self.picture.kept_line(),
             Rings([0]),
         ]
-        questions = [Quantity(asked, ["z₁"], [scores[0]])] if self.width <= MOST_SHOWN else []
+        worked = as_shown(self._centred_row(x)) @ as_shown(self.model.directions[0])
+        questions = [Quantity(asked, ["z₁"], [scores[0]], [worked])] * (self.width <= MOST_SHOWN)
         return Frame(sentence, working, marks, self.picture.peak(0), questions=questions)
 
     def _rebuilt(self, step: Rebuilt) -> Frame:
@@ -261,7 +284,7 @@ class Frames:
         lines = []
         for j, score in enumerate(self.model.project(x)[:MOST_SHOWN]):
             template, values = rf"z_{j + 1} = v_{j + 1} \cdot (x - \mu)", []
-            if self.width <= 2:
+            if self.width <= MOST_SHOWN:
                 template += " = " + repeated(r"@ \cdot @", self.width)
                 pairs = zip(self.model.directions[j], self._centred_row(x), strict=True)
                 values = [factor(number) for pair in pairs for number in pair]
@@ -289,5 +312,4 @@ def portion(model: Components, chosen: slice) -> str:
 
 
 def _brief(values: Array) -> str:
-    """A vector, cut short where it would not fit."""
-    return vec(values) if len(values) <= MOST_SHOWN else f"{vec(values[:MOST_SHOWN])[:-1]}, …)"
+    return vec_factor(values, MOST_SHOWN)

@@ -1,4 +1,4 @@
-"""The mean, the axes and the points' shadows, on the plane of the first two columns."""
+"""The mean, the axes and the points' shadows, on the plane of two of the columns."""
 
 import numpy as np
 
@@ -20,6 +20,11 @@ from ..core.plane import Plane
 from ..core.problem import Problem
 
 
+def pair_of(problem: Problem) -> list[int]:
+    """The two inputs between which an axis is turned: those drawn, or else the first."""
+    return list(dict.fromkeys([*problem.plan.axes, 0, 1]))[:2]
+
+
 class Picture:
     def __init__(
         self, problem: Problem, plane: Plane | None, model: Components, colours: Array
@@ -30,15 +35,16 @@ class Picture:
     def places(self, X: Array) -> Array:
         """Where one point, or each of many, is drawn."""
         height = self.plane.window[1].mean() if self.plane else 0.0
-        points = self.problem.to_data(X)
-        return points[..., :2] if self.width > 1 else np.insert(points, 1, height, axis=-1)
+        points = self.problem.to_data(X)[..., list(self.problem.plan.axes or [0])]
+        return points if points.shape[-1] == 2 else np.insert(points, 1, height, axis=-1)
 
     def cross(self) -> list[Mark]:
         x, y = self.places(self.mean)
         return [Rule(x=x, style="margin"), Rule(y=y, style="margin")]
 
     def line(self, u: Array, style: Style) -> Path:
-        reach = np.ptp(self.plane.window, axis=1)[0] / self.problem.scale[0] if self.plane else 1
+        scale = self.problem.scale[pair_of(self.problem)[0]]
+        reach = np.ptp(self.plane.window[0]) / scale if self.plane else 1
         return Path(self.places(self.mean + np.outer([-2 * reach, 2 * reach], u)), style)
 
     def kept_line(self) -> list[Mark]:

@@ -18,6 +18,7 @@ from ..core.problem import Problem
 from ..core.text import fixed, listed, num, percent
 from ..core.working import Block, Note, Table
 from .frames import MOST_SHOWN
+from .picture import pair_of
 
 
 class Panels:
@@ -92,7 +93,8 @@ class Panels:
             np.argsort(-(spreads / spreads.sum()).round(9), kind="stable")[:2]
         ).tolist()
         choices = {"PC1 and PC2": float(self.model.shares[:2].sum())}
-        for pair, kind in (([0, 1], "drawn"), (widest, "widest"))[: 1 + (widest != [0, 1])]:
+        drawn = sorted(pair_of(self.problem))
+        for pair, kind in ((drawn, "drawn"), (widest, "widest"))[: 1 + (widest != drawn)]:
             choices[f"{listed([names[j] for j in pair])} ({kind})"] = (
                 spreads[pair].sum() / spreads.sum()
             )

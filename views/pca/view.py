@@ -13,6 +13,7 @@ from algorithms.core.steps import Array, Step, Steps
 from algorithms.pca import Components
 from algorithms.rounding import mean_of
 from inputs.dataset import Column, Dataset, excerpt
+from inputs.encoding import encode
 
 from ..core import panels
 from ..core.labels import true_labels
@@ -24,6 +25,7 @@ from ..core.problem import Problem
 from ..core.suitability import scaling_offers
 from ..core.text import count
 from ..core.view import (
+    ASIDE,
     QUERY,
     SCALE,
     SHARED_CONTROLS,
@@ -38,14 +40,14 @@ from ..core.view import (
 )
 from ..core.working import Block, Note, Offer
 from .frames import Frames, portion
-from .picture import Picture
+from .picture import Picture, pair_of
 from .sheets import Panels
 
 COMPONENTS = declare("components", Annotated[int, Range(1, 200)] | None, None)
 AXIS = declare("axis", Numbers, ())
 REVEAL = declare("reveal", bool, True)
 
-MOST_INPUTS = 500
+ROWS_AT_ONCE = 2000
 TRIED_STEP = 2
 
 
@@ -66,7 +68,7 @@ class PcaView(View):
         "Grams swamp millimetres": "data=penguins",
         "Penguins, standardised": "data=penguins&scale=standardise",
     }
-    declared = declared(COMPONENTS, SCALE, REVEAL, AXIS, pca.analyse, QUERY)
+    declared = declared(COMPONENTS, SCALE, REVEAL, AXIS, pca.analyse, ASIDE, QUERY)
     controls: ClassVar = {
         "components": Control("Components kept", main=True, suggestions=(1, 2, 3, 4), of_data=True),
         "scale": replace(SHARED_CONTROLS["scale"], main=True),
@@ -76,22 +78,19 @@ class PcaView(View):
         ),
         "divisor": Control(
             "Covariance divides by",
-            "The directions and the shares are the same either way.",
+            "Standardising follows it. The directions and the shares are the same either way.",
             names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
         ),
     }
     tasks = ()
     needs_two_classes = False
     sees_past_the_plane = True
+    opens_samples_on_a_plane = False
+    most_inputs = 500
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.X, self.width = problem.X, len(problem.names)
-        if self.width > MOST_INPUTS:
-            raise Refusal(
-                f"One-hot encoding makes {self.width:,} columns, and the limit here is "
-                f"{MOST_INPUTS}. Leave out the columns with the most words."
-            )
         if len(settings["axis"]) not in (0, 2):
             raise Refusal(
                 "Your axis needs a point with two coordinates.", Offer("Reset it", {"axis": ""})
@@ -107,13 +106,13 @@ class PcaView(View):
         return pca.analyse(self.X, self.kept, self._own_direction(), **self.arguments(pca.analyse))
 
     def _own_direction(self) -> Array:
-        """From the mean towards the handle, within the first two columns; at first, the first."""
-        u = np.zeros(self.width)
+        """From the mean towards the handle, within the two axes; at first, along the first."""
+        u, pair = np.zeros(self.width), pair_of(self.problem)
         if self.settings["axis"] and self.width > 1:
-            shift, scale = self.problem.shift[:2], self.problem.scale[:2]
-            u[:2] = (self.settings["axis"] - shift) / scale - mean_of(self.X)[:2]
+            shift, scale = self.problem.shift[pair], self.problem.scale[pair]
+            u[pair] = (self.settings["axis"] - shift) / scale - mean_of(self.X)[pair]
         length = np.linalg.norm(u)
-        return np.asarray(u / length if length else np.eye(self.width)[0])
+        return np.asarray(u / length if length else np.eye(self.width)[pair[0]])
 
     @property
     def model(self) -> Components:
@@ -157,14 +156,15 @@ class PcaView(View):
     def panels(self) -> Iterator[panels.Panel]:
         return iter(Panels(self.problem, self.model, self.colours))
 
-    def explain(self, model: Components | Array, x: Array) -> Explanation | None:
+    def explain(self, model: Components | Array, x: Array) -> Explanation:
         return self.frames.explain(model, x)
 
     def derived(self) -> Dataset:
         """Every row of the table, sampled or not. One with a missing input has no scores."""
         data = self.problem.data
-        points = np.column_stack([one.read(data[one.column]) for one in self.problem.plan.inputs])
-        scores = self.model.project(self.problem.to_model(points), 2)
+        blocks = np.array_split(np.arange(len(data)), 1 + len(data) // ROWS_AT_ONCE)
+        points = (encode(data, self.problem.plan.inputs, rows) for rows in blocks)
+        scores = np.vstack([self.model.project(self.problem.to_model(one), 2) for one in points])
         stem = "Component " if data.target in ("PC1", "PC2") else "PC"
         columns = [Column(f"{stem}{j + 1}", values) for j, values in enumerate(scores.T)]
         features = tuple(column.name for column in columns)

@@ -29,7 +29,7 @@ class Setup:
         self.powers = powers_for(inputs, settings["extra"])
         self.X = expand(problem.X, self.powers)
         self.binary = len(problem.classes) == 2
-        self.plus = int(settings["positive"] == "last")
+        self.plus = problem.plus
         self.y = np.where(problem.y == self.plus, 1, -1) if self.binary else problem.y
         self._check_start()
 

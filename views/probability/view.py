@@ -82,7 +82,9 @@ class ProbabilityView(View):
         "Softmax of large scores": "topic=softmax&scores=1000,1001,1002",
         "The sigmoid": "topic=sigmoid",
     }
-    declared = declared(TOPIC, *(setting for topic in IN_ORDER for setting in topic.declared))
+    declared = declared(
+        TOPIC, *(setting for topic in IN_ORDER for setting in topic.declared), uses_data=False
+    )
     controls: ClassVar = _controls()
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:

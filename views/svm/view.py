@@ -23,6 +23,7 @@ from ..core.run import COMMAND_LINE_PATIENCE
 from ..core.suitability import scaling_offers
 from ..core.text import count
 from ..core.view import (
+    POSITIVE,
     QUERY,
     SCALE,
     TASK,
@@ -72,7 +73,7 @@ class SvmView(View):
         kernels.choose,
         svm_committee.arrange,
         declare(own_line.SETTING, Numbers, ()),
-        *(SCALE, TEST, TASK, QUERY),
+        *(POSITIVE, SCALE, TEST, TASK, QUERY),
     )
     controls: ClassVar = {
         "kernel": Control(
@@ -119,6 +120,7 @@ class SvmView(View):
         self.kernel = kernels.choose(problem.X, **self.arguments(kernels.choose))
         refusals.check_arithmetic(problem, self.kernel)
         arranged = self.arguments(svm_committee.arrange)
+        arranged["positive"] = "last" if problem.plus else "first"
         self.duels = svm_committee.arrange(problem.X, problem.y, self.kernel, **arranged)
         if settings["margin"] == "hard":
             for duel in self.duels:
@@ -132,7 +134,7 @@ class SvmView(View):
     @cached_property
     def most_pairs(self) -> int:
         """Each machine has its own budget, so that a hard one cannot starve the others."""
-        work = WORK * (1 if self.plane else COMMAND_LINE_PATIENCE)
+        work = WORK * (1 if self.problem.plan.staged else COMMAND_LINE_PATIENCE)
         return max(FEWEST_PAIRS, work // sum(len(duel.rows) + OVERHEAD for duel in self.duels))
 
     @property

@@ -1,0 +1,22 @@
+"""Which of two labels means +1."""
+
+import re
+from collections.abc import Sequence
+
+YES = "+ +1 +ve yes true pos positive ja oui sí si sim tak да 是 はい 예"
+NO = "- − – -1 −1 –1 -ve no false neg negative none nein non não nie нет 否 いいえ 아니오"
+LEANINGS = dict.fromkeys(YES.split(), 1) | dict.fromkeys(NO.split(), -1)
+NEGATED = re.compile(r"(?:not|non|no|un)[ _-]?(.+)")
+
+
+def positive_of(labels: Sequence[str]) -> int:
+    """The place of the one that says yes or that the other denies, or else of the last."""
+    first, last = (label.strip().casefold() for label in (labels[0], labels[-1]))
+    if len(labels) != 2:
+        return len(labels) - 1
+    return int(_leaning(last, first) >= _leaning(first, last))
+
+
+def _leaning(label: str, other: str) -> int:
+    negated = NEGATED.fullmatch(label)
+    return -1 if negated and negated[1] == other else LEANINGS.get(label, 0)

@@ -1,0 +1,8 @@
+/** A setting that is a list travels as a line of CSV. */
+
+/** @param {Iterable<number | string>} entries */
+export function listed(entries) {
+  const quoted = (/** @type {string} */ text) =>
+    /[",\r\n]|^$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return Array.from(entries, (entry) => quoted(String(entry))).join(",");
+}

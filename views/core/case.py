@@ -1,0 +1,196 @@
+"""A case to predict, given in the table's own values: `query=sunny,cool,high,true`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from algorithms.core.settings import LARGEST_COORDINATE, Values
+from algorithms.core.steps import Array
+from algorithms.core.typed import Ambiguous, join_list, read_number, write_number
+from inputs.dataset import excerpt
+from inputs.encoding import Input
+
+from .marks import Handle
+from .panels import Sheet
+from .problem import Problem
+from .selection import some_of
+from .text import count, in_full
+from .view import Refusal
+from .working import Block, Cell, Note, Offer, Table
+
+# A column with more words than this gets a field to type in.
+MOST_OPTIONS = 200
+MOST_TOLD = 6
+FORGET = Offer("Start again", {"query": ""})
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A value for each of the problem's `columns`, and the `point` that they make, in the data's
+    units. A word that training never saw has the code −1, and is 0 in every one-hot input."""
+
+    problem: Problem
+    values: Values
+    point: Array
+
+    @classmethod
+    def read(cls, problem: Problem, query: Values) -> "Case":
+        inputs, columns = problem.plan.inputs, problem.columns
+        if len(query) == len(inputs) != len(columns):
+            with suppress(Refusal):
+                # A place between one-hot axes is no row of the table, but can be pointed at.
+                return cls.at(problem, [_number(value, "") for value in query])
+        if len(query) != len(columns):
+            raise Refusal(
+                f"The case to predict needs {count(len(columns), 'value')}, for "
+                f"{some_of(list(columns))}; it has {len(query)}.",
+                FORGET,
+            )
+        given = dict(zip(columns, query, strict=True))
+        values = {name: _own_value(problem, name, value) for name, value in given.items()}
+        point = [_coordinate(problem, one, values[one.column]) for one in inputs]
+        return cls(problem, tuple(values.values()), np.array(point))
+
+    @classmethod
+    def at(cls, problem: Problem, point: Array | Sequence[float]) -> "Case":
+        values: dict[str, float | str] = {}
+        for one, words, x in zip(problem.plan.inputs, problem.words, point, strict=True):
+            if one.word is None:
+                is_known = words and x in range(len(words))
+                values[one.column] = words[int(x)] if words and is_known else float(x)
+            elif x >= 0.5:
+                values[one.column] = one.word
+            else:
+                values.setdefault(one.column, _word_without_input(problem, one.column))
+        return cls(problem, tuple(values.values()), np.array(point, float))
+
+    @classmethod
+    def typical(cls, problem: Problem) -> "Case":
+        """The middle of the points or, where there are words, the first row."""
+        if any(problem.data[name].words is not None for name in problem.columns):
+            return cls.at(problem, problem.points[0])
+        middle, spread = problem.points.mean(axis=0), np.ptp(problem.points, axis=0)
+        return cls.at(problem, [*map(_round_within, middle, spread)])
+
+    @cached_property
+    def x(self) -> Array:
+        """In the model's units."""
+        return self.problem.to_model(self.point)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [one if isinstance(one, str) else write_number(one) for one in self.values]
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return [one if isinstance(one, str) else in_full(one) for one in self.values]
+
+    @property
+    def brief(self) -> str:
+        told = ", ".join(self._written[:MOST_TOLD]) + ", …" * (len(self.values) > MOST_TOLD)
+        return f"({told})" if len(self.values) > 1 else told
+
+    @cached_property
+    def heading(self) -> list[Block]:
+        """Which case this is, and what in it is new."""
+        named = [" = ".join(pair) for pair in zip(self.problem.columns, self._written, strict=True)]
+        rows = self.problem.rows[(self.problem.points == self.point).all(axis=1)]
+        row = f" (row {rows[0] + 1:,})" if len(rows) else ""
+        told = ", ".join(named[:MOST_TOLD]) + ", …" * (len(named) > MOST_TOLD)
+        return [Note(f"For {told}{row}:"), *self.warnings]
+
+    @cached_property
+    def warnings(self) -> list[Note]:
+        return [
+            Note(f"{excerpt(value)} never occurs in {excerpt(name)}.")
+            for name, value in zip(self.problem.columns, self.values, strict=True)
+            if isinstance(value, str) and value not in (self.problem.data[name].words or ())
+        ]
+
+    def handle(self, colour: int | None = None, height: float = 0.0) -> Handle:
+        return Handle("query", *self.draggable, "?", colour, height)
+
+    @cached_property
+    def draggable(self) -> tuple[Values, Sequence[int]]:
+        """The setting's values, and those among them that the stage's axes set."""
+        plan, columns = self.problem.plan, self.problem.columns
+        if any(plan.inputs[axis].word for axis in plan.axes):
+            return tuple(self.point.tolist()), plan.axes
+        return self.values, [columns.index(plan.inputs[axis].column) for axis in plan.axes]
+
+    def form(self, *after: Block, leads: bool = False) -> Sheet:
+        """A field or a choice for each column."""
+        cells = []
+        for slot, name in enumerate(self.problem.columns):
+            words = self.problem.data[name].words or ()
+            options = list(dict.fromkeys([*words, self.texts[slot]])) * (
+                0 < len(words) <= MOST_OPTIONS
+            )
+            cells.append(Cell(slot, 1, name, False, None, "query", self.texts, slot, options))
+        rows = list(zip(self.problem.columns, self.texts, strict=True))
+        table = Table(["column", "your case"], rows, cells=cells)
+        return Sheet("case", "Prediction", [table, *after], leads=leads)
+
+    @property
+    def patch(self) -> dict[str, str]:
+        return {"query": join_list(self.values)}
+
+
+def _own_value(problem: Problem, name: str, value: float | str) -> float | str:
+    words = problem.data[name].words
+    if words is None:
+        return _number(value, name)
+    text = value if isinstance(value, str) else write_number(value)
+    if alike := [word for word in words if word.casefold() == text.casefold()]:
+        return text if text in alike else alike[0]
+    inputs = [one for one in problem.plan.inputs if one.column == name]
+    if isinstance(value, str) or len(inputs) > 1:
+        return text
+    if inputs[0].word:
+        return {1.0: inputs[0].word, 0.0: _word_without_input(problem, name) or 0.0}.get(
+            value, value
+        )
+    is_position = value in range(len(words)) and not any(word[0].isdigit() for word in words)
+    return words[int(value)] if is_position else text
+
+
+def _word_without_input(problem: Problem, name: str) -> str:
+    """The word that is 0 in every one of the column's inputs."""
+    column, encoded = (
+        problem.data[name],
+        {one.word for one in problem.plan.inputs if one.column == name},
+    )
+    return next((word for word in map(column.text, column.distinct) if word not in encoded), "")
+
+
+def _coordinate(problem: Problem, one: Input, value: float | str) -> float:
+    if not isinstance(value, str):
+        return value
+    words = problem.data[one.column].words or ()
+    return float(value == one.word) if one.word else words.index(value) if value in words else -1
+
+
+def _number(value: float | str, name: str) -> float:
+    try:
+        number = read_number(value) if isinstance(value, str) else value
+    except Ambiguous as error:
+        raise Refusal(f"{excerpt(name)} in the case to predict: {error}", FORGET) from None
+    except ValueError:
+        number = np.nan
+    if not abs(number) <= LARGEST_COORDINATE:
+        wrong = excerpt(str(value))
+        raise Refusal(
+            f"The case to predict needs a number for {excerpt(name)}, not {wrong}.", FORGET
+        )
+    return number
+
+
+def _round_within(middle: float, spread: float) -> float:
+    """To three figures, or more where the points lie so close that it would leave them."""
+    if abs(middle) <= 1e-12 * spread:
+        return 0.0
+    rounded = (float(f"{middle:.{figures}g}") for figures in range(3, 18))
+    return next(number for number in rounded if abs(number - middle) <= spread / 10)
