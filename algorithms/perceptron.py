@@ -10,7 +10,8 @@ from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .rounding import ROUNDING, without_dust
 
 Rate = Annotated[float, Range(0.001, 100, log=True)]
-Epochs = Annotated[int, Range(1, 10_000, log=True)]
+MOST_EPOCHS = 10_000
+Epochs = Annotated[int, Range(1, MOST_EPOCHS, log=True)]
 Order = Literal["given", "shuffled"]
 Variant = Literal["plain", "pocket", "averaged"]
 
@@ -22,13 +23,14 @@ class Line(Record):
     b: Array
 
     def scores(self, X: Array) -> Array:
-        return np.asarray(X @ self.w.T + self.b)
+        return without_dust(X @ self.w.T + self.b, abs(X) @ abs(self.w.T))
 
     def predict(self, X: Array) -> Array:
         scores = self.scores(X)
         if self.w.ndim == 2:
-            return np.asarray(scores.argmax(axis=1))
-        return np.where(scores > ROUNDING * (abs(X) @ abs(self.w)), 1, -1)
+            best = scores.max(axis=1, keepdims=True)
+            return np.asarray((scores >= best - ROUNDING * abs(best)).argmax(axis=1))
+        return np.where(scores > 0, 1, -1)
 
     def moved(self, step: Array, x: Array) -> "Line":
         return Line(_add(self.w, np.multiply.outer(step, x)), _add(self.b, step))
@@ -172,7 +174,7 @@ class _Average:
         self.w, self.b, self.count = np.zeros(()), np.zeros(()), 0
 
     def __call__(self, line: Line) -> Line:
-        self.w, self.b, self.count = self.w + line.w, self.b + line.b, self.count + 1
+        self.w, self.b, self.count = _add(self.w, line.w), _add(self.b, line.b), self.count + 1
         return Line(self.w / self.count, np.asarray(self.b / self.count))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.settings import LARGEST_COORDINATE, Values
 from algorithms.core.steps import Array
 from algorithms.core.typed import Ambiguous, join_list, read_number, write_number
+from algorithms.rounding import mean_of
 from inputs.dataset import excerpt
 from inputs.encoding import Input
 
@@ -29,10 +30,14 @@ FORGET = Offer("Start again", {"query": ""})
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A value for each of the problem's `columns`, and the `point` that they make, in the data's
-    units. A word that training never saw has the code −1, and is 0 in every one-hot input."""
+    """A value for each of `names`, and the `point` that they make, in the data's units.
+
+    The names are the problem's columns. Only a place between one-hot axes, which no row could
+    hold, goes by the inputs. A word that training never saw has the code −1, and no one-hot input.
+    """
 
     problem: Problem
+    names: tuple[str, ...]
     values: Values
     point: Array
 
@@ -41,7 +46,6 @@ class Case:
         inputs, columns = problem.plan.inputs, problem.columns
         if len(query) == len(inputs) != len(columns):
             with suppress(Refusal):
-                # A place between one-hot axes is no row of the table, but can be pointed at.
                 return cls.at(problem, [_number(value, "") for value in query])
         if len(query) != len(columns):
             raise Refusal(
@@ -51,29 +55,36 @@ class Case:
             )
         given = dict(zip(columns, query, strict=True))
         values = {name: _own_value(problem, name, value) for name, value in given.items()}
-        point = [_coordinate(problem, one, values[one.column]) for one in inputs]
-        return cls(problem, tuple(values.values()), np.array(point))
+        return cls._of(problem, values)
 
     @classmethod
     def at(cls, problem: Problem, point: Array | Sequence[float]) -> "Case":
         values: dict[str, float | str] = {}
         for one, words, x in zip(problem.plan.inputs, problem.words, point, strict=True):
             if one.word is None:
-                is_known = words and x in range(len(words))
-                values[one.column] = words[int(x)] if words and is_known else float(x)
-            elif x >= 0.5:
+                values[one.column] = words[int(x)] if words else float(x)
+            elif x == 1:
                 values[one.column] = one.word
-            else:
-                values.setdefault(one.column, _word_without_input(problem, one.column))
-        return cls(problem, tuple(values.values()), np.array(point, float))
+            elif one.column not in values:
+                values[one.column] = _word_without_input(problem, one.column)
+        if (
+            np.array_equal((case := cls._of(problem, values)).point, point)
+            and "" not in case.values
+        ):
+            return case
+        return cls(problem, problem.names, tuple(map(float, point)), np.array(point, float))
 
     @classmethod
     def typical(cls, problem: Problem) -> "Case":
         """The middle of the points or, where there are words, the first row."""
         if any(problem.data[name].words is not None for name in problem.columns):
             return cls.at(problem, problem.points[0])
-        middle, spread = problem.points.mean(axis=0), np.ptp(problem.points, axis=0)
-        return cls.at(problem, [*map(_round_within, middle, spread)])
+        return cls.at(problem, middle_of(problem))
+
+    @classmethod
+    def _of(cls, problem: Problem, values: dict[str, float | str]) -> "Case":
+        point = [_coordinate(problem, one, values[one.column]) for one in problem.plan.inputs]
+        return cls(problem, tuple(values), tuple(values.values()), np.array(point, float))
 
     @cached_property
     def x(self) -> Array:
@@ -96,7 +107,7 @@ class Case:
     @cached_property
     def heading(self) -> list[Block]:
         """Which case this is, and what in it is new."""
-        named = [" = ".join(pair) for pair in zip(self.problem.columns, self._written, strict=True)]
+        named = [" = ".join(pair) for pair in zip(self.names, self._written, strict=True)]
         rows = self.problem.rows[(self.problem.points == self.point).all(axis=1)]
         row = f" (row {rows[0] + 1:,})" if len(rows) else ""
         told = ", ".join(named[:MOST_TOLD]) + ", …" * (len(named) > MOST_TOLD)
@@ -106,7 +117,7 @@ class Case:
     def warnings(self) -> list[Note]:
         return [
             Note(f"{excerpt(value)} never occurs in {excerpt(name)}.")
-            for name, value in zip(self.problem.columns, self.values, strict=True)
+            for name, value in zip(self.names, self.values, strict=True)
             if isinstance(value, str) and value not in (self.problem.data[name].words or ())
         ]
 
@@ -116,21 +127,21 @@ class Case:
     @cached_property
     def draggable(self) -> tuple[Values, Sequence[int]]:
         """The setting's values, and those among them that the stage's axes set."""
-        plan, columns = self.problem.plan, self.problem.columns
+        plan = self.problem.plan
         if any(plan.inputs[axis].word for axis in plan.axes):
             return tuple(self.point.tolist()), plan.axes
-        return self.values, [columns.index(plan.inputs[axis].column) for axis in plan.axes]
+        return self.values, [self.names.index(plan.inputs[axis].column) for axis in plan.axes]
 
     def form(self, *after: Block, leads: bool = False) -> Sheet:
         """A field or a choice for each column."""
         cells = []
-        for slot, name in enumerate(self.problem.columns):
-            words = self.problem.data[name].words or ()
+        for slot, name in enumerate(self.names):
+            words = self.problem.data[name].words or () if name in self.problem.columns else ()
             options = list(dict.fromkeys([*words, self.texts[slot]])) * (
                 0 < len(words) <= MOST_OPTIONS
             )
             cells.append(Cell(slot, 1, name, False, None, "query", self.texts, slot, options))
-        rows = list(zip(self.problem.columns, self.texts, strict=True))
+        rows = list(zip(self.names, self.texts, strict=True))
         table = Table(["column", "your case"], rows, cells=cells)
         return Sheet("case", "Prediction", [table, *after], leads=leads)
 
@@ -188,9 +199,5 @@ def _number(value: float | str, name: str) -> float:
     return number
 
 
-def _round_within(middle: float, spread: float) -> float:
-    """To three figures, or more where the points lie so close that it would leave them."""
-    if abs(middle) <= 1e-12 * spread:
-        return 0.0
-    rounded = (float(f"{middle:.{figures}g}") for figures in range(3, 18))
-    return next(number for number in rounded if abs(number - middle) <= spread / 10)
+def middle_of(problem: Problem) -> list[float]:
+    return [float(f"{mean:.3g}") for mean in mean_of(problem.points)]

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from algorithms.core.settings import Values
 from inputs.dataset import Dataset
 
-from .selection import looks_like_classes, select, sets_target_aside
-from .view import Settings, View
+from .case import middle_of
+from .problem import prepare
+from .selection import looks_like_classes, plan_of, select, sets_target_aside
+from .view import Settings, View, control_of
 
 
 def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[str, Any]:
@@ -22,13 +25,21 @@ def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[s
         then = new | {"columns": "plane" if view.opens_samples_on_a_plane else "plane_first"}
         if select(view, data, then) != select(view, data, new):
             new = then
-    inputs = select(view, data, new).inputs
-    if len(new.get("query", ())) == len(inputs):
-        new["query"] = tuple(
-            _word(data[one.column].words, value) if one.word is None else value
-            for one, value in zip(inputs, new["query"], strict=True)
-        )
+    if "query" in new:
+        new["query"] = _query(view, data, new)
     return new
+
+
+def _query(view: type[View], data: Dataset, settings: Settings) -> Values:
+    selection, query = select(view, data, settings), settings["query"]
+    if len(query) == len(selection.inputs):
+        pairs = zip(selection.inputs, query, strict=True)
+        return tuple(x if one.word else _word(data[one.column].words, x) for one, x in pairs)
+    if not query and control_of(view, "query").refits and any(one.word for one in selection.inputs):
+        # Even between one-hot axes, the page's own query was the middle of the points.
+        problem = prepare(data, plan_of(view, data, selection, settings, staged=True))
+        return tuple(middle_of(problem)) if len(problem.points) else ()
+    return tuple(query)
 
 
 def _word(words: tuple[str, ...] | None, code: Any) -> Any:

@@ -61,10 +61,8 @@ class Scene:
     ) -> "Scene":
         """The scene of a link. What it leaves out takes its default."""
         names_data = "data" in params or "points" in params
-        scene = cls.of(view, catalogue.load("blank") if names_data else data).patched(
-            {name: text for name, text in params.items() if name != "v"}, most_unpacked
-        )
-        return scene._migrated() if params.get("v") == link.OLD_VERSION else scene
+        scene = cls.of(view, catalogue.load("blank") if names_data else data)
+        return scene.patched(params, most_unpacked)
 
     def _migrated(self) -> "Scene":
         pinned = self.pinned_scene
@@ -100,7 +98,7 @@ class Scene:
         """This scene with some link parameters changed. Raises BadInput, naming the bad one."""
         pinning = {name: text for name, text in params.items() if name.partition(".")[0] == PIN}
         params = {name: text for name, text in params.items() if name not in pinning}
-        known = {*DATA_PARAMS, *self.declared, STEP.name, *(mode.name for mode in MODES)}
+        known = {"v", *DATA_PARAMS, *self.declared, STEP.name, *(mode.name for mode in MODES)}
         for name in params.keys() - known:
             raise BadInput(f"{self.view.title} has no setting called {excerpt(name)}.")
         try:
@@ -116,8 +114,10 @@ class Scene:
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))
+        if params.get("v") == link.OLD_VERSION:
+            return replace(scene, pinned=scene._pinned_by(pinning, alike=False))._migrated()
         if pinning:
-            return replace(scene, pinned=scene._pinned_by(pinning))
+            return replace(scene, pinned=scene._pinned_by(pinning, alike=True))
         return replace(scene, pinned=pinned and pinned._choosing(data, {}).posed_like(scene))
 
     def posed_like(self, other: "Scene") -> "Scene":
@@ -155,18 +155,20 @@ class Scene:
             scene = replace(scene, settings={**scene.settings, "seed": self.data.recipe.seed})
         return replace(scene, pinned=pinned.posed_like(scene))
 
-    def _pinned_by(self, params: Patch) -> "Scene | None":
-        """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings."""
+    def _pinned_by(self, params: Patch, alike: bool) -> "Scene | None":
+        """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings.
+        Those that are left out pose this scene's problem, if the two are to be `alike`."""
         page = params.get(PIN, self.view.name)
-        if params == {PIN: "none"}:
+        if params in ({}, {PIN: "none"}):
             return None
         try:
             if page == "this":
                 pinned = replace(self, pinned=None)
             else:
-                pinned = Scene.of(view_named(page), self.data).posed_like(self)
+                pinned = Scene.of(view_named(page), self.data)
             if pinned.view.uses_data != self.view.uses_data:
                 raise BadInput("The two pages do not run on the same data.")
+            pinned = pinned.posed_like(self) if alike else pinned
             given = {
                 name.removeprefix(f"{PIN}."): text for name, text in params.items() if name != PIN
             }

@@ -57,10 +57,10 @@ def select(view: type[View], data: Dataset, settings: Settings, staged: bool = T
         inputs = [Input(name) for name in features] if view.takes_words else encoded
     if scope == "table" or (view.tabulates and len(inputs) > room):
         axes = []
-    elif len(inputs) <= room:
-        inputs = axes = axes if len(axes) == len(inputs) else inputs
-    elif scope == "plane_first":
-        inputs = [*axes, *(one for one in inputs if one not in axes)]
+    elif scope == "plane_first" or len(axes) == len(inputs):
+        inputs = list(dict.fromkeys([*axes, *inputs]))
+    if scope != "table" and len(inputs) <= room:
+        axes = inputs
     return Selection(
         features,
         tuple(inputs),

@@ -15,6 +15,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 BY_HAND = Context(prec=60, rounding=ROUND_HALF_UP)
 # Any further digit of a double may be rounding error.
 MOST_FIGURES = 15
+LARGEST_LOG = 700
 
 
 class Figure(NamedTuple):
@@ -92,6 +93,16 @@ def vec(values: Iterable[float], most: int | None = None) -> str:
 def vec_factor(values: Iterable[float], most: int | None = None) -> str:
     entries = list(values)
     return factor(entries[0]) if len(entries) == 1 else vec(entries, most)
+
+
+def from_log(log: float) -> str:
+    """e to this power, written out even where no floating-point number is that small."""
+    if abs(log) < LARGEST_LOG or log == -math.inf:
+        return num(math.exp(log))
+    if abs(log) > 1e6:
+        return f"exp({num(log)})"
+    power, rest = divmod(log / math.log(10), 1)
+    return f"{num(10**rest)}×10{superscript(int(power))}"
 
 
 def as_shown(values: Any) -> Any:

@@ -1,5 +1,6 @@
 """The written side of a step: formulas, tables, notes and questions. All text is plain text."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from algorithms.core.steps import Array
@@ -10,6 +11,7 @@ from .text import factor
 
 # Link parameters to change, such as {"k": "3"}: what a preset, an offer or a click asks for.
 Patch = Mapping[str, str]
+MOST_TERMS = 6
 
 
 class Block(Part):
@@ -116,6 +118,21 @@ def repeated(term: str, times: int, between: str = " + ") -> str:
 
 
 def sum_of_products(w: Iterable[float], x: Iterable[float], b: float) -> tuple[str, list[str]]:
-    """The template and values of w₁·x₁ + w₂·x₂ + … + b."""
-    values = [factor(number) for pair in zip(w, x, strict=True) for number in pair]
-    return repeated(r"@ \cdot @", len(values) // 2) + " + @", [*values, factor(b)]
+    """The template and values of w₁·x₁ + w₂·x₂ + … + b. See `gathered` for a long one."""
+    pairs = list(zip(w, x, strict=True))
+    shown = terms_shown(len(pairs))
+    values = [factor(number) for pair in pairs[:shown] for number in pair]
+    rest = [math.fsum(weight * value for weight, value in pairs[shown:])] * (shown < len(pairs))
+    template = repeated(r"@ \cdot @", shown) + " + @" * (len(rest) + 1)
+    return template, [*values, *map(factor, [*rest, b])]
+
+
+def terms_shown(terms: int) -> int:
+    """How many of a sum's terms are written out. One number stands for all the rest."""
+    return terms if terms <= MOST_TERMS else MOST_TERMS - 2
+
+
+def gathered(terms: int) -> list[Note]:
+    shown = terms_shown(terms)
+    remark = f"After the first {shown} terms, one number gathers the other {terms - shown:,}."
+    return [Note(remark)] * (shown < terms)

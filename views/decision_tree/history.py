@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from algorithms.core.steps import Array
 from algorithms.decision_tree import (
     Compared,
@@ -14,7 +16,7 @@ from algorithms.decision_tree import (
     Visited,
     loss,
 )
-from algorithms.splitting import Candidate
+from algorithms.splitting import Candidate, tied_for_best
 
 from ..core.panels import Branch, Diagram
 from ..core.text import count
@@ -68,6 +70,18 @@ class History:
             )
             for below in list(node.walk())[1:]:
                 self.lives[below.path].gone = number
+
+    @property
+    def has_ties(self) -> bool:
+        return any(
+            len(
+                tied_for_best(
+                    np.array([one.score for one in rivals]), self.lives[path].node.impurity
+                )
+            )
+            > 1
+            for path, rivals in self.contests.items()
+        )
 
     def diagram(self, partition: Partition | None) -> Diagram:
         problem = self.wording.problem

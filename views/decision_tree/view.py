@@ -36,6 +36,7 @@ from .partition import Partition
 from .wording import RULE_NAMES, Wording
 
 MOST_RULES = 200
+TIES_DIFFER = "Gains tie in this tree. scikit-learn picks among them at random, not the leftmost."
 PRUNE = declare("prune", Annotated[float, Range(0, 0.5)], 0.0)
 
 
@@ -293,5 +294,7 @@ class TreeView(View):
                 f'{kind}(criterion="{criterion}", max_depth={s["max_depth"]}, '
                 f"min_samples_split={s['min_rows']}, random_state=0)"
             ),
-            "scikit-learn breaks tied gains at random, so its tree can differ where gains tie.",
+            TIES_DIFFER if self.history.has_ties else "",
+            # A tied majority goes to the class that comes first in the data.
+            class_order=list(dict.fromkeys(self.problem.y.tolist())),
         )

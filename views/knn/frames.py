@@ -19,10 +19,20 @@ from ..core.view import (
     Frame,
     View,
 )
-from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formula, repeated
+from ..core.working import (
+    MOST_TERMS,
+    Block,
+    Choice,
+    Formula,
+    Note,
+    Quantity,
+    Table,
+    formula,
+    gathered,
+    repeated,
+    terms_shown,
+)
 from .memory import Arguments, regions
-
-MOST_TERMS = 6
 
 
 class Frames:
@@ -204,8 +214,7 @@ class Frames:
         return [*self._units(), Table(head, rows, list(lit))]
 
     def _distance_working(self, x: Array, distance: float) -> Iterator[Block]:
-        """Past a few columns, one number stands for the terms of all the rest."""
-        shown, p = len(x) if len(x) <= MOST_TERMS else MOST_TERMS - 2, self.model.p
+        shown, p = terms_shown(len(x)), self.model.p
         pairs = zip(self.q[:shown], x, strict=False)
         values = [text for q, value in pairs for text in (num(q), factor(value))]
         if len(rest := abs(self.q - x)[shown:]):
@@ -219,8 +228,7 @@ class Frames:
         }[self.settings["metric"]]
         terms = between.join([term] * shown + ["@"] * (len(rest) > 0))
         yield formula(f"d = {whole % terms} = @", *values, num(distance))
-        if len(rest):
-            yield Note(f"The last term gathers the other {len(rest):,} inputs.")
+        yield from gathered(len(x))
 
     def _mean_formula(self, step: Decided) -> Formula:
         y, weights = self.model.y[step.order[: self.model.k]], step.weights

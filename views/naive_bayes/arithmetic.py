@@ -10,27 +10,15 @@ from algorithms.core.steps import Array
 from algorithms.naive_bayes import Bells, Counts, Decided, Model, all_zero
 from algorithms.rounding import ROUNDING, without_dust
 
-from ..core.text import factor, num, superscript
+from ..core.text import LARGEST_LOG, factor, from_log, num
 from ..core.working import Block, Formula, Table, formula, repeated
 
 MOST_FORMULAS = 2
-SMALLEST_LOG = 700
-LARGEST_EXPONENT = 1e6
-
-
-def product(score: float) -> str:
-    """e to this power, written out even where no floating-point number is that small."""
-    if abs(score) < SMALLEST_LOG or score == -math.inf:
-        return num(math.exp(score))
-    if abs(score) > LARGEST_EXPONENT:
-        return f"exp({num(score)})"
-    power, rest = divmod(score / math.log(10), 1)
-    return f"{num(10**rest)}×10{superscript(int(power))}"
 
 
 def chance(step: Decided, c: int) -> str:
     """A posterior that never rounds to a certainty that it is not."""
-    written = product(step.scores[c] - scipy.special.logsumexp(step.scores))
+    written = from_log(step.scores[c] - scipy.special.logsumexp(step.scores))
     return "over 0.9999" if written == "1" and np.isfinite(step.scores).sum() > 1 else written
 
 
@@ -62,7 +50,7 @@ def fractions(
     size, rows = f"{len(counts.seen):,}", []
     for c, tag in enumerate(tags):
         seen, total = f"{counts.counts[c, code]:,}", f"{counts.totals[c]:,}"
-        rows.append((tag, seen, num(k), total, num(k), size, product(evidence[c])))
+        rows.append((tag, seen, num(k), total, num(k), size, from_log(evidence[c])))
     if len(tags) <= MOST_FORMULAS:
         template = r"P(@ \mid @) = \frac{@ + @}{@ + @ \cdot @} = @"
         return [formula(template, clue, *row) for row in rows]
@@ -72,7 +60,7 @@ def fractions(
 
 def densities(bells: Bells, x: float, tags: Sequence[str], evidence: Array) -> list[Block]:
     rows = [
-        (tag, num(mean), num(variance), product(log))
+        (tag, num(mean), num(variance), from_log(log))
         for tag, mean, variance, log in zip(
             tags, bells.means, bells.variances, evidence, strict=True
         )
@@ -82,9 +70,9 @@ def densities(bells: Bells, x: float, tags: Sequence[str], evidence: Array) -> l
 
 
 def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula:
-    below, above = (product(evidence[c]) for c in pair)
+    below, above = (from_log(evidence[c]) for c in pair)
     start, end = odds(before, pair), odds(before + evidence, pair)
-    if not all(abs(log) < SMALLEST_LOG or log == -math.inf for log in evidence[pair]):
+    if not all(abs(log) < LARGEST_LOG or log == -math.inf for log in evidence[pair]):
         # No calculator holds such a likelihood, so its logarithm is given.
         logs = (factor(evidence[c]) for c in pair[::-1])
         return formula(r"\text{log-odds} = @ + @ - @ = @", num(start), *logs, num(end))
@@ -94,9 +82,9 @@ def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula
 
 
 def bayes_rule(step: Decided, winner: int, tags: Sequence[str]) -> list[Block]:
-    products, undefined = [product(score) for score in step.scores], all_zero(step.scores)
+    products, undefined = [from_log(score) for score in step.scores], all_zero(step.scores)
     shares = ["undefined" if undefined else chance(step, c) for c in range(len(tags))]
-    terms = products if len(tags) <= 3 else [product(scipy.special.logsumexp(step.scores))]
+    terms = products if len(tags) <= 3 else [from_log(scipy.special.logsumexp(step.scores))]
     rule = formula(
         rf"P(@ \mid x) = \frac{{@}}{{{repeated('@', len(terms))}}} = @",
         tags[winner],

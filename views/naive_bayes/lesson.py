@@ -98,7 +98,8 @@ class Lesson:
 
     @property
     def _values(self) -> list[str]:
-        return [short(one) if isinstance(one, str) else num(one) for one in self.query.values]
+        own = self.query.values if self.coded else self.case
+        return [short(one) if isinstance(one, str) else num(one) for one in own]
 
     def word(self, column: int, code: int) -> str:
         return short((self.problem.words[column] or ())[code])

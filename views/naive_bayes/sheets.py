@@ -6,9 +6,8 @@ from algorithms.naive_bayes import CANDIDATES, Bag, Tested
 
 from ..core import panels
 from ..core.panels import Chart, Sheet
-from ..core.text import num
+from ..core.text import from_log, num
 from ..core.working import Note, Table
-from . import arithmetic
 from .lesson import Lesson, short
 
 TELLING_WORDS = 12
@@ -32,7 +31,7 @@ def telling_words(lesson: Lesson, bag: Bag) -> Sheet:
 
 
 def _telling(word: str, lean: float) -> str:
-    strength = "(only here)" if lean == np.inf else f"×{arithmetic.product(lean)}"
+    strength = "(only here)" if lean == np.inf else f"×{from_log(lean)}"
     return f"{short(word)} {strength}" if lean > 0 else ""
 
 

@@ -16,7 +16,7 @@ from algorithms.naive_bayes import (
     leaders,
 )
 
-from ..core.text import count, listed, num
+from ..core.text import count, from_log, listed, num
 from ..core.view import Frame
 from ..core.working import Block, Choice, Note, Offer, Quantity, Question, formula
 from . import arithmetic
@@ -111,7 +111,7 @@ class Weighing:
             )
         lean = arithmetic.odds(step.evidence, self.pair)
         less, more = (self.tags[c] for c in (self.pair if lean > 0 else self.pair[::-1]))
-        if (ratio := arithmetic.product(abs(lean))) == "1":
+        if (ratio := from_log(abs(lean))) == "1":
             return (
                 f"{self._named(step)} is as likely for {more} as for {less}, so it moves nothing."
             )

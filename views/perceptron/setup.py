@@ -1,18 +1,20 @@
 """The features and labels that the perceptron is given."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
 
 from algorithms import perceptron
-from algorithms.core.steps import Array
+from algorithms.core.settings import settings_of
+from algorithms.core.steps import Array, Steps
 from algorithms.features import expand, powers_for
 from algorithms.perceptron import Line
 
 from ..core.problem import Problem
-from ..core.text import monomial, num, vec
+from ..core.text import monomial, num, vec, vec_factor
 from ..core.view import Refusal, Settings
-from ..core.working import Offer
+from ..core.working import MOST_TERMS, Offer
 
 MOST_FEATURES = 2000
 
@@ -33,6 +35,14 @@ class Setup:
         self.y = np.where(problem.y == self.plus, 1, -1) if self.binary else problem.y
         self._check_start()
 
+    @property
+    def train(self) -> Callable[..., Steps]:
+        return perceptron.train if self.binary else perceptron.train_classes
+
+    def steps(self) -> Steps:
+        chosen = {setting.name: self.settings[setting.name] for setting in settings_of(self.train)}
+        return self.train(self.X, self.y, **chosen)
+
     def _check_start(self) -> None:
         start, needed = self.settings["start"], len(self.powers) + 1
         from_zero = Offer("Start from zero", {"start": ""})
@@ -46,11 +56,11 @@ class Setup:
         return [monomial(row, self.problem.names) for row in self.powers]
 
     @cached_property
-    def _noise(self) -> float:
+    def noise(self) -> float:
         return perceptron.rounding_noise(self.X, self.settings["rate"])
 
     def rival(self, line: Line, i: int) -> int:
-        return perceptron.rival(line, self.X[i], self.y[i], self._noise)[0]
+        return perceptron.rival(line, self.X[i], self.y[i], self.noise)[0]
 
     def errors(self, model: Line) -> int:
         return int(np.sum(model.predict(self.X) != self.y))
@@ -60,5 +70,9 @@ class Setup:
         return np.where(answers > 0, self.plus, 1 - self.plus) if self.binary else answers
 
 
+def brief(values: Iterable[float]) -> str:
+    return vec_factor(values, MOST_TERMS)
+
+
 def weights_text(line: Line) -> str:
-    return f"w = {vec(line.w)}, b = {num(float(line.b))}"
+    return f"w = {vec(line.w, MOST_TERMS)}, b = {num(float(line.b))}"

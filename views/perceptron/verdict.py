@@ -1,16 +1,20 @@
 """How the run ended, and what theory promised."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from algorithms import separability
+from algorithms.core.recorder import record
 from algorithms.core.steps import Stop
-from algorithms.perceptron import PerceptronStep
+from algorithms.perceptron import MOST_EPOCHS, PerceptronStep
 
 from ..core.text import count, num
-from ..core.working import Block, Note, formula
+from ..core.working import Block, Note, Offer, formula
 from .setup import Setup, weights_text
+
+# How far a run is followed past its end: about 20,000 steps, and fewer on a wide table.
+MOST_NUMBERS_AHEAD = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -26,24 +30,46 @@ class Verdict:
             return True
         return separability.is_separable(self.setup.X, self.setup.y)
 
+    @cached_property
+    def way_on(self) -> Offer | None:
+        """A change that is known to end the run, because it has been tried."""
+        if self.stop is not Stop.OUT_OF_BUDGET or not self.separable:
+            return None
+        problem, most = self.setup.problem, MOST_NUMBERS_AHEAD // (self.setup.X.shape[1] + 1000)
+        settings = {**self.setup.settings, "epochs": MOST_EPOCHS, "variant": "plain"}
+        standardised = replace(problem, plan=replace(problem.plan, standardise=True))
+        for tried in [problem, *[standardised] * (not problem.plan.standardise)]:
+            ahead = record(Setup(tried, settings).steps(), keep=6, limit=most)
+            if ahead.stop is Stop.CONVERGED and isinstance(ahead.last, PerceptronStep):
+                epochs = max(ahead.last.epoch, self.setup.settings["epochs"])
+                ending = f"it ends after {count(ahead.last.epoch, 'pass', 'passes')}"
+                if tried is problem:
+                    return Offer(f"Allow more passes: {ending}", {"epochs": str(epochs)})
+                return Offer(
+                    f"Standardise: {ending}", {"epochs": str(epochs), "scale": "standardise"}
+                )
+        return None
+
     def outcome(self) -> str:
         setup, last = self.setup, self.last
         work = f"{count(last.epoch, 'pass', 'passes')} and {count(last.updates, 'update')}"
         if self.stop is Stop.CONVERGED:
             if setup.settings["variant"] == "averaged":
-                errors = count(setup.errors(last.model), "error")
-                return f"Converged after {work}; the averaged weights make {errors}."
-            return (
-                f"Converged after {work}{f': {weights_text(last.model)}' if setup.binary else ''}."
-            )
+                return f"Converged after {work}; the answer is the average of the weights."
+            weights = f": {weights_text(last.model)}" if setup.binary else ""
+            return f"Converged after {work}{weights}."
         if self.separable is False:
             ending = "Cycling" if self.stop is Stop.CYCLING else "Not converged"
-            divider = "line" if setup.settings["extra"] == "none" else "boundary in these features"
+            is_line = setup.settings["extra"] == "none" and len(setup.names) <= 2
+            divider = "line" if is_line else "flat boundary in these features"
             return f"{ending} after {work}. No {divider} separates this data."
         if self.stop is Stop.CYCLING:
             return f"Cycling after {work}."
-        promise = " The data is separable, so more passes would end it." if self.separable else ""
-        return f"Not converged yet after {work}.{promise}"
+        if not self.separable:
+            return f"Not converged yet after {work}."
+        is_near = self.way_on and "scale" not in self.way_on.patch
+        promise = "so more passes would end it" if is_near else "but the end is still far off"
+        return f"Not converged yet after {work}. The data is separable, {promise}."
 
     def guarantee(self) -> Iterator[Block]:
         if self.separable is None:

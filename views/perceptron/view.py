@@ -29,6 +29,7 @@ from ..core.view import (
     View,
     declared,
 )
+from ..core.working import Block
 from .frames import Frames
 from .picture import Picture
 from .setup import Setup
@@ -86,11 +87,10 @@ class PerceptronView(View):
         self.longest = 0.0
 
     def code(self) -> Sequence[Callable[..., Steps]]:
-        return [perceptron.train if self.setup.binary else perceptron.train_classes]
+        return [self.setup.train]
 
     def steps(self) -> Steps:
-        (train,) = self.code()
-        return train(self.setup.X, self.setup.y, **self.arguments(train))
+        return self.setup.steps()
 
     @property
     def step_limit(self) -> int:
@@ -125,6 +125,9 @@ class PerceptronView(View):
 
     def outcome(self) -> str:
         return self.verdict.outcome()
+
+    def notes(self) -> Iterator[Block]:
+        return iter(filter(None, [self.verdict.way_on]))
 
     def panels(self) -> Iterator[panels.Panel]:
         ends, mistakes = np.array(self.passes or [(0, 0)]).T
@@ -167,13 +170,16 @@ class PerceptronView(View):
             f"eta0={s['rate']!r}, max_iter={self.verdict.last.epoch}, tol=None, shuffle=False, "
             f"average={s['variant'] == 'averaged'})"
         )
+        order = 1 - self.setup.plus, self.setup.plus
         if s["extra"] == "none":
-            return Estimator(imports, model)
+            return Estimator(imports, model, class_order=order)
         imports += [
             "from sklearn.pipeline import make_pipeline",
             "from sklearn.preprocessing import FunctionTransformer",
         ]
         products = f"np.prod(X[:, None, :] ** np.array({self.setup.powers.tolist()}), axis=2)"
         return Estimator(
-            imports, f"make_pipeline(FunctionTransformer(lambda X: {products}), {model})"
+            imports,
+            f"make_pipeline(FunctionTransformer(lambda X: {products}), {model})",
+            class_order=order,
         )

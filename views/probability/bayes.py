@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 from random import Random
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
+
 from algorithms import probability
 from algorithms.core.settings import Range, declare, settings_of
 from algorithms.core.steps import Step, Steps
@@ -12,7 +14,7 @@ from algorithms.probability import Examined, Inverted, Pooled, Screening
 
 from ..core.marks import NEUTRAL, SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
-from ..core.text import num, percent
+from ..core.text import as_shown, in_full, num, percent
 from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Offer, Quantity, formula
 from .bars import segment
@@ -111,7 +113,7 @@ class BayesRule(Topic):
             f"The square is {people(1)} people. Before any test, expect {people(known.ill)} to be "
             f"ill and {people(1 - known.ill)} well.",
             [
-                formula(r"P(\text{ill}) = @", num(known.ill)),
+                formula(r"P(\text{ill}) = @", in_full(known.ill)),
                 formula(r"P(\text{well}) = 1 - @ = @", num(known.ill), num(1 - known.ill)),
             ],
         )
@@ -124,8 +126,10 @@ class BayesRule(Topic):
         source = rf"\text{{{rate}}}" if is_right else rf"1 - \text{{{rate}}}"
         prompt = (
             f"{self._people(prior)} people are {group}, and the {rate} is "
-            f"{num(self.settings[rate])}. How many of them do you expect to test {result}?"
+            f"{in_full(self.settings[rate])}. How many of them do you expect to test {result}?"
         )
+        people = self.settings[PEOPLE.name]
+        worked = as_shown(prior * people) * step.likelihood
         return Frame(
             f"Of the {self._people(prior)} who are {group}, {_percent(step.likelihood)} test "
             f"{result}: {self._people(both)} {'true' if is_right else 'false'} {result}s.",
@@ -136,7 +140,7 @@ class BayesRule(Topic):
                     *(group, result, num(prior), num(step.likelihood), num(both)),
                 ),
             ],
-            questions=[Quantity(prompt, ["people"], [both * self.settings[PEOPLE.name]])],
+            questions=[Quantity(prompt, ["people"], [both * people], [worked])],
         )
 
     def _inverted(self, known: Any) -> Frame:
@@ -147,6 +151,8 @@ class BayesRule(Topic):
             f"{ill} ill and {well} well people test {result}. You test {result}. What is the "
             "probability that you are ill?"
         )
+        counts = as_shown([known.ill_with, known.well_with] * np.array(self.settings[PEOPLE.name]))
+        worked = counts[0] / counts.sum()
         return Frame(
             f"Of the {self._people(known.evidence)} who test {result}, expect {ill} to be ill. The "
             f"result moves the chance from {_percent(known.ill)} to {_percent(known.posterior)}.",
@@ -158,7 +164,7 @@ class BayesRule(Topic):
                 ),
                 formula(r"\text{by counts: } \frac{@}{@ + @} = @", ill, ill, well, posterior),
             ],
-            questions=[Quantity(prompt, [f"P(ill | {result})"], [known.posterior])],
+            questions=[Quantity(prompt, [f"P(ill | {result})"], [known.posterior], [worked])],
         )
 
     def _areas(self, known: Screening) -> Iterator[Mark]:

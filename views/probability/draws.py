@@ -15,7 +15,7 @@ from algorithms.probability import Counted, Drawn, Estimated, Tally
 from ..core import panels
 from ..core.marks import Mark
 from ..core.panels import Panel
-from ..core.text import count, num, superscript
+from ..core.text import as_shown, count, from_log, in_full, num
 from ..core.view import Control, Frame
 from ..core.working import Block, Cell, Quantity, Table, formula, repeated
 from .topic import Topic
@@ -32,14 +32,6 @@ DRAWS_CONTROL = Control(
     main=True,
     suggestions=(3, 6, 12, 30, 100, MOST_DRAWS),
 )
-
-
-def from_log(log: float) -> str:
-    """A probability, even one too small for a float."""
-    if log > -700 or log == -math.inf:
-        return num(math.exp(log))
-    power, rest = divmod(log / math.log(10), 1)
-    return f"{num(10**rest)}×10{superscript(int(power))}"
 
 
 class Draws(Topic):
@@ -93,8 +85,8 @@ class Draws(Topic):
         assert tally.mle is not None and tally.map is not None
         name, n, total = self.names[i], str(tally.counts[i]), str(tally.draws)
         m, imagined, mle, mode = (
-            num(self.imagined[i]),
-            num(self.imagined.sum()),
+            in_full(self.imagined[i]),
+            in_full(self.imagined.sum()),
             tally.mle,
             tally.map,
         )
@@ -126,7 +118,8 @@ class Draws(Topic):
             f"This one sequence has likelihood {product[1]}. What is the probability of the same "
             "counts, in any order?"
         )
-        question = Quantity(prompt, ["P(counts)"], [math.exp(step.log_probability)])
+        worked = step.orders * as_shown(math.exp(tally.log_likelihood))
+        question = Quantity(prompt, ["P(counts)"], [math.exp(step.log_probability)], [worked])
         return Frame(
             f"These counts can come in {product[0]} order{'s' * (step.orders > 1)}, each of "
             f"likelihood L. So their {self.many} probability is {answer}.",

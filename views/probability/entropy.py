@@ -16,7 +16,7 @@ from algorithms.rounding import ROUNDING
 
 from ..core.marks import SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
-from ..core.text import num
+from ..core.text import as_shown, num
 from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
@@ -114,6 +114,7 @@ class Uncertainty(Topic):
         known, i, name = step.model, step.outcome, self.names[step.outcome]
         p, q, cost = num(known.p[i]), num(known.q[i]), num(step.costs[i])
         term = known.terms[step.measure][-1]
+        by_model = step.measure == "cross_entropy"
         bits = f"{cost} bit{'s' * (cost != '1')}"
         if not known.p[i]:
             zero = formula(r"p = 0 \text{, so the term is } 0")
@@ -124,7 +125,6 @@ class Uncertainty(Topic):
             )
             arithmetic = formula(r"@ \cdot (1 - @) = @", p, p, num(term))
         else:
-            by_model = step.measure == "cross_entropy"
             lead = f"The model gives {name} {q}" if by_model else f"{name} has chance {p}"
             sentence = f"{lead}, so seeing it is {bits} of surprise. Weigh that by p = {p}."
             template = r"-@ \cdot \log_2 @ = @ \cdot @ = @"
@@ -134,7 +134,10 @@ class Uncertainty(Topic):
                 f"The model rules {name} out, yet it happens: infinite surprise.", [arithmetic]
             )
         prompt = f"{name} has p = {p} and q = {q}. What is its term {TERMS[step.measure]}?"
-        return Frame(sentence, [arithmetic], questions=[Quantity(prompt, ["term"], [term])])
+        weight, chance = as_shown([known.p[i], (known.q if by_model else known.p)[i]])
+        worked = weight * (1 - weight if step.measure == "gini" else -math.log2(chance))
+        question = Quantity(prompt, ["term"], [term], [worked])
+        return Frame(sentence, [arithmetic], questions=[question])
 
     def _totalled(self, step: Totalled) -> Frame:
         known, total = step.model, step.model.totals[step.measure]

@@ -14,7 +14,7 @@ from algorithms.probability import Compared, Conditioned, Joint, Marginalised, N
 
 from ..core.marks import Box, Mark, Text
 from ..core.panels import Board, Panel, Sheet
-from ..core.text import num, vec
+from ..core.text import as_shown, num, vec
 from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Choice, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
@@ -110,7 +110,10 @@ class JointTable(Topic):
             known,
             places,
         )
-        question = Quantity(f"From the table, what is P({event})?", [f"P({event})"], [total])
+        worked = sum(as_shown(known.table[place]) for place in places)
+        question = Quantity(
+            f"From the table, what is P({event})?", [f"P({event})"], [total], [worked]
+        )
         return replace(frame, questions=[question])
 
     def _conditioned(self, step: Conditioned) -> Frame:
@@ -124,7 +127,8 @@ class JointTable(Topic):
             known,
             [place],
         )
-        return replace(frame, questions=[Quantity(f"What is {name}?", [name], [share])])
+        worked = as_shown(known.table[place]) / as_shown(self._marginals(known)[step.given])
+        return replace(frame, questions=[Quantity(f"What is {name}?", [name], [share], [worked])])
 
     def _compared(self, step: Compared) -> Frame:
         known, (x, y) = step.model, step.cell

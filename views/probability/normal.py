@@ -16,7 +16,7 @@ from algorithms.probability import Accumulated, Interval, Standardised, Subtract
 
 from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board, Panel
-from ..core.text import factor, num
+from ..core.text import as_shown, factor, in_full, num
 from ..core.view import Control, Frame, Settings
 from ..core.working import Block, Note, Quantity, Table, formula
 from . import weights
@@ -104,14 +104,16 @@ class NormalInterval(Topic):
                     formula(r"\mu = @ \quad \sigma = @", num(self.mean), num(self.sd)),
                 ],
             )
-        name, x, z = "ab"[step.end], num(known.ends[step.end]), known.z[-1]
+        name, x, z = "ab"[step.end], in_full(known.ends[step.end]), known.z[-1]
         if isinstance(step, Accumulated):
             return Frame(
                 f"Φ, from a table or a computer, gives the area to the left of {name}: "
                 f"{num(known.below[-1])}.",
                 [formula(r"P(X \le @) = \Phi(@) = @", x, num(z), num(known.below[-1]))],
             )
-        prompt = f"With μ = {num(self.mean)} and σ = {num(self.sd)}, what is z at {name} = {x}?"
+        prompt = (
+            f"With μ = {in_full(self.mean)} and σ = {in_full(self.sd)}, what is z at {name} = {x}?"
+        )
         deviations = f"{num(abs(z))} standard deviation{'s' * (abs(z) != 1)}"
         place = f"{deviations} {'below' if z < 0 else 'above'}" if z else "at"
         return Frame(
@@ -122,21 +124,23 @@ class NormalInterval(Topic):
 
     def _subtracted(self, known: Interval) -> Frame:
         assert known.probability is not None
-        (a, b), (below_a, below_b) = map(num, known.ends), map(num, known.below)
+        (a, b), (below_a, below_b) = map(in_full, known.ends), map(num, known.below)
         inside = num(known.probability)
         working: list[Block] = [
             formula(r"P(@ \le X \le @) = @ - @ = @", a, b, below_b, below_a, inside)
         ]
         if known.ends[0] == known.ends[1]:
             working.append(Note("A single point has no width, so its probability is 0."))
-        else:
-            working.append(Note("The difference is taken before the two areas are rounded."))
         prompt = f"Φ is {below_a} at a and {below_b} at b. What is P(a ≤ X ≤ b)?"
         return Frame(
             f"Take the area left of a from the area left of b. What remains, {inside}, lies "
             "between them.",
             working,
-            questions=[Quantity(prompt, ["probability"], [known.probability])],
+            questions=[
+                Quantity(
+                    prompt, ["probability"], [known.probability], np.diff(as_shown(known.below))
+                )
+            ],
         )
 
     def _picture(self, step: Step[Any]) -> Iterator[Mark]:

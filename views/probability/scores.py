@@ -15,7 +15,7 @@ from algorithms.probability import Lowered, Matched, Raised, Scores, Shared, Sum
 
 from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board
-from ..core.text import factor, num, vec
+from ..core.text import as_shown, factor, num, vec
 from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Quantity, Table, formula
 from . import weights
@@ -100,11 +100,12 @@ class Softmax(Topic):
             case Shared():
                 name, power = self.names[step.index], num(known.powers[step.index])
                 total, share = num(known.total), known.p[-1]
+                worked = as_shown(known.powers[step.index]) / as_shown(known.total)
                 prompt = f"{name} has weight {power}, of {total} in all. What is its probability?"
                 return Frame(
                     f"{name}'s probability is its share of the weights, {num(share)}.",
                     [formula(r"p = \frac{@}{@} = @", power, total, num(share))],
-                    questions=[Quantity(prompt, ["p"], [share])],
+                    questions=[Quantity(prompt, ["p"], [share], [worked])],
                 )
         return Frame(
             "Scores can be any numbers. Softmax turns them into probabilities, in the same order.",
@@ -180,7 +181,9 @@ class Sigmoid(Topic):
                 return Frame(
                     f"Odds of {odds} to 1 against are a probability of {p}.",
                     [formula(r"\sigma(@) = \frac{1}{1 + @} = @", z, odds, p)],
-                    questions=[Quantity(prompt, ["σ(z)"], known.p)],
+                    questions=[
+                        Quantity(prompt, ["σ(z)"], known.p, 1 / (1 + as_shown(known.powers[:1])))
+                    ],
                 )
             case Matched():
                 return Frame(

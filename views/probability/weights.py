@@ -9,7 +9,7 @@ from algorithms.core.settings import Setting, write_number
 from algorithms.core.steps import Array
 from algorithms.probability import Normalised, sums_to_one
 
-from ..core.text import count, num
+from ..core.text import apart, as_shown, count, num
 from ..core.view import Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, Quantity, formula, repeated
 
@@ -54,8 +54,7 @@ def check_weights(weights: Array, name: str) -> None:
 
 def total_text(total: float) -> str:
     """A sum that just misses 1 must not be rounded to it."""
-    missed = num(total) == "1" and not sums_to_one(np.array(total))
-    return f"{total:.13g}" if missed else num(total)
+    return num(total) if sums_to_one(np.array(total)) else apart(total, 1)[0]
 
 
 def added(subject: str, terms: Sequence[float] | Array, total: float) -> Formula:
@@ -80,7 +79,8 @@ def normalising_question(step: Normalised) -> Quantity:
         f"The weights sum to {total_text(step.total)}, and the first is "
         f"{num(step.weights.flat[0])}. What probability does it stand for?"
     )
-    return Quantity(prompt, ["probability"], [float(step.model.flat[0])])
+    worked = as_shown(step.weights.flat[0]) / as_shown(step.total)
+    return Quantity(prompt, ["probability"], [float(step.model.flat[0])], [worked])
 
 
 def normalising_note(weights: Array, what: str) -> Iterator[Block]:
