@@ -121,7 +121,7 @@ export class Stage {
   render(canvas, plot, theme, { width, height }, density) {
     const { player, spec } = this;
     const marks = flatten(
-      [...spec.piles, ...(this.frame?.marks ?? []), ...(this.lit?.marks ?? [])],
+      [...spec.marks, ...(this.frame?.marks ?? []), ...(this.lit?.marks ?? [])],
       !player.hiding,
     );
     const { shading, lines, above } = layers(marks.map((mark) => player.handles.current(mark)));

@@ -63,6 +63,7 @@ export class Transport {
       ...coloured(hiding ? "The outcome is hidden while you predict." : outcome),
     );
     this.outcome.dataset.stop = hiding ? "" : (film.about.stop ?? "");
+    this.outcome.classList.toggle("cs-long", outcome.length > 110);
     this.outcome.toggleAttribute("data-flawed", Boolean(film.about.flawed));
     const names = hiding ? [] : Object.keys(film.events).sort();
     if (this.jumps.textContent !== names.join("")) {

@@ -15,7 +15,8 @@ from views.catalogue import VIEWS
 from views.core.film import shoot
 from views.core.run import Run, run
 from views.core.scene import Scene
-from views.core.selection import column_offers, select
+from views.core.suitability import plan_for
+from views.core.working import Offer
 from views.decision_tree.view import TIES_DIFFER
 from views.exports.script import script
 
@@ -43,8 +44,8 @@ def clicked_about(scene, seed):
     random = Random(seed)
     for _ in range(random.randint(0, 3)):
         x, y = random.sample(range(1, len(axis_choices(scene.data)) + 1), 2)
-        selection = select(scene.view, scene.data, scene.settings)
-        patches = [offer.patch for offer in column_offers(scene.view, scene.data, selection)]
+        remarks = plan_for(scene.view, scene.data, scene.settings, staged=True).remarks
+        patches = [remark.patch for remark in remarks if isinstance(remark, Offer)]
         scene = scene.patched(random.choice([*patches, {"x": f"@{x}", "y": f"@{y}"}]))
     return scene
 

@@ -64,7 +64,7 @@ def test_two_columns_are_one_click_away_and_say_so(page):
     scene = scene_of(page, "", THREE_FEATURES)
     whole = run(scene.view, scene.data, scene.settings)
     assert whole.problem.columns == ("x1", "x2", "x3")
-    assert not whole.plane or "projection" in " ".join(whole.problem.notes)
+    assert not whole.plane or whole.plane.heading[0].text == "a projection: 2 of the 3 inputs"
     (patch,) = (patch for label, patch in notes_of(scene).items() if label.startswith("Fit only"))
     narrowed = scene.patched(patch)
     result = run(scene.view, narrowed.data, narrowed.settings)
@@ -103,7 +103,7 @@ def test_the_last_column_can_be_an_axis():
 def test_a_chosen_target_is_set_aside_until_it_is_asked_for():
     scene = scene_of("k_means", "", upload("words_beside_numbers.csv", target="Age"))
     assert "“Age” is the target, so it is set aside." in notes_of(scene)
-    scene = scene.patched(notes_of(scene)["Use “Age” too"])
+    scene = scene.patched(notes_of(scene)["Use it too"])
     assert run(scene.view, scene.data, scene.settings).problem.names == ("Age", "Income", "Score")
 
 
@@ -247,7 +247,7 @@ def test_every_classifier_says_how_many_points_it_gets_wrong(page):
     wrong = (result.view.predict(model, problem.X) != problem.y).sum()
     missed = (result.view.predict(model, problem.X_test) != problem.y_test).sum()
     assert f"{wrong} wrong of 30 training points." in result.outcome()
-    assert f"{missed} wrong of 10." in result.outcome()
+    assert f"({missed} of 10)." in result.outcome()
 
 
 @pytest.mark.parametrize("shift", [20, 60, 300])

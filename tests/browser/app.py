@@ -79,11 +79,19 @@ class App:
         self.page.mouse.up()
 
     def choose(self, label, option):
-        """Picks from one of Streamlit's lists, or types a number into it."""
+        """Picks from one of Streamlit's lists."""
         box = self.page.get_by_role("combobox", name=label)
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
+
+    def type_into(self, label, text):
+        """Replaces what a field holds, key by key."""
+        field = self.page.get_by_role("textbox", name=label, exact=True)
+        field.click()
+        self.press("ControlOrMeta+a")
+        field.press_sequentially(text, delay=15)
+        self.press("Enter")
 
     def mount_again(self):
         """Replaces the player, as Streamlit may at any time."""

@@ -62,7 +62,7 @@ def test_a_tied_vote_stretching_dragging_and_choosing_k(visit):
         return set(app.settled()["working"].locator("tbody td:nth-child(2)").all_inner_texts()[:4])
 
     before = neighbours()
-    app.choose("Stretch", "10")
+    app.type_into("Stretch the first input", "10")
     app.page.wait_for_url(lambda url: "stretch=10" in url)
     assert neighbours() != before
     app.button("Snap to grid").click()

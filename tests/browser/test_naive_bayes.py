@@ -9,7 +9,7 @@ def test_the_spam_story(visit):
     app.press("End")
     expect(app["narration"]).to_contain_text("spam, with probability")
 
-    app.choose("Smoothing k", "0")
+    app.type_into("Smoothing k", "0")
     expect(app["outcome"]).to_contain_text("ham, with probability 1.")
     app.settled().page.get_by_role("slider", name="Step", exact=True).focus()
     app.press("End", "ArrowLeft")

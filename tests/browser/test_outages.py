@@ -17,7 +17,7 @@ def with_player(app, script):
 def test_a_restart_loses_nothing_and_stepping_goes_on(visit):
     with Server(base="course/ml") as server:
         app = visit("perceptron?data=blobs&size=10&step=0", on=server)
-        app.choose("Learning rate", "2")
+        app.type_into("Learning rate η", "2")
         app.page.wait_for_url(lambda url: "rate=2" in url)
         app.settled().click_at(-4, -4)
         app.expect_points(11).click_at(-3, -4)

@@ -47,7 +47,7 @@ def test_stepping_needs_no_server(visit):
 
 def test_keys_stay_out_of_fields_and_settings_refit(visit):
     app = visit("perceptron?data=and&step=end")
-    app.choose("Learning rate", "0.25")
+    app.type_into("Learning rate η", "0.25")
     expect(app["outcome"]).to_contain_text("w = (0.75, 0.5), b = −1")
     app.settled().press("ArrowLeft")
     app.expect_step(62)
@@ -62,7 +62,7 @@ def test_keys_stay_out_of_fields_and_settings_refit(visit):
 def test_more_settings_open_beside_the_stage_and_are_counted(visit):
     app = visit("neural_network?data=blobs&size=20&epochs=5")
     app.button("More").click()
-    app.choose("Test share", "0.5")
+    app.type_into("Test share", "0.5")
     expect(app["outcome"]).to_contain_text("Test error")
     menu, stage = app.settled()["stPopoverBody"].bounding_box(), app["stage"].bounding_box()
     assert menu["height"] > 400
@@ -130,7 +130,7 @@ def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
     for page in ("kNN", "Perceptron"):
         expect(app.go_to(page).page.get_by_role("combobox", name="Dataset")).to_have_value("Moons")
     app.button("More topics").click()
-    app.go_to("k-means").choose("Clusters k", "2")
+    app.go_to("k-means").type_into("Clusters k", "2")
     expect(app["outcome"]).to_contain_text("2 clusters")
     assert app.settled().points == 10
 

@@ -48,7 +48,7 @@ def test_a_drawing_outlasts_a_visit(visit):
     app.button("More topics").click()
     app.go_to("Probability").press("Escape")
     expect(app["outcome"]).to_contain_text("P(ill | positive) = 0.2687")
-    app.choose("Prevalence", "0.5")
+    app.type_into("Prevalence", "0.5")
     expect(app["outcome"]).to_contain_text("0.9474")
     app.settled().button("Predict").click()
     app["question"].get_by_role("textbox").fill("450/475")

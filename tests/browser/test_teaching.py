@@ -54,7 +54,7 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         lecturer.press("p")
 
         lecturer.button("Compare").click()
-        lecturer.settled().choose("Learning rate", "2")
+        lecturer.settled().type_into("Learning rate η", "2")
         expect(lecturer["difference"]).to_contain_text("η 1 and 2")
         expect(lecturer["pinned-working"]).to_contain_text("=(1, 2)")
         expect(lecturer["working"]).to_contain_text("=(2, 4)")
@@ -70,7 +70,7 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         expect(student["question"]).to_contain_text("what are w and b")
         assert not re.search(r"\(2, 4\)|Converged", student.player.inner_text())
         student.page.touchscreen.tap(*student.pixel(0, 4))
-        expect(student.page.get_by_role("combobox", name="Learning rate")).to_be_disabled()
+        expect(student.page.get_by_role("textbox", name="Learning rate")).to_be_disabled()
         for answers, verdict in [(("2", "4", "2"), "Not quite"), (("4/2", "4,0", "−2"), "Right")]:
             for field, answer in zip(
                 student["question"].get_by_role("textbox").all(), answers, strict=True

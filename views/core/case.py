@@ -105,13 +105,11 @@ class Case:
         return f"({told})" if len(self.values) > 1 else told
 
     @cached_property
-    def heading(self) -> list[Block]:
-        """Which case this is, and what in it is new."""
+    def in_words(self) -> str:
         named = [" = ".join(pair) for pair in zip(self.names, self._written, strict=True)]
         rows = self.problem.rows[(self.problem.points == self.point).all(axis=1)]
         row = f" (row {rows[0] + 1:,})" if len(rows) else ""
-        told = ", ".join(named[:MOST_TOLD]) + ", …" * (len(named) > MOST_TOLD)
-        return [Note(f"For {told}{row}:"), *self.warnings]
+        return ", ".join(named[:MOST_TOLD]) + ", …" * (len(named) > MOST_TOLD) + row
 
     @cached_property
     def warnings(self) -> list[Note]:

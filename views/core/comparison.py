@@ -3,8 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from . import panels
 from .panels import Chart
+from .problem import Problem
 from .reel import Reel
 from .run import Refused, Run
 from .scene import Scene
@@ -16,9 +19,22 @@ def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Ref
     """A reel of the difference, the two runs' names, and the chart. The pinned run is first."""
     difference, names = _difference(*scenes)
     first, second = runs
-    chart = _overlaid(first, second) if isinstance(first, Run) and isinstance(second, Run) else None
+    chart = None
+    if isinstance(first, Run) and isinstance(second, Run):
+        chart = _overlaid(first, second)
+        splits_itself = first.view.judges_itself or second.view.judges_itself
+        if not splits_itself and (unlike := _unlike(first.problem, second.problem)):
+            difference += f" (fitted to different {listed(unlike)})"
     return Reel().wind(
         {"difference": difference, "names": names, "panels": [chart] if chart else []}
+    )
+
+
+def _unlike(first: Problem, second: Problem) -> list[str]:
+    """A link can spell out two problems, and a page without a target has its own columns."""
+    rows = (problem.rows[~problem.is_test] for problem in (first, second))
+    return ["rows"] * (not np.array_equal(*rows)) + ["columns"] * (
+        {*first.columns} != {*second.columns}
     )
 
 
@@ -42,7 +58,7 @@ def _difference(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
 
 def _shown(scene: Scene, name: str) -> str:
     text = scene.declared[name].write(scene.settings[name])
-    return control_of(scene.view, name).names.get(text, text.replace("_", " ")) or "none"
+    return control_of(scene.view, name).names.get(text) or text.replace("_", " ") or "none"
 
 
 def _overlaid(*runs: Run) -> Chart | None:

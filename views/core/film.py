@@ -18,7 +18,7 @@ from .problem import Problem
 from .progress import report_progress
 from .reel import Reel
 from .run import Refused, Run
-from .selection import MOST_POINTS, column_offers, select
+from .selection import MOST_POINTS
 from .text import GLYPHS
 from .view import Frame, Refusal, Settings
 from .working import Block, Note, Offer, rough_height
@@ -42,12 +42,9 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     """The whole film or, to be quick, only some `steps` and no panels."""
     data = run.data if isinstance(run, Refused) else run.problem.data
     problem, plane = run.problem, run.plane
-    notes: list[Block] = [Note(note) for note in problem.notes] if problem else []
+    notes: list[Block] = [*problem.plan.remarks, *map(Note, problem.row_notes)] if problem else []
     content: dict[str, Any] = {"whole": steps is None, "notes": notes}
     drawn = np.zeros(0, int)
-    if isinstance(run, Run) and run.view.uses_data:
-        view = type(run.view)
-        notes += column_offers(view, data, select(view, data, run.view.settings))
     # What is said of the run, unlike what is said of the data, can give answers away.
     content["dataNotes"] = len(notes)
     content["points"] = len(problem.rows) if problem else 0
@@ -59,7 +56,7 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
         drawn = plane.problem.rows
         # Where there is nothing to predict, the shapes on the stage are not the classes.
         piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.view.tasks))
-        content["stage"] = _plane_stage(plane) | {"piles": piles}
+        content["stage"] = _plane_stage(plane) | {"marks": [*piles, *plane.heading]}
         if plane.problem.sampled:
             notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
     else:

@@ -137,6 +137,14 @@ class Plane:
         shapes = (GLYPHS[self.problem.colours[one]] for one in classes)
         return "  ".join(f"{size:,}{shape}" for size, shape in zip(sizes, shapes, strict=True))
 
+    @property
+    def heading(self) -> list[Label]:
+        """A projection says that it is one, at the top."""
+        (left, right), (bottom, top) = self.window.tolist()
+        text = f"a projection: {len(self.axes)} of the {len(self.problem.names):,} inputs"
+        place = (left + right) / 2, top - 0.06 * (top - bottom)
+        return [] if self.shows_every_input else [Label(place, text, "focus")]
+
     def caption(self, text: str, line: int = 0) -> Label:
         """A remark in the bottom left corner."""
         corner: Point = self.window[:, 0] + np.ptp(self.window, axis=1) * (0, 0.04 * line)

@@ -1,6 +1,6 @@
 """A dataset made ready for an algorithm: rows chosen, words encoded, test rows held out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from inputs.encoding import Input, encode
 from inputs.labels import positive_of
 
 from .text import GLYPHS, count, listed
+from .working import Block, Note
 
 MOST_NUMBERS = 20_000_000
 
@@ -36,7 +37,7 @@ class Plan:
     validation_share: float = 0.0
     seed: int = 0
     most_rows: int | None = None
-    notes: tuple[str, ...] = ()
+    remarks: tuple[Block, ...] = field(default=(), compare=False)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -57,13 +58,19 @@ class Problem:
     colours: tuple[int, ...]
     is_test: Array
     is_validation: Array
-    notes: tuple[str, ...]
+    row_notes: tuple[str, ...]
     sampled: bool
 
     @property
     def key(self) -> tuple[str, Plan]:
         """The same for equal problems, so that work on one can be cached."""
         return self.data.key, self.plan
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What any export must say of the rows and the columns."""
+        said = (one for one in self.plan.remarks if isinstance(one, Note) and not one.screen_only)
+        return (*(note.text for note in said), *self.row_notes)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -185,7 +192,7 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
     )
     is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
     shown = rows, encode(data, plan.inputs, rows), answers, classes, colours, is_test, is_validation
-    return Problem(plan, data, *shown, (*plan.notes, *notes), sampled)
+    return Problem(plan, data, *shown, tuple(notes), sampled)
 
 
 def _usable_rows(data: Dataset, plan: Plan, y: Array) -> tuple[Array, list[str]]:

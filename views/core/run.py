@@ -23,7 +23,7 @@ from .problem import Problem, prepare
 from .progress import report_progress
 from .suitability import check, plan_for
 from .text import count, num, percent
-from .view import Frame, Refusal, Settings, View, control_of
+from .view import Explanation, Frame, Refusal, Settings, View, control_of
 from .working import Block, Note, Offer
 
 # A file on the command line may take longer than a page that many people share.
@@ -31,6 +31,7 @@ COMMAND_LINE_PATIENCE = 25
 # Errors are measured after every kept step, or after as many as this many predictions allow.
 MOST_PREDICTIONS = 300_000
 REPLAY_REACH = 60
+TO_THE_END = Offer("Ask the finished model", {"step": "end"})
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,17 @@ class Run:
         if not (query and self._explains):
             return []
         explanation = self.view.explain(self.trace.last.model, self.case(query).x)
-        return [*self.case(query).heading, *explanation.working] if explanation else []
+        return self._worked_out(self.case(query), explanation, True) if explanation else []
+
+    def _worked_out(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
+        """The answer comes first, as the working may be longer than its panel."""
+        tags: dict[int | None, str] = dict(
+            zip(self.problem.colours, self.problem.tags, strict=True)
+        )
+        answer = tags.get(explanation.colour) if self.view.tasks else None
+        lead = f"{'For' if is_final else 'So far, for'} {case.in_words}:"
+        heading = Note(f"{lead} {answer}." if answer else lead)
+        return [heading, *[TO_THE_END] * (not is_final), *case.warnings, *explanation.working]
 
     @cached_property
     def wrong(self) -> int | None:
@@ -152,8 +163,8 @@ class Run:
             parts.append(f"{self.wrong:,} wrong of {which}.")
         if rows := len(problem.X_test):
             error = self._errors_of(self.trace.last.model)[1]
-            tally = f" {round(error * rows):,} wrong of {rows:,}." * bool(problem.classes)
-            parts.append(f"Test {self._measure(error)}{':' if tally else '.'}{tally}")
+            tally = f" ({round(error * rows):,} of {rows:,})" * bool(problem.classes)
+            parts.append(f"Test {self._measure(error)}{tally}.")
         return " ".join(parts)
 
     def _prediction_sheets(self, query: Values) -> Iterator[Panel]:
@@ -164,7 +175,7 @@ class Run:
             except Refusal as refusal:
                 remarks = [Note(str(refusal))]
         if remarks or not query:
-            remarks += [Offer("Work out this case's prediction", case.patch)]
+            remarks += [Offer("Work out this case's prediction", case.patch | {"step": "end"})]
         yield case.form(*[Offer("Put it away", {"query": ""})] * bool(query))
         yield Sheet("prediction", "Prediction", remarks, leads=bool(query))
 
@@ -237,7 +248,8 @@ class Run:
         marks = [*frame.marks, *explanation.marks]
         if self.plane:
             marks.append(case.handle(explanation.colour, self.plane.place(case.x)[1]))
-        over = {**(frame.over or {}), "prediction": [*case.heading, *explanation.working]}
+        working = self._worked_out(case, explanation, step.model is self.trace.last.model)
+        over = {**(frame.over or {}), "prediction": working}
         return replace(frame, marks=marks, over=over)
 
 

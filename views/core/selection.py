@@ -1,5 +1,6 @@
 """The one place that decides which columns a page fits and draws, and how its rows are split."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from inputs.encoding import Input, one_hot, plane_inputs
 from .problem import Plan
 from .text import GLYPHS, count, listed
 from .view import Settings, View
-from .working import Offer
+from .working import Block, Note, Offer
 
 MOST_POINTS = 2000
 MOST_TABLE_ROWS = 10_000
@@ -90,7 +91,7 @@ def plan_of(
         validation_share=settings.get("prune", 0.0),
         seed=settings["seed"],
         most_rows=min(filter(None, [most_rows, settings["rows"]]), default=None),
-        notes=tuple(_notes(view, data, selection, staged)),
+        remarks=tuple(_remarks(view, data, selection)),
     )
 
 
@@ -109,56 +110,46 @@ def looks_like_classes(data: Dataset, target: Column) -> bool:
     return target.words is not None or (target.holds_classes and target.name not in data.ranges)
 
 
-def column_offers(view: type[View], data: Dataset, selection: Selection) -> list[Offer]:
-    """The other ways to choose the columns, each one click away."""
-    offers = []
+def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[Block]:
+    """Which columns are fitted, with each other choice one click away."""
+    inputs, fitted = selection.inputs, list(dict.fromkeys(one.column for one in selection.inputs))
     if selection.is_narrowed:
-        offers.append(Offer("Fit every feature", view.refitting("all" if data.recipe else "auto")))
-    elif len(selection.inputs) > selection.room and (axes := _axes(data, selection.features)):
-        names = listed([excerpt(axis.name, 16) for axis in axes[: selection.room]])
-        sight = "boundary" if selection.classification and view.tasks else "whole picture"
-        offers.append(Offer(f"Fit only {names}, to see the {sight}", view.refitting("plane")))
-    if _unused_words(selection):
-        offers.append(Offer("Use the words too", {"columns": "all"}))
-    if not view.tasks and data.target and data[data.target].words is None:
-        name = excerpt(data.target, 16)
-        if data.target not in selection.features and not selection.classification:
-            offers.append(Offer(f"Use {name} too", {"aside": "none"}))
-        elif data.target in selection.features and looks_like_classes(data, data[data.target]):
-            offers.append(Offer(f"Set {name} aside, as labels", {"aside": "target"}))
-    return offers
+        names = some_of([one.name for one in inputs])
+        yield Note(f"Fitted to {names} alone, of {count(len(selection.features), 'feature')}.")
+        yield Offer("Fit every feature", view.refitting("all" if data.recipe else "auto"))
+    else:
+        yield from _whole(view, data, selection, fitted)
+    if view.tasks or not data.target or data[data.target].words is not None:
+        return
+    if data.target not in selection.features:
+        yield Note(f"{excerpt(data.target)} is the target, so it is set aside.")
+        yield Offer("Use it too", {"aside": "none"})
+    elif looks_like_classes(data, data[data.target]):
+        yield Offer(f"Set {excerpt(data.target, 16)} aside, as labels", {"aside": "target"})
 
 
-def _notes(view: type[View], data: Dataset, selection: Selection, staged: bool) -> list[str]:
-    notes, total = [], count(len(selection.features), "feature")
-    fitted = list(dict.fromkeys(one.column for one in selection.inputs))
-    if selection.is_narrowed:
-        names = listed([excerpt(one.name) for one in selection.inputs])
-        notes.append(f"Fitted to {names} alone, of {total}.")
-    elif len(selection.inputs) > len(selection.axes) > 0:
-        notes.append(f"Fitted to {count(len(fitted), 'feature')}. The picture is a projection.")
-    if words := _unused_words(selection):
-        way_back = "" if staged else " Set columns=all to use them one-hot encoded."
-        notes.append(f"Words are not measured: {some_of(words)} left out.{way_back}")
-    if not selection.is_narrowed and (
-        coded := [one.column for one in selection.inputs if one.word]
-    ):
-        notes.append(f"One-hot encoded: {some_of(list(dict.fromkeys(coded)))}.")
-    is_aside = not view.tasks and data.target and data.target not in selection.features
-    if is_aside and data[data.target or ""].words is None:
-        notes.append(f"{excerpt(data.target or '')} is the target, so it is set aside.")
-    return notes
+def _whole(
+    view: type[View], data: Dataset, selection: Selection, fitted: list[str]
+) -> Iterator[Block]:
+    axes = _axes(data, selection.features)[: selection.room]
+    if len(selection.inputs) > selection.room and axes:
+        yield Note(f"Fitted to {some_of(fitted)}.", screen_only=True)
+        if selection.axes:
+            which = "the two that are drawn" if len(axes) == 2 else "the one that is drawn"
+        else:
+            which = f"{some_of([axis.name for axis in axes])}, and draw it"
+        yield Offer(f"Fit only {which}", view.refitting("plane"))
+    if coded := list(dict.fromkeys(one.column for one in selection.inputs if one.word)):
+        yield Note(f"One-hot encoded: {some_of(coded)}.")
+    if words := [name for name in selection.features if name not in fitted]:
+        yield Note(f"Words have no distances, so this leaves out {some_of(words)}.")
+        yield Offer("Use words too", {"columns": "all"})
 
 
 def some_of(names: list[str]) -> str:
-    rest = len(names) - MOST_NAMED
-    return listed([*map(excerpt, names[:MOST_NAMED]), *[f"{rest:,} more"] * (rest > 0)])
-
-
-def _unused_words(selection: Selection) -> list[str]:
-    fitted = {one.column for one in selection.inputs}
-    unused = [name for name in selection.features if name not in fitted]
-    return [] if selection.is_narrowed else unused
+    if len(names) <= MOST_NAMED:
+        return listed([*map(excerpt, names)])
+    return listed([*map(excerpt, names[: MOST_NAMED - 1]), f"{len(names) - MOST_NAMED + 1:,} more"])
 
 
 def _axes(data: Dataset, features: tuple[str, ...]) -> list[Input]:

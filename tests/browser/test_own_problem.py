@@ -1,0 +1,56 @@
+"""The user's own numbers, table and case, typed key by key."""
+
+from playwright.sync_api import expect
+
+from tests.browser.test_own_data import upload
+
+THREE_FEATURES = (
+    b"x1,x2,x3,y\n0,3,0,Red\n2,0,0,Red\n0,1,3,Red\n0,1,2,Green\n-1,0,1,Green\n1,1,1,Red"
+)
+
+
+def test_a_typed_number_is_the_number_that_is_used(visit):
+    app = visit("probability")
+    for typed, used in [("0.021", "0.021"), ("3,5%", "0.035"), ("1/8", "0.125")]:
+        app.type_into("Prevalence", typed)
+        app.page.wait_for_url(f"**&prevalence={used}&**")
+        expect(app.settled().page.get_by_role("textbox", name="Prevalence")).to_have_value(used)
+    app = visit("gradient_descent?data=cars&scale=none")
+    app.button("More").click()
+    app.type_into("Most epochs", "1,000")
+    expect(app["outcome"]).to_contain_text("1,000 epochs")
+
+
+def test_every_feature_is_fitted_until_two_are_asked_for(visit):
+    app = visit("knn?k=1")
+    upload(app, "colours.csv", THREE_FEATURES)
+    for column in ("x1", "x2", "x3"):
+        field = app["panels"].get_by_role("textbox", name=column)
+        field.click()
+        app.press("ControlOrMeta+a", "0", "Tab")
+    expect(app["outcome"]).to_contain_text("at (0, 0, 0) is")
+    expect(app["outcome"]).to_contain_text("Green")
+    assert visit(app.settled().share()).numbers() == app.numbers()
+    app.button("Fit only the two that are drawn").click()
+    expect(app["notes"]).to_contain_text("alone, of 3 features")
+    expect(app.settled().go_to("SVM")["notes"]).to_contain_text("alone, of 3 features")
+
+
+def test_a_day_is_chosen_column_by_column(visit):
+    app = visit("naive_bayes?data=weather&smoothing=0")
+    app.button("Prediction").click()
+    for column, word in {"temperature": "cool", "windy": "true"}.items():
+        app["panels"].get_by_role("combobox", name=column).select_option(word)
+    expect(app["outcome"]).to_contain_text("0.7954")
+    app.settled().go_to("Tree")["stage"].get_by_role("button", name="3", exact=True).click()
+    expect(app["panels"]).to_contain_text("outlook = overcast")
+    expect(app["panels"]).to_contain_text("(row 3)")
+
+
+def test_a_comparison_keeps_its_split_on_another_page(visit):
+    app = visit("knn?data=moons&noise=0.5&test=0.3")
+    app.button("Compare").click()
+    app.page.wait_for_url("**vs=knn**")
+    expect(app.settled().go_to("Tree")["outcome"]).to_contain_text("of 70 training points")
+    assert "&test=0.3" in app.page.url
+    assert "vs.test=0.3" in app.page.url

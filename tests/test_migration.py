@@ -1,0 +1,60 @@
+"""What was stored in format 1 opens on the same problem. Release 0.1.0 recorded the facts."""
+
+import json
+
+import pytest
+
+from inputs.lesson_file import read_lesson
+from inputs.link import write_query
+from inputs.packing import pack
+from inputs.scene_file import read_scene_file
+from tests.support import ROOT, run_of, scene_of, table
+from ui.lessons import scene_at
+from views.core.run import run
+
+LINKS = json.loads((ROOT / "tests" / "format_1_links.json").read_text(encoding="utf-8"))
+WIDE = table([(0, 3, 0, "-"), (2, 0, 0, "+"), (0, 1, 3, "-")], ("a", "b", "c", "sign"))
+
+
+def problem_of(scene):
+    return run(scene.view, scene.data, scene.settings).problem
+
+
+@pytest.mark.parametrize("link", LINKS, ids=lambda link: link["page"])
+def test_a_link_opens_as_it_did_and_can_be_shared_again(link):
+    page, old = link["page"], link["query"]
+    for query in (old, write_query(scene_of(page, old).params())):
+        result = run_of(page, query)
+        assert list(result.problem.names) == link["inputs"]
+        assert result.trace.count == link["steps"]
+        assert link.get("outcome", "") in result.outcome()
+        if link["case"]:
+            case = result.case(scene_of(page, query).settings["query"])
+            assert case.x == pytest.approx(link["case"])
+
+
+def test_a_word_was_given_by_its_place_even_among_digits():
+    data = table([("2", "a"), ("4", "b"), ("more", "b")], ("doors", "t"))
+    old, new = (scene_of("naive_bayes", f"v={v}&points={pack(data)}&query=2") for v in (1, 2))
+    assert [problem_of(old).words, old.settings["query"]] == [(("2", "4", "more"),), ("more",)]
+    assert "(2)" in run(new.view, new.data, new.settings).outcome()
+
+
+@pytest.mark.parametrize(("version", "columns", "plus"), [(1, 2, "-"), (2, 3, "+")])
+def test_a_typed_link_takes_the_format_of_its_lesson(version, columns, plus):
+    lesson = read_lesson(f"chalkstep lesson {version}\nscene: perceptron?points={pack(WIDE)}")
+    problem = problem_of(scene_at(lesson.slides[0].link))
+    assert (len(problem.columns), problem.classes[problem.plus]) == (columns, plus)
+
+
+def test_a_scene_file_and_a_stored_table_keep_their_two_columns():
+    choices = "v=1&target=@4&features=@1,@2,@3&x=@1&y=@3"
+    saved = {"chalkstep": "scene", "version": 1, "page": "knn"}
+    content = json.dumps(saved | {"query": f"{choices}&points={pack(WIDE)}"}).encode()
+    assert problem_of(scene_at("?".join(read_scene_file(content)))).names == ("a", "c")
+    assert problem_of(scene_of("knn", choices, WIDE)).names == ("a", "c")
+
+
+def test_an_old_comparison_keeps_both_of_its_splits():
+    scene = scene_of("decision_tree", "v=1&data=moons&test=0&vs=knn&vs.test=0.3")
+    assert [len(problem_of(one).X) for one in (scene, scene.pinned_scene)] == [100, 70]
