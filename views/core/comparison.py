@@ -32,10 +32,8 @@ def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Ref
 
 def _unlike(first: Problem, second: Problem) -> list[str]:
     """A link can spell out two problems, and a page without a target has its own columns."""
-    rows = (problem.rows[~problem.is_test] for problem in (first, second))
-    return ["rows"] * (not np.array_equal(*rows)) + ["columns"] * (
-        {*first.columns} != {*second.columns}
-    )
+    same_rows = np.array_equal(first.rows[~first.is_test], second.rows[~second.is_test])
+    return ["rows"] * (not same_rows) + ["columns"] * ({*first.columns} != {*second.columns})
 
 
 def _difference(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
