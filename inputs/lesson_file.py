@@ -11,6 +11,8 @@ FIRST_LINE = "chalkstep lesson 2"
 OLD_FIRST_LINE = "chalkstep lesson 1"
 MOST_SCENES = 100
 MOST_CLICKS = 1000
+MOST_LINES = 10_000
+LONGEST_CAPTION = 100_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ def write_lesson(lesson: Lesson) -> str:
 
 
 def read_lesson(text: str) -> Lesson:
+    if text.count("\n") > MOST_LINES:
+        raise BadInput(f"The lesson has more lines than the limit of {MOST_LINES:,}.")
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     first = lines[0][1].strip().casefold() if lines else ""
     if first not in (FIRST_LINE, OLD_FIRST_LINE):
@@ -61,6 +65,10 @@ def read_lesson(text: str) -> Lesson:
         elif not slides:
             raise BadInput(f"Line {number} comes before any “scene:” line: {excerpt(line)}.")
         elif name == "caption":
+            if len(slides[-1].caption) + len(value) > LONGEST_CAPTION:
+                raise BadInput(
+                    f"Line {number}: a caption has {LONGEST_CAPTION:,} characters at most."
+                )
             slides[-1] = Slide(
                 slides[-1].link, f"{slides[-1].caption} {value}".strip(), slides[-1].clicks
             )

@@ -13,7 +13,9 @@ VERSION = "2"
 OLD_VERSION = "1"
 LONGEST_SHARED = 8000
 LONGEST_READ = 32_000
+LONGEST_IN_A_FILE = 200_000
 MOST_PARAMETERS = 500
+MOST_NAMES = 500
 MOST_UNPACKED = 2_000_000
 
 CHOICES = ("target", "features", "classes", "x", "y")
@@ -33,8 +35,7 @@ def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
     """The parameters. `v` stays among them only in an old link, which its scene must migrate."""
     if len(query) > longest:
         raise BadInput(f"The link has {len(query):,} characters; the limit is {longest:,}.")
-    if (given := query.count("&") + 1) > MOST_PARAMETERS:
-        raise BadInput(f"The link has {given:,} parameters; the limit is {MOST_PARAMETERS}.")
+    _check_parts(query)
     params: dict[str, str] = {}
     for name, value in parse_qsl(query, keep_blank_values=True):
         if params.get(name, value) != value:
@@ -49,6 +50,16 @@ def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
         last = excerpt(next(reversed(params), "check"))
         raise BadInput(f"The link is cut off at {last}: its closing end=1 is missing.")
     return params if version == VERSION else {"v": version, **params}
+
+
+def _check_parts(query: str) -> None:
+    """A link in a file may be long, but only for its points, which need no escapes.
+    Decoding takes many times the room of the text, so this comes first."""
+    if (given := query.count("&") + 1) > MOST_PARAMETERS:
+        raise BadInput(f"The link has {given:,} parameters; the limit is {MOST_PARAMETERS}.")
+    points = sum(len(part) for part in query.split("&") if part.startswith("points="))
+    if max(len(query) - points, query.count("%")) > LONGEST_IN_A_FILE:
+        raise BadInput(f"The link's settings pass the limit of {LONGEST_IN_A_FILE:,} characters.")
 
 
 def write_choices(data: Dataset) -> dict[str, str]:
@@ -71,9 +82,13 @@ def write_choices(data: Dataset) -> dict[str, str]:
 
 
 def read_choices(data: Dataset, params: Mapping[str, str]) -> Dataset:
-    def resolve(parameter: str, names: Sequence[str], what: str, most: int = 999) -> list[str]:
+    def resolve(
+        parameter: str, names: Sequence[str], what: str, most: int = MOST_NAMES
+    ) -> list[str]:
         try:
             wanted = [] if params[parameter] == NONE else split_names(params[parameter])
+            if len(wanted) > MOST_NAMES:
+                raise BadInput(f"The list has {len(wanted):,} names; the limit is {MOST_NAMES}.")
             found = list(dict.fromkeys(_resolve(names, name, what) for name in wanted))
             if len(found) > most:
                 raise BadInput("Name only one.")

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import zlib
+from itertools import islice
 from typing import Any, get_args
 
 import numpy as np
@@ -20,6 +21,9 @@ from .dataset import (
 )
 
 MOST_CELLS = 12_000_000
+MOST_WORDS = 5_000_000
+MOST_STRUCTURE = 1_000_000
+STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 DAMAGED = "The data (points) is cut off or has been altered."
 
 
@@ -49,6 +53,8 @@ def unpack(word: str, most_bytes: int) -> Dataset:
         if not inflater.eof or inflater.unused_data:
             raise ValueError(word)
         text, _, body = raw.partition(b"\n")
+        del raw
+        _check_header(text)
         return _dataset(json.loads(text), body, min(MOST_CELLS, most_bytes))
     except BadInput:
         raise
@@ -63,6 +69,15 @@ def unpack(word: str, most_bytes: int) -> Dataset:
         raise BadInput(DAMAGED) from error
     except RecursionError as error:
         raise BadInput(DAMAGED) from error
+
+
+def _check_header(text: bytes) -> None:
+    """Parsed, JSON can take thirty times its room. A true header is little but its words."""
+    structure = len(text)
+    for word in islice(STRING.finditer(text), MOST_WORDS):
+        # Each word may bring a comma.
+        structure -= word.end() - word.start() + 1
+    _require(structure <= MOST_STRUCTURE)
 
 
 def _pack_column(column: Column) -> tuple[dict[str, Any], bytes]:
@@ -119,6 +134,7 @@ def _dataset(header: dict[str, Any], body: bytes, most_cells: int) -> Dataset:
 
 def _column(entry: dict[str, Any], values: Array) -> Column:
     known = values[~np.isnan(values)]
+    _require(len(entry.get("words", ())) <= 2 * MOST_ROWS)
     words = tuple(map(_text, entry["words"])) if "words" in entry else None
     _require(entry.get("flag", "") in get_args(Flag) and (abs(known) <= LARGEST_NUMBER).all())
     if words is not None:
@@ -128,8 +144,9 @@ def _column(entry: dict[str, Any], values: Array) -> Column:
 
 
 def _text(value: Any) -> str:
-    # The round trip rejects lone surrogates, which JSON allows and no page can show.
-    return str(value.encode().decode())
+    # Encoding rejects lone surrogates, which JSON allows and no page can show.
+    value.encode()
+    return str(value)
 
 
 def _require(condition: object) -> None:

@@ -6,6 +6,8 @@ from .dataset import BadInput
 
 SUFFIX = ".chalkstep"
 VERSION = 1
+# A link holds no quote or bracket, and a file full of them would take long to parse.
+MOST_PUNCTUATION = 1000
 
 
 def write_scene_file(page: str, query: str) -> str:
@@ -15,6 +17,8 @@ def write_scene_file(page: str, query: str) -> str:
 def read_scene_file(content: bytes) -> tuple[str, str]:
     """The page and the link's query."""
     try:
+        if sum(map(content.count, b'"[{')) > MOST_PUNCTUATION:
+            raise ValueError
         scene = json.loads(content)
         kind, version, page, query = (
             scene[key] for key in ("chalkstep", "version", "page", "query")

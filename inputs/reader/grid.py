@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -143,9 +144,10 @@ def _read_arff(text: str) -> Grid:
 
 
 def _bounded(rows: Iterable[Row]) -> list[Row]:
-    kept = []
+    # Through the cache, equal cells share one string: a file may hold ten million.
+    kept, stripped = [], lru_cache(2**14)(str.strip)
     for line, raw in rows:
-        if not any(cells := [cell.strip() for cell in raw]):
+        if not any(cells := list(map(stripped, raw))):
             continue
         if any(cells[MOST_COLUMNS + 1 :]):
             raise BadInput(f"Line {line} has more columns than the limit of {MOST_COLUMNS}.")

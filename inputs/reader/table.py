@@ -1,8 +1,9 @@
 """A grid as a dataset, with a note of every guess and a way to overrule it."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import zip_longest
 from pathlib import PurePath
 from typing import Literal
@@ -65,7 +66,9 @@ def read_table(
 def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     layout = find_table(grid.rows, True if grid.is_number else choices.header)
     lines = [row.line for row in layout.body]
-    cells = list(zip(*(row.cells for row in layout.body), strict=True))
+    cells = [
+        [row.cells[place] for row in layout.body] for place in range(len(layout.body[0].cells))
+    ]
     headers = [unguarded(" ".join(header.split())) for header in layout.header or ()]
     names = _names(headers or [""] * len(cells))
     is_number = dict(zip(names, grid.is_number, strict=False))
@@ -75,24 +78,29 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     )
     notes += layout.notes
 
-    numerals = {}
-    for name, column in zip(names, cells, strict=True):
-        if is_number.get(name, True):
-            read = read_numerals(list(tally := Counter(column)))
-            if name in is_number or holds_numbers(tally, read.under(read.evident or "point")):
-                numerals[name] = read
-    evident = {read.evident for read in numerals.values()} - {None}
+    def numerals_of(name: str) -> Numerals | None:
+        """Never kept for every column at once: they take ten times the room of the numbers."""
+        if not is_number.get(name, True):
+            return None
+        read = read_numerals(list(tally := Counter(cells[names.index(name)])))
+        is_numeric = name in is_number or holds_numbers(tally, read.under(read.evident or "point"))
+        return read if is_numeric else None
 
-    columns, faults, merged = [], {}, False
+    @cache
+    def evident_marks() -> set[Decimal | None]:
+        return {read.evident for read in map(numerals_of, names) if read} - {None}
+
+    columns, faults, merged, units, marks = [], {}, False, {}, set()
     for name, header, column in zip_longest(names, headers, cells):
-        if name not in numerals:
+        if (read := numerals_of(name)) is None:
             words, slips = _word_column(name, column, choices.merge_case and not grid.is_number)
             columns.append(words)
             notes += _word_notes(words, slips)
             merged |= bool(slips)
             continue
-        read = numerals[name]
-        values = read.under(_decimal_mark(name, read, evident, grid, choices, notes))
+        units[name] = read.unit
+        marks |= {read.evident} - {None}
+        values = read.under(_decimal_mark(name, read, evident_marks, grid, choices, notes))
         columns.append(number_column(name, header, column, values))
         if read.unit:
             notes.append(
@@ -108,9 +116,8 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     notes += [
         f"{excerpt(column.name)} is left out: {FLAG_REASONS[column.flag]}." for column in unused
     ]
-    commas = evident == {"comma"} or (grid.separator == ";" and not evident)
+    commas = marks == {"comma"} or (grid.separator == ";" and not marks)
     decimal = choices.decimal or ("comma" if commas else "point")
-    units = {name: read.unit for name, read in numerals.items()}
     return Reading(data, bool(headers), tuple(notes), faults, merged, lines, decimal, units)
 
 
@@ -151,7 +158,7 @@ def _names(headers: Sequence[str]) -> list[str]:
 def _decimal_mark(
     name: str,
     read: Numerals,
-    evident: set[Decimal | None],
+    evident_marks: Callable[[], set[Decimal | None]],
     grid: Grid,
     choices: Choices,
     notes: list[str],
@@ -161,7 +168,7 @@ def _decimal_mark(
         return mark
     if (cell := read.doubtful) is None:
         return "point"
-    typed_with_commas = "," in cell or not grid.sheets
+    evident, typed_with_commas = evident_marks(), "," in cell or not grid.sheets
     if evident == {"comma"} and typed_with_commas:
         mark = "comma"
     else:
