@@ -6,6 +6,7 @@ data. Word columns hold codes. Classes are 0, 1, 2, …; with `classes` = 0 the 
 
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -20,11 +21,14 @@ from .splitting import (
     best_test,
     chi_squared,
     impurity,
-    summands,
+    sums_by,
     tied_for_best,
 )
 
 DEEPEST = 200
+# Rows × columns, above which a candidate forgets its trials.
+MOST_REMEMBERED = 20_000
+WORK_PER_TEST = 2000
 
 Depth = Annotated[int, Range(1, DEEPEST, log=True)]
 Rows = Annotated[int, Range(2, 10_000, log=True)]
@@ -135,6 +139,22 @@ class Finished(Step[Node]):
 Growth = Generator[Step[Node], None, Node]
 
 
+class Spent(Exception):
+    pass
+
+
+class Budget:
+    """Work is counted in the rows that are sorted and the counts that are weighed."""
+
+    def __init__(self, work: float) -> None:
+        self.left = work
+
+    def spend(self, rows: int, classes: int) -> None:
+        self.left -= WORK_PER_TEST + rows * (1 + classes / 2)
+        if self.left < 0:
+            raise Spent
+
+
 class Task(Record):
     """The training data and the rules, which are the same at every node."""
 
@@ -143,6 +163,7 @@ class Task(Record):
     classes: int
     precedence: Array
     words: tuple[Array | None, ...]
+    budget: Budget
     forced: Mapping[Path, int]
     criterion: Criterion
     binary: bool
@@ -158,15 +179,26 @@ class Task(Record):
         if parent and len(rows) == 0:
             return Node(path, rows, counts, 0.0, parent.answer)
         answer = self.precedence[counts[self.precedence].argmax()] if self.classes else y.mean()
-        mixed = impurity(summands(y, self.classes).sum(axis=0), self.criterion) if np.ptp(y) else 0
+        sums = sums_by(np.zeros(len(y), int), 1, y, self.classes)[0]
+        mixed = impurity(sums, self.criterion) if np.ptp(y) else 0
         return Node(path, rows, counts, float(mixed), answer.item())
 
     def candidates(self, node: Node) -> Iterator[Candidate]:
-        terms = summands(self.y[node.rows], self.classes)
-        for feature, words in enumerate(self.words):
-            column = self.X[node.rows, feature]
-            if candidate := best_test(feature, column, terms, words, self.binary, self.criterion):
-                yield candidate
+        forgets = self.X.size > MOST_REMEMBERED
+        for feature in range(len(self.words)):
+            self.budget.spend(len(node.rows), self.classes or 3)
+            if candidate := self._best_test(node.rows, feature):
+                again = partial(self._trials, node.rows, feature)
+                yield replace(candidate, trials=again) if forgets else candidate
+
+    def _best_test(self, rows: Array, feature: int) -> Candidate | None:
+        data = self.X[rows, feature], self.y[rows], self.classes, self.words[feature]
+        return best_test(feature, *data, self.binary, self.criterion)
+
+    def _trials(self, rows: Array, feature: int) -> tuple[Array, Array]:
+        candidate = self._best_test(rows, feature)
+        assert candidate
+        return candidate.trials()
 
     def reason_to_stop(self, node: Node) -> Reason | None:
         reasons: dict[Reason, bool] = {
@@ -175,7 +207,7 @@ class Task(Record):
             "depth": len(node.path) >= self.max_depth,
             "rows": len(node.rows) < self.min_rows,
             "impurity": node.impurity < self.min_impurity * (1 - ROUNDING),
-            "identical": bool((self.X[node.rows] == self.X[node.rows[:1]]).all()),
+            "identical": all((x[node.rows] == x[node.rows[:1]]).all() for x in self.X.T),
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 
@@ -207,6 +239,7 @@ def train(
     is_word: tuple[bool, ...] = (),
     forced: Mapping[Path, int] | None = None,
     validation: tuple[Array, Array] | None = None,
+    work: float = np.inf,
     *,
     criterion: Criterion | None = None,
     branching: Branching = "per_value",
@@ -224,9 +257,16 @@ def train(
     words = tuple(np.unique(X[:, f]) if word else None for f, word in enumerate(is_word))
     precedence = y[np.sort(np.unique(y, return_index=True)[1])]
     rules = max_depth, min_rows, min_impurity, min_gain, significance
-    data = X.view(), y.view(), classes, precedence, words
+    data = X.view(), y.view(), classes, precedence, words, Budget(work)
     task = Task(*data, forced or {}, criterion, branching == "binary", *rules)
-    return grow_and_prune(task, validation)
+    return _until_spent(grow_and_prune(task, validation))
+
+
+def _until_spent(steps: Steps) -> Steps:
+    try:
+        return (yield from steps)
+    except Spent:
+        return Stop.OUT_OF_BUDGET
 
 
 def grow_and_prune(task: Task, validation: tuple[Array, Array] | None) -> Steps:

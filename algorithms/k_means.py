@@ -4,15 +4,18 @@ A point that is equally near two centres joins the first. k must not exceed the 
 """
 
 from collections.abc import Generator
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
 import scipy
 from numpy.random import RandomState
 
+from .blocks import blocks, by_blocks
 from .core.settings import Range
 from .core.steps import Array, Step, Steps, Stop
 from .rounding import ROUNDING, mean_of
+from .search import first_alike
 
 # The squares of distances between smaller coordinates would be lost as 0.
 UNMEASURABLE = 1e-130
@@ -65,8 +68,9 @@ def plus_plus(X: Array, k: int, random: RandomState) -> Start:
     i = random.randint(len(X))  #: pick the first centre at random
     centres = X[[i]]
     yield Picked(centres, i, None)
+    gaps = np.full(len(X), np.inf)
     while len(centres) < k:
-        gaps = squared_distances(X, centres).min(axis=1)
+        gaps = np.minimum(gaps, squared_distances(X, centres[-1:])[:, 0])
         i = random.choice(len(X), p=gaps / gaps.sum())  #: pick the next with chance D² / ΣD²
         centres = np.vstack([centres, X[i]])
         yield Picked(centres, i, gaps)
@@ -94,7 +98,8 @@ def lloyd(X: Array, start: Start, *, rounds: Rounds = 100) -> Steps:
 
 
 def squared_distances(X: Array, centres: Array) -> Array:
-    return np.asarray(scipy.spatial.distance.cdist(X, centres, "sqeuclidean"))
+    measure = scipy.spatial.distance.cdist
+    return by_blocks(lambda rows: measure(X[rows], centres, "sqeuclidean"), *X.shape)
 
 
 def closest(distances: Array) -> Array:
@@ -107,12 +112,18 @@ def nearest(X: Array, centres: Array) -> Array:
 
 
 def means(X: Array, clusters: Array, k: int) -> Array:
-    return np.array([mean_of(X[clusters == j]) for j in range(k)])
+    return np.array([_mean(X, np.flatnonzero(clusters == j)) for j in range(k)])
+
+
+def _mean(X: Array, members: Array) -> Array:
+    """A large cluster is copied out some columns at a time."""
+    parts = np.array_split(X, 1 + len(members) * X.shape[1] // 2_000_000, axis=1)
+    return np.concatenate([mean_of(columns[members]) for columns in parts])
 
 
 def costs(X: Array, centres: Array, clusters: Array) -> Array:
     """Each point's squared distance from its own centre."""
-    return np.asarray(((X - centres[clusters]) ** 2).sum(axis=1))
+    return by_blocks(lambda rows: ((X[rows] - centres[clusters[rows]]) ** 2).sum(axis=1), *X.shape)
 
 
 def worst_placed(X: Array, centres: Array, clusters: Array) -> int:
@@ -127,5 +138,5 @@ def unused(clusters: Array, k: int) -> list[int]:
 
 def distinct_rows(X: Array) -> Array:
     """The first row at each place, in order."""
-    places = np.where(np.abs(X) < UNMEASURABLE, 0.0, X)
-    return np.sort(np.unique(places, axis=0, return_index=True)[1])
+    measured = (np.where(np.abs(X[rows]) < UNMEASURABLE, 0.0, X[rows]) for rows in blocks(*X.shape))
+    return np.unique(first_alike(chain.from_iterable(measured)))

@@ -3,18 +3,18 @@
 from typing import Annotated, Literal
 
 import numpy as np
-import scipy
 
+from . import search
+from .blocks import by_blocks
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
+from .search import ROUNDING as ROUNDING
+from .search import rank
 
 K = Annotated[int, Range(1, 50)]
 Metric = Literal["euclidean", "manhattan", "chebyshev", "minkowski"]
 Power = Annotated[float, Range(1, 10)]
 Weighting = Literal["equal", "distance"]
-
-# Distances and votes that agree to this share of their size are equal by hand.
-ROUNDING = 1e-9
 
 
 class Neighbours(Record):
@@ -27,9 +27,8 @@ class Neighbours(Record):
     p: float
     weighted: bool
 
-    def distances(self, queries: Array) -> Array:
-        gaps = np.abs(queries[..., None, :] - self.X)
-        return np.asarray(np.linalg.norm(gaps, ord=self.p, axis=-1))
+    def distances(self, query: Array) -> Array:
+        return search.distances_to(query, self.X, self.p)
 
     def weights(self, distances: Array) -> Array:
         """1 each, or 1/d. Neighbours at distance zero, where there are any, decide alone."""
@@ -53,24 +52,15 @@ class Neighbours(Record):
 
     def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
         """Each query's k nearest rows and their distances, exactly as `rank` orders them."""
-        tree, waiting, reach = scipy.spatial.KDTree(self.X), np.arange(len(queries)), k + 1
-        rows, distances = np.zeros((len(queries), k), int), np.zeros((len(queries), k))
-        # The k-d tree orders equal distances as it pleases, so it is asked until it is past a tie.
-        while len(waiting):
-            reach, unsure = min(reach, len(self.X)), []
-            for batch in np.array_split(waiting, 1 + len(waiting) * reach // 500_000):
-                found = tree.query(queries[batch], list(range(1, reach + 1)), p=self.p)
-                gaps, near = map(np.asarray, found)
-                rows[batch], distances[batch] = _earlier_first(near, gaps)[:, :k], gaps[:, :k]
-                unsure.append(batch[gaps[:, -1] <= gaps[:, k - 1] * (1 + 2 * ROUNDING)])
-            if reach == len(self.X):
-                break
-            waiting, reach = np.concatenate(unsure), 2 * reach
-        return rows, distances
+        return search.nearest(self.X, queries, k, self.p)
 
     def predict(self, queries: Array) -> Array:
         rows, distances = self.nearest(queries, self.k)
-        return self.decide(rows, self.weights(distances))
+        return by_blocks(
+            lambda block: self.decide(rows[block], self.weights(distances[block])),
+            len(queries),
+            self.k + self.classes,
+        )
 
     def probabilities(self, queries: Array) -> Array:
         rows, distances = self.nearest(queries, self.k)
@@ -114,7 +104,7 @@ def store(
 ) -> Neighbours:
     """Training is only remembering. k cannot exceed the number of rows."""
     power = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "minkowski": p}[metric]
-    return Neighbours(X.copy(), y.copy(), classes, min(k, len(X)), power, weighting == "distance")
+    return Neighbours(X.view(), y.view(), classes, min(k, len(X)), power, weighting == "distance")
 
 
 def ask(model: Neighbours, query: Array) -> Steps:
@@ -133,32 +123,20 @@ def ask(model: Neighbours, query: Array) -> Steps:
     return Stop.CONVERGED
 
 
-def rank(distances: Array) -> Array:
-    """Rows from nearest to furthest; of equally distant rows the earlier comes first."""
-    order = np.argsort(distances, axis=-1)
-    return _earlier_first(order, distances[order])
-
-
-def _earlier_first(rows: Array, ascending: Array) -> Array:
-    level = np.cumsum(np.diff(ascending, prepend=0) > ROUNDING * ascending, axis=-1)
-    count = rows.max() + 1
-    return np.asarray(np.sort(level * count + rows, axis=-1) % count)
-
-
 def leaders(votes: Array) -> Array:
     return np.asarray(votes >= votes.max(axis=-1, keepdims=True) * (1 - ROUNDING))
 
 
-def leave_one_out(model: Neighbours, largest_k: int) -> Array:
-    """The error at k = 1, 2, …, each row being predicted by all the others."""
-    count = len(model.X)
-    largest_k = min(largest_k, count - 1)
-    rows, distances = model.nearest(model.X, largest_k + 1)
+def leave_one_out(model: Neighbours, largest_k: int, first: int | None = None) -> Array:
+    """The error at k = 1, 2, …, each row (or each of the `first`) predicted by all the others."""
+    X, y = model.X[:first], model.y[:first]
+    largest_k = min(largest_k, len(model.X) - 1)
+    rows, distances = model.nearest(X, largest_k + 1)
     # A row's duplicates may rank before it, so it is removed by number and not by place.
-    others = np.argsort(rows == np.arange(count)[:, None], axis=1, kind="stable")
+    others = np.argsort(rows == np.arange(len(X))[:, None], axis=1, kind="stable")
     rows, distances = (np.take_along_axis(table, others, axis=1) for table in (rows, distances))
     errors = []
     for k in range(1, largest_k + 1):
         answers = model.decide(rows[:, :k], model.weights(distances[:, :k]))
-        errors.append(np.mean(answers != model.y if model.classes else (answers - model.y) ** 2))
+        errors.append(np.mean(answers != y if model.classes else (answers - y) ** 2))
     return np.array(errors)

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from .blocks import by_blocks
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .rounding import mean_of, without_dust
 
@@ -31,11 +32,20 @@ class Components(Record):
         return float(without_dust(terms.sum(), np.abs(terms).sum()))
 
     def project(self, X: Array, count: int | None = None) -> Array:
-        centred, directions = X - self.mean, self.directions[: count or self.kept]
-        return without_dust(centred @ directions.T, np.abs(centred) @ np.abs(directions.T))
+        directions = self.directions[: count or self.kept]
+
+        def scores(rows: slice) -> Array:
+            centred = X[rows] - self.mean
+            return without_dust(centred @ directions.T, np.abs(centred) @ np.abs(directions.T))
+
+        return by_blocks(scores, len(X), X.size // max(1, len(X)))
 
     def rebuild(self, scores: Array) -> Array:
-        return without_dust(self.mean + scores @ self.directions[: self.kept], np.abs(self.mean))
+        def points(rows: slice) -> Array:
+            sums = self.mean + scores[rows] @ self.directions[: self.kept]
+            return without_dust(sums, np.abs(self.mean))
+
+        return by_blocks(points, len(scores), len(self.mean) if scores.ndim == 2 else 1)
 
 
 class Centred(Step[Array]):

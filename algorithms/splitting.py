@@ -1,10 +1,13 @@
 """How good a split is: impurity, gain, gain ratio and the χ² test."""
 
+from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import scipy
 
+from .blocks import by_blocks
 from .core.steps import Array, Record
 
 Criterion = Literal["entropy", "gini", "error", "gain_ratio", "variance"]
@@ -35,27 +38,53 @@ class Test(Record):
 
 
 class Candidate(Record):
-    """A feature's best test at one node. `sums` has a row for each branch: see `summands`."""
+    """A feature's best test at one node. `sums` has a row for each branch: see `sums_by`."""
 
     test: Test
     sums: Array
-    sizes: Array
-    impurities: Array
+    criterion: Criterion
     remainder: float
     gain: float
-    split_information: float
-    score: float
-    tried: Array
-    tried_gains: Array
+    # Every threshold or word that was tried, and its gain. On a large table they are worked out
+    # again when asked for: kept at every node, they would fill the memory.
+    trials: Callable[[], tuple[Array, Array]]
+
+    @property
+    def sizes(self) -> Array:
+        return size(self.sums, self.criterion).astype(int)
+
+    @cached_property
+    def impurities(self) -> Array:
+        return impurity(self.sums, self.criterion)
+
+    @cached_property
+    def split_information(self) -> float:
+        return float(impurity(self.sizes, "entropy"))
+
+    @property
+    def score(self) -> float:
+        return self.gain / self.split_information if self.criterion == "gain_ratio" else self.gain
+
+    @property
+    def tried(self) -> Array:
+        return self.trials()[0]
+
+    @property
+    def tried_gains(self) -> Array:
+        return self.trials()[1]
 
 
-def summands(y: Array, classes: int) -> Array:
-    """What each row adds to a branch: a one-hot class, or for regression (1, y, y²)."""
+def sums_by(groups: Array, count: int, y: Array, classes: int) -> Array:
+    """A row for each group: its count of each class, or for regression its sums of 1, y and y².
+
+    It is stored column by column, as numpy is slow to add up many short rows.
+    """
     if classes:
-        return np.asarray(np.eye(classes)[y])
+        counts = np.bincount(y.astype(int) * count + groups, np.ones(len(y)), classes * count)
+        return counts.reshape(classes, count).T
     # Centring first keeps the variance exact when y is large beside its spread.
     centred = y - y.mean()
-    return np.column_stack([np.ones(len(y)), centred, centred**2])
+    return np.array([np.bincount(groups, centred**power, count) for power in range(3)]).T
 
 
 def size(sums: Array, criterion: Criterion) -> Array:
@@ -80,7 +109,13 @@ def impurity(sums: Array, criterion: Criterion) -> Array:
 
 
 def best_test(
-    feature: int, column: Array, terms: Array, words: Array | None, binary: bool, by: Criterion
+    feature: int,
+    column: Array,
+    y: Array,
+    classes: int,
+    words: Array | None,
+    binary: bool,
+    by: Criterion,
 ) -> Candidate | None:
     """None where the column has one value here. `words` are a word column's training values."""
     values, groups = np.unique(column, return_inverse=True)
@@ -88,25 +123,29 @@ def best_test(
         return None
     if words is not None and not binary:
         values, groups = words, np.searchsorted(words, column)
-    per_value = np.column_stack([np.bincount(groups, term, len(values)) for term in terms.T])
-    total = per_value.sum(axis=0)
+    per_value = sums_by(groups, len(values), y, classes)
+    running = per_value.cumsum(axis=0, out=per_value if words is None else None)
+    total = running[-1]
     if words is None:
         # Halfway between neighbouring floats can round up, and then the test would split nothing.
         middles = (values[:-1] + values[1:]) / 2
-        tried, first = (
-            np.where(middles < values[1:], middles, values[:-1]),
-            per_value.cumsum(0)[:-1],
-        )
-        options = np.stack([first, total - first], axis=1)
-    elif binary:
-        tried = values if len(values) > 2 else values[:1]
-        options = np.stack([per_value, total - per_value], axis=1)[: len(tried)]
+        tried = np.where(middles < values[1:], middles, values[:-1])
     else:
-        tried, options = values[:1], per_value[None]
+        tried = values if binary and len(values) > 2 else values[:1]
+
+    def options(tests: slice) -> Array:
+        """For each of these tests, the sums of each of its branches."""
+        if words is not None and not binary:
+            return per_value[None]
+        first = (running if words is None else per_value)[: len(tried)][tests].T
+        return np.array([first, total[:, None] - first]).transpose(2, 0, 1)
+
+    def remainders_of(tests: slice) -> Array:
+        sums = options(tests)
+        return np.asarray((size(sums, by) * impurity(sums, by)).sum(axis=1) / len(column))
 
     before = float(impurity(total, by))
-    sizes, impurities = size(options, by), impurity(options, by)
-    remainders = (sizes * impurities).sum(axis=1) / len(column)
+    remainders = by_blocks(remainders_of, len(tried), len(total))
     gains = np.where(before - remainders > ROUNDING * before, before - remainders, 0.0)
     best = int(tied_for_best(gains, before)[0])
     if words is None:
@@ -115,19 +154,8 @@ def best_test(
         test = Test(feature, "equals", (float(tried[best]), *words[words != tried[best]].tolist()))
     else:
         test = Test(feature, "values", tuple(words.tolist()))
-    gain, information = float(gains[best]), float(impurity(sizes[best], "entropy"))
-    return Candidate(
-        test,
-        options[best].copy(),
-        sizes[best].astype(int),
-        impurities[best].copy(),
-        float(remainders[best]),
-        gain,
-        information,
-        gain / information if by == "gain_ratio" else gain,
-        tried,
-        gains,
-    )
+    sums, remainder = options(slice(best, best + 1))[0], float(remainders[best])
+    return Candidate(test, sums, by, remainder, float(gains[best]), lambda: (tried, gains))
 
 
 def tied_for_best(scores: Array, scale: float) -> Array:

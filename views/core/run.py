@@ -274,7 +274,7 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
 
         def watch(number: int, step: Step[Any]) -> None:
             if number % 16 == 0:
-                report_progress()
+                report_progress(doing=f"Running, step {number:,}")
             if event := shown.watch(number, step):
                 events[event].append(number)
 

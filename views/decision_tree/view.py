@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
+
 from algorithms import decision_tree
 from algorithms.core.recorder import final_model
 from algorithms.core.settings import Range, declare
-from algorithms.core.steps import Array, Step, Steps
+from algorithms.core.steps import Array, Step, Steps, Stop
 from algorithms.decision_tree import Compared, Judged, Node, NodeStep, Path, Split
 from inputs.dataset import Dataset
 
@@ -36,6 +38,7 @@ from .partition import Partition
 from .wording import RULE_NAMES, Wording
 
 MOST_RULES = 200
+MOST_WORK = 60_000_000
 TIES_DIFFER = "Gains tie in this tree. scikit-learn picks among them at random, not the leftmost."
 PRUNE = declare("prune", Annotated[float, Range(0, 0.5)], 0.0)
 
@@ -113,6 +116,7 @@ class TreeView(View):
         self.partition = Partition(plane) if plane else None
         self.frames = Frames(self.wording, self.history, self.partition, self.forced)
         self.first_choices: list[int] = []
+        self.gains: dict[Path, dict[str, float]] = {}
 
     @cached_property
     def validation(self) -> tuple[Array, Array] | None:
@@ -130,7 +134,8 @@ class TreeView(View):
         problem, train = self.problem, decision_tree.train
         is_word = tuple(words is not None for words in problem.words)
         data = problem.X, problem.y, len(problem.classes), is_word
-        return train(*data, forced, self.validation, **self.arguments(train))
+        work = MOST_WORK if problem.plan.staged else np.inf
+        return train(*data, forced, self.validation, work, **self.arguments(train))
 
     @property
     def frame_budget(self) -> int:
@@ -144,6 +149,12 @@ class TreeView(View):
         if not isinstance(step, NodeStep):
             return None
         self.history.note(number, step, self.validation)
+        if isinstance(step, Compared):
+            names = self.problem.names
+            self.gains[step.node.path] = {names[c.test.feature]: c.score for c in step.candidates}
+            # Only a page asks who will win, and a large tree's rivals would fill the memory.
+            if not self.problem.plan.staged:
+                self.history.contests.clear()
         if isinstance(step, Split):
             if self.partition:
                 self.partition.divide(step.node)
@@ -174,12 +185,15 @@ class TreeView(View):
             f"{max(len(leaf.path) for leaf in leaves)}"
         )
         error = f"training {self._error_name} {self._error(tree, self.problem.X, self.problem.y)}"
-        return f"The tree {'so far ' * self.trace.reached_limit}has {shape}, and {error}."
+        is_unfinished = self.trace.stop is Stop.OUT_OF_BUDGET
+        is_spent = is_unfinished and not self.trace.reached_limit
+        why = "Stopped at a page's limit of work. " * is_spent
+        return f"{why}The tree {'so far ' * is_unfinished}has {shape}, and {error}."
 
     def notes(self) -> Iterator[Block]:
         if self.settings["prune"] and not self.validation:
             yield Note("There are too few rows to hold any out, so nothing is pruned.")
-        if self.forced and not self.trace.reached_limit:
+        if self.forced and self.trace.stop is Stop.CONVERGED:
             yield self._sizes(
                 {"your tree": self.trace.last.model, "ID3's own": final_model(self._train({}))}
             )
@@ -261,8 +275,8 @@ class TreeView(View):
             "impurity": node.impurity,
             "answer": problem.classes[int(node.answer)] if problem.classes else node.answer,
         }
-        if rivals := self.history.contests.get(node.path):
-            entry["gains"] = {problem.names[rival.test.feature]: rival.score for rival in rivals}
+        if node.path in self.gains:
+            entry["gains"] = self.gains[node.path]
         if not node.test:
             return entry | {"stopped_by": node.reason}
         if node.test.kind == "threshold":

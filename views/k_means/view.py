@@ -15,12 +15,14 @@ from algorithms.k_means import Grouped, Moved
 
 from ..core import panels
 from ..core.labels import true_labels
+from ..core.limits import check_measurable
 from ..core.marks import (
     NEUTRAL,
     Dot,
     Mark,
     Path,
 )
+from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.suitability import scaling_offers
@@ -42,7 +44,7 @@ from ..core.working import Block, Note, Offer
 from .clustering import Clustering
 from .frames import Frames, brief
 from .picture import Picture
-from .restarts import RESTARTS, best_restart
+from .restarts import best_restart, restarts_for
 
 K = declare("k", Annotated[int, Range(1, 50)], 3)
 START = declare("start", Literal["random", "plus_plus", "dragged"] | None, None)
@@ -52,6 +54,8 @@ REVEAL = declare("reveal", bool, False)
 
 # Rows × columns × k, above which a run is not compared with restarts.
 MOST_RESTART_WORK = 100_000
+# Steps × rows × columns × (k + 10) on a page.
+MOST_WORK = 4_000_000_000
 
 
 class KMeansView(View):
@@ -99,6 +103,7 @@ class KMeansView(View):
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
+        check_measurable(problem.X)
         self.X, self.distinct = problem.X, k_means.distinct_rows(problem.X)
         self.k: int = min(settings["k"], len(self.distinct))
         self.start: str = settings["start"] or ("dragged" if settings["centres"] else "random")
@@ -120,6 +125,10 @@ class KMeansView(View):
             self.clustering, bool(own), can_drag=bool(plane) and settings["start"] != "random"
         )
         self.picture = Picture(plane, self.clustering) if plane else None
+
+    @property
+    def step_limit(self) -> int:
+        return self.k + max(4, MOST_WORK // (self.X.size * (self.k + 10)))
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [k_means.plus_plus if self.start == "plus_plus" else k_means.given, k_means.lloyd]
@@ -198,12 +207,22 @@ class KMeansView(View):
             return [*under, *picture.handles(self._origins)]
         return picture.of(number, step)
 
-    def panels(self) -> Iterator[panels.Panel]:
+    def panels(self) -> Iterator[Panel]:
         costs = self.clustering.costs
         curve = panels.line(
             np.array(list(costs)), np.array([*costs.values()]), dots=len(costs) < 40
         )
         yield panels.progress("cost", "Cost", "cost", [curve])
+        yield self._elbow()
+        if self.labels:
+            yield panels.Sheet(
+                "labels", "True labels", [Note("No point has a cluster yet.")], leads=True
+            )
+
+    def _elbow(self) -> Panel:
+        if not (attempts := restarts_for(self.problem)):
+            too_large = Note("This table is too large to cluster again for every k.")
+            return panels.Sheet("elbow", "Elbow", [too_large])
         ks = np.arange(1, min(len(GLYPHS), len(self.distinct)) + 1)
         best = np.array([best_restart(self.problem, k)[0] for k in ks.tolist()])
         layout = {
@@ -212,14 +231,10 @@ class KMeansView(View):
             ),
             "yaxis": panels.axis("cost", panels.padded([*best, self._end.cost], 0.1, floor=0)),
         }
-        curve = panels.line(ks, best, f"best of {RESTARTS} k-means++ attempts", dots=True)
-        yield panels.Chart(
+        curve = panels.line(ks, best, f"best of {count(attempts, 'k-means++ attempt')}", dots=True)
+        return panels.Chart(
             "elbow", "Elbow", [curve], layout, picks="k", marks=[Dot([self.k, self._end.cost])]
         )
-        if self.labels:
-            yield panels.Sheet(
-                "labels", "True labels", [Note("No point has a cluster yet.")], leads=True
-            )
 
     def explain(self, model: Array, x: Array) -> Explanation:
         j = int(k_means.nearest(x[None], model)[0])

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms import knn
 from algorithms.core.steps import Array
 from algorithms.knn import Neighbours
+from algorithms.search import MOST_TREE_COLUMNS
 
 from ..core.cache import Cache
 from ..core.marks import Group, Path
@@ -14,6 +15,8 @@ from ..core.plane import RASTER_SIZE, Plane
 from ..core.problem import Problem
 
 LARGEST_K_CHARTED = 30
+SEARCH_WORK = 1e9
+MOST_SEARCHED_AT_ONCE = 10_000
 Arguments = tuple[tuple[str, Any], ...]
 
 REGIONS: Cache[Group] = Cache(2_000_000, lambda _: 2 * RASTER_SIZE**2)
@@ -22,6 +25,15 @@ ERRORS: Cache[Array] = Cache(500_000, lambda errors: errors.nbytes)
 
 def store(problem: Problem, arguments: Arguments) -> Neighbours:
     return knn.store(problem.X, problem.y, len(problem.classes), **dict(arguments))
+
+
+def most_queries(model: Neighbours) -> int:
+    """How many can be answered in a second or so."""
+    rows, columns = model.X.shape
+    if columns <= MOST_TREE_COLUMNS and rows <= MOST_SEARCHED_AT_ONCE:
+        return len(model.X)
+    per_number = {1: 4, 2: 0.1, np.inf: 4}.get(model.p, 15)
+    return max(1, int(SEARCH_WORK / (rows * (10 + per_number * columns))))
 
 
 def regions(plane: Plane, arguments: Arguments) -> Group:
@@ -44,6 +56,6 @@ def _regions(plane: Plane, arguments: Arguments) -> Group:
 def leave_one_out(problem: Problem, arguments: Arguments) -> Array:
     def errors() -> Array:
         model = store(problem, arguments)
-        return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k))
+        return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k), most_queries(model))
 
     return ERRORS.get((problem.key, arguments), errors)

@@ -12,6 +12,7 @@ from algorithms.knn import Counted, Decided, Neighbours
 
 from ..core import panels
 from ..core.case import Case
+from ..core.limits import check_measurable
 from ..core.marks import Rule
 from ..core.panels import Chart
 from ..core.plane import Plane
@@ -26,13 +27,14 @@ from ..core.view import (
     Control,
     Estimator,
     Frame,
+    Refusal,
     Settings,
     View,
     declared,
 )
-from ..core.working import Block, Note
+from ..core.working import Block, Note, Offer
 from .frames import Frames
-from .memory import Arguments, leave_one_out, store
+from .memory import Arguments, leave_one_out, most_queries, store
 
 STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
 
@@ -83,6 +85,18 @@ class KnnView(View):
         self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
         self.model = store(problem, self.stored_with)
         self.frames = Frames(self, self.model, self.stored_with, self.case)
+        check_measurable(problem.X, 1 if self.model.p == np.inf else self.model.p)
+        is_slow = problem.plan.staged and len(problem.points) > 2 * self.most_judged
+        if is_slow and len(problem.X_test) and self.most_judged < len(problem.X):
+            raise Refusal(
+                f"Testing is too slow with this distance in {len(problem.names):,} inputs.",
+                Offer("Use Euclidean distance", {"metric": "euclidean"}),
+                Offer("Hold no rows out", {"test": "0"}),
+            )
+
+    @property
+    def most_judged(self) -> int:
+        return most_queries(self.model)
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [knn.ask]
@@ -125,15 +139,16 @@ class KnnView(View):
         errors = leave_one_out(self.problem, self.stored_with)
         ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
         score = percent(errors[best]) if self.model.classes else num(errors[best])
+        measure = "error rate" if self.model.classes else "MSE"
+        if self.most_judged < len(self.model.X):
+            measure += f" (first {self.most_judged:,} rows)"
         layout = {
             "xaxis": panels.axis(
                 f"k (click to choose; lowest at k = {best + 1}: {score})",
                 (0.4, len(ks) + 0.6),
                 whole=True,
             ),
-            "yaxis": panels.axis(
-                "error rate" if self.model.classes else "MSE", panels.padded(errors, 0.1, floor=0)
-            ),
+            "yaxis": panels.axis(measure, panels.padded(errors, 0.1, floor=0)),
         }
         trace = panels.line(ks, errors, dots=True)
         return panels.Chart(

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from algorithms import naive_bayes
+from algorithms.blocks import by_blocks
 from algorithms.core.settings import declare
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.naive_bayes import (
@@ -39,11 +40,14 @@ from . import bars, export, learning, sheets
 from .lesson import Lesson
 from .picture import Picture
 from .reading import Reading, features_of, holds_messages, reading_of, spare_texts
+from .sizes import checked_sizes
 from .weighing import Weighing
 
 READING = declare("reading", Reading | None, None)
 SPLIT = declare("split", Literal["none", "ordered", "shuffled"], "none")
 MESSAGE = declare("message", str, "")
+MOST_COUNTS_KEPT = 25_000_000
+MOST_JUDGED = 200_000_000
 OPENING_MESSAGES = {
     "china": "Chinese Chinese Chinese Tokyo Japan",
     "inbox": "Win a free cash prize tomorrow",
@@ -151,6 +155,7 @@ class NaiveBayesView(View):
         super().__init__(problem, settings, plane)
         is_text = reading_of(problem.data, settings) == "text"
         self.reading = "text" if is_text else "plane" if plane else "table"
+        self.sizes = checked_sizes(problem, is_text)
         self.lesson = Lesson(problem, settings, is_text)
         self.scored: list[Scored] = []
         self.tested: Tested | None = None
@@ -158,7 +163,18 @@ class NaiveBayesView(View):
 
     @property
     def frame_budget(self) -> int:
-        return 400
+        # Each step that reads messages has counts of its own.
+        own = self.sizes.counts if self.lesson.is_text else 0
+        return min(400, MOST_COUNTS_KEPT // max(1, own))
+
+    @property
+    def most_judged(self) -> int:
+        return max(1, MOST_JUDGED // self._width)
+
+    @property
+    def _width(self) -> int:
+        """The most likelihoods that one row needs."""
+        return self.sizes.clues * len(self.problem.classes)
 
     def code(self) -> Sequence[Callable[..., Any]]:
         training = naive_bayes.read if self.lesson.is_text else naive_bayes.train
@@ -307,11 +323,15 @@ class NaiveBayesView(View):
         return super().read(rows, any_case)
 
     def predict(self, model: Model, X: Array) -> Array:
-        return model.predict(self.lesson.cases(X))
+        return self._by_blocks(model.predict, X)
+
+    def _by_blocks(self, work: Callable[[Any], Array], X: Array) -> Array:
+        at_once = self._width if self.lesson.is_text else len(self.problem.classes)
+        return by_blocks(lambda rows: work(self.lesson.cases(X[rows])), len(X), at_once)
 
     def probabilities(self, model: Model, X: Array) -> Array:
         """Undefined, which JSON writes as null, where every class gets zero."""
-        scores = model.scores(self.lesson.cases(X))
+        scores = self._by_blocks(model.scores, X)
         return np.where(naive_bayes.all_zero(scores)[:, None], np.nan, model.posteriors(scores))
 
     def describe(self, model: Model) -> dict[str, Any]:

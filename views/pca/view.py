@@ -17,6 +17,7 @@ from inputs.encoding import encode
 
 from ..core import panels
 from ..core.labels import true_labels
+from ..core.limits import check_copyable, check_measurable
 from ..core.marks import (
     NEUTRAL,
 )
@@ -90,6 +91,8 @@ class PcaView(View):
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
+        check_copyable(*problem.X.shape)
+        check_measurable(problem.X)
         self.X, self.width = problem.X, len(problem.names)
         if len(settings["axis"]) not in (0, 2):
             raise Refusal(

@@ -13,6 +13,7 @@ from algorithms.features import Extra
 from algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 
 from ..core import panels
+from ..core.limits import check_copyable
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.view import (
@@ -36,6 +37,13 @@ from .setup import Setup
 from .verdict import Verdict
 
 MOST_BARS = 60
+MOST_WORK = 3_000_000_000
+MOST_WEIGHTS_KEPT = 5_000_000
+
+
+def _width(inputs: int, extra: Extra) -> int:
+    products = inputs * (inputs - 1) // 2 * (extra in ("product", "quadratic"))
+    return inputs + products + inputs * (extra in ("squares", "quadratic"))
 
 
 class PerceptronView(View):
@@ -81,6 +89,7 @@ class PerceptronView(View):
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
+        check_copyable(len(problem.points), _width(len(problem.names), settings["extra"]))
         self.setup = Setup(problem, settings)
         self.passes: list[tuple[int, int]] = []
         self.first_updates: list[int] = []
@@ -93,9 +102,21 @@ class PerceptronView(View):
         return self.setup.steps()
 
     @property
+    def _weights(self) -> int:
+        return len(self.setup.powers) * (1 if self.setup.binary else len(self.problem.classes))
+
+    @property
+    def frame_budget(self) -> int:
+        return min(super().frame_budget, MOST_WEIGHTS_KEPT // self._weights)
+
+    @property
     def step_limit(self) -> int:
+        variant, (rows, width) = self.settings["variant"], self.setup.X.shape
+        work = self._weights * (30 if variant == "averaged" else 10)
+        if variant != "pocket":
+            return min(120_000, MOST_WORK // work)
         # The pocket checks every point after each update.
-        return 40_000 if self.settings["variant"] == "pocket" else 120_000
+        return min(40_000, MOST_WORK // (work + 3 * rows * (width + len(self.problem.classes))))
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Checked):
