@@ -16,6 +16,9 @@ def main() -> None:
     sys.path.insert(0, str(ROOT))
     # The matrices are small: more threads would only fight each other, and the other users.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from ui.terminal import stop_at_ctrl_c
+
+    stop_at_ctrl_c()
     arguments = sys.argv[1:]
     if arguments[:1] == ["trace"]:
         from ui.trace_command import trace

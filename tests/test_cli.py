@@ -1,10 +1,14 @@
 import json
+import os
+import select
+import signal
 import subprocess
 import sys
 
 import pytest
 
 from tests.support import ROOT, outside_file
+from ui.terminal import WIDTH
 from ui.trace_command import trace
 
 INPUTS = ROOT / "tests" / "inputs"
@@ -158,7 +162,8 @@ def test_words_reach_numeric_algorithms_one_hot(command):
 def test_rows_are_left_out_only_for_columns_in_use(command):
     assert command("knn", "penguins", "--features", "island")["rows"] == 344
     out = command("knn", "penguins", "--features", "3,sex")
-    assert (out["rows"], out["notes"][0]) == (333, "11 rows left out: no flipper_length_mm or sex.")
+    assert out["rows"] == 333
+    assert "11 rows left out: no flipper_length_mm or sex." in out["notes"]
 
 
 @pytest.mark.parametrize(
@@ -229,3 +234,160 @@ def test_tracing_needs_no_streamlit():
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
     assert json.loads(done.stdout)["model"]["updates"] == 18
+
+
+def test_a_gap_is_reported_by_its_row_however_long_the_file(command):
+    assert "Row 2501 has no value" in command(
+        "knn", "knn_tie.csv", predict="x1,x2\n" + "1,2\n" * 2500 + "1,\n"
+    )
+
+
+def test_a_long_file_is_predicted_row_for_row(command):
+    out = command(
+        "decision_tree", "integer_labels.csv", predict="size\n" + "small\nlarge\nlarge\n" * 1500
+    )
+    assert out["predictions"] == ["0", "1", "1"] * 1500
+    assert len(out["probabilities"]) == 4500
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "start"),
+    [
+        ("run.json", [], "{"),
+        ("key.TEX", [], "\\documentclass"),
+        ("key.md", [], "# "),
+        ("key.md", ["--format", "json"], "{"),
+    ],
+)
+def test_output_goes_to_a_file_in_the_format_of_its_name(capfd, tmp_path, name, options, start):
+    assert trace(["perceptron", "and", "--output", str(tmp_path / name), *options]) == 0
+    assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
+    assert (capfd.readouterr(), list(tmp_path.iterdir())) == (("", ""), [tmp_path / name])
+
+
+def test_output_is_what_stdout_gets_whatever_the_console(tmp_path):
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    line = [sys.executable, ROOT / "cli.py", "trace", "perceptron", "and"]
+    printed = subprocess.run(line, env=ascii_only, capture_output=True, check=True).stdout
+    subprocess.run([*line, "--output", tmp_path / "out"], env=ascii_only, check=True)
+    assert (tmp_path / "out").read_bytes() == printed
+    assert "−" in printed.decode()
+
+
+def test_output_keeps_a_files_permissions_and_the_links_to_it(tmp_path):
+    (file := tmp_path / "key").write_text("before")
+    file.chmod(0o600)
+    (tmp_path / "link").symlink_to(file)
+    assert trace(["perceptron", "and", "--output", str(tmp_path / "link")]) == 0
+    assert (file.read_text(encoding="utf-8")[0], file.stat().st_mode & 0o777) == ("{", 0o600)
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("table.csv", "is an input"),
+        ("link.csv", "is an input"),
+        ("rows.csv", "is an input"),
+        ("nowhere/out.json", "Cannot write"),
+        ("table.csv/out.json", "Cannot write"),
+        ("x" * 300, "Cannot write"),
+        ("", "folder"),
+        ("key.json", "is empty"),
+    ],
+)
+def test_a_failed_run_harms_no_file_and_a_bad_path_is_told_first(command, tmp_path, output, cause):
+    (tmp_path / "table.csv").write_text("")
+    (tmp_path / "key.json").write_text("before")
+    (tmp_path / "link.csv").symlink_to("table.csv")
+    options = "--output", str(tmp_path / output)
+    assert cause in command("knn", tmp_path / "table.csv", *options, predict="1,2")
+    files = {file.name: file.read_text() for file in tmp_path.iterdir()}
+    assert files == {"table.csv": "", "link.csv": "", "key.json": "before", "rows.csv": "1,2"}
+
+
+class Terminal:
+    """The command, with stderr on a terminal. Its table is a pipe, so it waits to be fed."""
+
+    def __init__(self, folder):
+        self.table, self.output, self.shown = folder / "table.csv", folder / "out.json", ""
+        os.mkfifo(self.table)
+        self.output.write_text("before")
+        self.screen, errors = os.openpty()
+        self.process = start(["perceptron", self.table, "--output", self.output], errors)
+        os.close(errors)
+
+    def watch(self, until=None):
+        """Reads until some text shows, or else until the command ends."""
+        while not (until and until in self.shown):
+            assert select.select([self.screen], [], [], 120)[0], self.shown
+            try:
+                text = os.read(self.screen, 4096).decode()
+            except OSError:
+                text = ""
+            if not text:
+                assert not until, self.shown
+                return
+            self.shown += text
+
+
+def start(arguments, errors, first="pass"):
+    # A shell starts background jobs, as this one may be, with Ctrl-C switched off.
+    script = (
+        "import cli, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"{first}\ncli.main()"
+    )
+    line = [sys.executable, "-c", script, "trace", *arguments]
+    return subprocess.Popen(line, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=errors)
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    if not hasattr(os, "openpty"):
+        pytest.skip("This system has no pseudo-terminals")
+    terminal = Terminal(tmp_path)
+    yield terminal
+    terminal.process.kill()
+    terminal.process.wait()
+    os.close(terminal.screen)
+
+
+CLEARED = f"\r{' ' * WIDTH}\r"
+
+
+def test_a_terminal_shows_progress_and_is_left_clear(terminal):
+    terminal.watch(until="Reading the table (")
+    terminal.table.write_text("x,y\n1,a\n2,b\n")
+    terminal.watch()
+    assert terminal.process.wait() == 0
+    assert terminal.shown.endswith(CLEARED)
+    assert "\n" not in terminal.shown
+    assert json.loads(terminal.output.read_bytes())["rows"] == 2
+
+
+def test_ctrl_c_is_one_line_and_leaves_the_output_as_it_was(terminal):
+    terminal.watch(until="Reading the table (")
+    terminal.process.send_signal(signal.SIGINT)
+    terminal.watch()
+    assert terminal.process.wait() == 130
+    assert terminal.shown.endswith(f"{CLEARED}chalkstep: interrupted.\r\n")
+    assert terminal.shown.count("\n") == 1
+    assert terminal.output.read_text() == "before"
+
+
+def test_ctrl_c_during_the_imports():
+    press = (
+        "sys.addaudithook(lambda event, details: event == 'import' "
+        "and details[0].startswith('numpy.') and signal.raise_signal(signal.SIGINT))"
+    )
+    process = start(["perceptron", "and"], subprocess.PIPE, press)
+    assert (process.communicate()[1].strip(), process.returncode) == (
+        b"chalkstep: interrupted.",
+        130,
+    )
+
+
+def test_no_progress_goes_down_a_pipe():
+    process = start(
+        ["perceptron", "and"], subprocess.PIPE, "import ui.terminal as t; t.PATIENCE = 0"
+    )
+    assert (process.communicate()[1], process.returncode) == (b"", 0)

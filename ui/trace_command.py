@@ -1,10 +1,8 @@
 """`chalkstep trace`: the same reader, generators and wording as the pages, without a browser."""
 
 import argparse
-import json
-import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -21,13 +19,18 @@ from inputs.reader.queries import read_queries
 from inputs.reader.table import choose
 from sample_data import catalogue
 from views.catalogue import VIEWS
-from views.core.problem import Problem, prepare
+from views.core.progress import report_progress
 from views.core.run import Refused, run
 from views.core.scene import SHAPE_PARAMS, Scene
 from views.core.suitability import plan_for
 from views.core.view import Refusal
-from views.exports.report import predictions, report
-from views.exports.solution import solution
+from views.exports.report import as_json, predictions, report
+from views.exports.solution import Format, solution
+
+from .output import check_output, write_output
+from .terminal import showing_progress
+
+FORMATS: dict[str, Format] = {".md": "markdown", ".tex": "latex"}
 
 
 class Parser(argparse.ArgumentParser):
@@ -46,7 +49,8 @@ def parser() -> Parser:
     add("--features", metavar="A,B", help="the columns to learn from (default: all usable)")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable")
     add("--predict", metavar="FILE", help="a table of rows to predict")
-    add("--format", choices=["json", "markdown", "latex"], default="json")
+    add("--format", choices=["json", *FORMATS.values()], help="default: json, or as FILE ends")
+    add("--output", metavar="FILE", help="write the result here, as UTF-8, and not to stdout")
     add("--sheet", help="a workbook's sheet: a name, or a position from 1")
     add("--header", choices=["yes", "no"], help="whether the first row names the columns")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
@@ -57,55 +61,43 @@ def parser() -> Parser:
 
 def trace(arguments: list[str]) -> int:
     try:
-        output = _trace(parser().parse_args(arguments))
+        options = parser().parse_args(arguments)
+        if options.output is not None:
+            check_output(options.output, filter(None, [options.file, options.predict]))
+        with showing_progress():
+            text = _trace(options)
+        write_output(text, options.output)
     except (BadInput, Refusal) as error:
         print(f"chalkstep: {' '.join(str(error).split())}", file=sys.stderr)
         return 2
-    try:
-        sys.stdout.buffer.write(output.encode() + b"\n")
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has had enough, as `head` does; this stops a second complaint at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
 def _trace(options: argparse.Namespace) -> str:
-    (scene, training), queries, X = _scene(options), None, None
+    report_progress(doing="Reading the table")
+    (scene, training), queries = _scene(options), None
     notes, any_case = list(training.notes), not options.keep_case
     if options.predict:
-        problem = prepare(
-            scene.data, plan_for(scene.view, scene.data, scene.settings, staged=False)
-        )
-        queries, assumed = _queries(options, training, problem)
-        scene, notes = _asking_about(scene, queries, problem, any_case), notes + assumed
+        report_progress(doing="Reading the rows to predict")
+        scene, queries, assumed = _with_queries(scene, options, training)
+        notes += assumed
+    report_progress(doing="Running")
     result = run(scene.view, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal
     if query := scene.settings.get("query"):
         result.prediction(query)
+    form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
+    predicted = {}
     if queries:
         with _blaming_predict():
-            X = result.view.read(queries, any_case)
-    if options.format != "json":
-        answers = [] if X is None else predictions(result, X)["predictions"]
-        notes += [f"Prediction for row {row}: {answer}" for row, answer in enumerate(answers, 1)]
-        return solution(result, scene.settings, options.format, notes).removesuffix("\n")
-    document = report(result, scene.settings, notes, X)
-    fields = (
-        f" {json.dumps(name)}: {_json(value, name == 'steps')}" for name, value in document.items()
-    )
-    return "{\n" + ",\n".join(fields) + "\n}"
-
-
-def _json(value: Any, line_each: bool = False) -> str:
-    if line_each:
-        return "[\n" + ",\n".join(f"  {_json(item)}" for item in value) + "\n ]"
-    # JSON has no infinity, which a diverged model can predict.
-    finite = json.loads(
-        json.dumps(value, default=np.generic.item), parse_constant=lambda name: None
-    )
-    return json.dumps(finite, ensure_ascii=False)
+            predicted = predictions(result, queries, any_case, with_shares=form == "json")
+    report_progress(doing="Writing out")
+    if form == "json":
+        return as_json(report(result, scene.settings, notes, predicted))
+    answers = enumerate(predicted.get("predictions", ()), 1)
+    notes += [f"Prediction for row {row}: {answer}" for row, answer in answers]
+    return solution(result, scene.settings, form, notes).removesuffix("\n")
 
 
 def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
@@ -147,14 +139,26 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
     return Scene.of(view, data).patched(settings), replace(reading, data=data)
 
 
-def _queries(
-    options: argparse.Namespace, training: Reading, problem: Problem
-) -> tuple[Dataset, list[str]]:
+def _with_queries(
+    scene: Scene, options: argparse.Namespace, training: Reading
+) -> tuple[Scene, Dataset, list[str]]:
+    plan = plan_for(scene.view, scene.data, scene.settings, staged=False)
     given = [pick(training.data.names, name) for name in split_names(options.features or "")]
-    used = list(dict.fromkeys([*given, *(one.column for one in problem.plan.inputs)]))
+    used = list(dict.fromkeys([*given, *plan.columns]))
     with _blaming_predict():
         queries, notes = read_queries(_content(options.predict), options.predict, training, used)
-    return queries, [f"{options.predict}: {note}" for note in notes]
+        _check_complete(queries, plan.columns)
+    notes = [f"{options.predict}: {note}" for note in notes]
+    return _asking_about(scene, queries, plan.columns), queries, notes
+
+
+def _check_complete(queries: Dataset, columns: Sequence[str]) -> None:
+    """Before the run, as the rows themselves are only encoded after it, a few at a time."""
+    gaps = np.column_stack([np.isnan(queries[name].values) for name in columns])
+    if gaps.any():
+        row, place = divmod(int(gaps.argmax()), len(columns))
+        name = excerpt(columns[place])
+        raise BadInput(f"Row {row + 1} has no value for {name}, so it cannot be predicted.")
 
 
 @contextmanager
@@ -165,7 +169,7 @@ def _blaming_predict() -> Iterator[None]:
         raise BadInput(f"--predict: {error}") from None
 
 
-def _asking_about(scene: Scene, queries: Dataset, problem: Problem, any_case: bool) -> Scene:
+def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Scene:
     """The scene with the first row to predict as its query, so that the steps work it out."""
     text = queries.columns[0].texts()[0]
     if (
@@ -176,9 +180,7 @@ def _asking_about(scene: Scene, queries: Dataset, problem: Problem, any_case: bo
         scene = scene.patched({"message": text})
     if scene.settings.get("query") != ():
         return scene
-    with _blaming_predict():
-        problem.read(queries, any_case)
-    point = join_list(queries[name].text(queries[name].values[0]) for name in problem.columns)
+    point = join_list(queries[name].text(queries[name].values[0]) for name in columns)
     return scene.patched({"query": point}) if len(point) <= LONGEST_TEXT else scene
 
 

@@ -1,18 +1,25 @@
 """A run as JSON, for the command line."""
 
+import json
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.steps import Array
+from inputs.dataset import BadInput, Dataset
 
+from ..core.progress import report_progress
 from ..core.run import Run
 from ..core.view import Settings
 from ..core.working import Block, Formula, Note, Table
 
+ROWS_AT_ONCE = 2000
+MOST_PREDICTED = 1_000_000
 
-def report(run: Run, settings: Settings, notes: list[str], queries: Array | None) -> dict[str, Any]:
-    """`queries` are rows to predict, as the view has read them."""
+
+def report(
+    run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
+) -> dict[str, Any]:
     problem, view, model = run.problem, run.view, run.trace.last.model
     remarks = [block.text for block in view.notes() if isinstance(block, Note)]
     document = {
@@ -28,13 +35,13 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
         "model": view.describe(model),
+        **predicted,
     }
-    if queries is not None:
-        document |= predictions(run, queries)
     if blocks := run.prediction(settings.get("query", ())):
         document["query"] = [_written(block) for block in blocks]
     steps = []
-    for kept in run.trace.kept:
+    for place, kept in enumerate(run.trace.kept):
+        report_progress(place / len(run.trace.kept), "Writing out the steps")
         frame = run.frame(kept, settings)
         working = [_written(block) for block in frame.working]
         steps.append(
@@ -48,18 +55,52 @@ def report(run: Run, settings: Settings, notes: list[str], queries: Array | None
     return document | {"step_count": run.trace.count, "steps": steps}
 
 
-def predictions(run: Run, X: Array) -> dict[str, Any]:
-    classes, model = run.problem.classes, run.trace.last.model
-    with np.errstate(over="ignore", invalid="ignore"):
-        answers, shares = run.view.predict(model, X).tolist(), run.view.probabilities(model, X)
-    if classes and run.view.tasks:
-        answers = [classes[answer] for answer in answers]
-    if shares is None:
-        return {"predictions": answers}
-    return {
-        "predictions": answers,
-        "probabilities": [dict(zip(classes, row, strict=True)) for row in shares.tolist()],
-    }
+def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -> dict[str, Any]:
+    """A few rows at a time, as one-hot columns and hidden layers make them far wider."""
+    view, classes, model = run.view, run.problem.classes, run.trace.last.model
+    fields: dict[str, list[Any]] = defaultdict(list)
+    for start in range(0, len(queries), ROWS_AT_ONCE):
+        report_progress(start / len(queries), "Predicting")
+        rows = np.arange(start, min(start + ROWS_AT_ONCE, len(queries)))
+        X = view.read(queries.taking(rows), any_case)
+        with np.errstate(over="ignore", invalid="ignore"):
+            answers = view.predict(model, X)
+            shares = view.probabilities(model, X) if with_shares else None
+        _check_count(len(queries), (answers if shares is None else shares).size // len(X))
+        labelled = classes and view.tasks
+        fields["predictions"] += [classes[a] for a in answers] if labelled else answers.tolist()
+        if shares is not None:
+            fields["probabilities"] += [
+                dict(zip(classes, row, strict=True)) for row in shares.tolist()
+            ]
+    return fields
+
+
+def _check_count(rows: int, numbers_each: int) -> None:
+    if rows * numbers_each > MOST_PREDICTED:
+        raise BadInput(
+            f"Each row's answer has {numbers_each:,} numbers, so the limit is "
+            f"{MOST_PREDICTED // numbers_each:,} rows at a time; there are {rows:,}."
+        )
+
+
+def as_json(document: dict[str, Any]) -> str:
+    """A line for each field, and for each step."""
+    steps = ",\n".join(f"  {_json(step)}" for step in document["steps"])
+    fields = (
+        f" {_json(name)}: " + (f"[\n{steps}\n ]" if name == "steps" else _json(value))
+        for name, value in document.items()
+    )
+    return "{\n" + ",\n".join(fields) + "\n}"
+
+
+def _json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.generic.item)
+    except ValueError:
+        # JSON has no infinity, which a diverged model can predict.
+        text = json.dumps(value, default=np.generic.item)
+        return _json(json.loads(text, parse_constant=lambda name: None))
 
 
 def _written(block: Block) -> dict[str, Any]:
