@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, interaction, reading, spam
+from . import computing, crowd, interaction, limits, reading, spam
+from .awkward import TABLES
 from .harness import launch_browser
 from .scenes import SETTINGS
 
@@ -34,11 +35,14 @@ PARTS: dict[str, Part] = {
     "redrawing": crowd.redrawing,
     "spam": lambda pages: spam.spam(),
     "reading": lambda pages: reading.reading(),
+    "limits": lambda pages: limits.limits(pages, options.tables, options.where),
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
 parser.add_argument("--pages", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
+parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES))
+parser.add_argument("--where", nargs="+", choices=limits.PLACES, default=limits.PLACES)
 options = parser.parse_args()
 for name in options.only:
     PARTS[name](options.pages)

@@ -1,0 +1,29 @@
+"""A page's work on a file, with no server: writes the film, and prints the seconds that it took.
+
+It ends as the command line does: with status 2 for a refusal.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+from inputs.link import read_query
+from inputs.reader import read_table
+from views.catalogue import VIEWS
+from views.core.film import shoot
+from views.core.run import Refused, run
+from views.core.scene import Scene
+
+
+def main(page: str, table: str, settings: str, output: str) -> int:
+    data = read_table(Path(table).read_bytes(), table).checked()
+    start = time.process_time()
+    scene = Scene.of(VIEWS[page], data).patched(read_query(settings))
+    result = run(scene.view, scene.data, scene.settings)
+    Path(output).write_bytes(shoot(result, scene.settings).reel)
+    print(time.process_time() - start)
+    return 2 * isinstance(result, Refused)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
