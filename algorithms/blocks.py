@@ -17,10 +17,10 @@ def blocks(count: int, width: int, most: int = NUMBERS_AT_ONCE) -> list[slice]:
 
 def by_blocks(work: Callable[[slice], Array], count: int, width: int) -> Array:
     """What `work` gives for all the rows, where each row's result is its own affair."""
+    if count * width <= NUMBERS_AT_ONCE:
+        return work(slice(None))
     first, *others = blocks(count, width)
     head = work(first)
-    if not others:
-        return head
     whole = np.empty((count, *head.shape[1:]), head.dtype)
     whole[first] = head
     for rows in others:

@@ -207,7 +207,7 @@ class Task(Record):
             "depth": len(node.path) >= self.max_depth,
             "rows": len(node.rows) < self.min_rows,
             "impurity": node.impurity < self.min_impurity * (1 - ROUNDING),
-            "identical": all((x[node.rows] == x[node.rows[:1]]).all() for x in self.X.T),
+            "identical": node.impurity > 0 and not any(np.ptp(x[node.rows]) for x in self.X.T),
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 

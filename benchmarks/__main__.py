@@ -43,6 +43,6 @@ parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS
 parser.add_argument("--pages", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
 parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES))
 parser.add_argument("--where", nargs="+", choices=limits.PLACES, default=limits.PLACES)
-options = parser.parse_args()
+options: argparse.Namespace = parser.parse_args()
 for name in options.only:
     PARTS[name](options.pages)

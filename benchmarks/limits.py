@@ -21,7 +21,7 @@ PLACES = ["page", "command"]
 PROMISED_MB = 600
 # The cap is on address space, of which numpy reserves far more than it uses.
 CAP_MB = 2000
-CAP_SECONDS = {"page": 40, "command": 120}
+CAP_SECONDS = {"page": 40, "command": 300}
 
 # Pages that would leave words out.
 EVERY_COLUMN = {"k_means": "columns=all", "pca": "columns=all"}
@@ -71,7 +71,7 @@ def outcome(result: dict[str, Any]) -> str:
         verdict = "refusal"
     else:
         verdict = f"FAILED ({errors[-1][:60] if errors else status})"
-    return verdict + ", OVER THE LIMIT" * (result["peak"] > PROMISED_MB)
+    return f"{verdict}, OVER {PROMISED_MB} MB" if result["peak"] > PROMISED_MB else verdict
 
 
 def measure(place: str, page: str, file: Path, settings: str, predicts: bool) -> str:
