@@ -11,6 +11,7 @@ import scipy
 
 from .core.settings import Range
 from .core.steps import Array, Record
+from .features import expand
 
 Name = Literal["linear", "quadratic", "poly", "rbf"]
 Gamma = Annotated[float, Range(1e-9, 1e6, log=True)]
@@ -47,7 +48,8 @@ class Power(Record):
         return self._raised(X @ Z.T)
 
     def diagonal(self, X: Array) -> Array:
-        return self._raised(np.square(X).sum(axis=1))
+        blocks = np.array_split(X, 1 + X.size // MOST_CACHED_NUMBERS * 8)
+        return self._raised(np.concatenate([np.square(rows).sum(axis=1) for rows in blocks]))
 
     def _raised(self, products: Array) -> Array:
         # Multiplying is many times quicker than numpy's general power.
@@ -57,14 +59,23 @@ class Power(Record):
         """How many features the lifted space has."""
         return math.comb(inputs + (self.coef0 > 0) + self.degree - 1, self.degree)
 
+    @lru_cache(maxsize=4)  # noqa: B019 (a kernel is three numbers)
     def features(self, inputs: int) -> tuple[Array, Array]:
         """φ, by the multinomial theorem: each feature's powers of the inputs, and its factor."""
         terms = combinations_with_replacement(range(inputs + (self.coef0 > 0)), self.degree)
         counts = np.array([np.bincount(term, minlength=inputs + 1) for term in terms])
-        ways = math.factorial(self.degree) / scipy.special.factorial(counts).prod(axis=1)
+        factorials = np.cumprod([1, *range(1, self.degree + 1)])
+        ways = factorials[-1] / factorials[counts].prod(axis=1)
         constants = counts[:, -1]
         squares = ways * self.gamma ** (self.degree - constants) * self.coef0**constants
         return counts[:, :-1], np.sqrt(squares)
+
+    def lift(self, X: Array) -> Array:
+        """φ(x) for each row."""
+        if self is LINEAR:
+            return X
+        powers, factors = self.features(X.shape[1])
+        return np.asarray(expand(X, powers) * factors)
 
 
 Kernel = Gaussian | Power

@@ -2,22 +2,30 @@
 
 Pairs are chosen as in libsvm (Fan, Chen and Lin, 2005). Everything turns on r = y − w·φ(x), the
 bias that would put a point exactly on its margin: a point whose yα can rise needs b ≥ r, one whose
-yα can fall needs b ≤ r, and the α are optimal when one b suits them all.
+yα can fall needs b ≤ r, and the α are optimal when one b suits them all. SMO only ever
+comes near that, so a last step solves for it exactly.
 """
 
 from collections.abc import Callable, Generator
+from dataclasses import replace
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from .core.steps import Array, Record, Step
-from .kernels import Kernel, columns
+from .kernels import LINEAR, Kernel, columns
+from .svm_active_set import ActiveSet
+from .svm_spaces import EPSILON, Features, TooCostly, space_for
 
+# SMO hands over once the points disagree on b by less than this.
 TOLERANCE = 1e-3
 # Stands in for a curvature that is not positive, as between two copies of one point.
 FLATTEST = 1e-12
 # Differences this small are rounding error: by hand they are ties, or zero.
 ROUNDING = 1e-11
+# An answer is exact if rounding leaves every r this sure: far beyond the digits that are shown.
+EXACT = 1e-6
 
 
 class Duel(Record):
@@ -32,9 +40,32 @@ class Duel(Record):
     kernel: Kernel
     C: float
 
+    @property
+    def points(self) -> Array:
+        return self.X if len(self.rows) == len(self.X) else self.X[self.rows]
+
+
+class Ending(StrEnum):
+    """How the last step went."""
+
+    EXACT = "exact"
+    BLURRED = "blurred_by_rounding"
+    TOO_COSTLY = "too_costly"
+
+
+class Allowance(NamedTuple):
+    """The multiplications that the last step may make. It reports the share that it has used."""
+
+    work: float
+    report: Callable[[float], None] = lambda share: None
+
 
 class Machine(Record):
-    """f(x) = Σ yα·K(xₛ, x) + b, where `weights` holds yα. `gap` is the largest rᵢ − rⱼ."""
+    """f(x) = Σ yα·K(xₛ, x) + b, where `weights` holds yα. `gap` is the largest rᵢ − rⱼ.
+
+    The last step sets `ending` and, if it wrote φ out, `lifted_w`: then f(x) = lifted_w·φ(x) + b
+    keeps digits that the sum would lose.
+    """
 
     duel: Duel
     weights: Array
@@ -42,6 +73,8 @@ class Machine(Record):
     b: float
     gap: float
     pairs: int
+    ending: Ending | None = None
+    lifted_w: Array | None = None
 
     @property
     def alpha(self) -> Array:
@@ -50,6 +83,10 @@ class Machine(Record):
     @property
     def is_optimal(self) -> bool:
         return self.gap < TOLERANCE
+
+    @property
+    def is_exact(self) -> bool:
+        return self.ending is Ending.EXACT
 
     @property
     def support(self) -> Array:
@@ -63,13 +100,17 @@ class Machine(Record):
     @property
     def w(self) -> Array:
         """Σ αyx: the weight vector, where the kernel is linear."""
-        terms = self.weights[self.support, None] * self.duel.X[self.duel.rows[self.support]]
-        w = terms.sum(axis=0)
-        return np.where(abs(w) > ROUNDING * abs(terms).sum(axis=0), w, 0.0)
+        if self.lifted_w is not None and self.duel.kernel is LINEAR:
+            return self.lifted_w
+        points = self.duel.X[self.duel.rows[self.support]]
+        w = self.weights[self.support] @ points
+        return np.where(abs(w) > ROUNDING * (self.alpha[self.support] @ abs(points)), w, 0.0)
 
     @property
     def norm_squared(self) -> float:
         """‖w‖² in the lifted space."""
+        if self.lifted_w is not None:
+            return float(self.lifted_w @ self.lifted_w)
         total = float(self.weights @ (self.duel.y - self.r))
         return total if total > ROUNDING * self.alpha.sum() else 0.0
 
@@ -91,6 +132,8 @@ class Machine(Record):
     @property
     def dual(self) -> float:
         """Σα − ½‖w‖², which is the same as ½ Σ yα(y + r)."""
+        if self.lifted_w is not None:
+            return float(self.alpha.sum()) - self.norm_squared / 2
         return float(self.weights @ (self.duel.y + self.r)) / 2
 
     @property
@@ -142,11 +185,13 @@ class Updated(Step[Machine]):
 
 
 class Finished(Step[Machine]):
-    pass
+    before: Machine
 
 
-def optimise(duel: Duel, most_pairs: int) -> Generator[Step[Machine], None, Machine]:
-    X, box = duel.X[duel.rows], Box(duel)
+def optimise(
+    duel: Duel, most_pairs: int, spare: Allowance
+) -> Generator[Step[Machine], None, Machine]:
+    X, box = duel.points, Box(duel)
     K, diagonal = columns(duel.kernel, X), duel.kernel.diagonal(X)
     machine = assess(duel, box, np.zeros(len(X)), duel.y, 0)  #: every α ← 0,  r ← y
     yield Started(machine)
@@ -157,8 +202,9 @@ def optimise(duel: Duel, most_pairs: int) -> Generator[Step[Machine], None, Mach
         after = update(machine, box, K, pair, move.t)  #: αᵢ += yᵢt,  αⱼ −= yⱼt;  renew r and b
         yield Updated(after, pair, move, machine)
         machine = after
-    yield Finished(machine)  #: the points with α > 0 are the support vectors
-    return machine
+    final = finish(machine, box, spare)  #: solve y·f(x) = 1 exactly, where 0 < α < C
+    yield Finished(final, machine)
+    return final
 
 
 class Box:
@@ -210,6 +256,67 @@ def bias(free_r: Array, floor: float, ceiling: float) -> float:
     """A point with 0 < α < C belongs on its margin, where b = r. With none, b goes midway."""
     b = float(free_r.sum() / len(free_r) if len(free_r) else (floor + ceiling) / 2)
     return b if abs(b) > ROUNDING else 0.0
+
+
+def finish(machine: Machine, box: Box, spare: Allowance) -> Machine:
+    """The exact optimum or, failing that, the nearest to it that can be vouched for."""
+    duel, start = machine.duel, _balanced(machine)
+    try:
+        space = space_for(duel.kernel, duel.points, duel.y, start, machine.r, _meter(spare))
+        solver = ActiveSet(space, start, box.low, box.high)
+        solver.solve()
+        final = assess(duel, box, solver.weights, space.r, machine.pairs)
+        doubt = max(final.gap, space.doubt(final.weights))
+    except TooCostly:
+        return replace(machine, ending=Ending.TOO_COSTLY)
+    if doubt >= max(EXACT, min(machine.gap, 1)):
+        return replace(machine, ending=Ending.BLURRED)
+    error = min(max(2 * doubt, ROUNDING), EXACT)
+    if isinstance(space, Features):
+        unit = 1 / np.where(space.reach > 1e-100, space.reach, 1)
+        share = max(error / len(unit), ROUNDING)
+        final = replace(final, lifted_w=_shortened(space.w, unit, share * unit))
+    if doubt >= EXACT:
+        return replace(final, gap=doubt, ending=Ending.BLURRED)
+    return _tidied(final, box, error)
+
+
+def _balanced(machine: Machine) -> Array:
+    """SMO's yα, less what rounding has added to their sum."""
+    weights, excess = machine.weights.copy(), machine.weights.sum()
+    if abs(excess) > 4 * EPSILON * machine.alpha.sum():
+        weights[(weights * excess).argmax()] -= excess
+    return weights
+
+
+def _meter(spare: Allowance) -> Callable[[float], None]:
+    spent = 0.0
+
+    def spend(work: float) -> None:
+        nonlocal spent
+        spent += work
+        if spent > spare.work:
+            raise TooCostly
+        spare.report(spent / spare.work)
+
+    return spend
+
+
+def _tidied(machine: Machine, box: Box, error: float) -> Machine:
+    """As by hand: 2 for 1.9999999999999996, and one r for all the points on the margin."""
+    weights, free = machine.weights.copy(), machine.free
+    weights[free] = _shortened(weights[free], machine.alpha[free], 1e-12 * machine.alpha[free])
+    r = np.where(abs(machine.r - machine.b) <= error, machine.b, machine.r)
+    r, b = _shortened(r, 1, error), float(_shortened(np.array(machine.b), 1, error))
+    gap = assess(machine.duel, box, weights, r, machine.pairs).gap
+    return replace(machine, weights=weights, r=r, b=b, gap=gap, ending=Ending.EXACT)
+
+
+def _shortened(values: Array, unit: Array | float, error: Array | float) -> Array:
+    """A value within its error of a short decimal, to 5 figures of the unit, is that decimal."""
+    scale = 10.0 ** (5 - np.floor(np.log10(unit)))
+    rounded = np.round(values * scale) / scale + 0.0
+    return np.where(abs(rounded - values) <= error, rounded, values)
 
 
 def _first_largest(values: Array) -> int:

@@ -9,8 +9,8 @@ import scipy
 
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .kernels import Kernel
-from .svm import ROUNDING, Duel, Machine, optimise
+from .kernels import LINEAR, Kernel, Power
+from .svm import ROUNDING, Allowance, Duel, Machine, optimise
 
 Cost = Annotated[float, Range(1e-6, 1e12, log=True)]
 Margin = Literal["soft", "hard"]
@@ -18,6 +18,8 @@ Multiclass = Literal["one_vs_one", "one_vs_all"]
 Positive = Literal["last", "first"]
 
 MOST_NUMBERS_AT_ONCE = 200_000
+SMO_WORK, FEWEST_PAIRS = 60_000_000, 1000
+MOST_ROWS_ON_A_PLANE, LONG_WORK = 2000, 40_000_000_000
 
 
 class Committee(Record):
@@ -41,6 +43,11 @@ class Committee(Record):
             row[machine.duel.rows] = machine.weights
         return self._biased(weights @ K)
 
+    @property
+    def is_written_out(self) -> bool:
+        """Whether every machine has its w, which is quicker and surer than a sum of kernels."""
+        return all(m.lifted_w is not None or m.duel.kernel is LINEAR for m in self.machines)
+
     def tally(self, scores: Array) -> Array:
         """Each class's votes or, in one-vs-all, its own machine's score."""
         tally = np.full((len(scores), self.classes), 0.0 if self.votes else -np.inf)
@@ -57,11 +64,15 @@ class Committee(Record):
         return np.concatenate([self.tally(f).argmax(axis=1) for f in self._blocks_of_scores(Z)])
 
     def _blocks_of_scores(self, Z: Array) -> Iterator[Array]:
-        centres, weights = self._support_vectors()
         kernel = self.machines[0].duel.kernel
-        size = max(1, MOST_NUMBERS_AT_ONCE // max(len(centres), len(self.machines)))
-        for start in range(0, max(1, len(Z)), size):
-            yield self._biased(weights @ kernel(centres, Z[start : start + size]))
+        if isinstance(kernel, Power) and self.is_written_out:
+            W = np.array([m.w if m.lifted_w is None else m.lifted_w for m in self.machines])
+            for block in _blocks(Z, max(W.shape)):
+                yield self._biased(W @ kernel.lift(block).T)
+            return
+        centres, weights = self._support_vectors()
+        for block in _blocks(Z, max(len(centres), len(self.machines))):
+            yield self._biased(weights @ kernel(centres, block))
 
     def _biased(self, sums: Array) -> Array:
         f = sums.T + [machine.b for machine in self.machines]
@@ -75,6 +86,11 @@ class Committee(Record):
         starts = np.cumsum([0, *map(len, rows)])
         weights = scipy.sparse.csr_array((values, places, starts), shape=(len(rows), len(used)))
         return self.machines[0].duel.X[used], weights
+
+
+def _blocks(Z: Array, numbers_per_row: int) -> Iterator[Array]:
+    size = max(1, MOST_NUMBERS_AT_ONCE // numbers_per_row)
+    return (Z[start : start + size] for start in range(0, max(1, len(Z)), size))
 
 
 class Combined(Step[Committee]):
@@ -104,10 +120,31 @@ def arrange(
     return [duel(b, a) if positive == "last" else duel(a, b) for a, b in combinations(classes, 2)]
 
 
-def train(duels: Sequence[Duel], classes: int, most_pairs: int) -> Steps:
+def most_pairs_for(duels: Sequence[Duel]) -> int:
+    """When each machine's SMO hands over at the latest. Links name steps, so this must not change.
+
+    A table too large for a plane gets longer, since its last step may be too costly to lean on.
+    """
+    rows = len(duels[0].X)
+    pairs = max(FEWEST_PAIRS, SMO_WORK // sum(len(duel.rows) + 2000 for duel in duels))
+    if rows <= MOST_ROWS_ON_A_PLANE:
+        return pairs
+    return max(pairs, min(5 * rows, LONG_WORK // sum(map(_price_of_pair, duels))))
+
+
+def _price_of_pair(duel: Duel) -> int:
+    """In multiplications, or what takes as long."""
+    return 50_000 + len(duel.rows) * (40 + len(duel.X.T))
+
+
+def train(
+    duels: Sequence[Duel], classes: int, most_pairs: int, spare: Allowance | None = None
+) -> Steps:
+    """Each machine may take `most_pairs` pairs, and then has `spare` for its last step."""
     machines = []
     for duel in duels:
-        machines.append((yield from optimise(duel, most_pairs)))
+        allowance = spare or Allowance(most_pairs * _price_of_pair(duel))
+        machines.append((yield from optimise(duel, most_pairs, allowance)))
     if classes > 2:  #: repeat for each machine; most votes, or the top score, wins
         yield Combined(Committee(tuple(machines), classes))
     optimal = all(machine.is_optimal for machine in machines)
