@@ -20,6 +20,7 @@ Degree = Annotated[int, Range(1, 10)]
 Coef0 = Annotated[float, Range(0, 1000)]
 
 MOST_CACHED_NUMBERS = 8_000_000
+WIDE = 32
 # Values under e⁻²³⁰ = 10⁻¹⁰⁰ become 0: processors are many times slower near underflow.
 VANISHING = -230.0
 
@@ -30,11 +31,19 @@ class Gaussian(Record):
     gamma: float
 
     def __call__(self, X: Array, Z: Array) -> Array:
-        exponent = -self.gamma * scipy.spatial.distance.cdist(X, Z, "sqeuclidean")
+        exponent = -self.gamma * self._squared_distances(X, Z)
         return np.asarray(np.exp(np.maximum(exponent, VANISHING)) * (exponent > VANISHING))
 
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
+
+    def _squared_distances(self, X: Array, Z: Array) -> Array:
+        """For many wide rows, ‖x‖² + ‖z‖² − 2x·z is far quicker, and used where it is as good."""
+        if min(len(X), len(Z), X.shape[1]) >= WIDE:
+            x, z = (np.einsum("ij,ij->i", rows, rows) for rows in (X, Z))
+            if self.gamma * max(x.max(), z.max()) < 100:
+                return np.asarray(np.maximum(x[:, None] + z - 2 * (X @ Z.T), 0))
+        return np.asarray(scipy.spatial.distance.cdist(X, Z, "sqeuclidean"))
 
 
 class Power(Record):
@@ -79,6 +88,7 @@ class Power(Record):
 
 
 Kernel = Gaussian | Power
+Columns = Callable[[int], Array]
 LINEAR = Power(gamma=1.0, coef0=0.0, degree=1)
 QUADRATIC = Power(gamma=1.0, coef0=1.0, degree=2)
 
@@ -97,8 +107,15 @@ def choose(
     return Gaussian(gamma) if kernel == "rbf" else Power(gamma, coef0, degree)
 
 
-def columns(kernel: Kernel, X: Array) -> Callable[[int], Array]:
+def all_columns_fit(X: Array) -> bool:
+    return len(X) ** 2 <= MOST_CACHED_NUMBERS
+
+
+def columns(kernel: Kernel, X: Array) -> Columns:
     """Column i of the kernel matrix, on demand. Only the latest are kept: n² may not fit."""
+    if X.shape[1] >= WIDE and all_columns_fit(X):
+        whole = np.concatenate([kernel(X[at : at + 250], X) for at in range(0, len(X), 250)])
+        return lambda i: np.asarray(whole[i])
 
     @lru_cache(maxsize=max(2, MOST_CACHED_NUMBERS // len(X)))
     def column(i: int) -> Array:

@@ -9,14 +9,15 @@ comes near that, so a last step solves for it exactly.
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from .core.steps import Array, Record, Step
-from .kernels import LINEAR, Kernel, columns
+from .kernels import LINEAR, Columns, Kernel, Power, columns
 from .svm_active_set import ActiveSet
-from .svm_spaces import EPSILON, Features, TooCostly, space_for
+from .svm_spaces import EPSILON, Features, Gram, Space, TooCostly, writes_features_out
 
 # SMO hands over once the points disagree on b by less than this.
 TOLERANCE = 1e-3
@@ -97,7 +98,7 @@ class Machine(Record):
         """The points with 0 < α < C."""
         return np.flatnonzero((self.weights != 0) & (self.alpha < self.duel.C))
 
-    @property
+    @cached_property
     def w(self) -> Array:
         """Σ αyx: the weight vector, where the kernel is linear."""
         if self.lifted_w is not None and self.duel.kernel is LINEAR:
@@ -110,7 +111,8 @@ class Machine(Record):
     def norm_squared(self) -> float:
         """‖w‖² in the lifted space."""
         if self.lifted_w is not None:
-            return float(self.lifted_w @ self.lifted_w)
+            total = float(self.lifted_w @ self.lifted_w)
+            return float(f"{total:.14g}")
         total = float(self.weights @ (self.duel.y - self.r))
         return total if total > ROUNDING * self.alpha.sum() else 0.0
 
@@ -202,7 +204,7 @@ def optimise(
         after = update(machine, box, K, pair, move.t)  #: αᵢ += yᵢt,  αⱼ −= yⱼt;  renew r and b
         yield Updated(after, pair, move, machine)
         machine = after
-    final = finish(machine, box, spare)  #: solve y·f(x) = 1 exactly, where 0 < α < C
+    final = finish(machine, box, X, K, spare)  #: solve y·f(x) = 1 exactly, wherever 0 < α < C
     yield Finished(final, machine)
     return final
 
@@ -222,7 +224,7 @@ class Box:
         return np.where(weights > self.low, r, np.inf)
 
 
-def choose_pair(machine: Machine, box: Box, K: Callable[[int], Array], diagonal: Array) -> Pair:
+def choose_pair(machine: Machine, box: Box, K: Columns, diagonal: Array) -> Pair:
     """i needs the highest b. Of those that need a lower one, j would raise the dual most."""
     weights, r = machine.weights, machine.r
     i = _first_largest(box.floors(weights, r))
@@ -238,7 +240,7 @@ def plan_move(machine: Machine, box: Box, pair: Pair) -> Move:
     return Move((r[i] - r[j]) / a, box.high[i] - weights[i], weights[j] - box.low[j])
 
 
-def update(machine: Machine, box: Box, K: Callable[[int], Array], pair: Pair, t: float) -> Machine:
+def update(machine: Machine, box: Box, K: Columns, pair: Pair, t: float) -> Machine:
     """One yα rises by t and the other falls by t, so Σyα stays 0."""
     (i, j, _), weights = pair, machine.weights.copy()
     weights[i] = _land(weights[i], t, box.high[i])
@@ -258,11 +260,16 @@ def bias(free_r: Array, floor: float, ceiling: float) -> float:
     return b if abs(b) > ROUNDING else 0.0
 
 
-def finish(machine: Machine, box: Box, spare: Allowance) -> Machine:
+def finish(machine: Machine, box: Box, X: Array, K: Columns, spare: Allowance) -> Machine:
     """The exact optimum or, failing that, the nearest to it that can be vouched for."""
     duel, start = machine.duel, _balanced(machine)
+    kernel, spend = duel.kernel, _meter(spare)
     try:
-        space = space_for(duel.kernel, duel.points, duel.y, start, machine.r, _meter(spare))
+        space: Space
+        if isinstance(kernel, Power) and writes_features_out(kernel, X):
+            space = Features(kernel.lift(X), duel.y, start, spend)
+        else:
+            space = Gram(kernel, X, K, duel.y, machine.r, spend)
         solver = ActiveSet(space, start, box.low, box.high)
         solver.solve()
         final = assess(duel, box, solver.weights, space.r, machine.pairs)

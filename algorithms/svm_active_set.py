@@ -100,19 +100,20 @@ class ActiveSet:
         """Puts an α that is nearly at a limit on it. If it was not dust, it will join again."""
         space, weights = self.space, self.weights
         largest = abs(weights).max()
-        for point in list(space.members):
+        for point in np.union1d(self._free(), space.members):
             limit = min(self.low[point], self.high[point], key=lambda at: abs(at - weights[point]))
-            distance = limit - weights[point]
-            if abs(distance) > NEAR_A_LIMIT * largest or point not in space.members:
-                continue
-            if len(space.members) > 1:
+            # Another member may reach its own limit first, and leave.
+            while abs(limit - weights[point]) <= NEAR_A_LIMIT * largest:
+                if point not in space.members or len(space.members) == 1:
+                    if abs(limit - weights[point]) <= 64 * EPSILON * largest:
+                        weights[point] = limit
+                    break
                 place = space.members.index(point)
                 way = self.directions.best_move(np.arange(len(space.members)) == place)
-                if self._advance(way * (distance / way[place])):
+                if self._advance(way * ((limit - weights[point]) / way[place])):
                     weights[point] = limit
                     self.directions.remove(place)
-            elif abs(distance) <= 64 * EPSILON * largest:
-                weights[point] = limit
+                    break
 
     def _free(self) -> Array:
         return np.flatnonzero((self.low < self.weights) & (self.weights < self.high))

@@ -120,16 +120,18 @@ def arrange(
     return [duel(b, a) if positive == "last" else duel(a, b) for a, b in combinations(classes, 2)]
 
 
-def most_pairs_for(duels: Sequence[Duel]) -> int:
+def most_pairs_for(duels: Sequence[Duel], work: float = LONG_WORK) -> int:
     """When each machine's SMO hands over at the latest. Links name steps, so this must not change.
 
-    A table too large for a plane gets longer, since its last step may be too costly to lean on.
+    Only a table too large for a plane is limited by `work`. It gets longer if that allows, since
+    its last step may be too costly to lean on.
     """
     rows = len(duels[0].X)
     pairs = max(FEWEST_PAIRS, SMO_WORK // sum(len(duel.rows) + 2000 for duel in duels))
     if rows <= MOST_ROWS_ON_A_PLANE:
         return pairs
-    return max(pairs, min(5 * rows, LONG_WORK // sum(map(_price_of_pair, duels))))
+    affordable = int(work / sum(map(_price_of_pair, duels)))
+    return max(10, min(5 * rows, affordable), min(pairs, 2 * affordable))
 
 
 def _price_of_pair(duel: Duel) -> int:

@@ -8,14 +8,13 @@ from collections.abc import Callable
 import numpy as np
 
 from .core.steps import Array
-from .kernels import LINEAR, Kernel, Power
+from .kernels import LINEAR, Columns, Kernel, Power, all_columns_fit
 
 EPSILON = float(np.finfo(float).eps)
 MOST_FEATURES = 500
 MOST_NUMBERS = 16_000_000
-MOST_NUMBERS_AT_ONCE = 200_000
 # What one value of a kernel costs beyond its inner product, in multiplications.
-KERNEL_PRICE = 10
+KERNEL_PRICE = 15
 
 Spend = Callable[[float], None]
 
@@ -86,8 +85,11 @@ class Features:
 class Gram:
     """The same from the kernel alone, of which only the members' columns are held."""
 
-    def __init__(self, kernel: Kernel, X: Array, y: Array, r: Array, spend: Spend) -> None:
-        self.kernel, self.X, self.y, self.r, self.spend = kernel, X, y, r, spend
+    def __init__(
+        self, kernel: Kernel, X: Array, K: Columns, y: Array, r: Array, spend: Spend
+    ) -> None:
+        self.K, self.y, self.r, self.spend = K, y, r, spend
+        self._price = KERNEL_PRICE * len(y) + (0 if all_columns_fit(X) else X.size)
         self.capacity = min(len(y), MOST_NUMBERS // (len(y) + 2 * min(len(y), 2000)))
         self.members: list[int] = []
         self._lengths = np.sqrt(kernel.diagonal(X))
@@ -99,16 +101,14 @@ class Gram:
         return self._among[: len(self.members), : len(self.members)]
 
     def refresh(self, weights: Array) -> None:
-        support, size = np.flatnonzero(weights), max(1, MOST_NUMBERS_AT_ONCE // len(self.y))
-        self.r = self.y
-        for start in range(0, len(support), size):
-            block = support[start : start + size]
-            self.r = self.r - weights[block] @ self._columns_of(block)
+        self.r = self.y.copy()
+        for point in np.flatnonzero(weights).tolist():
+            self.r -= weights[point] * self._column(point)
 
     def add(self, point: int) -> None:
         place = len(self.members)
         self.members.append(point)
-        self._columns[place] = self._columns_of(np.array([point]))[0]
+        self._columns[place] = self._column(point)
         self.among_members[place] = self.among_members[:, place] = self._columns[
             place, self.members
         ]
@@ -138,18 +138,16 @@ class Gram:
 
     doubt = blur
 
-    def _columns_of(self, points: Array) -> Array:
-        self.spend(len(points) * (self.X.size + KERNEL_PRICE * len(self.y)))
-        return self.kernel(self.X[points], self.X)
+    def _column(self, point: int) -> Array:
+        self.spend(self._price)
+        return self.K(int(point))
 
 
 Space = Features | Gram
 
 
-def space_for(kernel: Kernel, X: Array, y: Array, weights: Array, r: Array, spend: Spend) -> Space:
-    if kernel is LINEAR and min(X.shape) <= 2 * MOST_FEATURES:
-        return Features(X, y, weights, spend)
-    most = min(MOST_FEATURES, MOST_NUMBERS // (3 * len(X)))
-    if isinstance(kernel, Power) and kernel.dimensions(X.shape[1]) <= most:
-        return Features(kernel.lift(X), y, weights, spend)
-    return Gram(kernel, X, y, r, spend)
+def writes_features_out(kernel: Power, X: Array) -> bool:
+    """Whether φ is small enough. Linear features are already there, so there may be more."""
+    if kernel is LINEAR:
+        return min(len(X), len(X.T)) <= 2 * MOST_FEATURES
+    return kernel.dimensions(X.shape[1]) <= min(MOST_FEATURES, MOST_NUMBERS // (3 * len(X)))

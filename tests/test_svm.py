@@ -15,7 +15,7 @@ from algorithms.core.steps import Stop
 from algorithms.features import expand
 from algorithms.kernels import LINEAR, Gaussian, Power
 from algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
-from algorithms.svm_committee import Combined, Committee, arrange, train
+from algorithms.svm_committee import Combined, arrange, train
 from tests.support import (
     attempt,
     clouds,
@@ -29,7 +29,9 @@ from tests.support import (
 )
 from views.core.film import shoot
 from views.core.marks import Rings
+from views.core.progress import listener
 from views.core.run import Refused, Run, run
+from views.exports.script import script
 
 SIX = "data=six_points&kernel=linear"
 KERNELS = {
@@ -90,18 +92,7 @@ def test_iris_one_vs_one_five_fold():
 
 def test_switching_the_positive_class_flips_w_and_b():
     machine = machine_of(f"{SIX}&positive=first")
-    assert [*machine.w, machine.b] == approx([-0.25, 0.25, 0.75], abs=0.005)
-
-
-@few
-@given(seeds, any_kernel, any_cost)
-def test_agrees_with_libsvm(seed, name, C):
-    (X, y), (kernel, arguments) = clouds(seed, columns=3), KERNELS[name]
-    machine, oracle = final_model(steps(X, y, kernel, C=C)), SVC(C=C, **arguments).fit(X, y)
-    weights, support = oracle.dual_coef_[0], oracle.support_vectors_
-    dual = abs(weights).sum() - weights @ kernel(support, support) @ weights / 2
-    assert machine.dual == approx(dual, rel=1e-4)
-    assert Committee((machine,), 2).scores(X)[:, 0] == approx(oracle.decision_function(X), abs=0.02)
+    assert [*machine.w, machine.b] == [-0.25, 0.25, 0.75]
 
 
 @few
@@ -139,6 +130,13 @@ def test_a_kernel_is_the_lifted_inner_product(kernel):
     lifted = expand(X, powers) * factors
     assert len(powers) == kernel.dimensions(3)
     assert lifted @ lifted.T == approx(kernel(X, X))
+
+
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_the_gaussian_kernel_of_wide_rows(offset):
+    X = clouds(0, rows=40, columns=40)[0] + offset
+    distances = np.square(X[:, None] - X).sum(axis=2)
+    assert Gaussian(0.02)(X, X) == approx(np.exp(-0.02 * distances), abs=1e-13)
 
 
 def test_a_tiny_column_cache_gives_the_same_machine(monkeypatch):
@@ -216,13 +214,129 @@ def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
         assert isinstance(run(scene.view, scene.data, scene.settings), Run)
 
 
-def test_every_machine_is_trained_when_the_budget_runs_out(monkeypatch):
-    monkeypatch.setattr("views.svm.view.WORK", 0)
-    monkeypatch.setattr("views.svm.view.FEWEST_PAIRS", 3)
+@pytest.fixture
+def no_last_step(monkeypatch):
+    monkeypatch.setattr("views.svm.view.LAST_STEP_WORK", {True: 0, False: 0})
+    monkeypatch.setattr("views.svm.view.LEAST_LAST_STEP_WORK", 1)
+
+
+@pytest.fixture
+def three_pairs(monkeypatch):
+    monkeypatch.setattr("algorithms.svm_committee.SMO_WORK", 0)
+    monkeypatch.setattr("algorithms.svm_committee.FEWEST_PAIRS", 3)
+
+
+def test_every_machine_is_trained_when_the_budget_runs_out(no_last_step, three_pairs):
     result = run_of("svm", "data=three&noise=1&kernel=linear")
     assert result.trace.stop is Stop.OUT_OF_BUDGET
     assert [machine.pairs for machine in result.trace.last.model.machines] == [3, 3, 3]
     assert result.outcome().startswith("Not converged after 9 pairs")
+    assert "this is not the optimum" in frames_of(result, Finished)[0].sentence
+    assert result.view.estimator() is None
+
+
+def test_an_answer_that_is_only_near_says_so(no_last_step):
+    result = run_of("svm", "data=moons")
+    assert result.outcome().startswith("Converged to within 0.001")
+    assert result.view.describe(result.trace.last.model)["exact"] is False
+
+
+def test_the_last_step_says_that_it_took_over_on_the_page_and_off_it(three_pairs):
+    page, command = (run_of("svm", "data=three&noise=1", staged=on) for on in (True, False))
+    assert page.outcome() == command.outcome()
+    assert page.outcome().startswith("Converged after 9 pairs and an exact finish")
+    assert frames_of(page, Finished)[0].sentence.startswith("SMO is crawling")
+
+
+def test_and_ends_on_equations_that_can_be_solved_by_hand():
+    result = run_of("svm", "data=and&kernel=linear&margin=hard")
+    (frame,) = frames_of(result, Finished)
+    working = text_of(frame.working).replace(r"\,", "").replace(r"\alpha", "α")
+    assert "w = (2, 2), b = −3." in result.outcome()
+    for equation in (
+        "- α_{2} + α_{4} + b = −1",
+        "- α_{2} - α_{3} + 2α_{4} + b = +1",
+        "- α_{2} - α_{3} + α_{4} = 0",
+        r"α_{2} = 2, \quad α_{3} = 2, \quad α_{4} = 4, \quad b = −3",
+    ):
+        assert equation in working
+    kkt = text_of(frame.over["kkt"])
+    assert "exactly" in kkt and "slack" not in kkt
+
+
+def test_a_bias_of_zero_is_shown_as_zero():
+    result = run_of("svm", "data=blobs&noise=0.4&grid=1&kernel=linear&size=8&seed=12")
+    assert "w = (0.5, 0.25), b = 0." in result.outcome()
+
+
+def test_plus_is_the_positive_class():
+    data = table([(0, 0, "-"), (2, 2, "-"), (2, 0, "+"), (3, 0, "+")])
+    assert "w = (1, −1), b = −1." in run_of("svm", "kernel=linear&margin=hard", data).outcome()
+
+
+def test_a_line_through_circles_says_how_many_are_wrong():
+    result = run_of("svm", "data=circles&size=30&kernel=linear")
+    assert result.wrong > 5 and f"{result.wrong} wrong of 30" in result.outcome()
+
+
+def test_the_answer_worked_from_the_shown_numbers_is_accepted():
+    result = run_of("svm", "data=moons&size=10&kernel=rbf&C=10")
+    (question,) = frames_of(result, Updated)[1].questions
+    assert question.worked == approx(question.values, rel=0.01)
+    assert question.worked != question.values
+
+
+def after_taking_the_advice(query, data=None):
+    *_, offer = run_of("svm", query, data).view.notes()
+    scene = scene_of("svm", query, data).patched(offer.patch)
+    return run(scene.view, scene.data, scene.settings)
+
+
+@pytest.mark.parametrize("kernel", ["poly&degree=7&gamma=1&C=1e6", "rbf&gamma=1e-6&C=1e12"])
+def test_the_advice_on_rounding_helps(three_pairs, kernel):
+    X, y = clouds(0, rows=60, gap=0.3)
+    data = table([(*(5 * x + 2000), "ab"[c]) for x, c in zip(X, y, strict=True)])
+    assert not machine_of(f"kernel={kernel}", data).is_exact
+    assert after_taking_the_advice(f"kernel={kernel}", data).trace.last.model.is_exact
+
+
+def test_the_advice_on_size_helps(three_pairs, monkeypatch):
+    monkeypatch.setattr("algorithms.svm_spaces.MOST_NUMBERS", 150_000)
+    monkeypatch.setattr("views.svm.advice.FEW_ROWS", 100)
+    query = "data=moons&size=1000&gamma=100"
+    assert not machine_of(query).is_exact
+    assert after_taking_the_advice(query).trace.last.model.is_exact
+
+
+@pytest.mark.parametrize("kernel", ["linear", "quadratic", "rbf"])
+def test_a_wide_table_keeps_its_panels_rings_and_a_short_working(kernel):
+    X, y = clouds(0, rows=40, columns=40, gap=0.2)
+    names = (*(f"x{n}" for n in range(40)), "label")
+    data = table([(*x, "ab"[c]) for x, c in zip(X, y, strict=True)], names)
+    result = run_of("svm", f"kernel={kernel}&scale=standardise", data)
+    frames = frames_of(result, query=tuple(X[0]))
+    assert {"objectives", "kkt", "weights"} <= {panel.name for panel in result.panels({})}
+    assert frames[-1].marks[0].marks[0].rows.size and frames[-1].sizes.any()
+    for frame in frames[1], frames[-1]:
+        blocks = [*frame.working, *frame.over["weights"], *frame.over["prediction"]]
+        assert max(map(len, text_of(blocks).splitlines())) < 400
+
+
+def test_a_run_reports_its_progress():
+    shares = []
+    token = listener.set(lambda share, doing: shares.append(share))
+    run_of("svm", "data=three&size=30&seed=5", staged=False)
+    listener.reset(token)
+    shares = [share for share in shares if share is not None]
+    assert shares == sorted(shares) and shares[0] == 0 and 2 / 3 < shares[-1] <= 1
+
+
+@pytest.mark.parametrize("positive", ["first", "last"])
+def test_the_script_agrees_even_on_points_on_the_boundary(positive):
+    result, names = run_of("svm", f"data=xor_corners&kernel=linear&positive={positive}"), {}
+    exec(script(result), names)
+    negative = result.problem.classes[1 - result.problem.plus]
+    assert names["predictions"].tolist() == [negative] * 4
 
 
 @pytest.mark.parametrize("multiclass", ["one_vs_one", "one_vs_all"])

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.steps import Array
 from algorithms.kernels import LINEAR, Gaussian
-from algorithms.svm import Duel, Machine
+from algorithms.svm import TOLERANCE, Duel, Machine
 from algorithms.svm_committee import Committee
 
 from ..core.problem import Problem
@@ -14,6 +15,11 @@ from ..core.view import Estimator, Settings
 from .wording import row_number
 
 NEARLY_HARD = 1e10
+TIGHT = 1e-8
+SINGLE = float(np.finfo(np.float32).eps)
+# Beyond this, libsvm is solving a different problem, and very slowly.
+LARGEST_ERROR = 0.1
+MOST_SCORES = 5_000_000
 
 
 def described(problem: Problem, settings: Settings, committee: Committee) -> dict[str, Any]:
@@ -45,6 +51,7 @@ def _machine(problem: Problem, machine: Machine) -> dict[str, Any]:
         "dual": machine.dual,
         "pairs": machine.pairs,
         "converged": machine.is_optimal,
+        "exact": machine.is_exact,
     }
 
 
@@ -52,19 +59,60 @@ def _finite(value: float) -> float | None:
     return value if np.isfinite(value) else None
 
 
-def estimator(duel: Duel) -> Estimator:
-    kernel, imports = duel.kernel, ["from sklearn.svm import SVC"]
+def estimator(problem: Problem, committee: Committee) -> Estimator | None:
+    """None where scikit-learn might predict differently, or take hours over it."""
+    machines, duel = committee.machines, committee.machines[0].duel
+    can_check = len(problem.points) * len(machines) <= MOST_SCORES
+    if not (can_check and all(machine.is_optimal for machine in machines)):
+        return None
+    scores = np.concatenate([committee.scores(X) for X in (problem.X, problem.X_test)])
+    errors = np.array([_libsvm_error(machine) for machine in machines])
+    imports, model = ["from sklearn.svm import SVC"], _svc(duel)
+    caveats = ["scikit-learn has no hard margin; a huge C stands in for it."] * (np.inf == duel.C)
+    if committee.classes == 2 and (scores == 0).any() and machines[0].is_exact:
+        threshold = float(f"{3 * errors[0]:.0e}")
+        scores = scores - threshold
+        imports.insert(0, "from sklearn.model_selection import FixedThresholdClassifier")
+        model = f"FixedThresholdClassifier({model}, threshold={threshold!r})"
+        caveats.append("A point on the boundary counts as negative, whatever rounding says.")
+    if not _is_decisive(committee, scores, errors):
+        return None
+    if duel.minus is None:
+        imports.insert(0, "from sklearn.multiclass import OneVsRestClassifier")
+        model = f"OneVsRestClassifier({model})"
+    order = (1 - duel.plus, duel.plus) if committee.classes == 2 else ()
+    return Estimator(imports, model, " ".join(caveats), class_order=order)
+
+
+def _svc(duel: Duel) -> str:
+    kernel = duel.kernel
     if isinstance(kernel, Gaussian):
         shape = f'"rbf", gamma={kernel.gamma!r}'
     elif kernel is LINEAR:
         shape = '"linear"'
     else:
         shape = f'"poly", degree={kernel.degree}, gamma={kernel.gamma!r}, coef0={kernel.coef0!r}'
-    model = f"SVC(kernel={shape}, C={_finite(duel.C) or NEARLY_HARD!r})"
-    if duel.minus is None:
-        imports.insert(0, "from sklearn.multiclass import OneVsRestClassifier")
-        model = f"OneVsRestClassifier({model})"
-    caveat = "Both solvers stop at a tolerance of 0.001, so the last digits may differ."
-    if np.isinf(duel.C):
-        caveat += " scikit-learn has no hard margin; a huge C stands in for it."
-    return Estimator(imports, model, caveat)
+    return f"SVC(kernel={shape}, C={_finite(duel.C) or NEARLY_HARD!r}, tol={TIGHT!r})"
+
+
+def _libsvm_error(machine: Machine) -> float:
+    """How far its scores may be from these. It keeps the kernel in single precision."""
+    duel = machine.duel
+    lengths = np.sqrt(duel.kernel.diagonal(duel.points))
+    rounding = SINGLE * float(np.linalg.norm(machine.alpha * lengths) * lengths.max())
+    return rounding + 10 * (TIGHT if machine.is_exact else TOLERANCE)
+
+
+def _is_decisive(committee: Committee, scores: Array, errors: Array) -> bool:
+    """Whether every prediction would stand, were each score out by its error."""
+    if errors.max() > LARGEST_ERROR:
+        return False
+    winners = committee.tally(scores).argmax(axis=1)
+    pluses = np.array([machine.duel.plus for machine in committee.machines])
+    minuses = np.array([machine.duel.minus for machine in committee.machines])
+    for rival in range(committee.classes):
+        favours = (pluses == rival) | (minuses == winners[:, None])
+        tally = committee.tally(scores + np.where(favours, errors, -errors))
+        if (tally.argmax(axis=1) != winners).any():
+            return False
+    return True

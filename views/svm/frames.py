@@ -1,18 +1,25 @@
 """What each step of SMO says, works out and asks."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from algorithms.kernels import LINEAR
-from algorithms.svm import FLATTEST, TOLERANCE, Chosen, Machine, Updated
+from algorithms.svm import FLATTEST, Chosen, Machine, Updated
 from algorithms.svm_committee import Committee
 
 from ..core.problem import Problem
-from ..core.text import count, factor, num, signed, vec
+from ..core.text import apart, as_shown, count, factor, in_full, num, signed, vec
 from ..core.view import Frame
-from ..core.working import Block, Formula, Note, Quantity, Selection, Table, formula
-from .wording import row_number, settled, sides, versus, violators, width_formula
+from ..core.working import Formula, Note, Quantity, Selection, Table, formula
+from .wording import (
+    MOST_ENTRIES,
+    bias_formula,
+    kernel_values,
+    leeway,
+    row_number,
+    settled,
+    sides,
+    versus,
+)
 
 PAIRS_ASKED = 3
 
@@ -28,7 +35,7 @@ def started(problem: Problem, machine: Machine, lead: str) -> Frame:
                 rf"w = \Sigma\,\alpha\,y\,{_lifted(machine)}, \quad \Sigma\,\alpha\,y = 0, "
                 rf"\quad {limits}"
             ),
-            [num(machine.duel.C)] * limits.count("@"),
+            [in_full(machine.duel.C)] * limits.count("@"),
         ),
         formula(rf"r = y - w \cdot {_lifted(machine)}"),
         Note("A point's r is the bias b that would put it exactly on its margin."),
@@ -40,19 +47,27 @@ def chosen(problem: Problem, step: Chosen, final: Machine) -> Frame:
     machine, duel, (i, j, a) = step.model, step.model.duel, step.pair
     first, second = (row_number(problem, duel, k) for k in (i, j))
     high, low = settled(machine.r[i]), settled(machine.r[j])
+    least, most = apart(high, low)
     sentence = (
-        f"Pair {machine.pairs + 1:,}: point {first} needs b ≥ {num(high)}, but point {second} "
-        f"needs b ≤ {num(low)}. No b suits both, so their α must change."
+        f"Pair {machine.pairs + 1:,}: point {first} needs b ≥ {least}, but point {second} "
+        f"needs b ≤ {most}. No b suits both, so their α must change."
     )
     points = duel.X[duel.rows[[i, j]]]
-    K = duel.kernel(points, points)
+    K = kernel_values(duel, np.array([i, j]), np.array([i, j]))
     rows = [
-        [role, str(number), vec(x), signed(duel.y[k]), num(abs(machine.weights[k])), num(r)]
+        [
+            role,
+            str(number),
+            vec(x, MOST_ENTRIES - 1),
+            signed(duel.y[k]),
+            num(abs(machine.weights[k])),
+            num(r),
+        ]
         for role, number, x, k, r in zip(
             "ij", (first, second), points, (i, j), (high, low), strict=True
         )
     ]
-    relation = r"\to" if a == FLATTEST else "="
+    relation = r"= 0 \to" if a == FLATTEST else "="
     working = [
         Table(["", "point", "x", "y", "α", "r"], rows),
         formula(
@@ -72,7 +87,7 @@ def chosen(problem: Problem, step: Chosen, final: Machine) -> Frame:
 def _which_support(problem: Problem, final: Machine) -> Selection:
     """A point can lie on the margin and have α = 0; the eye cannot tell, so it is optional."""
     places = problem.train[final.duel.rows]
-    touching = (final.weights == 0) & (final.margins < 1 + TOLERANCE)
+    touching = (final.weights == 0) & (final.margins < 1 + leeway(final))
     return Selection(
         "Which points will be support vectors?",
         places[final.support].tolist(),
@@ -114,50 +129,20 @@ def updated(problem: Problem, step: Updated) -> Frame:
     else:
         first, second = (row_number(problem, duel, k) for k in (i, j))
         what = f"points {first} and {second} take the full step, and now agree on b"
-    cost = "a hard margin" if np.isinf(duel.C) else f"C = {num(duel.C)}"
+    cost = "a hard margin" if np.isinf(duel.C) else f"C = {in_full(duel.C)}"
     prompt = f"With t = (rᵢ − rⱼ)/a, clipped for {cost}, what do αᵢ + yᵢt and αⱼ − yⱼt come to?"
-    question = Quantity(prompt, ["αᵢ", "αⱼ"], [new[i], new[j]])
+    question = Quantity(prompt, ["αᵢ", "αⱼ"], [new[i], new[j]], _worked(step))
     sentence = f"Pair {after.pairs:,}: {what}. {rise}"
     return Frame(sentence, working, questions=[question] if after.pairs <= PAIRS_ASKED else [])
 
 
-def bias_formula(machine: Machine) -> Formula:
-    r, b = machine.r[machine.free], num(machine.b)
-    if len(r):
-        template = r"b = \text{mean } r \text{ of the free points} = @ / @ = @"
-        return formula(template, num(settled(r.sum())), str(len(r)), b)
-    floor, ceiling = (settled(machine.b + side * machine.gap / 2) for side in (1, -1))
-    template = r"\text{none is free, so } b \text{ is midway: } (@ + @) / 2 = @"
-    return formula(template, num(floor), factor(ceiling), b)
-
-
-def finished(machine: Machine) -> Frame:
-    support, inside = len(machine.support), len(violators(machine))
-    if not machine.is_optimal:
-        sentence = (
-            f"The budget of {machine.pairs:,} pairs is spent, and two points still disagree on b "
-            f"by {num(machine.gap)}. This is not yet the optimum."
-        )
-    else:
-        where = f"{support - inside:,} on the margin, {inside:,} violating it"
-        sentence = (
-            f"One b now suits every point. {count(support, 'support vector')} hold the boundary: "
-            f"{where if inside else 'all on the margin'}."
-        )
-    return Frame(sentence, list(_result(machine)))
-
-
-def _result(machine: Machine) -> Iterator[Block]:
-    if machine.duel.kernel is LINEAR:
-        yield formula(r"w = \Sigma\,\alpha\,y\,x = @, \quad b = @", vec(machine.w), num(machine.b))
-    else:
-        yield formula(r"f(x) = \Sigma\,\alpha_s\,y_s\,K(x_s, x) + b, \quad b = @", num(machine.b))
-    yield width_formula(machine)
-    yield formula(
-        r"\text{primal } P = @, \quad \text{dual } D = @", num(machine.primal), num(machine.dual)
-    )
-    relation = "<" if machine.is_optimal else r"\ge"
-    yield formula(rf"\max\,(r_i - r_j) = @ {relation} @", num(settled(machine.gap)), num(TOLERANCE))
+def _worked(step: Updated) -> list[float]:
+    """The new αᵢ and αⱼ, from the rounded numbers of the step before."""
+    before, (i, j, a) = step.before, step.pair
+    (high, low), alpha = as_shown(before.r[[i, j]]), as_shown(before.alpha[[i, j]])
+    ways = before.duel.y[[i, j]] * (1, -1)
+    t = min((high - low) / as_shown(a), *np.where(ways > 0, before.duel.C - alpha, alpha))
+    return [float(value) for value in alpha + ways * t]
 
 
 def combined(problem: Problem, committee: Committee) -> Frame:

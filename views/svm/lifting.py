@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.core.steps import Array
-from algorithms.features import expand
-from algorithms.kernels import Gaussian, Power
+from algorithms.kernels import QUADRATIC, Gaussian, Power
+from algorithms.rounding import without_dust
 from algorithms.svm import Machine
 
 from ..core import panels
 from ..core.problem import Problem
-from ..core.text import count, factor, monomial, num, subscript, vec
+from ..core.text import factor, in_full, monomial, num, subscript, vec
 from ..core.working import Block, Note, Offer, formula, repeated
-from .wording import row_number
+from .wording import MOST_ENTRIES, kernel_between, row_number
 
 MOST_FEATURES_SHOWN = 6
 SYMBOLS = ("circle", "diamond")
@@ -24,9 +24,10 @@ def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
     duel, kernel = machine.duel, machine.duel.kernel
     ends = [int(machine.weights.argmax()), int(machine.weights.argmin())]
     points = duel.X[duel.rows[ends]]
-    (x, z), value = points, num(kernel(points, points)[0, 1])
+    (x, z), value = points, num(kernel_between(duel, points, points)[0, 1])
     first, second = (row_number(problem, duel, i) for i in ends)
-    yield Note(f"Take point {first}, x = {vec(x)}, and point {second}, z = {vec(z)}.")
+    x_text, z_text = (vec(point, MOST_ENTRIES) for point in points)
+    yield Note(f"Take point {first}, x = {x_text}, and point {second}, z = {z_text}.")
     if isinstance(kernel, Gaussian):
         yield formula(
             r"K = \exp(-\gamma\,\|x - z\|^2) = \exp(-@ \cdot @) = @",
@@ -37,19 +38,26 @@ def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
         yield formula(
             rf"K = (\gamma\,x \cdot z + c)^{{{kernel.degree}}} "
             rf"= (@ \cdot @ + @)^{{{kernel.degree}}} = @",
-            *(num(kernel.gamma), factor(x @ z), num(kernel.coef0), value),
+            *(num(kernel.gamma), factor(_inner(x, z)), in_full(kernel.coef0), value),
         )
         if kernel.dimensions(len(x)) <= MOST_FEATURES_SHOWN:
             yield from _the_long_way(kernel, points)
             return
-        size = count(kernel.dimensions(len(x)), "feature")
+        size = f"{num(kernel.dimensions(len(x)))} features"
     yield Note(f"That equals φ(x)·φ(z) in a space of {size}, which is never visited.")
-    yield Offer("See φ written out, with the quadratic kernel", {"kernel": "quadratic"})
+    if QUADRATIC.dimensions(len(x)) <= MOST_FEATURES_SHOWN:
+        # A hard margin might not exist there.
+        patch = {"kernel": "quadratic", "margin": "soft"}
+        yield Offer("See φ written out, with the quadratic kernel", patch)
+
+
+def _inner(x: Array, z: Array) -> float:
+    return float(without_dust(x @ z, abs(x) @ abs(z)))
 
 
 def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
     powers, factors = kernel.features(points.shape[1])
-    lifted_x, lifted_z = expand(points, powers) * factors
+    lifted_x, lifted_z = kernel.lift(points)
     names = [f"x{subscript(n + 1)}" for n in range(points.shape[1])]
     features = [
         ("" if size == 1 and row.any() else num(size)) + monomial(row, names).replace("·", "")
@@ -60,7 +68,7 @@ def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
     yield formula(
         rf"\varphi(x) \cdot \varphi(z) = {products} = @",
         *(factor(value) for pair in zip(lifted_x, lifted_z, strict=True) for value in pair),
-        num(lifted_x @ lifted_z),
+        num(_inner(lifted_x, lifted_z)),
     )
 
 

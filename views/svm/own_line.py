@@ -10,24 +10,26 @@ from algorithms.core.recorder import final_model
 from algorithms.core.settings import Numbers, write_number
 from algorithms.core.steps import Array
 from algorithms.separability import is_separable
-from algorithms.svm import ROUNDING, Machine
+from algorithms.svm import ROUNDING, Allowance, Machine
 from algorithms.svm_committee import train
 
 from ..core.marks import Contour, Group, Handle, Mark, Path, Rings
 from ..core.panels import Sheet
 from ..core.plane import Plane
-from ..core.text import count, num, percent
+from ..core.text import count, in_full, num, percent
 from ..core.working import Block, Note, Offer, formula
 from .wording import row_number, violators
 
 SETTING = "line"
+# Nobody watches this run, so its last step can take over early.
+PAIRS = 100
 PUT_AWAY = Offer("Put my line away", {SETTING: ""})
 
 
 class OwnLine:
-    def __init__(self, plane: Plane, final: Machine, most_pairs: int) -> None:
+    def __init__(self, plane: Plane, final: Machine, spare: Allowance) -> None:
         self.plane, self.problem = plane, plane.problem
-        self.final, self.most_pairs = final, most_pairs
+        self.final, self.spare = final, spare
         self.judged = lru_cache(maxsize=2)(self._judged)
 
     def sheet(self) -> Sheet:
@@ -86,21 +88,20 @@ class OwnLine:
         return Path(self.problem.to_data(outline), "target", filled=True)
 
     def _share(self, width: float) -> str:
-        if not (self._widest and self._widest.is_optimal):
+        if not (self._widest and self._widest.is_exact):
             return ""
-        # The optimum is known only to SMO's tolerance, so a perfect line may seem to beat it.
-        return f", {percent(min(1, width / self._widest.width))} of the widest"
+        return f", {percent(width / self._widest.width)} of the widest"
 
     def _optimum(self) -> Iterator[Block]:
         if self._widest is None:
             yield Note("No line separates these classes, so every line has some point wrong.")
-        elif self._widest.is_optimal:
+        elif self._widest.is_exact:
             yield formula(r"\text{widest possible} = 2 / \|w\| = @", num(self._widest.width))
         else:
-            yield Note("The widest possible margin is too thin for SMO to find within its budget.")
-        if inside := len(violators(self.final)):
+            yield Note("The widest possible margin is too thin to compute.")
+        if np.isfinite(self.final.duel.C) and (inside := len(violators(self.final))):
             yield Note(
-                f"At C = {num(self.final.duel.C)} the SVM's margin is {num(self.final.width)} "
+                f"At C = {in_full(self.final.duel.C)} the SVM's margin is {num(self.final.width)} "
                 f"wide, as it pays for {count(inside, 'violator')}."
             )
 
@@ -108,9 +109,9 @@ class OwnLine:
     def _widest(self) -> Machine | None:
         """The hard-margin optimum, if there is one."""
         duel = self.final.duel
-        if self.final.is_optimal and self.final.alpha.max() < duel.C:
+        if self.final.is_exact and self.final.alpha.max() < duel.C:
             return self.final
-        if not is_separable(duel.X, duel.y):
+        if is_separable(duel.X, duel.y) is False:
             return None
-        machine: Machine = final_model(train([replace(duel, C=np.inf)], 2, self.most_pairs))
+        machine: Machine = final_model(train([replace(duel, C=np.inf)], 2, PAIRS, self.spare))
         return machine

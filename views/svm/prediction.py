@@ -13,7 +13,7 @@ from ..core.problem import Problem
 from ..core.text import factor, listed, num
 from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, sum_of_products
-from .wording import row_number, settled, sides, versus
+from .wording import MOST_ENTRIES, kernel_between, row_number, settled, sides, versus
 
 MOST_TERMS = 4
 
@@ -28,21 +28,35 @@ def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array
     if duel.kernel is not LINEAR:
         working, marks = _kernel_sum(problem, plane, machine, x, f)
         return Explanation([working[0], Note(verdict), *working[1:]], marks, colour)
-    terms, values = sum_of_products(machine.w, x, machine.b)
-    working = [formula(rf"f(x) = w \cdot x + b = {terms} = @", *values, num(f)), Note(verdict)]
+    total, *remarks = _inner_product(machine, x, f)
+    working = [total, Note(verdict), *remarks]
     if norm := float(np.linalg.norm(machine.w)):
         template = r"\text{signed distance} = f(x) / \|w\| = @ / @ = @"
         working.append(formula(template, num(f), num(norm), num(f / norm)))
     return Explanation(working, [], colour)
 
 
+def _inner_product(machine: Machine, x: Array, f: float) -> list[Block]:
+    w, template = machine.w, r"f(x) = w \cdot x + b = {} = @"
+    if len(w) <= MOST_ENTRIES:
+        terms, values = sum_of_products(w, x, machine.b)
+        return [formula(template.format(terms), *values, num(f))]
+    order = np.argsort(-abs(w * x), kind="stable")
+    shown, rest = np.sort(order[:MOST_TERMS]), order[MOST_TERMS:]
+    terms, values = sum_of_products(w[shown], x[shown], settled(float(w[rest] @ x[rest])))
+    return [
+        formula(template.format(f"{terms} + @"), *values, factor(machine.b), num(f)),
+        Note(f"The {MOST_TERMS} largest terms are shown, then the sum of the other {len(rest):,}."),
+    ]
+
+
 def _kernel_sum(
     problem: Problem, plane: Plane | None, machine: Machine, x: Array, f: float
 ) -> tuple[list[Block], list[Mark]]:
     duel, support = machine.duel, machine.support
-    K = duel.kernel(x[None], duel.X[duel.rows[support]])[0]
+    K = kernel_between(duel, x[None], duel.X[duel.rows[support]])[0]
     terms = machine.weights[support] * K
-    order = np.argsort(-abs(terms), kind="stable")
+    total, order = f - machine.b, np.argsort(-abs(terms), kind="stable")
     shown, rest = order[:MOST_TERMS], order[MOST_TERMS:]
     rows = [
         [
@@ -52,14 +66,14 @@ def _kernel_sum(
         for s in shown
     ]
     if len(rest):
-        rows.append([f"{len(rest):,} more", "", "", num(settled(terms[rest].sum()))])
-    total = formula(
+        rows.append([f"{len(rest):,} more", "", "", num(settled(total - terms[shown].sum()))])
+    score = formula(
         r"f(x) = \Sigma\,\alpha\,y\,K + b = @ + @ = @",
-        *(num(settled(terms.sum())), factor(machine.b), num(f)),
+        *(num(settled(total)), factor(machine.b), num(f)),
     )
     places = problem.train[duel.rows[support[shown]]]
     table = Table(["support vector", "α y", "K(xₛ, x)", "α y K"], rows)
-    return [total, table], [Spokes(plane.place(x), places)] if plane else []
+    return [score, table], [Spokes(plane.place(x), places)] if plane else []
 
 
 def by_committee(problem: Problem, committee: Committee, x: Array) -> Explanation:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from algorithms.core.steps import Array
-from algorithms.features import expand
 from algorithms.kernels import LINEAR, Gaussian, Kernel
 from algorithms.separability import is_separable, is_small_enough
 from algorithms.svm import Duel
@@ -29,7 +28,7 @@ def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
         largest = kernel.diagonal(problem.X).max()
     if largest > LARGEST_KERNEL_VALUE:
         raise Refusal("This kernel's values are too large to compute with.", *offers, USE_RBF)
-    if 0 < FARTHEST * np.ptp(problem.X, axis=0).max() < abs(problem.X).max():
+    if 0 < FARTHEST * np.ptp(problem.X, axis=0).max() < max(problem.X.max(), -problem.X.min()):
         raise Refusal(
             "The points are so far from the origin that rounding would swamp their differences.",
             *offers,
@@ -39,7 +38,7 @@ def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
 
 def check_hard_margin(problem: Problem, duel: Duel) -> None:
     """Where the data is too large to tell, SMO tries, and its budget ends the run."""
-    X, kernel = duel.X[duel.rows], duel.kernel
+    X, kernel = duel.points, duel.kernel
     if twins := _contradiction(X, duel.y):
         first, second = (row_number(problem, duel, i) for i in twins)
         raise Refusal(
@@ -53,16 +52,20 @@ def check_hard_margin(problem: Problem, duel: Duel) -> None:
     features = kernel.dimensions(X.shape[1])
     if features > MOST_LIFTED_FEATURES or not is_small_enough(len(X), features):
         return
-    if is_separable(expand(X, kernel.features(X.shape[1])[0]), duel.y) is False:
+    if is_separable(kernel.lift(X), duel.y) is False:
         plus, minus = sides(problem, duel)
-        boundary = "line" if kernel is LINEAR else "boundary that this kernel can draw"
+        flat = "line" if X.shape[1] <= 2 else "flat boundary"
+        boundary = flat if kernel is LINEAR else "boundary that this kernel can draw"
         raise Refusal(
             f"No hard margin exists: no {boundary} separates {plus} from {minus}.", SOFTEN, USE_RBF
         )
 
 
 def _contradiction(X: Array, y: Array) -> tuple[int, int] | None:
-    _, firsts, places = np.unique(X, axis=0, return_index=True, return_inverse=True)
-    earlier = firsts[places.ravel()]
-    clashes = np.flatnonzero(y != y[earlier])
-    return (int(earlier[clashes[0]]), int(clashes[0])) if len(clashes) else None
+    firsts: dict[int, int] = {}
+    for i, x in enumerate(X):
+        # Adding 0 turns −0 into 0.
+        first = firsts.setdefault(hash((x + 0.0).tobytes()), i)
+        if y[first] != y[i] and (X[first] == x).all():
+            return first, i
+    return None

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from algorithms.kernels import LINEAR
-from algorithms.svm import TOLERANCE, Machine
+from algorithms.rounding import without_dust
+from algorithms.svm import Machine
 
 from ..core.problem import Problem
-from ..core.text import count, num, signed, vec, vec_factor
+from ..core.text import count, in_full, num, signed, vec, vec_factor
 from ..core.working import Block, Note, Table, formula, repeated
-from .frames import bias_formula
-from .wording import row_number, settled, width_formula
+from .wording import MOST_ENTRIES, bias_formula, leeway, row_number, settled, width_formula
 
 MOST_TERMS = 4
 
@@ -20,14 +20,15 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
     """Each point's condition, with the support vectors lit."""
     alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.duel.C
     breach = np.maximum((alpha < C) * (1 - margins), (alpha > 0) * (margins - 1))
-    broken = breach > TOLERANCE
+    broken = breach > leeway(machine)
     verb = "breaks" if broken.sum() == 1 else "break"
+    closeness = " exactly" if machine.is_exact else f", to within {num(leeway(machine))}"
     summary = (
         f"{count(int(broken.sum()), 'point')} {verb} the KKT conditions."
         if broken.any()
-        else f"Every point meets its KKT condition, to within {num(TOLERANCE)}."
+        else f"Every point meets its KKT condition{closeness}."
     )
-    shown = np.arange(len(alpha))
+    shown, is_soft = np.arange(len(alpha)), bool(np.isfinite(C))
     if len(alpha) > most_rows:
         shown = np.lexsort((margins, -breach * broken))[:most_rows]
         which = "the worst" if broken.any() else "the lowest y·f(x)"
@@ -38,20 +39,28 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
             num(alpha[i]) + " = C" * bool(alpha[i] == C),
             num(settled(margins[i])),
             "≥ 1" if alpha[i] == 0 else "= 1" if alpha[i] < C else "≤ 1",
-            num(slack[i]),
-            "broken" if broken[i] else _whereabouts(margins[i]),
+            *[num(slack[i])] * is_soft,
+            "broken" if broken[i] else _whereabouts(settled(margins[i]), leeway(machine)),
         ]
         for i in shown.tolist()
     ]
     yield Note(summary)
-    head = ["point", "α", "y·f(x)", "must be", "slack ξ", "state"]
+    head = ["point", "α", "y·f(x)", "must be", *["slack ξ"] * is_soft, "state"]
     yield Table(head, rows, np.flatnonzero(alpha[shown]).tolist())
 
 
-def _whereabouts(margin: float) -> str:
-    if abs(margin - 1) <= TOLERANCE:
+def _whereabouts(margin: float, leeway: float) -> str:
+    if abs(margin - 1) <= leeway:
         return "on the margin"
-    return "outside" if margin > 1 else "inside" if margin > 0 else "wrong side"
+    return (
+        "outside"
+        if margin > 1
+        else "inside"
+        if margin > 0
+        else "wrong side"
+        if margin
+        else "on the boundary"
+    )
 
 
 def rebuilt(machine: Machine) -> Iterator[Block]:
@@ -75,17 +84,21 @@ def rebuilt(machine: Machine) -> Iterator[Block]:
 def _weight_vector(machine: Machine) -> Iterator[Block]:
     duel, alpha = machine.duel, machine.alpha
     largest = machine.support[np.argsort(-alpha[machine.support], kind="stable")]
-    shown, rest = largest[:MOST_TERMS], largest[MOST_TERMS:]
+    shown, rest, most = largest[:MOST_TERMS], largest[MOST_TERMS:], MOST_ENTRIES - 1
     values = [
         text
         for i in shown.tolist()
-        for text in (num(alpha[i]), signed(duel.y[i]), vec_factor(duel.X[duel.rows[i]]))
+        for text in (num(alpha[i]), signed(duel.y[i]), vec_factor(duel.X[duel.rows[i]], most))
     ]
     terms = repeated(r"@ \cdot (@) \cdot @", len(shown))
     if len(rest):
         terms += " + @"
-        values.append(f"{len(rest):,} more")
-    yield formula(rf"w = \Sigma\,\alpha\,y\,x = {terms} = @", *values, vec(machine.w))
+        parts = machine.weights[shown, None] * duel.X[duel.rows[shown]]
+        others = without_dust(machine.w - parts.sum(axis=0), abs(parts).sum(axis=0))
+        values.append(vec_factor(others, most))
+    yield formula(rf"w = \Sigma\,\alpha\,y\,x = {terms} = @", *values, vec(machine.w, most))
+    if len(rest):
+        yield Note(f"The last term is the sum for {count(len(rest), 'more support vector')}.")
 
 
 def objectives(machine: Machine) -> Iterator[Block]:
@@ -104,6 +117,7 @@ def objectives(machine: Machine) -> Iterator[Block]:
     else:
         yield formula(
             r"P = \tfrac{1}{2}\|w\|^2 + C\,\Sigma\,\xi = @ + @ \cdot @ = @",
-            *(half, num(machine.duel.C), num(machine.slack.sum()), num(primal)),
+            *(half, in_full(machine.duel.C), num(machine.slack.sum()), num(primal)),
         )
-    yield formula("P - D = @", num(primal * settled(1 - dual / primal) if primal else 0))
+    is_closed = machine.is_exact or not primal
+    yield formula("P - D = @", num(0 if is_closed else primal * settled(1 - dual / primal)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,7 +11,7 @@ from algorithms import kernels, svm, svm_committee
 from algorithms.core.settings import Numbers, declare
 from algorithms.core.steps import Array, Step, Steps, Stop
 from algorithms.kernels import LINEAR, Kernel
-from algorithms.svm import Chosen, Duel, Finished, Machine, Started, Updated
+from algorithms.svm import Allowance, Chosen, Duel, Finished, Machine, Started, Updated
 from algorithms.svm_committee import Combined, Committee
 
 from ..core.cache import Cache
@@ -19,9 +19,10 @@ from ..core.marks import Mark
 from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
 from ..core.problem import Problem
-from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.progress import report_progress
+from ..core.selection import MOST_POINTS
 from ..core.suitability import scaling_offers
-from ..core.text import count
+from ..core.text import count, num
 from ..core.view import (
     POSITIVE,
     QUERY,
@@ -36,17 +37,23 @@ from ..core.view import (
     View,
     declared,
 )
-from ..core.working import Block, Note, Offer
-from . import export, frames, lifting, own_line, prediction, refusals, sheets
+from ..core.working import Block, Note
+from . import advice, export, frames, last_step, lifting, own_line, prediction, refusals, sheets
 from .history import History
-from .picture import Picture
+from .picture import Highlights, Picture
 from .wording import weights_text
 
-# A pair costs a pass over the points, plus about as much again as 2,000 of them would.
-WORK, OVERHEAD = 60_000_000, 2000
-FEWEST_PAIRS = 1000
+# In multiplications, on a page and on the command line. The machines share them.
+SMO_WORK = {True: svm_committee.LONG_WORK / 16, False: svm_committee.LONG_WORK}
+LAST_STEP_WORK = {True: 1.2e10, False: 3e10}
+LEAST_LAST_STEP_WORK = 1e8
+JUDGING_WORK = 2e9
+# The part of a machine's progress bar that SMO fills.
+SMO_SHARE = 0.75
 # Every kept step holds an α and an r for each point.
 MOST_KEPT_ROWS = 4_000_000
+# Writing a step out may read the whole table.
+MOST_NUMBERS_READ = 200_000_000
 KKT_ROWS, FINAL_KKT_ROWS = 6, 500
 OPENING_PAIR = 4
 
@@ -125,17 +132,36 @@ class SvmView(View):
         if settings["margin"] == "hard":
             for duel in self.duels:
                 refusals.check_hard_margin(problem, duel)
-        self.picture = Picture(plane) if plane else None
+        self.picture = Picture(plane) if plane else Highlights(problem)
         self.history = History()
         self.finals: dict[Duel, Machine] = {}
+        self.took_over = False
         # An update and the choice that follows it show one machine, which is sent once.
         self._scenery = lru_cache(maxsize=2)(self._scenery_of)
 
     @cached_property
     def most_pairs(self) -> int:
         """Each machine has its own budget, so that a hard one cannot starve the others."""
-        work = WORK * (1 if self.problem.plan.staged else COMMAND_LINE_PATIENCE)
-        return max(FEWEST_PAIRS, work // sum(len(duel.rows) + OVERHEAD for duel in self.duels))
+        return svm_committee.most_pairs_for(self.duels, SMO_WORK[self.problem.plan.staged])
+
+    @property
+    def _spare(self) -> Allowance:
+        work = LAST_STEP_WORK[self.problem.plan.staged] / len(self.duels)
+        return Allowance(
+            max(work, LEAST_LAST_STEP_WORK),
+            lambda share: self._report(SMO_SHARE + (1 - SMO_SHARE) * share, "Solving exactly"),
+        )
+
+    def _report(self, share_of_machine: float, doing: str) -> None:
+        report_progress(min(1, (len(self.finals) + share_of_machine) / len(self.duels)), doing)
+
+    @property
+    def most_judged(self) -> int:
+        committee = self._committee(self.trace.last.model)
+        if committee.is_written_out and self.classes == 2:
+            return super().most_judged
+        support = sum(len(machine.support) for machine in committee.machines)
+        return max(MOST_POINTS, int(JUDGING_WORK / support / (10 + len(self.problem.names) / 10)))
 
     @property
     def step_limit(self) -> int:
@@ -144,19 +170,23 @@ class SvmView(View):
     @property
     def frame_budget(self) -> int:
         rows = len(self.problem.X)
-        return 2000 if rows <= HAND_SIZED else max(12, min(600, MOST_KEPT_ROWS // rows))
+        most = 2000 if rows <= HAND_SIZED else min(600, MOST_KEPT_ROWS // rows)
+        return max(12, min(most, MOST_NUMBERS_READ // self.problem.X.size))
 
     def code(self) -> Sequence[Callable[..., Any]]:
         return [svm.optimise] if self.classes == 2 else [svm.optimise, svm_committee.train]
 
     def steps(self) -> Steps:
-        return svm_committee.train(self.duels, self.classes, self.most_pairs)
+        return svm_committee.train(self.duels, self.classes, self.most_pairs, self._spare)
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
-        if self.plane and isinstance(step, Started | Updated | Finished):
+        if self.problem.plan.staged and isinstance(step, Started | Updated | Finished):
             self.history.note(number, step.model)
+        if isinstance(step, Chosen):
+            self._report(SMO_SHARE * step.model.pairs / self.most_pairs, "Mending pairs")
         if isinstance(step, Finished):
             self.finals[step.model.duel] = step.model
+            self.took_over |= not step.before.is_optimal
             return "machine" if self.classes > 2 else None
         return "clip" if isinstance(step, Updated) and step.move.is_clipped else None
 
@@ -172,18 +202,13 @@ class SvmView(View):
         return {"gamma": self.kernel.gamma} if uses_gamma else {}
 
     def notes(self) -> Iterator[Block]:
-        offers = scaling_offers(self.problem)
-        yield from offers
-        if self.trace.stop is Stop.OUT_OF_BUDGET:
-            yield Note(
-                "SMO is slow when C or the kernel's values are large, or the margin is thin."
-            )
-            if not (offers or self.problem.plan.standardise):
-                yield Offer("Standardise the inputs", {"scale": "standardise"})
+        yield from scaling_offers(self.problem)
+        kernel_for = partial(kernels.choose, **self.arguments(kernels.choose))
+        yield from advice.on_falling_short(self.problem, list(self.finals.values()), kernel_for)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         frame = self._told(step)
-        if not self.picture:
+        if not self.problem.plan.staged:
             return frame
         if isinstance(step, Combined):
             return replace(
@@ -204,7 +229,7 @@ class SvmView(View):
             case Updated():
                 return frames.updated(self.problem, step)
             case Finished():
-                return frames.finished(step.model)
+                return last_step.told(self.problem, step)
             case Combined():
                 return frames.combined(self.problem, step.model)
         place = self.duels.index(step.model.duel) + 1
@@ -214,7 +239,6 @@ class SvmView(View):
     def _scenery_of(
         self, machine: Machine, is_final: bool
     ) -> tuple[Mark, Array, dict[str, list[Block]]]:
-        assert self.picture
         rows = FINAL_KKT_ROWS if is_final or len(machine.r) <= HAND_SIZED else KKT_ROWS
         over = {
             "gap": list(sheets.objectives(machine)),
@@ -227,7 +251,7 @@ class SvmView(View):
     def _own_line(self) -> own_line.OwnLine | None:
         plane = self.plane
         if plane and plane.has_two_inputs and self.classes == 2 and self.kernel is LINEAR:
-            return own_line.OwnLine(plane, self._first, self.most_pairs)
+            return own_line.OwnLine(plane, self._first, self._spare)
         return None
 
     def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
@@ -239,7 +263,7 @@ class SvmView(View):
         return replace(frame, marks=[*frame.marks, drawn], over=over)
 
     def panels(self) -> Iterator[Panel]:
-        if not self.plane:
+        if not self.problem.plan.staged:
             return
         each = [Note("Each machine has its own. Step back to see them.")]
         yield self.history.chart("Objective")
@@ -250,13 +274,18 @@ class SvmView(View):
             yield self._own_line.sheet()
         if self.kernel is not LINEAR:
             yield Sheet("kernel", "Kernel", list(lifting.identity(self.problem, self._first)))
-            if self.plane.has_two_inputs and self.classes == 2:
+            if self.plane and self.plane.has_two_inputs and self.classes == 2:
                 yield lifting.chart(self.problem, self._first)
 
     def outcome(self) -> str:
         machines = list(self.finals.values())
-        ending = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
-        work = f"{ending} after {count(sum(machine.pairs for machine in machines), 'pair')}"
+        pairs = count(sum(machine.pairs for machine in machines), "pair")
+        if self.trace.stop is not Stop.CONVERGED:
+            work = f"Not converged after {pairs}"
+        elif not all(machine.is_exact for machine in machines):
+            work = f"Converged to within {num(svm.TOLERANCE)} after {pairs}"
+        else:
+            work = f"Converged after {pairs}{' and an exact finish' * self.took_over}"
         rows = np.concatenate([machine.duel.rows[machine.support] for machine in machines])
         support = count(len(np.unique(rows)), "support vector")
         if self.classes > 2:
@@ -272,10 +301,15 @@ class SvmView(View):
 
     def predict(self, model: Machine | Committee, X: Array) -> Array:
         committee, problem = self._committee(model), self.problem
-        if self.plane and (X is problem.X or X is problem.X_test):
+        is_known = (X is problem.X or X is problem.X_test) and len(problem.points) <= MOST_POINTS
+        if problem.plan.staged and is_known and not committee.is_written_out:
             K = _kernel_matrix(problem, self.kernel, of_test=X is problem.X_test)
             return np.asarray(committee.tally(committee.scores_given(K)).argmax(axis=1))
-        return committee.predict(X)
+        answers = []
+        for block in np.array_split(X, 1 + len(X) // MOST_POINTS):
+            report_progress()
+            answers.append(committee.predict(block))
+        return np.concatenate(answers)
 
     def _committee(self, model: Machine | Committee) -> Committee:
         """While one machine trains, it answers together with those already finished."""
@@ -288,10 +322,7 @@ class SvmView(View):
         return export.described(self.problem, self.settings, self._committee(model))
 
     def estimator(self) -> Estimator | None:
-        # With no budget, scikit-learn would go on to a different model, perhaps for hours.
-        if self.trace.stop is not Stop.CONVERGED:
-            return None
-        return export.estimator(self.duels[0])
+        return export.estimator(self.problem, self._committee(self.trace.last.model))
 
 
 KERNEL_MATRICES: Cache[Array] = Cache(33_000_000, lambda K: K.nbytes)
