@@ -270,6 +270,9 @@ def finish(machine: Machine, box: Box, X: Array, K: Columns, spare: Allowance) -
             space = Features(kernel.lift(X), duel.y, start, spend)
         else:
             space = Gram(kernel, X, K, duel.y, machine.r, spend)
+            if space.price * len(machine.support) > spare.work:
+                # The answer could not even be checked.
+                raise TooCostly
         solver = ActiveSet(space, start, box.low, box.high)
         solver.solve()
         final = assess(duel, box, solver.weights, space.r, machine.pairs)

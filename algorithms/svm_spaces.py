@@ -11,7 +11,7 @@ from .core.steps import Array
 from .kernels import LINEAR, Columns, Kernel, Power, all_columns_fit
 
 EPSILON = float(np.finfo(float).eps)
-MOST_FEATURES = 500
+MOST_FEATURES = 300
 MOST_NUMBERS = 16_000_000
 # What one value of a kernel costs beyond its inner product, in multiplications.
 KERNEL_PRICE = 15
@@ -89,7 +89,7 @@ class Gram:
         self, kernel: Kernel, X: Array, K: Columns, y: Array, r: Array, spend: Spend
     ) -> None:
         self.K, self.y, self.r, self.spend = K, y, r, spend
-        self._price = KERNEL_PRICE * len(y) + (0 if all_columns_fit(X) else X.size)
+        self.price = KERNEL_PRICE * len(y) + (0 if all_columns_fit(X) else X.size)
         self.capacity = min(len(y), MOST_NUMBERS // (len(y) + 2 * min(len(y), 2000)))
         self.members: list[int] = []
         self._lengths = np.sqrt(kernel.diagonal(X))
@@ -139,7 +139,7 @@ class Gram:
     doubt = blur
 
     def _column(self, point: int) -> Array:
-        self.spend(self._price)
+        self.spend(self.price)
         return self.K(int(point))
 
 
@@ -147,7 +147,7 @@ Space = Features | Gram
 
 
 def writes_features_out(kernel: Power, X: Array) -> bool:
-    """Whether φ is small enough. Linear features are already there, so there may be more."""
+    """Whether φ is small enough. Linear features are already there, and need no memory."""
     if kernel is LINEAR:
-        return min(len(X), len(X.T)) <= 2 * MOST_FEATURES
+        return min(len(X), len(X.T)) <= MOST_FEATURES
     return kernel.dimensions(X.shape[1]) <= min(MOST_FEATURES, MOST_NUMBERS // (3 * len(X)))

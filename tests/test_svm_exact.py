@@ -140,7 +140,7 @@ def test_the_islr_exercise():
     assert machine.alpha.tolist() == np.round(machine.alpha).tolist()
 
 
-@pytest.mark.parametrize("most_features", [500, 0])
+@pytest.mark.parametrize("most_features", [300, 0])
 @pytest.mark.parametrize("kernel", [LINEAR, QUADRATIC, Power(0.3, 0, 3), Gaussian(0.7)])
 def test_kkt_holds_from_any_start(kernel, most_features, monkeypatch):
     monkeypatch.setattr(svm_spaces, "MOST_FEATURES", most_features)

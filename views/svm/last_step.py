@@ -9,6 +9,7 @@ from algorithms.kernels import LINEAR
 from algorithms.rounding import without_dust
 from algorithms.svm import ROUNDING, TOLERANCE, Ending, Finished, Machine
 
+from ..core.plane import HAND_SIZED
 from ..core.problem import Problem
 from ..core.text import MOST_FIGURES, Written, count, num, signed, vec
 from ..core.view import Frame
@@ -63,7 +64,7 @@ def _solution(problem: Problem, machine: Machine) -> Iterator[Block]:
     if not free:
         yield Note("Every α is 0 or C, so there is no equation left to solve.")
         yield bias_formula(machine)
-    elif free <= MOST_EQUATIONS:
+    elif free <= MOST_EQUATIONS and len(machine.r) <= HAND_SIZED:
         yield Note("A point with 0 < α < C is on its margin, so there Σ α y K + b = y.")
         yield from _equations(problem, machine)
     else:
