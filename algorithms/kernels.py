@@ -20,6 +20,7 @@ Degree = Annotated[int, Range(1, 10)]
 Coef0 = Annotated[float, Range(0, 1000)]
 
 MOST_CACHED_NUMBERS = 8_000_000
+MOST_NUMBERS_AT_ONCE = 1_000_000
 WIDE = 32
 # Values under e⁻²³⁰ = 10⁻¹⁰⁰ become 0: processors are many times slower near underflow.
 VANISHING = -230.0
@@ -57,8 +58,7 @@ class Power(Record):
         return self._raised(X @ Z.T)
 
     def diagonal(self, X: Array) -> Array:
-        blocks = np.array_split(X, 1 + X.size // MOST_CACHED_NUMBERS * 8)
-        return self._raised(np.concatenate([np.square(rows).sum(axis=1) for rows in blocks]))
+        return self._raised(np.concatenate([np.square(rows).sum(axis=1) for rows in _blocks(X)]))
 
     def _raised(self, products: Array) -> Array:
         # Multiplying is many times quicker than numpy's general power.
@@ -103,8 +103,15 @@ def choose(
 ) -> Kernel:
     if kernel in ("linear", "quadratic"):
         return LINEAR if kernel == "linear" else QUADRATIC
-    gamma = gamma or 1 / (X.shape[1] * float(X.var()) or 1)
+    mean = X.mean()
+    variance = float(sum(np.square(rows - mean).sum() for rows in _blocks(X))) / X.size
+    gamma = gamma or 1 / (X.shape[1] * variance or 1)
     return Gaussian(gamma) if kernel == "rbf" else Power(gamma, coef0, degree)
+
+
+def _blocks(X: Array) -> list[Array]:
+    """So that no step of a sum holds a copy of a large table."""
+    return np.array_split(X, 1 + X.size // MOST_NUMBERS_AT_ONCE)
 
 
 def all_columns_fit(X: Array) -> bool:
