@@ -71,7 +71,10 @@ class Projected(Step[Components]):
 
 class Rebuilt(Step[Components]):
     scores: Array
-    rebuilt: Array
+
+    @property
+    def rebuilt(self) -> Array:
+        return self.model.rebuild(self.scores)
 
 
 def analyse(X: Array, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
@@ -88,8 +91,7 @@ def analyse(X: Array, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
         yield Found(model, j)  #: v is the next component, with variance λ
     scores = model.project(X)  #: project on those kept: z ← v·(x − μ)
     yield Projected(model, scores)
-    rebuilt = model.rebuild(scores)  #: rebuild each row as μ + Σ zv
-    yield Rebuilt(model, scores, rebuilt)
+    yield Rebuilt(model, scores)  #: rebuild each row as μ + Σ zv
     return Stop.CONVERGED
 
 

@@ -57,6 +57,11 @@ TABLES: dict[str, Table] = {
     "digits": lambda r: labelled(r, r.randint(10, size=(99, 100_000))),
     "pairs": lambda r: labelled(r, r.randint(10, 100, (199, 34_000))),
     "distinct": lambda r: labelled(r, r.randint(100_000, 1_000_000, (28, 100_000))),
+    # 100,000 × 200, which fits only because most cells are empty.
+    "gaps": lambda r: written(
+        [r.randint(10, size=100_000), *[np.full(100_000, "")] * 198],
+        words(r.randint(2, size=100_000), "c"),
+    ),
     # Nearly every distance ties with others.
     "ties": lambda r: labelled(r, r.randint(2, size=(3, 100_000))),
     "classes": lambda r: labelled(r, r.normal(size=(20, 100_000)).round(3), 100),

@@ -1,12 +1,14 @@
 """Large and awkward inputs: what is done in blocks is the same, and what is too much is refused."""
 
 import base64
+import io
 import json
 import tracemalloc
 import zlib
 from urllib.parse import urlencode
 
 import numpy as np
+import openpyxl
 import pytest
 from scipy.spatial.distance import cdist
 
@@ -18,7 +20,7 @@ from inputs.dataset import BadInput, Column, Dataset
 from inputs.lesson_file import read_lesson
 from inputs.link import read_choices, read_query
 from inputs.packing import pack, unpack
-from inputs.reader import read_table
+from inputs.reader import read_table, workbook
 from inputs.scene_file import read_scene_file
 from tests.support import attempt, clouds, run_of, table, unreel
 from views.core.film import shoot
@@ -157,6 +159,17 @@ def test_reading_does_not_keep_a_string_for_every_cell():
     content = "\n".join(",".join(map(str, row)) for row in cells.tolist()).encode()
     read_table(content[:2999], "warm.csv")
     assert peak_of(lambda: read_table(content, "table.csv")) < 50 * cells.size
+
+
+def test_a_sheet_of_mostly_empty_cells_is_measured_whole(monkeypatch):
+    book = openpyxl.Workbook()
+    for row in range(10):
+        book.active.append({"A": row, "GR": row % 2})
+    book.save(content := io.BytesIO())
+    assert len(read_table(content.getvalue(), "book.xlsx").data.columns) == 200
+    monkeypatch.setattr(workbook, "MOST_CELLS", 1999)
+    with pytest.raises(BadInput, match="filled or empty"):
+        read_table(content.getvalue(), "book.xlsx")
 
 
 def packed(header):

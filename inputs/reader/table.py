@@ -66,11 +66,8 @@ def read_table(
 def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     layout = find_table(grid.rows, True if grid.is_number else choices.header)
     lines = [row.line for row in layout.body]
-    cells = [
-        [row.cells[place] for row in layout.body] for place in range(len(layout.body[0].cells))
-    ]
     headers = [unguarded(" ".join(header.split())) for header in layout.header or ()]
-    names = _names(headers or [""] * len(cells))
+    names = _names(headers or [""] * len(layout.body[0].cells))
     is_number = dict(zip(names, grid.is_number, strict=False))
     is_number |= {pick(names, name): kind == "number" for name, kind in choices.kinds.items()}
     notes = [f"Read the sheet {excerpt(grid.sheet)}, of {len(grid.sheets)}."] * (
@@ -78,21 +75,26 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     )
     notes += layout.notes
 
-    def numerals_of(name: str) -> Numerals | None:
+    def cells_of(name: str) -> list[str]:
+        place = names.index(name)
+        return [row.cells[place] for row in layout.body]
+
+    def numerals_of(name: str, cells: list[str]) -> Numerals | None:
         """Never kept for every column at once: they take ten times the room of the numbers."""
         if not is_number.get(name, True):
             return None
-        read = read_numerals(list(tally := Counter(cells[names.index(name)])))
+        read = read_numerals(list(tally := Counter(cells)))
         is_numeric = name in is_number or holds_numbers(tally, read.under(read.evident or "point"))
         return read if is_numeric else None
 
     @cache
     def evident_marks() -> set[Decimal | None]:
-        return {read.evident for read in map(numerals_of, names) if read} - {None}
+        every = (numerals_of(name, cells_of(name)) for name in names)
+        return {read.evident for read in every if read} - {None}
 
     columns, faults, merged, units, marks = [], {}, False, {}, set()
-    for name, header, column in zip_longest(names, headers, cells):
-        if (read := numerals_of(name)) is None:
+    for name, header, column in zip_longest(names, headers, map(cells_of, names)):
+        if (read := numerals_of(name, column)) is None:
             words, slips = _word_column(name, column, choices.merge_case and not grid.is_number)
             columns.append(words)
             notes += _word_notes(words, slips)

@@ -5,17 +5,20 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from typing import Any
 
 from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, pick, spell
 
 MOST_UNPACKED = 100 * 2**20
+MOST_CELLS = 12_000_000
+WIDE_CELL = re.compile(rb'c r="([A-Z]{2,})[0-9]+"[^>/]*>')
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)([0-9]+)"[^>/]*>')
 
 
 def read_sheet(
     content: bytes, wanted: str | None, most_rows: int
-) -> tuple[tuple[str, ...], str, list[list[str]]]:
+) -> tuple[tuple[str, ...], str, Iterator[list[str]]]:
     """All the sheets' names, the one read (by default the first with a table), and its cells."""
     # Loading pandas takes longer than most runs, and only workbooks need it.
     import pandas as pd
@@ -50,7 +53,7 @@ def read_sheet(
     return (
         tuple(paths),
         name,
-        [[_written(cell) for cell in row] for row in frame.to_numpy().tolist()],
+        ([_written(cell) for cell in row.tolist()] for row in frame.to_numpy()),
     )
 
 
@@ -65,9 +68,16 @@ def _check_size(xml: bytes, most_rows: int) -> None:
     last = FILLED_CELL.search(rows[-1]) if rows else None
     if len(rows) > most_rows or (last and int(last[2]) > 2 * most_rows):
         raise BadInput(f"The sheet has more rows than the limit of {MOST_ROWS:,}.")
-    for first, second in re.findall(rb'c r="([A-Z])([A-Z]+)[0-9]+"[^>/]*>', xml):
-        if len(second) > 1 or 26 * (first[0] - 64) + second[0] - 64 > MOST_COLUMNS + 1:
-            raise BadInput(f"The sheet has more columns than the limit of {MOST_COLUMNS}.")
+    names = {cell[1] for cell in WIDE_CELL.finditer(xml)}
+    # Columns are numbers in base 26, with A for 1.
+    widths = (sum((c - 64) * 26**place for place, c in enumerate(name[:-5:-1])) for name in names)
+    if (width := max(widths, default=0)) > MOST_COLUMNS + 1:
+        raise BadInput(f"The sheet has more columns than the limit of {MOST_COLUMNS}.")
+    if len(rows) * width > MOST_CELLS:
+        raise BadInput(
+            f"The sheet has more cells, filled or empty, than the limit of {MOST_CELLS:,}. "
+            "Save it as CSV."
+        )
 
 
 def _written(cell: object) -> str:
