@@ -8,10 +8,9 @@ def test_deleting_a_point_that_is_no_support_vector_changes_nothing(visit):
     app = visit(SIX)
     expect(app["outcome"]).to_contain_text(ANSWER)
     expect(app["working"]).to_contain_text("(0.25, −0.25)")
-    before = app.numbers()
     app.button("Erase").click()
     app.click_at(1, 4)
-    assert app.expect_points(5).numbers() == before
+    expect(app.expect_points(5)["outcome"]).to_contain_text(f"{ANSWER}. 0 wrong of 5")
     app.click_at(2, 3)
     expect(app.expect_points(4)["outcome"]).not_to_contain_text(ANSWER)
 
