@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .core.steps import Array
 from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED
 from .objective import Objective
 from .optimisers import Method
@@ -24,8 +25,7 @@ def largest_stable_rate(objective: Objective, method: Method, beta: float) -> fl
 
 def suggested_rate(objective: Objective, method: Method, batch: int | None) -> float:
     """Rounded down to one figure, so that the rate on screen is the rate in use."""
-    amounts = objective.loss in (SQUARED, ABSOLUTE)
-    reach = (float(abs(objective.targets).mean()) or 1.0) if amounts else 1.0
+    amounts, reach = objective.predicts_amounts, objective.typical_score
     if method == "adam":
         # Adam moves each weight by about η, whatever the gradient's size.
         rate = (0.1 if amounts else 0.3) * reach / math.sqrt(objective.spread)
@@ -47,6 +47,14 @@ def suggested_epochs(objective: Objective, batch: int | None) -> int:
     return PATIENT_EPOCHS
 
 
+def separates(objective: Objective, theta: Array) -> bool:
+    """Whether θ gives every true class p > ½, with no penalty. Then 2θ has a lower loss."""
+    if objective.predicts_amounts or objective.penalty != "none":
+        return False
+    losses = objective.loss.measure(objective.scores(theta, objective.X), objective.targets)[0]
+    return bool(losses.max() < math.log(2) - 1e-9)
+
+
 @lru_cache(maxsize=1)
 def has_no_minimum(objective: Objective) -> bool | None:
     """Whether larger weights always lower the loss. None where it would take too long to ask."""
@@ -54,4 +62,4 @@ def has_no_minimum(objective: Objective) -> bool | None:
         return False
     softmax = objective.loss is SOFTMAX
     y = np.argmax(objective.targets, axis=0) if softmax else objective.targets[0]
-    return leaves_a_gap(objective.X[:, 1:], y)
+    return leaves_a_gap(objective.X, y)

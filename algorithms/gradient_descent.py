@@ -7,15 +7,18 @@ import numpy as np
 
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Step, Steps, Stop
-from .descent_tuning import suggested_epochs, suggested_rate
+from .descent_tuning import has_no_minimum, separates, suggested_epochs, suggested_rate
+from .newton import bottom_near
 from .objective import Objective, Reading
 from .optimisers import BatchSize, Beta, Method, Optimiser, at_rest, epochs_of_batches
 
 Rate = Annotated[float, Range(1e-30, 1e6, log=True)]
 Epochs = Annotated[int, Range(1, 1_000_000, log=True)]
 
-# Converged: the gradient's length has fallen to this share of its first.
+# Converged: the gradient's length has fallen to this share of its first,
 FLAT = 1e-7
+# and the weights and the loss are within this share of those at the bottom.
+NEAR = 1e-3
 # Diverged: the loss has grown to this multiple of its first.
 BLOWN_UP = 1e6
 
@@ -46,7 +49,10 @@ class Updated(DescentStep):
 
 
 class Stopped(DescentStep):
+    """A run that has converged ends on the bottom itself, at `remainder` from its last update."""
+
     reason: Stop
+    remainder: float = 0.0
 
 
 def train(
@@ -65,7 +71,7 @@ def train(
     batches = epochs_of_batches(len(objective.X), batch, seed)
     theta = starting_weights(start, objective.size)  #: θ = (b, w) ← the starting weights
     reading, state, updates = objective.at(theta), at_rest(optimiser, len(theta), beta), 0
-    referee = _Referee(objective, reading)
+    referee = _Referee(objective, theta, reading)
     yield Started(theta, reading, 0, updates)
     for epoch in range(1, epochs + 1):  #: repeat, for each epoch
         for rows in next(batches):  #: for each batch of points
@@ -76,9 +82,9 @@ def train(
             theta = objective.moved(theta, -rate * state.direction, slope.gradient)  #: θ ← θ − ηd
             reading, updates = objective.at(theta), updates + 1
             yield (update := Updated(theta, reading, epoch, updates, measured, previous, state))
-            if reason := referee.verdict(update):  #: stop if ∇L vanishes, L blows up or θ repeats
-                yield Stopped(theta, reading, epoch, updates, reason)
-                return reason
+            if end := referee.verdict(update):  #: stop at the bottom, or if L blows up or θ repeats
+                yield end
+                return end.reason
     yield Stopped(theta, reading, epochs, updates, Stop.OUT_OF_BUDGET)  #: stop: no epochs are left
     return Stop.OUT_OF_BUDGET
 
@@ -95,22 +101,49 @@ def length(vector: Array) -> float:
 class _Referee:
     """Says when a run is over."""
 
-    def __init__(self, objective: Objective, first: Reading) -> None:
+    def __init__(self, objective: Objective, start: Array, first: Reading) -> None:
+        self.objective, self.start = objective, start
         self.flat = FLAT * length(first.gradient)
         # A start at the very bottom must not make every small wobble look like a blow-up.
         self.ceiling = BLOWN_UP * max(first.loss, objective.at(np.zeros(objective.size)).loss)
         self.earlier: Measured | None = None
 
-    def verdict(self, step: Updated) -> Stop | None:
+    def verdict(self, step: Updated) -> Stopped | None:
         earlier, self.earlier = self.earlier, step.measured
         if step.reading.loss > self.ceiling:
-            return Stop.DIVERGED
-        if length(step.reading.gradient) <= self.flat:
-            return Stop.CONVERGED
-        if earlier and math.isclose(earlier.reading.loss, step.reading.loss, rel_tol=1e-12):
-            # Only where θ alone decides the next move does a repeat go on for ever.
-            memoryless = type(step.optimiser) is Optimiser and earlier.rows is None
-            hop = length(step.model - step.measured.model)
-            if memoryless and length(step.model - earlier.model) < 1e-12 * hop:
-                return Stop.CYCLING
+            return Stopped(step.model, step.reading, step.epoch, step.updates, Stop.DIVERGED)
+        if (steepness := length(step.reading.gradient)) <= self.flat:
+            if end := self._at_the_bottom(step):
+                return end
+            # The floor of a long valley is flat too. Ask again when the run has got further.
+            self.flat = steepness / 10 or -1
+        if earlier and _repeats(earlier, step):
+            return Stopped(step.model, step.reading, step.epoch, step.updates, Stop.CYCLING)
         return None
+
+    def _at_the_bottom(self, step: Updated) -> Stopped | None:
+        objective = self.objective
+        if separates(objective, step.model) or has_no_minimum(objective):
+            return None
+        if (bottom := bottom_near(objective, step.model)) is None:
+            return None
+        reading, sizes = objective.at(bottom), np.resize(objective.column_sizes, objective.size)
+        reach = max(abs(bottom * sizes).max(), abs(self.start * sizes).max())
+        way_left, drop = abs(step.model - bottom), step.reading.loss - reading.loss
+        if (way_left * sizes).max() > NEAR * (reach or objective.typical_score):
+            return None
+        if drop > NEAR * reading.loss + NEAR**2 * (
+            objective.baseline or objective.typical_score**2
+        ):
+            return None
+        return Stopped(bottom, reading, step.epoch, step.updates, Stop.CONVERGED, way_left.max())
+
+
+def _repeats(earlier: Measured, step: Updated) -> bool:
+    """Only where θ alone decides the next move does a repeat go on for ever."""
+    if not math.isclose(earlier.reading.loss, step.reading.loss, rel_tol=1e-12):
+        return False
+    memoryless = type(step.optimiser) is Optimiser and earlier.rows is None
+    hop = length(step.model - step.measured.model)
+    is_rounding = hop < 1e-12 * length(step.model)
+    return memoryless and not is_rounding and length(step.model - earlier.model) < 1e-12 * hop

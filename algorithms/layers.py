@@ -16,6 +16,8 @@ from .core.steps import Array, Record
 from .losses import LOGISTIC, SOFTMAX, SQUARED, Loss, sigmoid
 from .penalties import Penalised, Penalty, Strength
 
+MOST_NUMBERS_COPIED = 1_000_000
+
 ActivationName = Literal["sigmoid", "tanh", "relu"]
 Hidden = Annotated[
     str,
@@ -128,4 +130,8 @@ def training_for(
     if penalty == "none" or strength == 0:
         penalty, strength = "none", 0.0
     network = Architecture(widths, ACTIVATIONS[activation])
-    return Training(network, np.ascontiguousarray(features.T), targets, loss, penalty, strength)
+    # Side by side in memory is quicker, but a large table is not worth copying.
+    columns = (
+        np.ascontiguousarray(features.T) if features.size <= MOST_NUMBERS_COPIED else features.T
+    )
+    return Training(network, columns, targets, loss, penalty, strength)

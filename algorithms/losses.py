@@ -8,15 +8,19 @@ from .core.steps import Array, Record
 
 # A residual this small beside its target is rounding error, and by hand would be zero.
 ROUNDING = 1e-13
+# The squared loss has no corner at zero, so it need only ignore the last digit.
+LAST_DIGIT = 1e-15
 
 
 class Loss(Record):
     """`measure` gives each point's loss and its error e, where ∂loss/∂score = `factor` · e.
 
-    The second derivative by the scores never exceeds `curvature`.
+    `bend` gives the second derivative at some scores, as the way in which ∂loss/∂score follows
+    a nudge to them. It never exceeds `curvature`.
     """
 
     measure: Callable[[Array, Array], tuple[Array, Array]]
+    bend: Callable[[Array], Callable[[Array], Array]]
     factor: int
     curvature: float
 
@@ -37,6 +41,7 @@ def softmax(scores: Array, axis: int = 0) -> Array:
 
 def _squared(scores: Array, targets: Array) -> tuple[Array, Array]:
     residuals = scores - targets
+    residuals[abs(residuals) < LAST_DIGIT * abs(targets)] = 0
     return residuals**2, residuals
 
 
@@ -57,7 +62,26 @@ def _softmax(scores: Array, targets: Array) -> tuple[Array, Array]:
     return -targets * logs, np.exp(logs) - targets
 
 
-SQUARED = Loss(_squared, factor=2, curvature=2.0)
-ABSOLUTE = Loss(_absolute, factor=1, curvature=0.0)
-LOGISTIC = Loss(_logistic, factor=1, curvature=0.25)
-SOFTMAX = Loss(_softmax, factor=1, curvature=0.5)
+def _logistic_bend(scores: Array) -> Callable[[Array], Array]:
+    steepness = sigmoid(scores) * sigmoid(-scores)
+    return lambda nudge: steepness * nudge
+
+
+def _softmax_bend(scores: Array) -> Callable[[Array], Array]:
+    p = softmax(scores)
+    return lambda nudge: p * (nudge - (p * nudge).sum(axis=0))
+
+
+SQUARED = Loss(_squared, lambda scores: lambda nudge: 2 * nudge, factor=2, curvature=2.0)
+ABSOLUTE = Loss(_absolute, lambda scores: np.zeros_like, factor=1, curvature=0.0)
+LOGISTIC = Loss(_logistic, _logistic_bend, factor=1, curvature=0.25)
+SOFTMAX = Loss(_softmax, _softmax_bend, factor=1, curvature=0.5)
+
+
+def baseline_of(loss: Loss, targets: Array) -> float:
+    """The loss of giving every point the same answer, their mean: what there is to explain."""
+    means = targets.mean(axis=1, keepdims=True)
+    if loss is SQUARED or loss is ABSOLUTE:
+        return float(loss.measure(means, targets)[0].mean())
+    shares = means if loss is SOFTMAX else np.array([means, 1 - means])
+    return float(-(shares * np.log(np.where(shares > 0, shares, 1))).sum())

@@ -13,6 +13,7 @@ from .core.steps import Array, Step, Steps, Stop
 from .gradient_descent import BLOWN_UP, Rate
 from .layers import Architecture, Training
 from .optimisers import BatchSize, Beta, Method, at_rest, epochs_of_batches
+from .rounding import without_dust
 
 Epochs = Annotated[int, Range(1, 100_000, log=True)]
 Result = TypeVar("Result")
@@ -20,6 +21,7 @@ Working = Generator[Step[Any], None, Result]
 
 # Squashing units can hide runaway weights from the loss, so the weights are watched too.
 LARGEST_WEIGHT = 1e18
+MOST_TERMS_BY_HAND = 8
 
 
 class EpochStep(Step[Array]):
@@ -122,7 +124,7 @@ def feed_forward(network: Architecture, theta: Array, features: Array) -> Workin
     """Returns every layer's outputs. The last layer's are its sums: the scores."""
     a = [features]
     for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward: z ← b + Wa, a ← f(z)
-        z = b + W @ a[-1]
+        z = _exact(b + W @ a[-1], W, a[-1])
         a.append(z if layer == network.depth else network.activation.apply(z))
         yield Fed(theta, layer, a[-2], z, a[-1])
     return a
@@ -138,12 +140,14 @@ def backpropagate(training: Training, theta: Array, rows: Array | None) -> Worki
     layers = network.layers(theta)
     for layer in range(network.depth, 0, -1):  #: backward, at each layer: ∂loss/∂W ← δaᵀ
         inputs, (_, W) = a[layer - 1], layers[layer - 1]
-        sums = np.column_stack([delta.sum(axis=1), delta @ inputs.T])
+        sums = np.column_stack([delta.sum(axis=1), _exact(delta @ inputs.T, delta, inputs.T)])
         gradients.append(sums / features.shape[1])
         yield Differentiated(theta, layer, inputs, delta, gradients[-1])
         if layer > 1:
             later, slopes = delta, network.activation.slope(inputs)
-            delta = slopes * (W.T @ delta)  #: δ ← f′(z) · Wᵀδ, for the layer before
+            delta = slopes * _exact(
+                W.T @ delta, W.T, delta
+            )  #: δ ← f′(z) · Wᵀδ, for the layer before
             yield PassedBack(theta, layer, inputs, later, slopes, delta)
     return np.concatenate([gradient.ravel() for gradient in reversed(gradients)])
 
@@ -155,6 +159,13 @@ def outputs_of(network: Architecture, theta: Array, features: Array) -> list[Arr
 def mean_loss(training: Training, theta: Array) -> float:
     scores = outputs_of(training.network, theta, training.features)[-1]
     return float(training.loss.measure(scores, training.targets)[0].sum()) / training.rows
+
+
+def _exact(sums: Array, left: Array, right: Array) -> Array:
+    """Where the products left @ right are few enough to do by hand, zero stays zero."""
+    if max(right.shape) > MOST_TERMS_BY_HAND:
+        return sums
+    return without_dust(sums, np.minimum(abs(left) @ abs(right), 1e300) / 100)
 
 
 def result_of(working: Working[Result]) -> Result:

@@ -3,19 +3,21 @@
 θ is flat: the bias and then the weights, for each output in turn. The bias is never penalised.
 """
 
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from .core.steps import Array, Record
-from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED, Loss
+from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED, Loss, baseline_of
 from .penalties import Penalised, Penalty, Strength
 
 Model = Literal["linear", "logistic", "softmax"]
 
 # A sum this small beside its terms is rounding error, and by hand would be zero.
 ROUNDING = 1e-14
+ROWS_AT_ONCE = 4000
 
 
 class Reading(Record):
@@ -32,7 +34,7 @@ class Reading(Record):
 
 
 class Objective(Record, Penalised):
-    """`X` begins with a column of ones. `targets` has a row for each output."""
+    """`X` has a row of features for each point, and `targets` a row for each output."""
 
     X: Array
     targets: Array
@@ -41,71 +43,131 @@ class Objective(Record, Penalised):
     strength: float
 
     @property
+    def width(self) -> int:
+        """How many numbers each output has: its bias, and a weight for each feature."""
+        return 1 + len(self.X.T)
+
+    @property
     def size(self) -> int:
-        return len(self.targets) * len(self.X.T)
+        return len(self.targets) * self.width
+
+    @property
+    def predicts_amounts(self) -> bool:
+        return self.loss is SQUARED or self.loss is ABSOLUTE
 
     def scores(self, theta: Array, X: Array) -> Array:
-        return np.asarray(theta.reshape(len(self.targets), -1) @ X.T)
+        rows = theta.reshape(len(self.targets), -1)
+        return np.asarray(rows[:, :1] + rows[:, 1:] @ X.T)
+
+    def totals(self, errors: Array, X: Array) -> Array:
+        """Σ e·(1, x), for each output in turn."""
+        return np.concatenate([errors.sum(axis=1, keepdims=True), errors @ X], axis=1).ravel()
 
     def at(self, theta: Array, rows: Array | None = None) -> Reading:
         X, targets = self.X, self.targets
         if rows is not None:
             X, targets = X[rows], targets[:, rows]
-        losses, errors = self.loss.measure(self.scores(theta, X), targets)
-        sums = (errors @ X).ravel()
+        scores = self.scores(theta, X)
+        if self.loss is ABSOLUTE:
+            # Against a target of zero, the slightest rounding error would count as a full miss.
+            scores[abs(scores) < 10 * ROUNDING * self.typical_score] = 0
+        losses, errors = self.loss.measure(scores, targets)
+        mean_loss, sums = float(losses.sum()) / len(X), self.totals(errors, X)
         sums[abs(sums) < self._noise * len(X)] = 0
+        if self._fits_exactly(theta, mean_loss):
+            mean_loss, sums = 0.0, sums * (self.loss is ABSOLUTE)
         gradient, cost = sums * (self.loss.factor / len(X)), 0.0
         if self.penalty != "none":
             gradient, cost = gradient + self.pull(theta, gradient), float(self.cost(theta))
-        return Reading(float(losses.sum()) / len(X), cost, sums, gradient)
+            gradient[abs(gradient) < self._noise] = 0
+        return Reading(mean_loss, cost, sums, gradient)
 
-    def over_slice(self, theta: Array, slots: tuple[int, int], pairs: Array) -> Array:
-        """The loss as two of the first output's weights take each pair of values."""
-        thetas = np.tile(theta, (len(pairs), 1))
-        thetas[:, slots] = pairs
-        scores = np.tile(self.scores(theta, self.X), (len(pairs), 1, 1))
-        scores[:, 0] = thetas[:, : self.X.shape[1]] @ self.X.T
-        losses, _ = self.loss.measure(scores, self.targets)
-        return np.asarray(losses.sum(axis=(1, 2)) / len(self.X) + self.cost(thetas))
+    def slice_through(self, theta: Array, slots: tuple[int, int]) -> Callable[[Array], Array]:
+        """The loss as two of the first output's weights take each of some pairs of values."""
+        rest = theta.copy()
+        rest[list(slots)] = 0
+        columns = np.array([self.X[:, s - 1] if s else np.ones(len(self.X)) for s in slots])
+        others, cost = self.scores(rest, self.X), self.cost(rest)
+
+        def losses_at(pairs: Array) -> Array:
+            scores = np.tile(others, (len(pairs), 1, 1))
+            scores[:, 0] += pairs @ columns
+            losses = self.loss.measure(scores, self.targets)[0].sum(axis=(1, 2)) / len(self.X)
+            return np.asarray(losses + cost + self.cost(pairs, list(slots)))
+
+        return losses_at
 
     def curvature(self, batch: int | None = None) -> float:
         """The Hessian's largest eigenvalue for the squared loss, and a bound on it for the others.
 
         A small batch may be as steep as its longest row.
         """
+        is_whole = batch is None or batch >= len(self.X)
+        if is_whole and self.loss is SQUARED and self.penalty == "l2":
+            return self._ridge_curvature
         spread = self.spread
-        if batch is not None and batch < len(self.X):
-            spread += (float(np.square(self.X).sum(axis=1).max()) - spread) / batch
-        if self.penalty != "l2":
-            return self.loss.curvature * spread
-        if self.loss is SQUARED and spread == self.spread:
-            return float(np.linalg.eigvalsh(2 * self._moments + np.diag(self.strengths))[-1])
-        return self.loss.curvature * spread + self.strength
+        if batch and not is_whole:
+            spread += (1 + float(np.einsum("ij,ij->i", self.X, self.X).max()) - spread) / batch
+        return self.loss.curvature * spread + self.strength * (self.penalty == "l2")
+
+    def blocks(self) -> Iterator[Array]:
+        """The rows (1, x), a few at a time, as a copy of them all may not fit in memory."""
+        for first in range(0, len(self.X), ROWS_AT_ONCE):
+            rows = self.X[first : first + ROWS_AT_ONCE]
+            yield np.column_stack([np.ones(len(rows)), rows])
 
     @cached_property
     def spread(self) -> float:
-        """The largest eigenvalue of XᵀX/n."""
-        return float(np.linalg.eigvalsh(self._moments)[-1])
+        """The largest eigenvalue of the mean of (1, x)(1, x)ᵀ."""
+        return float(np.linalg.eigvalsh(self._moments())[-1])
 
     @cached_property
     def column_sizes(self) -> Array:
-        """Each column's root mean square, or 1 for a column of zeros."""
-        sizes = np.sqrt(np.mean(self.X**2, axis=0))
-        return np.where(sizes > 0, sizes, 1.0)
+        """The root mean square of each entry of (1, x), or 1 where it is always zero."""
+        return np.array([1.0, *(_root_mean_square(column) or 1.0 for column in self.X.T)])
+
+    @cached_property
+    def typical_score(self) -> float:
+        return (float(abs(self.targets).mean()) or 1.0) if self.predicts_amounts else 1.0
+
+    @property
+    def typical_error(self) -> float:
+        return self.typical_score if self.loss is SQUARED else 1.0
+
+    @cached_property
+    def baseline(self) -> float:
+        return baseline_of(self.loss, self.targets)
 
     @cached_property
     def strengths(self) -> Array:
         """λ for each weight, and 0 for each bias."""
-        return np.where(np.arange(self.size) % self.X.shape[1], self.strength, 0.0)
+        return np.where(np.arange(self.size) % self.width, self.strength, 0.0)
+
+    def _moments(self) -> Array:
+        moments = np.empty((self.width, self.width))
+        moments[1:, 1:] = self.X.T @ self.X
+        moments[0] = moments[:, 0] = [len(self.X), *self.X.sum(axis=0)]
+        return moments / len(self.X)
 
     @cached_property
-    def _moments(self) -> Array:
-        return np.asarray(self.X.T @ self.X / len(self.X))
+    def _ridge_curvature(self) -> float:
+        return float(np.linalg.eigvalsh(2 * self._moments() + np.diag(self.strengths))[-1])
 
     @cached_property
     def _noise(self) -> Array:
-        error = abs(self.targets).mean() if self.loss is SQUARED else 1.0
-        return np.tile(ROUNDING * error * self.column_sizes, len(self.targets))
+        return np.tile(ROUNDING * self.typical_error * self.column_sizes, len(self.targets))
+
+    def _fits_exactly(self, theta: Array, mean_loss: float) -> bool:
+        miss = mean_loss**0.5 if self.loss is SQUARED else mean_loss
+        if miss > 1e-9 * self.typical_score or not self.predicts_amounts:
+            return False
+        return bool(miss <= ROUNDING * abs(theta) @ self.column_sizes)
+
+
+def _root_mean_square(column: Array) -> float:
+    """Measured against the largest, as the squares of tiny numbers vanish."""
+    largest = float(abs(column).max())
+    return largest and largest * float(np.sqrt(np.mean((column / largest) ** 2)))
 
 
 def objective_for(
@@ -118,12 +180,12 @@ def objective_for(
     strength: Strength = 0.1,
 ) -> Objective:
     """`y` holds amounts, 0 and 1, or class numbers. Only a linear model has a choice of loss."""
-    X, targets = np.column_stack([np.ones(len(features)), features]), y[None].astype(float)
+    targets = y[None].astype(float)
     measure = {"squared": SQUARED, "absolute": ABSOLUTE}[loss] if model == "linear" else LOGISTIC
     if model == "softmax":
         measure, targets = SOFTMAX, np.eye(y.max() + 1)[:, y]
     if penalty == "none" or strength == 0:
         penalty, strength = "none", 0.0
-    return Objective(
-        np.asfortranarray(X), np.ascontiguousarray(targets), measure, penalty, strength
-    )
+    # A view, so that making it read-only leaves the caller's array as it was.
+    X = np.asarray(features, float).reshape(len(y), -1).view()
+    return Objective(X, np.ascontiguousarray(targets), measure, penalty, strength)

@@ -11,6 +11,7 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record
+from .rounding import without_dust
 
 Method = Literal["plain", "momentum", "adam"]
 Beta = Annotated[float, Range(0, 0.999)]
@@ -35,7 +36,7 @@ class Momentum(Optimiser):
     beta: float
 
     def after(self, gradient: Array) -> "Momentum":
-        return Momentum(self.beta * self.direction + gradient, self.beta)
+        return Momentum(_sum(self.beta * self.direction, gradient), self.beta)
 
 
 class Adam(Optimiser):
@@ -47,11 +48,15 @@ class Adam(Optimiser):
     updates: int
 
     def after(self, gradient: Array) -> "Adam":
-        mean = self.beta * self.mean + (1 - self.beta) * gradient
+        mean = _sum(self.beta * self.mean, (1 - self.beta) * gradient)
         square = ADAM_BETA_2 * self.square + (1 - ADAM_BETA_2) * gradient**2
         updates = self.updates + 1
         size = np.sqrt(square / (1 - ADAM_BETA_2**updates)) + ADAM_EPSILON
         return Adam(mean / (1 - self.beta**updates) / size, self.beta, mean, square, updates)
+
+
+def _sum(old: Array, new: Array) -> Array:
+    return without_dust(old + new, abs(old))
 
 
 def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:

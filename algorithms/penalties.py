@@ -7,6 +7,7 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array
+from .rounding import ROUNDING
 
 Penalty = Literal["none", "l2", "l1"]
 Strength = Annotated[float, Range(0, 1e6)]
@@ -22,9 +23,12 @@ class Penalised(ABC):
     def strengths(self) -> Array:
         """λ for each weight, and 0 for each bias."""
 
-    def cost(self, theta: Array) -> Array:
-        """The penalty: λ‖w‖²/2, or λΣ|w|."""
-        return np.asarray((abs(theta) if self.penalty == "l1" else theta**2 / 2) @ self.strengths)
+    def cost(self, theta: Array, slots: list[int] | slice = slice(None)) -> Array:
+        """The penalty: λ‖w‖²/2, or λΣ|w|. θ may hold just the weights in some `slots`."""
+        if self.penalty == "none":
+            return np.zeros(theta.shape[:-1])
+        sizes = abs(theta) if self.penalty == "l1" else theta**2 / 2
+        return np.asarray(sizes @ self.strengths[slots])
 
     def pull(self, theta: Array, slope: Array) -> Array:
         """The penalty's gradient. At its corner, L1 cancels what it can of the loss's slope."""
@@ -37,6 +41,7 @@ class Penalised(ABC):
         """θ + change. Under L1, weights stop at zero and leave it only downhill, as otherwise
         they would hop over the corner for ever."""
         after = theta + change
+        after[abs(after) < ROUNDING * abs(theta)] = 0
         if self.penalty == "l1":
             side = np.where(theta == 0, -np.sign(gradient), np.sign(theta))
             after[(self.strengths > 0) & (np.sign(after) != side)] = 0

@@ -9,6 +9,7 @@ import numpy as np
 from .core.settings import Range
 from .core.steps import Array, Record
 from .features import expand
+from .rounding import mean_of, spreads_of, without_dust
 
 MOST_DEGREE = 12
 Degree = Annotated[int, Range(1, MOST_DEGREE)]
@@ -24,33 +25,39 @@ class Basis(Record):
     spread: Array
 
     def features(self, points: Array) -> Array:
-        z = (points - self.shift) / self.scale
+        return self.of_scaled(_scaled(points, self.shift, self.scale))
+
+    def of_scaled(self, z: Array) -> Array:
         if len(self.powers) == len(self.shift):
-            return np.asarray(z)
-        return np.asarray((expand(z, self.powers) - self.mean) / self.spread)
+            return z
+        return _scaled(expand(z, self.powers), self.mean, self.spread)
 
     def in_powers_of_z(self, theta: Array) -> Array:
         """A row of (b, w) for each output, for the bare powers of z."""
         rows = theta.reshape(-1, len(self.powers) + 1)
         w = rows[:, 1:] / self.spread
-        return np.column_stack([rows[:, 0] - w @ self.mean, w])
+        return np.column_stack(
+            [without_dust(rows[:, 0] - w @ self.mean, abs(w) @ abs(self.mean)), w]
+        )
 
     def in_data_units(self, theta: Array) -> Array:
         """A row of (b, w) for each output, for the powers of x, by the binomial theorem."""
         bare = self.in_powers_of_z(theta)
-        terms = [{}, *({c: row[c] for c in np.flatnonzero(row)} for row in self.powers)]
+        terms = [{}, *({c: int(row[c]) for c in np.flatnonzero(row)} for row in self.powers)]
         places = {tuple(term.items()): place for place, term in enumerate(terms)}
         weights, sizes = np.zeros_like(bare), np.zeros_like(bare)
         for term, weight in zip(terms, bare.T, strict=True):
             for kept in product(*(range(power + 1) for power in term.values())):
                 share = math.prod(
-                    math.comb(p, q) * (-self.shift[c]) ** (p - q) / self.scale[c] ** p
+                    math.comb(p, q)
+                    * (-self.shift[c] / self.scale[c]) ** (p - q)
+                    / self.scale[c] ** q
                     for (c, p), q in zip(term.items(), kept, strict=True)
                 )
                 place = places[tuple((c, q) for c, q in zip(term, kept, strict=True) if q)]
                 weights[:, place] += share * weight
                 sizes[:, place] += abs(share * weight)
-        return np.where(abs(weights) < 1e-14 * sizes, 0.0, weights)
+        return without_dust(weights, sizes / 10)
 
 
 def feature_count(columns: int, degree: int) -> int:
@@ -63,20 +70,22 @@ def basis_for(points: Array, degree: int, standardise: bool) -> Basis:
     columns = points.shape[1]
     powers = np.array(
         [
-            np.bincount(factors, minlength=columns)
+            np.bincount(factors, minlength=columns).astype(np.int8)
             for order in range(1, degree + 1)
             for factors in combinations_with_replacement(range(columns), order)
         ]
     )
-    shift, scale = _moments(points) if standardise else (np.zeros(columns), np.ones(columns))
+    shift, scale = np.zeros(columns), np.ones(columns)
     mean, spread = np.zeros(len(powers)), np.ones(len(powers))
+    if standardise:
+        shift, scale = mean_of(points), spreads_of(points)
     if standardise and degree > 1:
-        higher = expand((points - shift) / scale, powers[columns:])
+        higher = expand(_scaled(points, shift, scale), powers[columns:])
+        mean[columns:] = without_dust(higher.mean(axis=0), abs(higher).max(axis=0))
         # The square of a two-valued column can be constant but for rounding error.
-        mean[columns:], spread[columns:] = _moments(higher, noise=1e-9)
+        spread[columns:] = np.where(np.ptp(higher, axis=0) > 1e-9, higher.std(axis=0), 1.0)
     return Basis(shift, scale, powers, mean, spread)
 
 
-def _moments(columns: Array, noise: float = 0.0) -> tuple[Array, Array]:
-    varies = np.ptp(columns, axis=0) > noise
-    return columns.mean(axis=0), np.where(varies, columns.std(axis=0), 1.0)
+def _scaled(values: Array, shift: Array, scale: Array) -> Array:
+    return np.asarray(without_dust(values - shift, np.minimum(abs(shift), 1e3 * scale)) / scale)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +19,7 @@ from algorithms.optimisers import at_rest, epochs_of_batches
 from tests.support import (
     attempt,
     clouds,
+    frames_of,
     outside_file,
     run_of,
     scene_of,
@@ -28,7 +30,9 @@ from tests.support import (
     unreel,
 )
 from views.core.film import shoot
-from views.core.marks import Contour, Curve
+from views.core.marks import Contour, Curve, Rings
+from views.core.text import num
+from views.exports.script import script
 from views.gradient_descent.charts import errors_at_degree
 
 PAGE = "gradient_descent"
@@ -176,15 +180,17 @@ def test_softmax_is_worked_for_the_chosen_point():
 def test_agrees_with_scikit_learn(model, query, seed):
     result = descend(query, random_table(seed, model), staged=False)
     problem, view, theta = result.problem, result.view, result.trace.last.model
-    names, estimator = {"np": np}, view.estimator()
-    exec("\n".join(estimator.imports), names)
-    oracle = eval(estimator.expression, names).fit(problem.X, problem.y)
+    names = {}
+    exec(script(result), names)
+    oracle, order = names["model"], list(view.estimator().class_order) or slice(None)
+    assert "class Descent" not in script(result)
     assert result.trace.stop is Stop.CONVERGED
     for weights in (theta, view.setup.target.theta):
         if problem.classes:
-            expected = oracle.predict_proba(problem.X)
+            expected = oracle.predict_proba(problem.X)[:, order]
             assert view.probabilities(weights, problem.X) == approx(expected, abs=1e-4)
-            assert (view.predict(weights, problem.X) == oracle.predict(problem.X)).all()
+            answers = np.array(problem.classes)[view.predict(weights, problem.X)]
+            assert (answers == names["predictions"]).all()
         else:
             assert view.predict(weights, problem.X) == approx(oracle.predict(problem.X), abs=1e-4)
 
@@ -212,7 +218,9 @@ def test_the_gradient_is_the_slope_of_the_loss(model, seed, penalty):
         for nudge in 1e-6 * np.eye(len(theta))
     ]
     assert objective.at(theta).gradient == approx(slopes, abs=1e-6)
-    on_slice = objective.over_slice(theta * (np.arange(len(theta)) != 1), (1, 2), theta[None, 1:3])
+    on_slice = objective.slice_through(theta * (np.arange(len(theta)) != 1), (1, 2))(
+        theta[None, 1:3]
+    )
     assert on_slice == approx([objective.at(theta).loss])
 
 
@@ -304,3 +312,85 @@ def test_a_click_works_out_the_prediction():
 def test_logistic_on_three_classes_offers_softmax():
     refusal = attempt(PAGE, "data=three&model=logistic").refusal
     assert refusal.offers[0].patch == {"model": "softmax"}
+
+
+def sheet_of(result, name):
+    return next(text_of(panel.blocks) for panel in result.panels({}) if panel.name == name)
+
+
+def test_what_is_zero_at_the_bottom_is_shown_as_zero():
+    result = descend("data=line&size=4&noise=0.3&grid=1&seed=1")
+    last = result.frame(result.trace.kept[-1], {"query": (0.0,)})
+    assert "b = 0, " in result.outcome()
+    assert "(b, w) = (0, " in text_of(last.working)
+    assert "b | 0 | 0" in sheet_of(result, "weights")
+    assert r"\cdot 0 = 0" in text_of(last.over["prediction"])
+
+
+@pytest.mark.parametrize("query", ["", "scale=standardise", "optimiser=adam", "degree=2"])
+def test_an_exact_fit_ends_on_no_error(query):
+    result = descend(query, table([(x, 0.3 * x) for x in (-1, 0, 1, 2)], ("x", "y")))
+    assert result.trace.stop is Stop.CONVERGED
+    assert "b = 0, " in result.outcome()
+    assert result.outcome().endswith("MSE 0.")
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_converged_run_shows_the_digits_of_the_exact_fit(seed):
+    query = ["", "&scale=standardise", "&optimiser=momentum"][seed % 3]
+    result = descend(f"data=line&size=4&noise=0.3&grid=1&seed={seed}{query}")
+    x, y = (np.array([*map(Fraction, v)]) for v in (result.problem.points[:, 0], result.problem.y))
+    w = (4 * x @ y - x.sum() * y.sum()) / (4 * x @ x - x.sum() ** 2)
+    b = (y.sum() - w * x.sum()) / 4
+    mse = ((b + w * x - y) ** 2).sum() / 4
+    assert result.outcome().endswith(f"b = {num(b)}, w = {num(w)}, MSE {num(mse)}.")
+
+
+def test_of_many_exact_fits_descent_ends_on_the_nearest_to_its_start():
+    rows = [(1, 2, 4, 1.5), (-1, -2, -4, -1.5), (2, 4, 1, 0.5), (-2, -4, -1, -0.5)]
+    result = descend(data=table(rows, ("a", "b", "c", "y")))
+    shortest = np.linalg.pinv(np.array(rows)[:, :3]) @ np.array(rows)[:, 3]
+    assert result.trace.last.model == approx([0, *shortest], rel=1e-12, abs=0)
+    assert result.view.setup.target.theta == approx(result.trace.last.model)
+
+
+@pytest.mark.parametrize("scale", ["none", "standardise"])
+def test_tiny_columns_are_fitted_or_said_not_to_be(scale):
+    data = table([(1e-200, 1.5), (2e-200, 2.5), (3e-200, 3.5)], ("x", "y"))
+    result = descend(f"scale={scale}&epochs=200", data)
+    assert shoot(result, scene_of(PAGE, "", data).settings).count
+    assert model_of(result)["best_fit"]["w"] == approx([1e200])
+    assert (result.trace.stop is Stop.CONVERGED) == (scale == "standardise")
+
+
+def test_an_answer_worked_from_the_questions_numbers_is_right():
+    result = descend("data=three_pairs&rate=0.1")
+    (question,) = result.frame(result.trace.kept[5], {}).questions
+    assert list(map(num, question.worked)) == ["−0.01727", "−0.2092"]
+
+
+def test_the_degree_chart_follows_an_l2_penalty_and_owns_up_to_l1():
+    result = descend("data=wave&degree=3&scale=standardise&penalty=l2&strength=0.5")
+    assert errors_at_degree(result.view.setup, 3)[0] == approx(result.trace.last.reading.mean_loss)
+    assert "leaves out the L1" in sheet_of(descend("data=wave&penalty=l1"), "hold_out")
+
+
+def test_a_wide_table_keeps_its_panels_its_rings_and_a_short_working():
+    X, y = clouds(0, 30, 300)
+    rows = [(*x, "ab"[label]) for x, label in zip(X, y, strict=True)]
+    result = descend("batch=4&epochs=2", table(rows, [*(f"c{n}" for n in range(300)), "label"]))
+    first = frames_of(result, Measured)[0]
+    assert [type(mark) for mark in first.marks] == [Rings]
+    assert first.over["contours"]
+    assert "The first 200 of 301" in sheet_of(result, "weights")
+    assert "the other 295 products" in text_of(result.prediction(tuple(X[0])))
+
+
+def test_absolute_loss_meets_a_target_of_zero_as_exact_arithmetic_does():
+    result = descend("data=line&size=12&grid=1&degree=2&loss=absolute&epochs=3000&seed=86")
+    X = np.array([[Fraction(x) ** power for power in range(3)] for x in result.problem.X[:, 0]])
+    y, rate = np.array([*map(Fraction, result.problem.y)]), Fraction(str(result.view.setup.rate))
+    theta = np.array([Fraction(0)] * 3)
+    for _ in range(3000):
+        theta = theta - rate * np.sign(X @ theta - y) @ X / 12
+    assert result.trace.last.model == approx(theta.astype(float))

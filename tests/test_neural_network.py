@@ -21,12 +21,14 @@ from algorithms.neural_network import (
 )
 from tests.support import clouds, frames_of, run_of, scene_of, seeds, steps_of, table, text_of
 from views.core.film import shoot
+from views.core.marks import Box, Inset, Regions, Rings
 from views.core.progress import listener
 from views.core.working import Offer
 from views.exports.script import script
 from views.neural_network import NeuralNetworkView
 
 PAGE, PRESETS = "neural_network", NeuralNetworkView.presets
+PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 
 
 def errors_of(result):
@@ -116,7 +118,8 @@ def test_small_plain_steps_never_raise_the_loss(seed):
         ("data=three&optimiser=momentum&activation=relu&hidden=5,4,3&penalty=l2", 1e-9),
         ("data=circles&optimiser=momentum&activation=sigmoid&extra=squares", 1e-9),
         ("data=cars&optimiser=plain&penalty=l2&strength=0.1", 1e-9),
-        ("data=penguins", 1e-2),
+        ("data=penguins", 1e-9),
+        ("data=cars&extra=quadratic&penalty=l1&batch=7", 1e-9),
     ],
 )
 def test_scikit_learn_trains_the_same_network(query, tolerance):
@@ -153,7 +156,7 @@ def test_presets_solve_their_shapes(preset):
 def test_presets_show_what_they_are_named_for():
     assert errors_of(run_of(PAGE, PRESETS["XOR needs a hidden layer"])) > 25
     overfitted = run_of(PAGE, PRESETS["Overfitting"]).view
-    assert overfitted.test_losses[-1] > 1.5 * min(overfitted.test_losses)
+    assert overfitted.curves.test[-1] > 1.5 * min(overfitted.curves.test)
     pruned = run_of(PAGE, PRESETS["L1 prunes the network"])
     assert (pruned.trace.last.model == 0).sum() > 10
     assert errors_of(pruned) == 0
@@ -205,3 +208,60 @@ def test_the_example_is_light_and_reports_progress():
     listener.reset(token)
     assert ("Training", 0.5) in heard
     assert len(shoot(result, scene_of(PAGE).settings).reel) < 400_000
+
+
+def test_no_table_rounds_a_small_gradient_to_zeros():
+    result = run_of(PAGE, f"{PRESETS['The spiral']}&inspect=400")
+    for kept in result.trace.kept:
+        if isinstance(kept.step, Differentiated):
+            cells = result.frame(kept, {}).working[2].rows[1][1:]
+            numbers = [cell.replace("×10", "e").translate(PLAIN) for cell in cells]
+            assert list(map(float, numbers)) == pytest.approx(kept.step.gradient[0, 1:], rel=0.006)
+
+
+def test_questions_accept_what_their_rounded_numbers_lead_to():
+    frames = frames_of(run_of(PAGE, PRESETS["Backpropagation, by hand"]))
+    questions = [question for frame in frames for question in frame.questions]
+    assert questions[1].worked == pytest.approx([0.1 + 0.8 * 0.4502 - 0.5 * 0.69], rel=1e-12)
+    assert questions[3].worked == pytest.approx([-0.4712 * 0.4502], rel=1e-12)
+    for question in questions:
+        assert question.worked == pytest.approx(question.values, abs=1e-3)
+
+
+@pytest.mark.parametrize(("query", "positive"), [("", "+"), ("&positive=last", "-")])
+def test_the_one_output_is_the_probability_of_the_positive_class(query, positive):
+    data = table([(0, 0, "-"), (0, 1, "-"), (2, 0, "+"), (2, 1, "+")])
+    result = run_of(PAGE, f"epochs=60{query}", data)
+    view, problem, theta = result.view, result.problem, result.trace.last.model
+    scores = view.setup.outputs(theta, problem.X)[-1][0]
+    assert (scores > 0).tolist() == [problem.classes[c] == positive for c in problem.y]
+    assert result.wrong == 0
+    assert view.probabilities(theta, problem.X).argmax(axis=1).tolist() == problem.y.tolist()
+    assert view.describe(theta)["positive"] == positive
+    first = frames_of(result)[0]
+    assert f"probability of {problem.tags[problem.plus]}" in text_of(first.working)
+    (regions,) = (mark for mark in first.marks if isinstance(mark, Regions))
+    assert regions.colours[1] == problem.colours[problem.plus]
+
+
+def test_with_many_inputs_the_diagram_has_boxes_without_pictures():
+    X, y = clouds(0, 30, 13)
+    rows = [(*x, "ab"[label]) for x, label in zip(X, y, strict=True)]
+    result = run_of(PAGE, "epochs=2", table(rows, [*(f"c{n}" for n in range(13)), "label"]))
+    frame = frames_of(result, Fed)[0]
+    kinds = {type(mark) for mark in frame.over["network"]}
+    assert Box in kinds
+    assert Inset not in kinds
+    assert [type(mark) for mark in frame.marks] == [Rings]
+    assert "the other 6 products" in text_of(frame.working)
+
+
+def test_the_script_keeps_classes_2_and_10_apart_and_survives_divergence():
+    numbered = table([(0, 0, "2"), (0, 1, "2"), (2, 0, "10"), (2, 1, "10")])
+    names = {}
+    exec(script(run_of(PAGE, "optimiser=plain&rate=0.3", numbered)), names)
+    assert names["predictions"].tolist() == ["2", "2", "10", "10"]
+    result = run_of(PAGE, PRESETS["Too large a rate"])
+    exec(script(result), names)
+    expected = result.view.predict(result.trace.last.model, result.problem.X)
+    assert names["predictions"] == pytest.approx(expected)

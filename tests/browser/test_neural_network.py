@@ -14,7 +14,7 @@ EVALUATE = """async ([scores, xs, ys]) => {
 
 def test_rewind_and_follow_a_point_then_change_the_layers(visit):
     app = visit("neural_network?data=xor&hidden=4&rate=0.1&epochs=60&step=end")
-    expect(app["outcome"]).to_contain_text("0 of 100 wrong")
+    expect(app["outcome"]).to_contain_text(" 0 wrong of 100")
     expect(app["panels"].get_by_role("img", name="Network")).to_be_visible()
     app.press("ArrowLeft", "ArrowLeft", "ArrowLeft")
     expect(app["narration"]).to_contain_text("Epoch 58")
@@ -30,7 +30,7 @@ def test_rewind_and_follow_a_point_then_change_the_layers(visit):
     layers = app.page.get_by_role("textbox", name="Hidden layers")
     layers.fill("none")
     layers.press("Enter")
-    expect(app["outcome"]).not_to_contain_text(" 0 of 100 wrong")
+    expect(app["outcome"]).not_to_contain_text(" 0 wrong of 100")
 
 
 def test_the_browsers_units_agree_with_python(visit):

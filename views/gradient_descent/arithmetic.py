@@ -8,9 +8,10 @@ from algorithms.core.steps import Array
 from algorithms.gradient_descent import DescentStep, Measured, Updated
 from algorithms.losses import log_softmax, sigmoid
 from algorithms.objective import Reading
-from algorithms.optimisers import ADAM_BETA_2, Adam, Momentum
+from algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, Adam, Momentum
+from algorithms.rounding import without_dust
 
-from ..core.text import num, vec
+from ..core.text import in_full, num, vec
 from ..core.working import Block, Formula, Note, Table, formula
 from .notation import brief
 from .setup import Setup
@@ -38,7 +39,7 @@ def standing(setup: Setup, step: DescentStep) -> Iterator[Block]:
 
 
 def loss(setup: Setup, reading: Reading) -> Formula:
-    rows, penalty = len(setup.points), setup.objective.penalty
+    rows, penalty = setup.rows, setup.objective.penalty
     mean = rf"\frac{{1}}{{n}} \sum {POINT_LOSSES[setup.measure_name]}"
     total = num(reading.mean_loss * rows), f"{rows:,}"
     if penalty == "none":
@@ -50,7 +51,7 @@ def loss(setup: Setup, reading: Reading) -> Formula:
 
 def gradient(setup: Setup, step: Measured) -> Iterator[Block]:
     objective, width = setup.objective, setup.width
-    rows = np.arange(len(setup.points)) if step.rows is None else step.rows
+    rows = np.arange(setup.rows) if step.rows is None else step.rows
     if setup.model == "softmax":
         yield _softmax_table(setup, step.model, worked_row(setup, step))
     else:
@@ -80,31 +81,32 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
 
     old, new, g = step.previous, step.optimiser, step.measured.slope.gradient
     if isinstance(old, Adam) and isinstance(new, Adam):
+        beta, rest = in_full(new.beta), in_full(round(1 - new.beta, 15))
         yield formula(
-            r"m \leftarrow @\,m + @\,g = @", num(new.beta), num(1 - new.beta), shown(new.mean)
+            r"m \leftarrow @ \cdot @ + @ \cdot @ = @",
+            *(beta, shown(old.mean), rest, shown(g), shown(new.mean)),
         )
         yield formula(
-            r"v \leftarrow @\,v + @\,g^2 = @",
-            num(ADAM_BETA_2),
-            num(1 - ADAM_BETA_2),
+            r"v \leftarrow @ \cdot @ + @ \cdot @^2 = @",
+            *(num(ADAM_BETA_2), shown(old.square), num(1 - ADAM_BETA_2), shown(g)),
             shown(new.square),
         )
         yield formula(
-            r"d = (m / @) / \sqrt{v / @} = @",
-            num(1 - new.beta**new.updates),
-            num(1 - ADAM_BETA_2**new.updates),
-            shown(new.direction),
+            r"d = \frac{@ / @}{\sqrt{@ / @} + @} = @",
+            *(shown(new.mean), num(1 - new.beta**new.updates)),
+            *(shown(new.square), num(1 - ADAM_BETA_2**new.updates)),
+            *(num(ADAM_EPSILON), shown(new.direction)),
         )
     elif isinstance(new, Momentum):
         yield formula(
             r"d \leftarrow \beta\,d + g = @ \cdot @ + @ = @",
-            *(num(new.beta), shown(old.direction), shown(g), shown(new.direction)),
+            *(in_full(new.beta), shown(old.direction), shown(g), shown(new.direction)),
         )
     before, letter = step.measured.model, "g" if setup.settings["optimiser"] == "plain" else "d"
-    free = before - setup.rate * new.direction
+    free = without_dust(before - setup.rate * new.direction, abs(before))
     yield formula(
         rf"{_theta(setup)} \leftarrow \theta - \eta\,{letter} = @ - @ \cdot @ = @",
-        *(*_owner(setup), shown(before), num(setup.rate), shown(new.direction), shown(free)),
+        *(*_owner(setup), shown(before), in_full(setup.rate), shown(new.direction), shown(free)),
     )
     if (free != step.model)[: setup.width].any():
         yield Note(f"Under L1, a weight stops at zero: θ = {shown(step.model)}.")
@@ -116,29 +118,25 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
 def _error_table(setup: Setup, theta: Array, rows: Array) -> Table:
     objective, first = setup.objective, rows if len(rows) <= MOST_ROWS else rows[: MOST_ROWS - 1]
     X, targets = objective.X[first], objective.targets[:, first]
-    scores = objective.scores(theta, X)
+    scores = setup.scores_of(theta, X)
     errors = objective.loss.measure(scores, targets)[1][0]
-    errors[abs(errors) < 1e-14 * abs(targets[0])] = 0
+    errors[abs(errors) < 1e-13 * abs(targets[0])] = 0
     if setup.model == "logistic":
         outputs, head = sigmoid(scores[0]), ["p", "e = p − y"]
     else:
         error = "e = sign(ŷ − y)" if setup.measure_name == "MAE" else "e = ŷ − y"
         outputs, head = scores[0], ["ŷ", error]
     lines = [
-        [str(setup.problem.number(row)), _features(x[1:]), num(y), num(output), num(e)]
+        [str(setup.problem.number(row)), vec(x, 3), num(y), num(output), num(e)]
         for row, x, y, output, e in zip(first, X, targets[0], outputs, errors, strict=True)
     ]
     title = "point" if len(rows) == len(first) else f"{len(first)} of {len(rows):,}"
     return Table([title, "x", "y", *head], lines)
 
 
-def _features(x: Array) -> str:
-    return vec(x) if len(x) <= 2 else f"({num(x[0])}, {num(x[1])}, …)"
-
-
 def _softmax_table(setup: Setup, theta: Array, row: int) -> Table:
     objective, own = setup.objective, int(setup.problem.y[row])
-    scores = objective.scores(theta, objective.X[row])
+    scores = setup.scores_of(theta, objective.X[[row]])[:, 0]
     logs = log_softmax(scores)
     lines = [
         [tag, num(y), num(score), num(p), num(p - y), num(-y * log)]

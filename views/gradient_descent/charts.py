@@ -1,7 +1,6 @@
 """The panels besides the landscape: the loss curve, the weights, the degree and the threshold."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,14 +8,16 @@ from algorithms.best_fit import least_squares
 from algorithms.core.steps import Array
 from algorithms.losses import SQUARED, sigmoid
 from algorithms.polynomials import MOST_DEGREE, basis_for
+from algorithms.rounding import without_dust
 
 from ..core import panels
 from ..core.marks import Rule
-from ..core.text import num
+from ..core.text import factor, in_full, num
 from ..core.working import Block, Note, Offer, Table, formula
-from .setup import Setup
+from .setup import LARGEST_FEATURE, Setup
 
 THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
+MOST_WEIGHTS_LISTED = 200
 
 
 def loss_curve(setup: Setup, losses: Array) -> panels.Chart:
@@ -44,10 +45,12 @@ def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
     ]
     if setup.model == "softmax":
         names = [f"{tag}: {name}" for tag in setup.problem.tags for name in names]
-    rows = [
-        [name, *map(num, values)] for name, *values in zip(names, *columns.values(), strict=True)
-    ]
+    listed = zip(names[:MOST_WEIGHTS_LISTED], *columns.values(), strict=False)
+    rows = [[name, *map(num, values)] for name, *values in listed]
     blocks = [Table(["weight", *columns], rows), *_closed_form(setup)]
+    if len(rows) < len(names):
+        cut = f"The first {len(rows)} of {len(names):,} weights. The command line gives them all."
+        blocks.insert(0, Note(cut))
     return panels.Sheet("weights", "Weights", blocks)
 
 
@@ -60,18 +63,26 @@ def _closed_form(setup: Setup) -> Iterator[Block]:
         yield Note("Every point has the same x, so many lines fit equally well.")
         return
     b, w = setup.target.basis.in_data_units(setup.target.weights)[0]
-    n, above = len(x), (x - x.mean()) @ (y - y.mean())
+    n, across, up = len(x), x - x.mean(), y - y.mean()
+    above, below = n * without_dust(across @ up, abs(across) @ abs(up)), n * across @ across
+    sum_x, sum_y = (float(without_dust(v.sum(), abs(v).sum())) for v in (x, y))
+    if below:
+        yield formula(
+            r"w = \frac{n \sum xy - \sum x \sum y}{n \sum x^2 - (\sum x)^2} = \frac{@}{@} = @",
+            *map(num, (float(above), below, w)),
+        )
     yield formula(
-        r"w = \frac{n \sum xy - \sum x \sum y}{n \sum x^2 - (\sum x)^2} = "
-        r"\frac{@}{@} = @,"
-        r" \quad b = \frac{\sum y - w \sum x}{n} = @",
-        *map(num, (n * above, n * n * x.var(), w, b)),
+        r"b = \frac{\sum y - w \sum x}{n} = \frac{@ - @ \cdot @}{@} = @",
+        *(num(sum_y), factor(w), factor(sum_x), f"{n:,}", num(b)),
     )
 
 
 def degree_panels(setup: Setup) -> Iterator[panels.Panel]:
-    problem, degrees = setup.problem, np.arange(1, MOST_DEGREE + 1)
-    training, test = np.array([errors_at_degree(setup, int(degree)) for degree in degrees]).T
+    problem, penalty = setup.problem, setup.objective.penalty
+    found = {d: errors for d in range(1, MOST_DEGREE + 1) if (errors := errors_at_degree(setup, d))}
+    if not found:
+        return
+    degrees, (training, test) = np.array(list(found)), np.array(list(found.values())).T
     # An interpolating curve's error is zero, for which a log axis has no place.
     floor = 1e-6 * (training[0] or 1.0)
     curves = {("training", "model"): training}
@@ -88,21 +99,42 @@ def degree_panels(setup: Setup) -> Iterator[panels.Panel]:
         traces[0]["name"] += f" (drawn at {num(floor)} where lower)"
     layout = {
         "xaxis": panels.axis("degree (click to choose)", (0.5, MOST_DEGREE + 0.5)) | {"dtick": 1},
-        "yaxis": panels.axis("least-squares MSE", extent, log=log),
+        "yaxis": panels.axis(
+            "ridge MSE" if penalty == "l2" else "least-squares MSE", extent, log=log
+        ),
     }
     marks = [Rule(x=setup.settings["degree"])]
     yield panels.Chart("degree", "Degree", traces, layout, picks="degree", marks=marks)
-    if not problem.is_test.any():
-        advice = Note(
-            "Training error can only fall as the degree rises. Test points tell the rest."
+    if remarks := list(_degree_remarks(setup)):
+        yield panels.Sheet("hold_out", "Degree", remarks)
+
+
+def _degree_remarks(setup: Setup) -> Iterator[Block]:
+    objective = setup.objective
+    if objective.penalty == "l2":
+        yield Note(
+            f"Each degree's exact fit, with the L2 penalty of {in_full(objective.strength)}."
         )
-        yield panels.Sheet("hold_out", "Degree", [advice, Offer("Hold out 30%", {"test": "0.3"})])
+    elif objective.penalty == "l1":
+        yield Note("This chart leaves out the L1 penalty.")
+    if objective.loss is not SQUARED:
+        yield Note("This chart uses the squared loss, not the absolute loss.")
+    if not setup.problem.is_test.any():
+        yield Note("A higher degree can hug the training points. Only test points show the cost.")
+        yield Offer("Hold out 30%", {"test": "0.3"})
 
 
-def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float]:
-    """The training and test MSE of unpenalised least squares."""
-    problem, basis = setup.problem, basis_for(setup.points, degree, standardise=True)
-    theta = least_squares(replace(setup.objective_on(basis), penalty="none", strength=0.0))
+def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float] | None:
+    """The training and test MSE of least squares, with any L2 penalty."""
+    problem, is_ridge = setup.problem, setup.objective.penalty == "l2"
+    # A penalty depends on the units. Without one, standardising only spares rounding error.
+    standardise = problem.plan.standardise or not is_ridge
+    if not standardise and abs(setup.points).max() ** degree > LARGEST_FEATURE:
+        return None
+    basis, penalty = basis_for(setup.points, degree, standardise), "l2" if is_ridge else "none"
+    theta = least_squares(
+        setup.objective_on(basis.features(setup.points), loss="squared", penalty=penalty)
+    )
     with np.errstate(over="ignore", invalid="ignore"):
         squares = (theta[0] + basis.features(problem.points) @ theta[1:] - problem.answers) ** 2
     squares = np.minimum(np.nan_to_num(squares, nan=np.inf), 1e200)
@@ -137,7 +169,7 @@ def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
     thresholds = sorted({*THRESHOLDS, chosen})
     calls = [scores > np.log(threshold / (1 - threshold)) for threshold in thresholds]
     rows = [
-        [num(threshold), num(np.sum(called & ~positive)), num(np.sum(~called & positive))]
+        [in_full(threshold), num(np.sum(called & ~positive)), num(np.sum(~called & positive))]
         for threshold, called in zip(thresholds, calls, strict=True)
     ]
     patches = [{"threshold": repr(threshold)} for threshold in thresholds]

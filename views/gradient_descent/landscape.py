@@ -1,6 +1,6 @@
 """The loss over two of the weights, with the run's path across it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,9 +12,12 @@ from algorithms.gradient_descent import DescentStep, Measured, Updated
 from ..core import panels
 from ..core.marks import Arrow, Dot, Handle, Label, Mark, Path, Style
 from ..core.text import num
+from .history import History
 from .setup import Setup
 
 NODES = 61
+# A large table gets a coarser grid, so that this many scores are enough.
+MOST_SCORES = 25_000_000
 MOST_SURFACE_STEPS = 150
 # Far off any chart, and within what the player's 32-bit numbers hold.
 FAR = 1e30
@@ -26,8 +29,9 @@ def slots_of(setup: Setup) -> tuple[int, int]:
 
 
 class Landscape:
-    def __init__(self, setup: Setup, path: Array, losses: Array, last: Array) -> None:
-        self.setup, self.path, self.losses, self.slots = setup, path, losses, slots_of(setup)
+    def __init__(self, setup: Setup, history: History, last: Array) -> None:
+        path, losses = np.array(history.path), np.array(history.losses)
+        self.setup, self.path, self.losses, self.slots = setup, path, losses, history.slots
         self.last = last
         self.trail = np.clip(path, -FAR, FAR).astype(np.float32)
         # A path that flies to and fro is drawn thin, or it would blot out the contours.
@@ -118,17 +122,22 @@ class Landscape:
         return panels.Chart("surface", "3D", [sheet, route, ball | {"name": "now"}], layout)
 
     def _landmarks(self) -> Iterator[Mark]:
-        if self.setup.target:
-            yield Dot(self.setup.target.theta[list(self.slots)], "target")
+        if self._best is not None:
+            yield Dot(self._best[list(self.slots)], "target")
         if self._slice:
             away_from_start = -1 if self.path[0, 1] > self._centre[1] else 1
             yield Label(self._centre + self._reach * (0, away_from_start), self._slice, "guide")
 
     @cached_property
+    def _best(self) -> Array | None:
+        target = self.setup.target
+        return target.theta if target and abs(target.theta).max() < FAR else None
+
+    @cached_property
     def _anchor(self) -> tuple[Array, str]:
         """Where the weights that are not drawn are held."""
-        if self.setup.target:
-            return self.setup.target.theta, "best fit"
+        if self._best is not None:
+            return self._best, "best fit"
         if self.losses[-1] <= self.losses[0]:
             return self.last, "last step"
         return self.setup.start, "start"
@@ -157,16 +166,15 @@ class Landscape:
         units = np.ones(2) if sizes.max() < 4 * sizes.min() else sizes
         sane = self.path[self.losses <= 4 * self.losses[0]]
         farthest = float((abs(np.vstack([sane, np.zeros(2)]) - self._centre) * units).max())
-        return np.asarray(1.25 * (farthest or 1.0) / units)
+        return np.asarray(np.clip(1.25 * (farthest or 1.0) / units, 1 / FAR, FAR))
 
     @cached_property
     def _grid(self) -> tuple[Array, Array]:
-        us, vs = nodes = np.linspace(
-            self._centre - self._reach, self._centre + self._reach, NODES
-        ).T
-        return nodes, np.array(
-            [self._heights(np.column_stack([us, np.full(NODES, v)])) for v in vs]
-        )
+        affordable = int((MOST_SCORES / self.setup.objective.targets.size) ** 0.5) | 1
+        side = min(NODES, affordable)
+        us, vs = nodes = np.linspace(self._centre - self._reach, self._centre + self._reach, side).T
+        return nodes, np.array([self._heights(np.column_stack([us, np.full(side, v)])) for v in vs])
 
-    def _heights(self, pairs: Array) -> Array:
-        return self.setup.objective.over_slice(self._anchor[0], self.slots, pairs)
+    @cached_property
+    def _heights(self) -> Callable[[Array], Array]:
+        return self.setup.objective.slice_through(self._anchor[0], self.slots)

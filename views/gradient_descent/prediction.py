@@ -6,14 +6,17 @@ import numpy as np
 
 from algorithms.core.steps import Array
 from algorithms.losses import log_softmax, sigmoid
+from algorithms.rounding import without_dust
 
 from ..core.marks import Dot, Mark
 from ..core.plane import Plane
-from ..core.text import factor, num
+from ..core.text import in_full, num
 from ..core.view import Explanation
 from ..core.working import Block, Formula, Note, Table, formula
-from .notation import MOST_ENTRIES, brief
+from .notation import brief, products, rest_of_products
 from .setup import Setup
+
+MOST_TERMS = 6
 
 
 def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explanation:
@@ -24,9 +27,9 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
             [Note("This is so far from the data that its score is too large to hold.")]
         )
     problem, answer = setup.problem, setup.predict(theta, x[None])[0]
-    working = list(_units(setup, x))
+    working, rest = list(_units(setup, x)), rest_of_products(len(features), MOST_TERMS)
     if setup.model == "linear":
-        working.append(_score(r"\text{ŷ}", theta, features))
+        working += [_score(r"\text{ŷ}", theta, features, scores[0]), *rest]
         if ((x < problem.X.min(axis=0)) | (x > problem.X.max(axis=0))).any():
             working.append(Note("This is beyond the training points: an extrapolation."))
         marks: list[Mark] = [Dot(plane.place(x, float(answer)))] if plane else []
@@ -34,9 +37,10 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
     tag = problem.tags[answer]
     if setup.model == "logistic":
         side = "above" if answer == setup.plus else "not above"
-        threshold = num(setup.settings["threshold"])
+        threshold = in_full(setup.settings["threshold"])
         working += [
-            _score("s", theta, features),
+            _score("s", theta, features, scores[0]),
+            *rest,
             formula(
                 r"p = \sigma(s) = \frac{1}{1 + e^{@}} = @",
                 num(-scores[0]),
@@ -49,9 +53,12 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
             [name, num(score), num(np.exp(log)), num(-log)]
             for name, score, log in zip(problem.tags, scores, log_softmax(scores), strict=True)
         ]
+        own = theta.reshape(-1, setup.width)[answer]
         working += [
+            _score("s", own, features, scores[answer]),
+            *rest,
             Table(["class", "s = b + w·x", "p = eˢ / Σeˢ", "loss if true, −ln p"], rows, [answer]),
-            Note(f"At x = {brief(features[1:])}, {tag} is the most probable."),
+            Note(f"{tag}, whose score is worked out above, is the most probable."),
         ]
     return Explanation(working, [], problem.colours[answer])
 
@@ -59,13 +66,16 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
 def _units(setup: Setup, x: Array) -> Iterator[Block]:
     problem = setup.problem
     if problem.plan.standardise:
-        vectors = problem.to_data(x), problem.shift, problem.scale, x
+        vectors = (
+            without_dust(problem.to_data(x), abs(problem.shift)),
+            problem.shift,
+            problem.scale,
+            x,
+        )
         yield formula(r"\text{standardised } x = (@ - @) / @ = @", *map(brief, vectors))
 
 
-def _score(symbol: str, theta: Array, features: Array) -> Formula:
-    pairs = list(zip(theta[1:MOST_ENTRIES], features[1:], strict=False))
-    terms = r" + @ \cdot @" * len(pairs) + r" + \cdots" * (len(theta) > MOST_ENTRIES)
-    values = [factor(number) for pair in pairs for number in pair]
-    template = rf"{symbol} = b + w \cdot x = @{terms} = @"
-    return formula(template, num(theta[0]), *values, num(float(theta @ features)))
+def _score(symbol: str, theta: Array, features: Array, score: float) -> Formula:
+    terms, values = products(theta[1:], features, MOST_TERMS)
+    template = rf"{symbol} = b + w \cdot x = @ + {terms} = @"
+    return formula(template, num(theta[0]), *values, num(score))

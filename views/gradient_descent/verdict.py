@@ -1,94 +1,204 @@
-"""How a run ended, why, and what to try next."""
+"""How a run ended and why, decided from what was measured along it."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
 
 from algorithms.core.steps import Stop
-from algorithms.gradient_descent import FLAT, DescentStep, Stopped
+from algorithms.gradient_descent import FLAT, NEAR, DescentStep, Stopped
+from algorithms.losses import ABSOLUTE, SQUARED
+from algorithms.rounding import ROUNDING
 
-from ..core.text import count, num
-from ..core.working import Block, Note, Offer
+from ..core.text import apart, count, in_full, num
+from ..core.working import Block, Note
+from .history import History
 from .notation import equation, weights_text
 from .setup import Setup
+from .trend import Trend
+
+# A run crawls if its second half gained less than this share of what is still to gain.
+CRAWL = 0.5
+# A valley is narrow where its features' sizes, or its curvatures, differ by these factors.
+UNEVEN_SIZES = 5
+UNEVEN_CURVATURES = 200
 
 
-def sentence(setup: Setup, step: Stopped) -> str:
-    if step.reason is Stop.CONVERGED:
-        ending = "but the valley is so flat that the bottom is still far off"
-        if not _falls_short(setup, step):
-            ending = "so the weights have stopped moving"
+class Finding(Enum):
+    CONVERGED = auto()
+    DIVERGED = auto()
+    CYCLING = auto()
+    WORSE = auto()
+    SWINGING = auto()
+    CLOSE = auto()
+    SHARPENING = auto()
+    UNEVEN = auto()
+    ALIKE = auto()
+    STILL = auto()
+    FALLING = auto()
+
+
+class Verdict:
+    def __init__(self, setup: Setup, last: DescentStep, stop: Stop, history: History) -> None:
+        self.setup, self.last, self.stop = setup, last, stop
+        self.trend, self.overshoots = Trend.of(np.array(history.losses)), history.overshoots
+        self.lengths = np.array(history.lengths[-len(self.trend.late) :])
+
+    @cached_property
+    def finding(self) -> Finding:
+        if self.stop is not Stop.OUT_OF_BUDGET:
+            return Finding[self.stop.name]
+        trend = self.trend
+        if trend.ends_higher:
+            return Finding.WORSE
+        if trend.swings and num(trend.late.min()) != num(trend.late.max()):
+            return Finding.SWINGING
+        if self.is_close:
+            return Finding.CLOSE
+        if self.setup.no_minimum and not self.wrong:
+            return Finding.SHARPENING
+        if narrowness := self._narrowness():
+            return narrowness
+        is_falling = trend.gain > 0 and num(trend.recent) != num(trend.last)
+        return Finding.FALLING if is_falling else Finding.STILL
+
+    @cached_property
+    def floor(self) -> float:
+        """No loss is lower than this."""
+        return self.setup.target.loss if self.setup.target else 0.0
+
+    @cached_property
+    def is_close(self) -> bool:
+        slack = NEAR * self.floor + NEAR**2 * self.setup.objective.baseline
+        return bool(self.setup.target) and self.trend.last - self.floor <= slack
+
+    @cached_property
+    def wrong(self) -> int:
+        return self.setup.wrong(self.last.model)
+
+    def sentence(self) -> str:
+        """For the last step."""
+        if self.finding is Finding.CONVERGED:
+            return self._converged()
+        if self.finding is Finding.DIVERGED:
+            return f"Diverged: the loss has grown {self._journey}. {self._rate_limit}"
+        if self.finding is Finding.CYCLING:
+            return "Cycling: each step jumps across the valley and the next jumps back, for ever."
+        return f"That was the last of {count(self.last.epoch, 'epoch')}. {self._reason()}"
+
+    def outcome(self) -> str:
+        setup, step = self.setup, self.last
+        after = f"after {count(step.epoch, 'epoch')}"
+        if step.updates < step.epoch * setup.batches:
+            after = f"after {count(step.updates, 'update')}"
+        if self.finding is Finding.DIVERGED:
+            return f"Diverged after {count(step.updates, 'update')}. {self._rate_limit}"
+        if self.finding is Finding.CYCLING:
+            return f"Cycling {after}: η = {in_full(setup.rate)} hops across the valley."
+        state = f"{setup.loss_name} {num(step.reading.loss)}"
+        if self.finding is Finding.WORSE:
+            return f"Not converged {after}: {state}, higher than at the start. {self._rate_limit}"
+        if len(step.model) <= 3:
+            state = f"{weights_text(setup.basis.in_data_units(step.model)[0])}, {state}"
         return (
-            f"Converged: the gradient is down to {num(FLAT)} of its first length or less, {ending}."
+            f"{'Converged' if self.stop is Stop.CONVERGED else 'Not converged'} {after}: {state}."
         )
-    if step.reason is Stop.DIVERGED:
-        return f"Diverged: each step overshoots by more than the last. {_rate_limit(setup)}"
-    if step.reason is Stop.CYCLING:
-        return "Cycling: each step jumps across the valley and the next jumps back, for ever."
-    return f"That was the last of {count(step.epoch, 'epoch')}. {_obstacle(setup, step)}"
 
+    def notes(self) -> Iterator[Block]:
+        setup, theta = self.setup, self.last.model
+        if setup.problem.plan.standardise:
+            fit = f" In the data's units, the final fit is: {equation(setup, theta)}"
+            if setup.model == "softmax":
+                fit = " The table of weights has them in the data's units too."
+            yield Note(f"Inputs standardised.{fit * (self.stop is not Stop.DIVERGED)}")
+        if (given := len(setup.settings["start"])) > len(theta):
+            yield Note(f"Only the first {len(theta)} of the {given} starting weights are used.")
+        is_narrow = self.finding in (Finding.UNEVEN, Finding.ALIKE)
+        if is_narrow or not isinstance(self.last, Stopped):
+            yield Note(self._reason())
+        if setup.no_minimum and not is_narrow:
+            growth = " and the weights keep growing" * self._weights_grow
+            yield Note(
+                "Some boundary between classes has no point on its wrong side. Sharpening it "
+                f"always lowers the loss, so there is no minimum{growth}."
+            )
 
-def outcome(setup: Setup, step: DescentStep, stop: Stop) -> str:
-    after = f"after {count(step.epoch, 'epoch')}"
-    if stop is Stop.DIVERGED:
-        return f"Diverged after {count(step.updates, 'update')}. {_rate_limit(setup)}"
-    if stop is Stop.CYCLING:
-        return f"Cycling {after}: η = {num(setup.rate)} hops across the minimum."
-    state = f"{setup.loss_name} {num(step.reading.loss)}"
-    if len(step.model) <= 3:
-        state = f"{weights_text(setup.basis.in_data_units(step.model)[0])}, {state}"
-    return f"{'Converged' if stop is Stop.CONVERGED else 'Not converged'} {after}: {state}."
-
-
-def notes(setup: Setup, step: DescentStep, stop: Stop) -> Iterator[Block]:
-    standardised = setup.problem.plan.standardise
-    if standardised:
-        fit = f" In the data's units, the final fit is: {equation(setup, step.model)}"
-        if setup.model == "softmax":
-            fit = " The table of weights has them in the data's units too."
-        yield Note(f"Inputs standardised.{fit * (stop is not Stop.DIVERGED)}")
-    if (given := len(setup.settings["start"])) > len(step.model):
-        yield Note(f"Only the first {len(step.model)} of the {given} starting weights are used.")
-    if setup.no_minimum:
-        yield Note(
-            "Some boundary has no point on its wrong side. Sharpening it always lowers the loss, "
-            "so there is no minimum and the weights keep growing."
+    def _converged(self) -> str:
+        assert isinstance(self.last, Stopped)
+        if self.last.remainder <= ROUNDING * abs(self.last.model).max():
+            return "Converged: the gradient is zero, so this is the bottom."
+        return (
+            f"Converged: the gradient is down to {num(FLAT)} of its first length. These are the "
+            f"weights that the steps close in on: none had more than {num(self.last.remainder)} "
+            "left to go."
         )
-        yield Offer("Add an L2 penalty", {"penalty": "l2", "strength": "0.01"})
-    elif stop in (Stop.DIVERGED, Stop.CYCLING):
-        if setup.settings["rate"]:
-            yield Offer("Take the rate from the curvature", {"rate": "auto"})
-    elif not standardised and _falls_short(setup, step) and _is_narrow(setup):
-        patch = {"scale": "standardise", "rate": "auto", "start": ""}
-        yield Offer("The valley is long and narrow: standardise to round it", patch)
 
+    def _reason(self) -> str:
+        setup, trend, sizes = self.setup, self.trend, self.setup.objective.column_sizes
+        best = f" The {setup.target_name} has {num(self.floor)}." * bool(setup.target)
+        match self.finding:
+            case Finding.WORSE:
+                return f"The loss has grown {self._journey}. {self._rate_limit}"
+            case Finding.SWINGING:
+                span = f"between {num(trend.late.min())} and {num(trend.late.max())}"
+                return f"The loss has been swinging {span}: {self._cause_of_swings}.{best}"
+            case Finding.CLOSE:
+                return f"The loss is all but down to the {setup.target_name}'s, {num(self.floor)}."
+            case Finding.SHARPENING if self._weights_grow:
+                growth = f"from {num(self.lengths[0])} to {num(self.lengths[-1])}"
+                return f"Every point is right, yet in the second half ‖w‖ still grew {growth}."
+            case Finding.SHARPENING:
+                return "Every point is right, though larger weights would lower the loss further."
+            case Finding.UNEVEN:
+                return (
+                    f"The features' sizes run from {num(sizes.min())} to {num(sizes.max())}, so "
+                    "the valley is long and narrow: a rate that is safe across it crawls along it."
+                )
+            case Finding.ALIKE:
+                return (
+                    "The features are so alike that the valley is long and narrow: a rate that is "
+                    "safe across it crawls along it."
+                )
+            case Finding.FALLING:
+                fall = f"from {num(trend.late[0])} to {num(trend.last)}"
+                return f"The loss is still falling: {fall} in the second half.{best}"
+        return f"The loss has all but stopped falling, at {num(trend.last)}.{best}"
 
-def _rate_limit(setup: Setup) -> str:
-    rate = f"η = {num(setup.rate)}"
-    if setup.stable_rate and setup.rate > setup.stable_rate:
-        return f"{rate} is above the largest stable rate, {num(setup.stable_rate)}."
-    return f"{rate} is too large here."
+    @property
+    def _journey(self) -> str:
+        return "from {} to {}".format(*apart(self.trend.first, self.trend.last))
 
+    @property
+    def _rate_limit(self) -> str:
+        rate, limit = self.setup.rate, self.setup.stable_rate
+        if limit and rate > limit:
+            return f"η = {in_full(rate)} is above the largest stable rate, {apart(rate, limit)[1]}."
+        return f"At η = {in_full(rate)}, {self._cause_of_swings}."
 
-def _obstacle(setup: Setup, step: DescentStep) -> str:
-    if setup.stable_rate and setup.rate > setup.stable_rate:
-        return f"More would diverge: {_rate_limit(setup)}"
-    if setup.no_minimum:
-        return "More would only make the weights larger and the probabilities more extreme."
-    if setup.batch:
-        return "Each batch pulls its own way, so at a fixed rate the weights keep jittering."
-    if setup.measure_name == "MAE":
-        return "The absolute loss is steep right up to its minimum, so a fixed rate hops around it."
-    if step.reading.loss > setup.objective.at(setup.start).loss:
-        return f"The loss is higher than at the start: {_rate_limit(setup)}"
-    return "The gradient has not vanished yet: try more epochs, or another rate or optimiser."
+    @property
+    def _cause_of_swings(self) -> str:
+        if self.setup.batch:
+            return "each batch pulls the weights its own way"
+        if self.setup.objective.loss is ABSOLUTE:
+            return "the steps hop across the creases of the absolute loss"
+        return "the steps overshoot"
 
+    @property
+    def _weights_grow(self) -> bool:
+        before, after = self.lengths[[0, -1]]
+        return bool(after > before and after >= self.lengths.max() and num(before) != num(after))
 
-def _falls_short(setup: Setup, step: DescentStep) -> bool:
-    if not setup.target:
-        return False
-    rounding = 1e-10 * setup.objective.at(setup.start).loss
-    return step.reading.loss > 1.01 * setup.target.loss + rounding
-
-
-def _is_narrow(setup: Setup) -> bool:
-    sizes = setup.objective.column_sizes
-    return bool(sizes.max() > 5 * sizes.min())
+    def _narrowness(self) -> Finding | None:
+        """Why a run is crawling, where the rate is not to blame."""
+        setup, objective, gap = self.setup, self.setup.objective, self.trend.last - self.floor
+        has_far_to_go = setup.target or setup.no_minimum
+        if not has_far_to_go or self.trend.gain > CRAWL * gap or setup.rate < setup.auto_rate / 3:
+            return None
+        sizes = objective.column_sizes
+        if sizes.max() > UNEVEN_SIZES * sizes.min():
+            return Finding.UNEVEN
+        # In a bowl of curvature c, the height above the bottom is ‖g‖²/2c.
+        along = float(np.square(self.last.reading.gradient).sum()) / (2 * gap)
+        is_alike = objective.loss is SQUARED and objective.curvature() > UNEVEN_CURVATURES * along
+        return Finding.ALIKE if is_alike and objective.width > 2 else None

@@ -1,31 +1,31 @@
 """Ties the page's parts to the contract that every page meets."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from algorithms import gradient_descent
 from algorithms.core.recorder import Trace
-from algorithms.core.steps import Array, Step, Steps, Stop
+from algorithms.core.steps import Array, Step, Steps
 from algorithms.gradient_descent import DescentStep, Measured, Started, Updated
 from inputs.dataset import Dataset
 
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.progress import report_progress
+from ..core.run import COMMAND_LINE_PATIENCE
 from ..core.view import Estimator, Explanation, Frame, Settings, Task, View
-from ..core.working import Block
-from . import charts, export, prediction, verdict
+from ..core.working import Block, Offer
+from . import charts, export, prediction, remedies, script
 from .controls import CONTROLS, DECLARED, PRESETS
 from .frames import Frames
+from .history import History
 from .landscape import Landscape, slots_of
 from .picture import Picture
 from .setup import Setup
+from .verdict import Verdict
 
-# A step's work is counted in multiplications; a step on no data at all costs about this many.
-WORK_OF_A_STEP = 60_000
-MOST_WORK = 3_000_000_000
 MOST_FRAMES = 3000
 MOST_WEIGHTS_SENT = 100_000
 
@@ -47,8 +47,9 @@ class GradientDescentView(View):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.setup = Setup(problem, settings)
-        self.slots = slots_of(self.setup)
-        self.history: list[tuple[float, float, float]] = []
+        self.history = History(self.setup, slots_of(self.setup))
+        most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
+        self.most_steps = min(most, 2 * self.setup.epochs * self.setup.batches + 2)
         self.epoch = 0
 
     @classmethod
@@ -68,22 +69,18 @@ class GradientDescentView(View):
 
     @property
     def step_limit(self) -> int:
-        # Each score also costs an exponential or two.
-        work = self.setup.objective.targets.size * (self.setup.width + 25)
-        return int(MOST_WORK / (WORK_OF_A_STEP + work))
+        return self.setup.most_steps
 
     def code(self) -> Sequence[Callable[..., Steps]]:
         return [gradient_descent.train]
 
     def steps(self) -> Steps:
-        chosen: dict[str, Any] = {"rate": self.setup.rate, "epochs": self.setup.epochs}
-        arguments = self.arguments(gradient_descent.train) | chosen
-        return gradient_descent.train(self.setup.objective, **arguments)
+        return self.setup.steps(self.setup.epochs)
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Started | Updated):
-            first, second = self.slots
-            self.history.append((step.model[first], step.model[second], step.reading.loss))
+            report_progress(number / self.most_steps, "Descending")
+            self.history.add(step)
             return "update" if step.updates else None
         if isinstance(step, Measured) and step.rows is not None and step.epoch > self.epoch:
             self.epoch = step.epoch
@@ -93,10 +90,12 @@ class GradientDescentView(View):
     def finish(self, trace: Trace) -> None:
         super().finish(trace)
         assert isinstance(trace.last, DescentStep)
-        self.last, history = trace.last, np.array(self.history)
-        self.landscape = Landscape(self.setup, history[:, :2], history[:, 2], self.last.model)
-        picture = Picture(self.setup, self.plane) if self.plane else None
-        self.frames = Frames(self.setup, picture, self.landscape)
+        setup, self.last = self.setup, trace.last
+        setup.ended_on(self.last.model, trace.stop)
+        self.verdict = Verdict(setup, self.last, trace.stop, self.history)
+        self.landscape = Landscape(setup, self.history, self.last.model)
+        picture = Picture(setup, self.plane) if self.plane else None
+        self.frames = Frames(self.verdict, picture, self.landscape)
 
     def opening_step(self) -> int:
         return min(6, self.trace.count - 1)
@@ -106,10 +105,15 @@ class GradientDescentView(View):
         return self.frames.of(step)
 
     def outcome(self) -> str:
-        return verdict.outcome(self.setup, self.last, self.trace.stop)
+        return self.verdict.outcome()
 
     def notes(self) -> Iterator[Block]:
-        return verdict.notes(self.setup, self.last, self.trace.stop)
+        yield from self.verdict.notes()
+        yield from self._offers
+
+    @cached_property
+    def _offers(self) -> list[Offer]:
+        return remedies.offers(self.verdict) if self.problem.plan.staged else []
 
     def resolved(self) -> Mapping[str, Any]:
         return {"model": self.setup.model, "rate": self.setup.rate, "epochs": self.setup.epochs}
@@ -138,4 +142,4 @@ class GradientDescentView(View):
         return export.describe(self.setup, model) | progress
 
     def estimator(self) -> Estimator | None:
-        return export.estimator(self.setup, self.trace.stop is Stop.CONVERGED)
+        return script.estimator(self.verdict)

@@ -1,32 +1,22 @@
-"""What the user should know about a whole run, and ways on."""
+"""What the user should know about a whole run."""
 
 from collections.abc import Iterator
 
-from algorithms.core.settings import write_number
 from algorithms.neural_network import EpochStep
 
 from ..core.text import count, num
-from ..core.working import Block, Note, Offer
+from ..core.working import Block, Note
 from .setup import Setup
-
-# Inputs beyond this size saturate freshly drawn units.
-LARGE_INPUT = 30
+from .verdict import Finding, Verdict
 
 
-def notes(setup: Setup, first_loss: float, last: EpochStep, diverged: bool) -> Iterator[Block]:
-    problem, settings, training = setup.problem, setup.settings, setup.training
-    if diverged or (last.loss > first_loss and training.penalty == "none"):
-        what = "blew up" if diverged else "ended higher than it began"
-        yield Note(f"The loss {what}: steps at η = {num(settings['rate'])} overshoot.")
-        if (smaller := float(f"{settings['rate'] / 10:.3g}")) > 1e-29:
-            yield Offer(f"Try η = {num(smaller)}", {"rate": write_number(smaller)})
+def notes(verdict: Verdict) -> Iterator[Block]:
+    setup, last = verdict.setup, verdict.last
+    settings, training = setup.settings, setup.training
+    if verdict.finding in (Finding.DIVERGED, Finding.WORSE):
+        yield Note(verdict.reason())
     elif dead := _dead_units(setup, last):
-        yield Note(f"Dead ReLU units, at zero for every point, cannot learn: {dead} at the end.")
-    largest = max(abs(problem.X).max(), abs(training.targets).max())
-    if largest > LARGE_INPUT and not problem.plan.standardise:
-        yield Offer(
-            "Numbers this large are hard to learn from: standardise", {"scale": "standardise"}
-        )
+        yield Note(f"Dead ReLU units, at zero for every point, get no gradient: {dead} at the end.")
     if setup.scales_target:
         yield Note(
             f"The network learns the standardised target, "

@@ -8,7 +8,7 @@ from algorithms.core.settings import Range, declare
 from algorithms.features import Extra
 from algorithms.layers import training_for
 
-from ..core.view import QUERY, SCALE, TASK, TEST, Control, declared
+from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
 from ..gradient_descent.controls import CONTROLS as DESCENT
 
 DECLARED = declared(
@@ -18,6 +18,7 @@ DECLARED = declared(
     declare("point", Annotated[int, Range(1, 100_000)], 1),
     declare("unit", Annotated[int, Range(1, 8)], 1),
     SCALE,
+    POSITIVE,
     TEST,
     TASK,
     QUERY,
@@ -59,6 +60,7 @@ CONTROLS = {
         "Standardising gives each input, and a regression's target, mean 0 and spread 1.",
         of_data=True,
     ),
+    "positive": replace(SHARED_CONTROLS["positive"], label="Class y = 1"),
     "point": Control(
         "Point to work out",
         "The row whose forward pass and backpropagation are shown.",

@@ -1,4 +1,7 @@
-"""The network as a drawing: a small picture for each unit, and a line for each weight."""
+"""The network as a drawing: a box for each unit, and a line for each weight.
+
+Where the inputs make a plane, each box holds a small picture of its unit's output.
+"""
 
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -23,7 +26,7 @@ from ..core.marks import (
 )
 from ..core.panels import Board, padded
 from ..core.plane import Plane
-from ..core.text import fixed, num
+from .passes import MOST_TERMS, short
 from .picture import Picture, powers_on
 from .setup import Setup
 
@@ -32,6 +35,7 @@ WIDTH = 2.4
 MARGIN = 0.48
 FOOT = 0.1
 LARGEST_PICTURE = 0.3
+PLAIN_BOX = 0.08
 LONGEST_NAME = 9
 NEGATIVE, POSITIVE = SIGNS = (0, 1)
 # Lines come in a few thicknesses, so that frames can share them.
@@ -42,9 +46,12 @@ STEEPNESS = {"sigmoid": 5.0, "tanh": 3.0, "relu": 1.5}
 
 
 class Diagram:
-    def __init__(self, setup: Setup, plane: Plane) -> None:
+    def __init__(self, setup: Setup, plane: Plane | None) -> None:
         self.setup, self.plane, self.network = setup, plane, setup.network
-        self.window = plane.window.tolist()
+        # Only the first few of many inputs are drawn.
+        self.inputs = min(self.network.widths[0], MOST_TERMS)
+        self.widths = self.inputs, *self.network.widths[1:]
+        self.names = setup.feature_names[: self.inputs]
         self.xs = np.linspace(MARGIN, WIDTH - MARGIN, self.network.depth + 1).tolist()
         self.boxes = [self._boxes(layer) for layer in range(self.network.depth + 1)]
         self._curve, self._line = cache(self._new_curve), cache(self._new_line)
@@ -52,17 +59,17 @@ class Diagram:
     def board(self) -> Board:
         return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True, presents=True)
 
-    def at_rest(self, picture: Picture) -> list[Mark]:
+    def at_rest(self, theta: Array, picture: Picture | None) -> list[Mark]:
         lines = [
             line
-            for layer, (_, W) in enumerate(self.network.layers(picture.theta), 1)
+            for layer, (_, W) in enumerate(self.network.layers(theta), 1)
             for line in self._lines(layer, W / HEAVY_WEIGHT)
         ]
         return [*lines, *self._units(picture), self._fixtures]
 
-    def at_work(self, picture: Picture, step: LayerStep) -> list[Mark]:
+    def at_work(self, step: LayerStep, picture: Picture | None) -> list[Mark]:
         """One layer's lines, with the numbers at both their ends."""
-        layer, names = step.layer, self.setup.feature_names
+        layer, names = step.layer, self.names
         sizes, meaning = self.network.layers(step.model)[layer - 1][1] / HEAVY_WEIGHT, "weight"
         if isinstance(step, Differentiated):
             gradient = step.gradient[:, 1:]
@@ -70,7 +77,10 @@ class Diagram:
         (before, left), (after, right) = self._ends(step)
         marks = [*self._faint_lines(layer), *self._lines(layer, sizes), *self._units(picture)]
         if layer == 1:
-            names = [f"{name}: {value}" for name, value in zip(names, _short(left), strict=True)]
+            names = [
+                f"{name}: {value}"
+                for name, value in zip(names, _short(left[: self.inputs]), strict=True)
+            ]
         else:
             marks += self._beside(layer - 1, _short(left), -1)
         marks += [*self._beside(0, names, -1), *self._beside(layer, _short(right), 1)]
@@ -91,12 +101,15 @@ class Diagram:
 
     def _boxes(self, layer: int) -> list[list[float]]:
         """Hidden layers share one size, so the player works out all their pictures in one pass."""
-        widths = self.network.widths
+        widths = self.widths
         crowd = widths[layer] if layer in (0, self.network.depth) else max(widths[1:-1])
-        pitch = (1 - FOOT) / crowd
+        # The count of the inputs that are not drawn takes a place under the rest.
+        spare = int(layer == 0 and self.inputs < self.network.widths[0])
+        pitch = (1 - FOOT) / (crowd + spare)
         gap = self.xs[1] - self.xs[0]
-        half, x = min(0.86 * pitch, LARGEST_PICTURE, 0.45 * gap) / 2, self.xs[layer]
-        ys = (1 + FOOT) / 2 + pitch * ((widths[layer] - 1) / 2 - np.arange(widths[layer]))
+        largest = LARGEST_PICTURE if self.plane else PLAIN_BOX
+        half, x = min(0.86 * pitch, largest, 0.45 * gap) / 2, self.xs[layer]
+        ys = (1 + FOOT) / 2 + pitch * ((widths[layer] + spare - 1) / 2 - np.arange(widths[layer]))
         return [np.round([x - half, x + half, y - half, y + half], 3).tolist() for y in ys]
 
     def _new_curve(self, layer: int, unit: int, source: int) -> Array:
@@ -111,6 +124,7 @@ class Diagram:
 
     def _lines(self, layer: int, sizes: Array) -> Iterator[Mark]:
         """A size of exactly zero has no line."""
+        sizes = sizes[:, : self.widths[layer - 1]]
         levels = (np.sign(sizes) * np.ceil(THICKNESSES * np.tanh(abs(sizes)))).astype(int)
         for unit, row in enumerate(levels.tolist()):
             for source, level in enumerate(row):
@@ -123,16 +137,19 @@ class Diagram:
                 for unit, source in np.ndindex(len(self.boxes[layer]), len(self.boxes[layer - 1])):
                     yield Path(self._curve(layer, unit, source), "guide", weight=0.12)
 
-    def _units(self, picture: Picture) -> Iterator[Mark]:
+    def _units(self, picture: Picture | None) -> Iterator[Mark]:
+        if picture is None:
+            yield self._plain_units
+            return
         activation = self.network.activation.name
         # A sigmoid's neutral output is a half.
         level = 0.5 if activation == "sigmoid" else 0.0
-        heights = self._heights(picture.theta)
+        plane, heights = picture.plane, self._heights(picture)
         for layer in range(1, self.network.depth):
             for unit, box in enumerate(self.boxes[layer]):
                 score = picture.unit(layer, unit)
-                yield self._inset(box, score, STEEPNESS[activation], level, heights[layer])
-        colours = self.setup.problem.colours
+                yield _inset(plane, box, score, STEEPNESS[activation], level, heights[layer])
+        colours = picture.colours
         for unit, box in enumerate(self.boxes[-1]):
             mark: Mark = Curve(picture.scores[0])
             if len(colours) > 2:
@@ -140,27 +157,32 @@ class Diagram:
                 mark = Regions(picture.scores, own, depth=DEPTH / 2)
             elif colours:
                 mark = Regions(picture.scores, colours, depth=DEPTH)
-            yield Inset(box, self.window, [mark])
+            yield Inset(box, plane.window.tolist(), [mark])
 
-    def _heights(self, theta: Array) -> list[list[float]]:
+    def _heights(self, picture: Picture) -> list[list[float]]:
         """With one input, units are drawn as curves. This is each layer's vertical range."""
-        if self.plane.has_two_inputs:
+        if picture.plane.has_two_inputs:
             return [[]] * self.network.depth
-        outputs = self.setup.outputs(theta, self.setup.problem.X)
+        outputs = self.setup.outputs(picture.theta, self.setup.problem.X)
         return [list(padded(layer.ravel(), 0.15, floor=0)) for layer in outputs]
 
-    def _inset(
-        self, box: list[float], score: Score, steepness: float, level: float, heights: list[float]
-    ) -> Inset:
-        if self.plane.has_two_inputs:
-            return Inset(box, self.window, [Regions([score], SIGNS, steepness, level, DEPTH)])
-        return Inset(box, [self.window[0], heights], [Curve(score)])
+    @cached_property
+    def _plain_units(self) -> Group:
+        return Group([Box(box, style="guide") for layer in self.boxes[1:] for box in layer])
 
     @cached_property
     def _features(self) -> list[Mark]:
+        if self.plane is None:
+            marks: list[Mark] = [Box(box, style="guide") for box in self.boxes[0]]
+            if hidden := self.network.widths[0] - self.inputs:
+                marks.append(
+                    Text([0.05, 1.5 * FOOT], f"and {hidden:,} more inputs", "left", "guide")
+                )
+            return marks
         rows = zip(self.boxes[0], powers_on(self.setup), self.setup.training.features, strict=True)
         return [
-            self._inset(
+            _inset(
+                self.plane,
                 box,
                 Polynomial(*self.plane.units, [powers], np.ones(1), 0.0),
                 3 / max(float(abs(values).max()), 1e-100),
@@ -172,15 +194,29 @@ class Diagram:
 
     @cached_property
     def _fixtures(self) -> Group:
-        classes = self.setup.problem.classes
-        outputs = ["p"] if len(classes) == 2 else list(map(_clipped, classes)) or ["ŷ"]
-        names = *self._beside(0, self.setup.feature_names, -1), *self._beside(-1, outputs, 1)
+        classes, pair = list(map(_clipped, self.setup.problem.classes)), self.setup.pair
+        outputs = [f"p({classes[pair[1]]})"] if pair else classes or ["ŷ"]
+        names = *self._beside(0, self.names, -1), *self._beside(-1, outputs, 1)
         return Group([*self._features, *names, *_key("weight", "thicker is larger")])
 
     def _beside(self, layer: int, texts: list[str], side: int) -> Iterator[Mark]:
         for (left, right, bottom, top), text in zip(self.boxes[layer], texts, strict=True):
             at = [right + 0.02 if side > 0 else left - 0.02, (bottom + top) / 2]
             yield Text(at, text, "left" if side > 0 else "right")
+
+
+def _inset(
+    plane: Plane,
+    box: list[float],
+    score: Score,
+    steepness: float,
+    level: float,
+    heights: list[float],
+) -> Inset:
+    window = plane.window.tolist()
+    if plane.has_two_inputs:
+        return Inset(box, window, [Regions([score], SIGNS, steepness, level, DEPTH)])
+    return Inset(box, [window[0], heights], [Curve(score)])
 
 
 def _key(meaning: str, remark: str) -> Iterator[Mark]:
@@ -192,9 +228,7 @@ def _key(meaning: str, remark: str) -> Iterator[Mark]:
 
 
 def _short(values: Array) -> list[str]:
-    largest = abs(values).max()
-    decimals = 3 if largest < 0.5 else 2
-    return [fixed(value, decimals) if largest < 1000 else num(value) for value in values.ravel()]
+    return [short(value, 2 if abs(value) < 1 else 3) for value in values.ravel()]
 
 
 def _clipped(name: str) -> str:

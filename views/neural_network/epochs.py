@@ -5,25 +5,26 @@ from unicodedata import normalize
 
 import numpy as np
 
-from algorithms.core.steps import Stop
 from algorithms.neural_network import EpochStep, Stopped, Trained
+from algorithms.rounding import without_dust
 
-from ..core.text import count, factor, listed, num
+from ..core.text import as_shown, factor, in_full, listed, num
 from ..core.view import Frame
 from ..core.working import Block, Formula, Note, Offer, Quantity, formula
 from .setup import Setup
+from .verdict import Verdict
 
 EPOCHS_ASKED_ABOUT = 3
 MOST_NAMES = 5
 
 
-def frame_of(setup: Setup, step: EpochStep, losses: list[float]) -> Frame:
-    """`losses` holds the mean loss after each epoch."""
+def frame_of(verdict: Verdict, step: EpochStep) -> Frame:
+    setup = verdict.setup
     if isinstance(step, Trained):
-        return _trained(setup, step, losses[step.epoch - 1])
+        return _trained(setup, step, verdict.curves.losses[step.epoch - 1])
     working = [_loss(setup, step), *_glossary(setup), _opener(setup, step)]
     if isinstance(step, Stopped):
-        return Frame(ending(setup, step), working)
+        return Frame(verdict.sentence(), working)
     origin = "given" if setup.settings["start"] else "random"
     sentence = (
         f"A {'–'.join(map(str, setup.network.widths))} network starts with "
@@ -31,25 +32,6 @@ def frame_of(setup: Setup, step: EpochStep, losses: list[float]) -> Frame:
         f"Its {setup.loss_name} is {num(step.loss)}."
     )
     return Frame(sentence, working)
-
-
-def ending(setup: Setup, step: Stopped) -> str:
-    if step.reason is Stop.DIVERGED:
-        return (
-            f"Diverged in epoch {step.epoch + 1:,}: the steps overshot, and the loss blew up. "
-            "This is the network from just before."
-        )
-    return f"Training ends after {count(step.epoch, 'epoch')}, with {standing(setup, step)}."
-
-
-def standing(setup: Setup, step: EpochStep) -> str:
-    problem = setup.problem
-    if not problem.classes:
-        return f"MSE {num(step.loss * setup.y_scale**2)}"
-    wrong = int((setup.predict(step.model, problem.X) != problem.y).sum())
-    # With a penalty, the loss L of the working is more than this.
-    name = "loss" if setup.training.penalty == "none" else setup.loss_name
-    return f"{name} {num(step.loss)} and {wrong:,} of {len(problem.y):,} wrong"
 
 
 def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
@@ -63,19 +45,24 @@ def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
     slot = int(abs(step.gradient).argmax())
     old, new, g, d = (v[slot] for v in (step.before, step.model, step.gradient, step.direction))
     plain, rate = settings["optimiser"] == "plain", settings["rate"]
-    held = new == 0 and old != rate * d
+    free = float(without_dust(old - rate * d, abs(old)))
+    held = new == 0 and free != 0
     name = _weight_name(setup, slot)
     about = f"{'Steepest' if updates == 1 else 'Steepest in the last batch'}: {name}"
     about += "." if plain else f", with g = {num(g)}. {settings['optimiser'].title()} makes that d."
     update = formula(
         rf"w \leftarrow w - \eta\, {'g' if plain else 'd'} = @ - @ \cdot @ = @",
-        *(num(old), num(rate), factor(d), num(old - rate * d)),
+        *(num(old), in_full(rate), factor(d), num(free)),
     )
     working = [_loss(setup, step), Note(about + " L1 holds it at zero." * bool(held)), update]
     questions = []
     if plain and step.epoch <= EPOCHS_ASKED_ABOUT:
         prompt = f"Next, {name} is {num(old)} and has the gradient {num(g)}."
-        questions = [Quantity(f"{prompt} With η = {num(rate)}, what does it become?", ["w"], [new])]
+        prompt += (
+            f" With η = {in_full(rate)}{' and the L1 penalty' * bool(held)}, what does it become?"
+        )
+        worked = 0.0 if held else as_shown(old) - rate * as_shown(g)
+        questions = [Quantity(prompt, ["w"], [new], [worked])]
     return Frame(sentence, [*working, _opener(setup, step)], questions=questions)
 
 
@@ -101,8 +88,9 @@ def _glossary(setup: Setup) -> Iterator[Block]:
     if len(problem.names) > MOST_NAMES:
         inputs.append("so on")
     yield Note(f"Inputs: {listed(inputs)}{', standardised' * problem.plan.standardise}.")
-    if len(problem.classes) == 2:
-        yield Note(f"The output's score z gives p = σ(z), the probability of {problem.tags[1]}.")
+    if setup.pair:
+        positive = problem.tags[problem.plus]
+        yield Note(f"The output's score z gives p = σ(z), the probability of {positive}.")
     elif problem.classes:
         yield Note("Each class has an output. Softmax turns their scores into probabilities.")
 

@@ -1,18 +1,23 @@
 """The model for other programs: as JSON, and in scikit-learn."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from algorithms.core.steps import Array
+from algorithms.core.steps import Array, Stop
 from algorithms.neural_network import mean_loss
 
+from ..core.text import listed
 from ..core.view import Estimator
+from ..exports.script import array
 from .setup import Setup
+from .verdict import Verdict
 
 PREPROCESSING = "from sklearn.preprocessing import"
+PRODUCTS = "PolynomialFeatures(2, interaction_only=True, include_bias=False)"
 EXPANSIONS = {
-    "product": "PolynomialFeatures(2, interaction_only=True, include_bias=False)",
+    "product": PRODUCTS,
     "squares": "FunctionTransformer(lambda X: np.hstack([X, X**2]))",
-    "quadratic": "PolynomialFeatures(2, include_bias=False)",
+    "quadratic": f"make_union({PRODUCTS}, FunctionTransformer(np.square))",
 }
 
 
@@ -27,6 +32,8 @@ def describe(setup: Setup, theta: Array) -> dict[str, Any]:
     }
     if problem.classes:
         model["classes"] = problem.classes
+    if setup.pair:
+        model["positive"] = problem.classes[problem.plus]
     if problem.plan.standardise:
         model["standardised"] = {"mean": problem.shift.tolist(), "sd": problem.scale.tolist()}
     if setup.scales_target:
@@ -34,51 +41,81 @@ def describe(setup: Setup, theta: Array) -> dict[str, Any]:
     return model
 
 
-def estimator(setup: Setup) -> Estimator | None:
-    if setup.training.penalty == "l1":
-        return None
-    settings, kind = setup.settings, "MLPClassifier" if setup.problem.classes else "MLPRegressor"
-    arguments = ", ".join(f"{name}={value!r}" for name, value in _arguments(setup).items())
-    imports, model = [f"from sklearn.neural_network import {kind}"], f"{kind}({arguments})"
-    if expansion := EXPANSIONS.get(settings["extra"]):
-        imports += [
-            "from sklearn.pipeline import make_pipeline",
-            f"{PREPROCESSING} {expansion.partition('(')[0]}",
-        ]
-        model = f"make_pipeline({expansion}, {model})"
+def estimator(verdict: Verdict) -> Estimator:
+    """scikit-learn trains the network where it would take the page's steps. Elsewhere, it is
+    given the page's weights."""
+    setup, obstacles = verdict.setup, _obstacles(verdict)
+    kind = "MLPClassifier" if setup.problem.classes else "MLPRegressor"
+    chosen = _shape(setup) | ({"max_iter": 1} if obstacles else _arguments(verdict))
+    arguments = ", ".join(f"{name}={value!r}" for name, value in chosen.items())
+    imports = ["import warnings", "from sklearn.exceptions import ConvergenceWarning"]
+    imports.append(f"from sklearn.neural_network import {kind}")
+    model, network = f"{kind}({arguments})", "model"
     if setup.scales_target:
         imports += [
             "from sklearn.compose import TransformedTargetRegressor",
             f"{PREPROCESSING} StandardScaler",
         ]
+        network += ".regressor_"
+    if expansion := EXPANSIONS.get(setup.settings["extra"]):
+        used = [name for name in ("FunctionTransformer", "PolynomialFeatures") if name in expansion]
+        imports += [
+            f"from sklearn.pipeline import make_pipeline{', make_union' * (len(used) > 1)}",
+            f"{PREPROCESSING} {', '.join(used)}",
+        ]
+        model, network = f"make_pipeline({expansion}, {model})", f"{network}[-1]"
+    if setup.scales_target:
         model = f"TransformedTargetRegressor({model}, transformer=StandardScaler())"
+    imports += ["", 'warnings.simplefilter("ignore", ConvergenceWarning)  # the epochs are fixed']
+    if not obstacles:
+        return Estimator(imports, model, class_order=setup.pair)
+    remark = (
+        f"scikit-learn {listed(obstacles)}, so it cannot retrace this run. One epoch sets the "
+        "network up, and it then takes the weights that the page trained. To train it here "
+        "instead, raise max_iter and delete the lines that set coefs_ and intercepts_."
+    )
+    weights = list(_weights(setup, verdict.last.model, network))
+    return Estimator(imports, model, remark, class_order=setup.pair, adjustments=weights)
+
+
+def _obstacles(verdict: Verdict) -> list[str]:
+    setup = verdict.setup
+    is_erratic = verdict.stop is Stop.DIVERGED or verdict.trend.ever_rises
     differences = {
         "shuffles its own batches": setup.updates_per_epoch > 1,
-        "draws its own starting weights": bool(settings["start"]),
-        "orders the features differently": settings["extra"] == "quadratic",
-        "adds Adam's small constant in another place": settings["optimiser"] == "adam",
+        "draws its own starting weights": bool(setup.settings["start"]),
+        "has no L1 penalty": setup.training.penalty == "l1",
+        "adds Adam's small constant in another place": setup.settings["optimiser"] == "adam",
+        "rounds differently, which steps this large magnify": is_erratic,
     }
-    found = " and ".join(text for text, applies in differences.items() if applies)
-    return Estimator(imports, model, found and f"scikit-learn {found}, so the two may drift apart.")
+    return [text for text, applies in differences.items() if applies]
 
 
-def _arguments(setup: Setup) -> dict[str, Any]:
-    settings, training = setup.settings, setup.training
-    batch = min(settings["batch"] or training.rows, training.rows)
-    # scikit-learn halves the squared error. Adam's steps do not depend on the loss's scale.
-    adam, factor = settings["optimiser"] == "adam", training.loss.factor
-    solver = {"solver": "adam", "beta_1": settings["beta"]}
-    if not adam:
-        momentum = settings["beta"] if settings["optimiser"] == "momentum" else 0.0
-        solver = {"solver": "sgd", "momentum": momentum, "nesterovs_momentum": False}
+def _weights(setup: Setup, theta: Array, network: str) -> Iterator[str]:
+    for layer, (b, W) in enumerate(setup.network.layers(theta)):
+        yield f"{network}.coefs_[{layer}] = {array(W.T)}"
+        yield f"{network}.intercepts_[{layer}] = {array(b[:, 0])}"
+
+
+def _shape(setup: Setup) -> dict[str, Any]:
     return {
         "hidden_layer_sizes": setup.network.widths[1:-1],
-        "activation": settings["activation"].replace("sigmoid", "logistic"),
-        **solver,
-        "learning_rate_init": settings["rate"] * (1 if adam else factor),
-        "alpha": training.strength * batch / factor,
-        "batch_size": batch,
-        "max_iter": settings["epochs"],
-        "n_iter_no_change": settings["epochs"],
-        "random_state": settings["seed"],
+        "activation": setup.settings["activation"].replace("sigmoid", "logistic"),
+        "random_state": setup.settings["seed"],
+    }
+
+
+def _arguments(verdict: Verdict) -> dict[str, Any]:
+    settings, training = verdict.setup.settings, verdict.setup.training
+    # scikit-learn halves the squared error.
+    factor, epochs = training.loss.factor, verdict.last.epoch
+    return {
+        "solver": "sgd",
+        "momentum": settings["beta"] if settings["optimiser"] == "momentum" else 0.0,
+        "nesterovs_momentum": False,
+        "learning_rate_init": settings["rate"] * factor,
+        "alpha": training.strength * training.rows / factor,
+        "batch_size": training.rows,
+        "max_iter": epochs,
+        "n_iter_no_change": epochs,
     }

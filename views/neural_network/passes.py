@@ -8,16 +8,22 @@ import numpy as np
 from algorithms.core.steps import Array
 from algorithms.losses import sigmoid, softmax
 from algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
+from algorithms.rounding import without_dust
 
-from ..core.text import factor, fixed, num, vec
+from ..core.text import as_shown, factor, num, superscript, vec
 from ..core.view import Frame
-from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, repeated
+from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula
+from ..gradient_descent.notation import products, rest_of_products
 from .setup import Setup
 
 MOST_TERMS = 8
 MOST_TERMS_ASKED = 4
 MOST_COLUMNS_IN_FULL = 5
-FUNCTIONS = {"sigmoid": r"\sigma(z)", "tanh": r"\tanh(z)", "relu": r"\max(0, z)"}
+FUNCTIONS = {
+    "sigmoid": r"\sigma(z) = \sigma(@)",
+    "tanh": r"\tanh(z) = \tanh(@)",
+    "relu": r"\max(0, z)",
+}
 SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where a > 0, else 0"}
 
 
@@ -37,15 +43,17 @@ def _fed(setup: Setup, step: Fed) -> Frame:
     layer, unit = step.layer, setup.worked_unit(step.layer)
     row, inputs = setup.network.tables(step.model)[layer - 1][unit], step.inputs[:, 0]
     b, w, z = row[0], row[1:], step.sums[unit, 0]
-    terms, values = _products(w, inputs)
+    terms, values = products(w, inputs, MOST_TERMS)
     symbol = "x" if layer == 1 else "a"
     working: list[Block] = [
-        formula(rf"z = b + w \cdot {symbol} = @ + {terms} = @", num(b), *values, num(z))
+        formula(rf"z = b + w \cdot {symbol} = @ + {terms} = @", num(b), *values, num(z)),
+        *rest_of_products(len(w), MOST_TERMS),
     ]
     rows, doing = {"z": step.sums}, "weighs its inputs into a score z"
     if layer < setup.network.depth:
         function = FUNCTIONS[setup.network.activation.name]
-        working.append(formula(f"a = {function} = @", num(step.outputs[unit, 0])))
+        operands = [num(z)] * function.count("@")
+        working.append(formula(f"a = {function} = @", *operands, num(step.outputs[unit, 0])))
         rows["a"], doing = step.outputs, "weighs its inputs into z, and passes on a = f(z)"
     if len(step.sums) > 1:
         working.append(_by_unit(setup, layer, rows))
@@ -54,6 +62,7 @@ def _fed(setup: Setup, step: Fed) -> Frame:
         f"{setup.unit_name(layer, unit)} make of the inputs {vec(inputs[:MOST_TERMS_ASKED])}?",
         ["z"],
         [z],
+        [as_shown(b) + as_shown(w[:MOST_TERMS_ASKED]) @ as_shown(inputs[:MOST_TERMS_ASKED])],
     )
     who = f"each unit of {setup.layer_name(layer)}" if len(step.sums) > 1 else None
     sentence = (
@@ -71,7 +80,7 @@ def _scored(setup: Setup, step: Scored) -> Frame:
     if not problem.classes:
         facts = f"The output is z = {num(z[0])}, the target is {num(y[0])} and the loss is squared."
         truth = f"has the {'standardised ' * setup.scales_target}target {num(y[0])}"
-        pair = num(z[0]), factor(y[0])
+        pair, worked = (num(z[0]), factor(y[0])), 2 * (as_shown(z[0]) - as_shown(y[0]))
         working += [
             formula(r"\text{loss} = (z - y)^2 = (@ - @)^2 = @", *pair, loss),
             formula(rf"{derivative} = 2\,(z - y) = 2\,(@ - @) = @", *pair, num(delta)),
@@ -79,6 +88,7 @@ def _scored(setup: Setup, step: Scored) -> Frame:
     else:
         truth = f"is {problem.tags[problem.y[setup.row]]}"
         p = softmax(z) if len(z) > 1 else sigmoid(z)
+        worked = as_shown(p[unit]) - y[unit]
         facts = (
             f"For {setup.unit_name(step.layer, unit)}, z = {num(z[unit])} gives "
             f"p = {num(p[unit])}, and y = {num(y[unit])}. The loss is cross-entropy."
@@ -92,18 +102,19 @@ def _scored(setup: Setup, step: Scored) -> Frame:
                 ),
             ]
         else:
+            negative, positive = (problem.tags[label] for label in setup.pair)
             chance, right = ("p", p[0]) if y[0] else ("(1 - p)", float(sigmoid(-z[0])))
             working += [
                 probability(z[0]),
                 formula(rf"\text{{loss}} = -\ln\, {chance} = -\ln\, @ = @", num(right), loss),
                 formula(f"{derivative} = p - y = @ - @ = @", num(p[0]), num(y[0]), num(delta)),
-                Note(f"y is 1 for {problem.tags[1]} and 0 for {problem.tags[0]}."),
+                Note(f"y is 1 for {positive} and 0 for {negative}."),
             ]
     sentence = (
         f"Point {setup.point} {truth}, so its loss is {loss}. "
         "The error δ says how fast that loss grows with the score z."
     )
-    question = Quantity(f"{facts} What is δ = ∂loss/∂z?", ["δ"], [delta])
+    question = Quantity(f"{facts} What is δ = ∂loss/∂z?", ["δ"], [delta], [worked])
     return Frame(sentence, working, questions=[question])
 
 
@@ -132,6 +143,7 @@ def _differentiated(setup: Setup, step: Differentiated) -> Frame:
         f"{num(inputs[0])}?",
         ["∂loss/∂w"],
         [slopes[1]],
+        [as_shown(delta) * as_shown(inputs[0])],
     )
     sentence = (
         f"Backward, at {setup.layer_name(layer)}: a weight's gradient is its unit's error δ "
@@ -144,10 +156,13 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
     layer, unit = step.layer - 1, setup.worked_unit(step.layer - 1)
     W, deltas = setup.network.layers(step.model)[layer][1], step.deltas[:, 0]
     slope, earlier = step.slopes[unit, 0], step.earlier[unit, 0]
-    terms, values = _products(W[:, unit], deltas)
-    blame, rule = W.T @ deltas, SLOPES[setup.network.activation.name]
+    terms, values = products(W[:, unit], deltas, MOST_TERMS)
+    blame = without_dust(W.T @ deltas, abs(W.T) @ abs(deltas) / 100)
+    activation = setup.network.activation
+    rule = SLOPES[activation.name]
     working = [
         formula(rf"\Sigma\, w \delta = {terms} = @", *values, num(blame[unit])),
+        *rest_of_products(len(deltas), MOST_TERMS),
         formula(
             r"\delta = \text{slope} \cdot \Sigma\, w \delta = @ \cdot @ = @",
             *(num(slope), factor(blame[unit]), num(earlier)),
@@ -160,6 +175,11 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
         f"It sends w = {vec(W[:, unit])} to δ = {vec(deltas)}. What is its own δ?",
         ["δ"],
         [earlier],
+        [
+            activation.slope(as_shown(step.inputs[unit, 0]))
+            * as_shown(W[:, unit])
+            @ as_shown(deltas)
+        ],
     )
     sentence = (
         f"The error flows back to {setup.layer_name(layer)}: each unit's δ is the Σwδ of the "
@@ -187,17 +207,21 @@ def _when(setup: Setup) -> str:
     return f"after epoch {setup.inspected:,}" if setup.inspected else "before any training"
 
 
-def _products(first: Array, second: Array) -> tuple[str, list[str]]:
-    pairs = list(zip(first[:MOST_TERMS], second, strict=False))
-    template = repeated(r"@ \cdot @", len(pairs)) + r" + \cdots" * (len(first) > MOST_TERMS)
-    return template, [factor(number) for pair in pairs for number in pair]
+def short(value: float, figures: int) -> str:
+    """For where there is little room. However small a number is, it is not written as zero."""
+    if not 0 < abs(value) < 10 ** (figures - 1):
+        return num(value)
+    digits, power = f"{value:.{figures - 1}e}".split("e")
+    if int(power) >= -3:
+        return num(float(f"{digits}e{power}"))
+    return f"{num(float(digits))}×10{superscript(int(power))}"
 
 
 def _table(corner: str, names: list[str], rows: Mapping[str, Array]) -> Table:
-    """A wide table keeps to three decimals, so that it fits."""
+    """A wide table keeps to three figures, so that it fits."""
 
     def text(value: float) -> str:
-        return fixed(value) if len(names) > MOST_COLUMNS_IN_FULL and abs(value) < 1 else num(value)
+        return short(value, 3) if len(names) > MOST_COLUMNS_IN_FULL else num(value)
 
     cells = [[name, *map(text, values.ravel())] for name, values in rows.items()]
     return Table([corner, *names], cells)

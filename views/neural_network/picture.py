@@ -22,6 +22,8 @@ class Picture:
             weights.astype(np.float32),
             network.activation.name,
         )
+        colours = setup.problem.colours
+        self.colours = [colours[c] for c in setup.pair] or list(colours)
         self.scores = [
             self.unit(network.depth, unit, setup.y_shift) for unit in range(network.widths[-1])
         ]
@@ -30,15 +32,23 @@ class Picture:
         return Dense(*self.plane.units, self._network, layer, unit, offset)
 
     def on_stage(self) -> list[Mark]:
-        score, colours = self.scores[0], self.setup.problem.colours
-        if not colours:
+        score = self.scores[0]
+        if not self.colours:
             return [Curve(score, residuals=True)]
-        regions = Regions(self.scores, colours)
+        regions = Regions(self.scores, self.colours)
         if len(self.scores) > 1:
             return [regions]
         if self.plane.has_two_inputs:
             return [regions, Contour(score)]
-        return [regions, Contour(score, "margin"), Curve(score, sigmoid=True)]
+        return [regions, Contour(score, "margin"), Curve(self._upper_score(), sigmoid=True)]
+
+    def _upper_score(self) -> Dense:
+        """With one input, the sigmoid rises towards the class that is drawn on top."""
+        if self.setup.problem.plus:
+            return self.scores[0]
+        mirrored = self.theta.copy()
+        mirrored[self.setup.network.places[-1]] *= -1
+        return Picture(self.setup, self.plane, mirrored).scores[0]
 
 
 def powers_on(setup: Setup) -> list[list[int]]:

@@ -1,5 +1,7 @@
 """One prediction, worked out."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from algorithms.core.steps import Array
@@ -9,6 +11,7 @@ from ..core.plane import Plane
 from ..core.text import factor, num, vec
 from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula
+from ..gradient_descent.notation import products, rest_of_products
 from .passes import MOST_TERMS, probability
 from .setup import Setup
 
@@ -19,11 +22,12 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
         features, *hidden, scores = (layer[:, 0] for layer in setup.outputs(theta, x[None]))
     if not np.isfinite(scores).all():
         return Explanation([Note("This is too far from the data for its score to be held.")])
-    inputs = vec(features[:MOST_TERMS]) + " …" * (len(features) > MOST_TERMS)
     working: list[Block] = [
-        formula(r"\text{standardised } " * problem.plan.standardise + "x = @", inputs),
+        formula(
+            r"\text{standardised } " * problem.plan.standardise + "x = @", vec(features, MOST_TERMS)
+        ),
         *(formula(f"a^{{({n})}} = @", vec(layer)) for n, layer in enumerate(hidden, 1)),
-        formula("z = @", vec(scores)),
+        *_score(setup, theta, [features, *hidden][-1], scores),
     ]
     answer = setup.predict(theta, x[None])[0]
     if not problem.classes:
@@ -38,3 +42,13 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
     working.append(Table(["", *problem.tags], [["probability", *map(num, chances)]]))
     working.append(Note(f"The prediction is {problem.tags[answer]}."))
     return Explanation(working, [], problem.colours[answer])
+
+
+def _score(setup: Setup, theta: Array, inputs: Array, scores: Array) -> Iterator[Block]:
+    if len(scores) > 1:
+        yield formula("z = @", vec(scores))
+        return
+    ((b, *w),) = setup.network.tables(theta)[-1]
+    terms, values = products(np.array(w), inputs, MOST_TERMS)
+    yield formula(f"z = @ + {terms} = @", num(b), *values, num(scores[0]))
+    yield from rest_of_products(len(w), MOST_TERMS)

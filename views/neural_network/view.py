@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from algorithms import neural_network
+from algorithms.core.recorder import Trace
 from algorithms.core.steps import Array, Step, Steps, Stop
 from algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
 from inputs.dataset import Dataset
@@ -17,20 +19,16 @@ from ..core.panels import Chart, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.progress import report_progress
-from ..core.text import count
+from ..core.run import COMMAND_LINE_PATIENCE
 from ..core.view import Estimator, Explanation, Frame, Settings, View
-from ..core.working import Block
-from . import advice, epochs, export, passes, prediction
+from ..core.working import Block, Offer
+from . import advice, epochs, export, passes, prediction, remedies
 from .controls import CONTROLS, DECLARED, EXERCISE, PRESETS
 from .diagram import Diagram
 from .picture import Picture
-from .setup import Setup
+from .setup import MOST_WORK, Setup
+from .verdict import Curves, Verdict
 
-# Work is counted in multiplications. A layer's update on no data at all costs about this many,
-# and a unit's activation at one point about this many.
-WORK_OF_A_LAYER = 80_000
-WORK_OF_A_UNIT = 60
-MOST_WORK = 4_000_000_000
 # A frame's weights, and the marks that draw them, are limited over the whole film.
 MOST_WEIGHTS_SENT = 60_000
 MOST_FRAMES = 1200
@@ -52,11 +50,12 @@ class NeuralNetworkView(View):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.setup = Setup(problem, settings)
-        self.diagram = Diagram(self.setup, plane) if plane else None
-        # By epoch: its step's number, and the mean losses after it.
+        self.diagram = Diagram(self.setup, plane) if problem.plan.staged else None
+        self.curves = Curves(self.setup)
+        # Each epoch's step number.
         self.stops: list[int] = []
-        self.losses: list[float] = []
-        self.test_losses: list[float] = []
+        most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
+        self.most_epochs = min(settings["epochs"], most)
 
     @classmethod
     def defaults(cls, data: Dataset) -> Settings:
@@ -69,9 +68,7 @@ class NeuralNetworkView(View):
     @property
     def step_limit(self) -> int:
         setup, network = self.setup, self.setup.network
-        overhead = (setup.updates_per_epoch + 1) * (network.depth + 1) * WORK_OF_A_LAYER
-        per_point = 4 * network.size + WORK_OF_A_UNIT * sum(network.widths[1:])
-        affordable = 1 + MOST_WORK // (overhead + len(self.problem.points) * per_point)
+        affordable = 1 + MOST_WORK // setup.work_of_an_epoch
         steps_of_the_passes = 3 * network.depth if setup.inspected <= affordable else 0
         return int(1 + affordable + steps_of_the_passes)
 
@@ -79,8 +76,7 @@ class NeuralNetworkView(View):
         return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
 
     def steps(self) -> Steps:
-        train = neural_network.train
-        return train(self.setup.training, self.setup.row, **self.arguments(train))
+        return self.setup.steps(self.settings["epochs"])
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, LayerStep):
@@ -88,13 +84,15 @@ class NeuralNetworkView(View):
         assert isinstance(step, EpochStep)
         if isinstance(step, Stopped):
             return None
-        report_progress(step.epoch / min(self.settings["epochs"], self.step_limit), "Training")
+        report_progress(step.epoch / self.most_epochs, "Training")
         self.last = step
         self.stops.append(number)
-        self.losses.append(step.loss)
-        if self.setup.testing.rows:
-            self.test_losses.append(neural_network.mean_loss(self.setup.testing, step.model))
+        self.curves.add(step)
         return "epoch" if step.epoch else None
+
+    def finish(self, trace: Trace) -> None:
+        super().finish(trace)
+        self.verdict = Verdict(self.curves, self.last, trace.stop)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         setup = self.setup
@@ -102,26 +100,29 @@ class NeuralNetworkView(View):
             frame, epoch = passes.frame_of(setup, step), setup.inspected
         else:
             assert isinstance(step, EpochStep)
-            frame, epoch = epochs.frame_of(setup, step, self.losses), step.epoch
-        if not (self.plane and self.diagram):
+            frame, epoch = epochs.frame_of(self.verdict, step), step.epoch
+        if not self.diagram:
             return frame
-        picture = Picture(setup, self.plane, step.model)
-        marks, over = picture.on_stage(), dict[str, Any](loss=[Rule(x=epoch)])
+        picture = Picture(setup, self.plane, step.model) if self.plane else None
+        marks, over = picture.on_stage() if picture else [], dict[str, Any](loss=[Rule(x=epoch)])
         if isinstance(step, LayerStep):
             marks.append(Rings([self.problem.train[setup.row]]))
-            over["network"] = self.diagram.at_work(picture, step)
+            over["network"] = self.diagram.at_work(step, picture)
             over["weights"] = list(self._layer_sheet(step))
         else:
-            over["network"] = self.diagram.at_rest(picture)
+            over["network"] = self.diagram.at_rest(step.model, picture)
         return replace(frame, marks=marks, over=over)
 
     def outcome(self) -> str:
-        if self.trace.stop is Stop.DIVERGED:
-            return f"Diverged in epoch {self.last.epoch + 1:,}."
-        return f"{count(self.last.epoch, 'epoch')}: {epochs.standing(self.setup, self.last)}."
+        return self.verdict.outcome()
 
     def notes(self) -> Iterator[Block]:
-        return advice.notes(self.setup, self.losses[0], self.last, self.trace.stop is Stop.DIVERGED)
+        yield from advice.notes(self.verdict)
+        yield from self._offers
+
+    @cached_property
+    def _offers(self) -> list[Offer]:
+        return remedies.offers(self.verdict) if self.problem.plan.staged else []
 
     def panels(self) -> Iterator[Panel]:
         if self.diagram:
@@ -147,7 +148,7 @@ class NeuralNetworkView(View):
         return export.describe(self.setup, model) | {"epochs": self.last.epoch}
 
     def estimator(self) -> Estimator | None:
-        return export.estimator(self.setup)
+        return export.estimator(self.verdict)
 
     def _layer_sheet(self, step: LayerStep) -> Iterator[Block]:
         setup, layer = self.setup, step.layer
@@ -159,11 +160,11 @@ class NeuralNetworkView(View):
         yield from passes.weight_tables(setup, layer, table, "At this step, the weights of")
 
     def _loss_chart(self) -> Chart:
-        xs = np.arange(len(self.losses))
-        traces = [panels.line(xs, np.array(self.losses), "training")]
-        if self.test_losses:
-            traces.append(panels.line(xs, np.array(self.test_losses), "test", "change"))
-        title = "cross-entropy" if self.problem.classes else "MSE"
+        xs = np.arange(len(self.curves.losses))
+        traces = [panels.line(xs, np.array(self.curves.losses), "training")]
+        if self.curves.test:
+            traces.append(panels.line(xs, np.array(self.curves.test), "test", "change"))
+        title = self.setup.loss_name.replace("mean squared error", "MSE")
         chart = panels.progress("loss", "Loss", title, traces, log=self.trace.stop is Stop.DIVERGED)
         across = panels.axis("epoch", panels.padded([0, max(1, xs[-1])], 0.02), whole=True)
         layout = {**chart.layout, "xaxis": across}
