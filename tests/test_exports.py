@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from tests.support import run_of, scene_of, table
-from tests.test_conformance import SCENES, ends_of
+from tests.test_conformance import DATA_PAGES, SCENES, ends_of
+from views.core.working import Formula, Table
+from views.exports import latex, latex_table, markdown
 from views.exports.script import script
 from views.exports.solution import solution
 
@@ -18,6 +20,19 @@ HOSTILE = [
     "=1+1 '\"\n東京 é",
 ]
 HOSTILE_DATA = table([(n, n * n % 7, HOSTILE[n // 2]) for n in range(8)], HOSTILE[1:])
+
+LONG = "Household income after tax_and_benefits_in_the_year_before_the_SURVEY_WAS_MADE"
+WIDE_DATA = table(
+    [
+        (
+            *np.random.RandomState(n).normal(size=12) * 1234.5,
+            f"{LONG}{n % 3}",
+            f"{LONG} 東京 {n % 2}",
+        )
+        for n in range(6)
+    ],
+    [f"{n} {LONG}" for n in range(14)],
+)
 
 
 def written(page, query, form, data=None):
@@ -45,26 +60,80 @@ def test_users_text_stays_text_in_markdown(page):
     assert r"\*\*a\*\* \| \[b\](c)" in text
 
 
-def test_the_latex_of_every_built_in_scene_compiles(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "tex"),
+    [
+        ("<=50K", "$$\n{{\\lt}\\text{=50K}}\n$$"),
+        ("low_pay", "```math\n{\\text{low}{\\_}\\text{pay}}\n```"),
+        ("top 5%", "```math\n{\\text{top 5}{\\%}}\n```"),
+        ("a--b", "$$\n{\\text{a-}\\text{-b}}\n$$"),
+    ],
+)
+def test_no_escape_stands_inside_a_markdown_formulas_text(text, tex):
+    assert markdown.displayed(Formula("@", [text])) == tex
+
+
+@pytest.mark.parametrize(("page", "query"), SCENES)
+def test_markdown_suits_paper_and_github(page, query):
+    text = written(page, query, "markdown")
+    if page in DATA_PAGES:
+        assert not re.findall(r"(?im)^(?!\|).*\b(?:click|drag|picture)\b.*", text)
+    for formula in re.findall(r"(?m)^\$\$\n(.*)\n\$\$$", text):
+        assert not re.search(r"\\[^A-Za-z ]|[<*`]|[^A-Za-z0-9 ]_", formula)
+
+
+@pytest.mark.parametrize("form", ["markdown", "latex"])
+def test_an_export_names_the_columns_that_were_fitted(form):
+    narrowed, whole = (
+        written("knn", f"data=iris&columns={scope}", form).replace("\\_", "_")
+        for scope in ("plane", "all")
+    )
+    assert "alone, of 4 features" in narrowed
+    assert "Columns fitted: sepal_length, sepal_width, petal_length, petal_width." in whole
+    assert "projection" not in whole
+
+
+def test_a_case_that_cannot_be_read_does_not_stop_the_export():
+    assert "needs 2 values" in written("perceptron", "data=and&query=1", "markdown")
+
+
+def typeset(bodies, folder):
+    """Fails on an error, and on anything that runs into the margin."""
     if not shutil.which("pdflatex"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("pdflatex is not installed")
-    own = [written(*scene.values, "latex") for scene in SCENES]
-    assert {code for text in own for code in re.findall(r"\\glyph\{(\w+)\}", text)} == set()
-    hostile = [written(page, "", "latex", HOSTILE_DATA) for page in ("decision_tree", "knn", "svm")]
-    preamble = own[0].split(r"\begin{document}")[0]
-    bodies = [
-        text.removeprefix(preamble + r"\begin{document}").replace(r"\end{document}", "")
-        for text in own + hostile
-    ]
-    (tmp_path / "all.tex").write_text(
-        preamble + r"\begin{document}" + "".join(bodies) + r"\end{document}", encoding="utf-8"
-    )
+    source = "\n\n".join([latex.PREAMBLE, r"\begin{document}", *bodies, r"\end{document}"])
+    (folder / "all.tex").write_text(source, encoding="utf-8")
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-draftmode", "all"],
-        cwd=tmp_path,
+        cwd=folder,
         capture_output=True,
     )
-    assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-1500:]
+    assert not re.findall("Overfull.*\n.*", log)
+
+
+def body_of(page, query, data=None):
+    return re.split(r"\\(?:begin|end)\{document\}", written(page, query, "latex", data))[1]
+
+
+def test_the_latex_of_every_built_in_scene_fits_the_paper(tmp_path):
+    bodies = [body_of(*scene.values) for scene in SCENES]
+    assert {code for text in bodies for code in re.findall(r"\\glyph\{(\w+)\}", text)} == set()
+    typeset(bodies, tmp_path)
+
+
+def test_the_latex_of_hostile_and_wide_tables_fits_the_paper(tmp_path):
+    tables = HOSTILE_DATA, WIDE_DATA
+    typeset([body_of(page, "", data) for page in DATA_PAGES for data in tables], tmp_path)
+
+
+def test_what_cannot_be_broken_is_made_smaller_and_no_column_is_lost(tmp_path):
+    fraction = Formula(rf"s = \frac{{{' + '.join('@' * 40)}}}{{2}}", ["123.456"] * 40)
+    names = [f"{'W' * n}{n}" for n in range(30)]
+    wide = latex_table.typeset(Table(names, [names[::-1]], lit=[0]))
+    assert all(f"{{}}{name} " in wide.replace(r"\allowbreak{}", "") for name in names)
+    typeset([latex.displayed(fraction), wide], tmp_path)
 
 
 def predictions_of(source, capsys):

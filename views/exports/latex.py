@@ -1,6 +1,8 @@
 """Plain text and formulas as LaTeX. Users' text never becomes a command."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from ..core.working import Formula
 
@@ -90,12 +92,34 @@ PUNCTUATION = {
     "\N{NO-BREAK SPACE}": "~",
 }
 PLAIN_NUMBERS = re.compile(r"[0-9.,()+− ]+")
+# In ems. No column is wrapped to less than NARROWEST, so only a wider word needs places to break.
+NARROWEST, FRAGMENT, LONG_VALUE = 12, 4, 20
+# At least the width of each character in bold type.
+WIDTHS = {
+    **dict.fromkeys("abcdeghknopqsuvxyz", 0.64),
+    **dict.fromkeys("0123456789", 0.58),
+    **dict.fromkeys("()[]-frt", 0.48),
+    **dict.fromkeys(" .,:;'!ijl\N{NO-BREAK SPACE}", 0.39),
+    **dict.fromkeys("mwMW%…—ÆŒœ", 1.35),
+}
+USUAL_WIDTH, CODE_POINT_WIDTH = 0.95, 6.5
 
 PREAMBLE = r"""\documentclass{article}
-\usepackage{amsmath,amssymb,array,iftex,longtable}
+\usepackage{amsmath,amssymb,array,graphicx,iftex,longtable}
 \usepackage[margin=2cm]{geometry}
 % pdfLaTeX has no glyphs for most scripts and prints their code points; XeLaTeX can set them.
 \ifPDFTeX \newcommand{\glyph}[2]{[U+#1]} \else \newcommand{\glyph}[2]{#2} \fi
+\newcolumntype{W}[1]{>{\raggedright\arraybackslash}p{#1}}
+% A formula breaks across lines where it can, and is made smaller if a line is still too wide.
+\newlength{\widest}
+\newcommand{\working}[1]{\global\widest=\linewidth
+  \setbox0=\vbox{\hfuzz=\maxdimen $\displaystyle #1$\par
+    \loop \setbox2=\lastbox \ifhbox2 \setbox2=\hbox{\unhbox2}\unskip\unpenalty
+      {\ifdim\wd2>\widest \global\widest=\wd2 \fi}\repeat}%
+  \ifdim\widest>\linewidth
+    \resizebox{0.99\linewidth}{!}{\parbox{\widest}{\raggedright$\displaystyle #1$}}%
+  \else $\displaystyle #1$\fi}
+\frenchspacing
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em}
 \raggedright"""
@@ -106,10 +130,35 @@ LATIN = set(
 )
 
 
+@lru_cache(maxsize=4096)
 def escape(text: str) -> str:
-    return "".join(map(_character, " ".join(re.split(r"[ \t\r\n]+", text))))
+    return " ".join(r"\allowbreak{}".join(_fragments(word)) for word in _words(text))
 
 
+def width(text: str) -> float:
+    """In ems, erring on the wide side."""
+    return sum(
+        WIDTHS.get(c, CODE_POINT_WIDTH if _character(c).startswith(r"\glyph") else USUAL_WIDTH)
+        for c in text
+    )
+
+
+def _words(text: str) -> list[str]:
+    return re.split(r"[ \t\r\n]+", text)
+
+
+def _fragments(word: str) -> Iterator[str]:
+    """The word, escaped: whole, or in pieces if it is too long for a narrow column."""
+    start = 0
+    if width(word) > NARROWEST:
+        for end in range(1, len(word)):
+            if width(word[start:end]) >= FRAGMENT:
+                yield "".join(map(_character, word[start:end]))
+                start = end
+    yield "".join(map(_character, word[start:]))
+
+
+@lru_cache(maxsize=1024)
 def _character(character: str) -> str:
     if character in SYMBOLS:
         return f"${{{SYMBOLS[character]}}}$"
@@ -120,19 +169,17 @@ def _character(character: str) -> str:
     return rf"\glyph{{{ord(character):04X}}}{{{character if character.isprintable() else ''}}}"
 
 
-def filled(formula: Formula, for_markdown: bool = False) -> str:
-    """The template with its values in it. Markdown's renderers take Unicode as it is."""
-    values = iter(formula.values)
+def displayed(formula: Formula) -> str:
+    values = map(_value, formula.values)
+    return rf"\working{{{re.sub('@', lambda _: next(values), formula.template)}}}"
 
-    def value(_: object) -> str:
-        text = next(values)
-        if PLAIN_NUMBERS.fullmatch(text):
-            return "{" + text.replace("−", "-") + "}"
-        safe = (
-            "".join(SPECIALS.get(c, c) for c in " ".join(text.split()))
-            if for_markdown
-            else escape(text)
-        )
-        return rf"{{\text{{{safe}}}}}"
 
-    return re.sub("@", value, formula.template)
+def _value(text: str) -> str:
+    is_number = PLAIN_NUMBERS.fullmatch(text)
+    if width(text) <= LONG_VALUE:
+        return f"{{{text.replace('−', '-')}}}" if is_number else rf"{{\text{{{escape(text)}}}}}"
+    # TeX breaks no line inside braces.
+    if is_number:
+        return text.replace("−", "-").replace(", ", r",\allowbreak ")
+    words = ([rf"\text{{{piece}}}" for piece in _fragments(word)] for word in _words(text))
+    return r"\ \allowbreak".join(r"\allowbreak".join(pieces) for pieces in words)

@@ -1,6 +1,5 @@
 """The worked solution, from the same frames as the screen."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -8,11 +7,13 @@ from algorithms.core.settings import write_number
 
 from ..core.run import Run
 from ..core.text import count
-from ..core.view import Settings, control_of
+from ..core.view import Refusal, Settings, control_of
 from ..core.working import Block, Formula, Note, Table
-from . import latex
+from . import latex, latex_table, markdown
 
 MOST_ROWS_LISTED = 60
+# A row of a table cannot be split between pages.
+LONGEST_CELL = 400
 Format = Literal["markdown", "latex"]
 
 
@@ -39,6 +40,8 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
     }
     if run.view.uses_data:
         yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")
+        target = f" Target: {problem.plan.target}." * bool(run.view.tasks)
+        yield Note(f"Columns fitted: {', '.join(problem.columns)}.{target}")
     yield Note(
         "Settings: "
         + ", ".join(f"{name} = {text}" for name, text in values.items() if text not in ("", "auto"))
@@ -55,7 +58,11 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
         frame, expected = run.frame(kept, settings), kept.number + 1
         yield from (Heading(f"Step {kept.number:,}"), Note(frame.sentence), *frame.working)
     yield from (Heading("Outcome"), Note(run.outcome()))
-    if working := run.prediction(settings.get("query", ())):
+    try:
+        working = run.prediction(settings.get("query", ()))
+    except Refusal as refusal:
+        working = [Note(str(refusal))]
+    if working:
         yield from (Heading("Prediction"), *working)
 
 
@@ -66,7 +73,7 @@ def _data_table(run: Run) -> Table:
             [*(one.column for one in problem.plan.inputs), *filter(None, [problem.plan.target])]
         )
     )
-    columns = [problem.data[name].taking(problem.rows).texts() for name in names]
+    columns = [map(_shortened, problem.data[name].taking(problem.rows).texts()) for name in names]
     roles = [
         " (test)" * test + " (validation)" * held
         for test, held in zip(problem.is_test.tolist(), problem.is_validation.tolist(), strict=True)
@@ -75,35 +82,35 @@ def _data_table(run: Run) -> Table:
     return Table(["#", *names], list(zip(numbers, *columns, strict=True)))
 
 
+def _shortened(text: str) -> str:
+    return text[:LONGEST_CELL] + "…" * (len(text) > LONGEST_CELL)
+
+
 def _markdown(block: Block) -> str:
     match block:
         case Heading():
             return f"## {block.text}"
         case Note() if not block.screen_only:
-            return _inert(block.text)
+            return markdown.escape(block.text)
         case Formula():
-            return f"$$\n{latex.filled(block, for_markdown=True)}\n$$"
+            return markdown.displayed(block)
         case Table():
             rows = [
                 [
                     f"**{cell}**" if cell and place in block.lit else cell
-                    for cell in map(_inert, row)
+                    for cell in map(markdown.escape, row)
                 ]
                 for place, row in enumerate(block.rows)
             ]
             return "\n".join(
                 f"| {' | '.join(row)} |"
-                for row in [list(map(_inert, block.head)), ["---"] * len(block.head), *rows]
+                for row in [
+                    list(map(markdown.escape, block.head)),
+                    ["---"] * len(block.head),
+                    *rows,
+                ]
             )
     return ""
-
-
-def _inert(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    line = (
-        " ".join(re.split(r"[ \t\r\n]+", text.strip())).replace("&", "&amp;").replace("<", "&lt;")
-    )
-    return re.sub(r"[\\`*_\[\]|$~>#]|^[-+=]|(?<=^\d)[.)](?= )", r"\\\g<0>", line)
 
 
 def _latex(block: Block) -> str:
@@ -113,26 +120,7 @@ def _latex(block: Block) -> str:
         case Note() if not block.screen_only:
             return latex.escape(block.text)
         case Formula():
-            # Inline, so that a long sum can break across lines.
-            return rf"$\displaystyle {latex.filled(block)}$"
+            return latex.displayed(block)
         case Table():
-            rows = [
-                [
-                    rf"\textbf{{{cell}}}" if place in block.lit else f"{{}}{cell}"
-                    for cell in map(latex.escape, row)
-                ]
-                for place, row in enumerate(block.rows)
-            ]
-            lines = [
-                " & ".join(map(latex.escape, block.head)) + r" \\ \hline",
-                *(" & ".join(row) + r" \\" for row in rows),
-            ]
-            size = r"\scriptsize\setlength{\tabcolsep}{3pt}" if len(block.head) > 7 else ""
-            return "\n".join(
-                [
-                    rf"{{{size}\begin{{longtable}}[l]{{{'l' * len(block.head)}}}",
-                    *lines,
-                    r"\end{longtable}}",
-                ]
-            )
+            return latex_table.typeset(block)
     return ""
