@@ -11,7 +11,8 @@ from numpy.random import RandomState
 
 from .core.splits import hold_out
 from .core.steps import Array
-from .examples import MADE_UP, Examples, spreads
+from .examples import MADE_UP, Examples
+from .rounding import mean_of, spreads_of
 
 COPIES = 3
 # Moves numeric columns that are centred, and in units of their spread.
@@ -82,7 +83,7 @@ def mix(training: Examples, amount: float, seed: int) -> Examples:
 
 def _moved(training: Examples, amount: float, seed: int, move: Move) -> Examples:
     copies, numeric = _copies(training), training.numeric
-    mean, spread = training.X[:, numeric].mean(axis=0), spreads(training.X[:, numeric])
+    mean, spread = mean_of(training.X[:, numeric]), spreads_of(training.X[:, numeric])
     X = copies.X.copy()
     X[:, numeric] = mean + spread * move((X[:, numeric] - mean) / spread, RandomState(seed))
     return _joined(training, X, copies.y) if amount else training

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from .core.steps import Array, Record
+from .rounding import mean_of, spreads_of, without_dust
 
 MADE_UP = -1
 
@@ -43,12 +44,23 @@ class Encoding(Record):
     shift: Array | float = 0.0
     scale: Array | float = 1.0
 
+    @property
+    def width(self) -> int:
+        return sum(1 if words is None else len(words) for words in self.words)
+
+    @property
+    def standardises(self) -> bool:
+        return isinstance(self.scale, np.ndarray)
+
     def __call__(self, X: Array) -> Array:
-        columns = [
-            column[:, None] if words is None else column[:, None] == words
-            for column, words in zip(X.T, self.words, strict=True)
-        ]
-        return np.asarray((np.hstack(columns) - self.shift) / self.scale)
+        if any(words is not None for words in self.words):
+            columns = zip(X.T[:, :, None], self.words, strict=True)
+            X = np.hstack([x if words is None else x == words for x, words in columns], dtype=float)
+        if not self.standardises:
+            return X
+        Z = without_dust(X - self.shift, np.minimum(np.abs(self.shift), 1e3 * self.scale))
+        Z /= self.scale
+        return Z
 
 
 def learn_encoding(training: Examples, standardise: bool, keep_codes: bool = False) -> Encoding:
@@ -58,12 +70,7 @@ def learn_encoding(training: Examples, standardise: bool, keep_codes: bool = Fal
     if not standardise:
         return Encoding(words)
     X, is_code = Encoding(words)(training.X), training.is_word if keep_codes else False
-    return Encoding(words, np.where(is_code, 0, X.mean(axis=0)), np.where(is_code, 1, spreads(X)))
-
-
-def spreads(X: Array) -> Array:
-    """Each column's standard deviation, or 1 where it is constant."""
-    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
+    return Encoding(words, np.where(is_code, 0, mean_of(X)), np.where(is_code, 1, spreads_of(X)))
 
 
 def _dictionary(codes: Array) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from .core.steps import Array, Record
+from .rounding import mean_of, without_dust
 
 # Scores that agree to this many decimals are equal by hand.
 DECIMALS = 12
@@ -18,9 +19,22 @@ def mean_of_defined(values: Array) -> float:
     return float(ratio(defined.sum(), len(defined)))
 
 
+def differences(values: Array, others: Array | float) -> Array:
+    return without_dust(values - others, np.abs(values))
+
+
+def squares_about_the_mean(values: Array) -> float:
+    return float(np.square(differences(values, mean_of(values))).sum())
+
+
+def standard_deviation(scores: Array) -> float:
+    """Of a sample: it divides by n − 1."""
+    return float(np.sqrt(ratio(squares_about_the_mean(scores), len(scores) - 1)))
+
+
 def error_of(truth: Array, said: Array, classes: int) -> float:
     """The share that is wrong or, with no classes, the mean squared error."""
-    losses = said != truth if classes else (said - truth) ** 2
+    losses = said != truth if classes else differences(truth, said) ** 2
     return float(ratio(losses.sum(), len(truth)))
 
 
@@ -124,17 +138,21 @@ class Residuals(Record):
     said: Array
 
     @property
+    def errors(self) -> Array:
+        return differences(self.truth, self.said)
+
+    @property
     def squared(self) -> float:
-        return float(np.square(self.truth - self.said).sum())
+        return float(np.square(self.errors).sum())
 
     @property
     def absolute(self) -> float:
-        return float(abs(self.truth - self.said).sum())
+        return float(abs(self.errors).sum())
 
     @property
     def about_the_mean(self) -> float:
         """The squared error of always answering with the mean."""
-        return float(self.truth.var() * len(self.truth)) if np.ptp(self.truth) else 0.0
+        return squares_about_the_mean(self.truth)
 
     @property
     def mse(self) -> float:
@@ -146,7 +164,7 @@ class Residuals(Record):
 
     @property
     def r_squared(self) -> float:
-        return float(1 - ratio(self.squared, self.about_the_mean))
+        return float(without_dust(1 - ratio(self.squared, self.about_the_mean), 1))
 
 
 class Curves(Record):
@@ -206,10 +224,18 @@ def mcnemar(only_first: int, only_second: int) -> float:
     return min(1.0, 2 * float(scipy.special.bdtr(min(only_first, only_second), tosses, 0.5)))
 
 
+def repeats_to_tell(only_first: int, only_second: int, level: float) -> int:
+    """How many times as many rows, doubling, make unequal counts in these shares significant."""
+    times = 1
+    while mcnemar(times * only_first, times * only_second) >= level:
+        times *= 2
+    return times
+
+
 def consensus(answers: Array, classes: int) -> Array:
     """Several models' (rows) majority vote, or their mean, on each point (column)."""
     if not classes:
-        return np.asarray(answers.mean(axis=0))
+        return mean_of(answers)
     votes = np.array([(answers == c).sum(axis=0) for c in range(classes)])
     return np.asarray(votes.argmax(axis=0))
 

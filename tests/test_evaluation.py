@@ -166,7 +166,7 @@ def test_a_clicked_point_is_not_coloured_against_the_threshold():
         for question in ("errors", "cost")
     )
     assert (plain.marks[-1].colour, priced.marks[-1].colour) == (1, None)
-    assert "Before any threshold" in text_of(priced.over["prediction"])
+    assert "reaches the threshold of 0.5" in text_of(priced.over["prediction"])
 
 
 def test_the_augmentation_and_variance_presets_show_what_they_claim():

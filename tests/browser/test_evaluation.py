@@ -21,6 +21,10 @@ def test_each_question_in_turn(visit):
     app.settled().drag((0.5, 0.2), (0.5, 0.8), app["panels"].locator("canvas").first)
     expect(app["narration"]).to_contain_text("the threshold that you chose")
 
+    ask("How wrong is it?", "At threshold 0.")
+    app.button("Count the model's own answers").click()
+    expect(app["outcome"]).not_to_contain_text("At threshold")
+
     ask("Will it hold on new data?", "over 5 folds")
     app.button("Previous step").click()
     expect(app["narration"]).to_contain_text("Fold 5 of 5")

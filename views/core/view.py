@@ -137,6 +137,8 @@ class Estimator(Record):
     """The same model in scikit-learn: import lines, an expression, and any caveat.
 
     It is fitted to class numbers, in `class_order` if there is one. `adjustments` follow the fit.
+    A page that splits, scales and fits for itself gives a `program` in place of the expression,
+    to run on every row in the data's units.
     """
 
     imports: Sequence[str]
@@ -145,6 +147,7 @@ class Estimator(Record):
     method: str = "predict"
     class_order: Sequence[int] = ()
     adjustments: Sequence[str] = ()
+    program: Sequence[str] = ()
 
 
 class View(ABC):

@@ -10,10 +10,11 @@ from algorithms import evaluation
 from algorithms.core.steps import Step, Steps
 from algorithms.evaluation import Explained, Subtracted, Summed
 from algorithms.metrics import Residuals
+from algorithms.rounding import mean_of
 
 from ..core import panels
 from ..core.marks import Dot, Mark, Path, Rings, Rule, Scatter
-from ..core.text import factor, num, percent
+from ..core.text import as_shown, factor, num, percent
 from ..core.view import Frame
 from ..core.working import Quantity, formula
 from .inquiry import OneFit, plain
@@ -43,15 +44,17 @@ class Amounts(OneFit):
 
     def _subtracted(self, residuals: Residuals, i: int) -> Frame:
         y, said, row = residuals.truth[i], residuals.said[i], self.test.rows[i]
+        e = residuals.errors[i]
         facts = f"Point {self.problem.number(row)} has y = {num(y)}; the model says {num(said)}."
         working = formula(
-            r"e = y - \hat{y} = @ - @ = @, \quad e^2 = @",
-            *(num(y), factor(said), num(y - said), num((y - said) ** 2)),
+            r"e = y - \hat{y} = @ - @ = @, \quad e^2 = @^2 = @",
+            *(num(y), factor(said), num(e), factor(e), num(e**2)),
         )
         stick = self.picture.sticks(self.test.X[[i]], residuals.truth[[i]], residuals.said[[i]])
-        question = Quantity(f"{facts} What is the squared error?", ["e²"], [(y - said) ** 2])
+        worked = (as_shown(y) - as_shown(said)) ** 2
+        question = Quantity(f"{facts} What is the squared error?", ["e²"], [e**2], [worked])
         return Frame(
-            f"{facts} The residual is {num(y - said)}.",
+            f"{facts} The residual is {num(e)}.",
             [working],
             [*stick, Rings([row])],
             {"answers": [Dot([y, said])]},
@@ -73,7 +76,7 @@ class Amounts(OneFit):
         return Frame(sentence, working, self._sticks(residuals))
 
     def _explained(self, residuals: Residuals) -> Frame:
-        r2, mean = residuals.r_squared, float(residuals.truth.mean())
+        r2, mean = residuals.r_squared, float(mean_of(residuals.truth))
         if np.isnan(r2):
             sentence = "These rows all have the same y, so there is nothing for R² to explain."
         else:
@@ -86,7 +89,7 @@ class Amounts(OneFit):
             r"R^2 = 1 - \frac{\sum e^2}{\sum (y - \bar{y})^2} = 1 - \frac{@}{@} = @",
             *(residuals.squared, residuals.about_the_mean, r2),
         )
-        level = [Rule(y=mean, style="target")] * self.picture.draws
+        level = [Rule(y=mean, style="target")] * bool(self.plane)
         return Frame(sentence, [working], [*level, *self._sticks(residuals)])
 
     def _sticks(self, residuals: Residuals) -> list[Mark]:

@@ -12,11 +12,13 @@ from ..core.progress import report_progress
 
 
 class Budget:
-    """`queries` is how many rows the model will be asked about, for one that works only then."""
+    """`queries` is how many rows the model will be asked about, for one that works only then.
+    `kept` counts the numbers that the model holds on to."""
 
     def __init__(self, allowance: float, queries: int) -> None:
         self.allowance, self.queries = allowance, queries
-        self.spent, self.ran_out = 0.0, False
+        self.spent, self.kept, self.ran_out = 0.0, 0, False
+        self.is_used_up = False
 
     def steps_at(self, price: float) -> int:
         return max(10, int(self.allowance / price))
@@ -36,5 +38,7 @@ class Budget:
             self.spent += price
             if number % 256 == 0:
                 report_progress()
+        else:
+            self.is_used_up = True
         self.ran_out = stop is not Stop.CONVERGED
         return stop

@@ -5,7 +5,7 @@ To add one, write a function that fits it, and give it an entry in CLASSIFIERS.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from algorithms import (
     svm_committee,
 )
 from algorithms.core.settings import Range, Setting, declare
-from algorithms.core.steps import Array, Record, Unsuitable
+from algorithms.core.steps import Array, Record
 from algorithms.examples import Examples
 from algorithms.layers import Architecture, training_for
 from algorithms.losses import sigmoid, softmax
@@ -29,8 +29,9 @@ from algorithms.penalties import Strength
 from algorithms.polynomials import Basis, Degree, basis_for, feature_count
 from algorithms.svm_committee import Committee
 
-from ..core.text import num
-from ..core.view import Control, Estimator, Settings
+from ..core.text import in_full
+from ..core.view import Control, Refusal, Settings
+from ..core.working import Offer
 from ..svm.refusals import FARTHEST
 from .budget import Budget
 
@@ -48,7 +49,7 @@ class Classifier:
     numbered from 0. Its model has `predict`, and `probabilities` or else `scores`, by class.
 
     The first of its `settings` is the one to tune. `levels` gives that one's values, simplest
-    model first, for so many rows and columns.
+    model first, for so many rows and columns. `scaling` says when its inputs are standardised.
     """
 
     title: str
@@ -57,7 +58,7 @@ class Classifier:
     levels: Callable[[int, int], Sequence[float]]
     regresses: bool = False
     takes_words: bool = False
-    estimator: Callable[[Settings, str], Estimator] | None = None
+    scaling: Literal["never", "if asked", "always"] = "if asked"
 
     @property
     def dial(self) -> str:
@@ -67,9 +68,13 @@ class Classifier:
     def dial_symbol(self) -> str:
         return SYMBOLS.get(self.dial, self.dial)
 
+    def standardises(self, settings: Settings) -> bool:
+        is_asked = settings["scale"] == "standardise"
+        return self.scaling == "always" or (self.scaling == "if asked" and is_asked)
+
     def named(self, settings: Settings) -> str:
         values = {SYMBOLS.get(one.name, one.name): settings[one.name] for one in self.settings}
-        shown = [v if isinstance(v, str) else f"{n} = {num(v)}" for n, v in values.items()]
+        shown = [v if isinstance(v, str) else f"{n} = {in_full(v)}" for n, v in values.items()]
         return f"{self.title} ({', '.join(shown)})"
 
 
@@ -80,6 +85,7 @@ def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neigh
     if not is_coarse and len(np.unique(rows.X, axis=0)) > 0.95 * len(rows):
         per_query = min(per_query, 2 ** min(columns, 30))
     budget.spent += 3 * len(rows) + budget.queries * per_query
+    budget.kept += rows.X.size
     return knn.store(rows.X, rows.y, rows.classes, k=settings["k"])
 
 
@@ -111,8 +117,9 @@ def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
     kernel = kernels.choose(rows.X, kernel=settings["kernel"])
     is_far = 0 < FARTHEST * np.ptp(rows.X, axis=0).max() < abs(rows.X).max()
     if is_far and isinstance(kernel, kernels.Power):
-        raise Unsuitable(
-            "The points are too far from the origin for this kernel. Standardise them."
+        raise Refusal(
+            "The points are too far from the origin for the SVM's kernel. Standardise them.",
+            Offer("Standardise", {"scale": "standardise"}),
         )
     duels = svm_committee.arrange(rows.X, rows.y, kernel, C=settings["C"])
     price = 30 + 0.015 * len(rows) + 0.001 * rows.X.size
@@ -121,6 +128,7 @@ def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
     steps = svm_committee.train(duels, rows.classes, pairs)
     model = budget.drain(steps, price, most=len(duels) * (2 * pairs + 2) + 2)
     budget.spent += 0.005 * budget.queries * len(rows)
+    budget.kept += rows.X.size + 4 * len(rows) * rows.classes
     return Machines(model if rows.classes > 2 else Committee((model,), 2))
 
 
@@ -143,7 +151,10 @@ def _perceptron(rows: Examples, settings: Settings, budget: Budget) -> Separator
     )
     epochs, seed = settings["epochs"], settings["seed"]
     steps = train(rows.X, y, epochs=epochs, order="shuffled", variant="pocket", seed=seed)
-    return Separator(budget.drain(steps, price=12 + 0.002 * rows.X.size))
+    line = budget.drain(steps, price=12 + 0.002 * rows.X.size)
+    # Making all the passes that were asked for is no failure.
+    budget.ran_out &= budget.is_used_up
+    return Separator(line)
 
 
 class Weights(Record):
@@ -169,8 +180,11 @@ def _shares(z: Array) -> Array:
 
 def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
     degree = settings["degree"]
-    if degree not in _degrees(rows.X.shape[1], range(1, degree + 1)):
-        raise Unsuitable(f"Degree {degree} makes more than {MOST_FEATURES} features. Lower it.")
+    if (highest := max(_degrees(rows.X.shape[1], range(1, degree + 1)))) < degree:
+        raise Refusal(
+            f"Descent at degree {degree} makes more than {MOST_FEATURES} features. Lower it.",
+            Offer(f"Use degree {highest}", {"degree": str(highest)}),
+        )
     basis = basis_for(rows.X, degree, standardise=True)
     model: Model = "softmax" if rows.classes > 2 else "logistic" if rows.classes else "linear"
     features = basis.features(rows.X)
@@ -215,18 +229,6 @@ def _network(rows: Examples, settings: Settings, budget: Budget) -> Layers:
     return Layers(training.network, theta)
 
 
-def _sklearn(module: str, name: str, arguments: str, caveat: str = "") -> Estimator:
-    return Estimator([f"from sklearn.{module} import {name}"], f"{name}({arguments})", caveat)
-
-
-def _svc(settings: Settings, kind: str) -> Estimator:
-    kernel = {
-        "quadratic": 'kernel="poly", degree=2, gamma=1, coef0=1',
-        "poly": 'kernel="poly", degree=3, coef0=1',
-    }.get(settings["kernel"], f'kernel="{settings["kernel"]}"')
-    return _sklearn("svm", "SVC", f"{kernel}, C={settings['C']!r}")
-
-
 CLASSIFIERS = {
     "knn": Classifier(
         "kNN",
@@ -234,12 +236,6 @@ CLASSIFIERS = {
         {declare("k", knn.K, 5): Control("Neighbours k", main=True)},
         lambda rows, columns: [k for k in (49, 35, 25, 15, 9, 5, 3, 1) if k <= rows],
         regresses=True,
-        estimator=lambda settings, kind: _sklearn(
-            "neighbors",
-            f"KNeighbors{kind}",
-            f"n_neighbors={settings['k']}",
-            "scikit-learn gives a tied vote to the first class, not to the nearest member.",
-        ),
     ),
     "decision_tree": Classifier(
         "Tree",
@@ -252,6 +248,7 @@ CLASSIFIERS = {
         lambda rows, columns: (1, 2, 3, 4, 6, 8, 12),
         regresses=True,
         takes_words=True,
+        scaling="never",
     ),
     "gradient_descent": Classifier(
         "Descent",
@@ -268,6 +265,7 @@ CLASSIFIERS = {
         },
         lambda rows, columns: _degrees(columns, (1, 2, 3, 4, 5, 7)),
         regresses=True,
+        scaling="always",
     ),
     "perceptron": Classifier(
         "Perceptron",
@@ -291,7 +289,6 @@ CLASSIFIERS = {
             ),
         },
         lambda rows, columns: (0.01, 0.1, 1, 10, 100, 1000),
-        estimator=_svc,
     ),
     "naive_bayes": Classifier(
         "Bayes",

@@ -1,6 +1,6 @@
 """Is A really better than B? Every classifier on the same folds, and McNemar's exact test."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -10,25 +10,27 @@ import numpy as np
 from algorithms import evaluation
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.evaluation import Contested, ContestStep, Doubted, Paired, Weighed
-from algorithms.metrics import DECIMALS
+from algorithms.metrics import DECIMALS, repeats_to_tell
 
 from ..core.marks import Inset, Mark, Scatter, Text
 from ..core.panels import Board, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.text import count, num, percent
-from ..core.view import Frame, Refusal, Settings
+from ..core.text import apart, count, in_full, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Choice, Note, Offer, Quantity, Table
-from .classifiers import CLASSIFIERS
+from .classifiers import CLASSIFIERS, Classifier
 from .inquiry import FIT_ONCE, Inquiry
 from .matrix_working import numbers
-from .trainer import Trainer
+from .reasons import explained
+from .trainer import Trainer, WaysOn
 
 SIGNIFICANCE = 0.05
 USUAL_RIVALS = "gradient_descent", "knn"
 COLUMNS = 3
 ROW_HEIGHT = 1.2
 CROWDED = 300
+PAIR_ON_TWO_FOLDS = Offer("Fit only A and B, on two folds", {"league": "0", "folds": "2"})
 
 
 class Comparison(Inquiry):
@@ -46,22 +48,42 @@ class Comparison(Inquiry):
                 Offer(f"Compare with {CLASSIFIERS[usual].title}", {"rival": "auto"}),
             )
         self.titles = [CLASSIFIERS[name].title for name in self.pair]
+        self.names = list(CLASSIFIERS if settings["league"] else self.pair)
+        self.rounds: list[Any] = []
 
     @property
     def fits(self) -> int:
-        return len(self.folds) * len(CLASSIFIERS)
+        return len(self.folds) * len(self.names)
 
     @property
     def queries(self) -> int:
         return len(self.examples) // len(self.folds)
 
     @property
-    def way_on(self) -> Offer:
-        return Offer("Use two folds", {"folds": "2"}) if len(self.folds) > 2 else FIT_ONCE
+    def ways_on(self) -> WaysOn:
+        return [(4, PAIR_ON_TWO_FOLDS)] * (self.fits > 4) + [(1, FIT_ONCE)]
+
+    @property
+    def judged_classifiers(self) -> Sequence[Classifier]:
+        return [CLASSIFIERS[name] for name in self.pair]
 
     def run(self, trainer: Trainer) -> Steps:
-        fits = {name: partial(trainer.fit, name=name) for name in CLASSIFIERS}
+        fits = {name: partial(trainer.fit, name=name) for name in self.names}
         return evaluation.compare(fits, self.examples, self.folds, *self.pair)
+
+    def watch(self, step: Step[Any]) -> str | None:
+        if isinstance(step, Contested):
+            self.rounds.append(step)
+        return None
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        fold = model[self.pair[0]].number // len(self.names) + 1
+        first, second = (
+            explained(model[name], point, self.problem, lead=f"{role}, in fold {fold}")
+            for role, name in zip("AB", self.pair, strict=True)
+        )
+        agreed = first.colour if first.colour == second.colour else None
+        return Explanation([*first.working, *second.working], colour=agreed)
 
     def frame(self, step: Step[Any]) -> Frame:
         assert isinstance(step, ContestStep)
@@ -87,8 +109,8 @@ class Comparison(Inquiry):
             f"Fold {step.place + 1} of {len(self.folds)}: every classifier learns from the same "
             f"{count(len(step.split.training), 'row')}, and is marked on the same {len(held):,}."
         )
-        right = [str(step.right[name][held].sum()) for name in CLASSIFIERS]
-        head = ["", *(classifier.title for classifier in CLASSIFIERS.values())]
+        right = [str(step.right[name][held].sum()) for name in self.names]
+        head = ["", *(CLASSIFIERS[name].title for name in self.names)]
         return Frame(sentence, [Table(head, [[f"right, of {len(held):,}", *right]])])
 
     def _paired(self, step: Paired) -> Frame:
@@ -128,7 +150,8 @@ class Comparison(Inquiry):
         (_, c), (b, _) = step.table.counts.tolist()
         gap, matters = 100 * abs(step.difference), self.settings["matters"]
         is_significant, is_large = step.p < SIGNIFICANCE, round(gap, DECIMALS) >= matters
-        lead = f"{self.titles[c > b]} leads by {num(gap)} percentage points"
+        p, points = apart(step.p, SIGNIFICANCE)[0], apart(round(gap, DECIMALS), matters)[0]
+        lead = f"{self.titles[c > b]} leads by {points} percentage points"
         sentence = {
             (True, True): f"{lead}: more than luck explains, and enough to matter.",
             (True, False): f"{lead}: more than luck explains, but too little to matter.",
@@ -142,22 +165,31 @@ class Comparison(Inquiry):
             *(b, c, step.table.total, step.difference),
         )
         rows = [
-            ["Significant?", f"p = {num(step.p)}", f"under {SIGNIFICANCE}", _yes(is_significant)],
-            ["Relevant?", f"{num(gap)} points", f"{num(matters)} or more", _yes(is_large)],
+            ["Significant?", f"p = {p}", f"under {SIGNIFICANCE}", _yes(is_significant)],
+            ["Relevant?", f"{points} points", f"{in_full(matters)} or more", _yes(is_large)],
         ]
         question = Choice(
-            f"p = {num(step.p)}. Is the difference significant at {SIGNIFICANCE}?",
+            f"p = {p}. Is the difference significant at {SIGNIFICANCE}?",
             ["No", "Yes"],
             [int(is_significant)],
         )
-        table = Table(["", "found", "needed", "answer"], rows)
-        return Frame(sentence, [difference, table], questions=[question])
+        working: list[Block] = [difference, Table(["", "found", "needed", "answer"], rows)]
+        if is_large and not is_significant and b != c:
+            enough = repeats_to_tell(b, c, SIGNIFICANCE) * step.table.total
+            working.append(Note(f"The same shares of {enough:,} rows would be significant."))
+        return Frame(sentence, working, questions=[question])
 
     def stage(self) -> Board | None:
         if not self.picture.draws:
             return None
-        rows = -(-len(CLASSIFIERS) // COLUMNS)
-        return Board("stage", "Classifiers", [(0, COLUMNS), (-ROW_HEIGHT * rows, 0.2)], equal=True)
+        rows = -(-len(self.names) // COLUMNS)
+        return Board(
+            "stage", "Classifiers", [(0, self._across), (-ROW_HEIGHT * rows, 0.2)], equal=True
+        )
+
+    @property
+    def _across(self) -> int:
+        return min(COLUMNS, len(self.names))
 
     @cached_property
     def _final_gallery(self) -> list[Mark]:
@@ -170,7 +202,7 @@ class Comparison(Inquiry):
         colours = np.array(self.problem.colours)[self.examples.y[rows]]
         size = 2.8 if len(rows) <= CROWDED else 1.5
         points = Scatter(self.plane.places[rows], colours, size=size)
-        marks: list[Mark] = [Text((COLUMNS / 2, 0.1), f"Accuracy on {span}")]
+        marks: list[Mark] = [Text((self._across / 2, 0.1), f"Accuracy on {span}")]
         for place, (name, model) in enumerate(step.model.items()):
             left, top = place % COLUMNS, -ROW_HEIGHT * (place // COLUMNS) - 0.24
             edges = [left + 0.03, left + 0.97, top - 0.94, top]
@@ -196,18 +228,20 @@ class Comparison(Inquiry):
         return {name: float(right.mean()) for name, right in self.last.right.items()}
 
     def panels(self) -> Iterator[Panel]:
-        names = list(CLASSIFIERS)
+        names = self.names
         table = Table(
             ["classifier (click to make it B)", "accuracy, all folds"],
-            [
-                [self._role(name) + CLASSIFIERS[name].named(self.settings), percent(accuracy)]
-                for name, accuracy in self.accuracies.items()
-            ],
+            [[self._entry(name), percent(accuracy)] for name, accuracy in self.accuracies.items()],
             lit=[names.index(name) for name in self.pair],
             bars=list(self.accuracies.values()),
             patches=[self._making_rival(name) for name in names],
         )
         yield Sheet("league", "Scores", [table])
+
+    def _entry(self, name: str) -> str:
+        models = [one.model[name] for one in self.rounds]
+        remark = ", out of steps" * any(model.ran_out for model in models)
+        return f"{self._role(name)}{models[0].title}{remark}"
 
     def _making_rival(self, name: str) -> dict[str, str]:
         """Choosing A itself swaps the two."""
@@ -219,9 +253,12 @@ class Comparison(Inquiry):
 
     def outcome(self) -> str:
         first, second = (
-            f"{CLASSIFIERS[name].title} {percent(self.accuracies[name])}" for name in self.pair
+            f"{CLASSIFIERS[name].title} {percent(self.accuracies[name])} "
+            f"({(~self.last.right[name]).sum():,} wrong)"
+            for name in self.pair
         )
-        return f"{first}, {second}: McNemar's exact p = {num(self.last.p)}."
+        rows, p = count(len(self.examples), "row"), apart(self.last.p, SIGNIFICANCE)[0]
+        return f"On {rows}, {first}, {second}: McNemar's exact p = {p}."
 
     def describe(self) -> dict[str, Any]:
         (_, c), (b, _) = self.last.table.counts.tolist()

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from algorithms import augmentation, evaluation, resampling
-from algorithms.core.steps import Step, Steps
-from algorithms.evaluation import Decomposed, Tried, Validated
+from algorithms.core.steps import Array, Step, Steps
+from algorithms.evaluation import Decomposed, Marking, Tried, Validated
 from algorithms.examples import MADE_UP, Examples
+from algorithms.metrics import differences
 
 from ..core.marks import Mark, Scatter
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.text import count, num, percent
-from ..core.view import Frame, Refusal, Settings
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Note, Offer
 from . import charts
 from .inquiry import Inquiry
 from .matrix_working import numbers
+from .reasons import explained, polled
 from .trainer import Trainer
 
 REFITS = 12
@@ -116,9 +118,14 @@ class Study(Inquiry):
             self.seen.append(step)
         return None
 
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        yield from self.share_notes(self.held)
+
 
 class SettingCurve(Study):
     code = (evaluation.vary,)
+    tunes: ClassVar[bool] = True
 
     @property
     def values(self) -> Sequence[float]:
@@ -163,14 +170,17 @@ class SettingCurve(Study):
 
     def sentence(self, step: Tried, place: int) -> str:
         best = self.seen[self.best]
-        if step.validation.error == best.validation.error:
+        fits_better = -_change(best.training, step.training)
+        if not _change(best.validation, step.validation):
             verdict = "No value does better on the validation rows."
-        elif place < self.best:
-            verdict = "A more complex model validates better, so this one underfits."
-        elif step.training.error < best.training.error:
+        elif place < self.best and fits_better < 0:
+            verdict = "A more complex model does better on both sets, so this one underfits."
+        elif place > self.best and fits_better > 0:
             verdict = "It fits the training rows better than the best model does: it overfits."
         else:
-            verdict = "A simpler model validates better."
+            verdict = (
+                f"A {'simpler' if place > self.best else 'more complex'} one validates better."
+            )
         return (
             f"With {self.classifier.dial_symbol} = {num(step.level)}, the validation "
             f"{self.measure} is {self.write(step.validation.error)}. {verdict}"
@@ -181,7 +191,7 @@ class SettingCurve(Study):
             f"Next: {self.label(before.level)} becomes {self.label(step.level)} ({self.axis}). "
             f"What will the training {self.measure}, now {self.write(before.training.error)}, do?"
         )
-        direction = int(np.sign(step.training.error - before.training.error))
+        direction = _change(before.training, step.training)
         return Choice(prompt, ["Fall", "Stay the same", "Rise"], [direction + 1])
 
     def panels(self) -> Iterator[Panel]:
@@ -189,8 +199,13 @@ class SettingCurve(Study):
 
     def outcome(self) -> str:
         best = self.seen[self.best]
+        if not any(_change(best.validation, step.validation) for step in self.seen):
+            return (
+                f"The validation {self.measure} is {self.told(best.validation)} at every "
+                f"{self.classifier.dial_symbol} that was tried."
+            )
         return (
-            f"The validation {self.measure} is lowest, {self.write(best.validation.error)}, at "
+            f"The validation {self.measure} is lowest, {self.told(best.validation)}, at "
             f"{self.classifier.dial_symbol} = {num(best.level)}."
         )
 
@@ -204,6 +219,8 @@ class SettingCurve(Study):
 
 class DataCurve(SettingCurve):
     """The setting stays as it is, and the training rows change."""
+
+    tunes = False
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -237,15 +254,20 @@ class DataCurve(SettingCurve):
         return steps - 1
 
     def sentence(self, step: Tried, place: int) -> str:
-        now, first = step.validation.error, self.seen[0].validation.error
+        now, first = step.validation, self.seen[0].validation
         story = self.change.story.format(self.label(step.level))
         if not step.level:
             rows = count(len(step.training.examples), "training row")
             story = (
                 f"First, for comparison, the model learns from {rows}, fairly drawn and unchanged."
             )
-        since = f", {'up' if now > first else 'down'} from {self.write(first)}" * (now != first)
-        return f"{story} Validation {self.measure}: {self.write(now)}{since}."
+        way = {-1: "down", 0: "", 1: "up"}[_change(first, now)]
+        since = f", {way} from {self.write(first.error)}" * bool(way)
+        return f"{story} Validation {self.measure}: {self.write(now.error)}{since}."
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        lead = f"At {self.label(self.values[model.number])}"
+        return explained(model, point, self.problem, lead=lead)
 
     def frame(self, step: Step[Any]) -> Frame:
         assert isinstance(step, Tried)
@@ -258,11 +280,16 @@ class DataCurve(SettingCurve):
         palette = np.array(self.problem.colours)
         if not is_real.all():
             made = used.taking(np.flatnonzero(~is_real))
-            places = np.column_stack([made.X, made.y])[:, :2]
-            marks.append(Scatter(places, palette[made.y] if classes else None, size=2.5))
+            if self.plane:
+                places = np.column_stack([made.X[:, self.plane.axes], made.y])[:, :2]
+                marks.append(Scatter(places, palette[made.y] if classes else None, size=2.5))
             marks += self.picture.caption("small: made up  ·  hollow: validation")
             working.append(Note(f"{len(made):,} rows are made up, all from training rows."))
         swapped = np.flatnonzero(labels != self.examples.y)
+        if len(rows) < len(self.training):
+            working.append(Note(f"Training rows in use: {len(rows):,} of {len(self.training):,}."))
+        if self.change.needs_classes:
+            working.append(Note(f"Labels made wrong: {len(swapped):,} of {len(rows):,}."))
         if len(swapped):
             marks += self.picture.caption("large: a label made wrong  ·  hollow: validation")
         return replace(
@@ -276,7 +303,7 @@ class DataCurve(SettingCurve):
 
     def outcome(self) -> str:
         first, last = (
-            f"{self.write(step.validation.error)} at {self.label(step.level)}"
+            f"{self.told(step.validation)} at {self.label(step.level)}"
             for step in (self.seen[0], self.seen[-1])
         )
         return f"The validation {self.measure} goes from {first} to {last}."
@@ -297,6 +324,11 @@ class BiasAndVariance(Study):
     def run(self, trainer: Trainer) -> Steps:
         samples = resampling.bootstrap(len(self.training), REFITS, self.settings["seed"])
         return evaluation.refit(trainer.fit, self.training, samples, self.held)
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return polled([one.model for one in self.seen], point, self.problem)
+        return explained(model, point, self.problem, lead=f"Model {model.number + 1}")
 
     def frame(self, step: Step[Any]) -> Frame:
         if not isinstance(step, Validated):
@@ -347,11 +379,17 @@ class BiasAndVariance(Study):
         yield charts.score_chart(errors, "model", f"validation {self.measure}")
 
     def outcome(self) -> str:
-        bias = "bias" if self.examples.classes else "bias²"
+        bias, rows = "bias" if self.examples.classes else "bias²", len(self.held)
+        vote = f" The vote gets {round(self.last.bias * rows):,} wrong of {rows:,}."
         return (
-            f"{self.subject}: {bias} and noise {num(self.last.bias)}, "
-            f"variance {num(self.last.variance)}."
+            f"{self.seen[0].model.title}: {bias} and noise {num(self.last.bias)}, "
+            f"variance {num(self.last.variance)}.{vote * bool(self.examples.classes)}"
         )
 
     def describe(self) -> dict[str, Any]:
         return {"bias_and_noise": self.last.bias, "variance": self.last.variance}
+
+
+def _change(before: Marking, after: Marking) -> int:
+    """Whether the error falls (−1), stays or rises."""
+    return int(np.sign(differences(np.asarray(after.error), before.error)))

@@ -10,6 +10,7 @@ from inputs.dataset import MOST_COLUMNS
 from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, Control, Settings, declared
 from .classifiers import CLASSIFIERS
 from .complexity import CHANGES
+from .threshold import EVEN, is_moved
 
 QUESTIONS = {
     "errors": "How wrong is it?",
@@ -39,13 +40,14 @@ DECLARED = declared(
     declare("cell", Numbers, ()),
     declare("rater", Annotated[int, Range(1, MOST_COLUMNS)] | None, None),
     declare("threshold", Numbers, ()),
-    declare("losses", Numbers, (0.0, 1.0, 1.0, 0.0)),
+    declare("losses", Numbers, EVEN),
     Setting("method", str, "kfold", choices=tuple(METHODS)),
     declare("folds", Annotated[int, Range(2, 20)], 5),
     declare("shuffle", bool, False),
     declare("resamples", Annotated[int, Range(10, 200)], 30),
     Setting("vary", str, "setting", choices=tuple(STUDIES)),
     Setting("rival", str, None, optional=True, choices=tuple(CLASSIFIERS)),
+    declare("league", bool, True),
     declare("matters", Annotated[float, Range(0, 100)], 2.0),
     *(POSITIVE, SCALE, TASK, QUERY),
 )
@@ -65,6 +67,11 @@ def _has_folds(settings: Settings) -> bool:
 
 def _has_model(settings: Settings) -> bool:
     return not (settings["question"] == "errors" and settings["rater"])
+
+
+def _has_threshold(settings: Settings) -> bool:
+    is_counting = settings["question"] == "errors" and _has_model(settings)
+    return settings["question"] == "cost" or (is_counting and is_moved(settings))
 
 
 def _in_use(name: str, setting: Setting) -> Callable[[Settings], bool]:
@@ -99,14 +106,14 @@ CONTROLS = {
     "threshold": Control(
         "Threshold",
         "From 0 to 1. Leave it empty for the threshold of least expected loss.",
-        shown=_asking("cost"),
+        shown=_has_threshold,
     ),
     "losses": Control(
         "Losses",
         "Of a true negative, a false alarm, a miss and a true positive.",
-        shown=_asking("cost"),
+        shown=_has_threshold,
     ),
-    "positive": replace(SHARED_CONTROLS["positive"], label="Positive class", shown=_asking("cost")),
+    "positive": replace(SHARED_CONTROLS["positive"], label="Positive class", shown=_has_threshold),
     "folds": Control("Folds", shown=_has_folds),
     "shuffle": Control("Shuffle before folding", shown=_has_folds),
     "resamples": Control(
@@ -114,6 +121,7 @@ CONTROLS = {
         suggestions=(10, 30, 100, 200),
         shown=lambda settings: _validating(settings, "bootstrap"),
     ),
+    "league": Control("Fit the other models too", shown=_asking("comparison")),
     "matters": Control(
         "Smallest gap that matters",
         "In percentage points of accuracy. Only you can say: it depends on what is at stake.",

@@ -16,16 +16,16 @@ from ..core.marks import NEUTRAL, Box, Dot, Handle, Mark, Path, Rings, Scatter, 
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.text import count, factor, num
-from ..core.view import Frame, Refusal, Settings
+from ..core.text import as_shown, count, factor, in_full, num
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Note, Offer, Quantity, Table, formula
 from .inquiry import OneFit, plain
 from .matrix_working import numbers
 from .picture import Picture
+from .reasons import explained
+from .threshold import CHEAPEST, Threshold
 from .trainer import Fitted, Trainer
 
-EVEN_LOSSES = Offer("Make each mistake cost 1", {"losses": "0,1,1,0"})
-CHEAPEST = Offer("Let the losses set the threshold", {"threshold": ""})
 UNIT = (-0.05, 1.05)
 
 
@@ -48,11 +48,15 @@ class Costs(OneFit):
                 f"The curves need test rows both in and out of {self.tags[1]}.",
                 Offer("Judge on the training rows", {"holdout": "0"}),
             )
-        self.losses = _read_losses(settings["losses"])
-        if len(settings["threshold"]) > 1:
-            raise Refusal("The threshold is a single number, from 0 to 1.", CHEAPEST)
-        # A handle can be dragged a little past either end.
-        self.own = float(np.clip(settings["threshold"][0], 0, 1)) if settings["threshold"] else None
+        self.losses, self.own = self.threshold.losses, self.threshold.own
+
+    @cached_property
+    def threshold(self) -> Threshold:
+        return Threshold.read(self.settings)
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        """With no colour, as the threshold of the step in view may be another."""
+        return Explanation(explained(model, point, self.problem, self.threshold.value).working)
 
     @cached_property
     def picture(self) -> Picture:
@@ -79,7 +83,7 @@ class Costs(OneFit):
         (tn, fp), (fn, tp) = matrix.counts.tolist()
         sentence = (
             f"Calling {self.tags[1]} wherever p ≥ {num(step.threshold)} finds {tp:,} of "
-            f"{tp + fn:,}, with {count(fp, 'false alarm')}. That is one point on each curve."
+            f"{tp + fn:,}, with {count(fp, 'false alarm')}. That is one point of the ROC curve."
         )
         share = r"\text{%s} = \frac{@}{@ + @} = @"
         working = [
@@ -100,15 +104,15 @@ class Costs(OneFit):
             *(alarm, miss, alarm, alarm, miss, step.threshold),
         )
         asked = f"{facts} From which probability is it cheaper to say positive?"
-        question = Quantity(asked, ["p"], [step.threshold])
+        worked = as_shown(alarm) / (as_shown(alarm) + as_shown(miss))
+        question = Quantity(asked, ["p"], [step.threshold], [worked])
         return Frame(sentence, [self._loss_table, balance], questions=[question])
 
     def _decided(self, step: Decided) -> Frame:
         (_, fp), (fn, _) = step.matrix.counts.tolist()
-        whose = "of least expected loss" if self.own is None else "that you chose"
         sentence = (
-            f"At {num(step.threshold)}, the threshold {whose}: {count(fp, 'false alarm')} and "
-            f"{count(fn, 'miss', 'misses')}. Drag t, or type other losses."
+            f"At {self.threshold.text}, {self.threshold.source}: {count(fp, 'false alarm')} and "
+            f"{count(fn, 'miss', 'misses')}."
         )
         pairs = zip(step.matrix.counts.ravel(), self.losses.ravel(), strict=True)
         total = formula(
@@ -116,7 +120,8 @@ class Costs(OneFit):
             *(factor(number) for pair in pairs for number in pair),
             num(step.loss),
         )
-        return Frame(sentence, [self._loss_table, total, *[CHEAPEST] * (self.own is not None)])
+        hint = Note("Drag t, or type other losses.", screen_only=True)
+        return Frame(sentence, [self._loss_table, total, hint if self.own is None else CHEAPEST])
 
     @cached_property
     def _loss_table(self) -> Table:
@@ -127,7 +132,7 @@ class Costs(OneFit):
             for n, name in enumerate(names)
         ]
         rows = [
-            [f"truly {tag}", *map(num, row)]
+            [f"truly {tag}", *map(in_full, row)]
             for tag, row in zip(self.tags, self.losses, strict=True)
         ]
         return Table(["loss", *(f"called {tag}" for tag in self.tags)], rows, cells=cells)
@@ -151,7 +156,8 @@ class Costs(OneFit):
         return marks
 
     def _over(self, step: ThresholdStep) -> dict[str, list[Mark]]:
-        t, matrix = step.threshold, step.matrix
+        # A threshold beyond the strip stays within reach.
+        t, matrix = float(np.clip(step.threshold, *UNIT)), step.matrix
         strip: list[Mark] = [
             Box([*UNIT, t, UNIT[1]], int(self.colours[1]), 0.3),
             Path(np.column_stack([UNIT, (t, t)]), "focus"),
@@ -192,6 +198,7 @@ class Costs(OneFit):
 
     def notes(self) -> Iterator[Block]:
         yield from super().notes()
+        yield from self.threshold.remarks(self.tags[1])
         if not self.is_binary:
             yield Note(f"{self.tags[1]} is the positive class, against all the others.")
         if isinstance(self.last.model, Fitted) and not self.last.model.gives_probabilities:
@@ -203,8 +210,8 @@ class Costs(OneFit):
     def outcome(self) -> str:
         last = self.last
         return (
-            f"At threshold {num(last.threshold)}, {self.judged} cost {num(last.loss)}. "
-            f"Area under the ROC curve {num(last.curves.area)}."
+            f"At threshold {self.threshold.text}, {last.matrix.wrong:,} wrong of {self.judged}: "
+            f"the loss is {num(last.loss)}. Area under the ROC curve {num(last.curves.area)}."
         )
 
     def describe(self) -> dict[str, Any]:
@@ -218,14 +225,3 @@ class Costs(OneFit):
             "roc_area": plain(curves.area),
             "average_precision": plain(curves.average_precision),
         }
-
-
-def _read_losses(values: tuple[float, ...]) -> Array:
-    if len(values) != 4:
-        raise Refusal("The loss matrix needs four numbers, row by row.", EVEN_LOSSES)
-    losses = np.reshape(values, (2, 2))
-    if min(regrets(losses)) < 0 or not any(regrets(losses)):
-        raise Refusal(
-            "No mistake may cost less than the right answer, and one must cost more.", EVEN_LOSSES
-        )
-    return losses

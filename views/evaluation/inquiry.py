@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -16,13 +17,14 @@ from algorithms.resampling import Split
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.run import COMMAND_LINE_PATIENCE
-from ..core.text import count, listed, num, percent
-from ..core.view import Frame, Refusal, Settings
+from ..core.text import count, in_full, listed, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, formula
-from .classifiers import CLASSIFIERS
+from .classifiers import CLASSIFIERS, Classifier
 from .picture import Picture
-from .trainer import Trainer
+from .reasons import explained
+from .threshold import Threshold, is_moved
+from .trainer import Fitted, Trainer, WaysOn
 
 USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
 FIT_ONCE = Offer("Fit once, and see how wrong it is", {"question": "errors", "rater": "auto"})
@@ -32,6 +34,8 @@ class Inquiry(ABC):
     """One question's run and its telling. `last` is set once the run is over."""
 
     code: ClassVar[Sequence[Callable[..., Any]]]
+    # Whether the run tries every value of the classifier's main setting.
+    tunes: ClassVar[bool] = False
     last: Any
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
@@ -44,10 +48,8 @@ class Inquiry(ABC):
             tuple(words is not None for words in problem.words),
         )
         self.classifier = CLASSIFIERS[settings["classifier"]]
-        self.subject = self.classifier.named(settings)
         self.measure = "error" if problem.classes else "MSE"
         self.write = percent if problem.classes else num
-        self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
 
     @property
     def fits(self) -> int:
@@ -59,17 +61,46 @@ class Inquiry(ABC):
         return len(self.examples)
 
     @property
-    def way_on(self) -> Offer:
+    def ways_on(self) -> WaysOn:
         """What to do instead, if this is too much work."""
-        return FIT_ONCE
+        return [(1, FIT_ONCE)]
+
+    @property
+    def judged_classifiers(self) -> Sequence[Classifier]:
+        return [self.classifier]
+
+    @property
+    def threshold(self) -> Threshold | None:
+        """What decides between two classes, in place of the model's own rule."""
+        return None
+
+    @property
+    def chosen(self) -> dict[str, float]:
+        """The settings that the run has chosen."""
+        return {}
+
+    def deciding(self, fitted: Fitted) -> Fitted:
+        if self.threshold is None or self.examples.classes != 2:
+            return fitted
+        return replace(fitted, threshold=self.threshold.value)
+
+    @cached_property
+    def final(self) -> Fitted:
+        """Fitted to every row: the model to use once it has been judged."""
+        trainer = Trainer(self.problem, self.settings)
+        return self.deciding(trainer.fit(self.examples, "", **self.chosen))
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        """A step that has no model of its own leaves the answer to the final one."""
+        return explained(model or self.final, point, self.problem)
 
     @cached_property
     def picture(self) -> Picture:
         return Picture(self.plane, self.fits)
 
     def steps(self) -> Steps:
-        queries = self.queries + self.picture.queries
-        self.trainer = Trainer(self.settings, self.fits, queries, self.patience, self.way_on)
+        asked = self.queries, self.picture.queries
+        self.trainer = Trainer(self.problem, self.settings, self.fits, *asked, self.ways_on)
         return self.run(self.trainer)
 
     @abstractmethod
@@ -101,14 +132,32 @@ class Inquiry(ABC):
 
     def notes(self) -> Iterator[Block]:
         if self.plane and not self.picture.draws:
+            line = "boundary" if self.examples.classes else "curve"
+            columns = count(len(self.problem.columns), "column")
+            yield Note(f"The models use all {columns}, so no {line} is drawn.", screen_only=True)
+        yield from self._scaling_notes()
+        if self.examples.classes and self.threshold is None and is_moved(self.settings):
+            yield Note("These are the model's own answers: the threshold and losses play no part.")
+        for classifier in self.judged_classifiers:
+            if fits := self.trainer.unfinished[classifier.title]:
+                yield Note(
+                    f"{classifier.title}: {count(fits, 'fit')} ran out of steps before finishing; "
+                    "the model reached by then is judged."
+                )
+        if CLASSIFIERS["knn"] in self.judged_classifiers and not self.tunes:
+            fewest, k = self.trainer.fewest_rows, self.settings["k"]
+            if fewest < k:
+                yield Note(
+                    f"k = {k} is too many for {count(fewest, 'training row')}: all are used."
+                )
+
+    def _scaling_notes(self) -> Iterator[Note]:
+        scaled = [one.title for one in self.judged_classifiers if one.standardises(self.settings)]
+        if scaled:
+            always = "" if self.settings["scale"] == "standardise" else "always "
             yield Note(
-                f"The models use all {len(self.problem.names)} columns and the picture shows two, "
-                f"so no {'boundary' if self.examples.classes else 'curve'} is drawn."
-            )
-        if unfinished := self.trainer.unfinished:
-            yield Note(
-                f"{listed(list(unfinished))}: {count(unfinished.total(), 'fit')} ran out of steps "
-                "before converging; the model reached by then is judged."
+                f"For {listed(scaled)}, inputs are {always}standardised, by the mean and standard "
+                "deviation of each fit's training rows."
             )
 
     def held_out(self) -> tuple[Examples, Examples]:
@@ -116,6 +165,14 @@ class Inquiry(ABC):
             self.examples.groups, self.settings["holdout"], self.settings["seed"]
         )
         return self.examples.taking(split.training), self.examples.taking(split.held)
+
+    def share_notes(self, held: Examples) -> Iterator[Note]:
+        share, rows = self.settings["holdout"], len(self.examples)
+        if share * rows - len(held) > 0.5:
+            yield Note(
+                f"{len(held):,} of {count(rows, 'row')} are held out, less than {in_full(share)} "
+                f"of them, to leave a training row{' of each class' * bool(held.classes)}."
+            )
 
     def too_few(self, purpose: str) -> Refusal:
         rows = len(self.examples)
@@ -149,6 +206,12 @@ class Inquiry(ABC):
         """Accuracy, or the mean squared error."""
         return 1 - error if self.examples.classes else error
 
+    def told(self, marking: Marking) -> str:
+        """An error, with the rows behind it."""
+        if not self.examples.classes:
+            return num(marking.error)
+        return f"{percent(marking.error)} ({len(marking.missed):,} wrong of {len(marking.said):,})"
+
     def score_formula(self, marking: Marking, lead: str = "") -> Formula:
         rows = len(marking.examples)
         top = rows - len(marking.missed) if self.examples.classes else marking.error * rows
@@ -179,13 +242,14 @@ class OneFit(Inquiry):
 
     def trained(self, step: Step[Any]) -> Frame:
         rest = f"The {len(self.held):,} held out will test it." if len(self.held) else ""
-        sentence = f"{self.subject} is fitted to {count(len(self.training), 'row')}. {rest}"
+        sentence = f"{step.model.title} is fitted to {count(len(self.training), 'row')}. {rest}"
         rule = Note("The model, its scaling and its encoding see the training rows only.")
         marks = [self.picture.model(step.model)]
         return Frame(sentence.strip(), [rule], marks, hollow=self.held.rows)
 
     def notes(self) -> Iterator[Block]:
         yield from super().notes()
+        yield from self.share_notes(self.held)
         if not len(self.held):
             yield Note("No row is held out: judging a model on its training rows flatters it.")
 

@@ -18,10 +18,11 @@ from ..core.panels import Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.text import count, num, percent
-from ..core.view import Frame, Refusal, Settings
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Note, Offer, Quantity
 from . import matrix_working as working
 from .inquiry import OneFit, plain
+from .threshold import OWN_RULE, Threshold, is_moved
 from .trainer import Trainer
 
 MOST_LABELS = 12
@@ -41,8 +42,22 @@ class Mistakes(OneFit):
     def labels(self) -> Sequence[str]:
         return self.problem.classes
 
+    @cached_property
+    def threshold(self) -> Threshold | None:
+        applies = self.examples.classes == 2 and is_moved(self.settings)
+        return Threshold.read(self.settings) if applies else None
+
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.count_mistakes(trainer.fit, self.training, self.test)
+        return evaluation.count_mistakes(
+            lambda rows: self.deciding(trainer.fit(rows)), self.training, self.test
+        )
+
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        if threshold := self.threshold:
+            tag = self.tags[self.problem.plus]
+            yield Note(f"The model says {tag} where p ≥ {threshold.text}, {threshold.source}.")
+            yield from (*threshold.remarks(tag), OWN_RULE)
 
     def watch(self, step: Step[Any]) -> str | None:
         is_wrong = isinstance(step, Tallied) and step.said[step.i] != self.test.y[step.i]
@@ -192,8 +207,9 @@ class Mistakes(OneFit):
 
     def outcome(self) -> str:
         matrix = self.last.matrix
+        at = f"At threshold {self.threshold.text}, " if self.threshold else ""
         return (
-            f"{matrix.wrong:,} wrong of {self.judged} is {percent(matrix.error)}. "
+            f"{at}{matrix.wrong:,} wrong of {self.judged} is {percent(matrix.error)}. "
             f"Macro F1 {num(mean_of_defined(matrix.f1))}, κ {num(matrix.kappa)}."
         )
 
@@ -202,6 +218,7 @@ class Mistakes(OneFit):
         by_class = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
         return {
             "classes": self.labels,
+            **({"threshold": self.threshold.value} if self.threshold else {}),
             "matrix": matrix.counts.tolist(),
             "accuracy": matrix.accuracy,
             **{name: plain(values) for name, values in by_class.items()},
@@ -214,6 +231,7 @@ class Raters(Mistakes):
     """Another column takes the classifier's place, on every row that it has a label for."""
 
     code = (evaluation.tally,)
+    threshold = None
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -255,9 +273,15 @@ class Raters(Mistakes):
             yield Note(f"{count(gaps, 'row')} left out: no {self.names[1]}.")
         yield NO_RATER
 
+    def explain(self, model: Any, point: Array) -> Explanation:
+        answer = super().explain(model, point)
+        return replace(answer, working=[Note("Neither column rates a new case."), *answer.working])
+
     def outcome(self) -> str:
         matrix = self.last.matrix
-        agreement = f"agree on {percent(matrix.accuracy)} of the rows"
+        agreement = (
+            f"agree on {percent(matrix.accuracy)} of the rows, and differ on {matrix.wrong:,}"
+        )
         return f"{self.names[0]} and {self.names[1]} {agreement}: κ = {num(matrix.kappa)}."
 
 

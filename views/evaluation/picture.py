@@ -26,18 +26,13 @@ class Picture:
 
     def __init__(self, plane: Plane | None, pictures: int) -> None:
         self.plane = plane
-        self.draws = bool(plane and plane.shows_every_input and self._has_room(plane))
+        self.draws = bool(plane and plane.shows_every_input)
         rows = len(plane.places) if plane else 1
         nodes = min(MOST_NODES, MOST_DISTANCES / rows) / pictures
         self.size = int(np.clip(np.sqrt(nodes), COARSEST, FINEST))
         self.answers = lru_cache(MOST_REMEMBERED)(self._answers)
         self.model = lru_cache(MOST_REMEMBERED)(self._model)
         self.ghost = lru_cache(MOST_REMEMBERED)(self._ghost)
-
-    @staticmethod
-    def _has_room(plane: Plane) -> bool:
-        """A regression needs the vertical axis for its target."""
-        return bool(plane.problem.classes) or not plane.has_two_inputs
 
     @property
     def queries(self) -> int:
@@ -89,13 +84,14 @@ class Picture:
         """Rings round the wrong answers, or sticks to the predicted amounts."""
         examples = marking.examples
         if examples.classes:
-            return [Rings(marking.missed, "change")] if self.plane else []
+            return [Rings(marking.missed, "change")]
         return self.sticks(examples.X, examples.y, marking.said)
 
     def sticks(self, X: Array, truth: Array, said: Array, style: Style = "change") -> list[Mark]:
-        if not self.draws:
+        if not self.plane:
             return []
-        ends = np.column_stack([X, truth, X, said]).reshape(-1, 2, 2)
+        x = X[:, self.plane.axes[0]]
+        ends = np.column_stack([x, truth, x, said]).reshape(-1, 2, 2)
         return [Path(stick, style, weight=0.6) for stick in ends]
 
     def caption(self, text: str) -> list[Mark]:

@@ -1,6 +1,7 @@
 """Fits classifiers, with their encoding, to whatever rows it is handed, and counts the work."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +9,12 @@ import numpy as np
 
 from algorithms.core.steps import Array, Record
 from algorithms.examples import Encoding, Examples, learn_encoding
+from algorithms.metrics import reaches
 
+from ..core.problem import Problem
 from ..core.progress import report_progress
+from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.text import count
 from ..core.view import Refusal, Settings
 from ..core.working import Offer
 from .budget import Budget
@@ -19,7 +24,12 @@ from .classifiers import CLASSIFIERS
 WORK_OF_A_FIT = 650_000
 WORK_OF_A_RUN = 4_000_000
 # Encoding, marking and drawing, which even a model that only stores its rows must pay for.
-OVERHEAD = 3000
+OVERHEAD, PER_NUMBER = 2500, 0.05
+# Every step keeps its model and its rows, on the command line too.
+MOST_KEPT = 16_000_000
+
+# Each way on, with the number of fits that it needs.
+WaysOn = Sequence[tuple[int, Offer]]
 
 
 class Unanimous(Record):
@@ -33,18 +43,31 @@ class Unanimous(Record):
 
 
 class Fitted(Record):
-    """Takes rows in the data's units. The model knows only the classes `seen` in training."""
+    """A run's fit `number`, to these `rows`. It takes rows in the data's units.
 
+    The `model` numbers the classes by their places in `seen`. With a `threshold`, the answer is
+    the `positive` one of two classes wherever its confidence reaches that.
+    """
+
+    title: str
+    number: int
+    rows: Array
     encoding: Encoding
     model: Any
     seen: Array
     classes: int
+    positive: int
+    ran_out: bool
+    threshold: float | None = None
 
     @property
     def gives_probabilities(self) -> bool:
         return bool(self.classes) and hasattr(self.model, "probabilities")
 
     def predict(self, X: Array) -> Array:
+        if self.threshold is not None:
+            is_called = reaches(self.confidences(X)[:, self.positive], self.threshold)
+            return np.where(is_called, self.positive, 1 - self.positive)
         answers = self.model.predict(self.encoding(X))
         return np.asarray(self.seen[answers] if self.classes else answers)
 
@@ -62,46 +85,80 @@ class Fitted(Record):
 
 
 class Trainer:
-    """Serves one run of `planned` fits, each to be asked about `queries` rows. It gives up, with
-    `way_on`, as soon as it is plain that they will not all be afforded."""
+    """Serves one run of `planned` fits, each to be asked about `queries` rows and a picture's
+    `nodes`. It gives up, with a way on, as soon as it is plain that they cannot all be afforded."""
 
     def __init__(
-        self, settings: Settings, planned: int, queries: int, patience: int, way_on: Offer
+        self,
+        problem: Problem,
+        settings: Settings,
+        planned: int = 1,
+        queries: int = 0,
+        nodes: int = 0,
+        ways_on: WaysOn = (),
     ) -> None:
-        self.settings, self.planned, self.queries = settings, planned, queries
-        self.patience, self.way_on = patience, way_on
+        self.problem, self.settings, self.ways_on = problem, settings, ways_on
+        self.planned, self.queries, self.nodes = planned, queries, nodes
+        self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
         self.costs: list[float] = []
+        self.sizes: list[int] = []
+        self.fewest_rows = len(problem.rows)
         self.unfinished: Counter[str] = Counter()
 
     def fit(self, training: Examples, name: str = "", **changes: float) -> Fitted:
-        self._check_work(len(training))
         done, classifier = len(self.costs), CLASSIFIERS[name or self.settings["classifier"]]
         report_progress(done / self.planned, f"Fitting model {done + 1:,} of {self.planned:,}")
-        standardise = self.settings["scale"] == "standardise"
+        settings = {**self.settings, **changes}
+        settings["k"] = min(settings["k"], len(training))
+        standardise = classifier.standardises(settings)
         encoding = learn_encoding(training, standardise, keep_codes=classifier.takes_words)
         X = encoding(training.X)
         is_word = training.is_word if classifier.takes_words else (False,) * X.shape[1]
-        rows = replace(training, X=X, is_word=is_word)
-        seen, codes = np.unique(training.groups, return_inverse=True)
+        rows, seen = replace(training, X=X, is_word=is_word), np.unique(training.groups)
+        if len(seen) == 2 and seen[0] == self.problem.plus and not classifier.takes_words:
+            # A model with one score gives it to its second class.
+            seen = seen[::-1]
         if training.classes:
-            rows = replace(rows, y=codes, classes=len(seen))
-        budget = Budget(WORK_OF_A_FIT * self.patience, self.queries)
-        settings = {**self.settings, **changes}
+            places = np.argsort(seen)[np.searchsorted(np.sort(seen), training.y)]
+            rows = replace(rows, y=places, classes=len(seen))
+        budget = Budget(WORK_OF_A_FIT * self.patience, self.queries + self.nodes)
         model = Unanimous() if rows.classes == 1 else classifier.fit(rows, settings, budget)
-        self.costs.append(OVERHEAD + budget.spent)
+        self.costs.append(OVERHEAD + PER_NUMBER * X.size + budget.spent)
+        self.sizes.append(budget.kept + 2 * len(training) + self.queries * training.X.shape[1])
+        self.fewest_rows = min(self.fewest_rows, len(training))
+        self._check_work(len(training))
         self.unfinished.update([classifier.title] * budget.ran_out)
-        return Fitted(encoding, model, seen, training.classes)
+        about = classifier.named(settings), done, training.rows
+        answers = seen, training.classes, self.problem.plus
+        return Fitted(*about, encoding, model, *answers, budget.ran_out)
 
     def fit_at(self, training: Examples, level: float) -> Fitted:
         """With the classifier's main setting at this level."""
         dial = CLASSIFIERS[self.settings["classifier"]].dial
         return self.fit(training, "", **{dial: level})
 
+    def _share(self, work: float, numbers: float) -> float:
+        """Of what one run is allowed."""
+        return max(work / (WORK_OF_A_RUN * self.patience), numbers / MOST_KEPT)
+
     def _check_work(self, rows: int) -> None:
-        to_come = (self.planned - len(self.costs)) * min(self.costs, default=0)
-        if sum(self.costs) + to_come > WORK_OF_A_RUN * self.patience:
-            raise Refusal(
-                f"This needs {self.planned:,} fits to about {rows:,} rows each, which is more "
-                "work than one run is allowed.",
-                self.way_on,
-            )
+        to_come = self.planned - len(self.costs)
+        if self.planned > 1 and not to_come:
+            return
+        work, kept = (sum(so_far) + to_come * min(so_far) for so_far in (self.costs, self.sizes))
+        if self._share(work, kept) <= 1:
+            return
+        # A way on may fit other models than these, which may use all their steps.
+        dearest = self._share(max(WORK_OF_A_FIT * self.patience, *self.costs), max(self.sizes))
+        offers = [offer for fits, offer in self.ways_on if fits * dearest <= 1][:1]
+        fewer = fewer_rows(int(len(self.problem.rows) / (2 * self._share(work, kept))))
+        raise Refusal(
+            f"This needs {count(self.planned, 'fit')} to about {rows:,} rows, which is more than "
+            f"one run is allowed. {(offers or [fewer])[0].label}.",
+            *offers or [fewer],
+        )
+
+
+def fewer_rows(most: int) -> Offer:
+    rows = max(2, int(str(most)[0].ljust(len(str(most)), "0")))
+    return Offer(f"Use a sample, with rows = {rows}", {"rows": str(rows)})

@@ -9,18 +9,21 @@ import numpy as np
 from algorithms import evaluation, resampling
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.evaluation import Chosen, Pooled, Tested, Tried, Validated
+from algorithms.metrics import differences, squares_about_the_mean, standard_deviation
 from algorithms.resampling import Split
+from algorithms.rounding import mean_of
 
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.text import count, num, percent
-from ..core.view import Frame, Refusal, Settings
+from ..core.text import as_shown, count, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Note, Offer, Quantity, Table, repeated
 from . import charts
 from .inquiry import FIT_ONCE, Inquiry, plain
 from .matrix_working import numbers
-from .trainer import Trainer
+from .reasons import explained
+from .trainer import Trainer, WaysOn
 
 FIVE_FOLDS = Offer("Use 5-fold cross-validation", {"method": "kfold", "folds": "5"})
 MOST_TERMS = 6
@@ -37,7 +40,7 @@ class KFold(Inquiry):
         super().__init__(problem, settings, plane)
         if len(self.examples) < 2:
             raise self.too_few("Validation")
-        self.rounds: list[Validated] = []
+        self.rounds: list[Any] = []
 
     @property
     def fits(self) -> int:
@@ -48,8 +51,16 @@ class KFold(Inquiry):
         return len(self.examples) // self.fits
 
     @property
-    def way_on(self) -> Offer:
-        return FIVE_FOLDS if self.fits > 5 else FIT_ONCE
+    def ways_on(self) -> WaysOn:
+        return [(5, FIVE_FOLDS)] * (self.fits > 5) + [(1, FIT_ONCE)]
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return super().explain(model, point)
+        return explained(model, point, self.problem, lead=self.round_name(model.number))
+
+    def round_name(self, place: int) -> str:
+        return f"{self.unit.capitalize()} {place + 1}"
 
     def splits(self) -> Iterable[Split]:
         return self.folds
@@ -106,10 +117,19 @@ class KFold(Inquiry):
             f"Every row has been held out once. The mean {self.score_name}, {num(scores.mean())}, "
             "estimates how the model will do on new data."
         )
-        spread = numbers(r"\text{standard deviation} = @", scores.std(ddof=1))
         asked = f"The folds score {', '.join(map(num, scores))}. What is the estimate?"
-        questions = [Quantity(asked, ["mean"], [scores.mean()])] * (len(scores) <= MOST_TERMS)
-        return Frame(sentence, [self.mean_formula(), spread], questions=questions)
+        question = Quantity(asked, ["mean"], [scores.mean()], [as_shown(scores).mean()])
+        working = [self.mean_formula(), self._spread_formula()]
+        return Frame(sentence, working, questions=[question] * (len(scores) <= MOST_TERMS))
+
+    def _spread_formula(self) -> Block:
+        scores, rule = self.scores, r"\sqrt{\frac{\sum (\text{score} - \text{mean})^2}{n - 1}}"
+        if len(scores) <= MOST_TERMS:
+            top, terms = repeated("@^2", len(scores)), abs(differences(scores, mean_of(scores)))
+        else:
+            top, terms = "@", np.array([squares_about_the_mean(scores)])
+        template = rf"\text{{standard deviation}} = {rule} = \sqrt{{\frac{{{top}}}{{@ - 1}}}} = @"
+        return numbers(template, *terms, len(scores), standard_deviation(scores))
 
     def mean_formula(self) -> Block:
         scores = self.scores
@@ -130,14 +150,20 @@ class KFold(Inquiry):
             yield from self.fold_notes()
 
     def outcome(self) -> str:
-        over = count(len(self.scores), self.unit)
-        return f"{self.subject}: mean {self.score_name} {num(self.scores.mean())} over {over}."
+        title, over = self.rounds[0].model.title, count(len(self.scores), self.unit)
+        mean = f"{title}: mean {self.score_name} {num(self.scores.mean())} over {over}."
+        if not self.examples.classes:
+            return mean
+        wrong = sum(len(one.marking.missed) for one in self.rounds)
+        answers = count(sum(len(one.split.held) for one in self.rounds), "held-out answer")
+        return f"{mean} {wrong:,} wrong of {answers}."
 
     def describe(self) -> dict[str, Any]:
         return {
             "measure": self.score_name,
             "scores": plain(self.scores),
             "mean": self.scores.mean(),
+            "standard_deviation": plain(standard_deviation(self.scores)),
         }
 
 
@@ -148,6 +174,9 @@ class LeaveOneOut(KFold):
 
     def splits(self) -> Iterable[Split]:
         return resampling.leave_one_out(self.fits)
+
+    def round_name(self, place: int) -> str:
+        return f"Without point {self.problem.number(place)}"
 
     def validated(self, step: Validated) -> Frame:
         said, truth = step.marking.said[0], step.marking.examples.y[0]
@@ -222,6 +251,7 @@ class Bootstrap(KFold):
 
 class HoldOut(Inquiry):
     code = (evaluation.tune,)
+    tunes = True
     last: Tested
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
@@ -233,11 +263,20 @@ class HoldOut(Inquiry):
         self.training, self.validation, self.test = map(self.examples.taking, parts)
         self.in_play = np.union1d(self.training.rows, self.validation.rows)
         self.candidates, self.dial = self.levels(self.training), self.classifier.dial_symbol
-        self.tried: list[Tried] = []
+        self.tried: list[Any] = []
 
     @property
     def fits(self) -> int:
         return len(self.candidates)
+
+    @property
+    def chosen(self) -> dict[str, float]:
+        return {self.classifier.dial: self.last.best.level}
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return Explanation([Note("No model has been fitted yet.")])
+        return super().explain(model, point)
 
     def run(self, trainer: Trainer) -> Steps:
         parts = self.training, self.validation, self.test
@@ -261,7 +300,7 @@ class HoldOut(Inquiry):
             f"{len(self.validation):,} will "
             f"choose {self.dial}, and {len(self.test):,} are locked away for one final test."
         )
-        note = Note("One split like this is hold-out validation, not cross-validation.")
+        note = Note("One split like this, 60/20/20, is hold-out validation, not cross-validation.")
         legend = self.picture.caption("solid: training  ·  hollow: validation  ·  faint: test")
         return Frame(sentence, [note], legend, hollow=self.validation.rows, focus=self.in_play)
 
@@ -317,7 +356,7 @@ class HoldOut(Inquiry):
     def outcome(self) -> str:
         return (
             f"Validation chose {self.dial} = {num(self.last.best.level)}; its test "
-            f"{self.measure} is {self.write(self.last.test.error)}."
+            f"{self.measure} is {self.told(self.last.test)}."
         )
 
     def describe(self) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Ties the page's questions to the contract that every page meets."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from inputs.dataset import Dataset
 
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
-from ..core.problem import MOST_NUMBERS, Problem
-from ..core.text import num
+from ..core.problem import Problem
 from ..core.view import Estimator, Explanation, Frame, Refusal, Settings, View
-from ..core.working import Block, Note, Offer, Table
+from ..core.working import Block, Note, Offer
 from .amounts import Amounts
 from .classifiers import CLASSIFIERS
 from .comparison import Comparison
@@ -24,7 +22,8 @@ from .controls import CONTROLS, DECLARED, PRESETS
 from .costs import Costs
 from .inquiry import FIT_ONCE, Inquiry
 from .mistakes import Mistakes, Raters
-from .trainer import Fitted, Trainer
+from .scripts import estimator_for
+from .sizes import check_size
 from .validation import Bootstrap, HoldOut, KFold, LeaveOneOut
 
 MOST_FRAMES = 700
@@ -59,6 +58,7 @@ class EvaluationView(View):
         super().__init__(problem, settings, plane)
         _check(problem, settings)
         self.inquiry = _inquiry_for(problem, settings)(problem, settings, plane)
+        self._explained: dict[tuple[int, bytes], tuple[Any, Explanation]] = {}
 
     @classmethod
     def defaults(cls, data: Dataset) -> Settings:
@@ -112,39 +112,31 @@ class EvaluationView(View):
     def resolved(self) -> Mapping[str, Any]:
         return {"rival": self.inquiry.pair[1]} if isinstance(self.inquiry, Comparison) else {}
 
-    def explain(self, model: Any, x: Array) -> Explanation | None:
-        if not isinstance(model, Fitted):
-            return None
-        point, tags = self._in_data_units(x[None]), self.problem.tags
-        answer = model.predict(point)[0]
-        if not tags:
-            return Explanation([Note(f"This step's model says {num(answer)}.")])
-        # The threshold may overrule the model, and the picture then shows another colour.
-        is_final = not isinstance(self.inquiry, Costs)
-        lead = "This step's model" if is_final else "Before any threshold, the model"
-        working: list[Block] = [Note(f"{lead} says {tags[answer]}.")]
-        if model.gives_probabilities:
-            shares = model.confidences(point)[0].tolist()
-            rows = [[tag, num(share)] for tag, share in zip(tags, shares, strict=True)]
-            working.append(Table(["class", "probability"], rows, [answer], shares))
-        return Explanation(working, colour=self.problem.colours[answer] if is_final else None)
-
-    @cached_property
-    def _on_all_rows(self) -> Fitted:
-        trainer = Trainer(self.settings, 1, 0, self.inquiry.patience, FIT_ONCE)
-        return trainer.fit(self.inquiry.examples)
+    def explain(self, model: Any, x: Array) -> Explanation:
+        """Hundreds of steps in a row may share a model, so the latest answer is kept."""
+        key = id(model), x.tobytes()
+        if (known := self._explained.get(key)) is None:
+            try:
+                known = model, self.inquiry.explain(model, self._in_data_units(x[None])[0])
+            except Refusal as refusal:
+                known = model, Explanation([Note(str(refusal)), *refusal.offers])
+            self._explained = {key: known}
+        return known[1]
 
     def _in_data_units(self, X: Array) -> Array:
-        """Each model has its own scaling, so the shared one is undone. Words' codes are whole."""
-        points = self.problem.to_data(X)
-        return np.where(self.inquiry.examples.is_word, points.round(), points)
+        """Each model has its own scaling, so the shared one is undone, and its rounding error
+        with it: a case may lie exactly on a tree's threshold."""
+        if not self.problem.plan.standardise:
+            return X
+        sizes = np.log10(abs(self.problem.shift) + self.problem.scale)
+        columns = zip(self.problem.to_data(X).T, 13 - sizes.astype(int), strict=True)
+        return np.column_stack([x.round(places) if places <= 22 else x for x, places in columns])
 
     def predict(self, model: Any, X: Array) -> Array:
-        """By the classifier fitted to every row: the model to use once it has been judged."""
-        return self._on_all_rows.predict(self._in_data_units(X))
+        return self.inquiry.final.predict(self._in_data_units(X))
 
     def probabilities(self, model: Any, X: Array) -> Array | None:
-        fitted = self._on_all_rows
+        fitted = self.inquiry.final
         return fitted.confidences(self._in_data_units(X)) if fitted.gives_probabilities else None
 
     def describe(self, model: Any) -> dict[str, Any]:
@@ -152,10 +144,7 @@ class EvaluationView(View):
         return asked | self.inquiry.describe()
 
     def estimator(self) -> Estimator | None:
-        write = self.inquiry.classifier.estimator
-        if write is None or any(self.inquiry.examples.is_word):
-            return None
-        return write(self.settings, "Classifier" if self.problem.classes else "Regressor")
+        return estimator_for(self.inquiry)
 
 
 def _inquiry_for(problem: Problem, settings: Settings) -> type[Inquiry]:
@@ -186,11 +175,4 @@ def _check(problem: Problem, settings: Settings) -> None:
                 if other.regresses
             ),
         )
-    columns = sum(len(words) if words else 1 for words in problem.words)
-    encodes = settings["question"] == "comparison" or not classifier.takes_words
-    if encodes and columns * max(columns, len(problem.points)) > MOST_NUMBERS // 3:
-        raise Refusal(
-            f"Encoded, this table has {columns:,} columns of {len(problem.points):,} rows, which "
-            "is too large. Leave out some columns.",
-            Offer("Judge a tree instead", {"question": "errors", "classifier": "decision_tree"}),
-        )
+    check_size(problem, settings)

@@ -27,6 +27,13 @@ def script(run: Run) -> str | None:
         f"columns = {list(problem.names)!a}",
         *_data(problem, estimator, has_target=bool(run.view.tasks)),
         "",
+    ]
+    return "\n".join([*lines, *(estimator.program or _fitting(run, estimator)), ""])
+
+
+def _fitting(run: Run, estimator: Estimator) -> list[str]:
+    problem = run.problem
+    lines = [
         *(f"# {line}" for line in textwrap.wrap(estimator.caveat, 90)),
         f"model = {estimator.expression}",
         "model.fit(X, y)" if run.view.tasks else "model.fit(X)",
@@ -37,14 +44,14 @@ def script(run: Run) -> str | None:
     lines += [f"predictions = {answer.format('X')}", "print(predictions)"]
     if problem.is_test.any():
         lines += [f"test_predictions = {answer.format('X_test')}", "print(test_predictions)"]
-    return "\n".join([*lines, ""])
+    return lines
 
 
 def _data(problem: Problem, estimator: Estimator, has_target: bool) -> Iterator[str]:
     parts = {"X": problem.train, "X_test": problem.is_test}
     for name in list(parts)[: 1 + problem.is_test.any()]:
         yield f"{name} = {array(problem.points[parts[name]])}"
-        if problem.plan.standardise or problem.plan.stretch != 1:
+        if not estimator.program and (problem.plan.standardise or problem.plan.stretch != 1):
             scaled = f"({name} - {problem.shift.tolist()}) / {problem.scale.tolist()}"
             yield f"{name} = {scaled}  # as scaled on the page"
     if has_target and problem.classes:
