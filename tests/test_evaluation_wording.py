@@ -180,15 +180,21 @@ def test_a_regression_on_several_inputs_is_drawn_against_the_first():
         "question=validation&method=leave_one_out",
         "question=validation&method=bootstrap&resamples=200",
         "question=complexity&vary=resample",
-        "question=errors",
     ],
 )
 @pytest.mark.parametrize("most_kept", [1000, 4000])
 def test_the_way_on_from_too_much_work_works(query, most_kept, monkeypatch):
-    monkeypatch.setattr(trainer, "MOST_KEPT", most_kept // (8 if "errors" in query else 1))
+    monkeypatch.setattr(trainer, "MOST_KEPT", most_kept)
     scene = scene_of(PAGE, f"data=moons&size=120&{query}")
     refusal = run(scene.view, scene.data, scene.settings).refusal
     assert isinstance(after(scene, refusal.offers[0]), Run)
+
+
+def test_too_many_distances_are_refused_before_they_are_measured(monkeypatch):
+    monkeypatch.setattr(trainer, "WORK_OF_A_RUN", 10_000)
+    scene = scene_of(PAGE, "", dataset(*clouds(0, 600, 30)))
+    (sample,) = run(scene.view, scene.data, scene.settings).refusal.offers
+    assert after(scene, sample).problem.sampled
 
 
 @pytest.mark.parametrize("towns", [0, 150])

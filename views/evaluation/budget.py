@@ -10,6 +10,8 @@ from algorithms.core.steps import Steps, Stop
 
 from ..core.progress import report_progress
 
+WORK_BETWEEN_REPORTS = 10_000
+
 
 class Budget:
     """`queries` is how many rows the model will be asked about, for one that works only then.
@@ -28,7 +30,7 @@ class Budget:
         return final_model(self._metered(steps, price, most or self.steps_at(price)))
 
     def _metered(self, steps: Steps, price: float, most: int) -> Steps:
-        stop = Stop.OUT_OF_BUDGET
+        stop, stride = Stop.OUT_OF_BUDGET, 1 + int(WORK_BETWEEN_REPORTS / price)
         for number in range(most):
             try:
                 yield next(steps)
@@ -36,7 +38,7 @@ class Budget:
                 stop = end.value
                 break
             self.spent += price
-            if number % 256 == 0:
+            if number % stride == 0:
                 report_progress()
         else:
             self.is_used_up = True

@@ -53,7 +53,11 @@ class Comparison(Inquiry):
 
     @property
     def fits(self) -> int:
-        return len(self.folds) * len(self.names)
+        return len(self.folds) * self.kinds
+
+    @property
+    def kinds(self) -> int:
+        return len(self.names)
 
     @property
     def queries(self) -> int:

@@ -56,6 +56,11 @@ class Inquiry(ABC):
         return 1
 
     @property
+    def kinds(self) -> int:
+        """How many classifiers share the fits."""
+        return 1
+
+    @property
     def queries(self) -> int:
         """How many rows each model is asked about."""
         return len(self.examples)
@@ -100,7 +105,9 @@ class Inquiry(ABC):
 
     def steps(self) -> Steps:
         asked = self.queries, self.picture.queries
-        self.trainer = Trainer(self.problem, self.settings, self.fits, *asked, self.ways_on)
+        self.trainer = Trainer(
+            self.problem, self.settings, self.fits, *asked, self.ways_on, self.kinds
+        )
         return self.run(self.trainer)
 
     @abstractmethod

@@ -86,7 +86,8 @@ class Fitted(Record):
 
 class Trainer:
     """Serves one run of `planned` fits, each to be asked about `queries` rows and a picture's
-    `nodes`. It gives up, with a way on, as soon as it is plain that they cannot all be afforded."""
+    `nodes`. It gives up, with a way on, as soon as it is plain that they cannot all be afforded.
+    The fits go round so many `kinds` of classifier in turn."""
 
     def __init__(
         self,
@@ -96,9 +97,10 @@ class Trainer:
         queries: int = 0,
         nodes: int = 0,
         ways_on: WaysOn = (),
+        kinds: int = 1,
     ) -> None:
         self.problem, self.settings, self.ways_on = problem, settings, ways_on
-        self.planned, self.queries, self.nodes = planned, queries, nodes
+        self.planned, self.kinds, self.queries, self.nodes = planned, kinds, queries, nodes
         self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
         self.costs: list[float] = []
         self.sizes: list[int] = []
@@ -141,17 +143,23 @@ class Trainer:
         """Of what one run is allowed."""
         return max(work / (WORK_OF_A_RUN * self.patience), numbers / MOST_KEPT)
 
+    def _least_total(self, so_far: Sequence[float]) -> float:
+        """If each fit to come is as cheap as the cheapest of its kind."""
+        a_round = sum(min(so_far[kind :: self.kinds], default=0) for kind in range(self.kinds))
+        return sum(so_far) + a_round * ((self.planned - len(so_far)) // self.kinds)
+
     def _check_work(self, rows: int) -> None:
-        to_come = self.planned - len(self.costs)
-        if self.planned > 1 and not to_come:
+        if 1 < self.planned == len(self.costs):
             return
-        work, kept = (sum(so_far) + to_come * min(so_far) for so_far in (self.costs, self.sizes))
+        work, kept = self._least_total(self.costs), self._least_total(self.sizes)
         if self._share(work, kept) <= 1:
             return
         # A way on may fit other models than these, which may use all their steps.
         dearest = self._share(max(WORK_OF_A_FIT * self.patience, *self.costs), max(self.sizes))
         offers = [offer for fits, offer in self.ways_on if fits * dearest <= 1][:1]
-        fewer = fewer_rows(int(len(self.problem.rows) / (2 * self._share(work, kept))))
+        # One fit is too much only if every query is measured against every row.
+        excess = self._share(work, kept) ** (0.5 if self.planned == 1 else 1)
+        fewer = fewer_rows(int(len(self.problem.rows) / (1.5 * excess)))
         raise Refusal(
             f"This needs {count(self.planned, 'fit')} to about {rows:,} rows, which is more than "
             f"one run is allowed. {(offers or [fewer])[0].label}.",
