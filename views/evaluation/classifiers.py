@@ -37,8 +37,6 @@ from .budget import Budget
 
 MOST_FEATURES = 500
 NETWORK_EPOCHS = 200
-# With fewer distinct values than this in every column, distances often tie.
-COARSE = 200
 # What a sentence calls a setting, where its name in a link would not do.
 SYMBOLS = {"max_depth": "depth", "strength": "λ"}
 
@@ -79,11 +77,9 @@ class Classifier:
 
 
 def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neighbours:
-    # A k-d tree answers quickly in few columns, but every tie is broken by measuring every row.
-    columns, per_query = rows.X.shape[1], 0.04 * len(rows) + 0.005 * rows.X.size
-    is_coarse = columns > 2 and all(len(np.unique(column)) < COARSE for column in rows.X.T)
-    if not is_coarse and len(np.unique(rows.X, axis=0)) > 0.95 * len(rows):
-        per_query = min(per_query, 2 ** min(columns, 30))
+    # A k-d tree answers quickly in few columns; with more, every row is measured.
+    scan = 70 + 0.012 * len(rows) + 0.00012 * rows.X.size
+    per_query = min(scan, 2 ** min(rows.X.shape[1], 30))
     budget.spent += 3 * len(rows) + budget.queries * per_query
     budget.kept += rows.X.size
     return knn.store(rows.X, rows.y, rows.classes, k=settings["k"])

@@ -16,7 +16,9 @@ from ..core.view import Settings
 from .trainer import Fitted
 
 # How far the two libraries' numbers may differ: by rounding, or by where a solver stops.
-ROUNDING, DESCENT_SLACK, SVM_SLACK = 1e-8, 1e-5, 1e-2
+ROUNDING, DESCENT_SLACK, SVM_SLACK = 1e-8, 1e-5, 2e-5
+# libsvm keeps its kernel in single precision.
+SINGLE = 1e-7
 # scikit-learn takes a column for constant if it varies by less than this share of its size.
 LEAST_SPREAD, LEAST_SIZE = 1e-7, 1e-100
 FURTHER_NEIGHBOURS = 16
@@ -102,8 +104,11 @@ def _machines(
         return None
     for trial in trials:
         committee = trial.fitted.model.committee
-        f = committee.scores(trial.X)
-        if (abs(f) <= SVM_SLACK).any():
+        is_exact = all(machine.is_exact for machine in committee.machines)
+        duel = committee.machines[0].duel
+        sizes = np.array([np.linalg.norm(machine.alpha) for machine in committee.machines])
+        slack = SVM_SLACK + SINGLE * sizes * duel.kernel.diagonal(duel.X).max()
+        if not is_exact or (abs(committee.scores(trial.X)) <= slack).any():
             return None
     kernel = {
         "quadratic": '"poly", degree=2, gamma=1, coef0=1',
