@@ -83,11 +83,12 @@ class Comparison(Inquiry):
     def explain(self, model: Any, point: Array) -> Explanation:
         fold = model[self.pair[0]].number // len(self.names) + 1
         first, second = (
-            explained(model[name], point, self.problem, lead=f"{role}, in fold {fold}")
+            explained(model[name], point, self.problem, lead=f"Model {role}, fold {fold}")
             for role, name in zip("AB", self.pair, strict=True)
         )
+        reasons = [Note("A's working:"), *first.working[1:], Note("B's:"), *second.working[1:]]
         agreed = first.colour if first.colour == second.colour else None
-        return Explanation([*first.working, *second.working], colour=agreed)
+        return Explanation([first.working[0], second.working[0], *reasons], colour=agreed)
 
     def frame(self, step: Step[Any]) -> Frame:
         assert isinstance(step, ContestStep)

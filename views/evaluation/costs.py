@@ -197,7 +197,6 @@ class Costs(OneFit):
         return Board(name, tab, [(-0.48, 1.07), (-0.26, 1.09)], marks)
 
     def notes(self) -> Iterator[Block]:
-        yield from super().notes()
         yield from self.threshold.remarks(self.tags[1])
         if not self.is_binary:
             yield Note(f"{self.tags[1]} is the positive class, against all the others.")
@@ -206,6 +205,7 @@ class Costs(OneFit):
                 f"{self.classifier.title} gives scores, here squashed into 0 to 1. They are not "
                 "probabilities, so the threshold from the losses is only a guide."
             )
+        yield from super().notes()
 
     def outcome(self) -> str:
         last = self.last

@@ -138,11 +138,7 @@ class Inquiry(ABC):
         return iter(())
 
     def notes(self) -> Iterator[Block]:
-        if self.plane and not self.picture.draws:
-            line = "boundary" if self.examples.classes else "curve"
-            columns = count(len(self.problem.columns), "column")
-            yield Note(f"The models use all {columns}, so no {line} is drawn.", screen_only=True)
-        yield from self._scaling_notes()
+        """The most pressing first, as there may be room for only one line."""
         if self.examples.classes and self.threshold is None and is_moved(self.settings):
             yield Note("These are the model's own answers: the threshold and losses play no part.")
         for classifier in self.judged_classifiers:
@@ -158,13 +154,18 @@ class Inquiry(ABC):
                     f"k = {k} is too many for {count(fewest, 'training row')}: all are used."
                 )
 
+        yield from self._scaling_notes()
+        if self.plane and not self.picture.draws:
+            line = "boundary" if self.examples.classes else "curve"
+            columns = count(len(self.problem.columns), "column")
+            yield Note(f"The models use all {columns}, so no {line} is drawn.", screen_only=True)
+
     def _scaling_notes(self) -> Iterator[Note]:
         scaled = [one.title for one in self.judged_classifiers if one.standardises(self.settings)]
         if scaled:
             always = "" if self.settings["scale"] == "standardise" else "always "
             yield Note(
-                f"For {listed(scaled)}, inputs are {always}standardised, by the mean and standard "
-                "deviation of each fit's training rows."
+                f"For {listed(scaled)}, inputs are {always}standardised on the training rows."
             )
 
     def held_out(self) -> tuple[Examples, Examples]:
@@ -255,10 +256,10 @@ class OneFit(Inquiry):
         return Frame(sentence.strip(), [rule], marks, hollow=self.held.rows)
 
     def notes(self) -> Iterator[Block]:
-        yield from super().notes()
         yield from self.share_notes(self.held)
         if not len(self.held):
             yield Note("No row is held out: judging a model on its training rows flatters it.")
+        yield from super().notes()
 
 
 def plain(value: Any) -> Any:

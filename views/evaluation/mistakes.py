@@ -53,11 +53,11 @@ class Mistakes(OneFit):
         )
 
     def notes(self) -> Iterator[Block]:
-        yield from super().notes()
         if threshold := self.threshold:
             tag = self.tags[self.problem.plus]
-            yield Note(f"The model says {tag} where p ≥ {threshold.text}, {threshold.source}.")
-            yield from (*threshold.remarks(tag), OWN_RULE)
+            yield from threshold.remarks(tag)
+            yield from (Note(f"The answer is {tag} where p ≥ {threshold.text}."), OWN_RULE)
+        yield from super().notes()
 
     def watch(self, step: Step[Any]) -> str | None:
         is_wrong = isinstance(step, Tallied) and step.said[step.i] != self.test.y[step.i]
