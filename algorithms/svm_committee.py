@@ -16,9 +16,10 @@ Cost = Annotated[float, Range(1e-6, 1e12, log=True)]
 Margin = Literal["soft", "hard"]
 Multiclass = Literal["one_vs_one", "one_vs_all"]
 Positive = Literal["last", "first"]
+Handover = Literal["early", "late"]
 
 MOST_NUMBERS_AT_ONCE = 200_000
-SMO_WORK, FEWEST_PAIRS = 60_000_000, 1000
+SMO_WORK, FEWEST_PAIRS, CRAWLING_PAIRS = 60_000_000, 1000, 3000
 MOST_ROWS_ON_A_PLANE, LONG_WORK = 2000, 40_000_000_000
 
 
@@ -120,7 +121,9 @@ def arrange(
     return [duel(b, a) if positive == "last" else duel(a, b) for a, b in combinations(classes, 2)]
 
 
-def most_pairs_for(duels: Sequence[Duel], work: float = LONG_WORK) -> int:
+def most_pairs_for(
+    duels: Sequence[Duel], work: float = LONG_WORK, *, handover: Handover = "early"
+) -> int:
     """When each machine's SMO hands over at the latest. Links name steps, so this must not change.
 
     Only a table too large for a plane is limited by `work`. It gets longer if that allows, since
@@ -129,7 +132,7 @@ def most_pairs_for(duels: Sequence[Duel], work: float = LONG_WORK) -> int:
     rows = len(duels[0].X)
     pairs = max(FEWEST_PAIRS, SMO_WORK // sum(len(duel.rows) + 2000 for duel in duels))
     if rows <= MOST_ROWS_ON_A_PLANE:
-        return pairs
+        return pairs if handover == "late" else min(pairs, max(CRAWLING_PAIRS, 10 * rows))
     affordable = int(work / sum(map(_price_of_pair, duels)))
     return max(10, min(5 * rows, affordable), min(pairs, 2 * affordable))
 

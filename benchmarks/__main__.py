@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, interaction, limits, reading, spam
+from . import computing, crowd, interaction, limits, reading, spam, svm
 from .awkward import TABLES
 from .harness import launch_browser
 from .scenes import SETTINGS
@@ -33,6 +33,7 @@ PARTS: dict[str, Part] = {
     "heaviest": crowd.heaviest,
     "crowd": crowd.one_link,
     "redrawing": crowd.redrawing,
+    "svm": lambda pages: svm.svm(),
     "spam": lambda pages: spam.spam(),
     "reading": lambda pages: reading.reading(),
     "limits": lambda pages: limits.limits(pages, options.tables, options.where),

@@ -58,3 +58,10 @@ def test_a_scene_file_and_a_stored_table_keep_their_two_columns():
 def test_an_old_comparison_keeps_both_of_its_splits():
     scene = scene_of("decision_tree", "v=1&data=moons&test=0&vs=knn&vs.test=0.3")
     assert [len(problem_of(one).X) for one in (scene, scene.pinned_scene)] == [100, 70]
+
+
+def test_an_old_link_keeps_the_steps_of_a_crawling_svm():
+    query = "data=moons&size=20&noise=0.8&kernel=linear&C=3000"
+    old, new = run_of("svm", f"v=1&{query}"), run_of("svm", query)
+    assert new.trace.count == 6002 < old.trace.count
+    assert new.trace.last.model.w == pytest.approx(old.trace.last.model.w)

@@ -17,6 +17,8 @@ def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[s
         return new
     if "positive" in new:
         new["positive"] = new["positive"] or "last"
+    if "handover" in new:
+        new["handover"] = "late"
     if not view.tasks and data.target:
         were_labels = looks_like_classes(data, data[data.target])
         if were_labels != sets_target_aside(data, new):

@@ -79,6 +79,7 @@ class SvmView(View):
     declared = declared(
         kernels.choose,
         svm_committee.arrange,
+        svm_committee.most_pairs_for,
         declare(own_line.SETTING, Numbers, ()),
         *(POSITIVE, SCALE, TEST, TASK, QUERY),
     )
@@ -117,6 +118,12 @@ class SvmView(View):
             "A machine for each pair of classes, and a vote; or one for each class, and a score.",
             names={"one_vs_one": "One-vs-one", "one_vs_all": "One-vs-all"},
         ),
+        "handover": Control(
+            "Where SMO crawls",
+            "The last step solves for the optimum exactly, so the answer is the same either way.",
+            names={"early": "Finish early", "late": "Let it go on"},
+            of_data=True,
+        ),
         own_line.SETTING: Control(of_data=True, refits=False),
         "task": Control(),
     }
@@ -142,7 +149,8 @@ class SvmView(View):
     @cached_property
     def most_pairs(self) -> int:
         """Each machine has its own budget, so that a hard one cannot starve the others."""
-        return svm_committee.most_pairs_for(self.duels, SMO_WORK[self.problem.plan.staged])
+        work, handover = SMO_WORK[self.problem.plan.staged], self.settings["handover"]
+        return svm_committee.most_pairs_for(self.duels, work, handover=handover)
 
     @property
     def _spare(self) -> Allowance:
