@@ -29,6 +29,7 @@ DEEPEST = 200
 # Rows × columns, above which a candidate forgets its trials.
 MOST_REMEMBERED = 20_000
 WORK_PER_TEST = 2000
+MOST_NODES = 150_000
 
 Depth = Annotated[int, Range(1, DEEPEST, log=True)]
 Rows = Annotated[int, Range(2, 10_000, log=True)]
@@ -147,11 +148,17 @@ class Budget:
     """Work is counted in the rows that are sorted and the counts that are weighed."""
 
     def __init__(self, work: float) -> None:
-        self.left = work
+        self.left, self.room = work, MOST_NODES
 
     def spend(self, rows: int, classes: int) -> None:
         self.left -= WORK_PER_TEST + rows * (1 + classes / 2)
         if self.left < 0:
+            raise Spent
+
+    def make_room(self, nodes: int, classes: int) -> None:
+        """A branch for every word, at node after node, would fill the memory with empty leaves."""
+        self.room -= nodes * (1 + classes // 40)
+        if self.room < 0:
             raise Spent
 
 
@@ -224,6 +231,7 @@ class Task(Record):
         return best, next((c for c in candidates if c.test.feature == forced), best)
 
     def divide(self, node: Node, test: Test) -> Node:
+        self.budget.make_room(test.width, self.classes)
         branches = test.branches(self.X[node.rows, test.feature])
         children = (
             self.node((*node.path, branch), node.rows[branches == branch], node)

@@ -70,6 +70,11 @@ TABLES: dict[str, Table] = {
     "towns": lambda r: towns(r, 10_000, 2800),
     "villages": lambda r: towns(r, 10_000, 1990, 6),
     "counties": lambda r: towns(r, 100_000, 198),
+    # A tree gives every node a branch for every word.
+    "journeys": lambda r: written(
+        list(words(r.randint(2800, size=(2, 10_000)), "town")),
+        words(r.randint(6, size=10_000), "c"),
+    ),
     "messages": lambda r: messages(r, 100_000, 30, 100),
     "huge": lambda r: labelled(r, r.uniform(-1e15, 1e15, (5, 2000))),
     "tiny": lambda r: written(

@@ -91,7 +91,7 @@ def measure(place: str, page: str, file: Path, settings: str, predicts: bool) ->
 
 def limits(pages: Sequence[str], tables: Sequence[str], places: Sequence[str]) -> None:
     title = "Awkward tables: processor time (on a page, after reading), peak memory and output"
-    heading(title, "Table", "Page", *(place.title() for place in places))
+    heading(title, "Table", "Algorithm", *(place.title() for place in places))
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "table.csv")
         for table in tables:

@@ -110,6 +110,15 @@ def test_a_split_among_many_classes_is_found_past_the_first_block():
     assert tree.test.values == (2999.5,)
 
 
+def test_a_tree_stops_before_it_has_too_many_nodes(monkeypatch):
+    monkeypatch.setattr(decision_tree, "MOST_NODES", 500)
+    random = np.random.RandomState(0)
+    X, y = random.randint(100, size=(400, 2)), random.randint(2, size=400)
+    trace = record(decision_tree.train(X, y, 2, (True, True)))
+    assert trace.stop is Stop.OUT_OF_BUDGET
+    assert 400 < len(list(trace.last.model.walk())) <= 501
+
+
 def test_a_page_says_when_a_tree_has_used_up_its_work(monkeypatch):
     monkeypatch.setattr(tree_view, "MOST_WORK", 15_000)
     result = run_of("decision_tree", "data=moons&noise=0.6")

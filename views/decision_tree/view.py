@@ -187,7 +187,7 @@ class TreeView(View):
         error = f"training {self._error_name} {self._error(tree, self.problem.X, self.problem.y)}"
         is_unfinished = self.trace.stop is Stop.OUT_OF_BUDGET
         is_spent = is_unfinished and not self.trace.reached_limit
-        why = "Stopped at a page's limit of work. " * is_spent
+        why = "Stopped at the limit of work. " * is_spent
         return f"{why}The tree {'so far ' * is_unfinished}has {shape}, and {error}."
 
     def notes(self) -> Iterator[Block]:
