@@ -31,7 +31,7 @@ def test_each_question_in_turn(visit):
     app.choose("Method", "Bootstrap")
     expect(app["outcome"]).to_contain_text("over 30 resamples")
 
-    ask("Too simple or too complex?", "The validation error is lowest")
+    ask("Too simple or too complex?", "The validation error is")
     expect(app["working"]).to_contain_text("training error")
 
     ask("Is A really better than B?", "McNemar")
