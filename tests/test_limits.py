@@ -147,6 +147,13 @@ def test_extra_features_are_refused_before_they_are_made():
     assert peak < 30e6
 
 
+def test_a_table_too_large_to_standardise_is_refused_before_it_is_encoded():
+    data = table([(f"town {i % 1000}", "ab"[i % 2]) for i in range(12_000)], ("town", "t"))
+    result = attempt("knn", "scale=standardise", data, staged=False)
+    assert "1,000 inputs for each of 12,000 rows" in str(result.refusal)
+    assert result.problem is None
+
+
 def test_too_many_counts_are_refused():
     rows = [(f"a{i} b{i} c{i} d{i} e{i}", f"class {i % 100}") for i in range(5000)]
     result = attempt("naive_bayes", "reading=text", table(rows, ("text", "t")), staged=False)

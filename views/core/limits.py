@@ -14,7 +14,7 @@ MOST_COPIED = 11_000_000
 
 
 def check_copyable(rows: int, width: int) -> None:
-    """For an algorithm that needs several copies of its table at once."""
+    """For work that needs several copies of the table at once, as standardising does."""
     if rows * width > MOST_COPIED:
         raise Refusal(
             f"There would be {width:,} inputs for each of {rows:,} rows. With so many rows, the "

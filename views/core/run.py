@@ -16,6 +16,7 @@ from inputs.dataset import Dataset
 
 from . import panels
 from .case import Case
+from .limits import check_copyable
 from .marks import Rings
 from .panels import Chart, Panel, Sheet
 from .plane import Plane
@@ -266,7 +267,10 @@ def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True
     problem = plane = None
     events: dict[str, list[int]] = defaultdict(list)
     try:
-        problem = prepare(data, plan_for(view, data, settings, staged))
+        plan = plan_for(view, data, settings, staged)
+        if plan.standardise:
+            check_copyable(min(len(data), plan.most_rows or len(data)), len(plan.inputs))
+        problem = prepare(data, plan)
         plane = Plane(problem, view.equal_axes) if problem.plan.axes else None
         check(view, problem, settings)
         draws = plane and (plane.shows_every_input or view.sees_past_the_plane)

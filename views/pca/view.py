@@ -49,6 +49,8 @@ AXIS = declare("axis", Numbers, ())
 REVEAL = declare("reveal", bool, True)
 
 ROWS_AT_ONCE = 2000
+# The table's numbers and their scores, together.
+MOST_HELD = 12_000_000
 TRIED_STEP = 2
 
 
@@ -99,6 +101,8 @@ class PcaView(View):
                 "Your axis needs a point with two coordinates.", Offer("Reset it", {"axis": ""})
             )
         self.kept: int = min(settings["components"] or (2 if self.width > 2 else 1), self.width)
+        if self.kept > (most := MOST_HELD // len(self.X) - self.width):
+            raise Refusal(f"With a table of this size, at most {most} components can be kept.")
         self.labels = true_labels(problem) if settings["reveal"] else None
         self.colours = self.labels.colours if self.labels else np.full(len(self.X), NEUTRAL)
 
