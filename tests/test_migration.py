@@ -65,3 +65,8 @@ def test_an_old_link_keeps_the_steps_of_a_crawling_svm():
     old, new = run_of("svm", f"v=1&{query}"), run_of("svm", query)
     assert new.trace.count == 6002 < old.trace.count
     assert new.trace.last.model.w == pytest.approx(old.trace.last.model.w)
+
+
+def test_an_old_matrix_stays_at_its_own_threshold():
+    plain, moved = (run_of("evaluation", f"v=1&data=moons&threshold={at}") for at in ("", 0.9))
+    assert moved.outcome() == plain.outcome()

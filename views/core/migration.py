@@ -19,6 +19,9 @@ def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[s
         new["positive"] = new["positive"] or "last"
     if "handover" in new:
         new["handover"] = "late"
+    if new.get("question") == "errors":
+        # That question took no notice of them.
+        new |= {s.name: s.default for s in view.declared if s.name in ("threshold", "losses")}
     if not view.tasks and data.target:
         were_labels = looks_like_classes(data, data[data.target])
         if were_labels != sets_target_aside(data, new):

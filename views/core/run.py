@@ -32,7 +32,7 @@ COMMAND_LINE_PATIENCE = 25
 # Errors are measured after every kept step, or after as many as this many predictions allow.
 MOST_PREDICTIONS = 300_000
 REPLAY_REACH = 60
-TO_THE_END = Offer("Ask the finished model", {"step": "end"})
+TO_THE_END = Offer("Go to the last step", {"step": "end"})
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class Run:
             zip(self.problem.colours, self.problem.tags, strict=True)
         )
         answer = tags.get(explanation.colour) if self.view.tasks else None
-        lead = f"{'For' if is_final else 'So far, for'} {case.in_words}:"
+        lead = f"{'For' if is_final else 'At this step, for'} {case.in_words}:"
         heading = Note(f"{lead} {answer}." if answer else lead)
         return [heading, *[TO_THE_END] * (not is_final), *case.warnings, *explanation.working]
 

@@ -138,7 +138,7 @@ def _whole(
             which = "the two that are drawn" if len(axes) == 2 else "the one that is drawn"
         else:
             which = f"{some_of([axis.name for axis in axes])}, and draw it"
-        yield Offer(f"Fit only {which}", view.refitting("plane"))
+        yield Offer(f"Fit only {which}", view.refitting("plane"), screen_only=True)
     if coded := list(dict.fromkeys(one.column for one in selection.inputs if one.word)):
         yield Note(f"One-hot encoded: {some_of(coded)}.")
     if words := [name for name in selection.features if name not in fitted]:

@@ -55,7 +55,7 @@ def check(view: type[View], problem: Problem, settings: Settings) -> None:
         return
     if view.tasks:
         _check_task(view, problem, settings)
-    if len(problem.X) == 0:
+    if len(problem.train) == 0:
         advice = "Click on the plane to add some." if staged and not len(data) else ""
         raise Refusal(f"There are no points to learn from. {advice}".strip())
     if len(classes) > (len(GLYPHS) if staged else MOST_CLASSES):

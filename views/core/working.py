@@ -64,6 +64,7 @@ class Offer(Block):
 
     label: str
     patch: Patch
+    screen_only: bool = False
 
 
 class Question(Part):

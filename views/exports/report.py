@@ -1,7 +1,9 @@
 """A run as JSON, for the command line."""
 
 import json
+import shlex
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,8 @@ from inputs.dataset import BadInput, Dataset
 
 from ..core.progress import report_progress
 from ..core.run import Run
-from ..core.view import Settings
-from ..core.working import Block, Formula, Note, Table
+from ..core.view import Settings, View
+from ..core.working import Block, Formula, Note, Offer, Table
 
 ROWS_AT_ONCE = 2000
 MOST_PREDICTED = 1_000_000
@@ -21,7 +23,7 @@ def report(
     run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
 ) -> dict[str, Any]:
     problem, view, model = run.problem, run.view, run.trace.last.model
-    remarks = [block.text for block in view.notes() if isinstance(block, Note)]
+    remarks = _remarks([*problem.plan.remarks, *map(Note, problem.row_notes), *view.notes()], view)
     document = {
         "algorithm": view.name,
         "rows": len(problem.rows),
@@ -31,19 +33,19 @@ def report(
             **settings,
             **{n: v for n, v in run.resolved().items() if not settings.get(n)},
         },
-        "notes": [*notes, *problem.notes, *remarks],
+        "notes": [*notes, *remarks],
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
         "model": view.describe(model),
         **predicted,
     }
     if blocks := run.prediction(settings.get("query", ())):
-        document["query"] = [_written(block) for block in blocks]
+        document["query"] = _all_written(blocks)
     steps = []
     for place, kept in enumerate(run.trace.kept):
         report_progress(place / len(run.trace.kept), "Writing out the steps")
         frame = run.frame(kept, settings)
-        working = [_written(block) for block in frame.working]
+        working = _all_written(frame.working)
         steps.append(
             {
                 "step": kept.number,
@@ -103,12 +105,27 @@ def _json(value: Any) -> str:
         return _json(json.loads(text, parse_constant=lambda name: None))
 
 
+def _remarks(blocks: Iterable[Block], view: View) -> Iterator[str]:
+    """Where the page has a button that changes settings, this has the options that do."""
+    known = {setting.name for setting in view.declared}
+    for block in blocks:
+        if isinstance(block, Note) and not block.screen_only:
+            yield block.text
+        elif isinstance(block, Offer) and not block.screen_only and block.patch.keys() <= known:
+            options = (f"--set {shlex.quote('='.join(pair))}" for pair in block.patch.items())
+            yield f"{block.label} ({' '.join(options)})."
+
+
+def _all_written(blocks: Iterable[Block]) -> list[dict[str, Any]]:
+    return [written for block in blocks if (written := _written(block))]
+
+
 def _written(block: Block) -> dict[str, Any]:
     match block:
         case Formula():
             return {"formula": block.template, "values": block.values}
         case Table():
             return {"table": [block.head, *block.rows]}
-        case Note():
+        case Note() if not block.screen_only:
             return {"note": block.text}
     return {}

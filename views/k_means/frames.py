@@ -80,10 +80,8 @@ class Frames:
             [
                 chance,
                 place,
-                Note(
-                    "D is a point's distance from the nearest earlier centre. "
-                    "The larger a point is drawn, the likelier it was."
-                ),
+                Note("D is a point's distance from the nearest earlier centre."),
+                Note("The larger a point is drawn, the likelier it was.", screen_only=True),
             ],
             sizes=np.round(255 * step.gaps / step.gaps.max()).astype(np.uint8),
         )

@@ -134,8 +134,8 @@ class Frames:
         if not line.w.any():
             effect = "and ends at zero: there is no boundary"
         elif before.w.any():
-            drawn = " from the dashed line to the solid one" * bool(self.picture)
-            effect = f"so the boundary turns{drawn}"
+            effect = "so the boundary turns"
+            working += self._key("The dashed line is where it was.")
         else:
             effect = "so the boundary appears"
         moves = f"w moves {'towards' if y > 0 else 'away from'} {point}, {effect}"
@@ -205,7 +205,10 @@ class Frames:
         what = "In the pocket" if self.settings["variant"] == "pocket" else "The average so far"
         weights = f"{weights_text(step.model)}, " if self.setup.binary else ""
         errors = count(self.setup.errors(step.model), "training error")
-        return [Note(f"{what}{' (shaded)' * bool(self.picture)}: {weights}{errors}.")]
+        return [Note(f"{what}: {weights}{errors}."), *self._key("The shading shows that answer.")]
+
+    def _key(self, remark: str) -> list[Block]:
+        return [Note(remark, screen_only=True)] * bool(self.picture)
 
     def _class_table(self, line: Line, x: Array | None = None, lit: Sequence[int] = ()) -> Table:
         rows = [

@@ -17,7 +17,7 @@ from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board
 from ..core.text import as_shown, factor, num, vec
 from ..core.view import Control, Frame, Refusal, Settings
-from ..core.working import Block, Choice, Quantity, Table, formula
+from ..core.working import Block, Choice, Note, Quantity, Table, formula
 from . import weights
 from .bars import HEADROOM, Bars, round_up, segment
 from .topic import Topic
@@ -196,8 +196,11 @@ class Sigmoid(Topic):
                     ],
                 )
         return Frame(
-            f"The sigmoid squashes any score into a probability. Drag the score, now {z}.",
-            [formula(r"\sigma(z) = \frac{1}{1 + \exp(-z)}")],
+            f"The sigmoid squashes any score into a probability. Here the score is {z}.",
+            [
+                formula(r"\sigma(z) = \frac{1}{1 + \exp(-z)}"),
+                Note("Drag the score to change it.", screen_only=True),
+            ],
         )
 
     def _picture(self, known: Scores) -> Iterator[Mark]:
