@@ -6,7 +6,6 @@ data. Word columns hold codes. Classes are 0, 1, 2, …; with `classes` = 0 the 
 
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -17,8 +16,8 @@ from .splitting import (
     ROUNDING,
     Candidate,
     Criterion,
+    Retrials,
     Test,
-    best_test,
     chi_squared,
     impurity,
     sums_by,
@@ -192,20 +191,12 @@ class Task(Record):
 
     def candidates(self, node: Node) -> Iterator[Candidate]:
         forgets = self.X.size > MOST_REMEMBERED
-        for feature in range(len(self.words)):
+        for feature, words in enumerate(self.words):
             self.budget.spend(len(node.rows), self.classes or 3)
-            if candidate := self._best_test(node.rows, feature):
-                again = partial(self._trials, node.rows, feature)
-                yield replace(candidate, trials=again) if forgets else candidate
-
-    def _best_test(self, rows: Array, feature: int) -> Candidate | None:
-        data = self.X[rows, feature], self.y[rows], self.classes, self.words[feature]
-        return best_test(feature, *data, self.binary, self.criterion)
-
-    def _trials(self, rows: Array, feature: int) -> tuple[Array, Array]:
-        candidate = self._best_test(rows, feature)
-        assert candidate
-        return candidate.trials()
+            data = node.rows, self.X[:, feature], self.y, self.classes, words
+            trials = Retrials(*data, self.binary, self.criterion)
+            if candidate := trials.best_test(feature):
+                yield replace(candidate, trials=trials) if forgets else candidate
 
     def reason_to_stop(self, node: Node) -> Reason | None:
         reasons: dict[Reason, bool] = {

@@ -1,6 +1,5 @@
 """How good a split is: impurity, gain, gain ratio and the χ² test."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -37,6 +36,38 @@ class Test(Record):
         return np.where(known, np.searchsorted(self.values, column), -1)
 
 
+class Trials(Record):
+    """Every threshold or word that was tried, and its gain."""
+
+    tried: Array
+    gains: Array
+
+    def recalled(self) -> "Trials":
+        return self
+
+
+class Retrials(Record):
+    """What it takes to work trials out again. Kept at every node, a large table's would fill the
+    memory. `column` and `y` are the whole table's, so they are shared."""
+
+    rows: Array
+    column: Array
+    y: Array
+    classes: int
+    words: Array | None
+    binary: bool
+    by: Criterion
+
+    def best_test(self, feature: int) -> "Candidate | None":
+        column, y = self.column[self.rows], self.y[self.rows]
+        return best_test(feature, column, y, self.classes, self.words, self.binary, self.by)
+
+    def recalled(self) -> Trials:
+        candidate = self.best_test(0)
+        assert candidate
+        return candidate.trials.recalled()
+
+
 class Candidate(Record):
     """A feature's best test at one node. `sums` has a row for each branch: see `sums_by`."""
 
@@ -45,9 +76,7 @@ class Candidate(Record):
     criterion: Criterion
     remainder: float
     gain: float
-    # Every threshold or word that was tried, and its gain. On a large table they are worked out
-    # again when asked for: kept at every node, they would fill the memory.
-    trials: Callable[[], tuple[Array, Array]]
+    trials: Trials | Retrials
 
     @property
     def sizes(self) -> Array:
@@ -67,11 +96,11 @@ class Candidate(Record):
 
     @property
     def tried(self) -> Array:
-        return self.trials()[0]
+        return self.trials.recalled().tried
 
     @property
     def tried_gains(self) -> Array:
-        return self.trials()[1]
+        return self.trials.recalled().gains
 
 
 def sums_by(groups: Array, count: int, y: Array, classes: int) -> Array:
@@ -155,7 +184,7 @@ def best_test(
     else:
         test = Test(feature, "values", tuple(words.tolist()))
     sums, remainder = options(slice(best, best + 1))[0], float(remainders[best])
-    return Candidate(test, sums, by, remainder, float(gains[best]), lambda: (tried, gains))
+    return Candidate(test, sums, by, remainder, float(gains[best]), Trials(tried, gains))
 
 
 def tied_for_best(scores: Array, scale: float) -> Array:
