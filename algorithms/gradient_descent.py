@@ -1,6 +1,7 @@
 """Gradient descent on a linear, logistic or softmax model. θ is the bias and then the weights."""
 
 import math
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -136,7 +137,8 @@ class _Referee:
             objective.baseline or objective.typical_score**2
         ):
             return None
-        return Stopped(bottom, reading, step.epoch, step.updates, Stop.CONVERGED, way_left.max())
+        level = replace(reading, gradient=np.zeros(objective.size))
+        return Stopped(bottom, level, step.epoch, step.updates, Stop.CONVERGED, way_left.max())
 
 
 def _repeats(earlier: Measured, step: Updated) -> bool:

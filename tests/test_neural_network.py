@@ -214,9 +214,10 @@ def test_no_table_rounds_a_small_gradient_to_zeros():
     result = run_of(PAGE, f"{PRESETS['The spiral']}&inspect=400")
     for kept in result.trace.kept:
         if isinstance(kept.step, Differentiated):
-            cells = result.frame(kept, {}).working[2].rows[1][1:]
-            numbers = [cell.replace("×10", "e").translate(PLAIN) for cell in cells]
-            assert list(map(float, numbers)) == pytest.approx(kept.step.gradient[0, 1:], rel=0.006)
+            name, *cells = result.frame(kept, {}).working[2].rows[1]
+            times = 10 ** int(name.partition(" × 10")[2].translate(PLAIN) or 0)
+            numbers = [float(cell.replace("×10", "e").translate(PLAIN)) / times for cell in cells]
+            assert numbers == pytest.approx(kept.step.gradient[0, 1:], rel=0.006)
 
 
 def test_questions_accept_what_their_rounded_numbers_lead_to():
@@ -253,7 +254,7 @@ def test_with_many_inputs_the_diagram_has_boxes_without_pictures():
     assert Box in kinds
     assert Inset not in kinds
     assert [type(mark) for mark in frame.marks] == [Rings]
-    assert "the other 6 products" in text_of(frame.working)
+    assert "the other 10 products" in text_of(frame.working)
 
 
 def test_the_script_keeps_classes_2_and_10_apart_and_survives_divergence():

@@ -11,9 +11,9 @@ from algorithms.objective import Reading
 from algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, Adam, Momentum
 from algorithms.rounding import without_dust
 
-from ..core.text import in_full, num, vec
+from ..core.text import factor, in_full, num, vec
 from ..core.working import Block, Formula, Note, Table, formula
-from .notation import brief
+from .notation import MOST_ENTRIES, brief
 from .setup import Setup
 
 MOST_ROWS = 4
@@ -56,11 +56,11 @@ def gradient(setup: Setup, step: Measured) -> Iterator[Block]:
         yield _softmax_table(setup, step.model, worked_row(setup, step))
     else:
         yield _error_table(setup, step.model, rows)
-    factor = objective.loss.factor
-    symbols, numbers = rf"\frac{{{factor}}}{{n}} \sum e\,(1, x)", rf"\frac{{{factor}}}{{@}}\,@"
+    times = objective.loss.factor
+    symbols, numbers = rf"\frac{{{times}}}{{n}} \sum e\,(1, x)", rf"\frac{{{times}}}{{@}}\,@"
     values = [f"{len(rows):,}", brief(step.slope.sums[:width])]
     if objective.penalty != "none":
-        pull = objective.pull(step.model, step.slope.sums * factor / len(rows))
+        pull = objective.pull(step.model, step.slope.sums * times / len(rows))
         symbols, numbers = f"{symbols} + {PULLS[objective.penalty]}", f"{numbers} + @"
         values.append(brief(pull[:width]))
     name = "g_{@}" if setup.model == "softmax" else "g"
@@ -81,22 +81,7 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
 
     old, new, g = step.previous, step.optimiser, step.measured.slope.gradient
     if isinstance(old, Adam) and isinstance(new, Adam):
-        beta, rest = in_full(new.beta), in_full(round(1 - new.beta, 15))
-        yield formula(
-            r"m \leftarrow @ \cdot @ + @ \cdot @ = @",
-            *(beta, shown(old.mean), rest, shown(g), shown(new.mean)),
-        )
-        yield formula(
-            r"v \leftarrow @ \cdot @ + @ \cdot @^2 = @",
-            *(num(ADAM_BETA_2), shown(old.square), num(1 - ADAM_BETA_2), shown(g)),
-            shown(new.square),
-        )
-        yield formula(
-            r"d = \frac{@ / @}{\sqrt{@ / @} + @} = @",
-            *(shown(new.mean), num(1 - new.beta**new.updates)),
-            *(shown(new.square), num(1 - ADAM_BETA_2**new.updates)),
-            *(num(ADAM_EPSILON), shown(new.direction)),
-        )
+        yield from _adam(setup, old, new, g)
     elif isinstance(new, Momentum):
         yield formula(
             r"d \leftarrow \beta\,d + g = @ \cdot @ + @ = @",
@@ -113,6 +98,27 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
     if not isinstance(new, Adam):
         # Adam's own lines fill the box, and the sentence has the loss.
         yield loss(setup, step.reading)
+
+
+def _adam(setup: Setup, old: Adam, new: Adam, gradient: Array) -> Iterator[Formula]:
+    """Adam treats each weight alone, so the steepest of those shown stands for them all."""
+    shown = setup.width if setup.width <= MOST_ENTRIES else MOST_ENTRIES - 1
+    slot = int(abs(gradient[:shown]).argmax())
+    name, g, m, v = setup.weight_names[slot], gradient[slot], new.mean[slot], new.square[slot]
+    yield formula(
+        r"m_{@} \leftarrow @ \cdot @ + @ \cdot @ = @",
+        *(name, in_full(new.beta), factor(old.mean[slot])),
+        *(in_full(round(1 - new.beta, 15)), factor(g), num(m)),
+    )
+    yield formula(
+        r"v_{@} \leftarrow @ \cdot @ + @ \cdot @^2 = @",
+        *(name, num(ADAM_BETA_2), num(old.square[slot]), num(1 - ADAM_BETA_2), factor(g), num(v)),
+    )
+    yield formula(
+        r"d_{@} = \frac{@ / @}{\sqrt{@ / @} + @} = @",
+        *(name, num(m), num(1 - new.beta**new.updates), num(v), num(1 - ADAM_BETA_2**new.updates)),
+        *(num(ADAM_EPSILON), num(new.direction[slot])),
+    )
 
 
 def _error_table(setup: Setup, theta: Array, rows: Array) -> Table:

@@ -17,7 +17,7 @@ def brief(values: Array) -> str:
 
 def products(first: Array, second: Array, most: int) -> tuple[str, list[str]]:
     """The template and values of a sum of products. Of too many, the rest are one number."""
-    shown = len(first) if len(first) <= most else most - 1
+    shown = len(first) if len(first) <= most else MOST_ENTRIES - 1
     values = [factor(number) for n in range(shown) for number in (first[n], second[n])]
     template = repeated(r"@ \cdot @", shown)
     if not len(rest := first[shown:] * second[shown:]):
@@ -26,7 +26,7 @@ def products(first: Array, second: Array, most: int) -> tuple[str, list[str]]:
 
 
 def rest_of_products(terms: int, most: int) -> list[Note]:
-    rest = f"The last term is the sum of the other {terms - most + 1:,} products."
+    rest = f"The last term is the sum of the other {terms - MOST_ENTRIES + 1:,} products."
     return [Note(rest)] if terms > most else []
 
 

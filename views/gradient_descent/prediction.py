@@ -10,10 +10,10 @@ from algorithms.rounding import without_dust
 
 from ..core.marks import Dot, Mark
 from ..core.plane import Plane
-from ..core.text import in_full, num
+from ..core.text import in_full, num, vec_factor
 from ..core.view import Explanation
 from ..core.working import Block, Formula, Note, Table, formula
-from .notation import brief, products, rest_of_products
+from .notation import products, rest_of_products
 from .setup import Setup
 
 MOST_TERMS = 6
@@ -72,7 +72,9 @@ def _units(setup: Setup, x: Array) -> Iterator[Block]:
             problem.scale,
             x,
         )
-        yield formula(r"\text{standardised } x = (@ - @) / @ = @", *map(brief, vectors))
+        yield formula(
+            r"\text{standardised } x = (@ - @) / @ = @", *(vec_factor(v, 3) for v in vectors)
+        )
 
 
 def _score(symbol: str, theta: Array, features: Array, score: float) -> Formula:

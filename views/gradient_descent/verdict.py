@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.core.steps import Stop
-from algorithms.gradient_descent import FLAT, NEAR, DescentStep, Stopped
+from algorithms.gradient_descent import NEAR, DescentStep, Stopped
 from algorithms.losses import ABSOLUTE, SQUARED
 from algorithms.rounding import ROUNDING
 
@@ -23,6 +23,7 @@ CRAWL = 0.5
 # A valley is narrow where its features' sizes, or its curvatures, differ by these factors.
 UNEVEN_SIZES = 5
 UNEVEN_CURVATURES = 200
+NARROW = "the valley is narrow, and a safe rate crawls along it"
 
 
 class Finding(Enum):
@@ -108,34 +109,33 @@ class Verdict:
     def notes(self) -> Iterator[Block]:
         setup, theta = self.setup, self.last.model
         if setup.problem.plan.standardise:
-            fit = f" In the data's units, the final fit is: {equation(setup, theta)}"
+            fit = f" In the data's units: {equation(setup, theta)}"
             if setup.model == "softmax":
                 fit = " The table of weights has them in the data's units too."
             yield Note(f"Inputs standardised.{fit * (self.stop is not Stop.DIVERGED)}")
         if (given := len(setup.settings["start"])) > len(theta):
             yield Note(f"Only the first {len(theta)} of the {given} starting weights are used.")
-        is_narrow = self.finding in (Finding.UNEVEN, Finding.ALIKE)
-        if is_narrow or not isinstance(self.last, Stopped):
+        if self.finding is Finding.UNEVEN:
+            yield Note(f"{self._sizes}, so descent crawls.")
+        elif self.finding is Finding.ALIKE:
+            yield Note("The features are so alike that descent crawls.")
+        elif not isinstance(self.last, Stopped):
             yield Note(self._reason())
-        if setup.no_minimum and not is_narrow:
-            growth = " and the weights keep growing" * self._weights_grow
-            yield Note(
-                "Some boundary between classes has no point on its wrong side. Sharpening it "
-                f"always lowers the loss, so there is no minimum{growth}."
-            )
+        if setup.no_minimum and self.finding is not Finding.UNEVEN:
+            growth = ": the weights keep growing" * self._weights_grow
+            yield Note(f"Some classes can be split cleanly, so there is no minimum{growth}.")
 
     def _converged(self) -> str:
         assert isinstance(self.last, Stopped)
         if self.last.remainder <= ROUNDING * abs(self.last.model).max():
             return "Converged: the gradient is zero, so this is the bottom."
         return (
-            f"Converged: the gradient is down to {num(FLAT)} of its first length. These are the "
-            f"weights that the steps close in on: none had more than {num(self.last.remainder)} "
-            "left to go."
+            "Converged: the steps close in on these weights, where the gradient is zero. "
+            f"The last update came within {_roughly(self.last.remainder)} of them."
         )
 
     def _reason(self) -> str:
-        setup, trend, sizes = self.setup, self.trend, self.setup.objective.column_sizes
+        setup, trend = self.setup, self.trend
         best = f" The {setup.target_name} has {num(self.floor)}." * bool(setup.target)
         match self.finding:
             case Finding.WORSE:
@@ -146,24 +146,25 @@ class Verdict:
             case Finding.CLOSE:
                 return f"The loss is all but down to the {setup.target_name}'s, {num(self.floor)}."
             case Finding.SHARPENING if self._weights_grow:
-                growth = f"from {num(self.lengths[0])} to {num(self.lengths[-1])}"
-                return f"Every point is right, yet in the second half ‖w‖ still grew {growth}."
+                growth = (
+                    f"from {num(self.lengths[0])} to {num(self.lengths[-1])} in the second half"
+                )
+                return f"Every point is right, yet the weights grew in length {growth}."
             case Finding.SHARPENING:
                 return "Every point is right, though larger weights would lower the loss further."
             case Finding.UNEVEN:
-                return (
-                    f"The features' sizes run from {num(sizes.min())} to {num(sizes.max())}, so "
-                    "the valley is long and narrow: a rate that is safe across it crawls along it."
-                )
+                return f"{self._sizes}, so {NARROW}."
             case Finding.ALIKE:
-                return (
-                    "The features are so alike that the valley is long and narrow: a rate that is "
-                    "safe across it crawls along it."
-                )
+                return f"The features are so alike that {NARROW}."
             case Finding.FALLING:
                 fall = f"from {num(trend.late[0])} to {num(trend.last)}"
                 return f"The loss is still falling: {fall} in the second half.{best}"
         return f"The loss has all but stopped falling, at {num(trend.last)}.{best}"
+
+    @property
+    def _sizes(self) -> str:
+        sizes = self.setup.objective.column_sizes
+        return f"The features' sizes run from {_roughly(sizes.min())} to {_roughly(sizes.max())}"
 
     @property
     def _journey(self) -> str:
@@ -202,3 +203,7 @@ class Verdict:
         along = float(np.square(self.last.reading.gradient).sum()) / (2 * gap)
         is_alike = objective.loss is SQUARED and objective.curvature() > UNEVEN_CURVATURES * along
         return Finding.ALIKE if is_alike and objective.width > 2 else None
+
+
+def _roughly(value: float) -> str:
+    return num(float(f"{value:.2g}"))

@@ -1,5 +1,6 @@
 """One point's forward pass and backpropagation, with the numbers."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -218,12 +219,18 @@ def short(value: float, figures: int) -> str:
 
 
 def _table(corner: str, names: list[str], rows: Mapping[str, Array]) -> Table:
-    """A wide table keeps to three figures, so that it fits."""
-
-    def text(value: float) -> str:
-        return short(value, 3) if len(names) > MOST_COLUMNS_IN_FULL else num(value)
-
-    cells = [[name, *map(text, values.ravel())] for name, values in rows.items()]
+    """To fit, a wide table keeps to three figures, and a row of small numbers is scaled up."""
+    cells = []
+    for name, values in rows.items():
+        largest = abs(values).max()
+        if len(names) <= MOST_COLUMNS_IN_FULL:
+            cells.append([name, *map(num, values.ravel())])
+        elif 1e-300 < largest < 0.01:
+            power = -math.floor(math.log10(largest))
+            scaled = (short(value * 10.0**power, 3) for value in values.ravel())
+            cells.append([f"{name} × 10{superscript(power)}", *scaled])
+        else:
+            cells.append([name, *(short(value, 3) for value in values.ravel())])
     return Table([corner, *names], cells)
 
 
