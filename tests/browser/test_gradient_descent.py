@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 def test_three_pairs_reach_the_optimum_then_fall_off_the_cliff(visit):
     app = visit("gradient_descent?data=three_pairs&scale=none&step=0")
     expect(app["working"]).to_contain_text("12.667")
-    app.choose("Learning rate", "0.1")
+    app.type_into("Learning rate η", "0.1")
     expect(app["outcome"]).to_contain_text("Converged after 439 epochs: b = 0.3333, w = 1.5,")
-    app.settled().choose("Learning rate", "0.2")
+    app.settled().type_into("Learning rate η", "0.2")
     expect(app["outcome"]).to_contain_text("Diverged")
     expect(app["outcome"]).to_contain_text("0.1803")
 
