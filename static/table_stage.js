@@ -56,7 +56,8 @@ export class TableStage {
       line.classList.toggle("cs-dim", !bright.has(this.rows[place]));
     }
     for (const [place, column] of this.element.querySelectorAll("col").entries()) {
-      column.classList.toggle("cs-lit", this.frame?.columns.includes(place - 1) ?? false);
+      const isLit = spec.columns[place - 1]?.isInput && this.frame?.columns.includes(place - 1);
+      column.classList.toggle("cs-lit", Boolean(isLit));
     }
   }
 
@@ -71,11 +72,11 @@ export class TableStage {
       (_, place) => narrowed?.[place] ?? place,
     );
     const [test, validation] = [new Set(spec.hollow), new Set(spec.validation)];
-    const probes = player.film?.about.probe;
+    const probes = !spec.hiddenColumns && player.film?.about.probe;
     const lines = this.rows.map((row) => {
       const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
       const values = columns
-        .filter(({ asked }) => asked)
+        .filter(({ isInput }) => isInput)
         .map(({ texts, cells }) => texts[cells[row]]);
       const cells = columns.map(({ texts, cells }) => el("td", {}, ...coloured(texts[cells[row]])));
       const number = `${spec.numbers[row]}${role}`;

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import reduce
 
 import numpy as np
 
@@ -17,8 +18,8 @@ NAMES = {
     "tanh": np.tanh,
     "sigma": lambda z: 1 / (1 + np.exp(-z)),
     "Phi": lambda z: np.array([math.erfc(-one / 2**0.5) / 2 for one in z]),
-    "min": lambda *parts: np.min(parts, axis=0),
-    "max": lambda *parts: np.max(parts, axis=0),
+    "min": lambda *parts: reduce(np.minimum, parts),
+    "max": lambda *parts: reduce(np.maximum, parts),
     "abs": np.abs,
     "e": np.e,
     "pi": np.pi,

@@ -8,7 +8,7 @@ PILED = table([(0, 0, "a"), (0, 0, "b"), (0, 0, "b"), (1, 1, "a"), (1, 1, "a"), 
 
 def pile_labels(scene):
     reel = unreel(whole_film(scene))
-    labels = (reel["parts"][pile["$"]] for pile in reel["content"]["stage"]["piles"])
+    labels = (reel["parts"][pile["$"]] for pile in reel["content"]["stage"]["marks"])
     return {tuple(label["at"]): label["text"] for label in labels}
 
 

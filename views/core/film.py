@@ -25,6 +25,7 @@ from .working import Block, Note, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
 MOST_PREVIEW_COLUMNS = 30
+MOST_CELLS = 300_000
 
 
 @dataclass(frozen=True)
@@ -176,21 +177,22 @@ def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
             data.names[:MOST_PREVIEW_COLUMNS],
         )
     else:
-        rows, names = problem.rows, tuple(filter(None, [*problem.columns, problem.plan.target]))
+        rows, most = problem.rows, MOST_CELLS // len(problem.rows)
+        names = tuple(filter(None, [*problem.columns[:most], problem.plan.target]))
     columns = []
     for name in names:
         values, cells = np.unique(data[name].values[rows], return_inverse=True)
         texts = [data[name].text(value) for value in values]
         if problem and problem.classes and name == problem.plan.target:
             texts, cells = list(problem.tags), problem.answers
-        is_asked = bool(problem and name != problem.plan.target)
-        columns.append({"name": name, "texts": texts, "cells": cells, "asked": is_asked})
+        is_input = bool(problem and name != problem.plan.target)
+        columns.append({"name": name, "texts": texts, "cells": cells, "isInput": is_input})
     return {
         "kind": "table",
         "columns": columns,
         "numbers": rows + 1,
         "total": len(rows) if problem else len(data),
-        "hiddenColumns": 0 if problem else len(data.names) - len(names),
+        "hiddenColumns": len({*(problem.columns if problem else data.names)} - {*names}),
         "hollow": np.flatnonzero(problem.is_test) if problem else [],
         "validation": np.flatnonzero(problem.is_validation) if problem else [],
     }

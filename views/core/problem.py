@@ -1,10 +1,11 @@
 """A dataset made ready for an algorithm: rows chosen, words encoded, test rows held out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from algorithms.blocks import by_blocks
 from algorithms.core.splits import hold_out
 from algorithms.core.steps import Array
 from algorithms.rounding import mean_of, spreads_of, without_dust
@@ -100,21 +101,26 @@ class Problem:
     @cached_property
     def shift(self) -> Array:
         if self.plan.standardise and len(self.train):
-            return mean_of(self.points[self.train])
+            return mean_of(self.training_points)
         return np.zeros(len(self.names))
 
     @cached_property
     def scale(self) -> Array:
         scale = np.ones(len(self.names))
         if self.plan.standardise and len(self.train):
-            scale = spreads_of(self.points[self.train], self.plan.lost_degrees)
+            scale = spreads_of(self.training_points, self.plan.lost_degrees)
         scale[:1] /= self.plan.stretch
         return scale
 
     @cached_property
     def X(self) -> Array:
-        is_whole = len(self.train) == len(self.points)
-        return self.to_model(self.points.view() if is_whole else self.points[self.train])
+        return self.to_model(self.training_points)
+
+    @property
+    def training_points(self) -> Array:
+        return (
+            self.points.view() if len(self.train) == len(self.points) else self.points[self.train]
+        )
 
     @cached_property
     def y(self) -> Array:
@@ -131,9 +137,14 @@ class Problem:
     def to_model(self, points: Array) -> Array:
         if not self.plan.standardise:
             return points if self.plan.stretch == 1 else np.asarray(points / self.scale)
-        X = without_dust(points - self.shift, np.minimum(abs(self.shift), 1e3 * self.scale))
-        X /= self.scale
-        return X
+        noise = np.minimum(abs(self.shift), 1e3 * self.scale)
+
+        def standardised(rows: slice) -> Array:
+            return np.asarray(without_dust(points[rows] - self.shift, noise) / self.scale)
+
+        if points.ndim == 1:
+            return standardised(slice(None))
+        return by_blocks(standardised, *points.shape)
 
     def to_data(self, X: Array) -> Array:
         return np.asarray(X * self.scale + self.shift)
@@ -151,17 +162,18 @@ class Problem:
     def read(self, other: Dataset, any_case: bool = True) -> Array:
         """Another table's rows, in the data's units. A word not seen here gets the code −1."""
         columns = []
-        for one in self.plan.inputs:
-            column, words = other[one.column], self.data[one.column].words
+        for name in self.columns:
+            column, words = other[name], self.data[name].words
             if words is not None:
                 exact = {word: code for code, word in enumerate(words)} | {"": np.nan}
                 folded = {word.casefold(): code for word, code in exact.items()} if any_case else {}
                 codes = [
                     exact.get(text, folded.get(text.casefold(), -1)) for text in column.texts()
                 ]
-                column = Column(column.name, np.array(codes, float), words)
-            columns.append(one.read(column))
-        points = np.column_stack(columns)
+                column = Column(name, np.array(codes, float), words)
+            columns.append(column)
+        recoded = replace(other, columns=tuple(columns))
+        points = encode(recoded, self.plan.inputs, np.arange(len(other)))
         for row, place in np.argwhere(np.isnan(points))[:1]:
             name = excerpt(self.plan.inputs[place].column)
             raise BadInput(f"Row {row + 1} has no value for {name}, so it cannot be predicted.")

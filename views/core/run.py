@@ -12,6 +12,7 @@ from algorithms.core.listing import Listing, listing_of
 from algorithms.core.recorder import Recorded, Trace, record, replay
 from algorithms.core.settings import Values
 from algorithms.core.steps import Array, Step, Unsuitable
+from algorithms.rounding import without_dust
 from inputs.dataset import Dataset
 
 from . import panels
@@ -231,7 +232,9 @@ class Run:
             return np.nan
         with np.errstate(over="ignore", invalid="ignore"):
             answers = self.view.predict(model, X)
-            return float(np.mean(answers != y if self.problem.classes else (answers - y) ** 2))
+            if self.problem.classes:
+                return float(np.mean(answers != y))
+            return float(np.mean(without_dust(answers - y, abs(self.problem.y).max()) ** 2))
 
     def _measure(self, error: float) -> str:
         return f"error {percent(error)}" if self.problem.classes else f"MSE {num(error)}"

@@ -140,7 +140,9 @@ def _one_fit(inquiry: OneFit) -> Program:
         if inquiry.last.residuals.about_the_mean:
             figures += '\n    "r_squared": metrics.r2_score(y[test], said),'
     else:
-        answering += '\nprint(f"{(said != y[test]).sum()} wrong of {len(test)}")'
+        answering += (
+            '\npredictions = labels[said]\nprint(f"{(said != y[test]).sum()} wrong of {len(test)}")'
+        )
         figures = f"""
             "matrix": metrics.confusion_matrix(y[test], said, labels=range({classes})).tolist(),
             "accuracy": metrics.accuracy_score(y[test], said),"""

@@ -1,7 +1,6 @@
 """A run as JSON, for the command line."""
 
 import json
-import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -23,7 +22,7 @@ def report(
     run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
 ) -> dict[str, Any]:
     problem, view, model = run.problem, run.view, run.trace.last.model
-    remarks = _remarks([*problem.plan.remarks, *map(Note, problem.row_notes), *view.notes()], view)
+    remarks = [*problem.plan.remarks, *map(Note, problem.row_notes), *view.notes()]
     document = {
         "algorithm": view.name,
         "rows": len(problem.rows),
@@ -33,7 +32,8 @@ def report(
             **settings,
             **{n: v for n, v in run.resolved().items() if not settings.get(n)},
         },
-        "notes": [*notes, *remarks],
+        "notes": [*notes, *(one["note"] for one in _all_written(remarks) if "note" in one)],
+        "advice": list(_advice(remarks, view)),
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
         "model": view.describe(model),
@@ -105,15 +105,12 @@ def _json(value: Any) -> str:
         return _json(json.loads(text, parse_constant=lambda name: None))
 
 
-def _remarks(blocks: Iterable[Block], view: View) -> Iterator[str]:
-    """Where the page has a button that changes settings, this has the options that do."""
+def _advice(blocks: Iterable[Block], view: View) -> Iterator[dict[str, Any]]:
+    """The page's buttons that change settings."""
     known = {setting.name for setting in view.declared}
     for block in blocks:
-        if isinstance(block, Note) and not block.screen_only:
-            yield block.text
-        elif isinstance(block, Offer) and not block.screen_only and block.patch.keys() <= known:
-            options = (f"--set {shlex.quote('='.join(pair))}" for pair in block.patch.items())
-            yield f"{block.label} ({' '.join(options)})."
+        if isinstance(block, Offer) and not block.screen_only and block.patch.keys() <= known:
+            yield {"text": block.label, "set": dict(block.patch)}
 
 
 def _all_written(blocks: Iterable[Block]) -> list[dict[str, Any]]:

@@ -18,7 +18,7 @@ def script(run: Run) -> str | None:
     if estimator is None:
         return None
     lines = [
-        f'"""{run.view.title}, fitted by scikit-learn to the rows that Chalkstep trained on."""',
+        f'"""{run.view.title}, on the rows and with the settings of a run in Chalkstep."""',
         "",
         "import numpy as np",
         *estimator.imports,

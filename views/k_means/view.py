@@ -163,7 +163,7 @@ class KMeansView(View):
         return self.trace.last
 
     def outcome(self) -> str:
-        how = "Converged" if self.trace.stop is Stop.CONVERGED else "Stopped at the limit"
+        how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
         rounds, clusters = count(self._end.round, "round"), count(self.k, "cluster")
         return f"{how} after {rounds}: {clusters}, cost {num(self._end.cost)}."
 

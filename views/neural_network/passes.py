@@ -23,7 +23,7 @@ MOST_COLUMNS_IN_FULL = 5
 FUNCTIONS = {
     "sigmoid": r"\sigma(z) = \sigma(@)",
     "tanh": r"\tanh(z) = \tanh(@)",
-    "relu": r"\max(0, z)",
+    "relu": r"\max(0, z) = \max(0, @)",
 }
 SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where a > 0, else 0"}
 
@@ -53,8 +53,7 @@ def _fed(setup: Setup, step: Fed) -> Frame:
     rows, doing = {"z": step.sums}, "weighs its inputs into a score z"
     if layer < setup.network.depth:
         function = FUNCTIONS[setup.network.activation.name]
-        operands = [num(z)] * function.count("@")
-        working.append(formula(f"a = {function} = @", *operands, num(step.outputs[unit, 0])))
+        working.append(formula(f"a = {function} = @", num(z), num(step.outputs[unit, 0])))
         rows["a"], doing = step.outputs, "weighs its inputs into z, and passes on a = f(z)"
     if len(step.sums) > 1:
         working.append(_by_unit(setup, layer, rows))
