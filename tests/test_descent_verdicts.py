@@ -155,7 +155,7 @@ def check_descents_claims(result):
         "still falling": lambda: last < late[0],
         "swinging": lambda: (np.diff(late) > 0).any(),
         "stopped falling": lambda: last > 0.999 * late[(len(late) - 1) // 2],
-        "Every point is right": lambda: result.wrong == 0,
+        "Every point is right": lambda: result.errors.wrong == 0,
         "no minimum": oracle.has_no_minimum,
         "keep growing": lambda: lengths[-1] > lengths[0],
         "sizes run from": lambda: sizes.max() > 5 * sizes.min(),
@@ -201,7 +201,7 @@ def test_descents_verdicts_hold_and_its_offers_help(seed):
 @pytest.mark.parametrize(("scene", "most"), [("data=iris&scale=none", 7), ("prices", 0)])
 def test_mistakes_that_training_can_remove_are_removed_by_the_offer(scene, most):
     (offer,) = offers_of(opened(DESCENT, scene))
-    assert opened(DESCENT, scene, offer.patch).wrong <= most
+    assert opened(DESCENT, scene, offer.patch).errors.wrong <= most
 
 
 def test_timestamps_reach_the_exact_fit_once_standardised():

@@ -81,7 +81,9 @@ def test_plus_is_the_positive_class(name):
     data = table([(x, x % 2, "+" if x > 0 else "-") for x in (-3, -2, -1, 1, 2, 3)])
     result = run_of(PAGE, f"question=cost&classifier={name}&holdout=0", data)
     assert result.view.describe(None)["positive"] == "+"
-    score = text_of(result.prediction((2.0, 0.0))).split(" + b = ")[1].splitlines()[0]
+    score = (
+        text_of(result.predictions.final_working((2.0, 0.0))).split(" + b = ")[1].splitlines()[0]
+    )
     assert float(score.split("= ")[-1]) > 0
 
 
@@ -163,7 +165,7 @@ def test_each_model_explains_the_answer_that_it_gives(name, sample):
 def test_a_case_on_a_trees_threshold_goes_left():
     data = table([(x / 10, 0, "ab"[x > 4]) for x in (1, 2, 3, 5, 9, 17)])
     result = run_of(PAGE, "classifier=decision_tree&scale=standardise&holdout=0", data)
-    assert "x1 = 0.4 ≤ 0.4" in text_of(result.prediction((0.4, 0.0)))
+    assert "x1 = 0.4 ≤ 0.4" in text_of(result.predictions.final_working((0.4, 0.0)))
 
 
 def test_a_regression_on_several_inputs_is_drawn_against_the_first():

@@ -383,7 +383,7 @@ def test_a_wide_table_keeps_its_panels_its_rings_and_a_short_working():
     assert [type(mark) for mark in first.marks] == [Rings]
     assert first.over["contours"]
     assert "The first 200 of 301" in sheet_of(result, "weights")
-    assert "the other 297 products" in text_of(result.prediction(tuple(X[0])))
+    assert "the other 297 products" in text_of(result.predictions.final_working(tuple(X[0])))
 
 
 def test_absolute_loss_meets_a_target_of_zero_as_exact_arithmetic_does():

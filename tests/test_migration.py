@@ -29,7 +29,7 @@ def test_a_link_opens_as_it_did_and_can_be_shared_again(link):
         assert result.trace.count == link["steps"]
         assert link.get("outcome", "") in result.outcome()
         if link["case"]:
-            case = result.case(scene_of(page, query).settings["query"])
+            case = result.predictions.case(scene_of(page, query).settings["query"])
             assert case.x == pytest.approx(link["case"])
 
 

@@ -236,7 +236,7 @@ def test_the_one_output_is_the_probability_of_the_positive_class(query, positive
     view, problem, theta = result.view, result.problem, result.trace.last.model
     scores = view.setup.outputs(theta, problem.X)[-1][0]
     assert (scores > 0).tolist() == [problem.classes[c] == positive for c in problem.y]
-    assert result.wrong == 0
+    assert result.errors.wrong == 0
     assert view.probabilities(theta, problem.X).argmax(axis=1).tolist() == problem.y.tolist()
     assert view.describe(theta)["positive"] == positive
     first = frames_of(result)[0]

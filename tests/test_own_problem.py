@@ -197,7 +197,9 @@ def test_a_day_that_is_not_in_the_table():
     day = "data=weather&query=sunny,cool,HIGH,true"
     assert "no, with probability 0.7954" in run_of("naive_bayes", f"{day}&smoothing=0").outcome()
     working = text_of(
-        run_of("decision_tree", day).prediction(scene_of("decision_tree", day).settings["query"])
+        run_of("decision_tree", day).predictions.final_working(
+            scene_of("decision_tree", day).settings["query"]
+        )
     )
     assert "For outlook = sunny, temperature = cool, humidity = high, windy = true:" in working
     assert "\N{NO-BREAK SPACE}no." in working
@@ -205,8 +207,12 @@ def test_a_day_that_is_not_in_the_table():
 
 def test_a_case_names_its_row_and_its_new_words():
     result = run_of("decision_tree", "data=weather")
-    assert "(row 3)" in text_of(result.prediction(("overcast", "hot", "high", "false")))
-    assert "“fog” never occurs" in text_of(result.prediction(("fog", "hot", "high", "false")))
+    assert "(row 3)" in text_of(
+        result.predictions.final_working(("overcast", "hot", "high", "false"))
+    )
+    assert "“fog” never occurs" in text_of(
+        result.predictions.final_working(("fog", "hot", "high", "false"))
+    )
 
 
 @pytest.mark.parametrize(
@@ -234,7 +240,10 @@ def test_any_case_can_be_predicted(page):
         (form,) = (panel for panel in result.panels(scene.settings) if panel.name == "case")
         fields = {cell.label: bool(cell.options) for cell in form.blocks[0].cells}
         assert fields == {name: bool(problem.data[name].words) for name in problem.columns}
-        working = result.prediction(scene.settings["query"]) or frames_of(result)[-1].working
+        working = (
+            result.predictions.final_working(scene.settings["query"])
+            or frames_of(result)[-1].working
+        )
         assert len(working) > 1
 
 

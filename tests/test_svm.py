@@ -276,7 +276,7 @@ def test_plus_is_the_positive_class():
 
 def test_a_line_through_circles_says_how_many_are_wrong():
     result = run_of("svm", "data=circles&size=30&kernel=linear")
-    assert result.wrong > 5 and f"{result.wrong} wrong of 30" in result.outcome()
+    assert result.errors.wrong > 5 and f"{result.errors.wrong} wrong of 30" in result.outcome()
 
 
 def test_the_answer_worked_from_the_shown_numbers_is_accepted():

@@ -86,7 +86,7 @@ def _trace(options: argparse.Namespace) -> str:
     if isinstance(result, Refused):
         raise result.refusal
     if query := scene.settings.get("query"):
-        result.prediction(query)
+        result.predictions.final_working(query)
     form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
     predicted = {}
     if queries:

@@ -71,7 +71,7 @@ def _overlaid(*runs: Run) -> Chart | None:
             or len({bool(run.problem.classes) for run in runs}) > 1
         ):
             return None
-        charts = [run.error_chart for run in runs]
+        charts = [run.errors.chart for run in runs]
     traces = []
     for chart, name, style in zip(charts, ("pinned", "now"), ("@target", "@model"), strict=True):
         curves = [trace for trace in chart.traces if trace.get("line", {}).get("dash") != "dash"]

@@ -88,7 +88,7 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         "count": run.trace.count,
         "opening": run.view.opening_step(),
         "stop": run.trace.stop,
-        "flawed": bool(run.wrong),
+        "flawed": bool(run.errors.wrong),
         "outcome": run.outcome(),
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
         "pseudocode": listing.pseudocode,
@@ -112,7 +112,7 @@ def _probe(run: Run, settings: Settings) -> dict[str, Any] | None:
     case = Case.typical(run.problem)
     if run.plane and not run.plane.shows_every_input:
         with suppress(Refusal):
-            case = run.case(settings["query"])
+            case = run.predictions.case(settings["query"])
     values, slots = case.draggable
     return {"setting": "query", "values": values, "slots": slots}
 

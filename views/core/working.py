@@ -1,9 +1,9 @@
 """The written side of a step: formulas, tables, notes and questions. All text is plain text."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from algorithms.core.steps import Array
+from algorithms.rounding import without_dust
 
 from .calculator import checkable
 from .marks import Part
@@ -11,7 +11,7 @@ from .text import factor
 
 # Link parameters to change, such as {"k": "3"}: what a preset, an offer or a click asks for.
 Patch = Mapping[str, str]
-MOST_TERMS = 6
+MOST_TERMS, TERMS_OF_A_LONG_SUM = 6, 3
 
 
 class Block(Part):
@@ -118,22 +118,27 @@ def repeated(term: str, times: int, between: str = " + ") -> str:
     return between.join([term] * times)
 
 
-def sum_of_products(w: Iterable[float], x: Iterable[float], b: float) -> tuple[str, list[str]]:
-    """The template and values of w₁·x₁ + w₂·x₂ + … + b. See `gathered` for a long one."""
-    pairs = list(zip(w, x, strict=True))
-    shown = terms_shown(len(pairs))
-    values = [factor(number) for pair in pairs[:shown] for number in pair]
-    rest = [math.fsum(weight * value for weight, value in pairs[shown:])] * (shown < len(pairs))
-    template = repeated(r"@ \cdot @", shown) + " + @" * (len(rest) + 1)
-    return template, [*values, *map(factor, [*rest, b])]
+def products(w: Array, x: Array, most: int = MOST_TERMS) -> tuple[str, list[str]]:
+    """The template and values of w₁·x₁ + w₂·x₂ + …. See `gathered` for a long one."""
+    shown = terms_shown(len(w), most)
+    values = [factor(number) for n in range(shown) for number in (w[n], x[n])]
+    template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
+    if not len(rest):
+        return template, values
+    return f"{template} + @", [*values, factor(float(without_dust(rest.sum(), abs(rest).sum())))]
 
 
-def terms_shown(terms: int) -> int:
+def sum_of_products(w: Array, x: Array, b: float) -> tuple[str, list[str]]:
+    template, values = products(w, x)
+    return f"{template} + @", [*values, factor(b)]
+
+
+def terms_shown(terms: int, most: int = MOST_TERMS) -> int:
     """How many of a sum's terms are written out. One number stands for all the rest."""
-    return terms if terms <= MOST_TERMS else MOST_TERMS - 2
+    return terms if terms <= most else TERMS_OF_A_LONG_SUM
 
 
-def gathered(terms: int) -> list[Note]:
-    shown = terms_shown(terms)
-    remark = f"After the first {shown} terms, one number gathers the other {terms - shown:,}."
+def gathered(terms: int, most: int = MOST_TERMS, what: str = "products") -> list[Note]:
+    shown = terms_shown(terms, most)
+    remark = f"After the first {shown}, one number stands for the other {terms - shown:,} {what}."
     return [Note(remark)] * (shown < terms)

@@ -16,7 +16,7 @@ from algorithms.rounding import without_dust
 from ..core.problem import Problem
 from ..core.text import apart, count, factor, num, vec
 from ..core.view import Explanation
-from ..core.working import Block, Note, Table, formula, repeated, sum_of_products
+from ..core.working import Block, Note, Table, formula, gathered, repeated, sum_of_products
 from .classifiers import Layers, Machines, Separator, Weights
 from .matrix_working import numbers
 from .trainer import Fitted
@@ -177,15 +177,10 @@ class Reasons:
         """The score that wins, term by term, and what follows from it."""
         scores = without_dust(W @ x + b, abs(W) @ abs(x) + abs(b))
         best = int(scores.argmax())
-        w, shown = W[best], len(x) if len(x) <= MOST_TERMS else MOST_TERMS - 1
-        template, values = sum_of_products(w[:shown], x[:shown], b[best])
-        if others := len(x) - shown:
-            rest = without_dust(w[shown:] @ x[shown:], abs(w) @ abs(x)).item()
-            template, values = f"{template} + @", [*values[:-1], factor(rest), values[-1]]
+        template, values = sum_of_products(W[best], x, b[best])
         name = "z" if self.tags else r"\hat{y}"
         yield formula(rf"{name} = w \cdot x + b = {template} = @", *values, num(scores[best]))
-        if others:
-            yield Note(f"The term before b is the other {others:,} products together.")
+        yield from gathered(len(x))
         if len(scores) > 1:
             yield self._by_class({"z": scores})
         elif self.fitted.gives_probabilities:

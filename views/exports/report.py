@@ -39,7 +39,7 @@ def report(
         "model": view.describe(model),
         **predicted,
     }
-    if blocks := run.prediction(settings.get("query", ())):
+    if blocks := run.predictions.final_working(settings.get("query", ())):
         document["query"] = _all_written(blocks)
     steps = []
     for place, kept in enumerate(run.trace.kept):

@@ -59,7 +59,7 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
         yield from (Heading(f"Step {kept.number:,}"), Note(frame.sentence), *frame.working)
     yield from (Heading("Outcome"), Note(run.outcome()))
     try:
-        working = run.prediction(settings.get("query", ()))
+        working = run.predictions.final_working(settings.get("query", ()))
     except Refusal as refusal:
         working = [Note(str(refusal))]
     if working:

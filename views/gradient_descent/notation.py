@@ -1,10 +1,8 @@
 """How weights and fits are written."""
 
 from algorithms.core.steps import Array
-from algorithms.rounding import without_dust
 
-from ..core.text import factor, num, vec_factor
-from ..core.working import Note, repeated
+from ..core.text import num, vec_factor
 from .setup import Setup
 
 MOST_ENTRIES = 4
@@ -13,21 +11,6 @@ MOST_ENTRIES = 4
 def brief(values: Array) -> str:
     """A vector, with an ellipsis for all but the first few entries of a long one."""
     return vec_factor(values[: MOST_ENTRIES + 1].tolist(), MOST_ENTRIES)
-
-
-def products(first: Array, second: Array, most: int) -> tuple[str, list[str]]:
-    """The template and values of a sum of products. Of too many, the rest are one number."""
-    shown = len(first) if len(first) <= most else MOST_ENTRIES - 1
-    values = [factor(number) for n in range(shown) for number in (first[n], second[n])]
-    template = repeated(r"@ \cdot @", shown)
-    if not len(rest := first[shown:] * second[shown:]):
-        return template, values
-    return f"{template} + @", [*values, factor(float(without_dust(rest.sum(), abs(rest).sum())))]
-
-
-def rest_of_products(terms: int, most: int) -> list[Note]:
-    rest = f"The last term is the sum of the other {terms - MOST_ENTRIES + 1:,} products."
-    return [Note(rest)] if terms > most else []
 
 
 def weights_text(row: Array) -> str:

@@ -12,11 +12,8 @@ from ..core.marks import Dot, Mark
 from ..core.plane import Plane
 from ..core.text import in_full, num, vec_factor
 from ..core.view import Explanation
-from ..core.working import Block, Formula, Note, Table, formula
-from .notation import products, rest_of_products
+from ..core.working import Block, Formula, Note, Table, formula, gathered, products
 from .setup import Setup
-
-MOST_TERMS = 6
 
 
 def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explanation:
@@ -27,7 +24,7 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
             [Note("This is so far from the data that its score is too large to hold.")]
         )
     problem, answer = setup.problem, setup.predict(theta, x[None])[0]
-    working, rest = list(_units(setup, x)), rest_of_products(len(features), MOST_TERMS)
+    working, rest = list(_units(setup, x)), gathered(len(features))
     if setup.model == "linear":
         working += [_score(r"\text{ŷ}", theta, features, scores[0]), *rest]
         if ((x < problem.X.min(axis=0)) | (x > problem.X.max(axis=0))).any():
@@ -78,6 +75,6 @@ def _units(setup: Setup, x: Array) -> Iterator[Block]:
 
 
 def _score(symbol: str, theta: Array, features: Array, score: float) -> Formula:
-    terms, values = products(theta[1:], features, MOST_TERMS)
+    terms, values = products(theta[1:], features)
     template = rf"{symbol} = b + w \cdot x = @ + {terms} = @"
     return formula(template, num(theta[0]), *values, num(score))

@@ -228,7 +228,7 @@ class Frames:
         }[self.settings["metric"]]
         terms = between.join([term] * shown + ["@"] * (len(rest) > 0))
         yield formula(f"d = {whole % terms} = @", *values, num(distance))
-        yield from gathered(len(x))
+        yield from gathered(len(x), what="terms")
 
     def _mean_formula(self, step: Decided) -> Formula:
         y, weights = self.model.y[step.order[: self.model.k]], step.weights

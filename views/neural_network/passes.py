@@ -13,8 +13,7 @@ from algorithms.rounding import without_dust
 
 from ..core.text import as_shown, factor, num, superscript, vec
 from ..core.view import Frame
-from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula
-from ..gradient_descent.notation import products, rest_of_products
+from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, gathered, products
 from .setup import Setup
 
 MOST_TERMS = 8
@@ -48,7 +47,7 @@ def _fed(setup: Setup, step: Fed) -> Frame:
     symbol = "x" if layer == 1 else "a"
     working: list[Block] = [
         formula(rf"z = b + w \cdot {symbol} = @ + {terms} = @", num(b), *values, num(z)),
-        *rest_of_products(len(w), MOST_TERMS),
+        *gathered(len(w), MOST_TERMS),
     ]
     rows, doing = {"z": step.sums}, "weighs its inputs into a score z"
     if layer < setup.network.depth:
@@ -162,7 +161,7 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
     rule = SLOPES[activation.name]
     working = [
         formula(rf"\Sigma\, w \delta = {terms} = @", *values, num(blame[unit])),
-        *rest_of_products(len(deltas), MOST_TERMS),
+        *gathered(len(deltas), MOST_TERMS),
         formula(
             r"\delta = \text{slope} \cdot \Sigma\, w \delta = @ \cdot @ = @",
             *(num(slope), factor(blame[unit]), num(earlier)),

@@ -10,8 +10,7 @@ from ..core.marks import Dot, Mark
 from ..core.plane import Plane
 from ..core.text import factor, num, vec
 from ..core.view import Explanation
-from ..core.working import Block, Note, Table, formula
-from ..gradient_descent.notation import products, rest_of_products
+from ..core.working import Block, Note, Table, formula, gathered, products
 from .passes import MOST_TERMS, probability
 from .setup import Setup
 
@@ -51,4 +50,4 @@ def _score(setup: Setup, theta: Array, inputs: Array, scores: Array) -> Iterator
     ((b, *w),) = setup.network.tables(theta)[-1]
     terms, values = products(np.array(w), inputs, MOST_TERMS)
     yield formula(f"z = @ + {terms} = @", num(b), *values, num(scores[0]))
-    yield from rest_of_products(len(w), MOST_TERMS)
+    yield from gathered(len(w), MOST_TERMS)

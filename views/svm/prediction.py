@@ -12,8 +12,8 @@ from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.text import factor, listed, num
 from ..core.view import Explanation
-from ..core.working import Block, Note, Table, formula, sum_of_products
-from .wording import MOST_ENTRIES, kernel_between, row_number, settled, sides, versus
+from ..core.working import Block, Note, Table, formula, gathered, sum_of_products
+from .wording import kernel_between, row_number, settled, sides, versus
 
 MOST_TERMS = 4
 
@@ -28,26 +28,13 @@ def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array
     if duel.kernel is not LINEAR:
         working, marks = _kernel_sum(problem, plane, machine, x, f)
         return Explanation([working[0], Note(verdict), *working[1:]], marks, colour)
-    total, *remarks = _inner_product(machine, x, f)
-    working = [total, Note(verdict), *remarks]
+    terms, values = sum_of_products(machine.w, x, machine.b)
+    total = formula(rf"f(x) = w \cdot x + b = {terms} = @", *values, num(f))
+    working = [total, Note(verdict), *gathered(len(x))]
     if norm := float(np.linalg.norm(machine.w)):
         template = r"\text{signed distance} = f(x) / \|w\| = @ / @ = @"
         working.append(formula(template, num(f), num(norm), num(f / norm)))
     return Explanation(working, [], colour)
-
-
-def _inner_product(machine: Machine, x: Array, f: float) -> list[Block]:
-    w, template = machine.w, r"f(x) = w \cdot x + b = {} = @"
-    if len(w) <= MOST_ENTRIES:
-        terms, values = sum_of_products(w, x, machine.b)
-        return [formula(template.format(terms), *values, num(f))]
-    order = np.argsort(-abs(w * x), kind="stable")
-    shown, rest = np.sort(order[:MOST_TERMS]), order[MOST_TERMS:]
-    terms, values = sum_of_products(w[shown], x[shown], settled(float(w[rest] @ x[rest])))
-    return [
-        formula(template.format(f"{terms} + @"), *values, factor(machine.b), num(f)),
-        Note(f"The {MOST_TERMS} largest terms are shown, then the sum of the other {len(rest):,}."),
-    ]
 
 
 def _kernel_sum(
