@@ -12,6 +12,7 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
+from .rounding import mean_of
 from .splitting import (
     ROUNDING,
     Candidate,
@@ -184,7 +185,7 @@ class Task(Record):
         counts = np.bincount(y, minlength=self.classes) if self.classes else np.zeros(0, int)
         if parent and len(rows) == 0:
             return Node(path, rows, counts, 0.0, parent.answer)
-        answer = self.precedence[counts[self.precedence].argmax()] if self.classes else y.mean()
+        answer = self.precedence[counts[self.precedence].argmax()] if self.classes else mean_of(y)
         sums = sums_by(np.zeros(len(y), int), 1, y, self.classes)[0]
         mixed = impurity(sums, self.criterion) if np.ptp(y) else 0
         return Node(path, rows, counts, float(mixed), answer.item())

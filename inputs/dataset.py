@@ -44,7 +44,8 @@ def label_order(label: str) -> tuple[float, str, str]:
 class Column:
     """Numbers or, where there are `words`, indices into them. NaN is a missing cell.
 
-    `spellings` remembers labels such as "+1" or "2.0" as the file wrote them.
+    `spellings` remembers labels such as "+1" or "2.0" as the file wrote them, and `unit` what was
+    taken off its numbers, such as % or $.
     """
 
     name: str
@@ -52,6 +53,7 @@ class Column:
     words: tuple[str, ...] | None = None
     flag: Flag = ""
     spellings: Mapping[float, str] = field(default_factory=dict)
+    unit: str = ""
 
     @classmethod
     def of_words(cls, name: str, cells: Sequence[str], flag: Flag = "") -> "Column":
@@ -65,7 +67,9 @@ class Column:
 
     @cached_property
     def digest(self) -> bytes:
-        header = repr((self.name, self.words, self.flag, sorted(self.spellings.items())))
+        header = (
+            repr((self.name, self.words, self.flag, sorted(self.spellings.items()))) + self.unit
+        )
         # Adding 0.0 turns −0.0 into 0.0; no cell is infinite, and NaN has many bit patterns.
         cells = np.where(np.isnan(self.values), np.inf, self.values + 0.0)
         return hashlib.sha256(header.encode() + cells.tobytes()).digest()
@@ -89,6 +93,10 @@ class Column:
     def texts(self) -> list[str]:
         values, places = np.unique(self.values, return_inverse=True)
         return list(np.array([self.text(value) for value in values], object)[places])
+
+    def without_unit(self, typed: str) -> str:
+        """A number typed as this column's cells were: in a column of percentages, 90% is 90."""
+        return typed.replace(self.unit, "", 1).strip() if self.unit else typed
 
     def as_words(self) -> "Column":
         return Column.of_words(self.name, self.texts(), self.flag)

@@ -52,7 +52,7 @@ def _column(old: Column, cells: pd.Series) -> Column:
             values[text] = codes.setdefault(word, float(len(codes)))
         else:
             try:
-                values[text] = _number(word)
+                values[text] = _number(old.without_unit(word))
             except BadInput as error:
                 row = cells.index[texts.index(text)]
                 raise BadInput(f"Row {row} of {excerpt(old.name)}: {error}") from None

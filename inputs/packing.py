@@ -89,6 +89,8 @@ def _pack_column(column: Column) -> tuple[dict[str, Any], bytes]:
         header["flag"] = column.flag
     if column.spellings:
         header["spellings"] = list(column.spellings.items())
+    if column.unit:
+        header["unit"] = column.unit
     known = column.distinct
     for decimals in range(10):
         whole = np.round(known * 10**decimals)
@@ -140,7 +142,8 @@ def _column(entry: dict[str, Any], values: Array) -> Column:
     if words is not None:
         _require(len(set(words)) == len(words) and np.isin(known, range(len(words))).all())
     spellings = {float(value): _text(text) for value, text in entry.get("spellings", ())}
-    return Column(_text(entry["name"]), values, words, entry.get("flag", ""), spellings)
+    name, unit = _text(entry["name"]), _text(entry.get("unit", ""))
+    return Column(name, values, words, entry.get("flag", ""), spellings, unit)
 
 
 def _text(value: Any) -> str:

@@ -55,10 +55,22 @@ export class TableStage {
       line.classList.toggle("cs-held", held.has(this.rows[place]));
       line.classList.toggle("cs-dim", !bright.has(this.rows[place]));
     }
+    if (narrowing) this.reveal(this.element.querySelector("tbody tr:not(.cs-dim)"));
     for (const [place, column] of this.element.querySelectorAll("col").entries()) {
       const isLit = spec.columns[place - 1]?.isInput && this.frame?.columns.includes(place - 1);
       column.classList.toggle("cs-lit", Boolean(isLit));
     }
+  }
+
+  /**
+   * Scrolls the table alone, never the page.
+   * @param {Element | null} line
+   */
+  reveal(line) {
+    if (!line) return;
+    const [row, box] = [line, this.element].map((one) => one.getBoundingClientRect());
+    if (row.top < box.top + row.height || row.bottom > box.bottom)
+      this.element.scrollTop += row.top - box.top - box.height / 2;
   }
 
   /** @param {Numbers | null | undefined} narrowed */

@@ -59,7 +59,7 @@ def test_a_threshold_of_thirty_is_thirty():
     assert result.trace.last.threshold == 30
     assert result.trace.last.matrix.called[1] == 0
     assert "at 30 no row is called" in notes_of(result)
-    (meant,) = offers_of(result.view.notes())
+    meant, _swap = offers_of(result.view.notes())
     assert after(scene_of(PAGE, query), meant).trace.last.threshold == 0.3
 
 

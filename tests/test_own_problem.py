@@ -1,13 +1,16 @@
 """The problem that is solved is the one that was given."""
 
+import zlib
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from pytest import approx
 
+from inputs.frames import from_frame, to_frame
 from inputs.labels import positive_of
 from inputs.link import read_query, write_query
+from inputs.packing import pack, unpack
 from inputs.reader import Choices, read_table
 from tests.random_tables import random_scene
 from tests.support import (
@@ -23,9 +26,12 @@ from tests.support import (
 )
 from views.catalogue import VIEWS
 from views.core.case import Case
+from views.core.comparison import comparison
 from views.core.film import shoot
 from views.core.run import Run, run
 from views.core.scene import Scene
+from views.core.suitability import scaling_offers
+from views.core.view import Refusal
 from views.exports.script import script
 from views.exports.solution import solution
 
@@ -274,3 +280,40 @@ def test_a_wide_encoding_is_refused_with_a_way_on():
     assert refused.problem is None
     scene = scene_of("pca", "columns=all", data).patched(refused.refusal.offers[0].patch)
     assert run(scene.view, scene.data, scene.settings).problem.names == ("size",)
+
+
+def test_a_case_is_typed_as_its_column_was():
+    text = 'seen,fee,share,result\n95%,"$1,200",0.5,pass\n40%,$900,0.2,fail\n80%,$950,0.3,pass'
+    data = unpack(pack(read_table(text.encode(), "marks.csv").checked()), 10_000)
+    problem = run_of("decision_tree", "", data).problem
+    assert Case.read(problem, ("90%", "$1,000", "25%")).values == (90, 1000, 0.25)
+    with pytest.raises(Refusal, match="“fee” does not hold shares"):
+        Case.read(problem, (90, "5%", 0.2))
+    cells = to_frame(data)
+    cells.loc[1, "seen"] = "96%"
+    assert from_frame(cells, data)["seen"].values[0] == 96
+
+
+def test_rows_that_choose_the_smoothing_are_no_training_points():
+    scene = scene_of("naive_bayes", "data=inbox&split=ordered&vs=naive_bayes&vs.split=none")
+    scenes = scene.pinned_scene, scene
+    runs = [run(one.view, one.data, one.settings) for one in scenes]
+    assert "wrong of 6 test rows" in runs[1].outcome()
+    assert "wrong of 48 training points" in runs[1].outcome()
+    assert b"fitted to different rows" in zlib.decompress(comparison(scenes, runs))
+
+
+def test_pure_leaves_have_no_error():
+    data = table([(n, price) for n, price in enumerate([0.1] * 3 + [0.3, 0.7])], ("size", "price"))
+    assert "training MSE 0." in run_of("decision_tree", "", data).outcome()
+
+
+def test_a_constant_column_is_no_reason_to_standardise():
+    rows = "\n".join(f"{a},0.7,{c}" for a, c in [(0.1, 0.3), (0.2, 0.1), (5.1, 3), (5.3, 2)] * 2)
+    data = read_table(f"a,b,c\n{rows}".encode(), "own.csv").checked()
+    assert scaling_offers(run_of("pca", "", data).problem) == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_seed_does_not_follow_to_a_table(page):
+    assert scene_of(page).with_data(THREE_FEATURES).settings["seed"] == 0

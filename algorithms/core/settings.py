@@ -85,7 +85,11 @@ class Setting:
         elif self.takes_words:
             what = "values with commas between"
         else:
-            what = {bool: "0 or 1", tuple: "numbers with commas between", str: "short"}[self.kind]
+            what = {
+                bool: "0 or 1",
+                tuple: "numbers with commas or semicolons between",
+                str: "short",
+            }[self.kind]
         return f"{what} (or {AUTO})" if self.optional else what
 
     def _convert(self, text: str) -> Any:

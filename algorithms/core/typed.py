@@ -60,11 +60,15 @@ def split_list(text: str) -> list[str]:
 
 
 def split_numbers(text: str) -> list[str]:
-    """Brackets are decoration. Semicolons leave commas free to be decimal marks."""
+    """Brackets are decoration. Semicolons leave commas free to be decimal marks, and spaces leave
+    them free to mark thousands."""
     bare = re.sub(r"[()\[\]]", " ", text).strip()
     if ";" in bare:
         return bare.split(";")
-    return split_list(bare) if "," in bare else bare.split()
+    spaced = re.split(r",?\s+", bare) if bare else []
+    if len(spaced) > 1 and all("," not in one or GROUPED.fullmatch(one) for one in spaced):
+        return spaced
+    return split_list(bare)
 
 
 def join_list(entries: Iterable[float | str]) -> str:

@@ -118,7 +118,7 @@ def _column(training: Reading, name: str, lines: list[int], cells: list[str]) ->
     if training.data[name].words is not None:
         return Column.of_words(name, [unguarded(cell) for cell in cells])
     read = read_numerals(list(dict.fromkeys(cells)))
-    values, unit = read.under(read.evident or training.decimal), training.units.get(name, "")
+    values, unit = read.under(read.evident or training.decimal), training.data[name].unit
     if fault := first_fault(name, lines, cells, values):
         raise BadInput(fault)
     if read.unit not in ("", unit):

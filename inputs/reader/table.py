@@ -47,7 +47,6 @@ class Reading:
     merged: bool = False
     lines: Sequence[int] = ()
     decimal: Decimal = "point"
-    units: Mapping[str, str] = field(default_factory=dict)
 
     def checked(self) -> Dataset:
         """The dataset, unless a column in use has a fault."""
@@ -92,7 +91,7 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
         every = (numerals_of(name, cells_of(name)) for name in names)
         return {read.evident for read in every if read} - {None}
 
-    columns, faults, merged, units, marks = [], {}, False, {}, set()
+    columns, faults, merged, marks = [], {}, False, set()
     for name, header, column in zip_longest(names, headers, map(cells_of, names)):
         if (read := numerals_of(name, column)) is None:
             words, slips = _word_column(name, column, choices.merge_case and not grid.is_number)
@@ -100,10 +99,9 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
             notes += _word_notes(words, slips)
             merged |= bool(slips)
             continue
-        units[name] = read.unit
         marks |= {read.evident} - {None}
         values = read.under(_decimal_mark(name, read, evident_marks, grid, choices, notes))
-        columns.append(number_column(name, header, column, values))
+        columns.append(replace(number_column(name, header, column, values), unit=read.unit))
         if read.unit:
             notes.append(
                 f"The unit {excerpt(read.unit)} is taken off the numbers in {excerpt(name)}."
@@ -120,7 +118,7 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     ]
     commas = marks == {"comma"} or (grid.separator == ";" and not marks)
     decimal = choices.decimal or ("comma" if commas else "point")
-    return Reading(data, bool(headers), tuple(notes), faults, merged, lines, decimal, units)
+    return Reading(data, bool(headers), tuple(notes), faults, merged, lines, decimal)
 
 
 def _word_column(name: str, cells: Sequence[str], merge: bool) -> tuple[Column, dict[str, str]]:

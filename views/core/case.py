@@ -11,7 +11,7 @@ from algorithms.core.settings import LARGEST_COORDINATE, Values
 from algorithms.core.steps import Array
 from algorithms.core.typed import Ambiguous, join_list, read_number, write_number
 from algorithms.rounding import mean_of
-from inputs.dataset import excerpt
+from inputs.dataset import Column, excerpt
 from inputs.encoding import Input
 
 from .marks import Handle
@@ -151,7 +151,7 @@ class Case:
 def _own_value(problem: Problem, name: str, value: float | str) -> float | str:
     words = problem.data[name].words
     if words is None:
-        return _number(value, name)
+        return _amount(problem.data[name], value)
     text = value if isinstance(value, str) else write_number(value)
     if alike := [word for word in words if word.casefold() == text.casefold()]:
         return text if text in alike else alike[0]
@@ -180,6 +180,17 @@ def _coordinate(problem: Problem, one: Input, value: float | str) -> float:
         return value
     words = problem.data[one.column].words or ()
     return float(value == one.word) if one.word else words.index(value) if value in words else -1
+
+
+def _amount(column: Column, value: float | str) -> float:
+    typed = column.without_unit(value) if isinstance(value, str) else value
+    if str(typed).endswith("%") and abs(column.distinct).max() > 1:
+        raise Refusal(
+            f"{excerpt(column.name)} does not hold shares of 1, so type {excerpt(str(typed))} as a "
+            "plain number.",
+            FORGET,
+        )
+    return _number(typed, column.name)
 
 
 def _number(value: float | str, name: str) -> float:

@@ -7,7 +7,6 @@ import numpy as np
 
 from . import panels
 from .panels import Chart
-from .problem import Problem
 from .reel import Reel
 from .run import Refused, Run
 from .scene import Scene
@@ -23,17 +22,18 @@ def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Ref
     if isinstance(first, Run) and isinstance(second, Run):
         chart = _overlaid(first, second)
         splits_itself = first.view.judges_itself or second.view.judges_itself
-        if not splits_itself and (unlike := _unlike(first.problem, second.problem)):
+        if not splits_itself and (unlike := _unlike(first, second)):
             difference += f" (fitted to different {listed(unlike)})"
     return Reel().wind(
         {"difference": difference, "names": names, "panels": [chart] if chart else []}
     )
 
 
-def _unlike(first: Problem, second: Problem) -> list[str]:
-    """A link can spell out two problems, and a page without a target has its own columns."""
-    same_rows = np.array_equal(first.rows[~first.is_test], second.rows[~second.is_test])
-    return ["rows"] * (not same_rows) + ["columns"] * ({*first.columns} != {*second.columns})
+def _unlike(*runs: Run) -> list[str]:
+    """A run may hold more rows out, and one with no target chooses its own columns."""
+    first, second = (run.problem.rows[run.problem.train[run.view.trained_on]] for run in runs)
+    columns = {frozenset(run.problem.columns) for run in runs}
+    return ["rows"] * (not np.array_equal(first, second)) + ["columns"] * (len(columns) > 1)
 
 
 def _difference(pinned: Scene, current: Scene) -> tuple[str, list[str]]:

@@ -21,24 +21,28 @@ MOST_PREDICTIONS = 300_000
 class Errors:
     def __init__(self, view: View, trace: Trace) -> None:
         self.view, self.problem, self.trace = view, view.problem, trace
+        rows, problem = view.trained_on, view.problem
+        # A view may know the problem's own array, and have its answers ready.
+        is_whole = isinstance(rows, slice)
+        self.X, self.y = (problem.X, problem.y) if is_whole else (problem.X[rows], problem.y[rows])
         # By the model's id. Holding the model stops that from being reused.
         self._known: dict[int, tuple[float, float, Any]] = {}
 
     @cached_property
     def wrong(self) -> int | None:
         """How many training points a classifier gets wrong in the end."""
-        problem, most = self.problem, self.view.most_judged
-        if self.view.judges_itself or not (self.view.tasks and problem.classes):
+        if self.view.judges_itself or not (self.view.tasks and self.problem.classes):
             return None
-        X = problem.X if len(problem.X) <= most else problem.X[:most]
-        return round(self._error(self.trace.last.model, X, problem.y[:most]) * len(X))
+        most = self.view.most_judged
+        X = self.X if len(self.X) <= most else self.X[:most]
+        return round(self._error(self.trace.last.model, X, self.y[:most]) * len(X))
 
     @cached_property
     def summary(self) -> str:
         problem, parts = self.problem, []
         if self.wrong is not None:
-            rows = min(len(problem.X), self.view.most_judged)
-            which = "the first " * (rows < len(problem.X)) + count(rows, "training point")
+            rows = min(len(self.X), self.view.most_judged)
+            which = "the first " * (rows < len(self.X)) + count(rows, "training point")
             parts.append(f"{self.wrong:,} wrong of {which}.")
         if rows := len(problem.X_test):
             error = self._error(self.trace.last.model, problem.X_test, problem.y_test)
@@ -74,7 +78,7 @@ class Errors:
 
     def _of(self, model: Any) -> tuple[float, float]:
         if id(model) not in self._known:
-            training = self._error(model, self.problem.X, self.problem.y)
+            training = self._error(model, self.X, self.y)
             test = self._error(model, self.problem.X_test, self.problem.y_test)
             self._known[id(model)] = training, test, model
         return self._known[id(model)][:2]

@@ -55,7 +55,9 @@ def _row(template: str) -> Element:
 def _sides(row: Element) -> list[Side]:
     sides, depth = [[_math()]], 0
     for element in row:
-        depth += (element.text == OPENING) - (element.text == CLOSING)
+        # A bracket that is raised to a power is the base of that power.
+        closes = (element[0] if element.tag == "msup" else element).text == CLOSING
+        depth += (element.text == OPENING) - closes
         term = sides[-1][-1]
         follows_operand = len(term) > 0 and (term[-1].tag != "mo" or term[-1].text == CLOSING)
         if element.text in RELATIONS | SIGNS and follows_operand and depth == 0:

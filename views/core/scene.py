@@ -14,7 +14,7 @@ from sample_data.shapes import SHAPES, generate
 from ..catalogue import view_named
 from .migration import from_format_1
 from .selection import plan_of, select
-from .view import ROWS, Settings, View, control_of
+from .view import ROWS, SEED, Settings, View, control_of
 from .working import Patch
 
 SIZE = declare("size", Annotated[int, Range(2, 2000)], catalogue.DEFAULT_SIZE)
@@ -91,6 +91,9 @@ class Scene:
         if data.recipe and data.recipe.size:
             # A link has one seed, so a shape brings its own along.
             settings["seed"] = data.recipe.seed
+        elif self.data.recipe and self.data.recipe.size and data.recipe != self.data.recipe:
+            # And it takes it away again, or it would decide the next table's split unseen.
+            settings["seed"] = SEED.default
         pinned = self.pinned.with_data(data) if self.pinned else None
         return replace(self, data=data, settings=settings, pinned=pinned)
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from algorithms.rounding import spreads_of
 from inputs.dataset import Dataset, excerpt
 from inputs.encoding import Input
 from inputs.link import join_names, read_query
@@ -85,13 +86,20 @@ def scaling_offers(problem: Problem) -> list[Offer]:
     """For pages where distance matters, when one column's units would drown the other's."""
     if problem.plan.standardise or not problem.data.measured:
         return []
-    spreads = problem.points.std(axis=0)
-    amounts = spreads[[one.word is None for one in problem.plan.inputs] & (spreads > 0)]
-    ratio = spreads.max() / amounts.min(initial=np.inf)
-    name = problem.names[int(spreads.argmax())]
+    spreads = spreads_of(problem.points) * (np.ptp(problem.points, axis=0) > 0)
+    amounts = np.where(
+        [one.word is None for one in problem.plan.inputs] & (spreads > 0), spreads, np.inf
+    )
+    widest, narrowest = int(spreads.argmax()), int(amounts.argmin())
+    if spreads[widest] / 5 < amounts[narrowest]:
+        return []
+    ratio = float(spreads[widest]) / float(amounts[narrowest])
     times = f"{ratio:,.0f}" if ratio < 1e7 else num(ratio)
-    label = f"{name} spreads {times} times as widely, so it rules the distances: standardise"
-    return [Offer(label, {"scale": "standardise"})] if ratio >= 5 else []
+    label = (
+        f"{problem.names[widest]} spreads {times} times as widely as {problem.names[narrowest]}, "
+        "so it rules the distances: standardise"
+    )
+    return [Offer(label, {"scale": "standardise"})]
 
 
 def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:

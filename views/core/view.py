@@ -244,6 +244,11 @@ class View(ABC):
         return 200_000
 
     @property
+    def trained_on(self) -> Array | slice:
+        """Which of the problem's training rows, for a view that holds more of them out."""
+        return slice(None)
+
+    @property
     def most_judged(self) -> int:
         """How many rows can be predicted in a moment, to count the mistakes."""
         return MOST_ROWS

@@ -200,6 +200,9 @@ class Costs(OneFit):
         yield from self.threshold.remarks(self.tags[1])
         if not self.is_binary:
             yield Note(f"{self.tags[1]} is the positive class, against all the others.")
+        else:
+            yield Note(f"{self.tags[1]} is the positive class.")
+            yield Offer("Swap them", {"positive": "first" if self.problem.plus else "last"})
         if isinstance(self.last.model, Fitted) and not self.last.model.gives_probabilities:
             yield Note(
                 f"{self.classifier.title} gives scores, here squashed into 0 to 1. They are not "

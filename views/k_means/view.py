@@ -90,6 +90,7 @@ class KMeansView(View):
             "Each attempt draws another start, on the same data.",
             main=True,
             shown=lambda settings: settings["start"] != "dragged",
+            of_data=True,
         ),
         "reveal": Control("Show the true labels", "k-means never sees them.", main=True),
         "centres": Control(

@@ -33,7 +33,7 @@ from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.selection import some_of
-from ..core.text import listed, num
+from ..core.text import count, listed, num
 from ..core.view import QUERY, TEST, Control, Estimator, Frame, Settings, View, declared
 from ..core.working import Block, Note, Offer, Patch
 from . import bars, export, learning, sheets
@@ -176,6 +176,10 @@ class NaiveBayesView(View):
         """The most likelihoods that one row needs."""
         return self.sizes.clues * len(self.problem.classes)
 
+    @property
+    def trained_on(self) -> Array | slice:
+        return self.lesson.parts[0] if self.lesson.is_split else slice(None)
+
     def code(self) -> Sequence[Callable[..., Any]]:
         training = naive_bayes.read if self.lesson.is_text else naive_bayes.train
         return [
@@ -249,7 +253,11 @@ class NaiveBayesView(View):
 
     def outcome(self) -> str:
         last = self.trace.last
-        return self.weighing.verdict(last) if isinstance(last, Decided) else "Nothing is decided."
+        said = self.weighing.verdict(last) if isinstance(last, Decided) else "Nothing is decided."
+        if self.tested:
+            rows = len(self.lesson.parts[2])
+            said += f" {rows - np.trace(self.tested.matrix):,} wrong of {count(rows, 'test row')}."
+        return said
 
     def panels(self) -> Iterator[Panel]:
         if self.tested:

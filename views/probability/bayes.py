@@ -125,13 +125,13 @@ class BayesRule(Topic):
         is_right = (group == "ill") == (result == "positive")
         source = rf"\text{{{rate}}}" if is_right else rf"1 - \text{{{rate}}}"
         prompt = (
-            f"{self._people(prior)} people are {group}, and the {rate} is "
+            f"The {group} number {self._people(prior)}, and the {rate} is "
             f"{in_full(self.settings[rate])}. How many of them do you expect to test {result}?"
         )
         people = self.settings[PEOPLE.name]
         worked = as_shown(prior * people) * step.likelihood
         return Frame(
-            f"Of the {self._people(prior)} who are {group}, {_percent(step.likelihood)} test "
+            f"Of the {self._people(prior)} {group}, {_percent(step.likelihood)} test "
             f"{result}: {self._people(both)} {'true' if is_right else 'false'} {result}s.",
             [
                 formula(rf"P(@ \mid @) = {source} = @", result, group, num(step.likelihood)),
