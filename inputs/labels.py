@@ -3,8 +3,14 @@
 import re
 from collections.abc import Sequence
 
-YES = "+ +1 +ve yes true pos positive ja oui sí si sim tak да 是 はい 예"
-NO = "- − – -1 −1 –1 -ve no false neg negative none nein non não nie нет 否 いいえ 아니오"
+YES = (
+    "+ +1 +ve yes true pos positive ja oui sí si sim tak да 是 はい 예 "
+    "accept accepted admit admitted approve approved pass passed present success win won"
+)
+NO = (
+    "- − – -1 −1 –1 -ve no false neg negative none nein non não nie нет 否 いいえ 아니오 "
+    "declined denied deny reject rejected"
+)
 LEANINGS = dict.fromkeys(YES.split(), 1) | dict.fromkeys(NO.split(), -1)
 NEGATED = re.compile(r"(?:not|non|no|un)[ _-]?(.+)")
 

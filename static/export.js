@@ -15,7 +15,7 @@ const FILES = {
 
 /** @param {Player} player */
 export function openExport(player) {
-  const status = el("p", { role: "status", class: "cs-status" });
+  const status = el("p", { role: "status", class: "cs-note" });
   const save = (/** @type {HTMLCanvasElement} */ canvas, part = "") =>
     canvas.toBlob(
       (png) => png && download(`${player.envelope?.page}_step_${player.step}${part}.png`, png),

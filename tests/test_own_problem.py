@@ -28,9 +28,11 @@ from views.catalogue import VIEWS
 from views.core.case import Case
 from views.core.comparison import comparison
 from views.core.film import shoot
+from views.core.marks import Handle
 from views.core.run import Run, run
 from views.core.scene import Scene
 from views.core.suitability import scaling_offers
+from views.core.text import num
 from views.core.view import Refusal
 from views.exports.script import script
 from views.exports.solution import solution
@@ -128,6 +130,7 @@ def test_a_chosen_target_is_set_aside_until_it_is_asked_for():
         ("acceptable", "unacceptable"),
         ("diabetic", "non-diabetic"),
         ("cancer", "negative"),
+        ("approved", "rejected"),
         ("M", "F"),
         ("B", "A"),
     ],
@@ -317,3 +320,30 @@ def test_a_constant_column_is_no_reason_to_standardise():
 @pytest.mark.parametrize("page", PAGES)
 def test_the_examples_seed_does_not_follow_to_a_table(page):
     assert scene_of(page).with_data(THREE_FEATURES).settings["seed"] == 0
+
+
+@pytest.mark.parametrize("page", ["gradient_descent", "neural_network", "decision_tree"])
+def test_a_regressions_case_stands_at_its_prediction(page):
+    data = table([(1, 5, 1.5), (2, 3, 2.5), (3, 4, 2.9), (4, 1, 4.2), (5, 2, 6.3)], "aby")
+    result = run_of(page, "columns=plane&test=0", data)
+    frame = frames_of(result, query=(4.0,))[-1]
+    (handle,) = (mark for mark in frame.marks if isinstance(mark, Handle) and mark.label == "?")
+    X = result.problem.to_model(np.array([[4.0]]))
+    answer = result.view.predict(result.trace.last.model, X)
+    assert handle.height == approx(answer[0])
+    assert frame.over["prediction"][0].text.endswith(f": {num(answer[0])}.")
+
+
+@pytest.mark.parametrize("page", ["gradient_descent", "neural_network", "perceptron", "svm"])
+def test_a_case_is_standardised_column_by_column(page):
+    data = table([(1, 10, "a"), (1, 30, "a"), (5, 10, "b"), (5, 30, "b")], ("age", "pay", "y"))
+    frame = frames_of(run_of(page, "scale=standardise&test=0", data), query=(4.0, 0.0))[-1]
+    working = text_of(frame.over["prediction"])
+    assert r"age \to (4 - 3) / 2 = 0.5" in working
+    assert r"pay \to (0 - 20) / 10 = −2" in working
+
+
+def test_three_test_rows_prove_no_overfitting():
+    for seed in range(6):
+        result = run_of("neural_network", f"data=moons&size=12&noise=0.6&test=0.25&seed={seed}")
+        assert "overfitting" not in frames_of(result)[-1].sentence

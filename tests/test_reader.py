@@ -339,3 +339,12 @@ def test_any_file_is_read_or_plainly_refused(content):
         assert len(read(content).checked()) > 0
     except BadInput as error:
         assert str(error)
+
+
+def test_fractions_are_numbers_but_readings_and_dates_are_not():
+    text = "x,pressure,date,y\n1/2,120/80,1/2,+\n-3/4,135/85,1/3,-\n2,120/80,1/4,+\n0.1,95/60,1/5,-"
+    reading = read_table(text.encode(), "typed.csv")
+    assert reading.data["x"].values.tolist() == [0.5, -0.75, 2, 0.1]
+    assert reading.data["pressure"].words == ("120/80", "135/85", "95/60")
+    assert reading.data.features == ("x", "pressure")
+    assert "In “x”, “1/2” is read as a fraction, 0.5." in reading.notes

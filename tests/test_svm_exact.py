@@ -1,5 +1,6 @@
 """The last step ends on the optimum itself, which is found here by other means."""
 
+import re
 from fractions import Fraction
 from itertools import permutations, product
 
@@ -15,7 +16,7 @@ from algorithms.kernels import LINEAR, QUADRATIC, Gaussian, Power
 from algorithms.separability import is_separable
 from algorithms.svm import Allowance, Ending
 from algorithms.svm_committee import Committee, arrange, most_pairs_for, train
-from tests.support import clouds
+from tests.support import clouds, frames_of, run_of, table, text_of
 
 AMPLE = Allowance(1e10)
 
@@ -215,3 +216,28 @@ def test_the_last_step_reports_its_progress():
 def test_an_impossible_hard_margin_is_never_called_solved(kernel):
     machine = solved([(0, 0), (1, 1), (0, 1), (1, 0), (1, 0)], [0, 0, 1, 1, 0], kernel, pairs=50)
     assert not machine.is_optimal and np.isfinite(machine.weights).all()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_shown_answer_satisfies_the_shown_equations(seed):
+    random = np.random.default_rng(seed)
+    ages, incomes = random.integers(20, 60, 10), random.integers(20, 90, 10) * 1000
+    data = table(zip(ages, incomes, random.permutation(list("+-" * 5)).tolist(), strict=True))
+    frame = frames_of(run_of("svm", "kernel=linear&scale=none", data))[-1]
+    lines = re.sub(r"\\alpha_\{(\d+)\}", r"a\1", text_of(frame.working)).replace("−", "-")
+    lines = re.sub(r"×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)", r"e\1", lines).translate(
+        str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+    )
+    (solved,) = re.findall(r"so \}\\;(.*)", lines)
+    answer = {name: float(value) for name, value in re.findall(r"(\w+) = ([^,]+)", solved)}
+    equations = re.findall(r": \}\\;(.*) = (.*)", lines)
+    assert len(equations) == len(answer)
+    for left, right in equations:
+        total = eval(re.sub(r"\\,(?=\w)", "*", left).replace(r"\,", ""), {}, answer)
+        assert total == pytest.approx(float(right), abs=1e-3)
+
+
+def test_a_long_weight_vector_is_listed_by_input():
+    result = run_of("svm", "data=weather&kernel=linear&columns=all")
+    listed = frames_of(result)[-1].over["weights"][-1]
+    assert [name for name, _ in listed.rows] == list(result.problem.names)

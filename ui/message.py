@@ -118,7 +118,7 @@ def _export(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
         }
     if kind == "script":
         if (source := script(result)) is None:
-            raise BadInput("scikit-learn has no model that matches this run and these settings.")
+            raise BadInput(scene.view.why_no_script)
         return {"name": f"fit_{page}.py", "text": source}
     suffix = {"markdown": "md", "latex": "tex"}[kind]
     return {"name": f"{page}.{suffix}", "text": solution(result, scene.settings, kind)}

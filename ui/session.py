@@ -207,7 +207,9 @@ class Session:
             self._edit(edit, reopened="link" in request)
         if patch := {name: text for name, text in request["patch"].items() if name not in ERRANDS}:
             self.change(patch)
-        self._store(replace(self.scene, modes=frozenset(request["modes"])))
+        # A player that is still fetching the link's table has not yet heard of the link's modes.
+        if "stored" not in request:
+            self._store(replace(self.scene, modes=frozenset(request["modes"])))
 
     def _edit(self, edit: Request, reopened: bool) -> None:
         lineage = edit["lineage"]

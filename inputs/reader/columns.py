@@ -81,9 +81,8 @@ def number_column(
         )
         if counts or NAMES_AN_ID.fullmatch(header):
             flag = "identifier"
-        elif (
-            NAMES_A_DATE.fullmatch(header)
-            and min(usable.values(), default=0) >= EARLIEST_SERIAL_DATE
+        elif NAMES_A_DATE.fullmatch(header) and all(
+            "/" in cell or not value < EARLIEST_SERIAL_DATE for cell, value in values.items()
         ):
             flag = "date"
     return Column(name, numbers, None, flag, spellings)

@@ -1,4 +1,4 @@
-"""Numbers as people write them: decimal commas, thousands marks, currencies and units."""
+"""Numbers as people write them: decimal commas, thousands marks, fractions and units."""
 
 import math
 import re
@@ -19,6 +19,8 @@ DRESSED = re.compile(
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9.])?(?:[eE][-+]?[0-9]+)?)"
     r"(?P<after>[-)]?) ?(?P<unit>[%$€£¥₹]|(?:[^\W\d_]|°)[^\W_]{0,7}(?:/\w{1,3})?)?"
 )
+# Longer ones are dates or readings, such as 01/02 and 120/80.
+FRACTION = re.compile(r"([-+]?(?:0|[1-9][0-9]?))/([1-9][0-9]?)")
 GRAMMARS = {
     decimal: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{marks}][0-9]{{2,3}})*[{marks}][0-9]{{3}})"
@@ -39,6 +41,7 @@ class Numerals:
     point: dict[str, float]
     comma: dict[str, float]
     unit: str = ""
+    first_fraction: str = ""
 
     def under(self, decimal: Decimal) -> dict[str, float]:
         return self.point if decimal == "point" else self.comma
@@ -63,9 +66,9 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return (parts := _undress(cell)) is not None and any(
-        g.fullmatch(parts[1]) for g in GRAMMARS.values()
-    )
+    if (parts := _undress(cell)) is None:
+        return bool(FRACTION.fullmatch(cell.translate(SIGNS)))
+    return any(grammar.fullmatch(parts[1]) for grammar in GRAMMARS.values())
 
 
 def read_numerals(cells: Sequence[str]) -> Numerals:
@@ -79,8 +82,14 @@ def read_numerals(cells: Sequence[str]) -> Numerals:
     unit = currency or max(units, key=units.__getitem__, default="")
     allowed = (unit, "") if currency else (unit,)
     gaps = {cell: math.nan for cell in cells if cell not in undressed and is_missing(cell)}
+    fractions = {
+        cell: int(ratio[1]) / int(ratio[2])
+        for cell in cells
+        if not unit and (ratio := FRACTION.fullmatch(cell.translate(SIGNS)))
+    }
     point, comma = (
         gaps
+        | fractions
         | {
             cell: sign * float(digits.translate(TO_PLAIN[decimal]))
             for cell, (sign, digits, own_unit) in undressed.items()
@@ -88,7 +97,7 @@ def read_numerals(cells: Sequence[str]) -> Numerals:
         }
         for decimal in ("point", "comma")
     )
-    return Numerals(point, comma, unit)
+    return Numerals(point, comma, unit, next(iter(fractions), ""))
 
 
 def _read_plain(cells: Sequence[str]) -> Numerals | None:

@@ -106,6 +106,10 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
             notes.append(
                 f"The unit {excerpt(read.unit)} is taken off the numbers in {excerpt(name)}."
             )
+        if cell := read.first_fraction:
+            notes.append(
+                f"In {excerpt(name)}, {excerpt(cell)} is read as a fraction, {values[cell]:g}."
+            )
         if (fault := first_fault(name, lines, column, values)) and name in is_number:
             notes.append(f"{fault} Such cells count as missing.")
         elif fault:

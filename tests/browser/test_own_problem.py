@@ -54,3 +54,13 @@ def test_a_comparison_keeps_its_split_on_another_page(visit):
     expect(app.settled().go_to("Tree")["outcome"]).to_contain_text("of 70 training points")
     assert "&test=0.3" in app.page.url
     assert "vs.test=0.3" in app.page.url
+
+
+def test_a_reload_of_ones_own_table_asks_the_question_again(visit):
+    app = visit("knn?k=3")
+    upload(app, "colours.csv", THREE_FEATURES)
+    app.button("Predict").first.click()
+    app.page.wait_for_url("**predict=1**")
+    app.page.reload()
+    expect(app.settled()["outcome"]).to_contain_text("hidden while you predict")
+    assert "predict=1" in app.page.url

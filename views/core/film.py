@@ -147,7 +147,7 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
         "numbers": problem.rows + 1,
         "inputs": len(plane.axes),
         "target": plan.target if plan.classification else None,
-        "palette": _palette(problem) if plan.classification else [],
+        "palette": _palette(problem, bool(locked)) if plan.classification else [],
         "classRows": problem.colours if class_rows else None,
         "filter": problem.data.classes,
         "locked": locked,
@@ -155,11 +155,11 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
     }
 
 
-def _palette(problem: Problem) -> list[dict[str, Any]]:
+def _palette(problem: Problem, is_locked: bool) -> list[dict[str, Any]]:
     """The classes that can be drawn: those that exist, and one more while a colour is free."""
     target = problem.data[problem.plan.target or ""]
     labels = list(target.words or map(target.text, target.distinct))
-    if problem.data.classes or len(labels) > len(GLYPHS):
+    if is_locked or problem.data.classes or len(labels) > len(GLYPHS):
         pairs = list(zip(problem.colours, problem.classes, strict=True))
     else:
         spare = next(

@@ -5,13 +5,19 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
+import numpy as np
+
 from algorithms.core.settings import Values
+from algorithms.core.steps import Array
+from algorithms.rounding import without_dust
 
 from .case import Case
 from .panels import Panel, Sheet
 from .plane import Plane
+from .problem import Problem
+from .text import factor, num
 from .view import Explanation, Frame, Refusal, View
-from .working import Block, Note, Offer
+from .working import Block, Note, Offer, formula, terms_shown
 
 TO_THE_END = Offer("Go to the last step", {"step": "end"})
 PUT_AWAY = Offer("Put it away", {"query": ""})
@@ -47,7 +53,8 @@ class Predictions:
             return frame
         marks = [*frame.marks, *explanation.marks]
         if self.plane:
-            marks.append(case.handle(explanation.colour, self.plane.place(case.x)[1]))
+            height = np.clip(self.plane.place(case.x, explanation.value)[1], *self.plane.window[1])
+            marks.append(case.handle(explanation.colour, float(height)))
         working = self._working(case, explanation, is_final=model is self.final_model)
         return replace(frame, marks=marks, over={**(frame.over or {}), "prediction": working})
 
@@ -70,4 +77,18 @@ class Predictions:
         heading = f"{'For' if is_final else 'At this step, for'} {case.in_words}:"
         if self.view.tasks and explanation.colour in self.problem.colours:
             heading += f" {self.problem.tags[self.problem.colours.index(explanation.colour)]}."
+        elif explanation.value is not None:
+            heading += f" {num(explanation.value)}."
         return [Note(heading), *[TO_THE_END] * (not is_final), *case.warnings, *explanation.working]
+
+
+def standardising(problem: Problem, x: Array) -> Iterator[Block]:
+    """How a case came to be in the model's units, if those are not the data's."""
+    if not problem.plan.standardise:
+        return
+    given, shown = without_dust(problem.to_data(x), abs(problem.shift)), terms_shown(len(x))
+    first = f", for the first {shown} of {len(x):,} inputs" * (shown < len(x))
+    yield Note(f"Standardised, as (value − mean) / spread{first}:")
+    for n, name in enumerate(problem.names[:shown]):
+        numbers = num(given[n]), factor(problem.shift[n]), num(problem.scale[n]), num(x[n])
+        yield formula(r"@ \to (@ - @) / @ = @", name, *numbers)

@@ -126,11 +126,12 @@ class Frame(Record):
 
 
 class Explanation(Record):
-    """One prediction, worked out."""
+    """One prediction, worked out: its class's `colour`, or a regression's `value`."""
 
     working: Sequence[Block]
     marks: Sequence[Mark] = ()
     colour: int | None = None
+    value: float | None = None
 
 
 class Estimator(Record):
@@ -181,6 +182,8 @@ class View(ABC):
     judges_itself: ClassVar[bool] = False
     # A page without data has an empty problem, and leaves the user's dataset alone.
     uses_data: ClassVar[bool] = True
+    # What to say when there is no `estimator`.
+    why_no_script: ClassVar[str] = "scikit-learn has no model that matches these settings."
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         """`plane` is None on the command line, and where the stage cannot show the model.

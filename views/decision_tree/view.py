@@ -249,10 +249,10 @@ class TreeView(View):
 
     def explain(self, model: Node, x: Array) -> Explanation:
         node, working = self.wording.route(model, x)
-        colour = self.problem.colours[int(node.answer)] if self.problem.classes else None
-        return Explanation(
-            working, [self.partition.outline(node.path)] if self.partition else [], colour
-        )
+        marks = [self.partition.outline(node.path)] if self.partition else []
+        if not self.problem.classes:
+            return Explanation(working, marks, value=float(node.answer))
+        return Explanation(working, marks, self.problem.colours[int(node.answer)])
 
     def predict(self, model: Node, X: Array) -> Array:
         return model.predict(X)

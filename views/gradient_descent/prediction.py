@@ -1,22 +1,18 @@
 """One prediction, worked out."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from algorithms.core.steps import Array
 from algorithms.losses import log_softmax, sigmoid
-from algorithms.rounding import without_dust
 
-from ..core.marks import Dot, Mark
-from ..core.plane import Plane
-from ..core.text import in_full, num, vec_factor
+from ..core.predictions import standardising
+from ..core.text import in_full, num
 from ..core.view import Explanation
-from ..core.working import Block, Formula, Note, Table, formula, gathered, products
+from ..core.working import Formula, Note, Table, formula, gathered, products
 from .setup import Setup
 
 
-def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explanation:
+def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
     with np.errstate(over="ignore", invalid="ignore"):
         features, scores = setup.features(x[None])[0], setup.scores(theta, x[None])[:, 0]
     if not np.isfinite(scores).all():
@@ -24,13 +20,12 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
             [Note("This is so far from the data that its score is too large to hold.")]
         )
     problem, answer = setup.problem, setup.predict(theta, x[None])[0]
-    working, rest = list(_units(setup, x)), gathered(len(features))
+    working, rest = list(standardising(problem, x)), gathered(len(features))
     if setup.model == "linear":
         working += [_score(r"\text{ŷ}", theta, features, scores[0]), *rest]
         if ((x < problem.X.min(axis=0)) | (x > problem.X.max(axis=0))).any():
             working.append(Note("This is beyond the training points: an extrapolation."))
-        marks: list[Mark] = [Dot(plane.place(x, float(answer)))] if plane else []
-        return Explanation(working, marks)
+        return Explanation(working, value=float(answer))
     tag = problem.tags[answer]
     if setup.model == "logistic":
         side = "above" if answer == setup.plus else "not above"
@@ -58,20 +53,6 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
             Note(f"{tag}, whose score is worked out above, is the most probable."),
         ]
     return Explanation(working, [], problem.colours[answer])
-
-
-def _units(setup: Setup, x: Array) -> Iterator[Block]:
-    problem = setup.problem
-    if problem.plan.standardise:
-        vectors = (
-            without_dust(problem.to_data(x), abs(problem.shift)),
-            problem.shift,
-            problem.scale,
-            x,
-        )
-        yield formula(
-            r"\text{standardised } x = (@ - @) / @ = @", *(vec_factor(v, 3) for v in vectors)
-        )
 
 
 def _score(symbol: str, theta: Array, features: Array, score: float) -> Formula:

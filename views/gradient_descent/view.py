@@ -38,6 +38,9 @@ class GradientDescentView(View):
     teaches = "Fitting by walking downhill: measure the slope of the loss, take a step, repeat."
     example = "data=line&size=30&start=-3,-1"
     exercise = "data=line&size=3&noise=0.3&grid=1&rate=0.05&epochs=3"
+    why_no_script = (
+        "Rounding could change a script's result: the steps overshoot, or a point is on a boundary."
+    )
     presets = PRESETS
     declared = DECLARED
     controls = CONTROLS
@@ -129,7 +132,7 @@ class GradientDescentView(View):
             yield from charts.degree_panels(self.setup)
 
     def explain(self, model: Array, x: Array) -> Explanation:
-        return prediction.explain(self.setup, self.plane, model, x)
+        return prediction.explain(self.setup, model, x)
 
     def predict(self, model: Array, X: Array) -> Array:
         return self.setup.predict(model, X)

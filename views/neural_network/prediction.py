@@ -6,8 +6,7 @@ import numpy as np
 
 from algorithms.core.steps import Array
 
-from ..core.marks import Dot, Mark
-from ..core.plane import Plane
+from ..core.predictions import standardising
 from ..core.text import factor, num, vec
 from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, gathered, products
@@ -15,16 +14,15 @@ from .passes import MOST_TERMS, probability
 from .setup import Setup
 
 
-def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explanation:
+def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
     problem = setup.problem
     with np.errstate(over="ignore", invalid="ignore"):
         features, *hidden, scores = (layer[:, 0] for layer in setup.outputs(theta, x[None]))
     if not np.isfinite(scores).all():
         return Explanation([Note("This is too far from the data for its score to be held.")])
     working: list[Block] = [
-        formula(
-            r"\text{standardised } " * problem.plan.standardise + "x = @", vec(features, MOST_TERMS)
-        ),
+        *standardising(problem, x),
+        formula("x = @", vec(features, MOST_TERMS)),
         *(formula(f"a^{{({n})}} = @", vec(layer)) for n, layer in enumerate(hidden, 1)),
         *_score(setup, theta, [features, *hidden][-1], scores),
     ]
@@ -33,8 +31,7 @@ def explain(setup: Setup, plane: Plane | None, theta: Array, x: Array) -> Explan
         if setup.scales_target:
             numbers = num(setup.y_shift), num(setup.y_scale), factor(scores[0]), num(answer)
             working.append(formula(r"\text{ŷ} = @ + @ \cdot @ = @", *numbers))
-        marks: list[Mark] = [Dot(plane.place(x, float(answer)))] if plane else []
-        return Explanation([*working, Note(f"The prediction is {num(answer)}.")], marks)
+        return Explanation(working, value=float(answer))
     if len(scores) == 1:
         working.append(probability(scores[0]))
     chances = setup.probabilities(theta, x[None])[0]

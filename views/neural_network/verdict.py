@@ -18,6 +18,8 @@ MARKED = 0.05
 SLIGHT = 0.005
 # A network has learnt little while its loss is above this share of that.
 UNTAUGHT = 0.7
+# The loss on fewer test rows than this rises and falls by chance.
+FEWEST_TEST_ROWS = 5
 
 
 class Finding(Enum):
@@ -125,7 +127,8 @@ class Verdict:
     def _overfits(self) -> bool:
         curves, best = self.curves, self.best_epoch
         has_fallen = best > 0 and curves.losses[-1] < curves.losses[best]
-        return has_fallen and self._is_marked(curves.test[best], curves.test[-1])
+        can_tell = self.setup.testing.rows >= FEWEST_TEST_ROWS
+        return can_tell and has_fallen and self._is_marked(curves.test[best], curves.test[-1])
 
     def _is_marked(self, low: float, high: float) -> bool:
         return high - low > max(MARKED * low, SLIGHT * self.setup.baseline)

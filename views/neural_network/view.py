@@ -136,7 +136,7 @@ class NeuralNetworkView(View):
         yield Sheet("weights", "Weights", blocks)
 
     def explain(self, model: Array, x: Array) -> Explanation:
-        return prediction.explain(self.setup, self.plane, model, x)
+        return prediction.explain(self.setup, model, x)
 
     def predict(self, model: Array, X: Array) -> Array:
         return self.setup.predict(model, X)

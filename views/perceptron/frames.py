@@ -11,6 +11,7 @@ from algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 from algorithms.rounding import ROUNDING
 
 from ..core.marks import Rings, Rule
+from ..core.predictions import standardising
 from ..core.text import as_shown, count, factor, in_full, listed, num, signed
 from ..core.view import Explanation, Frame
 from ..core.working import (
@@ -61,17 +62,16 @@ class Frames:
             lead = "is the first of those that tie" if is_tied else "scores highest"
             verdict = Note(f"At x = {brief(features)}, {tag} {lead}.")
             table = self._class_table(model, features, [answer])
-            return Explanation([*self._units(x), table, verdict], [], colour)
+            return Explanation([*standardising(self.problem, x), table, verdict], [], colour)
         terms, values = sum_of_products(model.w, features, float(model.b))
         total = formula(
             rf"w \cdot x + b = {terms} = @", *values, num(float(model.scores(features)))
         )
         side = "above zero" if answer == self.setup.plus else "not above zero"
         verdict = Note(f"That is {side}, so the prediction is {tag}.")
-        return Explanation([*self._units(x), total, *gathered(len(features)), verdict], [], colour)
-
-    def _units(self, x: Array) -> list[Block]:
-        return [Note(f"Standardised, it is {brief(x)}.")] * self.problem.plan.standardise
+        return Explanation(
+            [*standardising(self.problem, x), total, *gathered(len(features)), verdict], [], colour
+        )
 
     def _started(self, line: Line) -> str:
         if not self.setup.binary:

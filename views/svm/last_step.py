@@ -87,13 +87,13 @@ def _equations(problem: Problem, machine: Machine) -> Iterator[Block]:
     numbers = [row_number(problem, duel, i) for i in free]
     names = [rf"\alpha_{{{number}}}" for number in numbers]
     labels = [*(rf"\text{{point {n}: }}" for n in numbers), r"\Sigma\,\alpha\,y\text{: }"]
-    digits = _digits_needed(system, sides, answer)
+    digits, answer_digits = _digits_needed(system, sides, answer)
     for label, row, side in zip(labels, system, sides, strict=True):
         template, values = _sum_of(row, [*names, "b", ""], digits)
         yield Formula(rf"{label}\;{template} = @", [*values, signed(side)])
     solved = r", \quad ".join(f"{name} = @" for name in [*names, "b"])
-    yield formula(rf"\text{{so }}\;{solved}", *map(num, answer))
-    if len(at_cost):
+    yield formula(rf"\text{{so }}\;{solved}", *(_written(v, answer_digits) for v in answer))
+    if constants.any():
         yield Note(f"The plain numbers come from the {count(len(at_cost), 'point')} with α = C.")
 
 
@@ -103,14 +103,24 @@ def _written(value: float, digits: int) -> Written:
     return text.longer(digits)
 
 
-def _digits_needed(system: Array, sides: Array, answer: Array) -> int:
-    """The further digits with which the equations, as shown, lead to the answer as shown."""
+def _digits_needed(system: Array, sides: Array, answer: Array) -> tuple[int, int]:
+    """Further digits for the equations and for their answer, with which the equations as shown
+    lead to the answer, and the answer as shown satisfies them."""
+    leeway = 5e-5 * np.where(answer, np.minimum(abs(answer), 10), 1)
     for digits in range(MOST_FIGURES):
-        shown = np.array([[_written(v, digits).figures[0].shown for v in row] for row in system])
-        error = np.linalg.lstsq(shown[:, :-1], sides - shown @ np.append(answer, 1))[0]
-        if (abs(error) <= 5e-5 * np.where(answer, np.minimum(abs(answer), 10), 1)).all():
-            return digits
-    return 0
+        shown = _shown(system, digits)
+        misses = sides - shown @ np.append(answer, 1)
+        if (abs(np.linalg.lstsq(shown[:, :-1], misses)[0]) > leeway).any():
+            continue
+        for answer_digits in range(MOST_FIGURES):
+            if abs(sides - shown @ np.append(_shown(answer, answer_digits), 1)).max() <= 1e-3:
+                return digits, answer_digits
+    return MOST_FIGURES, MOST_FIGURES
+
+
+def _shown(values: Array, digits: int) -> Array:
+    shown = [_written(value, digits).figures[0].shown for value in values.ravel()]
+    return np.reshape(shown, values.shape)
 
 
 def _sum_of(factors: Array, names: Sequence[str], digits: int) -> tuple[str, list[str]]:

@@ -81,6 +81,13 @@ def rebuilt(machine: Machine) -> Iterator[Block]:
     yield Note("A point is free when 0 < α < C. It belongs on its margin, where b = r.")
 
 
+def every_weight(problem: Problem, machine: Machine) -> list[Block]:
+    """For a w that is too long to be written as a vector."""
+    if machine.duel.kernel is not LINEAR or len(problem.names) < MOST_ENTRIES:
+        return []
+    return [Table(["input", "w"], list(zip(problem.names, map(num, machine.w), strict=True)))]
+
+
 def _weight_vector(machine: Machine) -> Iterator[Block]:
     duel, alpha = machine.duel, machine.alpha
     largest = machine.support[np.argsort(-alpha[machine.support], kind="stable")]

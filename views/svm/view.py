@@ -18,6 +18,7 @@ from ..core.cache import Cache
 from ..core.marks import Mark
 from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
+from ..core.predictions import standardising
 from ..core.problem import Problem
 from ..core.progress import report_progress
 from ..core.selection import MOST_POINTS
@@ -66,6 +67,10 @@ class SvmView(View):
     teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
     example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=2"
     exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
+    why_no_script = (
+        "scikit-learn might predict differently: it rounds more coarsely, which tells with large "
+        "numbers, a large C or a near tie. Try standardising, or a smaller C."
+    )
     presets: ClassVar = {
         "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
         "Drag your own line": "data=blobs&size=20&kernel=linear&margin=hard&line=0,-3,0.5,3&step=0",
@@ -248,10 +253,11 @@ class SvmView(View):
         self, machine: Machine, is_final: bool
     ) -> tuple[Mark, Array, dict[str, list[Block]]]:
         rows = FINAL_KKT_ROWS if is_final or len(machine.r) <= HAND_SIZED else KKT_ROWS
+        weights = sheets.every_weight(self.problem, machine) if is_final else []
         over = {
             "gap": list(sheets.objectives(machine)),
             "kkt": list(sheets.kkt(self.problem, machine, rows)),
-            "weights": list(sheets.rebuilt(machine)),
+            "weights": [*sheets.rebuilt(machine), *weights],
         }
         return self.picture.machine(machine), self.picture.sizes(machine), over
 
@@ -304,8 +310,10 @@ class SvmView(View):
 
     def explain(self, model: Machine | Committee, x: Array) -> Explanation:
         if isinstance(model, Committee):
-            return prediction.by_committee(self.problem, model, x)
-        return prediction.by_machine(self.problem, self.plane, model, x)
+            told = prediction.by_committee(self.problem, model, x)
+        else:
+            told = prediction.by_machine(self.problem, self.plane, model, x)
+        return replace(told, working=[*standardising(self.problem, x), *told.working])
 
     def predict(self, model: Machine | Committee, X: Array) -> Array:
         committee, problem = self._committee(model), self.problem
