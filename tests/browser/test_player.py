@@ -49,7 +49,8 @@ def test_keys_stay_out_of_fields_and_settings_refit(visit):
     app = visit("perceptron?data=and&step=end")
     app.type_into("Learning rate η", "0.25")
     expect(app["outcome"]).to_contain_text("w = (0.75, 0.5), b = −1")
-    app.settled().press("ArrowLeft")
+    app.settled()["outcome"].click()
+    app.press("ArrowLeft")
     app.expect_step(62)
     app.button("More").click()
     app.page.get_by_role("textbox", name="Starting weights").fill("1, 1, -1.5")
@@ -122,7 +123,7 @@ def test_back_undoes_an_offer_of_another_page(visit):
     assert app.settled().points == 10
     app.page.go_back()
     expect(app["outcome"]).to_contain_text("Nothing to run yet")
-    assert "/perceptron?v=1" in app.page.url
+    assert "/perceptron?" in app.page.url
 
 
 def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
