@@ -9,7 +9,7 @@ from typing import Any
 from inputs import link
 from inputs.dataset import BadInput, excerpt
 from inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
-from inputs.reader.grid import MOST_BYTES, decode
+from inputs.reader.files import MOST_BYTES, decode
 from views.catalogue import view_named
 from views.core.scene import Scene
 

@@ -162,7 +162,7 @@ def _file_choices(arrival: Arrival, reading: Reading | None) -> None:
         header = bound(
             f"header.{token}", has_header, lambda header: arrival.restart(arrival.sheet, header)
         )
-        st.toggle("The first row is a header", has_header, disabled=bool(grid.is_number), **header)
+        st.toggle("The first row is a header", has_header, disabled=bool(grid.declared), **header)
         if (reading and reading.merged) or not choices.merge_case:
             merging = bound(
                 f"case.{token}", choices.merge_case, lambda merge: arrival.choose(merge_case=merge)

@@ -1,6 +1,7 @@
 """The table reader that the app and the command line share. docs/data.md lists its guesses."""
 
-from .grid import MOST_BYTES, SUFFIXES, Grid, read_grid
+from .files import MOST_BYTES, SUFFIXES, read_grid
+from .grid import Grid
 from .table import Choices, Reading, interpret, read_table
 
 __all__ = [

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from ..dataset import BadInput, Column, Dataset, excerpt
 from .columns import number_column, unguarded
-from .grid import Row, read_grid
+from .files import read_grid
+from .grid import Row
 from .numerals import is_number, read_numerals
 from .table import Reading, first_fault
 

@@ -6,15 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import zip_longest
 from pathlib import PurePath
-from typing import Literal
 
 from ..dataset import LARGEST_NUMBER, BadInput, Column, Dataset, excerpt, pick
 from .columns import holds_numbers, number_column, slips_of, unguarded, word_flag
-from .grid import Grid, read_grid
+from .files import read_grid
+from .grid import Grid, Kind
 from .layout import find_table
 from .numerals import Decimal, Numerals, read_numerals
 
-Kind = Literal["number", "words"]
 HAND_SIZED = 12
 FLAG_REASONS = {
     "identifier": "it looks like an identifier",
@@ -63,16 +62,18 @@ def read_table(
 
 
 def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
-    layout = find_table(grid.rows, True if grid.is_number else choices.header)
+    layout = find_table(grid.rows, True if grid.declared else choices.header)
     lines = [row.line for row in layout.body]
     headers = [unguarded(" ".join(header.split())) for header in layout.header or ()]
     names = _names(headers or [""] * len(layout.body[0].cells))
-    is_number = dict(zip(names, grid.is_number, strict=False))
+    is_number = {
+        n: d.kind == "number" for n, d in zip(names, grid.declared, strict=False) if d.kind
+    }
     is_number |= {pick(names, name): kind == "number" for name, kind in choices.kinds.items()}
     notes = [f"Read the sheet {excerpt(grid.sheet)}, of {len(grid.sheets)}."] * (
         len(grid.sheets) > 1
     )
-    notes += layout.notes
+    notes += [*grid.notes, *layout.notes]
 
     def cells_of(name: str) -> list[str]:
         place = names.index(name)
@@ -94,7 +95,7 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
     columns, faults, merged, marks = [], {}, False, set()
     for name, header, column in zip_longest(names, headers, map(cells_of, names)):
         if (read := numerals_of(name, column)) is None:
-            words, slips = _word_column(name, column, choices.merge_case and not grid.is_number)
+            words, slips = _word_column(name, column, choices.merge_case and not grid.declared)
             columns.append(words)
             notes += _word_notes(words, slips)
             merged |= bool(slips)

@@ -8,12 +8,19 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, pick, spell
+from ...dataset import MOST_COLUMNS, MOST_ROWS, BadInput, pick, spell
+from ..grid import SPARE_ROWS, Grid, Row, bounded, tidy
 
 MOST_UNPACKED = 100 * 2**20
 MOST_CELLS = 12_000_000
 WIDE_CELL = re.compile(rb'c r="([A-Z]{2,})[0-9]+"[^>/]*>')
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)([0-9]+)"[^>/]*>')
+
+
+def read_workbook(content: bytes, suffix: str, wanted: str | None) -> Grid:
+    sheets, sheet, cells = read_sheet(content, wanted, MOST_ROWS + SPARE_ROWS)
+    rows = (Row(line, [tidy(cell) for cell in row]) for line, row in enumerate(cells, 1))
+    return Grid(bounded(rows), sheets=sheets, sheet=sheet)
 
 
 def read_sheet(
