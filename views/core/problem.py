@@ -48,12 +48,14 @@ class Plan:
 @dataclass(frozen=True, eq=False)
 class Problem:
     """`points` are all the rows in use, in the data's units; `X` and `y` are the training rows
-    among them, in the model's units. Classes are numbered in sorted order."""
+    among them, in the model's units. Classes are numbered in sorted order. `is_filled` marks the
+    numbers among `points` that stand in for gaps."""
 
     plan: Plan
     data: Dataset
     rows: Array
     points: Array
+    is_filled: Array
     answers: Array
     classes: tuple[str, ...]
     colours: tuple[int, ...]
@@ -203,7 +205,9 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
         np.zeros(len(rows), bool),
     )
     is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
-    shown = rows, encode(data, plan.inputs, rows), answers, classes, colours, is_test, is_validation
+    points = encode(data, plan.inputs, rows)
+    is_filled = np.broadcast_to(False, points.shape)
+    shown = rows, points, is_filled, answers, classes, colours, is_test, is_validation
     return Problem(plan, data, *shown, tuple(notes), sampled)
 
 
