@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Flag = Literal["", "identifier", "date", "free text", "empty"]
+Flag = Literal["", "identifier", "date", "free text", "empty", "mostly empty", "aside"]
+FLAG_REASONS = {
+    "identifier": "an identifier",
+    "date": "dates",
+    "free text": "free text",
+    "empty": "empty",
+    "mostly empty": "more than half empty",
+    "aside": "set aside by the file",
+}
 
 MOST_ROWS = 100_000
 MOST_COLUMNS = 200
@@ -186,6 +194,12 @@ class Dataset:
             )
         ordered = tuple(name for name in self.names if name in chosen)
         return self if ordered == self.features else replace(self, features=ordered, axes=())
+
+
+def left_out(data: Dataset, in_use: Iterable[str]) -> dict[str, str]:
+    """The columns that the reader set aside and nobody has put back, each with its reason."""
+    used = {data.target, *in_use}
+    return {c.name: FLAG_REASONS[c.flag] for c in data.columns if c.flag and c.name not in used}
 
 
 def pick(names: Sequence[str], wanted: str, what: str = "column") -> str:

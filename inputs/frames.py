@@ -1,11 +1,13 @@
 """A dataset as a pandas DataFrame of text to edit, and back."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from .dataset import LARGEST_NUMBER, MOST_ROWS, BadInput, Column, Dataset, excerpt, spell
+from .reader.columns import holds_numbers
 from .reader.numerals import read_numerals
 
 
@@ -26,6 +28,24 @@ def from_frame(frame: pd.DataFrame, like: Dataset) -> Dataset:
     columns = tuple(_column(old, frame[old.name]) for old in like.columns)
     filled = np.flatnonzero(~np.isnan([column.values for column in columns]).all(axis=0))
     return replace(like, columns=columns, recipe=None).taking(filled)
+
+
+def typed_table(frame: pd.DataFrame) -> Dataset:
+    """Every row is data, the last column is the target, and all the others are features."""
+    names = tuple(frame.columns)
+    columns = tuple(_empty_column(name, frame[name].str.strip().tolist()) for name in names)
+    data = from_frame(frame, Dataset("Typed table", columns, names[-1], names[:-1], measured=True))
+    if not len(data):
+        raise BadInput("Type some rows first.")
+    return data
+
+
+def _empty_column(name: str, cells: list[str]) -> Column:
+    """One that can take these cells."""
+    read = read_numerals(list(tally := Counter(cells)))
+    if holds_numbers(tally, read.comma | read.point):
+        return Column(name, np.empty(0), unit=read.unit)
+    return replace(Column.of_words(name, cells), values=np.empty(0))
 
 
 def new_spellings(edited: Dataset, before: Dataset) -> dict[str, str]:

@@ -9,7 +9,8 @@ from typing import Any
 from inputs import link
 from inputs.dataset import BadInput, excerpt
 from inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
-from inputs.reader.files import MOST_BYTES, decode
+from inputs.reader import MOST_BYTES
+from inputs.reader.encodings import decode, encoding_of
 from views.catalogue import view_named
 from views.core.scene import Scene
 
@@ -52,7 +53,7 @@ def lesson_reply(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
     content = base64.b64decode(wish["open"])
     if len(content) > MOST_BYTES:
         raise BadInput(f"The lesson is larger than the limit of {MOST_BYTES // 2**20} MB.")
-    lesson = read_lesson(decode(content))
+    lesson = read_lesson(decode(content, encoding_of(content)))
     for number, slide in enumerate(lesson.slides, 1):
         try:
             scene_at(slide.link)

@@ -5,10 +5,8 @@ import streamlit as st
 
 from inputs.dataset import MOST_COLUMNS, BadInput, Dataset
 from inputs.encoding import one_hot
-from inputs.frames import from_frame, is_unedited, new_spellings, to_frame
+from inputs.frames import from_frame, is_unedited, new_spellings, to_frame, typed_table
 from inputs.link import split_names
-from inputs.reader import Choices, Grid, interpret
-from inputs.reader.grid import Row
 from inputs.writer import write_csv
 from views.core.text import count
 
@@ -160,13 +158,7 @@ def _new_table(session: Session, editor: Editor) -> None:
             editor.restart(_renamed(editor.cells, names or ["column"]), typed)
         editor.show()
         if st.button("Use this table", type="primary"):
-            rows = [
-                Row(line, [cell.strip() for cell in row])
-                for line, row in enumerate(editor.cells.to_numpy().tolist(), 1)
-            ]
-            header = Row(0, list(editor.cells.columns))
-            grid = Grid([header, *(row for row in rows if any(row.cells))])
-            session.bring(interpret(grid, "Typed table", Choices(header=True)).checked())
+            session.bring(typed_table(editor.cells.set_axis(range(1, len(editor.cells) + 1))))
             editor.restart(pd.DataFrame(), None)
             st.rerun()
     except BadInput as error:

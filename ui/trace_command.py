@@ -1,6 +1,7 @@
 """`chalkstep trace`: the same reader, generators and wording as the pages, without a browser."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,13 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
-
 from algorithms.core.settings import LONGEST_TEXT
 from algorithms.core.typed import join_list
 from inputs.dataset import BadInput, Dataset, excerpt, pick
 from inputs.link import split_names
 from inputs.reader import MOST_BYTES, Choices, Reading, read_table
+from inputs.reader.encodings import code_page_of
 from inputs.reader.queries import read_queries
 from inputs.reader.table import choose
 from sample_data import catalogue
@@ -44,7 +44,7 @@ def parser() -> Parser:
     )
     add = parser.add_argument
     add("algorithm", choices=list(VIEWS))
-    add("file", help="a CSV, TSV, xlsx or ARFF file, or a sample's name")
+    add("file", help="a table as text or a workbook, or a sample's name")
     add("--target", metavar="COL", help="a name, a position from 1, or none")
     add("--features", metavar="A,B", help="the columns to learn from (default: all usable)")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable")
@@ -52,6 +52,7 @@ def parser() -> Parser:
     add("--format", choices=["json", *FORMATS.values()], help="default: json, or as FILE ends")
     add("--output", metavar="FILE", help="write the result here, as UTF-8, and not to stdout")
     add("--sheet", help="a workbook's sheet: a name, or a position from 1")
+    add("--encoding", metavar="NAME", help="the text's encoding, such as utf-8 or cp1250")
     add("--header", choices=["yes", "no"], help="whether the first row names the columns")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
     add("--type", action="append", default=[], metavar="COL=number|words", help="repeatable")
@@ -115,6 +116,8 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
         merge_case=not options.keep_case,
         target=options.target,
         features=None if options.features is None else split_names(options.features),
+        encoding=options.encoding,
+        code_page=code_page_of(os.environ.get("LC_ALL") or os.environ.get("LANG")),
     )
     if not view.uses_data:
         scene = Scene.of(view).patched(settings)
@@ -147,18 +150,8 @@ def _with_queries(
     used = list(dict.fromkeys([*given, *plan.columns]))
     with _blaming_predict():
         queries, notes = read_queries(_content(options.predict), options.predict, training, used)
-        _check_complete(queries, plan.columns)
     notes = [f"{options.predict}: {note}" for note in notes]
     return _asking_about(scene, queries, plan.columns), queries, notes
-
-
-def _check_complete(queries: Dataset, columns: Sequence[str]) -> None:
-    """Before the run, as the rows themselves are only encoded after it, a few at a time."""
-    gaps = np.column_stack([np.isnan(queries[name].values) for name in columns])
-    if gaps.any():
-        row, place = divmod(int(gaps.argmax()), len(columns))
-        name = excerpt(columns[place])
-        raise BadInput(f"Row {row + 1} has no value for {name}, so it cannot be predicted.")
 
 
 @contextmanager

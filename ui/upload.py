@@ -1,5 +1,6 @@
 """Bringing a file or pasted cells, by way of a preview of how they were understood."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 import streamlit as st
 
 from inputs import scene_file
-from inputs.dataset import BadInput, Dataset
-from inputs.reader import SUFFIXES, Choices, Grid, Reading, interpret, read_grid
+from inputs.dataset import BadInput, Dataset, excerpt, left_out
+from inputs.reader import Choices, Grid, Reading, interpret, read_grid
+from inputs.reader.encodings import ENCODING_NAMES, code_page_of, encoding_name
 from views.core.text import count
 
 from .controls import bound, choice, plain
@@ -35,14 +37,25 @@ class Arrival:
     def choose(self, **changes: Any) -> None:
         self.choices, self.reading = replace(self.choices, **changes), None
 
-    def restart(self, sheet: str | None, header: bool | None) -> None:
-        """Another sheet or header renames the columns, so choices about them lapse."""
-        self.grid = self.grid if sheet == self.sheet else None
+    def restart(self, sheet: str | None, header: bool | None, encoding: str | None) -> None:
+        """Another sheet, header or encoding renames the columns, so choices about them lapse."""
+        self.grid = self.grid if (sheet, encoding) == (self.sheet, self.choices.encoding) else None
         self.sheet, self.token = sheet, new_token()
-        self.choose(header=header, kinds={}, target=None, features=None)
+        self.choose(header=header, encoding=encoding, kinds={}, target=None, features=None)
+
+    def mend(self, **changes: Any) -> None:
+        """A choice made by a button, which the widgets must follow."""
+        self.token = new_token()
+        self.choose(**changes)
 
     def read(self) -> Reading:
-        self.grid = self.grid or read_grid(self.content, self.name, self.sheet)
+        self.grid = self.grid or read_grid(
+            self.content,
+            self.name,
+            self.sheet,
+            self.choices.encoding,
+            code_page_of(st.context.locale),
+        )
         self.reading = self.reading or interpret(self.grid, PurePath(self.name).stem, self.choices)
         return self.reading
 
@@ -58,10 +71,9 @@ def upload_buttons(session: Session, locked: bool) -> None:
             st.session_state["uploads"] += 1
             st.session_state["arrived"] = Arrival(file.name, file.getvalue())
 
-    types = [*SUFFIXES, scene_file.SUFFIX, "xls", "ods"]
+    # Course files end in anything, or nothing, so every name is let in.
     st.file_uploader(
         "Upload a table or a scene",
-        types,
         key=key,
         on_change=take,
         disabled=locked,
@@ -112,8 +124,7 @@ def _preview(arrival: Arrival) -> None:
     try:
         reading = arrival.read()
     except BadInput as error:
-        if arrival.grid:
-            _file_choices(arrival, None)
+        _file_choices(arrival, None)
         st.error(f"{plain(str(error))}\n\nYour current data is unchanged.")
         return
     data = reading.data
@@ -123,27 +134,48 @@ def _preview(arrival: Arrival) -> None:
     st.dataframe(
         {column.name: column.texts() for column in top.columns}, hide_index=True, height=178
     )
-    st.caption("  \n".join(map(plain, [_summary(reading), *reading.notes])))
-    try:
-        reading.checked()
-    except BadInput as error:
-        st.error(plain(str(error)))
-        return
-    if st.button("Use this table", type="primary"):
+    st.caption("  \n".join(map(plain, [*_summary(reading), *reading.notes])))
+    if reading.faults:
+        _ways_on(arrival, data, *next(iter(reading.faults.items())))
+    elif st.button("Use this table", type="primary"):
         current().bring(data)
         st.rerun()
 
 
+def _ways_on(arrival: Arrival, data: Dataset, name: str, fault: str) -> None:
+    st.error(plain(fault))
+    kinds, others = arrival.choices.kinds, [one for one in data.features if one != name]
+    ways: dict[str, dict[str, Any]] = {
+        "Count such cells as missing": {"kinds": {**kinds, name: "number"}},
+        "Read the column as words": {"kinds": {**kinds, name: "words"}},
+    }
+    if name != data.target:
+        ways["Leave the column out"] = {"target": data.target, "features": others}
+    with st.container(horizontal=True):
+        for label, changes in ways.items():
+            st.button(label, on_click=arrival.mend, kwargs=changes)
+
+
 def _file_choices(arrival: Arrival, reading: Reading | None) -> None:
-    grid, choices, token = arrival.grid, arrival.choices, arrival.token
-    assert grid
+    grid, choices, token = arrival.grid or Grid([]), arrival.choices, arrival.token
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        if choices.encoding or grid.encoding not in ("", "utf-8"):
+            chosen = choices.encoding or grid.encoding
+            encoding = choice(
+                f"encoding.{token}",
+                {chosen: ""} | ENCODING_NAMES,
+                chosen,
+                lambda encoding: arrival.restart(None, None, encoding),
+            )
+            st.selectbox("Encoding", format_func=encoding_name, **encoding)
+        if not grid.rows:
+            return
         if len(grid.sheets) > 1:
             sheet = choice(
                 f"sheet.{token}",
                 grid.sheets,
                 grid.sheet,
-                lambda sheet: arrival.restart(sheet, None),
+                lambda sheet: arrival.restart(sheet, None, None),
             )
             st.selectbox("Sheet", **sheet)
         marks = {
@@ -160,7 +192,9 @@ def _file_choices(arrival: Arrival, reading: Reading | None) -> None:
         st.selectbox("Decimal mark", format_func=marks.__getitem__, **decimal)
         has_header = reading.has_header if reading else choices.header is not False
         header = bound(
-            f"header.{token}", has_header, lambda header: arrival.restart(arrival.sheet, header)
+            f"header.{token}",
+            has_header,
+            lambda header: arrival.restart(arrival.sheet, header, choices.encoding),
         )
         st.toggle("The first row is a header", has_header, disabled=bool(grid.declared), **header)
         if (reading and reading.merged) or not choices.merge_case:
@@ -204,16 +238,17 @@ def _column_choices(arrival: Arrival, data: Dataset) -> None:
     )
 
 
-def _summary(reading: Reading) -> str:
+def _summary(reading: Reading) -> Iterator[str]:
     data = reading.data
-    summary = f"{count(len(data), 'row')} and {count(len(data.columns), 'column')}."
-    for name in filter(None, (*data.features, data.target)):
-        if len(gaps := np.flatnonzero(np.isnan(data[name].values))):
-            lines = ", ".join(str(reading.lines[row]) for row in gaps[:LINES_LISTED]) + ", …" * (
-                len(gaps) > LINES_LISTED
-            )
-            summary += (
-                f" Where “{name}” is used, {count(len(gaps), 'row')} will be left out for having "
-                f"no value (line {lines})."
-            )
-    return summary
+    yield f"{count(len(data), 'row')} and {count(len(data.columns), 'column')}."
+    if unused := [f"{excerpt(n)} ({why})" for n, why in left_out(data, data.features).items()]:
+        yield f"Left out, unless you add them to the features: {', '.join(unused)}."
+    gaps = {name: np.count_nonzero(np.isnan(data[name].values)) for name in data.features}
+    if told := [f"{number:,} in {excerpt(name)}" for name, number in gaps.items() if number]:
+        yield f"Gaps, which will be filled: {', '.join(told)}."
+    if data.target and len(rows := np.flatnonzero(np.isnan(data[data.target].values))):
+        lines = [*(str(reading.lines[row]) for row in rows[:LINES_LISTED]), "…"][: len(rows)]
+        yield (
+            f"{count(len(rows), 'row')} with no {excerpt(data.target)} cannot be learnt from "
+            f"(line {', '.join(lines)})."
+        )

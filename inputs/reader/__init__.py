@@ -1,12 +1,11 @@
 """The table reader that the app and the command line share. docs/data.md lists its guesses."""
 
-from .files import MOST_BYTES, SUFFIXES, read_grid
+from .files import MOST_BYTES, read_grid
 from .grid import Grid
 from .table import Choices, Reading, interpret, read_table
 
 __all__ = [
     "MOST_BYTES",
-    "SUFFIXES",
     "Choices",
     "Grid",
     "Reading",

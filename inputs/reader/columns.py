@@ -1,12 +1,13 @@
-"""What a column of text cells is: numbers, words, an identifier, a date or free text."""
+"""Whether a column of text cells holds numbers or words, and which words are slips."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..dataset import LARGEST_NUMBER, MOST_WHOLE_NUMBER_CLASSES, Column, Flag, spell
+from ..dataset import LARGEST_NUMBER, MOST_WHOLE_NUMBER_CLASSES, Column, spell
+from .numerals import is_missing
 
 MOST_SPELLINGS = 20
 # A spreadsheet would run such a cell as a formula, so exports guard it with an apostrophe.
@@ -15,20 +16,9 @@ FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Labels that only start with a digit, such as the grade 2- or the network 4G.
 GRADE = re.compile(r"[0-9]{1,2}[-+A-Z]?")
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
-
-NAMES_AN_ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
-NAMES_A_COUNTER = re.compile(
-    r"|index|idx|#|no\.?|nr\.?|row([\W_]?(names?|number|num|no))?|unnamed: 0", re.I
-)
-NAMES_A_DATE = re.compile(r"(.*[\W_])?(date|datum|day|timestamp)", re.I)
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DATE = re.compile(
-    r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d\d){1,2}|(19|20)\d\d-(0\d|1[0-2])"
-    rf"|\d\d?\.?[ -]{MONTH}[ -]\d{{2,4}}|{MONTH} (\d\d?,? )?\d{{4}})([ T]\d\d?:\d\d.{{0,20}})?",
-    re.I,
-)
-# Spreadsheets count days from 1900, so no likely date is a smaller number than this.
-EARLIEST_SERIAL_DATE = 20_000
+LEADING_ZERO = re.compile(r"0[0-9]+")
+# Such as the ticket Q 77, but not the amount EUR 77.
+MIXED_CODE = re.compile(r"(?!EUR|GBP|USD)[A-Z][^a-z]*[0-9].*|[0-9]+[-/][0-9A-Z/-]+")
 
 
 def unguarded(cell: str) -> str:
@@ -37,10 +27,10 @@ def unguarded(cell: str) -> str:
 
 def holds_numbers(cells: Counter[str], values: dict[str, float]) -> bool:
     """Yes if all are numbers or missing. With stray text it is still meant for numbers, unless
-    they are a few repeated codes, like 2, 4 and "more"."""
+    they are codes: a few that repeat, like 2, 4 and "more", or tickets."""
     numbers = {cell: value for cell, value in values.items() if value == value}
-    strays = sum(count for cell, count in cells.items() if cell not in values)
-    if (
+    strays = [cell for cell in cells if cell not in values]
+    if has_leading_zeros(cells) or (
         len(cells) <= MOST_WHOLE_NUMBER_CLASSES
         and all(map(GRADE.fullmatch, numbers))
         and not all(map(str.isdigit, numbers))
@@ -52,12 +42,24 @@ def holds_numbers(cells: Counter[str], values: dict[str, float]) -> bool:
     codes = len(numbers) <= min(MOST_WHOLE_NUMBER_CLASSES, 0.6 * count) and all(
         v % 1 == 0 for v in numbers.values()
     )
-    return count >= 2 * strays and not codes
+    is_most = count >= 2 * sum(cells[cell] for cell in strays)
+    return is_most and not codes and not _are_mixed_codes(numbers, count, strays)
 
 
-def number_column(
-    name: str, header: str | None, cells: Sequence[str], values: dict[str, float]
-) -> Column:
+def has_leading_zeros(cells: Collection[str]) -> bool:
+    """Whether these are codes, such as 01 and 010, whose zeros a number would lose."""
+    are_digits = all(cell.isdecimal() or is_missing(cell) for cell in cells)
+    return are_digits and any(map(LEADING_ZERO.fullmatch, cells))
+
+
+def _are_mixed_codes(numbers: dict[str, float], count: int, strays: list[str]) -> bool:
+    """Long whole numbers that mostly differ, among codes that have letters too."""
+    are_long = all(map(str.isdecimal, numbers)) and np.median([*numbers.values()]) >= 1000
+    are_codes = 2 * sum(bool(MIXED_CODE.fullmatch(cell)) for cell in strays) > len(strays)
+    return bool(are_long and are_codes and 2 * len(numbers) > count)
+
+
+def number_column(name: str, cells: Sequence[str], values: dict[str, float]) -> Column:
     usable = {cell: value for cell, value in values.items() if abs(value) <= LARGEST_NUMBER}
     numbers = np.array([usable.get(cell, np.nan) for cell in cells]) + 0.0
     spellings = {}
@@ -72,34 +74,7 @@ def number_column(
             for value, cell in plain.items()
             if cell != spell(value) and float(cell) == value
         }
-    flag: Flag = ""
-    if header is not None:
-        counts = (
-            NAMES_A_COUNTER.fullmatch(header)
-            and len(set(cells)) == len(cells)
-            and all(v % 1 == 0 for v in usable.values())
-        )
-        if counts or NAMES_AN_ID.fullmatch(header):
-            flag = "identifier"
-        elif NAMES_A_DATE.fullmatch(header) and all(
-            "/" in cell or not value < EARLIEST_SERIAL_DATE for cell, value in values.items()
-        ):
-            flag = "date"
-    return Column(name, numbers, None, flag, spellings)
-
-
-def word_flag(cells: Counter[str]) -> Flag:
-    words = [cell for cell in cells if cell]
-    filled = sum(cells[word] for word in words)
-    if not words:
-        return "empty"
-    if sum(bool(DATE.fullmatch(word)) for word in words[:200]) >= 0.7 * len(words[:200]):
-        return "date"
-    if filled < 3:
-        return ""
-    if len(words) >= 0.8 * filled and sum(len(word.split()) for word in words) >= 2.5 * len(words):
-        return "free text"
-    return "identifier" if len(words) == filled else ""
+    return Column(name, numbers, spellings=spellings)
 
 
 def slips_of(cells: Counter[str]) -> dict[str, str]:

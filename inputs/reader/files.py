@@ -1,26 +1,29 @@
 """From a file's bytes to a grid. Libraries are imported where they are used, so that none delays
 the first picture of a page."""
 
-import io
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 
 from ..dataset import BadInput
+from .encodings import WESTERN, decode, encoding_of
 from .formats.text import read_text
 from .formats.workbook import read_workbook
 from .grid import Grid, tidy
 
 MOST_BYTES = 20 * 2**20
 WORKBOOKS = ("xlsx", "xls", "ods")
-SUFFIXES = ("csv", "tsv", "tab", "txt", "data", "arff", *WORKBOOKS)
 
 
 def read_grid(
     content: bytes,
     name: str,
     sheet: str | None = None,
+    encoding: str | None = None,
+    code_page: str = WESTERN,
     is_one_column: Callable[[str], bool] = lambda first_line: False,
 ) -> Grid:
+    """With no `encoding` given, `code_page` is the Latin one that the text may be in."""
     if len(content) > MOST_BYTES:
         raise BadInput(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
     suffix = PurePath(name).suffix.lower()
@@ -28,19 +31,6 @@ def read_grid(
         return read_workbook(content, suffix, sheet)
     if sheet is not None:
         raise BadInput("Only a workbook has sheets to choose from.")
-    return read_text(tidy(decode(content)), suffix, is_one_column)
-
-
-def decode(content: bytes) -> str:
-    import chardet
-
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(content, encoding_era=era, max_bytes=MOST_BYTES)["encoding"]
-    if encoding is None:
-        raise BadInput("The file is not text. Bring CSV, TSV, ARFF or an .xlsx workbook.")
-    try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding).read()
-    except UnicodeError as error:
-        raise BadInput(
-            f"Not all of the file is valid {encoding}. Save it again as UTF-8."
-        ) from error
+    encoding = encoding or encoding_of(content, code_page)
+    grid = read_text(tidy(decode(content, encoding)), suffix, is_one_column)
+    return replace(grid, encoding=encoding)

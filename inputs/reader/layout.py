@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, excerpt
 from .grid import Row
@@ -36,6 +37,11 @@ class Layout:
     notes: list[str]
 
 
+def plain_table(rows: list[Row]) -> Layout:
+    """Where the first row is known to be the header, and all the others to be data."""
+    return _squared(rows[0].cells, rows[1:], [])
+
+
 def find_table(rows: list[Row], header: bool | None) -> Layout:
     if not rows:
         raise BadInput("The file is empty.")
@@ -46,6 +52,8 @@ def find_table(rows: list[Row], header: bool | None) -> Layout:
 
     rows = _without_margin(rows)
     start = _preamble_length(rows)
+    if start and header is not False and _needs_groups(rows[start - 1].cells, rows[start].cells):
+        start -= 1
     for row in rows[:start]:
         leave_out(row, "a title")
     rows = rows[start:]
@@ -59,19 +67,20 @@ def find_table(rows: list[Row], header: bool | None) -> Layout:
     names = None
     if _has_header(rows) if header is None else header:
         top, *rows = rows
+        names = top.cells
         if _is_second_header(rows):
             second, *rows = rows
-            if len(set(top.cells)) < len(set(second.cells)) and all(second.cells):
-                top, second = second, top
-            leave_out(second, "a second header")
-        names = top.cells
+            if _needs_groups(top.cells, second.cells):
+                names = _joined(top.cells, second.cells)
+                notes.append(f"Lines {top.line} and {second.line} together name the columns.")
+            elif len(set(top.cells)) < len(set(second.cells)) and all(second.cells):
+                names = second.cells
+                leave_out(top, "a second header")
+            else:
+                leave_out(second, "a second header")
     elif header is None:
         notes.append("The first row looks like data, so it is not taken as a header.")
-    if not rows:
-        raise BadInput("The table has a header but no rows.")
-    if len(rows) > MOST_ROWS:
-        raise BadInput(f"The table has more rows than the limit of {MOST_ROWS:,}.")
-    return Layout(*_squared(names, rows), notes)
+    return _squared(names, rows, notes)
 
 
 def _filled(row: Row) -> int:
@@ -235,7 +244,28 @@ def _is_second_header(body: list[Row]) -> bool:
     )
 
 
-def _squared(names: list[str] | None, body: list[Row]) -> tuple[list[str] | None, list[Row]]:
+def _needs_groups(groups: list[str], names: list[str]) -> bool:
+    """Whether the upper row names groups of columns, and the lower is not enough on its own."""
+    named = [group for group in groups if group]
+    spans = len(named) > len(set(named)) or len(named) < len(names) - (not groups[0])
+    is_enough = all(names) and len(set(names)) == len(names) and len(named) == len(set(named))
+    return spans and len(set(named)) > 1 and not is_enough and not any(map(is_number, names))
+
+
+def _joined(groups: list[str], names: list[str]) -> list[str]:
+    """A group reaches over the blanks that follow it."""
+    joined, group = [], ""
+    for above, name in zip_longest(groups, names, fillvalue=""):
+        group = above or (group if name else "")
+        joined.append(name if name == group else f"{group} {name}".strip())
+    return joined
+
+
+def _squared(names: list[str] | None, body: list[Row], notes: list[str]) -> Layout:
+    if not body:
+        raise BadInput("The table has a header but no rows.")
+    if len(body) > MOST_ROWS:
+        raise BadInput(f"The table has more rows than the limit of {MOST_ROWS:,}.")
     usual = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     room = len(names) if names else usual
     width = max(_reach(names or []), min(room, max(_reach(row.cells) for row in body)))
@@ -249,6 +279,5 @@ def _squared(names: list[str] | None, body: list[Row]) -> tuple[list[str] | None
                 f"has {width}: "
                 f"{excerpt(' | '.join(cells))}.{hint}"
             )
-    return names and names[:width], [
-        row if len(row.cells) == width else Row(row.line, row.cells[:width]) for row in body
-    ]
+    rows = [row if len(row.cells) == width else Row(row.line, row.cells[:width]) for row in body]
+    return Layout(names and names[:width], rows, notes)

@@ -6,6 +6,7 @@ Each row gets an answer in its place, so no row is ever guessed away as a title 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..dataset import BadInput, Column, Dataset, excerpt
 from .columns import number_column, unguarded
@@ -23,9 +24,8 @@ def read_queries(
 ) -> tuple[Dataset, list[str]]:
     """The columns `used`, in the order that the user gave them, and notes of what was assumed."""
     data = training.data
-    rows = read_grid(
-        content, name, is_one_column=lambda line: _is_one_column(line, training, used)
-    ).rows
+    is_one_column = partial(_is_one_column, training=training, used=used)
+    rows = read_grid(content, name, None, None, training.code_page, is_one_column).rows
     places, rows, notes = _find_columns(rows, data, used)
     if not rows:
         raise BadInput("The file has no rows.")
@@ -127,4 +127,4 @@ def _column(training: Reading, name: str, lines: list[int], cells: list[str]) ->
         raise BadInput(
             f"{excerpt(name)} is in {excerpt(read.unit)} here, but was trained {trained}."
         )
-    return number_column(name, None, cells, values)
+    return number_column(name, cells, values)
