@@ -18,7 +18,7 @@ FLAG_REASONS = {
     "free text": "free text",
     "empty": "empty",
     "mostly empty": "more than half empty",
-    "aside": "set aside by the file",
+    "aside": "the file asks",
 }
 
 MOST_ROWS = 100_000

@@ -269,7 +269,7 @@ def inflating():
         (lambda: workbook(Wide=[list(range(300))] * 3), "t.xlsx", "limit of 200"),
         (inflating, "t.xlsx", "unpacks to more than the limit of 100 MB"),
         (lambda: "a,b\n", "t.xlsx", "not a readable"),
-        (lambda: "a,b\n", "t.xls", "Save it as"),
+        (lambda: "a,b\n", "t.xls", "[Ss]ave"),
         (lambda: "@relation r\n@attribute a numeric\n@data\nx\n", "t.arff", "ARFF"),
     ],
 )

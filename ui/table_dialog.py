@@ -78,6 +78,7 @@ def _cells(session: Session, editor: Editor) -> None:
             on_click="ignore",
             type="primary",
         )
+        saving.caption("Where Upload would guess otherwise, the header marks each column's role.")
     slips = new_spellings(typed, data)
     for word, usual in slips.items():
         remarks.warning(

@@ -16,6 +16,7 @@ FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 # Labels that only start with a digit, such as the grade 2- or the network 4G.
 GRADE = re.compile(r"[0-9]{1,2}[-+A-Z]?")
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
+MOST_CODES_WITH_ZERO = 16
 LEADING_ZERO = re.compile(r"0[0-9]+")
 # Such as the ticket Q 77, but not the amount EUR 77.
 MIXED_CODE = re.compile(r"(?!EUR|GBP|USD)[A-Z][^a-z]*[0-9].*|[0-9]+[-/][0-9A-Z/-]+")
@@ -47,9 +48,12 @@ def holds_numbers(cells: Counter[str], values: dict[str, float]) -> bool:
 
 
 def has_leading_zeros(cells: Collection[str]) -> bool:
-    """Whether these are codes, such as 01 and 010, whose zeros a number would lose."""
-    are_digits = all(cell.isdecimal() or is_missing(cell) for cell in cells)
-    return are_digits and any(map(LEADING_ZERO.fullmatch, cells))
+    """Whether these are codes, such as 01 and 010, whose zeros a number would lose. Many values
+    that go down to zero itself are amounts, padded to line up."""
+    if not any(map(LEADING_ZERO.fullmatch, cells)):
+        return False
+    are_padded = len(cells) > MOST_CODES_WITH_ZERO and any(set(cell) == {"0"} for cell in cells)
+    return not are_padded and all(cell.isdecimal() or is_missing(cell) for cell in cells)
 
 
 def _are_mixed_codes(numbers: dict[str, float], count: int, strays: list[str]) -> bool:

@@ -120,5 +120,8 @@ def _undress(cell: str) -> tuple[int, str, str] | None:
     match = DRESSED.fullmatch(unicodedata.normalize("NFKC", cell).translate(SIGNS))
     if not match or (match["sign"] == "(") != (match["after"] == ")"):
         return None
+    if match["digits"].endswith(".") and (match["unit"] or "").isalpha():
+        # A numbered label, such as "1. Male".
+        return None
     negative = match["sign"] in ("-", "(") or match["inner"] or match["after"]
     return -1 if negative else 1, match["digits"], match["currency"] + (match["unit"] or "")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inputs.dataset import Column, Dataset, excerpt
+from inputs.dataset import Column, Dataset, excerpt, left_out
 from inputs.encoding import Input, one_hot, plane_inputs
+from inputs.link import refer
 
 from .problem import Plan
 from .text import GLYPHS, count, listed
@@ -112,6 +113,7 @@ def looks_like_classes(data: Dataset, target: Column) -> bool:
 
 def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[Block]:
     """Which columns are fitted, with each other choice one click away."""
+    yield from _set_aside(data, selection.features)
     inputs, fitted = selection.inputs, list(dict.fromkeys(one.column for one in selection.inputs))
     if selection.is_narrowed:
         names = some_of([one.name for one in inputs])
@@ -126,6 +128,17 @@ def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[
         yield Offer("Use it too", {"aside": "none"})
     elif looks_like_classes(data, data[data.target]):
         yield Offer(f"Set {excerpt(data.target, 16)} aside, as labels", {"aside": "target"})
+
+
+def _set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
+    reasons = left_out(data, features)
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        yield Note(f"Left out, as {reason}: {some_of(names)}.")
+        if reason != "empty":
+            for group in [[name] for name in names] if len(names) <= MOST_NAMED else [names]:
+                label = f"Use {excerpt(group[0], 16) if len(group) == 1 else 'them'}"
+                yield Offer(label, {"features": refer(data.names, [*data.features, *group])})
 
 
 def _whole(
