@@ -15,6 +15,8 @@ NAMES_A_COUNTER = re.compile(
     re.I,
 )
 NAMES_A_NAME = re.compile(r"(.*[\W_])?(sur|first|last|full|user)?name", re.I)
+# A table may be only partly labelled.
+NAMES_A_TARGET = re.compile(r"class|label|target|y", re.I)
 # Exercises often let these run 1, 2, 3, …
 NAMES_A_QUANTITY = re.compile(
     r"[xyzt]|[a-z]_?[0-9₀-₉]|(feature|attribute|input).*"
@@ -58,7 +60,7 @@ def may_be_identifier(column: Column) -> bool:
 def _flag(column: Column, header: str | None) -> Flag:
     if not (filled := _filled(column)):
         return "empty"
-    if 2 * filled < len(column.values):
+    if 2 * filled < len(column.values) and not NAMES_A_TARGET.fullmatch(header or ""):
         return "mostly empty"
     if header and NAMES_AN_ID.fullmatch(header):
         return "identifier"

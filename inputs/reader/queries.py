@@ -9,11 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 from ..dataset import BadInput, Column, Dataset, excerpt
+from .column_reader import first_fault
 from .columns import number_column, unguarded
 from .files import read_grid
 from .grid import Row
 from .numerals import is_number, read_numerals
-from .table import Reading, first_fault
+from .table import Reading
 
 LONGEST_PREAMBLE = 5
 NAMES_A_TEXT = {"text", "message", "messages", "document", "sms", "body", "content"}

@@ -7,7 +7,6 @@ import numpy as np
 
 from inputs.dataset import Column, Dataset, excerpt, left_out
 from inputs.encoding import Input, one_hot, plane_inputs
-from inputs.link import refer
 
 from .problem import Plan
 from .text import GLYPHS, count, listed
@@ -138,7 +137,8 @@ def _set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
         if reason != "empty":
             for group in [[name] for name in names] if len(names) <= MOST_NAMED else [names]:
                 label = f"Use {excerpt(group[0], 16) if len(group) == 1 else 'them'}"
-                yield Offer(label, {"features": refer(data.names, [*data.features, *group])})
+                places = (f"@{data.names.index(name) + 1}" for name in (*data.features, *group))
+                yield Offer(label, {"features": ",".join(places)})
 
 
 def _whole(

@@ -1,0 +1,22 @@
+"""How the user overrules the reader."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from .encodings import WESTERN
+from .grid import Kind
+from .numerals import Decimal
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has decided; None leaves it to the reader. A `target` of "none" means none."""
+
+    header: bool | None = None
+    decimal: Decimal | None = None
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    merge_case: bool = True
+    target: str | None = None
+    features: Sequence[str] | None = None
+    encoding: str | None = None
+    code_page: str = WESTERN
