@@ -127,3 +127,25 @@ def test_users_text_stays_text(visit):
             ).to_have_count(0)
     bad = visit("knn?metric=**a**<img src=x>$x_1$`", wait=False).page.get_by_role("alert")
     expect(bad).to_contain_text("**a**<img src=x>$x_1$`")
+
+
+def test_a_stray_cell_has_a_way_on_and_an_identifier_a_way_back(visit):
+    app = visit("decision_tree")
+    rows = b"No.,cm,go\n1,1.5,yes\n2,2.5,yes\n3,tall,no\n4,7.5,no\n5,8.5,no\n"
+    upload(app, "walks", rows, use=False)
+    expect(app.page.get_by_role("alert")).to_contain_text("Line 4: “tall” in “cm”")
+    app.button("Count such cells as missing").click()
+    app.button("Use this table").click()
+    expect(app["notes"]).to_contain_text("Left out, as an identifier: “No.”")
+    app.settled().button("Use “No.”").click()
+    expect(app["notes"]).not_to_contain_text("Left out")
+
+
+def test_an_encoding_is_named_and_can_be_overruled(visit):
+    app = visit("decision_tree")
+    upload(app, "t.csv", "x,size\n1,mała\n2,mała\n3,duża\n4,duża\n".encode("cp1250"), use=False)
+    expect(app.page.get_by_text("The text is read as")).to_be_visible()
+    app.choose("Encoding", "Central European (cp1250)")
+    expect(app.page.get_by_text("read as Central European")).to_be_visible()
+    app.button("Use this table").click()
+    expect(app.button("Class duża")).to_be_visible()
