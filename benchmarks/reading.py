@@ -1,4 +1,4 @@
-"""The table reader's time and memory, from 10,000 to 100,000 rows."""
+"""The table reader's processor time and memory, from 10,000 to 100,000 rows."""
 
 import io
 import time
@@ -29,9 +29,9 @@ def file_of(rows: int, form: str) -> bytes:
 
 
 def measure(content: bytes, name: str) -> tuple[float, float]:
-    start = time.perf_counter()
+    start = time.process_time()
     read_table(content, name)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     tracemalloc.start()
     read_table(content, name)
     peak = tracemalloc.get_traced_memory()[1] / 1e6
@@ -52,11 +52,11 @@ def reading() -> None:
         name = "table.xlsx" if form == "xlsx" else "table.csv"
         read_table(file_of(10, form), name)
         small, large = (measure(file_of(rows, form), name) for rows in (10_000, 100_000))
-        content, start, refusal = file_of(100_100, form), time.perf_counter(), "not refused"
+        content, start, refusal = file_of(100_100, form), time.process_time(), "not refused"
         try:
             read_table(content, name)
         except BadInput:
-            refusal = f"{time.perf_counter() - start:.2f} s"
+            refusal = f"{time.process_time() - start:.2f} s"
         growth = f"{large[0] / small[0]:.1f}×, {large[1] / small[1]:.1f}×"
         row(
             form,

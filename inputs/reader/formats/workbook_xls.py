@@ -1,0 +1,65 @@
+"""Surveys the sheets of an .xls file: a stream of records, each a type, a length and a body."""
+
+import io
+from collections.abc import Iterator
+from struct import iter_unpack, unpack_from
+
+from ...dataset import BadInput
+from .workbook_survey import LOCKED, Merge, Survey
+
+BEGIN, END, PASSWORD, SHEET, DIMENSIONS = 0x809, 0x0A, 0x2F, 0x85, 0x200
+ROW, COLUMNS, MERGES, RUN_OF_NUMBERS = 0x208, 0x7D, 0xE5, 0xBD
+FILLED_CELLS = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, RUN_OF_NUMBERS}
+
+
+def survey_xls(content: bytes) -> list[Survey]:
+    import olefile
+
+    with olefile.OleFileIO(io.BytesIO(content)) as container:
+        # An .xlsx file with a password comes in the same container.
+        if container.exists("EncryptedPackage"):
+            raise BadInput(LOCKED)
+        stream = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
+    starts = []
+    for kind, body in _records(stream, 0):
+        if kind == PASSWORD:
+            raise BadInput(LOCKED)
+        if kind == SHEET:
+            starts.append(unpack_from("<I", body)[0])
+    return [_survey(_records(stream, start)) for start in starts]
+
+
+def _records(stream: bytes, place: int) -> Iterator[tuple[int, bytes]]:
+    kind = BEGIN
+    while kind != END:
+        kind, length = unpack_from("<HH", stream, place)
+        place += 4 + length
+        yield kind, stream[place - length : place]
+
+
+def _survey(records: Iterator[tuple[int, bytes]]) -> Survey:
+    sheet, filled_rows = Survey(), set()
+    for kind, body in records:
+        if kind in FILLED_CELLS:
+            row, column = unpack_from("<HH", body)
+            last = unpack_from("<H", body[-2:])[0] if kind == RUN_OF_NUMBERS else column
+            filled_rows.add(row)
+            sheet.filled_columns.update((column, last))
+        elif kind == ROW and body[12] & 0x20:
+            (row,) = unpack_from("<H", body)
+            sheet.hidden_rows.append(range(row, row + 1))
+        elif kind == COLUMNS and body[8] & 1:
+            first, last = unpack_from("<HH", body)
+            sheet.hidden_columns.append(range(first, last + 1))
+        elif kind == MERGES:
+            sheet.merges += (
+                Merge(range(top, bottom + 1), range(left, right + 1))
+                for top, bottom, left, right in iter_unpack("<4H", body[2:])
+            )
+        elif kind == DIMENSIONS and len(body) == 14:
+            top, bottom, left, right = unpack_from("<IIHH", body)
+            if not (top <= bottom <= 2**16 and left <= right <= 2**8) and bottom and right:
+                raise ValueError("No sheet of this format has such a size.")
+    sheet.filled_rows, sheet.height = len(filled_rows), max(filled_rows, default=-1) + 1
+    sheet.width = max(sheet.filled_columns, default=-1) + 1
+    return sheet
