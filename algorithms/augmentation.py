@@ -36,7 +36,7 @@ def one_sided(training: Examples, share: float, seed: int) -> Examples:
     the first column. The size stays the same, so only the sample's fairness changes."""
     rows = len(training)
     order = RandomState(seed).permutation(rows)
-    ranks = np.argsort(np.argsort(training.X[order, 0], kind="stable"))
+    ranks = np.argsort(np.argsort(training.without_gaps.X[order, 0], kind="stable"))
     reachable = order[ranks < rows - int(share * rows)]
     return training.taking(np.sort(reachable[: (rows + 1) // 2]))
 
@@ -70,6 +70,7 @@ def rotate(training: Examples, degrees: float, seed: int) -> Examples:
 
 def mix(training: Examples, amount: float, seed: int) -> Examples:
     """Moves each copy up to `amount` of the way to another row of its class. Amounts mix too."""
+    training = training.without_gaps
     random, copies = RandomState(seed), _copies(training)
     partners = np.zeros(len(copies), int)
     for group in np.unique(training.groups):
@@ -82,6 +83,7 @@ def mix(training: Examples, amount: float, seed: int) -> Examples:
 
 
 def _moved(training: Examples, amount: float, seed: int, move: Move) -> Examples:
+    training = training.without_gaps
     copies, numeric = _copies(training), training.numeric
     mean, spread = mean_of(training.X[:, numeric]), spreads_of(training.X[:, numeric])
     X = copies.X.copy()

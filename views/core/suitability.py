@@ -28,7 +28,7 @@ def plan_for(view: type[View], data: Dataset, settings: Settings, staged: bool) 
         )
     selection = select(view, data, settings, staged)
     if not selection.features:
-        raise Refusal("There is no feature column to learn from.", example_offer(view))
+        raise _no_features(view, data)
     if not selection.inputs:
         raise _needs_numbers(view, data)
     plan = plan_of(view, data, selection, settings, staged)
@@ -128,6 +128,18 @@ def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:
             f"These settings ask for a regression, but {target} holds words, not amounts.",
             Offer("Classify it instead", automatic),
         )
+
+
+def _no_features(view: type[View], data: Dataset) -> Refusal:
+    texts = [c.name for c in data.columns if c.flag == "free text" and c.name != data.target]
+    if not texts:
+        return Refusal("There is no feature column to learn from.", example_offer(view))
+    return Refusal(
+        f"{excerpt(texts[0])} holds free text, which {view.title} cannot read, and there is no "
+        "other feature. Naive Bayes can learn from its words.",
+        Offer("Learn from its words on Naive Bayes", {"page": "naive_bayes"}),
+        example_offer(view),
+    )
 
 
 def _needs_numbers(view: type[View], data: Dataset) -> Refusal:

@@ -50,7 +50,7 @@ class Amounts(OneFit):
             r"e = y - \hat{y} = @ - @ = @, \quad e^2 = @^2 = @",
             *(num(y), factor(said), num(e), factor(e), num(e**2)),
         )
-        stick = self.picture.sticks(self.test.X[[i]], residuals.truth[[i]], residuals.said[[i]])
+        stick = self.picture.sticks(self.test.rows[[i]], residuals.truth[[i]], residuals.said[[i]])
         worked = (as_shown(y) - as_shown(said)) ** 2
         question = Quantity(f"{facts} What is the squared error?", ["e²"], [e**2], [worked])
         return Frame(
@@ -93,7 +93,7 @@ class Amounts(OneFit):
         return Frame(sentence, [working], [*level, *self._sticks(residuals)])
 
     def _sticks(self, residuals: Residuals) -> list[Mark]:
-        return self.picture.sticks(self.test.X, residuals.truth, residuals.said)
+        return self.picture.sticks(self.test.rows, residuals.truth, residuals.said)
 
     def panels(self) -> Iterator[panels.Panel]:
         pairs = np.column_stack([self.last.residuals.truth, self.last.residuals.said])

@@ -4,7 +4,7 @@ To add one, write a function that fits it, and give it an entry in CLASSIFIERS.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -32,6 +32,7 @@ from algorithms.svm_committee import Committee
 from ..core.text import in_full
 from ..core.view import Control, Refusal, Settings
 from ..core.working import Offer
+from ..naive_bayes.sizes import WORD_ROOM
 from ..svm.refusals import FARTHEST
 from .budget import Budget
 
@@ -201,6 +202,25 @@ def _bayes(rows: Examples, settings: Settings, budget: Budget) -> Any:
     return budget.drain(steps, price=100 + 0.05 * len(rows))
 
 
+class Filter(Record):
+    bag: naive_bayes.Bag
+
+    def predict(self, X: Array) -> Array:
+        return self.bag.predict(X[:, 0].tolist())
+
+    def probabilities(self, X: Array) -> Array:
+        return self.bag.probabilities(X[:, 0].tolist())
+
+
+def _filter(rows: Examples, settings: Settings, budget: Budget) -> Filter:
+    messages = rows.X[:, 0].tolist()
+    steps = naive_bayes.read(messages, rows.y, rows.classes, smoothing=settings["smoothing"])
+    bag = budget.drain(steps, price=50)
+    budget.spent += sum(map(len, messages)) * (0.5 + 0.3 * budget.queries / len(rows))
+    budget.kept += len(bag.dictionary) * (rows.classes + WORD_ROOM)
+    return Filter(bag)
+
+
 class Layers(Record):
     network: Architecture
     theta: Array
@@ -316,3 +336,8 @@ CLASSIFIERS = {
         lambda rows, columns: (1, 2, 3, 4, 6, 8),
     ),
 }
+MESSAGE_FILTER = replace(CLASSIFIERS["naive_bayes"], fit=_filter, scaling="never")
+
+
+def classifier_for(name: str, rows: Examples) -> Classifier:
+    return MESSAGE_FILTER if rows.holds_messages else CLASSIFIERS[name]

@@ -49,6 +49,7 @@ DECLARED = declared(
     Setting("rival", str, None, optional=True, choices=tuple(CLASSIFIERS)),
     declare("league", bool, True),
     declare("matters", Annotated[float, Range(0, 100)], 2.0),
+    declare("message", str, ""),
     *(POSITIVE, SCALE, TASK, QUERY),
 )
 
@@ -96,6 +97,13 @@ CONTROLS = {
         for name, classifier in CLASSIFIERS.items()
         for setting, control in classifier.settings.items()
     },
+    "message": Control(
+        "Message",
+        "Type one and press Enter.",
+        main=True,
+        shown=lambda settings: bool(settings["message"]),
+        of_data=True,
+    ),
     "rival": Control("Against (B)", main=True, names=TITLES, shown=_asking("comparison")),
     "holdout": Control(
         "Share held out",
@@ -140,6 +148,7 @@ PRESETS = {
     "A miss costs five false alarms": (
         "data=blobs&size=120&noise=1&question=cost&classifier=gradient_descent&losses=0,1,5,0"
     ),
+    "Judge a spam filter": "data=inbox&classifier=naive_bayes",
     "Five folds of iris": (
         "data=iris&question=validation&classifier=svm&kernel=linear&scale=none&step=end"
     ),

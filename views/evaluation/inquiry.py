@@ -12,6 +12,7 @@ from algorithms import resampling
 from algorithms.core.steps import Array, Step, Steps
 from algorithms.evaluation import Marking
 from algorithms.examples import Examples
+from algorithms.gaps import filled
 from algorithms.resampling import Split
 
 from ..core.panels import Board, Panel
@@ -20,7 +21,8 @@ from ..core.problem import Problem
 from ..core.text import count, in_full, listed, num, percent
 from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, formula
-from .classifiers import CLASSIFIERS, Classifier
+from .classifiers import CLASSIFIERS, Classifier, classifier_for
+from .messages import as_cases, message_column, texts_at
 from .picture import Picture
 from .reasons import explained
 from .threshold import Threshold, is_moved
@@ -41,13 +43,13 @@ class Inquiry(ABC):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         self.problem, self.settings, self.plane = problem, settings, plane
         self.examples = Examples(
-            problem.points.view(),
+            _as_given(problem),
             problem.answers.view(),
             np.arange(len(problem.points)),
             len(problem.classes),
             tuple(words is not None for words in problem.words),
         )
-        self.classifier = CLASSIFIERS[settings["classifier"]]
+        self.classifier = classifier_for(settings["classifier"], self.examples)
         self.measure = "error" if problem.classes else "MSE"
         self.write = percent if problem.classes else num
 
@@ -154,6 +156,12 @@ class Inquiry(ABC):
                     f"k = {k} is too many for {count(fewest, 'training row')}: all are used."
                 )
 
+        if self.examples.holds_messages:
+            yield Note("Each model learns its dictionary from its own training rows alone.")
+        if self.problem.is_filled.any():
+            yield Note(
+                "Each model fills missing numbers with the medians of its own training rows."
+            )
         yield from self._scaling_notes()
         if self.plane and not self.picture.draws:
             line = "boundary" if self.examples.classes else "curve"
@@ -251,7 +259,10 @@ class OneFit(Inquiry):
     def trained(self, step: Step[Any]) -> Frame:
         rest = f"The {len(self.held):,} held out will test it." if len(self.held) else ""
         sentence = f"{step.model.title} is fitted to {count(len(self.training), 'row')}. {rest}"
-        rule = Note("The model, its scaling and its encoding see the training rows only.")
+        parts = "The model, its scaling and its encoding"
+        if self.examples.holds_messages:
+            parts = "The dictionary and the counts of words"
+        rule = Note(f"{parts} see the training rows only.")
         marks = [self.picture.model(step.model)]
         return Frame(sentence.strip(), [rule], marks, hollow=self.held.rows)
 
@@ -260,6 +271,13 @@ class OneFit(Inquiry):
         if not len(self.held):
             yield Note("No row is held out: judging a model on its training rows flatters it.")
         yield from super().notes()
+
+
+def _as_given(problem: Problem) -> Array:
+    """Gaps are opened again, as what fills them must not come from held-out rows."""
+    if message_column(problem.data):
+        return as_cases(texts_at(problem, problem.points))
+    return filled(problem.points.view(), problem.is_filled, np.array(np.nan))
 
 
 def plain(value: Any) -> Any:

@@ -85,12 +85,12 @@ class Picture:
         examples = marking.examples
         if examples.classes:
             return [Rings(marking.missed, "change")]
-        return self.sticks(examples.X, examples.y, marking.said)
+        return self.sticks(examples.rows, examples.y, marking.said)
 
-    def sticks(self, X: Array, truth: Array, said: Array, style: Style = "change") -> list[Mark]:
+    def sticks(self, rows: Array, truth: Array, said: Array, style: Style = "change") -> list[Mark]:
         if not self.plane:
             return []
-        x = X[:, self.plane.axes[0]]
+        x = self.plane.problem.points[rows, self.plane.axes[0]]
         ends = np.column_stack([x, truth, x, said]).reshape(-1, 2, 2)
         return [Path(stick, style, weight=0.6) for stick in ends]
 

@@ -17,7 +17,8 @@ from ..core.problem import Problem
 from ..core.text import apart, count, factor, num, vec
 from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, gathered, repeated, sum_of_products
-from .classifiers import Layers, Machines, Separator, Weights
+from ..naive_bayes.lesson import short
+from .classifiers import Filter, Layers, Machines, Separator, Weights
 from .matrix_working import numbers
 from .trainer import Fitted
 
@@ -92,6 +93,8 @@ class Reasons:
             case naive_bayes.Model():
                 scores = model.scores(self.x[None])[0]
                 yield self._by_class({"prior": model.priors, "ln (prior × likelihood)": scores})
+            case Filter():
+                yield from self._words(model.bag)
             case Machines():
                 yield from self._machines(model)
             case Separator():
@@ -113,6 +116,25 @@ class Reasons:
         answer = self.fitted.seen == self.fitted.predict(self.point[None])[0]
         bars = columns.get("probability", np.zeros(0)).tolist()
         return Table(["class", *columns], list(rows), np.flatnonzero(answer).tolist(), bars)
+
+    def _words(self, bag: naive_bayes.Bag) -> Iterator[Block]:
+        words = self.x[0]
+        scores = bag.scores([words])[0]
+        yield self._by_class({"prior": bag.priors, "ln (prior × likelihood)": scores})
+        if naive_bayes.all_zero(scores):
+            yield Note("Every class gets zero, so the priors decide.")
+        known = [word for word, code in zip(words, bag.codes(words), strict=True) if code >= 0]
+        shown = known[:MOST_LINES]
+        evidence = bag.words.log_likelihoods(bag.codes(shown), bag.smoothing)
+        if shown:
+            rows = [
+                [short(word), *map(num, row)] for word, row in zip(shown, evidence, strict=True)
+            ]
+            yield Table(["ln P(word | class)", *self.tags], rows)
+        if len(known) > len(shown):
+            yield Note(f"These are the first {len(shown)} of the {len(known):,} words that count.")
+        if unseen := len(words) - len(known):
+            yield Note(f"Skipped: {count(unseen, 'word')} that training never saw.")
 
     def _neighbours(self, model: knn.Neighbours) -> Iterator[Block]:
         places, distances = (found[0] for found in model.nearest(self.x[None], model.k))

@@ -9,9 +9,11 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from algorithms.core.steps import Array
+from algorithms.examples import MADE_UP
 
 from ..core.view import Estimator
 from ..exports.script import array
+from ..naive_bayes.counting_script import reading_lines
 from .amounts import Amounts
 from .classifiers import CLASSIFIERS
 from .comparison import Comparison
@@ -29,6 +31,7 @@ ERRORS = {
     True: "np.mean(model.predict(X[rows]) != y[rows])",
     False: "np.mean((model.predict(X[rows]) - y[rows]) ** 2)",
 }
+IMPUTER = "impute", 'SimpleImputer(strategy="median", keep_empty_features=True)'
 
 
 class Program(NamedTuple):
@@ -44,12 +47,14 @@ def estimator_for(inquiry: Inquiry) -> Estimator | None:
     settings = inquiry.settings
     names = inquiry.pair if isinstance(inquiry, Comparison) else [settings["classifier"]]
     threshold = inquiry.threshold.value if inquiry.threshold else None
-    imports, lines = {("pipeline", "make_pipeline")}, []
+    imports, lines = {("pipeline", "make_pipeline")}, _as_given(inquiry)
     for name, (function, trials) in zip(names, program.trials.items(), strict=True):
         dial = CLASSIFIERS[name].dial
         level = dial if inquiry.tunes else repr(settings[dial])
         if (twin := twin_of(name, trials, settings, level, threshold)) is None:
             return None
+        if inquiry.problem.is_filled.any():
+            twin = twin._replace(stages=[IMPUTER, *twin.stages])
         imports |= set(_imports(twin))
         lines += _definition(f"{function}(X, y{f', {dial}' * inquiry.tunes})", twin)
     if "error(model" in program.code:
@@ -65,6 +70,16 @@ def estimator_for(inquiry: Inquiry) -> Estimator | None:
     heading[:0] = ["from scipy import stats"] * ("stats." in program.code)
     heading[:0] = ["from sklearn import metrics"] * ("metrics." in program.code)
     return Estimator(sorted(heading), "", program=lines)
+
+
+def _as_given(inquiry: Inquiry) -> list[str]:
+    """Lines that make X what each fit starts from."""
+    if inquiry.examples.holds_messages:
+        return [*reading_lines(inquiry.problem), ""]
+    if not inquiry.problem.is_filled.any():
+        return []
+    reopening = "X[tuple(gaps.T)] = np.nan  # each fit fills them from its own training rows"
+    return [_code(reopening, gaps=np.argwhere(inquiry.problem.is_filled)), ""]
 
 
 def _imports(twin: Twin) -> Iterator[tuple[str, str]]:
@@ -195,14 +210,18 @@ def _setting_curve(inquiry: SettingCurve) -> Program:
 
 
 def _data_curve(inquiry: DataCurve) -> Program:
+    versions = [one.training.examples for one in inquiry.seen]
+    if any(MADE_UP in version.rows for version in versions):
+        name, inputs, given = "X_at_each_level", "inputs", [one.X for one in versions]
+    else:
+        name, inputs, given = "rows_at_each_level", "X[inputs]", [one.rows for one in versions]
     text = f"""
         levels = {list(inquiry.values)}  # {inquiry.axis}
-        models = [fit(*rows) for rows in zip(X_at_each_level, y_at_each_level)]
+        models = [fit({inputs}, answers) for inputs, answers in zip({name}, y_at_each_level)]
         {CURVE}"""
-    versions = [one.training.examples for one in inquiry.seen]
     code = _code(
         text,
-        X_at_each_level=(rows.X for rows in versions),
+        **{name: given},
         y_at_each_level=(rows.y for rows in versions),
         held=inquiry.held.rows,
     )

@@ -18,7 +18,7 @@ from ..core.text import count
 from ..core.view import Refusal, Settings
 from ..core.working import Offer
 from .budget import Budget
-from .classifiers import CLASSIFIERS
+from .classifiers import CLASSIFIERS, classifier_for
 
 # Five fits that use all their steps must fit in a run, as 5-fold is the usual way on.
 WORK_OF_A_FIT = 650_000
@@ -108,7 +108,8 @@ class Trainer:
         self.unfinished: Counter[str] = Counter()
 
     def fit(self, training: Examples, name: str = "", **changes: float) -> Fitted:
-        done, classifier = len(self.costs), CLASSIFIERS[name or self.settings["classifier"]]
+        done = len(self.costs)
+        classifier = classifier_for(name or self.settings["classifier"], training)
         report_progress(done / self.planned, f"Fitting model {done + 1:,} of {self.planned:,}")
         settings = {**self.settings, **changes}
         settings["k"] = min(settings["k"], len(training))

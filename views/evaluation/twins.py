@@ -46,6 +46,8 @@ def twin_of(
 ) -> Twin | None:
     """`level` is the code for the main setting. With a `threshold`, probabilities must agree."""
     first, is_word = trials[0].fitted, trials[0].judged.is_word
+    if trials[0].judged.holds_messages:
+        return _filter(trials, level, threshold)
     if name not in TWINS or not all(_is_ordinary(trial.fitted) for trial in trials):
         return None
     if (twin := TWINS[name](trials, settings, level, threshold)) is None:
@@ -150,6 +152,18 @@ def _bayes(
         if not _is_clear(trial, threshold, ROUNDING):
             return None
     return Twin([("naive_bayes", "GaussianNB(var_smoothing=0)")])
+
+
+def _filter(trials: Sequence[Trial], level: str, threshold: float | None) -> Twin | None:
+    """Without smoothing every class can get zero, which scikit-learn does not allow for."""
+    for trial in trials:
+        if not _is_ordinary(trial.fitted):
+            return None
+        bag = trial.fitted.model.bag
+        if not (bag.smoothing and bag.dictionary and _is_clear(trial, threshold, ROUNDING)):
+            return None
+    counting = "feature_extraction.text", "CountVectorizer(analyzer=tokens_of)"
+    return Twin([counting, ("naive_bayes", f"MultinomialNB(alpha={level})")])
 
 
 def _is_clear(trial: Trial, threshold: float | None, slack: float) -> bool:

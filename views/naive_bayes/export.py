@@ -6,6 +6,8 @@ from algorithms.core.steps import Array
 from algorithms.naive_bayes import CANDIDATES, Bag, Bells, Columns, Counts, Model, Tested
 
 from ..core.view import Estimator
+from ..exports.script import array
+from .counting_script import reading_lines
 from .lesson import Lesson
 
 
@@ -36,7 +38,9 @@ def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str
 
 
 def estimator(lesson: Lesson) -> Estimator | None:
-    """No single estimator reads messages, mixes words with amounts, or makes this split."""
+    """No single estimator mixes words with amounts, or makes this split of a table."""
+    if isinstance(lesson.model, Bag):
+        return _filter(lesson, lesson.model)
     if not lesson.coded:
         assert isinstance(lesson.model, Columns)
         floors = [fit.floor for fit in lesson.model.columns if isinstance(fit, Bells)]
@@ -46,10 +50,38 @@ def estimator(lesson: Lesson) -> Estimator | None:
             "GaussianNB(var_smoothing=0)",
             adjustments=[f"least = np.array({floors})  # a curve needs some width", widen],
         )
-    if lesson.is_text or lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
+    if lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
         return None
     return Estimator(
         ["from sklearn.naive_bayes import CategoricalNB"],
         f"CategoricalNB(alpha={lesson.model.smoothing!r})",
         "scikit-learn does not skip a value that training never saw.",
     )
+
+
+def _filter(lesson: Lesson, bag: Bag) -> Estimator | None:
+    """Without smoothing every class can get zero, which scikit-learn does not allow for."""
+    if not (bag.smoothing and bag.dictionary):
+        return None
+    rows, clues = "[training]" * lesson.is_split, lesson.settings["clues"]
+    program = [
+        *reading_lines(lesson.problem),
+        *[f"training = {array(lesson.parts[0])}"] * lesson.is_split,
+        "",
+        "model = make_pipeline(",
+        f"    CountVectorizer(analyzer=lambda text: tokens_of(text, clues={clues})),",
+        f"    MultinomialNB(alpha={bag.smoothing!r}),",
+        f").fit(X{rows}, y{rows})",
+        "predictions = labels[model.predict(X)]",
+        "print(predictions)",
+        *["test_predictions = labels[model.predict(X_test)]", "print(test_predictions)"]
+        * bool(lesson.problem.is_test.any()),
+        f"message = {lesson.message!a}",
+        "print(labels[model.classes_], model.predict_proba([message])[0])",
+    ]
+    imports = [
+        "from sklearn.feature_extraction.text import CountVectorizer",
+        "from sklearn.naive_bayes import MultinomialNB",
+        "from sklearn.pipeline import make_pipeline",
+    ]
+    return Estimator(imports, "", program=program)

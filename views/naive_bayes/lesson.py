@@ -9,6 +9,7 @@ import numpy as np
 from algorithms import naive_bayes
 from algorithms.core.recorder import final_model
 from algorithms.core.steps import Array, Steps
+from algorithms.gaps import filled, medians
 from algorithms.naive_bayes import Message, Model
 from algorithms.tokens import tokens_of
 from inputs.dataset import excerpt
@@ -38,10 +39,17 @@ class Lesson:
             )
         seed = settings["seed"] if settings["split"] == "shuffled" else None
         self.parts = naive_bayes.split(rows, seed) if self.is_split else [np.arange(rows)]
-        self.examples = [(self.cases(problem.X[part]), problem.y[part]) for part in self.parts]
+        self.X = self._refilled() if self.is_split else problem.X
+        self.examples = [(self.cases(self.X[part]), problem.y[part]) for part in self.parts]
         self.case: Sequence[Any] = (
             self._tokens(self.message) if is_text else self.query.point.tolist()
         )
+
+    def _refilled(self) -> Array:
+        """The split's held-out rows have no say in what fills a gap."""
+        X, training = self.problem.X, self.parts[0]
+        is_filled = self.problem.is_filled[self.problem.train]
+        return filled(X, is_filled, medians(X[training], is_filled[training]))
 
     def steps(self) -> Steps:
         yield from self.training()
@@ -119,7 +127,7 @@ class Lesson:
         if query := self.settings["query"]:
             return Case.read(self.problem, query)
         if self.coded:
-            return Case.at(self.problem, self.problem.X[self.parts[-1][0]])
+            return Case.at(self.problem, self.X[self.parts[-1][0]])
         return Case.typical(self.problem)
 
     def places(self, part: Array) -> Array:

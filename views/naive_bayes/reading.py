@@ -4,18 +4,20 @@ from typing import Literal
 
 import numpy as np
 
+from algorithms.tokens import words_of
 from inputs.dataset import Column, Dataset
 
 from ..core.view import Settings
 
 Reading = Literal["plane", "table", "text"]
+PAIRS_TO_A_WORD = 3
 
 
 def features_of(data: Dataset) -> tuple[str, ...]:
     """The reader leaves free text out. It is taken up here when there is nothing else to use."""
     chosen = [data[name] for name in data.features]
     texts = [column for column in chosen if column.flag == "free text"]
-    if not texts and all(map(_counts_rows, chosen)):
+    if not texts and all(map(counts_rows, chosen)):
         texts = spare_texts(data)
     return (max(texts, key=_words_per_cell).name,) if texts else data.features
 
@@ -48,9 +50,15 @@ def holds_messages(column: Column) -> bool:
 
 
 def _words_per_cell(column: Column) -> float:
-    return float(np.mean([len(cell.split()) for cell in column.words or [""]]))
+    return float(np.mean([_words_in(cell) for cell in column.words or [""]]))
 
 
-def _counts_rows(column: Column) -> bool:
+def _words_in(cell: str) -> int:
+    """Roughly, in a script without spaces."""
+    spaced = len(cell.split())
+    return spaced if cell.isascii() else max(spaced, len(words_of(cell)) // PAIRS_TO_A_WORD)
+
+
+def counts_rows(column: Column) -> bool:
     """A column that runs 1, 2, 3, … only numbers the messages."""
     return column.words is None and bool((np.diff(column.values) == 1).all())
