@@ -135,7 +135,7 @@ def _no_features(view: type[View], data: Dataset) -> Refusal:
     if not texts:
         return Refusal("There is no feature column to learn from.", example_offer(view))
     return Refusal(
-        f"{excerpt(texts[0])} holds free text, which {view.title} cannot read, and there is no "
+        f"{excerpt(texts[0])} holds free text, which this algorithm cannot read, and there is no "
         "other feature. Naive Bayes can learn from its words.",
         Offer("Learn from its words on Naive Bayes", {"page": "naive_bayes"}),
         example_offer(view),

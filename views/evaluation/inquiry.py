@@ -160,7 +160,8 @@ class Inquiry(ABC):
             yield Note("Each model learns its dictionary from its own training rows alone.")
         if self.problem.is_filled.any():
             yield Note(
-                "Each model fills missing numbers with the medians of its own training rows."
+                "The medians shown are of all the rows. Each model that is judged fills the "
+                "table's gaps again, from its own training rows alone."
             )
         yield from self._scaling_notes()
         if self.plane and not self.picture.draws:
