@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .dataset import LARGEST_NUMBER, MOST_ROWS, Array, BadInput, Column, Dataset
 
-Cell = float | str
+# None is a gap, which the stage shows filled but must leave as it is.
+Cell = float | str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,7 @@ class Draft:
         return Draft(replace(self.ledger, ranges={**known, **self.ledger.ranges}), self.present)
 
     def edited(
-        self, names: Sequence[str], rows: Sequence[Sequence[Cell]], erased: Sequence[int]
+        self, names: Sequence[str], rows: Sequence[Sequence[Any]], erased: Sequence[int]
     ) -> "Draft":
         """Each row is an id and then a cell for each of `names`. Repeating an edit is harmless."""
         ids = [int(row[0]) for row in rows]
@@ -75,7 +77,7 @@ def _writing(column: Column, ids: list[int], cells: list[Cell]) -> Column:
         column = column.as_words()
     if column.words is None:
         numbers = np.array(cells, float)
-        if not (abs(numbers) <= LARGEST_NUMBER).all():
+        if not (abs(numbers[[cell is not None for cell in cells]]) <= LARGEST_NUMBER).all():
             raise BadInput(f"A coordinate must be a number no larger than {LARGEST_NUMBER:g}.")
         column.values[ids] = numbers
         return column

@@ -1,7 +1,7 @@
 """Columns as the numbers that an algorithm takes: words become one-hot columns."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,8 +27,9 @@ class Input:
         return np.where(np.isnan(column.values), np.nan, column.values == code)
 
 
-def one_hot(data: Dataset, features: Iterable[str]) -> list[Input]:
-    """A two-valued column needs only one input: the second would repeat it."""
+def one_hot(data: Dataset, features: Iterable[str], gapped: Collection[str] = ()) -> list[Input]:
+    """A two-valued column needs only one input: the second would repeat it.
+    In the `gapped` columns, a gap is one more value."""
     inputs = []
     for name in features:
         column = data[name]
@@ -36,8 +37,32 @@ def one_hot(data: Dataset, features: Iterable[str]) -> list[Input]:
             inputs.append(Input(name))
         else:
             words = [column.text(code) for code in column.distinct]
-            inputs += [Input(name, word) for word in (words[1:] if len(words) == 2 else words)]
+            if name not in gapped:
+                words = words[1:] if len(words) == 2 else words
+            elif len(words) != 1:
+                words.append(gap_word(column))
+            inputs += [Input(name, word) for word in words]
     return inputs
+
+
+def gap_word(column: Column) -> str:
+    """What stands for a gap among words: a word that the column does not hold."""
+    taken, word = {word.casefold() for word in column.words or ()}, "(missing)"
+    while word in taken:
+        word = f"({word})"
+    return word
+
+
+def with_gap_words(data: Dataset, names: Collection[str]) -> Dataset:
+    """The gaps in these columns of words hold a word of their own, which comes last."""
+
+    def worded(column: Column) -> Column:
+        if column.words is None or column.name not in names:
+            return column
+        values = np.nan_to_num(column.values, nan=len(column.words))
+        return replace(column, values=values, words=(*column.words, gap_word(column)))
+
+    return replace(data, columns=tuple(map(worded, data.columns))) if names else data
 
 
 def encode(data: Dataset, inputs: Sequence[Input], rows: Array) -> Array:

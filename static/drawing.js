@@ -3,7 +3,7 @@
  * acknowledged: a late echo from the server never overwrites a stroke.
  */
 
-/** @import {Envelope, Part, Point, Swatch} from "./types.js" */
+/** @import {Envelope, Numbers, Part, Point, Swatch} from "./types.js" */
 
 const MOST_UNDOS = 200;
 
@@ -42,12 +42,18 @@ export class Drawing {
       this.unconfirmed.clear();
       this.labels.clear();
     }
-    const { places = [], colours, palette = [] } = stage;
+    const { places = [], colours, palette = [], filled = [] } = stage;
+    const gaps = filled.map((/** @type {Numbers} */ rows) => new Set(rows));
     const mine = this.points;
     this.points = new Map(
       table.ids.map((id, row) => [
         id,
-        { x: places[2 * row], y: places[2 * row + 1], colour: colours?.[row] ?? null },
+        {
+          x: places[2 * row],
+          y: places[2 * row + 1],
+          colour: colours?.[row] ?? null,
+          standIns: [0, 1].map((axis) => (gaps[axis]?.has(row) ? places[2 * row + axis] : null)),
+        },
       ]),
     );
     for (const id of this.unconfirmed.keys()) this.put(id, mine.get(id));
@@ -106,12 +112,12 @@ export class Drawing {
     if (!this.unconfirmed.size) return null;
     const { names, inputs, target, ranges } = this.stage;
     const axes = target ? inputs : 2;
-    const [rows, erased] = /** @type {[(number | string)[][], number[]]} */ ([[], []]);
+    const [rows, erased] = /** @type {[(number | string | null)[][], number[]]} */ ([[], []]);
     for (const [id, sent] of this.unconfirmed) {
       this.unconfirmed.set(id, Math.min(sent, request));
       const point = this.points.get(id);
       const label = target && point ? [this.labels.get(point.colour ?? 0) ?? ""] : [];
-      if (point) rows.push([id, ...[point.x, point.y].slice(0, axes), ...label]);
+      if (point) rows.push([id, ...cellsOf(point).slice(0, axes), ...label]);
       else erased.push(id);
     }
     const { lineage, basis, gone } = this.table;
@@ -151,6 +157,14 @@ export class Drawing {
     if (point) this.points.set(id, point);
     else this.points.delete(id);
   }
+}
+
+/**
+ * A coordinate that only fills a gap stays a gap, unless the user has moved it.
+ * @param {Point} point
+ */
+function cellsOf({ x, y, standIns }) {
+  return [x, y].map((value, axis) => (value === standIns?.[axis] ? null : value));
 }
 
 /**

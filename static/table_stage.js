@@ -7,6 +7,7 @@ import { coloured, el } from "./dom.js";
 import { listed } from "./lists.js";
 
 const MOST_ROWS = 60;
+const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
 
 export class TableStage {
   /** @param {Player} player */
@@ -84,13 +85,16 @@ export class TableStage {
       (_, place) => narrowed?.[place] ?? place,
     );
     const [test, validation] = [new Set(spec.hollow), new Set(spec.validation)];
+    const filled = columns.map((column) => new Set(column.filled));
     const probes = !spec.hiddenColumns && player.film?.about.probe;
     const lines = this.rows.map((row) => {
       const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
-      const values = columns
-        .filter(({ isInput }) => isInput)
-        .map(({ texts, cells }) => texts[cells[row]]);
-      const cells = columns.map(({ texts, cells }) => el("td", {}, ...coloured(texts[cells[row]])));
+      const values = columns.flatMap(({ texts, cells, isInput }, place) =>
+        isInput ? [filled[place].has(row) ? "" : texts[cells[row]]] : [],
+      );
+      const cells = columns.map(({ texts, cells }, place) =>
+        el("td", filled[place].has(row) ? FILLED : {}, ...coloured(texts[cells[row]])),
+      );
       const number = `${spec.numbers[row]}${role}`;
       const title = "Work out this row's prediction";
       const head = probes ? el("button", { type: "button", title }, number) : number;
@@ -107,6 +111,7 @@ export class TableStage {
       total > this.rows.length
         ? `The first ${this.rows.length} of ${total.toLocaleString("en")} rows${narrowed ? " here" : ""}.`
         : "",
+      filled.some((rows) => rows.size) ? "Dashed cells are filled gaps." : "",
       spec.hiddenColumns ? `${spec.hiddenColumns} more columns are not shown.` : "",
     ]
       .join(" ")

@@ -256,11 +256,9 @@ export class Tools {
     if (this.tool === "erase" || this.tool === "relabel") {
       const rub = (/** @type {number[]} */ pixel) =>
         this.edit(() => {
-          for (const [id, { x, y }] of stage.near(pixel, reach)) {
-            drawing.change(
-              id,
-              this.tool === "erase" ? undefined : this.pointAt([x, y], this.colour),
-            );
+          for (const [id, point] of stage.near(pixel, reach)) {
+            const relabelled = { ...point, ...this.pointAt([point.x, point.y], this.colour) };
+            drawing.change(id, this.tool === "erase" ? undefined : relabelled);
           }
         });
       rub(start);

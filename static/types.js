@@ -22,7 +22,7 @@
  * @property {Part[]} questions
  * @property {Part[] | null} cue
  *
- * @typedef {{x: number, y: number, colour: number | null}} Point
+ * @typedef {{x: number, y: number, colour: number | null, standIns?: (number | null)[]}} Point
  * @typedef {{colour: number, label: string}} Swatch
  *
  * @typedef {object} Envelope What is particular to one user, around the shared films.

@@ -20,11 +20,13 @@ SETTINGS = {
     "kernel": ["linear", "rbf", "quadratic"],
     "divisor": ["n", "n-1"],
     "epochs": [4, 20],
+    "missing": ["fill", "fill", "drop"],
 }
 
 
 def random_csv(random):
-    """A few features, some of them words, and a column of labels or amounts somewhere."""
+    """A few features, some of them words, and a column of labels or amounts somewhere.
+    Half of the tables have gaps."""
     rows = random.randint(14, 30)
 
     def amounts():
@@ -41,6 +43,9 @@ def random_csv(random):
     place = random.choice([len(columns), random.randint(0, len(columns))])
     columns.insert(place, amounts() if random.random() < 0.3 else words(random.choice(LABELS)))
     names = [f"c{letter}" for letter in "abcdef"[: len(columns)]]
+    if random.random() < 0.5:
+        for _ in range(random.randint(1, 6)):
+            random.choice(columns)[random.randrange(rows)] = ""
     lines = [",".join(cells) for cells in [names, *zip(*columns, strict=True)]]
     return "\n".join(lines), None if place == len(names) - 1 else names[place]
 

@@ -161,7 +161,7 @@ def test_words_reach_numeric_algorithms_one_hot(command):
 
 def test_rows_are_left_out_only_for_columns_in_use(command):
     assert command("knn", "penguins", "--features", "island")["rows"] == 344
-    out = command("knn", "penguins", "--features", "3,sex")
+    out = command("knn", "penguins", "--features", "3,sex", "--set", "missing=drop")
     assert out["rows"] == 333
     assert "11 rows left out: no flipper_length_mm or sex." in out["notes"]
 

@@ -78,7 +78,9 @@ def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
         if isinstance(result, Run) and (source := script(result)):
             exec(source, variables := {})
             scripts += 1
-            if page != "evaluation":
+            # A tree that stops early may stop after another of the tied splits.
+            stops_on_a_tie = TIES_DIFFER in source and scene.settings["max_depth"] == 1
+            if page != "evaluation" and not stops_on_a_tie:
                 check_predictions(result, result.problem.X, variables["predictions"], seed)
             # Tied splits part the training rows alike, but not the space between them.
             if result.problem.is_test.any() and TIES_DIFFER not in source:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,7 @@ from .marks import Handle
 from .panels import Sheet
 from .problem import Problem
 from .selection import some_of
-from .text import count, in_full
+from .text import count, in_full, listed
 from .view import Refusal
 from .working import Block, Cell, Note, Offer, Table
 
@@ -34,12 +34,14 @@ class Case:
 
     The names are the problem's columns. Only a place between one-hot axes, which no row could
     hold, goes by the inputs. A word that training never saw has the code −1, and no one-hot input.
+    The columns that were left `blank` are filled as the table's gaps are.
     """
 
     problem: Problem
     names: tuple[str, ...]
     values: Values
     point: Array
+    blank: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, problem: Problem, query: Values) -> "Case":
@@ -54,8 +56,12 @@ class Case:
                 FORGET,
             )
         given = dict(zip(columns, query, strict=True))
-        values = {name: _own_value(problem, name, value) for name, value in given.items()}
-        return cls._of(problem, values)
+        blank = tuple(name for name, value in given.items() if value == "")
+        values = {
+            name: problem.stand_in(name) if name in blank else _own_value(problem, name, value)
+            for name, value in given.items()
+        }
+        return replace(cls._of(problem, values), blank=blank)
 
     @classmethod
     def at(cls, problem: Problem, point: Array | Sequence[float]) -> "Case":
@@ -93,7 +99,10 @@ class Case:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [one if isinstance(one, str) else write_number(one) for one in self.values]
+        return [
+            one if isinstance(one, str) else "" if name in self.blank else write_number(one)
+            for name, one in zip(self.names, self.values, strict=True)
+        ]
 
     @cached_property
     def _written(self) -> list[str]:
@@ -113,7 +122,10 @@ class Case:
 
     @cached_property
     def warnings(self) -> list[Note]:
-        return [
+        given = zip(self.names, self._written, strict=True)
+        filled = [f"{name} with {text}" for name, text in given if name in self.blank]
+        said = [Note(f"Gaps in the case are filled as in training: {listed(filled)}.")]
+        return said * bool(filled) + [
             Note(f"{excerpt(value)} never occurs in {excerpt(name)}.")
             for name, value in zip(self.names, self.values, strict=True)
             if isinstance(value, str) and value not in (self.problem.data[name].words or ())

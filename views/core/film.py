@@ -21,11 +21,12 @@ from .run import Refused, Run
 from .selection import MOST_POINTS
 from .text import GLYPHS
 from .view import Frame, Refusal, Settings
-from .working import Block, Note, Offer, rough_height
+from .working import Block, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
 MOST_PREVIEW_COLUMNS = 30
 MOST_CELLS = 300_000
+MOST_GAPS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     """The whole film or, to be quick, only some `steps` and no panels."""
     data = run.data if isinstance(run, Refused) else run.problem.data
     problem, plane = run.problem, run.plane
-    notes: list[Block] = [*problem.plan.remarks, *map(Note, problem.row_notes)] if problem else []
+    notes: list[Block] = problem.remarks(MOST_GAPS_NAMED) if problem else []
     content: dict[str, Any] = {"whole": steps is None, "notes": notes}
     drawn = np.zeros(0, int)
     # What is said of the run, unlike what is said of the data, can give answers away.
@@ -141,6 +142,7 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
         "ranges": plane.ranges,
         "grain": plane.grain,
         "places": plane.places.ravel(),
+        "filled": [np.flatnonzero(problem.is_filled[:, axis]) for axis in plane.axes],
         "colours": np.array(problem.colours)[problem.answers] if problem.classes else None,
         "hollow": np.flatnonzero(problem.is_test),
         "validation": np.flatnonzero(problem.is_validation),
@@ -179,14 +181,16 @@ def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
     else:
         rows, most = problem.rows, MOST_CELLS // len(problem.rows)
         names = tuple(filter(None, [*problem.columns[:most], problem.plan.target]))
-    columns = []
+    columns, fills = [], {fill.column: fill for fill in problem.fills} if problem else {}
     for name in names:
         values, cells = np.unique(data[name].values[rows], return_inverse=True)
-        texts = [data[name].text(value) for value in values]
+        fill = fills.get(name)
+        texts = [data[name].text(value) or (fill.text if fill else "") for value in values]
         if problem and problem.classes and name == problem.plan.target:
             texts, cells = list(problem.tags), problem.answers
         is_input = bool(problem and name != problem.plan.target)
-        columns.append({"name": name, "texts": texts, "cells": cells, "isInput": is_input})
+        column = {"name": name, "texts": texts, "cells": cells, "isInput": is_input}
+        columns.append(column | {"filled": fill.places if fill else []})
     return {
         "kind": "table",
         "columns": columns,

@@ -15,6 +15,7 @@ def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[s
     new = dict(settings)
     if not view.uses_data:
         return new
+    new["missing"] = "drop"
     if "positive" in new:
         new["positive"] = new["positive"] or "last"
     if "handover" in new:

@@ -8,22 +8,25 @@ import numpy as np
 from algorithms.blocks import by_blocks
 from algorithms.core.splits import hold_out
 from algorithms.core.steps import Array
+from algorithms.gaps import filled, medians
 from algorithms.rounding import mean_of, spreads_of, without_dust
-from inputs.dataset import BadInput, Column, Dataset, excerpt, label_order
-from inputs.encoding import Input, encode
+from inputs.dataset import Column, Dataset, excerpt, label_order
+from inputs.encoding import Input, encode, gap_word, with_gap_words
 from inputs.labels import positive_of
 
-from .text import GLYPHS, count, listed
+from .gaps import DROP, FILL, Fill, has_enough, summary, with_gaps
+from .text import GLYPHS, count, in_full, listed
 from .working import Block, Note
 
 MOST_NUMBERS = 20_000_000
+MOST_LOST_NAMED = 20
 
 
 @dataclass(frozen=True)
 class Plan:
     """How to read a dataset. `axes` says which inputs a plane draws, and `staged` is false on the
     command line. A standard deviation divides by n − `lost_degrees`. `stretch` multiplies the first
-    input, after any standardising."""
+    input, after any standardising. Unless it `fills_gaps`, a row with any is left out."""
 
     inputs: tuple[Input, ...]
     target: str | None
@@ -38,6 +41,7 @@ class Plan:
     validation_share: float = 0.0
     seed: int = 0
     most_rows: int | None = None
+    fills_gaps: bool = True
     remarks: tuple[Block, ...] = field(default=(), compare=False)
 
     @property
@@ -49,9 +53,11 @@ class Plan:
 class Problem:
     """`points` are all the rows in use, in the data's units; `X` and `y` are the training rows
     among them, in the model's units. Classes are numbered in sorted order. `is_filled` marks the
-    numbers among `points` that stand in for gaps."""
+    numbers among `points` that stand in for gaps. `data` is the user's `table`, but with a word in
+    each gap among words."""
 
     plan: Plan
+    table: Dataset
     data: Dataset
     rows: Array
     points: Array
@@ -67,13 +73,49 @@ class Problem:
     @property
     def key(self) -> tuple[str, Plan]:
         """The same for equal problems, so that work on one can be cached."""
-        return self.data.key, self.plan
+        return self.table.key, self.plan
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What any export must say of the rows and the columns."""
         said = (one for one in self.plan.remarks if isinstance(one, Note) and not one.screen_only)
-        return (*(note.text for note in said), *self.row_notes)
+        return (*(note.text for note in said), *self.row_notes, *summary(self.fills))
+
+    def remarks(self, most_named: int | None = None) -> list[Block]:
+        """The notes on rows and columns, with each other choice one click away."""
+        notes = map(Note, [*self.row_notes, *summary(self.fills, most_named)])
+        offers = [DROP] * bool(self.fills)
+        if not self.plan.fills_gaps:
+            fillable = has_enough(self.table, self.columns, self.plan.target)
+            offers = [FILL] * bool(with_gaps(self.table, self.columns, fillable))
+        return [*self.plan.remarks, *notes, *offers]
+
+    @cached_property
+    def medians(self) -> Array:
+        """What fills a gap in each input of numbers."""
+        return medians(self.training_points, self.is_filled[self.train])
+
+    def stand_in(self, name: str) -> float | str:
+        """What fills a gap in this column."""
+        if self.table[name].words is not None:
+            return gap_word(self.table[name])
+        return float(self.medians[self.plan.inputs.index(Input(name))])
+
+    @cached_property
+    def fills(self) -> list[Fill]:
+        """The gaps among `points`, by column."""
+        return self.fills_in(self.table, self.rows)
+
+    def fills_in(self, table: Dataset, rows: Array) -> list[Fill]:
+        fills = []
+        for name in with_gaps(table, self.columns, rows):
+            places, value = np.flatnonzero(np.isnan(table[name].values[rows])), self.stand_in(name)
+            if isinstance(value, str):
+                fills.append(Fill(name, places, value, is_word=True, is_median=False))
+            else:
+                is_median = not np.isnan(self.table[name].values[self.rows[self.train]]).all()
+                fills.append(Fill(name, places, in_full(value), False, is_median))
+        return fills
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -162,12 +204,14 @@ class Problem:
         return tuple(shapes[c] + name for c, name in zip(self.colours, self.classes, strict=True))
 
     def read(self, other: Dataset, any_case: bool = True) -> Array:
-        """Another table's rows, in the data's units. A word not seen here gets the code −1."""
+        """Another table's rows, in the data's units and with their gaps filled.
+        A word not seen here gets the code −1."""
         columns = []
         for name in self.columns:
             column, words = other[name], self.data[name].words
             if words is not None:
-                exact = {word: code for code, word in enumerate(words)} | {"": np.nan}
+                exact = {word: code for code, word in enumerate(words)}
+                exact[""] = exact.get(gap_word(self.table[name]), -1)
                 folded = {word.casefold(): code for word, code in exact.items()} if any_case else {}
                 codes = [
                     exact.get(text, folded.get(text.casefold(), -1)) for text in column.texts()
@@ -176,15 +220,18 @@ class Problem:
             columns.append(column)
         recoded = replace(other, columns=tuple(columns))
         points = encode(recoded, self.plan.inputs, np.arange(len(other)))
-        for row, place in np.argwhere(np.isnan(points))[:1]:
-            name = excerpt(self.plan.inputs[place].column)
-            raise BadInput(f"Row {row + 1} has no value for {name}, so it cannot be predicted.")
-        return points
+        is_gap = np.isnan(points)
+        return filled(points, is_gap, self.medians) if is_gap.any() else points
 
 
-def prepare(data: Dataset, plan: Plan) -> Problem:
-    answers = data[plan.target].values if plan.target else np.zeros(len(data))
-    rows, notes = _usable_rows(data, plan, answers)
+def prepare(table: Dataset, plan: Plan) -> Problem:
+    answers = table[plan.target].values if plan.target else np.zeros(len(table))
+    usable, notes = _usable_rows(table, plan)
+    gapped = with_gaps(table, plan.columns, usable)
+    data = with_gap_words(table, gapped)
+    rows = np.flatnonzero(usable & _of_chosen_classes(table, plan))
+    if others := int(usable.sum()) - len(rows):
+        notes.append(f"{count(others, 'row')} of other classes set aside.")
     classes: tuple[str, ...] = ()
     colours: tuple[int, ...] = ()
     answers = answers[rows]
@@ -206,28 +253,48 @@ def prepare(data: Dataset, plan: Plan) -> Problem:
     )
     is_validation[~is_test] = hold_out(groups[~is_test], plan.validation_share, plan.seed + 2)
     points = encode(data, plan.inputs, rows)
-    is_filled = np.broadcast_to(False, points.shape)
+    is_filled = np.isnan(points) if gapped else np.broadcast_to(False, points.shape)
+    if gapped:
+        trains = ~is_test & ~is_validation
+        points = filled(points, is_filled, medians(points[trains], is_filled[trains]))
     shown = rows, points, is_filled, answers, classes, colours, is_test, is_validation
-    return Problem(plan, data, *shown, tuple(notes), sampled)
+    return Problem(plan, table, data, *shown, tuple(notes), sampled)
 
 
-def _usable_rows(data: Dataset, plan: Plan, y: Array) -> tuple[Array, list[str]]:
-    missing, gaps, notes = np.zeros(len(data), bool), [], []
-    for name in filter(None, [*plan.columns, plan.target]):
-        if (empty := np.isnan(data[name].values)).any():
-            missing |= empty
-            gaps.append(name)
-    if gaps:
-        notes.append(f"{count(int(missing.sum()), 'row')} left out: no {listed(gaps, 'or')}.")
-    if data.classes and plan.target and plan.classification:
-        target = data[plan.target]
-        others = ~missing & ~np.isin(
-            y, [v for v in target.distinct if target.text(v) in data.classes]
-        )
-        if others.any():
-            notes.append(f"{count(int(others.sum()), 'row')} of other classes set aside.")
-        missing |= others
-    return np.flatnonzero(~missing), notes
+def _usable_rows(table: Dataset, plan: Plan) -> tuple[Array, list[str]]:
+    """A mask of the rows that their gaps do not rule out, and what to say of the others."""
+    usable, needed = has_enough(table, plan.columns, plan.target), [*filter(None, [plan.target])]
+    if not plan.fills_gaps:
+        needed = [*plan.columns, *needed]
+    is_complete = np.ones(len(table), bool)
+    for name in needed:
+        is_complete &= ~np.isnan(table[name].values)
+    reasons = with_gaps(table, needed, ~is_complete)
+    if (is_complete & ~usable).any():
+        reasons.append(plan.columns[0] if len(plan.columns) == 1 else "feature at all")
+    usable &= is_complete
+    if not reasons:
+        return usable, []
+    note = f"{count(int((~usable).sum()), 'row')} left out: no {listed(reasons, 'or')}."
+    return usable, [note, *_lost_classes(table, plan, usable)]
+
+
+def _lost_classes(table: Dataset, plan: Plan, usable: Array) -> list[str]:
+    if not (plan.target and plan.classification):
+        return []
+    target = table[plan.target]
+    wanted = target.taking(_of_chosen_classes(table, plan)).distinct
+    lost = [excerpt(target.text(one)) for one in np.setdiff1d(wanted, target.values[usable])]
+    if len(lost) > MOST_LOST_NAMED:
+        lost[MOST_LOST_NAMED - 1 :] = [f"{len(lost) - MOST_LOST_NAMED + 1:,} more"]
+    return [f"That loses every row of {listed(lost)}."] * bool(lost)
+
+
+def _of_chosen_classes(table: Dataset, plan: Plan) -> Array:
+    if not (table.classes and plan.target and plan.classification):
+        return np.ones(len(table), bool)
+    target = table[plan.target]
+    return np.isin(target.values, [v for v in target.distinct if target.text(v) in table.classes])
 
 
 def _classes(data: Dataset, name: str, y: Array) -> tuple[Array, tuple[str, ...], tuple[int, ...]]:

@@ -13,6 +13,7 @@ from algorithms.core.recorder import Recorded, Trace, record, replay
 from algorithms.core.steps import Step, Unsuitable
 from inputs.dataset import Dataset
 
+from . import gaps
 from .errors import Errors
 from .limits import check_copyable
 from .marks import Rings
@@ -103,6 +104,8 @@ class Run:
         if self.problem.is_test.any():
             yield self.errors.chart
         yield from self.predictions.sheets(settings.get("query", ()))
+        if self.problem.fills:
+            yield gaps.sheet(self.problem.fills, self.problem.rows + 1)
 
     def outcome(self) -> str:
         parts = [self.view.outcome(), self.errors.summary]

@@ -125,7 +125,11 @@ class Scene:
 
     def posed_like(self, other: "Scene") -> "Scene":
         """On the other scene's rows, columns and split, so that the two can be compared."""
-        if not (self.view.uses_data and self.data.target):
+        if not self.view.uses_data:
+            return self
+        if (missing := other.settings["missing"]) != self.settings["missing"]:
+            return self._choosing(self.data, {"missing": missing}).posed_like(other)
+        if not self.data.target:
             return self
         mine, theirs = (select(scene.view, self.data, scene.settings) for scene in (self, other))
         changes: dict[str, Any] = {}

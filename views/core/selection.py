@@ -8,6 +8,7 @@ import numpy as np
 from inputs.dataset import Column, Dataset, excerpt, left_out
 from inputs.encoding import Input, one_hot, plane_inputs
 
+from .gaps import has_enough, with_gaps
 from .problem import Plan
 from .text import GLYPHS, count, listed
 from .view import Settings, View
@@ -46,7 +47,12 @@ def select(view: type[View], data: Dataset, settings: Settings, staged: bool = T
             is_complete = not np.isnan(target.values).any()
             classification = len(target.distinct) <= len(GLYPHS) and is_complete
     room = 2 if classification or not view.tasks else 1
-    encoded, axes = one_hot(data, features), _axes(data, features)[:room]
+    needed = data.target if view.tasks or classification else None
+    worded = [name for name in features if data[name].words is not None]
+    gapped = []
+    if worded and settings["missing"] == "fill":
+        gapped = with_gaps(data, worded, has_enough(data, features, needed))
+    encoded, axes = one_hot(data, features, gapped), _axes(data, features)[:room]
     scope = view.scope(data, settings)
     if scope is None and staged and data.recipe and view.opens_samples_on_a_plane:
         scope = "plane"
@@ -67,7 +73,7 @@ def select(view: type[View], data: Dataset, settings: Settings, staged: bool = T
         tuple(inputs),
         tuple(axes) if staged else (),
         room,
-        data.target if view.tasks or classification else None,
+        needed,
         classification,
         scope == "plane" and len(inputs) < len(encoded),
     )
@@ -91,6 +97,7 @@ def plan_of(
         validation_share=settings.get("prune", 0.0),
         seed=settings["seed"],
         most_rows=min(filter(None, [most_rows, settings["rows"]]), default=None),
+        fills_gaps=settings["missing"] == "fill",
         remarks=tuple(_remarks(view, data, selection)),
     )
 

@@ -28,6 +28,7 @@ QUERY = declare("query", Values, ())
 POSITIVE = declare("positive", Literal["last", "first"] | None, None)
 COLUMNS = declare("columns", Literal["all", "plane", "plane_first"] | None, None)
 ROWS = declare("rows", Annotated[int, Range(2, MOST_ROWS)] | None, None)
+MISSING = declare("missing", Literal["fill", "drop"], "fill")
 ASIDE = declare("aside", Literal["target", "none"] | None, None)
 
 
@@ -88,6 +89,13 @@ SHARED_CONTROLS = {
         "Most rows",
         "More rows than this are sampled. A picture takes up to 2,000, and a table 10,000.",
         shown=lambda settings: settings["rows"] is not None,
+        of_data=True,
+    ),
+    "missing": Control(
+        "Gaps",
+        "A missing number is filled with the training rows' median, and a missing word with a "
+        "value of its own.",
+        names={"fill": "Fill them", "drop": "Leave their rows out"},
         of_data=True,
     ),
     "aside": Control(
@@ -231,7 +239,7 @@ class View(ABC):
 
     def derived(self) -> Dataset:
         """The dataset that the patch {"keep": "derived"} switches to."""
-        return self.problem.data
+        return self.problem.table
 
     def arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
         """The settings that `function` declares."""
@@ -318,7 +326,7 @@ class View(ABC):
 
 def declared(*sources: Callable[..., Any] | Setting, uses_data: bool = True) -> tuple[Setting, ...]:
     """The settings of these functions, and these further ones; and those that every page has."""
-    settings = [SEED, COLUMNS, ROWS] if uses_data else [SEED]
+    settings = [SEED, COLUMNS, ROWS, MISSING] if uses_data else [SEED]
     for source in sources:
         settings += [source] if isinstance(source, Setting) else settings_of(source)
     return tuple({setting.name: setting for setting in settings}.values())

@@ -57,6 +57,7 @@ class TreeView(View):
         "Overfitting": "data=moons&size=200&noise=0.6&seed=8&test=0.3&step=end",
         "Pruning it back": "data=moons&size=200&noise=0.6&seed=8&test=0.3&prune=0.3&step=end",
         "XOR: nothing gained at first": "data=xor_gate&step=3",
+        "Missing values": "data=penguins&features=bill_length_mm,island,sex&max_depth=2",
         "A regression tree": "data=wave&size=60&max_depth=3&step=end",
     }
     declared = declared(decision_tree.train, PRUNE, FORCE, TEST, TASK, QUERY)

@@ -9,6 +9,7 @@ import numpy as np
 
 from inputs.dataset import BadInput, Dataset
 
+from ..core.gaps import summary
 from ..core.progress import report_progress
 from ..core.run import Run
 from ..core.view import Settings, View
@@ -22,7 +23,7 @@ def report(
     run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
 ) -> dict[str, Any]:
     problem, view, model = run.problem, run.view, run.trace.last.model
-    remarks = [*problem.plan.remarks, *map(Note, problem.row_notes), *view.notes()]
+    remarks = [*problem.remarks(), *view.notes()]
     document = {
         "algorithm": view.name,
         "rows": len(problem.rows),
@@ -76,6 +77,11 @@ def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -
                 dict(zip(classes, row, strict=True)) for row in shares.tolist()
             ]
     return fields
+
+
+def gap_notes(run: Run, queries: Dataset) -> list[str]:
+    """What fills the gaps in the rows to predict."""
+    return summary(run.problem.fills_in(queries, np.arange(len(queries))))
 
 
 def _check_count(rows: int, numbers_each: int) -> None:

@@ -73,7 +73,14 @@ def _data_table(run: Run) -> Table:
             [*(one.column for one in problem.plan.inputs), *filter(None, [problem.plan.target])]
         )
     )
-    columns = [map(_shortened, problem.data[name].taking(problem.rows).texts()) for name in names]
+    stand_ins = {fill.column: f"{fill.text} (filled)" for fill in problem.fills}
+    columns = [
+        [
+            _shortened(text) or stand_ins[name]
+            for text in problem.data[name].taking(problem.rows).texts()
+        ]
+        for name in names
+    ]
     roles = [
         " (test)" * test + " (validation)" * held
         for test, held in zip(problem.is_test.tolist(), problem.is_validation.tolist(), strict=True)

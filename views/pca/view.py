@@ -13,7 +13,6 @@ from algorithms.core.steps import Array, Step, Steps
 from algorithms.pca import Components
 from algorithms.rounding import mean_of
 from inputs.dataset import Column, Dataset, excerpt
-from inputs.encoding import encode
 
 from ..core import panels
 from ..core.labels import true_labels
@@ -167,11 +166,13 @@ class PcaView(View):
         return self.frames.explain(model, x)
 
     def derived(self) -> Dataset:
-        """Every row of the table, sampled or not. One with a missing input has no scores."""
-        data = self.problem.data
+        """Every row of the table, sampled or not. One that its gaps rule out has no scores."""
+        problem, data = self.problem, self.problem.table
         blocks = np.array_split(np.arange(len(data)), 1 + len(data) // ROWS_AT_ONCE)
-        points = (encode(data, self.problem.plan.inputs, rows) for rows in blocks)
-        scores = np.vstack([self.model.project(self.problem.to_model(one), 2) for one in points])
+        points = (self.read(data.taking(rows), any_case=False) for rows in blocks)
+        scores = np.vstack([self.model.project(one, 2) for one in points])
+        gaps = np.array([np.isnan(data[name].values) for name in problem.columns])
+        scores[gaps.all(axis=0) if problem.plan.fills_gaps else gaps.any(axis=0)] = np.nan
         stem = "Component " if data.target in ("PC1", "PC2") else "PC"
         columns = [Column(f"{stem}{j + 1}", values) for j, values in enumerate(scores.T)]
         features = tuple(column.name for column in columns)
