@@ -187,7 +187,7 @@ def test_bad_input_is_one_line_and_status_2(command, arguments, cause):
 
 @pytest.mark.parametrize(
     ("rows", "cause"),
-    [("x1\n1\n", "x2"), ("x1,x2\n1,\n", "Row 1 has no value"), ("x1,x2\n1,far\n", "x2")],
+    [("x1\n1\n", "x2"), ("x1,x2\n1,far\n", "x2")],
 )
 def test_bad_rows_to_predict(command, rows, cause):
     assert cause in command("knn", "knn_tie.csv", predict=rows)
@@ -236,10 +236,9 @@ def test_tracing_needs_no_streamlit():
     assert json.loads(done.stdout)["model"]["updates"] == 18
 
 
-def test_a_gap_is_reported_by_its_row_however_long_the_file(command):
-    assert "Row 2501 has no value" in command(
-        "knn", "knn_tie.csv", predict="x1,x2\n" + "1,2\n" * 2500 + "1,\n"
-    )
+def test_a_gap_is_filled_however_long_the_file(command):
+    out = command("knn", "knn_tie.csv", predict="x1,x2\n" + "1,2\n" * 2500 + "1,\n")
+    assert len(out["predictions"]) == 2501
 
 
 def test_a_long_file_is_predicted_row_for_row(command):
