@@ -9,7 +9,6 @@ import numpy as np
 from algorithms import naive_bayes
 from algorithms.core.recorder import final_model
 from algorithms.core.steps import Array, Steps
-from algorithms.gaps import filled, medians
 from algorithms.naive_bayes import Message, Model
 from algorithms.tokens import tokens_of
 from inputs.dataset import excerpt
@@ -17,39 +16,23 @@ from inputs.dataset import excerpt
 from ..core.case import Case
 from ..core.problem import Problem
 from ..core.text import num
-from ..core.view import Refusal, Settings
-from ..core.working import Offer
-
-FEWEST_TO_SPLIT = 10
+from ..core.view import Settings
+from .splitting import parts_of, refilled
 
 
 class Lesson:
     """`parts` are the training rows and then, with a split, the validation and test rows."""
 
     def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:
-        self.problem, self.settings, self.is_text = problem, settings, is_text
+        self.parts = parts_of(problem, settings)
+        self.problem, self.settings, self.is_text = refilled(problem, self.parts), settings, is_text
         self.coded = [j for j, words in enumerate(problem.words) if words is not None]
         self.noun = "message" if is_text else "example"
-        self.is_split = bool(self.coded) and settings["split"] != "none"
-        rows = len(problem.X)
-        if self.is_split and rows < FEWEST_TO_SPLIT:
-            raise Refusal(
-                f"An 80/10/10 split needs at least {FEWEST_TO_SPLIT} rows; there are {rows}.",
-                Offer("Train on every row", {"split": "none"}),
-            )
-        seed = settings["seed"] if settings["split"] == "shuffled" else None
-        self.parts = naive_bayes.split(rows, seed) if self.is_split else [np.arange(rows)]
-        self.X = self._refilled() if self.is_split else problem.X
-        self.examples = [(self.cases(self.X[part]), problem.y[part]) for part in self.parts]
+        self.is_split = len(self.parts) > 1
+        self.examples = [(self.cases(self.problem.X[part]), problem.y[part]) for part in self.parts]
         self.case: Sequence[Any] = (
             self._tokens(self.message) if is_text else self.query.point.tolist()
         )
-
-    def _refilled(self) -> Array:
-        """The split's held-out rows have no say in what fills a gap."""
-        X, training = self.problem.X, self.parts[0]
-        is_filled = self.problem.is_filled[self.problem.train]
-        return filled(X, is_filled, medians(X[training], is_filled[training]))
 
     def steps(self) -> Steps:
         yield from self.training()
@@ -127,7 +110,7 @@ class Lesson:
         if query := self.settings["query"]:
             return Case.read(self.problem, query)
         if self.coded:
-            return Case.at(self.problem, self.X[self.parts[-1][0]])
+            return Case.at(self.problem, self.problem.X[self.parts[-1][0]])
         return Case.typical(self.problem)
 
     def places(self, part: Array) -> Array:

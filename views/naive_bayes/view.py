@@ -157,6 +157,7 @@ class NaiveBayesView(View):
         self.reading = "text" if is_text else "plane" if plane else "table"
         self.sizes = checked_sizes(problem, is_text)
         self.lesson = Lesson(problem, settings, is_text)
+        self.problem = self.lesson.problem
         self.scored: list[Scored] = []
         self.tested: Tested | None = None
         self.pictures: dict[int, Picture] = {}
