@@ -20,7 +20,8 @@ from inputs.dataset import BadInput, Column, Dataset
 from inputs.lesson_file import read_lesson
 from inputs.link import read_choices, read_query
 from inputs.packing import pack, unpack
-from inputs.reader import read_table, workbook
+from inputs.reader import read_table
+from inputs.reader.formats import workbook_survey
 from inputs.scene_file import read_scene_file
 from tests.support import attempt, clouds, run_of, table, unreel
 from views.core.film import shoot
@@ -183,7 +184,7 @@ def test_a_sheet_of_mostly_empty_cells_is_measured_whole(monkeypatch):
         book.active.append({"A": row, "GR": row % 2})
     book.save(content := io.BytesIO())
     assert len(read_table(content.getvalue(), "book.xlsx").data.columns) == 200
-    monkeypatch.setattr(workbook, "MOST_CELLS", 1999)
+    monkeypatch.setattr(workbook_survey, "MOST_CELLS", 1999)
     with pytest.raises(BadInput, match="filled or empty"):
         read_table(content.getvalue(), "book.xlsx")
 

@@ -9,7 +9,7 @@ import pytest
 
 from inputs.dataset import BadInput, left_out
 from inputs.frames import typed_table
-from inputs.reader.encodings import code_page_of
+from inputs.reader.encodings import code_page_of, decode, encoding_of
 from inputs.writer import write_csv
 from tests.support import outside_file, run_of, scene_of, text_of
 from tests.test_reader import cells, delimited, read, workbook
@@ -143,6 +143,17 @@ def test_a_windows_file_reads_rightly_and_its_encoding_is_named(header, words, e
     assert cells(reading.data) == cells(read(text).data)
     assert f"({encoding})" in reading.notes[0]
     assert not any("encoding" in note for note in read(text).notes)
+
+
+@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("form", ["£{}", "{} €", "año {}", "{}°"])
+def test_a_lone_sign_among_numbers_is_not_taken_for_another_script(seed, form):
+    random = np.random.default_rng(seed)
+    header = random.choice(["x", "y", "Age", "Rent", "price", "class", "Size"], 3, replace=False)
+    amounts = random.integers(5, 90_000, random.choice([4, 12, 50]))
+    text = delimited([header, *([n, form.format(one), n % 2] for n, one in enumerate(amounts))])
+    for encoding in ("cp1252", "utf-8"):
+        assert decode(content := text.encode(encoding), encoding_of(content)) == text
 
 
 def test_the_encoding_can_be_overruled(tmp_path, capsys):

@@ -87,7 +87,7 @@ class ColumnReader:
         slips = slips_of(tally) if may_slip and len(tally) <= MOST_SLIP_PRONE else {}
         if slips:
             self.merged.add(name)
-            told = [f"{excerpt(slip)} is read as {excerpt(word)}" for slip, word in slips.items()]
+            told = [_reading_of(slip, word) for slip, word in slips.items()]
             more = ", and so on" * (len(slips) > 5)
             self.notes.append(f"In {quoted}, {', '.join(told[:5])}{more}.")
         if name not in self.kinds and has_leading_zeros(tally):
@@ -123,6 +123,12 @@ class ColumnReader:
                 f"If it means {read.under(other)[cell]:g}, set the decimal mark to {other}."
             )
         return mark
+
+
+def _reading_of(slip: str, word: str) -> str:
+    if slip.split() == word.split():
+        return f"stray spaces in {excerpt(word)} are ignored"
+    return f"{excerpt(slip)} is read as {excerpt(word)}"
 
 
 def _names(headers: Sequence[str]) -> list[str]:

@@ -5,7 +5,9 @@ import io
 from ..dataset import BadInput, excerpt
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-TOLD_APART = ("cp1251", "gb18030", "cp932", "cp949", "big5")
+OTHER_SCRIPTS = ("cp1251", "gb18030", "cp932", "cp949", "big5")
+# A lone £ or ñ passes for a letter of another script, but real words of one score far higher.
+ODDS = 10
 WESTERN = "cp1252"
 # A table has too few letters to tell these code pages apart, so the user's language chooses one.
 LANGUAGES = {
@@ -48,10 +50,16 @@ def code_page_of(locale: str | None) -> str:
 def encoding_of(content: bytes, code_page: str = WESTERN) -> str:
     import chardet
 
-    candidates = [*UNICODE, code_page, *TOLD_APART]
-    found = chardet.detect(
-        content, max_bytes=len(content) or 1, include_encodings=candidates, compat_names=False
-    )["encoding"]
+    expected = [*UNICODE, code_page]
+    guesses = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        max_bytes=len(content) or 1,
+        include_encodings=[*expected, *OTHER_SCRIPTS],
+        compat_names=False,
+    )
+    best = max(guesses, key=lambda g: g["confidence"] * (ODDS if g["encoding"] in expected else 1))
+    found = best["encoding"]
     if found is None:
         raise BadInput("The file is not text. Bring CSV, TSV, ARFF or a workbook.")
     return "utf-8" if found in ("ascii", "utf-8-sig") else found
