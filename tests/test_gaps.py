@@ -62,6 +62,12 @@ def test_dropping_names_the_class_that_is_lost():
     assert problem.remarks()[-1] is FILL
 
 
+def test_a_refusal_on_the_command_line_says_where_the_rows_went():
+    data = table([(1, 2, "a"), (GAP, 3, "b")])
+    refusal = attempt("svm", "missing=drop", data, staged=False).refusal
+    assert str(refusal).endswith("1 row left out: no x1. That loses every row of “b”.")
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_only_training_rows_decide_the_medians(seed):
     data, points = riddled(seed)
@@ -153,6 +159,20 @@ def test_components_are_kept_for_the_rows_in_use(missing):
     result = run_of("pca", f"missing={missing}", riddled(0)[0])
     has_score = ~np.isnan(result.view.derived()["PC1"].values)
     assert np.flatnonzero(has_score).tolist() == result.problem.rows.tolist()
+
+
+def test_blank_votes_count_as_question_marks_do():
+    content = outside_file("congress_votes.csv").read_bytes()
+    marked, blank = (
+        read_table(text, "votes.csv", Choices()).checked()
+        for text in (content, content.replace(b"?", b""))
+    )
+    ours = run_of("decision_tree", "max_depth=1", blank)
+    # One member cast no vote at all.
+    assert len(ours.problem.rows) == 434
+    theirs = run_of("decision_tree", "max_depth=1", marked.taking(ours.problem.rows))
+    gains = [one.view.describe(one.trace.last.model)["tree"]["gains"] for one in (ours, theirs)]
+    assert gains[0] == pytest.approx(gains[1])
 
 
 def test_labor_keeps_every_row():

@@ -56,8 +56,10 @@ def check(view: type[View], problem: Problem, settings: Settings) -> None:
         return
     if view.tasks:
         _check_task(view, problem, settings)
+    # A page shows these notes beside a refusal; the command line has only the one line.
+    cause = "" if staged else " ".join(problem.row_notes)
     if len(problem.train) == 0:
-        advice = "Click on the plane to add some." if staged and not len(data) else ""
+        advice = "Click on the plane to add some." if staged and not len(data) else cause
         raise Refusal(f"There are no points to learn from. {advice}".strip())
     if len(classes) > (len(GLYPHS) if staged else MOST_CLASSES):
         largest = np.argsort(-np.bincount(problem.answers), kind="stable")[: len(GLYPHS)]
@@ -67,8 +69,9 @@ def check(view: type[View], problem: Problem, settings: Settings) -> None:
             keep_classes("Use the six largest classes", problem, sorted(largest)),
         )
     if view.needs_two_classes and len(classes) == 1:
-        advice = " Pick another class above the plane and add some." if staged else ""
-        raise Refusal(f"Every point is {problem.tags[0]}, so there is nothing to separate.{advice}")
+        advice = "Pick another class above the plane and add some." if staged else cause
+        reason = f"Every point is {problem.tags[0]}, so there is nothing to separate."
+        raise Refusal(f"{reason} {advice}".strip())
 
 
 def keep_classes(label: str, problem: Problem, classes: list[int]) -> Offer:
