@@ -153,7 +153,8 @@ def test_a_lone_sign_among_numbers_is_not_taken_for_another_script(seed, form):
     amounts = random.integers(5, 90_000, random.choice([4, 12, 50]))
     text = delimited([header, *([n, form.format(one), n % 2] for n, one in enumerate(amounts))])
     for encoding in ("cp1252", "utf-8"):
-        assert decode(content := text.encode(encoding), encoding_of(content)) == text
+        content = text.encode(encoding)
+        assert decode(content, encoding_of(content)) == text
 
 
 def test_the_encoding_can_be_overruled(tmp_path, capsys):

@@ -34,6 +34,7 @@ DATE = re.compile(
 EARLIEST_SERIAL_DATE = 20_000
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+CODE_OR_PHRASE = re.compile(r"[^\W\d]+[-_]?\d+|.+ .+")
 LETTERS_TO_A_WORD = 3
 FEWEST_NAMES, FEWEST_CODES, FEWEST_COUNTED = 5, 3, 4
 SMALLEST_LONG_NUMBER = 10_000
@@ -87,7 +88,7 @@ def _word_flag(column: Column, header: str | None) -> Flag:
         return "identifier"
     if sum(map(_length_in_words, sample)) >= 2.5 * len(sample):
         return "free text"
-    are_codes = all(re.fullmatch(r"[^\W\d]+[-_ ]?\d+", word) for word in sample)
+    are_codes = all(CODE_OR_PHRASE.fullmatch(word) for word in sample)
     if len(words) == _filled(column):
         return "identifier" if are_codes or len(words) >= FEWEST_NAMES else ""
     # In a short table, one repeat is as likely to be a rare category as a namesake.
