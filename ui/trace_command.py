@@ -24,7 +24,7 @@ from views.core.run import Refused, run
 from views.core.scene import SHAPE_PARAMS, Scene
 from views.core.suitability import plan_for
 from views.core.view import Refusal
-from views.exports.report import as_json, predictions, report
+from views.exports.report import as_json, gap_notes, predictions, report
 from views.exports.solution import Format, solution
 
 from .output import check_output, write_output
@@ -93,6 +93,7 @@ def _trace(options: argparse.Namespace) -> str:
     if queries:
         with _blaming_predict():
             predicted = predictions(result, queries, any_case, with_shares=form == "json")
+        notes += [f"{options.predict}: {note}" for note in gap_notes(result, queries)]
     report_progress(doing="Writing out")
     if form == "json":
         return as_json(report(result, scene.settings, notes, predicted))

@@ -199,7 +199,7 @@ class Mistakes(OneFit):
             yield Sheet("raters", "Two raters", [lead, *offers])
 
     def other_raters(self) -> Iterator[Offer]:
-        for number, column in enumerate(self.problem.data.columns, 1):
+        for number, column in enumerate(self.problem.table.columns, 1):
             if column.name != self.problem.plan.target and len(column.distinct) <= MOST_LABELS:
                 labels = {column.text(value) for value in column.distinct}
                 if len(labels & set(self.problem.classes)) >= 2:
@@ -235,7 +235,7 @@ class Raters(Mistakes):
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        columns = problem.data.columns
+        columns = problem.table.columns
         if settings["rater"] > len(columns):
             reason = f"There is no column {settings['rater']}: the table has {len(columns)}."
             raise Refusal(reason, NO_RATER)
