@@ -63,6 +63,7 @@ def test_standard_csv_is_read_as_the_csv_module_reads_it(separator, quoting):
         ('"x","k"\n1,"NA"\nNA,NA\n2,"a,NA,b"\n3,NA', "x~k / 1~NA / 2~a,NA,b / 3~"),
         ('sauce,region\n"a, b",NA\nNone,EU', "sauce~region / a, b~NA / None~EU"),
         ("name\nAnn Lee\nBo Chan", "name / Ann Lee / Bo Chan"),
+        ('"the item"\n"  a"\n"b 2"', "the item / a / b 2"),
         ("weight\n5 kg\n6 kg", "weight / 5 kg / 6 kg"),
         ("text\nhi, you\nbye\nsee you", "text / hi, you / bye / see you"),
         ("C#,ID#,C# score\n1,2,3", "C#~ID#~C# score / 1~2~3"),
@@ -134,9 +135,9 @@ def test_oranges_three_line_header(separator, suffix):
     assert read.declared == [("words", "aside"), NUMBER, ("words", "date"), ("words", "target")]
 
 
-def test_oranges_line_of_flags_may_be_blank():
-    read = grid("x\tk\nc\td\n\t\n1\t2\n", ".tab")
-    assert (read.rows[1:], read.declared) == ([(4, ["1", "2"])], [NUMBER, WORDS])
+def test_oranges_flags_may_be_blank_and_its_rows_short():
+    read = grid("x\tk\nc\td\n\t\n1\t2\n3\n", ".tab")
+    assert (read.rows[1:], read.declared) == ([(4, ["1", "2"]), (5, ["3", ""])], [NUMBER, WORDS])
 
 
 def test_oranges_prefixes():

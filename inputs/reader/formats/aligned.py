@@ -23,6 +23,8 @@ def read_aligned(text: str, rival: str, named_csv: bool) -> Grid | None:
     if rival and _is_settled(sample(text, rival), rival):
         return None
     lines = list(islice(filter(str.strip, text[:SAMPLE_LENGTH].split("\n")), SAMPLE_ROWS))
+    if named_csv and not rival and re.fullmatch(QUOTED, "".join(lines[:1])):
+        return None
     even = (split for split in _splits(lines) if _is_even(list(map(split, lines))))
     split = next(even, None)
     rows = list(map(split or WORD.findall, lines))

@@ -19,7 +19,7 @@ def is_libsvm(text: str) -> bool:
     fitting = [words for words in sample if LINE.fullmatch(" ".join(words))]
     entries = [entry for words in fitting for entry in words[1:]]
     return (
-        2 * len(fitting) >= len(sample)
+        2 * len(fitting) > len(sample)
         and not all(map(CLOCK_TIME.fullmatch, entries))
         and fitting[0] is sample[0]
         and (len(sample[0]) > 1 or bool(NUMBER.fullmatch(sample[0][0])))

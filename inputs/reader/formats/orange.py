@@ -2,6 +2,7 @@
 prefixes such as cD#name."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ...dataset import excerpt
@@ -14,7 +15,7 @@ TYPES = {
     "basket": Declared("words", "aside"),
     "": Declared(),
 }
-TARGET = {"c", "class"}
+TARGET = {"c", "class", "multiclass"}
 WEIGHT = {"w", "weight"}
 ASIDE = {"m", "meta", "i", "ignore"} | WEIGHT
 PREFIXED = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(\S.*)", re.S)
@@ -42,7 +43,7 @@ def _three_lines(grid: Grid, named_tab: bool) -> Grid | None:
     keywords = {kind for kind in types if kind and kind in TYPES} | given
     sure = keywords & {"continuous", "discrete"} or given & {"class", "meta", "ignore"}
     body = [row for row in grid.rows if row.line > header.line + 2]
-    if not body or not (keywords if named_tab else sure and 1 in below):
+    if not (keywords and (body or given) if named_tab else sure and body and 1 in below):
         return None
     columns = zip(types, marks, strict=True)
     declared = [_flagged(TYPES.get(kind, Declared("words")), words) for kind, words in columns]
@@ -51,7 +52,7 @@ def _three_lines(grid: Grid, named_tab: bool) -> Grid | None:
         for name, words in zip(header.cells, marks, strict=True)
         if words & WEIGHT
     ]
-    rows = [header, *map(_with_gaps, body)]
+    rows = [header, *_with_gaps(body, width)]
     return replace(grid, rows=rows, declared=declared, notes=[*grid.notes, *notes])
 
 
@@ -69,7 +70,7 @@ def _prefixed(grid: Grid, named_tab: bool) -> Grid | None:
             column = column._replace(role="feature")
         names.append(name)
         declared.append(_flagged(column, set(prefix)))
-    rows = [Row(header.line, names), *(map(_with_gaps, body) if named_tab else body)]
+    rows = [Row(header.line, names), *(_with_gaps(body, len(names)) if named_tab else body)]
     return replace(grid, rows=rows, declared=declared)
 
 
@@ -79,5 +80,8 @@ def _flagged(column: Declared, flags: set[str]) -> Declared:
     return Declared(column.kind, "target") if flags & TARGET else column
 
 
-def _with_gaps(row: Row) -> Row:
-    return Row(row.line, ["" if cell in MISSING else cell for cell in row.cells])
+def _with_gaps(rows: list[Row], width: int) -> Iterator[Row]:
+    """A row may also stop short of its last cells."""
+    for line, cells in rows:
+        given = ["" if cell in MISSING else cell for cell in cells]
+        yield Row(line, given + [""] * (width - len(cells)))
