@@ -228,8 +228,9 @@ def test_course_files_are_fitted_whole(name, target, rows, features):
 
 def test_a_row_to_predict_may_have_a_gap(tmp_path, capsys):
     (train := tmp_path / "train.csv").write_text("a,b,y\n5,0,p\n1,1,p\n2,0,p\n9,9,q\n8,8,q\n")
-    (new := tmp_path / "new.csv").write_text("a,b\n9,8\n,0\n")
+    (new := tmp_path / "new.csv").write_text("a,b\n9,8\n,\n,0\n")
     assert trace(["knn", str(train), "--set", "k=1", "--predict", str(new)]) == 0
     report = json.loads(capsys.readouterr().out)
     assert report["predictions"] == ["q", "p"]
+    assert any("as on line 3, get no prediction" in note for note in report["notes"])
     assert any("Gaps filled: 1 in a with 5." in note for note in report["notes"])

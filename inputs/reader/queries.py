@@ -34,6 +34,9 @@ def read_queries(
         if len(cells) <= max(places):
             raise BadInput(f"Line {line} has too few cells.")
     lines = [row.line for row in rows]
+    ends = (line + "".join(cells).count("\n") for line, cells in rows)
+    if blanks := [end + 1 for end, then in zip(ends, lines[1:], strict=False) if then > end + 1]:
+        notes.append(f"Blank rows, as on line {blanks[0]}, get no prediction.")
     columns = tuple(
         _column(training, column, lines, [row.cells[place] for row in rows])
         for column, place in zip(used, places, strict=True)
