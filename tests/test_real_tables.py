@@ -11,7 +11,7 @@ from inputs.dataset import BadInput, left_out
 from inputs.frames import typed_table
 from inputs.reader.encodings import code_page_of, decode, encoding_of
 from inputs.writer import write_csv
-from tests.support import outside_file, run_of, scene_of, text_of
+from tests.support import attempt, outside_file, run_of, scene_of, text_of
 from tests.test_reader import cells, delimited, read, workbook
 from ui.trace_command import trace
 from views.core.working import Offer
@@ -60,6 +60,7 @@ def test_an_exercise_keeps_its_small_columns(text):
         ("animal", ["cat", "dog", "bat", "hen", "owl", "emu", "jay", "fox", "elk", "elk"]),
         ("Name", [f"Mr. {letter} van Dam" for letter in "ABCDEFGHIJ"]),
         ("ticket", [*range(113_801, 113_900, 13), "PC 17599", "A/5 21171"]),
+        ("Roll No", range(101, 111)),
         ("loan_id", [f"LP{n // 2}" for n in range(10)]),
     ],
 )
@@ -234,3 +235,45 @@ def test_a_row_to_predict_may_have_a_gap(tmp_path, capsys):
     assert report["predictions"] == ["q", "p"]
     assert any("as on line 3, get no prediction" in note for note in report["notes"])
     assert any("Gaps filled: 1 in a with 5." in note for note in report["notes"])
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        [["Region", "Sales", "", "Class"], ["", "2023", "2024", ""]],
+        [["Region", "Sales", "Sales", "Class"], ["Region", "2023", "2024", "Class"]],
+    ],
+)
+def test_a_groups_columns_may_be_numbered(headers):
+    rows = [["N", 10, 12, "up"], ["S", 20, 15, "down"], ["E", 5, 9, "up"], ["N", 8, 3, "down"]]
+    data = read(delimited([*headers, *rows])).checked()
+    assert (len(data), data.features) == (4, ("Region", "Sales 2023", "Sales 2024"))
+
+
+def test_a_measurement_under_a_blank_header_is_kept():
+    assert unused("height,,class\n170,60,a\n180,82,b\n165,55,a\n190,88,b\n175,66,a\n") == {}
+
+
+def test_a_mark_among_words_is_named_and_can_be_made_a_gap():
+    text = "sky,warmth,go\nsun,30,no\n?,20,yes\nrain,25,yes\nNA,22,no\nrain,18,?\nsun,9,no\n"
+    reading = read(text)
+    assert reading.data["go"].words == ("no", "yes")
+    assert "“?” or “NA” is read as a word" in reading.notes[0]
+    assert read(text, gaps=["?", "NA"]).data["sky"].texts() == [
+        "sun",
+        "",
+        "rain",
+        "",
+        "rain",
+        "sun",
+    ]
+
+
+def test_a_table_of_identifiers_alone_offers_them_back():
+    data = read(led_by("code", [f"A{n}" for n in range(10)]), features=[]).checked()
+    assert "Use “code”" in [offer.label for offer in attempt("knn", "", data).refusal.offers]
+
+
+def test_clustering_says_that_it_leaves_the_labels_out():
+    data = read("a,b,port\n1.5,2,S\n2.5,7,C\n8.5,1,S\n9.5,4,Q\n").checked()
+    assert "“port” is taken as labels" in run_of("k_means", "k=2", data).problem.notes[0]

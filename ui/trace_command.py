@@ -56,6 +56,7 @@ def parser() -> Parser:
     add("--header", choices=["yes", "no"], help="whether the first row names the columns")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
     add("--type", action="append", default=[], metavar="COL=number|words", help="repeatable")
+    add("--gap", action="append", default=[], metavar="TEXT", help="a cell that means missing")
     add("--keep-case", action="store_true", help="keep Yes and yes apart")
     return parser
 
@@ -117,6 +118,7 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
         merge_case=not options.keep_case,
         target=options.target,
         features=None if options.features is None else split_names(options.features),
+        gaps=options.gap,
         encoding=options.encoding,
         code_page=code_page_of(os.environ.get("LC_ALL") or os.environ.get("LANG")),
     )

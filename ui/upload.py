@@ -190,6 +190,11 @@ def _file_choices(arrival: Arrival, reading: Reading | None) -> None:
             lambda mark: arrival.choose(decimal=None if mark == "guess" else mark),
         )
         st.selectbox("Decimal mark", format_func=marks.__getitem__, **decimal)
+        if possible := sorted({*choices.gaps, *(reading.possible_gaps if reading else ())}):
+            gaps = bound(f"gaps.{token}", [*choices.gaps], lambda gaps: arrival.choose(gaps=gaps))
+            st.multiselect(
+                "Words that mean a gap", possible, choices.gaps, placeholder="None", **gaps
+            )
         has_header = reading.has_header if reading else choices.header is not False
         header = bound(
             f"header.{token}",
@@ -249,6 +254,6 @@ def _summary(reading: Reading) -> Iterator[str]:
     if data.target and len(rows := np.flatnonzero(np.isnan(data[data.target].values))):
         lines = [*(str(reading.lines[row]) for row in rows[:LINES_LISTED]), "…"][: len(rows)]
         yield (
-            f"{count(len(rows), 'row')} with no {excerpt(data.target)} cannot be learnt from "
+            f"{count(len(rows), 'row')} with no {excerpt(data.target)} will be left out "
             f"(line {', '.join(lines)})."
         )

@@ -1,6 +1,6 @@
 """How the user overrules the reader."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .encodings import WESTERN
@@ -10,7 +10,8 @@ from .numerals import Decimal
 
 @dataclass(frozen=True)
 class Choices:
-    """What the user has decided; None leaves it to the reader. A `target` of "none" means none."""
+    """What the user has decided; None leaves it to the reader. A `target` of "none" means none.
+    Cells that are among `gaps` count as empty."""
 
     header: bool | None = None
     decimal: Decimal | None = None
@@ -18,5 +19,6 @@ class Choices:
     merge_case: bool = True
     target: str | None = None
     features: Sequence[str] | None = None
+    gaps: Collection[str] = ()
     encoding: str | None = None
     code_page: str = WESTERN

@@ -40,7 +40,8 @@ class ColumnReader:
 
     def cells(self, name: str) -> list[str]:
         place = self.names.index(name)
-        return [row.cells[place] for row in self.layout.body]
+        cells, gaps = [row.cells[place] for row in self.layout.body], self.choices.gaps
+        return ["" if cell in gaps else cell for cell in cells] if gaps else cells
 
     def column(self, name: str) -> Column:
         cells = self.cells(name)

@@ -10,11 +10,12 @@ from ..dataset import Column, Flag
 HAND_SIZED = 30
 NAMES_AN_ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
 NAMES_A_COUNTER = re.compile(
-    r"|index|idx|#|(s|sl|sr|serial)?\W{0,2}(no|nr)\.?|row([\W_]?(names?|number|num|no))?"
+    r"|index|idx|#|(.*[\W_]|s|sl|sr)?(no|nr)\.?|row([\W_]?(names?|number|num|no))?"
     r"|(instance|serial)[\W_]?number|unnamed: 0|编号|序号|№",
     re.I,
 )
 NAMES_A_NAME = re.compile(r"(.*[\W_])?(sur|first|last|full|user)?name", re.I)
+NAMES_A_TEXT = re.compile(r"(text|message|document|sms|body|content|review|comment)s?", re.I)
 # A table may be only partly labelled.
 NAMES_A_TARGET = re.compile(r"class|label|target|y", re.I)
 # Exercises often let these run 1, 2, 3, …
@@ -42,6 +43,8 @@ SMALLEST_LONG_NUMBER = 10_000
 
 def flags_of(columns: Sequence[Column], headers: Sequence[str | None]) -> list[Flag]:
     """A header is None where the table has none."""
+    # Only the first column's blank header is a sign of row names.
+    headers = [headers[0], *(header or None for header in headers[1:])]
     flags = [_flag(column, header) for column, header in zip(columns, headers, strict=True)]
     others = [column for column, flag in zip(columns[1:], flags[1:], strict=True) if not flag]
     if not flags[0] and _numbers_the_rows(columns[0], headers[0], others[:-1]):
@@ -86,7 +89,8 @@ def _word_flag(column: Column, header: str | None) -> Flag:
         return ""
     if header is not None and (NAMES_A_NAME.fullmatch(header) or NAMES_A_COUNTER.fullmatch(header)):
         return "identifier"
-    if sum(map(_length_in_words, sample)) >= 2.5 * len(sample):
+    least = 1.5 if NAMES_A_TEXT.fullmatch(header or "") else 2.5
+    if sum(map(_length_in_words, sample)) >= least * len(sample):
         return "free text"
     are_codes = all(CODE_OR_PHRASE.fullmatch(word) for word in sample)
     if len(words) == _filled(column):
@@ -117,7 +121,7 @@ def _filled(column: Column) -> int:
 
 def _nearly_all_differ(column: Column) -> bool:
     distinct = len(column.distinct)
-    return distinct >= (0.8 if distinct <= 100 else 0.5) * _filled(column)
+    return distinct >= (0.8 if distinct <= 100 else 0.4) * _filled(column)
 
 
 def _length_in_words(cell: str) -> float:

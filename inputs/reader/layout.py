@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput, excerpt
 from .grid import Row
@@ -68,9 +68,10 @@ def find_table(rows: list[Row], header: bool | None) -> Layout:
     if _has_header(rows) if header is None else header:
         top, *rows = rows
         names = top.cells
-        if _is_second_header(rows):
+        are_parts = len(rows) > 1 and _names_parts(top.cells, rows[0].cells)
+        if are_parts or _is_second_header(rows):
             second, *rows = rows
-            if _needs_groups(top.cells, second.cells):
+            if are_parts or _needs_groups(top.cells, second.cells):
                 names = _joined(top.cells, second.cells)
                 notes.append(f"Lines {top.line} and {second.line} together name the columns.")
             elif len(set(top.cells)) < len(set(second.cells)) and all(second.cells):
@@ -252,6 +253,15 @@ def _needs_groups(groups: list[str], names: list[str]) -> bool:
     return spans and len(set(named)) > 1 and not is_enough and not any(map(is_number, names))
 
 
+def _names_parts(groups: list[str], names: list[str]) -> bool:
+    """Whether the lower row names just the columns that share a group, as 2023 and 2024 may."""
+    starts = [n for n, group in enumerate(groups) if not n or group not in ("", groups[n - 1])]
+    spans = [(groups[a], names[a:b]) for a, b in pairwise([*starts, len(groups)])]
+    alone = [parts in ([""], [group]) for group, parts in spans if len(parts) == 1 and group]
+    shared = [len(set(parts) - {""}) == len(parts) for _, parts in spans if len(parts) > 1]
+    return bool(alone and shared) and all(alone + shared)
+
+
 def _joined(groups: list[str], names: list[str]) -> list[str]:
     """A group reaches over the blanks that follow it."""
     joined, group = [], ""
@@ -273,11 +283,13 @@ def _squared(names: list[str] | None, body: list[Row], notes: list[str]) -> Layo
         raise BadInput(f"The table has more columns than the limit of {MOST_COLUMNS}.")
     for line, cells in body:
         if len(cells) < width or any(cells[width:]):
-            hint = " Does a cell hold the separator without quotes?" if len(cells) > width else ""
+            hint = "Leave a missing cell empty, but keep its separator."
+            if len(cells) > width:
+                hint = "If a cell holds the separator, put it in quotes."
             raise BadInput(
                 f"Line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table "
                 f"has {width}: "
-                f"{excerpt(' | '.join(cells))}.{hint}"
+                f"{excerpt(' | '.join(cells))}. {hint}"
             )
     rows = [row if len(row.cells) == width else Row(row.line, row.cells[:width]) for row in body]
     return Layout(names and names[:width], rows, notes)

@@ -12,12 +12,12 @@ from ..dataset import BadInput, Column, Dataset, excerpt
 from .column_reader import first_fault
 from .columns import number_column, unguarded
 from .files import read_grid
+from .flags import NAMES_A_TEXT
 from .grid import Row
 from .numerals import is_number, read_numerals
 from .table import Reading
 
 LONGEST_PREAMBLE = 5
-NAMES_A_TEXT = {"text", "message", "messages", "document", "sms", "body", "content"}
 
 
 def read_queries(
@@ -75,9 +75,7 @@ def _find_columns(
     has_values = any(is_number(cell) or cell.casefold() in words for cell in top)
     has_numbers = any(data[name].words is None for name in used)
     named = any(_place_of(name, top) >= 0 for name in data.names)
-    is_header = not has_values and (
-        has_numbers or named or bool({cell.casefold() for cell in top} & NAMES_A_TEXT)
-    )
+    is_header = not has_values and (has_numbers or named or any(map(NAMES_A_TEXT.fullmatch, top)))
     if (
         is_header
         and not (len(top) == 1 and not has_numbers)
@@ -120,6 +118,7 @@ def _layout(width: int, data: Dataset, used: Sequence[str]) -> list[str]:
 
 
 def _column(training: Reading, name: str, lines: list[int], cells: list[str]) -> Column:
+    cells = ["" if cell in training.gaps else cell for cell in cells]
     if training.data[name].words is not None:
         return Column.of_words(name, [unguarded(cell) for cell in cells])
     read = read_numerals(list(dict.fromkeys(cells)))

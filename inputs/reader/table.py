@@ -1,6 +1,6 @@
 """A grid as a dataset, with a note of every guess and a way to overrule it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
@@ -14,12 +14,14 @@ from .grid import Grid
 from .numerals import Decimal
 
 HAND_SIZED = 12
+MAY_MARK_GAPS = {"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}
 
 
 @dataclass(frozen=True)
 class Reading:
     """`faults` holds, for a column in use, a cell that is neither a number nor missing among
-    numbers. `decimal` and `code_page` are the conventions in which to read rows to predict."""
+    numbers. `decimal`, `code_page` and `gaps` are the conventions in which to read rows to
+    predict."""
 
     data: Dataset
     has_header: bool = True
@@ -29,6 +31,8 @@ class Reading:
     lines: Sequence[int] = ()
     decimal: Decimal = "point"
     code_page: str = WESTERN
+    gaps: Collection[str] = ()
+    possible_gaps: Sequence[str] = ()
 
     def checked(self) -> Dataset:
         for fault in self.faults.values():
@@ -52,6 +56,8 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
         replace(c, flag=reader.flag(c, flag)) for c, flag in zip(columns, flags, strict=True)
     )
     data = choose(Dataset(title, tuple(flagged), None, (), measured=True), choices, reader.roles)
+    if data.target and not grid.declared:
+        data = _without_unknown_answers(data, data[data.target])
     faults = {n: fault for n, fault in reader.faults.items() if n in (data.target, *data.features)}
     # A column that is not in use loses none of its stray text.
     kept = (
@@ -60,23 +66,46 @@ def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
         else c
         for c in data.columns
     )
-    doubts = [
-        f"{excerpt(name)} is a feature, though it may be an identifier: its long numbers nearly "
-        "all differ."
-        for name in data.features
-        if choices.features is None and may_be_identifier(data[name])
-    ]
+    possible_gaps = [] if grid.declared else _possible_gaps(data)
     commas = reader.marks == {"comma"} or (grid.separator == ";" and not reader.marks)
     return Reading(
         replace(data, columns=tuple(kept)),
         reader.layout.header is not None,
-        (*_file_notes(grid), *reader.layout.notes, *reader.notes, *doubts),
+        (*_file_notes(grid), *reader.layout.notes, *reader.notes, *_doubts(data, possible_gaps)),
         faults,
         bool(reader.merged),
         reader.lines,
         choices.decimal or ("comma" if commas else "point"),
         choices.code_page if grid.encoding in ("", *UNICODE) else grid.encoding,
+        choices.gaps,
+        possible_gaps,
     )
+
+
+def _without_unknown_answers(data: Dataset, target: Column) -> Dataset:
+    """An exercise marks the row to be predicted with a question mark, which is no class."""
+    if "?" not in (target.words or ()):
+        return data
+    known = Column.of_words(target.name, ["" if text == "?" else text for text in target.texts()])
+    return replace(data, columns=tuple(known if c is target else c for c in data.columns))
+
+
+def _possible_gaps(data: Dataset) -> list[str]:
+    return sorted(
+        {word for c in data.columns for word in MAY_MARK_GAPS.intersection(c.words or ())}
+    )
+
+
+def _doubts(data: Dataset, possible_gaps: list[str]) -> Iterator[str]:
+    for name in data.features:
+        if not data[name].flag and may_be_identifier(data[name]):
+            yield (
+                f"{excerpt(name)} is a feature, though it may be an identifier: its long numbers "
+                "nearly all differ."
+            )
+    if possible_gaps:
+        words = " or ".join(map(excerpt, possible_gaps))
+        yield f"Among words, {words} is read as a word of its own, unless you name it as a gap."
 
 
 def _file_notes(grid: Grid) -> Iterator[str]:

@@ -10,7 +10,7 @@ def test_deleting_a_point_that_is_no_support_vector_changes_nothing(visit):
     expect(app["working"]).to_contain_text("(0.25, −0.25)")
     app.button("Erase").click()
     app.click_at(1, 4)
-    expect(app.expect_points(5)["outcome"]).to_contain_text(f"{ANSWER}. 0 wrong of 5")
+    expect(app.expect_points(5)["outcome"]).to_contain_text(f"{ANSWER}. It gets 0 wrong of 5")
     app.click_at(2, 3)
     expect(app.expect_points(4)["outcome"]).not_to_contain_text(ANSWER)
 

@@ -43,7 +43,8 @@ class Errors:
         if self.wrong is not None:
             rows = min(len(self.X), self.view.most_judged)
             which = "the first " * (rows < len(self.X)) + count(rows, "training point")
-            parts.append(f"{self.wrong:,} wrong of {which}.")
+            # A word comes first, or "is 0. 17 wrong" would read as 0.17.
+            parts.append(f"It gets {self.wrong:,} wrong of {which}.")
         if rows := len(problem.X_test):
             error = self._error(self.trace.last.model, problem.X_test, problem.y_test)
             tally = f" ({round(error * rows):,} of {rows:,})" if problem.classes else ""

@@ -76,7 +76,8 @@ class Plane:
         return self._squared(window)
 
     def _squared(self, window: Array) -> Array:
-        if not (self.equal_axes and self.has_two_inputs):
+        """A projection's distances are not the model's, so it may as well fill the stage."""
+        if not (self.equal_axes and self.has_two_inputs and self.shows_every_input):
             return window
         scale = self.problem.scale[self.axes]
         half = (np.ptp(window, axis=1) / scale).max() * scale / 2

@@ -119,7 +119,7 @@ def looks_like_classes(data: Dataset, target: Column) -> bool:
 
 def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[Block]:
     """Which columns are fitted, with each other choice one click away."""
-    yield from _set_aside(data, selection.features)
+    yield from set_aside(data, selection.features)
     inputs, fitted = selection.inputs, list(dict.fromkeys(one.column for one in selection.inputs))
     if selection.is_narrowed:
         names = some_of([one.name for one in inputs])
@@ -127,16 +127,19 @@ def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[
         yield Offer("Fit every feature", view.refitting("all" if data.recipe else "auto"))
     else:
         yield from _whole(view, data, selection, fitted)
-    if view.tasks or not data.target or data[data.target].words is not None:
+    if view.tasks or not data.target:
         return
-    if data.target not in selection.features:
+    if data[data.target].words is not None:
+        if data.measured and not data.recipe:
+            yield Note(f"{excerpt(data.target)} is taken as labels, so it is not fitted.")
+    elif data.target not in selection.features:
         yield Note(f"{excerpt(data.target)} is the target, so it is set aside.")
         yield Offer("Use it too", {"aside": "none"})
     elif looks_like_classes(data, data[data.target]):
         yield Offer(f"Set {excerpt(data.target, 16)} aside, as labels", {"aside": "target"})
 
 
-def _set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
+def set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
     reasons = left_out(data, features)
     for reason in dict.fromkeys(reasons.values()):
         names = [name for name in reasons if reasons[name] == reason]

@@ -10,10 +10,10 @@ from inputs.encoding import Input
 from inputs.link import join_names, read_query
 
 from .problem import MOST_NUMBERS, Plan, Problem
-from .selection import plan_of, select, some_of
+from .selection import plan_of, select, set_aside, some_of
 from .text import GLYPHS, num
 from .view import Refusal, Settings, View
-from .working import Offer
+from .working import Note, Offer
 
 MOST_CLASSES = 100
 
@@ -136,7 +136,13 @@ def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:
 def _no_features(view: type[View], data: Dataset) -> Refusal:
     texts = [c.name for c in data.columns if c.flag == "free text" and c.name != data.target]
     if not texts:
-        return Refusal("There is no feature column to learn from.", example_offer(view))
+        remarks = list(set_aside(data, ()))
+        why = [remark.text for remark in remarks if isinstance(remark, Note)]
+        return Refusal(
+            " ".join(["There is no feature column to learn from.", *why]),
+            *(remark for remark in remarks if isinstance(remark, Offer)),
+            example_offer(view),
+        )
     return Refusal(
         f"{excerpt(texts[0])} holds free text, which this algorithm cannot read, and there is no "
         "other feature. Naive Bayes can learn from its words.",
