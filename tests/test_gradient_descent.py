@@ -141,7 +141,7 @@ def test_real_units_are_standardised_visibly_and_reported_back():
 
 
 def test_credit_default():
-    sheet = pd.read_excel(outside_file("Default.xlsx"), engine="calamine")
+    sheet = pd.read_excel(outside_file("Default.xlsx"), engine="openpyxl")
     rows = list(zip(sheet["balance"], sheet["default"], strict=True))
     result = descend(data=measured(rows, ("balance", "default")), staged=False)
     model = model_of(result)

@@ -232,5 +232,5 @@ def test_the_axes_hold_still_while_drawing():
     draft = draft.edited(
         [*before.names, "species"], [[344, 45.0, float(before.window[1, 1]) - 1, "Adelie"]], []
     )
-    after = run_of("knn", link_of(replace(scene, data=draft.data))).plane
+    after = run_of("knn", link_of(replace(scene.held_to_its_columns(), data=draft.data))).plane
     assert after.window.tolist() == before.window.tolist()
