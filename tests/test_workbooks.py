@@ -12,6 +12,7 @@ import xlwt
 from inputs.dataset import BadInput
 from inputs.reader import read_grid
 from inputs.reader.formats import workbook_survey
+from inputs.reader.formats.workbook_xls import survey_xls
 
 TABLE = [["x", "y", "kind"], [1, 2.5, "a"], [2, 3.5, "b"], [3, 4.5, "a"]]
 TEXTS = [[str(cell) for cell in row] for row in TABLE]
@@ -246,3 +247,23 @@ def test_a_file_cut_short_is_refused_or_read_whole(write):
     for length in random.Random(0).sample(range(len(content)), 50):
         with suppress(BadInput):
             assert texts(content[:length]) == TEXTS
+
+
+@pytest.mark.parametrize(("rows", "is_refused"), [(3, False), (4000, True)])
+def test_a_text_that_an_xls_repeats_counts_each_time(rows, is_refused):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    sheet.write_rich_text(0, 0, ["long ", ("text", xlwt.Font())])
+    sheet.write(0, 1, "y")
+    for row in range(1, rows + 1):
+        sheet.write(row, 0, "aя"[row % 2] * 30_000)
+        sheet.write(row, 1, f"class {row}")
+    book.save(content := io.BytesIO())
+    assert survey_xls(content.getvalue())[0].text == 10 + sum(
+        30_000 + len(f"class {row}") for row in range(1, rows + 1)
+    )
+    if is_refused:
+        with pytest.raises(BadInput, match="limit of 100 MB"):
+            read_grid(content.getvalue(), "long.xls")
+    else:
+        assert len(read_grid(content.getvalue(), "long.xls").rows) == rows + 1

@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Iterator
-from struct import iter_unpack, unpack_from
+from struct import calcsize, iter_unpack, unpack_from
 
 from ...dataset import BadInput
 from .workbook_survey import LOCKED, Merge, Survey
 
 BEGIN, END, PASSWORD, SHEET, DIMENSIONS = 0x809, 0x0A, 0x2F, 0x85, 0x200
 ROW, COLUMNS, MERGES, RUN_OF_NUMBERS = 0x208, 0x7D, 0xE5, 0xBD
-FILLED_CELLS = {0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, RUN_OF_NUMBERS}
+SHARED_TEXTS, CONTINUED, SHARED_TEXT_CELL = 0xFC, 0x3C, 0xFD
+FILLED_CELLS = {0x06, 0xD6, SHARED_TEXT_CELL, 0x203, 0x204, 0x205, 0x27E, RUN_OF_NUMBERS}
 
 
 def survey_xls(content: bytes) -> list[Survey]:
@@ -20,13 +21,35 @@ def survey_xls(content: bytes) -> list[Survey]:
         if container.exists("EncryptedPackage"):
             raise BadInput(LOCKED)
         stream = container.openstream("Workbook" if container.exists("Workbook") else "Book").read()
-    starts = []
+    starts, texts, is_text = [], [], False
     for kind, body in _records(stream, 0):
         if kind == PASSWORD:
             raise BadInput(LOCKED)
+        if is_text := kind == SHARED_TEXTS or (is_text and kind == CONTINUED):
+            texts.append(body)
         if kind == SHEET:
             starts.append(unpack_from("<I", body)[0])
-    return [_survey(_records(stream, start)) for start in starts]
+    lengths = list(_text_lengths(iter(texts)))
+    return [_survey(_records(stream, start), lengths) for start in starts]
+
+
+def _text_lengths(bodies: Iterator[bytes]) -> Iterator[int]:
+    """A text may run on into the next record, which says afresh how wide its letters are."""
+    body, place = next(bodies, b""), 8
+    while body:
+        if place >= len(body):
+            body, place = next(bodies, b""), place - len(body)
+            continue
+        left, flags = unpack_from("<HB", body, place)
+        yield left
+        extras = "<" + ("H" if flags & 8 else "0H") + ("I" if flags & 4 else "0I")
+        sizes = unpack_from(extras, body, place + 3)
+        place += 3 + calcsize(extras)
+        formatting = sum(sizes) + (3 * sizes[0] if flags & 8 else 0)
+        while left > (room := (len(body) - place) >> (flags & 1)):
+            body, place, left = next(bodies), 1, left - room
+            flags = body[0]
+        place += (left << (flags & 1)) + formatting
 
 
 def _records(stream: bytes, place: int) -> Iterator[tuple[int, bytes]]:
@@ -37,12 +60,14 @@ def _records(stream: bytes, place: int) -> Iterator[tuple[int, bytes]]:
         yield kind, stream[place - length : place]
 
 
-def _survey(records: Iterator[tuple[int, bytes]]) -> Survey:
+def _survey(records: Iterator[tuple[int, bytes]], text_lengths: list[int]) -> Survey:
     sheet, filled_rows = Survey(), set()
     for kind, body in records:
         if kind in FILLED_CELLS:
             row, column = unpack_from("<HH", body)
             last = unpack_from("<H", body[-2:])[0] if kind == RUN_OF_NUMBERS else column
+            if kind == SHARED_TEXT_CELL:
+                sheet.text += text_lengths[unpack_from("<I", body, 6)[0]]
             filled_rows.add(row)
             sheet.filled_columns.update((column, last))
         elif kind == ROW and body[12] & 0x20:
