@@ -66,7 +66,7 @@ def write_choices(data: Dataset) -> dict[str, str]:
     """Own data is referred to by position (@1), so that its names stay out of the address bar."""
 
     def refer(names: Sequence[str], chosen: Iterable[str]) -> str:
-        return join_names(name if data.recipe else f"@{names.index(name) + 1}" for name in chosen)
+        return join_names(chosen) if data.recipe else by_position(names, chosen)
 
     params = {
         "target": refer(data.names, [data.target]) if data.target else NONE,
@@ -113,6 +113,11 @@ def read_choices(data: Dataset, params: Mapping[str, str]) -> Dataset:
         y = [name for name in before[::-1] if [name] != x][:1] if y is None else y
         data = replace(data, axes=(*x, *y))
     return data
+
+
+def by_position(names: Sequence[str], chosen: Iterable[str]) -> str:
+    """As @1,@3, which keeps the user's own names out of the address bar."""
+    return ",".join(f"@{names.index(name) + 1}" for name in chosen)
 
 
 def join_names(names: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import streamlit as st
 from inputs.dataset import MOST_COLUMNS, BadInput, Dataset
 from inputs.encoding import one_hot
 from inputs.frames import from_frame, is_unedited, new_spellings, to_frame, typed_table
-from inputs.link import split_names
+from inputs.link import by_position, split_names
 from inputs.writer import write_csv
 from views.core.text import count
 
@@ -96,9 +96,7 @@ def _roles(session: Session) -> None:
     data = session.scene.data
 
     def choose(parameter: str, names: tuple[str, ...], chosen: list[str]) -> None:
-        session.change(
-            {parameter: ",".join(f"@{names.index(name) + 1}" for name in chosen) or "none"}
-        )
+        session.change({parameter: by_position(names, chosen) or "none"})
 
     key = f"{data.fingerprint}.{data.target}"
     target = choice(

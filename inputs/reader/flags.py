@@ -38,7 +38,7 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u34
 CODE_OR_PHRASE = re.compile(r"[^\W\d]+[-_]?\d+|.+ .+")
 LETTERS_TO_A_WORD = 3
 FEWEST_NAMES, FEWEST_CODES, FEWEST_COUNTED = 5, 3, 4
-SMALLEST_LONG_NUMBER = 10_000
+SMALLEST_LONG_NUMBER = 100_000
 
 
 def flags_of(columns: Sequence[Column], headers: Sequence[str | None]) -> list[Flag]:
@@ -57,7 +57,7 @@ def may_be_identifier(column: Column) -> bool:
     known = column.distinct
     if column.words is not None or column.unit or len(known) < FEWEST_NAMES or (known % 1).any():
         return False
-    is_long = known[0] >= 0 and np.median(known) >= 10 * SMALLEST_LONG_NUMBER
+    is_long = known[0] >= 0 and np.median(known) >= SMALLEST_LONG_NUMBER
     return bool(is_long and np.mean(known % 10 == 0) < 0.5 and _nearly_all_differ(column))
 
 
@@ -110,7 +110,7 @@ def _numbers_the_rows(first: Column, header: str | None, features: Sequence[Colu
         return False
     if rows > HAND_SIZED:
         # R renames a column of row numbers X.
-        return header in (None, "X") or not NAMES_A_QUANTITY.fullmatch(header or "")
+        return header == "X" or not NAMES_A_QUANTITY.fullmatch(header or "")
     is_a_plane = len(features) == 1 and features[0].words is None
     return not (is_a_plane or NAMES_A_QUANTITY.fullmatch(header or ""))
 

@@ -17,8 +17,7 @@ from inputs.encoding import Input
 from .marks import Handle
 from .panels import Sheet
 from .problem import Problem
-from .selection import some_of
-from .text import count, in_full, listed
+from .text import count, in_full, listed, some_of
 from .view import Refusal
 from .working import Block, Cell, Note, Offer, Table
 

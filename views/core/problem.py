@@ -15,7 +15,7 @@ from inputs.encoding import Input, encode, gap_word, with_gap_words
 from inputs.labels import positive_of
 
 from .gaps import DROP, FILL, Fill, has_enough, summary, with_gaps
-from .text import GLYPHS, count, in_full, listed
+from .text import GLYPHS, count, in_full, listed, some_of
 from .working import Block, Note
 
 MOST_NUMBERS = 20_000_000
@@ -284,10 +284,8 @@ def _lost_classes(table: Dataset, plan: Plan, usable: Array) -> list[str]:
         return []
     target = table[plan.target]
     wanted = target.taking(_of_chosen_classes(table, plan)).distinct
-    lost = [excerpt(target.text(one)) for one in np.setdiff1d(wanted, target.values[usable])]
-    if len(lost) > MOST_LOST_NAMED:
-        lost[MOST_LOST_NAMED - 1 :] = [f"{len(lost) - MOST_LOST_NAMED + 1:,} more"]
-    return [f"That loses every row of {listed(lost)}."] * bool(lost)
+    lost = [target.text(one) for one in np.setdiff1d(wanted, target.values[usable])]
+    return [f"That loses every row of {some_of(lost, MOST_LOST_NAMED)}."] * bool(lost)
 
 
 def _of_chosen_classes(table: Dataset, plan: Plan) -> Array:

@@ -7,16 +7,16 @@ import numpy as np
 
 from inputs.dataset import Column, Dataset, excerpt, left_out
 from inputs.encoding import Input, one_hot, plane_inputs
+from inputs.link import by_position
 
 from .gaps import has_enough, with_gaps
 from .problem import Plan
-from .text import GLYPHS, count, listed
+from .text import GLYPHS, MOST_NAMED, count, some_of
 from .view import Settings, View
 from .working import Block, Note, Offer
 
 MOST_POINTS = 2000
 MOST_TABLE_ROWS = 10_000
-MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -147,8 +147,7 @@ def set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
         if reason != "empty":
             for group in [[name] for name in names] if len(names) <= MOST_NAMED else [names]:
                 label = f"Use {excerpt(group[0], 16) if len(group) == 1 else 'them'}"
-                places = (f"@{data.names.index(name) + 1}" for name in (*data.features, *group))
-                yield Offer(label, {"features": ",".join(places)})
+                yield Offer(label, {"features": by_position(data.names, [*data.features, *group])})
 
 
 def _whole(
@@ -167,12 +166,6 @@ def _whole(
     if words := [name for name in selection.features if name not in fitted]:
         yield Note(f"Words have no distances, so this leaves out {some_of(words)}.")
         yield Offer("Use words too", {"columns": "all"})
-
-
-def some_of(names: list[str]) -> str:
-    if len(names) <= MOST_NAMED:
-        return listed([*map(excerpt, names)])
-    return listed([*map(excerpt, names[: MOST_NAMED - 1]), f"{len(names) - MOST_NAMED + 1:,} more"])
 
 
 def _axes(data: Dataset, features: tuple[str, ...]) -> list[Input]:

@@ -7,11 +7,11 @@ import numpy as np
 from algorithms.rounding import spreads_of
 from inputs.dataset import Dataset, excerpt
 from inputs.encoding import Input
-from inputs.link import join_names, read_query
+from inputs.link import by_position, read_query
 
 from .problem import MOST_NUMBERS, Plan, Problem
-from .selection import plan_of, select, set_aside, some_of
-from .text import GLYPHS, num
+from .selection import plan_of, select, set_aside
+from .text import GLYPHS, num, some_of
 from .view import Refusal, Settings, View
 from .working import Note, Offer
 
@@ -41,11 +41,11 @@ def _check_size(view: type[View], data: Dataset, plan: Plan) -> None:
     most = min(view.most_inputs, MOST_NUMBERS // max(1, rows))
     if len(plan.inputs) > most:
         ((widest, words),) = Counter(one.column for one in plan.inputs).most_common(1)
-        others = (f"@{data.names.index(name) + 1}" for name in data.features if name != widest)
+        others = by_position(data.names, (name for name in data.features if name != widest))
         raise Refusal(
             f"One-hot encoding makes {len(plan.inputs):,} columns, {words:,} of them from "
             f"{excerpt(widest)}. The limit here is {most:,}.",
-            Offer(f"Leave out {excerpt(widest)}", {"features": join_names(others) or "none"}),
+            Offer(f"Leave out {excerpt(widest)}", {"features": others or "none"}),
         )
 
 
@@ -77,8 +77,7 @@ def check(view: type[View], problem: Problem, settings: Settings) -> None:
 def keep_classes(label: str, problem: Problem, classes: list[int]) -> Offer:
     target = problem.data[problem.plan.target or ""]
     labels = [target.text(value) for value in target.distinct]
-    positions = (f"@{labels.index(problem.classes[c]) + 1}" for c in classes)
-    return Offer(label, {"classes": join_names(positions)})
+    return Offer(label, {"classes": by_position(labels, (problem.classes[c] for c in classes))})
 
 
 def example_offer(view: type[View]) -> Offer:
@@ -114,7 +113,7 @@ def _check_task(view: type[View], problem: Problem, settings: Settings) -> None:
     if found not in view.tasks:
         labelled = [c.name for c in data.columns if c.holds_classes and c.name != data.target]
         offers = [
-            Offer(f"Predict {excerpt(name)}", {"target": f"@{data.names.index(name) + 1}"})
+            Offer(f"Predict {excerpt(name)}", {"target": by_position(data.names, [name])})
             for name in labelled[:2]
         ]
         raise Refusal(

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from inputs.dataset import excerpt
+
 GLYPHS = "●▲■◆▼★"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -16,6 +18,7 @@ BY_HAND = Context(prec=60, rounding=ROUND_HALF_UP)
 # Any further digit of a double may be rounding error.
 MOST_FIGURES = 15
 LARGEST_LOG = 700
+MOST_NAMED = 4
 
 
 class Figure(NamedTuple):
@@ -173,6 +176,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def some_of(names: Sequence[str], most: int = MOST_NAMED) -> str:
+    if len(names) <= most:
+        return listed([*map(excerpt, names)])
+    return listed([*map(excerpt, names[: most - 1]), f"{len(names) - most + 1:,} more"])
 
 
 def subscript(number: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.augmentation import COPIES
 from inputs.dataset import excerpt
-from inputs.link import join_names
+from inputs.link import by_position
 
 from ..core.problem import Problem
 from ..core.view import Refusal, Settings
@@ -35,8 +35,8 @@ def check_size(problem: Problem, settings: Settings) -> None:
     offers = [fewer_rows(min(most_rows, MOST_INPUTS))] if max(widths) > 1 else []
     widest = problem.columns[int(np.argmax(widths))]
     if max(widths) > inputs / 2 and len(widths) > 1:
-        others = (f"@{data.names.index(name) + 1}" for name in data.features if name != widest)
-        offers.insert(0, Offer(f"Leave out {excerpt(widest)}", {"features": join_names(others)}))
+        others = by_position(data.names, (name for name in data.features if name != widest))
+        offers.insert(0, Offer(f"Leave out {excerpt(widest)}", {"features": others}))
     if max(widths) > 1:
         offers += [Offer("Judge a tree", {"question": "errors", "classifier": "decision_tree"})]
     offers = offers or [fewer_rows(most_rows)]

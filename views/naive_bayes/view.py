@@ -27,13 +27,13 @@ from algorithms.naive_bayes import (
 )
 from algorithms.tokens import tokens_of
 from inputs.dataset import Dataset, excerpt
+from inputs.link import by_position
 
 from ..core.marks import Mark, Rule
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.selection import some_of
-from ..core.text import count, listed, num
+from ..core.text import count, listed, num, some_of
 from ..core.view import QUERY, TEST, Control, Estimator, Frame, Settings, View, declared
 from ..core.working import Block, Note, Offer, Patch
 from . import bars, export, learning, sheets
@@ -313,13 +313,13 @@ class NaiveBayesView(View):
     def _other_readings(self) -> Iterator[Block]:
         data, target = self.problem.data, self.problem.plan.target or ""
         for column in spare_texts(data)[:1]:
-            patch = {"features": f"@{data.names.index(column.name) + 1}"}
+            patch = {"features": by_position(data.names, [column.name])}
             yield Offer(f"Learn from the words of {excerpt(column.name)} instead", patch)
         if len(data.features) == 1 and holds_messages(data[target]):
             label = data.features[0]
             yield Note(f"The target, {excerpt(target)}, looks like messages rather than labels.")
             yield Offer(
-                f"Predict {excerpt(label)} from them", {"target": f"@{data.names.index(label) + 1}"}
+                f"Predict {excerpt(label)} from them", {"target": by_position(data.names, [label])}
             )
 
     def resolved(self) -> Mapping[str, Any]:
