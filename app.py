@@ -1,3 +1,3 @@
-from ui.home import home_page
+from chalkstep.hosts.streamlit.home import home_page
 
 home_page()

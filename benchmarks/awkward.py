@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from numpy.random import RandomState
 
-from algorithms.core.steps import Array
+from chalkstep.algorithms.core.steps import Array
 
 Table = Callable[[RandomState], bytes]
 

@@ -7,11 +7,11 @@ from functools import partial
 
 from sklearn.svm import SVC
 
-from inputs.link import read_query
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.run import Run, run
-from views.core.scene import Scene
+from chalkstep.inputs.link import read_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.scene import Scene
 
 from .scenes import query
 from .table import heading, row

@@ -24,8 +24,8 @@ LONGEST_WAIT = 240
 COUNTING = (
     sys.executable,
     "-c",
-    "import logging, cli; log = logging.getLogger('chalkstep'); log.setLevel('DEBUG'); "
-    "log.addHandler(logging.StreamHandler()); cli.main()",
+    "import logging; log = logging.getLogger('chalkstep'); log.setLevel('DEBUG'); "
+    "log.addHandler(logging.StreamHandler()); import cli",
 )
 
 

@@ -7,12 +7,12 @@ import sys
 import time
 from pathlib import Path
 
-from inputs.link import read_query
-from inputs.reader import read_table
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.run import Refused, run
-from views.core.scene import Scene
+from chalkstep.inputs.link import read_query
+from chalkstep.inputs.reader import read_table
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Refused, run
+from chalkstep.views.core.scene import Scene
 
 
 def main(page: str, table: str, settings: str, output: str) -> int:

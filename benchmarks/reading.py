@@ -7,8 +7,8 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 
-from inputs.dataset import BadInput
-from inputs.reader import read_table
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.reader import read_table
 
 from .table import heading, row
 

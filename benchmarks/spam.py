@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from algorithms import naive_bayes
-from algorithms.core.recorder import final_model
-from algorithms.core.steps import Array
-from algorithms.tokens import WORD, tokens_of
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.tokens import WORD, tokens_of
 
 from .table import heading, row
 

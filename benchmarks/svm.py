@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from sklearn.svm import SVC
 
-from inputs.dataset import Column, Dataset
-from inputs.link import read_query
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.run import Run, run
-from views.core.scene import Scene
+from chalkstep.inputs.dataset import Column, Dataset
+from chalkstep.inputs.link import read_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.scene import Scene
 
 from .computing import best_of
 from .table import heading, row

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_browser
-from views.catalogue import VIEWS
+from chalkstep.views.catalogue import VIEWS
 
 CARD_SIDE = 440
 # A card shows its page's own example, unless another scene says more in a small picture.
@@ -69,14 +69,16 @@ def tour(page: Page) -> list[tuple[Image.Image, int]]:
 
 
 def main() -> None:
-    (ROOT / "static" / "cards").mkdir(exist_ok=True)
+    (ROOT / "chalkstep" / "player" / "cards").mkdir(exist_ok=True)
     with sync_playwright() as playwright, Server() as server:
         browser = launch_browser(playwright)
         assert browser, "Install Chromium or Chrome."
         for name in VIEWS:
             for scheme in ("light", "dark"):
                 page = opened(browser, f"{server.url}/{name}?{CARDS.get(name, '')}", scheme)
-                card(page).save(ROOT / "static" / "cards" / f"{name}_{scheme}.webp", quality=88)
+                card(page).save(
+                    ROOT / "chalkstep" / "player" / "cards" / f"{name}_{scheme}.webp", quality=88
+                )
                 page.close()
         (first, *rest), durations = zip(*tour(opened(browser, f"{server.url}/{TOUR}")), strict=True)
         options = {"append_images": rest, "duration": list(durations), "loop": 0, "quality": 82}

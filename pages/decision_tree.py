@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.decision_tree import TreeView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.decision_tree import TreeView
 
 algorithm_page(TreeView)

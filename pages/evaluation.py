@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.evaluation import EvaluationView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.evaluation import EvaluationView
 
 algorithm_page(EvaluationView)

@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.gradient_descent import GradientDescentView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.gradient_descent import GradientDescentView
 
 algorithm_page(GradientDescentView)

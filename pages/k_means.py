@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.k_means import KMeansView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.k_means import KMeansView
 
 algorithm_page(KMeansView)

@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.knn import KnnView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.knn import KnnView
 
 algorithm_page(KnnView)

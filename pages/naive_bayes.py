@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.naive_bayes import NaiveBayesView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.naive_bayes import NaiveBayesView
 
 algorithm_page(NaiveBayesView)

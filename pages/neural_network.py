@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.neural_network import NeuralNetworkView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.neural_network import NeuralNetworkView
 
 algorithm_page(NeuralNetworkView)

@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.pca import PcaView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.pca import PcaView
 
 algorithm_page(PcaView)

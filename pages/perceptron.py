@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.perceptron import PerceptronView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.perceptron import PerceptronView
 
 algorithm_page(PerceptronView)

@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.probability import ProbabilityView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.probability import ProbabilityView
 
 algorithm_page(ProbabilityView)

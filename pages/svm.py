@@ -1,4 +1,4 @@
-from ui.frame import algorithm_page
-from views.svm import SvmView
+from chalkstep.hosts.streamlit.frame import algorithm_page
+from chalkstep.views.svm import SvmView
 
 algorithm_page(SvmView)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inputs.dataset import Column, Dataset, Recipe
+from chalkstep.inputs.dataset import Column, Dataset, Recipe
 
 from .shapes import SHAPES, generate
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import RandomState
 
-from inputs.dataset import Array, Column, Dataset, Recipe
+from chalkstep.inputs.dataset import Array, Column, Dataset, Recipe
 
 CLASS_NAMES = ("A", "B", "C", "D", "E", "F")
 EXTENT = (-5.0, 5.0)

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from views.core.working import Formula
+from chalkstep.views.core.working import Formula
 
 NUMBER = r"[+−]?[\d,]*\d(?:\.\d+)?(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?"
 PLAIN_DIGITS = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")

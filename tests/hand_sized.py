@@ -2,8 +2,8 @@
 
 from random import Random
 
+from chalkstep.views.core.run import Run, run
 from tests.support import scene_of
-from views.core.run import Run, run
 
 SHAPES = ["blobs", "blobs", "three", "moons", "circles", "xor"]
 CURVES = ["line", "wave"]

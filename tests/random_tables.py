@@ -2,9 +2,9 @@
 
 from random import Random
 
-from inputs.reader import Choices, read_table
-from views.catalogue import VIEWS
-from views.core.scene import Scene
+from chalkstep.inputs.reader import Choices, read_table
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.scene import Scene
 
 LABELS = [("+", "-"), ("yes", "no"), ("2", "10"), ("0", "1"), ("red", "green", "blue, dark")]
 WORDS = [("small", "medium", "large"), ("north", "south"), ("2", "4", "more")]

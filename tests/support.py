@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import strategies
 
-from inputs.dataset import Column, Dataset
-from inputs.link import read_query
-from views.catalogue import VIEWS
-from views.core.run import Run, run
-from views.core.scene import Scene
-from views.core.working import Formula, Note, Table
+from chalkstep.inputs.dataset import Column, Dataset
+from chalkstep.inputs.link import read_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.working import Formula, Note, Table
 
 ROOT = Path(__file__).parent.parent
 seeds = strategies.integers(0, 10_000)

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.text import apart, as_shown, factor, fixed, in_full, num, vec
+from chalkstep.views.core.working import Formula, formula
 from tests.calculator import disagreements
 from tests.hand_sized import all_that_is_shown, hand_sized
 from tests.support import frames_of, run_of, scene_of, text_of
-from views.catalogue import VIEWS
-from views.core.text import apart, as_shown, factor, fixed, in_full, num, vec
-from views.core.working import Formula, formula
 
 SCENES_OF_A_PAGE = 30
 DUST = re.compile("×10⁻(¹[⁴⁵⁶⁷⁸⁹]|³[⁰¹²³⁴])(?![⁰¹²³⁴⁵⁶⁷⁸⁹])")

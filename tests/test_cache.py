@@ -4,11 +4,11 @@ from threading import Event
 
 import pytest
 
+from chalkstep.hosts.streamlit.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
+from chalkstep.hosts.streamlit.session import Session
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.cache import ENTRY_BYTES, Cache
 from tests.support import scene_of, table
-from ui.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
-from ui.session import Session
-from views.catalogue import VIEWS
-from views.core.cache import ENTRY_BYTES, Cache
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from chalkstep.hosts.command_line.terminal import WIDTH
+from chalkstep.hosts.command_line.trace_command import trace
 from tests.support import ROOT, outside_file
-from ui.terminal import WIDTH
-from ui.trace_command import trace
 
 INPUTS = ROOT / "tests" / "inputs"
 
@@ -229,8 +229,8 @@ def test_a_setting_may_hold_an_equals_sign(command):
 
 def test_tracing_needs_no_streamlit():
     script = (
-        "import sys, cli; sys.modules['streamlit'] = None; sys.argv[1:] = ['trace', "
-        "'perceptron', 'and']; cli.main()"
+        "import sys; sys.modules['streamlit'] = None; sys.argv[1:] = ['trace', "
+        "'perceptron', 'and']; import cli"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, check=True)
     assert json.loads(done.stdout)["model"]["updates"] == 18
@@ -332,8 +332,8 @@ class Terminal:
 def start(arguments, errors, first="pass"):
     # A shell starts background jobs, as this one may be, with Ctrl-C switched off.
     script = (
-        "import cli, signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"{first}\ncli.main()"
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"{first}\nimport cli"
     )
     line = [sys.executable, "-c", script, "trace", *arguments]
     return subprocess.Popen(line, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=errors)
@@ -387,6 +387,8 @@ def test_ctrl_c_during_the_imports():
 
 def test_no_progress_goes_down_a_pipe():
     process = start(
-        ["perceptron", "and"], subprocess.PIPE, "import ui.terminal as t; t.PATIENCE = 0"
+        ["perceptron", "and"],
+        subprocess.PIPE,
+        "import chalkstep.hosts.command_line.terminal as t; t.PATIENCE = 0",,
     )
     assert (process.communicate()[1], process.returncode) == (b"", 0)

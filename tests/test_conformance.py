@@ -9,16 +9,16 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from algorithms.core.recorder import record
-from inputs.link import read_query, write_query
+from chalkstep.algorithms.core.recorder import record
+from chalkstep.inputs.link import read_query, write_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.panels import Chart
+from chalkstep.views.core.reel import Reel
+from chalkstep.views.core.run import Refused, Run, run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.view import control_of
 from tests.support import ROOT, attempt, run_of, scene_of, table, unreel
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.panels import Chart
-from views.core.reel import Reel
-from views.core.run import Refused, Run, run
-from views.core.scene import Scene
-from views.core.view import control_of
 
 PAGES = list(VIEWS)
 DATA_PAGES = [page for page in PAGES if VIEWS[page].uses_data]
@@ -184,6 +184,9 @@ def test_a_refusal_offers_a_way_on_that_works(page, sample):
 @pytest.mark.parametrize("page", PAGES)
 def test_each_page_has_its_file_its_idea_and_a_question(page):
     assert (ROOT / "pages" / f"{page}.py").exists()
-    assert len((ROOT / "views" / "ideas" / f"{page}.md").read_text(encoding="utf-8")) > 500
+    assert (
+        len((ROOT / "chalkstep" / "views" / "ideas" / f"{page}.md").read_text(encoding="utf-8"))
+        > 500
+    )
     scene, result = scene_of(page, VIEWS[page].exercise), run_of(page, VIEWS[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)

@@ -4,11 +4,11 @@ from hypothesis import given, strategies
 from scipy.stats import chi2_contingency
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from algorithms import decision_tree
-from algorithms.core.recorder import final_model
-from algorithms.decision_tree import Compared, Judged, Scored, Stopped
-from algorithms.splitting import chi_squared
-from inputs.reader import Choices, read_table
+from chalkstep.algorithms import decision_tree
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.decision_tree import Compared, Judged, Scored, Stopped
+from chalkstep.algorithms.splitting import chi_squared
+from chalkstep.inputs.reader import Choices, read_table
 from tests.support import clouds, frames_of, outside_file, run_of, seeds, steps_of, table, text_of
 
 

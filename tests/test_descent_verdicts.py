@@ -9,13 +9,13 @@ from pytest import approx
 from scipy.optimize import linprog, minimize
 from scipy.special import log_softmax
 
-from algorithms.core.steps import Stop
-from algorithms.gradient_descent import Started, Updated
-from algorithms.neural_network import EpochStep, Stopped
-from inputs.link import read_query, write_query
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.gradient_descent import Started, Updated
+from chalkstep.algorithms.neural_network import EpochStep, Stopped
+from chalkstep.inputs.link import read_query, write_query
+from chalkstep.views.core.working import Offer
+from chalkstep.views.exports.script import script
 from tests.support import frames_of, run_of, table, text_of
-from views.core.working import Offer
-from views.exports.script import script
 
 DESCENT, NETWORK = "gradient_descent", "neural_network"
 TIMESTAMPS = table([(1700000000, 10.5), (1700003600, 13.5), (1700007200, 16.5)], ("when", "y"))

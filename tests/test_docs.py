@@ -6,15 +6,17 @@ import sys
 
 import pytest
 
+from chalkstep.views.catalogue import VIEWS
 from tests.support import ROOT
-from views.catalogue import VIEWS
 
 DOCS = ROOT / "docs"
 
 
 def test_the_example_algorithm_runs(tmp_path):
-    for folder in ("algorithms", "inputs", "pages", "sample_data", "static", "ui", "views"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for folder in ("algorithms", "chalkstep", "pages", "sample_data"):
+        # Without the links, as Git for Windows leaves a checkout.
+        links = shutil.ignore_patterns("algorithms", "sample_data")
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=links)
     shutil.copy(ROOT / "cli.py", tmp_path)
     files = re.findall(
         r"```python\n# (\S+)\n(.*?)```", (DOCS / "add-an-algorithm.md").read_text("utf-8"), re.S
@@ -22,10 +24,11 @@ def test_the_example_algorithm_runs(tmp_path):
     for name, source in files:
         (tmp_path / name).write_text(source, "utf-8")
     check = (
-        "import cli, sys; from views.core.scene import Scene; from ui.films import whole_film;"
-        "from views.catalogue import VIEWS;"
+        "import sys; from chalkstep.views.core.scene import Scene;"
+        "from chalkstep.hosts.streamlit.films import whole_film;"
+        "from chalkstep.views.catalogue import VIEWS;"
         "assert whole_film(Scene.of(VIEWS['nearest_mean'])).count == 3;"
-        "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; cli.main()"
+        "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; import cli"
     )
     done = subprocess.run(
         [sys.executable, "-c", check], cwd=tmp_path, capture_output=True, check=True

@@ -12,15 +12,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from algorithms.evaluation import Averaged, Discounted, Singled, Tried, Validated
-from algorithms.examples import MADE_UP
+from chalkstep.algorithms.evaluation import Averaged, Discounted, Singled, Tried, Validated
+from chalkstep.algorithms.examples import MADE_UP
+from chalkstep.views.core.progress import listener
+from chalkstep.views.core.run import Refused, Run, run
+from chalkstep.views.evaluation import trainer
+from chalkstep.views.evaluation.classifiers import CLASSIFIERS
+from chalkstep.views.evaluation.controls import METHODS, PRESETS, STUDIES
 from tests.support import attempt, clouds, frames_of, run_of, scene_of, steps_of, table, text_of
 from tests.test_conformance import AWKWARD, check_film, ends_of, state_of
-from views.core.progress import listener
-from views.core.run import Refused, Run, run
-from views.evaluation import trainer
-from views.evaluation.classifiers import CLASSIFIERS
-from views.evaluation.controls import METHODS, PRESETS, STUDIES
 
 PAGE = "evaluation"
 EVERY_INQUIRY = [

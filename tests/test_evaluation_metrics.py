@@ -10,11 +10,11 @@ from sklearn import metrics as oracle
 from sklearn.model_selection import LeaveOneOut, StratifiedKFold
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from algorithms import augmentation, metrics, resampling
-from algorithms.examples import MADE_UP, Examples, learn_encoding
-from algorithms.metrics import Confusion, Curves, Residuals, mean_of_defined
+from chalkstep.algorithms import augmentation, metrics, resampling
+from chalkstep.algorithms.examples import MADE_UP, Examples, learn_encoding
+from chalkstep.algorithms.metrics import Confusion, Curves, Residuals, mean_of_defined
+from chalkstep.views.evaluation.borders import borders
 from tests.support import clouds, seeds
-from views.evaluation.borders import borders
 
 few = settings(max_examples=20)
 

@@ -6,11 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
+from chalkstep.views.core.run import Run
+from chalkstep.views.evaluation.controls import PRESETS
+from chalkstep.views.exports.script import script
 from tests.support import attempt, clouds, run_of, table
 from tests.test_evaluation import EVERY_INQUIRY, PAGE
-from views.core.run import Run
-from views.evaluation.controls import PRESETS
-from views.exports.script import script
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 CHOICES = {

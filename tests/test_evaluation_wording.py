@@ -5,15 +5,15 @@ import re
 import numpy as np
 import pytest
 
-from algorithms.evaluation import Tried
+from chalkstep.algorithms.evaluation import Tried
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.working import Offer
+from chalkstep.views.evaluation import sizes, trainer
+from chalkstep.views.evaluation.classifiers import CLASSIFIERS
+from chalkstep.views.evaluation.controls import PRESETS
+from chalkstep.views.exports.solution import solution
 from tests.support import attempt, clouds, frames_of, run_of, scene_of, steps_of, table, text_of
 from tests.test_evaluation import EVERY_INQUIRY, PAGE, dataset, found, notes_of
-from views.core.run import Run, run
-from views.core.working import Offer
-from views.evaluation import sizes, trainer
-from views.evaluation.classifiers import CLASSIFIERS
-from views.evaluation.controls import PRESETS
-from views.exports.solution import solution
 
 BLOBS = "data=blobs&size=120&noise=1&classifier=gradient_descent"
 

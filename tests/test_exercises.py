@@ -2,11 +2,11 @@ from random import Random
 
 import pytest
 
+from chalkstep.hosts.streamlit.exercises import exercise_after
+from chalkstep.hosts.streamlit.films import run_of
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.probability.view import TOPICS
 from tests.support import scene_of
-from ui.exercises import exercise_after
-from ui.films import run_of
-from views.catalogue import VIEWS
-from views.probability.view import TOPICS
 
 
 def questions_of(scene):

@@ -6,12 +6,12 @@ import subprocess
 import numpy as np
 import pytest
 
+from chalkstep.views.core.working import Formula, Table
+from chalkstep.views.exports import latex, latex_table, markdown
+from chalkstep.views.exports.script import script
+from chalkstep.views.exports.solution import solution
 from tests.support import run_of, scene_of, table
 from tests.test_conformance import DATA_PAGES, SCENES, ends_of
-from views.core.working import Formula, Table
-from views.exports import latex, latex_table, markdown
-from views.exports.script import script
-from views.exports.solution import solution
 
 HOSTILE = [
     "<img src=x onerror=alert(1)>",

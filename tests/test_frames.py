@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from inputs.dataset import BadInput
-from inputs.frames import from_frame, is_unedited, to_frame
-from sample_data import catalogue
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.frames import from_frame, is_unedited, to_frame
+from chalkstep.sample_data import catalogue
 
 
 def typed(name, column, text):

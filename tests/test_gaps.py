@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
 
-from algorithms.gaps import filled, medians
-from inputs.draft import Draft
-from inputs.link import write_query
-from inputs.reader import Choices, read_table
+from chalkstep.algorithms.gaps import filled, medians
+from chalkstep.inputs.draft import Draft
+from chalkstep.inputs.link import write_query
+from chalkstep.inputs.reader import Choices, read_table
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.gaps import DROP, FILL
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.exports.report import gap_notes, predictions, report
+from chalkstep.views.exports.solution import solution
 from tests.support import attempt, outside_file, run_of, scene_of, table, text_of, unreel
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.gaps import DROP, FILL
-from views.core.scene import Scene
-from views.exports.report import gap_notes, predictions, report
-from views.exports.solution import solution
 
 GAP = np.nan
 NAMES = ("size", "sky", "label")

@@ -7,10 +7,10 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
+from chalkstep.views.core.film import shoot
 from tests.support import clouds, frames_of, run_of, table
 from tests.test_evaluation import EVERY_INQUIRY
 from tests.test_evaluation_script import figures_of
-from views.core.film import shoot
 
 NAN = float("nan")
 

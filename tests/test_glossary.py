@@ -1,9 +1,9 @@
 import pytest
 
-from ui.lessons import scene_at
-from views.core.film import shoot
-from views.core.run import Run, run
-from views.glossary import matching, terms
+from chalkstep.hosts.streamlit.lessons import scene_at
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.glossary import matching, terms
 
 
 @pytest.mark.parametrize("term", terms(), ids=lambda term: term.name)

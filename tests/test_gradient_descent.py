@@ -11,11 +11,16 @@ from pytest import approx
 from sklearn.linear_model import QuantileRegressor
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
-from algorithms.core.steps import Stop
-from algorithms.gradient_descent import Measured, Updated
-from algorithms.losses import softmax
-from algorithms.objective import objective_for
-from algorithms.optimisers import at_rest, epochs_of_batches
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.gradient_descent import Measured, Updated
+from chalkstep.algorithms.losses import softmax
+from chalkstep.algorithms.objective import objective_for
+from chalkstep.algorithms.optimisers import at_rest, epochs_of_batches
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.marks import Contour, Curve, Rings
+from chalkstep.views.core.text import num
+from chalkstep.views.exports.script import script
+from chalkstep.views.gradient_descent.charts import errors_at_degree
 from tests.support import (
     attempt,
     clouds,
@@ -29,11 +34,6 @@ from tests.support import (
     text_of,
     unreel,
 )
-from views.core.film import shoot
-from views.core.marks import Contour, Curve, Rings
-from views.core.text import num
-from views.exports.script import script
-from views.gradient_descent.charts import errors_at_degree
 
 PAGE = "gradient_descent"
 few = settings(max_examples=3, deadline=None, derandomize=True)

@@ -6,14 +6,14 @@ from hypothesis import given, strategies
 from numpy.random import RandomState
 from sklearn.cluster import KMeans
 
-from algorithms import k_means
-from algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled
+from chalkstep.algorithms import k_means
+from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.marks import NEUTRAL
+from chalkstep.views.core.working import Offer
+from chalkstep.views.exports.script import script
 from tests.support import ROOT, attempt, clouds, frames_of, run_of, seeds, steps_of, table, text_of
-from ui.trace_command import trace
-from views.catalogue import VIEWS
-from views.core.marks import NEUTRAL
-from views.core.working import Offer
-from views.exports.script import script
 
 PRESETS = VIEWS["k_means"].presets
 DUPLICATES = str(ROOT / "tests" / "inputs" / "kmeans_duplicates.csv")

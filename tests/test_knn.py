@@ -4,10 +4,10 @@ from hypothesis import given, strategies
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from algorithms import knn
-from algorithms.core.recorder import record
+from chalkstep.algorithms import knn
+from chalkstep.algorithms.core.recorder import record
+from chalkstep.views.core.marks import Path
 from tests.support import clouds, frames_of, run_of, seeds, table, text_of
-from views.core.marks import Path
 
 metrics = strategies.sampled_from(["euclidean", "manhattan", "chebyshev", "minkowski"])
 weightings = strategies.sampled_from(["equal", "distance"])

@@ -12,22 +12,22 @@ import openpyxl
 import pytest
 from scipy.spatial.distance import cdist
 
-from algorithms import decision_tree, k_means, knn, search
-from algorithms.core.recorder import final_model, record
-from algorithms.core.steps import Stop
-from algorithms.decision_tree import Scored
-from inputs.dataset import BadInput, Column, Dataset
-from inputs.lesson_file import read_lesson
-from inputs.link import read_choices, read_query
-from inputs.packing import pack, unpack
-from inputs.reader import read_table
-from inputs.reader.formats import workbook_survey
-from inputs.scene_file import read_scene_file
+from chalkstep.algorithms import decision_tree, k_means, knn, search
+from chalkstep.algorithms.core.recorder import final_model, record
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.decision_tree import Scored
+from chalkstep.inputs.dataset import BadInput, Column, Dataset
+from chalkstep.inputs.lesson_file import read_lesson
+from chalkstep.inputs.link import read_choices, read_query
+from chalkstep.inputs.packing import pack, unpack
+from chalkstep.inputs.reader import read_table
+from chalkstep.inputs.reader.formats import workbook_survey
+from chalkstep.inputs.scene_file import read_scene_file
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Refused, Run
+from chalkstep.views.decision_tree import view as tree_view
+from chalkstep.views.exports.report import predictions
 from tests.support import attempt, clouds, run_of, table, unreel
-from views.core.film import shoot
-from views.core.run import Refused, Run
-from views.decision_tree import view as tree_view
-from views.exports.report import predictions
 
 
 def dataset(X, y):

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies
 
-from inputs.dataset import BadInput, Column, Dataset
-from inputs.draft import Draft
-from inputs.link import MOST_UNPACKED, read_query, write_query
-from inputs.packing import pack, unpack
-from inputs.scene_file import read_scene_file, write_scene_file
-from sample_data import catalogue
+from chalkstep.hosts.streamlit.sharing import share_reply
+from chalkstep.inputs.dataset import BadInput, Column, Dataset
+from chalkstep.inputs.draft import Draft
+from chalkstep.inputs.link import MOST_UNPACKED, read_query, write_query
+from chalkstep.inputs.packing import pack, unpack
+from chalkstep.inputs.scene_file import read_scene_file, write_scene_file
+from chalkstep.sample_data import catalogue
+from chalkstep.views.core.scene import Scene
 from tests.support import ROOT, run_of, scene_of
-from ui.sharing import share_reply
-from views.core.scene import Scene
 
 FROZEN = json.loads((ROOT / "tests" / "frozen_links.json").read_text(encoding="utf-8"))
 words = strategies.text(min_size=1, max_size=8)

@@ -11,14 +11,14 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from algorithms.tokens import tokens_of
-from sample_data import catalogue
+from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.sample_data import catalogue
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.exports.script import script
 from tests.support import attempt, frames_of, outside_file, run_of, scene_of, table, text_of
 from tests.test_evaluation_script import figures_of
-from ui.trace_command import trace
-from views.catalogue import VIEWS
-from views.core.run import Run, run
-from views.exports.script import script
 
 CHINESE = table(
     [

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from inputs.lesson_file import read_lesson
-from inputs.link import write_query
-from inputs.packing import pack
-from inputs.scene_file import read_scene_file
+from chalkstep.hosts.streamlit.lessons import scene_at
+from chalkstep.inputs.lesson_file import read_lesson
+from chalkstep.inputs.link import write_query
+from chalkstep.inputs.packing import pack
+from chalkstep.inputs.scene_file import read_scene_file
+from chalkstep.views.core.run import run
 from tests.support import ROOT, run_of, scene_of, table
-from ui.lessons import scene_at
-from views.core.run import run
 
 LINKS = json.loads((ROOT / "tests" / "format_1_links.json").read_text(encoding="utf-8"))
 WIDE = table([(0, 3, 0, "-"), (2, 0, 0, "+"), (0, 1, 3, "-")], ("a", "b", "c", "sign"))

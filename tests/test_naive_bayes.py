@@ -7,12 +7,13 @@ from hypothesis import given
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 
-from algorithms import naive_bayes
-from algorithms.core.recorder import final_model
-from algorithms.naive_bayes import Decided, Fitted, Read, Skipped, Weighed
-from algorithms.tokens import tokens_of
-from inputs.reader import read_table
-from sample_data import catalogue
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.naive_bayes import Decided, Fitted, Read, Skipped, Weighed
+from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.inputs.reader import read_table
+from chalkstep.sample_data import catalogue
 from tests.support import (
     attempt,
     clouds,
@@ -25,7 +26,6 @@ from tests.support import (
     text_of,
 )
 from tests.test_conformance import check_film
-from ui.trace_command import trace
 
 DOCUMENTS = [
     ("Chinese Beijing Chinese", "China"),

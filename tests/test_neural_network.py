@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies
 
-from algorithms.core.recorder import final_model
-from algorithms.core.steps import Stop
-from algorithms.layers import ACTIVATIONS, training_for
-from algorithms.neural_network import (
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.layers import ACTIVATIONS, training_for
+from chalkstep.algorithms.neural_network import (
     Differentiated,
     Fed,
     LayerStep,
@@ -19,13 +19,13 @@ from algorithms.neural_network import (
     result_of,
     train,
 )
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.marks import Box, Inset, Regions, Rings
+from chalkstep.views.core.progress import listener
+from chalkstep.views.core.working import Offer
+from chalkstep.views.exports.script import script
+from chalkstep.views.neural_network import NeuralNetworkView
 from tests.support import clouds, frames_of, run_of, scene_of, seeds, steps_of, table, text_of
-from views.core.film import shoot
-from views.core.marks import Box, Inset, Regions, Rings
-from views.core.progress import listener
-from views.core.working import Offer
-from views.exports.script import script
-from views.neural_network import NeuralNetworkView
 
 PAGE, PRESETS = "neural_network", NeuralNetworkView.presets
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")

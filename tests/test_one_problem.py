@@ -6,19 +6,19 @@ from random import Random
 import numpy as np
 import pytest
 
-from inputs.encoding import axis_choices
-from inputs.link import read_query, write_query
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.inputs.encoding import axis_choices
+from chalkstep.inputs.link import read_query, write_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.suitability import plan_for
+from chalkstep.views.core.working import Offer
+from chalkstep.views.decision_tree.view import TIES_DIFFER
+from chalkstep.views.exports.script import script
 from tests.random_tables import random_scene
 from tests.support import scene_of
-from ui.trace_command import trace
-from views.catalogue import VIEWS
-from views.core.film import shoot
-from views.core.run import Run, run
-from views.core.scene import Scene
-from views.core.suitability import plan_for
-from views.core.working import Offer
-from views.decision_tree.view import TIES_DIFFER
-from views.exports.script import script
 
 PAGES = [page for page, view in VIEWS.items() if view.uses_data]
 SEEDS = range(14)

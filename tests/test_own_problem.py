@@ -7,11 +7,23 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from inputs.frames import from_frame, to_frame
-from inputs.labels import positive_of
-from inputs.link import read_query, write_query
-from inputs.packing import pack, unpack
-from inputs.reader import Choices, read_table
+from chalkstep.inputs.frames import from_frame, to_frame
+from chalkstep.inputs.labels import positive_of
+from chalkstep.inputs.link import read_query, write_query
+from chalkstep.inputs.packing import pack, unpack
+from chalkstep.inputs.reader import Choices, read_table
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.case import Case
+from chalkstep.views.core.comparison import comparison
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.marks import Handle
+from chalkstep.views.core.run import Run, run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.suitability import scaling_offers
+from chalkstep.views.core.text import num
+from chalkstep.views.core.view import Refusal
+from chalkstep.views.exports.script import script
+from chalkstep.views.exports.solution import solution
 from tests.random_tables import random_scene
 from tests.support import (
     ROOT,
@@ -24,18 +36,6 @@ from tests.support import (
     text_of,
     unreel,
 )
-from views.catalogue import VIEWS
-from views.core.case import Case
-from views.core.comparison import comparison
-from views.core.film import shoot
-from views.core.marks import Handle
-from views.core.run import Run, run
-from views.core.scene import Scene
-from views.core.suitability import scaling_offers
-from views.core.text import num
-from views.core.view import Refusal
-from views.exports.script import script
-from views.exports.solution import solution
 
 PAGES = [page for page, view in VIEWS.items() if view.uses_data]
 THREE_FEATURES = table(

@@ -5,9 +5,13 @@ import pytest
 from hypothesis import given, strategies
 from sklearn.decomposition import PCA
 
-from algorithms import pca
-from algorithms.pca import Covaried, Projected, Rebuilt, Tried
-from inputs.link import read_query, write_query
+from chalkstep.algorithms import pca
+from chalkstep.algorithms.pca import Covaried, Projected, Rebuilt, Tried
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.inputs.link import read_query, write_query
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.exports.script import script
 from tests.support import (
     attempt,
     clouds,
@@ -20,10 +24,6 @@ from tests.support import (
     table,
     text_of,
 )
-from ui.trace_command import trace
-from views.catalogue import VIEWS
-from views.core.scene import Scene
-from views.exports.script import script
 
 FOUR = table([(3, 3, "a"), (-1, -1, "a"), (2, 0, "b"), (0, 2, "b")])
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from sklearn.linear_model import Perceptron, SGDClassifier
 from sklearn.svm import LinearSVC
 
-from algorithms import perceptron, separability
-from algorithms.core.recorder import record
-from algorithms.core.steps import Stop
-from algorithms.perceptron import Checked, Passed, Updated
+from chalkstep.algorithms import perceptron, separability
+from chalkstep.algorithms.core.recorder import record
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.perceptron import Checked, Passed, Updated
 from tests.support import clouds, frames_of, run_of, seeds, steps_of, table, text_of
 
 SLOW = table([(20, 0, -1), (21, 0, 1)])

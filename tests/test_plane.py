@@ -1,7 +1,7 @@
 import pytest
 
+from chalkstep.hosts.streamlit.films import whole_film
 from tests.support import run_of, scene_of, table, unreel
-from ui.films import whole_film
 
 PILED = table([(0, 0, "a"), (0, 0, "b"), (0, 0, "b"), (1, 1, "a"), (1, 1, "a"), (2, 0, "b")])
 

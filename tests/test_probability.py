@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, strategies
 from scipy import special, stats
 
-from algorithms.probability import Drawn, Normalised, Skipped
+from chalkstep.algorithms.probability import Drawn, Normalised, Skipped
+from chalkstep.views.core.run import Refused, run
+from chalkstep.views.core.working import Quantity
+from chalkstep.views.probability.view import TOPICS
 from tests.support import ROOT, attempt, frames_of, run_of, scene_of, seeds, steps_of, text_of
 from tests.test_conformance import check_film
-from views.core.run import Refused, run
-from views.core.working import Quantity
-from views.probability.view import TOPICS
 
 sizes = strategies.integers(2, 6)
 

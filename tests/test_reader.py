@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 from hypothesis import given, strategies
 
-from inputs.dataset import BadInput, Column, Dataset
-from inputs.frames import from_frame, to_frame
-from inputs.reader import MOST_BYTES, Choices, read_table
-from inputs.writer import write_csv
-from sample_data import catalogue
+from chalkstep.inputs.dataset import BadInput, Column, Dataset
+from chalkstep.inputs.frames import from_frame, to_frame
+from chalkstep.inputs.reader import MOST_BYTES, Choices, read_table
+from chalkstep.inputs.writer import write_csv
+from chalkstep.sample_data import catalogue
 from tests.support import outside_file
 
 CLEAN = [

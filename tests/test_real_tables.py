@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from inputs.dataset import BadInput, left_out
-from inputs.frames import typed_table
-from inputs.reader.encodings import code_page_of, decode, encoding_of
-from inputs.writer import write_csv
+from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.inputs.dataset import BadInput, left_out
+from chalkstep.inputs.frames import typed_table
+from chalkstep.inputs.reader.encodings import code_page_of, decode, encoding_of
+from chalkstep.inputs.writer import write_csv
+from chalkstep.views.core.working import Offer
 from tests.support import attempt, outside_file, run_of, scene_of, text_of
 from tests.test_reader import cells, delimited, read, workbook
-from ui.trace_command import trace
-from views.core.working import Offer
 
 WEATHER = [["sun", "yes"], ["sun", "yes"], ["rain", "yes"], ["rain", "no"], ["sun", "no"]] * 2
 

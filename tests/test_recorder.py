@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from algorithms.core.recorder import record, replay
-from algorithms.core.splits import hold_out
-from algorithms.core.steps import Step, Stop
-from views.core import panels, text
+from chalkstep.algorithms.core.recorder import record, replay
+from chalkstep.algorithms.core.splits import hold_out
+from chalkstep.algorithms.core.steps import Step, Stop
+from chalkstep.views.core import panels, text
 
 
 class Swung(Step[int]):

@@ -3,9 +3,9 @@ import pytest
 from pytest import approx
 from scipy.optimize import linprog, nnls
 
-from algorithms import separability
-from algorithms.nonnegative import nearest_mixture
-from algorithms.separability import is_separable, leaves_a_gap, mistake_bound
+from chalkstep.algorithms import separability
+from chalkstep.algorithms.nonnegative import nearest_mixture
+from chalkstep.algorithms.separability import is_separable, leaves_a_gap, mistake_bound
 from tests.support import clouds
 
 

@@ -1,8 +1,8 @@
 from urllib.parse import urlencode
 
+from chalkstep.hosts.streamlit.session import Session
+from chalkstep.views.catalogue import VIEWS
 from tests.support import scene_of, table
-from ui.session import Session
-from views.catalogue import VIEWS
 
 
 def test_a_forced_split_lapses_when_another_page_changes_the_features():

@@ -9,13 +9,18 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
-from algorithms import kernels
-from algorithms.core.recorder import final_model
-from algorithms.core.steps import Stop
-from algorithms.features import expand
-from algorithms.kernels import LINEAR, Gaussian, Power
-from algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
-from algorithms.svm_committee import Combined, arrange, train
+from chalkstep.algorithms import kernels
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.features import expand
+from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
+from chalkstep.algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
+from chalkstep.algorithms.svm_committee import Combined, arrange, train
+from chalkstep.views.core.film import shoot
+from chalkstep.views.core.marks import Rings
+from chalkstep.views.core.progress import listener
+from chalkstep.views.core.run import Refused, Run, run
+from chalkstep.views.exports.script import script
 from tests.support import (
     attempt,
     clouds,
@@ -27,11 +32,6 @@ from tests.support import (
     table,
     text_of,
 )
-from views.core.film import shoot
-from views.core.marks import Rings
-from views.core.progress import listener
-from views.core.run import Refused, Run, run
-from views.exports.script import script
 
 SIX = "data=six_points&kernel=linear"
 KERNELS = {
@@ -216,14 +216,14 @@ def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
 
 @pytest.fixture
 def no_last_step(monkeypatch):
-    monkeypatch.setattr("views.svm.view.LAST_STEP_WORK", {True: 0, False: 0})
-    monkeypatch.setattr("views.svm.view.LEAST_LAST_STEP_WORK", 1)
+    monkeypatch.setattr("chalkstep.views.svm.view.LAST_STEP_WORK", {True: 0, False: 0})
+    monkeypatch.setattr("chalkstep.views.svm.view.LEAST_LAST_STEP_WORK", 1)
 
 
 @pytest.fixture
 def three_pairs(monkeypatch):
-    monkeypatch.setattr("algorithms.svm_committee.SMO_WORK", 0)
-    monkeypatch.setattr("algorithms.svm_committee.FEWEST_PAIRS", 3)
+    monkeypatch.setattr("chalkstep.algorithms.svm_committee.SMO_WORK", 0)
+    monkeypatch.setattr("chalkstep.algorithms.svm_committee.FEWEST_PAIRS", 3)
 
 
 def test_every_machine_is_trained_when_the_budget_runs_out(no_last_step, three_pairs):
@@ -301,8 +301,8 @@ def test_the_advice_on_rounding_helps(three_pairs, kernel):
 
 
 def test_the_advice_on_size_helps(three_pairs, monkeypatch):
-    monkeypatch.setattr("algorithms.svm_spaces.MOST_NUMBERS", 150_000)
-    monkeypatch.setattr("views.svm.advice.FEW_ROWS", 100)
+    monkeypatch.setattr("chalkstep.algorithms.svm_spaces.MOST_NUMBERS", 150_000)
+    monkeypatch.setattr("chalkstep.views.svm.advice.FEW_ROWS", 100)
     query = "data=moons&size=1000&gamma=100"
     assert not machine_of(query).is_exact
     assert after_taking_the_advice(query).trace.last.model.is_exact

@@ -9,13 +9,13 @@ import pytest
 from pytest import approx
 from sklearn.svm import SVC
 
-from algorithms import kernels, svm_spaces
-from algorithms.core.recorder import final_model, record
-from algorithms.core.steps import Stop
-from algorithms.kernels import LINEAR, QUADRATIC, Gaussian, Power
-from algorithms.separability import is_separable
-from algorithms.svm import Allowance, Ending
-from algorithms.svm_committee import Committee, arrange, most_pairs_for, train
+from chalkstep.algorithms import kernels, svm_spaces
+from chalkstep.algorithms.core.recorder import final_model, record
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.kernels import LINEAR, QUADRATIC, Gaussian, Power
+from chalkstep.algorithms.separability import is_separable
+from chalkstep.algorithms.svm import Allowance, Ending
+from chalkstep.algorithms.svm_committee import Committee, arrange, most_pairs_for, train
 from tests.support import clouds, frames_of, run_of, table, text_of
 
 AMPLE = Allowance(1e10)

@@ -6,12 +6,12 @@ import zlib
 import pytest
 from hypothesis import given, strategies
 
-from inputs.dataset import BadInput
-from inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
-from inputs.link import write_query
+from chalkstep.hosts.streamlit.films import comparison_reel, run_of
+from chalkstep.hosts.streamlit.lessons import built_in, scene_at
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
+from chalkstep.inputs.link import write_query
 from tests.support import scene_of
-from ui.films import comparison_reel, run_of
-from ui.lessons import built_in, scene_at
 
 lines = strategies.text(max_size=30).map(lambda text: " ".join(text.split()))
 

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import fromstring
 import pytest
 from hypothesis import given, strategies
 
-from views.core.mathml import to_mathml
-from views.core.text import fixed
+from chalkstep.views.core.mathml import to_mathml
+from chalkstep.views.core.text import fixed
 
 
 @given(strategies.integers(-(10**11), 10**11), strategies.integers(0, 6), strategies.booleans())

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from inputs.dataset import BadInput
-from inputs.reader.formats.text import read_text
-from inputs.reader.grid import Declared
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.reader.formats.text import read_text
+from chalkstep.inputs.reader.grid import Declared
 from tests.support import outside_file
 
 NUMBER, WORDS = Declared("number"), Declared("words")

@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given, strategies
 
-from algorithms.core.settings import BadSetting
-from algorithms.core.typed import read_number, write_number
+from chalkstep.algorithms.core.settings import BadSetting
+from chalkstep.algorithms.core.typed import read_number, write_number
 from tests.support import scene_of
 
 

@@ -9,10 +9,10 @@ import openpyxl
 import pytest
 import xlwt
 
-from inputs.dataset import BadInput
-from inputs.reader import read_grid
-from inputs.reader.formats import workbook_survey
-from inputs.reader.formats.workbook_xls import survey_xls
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.reader import read_grid
+from chalkstep.inputs.reader.formats import workbook_survey
+from chalkstep.inputs.reader.formats.workbook_xls import survey_xls
 
 TABLE = [["x", "y", "kind"], [1, 2.5, "a"], [2, 3.5, "b"], [3, 4.5, "a"]]
 TEXTS = [[str(cell) for cell in row] for row in TABLE]

@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from inputs.packing import pack
+from chalkstep.inputs.packing import pack
 from tests.browser.test_stage import rows_in
 from tests.support import table
 

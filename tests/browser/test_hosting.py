@@ -38,7 +38,7 @@ http {
 
 @pytest.fixture
 def checkout(tmp_path):
-    return shutil.copytree(ROOT, tmp_path / "checkout", ignore=IGNORED)
+    return shutil.copytree(ROOT, tmp_path / "checkout", ignore=IGNORED, symlinks=True)
 
 
 @pytest.mark.skipif(not os.environ.get("CI"), reason="installs every dependency afresh; set CI=1")
@@ -80,7 +80,7 @@ def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
 def test_the_command_listens_on_this_computer_only(monkeypatch):
     import streamlit.web.cli
 
-    import cli
+    from chalkstep.hosts.command_line import main as cli
 
     monkeypatch.setattr(os, "environ", {})
     monkeypatch.setattr(streamlit.web.cli, "main", lambda arguments, prog_name: None)
@@ -116,7 +116,7 @@ def test_an_upgrade_reloads_an_open_tab_and_keeps_its_strokes(visit, checkout):
     with Server(folder=checkout) as server:
         app = visit("knn?data=moons&size=10", on=server)
         server.stop()
-        with (checkout / "static" / "dom.js").open("a") as module:
+        with (checkout / "chalkstep" / "player" / "dom.js").open("a") as module:
             module.write("globalThis.upgraded = true;\n")
         app.click_at(4, 4)
         server.start()

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from algorithms.layers import ACTIVATIONS
+from chalkstep.algorithms.layers import ACTIVATIONS
+from chalkstep.views.neural_network.picture import Picture
 from tests.support import run_of
-from views.neural_network.picture import Picture
 
 EVALUATE = """async ([scores, xs, ys]) => {
   const { evaluate } = await import(new URL(chalkstepAssets.base + "scores.js", location.href));

@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from chalkstep.views.catalogue import VIEWS
 from tests.test_reader import delimited, workbook
-from views.catalogue import VIEWS
 
 ROWS = [
     ["Größe", "Höhe", "Art"],

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from views.catalogue import VIEWS
+from chalkstep.views.catalogue import VIEWS
 
 on_every_page = pytest.mark.parametrize(
     "page", [name for name, view in VIEWS.items() if view.uses_data]

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from scipy.special import softmax
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from algorithms.features import expand, powers_for
-from views.catalogue import VIEWS
+from chalkstep.algorithms.features import expand, powers_for
+from chalkstep.views.catalogue import VIEWS
 
 COUNT_MESSAGES = """() => {
   const send = WebSocket.prototype.send;

@@ -6,8 +6,8 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from inputs.link import read_query
-from inputs.packing import unpack
+from chalkstep.inputs.link import read_query
+from chalkstep.inputs.packing import unpack
 
 
 def rows_in(link):

@@ -1,0 +1,47 @@
+"""The `chalkstep` command: starts the app, or traces an algorithm on a file."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[2]
+USAGE = """\
+chalkstep [STREAMLIT FLAGS]       start the app, such as: chalkstep --server.port 8600
+chalkstep trace ALGORITHM FILE    run an algorithm on a table; see chalkstep trace --help"""
+
+
+def main() -> None:
+    # The matrices are small: more threads would only fight each other, and the other users.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from .terminal import stop_at_ctrl_c
+
+    stop_at_ctrl_c()
+    arguments = sys.argv[1:]
+    if arguments[:1] == ["trace"]:
+        from .trace_command import trace
+
+        sys.exit(trace(arguments[1:]))
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(USAGE)
+    elif arguments and not arguments[0].startswith("-"):
+        print(
+            f"chalkstep: there is no command {arguments[0]!r}; see chalkstep --help",
+            file=sys.stderr,
+        )
+        sys.exit(2)
+    else:
+        serve(arguments)
+
+
+def serve(flags: list[str]) -> None:
+    # Here and not in config.toml, which hosts read too. A flag overrules it.
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
+    from streamlit.web.cli import main as streamlit
+
+    # Now, so that the first visitors need not wait. Under a crowd, an import takes seconds.
+    for module in ("chalkstep.views.catalogue", "scipy.optimize", "scipy.spatial", "scipy.special"):
+        import_module(module)
+    import_module("chalkstep.hosts.streamlit.assets").packed_plotly()
+    folder = PACKAGE / "entry" if (PACKAGE / "entry").is_dir() else PACKAGE.parent
+    streamlit(["run", str(folder / "app.py"), *flags], prog_name="chalkstep")

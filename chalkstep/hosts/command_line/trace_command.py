@@ -1,0 +1,199 @@
+"""`chalkstep trace`: the same reader, generators and wording as the pages, without a browser."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from chalkstep.algorithms.core.settings import LONGEST_TEXT
+from chalkstep.algorithms.core.typed import join_list
+from chalkstep.inputs.dataset import BadInput, Dataset, excerpt, pick
+from chalkstep.inputs.link import split_names
+from chalkstep.inputs.reader import MOST_BYTES, Choices, Reading, read_table
+from chalkstep.inputs.reader.encodings import code_page_of
+from chalkstep.inputs.reader.queries import read_queries
+from chalkstep.inputs.reader.table import choose
+from chalkstep.sample_data import catalogue
+from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.core.progress import report_progress
+from chalkstep.views.core.run import Refused, run
+from chalkstep.views.core.scene import SHAPE_PARAMS, Scene
+from chalkstep.views.core.suitability import plan_for
+from chalkstep.views.core.view import Refusal
+from chalkstep.views.exports.report import as_json, gap_notes, predictions, report
+from chalkstep.views.exports.solution import Format, solution
+
+from .output import check_output, write_output
+from .terminal import showing_progress
+
+FORMATS: dict[str, Format] = {".md": "markdown", ".tex": "latex"}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(message)
+
+
+def parser() -> Parser:
+    parser = Parser(
+        prog="chalkstep trace", description="Run an algorithm on a table, step by step."
+    )
+    add = parser.add_argument
+    add("algorithm", choices=list(VIEWS))
+    add("file", help="a table as text or a workbook, or a sample's name")
+    add("--target", metavar="COL", help="a name, a position from 1, or none")
+    add("--features", metavar="A,B", help="the columns to learn from (default: all usable)")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable")
+    add("--predict", metavar="FILE", help="a table of rows to predict")
+    add("--format", choices=["json", *FORMATS.values()], help="default: json, or as FILE ends")
+    add("--output", metavar="FILE", help="write the result here, as UTF-8, and not to stdout")
+    add("--sheet", help="a workbook's sheet: a name, or a position from 1")
+    add("--encoding", metavar="NAME", help="the text's encoding, such as utf-8 or cp1250")
+    add("--header", choices=["yes", "no"], help="whether the first row names the columns")
+    add("--decimal", choices=["point", "comma"], help="the decimal mark")
+    add("--type", action="append", default=[], metavar="COL=number|words", help="repeatable")
+    add("--gap", action="append", default=[], metavar="TEXT", help="a cell that means missing")
+    add("--keep-case", action="store_true", help="keep Yes and yes apart")
+    return parser
+
+
+def trace(arguments: list[str]) -> int:
+    try:
+        options = parser().parse_args(arguments)
+        if options.output is not None:
+            check_output(options.output, filter(None, [options.file, options.predict]))
+        with showing_progress():
+            text = _trace(options)
+        write_output(text, options.output)
+    except (BadInput, Refusal) as error:
+        print(f"chalkstep: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _trace(options: argparse.Namespace) -> str:
+    report_progress(doing="Reading the table")
+    (scene, training), queries = _scene(options), None
+    notes, any_case = list(training.notes), not options.keep_case
+    if options.predict:
+        report_progress(doing="Reading the rows to predict")
+        scene, queries, assumed = _with_queries(scene, options, training)
+        notes += assumed
+    report_progress(doing="Running")
+    result = run(scene.view, scene.data, scene.settings, staged=False)
+    if isinstance(result, Refused):
+        raise result.refusal
+    if query := scene.settings.get("query"):
+        result.predictions.final_working(query)
+    form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
+    predicted = {}
+    if queries:
+        with _blaming_predict():
+            predicted = predictions(result, queries, any_case, with_shares=form == "json")
+        notes += [f"{options.predict}: {note}" for note in gap_notes(result, queries)]
+    report_progress(doing="Writing out")
+    if form == "json":
+        return as_json(report(result, scene.settings, notes, predicted))
+    answers = enumerate(predicted.get("predictions", ()), 1)
+    notes += [f"Prediction for row {row}: {answer}" for row, answer in answers]
+    return solution(result, scene.settings, form, notes).removesuffix("\n")
+
+
+def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
+    view, settings = VIEWS[options.algorithm], _pairs(options.set, "--set")
+    known = [setting.name for setting in view.declared]
+    for name in settings.keys() - {*known, *SHAPE_PARAMS}:
+        raise BadInput(f"{view.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
+    kinds: Any = _pairs(options.type, "--type")
+    if set(kinds.values()) - {"number", "words"}:
+        raise BadInput("--type takes COL=number or COL=words.")
+    choices = Choices(
+        header={"yes": True, "no": False}.get(options.header),
+        decimal=options.decimal,
+        kinds=kinds,
+        merge_case=not options.keep_case,
+        target=options.target,
+        features=None if options.features is None else split_names(options.features),
+        gaps=options.gap,
+        encoding=options.encoding,
+        code_page=code_page_of(os.environ.get("LC_ALL") or os.environ.get("LANG")),
+    )
+    if not view.uses_data:
+        scene = Scene.of(view).patched(settings)
+        return scene, Reading(
+            scene.data, notes=(f"{view.name} takes no data; the file is ignored.",)
+        )
+    if options.file in catalogue.NAMES and not Path(options.file).is_file():
+        data = catalogue.load(options.file)
+        chosen = options.target or options.features
+        reading = Reading(
+            choose(data, choices) if chosen else data, decimal=options.decimal or "point"
+        )
+    else:
+        reading = read_table(_content(options.file), options.file, choices, options.sheet)
+    data = reading.checked()
+    if not view.tasks:
+        # What is named is used as named, where the page would go by what the columns hold.
+        if options.target or options.features:
+            settings.setdefault("aside", "target")
+        if options.features:
+            settings.setdefault("columns", "all")
+    return Scene.of(view, data).patched(settings), replace(reading, data=data)
+
+
+def _with_queries(
+    scene: Scene, options: argparse.Namespace, training: Reading
+) -> tuple[Scene, Dataset, list[str]]:
+    plan = plan_for(scene.view, scene.data, scene.settings, staged=False)
+    given = [pick(training.data.names, name) for name in split_names(options.features or "")]
+    used = list(dict.fromkeys([*given, *plan.columns]))
+    with _blaming_predict():
+        queries, notes = read_queries(_content(options.predict), options.predict, training, used)
+    notes = [f"{options.predict}: {note}" for note in notes]
+    return _asking_about(scene, queries, plan.columns), queries, notes
+
+
+@contextmanager
+def _blaming_predict() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"--predict: {error}") from None
+
+
+def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Scene:
+    """The scene with the first row to predict as its query, so that the steps work it out."""
+    text = queries.columns[0].texts()[0]
+    if (
+        scene.settings.get("message") == ""
+        and len(queries.columns) == 1
+        and len(text) <= LONGEST_TEXT
+    ):
+        scene = scene.patched({"message": text})
+    if scene.settings.get("query") != ():
+        return scene
+    point = join_list(queries[name].text(queries[name].values[0]) for name in columns)
+    return scene.patched({"query": point}) if len(point) <= LONGEST_TEXT else scene
+
+
+def _content(name: str) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def _pairs(entries: list[str], option: str) -> dict[str, str]:
+    """A setting's value may hold an equals sign, and so may a column's name."""
+    for entry in entries:
+        if "=" not in entry:
+            raise BadInput(f"{option} takes NAME=VALUE, not {excerpt(entry)}.")
+    split = str.partition if option == "--set" else str.rpartition
+    return {
+        name.strip(): value.strip() for name, _, value in (split(entry, "=") for entry in entries)
+    }

@@ -1,0 +1,202 @@
+"""A film is all that the player needs to show a run: the stage, the frames and the panels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.recorder import Recorded
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.inputs.dataset import Dataset
+
+from .case import Case
+from .panels import Sheet
+from .plane import Plane
+from .problem import Problem
+from .progress import report_progress
+from .reel import Reel
+from .run import Refused, Run
+from .selection import MOST_POINTS
+from .text import GLYPHS
+from .view import Frame, Refusal, Settings
+from .working import Block, Offer, rough_height
+
+MOST_PREVIEW_ROWS = 100
+MOST_PREVIEW_COLUMNS = 30
+MOST_CELLS = 300_000
+MOST_GAPS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Film:
+    """`reel` goes to the browser; the rest is what the page around the player needs to know."""
+
+    reel: bytes
+    count: int
+    rows: Array
+    classes: tuple[str, ...]
+    resolved: dict[str, Any]
+
+
+def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | None = None) -> Film:
+    """The whole film or, to be quick, only some `steps` and no panels."""
+    data = run.data if isinstance(run, Refused) else run.problem.data
+    problem, plane = run.problem, run.plane
+    notes: list[Block] = problem.remarks(MOST_GAPS_NAMED) if problem else []
+    content: dict[str, Any] = {"whole": steps is None, "notes": notes}
+    drawn = np.zeros(0, int)
+    # What is said of the run, unlike what is said of the data, can give answers away.
+    content["dataNotes"] = len(notes)
+    content["points"] = len(problem.rows) if problem else 0
+    if isinstance(run, Run) and (stage := run.view.stage()):
+        content["stage"] = stage
+    elif isinstance(run, Refused) and not run.uses_data:
+        content["stage"] = Sheet("stage", "Stage")
+    elif plane and len(plane.problem.classes) <= len(GLYPHS):
+        drawn = plane.problem.rows
+        # Where there is nothing to predict, the shapes on the stage are not the classes.
+        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.view.tasks))
+        content["stage"] = _plane_stage(plane) | {"marks": [*piles, *plane.heading]}
+        if plane.problem.sampled:
+            notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
+    else:
+        content["stage"] = _table_stage(data, problem if isinstance(run, Run) else None)
+    if isinstance(run, Refused):
+        content |= {"count": 0, "refusal": str(run.refusal), "offers": run.refusal.offers}
+    else:
+        content |= _story(run, settings, run.trace.kept if steps is None else steps)
+        notes += run.view.notes()
+        content["panels"] = list(run.panels(settings)) if steps is None else []
+    return Film(
+        Reel().wind(content),
+        content["count"],
+        drawn,
+        problem.classes if problem else (),
+        run.resolved() if isinstance(run, Run) else {},
+    )
+
+
+def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str, Any]:
+    listing = run.listing
+    frames = []
+    for place, recorded in enumerate(steps):
+        report_progress(place / len(steps), "Writing out the steps")
+        frames.append(run.frame(recorded, settings))
+    return {
+        "title": run.view.title,
+        "count": run.trace.count,
+        "opening": run.view.opening_step(),
+        "stop": run.trace.stop,
+        "flawed": bool(run.errors.wrong),
+        "outcome": run.outcome(),
+        "events": {name: np.array(numbers) for name, numbers in run.events.items()},
+        "pseudocode": listing.pseudocode,
+        "python": listing.python,
+        "asking": np.array(
+            [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
+        ),
+        "probe": _probe(run, settings),
+        "tallest": _tallest(steps, frames),
+        "frames": [
+            (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
+            for recorded, frame in zip(steps, frames, strict=True)
+        ],
+    }
+
+
+def _probe(run: Run, settings: Settings) -> dict[str, Any] | None:
+    """What a click on the stage changes. On a projection, the other columns keep their values."""
+    if "query" not in settings:
+        return None
+    case = Case.typical(run.problem)
+    if run.plane and not run.plane.shows_every_input:
+        with suppress(Refusal):
+            case = run.predictions.case(settings["query"])
+    values, slots = case.draggable
+    return {"setting": "query", "values": values, "slots": slots}
+
+
+def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequence[Block]]:
+    """The workings that need the most room, each from another kind of step."""
+    ranked = sorted(zip(steps, frames, strict=True), key=lambda pair: rough_height(pair[1].working))
+    of_each_kind = {type(recorded.step): frame.working for recorded, frame in ranked}
+    return sorted(of_each_kind.values(), key=rough_height)[-3:]
+
+
+def _plane_stage(plane: Plane) -> dict[str, Any]:
+    problem, plan = plane.problem, plane.problem.plan
+    class_rows = plan.classification and not plane.has_two_inputs
+    locked = None
+    if problem.sampled:
+        locked = "This is a sample of a larger table. Copy the sample to draw on it."
+    elif not plane.shows_every_input:
+        locked = "To draw, fit only the columns that are in sight. Or edit the table."
+    elif any(one.word for one in plan.inputs):
+        locked = "One-hot axes hold only 0 and 1. Edit the table to change these rows."
+    return {
+        "kind": "plane",
+        "names": plane.names,
+        "window": plane.window.tolist(),
+        "ranges": plane.ranges,
+        "grain": plane.grain,
+        "places": plane.places.ravel(),
+        "filled": [np.flatnonzero(problem.is_filled[:, axis]) for axis in plane.axes],
+        "colours": np.array(problem.colours)[problem.answers] if problem.classes else None,
+        "hollow": np.flatnonzero(problem.is_test),
+        "validation": np.flatnonzero(problem.is_validation),
+        "numbers": problem.rows + 1,
+        "inputs": len(plane.axes),
+        "target": plan.target if plan.classification else None,
+        "palette": _palette(problem, bool(locked)) if plan.classification else [],
+        "classRows": problem.colours if class_rows else None,
+        "filter": problem.data.classes,
+        "locked": locked,
+        "mostPoints": MOST_POINTS,
+    }
+
+
+def _palette(problem: Problem, is_locked: bool) -> list[dict[str, Any]]:
+    """The classes that can be drawn: those that exist, and one more while a colour is free."""
+    target = problem.data[problem.plan.target or ""]
+    labels = list(target.words or map(target.text, target.distinct))
+    if is_locked or problem.data.classes or len(labels) > len(GLYPHS):
+        pairs = list(zip(problem.colours, problem.classes, strict=True))
+    else:
+        spare = next(
+            name for n in range(1, 9) if (name := f"class {len(labels) + n}") not in labels
+        )
+        pairs = list(enumerate([*labels, spare][: len(GLYPHS)]))
+    return [{"colour": colour, "label": label} for colour, label in pairs]
+
+
+def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
+    """The rows in use or, where nothing could run, the top of the table."""
+    if problem is None:
+        rows, names = (
+            np.arange(min(len(data), MOST_PREVIEW_ROWS)),
+            data.names[:MOST_PREVIEW_COLUMNS],
+        )
+    else:
+        rows, most = problem.rows, MOST_CELLS // len(problem.rows)
+        names = tuple(filter(None, [*problem.columns[:most], problem.plan.target]))
+    columns, fills = [], {fill.column: fill for fill in problem.fills} if problem else {}
+    for name in names:
+        values, cells = np.unique(data[name].values[rows], return_inverse=True)
+        fill = fills.get(name)
+        texts = [data[name].text(value) or (fill.text if fill else "") for value in values]
+        if problem and problem.classes and name == problem.plan.target:
+            texts, cells = list(problem.tags), problem.answers
+        is_input = bool(problem and name != problem.plan.target)
+        column = {"name": name, "texts": texts, "cells": cells, "isInput": is_input}
+        columns.append(column | {"filled": fill.places if fill else []})
+    return {
+        "kind": "table",
+        "columns": columns,
+        "numbers": rows + 1,
+        "total": len(rows) if problem else len(data),
+        "hiddenColumns": len({*(problem.columns if problem else data.names)} - {*names}),
+        "hollow": np.flatnonzero(problem.is_test) if problem else [],
+        "validation": np.flatnonzero(problem.is_validation) if problem else [],
+    }

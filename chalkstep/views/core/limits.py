@@ -1,0 +1,33 @@
+"""Limits that several algorithms share."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+
+from .text import num
+from .view import Refusal
+from .working import Offer
+
+SMALLEST_POWER = 1e-240
+# No file holds more numbers than this, but one-hot columns and extra features can make more.
+MOST_COPIED = 11_000_000
+
+
+def check_copyable(rows: int, width: int) -> None:
+    """For work that needs several copies of the table at once, as standardising does."""
+    if rows * width > MOST_COPIED:
+        raise Refusal(
+            f"There would be {width:,} inputs for each of {rows:,} rows. With so many rows, the "
+            f"limit here is {MOST_COPIED // rows:,}.",
+        )
+
+
+def check_measurable(X: Array, power: float = 2) -> None:
+    """A float cannot hold the squares of the tiniest numbers, so all would seem the same."""
+    spread = float(np.ptp(X, axis=0).max())
+    if 0 < spread < SMALLEST_POWER ** (1 / power):
+        raise Refusal(
+            f"The points differ by {num(spread)} at most, which is too little to measure. "
+            "Standardise them (scale=standardise), or use smaller units.",
+            Offer("Standardise", {"scale": "standardise"}),
+        )

@@ -1,0 +1,70 @@
+"""Serialises parts for the player, sending each shared object and each template once."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array, Record
+
+from .mathml import to_mathml
+from .working import Formula
+
+LONGEST_PLAIN_ARRAY = 8
+
+
+class Reel:
+    """Records and long arrays become {"$": n}, a reference into the list `parts`."""
+
+    def __init__(self) -> None:
+        self._objects: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._templates: dict[str, int] = {}
+        self._encoder = json.JSONEncoder(
+            separators=(",", ":"), allow_nan=False, check_circular=False, default=self._refer
+        )
+
+    def wind(self, content: dict[str, Any]) -> bytes:
+        """Deflated JSON: {"content", "parts", "templates"}."""
+        body, batches, done = self._encoder.encode(content), [], 0
+        while waiting := self._objects[done:]:
+            done += len(waiting)
+            batches.append(self._encoder.encode([self._fields(one) for one in waiting])[1:-1])
+        templates = json.dumps([to_mathml(template) for template in self._templates])
+        text = f'{{"content":{body},"parts":[{",".join(batches)}],"templates":{templates}}}'
+        return zlib.compress(text.encode(), 3)
+
+    def _refer(self, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, np.ndarray) and value.size <= LONGEST_PLAIN_ARRAY:
+            return value.ravel().tolist()
+        if not isinstance(value, Record | np.ndarray):
+            raise TypeError(f"The player cannot take a {type(value).__name__}.")
+        number = self._numbers.setdefault(id(value), len(self._objects))
+        if number == len(self._objects):
+            # Holding the object also stops its id from being reused.
+            self._objects.append(value)
+        return {"$": number}
+
+    def _fields(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, np.ndarray):
+            return _typed(value)
+        fields = {"kind": type(value).__name__, **vars(value)}
+        if isinstance(value, Formula):
+            fields["template"] = self._templates.setdefault(value.template, len(self._templates))
+        return fields
+
+
+def _typed(array: Array) -> dict[str, str]:
+    """Flattened, as the bytes of a JavaScript typed array."""
+    if array.dtype.kind == "f":
+        if not np.isfinite(array).all():
+            raise ValueError("The player cannot take NaN or infinity.")
+        code = "f4" if array.dtype == np.float32 else "f8"
+    else:
+        code = "u1" if array.min() >= 0 and array.max() < 256 else "i4"
+    data = base64.b64encode(array.astype(f"<{code}").tobytes()).decode()
+    return {"kind": "Array", "type": code, "data": data}

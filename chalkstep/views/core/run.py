@@ -1,0 +1,166 @@
+"""A view run to its end: the trace, its events, and frames complete with their extras."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.listing import Listing, listing_of
+from chalkstep.algorithms.core.recorder import Recorded, Trace, record, replay
+from chalkstep.algorithms.core.steps import Step, Unsuitable
+from chalkstep.inputs.dataset import Dataset
+
+from . import gaps
+from .errors import Errors
+from .limits import check_copyable
+from .marks import Rings
+from .panels import Panel, Sheet
+from .plane import Plane
+from .predictions import Predictions
+from .problem import Problem, prepare
+from .progress import report_progress
+from .suitability import check, plan_for
+from .view import Frame, Refusal, Settings, View, control_of
+
+# A file on the command line may take longer than a page that many people share.
+COMMAND_LINE_PATIENCE = 25
+REPLAY_REACH = 60
+
+
+@dataclass(frozen=True)
+class Refused:
+    """No run took place. Whatever could be read is still shown."""
+
+    data: Dataset
+    refusal: Refusal
+    problem: Problem | None
+    plane: Plane | None
+    uses_data: bool
+
+    @property
+    def footprint(self) -> int:
+        return _bytes_of(self.data)
+
+
+@dataclass(frozen=True)
+class Run:
+    view: View
+    trace: Trace
+    events: dict[str, list[int]]
+    plane: Plane | None
+
+    @property
+    def problem(self) -> Problem:
+        return self.view.problem
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes this holds once filmed: a step's arrays are as long as the data."""
+        per_step = 2000 + 24 * len(self.problem.points)
+        held = _bytes_of(self.problem.data) + 3 * self.problem.points.nbytes
+        return held + len(self.trace.kept) * per_step + 1_000_000
+
+    @cached_property
+    def listing(self) -> Listing:
+        return listing_of(*self.view.code())
+
+    @cached_property
+    def errors(self) -> Errors:
+        return Errors(self.view, self.trace)
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        return Predictions(self.view, self.trace.last.model, self.plane)
+
+    def around(self, number: int, reach: int = REPLAY_REACH) -> list[Recorded]:
+        """The steps near one, replayed if it fell in a gap."""
+        near = [kept for kept in self.trace.kept if abs(kept.number - number) <= reach]
+        start, stop = max(0, number - reach), min(number + reach + 1, self.trace.count)
+        return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
+
+    def frame(self, recorded: Recorded, settings: Settings) -> Frame:
+        frame = self.view.frame(recorded.number, recorded.step)
+        frame = self.view.decorate(frame, recorded.step, settings)
+        if not self.plane and frame.focus is None:
+            # A table has no rings, so it keeps those rows bright.
+            ringed = [m.rows for m in frame.marks if isinstance(m, Rings) and len(m.rows)]
+            frame = replace(frame, focus=np.concatenate(ringed)) if ringed else frame
+        if notes := self.errors.notes_at(recorded):
+            frame = replace(frame, working=[*frame.working, *notes])
+        return self.predictions.added_to(frame, recorded.step.model, settings.get("query", ()))
+
+    def panels(self, settings: Settings) -> Iterator[Panel]:
+        for panel in self.view.panels():
+            # A panel named after a setting comes forward once that setting is in use.
+            in_use = (
+                isinstance(panel, Sheet)
+                and settings.get(panel.name)
+                and panel.name not in self.view.settings
+            )
+            yield replace(panel, leads=True) if in_use else panel
+        if self.problem.is_test.any():
+            yield self.errors.chart
+        yield from self.predictions.sheets(settings.get("query", ()))
+        if self.problem.fills:
+            yield gaps.sheet(self.problem.fills, self.problem.rows + 1)
+
+    def outcome(self) -> str:
+        parts = [self.view.outcome(), self.errors.summary]
+        if self.trace.reached_limit:
+            parts.insert(0, f"Stopped at the limit of {self.trace.count:,} steps.")
+        return " ".join(filter(None, parts))
+
+    def resolved(self) -> dict[str, Any]:
+        """The value in use for each setting that was left to "auto", where it has any bearing."""
+        problem, settings, resolved = self.problem, self.view.settings, dict[str, Any]()
+        if "positive" in settings and len(problem.classes) == 2:
+            resolved["positive"] = "last" if problem.plus else "first"
+        if problem.sampled:
+            resolved["rows"] = len(problem.rows)
+        if (target := problem.data.target) and "aside" in settings:
+            resolved["aside"] = "none" if target in problem.columns else "target"
+        if self.view.uses_data:
+            is_whole = set(self.view.features(problem.data)) <= set(problem.columns)
+            is_plane = self.plane and self.plane.shows_every_input
+            resolved["columns"] = "all" if is_whole else "plane" if is_plane else None
+        return resolved | dict(self.view.resolved())
+
+
+def _bytes_of(data: Dataset) -> int:
+    return 3 * 8 * len(data) * len(data.columns) + 10_000
+
+
+def fitted_settings(view: type[View], settings: Settings) -> dict[str, Any]:
+    """The settings that a run depends on."""
+    return {name: value for name, value in settings.items() if control_of(view, name).refits}
+
+
+def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
+    problem = plane = None
+    events: dict[str, list[int]] = defaultdict(list)
+    try:
+        plan = plan_for(view, data, settings, staged)
+        if plan.standardise:
+            check_copyable(min(len(data), plan.most_rows or len(data)), len(plan.inputs))
+        problem = prepare(data, plan)
+        plane = Plane(problem, view.equal_axes) if problem.plan.axes else None
+        check(view, problem, settings)
+        draws = plane and (plane.shows_every_input or view.sees_past_the_plane)
+        shown = view(problem, fitted_settings(view, settings), plane if draws else None)
+
+        def watch(number: int, step: Step[Any]) -> None:
+            if number % 16 == 0:
+                report_progress(doing=f"Running, step {number:,}")
+            if event := shown.watch(number, step):
+                events[event].append(number)
+
+        limit = shown.step_limit * (1 if staged else COMMAND_LINE_PATIENCE)
+        trace = record(shown.steps(), keep=shown.frame_budget, limit=limit, watch=watch)
+    except Unsuitable as error:
+        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+        return Refused(data, refusal, problem, plane, view.uses_data)
+    shown.finish(trace)
+    return Run(shown, trace, dict(events), plane)

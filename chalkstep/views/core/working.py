@@ -1,0 +1,144 @@
+"""The written side of a step: formulas, tables, notes and questions. All text is plain text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.rounding import without_dust
+
+from .calculator import checkable
+from .marks import Part
+from .text import factor
+
+# Link parameters to change, such as {"k": "3"}: what a preset, an offer or a click asks for.
+Patch = Mapping[str, str]
+MOST_TERMS, TERMS_OF_A_LONG_SUM = 6, 3
+
+
+class Block(Part):
+    pass
+
+
+class Formula(Block):
+    """LaTeX with an @ for each value. Values are text, and never pass through LaTeX."""
+
+    template: str
+    values: Sequence[str] = ()
+
+
+class Cell(Part):
+    """A table's cell that is lit, applies a `patch` when clicked, or can be typed in: what is
+    typed, or chosen from its `options`, goes to `values[slot]` of a `setting` that is a list."""
+
+    row: int
+    column: int
+    label: str = ""
+    lit: bool = False
+    patch: Patch | None = None
+    setting: str = ""
+    values: Sequence[float | str] = ()
+    slot: int = 0
+    options: Sequence[str] = ()
+
+
+class Table(Block):
+    """`lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and clicking a row
+    applies its patch."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    lit: Sequence[int] = ()
+    bars: Sequence[float] = ()
+    patches: Sequence[Patch] = ()
+    cells: Sequence[Cell] = ()
+
+
+class Note(Block):
+    """One that is `screen_only` speaks of clicking, so exports leave it out."""
+
+    text: str
+    screen_only: bool = False
+
+
+class Offer(Block):
+    """A button: a one-click way on."""
+
+    label: str
+    patch: Patch
+    screen_only: bool = False
+
+
+class Question(Part):
+    """Asked, in predict mode, before the frame that holds it is shown."""
+
+    prompt: str
+
+
+class Choice(Question):
+    """Any of the `right` options counts, so ties are fair."""
+
+    options: Sequence[str]
+    right: Sequence[int]
+
+
+class Quantity(Question):
+    """`worked` is what the rounded numbers on the page lead to, which is as right as `values`."""
+
+    names: Sequence[str]
+    values: Sequence[float]
+    worked: Sequence[float] | Array = ()
+
+
+class Selection(Question):
+    """Click the points: all of `rows`, and any or none of those `allowed` besides."""
+
+    rows: Sequence[int]
+    allowed: Sequence[int] = ()
+
+
+def formula(template: str, *values: str) -> Formula:
+    """Operands straight from `num` and its kin get as many digits as a calculator needs."""
+    return Formula(template, checkable(template, values))
+
+
+def rough_height(blocks: Iterable[Block]) -> float:
+    """In lines of text: near enough to tell which of two workings is the taller."""
+    height = 0.0
+    for block in blocks:
+        if isinstance(block, Table):
+            height += 1.2 * (1 + len(block.rows))
+        elif isinstance(block, Formula):
+            width = len(block.template) / 2 + sum(map(len, block.values))
+            height += (2 if r"\frac" in block.template else 1.3) * (1 + width / 60)
+        else:
+            height += 1 + len(block.text) / 75 if isinstance(block, Note) else 1.5
+    return height
+
+
+def repeated(term: str, times: int, between: str = " + ") -> str:
+    return between.join([term] * times)
+
+
+def products(w: Array, x: Array, most: int = MOST_TERMS) -> tuple[str, list[str]]:
+    """The template and values of w₁·x₁ + w₂·x₂ + …. See `gathered` for a long one."""
+    shown = terms_shown(len(w), most)
+    values = [factor(number) for n in range(shown) for number in (w[n], x[n])]
+    template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
+    if not len(rest):
+        return template, values
+    return f"{template} + @", [*values, factor(float(without_dust(rest.sum(), abs(rest).sum())))]
+
+
+def sum_of_products(w: Array, x: Array, b: float) -> tuple[str, list[str]]:
+    template, values = products(w, x)
+    return f"{template} + @", [*values, factor(b)]
+
+
+def terms_shown(terms: int, most: int = MOST_TERMS) -> int:
+    """How many of a sum's terms are written out. One number stands for all the rest."""
+    return terms if terms <= most else TERMS_OF_A_LONG_SUM
+
+
+def gathered(terms: int, most: int = MOST_TERMS, what: str = "products") -> list[Note]:
+    shown = terms_shown(terms, most)
+    remark = f"After the first {shown}, one number stands for the other {terms - shown:,} {what}."
+    return [Note(remark)] * (shown < terms)

@@ -1,0 +1,109 @@
+"""When each node appeared and what became of it: the growing diagram."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.decision_tree import (
+    Compared,
+    Judged,
+    Node,
+    NodeStep,
+    Path,
+    Split,
+    Stopped,
+    Visited,
+    loss,
+)
+from chalkstep.algorithms.splitting import Candidate, tied_for_best
+
+from ..core.panels import Branch, Diagram
+from ..core.text import count
+from .partition import Partition
+from .wording import RULE_NAMES, TERMS, Wording
+
+
+@dataclass
+class Life:
+    node: Node
+    place: int
+    edge: str
+    born: int
+    gone: int | None = None
+    states: list[tuple[int, str, str, int | None]] = field(default_factory=list)
+
+
+class History:
+    def __init__(self, wording: Wording) -> None:
+        self.wording = wording
+        self.lives: dict[Path, Life] = {}
+        self.contests: dict[Path, tuple[Candidate, ...]] = {}
+        # The whole tree's loss on the validation rows, before and after each node was judged.
+        self.validation_losses: dict[Path, tuple[float, float]] = {}
+
+    def note(self, number: int, step: NodeStep, validation: tuple[Array, Array] | None) -> None:
+        node, wording = step.node, self.wording
+        if isinstance(step, Compared):
+            self.contests[node.path] = step.candidates
+        if isinstance(step, Judged) and validation:
+            latest = next(reversed(self.validation_losses.values()), None)
+            before = latest[1] if latest else loss(step.model.having(node), *validation)
+            after = before + step.pruned * (step.as_leaf - step.as_subtree)
+            self.validation_losses[node.path] = before, after
+        if not self.lives:
+            self._bear(node, "", number)
+        life, rows = self.lives[node.path], count(len(node.rows), "row")
+        if isinstance(step, Visited) and len(node.rows):
+            symbol = TERMS[wording.criterion][1]
+            life.states.append((number, f"{symbol} = {wording.amount(node.impurity)}", rows, None))
+        elif isinstance(step, Split):
+            assert node.test
+            life.states.append((number, wording.title(node.test), rows, None))
+            for branch, child in enumerate(node.children):
+                self._bear(child, wording.edge(node.test, branch), number)
+        elif isinstance(step, Stopped) or (isinstance(step, Judged) and step.pruned):
+            colours = wording.problem.colours
+            rule = f"{len(node.rows):,} · {RULE_NAMES[node.reason or 'pruned']}"
+            life.states.append(
+                (number, wording.answer(node), rule, colours[int(node.answer)] if colours else None)
+            )
+            for below in list(node.walk())[1:]:
+                self.lives[below.path].gone = number
+
+    @property
+    def has_ties(self) -> bool:
+        return any(
+            len(
+                tied_for_best(
+                    np.array([one.score for one in rivals]), self.lives[path].node.impurity
+                )
+            )
+            > 1
+            for path, rivals in self.contests.items()
+        )
+
+    def diagram(self, partition: Partition | None) -> Diagram:
+        problem = self.wording.problem
+        branches = [
+            Branch(
+                self.lives[path[:-1]].place if path else -1,
+                life.edge,
+                life.born,
+                life.gone,
+                life.states,
+                [
+                    (c, n / len(life.node.rows))
+                    for c, n in zip(problem.colours, life.node.counts, strict=True)
+                    if n
+                ],
+                problem.train[life.node.rows],
+                [partition.outline(path)] if partition else [],
+            )
+            for path, life in self.lives.items()
+        ]
+        return Diagram("tree", "Tree", branches, presents=True)
+
+    def _bear(self, node: Node, edge: str, number: int) -> None:
+        waiting = (number, "?", count(len(node.rows), "row"), None)
+        self.lives[node.path] = Life(node, len(self.lives), edge, number, states=[waiting])

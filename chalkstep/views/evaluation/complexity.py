@@ -1,0 +1,395 @@
+"""Too simple or too complex? Error curves, and models refitted on resamples."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import augmentation, evaluation, resampling
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.evaluation import Decomposed, Marking, Tried, Validated
+from chalkstep.algorithms.examples import MADE_UP, Examples
+from chalkstep.algorithms.metrics import differences
+
+from ..core.marks import Mark, Scatter
+from ..core.panels import Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import count, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
+from ..core.working import Block, Choice, Note, Offer
+from . import charts
+from .inquiry import Inquiry
+from .matrix_working import numbers
+from .reasons import explained, polled
+from .trainer import Trainer
+
+REFITS = 12
+VARY_THE_SETTING = Offer("Vary the setting instead", {"vary": "setting"})
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something done to the training rows, at several levels. The `story` has {} for the level.
+    It needs so many `numeric` columns, and perhaps classes."""
+
+    title: str
+    apply: Callable[[Examples, float, int], Examples]
+    levels: Sequence[float]
+    axis: str
+    story: str
+    write: Callable[[float], str] = percent
+    numeric: int = 0
+    needs_classes: bool = False
+
+
+CHANGES = {
+    "size": Change(
+        "The amount of data",
+        augmentation.subsample,
+        (0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1),
+        "share of the training rows used",
+        "The model learns from {} of the training rows.",
+    ),
+    "noise": Change(
+        "Label noise",
+        augmentation.mislabel,
+        (0, 0.05, 0.1, 0.2, 0.3, 0.4),
+        "training labels made wrong",
+        "{} of the training labels are made wrong.",
+        needs_classes=True,
+    ),
+    "sample": Change(
+        "An unrepresentative sample",
+        augmentation.one_sided,
+        (0, 0.1, 0.2, 0.3, 0.4, 0.5),
+        "rows out of the sample's reach",
+        "Half of the training rows are sampled, but never the top {} by the first column.",
+    ),
+    "jitter": Change(
+        "Augmentation: jitter",
+        augmentation.jitter,
+        (0, 0.05, 0.1, 0.2, 0.5, 1),
+        "jitter, as a share of each column's spread",
+        "Copies of the training rows are shaken by {} of each column's spread.",
+        numeric=1,
+    ),
+    "scaling": Change(
+        "Augmentation: scaling",
+        augmentation.rescale,
+        (0, 0.05, 0.1, 0.2, 0.5, 0.9),
+        "largest change of scale",
+        "Copies of the training rows move up to {} nearer to their mean, or further.",
+        numeric=1,
+    ),
+    "rotation": Change(
+        "Augmentation: rotation",
+        augmentation.rotate,
+        (0, 10, 20, 45, 90, 180),
+        "largest turn",
+        "Copies of the training rows are turned about their mean by up to {}.",
+        lambda degrees: f"{num(degrees)}°",
+        numeric=2,
+    ),
+    "mixing": Change(
+        "Augmentation: mixing pairs",
+        augmentation.mix,
+        (0, 0.1, 0.25, 0.5, 1),
+        "furthest move towards the partner",
+        "Copies of the training rows move up to {} of the way to a partner like them.",
+        numeric=1,
+    ),
+}
+
+
+class Study(Inquiry):
+    """Many models, all judged on the same validation rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.training, self.held = self.held_out()
+        if not len(self.held):
+            raise self.too_few("Validation error")
+        self.seen: list[Any] = []
+
+    def watch(self, step: Step[Any]) -> str | None:
+        if isinstance(step, Tried | Validated):
+            self.seen.append(step)
+        return None
+
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        yield from self.share_notes(self.held)
+
+
+class SettingCurve(Study):
+    code = (evaluation.vary,)
+    tunes: ClassVar[bool] = True
+
+    @property
+    def values(self) -> Sequence[float]:
+        return self.levels(self.training)
+
+    @property
+    def fits(self) -> int:
+        return len(self.values)
+
+    @property
+    def axis(self) -> str:
+        return f"{self.classifier.dial_symbol} (simple to complex)"
+
+    def label(self, level: float) -> str:
+        return num(level)
+
+    def run(self, trainer: Trainer) -> Steps:
+        return evaluation.vary(trainer.fit_at, self.values, lambda _: self.training, self.held)
+
+    @property
+    def best(self) -> int:
+        return int(np.argmin([step.validation.error for step in self.seen]))
+
+    def opening_step(self, steps: int) -> int:
+        return self.best
+
+    def frame(self, step: Step[Any]) -> Frame:
+        assert isinstance(step, Tried)
+        place = self.values.index(step.level)
+        working = [
+            self.error_formula("training", step.training),
+            self.error_formula("validation", step.validation),
+        ]
+        return Frame(
+            self.sentence(step, place),
+            working,
+            [self.picture.model(step.model), *self.picture.mistakes(step.validation)],
+            charts.cursor(place),
+            hollow=self.held.rows,
+            questions=[self._question(step, self.seen[place - 1])] if place else [],
+        )
+
+    def sentence(self, step: Tried, place: int) -> str:
+        best = self.seen[self.best]
+        fits_better = -_change(best.training, step.training)
+        if not _change(best.validation, step.validation):
+            verdict = "No value does better on the validation rows."
+        elif place < self.best and fits_better < 0:
+            verdict = "A more complex model does better on both sets, so this one underfits."
+        elif place > self.best and fits_better > 0:
+            verdict = "It fits the training rows better than the best model does: it overfits."
+        else:
+            verdict = (
+                f"A {'simpler' if place > self.best else 'more complex'} one validates better."
+            )
+        return (
+            f"With {self.classifier.dial_symbol} = {num(step.level)}, the validation "
+            f"{self.measure} is {self.write(step.validation.error)}. {verdict}"
+        )
+
+    def _question(self, step: Tried, before: Tried) -> Choice:
+        prompt = (
+            f"Next: {self.label(before.level)} becomes {self.label(step.level)} ({self.axis}). "
+            f"What will the training {self.measure}, now {self.write(before.training.error)}, do?"
+        )
+        direction = _change(before.training, step.training)
+        return Choice(prompt, ["Fall", "Stay the same", "Rise"], [direction + 1])
+
+    def panels(self) -> Iterator[Panel]:
+        yield charts.error_curves(self.seen, [self.label(v) for v in self.values], self.axis, 0)
+
+    def outcome(self) -> str:
+        best = self.seen[self.best]
+        if not any(_change(best.validation, step.validation) for step in self.seen):
+            return (
+                f"The validation {self.measure} is {self.told(best.validation)} at every "
+                f"{self.classifier.dial_symbol} that was tried."
+            )
+        return (
+            f"The validation {self.measure} is lowest, {self.told(best.validation)}, at "
+            f"{self.classifier.dial_symbol} = {num(best.level)}."
+        )
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "levels": self.values,
+            "training_errors": [step.training.error for step in self.seen],
+            "validation_errors": [step.validation.error for step in self.seen],
+        }
+
+
+class DataCurve(SettingCurve):
+    """The setting stays as it is, and the training rows change."""
+
+    tunes = False
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.change = change = CHANGES[settings["vary"]]
+        if len(self.examples.numeric) < change.numeric:
+            needs = count(change.numeric, "numeric column")
+            raise Refusal(f"This augmentation needs {needs}.", VARY_THE_SETTING)
+        if change.needs_classes and not problem.classes:
+            raise Refusal("Label noise needs classes to swap, not amounts.", VARY_THE_SETTING)
+
+    @property
+    def values(self) -> Sequence[float]:
+        return self.change.levels
+
+    @property
+    def axis(self) -> str:
+        return self.change.axis
+
+    def label(self, level: float) -> str:
+        return self.change.write(level)
+
+    def run(self, trainer: Trainer) -> Steps:
+        def training_at(level: float) -> Examples:
+            return self.change.apply(self.training, level, self.settings["seed"])
+
+        return evaluation.vary(
+            lambda rows, _: trainer.fit(rows), self.values, training_at, self.held
+        )
+
+    def opening_step(self, steps: int) -> int:
+        return steps - 1
+
+    def sentence(self, step: Tried, place: int) -> str:
+        now, first = step.validation, self.seen[0].validation
+        story = self.change.story.format(self.label(step.level))
+        if not step.level:
+            rows = count(len(step.training.examples), "training row")
+            story = (
+                f"First, for comparison, the model learns from {rows}, fairly drawn and unchanged."
+            )
+        way = {-1: "down", 0: "", 1: "up"}[_change(first, now)]
+        since = f", {way} from {self.write(first.error)}" * bool(way)
+        return f"{story} Validation {self.measure}: {self.write(now.error)}{since}."
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        lead = f"At {self.label(self.values[model.number])}"
+        return explained(model, point, self.problem, lead=lead)
+
+    def frame(self, step: Step[Any]) -> Frame:
+        assert isinstance(step, Tried)
+        frame, used = super().frame(step), step.training.examples
+        is_real, classes = used.rows != MADE_UP, self.examples.classes
+        rows, labels = used.rows[is_real], self.examples.y.copy()
+        labels[rows] = used.y[is_real]
+        marks: list[Mark] = list(frame.marks)
+        working = list(frame.working)
+        palette = np.array(self.problem.colours)
+        if not is_real.all():
+            made = used.taking(np.flatnonzero(~is_real))
+            if self.plane:
+                places = np.column_stack([made.X[:, self.plane.axes], made.y])[:, :2]
+                marks.append(Scatter(places, palette[made.y] if classes else None, size=2.5))
+            marks += self.picture.caption("small: made up  ·  hollow: validation")
+            working.append(Note(f"{len(made):,} rows are made up, all from training rows."))
+        swapped = np.flatnonzero(labels != self.examples.y)
+        if len(rows) < len(self.training):
+            working.append(Note(f"Training rows in use: {len(rows):,} of {len(self.training):,}."))
+        if self.change.needs_classes:
+            working.append(Note(f"Labels made wrong: {len(swapped):,} of {len(rows):,}."))
+        if len(swapped):
+            marks += self.picture.caption("large: a label made wrong  ·  hollow: validation")
+        return replace(
+            frame,
+            working=working,
+            marks=marks,
+            colours=palette[labels] if len(swapped) else None,
+            sizes=self.repeats(swapped.repeat(4)) if len(swapped) else None,
+            focus=np.union1d(rows, self.held.rows) if len(rows) < len(self.training) else None,
+        )
+
+    def outcome(self) -> str:
+        first, last = (
+            f"{self.told(step.validation)} at {self.label(step.level)}"
+            for step in (self.seen[0], self.seen[-1])
+        )
+        return f"The validation {self.measure} goes from {first} to {last}."
+
+
+class BiasAndVariance(Study):
+    code = (evaluation.refit,)
+    last: Decomposed
+
+    @property
+    def fits(self) -> int:
+        return REFITS
+
+    @property
+    def queries(self) -> int:
+        return len(self.held)
+
+    def run(self, trainer: Trainer) -> Steps:
+        samples = resampling.bootstrap(len(self.training), REFITS, self.settings["seed"])
+        return evaluation.refit(trainer.fit, self.training, samples, self.held)
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return polled([one.model for one in self.seen], point, self.problem)
+        return explained(model, point, self.problem, lead=f"Model {model.number + 1}")
+
+    def frame(self, step: Step[Any]) -> Frame:
+        if not isinstance(step, Validated):
+            return self._decomposed()
+        earlier = [self.picture.ghost(one.model) for one in self.seen[: step.place]]
+        drawn = self.training.rows[step.split.training]
+        return Frame(
+            f"Model {step.place + 1} of {REFITS} learns from a resample of the training rows. The "
+            "more the models differ, the higher the variance.",
+            [self.error_formula("validation", step.marking)],
+            [*earlier, self.picture.model(step.model)],
+            charts.cursor(step.place + 1),
+            focus=np.union1d(drawn, self.held.rows),
+            sizes=self.repeats(drawn),
+            hollow=self.held.rows,
+        )
+
+    def _decomposed(self) -> Frame:
+        bias, variance = self.last.bias, self.last.variance
+        working: list[Block]
+        if self.examples.classes:
+            sentence = (
+                f"The models' majority vote is wrong on {percent(bias)} of the validation rows. "
+                f"One model strays from that vote on {percent(variance)}, on average."
+            )
+            rows = len(self.held)
+            working = [
+                numbers(r"\text{bias and noise} = \frac{@}{@} = @", round(bias * rows), rows, bias),
+                numbers(
+                    r"\text{variance} = \frac{@}{@ \cdot @} = @",
+                    *(round(variance * rows * REFITS), REFITS, rows, variance),
+                ),
+            ]
+        else:
+            sentence = (
+                "The models' mean squared error is exactly the error of their mean curve, plus "
+                "their scatter about it."
+            )
+            parts = r"\text{MSE} = (\text{bias}^2 + \text{noise}) + \text{variance} = @ + @ = @"
+            working = [numbers(parts, bias, variance, bias + variance)]
+        working.append(Note("A simple model has more bias, and a complex one more variance."))
+        marks = self.picture.overlay([one.model for one in self.seen])
+        marks += self.picture.caption("thin: each model  ·  bold: their consensus") * bool(marks)
+        return Frame(sentence, working, marks, hollow=self.held.rows)
+
+    def panels(self) -> Iterator[Panel]:
+        errors = np.array([one.marking.error for one in self.seen])
+        yield charts.score_chart(errors, "model", f"validation {self.measure}")
+
+    def outcome(self) -> str:
+        bias, rows = "bias" if self.examples.classes else "bias²", len(self.held)
+        vote = f" The vote gets {round(self.last.bias * rows):,} wrong of {rows:,}."
+        return (
+            f"{self.seen[0].model.title}: {bias} and noise {num(self.last.bias)}, "
+            f"variance {num(self.last.variance)}.{vote * bool(self.examples.classes)}"
+        )
+
+    def describe(self) -> dict[str, Any]:
+        return {"bias_and_noise": self.last.bias, "variance": self.last.variance}
+
+
+def _change(before: Marking, after: Marking) -> int:
+    """Whether the error falls (−1), stays or rises."""
+    return int(np.sign(differences(np.asarray(after.error), before.error)))

@@ -1,0 +1,169 @@
+"""The page's settings, and its presets."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated
+
+from chalkstep.algorithms.core.settings import Numbers, Range, Setting, declare
+from chalkstep.inputs.dataset import MOST_COLUMNS
+
+from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, Control, Settings, declared
+from .classifiers import CLASSIFIERS
+from .complexity import CHANGES
+from .threshold import EVEN, is_moved
+
+QUESTIONS = {
+    "errors": "How wrong is it?",
+    "cost": "What does a mistake cost?",
+    "validation": "Will it hold on new data?",
+    "complexity": "Too simple or too complex?",
+    "comparison": "Is A really better than B?",
+}
+METHODS = {
+    "holdout": "Train, validation, test",
+    "kfold": "Stratified k-fold",
+    "leave_one_out": "Leave-one-out",
+    "bootstrap": "Bootstrap",
+}
+STUDIES = {
+    "setting": "The model's setting",
+    "resample": "The sample: bias and variance",
+    **{name: change.title for name, change in CHANGES.items()},
+}
+TITLES = {name: classifier.title for name, classifier in CLASSIFIERS.items()}
+
+DECLARED = declared(
+    Setting("question", str, "errors", choices=tuple(QUESTIONS)),
+    Setting("classifier", str, "knn", choices=tuple(CLASSIFIERS)),
+    *(setting for classifier in CLASSIFIERS.values() for setting in classifier.settings),
+    declare("holdout", Annotated[float, Range(0, 0.8)], 0.3),
+    declare("cell", Numbers, ()),
+    declare("rater", Annotated[int, Range(1, MOST_COLUMNS)] | None, None),
+    declare("threshold", Numbers, ()),
+    declare("losses", Numbers, EVEN),
+    Setting("method", str, "kfold", choices=tuple(METHODS)),
+    declare("folds", Annotated[int, Range(2, 20)], 5),
+    declare("shuffle", bool, False),
+    declare("resamples", Annotated[int, Range(10, 200)], 30),
+    Setting("vary", str, "setting", choices=tuple(STUDIES)),
+    Setting("rival", str, None, optional=True, choices=tuple(CLASSIFIERS)),
+    declare("league", bool, True),
+    declare("matters", Annotated[float, Range(0, 100)], 2.0),
+    declare("message", str, ""),
+    *(POSITIVE, SCALE, TASK, QUERY),
+)
+
+
+def _asking(*questions: str) -> Callable[[Settings], bool]:
+    return lambda settings: settings["question"] in questions
+
+
+def _validating(settings: Settings, method: str) -> bool:
+    return bool(settings["question"] == "validation" and settings["method"] == method)
+
+
+def _has_folds(settings: Settings) -> bool:
+    return settings["question"] == "comparison" or _validating(settings, "kfold")
+
+
+def _has_model(settings: Settings) -> bool:
+    return not (settings["question"] == "errors" and settings["rater"])
+
+
+def _has_threshold(settings: Settings) -> bool:
+    is_counting = settings["question"] == "errors" and _has_model(settings)
+    return settings["question"] == "cost" or (is_counting and is_moved(settings))
+
+
+def _in_use(name: str, setting: Setting) -> Callable[[Settings], bool]:
+    """A classifier's setting is shown with it, unless the run itself tries every value."""
+
+    def shown(settings: Settings) -> bool:
+        is_curve = settings["question"] == "complexity" and settings["vary"] == "setting"
+        is_tuned = is_curve or _validating(settings, "holdout")
+        is_chosen = _has_model(settings) and settings["classifier"] == name
+        return is_chosen and not (is_tuned and setting.name == CLASSIFIERS[name].dial)
+
+    return shown
+
+
+CONTROLS = {
+    "question": Control("Question", main=True, names=QUESTIONS),
+    "method": Control("Method", main=True, names=METHODS, shown=_asking("validation")),
+    "vary": Control("What varies", main=True, names=STUDIES, shown=_asking("complexity")),
+    "classifier": Control("Model", main=True, names=TITLES, shown=_has_model),
+    **{
+        setting.name: replace(control, shown=_in_use(name, setting))
+        for name, classifier in CLASSIFIERS.items()
+        for setting, control in classifier.settings.items()
+    },
+    "message": Control(
+        "Message",
+        "Type one and press Enter.",
+        main=True,
+        shown=lambda settings: bool(settings["message"]),
+        of_data=True,
+    ),
+    "rival": Control("Against (B)", main=True, names=TITLES, shown=_asking("comparison")),
+    "holdout": Control(
+        "Share held out",
+        "These rows take no part in training. They are drawn hollow.",
+        suggestions=(0, 0.1, 0.2, 0.3, 0.5),
+        shown=_asking("errors", "cost", "complexity"),
+    ),
+    "threshold": Control(
+        "Threshold",
+        "From 0 to 1. Leave it empty for the threshold of least expected loss.",
+        shown=_has_threshold,
+    ),
+    "losses": Control(
+        "Losses",
+        "Of a true negative, a false alarm, a miss and a true positive.",
+        shown=_has_threshold,
+    ),
+    "positive": replace(SHARED_CONTROLS["positive"], label="Positive class", shown=_has_threshold),
+    "folds": Control("Folds", shown=_has_folds),
+    "shuffle": Control("Shuffle before folding", shown=_has_folds),
+    "resamples": Control(
+        "Resamples",
+        suggestions=(10, 30, 100, 200),
+        shown=lambda settings: _validating(settings, "bootstrap"),
+    ),
+    "league": Control("Fit the other models too", shown=_asking("comparison")),
+    "matters": Control(
+        "Smallest gap that matters",
+        "In percentage points of accuracy. Only you can say: it depends on what is at stake.",
+        suggestions=(0.5, 1, 2, 5, 10),
+        shown=_asking("comparison"),
+    ),
+    "cell": Control(of_data=True, refits=False),
+    "rater": Control(of_data=True),
+}
+
+RESAMPLED = "data=moons&size=100&noise=0.4&question=complexity&vary=resample&holdout=0.5"
+PRESETS = {
+    "Three classes: micro and macro": "data=three&size=150&noise=0.7&classifier=decision_tree",
+    "κ between two columns": "data=restaurant&rater=4",
+    "Regression: MSE, MAE and R²": "data=wave&size=40&noise=0.3",
+    "A miss costs five false alarms": (
+        "data=blobs&size=120&noise=1&question=cost&classifier=gradient_descent&losses=0,1,5,0"
+    ),
+    "Judge a spam filter": "data=inbox&classifier=naive_bayes",
+    "Five folds of iris": (
+        "data=iris&question=validation&classifier=svm&kernel=linear&scale=none&step=end"
+    ),
+    "Tune, then test once": "data=moons&size=150&noise=0.5&question=validation&method=holdout",
+    "The bootstrap": (
+        "data=moons&size=60&noise=0.4&question=validation&method=bootstrap"
+        "&classifier=decision_tree&step=0"
+    ),
+    "Underfitting to overfitting": "data=moons&size=200&noise=0.55&question=complexity&holdout=0.5",
+    "High variance": f"{RESAMPLED}&k=1",
+    "High bias": f"{RESAMPLED}&k=35",
+    "Rotation helps on circles": (
+        "data=circles&size=60&noise=0.25&question=complexity&vary=rotation&holdout=0.7"
+    ),
+    "Rotation harms on moons": "data=moons&size=80&noise=0.2&question=complexity&vary=rotation",
+    "A lead that could be luck": "data=moons&size=50&noise=0.25&question=comparison",
+    "A lead that is not luck": "data=moons&size=100&noise=0.25&question=comparison",
+}

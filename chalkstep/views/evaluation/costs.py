@@ -1,0 +1,230 @@
+"""What does a mistake cost? A threshold, its curves, and a loss matrix."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms import evaluation
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.evaluation import Decided, Lowered, Priced, ThresholdStep
+from chalkstep.algorithms.metrics import least_loss_threshold, reaches, regrets
+
+from ..core.marks import NEUTRAL, Box, Dot, Handle, Mark, Path, Rings, Scatter, Text
+from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import as_shown, count, factor, in_full, num
+from ..core.view import Explanation, Frame, Refusal, Settings
+from ..core.working import Block, Cell, Note, Offer, Quantity, Table, formula
+from .inquiry import OneFit, plain
+from .matrix_working import numbers
+from .picture import Picture
+from .reasons import explained
+from .threshold import CHEAPEST, Threshold
+from .trainer import Fitted, Trainer
+
+UNIT = (-0.05, 1.05)
+
+
+class Costs(OneFit):
+    code = (evaluation.weigh_mistakes,)
+    last: Decided
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        classes = len(problem.classes)
+        self.positive = problem.plus
+        other, self.is_binary = 1 - self.positive, classes == 2
+        self.tags = problem.tags[other] if self.is_binary else "other", problem.tags[self.positive]
+        self.colours = np.array(
+            [problem.colours[other] if self.is_binary else NEUTRAL, problem.colours[self.positive]]
+        )
+        self.truth = self.test.y == self.positive
+        if self.truth.all() or not self.truth.any():
+            raise Refusal(
+                f"The curves need test rows both in and out of {self.tags[1]}.",
+                Offer("Judge on the training rows", {"holdout": "0"}),
+            )
+        self.losses, self.own = self.threshold.losses, self.threshold.own
+
+    @cached_property
+    def threshold(self) -> Threshold:
+        return Threshold.read(self.settings)
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        """With no colour, as the threshold of the step in view may be another."""
+        return Explanation(explained(model, point, self.problem, self.threshold.value).working)
+
+    @cached_property
+    def picture(self) -> Picture:
+        return Picture(self.plane, pictures=max(1, len(self.test) // 3))
+
+    def run(self, trainer: Trainer) -> Steps:
+        rows = self.training, self.test
+        return evaluation.weigh_mistakes(trainer.fit, *rows, self.positive, self.losses, self.own)
+
+    def frame(self, step: Step[Any]) -> Frame:
+        match step:
+            case Lowered():
+                frame = self._lowered(step)
+            case Priced():
+                frame = self._priced(step)
+            case Decided():
+                frame = self._decided(step)
+            case _:
+                return self.trained(step)
+        return replace(frame, marks=self._marks(step), over=self._over(step), hollow=self.held.rows)
+
+    def _lowered(self, step: Lowered) -> Frame:
+        matrix = step.matrix
+        (tn, fp), (fn, tp) = matrix.counts.tolist()
+        sentence = (
+            f"Calling {self.tags[1]} wherever p ≥ {num(step.threshold)} finds {tp:,} of "
+            f"{tp + fn:,}, with {count(fp, 'false alarm')}. That is one point of the ROC curve."
+        )
+        share = r"\text{%s} = \frac{@}{@ + @} = @"
+        working = [
+            numbers(share % "true positive rate (recall)", tp, tp, fn, matrix.recall[1]),
+            numbers(share % "false positive rate", fp, fp, tn, matrix.type_one[1]),
+            numbers(share % "precision", tp, tp, fp, matrix.precision[1]),
+        ]
+        return Frame(sentence, working)
+
+    def _priced(self, step: Priced) -> Frame:
+        alarm, miss = regrets(self.losses)
+        facts = f"A false alarm costs {num(alarm)} more than the right answer; a miss, {num(miss)}."
+        sentence = (
+            f"{facts} So {self.tags[1]} is the cheaper bet from p = {num(step.threshold)} up."
+        )
+        balance = numbers(
+            r"(1 - p) \cdot @ \le p \cdot @ \quad \text{when} \quad p \ge \frac{@}{@ + @} = @",
+            *(alarm, miss, alarm, alarm, miss, step.threshold),
+        )
+        asked = f"{facts} From which probability is it cheaper to say positive?"
+        worked = as_shown(alarm) / (as_shown(alarm) + as_shown(miss))
+        question = Quantity(asked, ["p"], [step.threshold], [worked])
+        return Frame(sentence, [self._loss_table, balance], questions=[question])
+
+    def _decided(self, step: Decided) -> Frame:
+        (_, fp), (fn, _) = step.matrix.counts.tolist()
+        sentence = (
+            f"At {self.threshold.text}, {self.threshold.source}: {count(fp, 'false alarm')} and "
+            f"{count(fn, 'miss', 'misses')}."
+        )
+        pairs = zip(step.matrix.counts.ravel(), self.losses.ravel(), strict=True)
+        total = formula(
+            r"\text{loss} = @ \cdot @ + @ \cdot @ + @ \cdot @ + @ \cdot @ = @",
+            *(factor(number) for pair in pairs for number in pair),
+            num(step.loss),
+        )
+        hint = Note("Drag t, or type other losses.", screen_only=True)
+        return Frame(sentence, [self._loss_table, total, hint if self.own is None else CHEAPEST])
+
+    @cached_property
+    def _loss_table(self) -> Table:
+        names = "a true negative", "a false alarm", "a miss", "a true positive"
+        values = self.losses.ravel().tolist()
+        cells = [
+            Cell(n // 2, 1 + n % 2, f"Loss of {name}", setting="losses", values=values, slot=n)
+            for n, name in enumerate(names)
+        ]
+        rows = [
+            [f"truly {tag}", *map(in_full, row)]
+            for tag, row in zip(self.tags, self.losses, strict=True)
+        ]
+        return Table(["loss", *(f"called {tag}" for tag in self.tags)], rows, cells=cells)
+
+    @cached_property
+    def _field(self) -> Array:
+        return self.last.model.confidences(self.picture.nodes)[:, self.positive]
+
+    @cached_property
+    def _even_boundary(self) -> Mark:
+        return self.picture.outline(reaches(self._field, 0.5), "margin")
+
+    def _marks(self, step: ThresholdStep) -> list[Mark]:
+        wrong = Rings(self.test.rows[reaches(step.scores, step.threshold) != self.truth], "change")
+        if not self.picture.draws:
+            return [wrong]
+        called = reaches(self._field, step.threshold)
+        marks = [self.picture.shaded(self.colours[called.astype(int)]), wrong]
+        if step.threshold != 0.5:
+            marks += [self._even_boundary, *self.picture.caption("dashed: the boundary at 0.5")]
+        return marks
+
+    def _over(self, step: ThresholdStep) -> dict[str, list[Mark]]:
+        # A threshold beyond the strip stays within reach.
+        t, matrix = float(np.clip(step.threshold, *UNIT)), step.matrix
+        strip: list[Mark] = [
+            Box([*UNIT, t, UNIT[1]], int(self.colours[1]), 0.3),
+            Path(np.column_stack([UNIT, (t, t)]), "focus"),
+        ]
+        if isinstance(step, Decided):
+            strip.append(Handle("threshold", [t], [-1, 0], "t", height=0.5))
+        recall, precision = matrix.recall[1], matrix.precision[1]
+        return {
+            "roc_strip": strip,
+            "pr_strip": strip,
+            "roc": [Dot([matrix.type_one[1], recall])],
+            "pr": [] if np.isnan(precision) else [Dot([recall, precision])],
+        }
+
+    def panels(self) -> Iterator[Panel]:
+        curves, window = self.last.curves, [UNIT, UNIT]
+        roc = np.vstack([(0, 0), np.column_stack([curves.false_alarms, curves.recall])])
+        marks: list[Mark] = [Path(np.array([(0.0, 0), (1, 1)]), "ghost"), Path(roc)]
+        marks.append(Text((1, 0.06), f"area {num(curves.area)}", "right"))
+        yield self._strip("roc_strip", "ROC curve")
+        yield Board("roc", "ROC curve", window, marks, axes=["false positive rate", "recall"])
+        # Each precision holds over the recall that it gained, as in average precision.
+        recalls = np.append(0, curves.recall.repeat(2)[:-1])
+        marks = [Path(np.column_stack([recalls, curves.precision.repeat(2)]))]
+        marks.append(Text((0, 0.06), f"average {num(curves.average_precision)}", "left"))
+        yield self._strip("pr_strip", "Precision and recall")
+        yield Board("pr", "Precision and recall", window, marks, axes=["recall", "precision"])
+
+    def _strip(self, name: str, tab: str) -> Board:
+        """Each test row at the height of its p: negatives on the left, positives on the right."""
+        scatter = np.arange(len(self.test)) * 0.618 % 1
+        places = np.column_stack([0.62 * self.truth + 0.38 * scatter, self.last.scores])
+        points = Scatter(places, np.array(self.problem.colours)[self.test.y], "hollow", 3.5)
+        heights = (Text((-0.09, p), f"p = {num(p)}", "right") for p in (0, 0.5, 1))
+        sides = Text((0.19, -0.16), "negative"), Text((0.81, -0.16), "positive")
+        marks = [Box([*UNIT, *UNIT], style="guide"), points, *heights, *sides]
+        return Board(name, tab, [(-0.48, 1.07), (-0.26, 1.09)], marks)
+
+    def notes(self) -> Iterator[Block]:
+        yield from self.threshold.remarks(self.tags[1])
+        if not self.is_binary:
+            yield Note(f"{self.tags[1]} is the positive class, against all the others.")
+        else:
+            yield Note(f"{self.tags[1]} is the positive class.")
+            yield Offer("Swap them", {"positive": "first" if self.problem.plus else "last"})
+        if isinstance(self.last.model, Fitted) and not self.last.model.gives_probabilities:
+            yield Note(
+                f"{self.classifier.title} gives scores, here squashed into 0 to 1. They are not "
+                "probabilities, so the threshold from the losses is only a guide."
+            )
+        yield from super().notes()
+
+    def outcome(self) -> str:
+        last = self.last
+        return (
+            f"At threshold {self.threshold.text}, {last.matrix.wrong:,} wrong of {self.judged}: "
+            f"the loss is {num(last.loss)}. Area under the ROC curve {num(last.curves.area)}."
+        )
+
+    def describe(self) -> dict[str, Any]:
+        last, curves = self.last, self.last.curves
+        return {
+            "positive": self.problem.classes[self.positive],
+            "threshold": last.threshold,
+            "least_loss_threshold": least_loss_threshold(self.losses),
+            "matrix": last.matrix.counts.tolist(),
+            "loss": last.loss,
+            "roc_area": plain(curves.area),
+            "average_precision": plain(curves.average_precision),
+        }

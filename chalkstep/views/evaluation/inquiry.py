@@ -1,0 +1,287 @@
+"""What the ways of answering the page's questions have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import resampling
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.evaluation import Marking
+from chalkstep.algorithms.examples import Examples
+from chalkstep.algorithms.gaps import filled
+from chalkstep.algorithms.resampling import Split
+
+from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import count, in_full, listed, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
+from ..core.working import Block, Formula, Note, Offer, formula
+from .classifiers import CLASSIFIERS, Classifier, classifier_for
+from .messages import as_cases, message_column, texts_at
+from .picture import Picture
+from .reasons import explained
+from .threshold import Threshold, is_moved
+from .trainer import Fitted, Trainer, WaysOn
+
+USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
+FIT_ONCE = Offer("Fit once, and see how wrong it is", {"question": "errors", "rater": "auto"})
+
+
+class Inquiry(ABC):
+    """One question's run and its telling. `last` is set once the run is over."""
+
+    code: ClassVar[Sequence[Callable[..., Any]]]
+    # Whether the run tries every value of the classifier's main setting.
+    tunes: ClassVar[bool] = False
+    last: Any
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        self.problem, self.settings, self.plane = problem, settings, plane
+        self.examples = Examples(
+            _as_given(problem),
+            problem.answers.view(),
+            np.arange(len(problem.points)),
+            len(problem.classes),
+            tuple(words is not None for words in problem.words),
+        )
+        self.classifier = classifier_for(settings["classifier"], self.examples)
+        self.measure = "error" if problem.classes else "MSE"
+        self.write = percent if problem.classes else num
+
+    @property
+    def fits(self) -> int:
+        return 1
+
+    @property
+    def kinds(self) -> int:
+        """How many classifiers share the fits."""
+        return 1
+
+    @property
+    def queries(self) -> int:
+        """How many rows each model is asked about."""
+        return len(self.examples)
+
+    @property
+    def ways_on(self) -> WaysOn:
+        """What to do instead, if this is too much work."""
+        return [(1, FIT_ONCE)]
+
+    @property
+    def judged_classifiers(self) -> Sequence[Classifier]:
+        return [self.classifier]
+
+    @property
+    def threshold(self) -> Threshold | None:
+        """What decides between two classes, in place of the model's own rule."""
+        return None
+
+    @property
+    def chosen(self) -> dict[str, float]:
+        """The settings that the run has chosen."""
+        return {}
+
+    def deciding(self, fitted: Fitted) -> Fitted:
+        if self.threshold is None or self.examples.classes != 2:
+            return fitted
+        return replace(fitted, threshold=self.threshold.value)
+
+    @cached_property
+    def final(self) -> Fitted:
+        """Fitted to every row: the model to use once it has been judged."""
+        trainer = Trainer(self.problem, self.settings)
+        return self.deciding(trainer.fit(self.examples, "", **self.chosen))
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        """A step that has no model of its own leaves the answer to the final one."""
+        return explained(model or self.final, point, self.problem)
+
+    @cached_property
+    def picture(self) -> Picture:
+        return Picture(self.plane, self.fits)
+
+    def steps(self) -> Steps:
+        asked = self.queries, self.picture.queries
+        self.trainer = Trainer(
+            self.problem, self.settings, self.fits, *asked, self.ways_on, self.kinds
+        )
+        return self.run(self.trainer)
+
+    @abstractmethod
+    def run(self, trainer: Trainer) -> Steps: ...
+
+    def watch(self, step: Step[Any]) -> str | None:
+        return None
+
+    @abstractmethod
+    def frame(self, step: Step[Any]) -> Frame: ...
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        return frame
+
+    @abstractmethod
+    def outcome(self) -> str: ...
+
+    @abstractmethod
+    def describe(self) -> dict[str, Any]: ...
+
+    def opening_step(self, steps: int) -> int:
+        return steps - 1
+
+    def stage(self) -> Board | None:
+        return None
+
+    def panels(self) -> Iterator[Panel]:
+        return iter(())
+
+    def notes(self) -> Iterator[Block]:
+        """The most pressing first, as there may be room for only one line."""
+        if self.examples.classes and self.threshold is None and is_moved(self.settings):
+            yield Note("These are the model's own answers: the threshold and losses play no part.")
+        for classifier in self.judged_classifiers:
+            if fits := self.trainer.unfinished[classifier.title]:
+                yield Note(
+                    f"{classifier.title}: {count(fits, 'fit')} ran out of steps before finishing; "
+                    "the model reached by then is judged."
+                )
+        if CLASSIFIERS["knn"] in self.judged_classifiers and not self.tunes:
+            fewest, k = self.trainer.fewest_rows, self.settings["k"]
+            if fewest < k:
+                yield Note(
+                    f"k = {k} is too many for {count(fewest, 'training row')}: all are used."
+                )
+
+        if self.examples.holds_messages:
+            yield Note("Each model learns its dictionary from its own training rows alone.")
+        if self.problem.is_filled.any():
+            yield Note(
+                "The medians shown are of all the rows. Each model that is judged fills the "
+                "table's gaps again, from its own training rows alone."
+            )
+        yield from self._scaling_notes()
+        if self.plane and not self.picture.draws:
+            line = "boundary" if self.examples.classes else "curve"
+            columns = count(len(self.problem.columns), "column")
+            yield Note(f"The models use all {columns}, so no {line} is drawn.", screen_only=True)
+
+    def _scaling_notes(self) -> Iterator[Note]:
+        scaled = [one.title for one in self.judged_classifiers if one.standardises(self.settings)]
+        if scaled:
+            always = "" if self.settings["scale"] == "standardise" else "always "
+            yield Note(
+                f"For {listed(scaled)}, inputs are {always}standardised on the training rows."
+            )
+
+    def held_out(self) -> tuple[Examples, Examples]:
+        split = resampling.two_way(
+            self.examples.groups, self.settings["holdout"], self.settings["seed"]
+        )
+        return self.examples.taking(split.training), self.examples.taking(split.held)
+
+    def share_notes(self, held: Examples) -> Iterator[Note]:
+        share, rows = self.settings["holdout"], len(self.examples)
+        if share * rows - len(held) > 0.5:
+            yield Note(
+                f"{len(held):,} of {count(rows, 'row')} are held out, less than {in_full(share)} "
+                f"of them, to leave a training row{' of each class' * bool(held.classes)}."
+            )
+
+    def too_few(self, purpose: str) -> Refusal:
+        rows = len(self.examples)
+        is_small_share = self.settings["holdout"] < 0.3
+        return Refusal(
+            f"{purpose} needs rows to hold out, and with {count(rows, 'row')} there are too few.",
+            *[Offer("Hold out 30%", {"holdout": "0.3"})] * is_small_share,
+            FIT_ONCE,
+        )
+
+    @cached_property
+    def folds(self) -> list[Split]:
+        seed = self.settings["seed"] if self.settings["shuffle"] else None
+        folds = min(self.settings["folds"], len(self.examples))
+        return resampling.stratified_folds(self.examples.groups, folds, seed)
+
+    def fold_notes(self) -> Iterator[Block]:
+        if len(self.folds) < self.settings["folds"]:
+            yield Note(f"There are only {len(self.folds)} rows, so there are as many folds.")
+
+    def levels(self, training: Examples) -> Sequence[float]:
+        """The values of the classifier's main setting that are worth trying."""
+        words = [len(np.unique(column)) for column in training.X.T[list(training.is_word)]]
+        return self.classifier.levels(len(training), len(training.numeric) + sum(words))
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.examples.classes else "MSE"
+
+    def score(self, error: Any) -> Any:
+        """Accuracy, or the mean squared error."""
+        return 1 - error if self.examples.classes else error
+
+    def told(self, marking: Marking) -> str:
+        """An error, with the rows behind it."""
+        if not self.examples.classes:
+            return num(marking.error)
+        return f"{percent(marking.error)} ({len(marking.missed):,} wrong of {len(marking.said):,})"
+
+    def score_formula(self, marking: Marking, lead: str = "") -> Formula:
+        rows = len(marking.examples)
+        top = rows - len(marking.missed) if self.examples.classes else marking.error * rows
+        template = rf"\text{{{lead}{self.score_name}}} = \frac{{@}}{{@}} = @"
+        return formula(template, num(top), num(rows), num(self.score(marking.error)))
+
+    def error_formula(self, name: str, marking: Marking) -> Formula:
+        rows = len(marking.examples)
+        total = len(marking.missed) if self.examples.classes else marking.error * rows
+        template = rf"\text{{{name} {self.measure}}} = \frac{{@}}{{@}} = @"
+        return formula(template, num(total), num(rows), num(marking.error))
+
+    def repeats(self, rows: Array) -> Array | None:
+        """Sizes for the points, by how often each was drawn."""
+        times = np.bincount(rows, minlength=len(self.examples))
+        sizes = np.clip(USUAL_SIZE + SIZE_OF_A_REPEAT * (times - 1), USUAL_SIZE, 255)
+        return sizes.astype(np.uint8) if self.plane else None
+
+
+class OneFit(Inquiry):
+    """One model, judged on the held-out rows or, if there are none, on its own training rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.training, self.held = self.held_out()
+        self.test = self.held if len(self.held) else self.training
+        self.judged = count(len(self.test), "test row" if len(self.held) else "training row")
+
+    def trained(self, step: Step[Any]) -> Frame:
+        rest = f"The {len(self.held):,} held out will test it." if len(self.held) else ""
+        sentence = f"{step.model.title} is fitted to {count(len(self.training), 'row')}. {rest}"
+        parts = "The model, its scaling and its encoding"
+        if self.examples.holds_messages:
+            parts = "The dictionary and the counts of words"
+        rule = Note(f"{parts} see the training rows only.")
+        marks = [self.picture.model(step.model)]
+        return Frame(sentence.strip(), [rule], marks, hollow=self.held.rows)
+
+    def notes(self) -> Iterator[Block]:
+        yield from self.share_notes(self.held)
+        if not len(self.held):
+            yield Note("No row is held out: judging a model on its training rows flatters it.")
+        yield from super().notes()
+
+
+def _as_given(problem: Problem) -> Array:
+    """Gaps are opened again, as what fills them must not come from held-out rows."""
+    if message_column(problem.data):
+        return as_cases(texts_at(problem, problem.points))
+    return filled(problem.points.view(), problem.is_filled, np.array(np.nan))
+
+
+def plain(value: Any) -> Any:
+    """Numbers for JSON, with None for those that are undefined."""
+    numbers = np.asarray(value, float)
+    return np.where(np.isnan(numbers), np.array(None), numbers).tolist()

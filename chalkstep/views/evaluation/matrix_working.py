@@ -1,0 +1,98 @@
+"""The formulas that are read off a confusion matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.metrics import Confusion, mean_of_defined
+
+from ..core.text import num
+from ..core.working import Block, Cell, Formula, Note, Table, formula, repeated
+
+MOST_TERMS = 4
+
+
+def table(matrix: Confusion, tags: Sequence[str], corner: str, cells: Sequence[Cell] = ()) -> Table:
+    rows = [
+        [tag, *map(str, counts), str(sum(counts))]
+        for tag, counts in zip(tags, matrix.counts.tolist(), strict=True)
+    ]
+    totals = ["total", *map(str, matrix.called), str(matrix.total)]
+    return Table([corner, *tags, "total"], [*rows, totals], cells=cells)
+
+
+def numbers(template: str, *values: float) -> Formula:
+    return formula(template, *map(num, values))
+
+
+def accuracy(matrix: Confusion, name: str) -> list[Block]:
+    terms = matrix.tp if len(matrix.tp) <= 6 else [matrix.right]
+    right = rf"\text{{{name}}} = \frac{{{repeated('@', len(terms))}}}{{@}} = @"
+    wrong = r"\text{misclassification rate (zero-one loss)} = \frac{@}{@} = @"
+    return [
+        numbers(right, *terms, matrix.total, matrix.accuracy),
+        numbers(wrong, matrix.wrong, matrix.total, matrix.error),
+    ]
+
+
+def one_class(matrix: Confusion, c: int) -> list[Block]:
+    tp, fp, fn, tn = matrix.tp[c], matrix.fp[c], matrix.fn[c], matrix.tn[c]
+    share = r"\frac{@}{@ + @} = @"
+    return [
+        numbers(
+            rf"\text{{precision}} = {share}, \quad \text{{recall}} = {share}",
+            *(tp, tp, fp, matrix.precision[c]),
+            *(tp, tp, fn, matrix.recall[c]),
+        ),
+        numbers(
+            r"F_1 = \frac{2\,\text{TP}}{2\,\text{TP} + \text{FP} + \text{FN}}"
+            r" = \frac{2 \cdot @}{2 \cdot @ + @ + @} = @",
+            *(tp, tp, fp, fn, matrix.f1[c]),
+        ),
+        numbers(
+            rf"\text{{type I rate}} = {share}, \quad \text{{type II}} = {share}",
+            *(fp, fp, tn, matrix.type_one[c]),
+            *(fn, fn, tp, matrix.type_two[c]),
+        ),
+    ]
+
+
+def averages(matrix: Confusion) -> list[Block]:
+    measures = {"precision": matrix.precision, "recall": matrix.recall, "F1": matrix.f1}
+    blocks: list[Block] = [_macro(name, values) for name, values in measures.items()]
+    micro = r"\text{micro (all three)} = \frac{\sum \text{TP}}{n} = \frac{@}{@} = @"
+    blocks.append(numbers(micro, matrix.right, matrix.total, matrix.accuracy))
+    if np.isnan(list(measures.values())).any():
+        blocks.append(Note("A class whose value is undefined (0/0) is left out of that mean."))
+    return blocks
+
+
+def _macro(name: str, values: Array) -> Formula:
+    defined = values[~np.isnan(values)]
+    terms = defined if len(defined) <= MOST_TERMS else [defined.sum()]
+    template = rf"\text{{macro {name}}} = ({repeated('@', len(terms))}) / @ = @"
+    return numbers(template, *terms, len(defined), mean_of_defined(values))
+
+
+def kappa(matrix: Confusion) -> list[Block]:
+    pairs = np.column_stack([matrix.actual, matrix.called])
+    top, terms = repeated(r"@ \cdot @", len(pairs)), pairs.ravel()
+    if len(pairs) > MOST_TERMS:
+        top, terms = "@", np.array([matrix.actual @ matrix.called])
+    return [
+        numbers(r"p_o = \frac{@}{@} = @", matrix.right, matrix.total, matrix.accuracy),
+        numbers(rf"p_e = \frac{{{top}}}{{{{@}}^2}} = @", *terms, matrix.total, matrix.chance),
+        numbers(
+            r"\kappa = \frac{p_o - p_e}{1 - p_e} = \frac{@ - @}{1 - @} = @",
+            *(matrix.accuracy, matrix.chance, matrix.chance, matrix.kappa),
+        ),
+    ]
+
+
+def by_class(matrix: Confusion, tags: Sequence[str]) -> Table:
+    measures = np.column_stack([matrix.precision, matrix.recall, matrix.f1])
+    rows = [[tag, *map(num, values)] for tag, values in zip(tags, measures, strict=True)]
+    macro = ["macro", *(num(mean_of_defined(values)) for values in measures.T)]
+    micro = ["micro", *[num(matrix.accuracy)] * 3]
+    return Table(["class", "precision", "recall", "F1"], [*rows, macro, micro])

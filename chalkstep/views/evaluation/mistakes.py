@@ -1,0 +1,300 @@
+"""How wrong is it? The confusion matrix, of a classifier or of two raters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import evaluation
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.evaluation import Averaged, MatrixStep, Singled, Tallied, Totalled
+from chalkstep.algorithms.metrics import Confusion, mean_of_defined
+from chalkstep.inputs.dataset import excerpt
+
+from ..core.marks import Mark, Rings
+from ..core.panels import Panel, Sheet
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import count, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
+from ..core.working import Block, Cell, Note, Offer, Quantity
+from . import matrix_working as working
+from .inquiry import OneFit, plain
+from .threshold import OWN_RULE, Threshold, is_moved
+from .trainer import Trainer
+
+MOST_LABELS = 12
+NO_RATER = Offer("Judge the classifier instead", {"rater": "auto"})
+
+
+class Mistakes(OneFit):
+    code: ClassVar[Sequence[Callable[..., Steps]]] = (evaluation.count_mistakes, evaluation.tally)
+    last: MatrixStep
+    corner = "true ↓  called →"
+
+    @cached_property
+    def tags(self) -> Sequence[str]:
+        return self.problem.tags
+
+    @cached_property
+    def labels(self) -> Sequence[str]:
+        return self.problem.classes
+
+    @cached_property
+    def threshold(self) -> Threshold | None:
+        applies = self.examples.classes == 2 and is_moved(self.settings)
+        return Threshold.read(self.settings) if applies else None
+
+    def run(self, trainer: Trainer) -> Steps:
+        return evaluation.count_mistakes(
+            lambda rows: self.deciding(trainer.fit(rows)), self.training, self.test
+        )
+
+    def notes(self) -> Iterator[Block]:
+        if threshold := self.threshold:
+            tag = self.tags[self.problem.plus]
+            yield from threshold.remarks(tag)
+            yield from (Note(f"The answer is {tag} where p ≥ {threshold.text}."), OWN_RULE)
+        yield from super().notes()
+
+    def watch(self, step: Step[Any]) -> str | None:
+        is_wrong = isinstance(step, Tallied) and step.said[step.i] != self.test.y[step.i]
+        return "mistake" if is_wrong else None
+
+    def opening_step(self, steps: int) -> int:
+        return steps - len(self.tags) - 3
+
+    def frame(self, step: Step[Any]) -> Frame:
+        if not isinstance(step, MatrixStep):
+            return self.trained(step)
+        counted = step.matrix.total
+        wrong = self.test.rows[:counted][(step.said != self.test.y)[:counted]]
+        marks: list[Mark] = [self.picture.model(step.model), Rings(wrong, "change")]
+        if isinstance(step, Tallied):
+            marks.append(Rings([self.test.rows[step.i]]))
+        marks += self._key
+        frame = replace(self._told(step), marks=marks, hollow=self.held.rows)
+        if self.plane or not isinstance(step, Tallied):
+            return frame
+        return replace(frame, focus=self.test.rows[[step.i]])
+
+    @cached_property
+    def _key(self) -> list[Mark]:
+        return self.picture.caption("hollow: test · " * bool(len(self.held)) + "red ring: wrong")
+
+    def _told(self, step: MatrixStep) -> Frame:
+        matrix = step.matrix
+        match step:
+            case Tallied():
+                so_far = r"\text{wrong so far} = \frac{@}{@} = @"
+                blocks: list[Block] = [
+                    working.numbers(so_far, matrix.wrong, matrix.total, matrix.error)
+                ]
+                # Predict mode and exports show no panels, so the full matrix is written out once.
+                if matrix.total == len(self.test):
+                    blocks = [working.table(matrix, self.tags, self.corner)]
+                row, said = self.test.rows[step.i], step.said[step.i]
+                return Frame(self.verdict(row, self.test.y[step.i], said), blocks)
+            case Totalled():
+                asked = "The matrix is complete. What is the accuracy?"
+                question = Quantity(asked, ["accuracy"], [matrix.accuracy])
+                return replace(self.totalled(matrix), questions=[question])
+            case Singled():
+                return self._singled(matrix, step.positive)
+            case Averaged():
+                sentence = (
+                    "Macro averages give every class the same weight. Micro averages pool the "
+                    "counts, so every row has the same weight."
+                )
+                return Frame(sentence, working.averages(matrix))
+        return self._discounted(matrix)
+
+    def verdict(self, row: int, truth: int, said: int) -> str:
+        point = f"Point {self.problem.number(row)} is {self.tags[truth]}"
+        if truth == said:
+            return f"{point}, and the model says so: it counts on the diagonal."
+        return f"{point}, but the model calls it {self.tags[said]}: it counts off the diagonal."
+
+    @cached_property
+    def majority(self) -> int:
+        return int(np.bincount(self.training.y).argmax())
+
+    def totalled(self, matrix: Confusion) -> Frame:
+        tag, right = self.tags[self.majority], matrix.actual[self.majority]
+        sentence = (
+            f"{matrix.right:,} of {self.judged} are right: {percent(matrix.accuracy)}. Always "
+            f"saying {tag}, the training majority, would get {percent(right / matrix.total)}."
+        )
+        baseline = r"\text{majority-class baseline} = \frac{@}{@} = @"
+        blocks = working.accuracy(matrix, "accuracy")
+        blocks.append(working.numbers(baseline, right, matrix.total, right / matrix.total))
+        return Frame(sentence, blocks)
+
+    def _singled(self, matrix: Confusion, c: int) -> Frame:
+        tag, tp, fp, fn = self.tags[c], matrix.tp[c], matrix.fp[c], matrix.fn[c]
+        sentence = (
+            f"With {tag} as positive: {tp:,} found (TP), {count(fp, 'false alarm')} (FP, type I), "
+            f"{fn:,} missed (FN, type II) and {matrix.tn[c]:,} rightly passed over (TN)."
+        )
+        asked = f"For {tag}, TP = {tp}, FP = {fp} and FN = {fn}. What are precision and recall?"
+        answers = [matrix.precision[c], matrix.recall[c]]
+        questions = [Quantity(asked, ["precision", "recall"], answers)]
+        is_defined = not np.isnan(answers).any()
+        return Frame(sentence, working.one_class(matrix, c), questions=questions * is_defined)
+
+    def _discounted(self, matrix: Confusion) -> Frame:
+        if np.isnan(matrix.kappa):
+            sentence = "Only one class appears, so chance agrees every time, and κ is undefined."
+            return Frame(sentence, working.kappa(matrix))
+        sentence = (
+            f"Agreement is {percent(matrix.accuracy)}, where chance alone would give "
+            f"{percent(matrix.chance)}. Cohen's κ is {num(matrix.kappa)}: 0 is chance, "
+            "1 is perfect."
+        )
+        asked = (
+            f"{matrix.right} of {matrix.total} agree. The row totals are {matrix.actual.tolist()} "
+            f"and the column totals {matrix.called.tolist()}. What is Cohen's κ?"
+        )
+        question = Quantity(asked, ["κ"], [matrix.kappa])
+        return Frame(sentence, working.kappa(matrix), questions=[question])
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        """Adds the matrix, and lights the points of the cell that has been clicked."""
+        classes = len(self.tags)
+        if classes > MOST_LABELS or not isinstance(step, MatrixStep):
+            return frame
+        cells = {(truth, said) for truth in range(classes) for said in range(classes)}
+        chosen = tuple(settings.get("cell", ()))
+        lit = self._lit(step, cells)
+        if chosen in cells:
+            counted, lit = step.matrix.total, frozenset([chosen])
+            inside = (self.test.y == chosen[0]) & (step.said == chosen[1])
+            rows = self.test.rows[:counted][inside[:counted]]
+            marks = [mark for mark in frame.marks if not isinstance(mark, Rings)]
+            rings = Rings(rows, "focus" if chosen[0] == chosen[1] else "change")
+            frame = replace(frame, focus=rows, marks=[*marks, rings])
+        table = working.table(step.matrix, self.tags, self.corner, _cells(classes, lit, chosen))
+        return replace(frame, over={"matrix": [table, self._hint]})
+
+    def _lit(self, step: MatrixStep, cells: set[tuple[int, int]]) -> frozenset[tuple[Any, ...]]:
+        if isinstance(step, Tallied):
+            return frozenset([(int(self.test.y[step.i]), int(step.said[step.i]))])
+        if isinstance(step, Singled):
+            return frozenset(cell for cell in cells if step.positive in cell)
+        return frozenset(cell for cell in cells if cell[0] == cell[1])
+
+    @cached_property
+    def _hint(self) -> Note:
+        return Note("Click a cell to light its points, and again to let go.", screen_only=True)
+
+    def panels(self) -> Iterator[Panel]:
+        empty = Confusion(np.zeros_like(self.last.matrix.counts))
+        blank = working.table(empty, self.tags, self.corner)
+        yield Sheet("matrix", "Confusion matrix", [blank], presents=True)
+        yield Sheet("classes", "By class", [working.by_class(self.last.matrix, self.tags)])
+        if offers := list(self.other_raters()):
+            lead = Note("These columns use the target's labels. Does one agree with it?")
+            yield Sheet("raters", "Two raters", [lead, *offers])
+
+    def other_raters(self) -> Iterator[Offer]:
+        for number, column in enumerate(self.problem.table.columns, 1):
+            if column.name != self.problem.plan.target and len(column.distinct) <= MOST_LABELS:
+                labels = {column.text(value) for value in column.distinct}
+                if len(labels & set(self.problem.classes)) >= 2:
+                    yield Offer(f"κ with {excerpt(column.name)}", {"rater": str(number)})
+
+    def outcome(self) -> str:
+        matrix = self.last.matrix
+        at = f"At threshold {self.threshold.text}, " if self.threshold else ""
+        return (
+            f"{at}{matrix.wrong:,} wrong of {self.judged} is {percent(matrix.error)}. "
+            f"Macro F1 {num(mean_of_defined(matrix.f1))}, κ {num(matrix.kappa)}."
+        )
+
+    def describe(self) -> dict[str, Any]:
+        matrix = self.last.matrix
+        by_class = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
+        return {
+            "classes": self.labels,
+            **({"threshold": self.threshold.value} if self.threshold else {}),
+            "matrix": matrix.counts.tolist(),
+            "accuracy": matrix.accuracy,
+            **{name: plain(values) for name, values in by_class.items()},
+            "macro": {name: plain(mean_of_defined(values)) for name, values in by_class.items()},
+            "kappa": plain(matrix.kappa),
+        }
+
+
+class Raters(Mistakes):
+    """Another column takes the classifier's place, on every row that it has a label for."""
+
+    code = (evaluation.tally,)
+    threshold = None
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        columns = problem.table.columns
+        if settings["rater"] > len(columns):
+            reason = f"There is no column {settings['rater']}: the table has {len(columns)}."
+            raise Refusal(reason, NO_RATER)
+        column = columns[settings["rater"] - 1]
+        texts = np.array(column.taking(problem.rows).texts())
+        others = sorted(set(texts.tolist()) - {"", *problem.classes})
+        if len(others) > MOST_LABELS // 2 or not np.isin(texts, problem.classes).any():
+            raise Refusal(f"{excerpt(column.name)} does not use the target's labels.", NO_RATER)
+        self.labels, self.tags = [*problem.classes, *others], [*problem.tags, *others]
+        self.test = self.examples.taking(np.flatnonzero(texts != ""))
+        self.held = self.examples.taking(np.zeros(0, int))
+        self.said: Array = np.array([self.labels.index(text) for text in texts[self.test.rows]])
+        self.names = excerpt(problem.plan.target or "", 20), excerpt(column.name, 20)
+        self.corner = f"{self.names[0]} ↓  {self.names[1]} →"
+
+    def run(self, trainer: Trainer) -> Steps:
+        return evaluation.tally(None, self.test.y, self.said, len(self.tags))
+
+    def opening_step(self, steps: int) -> int:
+        return steps - 1
+
+    def verdict(self, row: int, truth: int, said: int) -> str:
+        return (
+            f"On row {self.problem.number(row)}, {self.names[0]} says {self.tags[truth]} and "
+            f"{self.names[1]} says {self.tags[said]}: they "
+            f"{'agree' if truth == said else 'disagree'}."
+        )
+
+    def totalled(self, matrix: Confusion) -> Frame:
+        sentence = f"The two columns agree on {matrix.right:,} of {count(matrix.total, 'row')}."
+        return Frame(sentence, working.accuracy(matrix, "agreement"))
+
+    def notes(self) -> Iterator[Block]:
+        if gaps := len(self.examples) - len(self.test):
+            yield Note(f"{count(gaps, 'row')} left out: no {self.names[1]}.")
+        yield NO_RATER
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        answer = super().explain(model, point)
+        return replace(answer, working=[Note("Neither column rates a new case."), *answer.working])
+
+    def outcome(self) -> str:
+        matrix = self.last.matrix
+        agreement = (
+            f"agree on {percent(matrix.accuracy)} of the rows, and differ on {matrix.wrong:,}"
+        )
+        return f"{self.names[0]} and {self.names[1]} {agreement}: κ = {num(matrix.kappa)}."
+
+
+@lru_cache(maxsize=64)
+def _cells(classes: int, lit: frozenset[tuple[Any, ...]], chosen: tuple[Any, ...]) -> list[Cell]:
+    return [
+        Cell(
+            truth,
+            said + 1,
+            "Light these points",
+            (truth, said) in lit,
+            {"cell": "" if (truth, said) == chosen else f"{truth},{said}"},
+        )
+        for truth in range(classes)
+        for said in range(classes)
+    ]

@@ -1,0 +1,63 @@
+"""The threshold in force: the user's own, or else the one of least expected loss."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chalkstep.algorithms.core.settings import write_number
+from chalkstep.algorithms.core.steps import Array, Record
+from chalkstep.algorithms.metrics import DECIMALS, least_loss_threshold, regrets
+
+from ..core.text import in_full, num
+from ..core.view import Refusal, Settings
+from ..core.working import Block, Note, Offer
+
+EVEN = (0.0, 1.0, 1.0, 0.0)
+EVEN_LOSSES = Offer("Make each mistake cost 1", {"losses": "0,1,1,0"})
+CHEAPEST = Offer("Let the losses set the threshold", {"threshold": ""})
+OWN_RULE = Offer("Count the model's own answers", {**EVEN_LOSSES.patch, **CHEAPEST.patch})
+
+
+def is_moved(settings: Settings) -> bool:
+    return bool(settings["threshold"]) or settings["losses"] != EVEN
+
+
+class Threshold(Record):
+    losses: Array
+    own: float | None
+
+    @classmethod
+    def read(cls, settings: Settings) -> "Threshold":
+        if len(settings["threshold"]) > 1:
+            raise Refusal("The threshold is a single number, from 0 to 1.", CHEAPEST)
+        if len(settings["losses"]) != 4:
+            raise Refusal("The loss matrix needs four numbers, row by row.", EVEN_LOSSES)
+        losses = np.reshape(settings["losses"], (2, 2))
+        if min(regrets(losses)) < 0 or not any(regrets(losses)):
+            raise Refusal(
+                "No mistake may cost less than the right answer, and one must cost more.",
+                EVEN_LOSSES,
+            )
+        return cls(losses, next(iter(settings["threshold"]), None))
+
+    @property
+    def value(self) -> float:
+        return least_loss_threshold(self.losses) if self.own is None else self.own
+
+    @property
+    def text(self) -> str:
+        return num(self.value) if self.own is None else in_full(self.own)
+
+    @property
+    def source(self) -> str:
+        return f"the threshold {'of least expected loss' if self.own is None else 'that you chose'}"
+
+    def remarks(self, positive: str) -> Iterator[Block]:
+        """One beyond 0 or 1 is used, not refused, as its handle can be dragged there."""
+        if 0 <= self.value <= 1:
+            return
+        rows = "every" if self.value < 0 else "no"
+        yield Note(f"p lies from 0 to 1, so at {self.text} {rows} row is called {positive}.")
+        if 2 <= self.value <= 100:
+            share = write_number(round(self.value / 100, DECIMALS))
+            yield Offer(f"Use {self.text}%, which is {share}", {"threshold": share})

@@ -1,0 +1,368 @@
+"""Will it hold on new data? Hold-out, k-fold, leave-one-out and the bootstrap."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import evaluation, resampling
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.evaluation import Chosen, Pooled, Tested, Tried, Validated
+from chalkstep.algorithms.metrics import differences, squares_about_the_mean, standard_deviation
+from chalkstep.algorithms.resampling import Split
+from chalkstep.algorithms.rounding import mean_of
+
+from ..core.panels import Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import as_shown, count, num, percent
+from ..core.view import Explanation, Frame, Refusal, Settings
+from ..core.working import Block, Choice, Note, Offer, Quantity, Table, repeated
+from . import charts
+from .inquiry import FIT_ONCE, Inquiry, plain
+from .matrix_working import numbers
+from .reasons import explained
+from .trainer import Trainer, WaysOn
+
+FIVE_FOLDS = Offer("Use 5-fold cross-validation", {"method": "kfold", "folds": "5"})
+MOST_TERMS = 6
+MOST_OVERLAID = 30
+HOLD_OUT_SHARE = 0.2
+
+
+class KFold(Inquiry):
+    code = (evaluation.cross_validate,)
+    last: Pooled
+    unit: ClassVar = "fold"
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        if len(self.examples) < 2:
+            raise self.too_few("Validation")
+        self.rounds: list[Any] = []
+
+    @property
+    def fits(self) -> int:
+        return len(self.folds)
+
+    @property
+    def queries(self) -> int:
+        return len(self.examples) // self.fits
+
+    @property
+    def ways_on(self) -> WaysOn:
+        return [(5, FIVE_FOLDS)] * (self.fits > 5) + [(1, FIT_ONCE)]
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return super().explain(model, point)
+        return explained(model, point, self.problem, lead=self.round_name(model.number))
+
+    def round_name(self, place: int) -> str:
+        return f"{self.unit.capitalize()} {place + 1}"
+
+    def splits(self) -> Iterable[Split]:
+        return self.folds
+
+    def run(self, trainer: Trainer) -> Steps:
+        return evaluation.cross_validate(trainer.fit, self.examples, self.splits())
+
+    def watch(self, step: Step[Any]) -> str | None:
+        if isinstance(step, Validated):
+            self.rounds.append(step)
+        return None
+
+    @property
+    def scores(self) -> Array:
+        return np.asarray(self.score(self.last.errors))
+
+    def frame(self, step: Step[Any]) -> Frame:
+        if not isinstance(step, Validated):
+            models = [one.model for one in self.rounds[:MOST_OVERLAID]]
+            which = "each" if len(models) == self.fits else f"the first {len(models)}, one for each"
+            legend = self.picture.caption(f"thin: {which} {self.unit}  ·  bold: their consensus")
+            marks = [*self.picture.overlay(models), *legend * self.picture.draws]
+            return replace(self.pooled(), marks=marks)
+        marks = [self.picture.model(step.model), *self.picture.mistakes(step.marking)]
+        return replace(
+            self.validated(step),
+            marks=marks,
+            over=charts.cursor(step.place + 1),
+            hollow=step.split.held,
+            focus=None if self.plane else step.split.held,
+        )
+
+    def validated(self, step: Validated) -> Frame:
+        sentence = (
+            f"Fold {step.place + 1} of {self.fits}: a new model learns from "
+            f"{count(len(step.split.training), 'row')}, and is scored on the "
+            f"{len(step.split.held):,} held out."
+        )
+        working: list[Block] = [self.score_formula(step.marking)]
+        if self.examples.classes:
+            working.append(self._make_up(step.split))
+        return Frame(sentence, working)
+
+    def _make_up(self, split: Split) -> Table:
+        rows = [
+            [name, *map(str, np.bincount(self.examples.y[part], minlength=self.examples.classes))]
+            for name, part in (("training", split.training), ("held out", split.held))
+        ]
+        return Table(["rows", *self.problem.tags], rows)
+
+    def pooled(self) -> Frame:
+        scores = self.scores
+        sentence = (
+            f"Every row has been held out once. The mean {self.score_name}, {num(scores.mean())}, "
+            "estimates how the model will do on new data."
+        )
+        asked = f"The folds score {', '.join(map(num, scores))}. What is the estimate?"
+        question = Quantity(asked, ["mean"], [scores.mean()], [as_shown(scores).mean()])
+        working = [self.mean_formula(), self._spread_formula()]
+        return Frame(sentence, working, questions=[question] * (len(scores) <= MOST_TERMS))
+
+    def _spread_formula(self) -> Block:
+        scores, rule = self.scores, r"\sqrt{\frac{\sum (\text{score} - \text{mean})^2}{n - 1}}"
+        if len(scores) <= MOST_TERMS:
+            top, terms = repeated("@^2", len(scores)), abs(differences(scores, mean_of(scores)))
+        else:
+            top, terms = "@", np.array([squares_about_the_mean(scores)])
+        template = rf"\text{{standard deviation}} = {rule} = \sqrt{{\frac{{{top}}}{{@ - 1}}}} = @"
+        return numbers(template, *terms, len(scores), standard_deviation(scores))
+
+    def mean_formula(self) -> Block:
+        scores = self.scores
+        terms = scores if len(scores) <= MOST_TERMS else [scores.sum()]
+        template = rf"\text{{mean}} = \frac{{{repeated('@', len(terms))}}}{{@}} = @"
+        return numbers(template, *terms, len(scores), scores.mean())
+
+    def bounds(self) -> tuple[float, ...]:
+        return ()
+
+    def panels(self) -> Iterator[Panel]:
+        scores = np.array([self.score(one.marking.error) for one in self.rounds])
+        yield charts.score_chart(scores, self.unit, self.score_name, self.bounds())
+
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        if self.settings["method"] == "kfold":
+            yield from self.fold_notes()
+
+    def outcome(self) -> str:
+        title, over = self.rounds[0].model.title, count(len(self.scores), self.unit)
+        mean = f"{title}: mean {self.score_name} {num(self.scores.mean())} over {over}."
+        if not self.examples.classes:
+            return mean
+        wrong = sum(len(one.marking.missed) for one in self.rounds)
+        answers = count(sum(len(one.split.held) for one in self.rounds), "held-out answer")
+        return f"{mean} {wrong:,} wrong of {answers}."
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "measure": self.score_name,
+            "scores": plain(self.scores),
+            "mean": self.scores.mean(),
+            "standard_deviation": plain(standard_deviation(self.scores)),
+        }
+
+
+class LeaveOneOut(KFold):
+    @property
+    def fits(self) -> int:
+        return len(self.examples)
+
+    def splits(self) -> Iterable[Split]:
+        return resampling.leave_one_out(self.fits)
+
+    def round_name(self, place: int) -> str:
+        return f"Without point {self.problem.number(place)}"
+
+    def validated(self, step: Validated) -> Frame:
+        said, truth = step.marking.said[0], step.marking.examples.y[0]
+        if self.examples.classes:
+            answer = f"calls it {self.problem.tags[said]}: {'right' if said == truth else 'wrong'}"
+        else:
+            answer = f"says {num(said)}, where y = {num(truth)}"
+        sentence = (
+            f"Point {self.problem.number(step.place)} is left out. A model fitted to the other "
+            f"{self.fits - 1:,} {answer}."
+        )
+        scores = self.scores[: step.place + 1]
+        so_far = rf"\text{{{self.score_name} so far}} = \frac{{@}}{{@}} = @"
+        return Frame(sentence, [numbers(so_far, scores.sum(), len(scores), scores.mean())])
+
+
+class Bootstrap(KFold):
+    unit = "resample"
+
+    @property
+    def fits(self) -> int:
+        return int(self.settings["resamples"])
+
+    @property
+    def queries(self) -> int:
+        return int(len(self.examples) / np.e)
+
+    def splits(self) -> Iterable[Split]:
+        return resampling.bootstrap(len(self.examples), self.fits, self.settings["seed"])
+
+    def watch(self, step: Step[Any]) -> str | None:
+        if isinstance(step, Pooled) and not len(step.errors):
+            raise Refusal("No resample left a row out, so none can be scored.", FIVE_FOLDS)
+        return super().watch(step)
+
+    def validated(self, step: Validated) -> Frame:
+        n, out = len(self.examples), len(step.split.held)
+        sentence = (
+            f"Resample {step.place + 1} draws {n:,} rows with replacement, some several times. "
+            f"The {out:,} never drawn are out of bag, and score its model."
+        )
+        in_bag = numbers(
+            r"\text{in the bag} = \frac{@}{@} = @, \quad \text{expected } "
+            r"1 - {\left(1 - \frac{1}{@}\right)}^{@} = @",
+            *(n - out, n, 1 - out / n, n, n, resampling.expected_in_bag(n)),
+        )
+        working = [in_bag, self.score_formula(step.marking, "out-of-bag ")]
+        return Frame(sentence, working, sizes=self.repeats(step.split.training))
+
+    def bounds(self) -> tuple[float, ...]:
+        return resampling.percentile_interval(self.scores)
+
+    def pooled(self) -> Frame:
+        low, high = self.bounds()
+        sentence = (
+            f"The out-of-bag {self.score_name} averages {num(self.scores.mean())}, and the middle "
+            f"95% of the resamples lie between {num(low)} and {num(high)}."
+        )
+        interval = numbers(r"\text{percentiles 2.5 and 97.5} = [@,\; @]", low, high)
+        seen = percent(resampling.expected_in_bag(len(self.examples)))
+        caveat = Note(f"Each model saw about {seen} of the rows, so this leans to the gloomy side.")
+        return Frame(sentence, [self.mean_formula(), interval, caveat])
+
+    def notes(self) -> Iterator[Block]:
+        yield from super().notes()
+        if unscored := self.fits - len(self.scores):
+            yield Note(f"{count(unscored, 'resample')} drew every row, leaving none to score.")
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"interval": self.bounds()}
+
+
+class HoldOut(Inquiry):
+    code = (evaluation.tune,)
+    tunes = True
+    last: Tested
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        parts = resampling.three_way(self.examples.groups, HOLD_OUT_SHARE, settings["seed"])
+        if not all(map(len, parts)):
+            reason = "There are too few rows for training, validation and test sets."
+            raise Refusal(reason, FIVE_FOLDS)
+        self.training, self.validation, self.test = map(self.examples.taking, parts)
+        self.in_play = np.union1d(self.training.rows, self.validation.rows)
+        self.candidates, self.dial = self.levels(self.training), self.classifier.dial_symbol
+        self.tried: list[Any] = []
+
+    @property
+    def fits(self) -> int:
+        return len(self.candidates)
+
+    @property
+    def chosen(self) -> dict[str, float]:
+        return {self.classifier.dial: self.last.best.level}
+
+    def explain(self, model: Any, point: Array) -> Explanation:
+        if model is None:
+            return Explanation([Note("No model has been fitted yet.")])
+        return super().explain(model, point)
+
+    def run(self, trainer: Trainer) -> Steps:
+        parts = self.training, self.validation, self.test
+        return evaluation.tune(trainer.fit_at, self.candidates, *parts)
+
+    def watch(self, step: Step[Any]) -> str | None:
+        if isinstance(step, Tried):
+            self.tried.append(step)
+        return None
+
+    def frame(self, step: Step[Any]) -> Frame:
+        match step:
+            case Tested():
+                return self._tested(step)
+            case Chosen():
+                return self._chosen(step)
+            case Tried():
+                return self._tried(step)
+        sentence = (
+            f"{count(len(self.training), 'row')} will fit the models, "
+            f"{len(self.validation):,} will "
+            f"choose {self.dial}, and {len(self.test):,} are locked away for one final test."
+        )
+        note = Note("One split like this, 60/20/20, is hold-out validation, not cross-validation.")
+        legend = self.picture.caption("solid: training  ·  hollow: validation  ·  faint: test")
+        return Frame(sentence, [note], legend, hollow=self.validation.rows, focus=self.in_play)
+
+    def _tried(self, step: Tried) -> Frame:
+        return Frame(
+            f"With {self.dial} = {num(step.level)}, a model is fitted to the training rows and "
+            "scored on the validation rows. The test rows take no part.",
+            [
+                self.error_formula("training", step.training),
+                self.error_formula("validation", step.validation),
+            ],
+            [self.picture.model(step.model), *self.picture.mistakes(step.validation)],
+            charts.cursor(self.candidates.index(step.level)),
+            focus=self.in_play,
+            hollow=self.validation.rows,
+        )
+
+    def _chosen(self, step: Chosen) -> Frame:
+        errors = np.array([one.validation.error for one in self.tried])
+        options = [
+            f"{self.dial} = {num(level)}: {self.write(error)}"
+            for level, error in zip(self.candidates, errors, strict=True)
+        ]
+        best = np.flatnonzero(errors == errors.min()).tolist()
+        tie = " Of those that tie, it is the simplest." * (len(best) > 1)
+        return replace(
+            self._tried(step.best),
+            sentence=f"{self.dial} = {num(step.best.level)} does best in validation.{tie}",
+            questions=[
+                Choice(f"Given each validation {self.measure}, which is kept?", options, best)
+            ],
+        )
+
+    def _tested(self, step: Tested) -> Frame:
+        return Frame(
+            f"The test rows are used once, on {self.dial} = {num(step.best.level)}. Report this "
+            "score: the validation score was picked as the best of several, "
+            "so it tends to flatter.",
+            [
+                self.error_formula("validation", step.best.validation),
+                self.error_formula("test", step.test),
+            ],
+            [self.picture.model(step.model), *self.picture.mistakes(step.test)],
+            charts.cursor(self.candidates.index(step.best.level)),
+            focus=np.union1d(self.training.rows, self.test.rows),
+            hollow=self.test.rows,
+        )
+
+    def panels(self) -> Iterator[Panel]:
+        labels = [num(level) for level in self.candidates]
+        yield charts.error_curves(self.tried, labels, f"{self.dial} (simple to complex)", 1)
+
+    def outcome(self) -> str:
+        return (
+            f"Validation chose {self.dial} = {num(self.last.best.level)}; its test "
+            f"{self.measure} is {self.told(self.last.test)}."
+        )
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "levels": self.candidates,
+            "validation_errors": [one.validation.error for one in self.tried],
+            "chosen": self.last.best.level,
+            "test_error": self.last.test.error,
+        }

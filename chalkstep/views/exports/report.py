@@ -1,0 +1,134 @@
+"""A run as JSON, for the command line."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from chalkstep.inputs.dataset import BadInput, Dataset
+
+from ..core.gaps import summary
+from ..core.progress import report_progress
+from ..core.run import Run
+from ..core.view import Settings, View
+from ..core.working import Block, Formula, Note, Offer, Table
+
+ROWS_AT_ONCE = 2000
+MOST_PREDICTED = 1_000_000
+
+
+def report(
+    run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
+) -> dict[str, Any]:
+    problem, view, model = run.problem, run.view, run.trace.last.model
+    remarks = [*problem.remarks(), *view.notes()]
+    document = {
+        "algorithm": view.name,
+        "rows": len(problem.rows),
+        "features": list(problem.columns) if view.uses_data else [],
+        "target": problem.plan.target,
+        "settings": {
+            **settings,
+            **{n: v for n, v in run.resolved().items() if not settings.get(n)},
+        },
+        "notes": [*notes, *(one["note"] for one in _all_written(remarks) if "note" in one)],
+        "advice": list(_advice(remarks, view)),
+        "stop": run.trace.stop.value,
+        "outcome": run.outcome(),
+        "model": view.describe(model),
+        **predicted,
+    }
+    if blocks := run.predictions.final_working(settings.get("query", ())):
+        document["query"] = _all_written(blocks)
+    steps = []
+    for place, kept in enumerate(run.trace.kept):
+        report_progress(place / len(run.trace.kept), "Writing out the steps")
+        frame = run.frame(kept, settings)
+        working = _all_written(frame.working)
+        steps.append(
+            {
+                "step": kept.number,
+                "kind": type(kept.step).__name__,
+                "sentence": frame.sentence,
+                "working": working,
+            }
+        )
+    return document | {"step_count": run.trace.count, "steps": steps}
+
+
+def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -> dict[str, Any]:
+    """A few rows at a time, as one-hot columns and hidden layers make them far wider."""
+    view, classes, model = run.view, run.problem.classes, run.trace.last.model
+    fields: dict[str, list[Any]] = defaultdict(list)
+    for start in range(0, len(queries), ROWS_AT_ONCE):
+        report_progress(start / len(queries), "Predicting")
+        rows = np.arange(start, min(start + ROWS_AT_ONCE, len(queries)))
+        X = view.read(queries.taking(rows), any_case)
+        with np.errstate(over="ignore", invalid="ignore"):
+            answers = view.predict(model, X)
+            shares = view.probabilities(model, X) if with_shares else None
+        _check_count(len(queries), (answers if shares is None else shares).size // len(X))
+        labelled = classes and view.tasks
+        fields["predictions"] += [classes[a] for a in answers] if labelled else answers.tolist()
+        if shares is not None:
+            fields["probabilities"] += [
+                dict(zip(classes, row, strict=True)) for row in shares.tolist()
+            ]
+    return fields
+
+
+def gap_notes(run: Run, queries: Dataset) -> list[str]:
+    """What fills the gaps in the rows to predict."""
+    return summary(run.problem.fills_in(queries, np.arange(len(queries))))
+
+
+def _check_count(rows: int, numbers_each: int) -> None:
+    if rows * numbers_each > MOST_PREDICTED:
+        raise BadInput(
+            f"Each row's answer has {numbers_each:,} numbers, so the limit is "
+            f"{MOST_PREDICTED // numbers_each:,} rows at a time; there are {rows:,}."
+        )
+
+
+def as_json(document: dict[str, Any]) -> str:
+    """A line for each field, and for each step."""
+    steps = ",\n".join(f"  {_json(step)}" for step in document["steps"])
+    fields = (
+        f" {_json(name)}: " + (f"[\n{steps}\n ]" if name == "steps" else _json(value))
+        for name, value in document.items()
+    )
+    return "{\n" + ",\n".join(fields) + "\n}"
+
+
+def _json(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.generic.item)
+    except ValueError:
+        # JSON has no infinity, which a diverged model can predict.
+        text = json.dumps(value, default=np.generic.item)
+        return _json(json.loads(text, parse_constant=lambda name: None))
+
+
+def _advice(blocks: Iterable[Block], view: View) -> Iterator[dict[str, Any]]:
+    """The page's buttons that change settings."""
+    known = {setting.name for setting in view.declared}
+    for block in blocks:
+        if isinstance(block, Offer) and not block.screen_only and block.patch.keys() <= known:
+            yield {"text": block.label, "set": dict(block.patch)}
+
+
+def _all_written(blocks: Iterable[Block]) -> list[dict[str, Any]]:
+    return [written for block in blocks if (written := _written(block))]
+
+
+def _written(block: Block) -> dict[str, Any]:
+    match block:
+        case Formula():
+            return {"formula": block.template, "values": block.values}
+        case Table():
+            return {"table": [block.head, *block.rows]}
+        case Note() if not block.screen_only:
+            return {"note": block.text}
+    return {}

@@ -1,0 +1,179 @@
+"""The panels besides the landscape: the loss curve, the weights, the degree and the threshold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chalkstep.algorithms.best_fit import least_squares
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.losses import SQUARED, sigmoid
+from chalkstep.algorithms.polynomials import MOST_DEGREE, basis_for
+from chalkstep.algorithms.rounding import without_dust
+
+from ..core import panels
+from ..core.marks import Rule
+from ..core.text import factor, in_full, num
+from ..core.working import Block, Note, Offer, Table, formula
+from .setup import LARGEST_FEATURE, Setup
+
+THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
+MOST_WEIGHTS_LISTED = 200
+
+
+def loss_curve(setup: Setup, losses: Array) -> panels.Chart:
+    # An update takes two steps: the gradient, then the move.
+    steps = 2 * np.arange(len(losses))
+    traces = [panels.line(steps, losses)]
+    log = bool(losses.min() > 0 and losses.max() > 20 * losses.min())
+    if setup.target and not (log and setup.target.loss < losses.min() / 1000):
+        ends = np.array([0, steps[-1] + 1])
+        traces.insert(0, panels.line(ends, np.full(2, setup.target.loss), style="target"))
+    return panels.progress("loss", "Descent", setup.loss_name, traces, log)
+
+
+def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
+    standardised, target = setup.problem.plan.standardise, setup.target
+    columns = {"last step": theta}
+    if target:
+        columns[setup.target_name] = target.theta
+    if standardised:
+        columns = {f"{title}, standardised": values for title, values in columns.items()}
+        columns["last step, data's units"] = setup.basis.in_data_units(theta).ravel()
+    names = [
+        f"{weight} ({feature})" if feature else weight
+        for weight, feature in zip(setup.weight_names, ["", *setup.feature_names], strict=True)
+    ]
+    if setup.model == "softmax":
+        names = [f"{tag}: {name}" for tag in setup.problem.tags for name in names]
+    listed = zip(names[:MOST_WEIGHTS_LISTED], *columns.values(), strict=False)
+    rows = [[name, *map(num, values)] for name, *values in listed]
+    blocks = [Table(["weight", *columns], rows), *_closed_form(setup)]
+    if len(rows) < len(names):
+        cut = f"The first {len(rows)} of {len(names):,} weights. The command line gives them all."
+        blocks.insert(0, Note(cut))
+    return panels.Sheet("weights", "Weights", blocks)
+
+
+def _closed_form(setup: Setup) -> Iterator[Block]:
+    objective = setup.objective
+    if not (objective.loss is SQUARED and objective.penalty == "none" and objective.size == 2):
+        return
+    x, y = setup.points[:, 0], objective.targets[0]
+    if np.ptp(x) == 0 or not setup.target:
+        yield Note("Every point has the same x, so many lines fit equally well.")
+        return
+    b, w = setup.target.basis.in_data_units(setup.target.weights)[0]
+    n, across, up = len(x), x - x.mean(), y - y.mean()
+    above, below = n * without_dust(across @ up, abs(across) @ abs(up)), n * across @ across
+    sum_x, sum_y = (float(without_dust(v.sum(), abs(v).sum())) for v in (x, y))
+    if below:
+        yield formula(
+            r"w = \frac{n \sum xy - \sum x \sum y}{n \sum x^2 - (\sum x)^2} = \frac{@}{@} = @",
+            *map(num, (float(above), below, w)),
+        )
+    yield formula(
+        r"b = \frac{\sum y - w \sum x}{n} = \frac{@ - @ \cdot @}{@} = @",
+        *(num(sum_y), factor(w), factor(sum_x), f"{n:,}", num(b)),
+    )
+
+
+def degree_panels(setup: Setup) -> Iterator[panels.Panel]:
+    problem, penalty = setup.problem, setup.objective.penalty
+    found = {d: errors for d in range(1, MOST_DEGREE + 1) if (errors := errors_at_degree(setup, d))}
+    if not found:
+        return
+    degrees, (training, test) = np.array(list(found)), np.array(list(found.values())).T
+    # An interpolating curve's error is zero, for which a log axis has no place.
+    floor = 1e-6 * (training[0] or 1.0)
+    curves = {("training", "model"): training}
+    if problem.is_test.any():
+        curves["test", "change"] = test
+    heights = np.maximum(floor, list(curves.values()))
+    traces = [
+        panels.line(degrees, errors, *look, dots=True)
+        for look, errors in zip(curves, heights, strict=True)
+    ]
+    log = bool(heights.max() > 50 * heights.min())
+    extent = (heights.min() / 2, heights.max() * 2) if log else (0, heights.max() * 1.1)
+    if heights.min() == floor:
+        traces[0]["name"] += f" (drawn at {num(floor)} where lower)"
+    layout = {
+        "xaxis": panels.axis("degree (click to choose)", (0.5, MOST_DEGREE + 0.5)) | {"dtick": 1},
+        "yaxis": panels.axis(
+            "ridge MSE" if penalty == "l2" else "least-squares MSE", extent, log=log
+        ),
+    }
+    marks = [Rule(x=setup.settings["degree"])]
+    yield panels.Chart("degree", "Degree", traces, layout, picks="degree", marks=marks)
+    if remarks := list(_degree_remarks(setup)):
+        yield panels.Sheet("hold_out", "Degree", remarks)
+
+
+def _degree_remarks(setup: Setup) -> Iterator[Block]:
+    objective = setup.objective
+    if objective.penalty == "l2":
+        yield Note(
+            f"Each degree's exact fit, with the L2 penalty of {in_full(objective.strength)}."
+        )
+    elif objective.penalty == "l1":
+        yield Note("This chart leaves out the L1 penalty.")
+    if objective.loss is not SQUARED:
+        yield Note("This chart uses the squared loss, not the absolute loss.")
+    if not setup.problem.is_test.any():
+        yield Note("A higher degree can hug the training points. Only test points show the cost.")
+        yield Offer("Hold out 30%", {"test": "0.3"})
+
+
+def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float] | None:
+    """The training and test MSE of least squares, with any L2 penalty."""
+    problem, is_ridge = setup.problem, setup.objective.penalty == "l2"
+    # A penalty depends on the units. Without one, standardising only spares rounding error.
+    standardise = problem.plan.standardise or not is_ridge
+    if not standardise and abs(setup.points).max() ** degree > LARGEST_FEATURE:
+        return None
+    basis, penalty = basis_for(setup.points, degree, standardise), "l2" if is_ridge else "none"
+    theta = least_squares(
+        setup.objective_on(basis.features(setup.points), loss="squared", penalty=penalty)
+    )
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = (theta[0] + basis.features(problem.points) @ theta[1:] - problem.answers) ** 2
+    squares = np.minimum(np.nan_to_num(squares, nan=np.inf), 1e200)
+    test = squares[problem.is_test]
+    return float(squares[problem.train].mean()), float(test.mean()) if len(test) else 0.0
+
+
+def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
+    problem, chosen = setup.problem, setup.settings["threshold"]
+    scores, positive = setup.scores(theta, problem.X)[0], problem.y == setup.plus
+    reach = 1.1 * max(5.0, float(abs(scores).max()), abs(setup.cutoff))
+    along = reach * np.linspace(-1, 1, 121) ** 3
+    traces = [panels.line(along, sigmoid(along))]
+    for label, colour in enumerate(problem.colours):
+        own = scores[problem.y == label]
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": panels.plain(own),
+                "y": [int(label == setup.plus)] * len(own),
+                "marker": {"color": f"@{colour}", "size": 7, "opacity": 0.7},
+                "showlegend": False,
+            }
+        )
+    layout = {
+        "xaxis": panels.axis("score at the last step", (-reach, reach)),
+        "yaxis": panels.axis("p = σ(score)", (-0.08, 1.08)),
+    }
+    marks = [Rule(y=chosen), Rule(x=setup.cutoff, style="margin")]
+    yield panels.Chart("sigmoid", "Threshold", traces, layout, marks=marks)
+    thresholds = sorted({*THRESHOLDS, chosen})
+    calls = [scores > np.log(threshold / (1 - threshold)) for threshold in thresholds]
+    rows = [
+        [in_full(threshold), num(np.sum(called & ~positive)), num(np.sum(~called & positive))]
+        for threshold, called in zip(thresholds, calls, strict=True)
+    ]
+    patches = [{"threshold": repr(threshold)} for threshold in thresholds]
+    table = Table(
+        ["threshold", "false +", "false −"], rows, [thresholds.index(chosen)], (), patches
+    )
+    yield panels.Sheet("thresholds", "Threshold", [table])

@@ -1,0 +1,114 @@
+"""The page's settings, and its presets."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from chalkstep.algorithms import gradient_descent
+from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.objective import Model, objective_for
+from chalkstep.algorithms.polynomials import Degree
+
+from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
+
+DECLARED = declared(
+    declare("model", Model | None, None),
+    gradient_descent.train,
+    objective_for,
+    declare("degree", Degree, 1),
+    declare("threshold", Annotated[float, Range(0.001, 0.999)], 0.5),
+    declare("point", Annotated[int, Range(1, 100_000)], 1),
+    SCALE,
+    POSITIVE,
+    TEST,
+    TASK,
+    QUERY,
+)
+
+CONTROLS = {
+    "rate": Control(
+        "Learning rate η",
+        "Auto takes a stable rate from the curvature of the loss. You can type any rate.",
+        main=True,
+        suggestions=(0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 1, 3),
+        of_data=True,
+    ),
+    "scale": Control(
+        "Scaling",
+        "Standardising gives every feature, powers included, mean 0 and standard deviation 1.",
+        main=True,
+        of_data=True,
+    ),
+    "degree": Control("Polynomial degree", main=True),
+    "model": Control(
+        "Model",
+        "Auto is linear for amounts, logistic for two classes and softmax for more.",
+        of_data=True,
+    ),
+    "optimiser": Control("Optimiser", main=True),
+    "beta": Control(
+        "Memory β",
+        "The share of the past that momentum, or Adam's mean gradient, keeps at each update.",
+        suggestions=(0.5, 0.8, 0.9, 0.99),
+        shown=lambda settings: settings["optimiser"] != "plain",
+    ),
+    "batch": Control(
+        "Batch size",
+        "How many points each gradient is measured on.",
+        names={"auto": "All points", "1": "1 (stochastic)"},
+        suggestions=(1, 4, 8, 16, 32),
+    ),
+    "epochs": Control(
+        "Most epochs",
+        "An epoch uses every point once. Auto is brief where the run cannot converge.",
+        suggestions=(1, 10, 100, 1000, 10_000),
+    ),
+    "loss": Control("Loss", shown=lambda settings: settings["model"] == "linear"),
+    "penalty": Control("Penalty", names={"l2": "L2: λ‖w‖²/2", "l1": "L1: λΣ|w|"}),
+    "strength": Control(
+        "Penalty strength λ",
+        suggestions=(0.001, 0.01, 0.1, 1, 10),
+        shown=lambda settings: settings["penalty"] != "none",
+    ),
+    "threshold": Control(
+        "Threshold",
+        "A point is called positive when its probability is above this.",
+        suggestions=(0.1, 0.3, 0.5, 0.7, 0.9),
+        shown=lambda settings: settings["model"] == "logistic",
+    ),
+    "positive": replace(
+        SHARED_CONTROLS["positive"],
+        label="Class y = 1",
+        shown=lambda settings: settings["model"] == "logistic",
+    ),
+    "point": Control(
+        "Point to work out",
+        "The row whose scores, probabilities and cross-entropy are shown with each gradient.",
+        shown=lambda settings: settings["model"] == "softmax",
+        of_data=True,
+    ),
+    "start": Control(
+        "Starting weights",
+        "b and then the weights, such as 1, −2; any left out are 0. Or drag on the contours.",
+        of_data=True,
+    ),
+    "task": Control(of_data=True),
+}
+
+PRESETS = {
+    "Three pairs, by hand": "data=three_pairs&rate=0.1&step=1",
+    "The learning-rate cliff": "data=three_pairs&rate=0.2&step=2",
+    "A narrow valley, unscaled": "data=cars&scale=none&rate=0.0035&epochs=300&step=end",
+    "Momentum": "data=three_pairs&rate=0.02&optimiser=momentum&start=-2,0&step=60",
+    "One point at a time": "data=line&size=30&batch=1&rate=0.03&epochs=5&start=-3,-1&step=79",
+    "One outlier, absolute loss": "data=anscombe_3&loss=absolute&rate=0.04&epochs=250&step=end",
+    "Overfitting": (
+        "data=wave&size=16&noise=0.3&seed=3&degree=9&scale=standardise&test=0.4"
+        "&optimiser=momentum&beta=0.99&rate=0.1&epochs=500&step=end"
+    ),
+    "L1 switches weights off": (
+        "data=line&size=30&degree=4&scale=standardise&penalty=l1&strength=0.3&step=end"
+    ),
+    "Pass or fail: the sigmoid": "data=study_hours&scale=standardise&step=end",
+    "Separable: weights keep growing": "data=blobs&size=40&noise=0.2&step=end",
+    "Softmax on three classes": "data=three&size=60&noise=0.6&step=9",
+}

@@ -1,0 +1,33 @@
+"""The model as JSON."""
+
+from typing import Any
+
+from chalkstep.algorithms.core.steps import Array
+
+from .setup import Setup
+
+
+def describe(setup: Setup, theta: Array) -> dict[str, Any]:
+    problem, basis, target = setup.problem, setup.basis, setup.target
+    model = {
+        "kind": setup.model,
+        "inputs": setup.feature_names,
+        **_weights(setup, basis.in_data_units(theta)),
+        "loss": setup.objective.at(theta).loss,
+        "rate": setup.rate,
+        "largest_stable_rate": setup.stable_rate,
+        "best_fit": target and _weights(setup, target.basis.in_data_units(target.weights)),
+    }
+    if problem.plan.standardise:
+        scaling = {"mean": basis.shift.tolist(), "sd": basis.scale.tolist()}
+        model["standardised"] = _weights(setup, theta.reshape(-1, setup.width)) | scaling
+    if setup.model == "logistic":
+        model |= {"positive": problem.classes[setup.plus], "threshold": setup.settings["threshold"]}
+    elif setup.model == "softmax":
+        model["classes"] = problem.classes
+    return model
+
+
+def _weights(setup: Setup, rows: Array) -> dict[str, Any]:
+    weights = rows if setup.model == "softmax" else rows[0]
+    return {"w": weights[..., 1:].tolist(), "b": weights[..., 0].tolist()}

@@ -1,0 +1,180 @@
+"""The loss over two of the weights, with the run's path across it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Updated
+
+from ..core import panels
+from ..core.marks import Arrow, Dot, Handle, Label, Mark, Path, Style
+from ..core.text import num
+from .history import History
+from .setup import Setup
+
+NODES = 61
+# A large table gets a coarser grid, so that this many scores are enough.
+MOST_SCORES = 25_000_000
+MOST_SURFACE_STEPS = 150
+# Far off any chart, and within what the player's 32-bit numbers hold.
+FAR = 1e30
+
+
+def slots_of(setup: Setup) -> tuple[int, int]:
+    """The two entries of θ that are drawn: b and w, or else the first two weights."""
+    return (0, 1) if setup.width == 2 else (1, 2)
+
+
+class Landscape:
+    def __init__(self, setup: Setup, history: History, last: Array) -> None:
+        path, losses = np.array(history.path), np.array(history.losses)
+        self.setup, self.path, self.losses, self.slots = setup, path, losses, history.slots
+        self.last = last
+        self.trail = np.clip(path, -FAR, FAR).astype(np.float32)
+        # A path that flies to and fro is drawn thin, or it would blot out the contours.
+        self.style: Style = "guide" if losses[-1] > losses[0] else "model"
+        given = max(self.slots[1] + 1, len(setup.settings["start"]))
+        self.handle = Handle("start", setup.start[:given].tolist(), self.slots)
+
+    def marks(self, step: DescentStep) -> list[Mark]:
+        here = self.path[step.updates]
+        marks: list[Mark] = [Path(self.trail, self.style, step.updates + 1), self.handle]
+        if isinstance(step, Updated):
+            marks.append(Arrow(self.path[step.updates - 1], here, "change"))
+        elif isinstance(step, Measured):
+            downhill = -self.setup.rate * step.slope.gradient[list(self.slots)]
+            marks.append(Arrow(here, here + downhill, "focus"))
+        return [*marks, Dot(here, "model")]
+
+    def ball(self, step: DescentStep) -> list[Mark]:
+        """Where this step stands on the surface, unless it has left it."""
+        here = self.path[step.updates : step.updates + 1]
+        if not self._in_view(here)[0]:
+            return []
+        return [Dot([*here[0].tolist(), *panels.plain(self._heights(here))], "model")]
+
+    def _in_view(self, pairs: Array) -> Array:
+        return np.asarray(np.all(abs(pairs - self._centre) <= self._reach, axis=1))
+
+    def contours(self) -> panels.Chart:
+        (us, vs), heights = self._grid
+        # A bowl rises as a square, and a loss with no minimum falls away exponentially. Undoing
+        # that spaces the rings evenly.
+        rings = (
+            np.log(heights + 1e-12) if self.setup.no_minimum else np.sqrt(heights - heights.min())
+        )
+        rings = (rings - rings.min()) / (np.ptp(rings) or 1)
+        trace = {
+            "type": "contour",
+            "x": us.tolist(),
+            "y": vs.tolist(),
+            "z": np.round(rings, 4).tolist(),
+            "contours": {"start": 0.08, "end": 1, "size": 0.1},
+            "colorscale": [[0, "@focus"], [0.8, "@paper"], [1, "@paper"]],
+            "line": {"color": "@muted", "width": 0.7},
+            "opacity": 0.45,
+            "showscale": False,
+        }
+        layout = {
+            name: panels.axis(title, (nodes[0], nodes[-1]))
+            for name, title, nodes in zip(("xaxis", "yaxis"), self._titles, (us, vs), strict=True)
+        }
+        return panels.Chart("contours", "Descent", [trace], layout, marks=list(self._landmarks()))
+
+    def surface(self) -> panels.Chart:
+        (us, vs), heights = self._grid
+        path = self.path[self._in_view(self.path)]
+        # Late steps crowd together, so ever more of them can be skipped.
+        picks = np.geomspace(1, len(path), MOST_SURFACE_STEPS).round().astype(int) - 1
+        path = path[np.unique(picks)]
+        sheet = {
+            "type": "surface",
+            "x": us[::2].tolist(),
+            "y": vs[::2].tolist(),
+            "z": panels.plain(heights[::2, ::2]),
+            "colorscale": [[0, "@focus"], [1, "@grid"]],
+            "opacity": 0.6,
+            "showscale": False,
+        }
+        route = {
+            "type": "scatter3d",
+            "x": path[:, 0].tolist(),
+            "y": path[:, 1].tolist(),
+            "z": panels.plain(self._heights(path)),
+            "line": {"color": "@change", "width": 5},
+            "marker": {"color": "@change", "size": 2.5},
+            "name": "path",
+        }
+        ball = {"type": "scatter3d", "mode": "markers", "marker": {"color": "@model", "size": 6}}
+        titles = zip(("xaxis", "yaxis", "zaxis"), (*self._titles, "loss"), strict=True)
+        scene: dict[str, Any] = {
+            name: {"title": {"text": panels.label(title)}, "nticks": 4} for name, title in titles
+        }
+        scene |= {
+            "aspectratio": {"x": 1.5, "y": 1.5, "z": 0.8},
+            "camera": {"eye": {"x": 1.1, "y": -1.6, "z": 1.5}, "center": {"z": -0.35}},
+        }
+        caption = {"text": self._slice, "x": 0.02, "y": 1, "showarrow": False}
+        layout = {"scene": scene, "annotations": [caption] * bool(self._slice), "showlegend": False}
+        return panels.Chart("surface", "3D", [sheet, route, ball | {"name": "now"}], layout)
+
+    def _landmarks(self) -> Iterator[Mark]:
+        if self._best is not None:
+            yield Dot(self._best[list(self.slots)], "target")
+        if self._slice:
+            away_from_start = -1 if self.path[0, 1] > self._centre[1] else 1
+            yield Label(self._centre + self._reach * (0, away_from_start), self._slice, "guide")
+
+    @cached_property
+    def _best(self) -> Array | None:
+        target = self.setup.target
+        return target.theta if target and abs(target.theta).max() < FAR else None
+
+    @cached_property
+    def _anchor(self) -> tuple[Array, str]:
+        """Where the weights that are not drawn are held."""
+        if self._best is not None:
+            return self._best, "best fit"
+        if self.losses[-1] <= self.losses[0]:
+            return self.last, "last step"
+        return self.setup.start, "start"
+
+    @cached_property
+    def _slice(self) -> str:
+        theta, name = self._anchor
+        if len(theta) == 2:
+            return ""
+        return f"slice at b = {num(theta[0])}" if len(theta) == 3 else f"slice through the {name}"
+
+    @property
+    def _titles(self) -> Sequence[str]:
+        setup = self.setup
+        owner = f" of {setup.problem.classes[0]}" if setup.model == "softmax" else ""
+        return [setup.weight_names[slot] + owner for slot in self.slots]
+
+    @cached_property
+    def _centre(self) -> Array:
+        return self._anchor[0][list(self.slots)]
+
+    @cached_property
+    def _reach(self) -> Array:
+        """Half of each axis: room for the path until it blows up, at one scale if units allow."""
+        sizes = self.setup.objective.column_sizes[list(self.slots)]
+        units = np.ones(2) if sizes.max() < 4 * sizes.min() else sizes
+        sane = self.path[self.losses <= 4 * self.losses[0]]
+        farthest = float((abs(np.vstack([sane, np.zeros(2)]) - self._centre) * units).max())
+        return np.asarray(np.clip(1.25 * (farthest or 1.0) / units, 1 / FAR, FAR))
+
+    @cached_property
+    def _grid(self) -> tuple[Array, Array]:
+        affordable = int((MOST_SCORES / self.setup.objective.targets.size) ** 0.5) | 1
+        side = min(NODES, affordable)
+        us, vs = nodes = np.linspace(self._centre - self._reach, self._centre + self._reach, side).T
+        return nodes, np.array([self._heights(np.column_stack([us, np.full(side, v)])) for v in vs])
+
+    @cached_property
+    def _heights(self) -> Callable[[Array], Array]:
+        return self.setup.objective.slice_through(self._anchor[0], self.slots)

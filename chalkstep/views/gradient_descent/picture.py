@@ -1,0 +1,78 @@
+"""The model on the stage."""
+
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.polynomials import Basis
+
+from ..core.marks import Box, Contour, Curve, Group, Label, Mark, Polynomial, Regions, Rule, Style
+from ..core.plane import Plane
+from .setup import Setup
+
+
+class Picture:
+    def __init__(self, setup: Setup, plane: Plane) -> None:
+        self.setup, self.plane = setup, plane
+        self.powers = [[*row, 0][:2] for row in setup.basis.powers.tolist()]
+
+    def model(self, theta: Array) -> list[Mark]:
+        setup, colours = self.setup, self.setup.problem.colours
+        scores = self._scores(setup.basis, theta)
+        if setup.model == "linear":
+            return [self._backdrop, Curve(scores[0], residuals=True)]
+        if setup.model == "softmax":
+            return [self._backdrop, Regions(scores, colours)]
+        pair = [colours[1 - setup.plus], colours[setup.plus]]
+        marks = [self._backdrop, Regions(scores, pair, level=setup.cutoff)]
+        if not self.plane.has_two_inputs:
+            marks.append(Contour(scores[0], "margin", setup.cutoff))
+        return [*marks, *self._outline(setup.basis, theta, "model")]
+
+    def ghost(self, theta: Array) -> list[Mark]:
+        return self._outline(self.setup.basis, theta, "ghost")
+
+    def _outline(self, basis: Basis, theta: Array, style: Style) -> list[Mark]:
+        setup = self.setup
+        if setup.model == "softmax":
+            return []
+        if self.plane.has_two_inputs:
+            return [Contour(self._scores(basis, theta)[0], style, setup.cutoff)]
+        logistic = setup.model == "logistic"
+        # The sigmoid always rises towards the class that is drawn on top.
+        (score,) = self._scores(basis, -theta if logistic and not setup.plus else theta)
+        return [Curve(score, style, sigmoid=logistic)]
+
+    def _scores(self, basis: Basis, theta: Array) -> list[Polynomial]:
+        shift, scale = [*basis.shift.tolist(), 0.0][:2], [*basis.scale.tolist(), 1.0][:2]
+        rows = basis.in_powers_of_z(theta)
+        return [Polynomial(shift, scale, self.powers, row[1:], float(row[0])) for row in rows]
+
+    @cached_property
+    def _backdrop(self) -> Group:
+        setup, target = self.setup, self.setup.target
+        marks: list[Mark] = []
+        if target and (best := self._outline(target.basis, target.weights, "target")):
+            where = self.plane.caption("").at
+            marks += [*best, Label(where, f"dotted: the {setup.target_name}", "target")]
+        if setup.model == "logistic" and not self.plane.has_two_inputs:
+            threshold = setup.settings["threshold"]
+            marks.append(Rule(y=threshold if setup.plus else 1 - threshold, style="margin"))
+            right = self.plane.window[0, 1]
+            marks += [
+                Label([right, y], f"p = {y if setup.plus else 1 - y}", "guide") for y in (0, 1)
+            ]
+        if setup.model == "linear" and setup.settings["degree"] > 1:
+            marks += self._extrapolation()
+        return Group(marks)
+
+    def _extrapolation(self) -> list[Mark]:
+        low, high = float(self.setup.points.min()), float(self.setup.points.max())
+        (left, right), (_, top) = self.plane.window.tolist()
+        sides = (-np.inf, low), (high, np.inf)
+        wider = (left + low) / 2 if low - left > right - high else (high + right) / 2
+        return [
+            *(Box(self.plane.clipped([*side, -np.inf, np.inf]), depth=0.3) for side in sides),
+            Label([wider, top], "extrapolation", "guide"),
+        ]

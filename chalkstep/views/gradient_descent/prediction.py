@@ -1,0 +1,61 @@
+"""One prediction, worked out."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.losses import log_softmax, sigmoid
+
+from ..core.predictions import standardising
+from ..core.text import in_full, num
+from ..core.view import Explanation
+from ..core.working import Formula, Note, Table, formula, gathered, products
+from .setup import Setup
+
+
+def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
+    with np.errstate(over="ignore", invalid="ignore"):
+        features, scores = setup.features(x[None])[0], setup.scores(theta, x[None])[:, 0]
+    if not np.isfinite(scores).all():
+        return Explanation(
+            [Note("This is so far from the data that its score is too large to hold.")]
+        )
+    problem, answer = setup.problem, setup.predict(theta, x[None])[0]
+    working, rest = list(standardising(problem, x)), gathered(len(features))
+    if setup.model == "linear":
+        working += [_score(r"\text{ŷ}", theta, features, scores[0]), *rest]
+        if ((x < problem.X.min(axis=0)) | (x > problem.X.max(axis=0))).any():
+            working.append(Note("This is beyond the training points: an extrapolation."))
+        return Explanation(working, value=float(answer))
+    tag = problem.tags[answer]
+    if setup.model == "logistic":
+        side = "above" if answer == setup.plus else "not above"
+        threshold = in_full(setup.settings["threshold"])
+        working += [
+            _score("s", theta, features, scores[0]),
+            *rest,
+            formula(
+                r"p = \sigma(s) = \frac{1}{1 + e^{@}} = @",
+                num(-scores[0]),
+                num(float(sigmoid(scores[0]))),
+            ),
+            Note(f"That is {side} the threshold, {threshold}, so the prediction is {tag}."),
+        ]
+    else:
+        rows = [
+            [name, num(score), num(np.exp(log)), num(-log)]
+            for name, score, log in zip(problem.tags, scores, log_softmax(scores), strict=True)
+        ]
+        own = theta.reshape(-1, setup.width)[answer]
+        working += [
+            _score("s", own, features, scores[answer]),
+            *rest,
+            Table(["class", "s = b + w·x", "p = eˢ / Σeˢ", "loss if true, −ln p"], rows, [answer]),
+            Note(f"{tag}, whose score is worked out above, is the most probable."),
+        ]
+    return Explanation(working, [], problem.colours[answer])
+
+
+def _score(symbol: str, theta: Array, features: Array, score: float) -> Formula:
+    terms, values = products(theta[1:], features)
+    template = rf"{symbol} = b + w \cdot x = @ + {terms} = @"
+    return formula(template, num(theta[0]), *values, num(score))

@@ -1,0 +1,41 @@
+"""What a curve of losses was doing as it ended."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.rounding import ROUNDING
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`late` is the second half of the run. A loss that `swings` gains less than it scatters."""
+
+    first: float
+    last: float
+    late: Array
+    ever_rises: bool
+    swings: bool
+
+    @classmethod
+    def of(cls, losses: Array) -> "Trend":
+        rises = np.diff(losses) > ROUNDING * losses[1:]
+        halfway = (len(losses) - 1) // 2
+        earlier, later = np.array_split(late := losses[halfway:], 2)
+        swings = rises[halfway:].any() and earlier.mean() - later.mean() <= later.std()
+        return cls(float(losses[0]), float(losses[-1]), late, bool(rises.any()), bool(swings))
+
+    @property
+    def ends_higher(self) -> bool:
+        return self.last > self.first * (1 + ROUNDING)
+
+    @property
+    def recent(self) -> float:
+        """The loss as the last quarter began."""
+        return float(self.late[(len(self.late) - 1) // 2])
+
+    @property
+    def gain(self) -> float:
+        """How far the loss fell in the second half."""
+        return float(self.late[0] - self.last)

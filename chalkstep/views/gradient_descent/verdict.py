@@ -1,0 +1,209 @@
+"""How a run ended and why, decided from what was measured along it."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.gradient_descent import NEAR, DescentStep, Stopped
+from chalkstep.algorithms.losses import ABSOLUTE, SQUARED
+from chalkstep.algorithms.rounding import ROUNDING
+
+from ..core.text import apart, count, in_full, num
+from ..core.working import Block, Note
+from .history import History
+from .notation import equation, weights_text
+from .setup import Setup
+from .trend import Trend
+
+# A run crawls if its second half gained less than this share of what is still to gain.
+CRAWL = 0.5
+# A valley is narrow where its features' sizes, or its curvatures, differ by these factors.
+UNEVEN_SIZES = 5
+UNEVEN_CURVATURES = 200
+NARROW = "the valley is narrow, and a safe rate crawls along it"
+
+
+class Finding(Enum):
+    CONVERGED = auto()
+    DIVERGED = auto()
+    CYCLING = auto()
+    WORSE = auto()
+    SWINGING = auto()
+    CLOSE = auto()
+    SHARPENING = auto()
+    UNEVEN = auto()
+    ALIKE = auto()
+    STILL = auto()
+    FALLING = auto()
+
+
+class Verdict:
+    def __init__(self, setup: Setup, last: DescentStep, stop: Stop, history: History) -> None:
+        self.setup, self.last, self.stop = setup, last, stop
+        self.trend, self.overshoots = Trend.of(np.array(history.losses)), history.overshoots
+        self.lengths = np.array(history.lengths[-len(self.trend.late) :])
+
+    @cached_property
+    def finding(self) -> Finding:
+        if self.stop is not Stop.OUT_OF_BUDGET:
+            return Finding[self.stop.name]
+        trend = self.trend
+        if trend.ends_higher:
+            return Finding.WORSE
+        if trend.swings and num(trend.late.min()) != num(trend.late.max()):
+            return Finding.SWINGING
+        if self.is_close:
+            return Finding.CLOSE
+        if self.setup.no_minimum and not self.wrong:
+            return Finding.SHARPENING
+        if narrowness := self._narrowness():
+            return narrowness
+        is_falling = trend.gain > 0 and num(trend.recent) != num(trend.last)
+        return Finding.FALLING if is_falling else Finding.STILL
+
+    @cached_property
+    def floor(self) -> float:
+        """No loss is lower than this."""
+        return self.setup.target.loss if self.setup.target else 0.0
+
+    @cached_property
+    def is_close(self) -> bool:
+        slack = NEAR * self.floor + NEAR**2 * self.setup.objective.baseline
+        return bool(self.setup.target) and self.trend.last - self.floor <= slack
+
+    @cached_property
+    def wrong(self) -> int:
+        return self.setup.wrong(self.last.model)
+
+    def sentence(self) -> str:
+        """For the last step."""
+        if self.finding is Finding.CONVERGED:
+            return self._converged()
+        if self.finding is Finding.DIVERGED:
+            return f"Diverged: the loss has grown {self._journey}. {self._rate_limit}"
+        if self.finding is Finding.CYCLING:
+            return "Cycling: each step jumps across the valley and the next jumps back, for ever."
+        return f"That was the last of {count(self.last.epoch, 'epoch')}. {self._reason()}"
+
+    def outcome(self) -> str:
+        setup, step = self.setup, self.last
+        after = f"after {count(step.epoch, 'epoch')}"
+        if step.updates < step.epoch * setup.batches:
+            after = f"after {count(step.updates, 'update')}"
+        if self.finding is Finding.DIVERGED:
+            return f"Diverged after {count(step.updates, 'update')}. {self._rate_limit}"
+        if self.finding is Finding.CYCLING:
+            return f"Cycling {after}: η = {in_full(setup.rate)} hops across the valley."
+        state = f"{setup.loss_name} {num(step.reading.loss)}"
+        if self.finding is Finding.WORSE:
+            return f"Not converged {after}: {state}, higher than at the start. {self._rate_limit}"
+        if len(step.model) <= 3:
+            state = f"{weights_text(setup.basis.in_data_units(step.model)[0])}, {state}"
+        return (
+            f"{'Converged' if self.stop is Stop.CONVERGED else 'Not converged'} {after}: {state}."
+        )
+
+    def notes(self) -> Iterator[Block]:
+        setup, theta = self.setup, self.last.model
+        if setup.problem.plan.standardise:
+            fit = f" In the data's units: {equation(setup, theta)}"
+            if setup.model == "softmax":
+                fit = " The table of weights has them in the data's units too."
+            yield Note(f"Inputs standardised.{fit * (self.stop is not Stop.DIVERGED)}")
+        if (given := len(setup.settings["start"])) > len(theta):
+            yield Note(f"Only the first {len(theta)} of the {given} starting weights are used.")
+        if self.finding is Finding.UNEVEN:
+            yield Note(f"{self._sizes}, so descent crawls.")
+        elif self.finding is Finding.ALIKE:
+            yield Note("The features are so alike that descent crawls.")
+        elif not isinstance(self.last, Stopped):
+            yield Note(self._reason())
+        if setup.no_minimum and self.finding is not Finding.UNEVEN:
+            growth = ": the weights keep growing" * self._weights_grow
+            yield Note(f"Some classes can be split cleanly, so there is no minimum{growth}.")
+
+    def _converged(self) -> str:
+        assert isinstance(self.last, Stopped)
+        if self.last.remainder <= ROUNDING * abs(self.last.model).max():
+            return "Converged: the gradient is zero, so this is the bottom."
+        return (
+            "Converged: the steps close in on these weights, where the gradient is zero. "
+            f"The last update came within {_roughly(self.last.remainder)} of them."
+        )
+
+    def _reason(self) -> str:
+        setup, trend = self.setup, self.trend
+        best = f" The {setup.target_name} has {num(self.floor)}." * bool(setup.target)
+        match self.finding:
+            case Finding.WORSE:
+                return f"The loss has grown {self._journey}. {self._rate_limit}"
+            case Finding.SWINGING:
+                span = f"between {num(trend.late.min())} and {num(trend.late.max())}"
+                return f"The loss has been swinging {span}: {self._cause_of_swings}.{best}"
+            case Finding.CLOSE:
+                return f"The loss is all but down to the {setup.target_name}'s, {num(self.floor)}."
+            case Finding.SHARPENING if self._weights_grow:
+                growth = (
+                    f"from {num(self.lengths[0])} to {num(self.lengths[-1])} in the second half"
+                )
+                return f"Every point is right, yet the weights grew in length {growth}."
+            case Finding.SHARPENING:
+                return "Every point is right, though larger weights would lower the loss further."
+            case Finding.UNEVEN:
+                return f"{self._sizes}, so {NARROW}."
+            case Finding.ALIKE:
+                return f"The features are so alike that {NARROW}."
+            case Finding.FALLING:
+                fall = f"from {num(trend.late[0])} to {num(trend.last)}"
+                return f"The loss is still falling: {fall} in the second half.{best}"
+        return f"The loss has all but stopped falling, at {num(trend.last)}.{best}"
+
+    @property
+    def _sizes(self) -> str:
+        sizes = self.setup.objective.column_sizes
+        return f"The features' sizes run from {_roughly(sizes.min())} to {_roughly(sizes.max())}"
+
+    @property
+    def _journey(self) -> str:
+        return "from {} to {}".format(*apart(self.trend.first, self.trend.last))
+
+    @property
+    def _rate_limit(self) -> str:
+        rate, limit = self.setup.rate, self.setup.stable_rate
+        if limit and rate > limit:
+            return f"η = {in_full(rate)} is above the largest stable rate, {apart(rate, limit)[1]}."
+        return f"At η = {in_full(rate)}, {self._cause_of_swings}."
+
+    @property
+    def _cause_of_swings(self) -> str:
+        if self.setup.batch:
+            return "each batch pulls the weights its own way"
+        if self.setup.objective.loss is ABSOLUTE:
+            return "the steps hop across the creases of the absolute loss"
+        return "the steps overshoot"
+
+    @property
+    def _weights_grow(self) -> bool:
+        before, after = self.lengths[[0, -1]]
+        return bool(after > before and after >= self.lengths.max() and num(before) != num(after))
+
+    def _narrowness(self) -> Finding | None:
+        """Why a run is crawling, where the rate is not to blame."""
+        setup, objective, gap = self.setup, self.setup.objective, self.trend.last - self.floor
+        has_far_to_go = setup.target or setup.no_minimum
+        if not has_far_to_go or self.trend.gain > CRAWL * gap or setup.rate < setup.auto_rate / 3:
+            return None
+        sizes = objective.column_sizes
+        if sizes.max() > UNEVEN_SIZES * sizes.min():
+            return Finding.UNEVEN
+        # In a bowl of curvature c, the height above the bottom is ‖g‖²/2c.
+        along = float(np.square(self.last.reading.gradient).sum()) / (2 * gap)
+        is_alike = objective.loss is SQUARED and objective.curvature() > UNEVEN_CURVATURES * along
+        return Finding.ALIKE if is_alike and objective.width > 2 else None
+
+
+def _roughly(value: float) -> str:
+    return num(float(f"{value:.2g}"))

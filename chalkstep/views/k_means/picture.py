@@ -1,0 +1,76 @@
+"""The centres, their cells and their trails, on the plane."""
+
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array, Step
+from chalkstep.algorithms.k_means import Grouped
+
+from ..core.marks import (
+    Dot,
+    Handle,
+    Label,
+    Mark,
+    Path,
+    Polynomial,
+    Regions,
+    Scatter,
+    Spokes,
+)
+from ..core.plane import Plane
+from ..core.text import subscript
+from .clustering import Clustering
+
+MOST_SPOKES = 400
+
+
+class Picture:
+    def __init__(self, plane: Plane, clustering: Clustering) -> None:
+        self.plane, self.clustering, self.X = plane, clustering, plane.problem.X
+        self.colours: list[int] = [clustering.colour(j) for j in range(clustering.k)]
+        self._cells = cache(self._cells_of_round)
+
+    def of(self, number: int, step: Step[Any]) -> list[Mark]:
+        places = np.array([self.plane.place(centre) for centre in step.model])
+        marks: list[Mark] = []
+        if isinstance(step, Grouped):
+            # Until the points are assigned again, the cells that they were assigned by remain.
+            marks += self._cells(step.round)
+            if len(self.X) <= MOST_SPOKES and self.plane.has_two_inputs:
+                marks += [
+                    Spokes(place, np.flatnonzero(step.clusters == j))
+                    for j, place in enumerate(places)
+                ]
+            so_far = number - min(self.clustering.costs) + 1
+            marks += [Path(trail, "focus", upto=so_far) for trail in self._trails]
+        marks.append(Scatter(places, np.array(self.colours[: len(places)]), size=13))
+        lift = np.array([0, 0.022 * np.ptp(self.plane.window[1])])
+        for j, place in enumerate(places):
+            marks += [Dot(place, "model"), Label(place + lift, f"μ{subscript(j + 1)}")]
+        return marks
+
+    def handles(self, origins: Array) -> list[Mark]:
+        values, height = origins.ravel().tolist(), float(self.plane.window[1].mean())
+        slots = np.arange(len(values)).reshape(len(origins), -1)[:, self.plane.axes].tolist()
+        return [
+            Handle("centres", values, slots[j], str(j + 1), colour, height)
+            for j, colour in enumerate(self.colours)
+        ]
+
+    def _cells_of_round(self, t: int) -> list[Mark]:
+        if self.clustering.k == 1 or not self.plane.shows_every_input:
+            return []
+        powers, minus = [(2, 0), (0, 2)], np.array([-1.0, -1.0])
+        scores = [
+            Polynomial(self.plane.place(centre), self.plane.units[1], powers, minus, 0.0)
+            for centre in self.clustering.assigning_centres[t]
+        ]
+        sharpness = 1e4 / max(float(self.X.var(axis=0).sum()), 1e-200)
+        return [Regions(scores, self.colours, sharpness, depth=0.2)]
+
+    @cached_property
+    def _trails(self) -> list[Array]:
+        trails = np.stack(self.clustering.history, axis=1)
+        return [np.array([*map(self.plane.place, trail)]) for trail in trails]

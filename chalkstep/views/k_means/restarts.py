@@ -1,0 +1,36 @@
+"""The best of several k-means++ attempts, for the elbow and to expose a local optimum."""
+
+from numpy.random import RandomState
+
+from chalkstep.algorithms import k_means
+from chalkstep.algorithms.core.recorder import final_model
+
+from ..core.cache import Cache
+from ..core.problem import Problem
+from ..core.progress import report_progress
+
+MOST_RESTARTS = 10
+# Rows × columns × attempts, for each k of the elbow.
+RESTART_WORK = 1_000_000
+# This does not depend on the start, so dragging a centre reuses it.
+BEST_RESTARTS: Cache[tuple[float, int]] = Cache(100_000, lambda _: 0)
+
+
+def restarts_for(problem: Problem) -> int:
+    """Fewer on a large table, and none on the largest."""
+    return min(MOST_RESTARTS, RESTART_WORK // problem.X.size)
+
+
+def best_restart(problem: Problem, k: int) -> tuple[float, int]:
+    return BEST_RESTARTS.get((problem.key, k), lambda: _restarted(problem, k))
+
+
+def _restarted(problem: Problem, k: int) -> tuple[float, int]:
+    """The lowest cost that k-means++ reaches, and the first attempt to reach it."""
+    X, results = problem.X, []
+    for attempt in range(1, restarts_for(problem) + 1):
+        report_progress()
+        start = k_means.plus_plus(X, k, RandomState([problem.plan.seed, attempt]))
+        centres = final_model(k_means.lloyd(X, start))
+        results.append((float(k_means.squared_distances(X, centres).min(axis=1).sum()), attempt))
+    return min(results)

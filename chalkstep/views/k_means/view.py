@@ -1,0 +1,280 @@
+"""The k-means page's settings, run, notes and panels."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from numpy.random import RandomState
+
+from chalkstep.algorithms import k_means
+from chalkstep.algorithms.core.settings import Numbers, Range, declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.k_means import Grouped, Moved
+
+from ..core import panels
+from ..core.labels import true_labels
+from ..core.limits import check_measurable
+from ..core.marks import (
+    NEUTRAL,
+    Dot,
+    Mark,
+    Path,
+)
+from ..core.panels import Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.suitability import scaling_offers
+from ..core.text import GLYPHS, count, num
+from ..core.view import (
+    ASIDE,
+    QUERY,
+    SCALE,
+    Control,
+    Estimator,
+    Explanation,
+    Frame,
+    Refusal,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note, Offer
+from .clustering import Clustering
+from .frames import Frames, brief
+from .picture import Picture
+from .restarts import best_restart, restarts_for
+
+K = declare("k", Annotated[int, Range(1, 50)], 3)
+START = declare("start", Literal["random", "plus_plus", "dragged"] | None, None)
+ATTEMPT = declare("attempt", Annotated[int, Range(1, 20)], 1)
+CENTRES = declare("centres", Numbers, ())
+REVEAL = declare("reveal", bool, False)
+
+# Rows × columns × k, above which a run is not compared with restarts.
+MOST_RESTART_WORK = 100_000
+# Steps × rows × columns × (k + 10) on a page.
+MOST_WORK = 4_000_000_000
+
+
+class KMeansView(View):
+    name = "k_means"
+    order = 9
+    title = "k-means"
+    short_title = "k-means"
+    teaches = "No labels: points join the nearest centre, and centres move to their points' mean."
+    example = "data=three&size=90&noise=0.3&attempt=2"
+    exercise = "data=blobs&size=6&noise=0.5&grid=1&k=2"
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&k=2&centres=0,2,4,2&step=0",
+        "Drag the starting centres": "data=three&size=90&noise=0.2&centres=-4,1,-1,4,3.5,3&step=0",
+        "A bad local optimum": "data=three&size=90&noise=0.1&centres=-3,-1.5,-1.5,-2,2,1",
+        "k-means++ spreads the start": "data=xor&size=120&noise=0&k=4&start=plus_plus&step=1",
+        "An empty cluster": "data=three&size=60&noise=0.2&centres=-2,0,2,0,4.5,4.5&step=2",
+        "Clusters are not classes": "data=moons&size=150&noise=0.1&k=2&reveal=1",
+        "Iris, without its labels": "data=iris&start=plus_plus&reveal=1",
+        "Units decide the clusters": "data=faithful&k=2",
+    }
+    declared = declared(K, START, ATTEMPT, CENTRES, REVEAL, k_means.lloyd, ASIDE, SCALE, QUERY)
+    controls: ClassVar = {
+        "k": Control("Clusters k", main=True, suggestions=range(1, len(GLYPHS) + 1)),
+        "start": Control(
+            "Start",
+            "Auto starts at random points, until you drag a centre at step 0.",
+            main=True,
+            names={"random": "Random points", "plus_plus": "k-means++", "dragged": "Your centres"},
+        ),
+        "attempt": Control(
+            "Attempt",
+            "Each attempt draws another start, on the same data.",
+            main=True,
+            shown=lambda settings: settings["start"] != "dragged",
+            of_data=True,
+        ),
+        "reveal": Control("Show the true labels", "k-means never sees them.", main=True),
+        "centres": Control(
+            "Your centres", "Each centre's coordinates in turn, such as 0, 1, 4, 2.", of_data=True
+        ),
+        "rounds": Control("Most rounds"),
+    }
+    tasks = ()
+    needs_two_classes = False
+    sees_past_the_plane = True
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        check_measurable(problem.X)
+        self.X, self.distinct = problem.X, k_means.distinct_rows(problem.X)
+        self.k: int = min(settings["k"], len(self.distinct))
+        self.start: str = settings["start"] or ("dragged" if settings["centres"] else "random")
+        own, width = settings["centres"] if self.start == "dragged" else (), len(problem.names)
+        if problem.plan.staged and self.k > len(GLYPHS):
+            raise Refusal(
+                "The stage has six colours, so k is at most 6 here. The command line allows more.",
+                Offer("Use k = 6", {"k": "6"}),
+            )
+        if len(own) % width:
+            raise Refusal(
+                f"Each centre needs {width} coordinates; there are {len(own)} in all.",
+                Offer("Start at random points", {"centres": ""}),
+            )
+        self.own = np.reshape(own, (-1, width))
+        self.labels = true_labels(problem) if settings["reveal"] else None
+        self.clustering = Clustering(problem, self.k, self.labels)
+        self.frames = Frames(
+            self.clustering, bool(own), can_drag=bool(plane) and settings["start"] != "random"
+        )
+        self.picture = Picture(plane, self.clustering) if plane else None
+
+    @property
+    def step_limit(self) -> int:
+        return self.k + max(4, MOST_WORK // (self.X.size * (self.k + 10)))
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [k_means.plus_plus if self.start == "plus_plus" else k_means.given, k_means.lloyd]
+
+    def steps(self) -> Steps:
+        if self.start == "plus_plus":
+            start = k_means.plus_plus(self.X, self.k, self._random())
+        else:
+            start = k_means.given(self.problem.to_model(self._origins))
+        return k_means.lloyd(self.X, start, **self.arguments(k_means.lloyd))
+
+    def _random(self) -> RandomState:
+        return RandomState([self.settings["seed"], self.settings["attempt"]])
+
+    @cached_property
+    def _origins(self) -> Array:
+        """The user's centres and then random points, in the data's units."""
+        drawn = self.problem.points[self._random().permutation(self.distinct)[: self.k]]
+        return np.vstack([self.own, drawn[len(self.own) :]])[: self.k]
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, Grouped):
+            self.clustering.note(number, step)
+        return "move" if isinstance(step, Moved) else None
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"start": self.start}
+
+    @property
+    def _end(self) -> Grouped:
+        assert isinstance(self.trace.last, Grouped)
+        return self.trace.last
+
+    def outcome(self) -> str:
+        how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
+        rounds, clusters = count(self._end.round, "round"), count(self.k, "cluster")
+        return f"{how} after {rounds}: {clusters}, cost {num(self._end.cost)}."
+
+    def notes(self) -> Iterator[Block]:
+        if self.k < self.settings["k"]:
+            only = f"{'is' if self.k == 1 else 'are'} only {count(self.k, 'distinct point')}"
+            yield Note(f"k = {self.settings['k']} is capped at {self.k}: there {only}.")
+        if len(self.own) not in (0, self.k):
+            fate = "the rest start at random" if len(self.own) < self.k else "the rest are unused"
+            yield Note(f"You gave {count(len(self.own), 'centre')}, and k = {self.k}: {fate}.")
+        if self.settings["reveal"] and not self.labels:
+            yield Note("This data has no class labels to show.")
+        if self.trace.stop is Stop.CONVERGED and self.X.size * self.k <= MOST_RESTART_WORK:
+            cost, attempt = best_restart(self.problem, self.k)
+            if cost < self._end.cost and num(cost) != num(self._end.cost):
+                better = f"attempt {attempt} of k-means++"
+                if not self.problem.plan.staged:
+                    better += f" (start=plus_plus, attempt={attempt})"
+                yield Note(f"A local optimum: {better} reaches cost {num(cost)}.")
+                yield Offer("Show that run", {"start": "plus_plus", "attempt": str(attempt)})
+        yield from scaling_offers(self.problem)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        frame = self.frames.of(number, step)
+        clusters = step.clusters if isinstance(step, Grouped) else np.full(len(self.X), NEUTRAL)
+        units = [Note("Coordinates are standardised.")] * self.problem.plan.standardise
+        return replace(
+            frame,
+            working=[*frame.working, *units],
+            marks=[*self._marks(self.picture, number, step), *frame.marks] if self.picture else [],
+            colours=self.labels.colours if self.labels else clusters,
+            over={"labels": self.frames.agreement(step, self.labels)}
+            if self.labels and isinstance(step, Grouped)
+            else None,
+        )
+
+    def _marks(self, picture: Picture, number: int, step: Step[Any]) -> list[Mark]:
+        """Once the starting centres are the user's own, they can be dragged at any step."""
+        if self.start == "dragged" or (number == 0 and self.settings["start"] is None):
+            under = picture.of(number, step) if isinstance(step, Grouped) else []
+            return [*under, *picture.handles(self._origins)]
+        return picture.of(number, step)
+
+    def panels(self) -> Iterator[Panel]:
+        costs = self.clustering.costs
+        curve = panels.line(
+            np.array(list(costs)), np.array([*costs.values()]), dots=len(costs) < 40
+        )
+        yield panels.progress("cost", "Cost", "cost", [curve])
+        yield self._elbow()
+        if self.labels:
+            yield panels.Sheet(
+                "labels", "True labels", [Note("No point has a cluster yet.")], leads=True
+            )
+
+    def _elbow(self) -> Panel:
+        if not (attempts := restarts_for(self.problem)):
+            too_large = Note("This table is too large to cluster again for every k.")
+            return panels.Sheet("elbow", "Elbow", [too_large])
+        ks = np.arange(1, min(len(GLYPHS), len(self.distinct)) + 1)
+        best = np.array([best_restart(self.problem, k)[0] for k in ks.tolist()])
+        layout = {
+            "xaxis": panels.axis(
+                "k (click to choose; the dot is this run)", (0.5, len(ks) + 0.5), whole=True
+            ),
+            "yaxis": panels.axis("cost", panels.padded([*best, self._end.cost], 0.1, floor=0)),
+        }
+        curve = panels.line(ks, best, f"best of {count(attempts, 'k-means++ attempt')}", dots=True)
+        return panels.Chart(
+            "elbow", "Elbow", [curve], layout, picks="k", marks=[Dot([self.k, self._end.cost])]
+        )
+
+    def explain(self, model: Array, x: Array) -> Explanation:
+        j = int(k_means.nearest(x[None], model)[0])
+        verdict = Note(f"It is nearest to the centre of cluster {self.clustering.tag(j)}.")
+        marks = (
+            [Path(np.array([self.plane.place(x), self.plane.place(model[j])]), "focus")]
+            if self.plane
+            else []
+        )
+        return Explanation(
+            [verdict, *self._units(x), *self.frames.distances(x, model)],
+            marks,
+            self.clustering.colour(j),
+        )
+
+    def _units(self, x: Array) -> list[Block]:
+        return [Note(f"Standardised, it is {brief(x)}.")] * self.problem.plan.standardise
+
+    def predict(self, model: Array, X: Array) -> Array:
+        """Clusters are numbered from 1, as on the page."""
+        return np.asarray(k_means.nearest(X, model) + 1, int)
+
+    def describe(self, model: Array) -> dict[str, Any]:
+        return {
+            "inputs": self.problem.names,
+            "k": self.k,
+            "cost": float(self._end.cost),
+            "centres": self.problem.to_data(model).tolist(),
+            "sizes": np.bincount(self._end.clusters, minlength=self.k).tolist(),
+            "rounds": self._end.round,
+        }
+
+    def estimator(self) -> Estimator:
+        start = self.clustering.history[0].tolist()
+        return Estimator(
+            ["from sklearn.cluster import KMeans"],
+            (
+                f"KMeans({self.k}, init=np.array({start}), n_init=1, tol=0, "
+                f"max_iter={self.settings['rounds']})"
+            ),
+            "It starts from the same centres. scikit-learn numbers the clusters from 0, not 1.",
+        )

@@ -1,0 +1,61 @@
+"""What does not depend on the query, cached so that dragging it costs little."""
+
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms import knn
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.knn import Neighbours
+from chalkstep.algorithms.search import MOST_TREE_COLUMNS
+
+from ..core.cache import Cache
+from ..core.marks import Group, Path
+from ..core.plane import RASTER_SIZE, Plane
+from ..core.problem import Problem
+
+LARGEST_K_CHARTED = 30
+SEARCH_WORK = 1e9
+MOST_SEARCHED_AT_ONCE = 10_000
+Arguments = tuple[tuple[str, Any], ...]
+
+REGIONS: Cache[Group] = Cache(2_000_000, lambda _: 2 * RASTER_SIZE**2)
+ERRORS: Cache[Array] = Cache(500_000, lambda errors: errors.nbytes)
+
+
+def store(problem: Problem, arguments: Arguments) -> Neighbours:
+    return knn.store(problem.X, problem.y, len(problem.classes), **dict(arguments))
+
+
+def most_queries(model: Neighbours) -> int:
+    """How many can be answered in a second or so."""
+    rows, columns = model.X.shape
+    if columns <= MOST_TREE_COLUMNS and rows <= MOST_SEARCHED_AT_ONCE:
+        return len(model.X)
+    per_number = {1: 4, 2: 0.1, np.inf: 4}.get(model.p, 15)
+    return max(1, int(SEARCH_WORK / (rows * (10 + per_number * columns))))
+
+
+def regions(plane: Plane, arguments: Arguments) -> Group:
+    return REGIONS.get((plane.problem.key, arguments), lambda: _regions(plane, arguments))
+
+
+def _regions(plane: Plane, arguments: Arguments) -> Group:
+    model = store(plane.problem, arguments)
+    if not model.classes:
+        x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
+        curve = np.column_stack([x, model.predict(plane.problem.to_model(x[:, None]))])
+        return Group([Path(curve)], spoiler=True)
+    rows, distances = model.nearest(plane.grid, model.k)
+    weights, chance = model.weights(distances), 1 / max(2, model.classes)
+    share = model.tally(rows, weights).max(axis=1) / weights.sum(axis=1)
+    raster = plane.raster(model.decide(rows, weights), (share - chance) / (1 - chance))
+    return Group([raster], spoiler=True)
+
+
+def leave_one_out(problem: Problem, arguments: Arguments) -> Array:
+    def errors() -> Array:
+        model = store(problem, arguments)
+        return knn.leave_one_out(model, max(LARGEST_K_CHARTED, model.k), most_queries(model))
+
+    return ERRORS.get((problem.key, arguments), errors)

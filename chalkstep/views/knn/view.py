@@ -1,0 +1,185 @@
+"""kNN's settings and its run."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import knn
+from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.knn import Counted, Decided, Neighbours
+
+from ..core import panels
+from ..core.case import Case
+from ..core.limits import check_measurable
+from ..core.marks import Rule
+from ..core.panels import Chart
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.suitability import scaling_offers
+from ..core.text import count, num, percent
+from ..core.view import (
+    QUERY,
+    SCALE,
+    TASK,
+    TEST,
+    Control,
+    Estimator,
+    Frame,
+    Refusal,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note, Offer
+from .frames import Frames
+from .memory import Arguments, leave_one_out, most_queries, store
+
+STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
+
+
+class KnnView(View):
+    name = "knn"
+    order = 5
+    title = "k nearest neighbours"
+    short_title = "kNN"
+    teaches = "No training at all: find the nearest examples, and let them vote."
+    example = "data=three&size=45&noise=0.45&query=0.3,-0.4"
+    exercise = "data=three&size=7&noise=0.6&grid=1&k=3&query=0,0"
+    presets: ClassVar = {
+        "A tied vote": "data=three&size=30&noise=0.45&k=4&query=0,-1",
+        "k = 1 follows the noise": "data=moons&size=150&noise=0.45&k=1&test=0.3",
+        "A larger k smooths it": "data=moons&size=150&noise=0.45&k=15&test=0.3",
+        "Manhattan's diamond": "data=three&size=45&noise=0.45&metric=manhattan&k=7",
+        "Units decide the neighbours": "data=penguins&y=body_mass_g",
+        "Regression by averaging": "data=wave&size=40&k=3",
+    }
+    declared = declared(knn.store, STRETCH, SCALE, TEST, TASK, QUERY)
+    controls: ClassVar = {
+        "k": Control("Neighbours k", main=True),
+        "metric": Control("Distance", main=True),
+        "p": Control(
+            "Power p",
+            main=True,
+            suggestions=(1, 1.5, 2, 3, 5, 10),
+            shown=lambda s: s["metric"] == "minkowski",
+        ),
+        "stretch": Control(
+            "Stretch the first input",
+            "Multiplies it, as a change of its units would.",
+            main=True,
+            suggestions=(0.1, 0.2, 0.5, 1, 2, 5, 10),
+        ),
+        "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
+        "query": Control("Query point", "A value for each column, such as 0, 1.5.", of_data=True),
+    }
+    tasks = ("classification", "regression")
+    needs_two_classes = False
+    sees_past_the_plane = True
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        query = settings["query"]
+        self.case = Case.read(problem, query) if query else Case.typical(problem)
+        self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
+        self.model = store(problem, self.stored_with)
+        self.frames = Frames(self, self.model, self.stored_with, self.case)
+        check_measurable(problem.X, 1 if self.model.p == np.inf else self.model.p)
+        is_slow = problem.plan.staged and len(problem.points) > 2 * self.most_judged
+        if is_slow and len(problem.X_test) and self.most_judged < len(problem.X):
+            raise Refusal(
+                f"Testing is too slow with this distance in {len(problem.names):,} inputs.",
+                Offer("Use Euclidean distance", {"metric": "euclidean"}),
+                Offer("Hold no rows out", {"test": "0"}),
+            )
+
+    @property
+    def most_judged(self) -> int:
+        return most_queries(self.model)
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [knn.ask]
+
+    def steps(self) -> Steps:
+        return knn.ask(self.model, self.case.x)
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        return "neighbour" if isinstance(step, Counted) else None
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"query": self.case.values}
+
+    def notes(self) -> Iterator[Block]:
+        if self.model.k < self.settings["k"]:
+            rows = count(self.model.k, "training row")
+            yield Note(
+                f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
+            )
+        yield from self.case.warnings
+        if self.frames.units:
+            yield Note(f"The working's coordinates and distances are {self.frames.units}.")
+        yield from scaling_offers(self.problem)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        return self.frames.of(step)
+
+    def outcome(self) -> str:
+        last = self.trace.last
+        assert isinstance(last, Decided)
+        answer = self.problem.tags[int(last.answer)] if self.model.classes else num(last.answer)
+        return f"With k = {self.model.k}, the prediction at {self.case.brief} is {answer}."
+
+    def panels(self) -> Iterator[panels.Panel]:
+        if len(self.model.X) > 1:
+            yield self._error_chart()
+        yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
+
+    def _error_chart(self) -> Chart:
+        errors = leave_one_out(self.problem, self.stored_with)
+        ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
+        score = percent(errors[best]) if self.model.classes else num(errors[best])
+        measure = "error rate" if self.model.classes else "MSE"
+        if self.most_judged < len(self.model.X):
+            measure += f" (first {self.most_judged:,} rows)"
+        layout = {
+            "xaxis": panels.axis(
+                f"k (click to choose; lowest at k = {best + 1}: {score})",
+                (0.4, len(ks) + 0.6),
+                whole=True,
+            ),
+            "yaxis": panels.axis(measure, panels.padded(errors, 0.1, floor=0)),
+        }
+        trace = panels.line(ks, errors, dots=True)
+        return panels.Chart(
+            "loo", "Leave-one-out error", [trace], layout, picks="k", marks=[Rule(x=self.model.k)]
+        )
+
+    def predict(self, model: Neighbours, X: Array) -> Array:
+        return model.predict(X)
+
+    def probabilities(self, model: Neighbours, X: Array) -> Array | None:
+        return model.probabilities(X) if model.classes else None
+
+    def describe(self, model: Neighbours) -> dict[str, Any]:
+        return {
+            "inputs": self.problem.names,
+            "k": model.k,
+            "metric": self.settings["metric"],
+            "weighting": self.settings["weighting"],
+            "stored_rows": len(model.X),
+        }
+
+    def estimator(self) -> Estimator:
+        kind = "KNeighborsClassifier" if self.model.classes else "KNeighborsRegressor"
+        metric = 'metric="chebyshev"' if self.model.p == np.inf else f"p={self.model.p!r}"
+        weights = '"distance"' if self.model.weighted else '"uniform"'
+        caveat = "Where the last neighbour ties with another row, scikit-learn may take either."
+        if self.model.classes and not self.model.weighted and self.model.k > 1:
+            weights = "lambda d: np.ones_like(d) + 0.01 / 2 ** np.arange(d.shape[1])"
+            caveat += " The weights give a tied vote to the class with the nearest member."
+        return Estimator(
+            [f"from sklearn.neighbors import {kind}"],
+            f"{kind}(n_neighbors={self.model.k}, {metric}, weights={weights})",
+            caveat,
+        )

@@ -1,0 +1,110 @@
+"""The working: priors, likelihoods, log-odds and Bayes' rule, with this run's numbers."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.naive_bayes import Bells, Counts, Decided, Model, all_zero
+from chalkstep.algorithms.rounding import ROUNDING, without_dust
+
+from ..core.text import LARGEST_LOG, factor, from_log, num
+from ..core.working import Block, Formula, Table, formula, repeated
+
+MOST_FORMULAS = 2
+
+
+def chance(step: Decided, c: int) -> str:
+    """A posterior that never rounds to a certainty that it is not."""
+    written = from_log(step.scores[c] - scipy.special.logsumexp(step.scores))
+    return "over 0.9999" if written == "1" and np.isfinite(step.scores).sum() > 1 else written
+
+
+def odds(scores: Array, pair: Sequence[int]) -> float:
+    """The log-odds of the second class against the first; NaN where both have zero."""
+    below, above = (float(scores[c]) for c in pair)
+    return (
+        0.0 if math.isclose(above, below, rel_tol=ROUNDING) and below > -math.inf else above - below
+    )
+
+
+def priors(model: Model, tags: Sequence[str]) -> Block:
+    total = f"{model.sizes.sum():,}"
+    rows = [
+        (tag, f"{size:,}", total, num(prior))
+        for tag, size, prior in zip(tags, model.sizes, model.priors, strict=True)
+    ]
+    if len(tags) > MOST_FORMULAS:
+        return Table(
+            ["class", "examples", "prior"], [(t, f"{n} of {of}", p) for t, n, of, p in rows]
+        )
+    template = repeated(r"P(@) = \frac{@}{@} = @", len(tags), r", \quad ")
+    return formula(template, *(text for row in rows for text in row))
+
+
+def fractions(
+    counts: Counts, code: int, k: float, clue: str, tags: Sequence[str], evidence: Array
+) -> list[Block]:
+    size, rows = f"{len(counts.seen):,}", []
+    for c, tag in enumerate(tags):
+        seen, total = f"{counts.counts[c, code]:,}", f"{counts.totals[c]:,}"
+        rows.append((tag, seen, num(k), total, num(k), size, from_log(evidence[c])))
+    if len(tags) <= MOST_FORMULAS:
+        template = r"P(@ \mid @) = \frac{@ + @}{@ + @ \cdot @} = @"
+        return [formula(template, clue, *row) for row in rows]
+    lines = [(row[0], "({} + {}) / ({} + {}·{})".format(*row[1:6]), row[6]) for row in rows]
+    return [Table(["class", "(count + k) / (total + k·|V|)", f"P({clue} | class)"], lines)]
+
+
+def densities(bells: Bells, x: float, tags: Sequence[str], evidence: Array) -> list[Block]:
+    rows = [
+        (tag, num(mean), num(variance), from_log(log))
+        for tag, mean, variance, log in zip(
+            tags, bells.means, bells.variances, evidence, strict=True
+        )
+    ]
+    template = r"p(@ \mid c) = \frac{1}{\sqrt{2\pi\sigma^2}}\, e^{-(@ - \mu)^2 / 2\sigma^2}"
+    return [formula(template, num(x), num(x)), Table(["class c", "μ", "σ²", "density"], rows)]
+
+
+def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula:
+    below, above = (from_log(evidence[c]) for c in pair)
+    start, end = odds(before, pair), odds(before + evidence, pair)
+    if not all(abs(log) < LARGEST_LOG or log == -math.inf for log in evidence[pair]):
+        # No calculator holds such a likelihood, so its logarithm is given.
+        logs = (factor(evidence[c]) for c in pair[::-1])
+        return formula(r"\text{log-odds} = @ + @ - @ = @", num(start), *logs, num(end))
+    return formula(
+        r"\text{log-odds} = @ + \ln\,\frac{@}{@} = @", num(start), above, below, num(end)
+    )
+
+
+def bayes_rule(step: Decided, winner: int, tags: Sequence[str]) -> list[Block]:
+    products, undefined = [from_log(score) for score in step.scores], all_zero(step.scores)
+    shares = ["undefined" if undefined else chance(step, c) for c in range(len(tags))]
+    terms = products if len(tags) <= 3 else [from_log(scipy.special.logsumexp(step.scores))]
+    rule = formula(
+        rf"P(@ \mid x) = \frac{{@}}{{{repeated('@', len(terms))}}} = @",
+        tags[winner],
+        products[winner],
+        *terms,
+        shares[winner],
+    )
+    rows = list(zip(tags, map(num, step.scores), products, shares, strict=True))
+    bars = [] if undefined else step.posteriors.tolist()
+    return [rule, Table(["class", "score", "prior × likelihoods", "posterior"], rows, bars=bars)]
+
+
+def mean_and_variance(x: Array, mean: float, variance: float) -> list[Block]:
+    """One class's sums, written out where they are short enough to follow."""
+    if not 0 < len(x) <= 4:
+        template = r"\mu = \frac{1}{n}\sum x, \quad \sigma^2 = \frac{1}{n}\sum (x - \mu)^2"
+        return [formula(template)]
+    size, gaps = str(len(x)), map(factor, without_dust(x - mean, abs(x)))
+    template = (
+        rf"\mu = \frac{{{repeated('@', len(x))}}}{{@}} = @, \quad "
+        rf"\sigma^2 = \frac{{{repeated('@^2', len(x))}}}{{@}} = @"
+    )
+    return [formula(template, *map(factor, x), size, num(mean), *gaps, size, num(variance))]

@@ -1,0 +1,104 @@
+"""Bars on a board whose window is the unit square: word counts, errors and running log-odds."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+
+from ..core.marks import SOLID, Arrow, Box, Group, Mark, Path, Style, Text
+from ..core.text import signed
+
+WINDOW = ((0.0, 1.0), (0.0, 1.0))
+STAGE_ROWS = 12
+PANEL_ROWS = 5
+PALE = 1.0
+WAITING = Text((0.5, 0.5), "Once training is over, each clue will move a bar here.", style="guide")
+
+
+def tallies(
+    title: str,
+    heads: Sequence[tuple[str, int]],
+    names: Sequence[str],
+    counts: Array,
+    lit: Sequence[int],
+) -> list[Mark]:
+    """A row of bars for each name, with a column for each heading; the `lit` ones are solid."""
+    left, pitch = 0.27, 0.84 / STAGE_ROWS
+    width = (1 - left) / len(heads)
+    unit = 0.7 * width / max(1, counts.max(initial=0))
+    marks: list[Mark] = [Text((0.5, 0.97), title)]
+    for column, (head, colour) in enumerate(heads):
+        start = left + column * width
+        marks.append(Text((start, 0.89), head, "left"))
+        for row, number in enumerate(counts[column].tolist()):
+            y, end = 0.84 - (row + 0.5) * pitch, start + number * unit
+            edges = start, end, y - 0.34 * pitch, y + 0.34 * pitch
+            marks.append(Box(edges, colour, SOLID if column in lit else PALE))
+            marks.append(
+                Text((end + 0.008, y), f"{number:,}", "left", "model" if number else "guide")
+            )
+    labels = (
+        Text((left - 0.02, 0.84 - (row + 0.5) * pitch), name, "right")
+        for row, name in enumerate(names)
+    )
+    return [*marks, *labels]
+
+
+class OddsBars:
+    """The log-odds after the prior and after each clue, a row each, on one scale throughout."""
+
+    MIDDLE, REACH = 0.58, 0.26
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        odds: Sequence[float | None],
+        sides: Sequence[tuple[str, int]],
+        title: str = "",
+    ) -> None:
+        """`odds` is None for a clue that was skipped. With a `title`, the bars fill the stage."""
+        self.names, self.odds, self.colours = names, odds, [colour for _, colour in sides]
+        self.rows = min(len(names), STAGE_ROWS if title else PANEL_ROWS)
+        self.top = 0.84
+        self.pitch = self.top / max(self.rows, 8 if title else 3)
+        sizes = [abs(value) for value in odds if value is not None and math.isfinite(value)]
+        self.unit = 0.92 * self.REACH / max([1.0, *sizes])
+        y, foot = 0.89 if title else 0.93, self.top - self.rows * self.pitch
+        self.scaffold = Group(
+            [
+                Text((0.5, 0.97), title),
+                Text((self.MIDDLE - 0.02, y), f"← {sides[0][0]}", "right"),
+                Text((self.MIDDLE + 0.02, y), f"{sides[1][0]} →", "left"),
+                Text((0.99, y), "log-odds", "right", "guide"),
+                Path(np.array([[self.MIDDLE, foot], [self.MIDDLE, y + 0.02]]), "guide"),
+            ]
+        )
+
+    def at(self, latest: int) -> list[Mark]:
+        """A long case scrolls, to keep the latest row in sight."""
+        first = max(0, latest + 1 - self.rows)
+        marks: list[Mark] = [self.scaffold]
+        for row in range(first, first + self.rows):
+            y, value = self.top - (row - first + 0.5) * self.pitch, self.odds[row]
+            style: Style = "focus" if row == latest else "model" if row < latest else "guide"
+            marks.append(Text((0.3, y), self.names[row], "right", style))
+            if row <= latest:
+                written = "skipped" if value is None else signed(value)
+                marks.append(Text((0.99, y), written, "right", "guide" if value is None else style))
+                marks += self._bar(row, y, row == latest)
+        return marks
+
+    def _bar(self, row: int, y: float, is_latest: bool) -> list[Mark]:
+        value = self.odds[row]
+        if value is None or math.isnan(value):
+            return []
+        end, half = self._x(value), 0.34 * self.pitch
+        edges = *sorted([self.MIDDLE, end]), y - half, y + half
+        bar = Box(edges, self.colours[value > 0], SOLID if is_latest else PALE)
+        before = next((one for one in reversed(self.odds[:row]) if one is not None), 0.0)
+        return [bar, Arrow((self._x(before), y), (end, y))] if is_latest and row else [bar]
+
+    def _x(self, value: float) -> float:
+        return self.MIDDLE + max(-self.REACH, min(self.REACH, value * self.unit))

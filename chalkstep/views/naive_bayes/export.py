@@ -1,0 +1,87 @@
+"""The model as JSON, and in scikit-learn."""
+
+from typing import Any
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Bells, Columns, Counts, Model, Tested
+
+from ..core.view import Estimator
+from ..exports.script import array
+from .counting_script import reading_lines
+from .lesson import Lesson
+
+
+def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str, Any]:
+    def by_class(values: Array) -> dict[str, Any]:
+        return dict(zip(lesson.problem.classes, values.tolist(), strict=True))
+
+    def column(fit: Counts | Bells, words: tuple[str, ...]) -> dict[str, Any]:
+        if isinstance(fit, Bells):
+            return {"means": by_class(fit.means), "variances": by_class(fit.variances)}
+        return {"counts": {words[code]: by_class(fit.counts[:, code]) for code in fit.seen}}
+
+    fields = {"smoothing": model.smoothing, "priors": by_class(model.priors)}
+    if isinstance(model, Bag):
+        fields |= {"dictionary_size": len(model.dictionary), "totals": by_class(model.words.totals)}
+        fields |= column(model.words, model.dictionary)
+    elif isinstance(model, Columns):
+        named = zip(lesson.problem.names, model.columns, lesson.problem.words, strict=True)
+        fields["columns"] = {name: column(fit, words or ()) for name, fit, words in named}
+    if tested:
+        fields["split"] = {
+            "rows": [len(part) for part in lesson.parts],
+            "candidates": list(CANDIDATES),
+            "validation_errors": list(tested.errors),
+            "test_matrix": tested.matrix.tolist(),
+        }
+    return fields
+
+
+def estimator(lesson: Lesson) -> Estimator | None:
+    """No single estimator mixes words with amounts, or makes this split of a table."""
+    if isinstance(lesson.model, Bag):
+        return _filter(lesson, lesson.model)
+    if not lesson.coded:
+        assert isinstance(lesson.model, Columns)
+        floors = [fit.floor for fit in lesson.model.columns if isinstance(fit, Bells)]
+        widen = "model.var_ = np.where(model.var_ > 1e-15 * least, model.var_, least)"
+        return Estimator(
+            ["from sklearn.naive_bayes import GaussianNB"],
+            "GaussianNB(var_smoothing=0)",
+            adjustments=[f"least = np.array({floors})  # a curve needs some width", widen],
+        )
+    if lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
+        return None
+    return Estimator(
+        ["from sklearn.naive_bayes import CategoricalNB"],
+        f"CategoricalNB(alpha={lesson.model.smoothing!r})",
+        "scikit-learn does not skip a value that training never saw.",
+    )
+
+
+def _filter(lesson: Lesson, bag: Bag) -> Estimator | None:
+    """Without smoothing every class can get zero, which scikit-learn does not allow for."""
+    if not (bag.smoothing and bag.dictionary):
+        return None
+    rows, clues = "[training]" * lesson.is_split, lesson.settings["clues"]
+    program = [
+        *reading_lines(lesson.problem),
+        *[f"training = {array(lesson.parts[0])}"] * lesson.is_split,
+        "",
+        "model = make_pipeline(",
+        f"    CountVectorizer(analyzer=lambda text: tokens_of(text, clues={clues})),",
+        f"    MultinomialNB(alpha={bag.smoothing!r}),",
+        f").fit(X{rows}, y{rows})",
+        "predictions = labels[model.predict(X)]",
+        "print(predictions)",
+        *["test_predictions = labels[model.predict(X_test)]", "print(test_predictions)"]
+        * bool(lesson.problem.is_test.any()),
+        f"message = {lesson.message!a}",
+        "print(labels[model.classes_], model.predict_proba([message])[0])",
+    ]
+    imports = [
+        "from sklearn.feature_extraction.text import CountVectorizer",
+        "from sklearn.naive_bayes import MultinomialNB",
+        "from sklearn.pipeline import make_pipeline",
+    ]
+    return Estimator(imports, "", program=program)

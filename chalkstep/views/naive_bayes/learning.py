@@ -1,0 +1,201 @@
+"""The frames of training, and of choosing k."""
+
+from collections import Counter
+
+import numpy as np
+
+from chalkstep.algorithms.naive_bayes import (
+    CANDIDATES,
+    Bells,
+    Counted,
+    Counts,
+    Fitted,
+    Read,
+    Tested,
+    Tried,
+)
+from chalkstep.inputs.dataset import excerpt
+
+from ..core.marks import NEUTRAL, Dot, Mark
+from ..core.text import as_shown, count, listed, num, percent
+from ..core.view import Frame
+from ..core.working import Block, Note, Quantity, Table, formula
+from . import arithmetic, bars
+from .lesson import Lesson, short
+
+MOST_VALUES = 5
+MOST_TO_AVERAGE = 6
+
+
+def counted(lesson: Lesson, step: Counted) -> Frame:
+    examples = count(int(step.model.sizes.sum()), "training example")
+    sentence = (
+        f"Before any column is looked at, a class's probability is its share of the {examples}: "
+        "its prior."
+    )
+    return Frame(sentence, [arithmetic.priors(step.model, lesson.problem.tags)])
+
+
+def fitted(lesson: Lesson, step: Fitted) -> Frame:
+    fit = step.model.columns[step.column]
+    if isinstance(fit, Bells):
+        return _curves(lesson, step.column, fit)
+    return _tallied(lesson, step.column, fit, step.model.smoothing)
+
+
+def _curves(lesson: Lesson, column: int, bells: Bells) -> Frame:
+    (X, y), tags, name = lesson.examples[0], lesson.problem.tags, lesson.problem.names[column]
+    first, sizes = X[y == 0, column], np.bincount(y, minlength=len(tags))
+    rows = [
+        (tag, f"{sizes[c]:,}", num(bells.means[c]), num(bells.spreads[c]))
+        for c, tag in enumerate(tags)
+    ]
+    working = [
+        *arithmetic.mean_and_variance(first, bells.means[0], bells.spreads[0]),
+        Table(["class", "n", "mean μ", "variance σ²"], rows),
+    ]
+    if not bells.spreads.all():
+        working.append(Note(f"A curve needs some width, so {num(bells.floor)} stands in for 0."))
+    prompt = (
+        f"For {tags[0]}, {name} is {', '.join(map(num, first[:MOST_TO_AVERAGE]))}. "
+        "What are its mean and its variance (dividing by n)?"
+    )
+    shown = as_shown(first[:MOST_TO_AVERAGE])
+    worked = [shown.mean(), shown.var()] if len(shown) else []
+    question = Quantity(prompt, ["μ", "σ²"], [bells.means[0], bells.spreads[0]], worked)
+    sentence = (
+        f"Each class gets a normal curve for {short(name)}, from its own mean and variance. "
+        "The other columns play no part."
+    )
+    asks = 0 < len(first) <= MOST_TO_AVERAGE
+    return Frame(sentence, working, columns=[column], questions=[question] * asks)
+
+
+def _tallied(lesson: Lesson, column: int, counts: Counts, k: float) -> Frame:
+    name, tags = short(lesson.problem.names[column]), lesson.problem.tags
+    codes = sorted(
+        sorted(counts.seen, key=lambda code: -counts.counts[:, code].sum())[:MOST_VALUES]
+    )
+    below = counts.totals + k * len(counts.seen)
+    rows = [
+        [
+            lesson.word(column, code),
+            *(
+                f"{n:,} → {num(n + k)}/{num(total)}"
+                for n, total in zip(counts.counts[:, code], below, strict=True)
+            ),
+        ]
+        for code in codes
+    ]
+    working: list[Block] = [Table([name, *tags], rows)]
+    if len(counts.seen) > len(codes):
+        working.append(
+            Note(f"These are the commonest {len(codes)} of {len(counts.seen):,} values.")
+        )
+    smoothed = f", once k = {num(k)} is added to every count" if k else ""
+    sentence = (
+        f"Count each value of {name} in each class. Its share of the class is its "
+        f"likelihood{smoothed}."
+    )
+    return Frame(sentence, working, columns=[column])
+
+
+def read(lesson: Lesson, step: Read) -> Frame:
+    problem, bag, (messages, y) = lesson.problem, step.model, lesson.examples[0]
+    words = Counter(word for message in messages[step.start : step.stop] for word in message)
+    added = f"{count(words.total(), 'word')}"
+    if step.stop - step.start == 1:
+        row, tag = lesson.parts[0][step.start], problem.tags[y[step.start]]
+        title = excerpt(lesson.text(problem.X[row, 0]), 70)
+        sentence = f"Message {problem.number(row)} is {tag}, so that bag gains {added}."
+    else:
+        title = "The commonest words of these messages"
+        sentence = (
+            f"Training messages {step.start + 1:,} to {step.stop:,} are counted in the same way: "
+            f"{added}."
+        )
+    sentence += f" The dictionary grows by {step.fresh:,}, to {len(bag.dictionary):,}."
+    shown = [word for word, _ in words.most_common(bars.STAGE_ROWS)]
+    if len(words) > len(shown) and step.stop - step.start == 1:
+        title = f"{excerpt(title[1:-1], 45)} ({len(shown)} of its {len(words):,} different words)"
+    heads = [
+        (short(tag, 16), colour) for tag, colour in zip(problem.tags, problem.colours, strict=True)
+    ]
+    counts, lit = bag.words.counts[:, bag.codes(shown)], np.unique(y[step.start : step.stop])
+    marks = bars.tallies(title, heads, [short(word) for word in shown], counts, lit.tolist())
+    rows = [
+        (tag, f"{size:,}", f"{total:,}", f"{size:,}/{step.stop:,} = {num(size / step.stop)}")
+        for tag, size, total in zip(problem.tags, bag.sizes, bag.words.totals, strict=True)
+    ]
+    working = [
+        Table(
+            ["class", "messages", "words in its bag", "prior"],
+            rows,
+            lit.tolist() if len(lit) == 1 else [],
+        ),
+        formula(
+            r"\text{dictionary size } \left|V\right| = @ + @ = @",
+            f"{len(bag.dictionary) - step.fresh:,}",
+            f"{step.fresh:,}",
+            f"{len(bag.dictionary):,}",
+        ),
+    ]
+    return Frame(sentence, working, marks)
+
+
+def tried(lesson: Lesson, step: Tried) -> Frame:
+    size, wrong, k = len(lesson.parts[1]), step.errors[-1], step.model.smoothing
+    sentence = (
+        f"With k = {num(k)}, the model gets {wrong:,} of the "
+        f"{count(size, f'validation {lesson.noun}')} wrong. None of them was counted in training."
+    )
+    rate = formula(
+        r"\text{validation error} = \frac{@}{@} = @",
+        f"{wrong:,}",
+        f"{size:,}",
+        percent(wrong / size),
+    )
+    sizes = listed(
+        [
+            f"{len(part):,} {use}"
+            for part, use in zip(
+                lesson.parts, ("for training", "for validation", "for the test"), strict=True
+            )
+        ]
+    )
+    over = {"validation": [Dot([np.log10(k), wrong])]}
+    return Frame(
+        sentence,
+        [rate, Note(f"Rows: {sizes}.")],
+        _errors(lesson, step.errors),
+        over,
+        focus=lesson.places(lesson.parts[1]),
+    )
+
+
+def tested(lesson: Lesson, step: Tested) -> Frame:
+    size, tags, k = len(lesson.parts[2]), lesson.problem.tags, step.model.smoothing
+    wrong = size - int(np.trace(step.matrix))
+    best = "is the smallest of the best" if step.errors.count(min(step.errors)) > 1 else "does best"
+    sentence = (
+        f"k = {num(k)} {best}. Only now is the test tenth used, once: "
+        f"{wrong:,} wrong of {size:,}, or {percent(wrong / size)}."
+    )
+    rows = [
+        [f"true {tag}", *(f"{n:,}" for n in row)]
+        for tag, row in zip(tags, step.matrix, strict=True)
+    ]
+    matrix = Table(["test rows", *(f"called {tag}" for tag in tags)], rows)
+    over = {"validation": [Dot([np.log10(k), min(step.errors)])]}
+    return Frame(
+        sentence, [matrix], _errors(lesson, step.errors), over, focus=lesson.places(lesson.parts[2])
+    )
+
+
+def _errors(lesson: Lesson, errors: tuple[int, ...]) -> list[Mark]:
+    if not lesson.is_text:
+        return []
+    names, head = [f"k = {num(k)}" for k in CANDIDATES], f"wrong, of {len(lesson.parts[1]):,}"
+    return bars.tallies(
+        "Errors on the validation messages", [(head, NEUTRAL)], names, np.array([errors]), [0]
+    )

@@ -1,0 +1,122 @@
+"""What a run is given: the examples, their split, and the case to classify."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.steps import Array, Steps
+from chalkstep.algorithms.naive_bayes import Message, Model
+from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.inputs.dataset import excerpt
+
+from ..core.case import Case
+from ..core.problem import Problem
+from ..core.text import num
+from ..core.view import Settings
+from .splitting import parts_of, refilled
+
+
+class Lesson:
+    """`parts` are the training rows and then, with a split, the validation and test rows."""
+
+    def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:
+        self.parts = parts_of(problem, settings)
+        self.problem, self.settings, self.is_text = refilled(problem, self.parts), settings, is_text
+        self.coded = [j for j, words in enumerate(problem.words) if words is not None]
+        self.noun = "message" if is_text else "example"
+        self.is_split = len(self.parts) > 1
+        self.examples = [(self.cases(self.problem.X[part]), problem.y[part]) for part in self.parts]
+        self.case: Sequence[Any] = (
+            self._tokens(self.message) if is_text else self.query.point.tolist()
+        )
+
+    def steps(self) -> Steps:
+        yield from self.training()
+        if self.is_split:
+            yield from self._choosing()
+        return (yield from naive_bayes.classify(self.model, self.case))
+
+    @cached_property
+    def model(self) -> Model:
+        """The finished model, which classifies the case."""
+        model: Model = final_model(self._choosing()) if self.is_split else self._trained
+        return model
+
+    @cached_property
+    def _trained(self) -> Model:
+        model: Model = final_model(self.training())
+        return model
+
+    def _choosing(self) -> Steps:
+        return naive_bayes.choose_smoothing(self._trained, *self.examples[1:])
+
+    def training(self) -> Steps:
+        (cases, y), classes = self.examples[0], len(self.problem.classes)
+        if self.is_text:
+            return naive_bayes.read(cases, y, classes, smoothing=self.settings["smoothing"])
+        return naive_bayes.train(
+            cases, y, classes, self.coded, smoothing=self.settings["smoothing"]
+        )
+
+    def cases(self, X: Array) -> Any:
+        """Rows as the model takes them. A message comes as its text, or as its code in the data."""
+        if not self.is_text:
+            return X
+        cells = X[:, 0].tolist()
+        return [self._tokens(cell if isinstance(cell, str) else self.text(cell)) for cell in cells]
+
+    def text(self, code: float) -> str:
+        return (self.problem.words[0] or ())[int(code)]
+
+    @cached_property
+    def message(self) -> str:
+        """The one that was typed, or picked from the data, or else the first held out."""
+        picked = [code for code in self.settings["query"][:1] if code in self.problem.X]
+        code = picked[0] if picked else self.problem.X[self.parts[-1][0], 0]
+        return str(self.settings["message"].strip() or self.text(code))
+
+    @cached_property
+    def clues(self) -> list[str]:
+        """Each word or value of the case, as the page names it."""
+        if self.is_text:
+            return [short(word) for word in self.case]
+        names = map(short, self.problem.names)
+        return [f"{name} = {value}" for name, value in zip(names, self._values, strict=True)]
+
+    @property
+    def _values(self) -> list[str]:
+        own = self.query.values if self.coded else self.case
+        return [short(one) if isinstance(one, str) else num(one) for one in own]
+
+    def word(self, column: int, code: int) -> str:
+        return short((self.problem.words[column] or ())[code])
+
+    @property
+    def subject(self) -> str:
+        if self.is_text:
+            return excerpt(self.message, 48)
+        return f"({', '.join(self._values[:5])}{', …' * (len(self.case) > 5)})"
+
+    def _tokens(self, message: str) -> Message:
+        return tokens_of(message, clues=self.settings["clues"])
+
+    @cached_property
+    def query(self) -> Case:
+        """The one that was given, or else the first held out, or else a typical one."""
+        if query := self.settings["query"]:
+            return Case.read(self.problem, query)
+        if self.coded:
+            return Case.at(self.problem, self.problem.X[self.parts[-1][0]])
+        return Case.typical(self.problem)
+
+    def places(self, part: Array) -> Array:
+        """Where the rows of a part stand on the stage."""
+        return np.asarray(self.problem.train[part])
+
+
+def short(text: str, length: int = 20) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -1,0 +1,58 @@
+"""The panels: the most telling words, the messages, and the validation curve."""
+
+import numpy as np
+
+from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Tested
+
+from ..core import panels
+from ..core.panels import Chart, Sheet
+from ..core.text import from_log, num
+from ..core.working import Note, Table
+from .lesson import Lesson, short
+
+TELLING_WORDS = 12
+MOST_MESSAGES = 60
+
+
+def telling_words(lesson: Lesson, bag: Bag) -> Sheet:
+    """For each class, the words that are likeliest there compared with the next best class."""
+    evidence = bag.words.log_likelihoods(np.arange(len(bag.dictionary)), bag.smoothing)
+    columns = []
+    for c in range(len(bag.sizes)):
+        leans = evidence[:, c] - np.delete(evidence, c, axis=1).max(axis=1)
+        best = np.lexsort([-bag.words.counts[c], -leans])[:TELLING_WORDS]
+        columns.append([_telling(bag.dictionary[word], leans[word]) for word in best])
+    rows = [row for row in zip(*columns, strict=True) if any(row)]
+    note = Note(
+        "How many times as likely as in any other class, after training, "
+        f"at k = {num(bag.smoothing)}."
+    )
+    return Sheet("words", "Telling words", [note, Table(lesson.problem.tags, rows)])
+
+
+def _telling(word: str, lean: float) -> str:
+    strength = "(only here)" if lean == np.inf else f"×{from_log(lean)}"
+    return f"{short(word)} {strength}" if lean > 0 else ""
+
+
+def messages(lesson: Lesson) -> Sheet:
+    problem = lesson.problem
+    codes, labels = problem.X[:MOST_MESSAGES, 0], problem.y[:MOST_MESSAGES]
+    rows = [
+        (short(lesson.text(code), 60), problem.tags[c])
+        for code, c in zip(codes, labels, strict=True)
+    ]
+    patches = [{"query": str(int(code)), "message": ""} for code in codes]
+    which = f"the first {len(rows)}" if len(rows) < len(problem.X) else "these"
+    note = Note(f"Click one of {which} to classify it.", screen_only=True)
+    return Sheet("messages", "Messages", [note, Table(["message", "class"], rows, patches=patches)])
+
+
+def validation_curve(tested: Tested) -> Chart:
+    errors = np.array(tested.errors)
+    layout = {
+        "xaxis": panels.axis("smoothing k", (CANDIDATES[0] / 1.5, CANDIDATES[-1] * 1.5), log=True),
+        "yaxis": panels.axis("errors", panels.padded(errors, 0.12, floor=0), whole=True),
+    }
+    curve = panels.line(np.array(CANDIDATES), errors, dots=True)
+    return Chart("validation", "Validation curve", [curve], layout, leads=True)

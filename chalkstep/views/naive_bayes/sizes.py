@@ -1,0 +1,57 @@
+"""How much there is to count, found before any table of counts is made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chalkstep.algorithms.tokens import tokens_of
+
+from ..core.problem import Problem
+from ..core.view import Refusal
+
+# Beside its count in each class, a word takes the room of this many numbers.
+WORD_ROOM = 4
+MOST_COUNTS = 2_500_000
+MOST_TOKENS = 4_000_000
+MOST_TOKENS_ON_A_PAGE = 1_000_000
+# Tokens × classes.
+MOST_LIKELIHOODS = 80_000_000
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """`counts` is the room that a model takes; `clues` the most words or values in one row."""
+
+    counts: int
+    clues: int
+
+
+def checked_sizes(problem: Problem, is_text: bool) -> Sizes:
+    classes = len(problem.classes)
+    most_words = MOST_COUNTS // (classes + WORD_ROOM)
+    if is_text:
+        words, clues = _dictionary(problem, most_words)
+    else:
+        words, clues = sum(len(words or ()) for words in problem.words), len(problem.names)
+    if words > most_words:
+        raise Refusal(
+            f"There are too many different words to count: with {classes:,} classes, the limit is "
+            f"{most_words:,}."
+        )
+    return Sizes(words * (classes + WORD_ROOM), clues)
+
+
+def _dictionary(problem: Problem, enough: int) -> tuple[int, int]:
+    """The different words, counted until there are more than `enough`, and the longest message."""
+    most = MOST_TOKENS_ON_A_PAGE if problem.plan.staged else MOST_TOKENS
+    most = min(most, MOST_LIKELIHOODS // len(problem.classes))
+    texts, seen, total, longest = problem.words[0] or (), set[str](), 0, 1
+    for code in problem.points[:, 0].astype(np.intp).tolist():
+        tokens = tokens_of(texts[code])
+        seen.update(tokens)
+        total, longest = total + len(tokens), max(longest, len(tokens))
+        if total > most:
+            raise Refusal(f"The messages hold too many words in all: the limit here is {most:,}.")
+        if len(seen) > enough:
+            break
+    return len(seen), longest

@@ -1,0 +1,48 @@
+"""The page's own 80/10/10 split, whose held-out rows have no say in what fills a gap."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.gaps import filled, medians
+
+from ..core.problem import Problem
+from ..core.view import Refusal, Settings
+from ..core.working import Offer
+
+FEWEST_TO_SPLIT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Refilled(Problem):
+    own_medians: Array
+
+    @cached_property
+    def medians(self) -> Array:
+        return self.own_medians
+
+
+def parts_of(problem: Problem, settings: Settings) -> list[Array]:
+    """The training rows and then, with a split, the validation and test rows."""
+    rows = len(problem.train)
+    if settings["split"] == "none" or all(words is None for words in problem.words):
+        return [np.arange(rows)]
+    if rows < FEWEST_TO_SPLIT:
+        raise Refusal(
+            f"An 80/10/10 split needs at least {FEWEST_TO_SPLIT} rows; there are {rows}.",
+            Offer("Train on every row", {"split": "none"}),
+        )
+    return naive_bayes.split(rows, settings["seed"] if settings["split"] == "shuffled" else None)
+
+
+def refilled(problem: Problem, parts: list[Array]) -> Problem:
+    if len(parts) == 1:
+        return problem
+    training = problem.train[parts[0]]
+    values = medians(problem.points[training], problem.is_filled[training])
+    kept = {field.name: getattr(problem, field.name) for field in fields(problem)}
+    kept["points"] = filled(problem.points, problem.is_filled, values)
+    return Refilled(**kept, own_medians=values)

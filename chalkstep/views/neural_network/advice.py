@@ -1,0 +1,44 @@
+"""What the user should know about a whole run."""
+
+from collections.abc import Iterator
+
+from chalkstep.algorithms.neural_network import EpochStep
+
+from ..core.text import count, num
+from ..core.working import Block, Note
+from .setup import Setup
+from .verdict import Finding, Verdict
+
+
+def notes(verdict: Verdict) -> Iterator[Block]:
+    setup, last = verdict.setup, verdict.last
+    settings, training = setup.settings, setup.training
+    if verdict.finding in (Finding.DIVERGED, Finding.WORSE):
+        yield Note(verdict.reason())
+    elif dead := _dead_units(setup, last):
+        yield Note(f"Dead ReLU units, at zero for every point, get no gradient: {dead} at the end.")
+    if setup.scales_target:
+        yield Note(
+            f"The network learns the standardised target, "
+            f"(y − {num(setup.y_shift)}) / {num(setup.y_scale)}."
+        )
+    if training.penalty == "l1":
+        weights = last.model[training.strengths > 0]
+        yield Note(
+            f"L1 leaves {(weights == 0).sum():,} of {count(len(weights), 'weight')} at zero."
+        )
+    if settings["point"] not in (1, setup.point):
+        yield Note(f"Row {settings['point']:,} is not a training point; {setup.point} stands in.")
+    if settings["inspect"] > last.epoch:
+        yield Note(f"Epoch {settings['inspect']:,}, chosen for working out, is past the run's end.")
+    if len(settings["start"]) not in (0, setup.network.size):
+        given = count(len(settings["start"]), "starting weight")
+        fate = "the rest are random" if len(settings["start"]) < setup.network.size else "no more"
+        yield Note(f"{given} given; this network takes {setup.network.size:,}, and {fate}.")
+
+
+def _dead_units(setup: Setup, step: EpochStep) -> int:
+    if setup.network.activation.name != "relu":
+        return 0
+    hidden = setup.outputs(step.model, setup.problem.X)[1:-1]
+    return sum(int((~layer.any(axis=1)).sum()) for layer in hidden)

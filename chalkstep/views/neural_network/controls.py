@@ -1,0 +1,100 @@
+"""The page's settings, and its presets."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from chalkstep.algorithms import neural_network
+from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.features import Extra
+from chalkstep.algorithms.layers import training_for
+
+from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
+from ..gradient_descent.controls import CONTROLS as DESCENT
+
+DECLARED = declared(
+    training_for,
+    neural_network.train,
+    declare("extra", Extra, "none"),
+    declare("point", Annotated[int, Range(1, 100_000)], 1),
+    declare("unit", Annotated[int, Range(1, 8)], 1),
+    SCALE,
+    POSITIVE,
+    TEST,
+    TASK,
+    QUERY,
+)
+
+CONTROLS = {
+    "hidden": Control(
+        "Hidden layers",
+        "The units in each layer, such as 4,4: up to three layers of up to eight. Or none.",
+        main=True,
+    ),
+    "activation": Control("Activation", main=True, names={"relu": "ReLU", "tanh": "tanh"}),
+    "rate": Control(
+        "Learning rate η",
+        "You can type any rate.",
+        main=True,
+        suggestions=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
+    ),
+    "epochs": Control(
+        "Epochs",
+        "An epoch uses every point once.",
+        main=True,
+        suggestions=(10, 50, 100, 200, 500, 1000, 3000),
+    ),
+    "extra": Control(
+        "Extra features",
+        "Made from the inputs, after any scaling.",
+        names={"product": "x₁·x₂", "squares": "x₁² and x₂²", "quadratic": "x₁·x₂, x₁² and x₂²"},
+    ),
+    "optimiser": replace(DESCENT["optimiser"], main=False),
+    **{name: DESCENT[name] for name in ("beta", "batch", "penalty")},
+    "strength": Control(
+        "Penalty strength λ",
+        suggestions=(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1),
+        shown=lambda settings: settings["penalty"] != "none",
+    ),
+    "scale": Control(
+        "Scaling",
+        "Standardising gives each input, and a regression's target, mean 0 and spread 1.",
+        of_data=True,
+    ),
+    "positive": replace(SHARED_CONTROLS["positive"], label="Class y = 1"),
+    "point": Control(
+        "Point to work out",
+        "The row whose forward pass and backpropagation are shown.",
+        of_data=True,
+    ),
+    "inspect": Control("Work it out after epoch", "0 is before any training."),
+    "unit": Control(),
+    "start": Control(
+        "Starting weights",
+        "Layer by layer and unit by unit: a bias, then a weight for each input. "
+        "Any left out are random.",
+        of_data=True,
+    ),
+}
+
+TWO_UNITS = "hidden=2&optimiser=plain&start=0.1,0.5,-0.3,0.2,-0.4,0.6,0.1,0.8,-0.5"
+EXERCISE = f"data=blobs&size=4&noise=0.3&grid=1&activation=relu&rate=0.1&epochs=2&{TWO_UNITS}"
+
+PRESETS = {
+    "Backpropagation, by hand": (
+        f"data=xor_gate&activation=sigmoid&rate=1&epochs=3&point=2&{TWO_UNITS}&step=1"
+    ),
+    "XOR needs a hidden layer": "data=xor&hidden=none&epochs=100&step=end",
+    "XOR, solved": "data=xor&hidden=4&rate=0.1&epochs=150&step=end",
+    "Three lines make a ring": "data=circles&hidden=3&rate=0.1&epochs=150&step=end",
+    "Good features need no layers": (
+        "data=circles&hidden=none&extra=squares&rate=0.1&epochs=150&step=end"
+    ),
+    "The spiral": "data=spiral&size=200&noise=0.1&hidden=8,8&epochs=400&step=end",
+    "Softmax on three classes": "data=three&noise=0.5&hidden=4&activation=relu&epochs=100&step=end",
+    "A curve from ReLU hinges": "data=wave&noise=0.1&hidden=6&activation=relu&rate=0.05&step=end",
+    "Overfitting": "data=moons&size=80&noise=0.9&hidden=8,8&test=0.4&epochs=300&step=end",
+    "L1 prunes the network": (
+        "data=circles&hidden=8&penalty=l1&strength=0.01&rate=0.05&epochs=300&step=end"
+    ),
+    "Too large a rate": "data=wave&activation=relu&hidden=6&optimiser=plain&rate=0.3&step=end",
+}

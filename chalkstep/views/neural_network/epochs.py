@@ -1,0 +1,110 @@
+"""What is said and worked out as training goes on, epoch by epoch."""
+
+from collections.abc import Iterator
+from unicodedata import normalize
+
+import numpy as np
+
+from chalkstep.algorithms.neural_network import EpochStep, Stopped, Trained
+from chalkstep.algorithms.rounding import without_dust
+
+from ..core.text import as_shown, factor, in_full, listed, num
+from ..core.view import Frame
+from ..core.working import Block, Formula, Note, Offer, Quantity, formula
+from .setup import Setup
+from .verdict import Verdict
+
+EPOCHS_ASKED_ABOUT = 3
+MOST_NAMES = 5
+
+
+def frame_of(verdict: Verdict, step: EpochStep) -> Frame:
+    setup = verdict.setup
+    if isinstance(step, Trained):
+        return _trained(setup, step, verdict.curves.losses[step.epoch - 1])
+    working = [_loss(setup, step), *_glossary(setup), _opener(setup, step)]
+    if isinstance(step, Stopped):
+        return Frame(verdict.sentence(), working)
+    origin = "given" if setup.settings["start"] else "random"
+    sentence = (
+        f"A {'–'.join(map(str, setup.network.widths))} network starts with "
+        f"{setup.network.size:,} {origin} weights and biases. "
+        f"Its {setup.loss_name} is {num(step.loss)}."
+    )
+    return Frame(sentence, working)
+
+
+def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
+    settings, updates = setup.settings, setup.updates_per_epoch
+    change = f"{'falls' if step.loss < earlier else 'rises'} from {num(earlier)} to"
+    if num(earlier) == num(step.loss):
+        change = "stays at about"
+    work = "every weight takes a step" if updates == 1 else f"{updates:,} batches each take a step"
+    sentence = f"Epoch {step.epoch:,}: {work}, and the {setup.loss_name} {change} {num(step.loss)}."
+
+    slot = int(abs(step.gradient).argmax())
+    old, new, g, d = (v[slot] for v in (step.before, step.model, step.gradient, step.direction))
+    plain, rate = settings["optimiser"] == "plain", settings["rate"]
+    free = float(without_dust(old - rate * d, abs(old)))
+    held = new == 0 and free != 0
+    name = _weight_name(setup, slot)
+    about = f"{'Steepest' if updates == 1 else 'Steepest in the last batch'}: {name}"
+    about += "." if plain else f", with g = {num(g)}. {settings['optimiser'].title()} makes that d."
+    update = formula(
+        rf"w \leftarrow w - \eta\, {'g' if plain else 'd'} = @ - @ \cdot @ = @",
+        *(num(old), in_full(rate), factor(d), num(free)),
+    )
+    working = [_loss(setup, step), Note(about + " L1 holds it at zero." * bool(held)), update]
+    questions = []
+    if plain and step.epoch <= EPOCHS_ASKED_ABOUT:
+        prompt = f"Next, {name} is {num(old)} and has the gradient {num(g)}."
+        prompt += (
+            f" With η = {in_full(rate)}{' and the L1 penalty' * bool(held)}, what does it become?"
+        )
+        worked = 0.0 if held else as_shown(old) - rate * as_shown(g)
+        questions = [Quantity(prompt, ["w"], [new], [worked])]
+    return Frame(sentence, [*working, _opener(setup, step)], questions=questions)
+
+
+def _loss(setup: Setup, step: EpochStep) -> Formula:
+    training = setup.training
+    each = r"-\ln\, p_{\text{true}}" if setup.problem.classes else "(z - y)^2"
+    if training.penalty == "none":
+        total, rows = num(step.loss * training.rows), f"{training.rows:,}"
+        return formula(rf"L = \text{{mean}}({each}) = @ / @ = @", total, rows, num(step.loss))
+    cost = float(training.cost(step.model))
+    penalty = r"\lambda \Sigma |w|" if training.penalty == "l1" else r"\lambda \|w\|^2 / 2"
+    numbers = map(num, (step.loss, cost, step.loss + cost))
+    return formula(rf"L = \text{{mean}}({each}) + {penalty} = @ + @ = @", *numbers)
+
+
+def _glossary(setup: Setup) -> Iterator[Block]:
+    problem = setup.problem
+    pairs = zip(setup.feature_names, problem.names[:MOST_NAMES], strict=False)
+    inputs = [
+        symbol if normalize("NFKC", symbol) == name else f"{symbol} is {name}"
+        for symbol, name in pairs
+    ]
+    if len(problem.names) > MOST_NAMES:
+        inputs.append("so on")
+    yield Note(f"Inputs: {listed(inputs)}{', standardised' * problem.plan.standardise}.")
+    if setup.pair:
+        positive = problem.tags[problem.plus]
+        yield Note(f"The output's score z gives p = σ(z), the probability of {positive}.")
+    elif problem.classes:
+        yield Note("Each class has an output. Softmax turns their scores into probabilities.")
+
+
+def _opener(setup: Setup, step: EpochStep) -> Offer:
+    patch = {"inspect": str(step.epoch), "step": str(step.epoch + 1)}
+    return Offer(f"Follow point {setup.point} through this network", patch)
+
+
+def _weight_name(setup: Setup, slot: int) -> str:
+    places = setup.network.places
+    layer = next(n for n, place in enumerate(places, 1) if slot <= place[-1, -1])
+    unit, column = np.argwhere(places[layer - 1] == slot)[0]
+    owner = setup.unit_name(layer, unit)
+    if column == 0:
+        return f"the bias of {owner}"
+    return f"the weight from {setup.unit_names(layer - 1)[column - 1]} to {owner}"

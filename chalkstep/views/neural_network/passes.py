@@ -1,0 +1,243 @@
+"""One point's forward pass and backpropagation, with the numbers."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.losses import sigmoid, softmax
+from chalkstep.algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
+from chalkstep.algorithms.rounding import without_dust
+
+from ..core.text import as_shown, factor, num, superscript, vec
+from ..core.view import Frame
+from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, gathered, products
+from .setup import Setup
+
+MOST_TERMS = 8
+MOST_TERMS_ASKED = 4
+MOST_COLUMNS_IN_FULL = 5
+FUNCTIONS = {
+    "sigmoid": r"\sigma(z) = \sigma(@)",
+    "tanh": r"\tanh(z) = \tanh(@)",
+    "relu": r"\max(0, z) = \max(0, @)",
+}
+SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "1 where a > 0, else 0"}
+
+
+def frame_of(setup: Setup, step: LayerStep) -> Frame:
+    match step:
+        case Fed():
+            return _fed(setup, step)
+        case Scored():
+            return _scored(setup, step)
+        case Differentiated():
+            return _differentiated(setup, step)
+    assert isinstance(step, PassedBack)
+    return _passed_back(setup, step)
+
+
+def _fed(setup: Setup, step: Fed) -> Frame:
+    layer, unit = step.layer, setup.worked_unit(step.layer)
+    row, inputs = setup.network.tables(step.model)[layer - 1][unit], step.inputs[:, 0]
+    b, w, z = row[0], row[1:], step.sums[unit, 0]
+    terms, values = products(w, inputs, MOST_TERMS)
+    symbol = "x" if layer == 1 else "a"
+    working: list[Block] = [
+        formula(rf"z = b + w \cdot {symbol} = @ + {terms} = @", num(b), *values, num(z)),
+        *gathered(len(w), MOST_TERMS),
+    ]
+    rows, doing = {"z": step.sums}, "weighs its inputs into a score z"
+    if layer < setup.network.depth:
+        function = FUNCTIONS[setup.network.activation.name]
+        working.append(formula(f"a = {function} = @", num(z), num(step.outputs[unit, 0])))
+        rows["a"], doing = step.outputs, "weighs its inputs into z, and passes on a = f(z)"
+    if len(step.sums) > 1:
+        working.append(_by_unit(setup, layer, rows))
+    question = Quantity(
+        f"With b = {num(b)} and w = {vec(w[:MOST_TERMS_ASKED])}, what sum z does "
+        f"{setup.unit_name(layer, unit)} make of the inputs {vec(inputs[:MOST_TERMS_ASKED])}?",
+        ["z"],
+        [z],
+        [as_shown(b) + as_shown(w[:MOST_TERMS_ASKED]) @ as_shown(inputs[:MOST_TERMS_ASKED])],
+    )
+    who = f"each unit of {setup.layer_name(layer)}" if len(step.sums) > 1 else None
+    sentence = (
+        f"Point {setup.point} goes forward, {_when(setup)}: "
+        f"{who or setup.unit_name(layer, 0)} {doing}."
+    )
+    return Frame(sentence, working, questions=[question] * (len(w) <= MOST_TERMS_ASKED))
+
+
+def _scored(setup: Setup, step: Scored) -> Frame:
+    problem, y = setup.problem, setup.training.targets[:, setup.row]
+    z, loss, unit = step.sums[:, 0], num(step.losses.sum()), setup.worked_unit(step.layer)
+    delta, working = step.deltas[unit, 0], list[Block]()
+    derivative = r"\delta = \frac{\partial\,\text{loss}}{\partial z}"
+    if not problem.classes:
+        facts = f"The output is z = {num(z[0])}, the target is {num(y[0])} and the loss is squared."
+        truth = f"has the {'standardised ' * setup.scales_target}target {num(y[0])}"
+        pair, worked = (num(z[0]), factor(y[0])), 2 * (as_shown(z[0]) - as_shown(y[0]))
+        working += [
+            formula(r"\text{loss} = (z - y)^2 = (@ - @)^2 = @", *pair, loss),
+            formula(rf"{derivative} = 2\,(z - y) = 2\,(@ - @) = @", *pair, num(delta)),
+        ]
+    else:
+        truth = f"is {problem.tags[problem.y[setup.row]]}"
+        p = softmax(z) if len(z) > 1 else sigmoid(z)
+        worked = as_shown(p[unit]) - y[unit]
+        facts = (
+            f"For {setup.unit_name(step.layer, unit)}, z = {num(z[unit])} gives "
+            f"p = {num(p[unit])}, and y = {num(y[unit])}. The loss is cross-entropy."
+        )
+        if len(z) > 1:
+            rows = {"z": z, "p = softmax(z)": p, "y": y, "δ = p − y": step.deltas}
+            working += [
+                _by_unit(setup, step.layer, rows),
+                formula(
+                    r"\text{loss} = -\ln\, p_{\text{true}} = -\ln\, @ = @", num(float(p @ y)), loss
+                ),
+            ]
+        else:
+            negative, positive = (problem.tags[label] for label in setup.pair)
+            chance, right = ("p", p[0]) if y[0] else ("(1 - p)", float(sigmoid(-z[0])))
+            working += [
+                probability(z[0]),
+                formula(rf"\text{{loss}} = -\ln\, {chance} = -\ln\, @ = @", num(right), loss),
+                formula(f"{derivative} = p - y = @ - @ = @", num(p[0]), num(y[0]), num(delta)),
+                Note(f"y is 1 for {positive} and 0 for {negative}."),
+            ]
+    sentence = (
+        f"Point {setup.point} {truth}, so its loss is {loss}. "
+        "The error δ says how fast that loss grows with the score z."
+    )
+    question = Quantity(f"{facts} What is δ = ∂loss/∂z?", ["δ"], [delta], [worked])
+    return Frame(sentence, working, questions=[question])
+
+
+def _differentiated(setup: Setup, step: Differentiated) -> Frame:
+    layer, unit = step.layer, setup.worked_unit(step.layer)
+    delta, inputs, slopes = step.deltas[unit, 0], step.inputs[:, 0], step.gradient[unit]
+    symbol, name = "x" if layer == 1 else "a", setup.unit_name(layer, unit)
+    rows = {symbol: inputs[:MOST_TERMS], f"δ·{symbol}": slopes[1 : 1 + MOST_TERMS]}
+    working: list[Block] = [
+        formula(r"\partial\text{loss} / \partial b = \delta = @", num(delta)),
+        formula(
+            rf"\partial\text{{loss}} / \partial w_1 = \delta \cdot {symbol}_1 = @ \cdot @ = @",
+            *(num(delta), factor(inputs[0]), num(slopes[1])),
+        ),
+        _table("from", setup.unit_names(layer - 1)[:MOST_TERMS], rows),
+        Note(
+            f"These are the weights into {name}"
+            + f", the first {MOST_TERMS} of {len(inputs):,}" * (len(inputs) > MOST_TERMS)
+            + "."
+            + " Training averages such gradients over a batch, and steps against them."
+            * (layer == 1)
+        ),
+    ]
+    question = Quantity(
+        f"For {name}, δ = {num(delta)}. What is ∂loss/∂w for the weight on its first input, "
+        f"{num(inputs[0])}?",
+        ["∂loss/∂w"],
+        [slopes[1]],
+        [as_shown(delta) * as_shown(inputs[0])],
+    )
+    sentence = (
+        f"Backward, at {setup.layer_name(layer)}: a weight's gradient is its unit's error δ "
+        "times the input that it carried."
+    )
+    return Frame(sentence, working, questions=[question])
+
+
+def _passed_back(setup: Setup, step: PassedBack) -> Frame:
+    layer, unit = step.layer - 1, setup.worked_unit(step.layer - 1)
+    W, deltas = setup.network.layers(step.model)[layer][1], step.deltas[:, 0]
+    slope, earlier = step.slopes[unit, 0], step.earlier[unit, 0]
+    terms, values = products(W[:, unit], deltas, MOST_TERMS)
+    blame = without_dust(W.T @ deltas, abs(W.T) @ abs(deltas) / 100)
+    activation = setup.network.activation
+    rule = SLOPES[activation.name]
+    working = [
+        formula(rf"\Sigma\, w \delta = {terms} = @", *values, num(blame[unit])),
+        *gathered(len(deltas), MOST_TERMS),
+        formula(
+            r"\delta = \text{slope} \cdot \Sigma\, w \delta = @ \cdot @ = @",
+            *(num(slope), factor(blame[unit]), num(earlier)),
+        ),
+        _by_unit(setup, layer, {"Σwδ": blame, "slope": step.slopes, "δ": step.earlier}),
+    ]
+    question = Quantity(
+        f"For {setup.unit_name(layer, unit)}, a = {num(step.inputs[unit, 0])} and the slope "
+        f"is {rule}. "
+        f"It sends w = {vec(W[:, unit])} to δ = {vec(deltas)}. What is its own δ?",
+        ["δ"],
+        [earlier],
+        [
+            activation.slope(as_shown(step.inputs[unit, 0]))
+            * as_shown(W[:, unit])
+            @ as_shown(deltas)
+        ],
+    )
+    sentence = (
+        f"The error flows back to {setup.layer_name(layer)}: each unit's δ is the Σwδ of the "
+        f"units it feeds, times its slope, {rule}."
+    )
+    return Frame(sentence, working, questions=[question] * (len(deltas) <= MOST_TERMS_ASKED))
+
+
+def probability(z: float) -> Formula:
+    return formula(
+        r"p = \sigma(z) = \frac{1}{1 + e^{@}} = @", num(-z), num(float(sigmoid(np.array(z))))
+    )
+
+
+def weight_tables(setup: Setup, layer: int, numbers: Array, title: str) -> Iterator[Block]:
+    """A number for each of a layer's biases and weights."""
+    sources = setup.unit_names(layer - 1)
+    cut = f", for the first {MOST_TERMS} inputs" * (len(sources) > MOST_TERMS)
+    yield Note(f"{title} {setup.layer_name(layer)}{cut}:")
+    rows = zip(setup.unit_names(layer), numbers[:, : 1 + MOST_TERMS], strict=True)
+    yield Table(["into", "b", *sources[:MOST_TERMS]], [[n, *map(num, row)] for n, row in rows])
+
+
+def _when(setup: Setup) -> str:
+    return f"after epoch {setup.inspected:,}" if setup.inspected else "before any training"
+
+
+def short(value: float, figures: int) -> str:
+    """For where there is little room. However small a number is, it is not written as zero."""
+    if not 0 < abs(value) < 10 ** (figures - 1):
+        return num(value)
+    digits, power = f"{value:.{figures - 1}e}".split("e")
+    if int(power) >= -3:
+        return num(float(f"{digits}e{power}"))
+    return f"{num(float(digits))}×10{superscript(int(power))}"
+
+
+def _table(corner: str, names: list[str], rows: Mapping[str, Array]) -> Table:
+    """To fit, a wide table keeps to three figures, and a row of small numbers is scaled up."""
+    cells = []
+    for name, values in rows.items():
+        largest = abs(values).max()
+        if len(names) <= MOST_COLUMNS_IN_FULL:
+            cells.append([name, *map(num, values.ravel())])
+        elif 1e-300 < largest < 0.01:
+            power = -math.floor(math.log10(largest))
+            scaled = (short(value * 10.0**power, 3) for value in values.ravel())
+            cells.append([f"{name} × 10{superscript(power)}", *scaled])
+        else:
+            cells.append([name, *(short(value, 3) for value in values.ravel())])
+    return Table([corner, *names], cells)
+
+
+def _by_unit(setup: Setup, layer: int, rows: Mapping[str, Array]) -> Table:
+    """A column for each unit. The one that is worked out is lit, and a click chooses another."""
+    table, worked = _table("", setup.unit_names(layer), rows), setup.worked_unit(layer)
+    cells = [
+        Cell(row, unit + 1, "Work out this unit", unit == worked, {"unit": str(unit + 1)})
+        for row in range(len(rows))
+        for unit in range(min(MOST_TERMS, setup.network.widths[layer]))
+    ]
+    return replace(table, cells=cells)

@@ -1,0 +1,57 @@
+"""The network's answer over the plane, and what each of its units responds to."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+
+from ..core.marks import Contour, Curve, Dense, Mark, Network, Regions
+from ..core.plane import Plane
+from .setup import Setup
+
+
+class Picture:
+    """One θ, as scores for the player to evaluate. A regression's output is in the data's units."""
+
+    def __init__(self, setup: Setup, plane: Plane, theta: Array) -> None:
+        self.setup, self.plane, self.theta = setup, plane, theta
+        network, weights = setup.network, theta.copy()
+        weights[network.places[-1]] *= setup.y_scale
+        self._network = Network(
+            powers_on(setup),
+            network.widths[1:],
+            weights.astype(np.float32),
+            network.activation.name,
+        )
+        colours = setup.problem.colours
+        self.colours = [colours[c] for c in setup.pair] or list(colours)
+        self.scores = [
+            self.unit(network.depth, unit, setup.y_shift) for unit in range(network.widths[-1])
+        ]
+
+    def unit(self, layer: int, unit: int, offset: float = 0.0) -> Dense:
+        return Dense(*self.plane.units, self._network, layer, unit, offset)
+
+    def on_stage(self) -> list[Mark]:
+        score = self.scores[0]
+        if not self.colours:
+            return [Curve(score, residuals=True)]
+        regions = Regions(self.scores, self.colours)
+        if len(self.scores) > 1:
+            return [regions]
+        if self.plane.has_two_inputs:
+            return [regions, Contour(score)]
+        return [regions, Contour(score, "margin"), Curve(self._upper_score(), sigmoid=True)]
+
+    def _upper_score(self) -> Dense:
+        """With one input, the sigmoid rises towards the class that is drawn on top."""
+        if self.setup.problem.plus:
+            return self.scores[0]
+        mirrored = self.theta.copy()
+        mirrored[self.setup.network.places[-1]] *= -1
+        return Picture(self.setup, self.plane, mirrored).scores[0]
+
+
+def powers_on(setup: Setup) -> list[list[int]]:
+    """Each feature's powers of the plane's two axes."""
+    powers = np.eye(len(setup.problem.names), dtype=int) if setup.powers is None else setup.powers
+    return [[*row, 0][:2] for row in powers.tolist()]

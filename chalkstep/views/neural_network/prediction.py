@@ -1,0 +1,50 @@
+"""One prediction, worked out."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+
+from ..core.predictions import standardising
+from ..core.text import factor, num, vec
+from ..core.view import Explanation
+from ..core.working import Block, Note, Table, formula, gathered, products
+from .passes import MOST_TERMS, probability
+from .setup import Setup
+
+
+def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
+    problem = setup.problem
+    with np.errstate(over="ignore", invalid="ignore"):
+        features, *hidden, scores = (layer[:, 0] for layer in setup.outputs(theta, x[None]))
+    if not np.isfinite(scores).all():
+        return Explanation([Note("This is too far from the data for its score to be held.")])
+    working: list[Block] = [
+        *standardising(problem, x),
+        formula("x = @", vec(features, MOST_TERMS)),
+        *(formula(f"a^{{({n})}} = @", vec(layer)) for n, layer in enumerate(hidden, 1)),
+        *_score(setup, theta, [features, *hidden][-1], scores),
+    ]
+    answer = setup.predict(theta, x[None])[0]
+    if not problem.classes:
+        if setup.scales_target:
+            numbers = num(setup.y_shift), num(setup.y_scale), factor(scores[0]), num(answer)
+            working.append(formula(r"\text{ŷ} = @ + @ \cdot @ = @", *numbers))
+        return Explanation(working, value=float(answer))
+    if len(scores) == 1:
+        working.append(probability(scores[0]))
+    chances = setup.probabilities(theta, x[None])[0]
+    working.append(Table(["", *problem.tags], [["probability", *map(num, chances)]]))
+    working.append(Note(f"The prediction is {problem.tags[answer]}."))
+    return Explanation(working, [], problem.colours[answer])
+
+
+def _score(setup: Setup, theta: Array, inputs: Array, scores: Array) -> Iterator[Block]:
+    if len(scores) > 1:
+        yield formula("z = @", vec(scores))
+        return
+    ((b, *w),) = setup.network.tables(theta)[-1]
+    terms, values = products(np.array(w), inputs, MOST_TERMS)
+    yield formula(f"z = @ + {terms} = @", num(b), *values, num(scores[0]))
+    yield from gathered(len(w), MOST_TERMS)

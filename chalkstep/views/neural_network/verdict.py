@@ -1,0 +1,134 @@
+"""How training ended, decided from the losses that were measured along it."""
+
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.neural_network import EpochStep, mean_loss
+
+from ..core.text import apart, count, in_full, num
+from ..gradient_descent.trend import Trend
+from .setup import Setup
+
+# A change in a loss is worth mentioning from this share of it,
+MARKED = 0.05
+# unless it is under this share of the loss of a network that has learnt nothing.
+SLIGHT = 0.005
+# A network has learnt little while its loss is above this share of that.
+UNTAUGHT = 0.7
+# The loss on fewer test rows than this rises and falls by chance.
+FEWEST_TEST_ROWS = 5
+
+
+class Finding(Enum):
+    DIVERGED = auto()
+    WORSE = auto()
+    OVERFITTING = auto()
+    SWINGING = auto()
+    UNTAUGHT = auto()
+    FALLING = auto()
+    LEVEL = auto()
+
+
+class Curves:
+    """By epoch: the mean loss, that with the penalty added, and the mean loss of any test rows."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.losses: list[float] = []
+        self.penalised: list[float] = []
+        self.test: list[float] = []
+
+    def add(self, step: EpochStep) -> None:
+        self.losses.append(step.loss)
+        self.penalised.append(step.loss + float(self.setup.training.cost(step.model)))
+        if self.setup.testing.rows:
+            self.test.append(mean_loss(self.setup.testing, step.model))
+
+
+class Verdict:
+    def __init__(self, curves: Curves, last: EpochStep, stop: Stop) -> None:
+        self.setup, self.curves, self.last, self.stop = curves.setup, curves, last, stop
+        self.trend = Trend.of(np.array(curves.penalised))
+        self.best_epoch = int(np.argmin(curves.test)) if curves.test else 0
+
+    @cached_property
+    def finding(self) -> Finding:
+        trend, baseline = self.trend, self.setup.baseline
+        if self.stop is Stop.DIVERGED:
+            return Finding.DIVERGED
+        if trend.ends_higher:
+            return Finding.WORSE
+        if self._overfits:
+            return Finding.OVERFITTING
+        if trend.swings and self._is_marked(trend.late.min(), trend.late.max()):
+            return Finding.SWINGING
+        if min(trend.gain, 3 * (trend.recent - trend.last)) > MARKED * trend.last:
+            return Finding.FALLING
+        return Finding.UNTAUGHT if self.last.loss > UNTAUGHT * baseline > 0 else Finding.LEVEL
+
+    @cached_property
+    def wrong(self) -> int:
+        return self.setup.wrong(self.last.model)
+
+    @property
+    def has_more_to_learn(self) -> bool:
+        if self.setup.problem.classes:
+            return self.wrong > 0
+        return self.last.loss > MARKED * self.setup.baseline
+
+    def outcome(self) -> str:
+        setup, step = self.setup, self.last
+        if self.finding is Finding.DIVERGED:
+            return f"Diverged in epoch {step.epoch + 1:,}."
+        name = "cross-entropy" if setup.problem.classes else "MSE"
+        return f"{count(step.epoch, 'epoch')}: {name} {num(setup.in_data_units(step.loss))}."
+
+    def sentence(self) -> str:
+        """For the last step."""
+        if self.finding is Finding.DIVERGED:
+            return (
+                f"Diverged in epoch {self.last.epoch + 1:,}: the steps overshot, and the numbers "
+                "blew up. This is the network from just before."
+            )
+        return f"Training ends after {count(self.last.epoch, 'epoch')}. {self.reason()}"
+
+    def reason(self) -> str:
+        setup, trend, test = self.setup, self.trend, self.curves.test
+        name = setup.loss_name if setup.training.penalty == "none" else "penalised loss"
+        match self.finding:
+            case Finding.DIVERGED:
+                rate = in_full(setup.settings["rate"])
+                return f"The numbers blew up: steps at η = {rate} overshoot."
+            case Finding.WORSE:
+                first, last = apart(trend.first, trend.last)
+                return f"The {name} ended higher than it began: {last}, from {first}."
+            case Finding.OVERFITTING:
+                return (
+                    f"Since epoch {self.best_epoch:,} the training loss has fallen, but the test "
+                    f"loss has risen from {num(min(test))} to {num(test[-1])}: overfitting."
+                )
+            case Finding.SWINGING:
+                low, high = num(trend.late.min()), num(trend.late.max())
+                return f"The {name} has been swinging between {low} and {high}."
+            case Finding.UNTAUGHT:
+                return (
+                    f"The network has learnt little: its {setup.loss_name} is {num(self.last.loss)}"
+                    f", and one answer for every point would have {num(setup.baseline)}."
+                )
+            case Finding.FALLING:
+                fall = f"from {num(trend.late[0])} to {num(trend.last)}"
+                return f"The {name} is still falling: {fall} in the second half."
+        return f"The {name} has about levelled off, at {num(trend.last)}."
+
+    @property
+    def _overfits(self) -> bool:
+        curves, best = self.curves, self.best_epoch
+        has_fallen = best > 0 and curves.losses[-1] < curves.losses[best]
+        can_tell = self.setup.testing.rows >= FEWEST_TEST_ROWS
+        return can_tell and has_fallen and self._is_marked(curves.test[best], curves.test[-1])
+
+    def _is_marked(self, low: float, high: float) -> bool:
+        return high - low > max(MARKED * low, SLIGHT * self.setup.baseline)

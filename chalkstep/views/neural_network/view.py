@@ -1,0 +1,171 @@
+"""Ties the page's parts to the contract that every page meets."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms import neural_network
+from chalkstep.algorithms.core.recorder import Trace
+from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
+from chalkstep.inputs.dataset import Dataset
+
+from ..core import panels
+from ..core.marks import Rings, Rule
+from ..core.panels import Chart, Panel, Sheet
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.progress import report_progress
+from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.view import Estimator, Explanation, Frame, Settings, View
+from ..core.working import Block, Offer
+from . import advice, epochs, export, passes, prediction, remedies
+from .controls import CONTROLS, DECLARED, EXERCISE, PRESETS
+from .diagram import Diagram
+from .picture import Picture
+from .setup import MOST_WORK, Setup
+from .verdict import Curves, Verdict
+
+# A frame's weights, and the marks that draw them, are limited over the whole film.
+MOST_WEIGHTS_SENT = 60_000
+MOST_FRAMES = 1200
+
+
+class NeuralNetworkView(View):
+    name = "neural_network"
+    order = 8
+    title = "Neural network"
+    short_title = "Network"
+    teaches = "Layers of simple units learn their own features, by passing the error backwards."
+    example = "data=circles&size=120&noise=0.25&test=0.25"
+    exercise = EXERCISE
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.setup = Setup(problem, settings)
+        self.diagram = Diagram(self.setup, plane) if problem.plan.staged else None
+        self.curves = Curves(self.setup)
+        # Each epoch's step number.
+        self.stops: list[int] = []
+        most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
+        self.most_epochs = min(settings["epochs"], most)
+
+    @classmethod
+    def defaults(cls, data: Dataset) -> Settings:
+        return {"scale": "standardise"} if data.measured else {}
+
+    @property
+    def frame_budget(self) -> int:
+        return int(np.clip(MOST_WEIGHTS_SENT // self.setup.network.size, 100, MOST_FRAMES))
+
+    @property
+    def step_limit(self) -> int:
+        setup, network = self.setup, self.setup.network
+        affordable = 1 + MOST_WORK // setup.work_of_an_epoch
+        steps_of_the_passes = 3 * network.depth if setup.inspected <= affordable else 0
+        return int(1 + affordable + steps_of_the_passes)
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
+
+    def steps(self) -> Steps:
+        return self.setup.steps(self.settings["epochs"])
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, LayerStep):
+            return "forward pass" if number == self.stops[-1] + 1 else None
+        assert isinstance(step, EpochStep)
+        if isinstance(step, Stopped):
+            return None
+        report_progress(step.epoch / self.most_epochs, "Training")
+        self.last = step
+        self.stops.append(number)
+        self.curves.add(step)
+        return "epoch" if step.epoch else None
+
+    def finish(self, trace: Trace) -> None:
+        super().finish(trace)
+        self.verdict = Verdict(self.curves, self.last, trace.stop)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        setup = self.setup
+        if isinstance(step, LayerStep):
+            frame, epoch = passes.frame_of(setup, step), setup.inspected
+        else:
+            assert isinstance(step, EpochStep)
+            frame, epoch = epochs.frame_of(self.verdict, step), step.epoch
+        if not self.diagram:
+            return frame
+        picture = Picture(setup, self.plane, step.model) if self.plane else None
+        marks, over = picture.on_stage() if picture else [], dict[str, Any](loss=[Rule(x=epoch)])
+        if isinstance(step, LayerStep):
+            marks.append(Rings([self.problem.train[setup.row]]))
+            over["network"] = self.diagram.at_work(step, picture)
+            over["weights"] = list(self._layer_sheet(step))
+        else:
+            over["network"] = self.diagram.at_rest(step.model, picture)
+        return replace(frame, marks=marks, over=over)
+
+    def outcome(self) -> str:
+        return self.verdict.outcome()
+
+    def notes(self) -> Iterator[Block]:
+        yield from advice.notes(self.verdict)
+        yield from self._offers
+
+    @cached_property
+    def _offers(self) -> list[Offer]:
+        return remedies.offers(self.verdict) if self.problem.plan.staged else []
+
+    def panels(self) -> Iterator[Panel]:
+        if self.diagram:
+            yield self.diagram.board()
+        yield self._loss_chart()
+        title = f"After epoch {self.last.epoch:,}, the weights of"
+        tables = enumerate(self.setup.network.tables(self.last.model), 1)
+        blocks = [
+            b for n, table in tables for b in passes.weight_tables(self.setup, n, table, title)
+        ]
+        yield Sheet("weights", "Weights", blocks)
+
+    def explain(self, model: Array, x: Array) -> Explanation:
+        return prediction.explain(self.setup, model, x)
+
+    def predict(self, model: Array, X: Array) -> Array:
+        return self.setup.predict(model, X)
+
+    def probabilities(self, model: Array, X: Array) -> Array | None:
+        return self.setup.probabilities(model, X) if self.problem.classes else None
+
+    def describe(self, model: Array) -> dict[str, Any]:
+        return export.describe(self.setup, model) | {"epochs": self.last.epoch}
+
+    def estimator(self) -> Estimator | None:
+        return export.estimator(self.verdict)
+
+    def _layer_sheet(self, step: LayerStep) -> Iterator[Block]:
+        setup, layer = self.setup, step.layer
+        if isinstance(step, Differentiated):
+            yield from passes.weight_tables(
+                setup, layer, step.gradient, "This point's gradients at"
+            )
+        table = setup.network.tables(step.model)[layer - 1]
+        yield from passes.weight_tables(setup, layer, table, "At this step, the weights of")
+
+    def _loss_chart(self) -> Chart:
+        xs = np.arange(len(self.curves.losses))
+        traces = [panels.line(xs, np.array(self.curves.losses), "training")]
+        if self.curves.test:
+            traces.append(panels.line(xs, np.array(self.curves.test), "test", "change"))
+        title = self.setup.loss_name.replace("mean squared error", "MSE")
+        chart = panels.progress("loss", "Loss", title, traces, log=self.trace.stop is Stop.DIVERGED)
+        across = panels.axis("epoch", panels.padded([0, max(1, xs[-1])], 0.02), whole=True)
+        layout = {**chart.layout, "xaxis": across}
+        return replace(chart, layout=layout, follows=False, stops=np.array(self.stops))

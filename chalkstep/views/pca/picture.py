@@ -1,0 +1,87 @@
+"""The mean, the axes and the points' shadows, on the plane of two of the columns."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.pca import Components
+
+from ..core.marks import (
+    Arrow,
+    Dot,
+    Group,
+    Label,
+    Mark,
+    Path,
+    Rule,
+    Scatter,
+    Style,
+)
+from ..core.plane import Plane
+from ..core.problem import Problem
+
+
+def pair_of(problem: Problem) -> list[int]:
+    """The two inputs between which an axis is turned: those drawn, or else the first."""
+    return list(dict.fromkeys([*problem.plan.axes, 0, 1]))[:2]
+
+
+class Picture:
+    def __init__(
+        self, problem: Problem, plane: Plane | None, model: Components, colours: Array
+    ) -> None:
+        self.problem, self.plane, self.model, self.colours = problem, plane, model, colours
+        self.mean, self.width = model.mean, len(model.mean)
+
+    def places(self, X: Array) -> Array:
+        """Where one point, or each of many, is drawn."""
+        height = self.plane.window[1].mean() if self.plane else 0.0
+        points = self.problem.to_data(X)[..., list(self.problem.plan.axes or [0])]
+        return points if points.shape[-1] == 2 else np.insert(points, 1, height, axis=-1)
+
+    def cross(self) -> list[Mark]:
+        x, y = self.places(self.mean)
+        return [Rule(x=x, style="margin"), Rule(y=y, style="margin")]
+
+    def line(self, u: Array, style: Style) -> Path:
+        scale = self.problem.scale[pair_of(self.problem)[0]]
+        reach = np.ptp(self.plane.window[0]) / scale if self.plane else 1
+        return Path(self.places(self.mean + np.outer([-2 * reach, 2 * reach], u)), style)
+
+    def kept_line(self) -> list[Mark]:
+        return [self.line(self.model.directions[0], "margin")] if self.model.kept == 1 else []
+
+    def arrows(self, number: int) -> list[Mark]:
+        """The first two and the last of this many components, each one standard deviation long."""
+        tips = (
+            self.mean
+            + np.sqrt(self.model.variances)[:number, None] * self.model.directions[:number]
+        )
+        hub = self.places(self.mean)
+        shown = sorted({*range(min(2, len(tips))), len(tips) - 1})
+        return [
+            mark
+            for j in shown
+            for mark in (
+                Arrow(hub, self.places(tips[j])),
+                Label(self.places(tips[j]), f"PC{j + 1}"),
+            )
+        ]
+
+    def shadows(self, shadows: Array, style: Style = "guide") -> list[Mark]:
+        if not self.plane:
+            return []
+        places = self.places(shadows)
+        weight = (0.5 if style == "change" else 0.8) / (1 if len(places) <= 120 else 2)
+        sticks = [
+            Path(pair, style, weight=weight)
+            for pair in np.stack([self.plane.places, places], axis=1)
+        ]
+        return [Group(sticks), Scatter(places, self.colours, "hollow", 3)]
+
+    def peak(self, j: int) -> dict[str, list[Mark]] | None:
+        if self.width != 2:
+            return None
+        across, up = self.model.directions[j]
+        return {
+            "turning": [Dot([np.degrees(np.arctan2(up, across)) % 180, self.model.variances[j]])]
+        }

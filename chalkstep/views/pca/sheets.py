@@ -1,0 +1,105 @@
+"""The panels beside the stage."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.pca import Components
+
+from ..core import panels
+from ..core.marks import (
+    Group,
+    Scatter,
+)
+from ..core.panels import Chart
+from ..core.problem import Problem
+from ..core.text import fixed, listed, num, percent
+from ..core.working import Block, Note, Table
+from .frames import MOST_SHOWN
+from .picture import pair_of
+
+
+class Panels:
+    def __init__(self, problem: Problem, model: Components, colours: Array) -> None:
+        self.problem, self.model, self.colours = problem, model, colours
+        self.width = len(problem.names)
+
+    def __iter__(self) -> Iterator[panels.Panel]:
+        if self.width == 2:
+            yield self._turning_chart()
+        if self.width >= 2:
+            window = [panels.padded(column, 0.12) for column in self._two_scores.T]
+            # A sliver would leave no room for the axes, so the window is never flatter than this.
+            least = max(0.0, np.ptp(window[0]) / 3.2 - np.ptp(window[1])) / 2
+            window[1] = window[1][0] - least, window[1][1] + least
+            points = Group([Scatter(self._two_scores, self.colours, size=3)], spoiler=True)
+            yield panels.Board(
+                "scores",
+                "Two components",
+                window,
+                [points],
+                equal=self.width == 2,
+                axes=["PC1", "PC2"],
+            )
+        yield panels.Sheet("shares", "Shares", [self._shares_table()])
+        yield panels.Sheet("loadings", "Loadings", self._loadings())
+        if self.width > 2:
+            yield panels.Sheet("contrast", "Or two columns?", self._contrast())
+
+    @cached_property
+    def _two_scores(self) -> Array:
+        return self.model.project(self.problem.X, 2)
+
+    def _turning_chart(self) -> Chart:
+        angles = np.arange(0, 181, 2)
+        rays = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+        variances = np.array([self.model.variance_along(u) for u in rays])
+        layout = {
+            "xaxis": panels.axis("the axis's angle, in degrees", (-4, 184)) | {"dtick": 45},
+            "yaxis": panels.axis("variance", panels.padded(variances, 0.1, floor=0)),
+        }
+        return Chart("turning", "Variance by angle", [panels.line(angles, variances)], layout)
+
+    def _shares_table(self) -> Table:
+        shares, so_far = self.model.shares, self.model.shares.cumsum()
+        rows = [
+            [f"PC{j + 1}", num(variance), percent(so_far[j]), percent(shares[j])]
+            for j, variance in enumerate(self.model.variances)
+        ]
+        return Table(
+            ["component", "variance λ", "running total", "share"],
+            rows,
+            list(range(self.model.kept)),
+            shares.tolist(),
+        )
+
+    def _loadings(self) -> list[Block]:
+        directions = self.model.directions[:MOST_SHOWN]
+        head = ["column", *(f"PC{j + 1}" for j in range(len(directions)))]
+        rows = [
+            [name, *map(fixed, weights)]
+            for name, weights in zip(self.problem.names, directions.T, strict=True)
+        ]
+        return [
+            Table(head, rows),
+            Note("Each component is a unit vector of weights on the columns."),
+        ]
+
+    def _contrast(self) -> list[Block]:
+        names, spreads = self.problem.names, self.model.covariance.diagonal()
+        widest = np.sort(
+            np.argsort(-(spreads / spreads.sum()).round(9), kind="stable")[:2]
+        ).tolist()
+        choices = {"PC1 and PC2": float(self.model.shares[:2].sum())}
+        drawn = sorted(pair_of(self.problem))
+        for pair, kind in ((drawn, "drawn"), (widest, "widest"))[: 1 + (widest != drawn)]:
+            choices[f"{listed([names[j] for j in pair])} ({kind})"] = (
+                spreads[pair].sum() / spreads.sum()
+            )
+        rows = [[name, percent(share)] for name, share in choices.items()]
+        return [
+            Table(["keeping", "variance kept"], rows, [0], list(choices.values())),
+            Note("PCA selects no column: each component mixes all of them."),
+        ]

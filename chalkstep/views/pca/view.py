@@ -1,0 +1,210 @@
+"""The PCA page's settings, run and notes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import pca
+from chalkstep.algorithms.core.settings import Numbers, Range, declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.pca import Components
+from chalkstep.algorithms.rounding import mean_of
+from chalkstep.inputs.dataset import Column, Dataset, excerpt
+
+from ..core import panels
+from ..core.labels import true_labels
+from ..core.limits import check_copyable, check_measurable
+from ..core.marks import (
+    NEUTRAL,
+)
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.suitability import scaling_offers
+from ..core.text import count
+from ..core.view import (
+    ASIDE,
+    QUERY,
+    SCALE,
+    SHARED_CONTROLS,
+    Control,
+    Estimator,
+    Explanation,
+    Frame,
+    Refusal,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note, Offer
+from .frames import Frames, portion
+from .picture import Picture, pair_of
+from .sheets import Panels
+
+COMPONENTS = declare("components", Annotated[int, Range(1, 200)] | None, None)
+AXIS = declare("axis", Numbers, ())
+REVEAL = declare("reveal", bool, True)
+
+ROWS_AT_ONCE = 2000
+# The table's numbers and their scores, together.
+MOST_HELD = 12_000_000
+TRIED_STEP = 2
+
+
+class PcaView(View):
+    name = "pca"
+    order = 10
+    title = "Principal components"
+    short_title = "PCA"
+    teaches = "Turn the axes to where the data spreads most, and keep only the first few."
+    example = "data=blobs&size=50&noise=0.25&axis=4,-1"
+    exercise = "data=blobs&size=4&noise=0.5&grid=1"
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&step=0",
+        "Turn an axis by hand": "data=line&size=50&noise=0.3&axis=-1,4",
+        "Two columns become one": "data=line&size=50&noise=0.3",
+        "No direction stands out": "data=circles&size=120&noise=0.1&axis=4,2",
+        "Iris: four columns in two": "data=iris&x=sepal_length&y=sepal_width",
+        "Grams swamp millimetres": "data=penguins",
+        "Penguins, standardised": "data=penguins&scale=standardise",
+    }
+    declared = declared(COMPONENTS, SCALE, REVEAL, AXIS, pca.analyse, ASIDE, QUERY)
+    controls: ClassVar = {
+        "components": Control("Components kept", main=True, suggestions=(1, 2, 3, 4), of_data=True),
+        "scale": replace(SHARED_CONTROLS["scale"], main=True),
+        "reveal": Control("Show the true labels", "PCA never sees them.", main=True),
+        "axis": Control(
+            "Your axis", "It runs from the mean through this point, such as 3, 1.", of_data=True
+        ),
+        "divisor": Control(
+            "Covariance divides by",
+            "Standardising follows it. The directions and the shares are the same either way.",
+            names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
+        ),
+    }
+    tasks = ()
+    needs_two_classes = False
+    sees_past_the_plane = True
+    opens_samples_on_a_plane = False
+    most_inputs = 500
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        check_copyable(*problem.X.shape)
+        check_measurable(problem.X)
+        self.X, self.width = problem.X, len(problem.names)
+        if len(settings["axis"]) not in (0, 2):
+            raise Refusal(
+                "Your axis needs a point with two coordinates.", Offer("Reset it", {"axis": ""})
+            )
+        self.kept: int = min(settings["components"] or (2 if self.width > 2 else 1), self.width)
+        if self.kept > (most := MOST_HELD // len(self.X) - self.width):
+            raise Refusal(f"With a table of this size, at most {most} components can be kept.")
+        self.labels = true_labels(problem) if settings["reveal"] else None
+        self.colours = self.labels.colours if self.labels else np.full(len(self.X), NEUTRAL)
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [pca.analyse]
+
+    def steps(self) -> Steps:
+        return pca.analyse(self.X, self.kept, self._own_direction(), **self.arguments(pca.analyse))
+
+    def _own_direction(self) -> Array:
+        """From the mean towards the handle, within the two axes; at first, along the first."""
+        u, pair = np.zeros(self.width), pair_of(self.problem)
+        if self.settings["axis"] and self.width > 1:
+            shift, scale = self.problem.shift[pair], self.problem.scale[pair]
+            u[pair] = (self.settings["axis"] - shift) / scale - mean_of(self.X)[pair]
+        length = np.linalg.norm(u)
+        return np.asarray(u / length if length else np.eye(self.width)[pair[0]])
+
+    @property
+    def model(self) -> Components:
+        model: Components = self.trace.last.model
+        return model
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"components": self.kept}
+
+    def opening_step(self) -> int:
+        return TRIED_STEP if self.settings["axis"] else super().opening_step()
+
+    def outcome(self) -> str:
+        share = portion(self.model, slice(self.kept))
+        return (
+            f"Keeping {self.kept} of {count(self.width, 'component')} keeps {share} of the "
+            "variance."
+        )
+
+    def notes(self) -> Iterator[Block]:
+        if (self.settings["components"] or 0) > self.width:
+            yield Note(f"There are only as many components as columns: {self.width}.")
+        if self.labels and self.plane and not self.problem.classes:
+            yield Note(f"True labels: {self.labels.key}.")
+        yield from scaling_offers(self.problem)
+        if self.plane and self.width > 2:
+            yield Offer("Use these two components as the dataset", {"keep": "derived"})
+            if (target := self.problem.data.target) in self.problem.names:
+                yield Note(
+                    f"The components mix in {excerpt(target or '')}, "
+                    "so predicting it from them is no fair test."
+                )
+
+    @cached_property
+    def frames(self) -> Frames:
+        return Frames(Picture(self.problem, self.plane, self.model, self.colours), self.settings)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        return self.frames.of(step)
+
+    def panels(self) -> Iterator[panels.Panel]:
+        return iter(Panels(self.problem, self.model, self.colours))
+
+    def explain(self, model: Components | Array, x: Array) -> Explanation:
+        return self.frames.explain(model, x)
+
+    def derived(self) -> Dataset:
+        """Every row of the table, sampled or not. One that its gaps rule out has no scores."""
+        problem, data = self.problem, self.problem.table
+        blocks = np.array_split(np.arange(len(data)), 1 + len(data) // ROWS_AT_ONCE)
+        points = (self.read(data.taking(rows), any_case=False) for rows in blocks)
+        scores = np.vstack([self.model.project(one, 2) for one in points])
+        gaps = np.array([np.isnan(data[name].values) for name in problem.columns])
+        scores[gaps.all(axis=0) if problem.plan.fills_gaps else gaps.any(axis=0)] = np.nan
+        stem = "Component " if data.target in ("PC1", "PC2") else "PC"
+        columns = [Column(f"{stem}{j + 1}", values) for j, values in enumerate(scores.T)]
+        features = tuple(column.name for column in columns)
+        if data.target:
+            columns.append(data[data.target])
+        return Dataset(
+            f"Components of {data.name}",
+            tuple(columns),
+            data.target,
+            features,
+            classes=data.classes,
+            measured=data.measured,
+        )
+
+    def predict(self, model: Components, X: Array) -> Array:
+        """Each row's scores on the components that are kept."""
+        return model.project(X)
+
+    def describe(self, model: Components) -> dict[str, Any]:
+        return {
+            "inputs": self.problem.names,
+            "kept": model.kept,
+            "mean": self.problem.to_data(model.mean).tolist(),
+            "variances": model.variances.tolist(),
+            "variance_shares": model.shares.tolist(),
+            "directions": model.directions.tolist(),
+        }
+
+    def estimator(self) -> Estimator:
+        return Estimator(
+            ["from sklearn.decomposition import PCA"],
+            f"PCA(n_components={min(self.kept, len(self.X))})",
+            "This prints each row's scores. scikit-learn's variances divide by n − 1.",
+            method="transform",
+        )

@@ -1,0 +1,70 @@
+"""The line, its regions and its arrows, on the plane."""
+
+from functools import cache
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.perceptron import Line
+
+from ..core.marks import Arrow, Contour, Group, Mark, Polynomial, Regions
+from ..core.plane import Plane
+from ..core.text import num
+from .setup import Setup
+
+
+class Picture:
+    def __init__(self, plane: Plane, setup: Setup, longest: float) -> None:
+        """`longest` is the run's greatest ‖w‖, which sets one scale for all its arrows."""
+        self.plane, self.setup = plane, setup
+        self.has_arrows = plane.has_two_inputs and len(setup.powers) == 2 and longest > 0
+        if self.has_arrows:
+            self.origin, self.shrink = self._arrow_frame(longest)
+        self.of = cache(self._of)
+
+    def _of(self, model: Line, line: Line) -> Group:
+        """The model is shaded. It differs from the working line in the pocket and averaged runs."""
+        setup, colours = self.setup, self.setup.problem.colours
+        spread = float(np.abs(model.scores(setup.X)).mean())
+        steepness = 2 / spread if spread else 1.0
+        if not setup.binary:
+            scores = [self._score(Line(w, b)) for w, b in zip(model.w, model.b, strict=True)]
+            return Group([Regions(scores, colours, steepness)])
+        score, sides = self._score(model), [colours[1 - setup.plus], colours[setup.plus]]
+        marks: list[Mark] = [Regions([score], sides, steepness)]
+        if model is line:
+            marks.append(Contour(score))
+        else:
+            marks += [Contour(score, "target"), Contour(self._score(line))]
+        if self.has_arrows:
+            marks.append(Arrow(self._tip(0 * line.w), self._tip(line.w), "model", "w"))
+        if self.has_arrows and self.shrink != 1:
+            marks.append(
+                self.plane.caption(f"arrows are drawn at {num(self.shrink)} × their length")
+            )
+        return Group(marks)
+
+    def update(self, before: Line, after: Line) -> list[Mark]:
+        """The old line as a ghost, and the step from the old w to the new."""
+        marks: list[Mark] = [Contour(self._score(before), "ghost")]
+        if self.has_arrows:
+            start, old, new = (self._tip(w) for w in (0 * after.w, before.w, after.w))
+            marks += [Arrow(start, old, "ghost"), Arrow(old, new, "change", "ηyx")]
+        return marks
+
+    def _score(self, line: Line) -> Polynomial:
+        return self.plane.polynomial(line.w, float(line.b), self.setup.powers)
+
+    def _tip(self, w: Array) -> list[float]:
+        return self.plane.place(self.origin + self.shrink * w)
+
+    def _arrow_frame(self, longest: float) -> tuple[Array, float]:
+        """Where arrows start (the middle, if the origin is out of sight), and their scale."""
+        low, high = self.setup.problem.to_model(self.plane.window.T)
+        in_sight = min(-low.max(), high.min()) > 0.15 * (high - low)[0]
+        origin = np.zeros(2) if in_sight else (low + high) / 2
+        fit = 0.95 * min((origin - low).min(), (high - origin).min()) / longest
+        if 0.8 <= fit <= 8:
+            return origin, 1.0
+        decade = 10 ** np.floor(np.log10(fit))
+        return origin, float(max(m * decade for m in (1, 2, 2.5, 5) if m * decade <= fit * 1.001))

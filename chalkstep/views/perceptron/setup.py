@@ -1,0 +1,78 @@
+"""The features and labels that the perceptron is given."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from chalkstep.algorithms import perceptron
+from chalkstep.algorithms.core.settings import settings_of
+from chalkstep.algorithms.core.steps import Array, Steps
+from chalkstep.algorithms.features import expand, powers_for
+from chalkstep.algorithms.perceptron import Line
+
+from ..core.problem import Problem
+from ..core.text import monomial, num, vec, vec_factor
+from ..core.view import Refusal, Settings
+from ..core.working import MOST_TERMS, Offer
+
+MOST_FEATURES = 2000
+
+
+class Setup:
+    def __init__(self, problem: Problem, settings: Settings) -> None:
+        self.problem, self.settings = problem, settings
+        inputs = len(problem.names)
+        has_products = settings["extra"] in ("product", "quadratic")
+        if has_products and inputs * (inputs + 1) > 2 * MOST_FEATURES:
+            raise Refusal(
+                f"Products of {inputs} columns pass the limit of {MOST_FEATURES:,} features."
+            )
+        self.powers = powers_for(inputs, settings["extra"])
+        self.X = expand(problem.X, self.powers)
+        self.binary = len(problem.classes) == 2
+        self.plus = problem.plus
+        self.y = np.where(problem.y == self.plus, 1, -1) if self.binary else problem.y
+        self._check_start()
+
+    @property
+    def train(self) -> Callable[..., Steps]:
+        return perceptron.train if self.binary else perceptron.train_classes
+
+    def steps(self) -> Steps:
+        chosen = {setting.name: self.settings[setting.name] for setting in settings_of(self.train)}
+        return self.train(self.X, self.y, **chosen)
+
+    def _check_start(self) -> None:
+        start, needed = self.settings["start"], len(self.powers) + 1
+        from_zero = Offer("Start from zero", {"start": ""})
+        if start and not self.binary:
+            raise Refusal("With more than two classes, the weights start at zero.", from_zero)
+        if start and len(start) != needed:
+            raise Refusal(f"The start needs {needed} numbers here: the weights, then b.", from_zero)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [monomial(row, self.problem.names) for row in self.powers]
+
+    @cached_property
+    def noise(self) -> float:
+        return perceptron.rounding_noise(self.X, self.settings["rate"])
+
+    def rival(self, line: Line, i: int) -> int:
+        return perceptron.rival(line, self.X[i], self.y[i], self.noise)[0]
+
+    def errors(self, model: Line) -> int:
+        return int(np.sum(model.predict(self.X) != self.y))
+
+    def predict(self, model: Line, X: Array) -> Array:
+        answers = model.predict(expand(X, self.powers))
+        return np.where(answers > 0, self.plus, 1 - self.plus) if self.binary else answers
+
+
+def brief(values: Iterable[float]) -> str:
+    return vec_factor(values, MOST_TERMS)
+
+
+def weights_text(line: Line) -> str:
+    return f"w = {vec(line.w, MOST_TERMS)}, b = {num(float(line.b))}"

@@ -1,0 +1,92 @@
+"""How the run ended, and what theory promised."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from chalkstep.algorithms import separability
+from chalkstep.algorithms.core.recorder import record
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.perceptron import MOST_EPOCHS, PerceptronStep
+
+from ..core.text import count, num
+from ..core.working import Block, Note, Offer, formula
+from .setup import Setup, weights_text
+
+# How far a run is followed past its end: about 20,000 steps, and fewer on a wide table.
+MOST_NUMBERS_AHEAD = 20_000_000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    setup: Setup
+    stop: Stop
+    last: PerceptronStep
+
+    @cached_property
+    def separable(self) -> bool | None:
+        """None where the data is too large to tell."""
+        if self.stop is Stop.CONVERGED:
+            return True
+        return separability.is_separable(self.setup.X, self.setup.y)
+
+    @cached_property
+    def way_on(self) -> Offer | None:
+        """A change that is known to end the run, because it has been tried."""
+        if self.stop is not Stop.OUT_OF_BUDGET or not self.separable:
+            return None
+        problem, most = self.setup.problem, MOST_NUMBERS_AHEAD // (self.setup.X.shape[1] + 1000)
+        settings = {**self.setup.settings, "epochs": MOST_EPOCHS, "variant": "plain"}
+        standardised = replace(problem, plan=replace(problem.plan, standardise=True))
+        for tried in [problem, *[standardised] * (not problem.plan.standardise)]:
+            ahead = record(Setup(tried, settings).steps(), keep=6, limit=most)
+            if ahead.stop is Stop.CONVERGED and isinstance(ahead.last, PerceptronStep):
+                epochs = max(ahead.last.epoch, self.setup.settings["epochs"])
+                ending = f"it ends after {count(ahead.last.epoch, 'pass', 'passes')}"
+                if tried is problem:
+                    return Offer(f"Allow more passes: {ending}", {"epochs": str(epochs)})
+                return Offer(
+                    f"Standardise: {ending}", {"epochs": str(epochs), "scale": "standardise"}
+                )
+        return None
+
+    def outcome(self) -> str:
+        setup, last = self.setup, self.last
+        work = f"{count(last.epoch, 'pass', 'passes')} and {count(last.updates, 'update')}"
+        if self.stop is Stop.CONVERGED:
+            if setup.settings["variant"] == "averaged":
+                return f"Converged after {work}; the answer is the average of the weights."
+            weights = f": {weights_text(last.model)}" if setup.binary else ""
+            return f"Converged after {work}{weights}."
+        if self.separable is False:
+            ending = "Cycling" if self.stop is Stop.CYCLING else "Not converged"
+            is_line = setup.settings["extra"] == "none" and len(setup.names) <= 2
+            divider = "line" if is_line else "flat boundary in these features"
+            return f"{ending} after {work}. No {divider} separates this data."
+        if self.stop is Stop.CYCLING:
+            return f"Cycling after {work}."
+        if not self.separable:
+            return f"Not converged yet after {work}."
+        is_near = self.way_on and "scale" not in self.way_on.patch
+        promise = "so more passes would end it" if is_near else "but the end is still far off"
+        return f"Not converged yet after {work}. The data is separable, {promise}."
+
+    def guarantee(self) -> Iterator[Block]:
+        if self.separable is None:
+            yield Note("The data is too large to test for separability.")
+            return
+        if not self.separable:
+            yield Note(
+                "No weights put every point on its own side: the data is not separable, and no "
+                "number of passes will end the run."
+            )
+            return
+        yield Note("The data is separable, so the perceptron must converge.")
+        bound, made = separability.mistake_bound(self.setup.X, self.setup.y), self.last.updates
+        if bound and not any(self.setup.settings["start"]):
+            template = r"\left(\frac{R}{\gamma}\right)^2 = \left(\frac{@}{@}\right)^2 = @"
+            yield formula(template, num(bound.radius), num(bound.margin), num(bound.mistakes))
+            yield Note(f"That is the most mistakes it can make. It made {made:,}.")
+        else:
+            why = "holds only from a zero start" if bound else "is too large to compute reliably"
+            yield Note(f"The mistake bound (R/γ)² {why}. It made {count(made, 'mistake')}.")

@@ -1,0 +1,206 @@
+"""The perceptron's settings and its run."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import perceptron
+from chalkstep.algorithms.core.recorder import Trace
+from chalkstep.algorithms.core.settings import declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.features import Extra
+from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
+
+from ..core import panels
+from ..core.limits import check_copyable
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.view import (
+    POSITIVE,
+    QUERY,
+    SCALE,
+    TASK,
+    TEST,
+    Control,
+    Estimator,
+    Explanation,
+    Frame,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block
+from .frames import Frames
+from .picture import Picture
+from .setup import Setup
+from .verdict import Verdict
+
+MOST_BARS = 60
+MOST_WORK = 3_000_000_000
+MOST_WEIGHTS_KEPT = 5_000_000
+
+
+def _width(inputs: int, extra: Extra) -> int:
+    products = inputs * (inputs - 1) // 2 * (extra in ("product", "quadratic"))
+    return inputs + products + inputs * (extra in ("squares", "quadratic"))
+
+
+class PerceptronView(View):
+    name = "perceptron"
+    order = 3
+    title = short_title = "Perceptron"
+    teaches = "Learning from mistakes: each wrong point turns the line, until none is wrong."
+    example = "data=blobs&size=30&noise=0.5&seed=5"
+    exercise = "data=blobs&size=4&noise=0.5&grid=1&epochs=3"
+    presets: ClassVar = {
+        "AND, by hand": "data=and",
+        "XOR never settles": "data=xor_gate&step=end",
+        "XOR with x₁x₂": "data=xor_gate&extra=product&step=end",
+        "Circles with squares": "data=circles&noise=0.15&extra=squares&step=end",
+        "One outlier, and the pocket": "data=outlier&size=40&variant=pocket&epochs=20&step=end",
+        "Three classes": "data=three&size=45&noise=0.1&step=end",
+    }
+    declared = declared(
+        perceptron.train, declare("extra", Extra, "none"), SCALE, POSITIVE, TEST, TASK, QUERY
+    )
+    controls: ClassVar = {
+        "rate": Control("Learning rate η", main=True, suggestions=(0.01, 0.1, 0.5, 1, 2, 10)),
+        "extra": Control(
+            "Extra features",
+            "A line in more features is a curve in the plane.",
+            main=True,
+            names={"product": "x₁x₂", "squares": "x₁² and x₂²", "quadratic": "x₁x₂, x₁² and x₂²"},
+        ),
+        "variant": Control(
+            "Variant",
+            "Pocket answers with the best weights so far; averaged, with the mean of them all.",
+            main=True,
+        ),
+        "epochs": Control("Most passes", suggestions=(1, 5, 20, 50, 100, 1000)),
+        "order": Control(
+            "Order of points", names={"given": "As given", "shuffled": "Shuffled each pass"}
+        ),
+        "start": Control(
+            "Starting weights", "The weights and then b, such as 1, −1, 0.", of_data=True
+        ),
+        "task": Control(),
+    }
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        check_copyable(len(problem.points), _width(len(problem.names), settings["extra"]))
+        self.setup = Setup(problem, settings)
+        self.passes: list[tuple[int, int]] = []
+        self.first_updates: list[int] = []
+        self.longest = 0.0
+
+    def code(self) -> Sequence[Callable[..., Steps]]:
+        return [self.setup.train]
+
+    def steps(self) -> Steps:
+        return self.setup.steps()
+
+    @property
+    def _weights(self) -> int:
+        return len(self.setup.powers) * (1 if self.setup.binary else len(self.problem.classes))
+
+    @property
+    def frame_budget(self) -> int:
+        return min(super().frame_budget, MOST_WEIGHTS_KEPT // self._weights)
+
+    @property
+    def step_limit(self) -> int:
+        variant, (rows, width) = self.settings["variant"], self.setup.X.shape
+        work = self._weights * (30 if variant == "averaged" else 10)
+        if variant != "pocket":
+            return min(120_000, MOST_WORK // work)
+        # The pocket checks every point after each update.
+        return min(40_000, MOST_WORK // (work + 3 * rows * (width + len(self.problem.classes))))
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if isinstance(step, Checked):
+            return "mistake" if step.margin <= 0 else None
+        if isinstance(step, Passed):
+            self.passes.append((number, step.mistakes))
+            return "pass"
+        if isinstance(step, Updated) and step.updates <= 2:
+            self.first_updates.append(number)
+        if isinstance(step, PerceptronStep) and self.setup.binary:
+            self.longest = max(self.longest, float(step.line.w @ step.line.w) ** 0.5)
+        return None
+
+    def finish(self, trace: Trace) -> None:
+        super().finish(trace)
+        assert isinstance(trace.last, PerceptronStep)
+        picture = Picture(self.plane, self.setup, self.longest) if self.plane else None
+        self.frames = Frames(self.setup, picture)
+        self.verdict = Verdict(self.setup, trace.stop, trace.last)
+
+    def opening_step(self) -> int:
+        return self.first_updates[-1] if self.first_updates else 0
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        assert isinstance(step, PerceptronStep)
+        return self.frames.of(step)
+
+    def outcome(self) -> str:
+        return self.verdict.outcome()
+
+    def notes(self) -> Iterator[Block]:
+        return iter(filter(None, [self.verdict.way_on]))
+
+    def panels(self) -> Iterator[panels.Panel]:
+        ends, mistakes = np.array(self.passes or [(0, 0)]).T
+        trace = panels.line(np.arange(1, len(ends) + 1), mistakes)
+        if len(ends) <= MOST_BARS:
+            trace = {"type": "bar", "x": trace["x"], "y": trace["y"], "marker": {"color": "@ghost"}}
+        layout = {
+            "xaxis": panels.axis("pass", (0.4, len(ends) + 0.6), whole=True),
+            "yaxis": panels.axis("mistakes", (0, 1.1 * max(1, mistakes.max())), whole=True),
+        }
+        yield panels.Chart("passes", "Mistakes", [trace], layout, stops=np.append(0, ends))
+        yield panels.Sheet("bound", "Mistakes", list(self.verdict.guarantee()))
+
+    def explain(self, model: Line, x: Array) -> Explanation:
+        return self.frames.explain(model, x)
+
+    def predict(self, model: Line, X: Array) -> Array:
+        return self.setup.predict(model, X)
+
+    def describe(self, model: Line) -> dict[str, Any]:
+        setup, classes, last = self.setup, self.problem.classes, self.verdict.last
+        return {
+            "inputs": setup.names,
+            "w": model.w.tolist(),
+            "b": model.b.tolist(),
+            **({"positive": classes[setup.plus]} if setup.binary else {"classes": classes}),
+            "updates": last.updates,
+            "passes": last.epoch,
+            "separable": self.verdict.separable,
+        }
+
+    def estimator(self) -> Estimator | None:
+        s = self.settings
+        ordinary = s["variant"] != "pocket" and s["order"] == "given" and not any(s["start"])
+        if not (ordinary and self.setup.binary) or self.trace.reached_limit:
+            return None
+        imports = ["from sklearn.linear_model import SGDClassifier"]
+        model = (
+            'SGDClassifier(loss="perceptron", penalty=None, learning_rate="constant", '
+            f"eta0={s['rate']!r}, max_iter={self.verdict.last.epoch}, tol=None, shuffle=False, "
+            f"average={s['variant'] == 'averaged'})"
+        )
+        order = 1 - self.setup.plus, self.setup.plus
+        if s["extra"] == "none":
+            return Estimator(imports, model, class_order=order)
+        imports += [
+            "from sklearn.pipeline import make_pipeline",
+            "from sklearn.preprocessing import FunctionTransformer",
+        ]
+        products = f"np.prod(X[:, None, :] ** np.array({self.setup.powers.tolist()}), axis=2)"
+        return Estimator(
+            imports,
+            f"make_pipeline(FunctionTransformer(lambda X: {products}), {model})",
+            class_order=order,
+        )

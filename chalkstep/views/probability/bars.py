@@ -1,0 +1,84 @@
+"""A board of probability bars, with handles that drag the numbers behind them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+
+from ..core.marks import SOLID, Box, Handle, Mark, Path, Style, Text
+from ..core.panels import Board
+from ..core.text import num
+
+# Captions stand above the bars: room below them would let a weight be dragged under zero.
+HEADROOM = 1.25
+GRID = np.linspace(0, 1, 6)
+PALE = 1.0
+
+
+def segment(start: Sequence[float], end: Sequence[float], style: Style, weight: float = 1) -> Path:
+    return Path(np.array([start, end], float), style, weight=weight)
+
+
+def round_up(size: float) -> float:
+    """The next 1, 2 or 5 times a power of ten."""
+    decade = 10.0 ** math.floor(math.log10(size))
+    return next(times * decade for times in (1, 2, 5, 10) if times * decade >= size)
+
+
+@dataclass(frozen=True)
+class Bars:
+    """Outcome i stands at x = i. Heights are in the handles' units, where probabilities 0 and 1
+    lie at `low` and `high`; a second scale, called `unit`, shows them if they differ."""
+
+    names: Sequence[str]
+    unit: str
+    low: float
+    high: float
+
+    @classmethod
+    def for_weights(cls, names: Sequence[str], largest: float) -> "Bars":
+        return cls(names, "weight", 0, 1 if largest <= HEADROOM else round_up(largest))
+
+    def height(self, share: float) -> float:
+        return self.low + share * (self.high - self.low)
+
+    def board(self, title: str, legend: str) -> Board:
+        left, right, margin = -0.5, len(self.names) - 0.5, 0.09 * len(self.names)
+        two_scales = (self.low, self.high) != (0, 1)
+        marks: list[Mark] = [Text(((left + right) / 2, self.height(1.22)), legend, style="guide")]
+        for share in GRID:
+            y = self.height(share)
+            marks.append(segment((left, y), (right, y), "guide", 0.25 if share else 2))
+            y = self.height(max(share, 0.015))
+            marks.append(Text((left - margin / 6, y), num(share), "right", "guide"))
+            if two_scales:
+                marks.append(
+                    Text((right + margin / 6, y), num(self.height(share)), "left", "focus")
+                )
+        if two_scales:
+            marks.append(Text((right + margin / 6, self.height(1.05)), self.unit, "left", "focus"))
+        marks += [Text((i, self.height(1.15)), name) for i, name in enumerate(self.names)]
+        across = (left - margin, right + margin * (1.4 if two_scales else 0.2))
+        return Board("stage", title, (across, (self.low, self.height(HEADROOM))), marks)
+
+    def bars(
+        self, shares: Sequence[float] | Array, left: float, right: float, depth: float = SOLID
+    ) -> Iterator[Mark]:
+        """Each spans from `left` to `right` of its outcome's place."""
+        for i, share in enumerate(shares):
+            yield Box((i + left, i + right, self.low, self.height(share)), i, depth)
+
+    def handles(self, setting: str, values: Array, at: float, label: str = "") -> Iterator[Mark]:
+        for i, value in enumerate(values):
+            yield segment((i + at, self.low), (i + at, value), "focus", 0.5)
+            yield Handle(setting, values.tolist(), (-1, i), label, height=i + at)
+
+    def captions(self, texts: Sequence[str], line: int = 0) -> Iterator[Mark]:
+        for i, text in enumerate(texts):
+            yield Text((i, self.height(1.1 - 0.048 * line)), text, style="guide")
+
+    def spotlight(self, i: int) -> Mark:
+        return Box((i - 0.48, i + 0.48, self.low, self.height(1.18)), style="focus")

@@ -1,0 +1,122 @@
+"""A die: categorical rolls, the multinomial, and estimates under a Dirichlet prior."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import probability
+from chalkstep.algorithms.core.settings import Numbers, Pattern, declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.probability import Counted, Drawn, Estimated, Normalised, Tally, Weighed
+
+from ..core.marks import Group, Mark
+from ..core.panels import Board, Panel
+from ..core.text import count, fixed, num, vec
+from ..core.view import SEED, Control, Frame, Refusal, Settings
+from ..core.working import Block, Offer, Table
+from . import weights
+from .bars import PALE, Bars, segment
+from .draws import DRAWS, DRAWS_CONTROL, IMAGINED, MOST_DRAWS, Draws, Imagined
+
+Rolls = Annotated[str, Pattern(f"[1-6]{{0,{MOST_DRAWS}}}", f"up to {MOST_DRAWS} digits, 1 to 6")]
+FACES = declare("faces", Numbers, (0.1, 0.1, 0.1, 0.1, 0.1, 0.5))
+
+
+class Die(Draws):
+    name = "die"
+    title = "Die rolls"
+    single, many, noun, typed = "categorical", "multinomial", "roll", "rolls"
+    declared = (
+        FACES,
+        DRAWS,
+        declare("prior_each", Imagined, 1.0),
+        declare("rolls", Rolls, ""),
+        SEED,
+    )
+    controls: ClassVar = {
+        DRAWS.name: DRAWS_CONTROL,
+        "prior_each": Control(
+            "Prior: imagined rolls per face",
+            "Imagining m of each is the prior Dirichlet(m + 1). One each is Laplace smoothing.",
+            main=True,
+            suggestions=IMAGINED,
+        ),
+        FACES.name: Control("Weights of the faces", "Two to six, typed or dragged.", main=True),
+        "rolls": Control("Your own rolls", "Such as 6162. They replace the random ones."),
+    }
+    code = (probability.normalise, probability.estimate)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.weights = weights.numbers_of(settings, FACES, 2, weights.MOST_OUTCOMES)
+        weights.check_weights(self.weights, FACES.name)
+        faces = len(self.weights)
+        self.names = [f"face {face + 1}" for face in range(faces)]
+        self.imagined = np.full(faces, settings["prior_each"])
+        if typed := settings["rolls"]:
+            self.outcomes = np.array([int(digit) - 1 for digit in typed])
+        else:
+            self.outcomes = probability.draw(self.weights, settings[DRAWS.name], settings["seed"])
+        if self.outcomes.max() >= faces:
+            raise Refusal(
+                f"Your rolls include a {max(typed)}, but the die has only {faces} faces.",
+                Offer("Roll at random", {"rolls": ""}),
+            )
+        self.bars = Bars.for_weights(self.names, self.weights.max())
+        self.handles = Group(list(self.bars.handles(FACES.name, self.weights, 0)))
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return "draws=4"
+
+    def steps(self) -> Steps:
+        return probability.roll(self.weights, self.outcomes, self.imagined)
+
+    def followed(self, outcome: int) -> int:
+        return outcome
+
+    def stage(self) -> Board:
+        legend = "Solid: MLE. Pale: MAP. Dotted: θ. Drag a handle to load the die."
+        return self.bars.board(self.title, legend)
+
+    def frame(self, step: Step[Any]) -> Frame:
+        if not isinstance(step, Weighed | Normalised):
+            return super().frame(step)
+        table = Table(self.names, [[*map(num, step.model)]])
+        if isinstance(step, Weighed):
+            total = weights.added(r"\text{sum}", step.model, step.total)
+            sentence = "Each face has a weight. To be chances, the weights must sum to 1."
+            return Frame(sentence, [total, table], [self.handles])
+        return Frame(
+            weights.normalising_sentence(step, "The weights"),
+            [weights.normalising_formula(step), table],
+            [*self._chances(step.model), self.handles],
+            questions=[weights.normalising_question(step)],
+        )
+
+    def picture(self, step: Step[Tally]) -> Iterator[Mark]:
+        tally = step.model
+        if isinstance(step, Drawn | Estimated):
+            yield self.bars.spotlight(step.outcome)
+        if tally.mle is not None and tally.map is not None:
+            yield from self.bars.bars(tally.mle, -0.38, -0.02)
+            yield from self.bars.bars(tally.map, 0.02, 0.38, PALE)
+            yield from self.bars.captions([f"MLE {fixed(share, 2)}" for share in tally.mle])
+            yield from self.bars.captions([f"MAP {fixed(share, 2)}" for share in tally.map], 1)
+        yield from self._chances(tally.chances)
+        yield self.handles
+
+    def _chances(self, chances: Array) -> Iterator[Mark]:
+        for i, y in enumerate(map(self.bars.height, chances)):
+            yield segment((i - 0.44, y), (i + 0.44, y), "target")
+
+    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+        yield self.estimates_chart(steps, int(self.weights.argmax()))
+
+    def notes(self) -> Iterator[Block]:
+        return weights.normalising_note(self.weights, "The weights")
+
+    def outcome(self, last: Counted) -> str:
+        return f"{count(last.model.draws, 'roll')}: counts {vec(last.model.counts)}."

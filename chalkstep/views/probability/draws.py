@@ -1,0 +1,167 @@
+"""What a coin and a die share: draws one by one, their likelihood, and two estimates."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.core.steps import Array, Step
+from chalkstep.algorithms.probability import Counted, Drawn, Estimated, Tally
+
+from ..core import panels
+from ..core.marks import Mark
+from ..core.panels import Panel
+from ..core.text import as_shown, count, from_log, in_full, num
+from ..core.view import Control, Frame
+from ..core.working import Block, Cell, Quantity, Table, formula, repeated
+from .topic import Topic
+
+MOST_DRAWS = 200
+# Later draws only repeat the question.
+ASKED_DRAWS = 6
+Imagined = Annotated[float, Range(0, 100)]
+IMAGINED = (0, 1, 2, 5, 10, 50)
+DRAWS = declare("draws", Annotated[int, Range(1, MOST_DRAWS)], 12)
+DRAWS_CONTROL = Control(
+    "Draws",
+    "How many are drawn at random, unless you type your own under More.",
+    main=True,
+    suggestions=(3, 6, 12, 30, 100, MOST_DRAWS),
+)
+
+
+class Draws(Topic):
+    """`single` names one draw's distribution, and `many` that of the counts. `typed` is the
+    setting that holds the user's own draws."""
+
+    single: ClassVar[str]
+    many: ClassVar[str]
+    noun: ClassVar[str]
+    typed: ClassVar[str]
+    names: Sequence[str]
+    outcomes: Array
+    imagined: Array
+
+    @abstractmethod
+    def picture(self, step: Step[Tally]) -> Iterator[Mark]: ...
+
+    @abstractmethod
+    def followed(self, outcome: int) -> int:
+        """The outcome whose estimates are worked out after this one is drawn."""
+
+    def frame(self, step: Step[Any]) -> Frame:
+        return replace(self._told(step), marks=list(self.picture(step)))
+
+    def _told(self, step: Step[Any]) -> Frame:
+        match step:
+            case Drawn():
+                return self._drawn(step)
+            case Estimated():
+                return self._estimated(step)
+            case Counted():
+                return self._counted(step)
+        return Frame(
+            f"Each {self.noun} is a {self.single} draw with the chances θ. The prior acts like m "
+            f"imagined {self.noun}s of each kind.",
+            [formula("L = 1"), self._table(step.model)],
+        )
+
+    def _drawn(self, step: Drawn) -> Frame:
+        tally, name = step.model, self.names[step.outcome]
+        chance = tally.chances[step.outcome]
+        product = from_log(step.log_before), num(chance), from_log(tally.log_likelihood)
+        return Frame(
+            f"{self.noun.capitalize()} {tally.draws} shows {name}. Its chance, {num(chance)}, "
+            "multiplies the likelihood L of the sequence so far.",
+            [formula(r"L \leftarrow @ \cdot @ = @", *product), self._table(tally, step.outcome)],
+        )
+
+    def _estimated(self, step: Estimated) -> Frame:
+        tally, i = step.model, self.followed(step.outcome)
+        assert tally.mle is not None and tally.map is not None
+        name, n, total = self.names[i], str(tally.counts[i]), str(tally.draws)
+        m, imagined, mle, mode = (
+            in_full(self.imagined[i]),
+            in_full(self.imagined.sum()),
+            tally.mle,
+            tally.map,
+        )
+        prompt = (
+            f"The count of {name} is {n} in {count(tally.draws, self.noun)}, "
+            "and the prior imagines "
+            f"{m} in {imagined}. Estimate the chance of {name}."
+        )
+        question = Quantity(prompt, ["MLE", "MAP"], [mle[i], mode[i]])
+        return Frame(
+            f"For {name}, the MLE is its share of the {self.noun}s, {num(mle[i])}. The MAP "
+            f"estimate also counts the imagined ones: {num(mode[i])}.",
+            [
+                formula(
+                    r"\text{MLE} = \frac{@}{@} = @ \quad \text{MAP} = \frac{@ + @}{@ + @} = @",
+                    *(n, total, num(mle[i]), n, m, total, imagined, num(mode[i])),
+                ),
+                self._table(tally, i),
+            ],
+            questions=[question] if tally.draws <= ASKED_DRAWS else [],
+        )
+
+    def _counted(self, step: Counted) -> Frame:
+        tally, answer = step.model, from_log(step.log_probability)
+        counts = [str(n) for n in tally.counts]
+        factorials = repeated("@!", len(counts), r" \, ")
+        product = num(step.orders), from_log(tally.log_likelihood), answer
+        prompt = (
+            f"This one sequence has likelihood {product[1]}. What is the probability of the same "
+            "counts, in any order?"
+        )
+        worked = step.orders * as_shown(math.exp(tally.log_likelihood))
+        question = Quantity(prompt, ["P(counts)"], [math.exp(step.log_probability)], [worked])
+        return Frame(
+            f"These counts can come in {product[0]} order{'s' * (step.orders > 1)}, each of "
+            f"likelihood L. So their {self.many} probability is {answer}.",
+            [
+                formula(
+                    rf"P = \frac{{@!}}{{{factorials}}} \, L = @ \cdot @ = @",
+                    *(str(tally.draws), *counts, *product),
+                ),
+                self._table(tally),
+            ],
+            questions=[question] if tally.draws <= ASKED_DRAWS else [],
+        )
+
+    def _table(self, tally: Tally, lit: int | None = None) -> Block:
+        rows = {"chance θ": tally.chances, "count n": tally.counts, "imagined m": self.imagined}
+        cells = [] if lit is None else [Cell(1, lit + 1, lit=True)]
+        lines = [[title, *map(num, values)] for title, values in rows.items()]
+        return Table(["", *self.names], lines, cells=cells)
+
+    def estimates_chart(self, steps: Sequence[Step[Any]], i: int) -> Panel:
+        found = {n: step.model for n, step in enumerate(steps) if isinstance(step, Estimated)}
+        numbers = np.array(list(found))
+        lines = [("MLE", "mle", "change"), ("MAP", "map", "model"), ("θ", "chances", "target")]
+        traces = [
+            panels.line(
+                numbers, np.array([getattr(t, field)[i] for t in found.values()]), name, style
+            )
+            for name, field, style in lines
+        ]
+        return panels.progress("estimates", "Estimates", f"chance of {self.names[i]}", traces)
+
+    def describe(self, last: Counted) -> dict[str, Any]:
+        tally = last.model
+        assert tally.mle is not None and tally.map is not None
+        possible = math.isfinite(tally.log_likelihood)
+        return {
+            "outcomes": list(self.names),
+            "chances": tally.chances.tolist(),
+            "draws": [self.names[outcome] for outcome in self.outcomes],
+            "counts": tally.counts.tolist(),
+            "log_likelihood": tally.log_likelihood if possible else None,
+            "probability_of_counts": math.exp(last.log_probability),
+            "mle": tally.mle.tolist(),
+            "map": tally.map.tolist(),
+        }

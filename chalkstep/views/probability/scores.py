@@ -1,0 +1,219 @@
+"""Scores into probabilities: softmax for several, and the sigmoid for one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from random import Random
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import probability
+from chalkstep.algorithms.core.settings import Numbers, declare
+from chalkstep.algorithms.core.steps import Step, Steps
+from chalkstep.algorithms.losses import sigmoid
+from chalkstep.algorithms.probability import Lowered, Matched, Raised, Scores, Shared, Summed
+
+from ..core.marks import Dot, Handle, Label, Mark, Path
+from ..core.panels import Board
+from ..core.text import as_shown, factor, num, vec
+from ..core.view import Control, Frame, Refusal, Settings
+from ..core.working import Block, Choice, Note, Quantity, Table, formula
+from . import weights
+from .bars import HEADROOM, Bars, round_up, segment
+from .topic import Topic
+
+SCORES = declare("scores", Numbers, (2.0, 1.0, -1.0))
+SCORE = declare("score", Numbers, (1.5,))
+USUAL_REACH = 5
+# exp(−z) overflows a little beyond this.
+LARGEST_SCORE = 700
+
+
+class Softmax(Topic):
+    name = "softmax"
+    title = "Softmax"
+    declared = (SCORES,)
+    controls: ClassVar = {
+        SCORES.name: Control("Scores", "Two to six, typed or dragged.", main=True)
+    }
+    code = (probability.share_out,)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.z = weights.numbers_of(settings, SCORES, 2, weights.MOST_OUTCOMES)
+        self.names = list("ABCDEF"[: len(self.z)])
+        self.bars = Bars(self.names, "score", *self._scale())
+
+    def _scale(self) -> tuple[float, float]:
+        """The usual one for as long as it holds every score, so that dragging never moves it."""
+        low, high = self.z.min(), self.z.max()
+        if low >= -USUAL_REACH and high <= USUAL_REACH * (2 * HEADROOM - 1):
+            return -USUAL_REACH, USUAL_REACH
+        reach = round_up(max(USUAL_REACH, high - low))
+        middle = round((low + high) / reach) * reach / 2
+        return middle - reach, middle + reach
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return "scores={},{},{}".format(*random.sample(range(-2, 4), 3))
+
+    def steps(self) -> Steps:
+        return probability.share_out(self.z)
+
+    def stage(self) -> Board:
+        return self.bars.board(
+            self.title, "Bars: probabilities. Drag the handles: they are the scores."
+        )
+
+    def frame(self, step: Step[Any]) -> Frame:
+        known, frame = step.model, self._told(step)
+        lit = [step.index] if isinstance(step, Raised | Shared) else []
+        marks = [
+            *map(self.bars.spotlight, lit),
+            *self.bars.bars(known.p, -0.12, 0.36),
+            *self.bars.captions([f"z {num(z)}" for z in self.z]),
+            *self.bars.captions([f"p {num(p)}" for p in known.p], 1),
+            *self.bars.handles(SCORES.name, self.z, -0.28, "z"),
+        ]
+        return replace(frame, working=[*frame.working, self._table(known, lit)], marks=marks)
+
+    def _told(self, step: Step[Any]) -> Frame:
+        known = step.model
+        match step:
+            case Lowered():
+                return Frame(
+                    f"Take the highest score, {num(self.z.max())}, off them all. Only differences "
+                    "matter, and now exp cannot overflow.",
+                    [formula(r"z - @ = @", factor(self.z.max()), vec(known.lowered))],
+                )
+            case Raised():
+                name, power = self.names[step.index], num(known.powers[-1])
+                return Frame(
+                    f"exp turns {name}'s lowered score into a positive weight, {power}.",
+                    [formula(r"e = \exp(@) = @", num(known.lowered[step.index]), power)],
+                )
+            case Summed():
+                return Frame(
+                    f"The weights sum to {num(known.total)}.",
+                    [weights.added("S", known.powers, known.total)],
+                )
+            case Shared():
+                name, power = self.names[step.index], num(known.powers[step.index])
+                total, share = num(known.total), known.p[-1]
+                worked = as_shown(known.powers[step.index]) / as_shown(known.total)
+                prompt = f"{name} has weight {power}, of {total} in all. What is its probability?"
+                return Frame(
+                    f"{name}'s probability is its share of the weights, {num(share)}.",
+                    [formula(r"p = \frac{@}{@} = @", power, total, num(share))],
+                    questions=[Quantity(prompt, ["p"], [share], [worked])],
+                )
+        return Frame(
+            "Scores can be any numbers. Softmax turns them into probabilities, in the same order.",
+            [formula(r"p_i = \frac{\exp(z_i)}{\sum_j \exp(z_j)}")],
+        )
+
+    def _table(self, known: Scores, lit: list[int]) -> Block:
+        columns = [tuple(known.z), known.lowered, known.powers, known.p]
+        rows = [
+            [name, *(num(column[i]) if i < len(column) else "" for column in columns)]
+            for i, name in enumerate(self.names)
+        ]
+        return Table(["class", "z", "z − max z", "e", "p"], rows, lit, known.p)
+
+    def outcome(self, last: Shared) -> str:
+        return f"Softmax gives {vec(last.model.p)}."
+
+    def describe(self, last: Shared) -> dict[str, Any]:
+        return {"scores": self.z.tolist(), "probabilities": last.model.p}
+
+
+class Sigmoid(Topic):
+    name = "sigmoid"
+    title = "Sigmoid"
+    declared = (SCORE,)
+    controls: ClassVar = {SCORE.name: Control("Score z", "Typed or dragged.", main=True)}
+    code = (probability.squash,)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.z = weights.numbers_of(settings, SCORE, 1, 1)
+        if abs(self.z[0]) > LARGEST_SCORE:
+            nearest = np.sign(self.z) * LARGEST_SCORE
+            raise Refusal(
+                (
+                    f"A score further than {LARGEST_SCORE} from 0 takes exp(−z) out of a "
+                    "computer's range."
+                ),
+                weights.setting_to(f"Use {vec(nearest)}", SCORE.name, nearest),
+            )
+        self.reach = 8 if abs(self.z[0]) <= 8 else 1.1 * abs(self.z[0])
+
+    @staticmethod
+    def exercise(random: Random) -> str:
+        return f"score={random.randint(-6, 6) / 2}"
+
+    def steps(self) -> Steps:
+        return probability.squash(self.z)
+
+    def stage(self) -> Board:
+        zs = np.unique([-self.reach, self.reach, *np.linspace(-10, 10, 201)])
+        curve = Path(np.column_stack([zs, sigmoid(zs)]))
+        window = ((-self.reach, self.reach), (-0.05, 1.08))
+        return Board("stage", self.title, window, [curve], axes=("score z", "probability σ(z)"))
+
+    def frame(self, step: Step[Any]) -> Frame:
+        return replace(self._told(step), marks=list(self._picture(step.model)))
+
+    def _told(self, step: Step[Any]) -> Frame:
+        known, z = step.model, num(self.z[0])
+        match step:
+            case Raised():
+                prompt = f"The score is {z}. Where will its probability lie?"
+                side = int(np.sign(self.z[0])) + 1
+                return Frame(
+                    f"exp(−z) is the odds against: {num(known.powers[0])} to 1.",
+                    [formula(r"e = \exp(-@) = @", factor(self.z[0]), num(known.powers[0]))],
+                    questions=[Choice(prompt, ["Below 0.5", "At 0.5", "Above 0.5"], [side])],
+                )
+            case Shared():
+                odds, p = num(known.powers[0]), num(known.p[0])
+                prompt = f"exp(−z) is {odds}. What is σ(z)?"
+                return Frame(
+                    f"Odds of {odds} to 1 against are a probability of {p}.",
+                    [formula(r"\sigma(@) = \frac{1}{1 + @} = @", z, odds, p)],
+                    questions=[
+                        Quantity(prompt, ["σ(z)"], known.p, 1 / (1 + as_shown(known.powers[:1])))
+                    ],
+                )
+            case Matched():
+                return Frame(
+                    "The sigmoid is softmax for two classes, with the second score held at 0.",
+                    [
+                        formula(
+                            r"\sigma(@) = \frac{1}{1 + @} = @", z, *map(num, known.powers + known.p)
+                        ),
+                        formula(r"\text{softmax}(@, 0) = @", z, vec(step.by_softmax)),
+                    ],
+                )
+        return Frame(
+            f"The sigmoid squashes any score into a probability. Here the score is {z}.",
+            [
+                formula(r"\sigma(z) = \frac{1}{1 + \exp(-z)}"),
+                Note("Drag the score to change it.", screen_only=True),
+            ],
+        )
+
+    def _picture(self, known: Scores) -> Iterator[Mark]:
+        z = float(self.z[0])
+        for p in known.p:
+            yield segment((z, 0), (z, p), "focus", 0.6)
+            yield segment((-self.reach, p), (z, p), "focus", 0.6)
+            yield Dot((z, p))
+            yield Label((z - 0.2 * self.reach, p), f"σ = {num(p)}", "focus")
+        yield Handle(SCORE.name, [z], [0], "z")
+
+    def outcome(self, last: Matched) -> str:
+        return f"σ({num(self.z[0])}) = {num(last.model.p[0])}."
+
+    def describe(self, last: Matched) -> dict[str, Any]:
+        return {"score": float(self.z[0]), "probability": last.model.p[0]}

@@ -1,0 +1,88 @@
+"""Typed and dragged lists of numbers: checking them, and telling of their normalising."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+
+import numpy as np
+
+from chalkstep.algorithms.core.settings import Setting, write_number
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.probability import Normalised, sums_to_one
+
+from ..core.text import apart, as_shown, count, num
+from ..core.view import Refusal, Settings
+from ..core.working import Block, Formula, Note, Offer, Quantity, formula, repeated
+
+# Each outcome has a colour of its own.
+MOST_OUTCOMES = 6
+LONGEST_SUM = 8
+
+
+def setting_to(label: str, name: str, values: Iterable[float]) -> Offer:
+    return Offer(label, {name: ",".join(map(write_number, values))})
+
+
+def dealt(random: Random, parts: int, outcomes: int) -> str:
+    """Random probabilities that are whole numbers of equal parts, as a link spells them."""
+    cuts = [0, *sorted(random.sample(range(1, parts), outcomes - 1)), parts]
+    return ",".join(map(write_number, np.diff(cuts) / parts))
+
+
+def numbers_of(settings: Settings, setting: Setting, fewest: int, most: int) -> Array:
+    values = settings[setting.name]
+    if not fewest <= len(values) <= most:
+        wanted = count(most, "number") if fewest == most else f"{fewest} to {most} numbers"
+        raise Refusal(
+            f"This topic needs {wanted} for “{setting.name}”, not {len(values):,}.",
+            setting_to("Use the example's", setting.name, setting.default),
+        )
+    return np.array(values, float)
+
+
+def check_weights(weights: Array, name: str) -> None:
+    """Refuses what no dividing can turn into probabilities."""
+    equal = setting_to("Make them all equal", name, np.ones(weights.size))
+    if (weights < 0).any():
+        clipped = setting_to("Set the negative ones to 0", name, np.maximum(weights, 0).flat)
+        raise Refusal(
+            f"A probability cannot be negative, and “{name}” holds {num(weights.min())}.",
+            clipped if (weights > 0).any() else equal,
+        )
+    if not weights.any():
+        raise Refusal(f"Every number in “{name}” is 0, but some outcome has to happen.", equal)
+
+
+def total_text(total: float) -> str:
+    """A sum that just misses 1 must not be rounded to it."""
+    return num(total) if sums_to_one(np.array(total)) else apart(total, 1)[0]
+
+
+def added(subject: str, terms: Sequence[float] | Array, total: float) -> Formula:
+    shown = [*map(num, terms)]
+    if len(shown) > LONGEST_SUM:
+        shown = [*shown[:2], "…", shown[-1]]
+    return formula(f"{subject} = {repeated('@', len(shown))} = @", *shown, total_text(total))
+
+
+def normalising_sentence(step: Normalised, what: str) -> str:
+    return f"{what} sum to {total_text(step.total)}, not 1. Divide each by that sum."
+
+
+def normalising_formula(step: Normalised) -> Formula:
+    weight, share = step.weights.flat[0], step.model.flat[0]
+    values = num(weight), total_text(step.total), num(share)
+    return formula(r"\text{the first: } \frac{@}{@} = @", *values)
+
+
+def normalising_question(step: Normalised) -> Quantity:
+    prompt = (
+        f"The weights sum to {total_text(step.total)}, and the first is "
+        f"{num(step.weights.flat[0])}. What probability does it stand for?"
+    )
+    worked = as_shown(step.weights.flat[0]) / as_shown(step.total)
+    return Quantity(prompt, ["probability"], [float(step.model.flat[0])], [worked])
+
+
+def normalising_note(weights: Array, what: str) -> Iterator[Block]:
+    if not sums_to_one(weights):
+        yield Note(f"{what} sum to {total_text(weights.sum())}, so a step divides each by that.")

@@ -1,0 +1,118 @@
+"""The trained machines as JSON, and as scikit-learn."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm import TOLERANCE, Duel, Machine
+from chalkstep.algorithms.svm_committee import Committee
+
+from ..core.problem import Problem
+from ..core.view import Estimator, Settings
+from .wording import row_number
+
+NEARLY_HARD = 1e10
+TIGHT = 1e-8
+SINGLE = float(np.finfo(np.float32).eps)
+# Beyond this, libsvm is solving a different problem, and very slowly.
+LARGEST_ERROR = 0.1
+MOST_SCORES = 5_000_000
+
+
+def described(problem: Problem, settings: Settings, committee: Committee) -> dict[str, Any]:
+    duel = committee.machines[0].duel
+    machines = [_machine(problem, machine) for machine in committee.machines]
+    common = {
+        "inputs": problem.names,
+        "kernel": settings["kernel"],
+        **({} if duel.kernel is LINEAR else asdict(duel.kernel)),
+        "C": _finite(duel.C),
+    }
+    if committee.classes == 2:
+        return common | machines[0]
+    several = {"classes": problem.classes, "multiclass": settings["multiclass"]}
+    return common | several | {"machines": machines}
+
+
+def _machine(problem: Problem, machine: Machine) -> dict[str, Any]:
+    duel = machine.duel
+    return {
+        "positive": problem.classes[duel.plus],
+        "negative": None if duel.minus is None else problem.classes[duel.minus],
+        **({"w": machine.w.tolist()} if duel.kernel is LINEAR else {}),
+        "b": machine.b,
+        "support_rows": [row_number(problem, duel, i) for i in machine.support],
+        "alpha": machine.alpha[machine.support].tolist(),
+        "margin_width": _finite(machine.width),
+        "primal": _finite(machine.primal),
+        "dual": machine.dual,
+        "pairs": machine.pairs,
+        "converged": machine.is_optimal,
+        "exact": machine.is_exact,
+    }
+
+
+def _finite(value: float) -> float | None:
+    return value if np.isfinite(value) else None
+
+
+def estimator(problem: Problem, committee: Committee) -> Estimator | None:
+    """None where scikit-learn might predict differently, or take hours over it."""
+    machines, duel = committee.machines, committee.machines[0].duel
+    can_check = len(problem.points) * len(machines) <= MOST_SCORES
+    if not (can_check and all(machine.is_optimal for machine in machines)):
+        return None
+    scores = np.concatenate([committee.scores(X) for X in (problem.X, problem.X_test)])
+    errors = np.array([_libsvm_error(machine) for machine in machines])
+    imports, model = ["from sklearn.svm import SVC"], _svc(duel)
+    caveats = ["scikit-learn has no hard margin; a huge C stands in for it."] * (np.inf == duel.C)
+    if committee.classes == 2 and (scores == 0).any() and machines[0].is_exact:
+        threshold = float(f"{3 * errors[0]:.0e}")
+        scores = scores - threshold
+        imports.insert(0, "from sklearn.model_selection import FixedThresholdClassifier")
+        model = f"FixedThresholdClassifier({model}, threshold={threshold!r})"
+        caveats.append("A point on the boundary counts as negative, whatever rounding says.")
+    if not _is_decisive(committee, scores, errors):
+        return None
+    if duel.minus is None:
+        imports.insert(0, "from sklearn.multiclass import OneVsRestClassifier")
+        model = f"OneVsRestClassifier({model})"
+    order = (1 - duel.plus, duel.plus) if committee.classes == 2 else ()
+    return Estimator(imports, model, " ".join(caveats), class_order=order)
+
+
+def _svc(duel: Duel) -> str:
+    kernel = duel.kernel
+    if isinstance(kernel, Gaussian):
+        shape = f'"rbf", gamma={kernel.gamma!r}'
+    elif kernel is LINEAR:
+        shape = '"linear"'
+    else:
+        shape = f'"poly", degree={kernel.degree}, gamma={kernel.gamma!r}, coef0={kernel.coef0!r}'
+    return f"SVC(kernel={shape}, C={_finite(duel.C) or NEARLY_HARD!r}, tol={TIGHT!r})"
+
+
+def _libsvm_error(machine: Machine) -> float:
+    """How far its scores may be from these. It keeps the kernel in single precision."""
+    duel = machine.duel
+    lengths = np.sqrt(duel.kernel.diagonal(duel.points))
+    rounding = SINGLE * float(np.linalg.norm(machine.alpha * lengths) * lengths.max())
+    return rounding + 10 * (TIGHT if machine.is_exact else TOLERANCE)
+
+
+def _is_decisive(committee: Committee, scores: Array, errors: Array) -> bool:
+    """Whether every prediction would stand, were each score out by its error."""
+    if errors.max() > LARGEST_ERROR:
+        return False
+    winners = committee.tally(scores).argmax(axis=1)
+    pluses = np.array([machine.duel.plus for machine in committee.machines])
+    minuses = np.array([machine.duel.minus for machine in committee.machines])
+    for rival in range(committee.classes):
+        favours = (pluses == rival) | (minuses == winners[:, None])
+        tally = committee.tally(scores + np.where(favours, errors, -errors))
+        if (tally.argmax(axis=1) != winners).any():
+            return False
+    return True

@@ -1,0 +1,28 @@
+"""The primal and dual objectives over the whole run."""
+
+from array import array
+
+import numpy as np
+
+from chalkstep.algorithms.svm import Machine
+
+from ..core import panels
+
+
+class History:
+    def __init__(self) -> None:
+        self._records = array("d")
+
+    def note(self, number: int, machine: Machine) -> None:
+        self._records.extend((number, machine.primal, machine.dual))
+
+    def chart(self, tab: str) -> panels.Chart:
+        steps, primal, dual = np.array(self._records).reshape(-1, 3).T
+        known = np.isfinite(primal)
+        traces = [
+            panels.line(steps[known], primal[known], "primal P", "change"),
+            panels.line(steps, dual, "dual D"),
+        ]
+        # The primal can start thousands of times higher than the two will end.
+        far_apart = primal[known].max(initial=0) > 12 * dual.max()
+        return panels.progress("objectives", tab, "objective", traces, log=bool(far_apart))

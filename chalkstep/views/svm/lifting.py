@@ -1,0 +1,141 @@
+"""The kernel trick: the points lifted into 3D, and a kernel value as a lifted inner product."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.kernels import QUADRATIC, Gaussian, Power
+from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.svm import Machine
+
+from ..core import panels
+from ..core.problem import Problem
+from ..core.text import factor, in_full, monomial, num, subscript, vec
+from ..core.working import Block, Note, Offer, formula, repeated
+from .wording import MOST_ENTRIES, kernel_between, row_number
+
+MOST_FEATURES_SHOWN = 6
+SYMBOLS = ("circle", "diamond")
+
+
+def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
+    """K(x, z) for the strongest support vector of each side, and the same by way of φ."""
+    duel, kernel = machine.duel, machine.duel.kernel
+    ends = [int(machine.weights.argmax()), int(machine.weights.argmin())]
+    points = duel.X[duel.rows[ends]]
+    (x, z), value = points, num(kernel_between(duel, points, points)[0, 1])
+    first, second = (row_number(problem, duel, i) for i in ends)
+    x_text, z_text = (vec(point, MOST_ENTRIES) for point in points)
+    yield Note(f"Take point {first}, x = {x_text}, and point {second}, z = {z_text}.")
+    if isinstance(kernel, Gaussian):
+        yield formula(
+            r"K = \exp(-\gamma\,\|x - z\|^2) = \exp(-@ \cdot @) = @",
+            *(num(kernel.gamma), num(np.square(x - z).sum()), value),
+        )
+        size = "infinitely many features"
+    else:
+        yield formula(
+            rf"K = (\gamma\,x \cdot z + c)^{{{kernel.degree}}} "
+            rf"= (@ \cdot @ + @)^{{{kernel.degree}}} = @",
+            *(num(kernel.gamma), factor(_inner(x, z)), in_full(kernel.coef0), value),
+        )
+        if kernel.dimensions(len(x)) <= MOST_FEATURES_SHOWN:
+            yield from _the_long_way(kernel, points)
+            return
+        size = f"{num(kernel.dimensions(len(x)))} features"
+    yield Note(f"That equals φ(x)·φ(z) in a space of {size}, which is never visited.")
+    if QUADRATIC.dimensions(len(x)) <= MOST_FEATURES_SHOWN:
+        # A hard margin might not exist there.
+        patch = {"kernel": "quadratic", "margin": "soft"}
+        yield Offer("See φ written out, with the quadratic kernel", patch)
+
+
+def _inner(x: Array, z: Array) -> float:
+    return float(without_dust(x @ z, abs(x) @ abs(z)))
+
+
+def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
+    powers, factors = kernel.features(points.shape[1])
+    lifted_x, lifted_z = kernel.lift(points)
+    names = [f"x{subscript(n + 1)}" for n in range(points.shape[1])]
+    features = [
+        ("" if size == 1 and row.any() else num(size)) + monomial(row, names).replace("·", "")
+        for row, size in zip(powers, factors, strict=True)
+    ]
+    yield Note(f"The long way, with φ(x) = ({', '.join(features)}):")
+    products = repeated(r"@ \cdot @", len(powers))
+    yield formula(
+        rf"\varphi(x) \cdot \varphi(z) = {products} = @",
+        *(factor(value) for pair in zip(lifted_x, lifted_z, strict=True) for value in pair),
+        num(_inner(lifted_x, lifted_z)),
+    )
+
+
+def chart(problem: Problem, machine: Machine) -> panels.Chart:
+    """Each point rises by the part of f that is not linear, so f = 0 is exactly a plane."""
+    duel = machine.duel
+    tilt, unit, title = _split(machine)
+    heights = (duel.y - machine.r - problem.X @ tilt) / unit
+    traces = [
+        {
+            "type": "scatter3d",
+            "mode": "markers",
+            **_coordinates(problem.X[problem.y == c], heights[problem.y == c]),
+            "marker": {"size": 3.5, "color": f"@{colour}", "symbol": SYMBOLS[c]},
+            "hoverinfo": "skip",
+            "showlegend": False,
+        }
+        for c, colour in enumerate(problem.colours)
+    ]
+    (left, right), (near, far) = (panels.padded(values) for values in problem.X.T)
+    corners = np.array([(left, near), (right, near), (right, far), (left, far)])
+    plane = {
+        "type": "mesh3d",
+        **_coordinates(corners, -(corners @ tilt + machine.b) / unit),
+        **{"i": [0, 0], "j": [1, 2], "k": [2, 3]},
+        "color": "@ghost",
+        "opacity": 0.45,
+        "hoverinfo": "skip",
+    }
+    scene = {
+        **{
+            f"{name}axis": {"title": {"text": panels.label(text)}, "showticklabels": False}
+            for name, text in zip("xyz", (*problem.names, "height"), strict=True)
+        },
+        "aspectmode": "manual",
+        "aspectratio": {"x": 1.7, "y": 1.7, "z": 1},
+        "camera": {"eye": {"x": 1.4, "y": -1.9, "z": 0.25}, "center": {"z": -0.06}},
+    }
+    caption = {
+        "text": f"height = {title}; the final boundary is a plane",
+        **{"xref": "paper", "yref": "paper", "x": 0.02, "y": 1, "showarrow": False},
+    }
+    layout = {"scene": scene, "annotations": [caption]}
+    return panels.Chart("lifted", "3D", [*traces, plane], layout, leads=_is_quadratic(machine))
+
+
+def _is_quadratic(machine: Machine) -> bool:
+    return isinstance(machine.duel.kernel, Power) and machine.duel.kernel.degree == 2
+
+
+def _split(machine: Machine) -> tuple[Array, float, str]:
+    """f's linear part, then the unit and the formula of the height that remains."""
+    kernel = machine.duel.kernel
+    if isinstance(kernel, Gaussian) or kernel.degree != 2:
+        return np.zeros(2), 1.0, "Σ α y K(xₛ, x)"
+    X = machine.duel.X
+    square = kernel.gamma**2 * (X.T * machine.weights) @ X
+    w = np.array([square[0, 0], 2 * square[0, 1], square[1, 1]])
+    unit = float(w[abs(w).argmax()]) or 1.0
+    terms = (
+        name if size == 1 else f"{num(size)}{name}"
+        for size, name in zip(np.round(w / unit, 3), ("x₁²", "x₁x₂", "x₂²"), strict=True)
+        if size
+    )
+    title = " + ".join(terms).replace("+ −", "− ") or "0"
+    return 2 * kernel.gamma * kernel.coef0 * machine.w, unit, title
+
+
+def _coordinates(points: Array, heights: Array) -> dict[str, list[float]]:
+    return dict(zip("xyz", panels.plain(np.column_stack([points, heights]).T), strict=True))

@@ -1,0 +1,117 @@
+"""A line that the user drags, and its margin beside the widest possible."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.settings import Numbers, write_number
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.separability import is_separable
+from chalkstep.algorithms.svm import ROUNDING, Allowance, Machine
+from chalkstep.algorithms.svm_committee import train
+
+from ..core.marks import Contour, Group, Handle, Mark, Path, Rings
+from ..core.panels import Sheet
+from ..core.plane import Plane
+from ..core.text import count, in_full, num, percent
+from ..core.working import Block, Note, Offer, formula
+from .wording import row_number, violators
+
+SETTING = "line"
+# Nobody watches this run, so its last step can take over early.
+PAIRS = 100
+PUT_AWAY = Offer("Put my line away", {SETTING: ""})
+
+
+class OwnLine:
+    def __init__(self, plane: Plane, final: Machine, spare: Allowance) -> None:
+        self.plane, self.problem = plane, plane.problem
+        self.final, self.spare = final, spare
+        self.judged = lru_cache(maxsize=2)(self._judged)
+
+    def sheet(self) -> Sheet:
+        invitation = Note("Can you find the widest margin by eye? Drag a line by its two handles.")
+        offer = Offer("Drag your own line", {SETTING: ",".join(map(write_number, self._start()))})
+        return Sheet(SETTING, "Your line", [invitation, offer])
+
+    def _start(self) -> list[float]:
+        """Upright, between the middles of the two classes."""
+        points, y = self.problem.points[self.problem.train], self.problem.y
+        x = (points[y == 0, 0].mean() + points[y == 1, 0].mean()) / 2
+        bottom, top = self.plane.window[1] @ np.array([(0.8, 0.2), (0.2, 0.8)])
+        ends = np.array([(x, bottom), (x, top)])
+        return [
+            float(f"{v:.12g}") for v in (np.round(ends / self.plane.grain) * self.plane.grain).flat
+        ]
+
+    def _judged(self, line: Numbers) -> tuple[Group, list[Block]]:
+        if len(line) != 4:
+            return Group([]), [Note("A line needs four numbers: x and y of two points."), PUT_AWAY]
+        handles = [Handle(SETTING, line, slots) for slots in ((0, 1), (2, 3))]
+        start, end = self.problem.to_model(np.reshape(line, (2, 2)))
+        length = float(np.linalg.norm(end - start))
+        if length == 0:
+            return Group(handles), [Note("Pull the two handles apart to make a line."), PUT_AWAY]
+        normal = np.array([start[1] - end[1], end[0] - start[0]]) / length
+        distances = self.final.duel.y * ((self.problem.X - start) @ normal)
+        distances[abs(distances) < ROUNDING * length] = 0
+        # Either side may be the positive one: take whichever gets more points right.
+        if (distances < 0).sum() > (distances > 0).sum():
+            distances = -distances
+        score = self.plane.polynomial(normal, -normal @ start)
+        wrong, nearest = np.flatnonzero(distances <= 0), int(distances.argmin())
+        marks: list[Mark] = [Contour(score, "focus")]
+        if len(wrong):
+            verdict = f"Your line has {count(len(wrong), 'point')} on the wrong side or on it"
+            working: list[Block] = [Note(f"{verdict}, so it has no margin.")]
+            marks.append(Rings(self.problem.train[wrong]))
+        else:
+            reach = float(distances[nearest])
+            verdict = f"Your margin is {num(2 * reach)}{self._share(2 * reach)}"
+            number = row_number(self.problem, self.final.duel, nearest)
+            working = [
+                formula(r"\text{your margin} = 2 \cdot @ = @", num(reach), num(2 * reach)),
+                Note(f"Point {number} is the nearest. {verdict}."),
+            ]
+            marks += [self._band(start, normal, reach), Rings([self.problem.train[nearest]])]
+        marks += [self.plane.caption(verdict.lower(), line=1), *handles]
+        return Group(marks), [*working, *self._optimum(), PUT_AWAY]
+
+    def _band(self, start: Array, normal: Array, reach: float) -> Path:
+        corners = self.problem.to_model(self.plane.window.T)
+        along = 2 * np.linalg.norm(corners - start, axis=1).max() * normal[::-1] * (1, -1)
+        turns = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1), (1, 1)])
+        outline = start + turns @ np.array([along, reach * normal])
+        return Path(self.problem.to_data(outline), "target", filled=True)
+
+    def _share(self, width: float) -> str:
+        if not (self._widest and self._widest.is_exact):
+            return ""
+        return f", {percent(width / self._widest.width)} of the widest"
+
+    def _optimum(self) -> Iterator[Block]:
+        if self._widest is None:
+            yield Note("No line separates these classes, so every line has some point wrong.")
+        elif self._widest.is_exact:
+            yield formula(r"\text{widest possible} = 2 / \|w\| = @", num(self._widest.width))
+        else:
+            yield Note("The widest possible margin is too thin to compute.")
+        if np.isfinite(self.final.duel.C) and (inside := len(violators(self.final))):
+            yield Note(
+                f"At C = {in_full(self.final.duel.C)} the SVM's margin is {num(self.final.width)} "
+                f"wide, as it pays for {count(inside, 'violator')}."
+            )
+
+    @cached_property
+    def _widest(self) -> Machine | None:
+        """The hard-margin optimum, if there is one."""
+        duel = self.final.duel
+        if self.final.is_exact and self.final.alpha.max() < duel.C:
+            return self.final
+        if is_separable(duel.X, duel.y) is False:
+            return None
+        machine: Machine = final_model(train([replace(duel, C=np.inf)], 2, PAIRS, self.spare))
+        return machine

@@ -1,0 +1,84 @@
+"""One prediction worked out: a machine's kernel sum, or the committee's votes or scores."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.kernels import LINEAR
+from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.svm_committee import Committee
+
+from ..core.marks import Mark, Spokes
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import factor, listed, num
+from ..core.view import Explanation
+from ..core.working import Block, Note, Table, formula, gathered, sum_of_products
+from .wording import kernel_between, row_number, settled, sides, versus
+
+MOST_TERMS = 4
+
+
+def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array) -> Explanation:
+    duel, classes = machine.duel, len(problem.classes)
+    f = float(Committee((machine,), classes).scores(x[None])[0, 0])
+    answer, name = duel.plus if f > 0 else duel.minus, sides(problem, duel)[f <= 0]
+    subject = "the prediction is" if classes == 2 else "this machine says"
+    verdict = f"That is {'above' if f > 0 else 'not above'} zero, so {subject} {name}."
+    colour = None if answer is None else problem.colours[answer]
+    if duel.kernel is not LINEAR:
+        working, marks = _kernel_sum(problem, plane, machine, x, f)
+        return Explanation([working[0], Note(verdict), *working[1:]], marks, colour)
+    terms, values = sum_of_products(machine.w, x, machine.b)
+    total = formula(rf"f(x) = w \cdot x + b = {terms} = @", *values, num(f))
+    working = [total, Note(verdict), *gathered(len(x))]
+    if norm := float(np.linalg.norm(machine.w)):
+        template = r"\text{signed distance} = f(x) / \|w\| = @ / @ = @"
+        working.append(formula(template, num(f), num(norm), num(f / norm)))
+    return Explanation(working, [], colour)
+
+
+def _kernel_sum(
+    problem: Problem, plane: Plane | None, machine: Machine, x: Array, f: float
+) -> tuple[list[Block], list[Mark]]:
+    duel, support = machine.duel, machine.support
+    K = kernel_between(duel, x[None], duel.X[duel.rows[support]])[0]
+    terms = machine.weights[support] * K
+    total, order = f - machine.b, np.argsort(-abs(terms), kind="stable")
+    shown, rest = order[:MOST_TERMS], order[MOST_TERMS:]
+    rows = [
+        [
+            str(row_number(problem, duel, support[s])),
+            *map(num, (machine.weights[support[s]], K[s], terms[s])),
+        ]
+        for s in shown
+    ]
+    if len(rest):
+        rows.append([f"{len(rest):,} more", "", "", num(settled(total - terms[shown].sum()))])
+    score = formula(
+        r"f(x) = \Sigma\,\alpha\,y\,K + b = @ + @ = @",
+        *(num(settled(total)), factor(machine.b), num(f)),
+    )
+    places = problem.train[duel.rows[support[shown]]]
+    table = Table(["support vector", "α y", "K(xₛ, x)", "α y K"], rows)
+    return [score, table], [Spokes(plane.place(x), places)] if plane else []
+
+
+def by_committee(problem: Problem, committee: Committee, x: Array) -> Explanation:
+    scores, tags = committee.scores(x[None]), problem.tags
+    tally = committee.tally(scores)[0]
+    winner = int(tally.argmax())
+    results = list(zip(committee.machines, scores[0], strict=True))
+    rows = [[versus(problem, machine.duel), num(f)] for machine, f in results]
+    if committee.votes:
+        votes = [sides(problem, machine.duel)[int(f <= 0)] for machine, f in results]
+        rows = [[*row, vote] for row, vote in zip(rows, votes, strict=True)]
+        lit = [place for place, vote in enumerate(votes) if vote == tags[winner]]
+        table = Table(["machine", "f(x)", "vote"], rows, lit)
+        verdict = f"{tags[winner]} wins, with {num(tally[winner])} of {len(votes)} votes."
+    else:
+        table = Table(["machine", "f(x)"], rows, [winner])
+        verdict = f"{tags[winner]} has the highest score."
+    tied = [tags[c] for c in np.flatnonzero(tally == tally[winner])]
+    if len(tied) > 1:
+        verdict = f"{listed(tied)} tie. A tie goes to the class that sorts first: {tags[winner]}."
+    return Explanation([Note(verdict), table], [], problem.colours[winner])

@@ -1,0 +1,350 @@
+"""The SVM's page: SMO pair by pair, for each two-class machine in turn."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache, partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from chalkstep.algorithms import kernels, svm, svm_committee
+from chalkstep.algorithms.core.settings import Numbers, declare
+from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.kernels import LINEAR, Kernel
+from chalkstep.algorithms.svm import Allowance, Chosen, Duel, Finished, Machine, Started, Updated
+from chalkstep.algorithms.svm_committee import Combined, Committee
+
+from ..core.cache import Cache
+from ..core.marks import Mark
+from ..core.panels import Panel, Sheet
+from ..core.plane import HAND_SIZED, Plane
+from ..core.predictions import standardising
+from ..core.problem import Problem
+from ..core.progress import report_progress
+from ..core.selection import MOST_POINTS
+from ..core.suitability import scaling_offers
+from ..core.text import count, num
+from ..core.view import (
+    POSITIVE,
+    QUERY,
+    SCALE,
+    TASK,
+    TEST,
+    Control,
+    Estimator,
+    Explanation,
+    Frame,
+    Settings,
+    View,
+    declared,
+)
+from ..core.working import Block, Note
+from . import advice, export, frames, last_step, lifting, own_line, prediction, refusals, sheets
+from .history import History
+from .picture import Highlights, Picture
+from .wording import weights_text
+
+# In multiplications, on a page and on the command line. The machines share them.
+SMO_WORK = {True: svm_committee.LONG_WORK / 16, False: svm_committee.LONG_WORK}
+LAST_STEP_WORK = {True: 1.2e10, False: 3e10}
+LEAST_LAST_STEP_WORK = 1e8
+JUDGING_WORK = 2e9
+# The part of a machine's progress bar that SMO fills.
+SMO_SHARE = 0.75
+# Every kept step holds an α and an r for each point.
+MOST_KEPT_ROWS = 4_000_000
+# Writing a step out may read the whole table.
+MOST_NUMBERS_READ = 200_000_000
+KKT_ROWS, FINAL_KKT_ROWS = 6, 500
+OPENING_PAIR = 4
+
+
+class SvmView(View):
+    name = "svm"
+    order = 4
+    title = "Support vector machine"
+    short_title = "SVM"
+    teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
+    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=2"
+    exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
+    why_no_script = (
+        "scikit-learn might predict differently: it rounds more coarsely, which tells with large "
+        "numbers, a large C or a near tie. Try standardising, or a smaller C."
+    )
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
+        "Drag your own line": "data=blobs&size=20&kernel=linear&margin=hard&line=0,-3,0.5,3&step=0",
+        "One outlier, small C": "data=outlier&size=30&kernel=linear&C=0.05&step=end",
+        "XOR with the quadratic kernel": "data=xor_corners&kernel=quadratic&step=end",
+        "Circles, lifted into 3D": "data=circles&size=60&kernel=poly&degree=2&C=10&step=end",
+        "Moons with RBF": "data=moons&kernel=rbf&C=10&step=end",
+        "A large γ overfits": "data=moons&size=70&noise=0.5&kernel=rbf&gamma=5&test=0.3&step=end",
+        "Three classes vote": "data=three&size=45&noise=0.3&kernel=linear&query=0,-1&step=end",
+    }
+    declared = declared(
+        kernels.choose,
+        svm_committee.arrange,
+        svm_committee.most_pairs_for,
+        declare(own_line.SETTING, Numbers, ()),
+        *(POSITIVE, SCALE, TEST, TASK, QUERY),
+    )
+    controls: ClassVar = {
+        "kernel": Control(
+            "Kernel",
+            "Linear is x·z; quadratic, (1 + x·z)²; polynomial, (γ x·z + c)ᵈ; RBF, exp(−γ‖x − z‖²).",
+            main=True,
+            names={"poly": "Polynomial", "rbf": "RBF"},
+        ),
+        "margin": Control(
+            "Margin",
+            "A hard margin lets no point in. A soft one lets points in, at a cost.",
+            main=True,
+        ),
+        "C": Control(
+            "Cost C",
+            "What each unit of slack costs. A small C buys a wide margin.",
+            main=True,
+            suggestions=(0.01, 0.1, 1, 10, 100, 1000),
+            shown=lambda s: s["margin"] == "soft",
+        ),
+        "gamma": Control(
+            "Gamma γ",
+            "A large γ makes each point's influence local. Auto is 1/(d · var X).",
+            main=True,
+            suggestions=(0.01, 0.1, 0.5, 1, 5, 20),
+            shown=lambda s: s["kernel"] in ("poly", "rbf"),
+        ),
+        "degree": Control("Degree d", shown=lambda s: s["kernel"] == "poly"),
+        "coef0": Control(
+            "Constant c", suggestions=(0, 0.5, 1, 2, 10), shown=lambda s: s["kernel"] == "poly"
+        ),
+        "multiclass": Control(
+            "More than two classes",
+            "A machine for each pair of classes, and a vote; or one for each class, and a score.",
+            names={"one_vs_one": "One-vs-one", "one_vs_all": "One-vs-all"},
+        ),
+        "handover": Control(
+            "Where SMO crawls",
+            "The last step solves for the optimum exactly, so the answer is the same either way.",
+            names={"early": "Finish early", "late": "Let it go on"},
+            of_data=True,
+        ),
+        own_line.SETTING: Control(of_data=True, refits=False),
+        "task": Control(),
+    }
+
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.classes = len(problem.classes)
+        self.kernel = kernels.choose(problem.X, **self.arguments(kernels.choose))
+        refusals.check_arithmetic(problem, self.kernel)
+        arranged = self.arguments(svm_committee.arrange)
+        arranged["positive"] = "last" if problem.plus else "first"
+        self.duels = svm_committee.arrange(problem.X, problem.y, self.kernel, **arranged)
+        if settings["margin"] == "hard":
+            for duel in self.duels:
+                refusals.check_hard_margin(problem, duel)
+        self.picture = Picture(plane) if plane else Highlights(problem)
+        self.history = History()
+        self.finals: dict[Duel, Machine] = {}
+        self.took_over = False
+        # An update and the choice that follows it show one machine, which is sent once.
+        self._scenery = lru_cache(maxsize=2)(self._scenery_of)
+
+    @cached_property
+    def most_pairs(self) -> int:
+        """Each machine has its own budget, so that a hard one cannot starve the others."""
+        work, handover = SMO_WORK[self.problem.plan.staged], self.settings["handover"]
+        return svm_committee.most_pairs_for(self.duels, work, handover=handover)
+
+    @property
+    def _spare(self) -> Allowance:
+        work = LAST_STEP_WORK[self.problem.plan.staged] / len(self.duels)
+        return Allowance(
+            max(work, LEAST_LAST_STEP_WORK),
+            lambda share: self._report(SMO_SHARE + (1 - SMO_SHARE) * share, "Solving exactly"),
+        )
+
+    def _report(self, share_of_machine: float, doing: str) -> None:
+        report_progress(min(1, (len(self.finals) + share_of_machine) / len(self.duels)), doing)
+
+    @property
+    def most_judged(self) -> int:
+        committee = self._committee(self.trace.last.model)
+        if committee.is_written_out and self.classes == 2:
+            return super().most_judged
+        support = sum(len(machine.support) for machine in committee.machines)
+        return max(MOST_POINTS, int(JUDGING_WORK / support / (10 + len(self.problem.names) / 10)))
+
+    @property
+    def step_limit(self) -> int:
+        return len(self.duels) * (2 * self.most_pairs + 2) + 1
+
+    @property
+    def frame_budget(self) -> int:
+        rows = len(self.problem.X)
+        most = 2000 if rows <= HAND_SIZED else min(600, MOST_KEPT_ROWS // rows)
+        return max(12, min(most, MOST_NUMBERS_READ // self.problem.X.size))
+
+    def code(self) -> Sequence[Callable[..., Any]]:
+        return [svm.optimise] if self.classes == 2 else [svm.optimise, svm_committee.train]
+
+    def steps(self) -> Steps:
+        return svm_committee.train(self.duels, self.classes, self.most_pairs, self._spare)
+
+    def watch(self, number: int, step: Step[Any]) -> str | None:
+        if self.problem.plan.staged and isinstance(step, Started | Updated | Finished):
+            self.history.note(number, step.model)
+        if isinstance(step, Chosen):
+            self._report(SMO_SHARE * step.model.pairs / self.most_pairs, "Mending pairs")
+        if isinstance(step, Finished):
+            self.finals[step.model.duel] = step.model
+            self.took_over |= not step.before.is_optimal
+            return "machine" if self.classes > 2 else None
+        return "clip" if isinstance(step, Updated) and step.move.is_clipped else None
+
+    def opening_step(self) -> int:
+        return 2 * min(OPENING_PAIR, self._first.pairs)
+
+    @property
+    def _first(self) -> Machine:
+        return self.finals[self.duels[0]]
+
+    def resolved(self) -> Mapping[str, Any]:
+        uses_gamma = self.settings["kernel"] in ("poly", "rbf")
+        return {"gamma": self.kernel.gamma} if uses_gamma else {}
+
+    def notes(self) -> Iterator[Block]:
+        yield from scaling_offers(self.problem)
+        kernel_for = partial(kernels.choose, **self.arguments(kernels.choose))
+        yield from advice.on_falling_short(self.problem, list(self.finals.values()), kernel_for)
+
+    def frame(self, number: int, step: Step[Any]) -> Frame:
+        frame = self._told(step)
+        if not self.problem.plan.staged:
+            return frame
+        if isinstance(step, Combined):
+            return replace(
+                frame,
+                marks=[self.picture.committee(step.model)],
+                sizes=self.picture.sizes(*step.model.machines),
+            )
+        duel = step.model.duel
+        drawn, sizes, over = self._scenery(step.model, isinstance(step, Finished))
+        pair = self.picture.pair(duel, step.pair) if isinstance(step, Chosen | Updated) else []
+        focus = self.picture.focus(duel)
+        return replace(frame, marks=[drawn, *pair], over=over, focus=focus, sizes=sizes)
+
+    def _told(self, step: Step[Any]) -> Frame:
+        match step:
+            case Chosen():
+                return frames.chosen(self.problem, step, self.finals[step.model.duel])
+            case Updated():
+                return frames.updated(self.problem, step)
+            case Finished():
+                return last_step.told(self.problem, step)
+            case Combined():
+                return frames.combined(self.problem, step.model)
+        place = self.duels.index(step.model.duel) + 1
+        lead = f"Machine {place} of {len(self.duels)}: " if self.classes > 2 else ""
+        return frames.started(self.problem, step.model, lead)
+
+    def _scenery_of(
+        self, machine: Machine, is_final: bool
+    ) -> tuple[Mark, Array, dict[str, list[Block]]]:
+        rows = FINAL_KKT_ROWS if is_final or len(machine.r) <= HAND_SIZED else KKT_ROWS
+        weights = sheets.every_weight(self.problem, machine) if is_final else []
+        over = {
+            "gap": list(sheets.objectives(machine)),
+            "kkt": list(sheets.kkt(self.problem, machine, rows)),
+            "weights": [*sheets.rebuilt(machine), *weights],
+        }
+        return self.picture.machine(machine), self.picture.sizes(machine), over
+
+    @cached_property
+    def _own_line(self) -> own_line.OwnLine | None:
+        plane = self.plane
+        if plane and plane.has_two_inputs and self.classes == 2 and self.kernel is LINEAR:
+            return own_line.OwnLine(plane, self._first, self._spare)
+        return None
+
+    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
+        line = settings.get(own_line.SETTING)
+        if not (line and self._own_line):
+            return frame
+        drawn, working = self._own_line.judged(line)
+        over = {**(frame.over or {}), own_line.SETTING: working}
+        return replace(frame, marks=[*frame.marks, drawn], over=over)
+
+    def panels(self) -> Iterator[Panel]:
+        if not self.problem.plan.staged:
+            return
+        each = [Note("Each machine has its own. Step back to see them.")]
+        yield self.history.chart("Objective")
+        yield Sheet("gap", "Objective", each)
+        yield Sheet("kkt", "KKT", each)
+        yield Sheet("weights", "w and b", each)
+        if self._own_line:
+            yield self._own_line.sheet()
+        if self.kernel is not LINEAR:
+            yield Sheet("kernel", "Kernel", list(lifting.identity(self.problem, self._first)))
+            if self.plane and self.plane.has_two_inputs and self.classes == 2:
+                yield lifting.chart(self.problem, self._first)
+
+    def outcome(self) -> str:
+        machines = list(self.finals.values())
+        pairs = count(sum(machine.pairs for machine in machines), "pair")
+        if self.trace.stop is not Stop.CONVERGED:
+            work = f"Not converged after {pairs}"
+        elif not all(machine.is_exact for machine in machines):
+            work = f"Converged to within {num(svm.TOLERANCE)} after {pairs}"
+        else:
+            work = f"Converged after {pairs}{' and an exact finish' * self.took_over}"
+        rows = np.concatenate([machine.duel.rows[machine.support] for machine in machines])
+        support = count(len(np.unique(rows)), "support vector")
+        if self.classes > 2:
+            return f"{work}: {len(machines):,} machines, {support}."
+        if self.kernel is LINEAR:
+            return f"{work}: {weights_text(self._first)}."
+        return f"{work}: {support}, {weights_text(self._first)}."
+
+    def explain(self, model: Machine | Committee, x: Array) -> Explanation:
+        if isinstance(model, Committee):
+            told = prediction.by_committee(self.problem, model, x)
+        else:
+            told = prediction.by_machine(self.problem, self.plane, model, x)
+        return replace(told, working=[*standardising(self.problem, x), *told.working])
+
+    def predict(self, model: Machine | Committee, X: Array) -> Array:
+        committee, problem = self._committee(model), self.problem
+        is_known = (X is problem.X or X is problem.X_test) and len(problem.points) <= MOST_POINTS
+        if problem.plan.staged and is_known and not committee.is_written_out:
+            K = _kernel_matrix(problem, self.kernel, of_test=X is problem.X_test)
+            return np.asarray(committee.tally(committee.scores_given(K)).argmax(axis=1))
+        answers = []
+        for block in np.array_split(X, 1 + len(X) // MOST_POINTS):
+            report_progress()
+            answers.append(committee.predict(block))
+        return np.concatenate(answers)
+
+    def _committee(self, model: Machine | Committee) -> Committee:
+        """While one machine trains, it answers together with those already finished."""
+        if isinstance(model, Committee):
+            return model
+        earlier = self.duels[: self.duels.index(model.duel)]
+        return Committee((*(self.finals[duel] for duel in earlier), model), self.classes)
+
+    def describe(self, model: Machine | Committee) -> dict[str, Any]:
+        return export.described(self.problem, self.settings, self._committee(model))
+
+    def estimator(self) -> Estimator | None:
+        return export.estimator(self.problem, self._committee(self.trace.last.model))
+
+
+KERNEL_MATRICES: Cache[Array] = Cache(33_000_000, lambda K: K.nbytes)
+
+
+def _kernel_matrix(problem: Problem, kernel: Kernel, of_test: bool) -> Array:
+    """The error curves ask about the same points at every step. The stage bounds their number."""
+    others = problem.X_test if of_test else problem.X
+    return KERNEL_MATRICES.get((problem.key, kernel, of_test), lambda: kernel(problem.X, others))
