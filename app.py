@@ -1,3 +1,9 @@
-from chalkstep.hosts.streamlit.home import home_page
+import streamlit as st
 
-home_page()
+from chalkstep.hosts.streamlit import home, server
+
+# Streamlit imports this file to find the server, and then runs it as the home page.
+if __name__ == "__main__":
+    home.home_page()
+else:
+    app = st.App(__file__, routes=server.ROUTES, lifespan=server.lifespan)

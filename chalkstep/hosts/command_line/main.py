@@ -2,7 +2,6 @@
 
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2]
@@ -39,9 +38,5 @@ def serve(flags: list[str]) -> None:
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
     from streamlit.web.cli import main as streamlit
 
-    # Now, so that the first visitors need not wait. Under a crowd, an import takes seconds.
-    for module in ("chalkstep.views.catalogue", "scipy.optimize", "scipy.spatial", "scipy.special"):
-        import_module(module)
-    import_module("chalkstep.hosts.streamlit.assets").packed_plotly()
     folder = PACKAGE / "entry" if (PACKAGE / "entry").is_dir() else PACKAGE.parent
     streamlit(["run", str(folder / "app.py"), *flags], prog_name="chalkstep")

@@ -1,93 +1,53 @@
 """Serves the player and Plotly from this server, so that the app makes no outside request.
 
-Streamlit would compress each file again for every visitor, which takes far longer than the rest of
-a visit. So both are packed once, each as one file, into a temporary folder.
+Each is one file, compressed once. Addresses change with the content, so browsers keep them.
 """
 
 import gzip
-import hashlib
 import json
 import re
-import threading
 from functools import cache
-from importlib import metadata
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import streamlit.components.v1 as components
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
 
-STATIC = Path(__file__).parents[2] / "player"
-PLOTLY = metadata.distribution("plotly")
-# Asking for the version reads and parses a file, so it is asked for once.
-PACKED_PLOTLY = f"plotly_{PLOTLY.version}.gz"
-STYLESHEETS = ("player.css", "modes.css")
-NOT_IN_THE_PLAYER = ("links", "loader", "types")
-MODULES = sorted(path.name for path in STATIC.glob("*.js") if path.stem not in NOT_IN_THE_PLAYER)
+from chalkstep.engine import bundle
 
-_packed_folder = TemporaryDirectory(prefix="chalkstep")
-_writing = threading.Lock()
+HERE = Path(__file__).parent
+KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 @cache
-def read(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")
-
-
-def styles() -> str:
-    return "".join(map(read, STYLESHEETS))
-
-
-@cache
-def packed_plotly() -> bytes:
-    path = Path(str(PLOTLY.locate_file("plotly/package_data/plotly.min.js")))
-    return gzip.compress(path.read_bytes(), compresslevel=5)
-
-
-@cache
-def _packed_player() -> bytes:
-    player = {"modules": {name: read(name) for name in MODULES}, "styles": styles()}
-    return gzip.compress(json.dumps(player).encode())
-
-
-def plotly_url() -> str:
-    return _serve_packed(PACKED_PLOTLY, packed_plotly())
-
-
-def static_url() -> str:
-    return _serve(f"static_{_version()}", STATIC)
-
-
-def loader_script() -> str:
-    player = _serve_packed(f"player_{_version()}.gz", _packed_player())
-    assets = json.dumps({"base": static_url(), "player": player})
-    return f"globalThis.chalkstepAssets = {assets};\n{inlined('loader.js')}"
+def folder() -> str:
+    """The address of this release's files and engine, relative to any page."""
+    return f"api/chalkstep/{bundle.digest(bundle.PLAYER, HERE)}/"
 
 
 @cache
 def inlined(name: str) -> str:
-    """A script with its imports written in, as one that is sent inline has no folder."""
-    return re.sub(r'import .* from "\./(.*)";', lambda found: read(found[1]), read(name))
+    """A file of this folder with its imports written in, as Streamlit sends it without one."""
+    text = (HERE / name).read_text(encoding="utf-8")
+    return re.sub(r'(?m)^import .* from "\./(.*)";', lambda found: inlined(found[1]), text)
 
 
 @cache
-def _version() -> str:
-    """Part of every file's address, so that a returning browser never runs a stale player."""
-    files = sorted(path for path in STATIC.rglob("*") if path.is_file())
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
-
-
-def _serve_packed(name: str, content: bytes) -> str:
-    path = Path(_packed_folder.name) / name
-    # Checked each time, as systems clear out old temporary files under a running server.
-    if not path.exists():
-        with _writing:
-            path.parent.mkdir(mode=0o700, exist_ok=True)
-            (unfinished := path.with_suffix(".part")).write_bytes(content)
-            unfinished.replace(path)
-    return _serve("packed", path.parent) + name
+def gzipped_player() -> bytes:
+    return gzip.compress(json.dumps({"modules": bundle.modules(), "styles": bundle.styles()}).encode())
 
 
 @cache
-def _serve(name: str, folder: Path) -> str:
-    # A declared component's folder is served as it stands, under any base path, on any host.
-    return f"component/{components.declare_component(name, path=folder).name}/"
+def _plain_files() -> dict[str, Path]:
+    files = (path for path in bundle.PLAYER.rglob("*") if path.is_file())
+    return {path.relative_to(bundle.PLAYER).as_posix(): path for path in files}
+
+
+async def serve(request: Request) -> Response:
+    name, gzipped = request.path_params["name"], KEPT | {"Content-Encoding": "gzip"}
+    if name == "player.json":
+        return Response(gzipped_player(), headers=gzipped, media_type="application/json")
+    if name == "plotly.js":
+        return Response(bundle.gzipped_plotly(), headers=gzipped, media_type="text/javascript")
+    if path := _plain_files().get(name):
+        return FileResponse(path, headers=KEPT)
+    return Response(status_code=404)

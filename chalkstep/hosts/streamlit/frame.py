@@ -1,32 +1,22 @@
-"""What surrounds every page: the navigation, the controls, and the player between them."""
+"""What surrounds the player on every page: the navigation above it, and the idea below."""
 
 from functools import cache
-from pathlib import Path
-from urllib.parse import urlencode
 
 import streamlit as st
 
+from chalkstep.engine import bundle
 from chalkstep.views.catalogue import VIEWS
 from chalkstep.views.core.view import View
 
-from . import assets, memory
-from .controls import plain, settings_panel
-from .data_panel import data_panel
-from .films import whole_film
+from . import assets
 from .links import HOME, anchor, with_links
-from .session import Session, current
-from .stage import stage
-from .thumbnails import thumbnail_styles
 
-IDEAS = Path(__file__).parents[2] / "views" / "ideas"
 IN_THE_BAR = 5
-
-memory.tune()
 
 
 def page_top(view: type[View] | None) -> None:
     title = f"{view.title} · Chalkstep" if view else "Chalkstep"
-    st.set_page_config(title, assets.read("icon.svg"), layout="wide")
+    st.set_page_config(title, _icon(), layout="wide")
     # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
     st.markdown(_styles(), unsafe_allow_html=True)
     with_links(_navigation(view), "navigation")
@@ -50,47 +40,22 @@ def _navigation(here: type[View] | None) -> str:
     )
 
 
-def algorithm_page(view: type[View]) -> None:
+def algorithm_page(name: str) -> None:
+    view = VIEWS[name]
     page_top(view)
-    session = current()
-    if session.page != view.name:
-        pairs = [
-            (name, value) for name in st.query_params for value in st.query_params.get_all(name)
-        ]
-        session.enter(view, urlencode(pairs, safe=",@"))
-    if session.bad_link:
-        _bad_link(session)
-        return
-    session.controls_stale = False
-    # page.css lays the page out: rows and columns would each be one more element to send.
-    # With a height, which page.css overrules, a container holds its place even while it is empty.
-    controls = st.container(key="controls", height=1, border=False)
-    stage()
-    if not session.awaited:
-        film = whole_film(session.scene)
-        with controls:
-            if view.uses_data:
-                data_panel(session)
-            settings_panel(session, film)
-    if idea := _idea(view.name):
-        st.markdown(idea, anchors=False)
+    player = st.components.v2.component(
+        "chalkstep", js=assets.inlined("loader.js"), isolate_styles=False
+    )
+    player(key="player", data={"page": name, "folder": assets.folder()})
+    if view.idea:
+        st.markdown(f"### The idea\n\n{view.idea}", anchors=False)
 
 
 @cache
 def _styles() -> str:
-    return f"<style>{' '.join(assets.read('page.css').split())}{thumbnail_styles()}</style>"
+    return f"<style>{' '.join(assets.inlined('page.css').split())}</style>"
 
 
 @cache
-def _idea(page: str) -> str:
-    path = IDEAS / f"{page}.md"
-    return f"### The idea\n\n{path.read_text(encoding='utf-8')}" if path.exists() else ""
-
-
-def _bad_link(session: Session) -> None:
-    def dismiss() -> None:
-        session.bad_link = ""
-
-    with st.container(key="bad_link"):
-        st.error(f"**This link cannot be opened.**\n\n{plain(session.bad_link)}")
-        st.button("Open the page without it", on_click=dismiss, type="primary")
+def _icon() -> str:
+    return bundle.read("icon.svg")

@@ -10,9 +10,7 @@ from chalkstep.views.glossary import matching
 
 from . import assets
 from .frame import page_top
-from .lessons import built_in
 from .links import anchor, with_links
-from .session import current
 
 CORE = ("decision_tree", "gradient_descent", "perceptron", "svm", "knn")
 JUDGING = ("evaluation", "naive_bayes", "probability")
@@ -25,7 +23,6 @@ UNITS = {
 
 def home_page() -> None:
     page_top(None)
-    current().page = ""
     with st.container(key="home"):
         st.title("Machine learning, one step at a time", anchor=False)
         st.markdown(
@@ -42,7 +39,7 @@ def _unit(title: str) -> str:
 
 
 def _card(view: type[View]) -> str:
-    picture, lesson = f"{assets.static_url()}cards/{view.name}", built_in().get(view.name)
+    picture, lesson = f"{assets.folder()}cards/{view.name}", view.lesson
     return (
         '<article class="cs-card">'
         f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'

@@ -1,4 +1,4 @@
-"""Links between pages that keep the session, and so the user's drawing.
+"""Links between pages that do not reload the app.
 
 However many links it holds, a piece of markup is one element. Each `st.page_link` would be another,
 and elements are most of the cost of a visit.

@@ -1,4 +1,4 @@
-"""Tunes the process for many sessions, each of whose runs has a thread of its own."""
+"""Tunes the process for many users, whose requests have threads of their own."""
 
 import ctypes
 import gc

@@ -14,8 +14,7 @@ from .films import run_of
 TRIES = 100
 
 
-def exercise_after(scene: Scene, random: Random | None = None) -> Scene:
-    random = random or Random()
+def exercise_after(scene: Scene, random: Random) -> Scene:
     for _ in range(TRIES):
         params = link.read_query(scene.view.exercise_after(scene.settings, random))
         start = {"seed": str(random.randrange(10**6)), "step": "0"}

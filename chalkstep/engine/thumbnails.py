@@ -1,6 +1,5 @@
-"""Small pictures of the shapes, as the backgrounds of their buttons."""
+"""Small pictures of the shapes, for their buttons."""
 
-from functools import cache
 from urllib.parse import quote
 
 from chalkstep.sample_data import catalogue
@@ -20,11 +19,11 @@ THUMBNAILS = (
 )
 
 
-@cache
-def thumbnail_styles() -> str:
-    rule = '[class*="st-key-shapes"] button:nth-of-type({}) {{ background-image: url("{}"); }}'
-    pictures = (f"data:image/svg+xml,{quote(_picture(name), safe=' =/:')}" for name in THUMBNAILS)
-    return "".join(rule.format(place, picture) for place, picture in enumerate(pictures, 1))
+def thumbnail(name: str) -> str:
+    """A data URL, if the shape has a button."""
+    if name not in THUMBNAILS:
+        return ""
+    return f"data:image/svg+xml,{quote(_picture(name), safe=' =/:')}"
 
 
 def _picture(name: str) -> str:

@@ -5,7 +5,10 @@ import html
 import json
 import re
 
-from . import assets
+import msgspec
+
+from . import bundle
+from .protocol.scenes import Controls, Shown
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -23,10 +26,9 @@ main {{ position: relative; }}
 <h1>{title}</h1>
 <main></main>
 <script type="module">
-import {{ bytesOf }} from "chalkstep/film.js";
-import {{ Player }} from "chalkstep/player.js";
+import {{ playAlone }} from "chalkstep/alone.js";
 
-new Player(document.querySelector("main"), null).receive(bytesOf("{message}"));
+playAlone(document.querySelector("main"), {shown}, "{plotly}");
 </script>
 </html>
 """
@@ -36,26 +38,23 @@ def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
-def plotly_data_url() -> str:
-    return data_url("application/gzip", assets.packed_plotly())
-
-
-def offline_page(title: str, message: bytes) -> str:
-    # A module in a data URL has no folder, so it cannot import by a relative path.
+def offline_page(title: str, shown: Shown) -> str:
     imports = {
-        f"chalkstep/{name}": data_url(
-            "text/javascript", assets.read(name).replace('from "./', 'from "chalkstep/').encode()
-        )
-        for name in assets.MODULES
+        name: data_url("text/javascript", source.encode())
+        for name, source in bundle.modules().items()
     }
     styles = re.sub(
-        r"fonts/[\w-]+\.woff2",
-        lambda path: data_url("font/woff2", (assets.STATIC / path[0]).read_bytes()),
-        assets.styles(),
+        r"\.\./(fonts/[\w-]+\.woff2)",
+        lambda path: data_url("font/woff2", (bundle.PLAYER / path[1]).read_bytes()),
+        bundle.styles(),
     )
+    # The file shows a run. It need not give away a table's other columns, or its name.
+    nothing = Controls([], [], [], 0, "")
+    bare = msgspec.structs.replace(shown, table=None, address="", menu=None, controls=nothing)
     return PAGE.format(
         title=html.escape(title),
         styles=styles,
         imports=json.dumps({"imports": imports}),
-        message=base64.b64encode(message).decode(),
+        shown=msgspec.json.encode(bare).decode().replace("<", "\\u003c"),
+        plotly=data_url("application/gzip", bundle.gzipped_plotly()),
     )

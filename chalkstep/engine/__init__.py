@@ -1,0 +1,50 @@
+"""The engine: it answers requests, and remembers no user. Its caches only save time."""
+
+import logging
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+
+from chalkstep.inputs.dataset import BadInput
+
+from . import exporting, lessons, sharing, showing, sources
+from .contents import Unknown
+from .protocol import scenes, tables
+from .protocol.message import Message, Missing, Refusal, Request
+
+log = logging.getLogger("chalkstep")
+
+HANDLERS: dict[type[Request], Callable[[Any], Message]] = {
+    scenes.Show: showing.show,
+    scenes.Share: sharing.share,
+    scenes.Export: exporting.export,
+    scenes.MakeSlide: lessons.make_slide,
+    scenes.WriteLesson: lessons.write,
+    scenes.ReadLesson: lessons.read,
+    tables.Describe: sources.describe,
+}
+_requests = msgspec.json.Decoder(reduce(or_, HANDLERS))
+
+
+def answer(request: Request) -> Message:
+    try:
+        return HANDLERS[type(request)](request)
+    except Unknown:
+        return Missing()
+    except BadInput as error:
+        return Refusal(str(error))
+
+
+def answer_json(request: bytes | str) -> bytes:
+    """What a host calls. Whatever it is given, it gives one line of JSON."""
+    try:
+        reply = answer(_requests.decode(request))
+    except msgspec.MsgspecError as error:
+        reply = Refusal(f"The request cannot be read: {error}")
+    except Exception:
+        log.exception("A request failed")
+        reply = Refusal("Chalkstep could not do that, through a fault of its own. Nothing is lost.")
+    return msgspec.json.encode(reply)

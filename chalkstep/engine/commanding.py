@@ -1,0 +1,101 @@
+"""What each command does to a scene."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.views.core.run import Run
+from chalkstep.views.core.scene import NOISE, SIZE
+from chalkstep.views.core.working import Patch
+
+from . import opening
+from .desk import Desk
+from .films import run_of
+from .protocol import commands
+from .protocol.commands import Command
+from .protocol.state import Table
+from .setting import nudged, typed
+from .sources import loaded
+from .thumbnails import THUMBNAILS
+
+
+def carried_out(desk: Desk | None, command: Command) -> Desk:
+    """A command that fails leaves the scene as it was, and says why."""
+    match command:
+        case commands.Open(from_file=False):
+            return opening.open_link(command)
+        case commands.GoTo():
+            return opening.go_to(desk, command)
+    if desk is None:
+        raise BadInput("No scene is open.")
+    try:
+        return _on_a_scene(desk, command)
+    except BadInput as error:
+        if isinstance(command, commands.SetControl):
+            return replace(desk, faults=desk.faults | {command.name: str(error)})
+        return replace(desk, notice=str(error))
+
+
+def _on_a_scene(desk: Desk, command: Command) -> Desk:
+    match command:
+        case commands.Open():
+            opened = opening.open_link(command)
+            modes = opened.scene.modes | (desk.scene.modes & {"present"})
+            return replace(opened, scene=replace(opened.scene, modes=modes))
+        case commands.GoTo():
+            return opening.go_to(desk, command)
+        case commands.UsePreset(name):
+            return opening.use_preset(desk, name)
+        case commands.NewExercise(seed):
+            return opening.new_exercise(desk, seed)
+        case commands.UseTable(table):
+            return _use_table(desk, table)
+        case commands.UseSample(name):
+            return _use_sample(desk, name)
+        case commands.Change(patch):
+            return _change(desk, patch)
+        case commands.SetControl(name, text):
+            mended = {other: fault for other, fault in desk.faults.items() if other != name}
+            return _change(replace(desk, faults=mended), typed(desk.scene, name, text))
+        case commands.Nudge(name, by):
+            return _change(desk, nudged(desk.scene, name, by))
+        case commands.Keep(what):
+            return _keep(desk, what)
+    assert_never(command)
+
+
+def _change(desk: Desk, patch: Patch) -> Desk:
+    scene = desk.scene.patched(patch)
+    if "data" in patch:
+        return Desk(scene if "step" in patch else replace(scene, step=None), arriving=True)
+    return replace(desk.adjusted(scene), arriving=desk.arriving or "step" in patch)
+
+
+def _use_sample(desk: Desk, name: str) -> Desk:
+    """One shape hands its size and noise on to the next."""
+    recipe, patch = desk.scene.data.recipe, {"data": name}
+    if recipe and recipe.size and name in THUMBNAILS and name != "blank":
+        patch |= {"size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}
+    return _change(desk, patch)
+
+
+def _use_table(desk: Desk, table: Table) -> Desk:
+    if not desk.scene.view.uses_data:
+        raise BadInput("This page takes no table. It is in the Dataset list of the other pages.")
+    cells = loaded(table)
+    columns = table.choices.columns if table.choices else AUTO
+    scene = opening.fitting(desk.scene.with_data(cells.data), columns)
+    return Desk(replace(scene, step=None), table, cells.ids, table.private, arriving=True)
+
+
+def _keep(desk: Desk, what: str) -> Desk:
+    result, data = run_of(desk.scene), desk.scene.data
+    if what == "sample" and result.problem:
+        kept = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
+    elif isinstance(result, Run):
+        kept = result.view.derived()
+    else:
+        raise BadInput("There is no run to make a table from.")
+    scene = desk.scene.with_data(replace(kept, recipe=None))
+    return Desk(replace(scene, step=None), private=desk.private, arriving=True)

@@ -1,0 +1,33 @@
+"""Long texts travel once. After that they go by their hash, while what they hold is cached."""
+
+import hashlib
+from collections.abc import Callable
+from typing import TypeVar
+
+from chalkstep.views.core.cache import Cache
+
+from .protocol.message import Content
+
+Value = TypeVar("Value")
+
+
+class Unknown(Exception):
+    """A content came without its text, and is not in the cache."""
+
+
+def content_of(text: str) -> Content:
+    return Content(hashlib.sha256(text.encode()).hexdigest()[:32], text)
+
+
+def hash_of(content: Content) -> str:
+    """The browser's word is not taken for a text's hash, or one user could pass for another."""
+    return content.hash if content.text is None else content_of(content.text).hash
+
+
+def opened(content: Content, cache: Cache[Value], read: Callable[[str], Value]) -> Value:
+    def compute() -> Value:
+        if content.text is None:
+            raise Unknown
+        return read(content.text)
+
+    return cache.get(hash_of(content), compute)

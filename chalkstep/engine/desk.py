@@ -1,0 +1,70 @@
+"""The scene that a request names, while the engine works on it."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from chalkstep.algorithms.core.settings import BadSetting
+from chalkstep.inputs.dataset import Array, BadInput, Dataset
+from chalkstep.sample_data import catalogue
+from chalkstep.views.catalogue import view_named
+from chalkstep.views.core.scene import PIN, Scene
+
+from .protocol.scenes import Lesson
+from .protocol.state import SceneState, Setup, Table
+from .sources import loaded
+
+
+@dataclass(frozen=True)
+class Desk:
+    """`table` is the browser's name for the scene's data, and `ids` for its rows. Data that a
+    command has just brought has neither. A scene is `arriving` if it is opened, not adjusted."""
+
+    scene: Scene
+    table: Table | None = None
+    ids: Array | None = None
+    private: bool = False
+    arriving: bool = False
+    lesson: Lesson | None = None
+    notice: str = ""
+    faults: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, state: SceneState) -> "Desk":
+        if not state.table:
+            return cls(scene_of(state.setup, catalogue.load("blank")))
+        cells = loaded(state.table)
+        scene = scene_of(state.setup, cells.data)
+        if state.setup.on_sample and not cells.data.recipe:
+            unchanged = loaded(Table(state.table.source, choices=state.table.choices)).data
+            scene = replace(scene_of(state.setup, unchanged).held_to_its_columns(), data=cells.data)
+        return cls(scene, state.table, cells.ids, state.table.private)
+
+    @property
+    def row_ids(self) -> Array:
+        return np.arange(len(self.scene.data)) if self.ids is None else self.ids
+
+    def adjusted(self, scene: Scene) -> "Desk":
+        """Another scene, on the same table unless its cells differ."""
+        old, new = self.scene.data, scene.data
+        if (old.recipe, old.fingerprint) == (new.recipe, new.fingerprint):
+            return replace(self, scene=scene)
+        return replace(self, scene=scene, table=None, ids=None, private=False)
+
+
+def setup_of(scene: Scene) -> Setup:
+    return Setup(scene.view.name, scene.written_settings(), bool(scene.data.recipe))
+
+
+def scene_of(setup: Setup, data: Dataset) -> Scene:
+    """Exactly the scene that the setup was taken from: no default depends on the data here."""
+    view, prefix = view_named(setup.page), f"{PIN}."
+    try:
+        settings = {one.name: one.read(setup.settings[one.name]) for one in view.declared}
+    except (BadSetting, KeyError) as error:
+        raise BadInput(f"The scene's settings are damaged: {error}") from None
+    pinned = None
+    if page := setup.settings.get(PIN):
+        own = {n.removeprefix(prefix): t for n, t in setup.settings.items() if n.startswith(prefix)}
+        pinned = scene_of(Setup(page, own), data)
+    return Scene(view, data, settings, pinned=pinned)

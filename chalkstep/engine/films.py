@@ -1,0 +1,72 @@
+"""Runs and films, cached by content: a class that opens one link computes it once."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from chalkstep.views.core.cache import Cache
+from chalkstep.views.core.comparison import comparison
+from chalkstep.views.core.film import Film, render
+from chalkstep.views.core.run import Refused, Run, fitted_settings, run
+from chalkstep.views.core.scene import Scene
+
+log = logging.getLogger("chalkstep")
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class TwoCaches(Generic[Value]):
+    """What links open is kept apart from what strokes and sliders make, which would push it out."""
+
+    opened: Cache[Value]
+    passing: Cache[Value]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.opened or key in self.passing
+
+    def get(self, key: str, compute: Callable[[], Value], lasting: bool) -> Value:
+        cache = self.opened if lasting or key in self.opened else self.passing
+        return cache.get(key, compute)
+
+
+def _footprint(result: Run | Refused) -> int:
+    return result.footprint
+
+
+def _size(film: Film) -> int:
+    return len(film.reel) + film.rows.nbytes
+
+
+RUNS = TwoCaches(Cache(60_000_000, _footprint), Cache(30_000_000, _footprint))
+FILMS = TwoCaches(Cache(30_000_000, _size), Cache(2_000_000, _size))
+COMPARISONS: Cache[bytes] = Cache(2_000_000, len)
+
+
+def run_of(scene: Scene, lasting: bool = False) -> Run | Refused:
+    def compute() -> Run | Refused:
+        log.debug("Computing a trace of %s", scene.view.name)
+        return run(scene.view, scene.data, scene.settings)
+
+    return RUNS.get(scene.key(fitted_settings(scene.view, scene.settings)), compute, lasting)
+
+
+def whole_film(scene: Scene, lasting: bool = False) -> Film:
+    return FILMS.get(scene.key(), lambda: render(run_of(scene, lasting), scene.settings), lasting)
+
+
+def film_around(scene: Scene, step: int | str, reach: int, panels: bool = False) -> Film:
+    """Only the frames near one step: quick to make while a hand is moving, or to fill a gap."""
+    result = run_of(scene)
+    if isinstance(result, Refused):
+        return render(result, scene.settings)
+    last = result.trace.count - 1
+    number = max(0, min(step, last)) if isinstance(step, int) else last
+    return render(result, scene.settings, result.around(number, reach), panels)
+
+
+def comparison_reel(pinned: Scene, current: Scene) -> bytes:
+    return COMPARISONS.get(
+        pinned.key() + current.key(),
+        lambda: comparison((pinned, current), (run_of(pinned), run_of(current))),
+    )

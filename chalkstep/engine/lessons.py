@@ -1,0 +1,60 @@
+"""Lessons between their files and the player, which holds the one that is open."""
+
+import re
+
+from chalkstep.inputs import lesson_file, link
+from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.inputs.reader import MOST_BYTES
+from chalkstep.inputs.reader.encodings import decode, encoding_of
+from chalkstep.views.catalogue import VIEWS, view_named
+from chalkstep.views.core.scene import Scene
+
+from .desk import Desk
+from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLesson
+from .sharing import full_query
+from .sources import MOST_STORED_BYTES
+
+
+def built_in_lesson(name: str) -> Lesson:
+    lessons = {page: view.lesson for page, view in VIEWS.items() if view.lesson}
+    if name not in lessons:
+        raise BadInput(
+            f"lesson: there is none called {excerpt(name)}. Try {', '.join(sorted(lessons))}."
+        )
+    return _message(lessons[name])
+
+
+def scene_at(address: str) -> Scene:
+    """The scene of a page and query that came from a file, and so may be of any length."""
+    page, _, query = address.partition("?")
+    params = link.read_query(query, len(query))
+    return Scene.opened(view_named(page), params, most_unpacked=MOST_STORED_BYTES)
+
+
+def make_slide(request: MakeSlide) -> Slide:
+    scene = Desk.of(request.scene).scene
+    return Slide(f"{scene.view.name}?{full_query(scene, request.state)}", "")
+
+
+def write(request: WriteLesson) -> File:
+    title = request.lesson.title
+    slides = (lesson_file.Slide(s.link, s.caption, s.clicks) for s in request.lesson.slides)
+    text = lesson_file.write_lesson(lesson_file.Lesson(title, tuple(slides)))
+    name = re.sub(r"[\W_]+", " ", title).strip() or "lesson"
+    return File(f"{name}.txt", text.encode())
+
+
+def read(request: ReadLesson) -> Lesson:
+    if len(request.file) > MOST_BYTES:
+        raise BadInput(f"The lesson is larger than the limit of {MOST_BYTES // 2**20} MB.")
+    lesson = lesson_file.read_lesson(decode(request.file, encoding_of(request.file)))
+    for number, slide in enumerate(lesson.slides, 1):
+        try:
+            scene_at(slide.link)
+        except BadInput as error:
+            raise BadInput(f"Scene {number}: {error}") from None
+    return _message(lesson)
+
+
+def _message(lesson: lesson_file.Lesson) -> Lesson:
+    return Lesson(lesson.title, [Slide(s.link, s.caption, s.clicks) for s in lesson.slides])

@@ -1,0 +1,33 @@
+"""A page's presets, and the samples in its Dataset list."""
+
+from functools import cache
+
+from chalkstep.sample_data import catalogue
+from chalkstep.sample_data.shapes import SHAPES
+from chalkstep.views.core.view import View
+
+from .protocol.forms import Option
+from .protocol.scenes import Menu
+from .thumbnails import THUMBNAILS, thumbnail
+
+SHAPE_NAMES = {
+    "three": "Three blobs",
+    "xor": "XOR",
+    "outlier": "An outlier",
+    "blank": "Blank",
+    "blank_xy": "Blank, for regression",
+}
+
+
+@cache
+def menu_of(view: type[View]) -> Menu:
+    return Menu(list(view.presets), _samples() if view.uses_data else [])
+
+
+@cache
+def _samples() -> list[Option]:
+    shapes = [
+        Option(name, SHAPE_NAMES.get(name, name.capitalize()), "Shapes", thumbnail(name))
+        for name in dict.fromkeys([*THUMBNAILS, *SHAPES])
+    ]
+    return [Option(name, one.title, "Tables") for name, one in catalogue.TABLES.items()] + shapes

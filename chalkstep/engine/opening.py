@@ -1,0 +1,80 @@
+"""The commands that open a scene: a link, another page, a preset, an exercise."""
+
+from dataclasses import replace
+from random import Random
+
+from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.inputs import link
+from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.views.catalogue import view_named
+from chalkstep.views.core.scene import Scene
+
+from .desk import Desk, scene_of
+from .exercises import exercise_after
+from .lessons import built_in_lesson, scene_at
+from .protocol.commands import GoTo, Open
+from .sources import choices_of, choosing, loaded
+
+
+def open_link(command: Open) -> Desk:
+    if command.from_file:
+        scene = scene_at(command.link)
+        return Desk(scene, private=not scene.data.recipe, arriving=True)
+    page, _, query = command.link.partition("?")
+    view, params = view_named(page), link.read_query(query)
+    if "lesson" in params:
+        lesson = built_in_lesson(params["lesson"])
+        if (first := scene_at(lesson.slides[0].link)).view is not view:
+            raise BadInput(f"That lesson starts on another page: /{first.view.name}.")
+        return Desk(first, arriving=True, lesson=lesson)
+    is_stored = params.pop("stored", None) is not None
+    if not (command.table and view.uses_data):
+        if is_stored:
+            raise BadInput(
+                "This address names a table (stored) that is kept in another browser, or has "
+                "been deleted. Ask its owner to use Share."
+            )
+        return Desk(Scene.opened(view, params), arriving=True)
+    cells = loaded(command.table)
+    if is_stored:
+        scene = Scene.opened(view, params, replace(cells.data, axes=(), classes=()))
+    else:
+        # The link was written before the latest changes to its table.
+        scene = Scene.opened(view, params)
+        scene = scene if cells.data.recipe else scene.held_to_its_columns()
+        scene = replace(scene, data=choosing(cells.data, choices_of(scene.data)))
+    return Desk(scene, command.table, cells.ids, command.table.private, arriving=True)
+
+
+def go_to(desk: Desk | None, command: GoTo) -> Desk:
+    view, earlier = view_named(command.page), command.earlier
+    if not (desk and desk.scene.view.uses_data and view.uses_data):
+        scene = Scene.of(view)
+        scene = scene_of(earlier, scene.data) if earlier else scene
+        return Desk(replace(scene, step=None, pinned=None), arriving=True)
+    data, columns = desk.scene.data, desk.scene.settings["columns"]
+    scene = replace(scene_of(earlier, data), pinned=None) if earlier else Scene.of(view, data)
+    if earlier and not command.same_table:
+        scene = scene.with_data(data, after_a_shape=earlier.on_sample)
+    scene = fitting(scene, columns or AUTO)
+    if desk.scene.pinned:
+        scene = scene.beside(desk.scene.pinned)
+    return replace(desk, scene=scene, arriving=True)
+
+
+def fitting(scene: Scene, columns: str) -> Scene:
+    """Whether every feature is fitted goes along with a table."""
+    if (scene.settings["columns"] or AUTO) == columns:
+        return scene
+    return scene.patched(scene.view.refitting(columns))
+
+
+def use_preset(desk: Desk, name: str) -> Desk:
+    view = desk.scene.view
+    if name not in view.presets:
+        raise BadInput(f"There is no preset called {excerpt(name)}.")
+    return Desk(Scene.opened(view, link.read_query(view.presets[name])), arriving=True)
+
+
+def new_exercise(desk: Desk, seed: int) -> Desk:
+    return Desk(exercise_after(desk.scene, Random(seed)), arriving=True)

@@ -1,0 +1,37 @@
+from typing import ClassVar
+
+import msgspec
+
+
+class Message(msgspec.Struct, frozen=True, tag=True, tag_field="kind"):
+    """Travels as JSON, with its class's name as `kind`."""
+
+
+class Request(Message, frozen=True):
+    """Names all that its answer depends on, so it can be repeated or sent to another engine."""
+
+    reply: ClassVar[type[Message]]
+
+
+class Content(Message, frozen=True):
+    """Text that may be long, so that it travels only if the engine does not know its hash."""
+
+    hash: str = ""
+    text: str | None = None
+
+
+class Missing(Message, frozen=True):
+    """The engine lacks a content. The request is to be sent again with every text."""
+
+
+class Refusal(Message, frozen=True):
+    """Why a request cannot be answered, in words for the user."""
+
+    reason: str
+
+
+class Progress(Message, frozen=True):
+    """Sent ahead of a slow reply. `share` is from 0 to 1."""
+
+    share: float
+    doing: str

@@ -1,0 +1,135 @@
+"""Showing a scene, and sending it on."""
+
+from typing import Literal
+
+from .commands import Command
+from .forms import Control, Option
+from .message import Message, Request
+from .state import SceneState, Setup, TableFacts
+
+Position = int | Literal["end"]
+# The frame in view; the frames around it; the panels too, and every frame if the engine has time
+# to spare; or everything.
+Detail = Literal["frame", "around", "settled", "whole"]
+
+
+class Slide(Message, frozen=True):
+    link: str
+    caption: str
+    clicks: int = 0
+
+
+class Lesson(Message, frozen=True):
+    title: str
+    slides: list[Slide]
+
+
+class Reel(Message, frozen=True):
+    """A film, as views/core/reel.py winds it. Reels with one `key` are parts of one film."""
+
+    key: str
+    content: bytes
+
+
+class Arrival(Message, frozen=True):
+    """Where a scene opens; no `step` leaves that to its film. A link may begin a `lesson`."""
+
+    step: Position | None
+    modes: list[str]
+    lesson: Lesson | None = None
+
+
+class Menu(Message, frozen=True):
+    """What a page offers, whatever its scene."""
+
+    presets: list[str]
+    samples: list[Option]
+
+
+class Controls(Message, frozen=True):
+    """`changed` counts those under `more` that would act unseen on the next dataset too."""
+
+    data: list[Control]
+    main: list[Control]
+    more: list[Control]
+    changed: int
+    about_data: str
+
+
+class Shown(Message, frozen=True):
+    """`films` are the run's and any pinned run's, and `ids` the rows that the stage draws.
+
+    `address` is a query, with {state} for the step and the modes, and perhaps {table} for the
+    table's key. `faults` says, by control, what was wrong with what was typed there. An `example`
+    is on the page's own data, which does not follow the user to other pages.
+    """
+
+    setup: Setup
+    table: TableFacts | None
+    films: list[Reel]
+    comparison: bytes | None
+    ids: list[int]
+    controls: Controls
+    address: str
+    example: bool
+    arrival: Arrival | None
+    menu: Menu | None
+    notice: str
+    faults: dict[str, str]
+
+
+class Show(Request, frozen=True):
+    """Carries out the commands on the scene, in order, and films the result near `step`."""
+
+    reply = Shown
+    scene: SceneState | None
+    commands: list[Command] = []
+    modes: list[str] = []
+    step: Position = "end"
+    detail: Detail = "whole"
+
+
+class File(Message, frozen=True):
+    name: str
+    content: bytes
+
+
+class Shared(Message, frozen=True):
+    """A link and perhaps its QR code, as a data URL; or else a file, if a link cannot hold it."""
+
+    link: str
+    code: str | None
+    file: File | None
+    holds_own_data: bool
+
+
+class Share(Request, frozen=True):
+    """`base` is the page's address without a query, and `state` the step and the modes."""
+
+    reply = Shared
+    scene: SceneState
+    base: str
+    state: str
+
+
+class Export(Request, frozen=True):
+    reply = File
+    scene: SceneState
+    format: Literal["markdown", "latex", "html", "script"]
+    step: int
+
+
+class MakeSlide(Request, frozen=True):
+    reply = Slide
+    scene: SceneState
+    state: str
+
+
+class WriteLesson(Request, frozen=True):
+    reply = File
+    lesson: Lesson
+
+
+class ReadLesson(Request, frozen=True):
+    reply = Lesson
+    file: bytes

@@ -1,0 +1,73 @@
+"""A scene as the browser holds it between requests."""
+
+from .message import Content, Message
+
+
+class Stroke(Message, frozen=True):
+    """Cells written and rows erased, by row id. A source's rows count from 0; new ones have any
+    higher id, and follow in the order of their ids.
+
+    `labels` are the classes used, which keep their colours even once erased. `ranges` is the
+    stage's extent by column, so that its axes hold still.
+    """
+
+    columns: list[str]
+    rows: list[tuple[int, list[float | str | None]]]
+    erased: list[int] = []
+    labels: list[str] = []
+    ranges: dict[str, tuple[float, float]] = {}
+
+
+class Choices(Message, frozen=True):
+    """What is learnt from a table. `columns` says whether every feature is fitted."""
+
+    target: str | None
+    features: tuple[str, ...]
+    axes: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    columns: str = "auto"
+
+
+class Table(Message, frozen=True):
+    """A source, and all that has been done to it. A change that is a content holds strokes.
+
+    `key` is its place in the browser's Dataset list, if it has one, and `name` any that the user
+    gave it. A `private` table enters a link only through Share.
+    """
+
+    source: Content
+    changes: list[Stroke | Content] = []
+    choices: Choices | None = None
+    key: str = ""
+    name: str = ""
+    private: bool = False
+
+
+class Setup(Message, frozen=True):
+    """A page and its settings as a link spells them, and whether they were made for a sample."""
+
+    page: str
+    settings: dict[str, str]
+    on_sample: bool = False
+
+
+class SceneState(Message, frozen=True):
+    setup: Setup
+    table: Table | None
+
+
+class TableFacts(Message, frozen=True):
+    """What the browser keeps about a table. Two with the same `identity` hold the same cells.
+
+    `source` is there only for a table that the request did not name. `label` suits a copy of it
+    in the Dataset list, and `sample` is its name in the catalogue while it is still unchanged.
+    """
+
+    key: str
+    source: Content | None
+    choices: Choices
+    identity: str
+    label: str
+    rows: int
+    private: bool
+    sample: str

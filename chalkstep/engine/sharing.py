@@ -1,0 +1,51 @@
+"""A scene's address, its link for others, and its file where a link would be too long."""
+
+import segno
+
+from chalkstep.inputs import link, scene_file
+from chalkstep.inputs.dataset import Dataset
+from chalkstep.inputs.packing import pack
+from chalkstep.views.core.scene import Scene
+
+from .desk import Desk
+from .protocol.scenes import File, Share, Shared
+
+# Beyond this a QR code is too fine to scan from a seat.
+LONGEST_SCANNED = 700
+# Room for the host and the page's path.
+LONGEST_QUERY = link.LONGEST_SHARED - 200
+# A larger table is not packed at every request, only to find that it does not fit.
+MOST_CELLS_IN_AN_ADDRESS = 20_000
+
+
+def _cells(data: Dataset) -> int:
+    return len(data) * len(data.columns)
+
+
+def address_of(scene: Scene, private: bool) -> str:
+    """The address bar's query. It only names a table that is private, or too large for it."""
+    if scene.data.recipe or not (private or _cells(scene.data) > MOST_CELLS_IN_AN_ADDRESS):
+        query = link.write_query(scene.params(), "{state}")
+        if scene.data.recipe or len(query) <= LONGEST_QUERY:
+            return query
+    query = link.write_query(scene.params({"stored": ""}), "{state}")
+    return query.replace("&stored=", "&stored={table}", 1)
+
+
+def full_query(scene: Scene, state: str) -> str:
+    """The query with the data in it, however long."""
+    own = None if scene.data.recipe else {"points": pack(scene.data)}
+    return link.write_query(scene.params(own), state)
+
+
+def share(request: Share) -> Shared:
+    desk = Desk.of(request.scene)
+    page, query = desk.scene.view.name, full_query(desk.scene, request.state)
+    url = f"{request.base}?{query}"
+    # A table that compresses very well could fit the link and still be refused on arrival.
+    if len(url) > link.LONGEST_SHARED or 9 * _cells(desk.scene.data) > link.MOST_UNPACKED:
+        text = scene_file.write_scene_file(page, query)
+        return Shared("", None, File(page + scene_file.SUFFIX, text.encode()), desk.private)
+    is_scannable = len(url) <= LONGEST_SCANNED
+    code = segno.make(url, error="l").svg_data_uri(light="white") if is_scannable else None
+    return Shared(url, code, None, desk.private)

@@ -1,0 +1,90 @@
+"""The answer to Show: the scene after its commands, with its films and its controls."""
+
+from dataclasses import replace
+from functools import cache
+
+from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.link import write_choices
+from chalkstep.views.core.film import Film
+from chalkstep.views.core.run import REPLAY_REACH
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.view import View
+
+from .commanding import carried_out
+from .controls import controls_of
+from .desk import Desk, setup_of
+from .films import FILMS, comparison_reel, film_around, run_of, whole_film
+from .menu import menu_of
+from .protocol.scenes import Arrival, Detail, Position, Reel, Show, Shown
+from .sharing import address_of
+from .sources import facts_of
+from .spare_time import SpareTime
+
+# Enough to step at once, while the whole film is being fetched.
+STEPS_AT_HAND = 2
+SPARE_TIME = SpareTime(share=0.1, most=4)
+
+
+def show(request: Show) -> Shown:
+    desk = None
+    if request.scene:
+        desk = Desk.of(request.scene)
+        desk = replace(desk, scene=replace(desk.scene, modes=frozenset(request.modes)))
+    for command in request.commands:
+        desk = carried_out(desk, command)
+    if desk is None:
+        raise BadInput("No scene is open.")
+    return shown(desk, request.step, "whole" if desk.arriving else request.detail)
+
+
+def shown(desk: Desk, step: Position, detail: Detail) -> Shown:
+    scene, pinned = desk.scene, desk.scene.pinned_scene
+    scenes = [scene, *filter(None, [pinned])]
+    films = [_film(one, step, detail, desk.arriving) for one in scenes]
+    notice, last = desk.notice, max(film.count for film in films) - 1
+    if desk.arriving and isinstance(scene.step, int) and 0 <= last < scene.step:
+        notice = f"The link asks for step {scene.step:,}, but this run ends at step {last:,}."
+    table = None
+    if scene.view.uses_data:
+        table = facts_of(scene.data, desk.table, desk.private, scene.settings["columns"] or AUTO)
+    has_panels = detail in ("settled", "whole")
+    return Shown(
+        setup=setup_of(scene),
+        table=table,
+        films=[Reel(one.key(), film.reel) for one, film in zip(scenes, films, strict=True)],
+        comparison=comparison_reel(pinned, scene) if pinned and has_panels else None,
+        ids=desk.row_ids[films[0].rows].tolist(),
+        controls=controls_of(scene, run_of(scene)),
+        address=address_of(scene, desk.private),
+        example=_is_example(scene),
+        arrival=Arrival(scene.step, sorted(scene.modes), desk.lesson) if desk.arriving else None,
+        menu=menu_of(scene.view) if desk.arriving else None,
+        notice=notice,
+        faults=desk.faults,
+    )
+
+
+def _film(scene: Scene, step: Position, detail: Detail, arriving: bool) -> Film:
+    if detail in ("frame", "around"):
+        return film_around(scene, step, REPLAY_REACH * (detail == "around"))
+    if detail == "whole" or scene.key() in FILMS:
+        return whole_film(scene, lasting=arriving)
+    if not SPARE_TIME:
+        return film_around(scene, step, STEPS_AT_HAND, panels=True)
+    run_of(scene)
+    with SPARE_TIME.spent():
+        return whole_film(scene)
+
+
+def _is_example(scene: Scene) -> bool:
+    data = scene.data
+    if scene.pinned or not data.recipe:
+        return False
+    return (data.recipe, write_choices(data)) == _example_data(scene.view)
+
+
+@cache
+def _example_data(view: type[View]) -> object:
+    data = Scene.of(view).data
+    return data.recipe, write_choices(data)

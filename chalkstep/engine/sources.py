@@ -1,0 +1,111 @@
+"""Tables between the browser, which keeps them, and the datasets that pages run on.
+
+A source is a sample's recipe, as JSON, or else a packed table.
+"""
+
+import hashlib
+from dataclasses import replace
+
+import msgspec
+
+from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.inputs.dataset import Dataset, Recipe
+from chalkstep.inputs.packing import pack, unpack
+from chalkstep.sample_data import catalogue
+from chalkstep.sample_data.shapes import generate
+from chalkstep.views.core.cache import Cache
+from chalkstep.views.core.scene import NOISE, SIZE
+
+from .contents import content_of, hash_of, opened
+from .protocol.message import Content
+from .protocol.state import Choices, Stroke, Table, TableFacts
+from .protocol.tables import Describe
+from .strokes import Edited, edited
+
+# How far a table from the browser's storage or from a file may unpack.
+MOST_STORED_BYTES = 120_000_000
+
+
+def _bytes_of(data: Dataset) -> int:
+    return sum(8 * len(data) + 60 * len(column.words or ()) for column in data.columns)
+
+
+SOURCES: Cache[Dataset] = Cache(100_000_000, _bytes_of)
+TYPED: Cache[list[Stroke]] = Cache(
+    40_000_000, lambda strokes: sum(len(s.rows) * (150 + 40 * len(s.columns)) for s in strokes)
+)
+# Each stroke makes another of these, and the one before is seldom wanted again.
+EDITED: Cache[Edited] = Cache(4_000_000, lambda table: _bytes_of(table.data))
+
+
+def loaded(table: Table) -> Edited:
+    def compute() -> Edited:
+        source = opened(table.source, SOURCES, _read_source)
+        return edited(source, [stroke for change in table.changes for stroke in _strokes(change)])
+
+    named = [hash_of(one) if isinstance(one, Content) else one for one in table.changes]
+    key = hashlib.sha256(msgspec.json.encode([hash_of(table.source), named])).digest()
+    cells = EDITED.get(key, compute) if table.changes else compute()
+    data = replace(cells.data, name=table.name or cells.data.name)
+    return replace(cells, data=choosing(data, table.choices) if table.choices else data)
+
+
+def _strokes(change: Stroke | Content) -> list[Stroke]:
+    if isinstance(change, Stroke):
+        return [change]
+    return opened(change, TYPED, lambda text: msgspec.json.decode(text, type=list[Stroke]))
+
+
+def _read_source(text: str) -> Dataset:
+    if not text.startswith("{"):
+        return unpack(text, MOST_STORED_BYTES)
+    recipe = msgspec.json.decode(text, type=Recipe)
+    if recipe.size is None:
+        return catalogue.load(recipe.name)
+    size, noise = SIZE.read(str(recipe.size)), NOISE.read(str(recipe.noise))
+    return generate(replace(recipe, size=size, noise=noise))
+
+
+def source_of(data: Dataset) -> Content:
+    source = content_of(msgspec.json.encode(data.recipe).decode() if data.recipe else pack(data))
+    # The next request will name it.
+    opened(source, SOURCES, _read_source)
+    return source
+
+
+def choosing(data: Dataset, choices: Choices) -> Dataset:
+    if not {choices.target, *choices.features} <= {None, *data.names}:
+        return data
+    target, features, axes, classes = msgspec.structs.astuple(choices)[:4]
+    return replace(data, target=target, features=features, axes=axes, classes=classes)
+
+
+def choices_of(data: Dataset, columns: str = AUTO) -> Choices:
+    return Choices(data.target, data.features, data.axes, data.classes, columns)
+
+
+def facts_of(data: Dataset, table: Table | None, private: bool, columns: str = AUTO) -> TableFacts:
+    """`table` is the one that the browser holds this data as, if it does."""
+    cells = f"{data.fingerprint} {sorted(data.ranges.items())} {data.measured}"
+    return TableFacts(
+        key=table.key if table else "",
+        source=None if table else source_of(data),
+        choices=choices_of(data, columns),
+        identity=content_of(cells).hash,
+        label=_label(data),
+        rows=len(data),
+        private=private,
+        sample=data.recipe.name if data.recipe else "",
+    )
+
+
+def _label(data: Dataset) -> str:
+    if not data.recipe:
+        return data.name
+    return f"{data.name}, edited" if len(data) else "Drawing"
+
+
+def describe(request: Describe) -> TableFacts:
+    table = request.table
+    facts = facts_of(loaded(table).data, table, table.private)
+    return msgspec.structs.replace(facts, source=Content(hash_of(table.source)))

@@ -1,0 +1,60 @@
+"""A table with the user's strokes on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chalkstep.inputs.dataset import LARGEST_NUMBER, MOST_ROWS, Array, BadInput, Column, Dataset
+
+from .protocol.state import Stroke
+
+
+@dataclass(frozen=True)
+class Edited:
+    """`ids` names each row, in ascending order."""
+
+    data: Dataset
+    ids: Array
+
+
+def edited(source: Dataset, strokes: Sequence[Stroke]) -> Edited:
+    written = [np.array([row for row, _ in stroke.rows], np.int64) for stroke in strokes]
+    ids = np.unique(np.concatenate([np.arange(len(source)), *written]))
+    if not strokes:
+        return Edited(source, ids)
+    if (ids < 0).any():
+        raise BadInput("A row's id cannot be negative.")
+    new_cells = np.full(len(ids) - len(source), np.nan)
+    columns = {c.name: replace(c, values=np.append(c.values, new_cells)) for c in source.columns}
+    ranges = dict(source.ranges)
+    for stroke, rows in zip(strokes, written, strict=True):
+        places = np.searchsorted(ids, rows)
+        for place, name in enumerate(stroke.columns):
+            cells = [row[place] for _, row in stroke.rows]
+            columns[name] = _writing(columns[name], places, cells, stroke.labels)
+        ranges = {name: ends for name, ends in stroke.ranges.items() if ends[0] < ends[1]} | ranges
+    kept = ~np.isin(ids, [row for stroke in strokes for row in stroke.erased])
+    if kept.sum() > MOST_ROWS:
+        raise BadInput(f"A table can have at most {MOST_ROWS:,} rows.")
+    data = replace(source, columns=tuple(columns.values()), ranges=ranges, recipe=None)
+    return Edited(data.taking(kept), ids[kept])
+
+
+def _writing(
+    column: Column, rows: Array, cells: list[float | str | None], labels: Sequence[str]
+) -> Column:
+    """None is a gap, which the stage shows filled but must leave as it is."""
+    used = [cell for cell in cells if isinstance(cell, str)]
+    if column.words is None and not used:
+        numbers = np.array(cells, float)
+        if (abs(numbers) > LARGEST_NUMBER).any():
+            raise BadInput(f"A coordinate must be a number no larger than {LARGEST_NUMBER:g}.")
+        column.values[rows] = numbers
+        return column
+    # Numbers drawn as classes stay classes, however few of each are left.
+    column = column if column.words is not None else column.as_words()
+    words = tuple(dict.fromkeys([*(column.words or ()), *labels, *used]))
+    codes: dict[float | str | None, int] = {word: code for code, word in enumerate(words)}
+    column.values[rows] = [codes.get(cell, np.nan) for cell in cells]
+    return replace(column, words=words)
