@@ -47,10 +47,8 @@ def _writing(
     """None is a gap, which the stage shows filled but must leave as it is."""
     used = [cell for cell in cells if isinstance(cell, str)]
     if column.words is None and not used:
-        numbers = np.array(cells, float)
-        if (abs(numbers) > LARGEST_NUMBER).any():
-            raise BadInput(f"A coordinate must be a number no larger than {LARGEST_NUMBER:g}.")
-        column.values[rows] = numbers
+        # The stage's margin may reach past the limit, and a refusal would lock the table away.
+        column.values[rows] = np.clip(np.array(cells, float), -LARGEST_NUMBER, LARGEST_NUMBER)
         return column
     # Numbers drawn as classes stay classes, however few of each are left.
     column = column if column.words is not None else column.as_words()

@@ -2,8 +2,8 @@
 
 /** @import {Player} from "./player.js" */
 
-import { el, openDialog } from "./dom.js";
-import { togglePresenting } from "./present.js";
+import { el, openDialog } from "./base/dom.js";
+import { togglePresenting } from "./teaching/present.js";
 
 /** @type {{keys: string[], shown: string, does: string, act: (player: Player) => void}[]} */
 const BINDINGS = [
@@ -72,29 +72,24 @@ export function listKeys({ root }) {
  */
 function belongsTo(target, { key }, player, tabbed) {
   if (target === player.transport.scrubber) return false;
-  if (target.matches("[type=checkbox]") && !target.closest("dialog, [role=dialog]"))
-    return key === " ";
-  // A list that has been chosen from keeps the focus, though nobody is typing in it.
-  if (target.matches("select, [role=combobox][aria-expanded=false]"))
-    return tabbed || !/^(Arrow|Page)/.test(key);
-  if (
-    target.closest(
-      "input, textarea, [contenteditable], [role=slider], [role=grid], [role=menu], dialog",
-    )
-  )
-    return true;
-  // Streamlit's notice of a lost connection takes the focus, and the lecture must go on.
-  if (target.closest("[role=dialog]") && player.server.connected) return true;
+  if (target.closest("dialog")) return true;
+  if (target.matches("[type=checkbox]")) return key === " " && tabbed;
+  // These keep the focus after a click, though the user has done with them.
+  if (target.matches("select")) return tabbed || isOpen(target);
+  if (target.matches("[type=range]")) return tabbed && /^(Arrow|Page|Home|End)/.test(key);
+  if (target.closest("input, textarea, [contenteditable]")) return true;
   return key === " " && tabbed && target.matches("button, a, summary");
 }
 
-/**
- * @param {Player} player
- * @param {AbortSignal} signal
- */
-export function listenForKeys(player, signal) {
+/** @param {HTMLElement} list */
+function isOpen(list) {
+  return CSS.supports("selector(:open)") && list.matches(":open");
+}
+
+/** @param {Player} player */
+export function listenForKeys(player) {
   let tabbed = false;
-  const options = { capture: true, signal };
+  const options = { capture: true };
   addEventListener(
     "pointerdown",
     () => {
@@ -105,6 +100,7 @@ export function listenForKeys(player, signal) {
   addEventListener(
     "keydown",
     (event) => {
+      if (!player.root.isConnected) return;
       tabbed ||= event.key === "Tab";
       // Caps Lock, and a Mac's Command key, make a letter's case no guide to Shift.
       const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;

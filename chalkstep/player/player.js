@@ -1,46 +1,52 @@
 /** Holds the films and the current step, and keeps every part of the page showing that step. */
 
-/** @import {Envelope, Numbers, Part, Patch} from "./types.js" */
+/** @import {Progress, Shown} from "./protocol.js" */
+/** @import {HeldTable, Host, Numbers, Part, Patch} from "./types.js" */
+/** @import {Order} from "./engine/session.js" */
 
-import { Actions } from "./actions.js";
-import { Address } from "./address.js";
-import { Comparison } from "./compare.js";
-import { el, reveal } from "./dom.js";
-import { Drawing } from "./drawing.js";
-import { contentOf, Film, openMessage } from "./film.js";
-import { Handles } from "./handles.js";
-import { visit } from "./history.js";
+import { el, reveal, setChildren, textButton } from "./base/dom.js";
+import { isDark, Theme } from "./base/theme.js";
+import { Sidebar } from "./controls/sidebar.js";
+import { Address } from "./engine/address.js";
+import { Engine } from "./engine/engine.js";
+import { contentOf, Film } from "./engine/film.js";
+import { Session } from "./engine/session.js";
 import { listenForKeys } from "./keys.js";
-import { Lesson } from "./lesson.js";
-import { Listing } from "./listing.js";
-import { Panels } from "./panels.js";
-import { followFullScreen, raise } from "./present.js";
-import { Quiz } from "./quiz.js";
+import { Notices } from "./notices.js";
+import { Listing } from "./panels/listing.js";
+import { Panels } from "./panels/panels.js";
 import { Screen } from "./screen.js";
-import { Server } from "./server.js";
-import { loadTable, saveTable } from "./storage.js";
-import { isDark, Theme } from "./theme.js";
-import { Tools } from "./tools.js";
+import { Drawing } from "./stage/drawing.js";
+import { Handles } from "./stage/handles.js";
+import { Tools } from "./stage/tools.js";
+import { Actions } from "./teaching/actions.js";
+import { Comparison } from "./teaching/compare.js";
+import { Lesson } from "./teaching/lesson.js";
+import { followFullScreen, raise } from "./teaching/present.js";
+import { Quiz } from "./teaching/quiz.js";
 import { Transport } from "./transport.js";
+import { describeOldTables, shelveOldTables } from "./work/first_format.js";
+import { altersTable, Shelf } from "./work/shelf.js";
+import { Store } from "./work/store.js";
 
-/** Where the last player stood, in case Streamlit mounts the same scene again. */
-let parting = { arrival: "", href: "", template: "", session: "", place: {}, patches: new Map() };
+/** @typedef {{patch: Patch, page?: string, keep?: string}} Offered */
+
+const AWAY = "The server is away. You can step and draw; it will catch up on its return.";
+const NOT_STORED =
+  "This browser would not store your work, so a reload will lose it. " +
+  "To keep it, use Share, or Download under Table.";
 
 export class Player {
-  /**
-   * @param {HTMLElement} parent
-   * @param {((request: object) => void) | null} post
-   */
-  constructor(parent, post) {
-    this.lifetime = new AbortController();
-    const { signal } = this.lifetime;
-    this.root = el("div", { class: "cs-player", "data-testid": "player" });
-    parent.append(this.root);
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    this.root = el("div", { class: "cs-player", "data-testid": "player", "data-busy": !!host.send });
+    /** What the host puts on its page. */
+    this.element = el("div", {}, this.root);
     this.theme = new Theme(this.root);
     /** @type {Film[]} */
     this.films = [];
-    /** @type {Envelope | null} */
-    this.envelope = null;
+    this.page = "";
     /** @type {Set<string>} */
     this.modes = new Set();
     /** The step in view, and the one asked for; they differ while a gap is being replayed. */
@@ -48,16 +54,16 @@ export class Player {
     this.wanted = 0;
     /** Someone at the last step stays there when the run changes. */
     this.atEnd = false;
-    /** Until the user has chosen a step, an edit shows the finished fit. */
+    /** Until the user has chosen a step, a change shows the finished fit. */
     this.browsing = false;
-    this.inbox = Promise.resolve();
-    this.toastTimer = 0;
-    /** The server's session that is known to hold this scene. */
-    this.session = "";
 
-    this.drawing = new Drawing();
-    this.server = new Server(this, post, signal);
-    this.address = new Address(this, signal);
+    this.notices = new Notices();
+    this.store = new Store(() => this.warnOfLoss());
+    this.shelf = new Shelf(this.store);
+    this.engine = new Engine(host, (away) => this.notices.keepSaying(away ? AWAY : ""));
+    this.session = new Session(this);
+    this.address = new Address(this);
+    this.drawing = new Drawing(this);
     this.handles = new Handles(this);
     this.tools = new Tools(this);
     this.screens = [new Screen(this, this.drawing)];
@@ -68,35 +74,49 @@ export class Player {
     this.comparison = new Comparison(this);
     this.lesson = new Lesson(this);
     this.actions = new Actions(this);
-    this.toast = el("p", { class: "cs-toast", role: "status" });
+    this.sidebar = host.send && new Sidebar(this);
+    this.layOut();
+    followFullScreen(this);
+    listenForKeys(this);
+  }
+
+  layOut() {
     const [{ name, narration, stage, notes, room }] = this.screens;
-    const { quiz, comparison, panels, listing } = this;
+    const { quiz, comparison, panels, listing, tools, notices } = this;
     this.transport.element.append(this.actions.whilePresenting);
+    this.root.classList.toggle("cs-with-controls", Boolean(this.sidebar));
     this.root.append(
       this.actions.element,
+      this.sidebar?.element ?? "",
       this.lesson.element,
       comparison.element,
-      el("div", { class: "cs-main" }, name, narration, this.tools.element, stage, this.toast),
+      el(
+        "div",
+        { class: "cs-main" },
+        ...[name, narration, tools.element, stage, notices.progress, notices.toast],
+      ),
       comparison.working,
       el(
         "div",
         { class: "cs-side" },
-        notes,
-        comparison.difference,
-        quiz.element,
-        room,
-        panels.element,
-        listing.element,
+        ...[notes, comparison.difference, quiz.element, room, panels.element, listing.element],
       ),
       this.transport.element,
     );
-    if (parting.href === location.href) {
-      Object.assign(this, parting.place, { session: parting.session });
-      this.address.template = parting.template;
-      this.server.adopt(parting.patches);
-    }
-    followFullScreen(this, signal);
-    listenForKeys(this, signal);
+  }
+
+  /** Reads the user's work, and opens the host's address. */
+  async start() {
+    await this.store.open();
+    await shelveOldTables(this.shelf);
+    this.store.listeners.push((key, name, elsewhere) => {
+      if (key !== this.session.held?.table?.key || !this.element.isConnected) return;
+      if (!this.shelf.has(key)) name === "source" && this.session.goTo(this.page);
+      else if (altersTable(name) && (elsewhere || name === "name")) this.edited();
+    });
+    this.lesson.restore();
+    this.address.follow(this.host.returning);
+    await describeOldTables(this.shelf, this.engine);
   }
 
   /** @returns {Film | undefined} */
@@ -119,78 +139,82 @@ export class Player {
   }
 
   get changeable() {
-    return Boolean(this.server.post) && !this.modes.has("lock");
+    return Boolean(this.host.send) && !this.modes.has("lock");
   }
 
+  /** What a button or a cell in a block calls, or null where nothing may be changed. */
   get applier() {
-    return this.changeable ? (/** @type {Patch} */ patch) => this.apply(patch) : null;
+    return this.changeable ? (/** @type {Offered} */ offer) => this.accept(offer) : null;
   }
 
-  get plotlyUrl() {
-    return this.envelope?.plotly ?? "";
-  }
-
-  /** @param {Uint8Array} message */
-  receive(message) {
-    const { envelope, reels } = openMessage(message);
-    // Unpacking is asynchronous, and messages must be taken in order.
-    this.inbox = this.inbox.then(() => this.take(envelope, reels)).catch(reportError);
+  /** @param {Shown} shown */
+  async unwind({ films, comparison }) {
+    return {
+      films: await Promise.all(films.map(({ key, content }) => Film.read(key, content))),
+      summary: comparison && (await contentOf(comparison)),
+    };
   }
 
   /**
-   * @param {Envelope} envelope
-   * @param {Uint8Array<ArrayBuffer>[]} reels
+   * @param {Shown} shown
+   * @param {{films: Film[], summary: any}} unwound
+   * @param {HeldTable | null} table
+   * @param {number} sent When the request left.
    */
-  async take(envelope, reels) {
-    const { server, address, envelope: before } = this;
-    if (this.lifetime.signal.aborted) return;
-    const forgotten = envelope.session !== this.session && address.template;
-    this.session = envelope.session;
-    // A server that has forgotten us may have started from a stale link.
-    if (forgotten) return server.ask({ link: address.query });
-    const films = await Promise.all(
-      envelope.films.slice(0, 2).map(async ({ key }, place) => {
-        const known = this.films.find((film) => film.key === key);
-        const film = await Film.read(key, reels[place]);
-        return known?.merged(film) ?? film;
-      }),
+  take(shown, { films, summary }, table, sent) {
+    const { setup, arrival, notice } = shown;
+    setChildren(this.element, [this.root]);
+    this.films = films.map(
+      (film) => this.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
-    if (reels[2]) this.comparison.summary = await contentOf(reels[2]);
-    server.confirm(envelope);
-    if (envelope.onward && !address.left) return visit(envelope.onward);
-    if (envelope.fetch) {
-      const stored = await loadTable(envelope.fetch).catch(() => undefined);
-      if (!server.inFlight) server.ask({ stored: stored?.data ?? "" });
-      return;
-    }
-    if (server.unconfirmed.has("link") || !films.length) return;
-    Object.assign(this, { envelope, films });
-    if (server.idle) this.handles.ahead.clear();
-    this.drawing.receive(films[0].stage, envelope);
-    const arriving = envelope.arrival !== before?.arrival;
-    if (arriving) this.arrive(envelope);
-    this.load(arriving);
-    if (envelope.message) this.say(envelope.message);
-    if (envelope.replies.begin) this.lesson.begin(envelope.replies.begin.slides);
-    await this.keepAddress(envelope);
-    if (!before && server.idle && server.unconfirmed.size) server.ask();
-    server.proceed();
+    if (summary) this.comparison.summary = summary;
+    if (!this.session.changing) this.handles.ahead.clear();
+    this.drawing.receive(this.films[0].stage, shown.ids, table, sent);
+    if (setup.page !== this.page) this.turnTo(setup.page);
+    if (arrival) this.arrive(arrival);
+    this.sidebar?.show(shown);
+    this.load(Boolean(arrival));
+    if (notice) this.say(notice);
+    this.address.take(shown.address, table?.key ?? "", !this.films[0].panels);
   }
 
-  /** @param {Envelope} envelope */
-  arrive({ step, modes, arrival }) {
+  /** @param {string} page */
+  turnTo(page) {
+    this.page = page;
+    this.panels.reset();
+    this.tools.tool = "add";
+    for (const dialog of this.root.querySelectorAll("dialog")) dialog.close();
+    this.lesson.show();
+  }
+
+  /** @param {import("./protocol.js").Arrival} arrival */
+  arrive({ step, modes, lesson }) {
     this.transport.play(false);
     this.modes = new Set(modes);
     this.wanted = step === "end" ? this.last : (step ?? this.film?.opening ?? 0);
     this.atEnd = this.wanted >= this.last;
     this.browsing = step !== null;
-    if (arrival === parting.arrival) Object.assign(this, parting.place);
+    if (lesson) this.lesson.begin(lesson.slides);
+  }
+
+  /** @param {string} reason */
+  refuseLink(reason) {
+    const open = () => this.session.goTo(this.host.link.split("?")[0]);
+    const said = [el("strong", {}, "This link cannot be opened."), el("p", {}, reason)];
+    this.element.replaceChildren(
+      el(
+        "div",
+        { class: "cs-player cs-bad-link", "data-theme": isDark(this.element) ? "dark" : "light" },
+        el("div", { role: "alert" }, ...said),
+        textButton("Open the page without it", open, { class: "cs-text-button cs-primary" }),
+      ),
+    );
   }
 
   /** Shows new films, or the same ones in a new theme or mode. */
   load(arriving = false) {
     const { film, root, quiz, panels } = this;
-    if (!film) return;
+    if (!film || !root.isConnected) return;
     root.dataset.theme = isDark(root) ? "dark" : "light";
     root.dataset.modes = [...this.modes].join(" ");
     raise(root, this.modes.has("present"));
@@ -203,18 +227,20 @@ export class Player {
     this.atEnd = this.wanted === this.last;
     this.actions.refresh(film);
     this.tools.refresh();
+    if (this.sidebar) this.sidebar.element.disabled = !this.changeable;
     this.transport.load(film);
-    panels.element.classList.toggle("cs-stale", !film.whole);
+    panels.element.classList.toggle("cs-stale", !film.panels);
     panels.frame = null;
-    const offered = this.films[1] ? (this.comparison.summary?.panels ?? []) : film.panels;
-    // Charts and sheets tell of the whole run, so they would give answers away.
-    const harmless = offered.filter(({ kind }) => ["Diagram", "Board"].includes(kind));
-    if (film.whole) {
+    if (film.panels) {
+      const offered = this.films[1] ? (this.comparison.summary?.panels ?? []) : film.panels;
+      // Charts and sheets tell of the whole run, so they would give answers away.
+      const harmless = offered.filter(({ kind }) => ["Diagram", "Board"].includes(kind));
       panels.load(this.hiding ? harmless : offered);
-      this.screens[0].makeRoom(film);
     }
+    if (film.whole) this.screens[0].makeRoom(film);
     this.show(this.nearest(this.wanted));
-    if (this.step !== this.wanted && this.server.idle) this.seek(this.wanted);
+    if (this.step !== this.wanted && !this.session.changing) this.seek(this.wanted);
+    else if (this.hiding || this.transport.playing) this.fetchTheRest();
   }
 
   /**
@@ -224,25 +250,8 @@ export class Player {
   toggleMode(mode) {
     if (!this.modes.delete(mode)) this.modes.add(mode);
     this.load();
-    this.address.update(true);
+    this.address.update(0);
     return this.modes.has(mode);
-  }
-
-  /**
-   * An uploaded table is stored in this browser first, and the address only names it.
-   * @param {Envelope} envelope
-   */
-  async keepAddress({ address, store }) {
-    if (!address) return;
-    try {
-      if (store?.data) await saveTable({ ...store, data: store.data });
-      else if (store && (await loadTable(store.key))?.version !== store.version)
-        this.server.ask({ store: true });
-    } catch {
-      this.say("This browser would not store the table, so a reload will lose it.");
-    }
-    this.address.template = address;
-    this.address.update(true);
   }
 
   /**
@@ -262,9 +271,14 @@ export class Player {
    */
   seek(step) {
     const target = this.aim(step);
-    if (this.nearest(target) === target || !this.server.connected || this.hiding)
+    if (this.nearest(target) === target || !this.host.send || this.engine.away || this.hiding)
       return this.jump(target, Math.sign(target - this.step));
-    this.server.ask(this.films.every(({ whole }) => whole) ? { open: true } : {});
+    this.session.need(this.films.every(({ whole }) => whole) ? "around" : "whole");
+  }
+
+  /** A busy server sends every frame only to those who step. */
+  fetchTheRest() {
+    if (!this.films.every(({ whole }) => whole) && !this.session.changing) this.session.need("whole");
   }
 
   /**
@@ -302,6 +316,7 @@ export class Player {
     Object.assign(this, { wanted: step, atEnd: step === this.last, browsing: true });
     this.show(step, direction && step !== target && !this.quiz.posed ? Math.abs(step - target) : 0);
     this.address.update();
+    this.fetchTheRest();
   }
 
   /** @param {number} step */
@@ -316,7 +331,7 @@ export class Player {
     this.listing.show(film, frames[0]);
     // While a step recolours the points, the palette's colours would mean something else.
     this.tools.element.classList.toggle("cs-recoloured", Boolean(frames[0]?.colours));
-    if (film.whole) this.panels.show(frames[0]);
+    if (film.panels) this.panels.show(frames[0]);
     this.transport.show(skipped);
     this.root.dataset.points = String(film.about.points);
     if (step === this.wanted) this.root.dataset.step = String(step);
@@ -325,17 +340,45 @@ export class Player {
     reveal(this.listing.lines, this.listing.lines.querySelector("[aria-current]"));
   }
 
-  /** The drawing has changed. */
-  edited() {
+  /** The table has changed. */
+  edited(moving = false) {
     this.atEnd ||= !this.browsing;
+    this.drawing.gather();
     this.tools.refresh();
     for (const { picture } of this.screens) picture.draw();
-    this.server.ask({ quick: true });
+    this.session.changed(moving);
   }
 
-  /** @param {Patch} patch */
-  apply(patch) {
-    if (this.changeable) this.server.ask({ patch });
+  /**
+   * Changes a setting of the scene in view.
+   * @param {Order} order
+   * @param {boolean} moving
+   */
+  adjust(order, moving = false) {
+    if (!this.changeable) return;
+    this.atEnd ||= !this.browsing;
+    this.session.order(order, moving);
+  }
+
+  /**
+   * @param {Patch} patch
+   * @param {boolean} moving
+   */
+  apply(patch, moving = false) {
+    const slot = moving ? String(Object.keys(patch)) : undefined;
+    if (this.changeable) this.session.order({ command: { kind: "Change", patch }, slot }, moving);
+  }
+
+  /** @param {Offered} offer */
+  accept({ patch, page, keep }) {
+    if (page) this.session.goTo(page, true);
+    else if (keep) this.session.order({ command: { kind: "Keep", what: keep } });
+    else this.apply(patch);
+  }
+
+  /** @param {string} key One of the user's own. */
+  useTable(key) {
+    this.session.order({ command: /** @type {any} */ ({ kind: "UseTable" }), key, slot: "dataset" });
   }
 
   /**
@@ -350,24 +393,20 @@ export class Player {
 
   /** @param {string} text */
   say(text) {
-    this.toast.textContent = text;
-    clearTimeout(this.toastTimer);
-    this.toastTimer = setTimeout(() => this.toast.replaceChildren(), 3000 + 50 * text.length);
+    this.notices.say(text);
   }
 
-  close() {
-    const { step, wanted, atEnd, browsing, modes, envelope, address } = this;
-    if (envelope)
-      parting = {
-        arrival: envelope.arrival,
-        href: address.left ? "" : location.href,
-        template: address.template,
-        session: envelope.session,
-        place: { step, wanted, atEnd, browsing, modes },
-        patches: this.server.patches,
-      };
-    this.transport.play(false);
-    this.lifetime.abort();
-    this.root.remove();
+  warnOfLoss() {
+    if (!this.sidebar?.datasets.warning.textContent) this.say(NOT_STORED);
+    this.sidebar?.datasets.warn(NOT_STORED);
+  }
+
+  /**
+   * @param {boolean} waiting
+   * @param {Progress} [progress]
+   */
+  showWaiting(waiting, progress) {
+    this.root.toggleAttribute("data-busy", waiting);
+    this.notices.showProgress(progress);
   }
 }

@@ -1,16 +1,16 @@
 /** One run's four things that agree: the picture, the sentence, the working and the lit line. */
 
 /** @import {Frame} from "./types.js" */
-/** @import {Drawing} from "./drawing.js" */
-/** @import {Film} from "./film.js" */
+/** @import {Drawing} from "./stage/drawing.js" */
+/** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
-import { setBlocks } from "./blocks.js";
-import { Board } from "./board.js";
-import { coloured, el } from "./dom.js";
-import { Sheet } from "./panels.js";
-import { Stage } from "./stage.js";
-import { TableStage } from "./table_stage.js";
+import { setBlocks } from "./panels/blocks.js";
+import { Board } from "./panels/board.js";
+import { coloured, el } from "./base/dom.js";
+import { Sheet } from "./panels/panels.js";
+import { Stage } from "./stage/stage.js";
+import { TableStage } from "./stage/table_stage.js";
 
 export class Screen {
   /**

@@ -1,9 +1,9 @@
 /** First, back, play, forward, last, the speed, the scrubber, and jumps to events. */
 
-/** @import {Film} from "./film.js" */
+/** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
-import { coloured, el, icon, iconButton } from "./dom.js";
+import { coloured, el, icon, iconButton } from "./base/dom.js";
 
 /** Steps a second. */
 const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];

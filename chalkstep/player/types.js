@@ -1,5 +1,7 @@
+/** @import {Controls, Progress, Show, TableFacts} from "./protocol.js" */
+
 /**
- * What Python sends. Parts are described where they are made: views/core/marks.py, working.py
+ * What a film holds. Parts are described where they are made: views/core/marks.py, working.py
  * and panels.py. Each has a `kind`, the name of its class.
  *
  * @typedef {{kind: string, [field: string]: any}} Part
@@ -25,22 +27,28 @@
  * @typedef {{x: number, y: number, colour: number | null, standIns?: (number | null)[]}} Point
  * @typedef {{colour: number, label: string}} Swatch
  *
- * @typedef {object} Envelope What is particular to one user, around the shared films.
- * @property {string} session
- * @property {string} page
- * @property {number} ack The latest request that this answers.
- * @property {string} arrival Changes when a scene is opened, rather than adjusted.
- * @property {number | "end" | null} step Where an arrival opens.
- * @property {string[]} modes
- * @property {string} address The link's query, with {state} for the step and the modes.
- * @property {{lineage: string, basis: string, gone: number[], next: number, ids: number[]}} table
- * @property {{key: string, version: string, data: string | null} | null} store
- * @property {string | null} fetch The key of a stored table that Python needs.
- * @property {string} onward The page to go to, if a request has led to another.
- * @property {{key: string, length: number}[]} films The run, any pinned run, and their comparison.
- * @property {string} message
- * @property {string} plotly
- * @property {Record<string, any>} replies
+ * @typedef {NonNullable<Show["commands"]>[number]} Command
+ * @typedef {NonNullable<Show["detail"]>} Detail
+ * @typedef {Controls["main"][number]} Control
+ * @typedef {{key: string, facts: TableFacts}} HeldTable A sample has no key until it is changed.
+ *
+ * @typedef {object} Host All that the player knows of where it runs.
+ * @property {Send | null} send Null where there is no Python.
+ * @property {string} link The page and query of the address. The home page's name is empty.
+ * @property {boolean} returning Whether the user came to it by a reload, Back or Forward.
+ * @property {string} base The page's address for other people, without a query.
+ * @property {(query: string) => boolean} write Replaces the query, or says that it could not.
+ * @property {(page: string) => Promise<void>} reach Goes to a page, and waits until it is there.
+ * @property {() => Promise<string>} plotly The address of Plotly's script.
+ * @property {(returning: boolean) => void} [onmove] Called when the user changes the address.
+ */
+
+/**
+ * @callback Send Carries a request to the engine. It fails if the engine is out of reach.
+ * @param {string} request
+ * @param {(progress: Progress) => void} onProgress
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} The reply.
  */
 
 export {};

@@ -12,9 +12,11 @@ class Labelled(Message, frozen=True, kw_only=True):
 
 
 class Field(Labelled, frozen=True):
-    """Text to type. With `stops`, it has a slider too, which stands `at` one of them."""
+    """Text to type. With `stops`, it has a slider too, which stands `at` one of them.
+    A `short` text fits beside its label."""
 
     text: str
+    short: bool = False
     placeholder: str = ""
     stops: list[str] = []
     at: int = 0
@@ -47,9 +49,11 @@ class Switch(Labelled, frozen=True):
 
 
 class Counter(Labelled, frozen=True):
-    """A number between − and +, which are named for what they do. One with no name is off."""
+    """A number between − and +, which are named for what they do."""
 
     count: int
+    least: int
+    most: int
     fewer: str
     more: str
 

@@ -46,7 +46,7 @@ def algorithm_page(name: str) -> None:
     player = st.components.v2.component(
         "chalkstep", js=assets.inlined("loader.js"), isolate_styles=False
     )
-    player(key="player", data={"page": name, "folder": assets.folder()})
+    player(key="player", data={"page": name, "folder": assets.folder(), "hostname": ""})
     if view.idea:
         st.markdown(f"### The idea\n\n{view.idea}", anchors=False)
 

@@ -1,20 +1,21 @@
-/** The parameters by which a host has embedded the app, which every address must keep. */
-export function embedding() {
-  return [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed"));
+/** The parameters by which another page has embedded the app, which every address must keep. */
+export function isEmbedding(/** @type {string} */ parameter) {
+  return parameter.startsWith("embed");
+}
+
+/** @param {string} link */
+export function addressOf(link) {
+  const address = new URL(link || "./", location.href);
+  const kept = location.search.slice(1).split("&").filter(isEmbedding);
+  address.search = [address.search.slice(1), ...kept].filter(Boolean).join("&");
+  return address;
 }
 
 /**
- * Goes to another of the app's pages by a history event, which Streamlit follows in the same session.
+ * Goes to another of the app's pages by a history event, which Streamlit follows without a reload.
  * @param {string} link
  */
 export function visit(link) {
-  const address = new URL(link, location.href);
-  for (const [name, value] of embedding()) address.searchParams.append(name, value);
-  history.pushState(null, "", address);
-  // Streamlit sends a request on a timer. One that followed this event could break the next page.
-  setTimeout(() => {
-    // Meanwhile, a run of the old page may have put its own path back.
-    history.replaceState(null, "", address);
-    dispatchEvent(new PopStateEvent("popstate"));
-  });
+  history.pushState(null, "", addressOf(link));
+  dispatchEvent(new PopStateEvent("popstate"));
 }

@@ -1,8 +1,8 @@
 import { visit } from "./history.js";
 
 /**
- * A Streamlit component, sent inline, for ui/links.py. It shows the product's own markup, and
- * follows its links without starting a new session.
+ * A Streamlit component, sent inline, for links.py. It shows the product's own markup, and
+ * follows its links without reloading the app.
  *
  * @param {{parentElement: HTMLElement, data: {markup: string}}} component
  */
@@ -13,7 +13,7 @@ export default function mount({ parentElement: parent, data: { markup } }) {
     const link = /** @type {Element} */ (event.target).closest("a");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    for (const menu of menus) menu.hidePopover();
+    for (const menu of menus) menu.hidePopover?.();
     visit(link.href);
   };
   for (const menu of menus) {

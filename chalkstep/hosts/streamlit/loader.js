@@ -1,47 +1,75 @@
 /**
- * The Streamlit component. Streamlit sends this file inline; ui/assets.py puts the constants
- * before it. It runs again whenever the data or the theme changes.
+ * The Streamlit component. It runs for each page and each change of theme, and hands on the one
+ * player that this tab has.
  */
 
-import { fetchPacked, scriptAddress } from "./packed.js";
+import { StreamlitHost } from "./host.js";
 
-/** @param {{base: string, player: string}} assets */
-async function load({ base, player }) {
-  const { modules, styles } = JSON.parse(await fetchPacked(player));
-  const textContent = styles.replace("fonts/", new URL(`${base}fonts/`, location.href));
+const TOO_OLD =
+  "This browser is too old for Chalkstep, which needs Chrome or Edge 120, Firefox 125, or " +
+  "Safari 17.2 (iOS 17.2), or later.";
+
+function isRecent() {
+  return (
+    "reset" in CanvasRenderingContext2D.prototype &&
+    "hidePopover" in HTMLElement.prototype &&
+    "toSpliced" in Array.prototype &&
+    "DecompressionStream" in window
+  );
+}
+
+/**
+ * Fetches the player as one file, and links its modules.
+ * @param {StreamlitHost} host
+ * @returns {Promise<import("../../player/player.js").Player>}
+ */
+async function load(host) {
+  const response = await fetch(`${host.folder}player.json`);
+  const { modules, styles } = await response.json();
+  const textContent = styles.replace("../fonts/", `${host.folder}fonts/`);
   document.head.append(Object.assign(document.createElement("style"), { textContent }));
   /** @type {Record<string, string>} */
   const addresses = {};
   /** @type {(name: string) => string} */
   const linked = (name) => {
-    addresses[name] ??= scriptAddress(
-      `${modules[name].replace(
-        /from "\.\/(.*)";/g,
-        (/** @type {string} */ _, /** @type {string} */ other) => `from "${linked(other)}";`,
-      )}\n//# sourceURL=${name}`,
+    if (addresses[name]) return addresses[name];
+    const source = modules[name].replace(
+      /from "(chalkstep\/.*)";/g,
+      (/** @type {string} */ _, /** @type {string} */ other) => `from "${linked(other)}";`,
     );
+    const file = new Blob([`${source}\n//# sourceURL=${name}`], { type: "text/javascript" });
+    addresses[name] = URL.createObjectURL(file);
     return addresses[name];
   };
-  return import(linked("player.js"));
+  const player = new (await import(linked("chalkstep/player.js"))).Player(host);
+  player.start();
+  return player;
 }
 
-/** @param {{parentElement: any, data: Uint8Array, setStateValue: (name: string, value: object) => void}} component */
-export default function mount({ parentElement: parent, data, setStateValue }) {
-  const page = /** @type {any} */ (globalThis);
-  page.chalkstepRunning ??= page.chalkstepAssets.base;
-  // The server has been upgraded under this tab. Old code must not read its data.
-  if (page.chalkstepRunning !== page.chalkstepAssets.base) return location.reload();
-  page.chalkstepLoading ??= load(page.chalkstepAssets);
-  parent.post = (/** @type {object} */ request) => setStateValue("request", request);
-  parent.player ??= page.chalkstepLoading.then(
-    (/** @type {any} */ { Player }) =>
-      new Player(parent, (/** @type {object} */ request) => parent.post(request)),
+/** @param {{parentElement: HTMLElement, data: {page: string, folder: string, hostname: string}}} component */
+export default function mount({ parentElement, data: { page, folder, hostname } }) {
+  if (!isRecent()) {
+    parentElement.innerHTML = `<p role="alert">${TOO_OLD}</p>`;
+    return;
+  }
+  const tab = /** @type {any} */ (globalThis);
+  tab.chalkstepRunning ??= folder;
+  // The server has been upgraded under this tab.
+  if (tab.chalkstepRunning !== folder) return location.reload();
+  tab.chalkstepHost ??= new StreamlitHost(folder, page, hostname);
+  tab.chalkstepPlayer ??= load(tab.chalkstepHost);
+  /** @type {ReturnType<typeof load>} */
+  const loading = tab.chalkstepPlayer;
+  loading.then(
+    (player) => {
+      if (!parentElement.isConnected) return;
+      if (player.element.parentElement !== parentElement) parentElement.append(player.element);
+      tab.chalkstepHost.hear(page);
+      player.load();
+    },
+    () => {
+      parentElement.innerHTML = '<p role="alert">The page did not load whole. Reload it.</p>';
+    },
   );
-  // Streamlit reuses the buffer behind `data`.
-  const message = data.slice();
-  parent.player.then((/** @type {any} */ player) => player.receive(message));
-  return () => {
-    parent.player?.then((/** @type {any} */ player) => player.close());
-    parent.player = undefined;
-  };
+  return () => loading.then(({ element }) => element.isConnected || tab.chalkstepHost.hear(""));
 }

@@ -1,0 +1,83 @@
+/** What every control has: a label, help on request, and a place for what is wrong. */
+
+/** @import {Control} from "../types.js" */
+/** @import {Listener} from "./form.js" */
+
+import { el, iconButton, setText } from "../base/dom.js";
+
+let made = 0;
+
+export class Widget {
+  /**
+   * @param {{kind: string, name: string}} control
+   * @param {Listener} listener
+   */
+  constructor({ kind, name }, listener) {
+    this.name = name;
+    this.listener = listener;
+    this.id = `cs-control-${made++}`;
+    this.label = el("label", { for: this.id, id: `${this.id}-label` });
+    this.help = el("p", { class: "cs-note", hidden: true });
+    this.explain = iconButton("probe", "Explain", () => {
+      this.help.hidden = !this.help.hidden;
+      this.explain.ariaExpanded = String(!this.help.hidden);
+    });
+    this.explain.classList.add("cs-explain");
+    this.explain.setAttribute("aria-describedby", this.label.id);
+    this.beside = el("span", { class: "cs-beside" });
+    this.body = el("div", { class: "cs-control-body" });
+    this.fault = el("p", { class: "cs-fault", id: `${this.id}-fault` });
+    this.element = el(
+      "div",
+      { class: "cs-control", "data-kind": kind },
+      el("div", { class: "cs-control-head" }, this.label, this.explain, this.beside),
+      this.body,
+      this.fault,
+      this.help,
+    );
+    /** @type {Record<string, string>} */
+    this.faults = {};
+    this.afresh = false;
+  }
+
+  /**
+   * @param {Pick<Control, "label" | "help" | "narrow">} control
+   * @param {Record<string, string>} faults
+   * @param {boolean} afresh
+   */
+  show(control, faults, afresh) {
+    const { label, help = "", narrow } = control;
+    Object.assign(this, { faults, afresh });
+    setText(this.label, label);
+    setText(this.help, help);
+    Object.assign(this.explain, { hidden: !help, title: help });
+    this.element.classList.toggle("cs-narrow", Boolean(narrow));
+    if (this.listener.awaits?.(this.name)) return;
+    if (afresh || this.name in faults) this.complain(faults[this.name] ?? "");
+    this.fill(control);
+  }
+
+  /** @param {any} _control */
+  fill(_control) {}
+
+  /** @param {string} fault */
+  complain(fault) {
+    this.fault.role = fault ? "alert" : null;
+    setText(this.fault, fault);
+  }
+
+  /**
+   * @param {string} text
+   * @param {boolean} moving
+   */
+  set(text, moving = false) {
+    this.complain("");
+    this.listener.set(this.name, text, moving);
+  }
+
+  nameAsGroup() {
+    this.element.role = "group";
+    this.element.setAttribute("aria-labelledby", this.label.id);
+    this.label.removeAttribute("for");
+  }
+}

@@ -1,0 +1,272 @@
+/**
+ * The scene that this tab is on, and the commands that Python has yet to carry out on it.
+ *
+ * One request is in flight at a time. It names the scene as last answered, and every command
+ * since, so it can be dropped for a newer one or repeated. A change is first answered with the
+ * frame in view, and the rest is asked for once the hand has stopped.
+ */
+
+/** @import {SceneState, Setup, Show, Shown} from "../protocol.js" */
+/** @import {Command, Detail, HeldTable} from "../types.js" */
+/** @import {Player} from "../player.js" */
+
+import { stamp } from "../base/stamps.js";
+import { refusalTo } from "./engine.js";
+
+const SETTLE_AFTER = 200;
+/** How long a moving hand waits for a picture of where it was, before it asks for where it is. */
+const LONGEST_LAG = 1000;
+
+/**
+ * @typedef {{setup: Setup, table: HeldTable | null}} Held
+ * @typedef {object} Order
+ * @property {Command} command
+ * @property {string} [key] The user's table that the command is to carry.
+ * @property {string} [slot] A later order for the same slot takes this one's place.
+ */
+
+export class Session {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.shelf = player.shelf;
+    /** @type {Held | null} */
+    this.held = null;
+    /** @type {Held | null} The latest scene with data, once the user has chosen any. */
+    this.carried = null;
+    /** @type {Map<string, {setup: Setup, data: string}>} How each page was left. */
+    this.earlier = new Map();
+    /** @type {Order[]} */
+    this.orders = [];
+    /** @type {{stop: AbortController, detail: Detail, since: number} | null} */
+    this.flight = null;
+    /** Whether something has changed since the request in flight was sent. */
+    this.behind = false;
+    this.moving = false;
+    this.timer = 0;
+    /** @type {Shown | null} A reply that opened a scene, but could not be shown as it was. */
+    this.unshown = null;
+    /** @type {(() => void)[]} */
+    this.waiting = [];
+  }
+
+  /** Whether the picture has yet to catch up with a change. */
+  get changing() {
+    return this.orders.length > 0 || this.behind || this.flight?.detail === "frame";
+  }
+
+  /**
+   * The address has changed, but not by the player.
+   * @param {string} link
+   * @param {string} key The user's table that the address stands for, if any.
+   */
+  arriveAt(link, key) {
+    const [page, query] = link.split(/\?(.*)/s);
+    this.rest();
+    this.orders = [];
+    if (query) this.order({ command: { kind: "Open", link }, key });
+    else if (page) this.goTo(page);
+  }
+
+  /**
+   * @param {string} page
+   * @param {boolean} bringing Whether even an example's data goes along.
+   */
+  goTo(page, bringing = false) {
+    if (bringing) this.carried = this.held;
+    if (this.carried?.table?.key && !this.shelf.has(this.carried.table.key)) this.carried = null;
+    const { setup: earlier, data } = this.earlier.get(page) ?? {};
+    const same_table = data === dataOf(this.carried);
+    this.orders = [];
+    this.order({ command: { kind: "GoTo", page, earlier, same_table } });
+  }
+
+  /**
+   * @param {Order} order
+   * @param {boolean} moving Whether more like it are likely to follow at once.
+   */
+  order(order, moving = false) {
+    if (order.slot && order.slot === this.orders.at(-1)?.slot) this.orders.pop();
+    this.orders.push(order);
+    this.changed(moving);
+  }
+
+  /** @param {string} slot */
+  awaits(slot) {
+    return this.orders.some((order) => order.slot === slot);
+  }
+
+  /**
+   * The table, about to be changed, and so one of the user's own.
+   * @param {HeldTable} table
+   */
+  own(table) {
+    table.key ||= this.shelf.add(table.facts);
+    if (table === this.held?.table) {
+      this.carried = this.held;
+      this.player.address.standFor(table.key);
+    }
+    return table.key;
+  }
+
+  /** The scene or its table has changed. */
+  changed(moving = false) {
+    const { flight } = this;
+    Object.assign(this, { moving, behind: true });
+    const patience = flight?.detail === "frame" ? flight.since + LONGEST_LAG - performance.now() : 0;
+    this.sendAfter(patience, "frame");
+  }
+
+  /**
+   * Asks for more of the same film. With a request in flight, its reply leads to this again.
+   * @param {Detail} detail
+   */
+  need(detail) {
+    if (!this.flight) this.sendAfter(0, detail);
+  }
+
+  /** The scene for a request of another kind, once every command has been carried out. */
+  async state() {
+    while (this.orders.length) await new Promise((resolve) => this.waiting.push(() => resolve(0)));
+    return /** @type {SceneState} */ (await this.stateOf(this.held));
+  }
+
+  /**
+   * @param {Held | null} held
+   * @returns {Promise<SceneState | null>}
+   */
+  async stateOf(held) {
+    if (!held) return null;
+    const { setup, table } = held;
+    return { kind: "SceneState", setup, table: table && (await this.shelf.message(table)) };
+  }
+
+  rest() {
+    clearTimeout(this.timer);
+    this.flight?.stop.abort();
+    Object.assign(this, { flight: null, behind: false });
+    this.player.showWaiting(false);
+  }
+
+  /**
+   * @param {number} delay
+   * @param {Detail} detail
+   */
+  sendAfter(delay, detail) {
+    clearTimeout(this.timer);
+    this.player.showWaiting(true);
+    const send = () => this.send(detail).catch(refusalTo((reason) => this.refused(reason)));
+    if (delay > 0) this.timer = setTimeout(send, delay);
+    else send();
+  }
+
+  /** @param {Detail} detail */
+  async send(detail) {
+    const { player } = this;
+    this.flight?.stop.abort();
+    const [stop, orders, sent] = [new AbortController(), [...this.orders], stamp()];
+    Object.assign(this, { flight: { stop, detail, since: performance.now() }, behind: false });
+    const first = orders[0]?.command;
+    const isLink = first?.kind === "Open" && !first.from_file;
+    const from = isLink ? null : first?.kind === "GoTo" ? this.carried : this.held;
+    const [scene, ...commands] = await Promise.all([
+      this.stateOf(from),
+      ...orders.map((order) => this.commandOf(order)),
+    ]);
+    /** @type {Show} */
+    const request = {
+      kind: "Show",
+      scene,
+      commands,
+      modes: [...player.modes],
+      step: player.atEnd ? "end" : player.wanted,
+      detail,
+    };
+    const reply = await player.engine.ask(request, {
+      signal: stop.signal,
+      onProgress: (progress) => player.showWaiting(true, progress),
+    });
+    const reels = await player.unwind(reply);
+    stop.signal.throwIfAborted();
+    await player.address.reach(reply.setup.page);
+    stop.signal.throwIfAborted();
+
+    this.flight = null;
+    this.orders = this.orders.filter((order) => !orders.includes(order));
+    const shown = this.unshown && !reply.arrival ? withOpening(reply, this.unshown) : reply;
+    const table = this.hold(shown, from?.table ?? null, sent);
+    // A link to one of the user's own tables knows nothing of the ids of its rows.
+    this.unshown = shown.table?.source && this.shelf.isChanged(table?.key ?? "") ? shown : null;
+    if (this.unshown) return this.sendAfter(0, "whole");
+    player.take(shown, reels, table, sent);
+    this.proceed(detail === "frame" && !shown.arrival);
+  }
+
+  /**
+   * @param {Order} order
+   * @returns {Promise<Command>}
+   */
+  async commandOf({ command, key }) {
+    if (!key || !this.shelf.has(key)) return command;
+    return /** @type {Command} */ ({ ...command, table: await this.shelf.stored(key) });
+  }
+
+  /**
+   * @param {Shown} shown
+   * @param {HeldTable | null} sentTable
+   * @param {number} sent
+   */
+  hold({ setup, table: facts, example }, sentTable, sent) {
+    let table = null;
+    if (facts?.source) {
+      table = { key: facts.sample ? "" : this.shelf.find(facts) || this.shelf.add(facts), facts };
+    } else if (facts) {
+      table = sentTable && [sentTable.key, ""].includes(facts.key) ? sentTable : null;
+      table ??= { key: facts.key, facts };
+      table.facts = { ...facts, source: table.facts.source };
+      if (facts.key) this.shelf.learn(facts, sent);
+    }
+    this.held = { setup, table };
+    this.earlier.set(setup.page, { setup, data: dataOf(this.held) });
+    if (table && (this.carried || table.key || !example)) this.carried = this.held;
+    return table;
+  }
+
+  /** @param {boolean} partial Whether the reply just shown had only the frame in view. */
+  proceed(partial) {
+    for (const resume of this.waiting.splice(0)) resume();
+    if (this.flight) return;
+    const rest = this.player.hiding ? "whole" : "settled";
+    if (this.behind) this.sendAfter(0, "frame");
+    else if (partial) this.sendAfter(this.moving ? SETTLE_AFTER : 0, rest);
+    else this.rest();
+  }
+
+  /** @param {string} reason */
+  refused(reason) {
+    const first = this.orders[0]?.command;
+    const isLost = !this.held || (first?.kind === "Open" && !first.from_file);
+    this.orders = [];
+    this.rest();
+    this.proceed(false);
+    if (isLost) this.player.refuseLink(reason);
+    else this.player.say(reason);
+  }
+}
+
+/**
+ * Settings such as starting weights carry over while this stays the same.
+ * @param {Held | null} held
+ */
+function dataOf(held) {
+  const { key, facts } = held?.table ?? {};
+  return JSON.stringify([facts?.source?.hash ?? key, { ...facts?.choices, columns: null }]);
+}
+
+/**
+ * @param {Shown} reply
+ * @param {Shown} opening
+ */
+function withOpening(reply, { arrival, menu, notice }) {
+  return { ...reply, arrival, menu, notice };
+}

@@ -1,0 +1,39 @@
+/** What the player has to say for a moment, and the progress of slow work. */
+
+/** @import {Progress} from "./protocol.js" */
+
+import { el } from "./base/dom.js";
+
+export class Notices {
+  constructor() {
+    this.toast = el("p", { class: "cs-toast", role: "status" });
+    this.bar = el("progress", { max: 1 });
+    this.doing = el("span");
+    this.progress = el("label", { class: "cs-progress", hidden: true }, this.doing, this.bar);
+    this.timer = 0;
+    /** What is said whenever nothing else is. */
+    this.standing = "";
+  }
+
+  /** @param {string} text */
+  say(text) {
+    this.toast.textContent = text || this.standing;
+    clearTimeout(this.timer);
+    if (text) this.timer = setTimeout(() => this.say(""), 3000 + 50 * text.length);
+  }
+
+  /** @param {string} text Stays until it is taken back with "". */
+  keepSaying(text) {
+    this.standing = text;
+    this.say("");
+  }
+
+  /** @param {Progress} [progress] */
+  showProgress(progress) {
+    this.progress.hidden = !progress;
+    if (!progress) return;
+    this.doing.textContent = `${progress.doing}…`;
+    if (progress.share) this.bar.value = progress.share;
+    else this.bar.removeAttribute("value");
+  }
+}

@@ -1,0 +1,149 @@
+/** Sets the blocks of views/core/working.py. */
+
+/** @import {Part} from "../types.js" */
+/** @import {Offered} from "../player.js" */
+
+import { coloured, el, textButton } from "../base/dom.js";
+import { listed } from "../base/lists.js";
+
+/** @typedef {((offer: Offered) => void) | null} Apply Null where nothing may be changed. */
+
+/** @type {Map<string, HTMLElement>} */
+const templates = new Map();
+
+/** @type {Record<string, (block: Part, apply: Apply) => Element>} */
+const SETTERS = {
+  Formula({ template, values }) {
+    const blank = templates.get(template) ?? el("div", { class: "cs-formula" });
+    // Templates are the product's own MathML. Users' text enters only below, as text.
+    if (!templates.has(template)) blank.innerHTML = template;
+    templates.set(template, blank);
+    return filled(/** @type {HTMLElement} */ (blank.cloneNode(true)), values);
+  },
+
+  Table({ head, rows, lit, bars, patches, cells: special }, apply) {
+    const lines = rows.map((/** @type {string[]} */ row, /** @type {number} */ place) => {
+      const cells = row.map((text) => el("td", {}, ...coloured(text)));
+      const line = el("tr", { class: lit.includes(place) && "cs-lit" }, ...cells);
+      if (place < bars.length)
+        cells.at(-1)?.setAttribute("style", `--cs-bar: ${100 * bars[place]}%`);
+      for (const cell of special) if (cell.row === place) dress(cells[cell.column], cell, apply);
+      if (apply && patches[place]) {
+        cells[0].replaceChildren(el("button", { type: "button" }, ...cells[0].childNodes));
+        line.classList.add("cs-clickable");
+        line.onclick = () => apply({ patch: patches[place] });
+      }
+      return line;
+    });
+    const titles = head.map((/** @type {string} */ text) =>
+      el(text ? "th" : "td", {}, ...coloured(text)),
+    );
+    return el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...lines));
+  },
+
+  Note: ({ text }) => el("p", { class: "cs-note" }, ...coloured(text)),
+
+  Offer: ({ label, patch, page, keep }, apply) =>
+    textButton(label, () => apply?.({ patch, page, keep }), { disabled: !apply, "data-offer": true }),
+};
+
+/**
+ * @param {HTMLElement} element
+ * @param {Part} cell
+ * @param {Apply} apply
+ */
+function dress(element, { lit, patch, setting, values, slot, label, options }, apply) {
+  element.classList.toggle("cs-lit", lit);
+  if (apply && patch) {
+    const button = el(
+      "button",
+      { type: "button", title: label, onclick: () => apply({ patch }) },
+      ...element.childNodes,
+    );
+    element.replaceChildren(button);
+    element.classList.add("cs-clickable");
+  } else if (apply && setting) {
+    const field = /** @type {HTMLInputElement} */ (
+      options.length
+        ? el(
+            "select",
+            {},
+            ...options.map((/** @type {string} */ value) => el("option", { value }, value)),
+          )
+        : el("input", { size: 4, autocomplete: "off" })
+    );
+    field.value = element.textContent ?? "";
+    field.setAttribute("aria-label", label);
+    Object.assign(field.dataset, { place: slot, first: field.value });
+    field.onchange = () => {
+      // Python may not have caught up with the other cells that have been typed in.
+      const typed = Array.from(values);
+      for (const other of fieldsOf(field.closest("table")))
+        if (other.value !== other.dataset.first) typed[Number(other.dataset.place)] = other.value;
+      apply({ patch: { [setting]: listed(typed) } });
+    };
+    element.replaceChildren(field);
+  }
+}
+
+/** @param {Element | null} parent */
+function fieldsOf(parent) {
+  return /** @type {HTMLInputElement[]} */ ([...(parent?.querySelectorAll("input, select") ?? [])]);
+}
+
+/**
+ * @param {Element} formula
+ * @param {string[]} values
+ */
+function filled(formula, values) {
+  for (const slot of formula.querySelectorAll("[data-slot]")) {
+    const text = values[Number(slot.getAttribute("data-slot"))];
+    if (text === slot.textContent) continue;
+    const pieces = coloured(text);
+    slot.replaceChildren(pieces.length > 1 ? el("span", {}, ...pieces) : text);
+  }
+  return formula;
+}
+
+/**
+ * While someone types in a table, its fields must stay, and only its other cells change.
+ * @param {Element} table
+ * @param {Element} fresh
+ */
+function refilledAroundFields(table, fresh) {
+  if (!fieldsOf(table).some((field) => field.matches(":focus"))) return false;
+  const [cells, news] = [table, fresh].map((one) => [...one.querySelectorAll("td")]);
+  if (cells.length !== news.length) return false;
+  for (const [place, cell] of cells.entries())
+    if (!fieldsOf(cell).length) cell.replaceWith(news[place]);
+  return true;
+}
+
+/** @type {WeakMap<Element, {block: Part, live: boolean}>} What each element was set from. */
+const sources = new WeakMap();
+
+/**
+ * Laying out MathML is the costliest part of a step, so a formula that stays is only refilled.
+ * @param {Element} box
+ * @param {Part[]} blocks
+ * @param {Apply} apply
+ */
+export function setBlocks(box, blocks, apply) {
+  for (const [place, block] of blocks.entries()) {
+    let element = box.children[place];
+    const source = element && sources.get(element);
+    if (block.kind === "Formula" && source?.block.template === block.template) {
+      filled(element, block.values);
+    } else if (source?.block !== block || source.live !== Boolean(apply)) {
+      const fresh = SETTERS[block.kind](block, apply);
+      if (element && refilledAroundFields(element, fresh)) {
+        sources.delete(element);
+        continue;
+      }
+      element ? element.replaceWith(fresh) : box.append(fresh);
+      element = fresh;
+    }
+    sources.set(element, { block, live: Boolean(apply) });
+  }
+  while (box.children.length > blocks.length) box.lastElementChild?.remove();
+}

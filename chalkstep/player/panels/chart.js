@@ -1,0 +1,158 @@
+/** A Plotly figure, drawn once, under a canvas that takes each step's marks. */
+
+/** @import {Host} from "../types.js" */
+/** @import {Player} from "../player.js" */
+
+import { Board } from "./board.js";
+import { el, sameItems } from "../base/dom.js";
+import { freshContext, Plot } from "../stage/plot.js";
+
+/** @type {Promise<any> | null} */
+let library = null;
+
+/** @param {Host} host */
+function loadPlotly(host) {
+  library ??= host.plotly().then(
+    (src) =>
+      new Promise((resolve, onerror) => {
+        const onload = () => resolve(/** @type {any} */ (window).Plotly);
+        document.head.append(el("script", { src, onload, onerror }));
+      }),
+  );
+  return library;
+}
+
+export class Chart extends Board {
+  /** @param {Player} player */
+  constructor(player) {
+    super(player);
+    /** @type {HTMLElement & {data?: object[]}} Plotly keeps its traces on the element. */
+    this.figure = el("div", { "aria-hidden": "true" });
+    this.element.prepend(this.figure);
+    /** @type {unknown[]} What Plotly last drew from. */
+    this.drawn = [];
+    this.moving = false;
+  }
+
+  draw() {
+    const {
+      panel,
+      player,
+      size: { width, height },
+    } = this;
+    if (!width || !height || !panel.layout) return;
+    const { theme } = player;
+    const flat = "xaxis" in panel.layout;
+    const legend = panel.traces.some((/** @type {any} */ trace) => trace.showlegend);
+    const [l, r, t, b] = (flat ? [4.4, 0.8, legend ? 2 : 0.6, 3.1] : [0, 0, 0, 0]).map((ems) =>
+      Math.round(ems * theme.textSize),
+    );
+    const from = [panel, theme, width, height];
+    if (!sameItems(from, this.drawn)) {
+      this.drawn = from;
+      this.canvas.hidden = !flat;
+      this.canvas.setAttribute(
+        "aria-label",
+        flat
+          ? `${panel.layout.yaxis.title.text} against ${panel.layout.xaxis.title.text}`
+          : panel.tab,
+      );
+      this.canvas.style.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
+      // After the stage has been painted: Plotly takes far longer than everything else.
+      requestAnimationFrame(() =>
+        setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
+      );
+    }
+    if (!flat) return void this.moveDots();
+    const box = { left: l, top: t, width: width - l - r, height: height - t - b };
+    const plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
+    const cursor = panel.follows ? [{ kind: "Rule", x: player.step, y: null, style: "focus" }] : [];
+    this.paint(freshContext(this.canvas, width, height), plot, cursor);
+  }
+
+  /** @param {Record<string, number>} margin */
+  async drawFigure(margin) {
+    const plotly = await loadPlotly(this.player.host).catch(() => null);
+    if (!plotly) {
+      library = null;
+      this.drawn = [];
+      return;
+    }
+    const {
+      panel,
+      player: { theme },
+      size: { width, height },
+    } = this;
+    const { grid, muted } = theme.colours;
+    const themed = (/** @type {any} */ value) =>
+      JSON.parse(JSON.stringify(value), (key, item) =>
+        typeof item === "string" && item.startsWith("@") && /color$|^\d+$/.test(key)
+          ? theme.named(item.slice(1))
+          : item,
+      );
+    const axis = {
+      gridcolor: grid,
+      zerolinecolor: grid,
+      linecolor: grid,
+      automargin: false,
+      title: { standoff: 4 },
+    };
+    const wall = { gridcolor: grid, zerolinecolor: grid, showbackground: false };
+    const template = {
+      layout: {
+        font: { family: theme.font, size: theme.textSize, color: muted },
+        paper_bgcolor: "rgba(0,0,0,0)",
+        plot_bgcolor: "rgba(0,0,0,0)",
+        legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+        xaxis: axis,
+        yaxis: axis,
+        scene: { xaxis: wall, yaxis: wall, zaxis: wall },
+      },
+    };
+    const layout = {
+      ...themed(panel.layout),
+      template,
+      width,
+      height,
+      margin: { ...margin, autoexpand: false },
+      uirevision: panel.name,
+    };
+    // Plotly fits a 3D scene to the height alone, so a tall panel would crop its sides.
+    const spare = Math.max(0, 1 - width / (1.4 * height)) / 2;
+    if (layout.scene) layout.scene.domain = { y: [spare, 1 - spare] };
+    const config = {
+      staticPlot: "xaxis" in panel.layout,
+      displayModeBar: false,
+      typesetMath: false,
+    };
+    await plotly.react(this.figure, themed(panel.traces), layout, config);
+    if (layout.scene) this.moveDots();
+  }
+
+  /** Plotly redraws a whole 3D scene for this, so it is given only the latest of quick steps. */
+  async moveDots() {
+    if (this.moving || !this.figure.data) return;
+    this.moving = true;
+    await new Promise((resolve) => setTimeout(resolve, 80));
+    this.moving = false;
+    const { panel, frame, figure } = this;
+    /** @type {{at: number[]}[] | undefined} */
+    const dots = frame?.over?.[panel.name];
+    if (!dots || !figure.data) return;
+    const [x, y, z] = [0, 1, 2].map((axis) => [dots.map(({ at }) => at[axis])]);
+    (await library)?.restyle(figure, { x, y, z }, figure.data.length - 1);
+  }
+
+  /**
+   * @param {number[]} point
+   * @param {boolean} pressed
+   */
+  pointAt([x], pressed) {
+    const { panel, player } = this;
+    const [low, high] = panel.layout.xaxis.range;
+    const whole = Math.max(Math.ceil(low), Math.min(Math.floor(high), Math.round(x)));
+    if (panel.picks && pressed) player.apply({ [panel.picks]: String(whole) });
+    else if (panel.follows) player.scrub(whole);
+    else if (panel.stops) player.scrub(panel.stops[whole] ?? player.step);
+  }
+}

@@ -1,0 +1,163 @@
+/** The points on the stage: those that Python last sent, and the strokes that it has yet to see. */
+
+/** @import {Stroke} from "../protocol.js" */
+/** @import {HeldTable, Numbers, Part, Point, Swatch} from "../types.js" */
+/** @import {Player} from "../player.js" */
+
+import { stamp } from "../base/stamps.js";
+
+/** @typedef {{id: number, touched: number, points: Map<number, Point | undefined>}} Unseen */
+
+export class Drawing {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    /** @type {Map<number, Point>} By the id of their row. */
+    this.points = new Map();
+    /** @type {number[]} The ids of the rows that Python drew, in its order. */
+    this.ids = [];
+    /** @type {Part} */
+    this.stage = { kind: "none" };
+    /** @type {HeldTable | null} */
+    this.table = null;
+    /** @type {Unseen[]} */
+    this.unseen = [];
+    /** @type {Unseen | null} The stroke that is being made. */
+    this.stroke = null;
+    /** @type {Map<number, string>} */
+    this.labels = new Map();
+    this.subject = "";
+    this.version = 0;
+  }
+
+  /**
+   * @param {Part} stage
+   * @param {number[]} ids
+   * @param {HeldTable | null} table
+   * @param {number} sent When the request left. Python has seen every stroke until then.
+   */
+  receive(stage, ids, table = null, sent = 0) {
+    const subject = JSON.stringify([stage.names, stage.target, stage.filter]);
+    if (subject !== this.subject || table !== this.table) {
+      Object.assign(this, { unseen: [], stroke: null });
+      this.labels.clear();
+    }
+    for (const { colour, label } of /** @type {Swatch[]} */ (stage.palette ?? []))
+      this.labels.set(colour, label);
+    const unseen = this.unseen.filter(({ touched }) => touched > sent);
+    Object.assign(this, { stage, ids, table, subject, unseen });
+    this.gather();
+  }
+
+  gather() {
+    const { places = [], colours, filled = [] } = this.stage;
+    const gaps = filled.map((/** @type {Numbers} */ rows) => new Set(rows));
+    this.points = new Map(
+      this.ids.map((id, row) => [
+        id,
+        {
+          x: places[2 * row],
+          y: places[2 * row + 1],
+          colour: colours?.[row] ?? null,
+          standIns: [0, 1].map((axis) => (gaps[axis]?.has(row) ? places[2 * row + axis] : null)),
+        },
+      ]),
+    );
+    for (const { id, points } of this.unseen)
+      if (this.player.shelf.isDone(this.table?.key ?? "", id))
+        for (const [row, point] of points) this.put(row, point);
+    this.version++;
+  }
+
+  /** The changes that follow, up to the next call, are undone together. */
+  beginStroke() {
+    this.stroke = null;
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {boolean} False if the stage is full.
+   */
+  add(point) {
+    if (this.points.size >= this.stage.mostPoints) return false;
+    this.change(stamp(), point);
+    return true;
+  }
+
+  /**
+   * @param {number} id
+   * @param {Point | undefined} point Nothing erases the row.
+   */
+  change(id, point) {
+    if (same(this.points.get(id), point)) return;
+    this.stroke ??= { id: 0, touched: 0, points: new Map() };
+    this.stroke.points.set(id, point);
+    this.put(id, point);
+    this.version++;
+  }
+
+  clear() {
+    this.beginStroke();
+    for (const id of [...this.points.keys()]) this.change(id, undefined);
+  }
+
+  /** Puts the stroke, as far as it has got, in the table's history. */
+  keep() {
+    const { stroke, table, player } = this;
+    if (!stroke || !table) return;
+    stroke.id = player.shelf.change(player.session.own(table), this.written(stroke), stroke.id);
+    stroke.touched = stamp();
+    if (!this.unseen.includes(stroke)) this.unseen.push(stroke);
+  }
+
+  /**
+   * @param {Unseen} stroke
+   * @returns {Stroke}
+   */
+  written({ points }) {
+    const { names, inputs, target, ranges } = this.stage;
+    /** @type {string[]} */
+    const axes = names.slice(0, target ? inputs : 2);
+    /** @type {Required<Stroke>} */
+    const stroke = {
+      kind: "Stroke",
+      columns: target ? [...axes, target] : axes,
+      rows: [],
+      erased: [],
+      labels: [],
+      ranges: Object.fromEntries(axes.map((name, axis) => [name, ranges[axis]])),
+    };
+    for (const [id, point] of points) {
+      const label = target && point ? [this.labels.get(point.colour ?? 0) ?? ""] : [];
+      if (point) stroke.rows.push([id, [...cellsOf(point).slice(0, axes.length), ...label]]);
+      else stroke.erased.push(id);
+      stroke.labels = [...new Set([...stroke.labels, ...label])];
+    }
+    return stroke;
+  }
+
+  /**
+   * @param {number} id
+   * @param {Point | undefined} point
+   */
+  put(id, point) {
+    if (point) this.points.set(id, point);
+    else this.points.delete(id);
+  }
+}
+
+/**
+ * A coordinate that only fills a gap stays a gap, unless the user has moved it.
+ * @param {Point} point
+ */
+function cellsOf({ x, y, standIns }) {
+  return [x, y].map((value, axis) => (value === standIns?.[axis] ? null : value));
+}
+
+/**
+ * @param {Point | undefined} a
+ * @param {Point | undefined} b
+ */
+function same(a, b) {
+  return a?.x === b?.x && a?.y === b?.y && a?.colour === b?.colour;
+}

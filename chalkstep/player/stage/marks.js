@@ -1,0 +1,245 @@
+/** Paints the marks of views/core/marks.py. */
+
+/** @import {Part, Point} from "../types.js" */
+/** @import {Theme} from "../base/theme.js" */
+
+import { FIELDS, opacity } from "./shading.js";
+import { Plot } from "./plot.js";
+import { stampsFor } from "./points.js";
+
+/**
+ * @typedef {object} Brush
+ * @property {CanvasRenderingContext2D} context
+ * @property {Plot} plot
+ * @property {Theme} theme
+ * @property {(row: number) => {at: [number, number], radius: number} | null} locate
+ * @property {() => Point[]} training
+ */
+
+const HANDLE_RADIUS = 10;
+const ABOVE_POINTS = new Set(["Rings", "Arrow", "Dot", "Label", "Text", "Handle"]);
+
+/** @type {Record<string, (mark: Part, brush: Brush) => void>} */
+const PAINTERS = {
+  ...FIELDS,
+
+  Path({ points, upto, filled, colour, weight }, { context, plot, theme }) {
+    context.lineWidth *= weight;
+    if (colour !== null) context.strokeStyle = context.fillStyle = theme.classColour(colour);
+    const onCanvas = (/** @type {number} */ pixel) => Math.max(-1e6, Math.min(1e6, pixel));
+    context.beginPath();
+    for (let at = 0; at < 2 * (upto ?? points.length / 2); at += 2) {
+      context.lineTo(onCanvas(plot.px(points[at])), onCanvas(plot.py(points[at + 1])));
+    }
+    context.stroke();
+    context.globalAlpha = 0.1;
+    if (filled) context.fill();
+  },
+
+  Arrow({ start, end, label }, brush) {
+    const { context, plot, theme } = brush;
+    const [[x0, y0], [x1, y1]] = [plot.pixel(start), plot.pixel(end)];
+    const [angle, length] = [Math.atan2(y1 - y0, x1 - x0), Math.hypot(x1 - x0, y1 - y0)];
+    if (length < 1) return;
+    const head = Math.min(length, 12 * theme.weight);
+    const back = (/** @type {number} */ turn, distance = head) =>
+      /** @type {const} */ ([
+        x1 - distance * Math.cos(angle + turn),
+        y1 - distance * Math.sin(angle + turn),
+      ]);
+    context.beginPath();
+    context.moveTo(x0, y0);
+    context.lineTo(...back(0, 0.8 * head));
+    context.stroke();
+    context.beginPath();
+    for (const corner of [back(0, 0), back(0.42), back(-0.42)]) context.lineTo(...corner);
+    context.fill();
+    const away = theme.textSize * 1.1;
+    if (label)
+      write(
+        brush,
+        label,
+        (x0 + x1) / 2 + away * Math.sin(angle),
+        (y0 + y1) / 2 - away * Math.cos(angle),
+      );
+  },
+
+  Spokes({ hub, rows }, { context, plot, locate }) {
+    context.beginPath();
+    for (const row of rows) {
+      const point = locate(row);
+      if (!point) continue;
+      context.moveTo(...plot.pixel(hub));
+      context.lineTo(...point.at);
+    }
+    context.stroke();
+  },
+
+  Box({ edges: [left, right, bottom, top], colour, depth, style }, { context, plot, theme }) {
+    const [x, y] = plot.pixel([left, top]);
+    const size = /** @type {const} */ ([plot.px(right) - x, plot.py(bottom) - y]);
+    if (style) context.strokeRect(x, y, ...size);
+    if (colour === null && style) return;
+    context.fillStyle = theme.classColour(colour);
+    context.globalAlpha = Math.min(1, opacity(depth));
+    context.fillRect(x, y, ...size);
+  },
+
+  Rule({ x, y }, { context, plot }) {
+    const [[left, right], [bottom, top]] = plot.window;
+    context.beginPath();
+    context.moveTo(...plot.pixel([x ?? left, y ?? bottom]));
+    context.lineTo(...plot.pixel([x ?? right, y ?? top]));
+    context.stroke();
+  },
+
+  Rings({ rows }, { context, theme, locate }) {
+    context.beginPath();
+    for (const row of rows) {
+      const point = locate(row);
+      if (!point) continue;
+      const radius = point.radius * 1.25 + 3.5 * theme.weight;
+      context.moveTo(point.at[0] + radius, point.at[1]);
+      context.arc(...point.at, radius, 0, 2 * Math.PI);
+    }
+    context.stroke();
+  },
+
+  Dot({ at, colour }, brush) {
+    if (colour !== null) brush.context.fillStyle = brush.theme.classColour(colour);
+    disc(brush, brush.plot.pixel(at), 5.5);
+  },
+
+  Label({ at, text }, brush) {
+    const [x, y] = brush.plot.pixel(at);
+    write(brush, text, x, y - brush.theme.textSize * 1.15);
+  },
+
+  Scatter({ points, colours, look, size }, { context, plot, theme }) {
+    const stamps = stampsFor(theme, context.getTransform().a);
+    for (let at = 0; 2 * at < points.length; at++) {
+      const pixel = plot.pixel([points[2 * at], points[2 * at + 1]]);
+      stamps.press(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
+    }
+  },
+
+  Text({ at, text, align }, { context, plot, theme }) {
+    Object.assign(context, { textAlign: align, textBaseline: "middle" });
+    context.font = `${theme.textSize * 1.1}px ${theme.font}`;
+    context.fillText(text, ...plot.pixel(at));
+  },
+
+  Inset({ edges: [left, right, bottom, top], window, marks }, brush) {
+    const { context, plot } = brush;
+    const [x, y] = plot.pixel([left, top]);
+    const box = { left: x, top: y, width: plot.px(right) - x, height: plot.py(bottom) - y };
+    context.fillStyle = brush.theme.colours.paper;
+    context.fillRect(x, y, box.width, box.height);
+    paint(flatten(marks), { ...brush, plot: new Plot(window, box), locate: () => null });
+    context.strokeRect(x, y, box.width, box.height);
+  },
+
+  Handle(mark, brush) {
+    const { context, plot, theme } = brush;
+    const at = plot.pixel(handlePoint(mark));
+    theme.apply(context, "focus");
+    if (mark.colour !== null) context.fillStyle = theme.classColour(mark.colour);
+    disc(brush, at, HANDLE_RADIUS);
+    context.strokeStyle = theme.colours.focus;
+    context.beginPath();
+    context.arc(...at, (HANDLE_RADIUS + 2) * theme.weight, 0, 2 * Math.PI);
+    context.stroke();
+    Object.assign(context, {
+      fillStyle: theme.colours.paper,
+      textAlign: "center",
+      textBaseline: "middle",
+    });
+    context.font = `700 ${14 * theme.weight}px ${theme.font}`;
+    context.fillText(mark.label, at[0], at[1] + theme.weight);
+  },
+};
+
+/**
+ * @param {Brush} brush
+ * @param {[number, number]} at
+ * @param {number} radius
+ */
+function disc({ context, theme }, at, radius) {
+  context.beginPath();
+  context.arc(...at, radius * theme.weight, 0, 2 * Math.PI);
+  context.fill();
+  context.setLineDash([]);
+  Object.assign(context, { strokeStyle: theme.colours.paper, lineWidth: 1.5 * theme.weight });
+  context.stroke();
+}
+
+/**
+ * Text on a pale ground, nudged to stay inside the plot.
+ * @param {Brush} brush
+ * @param {string} text
+ * @param {number} x
+ * @param {number} y
+ */
+function write({ context, plot: { box }, theme }, text, x, y) {
+  context.font = `600 ${theme.textSize * 1.1}px ${theme.font}`;
+  const width = Math.min(context.measureText(text).width, box.width - 12);
+  const [across, down] = [width / 2 + 6, theme.textSize];
+  const left = Math.max(box.left + across, Math.min(box.left + box.width - across, x));
+  const top = Math.max(box.top + down, Math.min(box.top + box.height - down, y));
+  const { fillStyle } = context;
+  Object.assign(context, { fillStyle: theme.colours.paper, globalAlpha: 0.75 });
+  context.fillRect(left - across + 3, top - 0.62 * down, 2 * across - 6, 1.24 * down);
+  Object.assign(context, {
+    fillStyle,
+    globalAlpha: 1,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  context.fillText(text, left, top, width);
+}
+
+/** @param {Part} handle */
+export function handlePoint({ values, slots, height }) {
+  return [0, 1].map((axis) => values[slots[axis]] ?? height);
+}
+
+/**
+ * @param {Part[]} marks
+ * @param {boolean} spoilers Whether to keep marks that would give an answer away.
+ * @returns {Part[]}
+ */
+export function flatten(marks, spoilers = true) {
+  return marks.flatMap((mark) => {
+    if (mark.kind !== "Group") return [mark];
+    return mark.spoiler && !spoilers ? [] : flatten(mark.marks, spoilers);
+  });
+}
+
+/**
+ * Sorts marks into what lies under the points, shading first, and what lies over them.
+ * @param {Part[]} marks
+ */
+export function layers(marks) {
+  const shading = marks.filter(
+    ({ kind, style }) => kind === "Regions" || kind === "Raster" || (kind === "Box" && !style),
+  );
+  const shaded = new Set(shading);
+  const lines = marks.filter((mark) => !ABOVE_POINTS.has(mark.kind) && !shaded.has(mark));
+  return { shading, lines, above: marks.filter(({ kind }) => ABOVE_POINTS.has(kind)) };
+}
+
+/**
+ * @param {Part[]} marks
+ * @param {Brush} brush
+ */
+export function paint(marks, brush) {
+  const { context } = brush;
+  context.save();
+  brush.plot.clip(context);
+  for (const mark of marks) {
+    context.globalAlpha = 1;
+    if (mark.style) brush.theme.apply(context, mark.style);
+    PAINTERS[mark.kind](mark, brush);
+  }
+  context.restore();
+}

@@ -1,0 +1,170 @@
+/** A rectangle of a canvas with axes: the way between data and pixels. */
+
+/** @import {Theme} from "../base/theme.js" */
+
+export class Plot {
+  /**
+   * @param {number[][]} window [[left, right], [bottom, top]], in the data's units.
+   * @param {{left: number, top: number, width: number, height: number}} box In pixels.
+   */
+  constructor(window, box) {
+    this.window = window;
+    this.box = box;
+    this.key = JSON.stringify([window, box]);
+  }
+
+  /** @param {number} x */
+  px(x) {
+    const [low, high] = this.window[0];
+    return this.box.left + ((x - low) / (high - low)) * this.box.width;
+  }
+
+  /** @param {number} y */
+  py(y) {
+    const [low, high] = this.window[1];
+    return this.box.top + ((high - y) / (high - low)) * this.box.height;
+  }
+
+  /**
+   * @param {ArrayLike<number>} point
+   * @returns {[number, number]}
+   */
+  pixel(point) {
+    return [this.px(point[0]), this.py(point[1])];
+  }
+
+  /**
+   * The data's coordinates at a pixel, kept inside the window.
+   * @param {number} px
+   * @param {number} py
+   */
+  point(px, py) {
+    const { left, top, width, height } = this.box;
+    return [(px - left) / width, 1 - (py - top) / height].map((share, axis) => {
+      const [low, high] = this.window[axis];
+      return low + Math.min(1, Math.max(0, share)) * (high - low);
+    });
+  }
+
+  /**
+   * @param {number} px
+   * @param {number} py
+   */
+  contains(px, py) {
+    const { left, top, width, height } = this.box;
+    return px >= left && px <= left + width && py >= top && py <= top + height;
+  }
+
+  /**
+   * The multiples of `steps` nearest to a point, without leaving the window.
+   * @param {number[]} point
+   * @param {number[]} steps
+   */
+  rounded(point, steps) {
+    return point.map((value, axis) => {
+      const [step, [low, high]] = [steps[axis], this.window[axis]];
+      const count = Math.min(
+        Math.floor(high / step),
+        Math.max(Math.ceil(low / step), Math.round(value / step)),
+      );
+      return tidy(count * step);
+    });
+  }
+
+  /** The spacing of the grid lines on each axis: 1, 2 or 5 times a power of ten. */
+  get spacing() {
+    return this.window.map(([low, high]) => {
+      const least = (high - low) / 12;
+      const decade = 10 ** Math.floor(Math.log10(least));
+      return tidy(decade * ([1, 2, 5].find((times) => times * decade >= least) ?? 10));
+    });
+  }
+
+  /** @param {number} axis */
+  ticks(axis) {
+    const [step, [low, high]] = [this.spacing[axis], this.window[axis]];
+    const first = Math.ceil(low / step);
+    const length = Math.min(20, Math.floor(high / step) - first + 1);
+    return Array.from({ length }, (_, place) => tidy((first + place) * step));
+  }
+
+  /** @param {CanvasRenderingContext2D} context */
+  clip(context) {
+    context.beginPath();
+    context.rect(this.box.left, this.box.top, this.box.width, this.box.height);
+    context.clip();
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Theme} theme
+   * @param {string[]} names
+   * @param {boolean} numbered Whether the vertical axis has numbers.
+   */
+  drawAxes(context, theme, names, numbered) {
+    const { left, top, width, height } = this.box;
+    const [bottom, size] = [top + height, theme.textSize];
+    context.font = `${size}px ${theme.font}`;
+    context.fillStyle = theme.colours.muted;
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    for (const axis of numbered ? [0, 1] : [0]) {
+      const [ticks, step] = [this.ticks(axis), this.spacing[axis]];
+      const widest = Math.max(...ticks.map((tick) => context.measureText(written(tick)).width));
+      const every = Math.ceil((widest + size * 0.6) / (width / ticks.length));
+      for (const tick of ticks) {
+        const at = Math.round(axis ? this.py(tick) : this.px(tick));
+        context.fillStyle = tick === 0 ? theme.colours.ghost : theme.colours.grid;
+        context.globalAlpha = tick === 0 ? 0.55 : 1;
+        context.fillRect(axis ? left : at, axis ? at : top, axis ? width : 1, axis ? 1 : height);
+        context.globalAlpha = 1;
+        context.fillStyle = theme.colours.muted;
+        context.textAlign = axis ? "right" : "center";
+        if (axis) context.fillText(written(tick), left - size * 0.4, at, size * 2.3);
+        else if (Math.round(tick / step) % every === 0)
+          context.fillText(written(tick), at, bottom + size * 0.9);
+      }
+    }
+    context.strokeStyle = theme.colours.grid;
+    context.strokeRect(left + 0.5, top + 0.5, width - 1, height - 1);
+    context.font = `600 ${size}px ${theme.font}`;
+    context.textAlign = "center";
+    context.fillText(names[0], left + width / 2, bottom + size * 2, width);
+    context.save();
+    context.translate(left - size * 3.2, top + height / 2);
+    context.rotate(-Math.PI / 2);
+    context.fillText(names[1], 0, 0, height);
+    context.restore();
+  }
+}
+
+/**
+ * Removes the float noise of a product such as 3 × 0.1.
+ * @param {number} value
+ */
+function tidy(value) {
+  return Number(value.toPrecision(15)) + 0;
+}
+
+/** @param {number} value */
+export function written(value) {
+  const size = Math.abs(value);
+  const short = size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential() : String(value);
+  return short.replaceAll("-", "−").replace("+", "");
+}
+
+/**
+ * Gives a canvas this size in CSS pixels, at the screen's density, and clears it.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+export function freshContext(canvas, width, height, density = devicePixelRatio) {
+  const [across, down] = [width, height].map((length) => Math.max(1, Math.round(length * density)));
+  if (canvas.width !== across || canvas.height !== down)
+    Object.assign(canvas, { width: across, height: down });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.reset();
+  context.scale(across / width, down / height);
+  return context;
+}

@@ -1,0 +1,140 @@
+/** The stage for a table of words: its rows, with those outside the step dimmed. */
+
+/** @import {Frame, Numbers, Part} from "../types.js" */
+/** @import {Player} from "../player.js" */
+
+import { coloured, el } from "../base/dom.js";
+import { listed } from "../base/lists.js";
+
+const MOST_ROWS = 60;
+const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
+
+export class TableStage {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.element = el("div", {
+      class: "cs-rows",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "The data",
+    });
+    /** @type {Part} */
+    this.spec = { kind: "table" };
+    /** @type {Frame | null} */
+    this.frame = null;
+    /** @type {{marks: Part[], rows: Numbers | null} | null} */
+    this.lit = null;
+    /** @type {unknown[]} What the elements were built from. */
+    this.built = [];
+    /** @type {number[]} */
+    this.rows = [];
+  }
+
+  /**
+   * @param {Part} spec
+   * @param {Frame | null} frame
+   */
+  show(spec, frame) {
+    Object.assign(this, { spec, frame });
+    this.draw();
+  }
+
+  draw() {
+    const { spec } = this;
+    const focus = this.lit?.rows ?? this.frame?.focus;
+    // A long table lists only the step's own rows: dimming would leave them out of sight.
+    const narrowed = spec.numbers.length > MOST_ROWS ? focus : null;
+    if (this.built[0] !== spec || this.built[1] !== narrowed) {
+      this.built = [spec, narrowed];
+      this.build(narrowed);
+    }
+    const [bright, held] = [new Set(focus ?? this.rows), new Set(this.frame?.hollow)];
+    const narrowing = Array.from(this.rows).some((row) => !bright.has(row));
+    this.element.classList.toggle("cs-narrowed", narrowing);
+    for (const [place, line] of this.element.querySelectorAll("tbody tr").entries()) {
+      line.classList.toggle("cs-held", held.has(this.rows[place]));
+      line.classList.toggle("cs-dim", !bright.has(this.rows[place]));
+    }
+    if (narrowing) this.reveal(this.element.querySelector("tbody tr:not(.cs-dim)"));
+    for (const [place, column] of this.element.querySelectorAll("col").entries()) {
+      const isLit = spec.columns[place - 1]?.isInput && this.frame?.columns.includes(place - 1);
+      column.classList.toggle("cs-lit", Boolean(isLit));
+    }
+  }
+
+  /**
+   * Scrolls the table alone, never the page.
+   * @param {Element | null} line
+   */
+  reveal(line) {
+    if (!line) return;
+    const [row, box] = [line, this.element].map((one) => one.getBoundingClientRect());
+    if (row.top < box.top + row.height || row.bottom > box.bottom)
+      this.element.scrollTop += row.top - box.top - box.height / 2;
+  }
+
+  /** @param {Numbers | null | undefined} narrowed */
+  build(narrowed) {
+    const { spec, player } = this;
+    /** @type {Part[]} */
+    const columns = spec.columns;
+    const available = narrowed?.length ?? spec.numbers.length;
+    this.rows = Array.from(
+      { length: Math.min(MOST_ROWS, available) },
+      (_, place) => narrowed?.[place] ?? place,
+    );
+    const [test, validation] = [new Set(spec.hollow), new Set(spec.validation)];
+    const filled = columns.map((column) => new Set(column.filled));
+    const probes = !spec.hiddenColumns && player.film?.about.probe;
+    const lines = this.rows.map((row) => {
+      const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
+      const values = columns.flatMap(({ texts, cells, isInput }, place) =>
+        isInput ? [filled[place].has(row) ? "" : texts[cells[row]]] : [],
+      );
+      const cells = columns.map(({ texts, cells }, place) =>
+        el("td", filled[place].has(row) ? FILLED : {}, ...coloured(texts[cells[row]])),
+      );
+      const number = `${spec.numbers[row]}${role}`;
+      const title = "Work out this row's prediction";
+      const head = probes ? el("button", { type: "button", title }, number) : number;
+      const onclick = () => probes && player.apply({ [probes.setting]: listed(values) });
+      return el(
+        "tr",
+        { onclick, class: probes && "cs-clickable" },
+        el("th", { scope: "row" }, head),
+        ...cells,
+      );
+    });
+    const total = narrowed ? available : spec.total;
+    const remarks = [
+      total > this.rows.length
+        ? `The first ${this.rows.length} of ${total.toLocaleString("en")} rows${narrowed ? " here" : ""}.`
+        : "",
+      filled.some((rows) => rows.size) ? "Dashed cells are filled gaps." : "",
+      spec.hiddenColumns ? `${spec.hiddenColumns} more columns are not shown.` : "",
+    ]
+      .join(" ")
+      .trim();
+    const table = el(
+      "table",
+      {},
+      ...(remarks ? [el("caption", {}, remarks)] : []),
+      el("colgroup", {}, el("col"), ...columns.map(() => el("col"))),
+      el(
+        "thead",
+        {},
+        el(
+          "tr",
+          {},
+          ...["#", ...columns.map(({ name }) => name)].map((name) =>
+            el("th", { scope: "col" }, name),
+          ),
+        ),
+      ),
+      el("tbody", {}, ...lines),
+    );
+    table.classList.toggle("cs-wide", columns.length > 6);
+    this.element.replaceChildren(table);
+  }
+}

@@ -1,0 +1,74 @@
+/** The buttons that every page has: predict, compare, lesson, export, share and present. */
+
+/** @import {Film} from "../engine/film.js" */
+/** @import {Player} from "../player.js" */
+
+import { el, iconButton, press, textButton } from "../base/dom.js";
+import { openExport } from "./export.js";
+import { listKeys } from "../keys.js";
+import { LessonEditor } from "./lesson_editor.js";
+import { togglePresenting } from "./present.js";
+import { Share } from "./share.js";
+
+export class Actions {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    const pin = () => player.apply({ vs: player.films[1] ? "none" : "this" });
+    this.predict = textButton("Predict", () => player.toggleMode("predict"), {
+      title: "Hide what comes next, and ask for it",
+    });
+    this.compare = textButton("Compare", pin, { title: "Pin this run, to see it beside another" });
+    this.lesson = textButton("Lesson", () => new LessonEditor(player));
+    this.export = textButton("Export", () => openExport(player));
+    this.share = textButton("Share", () => new Share(player), {
+      class: "cs-text-button cs-primary",
+    });
+    this.present = textButton("Present", () => togglePresenting(player), {
+      title: "Full screen (P)",
+    });
+    this.element = el(
+      "div",
+      { class: "cs-actions" },
+      this.predict,
+      this.compare,
+      this.lesson,
+      this.export,
+      this.present,
+      this.share,
+    );
+    /** @type {boolean | undefined} Until the presenter chooses, it is up to the run. */
+    this.wantsPanels = undefined;
+    this.panels = iconButton("panel", "Show the panels", () => {
+      this.wantsPanels = !player.root.classList.contains("cs-with-panels");
+      this.showPanels(this.wantsPanels);
+    });
+    this.whilePresenting = el(
+      "div",
+      { class: "cs-presenting" },
+      this.panels,
+      iconButton("probe", "List the keys", () => listKeys(player)),
+      iconButton("close", "Stop presenting", () => togglePresenting(player)),
+    );
+  }
+
+  /** @param {boolean} shown */
+  showPanels(shown) {
+    press(this.panels, this.player.root.classList.toggle("cs-with-panels", shown));
+  }
+
+  /** @param {Film} film */
+  refresh({ panels }) {
+    const { player } = this;
+    const comparing = player.films.length > 1;
+    if (panels)
+      this.showPanels(this.wantsPanels ?? (comparing || panels.some(({ presents }) => presents)));
+    const [online, locked] = [Boolean(player.host.send), player.modes.has("lock")];
+    press(this.predict, player.hiding);
+    press(this.compare, comparing);
+    this.predict.hidden = locked && player.hiding;
+    this.compare.hidden = this.lesson.hidden = !player.changeable;
+    this.export.hidden = player.hiding;
+    this.share.hidden = !online;
+  }
+}

@@ -1,0 +1,151 @@
+/** The dialog in which a lesson is built, saved and opened. */
+
+/** @import {Slide} from "../protocol.js" */
+/** @import {Player} from "../player.js" */
+
+import { base64Of, save } from "../base/bytes.js";
+import { el, iconButton, openDialog, textButton } from "../base/dom.js";
+import { Address } from "../engine/address.js";
+import { refusalTo } from "../engine/engine.js";
+
+const LARGEST_FILE = 20 * 2 ** 20;
+
+export class LessonEditor {
+  /** @param {Player} player */
+  constructor(player) {
+    const { lesson } = player;
+    this.player = player;
+    this.lesson = lesson;
+    /** The button that has said what it would discard, and does so if pressed again. */
+    this.warned = "";
+    this.list = el("ol", { class: "cs-slides" });
+    this.status = el("p", { role: "status", class: "cs-status" });
+    this.complain = refusalTo((reason) => this.status.replaceChildren(reason));
+    this.caption = el("textarea", { rows: 2 });
+    this.clicks = el("input", { type: "number", min: 0, max: 1000, value: 0 });
+    const title = el("input", {
+      value: lesson.own.title,
+      oninput: () => lesson.rewrite({ title: title.value }),
+    });
+    const file = el("input", {
+      type: "file",
+      accept: ".txt,text/plain",
+      hidden: true,
+      onchange: () => this.open(file.files?.[0]),
+    });
+    const clear = () => {
+      title.value = "";
+      lesson.rewrite({ title: "" });
+      this.rearrange([]);
+    };
+    this.dialog = openDialog(
+      player.root,
+      "Build a lesson",
+      el("label", {}, "Title", title),
+      this.list,
+      el("label", {}, "Caption for this scene", this.caption),
+      el("label", { class: "cs-row" }, "Clicker steps before the next scene", this.clicks),
+      el(
+        "div",
+        { class: "cs-row" },
+        textButton("Add this scene", () => this.add(), { class: "cs-text-button cs-primary" }),
+        textButton("Start", () => {
+          this.dialog.close();
+          lesson.go(0);
+        }),
+        textButton("Save", () => lesson.own.slides.length && this.save()),
+        this.discarding("Open", () => file.click()),
+        this.discarding("New", clear),
+        file,
+      ),
+      this.status,
+      el("p", { class: "cs-note" }, "A saved lesson contains its scenes' data."),
+    );
+    this.show();
+  }
+
+  show() {
+    this.list.replaceChildren(...this.lesson.own.slides.map((one, at) => this.entry(one, at)));
+  }
+
+  /** @param {Slide[]} slides */
+  rearrange(slides) {
+    this.lesson.rewrite({ slides });
+    this.lesson.change({ at: null });
+    this.show();
+  }
+
+  async add() {
+    const { engine, session, modes, linkedStep } = this.player;
+    const state = Address.state([...modes].filter((mode) => mode !== "present"), linkedStep);
+    const clicks = Math.max(0, Math.min(1000, Math.round(this.clicks.valueAsNumber || 0)));
+    const caption = this.caption.value;
+    this.caption.value = "";
+    const asked = engine.ask({ kind: "MakeSlide", scene: await session.state(), state });
+    const slide = await asked.catch(this.complain);
+    if (slide) this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
+    this.show();
+  }
+
+  async save() {
+    const { title, slides } = this.lesson.own;
+    const file = await this.player.engine
+      .ask({ kind: "WriteLesson", lesson: { kind: "Lesson", title, slides } })
+      .catch(this.complain);
+    if (!file) return;
+    save(file);
+    this.lesson.rewrite({ unsaved: false });
+  }
+
+  /** @param {File | undefined} chosen */
+  async open(chosen) {
+    if (!chosen) return;
+    // One byte over is enough for Python to refuse it by name.
+    const file = await base64Of(chosen.slice(0, LARGEST_FILE + 1));
+    const opened = await this.player.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
+    if (!opened) return;
+    this.dialog.close();
+    this.lesson.rewrite({ title: opened.title, slides: opened.slides, unsaved: false });
+    this.lesson.go(0);
+  }
+
+  /**
+   * A button that replaces the lesson, and so asks first if that has not been saved.
+   * @param {string} name
+   * @param {() => void} act
+   */
+  discarding(name, act) {
+    return textButton(name, () => {
+      const asking = this.lesson.own.unsaved && this.warned !== name;
+      this.warned = asking ? name : "";
+      this.status.textContent = asking
+        ? `This lesson is not saved. Press ${name} again to discard it.`
+        : "";
+      if (!asking) act();
+    });
+  }
+
+  /**
+   * @param {Slide} slide
+   * @param {number} place
+   */
+  entry(slide, place) {
+    const { lesson } = this;
+    const others = () => lesson.own.slides.toSpliced(place, 1);
+    const caption = el("input", { value: slide.caption, "aria-label": `Caption ${place + 1}` });
+    const edited = () => ({ ...slide, caption: caption.value });
+    caption.oninput = () => lesson.rewrite({ slides: others().toSpliced(place, 0, edited()) });
+    return el(
+      "li",
+      { class: "cs-row" },
+      textButton(`${place + 1}. ${slide.link.split("?")[0].replaceAll("_", " ")}`, () =>
+        lesson.go(place),
+      ),
+      caption,
+      iconButton("up", "Move up", () =>
+        this.rearrange(others().toSpliced(Math.max(0, place - 1), 0, edited())),
+      ),
+      iconButton("clear", "Remove", () => this.rearrange(others())),
+    );
+  }
+}

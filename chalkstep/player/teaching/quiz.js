@@ -1,0 +1,215 @@
+/** Predict mode: the player stops short of a step that has a question, and asks it. */
+
+/** @import {Frame, Part} from "../types.js" */
+/** @import {Player} from "../player.js" */
+
+import { coloured, el, textButton } from "../base/dom.js";
+import { isRight, readNumber } from "./marking.js";
+import { recall, remember } from "../work/jottings.js";
+
+const SCORE = "chalkstep-score";
+
+export class Quiz {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.body = el("div", { class: "cs-blocks" });
+    this.verdict = el("p", { role: "status", class: "cs-verdict" });
+    this.scoreboard = textButton("", () => this.tally(null), {
+      title: "Practice only. Click to reset.",
+    });
+    this.fresh = textButton("New exercise", () => {
+      const seed = Math.floor(Math.random() * 2 ** 31);
+      player.session.order({ command: { kind: "NewExercise", seed } });
+    });
+    const footer = el("footer", {}, this.verdict, this.scoreboard, this.fresh);
+    this.element = el(
+      "section",
+      { class: "cs-question", "data-testid": "question", hidden: true },
+      this.body,
+      footer,
+    );
+    /** @type {Set<number>} The steps that have been answered or given up. */
+    this.done = new Set();
+    /** @type {{frame: Frame, place: number, tried: boolean} | null} */
+    this.posed = null;
+    /** @type {Set<number>} */
+    this.picked = new Set();
+    this.film = "";
+  }
+
+  /** The steps that have questions. */
+  get steps() {
+    return this.player.hiding ? Array.from(this.player.film?.about.asking ?? []) : [];
+  }
+
+  /** On new films or modes. Returns the step whose question comes first from here, if it is new. */
+  load(/** @type {boolean} */ arriving) {
+    const { player, steps } = this;
+    const key = player.hiding && player.film?.whole ? player.film.key : "";
+    this.element.hidden = !player.hiding;
+    this.fresh.hidden = !player.changeable;
+    if (key === this.film && !arriving) return undefined;
+    Object.assign(this, { film: key, done: new Set() });
+    this.verdict.textContent = "";
+    this.tally();
+    this.rest();
+    return key ? (steps.find((step) => step >= player.wanted) ?? steps.at(-1)) : undefined;
+  }
+
+  /**
+   * The step to show on the way to `target`: just short of the first question in between.
+   * @param {number} from
+   * @param {number} target
+   */
+  gate(from, target) {
+    const { player, posed } = this;
+    if (posed && target >= from) return Math.max(0, posed.frame.step - 1);
+    const next = this.steps.find((step) => step > from && step <= target && !this.done.has(step));
+    const frame = next === undefined ? null : player.film?.frame(next);
+    if (frame) this.pose(frame, 0);
+    else if (player.hiding && (posed || target !== from)) this.rest();
+    return frame ? Math.max(0, frame.step - 1) : target;
+  }
+
+  /**
+   * The frame as it may be seen while a question is open.
+   * @param {Frame | null} frame
+   * @returns {Frame | null}
+   */
+  masked(frame) {
+    if (!this.posed || !frame) return frame;
+    const { step, cue, focus } = this.posed.frame;
+    const before =
+      step > 0
+        ? frame
+        : {
+            ...frame,
+            step: -1,
+            line: -1,
+            pythonLine: -1,
+            sentence: "",
+            working: [],
+            marks: [],
+            over: null,
+            sizes: null,
+          };
+    const picks = { kind: "Rings", rows: [...this.picked], style: "change" };
+    // A table's question is about the rows of the step that is coming.
+    const rows = this.player.film?.stage.kind === "table" ? focus : before.focus;
+    return { ...before, focus: rows, marks: [...(cue ?? before.marks), picks] };
+  }
+
+  rest() {
+    const { player } = this;
+    this.posed = player.tools.picker = null;
+    const next = () =>
+      player.seek(
+        this.steps.find((step) => step > player.step && !this.done.has(step)) ?? player.last,
+      );
+    const more = this.steps.some((step) => !this.done.has(step) && step > player.step);
+    this.body.replaceChildren(
+      more
+        ? textButton("Next question", next, { "data-offer": true })
+        : el("p", {}, "There are no more questions in this run."),
+    );
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} place
+   */
+  pose(frame, place) {
+    const question = frame.questions[place];
+    this.player.transport.play(false);
+    Object.assign(this, { posed: { frame, place, tried: false }, picked: new Set() });
+    if (!place) this.verdict.textContent = "";
+    const giveUp = textButton("Show me", () => this.reveal(), { class: "cs-text-button cs-quiet" });
+    const form = el("form", {
+      class: "cs-answers",
+      onsubmit: (/** @type {Event} */ event) => event.preventDefault(),
+    });
+    form.append(...this.answers(question, form), giveUp);
+    this.body.replaceChildren(el("p", { class: "cs-prompt" }, ...coloured(question.prompt)), form);
+  }
+
+  /**
+   * @param {Part} question
+   * @param {HTMLFormElement} form
+   * @returns {Element[]}
+   */
+  answers(question, form) {
+    const { player } = this;
+    player.tools.picker = null;
+    if (question.kind === "Choice") {
+      return question.options.map((/** @type {string} */ option, /** @type {number} */ place) => {
+        const onclick = () => this.mark(question.right.includes(place));
+        return el(
+          "button",
+          { type: "button", class: "cs-text-button", onclick },
+          ...coloured(option),
+        );
+      });
+    }
+    const check = el("button", { class: "cs-text-button cs-primary" }, "Check");
+    if (question.kind === "Selection") {
+      player.tools.picker = (row) => {
+        if (!this.picked.delete(row)) this.picked.add(row);
+        player.show(player.step);
+      };
+      const allowed = new Set([...question.rows, ...question.allowed]);
+      form.onsubmit = () =>
+        this.mark(
+          [...question.rows].every((row) => this.picked.has(row)) &&
+            [...this.picked].every((row) => allowed.has(row)),
+        );
+      return [el("span", { class: "cs-note" }, "Click points to pick them."), check];
+    }
+    /** @type {HTMLInputElement[]} */
+    const fields = question.names.map(() => el("input", { autocomplete: "off", size: 6 }));
+    form.onsubmit = () => {
+      if (fields.some(({ value }) => readNumber(value) === null))
+        this.verdict.textContent = "Type a number, such as 0.25 or 1/4.";
+      else
+        this.mark(
+          fields.every(({ value }, place) =>
+            isRight(value, question.values[place], question.worked[place]),
+          ),
+        );
+    };
+    return [...fields.map((field, place) => el("label", {}, question.names[place], field)), check];
+  }
+
+  /** @param {boolean} right */
+  mark(right) {
+    if (!this.posed) return;
+    if (!this.posed.tried) this.tally(right);
+    this.posed.tried = true;
+    if (right) this.reveal();
+    this.verdict.dataset.right = String(right);
+    this.verdict.textContent = right
+      ? "Right. Here is the working."
+      : "Not quite. Try again, or press Show me.";
+  }
+
+  reveal() {
+    if (!this.posed) return;
+    const { frame, place } = this.posed;
+    this.verdict.textContent = "";
+    if (place + 1 < frame.questions.length) return this.pose(frame, place + 1);
+    this.done.add(frame.step);
+    this.posed = null;
+    this.player.step = frame.step;
+    this.rest();
+    this.player.seek(frame.step);
+    this.body.querySelector("button")?.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean | null} [right] A first attempt to count; null resets the score. */
+  tally(right) {
+    const [wins, tries] = right === null ? [0, 0] : (recall("localStorage", SCORE) ?? [0, 0]);
+    const score = [wins + Number(right === true), tries + Number(typeof right === "boolean")];
+    if (right !== undefined) remember("localStorage", SCORE, score);
+    this.scoreboard.textContent = `Score ${score[0]} of ${score[1]}`;
+  }
+}

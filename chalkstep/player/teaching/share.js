@@ -1,0 +1,146 @@
+/** Share: copies the link, and shows it with a QR code and a snippet for a course page. */
+
+/** @import {Shared} from "../protocol.js" */
+/** @import {Player} from "../player.js" */
+
+import { Address } from "../engine/address.js";
+import { save } from "../base/bytes.js";
+import { refusalTo } from "../engine/engine.js";
+import { el, openDialog, textButton } from "../base/dom.js";
+
+const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
+
+export class Share {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    const option = (/** @type {boolean} */ checked) =>
+      el("input", { type: "checkbox", checked, onchange: () => this.compose() });
+    this.options = {
+      here: option(true),
+      lock: option(player.modes.has("lock")),
+      predict: option(player.modes.has("predict")),
+    };
+    this.status = el("p", { role: "status", class: "cs-status" });
+    this.link = el("input", {
+      readonly: true,
+      "aria-label": "Link",
+      onfocus: () => this.link.select(),
+    });
+    this.snippet = el("textarea", {
+      readonly: true,
+      rows: 2,
+      "aria-label": "Snippet for a course page",
+      onfocus: () => this.snippet.select(),
+    });
+    this.asking = new AbortController();
+    this.code = el("div", { class: "cs-qr" });
+    this.remarks = el("div");
+    this.dialog = openDialog(
+      player.root,
+      "Send this scene",
+      el(
+        "div",
+        { class: "cs-row cs-link" },
+        this.link,
+        textButton("Copy", () => this.copy()),
+      ),
+      this.status,
+      el(
+        "div",
+        { class: "cs-row" },
+        el(
+          "div",
+          { class: "cs-options" },
+          el("label", {}, this.options.here, "Start at this step"),
+          el("label", {}, this.options.lock, "Lock the data and settings"),
+          el("label", {}, this.options.predict, "Ask the student to predict"),
+          this.remarks,
+          this.snippet,
+        ),
+        this.code,
+      ),
+    );
+    this.compose();
+  }
+
+  async compose() {
+    const { player, options } = this;
+    const modes = /** @type {const} */ (["lock", "predict"]).filter(
+      (mode) => options[mode].checked,
+    );
+    const state = Address.state(modes, options.here.checked ? player.linkedStep : 0);
+    const { base } = player.host;
+    const { template } = player.address;
+    // Some browsers allow copying only in the instant of a click.
+    const isAtHand = template && !player.session.changing && !template.includes("&stored=");
+    this.status.textContent = "Making the link…";
+    this.setLink(isAtHand ? `${base}?${template.replace("{state}", state)}` : "");
+    this.asking.abort();
+    this.asking = new AbortController();
+    const { signal } = this.asking;
+    const shared = await player.engine
+      .ask({ kind: "Share", scene: await player.session.state(), base, state }, { signal })
+      .catch(refusalTo((reason) => this.status.replaceChildren(reason)));
+    if (shared) this.receive(shared);
+  }
+
+  /** @param {Shared} shared */
+  receive({ link, code: qr, file, holds_own_data: isPrivate }) {
+    this.dialog.classList.toggle("cs-no-link", !link);
+    if (link !== this.link.value) this.setLink(link);
+    const note = (/** @type {string} */ text) => el("p", { class: "cs-note" }, text);
+    this.code.replaceChildren(
+      qr
+        ? el("img", { src: qr, alt: "QR code of the link" })
+        : link
+          ? note("The link is too long for a QR code.")
+          : "",
+    );
+    this.remarks.replaceChildren(
+      isPrivate && link
+        ? note("This link contains your data. Anyone who has the link can read it.")
+        : "",
+      link && LOCAL_HOST.test(new URL(link).hostname)
+        ? note(
+            "Only this computer can open this address. To reach others, run Chalkstep on a server.",
+          )
+        : "",
+    );
+    if (!file) return;
+    this.status.textContent =
+      "This scene is too large for a link. Save it as a file, which contains the data, and open that with Upload.";
+    this.remarks.append(
+      textButton("Save the scene", () => save(file)),
+    );
+  }
+
+  /** @param {string} link */
+  setLink(link) {
+    this.link.value = link;
+    const frame = el("iframe", {
+      src: `${link}&embed=true`,
+      width: "100%",
+      height: 760,
+      title: "Chalkstep",
+      allow: "fullscreen; clipboard-write",
+    });
+    this.snippet.value = link && frame.outerHTML;
+    if (link) this.copy();
+  }
+
+  async copy() {
+    const { value } = this.link;
+    if (!value) return;
+    // The Clipboard API exists only on https and localhost; a department's server is often neither.
+    const copied = await (navigator.clipboard?.writeText(value) ?? Promise.reject()).then(
+      () => true,
+      () => {
+        this.link.select();
+        return document.execCommand("copy");
+      },
+    );
+    if (value === this.link.value)
+      this.status.textContent = copied ? "Link copied." : "Press Ctrl+C to copy the link.";
+  }
+}
