@@ -8,8 +8,8 @@ from functools import partial
 from sklearn.svm import SVC
 
 from chalkstep.inputs.link import read_query
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 
@@ -27,21 +27,21 @@ def best_of(times: int, work: Callable[[], object]) -> float:
 
 
 def scene_of(page: str, link: str) -> Scene:
-    return Scene.opened(VIEWS[page], read_query(link))
+    return Scene.opened(PAGES[page], read_query(link))
 
 
 def recorded_svm() -> None:
     heading("A recorded RBF SVM, C = 1, on 2,000 points", "Chalkstep", "SVC.fit", "Ratio")
     scene = scene_of("svm", query("svm", 2000))
-    result = run(scene.view, scene.data, scene.settings)
+    result = run(scene.page, scene.data, scene.settings)
     assert isinstance(result, Run)
-    ours = best_of(15, lambda: run(scene.view, scene.data, scene.settings))
+    ours = best_of(15, lambda: run(scene.page, scene.data, scene.settings))
     theirs = best_of(15, lambda: SVC().fit(result.problem.X, result.problem.y))
     row(f"{1000 * ours:.0f} ms", f"{1000 * theirs:.1f} ms", f"{ours / theirs:.1f}×")
 
 
 def film(scene: Scene) -> int:
-    return shoot(run(scene.view, scene.data, scene.settings), scene.settings).count
+    return render(run(scene.page, scene.data, scene.settings), scene.settings).count
 
 
 def growth(pages: Sequence[str]) -> None:

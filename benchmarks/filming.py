@@ -9,8 +9,8 @@ from pathlib import Path
 
 from chalkstep.inputs.link import read_query
 from chalkstep.inputs.reader import read_table
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Refused, run
 from chalkstep.views.core.scene import Scene
 
@@ -18,9 +18,9 @@ from chalkstep.views.core.scene import Scene
 def main(page: str, table: str, settings: str, output: str) -> int:
     data = read_table(Path(table).read_bytes(), table).checked()
     start = time.process_time()
-    scene = Scene.of(VIEWS[page], data).patched(read_query(settings))
-    result = run(scene.view, scene.data, scene.settings)
-    Path(output).write_bytes(shoot(result, scene.settings).reel)
+    scene = Scene.of(PAGES[page], data).patched(read_query(settings))
+    result = run(scene.page, scene.data, scene.settings)
+    Path(output).write_bytes(render(result, scene.settings).reel)
     print(time.process_time() - start)
     return 2 * isinstance(result, Refused)
 

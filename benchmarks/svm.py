@@ -9,8 +9,8 @@ from sklearn.svm import SVC
 
 from chalkstep.inputs.dataset import Column, Dataset
 from chalkstep.inputs.link import read_query
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 
@@ -37,14 +37,14 @@ def overlapping(rows: int, columns: int, link: str, seed: int = 0) -> Scene:
     features = [Column(name, random.normal(size=rows) + classes / columns**0.5) for name in names]
     labels = Column.of_words("label", ["ab"[c] for c in classes])
     data = Dataset("Clouds", (*features, labels), "label", names)
-    return Scene.opened(VIEWS["svm"], read_query(link), data)
+    return Scene.opened(PAGES["svm"], read_query(link), data)
 
 
 def whole_run(scene: Scene, on_a_page: bool) -> Run:
-    result = run(scene.view, scene.data, scene.settings, on_a_page)
+    result = run(scene.page, scene.data, scene.settings, on_a_page)
     assert isinstance(result, Run)
     if on_a_page:
-        shoot(result, scene.settings)
+        render(result, scene.settings)
     else:
         result.outcome()
     return result

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_browser
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 
 CARD_SIDE = 440
 # A card shows its page's own example, unless another scene says more in a small picture.
@@ -73,7 +73,7 @@ def main() -> None:
     with sync_playwright() as playwright, Server() as server:
         browser = launch_browser(playwright)
         assert browser, "Install Chromium or Chrome."
-        for name in VIEWS:
+        for name in PAGES:
             for scheme in ("light", "dark"):
                 page = opened(browser, f"{server.url}/{name}?{CARDS.get(name, '')}", scheme)
                 card(page).save(

@@ -1,4 +1,3 @@
 from chalkstep.hosts.streamlit.frame import algorithm_page
-from chalkstep.views.k_means import KMeansView
 
-algorithm_page(KMeansView)
+algorithm_page("k_means")

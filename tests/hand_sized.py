@@ -100,7 +100,7 @@ def probability_query(random):
 
 def all_that_is_shown(scene):
     """The sentences, and the blocks of the first and last steps, the panels and the notes."""
-    result = run(scene.view, scene.data, scene.settings)
+    result = run(scene.page, scene.data, scene.settings)
     if not isinstance(result, Run):
         return [], []
     kept = result.trace.kept

@@ -3,7 +3,7 @@
 from random import Random
 
 from chalkstep.inputs.reader import Choices, read_table
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.scene import Scene
 
 LABELS = [("+", "-"), ("yes", "no"), ("2", "10"), ("0", "1"), ("red", "green", "blue, dark")]
@@ -55,7 +55,7 @@ def random_scene(page, seed):
     random = Random(f"{page} {seed}")
     text, target = random_csv(random)
     data = read_table(text.encode(), "own.csv", Choices(target=target)).checked()
-    scene = Scene.of(VIEWS[page], data)
+    scene = Scene.of(PAGES[page], data)
     chosen = {
         n: str(random.choice(values)) for n, values in SETTINGS.items() if n in scene.declared
     }

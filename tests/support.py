@@ -10,7 +10,7 @@ from hypothesis import strategies
 
 from chalkstep.inputs.dataset import Column, Dataset
 from chalkstep.inputs.link import read_query
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.working import Formula, Note, Table
@@ -40,12 +40,12 @@ def table(rows, names=("x1", "x2", "label")):
 
 
 def scene_of(page, query="", data=None):
-    return Scene.opened(VIEWS[page], read_query(query), data)
+    return Scene.opened(PAGES[page], read_query(query), data)
 
 
 def attempt(page, query="", data=None, staged=True):
     scene = scene_of(page, query, data)
-    return run(scene.view, scene.data, scene.settings, staged)
+    return run(scene.page, scene.data, scene.settings, staged)
 
 
 def run_of(page, query="", data=None, staged=True):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.text import apart, as_shown, factor, fixed, in_full, num, vec
 from chalkstep.views.core.working import Formula, formula
 from tests.calculator import disagreements
@@ -17,7 +17,7 @@ DUST = re.compile("×10⁻(¹[⁴⁵⁶⁷⁸⁹]|³[⁰¹²³⁴])(?![⁰¹²³
 WITHOUT_EXPONENTIALS = ("decision_tree", "perceptron", "knn", "k_means", "pca")
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", PAGES)
 def test_a_calculator_agrees_with_every_equation(page):
     worked = 0
     for seed in range(SCENES_OF_A_PAGE):
@@ -78,10 +78,10 @@ def test_given_and_compared_numbers_keep_their_digits():
     assert vec(range(9), 4) == "(0, 1, 2, …)"
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", PAGES)
 def test_a_question_worked_from_the_page_stays_near_its_answer(page):
-    scene = scene_of(page, VIEWS[page].exercise)
-    result = run_of(page, VIEWS[page].exercise)
+    scene = scene_of(page, PAGES[page].exercise)
+    result = run_of(page, PAGES[page].exercise)
     frames = [result.frame(kept, scene.settings) for kept in result.trace.kept]
     questions = [question for frame in frames for question in frame.questions]
     assert questions

@@ -6,7 +6,7 @@ import pytest
 
 from chalkstep.hosts.streamlit.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
 from chalkstep.hosts.streamlit.session import Session
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.cache import ENTRY_BYTES, Cache
 from tests.support import scene_of, table
 
@@ -50,7 +50,7 @@ def test_equal_cells_under_another_name_share_no_run():
 
 def test_a_stroke_drops_the_run_of_the_stroke_before_but_not_a_sample_s():
     session = Session()
-    session.enter(VIEWS["knn"], "data=moons&size=10")
+    session.enter(PAGES["knn"], "data=moons&size=10")
     shared, sizes = run_of(sample := session.scene), []
     for stroke in range(10, 15):
         edit = {"lineage": session.lineage, "columns": ["x1", "x2", "class"], "ranges": []}

@@ -11,21 +11,24 @@ import pytest
 
 from chalkstep.algorithms.core.recorder import record
 from chalkstep.inputs.link import read_query, write_query
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.panels import Chart
-from chalkstep.views.core.reel import Reel
 from chalkstep.views.core.run import Refused, Run, run
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.view import control_of
+from chalkstep.views.core.serialiser import serialise
 from tests.support import ROOT, attempt, run_of, scene_of, table, unreel
 
-PAGES = list(VIEWS)
-DATA_PAGES = [page for page in PAGES if VIEWS[page].uses_data]
+PAGE_NAMES = list(PAGES)
+DATA_PAGES = [page for page in PAGE_NAMES if PAGES[page].uses_data]
 SCENES = [
     pytest.param(page, query, id=f"{page}: {name}")
-    for page, view in VIEWS.items()
-    for name, query in {"example": view.example, "exercise": view.exercise, **view.presets}.items()
+    for page, about in PAGES.items()
+    for name, query in {
+        "example": about.example,
+        "exercise": about.exercise,
+        **about.presets,
+    }.items()
 ]
 AWKWARD = {
     "empty": [],
@@ -57,7 +60,7 @@ def ends_of(result):
 
 def check_film(result, settings):
     """Every frame serialises without NaN, fills its formulas, and every figure is valid Plotly."""
-    film = unreel(shoot(result, settings))
+    film = unreel(render(result, settings))
     for part in film["parts"]:
         if part["kind"] == "Formula":
             assert film["templates"][part["template"]].count("data-slot") == len(part["values"])
@@ -110,7 +113,7 @@ def state_of(value):
     return repr(value)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_replayed_frames_equal_kept_frames(page):
     scene, whole = scene_of(page), run_of(page)
     thinned = replace(whole, trace=replace(whole.trace, kept=whole.trace.kept[-1:]))
@@ -123,12 +126,12 @@ def test_replayed_frames_equal_kept_frames(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "name"), [(page, s.name) for page, view in VIEWS.items() for s in view.declared]
+    ("page", "name"), [(page, s.name) for page, about in PAGES.items() for s in about.declared]
 )
 def test_extreme_settings_end_and_survive_a_link(page, name):
-    small = scene_of(page, VIEWS[page].exercise)
+    small = scene_of(page, PAGES[page].exercise)
     setting = small.declared[name]
-    assert control_of(small.view, name)
+    assert small.page.control(name)
     values = [setting.default, *setting.choices]
     if setting.range:
         values += [setting.kind(setting.range.low), setting.kind(setting.range.high)]
@@ -136,10 +139,10 @@ def test_extreme_settings_end_and_survive_a_link(page, name):
     for value in values:
         scene = small.patched({name: setting.write(value)})
         assert scene.settings[name] == value
-        reopened = Scene.opened(scene.view, read_query(write_query(scene.params())))
+        reopened = Scene.opened(scene.page, read_query(write_query(scene.params())))
         assert reopened.settings == scene.settings
         assert reopened.data.fingerprint == scene.data.fingerprint
-        result = run(scene.view, scene.data, scene.settings)
+        result = run(scene.page, scene.data, scene.settings)
         if isinstance(result, Run):
             result = ends_of(result)
         check_film(result, scene.settings)
@@ -160,7 +163,7 @@ def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
                 assert str(result.refusal).endswith(".")
             else:
                 result = ends_of(result)
-                Reel().wind(result.view.describe(result.trace.last.model))
+                serialise(result.view.describe(result.trace.last.model))
             if staged:
                 check_film(result, scene_of(page, query, data).settings)
 
@@ -169,24 +172,21 @@ def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
 @pytest.mark.parametrize("sample", ["penguins", "weather", "cars", "study_hours", "iris"])
 def test_a_refusal_offers_a_way_on_that_works(page, sample):
     scene = scene_of(page, f"data={sample}")
-    result = run(scene.view, scene.data, scene.settings)
+    result = run(scene.page, scene.data, scene.settings)
     if isinstance(result, Refused):
         assert sample not in ("penguins", "iris")
         patch = result.refusal.offers[0].patch
         scene = (
-            Scene.of(VIEWS[patch["page"]], scene.data) if "page" in patch else scene.patched(patch)
+            Scene.of(PAGES[patch["page"]], scene.data) if "page" in patch else scene.patched(patch)
         )
-        result = run(scene.view, scene.data, scene.settings)
+        result = run(scene.page, scene.data, scene.settings)
     assert isinstance(result, Run), result.refusal
     check_film(ends_of(result), scene.settings)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_each_page_has_its_file_its_idea_and_a_question(page):
     assert (ROOT / "pages" / f"{page}.py").exists()
-    assert (
-        len((ROOT / "chalkstep" / "views" / "ideas" / f"{page}.md").read_text(encoding="utf-8"))
-        > 500
-    )
-    scene, result = scene_of(page, VIEWS[page].exercise), run_of(page, VIEWS[page].exercise)
+    assert len(PAGES[page].idea) > 500
+    scene, result = scene_of(page, PAGES[page].exercise), run_of(page, PAGES[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)

@@ -167,7 +167,7 @@ def check_descents_claims(result):
     assert [words for words in made if not claims[words]()] == [], said
     assert ("Converged" in said) == (result.trace.stop is Stop.CONVERGED)
     assert not ("Converged" in said and "no minimum" in said)
-    if target := oracle.setup.target:
+    if target := oracle.setup.optimum:
         assert target.loss <= oracle.lowest(theta) * (1 + 1e-6) + 1e-9
     return losses
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
@@ -22,28 +22,29 @@ def test_the_example_algorithm_runs(tmp_path):
         r"```python\n# (\S+)\n(.*?)```", (DOCS / "add-an-algorithm.md").read_text("utf-8"), re.S
     )
     for name, source in files:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(source, "utf-8")
     check = (
         "import sys; from chalkstep.views.core.scene import Scene;"
         "from chalkstep.hosts.streamlit.films import whole_film;"
-        "from chalkstep.views.catalogue import VIEWS;"
-        "assert whole_film(Scene.of(VIEWS['nearest_mean'])).count == 3;"
+        "from chalkstep.views.catalogue import PAGES;"
+        "assert whole_film(Scene.of(PAGES['nearest_mean'])).count == 3;"
         "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; import cli"
     )
     done = subprocess.run(
         [sys.executable, "-c", check], cwd=tmp_path, capture_output=True, check=True
     )
-    assert len(files) == 3
+    assert len(files) == 4
     assert json.loads(done.stdout)["model"]["means"][0] == pytest.approx(
         [5.006, 3.428, 1.462, 0.246]
     )
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", PAGES)
 def test_every_setting_is_documented(page):
     shared, *sections = (DOCS / "settings.md").read_text("utf-8").split("\n## ")
     (section,) = (text for text in sections if text.startswith(f"`{page}`"))
-    assert [s.name for s in VIEWS[page].declared if f"`{s.name}`" not in shared + section] == []
+    assert [s.name for s in PAGES[page].declared if f"`{s.name}`" not in shared + section] == []
 
 
 def test_links_between_the_docs_lead_somewhere():

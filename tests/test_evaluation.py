@@ -112,7 +112,7 @@ def test_leave_one_out_and_the_bootstrap_match_scikit_learn():
 def test_regression_matches_scikit_learn():
     X, _ = clouds(3)
     result = run_of(PAGE, "k=3", table(X.tolist(), ("x", "y")))
-    training, test = result.view.inquiry.held_out()
+    training, test = result.view.held_out()
     said = KNeighborsRegressor(3).fit(training.X, training.y).predict(test.X)
     assert result.view.describe(None)["r_squared"] == pytest.approx(metrics.r2_score(test.y, said))
 
@@ -240,10 +240,10 @@ def test_long_work_reports_progress_and_can_be_cancelled():
 
 def test_too_much_work_is_refused_with_a_way_on():
     scene = scene_of(PAGE, "data=moons&size=2000&question=validation&method=leave_one_out")
-    refusal = run(scene.view, scene.data, scene.settings).refusal
+    refusal = run(scene.page, scene.data, scene.settings).refusal
     assert "2,000 fits" in str(refusal)
     scene = scene.patched(refusal.offers[0].patch)
-    assert isinstance(run(scene.view, scene.data, scene.settings), Run)
+    assert isinstance(run(scene.page, scene.data, scene.settings), Run)
 
 
 @pytest.mark.parametrize("name", ["svm", "decision_tree", "gradient_descent", "neural_network"])

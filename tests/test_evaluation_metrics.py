@@ -13,7 +13,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from chalkstep.algorithms import augmentation, metrics, resampling
 from chalkstep.algorithms.examples import MADE_UP, Examples, learn_encoding
 from chalkstep.algorithms.metrics import Confusion, Curves, Residuals, mean_of_defined
-from chalkstep.views.evaluation.borders import borders
+from chalkstep.views.evaluation.boundaries import boundaries
 from tests.support import clouds, seeds
 
 few = settings(max_examples=20)
@@ -169,7 +169,7 @@ def test_each_change_to_the_training_rows_does_what_it_says():
 
 
 def test_a_border_runs_midway_between_the_classes():
-    (line,) = borders(np.array([[0, 0, 1]] * 4))
+    (line,) = boundaries(np.array([[0, 0, 1]] * 4))
     assert sorted(line.tolist()) == [[1.5, row] for row in range(4)]
-    (loop,) = borders(np.pad([[1]], 1))
+    (loop,) = boundaries(np.pad([[1]], 1))
     assert (loop[0] == loop[-1]).all()

@@ -69,7 +69,7 @@ def test_the_script_keeps_the_test_rows_out_of_training(capsys):
 
 def test_the_script_and_new_cases_use_what_validation_chose():
     result = run_of(PAGE, PRESETS["Tune, then test once"])
-    assert figures_of(result)["chosen"] == result.view.inquiry.final.model.k != 5
+    assert figures_of(result)["chosen"] == result.view.final.model.k != 5
 
 
 def test_k_beyond_the_rows_does_not_break_the_script():

@@ -24,7 +24,7 @@ def offers_of(blocks):
 
 def after(scene, offer):
     scene = scene.patched(offer.patch)
-    return run(scene.view, scene.data, scene.settings)
+    return run(scene.page, scene.data, scene.settings)
 
 
 def test_a_comparison_warns_only_of_the_two_that_are_compared(monkeypatch):
@@ -188,14 +188,14 @@ def test_a_regression_on_several_inputs_is_drawn_against_the_first():
 def test_the_way_on_from_too_much_work_works(query, most_kept, monkeypatch):
     monkeypatch.setattr(trainer, "MOST_KEPT", most_kept)
     scene = scene_of(PAGE, f"data=moons&size=120&{query}")
-    refusal = run(scene.view, scene.data, scene.settings).refusal
+    refusal = run(scene.page, scene.data, scene.settings).refusal
     assert isinstance(after(scene, refusal.offers[0]), Run)
 
 
 def test_too_many_distances_are_refused_before_they_are_measured(monkeypatch):
     monkeypatch.setattr(trainer, "WORK_OF_A_RUN", 10_000)
     scene = scene_of(PAGE, "", dataset(*clouds(0, 600, 30)))
-    (sample,) = run(scene.view, scene.data, scene.settings).refusal.offers
+    (sample,) = run(scene.page, scene.data, scene.settings).refusal.offers
     assert after(scene, sample).problem.sampled
 
 
@@ -205,5 +205,5 @@ def test_every_way_on_from_too_large_a_table_works(towns, monkeypatch):
     monkeypatch.setattr(sizes, "MOST_INPUTS", 30)
     rows = [(n, f"t{n % towns}" if towns else n % 7, "ab"[n % 2]) for n in range(200)]
     scene = scene_of(PAGE, "", table(rows))
-    offers = run(scene.view, scene.data, scene.settings).refusal.offers
+    offers = run(scene.page, scene.data, scene.settings).refusal.offers
     assert [type(after(scene, offer)) for offer in offers] == [Run] * (3 if towns else 1)

@@ -4,8 +4,8 @@ import pytest
 
 from chalkstep.hosts.streamlit.exercises import exercise_after
 from chalkstep.hosts.streamlit.films import run_of
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.probability.view import TOPICS
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.probability.page import TOPICS
 from tests.support import scene_of
 
 
@@ -14,7 +14,7 @@ def questions_of(scene):
     return [q for kept in run.trace.kept for q in run.frame(kept, scene.settings).questions]
 
 
-@pytest.mark.parametrize("page", [name for name, view in VIEWS.items() if view.uses_data])
+@pytest.mark.parametrize("page", [name for name, view in PAGES.items() if view.uses_data])
 def test_an_exercise_asks_something_and_hides_no_point(page):
     scene = exercise_after(scene_of(page), Random(0))
     x, y = (column.values for column in scene.data.columns[:2])

@@ -8,8 +8,8 @@ from chalkstep.algorithms.gaps import filled, medians
 from chalkstep.inputs.draft import Draft
 from chalkstep.inputs.link import write_query
 from chalkstep.inputs.reader import Choices, read_table
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.gaps import DROP, FILL
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.exports.report import gap_notes, predictions, report
@@ -33,7 +33,7 @@ FILLED = (
     "Gaps filled: 1 in size with 2 and 1 in sky with “(missing)”. "
     "A number is the training rows' median."
 )
-PAGES = [page for page, view in VIEWS.items() if view.uses_data]
+PAGE_NAMES = [page for page, view in PAGES.items() if view.uses_data]
 
 
 def riddled(seed):
@@ -102,7 +102,7 @@ def test_gaps_in_rows_that_go_add_no_word():
     assert run_of("naive_bayes", "", data).problem.words[1] == ("rain", "sun")
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 @pytest.mark.parametrize("axes", ["", "x=size&y=@2", "x=size&y=@2&columns=plane"])
 @pytest.mark.parametrize("words", [("sun", ""), ("sun", "rain", "")])
 def test_every_page_takes_gaps_on_any_axes(page, axes, words):
@@ -110,12 +110,12 @@ def test_every_page_takes_gaps_on_any_axes(page, axes, words):
     result = run_of(page, axes, table(rows, NAMES))
     assert np.isfinite(result.problem.points).all()
     assert len(result.problem.rows) >= 19
-    assert shoot(result, scene_of(page, axes, table(rows, NAMES)).settings).count
+    assert render(result, scene_of(page, axes, table(rows, NAMES)).settings).count
 
 
 def test_the_page_and_the_exports_show_what_was_filled():
     result, settings = run_of("decision_tree", "", MIXED), scene_of("decision_tree").settings
-    size, sky, _ = unreel(shoot(result, settings))["content"]["stage"]["columns"]
+    size, sky, _ = unreel(render(result, settings))["content"]["stage"]["columns"]
     assert [size["texts"], sky["texts"][-1]] == [["1", "2", "9", "2"], "(missing)"]
     assert [size["filled"], sky["filled"]] == [[2], [1]]
     (sheet,) = (panel for panel in result.panels(settings) if panel.tab == "Gaps")
@@ -143,7 +143,7 @@ def test_an_old_link_still_drops_rows_and_can_be_shared_again():
 
 
 def test_compared_runs_treat_gaps_alike():
-    scene = Scene.of(VIEWS["knn"], MIXED).beside(scene_of("decision_tree", "missing=drop", MIXED))
+    scene = Scene.of(PAGES["knn"], MIXED).beside(scene_of("decision_tree", "missing=drop", MIXED))
     assert scene.settings["missing"] == "drop"
     assert scene.patched(FILL.patch).pinned.settings["missing"] == "fill"
 

@@ -7,7 +7,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from tests.support import clouds, frames_of, run_of, table
 from tests.test_evaluation import EVERY_INQUIRY
 from tests.test_evaluation_script import figures_of
@@ -35,7 +35,7 @@ def test_each_fold_fills_from_its_own_training_rows():
     oracle = make_pipeline(SimpleImputer(strategy="median"), GaussianNB(var_smoothing=0))
     expected = cross_val_score(oracle, X, y, cv=StratifiedKFold(5))
     assert result.view.describe(None)["scores"] == pytest.approx(expected)
-    for one in result.view.inquiry.rounds:
+    for one in result.view.rounds:
         assert one.model.encoding.fills == pytest.approx(
             np.nanmedian(X[one.split.training], axis=0)
         )
@@ -44,7 +44,7 @@ def test_each_fold_fills_from_its_own_training_rows():
 def test_held_out_rows_change_nothing_that_is_learnt():
     X, y = gapped()
     before = run_of("evaluation", "scale=standardise", labelled(X, y))
-    X[before.view.inquiry.held.rows, 0] += 100
+    X[before.view.held.rows, 0] += 100
     after = run_of("evaluation", "scale=standardise", labelled(X, y))
     assert after.problem.medians[0] > before.problem.medians[0]
     assert np.array_equal(after.trace.last.model.model.X, before.trace.last.model.model.X)
@@ -57,7 +57,7 @@ def test_the_script_fills_as_the_page_does(inquiry):
     query = f"{inquiry}&classifier=gradient_descent&rival=naive_bayes&league=0"
     result = run_of("evaluation", query, data)
     assert figures_of(result)
-    assert shoot(result, result.view.settings).count == result.trace.count
+    assert render(result, result.view.settings).count == result.trace.count
 
 
 def test_a_residual_is_drawn_at_a_filled_point():
@@ -73,5 +73,5 @@ def test_naive_bayes_fills_its_split_and_its_case_from_the_training_part():
     data = dataset(amounts, list("pq" * 5), list("ab" * 5))
     result = run_of("naive_bayes", "split=ordered&query=,p", data)
     assert result.trace.last.model.columns[0].means == pytest.approx([3.5, 4.5])
-    assert result.view.lesson.case[0] == 4
+    assert result.view.setup.case[0] == 4
     assert "1 in c0 with 4." in " ".join(result.problem.notes)

@@ -1,7 +1,7 @@
 import pytest
 
 from chalkstep.hosts.streamlit.lessons import scene_at
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.glossary import matching, terms
 
@@ -9,11 +9,11 @@ from chalkstep.views.glossary import matching, terms
 @pytest.mark.parametrize("term", terms(), ids=lambda term: term.name)
 def test_every_terms_link_opens(term):
     scene = scene_at(term.link)
-    result = run(scene.view, scene.data, scene.settings)
+    result = run(scene.page, scene.data, scene.settings)
     assert isinstance(result, Run), result.refusal
     step = scene.step if isinstance(scene.step, int) else result.trace.count - 1
     assert step < result.trace.count
-    assert shoot(result, scene.settings, result.around(step, 0)).reel
+    assert render(result, scene.settings, result.around(step, 0)).reel
 
 
 def test_search():

@@ -16,7 +16,7 @@ from chalkstep.algorithms.gradient_descent import Measured, Updated
 from chalkstep.algorithms.losses import softmax
 from chalkstep.algorithms.objective import objective_for
 from chalkstep.algorithms.optimisers import at_rest, epochs_of_batches
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Contour, Curve, Rings
 from chalkstep.views.core.text import num
 from chalkstep.views.exports.script import script
@@ -69,7 +69,7 @@ def test_three_pairs_by_hand():
     assert "= 0.2163" in working_at(result, 2)
     assert result.trace.stop is Stop.CONVERGED
     assert result.trace.last.model == approx([1 / 3, 1.5], abs=1e-4)
-    assert result.view.setup.target.theta == approx([1 / 3, 1.5])
+    assert result.view.setup.optimum.theta == approx([1 / 3, 1.5])
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_published_fits_with_default_settings(sample, b, w, b_digits, w_digits):
 def test_samples_with_a_minimum_converge(sample):
     result = descend(f"data={sample}")
     assert result.trace.stop is Stop.CONVERGED
-    assert result.trace.last.reading.loss == approx(result.view.setup.target.loss)
+    assert result.trace.last.reading.loss == approx(result.view.setup.optimum.loss)
 
 
 @pytest.mark.parametrize("sample", ["blobs", "iris", "and"])
@@ -135,7 +135,7 @@ def test_real_units_are_standardised_visibly_and_reported_back():
 
     query = "scale=none&rate=0.01"
     unscaled = descend(query, houses)
-    film = unreel(shoot(unscaled, scene_of(PAGE, query, houses).settings))["content"]
+    film = unreel(render(unscaled, scene_of(PAGE, query, houses).settings))["content"]
     assert film["stop"] == "diverged"
     assert "largest stable rate" in film["outcome"]
 
@@ -185,7 +185,7 @@ def test_agrees_with_scikit_learn(model, query, seed):
     oracle, order = names["model"], list(view.estimator().class_order) or slice(None)
     assert "class Descent" not in script(result)
     assert result.trace.stop is Stop.CONVERGED
-    for weights in (theta, view.setup.target.theta):
+    for weights in (theta, view.setup.optimum.theta):
         if problem.classes:
             expected = oracle.predict_proba(problem.X)[:, order]
             assert view.probabilities(weights, problem.X) == approx(expected, abs=1e-4)
@@ -201,7 +201,7 @@ def test_absolute_loss_aims_at_the_median_fit(penalty):
     oracle = QuantileRegressor(alpha=0.4 * (penalty == "l1")).fit(
         result.problem.X, result.problem.y
     )
-    target = result.view.setup.target
+    target = result.view.setup.optimum
     assert target.theta == approx([oracle.intercept_, *oracle.coef_])
     assert result.trace.last.reading.loss == approx(target.loss, rel=0.02)
 
@@ -276,7 +276,7 @@ def test_the_exact_fit_is_accurate_at_degree_twelve(scale):
     data = table(list(zip(x, y, strict=True)), ("x", "y"))
     setup = descend(f"degree=12&epochs=1&scale={scale}", data).view.setup
     expected = np.mean((np.polynomial.Chebyshev.fit(x, y, 12)(x) - y) ** 2)
-    assert setup.target.loss == approx(expected, rel=1e-8)
+    assert setup.optimum.loss == approx(expected, rel=1e-8)
     assert errors_at_degree(setup, 12)[0] == approx(expected, rel=1e-8)
 
 
@@ -351,14 +351,14 @@ def test_of_many_exact_fits_descent_ends_on_the_nearest_to_its_start():
     result = descend(data=table(rows, ("a", "b", "c", "y")))
     shortest = np.linalg.pinv(np.array(rows)[:, :3]) @ np.array(rows)[:, 3]
     assert result.trace.last.model == approx([0, *shortest], rel=1e-12, abs=0)
-    assert result.view.setup.target.theta == approx(result.trace.last.model)
+    assert result.view.setup.optimum.theta == approx(result.trace.last.model)
 
 
 @pytest.mark.parametrize("scale", ["none", "standardise"])
 def test_tiny_columns_are_fitted_or_said_not_to_be(scale):
     data = table([(1e-200, 1.5), (2e-200, 2.5), (3e-200, 3.5)], ("x", "y"))
     result = descend(f"scale={scale}&epochs=200", data)
-    assert shoot(result, scene_of(PAGE, "", data).settings).count
+    assert render(result, scene_of(PAGE, "", data).settings).count
     assert model_of(result)["best_fit"]["w"] == approx([1e200])
     assert (result.trace.stop is Stop.CONVERGED) == (scale == "standardise")
 

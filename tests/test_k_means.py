@@ -9,13 +9,13 @@ from sklearn.cluster import KMeans
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled
 from chalkstep.hosts.command_line.trace_command import trace
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.marks import NEUTRAL
 from chalkstep.views.core.working import Offer
 from chalkstep.views.exports.script import script
 from tests.support import ROOT, attempt, clouds, frames_of, run_of, seeds, steps_of, table, text_of
 
-PRESETS = VIEWS["k_means"].presets
+PRESETS = PAGES["k_means"].presets
 DUPLICATES = str(ROOT / "tests" / "inputs" / "kmeans_duplicates.csv")
 
 

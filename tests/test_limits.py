@@ -23,7 +23,7 @@ from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader import read_table
 from chalkstep.inputs.reader.formats import workbook_survey
 from chalkstep.inputs.scene_file import read_scene_file
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Refused, Run
 from chalkstep.views.decision_tree import view as tree_view
 from chalkstep.views.exports.report import predictions
@@ -124,7 +124,7 @@ def test_a_page_says_when_a_tree_has_used_up_its_work(monkeypatch):
     monkeypatch.setattr(tree_view, "MOST_WORK", 15_000)
     result = run_of("decision_tree", "data=moons&noise=0.6")
     assert result.trace.stop is Stop.OUT_OF_BUDGET
-    assert "limit of work. The tree so far" in unreel(shoot(result, {}))["content"]["outcome"]
+    assert "limit of work. The tree so far" in unreel(render(result, {}))["content"]["outcome"]
     assert (
         run_of("decision_tree", "data=moons&noise=0.6", staged=False).trace.stop is Stop.CONVERGED
     )

@@ -199,7 +199,7 @@ def test_a_scene_too_large_for_a_link_is_a_file_that_reopens_exactly():
         scene_of("knn", "k=9", data), {"base": "http://host/knn", "state": "step=2"}
     )
     page, query = read_scene_file(reply["file"].encode())
-    reopened = Scene.opened(scene_of(page).view, read_query(query, len(query)))
+    reopened = Scene.opened(scene_of(page).page, read_query(query, len(query)))
     assert (reply["link"], page, reopened.settings["k"], reopened.step) == ("", "knn", 9, 2)
     assert reopened.data.fingerprint == data.fingerprint
 

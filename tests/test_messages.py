@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from chalkstep.algorithms.tokens import tokens_of
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.exports.script import script
 from tests.support import attempt, frames_of, outside_file, run_of, scene_of, table, text_of
@@ -96,7 +96,7 @@ def test_naive_bayes_script_has_the_same_words_and_probabilities(query, data):
 
 def test_messages_open_with_bayes_and_a_dictionary_from_training_rows():
     result = run_of("evaluation", "data=inbox")
-    training, test = result.view.inquiry.training.rows, result.view.inquiry.test.rows
+    training, test = result.view.training.rows, result.view.test.rows
     model = oracle().fit(TEXTS[training], LABELS[training])
     assert set(result.trace.last.model.model.bag.dictionary) == set(model[0].vocabulary_)
     expected = confusion_matrix(LABELS[test], model.predict(TEXTS[test]))
@@ -162,12 +162,12 @@ def test_a_file_of_messages_is_predicted(capsys, tmp_path):
 def test_what_cannot_read_messages_offers_a_way_on(query):
     offer = attempt("evaluation", f"data=inbox&{query}").refusal.offers[0]
     scene = scene_of("evaluation", f"data=inbox&{query}").patched(offer.patch)
-    assert isinstance(run(scene.view, scene.data, scene.settings), Run)
+    assert isinstance(run(scene.page, scene.data, scene.settings), Run)
 
 
 @pytest.mark.parametrize(
     "page",
-    [n for n, view in VIEWS.items() if view.uses_data and n not in ("naive_bayes", "evaluation")],
+    [n for n, about in PAGES.items() if about.uses_data and n not in ("naive_bayes", "evaluation")],
 )
 def test_other_pages_name_the_column_and_lead_to_naive_bayes(page):
     refusal = attempt(page, data=replace(INBOX, recipe=None)).refusal

@@ -17,7 +17,7 @@ WIDE = table([(0, 3, 0, "-"), (2, 0, 0, "+"), (0, 1, 3, "-")], ("a", "b", "c", "
 
 
 def problem_of(scene):
-    return run(scene.view, scene.data, scene.settings).problem
+    return run(scene.page, scene.data, scene.settings).problem
 
 
 @pytest.mark.parametrize("link", LINKS, ids=lambda link: link["page"])
@@ -37,7 +37,7 @@ def test_a_word_was_given_by_its_place_even_among_digits():
     data = table([("2", "a"), ("4", "b"), ("more", "b")], ("doors", "t"))
     old, new = (scene_of("naive_bayes", f"v={v}&points={pack(data)}&query=2") for v in (1, 2))
     assert [problem_of(old).words, old.settings["query"]] == [(("2", "4", "more"),), ("more",)]
-    assert "(2)" in run(new.view, new.data, new.settings).outcome()
+    assert "(2)" in run(new.page, new.data, new.settings).outcome()
 
 
 @pytest.mark.parametrize(("version", "columns", "plus"), [(1, 2, "-"), (2, 3, "+")])

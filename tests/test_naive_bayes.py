@@ -163,7 +163,7 @@ def test_with_no_known_word_the_priors_stand(message):
 def test_held_out_rows_never_reach_the_dictionary(reading, split):
     data = messages_of([(f"w{n}", "ab"[n % 2]) for n in range(20)])
     result = run_of("naive_bayes", f"reading={reading}&split={split}&seed=3", data)
-    model, (training, *_) = model_of(result), result.view.lesson.parts
+    model, (training, *_) = model_of(result), result.view.setup.parts
     counts = model.get("counts") or model["columns"]["text"]["counts"]
     assert set(counts) == {f"w{n}" for n in training}
     assert model["split"]["rows"] == [16, 2, 2]

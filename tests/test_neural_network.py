@@ -19,15 +19,15 @@ from chalkstep.algorithms.neural_network import (
     result_of,
     train,
 )
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Box, Inset, Regions, Rings
 from chalkstep.views.core.progress import listener
 from chalkstep.views.core.working import Offer
 from chalkstep.views.exports.script import script
-from chalkstep.views.neural_network import NeuralNetworkView
+from chalkstep.views.neural_network.page import NeuralNetworkPage
 from tests.support import clouds, frames_of, run_of, scene_of, seeds, steps_of, table, text_of
 
-PAGE, PRESETS = "neural_network", NeuralNetworkView.presets
+PAGE, PRESETS = "neural_network", NeuralNetworkPage.presets
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 
 
@@ -207,7 +207,7 @@ def test_the_example_is_light_and_reports_progress():
     result = run_of(PAGE)
     listener.reset(token)
     assert ("Training", 0.5) in heard
-    assert len(shoot(result, scene_of(PAGE).settings).reel) < 400_000
+    assert len(render(result, scene_of(PAGE).settings).reel) < 400_000
 
 
 def test_no_table_rounds_a_small_gradient_to_zeros():

@@ -9,8 +9,8 @@ import pytest
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.encoding import axis_choices
 from chalkstep.inputs.link import read_query, write_query
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.film import shoot
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.suitability import plan_for
@@ -20,12 +20,12 @@ from chalkstep.views.exports.script import script
 from tests.random_tables import random_scene
 from tests.support import scene_of
 
-PAGES = [page for page, view in VIEWS.items() if view.uses_data]
+PAGE_NAMES = [page for page, about in PAGES.items() if about.uses_data]
 SEEDS = range(14)
 
 
 def ran(scene):
-    return run(scene.view, scene.data, scene.settings)
+    return run(scene.page, scene.data, scene.settings)
 
 
 def result_of(scene):
@@ -36,7 +36,7 @@ def result_of(scene):
 
 
 def reopened(scene):
-    return Scene.opened(scene.view, read_query(write_query(scene.params())))
+    return Scene.opened(scene.page, read_query(write_query(scene.params())))
 
 
 def clicked_about(scene, seed):
@@ -44,13 +44,13 @@ def clicked_about(scene, seed):
     random = Random(seed)
     for _ in range(random.randint(0, 3)):
         x, y = random.sample(range(1, len(axis_choices(scene.data)) + 1), 2)
-        remarks = plan_for(scene.view, scene.data, scene.settings, staged=True).remarks
+        remarks = plan_for(scene.page, scene.data, scene.settings, staged=True).remarks
         patches = [remark.patch for remark in remarks if isinstance(remark, Offer)]
         scene = scene.patched(random.choice([*patches, {"x": f"@{x}", "y": f"@{y}"}]))
     return scene
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_a_page_agrees_with_the_command_line(page, tmp_path, capsys):
     agreed = 0
     for seed in SEEDS:
@@ -67,14 +67,14 @@ def test_a_page_agrees_with_the_command_line(page, tmp_path, capsys):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
     scripts = 0
     for seed in SEEDS:
         scene = clicked_about(random_scene(page, seed)[-1], seed)
         assert result_of(reopened(scene)) == result_of(scene), seed
         result = ran(scene)
-        assert shoot(result, scene.settings).reel
+        assert render(result, scene.settings).reel
         if isinstance(result, Run) and (source := script(result)):
             exec(source, variables := {})
             scripts += 1
@@ -92,9 +92,9 @@ def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
 
 def check_predictions(result, X, theirs, seed):
     ours = result.view.predict(result.trace.last.model, X)
-    if result.view.name == "k_means":
+    if result.page.name == "k_means":
         assert (theirs + 1).tolist() == ours.tolist(), seed
-    elif result.view.tasks and result.problem.classes:
+    elif result.page.tasks and result.problem.classes:
         assert theirs.tolist() == [result.problem.classes[c] for c in ours], seed
     else:
         np.testing.assert_allclose(theirs, ours, rtol=1e-4, atol=1e-4, err_msg=str(seed))
@@ -113,9 +113,9 @@ def test_compared_runs_have_the_same_rows_columns_and_split(seed):
     first, second = Random(seed).sample(JUDGED, 2)
     source = ["data=iris", "data=iris&columns=all", "data=moons&seed=4"][seed % 3]
     pinned = scene_of(first, f"{source}&test=0.3&{'seed=5' * (seed % 3 < 2)}")
-    scene = Scene.of(VIEWS[second], pinned.data).beside(pinned)
+    scene = Scene.of(PAGES[second], pinned.data).beside(pinned)
     assert posed(scene) == posed(scene.pinned_scene) == posed(pinned)
-    for patch in [{"test": "0.2"}, {"seed": "9"}, scene.view.refitting("plane")]:
+    for patch in [{"test": "0.2"}, {"seed": "9"}, scene.page.refitting("plane")]:
         scene = scene.patched(patch)
         assert posed(scene) == posed(scene.pinned_scene) == posed(reopened(scene).pinned_scene)
 

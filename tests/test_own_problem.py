@@ -12,16 +12,16 @@ from chalkstep.inputs.labels import positive_of
 from chalkstep.inputs.link import read_query, write_query
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader import Choices, read_table
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.case import Case
 from chalkstep.views.core.comparison import comparison
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Handle
+from chalkstep.views.core.offers import scaling_offers
+from chalkstep.views.core.refusal import Refusal
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.suitability import scaling_offers
 from chalkstep.views.core.text import num
-from chalkstep.views.core.view import Refusal
 from chalkstep.views.exports.script import script
 from chalkstep.views.exports.solution import solution
 from tests.random_tables import random_scene
@@ -37,7 +37,7 @@ from tests.support import (
     unreel,
 )
 
-PAGES = [page for page, view in VIEWS.items() if view.uses_data]
+PAGE_NAMES = [page for page, about in PAGES.items() if about.uses_data]
 THREE_FEATURES = table(
     [
         (0, 3, 0, "Red"),
@@ -57,7 +57,7 @@ def upload(path, **choices):
 
 
 def notes_of(scene):
-    parts = unreel(shoot(run(scene.view, scene.data, scene.settings), scene.settings))
+    parts = unreel(render(run(scene.page, scene.data, scene.settings), scene.settings))
     notes = [parts["parts"][note["$"]] for note in parts["content"]["notes"]]
     return {note.get("text") or note.get("label"): note.get("patch") for note in notes}
 
@@ -67,27 +67,27 @@ def test_a_third_feature_counts():
     assert "Red" in run_of("knn", "k=3&query=0,0,0", THREE_FEATURES).view.outcome()
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_two_columns_are_one_click_away_and_say_so(page):
     scene = scene_of(page, "", THREE_FEATURES)
-    whole = run(scene.view, scene.data, scene.settings)
+    whole = run(scene.page, scene.data, scene.settings)
     assert whole.problem.columns == ("x1", "x2", "x3")
     assert not whole.plane or whole.plane.heading[0].text == "a projection: 2 of the 3 inputs"
     (patch,) = (patch for label, patch in notes_of(scene).items() if label.startswith("Fit only"))
     narrowed = scene.patched(patch)
-    result = run(scene.view, narrowed.data, narrowed.settings)
+    result = run(scene.page, narrowed.data, narrowed.settings)
     assert result.plane.shows_every_input
     for export in filter(None, [solution(result, narrowed.settings, "markdown"), script(result)]):
         assert "alone, of 3 features" in export
     back = narrowed.patched(notes_of(narrowed)["Fit every feature"])
-    assert run(back.view, back.data, back.settings).problem.columns == whole.problem.columns
+    assert run(back.page, back.data, back.settings).problem.columns == whole.problem.columns
 
 
 def test_a_sample_opens_on_two_columns_and_keeps_them_when_it_is_drawn_on():
     scene = scene_of("svm", "data=iris")
     assert "Fitted to “petal_length” and “petal_width” alone, of 4 features." in notes_of(scene)
     edited = replace(scene.held_to_its_columns(), data=replace(scene.data, recipe=None))
-    assert len(run(edited.view, edited.data, edited.settings).problem.columns) == 2
+    assert len(run(edited.page, edited.data, edited.settings).problem.columns) == 2
 
 
 @pytest.mark.parametrize("page", ["k_means", "pca"])
@@ -103,16 +103,16 @@ def test_learning_without_labels_uses_every_numeric_column(page, staged):
 def test_the_last_column_can_be_an_axis():
     data = upload(outside_file("Mall_Customers.csv"))
     scene = scene_of("k_means", "x=@3&y=@4&columns=plane&k=5", data)
-    again = Scene.opened(scene.view, read_query(write_query(scene.params())))
+    again = Scene.opened(scene.page, read_query(write_query(scene.params())))
     names = ("Annual_Income(k$)", "Spending_Score(1-100)")
-    assert run(again.view, again.data, again.settings).problem.names == names
+    assert run(again.page, again.data, again.settings).problem.names == names
 
 
 def test_a_chosen_target_is_set_aside_until_it_is_asked_for():
     scene = scene_of("k_means", "", upload("words_beside_numbers.csv", target="Age"))
     assert "“Age” is the target, so it is set aside." in notes_of(scene)
     scene = scene.patched(notes_of(scene)["Use it too"])
-    assert run(scene.view, scene.data, scene.settings).problem.names == ("Age", "Income", "Score")
+    assert run(scene.page, scene.data, scene.settings).problem.names == ("Age", "Income", "Score")
 
 
 @pytest.mark.parametrize(
@@ -173,13 +173,13 @@ def test_standardised_variances_are_one(divisor):
     assert model.covariance.diagonal() == approx(1)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_tiny_numbers_can_be_standardised(page):
     data = table([(0, 1e-200, "A"), (1, 2e-200, "B"), (2, 3e-200, "A")])
     scene = scene_of(page, "scale=standardise" * ("scale" in scene_of(page).declared), data)
-    result = run(scene.view, scene.data, scene.settings)
+    result = run(scene.page, scene.data, scene.settings)
     assert isinstance(result, Run)
-    assert shoot(result, scene.settings).count
+    assert render(result, scene.settings).count
 
 
 def test_stretched_rows_stand_beside_the_stretched_query():
@@ -231,21 +231,21 @@ def test_a_case_names_its_row_and_its_new_words():
 def test_a_bad_case_names_its_cause(query, cause):
     assert cause in str(attempt("knn", f"query={query}", THREE_FEATURES).refusal)
     scene = scene_of("perceptron", f"query={query}", THREE_FEATURES)
-    *_, sheet = run(scene.view, scene.data, scene.settings).panels(scene.settings)
+    *_, sheet = run(scene.page, scene.data, scene.settings).panels(scene.settings)
     assert cause in text_of(sheet.blocks)
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_any_case_can_be_predicted(page):
     for seed in range(6):
         scene = random_scene(page, seed)[-1]
-        if not isinstance(result := run(scene.view, scene.data, scene.settings), Run):
+        if not isinstance(result := run(scene.page, scene.data, scene.settings), Run):
             continue
         problem = result.problem
         case = Case.at(problem, problem.points[-1])
         scene = scene.patched(case.patch)
         assert np.array_equal(Case.read(problem, scene.settings["query"]).point, case.point)
-        result = run(scene.view, scene.data, scene.settings)
+        result = run(scene.page, scene.data, scene.settings)
         (form,) = (panel for panel in result.panels(scene.settings) if panel.name == "case")
         fields = {cell.label: bool(cell.options) for cell in form.blocks[0].cells}
         assert fields == {name: bool(problem.data[name].words) for name in problem.columns}
@@ -257,7 +257,7 @@ def test_any_case_can_be_predicted(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if VIEWS[page].tasks and not VIEWS[page].judges_itself]
+    "page", [page for page in PAGE_NAMES if PAGES[page].tasks and not PAGES[page].judges_itself]
 )
 def test_every_classifier_says_how_many_points_it_gets_wrong(page):
     result = run_of(page, "data=circles&size=40&noise=1&test=0.25")
@@ -271,9 +271,9 @@ def test_every_classifier_says_how_many_points_it_gets_wrong(page):
 @pytest.mark.parametrize("shift", [20, 60, 300])
 def test_the_perceptrons_advice_ends_the_run(shift):
     scene = scene_of("perceptron", "", table([(shift, 0, "a"), (shift + 1, 0, "b")]))
-    (offer,) = run(scene.view, scene.data, scene.settings).view.notes()
+    (offer,) = run(scene.page, scene.data, scene.settings).view.notes()
     scene = scene.patched(offer.patch)
-    assert run(scene.view, scene.data, scene.settings).outcome().startswith("Converged")
+    assert run(scene.page, scene.data, scene.settings).outcome().startswith("Converged")
 
 
 def test_a_wide_encoding_is_refused_with_a_way_on():
@@ -282,7 +282,7 @@ def test_a_wide_encoding_is_refused_with_a_way_on():
     assert "2,800 of them from “town”" in str(refused.refusal)
     assert refused.problem is None
     scene = scene_of("pca", "columns=all", data).patched(refused.refusal.offers[0].patch)
-    assert run(scene.view, scene.data, scene.settings).problem.names == ("size",)
+    assert run(scene.page, scene.data, scene.settings).problem.names == ("size",)
 
 
 def test_a_case_is_typed_as_its_column_was():
@@ -300,7 +300,7 @@ def test_a_case_is_typed_as_its_column_was():
 def test_rows_that_choose_the_smoothing_are_no_training_points():
     scene = scene_of("naive_bayes", "data=inbox&split=ordered&vs=naive_bayes&vs.split=none")
     scenes = scene.pinned_scene, scene
-    runs = [run(one.view, one.data, one.settings) for one in scenes]
+    runs = [run(one.page, one.data, one.settings) for one in scenes]
     assert "wrong of 6 test rows" in runs[1].outcome()
     assert "wrong of 48 training points" in runs[1].outcome()
     assert b"fitted to different rows" in zlib.decompress(comparison(scenes, runs))
@@ -317,7 +317,7 @@ def test_a_constant_column_is_no_reason_to_standardise():
     assert scaling_offers(run_of("pca", "", data).problem) == []
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", PAGE_NAMES)
 def test_the_examples_seed_does_not_follow_to_a_table(page):
     assert scene_of(page).with_data(THREE_FEATURES).settings["seed"] == 0
 

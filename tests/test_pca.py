@@ -9,7 +9,7 @@ from chalkstep.algorithms import pca
 from chalkstep.algorithms.pca import Covaried, Projected, Rebuilt, Tried
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.link import read_query, write_query
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.exports.script import script
 from tests.support import (
@@ -104,13 +104,13 @@ def test_an_amount_is_a_column_like_the_others_and_the_axes_are_kept():
     assert run_of("pca", "data=cars&x=speed&y=none").problem.names == ("speed", "distance")
 
 
-@pytest.mark.parametrize("page", [name for name, view in VIEWS.items() if view.uses_data])
+@pytest.mark.parametrize("page", [name for name, about in PAGES.items() if about.uses_data])
 def test_the_two_components_are_a_dataset_for_every_page(page):
     source = run_of("pca", "data=penguins&scale=standardise")
     data = source.view.derived()
     assert (data.names, data.target, len(data)) == (("PC1", "PC2", "species"), "species", 344)
     shared = read_query(write_query(scene_of(page, "", data).params()))
-    assert Scene.opened(VIEWS[page], shared).data.fingerprint == data.fingerprint
+    assert Scene.opened(PAGES[page], shared).data.fingerprint == data.fingerprint
     assert run_of(page, "", data).problem.points == pytest.approx(source.trace.last.scores)
 
 

@@ -11,7 +11,7 @@ from scipy import special, stats
 from chalkstep.algorithms.probability import Drawn, Normalised, Skipped
 from chalkstep.views.core.run import Refused, run
 from chalkstep.views.core.working import Quantity
-from chalkstep.views.probability.view import TOPICS
+from chalkstep.views.probability.page import TOPICS
 from tests.support import ROOT, attempt, frames_of, run_of, scene_of, seeds, steps_of, text_of
 from tests.test_conformance import check_film
 
@@ -192,10 +192,10 @@ def test_normalising_is_a_step_and_a_note(query, total):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_each_topic_has_a_preset_a_question_and_a_few_controls_of_its_own(topic):
     scene, result = scene_of("probability", f"topic={topic}"), ran(f"topic={topic}")
-    assert any(f"topic={topic}" in query for query in scene.view.presets.values())
+    assert any(f"topic={topic}" in query for query in scene.page.presets.values())
     assert any(frame.questions for frame in frames_of(result))
     assert not steps_of(result, Normalised)
-    shown = {name for name, control in scene.view.controls.items() if control.shown(scene.settings)}
+    shown = {name for name, control in scene.page.controls.items() if control.shown(scene.settings)}
     assert shown == {"topic", *(setting.name for setting in TOPICS[topic].declared)}
 
 
@@ -219,7 +219,7 @@ def test_a_refusal_names_its_cause_and_its_offer_works(query, cause):
     result, scene = attempt("probability", query), scene_of("probability", query)
     assert cause in str(result.refusal)
     mended = scene.patched(result.refusal.offers[0].patch)
-    assert not isinstance(run(mended.view, mended.data, mended.settings), Refused)
+    assert not isinstance(run(mended.page, mended.data, mended.settings), Refused)
 
 
 def extremes(topic):

@@ -16,7 +16,7 @@ from chalkstep.algorithms.features import expand
 from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
 from chalkstep.algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
 from chalkstep.algorithms.svm_committee import Combined, arrange, train
-from chalkstep.views.core.film import shoot
+from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Rings
 from chalkstep.views.core.progress import listener
 from chalkstep.views.core.run import Refused, Run, run
@@ -211,7 +211,7 @@ def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
         refused = attempt("svm", query, data)
         assert isinstance(refused, Refused)
         scene = scene_of("svm", query, data).patched(refused.refusal.offers[0].patch)
-        assert isinstance(run(scene.view, scene.data, scene.settings), Run)
+        assert isinstance(run(scene.page, scene.data, scene.settings), Run)
 
 
 @pytest.fixture
@@ -289,7 +289,7 @@ def test_the_answer_worked_from_the_shown_numbers_is_accepted():
 def after_taking_the_advice(query, data=None):
     *_, offer = run_of("svm", query, data).view.notes()
     scene = scene_of("svm", query, data).patched(offer.patch)
-    return run(scene.view, scene.data, scene.settings)
+    return run(scene.page, scene.data, scene.settings)
 
 
 @pytest.mark.parametrize("kernel", ["poly&degree=7&gamma=1&C=1e6", "rbf&gamma=1e-6&C=1e12"])
@@ -439,4 +439,4 @@ def test_the_estimator_and_the_json_describe_the_same_model(query):
 def test_the_example_opens_on_an_update_and_is_light():
     result = run_of("svm")
     assert result.trace.kept[result.view.opening_step()].step in steps_of(result, Updated)
-    assert len(shoot(result, scene_of("svm").settings).reel) < 400_000
+    assert len(render(result, scene_of("svm").settings).reel) < 400_000

@@ -1,22 +1,23 @@
-"""Every algorithm that has a page, in the order of the course."""
+"""Every page, in the order of the course."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from importlib.resources import files
 
-from chalkstep import views
 from chalkstep.inputs.dataset import BadInput, excerpt
 
-from .core.view import View
+from .core.page import Page
 
-for module in iter_modules(views.__path__, "chalkstep.views."):
-    import_module(module.name)
+for folder in files("chalkstep.views").iterdir():
+    # A build may hold compiled files alone.
+    if (folder / "page.py").is_file() or (folder / "page.pyc").is_file():
+        import_module(f"chalkstep.views.{folder.name}.page")
 
-VIEWS: dict[str, type[View]] = {
-    view.name: view for view in sorted(View.__subclasses__(), key=lambda view: view.order)
+PAGES: dict[str, Page] = {
+    page.name: page() for page in sorted(Page.__subclasses__(), key=lambda page: page.order)
 }
 
 
-def view_named(name: str) -> type[View]:
-    if name not in VIEWS:
+def page_named(name: str) -> Page:
+    if name not in PAGES:
         raise BadInput(f"There is no page called {excerpt(name)}.")
-    return VIEWS[name]
+    return PAGES[name]

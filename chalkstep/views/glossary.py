@@ -1,21 +1,15 @@
 """The course's terms, each with a sentence and a scene that shows it."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
-from typing import NamedTuple
 
-
-class Term(NamedTuple):
-    name: str
-    meaning: str
-    link: str
+from .catalogue import PAGES
+from .core.page import Term
 
 
 @cache
 def terms() -> list[Term]:
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return [Term(name, *entries[name]) for name in sorted(entries, key=str.casefold)]
+    every = (term for page in PAGES.values() for term in page.terms)
+    return sorted(every, key=lambda term: term.name.casefold())
 
 
 def matching(search: str) -> list[Term]:

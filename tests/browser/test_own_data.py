@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from tests.test_reader import delimited, workbook
 
 ROWS = [
@@ -116,8 +116,8 @@ def test_users_text_stays_text(visit):
         viewer.press("Home")
         for label in HOSTILE:
             expect(viewer["narration"]).to_contain_text(label)
-        for view in list(VIEWS.values())[1:5]:
-            viewer.go_to(view.short_title).press("End")
+        for page in list(PAGES.values())[1:5]:
+            viewer.go_to(page.short_title).press("End")
             for tab in viewer["panels"].locator(".cs-tabs button").all():
                 tab.click()
             expect(

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 
 on_every_page = pytest.mark.parametrize(
-    "page", [name for name, view in VIEWS.items() if view.uses_data]
+    "page", [name for name, about in PAGES.items() if about.uses_data]
 )
 
 

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from chalkstep.algorithms.features import expand, powers_for
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 
 COUNT_MESSAGES = """() => {
   const send = WebSocket.prototype.send;
@@ -158,7 +158,7 @@ def test_home_leads_to_every_page(visit):
     cards = app.page.locator(".cs-card")
     expect(cards.first).to_contain_text("Decision tree")
     app.page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
-    expect(cards).to_have_count(len(VIEWS))
+    expect(cards).to_have_count(len(PAGES))
     cards.first.click()
     assert "/decision_tree" in app.settled().page.url
     app.page.go_back()

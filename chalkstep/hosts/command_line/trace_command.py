@@ -18,12 +18,12 @@ from chalkstep.inputs.reader.encodings import code_page_of
 from chalkstep.inputs.reader.queries import read_queries
 from chalkstep.inputs.reader.table import choose
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.progress import report_progress
+from chalkstep.views.core.refusal import Refusal
 from chalkstep.views.core.run import Refused, run
 from chalkstep.views.core.scene import SHAPE_PARAMS, Scene
 from chalkstep.views.core.suitability import plan_for
-from chalkstep.views.core.view import Refusal
 from chalkstep.views.exports.report import as_json, gap_notes, predictions, report
 from chalkstep.views.exports.solution import Format, solution
 
@@ -43,7 +43,7 @@ def parser() -> Parser:
         prog="chalkstep trace", description="Run an algorithm on a table, step by step."
     )
     add = parser.add_argument
-    add("algorithm", choices=list(VIEWS))
+    add("algorithm", choices=list(PAGES))
     add("file", help="a table as text or a workbook, or a sample's name")
     add("--target", metavar="COL", help="a name, a position from 1, or none")
     add("--features", metavar="A,B", help="the columns to learn from (default: all usable)")
@@ -84,7 +84,7 @@ def _trace(options: argparse.Namespace) -> str:
         scene, queries, assumed = _with_queries(scene, options, training)
         notes += assumed
     report_progress(doing="Running")
-    result = run(scene.view, scene.data, scene.settings, staged=False)
+    result = run(scene.page, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal
     if query := scene.settings.get("query"):
@@ -104,10 +104,10 @@ def _trace(options: argparse.Namespace) -> str:
 
 
 def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
-    view, settings = VIEWS[options.algorithm], _pairs(options.set, "--set")
-    known = [setting.name for setting in view.declared]
+    page, settings = PAGES[options.algorithm], _pairs(options.set, "--set")
+    known = [setting.name for setting in page.declared]
     for name in settings.keys() - {*known, *SHAPE_PARAMS}:
-        raise BadInput(f"{view.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
+        raise BadInput(f"{page.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
     kinds: Any = _pairs(options.type, "--type")
     if set(kinds.values()) - {"number", "words"}:
         raise BadInput("--type takes COL=number or COL=words.")
@@ -122,10 +122,10 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
         encoding=options.encoding,
         code_page=code_page_of(os.environ.get("LC_ALL") or os.environ.get("LANG")),
     )
-    if not view.uses_data:
-        scene = Scene.of(view).patched(settings)
+    if not page.uses_data:
+        scene = Scene.of(page).patched(settings)
         return scene, Reading(
-            scene.data, notes=(f"{view.name} takes no data; the file is ignored.",)
+            scene.data, notes=(f"{page.name} takes no data; the file is ignored.",)
         )
     if options.file in catalogue.NAMES and not Path(options.file).is_file():
         data = catalogue.load(options.file)
@@ -136,19 +136,19 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
     else:
         reading = read_table(_content(options.file), options.file, choices, options.sheet)
     data = reading.checked()
-    if not view.tasks:
+    if not page.tasks:
         # What is named is used as named, where the page would go by what the columns hold.
         if options.target or options.features:
             settings.setdefault("aside", "target")
         if options.features:
             settings.setdefault("columns", "all")
-    return Scene.of(view, data).patched(settings), replace(reading, data=data)
+    return Scene.of(page, data).patched(settings), replace(reading, data=data)
 
 
 def _with_queries(
     scene: Scene, options: argparse.Namespace, training: Reading
 ) -> tuple[Scene, Dataset, list[str]]:
-    plan = plan_for(scene.view, scene.data, scene.settings, staged=False)
+    plan = plan_for(scene.page, scene.data, scene.settings, staged=False)
     given = [pick(training.data.names, name) for name in split_names(options.features or "")]
     used = list(dict.fromkeys([*given, *plan.columns]))
     with _blaming_predict():
@@ -168,12 +168,9 @@ def _blaming_predict() -> Iterator[None]:
 def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Scene:
     """The scene with the first row to predict as its query, so that the steps work it out."""
     text = queries.columns[0].texts()[0]
-    if (
-        scene.settings.get("message") == ""
-        and len(queries.columns) == 1
-        and len(text) <= LONGEST_TEXT
-    ):
-        scene = scene.patched({"message": text})
+    is_one_text = len(queries.columns) == 1 and len(text) <= LONGEST_TEXT
+    if (name := scene.page.text_case) and not scene.settings[name] and is_one_text:
+        scene = scene.patched({name: text})
     if scene.settings.get("query") != ():
         return scene
     point = join_list(queries[name].text(queries[name].values[0]) for name in columns)

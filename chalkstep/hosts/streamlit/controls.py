@@ -10,10 +10,11 @@ import streamlit as st
 from chalkstep.algorithms.core.settings import AUTO, BadSetting, Setting
 from chalkstep.algorithms.core.typed import join_list, write_number
 from chalkstep.inputs import link
+from chalkstep.views.core.controls import Control
 from chalkstep.views.core.film import Film
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.text import listed, num
-from chalkstep.views.core.view import POSITIVE, SEED, Control, control_of
+from chalkstep.views.core.settings import POSITIVE, SEED
+from chalkstep.views.core.text import num
 
 from .session import Session, current
 
@@ -58,7 +59,7 @@ def plain(text: str) -> str:
 
 def settings_panel(session: Session, film: Film) -> None:
     scene, resolved = session.scene, film.resolved
-    order = [*scene.view.controls, *scene.declared]
+    order = [*scene.page.controls, *scene.declared]
     settings = sorted(scene.declared.values(), key=lambda setting: order.index(setting.name))
     controls = [(setting, _control(scene, setting, film.classes)) for setting in settings]
     in_use = {**scene.settings, **resolved}
@@ -77,7 +78,7 @@ def settings_panel(session: Session, film: Film) -> None:
 
 
 def _control(scene: Scene, setting: Setting, classes: Sequence[str]) -> Control:
-    control = control_of(scene.view, setting.name)
+    control = scene.page.control(setting.name)
     if setting.name == POSITIVE.name and classes:
         return replace(control, names={"first": classes[0], "last": classes[-1]})
     return control
@@ -97,7 +98,7 @@ def setting_widget(
     session: Session, setting: Setting, control: Control, resolved: Any = None
 ) -> None:
     scene, label = session.scene, control.label
-    value, key = scene.settings[setting.name], f"{scene.view.name}.{setting.name}"
+    value, key = scene.settings[setting.name], f"{scene.page.name}.{setting.name}"
     common: dict[str, Any] = {"help": control.help or None, "disabled": "lock" in scene.modes}
 
     def change(text: object) -> None:
@@ -121,8 +122,7 @@ def setting_widget(
             **choice(f"{key}.{resolved}", options, setting.write(value), change),
         )
     elif setting.kind is str:
-        field = st.text_area if control.long_text else st.text_input
-        field(label, value, **common, **bound(key, value, change))
+        st.text_input(label, value, **common, **bound(key, value, change))
     elif _suits_a_slider(setting, control):
         assert setting.range
         low, high = int(setting.range.low), int(setting.range.high)
@@ -130,7 +130,9 @@ def setting_widget(
     else:
         text = _typed(value)
         hint = _typed(resolved) if setting.kind is tuple else _name(AUTO, control, resolved)
-        common["help"] = " ".join(filter(None, [control.help, _advice(setting, control)])) or None
+        common["help"] = (
+            control.help + " Leave it empty for auto." * setting.optional
+        ).strip() or None
         emptied = AUTO if setting.optional else ""
         typed = bound(key, text, lambda text: change(text.strip() or emptied))
         st.text_input(label, text, placeholder=hint, autocomplete="off", **common, **typed)
@@ -138,18 +140,13 @@ def setting_widget(
 
 def _suits_a_slider(setting: Setting, control: Control) -> bool:
     is_short = setting.range and setting.range.high - setting.range.low <= LONGEST_SLIDER
-    return bool(is_short and setting.kind is int and not (setting.optional or control.suggestions))
+    return bool(is_short and setting.kind is int and not (setting.optional or control.extent))
 
 
 def _typed(value: Any) -> str:
     if isinstance(value, tuple):
         return ", ".join(join_list([entry]) for entry in value)
     return "" if value is None else write_number(value)
-
-
-def _advice(setting: Setting, control: Control) -> str:
-    numbers = listed([write_number(number) for number in control.suggestions], "or")
-    return f"Try {numbers}." * bool(numbers) + " Leave it empty for auto." * setting.optional
 
 
 def _name(option: str, control: Control, resolved: Any) -> str:
@@ -162,16 +159,16 @@ def _name(option: str, control: Control, resolved: Any) -> str:
 
 
 def _presets(session: Session) -> None:
-    view = session.scene.view
+    page = session.scene.page
 
     def show() -> None:
-        params = link.read_query(view.presets[st.session_state["half_presets"]])
-        session.show(Scene.opened(view, params), arriving=True)
+        params = link.read_query(page.presets[st.session_state["half_presets"]])
+        session.show(Scene.opened(page, params), arriving=True)
 
     locked = "lock" in session.scene.modes
     st.menu_button(
         "Presets",
-        list(view.presets),
+        list(page.presets),
         key="half_presets",
         on_click=show,
         width="stretch",

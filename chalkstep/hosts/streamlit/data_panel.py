@@ -104,7 +104,7 @@ def _shape_controls(session: Session, size: int, noise: float, locked: bool) -> 
 
 def _axis_controls(session: Session, locked: bool) -> None:
     scene, data = session.scene, session.scene.data
-    selection = select(scene.view, data, scene.settings)
+    selection = select(scene.page, data, scene.settings)
     places = {axis: f"@{place}" for place, axis in enumerate(axis_choices(data), 1)}
     options = {place: one.name for one, place in places.items() if one.column in selection.features}
     if not selection.axes or len(options) <= (1 if data.measured else len(selection.axes)):
@@ -117,7 +117,7 @@ def _axis_controls(session: Session, locked: bool) -> None:
         patch = {name: drawn[axis] if old == place else old for name, old in drawn.items()}
         patch[axis] = place
         if place == NONE:
-            patch |= scene.view.refitting("plane")
+            patch |= scene.page.refitting("plane")
         session.change(patch if patch["x"] != NONE else {axis: place})
 
     for axis in "xy"[: selection.room]:

@@ -17,9 +17,9 @@ TRIES = 100
 def exercise_after(scene: Scene, random: Random | None = None) -> Scene:
     random = random or Random()
     for _ in range(TRIES):
-        params = link.read_query(scene.view.exercise_after(scene.settings, random))
+        params = link.read_query(scene.page.exercise_after(scene.settings, random))
         start = {"seed": str(random.randrange(10**6)), "step": "0"}
-        fresh = Scene.opened(scene.view, {**params, **start})
+        fresh = Scene.opened(scene.page, {**params, **start})
         if _shows_every_point(fresh) and _asks_something(fresh):
             break
     return replace(fresh, modes=scene.modes | {"predict"})

@@ -4,7 +4,7 @@ import logging
 
 from chalkstep.views.core.cache import Cache
 from chalkstep.views.core.comparison import comparison
-from chalkstep.views.core.film import Film, shoot
+from chalkstep.views.core.film import Film, render
 from chalkstep.views.core.run import Refused, Run, fitted_settings, run
 from chalkstep.views.core.scene import Scene
 
@@ -19,14 +19,14 @@ COMPARISONS: Cache[bytes] = Cache(4_000_000, len)
 
 def run_of(scene: Scene) -> Run | Refused:
     def compute() -> Run | Refused:
-        log.debug("Computing a trace of %s", scene.view.name)
-        return run(scene.view, scene.data, scene.settings)
+        log.debug("Computing a trace of %s", scene.page.name)
+        return run(scene.page, scene.data, scene.settings)
 
     return RUNS.get(_run_key(scene), compute)
 
 
 def _run_key(scene: Scene) -> str:
-    return scene.key(fitted_settings(scene.view, scene.settings))
+    return scene.key(fitted_settings(scene.page, scene.settings))
 
 
 def forget_last_sketch(session: Session) -> None:
@@ -40,7 +40,7 @@ def forget_last_sketch(session: Session) -> None:
 
 
 def whole_film(scene: Scene) -> Film:
-    return FILMS.get(scene.key(), lambda: shoot(run_of(scene), scene.settings))
+    return FILMS.get(scene.key(), lambda: render(run_of(scene), scene.settings))
 
 
 def comparison_reel(pinned: Scene, current: Scene) -> bytes:
@@ -54,7 +54,7 @@ def film_around(scene: Scene, step: int | str, reach: int) -> Film:
     """Only the frames near one step: quick to make while a hand is moving, or to fill a gap."""
     result = run_of(scene)
     if isinstance(result, Refused):
-        return shoot(result, scene.settings)
+        return render(result, scene.settings)
     last = result.trace.count - 1
     number = min(step, last) if isinstance(step, int) else last
-    return shoot(result, scene.settings, result.around(number, reach))
+    return render(result, scene.settings, result.around(number, reach))

@@ -1,13 +1,12 @@
 """What surrounds every page: the navigation, the controls, and the player between them."""
 
 from functools import cache
-from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
 
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.view import View
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.page import Page
 
 from . import assets, memory
 from .controls import plain, settings_panel
@@ -18,46 +17,46 @@ from .session import Session, current
 from .stage import stage
 from .thumbnails import thumbnail_styles
 
-IDEAS = Path(__file__).parents[2] / "views" / "ideas"
 IN_THE_BAR = 5
 
 memory.tune()
 
 
-def page_top(view: type[View] | None) -> None:
-    title = f"{view.title} · Chalkstep" if view else "Chalkstep"
+def page_top(page: Page | None) -> None:
+    title = f"{page.title} · Chalkstep" if page else "Chalkstep"
     st.set_page_config(title, assets.read("icon.svg"), layout="wide")
     # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
     st.markdown(_styles(), unsafe_allow_html=True)
-    with_links(_navigation(view), "navigation")
+    with_links(_navigation(page), "navigation")
 
 
 @cache
-def _navigation(here: type[View] | None) -> str:
-    def item(view: type[View], label: str) -> str:
+def _navigation(here: Page | None) -> str:
+    def item(page: Page, label: str) -> str:
         # The open page is no link: following it would empty the address bar.
         current = f'<span aria-current="page">{label}</span>'
-        return current if view is here else anchor(view.name, label)
+        return current if page is here else anchor(page.name, label)
 
-    views = list(VIEWS.values())
-    bar = [view for place, view in enumerate(views) if place < IN_THE_BAR or view is here]
+    pages = list(PAGES.values())
+    bar = [page for place, page in enumerate(pages) if place < IN_THE_BAR or page is here]
     return (
         f'<nav class="cs-navigation" aria-label="Pages">{anchor(HOME, "Chalkstep")}'
-        f"{''.join(item(view, view.short_title) for view in bar)}"
+        f"{''.join(item(page, page.short_title) for page in bar)}"
         '<button type="button" popovertarget="cs-topics">More topics</button>'
-        f'<div id="cs-topics" popover>{"".join(item(v, v.title) for v in views[IN_THE_BAR:])}</div>'
+        f'<div id="cs-topics" popover>{"".join(item(v, v.title) for v in pages[IN_THE_BAR:])}</div>'
         "</nav>"
     )
 
 
-def algorithm_page(view: type[View]) -> None:
-    page_top(view)
+def algorithm_page(page_name: str) -> None:
+    page = PAGES[page_name]
+    page_top(page)
     session = current()
-    if session.page != view.name:
+    if session.page != page.name:
         pairs = [
             (name, value) for name in st.query_params for value in st.query_params.get_all(name)
         ]
-        session.enter(view, urlencode(pairs, safe=",@"))
+        session.enter(page, urlencode(pairs, safe=",@"))
     if session.bad_link:
         _bad_link(session)
         return
@@ -69,22 +68,16 @@ def algorithm_page(view: type[View]) -> None:
     if not session.awaited:
         film = whole_film(session.scene)
         with controls:
-            if view.uses_data:
+            if page.uses_data:
                 data_panel(session)
             settings_panel(session, film)
-    if idea := _idea(view.name):
-        st.markdown(idea, anchors=False)
+    if page.idea:
+        st.markdown(f"### The idea\n\n{page.idea}", anchors=False)
 
 
 @cache
 def _styles() -> str:
     return f"<style>{' '.join(assets.read('page.css').split())}{thumbnail_styles()}</style>"
-
-
-@cache
-def _idea(page: str) -> str:
-    path = IDEAS / f"{page}.md"
-    return f"### The idea\n\n{path.read_text(encoding='utf-8')}" if path.exists() else ""
 
 
 def _bad_link(session: Session) -> None:

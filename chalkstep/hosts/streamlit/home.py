@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.view import View
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.page import Page
 from chalkstep.views.glossary import matching
 
 from . import assets
@@ -19,7 +19,7 @@ JUDGING = ("evaluation", "naive_bayes", "probability")
 UNITS = {
     "1 · Five ways to learn from examples": CORE,
     "2 · How good is it, and how sure?": JUDGING,
-    "3 · Deeper, and without labels": [name for name in VIEWS if name not in (*CORE, *JUDGING)],
+    "3 · Deeper, and without labels": [name for name in PAGES if name not in (*CORE, *JUDGING)],
 }
 
 
@@ -37,18 +37,18 @@ def home_page() -> None:
 
 
 def _unit(title: str) -> str:
-    cards = "".join(_card(VIEWS[name]) for name in UNITS[title])
+    cards = "".join(_card(PAGES[name]) for name in UNITS[title])
     return f'<section><h2>{title}</h2><div class="cs-cards">{cards}</div></section>'
 
 
-def _card(view: type[View]) -> str:
-    picture, lesson = f"{assets.static_url()}cards/{view.name}", built_in().get(view.name)
+def _card(page: Page) -> str:
+    picture, lesson = f"{assets.static_url()}cards/{page.name}", built_in().get(page.name)
     return (
         '<article class="cs-card">'
         f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
         f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
-        f"<h3>{anchor(view.name, view.title)}</h3><p>{escape(view.teaches)}</p>"
-        f"{anchor(f'{view.name}?lesson={view.name}', f'Lesson: {lesson.title}') if lesson else ''}"
+        f"<h3>{anchor(page.name, page.title)}</h3><p>{escape(page.teaches)}</p>"
+        f"{anchor(f'{page.name}?lesson={page.name}', f'Lesson: {lesson.title}') if lesson else ''}"
         "</article>"
     )
 

@@ -3,7 +3,6 @@
 import base64
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from chalkstep.inputs import link
@@ -11,19 +10,15 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
 from chalkstep.inputs.reader import MOST_BYTES
 from chalkstep.inputs.reader.encodings import decode, encoding_of
-from chalkstep.views.catalogue import view_named
+from chalkstep.views.catalogue import PAGES, page_named
 from chalkstep.views.core.scene import Scene
 
 from .sharing import MOST_STORED_BYTES, full_query
 
-FOLDER = Path(__file__).parents[2] / "views" / "lessons"
-
 
 @cache
 def built_in() -> dict[str, Lesson]:
-    return {
-        path.stem: read_lesson(path.read_text(encoding="utf-8")) for path in FOLDER.glob("*.txt")
-    }
+    return {name: page.lesson for name, page in PAGES.items() if page.lesson}
 
 
 def built_in_lesson(name: str) -> Lesson:
@@ -38,13 +33,13 @@ def scene_at(address: str) -> Scene:
     """The scene of a page and query that came from a file, and so may be of any length."""
     page, _, query = address.partition("?")
     params = link.read_query(query, len(query))
-    return Scene.opened(view_named(page), params, most_unpacked=MOST_STORED_BYTES)
+    return Scene.opened(page_named(page), params, most_unpacked=MOST_STORED_BYTES)
 
 
 def lesson_reply(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
     """A link for "Add this scene", a file to save, or a file's lesson."""
     if "state" in wish:
-        return {"link": f"{scene.view.name}?{full_query(scene, wish['state'])}"}
+        return {"link": f"{scene.page.name}?{full_query(scene, wish['state'])}"}
     if "save" in wish:
         slides = tuple(
             Slide(s["link"], s["caption"], int(s["clicks"])) for s in wish["save"]["slides"]

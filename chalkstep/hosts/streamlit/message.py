@@ -68,7 +68,7 @@ def _films(scene: Scene, request: Request) -> tuple[list[Film], Envelope, list[b
         keys.append("+".join(keys))
         reels.append(comparison_reel(scenes[1], scene))
     about = {
-        "page": scene.view.name,
+        "page": scene.page.name,
         "step": scene.step,
         "modes": sorted(scene.modes),
         "films": [{"key": key, "length": len(reel)} for key, reel in zip(keys, reels, strict=True)],
@@ -91,7 +91,7 @@ def _replies(session: Session, request: Request) -> dict[str, Any]:
 
 
 def _export(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
-    result, kind, page = run_of(scene), wish["kind"], scene.view.name
+    result, kind, page = run_of(scene), wish["kind"], scene.page.name
     if not isinstance(result, Run):
         raise BadInput("There is no run to export.")
     if kind == "html":
@@ -114,11 +114,11 @@ def _export(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
         envelope = about | alone | {"step": wish["step"], "modes": [], "plotly": plotly_data_url()}
         return {
             "name": f"{page}.html",
-            "text": offline_page(scene.view.title, _joined(envelope, reels)),
+            "text": offline_page(scene.page.title, _joined(envelope, reels)),
         }
     if kind == "script":
         if (source := script(result)) is None:
-            raise BadInput(scene.view.why_no_script)
+            raise BadInput(scene.page.why_no_script)
         return {"name": f"fit_{page}.py", "text": source}
     suffix = {"markdown": "md", "latex": "tex"}[kind]
     return {"name": f"{page}.{suffix}", "text": solution(result, scene.settings, kind)}

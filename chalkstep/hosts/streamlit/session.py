@@ -15,8 +15,8 @@ from chalkstep.inputs.draft import Draft
 from chalkstep.inputs.lesson_file import Lesson
 from chalkstep.inputs.packing import unpack
 from chalkstep.sample_data import catalogue
+from chalkstep.views.core.page import Page
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.view import View
 from chalkstep.views.core.working import Patch
 
 from .lessons import built_in_lesson, scene_at
@@ -72,24 +72,24 @@ class Session:
     def scene(self) -> Scene:
         return self.scenes[self.page][1]
 
-    def enter(self, view: type[View], query: str) -> None:
+    def enter(self, page: Page, query: str) -> None:
         """Arrives on a page: by a link, or else bringing the dataset along."""
-        self.page, self.bad_link, self.awaited = view.name, "", None
+        self.page, self.bad_link, self.awaited = page.name, "", None
         self.request, self.controls_stale, self.onward = {}, False, ""
         expected, self.expected = self.expected, None
-        if expected and expected.view is view:
+        if expected and expected.page is page:
             self.show(expected, arriving=True)
             return
-        data = self.draft.data if self.follows and view.uses_data else None
-        lineage, before = self.scenes.get(view.name, ("", None))
+        data = self.draft.data if self.follows and page.uses_data else None
+        lineage, before = self.scenes.get(page.name, ("", None))
         if before and data and lineage == self.lineage and before.data.choices == data.choices:
             scene = replace(before, data=data, step=None)
         else:
-            scene = before.with_data(data) if before and data else before or Scene.of(view, data)
+            scene = before.with_data(data) if before and data else before or Scene.of(page, data)
         scene = replace(scene, step=None, modes=frozenset(), pinned=None)
         if data and (scene.settings["columns"] or AUTO) != self.columns:
-            scene = scene.patched(view.refitting(self.columns))
-        if data and self.pinned and self.pinned.view.uses_data:
+            scene = scene.patched(page.refitting(self.columns))
+        if data and self.pinned and self.pinned.page.uses_data:
             scene = scene.beside(self.pinned)
         self.show(scene, arriving=True, chosen=self.follows)
         if query:
@@ -103,8 +103,8 @@ class Session:
             if "lesson" in params:
                 self.lesson = built_in_lesson(params["lesson"])
                 first = scene_at(self.lesson.slides[0].link)
-                if first.view is not self.scene.view:
-                    raise BadInput(f"That lesson starts on another page: /{first.view.name}.")
+                if first.page is not self.scene.page:
+                    raise BadInput(f"That lesson starts on another page: /{first.page.name}.")
                 self.show(first, arriving=True)
             elif key := params.get("stored"):
                 held = [
@@ -116,8 +116,8 @@ class Session:
                 if held:
                     self.resume(held[-1])
             else:
-                view, before = self.scene.view, self.scene.data
-                scene = Scene.opened(view, params, before if self.follows else None)
+                page, before = self.scene.page, self.scene.data
+                scene = Scene.opened(page, params, before if self.follows else None)
                 # Back and reload bring links to a page's own example, which nobody chose.
                 self.show(scene, arriving=True, chosen=scene.data.fingerprint != before.fingerprint)
         except BadInput as error:
@@ -127,11 +127,11 @@ class Session:
         """Opens the awaited link, now that its table is here."""
         params, self.awaited = dict(self.awaited or {}), None
         data = replace(data, private=params.pop("stored"), axes=(), classes=())
-        self.show(Scene.opened(self.scene.view, params, data), arriving=True)
+        self.show(Scene.opened(self.scene.page, params, data), arriving=True)
 
     def show(self, scene: Scene, *, arriving: bool = False, chosen: bool = True) -> None:
         self.arrival += arriving
-        if not scene.view.uses_data:
+        if not scene.page.uses_data:
             self._store(scene)
             return
         if self.lineage and scene.data.fingerprint == self.draft.data.fingerprint:
@@ -175,7 +175,7 @@ class Session:
     def expect(self, scene: Scene) -> str:
         """Readies a scene from a file, and gives the script of the page to switch to."""
         self.page, self.expected, self.request = "", self.kept_private(scene), {}
-        return f"pages/{scene.view.name}.py"
+        return f"pages/{scene.page.name}.py"
 
     def retype(self, data: Dataset) -> None:
         """Replaces the cells, as the table editor does: the same table, with new row ids."""
@@ -235,11 +235,11 @@ class Session:
             self.shelf[lineage] = draft
 
     def _store(self, scene: Scene) -> None:
-        data = self.draft.data if scene.view.uses_data else scene.data
+        data = self.draft.data if scene.page.uses_data else scene.data
         self.pinned = scene.pinned
-        if scene.view.uses_data:
+        if scene.page.uses_data:
             self.columns = scene.settings["columns"] or AUTO
-        self.follows |= bool(scene.pinned) and scene.view.uses_data
+        self.follows |= bool(scene.pinned) and scene.page.uses_data
         self.scenes[self.page] = self.lineage, replace(scene, data=data)
         if data.recipe is None:
             self._shelve()

@@ -60,6 +60,6 @@ def share_reply(scene: Scene, wish: dict[str, Any]) -> dict[str, Any]:
         "qr": segno.make(url, error="l").svg_data_uri(light="white")
         if len(url) <= LONGEST_SCANNED
         else None,
-        "file": None if fits else write_scene_file(scene.view.name, query),
+        "file": None if fits else write_scene_file(scene.page.name, query),
         "private": bool(scene.data.private),
     }

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.views.catalogue import VIEWS
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.abilities import Derives
 from chalkstep.views.core.run import Run
 
 from . import assets
@@ -44,7 +45,7 @@ def stage() -> None:
 def _follow_up(session: Session, request: Request) -> None:
     """What a request needs beyond a film: another page, scene or dataset, or fresh controls."""
     patch = request.get("patch", {})
-    if (page := patch.pop("page", None)) in VIEWS and page != session.page:
+    if (page := patch.pop("page", None)) in PAGES and page != session.page:
         session.onward, session.follows = page, True
     if address := patch.pop("slide", None):
         _open_slide(session, address, "present" in request["modes"])
@@ -53,7 +54,8 @@ def _follow_up(session: Session, request: Request) -> None:
     if (keep := patch.pop("keep", None)) and isinstance(result := run_of(session.scene), Run):
         data = session.scene.data
         sample = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
-        kept = sample if keep == "sample" else result.view.derived()
+        view = result.view
+        kept = view.derived() if keep != "sample" and isinstance(view, Derives) else sample
         session.use(replace(kept, recipe=None, private=data.private and new_token()))
     if session.controls_stale and not session.onward:
         session.controls_stale = False
@@ -67,7 +69,7 @@ def _open_slide(session: Session, address: str, presenting: bool) -> None:
         session.message = str(error)
         return
     scene = replace(scene, modes=scene.modes | ({"present"} if presenting else set()))
-    if scene.view.name == session.page:
+    if scene.page.name == session.page:
         session.show(session.kept_private(scene), arriving=True)
     else:
-        session.onward, session.expected = scene.view.name, session.kept_private(scene)
+        session.onward, session.expected = scene.page.name, session.kept_private(scene)

@@ -1,6 +1,6 @@
 """A case to predict, given in the table's own values: `query=sunny,cool,high,true`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,11 +14,12 @@ from chalkstep.algorithms.rounding import mean_of
 from chalkstep.inputs.dataset import Column, excerpt
 from chalkstep.inputs.encoding import Input
 
+from .entries import MOST_ENTRIES, Entry, EntryList, stops_among
 from .marks import Handle
 from .panels import Sheet
 from .problem import Problem
+from .refusal import Refusal
 from .text import count, in_full, listed, some_of
-from .view import Refusal
 from .working import Block, Cell, Note, Offer, Table
 
 # A column with more words than this gets a field to type in.
@@ -145,14 +146,26 @@ class Case:
         """A field or a choice for each column."""
         cells = []
         for slot, name in enumerate(self.names):
-            words = self.problem.data[name].words or () if name in self.problem.columns else ()
-            options = list(dict.fromkeys([*words, self.texts[slot]])) * (
-                0 < len(words) <= MOST_OPTIONS
-            )
+            options = self._options(name, self.texts[slot])
             cells.append(Cell(slot, 1, name, False, None, "query", self.texts, slot, options))
         rows = list(zip(self.names, self.texts, strict=True))
         table = Table(["column", "your case"], rows, cells=cells)
         return Sheet("case", "Prediction", [table, *after], leads=leads)
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        if len(self.names) <= MOST_ENTRIES:
+            yield EntryList("query", list(map(self._entry, self.names, self.values)))
+
+    def _entry(self, name: str, value: float | str) -> Entry:
+        if isinstance(value, str):
+            return Entry(name, value, words=self._options(name, value))
+        inputs = self.problem.names
+        stops = stops_among(self.problem.points[:, inputs.index(name)]) if name in inputs else ()
+        return Entry(name, value, stops)
+
+    def _options(self, name: str, text: str) -> list[str]:
+        words = self.problem.data[name].words or () if name in self.problem.columns else ()
+        return list(dict.fromkeys([*words, text])) * (0 < len(words) <= MOST_OPTIONS)
 
     @property
     def patch(self) -> dict[str, str]:

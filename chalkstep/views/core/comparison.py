@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from chalkstep.algorithms.core.steps import Array
+
 from . import panels
+from .abilities import Predicts
 from .panels import Chart
-from .reel import Reel
 from .run import Refused, Run
 from .scene import Scene
+from .serialiser import serialise
 from .text import listed
-from .view import control_of
 
 
 def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Refused]) -> bytes:
@@ -21,42 +23,45 @@ def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Ref
     chart = None
     if isinstance(first, Run) and isinstance(second, Run):
         chart = _overlaid(first, second)
-        splits_itself = first.view.judges_itself or second.view.judges_itself
+        splits_itself = first.page.judges_itself or second.page.judges_itself
         if not splits_itself and (unlike := _unlike(first, second)):
             difference += f" (fitted to different {listed(unlike)})"
-    return Reel().wind(
-        {"difference": difference, "names": names, "panels": [chart] if chart else []}
-    )
+    return serialise({"difference": difference, "names": names, "panels": [chart] if chart else []})
 
 
 def _unlike(*runs: Run) -> list[str]:
     """A run may hold more rows out, and one with no target chooses its own columns."""
-    first, second = (run.problem.rows[run.problem.train[run.view.trained_on]] for run in runs)
+    first, second = map(_training_rows, runs)
     columns = {frozenset(run.problem.columns) for run in runs}
     return ["rows"] * (not np.array_equal(first, second)) + ["columns"] * (len(columns) > 1)
 
 
+def _training_rows(run: Run) -> Array:
+    among = run.view.trained_on if isinstance(run.view, Predicts) else slice(None)
+    return np.asarray(run.problem.rows[run.problem.train[among]])
+
+
 def _difference(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
-    if pinned.view is not current.view:
-        titles = [pinned.view.title, current.view.title]
+    if pinned.page is not current.page:
+        titles = [pinned.page.title, current.page.title]
         return listed(titles), titles
     changes = [
         (
-            control_of(pinned.view, name).label or name,
+            pinned.page.control(name).label or name,
             [_shown(scene, name) for scene in (pinned, current)],
         )
         for name, value in pinned.settings.items()
         if value != current.settings[name]
     ]
     if not changes:
-        return "Now change a setting, or go to another algorithm.", [pinned.view.title] * 2
+        return "Now change a setting, or go to another algorithm.", [pinned.page.title] * 2
     names = [", ".join(f"{label} {values[side]}" for label, values in changes) for side in (0, 1)]
     return "; ".join(f"{label} {listed(values)}" for label, values in changes), names
 
 
 def _shown(scene: Scene, name: str) -> str:
     text = scene.declared[name].write(scene.settings[name])
-    return control_of(scene.view, name).names.get(text) or text.replace("_", " ") or "none"
+    return scene.page.control(name).names.get(text) or text.replace("_", " ") or "none"
 
 
 def _overlaid(*runs: Run) -> Chart | None:
@@ -67,11 +72,11 @@ def _overlaid(*runs: Run) -> Chart | None:
     ]
     if None in charts or len({_title(chart) for chart in charts}) > 1:
         if (
-            not all(run.view.tasks for run in runs)
+            not all(run.page.tasks and run.errors for run in runs)
             or len({bool(run.problem.classes) for run in runs}) > 1
         ):
             return None
-        charts = [run.errors.chart for run in runs]
+        charts = [run.errors.chart for run in runs if run.errors]
     traces = []
     for chart, name, style in zip(charts, ("pinned", "now"), ("@target", "@model"), strict=True):
         curves = [trace for trace in chart.traces if trace.get("line", {}).get("dash") != "dash"]

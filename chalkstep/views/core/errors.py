@@ -10,8 +10,9 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.rounding import without_dust
 
 from . import panels
+from .abilities import Predicts
+from .page import Page
 from .text import count, num, percent
-from .view import View
 from .working import Note
 
 # Errors are measured after every kept step, or after as many as this many predictions allow.
@@ -19,8 +20,8 @@ MOST_PREDICTIONS = 300_000
 
 
 class Errors:
-    def __init__(self, view: View, trace: Trace) -> None:
-        self.view, self.problem, self.trace = view, view.problem, trace
+    def __init__(self, page: Page, view: Predicts, trace: Trace) -> None:
+        self.page, self.view, self.problem, self.trace = page, view, view.problem, trace
         rows, problem = view.trained_on, view.problem
         # A view may know the problem's own array, and have its answers ready.
         is_whole = isinstance(rows, slice)
@@ -31,7 +32,7 @@ class Errors:
     @cached_property
     def wrong(self) -> int | None:
         """How many training points a classifier gets wrong in the end."""
-        if self.view.judges_itself or not (self.view.tasks and self.problem.classes):
+        if self.page.judges_itself or not (self.page.tasks and self.problem.classes):
             return None
         most = self.view.most_judged
         X = self.X if len(self.X) <= most else self.X[:most]

@@ -12,15 +12,17 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.inputs.dataset import Dataset
 
 from .case import Case
+from .frame import Frame
 from .panels import Sheet
 from .plane import Plane
 from .problem import Problem
 from .progress import report_progress
-from .reel import Reel
+from .refusal import Refusal
 from .run import Refused, Run
 from .selection import MOST_POINTS
+from .serialiser import serialise
+from .settings import Settings
 from .text import GLYPHS
-from .view import Frame, Refusal, Settings
 from .working import Block, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
@@ -40,7 +42,7 @@ class Film:
     resolved: dict[str, Any]
 
 
-def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | None = None) -> Film:
+def render(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | None = None) -> Film:
     """The whole film or, to be quick, only some `steps` and no panels."""
     data = run.data if isinstance(run, Refused) else run.problem.data
     problem, plane = run.problem, run.plane
@@ -57,7 +59,7 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     elif plane and len(plane.problem.classes) <= len(GLYPHS):
         drawn = plane.problem.rows
         # Where there is nothing to predict, the shapes on the stage are not the classes.
-        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.view.tasks))
+        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
         content["stage"] = _plane_stage(plane) | {"marks": [*piles, *plane.heading]}
         if plane.problem.sampled:
             notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
@@ -70,7 +72,7 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
         notes += run.view.notes()
         content["panels"] = list(run.panels(settings)) if steps is None else []
     return Film(
-        Reel().wind(content),
+        serialise(content),
         content["count"],
         drawn,
         problem.classes if problem else (),
@@ -85,11 +87,11 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         report_progress(place / len(steps), "Writing out the steps")
         frames.append(run.frame(recorded, settings))
     return {
-        "title": run.view.title,
+        "title": run.page.title,
         "count": run.trace.count,
         "opening": run.view.opening_step(),
         "stop": run.trace.stop,
-        "flawed": bool(run.errors.wrong),
+        "flawed": bool(run.errors and run.errors.wrong),
         "outcome": run.outcome(),
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
         "pseudocode": listing.pseudocode,

@@ -4,10 +4,12 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 
+from .refusal import Refusal
 from .text import num
-from .view import Refusal
 from .working import Offer
 
+# A file on the command line may take longer than a page that many people share.
+COMMAND_LINE_PATIENCE = 25
 SMALLEST_POWER = 1e-240
 # No file holds more numbers than this, but one-hot columns and extra features can make more.
 MOST_COPIED = 11_000_000

@@ -6,44 +6,40 @@ from chalkstep.algorithms.core.settings import Values
 from chalkstep.inputs.dataset import Dataset
 
 from .case import middle_of
+from .page import Page
 from .problem import prepare
 from .selection import looks_like_classes, plan_of, select, sets_target_aside
-from .view import Settings, View, control_of
+from .settings import Settings
 
 
-def from_format_1(view: type[View], data: Dataset, settings: Settings) -> dict[str, Any]:
-    new = dict(settings)
-    if not view.uses_data:
+def from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
+    new = {**settings, **page.from_format_1(settings)}
+    if not page.uses_data:
         return new
     new["missing"] = "drop"
     if "positive" in new:
         new["positive"] = new["positive"] or "last"
-    if "handover" in new:
-        new["handover"] = "late"
-    if new.get("question") == "errors":
-        # That question took no notice of them.
-        new |= {s.name: s.default for s in view.declared if s.name in ("threshold", "losses")}
-    if not view.tasks and data.target:
+    if not page.tasks and data.target:
         were_labels = looks_like_classes(data, data[data.target])
         if were_labels != sets_target_aside(data, new):
             new["aside"] = "target" if were_labels else "none"
-    if view.scope(data, new) is None:
-        then = new | {"columns": "plane" if view.opens_samples_on_a_plane else "plane_first"}
-        if select(view, data, then) != select(view, data, new):
+    if page.scope(data, new) is None:
+        then = new | {"columns": "plane" if page.opens_samples_on_a_plane else "plane_first"}
+        if select(page, data, then) != select(page, data, new):
             new = then
     if "query" in new:
-        new["query"] = _query(view, data, new)
+        new["query"] = _query(page, data, new)
     return new
 
 
-def _query(view: type[View], data: Dataset, settings: Settings) -> Values:
-    selection, query = select(view, data, settings), settings["query"]
+def _query(page: Page, data: Dataset, settings: Settings) -> Values:
+    selection, query = select(page, data, settings), settings["query"]
     if len(query) == len(selection.inputs):
         pairs = zip(selection.inputs, query, strict=True)
         return tuple(x if one.word else _word(data[one.column].words, x) for one, x in pairs)
-    if not query and control_of(view, "query").refits and any(one.word for one in selection.inputs):
+    if not query and page.control("query").refits and any(one.word for one in selection.inputs):
         # Even between one-hot axes, the page's own query was the middle of the points.
-        problem = prepare(data, plan_of(view, data, selection, settings, staged=True))
+        problem = prepare(data, plan_of(page, data, selection, settings, staged=True))
         return tuple(middle_of(problem)) if len(problem.points) else ()
     return tuple(query)
 

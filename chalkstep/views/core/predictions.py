@@ -11,12 +11,16 @@ from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.rounding import without_dust
 
+from .abilities import Explains, Explanation
 from .case import Case
+from .frame import Frame
+from .page import Page
 from .panels import Panel, Sheet
 from .plane import Plane
 from .problem import Problem
+from .refusal import Refusal
 from .text import factor, num
-from .view import Explanation, Frame, Refusal, View
+from .view import View
 from .working import Block, Note, Offer, formula, terms_shown
 
 TO_THE_END = Offer("Go to the last step", {"step": "end"})
@@ -26,30 +30,32 @@ PUT_AWAY = Offer("Put it away", {"query": ""})
 class Predictions:
     """It adds nothing to a view that does not `explain`, as where the steps are the working."""
 
-    def __init__(self, view: View, final_model: Any, plane: Plane | None) -> None:
-        self.view, self.problem, self.final_model, self.plane = (
-            view,
+    def __init__(self, page: Page, view: View, final_model: Any, plane: Plane | None) -> None:
+        self.page, self.problem, self.final_model, self.plane = (
+            page,
             view.problem,
             final_model,
             plane,
         )
-        self.explains = type(view).explain is not View.explain
+        self.explain = view.explain if isinstance(view, Explains) else None
         # Read once for all the frames. A bad query raises a Refusal that says what is wrong.
         self.case = lru_cache(maxsize=2)(partial(Case.read, view.problem))
 
     def final_working(self, query: Values) -> list[Block]:
-        if not (query and self.explains):
+        if not (query and self.explain):
             return []
         case = self.case(query)
-        explanation = self.view.explain(self.final_model, case.x)
+        explanation = self.explain(self.final_model, case.x)
         return self._working(case, explanation, is_final=True) if explanation else []
 
     def added_to(self, frame: Frame, model: Any, query: Values) -> Frame:
+        if not (query and self.explain):
+            return frame
         try:
-            case = self.case(query) if query and self.explains else None
+            case = self.case(query)
         except Refusal:
             return frame
-        if case is None or (explanation := self.view.explain(model, case.x)) is None:
+        if (explanation := self.explain(model, case.x)) is None:
             return frame
         marks = [*frame.marks, *explanation.marks]
         if self.plane:
@@ -59,7 +65,7 @@ class Predictions:
         return replace(frame, marks=marks, over={**(frame.over or {}), "prediction": working})
 
     def sheets(self, query: Values) -> Iterator[Panel]:
-        if not self.explains:
+        if not self.explain:
             return
         case, remarks = Case.typical(self.problem), list[Block]()
         if query:
@@ -75,7 +81,7 @@ class Predictions:
     def _working(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
         """The answer comes first, as the working may be longer than its panel."""
         heading = f"{'For' if is_final else 'At this step, for'} {case.in_words}:"
-        if self.view.tasks and explanation.colour in self.problem.colours:
+        if self.page.tasks and explanation.colour in self.problem.colours:
             heading += f" {self.problem.tags[self.problem.colours.index(explanation.colour)]}."
         elif explanation.value is not None:
             heading += f" {num(explanation.value)}."

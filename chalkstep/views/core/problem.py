@@ -197,6 +197,11 @@ class Problem:
         """Training row i's number in the user's table, from 1."""
         return int(self.rows[self.train[i]]) + 1
 
+    @property
+    def first_and_last(self) -> tuple[int, int]:
+        """The first and last training rows' numbers."""
+        return self.number(0), self.number(-1)
+
     @cached_property
     def tags(self) -> tuple[str, ...]:
         """Class labels led by their shapes, which the player draws in the class's colour."""

@@ -14,19 +14,25 @@ from chalkstep.algorithms.core.steps import Step, Unsuitable
 from chalkstep.inputs.dataset import Dataset
 
 from . import gaps
+from .abilities import Predicts
+from .entries import MOST_ENTRIES, EntryList
 from .errors import Errors
-from .limits import check_copyable
+from .frame import Frame
+from .limits import COMMAND_LINE_PATIENCE, check_copyable
 from .marks import Rings
+from .page import Page
 from .panels import Panel, Sheet
 from .plane import Plane
 from .predictions import Predictions
 from .problem import Problem, prepare
 from .progress import report_progress
+from .refusal import Refusal
+from .selection import MOST_POINTS, MOST_TABLE_ROWS
+from .settings import Settings
+from .sliders import Extent
 from .suitability import check, plan_for
-from .view import Frame, Refusal, Settings, View, control_of
+from .view import View
 
-# A file on the command line may take longer than a page that many people share.
-COMMAND_LINE_PATIENCE = 25
 REPLAY_REACH = 60
 
 
@@ -47,6 +53,7 @@ class Refused:
 
 @dataclass(frozen=True)
 class Run:
+    page: Page
     view: View
     trace: Trace
     events: dict[str, list[int]]
@@ -65,15 +72,15 @@ class Run:
 
     @cached_property
     def listing(self) -> Listing:
-        return listing_of(*self.view.code())
+        return listing_of(*self.view.code)
 
     @cached_property
-    def errors(self) -> Errors:
-        return Errors(self.view, self.trace)
+    def errors(self) -> Errors | None:
+        return Errors(self.page, self.view, self.trace) if isinstance(self.view, Predicts) else None
 
     @cached_property
     def predictions(self) -> Predictions:
-        return Predictions(self.view, self.trace.last.model, self.plane)
+        return Predictions(self.page, self.view, self.trace.last.model, self.plane)
 
     def around(self, number: int, reach: int = REPLAY_REACH) -> list[Recorded]:
         """The steps near one, replayed if it fell in a gap."""
@@ -88,7 +95,7 @@ class Run:
             # A table has no rings, so it keeps those rows bright.
             ringed = [m.rows for m in frame.marks if isinstance(m, Rings) and len(m.rows)]
             frame = replace(frame, focus=np.concatenate(ringed)) if ringed else frame
-        if notes := self.errors.notes_at(recorded):
+        if self.errors and (notes := self.errors.notes_at(recorded)):
             frame = replace(frame, working=[*frame.working, *notes])
         return self.predictions.added_to(frame, recorded.step.model, settings.get("query", ()))
 
@@ -101,14 +108,14 @@ class Run:
                 and panel.name not in self.view.settings
             )
             yield replace(panel, leads=True) if in_use else panel
-        if self.problem.is_test.any():
+        if self.errors and self.problem.is_test.any():
             yield self.errors.chart
         yield from self.predictions.sheets(settings.get("query", ()))
         if self.problem.fills:
             yield gaps.sheet(self.problem.fills, self.problem.rows + 1)
 
     def outcome(self) -> str:
-        parts = [self.view.outcome(), self.errors.summary]
+        parts = [self.view.outcome(), self.errors.summary if self.errors else ""]
         if self.trace.reached_limit:
             parts.insert(0, f"Stopped at the limit of {self.trace.count:,} steps.")
         return " ".join(filter(None, parts))
@@ -122,45 +129,56 @@ class Run:
             resolved["rows"] = len(problem.rows)
         if (target := problem.data.target) and "aside" in settings:
             resolved["aside"] = "none" if target in problem.columns else "target"
-        if self.view.uses_data:
-            is_whole = set(self.view.features(problem.data)) <= set(problem.columns)
+        if self.page.uses_data:
+            is_whole = set(self.page.features(problem.data)) <= set(problem.columns)
             is_plane = self.plane and self.plane.shows_every_input
             resolved["columns"] = "all" if is_whole else "plane" if is_plane else None
         return resolved | dict(self.view.resolved())
+
+    def extents(self) -> dict[str, Extent]:
+        """For each setting whose slider's useful extent depends on the run."""
+        most_rows = min(len(self.problem.table), MOST_POINTS if self.plane else MOST_TABLE_ROWS)
+        shared = {"rows": Extent(2, most_rows)} if self.page.uses_data else {}
+        return shared | dict(self.view.extents())
+
+    def entry_lists(self) -> dict[str, EntryList]:
+        """By setting, for each list that is short enough to have a field for each entry."""
+        lists = self.view.entry_lists()
+        return {one.setting: one for one in lists if len(one.entries) <= MOST_ENTRIES}
 
 
 def _bytes_of(data: Dataset) -> int:
     return 3 * 8 * len(data) * len(data.columns) + 10_000
 
 
-def fitted_settings(view: type[View], settings: Settings) -> dict[str, Any]:
+def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
     """The settings that a run depends on."""
-    return {name: value for name, value in settings.items() if control_of(view, name).refits}
+    return {name: value for name, value in settings.items() if page.control(name).refits}
 
 
-def run(view: type[View], data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
+def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
     problem = plane = None
     events: dict[str, list[int]] = defaultdict(list)
     try:
-        plan = plan_for(view, data, settings, staged)
+        plan = plan_for(page, data, settings, staged)
         if plan.standardise:
             check_copyable(min(len(data), plan.most_rows or len(data)), len(plan.inputs))
         problem = prepare(data, plan)
-        plane = Plane(problem, view.equal_axes) if problem.plan.axes else None
-        check(view, problem, settings)
-        draws = plane and (plane.shows_every_input or view.sees_past_the_plane)
-        shown = view(problem, fitted_settings(view, settings), plane if draws else None)
+        plane = Plane(problem, page.equal_axes) if problem.plan.axes else None
+        check(page, problem, settings)
+        draws = plane and (plane.shows_every_input or page.sees_past_the_plane)
+        view = page.view(problem, fitted_settings(page, settings), plane if draws else None)
 
         def watch(number: int, step: Step[Any]) -> None:
             if number % 16 == 0:
                 report_progress(doing=f"Running, step {number:,}")
-            if event := shown.watch(number, step):
+            if event := view.watch(number, step):
                 events[event].append(number)
 
-        limit = shown.step_limit * (1 if staged else COMMAND_LINE_PATIENCE)
-        trace = record(shown.steps(), keep=shown.frame_budget, limit=limit, watch=watch)
+        limit = view.step_limit * (1 if staged else COMMAND_LINE_PATIENCE)
+        trace = record(view.steps(), keep=view.frame_budget, limit=limit, watch=watch)
     except Unsuitable as error:
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
-        return Refused(data, refusal, problem, plane, view.uses_data)
-    shown.finish(trace)
-    return Run(shown, trace, dict(events), plane)
+        return Refused(data, refusal, problem, plane, page.uses_data)
+    view.finish(trace)
+    return Run(page, view, trace, dict(events), plane)

@@ -11,10 +11,11 @@ from chalkstep.inputs.packing import pack, unpack
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES, generate
 
-from ..catalogue import view_named
+from ..catalogue import page_named
 from .migration import from_format_1
+from .page import Page
 from .selection import plan_of, select
-from .view import ROWS, SEED, Settings, View, control_of
+from .settings import ROWS, SEED, Settings
 from .working import Patch
 
 SIZE = declare("size", Annotated[int, Range(2, 2000)], catalogue.DEFAULT_SIZE)
@@ -34,7 +35,7 @@ class Scene:
     """`step` is where the scene opens; None leaves that to the view. A `pinned` scene is shown
     beside this one, on this one's data."""
 
-    view: type[View]
+    page: Page
     data: Dataset
     settings: Settings
     step: Position = None
@@ -42,36 +43,36 @@ class Scene:
     pinned: "Scene | None" = None
 
     @classmethod
-    def of(cls, view: type[View], data: Dataset | None = None) -> "Scene":
+    def of(cls, page: Page, data: Dataset | None = None) -> "Scene":
         """The page's defaults, on this data or on the page's own example."""
-        defaults = {setting.name: setting.default for setting in view.declared}
-        if data is None or not view.uses_data:
-            return cls(view, catalogue.load("blank"), defaults).patched(
-                link.read_query(view.example)
+        defaults = {setting.name: setting.default for setting in page.declared}
+        if data is None or not page.uses_data:
+            return cls(page, catalogue.load("blank"), defaults).patched(
+                link.read_query(page.example)
             )
-        return cls(view, data, defaults).with_data(data)
+        return cls(page, data, defaults).with_data(data)
 
     @classmethod
     def opened(
         cls,
-        view: type[View],
+        page: Page,
         params: Patch,
         data: Dataset | None = None,
         most_unpacked: int = link.MOST_UNPACKED,
     ) -> "Scene":
         """The scene of a link. What it leaves out takes its default."""
         names_data = "data" in params or "points" in params
-        scene = cls.of(view, catalogue.load("blank") if names_data else data)
+        scene = cls.of(page, catalogue.load("blank") if names_data else data)
         return scene.patched(params, most_unpacked)
 
     def _migrated(self) -> "Scene":
         pinned = self.pinned_scene
-        settings = from_format_1(self.view, self.data, self.settings)
+        settings = from_format_1(self.page, self.data, self.settings)
         return replace(self, settings=settings, pinned=pinned and pinned._migrated())
 
     @property
     def declared(self) -> dict[str, Setting]:
-        return {setting.name: setting for setting in self.view.declared}
+        return {setting.name: setting for setting in self.page.declared}
 
     @property
     def pinned_scene(self) -> "Scene | None":
@@ -79,15 +80,13 @@ class Scene:
 
     def key(self, settings: Settings | None = None) -> str:
         chosen = sorted((self.settings if settings is None else settings).items())
-        described = f"{self.view.name} {self.data.key} {chosen}"
+        described = f"{self.page.name} {self.data.key} {chosen}"
         return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def with_data(self, data: Dataset) -> "Scene":
         """Another dataset. Settings that spoke of the old one return to their defaults."""
-        fresh = {
-            s.name: s.default for s in self.view.declared if control_of(self.view, s.name).of_data
-        }
-        settings = {**self.settings, **fresh, **self.view.defaults(data)}
+        fresh = {s.name: s.default for s in self.page.declared if self.page.control(s.name).of_data}
+        settings = {**self.settings, **fresh, **self.page.defaults(data)}
         if data.recipe and data.recipe.size:
             # A link has one seed, so a shape brings its own along.
             settings["seed"] = data.recipe.seed
@@ -103,7 +102,7 @@ class Scene:
         params = {name: text for name, text in params.items() if name not in pinning}
         known = {"v", *DATA_PARAMS, *self.declared, STEP.name, *(mode.name for mode in MODES)}
         for name in params.keys() - known:
-            raise BadInput(f"{self.view.title} has no setting called {excerpt(name)}.")
+            raise BadInput(f"{self.page.title} has no setting called {excerpt(name)}.")
         try:
             given = {n: s.read(params[n]) for n, s in self.declared.items() if n in params}
             scene = self._with_source(params, {**self.settings, **given}["seed"], most_unpacked)
@@ -125,21 +124,21 @@ class Scene:
 
     def posed_like(self, other: "Scene") -> "Scene":
         """On the other scene's rows, columns and split, so that the two can be compared."""
-        if not self.view.uses_data:
+        if not self.page.uses_data:
             return self
         if (missing := other.settings["missing"]) != self.settings["missing"]:
             return self._choosing(self.data, {"missing": missing}).posed_like(other)
         if not self.data.target:
             return self
-        mine, theirs = (select(scene.view, self.data, scene.settings) for scene in (self, other))
+        mine, theirs = (select(scene.page, self.data, scene.settings) for scene in (self, other))
         changes: dict[str, Any] = {}
         if mine.is_narrowed != theirs.is_narrowed:
-            patch = self.view.refitting("plane" if theirs.is_narrowed else "all")
+            patch = self.page.refitting("plane" if theirs.is_narrowed else "all")
             changes = {name: self.declared[name].read(text) for name, text in patch.items()}
-        share = other.settings.get(other.view.held_out)
-        if share is not None and (setting := self.declared.get(self.view.held_out)):
+        share = other.settings.get(other.page.held_out)
+        if share is not None and (setting := self.declared.get(self.page.held_out)):
             changes[setting.name] = min(share, setting.range.high) if setting.range else share
-        most_rows = plan_of(other.view, self.data, theirs, other.settings, True).most_rows or 0
+        most_rows = plan_of(other.page, self.data, theirs, other.settings, True).most_rows or 0
         is_sampled = len(self.data) > most_rows
         changes["rows"] = most_rows if is_sampled else None
         if share or is_sampled:
@@ -148,7 +147,7 @@ class Scene:
 
     def held_to_its_columns(self) -> "Scene":
         """An edit makes a sample the user's own, which must not bring its other columns in."""
-        if not (self.data.recipe and select(self.view, self.data, self.settings).is_narrowed):
+        if not (self.data.recipe and select(self.page, self.data, self.settings).is_narrowed):
             return self
         pinned = self.pinned_scene
         settings = {**self.settings, "columns": "plane"}
@@ -165,22 +164,22 @@ class Scene:
     def _pinned_by(self, params: Patch, alike: bool) -> "Scene | None":
         """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings.
         Those that are left out pose this scene's problem, if the two are to be `alike`."""
-        page = params.get(PIN, self.view.name)
+        wanted = params.get(PIN, self.page.name)
         if params in ({}, {PIN: "none"}):
             return None
         try:
-            if page == "this":
+            if wanted == "this":
                 pinned = replace(self, pinned=None)
             else:
-                pinned = Scene.of(view_named(page), self.data)
-            if pinned.view.uses_data != self.view.uses_data:
+                pinned = Scene.of(page_named(wanted), self.data)
+            if pinned.page.uses_data != self.page.uses_data:
                 raise BadInput("The two pages do not run on the same data.")
             pinned = pinned.posed_like(self) if alike else pinned
             given = {
                 name.removeprefix(f"{PIN}."): text for name, text in params.items() if name != PIN
             }
             for name in given.keys() - pinned.declared.keys():
-                raise BadInput(f"{pinned.view.title} has no setting called {excerpt(name)}.")
+                raise BadInput(f"{pinned.page.title} has no setting called {excerpt(name)}.")
             settings = {name: pinned.declared[name].read(text) for name, text in given.items()}
         except (BadInput, BadSetting) as error:
             raise BadInput(f"{PIN}: {error}") from None
@@ -188,7 +187,7 @@ class Scene:
 
     def params(self, own_data: Patch | None = None) -> dict[str, str]:
         """Everything spelt out but the step and the modes. `own_data` may stand in for `points`."""
-        if not self.view.uses_data:
+        if not self.page.uses_data:
             return self.written_settings()
         if recipe := self.data.recipe:
             source: Patch = {"data": recipe.name}
@@ -204,7 +203,7 @@ class Scene:
             name: setting.write(self.settings[name]) for name, setting in self.declared.items()
         }
         if self.pinned:
-            written[PIN] = self.pinned.view.name
+            written[PIN] = self.pinned.page.name
             written |= {
                 f"{PIN}.{name}": text for name, text in self.pinned.written_settings().items()
             }
@@ -219,16 +218,16 @@ class Scene:
         fresh = self.with_data(data).settings
         stale = (
             setting.name
-            for setting in self.view.declared
+            for setting in self.page.declared
             if setting is not ROWS and (not setting.choices or (new_target and setting.optional))
         )
         return replace(scene, settings={**self.settings, **{n: fresh[n] for n in stale}, **given})
 
     @property
     def _columns(self) -> object:
-        if not self.view.uses_data:
+        if not self.page.uses_data:
             return None
-        selection = select(self.view, self.data, self.settings)
+        selection = select(self.page, self.data, self.settings)
         return selection.inputs, selection.axes
 
     def _with_source(self, params: Patch, seed: int, most_unpacked: int) -> "Scene":

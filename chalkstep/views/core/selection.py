@@ -10,9 +10,10 @@ from chalkstep.inputs.encoding import Input, one_hot, plane_inputs
 from chalkstep.inputs.link import by_position
 
 from .gaps import has_enough, with_gaps
+from .page import Page
 from .problem import Plan
+from .settings import Settings
 from .text import GLYPHS, MOST_NAMED, count, some_of
-from .view import Settings, View
 from .working import Block, Note, Offer
 
 MOST_POINTS = 2000
@@ -35,10 +36,10 @@ class Selection:
     is_narrowed: bool
 
 
-def select(view: type[View], data: Dataset, settings: Settings, staged: bool = True) -> Selection:
-    features, target = view.features(data), data[data.target] if data.target else None
-    classification = target is not None and _holds_classes(view, data, target, settings)
-    if target and not view.tasks:
+def select(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Selection:
+    features, target = page.features(data), data[data.target] if data.target else None
+    classification = target is not None and _holds_classes(page, data, target, settings)
+    if target and not page.tasks:
         if not sets_target_aside(data, settings):
             features = tuple(name for name in data.names if name in (*features, target.name))
             classification = False
@@ -46,23 +47,23 @@ def select(view: type[View], data: Dataset, settings: Settings, staged: bool = T
             # Labels are only for show here, so those that would cost rows stay out of the plan.
             is_complete = not np.isnan(target.values).any()
             classification = len(target.distinct) <= len(GLYPHS) and is_complete
-    room = 2 if classification or not view.tasks else 1
-    needed = data.target if view.tasks or classification else None
+    room = 2 if classification or not page.tasks else 1
+    needed = data.target if page.tasks or classification else None
     worded = [name for name in features if data[name].words is not None]
     gapped = []
     if worded and settings["missing"] == "fill":
         gapped = with_gaps(data, worded, has_enough(data, features, needed))
     encoded, axes = one_hot(data, features, gapped), _axes(data, features)[:room]
-    scope = view.scope(data, settings)
-    if scope is None and staged and data.recipe and view.opens_samples_on_a_plane:
+    scope = page.scope(data, settings)
+    if scope is None and staged and data.recipe and page.opens_samples_on_a_plane:
         scope = "plane"
     if scope == "plane":
         inputs = axes
-    elif scope is None and not view.tasks and axes:
+    elif scope is None and not page.tasks and axes:
         inputs = [one for one in encoded if one.word is None or one in axes]
     else:
-        inputs = [Input(name) for name in features] if view.takes_words else encoded
-    if scope == "table" or (view.tabulates and len(inputs) > room):
+        inputs = [Input(name) for name in features] if page.takes_words else encoded
+    if scope == "table" or (page.tabulates and len(inputs) > room):
         axes = []
     elif scope == "plane_first" or len(axes) == len(inputs):
         inputs = list(dict.fromkeys([*axes, *inputs]))
@@ -80,10 +81,10 @@ def select(view: type[View], data: Dataset, settings: Settings, staged: bool = T
 
 
 def plan_of(
-    view: type[View], data: Dataset, selection: Selection, settings: Settings, staged: bool
+    page: Page, data: Dataset, selection: Selection, settings: Settings, staged: bool
 ) -> Plan:
     most_rows = (MOST_POINTS if selection.axes else MOST_TABLE_ROWS) if staged else None
-    return Plan(
+    plan = Plan(
         selection.inputs,
         selection.target,
         selection.classification,
@@ -91,15 +92,13 @@ def plan_of(
         staged=staged,
         positive=settings.get("positive"),
         standardise=settings.get("scale") == "standardise",
-        lost_degrees=int(settings.get("divisor") == "n-1"),
-        stretch=settings.get("stretch", 1.0),
         test_share=settings.get("test", 0.0),
-        validation_share=settings.get("prune", 0.0),
         seed=settings["seed"],
         most_rows=min(filter(None, [most_rows, settings["rows"]]), default=None),
         fills_gaps=settings["missing"] == "fill",
-        remarks=tuple(_remarks(view, data, selection)),
+        remarks=tuple(_remarks(page, data, selection)),
     )
+    return page.adjusted(plan, settings)
 
 
 def sets_target_aside(data: Dataset, settings: Settings) -> bool:
@@ -117,17 +116,17 @@ def looks_like_classes(data: Dataset, target: Column) -> bool:
     return target.words is not None or (target.holds_classes and target.name not in data.ranges)
 
 
-def _remarks(view: type[View], data: Dataset, selection: Selection) -> Iterator[Block]:
+def _remarks(page: Page, data: Dataset, selection: Selection) -> Iterator[Block]:
     """Which columns are fitted, with each other choice one click away."""
     yield from set_aside(data, selection.features)
     inputs, fitted = selection.inputs, list(dict.fromkeys(one.column for one in selection.inputs))
     if selection.is_narrowed:
         names = some_of([one.name for one in inputs])
         yield Note(f"Fitted to {names} alone, of {count(len(selection.features), 'feature')}.")
-        yield Offer("Fit every feature", view.refitting("all" if data.recipe else "auto"))
+        yield Offer("Fit every feature", page.refitting("all" if data.recipe else "auto"))
     else:
-        yield from _whole(view, data, selection, fitted)
-    if view.tasks or not data.target:
+        yield from _whole(page, data, selection, fitted)
+    if page.tasks or not data.target:
         return
     if data[data.target].words is not None:
         if data.measured and not data.recipe:
@@ -150,9 +149,7 @@ def set_aside(data: Dataset, features: tuple[str, ...]) -> Iterator[Block]:
                 yield Offer(label, {"features": by_position(data.names, [*data.features, *group])})
 
 
-def _whole(
-    view: type[View], data: Dataset, selection: Selection, fitted: list[str]
-) -> Iterator[Block]:
+def _whole(page: Page, data: Dataset, selection: Selection, fitted: list[str]) -> Iterator[Block]:
     axes = _axes(data, selection.features)[: selection.room]
     if len(selection.inputs) > selection.room and axes:
         yield Note(f"Fitted to {some_of(fitted)}.", screen_only=True)
@@ -160,7 +157,7 @@ def _whole(
             which = "the two that are drawn" if len(axes) == 2 else "the one that is drawn"
         else:
             which = f"{some_of([axis.name for axis in axes])}, and draw it"
-        yield Offer(f"Fit only {which}", view.refitting("plane"), screen_only=True)
+        yield Offer(f"Fit only {which}", page.refitting("plane"), screen_only=True)
     if coded := list(dict.fromkeys(one.column for one in selection.inputs if one.word)):
         yield Note(f"One-hot encoded: {some_of(coded)}.")
     if words := [name for name in selection.features if name not in fitted]:
@@ -176,9 +173,9 @@ def _axes(data: Dataset, features: tuple[str, ...]) -> list[Input]:
     return list(dict.fromkeys([*chosen, *spare]))[:2]
 
 
-def _holds_classes(view: type[View], data: Dataset, target: Column, settings: Settings) -> bool:
-    if target.words is None and (task := view.task(settings)):
+def _holds_classes(page: Page, data: Dataset, target: Column, settings: Settings) -> bool:
+    if target.words is None and (task := page.task(settings)):
         return task == "classification"
     could_be = len(target.distinct) <= len(GLYPHS) and (target.distinct % 1 == 0).all()
-    must_be = view.tasks == ("classification",) and target.name not in data.ranges
+    must_be = page.tasks == ("classification",) and target.name not in data.ranges
     return looks_like_classes(data, target) or bool(could_be and must_be)

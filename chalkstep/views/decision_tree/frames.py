@@ -19,9 +19,9 @@ from chalkstep.algorithms.decision_tree import (
 )
 from chalkstep.algorithms.splitting import Candidate, tied_for_best
 
+from ..core.frame import Frame
 from ..core.marks import Mark, Rings
 from ..core.text import count, listed, num
-from ..core.view import Frame
 from ..core.working import Block, Choice, Note, Quantity, Table, formula
 from .forcing import write_forced
 from .history import History

@@ -25,7 +25,7 @@ from .wording import RULE_NAMES, TERMS, Wording
 
 
 @dataclass
-class Life:
+class NodeHistory:
     node: Node
     place: int
     edge: str
@@ -37,7 +37,7 @@ class Life:
 class History:
     def __init__(self, wording: Wording) -> None:
         self.wording = wording
-        self.lives: dict[Path, Life] = {}
+        self.lives: dict[Path, NodeHistory] = {}
         self.contests: dict[Path, tuple[Candidate, ...]] = {}
         # The whole tree's loss on the validation rows, before and after each node was judged.
         self.validation_losses: dict[Path, tuple[float, float]] = {}
@@ -106,4 +106,4 @@ class History:
 
     def _bear(self, node: Node, edge: str, number: int) -> None:
         waiting = (number, "?", count(len(node.rows), "row"), None)
-        self.lives[node.path] = Life(node, len(self.lives), edge, number, states=[waiting])
+        self.lives[node.path] = NodeHistory(node, len(self.lives), edge, number, states=[waiting])

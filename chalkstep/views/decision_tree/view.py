@@ -1,37 +1,26 @@
-"""The tree's settings, its run, and what is said of the tree as a whole."""
+"""How one run of the tree is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import decision_tree
 from chalkstep.algorithms.core.recorder import final_model
-from chalkstep.algorithms.core.settings import Range, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree import Compared, Judged, Node, NodeStep, Path, Split
-from chalkstep.inputs.dataset import Dataset
 
+from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.frame import Frame
 from ..core.panels import Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.settings import Settings
+from ..core.sliders import Extent
 from ..core.text import count, num, percent
-from ..core.view import (
-    QUERY,
-    TASK,
-    TEST,
-    Control,
-    Estimator,
-    Explanation,
-    Frame,
-    Settings,
-    Task,
-    View,
-    declared,
-)
 from ..core.working import Block, Note, Offer, Table
-from .forcing import FORCE, read_forced
+from .forcing import read_forced
 from .frames import Frames
 from .history import History
 from .partition import Partition
@@ -40,74 +29,9 @@ from .wording import RULE_NAMES, Wording
 MOST_RULES = 200
 MOST_WORK = 60_000_000
 TIES_DIFFER = "Gains tie in this tree. scikit-learn picks among them at random, not the leftmost."
-PRUNE = declare("prune", Annotated[float, Range(0, 0.5)], 0.0)
 
 
-class TreeView(View):
-    name = "decision_tree"
-    order = 1
-    title = "Decision tree"
-    short_title = "Tree"
-    teaches = "ID3 asks the question that removes the most uncertainty, and then asks again."
-    example = "data=three&size=60&noise=0.35&seed=1"
-    exercise = "data=blobs&size=7&noise=1&grid=1"
-    presets: ClassVar = {
-        "Play tennis? By hand": "data=weather",
-        "Five attributes tie": "data=restaurant&step=23",
-        "Overfitting": "data=moons&size=200&noise=0.6&seed=8&test=0.3&step=end",
-        "Pruning it back": "data=moons&size=200&noise=0.6&seed=8&test=0.3&prune=0.3&step=end",
-        "XOR: nothing gained at first": "data=xor_gate&step=3",
-        "Missing values": "data=penguins&features=bill_length_mm,island,sex&max_depth=2",
-        "A regression tree": "data=wave&size=60&max_depth=3&step=end",
-    }
-    declared = declared(decision_tree.train, PRUNE, FORCE, TEST, TASK, QUERY)
-    controls: ClassVar = {
-        "criterion": Control(
-            "Criterion",
-            "How mixed a node is. Variance is for a numeric target.",
-            main=True,
-            names={"error": "Error rate"},
-            of_data=True,
-        ),
-        "max_depth": Control("Greatest depth", main=True, suggestions=(1, 2, 3, 4, 6, 10, 200)),
-        "prune": Control(
-            "Validation share, for pruning",
-            "Rows held out from growing the tree and used to prune it. 0 means no pruning.",
-            main=True,
-            suggestions=(0, 0.2, 0.3, 0.5),
-        ),
-        "branching": Control(
-            "Words split", names={"per_value": "One branch per value", "binary": "In two"}
-        ),
-        "min_rows": Control("Fewest rows to split", suggestions=(2, 5, 10, 20, 50)),
-        "min_impurity": Control("Stop below impurity", suggestions=(0, 0.1, 0.3, 0.5)),
-        "min_gain": Control("Stop below gain", suggestions=(0, 0.01, 0.05, 0.1, 0.2)),
-        "significance": Control(
-            "χ² test level",
-            "A split must have p at or below this. 1 means no test.",
-            suggestions=(0.01, 0.05, 0.1, 1),
-        ),
-        "force": Control(of_data=True),
-    }
-    tasks = ("classification", "regression")
-    takes_words = tabulates = True
-    needs_two_classes = False
-    equal_axes = False
-
-    @classmethod
-    def task(cls, settings: Settings) -> Task | None:
-        if settings["task"] or not settings["criterion"]:
-            return super().task(settings)
-        return "regression" if settings["criterion"] == "variance" else "classification"
-
-    @classmethod
-    def scope(cls, data: Dataset, settings: Settings) -> str | None:
-        has_words = [data[name].words is not None for name in data.features]
-        wanted = settings["columns"]
-        if all(has_words) or wanted not in ("plane", None) or (wanted is None and any(has_words)):
-            return "table"
-        return super().scope(data, settings)
-
+class TreeView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         criterion: Any = settings["criterion"] or ("entropy" if problem.classes else "variance")
@@ -124,6 +48,7 @@ class TreeView(View):
         held = self.problem.is_validation
         return (self.problem.points[held], self.problem.answers[held]) if held.any() else None
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         pruning = [decision_tree.prune] if self.validation else []
         return [decision_tree.grow, *pruning, decision_tree.grow_and_prune]
@@ -177,6 +102,14 @@ class TreeView(View):
         marks = [self.partition.picture(step.model)] if self.partition else []
         sentence = "Every branch ends in a leaf, so the tree is finished."
         return Frame(sentence, [self._sizes({"this tree": step.model})], marks)
+
+    def extents(self) -> Mapping[str, Extent]:
+        extents = {"min_rows": Extent(2, len(self.problem.X))}
+        if not self.problem.classes and (variance := self.last.model.impurity):
+            extents |= dict.fromkeys(
+                ["min_impurity", "min_gain"], Extent(variance / 1000, variance)
+            )
+        return extents
 
     def outcome(self) -> str:
         tree = self.trace.last.model

@@ -11,8 +11,8 @@ from chalkstep.algorithms.decision_tree import Node, Path
 from chalkstep.algorithms.splitting import Candidate, Criterion, Test, chi_squared
 
 from ..core.problem import Problem
+from ..core.settings import Settings
 from ..core.text import count, fixed, in_full, listed, num
-from ..core.view import Settings
 from ..core.working import Block, Formula, Note, Table, formula, repeated
 
 MOST_ROWS_LISTED = 24

@@ -13,9 +13,9 @@ from chalkstep.algorithms.metrics import Residuals
 from chalkstep.algorithms.rounding import mean_of
 
 from ..core import panels
+from ..core.frame import Frame
 from ..core.marks import Dot, Mark, Path, Rings, Rule, Scatter
 from ..core.text import as_shown, factor, num, percent
-from ..core.view import Frame
 from ..core.working import Quantity, formula
 from .inquiry import OneFit, plain
 from .matrix_working import numbers
@@ -29,7 +29,7 @@ class Amounts(OneFit):
     def run(self, trainer: Trainer) -> Steps:
         return evaluation.measure_residuals(trainer.fit, self.training, self.test)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:
             case Subtracted():
                 frame = self._subtracted(step.residuals, step.i)
@@ -95,7 +95,7 @@ class Amounts(OneFit):
     def _sticks(self, residuals: Residuals) -> list[Mark]:
         return self.picture.sticks(self.test.rows, residuals.truth, residuals.said)
 
-    def panels(self) -> Iterator[panels.Panel]:
+    def own_panels(self) -> Iterator[panels.Panel]:
         pairs = np.column_stack([self.last.residuals.truth, self.last.residuals.said])
         extent = panels.padded(pairs.ravel())
         marks = [Path(np.column_stack([extent, extent]), "guide"), Scatter(pairs, look="hollow")]
@@ -109,6 +109,6 @@ class Amounts(OneFit):
             f"R² {num(errors.r_squared)}."
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         errors = self.last.residuals
         return {"mse": errors.mse, "mae": errors.mae, "r_squared": plain(errors.r_squared)}

@@ -29,8 +29,11 @@ from chalkstep.algorithms.penalties import Strength
 from chalkstep.algorithms.polynomials import Basis, Degree, basis_for, feature_count
 from chalkstep.algorithms.svm_committee import Committee
 
+from ..core.controls import OFF, Control
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Extent
 from ..core.text import in_full
-from ..core.view import Control, Refusal, Settings
 from ..core.working import Offer
 from ..naive_bayes.sizes import WORD_ROOM
 from ..svm.refusals import FARTHEST
@@ -60,12 +63,12 @@ class Classifier:
     scaling: Literal["never", "if asked", "always"] = "if asked"
 
     @property
-    def dial(self) -> str:
+    def main_setting(self) -> str:
         return next(iter(self.settings)).name
 
     @property
-    def dial_symbol(self) -> str:
-        return SYMBOLS.get(self.dial, self.dial)
+    def main_symbol(self) -> str:
+        return SYMBOLS.get(self.main_setting, self.main_setting)
 
     def standardises(self, settings: Settings) -> bool:
         is_asked = settings["scale"] == "standardise"
@@ -258,7 +261,10 @@ CLASSIFIERS = {
         _tree,
         {
             declare("max_depth", decision_tree.Depth, 4): Control(
-                "Greatest depth", main=True, suggestions=(1, 2, 3, 4, 6, 8, 12, 20)
+                "Greatest depth",
+                main=True,
+                extent=Extent(1, 20),
+                names={str(decision_tree.DEEPEST): "No limit"},
             )
         },
         lambda rows, columns: (1, 2, 3, 4, 6, 8, 12),
@@ -276,7 +282,7 @@ CLASSIFIERS = {
                 main=True,
             ),
             declare("strength", Strength, 0.01): Control(
-                "L2 penalty λ", suggestions=(0, 0.001, 0.01, 0.1, 1)
+                "L2 penalty λ", extent=Extent(0.0001, 100), names=OFF
             ),
         },
         lambda rows, columns: _degrees(columns, (1, 2, 3, 4, 5, 7)),
@@ -298,7 +304,7 @@ CLASSIFIERS = {
         _machines,
         {
             declare("C", svm_committee.Cost, 1.0): Control(
-                "Cost C", main=True, suggestions=(0.01, 0.1, 1, 10, 100, 1000)
+                "Cost C", main=True, extent=Extent(0.001, 10_000)
             ),
             declare("kernel", kernels.Name, "rbf"): Control(
                 "Kernel", main=True, names={"poly": "Cubic", "rbf": "RBF"}
@@ -317,7 +323,8 @@ CLASSIFIERS = {
                     "and ignore it."
                 ),
                 main=True,
-                suggestions=(0, *naive_bayes.CANDIDATES),
+                extent=Extent(0.01, 100),
+                names=OFF,
             )
         },
         lambda rows, columns: naive_bayes.CANDIDATES[::-1],

@@ -1,6 +1,6 @@
 """Is A really better than B? Every classifier on the same folds, and McNemar's exact test."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -12,18 +12,21 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import Contested, ContestStep, Doubted, Paired, Weighed
 from chalkstep.algorithms.metrics import DECIMALS, repeats_to_tell
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import Inset, Mark, Scatter, Text
 from ..core.panels import Board, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import apart, count, in_full, num, percent
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Choice, Note, Offer, Quantity, Table
 from .classifiers import CLASSIFIERS, Classifier
 from .inquiry import FIT_ONCE, Inquiry
 from .matrix_working import numbers
 from .reasons import explained
-from .trainer import Trainer, WaysOn
+from .trainer import CheaperRuns, Trainer
 
 SIGNIFICANCE = 0.05
 USUAL_RIVALS = "gradient_descent", "knn"
@@ -64,7 +67,7 @@ class Comparison(Inquiry):
         return len(self.examples) // len(self.folds)
 
     @property
-    def ways_on(self) -> WaysOn:
+    def cheaper_runs(self) -> CheaperRuns:
         return [(4, PAIR_ON_TWO_FOLDS)] * (self.fits > 4) + [(1, FIT_ONCE)]
 
     @property
@@ -75,12 +78,12 @@ class Comparison(Inquiry):
         fits = {name: partial(trainer.fit, name=name) for name in self.names}
         return evaluation.compare(fits, self.examples, self.folds, *self.pair)
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Contested):
             self.rounds.append(step)
         return None
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         fold = model[self.pair[0]].number // len(self.names) + 1
         first, second = (
             explained(model[name], point, self.problem, lead=f"Model {role}, fold {fold}")
@@ -90,7 +93,7 @@ class Comparison(Inquiry):
         agreed = first.colour if first.colour == second.colour else None
         return Explanation([first.working[0], second.working[0], *reasons], colour=agreed)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, ContestStep)
         if isinstance(step, Contested):
             held = step.split.held
@@ -232,7 +235,7 @@ class Comparison(Inquiry):
     def accuracies(self) -> dict[str, float]:
         return {name: float(right.mean()) for name, right in self.last.right.items()}
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         names = self.names
         table = Table(
             ["classifier (click to make it B)", "accuracy, all folds"],
@@ -256,6 +259,9 @@ class Comparison(Inquiry):
         yield from super().notes()
         yield from self.fold_notes()
 
+    def resolved(self) -> Mapping[str, Any]:
+        return {"rival": self.pair[1]}
+
     def outcome(self) -> str:
         first, second = (
             f"{CLASSIFIERS[name].title} {percent(self.accuracies[name])} "
@@ -265,7 +271,7 @@ class Comparison(Inquiry):
         rows, p = count(len(self.examples), "row"), apart(self.last.p, SIGNIFICANCE)[0]
         return f"On {rows}, {first}, {second}: McNemar's exact p = {p}."
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         (_, c), (b, _) = self.last.table.counts.tolist()
         return {
             "accuracies": self.accuracies,

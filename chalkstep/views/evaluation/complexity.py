@@ -12,12 +12,15 @@ from chalkstep.algorithms.evaluation import Decomposed, Marking, Tried, Validate
 from chalkstep.algorithms.examples import MADE_UP, Examples
 from chalkstep.algorithms.metrics import differences
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import Mark, Scatter
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import count, num, percent
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Note, Offer
 from . import charts
 from .inquiry import Inquiry
@@ -113,7 +116,7 @@ class Study(Inquiry):
             raise self.too_few("Validation error")
         self.seen: list[Any] = []
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Tried | Validated):
             self.seen.append(step)
         return None
@@ -137,7 +140,7 @@ class SettingCurve(Study):
 
     @property
     def axis(self) -> str:
-        return f"{self.classifier.dial_symbol} (simple to complex)"
+        return f"{self.classifier.main_symbol} (simple to complex)"
 
     def label(self, level: float) -> str:
         return num(level)
@@ -149,10 +152,10 @@ class SettingCurve(Study):
     def best(self) -> int:
         return int(np.argmin([step.validation.error for step in self.seen]))
 
-    def opening_step(self, steps: int) -> int:
+    def opening_step(self) -> int:
         return self.best
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, Tried)
         place = self.values.index(step.level)
         working = [
@@ -182,7 +185,7 @@ class SettingCurve(Study):
                 f"A {'simpler' if place > self.best else 'more complex'} one validates better."
             )
         return (
-            f"With {self.classifier.dial_symbol} = {num(step.level)}, the validation "
+            f"With {self.classifier.main_symbol} = {num(step.level)}, the validation "
             f"{self.measure} is {self.write(step.validation.error)}. {verdict}"
         )
 
@@ -194,7 +197,7 @@ class SettingCurve(Study):
         direction = _change(before.training, step.training)
         return Choice(prompt, ["Fall", "Stay the same", "Rise"], [direction + 1])
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         yield charts.error_curves(self.seen, [self.label(v) for v in self.values], self.axis, 0)
 
     def outcome(self) -> str:
@@ -202,14 +205,14 @@ class SettingCurve(Study):
         if not any(_change(best.validation, step.validation) for step in self.seen):
             return (
                 f"The validation {self.measure} is {self.told(best.validation)} at every "
-                f"{self.classifier.dial_symbol} that was tried."
+                f"{self.classifier.main_symbol} that was tried."
             )
         return (
             f"The validation {self.measure} is lowest, {self.told(best.validation)}, at "
-            f"{self.classifier.dial_symbol} = {num(best.level)}."
+            f"{self.classifier.main_symbol} = {num(best.level)}."
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         return {
             "levels": self.values,
             "training_errors": [step.training.error for step in self.seen],
@@ -250,8 +253,8 @@ class DataCurve(SettingCurve):
             lambda rows, _: trainer.fit(rows), self.values, training_at, self.held
         )
 
-    def opening_step(self, steps: int) -> int:
-        return steps - 1
+    def opening_step(self) -> int:
+        return self.trace.count - 1
 
     def sentence(self, step: Tried, place: int) -> str:
         now, first = step.validation, self.seen[0].validation
@@ -265,13 +268,13 @@ class DataCurve(SettingCurve):
         since = f", {way} from {self.write(first.error)}" * bool(way)
         return f"{story} Validation {self.measure}: {self.write(now.error)}{since}."
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         lead = f"At {self.label(self.values[model.number])}"
         return explained(model, point, self.problem, lead=lead)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, Tried)
-        frame, used = super().frame(step), step.training.examples
+        frame, used = super().frame(number, step), step.training.examples
         is_real, classes = used.rows != MADE_UP, self.examples.classes
         rows, labels = used.rows[is_real], self.examples.y.copy()
         labels[rows] = used.y[is_real]
@@ -325,12 +328,12 @@ class BiasAndVariance(Study):
         samples = resampling.bootstrap(len(self.training), REFITS, self.settings["seed"])
         return evaluation.refit(trainer.fit, self.training, samples, self.held)
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         if model is None:
             return polled([one.model for one in self.seen], point, self.problem)
         return explained(model, point, self.problem, lead=f"Model {model.number + 1}")
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         if not isinstance(step, Validated):
             return self._decomposed()
         earlier = [self.picture.ghost(one.model) for one in self.seen[: step.place]]
@@ -374,7 +377,7 @@ class BiasAndVariance(Study):
         marks += self.picture.caption("thin: each model  ·  bold: their consensus") * bool(marks)
         return Frame(sentence, working, marks, hollow=self.held.rows)
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         errors = np.array([one.marking.error for one in self.seen])
         yield charts.score_chart(errors, "model", f"validation {self.measure}")
 
@@ -386,7 +389,7 @@ class BiasAndVariance(Study):
             f"variance {num(self.last.variance)}.{vote * bool(self.examples.classes)}"
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         return {"bias_and_noise": self.last.bias, "variance": self.last.variance}
 
 

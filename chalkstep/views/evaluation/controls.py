@@ -7,7 +7,9 @@ from typing import Annotated
 from chalkstep.algorithms.core.settings import Numbers, Range, Setting, declare
 from chalkstep.inputs.dataset import MOST_COLUMNS
 
-from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, Control, Settings, declared
+from ..core.controls import SHARED_CONTROLS, Control
+from ..core.settings import POSITIVE, QUERY, SCALE, TASK, Settings, declared
+from ..core.sliders import Extent
 from .classifiers import CLASSIFIERS
 from .complexity import CHANGES
 from .threshold import EVEN, is_moved
@@ -82,7 +84,7 @@ def _in_use(name: str, setting: Setting) -> Callable[[Settings], bool]:
         is_curve = settings["question"] == "complexity" and settings["vary"] == "setting"
         is_tuned = is_curve or _validating(settings, "holdout")
         is_chosen = _has_model(settings) and settings["classifier"] == name
-        return is_chosen and not (is_tuned and setting.name == CLASSIFIERS[name].dial)
+        return is_chosen and not (is_tuned and setting.name == CLASSIFIERS[name].main_setting)
 
     return shown
 
@@ -99,7 +101,7 @@ CONTROLS = {
     },
     "message": Control(
         "Message",
-        "Type one and press Enter.",
+        "The text to classify.",
         main=True,
         shown=lambda settings: bool(settings["message"]),
         of_data=True,
@@ -108,12 +110,12 @@ CONTROLS = {
     "holdout": Control(
         "Share held out",
         "These rows take no part in training. They are drawn hollow.",
-        suggestions=(0, 0.1, 0.2, 0.3, 0.5),
+        names={"0": "None"},
         shown=_asking("errors", "cost", "complexity"),
     ),
     "threshold": Control(
         "Threshold",
-        "From 0 to 1. Leave it empty for the threshold of least expected loss.",
+        "From 0 to 1. Until you set it, it is the threshold of least expected loss.",
         shown=_has_threshold,
     ),
     "losses": Control(
@@ -126,14 +128,13 @@ CONTROLS = {
     "shuffle": Control("Shuffle before folding", shown=_has_folds),
     "resamples": Control(
         "Resamples",
-        suggestions=(10, 30, 100, 200),
         shown=lambda settings: _validating(settings, "bootstrap"),
     ),
     "league": Control("Fit the other models too", shown=_asking("comparison")),
     "matters": Control(
         "Smallest gap that matters",
         "In percentage points of accuracy. Only you can say: it depends on what is at stake.",
-        suggestions=(0.5, 1, 2, 5, 10),
+        extent=Extent(0, 20),
         shown=_asking("comparison"),
     ),
     "cell": Control(of_data=True, refits=False),

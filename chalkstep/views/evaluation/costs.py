@@ -12,12 +12,15 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import Decided, Lowered, Priced, ThresholdStep
 from chalkstep.algorithms.metrics import least_loss_threshold, reaches, regrets
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import NEUTRAL, Box, Dot, Handle, Mark, Path, Rings, Scatter, Text
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import as_shown, count, factor, in_full, num
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Note, Offer, Quantity, Table, formula
 from .inquiry import OneFit, plain
 from .matrix_working import numbers
@@ -54,7 +57,7 @@ class Costs(OneFit):
     def threshold(self) -> Threshold:
         return Threshold.read(self.settings)
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         """With no colour, as the threshold of the step in view may be another."""
         return Explanation(explained(model, point, self.problem, self.threshold.value).working)
 
@@ -66,7 +69,7 @@ class Costs(OneFit):
         rows = self.training, self.test
         return evaluation.weigh_mistakes(trainer.fit, *rows, self.positive, self.losses, self.own)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:
             case Lowered():
                 frame = self._lowered(step)
@@ -172,7 +175,7 @@ class Costs(OneFit):
             "pr": [] if np.isnan(precision) else [Dot([recall, precision])],
         }
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         curves, window = self.last.curves, [UNIT, UNIT]
         roc = np.vstack([(0, 0), np.column_stack([curves.false_alarms, curves.recall])])
         marks: list[Mark] = [Path(np.array([(0.0, 0), (1, 1)]), "ghost"), Path(roc)]
@@ -217,7 +220,7 @@ class Costs(OneFit):
             f"the loss is {num(last.loss)}. Area under the ROC curve {num(last.curves.area)}."
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         last, curves = self.last, self.last.curves
         return {
             "positive": self.problem.classes[self.positive],

@@ -1,7 +1,7 @@
 """What the ways of answering the page's questions have in common."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -9,39 +9,43 @@ from typing import Any, ClassVar
 import numpy as np
 
 from chalkstep.algorithms import resampling
+from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import Marking
 from chalkstep.algorithms.examples import Examples
 from chalkstep.algorithms.gaps import filled
 from chalkstep.algorithms.resampling import Split
 
-from ..core.panels import Board, Panel
+from ..core.abilities import Estimator, Exports
+from ..core.entries import EntryList
+from ..core.frame import Frame
+from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import count, in_full, listed, num, percent
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, formula
 from .classifiers import CLASSIFIERS, Classifier, classifier_for
+from .final_model import FinalModelView
 from .messages import as_cases, message_column, texts_at
 from .picture import Picture
-from .reasons import explained
 from .threshold import Threshold, is_moved
-from .trainer import Fitted, Trainer, WaysOn
+from .trainer import CheaperRuns, Fitted, Trainer
 
 USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
 FIT_ONCE = Offer("Fit once, and see how wrong it is", {"question": "errors", "rater": "auto"})
 
 
-class Inquiry(ABC):
-    """One question's run and its telling. `last` is set once the run is over."""
+class Inquiry(FinalModelView, Exports):
+    """The view of one question."""
 
-    code: ClassVar[Sequence[Callable[..., Any]]]
+    frame_budget = 700
     # Whether the run tries every value of the classifier's main setting.
     tunes: ClassVar[bool] = False
-    last: Any
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
-        self.problem, self.settings, self.plane = problem, settings, plane
+        super().__init__(problem, settings, plane)
         self.examples = Examples(
             _as_given(problem),
             problem.answers.view(),
@@ -68,7 +72,7 @@ class Inquiry(ABC):
         return len(self.examples)
 
     @property
-    def ways_on(self) -> WaysOn:
+    def cheaper_runs(self) -> CheaperRuns:
         """What to do instead, if this is too much work."""
         return [(1, FIT_ONCE)]
 
@@ -93,13 +97,8 @@ class Inquiry(ABC):
 
     @cached_property
     def final(self) -> Fitted:
-        """Fitted to every row: the model to use once it has been judged."""
         trainer = Trainer(self.problem, self.settings)
         return self.deciding(trainer.fit(self.examples, "", **self.chosen))
-
-    def explain(self, model: Any, point: Array) -> Explanation:
-        """A step that has no model of its own leaves the answer to the final one."""
-        return explained(model or self.final, point, self.problem)
 
     @cached_property
     def picture(self) -> Picture:
@@ -108,49 +107,54 @@ class Inquiry(ABC):
     def steps(self) -> Steps:
         asked = self.queries, self.picture.queries
         self.trainer = Trainer(
-            self.problem, self.settings, self.fits, *asked, self.ways_on, self.kinds
+            self.problem, self.settings, self.fits, *asked, self.cheaper_runs, self.kinds
         )
         return self.run(self.trainer)
 
     @abstractmethod
     def run(self, trainer: Trainer) -> Steps: ...
 
-    def watch(self, step: Step[Any]) -> str | None:
-        return None
+    def finish(self, trace: Trace) -> None:
+        super().finish(trace)
+        # A replay fits again, and may stop part of the way.
+        self._unfinished, self._fewest_rows = self.trainer.unfinished, self.trainer.fewest_rows
 
     @abstractmethod
-    def frame(self, step: Step[Any]) -> Frame: ...
+    def figures(self) -> dict[str, Any]:
+        """The answer, for JSON."""
 
-    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
-        return frame
+    def describe(self, model: Any) -> dict[str, Any]:
+        asked = {name: self.settings[name] for name in ("question", "classifier")}
+        if self.reads_messages:
+            asked["message"] = self.described_message()
+        return asked | self.figures()
+
+    def estimator(self) -> Estimator | None:
+        # That module knows every kind of inquiry, so it cannot be loaded before this one.
+        from .scripts import estimator_for
+
+        return estimator_for(self)
 
     @abstractmethod
-    def outcome(self) -> str: ...
-
-    @abstractmethod
-    def describe(self) -> dict[str, Any]: ...
-
-    def opening_step(self, steps: int) -> int:
-        return steps - 1
-
-    def stage(self) -> Board | None:
-        return None
+    def own_panels(self) -> Iterator[Panel]: ...
 
     def panels(self) -> Iterator[Panel]:
-        return iter(())
+        yield from self.own_panels()
+        if self.reads_messages:
+            yield self.message_sheet()
 
     def notes(self) -> Iterator[Block]:
         """The most pressing first, as there may be room for only one line."""
         if self.examples.classes and self.threshold is None and is_moved(self.settings):
             yield Note("These are the model's own answers: the threshold and losses play no part.")
         for classifier in self.judged_classifiers:
-            if fits := self.trainer.unfinished[classifier.title]:
+            if fits := self._unfinished[classifier.title]:
                 yield Note(
                     f"{classifier.title}: {count(fits, 'fit')} ran out of steps before finishing; "
                     "the model reached by then is judged."
                 )
         if CLASSIFIERS["knn"] in self.judged_classifiers and not self.tunes:
-            fewest, k = self.trainer.fewest_rows, self.settings["k"]
+            fewest, k = self._fewest_rows, self.settings["k"]
             if fewest < k:
                 yield Note(
                     f"k = {k} is too many for {count(fewest, 'training row')}: all are used."
@@ -176,6 +180,10 @@ class Inquiry(ABC):
             yield Note(
                 f"For {listed(scaled)}, inputs are {always}standardised on the training rows."
             )
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        if self.threshold:
+            yield from self.threshold.entry_lists()
 
     def held_out(self) -> tuple[Examples, Examples]:
         split = resampling.two_way(

@@ -9,9 +9,10 @@ from chalkstep.algorithms.tokens import tokens_of
 from chalkstep.inputs.dataset import Dataset, excerpt
 
 from ..core.problem import Problem
-from ..core.view import Refusal, Settings
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.working import Offer
-from ..naive_bayes.reading import counts_rows, features_of, holds_messages
+from ..naive_bayes.data_kind import counts_rows, features_of, holds_messages
 from ..naive_bayes.sizes import checked_sizes
 from .classifiers import CLASSIFIERS
 

@@ -13,12 +13,15 @@ from chalkstep.algorithms.evaluation import Averaged, MatrixStep, Singled, Talli
 from chalkstep.algorithms.metrics import Confusion, mean_of_defined
 from chalkstep.inputs.dataset import excerpt
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import Mark, Rings
 from ..core.panels import Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import count, num, percent
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Note, Offer, Quantity
 from . import matrix_working as working
 from .inquiry import OneFit, plain
@@ -59,14 +62,14 @@ class Mistakes(OneFit):
             yield from (Note(f"The answer is {tag} where p ≥ {threshold.text}."), OWN_RULE)
         yield from super().notes()
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         is_wrong = isinstance(step, Tallied) and step.said[step.i] != self.test.y[step.i]
         return "mistake" if is_wrong else None
 
-    def opening_step(self, steps: int) -> int:
-        return steps - len(self.tags) - 3
+    def opening_step(self) -> int:
+        return self.trace.count - len(self.tags) - 3
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         if not isinstance(step, MatrixStep):
             return self.trained(step)
         counted = step.matrix.total
@@ -189,7 +192,7 @@ class Mistakes(OneFit):
     def _hint(self) -> Note:
         return Note("Click a cell to light its points, and again to let go.", screen_only=True)
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         empty = Confusion(np.zeros_like(self.last.matrix.counts))
         blank = working.table(empty, self.tags, self.corner)
         yield Sheet("matrix", "Confusion matrix", [blank], presents=True)
@@ -213,7 +216,7 @@ class Mistakes(OneFit):
             f"Macro F1 {num(mean_of_defined(matrix.f1))}, κ {num(matrix.kappa)}."
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         matrix = self.last.matrix
         by_class = {"precision": matrix.precision, "recall": matrix.recall, "f1": matrix.f1}
         return {
@@ -254,8 +257,8 @@ class Raters(Mistakes):
     def run(self, trainer: Trainer) -> Steps:
         return evaluation.tally(None, self.test.y, self.said, len(self.tags))
 
-    def opening_step(self, steps: int) -> int:
-        return steps - 1
+    def opening_step(self) -> int:
+        return self.trace.count - 1
 
     def verdict(self, row: int, truth: int, said: int) -> str:
         return (
@@ -273,8 +276,8 @@ class Raters(Mistakes):
             yield Note(f"{count(gaps, 'row')} left out: no {self.names[1]}.")
         yield NO_RATER
 
-    def explain(self, model: Any, point: Array) -> Explanation:
-        answer = super().explain(model, point)
+    def explain_case(self, model: Any, point: Array) -> Explanation:
+        answer = super().explain_case(model, point)
         return replace(answer, working=[Note("Neither column rates a new case."), *answer.working])
 
     def outcome(self) -> str:

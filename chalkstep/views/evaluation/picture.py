@@ -11,7 +11,7 @@ from chalkstep.algorithms.metrics import consensus
 
 from ..core.marks import Group, Mark, Path, Raster, Rings, Style
 from ..core.plane import Plane
-from .borders import borders
+from .boundaries import boundaries
 
 FINEST, COARSEST = 112, 32
 # Over all of a run's pictures: the grids' nodes, and their distances to the training rows.
@@ -64,7 +64,7 @@ class Picture:
             self.plane.window[:, 0],
             np.ptp(self.plane.window, axis=1) / (self.size - 1),
         )
-        lines = borders(answers.reshape(self.size, self.size))
+        lines = boundaries(answers.reshape(self.size, self.size))
         return Group([Path(corner + spacing * line, style) for line in lines])
 
     def overlay(self, models: Sequence[Predictor]) -> list[Mark]:

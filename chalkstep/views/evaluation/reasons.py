@@ -13,11 +13,11 @@ from chalkstep.algorithms.losses import sigmoid
 from chalkstep.algorithms.metrics import consensus, reaches
 from chalkstep.algorithms.rounding import without_dust
 
+from ..core.abilities import Explanation
 from ..core.problem import Problem
 from ..core.text import apart, count, factor, num, vec
-from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, gathered, repeated, sum_of_products
-from ..naive_bayes.lesson import short
+from ..naive_bayes.setup import short
 from .classifiers import Filter, Layers, Machines, Separator, Weights
 from .matrix_working import numbers
 from .trainer import Fitted

@@ -11,18 +11,18 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.examples import MADE_UP
 
-from ..core.view import Estimator
-from ..exports.script import array
+from ..core.abilities import Estimator
+from ..exports.literals import array
 from ..naive_bayes.counting_script import reading_lines
 from .amounts import Amounts
 from .classifiers import CLASSIFIERS
 from .comparison import Comparison
 from .complexity import BiasAndVariance, DataCurve, SettingCurve
 from .costs import Costs
+from .equivalents import Equivalent, Trial, equivalent_of
 from .inquiry import Inquiry, OneFit
 from .mistakes import Raters
 from .trainer import Fitted
-from .twins import Trial, Twin, twin_of
 from .validation import Bootstrap, HoldOut, KFold
 
 CURVE = """errors = [error(model, held) for model in models]
@@ -49,14 +49,14 @@ def estimator_for(inquiry: Inquiry) -> Estimator | None:
     threshold = inquiry.threshold.value if inquiry.threshold else None
     imports, lines = {("pipeline", "make_pipeline")}, _as_given(inquiry)
     for name, (function, trials) in zip(names, program.trials.items(), strict=True):
-        dial = CLASSIFIERS[name].dial
-        level = dial if inquiry.tunes else repr(settings[dial])
-        if (twin := twin_of(name, trials, settings, level, threshold)) is None:
+        main_setting = CLASSIFIERS[name].main_setting
+        level = main_setting if inquiry.tunes else repr(settings[main_setting])
+        if (equivalent := equivalent_of(name, trials, settings, level, threshold)) is None:
             return None
         if inquiry.problem.is_filled.any():
-            twin = twin._replace(stages=[IMPUTER, *twin.stages])
-        imports |= set(_imports(twin))
-        lines += _definition(f"{function}(X, y{f', {dial}' * inquiry.tunes})", twin)
+            equivalent = equivalent._replace(stages=[IMPUTER, *equivalent.stages])
+        imports |= set(_imports(equivalent))
+        lines += _definition(f"{function}(X, y{f', {main_setting}' * inquiry.tunes})", equivalent)
     if "error(model" in program.code:
         error = ERRORS[bool(inquiry.examples.classes)]
         lines += ["", "def error(model, rows):", f"    return float({error})", ""]
@@ -82,20 +82,20 @@ def _as_given(inquiry: Inquiry) -> list[str]:
     return [_code(reopening, gaps=np.argwhere(inquiry.problem.is_filled)), ""]
 
 
-def _imports(twin: Twin) -> Iterator[tuple[str, str]]:
-    for module, call in twin.stages:
+def _imports(equivalent: Equivalent) -> Iterator[tuple[str, str]]:
+    for module, call in equivalent.stages:
         yield module, call.partition("(")[0]
         if module == "compose":
             yield "preprocessing", "OneHotEncoder"
 
 
-def _definition(signature: str, twin: Twin) -> list[str]:
+def _definition(signature: str, equivalent: Equivalent) -> list[str]:
     return [
         "",
         f"def {signature}:",
-        *[f"    # {twin.remark}"] * bool(twin.remark),
+        *[f"    # {equivalent.remark}"] * bool(equivalent.remark),
         "    return make_pipeline(",
-        *(f"        {call}," for _, call in twin.stages),
+        *(f"        {call}," for _, call in equivalent.stages),
         "    ).fit(X, y)",
         "",
     ]

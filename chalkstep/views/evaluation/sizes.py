@@ -9,7 +9,8 @@ from chalkstep.inputs.dataset import excerpt
 from chalkstep.inputs.link import by_position
 
 from ..core.problem import Problem
-from ..core.view import Refusal, Settings
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.working import Offer
 from .classifiers import CLASSIFIERS
 from .trainer import fewer_rows

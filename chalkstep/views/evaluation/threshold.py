@@ -8,11 +8,16 @@ from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.metrics import DECIMALS, least_loss_threshold, regrets
 
+from ..core.entries import SHARES, Entry, EntryList
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Extent, stops_over
 from ..core.text import in_full, num
-from ..core.view import Refusal, Settings
 from ..core.working import Block, Note, Offer
 
 EVEN = (0.0, 1.0, 1.0, 0.0)
+OUTCOMES = ("True negative", "False alarm", "Miss", "True positive")
+LOSSES = (0.0, *stops_over(Extent(0.1, 100)))
 EVEN_LOSSES = Offer("Make each mistake cost 1", {"losses": "0,1,1,0"})
 CHEAPEST = Offer("Let the losses set the threshold", {"threshold": ""})
 OWN_RULE = Offer("Count the model's own answers", {**EVEN_LOSSES.patch, **CHEAPEST.patch})
@@ -51,6 +56,11 @@ class Threshold(Record):
     @property
     def source(self) -> str:
         return f"the threshold {'of least expected loss' if self.own is None else 'that you chose'}"
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        yield EntryList("threshold", [Entry("Threshold", float(self.value), SHARES)])
+        losses = zip(OUTCOMES, self.losses.ravel().tolist(), strict=True)
+        yield EntryList("losses", [Entry(outcome, loss, LOSSES) for outcome, loss in losses])
 
     def remarks(self, positive: str) -> Iterator[Block]:
         """One beyond 0 or 1 is used, not refused, as its handle can be dragged there."""

@@ -11,11 +11,12 @@ from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.examples import Encoding, Examples, learn_encoding
 from chalkstep.algorithms.metrics import reaches
 
+from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.problem import Problem
 from ..core.progress import report_progress
-from ..core.run import COMMAND_LINE_PATIENCE
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import count
-from ..core.view import Refusal, Settings
 from ..core.working import Offer
 from .budget import Budget
 from .classifiers import CLASSIFIERS, classifier_for
@@ -29,7 +30,7 @@ OVERHEAD, PER_NUMBER = 2500, 0.05
 MOST_KEPT = 16_000_000
 
 # Each way on, with the number of fits that it needs.
-WaysOn = Sequence[tuple[int, Offer]]
+CheaperRuns = Sequence[tuple[int, Offer]]
 
 
 class Unanimous(Record):
@@ -96,10 +97,10 @@ class Trainer:
         planned: int = 1,
         queries: int = 0,
         nodes: int = 0,
-        ways_on: WaysOn = (),
+        cheaper_runs: CheaperRuns = (),
         kinds: int = 1,
     ) -> None:
-        self.problem, self.settings, self.ways_on = problem, settings, ways_on
+        self.problem, self.settings, self.cheaper_runs = problem, settings, cheaper_runs
         self.planned, self.kinds, self.queries, self.nodes = planned, kinds, queries, nodes
         self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
         self.costs: list[float] = []
@@ -137,8 +138,8 @@ class Trainer:
 
     def fit_at(self, training: Examples, level: float) -> Fitted:
         """With the classifier's main setting at this level."""
-        dial = CLASSIFIERS[self.settings["classifier"]].dial
-        return self.fit(training, "", **{dial: level})
+        main_setting = CLASSIFIERS[self.settings["classifier"]].main_setting
+        return self.fit(training, "", **{main_setting: level})
 
     def _share(self, work: float, numbers: float) -> float:
         """Of what one run is allowed."""
@@ -157,7 +158,7 @@ class Trainer:
             return
         # A way on may fit other models than these, which may use all their steps.
         dearest = self._share(max(WORK_OF_A_FIT * self.patience, *self.costs), max(self.sizes))
-        offers = [offer for fits, offer in self.ways_on if fits * dearest <= 1][:1]
+        offers = [offer for fits, offer in self.cheaper_runs if fits * dearest <= 1][:1]
         # One fit is too much only if every query is measured against every row.
         excess = self._share(work, kept) ** (0.5 if self.planned == 1 else 1)
         fewer = fewer_rows(int(len(self.problem.rows) / (1.5 * excess)))

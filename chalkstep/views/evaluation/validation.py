@@ -13,17 +13,20 @@ from chalkstep.algorithms.metrics import differences, squares_about_the_mean, st
 from chalkstep.algorithms.resampling import Split
 from chalkstep.algorithms.rounding import mean_of
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import as_shown, count, num, percent
-from ..core.view import Explanation, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Note, Offer, Quantity, Table, repeated
 from . import charts
 from .inquiry import FIT_ONCE, Inquiry, plain
 from .matrix_working import numbers
 from .reasons import explained
-from .trainer import Trainer, WaysOn
+from .trainer import CheaperRuns, Trainer
 
 FIVE_FOLDS = Offer("Use 5-fold cross-validation", {"method": "kfold", "folds": "5"})
 MOST_TERMS = 6
@@ -51,12 +54,12 @@ class KFold(Inquiry):
         return len(self.examples) // self.fits
 
     @property
-    def ways_on(self) -> WaysOn:
+    def cheaper_runs(self) -> CheaperRuns:
         return [(5, FIVE_FOLDS)] * (self.fits > 5) + [(1, FIT_ONCE)]
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         if model is None:
-            return super().explain(model, point)
+            return super().explain_case(model, point)
         return explained(model, point, self.problem, lead=self.round_name(model.number))
 
     def round_name(self, place: int) -> str:
@@ -68,7 +71,7 @@ class KFold(Inquiry):
     def run(self, trainer: Trainer) -> Steps:
         return evaluation.cross_validate(trainer.fit, self.examples, self.splits())
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Validated):
             self.rounds.append(step)
         return None
@@ -77,7 +80,7 @@ class KFold(Inquiry):
     def scores(self) -> Array:
         return np.asarray(self.score(self.last.errors))
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         if not isinstance(step, Validated):
             models = [one.model for one in self.rounds[:MOST_OVERLAID]]
             which = "each" if len(models) == self.fits else f"the first {len(models)}, one for each"
@@ -140,7 +143,7 @@ class KFold(Inquiry):
     def bounds(self) -> tuple[float, ...]:
         return ()
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         scores = np.array([self.score(one.marking.error) for one in self.rounds])
         yield charts.score_chart(scores, self.unit, self.score_name, self.bounds())
 
@@ -158,7 +161,7 @@ class KFold(Inquiry):
         answers = count(sum(len(one.split.held) for one in self.rounds), "held-out answer")
         return f"{mean} {wrong:,} wrong of {answers}."
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         return {
             "measure": self.score_name,
             "scores": plain(self.scores),
@@ -207,10 +210,10 @@ class Bootstrap(KFold):
     def splits(self) -> Iterable[Split]:
         return resampling.bootstrap(len(self.examples), self.fits, self.settings["seed"])
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Pooled) and not len(step.errors):
             raise Refusal("No resample left a row out, so none can be scored.", FIVE_FOLDS)
-        return super().watch(step)
+        return super().watch(number, step)
 
     def validated(self, step: Validated) -> Frame:
         n, out = len(self.examples), len(step.split.held)
@@ -245,8 +248,8 @@ class Bootstrap(KFold):
         if unscored := self.fits - len(self.scores):
             yield Note(f"{count(unscored, 'resample')} drew every row, leaving none to score.")
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"interval": self.bounds()}
+    def figures(self) -> dict[str, Any]:
+        return super().figures() | {"interval": self.bounds()}
 
 
 class HoldOut(Inquiry):
@@ -262,7 +265,7 @@ class HoldOut(Inquiry):
             raise Refusal(reason, FIVE_FOLDS)
         self.training, self.validation, self.test = map(self.examples.taking, parts)
         self.in_play = np.union1d(self.training.rows, self.validation.rows)
-        self.candidates, self.dial = self.levels(self.training), self.classifier.dial_symbol
+        self.candidates, self.symbol = self.levels(self.training), self.classifier.main_symbol
         self.tried: list[Any] = []
 
     @property
@@ -271,23 +274,23 @@ class HoldOut(Inquiry):
 
     @property
     def chosen(self) -> dict[str, float]:
-        return {self.classifier.dial: self.last.best.level}
+        return {self.classifier.main_setting: self.last.best.level}
 
-    def explain(self, model: Any, point: Array) -> Explanation:
+    def explain_case(self, model: Any, point: Array) -> Explanation:
         if model is None:
             return Explanation([Note("No model has been fitted yet.")])
-        return super().explain(model, point)
+        return super().explain_case(model, point)
 
     def run(self, trainer: Trainer) -> Steps:
         parts = self.training, self.validation, self.test
         return evaluation.tune(trainer.fit_at, self.candidates, *parts)
 
-    def watch(self, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Tried):
             self.tried.append(step)
         return None
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:
             case Tested():
                 return self._tested(step)
@@ -298,7 +301,7 @@ class HoldOut(Inquiry):
         sentence = (
             f"{count(len(self.training), 'row')} will fit the models, "
             f"{len(self.validation):,} will "
-            f"choose {self.dial}, and {len(self.test):,} are locked away for one final test."
+            f"choose {self.symbol}, and {len(self.test):,} are locked away for one final test."
         )
         note = Note("One split like this, 60/20/20, is hold-out validation, not cross-validation.")
         legend = self.picture.caption("solid: training  ·  hollow: validation  ·  faint: test")
@@ -306,7 +309,7 @@ class HoldOut(Inquiry):
 
     def _tried(self, step: Tried) -> Frame:
         return Frame(
-            f"With {self.dial} = {num(step.level)}, a model is fitted to the training rows and "
+            f"With {self.symbol} = {num(step.level)}, a model is fitted to the training rows and "
             "scored on the validation rows. The test rows take no part.",
             [
                 self.error_formula("training", step.training),
@@ -321,14 +324,14 @@ class HoldOut(Inquiry):
     def _chosen(self, step: Chosen) -> Frame:
         errors = np.array([one.validation.error for one in self.tried])
         options = [
-            f"{self.dial} = {num(level)}: {self.write(error)}"
+            f"{self.symbol} = {num(level)}: {self.write(error)}"
             for level, error in zip(self.candidates, errors, strict=True)
         ]
         best = np.flatnonzero(errors == errors.min()).tolist()
         tie = " Of those that tie, it is the simplest." * (len(best) > 1)
         return replace(
             self._tried(step.best),
-            sentence=f"{self.dial} = {num(step.best.level)} does best in validation.{tie}",
+            sentence=f"{self.symbol} = {num(step.best.level)} does best in validation.{tie}",
             questions=[
                 Choice(f"Given each validation {self.measure}, which is kept?", options, best)
             ],
@@ -336,7 +339,7 @@ class HoldOut(Inquiry):
 
     def _tested(self, step: Tested) -> Frame:
         return Frame(
-            f"The test rows are used once, on {self.dial} = {num(step.best.level)}. Report this "
+            f"The test rows are used once, on {self.symbol} = {num(step.best.level)}. Report this "
             "score: the validation score was picked as the best of several, "
             "so it tends to flatter.",
             [
@@ -349,17 +352,17 @@ class HoldOut(Inquiry):
             hollow=self.test.rows,
         )
 
-    def panels(self) -> Iterator[Panel]:
+    def own_panels(self) -> Iterator[Panel]:
         labels = [num(level) for level in self.candidates]
-        yield charts.error_curves(self.tried, labels, f"{self.dial} (simple to complex)", 1)
+        yield charts.error_curves(self.tried, labels, f"{self.symbol} (simple to complex)", 1)
 
     def outcome(self) -> str:
         return (
-            f"Validation chose {self.dial} = {num(self.last.best.level)}; its test "
+            f"Validation chose {self.symbol} = {num(self.last.best.level)}; its test "
             f"{self.measure} is {self.told(self.last.test)}."
         )
 
-    def describe(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         return {
             "levels": self.candidates,
             "validation_errors": [one.validation.error for one in self.tried],

@@ -9,10 +9,13 @@ import numpy as np
 
 from chalkstep.inputs.dataset import BadInput, Dataset
 
+from ..core.abilities import Exports, Predicts
 from ..core.gaps import summary
+from ..core.page import Page
 from ..core.progress import report_progress
+from ..core.refusal import Refusal
 from ..core.run import Run
-from ..core.view import Settings, View
+from ..core.settings import Settings
 from ..core.working import Block, Formula, Note, Offer, Table
 
 ROWS_AT_ONCE = 2000
@@ -25,19 +28,19 @@ def report(
     problem, view, model = run.problem, run.view, run.trace.last.model
     remarks = [*problem.remarks(), *view.notes()]
     document = {
-        "algorithm": view.name,
+        "algorithm": run.page.name,
         "rows": len(problem.rows),
-        "features": list(problem.columns) if view.uses_data else [],
+        "features": list(problem.columns) if run.page.uses_data else [],
         "target": problem.plan.target,
         "settings": {
             **settings,
             **{n: v for n, v in run.resolved().items() if not settings.get(n)},
         },
         "notes": [*notes, *(one["note"] for one in _all_written(remarks) if "note" in one)],
-        "advice": list(_advice(remarks, view)),
+        "advice": list(_advice(remarks, run.page)),
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
-        "model": view.describe(model),
+        "model": view.describe(model) if isinstance(view, Exports) else None,
         **predicted,
     }
     if blocks := run.predictions.final_working(settings.get("query", ())):
@@ -61,6 +64,8 @@ def report(
 def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -> dict[str, Any]:
     """A few rows at a time, as one-hot columns and hidden layers make them far wider."""
     view, classes, model = run.view, run.problem.classes, run.trace.last.model
+    if not isinstance(view, Predicts):
+        raise Refusal(f"{run.page.title} fits no model to a table, so it has nothing to predict.")
     fields: dict[str, list[Any]] = defaultdict(list)
     for start in range(0, len(queries), ROWS_AT_ONCE):
         report_progress(start / len(queries), "Predicting")
@@ -70,7 +75,7 @@ def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -
             answers = view.predict(model, X)
             shares = view.probabilities(model, X) if with_shares else None
         _check_count(len(queries), (answers if shares is None else shares).size // len(X))
-        labelled = classes and view.tasks
+        labelled = classes and run.page.tasks
         fields["predictions"] += [classes[a] for a in answers] if labelled else answers.tolist()
         if shares is not None:
             fields["probabilities"] += [
@@ -111,9 +116,9 @@ def _json(value: Any) -> str:
         return _json(json.loads(text, parse_constant=lambda name: None))
 
 
-def _advice(blocks: Iterable[Block], view: View) -> Iterator[dict[str, Any]]:
+def _advice(blocks: Iterable[Block], page: Page) -> Iterator[dict[str, Any]]:
     """The page's buttons that change settings."""
-    known = {setting.name for setting in view.declared}
+    known = {setting.name for setting in page.declared}
     for block in blocks:
         if isinstance(block, Offer) and not block.screen_only and block.patch.keys() <= known:
             yield {"text": block.label, "set": dict(block.patch)}

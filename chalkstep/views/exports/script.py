@@ -5,27 +5,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chalkstep.algorithms.core.steps import Array
-
+from ..core.abilities import Estimator, Exports
 from ..core.problem import Problem
 from ..core.run import Run
-from ..core.view import Estimator
+from .literals import array
 
 
 def script(run: Run) -> str | None:
     """None where scikit-learn has no such model. Users' text appears only as string literals."""
-    estimator, problem = run.view.estimator(), run.problem
+    problem = run.problem
+    estimator = run.view.estimator() if isinstance(run.view, Exports) else None
     if estimator is None:
         return None
     lines = [
-        f'"""{run.view.title}, on the rows and with the settings of a run in Chalkstep."""',
+        f'"""{run.page.title}, on the rows and with the settings of a run in Chalkstep."""',
         "",
         "import numpy as np",
         *estimator.imports,
         "",
         *(f"print({note!a})" for note in problem.notes),
         f"columns = {list(problem.names)!a}",
-        *_data(problem, estimator, has_target=bool(run.view.tasks)),
+        *_data(problem, estimator, has_target=bool(run.page.tasks)),
         "",
     ]
     return "\n".join([*lines, *(estimator.program or _fitting(run, estimator)), ""])
@@ -36,11 +36,11 @@ def _fitting(run: Run, estimator: Estimator) -> list[str]:
     lines = [
         *(f"# {line}" for line in textwrap.wrap(estimator.caveat, 90)),
         f"model = {estimator.expression}",
-        "model.fit(X, y)" if run.view.tasks else "model.fit(X)",
+        "model.fit(X, y)" if run.page.tasks else "model.fit(X)",
         *estimator.adjustments,
     ]
     answer = f"model.{estimator.method}({{}})"
-    answer = f"labels[{answer}]" if problem.classes and run.view.tasks else answer
+    answer = f"labels[{answer}]" if problem.classes and run.page.tasks else answer
     lines += [f"predictions = {answer.format('X')}", "print(predictions)"]
     if problem.is_test.any():
         lines += [f"test_predictions = {answer.format('X_test')}", "print(test_predictions)"]
@@ -61,9 +61,3 @@ def _data(problem: Problem, estimator: Estimator, has_target: bool) -> Iterator[
         yield f"y = {array(order.argsort()[problem.y])}  # places in labels"
     elif has_target:
         yield f"y = {array(problem.y)}"
-
-
-def array(values: Array) -> str:
-    indent = "    "
-    lines = textwrap.wrap(repr(values.tolist()), 88, break_on_hyphens=False)
-    return "\n".join(["np.array(", *(indent + line for line in lines), ")"])

@@ -5,9 +5,10 @@ from typing import Literal
 
 from chalkstep.algorithms.core.settings import write_number
 
+from ..core.refusal import Refusal
 from ..core.run import Run
+from ..core.settings import Settings
 from ..core.text import count
-from ..core.view import Refusal, Settings, control_of
 from ..core.working import Block, Formula, Note, Table
 from . import latex, latex_table, markdown
 
@@ -22,7 +23,7 @@ class Heading(Block):
 
 
 def solution(run: Run, settings: Settings, form: Format, notes: Sequence[str] = ()) -> str:
-    title, blocks = f"{run.view.title}: worked solution", list(_blocks(run, settings, notes))
+    title, blocks = f"{run.page.title}: worked solution", list(_blocks(run, settings, notes))
     if form == "markdown":
         return "\n\n".join([f"# {title}", *filter(None, map(_markdown, blocks))]) + "\n"
     body = "\n\n".join([rf"\section*{{{title}}}", *filter(None, map(_latex, blocks))])
@@ -35,12 +36,12 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
         s.name: s.write(
             settings[s.name] if settings[s.name] not in (None, ()) else resolved.get(s.name)
         )
-        for s in run.view.declared
-        if control_of(type(run.view), s.name).shown({**settings, **resolved})
+        for s in run.page.declared
+        if run.page.control(s.name).shown({**settings, **resolved})
     }
-    if run.view.uses_data:
+    if run.page.uses_data:
         yield Note(f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}.")
-        target = f" Target: {problem.plan.target}." * bool(run.view.tasks)
+        target = f" Target: {problem.plan.target}." * bool(run.page.tasks)
         yield Note(f"Columns fitted: {', '.join(problem.columns)}.{target}")
     yield Note(
         "Settings: "
@@ -49,7 +50,7 @@ def _blocks(run: Run, settings: Settings, notes: Sequence[str]) -> Iterator[Bloc
     )
     yield from map(Note, [*notes, *problem.notes])
     yield from run.view.notes()
-    if run.view.uses_data and len(problem.rows) <= MOST_ROWS_LISTED:
+    if run.page.uses_data and len(problem.rows) <= MOST_ROWS_LISTED:
         yield _data_table(run)
     expected = 0
     for kept in run.trace.kept:

@@ -1,5 +1,1 @@
 """Gradient descent's page: the fit, each gradient and update, and the path down the loss."""
-
-from .view import GradientDescentView
-
-__all__ = ["GradientDescentView"]

@@ -25,17 +25,17 @@ def loss_curve(setup: Setup, losses: Array) -> panels.Chart:
     steps = 2 * np.arange(len(losses))
     traces = [panels.line(steps, losses)]
     log = bool(losses.min() > 0 and losses.max() > 20 * losses.min())
-    if setup.target and not (log and setup.target.loss < losses.min() / 1000):
+    if setup.optimum and not (log and setup.optimum.loss < losses.min() / 1000):
         ends = np.array([0, steps[-1] + 1])
-        traces.insert(0, panels.line(ends, np.full(2, setup.target.loss), style="target"))
+        traces.insert(0, panels.line(ends, np.full(2, setup.optimum.loss), style="target"))
     return panels.progress("loss", "Descent", setup.loss_name, traces, log)
 
 
 def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
-    standardised, target = setup.problem.plan.standardise, setup.target
+    standardised, optimum = setup.problem.plan.standardise, setup.optimum
     columns = {"last step": theta}
-    if target:
-        columns[setup.target_name] = target.theta
+    if optimum:
+        columns[setup.optimum_name] = optimum.theta
     if standardised:
         columns = {f"{title}, standardised": values for title, values in columns.items()}
         columns["last step, data's units"] = setup.basis.in_data_units(theta).ravel()
@@ -59,10 +59,10 @@ def _closed_form(setup: Setup) -> Iterator[Block]:
     if not (objective.loss is SQUARED and objective.penalty == "none" and objective.size == 2):
         return
     x, y = setup.points[:, 0], objective.targets[0]
-    if np.ptp(x) == 0 or not setup.target:
+    if np.ptp(x) == 0 or not setup.optimum:
         yield Note("Every point has the same x, so many lines fit equally well.")
         return
-    b, w = setup.target.basis.in_data_units(setup.target.weights)[0]
+    b, w = setup.optimum.basis.in_data_units(setup.optimum.weights)[0]
     n, across, up = len(x), x - x.mean(), y - y.mean()
     above, below = n * without_dust(across @ up, abs(across) @ abs(up)), n * across @ across
     sum_x, sum_y = (float(without_dust(v.sum(), abs(v).sum())) for v in (x, y))

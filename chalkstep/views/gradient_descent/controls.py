@@ -8,7 +8,9 @@ from chalkstep.algorithms.core.settings import Range, declare
 from chalkstep.algorithms.objective import Model, objective_for
 from chalkstep.algorithms.polynomials import Degree
 
-from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
+from ..core.controls import OFF, SHARED_CONTROLS, Control
+from ..core.settings import POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from ..core.sliders import Extent
 
 DECLARED = declared(
     declare("model", Model | None, None),
@@ -24,12 +26,13 @@ DECLARED = declared(
     QUERY,
 )
 
+USUAL_RATES = Extent(0.0001, 10)
 CONTROLS = {
     "rate": Control(
         "Learning rate η",
-        "Auto takes a stable rate from the curvature of the loss. You can type any rate.",
+        "Auto takes a stable rate from the curvature of the loss.",
         main=True,
-        suggestions=(0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 1, 3),
+        extent=USUAL_RATES,
         of_data=True,
     ),
     "scale": Control(
@@ -48,31 +51,30 @@ CONTROLS = {
     "beta": Control(
         "Memory β",
         "The share of the past that momentum, or Adam's mean gradient, keeps at each update.",
-        suggestions=(0.5, 0.8, 0.9, 0.99),
         shown=lambda settings: settings["optimiser"] != "plain",
     ),
     "batch": Control(
         "Batch size",
         "How many points each gradient is measured on.",
         names={"auto": "All points", "1": "1 (stochastic)"},
-        suggestions=(1, 4, 8, 16, 32),
+        extent=Extent(1, 1000),
     ),
     "epochs": Control(
         "Most epochs",
         "An epoch uses every point once. Auto is brief where the run cannot converge.",
-        suggestions=(1, 10, 100, 1000, 10_000),
+        extent=Extent(1, 10_000),
     ),
     "loss": Control("Loss", shown=lambda settings: settings["model"] == "linear"),
     "penalty": Control("Penalty", names={"l2": "L2: λ‖w‖²/2", "l1": "L1: λΣ|w|"}),
     "strength": Control(
         "Penalty strength λ",
-        suggestions=(0.001, 0.01, 0.1, 1, 10),
+        extent=Extent(0.0001, 100),
+        names=OFF,
         shown=lambda settings: settings["penalty"] != "none",
     ),
     "threshold": Control(
         "Threshold",
         "A point is called positive when its probability is above this.",
-        suggestions=(0.1, 0.3, 0.5, 0.7, 0.9),
         shown=lambda settings: settings["model"] == "logistic",
     ),
     "positive": replace(
@@ -83,12 +85,13 @@ CONTROLS = {
     "point": Control(
         "Point to work out",
         "The row whose scores, probabilities and cross-entropy are shown with each gradient.",
+        extent=Extent(1, 100),
         shown=lambda settings: settings["model"] == "softmax",
         of_data=True,
     ),
     "start": Control(
         "Starting weights",
-        "b and then the weights, such as 1, −2; any left out are 0. Or drag on the contours.",
+        "b and then the weights; any left out are 0. You can also drag on the contours.",
         of_data=True,
     ),
     "task": Control(of_data=True),

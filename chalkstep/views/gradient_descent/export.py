@@ -8,7 +8,7 @@ from .setup import Setup
 
 
 def describe(setup: Setup, theta: Array) -> dict[str, Any]:
-    problem, basis, target = setup.problem, setup.basis, setup.target
+    problem, basis, optimum = setup.problem, setup.basis, setup.optimum
     model = {
         "kind": setup.model,
         "inputs": setup.feature_names,
@@ -16,7 +16,7 @@ def describe(setup: Setup, theta: Array) -> dict[str, Any]:
         "loss": setup.objective.at(theta).loss,
         "rate": setup.rate,
         "largest_stable_rate": setup.stable_rate,
-        "best_fit": target and _weights(setup, target.basis.in_data_units(target.weights)),
+        "best_fit": optimum and _weights(setup, optimum.basis.in_data_units(optimum.weights)),
     }
     if problem.plan.standardise:
         scaling = {"mean": basis.shift.tolist(), "sd": basis.scale.tolist()}

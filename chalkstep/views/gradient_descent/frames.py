@@ -7,9 +7,9 @@ import numpy as np
 
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Stopped, Updated, length
 
+from ..core.frame import Frame
 from ..core.marks import Mark, Rings
 from ..core.text import apart, as_shown, count, in_full, listed, num, vec
-from ..core.view import Frame
 from ..core.working import Block, Choice, Note, Quantity, Question, formula
 from . import arithmetic
 from .history import cause_of_rise
@@ -121,9 +121,9 @@ class Frames:
             )
         else:
             yield formula(r"\|\nabla L\| = @", num(length(step.reading.gradient)))
-        if target := setup.target:
-            weights = "" if setup.model == "softmax" else f"θ = {brief(target.theta)} and "
-            yield Note(f"The {setup.target_name} has {weights}L = {num(target.loss)}.")
+        if optimum := setup.optimum:
+            weights = "" if setup.model == "softmax" else f"θ = {brief(optimum.theta)} and "
+            yield Note(f"The {setup.optimum_name} has {weights}L = {num(optimum.loss)}.")
 
     def _rings(self, step: Measured) -> list[Mark]:
         train = self.setup.problem.train

@@ -130,8 +130,8 @@ class Landscape:
 
     @cached_property
     def _best(self) -> Array | None:
-        target = self.setup.target
-        return target.theta if target and abs(target.theta).max() < FAR else None
+        optimum = self.setup.optimum
+        return optimum.theta if optimum and abs(optimum.theta).max() < FAR else None
 
     @cached_property
     def _anchor(self) -> tuple[Array, str]:

@@ -51,11 +51,11 @@ class Picture:
 
     @cached_property
     def _backdrop(self) -> Group:
-        setup, target = self.setup, self.setup.target
+        setup, optimum = self.setup, self.setup.optimum
         marks: list[Mark] = []
-        if target and (best := self._outline(target.basis, target.weights, "target")):
+        if optimum and (best := self._outline(optimum.basis, optimum.weights, "target")):
             where = self.plane.caption("").at
-            marks += [*best, Label(where, f"dotted: the {setup.target_name}", "target")]
+            marks += [*best, Label(where, f"dotted: the {setup.optimum_name}", "target")]
         if setup.model == "logistic" and not self.plane.has_two_inputs:
             threshold = setup.settings["threshold"]
             marks.append(Rule(y=threshold if setup.plus else 1 - threshold, style="margin"))

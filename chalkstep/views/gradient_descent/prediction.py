@@ -5,9 +5,9 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.losses import log_softmax, sigmoid
 
+from ..core.abilities import Explanation
 from ..core.predictions import standardising
 from ..core.text import in_full, num
-from ..core.view import Explanation
 from ..core.working import Formula, Note, Table, formula, gathered, products
 from .setup import Setup
 

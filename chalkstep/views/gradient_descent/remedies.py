@@ -9,8 +9,9 @@ from chalkstep.algorithms.gradient_descent import DescentStep, Stopped
 
 from ..core.problem import Problem
 from ..core.progress import report_progress
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import in_full
-from ..core.view import Refusal, Settings
 from ..core.working import Offer, Patch
 from .controls import DECLARED
 from .setup import Setup

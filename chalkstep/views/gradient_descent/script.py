@@ -7,7 +7,7 @@ from chalkstep.algorithms.losses import ABSOLUTE
 from chalkstep.algorithms.newton import has_one_bottom
 from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON
 
-from ..core.view import Estimator
+from ..core.abilities import Estimator
 from .setup import Setup
 from .verdict import Finding, Verdict
 

@@ -17,10 +17,11 @@ from chalkstep.algorithms.objective import Model, Objective, objective_for
 from chalkstep.algorithms.polynomials import Basis, basis_for, feature_count
 from chalkstep.algorithms.rounding import without_dust
 
+from ..core.offers import keep_classes
 from ..core.problem import MOST_NUMBERS, Problem
-from ..core.suitability import keep_classes
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import monomial, subscript
-from ..core.view import Refusal, Settings
 from ..core.working import Offer
 
 MOST_FEATURES = 2000
@@ -35,7 +36,7 @@ WORK_OF_A_STEP = 60_000
 MOST_WORK = 3_000_000_000
 
 
-class Target(Record):
+class Optimum(Record):
     """The best fit: `theta` for the run's features, and `weights` for `basis`, to draw it with."""
 
     theta: Array
@@ -96,7 +97,7 @@ class Setup:
         return objective_for(features, y, self.model, **chosen | changes)
 
     @cached_property
-    def target(self) -> Target | None:
+    def optimum(self) -> Optimum | None:
         basis, objective = self.basis, self.objective
         # Without a penalty, units make no difference to the fit, only to its rounding error.
         recast = objective.penalty == "none" and not self.problem.plan.standardise
@@ -111,13 +112,13 @@ class Setup:
         if (weights := best_fit(objective)) is None:
             return None
         theta = basis.in_data_units(weights).ravel() if recast else weights
-        return Target(theta, objective.at(weights).loss, basis, weights)
+        return Optimum(theta, objective.at(weights).loss, basis, weights)
 
     def ended_on(self, theta: Array, stop: Stop) -> None:
         """The end of a run can settle what was too large to ask at its start."""
         if stop is Stop.CONVERGED:
             # Where many fits are as good, this is the one to show.
-            self.target = Target(theta, self.objective.at(theta).loss, self.basis, theta)
+            self.optimum = Optimum(theta, self.objective.at(theta).loss, self.basis, theta)
         elif tuning.separates(self.objective, theta):
             self.no_minimum = True
 
@@ -198,7 +199,7 @@ class Setup:
         return "MAE" if self.objective.loss is ABSOLUTE else "MSE"
 
     @property
-    def target_name(self) -> str:
+    def optimum_name(self) -> str:
         closed_form = self.measure_name == "MSE" and self.objective.penalty != "l1"
         return "exact fit" if closed_form else "best fit"
 

@@ -67,12 +67,12 @@ class Verdict:
     @cached_property
     def floor(self) -> float:
         """No loss is lower than this."""
-        return self.setup.target.loss if self.setup.target else 0.0
+        return self.setup.optimum.loss if self.setup.optimum else 0.0
 
     @cached_property
     def is_close(self) -> bool:
         slack = NEAR * self.floor + NEAR**2 * self.setup.objective.baseline
-        return bool(self.setup.target) and self.trend.last - self.floor <= slack
+        return bool(self.setup.optimum) and self.trend.last - self.floor <= slack
 
     @cached_property
     def wrong(self) -> int:
@@ -136,7 +136,7 @@ class Verdict:
 
     def _reason(self) -> str:
         setup, trend = self.setup, self.trend
-        best = f" The {setup.target_name} has {num(self.floor)}." * bool(setup.target)
+        best = f" The {setup.optimum_name} has {num(self.floor)}." * bool(setup.optimum)
         match self.finding:
             case Finding.WORSE:
                 return f"The loss has grown {self._journey}. {self._rate_limit}"
@@ -144,7 +144,7 @@ class Verdict:
                 span = f"between {num(trend.late.min())} and {num(trend.late.max())}"
                 return f"The loss has been swinging {span}: {self._cause_of_swings}.{best}"
             case Finding.CLOSE:
-                return f"The loss is all but down to the {setup.target_name}'s, {num(self.floor)}."
+                return f"The loss is all but down to the {setup.optimum_name}'s, {num(self.floor)}."
             case Finding.SHARPENING if self._weights_grow:
                 growth = (
                     f"from {num(self.lengths[0])} to {num(self.lengths[-1])} in the second half"
@@ -193,7 +193,7 @@ class Verdict:
     def _narrowness(self) -> Finding | None:
         """Why a run is crawling, where the rate is not to blame."""
         setup, objective, gap = self.setup, self.setup.objective, self.trend.last - self.floor
-        has_far_to_go = setup.target or setup.no_minimum
+        has_far_to_go = setup.optimum or setup.no_minimum
         if not has_far_to_go or self.trend.gain > CRAWL * gap or setup.rate < setup.auto_rate / 3:
             return None
         sizes = objective.column_sizes

@@ -1,24 +1,31 @@
-"""Ties the page's parts to the contract that every page meets."""
+"""How one run of gradient descent is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any
+
+import numpy as np
 
 from chalkstep.algorithms import gradient_descent
 from chalkstep.algorithms.core.recorder import Trace
+from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated
-from chalkstep.inputs.dataset import Dataset
 
+from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.entries import MOST_ENTRIES, Entry, EntryList
+from ..core.frame import Frame
+from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.progress import report_progress
-from ..core.run import COMMAND_LINE_PATIENCE
-from ..core.view import Estimator, Explanation, Frame, Settings, Task, View
+from ..core.settings import Settings
+from ..core.sliders import Extent, Stops, stops_over
 from ..core.working import Block, Offer
 from . import charts, export, prediction, remedies, script
-from .controls import CONTROLS, DECLARED, PRESETS
+from .controls import USUAL_RATES
 from .frames import Frames
 from .history import History
 from .landscape import Landscape, slots_of
@@ -30,22 +37,8 @@ MOST_FRAMES = 3000
 MOST_WEIGHTS_SENT = 100_000
 
 
-class GradientDescentView(View):
-    name = "gradient_descent"
-    order = 2
-    title = "Gradient descent"
-    short_title = "Descent"
-    teaches = "Fitting by walking downhill: measure the slope of the loss, take a step, repeat."
-    example = "data=line&size=30&start=-3,-1"
-    exercise = "data=line&size=3&noise=0.3&grid=1&rate=0.05&epochs=3"
-    why_no_script = (
-        "Rounding could change a script's result: the steps overshoot, or a point is on a boundary."
-    )
-    presets = PRESETS
-    declared = DECLARED
-    controls = CONTROLS
-    tasks = ("classification", "regression")
-    equal_axes = False
+class GradientDescentView(Explains, Exports):
+    last: DescentStep
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -54,16 +47,6 @@ class GradientDescentView(View):
         most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
         self.most_steps = min(most, 2 * self.setup.epochs * self.setup.batches + 2)
         self.epoch = 0
-
-    @classmethod
-    def defaults(cls, data: Dataset) -> Settings:
-        return {"scale": "standardise"} if data.measured else {}
-
-    @classmethod
-    def task(cls, settings: Settings) -> Task | None:
-        if settings["model"] is None:
-            return super().task(settings)
-        return "regression" if settings["model"] == "linear" else "classification"
 
     @property
     def frame_budget(self) -> int:
@@ -74,6 +57,7 @@ class GradientDescentView(View):
     def step_limit(self) -> int:
         return self.setup.most_steps
 
+    @property
     def code(self) -> Sequence[Callable[..., Steps]]:
         return [gradient_descent.train]
 
@@ -92,8 +76,7 @@ class GradientDescentView(View):
 
     def finish(self, trace: Trace) -> None:
         super().finish(trace)
-        assert isinstance(trace.last, DescentStep)
-        setup, self.last = self.setup, trace.last
+        setup = self.setup
         setup.ended_on(self.last.model, trace.stop)
         self.verdict = Verdict(setup, self.last, trace.stop, self.history)
         self.landscape = Landscape(setup, self.history, self.last.model)
@@ -106,6 +89,27 @@ class GradientDescentView(View):
     def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, DescentStep)
         return self.frames.of(step)
+
+    def extents(self) -> Mapping[str, Extent]:
+        auto = self.setup.auto_rate
+        return {
+            # Unscaled columns can need a rate far below the usual ones.
+            "rate": Extent(min(USUAL_RATES.low, auto / 100), max(USUAL_RATES.high, 10 * auto)),
+            "batch": Extent(1, self.setup.rows),
+            "point": Extent(*self.problem.first_and_last),
+        }
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        setup = self.setup
+        if setup.objective.size > MOST_ENTRIES:
+            return
+        bias, *weights = setup.weight_names
+        labels = [bias, *(f"{w} ({x})" for w, x in zip(weights, setup.feature_names, strict=True))]
+        groups = self.problem.tags if setup.model == "softmax" else [""]
+        best = setup.optimum.theta if setup.optimum else np.zeros(setup.objective.size)
+        places = zip(product(groups, labels), setup.start.tolist(), best.tolist(), strict=True)
+        entries = [Entry(label, w, _stops_past(goal), group) for (group, label), w, goal in places]
+        yield EntryList("start", entries)
 
     def outcome(self) -> str:
         return self.verdict.outcome()
@@ -146,3 +150,9 @@ class GradientDescentView(View):
 
     def estimator(self) -> Estimator | None:
         return script.estimator(self.verdict)
+
+
+def _stops_past(weight: float) -> Stops:
+    """Around 0, and well beyond this weight."""
+    reach = min(max(5, 2 * abs(weight)), LARGEST_COORDINATE / 10)
+    return stops_over(Extent(-reach, reach))

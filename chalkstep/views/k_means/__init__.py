@@ -1,5 +1,1 @@
 """The k-means page: the start, then assigning and moving in turn, with cells, trails and cost."""
-
-from .view import KMeansView
-
-__all__ = ["KMeansView"]

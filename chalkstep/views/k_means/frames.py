@@ -9,15 +9,13 @@ from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled, Settled
 
+from ..core.frame import Frame
 from ..core.labels import Labels
 from ..core.marks import (
     NEUTRAL,
     Rings,
 )
 from ..core.text import as_shown, count, factor, listed, num, percent, subscript, vec
-from ..core.view import (
-    Frame,
-)
 from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formula, repeated
 from .clustering import Clustering
 

@@ -1,19 +1,21 @@
-"""The k-means page's settings, run, notes and panels."""
+"""How one run of k-means is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from chalkstep.algorithms import k_means
-from chalkstep.algorithms.core.settings import Numbers, Range, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
 
 from ..core import panels
+from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.entries import MOST_ENTRIES, Entry, EntryList, stops_among
+from ..core.frame import Frame
 from ..core.labels import true_labels
 from ..core.limits import check_measurable
 from ..core.marks import (
@@ -22,35 +24,18 @@ from ..core.marks import (
     Mark,
     Path,
 )
+from ..core.offers import scaling_offers
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.suitability import scaling_offers
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import GLYPHS, count, num
-from ..core.view import (
-    ASIDE,
-    QUERY,
-    SCALE,
-    Control,
-    Estimator,
-    Explanation,
-    Frame,
-    Refusal,
-    Settings,
-    View,
-    declared,
-)
 from ..core.working import Block, Note, Offer
 from .clustering import Clustering
 from .frames import Frames, brief
 from .picture import Picture
 from .restarts import best_restart, restarts_for
-
-K = declare("k", Annotated[int, Range(1, 50)], 3)
-START = declare("start", Literal["random", "plus_plus", "dragged"] | None, None)
-ATTEMPT = declare("attempt", Annotated[int, Range(1, 20)], 1)
-CENTRES = declare("centres", Numbers, ())
-REVEAL = declare("reveal", bool, False)
 
 # Rows × columns × k, above which a run is not compared with restarts.
 MOST_RESTART_WORK = 100_000
@@ -58,50 +43,7 @@ MOST_RESTART_WORK = 100_000
 MOST_WORK = 4_000_000_000
 
 
-class KMeansView(View):
-    name = "k_means"
-    order = 9
-    title = "k-means"
-    short_title = "k-means"
-    teaches = "No labels: points join the nearest centre, and centres move to their points' mean."
-    example = "data=three&size=90&noise=0.3&attempt=2"
-    exercise = "data=blobs&size=6&noise=0.5&grid=1&k=2"
-    presets: ClassVar = {
-        "Six points, by hand": "data=six_points&k=2&centres=0,2,4,2&step=0",
-        "Drag the starting centres": "data=three&size=90&noise=0.2&centres=-4,1,-1,4,3.5,3&step=0",
-        "A bad local optimum": "data=three&size=90&noise=0.1&centres=-3,-1.5,-1.5,-2,2,1",
-        "k-means++ spreads the start": "data=xor&size=120&noise=0&k=4&start=plus_plus&step=1",
-        "An empty cluster": "data=three&size=60&noise=0.2&centres=-2,0,2,0,4.5,4.5&step=2",
-        "Clusters are not classes": "data=moons&size=150&noise=0.1&k=2&reveal=1",
-        "Iris, without its labels": "data=iris&start=plus_plus&reveal=1",
-        "Units decide the clusters": "data=faithful&k=2",
-    }
-    declared = declared(K, START, ATTEMPT, CENTRES, REVEAL, k_means.lloyd, ASIDE, SCALE, QUERY)
-    controls: ClassVar = {
-        "k": Control("Clusters k", main=True, suggestions=range(1, len(GLYPHS) + 1)),
-        "start": Control(
-            "Start",
-            "Auto starts at random points, until you drag a centre at step 0.",
-            main=True,
-            names={"random": "Random points", "plus_plus": "k-means++", "dragged": "Your centres"},
-        ),
-        "attempt": Control(
-            "Attempt",
-            "Each attempt draws another start, on the same data.",
-            main=True,
-            shown=lambda settings: settings["start"] != "dragged",
-            of_data=True,
-        ),
-        "reveal": Control("Show the true labels", "k-means never sees them.", main=True),
-        "centres": Control(
-            "Your centres", "Each centre's coordinates in turn, such as 0, 1, 4, 2.", of_data=True
-        ),
-        "rounds": Control("Most rounds"),
-    }
-    tasks = ()
-    needs_two_classes = False
-    sees_past_the_plane = True
-
+class KMeansView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_measurable(problem.X)
@@ -131,6 +73,7 @@ class KMeansView(View):
     def step_limit(self) -> int:
         return self.k + max(4, MOST_WORK // (self.X.size * (self.k + 10)))
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [k_means.plus_plus if self.start == "plus_plus" else k_means.given, k_means.lloyd]
 
@@ -162,6 +105,19 @@ class KMeansView(View):
     def _end(self) -> Grouped:
         assert isinstance(self.trace.last, Grouped)
         return self.trace.last
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        if self.k * len(self.problem.names) > MOST_ENTRIES:
+            return
+        is_drawn = self.start == "plus_plus"
+        centres = self.problem.to_data(self.clustering.history[0]) if is_drawn else self._origins
+        stops = [stops_among(column) for column in self.problem.points.T]
+        entries = [
+            Entry(name, x, along, f"Centre {j}")
+            for j, centre in enumerate(centres.tolist(), 1)
+            for name, x, along in zip(self.problem.names, centre, stops, strict=True)
+        ]
+        yield EntryList("centres", entries, also={"start": "auto"})
 
     def outcome(self) -> str:
         how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"

@@ -1,5 +1,1 @@
 """The kNN page: distances, ranking, each neighbour and the vote, for a draggable query."""
-
-from .view import KnnView
-
-__all__ = ["KnnView"]

@@ -13,12 +13,10 @@ from chalkstep.algorithms.core.typed import write_number
 from chalkstep.algorithms.knn import Counted, Decided, Measured, Neighbours, Ranked
 
 from ..core.case import Case
+from ..core.frame import Frame
 from ..core.marks import Box, Dot, Label, Mark, Path, Rings, Spokes
 from ..core.text import as_shown, count, factor, listed, num, vec
-from ..core.view import (
-    Frame,
-    View,
-)
+from ..core.view import View
 from ..core.working import (
     MOST_TERMS,
     Block,
@@ -32,7 +30,7 @@ from ..core.working import (
     repeated,
     terms_shown,
 )
-from .memory import Arguments, regions
+from .cached import Arguments, regions
 
 
 class Frames:

@@ -1,83 +1,34 @@
-"""kNN's settings and its run."""
+"""How one run of kNN is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import knn
-from chalkstep.algorithms.core.settings import Range, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.knn import Counted, Decided, Neighbours
 
 from ..core import panels
+from ..core.abilities import Estimator, Exports, Predicts
 from ..core.case import Case
+from ..core.entries import EntryList
+from ..core.frame import Frame
 from ..core.limits import check_measurable
 from ..core.marks import Rule
+from ..core.offers import scaling_offers
 from ..core.panels import Chart
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.suitability import scaling_offers
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import count, num, percent
-from ..core.view import (
-    QUERY,
-    SCALE,
-    TASK,
-    TEST,
-    Control,
-    Estimator,
-    Frame,
-    Refusal,
-    Settings,
-    View,
-    declared,
-)
 from ..core.working import Block, Note, Offer
+from .cached import Arguments, leave_one_out, most_queries, store
 from .frames import Frames
-from .memory import Arguments, leave_one_out, most_queries, store
-
-STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
 
 
-class KnnView(View):
-    name = "knn"
-    order = 5
-    title = "k nearest neighbours"
-    short_title = "kNN"
-    teaches = "No training at all: find the nearest examples, and let them vote."
-    example = "data=three&size=45&noise=0.45&query=0.3,-0.4"
-    exercise = "data=three&size=7&noise=0.6&grid=1&k=3&query=0,0"
-    presets: ClassVar = {
-        "A tied vote": "data=three&size=30&noise=0.45&k=4&query=0,-1",
-        "k = 1 follows the noise": "data=moons&size=150&noise=0.45&k=1&test=0.3",
-        "A larger k smooths it": "data=moons&size=150&noise=0.45&k=15&test=0.3",
-        "Manhattan's diamond": "data=three&size=45&noise=0.45&metric=manhattan&k=7",
-        "Units decide the neighbours": "data=penguins&y=body_mass_g",
-        "Regression by averaging": "data=wave&size=40&k=3",
-    }
-    declared = declared(knn.store, STRETCH, SCALE, TEST, TASK, QUERY)
-    controls: ClassVar = {
-        "k": Control("Neighbours k", main=True),
-        "metric": Control("Distance", main=True),
-        "p": Control(
-            "Power p",
-            main=True,
-            suggestions=(1, 1.5, 2, 3, 5, 10),
-            shown=lambda s: s["metric"] == "minkowski",
-        ),
-        "stretch": Control(
-            "Stretch the first input",
-            "Multiplies it, as a change of its units would.",
-            main=True,
-            suggestions=(0.1, 0.2, 0.5, 1, 2, 5, 10),
-        ),
-        "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
-        "query": Control("Query point", "A value for each column, such as 0, 1.5.", of_data=True),
-    }
-    tasks = ("classification", "regression")
-    needs_two_classes = False
-    sees_past_the_plane = True
-
+class KnnView(Predicts, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         query = settings["query"]
@@ -98,6 +49,7 @@ class KnnView(View):
     def most_judged(self) -> int:
         return most_queries(self.model)
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [knn.ask]
 
@@ -123,6 +75,9 @@ class KnnView(View):
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         return self.frames.of(step)
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        return self.case.entry_lists()
 
     def outcome(self) -> str:
         last = self.trace.last

@@ -5,15 +5,15 @@ from typing import Any
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Bells, Columns, Counts, Model, Tested
 
-from ..core.view import Estimator
-from ..exports.script import array
+from ..core.abilities import Estimator
+from ..exports.literals import array
 from .counting_script import reading_lines
-from .lesson import Lesson
+from .setup import Setup
 
 
-def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str, Any]:
+def description(setup: Setup, model: Model, tested: Tested | None) -> dict[str, Any]:
     def by_class(values: Array) -> dict[str, Any]:
-        return dict(zip(lesson.problem.classes, values.tolist(), strict=True))
+        return dict(zip(setup.problem.classes, values.tolist(), strict=True))
 
     def column(fit: Counts | Bells, words: tuple[str, ...]) -> dict[str, Any]:
         if isinstance(fit, Bells):
@@ -25,11 +25,11 @@ def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str
         fields |= {"dictionary_size": len(model.dictionary), "totals": by_class(model.words.totals)}
         fields |= column(model.words, model.dictionary)
     elif isinstance(model, Columns):
-        named = zip(lesson.problem.names, model.columns, lesson.problem.words, strict=True)
+        named = zip(setup.problem.names, model.columns, setup.problem.words, strict=True)
         fields["columns"] = {name: column(fit, words or ()) for name, fit, words in named}
     if tested:
         fields["split"] = {
-            "rows": [len(part) for part in lesson.parts],
+            "rows": [len(part) for part in setup.parts],
             "candidates": list(CANDIDATES),
             "validation_errors": list(tested.errors),
             "test_matrix": tested.matrix.tolist(),
@@ -37,36 +37,36 @@ def description(lesson: Lesson, model: Model, tested: Tested | None) -> dict[str
     return fields
 
 
-def estimator(lesson: Lesson) -> Estimator | None:
+def estimator(setup: Setup) -> Estimator | None:
     """No single estimator mixes words with amounts, or makes this split of a table."""
-    if isinstance(lesson.model, Bag):
-        return _filter(lesson, lesson.model)
-    if not lesson.coded:
-        assert isinstance(lesson.model, Columns)
-        floors = [fit.floor for fit in lesson.model.columns if isinstance(fit, Bells)]
+    if isinstance(setup.model, Bag):
+        return _filter(setup, setup.model)
+    if not setup.coded:
+        assert isinstance(setup.model, Columns)
+        floors = [fit.floor for fit in setup.model.columns if isinstance(fit, Bells)]
         widen = "model.var_ = np.where(model.var_ > 1e-15 * least, model.var_, least)"
         return Estimator(
             ["from sklearn.naive_bayes import GaussianNB"],
             "GaussianNB(var_smoothing=0)",
             adjustments=[f"least = np.array({floors})  # a curve needs some width", widen],
         )
-    if lesson.is_split or len(lesson.coded) < len(lesson.problem.names):
+    if setup.is_split or len(setup.coded) < len(setup.problem.names):
         return None
     return Estimator(
         ["from sklearn.naive_bayes import CategoricalNB"],
-        f"CategoricalNB(alpha={lesson.model.smoothing!r})",
+        f"CategoricalNB(alpha={setup.model.smoothing!r})",
         "scikit-learn does not skip a value that training never saw.",
     )
 
 
-def _filter(lesson: Lesson, bag: Bag) -> Estimator | None:
+def _filter(setup: Setup, bag: Bag) -> Estimator | None:
     """Without smoothing every class can get zero, which scikit-learn does not allow for."""
     if not (bag.smoothing and bag.dictionary):
         return None
-    rows, clues = "[training]" * lesson.is_split, lesson.settings["clues"]
+    rows, clues = "[training]" * setup.is_split, setup.settings["clues"]
     program = [
-        *reading_lines(lesson.problem),
-        *[f"training = {array(lesson.parts[0])}"] * lesson.is_split,
+        *reading_lines(setup.problem),
+        *[f"training = {array(setup.parts[0])}"] * setup.is_split,
         "",
         "model = make_pipeline(",
         f"    CountVectorizer(analyzer=lambda text: tokens_of(text, clues={clues})),",
@@ -75,8 +75,8 @@ def _filter(lesson: Lesson, bag: Bag) -> Estimator | None:
         "predictions = labels[model.predict(X)]",
         "print(predictions)",
         *["test_predictions = labels[model.predict(X_test)]", "print(test_predictions)"]
-        * bool(lesson.problem.is_test.any()),
-        f"message = {lesson.message!a}",
+        * bool(setup.problem.is_test.any()),
+        f"message = {setup.message!a}",
         "print(labels[model.classes_], model.predict_proba([message])[0])",
     ]
     imports = [

@@ -16,35 +16,35 @@ from chalkstep.algorithms.naive_bayes import (
 )
 from chalkstep.inputs.dataset import excerpt
 
+from ..core.frame import Frame
 from ..core.marks import NEUTRAL, Dot, Mark
 from ..core.text import as_shown, count, listed, num, percent
-from ..core.view import Frame
 from ..core.working import Block, Note, Quantity, Table, formula
 from . import arithmetic, bars
-from .lesson import Lesson, short
+from .setup import Setup, short
 
 MOST_VALUES = 5
 MOST_TO_AVERAGE = 6
 
 
-def counted(lesson: Lesson, step: Counted) -> Frame:
+def counted(setup: Setup, step: Counted) -> Frame:
     examples = count(int(step.model.sizes.sum()), "training example")
     sentence = (
         f"Before any column is looked at, a class's probability is its share of the {examples}: "
         "its prior."
     )
-    return Frame(sentence, [arithmetic.priors(step.model, lesson.problem.tags)])
+    return Frame(sentence, [arithmetic.priors(step.model, setup.problem.tags)])
 
 
-def fitted(lesson: Lesson, step: Fitted) -> Frame:
+def fitted(setup: Setup, step: Fitted) -> Frame:
     fit = step.model.columns[step.column]
     if isinstance(fit, Bells):
-        return _curves(lesson, step.column, fit)
-    return _tallied(lesson, step.column, fit, step.model.smoothing)
+        return _curves(setup, step.column, fit)
+    return _tallied(setup, step.column, fit, step.model.smoothing)
 
 
-def _curves(lesson: Lesson, column: int, bells: Bells) -> Frame:
-    (X, y), tags, name = lesson.examples[0], lesson.problem.tags, lesson.problem.names[column]
+def _curves(setup: Setup, column: int, bells: Bells) -> Frame:
+    (X, y), tags, name = setup.examples[0], setup.problem.tags, setup.problem.names[column]
     first, sizes = X[y == 0, column], np.bincount(y, minlength=len(tags))
     rows = [
         (tag, f"{sizes[c]:,}", num(bells.means[c]), num(bells.spreads[c]))
@@ -71,15 +71,15 @@ def _curves(lesson: Lesson, column: int, bells: Bells) -> Frame:
     return Frame(sentence, working, columns=[column], questions=[question] * asks)
 
 
-def _tallied(lesson: Lesson, column: int, counts: Counts, k: float) -> Frame:
-    name, tags = short(lesson.problem.names[column]), lesson.problem.tags
+def _tallied(setup: Setup, column: int, counts: Counts, k: float) -> Frame:
+    name, tags = short(setup.problem.names[column]), setup.problem.tags
     codes = sorted(
         sorted(counts.seen, key=lambda code: -counts.counts[:, code].sum())[:MOST_VALUES]
     )
     below = counts.totals + k * len(counts.seen)
     rows = [
         [
-            lesson.word(column, code),
+            setup.word(column, code),
             *(
                 f"{n:,} → {num(n + k)}/{num(total)}"
                 for n, total in zip(counts.counts[:, code], below, strict=True)
@@ -100,13 +100,13 @@ def _tallied(lesson: Lesson, column: int, counts: Counts, k: float) -> Frame:
     return Frame(sentence, working, columns=[column])
 
 
-def read(lesson: Lesson, step: Read) -> Frame:
-    problem, bag, (messages, y) = lesson.problem, step.model, lesson.examples[0]
+def read(setup: Setup, step: Read) -> Frame:
+    problem, bag, (messages, y) = setup.problem, step.model, setup.examples[0]
     words = Counter(word for message in messages[step.start : step.stop] for word in message)
     added = f"{count(words.total(), 'word')}"
     if step.stop - step.start == 1:
-        row, tag = lesson.parts[0][step.start], problem.tags[y[step.start]]
-        title = excerpt(lesson.text(problem.X[row, 0]), 70)
+        row, tag = setup.parts[0][step.start], problem.tags[y[step.start]]
+        title = excerpt(setup.text(problem.X[row, 0]), 70)
         sentence = f"Message {problem.number(row)} is {tag}, so that bag gains {added}."
     else:
         title = "The commonest words of these messages"
@@ -143,11 +143,11 @@ def read(lesson: Lesson, step: Read) -> Frame:
     return Frame(sentence, working, marks)
 
 
-def tried(lesson: Lesson, step: Tried) -> Frame:
-    size, wrong, k = len(lesson.parts[1]), step.errors[-1], step.model.smoothing
+def tried(setup: Setup, step: Tried) -> Frame:
+    size, wrong, k = len(setup.parts[1]), step.errors[-1], step.model.smoothing
     sentence = (
         f"With k = {num(k)}, the model gets {wrong:,} of the "
-        f"{count(size, f'validation {lesson.noun}')} wrong. None of them was counted in training."
+        f"{count(size, f'validation {setup.noun}')} wrong. None of them was counted in training."
     )
     rate = formula(
         r"\text{validation error} = \frac{@}{@} = @",
@@ -159,7 +159,7 @@ def tried(lesson: Lesson, step: Tried) -> Frame:
         [
             f"{len(part):,} {use}"
             for part, use in zip(
-                lesson.parts, ("for training", "for validation", "for the test"), strict=True
+                setup.parts, ("for training", "for validation", "for the test"), strict=True
             )
         ]
     )
@@ -167,14 +167,14 @@ def tried(lesson: Lesson, step: Tried) -> Frame:
     return Frame(
         sentence,
         [rate, Note(f"Rows: {sizes}.")],
-        _errors(lesson, step.errors),
+        _errors(setup, step.errors),
         over,
-        focus=lesson.places(lesson.parts[1]),
+        focus=setup.places(setup.parts[1]),
     )
 
 
-def tested(lesson: Lesson, step: Tested) -> Frame:
-    size, tags, k = len(lesson.parts[2]), lesson.problem.tags, step.model.smoothing
+def tested(setup: Setup, step: Tested) -> Frame:
+    size, tags, k = len(setup.parts[2]), setup.problem.tags, step.model.smoothing
     wrong = size - int(np.trace(step.matrix))
     best = "is the smallest of the best" if step.errors.count(min(step.errors)) > 1 else "does best"
     sentence = (
@@ -188,14 +188,14 @@ def tested(lesson: Lesson, step: Tested) -> Frame:
     matrix = Table(["test rows", *(f"called {tag}" for tag in tags)], rows)
     over = {"validation": [Dot([np.log10(k), min(step.errors)])]}
     return Frame(
-        sentence, [matrix], _errors(lesson, step.errors), over, focus=lesson.places(lesson.parts[2])
+        sentence, [matrix], _errors(setup, step.errors), over, focus=setup.places(setup.parts[2])
     )
 
 
-def _errors(lesson: Lesson, errors: tuple[int, ...]) -> list[Mark]:
-    if not lesson.is_text:
+def _errors(setup: Setup, errors: tuple[int, ...]) -> list[Mark]:
+    if not setup.is_text:
         return []
-    names, head = [f"k = {num(k)}" for k in CANDIDATES], f"wrong, of {len(lesson.parts[1]):,}"
+    names, head = [f"k = {num(k)}" for k in CANDIDATES], f"wrong, of {len(setup.parts[1]):,}"
     return bars.tallies(
         "Errors on the validation messages", [(head, NEUTRAL)], names, np.array([errors]), [0]
     )

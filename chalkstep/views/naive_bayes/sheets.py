@@ -8,13 +8,13 @@ from ..core import panels
 from ..core.panels import Chart, Sheet
 from ..core.text import from_log, num
 from ..core.working import Note, Table
-from .lesson import Lesson, short
+from .setup import Setup, short
 
 TELLING_WORDS = 12
 MOST_MESSAGES = 60
 
 
-def telling_words(lesson: Lesson, bag: Bag) -> Sheet:
+def telling_words(setup: Setup, bag: Bag) -> Sheet:
     """For each class, the words that are likeliest there compared with the next best class."""
     evidence = bag.words.log_likelihoods(np.arange(len(bag.dictionary)), bag.smoothing)
     columns = []
@@ -27,7 +27,7 @@ def telling_words(lesson: Lesson, bag: Bag) -> Sheet:
         "How many times as likely as in any other class, after training, "
         f"at k = {num(bag.smoothing)}."
     )
-    return Sheet("words", "Telling words", [note, Table(lesson.problem.tags, rows)])
+    return Sheet("words", "Telling words", [note, Table(setup.problem.tags, rows)])
 
 
 def _telling(word: str, lean: float) -> str:
@@ -35,11 +35,11 @@ def _telling(word: str, lean: float) -> str:
     return f"{short(word)} {strength}" if lean > 0 else ""
 
 
-def messages(lesson: Lesson) -> Sheet:
-    problem = lesson.problem
+def messages(setup: Setup) -> Sheet:
+    problem = setup.problem
     codes, labels = problem.X[:MOST_MESSAGES, 0], problem.y[:MOST_MESSAGES]
     rows = [
-        (short(lesson.text(code), 60), problem.tags[c])
+        (short(setup.text(code), 60), problem.tags[c])
         for code, c in zip(codes, labels, strict=True)
     ]
     patches = [{"query": str(int(code)), "message": ""} for code in codes]

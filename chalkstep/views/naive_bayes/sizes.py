@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.algorithms.tokens import tokens_of
 
 from ..core.problem import Problem
-from ..core.view import Refusal
+from ..core.refusal import Refusal
 
 # Beside its count in each class, a word takes the room of this many numbers.
 WORD_ROOM = 4

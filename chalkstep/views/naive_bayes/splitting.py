@@ -10,7 +10,8 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaps import filled, medians
 
 from ..core.problem import Problem
-from ..core.view import Refusal, Settings
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.working import Offer
 
 FEWEST_TO_SPLIT = 10

@@ -16,20 +16,20 @@ from chalkstep.algorithms.naive_bayes import (
     leaders,
 )
 
+from ..core.frame import Frame
 from ..core.text import count, from_log, listed, num
-from ..core.view import Frame
 from ..core.working import Block, Choice, Note, Offer, Quantity, Question, formula
 from . import arithmetic
 from .bars import OddsBars
-from .lesson import Lesson, short
+from .setup import Setup, short
 
 
 class Weighing:
     """`steps` run from the priors to the decision. The log-odds are between the `pair` of classes
     that end highest."""
 
-    def __init__(self, lesson: Lesson, steps: list[Scored]) -> None:
-        self.lesson, self.steps, self.tags = lesson, steps, lesson.problem.tags
+    def __init__(self, setup: Setup, steps: list[Scored]) -> None:
+        self.setup, self.steps, self.tags = setup, steps, setup.problem.tags
         self.pair = sorted(np.argsort(-steps[-1].scores, kind="stable")[:2].tolist())
         self.skipped = sum(isinstance(step, Skipped) for step in steps)
         self.asked = [step.place for step in steps if isinstance(step, Weighed)][:2]
@@ -37,10 +37,10 @@ class Weighing:
             None if isinstance(step, Skipped) else arithmetic.odds(step.scores, self.pair)
             for step in steps[:-1]
         ]
-        sides = [(short(self.tags[c], 16), lesson.problem.colours[c]) for c in self.pair]
-        title = lesson.subject if lesson.is_text else ""
+        sides = [(short(self.tags[c], 16), setup.problem.colours[c]) for c in self.pair]
+        title = setup.subject if setup.is_text else ""
         self.bars = OddsBars(
-            ["the prior", *(short(clue, 26) for clue in lesson.clues)], odds, sides, title
+            ["the prior", *(short(clue, 26) for clue in setup.clues)], odds, sides, title
         )
 
     def frame(self, step: Scored) -> Frame:
@@ -54,7 +54,7 @@ class Weighing:
             case _:
                 frame = self._skipped(step)
         marks = self.bars.at(step.place + 1)
-        if self.lesson.is_text:
+        if self.setup.is_text:
             return replace(frame, marks=marks)
         columns = [step.place] if isinstance(step, Weighed | Skipped) else []
         return replace(frame, over={"odds": marks}, columns=columns)
@@ -67,7 +67,7 @@ class Weighing:
         if len(winners) > 1:
             tied = listed([self.tags[c] for c in winners])
             return f"{tied} tie at {chance(step, winners[0])}; a tie goes to the first."
-        return f"{self.lesson.subject} is {tag}, with probability {chance(step, winners[0])}."
+        return f"{self.setup.subject} is {tag}, with probability {chance(step, winners[0])}."
 
     def _began(self, step: Began) -> Frame:
         below, above = (f"{step.model.sizes[c]:,}" for c in self.pair)
@@ -79,20 +79,20 @@ class Weighing:
         )
         against, towards = (self.tags[c] for c in self.pair)
         sentence = (
-            f"Now classify {self.lesson.subject}. The log-odds of {towards} against {against} "
+            f"Now classify {self.setup.subject}. The log-odds of {towards} against {against} "
             "start from the priors."
         )
         return Frame(sentence, [arithmetic.priors(step.model, self.tags), start])
 
     def _skipped(self, step: Scored) -> Frame:
-        why = "is not in the dictionary" if self.lesson.is_text else "never occurs in training"
+        why = "is not in the dictionary" if self.setup.is_text else "never occurs in training"
         sentence = f"{self._named(step)} {why}, so it says nothing about any class and is skipped."
         odds = num(arithmetic.odds(step.scores, self.pair))
         return Frame(sentence, [formula(r"\text{log-odds stay at } @", odds)])
 
     def _weighed(self, step: Weighed) -> Frame:
-        judge, (x,) = step.model.clue(step.place, self.lesson.case[step.place])
-        clue, k = self.lesson.clues[step.place], step.model.smoothing
+        judge, (x,) = step.model.clue(step.place, self.setup.case[step.place])
+        clue, k = self.setup.clues[step.place], step.model.smoothing
         questions: list[Question] = []
         if isinstance(judge, Counts):
             working = arithmetic.fractions(judge, int(x), k, clue, self.tags, step.evidence)
@@ -126,7 +126,7 @@ class Weighing:
     def _question(self, step: Weighed, counts: Counts, code: int) -> Quantity:
         c, (unit, kinds) = (
             self.pair[1],
-            ("word", "word") if self.lesson.is_text else ("row", "value"),
+            ("word", "word") if self.setup.is_text else ("row", "value"),
         )
         prompt = (
             f"{self._named(step)} is {counts.counts[c, code]:,} of the "
@@ -140,7 +140,7 @@ class Weighing:
         winners = np.flatnonzero(leaders(step.posteriors)).tolist()
         working: list[Block] = arithmetic.bayes_rule(step, winners[0], self.tags)
         if self.skipped:
-            unit = "word" if self.lesson.is_text else "value"
+            unit = "word" if self.setup.is_text else "value"
             working.append(Note(f"Skipped: {count(self.skipped, unit)} that training never saw."))
         if step.model.smoothing == 0 and np.isneginf(step.scores).any():
             working.append(Offer("Mend the zero with Laplace smoothing", {"smoothing": "1"}))
@@ -157,5 +157,5 @@ class Weighing:
         )
 
     def _named(self, step: Scored) -> str:
-        clue = self.lesson.clues[step.place]
-        return f"“{clue}”" if self.lesson.is_text else clue
+        clue = self.setup.clues[step.place]
+        return f"“{clue}”" if self.setup.is_text else clue

@@ -1,5 +1,1 @@
 """The neural network's page: training epoch by epoch, and one point's passes layer by layer."""
-
-from .view import NeuralNetworkView
-
-__all__ = ["NeuralNetworkView"]

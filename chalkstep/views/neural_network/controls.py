@@ -8,7 +8,10 @@ from chalkstep.algorithms.core.settings import Range, declare
 from chalkstep.algorithms.features import Extra
 from chalkstep.algorithms.layers import training_for
 
-from ..core.view import POSITIVE, QUERY, SCALE, SHARED_CONTROLS, TASK, TEST, Control, declared
+from ..core.controls import OFF, SHARED_CONTROLS, Control
+from ..core.counts import Counts
+from ..core.settings import POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from ..core.sliders import Extent
 from ..gradient_descent.controls import CONTROLS as DESCENT
 
 DECLARED = declared(
@@ -27,21 +30,21 @@ DECLARED = declared(
 CONTROLS = {
     "hidden": Control(
         "Hidden layers",
-        "The units in each layer, such as 4,4: up to three layers of up to eight. Or none.",
+        "Up to three layers, of up to eight units each.",
         main=True,
+        counts=Counts("layer", "unit", most=3, low=1, high=8, new=4, empty="none"),
     ),
     "activation": Control("Activation", main=True, names={"relu": "ReLU", "tanh": "tanh"}),
     "rate": Control(
         "Learning rate η",
-        "You can type any rate.",
         main=True,
-        suggestions=(0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3),
+        extent=Extent(0.0001, 10),
     ),
     "epochs": Control(
         "Epochs",
         "An epoch uses every point once.",
         main=True,
-        suggestions=(10, 50, 100, 200, 500, 1000, 3000),
+        extent=Extent(1, 5000),
     ),
     "extra": Control(
         "Extra features",
@@ -52,7 +55,8 @@ CONTROLS = {
     **{name: DESCENT[name] for name in ("beta", "batch", "penalty")},
     "strength": Control(
         "Penalty strength λ",
-        suggestions=(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1),
+        extent=Extent(1e-05, 1),
+        names=OFF,
         shown=lambda settings: settings["penalty"] != "none",
     ),
     "scale": Control(
@@ -64,9 +68,12 @@ CONTROLS = {
     "point": Control(
         "Point to work out",
         "The row whose forward pass and backpropagation are shown.",
+        extent=Extent(1, 100),
         of_data=True,
     ),
-    "inspect": Control("Work it out after epoch", "0 is before any training."),
+    "inspect": Control(
+        "Work it out after epoch", names={"0": "Before training"}, extent=Extent(0, 100)
+    ),
     "unit": Control(),
     "start": Control(
         "Starting weights",

@@ -8,8 +8,8 @@ import numpy as np
 from chalkstep.algorithms.neural_network import EpochStep, Stopped, Trained
 from chalkstep.algorithms.rounding import without_dust
 
+from ..core.frame import Frame
 from ..core.text import as_shown, factor, in_full, listed, num
-from ..core.view import Frame
 from ..core.working import Block, Formula, Note, Offer, Quantity, formula
 from .setup import Setup
 from .verdict import Verdict

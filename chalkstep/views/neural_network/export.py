@@ -6,9 +6,9 @@ from typing import Any
 from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.neural_network import mean_loss
 
+from ..core.abilities import Estimator
 from ..core.text import listed
-from ..core.view import Estimator
-from ..exports.script import array
+from ..exports.literals import array
 from .setup import Setup
 from .verdict import Verdict
 

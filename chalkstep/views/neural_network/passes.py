@@ -11,8 +11,8 @@ from chalkstep.algorithms.losses import sigmoid, softmax
 from chalkstep.algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
 from chalkstep.algorithms.rounding import without_dust
 
+from ..core.frame import Frame
 from ..core.text import as_shown, factor, num, superscript, vec
-from ..core.view import Frame
 from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, gathered, products
 from .setup import Setup
 

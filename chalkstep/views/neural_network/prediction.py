@@ -6,9 +6,9 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 
+from ..core.abilities import Explanation
 from ..core.predictions import standardising
 from ..core.text import factor, num, vec
-from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, gathered, products
 from .passes import MOST_TERMS, probability
 from .setup import Setup

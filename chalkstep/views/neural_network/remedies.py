@@ -8,8 +8,8 @@ from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.neural_network import Stopped, mean_loss
 
 from ..core.progress import report_progress
+from ..core.refusal import Refusal
 from ..core.text import count
-from ..core.view import Refusal
 from ..core.working import Offer
 from ..gradient_descent.remedies import patched, rate_offer
 from .controls import DECLARED

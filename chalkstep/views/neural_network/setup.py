@@ -13,8 +13,9 @@ from chalkstep.algorithms.neural_network import outputs_of, train
 from chalkstep.algorithms.rounding import mean_of, spreads_of, without_dust
 
 from ..core.problem import MOST_NUMBERS, Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import monomial, subscript
-from ..core.view import Refusal, Settings
 from ..core.working import Offer
 
 MOST_COLUMNS_TO_COMBINE = 100

@@ -1,6 +1,6 @@
-"""Ties the page's parts to the contract that every page meets."""
+"""How one run of the network is told."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,19 +11,22 @@ from chalkstep.algorithms import neural_network
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
-from chalkstep.inputs.dataset import Dataset
 
 from ..core import panels
+from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
+from ..core.frame import Frame
+from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.marks import Rings, Rule
 from ..core.panels import Chart, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.progress import report_progress
-from ..core.run import COMMAND_LINE_PATIENCE
-from ..core.view import Estimator, Explanation, Frame, Settings, View
+from ..core.settings import Settings
+from ..core.sliders import Extent
+from ..core.text import subscript
 from ..core.working import Block, Offer
 from . import advice, epochs, export, passes, prediction, remedies
-from .controls import CONTROLS, DECLARED, EXERCISE, PRESETS
 from .diagram import Diagram
 from .picture import Picture
 from .setup import MOST_WORK, Setup
@@ -34,19 +37,7 @@ MOST_WEIGHTS_SENT = 60_000
 MOST_FRAMES = 1200
 
 
-class NeuralNetworkView(View):
-    name = "neural_network"
-    order = 8
-    title = "Neural network"
-    short_title = "Network"
-    teaches = "Layers of simple units learn their own features, by passing the error backwards."
-    example = "data=circles&size=120&noise=0.25&test=0.25"
-    exercise = EXERCISE
-    presets = PRESETS
-    declared = DECLARED
-    controls = CONTROLS
-    tasks = ("classification", "regression")
-
+class NeuralNetworkView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.setup = Setup(problem, settings)
@@ -56,10 +47,6 @@ class NeuralNetworkView(View):
         self.stops: list[int] = []
         most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
         self.most_epochs = min(settings["epochs"], most)
-
-    @classmethod
-    def defaults(cls, data: Dataset) -> Settings:
-        return {"scale": "standardise"} if data.measured else {}
 
     @property
     def frame_budget(self) -> int:
@@ -72,6 +59,7 @@ class NeuralNetworkView(View):
         steps_of_the_passes = 3 * network.depth if setup.inspected <= affordable else 0
         return int(1 + affordable + steps_of_the_passes)
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
 
@@ -85,14 +73,14 @@ class NeuralNetworkView(View):
         if isinstance(step, Stopped):
             return None
         report_progress(step.epoch / self.most_epochs, "Training")
-        self.last = step
+        self.last_epoch = step
         self.stops.append(number)
         self.curves.add(step)
         return "epoch" if step.epoch else None
 
     def finish(self, trace: Trace) -> None:
         super().finish(trace)
-        self.verdict = Verdict(self.curves, self.last, trace.stop)
+        self.verdict = Verdict(self.curves, self.last_epoch, trace.stop)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         setup = self.setup
@@ -113,6 +101,28 @@ class NeuralNetworkView(View):
             over["network"] = self.diagram.at_rest(step.model, picture)
         return replace(frame, marks=marks, over=over)
 
+    def extents(self) -> Mapping[str, Extent]:
+        return {
+            "batch": Extent(1, len(self.problem.X)),
+            "point": Extent(*self.problem.first_and_last),
+            "inspect": Extent(0, self.settings["epochs"]),
+        }
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        if (network := self.setup.network).size <= MOST_ENTRIES:
+            theta = network.starting_weights(self.settings["start"], self.settings["seed"])
+            yield EntryList("start", list(self._weight_entries(theta)))
+
+    def _weight_entries(self, theta: Array) -> Iterator[Entry]:
+        setup = self.setup
+        for layer, table in enumerate(setup.network.tables(theta), 1):
+            inputs = enumerate(setup.unit_names(layer - 1), 1)
+            labels = ["b", *(f"w{subscript(n)} ({name})" for n, name in inputs)]
+            for unit, weights in enumerate(table.tolist()):
+                name = setup.unit_name(layer, unit)
+                for label, weight in zip(labels, weights, strict=True):
+                    yield Entry(label, weight, AROUND_ZERO, name[0].upper() + name[1:])
+
     def outcome(self) -> str:
         return self.verdict.outcome()
 
@@ -128,8 +138,8 @@ class NeuralNetworkView(View):
         if self.diagram:
             yield self.diagram.board()
         yield self._loss_chart()
-        title = f"After epoch {self.last.epoch:,}, the weights of"
-        tables = enumerate(self.setup.network.tables(self.last.model), 1)
+        title = f"After epoch {self.last_epoch.epoch:,}, the weights of"
+        tables = enumerate(self.setup.network.tables(self.last_epoch.model), 1)
         blocks = [
             b for n, table in tables for b in passes.weight_tables(self.setup, n, table, title)
         ]
@@ -145,7 +155,7 @@ class NeuralNetworkView(View):
         return self.setup.probabilities(model, X) if self.problem.classes else None
 
     def describe(self, model: Array) -> dict[str, Any]:
-        return export.describe(self.setup, model) | {"epochs": self.last.epoch}
+        return export.describe(self.setup, model) | {"epochs": self.last_epoch.epoch}
 
     def estimator(self) -> Estimator | None:
         return export.estimator(self.verdict)

@@ -9,6 +9,8 @@ from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Projected, Rebuilt, Tried
 from chalkstep.algorithms.rounding import without_dust
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import (
     Dot,
     Handle,
@@ -16,6 +18,7 @@ from ..core.marks import (
     Path,
     Rings,
 )
+from ..core.settings import Settings
 from ..core.text import (
     as_shown,
     count,
@@ -27,11 +30,6 @@ from ..core.text import (
     subscript,
     vec,
     vec_factor,
-)
-from ..core.view import (
-    Explanation,
-    Frame,
-    Settings,
 )
 from ..core.working import Block, Formula, Note, Quantity, Table, formula, repeated
 from .picture import Picture, pair_of

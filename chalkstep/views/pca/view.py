@@ -1,51 +1,37 @@
-"""The PCA page's settings, run and notes."""
+"""How one run of PCA is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import pca
-from chalkstep.algorithms.core.settings import Numbers, Range, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.pca import Components
 from chalkstep.algorithms.rounding import mean_of
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
 
 from ..core import panels
+from ..core.abilities import Derives, Estimator, Explains, Explanation, Exports
+from ..core.entries import Entry, EntryList, stops_among
+from ..core.frame import Frame
 from ..core.labels import true_labels
 from ..core.limits import check_copyable, check_measurable
 from ..core.marks import (
     NEUTRAL,
 )
+from ..core.offers import scaling_offers
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.suitability import scaling_offers
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Extent
 from ..core.text import count
-from ..core.view import (
-    ASIDE,
-    QUERY,
-    SCALE,
-    SHARED_CONTROLS,
-    Control,
-    Estimator,
-    Explanation,
-    Frame,
-    Refusal,
-    Settings,
-    View,
-    declared,
-)
 from ..core.working import Block, Note, Offer
 from .frames import Frames, portion
 from .picture import Picture, pair_of
 from .sheets import Panels
-
-COMPONENTS = declare("components", Annotated[int, Range(1, 200)] | None, None)
-AXIS = declare("axis", Numbers, ())
-REVEAL = declare("reveal", bool, True)
 
 ROWS_AT_ONCE = 2000
 # The table's numbers and their scores, together.
@@ -53,43 +39,7 @@ MOST_HELD = 12_000_000
 TRIED_STEP = 2
 
 
-class PcaView(View):
-    name = "pca"
-    order = 10
-    title = "Principal components"
-    short_title = "PCA"
-    teaches = "Turn the axes to where the data spreads most, and keep only the first few."
-    example = "data=blobs&size=50&noise=0.25&axis=4,-1"
-    exercise = "data=blobs&size=4&noise=0.5&grid=1"
-    presets: ClassVar = {
-        "Six points, by hand": "data=six_points&step=0",
-        "Turn an axis by hand": "data=line&size=50&noise=0.3&axis=-1,4",
-        "Two columns become one": "data=line&size=50&noise=0.3",
-        "No direction stands out": "data=circles&size=120&noise=0.1&axis=4,2",
-        "Iris: four columns in two": "data=iris&x=sepal_length&y=sepal_width",
-        "Grams swamp millimetres": "data=penguins",
-        "Penguins, standardised": "data=penguins&scale=standardise",
-    }
-    declared = declared(COMPONENTS, SCALE, REVEAL, AXIS, pca.analyse, ASIDE, QUERY)
-    controls: ClassVar = {
-        "components": Control("Components kept", main=True, suggestions=(1, 2, 3, 4), of_data=True),
-        "scale": replace(SHARED_CONTROLS["scale"], main=True),
-        "reveal": Control("Show the true labels", "PCA never sees them.", main=True),
-        "axis": Control(
-            "Your axis", "It runs from the mean through this point, such as 3, 1.", of_data=True
-        ),
-        "divisor": Control(
-            "Covariance divides by",
-            "Standardising follows it. The directions and the shares are the same either way.",
-            names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
-        ),
-    }
-    tasks = ()
-    needs_two_classes = False
-    sees_past_the_plane = True
-    opens_samples_on_a_plane = False
-    most_inputs = 500
-
+class PcaView(Explains, Exports, Derives):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_copyable(*problem.X.shape)
@@ -105,6 +55,7 @@ class PcaView(View):
         self.labels = true_labels(problem) if settings["reveal"] else None
         self.colours = self.labels.colours if self.labels else np.full(len(self.X), NEUTRAL)
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [pca.analyse]
 
@@ -130,6 +81,22 @@ class PcaView(View):
 
     def opening_step(self) -> int:
         return TRIED_STEP if self.settings["axis"] else super().opening_step()
+
+    def extents(self) -> Mapping[str, Extent]:
+        return {"components": Extent(1, self.width)}
+
+    def entry_lists(self) -> Iterator[EntryList]:
+        if self.width < 2:
+            return
+        pair = pair_of(self.problem)
+        columns = self.problem.points[:, pair]
+        # At first the axis runs from the mean along the first of the two.
+        point = self.settings["axis"] or (columns[:, 0].max(), mean_of(columns)[1])
+        entries = [
+            Entry(self.problem.names[j], float(x), stops_among(column))
+            for j, x, column in zip(pair, point, columns.T, strict=True)
+        ]
+        yield EntryList("axis", entries)
 
     def outcome(self) -> str:
         share = portion(self.model, slice(self.kept))

@@ -1,5 +1,1 @@
 """The perceptron's page: each check and update, with the line that it turns."""
-
-from .view import PerceptronView
-
-__all__ = ["PerceptronView"]

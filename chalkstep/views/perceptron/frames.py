@@ -10,10 +10,11 @@ from chalkstep.algorithms.features import expand
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated, rival
 from chalkstep.algorithms.rounding import ROUNDING
 
+from ..core.abilities import Explanation
+from ..core.frame import Frame
 from ..core.marks import Rings, Rule
 from ..core.predictions import standardising
 from ..core.text import as_shown, count, factor, in_full, listed, num, signed
-from ..core.view import Explanation, Frame
 from ..core.working import (
     MOST_TERMS,
     Block,

@@ -12,8 +12,9 @@ from chalkstep.algorithms.features import expand, powers_for
 from chalkstep.algorithms.perceptron import Line
 
 from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import monomial, num, vec, vec_factor
-from ..core.view import Refusal, Settings
 from ..core.working import MOST_TERMS, Offer
 
 MOST_FEATURES = 2000

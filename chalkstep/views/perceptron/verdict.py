@@ -31,7 +31,7 @@ class Verdict:
         return separability.is_separable(self.setup.X, self.setup.y)
 
     @cached_property
-    def way_on(self) -> Offer | None:
+    def remedy(self) -> Offer | None:
         """A change that is known to end the run, because it has been tried."""
         if self.stop is not Stop.OUT_OF_BUDGET or not self.separable:
             return None
@@ -67,7 +67,7 @@ class Verdict:
             return f"Cycling after {work}."
         if not self.separable:
             return f"Not converged yet after {work}."
-        is_near = self.way_on and "scale" not in self.way_on.patch
+        is_near = self.remedy and "scale" not in self.remedy.patch
         promise = "so more passes would end it" if is_near else "but the end is still far off"
         return f"Not converged yet after {work}. The data is separable, {promise}."
 

@@ -1,35 +1,24 @@
-"""The perceptron's settings and its run."""
+"""How one run of the perceptron is told."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.settings import declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.features import Extra
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 
 from ..core import panels
+from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
+from ..core.frame import Frame
 from ..core.limits import check_copyable
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.view import (
-    POSITIVE,
-    QUERY,
-    SCALE,
-    TASK,
-    TEST,
-    Control,
-    Estimator,
-    Explanation,
-    Frame,
-    Settings,
-    View,
-    declared,
-)
+from ..core.settings import Settings
+from ..core.text import subscript
 from ..core.working import Block
 from .frames import Frames
 from .picture import Picture
@@ -46,47 +35,7 @@ def _width(inputs: int, extra: Extra) -> int:
     return inputs + products + inputs * (extra in ("squares", "quadratic"))
 
 
-class PerceptronView(View):
-    name = "perceptron"
-    order = 3
-    title = short_title = "Perceptron"
-    teaches = "Learning from mistakes: each wrong point turns the line, until none is wrong."
-    example = "data=blobs&size=30&noise=0.5&seed=5"
-    exercise = "data=blobs&size=4&noise=0.5&grid=1&epochs=3"
-    presets: ClassVar = {
-        "AND, by hand": "data=and",
-        "XOR never settles": "data=xor_gate&step=end",
-        "XOR with x₁x₂": "data=xor_gate&extra=product&step=end",
-        "Circles with squares": "data=circles&noise=0.15&extra=squares&step=end",
-        "One outlier, and the pocket": "data=outlier&size=40&variant=pocket&epochs=20&step=end",
-        "Three classes": "data=three&size=45&noise=0.1&step=end",
-    }
-    declared = declared(
-        perceptron.train, declare("extra", Extra, "none"), SCALE, POSITIVE, TEST, TASK, QUERY
-    )
-    controls: ClassVar = {
-        "rate": Control("Learning rate η", main=True, suggestions=(0.01, 0.1, 0.5, 1, 2, 10)),
-        "extra": Control(
-            "Extra features",
-            "A line in more features is a curve in the plane.",
-            main=True,
-            names={"product": "x₁x₂", "squares": "x₁² and x₂²", "quadratic": "x₁x₂, x₁² and x₂²"},
-        ),
-        "variant": Control(
-            "Variant",
-            "Pocket answers with the best weights so far; averaged, with the mean of them all.",
-            main=True,
-        ),
-        "epochs": Control("Most passes", suggestions=(1, 5, 20, 50, 100, 1000)),
-        "order": Control(
-            "Order of points", names={"given": "As given", "shuffled": "Shuffled each pass"}
-        ),
-        "start": Control(
-            "Starting weights", "The weights and then b, such as 1, −1, 0.", of_data=True
-        ),
-        "task": Control(),
-    }
-
+class PerceptronView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_copyable(len(problem.points), _width(len(problem.names), settings["extra"]))
@@ -95,6 +44,7 @@ class PerceptronView(View):
         self.first_updates: list[int] = []
         self.longest = 0.0
 
+    @property
     def code(self) -> Sequence[Callable[..., Steps]]:
         return [self.setup.train]
 
@@ -144,11 +94,18 @@ class PerceptronView(View):
         assert isinstance(step, PerceptronStep)
         return self.frames.of(step)
 
+    def entry_lists(self) -> Iterator[EntryList]:
+        names = self.setup.names
+        if self.setup.binary and len(names) < MOST_ENTRIES:
+            labels = [*(f"w{subscript(n)} ({name})" for n, name in enumerate(names, 1)), "b"]
+            pairs = zip(labels, self.settings["start"] or [0.0] * len(labels), strict=True)
+            yield EntryList("start", [Entry(label, w, AROUND_ZERO) for label, w in pairs])
+
     def outcome(self) -> str:
         return self.verdict.outcome()
 
     def notes(self) -> Iterator[Block]:
-        return iter(filter(None, [self.verdict.way_on]))
+        return iter(filter(None, [self.verdict.remedy]))
 
     def panels(self) -> Iterator[panels.Panel]:
         ends, mistakes = np.array(self.passes or [(0, 0)]).T

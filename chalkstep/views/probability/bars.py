@@ -10,6 +10,7 @@ from chalkstep.algorithms.core.steps import Array
 
 from ..core.marks import SOLID, Box, Handle, Mark, Path, Style, Text
 from ..core.panels import Board
+from ..core.sliders import Extent, Stops, stops_over
 from ..core.text import num
 
 # Captions stand above the bars: room below them would let a weight be dragged under zero.
@@ -41,6 +42,10 @@ class Bars:
     @classmethod
     def for_weights(cls, names: Sequence[str], largest: float) -> "Bars":
         return cls(names, "weight", 0, 1 if largest <= HEADROOM else round_up(largest))
+
+    @property
+    def stops(self) -> Stops:
+        return stops_over(Extent(self.low, self.high))
 
     def height(self, share: float) -> float:
         return self.low + share * (self.high - self.low)

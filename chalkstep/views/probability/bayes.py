@@ -1,6 +1,6 @@
 """Bayes' rule on a medical test, as areas and as counts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from random import Random
 from typing import Annotated, Any, ClassVar
@@ -12,10 +12,16 @@ from chalkstep.algorithms.core.settings import Range, declare, settings_of
 from chalkstep.algorithms.core.steps import Step, Steps
 from chalkstep.algorithms.probability import Examined, Inverted, Pooled, Screening
 
+from ..core.controls import Control
+from ..core.frame import Frame
 from ..core.marks import NEUTRAL, SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Extent
 from ..core.text import as_shown, in_full, num, percent
-from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Offer, Quantity, formula
 from .bars import segment
 from .topic import Topic
@@ -23,7 +29,6 @@ from .topic import Topic
 PEOPLE = declare("people", Annotated[int, Range(10, 1_000_000)], 1000)
 COLOURS = {"ill": 5, "well": 0}
 PALE = 0.35
-RATES = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)
 STRIP = (-0.26, -0.15)
 
 
@@ -41,25 +46,23 @@ class BayesRule(Topic):
             "Prevalence",
             "The share of people who are ill: the prior.",
             main=True,
-            suggestions=(0.001, 0.01, 0.02, 0.1, 0.3, 0.5),
+            extent=Extent(0.0001, 1),
         ),
-        "sensitivity": Control(
-            "Sensitivity", "The share of the ill who test positive.", main=True, suggestions=RATES
-        ),
+        "sensitivity": Control("Sensitivity", "The share of the ill who test positive.", main=True),
         "specificity": Control(
-            "Specificity", "The share of the well who test negative.", main=True, suggestions=RATES
+            "Specificity", "The share of the well who test negative.", main=True
         ),
         "result": Control("Your result"),
         PEOPLE.name: Control(
             "People",
             "The size of the crowd. Counts are expected values, so they need not be whole.",
-            suggestions=(100, 1000, 10_000, 100_000),
         ),
     }
     code = (probability.diagnose,)
+    last: Step[Any]
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
         self.result, prevalence = settings["result"], settings["prevalence"]
         self.opposite = "negative" if self.result == "positive" else "positive"
         rates = probability.likelihoods(
@@ -86,13 +89,13 @@ class BayesRule(Topic):
     def stage(self) -> Board:
         return Board("stage", self.title, ((-0.01, 1.01), (-0.34, 1.08)))
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+    def panels(self) -> Iterator[Panel]:
         yield Board("counts", "Expected counts", ((0, 1), (0, 1)))
 
     def _people(self, share: float) -> str:
         return num(share * self.settings[PEOPLE.name])
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         marks, tree = list(self._areas(step.model)), list(self._tree(step.model))
         return replace(self._told(step), marks=marks, over={"counts": tree})
 
@@ -209,9 +212,11 @@ class BayesRule(Topic):
                 yield Text((at, 0.24), self._people(share))
                 yield Text((at, 0.12), result)
 
-    def outcome(self, last: Step[Any]) -> str:
-        return f"P(ill | {self.result}) = {num(last.model.posterior)}."
+    def outcome(self) -> str:
+        return f"P(ill | {self.result}) = {num(self.last.model.posterior)}."
 
-    def describe(self, last: Inverted) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
         names = ("prior", "ill_and_result", "well_and_result", "evidence", "posterior")
-        return {"result": self.result} | dict(zip(names, asdict(last.model).values(), strict=True))
+        return {"result": self.result} | dict(
+            zip(names, asdict(self.last.model).values(), strict=True)
+        )

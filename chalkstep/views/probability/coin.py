@@ -1,6 +1,6 @@
 """A coin: Bernoulli flips, the binomial, and the likelihood under a beta prior."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -10,18 +10,22 @@ import numpy as np
 import scipy
 
 from chalkstep.algorithms import probability
-from chalkstep.algorithms.core.settings import Pattern, declare
+from chalkstep.algorithms.core.settings import declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.probability import Chance, Counted, Drawn, Tally
+from chalkstep.algorithms.probability import Chance, Drawn, Tally
 
+from ..core.controls import Control
+from ..core.frame import Frame
 from ..core.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
 from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.settings import SEED, Settings
 from ..core.text import count, num
-from ..core.view import SEED, Control, Frame, Settings
 from .bars import segment
-from .draws import DRAWS, DRAWS_CONTROL, IMAGINED, MOST_DRAWS, Draws, Imagined
+from .draws import DRAWS, DRAWS_CONTROL, Draws, Imagined, typed_as, typed_draws
 
-Flips = Annotated[str, Pattern(f"[HTht]{{0,{MOST_DRAWS}}}", f"up to {MOST_DRAWS} letters H and T")]
+Flips = Annotated[str, typed_as("HTht", "letters H and T")]
 THETAS = np.linspace(0, 1, 201)
 # The flips are laid out in rows, above the curves.
 TOP, ROW_LENGTH, ROW_HEIGHT = 1.62, 40, 0.045
@@ -53,27 +57,27 @@ class Coin(Draws):
         SEED,
     )
     controls: ClassVar = {
-        "bias": Control("Chance of heads θ", main=True, suggestions=(0.1, 0.3, 0.5, 0.7, 0.9)),
+        "bias": Control("Chance of heads θ", main=True),
         DRAWS.name: DRAWS_CONTROL,
         **{
             f"prior_{side}": Control(
                 f"Prior: imagined {side}",
                 "Imagining h heads and t tails is the prior Beta(h + 1, t + 1).",
                 main=True,
-                suggestions=IMAGINED,
+                names={"0": "None"},
             )
             for side in ("heads", "tails")
         },
-        "flips": Control("Your own flips", "Such as HHTH. They replace the random ones."),
+        "flips": Control("Your own flips", "Such as H H T H. They replace the random ones."),
     }
     code = (probability.estimate,)
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
         self.names = ("heads", "tails")
         self.chances = np.array([settings["bias"], 1 - settings["bias"]])
         self.imagined = np.array([settings["prior_heads"], settings["prior_tails"]])
-        if typed := settings["flips"].upper():
+        if typed := typed_draws(settings["flips"]):
             self.outcomes = np.array(["HT".index(letter) for letter in typed])
         else:
             self.outcomes = probability.draw(self.chances, settings[DRAWS.name], settings["seed"])
@@ -148,9 +152,9 @@ class Coin(Draws):
             points = np.column_stack([(columns + 0.5) / ROW_LENGTH, TOP - ROW_HEIGHT * (rows + 1)])
             yield Scatter(points.astype(np.float32), seen)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         binomial = self._binomial(*step.model.counts.tolist())
-        return replace(super().frame(step), over={"binomial": [binomial]})
+        return replace(super().frame(number, step), over={"binomial": [binomial]})
 
     def _binomial_of(self, heads: int, tails: int) -> Mark:
         """The bars are one outline, as there can be hundreds."""
@@ -174,12 +178,12 @@ class Coin(Draws):
             ]
         )
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+    def panels(self) -> Iterator[Panel]:
         yield Board("binomial", "Binomial", ((-0.03, 1.03), (-0.34, 1.22)))
-        yield self.estimates_chart(steps, 0)
+        yield self.estimates_chart(0)
 
-    def outcome(self, last: Counted) -> str:
-        tally = last.model
+    def outcome(self) -> str:
+        tally = self.last.model
         assert tally.mle is not None and tally.map is not None
         seen = f"{count(tally.counts[0], 'head')} in {count(tally.draws, 'flip')}"
         return f"{seen}: MLE {num(tally.mle[0])}, MAP {num(tally.map[0])}."

@@ -1,26 +1,32 @@
 """A die: categorical rolls, the multinomial, and estimates under a Dirichlet prior."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
 from chalkstep.algorithms import probability
-from chalkstep.algorithms.core.settings import Numbers, Pattern, declare
+from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.probability import Counted, Drawn, Estimated, Normalised, Tally, Weighed
+from chalkstep.algorithms.probability import Drawn, Estimated, Normalised, Tally, Weighed
 
+from ..core.controls import Control
+from ..core.entries import EntryList
+from ..core.frame import Frame
 from ..core.marks import Group, Mark
 from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import SEED, Settings
 from ..core.text import count, fixed, num, vec
-from ..core.view import SEED, Control, Frame, Refusal, Settings
 from ..core.working import Block, Offer, Table
 from . import weights
 from .bars import PALE, Bars, segment
-from .draws import DRAWS, DRAWS_CONTROL, IMAGINED, MOST_DRAWS, Draws, Imagined
+from .draws import DRAWS, DRAWS_CONTROL, Draws, Imagined, typed_as, typed_draws
 
-Rolls = Annotated[str, Pattern(f"[1-6]{{0,{MOST_DRAWS}}}", f"up to {MOST_DRAWS} digits, 1 to 6")]
+Rolls = Annotated[str, typed_as("1-6", "digits, 1 to 6")]
 FACES = declare("faces", Numbers, (0.1, 0.1, 0.1, 0.1, 0.1, 0.5))
 
 
@@ -41,21 +47,23 @@ class Die(Draws):
             "Prior: imagined rolls per face",
             "Imagining m of each is the prior Dirichlet(m + 1). One each is Laplace smoothing.",
             main=True,
-            suggestions=IMAGINED,
+            names={"0": "None"},
         ),
         FACES.name: Control("Weights of the faces", "Two to six, typed or dragged.", main=True),
-        "rolls": Control("Your own rolls", "Such as 6162. They replace the random ones."),
+        "rolls": Control("Your own rolls", "Such as 6 1 6 2. They replace the random ones."),
     }
     code = (probability.normalise, probability.estimate)
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self.weights = weights.numbers_of(settings, FACES, 2, weights.MOST_OUTCOMES)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.weights = weights.numbers_of(
+            settings, FACES, weights.FEWEST_OUTCOMES, weights.MOST_OUTCOMES
+        )
         weights.check_weights(self.weights, FACES.name)
         faces = len(self.weights)
         self.names = [f"face {face + 1}" for face in range(faces)]
         self.imagined = np.full(faces, settings["prior_each"])
-        if typed := settings["rolls"]:
+        if typed := typed_draws(settings["rolls"]):
             self.outcomes = np.array([int(digit) - 1 for digit in typed])
         else:
             self.outcomes = probability.draw(self.weights, settings[DRAWS.name], settings["seed"])
@@ -81,9 +89,9 @@ class Die(Draws):
         legend = "Solid: MLE. Pale: MAP. Dotted: θ. Drag a handle to load the die."
         return self.bars.board(self.title, legend)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         if not isinstance(step, Weighed | Normalised):
-            return super().frame(step)
+            return super().frame(number, step)
         table = Table(self.names, [[*map(num, step.model)]])
         if isinstance(step, Weighed):
             total = weights.added(r"\text{sum}", step.model, step.total)
@@ -112,11 +120,17 @@ class Die(Draws):
         for i, y in enumerate(map(self.bars.height, chances)):
             yield segment((i - 0.44, y), (i + 0.44, y), "target")
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
-        yield self.estimates_chart(steps, int(self.weights.argmax()))
+    def panels(self) -> Iterator[Panel]:
+        yield self.estimates_chart(int(self.weights.argmax()))
 
     def notes(self) -> Iterator[Block]:
         return weights.normalising_note(self.weights, "The weights")
 
-    def outcome(self, last: Counted) -> str:
-        return f"{count(last.model.draws, 'roll')}: counts {vec(last.model.counts)}."
+    def entry_lists(self) -> Iterator[EntryList]:
+        labels, lists = [name.capitalize() for name in self.names], {FACES.name: self.weights}
+        yield weights.outcomes_list(
+            FACES.name, labels, self.bars.stops, lists, self.bars.height(0.1)
+        )
+
+    def outcome(self) -> str:
+        return f"{count(self.last.model.draws, 'roll')}: counts {vec(self.last.model.counts)}."

@@ -8,30 +8,42 @@ from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.core.settings import Pattern, Range, declare
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.probability import Counted, Drawn, Estimated, Tally
 
 from ..core import panels
+from ..core.controls import Control
+from ..core.frame import Frame
 from ..core.marks import Mark
 from ..core.panels import Panel
 from ..core.text import as_shown, count, from_log, in_full, num
-from ..core.view import Control, Frame
 from ..core.working import Block, Cell, Quantity, Table, formula, repeated
 from .topic import Topic
 
 MOST_DRAWS = 200
 # Later draws only repeat the question.
 ASKED_DRAWS = 6
+SEPARATORS = " ,;"
 Imagined = Annotated[float, Range(0, 100)]
-IMAGINED = (0, 1, 2, 5, 10, 50)
 DRAWS = declare("draws", Annotated[int, Range(1, MOST_DRAWS)], 12)
 DRAWS_CONTROL = Control(
     "Draws",
-    "How many are drawn at random, unless you type your own under More.",
+    "How many are drawn at random, unless you type your own.",
     main=True,
-    suggestions=(3, 6, 12, 30, 100, MOST_DRAWS),
 )
+
+
+def typed_as(symbols: str, meaning: str) -> Pattern:
+    """One of the symbols for each draw, with or without anything between."""
+    between = f"[{SEPARATORS}]*"
+    return Pattern(
+        f"{between}([{symbols}]{between}){{0,{MOST_DRAWS}}}", f"up to {MOST_DRAWS} {meaning}"
+    )
+
+
+def typed_draws(text: str) -> list[str]:
+    return [symbol for symbol in text.upper() if symbol not in SEPARATORS]
 
 
 class Draws(Topic):
@@ -42,6 +54,7 @@ class Draws(Topic):
     many: ClassVar[str]
     noun: ClassVar[str]
     typed: ClassVar[str]
+    last: Counted
     names: Sequence[str]
     outcomes: Array
     imagined: Array
@@ -53,7 +66,7 @@ class Draws(Topic):
     def followed(self, outcome: int) -> int:
         """The outcome whose estimates are worked out after this one is drawn."""
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         return replace(self._told(step), marks=list(self.picture(step)))
 
     def _told(self, step: Step[Any]) -> Frame:
@@ -139,8 +152,9 @@ class Draws(Topic):
         lines = [[title, *map(num, values)] for title, values in rows.items()]
         return Table(["", *self.names], lines, cells=cells)
 
-    def estimates_chart(self, steps: Sequence[Step[Any]], i: int) -> Panel:
-        found = {n: step.model for n, step in enumerate(steps) if isinstance(step, Estimated)}
+    def estimates_chart(self, i: int) -> Panel:
+        # No topic has more steps than are kept.
+        found = {n: step.model for n, step, *_ in self.trace.kept if isinstance(step, Estimated)}
         numbers = np.array(list(found))
         lines = [("MLE", "mle", "change"), ("MAP", "map", "model"), ("θ", "chances", "target")]
         traces = [
@@ -151,8 +165,8 @@ class Draws(Topic):
         ]
         return panels.progress("estimates", "Estimates", f"chance of {self.names[i]}", traces)
 
-    def describe(self, last: Counted) -> dict[str, Any]:
-        tally = last.model
+    def figures(self) -> dict[str, Any]:
+        tally = self.last.model
         assert tally.mle is not None and tally.map is not None
         possible = math.isfinite(tally.log_likelihood)
         return {
@@ -161,7 +175,7 @@ class Draws(Topic):
             "draws": [self.names[outcome] for outcome in self.outcomes],
             "counts": tally.counts.tolist(),
             "log_likelihood": tally.log_likelihood if possible else None,
-            "probability_of_counts": math.exp(last.log_probability),
+            "probability_of_counts": math.exp(self.last.log_probability),
             "mle": tally.mle.tolist(),
             "map": tally.map.tolist(),
         }

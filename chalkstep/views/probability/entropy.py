@@ -1,7 +1,7 @@
 """Entropy, Gini impurity and cross-entropy, term by term."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import Any, ClassVar
@@ -21,10 +21,16 @@ from chalkstep.algorithms.probability import (
 )
 from chalkstep.algorithms.rounding import ROUNDING
 
+from ..core.controls import Control
+from ..core.entries import EntryList
+from ..core.frame import Frame
 from ..core.marks import SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import as_shown, num
-from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
 from .bars import PALE, Bars, segment
@@ -52,10 +58,11 @@ class Uncertainty(Topic):
         ),
     }
     code = (probability.normalise, probability.measure_uncertainty)
+    last: Totalled
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        p = weights.numbers_of(settings, P, 2, weights.MOST_OUTCOMES)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        p = weights.numbers_of(settings, P, weights.FEWEST_OUTCOMES, weights.MOST_OUTCOMES)
         q = np.array(settings[Q.name] or [1 / len(p)] * len(p))
         if len(q) != len(p):
             raise Refusal(
@@ -80,10 +87,10 @@ class Uncertainty(Topic):
             self.title, "Solid: the truth p. Pale: the model q. Drag the handles."
         )
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+    def panels(self) -> Iterator[Panel]:
         yield Board("areas", "The terms as areas", ((-0.02, 1.02), (-0.22, 1.22)))
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         if isinstance(step, Weighed | Normalised):
             return self._weighed(step)
         assert isinstance(step, Costed | Totalled)
@@ -197,12 +204,19 @@ class Uncertainty(Topic):
         for name, values in self.weights.items():
             yield from weights.normalising_note(values, f"The weights of {name}")
 
-    def outcome(self, last: Totalled) -> str:
-        entropy, gini, cross = map(num, last.model.totals.values())
+    def entry_lists(self) -> Iterator[EntryList]:
+        # A q that is left empty has as many outcomes as p already.
+        given = {name: one for name, one in self.weights.items() if self.settings[name]}
+        for name, values in self.weights.items():
+            labels, lists = [f"{name}({one})" for one in self.names], given | {name: values}
+            yield weights.outcomes_list(name, labels, self.bars.stops, lists, self.bars.height(0.1))
+
+    def outcome(self) -> str:
+        entropy, gini, cross = map(num, self.last.model.totals.values())
         return f"Entropy {entropy}, Gini {gini}, cross-entropy {cross}."
 
-    def describe(self, last: Totalled) -> dict[str, Any]:
-        known = last.model
+    def figures(self) -> dict[str, Any]:
+        known = self.last.model
         totals = [*known.totals.items(), ("kl_divergence", _divergence(known))]
         finite = {name: total if math.isfinite(total) else None for name, total in totals}
         return {"p": known.p.tolist(), "q": known.q.tolist(), **finite}

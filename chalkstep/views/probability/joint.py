@@ -19,10 +19,15 @@ from chalkstep.algorithms.probability import (
     Skipped,
 )
 
+from ..core.controls import Control
+from ..core.frame import Frame
 from ..core.marks import Box, Mark, Text
 from ..core.panels import Board, Panel, Sheet
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
 from ..core.text import as_shown, num, vec
-from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Cell, Choice, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
 from .topic import Topic
@@ -55,9 +60,10 @@ class JointTable(Topic):
         COLUMNS.name: Control(),
     }
     code = (probability.normalise, probability.read_table)
+    last: Compared
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
         cells, columns = settings[CELLS.name], settings[COLUMNS.name]
         if len(cells) % columns or not 2 <= len(cells) // columns <= MOST_VALUES:
             raise Refusal(
@@ -81,7 +87,7 @@ class JointTable(Topic):
         marks = [Text((0.5, 1.04), legend, style="guide")]
         return Board("stage", self.title, ((-0.24, 1.01), (-0.01, 1.08)), marks)
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:
             case Marginalised():
                 return self._marginalised(step)
@@ -212,7 +218,7 @@ class JointTable(Topic):
             top -= height
         yield from outlines
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+    def panels(self) -> Iterator[Panel]:
         typed = self.settings[CELLS.name]
         rows = [[f"x = {x}", *map(write_number, row)] for x, row in enumerate(self.weights)]
         cells = [
@@ -233,17 +239,17 @@ class JointTable(Topic):
     def notes(self) -> Iterator[Block]:
         return weights.normalising_note(self.weights, "The cells")
 
-    def outcome(self, last: Compared) -> str:
-        verdict = "Independent" if last.independent else "Dependent"
-        return f"{verdict}: P(x) = {vec(last.model.x)}, P(y) = {vec(last.model.y)}."
+    def outcome(self) -> str:
+        verdict = "Independent" if self.last.independent else "Dependent"
+        return f"{verdict}: P(x) = {vec(self.last.model.x)}, P(y) = {vec(self.last.model.y)}."
 
-    def describe(self, last: Compared) -> dict[str, Any]:
-        known = last.model
+    def figures(self) -> dict[str, Any]:
+        known = self.last.model
         return {
             "joint": known.table.tolist(),
             "p_x": known.x,
             "p_y": known.y,
             "given": self.given,
             "conditionals": [row or None for row in known.conditionals],
-            "independent": last.independent,
+            "independent": self.last.independent,
         }

@@ -1,6 +1,6 @@
 """The probability of an interval, as an area under a normal density."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 from random import Random
@@ -14,10 +14,16 @@ from chalkstep.algorithms.core.settings import Numbers, declare, settings_of
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.probability import Accumulated, Interval, Standardised, Subtracted
 
+from ..core.controls import Control
+from ..core.entries import Entry, EntryList
+from ..core.frame import Frame
 from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board, Panel
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.settings import Settings
+from ..core.sliders import Extent, stops_over
 from ..core.text import as_shown, factor, in_full, num
-from ..core.view import Control, Frame, Settings
 from ..core.working import Block, Note, Quantity, Table, formula
 from . import weights
 from .bars import segment
@@ -34,14 +40,15 @@ class NormalInterval(Topic):
     title = "Normal interval"
     declared = (*settings_of(probability.measure_interval), ENDS)
     controls: ClassVar = {
-        "mean": Control("Mean μ", main=True, suggestions=(-2, -1, 0, 1, 2)),
-        "sd": Control("Standard deviation σ", main=True, suggestions=(0.2, 0.5, 1, 2, 5)),
+        "mean": Control("Mean μ", main=True, extent=Extent(-10, 10)),
+        "sd": Control("Standard deviation σ", main=True, extent=Extent(0.1, 100)),
         ENDS.name: Control("Interval a, b", "Its two ends, typed or dragged.", main=True),
     }
     code = (probability.measure_interval,)
+    last: Step[Any]
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
         self.mean, self.sd = settings["mean"], settings["sd"]
         self.ends = tuple(weights.numbers_of(settings, ENDS, 2, 2).tolist())
         left, right = self.mean - REACH * self.sd, self.mean + REACH * self.sd
@@ -69,13 +76,13 @@ class NormalInterval(Topic):
         window = (self.across, (-0.05 * self.peak, 1.12 * self.peak))
         return Board("stage", self.title, window, [curve], axes=("x", "density"))
 
-    def panels(self, steps: Sequence[Step[Any]]) -> Iterator[Panel]:
+    def panels(self) -> Iterator[Panel]:
         below = scipy.special.ndtr((self.xs - self.mean) / self.sd)
         curve = Path(np.column_stack([self.xs, below]))
         window = (self.across, (-0.1, 1.15))
         yield Board("below", "Area to the left", window, [curve], axes=("x", "P(X ≤ x)"))
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         known = step.model
         dots: list[Mark] = []
         for x, below in zip(known.ends, known.below, strict=False):
@@ -164,12 +171,17 @@ class NormalInterval(Topic):
         # One coat of a path's filling is too faint for a projector.
         yield from [Path(outline, filled=True, colour=colour)] * 3
 
-    def outcome(self, last: Step[Any]) -> str:
-        a, b = map(num, last.model.ends)
-        return f"P({a} ≤ X ≤ {b}) = {num(last.model.probability)}."
+    def entry_lists(self) -> Iterator[EntryList]:
+        stops = stops_over(Extent(self.mean - REACH * self.sd, self.mean + REACH * self.sd))
+        entries = [Entry(label, end, stops) for label, end in zip("ab", self.ends, strict=True)]
+        yield EntryList(ENDS.name, entries)
 
-    def describe(self, last: Subtracted) -> dict[str, Any]:
-        known = last.model
+    def outcome(self) -> str:
+        a, b = map(num, self.last.model.ends)
+        return f"P({a} ≤ X ≤ {b}) = {num(self.last.model.probability)}."
+
+    def figures(self) -> dict[str, Any]:
+        known = self.last.model
         return {
             "interval": known.ends,
             "z": known.z,

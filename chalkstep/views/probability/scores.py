@@ -13,10 +13,17 @@ from chalkstep.algorithms.core.steps import Step, Steps
 from chalkstep.algorithms.losses import sigmoid
 from chalkstep.algorithms.probability import Lowered, Matched, Raised, Scores, Shared, Summed
 
+from ..core.controls import Control
+from ..core.entries import Entry, EntryList
+from ..core.frame import Frame
 from ..core.marks import Dot, Handle, Label, Mark, Path
 from ..core.panels import Board
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Extent, stops_over
 from ..core.text import as_shown, factor, num, vec
-from ..core.view import Control, Frame, Refusal, Settings
 from ..core.working import Block, Choice, Note, Quantity, Table, formula
 from . import weights
 from .bars import HEADROOM, Bars, round_up, segment
@@ -37,10 +44,13 @@ class Softmax(Topic):
         SCORES.name: Control("Scores", "Two to six, typed or dragged.", main=True)
     }
     code = (probability.share_out,)
+    last: Shared
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
-        self.z = weights.numbers_of(settings, SCORES, 2, weights.MOST_OUTCOMES)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.z = weights.numbers_of(
+            settings, SCORES, weights.FEWEST_OUTCOMES, weights.MOST_OUTCOMES
+        )
         self.names = list("ABCDEF"[: len(self.z)])
         self.bars = Bars(self.names, "score", *self._scale())
 
@@ -65,7 +75,7 @@ class Softmax(Topic):
             self.title, "Bars: probabilities. Drag the handles: they are the scores."
         )
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         known, frame = step.model, self._told(step)
         lit = [step.index] if isinstance(step, Raised | Shared) else []
         marks = [
@@ -120,11 +130,17 @@ class Softmax(Topic):
         ]
         return Table(["class", "z", "z − max z", "e", "p"], rows, lit, known.p)
 
-    def outcome(self, last: Shared) -> str:
-        return f"Softmax gives {vec(last.model.p)}."
+    def entry_lists(self) -> Iterator[EntryList]:
+        labels, lists = [f"Score of {name}" for name in self.names], {SCORES.name: self.z}
+        yield weights.outcomes_list(
+            SCORES.name, labels, self.bars.stops, lists, self.bars.height(0.5)
+        )
 
-    def describe(self, last: Shared) -> dict[str, Any]:
-        return {"scores": self.z.tolist(), "probabilities": last.model.p}
+    def outcome(self) -> str:
+        return f"Softmax gives {vec(self.last.model.p)}."
+
+    def figures(self) -> dict[str, Any]:
+        return {"scores": self.z.tolist(), "probabilities": self.last.model.p}
 
 
 class Sigmoid(Topic):
@@ -133,9 +149,10 @@ class Sigmoid(Topic):
     declared = (SCORE,)
     controls: ClassVar = {SCORE.name: Control("Score z", "Typed or dragged.", main=True)}
     code = (probability.squash,)
+    last: Matched
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
         self.z = weights.numbers_of(settings, SCORE, 1, 1)
         if abs(self.z[0]) > LARGEST_SCORE:
             nearest = np.sign(self.z) * LARGEST_SCORE
@@ -161,7 +178,7 @@ class Sigmoid(Topic):
         window = ((-self.reach, self.reach), (-0.05, 1.08))
         return Board("stage", self.title, window, [curve], axes=("score z", "probability σ(z)"))
 
-    def frame(self, step: Step[Any]) -> Frame:
+    def frame(self, number: int, step: Step[Any]) -> Frame:
         return replace(self._told(step), marks=list(self._picture(step.model)))
 
     def _told(self, step: Step[Any]) -> Frame:
@@ -212,8 +229,11 @@ class Sigmoid(Topic):
             yield Label((z - 0.2 * self.reach, p), f"σ = {num(p)}", "focus")
         yield Handle(SCORE.name, [z], [0], "z")
 
-    def outcome(self, last: Matched) -> str:
-        return f"σ({num(self.z[0])}) = {num(last.model.p[0])}."
+    def entry_lists(self) -> Iterator[EntryList]:
+        yield EntryList(SCORE.name, [Entry("Score z", float(self.z[0]), stops_over(Extent(-8, 8)))])
 
-    def describe(self, last: Matched) -> dict[str, Any]:
-        return {"score": float(self.z[0]), "probability": last.model.p[0]}
+    def outcome(self) -> str:
+        return f"σ({num(self.z[0])}) = {num(self.last.model.p[0])}."
+
+    def figures(self) -> dict[str, Any]:
+        return {"score": float(self.z[0]), "probability": self.last.model.p[0]}

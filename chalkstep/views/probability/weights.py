@@ -1,20 +1,24 @@
 """Typed and dragged lists of numbers: checking them, and telling of their normalising."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 import numpy as np
 
 from chalkstep.algorithms.core.settings import Setting, write_number
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.probability import Normalised, sums_to_one
 
+from ..core.entries import Entry, EntryList
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.sliders import Stops
 from ..core.text import apart, as_shown, count, num
-from ..core.view import Refusal, Settings
 from ..core.working import Block, Formula, Note, Offer, Quantity, formula, repeated
 
 # Each outcome has a colour of its own.
-MOST_OUTCOMES = 6
+FEWEST_OUTCOMES, MOST_OUTCOMES = 2, 6
 LONGEST_SUM = 8
 
 
@@ -86,3 +90,19 @@ def normalising_question(step: Normalised) -> Quantity:
 def normalising_note(weights: Array, what: str) -> Iterator[Block]:
     if not sums_to_one(weights):
         yield Note(f"{what} sum to {total_text(weights.sum())}, so a step divides each by that.")
+
+
+def outcomes_list(
+    name: str, labels: Sequence[str], stops: Stops, lists: Mapping[str, Array], new: float
+) -> EntryList:
+    """The entries of one of `lists`, which gain and lose an outcome together."""
+    values = lists[name].tolist()
+    longer = {other: join_list([*numbers, new]) for other, numbers in lists.items()}
+    shorter = {other: join_list(numbers[:-1]) for other, numbers in lists.items()}
+    return EntryList(
+        name,
+        [Entry(label, value, stops) for label, value in zip(labels, values, strict=True)],
+        lengths=(FEWEST_OUTCOMES, MOST_OUTCOMES),
+        longer=longer if len(values) < MOST_OUTCOMES else None,
+        shorter=shorter if len(values) > FEWEST_OUTCOMES else None,
+    )

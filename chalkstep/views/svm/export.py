@@ -10,8 +10,9 @@ from chalkstep.algorithms.kernels import LINEAR, Gaussian
 from chalkstep.algorithms.svm import TOLERANCE, Duel, Machine
 from chalkstep.algorithms.svm_committee import Committee
 
+from ..core.abilities import Estimator
 from ..core.problem import Problem
-from ..core.view import Estimator, Settings
+from ..core.settings import Settings
 from .wording import row_number
 
 NEARLY_HARD = 1e10

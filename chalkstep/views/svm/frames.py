@@ -6,9 +6,9 @@ from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.svm import FLATTEST, Chosen, Machine, Updated
 from chalkstep.algorithms.svm_committee import Committee
 
+from ..core.frame import Frame
 from ..core.problem import Problem
 from ..core.text import apart, as_shown, count, factor, in_full, num, signed, vec
-from ..core.view import Frame
 from ..core.working import Formula, Note, Quantity, Selection, Table, formula
 from .wording import (
     MOST_ENTRIES,

@@ -9,10 +9,10 @@ from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.rounding import without_dust
 from chalkstep.algorithms.svm import ROUNDING, TOLERANCE, Ending, Finished, Machine
 
+from ..core.frame import Frame
 from ..core.plane import HAND_SIZED
 from ..core.problem import Problem
 from ..core.text import MOST_FIGURES, Written, count, num, signed, vec
-from ..core.view import Frame
 from ..core.working import Block, Formula, Note, formula
 from .wording import (
     MOST_ENTRIES,

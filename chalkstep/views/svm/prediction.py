@@ -7,11 +7,11 @@ from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.svm import Machine
 from chalkstep.algorithms.svm_committee import Committee
 
+from ..core.abilities import Explanation
 from ..core.marks import Mark, Spokes
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.text import factor, listed, num
-from ..core.view import Explanation
 from ..core.working import Block, Note, Table, formula, gathered, sum_of_products
 from .wording import kernel_between, row_number, settled, sides, versus
 

@@ -8,7 +8,7 @@ from chalkstep.algorithms.separability import is_separable, is_small_enough
 from chalkstep.algorithms.svm import Duel
 
 from ..core.problem import Problem
-from ..core.view import Refusal
+from ..core.refusal import Refusal
 from ..core.working import Offer
 from .wording import row_number, sides
 

@@ -1,43 +1,31 @@
-"""The SVM's page: SMO pair by pair, for each two-class machine in turn."""
+"""How one run of the SVM is told: SMO pair by pair, for each two-class machine in turn."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import kernels, svm, svm_committee
-from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.kernels import LINEAR, Kernel
 from chalkstep.algorithms.svm import Allowance, Chosen, Duel, Finished, Machine, Started, Updated
 from chalkstep.algorithms.svm_committee import Combined, Committee
 
+from ..core.abilities import Estimator, Explains, Explanation, Exports
 from ..core.cache import Cache
+from ..core.frame import Frame
 from ..core.marks import Mark
+from ..core.offers import scaling_offers
 from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
 from ..core.predictions import standardising
 from ..core.problem import Problem
 from ..core.progress import report_progress
 from ..core.selection import MOST_POINTS
-from ..core.suitability import scaling_offers
+from ..core.settings import Settings
 from ..core.text import count, num
-from ..core.view import (
-    POSITIVE,
-    QUERY,
-    SCALE,
-    TASK,
-    TEST,
-    Control,
-    Estimator,
-    Explanation,
-    Frame,
-    Settings,
-    View,
-    declared,
-)
 from ..core.working import Block, Note
 from . import advice, export, frames, last_step, lifting, own_line, prediction, refusals, sheets
 from .history import History
@@ -59,80 +47,7 @@ KKT_ROWS, FINAL_KKT_ROWS = 6, 500
 OPENING_PAIR = 4
 
 
-class SvmView(View):
-    name = "svm"
-    order = 4
-    title = "Support vector machine"
-    short_title = "SVM"
-    teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
-    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=2"
-    exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
-    why_no_script = (
-        "scikit-learn might predict differently: it rounds more coarsely, which tells with large "
-        "numbers, a large C or a near tie. Try standardising, or a smaller C."
-    )
-    presets: ClassVar = {
-        "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
-        "Drag your own line": "data=blobs&size=20&kernel=linear&margin=hard&line=0,-3,0.5,3&step=0",
-        "One outlier, small C": "data=outlier&size=30&kernel=linear&C=0.05&step=end",
-        "XOR with the quadratic kernel": "data=xor_corners&kernel=quadratic&step=end",
-        "Circles, lifted into 3D": "data=circles&size=60&kernel=poly&degree=2&C=10&step=end",
-        "Moons with RBF": "data=moons&kernel=rbf&C=10&step=end",
-        "A large γ overfits": "data=moons&size=70&noise=0.5&kernel=rbf&gamma=5&test=0.3&step=end",
-        "Three classes vote": "data=three&size=45&noise=0.3&kernel=linear&query=0,-1&step=end",
-    }
-    declared = declared(
-        kernels.choose,
-        svm_committee.arrange,
-        svm_committee.most_pairs_for,
-        declare(own_line.SETTING, Numbers, ()),
-        *(POSITIVE, SCALE, TEST, TASK, QUERY),
-    )
-    controls: ClassVar = {
-        "kernel": Control(
-            "Kernel",
-            "Linear is x·z; quadratic, (1 + x·z)²; polynomial, (γ x·z + c)ᵈ; RBF, exp(−γ‖x − z‖²).",
-            main=True,
-            names={"poly": "Polynomial", "rbf": "RBF"},
-        ),
-        "margin": Control(
-            "Margin",
-            "A hard margin lets no point in. A soft one lets points in, at a cost.",
-            main=True,
-        ),
-        "C": Control(
-            "Cost C",
-            "What each unit of slack costs. A small C buys a wide margin.",
-            main=True,
-            suggestions=(0.01, 0.1, 1, 10, 100, 1000),
-            shown=lambda s: s["margin"] == "soft",
-        ),
-        "gamma": Control(
-            "Gamma γ",
-            "A large γ makes each point's influence local. Auto is 1/(d · var X).",
-            main=True,
-            suggestions=(0.01, 0.1, 0.5, 1, 5, 20),
-            shown=lambda s: s["kernel"] in ("poly", "rbf"),
-        ),
-        "degree": Control("Degree d", shown=lambda s: s["kernel"] == "poly"),
-        "coef0": Control(
-            "Constant c", suggestions=(0, 0.5, 1, 2, 10), shown=lambda s: s["kernel"] == "poly"
-        ),
-        "multiclass": Control(
-            "More than two classes",
-            "A machine for each pair of classes, and a vote; or one for each class, and a score.",
-            names={"one_vs_one": "One-vs-one", "one_vs_all": "One-vs-all"},
-        ),
-        "handover": Control(
-            "Where SMO crawls",
-            "The last step solves for the optimum exactly, so the answer is the same either way.",
-            names={"early": "Finish early", "late": "Let it go on"},
-            of_data=True,
-        ),
-        own_line.SETTING: Control(of_data=True, refits=False),
-        "task": Control(),
-    }
-
+class SvmView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.classes = len(problem.classes)
@@ -186,6 +101,7 @@ class SvmView(View):
         most = 2000 if rows <= HAND_SIZED else min(600, MOST_KEPT_ROWS // rows)
         return max(12, min(most, MOST_NUMBERS_READ // self.problem.X.size))
 
+    @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [svm.optimise] if self.classes == 2 else [svm.optimise, svm_committee.train]
 

@@ -15,12 +15,12 @@ from chalkstep.inputs.dataset import excerpt
 
 from ..core.case import Case
 from ..core.problem import Problem
+from ..core.settings import Settings
 from ..core.text import num
-from ..core.view import Settings
 from .splitting import parts_of, refilled
 
 
-class Lesson:
+class Setup:
     """`parts` are the training rows and then, with a split, the validation and test rows."""
 
     def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:

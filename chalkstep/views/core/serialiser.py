@@ -15,7 +15,12 @@ from .working import Formula
 LONGEST_PLAIN_ARRAY = 8
 
 
-class Reel:
+def serialise(content: dict[str, Any]) -> bytes:
+    """Deflated JSON: {"content", "parts", "templates"}."""
+    return _Serialiser().bytes_of(content)
+
+
+class _Serialiser:
     """Records and long arrays become {"$": n}, a reference into the list `parts`."""
 
     def __init__(self) -> None:
@@ -26,8 +31,7 @@ class Reel:
             separators=(",", ":"), allow_nan=False, check_circular=False, default=self._refer
         )
 
-    def wind(self, content: dict[str, Any]) -> bytes:
-        """Deflated JSON: {"content", "parts", "templates"}."""
+    def bytes_of(self, content: dict[str, Any]) -> bytes:
         body, batches, done = self._encoder.encode(content), [], 0
         while waiting := self._objects[done:]:
             done += len(waiting)

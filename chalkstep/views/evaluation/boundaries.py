@@ -10,7 +10,7 @@ from chalkstep.algorithms.core.steps import Array
 Place = tuple[float, float]
 
 
-def borders(grid: Array) -> Iterator[Array]:
+def boundaries(grid: Array) -> Iterator[Array]:
     """Lines through (column, row) places, midway between nodes of different classes."""
     links = _links(grid)
     # Lines that have ends are walked first, so that only loops start in the middle.
@@ -25,7 +25,7 @@ def borders(grid: Array) -> Iterator[Array]:
 
 
 def _links(grid: Array) -> dict[Place, list[Place]]:
-    """Marching squares. Where more than two borders enter a square, they meet at its centre."""
+    """Marching squares. Where more than two boundaries enter a square, they meet at its centre."""
     across, up = grid[:, 1:] != grid[:, :-1], grid[1:] != grid[:-1]
     crossed = np.stack([across[:-1], across[1:], up[:, :-1], up[:, 1:]], axis=-1)
     links: dict[Place, list[Place]] = defaultdict(list)

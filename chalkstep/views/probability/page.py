@@ -1,23 +1,22 @@
-"""The probability page, which hands each run to the chosen topic."""
+"""What the page is: its texts, its settings and the data that it takes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from chalkstep.algorithms.core.settings import Setting
-from chalkstep.algorithms.core.steps import Array, Step, Steps
 
-from ..core.panels import Board, Panel
+from ..core.controls import SHARED_CONTROLS, Control
+from ..core.page import Page
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.view import SEED, Control, Frame, Refusal, Settings, View, declared
-from ..core.working import Block
+from ..core.settings import SEED, Settings, declared
 from .bayes import BayesRule
 from .coin import Coin
 from .die import Die
-from .draws import DRAWS, Draws
+from .draws import DRAWS, Draws, typed_draws
 from .entropy import Uncertainty
 from .joint import JointTable
 from .normal import NormalInterval
@@ -41,7 +40,7 @@ TOPIC = Setting("topic", str, BayesRule.name, choices=tuple(TOPICS))
 def _controls() -> dict[str, Control]:
     """Each control is shown with the topics that declare its setting."""
     controls = {name: control for topic in IN_ORDER for name, control in topic.controls.items()}
-    controls[SEED.name] = Control("Seed", "Decides the random draws.")
+    controls[SEED.name] = replace(SHARED_CONTROLS[SEED.name], help="Decides the random draws.")
     titles = {name: topic.title for name, topic in TOPICS.items()}
     return {TOPIC.name: Control("Topic", main=True, names=titles)} | {
         name: replace(control, shown=partial(_is_in_use, name))
@@ -51,12 +50,17 @@ def _controls() -> dict[str, Control]:
 
 def _is_in_use(name: str, settings: Settings) -> bool:
     topic = TOPICS[settings[TOPIC.name]]
-    if name in (DRAWS.name, SEED.name) and issubclass(topic, Draws) and settings[topic.typed]:
+    is_typed = issubclass(topic, Draws) and typed_draws(settings[topic.typed])
+    if is_typed and name in (DRAWS.name, SEED.name):
         return False
     return any(setting.name == name for setting in topic.declared)
 
 
-class ProbabilityView(View):
+def _topic_for(problem: Problem, settings: Settings, plane: Plane | None) -> Topic:
+    return TOPICS[settings[TOPIC.name]](problem, settings, plane)
+
+
+class ProbabilityPage(Page):
     name = "probability"
     order = 11
     title = "Probability"
@@ -86,40 +90,8 @@ class ProbabilityView(View):
         TOPIC, *(setting for topic in IN_ORDER for setting in topic.declared), uses_data=False
     )
     controls: ClassVar = _controls()
+    view = staticmethod(_topic_for)
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
-        super().__init__(problem, settings, plane)
-        self.topic = TOPICS[settings[TOPIC.name]](settings)
-
-    @classmethod
-    def exercise_after(cls, settings: Settings, random: Random) -> str:
+    def exercise_after(self, settings: Settings, random: Random) -> str:
         topic = TOPICS[settings[TOPIC.name]]
         return f"topic={topic.name}&{topic.exercise(random)}"
-
-    def steps(self) -> Steps:
-        return self.topic.steps()
-
-    def code(self) -> Sequence[Callable[..., Any]]:
-        return self.topic.code
-
-    def stage(self) -> Board:
-        return self.topic.stage()
-
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        return self.topic.frame(step)
-
-    def panels(self) -> Iterator[Panel]:
-        # No topic has more steps than are kept.
-        return self.topic.panels([kept.step for kept in self.trace.kept])
-
-    def notes(self) -> Iterator[Block]:
-        return self.topic.notes()
-
-    def outcome(self) -> str:
-        return self.topic.outcome(self.trace.last)
-
-    def predict(self, model: Any, X: Array) -> Array:
-        raise Refusal("Probability fits no model to a table, so it has nothing to predict.")
-
-    def describe(self, model: Any) -> dict[str, Any]:
-        return {"topic": self.topic.name, **self.topic.describe(self.trace.last)}

@@ -7,9 +7,9 @@ import numpy as np
 from chalkstep.algorithms.tokens import words_of
 from chalkstep.inputs.dataset import Column, Dataset
 
-from ..core.view import Settings
+from ..core.settings import Settings
 
-Reading = Literal["plane", "table", "text"]
+DataKind = Literal["plane", "table", "text"]
 PAIRS_TO_A_WORD = 3
 
 
@@ -27,7 +27,7 @@ def spare_texts(data: Dataset) -> list[Column]:
     return [column for column in spare if holds_messages(column)]
 
 
-def reading_of(data: Dataset, settings: Settings) -> Reading | None:
+def kind_of(data: Dataset, settings: Settings) -> DataKind | None:
     """What is wanted, as far as the columns allow it. None leaves amounts to the shared rule."""
     wanted = settings["reading"] or {None: None, "plane": "plane"}.get(settings["columns"], "table")
     columns = [data[name] for name in features_of(data)]

@@ -1,4 +1,4 @@
-"""A classifier's twin in scikit-learn, where that is sure to give the same answers.
+"""A classifier's equivalent in scikit-learn, where that is sure to give the same answers.
 
 It is not where a tie, or a solver's last digits, could decide one of them.
 """
@@ -12,11 +12,11 @@ from chalkstep.algorithms import knn, naive_bayes
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.examples import Examples
 
-from ..core.view import Settings
+from ..core.settings import Settings
 from .trainer import Fitted
 
 # How far the two libraries' numbers may differ: by rounding, or by where a solver stops.
-ROUNDING, DESCENT_SLACK, SVM_SLACK = 1e-8, 1e-5, 2e-5
+ROUNDING_SLACK, DESCENT_SLACK, SVM_SLACK = 1e-8, 1e-5, 2e-5
 # libsvm keeps its kernel in single precision.
 SINGLE = 1e-7
 # scikit-learn takes a column for constant if it varies by less than this share of its size.
@@ -34,30 +34,30 @@ class Trial(NamedTuple):
         return self.fitted.encoding(self.judged.X)
 
 
-class Twin(NamedTuple):
+class Equivalent(NamedTuple):
     """A pipeline's `stages`, each a module and a call. They may use `X`, the training rows."""
 
     stages: Sequence[tuple[str, str]]
     remark: str = ""
 
 
-def twin_of(
+def equivalent_of(
     name: str, trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
-) -> Twin | None:
+) -> Equivalent | None:
     """`level` is the code for the main setting. With a `threshold`, probabilities must agree."""
     first, is_word = trials[0].fitted, trials[0].judged.is_word
     if trials[0].judged.holds_messages:
         return _filter(trials, level, threshold)
-    if name not in TWINS or not all(_is_ordinary(trial.fitted) for trial in trials):
+    if name not in EQUIVALENTS or not all(_is_ordinary(trial.fitted) for trial in trials):
         return None
-    if (twin := TWINS[name](trials, settings, level, threshold)) is None:
+    if (equivalent := EQUIVALENTS[name](trials, settings, level, threshold)) is None:
         return None
     stages = [("preprocessing", "StandardScaler()")] * first.encoding.standardises
     if any(is_word):
         encoder = 'OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)'
         words = f'({encoder}, {np.flatnonzero(is_word).tolist()}), remainder="passthrough"'
         stages.insert(0, ("compose", f"make_column_transformer({words})"))
-    return twin._replace(stages=[*stages, *twin.stages])
+    return equivalent._replace(stages=[*stages, *equivalent.stages])
 
 
 def _is_ordinary(fitted: Fitted) -> bool:
@@ -68,7 +68,7 @@ def _is_ordinary(fitted: Fitted) -> bool:
 
 def _neighbours(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
-) -> Twin | None:
+) -> Equivalent | None:
     votes = bool(trials[0].fitted.classes) and threshold is None
     found = [_tied_votes(trial.fitted.model, trial.X, votes) for trial in trials]
     if None in found:
@@ -77,7 +77,7 @@ def _neighbours(
     weights = f", weights={NEAREST_WINS}" * any(found)
     call = f'KNeighbors{kind}(min({level}, len(X)), algorithm="kd_tree"{weights})'
     remark = "The weights only give a tied vote to the class with the nearest member."
-    return Twin([("neighbors", call)], remark * any(found))
+    return Equivalent([("neighbors", call)], remark * any(found))
 
 
 def _tied_votes(model: knn.Neighbours, X: Array, votes: bool) -> bool | None:
@@ -85,7 +85,7 @@ def _tied_votes(model: knn.Neighbours, X: Array, votes: bool) -> bool | None:
     k, reach = model.k, min(len(model.X), model.k + FURTHER_NEIGHBOURS)
     rows, distances = model.nearest(X, reach)
     y, edge = model.y[rows], distances[:, [k - 1]]
-    at_edge = abs(distances - edge) <= ROUNDING * edge
+    at_edge = abs(distances - edge) <= ROUNDING_SLACK * edge
     is_open = at_edge[:, k:].any(axis=1) & (at_edge & (y != y[:, [k - 1]])).any(axis=1)
     is_open |= at_edge[:, -1] & (reach < len(model.X))
     if not votes:
@@ -94,14 +94,14 @@ def _tied_votes(model: knn.Neighbours, X: Array, votes: bool) -> bool | None:
     sure = (ballots & ~at_edge[:, :k, None]).sum(axis=1)
     is_open &= _leads(sure) <= at_edge[:, :k].sum(axis=1)
     is_tied = _leads(ballots.sum(axis=1)) == 0
-    is_level = np.diff(distances[:, :k]) <= ROUNDING * edge
+    is_level = np.diff(distances[:, :k]) <= ROUNDING_SLACK * edge
     is_open |= is_tied & (is_level & (np.diff(y[:, :k]) != 0)).any(axis=1)
     return None if is_open.any() else bool(is_tied.any())
 
 
 def _machines(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
-) -> Twin | None:
+) -> Equivalent | None:
     if threshold is not None:
         return None
     for trial in trials:
@@ -116,12 +116,12 @@ def _machines(
         "quadratic": '"poly", degree=2, gamma=1, coef0=1',
         "poly": '"poly", degree=3, coef0=1',
     }.get(settings["kernel"], f'"{settings["kernel"]}"')
-    return Twin([("svm", f"SVC(kernel={kernel}, C={level}, tol=1e-6)")])
+    return Equivalent([("svm", f"SVC(kernel={kernel}, C={level}, tol=1e-6)")])
 
 
 def _descent(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
-) -> Twin | None:
+) -> Equivalent | None:
     strength, classes = settings["strength"], trials[0].fitted.classes
     if not strength and (classes or not all(map(_has_one_best_fit, trials))):
         return None
@@ -135,7 +135,7 @@ def _descent(
         call = f'LogisticRegression(C=1 / ({strength!r} * len(X)), solver="newton-cg", tol=1e-10)'
     else:
         call = f"Ridge(alpha={strength!r} * len(X) / 2)" if strength else "LinearRegression()"
-    return Twin([*stages, ("linear_model", call)])
+    return Equivalent([*stages, ("linear_model", call)])
 
 
 def _has_one_best_fit(trial: Trial) -> bool:
@@ -144,26 +144,26 @@ def _has_one_best_fit(trial: Trial) -> bool:
 
 def _bayes(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
-) -> Twin | None:
+) -> Equivalent | None:
     for trial in trials:
         for column in trial.fitted.model.columns:
             if not (isinstance(column, naive_bayes.Bells) and column.spreads.all()):
                 return None
-        if not _is_clear(trial, threshold, ROUNDING):
+        if not _is_clear(trial, threshold, ROUNDING_SLACK):
             return None
-    return Twin([("naive_bayes", "GaussianNB(var_smoothing=0)")])
+    return Equivalent([("naive_bayes", "GaussianNB(var_smoothing=0)")])
 
 
-def _filter(trials: Sequence[Trial], level: str, threshold: float | None) -> Twin | None:
+def _filter(trials: Sequence[Trial], level: str, threshold: float | None) -> Equivalent | None:
     """Without smoothing every class can get zero, which scikit-learn does not allow for."""
     for trial in trials:
         if not _is_ordinary(trial.fitted):
             return None
         bag = trial.fitted.model.bag
-        if not (bag.smoothing and bag.dictionary and _is_clear(trial, threshold, ROUNDING)):
+        if not (bag.smoothing and bag.dictionary and _is_clear(trial, threshold, ROUNDING_SLACK)):
             return None
     counting = "feature_extraction.text", "CountVectorizer(analyzer=tokens_of)"
-    return Twin([counting, ("naive_bayes", f"MultinomialNB(alpha={level})")])
+    return Equivalent([counting, ("naive_bayes", f"MultinomialNB(alpha={level})")])
 
 
 def _is_clear(trial: Trial, threshold: float | None, slack: float) -> bool:
@@ -185,4 +185,9 @@ def _leads(scores: Array) -> Array:
     return np.diff(np.sort(scores)[:, -2:])[:, 0]
 
 
-TWINS = {"knn": _neighbours, "svm": _machines, "gradient_descent": _descent, "naive_bayes": _bayes}
+EQUIVALENTS = {
+    "knn": _neighbours,
+    "svm": _machines,
+    "gradient_descent": _descent,
+    "naive_bayes": _bayes,
+}

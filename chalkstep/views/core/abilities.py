@@ -1,0 +1,90 @@
+"""What a view may do besides telling its run. It inherits from those that it has."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from chalkstep.algorithms.core.steps import Array, Record
+from chalkstep.inputs.dataset import MOST_ROWS, Dataset
+
+from .marks import Mark
+from .view import View
+from .working import Block
+
+
+class Explanation(Record):
+    """One prediction, worked out: its class's `colour`, or a regression's `value`."""
+
+    working: Sequence[Block]
+    marks: Sequence[Mark] = ()
+    colour: int | None = None
+    value: float | None = None
+
+
+class Estimator(Record):
+    """The same model in scikit-learn: import lines, an expression, and any caveat.
+
+    It is fitted to class numbers, in `class_order` if there is one. `adjustments` follow the fit.
+    A page that splits, scales and fits for itself gives a `program` in place of the expression,
+    to run on every row in the data's units.
+    """
+
+    imports: Sequence[str]
+    expression: str
+    caveat: str = ""
+    method: str = "predict"
+    class_order: Sequence[int] = ()
+    adjustments: Sequence[str] = ()
+    program: Sequence[str] = ()
+
+
+class Predicts(View):
+    """Its models answer for new rows, so their errors can be counted."""
+
+    @abstractmethod
+    def predict(self, model: Any, X: Array) -> Array:
+        """Class numbers, or amounts."""
+
+    def probabilities(self, model: Any, X: Array) -> Array | None:
+        return None
+
+    def read(self, rows: Dataset, any_case: bool) -> Array:
+        """Another table's rows, as `predict` takes them."""
+        return self.problem.to_model(self.problem.read(rows, any_case))
+
+    @property
+    def trained_on(self) -> Array | slice:
+        """Which of the problem's training rows, for a view that holds more of them out."""
+        return slice(None)
+
+    @property
+    def most_judged(self) -> int:
+        """How many rows can be predicted in a moment, to count the mistakes."""
+        return MOST_ROWS
+
+
+class Explains(Predicts):
+    """It works a prediction out, in the Prediction tab."""
+
+    @abstractmethod
+    def explain(self, model: Any, x: Array) -> Explanation | None:
+        """The prediction at one point, given in the model's units."""
+
+
+class Exports(View):
+    """It hands its model to other programs."""
+
+    @abstractmethod
+    def describe(self, model: Any) -> dict[str, Any]:
+        """The model, for JSON."""
+
+    def estimator(self) -> Estimator | None:
+        """None where scikit-learn has no such model."""
+        return None
+
+
+class Derives(View):
+    """It makes a new dataset, which the patch {"keep": "derived"} switches to."""
+
+    @abstractmethod
+    def derived(self) -> Dataset: ...

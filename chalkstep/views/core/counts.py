@@ -1,0 +1,26 @@
+"""A setting whose text is a short list of counts, such as the units in each layer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Up to `most` of `noun`, each with `low` to `high` of `unit`. A new one starts at `new`.
+    The list with none is written as `empty`."""
+
+    noun: str
+    unit: str
+    most: int
+    low: int
+    high: int
+    new: int
+    empty: str
+
+    def read(self, text: str) -> tuple[int, ...]:
+        """From text that the setting has accepted, where 0 stands for none."""
+        return tuple(filter(None, map(int, re.findall(r"\d+", text))))
+
+    def write(self, counts: Sequence[int]) -> str:
+        return ",".join(map(str, counts)) or self.empty

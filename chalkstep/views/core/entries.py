@@ -1,0 +1,68 @@
+"""A setting that is a list, as a labelled field for each entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.core.typed import Ambiguous, join_list, read_number
+from chalkstep.inputs.dataset import BadInput, excerpt
+
+from .sliders import Extent, Stops, stops_over
+from .working import Patch
+
+# A longer list is left to one text field.
+MOST_ENTRIES = 48
+SHARES = stops_over(Extent(0, 1))
+AROUND_ZERO = stops_over(Extent(-5, 5))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`value` is the one in use, whether it was given or filled in. A number with `stops` gets a
+    slider. Text gets a choice among its `words` or, with none, a field."""
+
+    label: str
+    value: float | str
+    stops: Stops = ()
+    group: str = ""
+    words: Sequence[str] = ()
+
+    def read(self, typed: str) -> float | str:
+        if isinstance(self.value, str):
+            return typed.strip()
+        try:
+            if abs(number := read_number(typed)) <= LARGEST_COORDINATE:
+                return number
+        except Ambiguous as error:
+            raise BadInput(f"{self.label}: {error}") from None
+        except ValueError:
+            raise BadInput(f"{self.label} must be a number, not {excerpt(typed)}.") from None
+        raise BadInput(f"{self.label} must be a number of at most 15 digits, not {excerpt(typed)}.")
+
+
+@dataclass(frozen=True)
+class EntryList:
+    """`also` is what else must change for a change of an entry to take effect.
+
+    A list whose length the user chooses has its least and most `lengths`. The patches `longer` and
+    `shorter` add and remove a last entry, and are None at those limits.
+    """
+
+    setting: str
+    entries: Sequence[Entry]
+    also: Patch = field(default_factory=dict)
+    lengths: tuple[int, int] | None = None
+    longer: Patch | None = None
+    shorter: Patch | None = None
+
+    def changed(self, place: int, typed: str) -> Patch:
+        """The patch that changes one entry, and keeps the others exactly. Raises BadInput."""
+        values = [entry.value for entry in self.entries]
+        values[place] = self.entries[place].read(typed)
+        return {**self.also, self.setting: join_list(values)}
+
+
+def stops_among(values: Array) -> Stops:
+    """For a place along a column."""
+    return stops_over(Extent(float(values.min()), float(values.max())))

@@ -1,0 +1,29 @@
+"""One step, as the player shows it."""
+
+from collections.abc import Mapping, Sequence
+
+from chalkstep.algorithms.core.steps import Array, Record
+
+from .marks import Mark
+from .working import Block, Question
+
+
+class Frame(Record):
+    """`focus` lists the points to keep bright and `hollow` those held out; `sizes` (0 to 255) and
+    `colours` restyle each point, and `columns` lights columns of a table on the stage.
+    `over` holds, by panel name, marks for a chart, blocks
+    for a sheet, or the branches to light in a diagram. While its `questions` are asked, the stage
+    shows the `cue`, or else the step before.
+    """
+
+    sentence: str
+    working: Sequence[Block] = ()
+    marks: Sequence[Mark] = ()
+    over: Mapping[str, Sequence[Mark] | Sequence[Block] | Sequence[int]] | None = None
+    focus: Array | None = None
+    sizes: Array | None = None
+    colours: Array | None = None
+    hollow: Array | None = None
+    columns: Sequence[int] = ()
+    questions: Sequence[Question] = ()
+    cue: Sequence[Mark] | None = None

@@ -1,0 +1,93 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from chalkstep.algorithms import decision_tree
+from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.controls import OFF, Control
+from ..core.page import Page
+from ..core.problem import Plan
+from ..core.settings import QUERY, TASK, TEST, Settings, Task, declared
+from ..core.sliders import Extent
+from .forcing import FORCE
+from .view import TreeView
+
+PRUNE = declare("prune", Annotated[float, Range(0, 0.5)], 0.0)
+
+
+class TreePage(Page):
+    name = "decision_tree"
+    order = 1
+    title = "Decision tree"
+    short_title = "Tree"
+    teaches = "ID3 asks the question that removes the most uncertainty, and then asks again."
+    example = "data=three&size=60&noise=0.35&seed=1"
+    exercise = "data=blobs&size=7&noise=1&grid=1"
+    presets: ClassVar = {
+        "Play tennis? By hand": "data=weather",
+        "Five attributes tie": "data=restaurant&step=23",
+        "Overfitting": "data=moons&size=200&noise=0.6&seed=8&test=0.3&step=end",
+        "Pruning it back": "data=moons&size=200&noise=0.6&seed=8&test=0.3&prune=0.3&step=end",
+        "XOR: nothing gained at first": "data=xor_gate&step=3",
+        "Missing values": "data=penguins&features=bill_length_mm,island,sex&max_depth=2",
+        "A regression tree": "data=wave&size=60&max_depth=3&step=end",
+    }
+    declared = declared(decision_tree.train, PRUNE, FORCE, TEST, TASK, QUERY)
+    controls: ClassVar = {
+        "criterion": Control(
+            "Criterion",
+            "How mixed a node is. Variance is for a numeric target.",
+            main=True,
+            names={"error": "Error rate"},
+            of_data=True,
+        ),
+        "max_depth": Control(
+            "Greatest depth",
+            main=True,
+            extent=Extent(1, 20),
+            names={str(decision_tree.DEEPEST): "No limit"},
+        ),
+        "prune": Control(
+            "Validation share, for pruning",
+            "Rows held out from growing the tree and used to prune it.",
+            main=True,
+            names=OFF,
+        ),
+        "branching": Control(
+            "Words split", names={"per_value": "One branch per value", "binary": "In two"}
+        ),
+        "min_rows": Control("Fewest rows to split", extent=Extent(2, 200)),
+        "min_impurity": Control("Stop below impurity", extent=Extent(0.001, 2), names=OFF),
+        "min_gain": Control("Stop below gain", extent=Extent(0.001, 1), names=OFF),
+        "significance": Control(
+            "χ² test level",
+            "A split must have p at or below this.",
+            names={"1": "Off"},
+        ),
+        "force": Control(of_data=True),
+    }
+    tasks = ("classification", "regression")
+    takes_words = tabulates = True
+    needs_two_classes = False
+    equal_axes = False
+    task_settings = ("criterion", "task")
+    invitations: ClassVar = {"words": "Grow a decision tree instead"}
+    view = TreeView
+
+    def task(self, settings: Settings) -> Task | None:
+        if settings["task"] or not settings["criterion"]:
+            return super().task(settings)
+        return "regression" if settings["criterion"] == "variance" else "classification"
+
+    def scope(self, data: Dataset, settings: Settings) -> str | None:
+        has_words = [data[name].words is not None for name in data.features]
+        wanted = settings["columns"]
+        if all(has_words) or wanted not in ("plane", None) or (wanted is None and any(has_words)):
+            return "table"
+        return super().scope(data, settings)
+
+    def adjusted(self, plan: Plan, settings: Settings) -> Plan:
+        return replace(plan, validation_share=settings["prune"])

@@ -1,0 +1,61 @@
+"""Which inquiry the settings ask for, if the data suits it."""
+
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.working import Offer
+from .amounts import Amounts
+from .classifiers import CLASSIFIERS
+from .comparison import Comparison
+from .complexity import BiasAndVariance, DataCurve, SettingCurve
+from .costs import Costs
+from .inquiry import FIT_ONCE, Inquiry
+from .messages import check_messages, message_column
+from .mistakes import Mistakes, Raters
+from .sizes import check_size
+from .validation import Bootstrap, HoldOut, KFold, LeaveOneOut
+
+METHODS: dict[str, type[Inquiry]] = {
+    "holdout": HoldOut,
+    "kfold": KFold,
+    "leave_one_out": LeaveOneOut,
+    "bootstrap": Bootstrap,
+}
+STUDIES: dict[str, type[Inquiry]] = {"setting": SettingCurve, "resample": BiasAndVariance}
+
+
+def inquiry_for(problem: Problem, settings: Settings, plane: Plane | None) -> Inquiry:
+    (check_messages if message_column(problem.data) else _check)(problem, settings)
+    return _kind_of(problem, settings)(problem, settings, plane)
+
+
+def _kind_of(problem: Problem, settings: Settings) -> type[Inquiry]:
+    match settings["question"]:
+        case "cost":
+            return Costs
+        case "validation":
+            return METHODS[settings["method"]]
+        case "complexity":
+            return STUDIES.get(settings["vary"], DataCurve)
+        case "comparison":
+            return Comparison
+    if not problem.classes:
+        return Amounts
+    return Raters if settings["rater"] else Mistakes
+
+
+def _check(problem: Problem, settings: Settings) -> None:
+    classifier = CLASSIFIERS[settings["classifier"]]
+    if not problem.classes and settings["question"] in ("cost", "comparison"):
+        raise Refusal("This question is about classes, and the target is an amount.", FIT_ONCE)
+    if not problem.classes and not classifier.regresses:
+        raise Refusal(
+            f"{classifier.title} sorts points into classes, and the target is an amount.",
+            *(
+                Offer(f"Use {other.title}", {"classifier": name})
+                for name, other in CLASSIFIERS.items()
+                if other.regresses
+            ),
+        )
+    check_size(problem, settings)

@@ -1,0 +1,102 @@
+"""New cases, rows and messages, answered by the model that is fitted to every row."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.inputs.dataset import Dataset, excerpt
+
+from ..core.abilities import Explains, Explanation
+from ..core.panels import Sheet
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.refusal import Refusal
+from ..core.settings import Settings
+from ..core.working import Note
+from .messages import as_cases, message_column, texts_at
+from .reasons import explained
+from .trainer import Fitted
+
+
+class FinalModelView(Explains):
+    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+        super().__init__(problem, settings, plane)
+        self.reads_messages = message_column(problem.data) is not None
+        self._latest_answer: dict[tuple[int, bytes], tuple[Any, Explanation]] = {}
+
+    @property
+    @abstractmethod
+    def final(self) -> Fitted:
+        """Fitted to every row: the model to use once it has been judged."""
+
+    def explain_case(self, model: Any, point: Array) -> Explanation:
+        """A step that has no model of its own leaves the answer to the final one."""
+        return explained(model or self.final, point, self.problem)
+
+    def explain(self, model: Any, x: Array) -> Explanation | None:
+        """Hundreds of steps in a row may share a model, so the latest answer is kept."""
+        if self.reads_messages and self._in_data_units(x[None]).item() < 0:
+            # A case has only the number of its message in the table, and this one has none.
+            hint = Explanation([Note("To classify a message of your own, type it under Message.")])
+            return hint if self.problem.plan.staged else None
+        key = id(model), x.tobytes()
+        if (known := self._latest_answer.get(key)) is None:
+            try:
+                known = model, self.explain_case(model, self._cases(x[None])[0])
+            except Refusal as refusal:
+                known = model, Explanation([Note(str(refusal)), *refusal.offers])
+            self._latest_answer = {key: known}
+        return known[1]
+
+    def read(self, rows: Dataset, any_case: bool) -> Array:
+        if self.reads_messages:
+            return as_cases(rows[self.problem.names[0]].texts())
+        return super().read(rows, any_case)
+
+    def _cases(self, X: Array) -> Array:
+        """Rows as the models take them. A message comes as its tokens, or as its code."""
+        if X.dtype == object:
+            return X
+        points = self._in_data_units(X)
+        return as_cases(texts_at(self.problem, points)) if self.reads_messages else points
+
+    def _in_data_units(self, X: Array) -> Array:
+        """Each model has its own scaling, so the shared one is undone, and its rounding error
+        with it: a case may lie exactly on a tree's threshold."""
+        if not self.problem.plan.standardise:
+            return X
+        sizes = np.log10(abs(self.problem.shift) + self.problem.scale)
+        columns = zip(self.problem.to_data(X).T, 13 - sizes.astype(int), strict=True)
+        return np.column_stack([x.round(places) if places <= 22 else x for x, places in columns])
+
+    def predict(self, model: Any, X: Array) -> Array:
+        return self.final.predict(self._cases(X))
+
+    def probabilities(self, model: Any, X: Array) -> Array | None:
+        fitted = self.final
+        return fitted.confidences(self._cases(X)) if fitted.gives_probabilities else None
+
+    @property
+    def _message(self) -> str:
+        """The one that was typed, or else the table's first."""
+        first = texts_at(self.problem, self.problem.points[:1])[0]
+        return str(self.settings["message"].strip() or first)
+
+    def resolved(self) -> Mapping[str, Any]:
+        return {"message": self._message} if self.reads_messages else {}
+
+    def message_sheet(self) -> Sheet:
+        answer = explained(self.final, as_cases([self._message])[0], self.problem)
+        working = [Note(f"For {excerpt(self._message, 80)}:"), *answer.working]
+        return Sheet("message", "Message", working, leads=bool(self.settings["message"]))
+
+    def described_message(self) -> dict[str, Any]:
+        case, classes = as_cases([self._message]), self.problem.classes
+        return {
+            "text": self._message,
+            "class": classes[self.final.predict(case)[0]],
+            "probabilities": dict(zip(classes, self.final.confidences(case)[0], strict=True)),
+        }

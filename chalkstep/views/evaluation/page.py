@@ -1,0 +1,53 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.page import Page
+from ..core.settings import Settings
+from .choosing import inquiry_for
+from .controls import CONTROLS, DECLARED, PRESETS
+from .messages import BAYES, message_column
+from .threshold import EVEN
+
+
+class EvaluationPage(Page):
+    name = "evaluation"
+    order = 6
+    title = "Evaluation"
+    short_title = "Evaluation"
+    teaches = "Is the model any good? Count its mistakes on rows that it has never seen."
+    example = "data=moons&size=100&noise=0.6"
+    exercise = "data=blobs&size=16&noise=1&grid=1&holdout=0.5&k=1"
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+    takes_words = True
+    sees_past_the_plane = True
+    opens_samples_on_a_plane = False
+    held_out = "holdout"
+    judges_itself = True
+    why_no_script = (
+        "scikit-learn has no model that matches these settings, or a tie could make it answer "
+        "differently."
+    )
+    text_case = "message"
+    view = staticmethod(inquiry_for)
+
+    def defaults(self, data: Dataset) -> Settings:
+        if message_column(data):
+            return BAYES
+        return {"scale": "standardise"} if data.measured else {}
+
+    def features(self, data: Dataset) -> tuple[str, ...]:
+        return (column,) if (column := message_column(data)) else data.features
+
+    def scope(self, data: Dataset, settings: Settings) -> str | None:
+        if message_column(data):
+            return "table"
+        has_words = any(data[name].words is not None for name in data.features)
+        return "table" if has_words and settings["columns"] != "plane" else settings["columns"]
+
+    def from_format_1(self, settings: Settings) -> Settings:
+        """Counting the mistakes took no notice of the threshold or the losses."""
+        return {"threshold": (), "losses": EVEN} if settings["question"] == "errors" else {}

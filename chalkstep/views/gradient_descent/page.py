@@ -1,0 +1,39 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from typing import ClassVar
+
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.page import Page
+from ..core.settings import Settings, Task
+from .controls import CONTROLS, DECLARED, PRESETS
+from .view import GradientDescentView
+
+
+class GradientDescentPage(Page):
+    name = "gradient_descent"
+    order = 2
+    title = "Gradient descent"
+    short_title = "Descent"
+    teaches = "Fitting by walking downhill: measure the slope of the loss, take a step, repeat."
+    example = "data=line&size=30&start=-3,-1"
+    exercise = "data=line&size=3&noise=0.3&grid=1&rate=0.05&epochs=3"
+    why_no_script = (
+        "Rounding could change a script's result: the steps overshoot, or a point is on a boundary."
+    )
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+    equal_axes = False
+    task_settings = ("model", "task")
+    invitations: ClassVar = {"amounts": "Fit a line to it on Gradient descent"}
+    view = GradientDescentView
+
+    def defaults(self, data: Dataset) -> Settings:
+        return {"scale": "standardise"} if data.measured else {}
+
+    def task(self, settings: Settings) -> Task | None:
+        if settings["model"] is None:
+            return super().task(settings)
+        return "regression" if settings["model"] == "linear" else "classification"

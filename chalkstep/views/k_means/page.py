@@ -1,0 +1,67 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from typing import Annotated, ClassVar, Literal
+
+from chalkstep.algorithms import k_means
+from chalkstep.algorithms.core.settings import Numbers, Range, declare
+
+from ..core.controls import Control
+from ..core.page import Page
+from ..core.settings import ASIDE, QUERY, SCALE, declared
+from ..core.sliders import Extent
+from ..core.text import GLYPHS
+from .view import KMeansView
+
+K = declare("k", Annotated[int, Range(1, 50)], 3)
+START = declare("start", Literal["random", "plus_plus", "dragged"] | None, None)
+ATTEMPT = declare("attempt", Annotated[int, Range(1, 20)], 1)
+CENTRES = declare("centres", Numbers, ())
+REVEAL = declare("reveal", bool, False)
+
+
+class KMeansPage(Page):
+    name = "k_means"
+    order = 9
+    title = "k-means"
+    short_title = "k-means"
+    teaches = "No labels: points join the nearest centre, and centres move to their points' mean."
+    example = "data=three&size=90&noise=0.3&attempt=2"
+    exercise = "data=blobs&size=6&noise=0.5&grid=1&k=2"
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&k=2&centres=0,2,4,2&step=0",
+        "Drag the starting centres": "data=three&size=90&noise=0.2&centres=-4,1,-1,4,3.5,3&step=0",
+        "A bad local optimum": "data=three&size=90&noise=0.1&centres=-3,-1.5,-1.5,-2,2,1",
+        "k-means++ spreads the start": "data=xor&size=120&noise=0&k=4&start=plus_plus&step=1",
+        "An empty cluster": "data=three&size=60&noise=0.2&centres=-2,0,2,0,4.5,4.5&step=2",
+        "Clusters are not classes": "data=moons&size=150&noise=0.1&k=2&reveal=1",
+        "Iris, without its labels": "data=iris&start=plus_plus&reveal=1",
+        "Units decide the clusters": "data=faithful&k=2",
+    }
+    declared = declared(K, START, ATTEMPT, CENTRES, REVEAL, k_means.lloyd, ASIDE, SCALE, QUERY)
+    controls: ClassVar = {
+        "k": Control("Clusters k", main=True, extent=Extent(1, len(GLYPHS))),
+        "start": Control(
+            "Start",
+            "Auto starts at random points, until you drag a centre at step 0.",
+            main=True,
+            names={"random": "Random points", "plus_plus": "k-means++", "dragged": "Your centres"},
+        ),
+        "attempt": Control(
+            "Attempt",
+            "Each attempt draws another start, on the same data.",
+            main=True,
+            shown=lambda settings: settings["start"] != "dragged",
+            of_data=True,
+        ),
+        "reveal": Control("Show the true labels", "k-means never sees them.", main=True),
+        "centres": Control(
+            "Your centres",
+            "Each centre's coordinates in turn. You can also drag them.",
+            of_data=True,
+        ),
+        "rounds": Control("Most rounds"),
+    }
+    tasks = ()
+    needs_two_classes = False
+    sees_past_the_plane = True
+    view = KMeansView

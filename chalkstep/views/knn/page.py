@@ -1,0 +1,57 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from chalkstep.algorithms import knn
+from chalkstep.algorithms.core.settings import Range, declare
+
+from ..core.controls import Control
+from ..core.page import Page
+from ..core.problem import Plan
+from ..core.settings import QUERY, SCALE, TASK, TEST, Settings, declared
+from .view import KnnView
+
+STRETCH = declare("stretch", Annotated[float, Range(0.1, 10, log=True)], 1.0)
+
+
+class KnnPage(Page):
+    name = "knn"
+    order = 5
+    title = "k nearest neighbours"
+    short_title = "kNN"
+    teaches = "No training at all: find the nearest examples, and let them vote."
+    example = "data=three&size=45&noise=0.45&query=0.3,-0.4"
+    exercise = "data=three&size=7&noise=0.6&grid=1&k=3&query=0,0"
+    presets: ClassVar = {
+        "A tied vote": "data=three&size=30&noise=0.45&k=4&query=0,-1",
+        "k = 1 follows the noise": "data=moons&size=150&noise=0.45&k=1&test=0.3",
+        "A larger k smooths it": "data=moons&size=150&noise=0.45&k=15&test=0.3",
+        "Manhattan's diamond": "data=three&size=45&noise=0.45&metric=manhattan&k=7",
+        "Units decide the neighbours": "data=penguins&y=body_mass_g",
+        "Regression by averaging": "data=wave&size=40&k=3",
+    }
+    declared = declared(knn.store, STRETCH, SCALE, TEST, TASK, QUERY)
+    controls: ClassVar = {
+        "k": Control("Neighbours k", main=True),
+        "metric": Control("Distance", main=True),
+        "p": Control(
+            "Power p",
+            main=True,
+            shown=lambda s: s["metric"] == "minkowski",
+        ),
+        "stretch": Control(
+            "Stretch the first input",
+            "Multiplies it, as a change of its units would.",
+            main=True,
+        ),
+        "weighting": Control("Votes", names={"equal": "One each", "distance": "Weighted by 1/d"}),
+        "query": Control("Query point", "A value for each column.", of_data=True),
+    }
+    tasks = ("classification", "regression")
+    needs_two_classes = False
+    sees_past_the_plane = True
+    view = KnnView
+
+    def adjusted(self, plan: Plan, settings: Settings) -> Plan:
+        return replace(plan, stretch=settings["stretch"])

@@ -1,0 +1,122 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from typing import ClassVar, Literal
+
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.core.settings import declare
+from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.controls import OFF, Control
+from ..core.page import Page
+from ..core.settings import QUERY, TEST, Settings, declared
+from ..core.sliders import Extent
+from ..core.working import Patch
+from .data_kind import DataKind, features_of, kind_of
+from .view import NaiveBayesView
+
+READING = declare("reading", DataKind | None, None)
+SPLIT = declare("split", Literal["none", "ordered", "shuffled"], "none")
+MESSAGE = declare("message", str, "")
+OPENING_MESSAGES = {
+    "china": "Chinese Chinese Chinese Tokyo Japan",
+    "inbox": "Win a free cash prize tomorrow",
+}
+
+
+def _has_counts(settings: Settings) -> bool:
+    return bool(settings["reading"] != "plane")
+
+
+def _is_text(settings: Settings) -> bool:
+    return bool(settings["reading"] == "text")
+
+
+class NaiveBayesPage(Page):
+    name = "naive_bayes"
+    order = 7
+    title = "Naive Bayes"
+    short_title = "Naive Bayes"
+    teaches = "Weigh each clue as if it stood alone, and let Bayes' rule add them up."
+    example = "data=three&size=60&noise=0.45&query=0.6,0.2"
+    exercise = "data=blobs&size=8&noise=0.8&grid=1&query=0,0"
+    presets: ClassVar = {
+        "A spam filter, message by message": "data=inbox&step=0",
+        "One word zeroes the product": "data=inbox&smoothing=0",
+        "Smoothing mends it": "data=inbox&smoothing=1",
+        "Every class gets zero": "data=inbox&smoothing=0&message=Claim your homework",
+        "Choose k on held-out messages": "data=inbox&split=shuffled&seed=3&step=55",
+        "Clues besides words": "data=inbox&clues=1&message=HELLO, see example.com or call 99999",
+        "The four-document example": "data=china",
+        "Weather: a table of words": "data=weather&smoothing=0&query=2,0,0,1",
+        "One centre, two spreads": "data=circles&size=120&noise=0.2",
+        "XOR defeats independence": "data=xor&size=120&noise=0.2",
+    }
+    declared = declared(naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, TEST, QUERY)
+    controls: ClassVar = {
+        "message": Control(
+            "Message", "The text to classify.", main=True, shown=_is_text, of_data=True
+        ),
+        "smoothing": Control(
+            "Smoothing k",
+            "Laplace smoothing adds k to every count.",
+            main=True,
+            extent=Extent(0.01, 100),
+            names=OFF,
+            shown=lambda s: _has_counts(s) and s["split"] == "none",
+        ),
+        "split": Control(
+            "Choose k by validation",
+            "Trains on 80% of the rows, chooses k on 10%, and tests once on the last 10%.",
+            main=True,
+            names={
+                "none": "No: train on every row",
+                "ordered": "80/10/10, in file order",
+                "shuffled": "80/10/10, shuffled",
+            },
+            shown=_has_counts,
+            of_data=True,
+        ),
+        "clues": Control(
+            "Clues besides words",
+            "A word in capitals, a link and a number of five or more digits each add a token.",
+            main=True,
+            shown=_is_text,
+        ),
+        "query": Control(
+            "Point to classify",
+            "Its coordinates. You can also drag it.",
+            main=True,
+            shown=lambda s: not _has_counts(s),
+            of_data=True,
+        ),
+        # The reading says it all.
+        "columns": Control(of_data=True),
+        "reading": Control(
+            "Read the data as",
+            "Only a single column of words can be read as messages.",
+            names={
+                "plane": "Points: the two axes",
+                "table": "A table: every column",
+                "text": "Messages",
+            },
+            of_data=True,
+        ),
+    }
+    takes_words = tabulates = True
+    text_case = MESSAGE.name
+    invitations: ClassVar = {"free text": "Learn from its words on Naive Bayes"}
+    view = NaiveBayesView
+
+    def defaults(self, data: Dataset) -> Settings:
+        return {"message": OPENING_MESSAGES.get(data.recipe.name, "")} if data.recipe else {}
+
+    def features(self, data: Dataset) -> tuple[str, ...]:
+        return features_of(data)
+
+    def scope(self, data: Dataset, settings: Settings) -> str | None:
+        reading = kind_of(data, settings)
+        return "table" if reading == "text" else reading
+
+    def refitting(self, columns: str) -> Patch:
+        return {"columns": columns, "reading": "auto"}

@@ -1,0 +1,26 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.page import Page
+from ..core.settings import Settings
+from .controls import CONTROLS, DECLARED, EXERCISE, PRESETS
+from .view import NeuralNetworkView
+
+
+class NeuralNetworkPage(Page):
+    name = "neural_network"
+    order = 8
+    title = "Neural network"
+    short_title = "Network"
+    teaches = "Layers of simple units learn their own features, by passing the error backwards."
+    example = "data=circles&size=120&noise=0.25&test=0.25"
+    exercise = EXERCISE
+    presets = PRESETS
+    declared = DECLARED
+    controls = CONTROLS
+    tasks = ("classification", "regression")
+    view = NeuralNetworkView
+
+    def defaults(self, data: Dataset) -> Settings:
+        return {"scale": "standardise"} if data.measured else {}

@@ -1,0 +1,58 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+from chalkstep.algorithms import pca
+from chalkstep.algorithms.core.settings import Numbers, Range, declare
+
+from ..core.controls import SHARED_CONTROLS, Control
+from ..core.page import Page
+from ..core.problem import Plan
+from ..core.settings import ASIDE, QUERY, SCALE, Settings, declared
+from ..core.sliders import Extent
+from .view import PcaView
+
+COMPONENTS = declare("components", Annotated[int, Range(1, 200)] | None, None)
+AXIS = declare("axis", Numbers, ())
+REVEAL = declare("reveal", bool, True)
+
+
+class PcaPage(Page):
+    name = "pca"
+    order = 10
+    title = "Principal components"
+    short_title = "PCA"
+    teaches = "Turn the axes to where the data spreads most, and keep only the first few."
+    example = "data=blobs&size=50&noise=0.25&axis=4,-1"
+    exercise = "data=blobs&size=4&noise=0.5&grid=1"
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&step=0",
+        "Turn an axis by hand": "data=line&size=50&noise=0.3&axis=-1,4",
+        "Two columns become one": "data=line&size=50&noise=0.3",
+        "No direction stands out": "data=circles&size=120&noise=0.1&axis=4,2",
+        "Iris: four columns in two": "data=iris&x=sepal_length&y=sepal_width",
+        "Grams swamp millimetres": "data=penguins",
+        "Penguins, standardised": "data=penguins&scale=standardise",
+    }
+    declared = declared(COMPONENTS, SCALE, REVEAL, AXIS, pca.analyse, ASIDE, QUERY)
+    controls: ClassVar = {
+        "components": Control("Components kept", main=True, extent=Extent(1, 20), of_data=True),
+        "scale": replace(SHARED_CONTROLS["scale"], main=True),
+        "reveal": Control("Show the true labels", "PCA never sees them.", main=True),
+        "axis": Control("Your axis", "It runs from the mean through this point.", of_data=True),
+        "divisor": Control(
+            "Covariance divides by",
+            "Standardising follows it. The directions and the shares are the same either way.",
+            names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
+        ),
+    }
+    tasks = ()
+    needs_two_classes = False
+    sees_past_the_plane = True
+    opens_samples_on_a_plane = False
+    most_inputs = 500
+    view = PcaView
+
+    def adjusted(self, plan: Plan, settings: Settings) -> Plan:
+        return replace(plan, lost_degrees=int(settings["divisor"] == "n-1"))

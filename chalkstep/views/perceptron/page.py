@@ -1,0 +1,54 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from typing import ClassVar
+
+from chalkstep.algorithms import perceptron
+from chalkstep.algorithms.core.settings import declare
+from chalkstep.algorithms.features import Extra
+
+from ..core.controls import Control
+from ..core.page import Page
+from ..core.settings import POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from ..core.sliders import Extent
+from .view import PerceptronView
+
+
+class PerceptronPage(Page):
+    name = "perceptron"
+    order = 3
+    title = short_title = "Perceptron"
+    teaches = "Learning from mistakes: each wrong point turns the line, until none is wrong."
+    example = "data=blobs&size=30&noise=0.5&seed=5"
+    exercise = "data=blobs&size=4&noise=0.5&grid=1&epochs=3"
+    presets: ClassVar = {
+        "AND, by hand": "data=and",
+        "XOR never settles": "data=xor_gate&step=end",
+        "XOR with x₁x₂": "data=xor_gate&extra=product&step=end",
+        "Circles with squares": "data=circles&noise=0.15&extra=squares&step=end",
+        "One outlier, and the pocket": "data=outlier&size=40&variant=pocket&epochs=20&step=end",
+        "Three classes": "data=three&size=45&noise=0.1&step=end",
+    }
+    declared = declared(
+        perceptron.train, declare("extra", Extra, "none"), SCALE, POSITIVE, TEST, TASK, QUERY
+    )
+    controls: ClassVar = {
+        "rate": Control("Learning rate η", main=True, extent=Extent(0.01, 10)),
+        "extra": Control(
+            "Extra features",
+            "A line in more features is a curve in the plane.",
+            main=True,
+            names={"product": "x₁x₂", "squares": "x₁² and x₂²", "quadratic": "x₁x₂, x₁² and x₂²"},
+        ),
+        "variant": Control(
+            "Variant",
+            "Pocket answers with the best weights so far; averaged, with the mean of them all.",
+            main=True,
+        ),
+        "epochs": Control("Most passes", extent=Extent(1, 1000)),
+        "order": Control(
+            "Order of points", names={"given": "As given", "shuffled": "Shuffled each pass"}
+        ),
+        "start": Control("Starting weights", "The weights, and then b.", of_data=True),
+        "task": Control(),
+    }
+    view = PerceptronView

@@ -1,0 +1,90 @@
+"""What the page is: its texts, its settings and the data that it takes."""
+
+from typing import ClassVar
+
+from chalkstep.algorithms import kernels, svm_committee
+from chalkstep.algorithms.core.settings import Numbers, declare
+
+from ..core.controls import Control
+from ..core.page import Page
+from ..core.settings import POSITIVE, QUERY, SCALE, TASK, TEST, Settings, declared
+from ..core.sliders import Extent
+from . import own_line
+from .view import SvmView
+
+
+class SvmPage(Page):
+    name = "svm"
+    order = 4
+    title = "Support vector machine"
+    short_title = "SVM"
+    teaches = "The widest margin between two classes, held up by a few points, and bent by kernels."
+    example = "data=blobs&size=40&noise=0.45&kernel=linear&seed=2"
+    exercise = "data=blobs&size=5&noise=0.3&grid=1&kernel=linear"
+    why_no_script = (
+        "scikit-learn might predict differently: it rounds more coarsely, which tells with large "
+        "numbers, a large C or a near tie. Try standardising, or a smaller C."
+    )
+    presets: ClassVar = {
+        "Six points, by hand": "data=six_points&kernel=linear&margin=hard",
+        "Drag your own line": "data=blobs&size=20&kernel=linear&margin=hard&line=0,-3,0.5,3&step=0",
+        "One outlier, small C": "data=outlier&size=30&kernel=linear&C=0.05&step=end",
+        "XOR with the quadratic kernel": "data=xor_corners&kernel=quadratic&step=end",
+        "Circles, lifted into 3D": "data=circles&size=60&kernel=poly&degree=2&C=10&step=end",
+        "Moons with RBF": "data=moons&kernel=rbf&C=10&step=end",
+        "A large γ overfits": "data=moons&size=70&noise=0.5&kernel=rbf&gamma=5&test=0.3&step=end",
+        "Three classes vote": "data=three&size=45&noise=0.3&kernel=linear&query=0,-1&step=end",
+    }
+    declared = declared(
+        kernels.choose,
+        svm_committee.arrange,
+        svm_committee.most_pairs_for,
+        declare(own_line.SETTING, Numbers, ()),
+        *(POSITIVE, SCALE, TEST, TASK, QUERY),
+    )
+    controls: ClassVar = {
+        "kernel": Control(
+            "Kernel",
+            "Linear is x·z; quadratic, (1 + x·z)²; polynomial, (γ x·z + c)ᵈ; RBF, exp(−γ‖x − z‖²).",
+            main=True,
+            names={"poly": "Polynomial", "rbf": "RBF"},
+        ),
+        "margin": Control(
+            "Margin",
+            "A hard margin lets no point in. A soft one lets points in, at a cost.",
+            main=True,
+        ),
+        "C": Control(
+            "Cost C",
+            "What each unit of slack costs. A small C buys a wide margin.",
+            main=True,
+            extent=Extent(0.001, 10_000),
+            shown=lambda s: s["margin"] == "soft",
+        ),
+        "gamma": Control(
+            "Gamma γ",
+            "A large γ makes each point's influence local. Auto is 1/(d · var X).",
+            main=True,
+            extent=Extent(0.001, 100),
+            shown=lambda s: s["kernel"] in ("poly", "rbf"),
+        ),
+        "degree": Control("Degree d", shown=lambda s: s["kernel"] == "poly"),
+        "coef0": Control("Constant c", extent=Extent(0, 10), shown=lambda s: s["kernel"] == "poly"),
+        "multiclass": Control(
+            "More than two classes",
+            "A machine for each pair of classes, and a vote; or one for each class, and a score.",
+            names={"one_vs_one": "One-vs-one", "one_vs_all": "One-vs-all"},
+        ),
+        "handover": Control(
+            "Where SMO crawls",
+            "The last step solves for the optimum exactly, so the answer is the same either way.",
+            names={"early": "Finish early", "late": "Let it go on"},
+            of_data=True,
+        ),
+        own_line.SETTING: Control(of_data=True, refits=False),
+        "task": Control(),
+    }
+    view = SvmView
+
+    def from_format_1(self, settings: Settings) -> Settings:
+        return {"handover": "late"}
