@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check bench
+.PHONY: run test check types bench
 
 run: .venv/.run
 	$(BIN)/python cli.py $(FLAGS)
@@ -15,6 +15,9 @@ check: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent check
+
+types: .venv/.dev
+	$(BIN)/python -m chalkstep.engine.protocol.typescript
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(FLAGS)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from chalkstep.hosts.streamlit.sharing import share_reply
+from chalkstep.inputs.draft import Draft
 from hypothesis import given, strategies
 
-from chalkstep.hosts.streamlit.sharing import share_reply
 from chalkstep.inputs.dataset import BadInput, Column, Dataset
-from chalkstep.inputs.draft import Draft
 from chalkstep.inputs.link import MOST_UNPACKED, read_query, write_query
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.scene_file import read_scene_file, write_scene_file
@@ -199,7 +199,7 @@ def test_a_scene_too_large_for_a_link_is_a_file_that_reopens_exactly():
         scene_of("knn", "k=9", data), {"base": "http://host/knn", "state": "step=2"}
     )
     page, query = read_scene_file(reply["file"].encode())
-    reopened = Scene.opened(scene_of(page).view, read_query(query, len(query)))
+    reopened = Scene.opened(scene_of(page).page, read_query(query, len(query)))
     assert (reply["link"], page, reopened.settings["k"], reopened.step) == ("", "knn", 9, 2)
     assert reopened.data.fingerprint == data.fingerprint
 

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs.dataset import BadInput
+from chalkstep.views.core.abilities import Derives
 from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import NOISE, SIZE
 from chalkstep.views.core.working import Patch
@@ -81,7 +82,7 @@ def _use_sample(desk: Desk, name: str) -> Desk:
 
 
 def _use_table(desk: Desk, table: Table) -> Desk:
-    if not desk.scene.view.uses_data:
+    if not desk.scene.page.uses_data:
         raise BadInput("This page takes no table. It is in the Dataset list of the other pages.")
     cells = loaded(table)
     columns = table.choices.columns if table.choices else AUTO
@@ -93,7 +94,7 @@ def _keep(desk: Desk, what: str) -> Desk:
     result, data = run_of(desk.scene), desk.scene.data
     if what == "sample" and result.problem:
         kept = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
-    elif isinstance(result, Run):
+    elif isinstance(result, Run) and isinstance(result.view, Derives):
         kept = result.view.derived()
     else:
         raise BadInput("There is no run to make a table from.")

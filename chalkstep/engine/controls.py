@@ -1,179 +1,154 @@
-"""Widgets made from the settings that an algorithm declares."""
+"""Describes a scene's controls, from the settings that its page declares."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
-import streamlit as st
-
-from chalkstep.algorithms.core.settings import AUTO, BadSetting, Setting
+from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import join_list, write_number
-from chalkstep.inputs import link
-from chalkstep.views.core.film import Film
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.text import listed, num
-from chalkstep.views.core.view import POSITIVE, SEED, Control, control_of
+from chalkstep.sample_data import catalogue
+from chalkstep.views.core.controls import SHAPE_CONTROLS, Control, slider_stops
+from chalkstep.views.core.counts import Counts
+from chalkstep.views.core.entries import Entry, EntryList
+from chalkstep.views.core.run import Refused, Run
+from chalkstep.views.core.scene import NOISE, SIZE, Scene
+from chalkstep.views.core.settings import POSITIVE, SEED
+from chalkstep.views.core.sliders import Extent
+from chalkstep.views.core.text import num
 
-from .session import Session, current
-
-LONGEST_SLIDER = 100
-MORE = "half_more"
-
-
-def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The key and callback of a widget that shows `value`, however that came to change.
-
-    A change from elsewhere makes a new widget. Were the old one kept, a request already on its way
-    would bring back its old value, and that would pass for the user's choice. For the same reason,
-    `value` must be the widget's default too: the browser falls back on that if it misses a run.
-    """
-    generations = current().generations
-    generations[name] += st.session_state.get(f"{name}.{generations[name]}", value) != value
-    key = f"{name}.{generations[name]}"
-
-    def changed() -> None:
-        # Streamlit also calls this when a late request mentions a widget that has since gone.
-        if (chosen := st.session_state.get(key, value)) != value:
-            on_change(chosen)
-
-    return {"key": key, "on_change": changed}
+from .axes import axis_controls
+from .protocol import forms
+from .protocol.forms import Counter, Field, Group, Option, Select, Switch
+from .protocol.scenes import Controls
 
 
-def choice(
-    name: str, options: Iterable[Any], value: Any, on_change: Callable[[Any], None]
-) -> dict[str, Any]:
-    """The same for a selectbox, with its options and its default."""
-    offered = list(options)
-    index = offered.index(value) if value in offered else None
-    return {"options": offered, "index": index, **bound(name, value, on_change)}
-
-
-def plain(text: str) -> str:
-    """Users' text, safe in Streamlit's Markdown: a code span, where nothing is interpreted."""
-    line = " ".join(text.split())
-    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
-    return f"{fence} {line} {fence}"
-
-
-def settings_panel(session: Session, film: Film) -> None:
-    scene, resolved = session.scene, film.resolved
-    order = [*scene.view.controls, *scene.declared]
-    settings = sorted(scene.declared.values(), key=lambda setting: order.index(setting.name))
-    controls = [(setting, _control(scene, setting, film.classes)) for setting in settings]
-    in_use = {**scene.settings, **resolved}
-    shown = [(s, control) for s, control in controls if control.label and control.shown(in_use)]
-    for setting, control in shown:
-        if control.main:
-            setting_widget(session, setting, control, resolved.get(setting.name))
-    if further := [(setting, control) for setting, control in shown if not control.main]:
-        # Built only while open: each widget adds to the wait when a class arrives together.
-        more = st.popover(_more_label(scene, further), width="stretch", key=MORE, on_change="rerun")
-        if more.open:
-            with more, st.container(gap="xsmall"):
-                for setting, control in further:
-                    setting_widget(session, setting, control, resolved.get(setting.name))
-    _presets(session)
-
-
-def _control(scene: Scene, setting: Setting, classes: Sequence[str]) -> Control:
-    control = control_of(scene.view, setting.name)
-    if setting.name == POSITIVE.name and classes:
-        return replace(control, names={"first": classes[0], "last": classes[-1]})
-    return control
-
-
-def _more_label(scene: Scene, further: Sequence[tuple[Setting, Control]]) -> str:
-    """Counts the changed settings that would act unseen on the next dataset too."""
-    # A new label would close the popover.
-    if not st.session_state.get(MORE):
-        lasting = [s for s, control in further if not control.of_data and s.name != SEED.name]
-        changed = sum(scene.settings[one.name] != one.default for one in lasting)
-        st.session_state["more_label"] = f"More ({changed})" if changed else "More"
-    return str(st.session_state["more_label"])
-
-
-def setting_widget(
-    session: Session, setting: Setting, control: Control, resolved: Any = None
-) -> None:
-    scene, label = session.scene, control.label
-    value, key = scene.settings[setting.name], f"{scene.view.name}.{setting.name}"
-    common: dict[str, Any] = {"help": control.help or None, "disabled": "lock" in scene.modes}
-
-    def change(text: object) -> None:
-        try:
-            # Read under its label first, which is the name that the user knows it by.
-            replace(setting, name=label).read(str(text))
-        except BadSetting as error:
-            session.message = str(error)
-        else:
-            session.change({setting.name: str(text)})
-
-    if setting.kind is bool:
-        st.toggle(label, value, **common, **bound(key, value, change))
-    elif setting.choices:
-        offered = (one for one in setting.choices if one == value or control.names.get(one) != "")
-        options = [*[AUTO] * setting.optional, *offered]
-        st.selectbox(
-            label,
-            format_func=lambda option: _name(option, control, resolved if value is None else None),
-            **common,
-            **choice(f"{key}.{resolved}", options, setting.write(value), change),
-        )
-    elif setting.kind is str:
-        field = st.text_area if control.long_text else st.text_input
-        field(label, value, **common, **bound(key, value, change))
-    elif _suits_a_slider(setting, control):
-        assert setting.range
-        low, high = int(setting.range.low), int(setting.range.high)
-        st.slider(label, low, high, value, **common, **bound(key, value, change))
-    else:
-        text = _typed(value)
-        hint = _typed(resolved) if setting.kind is tuple else _name(AUTO, control, resolved)
-        common["help"] = " ".join(filter(None, [control.help, _advice(setting, control)])) or None
-        emptied = AUTO if setting.optional else ""
-        typed = bound(key, text, lambda text: change(text.strip() or emptied))
-        st.text_input(label, text, placeholder=hint, autocomplete="off", **common, **typed)
-
-
-def _suits_a_slider(setting: Setting, control: Control) -> bool:
-    is_short = setting.range and setting.range.high - setting.range.low <= LONGEST_SLIDER
-    return bool(is_short and setting.kind is int and not (setting.optional or control.suggestions))
-
-
-def _typed(value: Any) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(join_list([entry]) for entry in value)
-    return "" if value is None else write_number(value)
-
-
-def _advice(setting: Setting, control: Control) -> str:
-    numbers = listed([write_number(number) for number in control.suggestions], "or")
-    return f"Try {numbers}." * bool(numbers) + " Leave it empty for auto." * setting.optional
-
-
-def _name(option: str, control: Control, resolved: Any) -> str:
-    if option == AUTO and resolved is not None:
-        return (
-            "Auto: "
-            f"{_name(resolved, control, None) if isinstance(resolved, str) else num(resolved)}"
-        )
-    return control.names.get(option) or option.replace("_", " ").capitalize()
-
-
-def _presets(session: Session) -> None:
-    view = session.scene.view
-
-    def show() -> None:
-        params = link.read_query(view.presets[st.session_state["half_presets"]])
-        session.show(Scene.opened(view, params), arriving=True)
-
-    locked = "lock" in session.scene.modes
-    st.menu_button(
-        "Presets",
-        list(view.presets),
-        key="half_presets",
-        on_click=show,
-        width="stretch",
-        disabled=locked,
+def controls_of(scene: Scene, result: Run | Refused) -> Controls:
+    page, run = scene.page, result if isinstance(result, Run) else None
+    resolved, extents, lists = (
+        (run.resolved(), run.extents(), run.entry_lists()) if run else ({}, {}, {})
     )
+    main, more, changed = list[forms.Control](), list[forms.Control](), 0
+    for name in dict.fromkeys([*page.controls, *scene.declared]):
+        setting, control = scene.declared.get(name), page.control(name)
+        if not (setting and control.label and control.shown({**scene.settings, **resolved})):
+            continue
+        if setting.name == POSITIVE.name and result.problem and result.problem.classes:
+            classes = result.problem.classes
+            control = replace(control, names={"first": classes[0], "last": classes[-1]})
+        value = scene.settings[name]
+        (main if control.main else more).append(
+            _entries(lists[name], control)
+            if name in lists
+            else _described(setting, control, value, resolved.get(name), extents.get(name))
+        )
+        is_lasting = not (control.main or control.of_data or name == SEED.name)
+        changed += is_lasting and value != setting.default
+    recipe = scene.data.recipe
+    sample = catalogue.TABLES.get(recipe.name) if recipe else None
+    about = f"Source: {sample.source}. Licence: {sample.licence}." if sample else ""
+    return Controls(list(_data_controls(scene)), main, more, changed, about)
+
+
+def _data_controls(scene: Scene) -> Iterator[forms.Control]:
+    recipe = scene.data.recipe
+    if recipe and recipe.size:
+        yield _described(SIZE, SHAPE_CONTROLS[SIZE.name], recipe.size)
+        yield _described(NOISE, SHAPE_CONTROLS[NOISE.name], recipe.noise or 0)
+    elif scene.page.uses_data:
+        yield from axis_controls(scene)
+
+
+def _described(
+    setting: Setting,
+    control: Control,
+    value: Any,
+    resolved: Any = None,
+    extent: Extent | None = None,
+) -> forms.Control:
+    """`resolved` is the value in use, where the setting leaves that to the run."""
+    named: dict[str, Any] = {"name": setting.name, "label": control.label, "help": control.help}
+    if setting.kind is bool:
+        return Switch(value, **named)
+    if control.counts:
+        return Group(list(_counters(setting.name, control.counts, value)), **named)
+    auto = _auto(control, resolved if value is None else None)
+    if setting.choices:
+        offered = (one for one in setting.choices if one == value or control.names.get(one) != "")
+        options = [Option(one, _in_words(one, control)) for one in offered]
+        return Select(
+            [Option(AUTO, auto)] * setting.optional + options, setting.write(value), **named
+        )
+    if setting.kind is str:
+        return Field(value, lines=3 if setting.pattern is None else 1, **named)
+    if setting.kind is tuple:
+        return Field(_listed(value), placeholder=_listed(resolved or ()), **named)
+    if setting.optional:
+        named["help"] = f"{control.help} Empty the field for Auto.".strip()
+    stops = slider_stops(setting, control, extent)
+    return Field(
+        "" if value is None else _number(value, control),
+        short=True,
+        placeholder=auto * setting.optional,
+        stops=[_number(stop, control) for stop in stops],
+        at=_nearest(stops, resolved if value is None else value),
+        **named,
+    )
+
+
+def _entries(entries: EntryList, control: Control) -> forms.Control:
+    name = entries.setting
+    fields = [(one.group, _entry(f"{name} {n}", one)) for n, one in enumerate(entries.entries)]
+    if len(fields) == 1 and not entries.lengths:
+        return _entry(f"{name} 0", replace(entries.entries[0], label=control.label), control.help)
+    controls = list[forms.Control]()
+    for group, members in groupby(fields, lambda pair: pair[0]):
+        own = [field for _, field in members]
+        controls += [Group(own, name=f"{name} {group}", label=group)] if group else own
+    if entries.lengths:
+        words = f"{control.label}: one fewer", f"{control.label}: one more"
+        controls.append(Counter(len(fields), *entries.lengths, *words, name=name, label="How many"))
+    return Group(controls, name=name, label=control.label, help=control.help)
+
+
+def _entry(name: str, entry: Entry, help: str = "") -> forms.Control:
+    named: dict[str, Any] = {"name": name, "label": entry.label, "help": help}
+    if not isinstance(entry.value, str):
+        stops, at = list(map(write_number, entry.stops)), _nearest(entry.stops, entry.value)
+        return Field(write_number(entry.value), short=True, stops=stops, at=at, **named)
+    if entry.words:
+        return Select([Option(word, word) for word in entry.words], entry.value, **named)
+    return Field(entry.value, short=True, **named)
+
+
+def _counters(name: str, counts: Counts, text: str) -> Iterator[Counter]:
+    noun, unit, numbers = counts.noun, counts.unit, counts.read(text)
+    words = f"Remove a {noun}", f"Add a {noun}"
+    yield Counter(len(numbers), 0, counts.most, *words, name=name, label=f"{noun.capitalize()}s")
+    for place, number in enumerate(numbers):
+        which = f"{noun} {place + 1}"
+        words = f"Remove a {unit} from {which}", f"Add a {unit} to {which}"
+        label = f"{unit.capitalize()}s in {which}"
+        yield Counter(number, counts.low, counts.high, *words, name=f"{name} {place}", label=label)
+
+
+def _nearest(stops: Sequence[float], value: float | None) -> int:
+    return min(range(len(stops)), key=lambda place: abs(stops[place] - (value or 0)), default=0)
+
+
+def _number(value: float, control: Control) -> str:
+    return control.names.get(write_number(value)) or write_number(value)
+
+
+def _listed(entries: Sequence[float | str]) -> str:
+    return ", ".join(join_list([entry]) for entry in entries)
+
+
+def _in_words(choice: str, control: Control) -> str:
+    return control.names.get(choice) or choice.replace("_", " ").capitalize()
+
+
+def _auto(control: Control, resolved: Any) -> str:
+    if resolved is None:
+        return _in_words(AUTO, control)
+    return f"Auto: {_in_words(resolved, control) if isinstance(resolved, str) else num(resolved)}"

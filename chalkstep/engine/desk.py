@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.algorithms.core.settings import BadSetting
 from chalkstep.inputs.dataset import Array, BadInput, Dataset
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import view_named
+from chalkstep.views.catalogue import page_named
 from chalkstep.views.core.scene import PIN, Scene
 
 from .protocol.scenes import Lesson
@@ -35,7 +35,7 @@ class Desk:
             return cls(scene_of(state.setup, catalogue.load("blank")))
         cells = loaded(state.table)
         scene = scene_of(state.setup, cells.data)
-        if state.setup.on_sample and not cells.data.recipe:
+        if state.setup.made_for != "own" and not cells.data.recipe:
             unchanged = loaded(Table(state.table.source, choices=state.table.choices)).data
             scene = replace(scene_of(state.setup, unchanged).held_to_its_columns(), data=cells.data)
         return cls(scene, state.table, cells.ids, state.table.private)
@@ -53,18 +53,19 @@ class Desk:
 
 
 def setup_of(scene: Scene) -> Setup:
-    return Setup(scene.view.name, scene.written_settings(), bool(scene.data.recipe))
+    page, settings, recipe = scene.page.name, scene.written_settings(), scene.data.recipe
+    return Setup(page, settings, "own" if not recipe else "shape" if recipe.size else "sample")
 
 
 def scene_of(setup: Setup, data: Dataset) -> Scene:
     """Exactly the scene that the setup was taken from: no default depends on the data here."""
-    view, prefix = view_named(setup.page), f"{PIN}."
+    page, prefix = page_named(setup.page), f"{PIN}."
     try:
-        settings = {one.name: one.read(setup.settings[one.name]) for one in view.declared}
+        settings = {one.name: one.read(setup.settings[one.name]) for one in page.declared}
     except (BadSetting, KeyError) as error:
         raise BadInput(f"The scene's settings are damaged: {error}") from None
     pinned = None
-    if page := setup.settings.get(PIN):
+    if other := setup.settings.get(PIN):
         own = {n.removeprefix(prefix): t for n, t in setup.settings.items() if n.startswith(prefix)}
-        pinned = scene_of(Setup(page, own), data)
-    return Scene(view, data, settings, pinned=pinned)
+        pinned = scene_of(Setup(other, own), data)
+    return Scene(page, data, settings, pinned=pinned)

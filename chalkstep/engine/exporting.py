@@ -17,15 +17,15 @@ from .showing import shown
 def export(request: Export) -> File:
     desk = Desk.of(request.scene)
     scene, result = desk.scene, run_of(desk.scene)
-    page = scene.view.name
+    page = scene.page.name
     if not isinstance(result, Run):
         raise BadInput("There is no run to export.")
     if request.format == "html":
         opened = replace(desk, scene=replace(scene, step=request.step), arriving=True)
-        name, text = f"{page}.html", offline_page(scene.view.title, shown(opened, "end", "whole"))
+        name, text = f"{page}.html", offline_page(scene.page.title, shown(opened, "end", "whole"))
     elif request.format == "script":
         if (source := script(result)) is None:
-            raise BadInput(scene.view.why_no_script)
+            raise BadInput(scene.page.why_no_script)
         name, text = f"fit_{page}.py", source
     else:
         suffix = {"markdown": "md", "latex": "tex"}[request.format]

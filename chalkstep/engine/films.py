@@ -45,10 +45,10 @@ COMPARISONS: Cache[bytes] = Cache(2_000_000, len)
 
 def run_of(scene: Scene, lasting: bool = False) -> Run | Refused:
     def compute() -> Run | Refused:
-        log.debug("Computing a trace of %s", scene.view.name)
-        return run(scene.view, scene.data, scene.settings)
+        log.debug("Computing a trace of %s", scene.page.name)
+        return run(scene.page, scene.data, scene.settings)
 
-    return RUNS.get(scene.key(fitted_settings(scene.view, scene.settings)), compute, lasting)
+    return RUNS.get(scene.key(fitted_settings(scene.page, scene.settings)), compute, lasting)
 
 
 def whole_film(scene: Scene, lasting: bool = False) -> Film:

@@ -6,7 +6,7 @@ from chalkstep.inputs import lesson_file, link
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import MOST_BYTES
 from chalkstep.inputs.reader.encodings import decode, encoding_of
-from chalkstep.views.catalogue import VIEWS, view_named
+from chalkstep.views.catalogue import PAGES, page_named
 from chalkstep.views.core.scene import Scene
 
 from .desk import Desk
@@ -16,7 +16,7 @@ from .sources import MOST_STORED_BYTES
 
 
 def built_in_lesson(name: str) -> Lesson:
-    lessons = {page: view.lesson for page, view in VIEWS.items() if view.lesson}
+    lessons = {page.name: page.lesson for page in PAGES.values() if page.lesson}
     if name not in lessons:
         raise BadInput(
             f"lesson: there is none called {excerpt(name)}. Try {', '.join(sorted(lessons))}."
@@ -28,12 +28,12 @@ def scene_at(address: str) -> Scene:
     """The scene of a page and query that came from a file, and so may be of any length."""
     page, _, query = address.partition("?")
     params = link.read_query(query, len(query))
-    return Scene.opened(view_named(page), params, most_unpacked=MOST_STORED_BYTES)
+    return Scene.opened(page_named(page), params, most_unpacked=MOST_STORED_BYTES)
 
 
 def make_slide(request: MakeSlide) -> Slide:
     scene = Desk.of(request.scene).scene
-    return Slide(f"{scene.view.name}?{full_query(scene, request.state)}", "")
+    return Slide(f"{scene.page.name}?{full_query(scene, request.state)}", "")
 
 
 def write(request: WriteLesson) -> File:

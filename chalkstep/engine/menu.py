@@ -4,7 +4,7 @@ from functools import cache
 
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES
-from chalkstep.views.core.view import View
+from chalkstep.views.core.page import Page
 
 from .protocol.forms import Option
 from .protocol.scenes import Menu
@@ -20,8 +20,8 @@ SHAPE_NAMES = {
 
 
 @cache
-def menu_of(view: type[View]) -> Menu:
-    return Menu(list(view.presets), _samples() if view.uses_data else [])
+def menu_of(page: Page) -> Menu:
+    return Menu(list(page.presets), _samples() if page.uses_data else [])
 
 
 @cache

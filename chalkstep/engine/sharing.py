@@ -40,7 +40,7 @@ def full_query(scene: Scene, state: str) -> str:
 
 def share(request: Share) -> Shared:
     desk = Desk.of(request.scene)
-    page, query = desk.scene.view.name, full_query(desk.scene, request.state)
+    page, query = desk.scene.page.name, full_query(desk.scene, request.state)
     url = f"{request.base}?{query}"
     # A table that compresses very well could fit the link and still be refused on arrival.
     if len(url) > link.LONGEST_SHARED or 9 * _cells(desk.scene.data) > link.MOST_UNPACKED:

@@ -7,9 +7,9 @@ from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.link import write_choices
 from chalkstep.views.core.film import Film
+from chalkstep.views.core.page import Page
 from chalkstep.views.core.run import REPLAY_REACH
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.view import View
 
 from .commanding import carried_out
 from .controls import controls_of
@@ -46,7 +46,7 @@ def shown(desk: Desk, step: Position, detail: Detail) -> Shown:
     if desk.arriving and isinstance(scene.step, int) and 0 <= last < scene.step:
         notice = f"The link asks for step {scene.step:,}, but this run ends at step {last:,}."
     table = None
-    if scene.view.uses_data:
+    if scene.page.uses_data:
         table = facts_of(scene.data, desk.table, desk.private, scene.settings["columns"] or AUTO)
     has_panels = detail in ("settled", "whole")
     return Shown(
@@ -59,7 +59,7 @@ def shown(desk: Desk, step: Position, detail: Detail) -> Shown:
         address=address_of(scene, desk.private),
         example=_is_example(scene),
         arrival=Arrival(scene.step, sorted(scene.modes), desk.lesson) if desk.arriving else None,
-        menu=menu_of(scene.view) if desk.arriving else None,
+        menu=menu_of(scene.page) if desk.arriving else None,
         notice=notice,
         faults=desk.faults,
     )
@@ -81,10 +81,10 @@ def _is_example(scene: Scene) -> bool:
     data = scene.data
     if scene.pinned or not data.recipe:
         return False
-    return (data.recipe, write_choices(data)) == _example_data(scene.view)
+    return (data.recipe, write_choices(data)) == _example_data(scene.page)
 
 
 @cache
-def _example_data(view: type[View]) -> object:
-    data = Scene.of(view).data
+def _example_data(page: Page) -> object:
+    data = Scene.of(page).data
     return data.recipe, write_choices(data)

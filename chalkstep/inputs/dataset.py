@@ -128,11 +128,7 @@ class Recipe:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`axes` are the inputs that a plane draws, `classes` the labels in use (empty: all), and
-    `ranges` the stage's extent by column. `measured` data has real units.
-
-    `private` is the key under which the browser stores an uploaded table, which enters a link
-    only through Share.
-    """
+    `ranges` the stage's extent by column. `measured` data has real units."""
 
     name: str
     columns: tuple[Column, ...]
@@ -142,7 +138,6 @@ class Dataset:
     classes: tuple[str, ...] = ()
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     recipe: Recipe | None = None
-    private: str = ""
     measured: bool = False
 
     def __len__(self) -> int:

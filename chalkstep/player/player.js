@@ -40,7 +40,11 @@ export class Player {
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
-    this.root = el("div", { class: "cs-player", "data-testid": "player", "data-busy": !!host.send });
+    this.root = el("div", {
+      class: "cs-player",
+      "data-testid": "player",
+      "data-busy": !!host.send,
+    });
     /** What the host puts on its page. */
     this.element = el("div", {}, this.root);
     this.theme = new Theme(this.root);
@@ -278,7 +282,8 @@ export class Player {
 
   /** A busy server sends every frame only to those who step. */
   fetchTheRest() {
-    if (!this.films.every(({ whole }) => whole) && !this.session.changing) this.session.need("whole");
+    if (!this.films.every(({ whole }) => whole) && !this.session.changing)
+      this.session.need("whole");
   }
 
   /**
@@ -378,7 +383,11 @@ export class Player {
 
   /** @param {string} key One of the user's own. */
   useTable(key) {
-    this.session.order({ command: /** @type {any} */ ({ kind: "UseTable" }), key, slot: "dataset" });
+    this.session.order({
+      command: /** @type {any} */ ({ kind: "UseTable" }),
+      key,
+      slot: "dataset",
+    });
   }
 
   /**

@@ -5,9 +5,9 @@
 /** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
+import { coloured, el } from "./base/dom.js";
 import { setBlocks } from "./panels/blocks.js";
 import { Board } from "./panels/board.js";
-import { coloured, el } from "./base/dom.js";
 import { Sheet } from "./panels/panels.js";
 import { Stage } from "./stage/stage.js";
 import { TableStage } from "./stage/table_stage.js";

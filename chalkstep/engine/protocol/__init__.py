@@ -1,1 +1,1 @@
-"""Every message between the player and the engine. `make types` makes the player's types of them."""
+"""Every message between the player and the engine. `make types` declares them to the player."""

@@ -67,5 +67,14 @@ class NewExercise(Message, frozen=True):
 
 
 Command = (
-    Open | GoTo | UseTable | UseSample | UsePreset | Change | SetControl | Nudge | Keep | NewExercise
+    Open
+    | GoTo
+    | UseTable
+    | UseSample
+    | UsePreset
+    | Change
+    | SetControl
+    | Nudge
+    | Keep
+    | NewExercise
 )

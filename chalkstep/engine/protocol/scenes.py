@@ -25,7 +25,7 @@ class Lesson(Message, frozen=True):
 
 
 class Reel(Message, frozen=True):
-    """A film, as views/core/reel.py winds it. Reels with one `key` are parts of one film."""
+    """A film, as views/core/serialiser.py writes it. Reels with one `key` are parts of one film."""
 
     key: str
     content: bytes

@@ -1,5 +1,7 @@
 """A scene as the browser holds it between requests."""
 
+from typing import Literal
+
 from .message import Content, Message
 
 
@@ -44,11 +46,11 @@ class Table(Message, frozen=True):
 
 
 class Setup(Message, frozen=True):
-    """A page and its settings as a link spells them, and whether they were made for a sample."""
+    """A page and its settings as a link spells them, and the kind of data that they were for."""
 
     page: str
     settings: dict[str, str]
-    on_sample: bool = False
+    made_for: Literal["shape", "sample", "own"] = "own"
 
 
 class SceneState(Message, frozen=True):

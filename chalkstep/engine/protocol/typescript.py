@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, inspect
 from .message import Missing, Progress, Refusal, Request
 
 DECLARATIONS = Path(__file__).parents[2] / "player" / "protocol.d.ts"
-PLAIN = {
+PLAIN: dict[type, str] = {
     inspect.StrType: "string",
     inspect.BytesType: "Base64",
     inspect.IntType: "number",

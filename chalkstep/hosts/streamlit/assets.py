@@ -33,7 +33,9 @@ def inlined(name: str) -> str:
 
 @cache
 def gzipped_player() -> bytes:
-    return gzip.compress(json.dumps({"modules": bundle.modules(), "styles": bundle.styles()}).encode())
+    return gzip.compress(
+        json.dumps({"modules": bundle.modules(), "styles": bundle.styles()}).encode()
+    )
 
 
 @cache

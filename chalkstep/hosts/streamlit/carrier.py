@@ -7,6 +7,7 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
@@ -74,7 +75,8 @@ async def carry(request: Request) -> Response:
     except ClientDisconnect:
         return Response()
     job, leaving = Job(bytes(body)), asyncio.ensure_future(request.receive())
-    await asyncio.wait([job.reply, leaving], timeout=PATIENCE, return_when=asyncio.FIRST_COMPLETED)
+    either: list[asyncio.Future[Any]] = [job.reply, leaving]
+    await asyncio.wait(either, timeout=PATIENCE, return_when=asyncio.FIRST_COMPLETED)
     if not leaving.cancel():
         job.abandoned.set()
         return Response()

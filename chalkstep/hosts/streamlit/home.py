@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from chalkstep.views.catalogue import VIEWS
-from chalkstep.views.core.view import View
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.page import Page
 from chalkstep.views.glossary import matching
 
 from . import assets
@@ -17,7 +17,7 @@ JUDGING = ("evaluation", "naive_bayes", "probability")
 UNITS = {
     "1 · Five ways to learn from examples": CORE,
     "2 · How good is it, and how sure?": JUDGING,
-    "3 · Deeper, and without labels": [name for name in VIEWS if name not in (*CORE, *JUDGING)],
+    "3 · Deeper, and without labels": [name for name in PAGES if name not in (*CORE, *JUDGING)],
 }
 
 
@@ -34,18 +34,18 @@ def home_page() -> None:
 
 
 def _unit(title: str) -> str:
-    cards = "".join(_card(VIEWS[name]) for name in UNITS[title])
+    cards = "".join(_card(PAGES[name]) for name in UNITS[title])
     return f'<section><h2>{title}</h2><div class="cs-cards">{cards}</div></section>'
 
 
-def _card(view: type[View]) -> str:
-    picture, lesson = f"{assets.folder()}cards/{view.name}", view.lesson
+def _card(page: Page) -> str:
+    picture, lesson = f"{assets.folder()}cards/{page.name}", page.lesson
     return (
         '<article class="cs-card">'
         f'<picture><source srcset="{picture}_dark.webp" media="(prefers-color-scheme: dark)">'
         f'<img src="{picture}_light.webp" alt="" width="440" height="440"></picture>'
-        f"<h3>{anchor(view.name, view.title)}</h3><p>{escape(view.teaches)}</p>"
-        f"{anchor(f'{view.name}?lesson={view.name}', f'Lesson: {lesson.title}') if lesson else ''}"
+        f"<h3>{anchor(page.name, page.title)}</h3><p>{escape(page.teaches)}</p>"
+        f"{anchor(f'{page.name}?lesson={page.name}', f'Lesson: {lesson.title}') if lesson else ''}"
         "</article>"
     )
 

@@ -17,14 +17,21 @@ export class StreamlitHost {
   constructor(folder, page, hostname) {
     this.folder = new URL(folder, location.href);
     this.hostname = hostname;
-    this.link = [page, ...linkInAddress().split(/\?(.*)/s).slice(1, 2)].join("?");
+    this.link = [
+      page,
+      ...linkInAddress()
+        .split(/\?(.*)/s)
+        .slice(1, 2),
+    ].join("?");
     /** The page whose frame Streamlit has drawn. */
     this.drawn = page;
     /** @type {(() => void)[]} */
     this.waiting = [];
     this.leading = false;
     this.isOnCloud = parent !== window && location.pathname.includes(CLOUD);
-    const [arrival] = (this.isOnCloud ? outermost() : window).performance.getEntriesByType("navigation");
+    const [arrival] = (this.isOnCloud ? outermost() : window).performance.getEntriesByType(
+      "navigation",
+    );
     this.returning = /** @type {PerformanceNavigationTiming} */ (arrival)?.type !== "navigate";
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
@@ -53,7 +60,8 @@ export class StreamlitHost {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(`${this.folder}engine`, { method: "POST", body, headers, signal });
     if (response.status === 409) location.reload();
-    if (response.status === 413) return { kind: "Refusal", reason: "The server takes nothing so large." };
+    if (response.status === 413)
+      return { kind: "Refusal", reason: "The server takes nothing so large." };
     if (!response.ok || !response.body) throw new Error(response.statusText);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let text = ""; ; ) {

@@ -21,8 +21,16 @@ export class Datasets {
     this.widget.body.append(this.select, this.manage);
     this.shapes = el("div", { class: "cs-shapes", role: "group", "aria-label": "Shape" });
     this.warning = el("p", { class: "cs-fault" });
-    this.element = el("div", { class: "cs-datasets" }, this.shapes, this.widget.element, this.warning);
-    player.store.listeners.push((_, name) => ["source", "facts", "name"].includes(name) && this.refresh());
+    this.element = el(
+      "div",
+      { class: "cs-datasets" },
+      this.shapes,
+      this.widget.element,
+      this.warning,
+    );
+    player.store.listeners.push(
+      (_, name) => ["source", "facts", "name"].includes(name) && this.refresh(),
+    );
   }
 
   /** @param {Option[]} samples */

@@ -48,7 +48,10 @@ export class FieldWidget extends Widget {
   /** @param {Field} control */
   fill({ text, placeholder = "", stops = [], at = 0, short }) {
     setChildren(this.beside, short ? [this.field] : []);
-    setChildren(this.body, [...(short ? [] : [this.field]), ...(stops.length ? [this.slider] : [])]);
+    setChildren(this.body, [
+      ...(short ? [] : [this.field]),
+      ...(stops.length ? [this.slider] : []),
+    ]);
     this.text = text;
     this.field.placeholder = placeholder;
     if (!this.typing && !this.fault.textContent) this.write(text);

@@ -103,6 +103,7 @@ class GroupWidget extends Widget {
   }
 }
 
+/** @type {Record<string, new (control: any, listener: Listener) => Widget>} */
 const WIDGETS = {
   Field: FieldWidget,
   Select: SelectWidget,

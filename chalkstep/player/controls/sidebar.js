@@ -55,7 +55,12 @@ export class Sidebar {
    */
   unfolder(label, part) {
     const onclick = () => this.unfold(part.hidden ? part : null);
-    const button = el("button", { type: "button", class: "cs-text-button", onclick }, label, icon("up"));
+    const button = el(
+      "button",
+      { type: "button", class: "cs-text-button", onclick },
+      label,
+      icon("up"),
+    );
     return { button, part };
   }
 

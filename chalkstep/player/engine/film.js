@@ -1,4 +1,4 @@
-/** Reads what views/core/reel.py wrote. Frames are unpacked when they are first shown. */
+/** Reads what views/core/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
 /** @import {Frame, Numbers, Part} from "../types.js" */
 

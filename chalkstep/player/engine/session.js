@@ -113,7 +113,8 @@ export class Session {
   changed(moving = false) {
     const { flight } = this;
     Object.assign(this, { moving, behind: true });
-    const patience = flight?.detail === "frame" ? flight.since + LONGEST_LAG - performance.now() : 0;
+    const patience =
+      flight?.detail === "frame" ? flight.since + LONGEST_LAG - performance.now() : 0;
     this.sendAfter(patience, "frame");
   }
 

@@ -44,7 +44,10 @@ const SETTERS = {
   Note: ({ text }) => el("p", { class: "cs-note" }, ...coloured(text)),
 
   Offer: ({ label, patch, page, keep }, apply) =>
-    textButton(label, () => apply?.({ patch, page, keep }), { disabled: !apply, "data-offer": true }),
+    textButton(label, () => apply?.({ patch, page, keep }), {
+      disabled: !apply,
+      "data-offer": true,
+    }),
 };
 
 /**

@@ -3,9 +3,9 @@
 /** @import {Host} from "../types.js" */
 /** @import {Player} from "../player.js" */
 
-import { Board } from "./board.js";
 import { el, sameItems } from "../base/dom.js";
 import { freshContext, Plot } from "../stage/plot.js";
+import { Board } from "./board.js";
 
 /** @type {Promise<any> | null} */
 let library = null;

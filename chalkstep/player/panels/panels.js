@@ -3,11 +3,11 @@
 /** @import {Frame, Part} from "../types.js" */
 /** @import {Player} from "../player.js" */
 
+import { el, iconButton, press, sameItems, textButton } from "../base/dom.js";
 import { setBlocks } from "./blocks.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
-import { el, iconButton, press, sameItems, textButton } from "../base/dom.js";
 
 export class Sheet {
   /** @param {Player} player */

@@ -3,9 +3,9 @@
 /** @import {Part, Point} from "../types.js" */
 /** @import {Theme} from "../base/theme.js" */
 
-import { FIELDS, opacity } from "./shading.js";
 import { Plot } from "./plot.js";
 import { stampsFor } from "./points.js";
+import { FIELDS, opacity } from "./shading.js";
 
 /**
  * @typedef {object} Brush

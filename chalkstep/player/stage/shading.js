@@ -3,10 +3,10 @@
 /** @import {Part} from "../types.js" */
 /** @import {Brush} from "./marks.js" */
 
-import { contours } from "./contours.js";
 import { el } from "../base/dom.js";
-import { evaluate, spread } from "./scores.js";
 import { channels } from "../base/theme.js";
+import { contours } from "./contours.js";
+import { evaluate, spread } from "./scores.js";
 
 const MOST_NODES = 81;
 const PIXELS_PER_NODE = 2.5;

@@ -4,8 +4,8 @@
 /** @import {Player} from "../player.js" */
 
 import { el, iconButton, press, textButton } from "../base/dom.js";
-import { openExport } from "./export.js";
 import { listKeys } from "../keys.js";
+import { openExport } from "./export.js";
 import { LessonEditor } from "./lesson_editor.js";
 import { togglePresenting } from "./present.js";
 import { Share } from "./share.js";

@@ -4,8 +4,8 @@
 /** @import {Player} from "../player.js" */
 
 import { coloured, el } from "../base/dom.js";
-import { Drawing } from "../stage/drawing.js";
 import { Screen } from "../screen.js";
+import { Drawing } from "../stage/drawing.js";
 
 export class Comparison {
   /** @param {Player} player */

@@ -3,9 +3,9 @@
 /** @import {Player} from "../player.js" */
 
 import { save } from "../base/bytes.js";
-import { refusalTo } from "../engine/engine.js";
 import { dataUrl, download, el, openDialog, textButton } from "../base/dom.js";
 import { Theme } from "../base/theme.js";
+import { refusalTo } from "../engine/engine.js";
 
 const SLIDE_HEIGHT = 1440;
 const FILES = /** @type {const} */ ([
@@ -19,9 +19,7 @@ const FILES = /** @type {const} */ ([
 export function openExport(player) {
   const status = el("p", { role: "status", class: "cs-note" });
   const savePicture = (/** @type {HTMLCanvasElement} */ canvas, part = "") =>
-    canvas.toBlob(
-      (png) => png && download(`${player.page}_step_${player.step}${part}.png`, png),
-    );
+    canvas.toBlob((png) => png && download(`${player.page}_step_${player.step}${part}.png`, png));
   const files = FILES.map(([format, label]) =>
     textButton(label, async () => {
       status.textContent = "Writing the file…";

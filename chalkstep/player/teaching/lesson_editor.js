@@ -77,13 +77,17 @@ export class LessonEditor {
 
   async add() {
     const { engine, session, modes, linkedStep } = this.player;
-    const state = Address.state([...modes].filter((mode) => mode !== "present"), linkedStep);
+    const state = Address.state(
+      [...modes].filter((mode) => mode !== "present"),
+      linkedStep,
+    );
     const clicks = Math.max(0, Math.min(1000, Math.round(this.clicks.valueAsNumber || 0)));
     const caption = this.caption.value;
     this.caption.value = "";
     const asked = engine.ask({ kind: "MakeSlide", scene: await session.state(), state });
     const slide = await asked.catch(this.complain);
-    if (slide) this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
+    if (slide)
+      this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
     this.show();
   }
 

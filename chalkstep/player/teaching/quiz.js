@@ -4,8 +4,8 @@
 /** @import {Player} from "../player.js" */
 
 import { coloured, el, textButton } from "../base/dom.js";
-import { isRight, readNumber } from "./marking.js";
 import { recall, remember } from "../work/jottings.js";
+import { isRight, readNumber } from "./marking.js";
 
 const SCORE = "chalkstep-score";
 

@@ -3,10 +3,10 @@
 /** @import {Shared} from "../protocol.js" */
 /** @import {Player} from "../player.js" */
 
-import { Address } from "../engine/address.js";
 import { save } from "../base/bytes.js";
-import { refusalTo } from "../engine/engine.js";
 import { el, openDialog, textButton } from "../base/dom.js";
+import { Address } from "../engine/address.js";
+import { refusalTo } from "../engine/engine.js";
 
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
 
@@ -110,9 +110,7 @@ export class Share {
     if (!file) return;
     this.status.textContent =
       "This scene is too large for a link. Save it as a file, which contains the data, and open that with Upload.";
-    this.remarks.append(
-      textButton("Save the scene", () => save(file)),
-    );
+    this.remarks.append(textButton("Save the scene", () => save(file)));
   }
 
   /** @param {string} link */

@@ -140,7 +140,9 @@ export class Shelf {
    */
   next(key, direction) {
     const history = this.history(key);
-    return direction < 0 ? history.findLast((one) => !one.undone) : history.find((one) => one.undone);
+    return direction < 0
+      ? history.findLast((one) => !one.undone)
+      : history.find((one) => one.undone);
   }
 
   /**
@@ -150,7 +152,11 @@ export class Shelf {
   travel(key, direction) {
     const change = this.next(key, direction);
     if (change)
-      this.store.put(key, CHANGE + change.id, { ...change, undone: direction < 0, touched: stamp() });
+      this.store.put(key, CHANGE + change.id, {
+        ...change,
+        undone: direction < 0,
+        touched: stamp(),
+      });
   }
 
   /**

@@ -48,10 +48,8 @@ class Cache(Generic[Value]):
                 del self._under_way[key]
             done.set()
 
-    def forget(self, key: Hashable) -> None:
-        with self._lock:
-            if key in self._values:
-                self.bytes -= self._values.pop(key)[1]
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._values
 
     def _keep(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:

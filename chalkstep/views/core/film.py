@@ -12,15 +12,17 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.inputs.dataset import Dataset
 
 from .case import Case
+from .frame import Frame
 from .panels import Sheet
 from .plane import Plane
 from .problem import Problem
 from .progress import report_progress
-from .reel import Reel
+from .refusal import Refusal
 from .run import Refused, Run
 from .selection import MOST_POINTS
+from .serialiser import serialise
+from .settings import Settings
 from .text import GLYPHS
-from .view import Frame, Refusal, Settings
 from .working import Block, Offer, rough_height
 
 MOST_PREVIEW_ROWS = 100
@@ -31,17 +33,20 @@ MOST_GAPS_NAMED = 3
 
 @dataclass(frozen=True)
 class Film:
-    """`reel` goes to the browser; the rest is what the page around the player needs to know."""
+    """`reel` goes to the browser; `rows` are those of the dataset that its stage draws."""
 
     reel: bytes
     count: int
     rows: Array
-    classes: tuple[str, ...]
-    resolved: dict[str, Any]
 
 
-def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | None = None) -> Film:
-    """The whole film or, to be quick, only some `steps` and no panels."""
+def render(
+    run: Run | Refused,
+    settings: Settings,
+    steps: Sequence[Recorded] | None = None,
+    panels: bool = True,
+) -> Film:
+    """The whole film or, to be quick, only some `steps`, and perhaps no `panels`."""
     data = run.data if isinstance(run, Refused) else run.problem.data
     problem, plane = run.problem, run.plane
     notes: list[Block] = problem.remarks(MOST_GAPS_NAMED) if problem else []
@@ -57,25 +62,24 @@ def shoot(run: Run | Refused, settings: Settings, steps: Sequence[Recorded] | No
     elif plane and len(plane.problem.classes) <= len(GLYPHS):
         drawn = plane.problem.rows
         # Where there is nothing to predict, the shapes on the stage are not the classes.
-        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.view.tasks))
+        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
         content["stage"] = _plane_stage(plane) | {"marks": [*piles, *plane.heading]}
         if plane.problem.sampled:
-            notes.append(Offer("Copy this sample, to draw on it", {"keep": "sample"}))
+            notes.append(Offer("Copy this sample, to draw on it", keep="sample"))
     else:
         content["stage"] = _table_stage(data, problem if isinstance(run, Run) else None)
     if isinstance(run, Refused):
-        content |= {"count": 0, "refusal": str(run.refusal), "offers": run.refusal.offers}
+        content |= {
+            "count": 0,
+            "refusal": str(run.refusal),
+            "offers": run.refusal.offers,
+            "panels": [],
+        }
     else:
         content |= _story(run, settings, run.trace.kept if steps is None else steps)
         notes += run.view.notes()
-        content["panels"] = list(run.panels(settings)) if steps is None else []
-    return Film(
-        Reel().wind(content),
-        content["count"],
-        drawn,
-        problem.classes if problem else (),
-        run.resolved() if isinstance(run, Run) else {},
-    )
+        content["panels"] = list(run.panels(settings)) if panels else None
+    return Film(serialise(content), content["count"], drawn)
 
 
 def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str, Any]:
@@ -85,11 +89,11 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         report_progress(place / len(steps), "Writing out the steps")
         frames.append(run.frame(recorded, settings))
     return {
-        "title": run.view.title,
+        "title": run.page.title,
         "count": run.trace.count,
         "opening": run.view.opening_step(),
         "stop": run.trace.stop,
-        "flawed": bool(run.errors.wrong),
+        "flawed": bool(run.errors and run.errors.wrong),
         "outcome": run.outcome(),
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
         "pseudocode": listing.pseudocode,

@@ -1,6 +1,8 @@
 """The written side of a step: formulas, tables, notes and questions. All text is plain text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import field
+from typing import Literal
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.rounding import without_dust
@@ -60,11 +62,14 @@ class Note(Block):
 
 
 class Offer(Block):
-    """A button: a one-click way on."""
+    """A button: a one-click way on. It applies a `patch`, or takes the data to another `page`,
+    or makes a table to `keep`: the "sample" in use, or one "derived" by the run."""
 
     label: str
-    patch: Patch
+    patch: Patch = field(default_factory=dict)
     screen_only: bool = False
+    page: str = ""
+    keep: Literal["", "sample", "derived"] = ""
 
 
 class Question(Part):

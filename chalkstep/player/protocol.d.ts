@@ -1,0 +1,333 @@
+// Made by `make types`, from chalkstep/engine/protocol. Do not edit.
+
+export type Base64 = string;
+
+export interface Replies {
+  Show: Shown;
+  Share: Shared;
+  Export: File;
+  MakeSlide: Slide;
+  WriteLesson: File;
+  ReadLesson: Lesson;
+  Describe: TableFacts;
+}
+
+export type Request = Show | Share | Export | MakeSlide | WriteLesson | ReadLesson | Describe;
+
+export interface Arrival {
+  kind: "Arrival";
+  step: number | "end" | null;
+  modes: Array<string>;
+  lesson?: Lesson | null;
+}
+
+export interface Change {
+  kind: "Change";
+  patch: Record<string, string>;
+}
+
+export interface Choices {
+  kind: "Choices";
+  target: string | null;
+  features: Array<string>;
+  axes?: Array<string>;
+  classes?: Array<string>;
+  columns?: string;
+}
+
+export interface Content {
+  kind: "Content";
+  hash?: string;
+  text?: string | null;
+}
+
+export interface Controls {
+  kind: "Controls";
+  data: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  main: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  more: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  changed: number;
+  about_data: string;
+}
+
+export interface Counter {
+  kind: "Counter";
+  count: number;
+  least: number;
+  most: number;
+  fewer: string;
+  more: string;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface Describe {
+  kind: "Describe";
+  table: Table;
+}
+
+export interface Export {
+  kind: "Export";
+  scene: SceneState;
+  format: "html" | "latex" | "markdown" | "script";
+  step: number;
+}
+
+export interface Field {
+  kind: "Field";
+  text: string;
+  short?: boolean;
+  placeholder?: string;
+  stops?: Array<string>;
+  at?: number;
+  lines?: number;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface File {
+  kind: "File";
+  name: string;
+  content: Base64;
+}
+
+export interface GoTo {
+  kind: "GoTo";
+  page: string;
+  earlier?: Setup | null;
+  same_table?: boolean;
+}
+
+export interface Group {
+  kind: "Group";
+  controls: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface Keep {
+  kind: "Keep";
+  what: string;
+}
+
+export interface Lesson {
+  kind: "Lesson";
+  title: string;
+  slides: Array<Slide>;
+}
+
+export interface MakeSlide {
+  kind: "MakeSlide";
+  scene: SceneState;
+  state: string;
+}
+
+export interface Menu {
+  kind: "Menu";
+  presets: Array<string>;
+  samples: Array<Option>;
+}
+
+export interface Missing {
+  kind: "Missing";
+}
+
+export interface NewExercise {
+  kind: "NewExercise";
+  seed: number;
+}
+
+export interface Nudge {
+  kind: "Nudge";
+  name: string;
+  by: number;
+}
+
+export interface Open {
+  kind: "Open";
+  link: string;
+  table?: Table | null;
+  from_file?: boolean;
+}
+
+export interface Option {
+  kind: "Option";
+  value: string;
+  label: string;
+  group?: string;
+  picture?: string;
+}
+
+export interface Progress {
+  kind: "Progress";
+  share: number;
+  doing: string;
+}
+
+export interface ReadLesson {
+  kind: "ReadLesson";
+  file: Base64;
+}
+
+export interface Reel {
+  kind: "Reel";
+  key: string;
+  content: Base64;
+}
+
+export interface Refusal {
+  kind: "Refusal";
+  reason: string;
+}
+
+export interface SceneState {
+  kind: "SceneState";
+  setup: Setup;
+  table: Table | null;
+}
+
+export interface Select {
+  kind: "Select";
+  options: Array<Option>;
+  value: string;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface SetControl {
+  kind: "SetControl";
+  name: string;
+  text: string;
+}
+
+export interface Setup {
+  kind: "Setup";
+  page: string;
+  settings: Record<string, string>;
+  made_for?: "own" | "sample" | "shape";
+}
+
+export interface Share {
+  kind: "Share";
+  scene: SceneState;
+  base: string;
+  state: string;
+}
+
+export interface Shared {
+  kind: "Shared";
+  link: string;
+  code: string | null;
+  file: File | null;
+  holds_own_data: boolean;
+}
+
+export interface Show {
+  kind: "Show";
+  scene: SceneState | null;
+  commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | Change | SetControl | Nudge | Keep | NewExercise>;
+  modes?: Array<string>;
+  step?: number | "end";
+  detail?: "around" | "frame" | "settled" | "whole";
+}
+
+export interface Shown {
+  kind: "Shown";
+  setup: Setup;
+  table: TableFacts | null;
+  films: Array<Reel>;
+  comparison: Base64 | null;
+  ids: Array<number>;
+  controls: Controls;
+  address: string;
+  example: boolean;
+  arrival: Arrival | null;
+  menu: Menu | null;
+  notice: string;
+  faults: Record<string, string>;
+}
+
+export interface Slide {
+  kind: "Slide";
+  link: string;
+  caption: string;
+  clicks?: number;
+}
+
+export interface Stroke {
+  kind: "Stroke";
+  columns: Array<string>;
+  rows: Array<[number, Array<number | string | null>]>;
+  erased?: Array<number>;
+  labels?: Array<string>;
+  ranges?: Record<string, [number, number]>;
+}
+
+export interface Switch {
+  kind: "Switch";
+  on: boolean;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface Table {
+  kind: "Table";
+  source: Content;
+  changes?: Array<Stroke | Content>;
+  choices?: Choices | null;
+  key?: string;
+  name?: string;
+  private?: boolean;
+}
+
+export interface TableFacts {
+  kind: "TableFacts";
+  key: string;
+  source: Content | null;
+  choices: Choices;
+  identity: string;
+  label: string;
+  rows: number;
+  private: boolean;
+  sample: string;
+}
+
+export interface Ticks {
+  kind: "Ticks";
+  options: Array<Option>;
+  values: Array<string>;
+  name: string;
+  label: string;
+  help?: string;
+  narrow?: boolean;
+}
+
+export interface UsePreset {
+  kind: "UsePreset";
+  name: string;
+}
+
+export interface UseSample {
+  kind: "UseSample";
+  name: string;
+}
+
+export interface UseTable {
+  kind: "UseTable";
+  table: Table;
+}
+
+export interface WriteLesson {
+  kind: "WriteLesson";
+  lesson: Lesson;
+}
