@@ -99,6 +99,6 @@ SHARED_CONTROLS = {
 }
 # These belong to a generated shape, and not to the page.
 SHAPE_CONTROLS = {
-    "size": Control("Points"),
+    "size": Control("Size"),
     "noise": Control("Noise", names={"0": "None"}),
 }
