@@ -3,9 +3,9 @@ from dataclasses import replace
 from threading import Event
 
 import pytest
-from chalkstep.hosts.streamlit.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
 from chalkstep.hosts.streamlit.session import Session
 
+from chalkstep.engine.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.cache import ENTRY_BYTES, Cache
 from tests.support import scene_of, table

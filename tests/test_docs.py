@@ -26,7 +26,7 @@ def test_the_example_algorithm_runs(tmp_path):
         (tmp_path / name).write_text(source, "utf-8")
     check = (
         "import sys; from chalkstep.views.core.scene import Scene;"
-        "from chalkstep.hosts.streamlit.films import whole_film;"
+        "from chalkstep.engine.films import whole_film;"
         "from chalkstep.views.catalogue import PAGES;"
         "assert whole_film(Scene.of(PAGES['nearest_mean'])).count == 3;"
         "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; import cli"

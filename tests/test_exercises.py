@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
-from chalkstep.hosts.streamlit.exercises import exercise_after
-from chalkstep.hosts.streamlit.films import run_of
 
+from chalkstep.engine.exercises import exercise_after
+from chalkstep.engine.films import run_of
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.probability.page import TOPICS
 from tests.support import scene_of

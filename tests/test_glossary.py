@@ -1,6 +1,6 @@
 import pytest
-from chalkstep.hosts.streamlit.lessons import scene_at
 
+from chalkstep.engine.lessons import scene_at
 from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.glossary import matching, terms

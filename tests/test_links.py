@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from chalkstep.hosts.streamlit.sharing import share_reply
 from chalkstep.inputs.draft import Draft
 from hypothesis import given, strategies
 
+from chalkstep.engine.sharing import share_reply
 from chalkstep.inputs.dataset import BadInput, Column, Dataset
 from chalkstep.inputs.link import MOST_UNPACKED, read_query, write_query
 from chalkstep.inputs.packing import pack, unpack

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from chalkstep.hosts.streamlit.lessons import scene_at
 
+from chalkstep.engine.lessons import scene_at
 from chalkstep.inputs.lesson_file import read_lesson
 from chalkstep.inputs.link import write_query
 from chalkstep.inputs.packing import pack

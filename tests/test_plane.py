@@ -1,6 +1,6 @@
 import pytest
-from chalkstep.hosts.streamlit.films import whole_film
 
+from chalkstep.engine.films import whole_film
 from tests.support import run_of, scene_of, table, unreel
 
 PILED = table([(0, 0, "a"), (0, 0, "b"), (0, 0, "b"), (1, 1, "a"), (1, 1, "a"), (2, 0, "b")])

@@ -4,10 +4,10 @@ import json
 import zlib
 
 import pytest
-from chalkstep.hosts.streamlit.films import comparison_reel, run_of
-from chalkstep.hosts.streamlit.lessons import built_in, scene_at
 from hypothesis import given, strategies
 
+from chalkstep.engine.films import comparison_reel, run_of
+from chalkstep.engine.lessons import built_in, scene_at
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
 from chalkstep.inputs.link import write_query

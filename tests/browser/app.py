@@ -24,9 +24,7 @@ class App:
 
     def settled(self):
         """Waits until every request has been answered and the answer drawn."""
-        self.page.wait_for_selector(
-            "[data-test-script-state=notRunning] [data-testid=player][data-step]:not([data-busy])"
-        )
+        self.page.wait_for_selector("[data-testid=player][data-step]:not([data-busy])")
         return self
 
     @property
@@ -79,31 +77,31 @@ class App:
         self.page.mouse.up()
 
     def choose(self, label, option):
-        """Picks from one of Streamlit's lists."""
-        box = self.page.get_by_role("combobox", name=label)
-        box.click()
-        box.fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        """Picks the first option of a list that has these words."""
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box.select_option(box.locator("option", has_text=option).first.get_attribute("value"))
+
+    def chosen(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True).locator("option:checked")
+
+    def field(self, label):
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def preset(self, name):
+        self.button("Presets").click()
+        self["controls"].get_by_role("button", name=name).click()
+        return self.settled()
 
     def type_into(self, label, text):
         """Replaces what a field holds, key by key."""
-        field = self.page.get_by_role("textbox", name=label, exact=True)
+        field = self.field(label)
         field.click()
         self.press("ControlOrMeta+a")
         field.press_sequentially(text, delay=15)
         self.press("Enter")
-
-    def mount_again(self):
-        """Replaces the player, as Streamlit may at any time."""
-        self.player.evaluate(
-            """async ({ parentElement: parent }) => {
-              const old = await parent.player;
-              old.close();
-              const fresh = new old.constructor(parent, old.server.post);
-              parent.player = Promise.resolve(fresh);
-              fresh.server.ask();
-            }"""
-        )
 
     def go_to(self, page):
         before = self.page.url.split("?")[0]

@@ -119,13 +119,9 @@ def _json(value: Any) -> str:
 def _advice(blocks: Iterable[Block], page: Page) -> Iterator[dict[str, Any]]:
     """The page's buttons that change settings."""
     known = {setting.name for setting in page.declared}
-    for block in blocks:
-        if (
-            isinstance(block, Offer)
-            and not block.screen_only
-            and set() < block.patch.keys() <= known
-        ):
-            yield {"text": block.label, "set": dict(block.patch)}
+    for offer in (block for block in blocks if isinstance(block, Offer)):
+        if offer.patch and not offer.screen_only and offer.patch.keys() <= known:
+            yield {"text": offer.label, "set": dict(offer.patch)}
 
 
 def _all_written(blocks: Iterable[Block]) -> list[dict[str, Any]]:
