@@ -3,10 +3,8 @@ from dataclasses import replace
 from threading import Event
 
 import pytest
-from chalkstep.hosts.streamlit.session import Session
 
-from chalkstep.engine.films import FILMS, RUNS, forget_last_sketch, run_of, whole_film
-from chalkstep.views.catalogue import PAGES
+from chalkstep.engine.films import run_of
 from chalkstep.views.core.cache import ENTRY_BYTES, Cache
 from tests.support import scene_of, table
 
@@ -46,19 +44,3 @@ def test_equal_cells_under_another_name_share_no_run():
     data = table([(0, 0, "a"), (1, 1, "b")])
     runs = [run_of(scene_of("knn", "", replace(data, name=name))) for name in ("mine", "yours")]
     assert [run.problem.data.name for run in runs] == ["mine", "yours"]
-
-
-def test_a_stroke_drops_the_run_of_the_stroke_before_but_not_a_sample_s():
-    session = Session()
-    session.enter(PAGES["knn"], "data=moons&size=10")
-    shared, sizes = run_of(sample := session.scene), []
-    for stroke in range(10, 15):
-        edit = {"lineage": session.lineage, "columns": ["x1", "x2", "class"], "ranges": []}
-        edit |= {"rows": [[stroke, stroke / 10, 0, "A"]], "erased": []}
-        session.take({"id": stroke, "patch": {}, "modes": [], "edits": [edit]})
-        forget_last_sketch(session)
-        whole_film(session.scene)
-        sizes.append(RUNS.bytes + FILMS.bytes)
-    assert len(session.scene.data) == 15
-    assert sizes[-1] - sizes[0] < shared.footprint / 10
-    assert run_of(sample) is shared

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from chalkstep.inputs.draft import Draft
 from sklearn.impute import SimpleImputer
 
 from chalkstep.algorithms.gaps import filled, medians
+from chalkstep.engine import strokes
+from chalkstep.engine.protocol.state import Stroke
 from chalkstep.inputs.link import write_query
 from chalkstep.inputs.reader import Choices, read_table
 from chalkstep.views.catalogue import PAGES
@@ -149,8 +150,8 @@ def test_compared_runs_treat_gaps_alike():
 
 
 def test_an_edit_can_keep_a_gap():
-    draft = Draft.of(table([(GAP, 1, "a"), (2, 3, "b")]))
-    edited = draft.edited(["x1", "x2", "label"], [[0, None, 1, "b"]], []).data
+    stroke = Stroke(["x1", "x2", "label"], [(0, [None, 1, "b"])])
+    edited = strokes.edited(table([(GAP, 1, "a"), (2, 3, "b")]), [stroke]).data
     assert [column.texts() for column in edited.columns] == [["", "2"], ["1", "3"], ["b", "b"]]
 
 

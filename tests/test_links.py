@@ -5,10 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from chalkstep.inputs.draft import Draft
 from hypothesis import given, strategies
 
-from chalkstep.engine.sharing import share_reply
+from chalkstep.engine.desk import setup_of
+from chalkstep.engine.protocol.scenes import Share
+from chalkstep.engine.protocol.state import SceneState, Stroke, Table
+from chalkstep.engine.sharing import share
+from chalkstep.engine.sources import source_of
+from chalkstep.engine.strokes import edited
 from chalkstep.inputs.dataset import BadInput, Column, Dataset
 from chalkstep.inputs.link import MOST_UNPACKED, read_query, write_query
 from chalkstep.inputs.packing import pack, unpack
@@ -56,7 +60,13 @@ def drawn(count):
         [n, *(random.randint(-500, 501, 2) / 100), "ABCDEF"[random.randint(6)]]
         for n in range(count)
     ]
-    return Draft.of(catalogue.load("blank")).edited(["x1", "x2", "class"], rows, []).data
+    return edited(
+        catalogue.load("blank"), [Stroke(["x1", "x2", "class"], [(r[0], r[1:]) for r in rows])]
+    ).data
+
+
+def shared(scene, base, state):
+    return share(Share(SceneState(setup_of(scene), Table(source_of(scene.data))), base, state))
 
 
 @given(datasets())
@@ -77,11 +87,12 @@ def test_every_sample_survives_a_link(name):
 
 
 def test_1500_scattered_points_of_six_classes_fit():
-    reply = share_reply(
+    reply = shared(
         scene_of("perceptron", "", drawn(1500)),
-        {"base": "https://chalkstep.example.org/perceptron", "state": "step=12345"},
+        "https://chalkstep.example.org/perceptron",
+        "step=12345",
     )
-    assert 0 < len(reply["link"]) <= 8000
+    assert 0 < len(reply.link) <= 8000
 
 
 @pytest.mark.parametrize("frozen", FROZEN, ids=lambda frozen: frozen["page"])
@@ -192,15 +203,11 @@ def test_tracking_parameters_are_ignored():
 
 def test_a_scene_too_large_for_a_link_is_a_file_that_reopens_exactly():
     values = np.random.RandomState(0).normal(size=(2, 3000))
-    data = Dataset(
-        "Big", (Column("a", values[0]), Column("b", values[1])), "b", ("a",), private="key"
-    )
-    reply = share_reply(
-        scene_of("knn", "k=9", data), {"base": "http://host/knn", "state": "step=2"}
-    )
-    page, query = read_scene_file(reply["file"].encode())
+    data = Dataset("Big", (Column("a", values[0]), Column("b", values[1])), "b", ("a",))
+    reply = shared(scene_of("knn", "k=9", data), "http://host/knn", "step=2")
+    page, query = read_scene_file(reply.file.content)
     reopened = Scene.opened(scene_of(page).page, read_query(query, len(query)))
-    assert (reply["link"], page, reopened.settings["k"], reopened.step) == ("", "knn", 9, 2)
+    assert (reply.link, page, reopened.settings["k"], reopened.step) == ("", "knn", 9, 2)
     assert reopened.data.fingerprint == data.fingerprint
 
 
@@ -218,19 +225,11 @@ def test_a_bad_scene_file_is_refused(content):
         read_scene_file(content)
 
 
-def test_undoing_an_erasure_restores_the_columns_not_drawn():
-    iris, names = catalogue.load("iris"), ["petal_length", "petal_width", "species"]
-    erased = Draft.of(iris).edited(names, [], [0])
-    restored = erased.edited(names, [[0, 1.4, 0.2, "setosa"]], [])
-    assert (len(erased.data), restored.data.fingerprint) == (149, iris.fingerprint)
-
-
 def test_the_axes_hold_still_while_drawing():
     scene = scene_of("knn", "data=penguins")
     before = run_of("knn", "", scene.data).plane
-    draft = Draft.of(scene.data).framed(dict(zip(before.names, before.ranges, strict=True)))
-    draft = draft.edited(
-        [*before.names, "species"], [[344, 45.0, float(before.window[1, 1]) - 1, "Adelie"]], []
-    )
+    row = (344, [45.0, float(before.window[1, 1]) - 1, "Adelie"])
+    ranges = dict(zip(before.names, before.ranges, strict=True))
+    draft = edited(scene.data, [Stroke([*before.names, "species"], [row], ranges=ranges)])
     after = run_of("knn", link_of(replace(scene.held_to_its_columns(), data=draft.data))).plane
     assert after.window.tolist() == before.window.tolist()

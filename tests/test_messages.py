@@ -172,4 +172,4 @@ def test_what_cannot_read_messages_offers_a_way_on(query):
 def test_other_pages_name_the_column_and_lead_to_naive_bayes(page):
     refusal = attempt(page, data=replace(INBOX, recipe=None)).refusal
     assert "“message” holds free text" in str(refusal)
-    assert refusal.offers[0].patch == {"page": "naive_bayes"}
+    assert refusal.offers[0].page == "naive_bayes"

@@ -54,8 +54,7 @@ def test_and_then_xor_then_the_product(visit):
 
 def test_a_tied_vote_stretching_dragging_and_choosing_k(visit):
     app = visit("knn")
-    app.button("Presets").click()
-    app.page.get_by_role("menuitem", name="A tied vote").click()
+    app.preset("A tied vote")
     expect(app["narration"]).to_contain_text("tie, with 2 each. A tied vote goes to the class with")
 
     def neighbours():

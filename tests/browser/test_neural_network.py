@@ -7,7 +7,7 @@ from chalkstep.views.neural_network.picture import Picture
 from tests.support import run_of
 
 EVALUATE = """async ([scores, xs, ys]) => {
-  const { evaluate } = await import(new URL(chalkstepAssets.base + "scores.js", location.href));
+  const { evaluate } = await import(`${chalkstepHost.folder}stage/scores.js`);
   return scores.map((score) => [...evaluate(score, xs, ys)]);
 }"""
 
@@ -27,9 +27,7 @@ def test_rewind_and_follow_a_point_then_change_the_layers(visit):
     app.settled().press(*["ArrowRight"] * 4)
     expect(app["narration"]).to_contain_text("The error flows back")
 
-    layers = app.page.get_by_role("textbox", name="Hidden layers")
-    layers.fill("none")
-    layers.press("Enter")
+    app.button("Remove a layer").click()
     expect(app["outcome"]).not_to_contain_text(" 0 wrong of 100")
 
 

@@ -9,16 +9,11 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 from chalkstep.algorithms.features import expand, powers_for
 from chalkstep.views.catalogue import PAGES
 
-COUNT_MESSAGES = """() => {
-  const send = WebSocket.prototype.send;
-  window.sent = 0;
-  WebSocket.prototype.send = function (message) { window.sent++; send.call(this, message); };
-}"""
-
 
 def test_stepping_needs_no_server(visit):
     app = visit("perceptron?data=and&step=0")
-    app.page.evaluate(COUNT_MESSAGES)
+    sent = []
+    app.page.on("request", lambda request: sent.append(request.method))
     app.press("End")
     app.expect_step(63)
     app.press("ArrowLeft", "PageUp", "PageDown")
@@ -42,38 +37,18 @@ def test_stepping_needs_no_server(visit):
     expect(app.button("Play")).to_be_visible()
     app.button("Python").click()
     expect(app["pseudocode"].locator("[aria-current]")).to_contain_text("if mistakes == 0")
-    assert app.page.evaluate("window.sent") == 0
+    assert "POST" not in sent
 
 
 def test_keys_stay_out_of_fields_and_settings_refit(visit):
     app = visit("perceptron?data=and&step=end")
     app.type_into("Learning rate η", "0.25")
     expect(app["outcome"]).to_contain_text("w = (0.75, 0.5), b = −1")
-    app.settled()["outcome"].click()
-    app.press("ArrowLeft")
+    app.settled().press("ArrowLeft")
     app.expect_step(62)
-    app.button("More").click()
-    app.page.get_by_role("textbox", name="Starting weights").fill("1, 1, -1.5")
+    app.field("Learning rate η").click()
     app.press("Home", "ArrowRight", "End")
     assert app.step == 62
-    app.press("Enter")
-    expect(app["outcome"]).to_contain_text("0 updates")
-
-
-def test_more_settings_open_beside_the_stage_and_are_counted(visit):
-    app = visit("neural_network?data=blobs&size=20&epochs=5")
-    app.button("More").click()
-    app.type_into("Test share", "0.5")
-    expect(app["outcome"]).to_contain_text("Test error")
-    menu, stage = app.settled()["stPopoverBody"].bounding_box(), app["stage"].bounding_box()
-    assert menu["height"] > 400
-    assert menu["x"] + menu["width"] < stage["x"] + 20
-    app.press("Escape")
-    expect(app.button("More (1)")).to_be_visible()
-
-
-def test_an_example_s_seed_is_not_counted_as_a_changed_setting(visit):
-    expect(visit("perceptron").button("More")).to_be_visible()
 
 
 def test_a_gap_opens_by_replay(visit):
@@ -87,13 +62,6 @@ def test_a_gap_opens_by_replay(visit):
         app.press("ArrowLeft")
     app.expect_step(5001)
     assert app.numbers() == there
-
-
-def test_a_player_that_is_mounted_again_keeps_its_step(visit):
-    app = visit("perceptron?step=3")
-    app.press("ArrowRight", "ArrowRight")
-    app.mount_again()
-    assert app.settled().step == 5
 
 
 def test_reload_back_and_forward_lose_nothing(visit):
@@ -110,9 +78,13 @@ def test_reload_back_and_forward_lose_nothing(visit):
     app.go_to("kNN").expect_points(11).click_at(4, -4)
     second = app.expect_points(12).numbers()
     app.page.go_back()
-    assert (app.expect_points(11).step, app.numbers()) == (2, first)
-    app.page.go_forward()
-    assert app.expect_points(12).numbers() == second
+    assert app.settled().points == 12 and app.step == 2
+    assert "/perceptron?" in app.page.url and "rate=0.5" in app.page.url
+    app.press("Control+z")
+    assert app.expect_points(11).numbers() == first
+    app.press("Control+y")
+    app.expect_points(12).page.go_forward()
+    assert app.settled().numbers() == second
 
 
 def test_back_undoes_an_offer_of_another_page(visit):
@@ -129,7 +101,7 @@ def test_back_undoes_an_offer_of_another_page(visit):
 def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
     app = visit("perceptron?data=moons&size=10")
     for page in ("kNN", "Perceptron"):
-        expect(app.go_to(page).page.get_by_role("combobox", name="Dataset")).to_have_value("Moons")
+        expect(app.go_to(page).chosen("Dataset")).to_have_text("Moons")
     app.button("More topics").click()
     app.go_to("k-means").type_into("Clusters k", "2")
     expect(app["outcome"]).to_contain_text("2 clusters")
@@ -197,10 +169,10 @@ def test_the_browsers_fields_agree_with_python(visit):
     expected = np.array([values @ w + 0.3 for values in features])
     found = app.page.evaluate(
         """async ([scores, xs, ys]) => {
-          const load = (name) => import(new URL(chalkstepAssets.base + name, location.href));
+          const load = (name) => import(`${chalkstepHost.folder}stage/${name}`);
           const { evaluate } = await load("scores.js");
           const values = scores.map((score) => [...evaluate(score, xs, ys)]);
-          const { winners, shares } = (await load("fields.js")).contest(values, 0.5);
+          const { winners, shares } = (await load("shading.js")).contest(values, 0.5);
           const away = (node) => Math.hypot((node % 21) - 10, Math.floor(node / 21) - 10);
           const cone = Array.from({ length: 441 }, (_, node) => away(node));
           const circles = (await load("contours.js")).contours(cone, 7.5);

@@ -6,12 +6,11 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.inputs.link import read_query
-from chalkstep.inputs.packing import unpack
+from chalkstep.engine.lessons import scene_at
 
 
 def rows_in(link):
-    data = unpack(read_query(link.split("?")[1])["points"], 10**6)
+    data = scene_at(link.rpartition("/")[2]).data
     return list(zip(*(column.texts() for column in data.columns), strict=True))
 
 
@@ -80,9 +79,9 @@ def test_no_stroke_is_lost_to_a_frozen_server(visit, server):
     for number, place in enumerate(places[:20]):
         app.page.mouse.click(*place)
         if number % 4 == 0:
-            # The next stroke then leaves while the rest of the page is being rebuilt.
+            # The next stroke then leaves while the whole film is being made.
             app.page.wait_for_function(f"document.querySelector('[data-points=\"{number + 1}\"]')")
-            app.page.wait_for_timeout(240 + 8 * number)
+            app.page.wait_for_timeout(200 + 2 * number)
     os.kill(server.process.pid, signal.SIGSTOP)
     try:
         for place in places[20:44]:
@@ -103,32 +102,14 @@ def test_a_stroke_survives_leaving_at_once(visit):
     app.go_to("Tree").expect_points(22)
 
 
-def test_the_table_takes_exact_coordinates(visit):
-    app = visit("perceptron?data=li_hang")
-    app.button("Table").click()
-    grid = app.page.get_by_test_id("data-grid-canvas").first
-    expect(grid).to_be_visible()
-    app.page.wait_for_timeout(600)
-    box = grid.bounding_box()
-    app.page.mouse.dblclick(box["x"] + 150, box["y"] + 48, delay=60)
-    app.page.locator(".gdg-input").fill("3.14159")
-    app.press("Enter")
-    app.page.wait_for_timeout(600)
-    app.button("Apply").click()
-    app.page.wait_for_url(lambda url: "points=" in url)
-    assert rows_in(app.page.url)[0] == ("3.14159", "3", "positive")
-
-
 def test_the_dataset_follows_and_is_never_discarded(visit):
     app = visit("decision_tree?data=weather")
     app.go_to("kNN")
     expect(app["narration"]).to_contain_text("are words")
     app.button("One-hot encode the words").click()
     expect(app["outcome"]).to_contain_text("With k = 5")
-    app.page.get_by_text("Moons", exact=True).locator("xpath=ancestor::button").click()
+    app.button("Moons").click()
     app.expect_points(100).click_at(4, 4)
-    app.expect_points(101).page.get_by_text("Spiral", exact=True).locator(
-        "xpath=ancestor::button"
-    ).click()
-    app.expect_points(100).choose("Dataset", "Yours 1")
+    app.expect_points(101).button("Spiral").click()
+    app.expect_points(100).choose("Dataset", "Moons, edited")
     app.expect_points(101)

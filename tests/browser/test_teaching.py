@@ -141,7 +141,7 @@ def test_choosing_clicking_and_a_new_exercise(visit):
     ]
     marks = app.page.evaluate(
         """async (cases) => {
-          const marking = await import(new URL(chalkstepAssets.base + "marking.js", location.href));
+          const marking = await import(`${chalkstepHost.folder}teaching/marking.js`);
           return cases.map(([typed, right]) => marking.isCloseEnough(typed, right));
         }""",
         cases,

@@ -1,0 +1,95 @@
+"""Controls as the engine describes them, and what it makes of what is typed."""
+
+import pytest
+
+from chalkstep.engine.protocol import commands, forms
+from chalkstep.engine.setting import typed
+from chalkstep.views.catalogue import PAGES
+from tests.support import scene_of
+from tests.user import User
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_number_has_a_slider_whose_ends_can_be_typed(page):
+    user, scene = User(page), scene_of(page)
+    numbers = {setting.name for setting in PAGES[page].declared if setting.range}
+    for name, field in user.controls.items():
+        if name in numbers | {"size", "noise"}:
+            assert field.stops, name
+            for stop in (field.stops[0], field.stops[-1]):
+                scene.patched(typed(scene, name, stop))
+            assert scene.patched(typed(scene, name, field.text)).params() == scene.params()
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "text", "used"),
+    [
+        ("probability", "prevalence", "0,5", "0.5"),
+        ("probability", "prevalence", "1/8", "0.125"),
+        ("probability", "prevalence", " 1e-3 ", "0.001"),
+        ("probability", "prevalence", "2%", "0.02"),
+        ("probability", "people", "10,000", "10000"),
+        ("decision_tree?max_depth=2", "max_depth", "no limit", "200"),
+        ("decision_tree?data=moons&prune=0.2", "prune", "Off", "0"),
+        ("svm?data=and&gamma=2", "gamma", "", "auto"),
+        ("svm?data=and&gamma=2", "gamma", "AUTO", "auto"),
+    ],
+)
+def test_a_field_takes_what_people_type(link, name, text, used):
+    user = User(link).set(name, text)
+    assert (user.shown.faults, user.settings[name]) == ({}, used)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("1,500", "could be 1.5 or 1500"), ("ten", "Cost C must be a number"), ("", "Cost C must")],
+)
+def test_a_doubtful_or_bad_value_is_a_fault_of_its_field(text, said):
+    user = User("svm?data=and&C=3").set("C", text)
+    assert (said in user.shown.faults["C"], user.settings["C"]) == (True, "3")
+    mended = user.do(commands.SetControl("C", text), commands.SetControl("C", "2"))
+    assert (mended.shown.faults, mended.settings["C"]) == ({}, "2")
+
+
+def test_limits_that_are_off_are_said_in_words():
+    controls = User("decision_tree?data=moons").controls
+    assert (controls["max_depth"].text, controls["max_depth"].stops[-1]) == ("No limit",) * 2
+    assert (controls["prune"].text, controls["prune"].at) == ("Off", 0)
+
+
+def test_an_automatic_value_shows_where_it_stands():
+    gamma = User("svm?data=xor_corners&kernel=rbf").controls["gamma"]
+    assert (gamma.text, gamma.placeholder, gamma.stops[gamma.at]) == ("", "Auto: 0.5", "0.5")
+
+
+def test_one_starting_weight_changes_and_the_random_others_stay():
+    user = User("neural_network?data=xor_gate&hidden=2&epochs=1")
+
+    def weights():
+        fields = user.controls.items()
+        return [
+            one.text for name, one in fields if isinstance(one, forms.Field) and "start " in name
+        ]
+
+    before = weights()
+    assert len(before) == 9
+    user.set("start 4", "1/4")
+    assert weights() == [*before[:4], "0.25", *before[5:]]
+
+
+def test_layers_and_units_are_counted_up_and_down_within_their_limits():
+    user = User("neural_network?data=xor_gate&hidden=7&epochs=1")
+    user.do(*[commands.Nudge("hidden 0", 1)] * 2, *[commands.Nudge("hidden", 1)] * 3)
+    assert user.settings["hidden"] == "8,4,4"
+    assert user.do(*[commands.Nudge("hidden", -1)] * 4).controls["hidden"].count == 0
+
+
+def test_an_axis_that_takes_the_other_s_column_gives_it_its_own():
+    user = User("knn?data=iris")
+    x, y = (user.controls[axis].value for axis in "xy")
+    user.set("x", y)
+    assert [user.controls[axis].value for axis in "xy"] == [y, x]
+
+
+def test_settings_that_act_unseen_are_counted():
+    assert [User(f"perceptron?{q}").shown.controls.changed for q in ("", "epochs=3")] == [0, 1]
