@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check types bench
+.PHONY: run test quick check types bench
 
 run: .venv/.run
 	$(BIN)/python cli.py $(FLAGS)
 
 test: .venv/.dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
+
+quick: .venv/.dev
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal --ignore tests/browser
 
 check: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

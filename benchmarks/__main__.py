@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, interaction, limits, reading, spam, svm
+from . import computing, crowd, dragging, interaction, limits, reading, spam, svm
 from .awkward import TABLES
 from .harness import launch_browser
 from .scenes import SETTINGS
@@ -28,6 +28,7 @@ def in_a_browser(measure: Callable[[Browser, Sequence[str]], None]) -> Part:
 
 PARTS: dict[str, Part] = {
     "interaction": in_a_browser(interaction.responsiveness),
+    "dragging": in_a_browser(dragging.dragging),
     "opening": in_a_browser(interaction.opening),
     "computing": computing.computing,
     "heaviest": crowd.heaviest,

@@ -1,7 +1,7 @@
-"""A user without a browser: speaks Streamlit's websocket protocol to a server on loopback."""
+"""A user without a browser: speaks to a server on loopback as Streamlit's page and the player do."""
 
+import asyncio
 import json
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -15,47 +15,49 @@ from .harness import Server
 
 
 class Client:
-    def __init__(self, socket: ClientConnection) -> None:
-        self.socket = socket
-        self.player = self.fragment = self.page_hash = ""
-        self.envelope: dict[str, Any] = {}
+    def __init__(self, socket: ClientConnection, port: int) -> None:
+        self.socket, self.port = socket, port
+        self.folder = ""
+        self.shown: dict[str, Any] = {}
+        self.table: dict[str, Any] = {}
         self.payload = 0
         self.errors = 0
 
     async def open(self, page: str, query: str) -> None:
+        """Waits for Streamlit's page and then, if that has a player, for its whole film."""
         message = BackMsg()
         message.rerun_script.page_name, message.rerun_script.query_string = page, query
-        await self._rerun(message)
-
-    async def ask(self, **request: Any) -> None:
-        """Sends one of the player's requests, and waits for its answer."""
-        request = {"id": time.time_ns() // 1000, "step": "end", "modes": [], "patch": {}} | request
-        message = BackMsg()
-        message.rerun_script.page_script_hash = self.page_hash
-        message.rerun_script.fragment_id = self.fragment
-        message.rerun_script.widget_states.widgets.add(
-            id=self.player, json_value=json.dumps({"request": request})
-        )
-        await self._rerun(message)
-        self.errors += self.envelope.get("ack") != request["id"]
-
-    async def _rerun(self, message: BackMsg) -> None:
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
             element = reply.delta.new_element
             self.errors += element.HasField("exception")
-            if reply.HasField("navigation"):
-                self.page_hash = reply.navigation.page_script_hash
             if element.bidi_component.component_name == "chalkstep":
-                data = element.bidi_component.bytes
-                self.player, self.fragment = element.bidi_component.id, reply.delta.fragment_id
-                self.envelope, self.payload = json.loads(data.partition(b"\n")[0]), len(data)
-            if (
-                reply.HasField("script_finished")
-                and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
-            ):
-                return
+                self.folder = json.loads(element.bidi_component.json)["folder"]
+            if reply.HasField("script_finished"):
+                break
+        if self.folder:
+            await self._show(scene=None, commands=[{"kind": "Open", "link": f"{page}?{query}"}])
+            if facts := self.shown["table"]:
+                self.table = {
+                    "kind": "Table",
+                    "source": facts["source"],
+                    "choices": facts["choices"],
+                }
+
+    async def refit(self, stroke: dict[str, Any], detail: str) -> None:
+        table = self.table | {"changes": [stroke]}
+        await self._show(scene={"setup": self.shown["setup"], "table": table}, detail=detail)
+
+    async def _show(self, **request: Any) -> None:
+        body = json.dumps({"kind": "Show", **request}).encode()
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        head = f"POST /{self.folder}engine HTTP/1.0\r\nContent-Type: application/json\r\n"
+        writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
+        line = (await reader.read()).splitlines()[-1]
+        writer.close()
+        self.shown, self.payload = json.loads(line), len(line)
+        self.errors += self.shown["kind"] != "Shown"
 
 
 @asynccontextmanager
@@ -69,4 +71,4 @@ async def client_of(server: Server) -> AsyncIterator[Client]:
         ping_interval=None,
         proxy=None,
     ) as socket:
-        yield Client(socket)
+        yield Client(socket, server.port)

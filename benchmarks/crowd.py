@@ -17,8 +17,9 @@ from .interaction import BASELINE, ROUNDS
 from .scenes import HEAVIEST, has_points, query
 from .table import heading, row
 
-CLASS = 200
+CLASS = 500
 DRAWERS, DRAWING_INTERVAL = 50, 5
+SETTLE_AFTER = 0.2
 LONGEST_WAIT = 240
 # The app, with a line in its log for every trace that it computes.
 COUNTING = (
@@ -85,32 +86,33 @@ def one_link(pages: Sequence[str]) -> None:
         )
 
 
-async def keep_drawing(server: Server, page: str, rounds: int) -> tuple[list[float], int, int]:
-    """One user's waits for a refit, errors and lost points."""
-    await asyncio.sleep(random.uniform(0, DRAWING_INTERVAL))
+async def keep_drawing(
+    server: Server, page: str, rounds: int, interval: float = DRAWING_INTERVAL
+) -> tuple[list[float], int, int]:
+    """One user's waits for a refit, errors and lost points. Each stroke is followed by a request
+    for the panels and the rest of the film, as the player's is."""
+    await asyncio.sleep(random.uniform(0, interval))
     async with AsyncExitStack() as stack:
         _, client = await visit(server, page, query(page, 100), stack)
-        waits, begun = [], time.perf_counter()
-        for stroke in range(rounds):
-            table, regression = client.envelope["table"], "data=line" in query(page, 100)
-            columns = ["x", "y"] if regression else ["x1", "x2", "class"]
-            point = [table["next"], *(round(random.uniform(-4, 4), 2) for _ in "xy"), "A"]
-            edit = table | {
-                "columns": columns,
-                "ranges": [],
-                "rows": [point[: len(columns) + 1]],
-                "erased": [],
-            }
+        columns = ["x", "y"] if "data=line" in query(page, 100) else ["x1", "x2", "class"]
+        rows, waits, begun = list[object](), [], time.perf_counter()
+        stroke = {"kind": "Stroke", "columns": columns, "rows": rows}
+        for number in range(rounds):
+            cells = [*(round(random.uniform(-4, 4), 2) for _ in "xy"), "A"]
+            rows.append([100 + number, cells[: len(columns)]])
             start = time.perf_counter()
-            await asyncio.wait_for(client.ask(quick=True, edits=[edit]), LONGEST_WAIT)
+            await asyncio.wait_for(client.refit(stroke, "frame"), LONGEST_WAIT)
             waits.append(time.perf_counter() - start)
-            await asyncio.wait_for(client.ask(quick=False), LONGEST_WAIT)
-            await asyncio.sleep(begun + (stroke + 1) * DRAWING_INTERVAL - time.perf_counter())
-        return waits, client.errors, 100 + rounds - client.envelope["table"]["next"]
+            await asyncio.sleep(SETTLE_AFTER)
+            await asyncio.wait_for(client.refit(stroke, "settled"), LONGEST_WAIT)
+            await asyncio.sleep(begun + (number + 1) * interval - time.perf_counter())
+        return waits, client.errors, 100 + rounds - client.shown["table"]["rows"]
 
 
 async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> None:
     rounds, memory = seconds // DRAWING_INTERVAL, []
+    alone = [(await keep_drawing(server, page, rounds, interval=0))[0] for page in pages]
+    usual = float(np.median(np.concatenate(alone)))
     users = asyncio.gather(
         *(keep_drawing(server, pages[n % len(pages)], rounds) for n in range(DRAWERS))
     )
@@ -122,7 +124,8 @@ async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> N
     middle, p95 = np.percentile(np.concatenate(waits), [50, 95])
     row(
         f"{DRAWERS * rounds:,} in {len(memory)} s",
-        f"{middle:.2f} s, {p95:.2f} s",
+        f"{1000 * usual:.0f} ms",
+        f"{1000 * middle:.0f} ms ({middle / usual:.1f}×), {1000 * p95:.0f} ms",
         str(sum(errors)),
         str(sum(lost)),
         f"{quarters} MB",
@@ -131,7 +134,15 @@ async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> N
 
 def redrawing(pages: Sequence[str], seconds: int = 120) -> None:
     title = f"{DRAWERS} clients, spread over the pages, each redraw every {DRAWING_INTERVAL} s"
-    heading(title, "Edits", "Refit: median, p95", "Errors", "Lost", "Memory, by quarter")
+    heading(
+        title,
+        "Edits",
+        "A lone client",
+        "Refit: median, p95",
+        "Errors",
+        "Lost",
+        "Memory, by quarter",
+    )
     with Server(COUNTING) as server:
         asyncio.run(drawing_class(server, list(filter(has_points, pages)), seconds))
 

@@ -18,7 +18,7 @@ BASELINE = (*STREAMLIT, "benchmarks/baseline/page.py")
 VIEWPORT = ViewportSize(width=1366, height=768)
 PLAYER = "document.querySelector('[data-testid=player]')"
 DRAWN = {"ours": "[data-testid=player][data-step]", "baseline": ".scatterlayer .point"}
-SETTLED = "[data-test-script-state=notRunning] [data-testid=player]:not([data-busy])"
+SETTLED = "[data-testid=player]:not([data-busy])"
 PRESSES = 21
 CLICKS = 9
 # A shared machine's speed drifts, so a page and its baseline take turns, this many times.

@@ -27,6 +27,23 @@ Object.assign(window, {
     Object.assign(window, { lap });
   },
 
+  /** Counts the display frames before which the player has shown an answer. */
+  countPictures() {
+    const start = performance.now();
+    let [pictures, fresh] = [0, false];
+    const observer = new MutationObserver(() => {
+      if (!fresh) requestAnimationFrame(() => ([pictures, fresh] = [pictures + 1, false]));
+      fresh = true;
+    });
+    const player = /** @type {Element} */ (document.querySelector("[data-testid=player]"));
+    observer.observe(player, { attributeFilter: ["data-points"] });
+    const picturesASecond = () => {
+      observer.disconnect();
+      return (1000 * pictures) / (performance.now() - start);
+    };
+    Object.assign(window, { picturesASecond });
+  },
+
   /**
    * Frames a second, while `each` runs once a frame.
    * @param {number} seconds

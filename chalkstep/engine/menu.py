@@ -19,6 +19,10 @@ SHAPE_NAMES = {
 }
 
 
+def shape_title(name: str) -> str:
+    return SHAPE_NAMES.get(name, name.capitalize())
+
+
 @cache
 def menu_of(page: Page) -> Menu:
     return Menu(list(page.presets), _samples() if page.uses_data else [])
@@ -27,7 +31,7 @@ def menu_of(page: Page) -> Menu:
 @cache
 def _samples() -> list[Option]:
     shapes = [
-        Option(name, SHAPE_NAMES.get(name, name.capitalize()), "Shapes", thumbnail(name))
+        Option(name, shape_title(name), "Shapes", thumbnail(name))
         for name in dict.fromkeys([*THUMBNAILS, *SHAPES])
     ]
     return [Option(name, one.title, "Tables") for name, one in catalogue.TABLES.items()] + shapes

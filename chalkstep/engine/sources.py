@@ -17,6 +17,7 @@ from chalkstep.views.core.cache import Cache
 from chalkstep.views.core.scene import NOISE, SIZE
 
 from .contents import content_of, hash_of, opened
+from .menu import shape_title
 from .protocol.message import Content
 from .protocol.state import Choices, Stroke, Table, TableFacts
 from .protocol.tables import Describe
@@ -100,9 +101,9 @@ def facts_of(data: Dataset, table: Table | None, private: bool, columns: str = A
 
 
 def _label(data: Dataset) -> str:
-    if not data.recipe:
+    if not (data.recipe and len(data)):
         return data.name
-    return f"{data.name}, edited" if len(data) else "Drawing"
+    return f"{shape_title(data.recipe.name) if data.recipe.size else data.name}, edited"
 
 
 def describe(request: Describe) -> TableFacts:

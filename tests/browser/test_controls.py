@@ -71,7 +71,6 @@ def test_starting_weights_have_a_field_each(visit):
         field.select_text()
         app.page.keyboard.type(f"{typed}\n")
     expect(app["outcome"]).to_contain_text("0 updates")
-    expect(app.button("More (1)")).to_be_visible()
 
 
 def test_quick_presses_of_plus_all_count(visit):

@@ -1,0 +1,66 @@
+"""How many new pictures follow a hand that keeps moving, beside the baseline's step."""
+
+import json
+from collections.abc import Sequence
+from statistics import median
+
+from playwright.sync_api import Browser, Page
+
+from .harness import Server
+from .interaction import BASELINE, ROUNDS, SETTLED, baseline_step, opened
+from .scenes import query
+from .table import heading, row
+
+SLIDERS = {
+    "decision_tree": "Greatest depth",
+    "gradient_descent": "Learning rate η",
+    "perceptron": "Learning rate η",
+    "svm": "Cost C",
+    "knn": "Neighbours k",
+}
+MOVES = 90
+
+
+def drag(page: Page, start: tuple[float, float], end: tuple[float, float], moves: int) -> float:
+    """Display frames a second that show a new answer, with one move in each."""
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.evaluate("countPictures()")
+    page.mouse.move(*end, steps=moves)
+    rate = float(page.evaluate("picturesASecond()"))
+    page.mouse.up()
+    page.wait_for_selector(SETTLED)
+    return rate
+
+
+def sweep(page: Page, label: str) -> float:
+    """One pass from end to end, so that no value is met twice."""
+    slider = page.get_by_role("slider", name=label, exact=True)
+    box, stops = slider.bounding_box(), int(slider.get_attribute("max") or 0)
+    assert box
+    y = box["y"] + box["height"] / 2
+    return drag(page, (box["x"] + 4, y), (box["x"] + box["width"] - 4, y), stops)
+
+
+def move_a_point(page: Page) -> float:
+    canvas = page.get_by_test_id("stage").locator("canvas")
+    box, (_, plot) = canvas.bounding_box(), json.loads(canvas.get_attribute("data-plot") or "")
+    assert box
+    x, y = box["x"] + plot["left"] + 30, box["y"] + plot["top"] + plot["height"] / 2
+    page.mouse.click(x, y)
+    page.wait_for_selector(SETTLED)
+    return drag(page, (x, y), (x + 2 * MOVES, y + MOVES), MOVES)
+
+
+def dragging(browser: Browser, pages: Sequence[str]) -> None:
+    heading("New pictures in one baseline step", "Page", "Baseline's step", "A slider", "A point")
+    with Server(BASELINE) as baseline, Server() as server:
+        for name in (name for name in pages if name in SLIDERS):
+            usual, rounds = baseline_step(browser, baseline), []
+            for seed in range(ROUNDS):
+                url = f"{server.url}/{name}?{query(name, 200)}&seed={seed}&step=end"
+                with opened(browser, url, "ours") as page:
+                    rounds.append((move_a_point(page), sweep(page, SLIDERS[name])))
+            point, slider = (median(rates) for rates in zip(*rounds, strict=True))
+            cells = (f"{rate * usual / 1000:.1f} ({rate:.0f} a second)" for rate in (slider, point))
+            row(name, f"{usual:.0f} ms", *cells)
