@@ -1,4 +1,4 @@
-"""A user without a browser: speaks to a server on loopback as Streamlit's page and the player do."""
+"""A user without a browser: speaks to a server on loopback as the page and the player do."""
 
 import asyncio
 import json

@@ -47,6 +47,8 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
     recipe = scene.data.recipe
     sample = catalogue.TABLES.get(recipe.name) if recipe else None
     about = f"Source: {sample.source}. Licence: {sample.licence}." if sample else ""
+    # A long list would push the other settings out of reach.
+    more.sort(key=lambda control: isinstance(control, Group))
     return Controls(list(_data_controls(scene)), main, more, changed, about)
 
 
@@ -86,14 +88,14 @@ def _described(
     if setting.optional:
         named["help"] = f"{control.help} Empty the field for Auto.".strip()
     stops = slider_stops(setting, control, extent)
-    return Field(
-        "" if value is None else _number(value, control),
-        short=True,
-        placeholder=auto * setting.optional,
-        stops=[_number(stop, control) for stop in stops],
-        at=_nearest(stops, resolved if value is None else value),
-        **named,
-    )
+    texts, at = [_number(stop, control) for stop in stops], len(stops)
+    if AUTO in control.names:
+        # Auto is then what lies beyond every number, such as all the points.
+        texts.append(control.names[AUTO])
+    if value is not None or AUTO not in control.names:
+        at = _nearest(stops, resolved if value is None else value)
+    text = "" if value is None else _number(value, control)
+    return Field(text, True, auto * setting.optional, texts, at, **named)
 
 
 def _entries(entries: EntryList, control: Control) -> forms.Control:

@@ -1,17 +1,9 @@
 // Made by `make types`, from chalkstep/engine/protocol. Do not edit.
 
 export type Base64 = string;
-
-export interface Replies {
-  Show: Shown;
-  Share: Shared;
-  Export: File;
-  MakeSlide: Slide;
-  WriteLesson: File;
-  ReadLesson: Lesson;
-  Describe: TableFacts;
-}
-
+export type Numbers = ArrayLike<number> & Iterable<number>;
+/** A mark, a block or a panel. Its `kind` is the name of its class in chalkstep/views/core. */
+export type Part = { kind: string; [field: string]: any };
 export type Request = Show | Share | Export | MakeSlide | WriteLesson | ReadLesson | Describe;
 
 export interface Arrival {
@@ -71,7 +63,7 @@ export interface Describe {
 export interface Export {
   kind: "Export";
   scene: SceneState;
-  format: "html" | "latex" | "markdown" | "script";
+  format: "markdown" | "latex" | "html" | "script";
   step: number;
 }
 
@@ -93,6 +85,20 @@ export interface File {
   kind: "File";
   name: string;
   content: Base64;
+}
+
+export interface Frame {
+  sentence: string;
+  working: Array<Part>;
+  marks: Array<Part>;
+  over: Record<string, Array<Part> | Array<number>> | null;
+  focus: Numbers | null;
+  sizes: Numbers | null;
+  colours: Numbers | null;
+  hollow: Numbers | null;
+  columns: Array<number>;
+  questions: Array<Part>;
+  cue: Array<Part> | null;
 }
 
 export interface GoTo {
@@ -186,6 +192,16 @@ export interface Refusal {
   reason: string;
 }
 
+export interface Replies {
+  Show: Shown;
+  Share: Shared;
+  Export: File;
+  MakeSlide: Slide;
+  WriteLesson: File;
+  ReadLesson: Lesson;
+  Describe: TableFacts;
+}
+
 export interface SceneState {
   kind: "SceneState";
   setup: Setup;
@@ -212,7 +228,7 @@ export interface Setup {
   kind: "Setup";
   page: string;
   settings: Record<string, string>;
-  made_for?: "own" | "sample" | "shape";
+  made_for?: "shape" | "sample" | "own";
 }
 
 export interface Share {
@@ -236,7 +252,7 @@ export interface Show {
   commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | Change | SetControl | Nudge | Keep | NewExercise>;
   modes?: Array<string>;
   step?: number | "end";
-  detail?: "around" | "frame" | "settled" | "whole";
+  detail?: "frame" | "around" | "settled" | "whole";
 }
 
 export interface Shown {
@@ -260,6 +276,30 @@ export interface Slide {
   link: string;
   caption: string;
   clicks?: number;
+}
+
+export interface Story {
+  title?: string;
+  opening?: number;
+  stop?: string;
+  flawed?: boolean;
+  outcome?: string;
+  events?: Record<string, Numbers>;
+  pseudocode?: Array<string>;
+  python?: Array<string>;
+  asking?: Numbers;
+  probe?: Part | null;
+  tallest?: Array<Array<Part>>;
+  frames?: Array<[number, number, number, Frame]>;
+  refusal?: string;
+  offers?: Array<Part>;
+  whole: boolean;
+  count: number;
+  points: number;
+  stage: Part;
+  notes: Array<Part>;
+  dataNotes: number;
+  panels: Array<Part> | null;
 }
 
 export interface Stroke {

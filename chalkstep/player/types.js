@@ -1,28 +1,10 @@
 /** @import {Controls, Progress, Show, TableFacts} from "./protocol.js" */
 
 /**
- * What a film holds. Parts are described where they are made: views/core/marks.py, working.py
- * and panels.py. Each has a `kind`, the name of its class.
- *
- * @typedef {{kind: string, [field: string]: any}} Part
- * @typedef {ArrayLike<number> & Iterable<number>} Numbers
+ * @typedef {import("./protocol.js").Part} Part
+ * @typedef {import("./protocol.js").Numbers} Numbers
+ * @typedef {import("./protocol.js").Frame & {step: number, line: number, pythonLine: number}} Frame
  * @typedef {Record<string, string>} Patch Link parameters to change.
- *
- * @typedef {object} Frame
- * @property {number} step
- * @property {number} line The lit line of pseudocode.
- * @property {number} pythonLine
- * @property {string} sentence
- * @property {Part[]} working
- * @property {Part[]} marks
- * @property {Record<string, any[]> | null} over
- * @property {Numbers | null} focus
- * @property {Numbers | null} sizes
- * @property {Numbers | null} colours
- * @property {Numbers | null} hollow
- * @property {number[]} columns
- * @property {Part[]} questions
- * @property {Part[] | null} cue
  *
  * @typedef {{x: number, y: number, colour: number | null, standIns?: (number | null)[]}} Point
  * @typedef {{colour: number, label: string}} Swatch

@@ -1,69 +1,90 @@
 """Writes the protocol as TypeScript declarations, against which the player is checked."""
 
+import dataclasses
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from msgspec import NODEFAULT, inspect
+import msgspec
 
-from .message import Missing, Progress, Refusal, Request
+from chalkstep.algorithms.core.steps import Array, Stop
+from chalkstep.views.core.film import Story
+from chalkstep.views.core.marks import Part
+
+from .message import Message, Missing, Progress, Refusal, Request
 
 DECLARATIONS = Path(__file__).parents[2] / "player" / "protocol.d.ts"
-PLAIN: dict[type, str] = {
-    inspect.StrType: "string",
-    inspect.BytesType: "Base64",
-    inspect.IntType: "number",
-    inspect.FloatType: "number",
-    inspect.BoolType: "boolean",
-    inspect.NoneType: "null",
+PREAMBLE = """\
+// Made by `make types`, from chalkstep/engine/protocol. Do not edit.
+
+export type Base64 = string;
+export type Numbers = ArrayLike<number> & Iterable<number>;
+/** A mark, a block or a panel. Its `kind` is the name of its class in chalkstep/views/core. */
+export type Part = { kind: string; [field: string]: any };
+"""
+PLAIN: dict[Any, str] = {
+    str: "string",
+    Stop: "string",
+    bytes: "Base64",
+    int: "number",
+    float: "number",
+    bool: "boolean",
+    NoneType: "null",
+    Array: "Numbers",
+    dict[str, Any]: "Part",
 }
+Interfaces = dict[str, list[str]]
 
 
 def declarations(requests: Iterable[type[Request]]) -> str:
-    replies = {request: request.reply for request in requests}
-    roots = inspect.multi_type_info([*replies, *replies.values(), Missing, Refusal, Progress])
-    structs: dict[str, inspect.StructType] = {}
-    for root in roots:
-        _written(root, structs)
-    lines = ["// Made by `make types`, from chalkstep/engine/protocol. Do not edit.", ""]
-    lines += ["export type Base64 = string;", "", "export interface Replies {"]
-    lines += [f"  {request.__name__}: {reply.__name__};" for request, reply in replies.items()]
-    lines += ["}", "", f"export type Request = {' | '.join(one.__name__ for one in replies)};"]
-    for name in sorted(structs):
-        lines += ["", *_interface(structs[name], structs)]
-    return "\n".join(lines) + "\n"
+    replies, known = {request: request.reply for request in requests}, Interfaces()
+    for root in (*replies, *replies.values(), Missing, Refusal, Progress, Story):
+        _written(root, known)
+    known["Replies"] = [f"{asked.__name__}: {reply.__name__}" for asked, reply in replies.items()]
+    text = f"{PREAMBLE}export type Request = {' | '.join(one.__name__ for one in replies)};\n"
+    for name, fields in sorted(known.items()):
+        lines = "".join(f"  {field};\n" for field in fields)
+        text += f"\nexport interface {name} {{\n{lines}}}\n"
+    return text
 
 
-def _interface(struct: inspect.StructType, known: dict[str, inspect.StructType]) -> Iterator[str]:
-    yield f'export interface {struct.cls.__name__} {{\n  kind: "{struct.tag}";'
-    for field in struct.fields:
-        # A reply has every field. A request may leave out those that have defaults.
-        has_default = field.default is not NODEFAULT or field.default_factory is not NODEFAULT
-        yield f"  {field.name}{'?' * has_default}: {_written(field.type, known)};"
-    yield "}"
+def _written(kind: Any, known: Interfaces) -> str:
+    """The type in TypeScript. Adds the classes that it names to those `known`."""
+    origin, members = get_origin(kind), get_args(kind)
+    if kind in PLAIN:
+        return PLAIN[kind]
+    if origin is Literal:
+        return " | ".join(map(json.dumps, members))
+    if origin is None:
+        if issubclass(kind, Part):
+            return "Part"
+        if kind.__name__ not in known:
+            known[kind.__name__] = []
+            known[kind.__name__] += _fields(kind, known)
+        return str(kind.__name__)
+    parts = [_written(member, known) for member in members if member is not ...]
+    if origin in (Union, UnionType):
+        return " | ".join(dict.fromkeys(parts))
+    if origin in (dict, Mapping):
+        return f"Record<string, {parts[1]}>"
+    is_list = origin in (list, Sequence) or ... in members
+    return f"Array<{parts[0]}>" if is_list else f"[{', '.join(parts)}]"
 
 
-def _written(kind: Any, known: dict[str, inspect.StructType]) -> str:
-    """The type in TypeScript. Notes the classes that it names in `known`."""
-    match kind:
-        case inspect.StructType(cls=cls, fields=fields):
-            if cls.__name__ not in known:
-                known[cls.__name__] = kind
-                for field in fields:
-                    _written(field.type, known)
-            return cls.__name__
-        case inspect.UnionType(types=members):
-            return " | ".join(_written(member, known) for member in members)
-        case inspect.LiteralType(values=values):
-            return " | ".join(map(json.dumps, values))
-        case inspect.ListType(item_type=item) | inspect.VarTupleType(item_type=item):
-            return f"Array<{_written(item, known)}>"
-        case inspect.TupleType(item_types=items):
-            return f"[{', '.join(_written(item, known) for item in items)}]"
-        case inspect.DictType(value_type=value):
-            return f"Record<string, {_written(value, known)}>"
-    return PLAIN[type(kind)]
+def _fields(kind: Any, known: Interfaces) -> Iterator[str]:
+    if issubclass(kind, Message):
+        yield f'kind: "{kind.__name__}"'
+        # A request may leave out a field that has a default.
+        required = {field.name: field.required for field in msgspec.structs.fields(kind)}
+    elif is_typeddict(kind):
+        required = {name: name in kind.__required_keys__ for name in kind.__annotations__}
+    else:
+        required = {field.name: True for field in dataclasses.fields(kind)}
+    hints = get_type_hints(kind)
+    for name, is_required in required.items():
+        yield f"{name}{'?' * (not is_required)}: {_written(hints[name], known)}"
 
 
 if __name__ == "__main__":

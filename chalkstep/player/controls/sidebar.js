@@ -36,12 +36,17 @@ export class Sidebar {
       this.unfolder(this.moreLabel, this.forms.more.element),
       this.unfolder("Presets", this.presets),
     ];
+    this.buttons = el(
+      "div",
+      { class: "cs-button-row" },
+      ...this.unfolders.map((one) => one.button),
+    );
     this.element = el(
       "fieldset",
       { class: "cs-controls", "aria-label": "Controls", "data-testid": "controls" },
       this.data,
       this.forms.main.element,
-      el("div", { class: "cs-button-row" }, ...this.unfolders.map(({ button }) => button)),
+      this.buttons,
       this.forms.more.element,
       this.presets,
     );
@@ -70,7 +75,11 @@ export class Sidebar {
       part.hidden = part !== shown;
       button.ariaExpanded = String(part === shown);
     }
-    shown?.scrollIntoView({ block: "nearest" });
+    if (!shown) return;
+    // As much of it as fits, under its button.
+    const { offsetTop, offsetHeight } = this.buttons;
+    const lowest = shown.offsetTop + shown.offsetHeight - this.element.clientHeight;
+    this.element.scrollTop = Math.min(lowest, offsetTop - offsetHeight);
   }
 
   /** @param {Shown} shown */

@@ -5,6 +5,8 @@
 
 import { el, iconButton, setText } from "../base/dom.js";
 
+/** In a group, a label of this many characters leaves room for a slider on its line. */
+const BRIEF = 8;
 let made = 0;
 
 export class Widget {
@@ -52,6 +54,7 @@ export class Widget {
     setText(this.help, help);
     Object.assign(this.explain, { hidden: !help, title: help });
     this.element.classList.toggle("cs-narrow", Boolean(narrow));
+    this.element.classList.toggle("cs-brief", label.length <= BRIEF);
     if (this.listener.awaits?.(this.name)) return;
     if (afresh || this.name in faults) this.complain(faults[this.name] ?? "");
     this.fill(control);

@@ -1,6 +1,7 @@
 /** Reads what views/core/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
-/** @import {Frame, Numbers, Part} from "../types.js" */
+/** @import {Story} from "../protocol.js" */
+/** @import {Frame, Part} from "../types.js" */
 
 import { bytesOf, inflated } from "../base/bytes.js";
 
@@ -71,26 +72,18 @@ export class Film {
    */
   constructor(key, reel) {
     const { frames = [], ...rest } = reel.content;
-    const content = reel.resolve(rest);
+    /** @type {Story} */
+    const story = reel.resolve(rest);
     this.key = key;
-    /** @type {boolean} False while only a few frames have come. */
-    this.whole = content.whole;
-    /** @type {number} */
-    this.count = content.count;
-    /** @type {number} */
-    this.opening = content.opening ?? 0;
-    /** @type {Part} */
-    this.stage = content.stage;
-    /** @type {Part[] | null} Null until they have come. */
-    this.panels = content.panels;
-    /** @type {Part[]} */
-    this.notes = content.notes;
-    /** @type {Record<string, Numbers>} */
-    this.events = content.events ?? {};
-    /** @type {{title?: string, outcome?: string, stop?: string, refusal?: string, offers?: Part[],
-     *   pseudocode?: string[], python?: string[], probe?: Part | null, flawed?: boolean, points: number, dataNotes: number, asking?: Numbers,
-     *   tallest?: Part[][]}} */
-    this.about = content;
+    this.about = story;
+    this.whole = story.whole;
+    this.count = story.count;
+    this.opening = story.opening ?? 0;
+    this.stage = story.stage;
+    /** Null until they have come. */
+    this.panels = story.panels;
+    this.notes = story.notes;
+    this.events = story.events ?? {};
     /** @type {Map<number, () => Frame>} */
     this.frames = new Map();
     for (const [step, line, pythonLine, frame] of frames) {

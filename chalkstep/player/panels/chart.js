@@ -1,6 +1,6 @@
 /** A Plotly figure, drawn once, under a canvas that takes each step's marks. */
 
-/** @import {Host} from "../types.js" */
+/** @import {Host, Part} from "../types.js" */
 /** @import {Player} from "../player.js" */
 
 import { el, sameItems } from "../base/dom.js";
@@ -136,8 +136,7 @@ export class Chart extends Board {
     await new Promise((resolve) => setTimeout(resolve, 80));
     this.moving = false;
     const { panel, frame, figure } = this;
-    /** @type {{at: number[]}[] | undefined} */
-    const dots = frame?.over?.[panel.name];
+    const dots = /** @type {Part[] | undefined} */ (frame?.over?.[panel.name]);
     if (!dots || !figure.data) return;
     const [x, y, z] = [0, 1, 2].map((axis) => [dots.map(({ at }) => at[axis])]);
     (await library)?.restyle(figure, { x, y, z }, figure.data.length - 1);

@@ -58,7 +58,7 @@ export class Diagram {
    */
   show(panel, frame) {
     if (panel.branches !== this.branches) this.load(panel.branches);
-    this.lit = frame?.over?.[panel.name]?.[0] ?? -1;
+    this.lit = /** @type {number[] | undefined} */ (frame?.over?.[panel.name])?.[0] ?? -1;
     this.step = frame?.step ?? 0;
     this.draw();
   }

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.inputs.dataset import Dataset
 
 from .case import Case
 from .frame import Frame
-from .panels import Sheet
+from .panels import Panel, Sheet
 from .plane import Plane
 from .problem import Problem
 from .progress import report_progress
@@ -40,6 +40,39 @@ class Film:
     rows: Array
 
 
+class Telling(TypedDict, total=False):
+    """What a film says of its run, or else of the `refusal`. Each of the `frames` comes after its
+    step's number and its lit lines of pseudocode and Python."""
+
+    title: str
+    opening: int
+    stop: Stop
+    flawed: bool
+    outcome: str
+    events: dict[str, Array]
+    pseudocode: Sequence[str]
+    python: Sequence[str]
+    asking: Array
+    probe: dict[str, Any] | None
+    tallest: list[Sequence[Block]]
+    frames: list[tuple[int, int, int, Frame]]
+    refusal: str
+    offers: Sequence[Offer]
+
+
+class Story(Telling):
+    """A film's content. It is `whole` if it has every frame that the run kept. Only the first
+    `dataNotes` of its notes speak of the data alone, and so give no answer away."""
+
+    whole: bool
+    count: int
+    points: int
+    stage: dict[str, Any] | Panel
+    notes: list[Block]
+    dataNotes: int
+    panels: list[Panel] | None
+
+
 def render(
     run: Run | Refused,
     settings: Settings,
@@ -47,42 +80,49 @@ def render(
     panels: bool = True,
 ) -> Film:
     """The whole film or, to be quick, only some `steps`, and perhaps no `panels`."""
-    data = run.data if isinstance(run, Refused) else run.problem.data
-    problem, plane = run.problem, run.plane
-    notes: list[Block] = problem.remarks(MOST_GAPS_NAMED) if problem else []
-    content: dict[str, Any] = {"whole": steps is None, "notes": notes}
-    drawn = np.zeros(0, int)
-    # What is said of the run, unlike what is said of the data, can give answers away.
-    content["dataNotes"] = len(notes)
-    content["points"] = len(problem.rows) if problem else 0
+    notes: list[Block] = run.problem.remarks(MOST_GAPS_NAMED) if run.problem else []
+    data_notes, (stage, drawn) = len(notes), _stage(run)
+    if len(drawn) and run.problem and run.problem.sampled:
+        notes.append(Offer("Copy this sample, to draw on it", keep="sample"))
+    if isinstance(run, Refused):
+        told, count, shown = Telling(refusal=str(run.refusal), offers=run.refusal.offers), 0, []
+    else:
+        told, count = (
+            _told(run, settings, run.trace.kept if steps is None else steps),
+            run.trace.count,
+        )
+        notes += run.view.notes()
+        shown = list(run.panels(settings)) if panels else []
+    story: Story = {
+        **told,
+        "whole": steps is None,
+        "count": count,
+        "points": len(run.problem.rows) if run.problem else 0,
+        "stage": stage,
+        "notes": notes,
+        "dataNotes": data_notes,
+        "panels": shown if panels else None,
+    }
+    return Film(serialise(dict(story)), count, drawn)
+
+
+def _stage(run: Run | Refused) -> tuple[dict[str, Any] | Panel, Array]:
+    """The stage, and the rows that it draws as points."""
+    plane, no_rows = run.plane, np.zeros(0, int)
     if isinstance(run, Run) and (stage := run.view.stage()):
-        content["stage"] = stage
-    elif isinstance(run, Refused) and not run.uses_data:
-        content["stage"] = Sheet("stage", "Stage")
-    elif plane and len(plane.problem.classes) <= len(GLYPHS):
-        drawn = plane.problem.rows
+        return stage, no_rows
+    if isinstance(run, Refused) and not run.uses_data:
+        return Sheet("stage", "Stage"), no_rows
+    if plane and len(plane.problem.classes) <= len(GLYPHS):
         # Where there is nothing to predict, the shapes on the stage are not the classes.
         piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
-        content["stage"] = _plane_stage(plane) | {"marks": [*piles, *plane.heading]}
-        if plane.problem.sampled:
-            notes.append(Offer("Copy this sample, to draw on it", keep="sample"))
-    else:
-        content["stage"] = _table_stage(data, problem if isinstance(run, Run) else None)
+        return _plane_stage(plane) | {"marks": [*piles, *plane.heading]}, plane.problem.rows
     if isinstance(run, Refused):
-        content |= {
-            "count": 0,
-            "refusal": str(run.refusal),
-            "offers": run.refusal.offers,
-            "panels": [],
-        }
-    else:
-        content |= _story(run, settings, run.trace.kept if steps is None else steps)
-        notes += run.view.notes()
-        content["panels"] = list(run.panels(settings)) if panels else None
-    return Film(serialise(content), content["count"], drawn)
+        return _table_stage(run.data, None), no_rows
+    return _table_stage(run.problem.data, run.problem), no_rows
 
 
-def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str, Any]:
+def _told(run: Run, settings: Settings, steps: Sequence[Recorded]) -> Telling:
     listing = run.listing
     frames = []
     for place, recorded in enumerate(steps):
@@ -90,7 +130,6 @@ def _story(run: Run, settings: Settings, steps: Sequence[Recorded]) -> dict[str,
         frames.append(run.frame(recorded, settings))
     return {
         "title": run.page.title,
-        "count": run.trace.count,
         "opening": run.view.opening_step(),
         "stop": run.trace.stop,
         "flawed": bool(run.errors and run.errors.wrong),
