@@ -1,4 +1,10 @@
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
+
+# Hypothesis also draws on the constants in whichever of our modules have been imported, so its
+# cases would shift with any edit, and with the choice of tests. It has no setting for this.
+assert providers.is_local_module_file
+providers.is_local_module_file = lambda path: False
 
 settings.register_profile(
     "seeded",

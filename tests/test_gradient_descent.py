@@ -21,6 +21,7 @@ from chalkstep.views.core.marks import Contour, Curve, Rings
 from chalkstep.views.core.text import num
 from chalkstep.views.exports.script import script
 from chalkstep.views.gradient_descent.charts import errors_at_degree
+from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
 from tests.support import (
     attempt,
     clouds,
@@ -193,6 +194,14 @@ def test_agrees_with_scikit_learn(model, query, seed):
             assert (answers == names["predictions"]).all()
         else:
             assert view.predict(weights, problem.X) == approx(oracle.predict(problem.X), abs=1e-4)
+
+
+def test_swings_on_the_way_matter_only_to_a_script_that_retraces_them():
+    data = random_table(252, "logistic")
+    converged, cut_short = (descend(f"optimiser=adam&epochs={n}", data) for n in (1000, 270))
+    assert cut_short.view.verdict.overshoots > MOST_SWINGS_RETRACED
+    assert "LogisticRegression" in script(converged)
+    assert script(cut_short) is None
 
 
 @pytest.mark.parametrize("penalty", ["none", "l1"])

@@ -17,24 +17,29 @@ MOST_SWINGS_RETRACED = 30
 
 def estimator(verdict: Verdict) -> Estimator | None:
     setup = verdict.setup
-    if _hangs_on_rounding(verdict):
+    if _has_a_point_on_a_boundary(verdict):
         return None
     is_smooth = setup.objective.loss is not ABSOLUTE
     if verdict.finding is Finding.CONVERGED and is_smooth and has_one_bottom(setup.objective):
         return _in_pipeline(setup, *_solver(setup))
+    if not _can_be_retraced(verdict):
+        return None
     definition = ["from sklearn.base import BaseEstimator", "", "", *_descent(verdict), ""]
     return _in_pipeline(setup, definition, "Descent()")
 
 
-def _hangs_on_rounding(verdict: Verdict) -> bool:
-    setup, theta = verdict.setup, verdict.last.model
+def _has_a_point_on_a_boundary(verdict: Verdict) -> bool:
+    """Rounding error would decide its class."""
+    setup, theta, problem = verdict.setup, verdict.last.model, verdict.setup.problem
+    return setup.model != "linear" and any(
+        setup.is_on_a_boundary(theta, X) for X in (problem.X, problem.X_test)
+    )
+
+
+def _can_be_retraced(verdict: Verdict) -> bool:
+    setup = verdict.setup
     is_linear = setup.measure_name == "MSE" and setup.settings["optimiser"] != "adam"
-    if not is_linear and verdict.overshoots > MOST_SWINGS_RETRACED:
-        return True
-    if setup.model == "linear":
-        return False
-    problem = setup.problem
-    return any(setup.is_on_a_boundary(theta, X) for X in (problem.X, problem.X_test))
+    return is_linear or verdict.overshoots <= MOST_SWINGS_RETRACED
 
 
 def _in_pipeline(setup: Setup, lines: list[str], model: str) -> Estimator:
