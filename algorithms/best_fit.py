@@ -8,7 +8,7 @@ from .descent_tuning import has_no_minimum
 from .losses import ABSOLUTE, SQUARED
 from .newton import MOST_COLUMNS_TO_UNTANGLE, bottom_near
 from .objective import Objective
-from .rounding import without_dust
+from .rounding import zero_if_tiny
 
 MOST_NUMBERS_TO_SEARCH = 400_000
 # For the absolute loss, in rows × columns².
@@ -49,7 +49,7 @@ def least_squares(objective: Objective) -> Array:
     targets = np.append(objective.targets, np.zeros(len(ridge)))
     sizes = np.hypot(objective.column_sizes, ridge.diagonal())
     scaled = np.linalg.lstsq(rows / sizes, targets)[0]
-    return np.asarray(without_dust(scaled, objective.typical_score) / sizes)
+    return np.asarray(zero_if_tiny(scaled, objective.typical_score) / sizes)
 
 
 def _least_deviations(objective: Objective) -> Array | None:
@@ -64,4 +64,4 @@ def _least_deviations(objective: Objective) -> Array | None:
     )
     if result.status != 0:
         return None
-    return np.asarray(without_dust(-result.eqlin.marginals, 1.0) * reach / sizes)
+    return np.asarray(zero_if_tiny(-result.eqlin.marginals, 1.0) * reach / sizes)

@@ -12,12 +12,12 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
-from .rounding import mean_of
+from .rounding import TIE_TOLERANCE, mean_of
 from .splitting import (
-    ROUNDING,
+    BestSplit,
     Candidate,
     Criterion,
-    Retrials,
+    SplitSearch,
     Test,
     chi_squared,
     impurity,
@@ -60,12 +60,12 @@ class Node(Record):
             node = node.children[branch]
         return node
 
-    def having(self, node: "Node") -> "Node":
+    def with_node(self, node: "Node") -> "Node":
         """This tree with `node` in its place; everything off that path is shared."""
         if len(node.path) == len(self.path):
             return node
         children, branch = list(self.children), node.path[len(self.path)]
-        children[branch] = children[branch].having(node)
+        children[branch] = children[branch].with_node(node)
         return replace(self, children=tuple(children))
 
     def walk(self) -> Iterator["Node"]:
@@ -140,7 +140,7 @@ class Finished(Step[Node]):
 Growth = Generator[Step[Node], None, Node]
 
 
-class Spent(Exception):
+class OutOfBudget(Exception):
     pass
 
 
@@ -148,27 +148,27 @@ class Budget:
     """Work is counted in the rows that are sorted and the counts that are weighed."""
 
     def __init__(self, work: float) -> None:
-        self.left, self.room = work, MOST_NODES
+        self.work_left, self.nodes_left = work, MOST_NODES
 
     def spend(self, rows: int, classes: int) -> None:
-        self.left -= WORK_PER_TEST + rows * (1 + classes / 2)
-        if self.left < 0:
-            raise Spent
+        self.work_left -= WORK_PER_TEST + rows * (1 + classes / 2)
+        if self.work_left < 0:
+            raise OutOfBudget
 
-    def make_room(self, nodes: int, classes: int) -> None:
+    def spend_nodes(self, nodes: int, classes: int) -> None:
         """A branch for every word, at node after node, would fill the memory with empty leaves."""
-        self.room -= nodes * (1 + classes // 40)
-        if self.room < 0:
-            raise Spent
+        self.nodes_left -= nodes * (1 + classes // 40)
+        if self.nodes_left < 0:
+            raise OutOfBudget
 
 
-class Task(Record):
+class Training(Record):
     """The training data and the rules, which are the same at every node."""
 
     X: Array
     y: Array
     classes: int
-    precedence: Array
+    class_order: Array
     words: tuple[Array | None, ...]
     budget: Budget
     forced: Mapping[Path, int]
@@ -185,19 +185,20 @@ class Task(Record):
         counts = np.bincount(y, minlength=self.classes) if self.classes else np.zeros(0, int)
         if parent and len(rows) == 0:
             return Node(path, rows, counts, 0.0, parent.answer)
-        answer = self.precedence[counts[self.precedence].argmax()] if self.classes else mean_of(y)
+        answer = self.class_order[counts[self.class_order].argmax()] if self.classes else mean_of(y)
         sums = sums_by(np.zeros(len(y), int), 1, y, self.classes)[0]
         mixed = impurity(sums, self.criterion) if np.ptp(y) else 0
         return Node(path, rows, counts, float(mixed), answer.item())
 
-    def candidates(self, node: Node) -> Iterator[Candidate]:
+    def best_splits(self, node: Node) -> Iterator[BestSplit]:
+        """One for each feature that varies here."""
         forgets = self.X.size > MOST_REMEMBERED
         for feature, words in enumerate(self.words):
             self.budget.spend(len(node.rows), self.classes or 3)
             data = node.rows, self.X[:, feature], self.y, self.classes, words
-            trials = Retrials(*data, self.binary, self.criterion)
-            if candidate := trials.best_test(feature):
-                yield replace(candidate, trials=trials) if forgets else candidate
+            search = SplitSearch(*data, self.binary, self.criterion)
+            if split := search.best_split(feature):
+                yield replace(split, trials=search) if forgets else split
 
     def reason_to_stop(self, node: Node) -> Reason | None:
         reasons: dict[Reason, bool] = {
@@ -205,13 +206,13 @@ class Task(Record):
             "pure": node.impurity == 0,
             "depth": len(node.path) >= self.max_depth,
             "rows": len(node.rows) < self.min_rows,
-            "impurity": node.impurity < self.min_impurity * (1 - ROUNDING),
+            "impurity": node.impurity < self.min_impurity * (1 - TIE_TOLERANCE),
             "identical": node.impurity > 0 and not any(np.ptp(x[node.rows]) for x in self.X.T),
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 
     def reason_to_refuse(self, chosen: Candidate) -> Reason | None:
-        if chosen.score < self.min_gain * (1 - ROUNDING):
+        if chosen.score < self.min_gain * (1 - TIE_TOLERANCE):
             return "gain"
         tested = self.classes and self.significance < 1
         return "chance" if tested and chi_squared(chosen.sums)[2] > self.significance else None
@@ -223,7 +224,7 @@ class Task(Record):
         return best, next((c for c in candidates if c.test.feature == forced), best)
 
     def divide(self, node: Node, test: Test) -> Node:
-        self.budget.make_room(test.width, self.classes)
+        self.budget.spend_nodes(test.width, self.classes)
         branches = test.branches(self.X[node.rows, test.feature])
         children = (
             self.node((*node.path, branch), node.rows[branches == branch], node)
@@ -255,49 +256,53 @@ def train(
         raise Unsuitable(f"The criterion “{criterion}” does not measure {wanted}.")
     is_word = is_word or (False,) * X.shape[1]
     words = tuple(np.unique(X[:, f]) if word else None for f, word in enumerate(is_word))
-    precedence = y[np.sort(np.unique(y, return_index=True)[1])]
+    class_order = y[np.sort(np.unique(y, return_index=True)[1])]
     rules = max_depth, min_rows, min_impurity, min_gain, significance
-    data = X.view(), y.view(), classes, precedence, words, Budget(work)
-    task = Task(*data, forced or {}, criterion, branching == "binary", *rules)
-    return _until_spent(grow_and_prune(task, validation))
+    data = X.view(), y.view(), classes, class_order, words, Budget(work)
+    training = Training(*data, forced or {}, criterion, branching == "binary", *rules)
+    return _within_budget(grow_and_prune(training, validation))
 
 
-def _until_spent(steps: Steps) -> Steps:
+def _within_budget(steps: Steps) -> Steps:
     try:
         return (yield from steps)
-    except Spent:
+    except OutOfBudget:
         return Stop.OUT_OF_BUDGET
 
 
-def grow_and_prune(task: Task, validation: tuple[Array, Array] | None) -> Steps:
-    tree = task.node((), np.arange(len(task.y)))
-    tree = yield from grow(task, tree, tree)
+def grow_and_prune(training: Training, validation: tuple[Array, Array] | None) -> Steps:
+    tree = training.node((), np.arange(len(training.y)))
+    tree = yield from grow(training, tree, tree)
     if validation:
         tree = yield from prune(tree, tree, *validation, np.arange(len(validation[1])))
     yield Finished(tree)  #: return the tree
     return Stop.CONVERGED
 
 
-def grow(task: Task, tree: Node, node: Node) -> Growth:
+def grow(training: Training, tree: Node, node: Node) -> Growth:
     yield Visited(tree, node)  #: grow(node): measure its impurity
-    if reason := task.reason_to_stop(node):  #: if it is pure, or a rule says stop: make a leaf
+    if reason := training.reason_to_stop(node):  #: if it is pure, or a rule says stop: make a leaf
         node = replace(node, reason=reason)
-        yield Stopped(tree := tree.having(node), node)
+        tree = tree.with_node(node)
+        yield Stopped(tree, node)
         return tree
     candidates: tuple[Candidate, ...] = ()
-    for candidate in task.candidates(node):  #: for each attribute
-        candidates += (candidate,)  #: gain ← impurity − the branches' weighted impurity
+    for split in training.best_splits(node):  #: for each attribute
+        gain = split.before - split.remainder  #: gain ← impurity − the branches' weighted impurity
+        candidates += (split.with_gain(gain),)
         yield Scored(tree, node, candidates)
-    best, chosen = task.choose(node, candidates)  #: choose the attribute that gains most
+    best, chosen = training.choose(node, candidates)  #: choose the attribute that gains most
     yield Compared(tree, node, candidates, best, chosen)
-    if reason := task.reason_to_refuse(chosen):  #: if it gains too little: make a leaf
+    if reason := training.reason_to_refuse(chosen):  #: if it gains too little: make a leaf
         node = replace(node, reason=reason)
-        yield Stopped(tree := tree.having(node), node, chosen)
+        tree = tree.with_node(node)
+        yield Stopped(tree, node, chosen)
         return tree
-    node = task.divide(node, chosen.test)  #: split the rows on it, and grow(each branch)
-    yield Split(tree := tree.having(node), node, candidates, best, chosen)
+    node = training.divide(node, chosen.test)  #: split the rows on it, and grow(each branch)
+    tree = tree.with_node(node)
+    yield Split(tree, node, candidates, best, chosen)
     for child in node.children:
-        tree = yield from grow(task, tree, child)
+        tree = yield from grow(training, tree, child)
     return tree
 
 
@@ -310,10 +315,14 @@ def prune(tree: Node, node: Node, X: Array, y: Array, rows: Array) -> Growth:
     node = tree.at(node.path)
     leaf = replace(node, test=None, children=(), reason="pruned")
     as_subtree, as_leaf = loss(node, X[rows], y[rows]), loss(leaf, X[rows], y[rows])
-    pruned = as_leaf <= as_subtree * (1 + ROUNDING)  #: if a leaf validates no worse: make a leaf
-    tree = tree.having(leaf) if pruned else tree
+    pruned = _is_no_worse(as_leaf, as_subtree)  #: if a leaf validates no worse: make a leaf
+    tree = tree.with_node(leaf) if pruned else tree
     yield Judged(tree, node, rows, as_subtree, as_leaf, pruned)
     return tree
+
+
+def _is_no_worse(loss: float, other: float) -> bool:
+    return loss <= other * (1 + TIE_TOLERANCE)
 
 
 def loss(node: Node, X: Array, y: Array) -> float:

@@ -9,7 +9,7 @@ from .core.steps import Array
 from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED
 from .objective import Objective
 from .optimisers import Method
-from .separability import leaves_a_gap
+from .separability import is_partly_separable
 
 PATIENT_EPOCHS = 20_000
 # Enough to see what happens in a run that cannot converge.
@@ -62,4 +62,4 @@ def has_no_minimum(objective: Objective) -> bool | None:
         return False
     softmax = objective.loss is SOFTMAX
     y = np.argmax(objective.targets, axis=0) if softmax else objective.targets[0]
-    return leaves_a_gap(objective.X, y)
+    return is_partly_separable(objective.X, y)

@@ -32,23 +32,23 @@ Fit = Callable[[Examples], Predictor]
 FitAt = Callable[[Examples, float], Predictor]
 
 
-class Marking(Record):
+class Results(Record):
     """A model's answers on some rows."""
 
     examples: Examples
-    said: Array
+    predicted: Array
 
     @property
     def error(self) -> float:
-        return error_of(self.examples.y, self.said, self.examples.classes)
+        return error_of(self.examples.y, self.predicted, self.examples.classes)
 
     @property
     def missed(self) -> Array:
-        return np.asarray(self.examples.rows[self.said != self.examples.y])
+        return np.asarray(self.examples.rows[self.predicted != self.examples.y])
 
 
-def mark(model: Predictor, examples: Examples) -> Marking:
-    return Marking(examples, model.predict(examples.X) if len(examples) else examples.y)
+def evaluate(model: Predictor, examples: Examples) -> Results:
+    return Results(examples, model.predict(examples.X) if len(examples) else examples.y)
 
 
 class Trained(Step[Predictor]):
@@ -56,7 +56,7 @@ class Trained(Step[Predictor]):
 
 
 class MatrixStep(Step[Predictor | None]):
-    said: Array
+    predicted: Array
     matrix: Confusion
 
 
@@ -86,16 +86,16 @@ def count_mistakes(fit: Fit, training: Examples, test: Examples) -> Steps:
     return (yield from tally(model, test.y, model.predict(test.X), test.classes))
 
 
-def tally(model: Predictor | None, truth: Array, said: Array, classes: int) -> Steps:
+def tally(model: Predictor | None, truth: Array, predicted: Array, classes: int) -> Steps:
     matrix = Confusion(np.zeros((classes, classes), int))
     for i in range(len(truth)):  #: for each row to be judged
-        matrix = matrix.adding(truth[i], said[i])  #: add 1 at (its true class, the answer)
-        yield Tallied(model, said, matrix, i)
-    yield Totalled(model, said, matrix)  #: accuracy ← the diagonal's share
+        matrix = matrix.adding(truth[i], predicted[i])  #: add 1 at (its true class, the answer)
+        yield Tallied(model, predicted, matrix, i)
+    yield Totalled(model, predicted, matrix)  #: accuracy ← the diagonal's share
     for positive in range(classes):  #: for each class: precision, recall and F1
-        yield Singled(model, said, matrix, positive)
-    yield Averaged(model, said, matrix)  #: average them over the classes
-    yield Discounted(model, said, matrix)  #: κ ← the agreement beyond chance
+        yield Singled(model, predicted, matrix, positive)
+    yield Averaged(model, predicted, matrix)  #: average them over the classes
+    yield Discounted(model, predicted, matrix)  #: κ ← the agreement beyond chance
     return Stop.CONVERGED
 
 
@@ -159,7 +159,8 @@ def weigh_mistakes(
         yield Lowered(model, p, curves, t, matrix_at(t))  #: say positive where p ≥ t; plot it
     t = least_loss_threshold(losses)  #: t ← where both answers expect the same loss
     yield Priced(model, p, curves, t, matrix_at(t))
-    matrix = matrix_at(t := t if own is None else own)  #: decide at t, or at your own threshold
+    t = t if own is None else own  #: decide at t, or at your own threshold
+    matrix = matrix_at(t)
     yield Decided(model, p, curves, t, matrix, float((matrix.counts * losses).sum()))
     return Stop.CONVERGED
 
@@ -167,7 +168,7 @@ def weigh_mistakes(
 class Validated(Step[Predictor]):
     place: int
     split: Split
-    marking: Marking
+    results: Results
 
 
 class Pooled(Step[None]):
@@ -180,9 +181,9 @@ def cross_validate(fit: Fit, examples: Examples, splits: Iterable[Split]) -> Ste
     errors = []
     for place, split in enumerate(splits):  #: for each way to split the rows
         model = fit(examples.taking(split.training))  #: scale, encode and fit on one part
-        marking = mark(model, examples.taking(split.held))  #: score the model on the other
-        yield Validated(model, place, split, marking)
-        errors += [marking.error] if len(split.held) else []
+        results = evaluate(model, examples.taking(split.held))  #: score the model on the other
+        yield Validated(model, place, split, results)
+        errors += [results.error] if len(split.held) else []
     yield Pooled(None, np.array(errors))  #: report the scores' mean and their spread
     return Stop.CONVERGED
 
@@ -193,8 +194,8 @@ class Divided(Step[None]):
 
 class Tried(Step[Predictor]):
     level: float
-    training: Marking
-    validation: Marking
+    training: Results
+    validation: Results
 
 
 class Chosen(Step[Predictor]):
@@ -202,12 +203,12 @@ class Chosen(Step[Predictor]):
 
 
 class Tested(Chosen):
-    test: Marking
+    test: Results
 
 
 def attempt(fit: FitAt, level: float, training: Examples, validation: Examples) -> Tried:
     model = fit(training, level)
-    return Tried(model, level, mark(model, training), mark(model, validation))
+    return Tried(model, level, evaluate(model, training), evaluate(model, validation))
 
 
 def tune(
@@ -220,7 +221,7 @@ def tune(
         yield tried[-1]
     best = min(tried, key=lambda step: step.validation.error)  #: keep the first of the best
     yield Chosen(best.model, best)
-    yield Tested(best.model, best, mark(best.model, test))  #: score it on the test rows, once
+    yield Tested(best.model, best, evaluate(best.model, test))  #: score it on the test rows, once
     return Stop.CONVERGED
 
 
@@ -242,9 +243,9 @@ def refit(fit: Fit, training: Examples, samples: Iterable[Split], held: Examples
     answers = []
     for place, sample in enumerate(samples):  #: for each resample of the training rows
         model = fit(training.taking(sample.training))  #: fit a model to it
-        marking = mark(model, held)  #: note its answers on the validation rows
-        yield Validated(model, place, sample, marking)
-        answers.append(marking.said)
+        results = evaluate(model, held)  #: note its answers on the validation rows
+        yield Validated(model, place, sample, results)
+        answers.append(results.predicted)
     parts = bias_and_variance(held.y, np.array(answers), held.classes)
     yield Decomposed(None, *parts)  #: bias ← their consensus's error;  variance ← their scatter
     return Stop.CONVERGED
@@ -286,11 +287,9 @@ def compare(
         for name, model in models.items():
             right[name][split.held] = model.predict(held.X) == held.y  #: mark them on this one
         yield Contested(models, right, place, split)
-    table = Confusion.of(
-        right[first], right[second], 2
-    )  #: b, c ← the rows only A, only B got right
+    table = Confusion.of(right[first], right[second], 2)
+    b, c = table.counts[1, 0], table.counts[0, 1]  #: b, c ← the rows only A, only B got right
     yield Paired(models, right, table)
-    b, c = table.counts[1, 0], table.counts[0, 1]
     p = mcnemar(b, c)  #: p ← how often fair coins split so unevenly
     yield Doubted(models, right, table, p)
     yield Weighed(models, right, table, p, (b - c) / table.total)  #: ask if the gap matters

@@ -6,7 +6,7 @@ import numpy as np
 
 from .core.steps import Array, Record
 from .gaps import filled, medians
-from .rounding import mean_of, spreads_of, without_dust
+from .rounding import mean_of, spreads_of, zero_if_tiny
 
 MADE_UP = -1
 
@@ -71,7 +71,7 @@ class Encoding(Record):
             X = np.hstack([x if words is None else x == words for x, words in columns], dtype=float)
         if not self.standardises:
             return X
-        Z = without_dust(X - self.shift, np.minimum(np.abs(self.shift), 1e3 * self.scale))
+        Z = zero_if_tiny(X - self.shift, np.minimum(np.abs(self.shift), 1e3 * self.scale))
         Z /= self.scale
         return Z
 

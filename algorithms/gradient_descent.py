@@ -1,7 +1,9 @@
 """Gradient descent on a linear, logistic or softmax model. θ is the bias and then the weights."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from typing import Annotated
 
 import numpy as np
@@ -10,8 +12,9 @@ from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Step, Steps, Stop
 from .descent_tuning import has_no_minimum, separates, suggested_epochs, suggested_rate
 from .newton import bottom_near
-from .objective import Objective, Reading
-from .optimisers import BatchSize, Beta, Method, Optimiser, at_rest, epochs_of_batches
+from .objective import LossAndGradient, Objective
+from .optimisers import Batches, BatchSize, Beta, Method, Optimiser, at_rest, epochs_of_batches
+from .rounding import ROUNDING_ERROR
 
 Rate = Annotated[float, Range(1e-30, 1e6, log=True)]
 Epochs = Annotated[int, Range(1, 1_000_000, log=True)]
@@ -25,9 +28,9 @@ BLOWN_UP = 1e6
 
 
 class DescentStep(Step[Array]):
-    """`reading` is the loss and gradient over all the points, at this θ."""
+    """`overall` is the loss and gradient over all the points, at this θ."""
 
-    reading: Reading
+    overall: LossAndGradient
     epoch: int
     updates: int
 
@@ -37,10 +40,10 @@ class Started(DescentStep):
 
 
 class Measured(DescentStep):
-    """`slope` is the reading over this batch's `rows`, which are None for all the points."""
+    """`on_batch` is the loss and gradient over these `rows`, which are None for all the points."""
 
     rows: Array | None
-    slope: Reading
+    on_batch: LossAndGradient
 
 
 class Updated(DescentStep):
@@ -56,6 +59,33 @@ class Stopped(DescentStep):
     remainder: float = 0.0
 
 
+def descend(
+    objective: Objective, start: Array, rate: float, optimiser: Optimiser, epochs: Iterable[Batches]
+) -> Steps:
+    theta = start  #: θ = (b, w) ← the starting weights
+    overall, updates = objective.at(theta), 0
+    stopping = _StoppingRule(objective, theta, overall)
+    yield Started(theta, overall, 0, updates)
+    for epoch, batches in enumerate(epochs, 1):  #: repeat, for each epoch
+        for rows in batches:  #: for each batch of points
+            on_batch = overall if rows is None else objective.at(theta, rows)
+            g = on_batch.gradient  #: g ← ∇L(θ)
+            measured = Measured(theta, overall, epoch, updates, rows, on_batch)
+            yield measured
+            previous, optimiser = optimiser, optimiser.after(g)
+            d = optimiser.direction  #: d ← g (momentum and Adam smooth it)
+            theta = theta - rate * d  #: θ ← θ − ηd
+            theta = objective.stopped_at_zero(theta, measured.model, g)
+            overall, updates = objective.at(theta), updates + 1
+            update = Updated(theta, overall, epoch, updates, measured, previous, optimiser)
+            yield update
+            if end := stopping.check(update):  #: stop at the bottom, or if L blows up or θ repeats
+                yield end
+                return end.reason
+    yield Stopped(theta, overall, epoch, updates, Stop.OUT_OF_BUDGET)  #: stop: no epochs are left
+    return Stop.OUT_OF_BUDGET
+
+
 def train(
     objective: Objective,
     *,
@@ -69,25 +99,9 @@ def train(
 ) -> Steps:
     rate = rate or suggested_rate(objective, optimiser, batch)
     epochs = epochs or suggested_epochs(objective, batch)
-    batches = epochs_of_batches(len(objective.X), batch, seed)
-    theta = starting_weights(start, objective.size)  #: θ = (b, w) ← the starting weights
-    reading, state, updates = objective.at(theta), at_rest(optimiser, len(theta), beta), 0
-    referee = _Referee(objective, theta, reading)
-    yield Started(theta, reading, 0, updates)
-    for epoch in range(1, epochs + 1):  #: repeat, for each epoch
-        for rows in next(batches):  #: for each batch of points
-            slope = reading if rows is None else objective.at(theta, rows)  #: g ← ∇L(θ)
-            yield (measured := Measured(theta, reading, epoch, updates, rows, slope))
-            previous = state
-            state = state.after(slope.gradient)  #: d ← g (momentum and Adam smooth it)
-            theta = objective.moved(theta, -rate * state.direction, slope.gradient)  #: θ ← θ − ηd
-            reading, updates = objective.at(theta), updates + 1
-            yield (update := Updated(theta, reading, epoch, updates, measured, previous, state))
-            if end := referee.verdict(update):  #: stop at the bottom, or if L blows up or θ repeats
-                yield end
-                return end.reason
-    yield Stopped(theta, reading, epochs, updates, Stop.OUT_OF_BUDGET)  #: stop: no epochs are left
-    return Stop.OUT_OF_BUDGET
+    theta = starting_weights(start, objective.size)
+    batches = islice(epochs_of_batches(len(objective.X), batch, seed), epochs)
+    return descend(objective, theta, rate, at_rest(optimiser, len(theta), beta), batches)
 
 
 def starting_weights(start: Numbers, size: int) -> Array:
@@ -99,27 +113,27 @@ def length(vector: Array) -> float:
     return math.sqrt(vector @ vector)
 
 
-class _Referee:
+class _StoppingRule:
     """Says when a run is over."""
 
-    def __init__(self, objective: Objective, start: Array, first: Reading) -> None:
+    def __init__(self, objective: Objective, start: Array, first: LossAndGradient) -> None:
         self.objective, self.start = objective, start
         self.flat = FLAT * length(first.gradient)
         # A start at the very bottom must not make every small wobble look like a blow-up.
         self.ceiling = BLOWN_UP * max(first.loss, objective.at(np.zeros(objective.size)).loss)
         self.earlier: Measured | None = None
 
-    def verdict(self, step: Updated) -> Stopped | None:
+    def check(self, step: Updated) -> Stopped | None:
         earlier, self.earlier = self.earlier, step.measured
-        if step.reading.loss > self.ceiling:
-            return Stopped(step.model, step.reading, step.epoch, step.updates, Stop.DIVERGED)
-        if (steepness := length(step.reading.gradient)) <= self.flat:
+        if step.overall.loss > self.ceiling:
+            return Stopped(step.model, step.overall, step.epoch, step.updates, Stop.DIVERGED)
+        if (steepness := length(step.overall.gradient)) <= self.flat:
             if end := self._at_the_bottom(step):
                 return end
             # The floor of a long valley is flat too. Ask again when the run has got further.
             self.flat = steepness / 10 or -1
         if earlier and _repeats(earlier, step):
-            return Stopped(step.model, step.reading, step.epoch, step.updates, Stop.CYCLING)
+            return Stopped(step.model, step.overall, step.epoch, step.updates, Stop.CYCLING)
         return None
 
     def _at_the_bottom(self, step: Updated) -> Stopped | None:
@@ -128,24 +142,25 @@ class _Referee:
             return None
         if (bottom := bottom_near(objective, step.model)) is None:
             return None
-        reading, sizes = objective.at(bottom), np.resize(objective.column_sizes, objective.size)
+        overall, sizes = objective.at(bottom), np.resize(objective.column_sizes, objective.size)
         reach = max(abs(bottom * sizes).max(), abs(self.start * sizes).max())
-        way_left, drop = abs(step.model - bottom), step.reading.loss - reading.loss
+        way_left, drop = abs(step.model - bottom), step.overall.loss - overall.loss
         if (way_left * sizes).max() > NEAR * (reach or objective.typical_score):
             return None
-        if drop > NEAR * reading.loss + NEAR**2 * (
+        if drop > NEAR * overall.loss + NEAR**2 * (
             objective.baseline or objective.typical_score**2
         ):
             return None
-        level = replace(reading, gradient=np.zeros(objective.size))
+        level = replace(overall, gradient=np.zeros(objective.size))
         return Stopped(bottom, level, step.epoch, step.updates, Stop.CONVERGED, way_left.max())
 
 
 def _repeats(earlier: Measured, step: Updated) -> bool:
     """Only where θ alone decides the next move does a repeat go on for ever."""
-    if not math.isclose(earlier.reading.loss, step.reading.loss, rel_tol=1e-12):
+    if not math.isclose(earlier.overall.loss, step.overall.loss, rel_tol=ROUNDING_ERROR):
         return False
     memoryless = type(step.optimiser) is Optimiser and earlier.rows is None
     hop = length(step.model - step.measured.model)
-    is_rounding = hop < 1e-12 * length(step.model)
-    return memoryless and not is_rounding and length(step.model - earlier.model) < 1e-12 * hop
+    is_rounding = hop < ROUNDING_ERROR * length(step.model)
+    is_back = length(step.model - earlier.model) < ROUNDING_ERROR * hop
+    return memoryless and is_back and not is_rounding

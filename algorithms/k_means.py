@@ -14,7 +14,7 @@ from numpy.random import RandomState
 from .blocks import blocks, by_blocks
 from .core.settings import Range
 from .core.steps import Array, Step, Steps, Stop
-from .rounding import ROUNDING, mean_of
+from .rounding import ROUNDING_ERROR, mean_of
 from .search import first_alike
 
 # The squares of distances between smaller coordinates would be lost as 0.
@@ -26,10 +26,10 @@ Start = Generator[Step[Array], None, Array]
 
 
 class Picked(Step[Array]):
-    """The model, in every step, is the centres. `gaps` is each point's D² before this pick."""
+    """The model, in every step, is the centres. `d_squared` is each point's D² before this pick."""
 
     i: int
-    gaps: Array | None
+    d_squared: Array | None
 
 
 class Started(Step[Array]):
@@ -68,12 +68,13 @@ def plus_plus(X: Array, k: int, random: RandomState) -> Start:
     i = random.randint(len(X))  #: pick the first centre at random
     centres = X[[i]]
     yield Picked(centres, i, None)
-    gaps = np.full(len(X), np.inf)
+    d_squared = np.full(len(X), np.inf)
     while len(centres) < k:
-        gaps = np.minimum(gaps, squared_distances(X, centres[-1:])[:, 0])
-        i = random.choice(len(X), p=gaps / gaps.sum())  #: pick the next with chance D² / ΣD²
+        d_squared = np.minimum(d_squared, squared_distances(X, centres[-1:])[:, 0])
+        chances = d_squared / d_squared.sum()  #: pick the next with chance D² / ΣD²
+        i = random.choice(len(X), p=chances)
         centres = np.vstack([centres, X[i]])
-        yield Picked(centres, i, gaps)
+        yield Picked(centres, i, d_squared)
     return centres
 
 
@@ -81,19 +82,21 @@ def lloyd(X: Array, start: Start, *, rounds: Rounds = 100) -> Steps:
     centres = yield from start
     k, clusters = len(centres), np.full(len(X), -1)
     for t in range(1, rounds + 1):  #: repeat
-        previous, clusters = clusters, nearest(X, centres)  #: each point joins its nearest centre
+        previous = clusters
+        clusters = nearest(X, centres)  #: each point joins its nearest centre
         switched = clusters != previous
-        yield Assigned(centres, t, clusters, costs(X, centres, clusters).sum(), switched)
+        yield Assigned(centres, t, clusters, total_cost(X, centres, clusters), switched)
         if not switched.any():  #: stop if no point changed cluster
-            yield Settled(centres, t, clusters, costs(X, centres, clusters).sum())
+            yield Settled(centres, t, clusters, total_cost(X, centres, clusters))
             return Stop.CONVERGED
         for empty in unused(clusters, k):  #: an empty cluster takes the worst-placed point
             i = worst_placed(X, centres, clusters)
             centres, clusters = centres.copy(), clusters.copy()
             centres[empty], clusters[i] = X[i], empty
-            yield Refilled(centres, t, clusters, costs(X, centres, clusters).sum(), empty, i)
-        before, centres = centres, means(X, clusters, k)  #: each centre μ ← the mean of its points
-        yield Moved(centres, t, clusters, costs(X, centres, clusters).sum(), before)
+            yield Refilled(centres, t, clusters, total_cost(X, centres, clusters), empty, i)
+        before = centres
+        centres = means(X, clusters, k)  #: each centre μ ← the mean of its points
+        yield Moved(centres, t, clusters, total_cost(X, centres, clusters), before)
     return Stop.OUT_OF_BUDGET
 
 
@@ -104,7 +107,7 @@ def squared_distances(X: Array, centres: Array) -> Array:
 
 def closest(distances: Array) -> Array:
     """For each point, whether each centre is the nearest or ties with it."""
-    return np.asarray(distances <= distances.min(axis=-1, keepdims=True) * (1 + ROUNDING))
+    return np.asarray(distances <= distances.min(axis=-1, keepdims=True) * (1 + ROUNDING_ERROR))
 
 
 def nearest(X: Array, centres: Array) -> Array:
@@ -124,6 +127,10 @@ def _mean(X: Array, members: Array) -> Array:
 def costs(X: Array, centres: Array, clusters: Array) -> Array:
     """Each point's squared distance from its own centre."""
     return by_blocks(lambda rows: ((X[rows] - centres[clusters[rows]]) ** 2).sum(axis=1), *X.shape)
+
+
+def total_cost(X: Array, centres: Array, clusters: Array) -> float:
+    return float(costs(X, centres, clusters).sum())
 
 
 def worst_placed(X: Array, centres: Array, clusters: Array) -> int:

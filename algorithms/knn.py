@@ -8,7 +8,7 @@ from . import search
 from .blocks import by_blocks
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .search import ROUNDING as ROUNDING
+from .rounding import TIE_TOLERANCE
 from .search import rank
 
 K = Annotated[int, Range(1, 50)]
@@ -39,14 +39,16 @@ class Neighbours(Record):
         return np.where(touching.any(axis=-1, keepdims=True), touching, inverse)
 
     def tally(self, rows: Array, weights: Array) -> Array:
+        """Each class's votes."""
         labels = self.y[rows]
         return np.stack([(weights * (labels == c)).sum(axis=-1) for c in range(self.classes)], -1)
 
     def decide(self, rows: Array, weights: Array) -> Array:
-        """The weighted mean, or the vote; a tied vote goes to the class with the nearest member."""
+        return self.vote(rows, weights) if self.classes else weighted_mean(self.y[rows], weights)
+
+    def vote(self, rows: Array, weights: Array) -> Array:
+        """A tied vote goes to the class with the nearest member."""
         labels = self.y[rows]
-        if not self.classes:
-            return np.asarray((weights * labels).sum(axis=-1) / weights.sum(axis=-1))
         leading = np.take_along_axis(leaders(self.tally(rows, weights)), labels, axis=-1)
         return np.take_along_axis(labels, leading.argmax(axis=-1)[..., None], axis=-1)[..., 0]
 
@@ -118,13 +120,20 @@ def ask(model: Neighbours, query: Array) -> Steps:
     weights = model.weights(distances[nearest])
     for place in range(model.k):  #: for each of the k nearest
         yield Counted(model, distances, order, weights, place)  #: count its label, with its weight
-    answer = model.decide(nearest, weights)  #: answer with the most votes, or the mean
+    if model.classes:  #: answer with the most votes, or the mean
+        answer = model.vote(nearest, weights)
+    else:
+        answer = weighted_mean(model.y[nearest], weights)
     yield Decided(model, distances, order, weights, answer.item())
     return Stop.CONVERGED
 
 
+def weighted_mean(amounts: Array, weights: Array) -> Array:
+    return np.asarray((weights * amounts).sum(axis=-1) / weights.sum(axis=-1))
+
+
 def leaders(votes: Array) -> Array:
-    return np.asarray(votes >= votes.max(axis=-1, keepdims=True) * (1 - ROUNDING))
+    return np.asarray(votes >= votes.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE))
 
 
 def leave_one_out(model: Neighbours, largest_k: int, first: int | None = None) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from .core.steps import Array, Record
 
 # A residual this small beside its target is rounding error, and by hand would be zero.
-ROUNDING = 1e-13
+RESIDUAL_NOISE = 1e-13
 # The squared loss has no corner at zero, so it need only ignore the last digit.
 LAST_DIGIT = 1e-15
 
@@ -47,7 +47,7 @@ def _squared(scores: Array, targets: Array) -> tuple[Array, Array]:
 
 def _absolute(scores: Array, targets: Array) -> tuple[Array, Array]:
     sizes = abs(residuals := scores - targets)
-    return sizes, np.sign(residuals) * (sizes > ROUNDING * abs(targets))
+    return sizes, np.sign(residuals) * (sizes > RESIDUAL_NOISE * abs(targets))
 
 
 def _logistic(scores: Array, targets: Array) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 
 from .core.steps import Array, Record
-from .rounding import mean_of, without_dust
+from .rounding import mean_of, zero_if_tiny
 
 # Scores that agree to this many decimals are equal by hand.
 DECIMALS = 12
@@ -20,7 +20,7 @@ def mean_of_defined(values: Array) -> float:
 
 
 def differences(values: Array, others: Array | float) -> Array:
-    return without_dust(values - others, np.abs(values))
+    return zero_if_tiny(values - others, np.abs(values))
 
 
 def squares_about_the_mean(values: Array) -> float:
@@ -32,9 +32,9 @@ def standard_deviation(scores: Array) -> float:
     return float(np.sqrt(ratio(squares_about_the_mean(scores), len(scores) - 1)))
 
 
-def error_of(truth: Array, said: Array, classes: int) -> float:
+def error_of(truth: Array, predicted: Array, classes: int) -> float:
     """The share that is wrong or, with no classes, the mean squared error."""
-    losses = said != truth if classes else differences(truth, said) ** 2
+    losses = predicted != truth if classes else differences(truth, predicted) ** 2
     return float(ratio(losses.sum(), len(truth)))
 
 
@@ -45,13 +45,13 @@ class Confusion(Record):
     counts: Array
 
     @classmethod
-    def of(cls, truth: Array, said: Array, classes: int) -> "Confusion":
-        cells = np.bincount(truth * classes + said, minlength=classes**2)
+    def of(cls, truth: Array, predicted: Array, classes: int) -> "Confusion":
+        cells = np.bincount(truth * classes + predicted, minlength=classes**2)
         return cls(cells.reshape(classes, classes))
 
-    def adding(self, truth: int, said: int) -> "Confusion":
+    def adding(self, truth: int, predicted: int) -> "Confusion":
         counts = self.counts.copy()
-        counts[truth, said] += 1
+        counts[truth, predicted] += 1
         return Confusion(counts)
 
     @property
@@ -135,11 +135,11 @@ class Confusion(Record):
 
 class Residuals(Record):
     truth: Array
-    said: Array
+    predicted: Array
 
     @property
     def errors(self) -> Array:
-        return differences(self.truth, self.said)
+        return differences(self.truth, self.predicted)
 
     @property
     def squared(self) -> float:
@@ -164,7 +164,7 @@ class Residuals(Record):
 
     @property
     def r_squared(self) -> float:
-        return float(without_dust(1 - ratio(self.squared, self.about_the_mean), 1))
+        return float(zero_if_tiny(1 - ratio(self.squared, self.about_the_mean), 1))
 
 
 class Curves(Record):
@@ -243,5 +243,5 @@ def consensus(answers: Array, classes: int) -> Array:
 def bias_and_variance(truth: Array, answers: Array, classes: int) -> tuple[float, float]:
     """The consensus's error, which includes the noise, and the models' mean distance from it."""
     centre = consensus(answers, classes)
-    spread = np.mean([error_of(centre, said, classes) for said in answers])
+    spread = np.mean([error_of(centre, predicted, classes) for predicted in answers])
     return error_of(truth, centre, classes), float(spread)

@@ -14,7 +14,7 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .rounding import mean_of
+from .rounding import TIE_TOLERANCE, mean_of
 
 Smoothing = Annotated[float, Range(0, 1000)]
 Message = Sequence[str]
@@ -22,8 +22,6 @@ Message = Sequence[str]
 CANDIDATES = (0.01, 0.1, 0.5, 1.0, 2.0, 5.0, 10.0)
 # A normal curve needs some width. A variance of zero becomes this share of its column's.
 VARIANCE_FLOOR = 1e-9
-# Scores this close are equal by hand.
-ROUNDING = 1e-9
 READ_SINGLY = 80
 BATCHES = 20
 
@@ -51,11 +49,11 @@ class Counts(Record):
 
     def log_likelihoods(self, x: Array, k: float) -> Array:
         """ln P(x | class) = ln((count + k) / (total + k·|V|)), a row for each known x."""
-        below = self.totals + k * len(self.seen)
-        return log((self.counts.T[x.astype(int)] + k) / np.where(below > 0, below, 1))
+        above, below = self.counts.T[x.astype(int)] + k, self.totals + k * len(self.seen)
+        return log(above / np.where(below > 0, below, 1))
 
 
-class Bells(Record):
+class Normals(Record):
     """A normal distribution for each class. `spreads` are the variances as measured."""
 
     means: Array
@@ -70,6 +68,7 @@ class Bells(Record):
         return np.ones(len(x), bool)
 
     def log_likelihoods(self, x: Array, k: float) -> Array:
+        """ln of each class's normal density, a row for each x."""
         squares = (x[:, None] - self.means) ** 2 / self.variances
         return np.asarray(-(squares + np.log(2 * np.pi * self.variances)) / 2)
 
@@ -81,8 +80,8 @@ class Model(Record, ABC):
     smoothing: float
 
     @abstractmethod
-    def clue(self, place: int, x: Any) -> tuple[Counts | Bells, Array]:
-        """What judges the word or value at this place in a case, and x as it takes it."""
+    def distribution_for(self, place: int, x: Any) -> tuple[Counts | Normals, Array]:
+        """The distribution of the word or value at this place in a case, and x as its input."""
 
     @abstractmethod
     def scores(self, cases: Any) -> Array:
@@ -112,9 +111,9 @@ class Model(Record, ABC):
 class Columns(Model):
     """A model of a table: one distribution for each column so far."""
 
-    columns: tuple[Counts | Bells, ...]
+    columns: tuple[Counts | Normals, ...]
 
-    def clue(self, place: int, x: float) -> tuple[Counts | Bells, Array]:
+    def distribution_for(self, place: int, x: float) -> tuple[Counts | Normals, Array]:
         return self.columns[place], np.array([x])
 
     def scores(self, cases: Array) -> Array:
@@ -139,7 +138,7 @@ class Bag(Model):
         """Places in the dictionary, or −1."""
         return np.array([self._places.get(word, -1) for word in words], int)
 
-    def clue(self, place: int, x: str) -> tuple[Counts, Array]:
+    def distribution_for(self, place: int, x: str) -> tuple[Counts, Array]:
         return self.words, self.codes([x])
 
     def scores(self, cases: Sequence[Message]) -> Array:
@@ -196,7 +195,7 @@ class Skipped(Scored):
 
 
 class Weighed(Scored):
-    evidence: Array
+    log_likelihood: Array
 
 
 class Decided(Scored):
@@ -211,9 +210,8 @@ def train(
     model = Columns(sizes, smoothing, ())
     yield Counted(model)
     for j, x in enumerate(X.T):  #: for each column, class by class
-        learn = _tally if j in coded else _bells
-        fit = learn(y, x, classes)  #: count its words, or fit a normal curve
-        model = replace(model, columns=(*model.columns, fit))
+        fit = _counts if j in coded else _normals  #: count its words, or fit a normal curve
+        model = replace(model, columns=(*model.columns, fit(y, x, classes)))
         yield Fitted(model, j)
     return Stop.CONVERGED
 
@@ -255,13 +253,13 @@ def classify(model: Model, case: Sequence[Any]) -> Steps:
     scores = log(model.priors)  #: score(c) ← ln P(c)
     yield Began(model, -1, scores)
     for place, value in enumerate(case):  #: for each word or value x of the new case
-        judge, x = model.clue(place, value)
-        if not judge.knows(x)[0]:  #: skip x if training never saw it
+        distribution, x = model.distribution_for(place, value)
+        if not distribution.knows(x)[0]:  #: skip x if training never saw it
             yield Skipped(model, place, scores)
             continue
-        evidence = judge.log_likelihoods(x, model.smoothing)[0]
-        scores = scores + evidence  #: score(c) ← score(c) + ln P(x | c)
-        yield Weighed(model, place, scores, evidence)
+        log_likelihood = distribution.log_likelihoods(x, model.smoothing)[0]
+        scores = scores + log_likelihood  #: score(c) ← score(c) + ln P(x | c)
+        yield Weighed(model, place, scores, log_likelihood)
     posteriors = model.posteriors(scores)  #: P(c | case) ← exp score(c) / Σ exp score
     yield Decided(model, len(case) - 1, scores, posteriors)
     return Stop.CONVERGED
@@ -278,20 +276,20 @@ def all_zero(scores: Array) -> Array:
 
 
 def leaders(posteriors: Array) -> Array:
-    return np.asarray(posteriors >= posteriors.max(axis=-1, keepdims=True) * (1 - ROUNDING))
+    return np.asarray(posteriors >= posteriors.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE))
 
 
-def _tally(y: Array, x: Array, classes: int) -> Counts:
+def _counts(y: Array, x: Array, classes: int) -> Counts:
     counts = np.zeros((classes, int(x.max()) + 1), int)
     np.add.at(counts, (y, x.astype(int)), 1)
     return Counts(counts)
 
 
-def _bells(y: Array, x: Array, classes: int) -> Bells:
+def _normals(y: Array, x: Array, classes: int) -> Normals:
     """Variances divide by n. A class with no rows has prior zero, so any curve will do for it."""
     groups = [x[y == c] if c in y else x for c in range(classes)]
     means, spreads = np.array([(mean_of(group), _variance(group)) for group in groups]).T
-    return Bells(means, spreads, VARIANCE_FLOOR * (_variance(x) or 1.0))
+    return Normals(means, spreads, VARIANCE_FLOOR * (_variance(x) or 1.0))
 
 
 def _variance(x: Array) -> float:

@@ -3,21 +3,23 @@
 Arrays have a row for each unit and a column for each point. Layer 0 is the features.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Step, Steps, Stop
+from .core.wrapping import Relay, Wrapped
 from .gradient_descent import BLOWN_UP, Rate
 from .layers import Architecture, Training
-from .optimisers import BatchSize, Beta, Method, at_rest, epochs_of_batches
-from .rounding import without_dust
+from .optimisers import Batches, BatchSize, Beta, Method, Optimiser, at_rest, epochs_of_batches
+from .rounding import zero_if_tiny
 
 Epochs = Annotated[int, Range(1, 100_000, log=True)]
 Result = TypeVar("Result")
-Working = Generator[Step[Any], None, Result]
+Calculation = Generator[Step[Any], None, Result]
 
 # Squashing units can hide runaway weights from the loss, so the weights are watched too.
 LARGEST_WEIGHT = 1e18
@@ -80,6 +82,74 @@ class PassedBack(LayerStep):
     earlier: Array
 
 
+def descend(
+    training: Training,
+    start: Array,
+    rate: float,
+    optimiser: Optimiser,
+    epochs: Iterable[Batches],
+    show_a_pass: Callable[[EpochStep], Calculation[None]],
+) -> Steps:
+    theta = start  #: θ ← small random weights
+    first = Started(theta, 0, mean_loss(training, theta))
+    yield first
+    yield from show_a_pass(first)
+    last: EpochStep = first
+    reason = Stop.OUT_OF_BUDGET
+    for epoch, batches in enumerate(epochs, 1):  #: for each epoch, and each batch of points in it
+        for rows in batches:
+            g = result_of(backpropagate(training, theta, rows))  #: g ← ∇L, by the passes below
+            g = g + training.penalty_gradient(theta, g)
+            before, optimiser = theta, optimiser.after(g)
+            d = optimiser.direction
+            theta = theta - rate * d  #: θ ← θ − ηd
+            theta = training.stopped_at_zero(theta, before, g)
+        loss = mean_loss(training, theta)
+        if _has_blown_up(theta, loss, first.loss):
+            reason = Stop.DIVERGED
+            break
+        last = Trained(theta, epoch, loss, before, g, d)
+        yield last
+        yield from show_a_pass(last)
+    yield Stopped(last.model, last.epoch, last.loss, reason)  #: stop (early, if L blows up)
+    return reason
+
+
+def feed_forward(network: Architecture, theta: Array, features: Array) -> Calculation[list[Array]]:
+    """Returns every layer's outputs. The last layer's are its sums: the scores."""
+    a, outputs, f = features, [features], network.activation.apply
+    for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward: z ← b + Wa, a ← f(z)
+        z = b + W @ a
+        z = _zero_if_cancelled(z, W, a)
+        a = f(z) if layer < network.depth else z
+        yield Fed(theta, layer, outputs[-1], z, a)
+        outputs.append(a)
+    return outputs
+
+
+def backpropagate(training: Training, theta: Array, rows: Array | None) -> Calculation[Array]:
+    """Returns the gradient of the mean loss over these rows. δ is ∂loss/∂z."""
+    network, (features, targets) = training.network, training.batch(rows)
+    outputs = yield from feed_forward(network, theta, features)
+    losses, errors = training.loss.measure(outputs[-1], targets)
+    delta = training.loss.factor * errors  #: at the output: δ ← ∂loss/∂z
+    yield Scored(theta, network.depth, outputs[-2], outputs[-1], losses, delta)
+    layers, gradients = network.layers(theta), []
+    for layer in range(network.depth, 0, -1):  #: backward, at each layer: ∂loss/∂W ← δaᵀ
+        a, (_, W) = outputs[layer - 1], layers[layer - 1]
+        db, dW = delta.sum(axis=1), delta @ a.T
+        dW = _zero_if_cancelled(dW, delta, a.T)
+        gradients.append(np.column_stack([db, dW]) / features.shape[1])
+        yield Differentiated(theta, layer, a, delta, gradients[-1])
+        if layer > 1:
+            later, slopes = delta, network.activation.slope(a)
+            passed_back = W.T @ delta
+            passed_back = _zero_if_cancelled(passed_back, W.T, delta)
+            delta = slopes * passed_back  #: δ ← f′(z) · Wᵀδ, for the layer before
+            yield PassedBack(theta, layer, a, later, slopes, delta)
+    return np.concatenate([gradient.ravel() for gradient in reversed(gradients)])
+
+
 def train(
     training: Training,
     row: int = 0,
@@ -94,62 +164,30 @@ def train(
     seed: Seed = 0,
 ) -> Steps:
     """After epoch `inspect`, one `row`'s pass is shown layer by layer. That changes no weight."""
-    batches = epochs_of_batches(training.rows, batch, seed)
-    theta = training.network.starting_weights(start, seed)  #: θ ← small random weights
-    state, loss = at_rest(optimiser, len(theta), beta), mean_loss(training, theta)
-    ceiling = BLOWN_UP * max(loss, 1.0)
-    sound: EpochStep = Started(theta, 0, loss)
-    yield sound
-    if inspect == 0:
-        yield from backpropagate(training, theta, np.array([row]))
-    for epoch in range(1, epochs + 1):  #: for each epoch, and each batch of points in it
+
+    def show_a_pass(step: EpochStep) -> Calculation[None]:
+        if step.epoch == min(inspect, epochs):
+            yield from backpropagate(training, step.model, np.array([row]))
+
+    theta = training.network.starting_weights(start, seed)
+    batches = islice(epochs_of_batches(training.rows, batch, seed), epochs)
+    rested = at_rest(optimiser, len(theta), beta)
+    return Wrapped(descend(training, theta, rate, rested, batches, show_a_pass), _quietly)
+
+
+def _quietly(steps: Iterator[Step[Array]]) -> Relay:
+    """Runaway weights overflow within an epoch. The run reports that, so numpy need not."""
+    while True:
         with np.errstate(over="ignore", invalid="ignore"):
-            for rows in next(batches):
-                g = result_of(backpropagate(training, theta, rows))  #: g ← ∇L, by the passes below
-                g = g + training.pull(theta, g)
-                before, state = theta, state.after(g)
-                theta = training.moved(theta, -rate * state.direction, g)  #: θ ← θ − ηd
-            loss = mean_loss(training, theta)
-        if not (loss < ceiling and abs(theta).max() < LARGEST_WEIGHT):
-            break
-        yield (sound := Trained(theta, epoch, loss, before, g, state.direction))
-        if epoch == min(inspect, epochs):
-            yield from backpropagate(training, theta, np.array([row]))
-    reason = Stop.OUT_OF_BUDGET if sound.epoch == epochs else Stop.DIVERGED
-    yield Stopped(sound.model, sound.epoch, sound.loss, reason)  #: stop (early, if L blows up)
-    return reason
+            step = next(steps, None)
+        if step is None:
+            return None
+        yield step
 
 
-def feed_forward(network: Architecture, theta: Array, features: Array) -> Working[list[Array]]:
-    """Returns every layer's outputs. The last layer's are its sums: the scores."""
-    a = [features]
-    for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward: z ← b + Wa, a ← f(z)
-        z = _exact(b + W @ a[-1], W, a[-1])
-        a.append(z if layer == network.depth else network.activation.apply(z))
-        yield Fed(theta, layer, a[-2], z, a[-1])
-    return a
-
-
-def backpropagate(training: Training, theta: Array, rows: Array | None) -> Working[Array]:
-    """Returns the gradient of the mean loss over these rows. δ is ∂loss/∂z."""
-    network, (features, targets) = training.network, training.batch(rows)
-    a = yield from feed_forward(network, theta, features)
-    losses, errors = training.loss.measure(a[-1], targets)
-    delta, gradients = training.loss.factor * errors, []  #: at the output: δ ← ∂loss/∂z
-    yield Scored(theta, network.depth, a[-2], a[-1], losses, delta)
-    layers = network.layers(theta)
-    for layer in range(network.depth, 0, -1):  #: backward, at each layer: ∂loss/∂W ← δaᵀ
-        inputs, (_, W) = a[layer - 1], layers[layer - 1]
-        sums = np.column_stack([delta.sum(axis=1), _exact(delta @ inputs.T, delta, inputs.T)])
-        gradients.append(sums / features.shape[1])
-        yield Differentiated(theta, layer, inputs, delta, gradients[-1])
-        if layer > 1:
-            later, slopes = delta, network.activation.slope(inputs)
-            delta = slopes * _exact(
-                W.T @ delta, W.T, delta
-            )  #: δ ← f′(z) · Wᵀδ, for the layer before
-            yield PassedBack(theta, layer, inputs, later, slopes, delta)
-    return np.concatenate([gradient.ravel() for gradient in reversed(gradients)])
+def _has_blown_up(theta: Array, loss: float, first_loss: float) -> bool:
+    """Written with `not`, so that NaN counts too."""
+    return not (loss < BLOWN_UP * max(first_loss, 1.0) and abs(theta).max() < LARGEST_WEIGHT)
 
 
 def outputs_of(network: Architecture, theta: Array, features: Array) -> list[Array]:
@@ -161,18 +199,18 @@ def mean_loss(training: Training, theta: Array) -> float:
     return float(training.loss.measure(scores, training.targets)[0].sum()) / training.rows
 
 
-def _exact(sums: Array, left: Array, right: Array) -> Array:
+def _zero_if_cancelled(sums: Array, left: Array, right: Array) -> Array:
     """Where the products left @ right are few enough to do by hand, zero stays zero."""
     if max(right.shape) > MOST_TERMS_BY_HAND:
         return sums
-    return without_dust(sums, np.minimum(abs(left) @ abs(right), 1e300) / 100)
+    return zero_if_tiny(sums, np.minimum(abs(left) @ abs(right), 1e300) / 100)
 
 
-def result_of(working: Working[Result]) -> Result:
+def result_of(calculation: Calculation[Result]) -> Result:
     """Does the work without showing its steps."""
     try:
         while True:
-            next(working)
+            next(calculation)
     except StopIteration as end:
         result: Result = end.value
         return result

@@ -11,7 +11,7 @@ import numpy as np
 from .core.steps import Array
 from .losses import SOFTMAX
 from .objective import Objective
-from .rounding import mean_of, without_dust
+from .rounding import mean_of, zero_if_tiny
 
 Linear = Callable[[Array], Array]
 
@@ -38,7 +38,7 @@ def bottom_near(objective: Objective, theta: Array) -> Array | None:
         if centre is None:
             return weights
         b, w = weights[:, 0], weights[:, 1:]
-        return np.column_stack([without_dust(b - sign * w @ centre, abs(w) @ abs(centre)), w])
+        return np.column_stack([zero_if_tiny(b - sign * w @ centre, abs(w) @ abs(centre)), w])
 
     with np.errstate(all="ignore"):
         search = _Search(centred)
@@ -48,7 +48,7 @@ def bottom_near(objective: Objective, theta: Array) -> Array | None:
         if objective.penalty == "none" and len(search.idle):
             idle = np.linalg.qr(uncentred(search.idle).T)[0]
             bottom = bottom - (bottom - rows) @ idle @ idle.T
-        bottom = without_dust(bottom, objective.typical_score / objective.column_sizes)
+        bottom = zero_if_tiny(bottom, objective.typical_score / objective.column_sizes)
     return bottom.ravel() if np.isfinite(bottom).all() else None
 
 
@@ -86,12 +86,12 @@ class _Search:
             scores = objective.scores(theta, objective.X)
             slope = self._mean(objective.loss.measure(scores, objective.targets)[1])
             slope *= objective.loss.factor
-            gradient = slope + objective.pull(theta, slope)
+            gradient = slope + objective.penalty_gradient(theta, slope)
             step = self._step(theta, gradient, objective.loss.bend(scores))
             if self.passes <= 0 or not np.isfinite(step).all():
                 return None
             size = abs(objective.scores(step, objective.X)).max() / objective.typical_score
-            after = objective.moved(theta, step, gradient)
+            after = objective.stopped_at_zero(theta + step, theta, gradient)
             is_safe = size <= SHORT and objective.penalty != "l1"
             if size <= SHORTEST and self._is_level(after):
                 return after
@@ -167,7 +167,7 @@ class _Search:
         loss = objective.at(theta).loss
         while self.passes > 0:
             self.passes -= 1
-            after = objective.moved(theta, share * step, gradient)
+            after = objective.stopped_at_zero(theta + share * step, theta, gradient)
             if objective.at(after).loss <= loss * (1 + 1e-14):
                 return after
             share = corner if corner < share <= 0.25 else share / 2

@@ -16,11 +16,11 @@ from .penalties import Penalised, Penalty, Strength
 Model = Literal["linear", "logistic", "softmax"]
 
 # A sum this small beside its terms is rounding error, and by hand would be zero.
-ROUNDING = 1e-14
+SUM_NOISE = 1e-14
 ROWS_AT_ONCE = 4000
 
 
-class Reading(Record):
+class LossAndGradient(Record):
     """The objective at one θ. `sums` is Σ e·(1, x), from which the gradient is made."""
 
     mean_loss: float
@@ -63,14 +63,14 @@ class Objective(Record, Penalised):
         """Σ e·(1, x), for each output in turn."""
         return np.concatenate([errors.sum(axis=1, keepdims=True), errors @ X], axis=1).ravel()
 
-    def at(self, theta: Array, rows: Array | None = None) -> Reading:
+    def at(self, theta: Array, rows: Array | None = None) -> LossAndGradient:
         X, targets = self.X, self.targets
         if rows is not None:
             X, targets = X[rows], targets[:, rows]
         scores = self.scores(theta, X)
         if self.loss is ABSOLUTE:
             # Against a target of zero, the slightest rounding error would count as a full miss.
-            scores[abs(scores) < 10 * ROUNDING * self.typical_score] = 0
+            scores[abs(scores) < 10 * SUM_NOISE * self.typical_score] = 0
         losses, errors = self.loss.measure(scores, targets)
         mean_loss, sums = float(losses.sum()) / len(X), self.totals(errors, X)
         sums[abs(sums) < self._noise * len(X)] = 0
@@ -78,9 +78,12 @@ class Objective(Record, Penalised):
             mean_loss, sums = 0.0, sums * (self.loss is ABSOLUTE)
         gradient, cost = sums * (self.loss.factor / len(X)), 0.0
         if self.penalty != "none":
-            gradient, cost = gradient + self.pull(theta, gradient), float(self.cost(theta))
+            gradient, cost = (
+                gradient + self.penalty_gradient(theta, gradient),
+                float(self.cost(theta)),
+            )
             gradient[abs(gradient) < self._noise] = 0
-        return Reading(mean_loss, cost, sums, gradient)
+        return LossAndGradient(mean_loss, cost, sums, gradient)
 
     def slice_through(self, theta: Array, slots: tuple[int, int]) -> Callable[[Array], Array]:
         """The loss as two of the first output's weights take each of some pairs of values."""
@@ -155,13 +158,13 @@ class Objective(Record, Penalised):
 
     @cached_property
     def _noise(self) -> Array:
-        return np.tile(ROUNDING * self.typical_error * self.column_sizes, len(self.targets))
+        return np.tile(SUM_NOISE * self.typical_error * self.column_sizes, len(self.targets))
 
     def _fits_exactly(self, theta: Array, mean_loss: float) -> bool:
         miss = mean_loss**0.5 if self.loss is SQUARED else mean_loss
         if miss > 1e-9 * self.typical_score or not self.predicts_amounts:
             return False
-        return bool(miss <= ROUNDING * abs(theta) @ self.column_sizes)
+        return bool(miss <= SUM_NOISE * abs(theta) @ self.column_sizes)
 
 
 def _root_mean_square(column: Array) -> float:

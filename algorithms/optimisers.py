@@ -11,11 +11,13 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array, Record
-from .rounding import without_dust
+from .rounding import zero_if_tiny
 
 Method = Literal["plain", "momentum", "adam"]
 Beta = Annotated[float, Range(0, 0.999)]
 BatchSize = Annotated[int, Range(1, 100_000, log=True)]
+# The rows of each batch of one epoch. None stands for all the rows at once.
+Batches = list[Array | None]
 
 ADAM_BETA_2 = 0.999
 ADAM_EPSILON = 1e-8
@@ -56,7 +58,7 @@ class Adam(Optimiser):
 
 
 def _sum(old: Array, new: Array) -> Array:
-    return without_dust(old + new, abs(old))
+    return zero_if_tiny(old + new, abs(old))
 
 
 def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:
@@ -67,8 +69,8 @@ def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:
     return Momentum(zero, beta) if method == "momentum" else Optimiser(zero)
 
 
-def epochs_of_batches(rows: int, size: int | None, seed: int) -> Iterator[list[Array | None]]:
-    """Each epoch's batches, shuffled afresh, for ever. None stands for all the rows at once."""
+def epochs_of_batches(rows: int, size: int | None, seed: int) -> Iterator[Batches]:
+    """Each epoch's batches, shuffled afresh, for ever."""
     if size is None or size >= rows:
         yield from repeat([None])
     else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from .blocks import by_blocks
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
-from .rounding import mean_of, without_dust
+from .rounding import mean_of, zero_if_tiny
 
 Divisor = Literal["n", "n-1"]
 
@@ -29,23 +29,15 @@ class Components(Record):
 
     def variance_along(self, u: Array) -> float:
         terms = np.outer(u, u) * self.covariance
-        return float(without_dust(terms.sum(), np.abs(terms).sum()))
+        return float(zero_if_tiny(terms.sum(), np.abs(terms).sum()))
 
     def project(self, X: Array, count: int | None = None) -> Array:
-        directions = self.directions[: count or self.kept]
-
-        def scores(rows: slice) -> Array:
-            centred = X[rows] - self.mean
-            return without_dust(centred @ directions.T, np.abs(centred) @ np.abs(directions.T))
-
-        return by_blocks(scores, len(X), X.size // max(1, len(X)))
+        V, width = self.directions[: count or self.kept], X.size // max(1, len(X))
+        return by_blocks(lambda rows: project(X[rows] - self.mean, V), len(X), width)
 
     def rebuild(self, scores: Array) -> Array:
-        def points(rows: slice) -> Array:
-            sums = self.mean + scores[rows] @ self.directions[: self.kept]
-            return without_dust(sums, np.abs(self.mean))
-
-        return by_blocks(points, len(scores), len(self.mean) if scores.ndim == 2 else 1)
+        V, width = self.directions[: self.kept], len(self.mean) if scores.ndim == 2 else 1
+        return by_blocks(lambda rows: rebuild(scores[rows], self.mean, V), len(scores), width)
 
 
 class Centred(Step[Array]):
@@ -100,13 +92,24 @@ def covariance(centred: Array, n: int) -> Array:
     if not products.any():
         raise Unsuitable("There is no spread to measure: PCA needs two points that differ.")
     lengths = np.sqrt(products.diagonal())
-    return without_dust(products, np.outer(lengths, lengths)) / n
+    return zero_if_tiny(products, np.outer(lengths, lengths)) / n
+
+
+def project(centred: Array, V: Array) -> Array:
+    """V has a row for each direction that is kept."""
+    z = centred @ V.T
+    return zero_if_tiny(z, np.abs(centred) @ np.abs(V.T))
+
+
+def rebuild(z: Array, mean: Array, V: Array) -> Array:
+    x = mean + z @ V
+    return zero_if_tiny(x, np.abs(mean))
 
 
 def eigenpairs(C: Array) -> tuple[Array, Array]:
     values, vectors = np.linalg.eigh(C)
     order = np.argsort(-values, kind="stable")
-    values, directions = values[order], without_dust(vectors.T[order], 1.0)
+    values, directions = values[order], zero_if_tiny(vectors.T[order], 1.0)
     largest = directions[np.arange(len(C)), np.abs(directions).round(9).argmax(axis=1)]
     resolution = 4 * len(C) * np.finfo(float).eps * values[0]
     return np.where(values > resolution, values, 0.0), directions * np.sign(largest)[:, None] + 0.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from .core.settings import Range
 from .core.steps import Array
-from .rounding import ROUNDING
+from .rounding import ROUNDING_ERROR
 
 Penalty = Literal["none", "l2", "l1"]
 Strength = Annotated[float, Range(0, 1e6)]
@@ -30,19 +30,18 @@ class Penalised(ABC):
         sizes = abs(theta) if self.penalty == "l1" else theta**2 / 2
         return np.asarray(sizes @ self.strengths[slots])
 
-    def pull(self, theta: Array, slope: Array) -> Array:
-        """The penalty's gradient. At its corner, L1 cancels what it can of the loss's slope."""
+    def penalty_gradient(self, theta: Array, slope: Array) -> Array:
+        """At its corner, L1 cancels what it can of the loss's slope."""
         if self.penalty != "l1":
             return np.asarray(self.strengths * theta)
         held = np.clip(-slope, -self.strengths, self.strengths)
         return np.where(theta == 0, held, self.strengths * np.sign(theta))
 
-    def moved(self, theta: Array, change: Array, gradient: Array) -> Array:
-        """θ + change. Under L1, weights stop at zero and leave it only downhill, as otherwise
-        they would hop over the corner for ever."""
-        after = theta + change
-        after[abs(after) < ROUNDING * abs(theta)] = 0
+    def stopped_at_zero(self, after: Array, before: Array, gradient: Array) -> Array:
+        """θ after an update. Under L1, weights stop at zero and leave it only downhill, as
+        otherwise they would hop over the corner for ever."""
+        after = np.where(abs(after) < ROUNDING_ERROR * abs(before), 0.0, after)
         if self.penalty == "l1":
-            side = np.where(theta == 0, -np.sign(gradient), np.sign(theta))
+            side = np.where(before == 0, -np.sign(gradient), np.sign(before))
             after[(self.strengths > 0) & (np.sign(after) != side)] = 0
-        return np.asarray(after)
+        return after

@@ -1,19 +1,28 @@
-"""The perceptron (Rosenblatt, 1958). Labels are -1 and +1; a zero margin is a mistake."""
+"""The perceptron (Rosenblatt, 1958). Labels are -1 and +1; a zero margin is a mistake.
 
-from collections.abc import Callable
+`learn` and `learn_classes` are the algorithm. `train` and `train_classes` set them going, and wrap
+them in the variants and in the check for cycles.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import field, replace
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
 
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
-from .rounding import ROUNDING, without_dust
+from .core.wrapping import Relay, Wrapped
+from .rounding import ROUNDING_ERROR, zero_if_tiny
 
 Rate = Annotated[float, Range(0.001, 100, log=True)]
 MOST_EPOCHS = 10_000
 Epochs = Annotated[int, Range(1, MOST_EPOCHS, log=True)]
 Order = Literal["given", "shuffled"]
 Variant = Literal["plain", "pocket", "averaged"]
+# For each pass, the rows in the order in which they are checked.
+Passes = Iterable[list[int]]
 
 
 class Line(Record):
@@ -23,28 +32,29 @@ class Line(Record):
     b: Array
 
     def scores(self, X: Array) -> Array:
-        return without_dust(X @ self.w.T + self.b, abs(X) @ abs(self.w.T))
+        return zero_if_tiny(X @ self.w.T + self.b, abs(X) @ abs(self.w.T))
 
     def predict(self, X: Array) -> Array:
         scores = self.scores(X)
         if self.w.ndim == 2:
             best = scores.max(axis=1, keepdims=True)
-            return np.asarray((scores >= best - ROUNDING * abs(best)).argmax(axis=1))
+            return np.asarray((scores >= best - ROUNDING_ERROR * abs(best)).argmax(axis=1))
         return np.where(scores > 0, 1, -1)
-
-    def moved(self, step: Array, x: Array) -> "Line":
-        return Line(_add(self.w, np.multiply.outer(step, x)), _add(self.b, step))
-
-    def state(self) -> str:
-        return " ".join(f"{weight:.10e}" for weight in np.append(self.w, self.b))
 
 
 class PerceptronStep(Step[Line]):
-    """`line` is the working separator; `model` is what the variant would answer with."""
+    """`model` is the answer so far. In a variant, that is not the line that is being updated."""
 
-    line: Line
     epoch: int
     updates: int
+    working_line: Line | None = field(default=None, kw_only=True)
+
+    @property
+    def line(self) -> Line:
+        return self.working_line or self.model
+
+    def answering(self, answer: Line) -> "PerceptronStep":
+        return type(self)(**{**vars(self), "model": answer, "working_line": self.model})
 
 
 class Started(PerceptronStep):
@@ -62,8 +72,70 @@ class Updated(PerceptronStep):
 
 
 class Passed(PerceptronStep):
+    """`repeats` is an earlier pass that ended on these same weights."""
+
     mistakes: int
-    repeats: int | None
+    repeats: int | None = None
+
+
+def learn(X: Array, y: Array, start: Line, rate: float, passes: Passes) -> Steps:
+    noise, updates = rounding_noise(X, rate), 0
+    w, b = start.w, start.b  #: w, b ← the starting weights
+    line = Line(w, b)
+    yield Started(line, 0, updates)
+    for epoch, order in enumerate(passes, 1):  #: repeat
+        mistakes = 0
+        for i in order:  #: for each example (x, y)
+            margin = y[i] * (w @ X[i] + b)  #: m ← y(w·x + b)
+            margin = _zero_within(noise, margin)
+            yield Checked(line, epoch, updates, i, margin)
+            if margin <= 0:  #: if m ≤ 0
+                w, b = w + rate * y[i] * X[i], b + rate * y[i]  #: w ← w + ηyx,  b ← b + ηy
+                w, b = _zero_if_cancelled(w, b, line)
+                before, line = line, Line(w, b)
+                mistakes, updates = mistakes + 1, updates + 1
+                yield Updated(line, epoch, updates, i, before)
+        converged = mistakes == 0  #: stop if no mistake was made, or w, b repeat
+        yield Passed(line, epoch, updates, mistakes)
+        if converged:
+            return Stop.CONVERGED
+    return Stop.OUT_OF_BUDGET
+
+
+def learn_classes(X: Array, y: Array, rate: float, passes: Passes) -> Steps:
+    """One row of w and one b for each of the classes 0, 1, 2, …; the highest score wins."""
+    noise, updates, classes = rounding_noise(X, rate), 0, y.max() + 1
+    w, b = np.zeros((classes, X.shape[1])), np.zeros(classes)  #: every w, b ← 0
+    line = Line(w, b)
+    yield Started(line, 0, updates)
+    for epoch, order in enumerate(passes, 1):  #: repeat
+        mistakes = 0
+        for i in order:  #: for each example (x, y)
+            x, c = X[i], y[i]
+            r, margin = rival(w @ x + b, c, noise)  #: m ← y's score − the best rival r's score
+            yield Checked(line, epoch, updates, i, margin)
+            if margin <= 0:  #: if m ≤ 0
+                w, b = w.copy(), b.copy()
+                w[c], b[c] = w[c] + rate * x, b[c] + rate  #: add η(x, 1) to y; take it from r
+                w[r], b[r] = w[r] - rate * x, b[r] - rate
+                w, b = _zero_if_cancelled(w, b, line)
+                before, line = line, Line(w, b)
+                mistakes, updates = mistakes + 1, updates + 1
+                yield Updated(line, epoch, updates, i, before)
+        converged = mistakes == 0  #: stop if no mistake was made, or weights repeat
+        yield Passed(line, epoch, updates, mistakes)
+        if converged:
+            return Stop.CONVERGED
+    return Stop.OUT_OF_BUDGET
+
+
+def rival(scores: Array, label: int, noise: float = 0.0) -> tuple[int, float]:
+    """The best-scoring wrong class (the first, in a tie), and the true class's lead over it."""
+    others = scores.tolist()
+    own, others[label] = others[label], -np.inf
+    best = max(others)
+    first = next(c for c, score in enumerate(others) if score >= best - noise)
+    return first, _zero_within(noise, own - best)
 
 
 def train(
@@ -77,27 +149,8 @@ def train(
     variant: Variant = "plain",
     seed: Seed = 0,
 ) -> Steps:
-    answer, rows = _keeper(variant, X, y), _orderer(order, len(X), seed)
-    noise = rounding_noise(X, rate)
-    line = _starting_line(start, X.shape[1])  #: w, b ← the starting weights
-    seen, updates, model = {line.state(): 0}, 0, line
-    yield Started(model, line, 0, updates)
-    for epoch in range(1, epochs + 1):  #: repeat
-        mistakes = 0
-        for i in rows():  #: for each example (x, y)
-            margin = _settle(y[i] * (line.w @ X[i] + line.b[()]), noise)  #: m ← y(w·x + b)
-            model = answer(line) if margin > 0 else model
-            yield Checked(model, line, epoch, updates, i, margin)
-            if margin <= 0:  #: if m ≤ 0
-                before, line = line, line.moved(rate * y[i], X[i])  #: w ← w + ηyx,  b ← b + ηy
-                mistakes, updates, model = mistakes + 1, updates + 1, answer(line)
-                yield Updated(model, line, epoch, updates, i, before)
-        repeats = _earlier_pass(seen, line, epoch) if mistakes and order == "given" else None
-        if mistakes == 0 or repeats is not None:  #: stop if no mistake was made, or w, b repeat
-            yield Passed(model, line, epoch, updates, mistakes, repeats)
-            return Stop.CYCLING if mistakes else Stop.CONVERGED
-        yield Passed(model, line, epoch, updates, mistakes, None)
-    return Stop.OUT_OF_BUDGET
+    line, passes = _starting_line(start, X.shape[1]), _passes(len(X), epochs, order, seed)
+    return _wrapped(learn(X, y, line, rate, passes), X, y, order, variant)
 
 
 def train_classes(
@@ -110,72 +163,60 @@ def train_classes(
     variant: Variant = "plain",
     seed: Seed = 0,
 ) -> Steps:
-    """One weight vector for each of the classes 0, 1, 2, …; the highest score wins."""
-    answer, rows = _keeper(variant, X, y), _orderer(order, len(X), seed)
-    noise = rounding_noise(X, rate)
-    one_hot = np.eye(y.max() + 1)
-    line = Line(np.zeros((len(one_hot), X.shape[1])), np.zeros(len(one_hot)))  #: every w, b ← 0
-    seen, updates, model = {line.state(): 0}, 0, line
-    yield Started(model, line, 0, updates)
-    for epoch in range(1, epochs + 1):  #: repeat
-        mistakes = 0
-        for i in rows():  #: for each example (x, y)
-            r, margin = rival(line, X[i], y[i], noise)  #: m ← y's score − the best rival r's score
-            model = answer(line) if margin > 0 else model
-            yield Checked(model, line, epoch, updates, i, margin)
-            if margin <= 0:  #: if m ≤ 0
-                step = rate * (one_hot[y[i]] - one_hot[r])  #: add η(x, 1) to y; take it from r
-                before, line = line, line.moved(step, X[i])
-                mistakes, updates, model = mistakes + 1, updates + 1, answer(line)
-                yield Updated(model, line, epoch, updates, i, before)
-        repeats = _earlier_pass(seen, line, epoch) if mistakes and order == "given" else None
-        if mistakes == 0 or repeats is not None:  #: stop if no mistake was made, or weights repeat
-            yield Passed(model, line, epoch, updates, mistakes, repeats)
-            return Stop.CYCLING if mistakes else Stop.CONVERGED
-        yield Passed(model, line, epoch, updates, mistakes, None)
-    return Stop.OUT_OF_BUDGET
+    passes = _passes(len(X), epochs, order, seed)
+    return _wrapped(learn_classes(X, y, rate, passes), X, y, order, variant)
 
 
-def rival(line: Line, x: Array, label: int, noise: float = 0.0) -> tuple[int, float]:
-    """The best-scoring wrong class (the first, in a tie), and the true class's lead over it."""
-    scores = (line.w @ x + line.b).tolist()
-    own, scores[label] = scores[label], -np.inf
-    best = max(scores)
-    first = next(c for c, score in enumerate(scores) if score >= best - noise)
-    return first, _settle(own - best, noise)
-
-
-def _keeper(variant: Variant, X: Array, y: Array) -> Callable[[Line], Line]:
-    """Told the weights that each example leaves behind, it returns the variant's answer."""
+def _wrapped(steps: Steps, X: Array, y: Array, order: Order, variant: Variant) -> Steps:
+    if order == "given":
+        steps = Wrapped(steps, until_weights_repeat)
     if variant == "pocket":
-        return _Pocket(X, y)
-    return _Average() if variant == "averaged" else lambda line: line
+        return Wrapped(steps, partial(pocket, X, y))
+    return Wrapped(steps, averaged) if variant == "averaged" else steps
 
 
-class _Pocket:
-    """The weights with the fewest training errors so far (Gallant, 1990)."""
+def until_weights_repeat(steps: Iterator[PerceptronStep]) -> Relay:
+    """In a fixed order, the same weights lead to the same passes for ever."""
+    yield (start := next(steps))
+    epochs = {_as_text(start.line): 0}
+    for step in steps:
+        if isinstance(step, Passed) and step.mistakes:
+            first = epochs.setdefault(_as_text(step.line), step.epoch)
+            if first < step.epoch:
+                yield replace(step, repeats=first)
+                return Stop.CYCLING
+        yield step
+    return None
 
-    def __init__(self, X: Array, y: Array) -> None:
-        self.X, self.y, self.errors = X, y, len(y) + 1
-        self.latest: Line | None = None
 
-    def __call__(self, line: Line) -> Line:
-        if line is not self.latest:
-            self.latest, errors = line, int(np.sum(line.predict(self.X) != self.y))
-            if errors < self.errors or errors == 0:
-                self.best, self.errors = line, errors
-        return self.best
+def pocket(X: Array, y: Array, steps: Iterator[PerceptronStep]) -> Relay:
+    """Answers with the weights that have made the fewest training errors (Gallant, 1990)."""
+    yield (start := next(steps))
+    best, fewest, judged = start.line, len(y) + 1, None
+    for step in steps:
+        if _ends_an_example(step) and step.line is not judged:
+            judged, errors = step.line, np.sum(step.line.predict(X) != y)
+            if errors < fewest or errors == 0:
+                best, fewest = step.line, errors
+        yield step.answering(best)
+    return None
 
 
-class _Average:
-    """The mean of the weights, each counted once for every example that it lasted."""
+def averaged(steps: Iterator[PerceptronStep]) -> Relay:
+    """Answers with the mean of the weights, each counted once for every example that it lasted."""
+    yield (start := next(steps))
+    mean, w, b, count = start.line, np.zeros(()), np.zeros(()), 0
+    for step in steps:
+        if _ends_an_example(step):
+            w, b = _zero_if_cancelled(w + step.line.w, b + step.line.b, step.line)
+            count += 1
+            mean = Line(w / count, b / count)
+        yield step.answering(mean)
+    return None
 
-    def __init__(self) -> None:
-        self.w, self.b, self.count = np.zeros(()), np.zeros(()), 0
 
-    def __call__(self, line: Line) -> Line:
-        self.w, self.b, self.count = _add(self.w, line.w), _add(self.b, line.b), self.count + 1
-        return Line(self.w / self.count, np.asarray(self.b / self.count))
+def _ends_an_example(step: PerceptronStep) -> bool:
+    return step.margin > 0 if isinstance(step, Checked) else isinstance(step, Updated)
 
 
 def _starting_line(start: Numbers, features: int) -> Line:
@@ -184,26 +225,29 @@ def _starting_line(start: Numbers, features: int) -> Line:
             f"The start needs {features + 1} numbers, the weights and then b; it has {len(start)}."
         )
     weights = np.array(start or np.zeros(features + 1), float)
-    return Line(weights[:-1], np.array(weights[-1]))
+    return Line(weights[:-1], weights[-1])
 
 
-def _orderer(order: Order, rows: int, seed: int) -> Callable[[], list[int]]:
+def _passes(rows: int, epochs: int, order: Order, seed: int) -> Passes:
     random = np.random.RandomState(seed)
-    return lambda: (random.permutation(rows) if order == "shuffled" else np.arange(rows)).tolist()
+    for _ in range(epochs):
+        yield (random.permutation(rows) if order == "shuffled" else np.arange(rows)).tolist()
 
 
-def _earlier_pass(seen: dict[str, int], line: Line, epoch: int) -> int | None:
-    first = seen.setdefault(line.state(), epoch)
-    return first if first < epoch else None
+def _as_text(line: Line) -> str:
+    """To fewer digits than rounding disturbs."""
+    return " ".join(f"{weight:.10e}" for weight in np.append(line.w, line.b))
 
 
 def rounding_noise(X: Array, rate: float) -> float:
-    return float(ROUNDING * rate * (np.square(X).sum(axis=1).max() + 1))
+    """A margin no larger than this would be zero by hand."""
+    return float(ROUNDING_ERROR * rate * (np.square(X).sum(axis=1).max() + 1))
 
 
-def _settle(margin: float, noise: float) -> float:
+def _zero_within(noise: float, margin: float) -> float:
     return 0.0 if abs(margin) <= noise else float(margin)
 
 
-def _add(old: Array, change: Array) -> Array:
-    return without_dust(old + change, abs(change))
+def _zero_if_cancelled(w: Array, b: Array, term: Line) -> tuple[Array, Array]:
+    """For sums of two terms, of which this is one. `[()]` keeps a single b a plain number."""
+    return zero_if_tiny(w, abs(term.w)), zero_if_tiny(b, abs(term.b))[()]

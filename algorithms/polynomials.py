@@ -9,7 +9,7 @@ import numpy as np
 from .core.settings import Range
 from .core.steps import Array, Record
 from .features import expand
-from .rounding import mean_of, spreads_of, without_dust
+from .rounding import mean_of, spreads_of, zero_if_tiny
 
 MOST_DEGREE = 12
 Degree = Annotated[int, Range(1, MOST_DEGREE)]
@@ -37,7 +37,7 @@ class Basis(Record):
         rows = theta.reshape(-1, len(self.powers) + 1)
         w = rows[:, 1:] / self.spread
         return np.column_stack(
-            [without_dust(rows[:, 0] - w @ self.mean, abs(w) @ abs(self.mean)), w]
+            [zero_if_tiny(rows[:, 0] - w @ self.mean, abs(w) @ abs(self.mean)), w]
         )
 
     def in_data_units(self, theta: Array) -> Array:
@@ -57,7 +57,7 @@ class Basis(Record):
                 place = places[tuple((c, q) for c, q in zip(term, kept, strict=True) if q)]
                 weights[:, place] += share * weight
                 sizes[:, place] += abs(share * weight)
-        return without_dust(weights, sizes / 10)
+        return zero_if_tiny(weights, sizes / 10)
 
 
 def feature_count(columns: int, degree: int) -> int:
@@ -81,11 +81,11 @@ def basis_for(points: Array, degree: int, standardise: bool) -> Basis:
         shift, scale = mean_of(points), spreads_of(points)
     if standardise and degree > 1:
         higher = expand(_scaled(points, shift, scale), powers[columns:])
-        mean[columns:] = without_dust(higher.mean(axis=0), abs(higher).max(axis=0))
+        mean[columns:] = zero_if_tiny(higher.mean(axis=0), abs(higher).max(axis=0))
         # The square of a two-valued column can be constant but for rounding error.
         spread[columns:] = np.where(np.ptp(higher, axis=0) > 1e-9, higher.std(axis=0), 1.0)
     return Basis(shift, scale, powers, mean, spread)
 
 
 def _scaled(values: Array, shift: Array, scale: Array) -> Array:
-    return np.asarray(without_dust(values - shift, np.minimum(abs(shift), 1e3 * scale)) / scale)
+    return np.asarray(zero_if_tiny(values - shift, np.minimum(abs(shift), 1e3 * scale)) / scale)

@@ -10,9 +10,8 @@ import scipy
 
 from .core.settings import Numbers, Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .losses import sigmoid, softmax
-from .rounding import ROUNDING
-from .splitting import impurity
+from .losses import softmax
+from .rounding import ROUNDING_ERROR
 
 Chance = Annotated[float, Range(0, 1)]
 Measure = Literal["entropy", "gini", "cross_entropy"]
@@ -30,7 +29,7 @@ class Normalised(Step[Array]):
 
 
 def sums_to_one(weights: Array) -> bool:
-    return bool(abs(weights.sum() - 1) <= ROUNDING)
+    return bool(abs(weights.sum() - 1) <= ROUNDING_ERROR)
 
 
 def normalise(weights: Array, name: str) -> Generator[Step[Any], None, Array]:
@@ -79,23 +78,28 @@ class Compared(Step[Joint]):
 
 
 def read_table(weights: Array, *, given: Literal["x", "y"] = "x") -> Steps:
-    known = Joint(table := (yield from normalise(weights, "table")))
+    table = yield from normalise(weights, "table")
+    known = Joint(table)
     for x, total in enumerate(table.sum(axis=1).tolist()):  #: each P(x) ← the sum of its row
-        yield Marginalised(known := replace(known, x=(*known.x, total)), "x", x)
+        known = replace(known, x=(*known.x, total))
+        yield Marginalised(known, "x", x)
     for y, total in enumerate(table.sum(axis=0).tolist()):  #: each P(y) ← the sum of its column
-        yield Marginalised(known := replace(known, y=(*known.y, total)), "y", y)
+        known = replace(known, y=(*known.y, total))
+        yield Marginalised(known, "y", y)
     lines, marginals = (table, known.x) if given == "x" else (table.T, known.y)
     for b, marginal in enumerate(marginals):  #: for each given value b
         earlier, shares = known.conditionals, []
         if marginal == 0:  #: skip it if P(b) = 0
-            yield Skipped(known := replace(known, conditionals=(*earlier, ())), b)
+            known = replace(known, conditionals=(*earlier, ()))
+            yield Skipped(known, b)
             continue
-        for a, share in enumerate(lines[b] / marginal):  #: each P(a | b) ← P(a, b) / P(b)
-            shares.append(float(share))
-            yield Conditioned(known := replace(known, conditionals=(*earlier, (*shares,))), b, a)
-    gaps = abs(table - np.outer(known.x, known.y))  #: independent if every P(x, y) = P(x) P(y)
-    x, y = np.argwhere(gaps >= gaps.max() - ROUNDING / 2)[0].tolist()
-    yield Compared(known, (x, y), bool(gaps.max() <= ROUNDING))
+        for a, joint in enumerate(lines[b].tolist()):  #: each P(a | b) ← P(a, b) / P(b)
+            shares.append(joint / marginal)
+            known = replace(known, conditionals=(*earlier, tuple(shares)))
+            yield Conditioned(known, b, a)
+    misses = abs(table - np.outer(known.x, known.y))  #: independent if every P(x, y) = P(x) P(y)
+    x, y = np.argwhere(misses >= misses.max() - ROUNDING_ERROR / 2)[0].tolist()
+    yield Compared(known, (x, y), bool(misses.max() <= ROUNDING_ERROR))
     return Stop.CONVERGED
 
 
@@ -205,11 +209,14 @@ def estimate(chances: Array, outcomes: Array, imagined: Array) -> Steps:
     tally = Tally(chances, np.zeros(len(chances), int))  #: every count n ← 0, L ← 1
     yield Readied(tally)
     for x in outcomes.tolist():  #: for each draw x
-        n, before = tally.counts + (np.arange(len(chances)) == x), tally.log_likelihood
-        log_likelihood = before + _log(chances[x])  #: add 1 to n(x), L ← L · θ(x)
-        yield Drawn(tally := replace(tally, counts=n, log_likelihood=log_likelihood), x, before)
-        mle, mode = _shares(n), _shares(n + imagined)  #: MLE ← n / N, MAP ← (n + m) / (N + M)
-        yield Estimated(tally := replace(tally, mle=mle, map=mode), x)
+        n, before = tally.counts.copy(), tally.log_likelihood
+        n[x] += 1  #: add 1 to n(x), L ← L · θ(x)
+        tally = replace(tally, counts=n, log_likelihood=before + _log(chances[x]))
+        yield Drawn(tally, x, before)
+        mle = n / n.sum()  #: MLE ← n / N, MAP ← (n + m) / (N + M)
+        mode = (n + imagined) / (n + imagined).sum()
+        tally = replace(tally, mle=mle, map=mode)
+        yield Estimated(tally, x)
     orders = math.factorial(tally.draws) // math.prod(map(math.factorial, tally.counts))
     log_probability = math.log(orders) + tally.log_likelihood  #: P(counts) ← orders · L
     yield Counted(tally, orders, log_probability)
@@ -223,10 +230,6 @@ def roll(weights: Array, outcomes: Array, imagined: Array) -> Steps:
 
 def _log(chance: float) -> float:
     return math.log(chance) if chance else -math.inf
-
-
-def _shares(counts: Array) -> Array:
-    return np.asarray(counts / counts.sum())
 
 
 # An interval under a normal density
@@ -268,9 +271,11 @@ def measure_interval(
     yield Marked(known)
     for end, x in enumerate(known.ends):  #: for each end x
         z = (x - mean) / sd  #: z ← (x − μ) / σ
-        yield Standardised(known := replace(known, z=(*known.z, z)), end)
+        known = replace(known, z=(*known.z, z))
+        yield Standardised(known, end)
         below = float(phi(z))  #: P(X ≤ x) ← Φ(z)
-        yield Accumulated(known := replace(known, below=(*known.below, below)), end)
+        known = replace(known, below=(*known.below, below))
+        yield Accumulated(known, end)
     # Far to the right both areas round to 1, so the mirror image is measured instead.
     low, high = known.z if known.z[0] < 0 else (-known.z[1], -known.z[0])
     inside = float(phi(high) - phi(low))  #: P(a ≤ X ≤ b) ← P(X ≤ b) − P(X ≤ a)
@@ -311,22 +316,30 @@ def measure_uncertainty(p_weights: Array, q_weights: Array) -> Steps:
     p = yield from normalise(p_weights, "p")
     q = yield from normalise(q_weights, "q")
     known = Measures(p, q, {}, {})
-    for i, term in enumerate(_weighted(p, costs := _bits(p))):  #: for each outcome, −p log₂ p
-        yield Costed(known := known.with_term("entropy", term), "entropy", i, costs)
-    entropy = float(impurity(p, "entropy"))  #: entropy H(p) ← their sum
-    yield Totalled(known := known.with_total("entropy", entropy), "entropy", costs)
-    for i, term in enumerate(_weighted(p, costs := 1 - p)):  #: for each outcome, p (1 − p)
-        yield Costed(known := known.with_term("gini", term), "gini", i, costs)
-    gini = float(impurity(p, "gini"))  #: Gini impurity G(p) ← their sum
-    yield Totalled(known := known.with_total("gini", gini), "gini", costs)
-    for i, term in enumerate(_weighted(p, costs := _bits(q))):  #: for each outcome, −p log₂ q
-        yield Costed(known := known.with_term("cross_entropy", term), "cross_entropy", i, costs)
+    costs = _minus_log2(p)
+    for i, term in enumerate(_weighted(p, costs)):  #: for each outcome, −p log₂ p
+        known = known.with_term("entropy", term)
+        yield Costed(known, "entropy", i, costs)
+    entropy = sum(known.terms["entropy"])  #: entropy H(p) ← their sum
+    known = known.with_total("entropy", entropy)
+    yield Totalled(known, "entropy", costs)
+    costs = 1 - p
+    for i, term in enumerate(_weighted(p, costs)):  #: for each outcome, p (1 − p)
+        known = known.with_term("gini", term)
+        yield Costed(known, "gini", i, costs)
+    gini = sum(known.terms["gini"])  #: Gini impurity G(p) ← their sum
+    known = known.with_total("gini", gini)
+    yield Totalled(known, "gini", costs)
+    costs = _minus_log2(q)
+    for i, term in enumerate(_weighted(p, costs)):  #: for each outcome, −p log₂ q
+        known = known.with_term("cross_entropy", term)
+        yield Costed(known, "cross_entropy", i, costs)
     cross = sum(known.terms["cross_entropy"])  #: cross-entropy H(p, q) ← their sum
     yield Totalled(known.with_total("cross_entropy", cross), "cross_entropy", costs)
     return Stop.CONVERGED
 
 
-def _bits(chances: Array) -> Array:
+def _minus_log2(chances: Array) -> Array:
     with np.errstate(divide="ignore"):
         return np.asarray(0.0 - np.log2(chances))
 
@@ -374,21 +387,30 @@ class Matched(Step[Scores]):
 
 
 def share_out(z: Array) -> Steps:
-    yield Scored(known := Scores(z))  #: z ← a score for each class
-    known = replace(known, lowered=tuple(z - z.max()))  #: take the highest score off every score
+    known = Scores(z)  #: z ← a score for each class
+    yield Scored(known)
+    lowered = z - z.max()  #: take the highest score off every score
+    known = replace(known, lowered=tuple(lowered))
     yield Lowered(known)
-    for i, power in enumerate(map(math.exp, known.lowered)):  #: for each class, e ← exp(z − max z)
-        yield Raised(known := replace(known, powers=(*known.powers, power)), i)
-    yield Summed(known := replace(known, total=sum(known.powers)))  #: S ← Σ e
-    for i, share in enumerate(softmax(z).tolist()):  #: for each class, p ← e / S
-        yield Shared(known := replace(known, p=(*known.p, share)), i)
+    for i, score in enumerate(lowered):  #: for each class, e ← exp(z − max z)
+        known = replace(known, powers=(*known.powers, math.exp(score)))
+        yield Raised(known, i)
+    total = sum(known.powers)  #: S ← Σ e
+    known = replace(known, total=total)
+    yield Summed(known)
+    for i, e in enumerate(known.powers):  #: for each class, p ← e / S
+        known = replace(known, p=(*known.p, e / total))
+        yield Shared(known, i)
     return Stop.CONVERGED
 
 
 def squash(z: Array) -> Steps:
     """`z` holds one score."""
-    yield Scored(known := Scores(z))  #: z ← the score
-    yield Raised(known := replace(known, powers=(math.exp(-z[0]),)), 0)  #: e ← exp(−z)
-    yield Shared(known := replace(known, p=tuple(sigmoid(z).tolist())), 0)  #: σ(z) ← 1 / (1 + e)
+    yield Scored(Scores(z))  #: z ← the score
+    e = math.exp(-z[0])  #: e ← exp(−z)
+    yield Raised(Scores(z, powers=(e,)), 0)
+    p = 1 / (1 + e)  #: σ(z) ← 1 / (1 + e)
+    known = Scores(z, powers=(e,), p=(p,))
+    yield Shared(known, 0)
     yield Matched(known, softmax(np.append(z, 0)))  #: compare with softmax(z, 0)
     return Stop.CONVERGED

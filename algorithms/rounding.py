@@ -4,17 +4,20 @@ import numpy as np
 
 from .core.steps import Array
 
-ROUNDING = 1e-12
+# What rounding may leave behind in a sum, as a share of the size of its terms.
+ROUNDING_ERROR = 1e-12
+# Distances, gains, votes or posteriors that agree to this share of their size are tied.
+TIE_TOLERANCE = 1e-9
 
 
-def without_dust(values: Array, size: Array | float) -> Array:
+def zero_if_tiny(values: Array, size: Array | float) -> Array:
     """Zero in place of what rounding leaves behind, in sums of terms of about this size."""
-    return np.where(np.abs(values) <= ROUNDING * size, 0.0, values)
+    return np.where(np.abs(values) <= ROUNDING_ERROR * size, 0.0, values)
 
 
 def mean_of(rows: Array) -> Array:
     """Measured from the first row, so that the mean of equal rows is exactly that row."""
-    return without_dust(rows[0] + (rows - rows[0]).mean(axis=0), np.abs(rows[0]))
+    return zero_if_tiny(rows[0] + (rows - rows[0]).mean(axis=0), np.abs(rows[0]))
 
 
 def spreads_of(rows: Array, lost_degrees: int = 0) -> Array:

@@ -8,9 +8,8 @@ import scipy
 
 from .blocks import blocks, by_blocks
 from .core.steps import Array
+from .rounding import TIE_TOLERANCE
 
-# Distances that agree to this share of their size are equal by hand.
-ROUNDING = 1e-9
 # With more columns than this, a k-d tree looks at nearly every row.
 MOST_TREE_COLUMNS = 10
 
@@ -18,8 +17,13 @@ MOST_TREE_COLUMNS = 10
 Found = tuple[Array | int, Array, Array]
 
 
+def distance(X: Array, query: Array, p: float) -> Array:
+    """(Σ |x − q|ᵖ)^(1/p) for each row x. p = 2 is Euclidean, 1 Manhattan and ∞ Chebyshev."""
+    return np.asarray(np.linalg.norm(X - query, p, axis=1))
+
+
 def distances_to(query: Array, X: Array, p: float) -> Array:
-    return by_blocks(lambda rows: np.linalg.norm(X[rows] - query, p, axis=1), *X.shape)
+    return by_blocks(lambda rows: distance(X[rows], query, p), *X.shape)
 
 
 def rank(distances: Array) -> Array:
@@ -29,7 +33,7 @@ def rank(distances: Array) -> Array:
 
 
 def _earlier_first(rows: Array, ascending: Array) -> Array:
-    level = np.cumsum(np.diff(ascending, prepend=0) > ROUNDING * ascending, axis=-1)
+    level = np.cumsum(np.diff(ascending, prepend=0) > TIE_TOLERANCE * ascending, axis=-1)
     count = rows.max() + 1
     return np.asarray(np.sort(level * count + rows, axis=-1) % count)
 
@@ -56,7 +60,7 @@ def _by_tree(X: Array, queries: Array, waiting: Array, k: int, p: float) -> Iter
         for block in blocks(len(waiting), reach + X.size // 100):
             batch = waiting[block]
             gaps, near = map(np.asarray, tree.query(queries[batch], range(1, reach + 1), p=p))
-            sure = (gaps[:, -1] > gaps[:, k - 1] * (1 + 2 * ROUNDING)) | (reach == len(X))
+            sure = (gaps[:, -1] > gaps[:, k - 1] * (1 + 2 * TIE_TOLERANCE)) | (reach == len(X))
             yield batch[sure], _earlier_first(near, gaps)[sure, :k], gaps[sure, :k]
             unsure.append(batch[~sure])
         waiting, reach = np.concatenate(unsure), 2 * reach
@@ -70,7 +74,7 @@ def _by_scan(X: Array, queries: Array, waiting: Array, k: int, p: float) -> Iter
     )
     for i, (rough, doubt) in zip(waiting.tolist(), estimates, strict=True):
         edge = np.partition(rough, k - 1)[k - 1]
-        near = np.flatnonzero(rough <= edge * (1 + 1000 * ROUNDING) + 1e-5 * doubt)
+        near = np.flatnonzero(rough <= edge * (1 + 1000 * TIE_TOLERANCE) + 1e-5 * doubt)
         gaps, vague = rough[near], rough[near] < 0.05 * doubt
         gaps[vague] = distances_to(queries[i], X[near[vague]], p)
         near = near[rank(gaps)[:k]]

@@ -10,7 +10,7 @@ from .nonnegative import nearest_mixture
 
 MOST_NUMBERS = 2_500_000
 # Lower, as gradient descent asks before every run.
-MOST_GAP_NUMBERS = 400_000
+MOST_NUMBERS_FOR_PARTLY = 400_000
 MOST_WORK = 4_000_000_000
 # As a share of the radius.
 THINNEST = 1e-10
@@ -48,12 +48,12 @@ def mistake_bound(X: Array, y: Array) -> Bound | None:
     return Bound(radius, margin * radius) if margin and margin > THINNEST else None
 
 
-def leaves_a_gap(X: Array, y: Array) -> bool | None:
+def is_partly_separable(X: Array, y: Array) -> bool | None:
     """Whether some weights give no example a negative margin, and at least one a positive margin.
 
     This is weaker than separability: it is enough that one class of several can be cut off.
     """
-    if _numbers(len(X), X.shape[1], len(np.unique(y))) > MOST_GAP_NUMBERS:
+    if _numbers(len(X), X.shape[1], len(np.unique(y))) > MOST_NUMBERS_FOR_PARTLY:
         return None
     Z = _balanced_constraints(X, y)
     # Stiemke's lemma: there are no such weights just when a positive mixture of Z's rows is zero.

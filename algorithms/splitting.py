@@ -8,11 +8,9 @@ import scipy
 
 from .blocks import by_blocks
 from .core.steps import Array, Record
+from .rounding import TIE_TOLERANCE
 
 Criterion = Literal["entropy", "gini", "error", "gain_ratio", "variance"]
-
-# Gains closer than this share of the node's impurity are equal by hand.
-ROUNDING = 1e-9
 
 
 class Test(Record):
@@ -46,7 +44,7 @@ class Trials(Record):
         return self
 
 
-class Retrials(Record):
+class SplitSearch(Record):
     """What it takes to work trials out again. Kept at every node, a large table's would fill the
     memory. `column` and `y` are the whole table's, so they are shared."""
 
@@ -58,25 +56,35 @@ class Retrials(Record):
     binary: bool
     by: Criterion
 
-    def best_test(self, feature: int) -> "Candidate | None":
+    def best_split(self, feature: int) -> "BestSplit | None":
         column, y = self.column[self.rows], self.y[self.rows]
-        return best_test(feature, column, y, self.classes, self.words, self.binary, self.by)
+        return best_split(feature, column, y, self.classes, self.words, self.binary, self.by)
 
     def recalled(self) -> Trials:
-        candidate = self.best_test(0)
-        assert candidate
-        return candidate.trials.recalled()
+        split = self.best_split(0)
+        assert split
+        return split.trials.recalled()
 
 
-class Candidate(Record):
-    """A feature's best test at one node. `sums` has a row for each branch: see `sums_by`."""
+class BestSplit(Record):
+    """A feature's best test at one node. `sums` has a row for each branch: see `sums_by`.
+
+    `before` is the node's impurity. `remainder` is its branches', weighted by their sizes.
+    """
 
     test: Test
     sums: Array
     criterion: Criterion
+    before: float
     remainder: float
+    trials: Trials | SplitSearch
+
+    def with_gain(self, gain: float) -> "Candidate":
+        return Candidate(**vars(self), gain=float(_zero_if_tied(gain, self.before)))
+
+
+class Candidate(BestSplit):
     gain: float
-    trials: Trials | Retrials
 
     @property
     def sizes(self) -> Array:
@@ -137,7 +145,7 @@ def impurity(sums: Array, criterion: Criterion) -> Array:
     return np.where(rows > 0, value, 0.0)
 
 
-def best_test(
+def best_split(
     feature: int,
     column: Array,
     y: Array,
@@ -145,7 +153,7 @@ def best_test(
     words: Array | None,
     binary: bool,
     by: Criterion,
-) -> Candidate | None:
+) -> BestSplit | None:
     """None where the column has one value here. `words` are a word column's training values."""
     values, groups = np.unique(column, return_inverse=True)
     if len(values) < 2:
@@ -175,7 +183,7 @@ def best_test(
 
     before = float(impurity(total, by))
     remainders = by_blocks(remainders_of, len(tried), len(total))
-    gains = np.where(before - remainders > ROUNDING * before, before - remainders, 0.0)
+    gains = _zero_if_tied(before - remainders, before)
     best = int(tied_for_best(gains, before)[0])
     if words is None:
         test = Test(feature, "threshold", (_as_written(tried[best], *values[best : best + 2]),))
@@ -184,11 +192,15 @@ def best_test(
     else:
         test = Test(feature, "values", tuple(words.tolist()))
     sums, remainder = options(slice(best, best + 1))[0], float(remainders[best])
-    return Candidate(test, sums, by, remainder, float(gains[best]), Trials(tried, gains))
+    return BestSplit(test, sums, by, before, remainder, Trials(tried, gains))
+
+
+def _zero_if_tied(gains: Array | float, before: float) -> Array:
+    return np.where(gains > TIE_TOLERANCE * before, gains, 0.0)
 
 
 def tied_for_best(scores: Array, scale: float) -> Array:
-    return np.flatnonzero(scores >= scores.max() - ROUNDING * scale)
+    return np.flatnonzero(scores >= scores.max() - TIE_TOLERANCE * scale)
 
 
 def chi_squared(counts: Array) -> tuple[float, int, float]:

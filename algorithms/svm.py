@@ -24,12 +24,12 @@ TOLERANCE = 1e-3
 # Stands in for a curvature that is not positive, as between two copies of one point.
 FLATTEST = 1e-12
 # Differences this small are rounding error: by hand they are ties, or zero.
-ROUNDING = 1e-11
+SMO_NOISE = 1e-11
 # An answer is exact if rounding leaves every r this sure: far beyond the digits that are shown.
 EXACT = 1e-6
 
 
-class Duel(Record):
+class BinaryProblem(Record):
     """A two-class problem on some `rows` of X. Class `plus` has y = +1, and `minus` has y = −1;
     None stands for all the other classes. A hard margin has an infinite C."""
 
@@ -54,7 +54,7 @@ class Ending(StrEnum):
     TOO_COSTLY = "too_costly"
 
 
-class Allowance(NamedTuple):
+class WorkLimit(NamedTuple):
     """The multiplications that the last step may make. It reports the share that it has used."""
 
     work: float
@@ -68,7 +68,7 @@ class Machine(Record):
     keeps digits that the sum would lose.
     """
 
-    duel: Duel
+    problem: BinaryProblem
     weights: Array
     r: Array
     b: float
@@ -96,16 +96,16 @@ class Machine(Record):
     @property
     def free(self) -> Array:
         """The points with 0 < α < C."""
-        return np.flatnonzero((self.weights != 0) & (self.alpha < self.duel.C))
+        return np.flatnonzero((self.weights != 0) & (self.alpha < self.problem.C))
 
     @cached_property
     def w(self) -> Array:
         """Σ αyx: the weight vector, where the kernel is linear."""
-        if self.lifted_w is not None and self.duel.kernel is LINEAR:
+        if self.lifted_w is not None and self.problem.kernel is LINEAR:
             return self.lifted_w
-        points = self.duel.X[self.duel.rows[self.support]]
+        points = self.problem.X[self.problem.rows[self.support]]
         w = self.weights[self.support] @ points
-        return np.where(abs(w) > ROUNDING * (self.alpha[self.support] @ abs(points)), w, 0.0)
+        return np.where(abs(w) > SMO_NOISE * (self.alpha[self.support] @ abs(points)), w, 0.0)
 
     @property
     def norm_squared(self) -> float:
@@ -113,8 +113,8 @@ class Machine(Record):
         if self.lifted_w is not None:
             total = float(self.lifted_w @ self.lifted_w)
             return float(f"{total:.14g}")
-        total = float(self.weights @ (self.duel.y - self.r))
-        return total if total > ROUNDING * self.alpha.sum() else 0.0
+        total = float(self.weights @ (self.problem.y - self.r))
+        return total if total > SMO_NOISE * self.alpha.sum() else 0.0
 
     @property
     def width(self) -> float:
@@ -124,28 +124,28 @@ class Machine(Record):
     @property
     def margins(self) -> Array:
         """y·f(x) for each point."""
-        return np.asarray(1 + self.duel.y * (self.b - self.r))
+        return np.asarray(1 + self.problem.y * (self.b - self.r))
 
     @property
     def slack(self) -> Array:
-        shortfall = self.duel.y * (self.r - self.b)
-        return np.asarray(shortfall * (shortfall > ROUNDING))
+        shortfall = self.problem.y * (self.r - self.b)
+        return np.asarray(shortfall * (shortfall > SMO_NOISE))
 
     @property
     def dual(self) -> float:
         """Σα − ½‖w‖², which is the same as ½ Σ yα(y + r)."""
         if self.lifted_w is not None:
             return float(self.alpha.sum()) - self.norm_squared / 2
-        return float(self.weights @ (self.duel.y + self.r)) / 2
+        return float(self.weights @ (self.problem.y + self.r)) / 2
 
     @property
     def primal(self) -> float:
         """½‖w‖² + CΣξ. A hard margin allows no slack, so w and b are scaled up until there is
         none; that cannot be done while a point is on the wrong side."""
-        if np.isfinite(self.duel.C):
-            return self.norm_squared / 2 + self.duel.C * float(self.slack.sum())
+        if np.isfinite(self.problem.C):
+            return self.norm_squared / 2 + self.problem.C * float(self.slack.sum())
         least = float(self.margins.min())
-        return self.norm_squared / 2 / least**2 if least > ROUNDING else np.inf
+        return self.norm_squared / 2 / least**2 if least > SMO_NOISE else np.inf
 
 
 class Pair(NamedTuple):
@@ -169,7 +169,7 @@ class Move(NamedTuple):
 
     @property
     def is_clipped(self) -> bool:
-        return self.t < self.best * (1 - ROUNDING)
+        return self.t < self.best * (1 - SMO_NOISE)
 
 
 class Started(Step[Machine]):
@@ -191,11 +191,11 @@ class Finished(Step[Machine]):
 
 
 def optimise(
-    duel: Duel, most_pairs: int, spare: Allowance
+    problem: BinaryProblem, most_pairs: int, limit: WorkLimit
 ) -> Generator[Step[Machine], None, Machine]:
-    X, box = duel.points, Box(duel)
-    K, diagonal = columns(duel.kernel, X), duel.kernel.diagonal(X)
-    machine = assess(duel, box, np.zeros(len(X)), duel.y, 0)  #: every α ← 0,  r ← y
+    X, box = problem.points, Box(problem)
+    K, diagonal = columns(problem.kernel, X), problem.kernel.diagonal(X)
+    machine = assess(problem, box, np.zeros(len(X)), problem.y, 0)  #: every α ← 0,  r ← y
     yield Started(machine)
     while not machine.is_optimal and machine.pairs < most_pairs:  #: while no b suits every point
         pair = choose_pair(machine, box, K, diagonal)  #: i, j ← the most promising clashing pair
@@ -204,7 +204,7 @@ def optimise(
         after = update(machine, box, K, pair, move.t)  #: αᵢ += yᵢt,  αⱼ −= yⱼt;  renew r and b
         yield Updated(after, pair, move, machine)
         machine = after
-    final = finish(machine, box, X, K, spare)  #: solve y·f(x) = 1 exactly, wherever 0 < α < C
+    final = finish(machine, box, X, K, limit)  #: solve y·f(x) = 1 exactly, wherever 0 < α < C
     yield Finished(final, machine)
     return final
 
@@ -212,9 +212,9 @@ def optimise(
 class Box:
     """0 ≤ α ≤ C, as limits on yα."""
 
-    def __init__(self, duel: Duel) -> None:
-        self.low = np.where(duel.y > 0, 0.0, -duel.C)
-        self.high = np.where(duel.y > 0, duel.C, 0.0)
+    def __init__(self, problem: BinaryProblem) -> None:
+        self.low = np.where(problem.y > 0, 0.0, -problem.C)
+        self.high = np.where(problem.y > 0, problem.C, 0.0)
 
     def floors(self, weights: Array, r: Array) -> Array:
         """The least b that each point will accept."""
@@ -230,8 +230,8 @@ def choose_pair(machine: Machine, box: Box, K: Columns, diagonal: Array) -> Pair
     i = _first_largest(box.floors(weights, r))
     a = diagonal[i] + diagonal - 2 * K(i)
     a[a <= 0] = FLATTEST
-    clash = np.maximum(r[i] - box.ceilings(weights, r), 0)
-    j = _first_largest(clash * clash / a)
+    violation = np.maximum(r[i] - box.ceilings(weights, r), 0)
+    j = _first_largest(violation * violation / a)
     return Pair(i, j, float(a[j]))
 
 
@@ -243,48 +243,48 @@ def plan_move(machine: Machine, box: Box, pair: Pair) -> Move:
 def update(machine: Machine, box: Box, K: Columns, pair: Pair, t: float) -> Machine:
     """One yα rises by t and the other falls by t, so Σyα stays 0."""
     (i, j, _), weights = pair, machine.weights.copy()
-    weights[i] = _land(weights[i], t, box.high[i])
-    weights[j] = _land(weights[j], -t, box.low[j])
-    return assess(machine.duel, box, weights, machine.r - t * (K(i) - K(j)), machine.pairs + 1)
+    weights[i] = _add_up_to(weights[i], t, box.high[i])
+    weights[j] = _add_up_to(weights[j], -t, box.low[j])
+    return assess(machine.problem, box, weights, machine.r - t * (K(i) - K(j)), machine.pairs + 1)
 
 
-def assess(duel: Duel, box: Box, weights: Array, r: Array, pairs: int) -> Machine:
+def assess(problem: BinaryProblem, box: Box, weights: Array, r: Array, pairs: int) -> Machine:
     floor, ceiling = box.floors(weights, r).max(), box.ceilings(weights, r).min()
     b = bias(r[(box.low < weights) & (weights < box.high)], floor, ceiling)
-    return Machine(duel, weights, r, b, float(floor - ceiling), pairs)
+    return Machine(problem, weights, r, b, float(floor - ceiling), pairs)
 
 
 def bias(free_r: Array, floor: float, ceiling: float) -> float:
     """A point with 0 < α < C belongs on its margin, where b = r. With none, b goes midway."""
     b = float(free_r.sum() / len(free_r) if len(free_r) else (floor + ceiling) / 2)
-    return b if abs(b) > ROUNDING else 0.0
+    return b if abs(b) > SMO_NOISE else 0.0
 
 
-def finish(machine: Machine, box: Box, X: Array, K: Columns, spare: Allowance) -> Machine:
+def finish(machine: Machine, box: Box, X: Array, K: Columns, limit: WorkLimit) -> Machine:
     """The exact optimum or, failing that, the nearest to it that can be vouched for."""
-    duel, start = machine.duel, _balanced(machine)
-    kernel, spend = duel.kernel, _meter(spare)
+    problem, start = machine.problem, _balanced(machine)
+    kernel, spend = problem.kernel, _meter(limit)
     try:
         space: Space
         if isinstance(kernel, Power) and writes_features_out(kernel, X):
-            space = Features(kernel.lift(X), duel.y, start, spend)
+            space = Features(kernel.lift(X), problem.y, start, spend)
         else:
-            space = Gram(kernel, X, K, duel.y, machine.r, spend)
-            if space.price * len(machine.support) > spare.work:
+            space = Gram(kernel, X, K, problem.y, machine.r, spend)
+            if space.price * len(machine.support) > limit.work:
                 # The answer could not even be checked.
                 raise TooCostly
         solver = ActiveSet(space, start, box.low, box.high)
         solver.solve()
-        final = assess(duel, box, solver.weights, space.r, machine.pairs)
+        final = assess(problem, box, solver.weights, space.r, machine.pairs)
         doubt = max(final.gap, space.doubt(final.weights))
     except TooCostly:
         return replace(machine, ending=Ending.TOO_COSTLY)
     if doubt >= max(EXACT, min(machine.gap, 1)):
         return replace(machine, ending=Ending.BLURRED)
-    error = min(max(2 * doubt, ROUNDING), EXACT)
+    error = min(max(2 * doubt, SMO_NOISE), EXACT)
     if isinstance(space, Features):
         unit = 1 / np.where(space.reach > 1e-100, space.reach, 1)
-        share = max(error / len(unit), ROUNDING)
+        share = max(error / len(unit), SMO_NOISE)
         final = replace(final, lifted_w=_shortened(space.w, unit, share * unit))
     if doubt >= EXACT:
         return replace(final, gap=doubt, ending=Ending.BLURRED)
@@ -299,15 +299,15 @@ def _balanced(machine: Machine) -> Array:
     return weights
 
 
-def _meter(spare: Allowance) -> Callable[[float], None]:
+def _meter(limit: WorkLimit) -> Callable[[float], None]:
     spent = 0.0
 
     def spend(work: float) -> None:
         nonlocal spent
         spent += work
-        if spent > spare.work:
+        if spent > limit.work:
             raise TooCostly
-        spare.report(spent / spare.work)
+        limit.report(spent / limit.work)
 
     return spend
 
@@ -318,7 +318,7 @@ def _tidied(machine: Machine, box: Box, error: float) -> Machine:
     weights[free] = _shortened(weights[free], machine.alpha[free], 1e-12 * machine.alpha[free])
     r = np.where(abs(machine.r - machine.b) <= error, machine.b, machine.r)
     r, b = _shortened(r, 1, error), float(_shortened(np.array(machine.b), 1, error))
-    gap = assess(machine.duel, box, weights, r, machine.pairs).gap
+    gap = assess(machine.problem, box, weights, r, machine.pairs).gap
     return replace(machine, weights=weights, r=r, b=b, gap=gap, ending=Ending.EXACT)
 
 
@@ -331,9 +331,9 @@ def _shortened(values: Array, unit: Array | float, error: Array | float) -> Arra
 
 def _first_largest(values: Array) -> int:
     largest = values.max()
-    return int((values >= largest - ROUNDING * abs(largest)).argmax())
+    return int((values >= largest - SMO_NOISE * abs(largest)).argmax())
 
 
-def _land(weight: float, change: float, limit: float) -> float:
+def _add_up_to(weight: float, change: float, limit: float) -> float:
     """A step that reaches the limit must end exactly on it, or the point would count as free."""
-    return limit if abs(weight + change - limit) <= ROUNDING * abs(change) else weight + change
+    return limit if abs(weight + change - limit) <= SMO_NOISE * abs(change) else weight + change

@@ -97,7 +97,7 @@ class ActiveSet:
         self._descend()
 
     def _clear_dust(self) -> None:
-        """Puts an α that is nearly at a limit on it. If it was not dust, it will join again."""
+        """Puts an α that is nearly at a limit on it. If that was too hasty, it will join again."""
         space, weights = self.space, self.weights
         largest = abs(weights).max()
         for point in np.union1d(self._free(), space.members):

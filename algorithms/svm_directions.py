@@ -69,7 +69,7 @@ class Directions:
         new[0], new[-1] = -1, 1
         # The second pass takes out the first's rounding.
         for _ in range(2):
-            new -= self.best_move(space.pull(new))
+            new -= self.best_move(space.penalty_gradient(new))
             new[0] -= new.sum()
         curvature, least = space.curvature(new)
         rows[-1] = new / np.sqrt(max(curvature, least) or 1e-100)

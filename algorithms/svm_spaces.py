@@ -11,7 +11,7 @@ from .core.steps import Array
 from .kernels import LINEAR, Columns, Kernel, Power, all_columns_fit
 
 EPSILON = float(np.finfo(float).eps)
-MOST_FEATURES = 300
+MOST_FEATURES_WRITTEN_OUT = 300
 MOST_NUMBERS = 16_000_000
 # What one value of a kernel costs beyond its inner product, in multiplications.
 KERNEL_PRICE = 15
@@ -49,7 +49,7 @@ class Features:
         self.w = self.w + change @ self._offsets()
         self.refresh(weights)
 
-    def pull(self, change: Array) -> Array:
+    def penalty_gradient(self, change: Array) -> Array:
         """How far each member's r would fall, but for an amount common to all."""
         offsets = self._offsets()
         return np.asarray(offsets @ (change @ offsets))
@@ -124,13 +124,13 @@ class Gram:
         self.spend(len(change) * len(self.y))
         self.r = self.r - change @ self._columns[: len(change)]
 
-    def pull(self, change: Array) -> Array:
+    def penalty_gradient(self, change: Array) -> Array:
         self.spend(len(change) ** 2)
         return np.asarray(self.among_members @ change)
 
     def curvature(self, change: Array) -> tuple[float, float]:
         size = float(abs(change) @ self._lengths[self.members])
-        return float(change @ self.pull(change)), EPSILON * size**2
+        return float(change @ self.penalty_gradient(change)), EPSILON * size**2
 
     def blur(self, weights: Array) -> float:
         size = float(abs(weights) @ self._lengths * self._lengths[self.members].max())
@@ -149,5 +149,7 @@ Space = Features | Gram
 def writes_features_out(kernel: Power, X: Array) -> bool:
     """Whether φ is small enough. Linear features are already there, and need no memory."""
     if kernel is LINEAR:
-        return min(len(X), len(X.T)) <= MOST_FEATURES
-    return kernel.dimensions(X.shape[1]) <= min(MOST_FEATURES, MOST_NUMBERS // (3 * len(X)))
+        return min(len(X), len(X.T)) <= MOST_FEATURES_WRITTEN_OUT
+    return kernel.dimensions(X.shape[1]) <= min(
+        MOST_FEATURES_WRITTEN_OUT, MOST_NUMBERS // (3 * len(X))
+    )

@@ -181,7 +181,7 @@ def take_descents_offers(scene):
         if "penalty" in offer.patch:
             assert "no minimum" not in all_said(after)
         else:
-            assert after.trace.last.reading.loss < min(losses[0], losses[-1]), offer
+            assert after.trace.last.overall.loss < min(losses[0], losses[-1]), offer
     return result
 
 

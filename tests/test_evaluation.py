@@ -142,7 +142,7 @@ def test_significance_is_told_apart_from_relevance(preset, extra, words):
     assert words in frames_of(run_of(PAGE, PRESETS[preset] + extra))[-1].sentence
 
 
-def test_a_committees_scores_match_scikit_learn():
+def test_multiclass_svm_scores_match_scikit_learn():
     X, y = clouds(7, 60, classes=3, gap=0.8)
     result = run_of(PAGE, "question=cost&classifier=svm&holdout=0", dataset(X, y))
     theirs = SVC().fit(X, y).decision_function(X)
@@ -199,7 +199,7 @@ def test_scaling_encoding_and_augmentation_never_see_held_out_rows(query):
     def last_fit(rows):
         result = run_of(PAGE, f"scale=standardise&{query}", table(rows))
         step = steps_of(result, Validated | Tried)[-1]
-        held = step.marking if isinstance(step, Validated) else step.validation
+        held = step.results if isinstance(step, Validated) else step.validation
         return step.model, held.examples.rows
 
     model, held = last_fit(MIXED)

@@ -112,7 +112,7 @@ def test_published_fits_with_default_settings(sample, b, w, b_digits, w_digits):
 def test_samples_with_a_minimum_converge(sample):
     result = descend(f"data={sample}")
     assert result.trace.stop is Stop.CONVERGED
-    assert result.trace.last.reading.loss == approx(result.view.setup.optimum.loss)
+    assert result.trace.last.overall.loss == approx(result.view.setup.optimum.loss)
 
 
 @pytest.mark.parametrize("sample", ["blobs", "iris", "and"])
@@ -212,7 +212,7 @@ def test_absolute_loss_aims_at_the_median_fit(penalty):
     )
     target = result.view.setup.optimum
     assert target.theta == approx([oracle.intercept_, *oracle.coef_])
-    assert result.trace.last.reading.loss == approx(target.loss, rel=0.02)
+    assert result.trace.last.overall.loss == approx(target.loss, rel=0.02)
 
 
 @pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
@@ -238,7 +238,7 @@ def test_the_gradient_is_the_slope_of_the_loss(model, seed, penalty):
 @given(seed=seeds, penalty=st.sampled_from(["none", "l2", "l1"]))
 def test_the_automatic_rate_never_raises_the_loss(model, seed, penalty):
     result = descend(f"epochs=60&penalty={penalty}", random_table(seed, model), staged=False)
-    losses = [kept.step.reading.loss for kept in result.trace.kept]
+    losses = [kept.step.overall.loss for kept in result.trace.kept]
     assert all(after <= before + 1e-12 for before, after in pairwise(losses))
 
 
@@ -380,7 +380,7 @@ def test_an_answer_worked_from_the_questions_numbers_is_right():
 
 def test_the_degree_chart_follows_an_l2_penalty_and_owns_up_to_l1():
     result = descend("data=wave&degree=3&scale=standardise&penalty=l2&strength=0.5")
-    assert errors_at_degree(result.view.setup, 3)[0] == approx(result.trace.last.reading.mean_loss)
+    assert errors_at_degree(result.view.setup, 3)[0] == approx(result.trace.last.overall.mean_loss)
     assert "leaves out the L1" in sheet_of(descend("data=wave&penalty=l1"), "hold_out")
 
 

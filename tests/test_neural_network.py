@@ -88,7 +88,7 @@ def test_gradients_match_finite_differences(activation, classes, seed, hidden, p
 
     slopes = [(loss(theta + h) - loss(theta - h)) / 2e-7 for h in 1e-7 * np.eye(len(theta))]
     gradient = result_of(backpropagate(training, theta, None))
-    assert gradient + training.pull(theta, gradient) == pytest.approx(slopes, abs=1e-6)
+    assert gradient + training.penalty_gradient(theta, gradient) == pytest.approx(slopes, abs=1e-6)
 
 
 @settings(max_examples=10)

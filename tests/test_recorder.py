@@ -4,6 +4,7 @@ import pytest
 from chalkstep.algorithms.core.recorder import record, replay
 from chalkstep.algorithms.core.splits import hold_out
 from chalkstep.algorithms.core.steps import Step, Stop
+from chalkstep.algorithms.core.wrapping import Wrapped
 from chalkstep.views.core import panels, text
 
 
@@ -36,6 +37,21 @@ def test_a_long_run_keeps_its_ends_and_adjacent_pairs():
 def test_the_limit_is_reported_only_when_it_cuts(steps, stop):
     trace = record(swing(steps), limit=10)
     assert (trace.count, trace.stop) == (10, stop)
+
+
+@pytest.mark.parametrize(("last", "stop"), [(9, Stop.CONVERGED), (2, Stop.CYCLING)])
+def test_a_wrapper_alters_steps_or_ends_the_run_and_the_loops_line_stays_lit(last, stop):
+    def doubled(steps):
+        for number, step in enumerate(steps):
+            yield Swung(2 * step.model)
+            if number == last:
+                return Stop.CYCLING
+        return None
+
+    trace = record(Wrapped(Wrapped(swing(4), doubled), doubled))
+    assert [kept.step.model for kept in trace.kept] == [0, 4, 0, 4][: last + 1]
+    assert trace.stop is stop
+    assert {kept.code for kept in trace.kept} == {swing.__code__}
 
 
 def test_a_steps_arrays_are_read_only():

@@ -5,7 +5,7 @@ from scipy.optimize import linprog, nnls
 
 from chalkstep.algorithms import separability
 from chalkstep.algorithms.nonnegative import nearest_mixture
-from chalkstep.algorithms.separability import is_separable, leaves_a_gap, mistake_bound
+from chalkstep.algorithms.separability import is_partly_separable, is_separable, mistake_bound
 from tests.support import clouds
 
 
@@ -42,7 +42,7 @@ def test_both_questions_agree_with_linear_programs_in_any_units():
         X, y = small_problem(seed)
         expected = by_linear_programs(X, y)
         for moved in (X, X * 1e-200, X * 1000.0 ** np.arange(X.shape[1]) + 1.7e9):
-            assert (is_separable(moved, y), leaves_a_gap(moved, y)) == expected, seed
+            assert (is_separable(moved, y), is_partly_separable(moved, y)) == expected, seed
         answers.add(expected)
     assert answers == {(True, True), (False, True), (False, False)}
 
@@ -62,9 +62,9 @@ def test_the_bound_for_and():
     assert bound.mistakes == approx(3 * (2**2 + 2**2 + 3**2))
 
 
-@pytest.mark.parametrize("limits", [["MOST_WORK"], ["MOST_NUMBERS", "MOST_GAP_NUMBERS"]])
+@pytest.mark.parametrize("limits", [["MOST_WORK"], ["MOST_NUMBERS", "MOST_NUMBERS_FOR_PARTLY"]])
 def test_too_large_to_tell(monkeypatch, limits):
     for limit in limits:
         monkeypatch.setattr(separability, limit, 0)
     X, y = clouds(3, gap=5)
-    assert [ask(X, y) for ask in (is_separable, mistake_bound, leaves_a_gap)] == [None] * 3
+    assert [ask(X, y) for ask in (is_separable, mistake_bound, is_partly_separable)] == [None] * 3

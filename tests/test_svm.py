@@ -15,7 +15,7 @@ from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.features import expand
 from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
 from chalkstep.algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated
-from chalkstep.algorithms.svm_committee import Combined, arrange, train
+from chalkstep.algorithms.svm_multiclass import Combined, arrange, train
 from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Rings
 from chalkstep.views.core.progress import listener
@@ -105,8 +105,8 @@ def test_the_dual_rises_below_the_primal_and_alpha_stays_feasible(seed, name, C)
     for before, after in pairwise(machines):
         assert before.dual < after.dual <= after.primal + 1e-9
         assert after.weights.sum() == approx(0, abs=1e-9)
-        assert (after.weights * after.duel.y).min() >= 0 and after.alpha.max() <= C
-        assert np.allclose(after.r, after.duel.y - K @ after.weights)
+        assert (after.weights * after.problem.y).min() >= 0 and after.alpha.max() <= C
+        assert np.allclose(after.r, after.problem.y - K @ after.weights)
     assert machines[-1].primal - machines[-1].dual <= len(X) * C * TOLERANCE
 
 
@@ -114,13 +114,13 @@ def test_the_dual_rises_below_the_primal_and_alpha_stays_feasible(seed, name, C)
 @given(seeds, strategies.sampled_from(["one_vs_one", "one_vs_all"]))
 def test_several_classes_agree_with_scikit_learn(seed, multiclass):
     (X, y), (kernel, arguments) = clouds(seed, classes=4), KERNELS["rbf"]
-    committee = final_model(steps(X, y, kernel, multiclass=multiclass))
-    oracle = SVC(**arguments) if committee.votes else OneVsRestClassifier(SVC(**arguments))
-    scores = committee.scores(X)
-    leads = abs(scores).min(axis=1) if committee.votes else np.diff(np.sort(scores))[:, -1]
+    classifier = final_model(steps(X, y, kernel, multiclass=multiclass))
+    oracle = SVC(**arguments) if classifier.votes else OneVsRestClassifier(SVC(**arguments))
+    scores = classifier.scores(X)
+    leads = abs(scores).min(axis=1) if classifier.votes else np.diff(np.sort(scores))[:, -1]
     clear = leads > 0.01
     assert clear.mean() > 0.5
-    assert (committee.predict(X) == oracle.fit(X, y).predict(X))[clear].all()
+    assert (classifier.predict(X) == oracle.fit(X, y).predict(X))[clear].all()
 
 
 @pytest.mark.parametrize("kernel", [LINEAR, kernels.QUADRATIC, Power(0.5, 0, 2), Power(0.3, 2, 4)])
@@ -222,8 +222,8 @@ def no_last_step(monkeypatch):
 
 @pytest.fixture
 def three_pairs(monkeypatch):
-    monkeypatch.setattr("chalkstep.algorithms.svm_committee.SMO_WORK", 0)
-    monkeypatch.setattr("chalkstep.algorithms.svm_committee.FEWEST_PAIRS", 3)
+    monkeypatch.setattr("chalkstep.algorithms.svm_multiclass.SMO_WORK", 0)
+    monkeypatch.setattr("chalkstep.algorithms.svm_multiclass.FEWEST_PAIRS", 3)
 
 
 def test_every_machine_is_trained_when_the_budget_runs_out(no_last_step, three_pairs):
@@ -414,7 +414,7 @@ def test_with_one_input_the_drawn_score_ignores_the_height():
     score = result.view.picture.score(machine)
     u = (result.plane.places - score.shift) / score.scale
     drawn = Gaussian(score.gamma)(u, score.centres) @ score.w + score.b
-    assert drawn == approx(machine.margins * machine.duel.y)
+    assert drawn == approx(machine.margins * machine.problem.y)
 
 
 @pytest.mark.parametrize(

@@ -14,16 +14,16 @@ from chalkstep.algorithms.core.recorder import final_model, record
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.kernels import LINEAR, QUADRATIC, Gaussian, Power
 from chalkstep.algorithms.separability import is_separable
-from chalkstep.algorithms.svm import Allowance, Ending
-from chalkstep.algorithms.svm_committee import Committee, arrange, most_pairs_for, train
+from chalkstep.algorithms.svm import Ending, WorkLimit
+from chalkstep.algorithms.svm_multiclass import SvmClassifier, arrange, most_pairs_for, train
 from tests.support import clouds, frames_of, run_of, table, text_of
 
-AMPLE = Allowance(1e10)
+AMPLE = WorkLimit(1e10)
 
 
-def steps(X, y, kernel=LINEAR, C=np.inf, pairs=None, spare=AMPLE):
-    duels = arrange(np.array(X, float), np.array(y), kernel, C=float(C))
-    return train(duels, 2, pairs or most_pairs_for(duels), spare)
+def steps(X, y, kernel=LINEAR, C=np.inf, pairs=None, limit=AMPLE):
+    binary_problems = arrange(np.array(X, float), np.array(y), kernel, C=float(C))
+    return train(binary_problems, 2, pairs or most_pairs_for(binary_problems), limit)
 
 
 def solved(*arguments, **named):
@@ -32,11 +32,11 @@ def solved(*arguments, **named):
 
 def breach(machine):
     """The worst miss of a KKT condition, by the scores that predictions use."""
-    duel = machine.duel
-    beyond = duel.y * Committee((machine,), 2).scores(duel.X)[:, 0] - 1
-    assert (machine.weights * duel.y).min() >= 0 and machine.alpha.max() <= duel.C
+    binary = machine.problem
+    beyond = binary.y * SvmClassifier((machine,), 2).scores(binary.X)[:, 0] - 1
+    assert (machine.weights * binary.y).min() >= 0 and machine.alpha.max() <= binary.C
     assert abs(machine.weights.sum()) <= 1e-11 * machine.alpha.sum()
-    return max((-beyond * (machine.alpha < duel.C)).max(), (beyond * (machine.alpha > 0)).max())
+    return max((-beyond * (machine.alpha < binary.C)).max(), (beyond * (machine.alpha > 0)).max())
 
 
 def eliminated(system):
@@ -144,7 +144,7 @@ def test_the_islr_exercise():
 @pytest.mark.parametrize("most_features", [300, 0])
 @pytest.mark.parametrize("kernel", [LINEAR, QUADRATIC, Power(0.3, 0, 3), Gaussian(0.7)])
 def test_kkt_holds_from_any_start(kernel, most_features, monkeypatch):
-    monkeypatch.setattr(svm_spaces, "MOST_FEATURES", most_features)
+    monkeypatch.setattr(svm_spaces, "MOST_FEATURES_WRITTEN_OUT", most_features)
     for seed in range(24):
         X, y = clouds(seed, rows=30, columns=1 + seed % 4)
         # Whole numbers bring copies, contradictions and points in a line.
@@ -168,7 +168,7 @@ def test_agrees_with_libsvm_at_a_tight_tolerance(kernel, named):
         machine, oracle = solved(X, y, kernel, C=2), SVC(C=2, tol=1e-10, **named).fit(X, y)
         assert machine.support.tolist() == sorted(oracle.support_)
         # libsvm keeps its kernel in single precision.
-        scores = Committee((machine,), 2).scores(X)[:, 0]
+        scores = SvmClassifier((machine,), 2).scores(X)[:, 0]
         assert scores == approx(oracle.decision_function(X), abs=2e-4)
 
 
@@ -196,7 +196,7 @@ def test_columns_in_very_different_units():
 
 @pytest.mark.parametrize(("pairs", "stop"), [(3, Stop.OUT_OF_BUDGET), (1000, Stop.CONVERGED)])
 def test_a_last_step_that_cannot_be_afforded_leaves_smos_answer(pairs, stop):
-    trace = record(steps(*clouds(0), Gaussian(1), C=1, pairs=pairs, spare=Allowance(100)))
+    trace = record(steps(*clouds(0), Gaussian(1), C=1, pairs=pairs, limit=WorkLimit(100)))
     assert (trace.stop, trace.last.model.ending) == (stop, Ending.TOO_COSTLY)
     assert trace.last.model.weights is trace.last.before.weights
 
@@ -208,7 +208,7 @@ def test_the_last_step_keeps_to_its_memory(monkeypatch):
 
 def test_the_last_step_reports_its_progress():
     shares = []
-    solved(*clouds(0), C=100, pairs=5, spare=Allowance(1e9, shares.append))
+    solved(*clouds(0), C=100, pairs=5, limit=WorkLimit(1e9, shares.append))
     assert len(shares) > 10 and shares == sorted(shares) and shares[-1] <= 1
 
 

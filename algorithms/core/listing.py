@@ -1,6 +1,7 @@
 """Pseudocode is written on the real statements, after `#:`, so the two cannot drift apart."""
 
 import inspect
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -20,13 +21,14 @@ class Listing:
 
 @cache
 def listing_of(*functions: Callable[..., Any]) -> Listing:
+    """A function with no pseudocode adds only its Python: a rule that the others call."""
     pseudocode: list[str] = []
     python: list[str] = []
     lit = {}
     for function in functions:
         lines, first = inspect.getsourcelines(function)
         latest = None
-        for number, line in enumerate(lines, first):
+        for number, line in enumerate(textwrap.dedent("".join(lines)).splitlines(), first):
             statement, _, words = line.rstrip().partition(MARKER)
             if words:
                 depth = (len(statement) - len(statement.lstrip())) // 4

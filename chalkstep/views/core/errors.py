@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded, Trace
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from . import panels
 from .abilities import Predicts
@@ -92,7 +92,7 @@ class Errors:
             answers = self.view.predict(model, X)
             if self.problem.classes:
                 return float(np.mean(answers != y))
-            return float(np.mean(without_dust(answers - y, abs(self.problem.y).max()) ** 2))
+            return float(np.mean(zero_if_tiny(answers - y, abs(self.problem.y).max()) ** 2))
 
     def _written(self, error: float) -> str:
         return f"error {percent(error)}" if self.problem.classes else f"MSE {num(error)}"

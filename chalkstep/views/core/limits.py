@@ -11,6 +11,8 @@ from .working import Offer
 # A file on the command line may take longer than a page that many people share.
 COMMAND_LINE_PATIENCE = 25
 SMALLEST_POWER = 1e-240
+# Of those that are made as products and powers of the columns.
+MOST_FEATURES = 2000
 # No file holds more numbers than this, but one-hot columns and extra features can make more.
 MOST_COPIED = 11_000_000
 

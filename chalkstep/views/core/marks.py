@@ -12,7 +12,7 @@ from chalkstep.algorithms.core.steps import Array, Record
 
 Style = Literal["model", "margin", "ghost", "focus", "change", "target", "guide"]
 NEUTRAL = 6
-SOLID = 3.0
+SOLID, PALE = 3.0, 1.0
 Point = Sequence[float] | Array
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from .abilities import Explains, Explanation
 from .case import Case
@@ -92,7 +92,7 @@ def standardising(problem: Problem, x: Array) -> Iterator[Block]:
     """How a case came to be in the model's units, if those are not the data's."""
     if not problem.plan.standardise:
         return
-    given, shown = without_dust(problem.to_data(x), abs(problem.shift)), terms_shown(len(x))
+    given, shown = zero_if_tiny(problem.to_data(x), abs(problem.shift)), terms_shown(len(x))
     first = f", for the first {shown} of {len(x):,} inputs" * (shown < len(x))
     yield Note(f"Standardised, as (value − mean) / spread{first}:")
     for n, name in enumerate(problem.names[:shown]):

@@ -9,7 +9,7 @@ from chalkstep.algorithms.blocks import by_blocks
 from chalkstep.algorithms.core.splits import hold_out
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaps import filled, medians
-from chalkstep.algorithms.rounding import mean_of, spreads_of, without_dust
+from chalkstep.algorithms.rounding import mean_of, spreads_of, zero_if_tiny
 from chalkstep.inputs.dataset import Column, Dataset, excerpt, label_order
 from chalkstep.inputs.encoding import Input, encode, gap_word, with_gap_words
 from chalkstep.inputs.labels import positive_of
@@ -184,7 +184,7 @@ class Problem:
         noise = np.minimum(abs(self.shift), 1e3 * self.scale)
 
         def standardised(rows: slice) -> Array:
-            return np.asarray(without_dust(points[rows] - self.shift, noise) / self.scale)
+            return np.asarray(zero_if_tiny(points[rows] - self.shift, noise) / self.scale)
 
         if points.ndim == 1:
             return standardised(slice(None))

@@ -5,7 +5,7 @@ from dataclasses import field
 from typing import Literal
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from .calculator import checkable
 from .marks import Part
@@ -130,7 +130,7 @@ def products(w: Array, x: Array, most: int = MOST_TERMS) -> tuple[str, list[str]
     template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
     if not len(rest):
         return template, values
-    return f"{template} + @", [*values, factor(float(without_dust(rest.sum(), abs(rest).sum())))]
+    return f"{template} + @", [*values, factor(float(zero_if_tiny(rest.sum(), abs(rest).sum())))]
 
 
 def sum_of_products(w: Array, x: Array, b: float) -> tuple[str, list[str]]:

@@ -48,7 +48,7 @@ class History:
             self.contests[node.path] = step.candidates
         if isinstance(step, Judged) and validation:
             latest = next(reversed(self.validation_losses.values()), None)
-            before = latest[1] if latest else loss(step.model.having(node), *validation)
+            before = latest[1] if latest else loss(step.model.with_node(node), *validation)
             after = before + step.pruned * (step.as_leaf - step.as_subtree)
             self.validation_losses[node.path] = before, after
         if not self.lives:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import decision_tree
+from chalkstep.algorithms import decision_tree, splitting
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree import Compared, Judged, Node, NodeStep, Path, Split
@@ -51,7 +51,7 @@ class TreeView(Explains, Exports):
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
         pruning = [decision_tree.prune] if self.validation else []
-        return [decision_tree.grow, *pruning, decision_tree.grow_and_prune]
+        return [decision_tree.grow, *pruning, decision_tree.grow_and_prune, splitting.impurity]
 
     def steps(self) -> Steps:
         return self._train(self.forced)

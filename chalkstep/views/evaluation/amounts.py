@@ -43,21 +43,25 @@ class Amounts(OneFit):
         return replace(frame, marks=marks, hollow=self.held.rows)
 
     def _subtracted(self, residuals: Residuals, i: int) -> Frame:
-        y, said, row = residuals.truth[i], residuals.said[i], self.test.rows[i]
+        y, predicted, row = residuals.truth[i], residuals.predicted[i], self.test.rows[i]
         e = residuals.errors[i]
-        facts = f"Point {self.problem.number(row)} has y = {num(y)}; the model says {num(said)}."
+        facts = (
+            f"Point {self.problem.number(row)} has y = {num(y)}; the model says {num(predicted)}."
+        )
         working = formula(
             r"e = y - \hat{y} = @ - @ = @, \quad e^2 = @^2 = @",
-            *(num(y), factor(said), num(e), factor(e), num(e**2)),
+            *(num(y), factor(predicted), num(e), factor(e), num(e**2)),
         )
-        stick = self.picture.sticks(self.test.rows[[i]], residuals.truth[[i]], residuals.said[[i]])
-        worked = (as_shown(y) - as_shown(said)) ** 2
+        stick = self.picture.sticks(
+            self.test.rows[[i]], residuals.truth[[i]], residuals.predicted[[i]]
+        )
+        worked = (as_shown(y) - as_shown(predicted)) ** 2
         question = Quantity(f"{facts} What is the squared error?", ["e²"], [e**2], [worked])
         return Frame(
             f"{facts} The residual is {num(e)}.",
             [working],
             [*stick, Rings([row])],
-            {"answers": [Dot([y, said])]},
+            {"answers": [Dot([y, predicted])]},
             focus=None if self.plane else self.test.rows[[i]],
             questions=[question] * (i < 2),
         )
@@ -93,10 +97,10 @@ class Amounts(OneFit):
         return Frame(sentence, [working], [*level, *self._sticks(residuals)])
 
     def _sticks(self, residuals: Residuals) -> list[Mark]:
-        return self.picture.sticks(self.test.rows, residuals.truth, residuals.said)
+        return self.picture.sticks(self.test.rows, residuals.truth, residuals.predicted)
 
     def own_panels(self) -> Iterator[panels.Panel]:
-        pairs = np.column_stack([self.last.residuals.truth, self.last.residuals.said])
+        pairs = np.column_stack([self.last.residuals.truth, self.last.residuals.predicted])
         extent = panels.padded(pairs.ravel())
         marks = [Path(np.column_stack([extent, extent]), "guide"), Scatter(pairs, look="hollow")]
         axes = ["true", "predicted"]

@@ -17,7 +17,7 @@ from chalkstep.algorithms import (
     naive_bayes,
     neural_network,
     perceptron,
-    svm_committee,
+    svm_multiclass,
 )
 from chalkstep.algorithms.core.settings import Range, Setting, declare
 from chalkstep.algorithms.core.steps import Array, Record
@@ -27,7 +27,7 @@ from chalkstep.algorithms.losses import sigmoid, softmax
 from chalkstep.algorithms.objective import Model, objective_for
 from chalkstep.algorithms.penalties import Strength
 from chalkstep.algorithms.polynomials import Basis, Degree, basis_for, feature_count
-from chalkstep.algorithms.svm_committee import Committee
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
 
 from ..core.controls import OFF, Control
 from ..core.refusal import Refusal
@@ -39,7 +39,7 @@ from ..naive_bayes.sizes import WORD_ROOM
 from ..svm.refusals import FARTHEST
 from .budget import Budget
 
-MOST_FEATURES = 500
+MOST_FIT_FEATURES = 500
 NETWORK_EPOCHS = 200
 # What a sentence calls a setting, where its name in a link would not do.
 SYMBOLS = {"max_depth": "depth", "strength": "λ"}
@@ -96,21 +96,23 @@ def _tree(rows: Examples, settings: Settings, budget: Budget) -> Any:
 
 
 class Machines(Record):
-    committee: Committee
+    svm: SvmClassifier
 
     def predict(self, X: Array) -> Array:
-        return self.committee.predict(X)
+        return self.svm.predict(X)
 
     def scores(self, X: Array) -> Array:
-        f = self.committee.scores(X)
-        if self.committee.classes == 2:
+        f = self.svm.scores(X)
+        if self.svm.classes == 2:
             return np.hstack([0 * f, f])
         # Votes alone are too coarse for a curve. As in scikit-learn, each class's summed f adds
         # up to a third of a vote.
-        sides = np.eye(self.committee.classes)
-        duels = [machine.duel for machine in self.committee.machines]
-        sums = f @ np.array([sides[duel.plus] - sides[duel.minus] for duel in duels])
-        return np.asarray(self.committee.tally(f) + sums / (3 * (1 + abs(sums))))
+        sides = np.eye(self.svm.classes)
+        binary_problems = [machine.problem for machine in self.svm.machines]
+        sums = f @ np.array(
+            [sides[binary.plus] - sides[binary.minus] for binary in binary_problems]
+        )
+        return np.asarray(self.svm.tally(f) + sums / (3 * (1 + abs(sums))))
 
 
 def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
@@ -121,15 +123,15 @@ def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
             "The points are too far from the origin for the SVM's kernel. Standardise them.",
             Offer("Standardise", {"scale": "standardise"}),
         )
-    duels = svm_committee.arrange(rows.X, rows.y, kernel, C=settings["C"])
+    binary_problems = svm_multiclass.arrange(rows.X, rows.y, kernel, C=settings["C"])
     price = 30 + 0.015 * len(rows) + 0.001 * rows.X.size
     # Each machine has its own share, so that a hard one cannot starve the others.
-    pairs = max(10, budget.steps_at(price) // (2 * len(duels)))
-    steps = svm_committee.train(duels, rows.classes, pairs)
-    model = budget.drain(steps, price, most=len(duels) * (2 * pairs + 2) + 2)
+    pairs = max(10, budget.steps_at(price) // (2 * len(binary_problems)))
+    steps = svm_multiclass.train(binary_problems, rows.classes, pairs)
+    model = budget.drain(steps, price, most=len(binary_problems) * (2 * pairs + 2) + 2)
     budget.spent += 0.005 * budget.queries * len(rows)
     budget.kept += rows.X.size + 4 * len(rows) * rows.classes
-    return Machines(model if rows.classes > 2 else Committee((model,), 2))
+    return Machines(model if rows.classes > 2 else SvmClassifier((model,), 2))
 
 
 class Separator(Record):
@@ -182,7 +184,7 @@ def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
     degree = settings["degree"]
     if (highest := max(_degrees(rows.X.shape[1], range(1, degree + 1)))) < degree:
         raise Refusal(
-            f"Descent at degree {degree} makes more than {MOST_FEATURES} features. Lower it.",
+            f"Descent at degree {degree} makes more than {MOST_FIT_FEATURES} features. Lower it.",
             Offer(f"Use degree {highest}", {"degree": str(highest)}),
         )
     basis = basis_for(rows.X, degree, standardise=True)
@@ -196,7 +198,7 @@ def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
 
 
 def _degrees(columns: int, wanted: Sequence[int]) -> list[int]:
-    return [d for d in wanted if d == 1 or feature_count(columns, d) <= MOST_FEATURES]
+    return [d for d in wanted if d == 1 or feature_count(columns, d) <= MOST_FIT_FEATURES]
 
 
 def _bayes(rows: Examples, settings: Settings, budget: Budget) -> Any:
@@ -303,7 +305,7 @@ CLASSIFIERS = {
         "SVM",
         _machines,
         {
-            declare("C", svm_committee.Cost, 1.0): Control(
+            declare("C", svm_multiclass.Cost, 1.0): Control(
                 "Cost C", main=True, extent=Extent(0.001, 10_000)
             ),
             declare("kernel", kernels.Name, "rbf"): Control(

@@ -8,7 +8,7 @@ import numpy as np
 
 from chalkstep.algorithms import augmentation, evaluation, resampling
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Decomposed, Marking, Tried, Validated
+from chalkstep.algorithms.evaluation import Decomposed, Results, Tried, Validated
 from chalkstep.algorithms.examples import MADE_UP, Examples
 from chalkstep.algorithms.metrics import differences
 
@@ -341,7 +341,7 @@ class BiasAndVariance(Study):
         return Frame(
             f"Model {step.place + 1} of {REFITS} learns from a resample of the training rows. The "
             "more the models differ, the higher the variance.",
-            [self.error_formula("validation", step.marking)],
+            [self.error_formula("validation", step.results)],
             [*earlier, self.picture.model(step.model)],
             charts.cursor(step.place + 1),
             focus=np.union1d(drawn, self.held.rows),
@@ -378,7 +378,7 @@ class BiasAndVariance(Study):
         return Frame(sentence, working, marks, hollow=self.held.rows)
 
     def own_panels(self) -> Iterator[Panel]:
-        errors = np.array([one.marking.error for one in self.seen])
+        errors = np.array([one.results.error for one in self.seen])
         yield charts.score_chart(errors, "model", f"validation {self.measure}")
 
     def outcome(self) -> str:
@@ -393,6 +393,6 @@ class BiasAndVariance(Study):
         return {"bias_and_noise": self.last.bias, "variance": self.last.variance}
 
 
-def _change(before: Marking, after: Marking) -> int:
+def _change(before: Results, after: Results) -> int:
     """Whether the error falls (−1), stays or rises."""
     return int(np.sign(differences(np.asarray(after.error), before.error)))

@@ -105,12 +105,12 @@ def _machines(
     if threshold is not None:
         return None
     for trial in trials:
-        committee = trial.fitted.model.committee
-        is_exact = all(machine.is_exact for machine in committee.machines)
-        duel = committee.machines[0].duel
-        sizes = np.array([np.linalg.norm(machine.alpha) for machine in committee.machines])
-        slack = SVM_SLACK + SINGLE * sizes * duel.kernel.diagonal(duel.X).max()
-        if not is_exact or (abs(committee.scores(trial.X)) <= slack).any():
+        svm = trial.fitted.model.svm
+        is_exact = all(machine.is_exact for machine in svm.machines)
+        binary = svm.machines[0].problem
+        sizes = np.array([np.linalg.norm(machine.alpha) for machine in svm.machines])
+        slack = SVM_SLACK + SINGLE * sizes * binary.kernel.diagonal(binary.X).max()
+        if not is_exact or (abs(svm.scores(trial.X)) <= slack).any():
             return None
     kernel = {
         "quadratic": '"poly", degree=2, gamma=1, coef0=1',
@@ -147,7 +147,7 @@ def _bayes(
 ) -> Equivalent | None:
     for trial in trials:
         for column in trial.fitted.model.columns:
-            if not (isinstance(column, naive_bayes.Bells) and column.spreads.all()):
+            if not (isinstance(column, naive_bayes.Normals) and column.spreads.all()):
                 return None
         if not _is_clear(trial, threshold, ROUNDING_SLACK):
             return None
@@ -173,10 +173,10 @@ def _is_clear(trial: Trial, threshold: float | None, slack: float) -> bool:
         return bool((_leads(shares) > slack).all())
     p, is_positive = shares[:, trial.fitted.positive], trial.judged.y == trial.fitted.positive
     order = np.argsort(p)
-    room = slack * 4 * p * (1 - p)
-    is_close = np.diff(p[order]) < room[order][1:]
+    leeway = slack * 4 * p * (1 - p)
+    is_close = np.diff(p[order]) < leeway[order][1:]
     return not (
-        (is_close & np.diff(is_positive[order])).any() or (abs(p - threshold) <= room).any()
+        (is_close & np.diff(is_positive[order])).any() or (abs(p - threshold) <= leeway).any()
     )
 
 

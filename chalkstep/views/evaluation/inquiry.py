@@ -11,7 +11,7 @@ import numpy as np
 from chalkstep.algorithms import resampling
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Marking
+from chalkstep.algorithms.evaluation import Results
 from chalkstep.algorithms.examples import Examples
 from chalkstep.algorithms.gaps import filled
 from chalkstep.algorithms.resampling import Split
@@ -231,23 +231,24 @@ class Inquiry(FinalModelView, Exports):
         """Accuracy, or the mean squared error."""
         return 1 - error if self.examples.classes else error
 
-    def told(self, marking: Marking) -> str:
+    def told(self, results: Results) -> str:
         """An error, with the rows behind it."""
         if not self.examples.classes:
-            return num(marking.error)
-        return f"{percent(marking.error)} ({len(marking.missed):,} wrong of {len(marking.said):,})"
+            return num(results.error)
+        wrong, rows = len(results.missed), len(results.predicted)
+        return f"{percent(results.error)} ({wrong:,} wrong of {rows:,})"
 
-    def score_formula(self, marking: Marking, lead: str = "") -> Formula:
-        rows = len(marking.examples)
-        top = rows - len(marking.missed) if self.examples.classes else marking.error * rows
+    def score_formula(self, results: Results, lead: str = "") -> Formula:
+        rows = len(results.examples)
+        top = rows - len(results.missed) if self.examples.classes else results.error * rows
         template = rf"\text{{{lead}{self.score_name}}} = \frac{{@}}{{@}} = @"
-        return formula(template, num(top), num(rows), num(self.score(marking.error)))
+        return formula(template, num(top), num(rows), num(self.score(results.error)))
 
-    def error_formula(self, name: str, marking: Marking) -> Formula:
-        rows = len(marking.examples)
-        total = len(marking.missed) if self.examples.classes else marking.error * rows
+    def error_formula(self, name: str, results: Results) -> Formula:
+        rows = len(results.examples)
+        total = len(results.missed) if self.examples.classes else results.error * rows
         template = rf"\text{{{name} {self.measure}}} = \frac{{@}}{{@}} = @"
-        return formula(template, num(total), num(rows), num(marking.error))
+        return formula(template, num(total), num(rows), num(results.error))
 
     def repeats(self, rows: Array) -> Array | None:
         """Sizes for the points, by how often each was drawn."""

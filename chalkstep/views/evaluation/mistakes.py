@@ -63,7 +63,7 @@ class Mistakes(OneFit):
         yield from super().notes()
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
-        is_wrong = isinstance(step, Tallied) and step.said[step.i] != self.test.y[step.i]
+        is_wrong = isinstance(step, Tallied) and step.predicted[step.i] != self.test.y[step.i]
         return "mistake" if is_wrong else None
 
     def opening_step(self) -> int:
@@ -73,7 +73,7 @@ class Mistakes(OneFit):
         if not isinstance(step, MatrixStep):
             return self.trained(step)
         counted = step.matrix.total
-        wrong = self.test.rows[:counted][(step.said != self.test.y)[:counted]]
+        wrong = self.test.rows[:counted][(step.predicted != self.test.y)[:counted]]
         marks: list[Mark] = [self.picture.model(step.model), Rings(wrong, "change")]
         if isinstance(step, Tallied):
             marks.append(Rings([self.test.rows[step.i]]))
@@ -98,8 +98,8 @@ class Mistakes(OneFit):
                 # Predict mode and exports show no panels, so the full matrix is written out once.
                 if matrix.total == len(self.test):
                     blocks = [working.table(matrix, self.tags, self.corner)]
-                row, said = self.test.rows[step.i], step.said[step.i]
-                return Frame(self.verdict(row, self.test.y[step.i], said), blocks)
+                row, predicted = self.test.rows[step.i], step.predicted[step.i]
+                return Frame(self.verdict(row, self.test.y[step.i], predicted), blocks)
             case Totalled():
                 asked = "The matrix is complete. What is the accuracy?"
                 question = Quantity(asked, ["accuracy"], [matrix.accuracy])
@@ -114,11 +114,13 @@ class Mistakes(OneFit):
                 return Frame(sentence, working.averages(matrix))
         return self._discounted(matrix)
 
-    def verdict(self, row: int, truth: int, said: int) -> str:
+    def verdict(self, row: int, truth: int, predicted: int) -> str:
         point = f"Point {self.problem.number(row)} is {self.tags[truth]}"
-        if truth == said:
+        if truth == predicted:
             return f"{point}, and the model says so: it counts on the diagonal."
-        return f"{point}, but the model calls it {self.tags[said]}: it counts off the diagonal."
+        return (
+            f"{point}, but the model calls it {self.tags[predicted]}: it counts off the diagonal."
+        )
 
     @cached_property
     def majority(self) -> int:
@@ -168,12 +170,12 @@ class Mistakes(OneFit):
         classes = len(self.tags)
         if classes > MOST_LABELS or not isinstance(step, MatrixStep):
             return frame
-        cells = {(truth, said) for truth in range(classes) for said in range(classes)}
+        cells = {(truth, predicted) for truth in range(classes) for predicted in range(classes)}
         chosen = tuple(settings.get("cell", ()))
         lit = self._lit(step, cells)
         if chosen in cells:
             counted, lit = step.matrix.total, frozenset([chosen])
-            inside = (self.test.y == chosen[0]) & (step.said == chosen[1])
+            inside = (self.test.y == chosen[0]) & (step.predicted == chosen[1])
             rows = self.test.rows[:counted][inside[:counted]]
             marks = [mark for mark in frame.marks if not isinstance(mark, Rings)]
             rings = Rings(rows, "focus" if chosen[0] == chosen[1] else "change")
@@ -183,7 +185,7 @@ class Mistakes(OneFit):
 
     def _lit(self, step: MatrixStep, cells: set[tuple[int, int]]) -> frozenset[tuple[Any, ...]]:
         if isinstance(step, Tallied):
-            return frozenset([(int(self.test.y[step.i]), int(step.said[step.i]))])
+            return frozenset([(int(self.test.y[step.i]), int(step.predicted[step.i]))])
         if isinstance(step, Singled):
             return frozenset(cell for cell in cells if step.positive in cell)
         return frozenset(cell for cell in cells if cell[0] == cell[1])
@@ -250,21 +252,23 @@ class Raters(Mistakes):
         self.labels, self.tags = [*problem.classes, *others], [*problem.tags, *others]
         self.test = self.examples.taking(np.flatnonzero(texts != ""))
         self.held = self.examples.taking(np.zeros(0, int))
-        self.said: Array = np.array([self.labels.index(text) for text in texts[self.test.rows]])
+        self.predicted: Array = np.array(
+            [self.labels.index(text) for text in texts[self.test.rows]]
+        )
         self.names = excerpt(problem.plan.target or "", 20), excerpt(column.name, 20)
         self.corner = f"{self.names[0]} ↓  {self.names[1]} →"
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.tally(None, self.test.y, self.said, len(self.tags))
+        return evaluation.tally(None, self.test.y, self.predicted, len(self.tags))
 
     def opening_step(self) -> int:
         return self.trace.count - 1
 
-    def verdict(self, row: int, truth: int, said: int) -> str:
+    def verdict(self, row: int, truth: int, predicted: int) -> str:
         return (
             f"On row {self.problem.number(row)}, {self.names[0]} says {self.tags[truth]} and "
-            f"{self.names[1]} says {self.tags[said]}: they "
-            f"{'agree' if truth == said else 'disagree'}."
+            f"{self.names[1]} says {self.tags[predicted]}: they "
+            f"{'agree' if truth == predicted else 'disagree'}."
         )
 
     def totalled(self, matrix: Confusion) -> Frame:
@@ -293,11 +297,11 @@ def _cells(classes: int, lit: frozenset[tuple[Any, ...]], chosen: tuple[Any, ...
     return [
         Cell(
             truth,
-            said + 1,
+            predicted + 1,
             "Light these points",
-            (truth, said) in lit,
-            {"cell": "" if (truth, said) == chosen else f"{truth},{said}"},
+            (truth, predicted) in lit,
+            {"cell": "" if (truth, predicted) == chosen else f"{truth},{predicted}"},
         )
         for truth in range(classes)
-        for said in range(classes)
+        for predicted in range(classes)
     ]

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.evaluation import Marking, Predictor
+from chalkstep.algorithms.evaluation import Predictor, Results
 from chalkstep.algorithms.metrics import consensus
 
 from ..core.marks import Group, Mark, Path, Raster, Rings, Style
@@ -80,18 +80,20 @@ class Picture:
         agreement = (answers == centre).mean(axis=0)
         return [self.plane.raster(centre, 0.6 * (2 * agreement - 1)), *marks]
 
-    def mistakes(self, marking: Marking) -> list[Mark]:
+    def mistakes(self, results: Results) -> list[Mark]:
         """Rings round the wrong answers, or sticks to the predicted amounts."""
-        examples = marking.examples
+        examples = results.examples
         if examples.classes:
-            return [Rings(marking.missed, "change")]
-        return self.sticks(examples.rows, examples.y, marking.said)
+            return [Rings(results.missed, "change")]
+        return self.sticks(examples.rows, examples.y, results.predicted)
 
-    def sticks(self, rows: Array, truth: Array, said: Array, style: Style = "change") -> list[Mark]:
+    def sticks(
+        self, rows: Array, truth: Array, predicted: Array, style: Style = "change"
+    ) -> list[Mark]:
         if not self.plane:
             return []
         x = self.plane.problem.points[rows, self.plane.axes[0]]
-        ends = np.column_stack([x, truth, x, said]).reshape(-1, 2, 2)
+        ends = np.column_stack([x, truth, x, predicted]).reshape(-1, 2, 2)
         return [Path(stick, style, weight=0.6) for stick in ends]
 
     def caption(self, text: str) -> list[Mark]:

@@ -11,7 +11,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.examples import MADE_UP
 from chalkstep.algorithms.losses import sigmoid
 from chalkstep.algorithms.metrics import consensus, reaches
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core.abilities import Explanation
 from ..core.problem import Problem
@@ -101,7 +101,7 @@ class Reasons:
                 yield from self._linear(np.atleast_2d(model.line.w), model.line.b.ravel(), self.x)
             case Weights():
                 theta = model.theta.reshape(-1, len(model.basis.powers) + 1)
-                features = without_dust(model.basis.features(self.x[None])[0], 1)
+                features = zero_if_tiny(model.basis.features(self.x[None])[0], 1)
                 yield from self._linear(theta[:, 1:], theta[:, 0], features)
             case Layers():
                 hidden = neural_network.outputs_of(model.network, model.theta, self.x[:, None])[-2]
@@ -145,7 +145,7 @@ class Reasons:
             if (votes == votes.max()).sum() > 1:
                 yield Note("Of the classes that tie, the first among the neighbours wins.")
         else:
-            terms = y if len(y) <= MOST_LINES else [without_dust(y.sum(), abs(y).sum()).item()]
+            terms = y if len(y) <= MOST_LINES else [zero_if_tiny(y.sum(), abs(y).sum()).item()]
             template = rf"\hat{{y}} = \frac{{{repeated('@', len(terms))}}}{{@}} = @"
             answer = model.predict(self.x[None])[0]
             yield formula(template, *map(factor, terms), num(len(y)), num(answer))
@@ -184,20 +184,20 @@ class Reasons:
             yield Note(f"The mean y of the {count(len(node.rows), 'row')} there is the answer.")
 
     def _machines(self, model: Machines) -> Iterator[Block]:
-        f = model.committee.scores(self.x[None])
+        f = model.svm.scores(self.x[None])
         if len(self.tags) > 2:
             yield Note("There is a machine for each pair of classes, and each has one vote.")
-            yield self._by_class({"votes": model.committee.tally(f)[0]})
+            yield self._by_class({"votes": model.svm.tally(f)[0]})
             return
-        score, b = f.item(), model.committee.machines[0].b
-        total = without_dust(score - b, abs(b)).item()
+        score, b = f.item(), model.svm.machines[0].b
+        total = zero_if_tiny(score - b, abs(b)).item()
         template = r"f = \sum \alpha_i y_i K(x_i, x) + b = @ + @ = @"
         yield formula(template, num(total), factor(b), num(score))
         yield Note(f"A score above 0 means {self.tags[1]}.")
 
     def _linear(self, W: Array, b: Array, x: Array) -> Iterator[Block]:
         """The score that wins, term by term, and what follows from it."""
-        scores = without_dust(W @ x + b, abs(W) @ abs(x) + abs(b))
+        scores = zero_if_tiny(W @ x + b, abs(W) @ abs(x) + abs(b))
         best = int(scores.argmax())
         template, values = sum_of_products(W[best], x, b[best])
         name = "z" if self.tags else r"\hat{y}"

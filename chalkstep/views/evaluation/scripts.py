@@ -179,7 +179,7 @@ def _validation(inquiry: KFold) -> Program:
             model = fit(X[training], y[training])
             scores.append({"1 - " * bool(inquiry.examples.classes)}error(model, held))
         figures = {{"scores": scores, "mean": np.mean(scores)}}"""
-    trials = [Trial(one.model, one.marking.examples) for one in rounds]
+    trials = [Trial(one.model, one.results.examples) for one in rounds]
     return Program({"fit": trials}, _code(text, parts=parts))
 
 

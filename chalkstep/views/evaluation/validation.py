@@ -87,7 +87,7 @@ class KFold(Inquiry):
             legend = self.picture.caption(f"thin: {which} {self.unit}  ·  bold: their consensus")
             marks = [*self.picture.overlay(models), *legend * self.picture.draws]
             return replace(self.pooled(), marks=marks)
-        marks = [self.picture.model(step.model), *self.picture.mistakes(step.marking)]
+        marks = [self.picture.model(step.model), *self.picture.mistakes(step.results)]
         return replace(
             self.validated(step),
             marks=marks,
@@ -102,7 +102,7 @@ class KFold(Inquiry):
             f"{count(len(step.split.training), 'row')}, and is scored on the "
             f"{len(step.split.held):,} held out."
         )
-        working: list[Block] = [self.score_formula(step.marking)]
+        working: list[Block] = [self.score_formula(step.results)]
         if self.examples.classes:
             working.append(self._make_up(step.split))
         return Frame(sentence, working)
@@ -144,7 +144,7 @@ class KFold(Inquiry):
         return ()
 
     def own_panels(self) -> Iterator[Panel]:
-        scores = np.array([self.score(one.marking.error) for one in self.rounds])
+        scores = np.array([self.score(one.results.error) for one in self.rounds])
         yield charts.score_chart(scores, self.unit, self.score_name, self.bounds())
 
     def notes(self) -> Iterator[Block]:
@@ -157,7 +157,7 @@ class KFold(Inquiry):
         mean = f"{title}: mean {self.score_name} {num(self.scores.mean())} over {over}."
         if not self.examples.classes:
             return mean
-        wrong = sum(len(one.marking.missed) for one in self.rounds)
+        wrong = sum(len(one.results.missed) for one in self.rounds)
         answers = count(sum(len(one.split.held) for one in self.rounds), "held-out answer")
         return f"{mean} {wrong:,} wrong of {answers}."
 
@@ -182,11 +182,12 @@ class LeaveOneOut(KFold):
         return f"Without point {self.problem.number(place)}"
 
     def validated(self, step: Validated) -> Frame:
-        said, truth = step.marking.said[0], step.marking.examples.y[0]
+        predicted, truth = step.results.predicted[0], step.results.examples.y[0]
         if self.examples.classes:
-            answer = f"calls it {self.problem.tags[said]}: {'right' if said == truth else 'wrong'}"
+            verdict = "right" if predicted == truth else "wrong"
+            answer = f"calls it {self.problem.tags[predicted]}: {verdict}"
         else:
-            answer = f"says {num(said)}, where y = {num(truth)}"
+            answer = f"says {num(predicted)}, where y = {num(truth)}"
         sentence = (
             f"Point {self.problem.number(step.place)} is left out. A model fitted to the other "
             f"{self.fits - 1:,} {answer}."
@@ -226,7 +227,7 @@ class Bootstrap(KFold):
             r"1 - {\left(1 - \frac{1}{@}\right)}^{@} = @",
             *(n - out, n, 1 - out / n, n, n, resampling.expected_in_bag(n)),
         )
-        working = [in_bag, self.score_formula(step.marking, "out-of-bag ")]
+        working = [in_bag, self.score_formula(step.results, "out-of-bag ")]
         return Frame(sentence, working, sizes=self.repeats(step.split.training))
 
     def bounds(self) -> tuple[float, ...]:

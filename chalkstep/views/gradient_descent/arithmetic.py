@@ -6,14 +6,14 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Updated
-from chalkstep.algorithms.losses import log_softmax, sigmoid
-from chalkstep.algorithms.objective import Reading
+from chalkstep.algorithms.losses import RESIDUAL_NOISE, log_softmax, sigmoid
+from chalkstep.algorithms.objective import LossAndGradient
 from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, Adam, Momentum
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core.text import factor, in_full, num, vec
 from ..core.working import Block, Formula, Note, Table, formula
-from .notation import MOST_ENTRIES, brief
+from .notation import MOST_COORDINATES, brief
 from .setup import Setup
 
 MOST_ROWS = 4
@@ -35,18 +35,18 @@ def standing(setup: Setup, step: DescentStep) -> Iterator[Block]:
     """The model and its loss."""
     template = rf"{PREDICTIONS[setup.model]}, \quad {_theta(setup)} = (b, w) = @"
     yield formula(template, *_owner(setup), brief(step.model[: setup.width]))
-    yield loss(setup, step.reading)
+    yield loss(setup, step.overall)
 
 
-def loss(setup: Setup, reading: Reading) -> Formula:
+def loss(setup: Setup, overall: LossAndGradient) -> Formula:
     rows, penalty = setup.rows, setup.objective.penalty
     mean = rf"\frac{{1}}{{n}} \sum {POINT_LOSSES[setup.measure_name]}"
-    total = num(reading.mean_loss * rows), f"{rows:,}"
+    total = num(overall.mean_loss * rows), f"{rows:,}"
     if penalty == "none":
         template = rf"L = \text{{{setup.measure_name}}} = {mean} = \frac{{@}}{{@}} = @"
-        return formula(template, *total, num(reading.loss))
+        return formula(template, *total, num(overall.loss))
     template = rf"L = {mean} + {PENALTIES[penalty]} = \frac{{@}}{{@}} + @ = @"
-    return formula(template, *total, num(reading.penalty), num(reading.loss))
+    return formula(template, *total, num(overall.penalty), num(overall.loss))
 
 
 def gradient(setup: Setup, step: Measured) -> Iterator[Block]:
@@ -58,13 +58,13 @@ def gradient(setup: Setup, step: Measured) -> Iterator[Block]:
         yield _error_table(setup, step.model, rows)
     times = objective.loss.factor
     symbols, numbers = rf"\frac{{{times}}}{{n}} \sum e\,(1, x)", rf"\frac{{{times}}}{{@}}\,@"
-    values = [f"{len(rows):,}", brief(step.slope.sums[:width])]
+    values = [f"{len(rows):,}", brief(step.on_batch.sums[:width])]
     if objective.penalty != "none":
-        pull = objective.pull(step.model, step.slope.sums * times / len(rows))
+        pull = objective.penalty_gradient(step.model, step.on_batch.sums * times / len(rows))
         symbols, numbers = f"{symbols} + {PULLS[objective.penalty]}", f"{numbers} + @"
         values.append(brief(pull[:width]))
     name = "g_{@}" if setup.model == "softmax" else "g"
-    result = brief(step.slope.gradient[:width])
+    result = brief(step.on_batch.gradient[:width])
     yield formula(f"{name} = {symbols} = {numbers} = @", *_owner(setup), *values, result)
 
 
@@ -79,7 +79,7 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
     def shown(vector: Array) -> str:
         return brief(vector[: setup.width])
 
-    old, new, g = step.previous, step.optimiser, step.measured.slope.gradient
+    old, new, g = step.previous, step.optimiser, step.measured.on_batch.gradient
     if isinstance(old, Adam) and isinstance(new, Adam):
         yield from _adam(setup, old, new, g)
     elif isinstance(new, Momentum):
@@ -88,7 +88,7 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
             *(in_full(new.beta), shown(old.direction), shown(g), shown(new.direction)),
         )
     before, letter = step.measured.model, "g" if setup.settings["optimiser"] == "plain" else "d"
-    free = without_dust(before - setup.rate * new.direction, abs(before))
+    free = zero_if_tiny(before - setup.rate * new.direction, abs(before))
     yield formula(
         rf"{_theta(setup)} \leftarrow \theta - \eta\,{letter} = @ - @ \cdot @ = @",
         *(*_owner(setup), shown(before), in_full(setup.rate), shown(new.direction), shown(free)),
@@ -97,12 +97,12 @@ def update(setup: Setup, step: Updated) -> Iterator[Block]:
         yield Note(f"Under L1, a weight stops at zero: θ = {shown(step.model)}.")
     if not isinstance(new, Adam):
         # Adam's own lines fill the box, and the sentence has the loss.
-        yield loss(setup, step.reading)
+        yield loss(setup, step.overall)
 
 
 def _adam(setup: Setup, old: Adam, new: Adam, gradient: Array) -> Iterator[Formula]:
     """Adam treats each weight alone, so the steepest of those shown stands for them all."""
-    shown = setup.width if setup.width <= MOST_ENTRIES else MOST_ENTRIES - 1
+    shown = setup.width if setup.width <= MOST_COORDINATES else MOST_COORDINATES - 1
     slot = int(abs(gradient[:shown]).argmax())
     name, g, m, v = setup.weight_names[slot], gradient[slot], new.mean[slot], new.square[slot]
     yield formula(
@@ -126,7 +126,7 @@ def _error_table(setup: Setup, theta: Array, rows: Array) -> Table:
     X, targets = objective.X[first], objective.targets[:, first]
     scores = setup.scores_of(theta, X)
     errors = objective.loss.measure(scores, targets)[1][0]
-    errors[abs(errors) < 1e-13 * abs(targets[0])] = 0
+    errors[abs(errors) < RESIDUAL_NOISE * abs(targets[0])] = 0
     if setup.model == "logistic":
         outputs, head = sigmoid(scores[0]), ["p", "e = p − y"]
     else:

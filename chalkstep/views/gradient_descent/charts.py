@@ -8,7 +8,7 @@ from chalkstep.algorithms.best_fit import least_squares
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.losses import SQUARED, sigmoid
 from chalkstep.algorithms.polynomials import MOST_DEGREE, basis_for
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core import panels
 from ..core.marks import Rule
@@ -64,8 +64,8 @@ def _closed_form(setup: Setup) -> Iterator[Block]:
         return
     b, w = setup.optimum.basis.in_data_units(setup.optimum.weights)[0]
     n, across, up = len(x), x - x.mean(), y - y.mean()
-    above, below = n * without_dust(across @ up, abs(across) @ abs(up)), n * across @ across
-    sum_x, sum_y = (float(without_dust(v.sum(), abs(v).sum())) for v in (x, y))
+    above, below = n * zero_if_tiny(across @ up, abs(across) @ abs(up)), n * across @ across
+    sum_x, sum_y = (float(zero_if_tiny(v.sum(), abs(v).sum())) for v in (x, y))
     if below:
         yield formula(
             r"w = \frac{n \sum xy - \sum x \sum y}{n \sum x^2 - (\sum x)^2} = \frac{@}{@} = @",

@@ -14,7 +14,7 @@ from ..core.working import Block, Choice, Note, Quantity, Question, formula
 from . import arithmetic
 from .history import cause_of_rise
 from .landscape import Landscape
-from .notation import MOST_ENTRIES, brief, weights_text
+from .notation import MOST_COORDINATES, brief, weights_text
 from .picture import Picture
 from .verdict import Verdict
 
@@ -57,15 +57,15 @@ class Frames:
             start = "from the given weights" if step.model.any() else "with every weight at zero"
         return (
             f"{setup.model.capitalize()} regression starts {start}, where the {setup.loss_name} "
-            f"is {num(step.reading.loss)}. The gradient will say which way is downhill."
+            f"is {num(step.overall.loss)}. The gradient will say which way is downhill."
         )
 
     def _opening(self, step: DescentStep) -> Iterator[Block]:
         setup, tags = self.setup, self.setup.problem.tags
         yield from arithmetic.standing(setup, step)
         names = setup.feature_names
-        if len(names) > MOST_ENTRIES:
-            names = [*names[:MOST_ENTRIES], f"{len(names) - MOST_ENTRIES:,} more"]
+        if len(names) > MOST_COORDINATES:
+            names = [*names[:MOST_COORDINATES], f"{len(names) - MOST_COORDINATES:,} more"]
         about = f"Features: {listed(names)}{', standardised' * setup.problem.plan.standardise}."
         if setup.model == "logistic":
             about += f" y is 1 for {tags[setup.plus]} and 0 for {tags[1 - setup.plus]}."
@@ -74,7 +74,7 @@ class Frames:
         yield Note(about)
 
     def _measured(self, step: Measured) -> str:
-        setup, gradient = self.setup, step.slope.gradient
+        setup, gradient = self.setup, step.on_batch.gradient
         if step.rows is None:
             points = f"the errors of all {count(setup.rows, 'point')} give"
         elif len(step.rows) == 1:
@@ -93,7 +93,7 @@ class Frames:
         )
 
     def _updated(self, step: Updated) -> str:
-        setup, before, after = self.setup, step.measured.reading.loss, step.reading.loss
+        setup, before, after = self.setup, step.measured.overall.loss, step.overall.loss
         move = {
             "plain": "step against the gradient",
             "momentum": "roll on with their momentum",
@@ -120,7 +120,7 @@ class Frames:
                 *(num(limit * curvature), num(curvature), apart(setup.rate, limit)[1]),
             )
         else:
-            yield formula(r"\|\nabla L\| = @", num(length(step.reading.gradient)))
+            yield formula(r"\|\nabla L\| = @", num(length(step.overall.gradient)))
         if optimum := setup.optimum:
             weights = "" if setup.model == "softmax" else f"θ = {brief(optimum.theta)} and "
             yield Note(f"The {setup.optimum_name} has {weights}L = {num(optimum.loss)}.")
@@ -135,7 +135,7 @@ class Frames:
     def _gradient_questions(self, step: Measured) -> Iterator[Question]:
         setup, objective = self.setup, self.setup.objective
         rows = np.arange(setup.rows) if step.rows is None else step.rows
-        if len(rows) > MOST_ENTRIES or objective.size > 3 or objective.penalty != "none":
+        if len(rows) > MOST_COORDINATES or objective.size > 3 or objective.penalty != "none":
             return
         points = [vec([*objective.X[row], objective.targets[0, row]]) for row in rows]
         seen = replace(
@@ -145,24 +145,24 @@ class Frames:
             f"At {weights_text(step.model)}, what is the gradient of the {setup.loss_name} "
             f"over (x, y) = {listed(points)}?",
             [f"∂L/∂{name}" for name in setup.weight_names],
-            step.slope.gradient.tolist(),
+            step.on_batch.gradient.tolist(),
             seen.at(as_shown(step.model)).gradient.tolist(),
         )
 
     def _update_question(self, step: Updated) -> Question:
         setup, before = self.setup, step.measured
-        by_hand = setup.model != "softmax" and setup.width <= MOST_ENTRIES
+        by_hand = setup.model != "softmax" and setup.width <= MOST_COORDINATES
         if by_hand and setup.settings["optimiser"] == "plain":
-            theta, g = as_shown(before.model), as_shown(before.slope.gradient)
+            theta, g = as_shown(before.model), as_shown(before.on_batch.gradient)
             return Quantity(
-                f"With η = {in_full(setup.rate)} and g = {vec(before.slope.gradient)}, "
+                f"With η = {in_full(setup.rate)} and g = {vec(before.on_batch.gradient)}, "
                 f"what does θ = {vec(before.model)} become?",
                 setup.weight_names,
                 step.model.tolist(),
-                setup.objective.moved(theta, -setup.rate * g, g).tolist(),
+                setup.objective.stopped_at_zero(theta - setup.rate * g, theta, g).tolist(),
             )
         return Choice(
             f"With η = {in_full(setup.rate)}, will this update lower the {setup.loss_name}?",
             ("Yes", "No"),
-            [int(step.reading.loss >= before.reading.loss)],
+            [int(step.overall.loss >= before.overall.loss)],
         )

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from chalkstep.algorithms.gradient_descent import Started, Updated, length
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 from .setup import Setup
 
@@ -21,7 +22,7 @@ class History:
 
     def add(self, step: Started | Updated) -> None:
         self.path.append((step.model[self.slots[0]], step.model[self.slots[1]]))
-        self.losses.append(step.reading.loss)
+        self.losses.append(step.overall.loss)
         self.lengths.append(length(step.model.reshape(-1, self.width)[:, 1:].ravel()))
         if isinstance(step, Updated):
             self.overshoots += cause_of_rise(step) == "overshot"
@@ -31,9 +32,9 @@ def cause_of_rise(step: Updated) -> Rise | None:
     """A step that set off downhill went too far. Any other was sent uphill, by its batch's
     gradient or by those before."""
     before = step.measured
-    if step.reading.loss <= before.reading.loss * (1 + 1e-12):
+    if step.overall.loss <= before.overall.loss * (1 + ROUNDING_ERROR):
         return None
     move = step.model - before.model
-    if move @ before.reading.gradient < 0:
+    if move @ before.overall.gradient < 0:
         return "overshot"
-    return "misled" if move @ before.slope.gradient < 0 else "carried"
+    return "misled" if move @ before.on_batch.gradient < 0 else "carried"

@@ -45,7 +45,7 @@ class Landscape:
         if isinstance(step, Updated):
             marks.append(Arrow(self.path[step.updates - 1], here, "change"))
         elif isinstance(step, Measured):
-            downhill = -self.setup.rate * step.slope.gradient[list(self.slots)]
+            downhill = -self.setup.rate * step.on_batch.gradient[list(self.slots)]
             marks.append(Arrow(here, here + downhill, "focus"))
         return [*marks, Dot(here, "model")]
 

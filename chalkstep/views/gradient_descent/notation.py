@@ -5,12 +5,12 @@ from chalkstep.algorithms.core.steps import Array
 from ..core.text import num, vec_factor
 from .setup import Setup
 
-MOST_ENTRIES = 4
+MOST_COORDINATES = 4
 
 
 def brief(values: Array) -> str:
     """A vector, with an ellipsis for all but the first few entries of a long one."""
-    return vec_factor(values[: MOST_ENTRIES + 1].tolist(), MOST_ENTRIES)
+    return vec_factor(values[: MOST_COORDINATES + 1].tolist(), MOST_COORDINATES)
 
 
 def weights_text(row: Array) -> str:
@@ -22,7 +22,7 @@ def equation(setup: Setup, theta: Array) -> str:
     b, *w = setup.basis.in_data_units(theta)[0]
     terms = [
         f"{'−' if weight < 0 else '+'} {num(abs(weight))}·{name}"
-        for weight, name in zip(w[: MOST_ENTRIES - 1], setup.feature_names, strict=False)
+        for weight, name in zip(w[: MOST_COORDINATES - 1], setup.feature_names, strict=False)
     ]
     subject = setup.problem.plan.target
     if setup.model != "linear":

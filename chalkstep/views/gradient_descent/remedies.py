@@ -127,13 +127,13 @@ class _Trials:
         is_settled = verdict.finding not in (*OVERSHOT, Finding.SWINGING)
         if setup.no_minimum and is_settled and trial.wrong(end.model) >= verdict.wrong:
             return offer, 0.0
-        return offer, self.loss - end.reading.loss
+        return offer, self.loss - end.overall.loss
 
     def _end_of(self, trial: Setup, epochs: int, low_enough: float) -> DescentStep:
         for step in trial.steps(epochs):
             assert isinstance(step, DescentStep)
             report_progress()
-            if step.reading.loss < low_enough:
+            if step.overall.loss < low_enough:
                 break
         assert isinstance(step, DescentStep)
         return step

@@ -15,8 +15,9 @@ from chalkstep.algorithms.gradient_descent import starting_weights
 from chalkstep.algorithms.losses import ABSOLUTE, sigmoid, softmax
 from chalkstep.algorithms.objective import Model, Objective, objective_for
 from chalkstep.algorithms.polynomials import Basis, basis_for, feature_count
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
+from ..core.limits import MOST_FEATURES
 from ..core.offers import keep_classes
 from ..core.problem import MOST_NUMBERS, Problem
 from ..core.refusal import Refusal
@@ -24,7 +25,6 @@ from ..core.settings import Settings
 from ..core.text import monomial, subscript
 from ..core.working import Offer
 
-MOST_FEATURES = 2000
 # Beyond this, one bad update could overflow before the run was stopped.
 LARGEST_FEATURE = 1e30
 # Below this, a weight in the data's units could overflow.
@@ -159,7 +159,7 @@ class Setup:
     def scores_of(self, theta: Array, features: Array) -> Array:
         """A score that is zero by hand is zero, so a point on a boundary is not left to chance."""
         sizes = abs(theta).reshape(-1, self.width) @ self.objective.column_sizes
-        return without_dust(self.objective.scores(theta, features), sizes[:, None] / 10)
+        return zero_if_tiny(self.objective.scores(theta, features), sizes[:, None] / 10)
 
     def predict(self, theta: Array, X: Array) -> Array:
         scores = self.scores(theta, X)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import ROUNDING
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Trend:
 
     @classmethod
     def of(cls, losses: Array) -> "Trend":
-        rises = np.diff(losses) > ROUNDING * losses[1:]
+        rises = np.diff(losses) > ROUNDING_ERROR * losses[1:]
         halfway = (len(losses) - 1) // 2
         earlier, later = np.array_split(late := losses[halfway:], 2)
         swings = rises[halfway:].any() and earlier.mean() - later.mean() <= later.std()
@@ -28,7 +28,7 @@ class Trend:
 
     @property
     def ends_higher(self) -> bool:
-        return self.last > self.first * (1 + ROUNDING)
+        return self.last > self.first * (1 + ROUNDING_ERROR)
 
     @property
     def recent(self) -> float:

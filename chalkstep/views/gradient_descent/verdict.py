@@ -9,7 +9,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.gradient_descent import NEAR, DescentStep, Stopped
 from chalkstep.algorithms.losses import ABSOLUTE, SQUARED
-from chalkstep.algorithms.rounding import ROUNDING
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 from ..core.text import apart, count, in_full, num
 from ..core.working import Block, Note
@@ -97,7 +97,7 @@ class Verdict:
             return f"Diverged after {count(step.updates, 'update')}. {self._rate_limit}"
         if self.finding is Finding.CYCLING:
             return f"Cycling {after}: η = {in_full(setup.rate)} hops across the valley."
-        state = f"{setup.loss_name} {num(step.reading.loss)}"
+        state = f"{setup.loss_name} {num(step.overall.loss)}"
         if self.finding is Finding.WORSE:
             return f"Not converged {after}: {state}, higher than at the start. {self._rate_limit}"
         if len(step.model) <= 3:
@@ -127,7 +127,7 @@ class Verdict:
 
     def _converged(self) -> str:
         assert isinstance(self.last, Stopped)
-        if self.last.remainder <= ROUNDING * abs(self.last.model).max():
+        if self.last.remainder <= ROUNDING_ERROR * abs(self.last.model).max():
             return "Converged: the gradient is zero, so this is the bottom."
         return (
             "Converged: the steps close in on these weights, where the gradient is zero. "
@@ -200,7 +200,7 @@ class Verdict:
         if sizes.max() > UNEVEN_SIZES * sizes.min():
             return Finding.UNEVEN
         # In a bowl of curvature c, the height above the bottom is ‖g‖²/2c.
-        along = float(np.square(self.last.reading.gradient).sum()) / (2 * gap)
+        along = float(np.square(self.last.overall.gradient).sum()) / (2 * gap)
         is_alike = objective.loss is SQUARED and objective.curvature() > UNEVEN_CURVATURES * along
         return Finding.ALIKE if is_alike and objective.width > 2 else None
 

@@ -59,7 +59,7 @@ class GradientDescentView(Explains, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Steps]]:
-        return [gradient_descent.train]
+        return [gradient_descent.descend]
 
     def steps(self) -> Steps:
         return self.setup.steps(self.setup.epochs)

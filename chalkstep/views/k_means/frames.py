@@ -20,18 +20,18 @@ from ..core.working import Block, Choice, Formula, Note, Quantity, Table, formul
 from .clustering import Clustering
 
 MOST_LISTED = 7
-MOST_ENTRIES = 4
+MOST_COORDINATES = 4
 
 
 def brief(values: Array) -> str:
-    return vec(values, MOST_ENTRIES)
+    return vec(values, MOST_COORDINATES)
 
 
 class Frames:
     def __init__(self, clustering: Clustering, is_own_start: bool, can_drag: bool) -> None:
         self.clustering, self.is_own_start, self.can_drag = clustering, is_own_start, can_drag
         self.problem, self.X, self.k = clustering.problem, clustering.problem.X, clustering.k
-        self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_ENTRIES
+        self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_COORDINATES
 
     def of(self, number: int, step: Step[Any]) -> Frame:
         match step:
@@ -61,12 +61,12 @@ class Frames:
     def _picked(self, step: Picked) -> Frame:
         j, point = len(step.model), self._point(step.i)
         place = formula(rf"\mu_{{{j}}} = @", brief(step.model[-1]))
-        if step.gaps is None:
+        if step.d_squared is None:
             chance = formula(r"P = \frac{1}{@}", str(len(self.X)))
             return Frame(
                 f"k-means++ starts with any point, all equally likely: {point}.", [chance, place]
             )
-        gap, total = step.gaps[step.i], step.gaps.sum()
+        gap, total = step.d_squared[step.i], step.d_squared.sum()
         chance = formula(
             r"P = \frac{D^2}{\sum D^2} = \frac{@}{@} = @", num(gap), num(total), num(gap / total)
         )
@@ -81,7 +81,7 @@ class Frames:
                 Note("D is a point's distance from the nearest earlier centre."),
                 Note("The larger a point is drawn, the likelier it was.", screen_only=True),
             ],
-            sizes=np.round(255 * step.gaps / step.gaps.max()).astype(np.uint8),
+            sizes=np.round(255 * step.d_squared / step.d_squared.max()).astype(np.uint8),
         )
 
     def _assigned(self, number: int, step: Assigned) -> Frame:
@@ -136,7 +136,7 @@ class Frames:
     def distances(self, x: Array, centres: Array) -> list[Formula]:
         lines = []
         for j, distance in enumerate(k_means.squared_distances(x[None], centres)[0]):
-            if len(x) > MOST_ENTRIES:
+            if len(x) > MOST_COORDINATES:
                 terms, values = rf"\|x - \mu_{{{j + 1}}}\|^2", []
             else:
                 terms = repeated("(@ - @)^2", len(x))

@@ -11,6 +11,7 @@ from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.core.typed import write_number
 from chalkstep.algorithms.knn import Counted, Decided, Measured, Neighbours, Ranked
+from chalkstep.algorithms.rounding import TIE_TOLERANCE
 
 from ..core.case import Case
 from ..core.frame import Frame
@@ -170,13 +171,13 @@ class Frames:
         nearest = step.order[: self.model.k]
         first, second, *_ = sorted(int(np.argmax(self.model.y[nearest] == c)) for c in tied)
         near, far = step.distances[nearest[[first, second]]]
-        if far - near > knn.ROUNDING * far:
+        if far - near > TIE_TOLERANCE * far:
             return "A tied vote goes to the class with the nearest member"
         return "Their nearest members are equally near, so row order breaks the tie"
 
     def _edge_tie(self, step: Ranked) -> str:
         edge = step.distances[step.order[self.model.k - 1 : self.model.k + 1]]
-        if len(edge) < 2 or edge[1] - edge[0] > knn.ROUNDING * edge[1]:
+        if len(edge) < 2 or edge[1] - edge[0] > TIE_TOLERANCE * edge[1]:
             return ""
         return (
             f" Point {self.problem.number(step.order[self.model.k])} is just as near as the last, "

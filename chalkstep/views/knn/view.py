@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import knn
+from chalkstep.algorithms import knn, search
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.knn import Counted, Decided, Neighbours
 
@@ -51,7 +51,8 @@ class KnnView(Predicts, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        return [knn.ask]
+        answer = Neighbours.tally if self.problem.classes else knn.weighted_mean
+        return [knn.ask, search.distance, Neighbours.weights, answer]
 
     def steps(self) -> Steps:
         return knn.ask(self.model, self.case.x)

@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.naive_bayes import Bells, Counts, Decided, Model, all_zero
-from chalkstep.algorithms.rounding import ROUNDING, without_dust
+from chalkstep.algorithms.naive_bayes import Counts, Decided, Model, Normals, all_zero
+from chalkstep.algorithms.rounding import ROUNDING_ERROR, zero_if_tiny
 
 from ..core.text import LARGEST_LOG, factor, from_log, num
 from ..core.working import Block, Formula, Table, formula, repeated
@@ -26,7 +26,9 @@ def odds(scores: Array, pair: Sequence[int]) -> float:
     """The log-odds of the second class against the first; NaN where both have zero."""
     below, above = (float(scores[c]) for c in pair)
     return (
-        0.0 if math.isclose(above, below, rel_tol=ROUNDING) and below > -math.inf else above - below
+        0.0
+        if math.isclose(above, below, rel_tol=ROUNDING_ERROR) and below > -math.inf
+        else above - below
     )
 
 
@@ -58,11 +60,11 @@ def fractions(
     return [Table(["class", "(count + k) / (total + k·|V|)", f"P({clue} | class)"], lines)]
 
 
-def densities(bells: Bells, x: float, tags: Sequence[str], evidence: Array) -> list[Block]:
+def densities(normals: Normals, x: float, tags: Sequence[str], evidence: Array) -> list[Block]:
     rows = [
         (tag, num(mean), num(variance), from_log(log))
         for tag, mean, variance, log in zip(
-            tags, bells.means, bells.variances, evidence, strict=True
+            tags, normals.means, normals.variances, evidence, strict=True
         )
     ]
     template = r"p(@ \mid c) = \frac{1}{\sqrt{2\pi\sigma^2}}\, e^{-(@ - \mu)^2 / 2\sigma^2}"
@@ -102,7 +104,7 @@ def mean_and_variance(x: Array, mean: float, variance: float) -> list[Block]:
     if not 0 < len(x) <= 4:
         template = r"\mu = \frac{1}{n}\sum x, \quad \sigma^2 = \frac{1}{n}\sum (x - \mu)^2"
         return [formula(template)]
-    size, gaps = str(len(x)), map(factor, without_dust(x - mean, abs(x)))
+    size, gaps = str(len(x)), map(factor, zero_if_tiny(x - mean, abs(x)))
     template = (
         rf"\mu = \frac{{{repeated('@', len(x))}}}{{@}} = @, \quad "
         rf"\sigma^2 = \frac{{{repeated('@^2', len(x))}}}{{@}} = @"

@@ -7,13 +7,12 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 
-from ..core.marks import SOLID, Arrow, Box, Group, Mark, Path, Style, Text
+from ..core.marks import PALE, SOLID, Arrow, Box, Group, Mark, Path, Style, Text
 from ..core.text import signed
 
 WINDOW = ((0.0, 1.0), (0.0, 1.0))
 STAGE_ROWS = 12
 PANEL_ROWS = 5
-PALE = 1.0
 WAITING = Text((0.5, 0.5), "Once training is over, each clue will move a bar here.", style="guide")
 
 

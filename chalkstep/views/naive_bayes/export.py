@@ -3,7 +3,15 @@
 from typing import Any
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Bells, Columns, Counts, Model, Tested
+from chalkstep.algorithms.naive_bayes import (
+    CANDIDATES,
+    Bag,
+    Columns,
+    Counts,
+    Model,
+    Normals,
+    Tested,
+)
 
 from ..core.abilities import Estimator
 from ..exports.literals import array
@@ -15,8 +23,8 @@ def description(setup: Setup, model: Model, tested: Tested | None) -> dict[str, 
     def by_class(values: Array) -> dict[str, Any]:
         return dict(zip(setup.problem.classes, values.tolist(), strict=True))
 
-    def column(fit: Counts | Bells, words: tuple[str, ...]) -> dict[str, Any]:
-        if isinstance(fit, Bells):
+    def column(fit: Counts | Normals, words: tuple[str, ...]) -> dict[str, Any]:
+        if isinstance(fit, Normals):
             return {"means": by_class(fit.means), "variances": by_class(fit.variances)}
         return {"counts": {words[code]: by_class(fit.counts[:, code]) for code in fit.seen}}
 
@@ -43,7 +51,7 @@ def estimator(setup: Setup) -> Estimator | None:
         return _filter(setup, setup.model)
     if not setup.coded:
         assert isinstance(setup.model, Columns)
-        floors = [fit.floor for fit in setup.model.columns if isinstance(fit, Bells)]
+        floors = [fit.floor for fit in setup.model.columns if isinstance(fit, Normals)]
         widen = "model.var_ = np.where(model.var_ > 1e-15 * least, model.var_, least)"
         return Estimator(
             ["from sklearn.naive_bayes import GaussianNB"],

@@ -6,10 +6,10 @@ import numpy as np
 
 from chalkstep.algorithms.naive_bayes import (
     CANDIDATES,
-    Bells,
     Counted,
     Counts,
     Fitted,
+    Normals,
     Read,
     Tested,
     Tried,
@@ -38,31 +38,31 @@ def counted(setup: Setup, step: Counted) -> Frame:
 
 def fitted(setup: Setup, step: Fitted) -> Frame:
     fit = step.model.columns[step.column]
-    if isinstance(fit, Bells):
+    if isinstance(fit, Normals):
         return _curves(setup, step.column, fit)
     return _tallied(setup, step.column, fit, step.model.smoothing)
 
 
-def _curves(setup: Setup, column: int, bells: Bells) -> Frame:
+def _curves(setup: Setup, column: int, normals: Normals) -> Frame:
     (X, y), tags, name = setup.examples[0], setup.problem.tags, setup.problem.names[column]
     first, sizes = X[y == 0, column], np.bincount(y, minlength=len(tags))
     rows = [
-        (tag, f"{sizes[c]:,}", num(bells.means[c]), num(bells.spreads[c]))
+        (tag, f"{sizes[c]:,}", num(normals.means[c]), num(normals.spreads[c]))
         for c, tag in enumerate(tags)
     ]
     working = [
-        *arithmetic.mean_and_variance(first, bells.means[0], bells.spreads[0]),
+        *arithmetic.mean_and_variance(first, normals.means[0], normals.spreads[0]),
         Table(["class", "n", "mean μ", "variance σ²"], rows),
     ]
-    if not bells.spreads.all():
-        working.append(Note(f"A curve needs some width, so {num(bells.floor)} stands in for 0."))
+    if not normals.spreads.all():
+        working.append(Note(f"A curve needs some width, so {num(normals.floor)} stands in for 0."))
     prompt = (
         f"For {tags[0]}, {name} is {', '.join(map(num, first[:MOST_TO_AVERAGE]))}. "
         "What are its mean and its variance (dividing by n)?"
     )
     shown = as_shown(first[:MOST_TO_AVERAGE])
     worked = [shown.mean(), shown.var()] if len(shown) else []
-    question = Quantity(prompt, ["μ", "σ²"], [bells.means[0], bells.spreads[0]], worked)
+    question = Quantity(prompt, ["μ", "σ²"], [normals.means[0], normals.spreads[0]], worked)
     sentence = (
         f"Each class gets a normal curve for {short(name)}, from its own mean and variance. "
         "The other columns play no part."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.naive_bayes import Bells, Columns
+from chalkstep.algorithms.naive_bayes import Columns, Normals
 
 from ..core.marks import Dot, Group, Mark, Path, Polynomial, Regions
 from ..core.plane import Plane
@@ -20,20 +20,20 @@ class Picture:
 
     def __init__(self, plane: Plane, model: Columns) -> None:
         self.plane, self.model, self.colours = plane, model, plane.problem.colours
-        self.bells = [column for column in model.columns if isinstance(column, Bells)]
-        self.curves = [Group(self._curves(axis)) for axis in range(len(self.bells))]
+        self.normals = [column for column in model.columns if isinstance(column, Normals)]
+        self.curves = [Group(self._curves(axis)) for axis in range(len(self.normals))]
         self.backdrop = Group([*self._regions(), *self._ellipses(), *self.curves])
 
     def readings(self, axis: int, x: float) -> list[Mark]:
         """Where a value meets each class's curve."""
-        heights = np.exp(self.bells[axis].log_likelihoods(np.array([x]), 0)[0])
+        heights = np.exp(self.normals[axis].log_likelihoods(np.array([x]), 0)[0])
         spots = self._placed(axis, np.full(len(heights), x), heights)
         return [Dot(spot, colour=colour) for spot, colour in zip(spots, self.colours, strict=True)]
 
     def _regions(self) -> list[Mark]:
-        if not self.bells:
+        if not self.normals:
             return []
-        scores, used = [], len(self.bells)
+        scores, used = [], len(self.normals)
         for c, prior in enumerate(self.model.priors):
             # Measured in standard deviations from the class's mean, its score is b − ½ Σ u².
             means, deviations = self._shape(c)
@@ -46,7 +46,7 @@ class Picture:
 
     def _ellipses(self) -> list[Mark]:
         """At one and two standard deviations."""
-        if len(self.bells) < 2:
+        if len(self.normals) < 2:
             return []
         circle, marks = np.column_stack([np.cos(TURN), np.sin(TURN)]), []
         for c, colour in enumerate(self.colours):
@@ -56,22 +56,22 @@ class Picture:
         return list(marks)
 
     def _shape(self, c: int) -> tuple[Array, Array]:
-        means, variances = np.array([(b.means[c], b.variances[c]) for b in self.bells]).T
+        means, variances = np.array([(b.means[c], b.variances[c]) for b in self.normals]).T
         return means, np.sqrt(variances)
 
     def _curves(self, axis: int) -> Sequence[Mark]:
-        bells, curves = self.bells[axis], []
+        normals, curves = self.normals[axis], []
         for c, colour in enumerate(self.colours):
-            x = bells.means[c] + SIGMAS * np.sqrt(bells.variances[c])
-            points = self._placed(axis, x, np.exp(bells.log_likelihoods(x, 0)[:, c]))
+            x = normals.means[c] + SIGMAS * np.sqrt(normals.variances[c])
+            points = self._placed(axis, x, np.exp(normals.log_likelihoods(x, 0)[:, c]))
             curves.append(Path(points, filled=True, colour=colour, weight=0.7))
         return curves
 
     def _placed(self, axis: int, x: Array, densities: Array) -> Array:
         """Densities stand on their axis, scaled so that the tallest curve has a set height."""
-        bells, (foot, far) = self.bells[axis], self.plane.window[1 - axis]
+        normals, (foot, far) = self.normals[axis], self.plane.window[1 - axis]
         # A class with no spread is a spike, and would flatten the rest.
-        variances = bells.variances[bells.spreads > 0]
-        peak = 1 / np.sqrt(2 * np.pi * min(variances, default=bells.floor))
+        variances = normals.variances[normals.spreads > 0]
+        peak = 1 / np.sqrt(2 * np.pi * min(variances, default=normals.floor))
         heights = foot + np.minimum(densities / peak, 1.5) * BELL_HEIGHT * (far - foot)
         return np.column_stack([heights, x] if axis else [x, heights])

@@ -80,7 +80,7 @@ class Setup:
         return str(self.settings["message"].strip() or self.text(code))
 
     @cached_property
-    def clues(self) -> list[str]:
+    def case_labels(self) -> list[str]:
         """Each word or value of the case, as the page names it."""
         if self.is_text:
             return [short(word) for word in self.case]

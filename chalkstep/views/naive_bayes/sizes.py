@@ -20,25 +20,25 @@ MOST_LIKELIHOODS = 80_000_000
 
 @dataclass(frozen=True)
 class Sizes:
-    """`counts` is the room that a model takes; `clues` the most words or values in one row."""
+    """`counts` is the room that a model takes; `longest_case` is in words or values."""
 
     counts: int
-    clues: int
+    longest_case: int
 
 
 def checked_sizes(problem: Problem, is_text: bool) -> Sizes:
     classes = len(problem.classes)
     most_words = MOST_COUNTS // (classes + WORD_ROOM)
     if is_text:
-        words, clues = _dictionary(problem, most_words)
+        words, longest_case = _dictionary(problem, most_words)
     else:
-        words, clues = sum(len(words or ()) for words in problem.words), len(problem.names)
+        words, longest_case = sum(len(words or ()) for words in problem.words), len(problem.names)
     if words > most_words:
         raise Refusal(
             f"There are too many different words to count: with {classes:,} classes, the limit is "
             f"{most_words:,}."
         )
-    return Sizes(words * (classes + WORD_ROOM), clues)
+    return Sizes(words * (classes + WORD_ROOM), longest_case)
 
 
 def _dictionary(problem: Problem, enough: int) -> tuple[int, int]:

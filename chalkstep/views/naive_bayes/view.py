@@ -12,12 +12,12 @@ from chalkstep.algorithms.blocks import by_blocks
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.naive_bayes import (
     Bag,
-    Bells,
     Columns,
     Counted,
     Decided,
     Fitted,
     Model,
+    Normals,
     Read,
     Scored,
     Tested,
@@ -73,7 +73,7 @@ class NaiveBayesView(Predicts, Exports):
     @property
     def _width(self) -> int:
         """The most likelihoods that one row needs."""
-        return self.sizes.clues * len(self.problem.classes)
+        return self.sizes.longest_case * len(self.problem.classes)
 
     @property
     def trained_on(self) -> Array | slice:
@@ -86,6 +86,9 @@ class NaiveBayesView(Predicts, Exports):
             training,
             *[naive_bayes.choose_smoothing] * self.setup.is_split,
             naive_bayes.classify,
+            naive_bayes.Counts.log_likelihoods,
+            *[Normals.log_likelihoods] * (not self.setup.is_text),
+            naive_bayes.Model.posteriors,
         ]
 
     def steps(self) -> Steps:
@@ -207,7 +210,9 @@ class NaiveBayesView(Predicts, Exports):
     def _widened(self) -> Iterator[Block]:
         assert isinstance(self.setup.model, Columns)
         fits = zip(self.problem.names, self.setup.model.columns, strict=True)
-        if flat := [name for name, fit in fits if isinstance(fit, Bells) and not fit.spreads.all()]:
+        if flat := [
+            name for name, fit in fits if isinstance(fit, Normals) and not fit.spreads.all()
+        ]:
             yield Note(
                 f"Some class has one value alone in {some_of(flat)}. A curve needs some width, so "
                 "that variance of 0 is taken as a billionth of the column's."

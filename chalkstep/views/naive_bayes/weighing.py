@@ -40,7 +40,7 @@ class Weighing:
         sides = [(short(self.tags[c], 16), setup.problem.colours[c]) for c in self.pair]
         title = setup.subject if setup.is_text else ""
         self.bars = OddsBars(
-            ["the prior", *(short(clue, 26) for clue in setup.clues)], odds, sides, title
+            ["the prior", *(short(clue, 26) for clue in setup.case_labels)], odds, sides, title
         )
 
     def frame(self, step: Scored) -> Frame:
@@ -91,25 +91,29 @@ class Weighing:
         return Frame(sentence, [formula(r"\text{log-odds stay at } @", odds)])
 
     def _weighed(self, step: Weighed) -> Frame:
-        judge, (x,) = step.model.clue(step.place, self.setup.case[step.place])
-        clue, k = self.setup.clues[step.place], step.model.smoothing
+        distribution, (x,) = step.model.distribution_for(step.place, self.setup.case[step.place])
+        clue, k = self.setup.case_labels[step.place], step.model.smoothing
         questions: list[Question] = []
-        if isinstance(judge, Counts):
-            working = arithmetic.fractions(judge, int(x), k, clue, self.tags, step.evidence)
-            questions += [self._question(step, judge, int(x))] if step.place in self.asked else []
+        if isinstance(distribution, Counts):
+            working = arithmetic.fractions(
+                distribution, int(x), k, clue, self.tags, step.log_likelihood
+            )
+            questions += (
+                [self._question(step, distribution, int(x))] if step.place in self.asked else []
+            )
         else:
-            working = arithmetic.densities(judge, x, self.tags, step.evidence)
+            working = arithmetic.densities(distribution, x, self.tags, step.log_likelihood)
         before = self.steps[step.place].scores
-        working.append(arithmetic.running_odds(before, step.evidence, self.pair))
+        working.append(arithmetic.running_odds(before, step.log_likelihood, self.pair))
         return Frame(self._lean(step), working, questions=questions)
 
     def _lean(self, step: Weighed) -> str:
-        if unseen := [self.tags[c] for c in np.flatnonzero(np.isneginf(step.evidence))]:
+        if unseen := [self.tags[c] for c in np.flatnonzero(np.isneginf(step.log_likelihood))]:
             return (
                 f"{self._named(step)} was never seen with {listed(unseen, 'or')}, so that whole "
                 "product is zero, whatever else is there. This is overfitting: smoothing mends it."
             )
-        lean = arithmetic.odds(step.evidence, self.pair)
+        lean = arithmetic.odds(step.log_likelihood, self.pair)
         less, more = (self.tags[c] for c in (self.pair if lean > 0 else self.pair[::-1]))
         if (ratio := from_log(abs(lean))) == "1":
             return (
@@ -134,7 +138,7 @@ class Weighing:
             f"{count(len(counts.seen), f'different {kinds}')} in all and k = "
             f"{num(step.model.smoothing)}, what is its likelihood for {self.tags[c]}?"
         )
-        return Quantity(prompt, ["P"], [math.exp(step.evidence[c])])
+        return Quantity(prompt, ["P"], [math.exp(step.log_likelihood[c])])
 
     def _decided(self, step: Decided) -> Frame:
         winners = np.flatnonzero(leaders(step.posteriors)).tolist()
@@ -157,5 +161,5 @@ class Weighing:
         )
 
     def _named(self, step: Scored) -> str:
-        clue = self.setup.clues[step.place]
+        clue = self.setup.case_labels[step.place]
         return f"“{clue}”" if self.setup.is_text else clue

@@ -6,7 +6,7 @@ from unicodedata import normalize
 import numpy as np
 
 from chalkstep.algorithms.neural_network import EpochStep, Stopped, Trained
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core.frame import Frame
 from ..core.text import as_shown, factor, in_full, listed, num
@@ -45,7 +45,7 @@ def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
     slot = int(abs(step.gradient).argmax())
     old, new, g, d = (v[slot] for v in (step.before, step.model, step.gradient, step.direction))
     plain, rate = settings["optimiser"] == "plain", settings["rate"]
-    free = float(without_dust(old - rate * d, abs(old)))
+    free = float(zero_if_tiny(old - rate * d, abs(old)))
     held = new == 0 and free != 0
     name = _weight_name(setup, slot)
     about = f"{'Steepest' if updates == 1 else 'Steepest in the last batch'}: {name}"

@@ -9,7 +9,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.losses import sigmoid, softmax
 from chalkstep.algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core.frame import Frame
 from ..core.text import as_shown, factor, num, superscript, vec
@@ -156,7 +156,7 @@ def _passed_back(setup: Setup, step: PassedBack) -> Frame:
     W, deltas = setup.network.layers(step.model)[layer][1], step.deltas[:, 0]
     slope, earlier = step.slopes[unit, 0], step.earlier[unit, 0]
     terms, values = products(W[:, unit], deltas, MOST_TERMS)
-    blame = without_dust(W.T @ deltas, abs(W.T) @ abs(deltas) / 100)
+    blame = zero_if_tiny(W.T @ deltas, abs(W.T) @ abs(deltas) / 100)
     activation = setup.network.activation
     rule = SLOPES[activation.name]
     working = [

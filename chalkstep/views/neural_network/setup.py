@@ -10,7 +10,7 @@ from chalkstep.algorithms.features import expand, powers_for
 from chalkstep.algorithms.layers import Training, training_for
 from chalkstep.algorithms.losses import baseline_of, sigmoid, softmax
 from chalkstep.algorithms.neural_network import outputs_of, train
-from chalkstep.algorithms.rounding import mean_of, spreads_of, without_dust
+from chalkstep.algorithms.rounding import mean_of, spreads_of, zero_if_tiny
 
 from ..core.problem import MOST_NUMBERS, Problem
 from ..core.refusal import Refusal
@@ -97,7 +97,7 @@ class Setup:
     def predict(self, theta: Array, X: Array) -> Array:
         scores = self.outputs(theta, X)[-1]
         if not self.problem.classes:
-            return without_dust(scores[0] * self.y_scale + self.y_shift, abs(self.y_shift))
+            return zero_if_tiny(scores[0] * self.y_scale + self.y_shift, abs(self.y_shift))
         return np.asarray(np.take(self.pair, scores[0] > 0) if self.pair else scores.argmax(axis=0))
 
     def probabilities(self, theta: Array, X: Array) -> Array:
@@ -136,7 +136,7 @@ class Setup:
         targets = y == self.problem.plus if self.pair else y
         if self.scales_target:
             nearness = min(abs(self.y_shift), 1e3 * self.y_scale)
-            targets = without_dust(y - self.y_shift, nearness) / self.y_scale
+            targets = zero_if_tiny(y - self.y_shift, nearness) / self.y_scale
         chosen = {name: self.settings[name] for name in names}
         return training_for(self.features(X), targets, classes, **chosen)
 

@@ -61,7 +61,7 @@ class NeuralNetworkView(Explains, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        return [neural_network.train, neural_network.feed_forward, neural_network.backpropagate]
+        return [neural_network.descend, neural_network.feed_forward, neural_network.backpropagate]
 
     def steps(self) -> Steps:
         return self.setup.steps(self.settings["epochs"])

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Projected, Rebuilt, Tried
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 
 from ..core.abilities import Explanation
 from ..core.frame import Frame
@@ -276,7 +276,7 @@ class Frames:
         )
 
     def _centred_row(self, x: Array) -> Array:
-        return without_dust(x - self.mean, np.abs(x))
+        return zero_if_tiny(x - self.mean, np.abs(x))
 
     def _scoring(self, x: Array) -> list[Formula]:
         lines = []

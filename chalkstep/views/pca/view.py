@@ -57,7 +57,7 @@ class PcaView(Explains, Exports, Derives):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        return [pca.analyse]
+        return [pca.analyse, pca.covariance, pca.project, pca.rebuild]
 
     def steps(self) -> Steps:
         return pca.analyse(self.X, self.kept, self._own_direction(), **self.arguments(pca.analyse))

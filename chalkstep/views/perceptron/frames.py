@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.features import expand
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated, rival
-from chalkstep.algorithms.rounding import ROUNDING
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 from ..core.abilities import Explanation
 from ..core.frame import Frame
@@ -59,7 +59,7 @@ class Frames:
         tag, colour = self.tags[answer], self.problem.colours[answer]
         if not self.setup.binary:
             scores = model.scores(features)
-            is_tied = np.isclose(scores, scores[answer], rtol=ROUNDING, atol=0).sum() > 1
+            is_tied = np.isclose(scores, scores[answer], rtol=ROUNDING_ERROR, atol=0).sum() > 1
             lead = "is the first of those that tie" if is_tied else "scores highest"
             verdict = Note(f"At x = {brief(features)}, {tag} {lead}.")
             table = self._class_table(model, features, [answer])
@@ -116,9 +116,8 @@ class Frames:
         if not is_close:
             return [int(step.margin > 0)]
         shown = Line(as_shown(line.w), np.asarray(as_shown(line.b)))
-        worked = (
-            y * shown.scores(as_shown(x)) if self.setup.binary else rival(shown, as_shown(x), y)[1]
-        )
+        x = as_shown(x)
+        worked = y * shown.scores(x) if self.setup.binary else rival(shown.w @ x + shown.b, y)[1]
         return sorted({int(step.margin > 0), int(worked > self.setup.noise)})
 
     def _updated(self, step: Updated) -> Frame:

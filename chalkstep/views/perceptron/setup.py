@@ -1,6 +1,6 @@
 """The features and labels that the perceptron is given."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -11,13 +11,12 @@ from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.features import expand, powers_for
 from chalkstep.algorithms.perceptron import Line
 
+from ..core.limits import MOST_FEATURES
 from ..core.problem import Problem
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import monomial, num, vec, vec_factor
 from ..core.working import MOST_TERMS, Offer
-
-MOST_FEATURES = 2000
 
 
 class Setup:
@@ -36,13 +35,10 @@ class Setup:
         self.y = np.where(problem.y == self.plus, 1, -1) if self.binary else problem.y
         self._check_start()
 
-    @property
-    def train(self) -> Callable[..., Steps]:
-        return perceptron.train if self.binary else perceptron.train_classes
-
     def steps(self) -> Steps:
-        chosen = {setting.name: self.settings[setting.name] for setting in settings_of(self.train)}
-        return self.train(self.X, self.y, **chosen)
+        train = perceptron.train if self.binary else perceptron.train_classes
+        chosen = {setting.name: self.settings[setting.name] for setting in settings_of(train)}
+        return train(self.X, self.y, **chosen)
 
     def _check_start(self) -> None:
         start, needed = self.settings["start"], len(self.powers) + 1
@@ -61,7 +57,7 @@ class Setup:
         return perceptron.rounding_noise(self.X, self.settings["rate"])
 
     def rival(self, line: Line, i: int) -> int:
-        return perceptron.rival(line, self.X[i], self.y[i], self.noise)[0]
+        return perceptron.rival(line.w @ self.X[i] + line.b, self.y[i], self.noise)[0]
 
     def errors(self, model: Line) -> int:
         return int(np.sum(model.predict(self.X) != self.y))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.features import Extra
@@ -46,7 +47,7 @@ class PerceptronView(Explains, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Steps]]:
-        return [self.setup.train]
+        return [perceptron.learn if self.setup.binary else perceptron.learn_classes]
 
     def steps(self) -> Steps:
         return self.setup.steps()

@@ -16,7 +16,6 @@ from ..core.text import num
 # Captions stand above the bars: room below them would let a weight be dragged under zero.
 HEADROOM = 1.25
 GRID = np.linspace(0, 1, 6)
-PALE = 1.0
 
 
 def segment(start: Sequence[float], end: Sequence[float], style: Style, weight: float = 1) -> Path:

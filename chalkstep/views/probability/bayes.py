@@ -28,7 +28,7 @@ from .topic import Topic
 
 PEOPLE = declare("people", Annotated[int, Range(10, 1_000_000)], 1000)
 COLOURS = {"ill": 5, "well": 0}
-PALE = 0.35
+FAINT = 0.35
 STRIP = (-0.26, -0.15)
 
 
@@ -176,7 +176,7 @@ class BayesRule(Topic):
             ("ill", known.ill_with, (0, known.ill)),
             ("well", known.well_with, (known.ill, 1)),
         ]:
-            yield Box((left, right, 0, 1), COLOURS[group], PALE)
+            yield Box((left, right, 0, 1), COLOURS[group], FAINT)
             if both is not None:
                 yield Box((left, right, 0, self.rates[group]), COLOURS[group], SOLID)
         yield Text((0, 1.04), f"{self._people(known.ill)} ill", "left")

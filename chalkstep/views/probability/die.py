@@ -14,7 +14,7 @@ from chalkstep.algorithms.probability import Drawn, Estimated, Normalised, Tally
 from ..core.controls import Control
 from ..core.entries import EntryList
 from ..core.frame import Frame
-from ..core.marks import Group, Mark
+from ..core.marks import PALE, Group, Mark
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -23,7 +23,7 @@ from ..core.settings import SEED, Settings
 from ..core.text import count, fixed, num, vec
 from ..core.working import Block, Offer, Table
 from . import weights
-from .bars import PALE, Bars, segment
+from .bars import Bars, segment
 from .draws import DRAWS, DRAWS_CONTROL, Draws, Imagined, typed_as, typed_draws
 
 Rolls = Annotated[str, typed_as("1-6", "digits, 1 to 6")]

@@ -19,12 +19,12 @@ from chalkstep.algorithms.probability import (
     Totalled,
     Weighed,
 )
-from chalkstep.algorithms.rounding import ROUNDING
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 from ..core.controls import Control
 from ..core.entries import EntryList
 from ..core.frame import Frame
-from ..core.marks import SOLID, Box, Mark, Text
+from ..core.marks import PALE, SOLID, Box, Mark, Text
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -33,7 +33,7 @@ from ..core.settings import Settings
 from ..core.text import as_shown, num
 from ..core.working import Block, Cell, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
-from .bars import PALE, Bars, segment
+from .bars import Bars, segment
 from .topic import Topic
 
 P = declare("p", Numbers, (0.5, 0.25, 0.125, 0.125))
@@ -230,4 +230,4 @@ def _sum(step: Totalled) -> Formula:
 
 def _divergence(known: Measures) -> float:
     excess = known.totals["cross_entropy"] - known.totals["entropy"]
-    return excess if excess > ROUNDING else 0.0
+    return excess if excess > ROUNDING_ERROR else 0.0

@@ -23,16 +23,16 @@ FEW_ROWS = 500
 def on_falling_short(
     problem: Problem, machines: Sequence[Machine], kernel_for: Callable[[Array], Kernel]
 ) -> Iterator[Block]:
-    endings, duel = {machine.ending for machine in machines}, machines[0].duel
+    endings, binary = {machine.ending for machine in machines}, machines[0].problem
     if Ending.BLURRED in endings:
         yield Note("Rounding hides the exact optimum: α times the kernel's values is too large.")
-        yield _smaller_sums(problem, duel.C, kernel_for)
+        yield _smaller_sums(problem, binary.C, kernel_for)
     elif Ending.TOO_COSTLY in endings:
         yield Note("Solving exactly would take more work or memory than a run may have.")
         if len(problem.X) > FEW_ROWS:
             yield Offer(f"Use a sample of {FEW_ROWS} rows", {"rows": str(FEW_ROWS)})
         else:
-            yield _smaller_sums(problem, duel.C, kernel_for)
+            yield _smaller_sums(problem, binary.C, kernel_for)
 
 
 def _smaller_sums(problem: Problem, C: float, kernel_for: Callable[[Array], Kernel]) -> Offer:

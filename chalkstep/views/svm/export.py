@@ -7,8 +7,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.svm import TOLERANCE, Duel, Machine
-from chalkstep.algorithms.svm_committee import Committee
+from chalkstep.algorithms.svm import TOLERANCE, BinaryProblem, Machine
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
 
 from ..core.abilities import Estimator
 from ..core.problem import Problem
@@ -23,29 +23,29 @@ LARGEST_ERROR = 0.1
 MOST_SCORES = 5_000_000
 
 
-def described(problem: Problem, settings: Settings, committee: Committee) -> dict[str, Any]:
-    duel = committee.machines[0].duel
-    machines = [_machine(problem, machine) for machine in committee.machines]
+def described(problem: Problem, settings: Settings, classifier: SvmClassifier) -> dict[str, Any]:
+    binary = classifier.machines[0].problem
+    machines = [_machine(problem, machine) for machine in classifier.machines]
     common = {
         "inputs": problem.names,
         "kernel": settings["kernel"],
-        **({} if duel.kernel is LINEAR else asdict(duel.kernel)),
-        "C": _finite(duel.C),
+        **({} if binary.kernel is LINEAR else asdict(binary.kernel)),
+        "C": _finite(binary.C),
     }
-    if committee.classes == 2:
+    if classifier.classes == 2:
         return common | machines[0]
     several = {"classes": problem.classes, "multiclass": settings["multiclass"]}
     return common | several | {"machines": machines}
 
 
 def _machine(problem: Problem, machine: Machine) -> dict[str, Any]:
-    duel = machine.duel
+    binary = machine.problem
     return {
-        "positive": problem.classes[duel.plus],
-        "negative": None if duel.minus is None else problem.classes[duel.minus],
-        **({"w": machine.w.tolist()} if duel.kernel is LINEAR else {}),
+        "positive": problem.classes[binary.plus],
+        "negative": None if binary.minus is None else problem.classes[binary.minus],
+        **({"w": machine.w.tolist()} if binary.kernel is LINEAR else {}),
         "b": machine.b,
-        "support_rows": [row_number(problem, duel, i) for i in machine.support],
+        "support_rows": [row_number(problem, binary, i) for i in machine.support],
         "alpha": machine.alpha[machine.support].tolist(),
         "margin_width": _finite(machine.width),
         "primal": _finite(machine.primal),
@@ -60,60 +60,60 @@ def _finite(value: float) -> float | None:
     return value if np.isfinite(value) else None
 
 
-def estimator(problem: Problem, committee: Committee) -> Estimator | None:
+def estimator(problem: Problem, classifier: SvmClassifier) -> Estimator | None:
     """None where scikit-learn might predict differently, or take hours over it."""
-    machines, duel = committee.machines, committee.machines[0].duel
+    machines, binary = classifier.machines, classifier.machines[0].problem
     can_check = len(problem.points) * len(machines) <= MOST_SCORES
     if not (can_check and all(machine.is_optimal for machine in machines)):
         return None
-    scores = np.concatenate([committee.scores(X) for X in (problem.X, problem.X_test)])
+    scores = np.concatenate([classifier.scores(X) for X in (problem.X, problem.X_test)])
     errors = np.array([_libsvm_error(machine) for machine in machines])
-    imports, model = ["from sklearn.svm import SVC"], _svc(duel)
-    caveats = ["scikit-learn has no hard margin; a huge C stands in for it."] * (np.inf == duel.C)
-    if committee.classes == 2 and (scores == 0).any() and machines[0].is_exact:
+    imports, model = ["from sklearn.svm import SVC"], _svc(binary)
+    caveats = ["scikit-learn has no hard margin; a huge C stands in for it."] * (np.inf == binary.C)
+    if classifier.classes == 2 and (scores == 0).any() and machines[0].is_exact:
         threshold = float(f"{3 * errors[0]:.0e}")
         scores = scores - threshold
         imports.insert(0, "from sklearn.model_selection import FixedThresholdClassifier")
         model = f"FixedThresholdClassifier({model}, threshold={threshold!r})"
         caveats.append("A point on the boundary counts as negative, whatever rounding says.")
-    if not _is_decisive(committee, scores, errors):
+    if not _is_decisive(classifier, scores, errors):
         return None
-    if duel.minus is None:
+    if binary.minus is None:
         imports.insert(0, "from sklearn.multiclass import OneVsRestClassifier")
         model = f"OneVsRestClassifier({model})"
-    order = (1 - duel.plus, duel.plus) if committee.classes == 2 else ()
+    order = (1 - binary.plus, binary.plus) if classifier.classes == 2 else ()
     return Estimator(imports, model, " ".join(caveats), class_order=order)
 
 
-def _svc(duel: Duel) -> str:
-    kernel = duel.kernel
+def _svc(binary: BinaryProblem) -> str:
+    kernel = binary.kernel
     if isinstance(kernel, Gaussian):
         shape = f'"rbf", gamma={kernel.gamma!r}'
     elif kernel is LINEAR:
         shape = '"linear"'
     else:
         shape = f'"poly", degree={kernel.degree}, gamma={kernel.gamma!r}, coef0={kernel.coef0!r}'
-    return f"SVC(kernel={shape}, C={_finite(duel.C) or NEARLY_HARD!r}, tol={TIGHT!r})"
+    return f"SVC(kernel={shape}, C={_finite(binary.C) or NEARLY_HARD!r}, tol={TIGHT!r})"
 
 
 def _libsvm_error(machine: Machine) -> float:
     """How far its scores may be from these. It keeps the kernel in single precision."""
-    duel = machine.duel
-    lengths = np.sqrt(duel.kernel.diagonal(duel.points))
+    binary = machine.problem
+    lengths = np.sqrt(binary.kernel.diagonal(binary.points))
     rounding = SINGLE * float(np.linalg.norm(machine.alpha * lengths) * lengths.max())
     return rounding + 10 * (TIGHT if machine.is_exact else TOLERANCE)
 
 
-def _is_decisive(committee: Committee, scores: Array, errors: Array) -> bool:
+def _is_decisive(classifier: SvmClassifier, scores: Array, errors: Array) -> bool:
     """Whether every prediction would stand, were each score out by its error."""
     if errors.max() > LARGEST_ERROR:
         return False
-    winners = committee.tally(scores).argmax(axis=1)
-    pluses = np.array([machine.duel.plus for machine in committee.machines])
-    minuses = np.array([machine.duel.minus for machine in committee.machines])
-    for rival in range(committee.classes):
+    winners = classifier.tally(scores).argmax(axis=1)
+    pluses = np.array([machine.problem.plus for machine in classifier.machines])
+    minuses = np.array([machine.problem.minus for machine in classifier.machines])
+    for rival in range(classifier.classes):
         favours = (pluses == rival) | (minuses == winners[:, None])
-        tally = committee.tally(scores + np.where(favours, errors, -errors))
+        tally = classifier.tally(scores + np.where(favours, errors, -errors))
         if (tally.argmax(axis=1) != winners).any():
             return False
     return True

@@ -4,14 +4,14 @@ import numpy as np
 
 from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.svm import FLATTEST, Chosen, Machine, Updated
-from chalkstep.algorithms.svm_committee import Committee
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
 
 from ..core.frame import Frame
 from ..core.problem import Problem
 from ..core.text import apart, as_shown, count, factor, in_full, num, signed, vec
 from ..core.working import Formula, Note, Quantity, Selection, Table, formula
 from .wording import (
-    MOST_ENTRIES,
+    MOST_COORDINATES,
     bias_formula,
     kernel_values,
     leeway,
@@ -25,9 +25,9 @@ PAIRS_ASKED = 3
 
 
 def started(problem: Problem, machine: Machine, lead: str) -> Frame:
-    plus, minus = sides(problem, machine.duel)
+    plus, minus = sides(problem, machine.problem)
     sentence = f"{lead}y = +1 for {plus}, and −1 for {minus}. Every α is 0: no boundary yet."
-    limits = r"\alpha \ge 0" if np.isinf(machine.duel.C) else r"0 \le \alpha \le C = @"
+    limits = r"\alpha \ge 0" if np.isinf(machine.problem.C) else r"0 \le \alpha \le C = @"
     working = [
         formula(r"\text{maximise } D = \Sigma\,\alpha - \tfrac{1}{2}\|w\|^2"),
         Formula(
@@ -35,7 +35,7 @@ def started(problem: Problem, machine: Machine, lead: str) -> Frame:
                 rf"w = \Sigma\,\alpha\,y\,{_lifted(machine)}, \quad \Sigma\,\alpha\,y = 0, "
                 rf"\quad {limits}"
             ),
-            [in_full(machine.duel.C)] * limits.count("@"),
+            [in_full(machine.problem.C)] * limits.count("@"),
         ),
         formula(rf"r = y - w \cdot {_lifted(machine)}"),
         Note("A point's r is the bias b that would put it exactly on its margin."),
@@ -44,22 +44,22 @@ def started(problem: Problem, machine: Machine, lead: str) -> Frame:
 
 
 def chosen(problem: Problem, step: Chosen, final: Machine) -> Frame:
-    machine, duel, (i, j, a) = step.model, step.model.duel, step.pair
-    first, second = (row_number(problem, duel, k) for k in (i, j))
+    machine, binary, (i, j, a) = step.model, step.model.problem, step.pair
+    first, second = (row_number(problem, binary, k) for k in (i, j))
     high, low = settled(machine.r[i]), settled(machine.r[j])
     least, most = apart(high, low)
     sentence = (
         f"Pair {machine.pairs + 1:,}: point {first} needs b ≥ {least}, but point {second} "
         f"needs b ≤ {most}. No b suits both, so their α must change."
     )
-    points = duel.X[duel.rows[[i, j]]]
-    K = kernel_values(duel, np.array([i, j]), np.array([i, j]))
+    points = binary.X[binary.rows[[i, j]]]
+    K = kernel_values(binary, np.array([i, j]), np.array([i, j]))
     rows = [
         [
             role,
             str(number),
-            vec(x, MOST_ENTRIES - 1),
-            signed(duel.y[k]),
+            vec(x, MOST_COORDINATES - 1),
+            signed(binary.y[k]),
             num(abs(machine.weights[k])),
             num(r),
         ]
@@ -86,7 +86,7 @@ def chosen(problem: Problem, step: Chosen, final: Machine) -> Frame:
 
 def _which_support(problem: Problem, final: Machine) -> Selection:
     """A point can lie on the margin and have α = 0; the eye cannot tell, so it is optional."""
-    places = problem.train[final.duel.rows]
+    places = problem.train[final.problem.rows]
     touching = (final.weights == 0) & (final.margins < 1 + leeway(final))
     return Selection(
         "Which points will be support vectors?",
@@ -97,7 +97,7 @@ def _which_support(problem: Problem, final: Machine) -> Selection:
 
 def updated(problem: Problem, step: Updated) -> Frame:
     before, after, (i, j, a), move = step.before, step.model, step.pair, step.move
-    duel, t, old, new = after.duel, num(move.t), before.alpha, after.alpha
+    binary, t, old, new = after.problem, num(move.t), before.alpha, after.alpha
     high, low = settled(before.r[i]), settled(before.r[j])
     working = [
         formula(
@@ -111,7 +111,7 @@ def updated(problem: Problem, step: Updated) -> Frame:
             formula(
                 rf"\alpha_{role} \leftarrow \alpha_{role} {sign} y_{role}\,t "
                 rf"= @ {sign} (@) \cdot @ = @",
-                *(num(old[k]), signed(duel.y[k]), t, num(new[k])),
+                *(num(old[k]), signed(binary.y[k]), t, num(new[k])),
             )
             for role, sign, k in (("i", "+", i), ("j", "-", j))
         ),
@@ -125,11 +125,13 @@ def updated(problem: Problem, step: Updated) -> Frame:
     if move.is_clipped:
         k = i if move.room_i <= move.room_j else j
         limit = "C" if new[k] else "0"
-        what = f"the step is clipped where point {row_number(problem, duel, k)}'s α reaches {limit}"
+        what = (
+            f"the step is clipped where point {row_number(problem, binary, k)}'s α reaches {limit}"
+        )
     else:
-        first, second = (row_number(problem, duel, k) for k in (i, j))
+        first, second = (row_number(problem, binary, k) for k in (i, j))
         what = f"points {first} and {second} take the full step, and now agree on b"
-    cost = "a hard margin" if np.isinf(duel.C) else f"C = {in_full(duel.C)}"
+    cost = "a hard margin" if np.isinf(binary.C) else f"C = {in_full(binary.C)}"
     prompt = f"With t = (rᵢ − rⱼ)/a, clipped for {cost}, what do αᵢ + yᵢt and αⱼ − yⱼt come to?"
     question = Quantity(prompt, ["αᵢ", "αⱼ"], [new[i], new[j]], _worked(step))
     sentence = f"Pair {after.pairs:,}: {what}. {rise}"
@@ -140,14 +142,14 @@ def _worked(step: Updated) -> list[float]:
     """The new αᵢ and αⱼ, from the rounded numbers of the step before."""
     before, (i, j, a) = step.before, step.pair
     (high, low), alpha = as_shown(before.r[[i, j]]), as_shown(before.alpha[[i, j]])
-    ways = before.duel.y[[i, j]] * (1, -1)
-    t = min((high - low) / as_shown(a), *np.where(ways > 0, before.duel.C - alpha, alpha))
+    ways = before.problem.y[[i, j]] * (1, -1)
+    t = min((high - low) / as_shown(a), *np.where(ways > 0, before.problem.C - alpha, alpha))
     return [float(value) for value in alpha + ways * t]
 
 
-def combined(problem: Problem, committee: Committee) -> Frame:
-    machines = count(len(committee.machines), "machine")
-    if committee.votes:
+def combined(problem: Problem, classifier: SvmClassifier) -> Frame:
+    machines = count(len(classifier.machines), "machine")
+    if classifier.votes:
         sentence = (
             f"Each of the {machines} votes for one of its two classes, and most votes win. "
             "A tie goes to the class that sorts first."
@@ -155,11 +157,11 @@ def combined(problem: Problem, committee: Committee) -> Frame:
     else:
         sentence = f"Each of the {machines} scores its own class, and the highest score wins."
     rows = [
-        [versus(problem, m.duel), f"{m.pairs:,}", f"{len(m.support):,}", num(m.b), num(m.dual)]
-        for m in committee.machines
+        [versus(problem, m.problem), f"{m.pairs:,}", f"{len(m.support):,}", num(m.b), num(m.dual)]
+        for m in classifier.machines
     ]
     return Frame(sentence, [Table(["machine", "pairs", "support vectors", "b", "dual"], rows)])
 
 
 def _lifted(machine: Machine) -> str:
-    return "x" if machine.duel.kernel is LINEAR else r"\varphi(x)"
+    return "x" if machine.problem.kernel is LINEAR else r"\varphi(x)"

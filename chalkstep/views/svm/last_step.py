@@ -6,8 +6,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.rounding import without_dust
-from chalkstep.algorithms.svm import ROUNDING, TOLERANCE, Ending, Finished, Machine
+from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.svm import SMO_NOISE, TOLERANCE, Ending, Finished, Machine
 
 from ..core.frame import Frame
 from ..core.plane import HAND_SIZED
@@ -15,7 +15,7 @@ from ..core.problem import Problem
 from ..core.text import MOST_FIGURES, Written, count, num, signed, vec
 from ..core.working import Block, Formula, Note, formula
 from .wording import (
-    MOST_ENTRIES,
+    MOST_COORDINATES,
     bias_formula,
     kernel_values,
     row_number,
@@ -40,7 +40,7 @@ def told(problem: Problem, step: Finished) -> Frame:
 
 
 def _reason(before: Machine) -> str:
-    if before.gap <= ROUNDING:
+    if before.gap <= SMO_NOISE:
         return "One b now suits every point: these α are the exact optimum."
     if before.is_optimal:
         return f"The points agree on b to within {num(TOLERANCE)}, so now solve for it exactly."
@@ -75,16 +75,16 @@ def _solution(problem: Problem, machine: Machine) -> Iterator[Block]:
 
 def _equations(problem: Problem, machine: Machine) -> Iterator[Block]:
     """A row of `system` holds a factor for each free α, then b's, then what those at C add."""
-    duel, free = machine.duel, machine.free
+    binary, free = machine.problem, machine.free
     at_cost = np.setdiff1d(machine.support, free)
-    K = kernel_values(duel, free, np.concatenate([free, at_cost]))
+    K = kernel_values(binary, free, np.concatenate([free, at_cost]))
     K = np.vstack([K, np.ones(K.shape[1])])
     fixed = K[:, len(free) :] * machine.weights[at_cost]
-    constants = without_dust(fixed.sum(axis=1), abs(fixed).sum(axis=1))
+    constants = zero_if_tiny(fixed.sum(axis=1), abs(fixed).sum(axis=1))
     bias = np.append(np.ones(len(free)), 0)
-    system = np.column_stack([K[:, : len(free)] * duel.y[free], bias, constants])
-    sides, answer = np.append(duel.y[free], 0), np.append(machine.alpha[free], machine.b)
-    numbers = [row_number(problem, duel, i) for i in free]
+    system = np.column_stack([K[:, : len(free)] * binary.y[free], bias, constants])
+    sides, answer = np.append(binary.y[free], 0), np.append(machine.alpha[free], machine.b)
+    numbers = [row_number(problem, binary, i) for i in free]
     names = [rf"\alpha_{{{number}}}" for number in numbers]
     labels = [*(rf"\text{{point {n}: }}" for n in numbers), r"\Sigma\,\alpha\,y\text{: }"]
     digits, answer_digits = _digits_needed(system, sides, answer)
@@ -136,8 +136,8 @@ def _sum_of(factors: Array, names: Sequence[str], digits: int) -> tuple[str, lis
 
 
 def _result(machine: Machine) -> Iterator[Block]:
-    if machine.duel.kernel is LINEAR:
-        w = vec(machine.w, MOST_ENTRIES)
+    if machine.problem.kernel is LINEAR:
+        w = vec(machine.w, MOST_COORDINATES)
         yield formula(r"w = \Sigma\,\alpha\,y\,x = @, \quad b = @", w, num(machine.b))
     else:
         yield formula(r"f(x) = \Sigma\,\alpha_s\,y_s\,K(x_s, x) + b, \quad b = @", num(machine.b))

@@ -6,14 +6,14 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import QUADRATIC, Gaussian, Power
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 from chalkstep.algorithms.svm import Machine
 
 from ..core import panels
 from ..core.problem import Problem
 from ..core.text import factor, in_full, monomial, num, subscript, vec
 from ..core.working import Block, Note, Offer, formula, repeated
-from .wording import MOST_ENTRIES, kernel_between, row_number
+from .wording import MOST_COORDINATES, kernel_between, row_number
 
 MOST_FEATURES_SHOWN = 6
 SYMBOLS = ("circle", "diamond")
@@ -21,12 +21,12 @@ SYMBOLS = ("circle", "diamond")
 
 def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
     """K(x, z) for the strongest support vector of each side, and the same by way of φ."""
-    duel, kernel = machine.duel, machine.duel.kernel
+    binary, kernel = machine.problem, machine.problem.kernel
     ends = [int(machine.weights.argmax()), int(machine.weights.argmin())]
-    points = duel.X[duel.rows[ends]]
-    (x, z), value = points, num(kernel_between(duel, points, points)[0, 1])
-    first, second = (row_number(problem, duel, i) for i in ends)
-    x_text, z_text = (vec(point, MOST_ENTRIES) for point in points)
+    points = binary.X[binary.rows[ends]]
+    (x, z), value = points, num(kernel_between(binary, points, points)[0, 1])
+    first, second = (row_number(problem, binary, i) for i in ends)
+    x_text, z_text = (vec(point, MOST_COORDINATES) for point in points)
     yield Note(f"Take point {first}, x = {x_text}, and point {second}, z = {z_text}.")
     if isinstance(kernel, Gaussian):
         yield formula(
@@ -52,7 +52,7 @@ def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
 
 
 def _inner(x: Array, z: Array) -> float:
-    return float(without_dust(x @ z, abs(x) @ abs(z)))
+    return float(zero_if_tiny(x @ z, abs(x) @ abs(z)))
 
 
 def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
@@ -74,9 +74,9 @@ def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
 
 def chart(problem: Problem, machine: Machine) -> panels.Chart:
     """Each point rises by the part of f that is not linear, so f = 0 is exactly a plane."""
-    duel = machine.duel
+    binary = machine.problem
     tilt, unit, title = _split(machine)
-    heights = (duel.y - machine.r - problem.X @ tilt) / unit
+    heights = (binary.y - machine.r - problem.X @ tilt) / unit
     traces = [
         {
             "type": "scatter3d",
@@ -116,15 +116,15 @@ def chart(problem: Problem, machine: Machine) -> panels.Chart:
 
 
 def _is_quadratic(machine: Machine) -> bool:
-    return isinstance(machine.duel.kernel, Power) and machine.duel.kernel.degree == 2
+    return isinstance(machine.problem.kernel, Power) and machine.problem.kernel.degree == 2
 
 
 def _split(machine: Machine) -> tuple[Array, float, str]:
     """f's linear part, then the unit and the formula of the height that remains."""
-    kernel = machine.duel.kernel
+    kernel = machine.problem.kernel
     if isinstance(kernel, Gaussian) or kernel.degree != 2:
         return np.zeros(2), 1.0, "Σ α y K(xₛ, x)"
-    X = machine.duel.X
+    X = machine.problem.X
     square = kernel.gamma**2 * (X.T * machine.weights) @ X
     w = np.array([square[0, 0], 2 * square[0, 1], square[1, 1]])
     unit = float(w[abs(w).argmax()]) or 1.0

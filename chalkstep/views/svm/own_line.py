@@ -10,8 +10,8 @@ from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.settings import Numbers, write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.separability import is_separable
-from chalkstep.algorithms.svm import ROUNDING, Allowance, Machine
-from chalkstep.algorithms.svm_committee import train
+from chalkstep.algorithms.svm import SMO_NOISE, Machine, WorkLimit
+from chalkstep.algorithms.svm_multiclass import train
 
 from ..core.marks import Contour, Group, Handle, Mark, Path, Rings
 from ..core.panels import Sheet
@@ -27,9 +27,9 @@ PUT_AWAY = Offer("Put my line away", {SETTING: ""})
 
 
 class OwnLine:
-    def __init__(self, plane: Plane, final: Machine, spare: Allowance) -> None:
+    def __init__(self, plane: Plane, final: Machine, limit: WorkLimit) -> None:
         self.plane, self.problem = plane, plane.problem
-        self.final, self.spare = final, spare
+        self.final, self.limit = final, limit
         self.judged = lru_cache(maxsize=2)(self._judged)
 
     def sheet(self) -> Sheet:
@@ -56,8 +56,8 @@ class OwnLine:
         if length == 0:
             return Group(handles), [Note("Pull the two handles apart to make a line."), PUT_AWAY]
         normal = np.array([start[1] - end[1], end[0] - start[0]]) / length
-        distances = self.final.duel.y * ((self.problem.X - start) @ normal)
-        distances[abs(distances) < ROUNDING * length] = 0
+        distances = self.final.problem.y * ((self.problem.X - start) @ normal)
+        distances[abs(distances) < SMO_NOISE * length] = 0
         # Either side may be the positive one: take whichever gets more points right.
         if (distances < 0).sum() > (distances > 0).sum():
             distances = -distances
@@ -71,7 +71,7 @@ class OwnLine:
         else:
             reach = float(distances[nearest])
             verdict = f"Your margin is {num(2 * reach)}{self._share(2 * reach)}"
-            number = row_number(self.problem, self.final.duel, nearest)
+            number = row_number(self.problem, self.final.problem, nearest)
             working = [
                 formula(r"\text{your margin} = 2 \cdot @ = @", num(reach), num(2 * reach)),
                 Note(f"Point {number} is the nearest. {verdict}."),
@@ -99,19 +99,19 @@ class OwnLine:
             yield formula(r"\text{widest possible} = 2 / \|w\| = @", num(self._widest.width))
         else:
             yield Note("The widest possible margin is too thin to compute.")
-        if np.isfinite(self.final.duel.C) and (inside := len(violators(self.final))):
+        if np.isfinite(self.final.problem.C) and (inside := len(violators(self.final))):
             yield Note(
-                f"At C = {in_full(self.final.duel.C)} the SVM's margin is {num(self.final.width)} "
-                f"wide, as it pays for {count(inside, 'violator')}."
+                f"At C = {in_full(self.final.problem.C)} the SVM's margin is "
+                f"{num(self.final.width)} wide, as it pays for {count(inside, 'violator')}."
             )
 
     @cached_property
     def _widest(self) -> Machine | None:
         """The hard-margin optimum, if there is one."""
-        duel = self.final.duel
-        if self.final.is_exact and self.final.alpha.max() < duel.C:
+        binary = self.final.problem
+        if self.final.is_exact and self.final.alpha.max() < binary.C:
             return self.final
-        if is_separable(duel.X, duel.y) is False:
+        if is_separable(binary.X, binary.y) is False:
             return None
-        machine: Machine = final_model(train([replace(duel, C=np.inf)], 2, PAIRS, self.spare))
+        machine: Machine = final_model(train([replace(binary, C=np.inf)], 2, PAIRS, self.limit))
         return machine

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from chalkstep.algorithms import kernels, svm_committee
+from chalkstep.algorithms import kernels, svm_multiclass
 from chalkstep.algorithms.core.settings import Numbers, declare
 
 from ..core.controls import Control
@@ -37,8 +37,8 @@ class SvmPage(Page):
     }
     declared = declared(
         kernels.choose,
-        svm_committee.arrange,
-        svm_committee.most_pairs_for,
+        svm_multiclass.arrange,
+        svm_multiclass.most_pairs_for,
         declare(own_line.SETTING, Numbers, ()),
         *(POSITIVE, SCALE, TEST, TASK, QUERY),
     )

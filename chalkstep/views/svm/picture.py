@@ -6,8 +6,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
-from chalkstep.algorithms.svm import Duel, Machine, Pair
-from chalkstep.algorithms.svm_committee import Committee
+from chalkstep.algorithms.svm import BinaryProblem, Machine, Pair
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
 
 from ..core.marks import NEUTRAL, Contour, Group, KernelSum, Label, Mark, Regions, Rings, Score
 from ..core.plane import Plane
@@ -27,33 +27,33 @@ class Highlights:
         self.focus = cache(self._focus)
 
     def machine(self, machine: Machine) -> Group:
-        places, inside = self._places(machine.duel), violators(machine)
+        places, inside = self._places(machine.problem), violators(machine)
         on_margin = np.setdiff1d(machine.support, inside)
         return Group([Rings(places[on_margin], "margin"), Rings(places[inside], "change")])
 
-    def pair(self, duel: Duel, pair: Pair) -> list[Mark]:
-        return [Rings(self._places(duel)[[pair.i, pair.j]])]
+    def pair(self, binary: BinaryProblem, pair: Pair) -> list[Mark]:
+        return [Rings(self._places(binary)[[pair.i, pair.j]])]
 
-    def committee(self, committee: Committee) -> Mark:
+    def classifier(self, classifier: SvmClassifier) -> Mark:
         return Group([])
 
     def sizes(self, *machines: Machine) -> Array:
         """Each point's α, as a share of the largest."""
         alpha = np.zeros(len(self.problem.points))
         for machine in machines:
-            places = self._places(machine.duel)
+            places = self._places(machine.problem)
             alpha[places] = np.maximum(alpha[places], machine.alpha)
         largest = 255 if len(alpha) <= CROWDED else 110
         return np.asarray(np.ceil(largest * (alpha / (alpha.max() or 1))), np.uint8)
 
-    def _places(self, duel: Duel) -> Array:
-        return np.asarray(self.problem.train[duel.rows])
+    def _places(self, binary: BinaryProblem) -> Array:
+        return np.asarray(self.problem.train[binary.rows])
 
-    def _focus(self, duel: Duel) -> Array | None:
+    def _focus(self, binary: BinaryProblem) -> Array | None:
         """In one-vs-one, the other classes stand back."""
-        if len(duel.rows) == len(duel.X):
+        if len(binary.rows) == len(binary.X):
             return None
-        return np.flatnonzero(np.isin(self.problem.answers, [duel.plus, duel.minus or 0]))
+        return np.flatnonzero(np.isin(self.problem.answers, [binary.plus, binary.minus or 0]))
 
 
 class Picture(Highlights):
@@ -65,61 +65,61 @@ class Picture(Highlights):
     def machine(self, machine: Machine) -> Group:
         if not len(machine.support):
             return Group([])
-        duel, score = machine.duel, self.score(machine)
+        binary, score = machine.problem, self.score(machine)
         return Group(
             [
-                self._shading(duel, score),
+                self._shading(binary, score),
                 *(Contour(score, "margin", level) for level in (-1, 1)),
                 Contour(score),
                 *super().machine(machine).marks,
                 self.plane.caption(_legend(machine, bool(len(violators(machine))))),
-                *self._contestants(duel),
+                *self._contestants(binary),
             ]
         )
 
-    def pair(self, duel: Duel, pair: Pair) -> list[Mark]:
-        places = self._places(duel)[[pair.i, pair.j]]
+    def pair(self, binary: BinaryProblem, pair: Pair) -> list[Mark]:
+        places = self._places(binary)[[pair.i, pair.j]]
         above = self.plane.places[places] + np.ptp(self.plane.window, axis=1) * (0, 0.025)
         labels = (Label(at, name, "focus") for at, name in zip(above, "ij", strict=True))
-        return [*super().pair(duel, pair), *labels]
+        return [*super().pair(binary, pair), *labels]
 
-    def committee(self, committee: Committee) -> Mark:
-        if not committee.votes:
-            scores = [self.score(machine) for machine in committee.machines]
+    def classifier(self, classifier: SvmClassifier) -> Mark:
+        if not classifier.votes:
+            scores = [self.score(machine) for machine in classifier.machines]
             return Regions(scores, self.problem.colours, STEEPNESS)
-        votes = committee.tally(committee.scores(self.plane.grid))
+        votes = classifier.tally(classifier.scores(self.plane.grid))
         is_tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
         raster = self.plane.raster(votes.argmax(axis=1), np.where(is_tied, 0, 0.6))
         caption = [self.plane.caption("pale: a tied vote")] if is_tied.any() else []
         return Group([raster, *caption])
 
     def score(self, machine: Machine) -> Score:
-        kernel, centres = machine.duel.kernel, self._centres(machine.duel)
+        kernel, centres = machine.problem.kernel, self._centres(machine.problem)
         if kernel is LINEAR:
             return self.plane.polynomial(machine.w, machine.b)
         if isinstance(kernel, Power) and machine.lifted_w is not None:
-            powers, factors = kernel.features(machine.duel.X.shape[1])
+            powers, factors = kernel.features(machine.problem.X.shape[1])
             return self.plane.polynomial(machine.lifted_w * factors, machine.b, powers)
         shift, scale = self.plane.units
         degree, coef0 = (0, 0.0) if isinstance(kernel, Gaussian) else (kernel.degree, kernel.coef0)
         weights = machine.weights
         return KernelSum(shift, scale, centres, weights, machine.b, kernel.gamma, degree, coef0)
 
-    def _shading(self, duel: Duel, score: Score) -> Mark:
+    def _shading(self, binary: BinaryProblem, score: Score) -> Mark:
         colours = self.problem.colours
-        if duel.minus is not None:
-            return Regions([score], [colours[duel.minus], colours[duel.plus]], STEEPNESS)
-        return Regions([score], [NEUTRAL, colours[duel.plus]], STEEPNESS)
+        if binary.minus is not None:
+            return Regions([score], [colours[binary.minus], colours[binary.plus]], STEEPNESS)
+        return Regions([score], [NEUTRAL, colours[binary.plus]], STEEPNESS)
 
-    def _contestants(self, duel: Duel) -> list[Mark]:
+    def _contestants(self, binary: BinaryProblem) -> list[Mark]:
         if len(self.problem.classes) == 2:
             return []
         shapes = [GLYPHS[colour] for colour in self.problem.colours]
-        minus = "the rest" if duel.minus is None else shapes[duel.minus]
-        return [self.plane.caption(f"this machine: {shapes[duel.plus]} against {minus}", line=1)]
+        minus = "the rest" if binary.minus is None else shapes[binary.minus]
+        return [self.plane.caption(f"this machine: {shapes[binary.plus]} against {minus}", line=1)]
 
-    def _padded_points(self, duel: Duel) -> Array:
-        return np.column_stack([duel.X[duel.rows], np.zeros(len(duel.rows))])[:, :2]
+    def _padded_points(self, binary: BinaryProblem) -> Array:
+        return np.column_stack([binary.X[binary.rows], np.zeros(len(binary.rows))])[:, :2]
 
 
 def _legend(machine: Machine, has_violators: bool) -> str:

@@ -1,11 +1,11 @@
-"""One prediction worked out: a machine's kernel sum, or the committee's votes or scores."""
+"""One prediction worked out: a machine's kernel sum, or all the machines' votes or scores."""
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.svm import Machine
-from chalkstep.algorithms.svm_committee import Committee
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
 
 from ..core.abilities import Explanation
 from ..core.marks import Mark, Spokes
@@ -19,13 +19,13 @@ MOST_TERMS = 4
 
 
 def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array) -> Explanation:
-    duel, classes = machine.duel, len(problem.classes)
-    f = float(Committee((machine,), classes).scores(x[None])[0, 0])
-    answer, name = duel.plus if f > 0 else duel.minus, sides(problem, duel)[f <= 0]
+    binary, classes = machine.problem, len(problem.classes)
+    f = float(SvmClassifier((machine,), classes).scores(x[None])[0, 0])
+    answer, name = binary.plus if f > 0 else binary.minus, sides(problem, binary)[f <= 0]
     subject = "the prediction is" if classes == 2 else "this machine says"
     verdict = f"That is {'above' if f > 0 else 'not above'} zero, so {subject} {name}."
     colour = None if answer is None else problem.colours[answer]
-    if duel.kernel is not LINEAR:
+    if binary.kernel is not LINEAR:
         working, marks = _kernel_sum(problem, plane, machine, x, f)
         return Explanation([working[0], Note(verdict), *working[1:]], marks, colour)
     terms, values = sum_of_products(machine.w, x, machine.b)
@@ -40,14 +40,14 @@ def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array
 def _kernel_sum(
     problem: Problem, plane: Plane | None, machine: Machine, x: Array, f: float
 ) -> tuple[list[Block], list[Mark]]:
-    duel, support = machine.duel, machine.support
-    K = kernel_between(duel, x[None], duel.X[duel.rows[support]])[0]
+    binary, support = machine.problem, machine.support
+    K = kernel_between(binary, x[None], binary.X[binary.rows[support]])[0]
     terms = machine.weights[support] * K
     total, order = f - machine.b, np.argsort(-abs(terms), kind="stable")
     shown, rest = order[:MOST_TERMS], order[MOST_TERMS:]
     rows = [
         [
-            str(row_number(problem, duel, support[s])),
+            str(row_number(problem, binary, support[s])),
             *map(num, (machine.weights[support[s]], K[s], terms[s])),
         ]
         for s in shown
@@ -58,19 +58,19 @@ def _kernel_sum(
         r"f(x) = \Sigma\,\alpha\,y\,K + b = @ + @ = @",
         *(num(settled(total)), factor(machine.b), num(f)),
     )
-    places = problem.train[duel.rows[support[shown]]]
+    places = problem.train[binary.rows[support[shown]]]
     table = Table(["support vector", "α y", "K(xₛ, x)", "α y K"], rows)
     return [score, table], [Spokes(plane.place(x), places)] if plane else []
 
 
-def by_committee(problem: Problem, committee: Committee, x: Array) -> Explanation:
-    scores, tags = committee.scores(x[None]), problem.tags
-    tally = committee.tally(scores)[0]
+def by_all_machines(problem: Problem, classifier: SvmClassifier, x: Array) -> Explanation:
+    scores, tags = classifier.scores(x[None]), problem.tags
+    tally = classifier.tally(scores)[0]
     winner = int(tally.argmax())
-    results = list(zip(committee.machines, scores[0], strict=True))
-    rows = [[versus(problem, machine.duel), num(f)] for machine, f in results]
-    if committee.votes:
-        votes = [sides(problem, machine.duel)[int(f <= 0)] for machine, f in results]
+    results = list(zip(classifier.machines, scores[0], strict=True))
+    rows = [[versus(problem, machine.problem), num(f)] for machine, f in results]
+    if classifier.votes:
+        votes = [sides(problem, machine.problem)[int(f <= 0)] for machine, f in results]
         rows = [[*row, vote] for row, vote in zip(rows, votes, strict=True)]
         lit = [place for place, vote in enumerate(votes) if vote == tags[winner]]
         table = Table(["machine", "f(x)", "vote"], rows, lit)

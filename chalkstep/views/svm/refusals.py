@@ -5,7 +5,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR, Gaussian, Kernel
 from chalkstep.algorithms.separability import is_separable, is_small_enough
-from chalkstep.algorithms.svm import Duel
+from chalkstep.algorithms.svm import BinaryProblem
 
 from ..core.problem import Problem
 from ..core.refusal import Refusal
@@ -36,11 +36,11 @@ def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
         )
 
 
-def check_hard_margin(problem: Problem, duel: Duel) -> None:
+def check_hard_margin(problem: Problem, binary: BinaryProblem) -> None:
     """Where the data is too large to tell, SMO tries, and its budget ends the run."""
-    X, kernel = duel.points, duel.kernel
-    if twins := _contradiction(X, duel.y):
-        first, second = (row_number(problem, duel, i) for i in twins)
+    X, kernel = binary.points, binary.kernel
+    if twins := _contradiction(X, binary.y):
+        first, second = (row_number(problem, binary, i) for i in twins)
         raise Refusal(
             f"No hard margin exists: points {first} and {second} are in the same place, but in "
             "different classes.",
@@ -52,8 +52,8 @@ def check_hard_margin(problem: Problem, duel: Duel) -> None:
     features = kernel.dimensions(X.shape[1])
     if features > MOST_LIFTED_FEATURES or not is_small_enough(len(X), features):
         return
-    if is_separable(kernel.lift(X), duel.y) is False:
-        plus, minus = sides(problem, duel)
+    if is_separable(kernel.lift(X), binary.y) is False:
+        plus, minus = sides(problem, binary)
         flat = "line" if X.shape[1] <= 2 else "flat boundary"
         boundary = flat if kernel is LINEAR else "boundary that this kernel can draw"
         raise Refusal(

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.rounding import without_dust
+from chalkstep.algorithms.rounding import zero_if_tiny
 from chalkstep.algorithms.svm import Machine
 
 from ..core.problem import Problem
 from ..core.text import count, in_full, num, signed, vec, vec_factor
 from ..core.working import Block, Note, Table, formula, repeated
-from .wording import MOST_ENTRIES, bias_formula, leeway, row_number, settled, width_formula
+from .wording import MOST_COORDINATES, bias_formula, leeway, row_number, settled, width_formula
 
 MOST_TERMS = 4
 
 
 def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
     """Each point's condition, with the support vectors lit."""
-    alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.duel.C
+    alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.problem.C
     breach = np.maximum((alpha < C) * (1 - margins), (alpha > 0) * (margins - 1))
     broken = breach > leeway(machine)
     verb = "breaks" if broken.sum() == 1 else "break"
@@ -35,7 +35,7 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
         summary += f" Showing {most_rows:,} of {len(alpha):,}, {which} first."
     rows = [
         [
-            str(row_number(problem, machine.duel, i)),
+            str(row_number(problem, machine.problem, i)),
             num(alpha[i]) + " = C" * bool(alpha[i] == C),
             num(settled(margins[i])),
             "≥ 1" if alpha[i] == 0 else "= 1" if alpha[i] < C else "≤ 1",
@@ -68,7 +68,7 @@ def rebuilt(machine: Machine) -> Iterator[Block]:
     if not len(machine.support):
         yield Note("Every α is 0, so w = 0 and there is no margin yet.")
         return
-    if machine.duel.kernel is LINEAR:
+    if machine.problem.kernel is LINEAR:
         yield from _weight_vector(machine)
     else:
         yield formula(
@@ -83,25 +83,25 @@ def rebuilt(machine: Machine) -> Iterator[Block]:
 
 def every_weight(problem: Problem, machine: Machine) -> list[Block]:
     """For a w that is too long to be written as a vector."""
-    if machine.duel.kernel is not LINEAR or len(problem.names) < MOST_ENTRIES:
+    if machine.problem.kernel is not LINEAR or len(problem.names) < MOST_COORDINATES:
         return []
     return [Table(["input", "w"], list(zip(problem.names, map(num, machine.w), strict=True)))]
 
 
 def _weight_vector(machine: Machine) -> Iterator[Block]:
-    duel, alpha = machine.duel, machine.alpha
+    binary, alpha = machine.problem, machine.alpha
     largest = machine.support[np.argsort(-alpha[machine.support], kind="stable")]
-    shown, rest, most = largest[:MOST_TERMS], largest[MOST_TERMS:], MOST_ENTRIES - 1
+    shown, rest, most = largest[:MOST_TERMS], largest[MOST_TERMS:], MOST_COORDINATES - 1
     values = [
         text
         for i in shown.tolist()
-        for text in (num(alpha[i]), signed(duel.y[i]), vec_factor(duel.X[duel.rows[i]], most))
+        for text in (num(alpha[i]), signed(binary.y[i]), vec_factor(binary.X[binary.rows[i]], most))
     ]
     terms = repeated(r"@ \cdot (@) \cdot @", len(shown))
     if len(rest):
         terms += " + @"
-        parts = machine.weights[shown, None] * duel.X[duel.rows[shown]]
-        others = without_dust(machine.w - parts.sum(axis=0), abs(parts).sum(axis=0))
+        parts = machine.weights[shown, None] * binary.X[binary.rows[shown]]
+        others = zero_if_tiny(machine.w - parts.sum(axis=0), abs(parts).sum(axis=0))
         values.append(vec_factor(others, most))
     yield formula(rf"w = \Sigma\,\alpha\,y\,x = {terms} = @", *values, vec(machine.w, most))
     if len(rest):
@@ -117,14 +117,14 @@ def objectives(machine: Machine) -> Iterator[Block]:
     if np.isinf(primal):
         yield Note("A hard margin has no primal value until every point is on its own side.")
         return
-    if np.isinf(machine.duel.C):
+    if np.isinf(machine.problem.C):
         least = num(machine.margins.min())
         yield formula(r"m = \text{least } y\,f(x) = @", least)
         yield formula(r"P = \tfrac{1}{2}\|w\|^2 / m^2 = @ / @^2 = @", half, least, num(primal))
     else:
         yield formula(
             r"P = \tfrac{1}{2}\|w\|^2 + C\,\Sigma\,\xi = @ + @ \cdot @ = @",
-            *(half, in_full(machine.duel.C), num(machine.slack.sum()), num(primal)),
+            *(half, in_full(machine.problem.C), num(machine.slack.sum()), num(primal)),
         )
     is_closed = machine.is_exact or not primal
     yield formula("P - D = @", num(0 if is_closed else primal * settled(1 - dual / primal)))

@@ -7,11 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import kernels, svm, svm_committee
+from chalkstep.algorithms import kernels, svm, svm_multiclass
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.kernels import LINEAR, Kernel
-from chalkstep.algorithms.svm import Allowance, Chosen, Duel, Finished, Machine, Started, Updated
-from chalkstep.algorithms.svm_committee import Combined, Committee
+from chalkstep.algorithms.svm import (
+    BinaryProblem,
+    Chosen,
+    Finished,
+    Machine,
+    Started,
+    Updated,
+    WorkLimit,
+)
+from chalkstep.algorithms.svm_multiclass import Combined, SvmClassifier
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports
 from ..core.cache import Cache
@@ -33,7 +41,7 @@ from .picture import Highlights, Picture
 from .wording import weights_text
 
 # In multiplications, on a page and on the command line. The machines share them.
-SMO_WORK = {True: svm_committee.LONG_WORK / 16, False: svm_committee.LONG_WORK}
+SMO_WORK = {True: svm_multiclass.LONG_WORK / 16, False: svm_multiclass.LONG_WORK}
 LAST_STEP_WORK = {True: 1.2e10, False: 3e10}
 LEAST_LAST_STEP_WORK = 1e8
 JUDGING_WORK = 2e9
@@ -53,15 +61,15 @@ class SvmView(Explains, Exports):
         self.classes = len(problem.classes)
         self.kernel = kernels.choose(problem.X, **self.arguments(kernels.choose))
         refusals.check_arithmetic(problem, self.kernel)
-        arranged = self.arguments(svm_committee.arrange)
+        arranged = self.arguments(svm_multiclass.arrange)
         arranged["positive"] = "last" if problem.plus else "first"
-        self.duels = svm_committee.arrange(problem.X, problem.y, self.kernel, **arranged)
+        self.binary_problems = svm_multiclass.arrange(problem.X, problem.y, self.kernel, **arranged)
         if settings["margin"] == "hard":
-            for duel in self.duels:
-                refusals.check_hard_margin(problem, duel)
+            for binary in self.binary_problems:
+                refusals.check_hard_margin(problem, binary)
         self.picture = Picture(plane) if plane else Highlights(problem)
         self.history = History()
-        self.finals: dict[Duel, Machine] = {}
+        self.finals: dict[BinaryProblem, Machine] = {}
         self.took_over = False
         # An update and the choice that follows it show one machine, which is sent once.
         self._scenery = lru_cache(maxsize=2)(self._scenery_of)
@@ -70,30 +78,32 @@ class SvmView(Explains, Exports):
     def most_pairs(self) -> int:
         """Each machine has its own budget, so that a hard one cannot starve the others."""
         work, handover = SMO_WORK[self.problem.plan.staged], self.settings["handover"]
-        return svm_committee.most_pairs_for(self.duels, work, handover=handover)
+        return svm_multiclass.most_pairs_for(self.binary_problems, work, handover=handover)
 
     @property
-    def _spare(self) -> Allowance:
-        work = LAST_STEP_WORK[self.problem.plan.staged] / len(self.duels)
-        return Allowance(
+    def _last_step_limit(self) -> WorkLimit:
+        work = LAST_STEP_WORK[self.problem.plan.staged] / len(self.binary_problems)
+        return WorkLimit(
             max(work, LEAST_LAST_STEP_WORK),
             lambda share: self._report(SMO_SHARE + (1 - SMO_SHARE) * share, "Solving exactly"),
         )
 
     def _report(self, share_of_machine: float, doing: str) -> None:
-        report_progress(min(1, (len(self.finals) + share_of_machine) / len(self.duels)), doing)
+        report_progress(
+            min(1, (len(self.finals) + share_of_machine) / len(self.binary_problems)), doing
+        )
 
     @property
     def most_judged(self) -> int:
-        committee = self._committee(self.trace.last.model)
-        if committee.is_written_out and self.classes == 2:
+        classifier = self._classifier(self.trace.last.model)
+        if classifier.is_written_out and self.classes == 2:
             return super().most_judged
-        support = sum(len(machine.support) for machine in committee.machines)
+        support = sum(len(machine.support) for machine in classifier.machines)
         return max(MOST_POINTS, int(JUDGING_WORK / support / (10 + len(self.problem.names) / 10)))
 
     @property
     def step_limit(self) -> int:
-        return len(self.duels) * (2 * self.most_pairs + 2) + 1
+        return len(self.binary_problems) * (2 * self.most_pairs + 2) + 1
 
     @property
     def frame_budget(self) -> int:
@@ -103,10 +113,13 @@ class SvmView(Explains, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        return [svm.optimise] if self.classes == 2 else [svm.optimise, svm_committee.train]
+        several = [svm_multiclass.train] * (self.classes > 2)
+        return [svm.optimise, *several, svm.choose_pair, svm.plan_move, svm.update]
 
     def steps(self) -> Steps:
-        return svm_committee.train(self.duels, self.classes, self.most_pairs, self._spare)
+        return svm_multiclass.train(
+            self.binary_problems, self.classes, self.most_pairs, self._last_step_limit
+        )
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if self.problem.plan.staged and isinstance(step, Started | Updated | Finished):
@@ -114,7 +127,7 @@ class SvmView(Explains, Exports):
         if isinstance(step, Chosen):
             self._report(SMO_SHARE * step.model.pairs / self.most_pairs, "Mending pairs")
         if isinstance(step, Finished):
-            self.finals[step.model.duel] = step.model
+            self.finals[step.model.problem] = step.model
             self.took_over |= not step.before.is_optimal
             return "machine" if self.classes > 2 else None
         return "clip" if isinstance(step, Updated) and step.move.is_clipped else None
@@ -124,7 +137,7 @@ class SvmView(Explains, Exports):
 
     @property
     def _first(self) -> Machine:
-        return self.finals[self.duels[0]]
+        return self.finals[self.binary_problems[0]]
 
     def resolved(self) -> Mapping[str, Any]:
         uses_gamma = self.settings["kernel"] in ("poly", "rbf")
@@ -142,27 +155,27 @@ class SvmView(Explains, Exports):
         if isinstance(step, Combined):
             return replace(
                 frame,
-                marks=[self.picture.committee(step.model)],
+                marks=[self.picture.classifier(step.model)],
                 sizes=self.picture.sizes(*step.model.machines),
             )
-        duel = step.model.duel
+        binary = step.model.problem
         drawn, sizes, over = self._scenery(step.model, isinstance(step, Finished))
-        pair = self.picture.pair(duel, step.pair) if isinstance(step, Chosen | Updated) else []
-        focus = self.picture.focus(duel)
+        pair = self.picture.pair(binary, step.pair) if isinstance(step, Chosen | Updated) else []
+        focus = self.picture.focus(binary)
         return replace(frame, marks=[drawn, *pair], over=over, focus=focus, sizes=sizes)
 
     def _told(self, step: Step[Any]) -> Frame:
         match step:
             case Chosen():
-                return frames.chosen(self.problem, step, self.finals[step.model.duel])
+                return frames.chosen(self.problem, step, self.finals[step.model.problem])
             case Updated():
                 return frames.updated(self.problem, step)
             case Finished():
                 return last_step.told(self.problem, step)
             case Combined():
                 return frames.combined(self.problem, step.model)
-        place = self.duels.index(step.model.duel) + 1
-        lead = f"Machine {place} of {len(self.duels)}: " if self.classes > 2 else ""
+        place = self.binary_problems.index(step.model.problem) + 1
+        lead = f"Machine {place} of {len(self.binary_problems)}: " if self.classes > 2 else ""
         return frames.started(self.problem, step.model, lead)
 
     def _scenery_of(
@@ -181,7 +194,7 @@ class SvmView(Explains, Exports):
     def _own_line(self) -> own_line.OwnLine | None:
         plane = self.plane
         if plane and plane.has_two_inputs and self.classes == 2 and self.kernel is LINEAR:
-            return own_line.OwnLine(plane, self._first, self._spare)
+            return own_line.OwnLine(plane, self._first, self._last_step_limit)
         return None
 
     def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
@@ -216,7 +229,7 @@ class SvmView(Explains, Exports):
             work = f"Converged to within {num(svm.TOLERANCE)} after {pairs}"
         else:
             work = f"Converged after {pairs}{' and an exact finish' * self.took_over}"
-        rows = np.concatenate([machine.duel.rows[machine.support] for machine in machines])
+        rows = np.concatenate([machine.problem.rows[machine.support] for machine in machines])
         support = count(len(np.unique(rows)), "support vector")
         if self.classes > 2:
             return f"{work}: {len(machines):,} machines, {support}."
@@ -224,37 +237,37 @@ class SvmView(Explains, Exports):
             return f"{work}: {weights_text(self._first)}."
         return f"{work}: {support}, {weights_text(self._first)}."
 
-    def explain(self, model: Machine | Committee, x: Array) -> Explanation:
-        if isinstance(model, Committee):
-            told = prediction.by_committee(self.problem, model, x)
+    def explain(self, model: Machine | SvmClassifier, x: Array) -> Explanation:
+        if isinstance(model, SvmClassifier):
+            told = prediction.by_all_machines(self.problem, model, x)
         else:
             told = prediction.by_machine(self.problem, self.plane, model, x)
         return replace(told, working=[*standardising(self.problem, x), *told.working])
 
-    def predict(self, model: Machine | Committee, X: Array) -> Array:
-        committee, problem = self._committee(model), self.problem
+    def predict(self, model: Machine | SvmClassifier, X: Array) -> Array:
+        classifier, problem = self._classifier(model), self.problem
         is_known = (X is problem.X or X is problem.X_test) and len(problem.points) <= MOST_POINTS
-        if problem.plan.staged and is_known and not committee.is_written_out:
+        if problem.plan.staged and is_known and not classifier.is_written_out:
             K = _kernel_matrix(problem, self.kernel, of_test=X is problem.X_test)
-            return np.asarray(committee.tally(committee.scores_given(K)).argmax(axis=1))
+            return np.asarray(classifier.tally(classifier.scores_given(K)).argmax(axis=1))
         answers = []
         for block in np.array_split(X, 1 + len(X) // MOST_POINTS):
             report_progress()
-            answers.append(committee.predict(block))
+            answers.append(classifier.predict(block))
         return np.concatenate(answers)
 
-    def _committee(self, model: Machine | Committee) -> Committee:
+    def _classifier(self, model: Machine | SvmClassifier) -> SvmClassifier:
         """While one machine trains, it answers together with those already finished."""
-        if isinstance(model, Committee):
+        if isinstance(model, SvmClassifier):
             return model
-        earlier = self.duels[: self.duels.index(model.duel)]
-        return Committee((*(self.finals[duel] for duel in earlier), model), self.classes)
+        earlier = self.binary_problems[: self.binary_problems.index(model.problem)]
+        return SvmClassifier((*(self.finals[binary] for binary in earlier), model), self.classes)
 
-    def describe(self, model: Machine | Committee) -> dict[str, Any]:
-        return export.described(self.problem, self.settings, self._committee(model))
+    def describe(self, model: Machine | SvmClassifier) -> dict[str, Any]:
+        return export.described(self.problem, self.settings, self._classifier(model))
 
     def estimator(self) -> Estimator | None:
-        return export.estimator(self.problem, self._committee(self.trace.last.model))
+        return export.estimator(self.problem, self._classifier(self.trace.last.model))
 
 
 KERNEL_MATRICES: Cache[Array] = Cache(33_000_000, lambda K: K.nbytes)

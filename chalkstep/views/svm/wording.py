@@ -4,71 +4,73 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.rounding import without_dust
-from chalkstep.algorithms.svm import ROUNDING, TOLERANCE, Duel, Machine
+from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.svm import SMO_NOISE, TOLERANCE, BinaryProblem, Machine
 
 from ..core.problem import Problem
 from ..core.text import factor, num, vec
 from ..core.working import Formula, formula
 
-MOST_ENTRIES = 5
+MOST_COORDINATES = 5
 
 
 def settled(value: float) -> float:
     """For numbers on the scale of the margin, which is 1: rounding error is shown as 0."""
-    return float(value) if abs(value) > ROUNDING else 0.0
+    return float(value) if abs(value) > SMO_NOISE else 0.0
 
 
 def leeway(machine: Machine) -> float:
     """How near to 1 a point's y·f(x) must be, to count as on the margin."""
-    return ROUNDING if machine.is_exact else TOLERANCE
+    return SMO_NOISE if machine.is_exact else TOLERANCE
 
 
-def kernel_values(duel: Duel, first: Array, second: Array) -> Array:
-    """K between two lists of the duel's points."""
-    return kernel_between(duel, duel.X[duel.rows[first]], duel.X[duel.rows[second]])
+def kernel_values(binary: BinaryProblem, first: Array, second: Array) -> Array:
+    """K between two lists of the binary problem's points."""
+    return kernel_between(binary, binary.X[binary.rows[first]], binary.X[binary.rows[second]])
 
 
-def kernel_between(duel: Duel, X: Array, Z: Array) -> Array:
+def kernel_between(binary: BinaryProblem, X: Array, Z: Array) -> Array:
     """With 0 where an inner product cancels."""
-    kernel = duel.kernel
+    kernel = binary.kernel
     if isinstance(kernel, Gaussian):
         return kernel(X, Z)
     base = kernel.gamma * (X @ Z.T) + kernel.coef0
-    return np.where(without_dust(base, kernel.gamma * (abs(X) @ abs(Z).T)), kernel(X, Z), 0.0)
+    return np.where(zero_if_tiny(base, kernel.gamma * (abs(X) @ abs(Z).T)), kernel(X, Z), 0.0)
 
 
-def row_number(problem: Problem, duel: Duel, i: int) -> int:
-    return problem.number(duel.rows[i])
+def row_number(problem: Problem, binary: BinaryProblem, i: int) -> int:
+    return problem.number(binary.rows[i])
 
 
-def sides(problem: Problem, duel: Duel) -> tuple[str, str]:
+def sides(problem: Problem, binary: BinaryProblem) -> tuple[str, str]:
     """The names of y = +1 and y = −1."""
-    return problem.tags[duel.plus], "the rest" if duel.minus is None else problem.tags[duel.minus]
+    return problem.tags[binary.plus], "the rest" if binary.minus is None else problem.tags[
+        binary.minus
+    ]
 
 
-def versus(problem: Problem, duel: Duel) -> str:
-    return " against ".join(sides(problem, duel))
+def versus(problem: Problem, binary: BinaryProblem) -> str:
+    return " against ".join(sides(problem, binary))
 
 
 def violators(machine: Machine) -> Array:
     """The support vectors that end inside the margin or beyond it. Until then, all with α = C."""
     if machine.is_optimal:
         return np.flatnonzero(machine.slack > leeway(machine))
-    return np.flatnonzero(machine.alpha == machine.duel.C)
+    return np.flatnonzero(machine.alpha == machine.problem.C)
 
 
 def weights_text(machine: Machine) -> str:
     """w and b, or only b where w cannot be written out."""
-    duel = machine.duel
-    has_w = duel.kernel is LINEAR and duel.X.shape[1] <= MOST_ENTRIES
+    binary = machine.problem
+    has_w = binary.kernel is LINEAR and binary.X.shape[1] <= MOST_COORDINATES
     return f"w = {vec(machine.w)}, b = {num(machine.b)}" if has_w else f"b = {num(machine.b)}"
 
 
 def width_formula(machine: Machine) -> Formula:
     return formula(
         r"@ = 2 / \|w\| = 2 / @ = @",
-        "margin width" if machine.duel.kernel is LINEAR else "margin width in the lifted space",
+        "margin width" if machine.problem.kernel is LINEAR else "margin width in the lifted space",
         num(machine.norm_squared**0.5),
         num(machine.width),
     )
