@@ -54,7 +54,10 @@ class PerceptronStep(Step[Line]):
         return self.working_line or self.model
 
     def answering(self, answer: Line) -> "PerceptronStep":
-        return type(self)(**{**vars(self), "model": answer, "working_line": self.model})
+        """As `replace` would do it, but much sooner: this is done to every step."""
+        step = object.__new__(type(self))
+        vars(step).update(vars(self), model=answer, working_line=self.model)
+        return step
 
 
 class Started(PerceptronStep):

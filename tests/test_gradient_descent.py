@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.linear_model import QuantileRegressor
@@ -181,6 +181,8 @@ def test_softmax_is_worked_for_the_chosen_point():
 def test_agrees_with_scikit_learn(model, query, seed):
     result = descend(query, random_table(seed, model), staged=False)
     problem, view, theta = result.problem, result.view, result.trace.last.model
+    # L1 can leave every weight at zero. Then every point ties, and there is rightly no script.
+    assume(model == "linear" or not view.setup.is_on_a_boundary(theta, problem.X))
     names = {}
     exec(script(result), names)
     oracle, order = names["model"], list(view.estimator().class_order) or slice(None)
