@@ -175,9 +175,9 @@ def test_a_refusal_offers_a_way_on_that_works(page, sample):
     result = run(scene.page, scene.data, scene.settings)
     if isinstance(result, Refused):
         assert sample not in ("penguins", "iris")
-        patch = result.refusal.offers[0].patch
+        offer = result.refusal.offers[0]
         scene = (
-            Scene.of(PAGES[patch["page"]], scene.data) if "page" in patch else scene.patched(patch)
+            Scene.of(PAGES[offer.page], scene.data) if offer.page else scene.patched(offer.patch)
         )
         result = run(scene.page, scene.data, scene.settings)
     assert isinstance(result, Run), result.refusal
