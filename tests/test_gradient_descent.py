@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from sklearn.linear_model import QuantileRegressor
@@ -21,6 +21,7 @@ from chalkstep.views.core.marks import Contour, Curve, Rings
 from chalkstep.views.core.text import num
 from chalkstep.views.exports.script import script
 from chalkstep.views.gradient_descent.charts import errors_at_degree
+from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
 from tests.support import (
     attempt,
     clouds,
@@ -111,7 +112,7 @@ def test_published_fits_with_default_settings(sample, b, w, b_digits, w_digits):
 def test_samples_with_a_minimum_converge(sample):
     result = descend(f"data={sample}")
     assert result.trace.stop is Stop.CONVERGED
-    assert result.trace.last.reading.loss == approx(result.view.setup.optimum.loss)
+    assert result.trace.last.overall.loss == approx(result.view.setup.optimum.loss)
 
 
 @pytest.mark.parametrize("sample", ["blobs", "iris", "and"])
@@ -180,6 +181,8 @@ def test_softmax_is_worked_for_the_chosen_point():
 def test_agrees_with_scikit_learn(model, query, seed):
     result = descend(query, random_table(seed, model), staged=False)
     problem, view, theta = result.problem, result.view, result.trace.last.model
+    # L1 can leave every weight at zero. Then every point ties, and there is rightly no script.
+    assume(model == "linear" or not view.setup.is_on_a_boundary(theta, problem.X))
     names = {}
     exec(script(result), names)
     oracle, order = names["model"], list(view.estimator().class_order) or slice(None)
@@ -195,6 +198,14 @@ def test_agrees_with_scikit_learn(model, query, seed):
             assert view.predict(weights, problem.X) == approx(oracle.predict(problem.X), abs=1e-4)
 
 
+def test_swings_on_the_way_matter_only_to_a_script_that_retraces_them():
+    data = random_table(252, "logistic")
+    converged, cut_short = (descend(f"optimiser=adam&epochs={n}", data) for n in (1000, 270))
+    assert cut_short.view.verdict.overshoots > MOST_SWINGS_RETRACED
+    assert "LogisticRegression" in script(converged)
+    assert script(cut_short) is None
+
+
 @pytest.mark.parametrize("penalty", ["none", "l1"])
 def test_absolute_loss_aims_at_the_median_fit(penalty):
     result = descend(f"data=line&size=31&loss=absolute&penalty={penalty}&strength=0.8")
@@ -203,7 +214,7 @@ def test_absolute_loss_aims_at_the_median_fit(penalty):
     )
     target = result.view.setup.optimum
     assert target.theta == approx([oracle.intercept_, *oracle.coef_])
-    assert result.trace.last.reading.loss == approx(target.loss, rel=0.02)
+    assert result.trace.last.overall.loss == approx(target.loss, rel=0.02)
 
 
 @pytest.mark.parametrize("model", ["linear", "logistic", "softmax"])
@@ -229,7 +240,7 @@ def test_the_gradient_is_the_slope_of_the_loss(model, seed, penalty):
 @given(seed=seeds, penalty=st.sampled_from(["none", "l2", "l1"]))
 def test_the_automatic_rate_never_raises_the_loss(model, seed, penalty):
     result = descend(f"epochs=60&penalty={penalty}", random_table(seed, model), staged=False)
-    losses = [kept.step.reading.loss for kept in result.trace.kept]
+    losses = [kept.step.overall.loss for kept in result.trace.kept]
     assert all(after <= before + 1e-12 for before, after in pairwise(losses))
 
 
@@ -371,7 +382,7 @@ def test_an_answer_worked_from_the_questions_numbers_is_right():
 
 def test_the_degree_chart_follows_an_l2_penalty_and_owns_up_to_l1():
     result = descend("data=wave&degree=3&scale=standardise&penalty=l2&strength=0.5")
-    assert errors_at_degree(result.view.setup, 3)[0] == approx(result.trace.last.reading.mean_loss)
+    assert errors_at_degree(result.view.setup, 3)[0] == approx(result.trace.last.overall.mean_loss)
     assert "leaves out the L1" in sheet_of(descend("data=wave&penalty=l1"), "hold_out")
 
 
