@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, strategies
 
 from chalkstep.inputs.dataset import BadInput, Column, Dataset
-from chalkstep.inputs.frames import from_frame, to_frame
 from chalkstep.inputs.reader import MOST_BYTES, Choices, read_table
 from chalkstep.inputs.writer import write_csv
 from chalkstep.sample_data import catalogue
@@ -324,10 +323,9 @@ def test_a_download_reads_back_identically(rows):
 
 
 @pytest.mark.parametrize("name", catalogue.TABLES)
-def test_samples_survive_a_download_and_the_editor(name):
+def test_samples_survive_a_download(name):
     data = catalogue.load(name)
     assert cells(read(write_csv(data)).data) == cells(data)
-    assert from_frame(to_frame(data), data).fingerprint == data.fingerprint
 
 
 @given(

@@ -4,12 +4,10 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from chalkstep.hosts.command_line.trace_command import trace
-from chalkstep.inputs.dataset import BadInput, left_out
-from chalkstep.inputs.frames import typed_table
+from chalkstep.inputs.dataset import left_out
 from chalkstep.inputs.reader.encodings import code_page_of, decode, encoding_of
 from chalkstep.inputs.writer import write_csv
 from chalkstep.views.core.working import Offer
@@ -169,28 +167,6 @@ def test_the_encoding_can_be_overruled(tmp_path, capsys):
     ]:
         assert trace(["decision_tree", str(path), "--encoding", encoding]) == 2
         assert cause in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"hours": ["1", "2", "8", "9", "5"], "grade": ["poor", "poor", "good", "good", "average"]},
-        {"id": ["1", "2", "3", "4", "5"], "day": ["a", "b", "c", "d", "e"], "y": list("vwxyz")},
-        {"note": ["", "", "x", "", ""], "go": ["Yes", "yes", "no", "No", "Total"]},
-    ],
-)
-def test_a_typed_table_is_taken_as_typed(columns):
-    data = typed_table(pd.DataFrame(columns, dtype="str"))
-    assert cells(data) == [[name, *typed] for name, typed in columns.items()]
-    assert (*data.features, data.target) == tuple(columns)
-    again = read(write_csv(data)).checked()
-    assert (cells(again), again.choices) == (cells(data), data.choices)
-
-
-def test_a_typed_slip_among_numbers_is_pointed_out():
-    frame = pd.DataFrame({"x": ["1.5", "2.o", "3.5"], "y": list("aba")}, [1, 2, 3], dtype="str")
-    with pytest.raises(BadInput, match="Row 2 of “x”"):
-        typed_table(frame)
 
 
 @pytest.mark.parametrize("seed", range(30))

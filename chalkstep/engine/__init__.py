@@ -12,6 +12,7 @@ from chalkstep.inputs.dataset import BadInput
 
 from . import exporting, lessons, sharing, showing, sources
 from .contents import Unknown
+from .own_tables import applying, cells, drafts, previews, roles
 from .protocol import scenes, tables
 from .protocol.message import Message, Missing, Refusal, Request
 
@@ -25,6 +26,15 @@ HANDLERS: dict[type[Request], Callable[[Any], Message]] = {
     scenes.WriteLesson: lessons.write,
     scenes.ReadLesson: lessons.read,
     tables.Describe: sources.describe,
+    tables.OfferFile: previews.admit,
+    tables.ReadFile: previews.read_file,
+    tables.LayOut: cells.lay_out,
+    tables.ReadCells: cells.read_cells,
+    tables.Encode: cells.encode,
+    tables.ChooseRoles: roles.choose_roles,
+    tables.PasteCells: drafts.paste,
+    tables.CheckDraft: applying.check,
+    tables.SaveDraft: applying.save,
 }
 _requests = msgspec.json.Decoder(reduce(or_, HANDLERS))
 

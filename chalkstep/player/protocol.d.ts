@@ -10,9 +10,22 @@ export interface Replies {
   WriteLesson: File;
   ReadLesson: Lesson;
   Describe: TableFacts;
+  OfferFile: Admitted;
+  ReadFile: Preview;
+  LayOut: Layout;
+  ReadCells: Cells;
+  Encode: Encoded;
+  ChooseRoles: Roles;
+  PasteCells: Pasted;
+  CheckDraft: Verdict;
+  SaveDraft: File;
 }
 
-export type Request = Show | Share | Export | MakeSlide | WriteLesson | ReadLesson | Describe;
+export type Request = Show | Share | Export | MakeSlide | WriteLesson | ReadLesson | Describe | OfferFile | ReadFile | LayOut | ReadCells | Encode | ChooseRoles | PasteCells | CheckDraft | SaveDraft;
+
+export interface Admitted {
+  kind: "Admitted";
+}
 
 export interface Arrival {
   kind: "Arrival";
@@ -21,9 +34,20 @@ export interface Arrival {
   lesson?: Lesson | null;
 }
 
+export interface Cells {
+  kind: "Cells";
+  rows: Array<Array<string>>;
+}
+
 export interface Change {
   kind: "Change";
   patch: Record<string, string>;
+}
+
+export interface CheckDraft {
+  kind: "CheckDraft";
+  draft: Draft;
+  taking?: boolean;
 }
 
 export interface Choices {
@@ -33,6 +57,12 @@ export interface Choices {
   axes?: Array<string>;
   classes?: Array<string>;
   columns?: string;
+}
+
+export interface ChooseRoles {
+  kind: "ChooseRoles";
+  table: Table;
+  change?: SetControl | null;
 }
 
 export interface Content {
@@ -63,9 +93,54 @@ export interface Counter {
   narrow?: boolean;
 }
 
+export interface Decisions {
+  kind: "Decisions";
+  sheet?: string | null;
+  encoding?: string | null;
+  header?: boolean | null;
+  decimal?: "comma" | "point" | null;
+  kinds?: Record<string, "number" | "words">;
+  merge_case?: boolean;
+  gaps?: Array<string>;
+  target?: string | null;
+  features?: Array<string> | null;
+}
+
 export interface Describe {
   kind: "Describe";
   table: Table;
+}
+
+export interface Draft {
+  kind: "Draft";
+  basis: Table | Outline;
+  edits: Array<Edit | Content>;
+  free_id: number;
+}
+
+export interface Edit {
+  kind: "Edit";
+  columns: Array<string>;
+  rows: Array<[number, Array<string>]>;
+  erased?: Array<number>;
+}
+
+export interface Encode {
+  kind: "Encode";
+  table: Table;
+}
+
+export interface Encoded {
+  kind: "Encoded";
+  note: string;
+  before?: Excerpt | null;
+  after?: Excerpt | null;
+}
+
+export interface Excerpt {
+  kind: "Excerpt";
+  columns: Array<Heading>;
+  rows: Array<Array<string>>;
 }
 
 export interface Export {
@@ -111,9 +186,29 @@ export interface Group {
   narrow?: boolean;
 }
 
+export interface Heading {
+  kind: "Heading";
+  key: string;
+  name: string;
+  numeric?: boolean;
+  letters?: number;
+}
+
 export interface Keep {
   kind: "Keep";
   what: string;
+}
+
+export interface LayOut {
+  kind: "LayOut";
+  basis: Table | Outline;
+}
+
+export interface Layout {
+  kind: "Layout";
+  columns: Array<Heading>;
+  runs: Array<[number, number]>;
+  spare?: Array<Heading>;
 }
 
 export interface Lesson {
@@ -149,6 +244,11 @@ export interface Nudge {
   by: number;
 }
 
+export interface OfferFile {
+  kind: "OfferFile";
+  size: number;
+}
+
 export interface Open {
   kind: "Open";
   link: string;
@@ -164,10 +264,62 @@ export interface Option {
   picture?: string;
 }
 
+export interface Outline {
+  kind: "Outline";
+  names: string;
+  earlier?: Array<Heading>;
+}
+
+export interface PasteCells {
+  kind: "PasteCells";
+  draft: Draft;
+  text: string;
+  row: number;
+  column: number;
+}
+
+export interface Pasted {
+  kind: "Pasted";
+  edit: Content;
+  height: number;
+  width: number;
+}
+
+export interface Preview {
+  kind: "Preview";
+  hash: string;
+  decisions: Decisions;
+  file_controls?: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  column_controls?: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  top?: Excerpt | null;
+  notes?: Array<string>;
+  fault?: string;
+  ways?: Array<WayOn>;
+  table?: TableFacts | null;
+  link?: string;
+}
+
 export interface Progress {
   kind: "Progress";
   share: number;
   doing: string;
+}
+
+export interface ReadCells {
+  kind: "ReadCells";
+  table: Table;
+  rows: [number, number];
+  columns: [number, number];
+}
+
+export interface ReadFile {
+  kind: "ReadFile";
+  name: string;
+  file: Content;
+  language?: string;
+  decisions?: Decisions;
+  changes?: Array<SetControl>;
+  taking?: boolean;
 }
 
 export interface ReadLesson {
@@ -184,6 +336,24 @@ export interface Reel {
 export interface Refusal {
   kind: "Refusal";
   reason: string;
+}
+
+export interface Remark {
+  kind: "Remark";
+  row: number;
+  column: string;
+  text: string;
+}
+
+export interface Roles {
+  kind: "Roles";
+  controls: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  patch: Record<string, string>;
+}
+
+export interface SaveDraft {
+  kind: "SaveDraft";
+  draft: Draft;
 }
 
 export interface SceneState {
@@ -325,6 +495,21 @@ export interface UseSample {
 export interface UseTable {
   kind: "UseTable";
   table: Table;
+}
+
+export interface Verdict {
+  kind: "Verdict";
+  faults: Array<Remark>;
+  doubts: Array<Remark>;
+  summary: string;
+  change?: Content | null;
+  table?: TableFacts | null;
+}
+
+export interface WayOn {
+  kind: "WayOn";
+  label: string;
+  decisions: Decisions;
 }
 
 export interface WriteLesson {

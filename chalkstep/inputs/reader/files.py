@@ -15,6 +15,11 @@ MOST_BYTES = 20 * 2**20
 WORKBOOKS = ("xlsx", "xls", "ods")
 
 
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise BadInput(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
+
+
 def read_grid(
     content: bytes,
     name: str,
@@ -24,8 +29,7 @@ def read_grid(
     is_one_column: Callable[[str], bool] = lambda first_line: False,
 ) -> Grid:
     """With no `encoding` given, `code_page` is the Latin one that the text may be in."""
-    if len(content) > MOST_BYTES:
-        raise BadInput(f"The file is larger than the limit of {MOST_BYTES // 2**20} MB.")
+    check_size(len(content))
     suffix = PurePath(name).suffix.lower()
     if suffix[1:] in WORKBOOKS:
         return read_workbook(content, suffix, sheet)

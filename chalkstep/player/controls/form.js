@@ -3,7 +3,7 @@
 /** @import {Counter, Group, Select, Switch, Ticks} from "../protocol.js" */
 /** @import {Control} from "../types.js" */
 
-import { el, iconButton, setChildren } from "../base/dom.js";
+import { el, iconButton, setChildren, textButton } from "../base/dom.js";
 import { FieldWidget } from "./field.js";
 import { Widget } from "./widget.js";
 
@@ -58,6 +58,8 @@ class SwitchWidget extends Widget {
   }
 }
 
+const FEW_TICKS = 6;
+
 /** Sends its values as a JSON list. */
 class TicksWidget extends Widget {
   /** @param {Ticks} control */
@@ -68,6 +70,12 @@ class TicksWidget extends Widget {
       this.set(JSON.stringify(boxes().flatMap(({ checked, value }) => (checked ? [value] : []))));
     if (this.body.dataset.options !== JSON.stringify(options)) {
       this.body.dataset.options = JSON.stringify(options);
+      const tickAll = (/** @type {boolean} */ checked) => () => {
+        for (const box of boxes()) box.checked = checked;
+        onchange();
+      };
+      const shortcuts = [textButton("All", tickAll(true)), textButton("None", tickAll(false))];
+      this.beside.replaceChildren(...(options.length > FEW_TICKS ? shortcuts : []));
       this.body.replaceChildren(
         ...options.map(({ value, label }) =>
           el("label", {}, el("input", { type: "checkbox", value, onchange }), label),

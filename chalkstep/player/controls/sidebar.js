@@ -22,13 +22,14 @@ export class Sidebar {
       awaits: (name) => session.awaits(name),
     };
     this.datasets = new Datasets(player);
+    this.tables = tableButtons(player);
     this.forms = { data: new Form(listener), main: new Form(listener), more: new Form(listener) };
     this.data = el(
       "section",
       { "aria-label": "Data" },
       this.datasets.element,
       this.forms.data.element,
-      tableButtons(player),
+      this.tables.element,
     );
     this.presets = el("div", { class: "cs-presets" });
     this.moreLabel = el("span");
@@ -86,6 +87,7 @@ export class Sidebar {
     this.data.hidden = !table;
     this.datasets.explain(controls.about_data);
     this.datasets.refresh();
+    this.tables.refresh();
     for (const part of /** @type {const} */ (["data", "main", "more"]))
       this.forms[part].show(controls[part], faults, Boolean(arrival));
     setText(this.moreLabel, controls.changed ? `More (${controls.changed})` : "More");

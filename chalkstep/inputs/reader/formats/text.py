@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from ...dataset import BadInput
 from ..grid import Grid
 from .aligned import read_aligned
 from .arff import is_arff, read_arff
@@ -13,11 +14,14 @@ from .orange import with_declarations
 EXCELS_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*$', re.I | re.M)
 # One name over 1,5 and 2,5 is one column with decimal commas.
 DECIMAL_COMMAS = re.compile(r"\s*+[^,;|\t\n]++(\n++-?[0-9]++(,[0-9]++)?)++\s*")
+JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\s*+\[(\s*+\[| *+\n)')
 
 
 def read_text(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> Grid:
     if not text.strip():
         return Grid([])
+    if JSON.match(text):
+        raise BadInput("The file is JSON, which is not read. Bring CSV, TSV, ARFF or a workbook.")
     if suffix == ".arff" or is_arff(text):
         return read_arff(text)
     if is_libsvm(text):

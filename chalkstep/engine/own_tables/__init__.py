@@ -1,0 +1,1 @@
+"""Bringing a table in, and working on its cells."""

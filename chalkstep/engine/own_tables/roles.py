@@ -1,0 +1,65 @@
+"""The controls that choose a table's target, features and classes."""
+
+from typing import Any
+
+import msgspec
+
+from chalkstep.inputs.dataset import Dataset
+from chalkstep.inputs.link import NONE, by_position, read_choices
+from chalkstep.views.core.working import Patch
+
+from ..protocol.commands import SetControl
+from ..protocol.forms import Control, Option, Select, Ticks
+from ..protocol.tables import ChooseRoles, Roles
+from ..sources import loaded
+
+MOST_CLASSES_LISTED = 100
+
+
+def choose_roles(request: ChooseRoles) -> Roles:
+    data = loaded(request.table).data
+    patch = _patch(data, request.change) if request.change else {}
+    data = read_choices(data, patch)
+    controls = role_controls(data)
+    if 2 < len(labels := _classes(data)) <= MOST_CLASSES_LISTED:
+        in_use = [label for label in data.classes if label in labels]
+        named: dict[str, Any] = {
+            "name": "classes",
+            "label": "Classes in use",
+            "help": "With none ticked, all are.",
+        }
+        controls.append(Ticks(options(labels), in_use, **named))
+    return Roles(controls, dict(patch))
+
+
+def role_controls(data: Dataset) -> list[Control]:
+    targets = [Option("", "None")] * (data.target is None) + options(list(data.names))
+    others = [name for name in data.names if name != data.target]
+    return [
+        Select(targets, data.target or "", name="target", label="Target"),
+        Ticks(options(others), list(data.features), name="features", label="Features"),
+    ]
+
+
+def options(names: list[str]) -> list[Option]:
+    return [Option(name, name) for name in names]
+
+
+def ticked(change: SetControl) -> list[str]:
+    return msgspec.json.decode(change.text, type=list[str])
+
+
+def _classes(data: Dataset) -> list[str]:
+    column = data[data.target] if data.target else None
+    return list(map(column.text, column.distinct)) if column and column.holds_classes else []
+
+
+def _patch(data: Dataset, change: SetControl) -> Patch:
+    """The ticks may be older than the target."""
+    if change.name == "target":
+        names, chosen = list(data.names), {change.text}
+    elif change.name == "features":
+        names, chosen = list(data.names), set(ticked(change)) - {data.target}
+    else:
+        names, chosen = _classes(data), set(ticked(change))
+    return {change.name: by_position(names, (name for name in names if name in chosen)) or NONE}

@@ -1,0 +1,127 @@
+/** The dataset as a table: its cells, its columns' roles, its encoding, and a new one to type. */
+
+/** @import {HeldTable} from "../types.js" */
+/** @import {Player} from "../player.js" */
+/** @import {Listener} from "../work/store.js" */
+
+import { el, openDialog, textButton } from "../base/dom.js";
+import { altersTable } from "../work/shelf.js";
+import { Draft, hasEdits, keyOfEdits } from "./draft.js";
+import { Editor } from "./editor.js";
+import { NEW_TABLE, NewTable } from "./new_table.js";
+import { Encoding, Roles } from "./roles.js";
+import { tabs } from "./tabs.js";
+
+const HOW = "Type exact values, add rows at the bottom, or select rows and delete them.";
+
+/** @param {Player} player */
+export async function openTable(player) {
+  const { session, store, shelf } = player;
+  await session.state();
+  const table = session.held?.table;
+  if (!table || player.root.querySelector(".cs-table-dialog")) return;
+  const wasSample = !table.key;
+  table.key = keyOfEdits(player, table);
+  if (wasSample && table.key) own(player, table);
+
+  const close = () => dialog.close();
+  const cells = new Editor(player, {
+    label: "Cells",
+    action: "Apply",
+    draft: new Draft(store, table.key, () => own(player, table)),
+    basis: () => shelf.message(table),
+    onTaken: ({ change }) => {
+      close();
+      if (!change) return;
+      shelf.change(session.own(table), change);
+      player.edited();
+    },
+  });
+  const [roles, fresh] = [new Roles(player), new NewTable(player, close)];
+  const encoding = new Encoding(roles);
+  const done = textButton("Done", close, { class: "cs-text-button cs-primary" });
+  const dialog = openDialog(
+    player.root,
+    "The table",
+    ...tabs([
+      { label: "Cells", parts: [el("p", { class: "cs-note" }, HOW), cells.element] },
+      {
+        label: "Target and features",
+        parts: [...roles.parts, el("div", { class: "cs-dialog-buttons" }, done)],
+        onShow: () => roles.load(),
+      },
+      { label: "One-hot encoding", parts: encoding.parts, onShow: () => encoding.load() },
+      { label: "New table", parts: fresh.parts, onShow: () => fresh.load() },
+    ]),
+  );
+  dialog.classList.add("cs-tables", "cs-table-dialog");
+  const unfit = fitAboveKeyboard(dialog, [cells, fresh.editor]);
+
+  /** @type {Listener} */
+  const hear = (group, name) => {
+    if (!dialog.open) return;
+    if (group === NEW_TABLE) fresh.hear(name);
+    else if (group !== table.key || name === "facts") return;
+    else if (!shelf.has(group)) close();
+    else if (altersTable(name)) cells.load();
+    else cells.refresh();
+  };
+  store.listeners.push(hear);
+  dialog.addEventListener("close", async () => {
+    store.listeners = store.listeners.filter((listener) => listener !== hear);
+    unfit();
+    for (const editor of [cells, fresh.editor]) editor.rest();
+    await Promise.all([cells.pending, fresh.editor.pending, roles.queue]);
+    if (hasEdits(store, table.key))
+      player.say("Your edits are not applied. They are waiting under Table.");
+    else if (fresh.editor.grid.sheet && hasEdits(store, NEW_TABLE))
+      player.say("Your new table is not in use. It is waiting under Table.");
+    if (wasSample) await disown(player, table);
+  });
+
+  const opener = document.activeElement;
+  // On a phone, that would put the keyboard over the cells.
+  const hasKeys = matchMedia("(pointer: fine)").matches;
+  if ((await cells.load()) && hasKeys && document.activeElement === opener) cells.entry.focus();
+}
+
+/**
+ * A sample's edits wait in a copy of it, which the Dataset list shows.
+ * @param {Player} player
+ * @param {HeldTable} table
+ */
+function own(player, table) {
+  const key = player.session.own(table);
+  player.sidebar?.datasets.refresh();
+  return key;
+}
+
+/**
+ * The copy goes again if nothing has come of it.
+ * @param {Player} player
+ * @param {HeldTable} table
+ */
+async function disown({ session, shelf, store, address }, table) {
+  await session.state();
+  const { key } = table;
+  if (!key || session.flight || shelf.isChanged(key) || hasEdits(store, key)) return;
+  table.key = "";
+  if (table === session.held?.table) address.standFor("");
+  shelf.remove(key);
+}
+
+/**
+ * An on-screen keyboard covers the page without making it any shorter.
+ * @param {HTMLElement} dialog
+ * @param {Editor[]} editors
+ * @returns {() => void} Stops it.
+ */
+function fitAboveKeyboard(dialog, editors) {
+  const fit = () => {
+    if (visualViewport?.scale !== 1) return;
+    dialog.style.setProperty("--cs-seen", `${visualViewport.height}px`);
+    for (const { grid, entry } of editors) if (entry.mode) grid.reveal(grid.active);
+  };
+  visualViewport?.addEventListener("resize", fit);
+  return () => visualViewport?.removeEventListener("resize", fit);
+}

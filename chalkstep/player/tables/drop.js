@@ -1,0 +1,56 @@
+/** A file may be dropped anywhere on the page. */
+
+/** @import {Player} from "../player.js" */
+
+import { el } from "../base/dom.js";
+
+/**
+ * @param {Player} player
+ * @param {(file: File) => void} take
+ */
+export function listenForDrops(player, take) {
+  const hint = el(
+    "div",
+    { class: "cs-drop-hint", popover: "manual" },
+    el("p", {}, "Drop the file to open it"),
+  );
+  // How many elements the file is over. A picture dragged from the page itself is no upload.
+  let [depth, isOwn] = [0, false];
+  /** @param {number} to */
+  const reach = (to) => {
+    depth = Math.max(0, to);
+    if (!depth || !player.changeable) return hint.remove();
+    if (!hint.isConnected) player.root.appendChild(hint).showPopover();
+  };
+  /** @param {(transfer: DataTransfer, event: DragEvent) => void} act */
+  const withFiles = (act) => (/** @type {DragEvent} */ event) => {
+    const { dataTransfer } = event;
+    if (isOwn || !player.root.isConnected || !dataTransfer?.types.includes("Files")) return;
+    // Even a locked page must not be replaced by the file.
+    event.preventDefault();
+    act(dataTransfer, event);
+  };
+  const listeners = {
+    dragenter: withFiles(() => reach(depth + 1)),
+    dragleave: withFiles(() => reach(depth - 1)),
+    dragover: withFiles((transfer) => {
+      transfer.dropEffect = player.changeable ? "copy" : "none";
+    }),
+    drop: withFiles(({ files }) => {
+      reach(0);
+      if (!player.changeable) return;
+      if (files.length > 1) player.say("Drop one file at a time.");
+      else if (files.length) take(files[0]);
+    }),
+    dragstart: () => {
+      isOwn = true;
+    },
+    // The pointer is not heard during a drag, so this is after one, however it ended.
+    pointermove: () => {
+      isOwn = false;
+      if (depth) reach(0);
+    },
+  };
+  for (const [type, listener] of Object.entries(listeners))
+    addEventListener(type, /** @type {EventListener} */ (listener), { capture: true });
+}

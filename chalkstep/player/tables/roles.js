@@ -1,0 +1,72 @@
+/** The tabs that tell what is learnt from a table: its columns' roles, and their encoding. */
+
+/** @import {SetControl, Table} from "../protocol.js" */
+/** @import {Player} from "../player.js" */
+
+import { el } from "../base/dom.js";
+import { Form } from "../controls/form.js";
+import { Activity } from "./activity.js";
+import { excerptTable } from "./excerpt.js";
+
+export class Roles {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.activity = new Activity(player.engine);
+    /** @type {SetControl[]} */
+    this.changes = [];
+    /** @type {Promise<unknown>} Each change is read against the table that the last one left. */
+    this.queue = Promise.resolve();
+    this.form = new Form({
+      set: (name, text) => this.load({ kind: "SetControl", name, text }),
+      awaits: (name) => this.changes.some((one) => one.name === name),
+    });
+    this.parts = [this.form.element, this.activity.fault, this.activity.progress];
+  }
+
+  /** @param {SetControl} [change] */
+  load(change) {
+    if (change) this.changes.push(change);
+    this.queue = this.queue.then(async () => {
+      const table = await tableOf(this.player);
+      this.activity.complain("");
+      const roles = await this.activity.ask({ kind: "ChooseRoles", table, change }, "Reading");
+      if (change) this.changes.shift();
+      if (!roles) return;
+      if (change) this.player.adjust({ command: { kind: "Change", patch: roles.patch } });
+      this.form.show(roles.controls);
+    });
+  }
+}
+
+export class Encoding {
+  /** @param {Roles} roles */
+  constructor(roles) {
+    this.roles = roles;
+    this.activity = new Activity(roles.player.engine);
+    this.note = el("p", { class: "cs-note" });
+    this.tables = el("div", { class: "cs-encoding" });
+    this.parts = [this.note, this.tables, this.activity.fault, this.activity.progress];
+  }
+
+  async load() {
+    await this.roles.queue;
+    const table = await tableOf(this.roles.player);
+    const {
+      note = "",
+      before,
+      after,
+    } = (await this.activity.ask({ kind: "Encode", table }, "Encoding")) ?? {};
+    this.note.textContent = note;
+    this.tables.replaceChildren(
+      ...Object.entries({ Before: before, After: after }).flatMap(([name, excerpt]) =>
+        excerpt ? el("section", {}, el("h3", {}, name), excerptTable(excerpt, name)) : [],
+      ),
+    );
+  }
+}
+
+/** @param {Player} player */
+async function tableOf({ session }) {
+  return /** @type {Table} */ ((await session.state()).table);
+}
