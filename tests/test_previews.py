@@ -106,7 +106,9 @@ def test_the_language_hints_at_the_encoding_and_a_wrong_one_can_be_undone():
 
 
 def test_each_way_round_a_stray_cell_leads_to_a_table():
-    content = b"cm,kg,go\n1.5,3,yes\n2.5,5,yes\ntall,4,no\n7.5,9,no\n8.5,7,no\n"
+    content = (
+        b"cm,kg,go\n1.5,3,yes\n2.5,5,yes\ntall,4,no\n7.5,9,no\n8.5,7,no\n1.5,6,no\n2.5,1,yes\n"
+    )
     stuck = preview(content, taking=True)
     assert (stuck.table, stuck.fault[:22]) == (None, "Line 4: “tall” in “cm”")
     tables = [preview(content, decisions=way.decisions, taking=True).table for way in stuck.ways]

@@ -1,6 +1,9 @@
 """Uploading and pasting."""
 
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 from playwright.sync_api import expect
 
@@ -16,13 +19,19 @@ HOSTILE = ["<img src=x onerror=alert(1)>", "**a**", "$x_1$", "=1+1"]
 
 
 def upload(app, name, content, use=True):
-    app.page.locator("[data-testid=stFileUploader] input").set_input_files(
+    app.page.get_by_label("Upload a table or a scene").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
     if use:
+        before = app.page.url
         app.button("Use this table").click()
-        app.page.wait_for_url(lambda url: "stored=" in url)
+        app.page.wait_for_url(lambda url: "stored=" in url and url != before)
         app.settled()
+
+
+def paste(app, text):
+    app.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+    app.press("ControlOrMeta+v")
 
 
 def test_a_semicolon_file_and_a_workbook(visit):
@@ -58,21 +67,73 @@ def test_an_upload_survives_a_reload_and_enters_a_link_only_by_share(visit):
     assert visit("knn").points != 9
 
 
-def test_a_failed_upload_names_the_line_and_changes_nothing(visit):
-    app = visit("knn?data=iris")
-    upload(app, "t.csv", b"a,b\n1,2\n3,4,5\n6,7\n", use=False)
-    expect(app.page.get_by_role("alert")).to_contain_text("Line 3 has 3 cells")
-    app.press("Escape")
+def test_a_failed_upload_gives_the_cause_in_full_view_and_changes_nothing(visit):
+    app = visit("knn?data=iris", viewport={"width": 390, "height": 700})
+    for name, content, cause in [
+        ("t.csv", b"a,b\n1,2\n3,4,5\n6,7\n", "Line 3 has 3 cells"),
+        ("big.csv", b"1,2\n" * (21 * 2**18), "larger than the limit of 20 MB"),
+        ("t.json", b'[\n  {"a": 1},\n  {"a": 2}\n]', "JSON"),
+        ("t.csv", b"", "The file is empty"),
+    ]:
+        upload(app, name, content, use=False)
+        expect(app.page.get_by_role("alert")).to_contain_text(cause)
+        expect(app.page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        app.press("Escape")
     assert app.settled().points == 150
+
+
+def test_a_file_is_dropped_anywhere_unless_the_page_is_locked(visit, tmp_path):
+    (path := tmp_path / "walks").write_bytes(SEMICOLONS)
+
+    def drag(app, *stages):
+        tools = app.page.context.new_cdp_session(app.page)
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for stage in stages:
+            tools.send("Input.dispatchDragEvent", {"type": stage, "x": 600, "y": 20, "data": data})
+
+    app = visit("knn")
+    drag(app, "dragEnter", "dragOver")
+    expect(app.page.get_by_text("Drop the file")).to_be_visible()
+    drag(app, "dragEnter", "drop")
+    app.button("Use this table").click()
+    app.expect_points(8)
+    expect(app.page.get_by_text("Drop the file")).to_have_count(0)
+
+    locked = visit("knn?lock=1")
+    drag(locked, "dragEnter", "dragOver")
+    expect(locked.page.get_by_text("Drop the file")).to_have_count(0)
+    drag(locked, "drop")
+    expect(locked.button("Upload")).to_be_disabled()
+    expect(locked.page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_an_upload_is_taken_and_edited_inside_another_sites_page(visit, server, tmp_path):
+    page = f'<iframe src="{server.url}/knn?embed=true" width="1300" height="720"></iframe>'
+    (tmp_path / "index.html").write_text(page)
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as course:
+        Thread(target=course.serve_forever, daemon=True).start()
+        app = visit(f"http://127.0.0.1:{course.server_port}/", wait=False)
+        course.shutdown()
+    frame = app.page.frame_locator("iframe")
+    with app.page.expect_file_chooser() as chooser:
+        frame.get_by_role("button", name="Upload", exact=True).click()
+    chooser.value.set_files({"name": "t.csv", "mimeType": "text/csv", "buffer": SEMICOLONS})
+    frame.get_by_role("button", name="Use this table").click()
+    expect(frame.get_by_test_id("player")).to_have_attribute("data-points", "8")
+    frame.get_by_role("button", name="Table", exact=True).click()
+    frame.get_by_role("gridcell", name="1.5").click()
+    app.press("Shift+End", "ControlOrMeta+c", "ControlOrMeta+ArrowDown", "Home", "ArrowDown")
+    app.press("ControlOrMeta+v", "ControlOrMeta+Enter")
+    expect(frame.get_by_test_id("player")).to_have_attribute("data-points", "9")
 
 
 def test_pasting_and_overruling_the_preview(visit):
     app = visit("decision_tree")
     app.button("Paste").click()
-    app.page.get_by_role("textbox", name="Cells from").fill(
-        "sky\twalk\nclear\tYes\ngrey\tno\nclear\tyes\nclear\tYes\n"
-    )
-    app.button("Read the cells").click()
+    paste(app, 'sky\twalk\r\nclear\tYes\r\n"grey,\nwet"\tno\r\nclear\tyes\r\n')
+    expect(app.page.get_by_role("dialog")).to_contain_text("3 rows and 2 columns")
+    app.page.get_by_role("textbox", name="Cells from").press_sequentially("clear\tYes")
     expect(app.page.get_by_role("dialog")).to_contain_text("“yes” is read as “Yes”")
     app.page.get_by_text("Merge slips of spelling").click()
     expect(app.page.get_by_role("dialog")).not_to_contain_text("is read as")
@@ -120,11 +181,9 @@ def test_users_text_stays_text(visit):
             viewer.go_to(page.short_title).press("End")
             for tab in viewer["panels"].locator(".cs-tabs button").all():
                 tab.click()
-            expect(
-                viewer.page.locator(
-                    "img[src=x], :is(.st-key-controls, .cs-player) :is(.katex, strong)"
-                )
-            ).to_have_count(0)
+            expect(viewer.page.locator("img[src=x], .cs-player :is(.katex, strong)")).to_have_count(
+                0
+            )
     bad = visit("knn?metric=**a**<img src=x>$x_1$`", wait=False).page.get_by_role("alert")
     expect(bad).to_contain_text("**a**<img src=x>$x_1$`")
 

@@ -22,7 +22,7 @@ class Heading(Message, frozen=True):
     key: str
     name: str
     numeric: bool = False
-    letters: int = 14
+    letters: int = 9
 
 
 class Excerpt(Message, frozen=True):

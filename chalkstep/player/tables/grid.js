@@ -105,7 +105,7 @@ export class Grid {
     const widths = sheet.columns.map(({ letters = 0 }) => room(letters));
     // Few columns spread out a little, and no column is wider than the screen.
     const free = Math.max(element.clientWidth - gutter, 4 * em);
-    const stretch = Math.min(1.6, Math.max(1, free / widths.reduce((sum, one) => sum + one)));
+    const stretch = Math.min(2, Math.max(1, free / widths.reduce((sum, one) => sum + one)));
     this.rowHeight = Math.round(em * (matchMedia("(pointer: coarse)").matches ? 2.3 : 1.9));
     this.edges = [gutter];
     for (const [column, width] of widths.entries())

@@ -89,10 +89,8 @@ class Preview {
       class: "cs-text-button cs-primary",
     });
     this.buttons = el("div", { class: "cs-dialog-buttons" });
-    /** @type {HTMLDialogElement} */ for (const other of player.root.querySelectorAll(
-      "dialog.cs-tables",
-    ))
-      other.close();
+    for (const other of player.root.querySelectorAll("dialog"))
+      if (other.matches(".cs-tables")) other.close();
     this.dialog = openDialog(
       player.root,
       title,
