@@ -70,8 +70,8 @@ export class Grid {
 
   /** @param {Place} place */
   reveal([row, column]) {
-    const { element, edges, rowHeight } = this;
     this.measure();
+    const { element, edges, rowHeight } = this;
     const lowest = (row + 2) * rowHeight - element.clientHeight;
     element.scrollTop = Math.min(Math.max(element.scrollTop, lowest), row * rowHeight);
     if (this.wholeRows) return;
