@@ -67,7 +67,7 @@ def test_an_upload_survives_a_reload_and_enters_a_link_only_by_share(visit):
     assert visit("knn").points != 9
 
 
-def test_a_failed_upload_gives_the_cause_in_full_view_and_changes_nothing(visit):
+def test_a_failed_upload_gives_the_cause_in_full_view_and_changes_nothing(visit, tmp_path):
     app = visit("knn?data=iris", viewport={"width": 390, "height": 700})
     for name, content, cause in [
         ("t.csv", b"a,b\n1,2\n3,4,5\n6,7\n", "Line 3 has 3 cells"),
@@ -75,7 +75,8 @@ def test_a_failed_upload_gives_the_cause_in_full_view_and_changes_nothing(visit)
         ("t.json", b'[\n  {"a": 1},\n  {"a": 2}\n]', "JSON"),
         ("t.csv", b"", "The file is empty"),
     ]:
-        upload(app, name, content, use=False)
+        (tmp_path / name).write_bytes(content)
+        app.page.get_by_label("Upload a table or a scene").set_input_files(tmp_path / name)
         expect(app.page.get_by_role("alert")).to_contain_text(cause)
         expect(app.page.get_by_role("alert")).to_be_in_viewport(ratio=1)
         app.press("Escape")

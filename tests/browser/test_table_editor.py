@@ -168,7 +168,7 @@ def test_the_target_features_and_classes_are_ticked(visit):
         app.page.get_by_role("checkbox", name=name).click()
     app.expect_points(274).choose("Target", "island")
     expect(app.page.get_by_role("checkbox", name="Biscoe")).to_be_visible()
-    expect(app.page.get_by_role("checkbox", name="sex")).not_to_be_checked()
+    expect(app.page.get_by_role("checkbox", name="sex")).to_be_checked()
     app.page.get_by_role("tab", name="One-hot encoding").click()
     expect(app.page.get_by_role("region", name="After")).to_contain_text("species=Adelie")
 
