@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import Server
 from tests.browser.app import App
 from tests.browser.test_stage import rows_in
+from tests.browser.test_table_editor import open_table, type_in_cell
 from tests.support import ROOT
 
 PAGES = ("Perceptron", "SVM", "kNN", "Tree")
@@ -69,6 +70,18 @@ class Model:
         if self.random.random() < 0.4:
             app.page.reload()
 
+    def edit(self):
+        if not self.table:
+            self.sample()
+        x = str(self.random.randrange(-399, 400, 2) / 100)
+
+        def retype():
+            type_in_cell(open_table(self.app), 1, 1, x)
+            self.app.button("Apply").click()
+            expect(self.app.page.get_by_role("dialog")).to_have_count(0)
+
+        self.change(retype, lambda rows: [(x, *rows[0][1:]), *rows[1:]])
+
     def undo(self):
         if self.table and len(self.versions[self.table]) > 1:
             self.app.press("Control+z")
@@ -118,7 +131,7 @@ class Model:
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_nothing_is_missing_after_a_random_run(visit, seed):
-    moves = Counter(draw=8, undo=2, preset=2, pick=2, navigate=4, back=3, reload=1, restart=1)
+    moves = Counter(draw=6, edit=2, undo=2, preset=2, pick=2, navigate=4, back=3, reload=1, restart=1)
     random, moves = Random(seed), list(moves.elements())
     random.shuffle(moves)
     with Server() as server:
