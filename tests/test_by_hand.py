@@ -18,6 +18,7 @@ WITHOUT_EXPONENTIALS = ("decision_tree", "perceptron", "knn", "k_means", "pca")
 
 
 @pytest.mark.parametrize("page", PAGES)
+@pytest.mark.sweep
 def test_a_calculator_agrees_with_every_equation(page):
     worked = 0
     for seed in range(SCENES_OF_A_PAGE):

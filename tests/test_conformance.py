@@ -128,6 +128,7 @@ def test_replayed_frames_equal_kept_frames(page):
 @pytest.mark.parametrize(
     ("page", "name"), [(page, s.name) for page, about in PAGES.items() for s in about.declared]
 )
+@pytest.mark.sweep
 def test_extreme_settings_end_and_survive_a_link(page, name):
     small = scene_of(page, PAGES[page].exercise)
     setting = small.declared[name]

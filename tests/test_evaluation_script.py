@@ -55,6 +55,7 @@ def figures_of(result):
 
 
 @pytest.mark.parametrize("inquiry", EVERY_INQUIRY)
+@pytest.mark.sweep
 def test_the_script_gives_the_pages_figures(inquiry):
     runs = (random_run(inquiry, seed) for seed in range(40))
     scripted = (one for one in runs if isinstance(one, Run) and script(one))

@@ -117,12 +117,14 @@ def body_of(page, query, data=None):
     return re.split(r"\\(?:begin|end)\{document\}", written(page, query, "latex", data))[1]
 
 
+@pytest.mark.sweep
 def test_the_latex_of_every_built_in_scene_fits_the_paper(tmp_path):
     bodies = [body_of(*scene.values) for scene in SCENES]
     assert {code for text in bodies for code in re.findall(r"\\glyph\{(\w+)\}", text)} == set()
     typeset(bodies, tmp_path)
 
 
+@pytest.mark.sweep
 def test_the_latex_of_hostile_and_wide_tables_fits_the_paper(tmp_path):
     tables = HOSTILE_DATA, WIDE_DATA
     typeset([body_of(page, "", data) for page in DATA_PAGES for data in tables], tmp_path)

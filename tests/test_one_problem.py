@@ -68,6 +68,7 @@ def test_a_page_agrees_with_the_command_line(page, tmp_path, capsys):
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.sweep
 def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
     scripts = 0
     for seed in SEEDS:

@@ -219,6 +219,7 @@ def test_an_impossible_hard_margin_is_never_called_solved(kernel):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.sweep
 def test_the_shown_answer_satisfies_the_shown_equations(seed):
     random = np.random.default_rng(seed)
     ages, incomes = random.integers(20, 60, 10), random.integers(20, 90, 10) * 1000

@@ -131,7 +131,9 @@ class Model:
 
 @pytest.mark.parametrize("seed", [0, 1])
 def test_nothing_is_missing_after_a_random_run(visit, seed):
-    moves = Counter(draw=6, edit=2, undo=2, preset=2, pick=2, navigate=4, back=3, reload=1, restart=1)
+    moves = Counter(
+        draw=6, edit=2, undo=2, preset=2, pick=2, navigate=4, back=3, reload=1, restart=1
+    )
     random, moves = Random(seed), list(moves.elements())
     random.shuffle(moves)
     with Server() as server:
