@@ -6,4 +6,4 @@ from chalkstep.hosts.streamlit import home, server
 if __name__ == "__main__":
     home.home_page()
 else:
-    app = st.App(__file__, routes=server.ROUTES, lifespan=server.lifespan)
+    app = st.App(__file__, routes=server.routes(), lifespan=server.lifespan)

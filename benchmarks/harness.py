@@ -33,23 +33,28 @@ def free_port() -> int:
 
 
 class Server:
-    """`command` takes Streamlit's flags; by default it runs this checkout's app."""
+    """`command` takes Streamlit's flags; by default it runs this checkout's app.
+    `options` are those of Streamlit's `server` section."""
 
     def __init__(
-        self, command: Sequence[str] = (*STREAMLIT, "app.py"), base: str = "", folder: Path = ROOT
+        self,
+        command: Sequence[str] = (*STREAMLIT, "app.py"),
+        base: str = "",
+        folder: Path = ROOT,
+        **options: str,
     ) -> None:
         self.port, self.folder = free_port(), folder
         self.url = f"http://127.0.0.1:{self.port}/{base}".rstrip("/")
         flags = {"port": self.port, "address": "127.0.0.1", "headless": "true", "baseUrlPath": base}
-        self.command = [*command, *(f"--server.{name}={value}" for name, value in flags.items())]
+        self.command = [
+            *command,
+            *(f"--server.{name}={value}" for name, value in (flags | options).items()),
+        ]
 
     def start(self) -> Self:
         self.log = tempfile.TemporaryFile("a+")  # noqa: SIM115 (open for as long as the server)
-        # A server that is killed cannot clear up after itself.
-        self.scratch = tempfile.TemporaryDirectory()
-        environment = os.environ | {"TMPDIR": self.scratch.name}
         self.process = subprocess.Popen(
-            self.command, cwd=self.folder, env=environment, stdout=self.log, stderr=self.log
+            self.command, cwd=self.folder, stdout=self.log, stderr=self.log
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(600):
@@ -75,7 +80,6 @@ class Server:
     def stop(self) -> None:
         self.process.kill()
         self.process.wait()
-        self.scratch.cleanup()
 
     def __enter__(self) -> Self:
         return self.start()

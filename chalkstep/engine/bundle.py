@@ -46,5 +46,5 @@ def gzipped_plotly() -> bytes:
 def digest(*folders: Path) -> str:
     """Changes with any file in them, so that a browser never runs a stale player."""
     files = sorted(path for folder in folders for path in folder.rglob("*") if path.is_file())
-    contents = (path.read_bytes() for path in files if path.suffix != ".pyc")
+    contents = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
     return hashlib.sha256(b"".join(contents) + metadata.version("plotly").encode()).hexdigest()[:12]

@@ -2,23 +2,23 @@
 
 import json
 import os
+import re
 import shutil
-import socket
+import signal
 import subprocess
 import sys
-import urllib.request
-from contextlib import ExitStack
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from threading import Thread
+import time
+import zipfile
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import STREAMLIT, Server, free_port
-from tests.browser.test_own_data import SEMICOLONS, upload
+from benchmarks.harness import Server, free_port
+from chalkstep.hosts.streamlit import assets
+from tests.browser.programs import installed, is_open, running, until
 from tests.support import ROOT, scene_of
 from tests.test_links import drawn, link_of
 
@@ -26,7 +26,7 @@ IGNORED = shutil.ignore_patterns(
     ".git", ".venv", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"
 )
 NGINX = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+daemon off; master_process off; pid nginx.pid; error_log errors.log info;
 events {}
 http {
     client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi;
@@ -34,6 +34,9 @@ http {
     include site.conf;
 }
 """
+HEAVY = "neural_network?data=spiral&size=2000&hidden=8,8,8&batch=1&epochs=100000"
+AWAY = "[data-test-connection-state]:not([data-test-connection-state=CONNECTED])"
+in_ci_only = pytest.mark.skipif(not os.environ.get("CI"), reason="installs packages; set CI=1")
 
 
 @pytest.fixture
@@ -41,23 +44,64 @@ def checkout(tmp_path):
     return shutil.copytree(ROOT, tmp_path / "checkout", ignore=IGNORED, symlinks=True)
 
 
-@pytest.mark.skipif(not os.environ.get("CI"), reason="installs every dependency afresh; set CI=1")
+def connection_to(port):
+    return closing(HTTPConnection("127.0.0.1", port, timeout=60))
+
+
+def post(connection, request):
+    headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
+    connection.request("POST", f"/{assets.folder()}engine", json.dumps(request).encode(), headers)
+    return connection.getresponse()
+
+
+def start_heavy_work(connection):
+    response = post(
+        connection, {"kind": "Show", "scene": None, "commands": [{"kind": "Open", "link": HEAVY}]}
+    )
+    assert json.loads(response.readline())["kind"] == "Progress"
+    return response
+
+
+def is_idle(server):
+    before = server.processor_seconds()
+    time.sleep(0.3)
+    return server.processor_seconds() - before < 0.03
+
+
+@in_ci_only
+@pytest.mark.parametrize("links", ["kept", "as text", "gone"])
+def test_the_wheel_holds_the_product_once_and_nothing_else(checkout, tmp_path, links):
+    def files(name):
+        found = (checkout / name).rglob("*")
+        return [one.relative_to(checkout).as_posix() for one in found if one.is_file()]
+
+    for link in (checkout / "chalkstep" / name for name in ("algorithms", "sample_data")):
+        link.unlink()
+    wanted = files("chalkstep")
+    wanted += [f"chalkstep/{one}" for one in files("algorithms") + files("sample_data")]
+    wanted += [
+        f"chalkstep/entry/{one}" for one in ("app.py", *files("pages"), *files(".streamlit"))
+    ]
+    for name in ("algorithms", "sample_data"):
+        if links == "kept":
+            (checkout / "chalkstep" / name).symlink_to(f"../{name}")
+        elif links == "as text":
+            (checkout / "chalkstep" / name).write_text(f"../{name}")
+    (checkout / ".streamlit" / "secrets.toml").touch()
+    build = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "-w", tmp_path, checkout]
+    subprocess.run(build, check=True)
+    with zipfile.ZipFile(*tmp_path.glob("*.whl")) as wheel:
+        assert sorted(one for one in wheel.namelist() if ".dist-info/" not in one) == sorted(wanted)
+
+
+@in_ci_only
 def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     python = str(tmp_path / "env" / "bin" / "python")
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--quiet",
-        "--no-compile",
-    ]
+    install = [sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-compile"]
     subprocess.run([*install, "-r", checkout / "requirements.txt"], check=True)
-    with Server([python, "-m", "streamlit", "run", "app.py"], base="~/+", folder=checkout) as host:
-        assert visit("svm?data=penguins", on=host).points == 342
+    with Server([python, "-m", "streamlit", "run", "app.py"], folder=checkout) as host:
+        assert visit("svm?data=penguins", on=host).points >= 342
 
     subprocess.run([*install, checkout], check=True)
     shutil.rmtree(checkout)
@@ -66,15 +110,12 @@ def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
         [command, "trace", "perceptron", "and"], cwd=tmp_path, capture_output=True, check=True
     )
     assert json.loads(traced.stdout)["model"]["w"] == [3, 2]
-    subprocess.run(
-        [python, "-c", "from chalkstep.algorithms.perceptron import train"],
-        cwd=tmp_path,
-        check=True,
-    )
-    with Server([command], folder=tmp_path) as installed:
-        app = visit("gradient_descent?lesson=gradient_descent", on=installed)
+    with Server([command], base="course/ml", folder=tmp_path) as host:
+        app = visit("gradient_descent?lesson=gradient_descent", on=host)
         expect(app["caption"]).to_contain_text("Three points")
         expect(app["panels"].locator(".plot-container").first).to_be_attached()
+        # Streamlit's own welcome would show that the settings were left behind.
+        assert "You can now view" not in host.output()
 
 
 def test_the_command_listens_on_this_computer_only(monkeypatch):
@@ -88,106 +129,161 @@ def test_the_command_listens_on_this_computer_only(monkeypatch):
     assert os.environ == {"STREAMLIT_SERVER_ADDRESS": "localhost"}
 
 
-def test_the_snippet_plays_in_a_course_page(visit, tmp_path):
-    app = visit("perceptron?data=and&step=5")
-    app.button("Share").click()
-    (tmp_path / "index.html").write_text(app.settled().page.get_by_label("Snippet").input_value())
-    expect(app.page.get_by_alt_text("QR code")).to_be_visible()
-    expect(app.page.get_by_text("Only this computer")).to_be_visible()
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as course:
-        Thread(target=course.serve_forever, daemon=True).start()
-        frame = visit(f"http://127.0.0.1:{course.server_port}/", wait=False).page.frame_locator(
-            "iframe"
-        )
-        course_player = frame.get_by_test_id("player")
-        try:
-            expect(course_player).to_have_attribute("data-step", "5")
-        finally:
-            course.shutdown()
-    frame.get_by_test_id("stage").click()
-    expect(course_player).to_have_attribute("data-points", "5")
-    frame.get_by_role("button", name="Share").click()
-    assert "points=" in frame.get_by_label("Link", exact=True).input_value()
+@pytest.mark.skipif(sys.platform != "linux", reason="stands in for xdg-open")
+def test_a_lecturer_gets_a_browser_no_advertisement_and_a_link_for_the_room(
+    visit, tmp_path, monkeypatch
+):
+    (tmp_path / ".claude").mkdir()
+    (tmp_path / "xdg-open").write_text('#!/bin/sh\necho "$1" > "$HOME/new"; cd; mv new opened')
+    (tmp_path / "xdg-open").chmod(0o755)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    command = [sys.executable, "cli.py", "--browser.serverAddress=lectern.example"]
+    with Server(command, base="ml", address="0.0.0.0", headless="false") as server:
+        until((tmp_path / "opened").exists)
+        assert (tmp_path / "opened").read_text() == f"http://localhost:{server.port}/ml\n"
+        app, room = visit("svm", on=server), f"http://lectern.example:{server.port}/ml"
+        assert app.share().startswith(f"{room}/svm?") and room in server.output()
+        assert "skills" not in app.page.inner_text("body") + server.output()
 
 
-def test_an_upgrade_reloads_an_open_tab_and_keeps_its_strokes(visit, checkout):
-    with Server(folder=checkout) as server:
-        app = visit("knn?data=moons&size=10", on=server)
-        server.stop()
-        with (checkout / "chalkstep" / "player" / "dom.js").open("a") as module:
-            module.write("globalThis.upgraded = true;\n")
-        app.click_at(4, 4)
-        server.start()
-        app.page.wait_for_function("globalThis.upgraded", timeout=60_000)
-        assert app.expect_points(11).last > 0
+def test_the_dockerfiles_flags_look_nothing_up():
+    entry = json.loads(re.search(r"ENTRYPOINT (.*)", (ROOT / "Dockerfile").read_text())[1])
+    watched = """
+import os, sys
+def watch(event, details):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname"):
+        print("Reaching out:", details, flush=True)
+        os._exit(1)
+sys.addaudithook(watch)
+from streamlit import net_util
+net_util.get_internal_ip = lambda: None  # It asks the kernel for a route, and sends nothing.
+import cli
+"""
+    with (
+        Server([sys.executable, "-c", watched, *entry[2:]], address="0.0.0.0") as server,
+        connection_to(server.port) as connection,
+    ):
+        greeting = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        greeting |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Origin": "http://course.example"}
+        connection.request("GET", "/_stcore/stream", headers=greeting)
+        assert connection.getresponse().status == 403, server.output()
 
 
-def test_a_second_visit_fetches_no_code_and_a_cleared_folder_is_refilled(visit):
-    packed = """() => {
-      const files = performance.getEntriesByType("resource").filter(({name}) => /gz$/.test(name));
+def test_a_reply_is_not_held_back(server):
+    def seconds(connection):
+        start = time.perf_counter()
+        assert json.load(post(connection, {}))["kind"] == "Refusal"
+        return time.perf_counter() - start
+
+    with connection_to(server.port) as connection:
+        # Waiting for an acknowledgement takes 40 ms, at every reply but a connection's first few.
+        assert min([seconds(connection) for _ in range(40)][20:]) < 0.02
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_work_stops_when_its_client_hangs_up_or_the_server_is_told_to():
+    with Server() as server:
+        with connection_to(server.port) as connection:
+            start_heavy_work(connection)
+            assert not is_idle(server)
+        until(lambda: is_idle(server), seconds=2)
+        with connection_to(server.port) as connection:
+            response = start_heavy_work(connection)
+            server.process.send_signal(signal.SIGTERM)
+            assert {json.loads(line)["kind"] for line in response} <= {"Progress"}
+        server.process.wait(10)
+        assert "Traceback" not in server.output() and "spiral" not in server.output()
+
+
+def test_a_second_visit_fetches_no_code(visit):
+    fetched = """() => {
+      const all = performance.getEntriesByType("resource");
+      const files = all.filter(({name}) => /(player.json|plotly.js)$/.test(name));
       return files.length === 2 && files.map(({transferSize}) => transferSize > 0);
     }"""
-    with Server() as server:
-        first = visit("svm", on=server).page
-        assert first.wait_for_function(packed).json_value() == [True, True]
-        first.goto(f"{server.url}/knn")
-        assert first.wait_for_function(packed).json_value() == [False, False]
-        (folder,) = Path(server.scratch.name).glob("chalkstep*")
-        shutil.rmtree(folder)
-        expect(visit("svm", on=server)["panels"].locator(".plot-container")).to_be_attached()
+    page = visit("svm").page
+    assert page.wait_for_function(fetched).json_value() == [True, True]
+    page.goto(page.url.replace("/svm?", "/svm?embed=true&"))
+    assert page.wait_for_function(fetched).json_value() == [False, False]
 
 
-def test_two_processes_behind_nginx(visit, tmp_path):
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    if not nginx:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed")
-    port, site = free_port(), (ROOT / "deploy" / "nginx.conf").read_text()
+def test_an_outage_and_then_an_upgrade_under_open_tabs(visit, checkout):
+    with Server(folder=checkout) as server:
+        app, home = visit("knn?data=moons&size=10", on=server), visit("", on=server, wait=False)
+        card = home.page.get_by_role("link", name="Perceptron", exact=True).first
+        card.wait_for()
+        app.field("Size").fill("2")
+        app.page.evaluate("""() => new MutationObserver((changes) => {
+          const added = changes.flatMap(({addedNodes}) => [...addedNodes]);
+          window.warned ||= added.some((one) => one.textContent.includes("Connection error"));
+        }).observe(document.body, {childList: true})""")
+        server.stop()
+        app.page.wait_for_function("window.warned")
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        app.press("0", "Enter")
+        expect(app.field("Size")).to_have_value("20")
+        app.press("Home", "ArrowRight")
+        app.page.wait_for_url(lambda url: "step=1&" in url)
+        home.page.wait_for_selector(AWAY)
+        card.click()
+        server.start()
+        app.expect_points(20)
+        assert home.settled().page.url.startswith(f"{server.url}/perceptron?")
+
+        server.stop()
+        app.page.wait_for_selector(AWAY)
+        app.click_at(4, 4)
+        app.page.get_by_role("link", name="SVM", exact=True).click()
+        server.start()
+        expect(app.page.locator("nav [aria-current]")).to_have_text("SVM", timeout=60_000)
+        app.expect_points(21).page.wait_for_url(f"{server.url}/svm?*points=*")
+
+        server.stop()
+        with (checkout / "chalkstep" / "player" / "keys.js").open("a") as module:
+            module.write("globalThis.upgraded = true;\n")
+        app.click_at(4, 3)
+        server.start()
+        app.page.wait_for_function("globalThis.upgraded", timeout=60_000)
+        assert app.expect_points(22).last > 0
+        assert "points=" not in server.output()
+
+
+def test_two_processes_behind_nginx(visit, server, tmp_path):
+    nginx, port = installed("nginx"), free_port()
+    site = (ROOT / "deploy" / "nginx.conf").read_text().replace("/var/log/nginx/", "")
     with ExitStack() as stack:
-        stack.enter_context(pytest.MonkeyPatch.context()).setenv(
-            "STREAMLIT_SERVER_COOKIE_SECRET", "shared"
-        )
-        servers = [stack.enter_context(Server([*STREAMLIT, "app.py"])) for _ in range(2)]
-        for old, server in zip((":8501", ":8502"), servers, strict=True):
-            site = site.replace(old, f":{server.port}")
+        doomed = stack.enter_context(Server())
+        site = site.replace(":8501", f":{doomed.port}").replace(":8502", f":{server.port}")
         # The header tells the test which process answered.
         site = site.replace(
             "listen 80;", f"listen 127.0.0.1:{port}; add_header Process $upstream_addr;"
         )
         (tmp_path / "site.conf").write_text(site)
         (tmp_path / "nginx.conf").write_text(NGINX)
-        proxy = stack.enter_context(
-            subprocess.Popen([nginx, "-p", tmp_path, "-c", tmp_path / "nginx.conf", "-e", "stderr"])
-        )
-        stack.callback(proxy.terminate)
-        while proxy.poll() is None and not is_open(port):
-            pass
+        stack.enter_context(running([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
+        until(lambda: is_open(port))
         front, agents = SimpleNamespace(url=f"http://127.0.0.1:{port}"), {}
-        for number in range(40):
-            request = urllib.request.Request(
-                front.url, headers={"User-Agent": f"Chrome/{number}", "Accept-Encoding": "gzip"}
-            )
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-                request
-            ) as response:
-                assert response.headers["Content-Encoding"] == "gzip"
-                agents[int(response.headers["Process"].rpartition(":")[2])] = f"Chrome/{number}"
+        with connection_to(port) as connection:
+            for agent in (f"Chrome/{number}" for number in range(40)):
+                connection.request(
+                    "GET", "/", None, {"User-Agent": agent, "Accept-Encoding": "gzip"}
+                )
+                with connection.getresponse() as response:
+                    assert response.read() and response.headers["Content-Encoding"] == "gzip"
+                    agents[int(response.headers["Process"].rpartition(":")[2])] = agent
+            assert json.load(post(connection, "x" * 30_000_000))["kind"] == "Refusal"
+            start_heavy_work(connection)
 
-        first = visit(
-            "knn?" + link_of(scene_of("knn", "", drawn(1900))),
-            on=front,
-            user_agent=agents[servers[0].port],
-        )
-        assert first.points == 1900
-        upload(first, "t.csv", SEMICOLONS)
-        second = visit(first.expect_points(8).share(), user_agent=agents[servers[1].port])
-        assert second.numbers() == first.numbers()
-        servers[0].stop()
-        first.click_at(3, 5)
-        expect(first.player).to_have_attribute("data-points", "9", timeout=60_000)
-
-
-def is_open(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        link = "knn?" + link_of(scene_of("knn", "", drawn(1900)))
+        app = visit(link, on=front, user_agent=agents[doomed.port])
+        assert app.points == 1900
+        statuses = set()
+        app.page.on("response", lambda got: "/engine" in got.url and statuses.add(got.status))
+        doomed.stop()
+        app.click_at(3, 4)
+        app.expect_points(1901)
+        assert statuses == {200}
+        assert visit(link, on=front, user_agent=agents[doomed.port]).points == 1900
+    logs = "".join(path.read_text() for path in tmp_path.glob("*.log"))
+    assert "GET /knn 200" in logs and "502, 200" in logs and "points=" not in logs

@@ -9,9 +9,11 @@ import re
 from functools import cache
 from pathlib import Path
 
+import streamlit as st
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 
+from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
 
 HERE = Path(__file__).parent
@@ -19,16 +21,21 @@ KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 @cache
+def release() -> str:
+    """Python's files count too: an open tab holds a scene in the terms of the code that made it."""
+    return bundle.digest(HERE.parents[1], *map(Path, [*algorithms.__path__, *sample_data.__path__]))
+
+
 def folder() -> str:
     """The address of this release's files and engine, relative to any page."""
-    return f"api/chalkstep/{bundle.digest(bundle.PLAYER, HERE)}/"
+    return f"api/chalkstep/{release()}/"
 
 
 @cache
 def inlined(name: str) -> str:
     """A file of this folder with its imports written in, as Streamlit sends it without one."""
     text = (HERE / name).read_text(encoding="utf-8")
-    return re.sub(r'(?m)^import .* from "\./(.*)";', lambda found: inlined(found[1]), text)
+    return re.sub(r'(?m)^import [^;]* from "\./(.*)";', lambda found: inlined(found[1]), text)
 
 
 @cache
@@ -42,6 +49,19 @@ def gzipped_player() -> bytes:
 def _plain_files() -> dict[str, Path]:
     files = (path for path in bundle.PLAYER.rglob("*") if path.is_file())
     return {path.relative_to(bundle.PLAYER).as_posix(): path for path in files}
+
+
+@cache
+def _shell() -> str:
+    page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
+    # A link can hold a user's data, which would go with every request as its referrer.
+    page = page.replace("<head>", '<head><meta name="referrer" content="strict-origin">')
+    return page.replace("</body>", f"<script>{inlined('gate.js')}</script></body>")
+
+
+async def serve_shell(request: Request) -> Response:
+    """Streamlit's own page, with a check of the browser."""
+    return HTMLResponse(_shell(), headers={"Cache-Control": "no-cache"})
 
 
 async def serve(request: Request) -> Response:

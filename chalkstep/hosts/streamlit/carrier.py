@@ -4,8 +4,9 @@ They need no session, rerun or cookie, so they work in any iframe and with any p
 """
 
 import asyncio
+import signal
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -26,6 +27,7 @@ HEADERS = {"Content-Encoding": "identity", "X-Accel-Buffering": "no", "Cache-Con
 LINES = "application/x-ndjson"
 
 _workers = ThreadPoolExecutor(32, "engine")
+_closing = threading.Event()
 
 
 class Abandoned(BaseException):
@@ -33,8 +35,8 @@ class Abandoned(BaseException):
 
 
 class Job:
-    def __init__(self, request: bytes) -> None:
-        self.progress, self.abandoned = Progress(0, "Working"), threading.Event()
+    def __init__(self, request: bytes, hang_up: Awaitable[object]) -> None:
+        self.progress, self.hang_up = Progress(0, "Working"), asyncio.ensure_future(hang_up)
         self.reply = asyncio.get_running_loop().run_in_executor(_workers, self._work, request)
 
     def _work(self, request: bytes) -> bytes:
@@ -46,19 +48,32 @@ class Job:
             return b""
 
     def _hear(self, share: float | None, doing: str) -> None:
-        if self.abandoned.is_set():
+        if self.hang_up.done() or _closing.is_set():
             raise Abandoned
         if share is not None or doing:
             self.progress = Progress(min(1.0, max(0.0, share or 0)), doing or "Working")
 
     async def lines(self) -> AsyncIterator[bytes]:
-        try:
-            while not self.reply.done():
-                yield msgspec.json.encode(self.progress) + b"\n"
-                await asyncio.wait([self.reply], timeout=INTERVAL)
-            yield self.reply.result()
-        finally:
-            self.abandoned.set()
+        while not self.reply.done():
+            yield msgspec.json.encode(self.progress) + b"\n"
+            await asyncio.wait([self.reply], timeout=INTERVAL)
+        yield self.reply.result()
+
+
+def drop_work_at_exit() -> None:
+    """The server would wait for every reply before it stopped. A player just asks again."""
+
+    def precede(number: signal.Signals) -> None:
+        def handle(*details: Any) -> None:
+            _closing.set()
+            if callable(stop):
+                stop(*details)
+
+        stop = signal.signal(number, handle)
+
+    if threading.current_thread() is threading.main_thread():
+        precede(signal.SIGINT)
+        precede(signal.SIGTERM)
 
 
 async def carry(request: Request) -> Response:
@@ -71,15 +86,13 @@ async def carry(request: Request) -> Response:
             body += piece
             if len(body) > MOST_BYTES:
                 refusal = Refusal(f"A request can be {MOST_BYTES // 10**6} MB at most.")
-                return Response(msgspec.json.encode(refusal), headers=HEADERS, media_type=LINES)
+                line = msgspec.json.encode(refusal) + b"\n"
+                return Response(line, headers=HEADERS, media_type=LINES)
     except ClientDisconnect:
         return Response()
-    job, leaving = Job(bytes(body)), asyncio.ensure_future(request.receive())
-    either: list[asyncio.Future[Any]] = [job.reply, leaving]
-    await asyncio.wait(either, timeout=PATIENCE, return_when=asyncio.FIRST_COMPLETED)
-    if not leaving.cancel():
-        job.abandoned.set()
-        return Response()
+    # After the body, the only thing left to receive is the end of the exchange.
+    job = Job(bytes(body), request.receive())
+    await asyncio.wait([job.reply], timeout=PATIENCE)
     if job.reply.done():
         return Response(job.reply.result(), headers=HEADERS, media_type=LINES)
     return StreamingResponse(job.lines(), headers=HEADERS, media_type=LINES)

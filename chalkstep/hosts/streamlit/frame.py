@@ -8,7 +8,7 @@ from chalkstep.engine import bundle
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.page import Page
 
-from . import assets
+from . import assets, network
 from .links import HOME, anchor, with_links
 
 IN_THE_BAR = 5
@@ -46,7 +46,8 @@ def algorithm_page(name: str) -> None:
     player = st.components.v2.component(
         "chalkstep", js=assets.inlined("loader.js"), isolate_styles=False
     )
-    player(key="player", data={"page": name, "folder": assets.folder(), "hostname": ""})
+    hostname = network.hostname_to_share(st.context.headers, st.context.ip_address)
+    player(key="player", data={"page": name, "folder": assets.folder(), "hostname": hostname})
     if page.idea:
         st.markdown(f"### The idea\n\n{page.idea}", anchors=False)
 

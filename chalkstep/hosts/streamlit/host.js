@@ -2,9 +2,9 @@
 
 /** @import {Host, Send} from "../../player/types.js" */
 
-import { addressOf, isEmbedding, visit } from "./history.js";
+import { addressOf, FOR_STREAMLIT, isConnected, isEmbedding, remind, visit } from "./streamlit.js";
 
-/** Community Cloud runs an app in an iframe, under this path. */
+/** Community Cloud runs an app under this path, in an iframe of a page of the same origin. */
 const CLOUD = "/~/+/";
 
 /** @implements {Host} */
@@ -12,37 +12,30 @@ export class StreamlitHost {
   /**
    * @param {string} folder The address of the engine and the player's files.
    * @param {string} page
-   * @param {string} hostname What other computers call this one, if its address does not say.
    */
-  constructor(folder, page, hostname) {
+  constructor(folder, page) {
     this.folder = new URL(folder, location.href);
-    this.hostname = hostname;
-    this.link = [
-      page,
-      ...linkInAddress()
-        .split(/\?(.*)/s)
-        .slice(1, 2),
-    ].join("?");
+    /** What other computers call this one, if its address does not say. */
+    this.hostname = "";
+    this.link = linkInAddress().replace(/^[^?]*/, page);
     /** The page whose frame Streamlit has drawn. */
     this.drawn = page;
     /** @type {(() => void)[]} */
     this.waiting = [];
-    this.leading = false;
-    this.isOnCloud = parent !== window && location.pathname.includes(CLOUD);
-    const [arrival] = (this.isOnCloud ? outermost() : window).performance.getEntriesByType(
-      "navigation",
-    );
-    this.returning = /** @type {PerformanceNavigationTiming} */ (arrival)?.type !== "navigate";
+    this.cloud = frameElement && location.pathname.includes(CLOUD) ? parent : null;
+    this.returning = [window, this.cloud ?? window].some(wasReturnedTo);
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
-    addEventListener("popstate", ({ isTrusted }) => {
-      if (this.leading) return;
+    addEventListener("popstate", ({ isTrusted, state }) => {
+      if (state === FOR_STREAMLIT) return;
       this.link = linkInAddress();
       this.onmove?.(isTrusted);
     });
-    // The app is the whole of Cloud's page, so the keys are its own without a click.
-    if (this.isOnCloud) focus();
-    new MutationObserver(dismissNotice).observe(document.body, { childList: true });
+    if (this.cloud === top) {
+      // The app is the whole of Cloud's page, so the keys are its own without a click.
+      focus();
+      document.documentElement.classList.add("cs-under-badge");
+    }
   }
 
   get page() {
@@ -59,7 +52,8 @@ export class StreamlitHost {
   send = async (body, onProgress, signal) => {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(`${this.folder}engine`, { method: "POST", body, headers, signal });
-    if (response.status === 409) location.reload();
+    // The server has been upgraded. Asking again would only interrupt the reload.
+    if (response.status === 409) return new Promise(() => location.reload());
     if (response.status === 413)
       return { kind: "Refusal", reason: "The server takes nothing so large." };
     if (!response.ok || !response.body) throw new Error(response.statusText);
@@ -90,19 +84,24 @@ export class StreamlitHost {
       return false;
     }
     this.link = link;
-    // The address bar is then Cloud's, which hears of the query only in this way.
-    const news = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: `?${query}` };
-    if (this.isOnCloud) parent.postMessage(news, "*");
+    this.tellCloud();
     return true;
+  }
+
+  /** The address bar is Cloud's, which hears of the query only in this way. */
+  tellCloud() {
+    const news = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search };
+    this.cloud?.postMessage(news, location.origin);
   }
 
   /** @param {string} page */
   async reach(page) {
     if (page !== this.page) {
       this.link = page;
-      this.lead(() => visit(page));
+      visit(page, FOR_STREAMLIT);
     }
-    while (this.drawn !== page && this.page === page)
+    // After an outage the engine answers long before Streamlit tries again, and any frame will do.
+    while (this.drawn !== page && this.page === page && (isConnected() || !this.drawn))
       await new Promise((resolve) => this.waiting.push(() => resolve(0)));
   }
 
@@ -116,14 +115,8 @@ export class StreamlitHost {
     if (!page || (page === this.page && linkInAddress() === this.link)) return;
     // A late run, or a server that has restarted, puts back the address that it last knew.
     history.replaceState(null, "", addressOf(this.link));
-    if (page !== this.page) this.lead(() => dispatchEvent(new PopStateEvent("popstate")));
-  }
-
-  /** @param {() => void} move A change of address that is news to Streamlit alone. */
-  lead(move) {
-    this.leading = true;
-    move();
-    this.leading = false;
+    this.tellCloud();
+    if (page !== this.page) remind();
   }
 }
 
@@ -133,14 +126,8 @@ function linkInAddress() {
   return location.pathname.replace(/.*\//, "") + (query && `?${query}`);
 }
 
-/** @returns {Window} The page around this one, unless it is another site's. */
-function outermost() {
-  return frameElement ? parent : window;
-}
-
-/** Streamlit's notice of a lost connection would cover the stage, and take the next stroke. */
-function dismissNotice() {
-  const dialogs = [...document.querySelectorAll("[role=dialog]")];
-  const notice = dialogs.find(({ textContent }) => textContent?.includes("Connection error"));
-  notice?.querySelector("button")?.click();
+/** @param {Window} view */
+function wasReturnedTo(view) {
+  const [arrival] = view.performance.getEntriesByType("navigation");
+  return /** @type {PerformanceNavigationTiming} */ (arrival)?.type !== "navigate";
 }

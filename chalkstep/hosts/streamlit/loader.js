@@ -5,19 +5,6 @@
 
 import { StreamlitHost } from "./host.js";
 
-const TOO_OLD =
-  "This browser is too old for Chalkstep, which needs Chrome or Edge 120, Firefox 125, or " +
-  "Safari 17.2 (iOS 17.2), or later.";
-
-function isRecent() {
-  return (
-    "reset" in CanvasRenderingContext2D.prototype &&
-    "hidePopover" in HTMLElement.prototype &&
-    "toSpliced" in Array.prototype &&
-    "DecompressionStream" in window
-  );
-}
-
 /**
  * Fetches the player as one file, and links its modules.
  * @param {StreamlitHost} host
@@ -48,15 +35,12 @@ async function load(host) {
 
 /** @param {{parentElement: HTMLElement, data: {page: string, folder: string, hostname: string}}} component */
 export default function mount({ parentElement, data: { page, folder, hostname } }) {
-  if (!isRecent()) {
-    parentElement.innerHTML = `<p role="alert">${TOO_OLD}</p>`;
-    return;
-  }
   const tab = /** @type {any} */ (globalThis);
   tab.chalkstepRunning ??= folder;
   // The server has been upgraded under this tab.
   if (tab.chalkstepRunning !== folder) return location.reload();
-  tab.chalkstepHost ??= new StreamlitHost(folder, page, hostname);
+  tab.chalkstepHost ??= new StreamlitHost(folder, page);
+  tab.chalkstepHost.hostname = hostname;
   tab.chalkstepPlayer ??= load(tab.chalkstepHost);
   /** @type {ReturnType<typeof load>} */
   const loading = tab.chalkstepPlayer;

@@ -1,45 +1,61 @@
 """What Chalkstep adds to Streamlit's server: the engine's address, and the player's files."""
 
-import webbrowser
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from threading import Timer
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from streamlit import cli_util, net_util
 
 from chalkstep.engine import bundle
+from chalkstep.views.catalogue import PAGES
 
-from . import assets, memory
-from .carrier import carry
+from . import assets, network, tuning
+from .carrier import carry, drop_work_at_exit
 
-PATH = "/api/chalkstep/{release}/{name:path}"
+
+def routes() -> list[Route]:
+    # Streamlit does not put an app's own routes under its base path.
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return [
+        Route(base + "/api/chalkstep/{release}/{name:path}", _respond, methods=["GET", "POST"]),
+        *(Route(f"{base}/{page}", assets.serve_shell) for page in ("", *PAGES)),
+    ]
 
 
 async def _respond(request: Request) -> Response:
-    if f"/{request.path_params['release']}/" not in assets.folder():
+    if request.path_params["release"] != assets.release():
         # The server has been upgraded under an open tab, which reloads on hearing this.
         return Response(status_code=409)
     return await (carry(request) if request.method == "POST" else assets.serve(request))
 
 
-# Streamlit does not put an app's own routes under its base path.
-ROUTES = [Route(base + PATH, _respond, methods=["GET", "POST"]) for base in ("", "/{base:path}")]
-
-
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    tuning.send_without_delay()
+    drop_work_at_exit()
+    # Streamlit would ask an outside service for this, whenever another origin tried to connect.
+    setattr(net_util, "get_external_ip", lambda: None)  # noqa: B010 (mypy knows it as a cache)
     # Now, so that the first visitors need not wait. Under a crowd, an import takes seconds.
     for module in ("scipy.optimize", "scipy.spatial", "scipy.special"):
         import_module(module)
+    assets.release()
     assets.gzipped_player()
     bundle.gzipped_plotly()
-    memory.tune()
-    if not st.get_option("server.headless"):
-        # Streamlit opens a browser only for a server without routes of its own.
-        port, base = st.get_option("server.port"), st.get_option("server.baseUrlPath")
-        Timer(0.2, webbrowser.open, [f"http://localhost:{port}/{base.strip('/')}"]).start()
+    tuning.spare_memory()
+    _welcome()
     yield
+
+
+def _welcome() -> None:
+    """In place of Streamlit's, which is off. It opens no browser for an app that has routes."""
+    url = network.url_of(network.own_hostname())
+    print(f"Chalkstep is at {url}", flush=True)
+    if room := network.room_hostname():
+        print(f"Other computers can open {network.url_of(room)}", flush=True)
+    if not st.get_option("server.headless"):
+        asyncio.get_running_loop().run_in_executor(None, cli_util.open_browser, url)

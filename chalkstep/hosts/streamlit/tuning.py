@@ -3,11 +3,25 @@
 import ctypes
 import gc
 import platform
+import socket
+from contextlib import suppress
 
 M_ARENA_MAX = -8
 
 
-def tune() -> None:
+def send_without_delay() -> None:
+    """Otherwise a reply's body waits 40 ms for its headers to be acknowledged.
+
+    Streamlit makes its socket in a way that asyncio does not know for TCP, and hands it to nobody.
+    Connections inherit the option from it.
+    """
+    for one in gc.get_objects():
+        if type(one) is socket.socket:
+            with suppress(OSError):
+                one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def spare_memory() -> None:
     # A film is tens of thousands of short-lived objects. By default, the collector would take a
     # fifth of its time, mostly in walking the modules that have just been imported.
     gc.freeze()

@@ -1,0 +1,24 @@
+/**
+ * Runs before Streamlit's own code, which leaves an old browser with an empty page.
+ * It keeps to syntax that any browser since 2016 can parse.
+ */
+
+if (
+  "reset" in CanvasRenderingContext2D.prototype &&
+  "hidePopover" in HTMLElement.prototype &&
+  "toSpliced" in Array.prototype &&
+  "DecompressionStream" in window &&
+  CSS.supports("selector(&:has(a))")
+) {
+  // Streamlit calls this as it starts. Safari has it only from 18.4, and Firefox from 131.
+  const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+  if (!iterators.toArray)
+    iterators.toArray = function () {
+      return Array.from(this);
+    };
+} else {
+  document.body.innerHTML =
+    '<p role="alert" style="margin: 3em; font: 1.2em sans-serif">This browser is too old for ' +
+    "Chalkstep, which needs Chrome or Edge 120, Firefox 125, or Safari 17.2 (iOS 17.2), or later.</p>";
+  stop();
+}
