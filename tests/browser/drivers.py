@@ -61,7 +61,7 @@ class WebKit:
         self.call("/window/rect", width=1366, height=820)
 
     def call(self, command, method="POST", **params):
-        connection = HTTPConnection("127.0.0.1", self.port, timeout=90)
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
         connection.request(
             method, self.path + command, json.dumps(params) if method == "POST" else None
         )
@@ -112,7 +112,6 @@ def webkit(folder):
     with running(screen, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as display:
         variables = {
             "DISPLAY": f":{display.stdout.readline().strip()}",
-            "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
             "NO_AT_BRIDGE": "1",
         }
         with running([program, f"--port={port}"], **_quietly(folder, **variables)):

@@ -99,7 +99,7 @@ def swipe(app, pointer, start, end):
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
         else:
             kind = ("mousePressed", "mouseMoved", "mouseReleased")[phase]
-            held = {"button": "left", "buttons": int(phase < 2), "clickCount": 1}
+            held = {"button": "left", "buttons": int(phase < 2), "clickCount": 1, "force": 0.5}
             event = {"type": kind, "x": x, "y": y, "pointerType": "pen"}
             session.send("Input.dispatchMouseEvent", event | held)
 

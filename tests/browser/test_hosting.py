@@ -13,14 +13,15 @@ from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import Server, free_port
+from chalkstep.engine.sharing import full_query
 from chalkstep.hosts.streamlit import assets
 from tests.browser.programs import installed, is_open, running, until
-from tests.support import ROOT, scene_of
-from tests.test_links import drawn, link_of
+from tests.support import ROOT, scene_of, table
 
 IGNORED = shutil.ignore_patterns(
     ".git", ".venv", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"
@@ -275,7 +276,10 @@ def test_two_processes_behind_nginx(visit, server, tmp_path):
             assert json.load(post(connection, "x" * 30_000_000))["kind"] == "Refusal"
             start_heavy_work(connection)
 
-        link = "knn?" + link_of(scene_of("knn", "", drawn(1900)))
+        places = np.random.RandomState(0).randint(-500, 501, (1900, 2)) / 100
+        drawing = table([(x, y, "AB"[int(x > y)]) for x, y in places.tolist()])
+        link = "knn?" + full_query(scene_of("knn", "", drawing), "step=3")
+        assert len(link) > 8192
         app = visit(link, on=front, user_agent=agents[doomed.port])
         assert app.points == 1900
         statuses = set()
