@@ -3,7 +3,7 @@
 /** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
-import { coloured, el, icon, iconButton } from "./base/dom.js";
+import { coloured, el, icon, iconButton, slider } from "./base/dom.js";
 
 /** Steps a second. */
 const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
@@ -22,7 +22,7 @@ export class Transport {
       { "aria-label": "Speed", title: "Steps a second" },
       ...SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 2 }, `${speed}/s`)),
     );
-    this.scrubber = el("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step" });
+    this.scrubber = slider({ max: 0, value: 0, "aria-label": "Step" });
     let wanted = 0;
     this.scrubber.oninput = () => {
       wanted = this.scrubber.valueAsNumber;

@@ -119,8 +119,7 @@ def test_a_finger_or_a_pen_draws_and_slides(visit, pointer):
     y = box["y"] + box["height"] / 2
     thumb = box["x"] + 8 + share * (box["width"] - 16)
     end = box["x"] + box["width"] - 2
-    # Chromium's own slider goes to where a pen comes down, but does not follow it.
-    swipe(app, pointer, (thumb if pointer == "touch" else end, y), (end, y))
+    swipe(app, pointer, (thumb, y), (end, y))
     expect(app.field("Learning rate η")).not_to_have_value("1")
     assert slider.input_value() == slider.get_attribute("max")
     rate = app.settled().field("Learning rate η").input_value()

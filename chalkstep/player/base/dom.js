@@ -91,6 +91,19 @@ export function textButton(text, onclick, attributes = {}) {
   return el("button", { type: "button", class: "cs-text-button", onclick, ...attributes }, text);
 }
 
+/** @param {Record<string, any>} attributes */
+export function slider(attributes) {
+  const input = el("input", { type: "range", min: 0, ...attributes });
+  // Chromium's own slider goes to where a pen comes down, but does not follow it.
+  input.addEventListener("pointermove", ({ pointerType, buttons, offsetX }) => {
+    if (pointerType !== "pen" || !buttons) return;
+    const before = input.value;
+    input.valueAsNumber = Math.round((offsetX / input.offsetWidth) * Number(input.max));
+    if (input.value !== before) input.dispatchEvent(new Event("input"));
+  });
+  return input;
+}
+
 /**
  * Plain text, with each class's shape in the class's colour.
  * @param {string} text

@@ -3,7 +3,7 @@
 /** @import {Field} from "../protocol.js" */
 /** @import {Listener} from "./form.js" */
 
-import { el, setChildren } from "../base/dom.js";
+import { el, setChildren, slider } from "../base/dom.js";
 import { Widget } from "./widget.js";
 
 export class FieldWidget extends Widget {
@@ -33,9 +33,7 @@ export class FieldWidget extends Widget {
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.onKey(event),
     });
     const hold = (/** @type {boolean} */ held) => () => Object.assign(this, { held });
-    this.slider = el("input", {
-      type: "range",
-      min: 0,
+    this.slider = slider({
       "aria-labelledby": this.label.id,
       oninput: () => this.slide(),
       onpointerdown: hold(true),
