@@ -93,3 +93,57 @@ def test_an_axis_that_takes_the_other_s_column_gives_it_its_own():
 
 def test_settings_that_act_unseen_are_counted():
     assert [User(f"perceptron?{q}").shown.controls.changed for q in ("", "epochs=3")] == [0, 1]
+
+
+def typed_weights(user):
+    groups = [one for one in user.controls.values() if isinstance(one, forms.Group)]
+    return {
+        (group.label, field.label.partition(" ")[2]): field.text
+        for group in groups
+        for field in group.controls
+        if isinstance(field, forms.Field)
+    }
+
+
+@pytest.mark.parametrize(
+    ("link", "change"),
+    [
+        ("perceptron?data=and&start=1,2,3", commands.SetControl("extra", "product")),
+        (
+            "perceptron?data=and&extra=squares&start=1,2,3,4,5",
+            commands.SetControl("extra", "quadratic"),
+        ),
+        (
+            "gradient_descent?data=three&size=9&epochs=1&start=1,2,3,4,5,6,7,8,9",
+            commands.SetControl("degree", "2"),
+        ),
+        (
+            "neural_network?data=and&hidden=2&epochs=1&start=1,2,3,4,5,6,7,8,9",
+            commands.Nudge("hidden 0", 1),
+        ),
+        (
+            "neural_network?data=and&hidden=2&epochs=1&start=1,2,3,4,5,6,7,8,9",
+            commands.SetControl("extra", "product"),
+        ),
+    ],
+)
+def test_typed_weights_stay_on_their_inputs_when_the_model_grows(link, change):
+    user = User(link)
+    before, after = typed_weights(user), typed_weights(user.do(change))
+    assert len(after) > len(before) >= 3
+    assert before.items() <= after.items()
+
+
+def test_weights_that_cannot_follow_are_not_cleared_in_silence():
+    user = User("neural_network?data=and&hidden=8&epochs=1&start=1,2,3")
+    user.do(commands.Nudge("hidden", 1))
+    assert (user.settings["start"], "are cleared" in user.shown.notice) == ("", True)
+
+
+def test_a_table_does_not_inherit_the_example_s_test_share_and_brings_its_own_settings_back():
+    table = User("neural_network?data=and").table
+    user = User("neural_network").do(commands.UseTable(table))
+    assert user.settings["test"] == "0"
+    earlier = user.set("rate", "0.7").set("start 0", "3").setup
+    user.do(commands.UsePreset("XOR, solved"), commands.UseTable(table, earlier))
+    assert user.setup == earlier

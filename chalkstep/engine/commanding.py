@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import assert_never
 
-from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.views.core.abilities import Derives
 from chalkstep.views.core.run import Run
@@ -15,9 +14,7 @@ from .desk import Desk
 from .films import run_of
 from .protocol import commands
 from .protocol.commands import Command
-from .protocol.state import Table
-from .setting import nudged, typed
-from .sources import loaded
+from .setting import nudged, reshaped, typed
 from .thumbnails import THUMBNAILS
 
 
@@ -50,8 +47,8 @@ def _on_a_scene(desk: Desk, command: Command) -> Desk:
             return opening.use_preset(desk, name)
         case commands.NewExercise(seed):
             return opening.new_exercise(desk, seed)
-        case commands.UseTable(table):
-            return _use_table(desk, table)
+        case commands.UseTable():
+            return opening.use_table(desk, command)
         case commands.UseSample(name):
             return _use_sample(desk, name)
         case commands.Change(patch):
@@ -67,10 +64,11 @@ def _on_a_scene(desk: Desk, command: Command) -> Desk:
 
 
 def _change(desk: Desk, patch: Patch) -> Desk:
-    scene = desk.scene.patched(patch)
+    scene, notice = reshaped(desk.scene, patch)
     if "data" in patch:
         return Desk(scene if "step" in patch else replace(scene, step=None), arriving=True)
-    return replace(desk.adjusted(scene), arriving=desk.arriving or "step" in patch)
+    arriving = desk.arriving or "step" in patch
+    return replace(desk.adjusted(scene), arriving=arriving, notice=notice or desk.notice)
 
 
 def _use_sample(desk: Desk, name: str) -> Desk:
@@ -79,15 +77,6 @@ def _use_sample(desk: Desk, name: str) -> Desk:
     if recipe and recipe.size and name in THUMBNAILS and name != "blank":
         patch |= {"size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}
     return _change(desk, patch)
-
-
-def _use_table(desk: Desk, table: Table) -> Desk:
-    if not desk.scene.page.uses_data:
-        raise BadInput("This page takes no table. It is in the Dataset list of the other pages.")
-    cells = loaded(table)
-    columns = table.choices.columns if table.choices else AUTO
-    scene = opening.fitting(desk.scene.with_data(cells.data), columns)
-    return Desk(replace(scene, step=None), table, cells.ids, table.private, arriving=True)
 
 
 def _keep(desk: Desk, what: str) -> Desk:

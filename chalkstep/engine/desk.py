@@ -58,11 +58,15 @@ def setup_of(scene: Scene) -> Setup:
 
 
 def scene_of(setup: Setup, data: Dataset) -> Scene:
-    """Exactly the scene that the setup was taken from: no default depends on the data here."""
+    """Exactly the scene that the setup was taken from. One from an older release may lack some
+    settings."""
     page, prefix = page_named(setup.page), f"{PIN}."
     try:
-        settings = {one.name: one.read(setup.settings[one.name]) for one in page.declared}
-    except (BadSetting, KeyError) as error:
+        settings = {
+            one.name: one.read(setup.settings.get(one.name, one.write(one.default)))
+            for one in page.declared
+        }
+    except BadSetting as error:
         raise BadInput(f"The scene's settings are damaged: {error}") from None
     pinned = None
     if other := setup.settings.get(PIN):

@@ -13,7 +13,7 @@ from chalkstep.views.core.settings import SEED
 from .desk import Desk, scene_of
 from .exercises import exercise_after
 from .lessons import built_in_lesson, scene_at
-from .protocol.commands import GoTo, Open
+from .protocol.commands import GoTo, Open, UseTable
 from .sources import choices_of, choosing, loaded
 
 
@@ -60,13 +60,35 @@ def go_to(desk: Desk | None, command: GoTo) -> Desk:
         if earlier.made_for == "shape" and not (data.recipe and data.recipe.size):
             # That shape's seed would decide this table's split unseen.
             scene = scene.patched({SEED.name: SEED.write(SEED.default)})
-    scene = fitting(scene, columns or AUTO)
+    scene = _fitting(scene, columns or AUTO)
     if desk.scene.pinned:
         scene = scene.beside(desk.scene.pinned)
     return replace(desk, scene=scene, arriving=True)
 
 
-def fitting(scene: Scene, columns: str) -> Scene:
+def use_table(desk: Desk, command: UseTable) -> Desk:
+    scene, table = desk.scene, command.table
+    if not scene.page.uses_data:
+        raise BadInput("This page takes no table. It is in the Dataset list of the other pages.")
+    cells = loaded(table)
+    if command.earlier:
+        pinned = scene.pinned and scene.pinned.with_data(cells.data)
+        scene = replace(scene_of(command.earlier, cells.data), modes=scene.modes, pinned=pinned)
+    else:
+        scene = _without_the_example(scene).with_data(cells.data)
+    scene = _fitting(scene, table.choices.columns if table.choices else AUTO)
+    return Desk(replace(scene, step=None), table, cells.ids, table.private, arriving=True)
+
+
+def _without_the_example(scene: Scene) -> Scene:
+    """The example's test rows were its own idea, and would be taken from the user's table."""
+    example, name = Scene.of(scene.page), scene.page.held_out
+    if name not in scene.declared or scene.settings[name] != example.settings[name]:
+        return scene
+    return replace(scene, settings={**scene.settings, name: scene.declared[name].default})
+
+
+def _fitting(scene: Scene, columns: str) -> Scene:
     """Whether every feature is fitted goes along with a table."""
     if (scene.settings["columns"] or AUTO) == columns:
         return scene

@@ -48,6 +48,23 @@ def nudged(scene: Scene, name: str, by: int) -> Patch:
     return {setting.name: counts.write(numbers)}
 
 
+def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
+    """The patched scene, and any notice. Where a list changes shape, each typed entry stays with
+    what it is for."""
+    scene, notice = before.patched(patch), ""
+    for name, setting in scene.declared.items():
+        control = scene.page.control(name)
+        is_typed = name not in patch and scene.settings[name] != setting.default
+        differs = any(scene.settings[one] != before.settings[one] for one in control.shaped_by)
+        if is_typed and differs and (old := _entries(before, name)):
+            scene = scene.patched({name: setting.write(setting.default)})
+            if new := _entries(scene, name):
+                scene = scene.patched(new.taking_over(old))
+            else:
+                notice = f"{control.label} are cleared: there are too many for a field each."
+    return scene, notice
+
+
 def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | None]:
     name, _, place = control_name.partition(" ")
     if name in scene.declared:
@@ -59,9 +76,13 @@ def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | Non
     return *found, int(place) if place.isdecimal() else None
 
 
-def _entry_list(scene: Scene, setting: Setting, place: int = 0) -> EntryList:
+def _entries(scene: Scene, name: str) -> EntryList | None:
     result = run_of(scene)
-    entries = result.entry_lists().get(setting.name) if isinstance(result, Run) else None
+    return result.entry_lists().get(name) if isinstance(result, Run) else None
+
+
+def _entry_list(scene: Scene, setting: Setting, place: int = 0) -> EntryList:
+    entries = _entries(scene, setting.name)
     if not entries or place >= len(entries.entries):
         raise BadInput("The run has changed, and no longer has this entry.")
     return entries

@@ -115,12 +115,17 @@ export class Player {
     await shelveOldTables(this.shelf);
     this.store.listeners.push((key, name, elsewhere) => {
       if (key !== this.session.held?.table?.key || !this.element.isConnected) return;
-      if (!this.shelf.has(key)) name === "source" && this.session.goTo(this.page);
+      if (!this.shelf.has(key)) name === "source" && this.leaveDeleted();
       else if (altersTable(name) && (elsewhere || name === "name")) this.edited();
     });
     this.lesson.restore();
     this.address.follow(this.host.returning);
     await describeOldTables(this.shelf, this.engine);
+  }
+
+  leaveDeleted() {
+    this.session.goTo(this.page);
+    this.say("The table that was in use has been deleted.");
   }
 
   /** @returns {Film | undefined} */
@@ -379,15 +384,6 @@ export class Player {
     if (page) this.session.goTo(page, true);
     else if (keep) this.session.order({ command: { kind: "Keep", what: keep } });
     else this.apply(patch);
-  }
-
-  /** @param {string} key One of the user's own. */
-  useTable(key) {
-    this.session.order({
-      command: /** @type {any} */ ({ kind: "UseTable" }),
-      key,
-      slot: "dataset",
-    });
   }
 
   /**

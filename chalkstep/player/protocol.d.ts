@@ -535,6 +535,7 @@ export interface UseSample {
 export interface UseTable {
   kind: "UseTable";
   table: Table;
+  earlier?: Setup | null;
 }
 
 export interface Verdict {

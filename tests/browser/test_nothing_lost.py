@@ -169,6 +169,27 @@ def test_two_tabs_draw_on_one_table_and_a_name_and_a_deletion_reach_both(visit):
     expect(own_tables(app.settled())).to_have_count(0)
 
 
+def test_a_table_keeps_its_settings_across_a_preset_and_a_reload(visit):
+    app = visit("perceptron?data=moons&size=10")
+    app.click_at(4, 4)
+    app.expect_points(11).type_into("Learning rate η", "0.37")
+    app.settled().preset("AND, by hand").page.reload()
+    app.expect_points(4).choose("Dataset", "Moons, edited")
+    expect(app.expect_points(11).field("Learning rate η")).to_have_value("0.37")
+
+
+def test_a_table_deleted_in_a_tab_that_was_reloaded_leaves_the_other_on_the_example(visit):
+    app = visit("knn?data=moons&size=10")
+    for count, place in enumerate([(4, 4), (-4, 4)], 11):
+        app.click_at(*place)
+        app.expect_points(count)
+    other = second_tab(app)
+    for name in ("Rename or delete your tables", "Delete", "Delete for good"):
+        other.button(name).click()
+    expect(app.page.get_by_text("has been deleted")).to_be_visible()
+    expect(app.expect_points(45).chosen("Dataset")).to_have_text("Three blobs")
+
+
 def test_a_followed_link_holds_its_own_points_and_is_listed_once(visit):
     app = visit("knn?data=moons&size=10")
     app.click_at(4, 4)

@@ -25,7 +25,10 @@ class GoTo(Message, frozen=True):
 
 
 class UseTable(Message, frozen=True):
+    """With the settings that this page had for it `earlier`, if any."""
+
     table: Table
+    earlier: Setup | None = None
 
 
 class UseSample(Message, frozen=True):

@@ -72,7 +72,7 @@ export class Datasets {
 
   /** @param {string} value */
   use(value) {
-    if (value.startsWith(OWN)) return this.player.useTable(value.slice(OWN.length));
+    if (value.startsWith(OWN)) return this.player.session.useTable(value.slice(OWN.length));
     this.player.session.order({ command: { kind: "UseSample", name: value }, slot: "dataset" });
   }
 

@@ -9,6 +9,7 @@
 /** @import {SceneState, Setup, Show, Shown} from "../protocol.js" */
 /** @import {Command, Detail, HeldTable} from "../types.js" */
 /** @import {Player} from "../player.js" */
+/** @import {Visit} from "../work/shelf.js" */
 
 import { stamp } from "../base/stamps.js";
 import { refusalTo } from "./engine.js";
@@ -34,7 +35,7 @@ export class Session {
     this.held = null;
     /** @type {Held | null} The latest scene with data, once the user has chosen any. */
     this.carried = null;
-    /** @type {Map<string, {setup: Setup, data: string}>} How each page was left. */
+    /** @type {Map<string, Visit>} How each page was left. */
     this.earlier = new Map();
     /** @type {Order[]} */
     this.orders = [];
@@ -75,10 +76,28 @@ export class Session {
   goTo(page, bringing = false) {
     if (bringing) this.carried = this.held;
     if (this.carried?.table?.key && !this.shelf.has(this.carried.table.key)) this.carried = null;
-    const { setup: earlier, data } = this.earlier.get(page) ?? {};
-    const same_table = data === dataOf(this.carried);
+    const { table } = this.carried ?? {};
+    const visit = this.shelf.visit(table?.key ?? "", page) ?? this.earlier.get(page);
+    const same_table = visit?.data === this.dataOf(table);
     this.orders = [];
-    this.order({ command: { kind: "GoTo", page, earlier, same_table } });
+    this.order({ command: { kind: "GoTo", page, earlier: visit?.setup, same_table } });
+  }
+
+  /** @param {string} key One of the user's own, which brings back the settings that it had. */
+  useTable(key) {
+    const [visit, facts] = [this.shelf.visit(key, this.player.page), this.shelf.facts(key)];
+    const earlier = facts && visit?.data === this.dataOf({ key, facts }) ? visit.setup : null;
+    const command = /** @type {Command} */ ({ kind: "UseTable", earlier });
+    this.order({ command, key, slot: "dataset" });
+  }
+
+  /**
+   * Settings such as starting weights carry over while this stays the same.
+   * @param {HeldTable | null} [table]
+   */
+  dataOf(table) {
+    const source = table?.key ? this.shelf.store.get(table.key, "source") : table?.facts.source;
+    return JSON.stringify([source?.hash, { ...table?.facts.choices, columns: null }]);
   }
 
   /**
@@ -228,7 +247,9 @@ export class Session {
       if (facts.key) this.shelf.learn(facts, sent);
     }
     this.held = { setup, table };
-    this.earlier.set(setup.page, { setup, data: dataOf(this.held) });
+    const visit = { setup, data: this.dataOf(table) };
+    this.earlier.set(setup.page, visit);
+    if (table) this.shelf.noteVisit(table.key, visit);
     if (table && (this.carried || table.key || !example)) this.carried = this.held;
     return table;
   }
@@ -253,15 +274,6 @@ export class Session {
     if (isLost) this.player.refuseLink(reason);
     else this.player.say(reason);
   }
-}
-
-/**
- * Settings such as starting weights carry over while this stays the same.
- * @param {Held | null} held
- */
-function dataOf(held) {
-  const { key, facts } = held?.table ?? {};
-  return JSON.stringify([facts?.source?.hash ?? key, { ...facts?.choices, columns: null }]);
 }
 
 /**

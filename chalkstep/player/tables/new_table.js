@@ -38,7 +38,7 @@ export class NewTable {
       draft: new Draft(player.store, NEW_TABLE),
       basis: async () => this.outline,
       onTaken: ({ table }) => {
-        if (table) player.useTable(player.shelf.add(table));
+        if (table) player.session.useTable(player.shelf.add(table));
         onTaken();
       },
     });

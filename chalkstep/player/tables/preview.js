@@ -134,7 +134,7 @@ class Preview {
   /** @param {Reply} reply */
   take({ table, link = "" }) {
     const { player } = this;
-    if (table) player.useTable(player.shelf.add(table));
+    if (table) player.session.useTable(player.shelf.add(table));
     else player.session.order({ command: { kind: "Open", link, from_file: true } });
     this.onTaken();
     this.dialog.close();

@@ -2,10 +2,11 @@
  * The user's tables. Each is a source and a history of changes, so that a stroke is kept without
  * Python's help, and undo only marks a change as undone.
  *
- * A table's group in the store has the records "source", "facts", "name", and one for each change.
+ * A table's group in the store has the records "source", "facts" and "name", one for each change,
+ * and one for each page's settings.
  */
 
-/** @import {Content, Stroke, Table, TableFacts} from "../protocol.js" */
+/** @import {Content, Setup, Stroke, Table, TableFacts} from "../protocol.js" */
 /** @import {HeldTable} from "../types.js" */
 /** @import {Store} from "./store.js" */
 
@@ -14,7 +15,10 @@ import { squashed } from "./strokes.js";
 
 /** @typedef {{id: number, made: Stroke | Content, undone: boolean, touched: number}} Change */
 
+/** @typedef {{setup: Setup, data: string}} Visit A page's settings, and what they were made for. */
+
 const CHANGE = "change ";
+const VISIT = "visit ";
 
 export class Shelf {
   /** @param {Store} store */
@@ -96,9 +100,31 @@ export class Shelf {
     if (this.has(facts.key) && (isStale || differs)) this.store.put(facts.key, "facts", fresh);
   }
 
-  /** @param {string} key */
+  /**
+   * @param {string} key
+   * @param {string} page
+   * @returns {Visit | undefined} How the table was left on that page.
+   */
+  visit(key, page) {
+    return this.store.get(key, VISIT + page);
+  }
+
+  /**
+   * @param {string} key
+   * @param {Visit} visit
+   */
+  noteVisit(key, visit) {
+    const { page } = visit.setup;
+    if (this.has(key) && JSON.stringify(visit) !== JSON.stringify(this.visit(key, page)))
+      this.store.put(key, VISIT + page, visit);
+  }
+
+  /**
+   * The source goes first, so that no tab sees the table with only some of its changes.
+   * @param {string} key
+   */
   remove(key) {
-    for (const name of [...(this.store.groups.get(key)?.keys() ?? [])])
+    for (const name of new Set(["source", ...(this.store.groups.get(key)?.keys() ?? [])]))
       this.store.put(key, name, undefined);
   }
 

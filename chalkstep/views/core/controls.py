@@ -19,7 +19,8 @@ class Control:
     else the setting's whole range.
 
     A setting `of_data` returns to its default with a new dataset. One that `refits` is an input
-    of the run; the others only change what is shown.
+    of the run; the others only change what is shown. A list's entries depend on the settings that
+    it is `shaped_by`.
     """
 
     label: str = ""
@@ -31,6 +32,7 @@ class Control:
     shown: Callable[[Settings], bool] = lambda settings: True
     of_data: bool = False
     refits: bool = True
+    shaped_by: tuple[str, ...] = ()
 
 
 def slider_stops(setting: Setting, control: Control, narrowed: Extent | None = None) -> Stops:

@@ -20,13 +20,15 @@ AROUND_ZERO = stops_over(Extent(-5, 5))
 @dataclass(frozen=True)
 class Entry:
     """`value` is the one in use, whether it was given or filled in. A number with `stops` gets a
-    slider. Text gets a choice among its `words` or, with none, a field."""
+    slider. Text gets a choice among its `words` or, with none, a field. Its `key` stays the same
+    when the list grows or shrinks around it."""
 
     label: str
     value: float | str
     stops: Stops = ()
     group: str = ""
     words: Sequence[str] = ()
+    key: object = None
 
     def read(self, typed: str) -> float | str:
         if isinstance(self.value, str):
@@ -61,6 +63,11 @@ class EntryList:
         values = [entry.value for entry in self.entries]
         values[place] = self.entries[place].read(typed)
         return {**self.also, self.setting: join_list(values)}
+
+    def taking_over(self, earlier: "EntryList") -> Patch:
+        """The patch that gives each entry the value that it had in a list of another shape."""
+        known = {entry.key: entry.value for entry in earlier.entries}
+        return {self.setting: join_list(known.get(one.key, one.value) for one in self.entries)}
 
 
 def stops_among(values: Array) -> Stops:

@@ -93,6 +93,7 @@ CONTROLS = {
         "Starting weights",
         "b and then the weights; any left out are 0. You can also drag on the contours.",
         of_data=True,
+        shaped_by=("degree", "model"),
     ),
     "task": Control(of_data=True),
 }

@@ -104,11 +104,16 @@ class GradientDescentView(Explains, Exports):
         if setup.objective.size > MOST_ENTRIES:
             return
         bias, *weights = setup.weight_names
-        labels = [bias, *(f"{w} ({x})" for w, x in zip(weights, setup.feature_names, strict=True))]
+        scaled = ", standardised" * self.problem.plan.standardise
+        features = zip(weights, setup.feature_names, strict=True)
+        labels = {None: bias} | {x: f"{w} ({x}{scaled})" for w, x in features}
         groups = self.problem.tags if setup.model == "softmax" else [""]
         best = setup.optimum.theta if setup.optimum else np.zeros(setup.objective.size)
         places = zip(product(groups, labels), setup.start.tolist(), best.tolist(), strict=True)
-        entries = [Entry(label, w, _stops_past(goal), group) for (group, label), w, goal in places]
+        entries = [
+            Entry(labels[x], w, _stops_past(goal), group, key=(group, x))
+            for (group, x), w, goal in places
+        ]
         yield EntryList("start", entries)
 
     def outcome(self) -> str:

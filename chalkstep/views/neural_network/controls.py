@@ -80,6 +80,7 @@ CONTROLS = {
         "Layer by layer and unit by unit: a bias, then a weight for each input. "
         "Any left out are random.",
         of_data=True,
+        shaped_by=("hidden", "extra"),
     ),
 }
 

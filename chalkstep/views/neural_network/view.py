@@ -117,11 +117,13 @@ class NeuralNetworkView(Explains, Exports):
         setup = self.setup
         for layer, table in enumerate(setup.network.tables(theta), 1):
             inputs = enumerate(setup.unit_names(layer - 1), 1)
-            labels = ["b", *(f"w{subscript(n)} ({name})" for n, name in inputs)]
+            labels = {None: "b"} | {name: f"w{subscript(n)} ({name})" for n, name in inputs}
+            which = "output" if layer == setup.network.depth else layer
             for unit, weights in enumerate(table.tolist()):
                 name = setup.unit_name(layer, unit)
-                for label, weight in zip(labels, weights, strict=True):
-                    yield Entry(label, weight, AROUND_ZERO, name[0].upper() + name[1:])
+                group = name[0].upper() + name[1:]
+                for (source, label), weight in zip(labels.items(), weights, strict=True):
+                    yield Entry(label, weight, AROUND_ZERO, group, key=(which, unit, source))
 
     def outcome(self) -> str:
         return self.verdict.outcome()

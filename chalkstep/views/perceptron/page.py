@@ -48,7 +48,9 @@ class PerceptronPage(Page):
         "order": Control(
             "Order of points", names={"given": "As given", "shuffled": "Shuffled each pass"}
         ),
-        "start": Control("Starting weights", "The weights, and then b.", of_data=True),
+        "start": Control(
+            "Starting weights", "The weights, and then b.", of_data=True, shaped_by=("extra",)
+        ),
         "task": Control(),
     }
     view = PerceptronView

@@ -99,8 +99,10 @@ class PerceptronView(Explains, Exports):
         names = self.setup.names
         if self.setup.binary and len(names) < MOST_ENTRIES:
             labels = [*(f"w{subscript(n)} ({name})" for n, name in enumerate(names, 1)), "b"]
-            pairs = zip(labels, self.settings["start"] or [0.0] * len(labels), strict=True)
-            yield EntryList("start", [Entry(label, w, AROUND_ZERO) for label, w in pairs])
+            weights = self.settings["start"] or [0.0] * len(labels)
+            places = zip(labels, weights, [*names, None], strict=True)
+            entries = [Entry(label, w, AROUND_ZERO, key=name) for label, w, name in places]
+            yield EntryList("start", entries)
 
     def outcome(self) -> str:
         return self.verdict.outcome()
