@@ -56,5 +56,5 @@ def offline_page(title: str, shown: Shown) -> str:
         styles=styles,
         imports=json.dumps({"imports": imports}),
         shown=msgspec.json.encode(bare).decode().replace("<", "\\u003c"),
-        plotly=data_url("application/gzip", bundle.gzipped_plotly()),
+        plotly=base64.b64encode(bundle.gzipped_plotly()).decode(),
     )

@@ -384,6 +384,7 @@ export class Player {
     if (page) this.session.goTo(page, true);
     else if (keep) this.session.order({ command: { kind: "Keep", what: keep } });
     else this.apply(patch);
+    this.browsing = true;
   }
 
   /**

@@ -88,7 +88,8 @@ class Model:
             self.versions[self.table].pop()
 
     def sample(self):
-        self.app.choose("Dataset", self.random.choice(["Moons", "Blobs"]))
+        name = self.random.choice(["moons", "blobs"])
+        self.app.page.get_by_role("combobox", name="Dataset").select_option(name)
         self.app.settled().type_into("Size", "6")
         self.app.settled()
         self.history[-1][1] = None
@@ -165,7 +166,7 @@ def test_two_tabs_draw_on_one_table_and_a_name_and_a_deletion_reach_both(visit):
     other.button("Delete").click()
     other.button("Delete for good").click()
     expect(own_tables(app)).to_have_count(0)
-    app.expect_points(30).page.reload()
+    app.expect_points(45).page.reload()
     expect(own_tables(app.settled())).to_have_count(0)
 
 

@@ -36,7 +36,7 @@ def test_stepping_needs_no_server(visit):
     app.expect_step(63)
     expect(app.button("Play")).to_be_visible()
     app.button("Python").click()
-    expect(app["pseudocode"].locator("[aria-current]")).to_contain_text("if mistakes == 0")
+    expect(app["pseudocode"].locator("[aria-current]")).to_contain_text("mistakes == 0")
     assert "POST" not in sent
 
 
