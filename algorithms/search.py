@@ -1,25 +1,30 @@
 """Finds the nearest rows to many queries: as measuring and ranking them all would, but sooner."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from hashlib import blake2b
 
 import numpy as np
-import scipy
+from numpy.linalg import norm
 
 from .blocks import blocks, by_blocks
 from .core.steps import Array
 from .rounding import TIE_TOLERANCE
 
-# With more columns than this, a k-d tree looks at nearly every row.
-MOST_TREE_COLUMNS = 10
-
-# Which queries, their nearest rows, and the distances to those.
-Found = tuple[Array | int, Array, Array]
+# With more columns than this, nearly every row is within reach of every box of queries.
+MOST_BOXED_COLUMNS = 10
+# A box of queries is halved until it has this few, or this few distances to measure.
+FEW_QUERIES, FEW_DISTANCES = 64, 30_000
+# Up to this many rows are quicker to sort whole than to sift first.
+FEW_ROWS = 500
+ESTIMATES_AT_ONCE = 500_000
+# A row this much further than the k-th cannot tie with it.
+PAST_A_TIE = 1 + 1000 * TIE_TOLERANCE
 
 
 def distance(X: Array, query: Array, p: float) -> Array:
     """(Σ |x − q|ᵖ)^(1/p) for each row x. p = 2 is Euclidean, 1 Manhattan and ∞ Chebyshev."""
-    return np.asarray(np.linalg.norm(X - query, p, axis=1))
+    return np.asarray(norm(X - query, p, axis=1))
 
 
 def distances_to(query: Array, X: Array, p: float) -> Array:
@@ -40,57 +45,110 @@ def _earlier_first(rows: Array, ascending: Array) -> Array:
 
 def nearest(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
     """Each query's k nearest rows and their distances, in the order of `rank`."""
-    originals = first_alike(queries)
-    rows, distances = np.full((len(queries), k), -1), np.zeros((len(queries), k))
+    if X.shape[1] > MOST_BOXED_COLUMNS or not len(queries):
+        return _by_sifting(X, queries, k, p)
+    rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
+    # A column at a time is far quicker than many short rows.
+    columns, asked = np.ascontiguousarray(X.T), np.ascontiguousarray(queries.T)
+    for box, near in _boxes(columns, asked, np.arange(len(queries)), np.arange(len(X)), k, p):
+        is_small = len(near) <= FEW_ROWS and len(box) * len(near) <= 10 * FEW_DISTANCES
+        search = _by_sorting if is_small else _by_sifting
+        found, distances[box] = search(X[near], queries[box], k, p)
+        rows[box] = near[found]
+    return rows, distances
+
+
+def _boxes(
+    columns: Array, asked: Array, box: Array, near: Array, k: int, p: float
+) -> Iterator[tuple[Array, Array]]:
+    """Groups of queries that lie close together, each with the only rows that can be among its
+    nearest: any other is further from all of the box than k rows are from any part of it."""
+    inside, cells = asked.take(box, axis=1), columns.take(near, axis=1)
+    low, high = inside.min(axis=1, keepdims=True), inside.max(axis=1, keepdims=True)
+    least = _lengths(np.maximum(np.maximum(low - cells, cells - high), 0), p)
+    most = _lengths(np.maximum(cells - low, high - cells), p)
+    near = near[least <= np.partition(most, k - 1)[k - 1] * PAST_A_TIE]
+    if len(box) <= FEW_QUERIES or len(box) * len(near) <= FEW_DISTANCES or (low == high).all():
+        yield box, near
+        return
+    half = len(box) // 2
+    box = box[np.argpartition(inside[(high - low).argmax()], half)]
+    for part in (box[:half], box[half:]):
+        yield from _boxes(columns, asked, part, near, k, p)
+
+
+def _lengths(offsets: Iterable[Array], p: float) -> Array:
+    """From the offsets along each axis in turn."""
+    if p == np.inf:
+        return reduce(np.maximum, map(np.abs, offsets))
+    powers = (np.square(one) if p == 2 else np.abs(one) ** p for one in offsets)
+    return np.asarray(reduce(np.add, powers) ** (1 / p))
+
+
+def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    return _first(k, _lengths(map(np.subtract.outer, queries.T, X.T), p))
+
+
+def _first(k: int, gaps: Array) -> tuple[Array, Array]:
+    """The start of `rank` for each row of distances, and the distances in that order."""
+    order, ascending = np.argsort(gaps), np.sort(gaps)
+    first = ascending[:, : k + 1]
+    if (tied := (np.diff(first) <= TIE_TOLERANCE * first[:, 1:]).any(axis=1)).any():
+        order[tied] = _earlier_first(order[tied], ascending[tied])
+    return order[:, :k], ascending[:, :k]
+
+
+def _by_sifting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    """Estimates pick out a few rows for each query, and only those are measured and ranked."""
+    rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
+    originals, estimate = first_alike(queries), _estimator(X, p)
     waiting = np.unique(originals)
-    for search in [_by_tree, _by_scan] if X.shape[1] <= MOST_TREE_COLUMNS else [_by_scan]:
-        for settled, near, gaps in search(X, queries, waiting, k, p):
-            rows[settled], distances[settled] = near, gaps
-        if not len(waiting := waiting[rows[waiting, 0] < 0]):
-            break
+    for block in blocks(len(waiting), max(len(X), k * X.shape[1]), most=ESTIMATES_AT_ONCE):
+        batch = waiting[block]
+        rough, own = estimate(queries[batch])
+        edge = (np.partition(rough, k - 1)[:, k - 1] + own) * PAST_A_TIE + 1e-10 * own
+        places, near = np.divmod(np.flatnonzero(rough <= (edge - own)[:, None]), len(X))
+        starts = np.searchsorted(places, np.arange(len(batch) + 1))
+        chosen = near[starts[:-1, None] + np.arange(k)]
+        for place in np.flatnonzero(np.diff(starts) > k):
+            tied = near[starts[place] : starts[place + 1]]
+            gaps = np.sqrt(np.abs(rough[place, tied] + own[place]))
+            vague = gaps < 0.05 * np.sqrt(own[place])
+            gaps[vague] = distances_to(queries[batch[place]], X[tied[vague]], p)
+            chosen[place] = np.sort(tied[rank(gaps)[:k]])
+        order, distances[batch] = _first(k, norm(X[chosen] - queries[batch, None], p, axis=2))
+        rows[batch] = np.take_along_axis(chosen, order, axis=1)
     return rows[originals], distances[originals]
 
 
-def _by_tree(X: Array, queries: Array, waiting: Array, k: int, p: float) -> Iterator[Found]:
-    """The tree orders equal distances as it pleases, so it is asked until it is past a tie.
-    It gives up on ties so large that a scan is quicker."""
-    tree, reach = scipy.spatial.KDTree(X), k + 1
-    while len(waiting) and reach <= 250 + len(X) // 50:
-        reach, unsure = min(reach, len(X)), []
-        for block in blocks(len(waiting), reach + X.size // 100):
-            batch = waiting[block]
-            gaps, near = map(np.asarray, tree.query(queries[batch], range(1, reach + 1), p=p))
-            sure = (gaps[:, -1] > gaps[:, k - 1] * (1 + 2 * TIE_TOLERANCE)) | (reach == len(X))
-            yield batch[sure], _earlier_first(near, gaps)[sure, :k], gaps[sure, :k]
-            unsure.append(batch[~sure])
-        waiting, reach = np.concatenate(unsure), 2 * reach
+def _estimator(X: Array, p: float) -> Callable[[Array], tuple[Array, Array]]:
+    """Gives the squares of each query's distances to every row, less a part that is its own."""
+    if p == 2:
+        return _euclidean_estimator(X)
+    columns = np.ascontiguousarray(X.T) if X.shape[1] <= MOST_BOXED_COLUMNS else None
+
+    def measured(query: Array) -> Array:
+        if columns is None:
+            return distances_to(query, X, p)
+        return _lengths(map(np.subtract, columns, query), p)
+
+    return lambda Q: (np.reshape(list(map(measured, Q)), (-1, len(X))) ** 2, np.zeros(len(Q)))
 
 
-def _by_scan(X: Array, queries: Array, waiting: Array, k: int, p: float) -> Iterator[Found]:
-    estimates = (
-        _euclidean_estimates(X, queries, waiting)
-        if p == 2
-        else ((distances_to(queries[i], X, p), 0.0) for i in waiting)
-    )
-    for i, (rough, doubt) in zip(waiting.tolist(), estimates, strict=True):
-        edge = np.partition(rough, k - 1)[k - 1]
-        near = np.flatnonzero(rough <= edge * (1 + 1000 * TIE_TOLERANCE) + 1e-5 * doubt)
-        gaps, vague = rough[near], rough[near] < 0.05 * doubt
-        gaps[vague] = distances_to(queries[i], X[near[vague]], p)
-        near = near[rank(gaps)[:k]]
-        yield i, near, distances_to(queries[i], X[near], p)
-
-
-def _euclidean_estimates(X: Array, queries: Array, waiting: Array) -> Iterator[tuple[Array, float]]:
+def _euclidean_estimator(X: Array) -> Callable[[Array], tuple[Array, Array]]:
     """|q − x|² = |q|² − 2q·x + |x|² is quick, but loses the digits of a distance that is small
-    beside |q|. So each query's estimates come with its |q|."""
+    beside |q|."""
     origin = np.where(np.abs(X[0]) > 2 * np.ptp(X, axis=0), X[0], 0)
     X = X - origin if origin.any() else X
     lengths = np.einsum("ij,ij->i", X, X)
-    for block in blocks(len(waiting), max(X.shape), most=3_000_000):
-        Q = queries[waiting[block]] - origin
-        for products, own in zip(Q @ X.T, (Q**2).sum(axis=1), strict=True):
-            yield np.sqrt(np.maximum(own - 2 * products + lengths, 0)), float(np.sqrt(own))
+
+    def estimate(queries: Array) -> tuple[Array, Array]:
+        Q = queries - origin
+        rough = -2 * Q @ X.T
+        rough += lengths
+        return rough, (Q**2).sum(axis=1)
+
+    return estimate
 
 
 def first_alike(X: Iterable[Array]) -> Array:

@@ -16,7 +16,15 @@ from typing import Self
 from playwright.sync_api import Browser, Playwright
 
 ROOT = Path(__file__).parent.parent
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+# The shell is the same engine without the browser's own window, and opens a page sooner.
+BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 QUIET = [
     "--disable-gpu",
@@ -89,9 +97,9 @@ class Server:
         self.log.close()
 
 
-def launch_browser(playwright: Playwright, names: Sequence[str] = BROWSERS) -> Browser | None:
-    """The first of these on PATH, or else Playwright's own."""
-    path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
+def launch_browser(playwright: Playwright) -> Browser | None:
+    """The first that is on PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
     return (
         playwright.chromium.launch(executable_path=path, args=QUIET)
         if Path(path).exists()

@@ -62,7 +62,7 @@ POINTS = {
 @pytest.mark.parametrize("p", [1, 2, 3, np.inf])
 def test_the_search_finds_what_ranking_every_row_finds(kind, columns, p):
     points = POINTS[kind](np.random.RandomState(columns), (720, columns))
-    X, queries = points[:700], points[680:]
+    X, queries = points[:700], points[500:]
     distances = np.linalg.norm(queries[:, None] - X, p, axis=2)
     order = np.array([knn.rank(row) for row in distances])
     for k in (1, 7, 51):

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import BROWSERS, Server, launch_browser
+from benchmarks.harness import Server, launch_browser
 from tests.browser.app import App
 
 expect.set_options(timeout=20_000)
@@ -12,8 +12,7 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        # The shell is the same engine without the browser's own window, and opens a page sooner.
-        browser = launch_browser(playwright, ("chromium-headless-shell", *BROWSERS))
+        browser = launch_browser(playwright)
         if browser is None:
             advice = "No browser: install Chromium or Chrome, or run `playwright install chromium`."
             (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)

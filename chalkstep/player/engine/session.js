@@ -15,8 +15,7 @@ import { stamp } from "../base/stamps.js";
 import { refusalTo } from "./engine.js";
 
 const SETTLE_AFTER = 200;
-/** How long a moving hand waits for a picture of where it was, before it asks for where it is. */
-const LONGEST_LAG = 1000;
+const LEAST_PATIENCE = 100;
 
 /**
  * @typedef {{setup: Setup, table: HeldTable | null}} Held
@@ -45,6 +44,11 @@ export class Session {
     this.behind = false;
     this.moving = false;
     this.timer = 0;
+    /**
+     * How long a moving hand waits for a picture of where it was, before it asks for where it is.
+     * It is twice the latest wait, so pictures come even where every run is slow.
+     */
+    this.patience = LEAST_PATIENCE;
     /** @type {Shown | null} A reply that opened a scene, but could not be shown as it was. */
     this.unshown = null;
     /** @type {(() => void)[]} */
@@ -133,7 +137,7 @@ export class Session {
     const { flight } = this;
     Object.assign(this, { moving, behind: true });
     const patience =
-      flight?.detail === "frame" ? flight.since + LONGEST_LAG - performance.now() : 0;
+      flight?.detail === "frame" ? flight.since + this.patience - performance.now() : 0;
     this.sendAfter(patience, "frame");
   }
 
@@ -163,9 +167,17 @@ export class Session {
 
   rest() {
     clearTimeout(this.timer);
-    this.flight?.stop.abort();
-    Object.assign(this, { flight: null, behind: false });
+    this.endFlight();
+    this.behind = false;
     this.player.showWaiting(false);
+  }
+
+  endFlight() {
+    const { flight } = this;
+    if (flight?.detail === "frame")
+      this.patience = Math.max(LEAST_PATIENCE, 2 * (performance.now() - flight.since));
+    flight?.stop.abort();
+    this.flight = null;
   }
 
   /**
@@ -183,7 +195,7 @@ export class Session {
   /** @param {Detail} detail */
   async send(detail) {
     const { player } = this;
-    this.flight?.stop.abort();
+    this.endFlight();
     const [stop, orders, sent] = [new AbortController(), [...this.orders], stamp()];
     Object.assign(this, { flight: { stop, detail, since: performance.now() }, behind: false });
     const first = orders[0]?.command;
@@ -211,7 +223,7 @@ export class Session {
     await player.address.reach(reply.setup.page);
     stop.signal.throwIfAborted();
 
-    this.flight = null;
+    this.endFlight();
     this.orders = this.orders.filter((order) => !orders.includes(order));
     const shown = this.unshown && !reply.arrival ? withOpening(reply, this.unshown) : reply;
     const table = this.hold(shown, from?.table ?? null, sent);

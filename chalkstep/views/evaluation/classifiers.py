@@ -81,7 +81,7 @@ class Classifier:
 
 
 def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neighbours:
-    # A k-d tree answers quickly in few columns; with more, every row is measured.
+    # The search is quick in few columns; with more, every row is measured.
     scan = 70 + 0.012 * len(rows) + 0.00012 * rows.X.size
     per_query = min(scan, 2 ** min(rows.X.shape[1], 30))
     budget.spent += 3 * len(rows) + budget.queries * per_query

@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.knn import Neighbours
-from chalkstep.algorithms.search import MOST_TREE_COLUMNS
+from chalkstep.algorithms.search import MOST_BOXED_COLUMNS
 
 from ..core.cache import Cache
 from ..core.marks import Group, Path
@@ -30,7 +30,7 @@ def store(problem: Problem, arguments: Arguments) -> Neighbours:
 def most_queries(model: Neighbours) -> int:
     """How many can be answered in a second or so."""
     rows, columns = model.X.shape
-    if columns <= MOST_TREE_COLUMNS and rows <= MOST_SEARCHED_AT_ONCE:
+    if columns <= MOST_BOXED_COLUMNS and rows <= MOST_SEARCHED_AT_ONCE:
         return len(model.X)
     per_number = {1: 4, 2: 0.1, np.inf: 4}.get(model.p, 15)
     return max(1, int(SEARCH_WORK / (rows * (10 + per_number * columns))))
