@@ -41,7 +41,7 @@ class Neighbours(Record):
     def tally(self, rows: Array, weights: Array) -> Array:
         """Each class's votes."""
         labels = self.y[rows]
-        return np.stack([(weights * (labels == c)).sum(axis=-1) for c in range(self.classes)], -1)
+        return np.stack([np.vecdot(weights, labels == c) for c in range(self.classes)], -1)
 
     def decide(self, rows: Array, weights: Array) -> Array:
         return self.vote(rows, weights) if self.classes else weighted_mean(self.y[rows], weights)

@@ -60,7 +60,9 @@ def dragging(browser: Browser, pages: Sequence[str]) -> None:
             for seed in range(ROUNDS):
                 url = f"{server.url}/{name}?{query(name, 200)}&seed={seed}&step=end"
                 with opened(browser, url, "ours") as page:
-                    rounds.append((move_a_point(page), sweep(page, SLIDERS[name])))
+                    point = move_a_point(page)
+                with opened(browser, url, "ours") as page:
+                    rounds.append((point, sweep(page, SLIDERS[name])))
             point, slider = (median(rates) for rates in zip(*rounds, strict=True))
             cells = (f"{rate * usual / 1000:.1f} ({rate:.0f} a second)" for rate in (slider, point))
             row(name, f"{usual:.0f} ms", *cells)

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from .steps import Step, Steps, Stop
 
+Located = tuple[int, Step[Any], CodeType, int]
+
 
 class Recorded(NamedTuple):
     number: int
@@ -41,41 +43,46 @@ def record(
     A longer run keeps its start, its end, and evenly spaced *pairs* of adjacent steps between:
     single steps at a stride would show an oscillation as a constant.
     """
-    head = min(300, keep // 3)
-    tail: deque[Recorded] = deque(maxlen=max(1, min(100, keep // 6)))
-    body: list[Recorded] = []
+    head, ending = min(300, keep // 3), max(1, min(100, keep // 6))
+    # Plain tuples, as most are dropped again.
+    tail: deque[Located] = deque(maxlen=ending)
+    body: list[Located] = []
     count, stride = 0, 2
 
     def wanted(number: int) -> bool:
         return number < head or (number - head) % stride < 2
 
+    def kept() -> tuple[Recorded, ...]:
+        return tuple(map(Recorded._make, [*body, *tail]))
+
     while True:
         try:
             step = next(steps)
         except StopIteration as end:
-            return Trace((*body, *tail), count, end.value, reached_limit=False)
+            return Trace(kept(), count, end.value, reached_limit=False)
         if count == limit:
-            return Trace((*body, *tail), count, Stop.OUT_OF_BUDGET, reached_limit=True)
+            return Trace(kept(), count, Stop.OUT_OF_BUDGET, reached_limit=True)
         watch(count, step)
-        if len(tail) == tail.maxlen and wanted(tail[0].number):
+        if count >= ending and wanted(count - ending):
             body.append(tail[0])
-            if len(body) + len(tail) > keep:
+            if len(body) + ending > keep:
                 stride *= 2
-                body = [recorded for recorded in body if wanted(recorded.number)]
+                body = [located for located in body if wanted(located[0])]
         tail.append(_locate(count, step, steps))
         count += 1
 
 
 def replay(steps: Steps, start: int, stop: int) -> list[Recorded]:
     """Steps `start` to `stop` − 1 of a fresh run."""
-    return [_locate(n, step, steps) for n, step in islice(enumerate(steps), start, stop)]
+    wanted = islice(enumerate(steps), start, stop)
+    return [Recorded(*_locate(number, step, steps)) for number, step in wanted]
 
 
 def final_model(steps: Steps) -> Any:
     return deque(steps, maxlen=1)[0].model
 
 
-def _locate(number: int, step: Step[Any], generator: Any) -> Recorded:
+def _locate(number: int, step: Step[Any], generator: Any) -> Located:
     while generator.gi_yieldfrom is not None:
         generator = generator.gi_yieldfrom
-    return Recorded(number, step, generator.gi_code, generator.gi_frame.f_lineno)
+    return number, step, generator.gi_code, generator.gi_frame.f_lineno

@@ -48,8 +48,11 @@ def _regions(plane: Plane, arguments: Arguments) -> Group:
         return Group([Path(curve)], spoiler=True)
     rows, distances = model.nearest(plane.grid, model.k)
     weights, chance = model.weights(distances), 1 / max(2, model.classes)
-    share = model.tally(rows, weights).max(axis=1) / weights.sum(axis=1)
-    raster = plane.raster(model.decide(rows, weights), (share - chance) / (1 - chance))
+    votes = model.tally(rows, weights)
+    winners, tied = votes.argmax(axis=1), knn.leaders(votes).sum(axis=1) > 1
+    winners[tied] = model.vote(rows[tied], weights[tied])
+    share = votes.max(axis=1) / votes.sum(axis=1)
+    raster = plane.raster(winners, (share - chance) / (1 - chance))
     return Group([raster], spoiler=True)
 
 
