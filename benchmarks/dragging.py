@@ -7,7 +7,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page
 
 from .harness import Server
-from .interaction import BASELINE, ROUNDS, SETTLED, baseline_step, opened
+from .interaction import BASELINE, DRAWN, ROUNDS, SETTLED, baseline_step, opened
 from .scenes import query
 from .table import heading, row
 
@@ -52,17 +52,26 @@ def move_a_point(page: Page) -> float:
     return drag(page, (x, y), (x + 2 * MOVES, y + MOVES), MOVES)
 
 
+def one_round(browser: Browser, name: str, link: str) -> tuple[float, float]:
+    """On a new server, which has none of the runs in its caches."""
+    with Server() as server, opened(browser, f"{server.url}/{name}?{link}", "ours") as page:
+        slider = sweep(page, SLIDERS[name])
+        page.goto(f"{server.url}/{name}?{link}")
+        page.wait_for_selector(DRAWN["ours"])
+        page.wait_for_timeout(1500)
+        return slider, move_a_point(page)
+
+
 def dragging(browser: Browser, pages: Sequence[str]) -> None:
     heading("New pictures in one baseline step", "Page", "Baseline's step", "A slider", "A point")
-    with Server(BASELINE) as baseline, Server() as server:
-        for name in (name for name in pages if name in SLIDERS):
-            usual, rounds = baseline_step(browser, baseline), []
-            for seed in range(ROUNDS):
-                url = f"{server.url}/{name}?{query(name, 200)}&seed={seed}&step=end"
-                with opened(browser, url, "ours") as page:
-                    point = move_a_point(page)
-                with opened(browser, url, "ours") as page:
-                    rounds.append((point, sweep(page, SLIDERS[name])))
-            point, slider = (median(rates) for rates in zip(*rounds, strict=True))
-            cells = (f"{rate * usual / 1000:.1f} ({rate:.0f} a second)" for rate in (slider, point))
-            row(name, f"{usual:.0f} ms", *cells)
+    cases = [(name, name, "") for name in pages if name in SLIDERS]
+    cases += [("perceptron, with no separating line", "perceptron", "&seed=1")] * (
+        "perceptron" in pages
+    )
+    with Server(BASELINE) as baseline:
+        for label, name, more in cases:
+            usual, link = baseline_step(browser, baseline), f"{query(name, 200)}{more}&step=end"
+            rounds = [one_round(browser, name, link) for _ in range(ROUNDS)]
+            rates = map(median, zip(*rounds, strict=True))
+            cells = (f"{rate * usual / 1000:.1f} ({rate:.0f} a second)" for rate in rates)
+            row(label, f"{usual:.0f} ms", *cells)

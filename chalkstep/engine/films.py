@@ -62,7 +62,7 @@ def film_around(scene: Scene, step: int | str, reach: int, panels: bool = False)
         return render(result, scene.settings)
     last = result.trace.count - 1
     number = max(0, min(step, last)) if isinstance(step, int) else last
-    return render(result, scene.settings, result.around(number, reach), panels)
+    return render(result, scene.settings, result.around(number, reach), panels, rough=not reach)
 
 
 def comparison_reel(pinned: Scene, current: Scene) -> bytes:

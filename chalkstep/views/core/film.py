@@ -78,8 +78,9 @@ def render(
     settings: Settings,
     steps: Sequence[Recorded] | None = None,
     panels: bool = True,
+    rough: bool = False,
 ) -> Film:
-    """The whole film or, to be quick, only some `steps`, and perhaps no `panels`."""
+    """The whole film or, to be quick, only some `steps`, perhaps `rough` and with no `panels`."""
     notes: list[Block] = run.problem.remarks(MOST_GAPS_NAMED) if run.problem else []
     data_notes, (stage, drawn) = len(notes), _stage(run)
     if len(drawn) and run.problem and run.problem.sampled:
@@ -87,10 +88,8 @@ def render(
     if isinstance(run, Refused):
         told, count, shown = Telling(refusal=str(run.refusal), offers=run.refusal.offers), 0, []
     else:
-        told, count = (
-            _told(run, settings, run.trace.kept if steps is None else steps),
-            run.trace.count,
-        )
+        told = _told(run, settings, run.trace.kept if steps is None else steps, rough)
+        count = run.trace.count
         notes += run.view.notes()
         shown = list(run.panels(settings)) if panels else []
     story: Story = {
@@ -122,12 +121,12 @@ def _stage(run: Run | Refused) -> tuple[dict[str, Any] | Panel, Array]:
     return _table_stage(run.problem.data, run.problem), no_rows
 
 
-def _told(run: Run, settings: Settings, steps: Sequence[Recorded]) -> Telling:
+def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) -> Telling:
     listing = run.listing
     frames = []
     for place, recorded in enumerate(steps):
         report_progress(place / len(steps), "Writing out the steps")
-        frames.append(run.frame(recorded, settings))
+        frames.append(run.frame(recorded, settings, rough))
     return {
         "title": run.page.title,
         "opening": run.view.opening_step(),

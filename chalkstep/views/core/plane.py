@@ -106,10 +106,9 @@ class Plane:
         rows = np.eye(len(w), dtype=int) if powers is None else powers
         return Polynomial(*self.units, [[*row, 0][:2] for row in rows.tolist()], w, float(b))
 
-    @cached_property
-    def grid(self) -> Array:
+    def grid(self, size: int = RASTER_SIZE) -> Array:
         """The nodes of a `Raster`, in the model's units."""
-        x, y = np.meshgrid(*(np.linspace(low, high, RASTER_SIZE) for low, high in self.window))
+        x, y = np.meshgrid(*(np.linspace(low, high, size) for low, high in self.window))
         nodes = np.column_stack([x.ravel(), y.ravel()])
         return self.problem.to_model(nodes[:, : len(self.problem.names)])
 

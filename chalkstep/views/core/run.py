@@ -88,8 +88,8 @@ class Run:
         start, stop = max(0, number - reach), min(number + reach + 1, self.trace.count)
         return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
 
-    def frame(self, recorded: Recorded, settings: Settings) -> Frame:
-        frame = self.view.frame(recorded.number, recorded.step)
+    def frame(self, recorded: Recorded, settings: Settings, rough: bool = False) -> Frame:
+        frame = (self.view.sketch if rough else self.view.frame)(recorded.number, recorded.step)
         frame = self.view.decorate(frame, recorded.step, settings)
         if not self.plane and frame.focus is None:
             # A table has no rings, so it keeps those rows bright.

@@ -61,6 +61,10 @@ class View(ABC):
     @abstractmethod
     def frame(self, number: int, step: Step[Any]) -> Frame: ...
 
+    def sketch(self, number: int, step: Step[Any]) -> Frame:
+        """For a hand that is still moving: the same numbers, with shading that may be rougher."""
+        return self.frame(number, step)
+
     def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
         """Adds what depends on settings that do not refit, which `self.settings` leaves out."""
         return frame

@@ -36,17 +36,18 @@ def most_queries(model: Neighbours) -> int:
     return max(1, int(SEARCH_WORK / (rows * (10 + per_number * columns))))
 
 
-def regions(plane: Plane, arguments: Arguments) -> Group:
-    return REGIONS.get((plane.problem.key, arguments), lambda: _regions(plane, arguments))
+def regions(plane: Plane, arguments: Arguments, size: int) -> Group:
+    key = plane.problem.key, arguments, size
+    return REGIONS.get(key, lambda: _regions(plane, arguments, size))
 
 
-def _regions(plane: Plane, arguments: Arguments) -> Group:
+def _regions(plane: Plane, arguments: Arguments, size: int) -> Group:
     model = store(plane.problem, arguments)
     if not model.classes:
         x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
         curve = np.column_stack([x, model.predict(plane.problem.to_model(x[:, None]))])
         return Group([Path(curve)], spoiler=True)
-    rows, distances = model.nearest(plane.grid, model.k)
+    rows, distances = model.nearest(plane.grid(size), model.k)
     weights, chance = model.weights(distances), 1 / max(2, model.classes)
     votes = model.tally(rows, weights)
     winners, tied = votes.argmax(axis=1), knn.leaders(votes).sum(axis=1) > 1

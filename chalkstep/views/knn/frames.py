@@ -31,13 +31,12 @@ from ..core.working import (
     repeated,
     terms_shown,
 )
-from .cached import Arguments, regions
 
 
 class Frames:
-    def __init__(self, view: View, model: Neighbours, stored_with: Arguments, case: Case) -> None:
+    def __init__(self, view: View, model: Neighbours, case: Case) -> None:
         self.problem, self.plane, self.settings = view.problem, view.plane, view.settings
-        self.model, self.stored_with, self.case, self.q = model, stored_with, case, case.x
+        self.model, self.case, self.q = model, case, case.x
         plan = self.problem.plan
         self.units = listed(
             ["standardised"] * plan.standardise + ["stretched"] * (plan.stretch != 1)
@@ -261,8 +260,7 @@ class Frames:
             return [mark for mark in marks if isinstance(mark, Rings)]
         height = self._hub[1] if self.model.classes else float(self.plane.window[1] @ (0.93, 0.07))
         shown = [m for m in marks if self.model.classes or not isinstance(m, Spokes)]
-        under = [regions(self.plane, self.stored_with)] if self.plane.shows_every_input else []
-        return [*under, *shown, self.case.handle(colour, height)]
+        return [*shown, self.case.handle(colour, height)]
 
     def _ball(self, step: Ranked, place: int) -> list[Mark]:
         """Everywhere as near as this neighbour: the metric's true shape."""

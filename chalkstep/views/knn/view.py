@@ -1,6 +1,7 @@
 """How one run of kNN is told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,13 @@ from ..core.limits import check_measurable
 from ..core.marks import Rule
 from ..core.offers import scaling_offers
 from ..core.panels import Chart
-from ..core.plane import Plane
+from ..core.plane import RASTER_SIZE, Plane
 from ..core.problem import Problem
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import count, num, percent
 from ..core.working import Block, Note, Offer
-from .cached import Arguments, leave_one_out, most_queries, store
+from .cached import Arguments, leave_one_out, most_queries, regions, store
 from .frames import Frames
 
 
@@ -35,7 +36,7 @@ class KnnView(Predicts, Exports):
         self.case = Case.read(problem, query) if query else Case.typical(problem)
         self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
         self.model = store(problem, self.stored_with)
-        self.frames = Frames(self, self.model, self.stored_with, self.case)
+        self.frames = Frames(self, self.model, self.case)
         check_measurable(problem.X, 1 if self.model.p == np.inf else self.model.p)
         is_slow = problem.plan.staged and len(problem.points) > 2 * self.most_judged
         if is_slow and len(problem.X_test) and self.most_judged < len(problem.X):
@@ -75,7 +76,16 @@ class KnnView(Predicts, Exports):
         yield from scaling_offers(self.problem)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
-        return self.frames.of(step)
+        return self._shaded(step, RASTER_SIZE)
+
+    def sketch(self, number: int, step: Step[Any]) -> Frame:
+        return self._shaded(step, RASTER_SIZE // 2)
+
+    def _shaded(self, step: Step[Any], size: int) -> Frame:
+        frame = self.frames.of(step)
+        if not (self.plane and self.plane.shows_every_input):
+            return frame
+        return replace(frame, marks=[regions(self.plane, self.stored_with, size), *frame.marks])
 
     def entry_lists(self) -> Iterator[EntryList]:
         return self.case.entry_lists()

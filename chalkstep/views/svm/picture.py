@@ -87,7 +87,7 @@ class Picture(Highlights):
         if not classifier.votes:
             scores = [self.score(machine) for machine in classifier.machines]
             return Regions(scores, self.problem.colours, STEEPNESS)
-        votes = classifier.tally(classifier.scores(self.plane.grid))
+        votes = classifier.tally(classifier.scores(self.plane.grid()))
         is_tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
         raster = self.plane.raster(votes.argmax(axis=1), np.where(is_tied, 0, 0.6))
         caption = [self.plane.caption("pale: a tied vote")] if is_tied.any() else []
