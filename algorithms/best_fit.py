@@ -1,10 +1,10 @@
 """The bottom of an objective, found without gradient descent: the target that a run aims for."""
 
 import numpy as np
-import scipy
 
 from .core.steps import Array
 from .descent_tuning import has_no_minimum
+from .least_deviations import least_deviations
 from .losses import ABSOLUTE, SQUARED
 from .newton import MOST_COLUMNS_TO_UNTANGLE, bottom_near
 from .objective import Objective
@@ -53,15 +53,7 @@ def least_squares(objective: Objective) -> Array:
 
 
 def _least_deviations(objective: Objective) -> Array | None:
-    """The weights are the multipliers of the dual linear program, which is far smaller."""
     X, y, sizes = np.vstack([*objective.blocks()]), objective.targets[0], objective.column_sizes
-    reach, slack = float(abs(y).max()) or 1.0, objective.strengths * len(X) / sizes
-    result = scipy.optimize.linprog(
-        np.append(-y / reach, np.zeros(len(slack))),
-        A_eq=np.hstack([(X / sizes).T, np.eye(len(slack))]),
-        b_eq=np.zeros(len(slack)),
-        bounds=[(-limit, limit) for limit in [*np.ones(len(X)), *slack]],
-    )
-    if result.status != 0:
-        return None
-    return np.asarray(zero_if_tiny(-result.eqlin.marginals, 1.0) * reach / sizes)
+    reach = float(abs(y).max()) or 1.0
+    scaled = least_deviations(X / sizes, y / reach, objective.strengths * len(X) / sizes)
+    return None if scaled is None else np.asarray(zero_if_tiny(scaled, 1.0) * reach / sizes)

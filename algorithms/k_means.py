@@ -8,14 +8,13 @@ from itertools import chain
 from typing import Annotated
 
 import numpy as np
-import scipy
 from numpy.random import RandomState
 
 from .blocks import blocks, by_blocks
 from .core.settings import Range
 from .core.steps import Array, Step, Steps, Stop
 from .rounding import ROUNDING_ERROR, mean_of
-from .search import first_alike
+from .search import first_alike, squared_distances
 
 # The squares of distances between smaller coordinates would be lost as 0.
 UNMEASURABLE = 1e-130
@@ -98,11 +97,6 @@ def lloyd(X: Array, start: Start, *, rounds: Rounds = 100) -> Steps:
         centres = means(X, clusters, k)  #: each centre μ ← the mean of its points
         yield Moved(centres, t, clusters, total_cost(X, centres, clusters), before)
     return Stop.OUT_OF_BUDGET
-
-
-def squared_distances(X: Array, centres: Array) -> Array:
-    measure = scipy.spatial.distance.cdist
-    return by_blocks(lambda rows: measure(X[rows], centres, "sqeuclidean"), *X.shape)
 
 
 def closest(distances: Array) -> Array:

@@ -7,11 +7,11 @@ from itertools import combinations_with_replacement
 from typing import Annotated, Literal
 
 import numpy as np
-import scipy
 
 from .core.settings import Range
 from .core.steps import Array, Record
 from .features import expand
+from .search import squared_distances
 
 Name = Literal["linear", "quadratic", "poly", "rbf"]
 Gamma = Annotated[float, Range(1e-9, 1e6, log=True)]
@@ -44,7 +44,7 @@ class Gaussian(Record):
             x, z = (np.einsum("ij,ij->i", rows, rows) for rows in (X, Z))
             if self.gamma * max(x.max(), z.max()) < 100:
                 return np.asarray(np.maximum(x[:, None] + z - 2 * (X @ Z.T), 0))
-        return np.asarray(scipy.spatial.distance.cdist(X, Z, "sqeuclidean"))
+        return squared_distances(X, Z)
 
 
 class Power(Record):

@@ -1,10 +1,10 @@
 """How good some answers are. A ratio of 0/0 is undefined, and comes back as NaN."""
 
 import numpy as np
-import scipy
 
 from .core.steps import Array, Record
 from .rounding import mean_of, zero_if_tiny
+from .special import at_most_heads
 
 # Scores that agree to this many decimals are equal by hand.
 DECIMALS = 12
@@ -221,7 +221,7 @@ def least_loss_threshold(losses: Array) -> float:
 def mcnemar(only_first: int, only_second: int) -> float:
     """The exact two-sided p-value, from the rows that just one of two classifiers gets right."""
     tosses = only_first + only_second
-    return min(1.0, 2 * float(scipy.special.bdtr(min(only_first, only_second), tosses, 0.5)))
+    return min(1.0, 2 * at_most_heads(int(min(only_first, only_second)), int(tosses)))
 
 
 def repeats_to_tell(only_first: int, only_second: int, level: float) -> int:

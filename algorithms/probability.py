@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-import scipy
 
 from .core.settings import Numbers, Range
 from .core.steps import Array, Record, Step, Steps, Stop
 from .losses import softmax
 from .rounding import ROUNDING_ERROR
+from .special import normal_below
 
 Chance = Annotated[float, Range(0, 1)]
 Measure = Literal["entropy", "gini", "cross_entropy"]
@@ -266,19 +266,18 @@ def measure_interval(
     mean: Annotated[float, Range(-1000, 1000)] = 0.0,
     sd: Annotated[float, Range(0.01, 1000, log=True)] = 1.0,
 ) -> Steps:
-    phi = scipy.special.ndtr
     known = Interval(tuple(sorted(ends)))  #: a ← the lower end, b ← the upper end
     yield Marked(known)
     for end, x in enumerate(known.ends):  #: for each end x
         z = (x - mean) / sd  #: z ← (x − μ) / σ
         known = replace(known, z=(*known.z, z))
         yield Standardised(known, end)
-        below = float(phi(z))  #: P(X ≤ x) ← Φ(z)
+        below = normal_below(z)  #: P(X ≤ x) ← Φ(z)
         known = replace(known, below=(*known.below, below))
         yield Accumulated(known, end)
     # Far to the right both areas round to 1, so the mirror image is measured instead.
     low, high = known.z if known.z[0] < 0 else (-known.z[1], -known.z[0])
-    inside = float(phi(high) - phi(low))  #: P(a ≤ X ≤ b) ← P(X ≤ b) − P(X ≤ a)
+    inside = normal_below(high) - normal_below(low)  #: P(a ≤ X ≤ b) ← P(X ≤ b) − P(X ≤ a)
     yield Subtracted(replace(known, probability=inside))
     return Stop.CONVERGED
 

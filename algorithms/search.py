@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from hashlib import blake2b
+from operator import iadd
 
 import numpy as np
 from numpy.linalg import norm
@@ -17,6 +18,7 @@ MOST_BOXED_COLUMNS = 10
 FEW_QUERIES, FEW_DISTANCES = 64, 30_000
 # Up to this many rows are quicker to sort whole than to sift first.
 FEW_ROWS = 500
+FEW_COLUMNS = 8
 ESTIMATES_AT_ONCE = 500_000
 # A row this much further than the k-th cannot tie with it.
 PAST_A_TIE = 1 + 1000 * TIE_TOLERANCE
@@ -29,6 +31,20 @@ def distance(X: Array, query: Array, p: float) -> Array:
 
 def distances_to(query: Array, X: Array, p: float) -> Array:
     return by_blocks(lambda rows: distance(X[rows], query, p), *X.shape)
+
+
+def squared_distances(X: Array, Z: Array) -> Array:
+    """From each row of X to each row of Z, with a loop over whatever there is least of."""
+    if X.shape[1] <= min(len(X), len(Z)) or X.shape[1] <= FEW_COLUMNS:
+        squares = (np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True))
+        return np.asarray(reduce(iadd, squares))
+    if len(X) < len(Z):
+        return squared_distances(Z, X).T
+
+    def to_each(rows: slice) -> Array:
+        return np.transpose([np.vecdot(gaps := X[rows] - z, gaps) for z in Z])
+
+    return by_blocks(to_each, *X.shape).reshape(len(X), len(Z))
 
 
 def rank(distances: Array) -> Array:

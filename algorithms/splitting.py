@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-import scipy
 
 from .blocks import by_blocks
 from .core.steps import Array, Record
 from .rounding import TIE_TOLERANCE
+from .special import chi_squared_above
 
 Criterion = Literal["entropy", "gini", "error", "gain_ratio", "variance"]
 
@@ -209,7 +209,7 @@ def chi_squared(counts: Array) -> tuple[float, int, float]:
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     statistic = float(((counts - expected) ** 2 / expected).sum())
     freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-    return statistic, freedom, float(scipy.special.chdtrc(freedom, statistic))
+    return statistic, freedom, chi_squared_above(statistic, freedom)
 
 
 def _as_written(middle: float, below: float, above: float) -> float:

@@ -5,7 +5,6 @@ from itertools import combinations
 from typing import Annotated, Literal
 
 import numpy as np
-import scipy
 
 from .blocks import blocks
 from .core.settings import Range
@@ -71,22 +70,21 @@ class SvmClassifier(Record):
             for rows in blocks(len(Z), max(W.shape)):
                 yield self._biased(W @ kernel.lift(Z[rows]).T)
             return
-        centres, weights = self._support_vectors()
+        # Each support vector meets the kernel once, however many machines use it.
+        own = [machine.problem.rows[machine.support] for machine in self.machines]
+        used = np.unique(np.concatenate(own))
+        terms = [
+            (machine.weights[machine.support], np.searchsorted(used, rows))
+            for machine, rows in zip(self.machines, own, strict=True)
+        ]
+        centres = self.machines[0].problem.X[used]
         for rows in blocks(len(Z), max(len(centres), len(self.machines))):
-            yield self._biased(weights @ kernel(centres, Z[rows]))
+            K = kernel(centres, Z[rows])
+            yield self._biased(np.array([weights @ K[places] for weights, places in terms]))
 
     def _biased(self, sums: Array) -> Array:
         f = sums.T + [machine.b for machine in self.machines]
         return np.where(abs(f) > SMO_NOISE, f, 0.0)
-
-    def _support_vectors(self) -> tuple[Array, "scipy.sparse.csr_array"]:
-        """Every support vector once, however many machines use it, and each machine's weights."""
-        rows = [machine.problem.rows[machine.support] for machine in self.machines]
-        used, places = np.unique(np.concatenate(rows), return_inverse=True)
-        values = np.concatenate([machine.weights[machine.support] for machine in self.machines])
-        starts = np.cumsum([0, *map(len, rows)])
-        weights = scipy.sparse.csr_array((values, places, starts), shape=(len(rows), len(used)))
-        return self.machines[0].problem.X[used], weights
 
 
 class Combined(Step[SvmClassifier]):

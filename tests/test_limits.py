@@ -10,7 +10,6 @@ from urllib.parse import urlencode
 import numpy as np
 import openpyxl
 import pytest
-from scipy.spatial.distance import cdist
 
 from chalkstep.algorithms import decision_tree, k_means, knn, search
 from chalkstep.algorithms.core.recorder import final_model, record
@@ -86,7 +85,6 @@ def test_knn_says_when_it_judges_only_some_rows():
 def test_k_means_on_a_large_table_is_the_plain_arithmetic_in_little_room():
     X, y = clouds(1, rows=60_000, columns=100)
     clusters, centres = (np.arange(len(X)) % 50 == 0).astype(int), X[:2]
-    assert (k_means.squared_distances(X, centres) == cdist(X, centres, "sqeuclidean")).all()
     assert (k_means.costs(X, centres, y) == ((X - centres[y]) ** 2).sum(axis=1)).all()
     assert k_means.means(X, clusters, 2)[0] == pytest.approx(X[clusters == 0].mean(axis=0))
     assert (

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 
 import streamlit as st
 from starlette.requests import Request
@@ -40,9 +39,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     drop_work_at_exit()
     # Streamlit would ask an outside service for this, whenever another origin tried to connect.
     setattr(net_util, "get_external_ip", lambda: None)  # noqa: B010 (mypy knows it as a cache)
-    # Now, so that the first visitors need not wait. Under a crowd, an import takes seconds.
-    for module in ("scipy.optimize", "scipy.spatial", "scipy.special"):
-        import_module(module)
+    # Now, so that the first visitors need not wait.
     assets.release()
     assets.gzipped_player()
     bundle.gzipped_plotly()

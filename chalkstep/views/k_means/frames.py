@@ -8,6 +8,7 @@ import numpy as np
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled, Settled
+from chalkstep.algorithms.search import squared_distances
 
 from ..core.frame import Frame
 from ..core.labels import Labels
@@ -86,7 +87,7 @@ class Frames:
 
     def _assigned(self, number: int, step: Assigned) -> Frame:
         switched = np.flatnonzero(step.switched)
-        distances = k_means.squared_distances(self.X, step.model)
+        distances = squared_distances(self.X, step.model)
         i = int(switched[0]) if len(switched) else 0
         if step.round == 1:
             news = f"The cost is {num(step.cost)}."
@@ -107,7 +108,7 @@ class Frames:
         centres = listed(
             [f"μ{subscript(j + 1)} = {brief(centre)}" for j, centre in enumerate(step.model)]
         )
-        as_worked = k_means.squared_distances(as_shown(self.X[[i]]), as_shown(step.model))[0]
+        as_worked = squared_distances(as_shown(self.X[[i]]), as_shown(step.model))[0]
         question = Choice(
             f"The centres are {centres}. Which cluster does {self._point(i)} join?",
             [self.tag(j) for j in range(self.k)],
@@ -135,7 +136,7 @@ class Frames:
 
     def distances(self, x: Array, centres: Array) -> list[Formula]:
         lines = []
-        for j, distance in enumerate(k_means.squared_distances(x[None], centres)[0]):
+        for j, distance in enumerate(squared_distances(x[None], centres)[0]):
             if len(x) > MOST_COORDINATES:
                 terms, values = rf"\|x - \mu_{{{j + 1}}}\|^2", []
             else:

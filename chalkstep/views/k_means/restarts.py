@@ -4,6 +4,7 @@ from numpy.random import RandomState
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.search import squared_distances
 
 from ..core.cache import Cache
 from ..core.problem import Problem
@@ -32,5 +33,5 @@ def _restarted(problem: Problem, k: int) -> tuple[float, int]:
         report_progress()
         start = k_means.plus_plus(X, k, RandomState([problem.plan.seed, attempt]))
         centres = final_model(k_means.lloyd(X, start))
-        results.append((float(k_means.squared_distances(X, centres).min(axis=1).sum()), attempt))
+        results.append((float(squared_distances(X, centres).min(axis=1).sum()), attempt))
     return min(results)

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import Counts, Decided, Model, Normals, all_zero
@@ -18,7 +17,7 @@ MOST_FORMULAS = 2
 
 def chance(step: Decided, c: int) -> str:
     """A posterior that never rounds to a certainty that it is not."""
-    written = from_log(step.scores[c] - scipy.special.logsumexp(step.scores))
+    written = from_log(step.scores[c] - np.logaddexp.reduce(step.scores))
     return "over 0.9999" if written == "1" and np.isfinite(step.scores).sum() > 1 else written
 
 
@@ -86,7 +85,7 @@ def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula
 def bayes_rule(step: Decided, winner: int, tags: Sequence[str]) -> list[Block]:
     products, undefined = [from_log(score) for score in step.scores], all_zero(step.scores)
     shares = ["undefined" if undefined else chance(step, c) for c in range(len(tags))]
-    terms = products if len(tags) <= 3 else [from_log(scipy.special.logsumexp(step.scores))]
+    terms = products if len(tags) <= 3 else [from_log(np.logaddexp.reduce(step.scores))]
     rule = formula(
         rf"P(@ \mid x) = \frac{{@}}{{{repeated('@', len(terms))}}} = @",
         tags[winner],

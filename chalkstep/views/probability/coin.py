@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from math import comb
 from random import Random
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
-import scipy
 
 from chalkstep.algorithms import probability
 from chalkstep.algorithms.core.settings import declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.probability import Chance, Drawn, Tally
+from chalkstep.algorithms.special import times_log
 
 from ..core.controls import Control
 from ..core.frame import Frame
@@ -40,7 +41,7 @@ def _drawn(across: Array, up: Array) -> Array:
 
 def _curve(heads: float, tails: float, style: Style) -> Path:
     """θ^heads (1 − θ)^tails, scaled to peak at 1."""
-    logs = scipy.special.xlogy(heads, THETAS) + scipy.special.xlogy(tails, 1 - THETAS)
+    logs = times_log(heads, THETAS) + times_log(tails, 1 - THETAS)
     return Path(_drawn(THETAS, np.exp(logs - logs.max())), style)
 
 
@@ -160,9 +161,9 @@ class Coin(Draws):
         """The bars are one outline, as there can be hundreds."""
         flips = heads + tails
         ks = np.arange(flips + 1)
-        bias, special = self.chances[0], scipy.special
-        logs = special.xlogy(ks, bias) + special.xlogy(flips - ks, 1 - bias)
-        chances = special.comb(flips, ks) * np.exp(logs)
+        bias = self.chances[0]
+        logs = times_log(ks, bias) + times_log(flips - ks, 1 - bias)
+        chances = np.array([float(comb(flips, k)) for k in range(flips + 1)]) * np.exp(logs)
         heights, edges = chances / chances.max(), np.arange(flips + 2) / (flips + 1)
         outline = _drawn(edges.repeat(2), np.pad(heights.repeat(2), 1))
         middle = (edges[heads] + edges[heads + 1]) / 2

@@ -7,12 +7,12 @@ from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
-import scipy
 
 from chalkstep.algorithms import probability
 from chalkstep.algorithms.core.settings import Numbers, declare, settings_of
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.probability import Accumulated, Interval, Standardised, Subtracted
+from chalkstep.algorithms.special import normal_below
 
 from ..core.controls import Control
 from ..core.entries import Entry, EntryList
@@ -77,7 +77,7 @@ class NormalInterval(Topic):
         return Board("stage", self.title, window, [curve], axes=("x", "density"))
 
     def panels(self) -> Iterator[Panel]:
-        below = scipy.special.ndtr((self.xs - self.mean) / self.sd)
+        below = [normal_below(z) for z in (self.xs - self.mean) / self.sd]
         curve = Path(np.column_stack([self.xs, below]))
         window = (self.across, (-0.1, 1.15))
         yield Board("below", "Area to the left", window, [curve], axes=("x", "P(X ≤ x)"))
