@@ -3,7 +3,7 @@ import pytest
 from chalkstep.engine.lessons import scene_at
 from chalkstep.views.core.film import render
 from chalkstep.views.core.run import Run, run
-from chalkstep.views.glossary import matching, terms
+from chalkstep.views.glossary import terms
 
 
 @pytest.mark.parametrize("term", terms(), ids=lambda term: term.name)
@@ -14,9 +14,3 @@ def test_every_terms_link_opens(term):
     step = scene.step if isinstance(scene.step, int) else result.trace.count - 1
     assert step < result.trace.count
     assert render(result, scene.settings, result.around(step, 0)).reel
-
-
-def test_search():
-    assert matching("GENERALIZATION")[0].name == "Generalisation"
-    assert matching("entropy")[0].name == "Cross-entropy"
-    assert (matching("zebra"), len(matching(""))) == ([], len(terms()))

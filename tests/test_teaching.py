@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies
 
 from chalkstep.engine.films import comparison_reel, run_of
-from chalkstep.engine.lessons import built_in_lesson, scene_at
+from chalkstep.engine.lessons import lesson_named, scene_at
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
 from chalkstep.inputs.link import write_query
@@ -18,7 +18,7 @@ lines = strategies.text(max_size=30).map(lambda text: " ".join(text.split()))
 
 @pytest.mark.parametrize("page", ["decision_tree", "gradient_descent", "perceptron", "svm", "knn"])
 def test_each_core_algorithm_has_a_lesson_that_ends_on_a_question(page):
-    slides = built_in_lesson(page).slides
+    slides = lesson_named(page).slides
     assert 5 <= len(slides) <= 8
     for slide in slides:
         scene = scene_at(slide.link)

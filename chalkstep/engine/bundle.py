@@ -1,14 +1,14 @@
 """The player's files, for a host to serve or to put in a page."""
 
 import gzip
-import hashlib
 import posixpath
 import re
 from functools import cache
-from importlib import metadata
+from importlib.resources import files
 from pathlib import Path
 
 PLAYER = Path(__file__).parent.parent / "player"
+SUPPLIED_PLOTLY = PLAYER / "plotly.js.gz"
 STYLESHEETS = ("player", "controls", "tables", "modes")
 
 
@@ -39,12 +39,8 @@ def styles() -> str:
 
 @cache
 def gzipped_plotly() -> bytes:
-    script = metadata.distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
-    return gzip.compress(Path(str(script)).read_bytes(), compresslevel=5)
-
-
-def digest(*folders: Path) -> str:
-    """Changes with any file in them, so that a browser never runs a stale player."""
-    files = sorted(path for folder in folders for path in folder.rglob("*") if path.is_file())
-    contents = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
-    return hashlib.sha256(b"".join(contents) + metadata.version("plotly").encode()).hexdigest()[:12]
+    """The site's Python has no Plotly package, and is given the script itself."""
+    if SUPPLIED_PLOTLY.exists():
+        return SUPPLIED_PLOTLY.read_bytes()
+    script = files("plotly") / "package_data" / "plotly.min.js"
+    return gzip.compress(script.read_bytes(), compresslevel=5, mtime=0)

@@ -14,14 +14,17 @@ from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLe
 from .sharing import full_query
 from .sources import MOST_STORED_BYTES
 
+# A published site's own lessons, by name. Its host fills this in as it starts.
+PUBLISHED: dict[str, Lesson] = {}
 
-def built_in_lesson(name: str) -> Lesson:
-    lessons = {page.name: page.lesson for page in PAGES.values() if page.lesson}
-    if name not in lessons:
+
+def lesson_named(name: str) -> Lesson:
+    built_in = {page.name: _message(page.lesson) for page in PAGES.values() if page.lesson}
+    if name not in (lessons := built_in | PUBLISHED):
         raise BadInput(
             f"lesson: there is none called {excerpt(name)}. Try {', '.join(sorted(lessons))}."
         )
-    return _message(lessons[name])
+    return lessons[name]
 
 
 def scene_at(address: str) -> Scene:

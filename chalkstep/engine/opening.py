@@ -12,7 +12,7 @@ from chalkstep.views.core.settings import SEED
 
 from .desk import Desk, scene_of
 from .exercises import exercise_after
-from .lessons import built_in_lesson, scene_at
+from .lessons import lesson_named, scene_at
 from .protocol.commands import GoTo, Open, UseTable
 from .sources import choices_of, choosing, loaded
 
@@ -24,7 +24,7 @@ def open_link(command: Open) -> Desk:
     name, _, query = command.link.partition("?")
     page, params = page_named(name), link.read_query(query)
     if "lesson" in params:
-        lesson = built_in_lesson(params["lesson"])
+        lesson = lesson_named(params["lesson"])
         if (first := scene_at(lesson.slides[0].link)).page is not page:
             raise BadInput(f"That lesson starts on another page: /{first.page.name}.")
         return Desk(first, arriving=True, lesson=lesson)

@@ -134,7 +134,12 @@ def test_home_leads_to_every_page(visit):
     cards.first.click()
     assert "/decision_tree" in app.settled().page.url
     app.page.go_back()
-    app.page.get_by_label("Search the glossary").fill("gain ratio")
+    search, terms = app.page.get_by_label("Search the glossary"), app.page.locator(".cs-glossary")
+    search.press_sequentially("GENERALIZATION")
+    expect(terms.locator("a").first).to_have_text("Generalisation")
+    search.fill("zebra")
+    expect(terms).to_have_text("No term matches.")
+    search.fill("gain ratio")
     expect(app.page.locator(".cs-glossary a")).to_have_count(1)
     app.page.get_by_role("link", name="Gain ratio").click()
     expect(app["working"]).to_contain_text("0.156")

@@ -1,4 +1,4 @@
-"""The `chalkstep` command: starts the app, or traces an algorithm on a file."""
+"""The `chalkstep` command: starts the app, publishes it, or traces an algorithm on a file."""
 
 import os
 import sys
@@ -7,7 +7,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[2]
 USAGE = """\
 chalkstep [STREAMLIT FLAGS]       start the app, such as: chalkstep --server.port 8600
-chalkstep trace ALGORITHM FILE    run an algorithm on a table; see chalkstep trace --help"""
+chalkstep trace ALGORITHM FILE    run an algorithm on a table; see chalkstep trace --help
+chalkstep site FOLDER             write the whole app as static files; see chalkstep site --help"""
 
 
 def main() -> None:
@@ -21,6 +22,10 @@ def main() -> None:
         from .trace_command import trace
 
         sys.exit(trace(arguments[1:]))
+    if arguments[:1] == ["site"]:
+        from .site_command import site
+
+        sys.exit(site(arguments[1:]))
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
     elif arguments and not arguments[0].startswith("-"):

@@ -4,9 +4,10 @@ Each is one file, compressed once. Addresses change with the content, so browser
 """
 
 import gzip
+import hashlib
 import json
-import re
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 import streamlit as st
@@ -16,6 +17,8 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
 
+from ..web.scripts import inlined
+
 HERE = Path(__file__).parent
 KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
 
@@ -23,19 +26,15 @@ KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
 @cache
 def release() -> str:
     """Python's files count too: an open tab holds a scene in the terms of the code that made it."""
-    return bundle.digest(HERE.parents[1], *map(Path, [*algorithms.__path__, *sample_data.__path__]))
+    folders = [HERE.parents[1], *map(Path, [*algorithms.__path__, *sample_data.__path__])]
+    files = sorted(path for one in folders for path in one.rglob("*") if path.is_file())
+    contents = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
+    return hashlib.sha256(b"".join(contents) + metadata.version("plotly").encode()).hexdigest()[:12]
 
 
 def folder() -> str:
     """The address of this release's files and engine, relative to any page."""
     return f"api/chalkstep/{release()}/"
-
-
-@cache
-def inlined(name: str) -> str:
-    """A file of this folder with its imports written in, as Streamlit sends it without one."""
-    text = (HERE / name).read_text(encoding="utf-8")
-    return re.sub(r'(?m)^import [^;]* from "\./(.*)";', lambda found: inlined(found[1]), text)
 
 
 @cache
@@ -56,7 +55,7 @@ def _shell() -> str:
     page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
     # A link can hold a user's data, which would go with every request as its referrer.
     page = page.replace("<head>", '<head><meta name="referrer" content="strict-origin">')
-    return page.replace("</body>", f"<script>{inlined('gate.js')}</script></body>")
+    return page.replace("</body>", f"<script>{inlined('web/gate.js')}</script></body>")
 
 
 async def serve_shell(request: Request) -> Response:

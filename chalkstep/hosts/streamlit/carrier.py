@@ -16,7 +16,7 @@ from starlette.responses import Response, StreamingResponse
 
 from chalkstep.engine import answer_json
 from chalkstep.engine.protocol.message import Progress, Refusal
-from chalkstep.views.core.progress import listener
+from chalkstep.views.core.progress import Abandoned, listener
 
 # In seconds: how long a reply may take before its progress is shown, and how often after that.
 PATIENCE, INTERVAL = 0.5, 0.25
@@ -28,10 +28,6 @@ LINES = "application/x-ndjson"
 
 _workers = ThreadPoolExecutor(32, "engine")
 _closing = threading.Event()
-
-
-class Abandoned(BaseException):
-    """Nobody is waiting for the answer any more."""
 
 
 class Job:

@@ -1,4 +1,4 @@
-"""What surrounds the player on every page: the navigation above it, and the idea below."""
+"""The pages: the navigation, and under it the home page, or the player and the idea."""
 
 from functools import cache
 
@@ -8,43 +8,21 @@ from chalkstep.engine import bundle
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.page import Page
 
+from ..web import markup
+from ..web.scripts import inlined
 from . import assets, network
-from .links import HOME, anchor, with_links
-
-IN_THE_BAR = 5
 
 
-def page_top(page: Page | None) -> None:
-    title = f"{page.title} · Chalkstep" if page else "Chalkstep"
-    st.set_page_config(title, _icon(), layout="wide")
-    # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
-    st.markdown(_styles(), unsafe_allow_html=True)
-    with_links(_navigation(page), "navigation")
-
-
-@cache
-def _navigation(here: Page | None) -> str:
-    def item(page: Page, label: str) -> str:
-        # The open page is no link: following it would empty the address bar.
-        current = f'<span aria-current="page">{label}</span>'
-        return current if page is here else anchor(page.name, label)
-
-    pages = list(PAGES.values())
-    bar = [page for place, page in enumerate(pages) if place < IN_THE_BAR or page is here]
-    return (
-        f'<nav class="cs-navigation" aria-label="Pages">{anchor(HOME, "Chalkstep")}'
-        f"{''.join(item(page, page.short_title) for page in bar)}"
-        '<button type="button" popovertarget="cs-topics">More topics</button>'
-        f'<div id="cs-topics" popover>{"".join(item(v, v.title) for v in pages[IN_THE_BAR:])}</div>'
-        "</nav>"
-    )
+def home_page() -> None:
+    _page_top(None)
+    _show(markup.home(lambda name: assets.folder() + name), "home")
 
 
 def algorithm_page(name: str) -> None:
     page = PAGES[name]
-    page_top(page)
+    _page_top(page)
     player = st.components.v2.component(
-        "chalkstep", js=assets.inlined("loader.js"), isolate_styles=False
+        "chalkstep", js=inlined("streamlit/loader.js"), isolate_styles=False
     )
     hostname = network.hostname_to_share(st.context.headers, st.context.ip_address)
     player(key="player", data={"page": name, "folder": assets.folder(), "hostname": hostname})
@@ -52,9 +30,25 @@ def algorithm_page(name: str) -> None:
         st.markdown(f"### The idea\n\n{page.idea}", anchors=False)
 
 
+def _page_top(page: Page | None) -> None:
+    st.set_page_config(markup.title_of(page), _icon(), layout="wide")
+    # As Markdown, which the browser has at once; it would have to fetch the code for st.html.
+    st.markdown(_styles(), unsafe_allow_html=True)
+    _show(markup.navigation(page), "navigation")
+
+
+def _show(html: str, key: str) -> None:
+    """As one element, however many links it holds: elements are most of the cost of a visit."""
+    component = st.components.v2.component(
+        "chalkstep_links", js=inlined("streamlit/links.js"), isolate_styles=False
+    )
+    component(key=key, data={"markup": html})
+
+
 @cache
 def _styles() -> str:
-    return f"<style>{' '.join(assets.inlined('page.css').split())}</style>"
+    rules = inlined("web/markup.css") + inlined("streamlit/page.css")
+    return f"<style>{' '.join(rules.split())}</style>"
 
 
 @cache

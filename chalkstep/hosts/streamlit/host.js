@@ -2,6 +2,7 @@
 
 /** @import {Host, Send} from "../../player/types.js" */
 
+import { wasReturnedTo } from "../web/arrival.js";
 import { addressOf, FOR_STREAMLIT, isConnected, isEmbedding, remind, visit } from "./streamlit.js";
 
 /** Community Cloud runs an app under this path, in an iframe of a page of the same origin. */
@@ -124,10 +125,4 @@ function linkInAddress() {
   const given = location.search.slice(1).split("&");
   const query = given.filter((one) => !isEmbedding(one)).join("&");
   return location.pathname.replace(/.*\//, "") + (query && `?${query}`);
-}
-
-/** @param {Window} view */
-function wasReturnedTo(view) {
-  const [arrival] = view.performance.getEntriesByType("navigation");
-  return /** @type {PerformanceNavigationTiming} */ (arrival)?.type !== "navigate";
 }

@@ -3,32 +3,18 @@
  * player that this tab has.
  */
 
+import { addStyles, importPlayer } from "../web/linker.js";
 import { StreamlitHost } from "./host.js";
 
 /**
- * Fetches the player as one file, and links its modules.
  * @param {StreamlitHost} host
  * @returns {Promise<import("../../player/player.js").Player>}
  */
 async function load(host) {
   const response = await fetch(`${host.folder}player.json`);
   const { modules, styles } = await response.json();
-  const textContent = styles.replace("../fonts/", `${host.folder}fonts/`);
-  document.head.append(Object.assign(document.createElement("style"), { textContent }));
-  /** @type {Record<string, string>} */
-  const addresses = {};
-  /** @type {(name: string) => string} */
-  const linked = (name) => {
-    if (addresses[name]) return addresses[name];
-    const source = modules[name].replace(
-      /from "(chalkstep\/.*)";/g,
-      (/** @type {string} */ _, /** @type {string} */ other) => `from "${linked(other)}";`,
-    );
-    const file = new Blob([`${source}\n//# sourceURL=${name}`], { type: "text/javascript" });
-    addresses[name] = URL.createObjectURL(file);
-    return addresses[name];
-  };
-  const player = new (await import(linked("chalkstep/player.js"))).Player(host);
+  addStyles(styles.replace("../fonts/", `${host.folder}fonts/`));
+  const player = new (await importPlayer(modules)).Player(host);
   player.start();
   return player;
 }

@@ -1,5 +1,5 @@
 /**
- * Runs before Streamlit's own code, which leaves an old browser with an empty page.
+ * Runs before any other code, which would leave an old browser with an empty page.
  * It keeps to syntax that any browser since 2016 can parse.
  */
 

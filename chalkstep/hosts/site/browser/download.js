@@ -1,0 +1,29 @@
+/** The site has been updated, and no longer has this release's files. */
+export class Outdated extends Error {}
+
+/**
+ * @param {string} address
+ * @param {AbortSignal} [signal]
+ */
+export async function download(address, signal) {
+  const response = await fetch(address, { signal });
+  if (response.status === 404) throw new Outdated(address);
+  if (!response.ok) throw new TypeError(response.statusText);
+  return response;
+}
+
+/**
+ * Files are gzipped at build time, as a plain file server compresses nothing.
+ * @param {Response} response
+ * @param {(bytes: number) => void} count Hears of each piece that arrives.
+ */
+export function unzipped({ body }, type = "", count = () => {}) {
+  const counter = new TransformStream({
+    transform(piece, out) {
+      count(piece.length);
+      out.enqueue(piece);
+    },
+  });
+  const content = body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"));
+  return new Response(content, { headers: { "Content-Type": type } });
+}

@@ -1,0 +1,84 @@
+/** The page's side of the web worker that the engine runs in. */
+
+/** @import {Progress} from "../../../player/protocol.js" */
+/** @import {Send} from "../../../player/types.js" */
+
+/**
+ * @typedef {Record<"worker" | "loader" | "module" | "wasm" | "library", string>} Parts
+ * @typedef {Parts & {first: string[], later: string[], plain: Record<string, string>, size: number}} EngineFiles
+ * @typedef {{ticket: string, body: string, sent: number}} Job
+ *
+ * @typedef {object} News With no ticket, it is for every request that is waiting.
+ * @property {string} [ticket]
+ * @property {Progress} [progress]
+ * @property {string} [reply]
+ * @property {boolean} [complete] Every file has been loaded.
+ * @property {"offline" | "outdated" | "broken"} [failure]
+ */
+
+const BROKEN =
+  "Python stopped in this browser, perhaps for lack of memory. Nothing is lost; try again.";
+
+export class WorkerEngine {
+  /**
+   * @param {string} root
+   * @param {EngineFiles} files
+   * @param {{oncomplete: () => void, onoutdated: () => void}} listener
+   */
+  constructor(root, files, listener) {
+    this.root = root;
+    this.files = files;
+    this.listener = listener;
+    /** @type {Worker | null} */
+    this.worker = null;
+    /** @type {Progress | undefined} How far Python has got with starting. */
+    this.starting = undefined;
+    /** @type {Map<string, {resolve: Function, reject: Function, onProgress: Function}>} */
+    this.waiting = new Map();
+  }
+
+  start() {
+    if (this.worker) return this.worker;
+    this.worker = new Worker(this.root + this.files.worker, { type: "module" });
+    this.worker.onmessage = ({ data }) => this.hear(data);
+    this.worker.onerror = async () => {
+      const script = await fetch(this.root + this.files.worker).catch(() => null);
+      this.hear({ failure: !script ? "offline" : script.ok ? "broken" : "outdated" });
+    };
+    this.worker.postMessage({ root: this.root, files: this.files });
+    return this.worker;
+  }
+
+  /** @type {Send} */
+  send = (body, onProgress, signal) => {
+    const ticket = URL.createObjectURL(new Blob(["wanted"]));
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      signal?.addEventListener("abort", reject);
+      this.waiting.set(ticket, { resolve, reject, onProgress });
+      if (this.starting) onProgress(this.starting);
+      this.start().postMessage({ ticket, body, sent: Date.now() });
+    }).finally(() => {
+      this.waiting.delete(ticket);
+      URL.revokeObjectURL(ticket);
+    });
+  };
+
+  /** @param {News} news */
+  hear({ ticket, progress, reply, complete, failure }) {
+    this.starting = ticket ? undefined : progress;
+    for (const [own, request] of this.waiting) {
+      if (ticket && own !== ticket) continue;
+      if (progress) request.onProgress(progress);
+      else if (reply) request.resolve(JSON.parse(reply));
+      else if (failure === "broken") request.resolve({ kind: "Refusal", reason: BROKEN });
+      else if (failure) request.reject(new Error(failure));
+    }
+    if (complete) this.listener.oncomplete();
+    if (failure === "outdated") this.listener.onoutdated();
+    if (!failure) return;
+    // The next request starts another.
+    this.worker?.terminate();
+    this.worker = null;
+  }
+}

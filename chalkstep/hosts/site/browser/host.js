@@ -1,0 +1,91 @@
+/** All that the player needs of a static site: its pages, its address and a way to the engine. */
+
+/** @import {Host, Send} from "../../../player/types.js" */
+/** @import {Core} from "./page.js" */
+
+import { wasReturnedTo } from "../../web/arrival.js";
+import { download, unzipped } from "./download.js";
+import { prebuiltReply } from "./prebuilt.js";
+
+/** @implements {Host} */
+export class SiteHost {
+  /**
+   * @param {string} root
+   * @param {Core} core
+   * @param {Send} sendToEngine
+   * @param {(page: string) => void} draw Draws what surrounds the player.
+   */
+  constructor(root, core, sendToEngine, draw) {
+    this.root = root;
+    this.core = core;
+    this.draw = draw;
+    this.returning = wasReturnedTo(window);
+    /** @type {Host["onmove"]} */
+    this.onmove = undefined;
+    /** @type {Send} */
+    this.send = async (body, onProgress, signal) =>
+      (await prebuiltReply(root, core.replies, body, signal)) ??
+      sendToEngine(body, onProgress, signal);
+    addEventListener("popstate", () => this.moved(true));
+  }
+
+  get page() {
+    return this.linkOf(location.href).split("?")[0];
+  }
+
+  get link() {
+    return this.linkOf(location.href);
+  }
+
+  /** With the slash, which spares a redirect that some servers drop the query in. */
+  get base() {
+    return this.addressOf(this.page);
+  }
+
+  /** @param {string} address */
+  linkOf(address) {
+    const { pathname, search } = new URL(address);
+    const path = pathname.slice(new URL(this.root).pathname.length);
+    return path.replace(/\/?(index\.html)?$/, "") + search.replace(/&embed=true$/, "");
+  }
+
+  /** @param {string} link */
+  addressOf(link) {
+    return this.root + link.replace(/^\w+/, "$&/");
+  }
+
+  /** @param {string} address Of a link that the user has clicked. */
+  follow(address) {
+    history.pushState(null, "", this.addressOf(this.linkOf(address)));
+    scrollTo(0, 0);
+    this.moved(false);
+  }
+
+  /** @param {boolean} returning */
+  moved(returning) {
+    this.draw(this.page);
+    this.onmove?.(returning);
+  }
+
+  /** @param {string} query */
+  write(query) {
+    try {
+      history.replaceState(null, "", `${this.base}?${query}`);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** @param {string} page */
+  async reach(page) {
+    if (page === this.page) return;
+    history.pushState(null, "", this.addressOf(page));
+    this.draw(page);
+  }
+
+  async plotly() {
+    const script = unzipped(await download(this.root + this.core.plotly), "text/javascript");
+    return URL.createObjectURL(await script.blob());
+  }
+}

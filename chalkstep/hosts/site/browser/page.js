@@ -1,0 +1,107 @@
+/** Every page of the site. It stays loaded from one page to the next, and so does Python. */
+
+/** @import {EngineFiles} from "./engine.js" */
+
+import { addStyles, importPlayer } from "../../web/linker.js";
+import { showMarkup } from "../../web/markup.js";
+import { download, Outdated, unzipped } from "./download.js";
+import { WorkerEngine } from "./engine.js";
+import { SiteHost } from "./host.js";
+
+/**
+ * @typedef {object} Core What building.py puts in the first file that a page loads.
+ * @property {Record<string, string>} modules
+ * @property {string} styles
+ * @property {string} mathFont
+ * @property {Record<string, string>} replies
+ * @property {Record<string, {title: string, navigation: string}>} frames
+ * @property {string} texts
+ * @property {string} plotly
+ * @property {EngineFiles} engine
+ */
+
+/** @param {{page: string, core: string, font: string}} site */
+export async function openSite({ page, core, font }) {
+  const here = location.pathname.replace(new RegExp(`${page}/?(index\\.html)?$`), "");
+  const root = new URL(here.replace(/\/?$/, "/"), location.href).href;
+  document.head.append(Object.assign(document.createElement("base"), { href: root }));
+  addStyles(`@font-face {
+    font-family: "Source Sans"; font-weight: 200 900; font-display: swap; src: url("${root + font}");
+  }`);
+  try {
+    const fontLoaded = document.fonts.load('1em "Source Sans"').catch(() => {});
+    await show(root, await unzipped(await download(root + core)).json(), fontLoaded);
+  } catch (error) {
+    if (error instanceof Outdated) reloadOnce(core);
+    const advice =
+      location.protocol === "file:"
+        ? "Browsers run this site only from a web server. In its folder, try: python -m http.server"
+        : "The page did not load whole. Reload it.";
+    document.body.innerHTML = `<p role="alert">${advice}</p>`;
+  }
+}
+
+/**
+ * @param {string} root
+ * @param {Core} core
+ * @param {Promise<unknown>} fontLoaded
+ */
+async function show(root, core, fontLoaded) {
+  const [header, main, room, text] = ["header", "main", "div", "article"].map((tag) =>
+    document.createElement(tag),
+  );
+  const engine = new WorkerEngine(root, core.engine, {
+    oncomplete: () => navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {}),
+    onoutdated: () => reloadOnce(core.engine.first.join()),
+  });
+  const host = new SiteHost(root, core, engine.send, draw);
+  const follow = (/** @type {string} */ address) => host.follow(address);
+  addStyles(core.styles);
+  const [{ Player }] = await Promise.all([importPlayer(core.modules), fontLoaded]);
+  const player = new Player(host);
+
+  /** @type {Promise<Record<string, string>> | undefined} */
+  let texts;
+  /** Nothing of this is to hold up the first picture. */
+  function loadTheRest() {
+    if (texts) return;
+    texts = download(root + core.texts).then((response) => unzipped(response).json());
+    addStyles(core.mathFont.replace('url("', `url("${root}`));
+    engine.start();
+    draw(host.page);
+  }
+
+  /** @param {string} page */
+  async function draw(page) {
+    document.title = core.frames[page].title;
+    showMarkup(header, core.frames[page].navigation, follow);
+    text.className = page ? "cs-idea" : "";
+    room.hidden = !page;
+    if (!page) player.element.remove();
+    else if (!player.element.isConnected) room.append(player.element);
+    if (!page) loadTheRest();
+    const markup = await texts?.catch(() => null);
+    if (markup) showMarkup(text, markup[host.page], follow);
+  }
+
+  main.append(room, text);
+  document.body.append(header, main);
+  draw(host.page);
+  const firstPicture = new MutationObserver(() => {
+    firstPicture.disconnect();
+    requestAnimationFrame(() => setTimeout(loadTheRest));
+  });
+  firstPicture.observe(player.root, { attributeFilter: ["data-step"] });
+  matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load();
+  await player.start();
+}
+
+/**
+ * The site has been updated under this page. A stale cache must not make it reload for ever.
+ * @param {string} release
+ */
+function reloadOnce(release) {
+  if (sessionStorage.getItem("chalkstep-outdated") === release) return;
+  sessionStorage.setItem("chalkstep-outdated", release);
+  location.reload();
+}

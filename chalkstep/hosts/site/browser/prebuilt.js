@@ -1,0 +1,41 @@
+/** Finds the replies that prebuilt.py worked out. */
+
+/** @import {Show} from "../../../player/protocol.js" */
+
+import { download, unzipped } from "./download.js";
+
+/** A longer request holds a file or a table, which is not worth reading here. */
+const LONGEST_REQUEST = 100_000;
+
+/**
+ * Only a last command that replaces the whole scene has a reply that nothing else bears on.
+ * @param {Show} request
+ */
+function nameOf({ scene, commands = [], modes = [] }) {
+  const last = commands.at(-1);
+  if (last?.kind === "GoTo" && !scene) return [last.kind, last.page];
+  if (last?.kind === "Open" && !last.table)
+    return [last.kind, last.link, ...(last.from_file ? [modes.includes("present")] : [])];
+  const staysOnPage = commands.every(({ kind }) => kind !== "GoTo" && kind !== "Open");
+  return last?.kind === "UsePreset" && staysOnPage && [last.kind, scene?.setup.page, last.name];
+}
+
+/**
+ * @param {string} root
+ * @param {Record<string, string>} replies
+ * @param {string} body
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} Nothing, if the engine is to answer.
+ */
+export async function prebuiltReply(root, replies, body, signal) {
+  if (body.length > LONGEST_REQUEST) return;
+  const request = JSON.parse(body);
+  const file = replies[JSON.stringify(nameOf(request))];
+  if (!file) return;
+  const reply = await download(root + file, signal)
+    .then((response) => unzipped(response).json())
+    .catch(() => null);
+  // A page is opened with the settings that it was left with.
+  const { earlier = reply?.setup } = request.commands.at(-1);
+  if (JSON.stringify(earlier) === JSON.stringify(reply?.setup)) return reply;
+}

@@ -1,0 +1,138 @@
+/** The web worker: it starts Python, and has the engine answer one request at a time. */
+
+/** @import {EngineFiles, Job, News} from "./engine.js" */
+
+import { download, Outdated, unzipped } from "./download.js";
+
+const PACKAGES = "/packages";
+/** In milliseconds: how long a reply may take before its progress is shown. */
+const PATIENCE = 500;
+/** A request that has waited this long may have been dropped meanwhile. */
+const STALE_AFTER = 20;
+
+/** @param {News} news */
+function tell(news) {
+  postMessage(news);
+}
+
+/**
+ * Writes out what runtime.py's `archive` packed.
+ * @param {any} python
+ * @param {ArrayBuffer} buffer
+ */
+function unpack({ FS }, buffer) {
+  const bytes = new Uint8Array(buffer);
+  let at = bytes.indexOf("\n".charCodeAt(0)) + 1;
+  for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
+    FS.mkdirTree(`${PACKAGES}/${name.replace(/[^/]*$/, "")}`);
+    FS.writeFile(`${PACKAGES}/${name}`, bytes.subarray(at, at + size), { canOwn: true });
+    at += size;
+  }
+}
+
+/**
+ * @param {string} root
+ * @param {EngineFiles} files
+ */
+async function startPython(root, files) {
+  let [arrived, told] = [0, 0];
+  const count = (/** @type {number} */ bytes) => {
+    arrived += bytes;
+    if (arrived - told < files.size / 100 && arrived < files.size) return;
+    told = arrived;
+    const loaded = arrived >= files.size;
+    const doing = loaded ? "Starting Python" : "Loading Python, for the first visit only";
+    tell({ progress: { kind: "Progress", share: loaded ? 0 : arrived / files.size, doing } });
+  };
+  const blobOf = async (/** @type {string} */ name, type = "") =>
+    unzipped(await download(root + name), type, count).blob();
+  const archives = Promise.all(files.first.map(async (name) => (await blobOf(name)).arrayBuffer()));
+  archives.catch(() => {});
+  const [loader, module, wasm, library] = (
+    await Promise.all([
+      blobOf(files.loader, "text/javascript"),
+      blobOf(files.module, "text/javascript"),
+      blobOf(files.wasm, "application/wasm"),
+      blobOf(files.library),
+    ])
+  ).map(URL.createObjectURL);
+  const python = await (await import(loader)).loadPyodide({
+    // Pyodide adds its binary's name, which is then only a fragment.
+    indexURL: `${wasm}#`,
+    stdLibURL: library,
+    createPyodideModule: (await import(module)).default,
+    lockFileContents: { info: {}, packages: {} },
+    env: { PYTHONPATH: PACKAGES },
+  });
+  for (const address of [loader, module, wasm, library]) URL.revokeObjectURL(address);
+  for (const archive of await archives) unpack(python, archive);
+  // Importing makes much that the collector would walk again and again, and no garbage.
+  python.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
+  const engine = python.pyimport("chalkstep.hosts.site.in_browser");
+  engine.start();
+  return { python, answer: engine.answer };
+}
+
+/**
+ * What only files and exports need.
+ * @param {any} python
+ * @param {string} root
+ * @param {EngineFiles} files
+ */
+async function loadTheRest(python, root, { later, plain }) {
+  for (const name of later)
+    unpack(python, await unzipped(await download(root + name)).arrayBuffer());
+  for (const [path, name] of Object.entries(plain)) {
+    const content = await (await download(root + name)).arrayBuffer();
+    python.FS.writeFile(`${PACKAGES}/${path}`, new Uint8Array(content));
+  }
+  python.runPython("importlib.invalidate_caches()");
+  tell({ complete: true });
+}
+
+/**
+ * A busy worker hears no message, and shared memory needs headers that a plain server lacks.
+ * But it can see that the page has revoked a request's ticket, which is the address of a blob.
+ * @param {string} ticket
+ */
+function isWanted(ticket) {
+  try {
+    const request = new XMLHttpRequest();
+    request.open("GET", ticket, false);
+    request.send();
+    return request.status === 200;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {Error} error */
+function fail(error) {
+  const kind = error instanceof TypeError ? "offline" : "broken";
+  tell({ failure: error instanceof Outdated ? "outdated" : kind });
+  console.error(error);
+}
+
+self.onmessage = ({ data: { root, files } }) => {
+  const started = startPython(root, files);
+  const complete = started.then(({ python }) => loadTheRest(python, root, files));
+  complete.catch(fail);
+
+  self.onmessage = async (/** @type {MessageEvent<Job>} */ { data: { ticket, body, sent } }) => {
+    if (!body.startsWith('{"kind":"Show"')) await complete;
+    const { answer } = await started;
+    if (Date.now() - sent > STALE_AFTER && !isWanted(ticket)) return;
+    const begun = Date.now();
+    const hear = (/** @type {number} */ share, /** @type {string} */ doing) => {
+      if (Date.now() - begun > PATIENCE)
+        tell({ ticket, progress: { kind: "Progress", share, doing } });
+      return isWanted(ticket);
+    };
+    try {
+      tell({ ticket, reply: answer(body, hear) });
+    } catch (error) {
+      tell({ failure: "broken" });
+      console.error(error);
+    }
+  };
+};

@@ -1,0 +1,175 @@
+"""Puts a site's files together. All but the pages are named by their content, so a page names
+exactly one release, and no cache can mix it with another."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from html import escape
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+
+from chalkstep.engine import bundle, lessons
+from chalkstep.engine.protocol.scenes import Lesson
+from chalkstep.views.catalogue import PAGES
+
+from ..web import markup
+from ..web.scripts import inlined
+from . import prebuilt
+from .folder import LICENCES, NAMED_BY_CONTENT, SERVICE_WORKER, page_file
+from .idea import idea_of
+from .licences import player_notices
+from .runtime import PYODIDE_PARTS, Runtime, archive, gzipped
+
+ENGINE_PACKAGES = ("algorithms", "engine", "inputs", "sample_data", "views")
+ENGINE_FILES = (
+    "__init__.py",
+    "hosts/__init__.py",
+    "hosts/site/__init__.py",
+    "hosts/site/in_browser.py",
+)
+PACKAGE = bundle.PLAYER.parent
+PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="strict-origin">
+<title>{title}</title>
+<link rel="icon" href="data:image/svg+xml,{icon}">
+<style>{styles}</style>
+<body>
+<noscript>Chalkstep needs JavaScript.</noscript>
+<script>{gate}</script>
+<script type="module">{script}
+openSite({site});
+</script>
+</html>
+"""
+FOOTER = f'<footer><a href="{LICENCES}" target="_blank">Licences</a></footer>'
+
+
+class Files(dict[str, bytes]):
+    def keep(self, content: bytes, suffix: str = ".bin") -> str:
+        """A gzipped file is not called .gz, which some servers would unpack on the way."""
+        name = NAMED_BY_CONTENT + hashlib.sha256(content).hexdigest()[:16] + suffix
+        self[name] = content
+        return name
+
+    def keep_json(self, value: object) -> str:
+        return self.keep(gzipped(json.dumps(value).encode()))
+
+    def keep_player_file(self, name: str) -> str:
+        return self.keep((bundle.PLAYER / name).read_bytes(), Path(name).suffix)
+
+
+def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str, bytes]:
+    """Each file's content, by its path. `course` has the lecturer's own lessons."""
+    runtime, files, scenes = Runtime(say), Files(), Files()
+    say("Working out the examples, presets and lessons…")
+    with ThreadPoolExecutor() as beside:
+        engine = beside.submit(runtime.compiled, _engine_sources(course))
+        replies = {name: scenes.keep(gzipped(reply)) for name, reply in _replies(course)}
+    styles, math_font = _split_styles(files)
+    core = {
+        "modules": bundle.modules(),
+        "styles": styles,
+        "mathFont": math_font,
+        "replies": replies,
+        "frames": {
+            name: {"title": markup.title_of(page), "navigation": markup.navigation(page)}
+            for name, page in {"": None, **PAGES}.items()
+        },
+        "texts": files.keep_json(_texts(files, course)),
+        "plotly": (plotly := files.keep(bundle.gzipped_plotly())),
+        "engine": _engine_files(files, runtime, engine.result(), plotly),
+    }
+    site = {"core": files.keep_json(core), "font": files.keep(_text_font(), ".woff2")}
+    files |= {page_file(name): _page(name, site) for name in ("", *PAGES)}
+    files[LICENCES] = b"\xef\xbb\xbf" + runtime.part("notices") + player_notices().encode()
+    files[SERVICE_WORKER] = _service_worker(files)
+    # Without the last, GitHub Pages would pass the files through Jekyll.
+    return {**files, **scenes, ".nojekyll": b""}
+
+
+def _replies(course: Mapping[str, Lesson]) -> Iterator[tuple[str, bytes]]:
+    lessons.PUBLISHED.update(course)
+    try:
+        names = [*(name for name, page in PAGES.items() if page.lesson), *course]
+        yield from prebuilt.replies({name: lessons.lesson_named(name) for name in names})
+    finally:
+        lessons.PUBLISHED.clear()
+
+
+def _texts(files: Files, course: Mapping[str, Lesson]) -> dict[str, str]:
+    """What lies under the player, or in its place on the home page."""
+    titles = {prebuilt.lesson_link(name, one): one.title for name, one in course.items()}
+    ideas = {name: idea_of(page) for name, page in PAGES.items()}
+    return {"": markup.home(files.keep_player_file, titles) + FOOTER, **ideas}
+
+
+def _split_styles(files: Files) -> tuple[str, str]:
+    """The font for formulas is several times the size of the player, so it comes after."""
+    before, rule, after = re.split(r"(@font-face {[^}]*})", bundle.styles())
+    rule = re.sub(r"\.\./(fonts/[^\"]*)", lambda path: files.keep_player_file(path[1]), rule)
+    return before + after, rule
+
+
+def _engine_sources(course: Mapping[str, Lesson]) -> dict[str, bytes]:
+    sources = {f"chalkstep/{name}": (PACKAGE / name).read_bytes() for name in ENGINE_FILES}
+    for name in ENGINE_PACKAGES:
+        (folder,) = import_module(f"chalkstep.{name}").__path__
+        sources |= _contents(Path(folder), f"chalkstep/{name}")
+    return sources | {"chalkstep/hosts/site/lessons.json": msgspec.json.encode(course)}
+
+
+def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) -> dict[str, Any]:
+    """What browser/worker.js loads. The player's own files are for exporting an offline player."""
+    parts = {name: files.keep(runtime.part(name)) for name in (*PYODIDE_PARTS, "library")}
+    first = [files.keep(runtime.part("packages")), files.keep(engine)]
+    player = {
+        n: c for n, c in _contents(bundle.PLAYER, "chalkstep/player").items() if "/cards/" not in n
+    }
+    return parts | {
+        "worker": files.keep(inlined("site/browser/worker.js").encode(), ".js"),
+        "first": first,
+        "size": sum(len(files[name]) for name in (*parts.values(), *first)),
+        "later": [files.keep(runtime.part("readers")), files.keep(archive(player))],
+        "plain": {bundle.SUPPLIED_PLOTLY.relative_to(PACKAGE.parent).as_posix(): plotly},
+    }
+
+
+def _contents(folder: Path, name: str) -> dict[str, bytes]:
+    paths = (path for path in sorted(folder.rglob("*")) if "__pycache__" not in path.parts)
+    return {
+        f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for path in paths
+        if path.is_file()
+    }
+
+
+def _text_font() -> bytes:
+    """The app's, so that everything fits as it does there."""
+    files = metadata.files("streamlit") or ()
+    return next(one for one in files if one.name.startswith("SourceSansVF-Upright")).read_binary()
+
+
+def _page(name: str, site: Mapping[str, str]) -> bytes:
+    return PAGE.format(
+        title=escape(markup.title_of(PAGES.get(name))),
+        icon=quote(bundle.read("icon.svg")),
+        styles=inlined("web/markup.css") + inlined("site/browser/page.css"),
+        gate=inlined("web/gate.js"),
+        script=inlined("site/browser/page.js"),
+        site=json.dumps({**site, "page": name}),
+    ).encode()
+
+
+def _service_worker(files: Files) -> bytes:
+    release = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
+    script = inlined("site/browser/offline.js")
+    return f"{script}\nkeepOffline({json.dumps(release)}, {json.dumps(list(files))});\n".encode()

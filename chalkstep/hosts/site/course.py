@@ -1,0 +1,32 @@
+"""A lecturer's own lessons, each under the name that its link uses."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from chalkstep.engine import lessons
+from chalkstep.engine.protocol.scenes import Lesson, ReadLesson
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.inputs.reader import MOST_BYTES
+from chalkstep.views.catalogue import PAGES
+
+
+def read_lessons(paths: Sequence[Path]) -> dict[str, Lesson]:
+    """A name comes from the file's, so that links outlast a change of title or of order."""
+    found: dict[str, Lesson] = {}
+    for path in paths:
+        name = re.sub(r"[\W_]+", "-", path.stem.casefold()).strip("-") or "lesson"
+        name += "-lesson" * (name in PAGES)
+        if name in found:
+            raise BadInput(f"Two lessons would have the link lesson={name}. Rename {path}.")
+        try:
+            with path.open("rb") as file:
+                lesson = lessons.read(ReadLesson(file.read(MOST_BYTES + 1)))
+        except OSError as error:
+            raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+        found[name] = replace(lesson, title=lesson.title or path.stem)
+    return found

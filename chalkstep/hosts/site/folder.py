@@ -1,0 +1,50 @@
+"""Writes a site into a folder, which may hold an earlier site and other things of the user's."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from chalkstep.inputs.dataset import BadInput
+from chalkstep.views.catalogue import PAGES
+
+LIST = "chalkstep-site.json"
+# Files here are named by their content. The others keep their names from release to release.
+NAMED_BY_CONTENT = "files/"
+SERVICE_WORKER, LICENCES = "offline.js", "licences.txt"
+
+
+def page_file(name: str) -> str:
+    return f"{name}/index.html".lstrip("/")
+
+
+def check_folder(folder: Path) -> None:
+    """Says now, and not after the work, if writing there would destroy something."""
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file, not a folder.")
+    ours = _written_before(folder)
+    for name in (*map(page_file, ["", *PAGES]), SERVICE_WORKER, LICENCES):
+        if (folder / name).exists() and name not in ours:
+            raise BadInput(f"{folder / name} is not Chalkstep's, and would be overwritten.")
+
+
+def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
+    """A page is written only after all that it names, so a site in use is never broken."""
+    earlier = _written_before(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / LIST).write_text(json.dumps(sorted({*earlier, *files})))
+    for name in sorted(files, key=lambda name: not name.startswith(NAMED_BY_CONTENT)):
+        (folder / name).parent.mkdir(exist_ok=True)
+        draft = folder / f"{name}.part"
+        draft.write_bytes(files[name])
+        draft.replace(folder / name)
+    for path in (folder / NAMED_BY_CONTENT).iterdir():
+        if (name := NAMED_BY_CONTENT + path.name) in earlier and name not in files:
+            path.unlink()
+    (folder / LIST).write_text(json.dumps(sorted(files)))
+
+
+def _written_before(folder: Path) -> set[str]:
+    try:
+        return set(json.loads((folder / LIST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return set()

@@ -1,0 +1,44 @@
+"""Replies that are worked out at build time, so that they show while the engine loads."""
+
+import json
+from collections.abc import Iterator, Mapping
+from urllib.parse import urlencode
+
+import msgspec
+
+from chalkstep.engine import answer
+from chalkstep.engine.desk import setup_of
+from chalkstep.engine.protocol.commands import GoTo, Open, UsePreset
+from chalkstep.engine.protocol.scenes import Lesson, Show, Shown
+from chalkstep.engine.protocol.state import SceneState
+from chalkstep.inputs.link import LONGEST_SHARED
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.scene import Scene
+
+
+def lesson_link(name: str, lesson: Lesson) -> str:
+    return f"{lesson.slides[0].link.partition('?')[0]}?{urlencode({'lesson': name})}"
+
+
+def replies(lessons: Mapping[str, Lesson]) -> Iterator[tuple[str, bytes]]:
+    """Each under the name that browser/prebuilt.js gives to its request."""
+    for name, request in _requests(lessons):
+        if isinstance(reply := answer(request), Shown):
+            text = json.dumps(name, ensure_ascii=False, separators=(",", ":"))
+            yield text, msgspec.json.encode(reply)
+
+
+def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Show]]:
+    for name, page in PAGES.items():
+        scene = SceneState(setup_of(Scene.of(page)), None)
+        yield ["GoTo", name], Show(None, [GoTo(name)])
+        for preset, query in page.presets.items():
+            yield ["UsePreset", name, preset], Show(scene, [UsePreset(preset)])
+            yield ["Open", f"{name}?{query}"], Show(None, [Open(f"{name}?{query}")])
+    for name, lesson in lessons.items():
+        yield ["Open", link := lesson_link(name, lesson)], Show(None, [Open(link)])
+        # The names are sent to every visitor.
+        for slide in (one for one in lesson.slides if len(one.link) <= LONGEST_SHARED):
+            for presenting in (False, True):
+                request = Show(scene, [Open(slide.link, from_file=True)], ["present"] * presenting)
+                yield ["Open", slide.link, presenting], request

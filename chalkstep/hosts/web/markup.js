@@ -1,0 +1,56 @@
+/** Shows what markup.py wrote, and works its links, menus and search. */
+
+/**
+ * @param {HTMLElement} parent
+ * @param {string} markup The product's own, with any user's text escaped.
+ * @param {(address: string) => void} follow Goes to another page without a reload.
+ */
+export function showMarkup(parent, markup, follow) {
+  if (parent.dataset.markup === markup) return;
+  parent.innerHTML = parent.dataset.markup = markup;
+  const menus = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll("[popover]"));
+  parent.onclick = (event) => {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!link || link.target || elsewhere) return;
+    event.preventDefault();
+    for (const menu of menus) menu.hidePopover();
+    follow(link.href);
+  };
+  for (const menu of menus) {
+    menu.onbeforetoggle = () => {
+      const { left, bottom } = (menu.previousElementSibling ?? parent).getBoundingClientRect();
+      menu.setAttribute("style", `--cs-left: ${left}px; top: ${bottom}px`);
+    };
+  }
+  const [search, list] = [parent.querySelector("input"), parent.querySelector("dl")];
+  if (search && list) searchOn(search, list);
+}
+
+/**
+ * Keeps the terms that have every word of the search, those with it in their name first.
+ * @param {HTMLInputElement} search
+ * @param {HTMLElement} list
+ */
+function searchOn(search, list) {
+  const terms = [...list.children];
+  search.oninput = () => {
+    const words = folded(search.value).split(/\s+/);
+    const has = (/** @type {Element[]} */ parts) => {
+      const text = folded(parts.map(({ textContent }) => textContent).join(" "));
+      return words.every((word) => text.includes(word));
+    };
+    const named = terms.filter(({ children: [name] }) => has([name]));
+    const found = new Set([...named, ...terms.filter(({ children }) => has([...children]))]);
+    list.replaceChildren(...(found.size ? found : ["No term matches."]));
+  };
+}
+
+/**
+ * So that "generalization" and "Occam’s" are found too.
+ * @param {string} text
+ */
+function folded(text) {
+  const british = text.toLowerCase().replaceAll("iz", "is").replaceAll("our", "or");
+  return british.replaceAll("’", "'").replaceAll("-", " ");
+}

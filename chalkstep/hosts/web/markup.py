@@ -1,0 +1,88 @@
+"""The navigation, and the home page: a map of the course, and a glossary."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from html import escape
+
+from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.page import Page
+from chalkstep.views.glossary import terms
+
+IN_THE_BAR = 5
+CORE = ("decision_tree", "gradient_descent", "perceptron", "svm", "knn")
+JUDGING = ("evaluation", "naive_bayes", "probability")
+UNITS = {
+    "1 · Five ways to learn from examples": CORE,
+    "2 · How good is it, and how sure?": JUDGING,
+    "3 · Deeper, and without labels": [name for name in PAGES if name not in (*CORE, *JUDGING)],
+}
+
+
+def title_of(page: Page | None) -> str:
+    return f"{page.title} · Chalkstep" if page else "Chalkstep"
+
+
+@cache
+def navigation(here: Page | None) -> str:
+    def item(page: Page, label: str) -> str:
+        # The open page is no link: following it would empty the address bar.
+        current = f'<span aria-current="page">{label}</span>'
+        return current if page is here else _anchor(page.name, label)
+
+    pages = list(PAGES.values())
+    bar = [page for place, page in enumerate(pages) if place < IN_THE_BAR or page is here]
+    return (
+        f'<nav class="cs-navigation" aria-label="Pages">{_anchor("./", "Chalkstep")}'
+        f"{''.join(item(page, page.short_title) for page in bar)}"
+        '<button type="button" popovertarget="cs-topics">More topics</button>'
+        f'<div id="cs-topics" popover>{"".join(item(v, v.title) for v in pages[IN_THE_BAR:])}</div>'
+        "</nav>"
+    )
+
+
+def home(address_of: Callable[[str], str], lessons: Mapping[str, str] | None = None) -> str:
+    """`address_of` finds one of the player's files. `lessons` are a course's titles, by link."""
+    units = (
+        f'<section><h2>{title}</h2><div class="cs-cards">'
+        f"{''.join(_card(PAGES[name], address_of) for name in names)}</div></section>"
+        for title, names in UNITS.items()
+    )
+    return (
+        '<div class="cs-home"><h1>Machine learning, one step at a time</h1>'
+        "<p>Draw some points or bring a table. Step forwards and backwards through an algorithm, "
+        "with the picture, the reason and the arithmetic of each step. Then send the link.</p>"
+        f'{_course(lessons) if lessons else ""}<div class="cs-units">{"".join(units)}</div>'
+        f"{_glossary()}</div>"
+    )
+
+
+def _course(lessons: Mapping[str, str]) -> str:
+    items = "".join(f"<li>{_anchor(link, title)}</li>" for link, title in lessons.items())
+    return f'<h2>This course’s lessons</h2><ol class="cs-course">{items}</ol>'
+
+
+def _card(page: Page, address_of: Callable[[str], str]) -> str:
+    dark, light = (address_of(f"cards/{page.name}_{theme}.webp") for theme in ("dark", "light"))
+    lesson, link = page.lesson, f"{page.name}?lesson={page.name}"
+    return (
+        '<article class="cs-card">'
+        f'<picture><source srcset="{dark}" media="(prefers-color-scheme: dark)">'
+        f'<img src="{light}" alt="" width="440" height="440"></picture>'
+        f"<h3>{_anchor(page.name, page.title)}</h3><p>{escape(page.teaches)}</p>"
+        f"{_anchor(link, f'Lesson: {lesson.title}') if lesson else ''}</article>"
+    )
+
+
+def _glossary() -> str:
+    entries = (
+        f"<div><dt>{_anchor(term.link, term.name)}</dt><dd>{escape(term.meaning)}</dd></div>"
+        for term in terms()
+    )
+    return (
+        '<h2>Glossary</h2><label class="cs-search">Search the glossary<input type="search"></label>'
+        f'<dl class="cs-glossary">{"".join(entries)}</dl>'
+    )
+
+
+def _anchor(address: str, label: str) -> str:
+    return f'<a href="{escape(address)}">{escape(label)}</a>'
