@@ -44,6 +44,8 @@ class Server:
     """`command` takes Streamlit's flags; by default it runs this checkout's app.
     `options` are those of Streamlit's `server` section."""
 
+    health = "_stcore/health"
+
     def __init__(
         self,
         command: Sequence[str] = (*STREAMLIT, "app.py"),
@@ -67,7 +69,7 @@ class Server:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for _ in range(600):
             try:
-                direct.open(f"{self.url}/_stcore/health", timeout=5).close()
+                direct.open(f"{self.url}/{self.health}", timeout=5).close()
                 return self
             except OSError:
                 if self.process.poll() is not None:
@@ -95,6 +97,21 @@ class Server:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self.stop()
         self.log.close()
+
+
+class FileServer(Server):
+    """Python's own, with no special headers. The site is in `folder`, under a sub-path."""
+
+    health = ""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(base=folder.name, folder=folder.parent)
+        self.command = [sys.executable, "-m", "http.server", "--bind=127.0.0.1", str(self.port)]
+
+
+def publish(folder: Path, *flags: str | Path) -> Path:
+    subprocess.run([sys.executable, ROOT / "cli.py", "site", folder, *flags], check=True)
+    return folder
 
 
 def launch_browser(playwright: Playwright) -> Browser | None:

@@ -31,6 +31,8 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        # Or dataclass would write one from the signature, which is a third of its work.
+        cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(frozen=True, eq=False)(cls)
 
     def __post_init__(self) -> None:

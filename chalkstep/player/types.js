@@ -19,6 +19,7 @@
  * @property {string} link The page and query of the address. The home page's name is empty.
  * @property {boolean} returning Whether the user came to it by a reload, Back or Forward.
  * @property {string} base The page's address for other people, without a query.
+ * @property {boolean} [published] Whether this is a published site, so that Share needs no other.
  * @property {(query: string) => boolean} write Replaces the query, or says that it could not.
  * @property {(page: string) => Promise<void>} reach Goes to a page, and waits until it is there.
  * @property {() => Promise<string>} plotly The address of Plotly's script.

@@ -1,12 +1,22 @@
 import os
+import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import Server, launch_browser
+from benchmarks.harness import FileServer, Server, launch_browser, publish
 from tests.browser.app import App
 
 expect.set_options(timeout=20_000)
+OWN_LESSON = """chalkstep lesson 2
+title: Margins <b>& more</b>
+
+scene: svm?data=and&kernel=linear&margin=hard&step=end
+  The widest street.
+
+scene: knn?data=moons&size=12&step=end
+  And the neighbours.
+"""
 
 
 @pytest.fixture(scope="session")
@@ -26,12 +36,32 @@ def server(browser):
         yield server
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens a path or a link in a new browser context, and checks that nothing went wrong."""
-    apps, logged = [], len(server.output())
+@pytest.fixture(scope="session")
+def site(browser, tmp_path_factory):
+    if not (shutil.which("npm") or os.environ.get("CI")):
+        pytest.skip("A site needs npm.")
+    folder = tmp_path_factory.mktemp("www")
+    (lesson := folder / "Week 1.txt").write_text(OWN_LESSON, "utf-8")
+    with FileServer(publish(folder / "ml", "--lesson", lesson)) as site:
+        yield site
 
-    def visit(address, *, wait=True, on=server, **context):
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("on_both_hosts"):
+        metafunc.parametrize("host", ["server", "site"], indirect=True)
+
+
+@pytest.fixture
+def host(request):
+    return request.getfixturevalue(getattr(request, "param", os.environ.get("HOST_", "server")))
+
+
+@pytest.fixture
+def visit(browser, host):
+    """Opens a path or a link in a new browser context, and checks that nothing went wrong."""
+    apps, logged = [], len(host.output())
+
+    def visit(address, *, wait=True, on=host, **context):
         options = {
             "viewport": {"width": 1366, "height": 768},
             "permissions": ["clipboard-read", "clipboard-write"],
@@ -45,4 +75,5 @@ def visit(browser, server):
         app.page.context.close()
     assert [error for app in apps for error in app.errors] == []
     assert [url for app in apps for url in app.outside_requests] == []
-    assert "Traceback" not in server.output()[logged:]
+    # A file server logs one for each download that a closing tab cuts off.
+    assert isinstance(host, FileServer) or "Traceback" not in host.output()[logged:]

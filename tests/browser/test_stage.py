@@ -10,7 +10,7 @@ from chalkstep.engine.lessons import scene_at
 
 
 def rows_in(link):
-    data = scene_at(link.rpartition("/")[2]).data
+    data = scene_at(link.replace("/?", "?").rpartition("/")[2]).data
     return list(zip(*(column.texts() for column in data.columns), strict=True))
 
 

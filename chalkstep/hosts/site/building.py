@@ -136,6 +136,7 @@ def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) ->
     }
     return parts | {
         "worker": files.keep(inlined("site/browser/worker.js").encode(), ".js"),
+        "about": json.loads(runtime.part("pyodide/pyodide-lock.json"))["info"],
         "first": first,
         "size": sum(len(files[name]) for name in (*parts.values(), *first)),
         "later": [files.keep(runtime.part("readers")), files.keep(archive(player))],

@@ -1,5 +1,6 @@
 """A page's idea as HTML. In the app, Streamlit sets the same Markdown."""
 
+import re
 from typing import Any
 
 from latex2mathml.converter import convert
@@ -10,7 +11,12 @@ from chalkstep.views.core.page import Page
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    markup = convert(latex, display="block" if options["display_mode"] else "inline")
+    # As in LaTeX: a bar grows only when asked to, and a sign after = or ( is no operation.
+    markup = re.sub(r"<mo\b(?![^>]*stretchy)", '<mo stretchy="false"', markup)
+    return re.sub(
+        r"(&#x000(?:3D|28);</mo><mo)(?=[^>]*>&#x0(?:2212|002B);)", r'\1 form="prefix"', markup
+    )
 
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_formula)

@@ -30,8 +30,16 @@ WHEELS = {
 }
 PYODIDE_PARTS = {"loader": "pyodide.mjs", "module": "pyodide.asm.mjs", "wasm": "pyodide.asm.wasm"}
 UNUSED = (
-    *("*.pyi", "*.pxd", "*.h", "*.a", "*/tests/*", "*/doc/*", "*.dist-info/*"),
-    *("numpy/f2py/*", "numpy/testing/*", "numpy/random/_examples/*", "olefile/olefile2.py"),
+    *("*.pyi", "*.pxd", "*.h", "*.a", "*/tests/*", "*/doc/*", "*.dist-info/[!M]*", "*/_examples/*"),
+    *(
+        "numpy/f2py/*",
+        "numpy/testing/*",
+        "numpy/fft/*",
+        "numpy/polynomial/*",
+        "olefile/olefile2.py",
+    ),
+    *("_pyrepl/*", "dbm/*", "doctest.py", "multiprocessing/*", "pdb.py", "pydoc.py"),
+    *("unittest/*", "wsgiref/*", "xmlrpc/*", "_pydecimal.py", "_pydatetime.py", "_pyio.py"),
 )
 HERE = Path(__file__).parent
 
@@ -81,7 +89,7 @@ def _prepare(work: Path, say: Callable[[str], None]) -> None:
         pyodide = {name: file.read() for name, file in members.items() if file}
     _write(pyodide, ready / "pyodide")
     with zipfile.ZipFile(io.BytesIO(pyodide["python_stdlib.zip"])) as library:
-        library.extractall(sources / "library")
+        library.extractall(sources / "library", _used(library))
     notices = [pyodide_notice(PYODIDE)]
     for group, wheels in WHEELS.items():
         say(f"Fetching {', '.join(wheels)} with pip…")
@@ -89,8 +97,7 @@ def _prepare(work: Path, say: Callable[[str], None]) -> None:
         _run([*pip, *PLATFORM, "--dest", group, *wheels], work, "pip could not fetch the wheels")
         for path in sorted((work / group).glob("*.whl")):
             with zipfile.ZipFile(path) as wheel:
-                used = [n for n in wheel.namelist() if not any(fnmatch(n, p) for p in UNUSED)]
-                wheel.extractall(sources / group, used)
+                wheel.extractall(sources / group, _used(wheel))
                 notices.append(wheel_notice(wheel))
     say("Compiling them, so that browsers need not. This is done once…")
     _compile(ready / "pyodide", sources, "instead")
@@ -98,6 +105,10 @@ def _prepare(work: Path, say: Callable[[str], None]) -> None:
     parts |= {group: archive(_files_in(sources / group)) for group in WHEELS}
     parts |= {"library": gzipped(_zipped(_files_in(sources / "library")))}
     _write(parts | {"notices": "".join(notices).encode()}, ready)
+
+
+def _used(files: zipfile.ZipFile) -> list[str]:
+    return [name for name in files.namelist() if not any(fnmatch(name, one) for one in UNUSED)]
 
 
 def _compile(pyodide: Path, folder: Path, where: str) -> None:

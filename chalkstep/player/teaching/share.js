@@ -7,7 +7,9 @@ import { save } from "../base/bytes.js";
 import { el, openDialog, textButton } from "../base/dom.js";
 import { Address } from "../engine/address.js";
 import { refusalTo } from "../engine/engine.js";
+import { recall, remember } from "../work/jottings.js";
 
+const SITE = "chalkstep-published-site";
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
 
 export class Share {
@@ -33,6 +35,14 @@ export class Share {
       "aria-label": "Snippet for a course page",
       onfocus: () => this.snippet.select(),
     });
+    this.site = el("input", {
+      value: recall("localStorage", SITE) ?? "",
+      placeholder: "https://example.edu/chalkstep",
+      inputmode: "url",
+      autocapitalize: "off",
+      spellcheck: "false",
+      onchange: () => this.compose(),
+    });
     this.asking = new AbortController();
     this.code = el("div", { class: "cs-qr" });
     this.remarks = el("div");
@@ -55,6 +65,12 @@ export class Share {
           el("label", {}, this.options.here, "Start at this step"),
           el("label", {}, this.options.lock, "Lock the data and settings"),
           el("label", {}, this.options.predict, "Ask the student to predict"),
+          el(
+            "label",
+            { class: "cs-site", hidden: player.host.published },
+            "Published site, for links that others can open",
+            this.site,
+          ),
           this.remarks,
           this.snippet,
         ),
@@ -70,13 +86,22 @@ export class Share {
       (mode) => options[mode].checked,
     );
     const state = Address.state(modes, options.here.checked ? player.linkedStep : 0);
-    const { base } = player.host;
+    const site = player.host.published ? "" : this.site.value.trim();
+    const base = site ? pageOn(site, player.page) : player.host.base;
+    this.asking.abort();
+    this.site.ariaInvalid = base ? null : "true";
+    if (!base) {
+      this.setLink("");
+      for (const part of [this.code, this.remarks]) part.replaceChildren();
+      this.status.textContent = "That is not a web address. Mend it, or empty the field.";
+      return;
+    }
+    if (!player.host.published) remember("localStorage", SITE, site);
     const { template } = player.address;
     // Some browsers allow copying only in the instant of a click.
     const isAtHand = template && !player.session.changing && !template.includes("&stored=");
     this.status.textContent = "Making the link…";
     this.setLink(isAtHand ? `${base}?${template.replace("{state}", state)}` : "");
-    this.asking.abort();
     this.asking = new AbortController();
     const { signal } = this.asking;
     const shared = await player.engine
@@ -103,7 +128,7 @@ export class Share {
         : "",
       link && LOCAL_HOST.test(new URL(link).hostname)
         ? note(
-            "Only this computer can open this address. To reach others, run Chalkstep on a server.",
+            "Only this computer can open this address. To reach others, publish a site with chalkstep site, and give its address above.",
           )
         : "",
     );
@@ -141,4 +166,18 @@ export class Share {
     if (value === this.link.value)
       this.status.textContent = copied ? "Link copied." : "Press Ctrl+C to copy the link.";
   }
+}
+
+/**
+ * A page's address on a published site, or "".
+ * @param {string} site As people copy it: perhaps with no scheme, or as a link to a scene there.
+ * @param {string} page
+ */
+function pageOn(site, page) {
+  const typed = site.includes("://") ? site : `https://${site}`;
+  if (!/^https?:\/\/\S+$/i.test(typed) || !URL.canParse(typed)) return "";
+  const { origin, pathname, searchParams } = new URL(typed);
+  const folder = pathname.replace(/\/(index\.html)?$/, "");
+  const isScene = searchParams.has("check") || searchParams.has("lesson");
+  return `${origin}${isScene ? folder.replace(/\/[^/]*$/, "") : folder}/${page}/`;
 }

@@ -5,7 +5,7 @@
 
 /**
  * @typedef {Record<"worker" | "loader" | "module" | "wasm" | "library", string>} Parts
- * @typedef {Parts & {first: string[], later: string[], plain: Record<string, string>, size: number}} EngineFiles
+ * @typedef {Parts & {first: string[], later: string[], plain: Record<string, string>, size: number, about: object}} EngineFiles
  * @typedef {{ticket: string, body: string, sent: number}} Job
  *
  * @typedef {object} News With no ticket, it is for every request that is waiting.

@@ -9,6 +9,8 @@ import { prebuiltReply } from "./prebuilt.js";
 
 /** @implements {Host} */
 export class SiteHost {
+  published = true;
+
   /**
    * @param {string} root
    * @param {Core} core

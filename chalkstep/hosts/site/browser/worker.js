@@ -41,30 +41,34 @@ async function startPython(root, files) {
     if (arrived - told < files.size / 100 && arrived < files.size) return;
     told = arrived;
     const loaded = arrived >= files.size;
-    const doing = loaded ? "Starting Python" : "Loading Python, for the first visit only";
+    const doing = loaded ? "Starting Python" : "Loading Python";
     tell({ progress: { kind: "Progress", share: loaded ? 0 : arrived / files.size, doing } });
   };
-  const blobOf = async (/** @type {string} */ name, type = "") =>
-    unzipped(await download(root + name), type, count).blob();
-  const archives = Promise.all(files.first.map(async (name) => (await blobOf(name)).arrayBuffer()));
-  archives.catch(() => {});
-  const [loader, module, wasm, library] = (
-    await Promise.all([
-      blobOf(files.loader, "text/javascript"),
-      blobOf(files.module, "text/javascript"),
-      blobOf(files.wasm, "application/wasm"),
-      blobOf(files.library),
-    ])
-  ).map(URL.createObjectURL);
-  const python = await (await import(loader)).loadPyodide({
-    // Pyodide adds its binary's name, which is then only a fragment.
-    indexURL: `${wasm}#`,
-    stdLibURL: library,
-    createPyodideModule: (await import(module)).default,
-    lockFileContents: { info: {}, packages: {} },
+  /** @type {(name: string, type?: string) => Promise<Response>} */
+  const open = async (name, type) => unzipped(await download(root + name), type, count);
+  /** @type {(name: string) => Promise<any>} */
+  const load = async (name) =>
+    import(URL.createObjectURL(await (await open(name, "text/javascript")).blob()));
+  const scripts = Promise.all([load(files.loader), load(files.module)]);
+  const parts = new Map([
+    [`${root}pyodide.asm.wasm`, open(files.wasm, "application/wasm")],
+    [`${root}python_stdlib.zip`, open(files.library)],
+  ]);
+  const archives = Promise.all(files.first.map(async (name) => (await open(name)).arrayBuffer()));
+  // Pyodide would wait for ever for a part that was cut off.
+  const copies = [...parts.values()].map(async (part) =>
+    (await part).clone().body?.pipeTo(new WritableStream()),
+  );
+  Promise.all([archives, ...copies]).catch(fail);
+  const [[loader, module]] = await Promise.all([scripts, ...parts.values()]);
+  const fetchFile = fetch;
+  self.fetch = (address, options) => parts.get(String(address)) ?? fetchFile(address, options);
+  const python = await loader.loadPyodide({
+    indexURL: root,
+    createPyodideModule: module.default,
+    lockFileContents: { info: files.about, packages: {} },
     env: { PYTHONPATH: PACKAGES },
   });
-  for (const address of [loader, module, wasm, library]) URL.revokeObjectURL(address);
   for (const archive of await archives) unpack(python, archive);
   // Importing makes much that the collector would walk again and again, and no garbage.
   python.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");

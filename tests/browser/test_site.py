@@ -1,0 +1,172 @@
+"""The static site, on Python's own file server and under a sub-path."""
+
+import json
+import shutil
+import zlib
+from base64 import b64decode
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import FileServer, publish
+from chalkstep.engine import answer_json
+from chalkstep.views.catalogue import PAGES
+from tests.browser.test_teaching import downloaded
+from tests.support import ROOT
+
+pytestmark = pytest.mark.parametrize("host", ["site"], indirect=True)
+
+HEAVY = "neural_network?data=spiral&size=2000&hidden=8,8,8&batch=1&epochs=100000"
+# The engine itself, past the replies that were worked out at build time.
+START_A_WORKER = """async () => {
+  const root = document.baseURI;
+  const core = await fetch(root + document.body.innerHTML.match(/"core": "(.*?)"/)[1]);
+  const text = core.body.pipeThrough(new DecompressionStream("gzip"));
+  const files = (await new Response(text).json()).engine;
+  const worker = new Worker(root + files.worker, { type: "module" });
+  worker.postMessage({ root, files });
+  window.ask = (body, dropping) => new Promise((resolve, reject) => {
+    const ticket = URL.createObjectURL(new Blob(["wanted"]));
+    worker.onmessage = ({ data }) => {
+      if (data.failure) reject(data.failure);
+      if (data.ticket && dropping) URL.revokeObjectURL(ticket);
+      if ("reply" in data) resolve(data.reply);
+    };
+    worker.postMessage({ ticket, body, sent: Date.now() });
+  });
+}"""
+KEPT = """async (release) => {
+  await navigator.serviceWorker.ready;
+  const { installing, waiting, active } = await navigator.serviceWorker.getRegistration();
+  const isWhole = !installing && !waiting && active.state === "activated";
+  return isWhole && (await caches.keys()).length === release;
+}"""
+
+
+def opening(link):
+    commands = [{"kind": "Open", "link": link}]
+    return json.dumps({"kind": "Show", "commands": commands, "scene": None}, separators=(",", ":"))
+
+
+def outcome_of(reply):
+    shown = json.loads(reply)
+    assert shown["kind"] == "Shown", shown
+    film = json.loads(zlib.decompress(b64decode(shown["films"][0]["content"])))["content"]
+    return shown["address"], *(film.get(part) for part in ("count", "stop", "outcome", "refusal"))
+
+
+def frozen_links(page):
+    for name in ("frozen_links.json", "format_1_links.json"):
+        for one in json.loads((ROOT / "tests" / name).read_text("utf-8")):
+            if one["page"] == page:
+                yield one["query"]
+
+
+def wait_until_kept(app, releases=1):
+    for _ in range(300):
+        if app.page.evaluate(KEPT, releases):
+            return
+        app.page.wait_for_timeout(100)
+    pytest.fail("The site was not kept for use offline.")
+
+
+@pytest.mark.parametrize("pages", [list(PAGES)[::2], list(PAGES)[1::2]], ids=["even", "odd"])
+def test_every_example_preset_and_frozen_link_ends_as_it_does_in_the_app(visit, pages):
+    page = visit("", wait=False).page
+    page.evaluate(START_A_WORKER)
+    links = [
+        f"{name}?{query}"
+        for name in pages
+        for query in (PAGES[name].example, *PAGES[name].presets.values(), *frozen_links(name))
+    ]
+    there = {link: outcome_of(page.evaluate("(body) => ask(body)", opening(link))) for link in links}
+    assert there == {link: outcome_of(answer_json(opening(link))) for link in links}
+
+
+def test_heavy_work_is_dropped_when_it_is_no_longer_wanted(visit):
+    page = visit("", wait=False).page
+    page.evaluate(START_A_WORKER)
+    assert page.evaluate("(body) => ask(body, true)", opening(HEAVY)) == ""
+    assert "18 updates" in outcome_of(page.evaluate("(body) => ask(body)", opening("perceptron?data=and")))[3]
+
+
+def test_examples_presets_and_lessons_need_no_engine_and_strokes_wait_for_it(visit):
+    app, held = visit("licences.txt", wait=False), []
+    app.page.context.route("**/files/*.js", lambda route: held.append(route))
+    app.page.goto(app.page.url.replace("licences.txt", ""))
+    app.page.get_by_role("link", name="Margins <b>& more</b>").click()
+    expect(app.settled()["caption"]).to_have_text("The widest street.")
+    expect(app["outcome"]).to_contain_text("w = (2, 2), b = −3")
+    app.button("Next scene").click()
+    app.expect_points(12).button("Leave the lesson").click()
+    app.page.goto(app.page.url.split("knn/")[0] + "perceptron")
+    app.expect_points(30).preset("AND, by hand").press("Home", "ArrowRight")
+    app.expect_step(1)
+
+    for x in (0.3, 0.6):
+        app.click_at(x, 0.2)
+    expect(app.player).to_have_attribute("data-busy", "")
+    assert app.points == 4
+    held[-1].continue_()
+    app.expect_points(6)
+
+
+def test_a_link_shows_progress_and_a_bad_one_its_cause(visit):
+    app = visit("svm?data=moons&C=nonsense", wait=False)
+    expect(app.page.get_by_role("progressbar")).to_be_visible()
+    expect(app.page.get_by_role("alert")).to_contain_text("C must be a number")
+    app.button("Open the page without it").click()
+    app.expect_points(40)
+
+
+def test_it_works_offline_and_an_update_replaces_it_whole(visit, site, tmp_path):
+    folder = shutil.copytree(site.folder / "ml", tmp_path / "course")
+    with FileServer(folder) as server:
+        app = visit("knn", on=server)
+        wait_until_kept(app)
+        server.stop()
+        app.page.goto(f"{server.url}/svm?lesson=week-1")
+        expect(app.settled()["caption"]).to_have_text("The widest street.")
+        app.click_at(0.3, 0.2)
+        expect(app.expect_points(5)["panels"].locator(".plot-container")).to_be_attached()
+
+        (lesson := tmp_path / "new.txt").write_text("chalkstep lesson 2\nscene: pca?data=iris\n")
+        (folder / "CNAME").write_text("mine")
+        before = {path.name for path in (folder / "files").iterdir()}
+        publish(folder, "--lesson", lesson)
+        assert before - {path.name for path in (folder / "files").iterdir()}
+        assert (folder / "CNAME").read_text() == "mine"
+        server.start()
+        app.button("Export").click()
+        assert downloaded(app, "Offline player, HTML", tmp_path).stat().st_size > 2_000_000
+        app.page.reload()
+        app.expect_points(5)
+        assert "points=" not in server.output()
+        wait_until_kept(app, releases=2)
+        server.stop()
+        app.page.goto(f"{server.url}/")
+        expect(app.page.locator(".cs-course a")).to_have_text(["new"])
+        app.page.get_by_role("link", name="new", exact=True).click()
+        app.expect_points(150)
+
+
+def test_the_app_makes_links_for_a_published_site(visit, server, site):
+    app = visit("perceptron?data=and&step=5", on=server)
+    app.button("Share").click()
+    app.type_into("Published site, for links that others can open", "not an address")
+    expect(app.page.get_by_text("That is not a web address")).to_be_visible()
+    app.type_into("Published site, for links that others can open", f"{site.url}/svm/?lesson=svm")
+    expect(app.page.get_by_role("img", name="QR code of the link")).to_be_visible()
+    app.page.reload()
+    link = app.settled().share()
+    assert link.startswith(f"{site.url}/perceptron/?")
+    assert visit(link).numbers() == app.numbers()
+
+
+def test_the_site_names_its_licences_and_sets_the_idea(visit, site):
+    notices = (site.folder / "ml" / "licences.txt").read_text("utf-8")
+    for name in ("Pyodide", "numpy", "msgspec", "calamine", "chardet", "plotly", "Source Sans"):
+        assert name in notices
+    idea = visit("decision_tree").page.locator(".cs-idea")
+    expect(idea.locator("td math").first).to_be_attached()
+    assert "$" not in idea.text_content()
