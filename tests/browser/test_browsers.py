@@ -23,8 +23,9 @@ delete ReadableStream.prototype[Symbol.asyncIterator];
 """
 
 
+@pytest.mark.on_both_hosts
 @pytest.mark.parametrize("launch", [drivers.firefox, drivers.webkit], ids=["firefox", "webkit"])
-def test_drawing_stepping_and_a_stored_table(launch, server, tmp_path):
+def test_drawing_stepping_and_a_stored_table(launch, host, tmp_path):
     def shows(**facts):
         facts = {name: str(value) for name, value in facts.items()}
         until(lambda: facts.items() <= browser.ask(f"({{...{PLAYER}?.dataset}})").items())
@@ -33,7 +34,7 @@ def test_drawing_stepping_and_a_stored_table(launch, server, tmp_path):
         return browser.ask(f"document.querySelector('[data-testid={test_id}]').textContent")
 
     with launch(tmp_path) as browser:
-        browser.open(f"{server.url}/perceptron?data=blobs&size=10")
+        browser.open(f"{host.url}/perceptron?data=blobs&size=10")
         shows(points=10)
         box = browser.ask(f"{CANVAS}.getBoundingClientRect().toJSON()")
         x, y = int(box["x"] + box["width"] / 4), int(box["y"] + box["height"] * 3 / 4)
@@ -56,7 +57,7 @@ def test_drawing_stepping_and_a_stored_table(launch, server, tmp_path):
         shows(points=11, step=2)
         assert (text("working"), browser.ask(f"{CHOSEN}.value")) == (working, table)
 
-        browser.open(f"{server.url}/svm?stored={table.removeprefix('own ')}")
+        browser.open(f"{host.url}/svm?stored={table.removeprefix('own ')}")
         shows(points=11)
         assert browser.ask(f"{CHOSEN}.text").endswith("11 rows")
         until(lambda: browser.ask("Boolean(document.querySelector('.plot-container svg'))"))

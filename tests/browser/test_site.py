@@ -36,9 +36,8 @@ START_A_WORKER = """async () => {
   });
 }"""
 KEPT = """async (release) => {
-  await navigator.serviceWorker.ready;
-  const { installing, waiting, active } = await navigator.serviceWorker.getRegistration();
-  const isWhole = !installing && !waiting && active.state === "activated";
+  const { installing, waiting, active } = (await navigator.serviceWorker.getRegistration()) ?? {};
+  const isWhole = !installing && !waiting && active?.state === "activated";
   return isWhole && (await caches.keys()).length === release;
 }"""
 
@@ -79,7 +78,9 @@ def test_every_example_preset_and_frozen_link_ends_as_it_does_in_the_app(visit, 
         for name in pages
         for query in (PAGES[name].example, *PAGES[name].presets.values(), *frozen_links(name))
     ]
-    there = {link: outcome_of(page.evaluate("(body) => ask(body)", opening(link))) for link in links}
+    there = {
+        link: outcome_of(page.evaluate("(body) => ask(body)", opening(link))) for link in links
+    }
     assert there == {link: outcome_of(answer_json(opening(link))) for link in links}
 
 
@@ -87,7 +88,10 @@ def test_heavy_work_is_dropped_when_it_is_no_longer_wanted(visit):
     page = visit("", wait=False).page
     page.evaluate(START_A_WORKER)
     assert page.evaluate("(body) => ask(body, true)", opening(HEAVY)) == ""
-    assert "18 updates" in outcome_of(page.evaluate("(body) => ask(body)", opening("perceptron?data=and")))[3]
+    assert (
+        "18 updates"
+        in outcome_of(page.evaluate("(body) => ask(body)", opening("perceptron?data=and")))[3]
+    )
 
 
 def test_examples_presets_and_lessons_need_no_engine_and_strokes_wait_for_it(visit):

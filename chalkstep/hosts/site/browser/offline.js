@@ -7,7 +7,7 @@ const LONGEST_WAIT = 2500;
  * @param {string} release
  * @param {string[]} names
  */
-export function keepOffline(release, names) {
+function keepOffline(release, names) {
   const worker = /** @type {any} */ (self);
   /** @type {string} */
   const root = worker.registration.scope;
@@ -62,3 +62,6 @@ export function keepOffline(release, names) {
     else if (page) event.respondWith(newest(page));
   };
 }
+
+// Not every browser takes a module as a service worker.
+Object.assign(self, { keepOffline });
