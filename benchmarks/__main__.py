@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, dragging, interaction, limits, reading, spam, svm
+from . import computing, crowd, dragging, interaction, limits, publishing, reading, spam, svm
 from .awkward import TABLES
 from .harness import launch_browser
 from .scenes import SETTINGS
@@ -30,6 +30,7 @@ PARTS: dict[str, Part] = {
     "interaction": in_a_browser(interaction.responsiveness),
     "dragging": in_a_browser(dragging.dragging),
     "opening": in_a_browser(interaction.opening),
+    "publishing": in_a_browser(publishing.publishing),
     "computing": computing.computing,
     "heaviest": crowd.heaviest,
     "crowd": crowd.one_link,

@@ -28,6 +28,10 @@ class App:
         return self
 
     @property
+    def path(self):
+        return self.page.url.split("?")[0].rstrip("/").rpartition("/")[2]
+
+    @property
     def step(self):
         return int(self.player.get_attribute("data-step"))
 

@@ -53,7 +53,7 @@ def pytest_generate_tests(metafunc):
 
 @pytest.fixture
 def host(request):
-    return request.getfixturevalue(getattr(request, "param", os.environ.get("HOST_", "server")))
+    return request.getfixturevalue(getattr(request, "param", "server"))
 
 
 @pytest.fixture

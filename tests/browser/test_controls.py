@@ -1,8 +1,10 @@
 """Sliders, fields and counters."""
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.on_both_hosts
 def test_the_picture_follows_a_slider_that_has_not_been_let_go(visit):
     app = visit("svm?data=moons&size=60&kernel=rbf")
     box, seen = app.slider("Gamma γ").bounding_box(), set()

@@ -17,7 +17,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server, free_port
+from benchmarks.harness import FileServer, Server, free_port
 from chalkstep.engine.sharing import full_query
 from chalkstep.hosts.streamlit import assets
 from tests.browser.programs import installed, is_open, running, until
@@ -117,6 +117,10 @@ def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
         expect(app["panels"].locator(".plot-container").first).to_be_attached()
         # Streamlit's own welcome would show that the settings were left behind.
         assert "You can now view" not in host.output()
+
+    subprocess.run([command, "site", "published"], cwd=tmp_path, check=True)
+    with FileServer(tmp_path / "published") as host:
+        assert visit("svm?data=penguins", on=host).points >= 342
 
 
 def test_the_command_listens_on_this_computer_only(monkeypatch):

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
+from benchmarks.harness import FileServer, Server
 from tests.browser.app import App
 from tests.browser.test_stage import rows_in
 from tests.browser.test_table_editor import open_table, type_in_cell
@@ -130,14 +130,14 @@ class Model:
             assert rows_in(app.page.url) == self.versions[self.table][-1]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_nothing_is_missing_after_a_random_run(visit, seed):
+@pytest.mark.parametrize(("seed", "host"), [(0, "site"), (1, "server")], indirect=["host"])
+def test_nothing_is_missing_after_a_random_run(visit, host, seed):
     moves = Counter(
         draw=6, edit=2, undo=2, preset=2, pick=2, navigate=4, back=3, reload=1, restart=1
     )
     random, moves = Random(seed), list(moves.elements())
     random.shuffle(moves)
-    with Server() as server:
+    with FileServer(host.folder / "ml") if isinstance(host, FileServer) else Server() as server:
         model = Model(visit("perceptron?data=blobs&size=6", on=server), server, random)
         for move in ["draw", *moves]:
             print(move)

@@ -5,6 +5,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
+import pytest
 from playwright.sync_api import expect
 
 from chalkstep.views.catalogue import PAGES
@@ -34,6 +35,7 @@ def paste(app, text):
     app.press("ControlOrMeta+v")
 
 
+@pytest.mark.on_both_hosts
 def test_a_semicolon_file_and_a_workbook(visit):
     said = []
     for name, content in [
@@ -50,6 +52,7 @@ def test_a_semicolon_file_and_a_workbook(visit):
     assert said[0] == said[1]
 
 
+@pytest.mark.on_both_hosts
 def test_an_upload_survives_a_reload_and_enters_a_link_only_by_share(visit):
     app = visit("knn")
     upload(app, "t.csv", SEMICOLONS)
@@ -201,6 +204,7 @@ def test_a_stray_cell_has_a_way_on_and_an_identifier_a_way_back(visit):
     expect(app["notes"]).not_to_contain_text("Left out")
 
 
+@pytest.mark.on_both_hosts
 def test_an_encoding_is_named_and_can_be_overruled(visit):
     app = visit("decision_tree")
     upload(app, "t.csv", "x,size\n1,mała\n2,mała\n3,duża\n4,duża\n".encode("cp1250"), use=False)

@@ -10,6 +10,7 @@ on_every_page = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.on_both_hosts
 @on_every_page
 def test_draw_step_and_share(visit, page):
     app = visit(page)

@@ -51,6 +51,7 @@ def test_keys_stay_out_of_fields_and_settings_refit(visit):
     assert app.step == 62
 
 
+@pytest.mark.on_both_hosts
 def test_a_gap_opens_by_replay(visit):
     app = visit("perceptron?data=xor&size=200&step=5001")
     assert (app.step, app.last > 10_000) == (5001, True)
@@ -64,6 +65,7 @@ def test_a_gap_opens_by_replay(visit):
     assert app.numbers() == there
 
 
+@pytest.mark.on_both_hosts
 def test_reload_back_and_forward_lose_nothing(visit):
     app = visit("perceptron?data=blobs&size=10&rate=0.5")
     entries = app.page.evaluate("history.length")
@@ -79,7 +81,7 @@ def test_reload_back_and_forward_lose_nothing(visit):
     second = app.expect_points(12).numbers()
     app.page.go_back()
     assert app.settled().points == 12 and app.step == 2
-    assert "/perceptron?" in app.page.url and "rate=0.5" in app.page.url
+    assert app.path == "perceptron" and "rate=0.5" in app.page.url
     app.press("Control+z")
     assert app.expect_points(11).numbers() == first
     app.press("Control+y")
@@ -95,7 +97,7 @@ def test_back_undoes_an_offer_of_another_page(visit):
     assert app.settled().points == 10
     app.page.go_back()
     expect(app["outcome"]).to_contain_text("Nothing to run yet")
-    assert "/perceptron?" in app.page.url
+    assert app.path == "perceptron"
 
 
 def test_the_controls_show_the_data_that_comes_along_to_another_page(visit):
@@ -125,6 +127,7 @@ def test_a_bad_link_says_what_is_wrong(visit, query, named):
     assert app.settled().points > 0
 
 
+@pytest.mark.on_both_hosts
 def test_home_leads_to_every_page(visit):
     app = visit("", wait=False)
     cards = app.page.locator(".cs-card")

@@ -149,6 +149,7 @@ def test_choosing_clicking_and_a_new_exercise(visit):
     assert marks == [right for _, _, right in cases]
 
 
+@pytest.mark.on_both_hosts
 def test_a_shipped_lesson_by_clicker(visit):
     app = visit("", wait=False)
     app.page.get_by_role("link", name="Lesson: Learning from mistakes").click()
@@ -205,6 +206,7 @@ def test_two_presented_stages_grow_when_the_panels_are_hidden(visit):
     assert app["stage"].bounding_box()["height"] > 1.5 * before
 
 
+@pytest.mark.on_both_hosts
 def test_building_saving_and_opening_a_lesson(visit, tmp_path):
     app = visit("perceptron?data=and&step=7")
     for count, (caption, page) in enumerate([("<b>First</b>", "kNN"), ("Second", None)], 1):
