@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from .core.arguments import Answers, Queries, Table, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .rounding import TIE_TOLERANCE, mean_of
@@ -85,13 +86,15 @@ class Node(Record):
             taken = rows[branches == branch]
             yield from [(self, taken)] if branch < 0 else self.children[branch].route(X, taken)
 
-    def predict(self, X: Array) -> Array:
+    @checked
+    def predict(self, X: Queries) -> Array:
         answers = np.zeros(len(X), int if len(self.counts) else float)
         for node, rows in self.route(X, np.arange(len(X))):
             answers[rows] = node.answer
         return answers
 
-    def probabilities(self, X: Array) -> Array:
+    @checked
+    def probabilities(self, X: Queries) -> Array:
         shares = np.zeros((len(X), len(self.counts)))
         for node, rows in self.route(X, np.arange(len(X))):
             counts = (self.at(node.path[:-1]) if node.reason == "empty" else node).counts
@@ -233,9 +236,10 @@ class Training(Record):
         return replace(node, test=test, children=tuple(children))
 
 
+@checked
 def train(
-    X: Array,
-    y: Array,
+    X: Table,
+    y: Answers,
     classes: int,
     is_word: tuple[bool, ...] = (),
     forced: Mapping[Path, int] | None = None,
@@ -254,6 +258,8 @@ def train(
     if (criterion == "variance") == bool(classes):
         wanted = "classes" if classes else "a numeric target"
         raise Unsuitable(f"The criterion “{criterion}” does not measure {wanted}.")
+    if validation:
+        validation = _held_out(*validation, classes)
     is_word = is_word or (False,) * X.shape[1]
     words = tuple(np.unique(X[:, f]) if word else None for f, word in enumerate(is_word))
     class_order = y[np.sort(np.unique(y, return_index=True)[1])]
@@ -261,6 +267,11 @@ def train(
     data = X.view(), y.view(), classes, class_order, words, Budget(work)
     training = Training(*data, forced or {}, criterion, branching == "binary", *rules)
     return _within_budget(grow_and_prune(training, validation))
+
+
+@checked
+def _held_out(X: Table, y: Answers, classes: int) -> tuple[Array, Array]:
+    return X, y
 
 
 def _within_budget(steps: Steps) -> Steps:

@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from .core.arguments import ClassNumbers, checked
 from .core.steps import Array, Record, Step, Steps, Stop
 from .examples import Examples
 from .metrics import (
@@ -86,7 +87,10 @@ def count_mistakes(fit: Fit, training: Examples, test: Examples) -> Steps:
     return (yield from tally(model, test.y, model.predict(test.X), test.classes))
 
 
-def tally(model: Predictor | None, truth: Array, predicted: Array, classes: int) -> Steps:
+@checked
+def tally(
+    model: Predictor | None, truth: ClassNumbers, predicted: ClassNumbers, classes: int
+) -> Steps:
     matrix = Confusion(np.zeros((classes, classes), int))
     for i in range(len(truth)):  #: for each row to be judged
         matrix = matrix.adding(truth[i], predicted[i])  #: add 1 at (its true class, the answer)

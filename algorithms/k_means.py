@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from .blocks import blocks, by_blocks
+from .core.arguments import Table, checked
 from .core.settings import Range
 from .core.steps import Array, Step, Steps, Stop
 from .rounding import ROUNDING_ERROR, mean_of
@@ -58,12 +59,14 @@ class Settled(Grouped):
     pass
 
 
-def given(centres: Array) -> Start:
+@checked
+def given(centres: Table) -> Start:
     yield Started(centres)  #: start with k centres μ
     return centres
 
 
-def plus_plus(X: Array, k: int, random: RandomState) -> Start:
+@checked
+def plus_plus(X: Table, k: int, random: RandomState) -> Start:
     i = random.randint(len(X))  #: pick the first centre at random
     centres = X[[i]]
     yield Picked(centres, i, None)
@@ -77,7 +80,8 @@ def plus_plus(X: Array, k: int, random: RandomState) -> Start:
     return centres
 
 
-def lloyd(X: Array, start: Start, *, rounds: Rounds = 100) -> Steps:
+@checked
+def lloyd(X: Table, start: Start, *, rounds: Rounds = 100) -> Steps:
     centres = yield from start
     k, clusters = len(centres), np.full(len(X), -1)
     for t in range(1, rounds + 1):  #: repeat

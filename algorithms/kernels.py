@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from .core.arguments import Table, checked
 from .core.settings import Range
 from .core.steps import Array, Record
 from .features import expand
@@ -93,8 +94,9 @@ LINEAR = Power(gamma=1.0, coef0=0.0, degree=1)
 QUADRATIC = Power(gamma=1.0, coef0=1.0, degree=2)
 
 
+@checked
 def choose(
-    X: Array,
+    X: Table,
     *,
     kernel: Name = "rbf",
     gamma: Gamma | None = None,

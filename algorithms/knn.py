@@ -6,6 +6,7 @@ import numpy as np
 
 from . import search
 from .blocks import by_blocks
+from .core.arguments import Answers, Queries, Table, Vector, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
 from .rounding import TIE_TOLERANCE
@@ -56,7 +57,8 @@ class Neighbours(Record):
         """Each query's k nearest rows and their distances, exactly as `rank` orders them."""
         return search.nearest(self.X, queries, k, self.p)
 
-    def predict(self, queries: Array) -> Array:
+    @checked
+    def predict(self, queries: Queries) -> Array:
         rows, distances = self.nearest(queries, self.k)
         return by_blocks(
             lambda block: self.decide(rows[block], self.weights(distances[block])),
@@ -64,7 +66,8 @@ class Neighbours(Record):
             self.k + self.classes,
         )
 
-    def probabilities(self, queries: Array) -> Array:
+    @checked
+    def probabilities(self, queries: Queries) -> Array:
         rows, distances = self.nearest(queries, self.k)
         votes = self.tally(rows, self.weights(distances))
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
@@ -94,9 +97,10 @@ class Decided(Ranked):
     answer: float
 
 
+@checked
 def store(
-    X: Array,
-    y: Array,
+    X: Table,
+    y: Answers,
     classes: int,
     *,
     k: K = 5,
@@ -109,7 +113,8 @@ def store(
     return Neighbours(X.view(), y.view(), classes, min(k, len(X)), power, weighting == "distance")
 
 
-def ask(model: Neighbours, query: Array) -> Steps:
+@checked
+def ask(model: Neighbours, query: Vector) -> Steps:
     yield Stored(model)  #: store every example, and take a query q
     distances = model.distances(query)
     for i in range(len(model.X)):  #: for each example x

@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from .core.arguments import Answers, Table, checked
 from .core.settings import Numbers, Pattern
 from .core.steps import Array, Record
 from .losses import LOGISTIC, SOFTMAX, SQUARED, Loss, sigmoid
@@ -111,9 +112,10 @@ class Training(Record, Penalised):
         return self.features[:, rows], self.targets[:, rows]
 
 
+@checked
 def training_for(
-    features: Array,
-    y: Array,
+    features: Table,
+    y: Answers,
     classes: int,
     *,
     hidden: Hidden = "4,4",

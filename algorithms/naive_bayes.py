@@ -12,6 +12,7 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
+from .core.arguments import ClassNumbers, Queries, Table, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
 from .rounding import TIE_TOLERANCE, mean_of
@@ -116,7 +117,8 @@ class Columns(Model):
     def distribution_for(self, place: int, x: float) -> tuple[Counts | Normals, Array]:
         return self.columns[place], np.array([x])
 
-    def scores(self, cases: Array) -> Array:
+    @checked
+    def scores(self, cases: Queries) -> Array:
         scores = np.tile(log(self.priors), (len(cases), 1))
         for column, x in zip(self.columns, cases.T, strict=False):
             known = column.knows(x)
@@ -202,8 +204,14 @@ class Decided(Scored):
     posteriors: Array
 
 
+@checked
 def train(
-    X: Array, y: Array, classes: int, coded: Collection[int] = (), *, smoothing: Smoothing = 1.0
+    X: Table,
+    y: ClassNumbers,
+    classes: int,
+    coded: Collection[int] = (),
+    *,
+    smoothing: Smoothing = 1.0,
 ) -> Steps:
     """The `coded` columns hold words as 0, 1, 2, …; the others hold amounts."""
     sizes = np.bincount(y, minlength=classes)  #: P(c) ← class c's share of the examples
@@ -216,8 +224,9 @@ def train(
     return Stop.CONVERGED
 
 
+@checked
 def read(
-    messages: Sequence[Message], y: Array, classes: int, *, smoothing: Smoothing = 1.0
+    messages: Sequence[Message], y: ClassNumbers, classes: int, *, smoothing: Smoothing = 1.0
 ) -> Steps:
     places: dict[str, int] = {}
     counts = np.zeros((classes, 0), int)

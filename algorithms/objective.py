@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 
+from .core.arguments import Answers, Table, checked
 from .core.steps import Array, Record
 from .losses import ABSOLUTE, LOGISTIC, SOFTMAX, SQUARED, Loss, baseline_of
 from .penalties import Penalised, Penalty, Strength
@@ -173,9 +174,10 @@ def _root_mean_square(column: Array) -> float:
     return largest and largest * float(np.sqrt(np.mean((column / largest) ** 2)))
 
 
+@checked
 def objective_for(
-    features: Array,
-    y: Array,
+    features: Table,
+    y: Answers,
     model: Model,
     *,
     loss: Literal["squared", "absolute"] = "squared",

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from .blocks import by_blocks
+from .core.arguments import Queries, Table, checked
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .rounding import mean_of, zero_if_tiny
 
@@ -31,7 +32,8 @@ class Components(Record):
         terms = np.outer(u, u) * self.covariance
         return float(zero_if_tiny(terms.sum(), np.abs(terms).sum()))
 
-    def project(self, X: Array, count: int | None = None) -> Array:
+    @checked
+    def project(self, X: Queries, count: int | None = None) -> Array:
         V, width = self.directions[: count or self.kept], X.size // max(1, len(X))
         return by_blocks(lambda rows: project(X[rows] - self.mean, V), len(X), width)
 
@@ -69,7 +71,8 @@ class Rebuilt(Step[Components]):
         return self.model.rebuild(self.scores)
 
 
-def analyse(X: Array, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
+@checked
+def analyse(X: Table, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
     """`u` is any unit vector, to be measured against the principal directions."""
     mean = mean_of(X)  #: μ ← the mean row; subtract it from every row
     yield Centred(mean)

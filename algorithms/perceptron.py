@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from .core.arguments import ClassNumbers, Queries, Signs, Table, checked
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .core.wrapping import Relay, Wrapped
@@ -34,7 +35,8 @@ class Line(Record):
     def scores(self, X: Array) -> Array:
         return zero_if_tiny(X @ self.w.T + self.b, abs(X) @ abs(self.w.T))
 
-    def predict(self, X: Array) -> Array:
+    @checked
+    def predict(self, X: Queries) -> Array:
         scores = self.scores(X)
         if self.w.ndim == 2:
             best = scores.max(axis=1, keepdims=True)
@@ -81,7 +83,8 @@ class Passed(PerceptronStep):
     repeats: int | None = None
 
 
-def learn(X: Array, y: Array, start: Line, rate: float, passes: Passes) -> Steps:
+@checked
+def learn(X: Table, y: Signs, start: Line, rate: float, passes: Passes) -> Steps:
     noise, updates = rounding_noise(X, rate), 0
     w, b = start.w, start.b  #: w, b ← the starting weights
     line = Line(w, b)
@@ -105,7 +108,8 @@ def learn(X: Array, y: Array, start: Line, rate: float, passes: Passes) -> Steps
     return Stop.OUT_OF_BUDGET
 
 
-def learn_classes(X: Array, y: Array, rate: float, passes: Passes) -> Steps:
+@checked
+def learn_classes(X: Table, y: ClassNumbers, rate: float, passes: Passes) -> Steps:
     """One row of w and one b for each of the classes 0, 1, 2, …; the highest score wins."""
     noise, updates, classes = rounding_noise(X, rate), 0, y.max() + 1
     w, b = np.zeros((classes, X.shape[1])), np.zeros(classes)  #: every w, b ← 0
@@ -141,9 +145,10 @@ def rival(scores: Array, label: int, noise: float = 0.0) -> tuple[int, float]:
     return first, _zero_within(noise, own - best)
 
 
+@checked
 def train(
-    X: Array,
-    y: Array,
+    X: Table,
+    y: Signs,
     *,
     rate: Rate = 1.0,
     epochs: Epochs = 50,
@@ -156,9 +161,10 @@ def train(
     return _wrapped(learn(X, y, line, rate, passes), X, y, order, variant)
 
 
+@checked
 def train_classes(
-    X: Array,
-    y: Array,
+    X: Table,
+    y: ClassNumbers,
     *,
     rate: Rate = 1.0,
     epochs: Epochs = 50,

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from .blocks import blocks
+from .core.arguments import ClassNumbers, Queries, Table, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
 from .kernels import LINEAR, Kernel, Power
@@ -32,7 +33,8 @@ class SvmClassifier(Record):
     def votes(self) -> bool:
         return self.machines[0].problem.minus is not None
 
-    def scores(self, Z: Array) -> Array:
+    @checked
+    def scores(self, Z: Queries) -> Array:
         """f(z), in a column for each machine."""
         return np.concatenate(list(self._blocks_of_scores(Z)))
 
@@ -59,7 +61,8 @@ class SvmClassifier(Record):
                 tally[:, machine.problem.plus] = f
         return tally
 
-    def predict(self, Z: Array) -> Array:
+    @checked
+    def predict(self, Z: Queries) -> Array:
         """A tie goes to the class that sorts first."""
         return np.concatenate([self.tally(f).argmax(axis=1) for f in self._blocks_of_scores(Z)])
 
@@ -91,9 +94,10 @@ class Combined(Step[SvmClassifier]):
     pass
 
 
+@checked
 def arrange(
-    X: Array,
-    y: Array,
+    X: Table,
+    y: ClassNumbers,
     kernel: Kernel,
     *,
     C: Cost = 1.0,

@@ -36,6 +36,6 @@ def listing_of(*functions: Callable[..., Any]) -> Listing:
                 pseudocode.append("  " * max(0, depth - 1) + words)
             python.append(statement)
             if latest:
-                lit[function.__code__, number] = latest
+                lit[inspect.unwrap(function).__code__, number] = latest
         python.append("")
     return Listing(tuple(pseudocode), tuple(python[:-1]), lit)

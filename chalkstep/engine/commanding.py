@@ -21,7 +21,7 @@ from .thumbnails import THUMBNAILS
 def carried_out(desk: Desk | None, command: Command) -> Desk:
     """A command that fails leaves the scene as it was, and says why."""
     match command:
-        case commands.Open(from_file=False):
+        case commands.Open() if desk is None or not command.from_file:
             return opening.open_link(command)
         case commands.GoTo():
             return opening.go_to(desk, command)

@@ -38,23 +38,29 @@ def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
+def styles_with_fonts() -> str:
+    return re.sub(
+        r"\.\./(fonts/[\w-]+\.woff2)",
+        lambda path: data_url("font/woff2", (bundle.PLAYER / path[1]).read_bytes()),
+        bundle.styles(),
+    )
+
+
+def run_alone(shown: Shown) -> Shown:
+    """A file that shows a run need not give away a table's other columns, or its name."""
+    nothing = Controls([], [], [], 0, "")
+    return msgspec.structs.replace(shown, table=None, address="", menu=None, controls=nothing)
+
+
 def offline_page(title: str, shown: Shown) -> str:
     imports = {
         name: data_url("text/javascript", source.encode())
         for name, source in bundle.modules().items()
     }
-    styles = re.sub(
-        r"\.\./(fonts/[\w-]+\.woff2)",
-        lambda path: data_url("font/woff2", (bundle.PLAYER / path[1]).read_bytes()),
-        bundle.styles(),
-    )
-    # The file shows a run. It need not give away a table's other columns, or its name.
-    nothing = Controls([], [], [], 0, "")
-    bare = msgspec.structs.replace(shown, table=None, address="", menu=None, controls=nothing)
     return PAGE.format(
         title=html.escape(title),
-        styles=styles,
+        styles=styles_with_fonts(),
         imports=json.dumps({"imports": imports}),
-        shown=msgspec.json.encode(bare).decode().replace("<", "\\u003c"),
+        shown=msgspec.json.encode(run_alone(shown)).decode().replace("<", "\\u003c"),
         plotly=base64.b64encode(bundle.gzipped_plotly()).decode(),
     )

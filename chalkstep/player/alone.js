@@ -8,7 +8,7 @@ import { Player } from "./player.js";
 /**
  * @param {HTMLElement} parent
  * @param {Shown} shown
- * @param {string} plotly Gzipped, in base64.
+ * @param {string} plotly Gzipped, in base64. It is empty where the page has its own.
  */
 export async function playAlone(parent, shown, plotly) {
   const player = new Player({
@@ -18,8 +18,10 @@ export async function playAlone(parent, shown, plotly) {
     returning: false,
     write: () => true,
     reach: async () => {},
-    plotly: async () => URL.createObjectURL(await inflated(plotly, "gzip").blob()),
+    plotly: async () =>
+      URL.createObjectURL(plotly ? await inflated(plotly, "gzip").blob() : new Blob()),
   });
   parent.append(player.element);
   player.take(shown, await player.unwind(shown), null, 0);
+  return player;
 }

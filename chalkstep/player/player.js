@@ -62,7 +62,7 @@ export class Player {
     this.browsing = false;
 
     this.notices = new Notices();
-    this.store = new Store(() => this.warnOfLoss());
+    this.store = new Store(() => host.keepsWork || this.warnOfLoss());
     this.shelf = new Shelf(this.store);
     this.engine = new Engine(host, (away) => this.notices.keepSaying(away ? AWAY : ""));
     this.session = new Session(this);
@@ -111,7 +111,7 @@ export class Player {
 
   /** Reads the user's work, and opens the host's address. */
   async start() {
-    await this.store.open();
+    if (!this.host.keepsWork) await this.store.open();
     await shelveOldTables(this.shelf);
     this.store.listeners.push((key, name, elsewhere) => {
       if (key !== this.session.held?.table?.key || !this.element.isConnected) return;

@@ -22,6 +22,7 @@
  * @property {(query: string) => boolean} write Replaces the query, or says that it could not.
  * @property {(page: string) => Promise<void>} reach Goes to a page, and waits until it is there.
  * @property {() => Promise<string>} plotly The address of Plotly's script.
+ * @property {boolean} [keepsWork] Whether it holds the user's work itself, so the browser need not.
  * @property {(returning: boolean) => void} [onmove] Called when the user changes the address.
  */
 

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,20 +12,18 @@ from chalkstep.algorithms.core.settings import LONGEST_TEXT
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.inputs.dataset import BadInput, Dataset, excerpt, pick
 from chalkstep.inputs.link import split_names
-from chalkstep.inputs.reader import MOST_BYTES, Choices, Reading, read_table
+from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.inputs.reader.encodings import code_page_of
 from chalkstep.inputs.reader.queries import read_queries
-from chalkstep.inputs.reader.table import choose
-from chalkstep.sample_data import catalogue
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.refusal import Refusal
-from chalkstep.views.core.run import Refused, run
-from chalkstep.views.core.scene import SHAPE_PARAMS, Scene
+from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.suitability import plan_for
 from chalkstep.views.exports.report import as_json, gap_notes, predictions, report
 from chalkstep.views.exports.solution import Format, solution
 
+from ..tracing import content_of, read_source, scene_for, whole_run
 from .output import check_output, write_output
 from .terminal import showing_progress
 
@@ -84,11 +81,7 @@ def _trace(options: argparse.Namespace) -> str:
         scene, queries, assumed = _with_queries(scene, options, training)
         notes += assumed
     report_progress(doing="Running")
-    result = run(scene.page, scene.data, scene.settings, staged=False)
-    if isinstance(result, Refused):
-        raise result.refusal
-    if query := scene.settings.get("query"):
-        result.predictions.final_working(query)
+    result = whole_run(scene)
     form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
     predicted = {}
     if queries:
@@ -105,9 +98,6 @@ def _trace(options: argparse.Namespace) -> str:
 
 def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
     page, settings = PAGES[options.algorithm], _pairs(options.set, "--set")
-    known = [setting.name for setting in page.declared]
-    for name in settings.keys() - {*known, *SHAPE_PARAMS}:
-        raise BadInput(f"{page.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
     kinds: Any = _pairs(options.type, "--type")
     if set(kinds.values()) - {"number", "words"}:
         raise BadInput("--type takes COL=number or COL=words.")
@@ -122,27 +112,9 @@ def _scene(options: argparse.Namespace) -> tuple[Scene, Reading]:
         encoding=options.encoding,
         code_page=code_page_of(os.environ.get("LC_ALL") or os.environ.get("LANG")),
     )
-    if not page.uses_data:
-        scene = Scene.of(page).patched(settings)
-        return scene, Reading(
-            scene.data, notes=(f"{page.name} takes no data; the file is ignored.",)
-        )
-    if options.file in catalogue.NAMES and not Path(options.file).is_file():
-        data = catalogue.load(options.file)
-        chosen = options.target or options.features
-        reading = Reading(
-            choose(data, choices) if chosen else data, decimal=options.decimal or "point"
-        )
-    else:
-        reading = read_table(_content(options.file), options.file, choices, options.sheet)
-    data = reading.checked()
-    if not page.tasks:
-        # What is named is used as named, where the page would go by what the columns hold.
-        if options.target or options.features:
-            settings.setdefault("aside", "target")
-        if options.features:
-            settings.setdefault("columns", "all")
-    return Scene.of(page, data).patched(settings), replace(reading, data=data)
+    return scene_for(
+        page, lambda: read_source(options.file, choices, options.sheet), choices, settings
+    )
 
 
 def _with_queries(
@@ -152,7 +124,7 @@ def _with_queries(
     given = [pick(training.data.names, name) for name in split_names(options.features or "")]
     used = list(dict.fromkeys([*given, *plan.columns]))
     with _blaming_predict():
-        queries, notes = read_queries(_content(options.predict), options.predict, training, used)
+        queries, notes = read_queries(content_of(options.predict), options.predict, training, used)
     notes = [f"{options.predict}: {note}" for note in notes]
     return _asking_about(scene, queries, plan.columns), queries, notes
 
@@ -175,14 +147,6 @@ def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Sce
         return scene
     point = join_list(queries[name].text(queries[name].values[0]) for name in columns)
     return scene.patched({"query": point}) if len(point) <= LONGEST_TEXT else scene
-
-
-def _content(name: str) -> bytes:
-    try:
-        with Path(name).open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
 
 
 def _pairs(entries: list[str], option: str) -> dict[str, str]:

@@ -55,8 +55,9 @@ export class Theme {
  */
 export function isDark(root) {
   const background = getComputedStyle(root).getPropertyValue("--st-background-color").trim();
-  if (!background.startsWith("#")) return matchMedia("(prefers-color-scheme: dark)").matches;
-  return channels(background)[1] < 128;
+  if (background.startsWith("#")) return channels(background)[1] < 128;
+  const { colorScheme } = document.documentElement.style;
+  return colorScheme ? colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
 }
 
 /** @param {string} hex */

@@ -1,10 +1,10 @@
 """What a view may do besides telling its run. It inherits from those that it has."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
-from chalkstep.algorithms.core.steps import Array, Record
+from chalkstep.algorithms.core.steps import Array, Record, Step
 from chalkstep.inputs.dataset import MOST_ROWS, Dataset
 
 from .marks import Mark
@@ -36,6 +36,24 @@ class Estimator(Record):
     class_order: Sequence[int] = ()
     adjustments: Sequence[str] = ()
     program: Sequence[str] = ()
+
+
+class State(Record):
+    """One way to write down what an update changes. The `remark` says which, if it is not plain."""
+
+    parts: Mapping[str, Array | float]
+    remark: str = ""
+
+
+class Iterates(View):
+    """It improves a state update by update, so a student's own code can be checked against it."""
+
+    update_step: ClassVar[type[Step[Any]]]
+    update_name: ClassVar[str] = "update"
+
+    @abstractmethod
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        """Each way that a student might keep the state at this step, the likeliest first."""
 
 
 class Predicts(View):

@@ -10,6 +10,7 @@ from chalkstep.algorithms.core.steps import Step, Steps
 
 from .entries import EntryList
 from .frame import Frame
+from .numbers import Numbers, numbers_of, with_model
 from .panels import Board, Panel, Sheet
 from .plane import HAND_SIZED, Plane
 from .problem import Problem
@@ -60,6 +61,11 @@ class View(ABC):
 
     @abstractmethod
     def frame(self, number: int, step: Step[Any]) -> Frame: ...
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        """The step for programs to read: in the data's terms, and counted as its sentence is."""
+        has_table = len(self.problem.rows) > 0
+        return numbers_of(step, self.problem.number) if has_table else with_model(step)
 
     def sketch(self, number: int, step: Step[Any]) -> Frame:
         """For a hand that is still moving: the same numbers, with shading that may be rougher."""

@@ -13,6 +13,7 @@ from chalkstep.algorithms.decision_tree import Compared, Judged, Node, NodeStep,
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports
 from ..core.frame import Frame
+from ..core.numbers import Numbers, answer_of
 from ..core.panels import Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -193,6 +194,23 @@ class TreeView(Explains, Exports):
 
     def probabilities(self, model: Node, X: Array) -> Array | None:
         return model.probabilities(X) if self.problem.classes else None
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        numbers = super().numbers(step)
+        if not isinstance(step, decision_tree.NodeStep):
+            return numbers
+        node = step.node
+        numbers |= {"depth": len(node.path), "rows": len(node.rows), "impurity": node.impurity}
+        numbers["answer"] = answer_of(self.problem, node.answer)
+        if self.problem.classes:
+            numbers["counts"] = node.counts
+        if isinstance(step, decision_tree.Scored):
+            one = step.chosen if isinstance(step, decision_tree.Compared) else step.candidates[-1]
+            numbers |= {"feature": self.problem.names[one.test.feature], "gain": one.gain}
+            numbers["remainder"] = one.remainder
+            if one.test.kind == "threshold":
+                numbers["threshold"] = one.test.values[0]
+        return numbers
 
     def describe(self, model: Node) -> dict[str, Any]:
         leaves = sum(not node.test for node in model.walk())

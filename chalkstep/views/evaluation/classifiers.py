@@ -138,7 +138,7 @@ class Separator(Record):
     line: perceptron.Line
 
     def predict(self, X: Array) -> Array:
-        return np.maximum(self.line.predict(X), 0)
+        return np.asarray(np.maximum(self.line.predict(X), 0))
 
     def scores(self, X: Array) -> Array:
         f = self.line.scores(X) / (np.linalg.norm(self.line.w) or 1)

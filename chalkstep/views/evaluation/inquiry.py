@@ -19,6 +19,7 @@ from chalkstep.algorithms.resampling import Split
 from ..core.abilities import Estimator, Exports
 from ..core.entries import EntryList
 from ..core.frame import Frame
+from ..core.numbers import Numbers
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -27,6 +28,7 @@ from ..core.settings import Settings
 from ..core.text import count, in_full, listed, num, percent
 from ..core.working import Block, Formula, Note, Offer, formula
 from .classifiers import CLASSIFIERS, Classifier, classifier_for
+from .figures import figures_of
 from .final_model import FinalModelView
 from .messages import as_cases, message_column, texts_at
 from .picture import Picture
@@ -56,6 +58,12 @@ class Inquiry(FinalModelView, Exports):
         self.classifier = classifier_for(settings["classifier"], self.examples)
         self.measure = "error" if problem.classes else "MSE"
         self.write = percent if problem.classes else num
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        return figures_of(step, self.row_judged)
+
+    def row_judged(self, i: int) -> int:
+        return self.problem.number(i)
 
     @property
     def fits(self) -> int:
@@ -265,6 +273,9 @@ class OneFit(Inquiry):
         self.training, self.held = self.held_out()
         self.test = self.held if len(self.held) else self.training
         self.judged = count(len(self.test), "test row" if len(self.held) else "training row")
+
+    def row_judged(self, i: int) -> int:
+        return self.problem.number(self.test.rows[i])
 
     def trained(self, step: Step[Any]) -> Frame:
         rest = f"The {len(self.held):,} held out will test it." if len(self.held) else ""

@@ -17,6 +17,7 @@ from ..core.refusal import Refusal
 from ..core.run import Run
 from ..core.settings import Settings
 from ..core.working import Block, Formula, Note, Offer, Table
+from .step_numbers import StepNumbers
 
 ROWS_AT_ONCE = 2000
 MOST_PREDICTED = 1_000_000
@@ -25,27 +26,24 @@ MOST_PREDICTED = 1_000_000
 def report(
     run: Run, settings: Settings, notes: list[str], predicted: dict[str, Any]
 ) -> dict[str, Any]:
-    problem, view, model = run.problem, run.view, run.trace.last.model
-    remarks = [*problem.remarks(), *view.notes()]
-    document = {
+    problem, view = run.problem, run.view
+    remarks = _remarks(run)
+    document: dict[str, Any] = {
         "algorithm": run.page.name,
         "rows": len(problem.rows),
         "features": list(problem.columns) if run.page.uses_data else [],
         "target": problem.plan.target,
-        "settings": {
-            **settings,
-            **{n: v for n, v in run.resolved().items() if not settings.get(n)},
-        },
-        "notes": [*notes, *(one["note"] for one in _all_written(remarks) if "note" in one)],
+        "settings": settings_in_effect(run, settings),
+        "notes": [*notes, *_texts(remarks)],
         "advice": list(_advice(remarks, run.page)),
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
-        "model": view.describe(model) if isinstance(view, Exports) else None,
+        "model": model_of(run),
         **predicted,
     }
     if blocks := run.predictions.final_working(settings.get("query", ())):
         document["query"] = _all_written(blocks)
-    steps = []
+    steps, step_numbers = [], StepNumbers(view)
     for place, kept in enumerate(run.trace.kept):
         report_progress(place / len(run.trace.kept), "Writing out the steps")
         frame = run.frame(kept, settings)
@@ -56,16 +54,36 @@ def report(
                 "kind": type(kept.step).__name__,
                 "sentence": frame.sentence,
                 "working": working,
+                "numbers": step_numbers.of(kept.step),
             }
         )
+    document["notes"] += step_numbers.notes
     return document | {"step_count": run.trace.count, "steps": steps}
+
+
+def settings_in_effect(run: Run, settings: Settings) -> dict[str, Any]:
+    return {**settings, **{n: v for n, v in run.resolved().items() if not settings.get(n)}}
+
+
+def model_of(run: Run) -> dict[str, Any] | None:
+    return run.view.describe(run.trace.last.model) if isinstance(run.view, Exports) else None
+
+
+def notes_of(run: Run) -> list[str]:
+    return _texts(_remarks(run))
+
+
+def _remarks(run: Run) -> list[Block]:
+    return [*run.problem.remarks(), *run.view.notes()]
+
+
+def _texts(blocks: Iterable[Block]) -> list[str]:
+    return [one["note"] for one in _all_written(blocks) if "note" in one]
 
 
 def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -> dict[str, Any]:
     """A few rows at a time, as one-hot columns and hidden layers make them far wider."""
-    view, classes, model = run.view, run.problem.classes, run.trace.last.model
-    if not isinstance(view, Predicts):
-        raise Refusal(f"{run.page.title} fits no model to a table, so it has nothing to predict.")
+    view, classes, model = predictor_of(run), run.problem.classes, run.trace.last.model
     fields: dict[str, list[Any]] = defaultdict(list)
     for start in range(0, len(queries), ROWS_AT_ONCE):
         report_progress(start / len(queries), "Predicting")
@@ -84,6 +102,12 @@ def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -
     return fields
 
 
+def predictor_of(run: Run) -> Predicts:
+    if not isinstance(run.view, Predicts):
+        raise Refusal(f"{run.page.title} fits no model to a table, so it has nothing to predict.")
+    return run.view
+
+
 def gap_notes(run: Run, queries: Dataset) -> list[str]:
     """What fills the gaps in the rows to predict."""
     return summary(run.problem.fills_in(queries, np.arange(len(queries))))
@@ -99,21 +123,21 @@ def _check_count(rows: int, numbers_each: int) -> None:
 
 def as_json(document: dict[str, Any]) -> str:
     """A line for each field, and for each step."""
-    steps = ",\n".join(f"  {_json(step)}" for step in document["steps"])
+    steps = ",\n".join(f"  {json_of(step)}" for step in document["steps"])
     fields = (
-        f" {_json(name)}: " + (f"[\n{steps}\n ]" if name == "steps" else _json(value))
+        f" {json_of(name)}: " + (f"[\n{steps}\n ]" if name == "steps" else json_of(value))
         for name, value in document.items()
     )
     return "{\n" + ",\n".join(fields) + "\n}"
 
 
-def _json(value: Any) -> str:
+def json_of(value: Any) -> str:
     try:
         return json.dumps(value, ensure_ascii=False, allow_nan=False, default=np.generic.item)
     except ValueError:
         # JSON has no infinity, which a diverged model can predict.
         text = json.dumps(value, default=np.generic.item)
-        return _json(json.loads(text, parse_constant=lambda name: None))
+        return json_of(json.loads(text, parse_constant=lambda name: None))
 
 
 def _advice(blocks: Iterable[Block], page: Page) -> Iterator[dict[str, Any]]:

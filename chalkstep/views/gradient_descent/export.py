@@ -12,15 +12,15 @@ def describe(setup: Setup, theta: Array) -> dict[str, Any]:
     model = {
         "kind": setup.model,
         "inputs": setup.feature_names,
-        **_weights(setup, basis.in_data_units(theta)),
+        **weights(setup, basis.in_data_units(theta)),
         "loss": setup.objective.at(theta).loss,
         "rate": setup.rate,
         "largest_stable_rate": setup.stable_rate,
-        "best_fit": optimum and _weights(setup, optimum.basis.in_data_units(optimum.weights)),
+        "best_fit": optimum and weights(setup, optimum.basis.in_data_units(optimum.weights)),
     }
     if problem.plan.standardise:
         scaling = {"mean": basis.shift.tolist(), "sd": basis.scale.tolist()}
-        model["standardised"] = _weights(setup, theta.reshape(-1, setup.width)) | scaling
+        model["standardised"] = weights(setup, theta) | scaling
     if setup.model == "logistic":
         model |= {"positive": problem.classes[setup.plus], "threshold": setup.settings["threshold"]}
     elif setup.model == "softmax":
@@ -28,6 +28,7 @@ def describe(setup: Setup, theta: Array) -> dict[str, Any]:
     return model
 
 
-def _weights(setup: Setup, rows: Array) -> dict[str, Any]:
-    weights = rows if setup.model == "softmax" else rows[0]
-    return {"w": weights[..., 1:].tolist(), "b": weights[..., 0].tolist()}
+def weights(setup: Setup, theta: Array, prefix: str = "") -> dict[str, Any]:
+    rows = theta.reshape(-1, setup.width)
+    rows = rows if setup.model == "softmax" else rows[0]
+    return {f"{prefix}w": rows[..., 1:].tolist(), f"{prefix}b": rows[..., 0].tolist()}

@@ -13,16 +13,18 @@ from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.entries import MOST_ENTRIES, Entry, EntryList
 from ..core.frame import Frame
 from ..core.limits import COMMAND_LINE_PATIENCE
+from ..core.numbers import Numbers
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.progress import report_progress
 from ..core.settings import Settings
 from ..core.sliders import Extent, Stops, stops_over
+from ..core.states import IN_DATA_UNITS, STANDARDISED, linear_states
 from ..core.working import Block, Offer
 from . import charts, export, prediction, remedies, script
 from .controls import USUAL_RATES
@@ -37,7 +39,8 @@ MOST_FRAMES = 3000
 MOST_WEIGHTS_SENT = 100_000
 
 
-class GradientDescentView(Explains, Exports):
+class GradientDescentView(Explains, Exports, Iterates):
+    update_step = Updated
     last: DescentStep
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
@@ -89,6 +92,29 @@ class GradientDescentView(Explains, Exports):
     def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, DescentStep)
         return self.frames.of(step)
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        assert isinstance(step, DescentStep)
+        setup = self.setup
+        numbers = super().numbers(step) | {"loss": step.overall.loss}
+        numbers |= export.weights(setup, setup.basis.in_data_units(step.model))
+        if self.problem.plan.standardise:
+            numbers |= export.weights(setup, step.model, "standardised_")
+        if isinstance(step, Measured | Updated):
+            measured = step if isinstance(step, Measured) else step.measured
+            numbers |= export.weights(setup, measured.on_batch.gradient, "gradient_")
+        return numbers
+
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        setup = self.setup
+        own = export.weights(setup, step.model)
+        if not self.problem.plan.standardise:
+            return linear_states(own["w"], own["b"])
+        in_data = export.weights(setup, setup.basis.in_data_units(step.model))
+        return [
+            *linear_states(own["w"], own["b"], STANDARDISED),
+            *linear_states(in_data["w"], in_data["b"], IN_DATA_UNITS),
+        ]
 
     def extents(self) -> Mapping[str, Extent]:
         auto = self.setup.auto_rate

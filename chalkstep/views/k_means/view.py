@@ -13,7 +13,7 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
 
 from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.entries import MOST_ENTRIES, Entry, EntryList, stops_among
 from ..core.frame import Frame
 from ..core.labels import true_labels
@@ -24,12 +24,14 @@ from ..core.marks import (
     Mark,
     Path,
 )
+from ..core.numbers import Numbers
 from ..core.offers import scaling_offers
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.refusal import Refusal
 from ..core.settings import Settings
+from ..core.states import IN_DATA_UNITS, STANDARDISED
 from ..core.text import GLYPHS, count, num
 from ..core.working import Block, Note, Offer
 from .clustering import Clustering
@@ -43,7 +45,9 @@ MOST_RESTART_WORK = 100_000
 MOST_WORK = 4_000_000_000
 
 
-class KMeansView(Explains, Exports):
+class KMeansView(Explains, Exports, Iterates):
+    update_step = Moved
+
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_measurable(problem.X)
@@ -156,6 +160,20 @@ class KMeansView(Explains, Exports):
             if self.labels and isinstance(step, Grouped)
             else None,
         )
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        numbers = super().numbers(step) | {"centres": self.problem.to_data(step.model)}
+        if isinstance(step, Grouped):
+            numbers["sizes"] = np.bincount(step.clusters, minlength=self.k)
+        if isinstance(step, k_means.Assigned):
+            numbers["switched"] = step.switched.sum()
+        return numbers
+
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        if not self.problem.plan.standardise:
+            return [State({"centres": step.model})]
+        in_data = State({"centres": self.problem.to_data(step.model)}, IN_DATA_UNITS)
+        return [State({"centres": step.model}, STANDARDISED), in_data]
 
     def _marks(self, picture: Picture, number: int, step: Step[Any]) -> list[Mark]:
         """Once the starting centres are the user's own, they can be dragged at any step."""

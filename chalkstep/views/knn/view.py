@@ -17,6 +17,7 @@ from ..core.entries import EntryList
 from ..core.frame import Frame
 from ..core.limits import check_measurable
 from ..core.marks import Rule
+from ..core.numbers import Numbers, answer_of
 from ..core.offers import scaling_offers
 from ..core.panels import Chart
 from ..core.plane import RASTER_SIZE, Plane
@@ -60,6 +61,18 @@ class KnnView(Predicts, Exports):
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         return "neighbour" if isinstance(step, Counted) else None
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        numbers = super().numbers(step)
+        if isinstance(step, knn.Measured):
+            numbers["distance"] = step.distances[step.i]
+        elif isinstance(step, Counted):
+            i = step.order[step.place]
+            numbers |= {"row": self.problem.number(i), "distance": step.distances[i]}
+            numbers["weight"] = step.weights[step.place]
+        elif isinstance(step, knn.Decided):
+            numbers["answer"] = answer_of(self.problem, step.answer)
+        return numbers
 
     def resolved(self) -> Mapping[str, Any]:
         return {"query": self.case.values}

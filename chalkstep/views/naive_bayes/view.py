@@ -31,6 +31,7 @@ from ..core.abilities import Estimator, Exports, Predicts
 from ..core.entries import EntryList
 from ..core.frame import Frame
 from ..core.marks import Mark, Rule
+from ..core.numbers import Numbers
 from ..core.panels import Board, Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -93,6 +94,20 @@ class NaiveBayesView(Predicts, Exports):
 
     def steps(self) -> Steps:
         return self.setup.steps()
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        if isinstance(step, naive_bayes.Read):
+            return {"messages": step.stop, "fresh": step.fresh, "sizes": step.model.sizes}
+        numbers = super().numbers(step)
+        if isinstance(step, naive_bayes.Counted):
+            numbers |= {"sizes": step.model.sizes, "priors": step.model.priors}
+        elif isinstance(step, naive_bayes.Fitted):
+            column = step.model.columns[step.column]
+            if isinstance(column, naive_bayes.Counts):
+                numbers["counts"] = column.counts
+            else:
+                numbers |= {"means": column.means, "variances": column.spreads}
+        return numbers
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Tested):

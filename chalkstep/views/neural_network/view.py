@@ -13,11 +13,12 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
 
 from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
 from ..core.frame import Frame
 from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.marks import Rings, Rule
+from ..core.numbers import Numbers
 from ..core.panels import Chart, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -35,9 +36,12 @@ from .verdict import Curves, Verdict
 # A frame's weights, and the marks that draw them, are limited over the whole film.
 MOST_WEIGHTS_SENT = 60_000
 MOST_FRAMES = 1200
+TRANSPOSED = "Each W has a column for each unit."
 
 
-class NeuralNetworkView(Explains, Exports):
+class NeuralNetworkView(Explains, Exports, Iterates):
+    update_step, update_name = neural_network.Trained, "epoch"
+
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.setup = Setup(problem, settings)
@@ -100,6 +104,34 @@ class NeuralNetworkView(Explains, Exports):
         else:
             over["network"] = self.diagram.at_rest(step.model, picture)
         return replace(frame, marks=marks, over=over)
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        if not isinstance(step, LayerStep):
+            return super().numbers(step) | self._weights(step.model)
+        numbers: Numbers = {"row": self.setup.point, "layer": step.layer}
+        for name in ("sums", "outputs", "losses", "deltas", "slopes"):
+            if hasattr(step, name):
+                numbers[name] = getattr(step, name)[:, 0]
+        if isinstance(step, Differentiated):
+            numbers |= {"gradient_W": step.gradient[:, 1:], "gradient_b": step.gradient[:, 0]}
+        return numbers
+
+    def _weights(self, theta: Array) -> dict[str, Array]:
+        weights: dict[str, Array] = {}
+        for layer, (b, W) in enumerate(self.setup.network.layers(theta), 1):
+            weights |= {f"W{layer}": W, f"b{layer}": b[:, 0]}
+        return weights
+
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        by_unit = self._weights(step.model)
+        by_input = {name: part.T for name, part in by_unit.items()}
+        weights_first = sorted(by_unit, key=lambda name: name[0])
+        ways = [(by_unit, "Each W has a row for each unit."), (by_input, TRANSPOSED)]
+        return [
+            *(State(parts, remark) for parts, remark in ways),
+            *(State({n: parts[n] for n in weights_first}, remark) for parts, remark in ways),
+            State({"theta": step.model}, "θ goes unit by unit: a bias, and then the weights."),
+        ]
 
     def extents(self) -> Mapping[str, Extent]:
         return {

@@ -21,6 +21,7 @@ from ..core.limits import check_copyable, check_measurable
 from ..core.marks import (
     NEUTRAL,
 )
+from ..core.numbers import Numbers
 from ..core.offers import scaling_offers
 from ..core.plane import Plane
 from ..core.problem import Problem
@@ -157,6 +158,20 @@ class PcaView(Explains, Exports, Derives):
     def predict(self, model: Components, X: Array) -> Array:
         """Each row's scores on the components that are kept."""
         return model.project(X)
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        model = step.model
+        match step:
+            case pca.Centred():
+                return {"mean": self.problem.to_data(model)}
+            case pca.Covaried():
+                return {"divisor": step.divisor, "covariance": model.covariance}
+            case pca.Tried():
+                return {"direction": step.u, "variance": step.variance}
+            case pca.Found(j=j):
+                found = {"direction": model.directions[j], "variance": model.variances[j]}
+                return {"component": j + 1, **found}
+        return {"kept": model.kept}
 
     def describe(self, model: Components) -> dict[str, Any]:
         return {

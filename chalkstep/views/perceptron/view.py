@@ -12,13 +12,15 @@ from chalkstep.algorithms.features import Extra
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 
 from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
 from ..core.frame import Frame
 from ..core.limits import check_copyable
+from ..core.numbers import Numbers
 from ..core.plane import Plane
 from ..core.problem import Problem
 from ..core.settings import Settings
+from ..core.states import linear_states
 from ..core.text import subscript
 from ..core.working import Block
 from .frames import Frames
@@ -36,7 +38,9 @@ def _width(inputs: int, extra: Extra) -> int:
     return inputs + products + inputs * (extra in ("squares", "quadratic"))
 
 
-class PerceptronView(Explains, Exports):
+class PerceptronView(Explains, Exports, Iterates):
+    update_step = Updated
+
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_copyable(len(problem.points), _width(len(problem.names), settings["extra"]))
@@ -94,6 +98,17 @@ class PerceptronView(Explains, Exports):
     def frame(self, number: int, step: Step[Any]) -> Frame:
         assert isinstance(step, PerceptronStep)
         return self.frames.of(step)
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        assert isinstance(step, PerceptronStep)
+        numbers = super().numbers(step) | {"w": step.line.w, "b": step.line.b}
+        if step.working_line:
+            numbers |= {"answer_w": step.model.w, "answer_b": step.model.b}
+        return numbers
+
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        assert isinstance(step, PerceptronStep)
+        return linear_states(step.line.w, step.line.b)
 
     def entry_lists(self) -> Iterator[EntryList]:
         names = self.setup.names

@@ -21,10 +21,11 @@ from chalkstep.algorithms.svm import (
 )
 from chalkstep.algorithms.svm_multiclass import Combined, SvmClassifier
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports
+from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.cache import Cache
 from ..core.frame import Frame
 from ..core.marks import Mark
+from ..core.numbers import Numbers
 from ..core.offers import scaling_offers
 from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
@@ -33,12 +34,13 @@ from ..core.problem import Problem
 from ..core.progress import report_progress
 from ..core.selection import MOST_POINTS
 from ..core.settings import Settings
+from ..core.states import linear_states
 from ..core.text import count, num
 from ..core.working import Block, Note
 from . import advice, export, frames, last_step, lifting, own_line, prediction, refusals, sheets
 from .history import History
 from .picture import Highlights, Picture
-from .wording import weights_text
+from .wording import row_number, weights_text
 
 # In multiplications, on a page and on the command line. The machines share them.
 SMO_WORK = {True: svm_multiclass.LONG_WORK / 16, False: svm_multiclass.LONG_WORK}
@@ -55,7 +57,9 @@ KKT_ROWS, FINAL_KKT_ROWS = 6, 500
 OPENING_PAIR = 4
 
 
-class SvmView(Explains, Exports):
+class SvmView(Explains, Exports, Iterates):
+    update_step = Updated
+
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.classes = len(problem.classes)
@@ -163,6 +167,32 @@ class SvmView(Explains, Exports):
         pair = self.picture.pair(binary, step.pair) if isinstance(step, Chosen | Updated) else []
         focus = self.picture.focus(binary)
         return replace(frame, marks=[drawn, *pair], over=over, focus=focus, sizes=sizes)
+
+    def numbers(self, step: Step[Any]) -> Numbers:
+        if isinstance(step, Combined):
+            return {}
+        machine: Machine = step.model
+        numbers: Numbers = {"pairs": machine.pairs}
+        if self.classes > 2:
+            numbers["machine"] = self.binary_problems.index(machine.problem) + 1
+        if isinstance(step, Chosen | Updated):
+            for name, place in (("i", step.pair.i), ("j", step.pair.j)):
+                numbers[f"row_{name}"] = row_number(self.problem, machine.problem, place)
+                numbers[f"alpha_{name}"] = abs(machine.weights[place])
+        if isinstance(step, Updated):
+            numbers["t"] = step.move.t
+        if self.kernel is LINEAR:
+            numbers["w"] = machine.w
+        return numbers | {"b": machine.b, "dual": machine.dual, "gap": machine.gap}
+
+    def states(self, step: Step[Any]) -> Sequence[State]:
+        machine: Machine = step.model
+        alpha, b = machine.alpha, machine.b
+        duals = [State({"alpha": alpha, "b": b}), State({"alpha": alpha})]
+        if self.kernel is not LINEAR:
+            return duals
+        whole = State({"alpha": alpha, "w": machine.w, "b": b})
+        return [*duals, *linear_states(machine.w, b), whole]
 
     def _told(self, step: Step[Any]) -> Frame:
         match step:

@@ -1,0 +1,1 @@
+"""The Python API, and the player in a notebook's cells."""

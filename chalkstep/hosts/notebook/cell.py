@@ -1,0 +1,86 @@
+"""A run in a cell's output, with all that it needs to play after the kernel has gone."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from html import escape
+
+import msgspec
+
+from chalkstep.engine import bundle
+from chalkstep.engine.desk import Desk
+from chalkstep.engine.films import run_of
+from chalkstep.engine.offline import run_alone
+from chalkstep.engine.protocol.scenes import Arrival, Reel
+from chalkstep.engine.showing import shown
+from chalkstep.views.core.film import render
+from chalkstep.views.core.panels import Chart, Panel, Sheet
+from chalkstep.views.core.run import Run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.settings import Settings
+from chalkstep.views.core.working import Note
+
+from .framing import FRAME_STYLE, page
+
+HEIGHT = 600
+# What figures.js draws.
+SIMPLE_TRACES = {"scatter", "bar", "contour"}
+NEEDS_PLOTLY = "This view would add 2 MB to the notebook. To have it, use .show(plotly=True)."
+# Jupyter takes the frame and this rule out of a notebook that is not trusted, and so shows why.
+UNTRUSTED = (
+    "<style>iframe + .chalkstep-untrusted {display: none}</style>{frame}"
+    '<p class="chalkstep-untrusted">To play this run, trust the notebook or run the cell again.</p>'
+)
+# MathJax would take a pair of dollar signs in the user's text for a formula.
+NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
+
+
+class WithoutPlotly(Run):
+    def panels(self, settings: Settings) -> Iterator[Panel]:
+        for panel in super().panels(settings):
+            kinds = {one["type"] for one in panel.traces} if isinstance(panel, Chart) else set()
+            is_simple = kinds <= SIMPLE_TRACES
+            yield panel if is_simple else Sheet("needs plotly", panel.tab, [Note(NEEDS_PLOTLY)])
+
+
+@dataclass(frozen=True, repr=False)
+class Cell:
+    scene: Scene
+    step: int | None
+    text: str
+    notes: Sequence[str]
+    height: int
+    plotly: bool
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        document = page("saved.js", self._content()).replace("&", "&amp;").replace("'", "&#39;")
+        frame = (
+            f'<iframe title="{escape(self.scene.page.title)}" allow="fullscreen" '
+            f"style=\"{FRAME_STYLE};height:{int(self.height)}px\" srcdoc='{document}'></iframe>"
+        )
+        lines = "".join(f"<div>{escape(line)}</div>" for line in [self._heading, *self.notes])
+        caption = f'<div style="margin-top:6px;font-size:0.93em;opacity:0.75">{lines}</div>'
+        return (
+            f'<div class="{NO_MATHJAX}" style="width:100%">'
+            f"{UNTRUSTED.replace('{frame}', frame)}{caption}</div>"
+        )
+
+    @property
+    def _heading(self) -> str:
+        return self.text.partition("\n")[0]
+
+    def _content(self) -> str:
+        scene, run = self.scene, run_of(self.scene)
+        if isinstance(run, Run) and not self.plotly:
+            run = WithoutPlotly(run.page, run.view, run.trace, run.events, run.plane)
+        reply = msgspec.structs.replace(
+            run_alone(shown(Desk(replace(scene, pinned=None)), "end", "frame")),
+            films=[Reel(scene.key(), render(run, scene.settings).reel)],
+            arrival=Arrival(self.step, []),
+        )
+        plotly = base64.b64encode(bundle.gzipped_plotly()).decode() if self.plotly else ""
+        content = {"title": scene.page.title, "shown": reply, "plotly": plotly}
+        return msgspec.json.encode(content).decode()

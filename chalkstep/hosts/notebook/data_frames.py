@@ -1,0 +1,178 @@
+"""Between DataFrames and datasets. A column's type is taken as it is, and never guessed."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from decimal import Decimal
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from chalkstep.inputs.dataset import (
+    LARGEST_NUMBER,
+    MOST_COLUMNS,
+    MOST_ROWS,
+    Array,
+    BadInput,
+    Column,
+    Dataset,
+    excerpt,
+    spell,
+)
+from chalkstep.inputs.reader import Choices, Reading
+from chalkstep.inputs.reader.flags import flags_of
+from chalkstep.inputs.reader.numerals import is_number
+from chalkstep.inputs.reader.table import choose
+
+NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+DATES = {"datetime64", "datetime", "date", "time", "period"}
+
+
+def name_of(label: Hashable) -> str:
+    return " ".join(map(str, label)).strip() if isinstance(label, tuple) else str(label)
+
+
+def text_of(cell: Any) -> str:
+    """The same for 1 and 1.0, as a gap turns a column of one into the other."""
+    if types.is_scalar(cell) and pd.isna(cell):
+        return ""
+    if isinstance(cell, Real | Decimal) and not isinstance(cell, Integral):
+        return spell(float(cell))
+    return str(cell)
+
+
+def with_named_columns(
+    frame: pd.DataFrame, wanted: Iterable[Hashable | None]
+) -> tuple[pd.DataFrame, dict[str, Hashable]]:
+    """A copy whose columns' names are text. Part of the index joins them only if it is `wanted`."""
+    named = [label for label in wanted if label is not None]
+    levels = [one for one in frame.index.names if one in named and one not in frame.columns]
+    frame = frame.reset_index(levels) if levels else frame.copy()
+    labels: dict[str, Hashable] = {name_of(label): label for label in frame.columns}
+    for name, times in Counter(map(name_of, frame.columns)).items():
+        if times > 1:
+            raise BadInput(f"{times} columns are called {excerpt(name)}. Rename them.")
+    for label in named:
+        # Elsewhere a number is a position from 1, which is not what it means to pandas.
+        if isinstance(label, Integral) and str(label) not in labels:
+            raise BadInput(f"There is no column called {label}. Give its name, not its position.")
+    return frame.set_axis(list(labels), axis="columns"), labels
+
+
+def read_frame(frame: pd.DataFrame, choices: Choices) -> Reading:
+    if choices.features and choices.target and frame.shape[1] > MOST_COLUMNS:
+        frame = frame.loc[:, frame.columns.isin([*choices.features, choices.target])]
+    if frame.empty:
+        raise BadInput('The DataFrame is empty. For a plane to draw on, pass "blank".')
+    for size, most, what in zip(
+        frame.shape, (MOST_ROWS, MOST_COLUMNS), ("rows", "columns"), strict=True
+    ):
+        if size > most:
+            raise BadInput(f"The DataFrame has {size:,} {what}; the limit is {most:,}.")
+    columns, faults = [], {}
+    for name in frame.columns:
+        try:
+            columns.append(column_of(name, frame[name]))
+        except BadInput as error:
+            faults[name] = error
+            columns.append(Column.of_words(name, _texts(frame[name])))
+    flags = flags_of(columns, list(frame.columns))
+    flagged = (replace(c, flag=c.flag or flag) for c, flag in zip(columns, flags, strict=True))
+    data = choose(Dataset("DataFrame", tuple(flagged), None, (), measured=True), choices)
+    used = [name for name in data.names if name in (data.target, *data.features)]
+    for name in used:
+        if name in faults:
+            raise faults[name]
+    return Reading(data, notes=tuple(note for name in used for note in _doubts(frame, data[name])))
+
+
+def column_of(name: str, cells: "pd.Series[Any]") -> Column:
+    kind = types.infer_dtype(cells, skipna=True)
+    if kind in NUMBERS or kind.startswith("timedelta"):
+        return number_column(name, cells)
+    if kind == "complex":
+        raise BadInput(f"{excerpt(name)} holds complex numbers.")
+    texts = _texts(cells)
+    if kind.startswith("mixed"):
+        kinds: dict[str, bool] = {}
+        for cell, text in zip(cells, texts, strict=True):
+            if text and kinds.setdefault(text, isinstance(cell, str)) != isinstance(cell, str):
+                raise BadInput(f"{excerpt(name)} has {text} both as text and not. Use one type.")
+    return Column.of_words(name, texts, "date" if kind in DATES else "")
+
+
+def number_column(name: str, cells: "pd.Series[Any]") -> Column:
+    if types.infer_dtype(cells, skipna=True).startswith("timedelta"):
+        cells = pd.to_timedelta(cells).dt.total_seconds()
+    try:
+        values = cells.to_numpy(object, na_value=np.nan).astype(float) + 0.0
+    except (TypeError, ValueError):
+        stray = next((text for text in _texts(cells) if text and not is_number(text)), "text")
+        raise BadInput(f"{excerpt(name)} must hold numbers, but it has {excerpt(stray)}.") from None
+    for row in np.flatnonzero(abs(values) > LARGEST_NUMBER)[:1]:
+        raise BadInput(
+            f"{excerpt(name)} has {values[row]:g} in row {row + 1:,}; the limit is "
+            f"±{LARGEST_NUMBER:g}. Rescale the column, or leave it out."
+        )
+    return Column(name, values)
+
+
+def word_column(name: str, cells: "pd.Series[Any]") -> Column:
+    return Column.of_words(name, _texts(cells))
+
+
+def _texts(cells: "pd.Series[Any]") -> list[str]:
+    return [text_of(cell) for cell in cells.tolist()]
+
+
+def _doubts(frame: pd.DataFrame, column: Column) -> Iterator[str]:
+    cells, words, name = frame[column.name], column.words or (), excerpt(column.name)
+    if types.is_timedelta64_dtype(cells):
+        yield f"{name} is taken in seconds."
+    is_text = cells.dtype != "category" and len(words) > 10
+    if is_text and 2 * sum(map(is_number, words)) > len(words):
+        yield f"{name} holds numbers as text, so they are taken as words. Try pd.to_numeric."
+
+
+def frame_of(data: Dataset, like: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Columns that are also in `like` keep its order, and its types where their cells allow."""
+    own = [] if like is None else [name for name in like.columns if name in data.names]
+    names = own if len(own) == len(data.names) else data.names
+    return pd.DataFrame(
+        {n: series_of(data[n], like[n] if like is not None and n in own else None) for n in names}
+    )
+
+
+def series_of(column: Column, like: "pd.Series[Any] | None" = None) -> "pd.Series[Any]":
+    if column.words is not None:
+        return in_own_values(column.texts(), like)
+    values = pd.Series(column.values)
+    if like is None:
+        return values.astype(int) if column.holds_classes and _are_whole(column.values) else values
+    if types.is_timedelta64_dtype(like):
+        return pd.to_timedelta(values, unit="s")
+    if not types.is_numeric_dtype(like) or types.is_bool_dtype(like):
+        return values
+    try:
+        typed = values.astype(like.dtype)
+    except (TypeError, ValueError, OverflowError):
+        return values
+    return typed if np.array_equal(typed.astype(float), values, equal_nan=True) else values
+
+
+def _are_whole(values: Array) -> bool:
+    return bool((values % 1 == 0).all())
+
+
+def in_own_values(texts: list[str], like: "pd.Series[Any] | None") -> "pd.Series[Any]":
+    """Each text as the cell of `like` that it was read from. A new one stays text."""
+    if like is None:
+        return pd.Series([text or None for text in texts], dtype="str")
+    rows = {text: row for row, text in enumerate(_texts(like))}
+    if rows.keys() >= set(texts):
+        return like.iloc[[rows[text] for text in texts]].reset_index(drop=True)
+    cells = like.tolist()
+    return pd.Series([cells[rows[text]] if text in rows else text or None for text in texts])

@@ -1,0 +1,186 @@
+"""What `chalkstep.trace` returns."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from chalkstep.views.checking.verdict import verdict_on
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.text import count, some_of
+from chalkstep.views.exports import report
+from chalkstep.views.exports.step_numbers import StepNumbers, every_step, flattened
+
+from ..tracing import whole_run
+from . import queries
+from .arguments import Source
+from .cell import HEIGHT, Cell
+from .check import Check
+from .data_frames import in_own_values, text_of
+from .messages import plain_errors, warn
+from .staging import LOCAL_APP, Staging, link_to
+
+BY_POSITION = "Rows are numbered from 1 in the table's order, whatever its index."
+
+
+class Trace:
+    """One finished run: its `model`, `steps`, `settings`, `outcome` and `notes`."""
+
+    def __init__(self, scene: Scene, source: Source) -> None:
+        self._scene, self._source, self._run = scene, source, whole_run(scene)
+        problem = self._run.problem
+        self.algorithm = scene.page.name
+        self.features = [source.labels.get(n, n) for n in problem.columns if scene.page.uses_data]
+        target = problem.plan.target if scene.page.tasks else None
+        self.target = target and source.labels.get(target, target)
+        self.step_count = self._run.trace.count
+        self.stop = self._run.trace.stop.value
+
+    @cached_property
+    def model(self) -> Any:
+        """The fitted model, as in the command line's JSON."""
+        return json.loads(report.json_of(report.model_of(self._run)))
+
+    @cached_property
+    def outcome(self) -> str:
+        return self._run.outcome()
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """Those in effect, with the value that each "auto" took."""
+        return report.settings_in_effect(self._run, self._scene.settings)
+
+    @cached_property
+    def data_notes(self) -> list[str]:
+        """Every way in which the data was not used just as it was given."""
+        return [*self._source.notes, *self._run.problem.notes, *self._preparation()]
+
+    def _preparation(self) -> Iterator[str]:
+        problem = self._run.problem
+        if (
+            self._scene.settings.get("scale") == "standardise"
+            and "scale" not in self._source.chosen
+        ):
+            yield 'The columns are standardised. To use them as they are, pass scale="none".'
+        held = int(problem.is_test.sum() + problem.is_validation.sum())
+        if held and not self._source.chosen & {"test", "prune", "split"}:
+            yield f"Held out from training: {count(held, 'row')}."
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """The `data_notes`, and what the page would say of the run."""
+        frame = self._source.frame
+        numbering = [BY_POSITION] * (not frame.index.equals(pd.RangeIndex(len(frame))))
+        return list(dict.fromkeys([*self.data_notes, *numbering, *report.notes_of(self._run)]))
+
+    @property
+    def steps(self) -> pd.DataFrame:
+        """A row for every step: its number, its kind, its numbers and its sentence."""
+        table, notes = self._steps
+        warn(notes)
+        return table.copy()
+
+    @cached_property
+    def _steps(self) -> tuple[pd.DataFrame, list[str]]:
+        view, rows, sentences = self._run.view, [], []
+        numbers = StepNumbers(view)
+        for number, step in every_step(self._run):
+            rows.append({"step": number, "kind": type(step).__name__} | flattened(numbers.of(step)))
+            sentences.append(str(view.frame(number, step).sentence))
+        table = pd.DataFrame(rows)
+        # Gaps would turn a column's whole numbers into floats, and its flags into objects.
+        kinds = {(name, type(value)) for row in rows for name, value in row.items()}
+        for name in table.columns[table.isna().any()]:
+            for kind, dtype in ((int, "Int64"), (bool, "boolean")):
+                if (name, kind) in kinds and (name, float) not in kinds:
+                    table[name] = table[name].astype(dtype)  # type: ignore[call-overload]
+        if "answer" in table and self._labels is not None:
+            answers = table["answer"].dropna()
+            labels = self._as_labels(answers.tolist()).set_axis(answers.index)
+            table["answer"] = labels.convert_dtypes()
+        return table.assign(sentence=sentences), numbers.notes
+
+    @cached_property
+    def _labels(self) -> "pd.Series[Any] | None":
+        """The target's own cells, where the model answers with classes."""
+        problem = self._run.problem
+        is_labelled = problem.classes and self._scene.page.tasks
+        return self._source.frame[problem.plan.target or ""] if is_labelled else None
+
+    def predict(self, rows: Any) -> "pd.Series[Any] | pd.DataFrame":
+        """The answer for each row of a DataFrame, a list or an array: one of the target's own
+        labels, an amount or a cluster's number from 1. PCA gives a DataFrame of scores."""
+        problem = self._run.problem
+        with plain_errors():
+            report.predictor_of(self._run)
+            frame = queries.as_frame(rows, problem.columns)
+            asked = queries.read_queries(frame, problem)
+            found = report.predictions(self._run, asked, any_case=False, with_shares=False)
+        warn([*report.gap_notes(self._run, asked), *queries.unseen_words(asked, problem)])
+        answers = found["predictions"]
+        if answers and isinstance(answers[0], list):
+            names = [f"PC{number}" for number, _ in enumerate(answers[0], 1)]
+            return pd.DataFrame(answers, index=frame.index, columns=names)
+        if self._labels is None:
+            return pd.Series(answers, index=frame.index, name=self.target)
+        return pd.Series(self._as_labels(answers).set_axis(frame.index), name=self.target)
+
+    def _as_labels(self, texts: list[str]) -> "pd.Series[Any]":
+        target = self._run.problem.table[self._run.problem.plan.target or ""]
+        # A file may spell a label +1, where its number is 1.
+        unspelt = {text: text_of(value) for value, text in target.spellings.items()}
+        return in_own_values([unspelt.get(text, text) for text in texts], self._labels)
+
+    def check(self, states: Iterable[Any] | pd.DataFrame, tolerance: float = 1e-6) -> Check:
+        """Finds the first of your own states, one for each update, that departs from this run.
+
+        A state is a tuple such as (w, b), a flat vector, a dict, or a row of a DataFrame. The
+        starting state may come first. The result is true if they all agree.
+        """
+        if isinstance(states, pd.DataFrame):
+            states = states.astype(object).where(states.notna(), float("nan")).to_dict("records")
+        elif isinstance(states, Mapping) and all(isinstance(v, list) for v in states.values()):
+            states = [
+                dict(zip(states, row, strict=True)) for row in zip(*states.values(), strict=True)
+            ]
+        if isinstance(states, str | Mapping) or not isinstance(states, Iterable):
+            raise ValueError("states must be a list, with a state for each update.")
+        listed = [one.to_dict() if isinstance(one, pd.Series) else one for one in states]
+        with plain_errors():
+            return Check(**vars(verdict_on(self._run, self._scene.settings, listed, tolerance)))
+
+    def link(self, base: str = LOCAL_APP, step: int | None = None) -> str:
+        """A link that opens this scene in the Chalkstep at `base`. It holds the whole table."""
+        with plain_errors():
+            link = link_to(self._staging.scene, base, self._checked(step))
+        warn(self._staging.differences)
+        return link
+
+    def show(self, step: int | None = None, height: int = HEIGHT, plotly: bool = False) -> Cell:
+        """The player, at this step. `plotly` adds the 3D views, and 2 MB to the notebook."""
+        shown_by_player = set(report.notes_of(self._run))
+        notes = [note for note in self.notes if note not in shown_by_player]
+        notes += self._staging.differences
+        return Cell(self._staging.scene, self._checked(step), repr(self), notes, height, plotly)
+
+    def _checked(self, step: int | None) -> int | None:
+        if step is not None and step not in range(self.step_count):
+            raise ValueError(f"step must be from 0 to {self.step_count - 1:,}, not {step!r}.")
+        return step and int(step)
+
+    @cached_property
+    def _staging(self) -> Staging:
+        return Staging.of(self._scene, self._run)
+
+    def _repr_html_(self) -> str:
+        return self.show()._repr_html_()
+
+    def __repr__(self) -> str:
+        problem, about = self._run.problem, ""
+        if self._scene.page.uses_data:
+            about = f" on {count(len(problem.rows), 'row')} of {some_of(list(problem.columns))}"
+            about += "" if self.target is None else f", to predict {self.target}"
+        heading = f"{self._scene.page.title}{about}: {count(self.step_count, 'step')}."
+        return "\n".join([heading, self.outcome, *self.notes])

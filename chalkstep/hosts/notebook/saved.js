@@ -1,0 +1,13 @@
+/** The player in a cell's output. It needs no kernel, so it plays in a saved notebook too. */
+
+import { playAlone } from "../../player/alone.js";
+import { react } from "./figures.js";
+import { followTheme, furnish } from "./frame.js";
+
+const LEAST_WIDTH = 880;
+
+/** @param {{title: string, shown: import("../../player/protocol.js").Shown, plotly: string}} run */
+export async function start({ title, shown, plotly }) {
+  if (!plotly) Object.assign(window, { Plotly: { react } });
+  followTheme(await playAlone(furnish(title, LEAST_WIDTH), shown, plotly));
+}

@@ -1,0 +1,61 @@
+"""From a table and some settings to a whole run, for the command line and for Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.inputs.reader import MOST_BYTES, Choices, Reading, read_table
+from chalkstep.inputs.reader.table import choose
+from chalkstep.sample_data import catalogue
+from chalkstep.views.core.page import Page
+from chalkstep.views.core.run import Refused, Run, run
+from chalkstep.views.core.scene import SHAPE_PARAMS, Scene
+
+
+def scene_for(
+    page: Page, read: Callable[[], Reading] | None, choices: Choices, settings: Mapping[str, str]
+) -> tuple[Scene, Reading]:
+    """With nothing to `read`, it is on the page's example."""
+    known = [setting.name for setting in page.declared]
+    for name in settings.keys() - {*known, *SHAPE_PARAMS}:
+        raise BadInput(f"{page.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
+    if not (read and page.uses_data):
+        scene = Scene.of(page).patched(settings)
+        ignored = (f"{page.name} takes no data; the file is ignored.",)
+        return scene, Reading(scene.data, notes=ignored if read else ())
+    reading = read()
+    data, patch = reading.checked(), dict(settings)
+    if not page.tasks:
+        # What is named is used as named, where the page would go by what the columns hold.
+        if choices.target or choices.features:
+            patch.setdefault("aside", "target")
+        if choices.features:
+            patch.setdefault("columns", "all")
+    return Scene.of(page, data).patched(patch), replace(reading, data=data)
+
+
+def read_source(name: str, choices: Choices, sheet: str | None = None) -> Reading:
+    """A file or, where there is none of that name, a sample."""
+    if name not in catalogue.NAMES or Path(name).is_file():
+        return read_table(content_of(name), name, choices, sheet)
+    data, is_chosen = catalogue.load(name), choices.target or choices.features
+    return Reading(choose(data, choices) if is_chosen else data, decimal=choices.decimal or "point")
+
+
+def content_of(name: str) -> bytes:
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def whole_run(scene: Scene) -> Run:
+    """On every row and every chosen column, as there is no stage to limit them."""
+    result = run(scene.page, scene.data, scene.settings, staged=False)
+    if isinstance(result, Refused):
+        raise result.refusal
+    if query := scene.settings.get("query"):
+        result.predictions.final_working(query)
+    return result
