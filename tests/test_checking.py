@@ -158,6 +158,16 @@ def test_one_array_changed_in_place_is_pointed_out():
     assert "w.copy()" in repr(result.check([states[-1]] * len(states)))
 
 
+def test_code_that_does_not_standardise_is_told_that_the_run_does():
+    X, y, frame = problem(0)
+    states = [(0.1 * X.T @ (y / 2) / len(X), 0)]
+    settings = {"rate": 0.1, "epochs": 1}
+    assert 'scale="none"' in repr(
+        chalkstep.trace("gradient_descent", frame, **settings).check(states)
+    )
+    assert chalkstep.trace("gradient_descent", frame, scale="none", **settings).check(states)
+
+
 def test_labels_stay_text_in_a_cell():
     frame = problem(0)[2].assign(y=["<i>", "<u>", "<s>"] * 4 + ["<i>"] * 2)
     cell = chalkstep.trace("perceptron", frame).check([])._repr_html_()

@@ -23,7 +23,8 @@ from chalkstep.views.core.scene import Scene
 from chalkstep.views.exports.report import json_of, model_of
 from chalkstep.views.exports.step_numbers import StepNumbers, flattened
 from tests import user
-from tests.support import ROOT, run_of as run_for
+from tests.support import ROOT
+from tests.support import run_of as run_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::chalkstep.DataWarning")
 WITH_DATA = [name for name, page in PAGES.items() if page.uses_data]
@@ -135,12 +136,21 @@ def test_rows_to_predict_come_in_any_form_and_follow_the_features_as_listed():
     result = chalkstep.trace("perceptron", frame, target="y", features=["b", "a"])
     assert result.model["inputs"] == result.features == ["b", "a"]
     rows = [[0, 0], [-8, 8]]
-    for given in (rows, np.array(rows), [{"a": 0, "b": 0}, {"a": 8, "b": -8}], {"a": [0, 8], "b": [0, -8]}):
+    for given in (
+        rows,
+        np.array(rows),
+        [{"a": 0, "b": 0}, {"a": 8, "b": -8}],
+        {"a": [0, 8], "b": [0, -8]},
+    ):
         assert result.predict(given).tolist() == [0, 1]
     for given in ([-8, 8], {"a": 8, "b": -8}, frame.iloc[1]):
         assert result.predict(given).tolist() == [1]
     assert result.predict([]).empty
-    for given, cause in [([[1, 2, 3]], "needs 2 values"), (frame[["a"]], "no column “b”"), ([[1, "x"]], "“x”")]:
+    for given, cause in [
+        ([[1, 2, 3]], "needs 2 values"),
+        (frame[["a"]], "no column “b”"),
+        ([[1, "x"]], "“x”"),
+    ]:
         with pytest.raises(ValueError, match=cause):
             result.predict(given)
 
@@ -174,7 +184,14 @@ def test_a_frame_as_people_have_it_is_left_alone_and_all_that_is_done_is_said():
         result = chalkstep.trace("gradient_descent", frame, target=2)
     assert (result.target, result.features) == (2, [0, 1, "wait", "kind"])
     assert caught[0].filename == __file__
-    for said in ["as dates: “when”", "1 row left out", "median", "standardised", "seconds", "One-hot"]:
+    for said in [
+        "as dates: “when”",
+        "1 row left out",
+        "median",
+        "standardised",
+        "seconds",
+        "One-hot",
+    ]:
         assert said in str(caught[0].message) and said in repr(result)
     with pytest.warns(chalkstep.DataWarning, match="words that training did not: “z”"):
         assert result.predict(frame.head(2).assign(kind="z")).index.tolist() == ["r0", "r1"]
@@ -195,9 +212,14 @@ def test_settings_are_python_values():
     assert settings("perceptron", start=(np.array([1, 234]), -0.5))["start"] == (1, 234, -0.5)
     assert settings("neural_network", hidden=(4, 3), epochs=np.int64(2))["hidden"] == "4,3"
     assert settings("neural_network", hidden=(), epochs=2, scale=None)["scale"] == "none"
-    assert settings("k_means", target="y", k=2, centres=[[0, 0], [8, 8]], reveal=np.True_)["reveal"] is True
+    assert (
+        settings("k_means", target="y", k=2, centres=[[0, 0], [8, 8]], reveal=np.True_)["reveal"]
+        is True
+    )
     assert settings("svm", gamma=None, C=1e-3)["gamma"] > 0
-    assert chalkstep.trace("probability", topic="bayes", prevalence=0.5).settings["prevalence"] == 0.5
+    assert (
+        chalkstep.trace("probability", topic="bayes", prevalence=0.5).settings["prevalence"] == 0.5
+    )
     assert len(chalkstep.trace("knn", "moons", size=14, k=1).steps) == 14 + 4
 
 
@@ -347,7 +369,9 @@ assert algorithms.mine and pages.mine and sample_data.mine
 
 def test_the_manual_runs_and_the_example_stores_no_output():
     names = {}
-    for source in re.findall(r"```python\n(.*?)```", (ROOT / "docs/notebook.md").read_text("utf-8"), re.S):
+    for source in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/notebook.md").read_text("utf-8"), re.S
+    ):
         exec(source, names)
     assert names["result"].check(names["states"])
     cells = json.loads((ROOT / "docs/example.ipynb").read_text("utf-8"))["cells"]

@@ -47,8 +47,8 @@ def window(browser):
     yield window
     for app in apps:
         app.page.context.close()
-    # JupyterLab's own scripts are served, and the player's are blobs.
-    assert [e for app in apps for e in app.errors if "/static/lab/" not in e] == []
+    # Jupyter's own scripts are served, and may complain that there is no kernel.
+    assert [e for app in apps for e in app.errors if "blob:" in e or "/static/" not in e] == []
     assert [url for app in apps for url in app.outside_requests] == []
 
 
@@ -57,7 +57,9 @@ def test_the_example_runs_and_then_plays_with_no_kernel(lab, window):
     notebook.wait_for_kernel()
     notebook.command("notebook:run-all-cells")
     expect(notebook.output("page.data")).to_contain_text("passed")
-    expect(notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    expect(
+        notebook.page.locator("[data-mime-type='application/vnd.jupyter.stderr']")
+    ).to_have_count(0)
     expect(notebook.output(PERCEPTRON)).to_contain_text("Your states depart at update 1")
 
     # The keys go to one player, or else to the notebook.
@@ -78,12 +80,12 @@ def test_the_example_runs_and_then_plays_with_no_kernel(lab, window):
     twin = notebook.player_in("twin =")
     expect(twin["panels"].locator(".plot-container").first).to_be_attached()
     explorer = notebook.player_in("page = ").expect_points(8)
-    explorer.click_at(4.5, 2)
+    explorer.click_at(5.5, 2)
     explorer.expect_points(9)
     report = "print(len(page.data), len(twin.data), page.data.passed.dtype, chalkstep.__file__)"
-    notebook.run("page.data", f"{report}\npage.data.round(0).iloc[-1].sleep")
+    notebook.run("page.data", f"{report}\nprint('at', round(page.data.sleep.iloc[-1]))")
     expect(notebook.output("page.data")).to_contain_text(f"9 8 bool {lab.installed}")
-    expect(notebook.output("page.data")).to_contain_text("(2.0)")
+    expect(notebook.output("page.data")).to_contain_text("at 2")
     assert twin.points == 8
 
     expect(svm.player).to_have_attribute("data-theme", "light")
@@ -121,6 +123,6 @@ def test_a_cell_draws_its_charts_without_plotly_and_with_it(window, tmp_path):
     full.expect_step(3)
     expect(full["panels"].locator(".plot-container").first).to_be_attached()
     expect(light["panels"].locator("svg path[fill-rule]").first).to_be_attached()
-    light.frame.get_by_role("tab", name="3D").click()
+    light.button("3D").click()
     expect(light["panels"]).to_contain_text("plotly=True")
     expect(app.page.get_by_text("trust the notebook").first).to_be_hidden()

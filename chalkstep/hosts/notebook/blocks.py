@@ -78,4 +78,4 @@ def _linear(element: Element) -> str:
 
 def _grouped(text: str) -> str:
     text = text.strip()
-    return text if re.fullmatch(r"[\w.]+|\([^()]*\)", text) else f"({text})"
+    return text if re.fullmatch(r".|[\w.]+|\([^()]*\)", text) else f"({text})"

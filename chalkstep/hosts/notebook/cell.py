@@ -22,7 +22,7 @@ from chalkstep.views.core.working import Note
 
 from .framing import FRAME_STYLE, page
 
-HEIGHT = 600
+HEIGHT = 640
 # What figures.js draws.
 SIMPLE_TRACES = {"scatter", "bar", "contour"}
 NEEDS_PLOTLY = "This view would add 2 MB to the notebook. To have it, use .show(plotly=True)."

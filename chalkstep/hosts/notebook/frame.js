@@ -5,7 +5,9 @@
 import { el } from "../../player/base/dom.js";
 
 /** Below this, shrinking would make the text too small, so the player lays out as on a phone. */
-const LEAST_SCALE = 0.62;
+const LEAST_SCALE = 0.6;
+/** No event says that a notebook's theme has changed. */
+const LOOK_EVERY = 400;
 const frame = /** @type {HTMLElement | null} */ (frameElement);
 
 /**
@@ -19,52 +21,40 @@ export function furnish(title, leastWidth) {
   const main = el("main");
   document.body.append(el("h1", {}, title), main);
   takeTheme();
-  if (frame?.parentElement) fit(frame, frame.parentElement, leastWidth);
+  fit(leastWidth);
+  addEventListener("resize", () => fit(leastWidth));
   return main;
-}
-
-/** Notebooks name their themes in many ways, but light text always means a dark one. */
-function takeTheme() {
-  if (!frame) return;
-  const [, green] = getComputedStyle(frame).color.match(/[\d.]+/g) ?? [];
-  document.documentElement.style.colorScheme = Number(green) > 128 ? "dark" : "light";
 }
 
 /** @param {Player} player */
 export function followTheme(player) {
-  if (!frame) return;
-  // A transition is the only event that a change of an inherited colour sends.
-  frame.style.transition = "color 1ms";
-  frame.ontransitionend = () => {
-    takeTheme();
-    player.load();
-  };
-  takeTheme();
-  player.load();
+  setInterval(() => takeTheme() && player.load(), LOOK_EVERY);
 }
 
 /**
- * @param {HTMLElement} frame
- * @param {HTMLElement} holder
- * @param {number} leastWidth
+ * Notebooks name their themes in many ways, but light text always means a dark one.
+ * @returns {boolean} Whether it has changed.
  */
-function fit(frame, holder, leastWidth) {
-  const resize = () => {
-    const wanted = holder.clientWidth / leastWidth;
-    const scale = wanted < 1 && wanted >= LEAST_SCALE ? wanted : 1;
-    Object.assign(frame.style, {
-      width: `${100 / scale}%`,
-      maxWidth: "none",
-      transform: scale < 1 ? `scale(${scale})` : "",
-      transformOrigin: "0 0",
-      marginBottom: `${(scale - 1) * frame.offsetHeight}px`,
-    });
-  };
+function takeTheme() {
+  const [, green] = (frame && getComputedStyle(frame).color.match(/[\d.]+/g)) ?? [];
+  const [{ style }, scheme] = [document.documentElement, Number(green) > 128 ? "dark" : "light"];
+  if (!green || style.colorScheme === scheme) return false;
+  style.colorScheme = scheme;
+  return true;
+}
+
+/** @param {number} leastWidth */
+function fit(leastWidth) {
+  const holder = frame?.parentElement;
+  if (!frame || !holder?.clientWidth) return;
+  const wanted = holder.clientWidth / leastWidth;
+  const scale = wanted < 1 && wanted >= LEAST_SCALE ? wanted : 1;
   holder.style.overflow = "clip";
-  const observer = new /** @type {typeof window} */ (parent).ResizeObserver(() =>
-    parent.requestAnimationFrame(resize),
-  );
-  observer.observe(holder);
-  addEventListener("pagehide", () => observer.disconnect());
-  resize();
+  Object.assign(frame.style, {
+    width: `${100 / scale}%`,
+    maxWidth: "none",
+    transform: scale < 1 ? `scale(${scale})` : "",
+    transformOrigin: "0 0",
+    marginBottom: `${(scale - 1) * frame.offsetHeight}px`,
+  });
 }

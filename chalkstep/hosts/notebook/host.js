@@ -7,7 +7,7 @@ import { el } from "../../player/base/dom.js";
 import { Player } from "../../player/player.js";
 import { followTheme, furnish } from "./frame.js";
 
-const LEAST_WIDTH = 1040;
+const LEAST_WIDTH = 1120;
 
 /** @implements {Host} */
 class NotebookHost {

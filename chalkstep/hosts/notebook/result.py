@@ -149,7 +149,10 @@ class Trace:
             raise ValueError("states must be a list, with a state for each update.")
         listed = [one.to_dict() if isinstance(one, pd.Series) else one for one in states]
         with plain_errors():
-            return Check(**vars(verdict_on(self._run, self._scene.settings, listed, tolerance)))
+            verdict = verdict_on(self._run, self._scene.settings, listed, tolerance)
+        # What was done to the data is often why right code differs.
+        remarks = [*verdict.remarks, *(() if verdict else self.data_notes)]
+        return Check(**vars(verdict) | {"remarks": remarks})
 
     def link(self, base: str = LOCAL_APP, step: int | None = None) -> str:
         """A link that opens this scene in the Chalkstep at `base`. It holds the whole table."""

@@ -4,7 +4,7 @@ import { playAlone } from "../../player/alone.js";
 import { react } from "./figures.js";
 import { followTheme, furnish } from "./frame.js";
 
-const LEAST_WIDTH = 880;
+const LEAST_WIDTH = 1000;
 
 /** @param {{title: string, shown: import("../../player/protocol.js").Shown, plotly: string}} run */
 export async function start({ title, shown, plotly }) {

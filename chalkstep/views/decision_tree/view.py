@@ -208,6 +208,8 @@ class TreeView(Explains, Exports):
             one = step.chosen if isinstance(step, decision_tree.Compared) else step.candidates[-1]
             numbers |= {"feature": self.problem.names[one.test.feature], "gain": one.gain}
             numbers["remainder"] = one.remainder
+            if one.criterion == "gain_ratio":
+                numbers["gain_ratio"] = one.score
             if one.test.kind == "threshold":
                 numbers["threshold"] = one.test.values[0]
         return numbers
