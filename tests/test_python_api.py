@@ -16,13 +16,19 @@ import chalkstep
 from chalkstep.engine.films import run_of
 from chalkstep.hosts.command_line.trace_command import trace as command
 from chalkstep.hosts.notebook import api
+from chalkstep.hosts.notebook.arguments import Source
+from chalkstep.hosts.notebook.data_frames import frame_of
+from chalkstep.hosts.notebook.result import Trace
 from chalkstep.inputs.link import read_query
 from chalkstep.sample_data import catalogue
 from chalkstep.views.catalogue import PAGES
+from chalkstep.views.core.abilities import Iterates
+from chalkstep.views.core.refusal import Refusal
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.exports.report import json_of, model_of
 from chalkstep.views.exports.step_numbers import StepNumbers, flattened
 from tests import user
+from tests.random_tables import random_scene
 from tests.support import ROOT
 from tests.support import run_of as run_for
 
@@ -88,6 +94,24 @@ def test_every_step_of_every_preset_has_plain_numbers(page):
         words = {name for one in flat for name, value in one.items() if isinstance(value, str)}
         assert words <= {"answer", "feature"}
         assert not {name for one in flat for name in one} & {"step", "kind", "sentence"}
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("page", WITH_DATA)
+def test_random_problems_give_all_their_steps_and_agree_with_themselves(page):
+    traced = 0
+    for seed in range(25):
+        *_, scene = random_scene(page, seed)
+        try:
+            result = Trace(scene, Source(frame_of(scene.data), {}))
+        except Refusal:
+            continue
+        steps, traced = result.steps, traced + 1
+        assert len(steps) == result.step_count
+        view = result._run.view
+        if isinstance(view, Iterates) and (page != "svm" or "w_1" in steps):
+            assert result.check(steps[steps["kind"] == view.update_step.__name__])
+    assert traced > 5
 
 
 @pytest.mark.parametrize("page", ["perceptron", "knn", "svm", "evaluation", "neural_network"])

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -152,7 +153,7 @@ class Trace:
             verdict = verdict_on(self._run, self._scene.settings, listed, tolerance)
         # What was done to the data is often why right code differs.
         remarks = [*verdict.remarks, *(() if verdict else self.data_notes)]
-        return Check(**vars(verdict) | {"remarks": remarks})
+        return Check(**vars(replace(verdict, remarks=remarks)))
 
     def link(self, base: str = LOCAL_APP, step: int | None = None) -> str:
         """A link that opens this scene in the Chalkstep at `base`. It holds the whole table."""
