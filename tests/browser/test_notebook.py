@@ -126,3 +126,6 @@ def test_a_cell_draws_its_charts_without_plotly_and_with_it(window, tmp_path):
     light.button("3D").click()
     expect(light["panels"]).to_contain_text("plotly=True")
     expect(app.page.get_by_text("trust the notebook").first).to_be_hidden()
+    light.button("Present").click()
+    expect(light.player).to_have_attribute("data-modes", "present")
+    assert light.player.evaluate("player => player.offsetWidth - innerWidth") == 0
