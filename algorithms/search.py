@@ -49,14 +49,10 @@ def squared_distances(X: Array, Z: Array) -> Array:
 
 def rank(distances: Array) -> Array:
     """Rows from nearest to furthest; of equally distant rows the earlier comes first."""
-    order = np.argsort(distances, axis=-1)
-    return _earlier_first(order, distances[order])
-
-
-def _earlier_first(rows: Array, ascending: Array) -> Array:
+    order = np.argsort(distances)
+    ascending = np.take_along_axis(distances, order, -1)
     level = np.cumsum(np.diff(ascending, prepend=0) > TIE_TOLERANCE * ascending, axis=-1)
-    count = rows.max() + 1
-    return np.asarray(np.sort(level * count + rows, axis=-1) % count)
+    return np.take_along_axis(order, np.argsort(level * np.int64(order.shape[-1]) + order), -1)
 
 
 def nearest(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
@@ -107,11 +103,13 @@ def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Arra
 
 def _first(k: int, gaps: Array) -> tuple[Array, Array]:
     """The start of `rank` for each row of distances, and the distances in that order."""
-    order, ascending = np.argsort(gaps), np.sort(gaps)
-    first = ascending[:, : k + 1]
+    reach = min(k + 1, gaps.shape[1])
+    order = np.argpartition(gaps, reach - 1)[:, :reach]
+    order = np.take_along_axis(order, np.argsort(np.take_along_axis(gaps, order, 1)), 1)
+    first = np.take_along_axis(gaps, order, 1)
     if (tied := (np.diff(first) <= TIE_TOLERANCE * first[:, 1:]).any(axis=1)).any():
-        order[tied] = _earlier_first(order[tied], ascending[tied])
-    return order[:, :k], ascending[:, :k]
+        order[tied] = rank(gaps[tied])[:, :reach]
+    return order[:, :k], first[:, :k]
 
 
 def _by_sifting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:

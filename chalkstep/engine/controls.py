@@ -139,7 +139,8 @@ def _nearest(stops: Sequence[float], value: float | None) -> int:
 
 
 def _number(value: float, control: Control) -> str:
-    return control.names.get(write_number(value)) or write_number(value)
+    text = write_number(value)
+    return control.names.get(text) or text
 
 
 def _listed(entries: Sequence[float | str]) -> str:

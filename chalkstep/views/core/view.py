@@ -68,7 +68,8 @@ class View(ABC):
         return numbers_of(step, self.problem.number) if has_table else with_model(step)
 
     def sketch(self, number: int, step: Step[Any]) -> Frame:
-        """For a hand that is still moving: the same numbers, with shading that may be rougher."""
+        """For a hand that is still moving: the same numbers, perhaps with rougher shading and
+        nothing for the panels."""
         return self.frame(number, step)
 
     def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:

@@ -77,6 +77,7 @@ class SvmView(Explains, Exports, Iterates):
         self.took_over = False
         # An update and the choice that follows it show one machine, which is sent once.
         self._scenery = lru_cache(maxsize=2)(self._scenery_of)
+        self._sheets = lru_cache(maxsize=2)(self._sheets_of)
 
     @cached_property
     def most_pairs(self) -> int:
@@ -153,6 +154,12 @@ class SvmView(Explains, Exports, Iterates):
         yield from advice.on_falling_short(self.problem, list(self.finals.values()), kernel_for)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
+        frame = self.sketch(number, step)
+        if not self.problem.plan.staged or isinstance(step, Combined):
+            return frame
+        return replace(frame, over=self._sheets(step.model, isinstance(step, Finished)))
+
+    def sketch(self, number: int, step: Step[Any]) -> Frame:
         frame = self._told(step)
         if not self.problem.plan.staged:
             return frame
@@ -163,10 +170,10 @@ class SvmView(Explains, Exports, Iterates):
                 sizes=self.picture.sizes(*step.model.machines),
             )
         binary = step.model.problem
-        drawn, sizes, over = self._scenery(step.model, isinstance(step, Finished))
+        drawn, sizes = self._scenery(step.model)
         pair = self.picture.pair(binary, step.pair) if isinstance(step, Chosen | Updated) else []
         focus = self.picture.focus(binary)
-        return replace(frame, marks=[drawn, *pair], over=over, focus=focus, sizes=sizes)
+        return replace(frame, marks=[drawn, *pair], focus=focus, sizes=sizes)
 
     def numbers(self, step: Step[Any]) -> Numbers:
         if isinstance(step, Combined):
@@ -208,17 +215,17 @@ class SvmView(Explains, Exports, Iterates):
         lead = f"Machine {place} of {len(self.binary_problems)}: " if self.classes > 2 else ""
         return frames.started(self.problem, step.model, lead)
 
-    def _scenery_of(
-        self, machine: Machine, is_final: bool
-    ) -> tuple[Mark, Array, dict[str, list[Block]]]:
+    def _scenery_of(self, machine: Machine) -> tuple[Mark, Array]:
+        return self.picture.machine(machine), self.picture.sizes(machine)
+
+    def _sheets_of(self, machine: Machine, is_final: bool) -> dict[str, list[Block]]:
         rows = FINAL_KKT_ROWS if is_final or len(machine.r) <= HAND_SIZED else KKT_ROWS
         weights = sheets.every_weight(self.problem, machine) if is_final else []
-        over = {
+        return {
             "gap": list(sheets.objectives(machine)),
             "kkt": list(sheets.kkt(self.problem, machine, rows)),
             "weights": [*sheets.rebuilt(machine), *weights],
         }
-        return self.picture.machine(machine), self.picture.sizes(machine), over
 
     @cached_property
     def _own_line(self) -> own_line.OwnLine | None:
