@@ -193,3 +193,9 @@ def test_what_is_no_state_is_refused(states, cause):
 def test_a_page_with_no_updates_says_so(page):
     with pytest.raises(ValueError, match=f"{page} makes no updates.*perceptron.*k_means"):
         chalkstep.trace(page).check([])
+
+
+def test_weights_that_were_changed_in_place_are_noticed_beside_a_bias_that_moves():
+    result, states = perceptron(0)
+    verdict = result.check([(states[-1][0], b) for _, b in states[1:]])
+    assert any("w.copy()" in remark for remark in verdict.remarks)

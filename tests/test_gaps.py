@@ -32,7 +32,7 @@ MIXED = table(
 )
 FILLED = (
     "Gaps filled: 1 in size with 2 and 1 in sky with “(missing)”. "
-    "A number is the training rows' median."
+    "A missing number takes the training rows' median."
 )
 PAGE_NAMES = [page for page, view in PAGES.items() if view.uses_data]
 

@@ -122,3 +122,9 @@ def test_the_script_clusters_as_the_page_does():
     result = run_of("k_means", "data=penguins&scale=standardise&start=plus_plus")
     exec(script(result), variables := {})
     assert variables["predictions"].tolist() == result.trace.last.clusters.tolist()
+
+
+def test_a_start_that_is_only_partly_given_says_so():
+    result = run_of("k_means", "data=three&k=3&centres=0,0,1,1")
+    sentence = result.frame(result.trace.kept[0], {}).sentence
+    assert "where you put 2 of them, and otherwise at random" in sentence

@@ -20,7 +20,7 @@ from .sources import choices_of, choosing, loaded
 def open_link(command: Open) -> Desk:
     if command.from_file:
         scene = scene_at(command.link)
-        return Desk(scene, private=not scene.data.recipe, arriving=True)
+        return Desk(scene, private=not (scene.data.recipe or command.published), arriving=True)
     name, _, query = command.link.partition("?")
     page, params = page_named(name), link.read_query(query)
     if "lesson" in params:

@@ -251,6 +251,7 @@ export interface Open {
   link: string;
   table?: Table | null;
   from_file?: boolean;
+  published?: boolean;
 }
 
 export interface Option {

@@ -1,10 +1,13 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.harness import FileServer, Server, launch_browser, publish
+from chalkstep.inputs.packing import pack
+from chalkstep.sample_data import catalogue
 from tests.browser.app import App
 
 expect.set_options(timeout=20_000)
@@ -14,9 +17,9 @@ title: Margins <b>& more</b>
 scene: svm?data=and&kernel=linear&margin=hard&step=end
   The widest street.
 
-scene: knn?data=moons&size=12&step=end
+scene: knn?points={}&step=end
   And the neighbours.
-"""
+""".format(pack(catalogue.load("moons").taking(np.arange(12))))
 
 
 @pytest.fixture(scope="session")

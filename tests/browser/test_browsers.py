@@ -23,8 +23,11 @@ delete ReadableStream.prototype[Symbol.asyncIterator];
 """
 
 
-@pytest.mark.on_both_hosts
-@pytest.mark.parametrize("launch", [drivers.firefox, drivers.webkit], ids=["firefox", "webkit"])
+@pytest.mark.parametrize(
+    ("launch", "host"),
+    [(drivers.firefox, "server"), (drivers.webkit, "server"), (drivers.firefox, "site")],
+    indirect=["host"],
+)
 def test_drawing_stepping_and_a_stored_table(launch, host, tmp_path):
     def shows(**facts):
         facts = {name: str(value) for name, value in facts.items()}

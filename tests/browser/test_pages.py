@@ -5,13 +5,12 @@ from playwright.sync_api import expect
 
 from chalkstep.views.catalogue import PAGES
 
-on_every_page = pytest.mark.parametrize(
-    "page", [name for name, about in PAGES.items() if about.uses_data]
-)
+WITH_DATA = [name for name, about in PAGES.items() if about.uses_data]
+# Each visit to the site starts a Python, and test_site.py compares every page's results.
+HOSTED = [(page, "server") for page in WITH_DATA] + [("decision_tree", "site"), ("svm", "site")]
 
 
-@pytest.mark.on_both_hosts
-@on_every_page
+@pytest.mark.parametrize(("page", "host"), HOSTED, indirect=["host"])
 def test_draw_step_and_share(visit, page):
     app = visit(page)
     before = app.points
@@ -34,7 +33,7 @@ def test_draw_step_and_share(visit, page):
     assert (other.step, other.points, other.numbers()) == (2, before + 1, second)
 
 
-@on_every_page
+@pytest.mark.parametrize("page", WITH_DATA)
 def test_penguins_runs_and_fits_the_screen(visit, page):
     app = visit(f"{page}?data=penguins&step=end")
     assert app.step == app.last > 0

@@ -102,9 +102,10 @@ def test_examples_presets_and_lessons_need_no_engine_and_strokes_wait_for_it(vis
     expect(app.settled()["caption"]).to_have_text("The widest street.")
     expect(app["outcome"]).to_contain_text("w = (2, 2), b = −3")
     app.button("Next scene").click()
-    app.expect_points(12).button("Leave the lesson").click()
+    assert "points=" in app.expect_points(12).page.url
     app.page.goto(app.page.url.split("knn/")[0] + "perceptron")
-    app.expect_points(30).preset("AND, by hand").press("Home", "ArrowRight")
+    app.expect_points(30).button("Leave the lesson").click()
+    app.preset("AND, by hand").press("Home", "ArrowRight")
     app.expect_step(1)
 
     for x in (0.3, 0.6):

@@ -256,3 +256,18 @@ def test_axe_finds_nothing_serious(visit, scheme):
             if v["impact"] in ("serious", "critical")
         ]
     assert not found, json.dumps(found, indent=1)
+
+
+def test_back_returns_to_a_lesson_s_scene_and_another_link_ends_the_lesson(visit, tmp_path):
+    scenes = "scene: svm?data=and\n  One.\nscene: knn?data=and\n  Two.\n"
+    (file := tmp_path / "lesson.txt").write_text(f"chalkstep lesson 2\n{scenes}")
+    app = visit("svm")
+    app.button("Lesson").click()
+    app.page.get_by_role("dialog").locator("input[type=file]").set_input_files(file)
+    app.expect_points(4).button("Next scene").click()
+    app.page.wait_for_url("**/knn?*")
+    app.settled().page.reload()
+    app.settled().page.go_back()
+    expect(app["caption"]).to_have_text("One.")
+    app.page.goto(f"{app.page.url.split('?')[0]}?data=moons")
+    expect(app.settled()["caption"]).to_be_hidden()

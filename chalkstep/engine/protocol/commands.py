@@ -7,12 +7,14 @@ from .state import Setup, Table
 class Open(Message, frozen=True):
     """A page and its query. With a `table`, that takes the place of the link's own data.
 
-    A link `from_file` may be of any length, and its data stays out of the address bar.
+    A link `from_file` may be of any length, and its data stays out of the address bar
+    unless it is `published` already, as that of a lesson on the home page is.
     """
 
     link: str
     table: Table | None = None
     from_file: bool = False
+    published: bool = False
 
 
 class GoTo(Message, frozen=True):

@@ -9,6 +9,7 @@ from chalkstep.inputs.dataset import BadInput
 from ..site.building import build
 from ..site.course import read_lessons
 from ..site.folder import check_folder, write_site
+from ..site.prebuilt import lesson_link
 
 
 def site(arguments: list[str]) -> int:
@@ -27,11 +28,14 @@ def site(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
     try:
         check_folder(options.folder)
-        files = build(read_lessons(options.lesson), lambda news: print(news, file=sys.stderr))
+        course = read_lessons(options.lesson)
+        files = build(course, lambda news: print(news, file=sys.stderr))
         write_site(options.folder, files)
     except (BadInput, OSError) as error:
         print(f"chalkstep: {error}", file=sys.stderr)
         return 2
+    for name, lesson in course.items():
+        print(f"A lesson is at {lesson_link(name, lesson).replace('?', '/?')}")
     size = sum(map(len, files.values())) / 1e6
     print(f"The site is in {options.folder} ({size:.0f} MB). Copy it to any web space, or try it:")
     print(f'python -m http.server --bind 127.0.0.1 --directory "{options.folder}"')

@@ -73,7 +73,11 @@ def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str,
     say("Working out the examples, presets and lessons…")
     with ThreadPoolExecutor() as beside:
         engine = beside.submit(runtime.compiled, _engine_sources(course))
-        replies = {name: scenes.keep(gzipped(reply)) for name, reply in _replies(course)}
+        # Offline, the engine can answer for the rest by the time that they are wanted.
+        replies = {
+            name: (files if opens_a_visit else scenes).keep(gzipped(reply))
+            for name, reply, opens_a_visit in _replies(course)
+        }
     styles, math_font = _split_styles(files)
     core = {
         "modules": bundle.modules(),
@@ -96,7 +100,7 @@ def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str,
     return {**files, **scenes, ".nojekyll": b""}
 
 
-def _replies(course: Mapping[str, Lesson]) -> Iterator[tuple[str, bytes]]:
+def _replies(course: Mapping[str, Lesson]) -> Iterator[prebuilt.Reply]:
     lessons.PUBLISHED.update(course)
     try:
         names = [*(name for name, page in PAGES.items() if page.lesson), *course]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 import msgspec
@@ -20,12 +21,20 @@ def lesson_link(name: str, lesson: Lesson) -> str:
     return f"{lesson.slides[0].link.partition('?')[0]}?{urlencode({'lesson': name})}"
 
 
-def replies(lessons: Mapping[str, Lesson]) -> Iterator[tuple[str, bytes]]:
-    """Each under the name that browser/prebuilt.js gives to its request."""
+class Reply(NamedTuple):
+    """`name` is the one that browser/prebuilt.js gives to its request."""
+
+    name: str
+    content: bytes
+    opens_a_visit: bool
+
+
+def replies(lessons: Mapping[str, Lesson]) -> Iterator[Reply]:
     for name, request in _requests(lessons):
         if isinstance(reply := answer(request), Shown):
             text = json.dumps(name, ensure_ascii=False, separators=(",", ":"))
-            yield text, msgspec.json.encode(reply)
+            is_first = name[0] == "GoTo" or bool(reply.arrival and reply.arrival.lesson)
+            yield Reply(text, msgspec.json.encode(reply), is_first)
 
 
 def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Show]]:
@@ -40,5 +49,6 @@ def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Sho
         # The names are sent to every visitor.
         for slide in (one for one in lesson.slides if len(one.link) <= LONGEST_SHARED):
             for presenting in (False, True):
-                request = Show(scene, [Open(slide.link, from_file=True)], ["present"] * presenting)
+                command = Open(slide.link, from_file=True, published=True)
+                request = Show(scene, [command], ["present"] * presenting)
                 yield ["Open", slide.link, presenting], request

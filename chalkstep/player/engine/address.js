@@ -45,6 +45,12 @@ export class Address {
     Object.assign(this, { template: "", timer: 0 });
     const named = new URLSearchParams(link.split("?")[1]).get("stored");
     const key = named ?? (returning && recall("sessionStorage", trailOf(link)));
+    const { lesson } = this.player;
+    const at = returning ? recall("sessionStorage", `${trailOf(link)} lesson`)?.at : undefined;
+    if (lesson.playing && at !== undefined && at !== lesson.place.at)
+      lesson.change({ at, clicked: 0 });
+    // The lesson's captions do not speak of a scene that another link opens.
+    if (!returning && link.includes("?")) lesson.change({ at: null });
     this.player.transport.play(false);
     this.player.session.arriveAt(link, key || "");
   }
@@ -96,6 +102,11 @@ export class Address {
       if (!this.host.write(query)) this.update(INTERVAL);
     }
     this.standFor(this.key);
+    const { playing, astray, place } = this.player.lesson;
+    if (!this.player.session.awaits("slide")) {
+      const scene = playing && !astray && { at: place.at };
+      remember("sessionStorage", `${trailOf(this.host.link)} lesson`, scene);
+    }
   }
 }
 

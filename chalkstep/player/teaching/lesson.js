@@ -103,7 +103,11 @@ export class Lesson {
   go(at, shipped = null) {
     const link = (shipped ?? this.own.slides)[at]?.link;
     if (!link) return;
-    this.player.session.order({ command: { kind: "Open", link, from_file: true }, slot: "slide" });
+    const published = Boolean(shipped);
+    this.player.session.order({
+      command: { kind: "Open", link, from_file: true, published },
+      slot: "slide",
+    });
     this.change({ shipped, at, clicked: 0 });
   }
 

@@ -22,7 +22,7 @@ from .given import Given
 
 MOST_ENTRIES_SHOWN = 12
 ONE_ARRAY = (
-    "All your states are the same. If you change an array in place, as with +=, "
+    "An array is the same in all your states. If you change an array in place, as with +=, "
     "keep a copy of it each time: w.copy()."
 )
 
@@ -110,7 +110,11 @@ def _remarks(given: Sequence[Given], course: Course, reading: Reading) -> Iterat
     yield f"Each state is read as {', '.join(reading.parts)}. {state.remark}".strip()
     if repeats := len(given) - len(reading.places):
         yield f"Passed over: {count(repeats, 'repeat')} of the state before."
-    is_constant = all(np.array_equal(one.numbers, given[0].numbers) for one in given)
+    parts = zip(*(one.pieces for one in given), strict=False)
+    is_constant = any(
+        len(first) > 1 and all(np.array_equal(first, later) for later in rest)
+        for first, *rest in parts
+    )
     if reading.departure and len(given) > 1 and is_constant:
         yield ONE_ARRAY
 

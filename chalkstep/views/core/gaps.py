@@ -55,7 +55,9 @@ def summary(fills: Sequence[Fill], most: int | None = None) -> list[str]:
     parts = [fill.told for fill in named]
     if rest := fills[len(named) :]:
         parts.append(f"{_total(rest):,} in {len(rest):,} more columns")
-    rule = " A number is the training rows' median." * any(fill.is_median for fill in fills)
+    rule = " A missing number takes the training rows' median." * any(
+        fill.is_median for fill in fills
+    )
     return [f"Gaps filled: {listed(parts)}.{rule}"]
 
 

@@ -29,8 +29,9 @@ def brief(values: Array) -> str:
 
 
 class Frames:
-    def __init__(self, clustering: Clustering, is_own_start: bool, can_drag: bool) -> None:
-        self.clustering, self.is_own_start, self.can_drag = clustering, is_own_start, can_drag
+    def __init__(self, clustering: Clustering, placed: int, can_drag: bool) -> None:
+        """The user has `placed` this many of the starting centres."""
+        self.clustering, self.placed, self.can_drag = clustering, placed, can_drag
         self.problem, self.X, self.k = clustering.problem, clustering.problem.X, clustering.k
         self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_COORDINATES
 
@@ -50,7 +51,9 @@ class Frames:
                 return self._started(step.model)
 
     def _started(self, centres: Array) -> Frame:
-        where = "where you put them" if self.is_own_start else "at points picked at random"
+        where = "where you put them" if self.placed else "at points picked at random"
+        if 0 < self.placed < self.k:
+            where = f"where you put {self.placed} of them, and otherwise at random"
         rows = [[self.tag(j), brief(centre)] for j, centre in enumerate(centres)]
         working: list[Block] = [Table(["cluster", "centre μ"], rows)]
         if self.can_drag:

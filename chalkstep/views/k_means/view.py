@@ -69,7 +69,7 @@ class KMeansView(Explains, Exports, Iterates):
         self.labels = true_labels(problem) if settings["reveal"] else None
         self.clustering = Clustering(problem, self.k, self.labels)
         self.frames = Frames(
-            self.clustering, bool(own), can_drag=bool(plane) and settings["start"] != "random"
+            self.clustering, len(self.own), can_drag=bool(plane) and settings["start"] != "random"
         )
         self.picture = Picture(plane, self.clustering) if plane else None
 

@@ -14,8 +14,9 @@ const LONGEST_REQUEST = 100_000;
 function nameOf({ scene, commands = [], modes = [] }) {
   const last = commands.at(-1);
   if (last?.kind === "GoTo" && !scene) return [last.kind, last.page];
-  if (last?.kind === "Open" && !last.table)
-    return [last.kind, last.link, ...(last.from_file ? [modes.includes("present")] : [])];
+  if (last?.kind === "Open" && last.published)
+    return [last.kind, last.link, modes.includes("present")];
+  if (last?.kind === "Open") return !last.table && !last.from_file && [last.kind, last.link];
   const staysOnPage = commands.every(({ kind }) => kind !== "GoTo" && kind !== "Open");
   return last?.kind === "UsePreset" && staysOnPage && [last.kind, scene?.setup.page, last.name];
 }
