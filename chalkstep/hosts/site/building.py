@@ -135,16 +135,17 @@ def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) ->
     """What browser/worker.js loads. The player's own files are for exporting an offline player."""
     parts = {name: files.keep(runtime.part(name)) for name in (*PYODIDE_PARTS, "library")}
     first = [files.keep(runtime.part("packages")), files.keep(engine)]
-    player = {
-        n: c for n, c in _contents(bundle.PLAYER, "chalkstep/player").items() if "/cards/" not in n
-    }
+    player = _contents(bundle.PLAYER, "chalkstep/player")
+    code = {name: text for name, text in player.items() if name.endswith((".js", ".css"))}
+    plain = {name: files.keep(font, ".woff2") for name, font in player.items() if ".woff2" in name}
+    plain[bundle.SUPPLIED_PLOTLY.relative_to(PACKAGE.parent).as_posix()] = plotly
     return parts | {
         "worker": files.keep(inlined("site/browser/worker.js").encode(), ".js"),
         "about": json.loads(runtime.part("pyodide/pyodide-lock.json"))["info"],
         "first": first,
         "size": sum(len(files[name]) for name in (*parts.values(), *first)),
-        "later": [files.keep(runtime.part("readers")), files.keep(archive(player))],
-        "plain": {bundle.SUPPLIED_PLOTLY.relative_to(PACKAGE.parent).as_posix(): plotly},
+        "later": [files.keep(runtime.part("readers")), files.keep(archive(code))],
+        "plain": plain,
     }
 
 

@@ -63,11 +63,12 @@ class Runtime:
         return (self.folder / name).read_bytes()
 
     def compiled(self, files: Mapping[str, bytes]) -> bytes:
-        """An archive with sources and all, since the Python pane shows them."""
+        """An archive. Only the algorithms keep their sources, which the Python pane shows."""
         with TemporaryDirectory() as work:
             _write(files, Path(work))
             _compile(self.folder / "pyodide", Path(work), "beside")
-            return archive(_files_in(Path(work)))
+            unread = (n for n in files if n.endswith(".py") and "/algorithms/" not in n)
+            return archive(_files_in(Path(work)) | dict.fromkeys(unread, b""))
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:

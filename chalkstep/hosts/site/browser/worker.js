@@ -16,16 +16,25 @@ function tell(news) {
 }
 
 /**
+ * @param {any} python
+ * @param {string} name
+ * @param {Uint8Array} content
+ */
+function write({ FS }, name, content) {
+  FS.mkdirTree(`${PACKAGES}/${name.replace(/[^/]*$/, "")}`);
+  FS.writeFile(`${PACKAGES}/${name}`, content, { canOwn: true });
+}
+
+/**
  * Writes out what runtime.py's `archive` packed.
  * @param {any} python
  * @param {ArrayBuffer} buffer
  */
-function unpack({ FS }, buffer) {
+function unpack(python, buffer) {
   const bytes = new Uint8Array(buffer);
   let at = bytes.indexOf("\n".charCodeAt(0)) + 1;
   for (const [name, size] of JSON.parse(new TextDecoder().decode(bytes.subarray(0, at)))) {
-    FS.mkdirTree(`${PACKAGES}/${name.replace(/[^/]*$/, "")}`);
-    FS.writeFile(`${PACKAGES}/${name}`, bytes.subarray(at, at + size), { canOwn: true });
+    write(python, name, bytes.subarray(at, at + size));
     at += size;
   }
 }
@@ -88,7 +97,7 @@ async function loadTheRest(python, root, { later, plain }) {
     unpack(python, await unzipped(await download(root + name)).arrayBuffer());
   for (const [path, name] of Object.entries(plain)) {
     const content = await (await download(root + name)).arrayBuffer();
-    python.FS.writeFile(`${PACKAGES}/${path}`, new Uint8Array(content));
+    write(python, path, new Uint8Array(content));
   }
   python.runPython("importlib.invalidate_caches()");
   tell({ complete: true });
