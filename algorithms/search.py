@@ -80,7 +80,9 @@ def _boxes(
     least = _lengths(np.maximum(np.maximum(low - cells, cells - high), 0), p)
     most = _lengths(np.maximum(cells - low, high - cells), p)
     near = near[least <= np.partition(most, k - 1)[k - 1] * PAST_A_TIE]
-    if len(box) <= FEW_QUERIES or len(box) * len(near) <= FEW_DISTANCES or (low == high).all():
+    # With more columns, a smaller box rules out too few more rows to pay for itself.
+    few = max(FEW_QUERIES, 2 ** (len(columns) + 1))
+    if len(box) <= few or len(box) * len(near) <= FEW_DISTANCES or (low == high).all():
         yield box, near
         return
     half = len(box) // 2

@@ -23,7 +23,7 @@ import { SiteHost } from "./host.js";
 /** @param {{page: string, core: string, font: string}} site */
 export async function openSite({ page, core, font }) {
   const here = location.pathname.replace(new RegExp(`${page}/?(index\\.html)?$`), "");
-  const root = new URL(here.replace(/\/?$/, "/"), location.href).href;
+  const root = location.origin + here.replace(/\/?$/, "/");
   document.head.append(Object.assign(document.createElement("base"), { href: root }));
   addStyles(`@font-face {
     font-family: "Source Sans"; font-weight: 200 900; font-display: swap; src: url("${root + font}");
