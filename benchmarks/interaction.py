@@ -55,13 +55,22 @@ def baseline_step(browser: Browser, server: Server) -> float:
         return key_presses(page, "document.querySelector('.gtitle')?.textContent", 150)[0]
 
 
+def free_place(page: Page, x: float, y: float) -> tuple[float, float]:
+    """The first from here downwards where a click adds a point."""
+    canvas = page.get_by_test_id("stage").locator("canvas")
+    page.mouse.move(x, y)
+    is_taken = canvas.evaluate("({style}) => style.cursor === 'grab'")
+    return free_place(page, x, y + 7) if is_taken else (x, y)
+
+
 def refit(page: Page) -> float:
     page.keyboard.press("End")
     box, laps = page.get_by_test_id("stage").bounding_box(), []
     assert box
     for click in range(CLICKS):
+        place = free_place(page, box["x"] + 130 + 14 * click, box["y"] + 0.6 * box["height"])
         page.evaluate(f"arm('pointerup', () => {PLAYER}.dataset.points)")
-        page.mouse.click(box["x"] + 130 + 14 * click, box["y"] + 0.6 * box["height"] + 7 * click)
+        page.mouse.click(*place)
         laps.append(page.evaluate("lap")[0])
         page.wait_for_selector(SETTLED)
         page.wait_for_timeout(400)

@@ -31,7 +31,7 @@ def cold_visit(browser: Browser, url: str) -> tuple[float, float, float]:
         drawn = f"document.querySelector('{DRAWN['ours']}') && performance.now()"
         first = page.wait_for_function(drawn).json_value()
         points = page.evaluate(f"{PLAYER}.dataset.points")
-        page.get_by_test_id("stage").click()
+        page.get_by_test_id("stage").click(position={"x": 90, "y": 40})
         fitted = f"{PLAYER}.dataset.points !== '{points}' && performance.now()"
         ready = page.wait_for_function(fitted).json_value()
         return first / 1000, page.evaluate(BYTES_UNTIL, first), ready / 1000

@@ -5,9 +5,11 @@ from random import Random
 
 import numpy as np
 
+from chalkstep.algorithms.core.settings import Setting
 from chalkstep.inputs import link
 from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.working import Patch
 
 from .films import run_of
 
@@ -15,13 +17,30 @@ TRIES = 100
 
 
 def exercise_after(scene: Scene, random: Random) -> Scene:
-    for _ in range(TRIES):
+    for attempt in range(2 * TRIES):
         params = link.read_query(scene.page.exercise_after(scene.settings, random))
+        # Some settings leave nothing to ask.
+        kept = _kept(scene, params) if attempt < TRIES else {}
         start = {"seed": str(random.randrange(10**6)), "step": "0"}
-        fresh = Scene.opened(scene.page, {**params, **start})
+        fresh = Scene.opened(scene.page, {**params, **kept, **start})
         if _shows_every_point(fresh) and _asks_something(fresh):
             break
     return replace(fresh, modes=scene.modes | {"predict"})
+
+
+def _kept(scene: Scene, exercise: Patch) -> Patch:
+    """What the lecturer has changed, but for the amounts that keep an exercise small."""
+    page, usual = scene.page, Scene.of(scene.page).with_data(scene.data).settings
+
+    def carries_over(setting: Setting) -> bool:
+        name = setting.name
+        if setting.choices:
+            return name in page.controls
+        is_of_the_data = page.control(name).of_data or name == page.held_out
+        return page.uses_data and not is_of_the_data and name not in exercise
+
+    changed = (one for one in page.declared if scene.settings[one.name] != usual[one.name])
+    return {one.name: one.write(scene.settings[one.name]) for one in changed if carries_over(one)}
 
 
 def _shows_every_point(scene: Scene) -> bool:

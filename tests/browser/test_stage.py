@@ -1,12 +1,15 @@
 """Drawing."""
 
 import os
+import re
 import signal
 
 import pytest
 from playwright.sync_api import expect
 
 from chalkstep.engine.lessons import scene_at
+from tests.browser.programs import until
+from tests.browser.test_browsers import swipe
 
 
 def rows_in(link):
@@ -114,3 +117,28 @@ def test_the_dataset_follows_and_is_never_discarded(visit):
     app.expect_points(101).button("Spiral").click()
     app.expect_points(100).choose("Dataset", "Moons, edited")
     app.expect_points(101)
+
+
+def test_a_point_tells_its_details_and_a_click_hides_nothing_under_it_or_a_handle(visit):
+    app = visit("knn?data=and&query=0.5,0.3")
+    app.click_at(0.5, 0.3)
+    app.click_at(1, 1)
+    expect(app.page.get_by_role("tooltip")).to_contain_text(re.compile("Point 4.*x1 = 1.*x2 = 1"))
+    app.click_at(0.2, 0.7)
+    app.expect_points(5).page.mouse.move(0, 0)
+    expect(app.page.get_by_role("tooltip")).to_be_hidden()
+
+
+def test_on_a_phone_a_swipe_scrolls_until_a_tool_is_chosen(visit):
+    phone = {"has_touch": True, "viewport": {"width": 390, "height": 720}}
+    app = visit("perceptron?data=blobs&size=10", **phone)
+    top = app["stage"].bounding_box()["y"]
+    app.page.touchscreen.tap(*app.pixel(-4, 4))
+    app.expect_points(11)
+    swipe(app, "touch", app.pixel(4, -4), app.pixel(4, -1.5))
+    until(lambda: app["stage"].bounding_box()["y"] < top - 20)
+    assert app.settled().points == 11
+
+    app.button("Class B").click()
+    swipe(app, "touch", app.pixel(4, -4), app.pixel(4, -1.5))
+    until(lambda: app.points > 12)

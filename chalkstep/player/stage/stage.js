@@ -10,6 +10,7 @@ import { el, sameItems } from "../base/dom.js";
 import { flatten, layers, paint } from "./marks.js";
 import { freshContext, Plot } from "./plot.js";
 import { stampsFor } from "./points.js";
+import { Tooltip } from "./tooltip.js";
 
 const MANY_POINTS = 400;
 
@@ -46,7 +47,8 @@ export class Stage {
     this.player = player;
     this.drawing = drawing;
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
-    this.element = el("div", { class: "cs-plane" }, this.canvas);
+    this.tooltip = new Tooltip(this);
+    this.element = el("div", { class: "cs-plane" }, this.canvas, this.tooltip.element);
     this.size = { width: 0, height: 0 };
     this.plot = new Plot(
       [
@@ -78,6 +80,7 @@ export class Stage {
    */
   show(spec, frame) {
     if (spec !== this.spec) {
+      this.tooltip.show();
       const label = `${spec.numbers.length} points, by ${spec.names.join(" and ")}`;
       this.canvas.setAttribute(
         "aria-label",

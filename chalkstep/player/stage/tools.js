@@ -19,6 +19,7 @@ const REACH = 13;
 const SPRAY_RADIUS = 30;
 const SPRAY_INTERVAL = 45;
 const LEAST_DRAG = 4;
+const IS_PHONE = "(max-width: 820px)";
 
 /** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
 
@@ -31,6 +32,8 @@ export class Tools {
     this.tool = "add";
     this.colour = 0;
     this.snapping = false;
+    /** Until the user has chosen a tool or a class, a swipe on a phone scrolls the page. */
+    this.chosen = false;
     /** Whether a pointer is down on the stage. */
     this.busy = false;
     /** @type {((row: number) => void) | null} Takes over clicks while a question asks for points. */
@@ -63,7 +66,7 @@ export class Tools {
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
   choose(choice) {
-    Object.assign(this, choice);
+    Object.assign(this, choice, { chosen: true });
     if ("colour" in choice && !["add", "spray", "relabel"].includes(this.tool)) this.tool = "add";
     this.refresh();
   }
@@ -129,13 +132,20 @@ export class Tools {
   attach(stage) {
     const { canvas } = stage;
     const pixelOf = (/** @type {PointerEvent} */ event) => [event.offsetX, event.offsetY];
+    let mayScroll = false;
+    canvas.addEventListener("touchmove", (event) => mayScroll || event.preventDefault());
     canvas.onpointerdown = (down) => {
       const start = pixelOf(down);
+      mayScroll = down.pointerType === "touch" && this.letsScroll(stage, start);
       if (down.button !== 0 || this.busy || !stage.plot.contains(start[0], start[1])) return;
       canvas.setPointerCapture(down.pointerId);
       this.busy = true;
       let dragged = false;
-      const [gesture, listening] = [this.begin(stage, start), new AbortController()];
+      /** @type {Gesture} */
+      const gesture = mayScroll
+        ? { end: (moved) => moved || this.begin(stage, start).end?.(false) }
+        : this.begin(stage, start);
+      const listening = new AbortController();
       const on = (
         /** @type {"pointermove" | "pointerup" | "pointercancel"} */ type,
         /** @type {(at: number[]) => void} */ act,
@@ -153,13 +163,29 @@ export class Tools {
       };
       on("pointermove", (at) => {
         dragged ||= Math.hypot(at[0] - start[0], at[1] - start[1]) >= LEAST_DRAG;
-        if (dragged) gesture.move?.(at);
+        if (!dragged) return;
+        stage.tooltip.show();
+        gesture.move?.(at);
       });
       on("pointerup", finish);
-      on("pointercancel", finish);
+      on("pointercancel", () => {
+        dragged = true;
+        finish();
+      });
     };
     canvas.onpointermove = (event) => this.hover(stage, pixelOf(event));
+    canvas.onpointerleave = ({ pointerType }) => pointerType === "touch" || stage.tooltip.show();
     this.attachKeys(stage);
+  }
+
+  /**
+   * Whether a finger that lands here is left to scroll the page.
+   * @param {Stage} stage
+   * @param {number[]} pixel
+   */
+  letsScroll(stage, pixel) {
+    const isOnHandle = this.player.handles.at(stage.handles, stage.plot, pixel);
+    return matchMedia(IS_PHONE).matches && !this.chosen && !this.picker && !isOnHandle;
   }
 
   /**
@@ -203,18 +229,16 @@ export class Tools {
    */
   hover(stage, pixel) {
     if (this.busy) return;
-    const [id, point] = stage.near(pixel, REACH)[0] ?? [];
+    const [found] = stage.near(pixel, REACH);
     const grabs =
       this.player.handles.at(stage.handles, stage.plot, pixel) ||
-      (point && ["add", "move"].includes(this.tool));
+      (found && ["add", "move"].includes(this.tool));
     stage.canvas.style.cursor = grabs
       ? "grab"
       : stage.plot.contains(pixel[0], pixel[1])
         ? "crosshair"
         : "";
-    const number = stage.spec.numbers[this.drawing.ids.indexOf(id ?? -1)];
-    stage.canvas.title =
-      point && number ? `Point ${number}: (${written(point.x)}, ${written(point.y)})` : "";
+    stage.tooltip.show(found);
   }
 
   /**
@@ -233,14 +257,18 @@ export class Tools {
         stage.plot.point(px, py),
         this.snapping ? stage.plot.spacing : stage.spec.grain,
       );
-    const put = (/** @type {number[]} */ pixel) =>
-      this.edit(
-        () =>
-          drawing.add(this.pointAt(place(pixel), this.colour)) ||
-          player.say(
-            `The stage holds at most ${stage.spec.mostPoints.toLocaleString("en")} points.`,
-          ),
+    const put = (/** @type {number[]} */ pixel) => {
+      const point = this.pointAt(place(pixel), this.colour);
+      // A new point under an old one would change the data unseen.
+      const [cover] = stage.near(
+        stage.plot.pixel([point.x, point.y]),
+        stage.radius(player.theme, -1),
       );
+      stage.tooltip.show(cover);
+      if (cover) return;
+      const most = stage.spec.mostPoints.toLocaleString("en");
+      this.edit(() => drawing.add(point) || player.say(`The stage holds at most ${most} points.`));
+    };
     const click = (/** @type {boolean} */ dragged) => !dragged && this.tool === "add" && put(start);
     drawing.beginStroke();
 
@@ -253,7 +281,7 @@ export class Tools {
         stage.draw();
       };
       if (this.tool === "probe") move(start);
-      return { move, end: click };
+      return { move };
     }
     if (this.lock) {
       player.say(this.lock);

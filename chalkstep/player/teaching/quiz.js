@@ -48,7 +48,7 @@ export class Quiz {
     const { player, steps } = this;
     const key = player.hiding && player.film?.whole ? player.film.key : "";
     this.element.hidden = !player.hiding;
-    this.fresh.hidden = !player.changeable;
+    this.fresh.hidden = !player.host.send;
     if (key === this.film && !arriving) return undefined;
     Object.assign(this, { film: key, done: new Set() });
     this.verdict.textContent = "";

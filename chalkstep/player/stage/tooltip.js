@@ -1,0 +1,53 @@
+/** The details of the point that is pointed at, or tapped. */
+
+/** @import {Point, Swatch} from "../types.js" */
+/** @import {Stage} from "./stage.js" */
+
+import { coloured, el, GLYPHS } from "../base/dom.js";
+
+const GAP = 14;
+
+export class Tooltip {
+  element = el("div", { class: "cs-tooltip", role: "tooltip", hidden: true });
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+  }
+
+  /** @param {[number, Point]} [found] A point and its row's id. Nothing puts the tooltip away. */
+  show(found) {
+    const { element, stage } = this;
+    const row = found ? stage.drawing.ids.indexOf(found[0]) : -1;
+    element.hidden = row < 0;
+    if (!found || row < 0) return;
+    element.replaceChildren(...this.lines(found[1], row).map((line) => el("div", {}, ...line)));
+    const [x, y] = stage.plot.pixel([found[1].x, found[1].y]);
+    const { offsetWidth: width, offsetHeight: height } = element;
+    element.style.left = `${Math.max(0, x + GAP + width > stage.size.width ? x - GAP - width : x + GAP)}px`;
+    element.style.top = `${y - GAP - height < 0 ? y + GAP : y - GAP - height}px`;
+  }
+
+  /**
+   * @param {Point} point
+   * @param {number} row
+   * @returns {(Node | string)[][]}
+   */
+  lines({ x, y, colour, standIns }, row) {
+    const { names, numbers, classRows, palette = [], hollow, validation } = this.stage.spec;
+    const part = validation.includes(row) ? ", validation" : hollow.includes(row) ? ", test" : "";
+    const values = (classRows ? [x] : [x, y]).map((value, axis) => {
+      const text = String(Number(value.toPrecision(10))).replace(/^-/, "−");
+      return [`${names[axis]} = ${text}${value === standIns?.[axis] ? " (a filled gap)" : ""}`];
+    });
+    // A step that recolours the points, as a clustering does, is not about their classes.
+    const swatch =
+      !this.stage.frame?.colours &&
+      palette.find((/** @type {Swatch} */ one) => one.colour === colour);
+    return [
+      [el("strong", {}, `Point ${numbers[row]}`), part],
+      ...values,
+      ...(swatch ? [[...coloured(GLYPHS[swatch.colour]), ` ${swatch.label}`]] : []),
+    ];
+  }
+}
