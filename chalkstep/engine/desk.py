@@ -60,10 +60,10 @@ def setup_of(scene: Scene) -> Setup:
 def scene_of(setup: Setup, data: Dataset) -> Scene:
     """Exactly the scene that the setup was taken from. One from an older release may lack some
     settings."""
-    page, prefix = page_named(setup.page), f"{PIN}."
+    page, given, prefix = page_named(setup.page), setup.settings, f"{PIN}."
     try:
         settings = {
-            one.name: one.read(setup.settings.get(one.name, one.write(one.default)))
+            one.name: one.read(given[one.name]) if one.name in given else one.default
             for one in page.declared
         }
     except BadSetting as error:

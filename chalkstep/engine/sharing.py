@@ -38,12 +38,16 @@ def full_query(scene: Scene, state: str) -> str:
     return link.write_query(scene.params(own), state)
 
 
+def can_be_shared(url: str, data: Dataset) -> bool:
+    """A table that compresses very well could fit the link and still be refused on arrival."""
+    return len(url) <= link.LONGEST_SHARED and 9 * _cells(data) <= link.MOST_UNPACKED
+
+
 def share(request: Share) -> Shared:
     desk = Desk.of(request.scene)
     page, query = desk.scene.page.name, full_query(desk.scene, request.state)
     url = f"{request.base}?{query}"
-    # A table that compresses very well could fit the link and still be refused on arrival.
-    if len(url) > link.LONGEST_SHARED or 9 * _cells(desk.scene.data) > link.MOST_UNPACKED:
+    if not can_be_shared(url, desk.scene.data):
         text = scene_file.write_scene_file(page, query)
         return Shared("", None, File(page + scene_file.SUFFIX, text.encode()), desk.private)
     is_scannable = len(url) <= LONGEST_SCANNED

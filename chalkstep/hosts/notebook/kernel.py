@@ -14,7 +14,7 @@ from chalkstep.engine.protocol.scenes import Show, Shown
 from chalkstep.engine.protocol.state import SceneState, Table
 from chalkstep.engine.sharing import full_query
 from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.progress import listener
+from chalkstep.views.core.progress import Abandoned, listener
 from chalkstep.views.core.scene import Scene
 
 from .framing import page
@@ -23,10 +23,6 @@ from .staging import LOCAL_APP
 # In seconds: how long a reply may take before its progress is shown, and how often after that.
 PATIENCE, INTERVAL = 0.5, 0.25
 Message = dict[str, Any]
-
-
-class Abandoned(BaseException):
-    """Nobody is waiting for the answer any more."""
 
 
 class Kernel:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from chalkstep.engine.films import run_of
-from chalkstep.engine.sharing import full_query
+from chalkstep.engine.sharing import can_be_shared, full_query
 from chalkstep.inputs.dataset import BadInput, excerpt
-from chalkstep.inputs.link import LONGEST_SHARED, MOST_UNPACKED
+from chalkstep.inputs.link import LONGEST_SHARED
 from chalkstep.views.core.run import Refused, Run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.selection import select
@@ -50,8 +50,7 @@ def link_to(scene: Scene, base: str, step: int | None) -> str:
         raise BadInput(f"base must be an address such as {LOCAL_APP}, not {excerpt(str(base))}.")
     home = f"{address.scheme}://{address.netloc}{address.path.rstrip('/').removesuffix(f'/{page}')}"
     link = f"{home}/{page}?{full_query(scene, '' if step is None else f'step={step}')}"
-    cells = len(scene.data) * len(scene.data.columns)
-    if len(link) > LONGEST_SHARED or 9 * cells > MOST_UNPACKED:
+    if not can_be_shared(link, scene.data):
         raise BadInput(
             f"This table is too large for a link, which holds {LONGEST_SHARED:,} characters. "
             "Use fewer rows, columns or decimals, or send the table as a file."

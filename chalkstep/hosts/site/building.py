@@ -24,7 +24,7 @@ from . import prebuilt
 from .folder import LICENCES, NAMED_BY_CONTENT, SERVICE_WORKER, page_file
 from .idea import idea_of
 from .licences import player_notices
-from .runtime import PYODIDE_PARTS, Runtime, archive, gzipped
+from .runtime import PYODIDE_PARTS, Runtime, archive, files_in, gzipped
 
 ENGINE_PACKAGES = ("algorithms", "engine", "inputs", "sample_data", "views")
 ENGINE_FILES = (
@@ -150,12 +150,8 @@ def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) ->
 
 
 def _contents(folder: Path, name: str) -> dict[str, bytes]:
-    paths = (path for path in sorted(folder.rglob("*")) if "__pycache__" not in path.parts)
-    return {
-        f"{name}/{path.relative_to(folder).as_posix()}": path.read_bytes()
-        for path in paths
-        if path.is_file()
-    }
+    found = files_in(folder).items()
+    return {f"{name}/{path}": content for path, content in found if "__pycache__/" not in path}
 
 
 def _text_font() -> bytes:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from chalkstep.engine import lessons
 from chalkstep.engine.protocol.scenes import Lesson, ReadLesson
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.inputs.reader import MOST_BYTES
 from chalkstep.views.catalogue import PAGES
+
+from ..tracing import content_of
 
 
 def read_lessons(paths: Sequence[Path]) -> dict[str, Lesson]:
@@ -21,11 +22,9 @@ def read_lessons(paths: Sequence[Path]) -> dict[str, Lesson]:
         name += "-lesson" * (name in PAGES)
         if name in found:
             raise BadInput(f"Two lessons would have the link lesson={name}. Rename {path}.")
+        content = content_of(str(path))
         try:
-            with path.open("rb") as file:
-                lesson = lessons.read(ReadLesson(file.read(MOST_BYTES + 1)))
-        except OSError as error:
-            raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+            lesson = lessons.read(ReadLesson(content))
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
         found[name] = replace(lesson, title=lesson.title or path.stem)

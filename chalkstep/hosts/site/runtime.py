@@ -68,7 +68,7 @@ class Runtime:
             _write(files, Path(work))
             _compile(self.folder / "pyodide", Path(work), "beside")
             unread = (n for n in files if n.endswith(".py") and "/algorithms/" not in n)
-            return archive(_files_in(Path(work)) | dict.fromkeys(unread, b""))
+            return archive(files_in(Path(work)) | dict.fromkeys(unread, b""))
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:
@@ -103,8 +103,8 @@ def _prepare(work: Path, say: Callable[[str], None]) -> None:
     say("Compiling them, so that browsers need not. This is done once…")
     _compile(ready / "pyodide", sources, "instead")
     parts = {part: gzipped(pyodide[name]) for part, name in PYODIDE_PARTS.items()}
-    parts |= {group: archive(_files_in(sources / group)) for group in WHEELS}
-    parts |= {"library": gzipped(_zipped(_files_in(sources / "library")))}
+    parts |= {group: archive(files_in(sources / group)) for group in WHEELS}
+    parts |= {"library": gzipped(_zipped(files_in(sources / "library")))}
     _write(parts | {"notices": "".join(notices).encode()}, ready)
 
 
@@ -143,7 +143,7 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def _files_in(folder: Path) -> dict[str, bytes]:
+def files_in(folder: Path) -> dict[str, bytes]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
