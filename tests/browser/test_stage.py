@@ -142,3 +142,9 @@ def test_on_a_phone_a_swipe_scrolls_until_a_tool_is_chosen(visit):
     app.button("Class B").click()
     swipe(app, "touch", app.pixel(4, -4), app.pixel(4, -1.5))
     until(lambda: app.points > 12)
+
+
+def test_a_tap_tells_a_point_s_details_where_nothing_can_be_drawn(visit):
+    app = visit("perceptron?data=and&lock=1", has_touch=True)
+    app.page.touchscreen.tap(*app.pixel(1, 1))
+    expect(app.page.get_by_role("tooltip")).to_contain_text("Point 4")

@@ -249,7 +249,9 @@ export class Tools {
   begin(stage, start) {
     const { drawing, player } = this;
     const reach = REACH * player.theme.weight;
-    const [id, grabbed] = stage.near(start, reach)[0] ?? [];
+    const [found] = stage.near(start, reach);
+    const [id, grabbed] = found ?? [];
+    stage.tooltip.show(found);
     if (this.picker)
       return { end: () => id !== undefined && this.picker?.(drawing.ids.indexOf(id)) };
     const place = (/** @type {number[]} */ [px, py]) =>
