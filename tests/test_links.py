@@ -136,7 +136,7 @@ def test_altered_points_are_refused_or_unchanged(data):
 @pytest.mark.parametrize(
     ("query", "named"),
     [
-        ("v=3", "version"),
+        ("v=4", "version"),
         ("k=0", "k must be"),
         ("k=2.5", "k must be"),
         ("k=nan", "k must be"),

@@ -1,10 +1,15 @@
-"""What was stored in format 1 opens on the same problem. Release 0.1.0 recorded the facts."""
+"""What was stored in an older format opens on the same problem, as its release recorded it."""
 
 import json
+from dataclasses import replace
 
+import msgspec
 import pytest
 
-from chalkstep.engine.lessons import scene_at
+from chalkstep.engine import desk
+from chalkstep.engine.lessons import scene_at, write
+from chalkstep.engine.protocol.scenes import Lesson, Slide, WriteLesson
+from chalkstep.engine.protocol.state import Setup
 from chalkstep.inputs.lesson_file import read_lesson
 from chalkstep.inputs.link import write_query
 from chalkstep.inputs.packing import pack
@@ -70,3 +75,36 @@ def test_an_old_link_keeps_the_steps_of_a_crawling_svm():
 def test_an_old_matrix_stays_at_its_own_threshold():
     plain, moved = (run_of("evaluation", f"v=1&data=moons&threshold={at}") for at in ("", 0.9))
     assert moved.outcome() == plain.outcome()
+
+
+SIGNS = table([(3, 3, 1), (4, 3, 1), (1, 1, -1)], ("a", "b", "sign"))
+SCORED = replace(
+    table([(1, 5, 0), (2, 3, 0), (4, 1, 1), (7, 2, 1)], ("a", "b", "target")), measured=True
+)
+
+
+@pytest.mark.parametrize("page", ["knn", "decision_tree", "gradient_descent", "neural_network"])
+@pytest.mark.parametrize(("version", "classes"), [(1, ()), (2, ()), (3, ("-1", "1"))])
+def test_three_signs_were_amounts_before_format_3(page, version, classes):
+    scene = scene_of(page, f"v={version}&points={pack(SIGNS)}&task=auto")
+    shared_again = scene_of(page, write_query(scene.params()))
+    assert problem_of(scene).classes == problem_of(shared_again).classes == classes
+
+
+@pytest.mark.parametrize(("version", "inputs"), [(2, ("a", "b", "target")), (3, ("a", "b"))])
+def test_a_column_called_target_was_fitted_in_format_2(version, inputs):
+    assert problem_of(scene_of("pca", f"v={version}&points={pack(SCORED)}")).names == inputs
+
+
+def test_settings_that_a_browser_kept_with_format_2_keep_their_meaning():
+    stored = b'{"kind": "Setup", "page": "knn", "settings": {"k": "3", "task": "auto"}}'
+    scene = desk.scene_of(msgspec.json.decode(stored, type=Setup), SIGNS)
+    assert problem_of(scene).classes == ()
+    assert problem_of(desk.scene_of(desk.setup_of(scene), SIGNS)).classes == ()
+
+
+def test_a_lesson_that_a_browser_kept_with_format_2_keeps_its_meaning():
+    slide = Slide(f"knn?points={pack(SIGNS)}", "")
+    saved = read_lesson(write(WriteLesson(Lesson("Old", [slide]))).content.decode())
+    assert problem_of(scene_at(slide.link)).classes == ()
+    assert problem_of(scene_at(saved.slides[0].link)).classes == ()

@@ -34,14 +34,14 @@ def test_a_lesson_as_typed():
         "Chalkstep lesson 2\r\n\r\nScene: https://example.org/ml/svm?C=2\r\nFirst line\r\nand "
         "second.\r\n"
     )
-    assert read_lesson(text).slides == (Slide("svm?C=2", "First line and second."),)
+    assert read_lesson(text).slides == (Slide("svm?v=2&C=2", "First line and second."),)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "first line"),
-        ("chalkstep lesson 3", "first line"),
+        ("chalkstep lesson 4", "first line"),
         ("chalkstep lesson 1", "this has 0"),
         ("chalkstep lesson 1\nHello", "Line 2"),
         ("chalkstep lesson 1\nscene: knn\nclicks: some", "Line 3"),

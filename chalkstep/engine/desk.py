@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from chalkstep.algorithms.core.settings import BadSetting
+from chalkstep.inputs import link
 from chalkstep.inputs.dataset import Array, BadInput, Dataset
 from chalkstep.sample_data import catalogue
 from chalkstep.views.catalogue import page_named
+from chalkstep.views.core.migration import migrated
 from chalkstep.views.core.scene import PIN, Scene
 
 from .protocol.scenes import Lesson
@@ -56,7 +58,9 @@ class Desk:
 
 def setup_of(scene: Scene) -> Setup:
     page, settings, recipe = scene.page.name, scene.written_settings(), scene.data.recipe
-    return Setup(page, settings, "own" if not recipe else "shape" if recipe.size else "sample")
+    if not recipe:
+        return Setup(page, settings, "own", link.VERSION)
+    return Setup(page, settings, "shape" if recipe.size else "sample", link.VERSION)
 
 
 def scene_of(setup: Setup, data: Dataset) -> Scene:
@@ -73,5 +77,5 @@ def scene_of(setup: Setup, data: Dataset) -> Scene:
     pinned = None
     if other := setup.settings.get(PIN):
         own = {n.removeprefix(prefix): t for n, t in setup.settings.items() if n.startswith(prefix)}
-        pinned = scene_of(Setup(other, own), data)
-    return Scene(page, data, settings, pinned=pinned)
+        pinned = scene_of(Setup(other, own, version=setup.version), data)
+    return Scene(page, data, migrated(page, data, settings, setup.version), pinned=pinned)

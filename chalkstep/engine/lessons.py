@@ -16,6 +16,8 @@ from .sources import MOST_STORED_BYTES
 
 # A published site's own lessons, by name. Its host fills this in as it starts.
 PUBLISHED: dict[str, Lesson] = {}
+# A link is given its version as its lesson is read. Browsers hold some from before that was done.
+UNSTATED_VERSION = "2"
 
 
 def lesson_named(name: str) -> Lesson:
@@ -29,7 +31,7 @@ def lesson_named(name: str) -> Lesson:
 
 def scene_at(address: str) -> Scene:
     """The scene of a page and query that came from a file, and so may be of any length."""
-    page, _, query = address.partition("?")
+    page, _, query = link.with_version(address, UNSTATED_VERSION).partition("?")
     params = link.read_query(query, len(query))
     return Scene.opened(page_named(page), params, most_unpacked=MOST_STORED_BYTES)
 
@@ -43,7 +45,10 @@ def make_slide(request: MakeSlide) -> Slide:
 
 def write(request: WriteLesson) -> File:
     title = request.lesson.title
-    slides = (lesson_file.Slide(s.link, s.caption, s.clicks) for s in request.lesson.slides)
+    slides = (
+        lesson_file.Slide(link.with_version(one.link, UNSTATED_VERSION), one.caption, one.clicks)
+        for one in request.lesson.slides
+    )
     text = lesson_file.write_lesson(lesson_file.Lesson(title, tuple(slides)))
     # What could not be opened again is refused now, while it can still be mended.
     lesson_file.read_lesson(text)

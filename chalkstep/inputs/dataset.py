@@ -84,9 +84,12 @@ class Column:
 
     @property
     def holds_classes(self) -> bool:
-        """Words do, and so do a few whole numbers that repeat."""
-        if self.words is not None:
-            return True
+        """Words do, and so do −1 and +1, and a few whole numbers that repeat."""
+        are_signs = self.distinct.tolist() == [-1, 1]
+        return self.words is not None or are_signs or self.repeats_whole_numbers
+
+    @property
+    def repeats_whole_numbers(self) -> bool:
         count, filled = len(self.distinct), np.count_nonzero(~np.isnan(self.values))
         few = count <= MOST_WHOLE_NUMBER_CLASSES and count <= 0.6 * filled
         return bool(few and count and (self.distinct % 1 == 0).all())

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from .dataset import BadInput, excerpt
-from .link import OLD_VERSION
+from .link import VERSION, VERSIONS, with_version
 
-FIRST_LINE = "chalkstep lesson 2"
-# Its links are of format 1, whether or not they say so.
-OLD_FIRST_LINE = "chalkstep lesson 1"
+FIRST_LINE = f"chalkstep lesson {VERSION}"
+# A link that gives no version has its lesson's.
+VERSION_OF = {f"chalkstep lesson {version}": version for version in VERSIONS}
 MOST_SCENES = 100
 MOST_CLICKS = 1000
 MOST_LINES = 10_000
@@ -44,7 +44,7 @@ def read_lesson(text: str) -> Lesson:
         raise BadInput(f"The lesson has more lines than the limit of {MOST_LINES:,}.")
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     first = lines[0][1].strip().casefold() if lines else ""
-    if first not in (FIRST_LINE, OLD_FIRST_LINE):
+    if first not in VERSION_OF:
         raise BadInput(
             f"A lesson's first line is “{FIRST_LINE}”. This release reads no later version."
         )
@@ -59,9 +59,8 @@ def read_lesson(text: str) -> Lesson:
         elif name == "scene":
             # A link pasted from Share has a host, which a lesson does not need.
             path, mark, query = value.partition("?")
-            if first == OLD_FIRST_LINE and not re.search("(^|&)v=", query):
-                mark, query = "?", "&".join(filter(None, [f"v={OLD_VERSION}", query]))
-            slides.append(Slide(path.rstrip("/").rpartition("/")[2] + mark + query, ""))
+            address = path.rstrip("/").rpartition("/")[2] + mark + query
+            slides.append(Slide(with_version(address, VERSION_OF[first]), ""))
         elif not slides:
             raise BadInput(f"Line {number} comes before any “scene:” line: {excerpt(line)}.")
         elif name == "caption":

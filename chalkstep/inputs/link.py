@@ -9,8 +9,8 @@ from urllib.parse import parse_qsl, quote, urlencode
 from .dataset import BadInput, Dataset, excerpt, pick
 from .encoding import axis_choices, plane_inputs
 
-VERSION = "2"
-OLD_VERSION = "1"
+VERSION = "3"
+VERSIONS = ("1", "2", VERSION)
 LONGEST_SHARED = 8000
 LONGEST_READ = 32_000
 LONGEST_IN_A_FILE = 200_000
@@ -43,13 +43,23 @@ def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
         if not name.startswith(FOREIGN):
             params[name] = value
     version = params.pop("v", VERSION)
-    if version not in (OLD_VERSION, VERSION):
-        raise BadInput(f"The link's version (v) is {excerpt(version)}; this release reads 1 and 2.")
+    if version not in VERSIONS:
+        raise BadInput(
+            f"The link's version (v) is {excerpt(version)}; this release reads 1 to {VERSION}."
+        )
     promised, ending = params.pop("check", None), params.pop("end", None)
     if promised is not None and ending != "1":
         last = excerpt(next(reversed(params), "check"))
         raise BadInput(f"The link is cut off at {last}: its closing end=1 is missing.")
     return params if version == VERSION else {"v": version, **params}
+
+
+def with_version(address: str, version: str) -> str:
+    """Returns a page and its query, with this version if the query gives none."""
+    page, _, query = address.partition("?")
+    if query.startswith("v=") or "&v=" in query:
+        return address
+    return f"{page}?v={version}&{query}" if query else f"{page}?v={version}"
 
 
 def _check_parts(query: str) -> None:

@@ -530,6 +530,7 @@ export interface Setup {
   page: string;
   settings: Record<string, string>;
   made_for?: "shape" | "sample" | "own";
+  version?: string;
 }
 
 export interface Share {

@@ -1,18 +1,49 @@
-"""Scenes of link format 1, in today's settings. docs/links.md lists the differences."""
+"""Scenes of older link formats, in today's settings. docs/links.md lists the differences."""
 
 from typing import Any
 
 from chalkstep.algorithms.core.settings import Values
-from chalkstep.inputs.dataset import Dataset
+from chalkstep.inputs.dataset import Column, Dataset
 
 from .case import middle_of
 from .page import Page
 from .problem import prepare
-from .selection import looks_like_classes, plan_of, select, sets_target_aside
+from .selection import plan_of, select, sets_target_aside
 from .settings import Settings
 
 
-def from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
+def migrated(page: Page, data: Dataset, settings: Settings, version: str) -> Settings:
+    """Returns the settings, with each default that has changed since that version spelt out."""
+    if version in ("1", "2"):
+        settings = _from_format_2(page, data, settings)
+    if version == "1":
+        settings = _from_format_1(page, data, settings)
+    return settings
+
+
+def _from_format_2(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
+    new = {**settings, **page.from_format_2(data, settings)}
+    if not (page.uses_data and data.target) or (target := data[data.target]).words is not None:
+        return new
+    were_labels = _were_labels(data, target)
+    if "task" in new and not page.task(new) and not were_labels:
+        new["task"] = "regression" if select(page, data, new).classification else None
+    if not page.tasks and not new["aside"]:
+        last = next((column for column in reversed(data.columns) if not column.flag), None)
+        was_aside = target is not last or (were_labels and not data.measured)
+        if was_aside != sets_target_aside(data, new):
+            new["aside"] = "target" if was_aside else "none"
+    return new
+
+
+def _were_labels(data: Dataset, target: Column) -> bool:
+    """Before format 3, −1 and +1 were labels only if they repeated, like other whole numbers."""
+    if target.words is not None:
+        return True
+    return target.repeats_whole_numbers and target.name not in data.ranges
+
+
+def _from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
     new = {**settings, **page.from_format_1(settings)}
     if not page.uses_data:
         return new
@@ -20,7 +51,7 @@ def from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, An
     if "positive" in new:
         new["positive"] = new["positive"] or "last"
     if not page.tasks and data.target:
-        were_labels = looks_like_classes(data, data[data.target])
+        were_labels = _were_labels(data, data[data.target])
         if were_labels != sets_target_aside(data, new):
             new["aside"] = "target" if were_labels else "none"
     if page.scope(data, new) is None:

@@ -134,6 +134,10 @@ class Page:
         """Changes to the page's own settings, so that a link of format 1 gives the same run."""
         return {}
 
+    def from_format_2(self, data: Dataset, settings: Settings) -> Settings:
+        """The same for a link of format 1 or 2, where one of the page's defaults has changed."""
+        return {}
+
     def task(self, settings: Settings) -> Task | None:
         """The task that the settings demand, or None to let the target decide."""
         task: Task | None = settings.get("task")

@@ -13,7 +13,7 @@ from chalkstep.sample_data.shapes import SHAPES, generate
 
 from ..catalogue import page_named
 from .look import Look
-from .migration import from_format_1
+from .migration import migrated
 from .page import Page
 from .selection import plan_of, select
 from .settings import CARRIED, ROWS, SEED, Settings
@@ -67,11 +67,12 @@ class Scene:
         scene = cls.of(page, catalogue.load("blank") if names_data else data)
         return scene.patched(params, most_unpacked)
 
-    def _migrated(self) -> "Scene":
-        pinned = self.pinned_scene
-        settings = from_format_1(self.page, self.data, self.settings)
-        step = "format 1" if self.step is None else self.step
-        return replace(self, settings=settings, step=step, pinned=pinned and pinned._migrated())
+    def migrated(self, version: str) -> "Scene":
+        """Returns the scene that these settings meant in that version of the link format."""
+        settings = migrated(self.page, self.data, self.settings, version)
+        step = "format 1" if self.step is None and version == "1" else self.step
+        pinned = self.pinned_scene and self.pinned_scene.migrated(version)
+        return replace(self, settings=settings, step=step, pinned=pinned)
 
     @property
     def declared(self) -> dict[str, Setting]:
@@ -124,11 +125,12 @@ class Scene:
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))
         scene = replace(scene, look=Look.read(params))
-        if params.get("v") == link.OLD_VERSION:
-            return replace(scene, pinned=scene._pinned_by(pinning, alike=False))._migrated()
+        version = params.get("v", link.VERSION)
         if pinning:
-            return replace(scene, pinned=scene._pinned_by(pinning, alike=True))
-        return replace(scene, pinned=pinned and pinned._choosing(data, {}).posed_like(scene))
+            pinned = scene._pinned_by(pinning, alike=version != "1")
+        elif pinned:
+            pinned = pinned._choosing(data, {}).posed_like(scene)
+        return replace(scene, pinned=pinned).migrated(version)
 
     def posed_like(self, other: "Scene") -> "Scene":
         """On the other scene's rows, columns and split, so that the two can be compared."""

@@ -9,6 +9,7 @@ import numpy as np
 from chalkstep.inputs.dataset import BadInput, Column, Dataset, excerpt, left_out, pick
 from chalkstep.inputs.encoding import Input, one_hot, plane_inputs
 from chalkstep.inputs.link import by_position, split_names
+from chalkstep.inputs.targets import is_named_as_labels, last_usable
 
 from .gaps import has_enough, with_gaps
 from .page import Page
@@ -127,8 +128,9 @@ def sets_target_aside(data: Dataset, settings: Settings) -> bool:
     target = data[data.target or ""]
     if target.words is not None or settings["aside"]:
         return target.words is not None or bool(settings["aside"] == "target")
-    last = next((column for column in reversed(data.columns) if not column.flag), None)
-    return target is not last or (not data.measured and looks_like_classes(data, target))
+    if is_named_as_labels(target) or target is not last_usable(data):
+        return True
+    return not data.measured and looks_like_classes(data, target)
 
 
 def looks_like_classes(data: Dataset, target: Column) -> bool:

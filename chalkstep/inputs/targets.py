@@ -1,0 +1,42 @@
+"""Guesses which column of a table is the one to predict."""
+
+from .dataset import Column, Dataset
+
+# The surest names come first.
+LABEL_NAMES = ("target", "label", "class", "outcome", "survived")
+TARGET_NAMES = (*LABEL_NAMES, "y")
+HAND_SIZED = 12
+
+
+def is_named_as_labels(column: Column) -> bool:
+    return column.name.casefold() in LABEL_NAMES
+
+
+def named_target(data: Dataset) -> Column | None:
+    """Returns the column whose name says that it is the target, if there is one."""
+    usable = {column.name.casefold(): column for column in _usable(data)}
+    names = list(usable)
+    if "y" in names[1:-1] and names[names.index("y") - 1] == "x":
+        # Here x and y are a point's coordinates, and the answer comes after them.
+        del usable["y"]
+    return next((usable[name] for name in TARGET_NAMES if name in usable), None)
+
+
+def last_usable(data: Dataset) -> Column | None:
+    usable = _usable(data)
+    return usable[-1] if usable else None
+
+
+def _usable(data: Dataset) -> list[Column]:
+    """Returns the columns that could be the target. A constant one has nothing to predict."""
+    possible = [c for c in data.columns if not c.flag or _may_be_classes(data, c)]
+    varied = [column for column in possible if len(column.distinct) > 1]
+    return varied or possible
+
+
+def _may_be_classes(data: Dataset, column: Column) -> bool:
+    """In a short table, single words that all differ are more likely classes than identifiers."""
+    if column.flag != "identifier" or not column.words or len(data) > HAND_SIZED:
+        return False
+    has_rival = any(other.words and not other.flag for other in data.columns)
+    return not (has_rival and any(" " in word for word in column.words))
