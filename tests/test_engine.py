@@ -136,7 +136,7 @@ def test_a_private_table_enters_a_link_only_by_share():
     assert "another browser" in ask(Show(None, [commands.Open(link_of(user))])).reason
     assert user.do(commands.Open(link_of(user), user.table)).shown.table.rows == 3
     shared = ask(Share(user.scene, "knn", "step=1"))
-    assert shared.holds_own_data
+    assert "contains your data" in shared.contents
     assert User(shared.link).shown.table.identity == user.shown.table.identity
 
 

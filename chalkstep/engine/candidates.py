@@ -99,16 +99,7 @@ class Handfuls:
             if len(query := join_list(case)) <= LONGEST_TEXT:
                 params["query"] = query
         few = self.data.taking(np.array(rows))
-        # A column remembers all its words and spellings, of which the link must hold no others.
-        columns = tuple(
-            column.as_words()
-            if column.words
-            else replace(
-                column, spellings={v: t for v, t in column.spellings.items() if v in column.values}
-            )
-            for column in few.columns
-        )
-        few = replace(few, columns=columns)
+        few = replace(few, columns=tuple(column.without_spare_texts() for column in few.columns))
         return {"points": pack(few), **link.write_choices(few), **params}
 
 

@@ -30,10 +30,10 @@ def list_exports(request: ListExports) -> Exports:
 
 
 def export(request: Export) -> File:
-    desk = Desk.of(request.scene)
-    scene, run = desk.scene, successful_run(desk.scene)
+    scene = Desk.of(request.scene).scene
+    run = successful_run(scene)
     if request.format == "player":
-        return pack_run(replace(desk, scene=replace(scene, step=max(0, request.step))))
+        return pack_run(replace(scene, step=max(0, request.step)))
     if (source := script(run)) is None:
         raise BadInput(why_no_script(run))
     return File(f"fit_{scene.page.name}.py", source.encode())

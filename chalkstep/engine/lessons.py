@@ -11,7 +11,7 @@ from chalkstep.views.core.scene import Scene
 
 from .desk import Desk
 from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLesson
-from .sharing import full_query
+from .sharing import for_others, full_query
 from .sources import MOST_STORED_BYTES
 
 # A published site's own lessons, by name. Its host fills this in as it starts.
@@ -37,7 +37,7 @@ def scene_at(address: str) -> Scene:
 
 
 def make_slide(request: MakeSlide) -> Slide:
-    scene = Desk.of(request.scene).scene
+    scene = for_others(Desk.of(request.scene).scene, request.whole_table)
     return Slide(
         f"{scene.page.name}?{full_query(scene, request.state)}", "", 0, scene.page.short_title
     )

@@ -14,6 +14,8 @@ from chalkstep.inputs.lesson_file import MOST_CLICKS, MOST_SCENES
 from chalkstep.views.core.film import render
 from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.run import Run
+from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.trimming import trimmed
 from chalkstep.views.exports.step_range import keeping
 
 from . import bundle
@@ -64,14 +66,14 @@ def styles_with_fonts() -> str:
 
 
 def run_alone(reply: Shown) -> Shown:
-    """A file that shows a run need not give away a table's other columns, or its name."""
+    """A file that shows a run needs no controls, and no table that could be fitted again."""
     nothing = Controls([], [], [], 0, "")
     return msgspec.structs.replace(reply, table=None, address="", menu=None, controls=nothing)
 
 
-def pack_run(desk: Desk) -> File:
-    page = desk.scene.page
-    return File(f"{page.name}.html", _page(page.title, "playAlone", _recorded(desk, 0)))
+def pack_run(scene: Scene) -> File:
+    page = scene.page
+    return File(f"{page.name}.html", _page(page.title, "playAlone", _recorded(scene, 0)))
 
 
 def pack_lesson(request: PackLesson) -> File:
@@ -88,7 +90,7 @@ def pack_lesson(request: PackLesson) -> File:
             scene = scene_at(slide.link)
         except BadInput as error:
             raise BadInput(f"Scene {place + 1}: {error}") from None
-        reply = _recorded(Desk(scene), slide.clicks)
+        reply = _recorded(scene, slide.clicks)
         reels |= {reel.key: reel for reel in reply.films}
         link = f"{scene.page.name}?scene={place + 1}"
         scenes.append(
@@ -102,8 +104,9 @@ def pack_lesson(request: PackLesson) -> File:
     return File(f"{file_name(title)}.html", _page(title, "playLesson", content))
 
 
-def _recorded(desk: Desk, clicks: int) -> Shown:
-    reply = run_alone(shown(replace(desk, arriving=True), "end", "whole"))
+def _recorded(scene: Scene, clicks: int) -> Shown:
+    desk = Desk(trimmed(scene), arriving=True)
+    reply = run_alone(shown(desk, "end", "whole"))
     if not (reply.arrival and isinstance(step := reply.arrival.step, int)):
         return reply
     films = _with_steps(desk, reply.films, range(step, step + clicks + 1))

@@ -5,9 +5,11 @@ import re
 import segno
 
 from chalkstep.inputs import link, scene_file
-from chalkstep.inputs.dataset import BadInput, Dataset, excerpt
+from chalkstep.inputs.dataset import MOST_COLUMNS, BadInput, Dataset, excerpt
 from chalkstep.inputs.packing import pack
 from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.text import count, some_of
+from chalkstep.views.core.trimming import columns_in_use, trimmed
 
 from .desk import Desk
 from .protocol.scenes import File, Share, Shared
@@ -36,6 +38,11 @@ def address_of(scene: Scene, private: bool) -> str:
     return query.replace("&stored=", "&stored={table}", 1)
 
 
+def for_others(scene: Scene, whole_table: bool) -> Scene:
+    """Returns the scene as it is sent on: with only the columns in use, unless all are wanted."""
+    return scene if whole_table else trimmed(scene)
+
+
 def full_query(scene: Scene, state: str) -> str:
     """The query with the data in it, however long."""
     own = None if scene.data.recipe else {"points": pack(scene.data)}
@@ -47,9 +54,9 @@ def can_be_shared(url: str, data: Dataset) -> bool:
     return len(url) <= link.LONGEST_SHARED and 9 * _cells(data) <= link.MOST_UNPACKED
 
 
-def link_to(scene: Scene, base: str, step: int | None) -> str:
+def link_to(scene: Scene, base: str, step: int | None, whole_table: bool = False) -> str:
     """`base` is the address of the home page, or of this page."""
-    page = scene.page.name
+    scene, page = for_others(scene, whole_table), scene.page.name
     if not (address := ADDRESS.fullmatch(str(base))):
         raise BadInput(f"base must be an address such as {LOCAL_APP}, not {excerpt(str(base))}.")
     home = address[1] + address[2].rstrip("/").removesuffix(f"/{page}")
@@ -63,12 +70,32 @@ def link_to(scene: Scene, base: str, step: int | None) -> str:
 
 
 def share(request: Share) -> Shared:
-    desk = Desk.of(request.scene)
-    page, query = desk.scene.page.name, full_query(desk.scene, request.state)
+    own = Desk.of(request.scene).scene
+    scene, whole = for_others(own, request.whole_table), own.data
+    page, query = scene.page.name, full_query(scene, request.state)
     url = f"{request.base}?{query}"
-    if not can_be_shared(url, desk.scene.data):
+    if not can_be_shared(url, scene.data):
         text = scene_file.write_scene_file(page, query)
-        return Shared("", None, File(page + scene_file.SUFFIX, text.encode()), desk.private)
+        file = File(page + scene_file.SUFFIX, text.encode())
+        return Shared("", None, file, _contents(scene, whole, "file"))
     is_scannable = len(url) <= LONGEST_SCANNED
     code = segno.make(url, error="l").svg_data_uri(light="white") if is_scannable else None
-    return Shared(url, code, None, desk.private)
+    return Shared(url, code, None, _contents(scene, whole, "link"))
+
+
+def has_unused_columns(scene: Scene) -> bool:
+    if scene.data.recipe or not scene.page.uses_data:
+        return False
+    return len(columns_in_use(scene)) < len(scene.data.columns)
+
+
+def _contents(scene: Scene, whole: Dataset, holder: str) -> str:
+    """Says which of the user's columns the link or file holds, and which it does not."""
+    data = scene.data
+    if data.recipe or not scene.page.uses_data:
+        return ""
+    sent = f"{count(len(data), 'row')} of {some_of(list(data.names), MOST_COLUMNS)}"
+    said = f"This {holder} contains your data: {sent}. Anyone who has it can read them."
+    if withheld := [name for name in whole.names if name not in data.names]:
+        return f"{said} It leaves out {some_of(withheld)}."
+    return said

@@ -19,7 +19,7 @@ from .desk import Desk, setup_of
 from .films import FILMS, comparison_reel, film_around, run_of, whole_film
 from .menu import menu_of
 from .protocol.scenes import Arrival, Detail, Position, Reel, Show, Shown
-from .sharing import address_of
+from .sharing import address_of, has_unused_columns
 from .sources import facts_of
 from .spare_time import SpareTime
 
@@ -61,6 +61,7 @@ def shown(desk: Desk, step: Position, detail: Detail) -> Shown:
         controls=controls_of(scene, run_of(scene)),
         address=address_of(scene, desk.private),
         example=_is_example(scene),
+        has_unused_columns=has_unused_columns(scene),
         arrival=_arrival(desk) if desk.arriving else None,
         menu=menu_of(scene.page) if desk.arriving else None,
         notice=notice,

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -115,6 +115,15 @@ class Column:
     def taking(self, rows: Array) -> "Column":
         return replace(self, values=self.values[rows])
 
+    def without_spare_texts(self) -> "Column":
+        """A column remembers the words and spellings of rows that have gone. This forgets them."""
+        spellings = {value: text for value, text in self.spellings.items() if value in self.values}
+        if self.words is None:
+            return replace(self, spellings=spellings)
+        codes = np.searchsorted(self.distinct, self.values)
+        values = np.where(np.isnan(self.values), np.nan, codes)
+        return replace(self, values=values, words=tuple(map(self.text, self.distinct)))
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -177,14 +186,32 @@ class Dataset:
     def taking(self, rows: Array) -> "Dataset":
         return replace(self, columns=tuple(column.taking(rows) for column in self.columns))
 
+    def only(self, names: Collection[str]) -> "Dataset":
+        """Returns a table of just these columns, with nothing left of any other cell.
+        The target keeps its empty classes, since the others' colours depend on them."""
+        columns = tuple(
+            column if column.name == self.target else column.without_spare_texts()
+            for column in self.columns
+            if column.name in names
+        )
+        target = self.target if self.target in names else None
+        return replace(
+            self,
+            columns=columns,
+            target=target,
+            features=tuple(name for name in self.features if name in names),
+            classes=self.classes if target else (),
+            ranges={name: ends for name, ends in self.ranges.items() if name in names},
+        )
+
     def with_target(self, target: str | None) -> "Dataset":
-        """The old target becomes a feature, as it is a column like any other."""
+        """The old target becomes a feature, unless it is a column that the reader leaves out."""
         if target == self.target:
             return self
-        features = ({*self.features, self.target} - {target}) if target else self.features
-        return replace(self, target=target, classes=()).with_features(
-            name for name in self.names if name in features
-        )
+        features = set(self.features) - {target}
+        if target and self.target and not self[self.target].flag:
+            features.add(self.target)
+        return replace(self, target=target, classes=()).with_features(features)
 
     def with_features(self, features: Iterable[str]) -> "Dataset":
         chosen = set(features)

@@ -86,6 +86,7 @@ class Shown(Message, frozen=True):
     controls: Controls
     address: str
     example: bool
+    has_unused_columns: bool
     arrival: Arrival | None
     menu: Menu | None
     notice: str
@@ -136,12 +137,13 @@ class File(Message, frozen=True):
 
 
 class Shared(Message, frozen=True):
-    """A link and perhaps its QR code, as a data URL; or else a file, if a link cannot hold it."""
+    """A link and perhaps its QR code, as a data URL; or else a file, if a link cannot hold it.
+    `contents` names the user's columns that it holds."""
 
     link: str
     code: str | None
     file: File | None
-    holds_own_data: bool
+    contents: str
 
 
 class Share(Request, frozen=True):
@@ -151,12 +153,14 @@ class Share(Request, frozen=True):
     scene: SceneState
     base: str
     state: str
+    whole_table: bool = False
 
 
 class MakeSlide(Request, frozen=True):
     reply = Slide
     scene: SceneState
     state: str
+    whole_table: bool = False
 
 
 class WriteLesson(Request, frozen=True):

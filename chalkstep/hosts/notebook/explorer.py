@@ -51,10 +51,10 @@ class Explorer(anywidget.AnyWidget):
         warn(result.data_notes)
         return result
 
-    def link(self, base: str = LOCAL_APP) -> str:
-        """A link that opens this scene in the Chalkstep at `base`. It holds the whole table."""
+    def link(self, base: str = LOCAL_APP, *, whole_table: bool = False) -> str:
+        """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
         with plain_errors():
-            return link_to(self._kernel.scene, base, None)
+            return link_to(self._kernel.scene, base, None, whole_table)
 
     def __repr__(self) -> str:
         return f"{self._kernel.scene.page.title}: run this cell in a notebook to explore it."

@@ -8,6 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from chalkstep.engine.films import run_of
+from chalkstep.views.core.run import Run
+from chalkstep.views.core.trimming import trimmed
 from chalkstep.engine.sharing import LOCAL_APP, link_to
 from chalkstep.views.checking.verdict import verdict_on
 from chalkstep.views.core.scene import Scene
@@ -160,19 +163,21 @@ class Trace:
         remarks = [*verdict.remarks, *(() if verdict else self.data_notes)]
         return Check(**vars(replace(verdict, remarks=remarks)))
 
-    def link(self, base: str = LOCAL_APP, step: int | None = None) -> str:
-        """A link that opens this scene in the Chalkstep at `base`. It holds the whole table."""
+    def link(self, base: str = LOCAL_APP, step: int | None = None, *, whole_table: bool = False) -> str:
+        """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
         with plain_errors():
-            link = link_to(self._staging.scene, base, self._checked(step))
+            link = link_to(self._staging.scene, base, self._checked(step), whole_table)
         warn(self._differences)
         return link
 
     def show(self, step: int | None = None, height: int = HEIGHT, plotly: bool = False) -> Cell:
         """The player, at this step. `plotly` adds the 3D views, and 2 MB to the notebook."""
-        shown_by_player = set(report.notes_of(self._run))
+        scene = trimmed(self._staging.scene)
+        played = run_of(scene)
+        shown_by_player = set(report.notes_of(played)) if isinstance(played, Run) else set()
         notes = [note for note in self.notes if note not in shown_by_player]
         notes += self._differences
-        return Cell(self._staging.scene, self._checked(step), repr(self), notes, height, plotly)
+        return Cell(scene, self._checked(step), repr(self), notes, height, plotly)
 
     def figure(
         self,

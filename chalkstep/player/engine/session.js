@@ -34,6 +34,8 @@ export class Session {
     this.shelf = player.shelf;
     /** @type {Held | null} */
     this.held = null;
+    /** Whether the table has columns that the run does not use, and so that Share leaves out. */
+    this.hasUnusedColumns = false;
     /** @type {Held | null} The latest scene with data, once the user has chosen any. */
     this.carried = null;
     /** @type {Map<string, Visit>} How each page was left. */
@@ -253,7 +255,8 @@ export class Session {
    * @param {HeldTable | null} sentTable
    * @param {number} sent
    */
-  hold({ setup, table: facts, example, book }, sentTable, sent) {
+  hold({ setup, table: facts, example, book, has_unused_columns }, sentTable, sent) {
+    this.hasUnusedColumns = has_unused_columns;
     if (Object.keys(book).length)
       remember("localStorage", BOOK, { ...recall("localStorage", BOOK), ...book });
     let table = null;

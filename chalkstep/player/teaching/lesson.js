@@ -5,13 +5,15 @@
 
 import { el, iconButton, textButton } from "../base/dom.js";
 import { prose } from "../base/prose.js";
+import { stamp } from "../base/stamps.js";
 import { recall, remember } from "../work/jottings.js";
 
 const PLACE = "chalkstep-lesson";
+const EARLIER = "earlier ";
 const LONGEST_TRAIL = 300;
 
 /**
- * @typedef {{title: string, slides: Slide[], unsaved: boolean, draft?: string}} Own
+ * @typedef {{title: string, slides: Slide[], draft?: string}} Own
  * @typedef {{at: number, clicked: number, step: number, quiz: import("./quiz.js").Progress}} Moment
  */
 
@@ -47,22 +49,49 @@ export class Lesson {
 
   restore() {
     const { store } = this.player;
-    const { title = "", slides = [], unsaved, ...place } = recall("sessionStorage", PLACE) ?? {};
+    const { title = "", slides = [], ...place } = recall("sessionStorage", PLACE) ?? {};
     // Format 1 kept the lesson itself with the place.
-    if (slides.length && !this.own.slides.length) this.rewrite({ title, slides, unsaved });
+    if (slides.length && !this.own.slides.length) this.rewrite({ title, slides });
     this.change(place);
     store.listeners.push((group) => group === "lesson" && this.show());
   }
 
   /** @returns {Own} */
   get own() {
-    return this.player.store.get("lesson", "own") ?? { title: "", slides: [], unsaved: false };
+    return this.player.store.get("lesson", "own") ?? { title: "", slides: [] };
   }
 
   /** @param {Partial<Own>} changes */
   rewrite(changes) {
-    const unsaved = changes.slides ? changes.slides.length > 0 : this.own.unsaved;
-    this.player.store.put("lesson", "own", { ...this.own, unsaved, ...changes });
+    this.player.store.put("lesson", "own", { ...this.own, ...changes });
+  }
+
+  /** @returns {[name: string, lesson: Own][]} The lessons that others have replaced, newest first. */
+  get earlier() {
+    const records = [...(this.player.store.groups.get("lesson") ?? [])];
+    return records
+      .filter(([name]) => name.startsWith(EARLIER))
+      .sort(([a], [b]) => b.localeCompare(a));
+  }
+
+  /**
+   * Makes another lesson the user's own. The one that it replaces is kept among the earlier ones.
+   * @param {Own} lesson
+   */
+  replace(lesson) {
+    const { own } = this;
+    const content = (/** @type {Own} */ { title, slides }) => JSON.stringify([title, slides]);
+    const others = [lesson, ...this.earlier.map(([, one]) => one)];
+    if (own.slides.length && !others.map(content).includes(content(own)))
+      this.player.store.put("lesson", EARLIER + stamp(), { title: own.title, slides: own.slides });
+    this.rewrite({ title: lesson.title, slides: lesson.slides });
+    for (const [name, one] of this.earlier) if (content(one) === content(lesson)) this.forget(name);
+    this.change({ at: null });
+  }
+
+  /** @param {string} name Of one of the earlier lessons. */
+  forget(name) {
+    this.player.store.put("lesson", name, undefined);
   }
 
   /** The scenes that play. */

@@ -1,6 +1,7 @@
 /** The dialog in which a lesson is built, saved and opened. */
 
 /** @import {Slide} from "../protocol.js" */
+/** @import {Own} from "./lesson.js" */
 /** @import {Player} from "../player.js" */
 
 import { base64Of, save } from "../base/bytes.js";
@@ -17,57 +18,63 @@ export class LessonEditor {
     const { lesson } = player;
     this.player = player;
     this.lesson = lesson;
-    /** The button that has said what it would discard, and does so if pressed again. */
-    this.warned = "";
+    this.isAdding = false;
     this.list = el("ol", { class: "cs-slides" });
+    this.earlier = el("ul", { class: "cs-own-tables", "aria-label": "Earlier lessons" });
+    this.wholeTable = el("input", { type: "checkbox" });
     this.status = el("p", { role: "status", class: "cs-fault" });
     this.complain = refusalTo((reason) => this.status.replaceChildren(reason));
     this.job = new Job(player.engine);
     const keepDraft = () => lesson.rewrite({ draft: this.caption.value });
     this.caption = el("textarea", { rows: 2, oninput: keepDraft }, lesson.own.draft ?? "");
     this.clicks = clicksField(0);
-    const title = el("input", {
-      value: lesson.own.title,
-      oninput: () => lesson.rewrite({ title: title.value }),
-    });
+    this.title = el("input", { oninput: () => lesson.rewrite({ title: this.title.value }) });
     const file = el("input", {
       type: "file",
       accept: ".txt,text/plain",
       hidden: true,
-      onchange: () => this.open(file.files?.[0]),
+      onchange: () => {
+        this.open(file.files?.[0]);
+        // Otherwise the browser would ignore the same file, once it has been mended.
+        file.value = "";
+      },
     });
-    const clear = () => {
-      title.value = "";
-      lesson.rewrite({ title: "" });
-      this.rearrange([]);
-    };
+    // The second click of a double click would add the scene again.
+    const add = (/** @type {MouseEvent} */ { detail }) => detail > 1 || this.add();
     this.dialog = openDialog(
       player.root,
       "Build a lesson",
-      el("label", {}, "Title", title),
+      el("label", {}, "Title", this.title),
       this.list,
       el("label", {}, "Caption for this scene", this.caption),
       el("label", { class: "cs-row" }, "Clicker steps before the next scene", this.clicks),
       el(
+        "label",
+        { class: "cs-row", hidden: !player.session.hasUnusedColumns },
+        this.wholeTable,
+        "Put the whole table in this scene, unused columns too",
+      ),
+      el(
         "div",
         { class: "cs-flow" },
-        textButton("Add this scene", () => this.add(), { class: "cs-text-button cs-primary" }),
+        textButton("Add this scene", add, { class: "cs-text-button cs-primary" }),
         this.needingScenes("Start", () => {
           this.dialog.close();
           lesson.go(0);
         }),
         this.needingScenes("Save", () => this.save()),
         this.needingScenes("Save as HTML", () => this.pack()),
-        this.discarding("Open", () => file.click()),
-        this.discarding("New", clear),
+        textButton("Open", () => file.click()),
+        textButton("New", () => this.replace({ title: "", slides: [] })),
         file,
       ),
       this.status,
       this.job.element,
+      this.earlier,
       el(
         "p",
         { class: "cs-note" },
-        "A saved lesson contains its scenes' data. As HTML it plays offline, but cannot be edited.",
+        "A saved lesson contains the columns that its scenes use. As HTML it plays offline, but cannot be edited.",
       ),
     );
     this.show();
@@ -75,6 +82,15 @@ export class LessonEditor {
 
   show() {
     this.list.replaceChildren(...this.lesson.own.slides.map((one, at) => this.entry(one, at)));
+    this.earlier.replaceChildren(...this.lesson.earlier.map((pair) => this.earlierEntry(...pair)));
+    this.title.value = this.lesson.own.title;
+  }
+
+  /** @param {Own} lesson */
+  replace(lesson) {
+    this.status.replaceChildren();
+    this.lesson.replace(lesson);
+    this.show();
   }
 
   /** @param {Slide[]} slides */
@@ -86,6 +102,8 @@ export class LessonEditor {
   }
 
   async add() {
+    if (this.isAdding) return;
+    this.isAdding = true;
     const { engine, session, modes, linkedStep, address } = this.player;
     const state = address.state(
       [...modes].filter((mode) => mode !== "present"),
@@ -96,8 +114,10 @@ export class LessonEditor {
       clicksIn(this.clicks),
     ];
     this.caption.value = this.status.textContent = "";
-    const asked = engine.ask({ kind: "MakeSlide", scene: await session.state(), state });
+    const [scene, whole_table] = [await session.state(), this.wholeTable.checked];
+    const asked = engine.ask({ kind: "MakeSlide", scene, state, whole_table });
     const slide = await asked.catch(this.complain);
+    this.isAdding = false;
     if (slide)
       this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
     else this.caption.value ||= caption;
@@ -110,9 +130,7 @@ export class LessonEditor {
     const file = await this.player.engine
       .ask({ kind: "WriteLesson", lesson: { kind: "Lesson", title, slides } })
       .catch(this.complain);
-    if (!file) return;
-    save(file);
-    this.lesson.rewrite({ unsaved: false });
+    if (file) save(file);
   }
 
   async pack() {
@@ -128,7 +146,7 @@ export class LessonEditor {
     const opened = await this.player.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
     if (!opened) return;
     this.dialog.close();
-    this.lesson.rewrite({ title: opened.title, slides: opened.slides, unsaved: false });
+    this.lesson.replace(opened);
     this.lesson.go(0);
   }
 
@@ -145,19 +163,20 @@ export class LessonEditor {
   }
 
   /**
-   * A button that replaces the lesson, and so asks first if that has not been saved.
    * @param {string} name
-   * @param {() => void} act
+   * @param {Own} lesson
    */
-  discarding(name, act) {
-    return textButton(name, () => {
-      const asking = this.lesson.own.unsaved && this.warned !== name;
-      this.warned = asking ? name : "";
-      this.status.textContent = asking
-        ? `This lesson is not saved. Press ${name} again to discard it.`
-        : "";
-      if (!asking) act();
-    });
+  earlierEntry(name, lesson) {
+    const { length } = lesson.slides;
+    const told = `${lesson.title || "Untitled lesson"}: ${length} scene${length === 1 ? "" : "s"}`;
+    const erase = () => {
+      this.lesson.forget(name);
+      this.show();
+    };
+    const sure = textButton("Delete for good", erase, { class: "cs-text-button cs-danger" });
+    const ask = textButton("Delete", () => ask.replaceWith(sure));
+    const bringBack = textButton("Bring back", () => this.replace(lesson));
+    return el("li", { class: "cs-row" }, el("span", {}, told), bringBack, ask);
   }
 
   /**

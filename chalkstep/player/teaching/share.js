@@ -21,6 +21,7 @@ export class Share {
       here: option(true),
       lock: option(player.modes.has("lock")),
       predict: option(player.modes.has("predict")),
+      whole: option(false),
     };
     this.status = el("p", { role: "status", class: "cs-status" });
     this.link = el("input", {
@@ -66,6 +67,12 @@ export class Share {
           el("label", {}, this.options.predict, "Ask the student to predict"),
           el(
             "label",
+            { hidden: !player.session.hasUnusedColumns },
+            this.options.whole,
+            "Send the whole table, unused columns too",
+          ),
+          el(
+            "label",
             { class: "cs-site", hidden: player.host.published },
             "Published site, for links that others can open",
             this.site,
@@ -101,21 +108,24 @@ export class Share {
       return;
     }
     if (!player.host.published) remember("localStorage", SITE, site);
-    const { template } = player.address;
-    // Some browsers allow copying only in the instant of a click.
-    const isAtHand = template && !player.session.changing && !template.includes("&stored=");
+    const [{ template }, { session }] = [player.address, player];
+    // Some browsers allow copying only in the instant of a click, so the address goes at once if
+    // it holds just what the link will.
+    const isAtHand =
+      template && !session.changing && !session.hasUnusedColumns && !template.includes("&stored=");
     this.status.textContent = "Making the link…";
     this.setLink(isAtHand ? `${base}?${template.replace("{state}", state)}` : "");
     this.asking = new AbortController();
     const { signal } = this.asking;
+    const [scene, whole_table] = [await session.state(), options.whole.checked];
     const shared = await player.engine
-      .ask({ kind: "Share", scene: await player.session.state(), base, state }, { signal })
+      .ask({ kind: "Share", scene, base, state, whole_table }, { signal })
       .catch(refusalTo((reason) => this.status.replaceChildren(reason)));
     if (shared) this.receive(shared);
   }
 
   /** @param {Shared} shared */
-  receive({ link, code: qr, file, holds_own_data: isPrivate }) {
+  receive({ link, code: qr, file, contents }) {
     this.dialog.classList.toggle("cs-no-link", !link);
     if (link !== this.link.value) this.setLink(link);
     const note = (/** @type {string} */ text) => el("p", { class: "cs-note" }, text);
@@ -127,9 +137,7 @@ export class Share {
           : "",
     );
     this.remarks.replaceChildren(
-      isPrivate && link
-        ? note("This link contains your data. Anyone who has the link can read it.")
-        : "",
+      contents && note(contents),
       link && LOCAL_HOST.test(new URL(link).hostname)
         ? note(
             "Only this computer can open this address. To reach others, publish a site with chalkstep site, and give its address above.",
@@ -138,7 +146,7 @@ export class Share {
     );
     if (!file) return;
     this.status.textContent =
-      "This scene is too large for a link. Save it as a file, which contains the data, and open that with Upload.";
+      "This scene is too large for a link. Save it as a file, and open that with Upload.";
     this.remarks.append(textButton("Save the scene", () => save(file)));
   }
 

@@ -154,6 +154,14 @@ class Page:
         """If a setting picks the only column in use, that setting with the column's name."""
         return {}
 
+    def named_columns(self, data: Dataset, settings: Settings) -> dict[str, list[str]]:
+        """Returns the columns that the run reads because a setting names them, by setting."""
+        return {}
+
+    def fits_features(self, settings: Settings) -> bool:
+        """Whether the run reads the features, and not only the columns that are named."""
+        return True
+
     def scope(self, data: Dataset, settings: Settings) -> str | None:
         """A value of `columns`, or "table" for every feature with the table on the stage."""
         scope: str | None = settings["columns"]

@@ -55,6 +55,13 @@ class EvaluationPage(Page):
             return {"given": column_named(data, f"@{settings['rater']}").name}
         return {}
 
+    def named_columns(self, data: Dataset, settings: Settings) -> dict[str, list[str]]:
+        setting = "given" if is_given(settings) else "rater"
+        return {setting: [name] for name in self.sole_feature(data, settings).values()}
+
+    def fits_features(self, settings: Settings) -> bool:
+        return not is_given(settings)
+
     def scope(self, data: Dataset, settings: Settings) -> str | None:
         if message_column(data) or is_given(settings):
             return "table"

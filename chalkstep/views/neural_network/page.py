@@ -4,6 +4,7 @@ from chalkstep.inputs.dataset import Dataset
 
 from ..core.page import Page
 from ..core.scaling import usual_scaling
+from ..core.selection import further_targets
 from ..core.settings import Settings
 from .controls import CONTROLS, DECLARED, EXERCISE
 from .exercise import new_exercise
@@ -30,3 +31,6 @@ class NeuralNetworkPage(Page):
 
     def defaults(self, data: Dataset) -> Settings:
         return usual_scaling(data)
+
+    def named_columns(self, data: Dataset, settings: Settings) -> dict[str, list[str]]:
+        return {"more_targets": further_targets(data, settings)}
