@@ -97,7 +97,7 @@ def test_a_tie_is_shown_however_the_query_is_written(command, rows):
 
 
 def test_k_over_n_is_capped_with_a_message(command):
-    assert "capped" in command("knn", "knn_k_over_n.csv", "--set", "k=5")["notes"][0]
+    assert "capped" in command("knn", "knn_k_over_n.csv", "--set", "k=5")["notes"][-1]
 
 
 def test_the_slow_perceptron(command):

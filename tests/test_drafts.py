@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from random import Random
 
 import numpy as np
@@ -95,7 +96,7 @@ def test_a_cell_that_is_no_sure_number_is_named(text, cause):
     verdict = ask(CheckDraft(draft, taking=True))
     ((row, column, said),) = map(astuple, verdict.faults)
     assert (row, column, verdict.change) == (2, "speed", None)
-    assert said.startswith(f"Row 2 of “speed”: “{text}” {cause}")
+    assert said.startswith(f"Row 2: “{text}” in “speed” {cause}")
     assert ask(SaveDraft(draft)).reason == said
 
 
@@ -105,14 +106,15 @@ def test_a_new_word_leaves_the_old_ones_their_codes():
     assert typed("weather", target, "yes ").words == ("no", "yes")
 
 
-def test_a_new_spelling_is_doubted_once_but_not_refused():
+@pytest.mark.parametrize(("merges", "word"), [(True, "yes"), (False, "Yes")])
+def test_a_slip_is_merged_with_a_notice_unless_that_is_turned_off(merges, word):
     table = sample("weather")
-    edit = Edit([table.choices.target], [(4, ["Yes"]), (6, ["Yes"]), (7, ["maybe"])])
-    verdict = ask(CheckDraft(Draft(table, [edit], NEW), taking=True))
-    assert [(doubt.row, doubt.text.split(".")[0]) for doubt in verdict.doubts] == [
-        (4, "Yes will be a value of its own, beside yes")
-    ]
-    assert verdict.change
+    edit = Edit([table.choices.target], [(4, ["Yes"]), (6, ["Yes"]), (7, ["maybe"]), (8, ["?"])])
+    verdict = ask(CheckDraft(Draft(table, [edit], NEW, merge_case=merges), taking=True))
+    told = [(doubt.row, doubt.text) for doubt in verdict.doubts]
+    assert told == ([(4, "In “play”, “Yes” is read as “yes”.")] if merges else [])
+    rows = rows_of(replace(table, changes=[verdict.change]))
+    assert [rows[row][-1] for row in (4, 6, 7, 8)] == [word, word, "maybe", ""]
 
 
 @pytest.mark.parametrize("name", catalogue.TABLES)
@@ -207,7 +209,7 @@ def test_a_full_table_takes_a_row_only_for_another():
     [
         {"hours": ["1", "2", "8", "9", "5"], "grade": ["poor", "poor", "good", "good", "average"]},
         {"id": ["1", "2", "3", "4", "5"], "day": ["a", "b", "c", "d", "e"], "y": list("vwxyz")},
-        {"note": ["", "", "x", "", ""], "go": ["Yes", "yes", "no", "No", "Total"]},
+        {"note": ["", "", "x", "", ""], "go": ["yes", "yes", "no", "no", "Total"]},
     ],
 )
 def test_a_typed_table_is_taken_as_typed(columns):
@@ -221,7 +223,7 @@ def test_a_typed_table_is_taken_as_typed(columns):
 
 def test_a_new_table_needs_rows_and_sure_numbers():
     slip = new_table({"x": ["1.5", "2.o", "3.5"], "y": list("aba")})
-    assert ask(CheckDraft(slip, taking=True)).faults[0].text.startswith("Row 2 of “x”")
+    assert ask(CheckDraft(slip, taking=True)).faults[0].text.startswith("Row 2: “2.o” in “x”")
     assert ask(CheckDraft(new_table({"x": [" "]}), taking=True)).reason == "Type some rows first."
 
 
@@ -252,3 +254,35 @@ def test_the_encoding_is_shown_before_and_after():
     assert [column.name for column in shown.after.columns] == ["sky=fog", "sky=rain", "sky=sun"]
     assert (shown.before.rows[1], shown.after.rows[1]) == (["fog"], ["1", "0", "0"])
     assert "nothing needs encoding" in ask(Encode(sample("cars"))).note
+
+
+def retyped(table, *words):
+    roles = ask(ChooseRoles(table, SetControl("words", json.dumps(words))))
+    return replace(table, changes=[*table.changes, roles.change])
+
+
+def test_a_column_holds_numbers_again_once_its_slip_is_mended():
+    draft = new_table({"x": ["1", "2", "1", "2", "1O", "1"], "y": list("ababab")})
+    verdict = ask(CheckDraft(draft, taking=True))
+    (doubt,) = verdict.doubts
+    assert (doubt.row, doubt.text) == (NEW + 4, "“x” is read as words, since “1O” is not a number.")
+    for edit, values in [
+        (Edit(["x"], [(4, ["10"])]), [1, 2, 1, 2, 10, 1]),
+        (Edit([], [], [4]), [1, 2, 1, 2, 1]),
+    ]:
+        column = loaded(applied(table_of(verdict.table), edit)).data["x"]
+        assert (column.words, column.values.tolist()) == (None, values)
+
+
+def test_a_columns_type_can_be_changed_and_changed_back():
+    table = sample("cars")
+    worded = retyped(table, "speed")
+    assert loaded(worded).data["speed"].words[:3] == ("4", "7", "8")
+    still = applied(worded, Edit(["speed"], [(0, ["7"])]))
+    assert loaded(still).data["speed"].words is not None
+    assert loaded(retyped(worded)).data.fingerprint == loaded(table).data.fingerprint
+
+
+def test_words_become_numbers_only_if_no_cell_is_lost():
+    refusal = ask(ChooseRoles(sample("iris"), SetControl("words", "[]")))
+    assert refusal.reason.startswith("Row 1: “setosa” in “species” is not a number.")

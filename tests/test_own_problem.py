@@ -11,7 +11,7 @@ from chalkstep.inputs.labels import positive_of
 from chalkstep.inputs.link import read_query, write_query
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader import Choices, read_table
-from chalkstep.inputs.typed_cells import read_cell
+from chalkstep.inputs.typed_cells import read_edits
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.case import Case
 from chalkstep.views.core.comparison import comparison
@@ -292,7 +292,7 @@ def test_a_case_is_typed_as_its_column_was():
     assert Case.read(problem, ("90%", "$1,000", "25%")).values == (90, 1000, 0.25)
     with pytest.raises(Refusal, match="“fee” does not hold shares"):
         Case.read(problem, (90, "5%", 0.2))
-    assert read_cell(data["seen"], "96%") == 96
+    assert read_edits(data["seen"], ["96%"], False, True).values == {"96%": 96}
 
 
 def test_rows_that_choose_the_smoothing_are_no_training_points():

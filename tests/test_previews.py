@@ -31,8 +31,9 @@ def labels(reply):
 def test_a_file_travels_once_and_its_table_only_when_taken():
     first = preview(WALKS)
     assert first.table is None
-    assert first.notes[:2] == [
+    assert first.notes[:3] == [
         "4 rows and 4 columns.",
+        "“go” is guessed to be the target, as the last usable column.",
         "1 row with no “go” will be left out (line 5).",
     ]
     taken = ask(ReadFile("t.csv", Content(first.hash), taking=True)).table

@@ -69,7 +69,7 @@ class Handfuls:
         }
         said = f"Each variant takes a few of the {count(len(data), 'row')} of {excerpt(table.name)}"
         return cls(
-            replace(data, typed=True),
+            data,
             1 / np.bincount(classes)[classes],
             2 if classes.any() else 1,
             {name: text for name, text in settings.items() if name in scene.declared},

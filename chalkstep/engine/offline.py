@@ -5,7 +5,6 @@ import html
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import msgspec
 

@@ -51,6 +51,15 @@ def loaded(table: Table) -> Edited:
     return replace(cells, data=choosing(data, table.choices) if table.choices else data)
 
 
+def with_strokes(table: Table, strokes: list[Stroke]) -> Table:
+    return msgspec.structs.replace(table, changes=[*table.changes, *strokes])
+
+
+def change_of(strokes: list[Stroke]) -> Content:
+    """Returns the strokes as one change, which the browser keeps and undoes whole."""
+    return content_of(msgspec.json.encode(strokes).decode())
+
+
 def _strokes(change: Stroke | Content) -> list[Stroke]:
     if isinstance(change, Stroke):
         return [change]
@@ -87,9 +96,7 @@ def choices_of(data: Dataset, columns: str = AUTO) -> Choices:
 
 def facts_of(data: Dataset, table: Table | None, private: bool, columns: str = AUTO) -> TableFacts:
     """`table` is the one that the browser holds this data as, if it does."""
-    cells = (
-        f"{data.fingerprint} {sorted(data.ranges.items())} {data.measured}{' typed' * data.typed}"
-    )
+    cells = f"{data.fingerprint} {sorted(data.ranges.items())} {data.measured}"
     return TableFacts(
         key=table.key if table else "",
         source=None if table else source_of(data),

@@ -30,6 +30,12 @@ def edited(source: Dataset, strokes: Sequence[Stroke]) -> Edited:
     ranges = dict(source.ranges)
     for stroke, rows in zip(strokes, written, strict=True):
         places = np.searchsorted(ids, rows)
+        for name in stroke.words:
+            columns[name] = columns[name].as_words()
+        for name, unit in stroke.numbers.items():
+            columns[name] = Column(
+                name, np.full(len(ids), np.nan), flag=columns[name].flag, unit=unit
+            )
         for place, name in enumerate(stroke.columns):
             cells = [row[place] for _, row in stroke.rows]
             columns[name] = _writing(columns[name], places, cells, stroke.labels)
@@ -51,7 +57,7 @@ def _writing(
         column.values[rows] = np.clip(np.array(cells, float), -LARGEST_NUMBER, LARGEST_NUMBER)
         return column
     # Numbers drawn as classes stay classes, however few of each are left.
-    column = column if column.words is not None else column.as_words()
+    column = column.as_words()
     words = tuple(dict.fromkeys([*(column.words or ()), *labels, *used]))
     codes: dict[float | str | None, int] = {word: code for code, word in enumerate(words)}
     column.values[rows] = [codes.get(cell, np.nan) for cell in cells]

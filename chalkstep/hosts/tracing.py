@@ -33,6 +33,7 @@ def scene_for(
             patch.setdefault("aside", "target")
         if choices.features:
             patch.setdefault("columns", "all")
+        reading = replace(reading, target_guess="")
     return Scene.of(page, data).patched(patch), replace(reading, data=data)
 
 

@@ -24,7 +24,10 @@ FLAG_REASONS = {
 MOST_ROWS = 100_000
 MOST_COLUMNS = 200
 LARGEST_NUMBER = 1e15
+# In characters, of a column's name or of a word that a run treats as a class or a category.
+LONGEST_NAME = 1000
 MOST_WHOLE_NUMBER_CLASSES = 10
+TRUTH_VALUES = {"0": "false", "1": "true"}
 
 
 class BadInput(ValueError):
@@ -105,11 +108,28 @@ class Column:
         values, places = np.unique(self.values, return_inverse=True)
         return list(np.array([self.text(value) for value in values], object)[places])
 
+    def code_of(self, word: str, any_case: bool = True) -> int | None:
+        """Returns the place among `words` of a word from elsewhere, such as a row to predict."""
+        exact, loose = self._codes
+        if word in exact:
+            return exact[word]
+        folded = word.casefold()
+        return loose.get(folded) if any_case or folded in TRUTH_VALUES else None
+
+    @cached_property
+    def _codes(self) -> tuple[dict[str, int], dict[str, int]]:
+        exact = {word: code for code, word in enumerate(self.words or ())}
+        loose = {word.casefold(): code for word, code in exact.items()}
+        digits = {digit: loose[word] for digit, word in TRUTH_VALUES.items() if word in loose}
+        return exact, digits | loose
+
     def without_unit(self, typed: str) -> str:
         """A number typed as this column's cells were: in a column of percentages, 90% is 90."""
         return typed.replace(self.unit, "", 1).strip() if self.unit else typed
 
     def as_words(self) -> "Column":
+        if self.words is not None:
+            return self
         return Column.of_words(self.name, self.texts(), self.flag)
 
     def taking(self, rows: Array) -> "Column":
@@ -140,8 +160,7 @@ class Recipe:
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`axes` are the inputs that a plane draws, `classes` the labels in use (empty: all), and
-    `ranges` the stage's extent by column. `measured` data has real units. A `typed` table was
-    typed or pasted on the page."""
+    `ranges` the stage's extent by column. `measured` data has real units."""
 
     name: str
     columns: tuple[Column, ...]
@@ -152,7 +171,6 @@ class Dataset:
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     recipe: Recipe | None = None
     measured: bool = False
-    typed: bool = False
 
     def __len__(self) -> int:
         return len(self.columns[0].values)

@@ -36,7 +36,6 @@ def pack(data: Dataset) -> str:
         "columns": headers,
         "ranges": data.ranges,
         "measured": data.measured,
-        **({"typed": True} if data.typed else {}),
     }
     text = json.dumps(header, separators=(",", ":"), allow_nan=False)
     packed = zlib.compress(b"".join([text.encode(), b"\n", *bodies]))
@@ -133,7 +132,7 @@ def _dataset(header: dict[str, Any], body: bytes, most_cells: int) -> Dataset:
     _require(all(-limit <= low < high <= limit for low, high in ranges.values()))
     features = tuple(column.name for column in columns[:-1] if not column.flag)
     data = Dataset(_text(header["name"]), tuple(columns), names[-1], features, ranges=ranges)
-    return replace(data, measured=bool(header["measured"]), typed=bool(header.get("typed")))
+    return replace(data, measured=bool(header["measured"]))
 
 
 def _column(entry: dict[str, Any], values: Array) -> Column:

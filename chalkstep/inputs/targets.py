@@ -14,7 +14,7 @@ def is_named_as_labels(column: Column) -> bool:
 
 def named_target(data: Dataset) -> Column | None:
     """Returns the column whose name says that it is the target, if there is one."""
-    usable = {column.name.casefold(): column for column in _usable(data)}
+    usable = {column.name.casefold(): column for column in _possible(data)}
     names = list(usable)
     if "y" in names[1:-1] and names[names.index("y") - 1] == "x":
         # Here x and y are a point's coordinates, and the answer comes after them.
@@ -23,15 +23,14 @@ def named_target(data: Dataset) -> Column | None:
 
 
 def last_usable(data: Dataset) -> Column | None:
-    usable = _usable(data)
-    return usable[-1] if usable else None
-
-
-def _usable(data: Dataset) -> list[Column]:
-    """Returns the columns that could be the target. A constant one has nothing to predict."""
-    possible = [c for c in data.columns if not c.flag or _may_be_classes(data, c)]
+    """Returns the last column that could be the target. A constant one has nothing to predict."""
+    possible = _possible(data)
     varied = [column for column in possible if len(column.distinct) > 1]
-    return varied or possible
+    return (varied or possible)[-1] if possible else None
+
+
+def _possible(data: Dataset) -> list[Column]:
+    return [column for column in data.columns if not column.flag or _may_be_classes(data, column)]
 
 
 def _may_be_classes(data: Dataset, column: Column) -> bool:

@@ -1,47 +1,118 @@
-"""Cells that are typed or pasted into a table, read as their columns would have them."""
+"""Cells that are typed or pasted in the editor, read by the table reader's own rules."""
 
 import csv
 import io
-import re
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from .dataset import LARGEST_NUMBER, BadInput, Column, excerpt, spell
+from .dataset import BadInput, Column, Dataset, excerpt
+from .reader.choices import Choices
+from .reader.column_reader import ColumnReader
 from .reader.columns import holds_numbers
-from .reader.grid import tidy
-from .reader.numerals import read_numerals
+from .reader.grid import Declared, tidy
+from .reader.meanings import UNKNOWN_ANSWER, Guess, Numbers, as_numbers, as_words
+from .reader.numerals import Numerals, is_missing, is_number, read_numerals
+from .reader.raw_table import RawTable
+from .reader.table import read_columns
 
+# A word, a number, or None for a gap.
 Cell = float | str | None
-PLAIN_NUMBER = re.compile(r"-?[0-9]{1,14}(\.[0-9]+)?")
 
 
-def read_cell(column: Column, text: str) -> Cell:
-    """A word, a number, or None for a gap."""
-    if not (word := _bare(text)):
-        return None
-    if column.words is not None:
-        return word
-    value = float(word) if PLAIN_NUMBER.fullmatch(word) else _number(column.without_unit(word))
-    return None if value != value else value
+@dataclass(frozen=True)
+class TypedColumn:
+    """What each text that was typed in a column means, or else what is wrong with it."""
+
+    values: Mapping[str, Cell] = field(default_factory=dict)
+    faults: Mapping[str, str] = field(default_factory=dict)
+    guesses: Sequence[Guess] = ()
+    has_slips: bool = False
 
 
-def column_for(name: str, texts: Iterable[str]) -> Column:
-    """An empty one that can take these cells."""
-    read = read_numerals(list(tally := Counter(map(_bare, texts))))
-    if holds_numbers(tally, read.comma | read.point):
-        return Column(name, np.empty(0), unit=read.unit)
-    return replace(Column.of_words(name, list(tally)), values=np.empty(0))
+def bare(text: str) -> str:
+    return tidy(text).strip()
 
 
-def new_spellings(column: Column, cells: Iterable[Cell]) -> dict[str, str]:
-    """From each new word to an old one in the column that differs only in letter case."""
-    usual = {word.casefold(): word for word in column.words or ()}
-    added = {cell for cell in cells if isinstance(cell, str)}.difference(column.words or ())
-    return {word: usual[word.casefold()] for word in added if word.casefold() in usual}
+def read_new_table(
+    columns: Mapping[str, list[str]], merges_slips: bool
+) -> tuple[Dataset, dict[str, TypedColumn]]:
+    """Reads bare texts as pasted ones are read, but keeps every row and every column.
+    The last column is the target."""
+    *features, target = names = list(columns)
+    declared = dict.fromkeys(features, Declared(role="feature")) | {target: Declared(role="target")}
+    rows = range(1, len(columns[target]) + 1)
+    table = RawTable(names, columns.__getitem__, rows, names, declared=declared)
+    reader = ColumnReader(table, Choices(merge_case=merges_slips))
+    data = read_columns(reader, "Typed table").data
+    return data, {
+        name: TypedColumn(
+            {}, reader.faults.get(name, {}), reader.guesses[name], name in reader.merged
+        )
+        for name in names
+    }
+
+
+def read_edits(
+    column: Column, texts: Sequence[str], is_target: bool, merges_slips: bool
+) -> TypedColumn:
+    """Reads bare texts that are to join a column, whose type and unit they must take."""
+    tally = Counter(texts)
+    if column.words is None:
+        numbers = _numbers_like(column, list(tally))
+        values = {text: as_cell(value) for text, value in numbers.values.items()}
+        return TypedColumn(values, numbers.faults)
+    words = as_words(column.name, tally, merges_slips, set(column.words))
+    gaps = {"", UNKNOWN_ANSWER} if is_target and UNKNOWN_ANSWER not in column.words else {""}
+    known = {text: None if word in gaps else word for text, word in words.values.items()}
+    return TypedColumn(known, {}, words.guesses, words.has_slips)
+
+
+def _numbers_like(column: Column, texts: list[str]) -> Numbers:
+    """The table shows its numbers with a decimal point and no unit, but either may be typed."""
+    point, comma = dict[str, float](), dict[str, float]()
+    plain = {text: column.without_unit(text) for text in texts}
+    # A text with any other unit is no number of this column.
+    read = read_numerals(list(set(plain.values())), unit="")
+    for text, numeral in plain.items():
+        for own, found in ((point, read.point), (comma, read.comma)):
+            if numeral in found:
+                own[text] = found[numeral]
+    return as_numbers(column.name, texts, Numerals(point, comma), None)
+
+
+def as_cell(value: float) -> Cell:
+    return None if math.isnan(value) else float(value)
+
+
+def now_holds_numbers(old: Column, new: Column) -> bool:
+    """Whether the last cell that kept a column of words from being numbers has been mended."""
+    return _are_all_numbers(new) and not _are_all_numbers(old)
+
+
+def _are_all_numbers(column: Column) -> bool:
+    if not all(is_number(text) or is_missing(text) for text in map(column.text, column.distinct)):
+        return False
+    tally = Counter(column.texts())
+    read = read_numerals(list(tally))
+    values = read.comma | read.point
+    return values.keys() == tally.keys() and holds_numbers(tally, values)
+
+
+def read_as_numbers(name: str, texts: list[str]) -> Column:
+    """Reads a column of words again, as numbers. It refuses to lose a cell that is none."""
+    table = RawTable([name], lambda _: texts, range(1, len(texts) + 1), [name])
+    reader = ColumnReader(table, Choices(kinds={name: "number"}))
+    column = reader.column(name)
+    for row, (text, value) in enumerate(zip(texts, column.values, strict=True), 1):
+        if math.isnan(value) and not is_missing(text):
+            raise BadInput(
+                f"Row {row:,}: {excerpt(text)} in {excerpt(name)} is not a number. "
+                "Mend it under Cells first."
+            )
+    return column
 
 
 def split_range(text: str) -> list[list[str]]:
@@ -50,23 +121,3 @@ def split_range(text: str) -> list[list[str]]:
     with suppress(csv.Error):
         return list(csv.reader(io.StringIO(text, None), delimiter="\t", strict=True))
     return [line.removesuffix("\n").split("\t") for line in io.StringIO(text, None)]
-
-
-def _bare(text: str) -> str:
-    return tidy(text).strip()
-
-
-def _number(text: str) -> float:
-    """The other cells are shown with a decimal point, so only a comma can be in doubt."""
-    read = read_numerals([text])
-    value = read.point.get(text, read.comma.get(text))
-    if value is None or read.unit:
-        raise BadInput(f"{excerpt(text)} is not a number.")
-    if read.doubtful and "," in text:
-        raise BadInput(
-            f"{excerpt(text)} could be {spell(value)} or {spell(read.comma[text])}. "
-            "Type one of those."
-        )
-    if abs(value) > LARGEST_NUMBER:
-        raise BadInput(f"{excerpt(text)} is past the limit of {LARGEST_NUMBER:g}.")
-    return value

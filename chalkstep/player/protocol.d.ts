@@ -116,6 +116,7 @@ export interface Draft {
   basis: Table | Outline;
   edits: Array<Edit | Content>;
   free_id: number;
+  merge_case?: boolean;
 }
 
 export interface Draw {
@@ -285,6 +286,7 @@ export interface MakeSlide {
   kind: "MakeSlide";
   scene: SceneState;
   state: string;
+  whole_table?: boolean;
 }
 
 export interface MakeWorksheet {
@@ -428,7 +430,6 @@ export interface ReadFile {
   decisions?: Decisions;
   changes?: Array<SetControl>;
   taking?: boolean;
-  pasted?: boolean;
 }
 
 export interface ReadIdea {
@@ -496,6 +497,7 @@ export interface Roles {
   kind: "Roles";
   controls: Array<Field | Select | Ticks | Switch | Counter | Group>;
   patch: Record<string, string>;
+  change?: Content | null;
 }
 
 export interface SaveDraft {
@@ -538,6 +540,7 @@ export interface Share {
   scene: SceneState;
   base: string;
   state: string;
+  whole_table?: boolean;
 }
 
 export interface Shared {
@@ -545,7 +548,7 @@ export interface Shared {
   link: string;
   code: string | null;
   file: File | null;
-  holds_own_data: boolean;
+  contents: string;
 }
 
 export interface Show {
@@ -567,6 +570,7 @@ export interface Shown {
   controls: Controls;
   address: string;
   example: boolean;
+  has_unused_columns: boolean;
   arrival: Arrival | null;
   menu: Menu | null;
   notice: string;
@@ -614,6 +618,8 @@ export interface Stroke {
   erased?: Array<number>;
   labels?: Array<string>;
   ranges?: Record<string, [number, number]>;
+  words?: Array<string>;
+  numbers?: Record<string, string>;
 }
 
 export interface Switch {
@@ -679,6 +685,7 @@ export interface Verdict {
   faults: Array<Remark>;
   doubts: Array<Remark>;
   summary: string;
+  has_slips?: boolean;
   change?: Content | null;
   table?: TableFacts | null;
 }

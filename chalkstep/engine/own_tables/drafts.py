@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from chalkstep.inputs.dataset import MOST_ROWS, BadInput, Dataset, excerpt
-from chalkstep.inputs.typed_cells import column_for, split_range
+from chalkstep.inputs.dataset import MOST_ROWS, BadInput, Column, Dataset, excerpt
+from chalkstep.inputs.typed_cells import split_range
 from chalkstep.views.core.cache import Cache
 from chalkstep.views.core.text import count
 
@@ -39,10 +39,8 @@ def overlay_of(draft: Draft) -> Overlay:
     if isinstance(draft.basis, Outline):
         headings = outlined(draft.basis).columns
         typed = {one.key: _typed_in(one.key, edits, erased) for one in headings}
-        columns = tuple(column_for(one.name, typed[one.key].values()) for one in headings)
-        *features, target = (one.name for one in headings)
-        empty = Dataset("Typed table", columns, target, tuple(features), measured=True, typed=True)
-        base = Edited(empty, np.empty(0, np.int64))
+        columns = tuple(Column(one.name, np.empty(0)) for one in headings)
+        base = Edited(Dataset("", columns, None, ()), np.empty(0, np.int64))
     else:
         base = loaded(draft.basis)
         typed = {name: _typed_in(name, edits, erased) for name in base.data.names}

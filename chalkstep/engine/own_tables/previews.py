@@ -26,7 +26,7 @@ from ..protocol.forms import Control, Option, Select, Switch, Ticks
 from ..protocol.tables import Admitted, Decisions, OfferFile, Preview, ReadFile, WayOn
 from ..sources import facts_of
 from .cells import top_of
-from .roles import options, role_controls, ticked
+from .roles import options, role_controls, ticked, worded
 
 ROWS_PREVIEWED = 100
 LINES_LISTED = 8
@@ -95,15 +95,13 @@ def read_file(request: ReadFile) -> Preview:
     except BadInput as error:
         controls = list(_file_controls(decisions, grid, None))
         return Preview(arrival.hash, decisions, controls, fault=f"{error} {UNCHANGED}")
-    data = dataclasses.replace(reading.data, typed=request.pasted)
+    data = reading.data
     column, fault = next(iter(reading.faults.items()), ("", ""))
-    words_label = "Columns of words (the rest are numbers)"
-    words = Ticks(options(list(data.names)), _worded(data), name="words", label=words_label)
     return Preview(
         arrival.hash,
         decisions,
         list(_file_controls(decisions, grid, reading)),
-        [*role_controls(data), words],
+        role_controls(data),
         top_of(data, ROWS_PREVIEWED),
         [*_summary(reading), *reading.notes],
         fault,
@@ -138,7 +136,7 @@ def _decided(arrival: Arrival, old: Decisions, change: SetControl) -> Decisions:
     data = arrival.reading(old).data
     if change.name == "words":
         words = set(ticked(change))
-        changed = (words ^ set(_worded(data))).intersection(data.names)
+        changed = (words ^ set(worded(data))).intersection(data.names)
         kinds = {name: "words" if name in words else "number" for name in sorted(changed)}
         return replace(old, kinds={**old.kinds, **kinds})
     if change.name == "target":
@@ -146,10 +144,6 @@ def _decided(arrival: Arrival, old: Decisions, change: SetControl) -> Decisions:
     else:
         data = data.with_features(set(ticked(change)) - {data.target})
     return replace(old, target=data.target, features=list(data.features))
-
-
-def _worded(data: Dataset) -> list[str]:
-    return [column.name for column in data.columns if column.words is not None]
 
 
 def _file_controls(decisions: Decisions, grid: Grid, reading: Reading | None) -> Iterator[Control]:
@@ -182,6 +176,8 @@ def _ways_on(old: Decisions, data: Dataset, name: str) -> Iterator[WayOn]:
 def _summary(reading: Reading) -> Iterator[str]:
     data = reading.data
     yield f"{count(len(data), 'row')} and {count(len(data.columns), 'column')}."
+    if reading.target_guess:
+        yield reading.target_guess
     if unused := [f"{excerpt(n)} ({why})" for n, why in left_out(data, data.features).items()]:
         yield f"Left out, unless you add them to the features: {', '.join(unused)}."
     gaps = {name: np.count_nonzero(np.isnan(data[name].values)) for name in data.features}

@@ -1,4 +1,4 @@
-"""The controls that choose a table's target, features and classes."""
+"""The controls that choose a table's target, features and classes, and its columns' types."""
 
 from typing import Any
 
@@ -10,16 +10,23 @@ from chalkstep.views.core.working import Patch
 
 from ..protocol.commands import SetControl
 from ..protocol.forms import Control, Option, Select, Ticks
+from ..protocol.state import Stroke
 from ..protocol.tables import ChooseRoles, Roles
-from ..sources import loaded
+from ..sources import change_of, loaded, with_strokes
+from .column_types import retyped
 
 MOST_CLASSES_LISTED = 100
+WORDS_LABEL = "Columns of words (the rest are numbers)"
 
 
 def choose_roles(request: ChooseRoles) -> Roles:
-    data = loaded(request.table).data
-    patch = _patch(data, request.change) if request.change else {}
-    data = read_choices(data, patch)
+    table, change = request.table, request.change
+    strokes, patch = list[Stroke](), dict[str, str]()
+    if change and change.name == "words":
+        strokes = retyped(loaded(table), set(ticked(change)))
+    elif change:
+        patch = dict(_patch(loaded(table).data, change))
+    data = read_choices(loaded(with_strokes(table, strokes)).data, patch)
     controls = role_controls(data)
     if 2 < len(labels := _classes(data)) <= MOST_CLASSES_LISTED:
         in_use = [label for label in data.classes if label in labels]
@@ -29,7 +36,7 @@ def choose_roles(request: ChooseRoles) -> Roles:
             "help": "With none ticked, all are.",
         }
         controls.append(Ticks(options(labels), in_use, **named))
-    return Roles(controls, dict(patch))
+    return Roles(controls, patch, change_of(strokes) if strokes else None)
 
 
 def role_controls(data: Dataset) -> list[Control]:
@@ -38,7 +45,12 @@ def role_controls(data: Dataset) -> list[Control]:
     return [
         Select(targets, data.target or "", name="target", label="Target"),
         Ticks(options(others), list(data.features), name="features", label="Features"),
+        Ticks(options(list(data.names)), worded(data), name="words", label=WORDS_LABEL),
     ]
+
+
+def worded(data: Dataset) -> list[str]:
+    return [column.name for column in data.columns if column.words is not None]
 
 
 def options(names: list[str]) -> list[Option]:

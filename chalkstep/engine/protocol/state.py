@@ -10,7 +10,8 @@ class Stroke(Message, frozen=True):
     higher id, and follow in the order of their ids.
 
     `labels` are the classes used, which keep their colours even once erased. `ranges` is the
-    stage's extent by column, so that its axes hold still.
+    stage's extent by column, so that its axes hold still. Before any cell is written, the columns
+    among `words` become words, and those among `numbers` are emptied to take numbers of that unit.
     """
 
     columns: list[str]
@@ -18,6 +19,8 @@ class Stroke(Message, frozen=True):
     erased: list[int] = []
     labels: list[str] = []
     ranges: dict[str, tuple[float, float]] = {}
+    words: list[str] = []
+    numbers: dict[str, str] = {}
 
 
 class Choices(Message, frozen=True):

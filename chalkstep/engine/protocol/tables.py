@@ -91,7 +91,6 @@ class ReadFile(Request, frozen=True):
     decisions: Decisions = Decisions()
     changes: list[SetControl] = []
     taking: bool = False
-    pasted: bool = False
 
 
 class Outline(Message, frozen=True):
@@ -143,6 +142,7 @@ class Draft(Message, frozen=True):
     basis: Table | Outline
     edits: list[Edit | Content]
     free_id: int
+    merge_case: bool = True
 
 
 class Pasted(Message, frozen=True):
@@ -169,11 +169,13 @@ class Remark(Message, frozen=True):
 
 class Verdict(Message, frozen=True):
     """`faults` stop a draft, and `doubts` only need to be seen. A draft that is taken gives a
-    `change` for its table, if it holds anything, or else a new `table`."""
+    `change` for its table, if it holds anything, or else a new `table`. It `has_slips` if some
+    spellings were merged."""
 
     faults: list[Remark]
     doubts: list[Remark]
     summary: str
+    has_slips: bool = False
     change: Content | None = None
     table: TableFacts | None = None
 
@@ -190,10 +192,12 @@ class SaveDraft(Request, frozen=True):
 
 
 class Roles(Message, frozen=True):
-    """The controls as they will be once the `patch` is applied to the scene."""
+    """The controls as they will be once the `patch` is applied to the scene, and any `change` to
+    its table."""
 
     controls: list[Control]
     patch: dict[str, str]
+    change: Content | None = None
 
 
 class ChooseRoles(Request, frozen=True):

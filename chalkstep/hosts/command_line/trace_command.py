@@ -85,7 +85,7 @@ def _trace(options: argparse.Namespace) -> tuple[str, list[str]]:
     """The output, and the notes that it has no place for."""
     report_progress(doing="Reading the table")
     (scene, training), queries = _scene(options), None
-    notes, any_case = list(training.notes), not options.keep_case
+    notes, any_case = training.every_note, not options.keep_case
     if options.predict:
         report_progress(doing="Reading the rows to predict")
         scene, queries, assumed = _with_queries(scene, options, training)

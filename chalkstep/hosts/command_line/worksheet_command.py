@@ -77,7 +77,7 @@ def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
     if options.data is not None:
         on_the_table, reading = scene_with_targets(page, read, choices, settings)
         table = Handfuls.of(on_the_table)
-        notes += [*reading.notes, table.note]
+        notes += [*reading.every_note, table.note]
     elif options.target or options.features:
         raise BadInput("--target and --features choose from a table, so they need --data.")
     scene, _ = scene_for(page, None, choices, settings)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from narwhals.stable.v2.typing import IntoFrame
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import join_list
@@ -19,20 +20,22 @@ from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.scene import GRID, NOISE, SIZE, Scene
 
 from ..tracing import read_source, scene_for
-from .data_frames import frame_of, name_of, read_frame, with_named_columns
+from .data_frames import frame_of, in_pandas, name_of, read_frame, with_named_columns
 
-Data = pd.DataFrame | str | os.PathLike[str] | None
+Data = IntoFrame | str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
 class Source:
     """The table in the user's own values and types, its columns named as the scene's are.
-    `labels` leads from those names back to the user's. The `chosen` settings are no surprise."""
+    `labels` leads from those names back to the user's. The `chosen` settings are no surprise.
+    `target_guess` says how the target was chosen, if the user named none."""
 
     frame: pd.DataFrame
     labels: Mapping[str, Hashable]
     notes: Sequence[str] = ()
     chosen: frozenset[str] = frozenset()
+    target_guess: str = ""
 
 
 def posed(
@@ -47,7 +50,8 @@ def posed(
             f"There is no algorithm {excerpt(str(algorithm))}. Choose from {', '.join(PAGES)}."
         )
     page, wanted = PAGES[algorithm], _listed(features)
-    if isinstance(target, list | pd.Series | pd.DataFrame | np.ndarray):
+    data = in_pandas(data)
+    if isinstance(in_pandas(target), list | pd.Series | pd.DataFrame | np.ndarray):
         raise BadInput("target takes one column's name. Put the labels in the table, and name it.")
     choices = Choices(
         target=None if target is None else name_of(target),
@@ -76,7 +80,7 @@ def posed(
     scene, reading = scene_for(page, None if data is None else read, choices, texts)
     if frame is None or not page.uses_data:
         frame = frame_of(scene.data)
-    return scene, Source(frame, labels, reading.notes, frozenset(settings))
+    return scene, Source(frame, labels, reading.notes, frozenset(settings), reading.target_guess)
 
 
 def _listed(features: Iterable[Hashable] | None) -> list[Hashable] | None:

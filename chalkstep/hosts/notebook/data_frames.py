@@ -1,12 +1,13 @@
-"""Between DataFrames and datasets. A column's type is taken as it is, and never guessed."""
+"""Between DataFrames and datasets. Columns of plain text are read as a file's would be."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
 
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from pandas.api import types
@@ -23,12 +24,25 @@ from chalkstep.inputs.dataset import (
     spell,
 )
 from chalkstep.inputs.reader import Choices, Reading
-from chalkstep.inputs.reader.flags import flags_of
-from chalkstep.inputs.reader.numerals import is_number
-from chalkstep.inputs.reader.table import choose
+from chalkstep.inputs.reader.column_reader import ColumnReader
+from chalkstep.inputs.reader.grid import Declared
+from chalkstep.inputs.reader.raw_table import RawTable
+from chalkstep.inputs.reader.table import read_columns
+from chalkstep.inputs.typed_cells import bare
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 DATES = {"datetime64", "datetime", "date", "time", "period"}
+
+
+def in_pandas(data: Any) -> Any:
+    """Returns another library's frame or series, such as polars' or Arrow's, as pandas' own.
+    Anything else is returned as it is."""
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return data
+    found = nw.from_native(data, pass_through=True, allow_series=True)
+    if isinstance(found, nw.LazyFrame):
+        found = found.collect()
+    return found.to_pandas() if isinstance(found, nw.DataFrame | nw.Series) else data
 
 
 def name_of(label: Hashable) -> str:
@@ -72,46 +86,46 @@ def read_frame(frame: pd.DataFrame, choices: Choices) -> Reading:
     ):
         if size > most:
             raise BadInput(f"The DataFrame has {size:,} {what}; the limit is {most:,}.")
-    columns, faults = [], {}
-    for name in frame.columns:
+    names, ready, faults = list(frame.columns), {}, {}
+    for name in names:
         try:
-            columns.append(column_of(name, frame[name]))
+            if column := typed_column(name, frame[name]):
+                ready[name] = column
         except BadInput as error:
             faults[name] = error
-            columns.append(Column.of_words(name, _texts(frame[name])))
-    flags = flags_of(columns, list(frame.columns))
-    flagged = (replace(c, flag=c.flag or flag) for c, flag in zip(columns, flags, strict=True))
-    data = choose(Dataset("DataFrame", tuple(flagged), None, (), measured=True), choices)
-    used = [name for name in data.names if name in (data.target, *data.features)]
+            ready[name] = Column.of_words(name, texts_of(frame[name]))
+    # Such a column's words are meant as they stand, as those that a file declares are.
+    declared = {name: Declared("words") for name in ready if ready[name].words is not None}
+    rows = range(1, len(frame) + 1)
+    table = RawTable(
+        names, lambda name: texts_of(frame[name]), rows, names, declared=declared, ready=ready
+    )
+    reading = read_columns(ColumnReader(table, choices), "DataFrame")
+    used = [name for name in names if name in (reading.data.target, *reading.data.features)]
     for name in used:
         if name in faults:
             raise faults[name]
-    return Reading(data, notes=tuple(note for name in used for note in _doubts(frame, data[name])))
+    durations = [name for name in used if types.is_timedelta64_dtype(frame[name])]
+    notes = [f"{excerpt(name)} is taken in seconds." for name in durations]
+    return replace(reading, notes=(*reading.notes, *notes))
 
 
-def column_of(name: str, cells: "pd.Series[Any]") -> Column:
+def typed_column(name: str, cells: "pd.Series[Any]") -> Column | None:
+    """Returns the column that the cells' own type makes, or None for plain text."""
     kind = types.infer_dtype(cells, skipna=True)
     if kind in NUMBERS or kind.startswith("timedelta"):
-        return number_column(name, cells)
+        return _number_column(name, cells)
     if kind == "complex":
         raise BadInput(f"{excerpt(name)} holds complex numbers.")
-    texts = _texts(cells)
-    if kind.startswith("mixed"):
-        kinds: dict[str, bool] = {}
-        for cell, text in zip(cells, texts, strict=True):
-            if text and kinds.setdefault(text, isinstance(cell, str)) != isinstance(cell, str):
-                raise BadInput(f"{excerpt(name)} has {text} both as text and not. Use one type.")
-    return Column.of_words(name, texts, "date" if kind in DATES else "")
+    if kind == "string" or kind.startswith("mixed"):
+        return None
+    return Column.of_words(name, texts_of(cells), "date" if kind in DATES else "")
 
 
-def number_column(name: str, cells: "pd.Series[Any]") -> Column:
+def _number_column(name: str, cells: "pd.Series[Any]") -> Column:
     if types.infer_dtype(cells, skipna=True).startswith("timedelta"):
         cells = pd.to_timedelta(cells).dt.total_seconds()
-    try:
-        values = cells.to_numpy(object, na_value=np.nan).astype(float) + 0.0
-    except (TypeError, ValueError):
-        stray = next((text for text in _texts(cells) if text and not is_number(text)), "text")
-        raise BadInput(f"{excerpt(name)} must hold numbers, but it has {excerpt(stray)}.") from None
+    values = cells.to_numpy(object, na_value=np.nan).astype(float) + 0.0
     for row in np.flatnonzero(abs(values) > LARGEST_NUMBER)[:1]:
         raise BadInput(
             f"{excerpt(name)} has {values[row]:g} in row {row + 1:,}; the limit is "
@@ -120,21 +134,8 @@ def number_column(name: str, cells: "pd.Series[Any]") -> Column:
     return Column(name, values)
 
 
-def word_column(name: str, cells: "pd.Series[Any]") -> Column:
-    return Column.of_words(name, _texts(cells))
-
-
-def _texts(cells: "pd.Series[Any]") -> list[str]:
-    return [text_of(cell) for cell in cells.tolist()]
-
-
-def _doubts(frame: pd.DataFrame, column: Column) -> Iterator[str]:
-    cells, words, name = frame[column.name], column.words or (), excerpt(column.name)
-    if types.is_timedelta64_dtype(cells):
-        yield f"{name} is taken in seconds."
-    is_text = cells.dtype != "category" and len(words) > 10
-    if is_text and 2 * sum(map(is_number, words)) > len(words):
-        yield f"{name} holds numbers as text, so they are taken as words. Try pd.to_numeric."
+def texts_of(cells: "pd.Series[Any]") -> list[str]:
+    return [bare(text_of(cell)) for cell in cells.tolist()]
 
 
 def frame_of(data: Dataset, like: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -171,8 +172,19 @@ def in_own_values(texts: list[str], like: "pd.Series[Any] | None") -> "pd.Series
     """Each text as the cell of `like` that it was read from. A new one stays text."""
     if like is None:
         return pd.Series([text or None for text in texts], dtype="str")
-    rows = {text: row for row, text in enumerate(_texts(like))}
+    rows = {text: row for row, text in enumerate(texts_of(like))}
     if rows.keys() >= set(texts):
         return like.iloc[[rows[text] for text in texts]].reset_index(drop=True)
     cells = like.tolist()
     return pd.Series([cells[rows[text]] if text in rows else text or None for text in texts])
+
+
+def labels_like(labels: list[str], target: Column, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Returns each of the target's labels as one of the user's `cells` that it was read from."""
+    read = target.texts()
+    rows = {label: row for row, label in enumerate(read)}
+    # Where several spellings were merged, the label's own is the one to give back.
+    rows |= {text: row for row, text in enumerate(texts_of(cells)) if text == read[row]}
+    if rows.keys() >= set(labels):
+        return cells.iloc[[rows[label] for label in labels]].reset_index(drop=True)
+    return in_own_values(labels, cells)

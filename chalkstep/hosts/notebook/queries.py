@@ -4,18 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from pandas.api import types
 
-from chalkstep.inputs.dataset import BadInput, Dataset, excerpt
+from chalkstep.inputs.dataset import BadInput, Column, Dataset, excerpt
+from chalkstep.inputs.reader.queries import column_like
 from chalkstep.views.core.problem import Problem
 from chalkstep.views.core.text import count, some_of
 
-from .data_frames import name_of, number_column, with_named_columns, word_column
+from .data_frames import in_pandas, name_of, texts_of, typed_column, with_named_columns
 
 
 def as_frame(rows: Any, columns: Sequence[str]) -> pd.DataFrame:
     """Columns go by name where they have names, and otherwise in the order of the features."""
+    rows = in_pandas(rows)
     if isinstance(rows, pd.Series) and set(columns) <= set(map(name_of, rows.index)):
         rows = pd.DataFrame([rows.to_dict()], index=[rows.name or 0])
     elif isinstance(rows, pd.Series) and len(columns) == 1:
@@ -51,16 +53,22 @@ def _from_list(rows: list[Any], columns: Sequence[str]) -> pd.DataFrame:
 
 
 def read_queries(frame: pd.DataFrame, problem: Problem) -> Dataset:
-    columns = (
-        (number_column if problem.table[name].words is None else word_column)(name, frame[name])
-        for name in problem.columns
-    )
+    columns = (_column_like(problem.table[name], frame[name]) for name in problem.columns)
     return replace(problem.table, columns=tuple(columns))
+
+
+def _column_like(trained: Column, cells: "pd.Series[Any]") -> Column:
+    if trained.words is None:
+        is_yes_or_no = types.infer_dtype(cells, skipna=True) == "boolean"
+        column = typed_column(trained.name, cells.astype("Float64") if is_yes_or_no else cells)
+        if column and column.words is None:
+            return column
+    return column_like(trained, texts_of(cells), range(1, len(cells) + 1), "point", "Row")
 
 
 def unseen_words(queries: Dataset, problem: Problem) -> Iterator[str]:
     for column in queries.columns:
         trained = problem.table[column.name]
-        new = np.setdiff1d(column.words or [], trained.words or []).tolist()
+        new = [word for word in column.words or () if trained.code_of(word) is None]
         if new and trained.flag != "free text":
             yield f"{excerpt(column.name)} has words that training did not: {some_of(new)}."

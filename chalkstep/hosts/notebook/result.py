@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from chalkstep.engine.films import run_of
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.trimming import trimmed
 from chalkstep.engine.sharing import LOCAL_APP, link_to
 from chalkstep.views.checking.verdict import verdict_on
+from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.text import count, some_of
+from chalkstep.views.core.trimming import trimmed
 from chalkstep.views.exports import report
 from chalkstep.views.exports.document import SUFFIXES, Format
 from chalkstep.views.exports.step_numbers import StepNumbers, every_step, flattened
@@ -27,7 +27,7 @@ from . import queries
 from .arguments import Source
 from .cell import HEIGHT, Cell
 from .check import Check
-from .data_frames import in_own_values, text_of
+from .data_frames import labels_like
 from .messages import plain_errors, warn
 
 BY_POSITION = "Rows are numbered from 1 in the table's order, whatever its index."
@@ -80,8 +80,9 @@ class Trace:
     def notes(self) -> list[str]:
         """The `data_notes`, and what the page would say of the run."""
         frame = self._source.frame
-        numbering = [BY_POSITION] * (not frame.index.equals(pd.RangeIndex(len(frame))))
-        return list(dict.fromkeys([*self.data_notes, *numbering, *report.notes_of(self._run)]))
+        numbering = "" if frame.index.equals(pd.RangeIndex(len(frame))) else BY_POSITION
+        said = [self._source.target_guess, *self.data_notes, numbering, *report.notes_of(self._run)]
+        return list(dict.fromkeys(filter(None, said)))
 
     @property
     def steps(self) -> pd.DataFrame:
@@ -126,7 +127,7 @@ class Trace:
             targets = list(report.predictor_of(self._run).answer_names)
             frame = queries.as_frame(rows, problem.columns)
             asked = queries.read_queries(frame, problem)
-            found = report.predictions(self._run, asked, any_case=False, with_shares=False)
+            found = report.predictions(self._run, asked, any_case=True, with_shares=False)
         warn([*report.gap_notes(self._run, asked), *queries.unseen_words(asked, problem)])
         answers = found["predictions"]
         if answers and isinstance(answers[0], list):
@@ -138,9 +139,7 @@ class Trace:
 
     def _as_labels(self, texts: list[str]) -> "pd.Series[Any]":
         target = self._run.problem.table[self._run.problem.plan.target or ""]
-        # A file may spell a label +1, where its number is 1.
-        unspelt = {text: text_of(value) for value, text in target.spellings.items()}
-        return in_own_values([unspelt.get(text, text) for text in texts], self._labels)
+        return labels_like(texts, target, self._source.frame[target.name])
 
     def check(self, states: Iterable[Any] | pd.DataFrame, tolerance: float = 1e-6) -> Check:
         """Finds the first of your own states, one for each update, that departs from this run.
@@ -163,7 +162,9 @@ class Trace:
         remarks = [*verdict.remarks, *(() if verdict else self.data_notes)]
         return Check(**vars(replace(verdict, remarks=remarks)))
 
-    def link(self, base: str = LOCAL_APP, step: int | None = None, *, whole_table: bool = False) -> str:
+    def link(
+        self, base: str = LOCAL_APP, step: int | None = None, *, whole_table: bool = False
+    ) -> str:
         """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
         with plain_errors():
             link = link_to(self._staging.scene, base, self._checked(step), whole_table)

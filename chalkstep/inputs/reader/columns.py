@@ -1,18 +1,20 @@
 """Whether a column of text cells holds numbers or words, and which words are slips."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..dataset import LARGEST_NUMBER, MOST_WHOLE_NUMBER_CLASSES, Column, spell
+from ..dataset import MOST_WHOLE_NUMBER_CLASSES, Column, spell
 from .numerals import is_missing
 
 MOST_SPELLINGS = 20
 # A spreadsheet would run such a cell as a formula, so exports guard it with an apostrophe.
 FORMULA_LIKE = re.compile(r"'*[=+\-@]")
-FROM_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+# Full-width letters, minus signs and dashes are other ways to write what a keyboard has.
+TO_KEYBOARD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans("−–", "--")
 # Labels that only start with a digit, such as the grade 2- or the network 4G.
 GRADE = re.compile(r"[0-9]{1,2}[-+A-Z]?")
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
@@ -64,7 +66,7 @@ def _are_mixed_codes(numbers: dict[str, float], count: int, strays: list[str]) -
 
 
 def number_column(name: str, cells: Sequence[str], values: dict[str, float]) -> Column:
-    usable = {cell: value for cell, value in values.items() if abs(value) <= LARGEST_NUMBER}
+    usable = {cell: value for cell, value in values.items() if not math.isnan(value)}
     numbers = np.array([usable.get(cell, np.nan) for cell in cells]) + 0.0
     spellings = {}
     if len(usable) <= MOST_SPELLINGS:
@@ -82,7 +84,7 @@ def number_column(name: str, cells: Sequence[str], values: dict[str, float]) -> 
 
 
 def slips_of(cells: Counter[str]) -> dict[str, str]:
-    """From each slip (of letter case, spacing or a full stop) to the commonest spelling.
+    """From each slip (of letter case, spacing, a dash or a full stop) to the commonest spelling.
 
     A column of codes, such as AA, Aa and aa, has no slips.
     """
@@ -102,4 +104,4 @@ def slips_of(cells: Counter[str]) -> dict[str, str]:
 
 
 def _bare(word: str) -> str:
-    return " ".join(word.translate(FROM_FULL_WIDTH).removesuffix(".").split())
+    return " ".join(word.translate(TO_KEYBOARD).removesuffix(".").split())

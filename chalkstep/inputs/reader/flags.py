@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import numpy as np
 
 from ..dataset import Column, Flag
+from ..targets import TARGET_NAMES
 
 HAND_SIZED = 30
 NAMES_AN_ID = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
@@ -16,8 +18,6 @@ NAMES_A_COUNTER = re.compile(
 )
 NAMES_A_NAME = re.compile(r"(.*[\W_])?(sur|first|last|full|user)?name", re.I)
 NAMES_A_TEXT = re.compile(r"(text|message|document|sms|body|content|review|comment)s?", re.I)
-# A table may be only partly labelled.
-NAMES_A_TARGET = re.compile(r"class|label|target|y", re.I)
 # Exercises often let these run 1, 2, 3, …
 NAMES_A_QUANTITY = re.compile(
     r"[xyzt]|[a-z]_?[0-9₀-₉]|(feature|attribute|input).*"
@@ -47,8 +47,14 @@ def flags_of(columns: Sequence[Column], headers: Sequence[str | None]) -> list[F
     # Only the first column's blank header is a sign of row names.
     headers = [headers[0], *(header or None for header in headers[1:])]
     flags = [_flag(column, header) for column, header in zip(columns, headers, strict=True)]
+    if flags[-1] == "identifier" and columns[-1].repeats_whole_numbers:
+        # A last column such as class_id numbers the classes, and not the rows.
+        flags[-1] = ""
     others = [column for column, flag in zip(columns[1:], flags[1:], strict=True) if not flag]
-    if not flags[0] and _numbers_the_rows(columns[0], headers[0], others[:-1]):
+    first, features = columns[0], others[:-1]
+    if not flags[0] and (
+        _numbers_the_rows(first, headers[0], features) or _letters_the_rows(first, features)
+    ):
         flags[0] = "identifier"
     return flags
 
@@ -65,7 +71,8 @@ def may_be_identifier(column: Column) -> bool:
 def _flag(column: Column, header: str | None) -> Flag:
     if not (filled := _filled(column)):
         return "empty"
-    if 2 * filled < len(column.values) and not NAMES_A_TARGET.fullmatch(header or ""):
+    # A table may be only partly labelled.
+    if 2 * filled < len(column.values) and (header or "").casefold() not in TARGET_NAMES:
         return "mostly empty"
     if header and NAMES_AN_ID.fullmatch(header):
         return "identifier"
@@ -114,6 +121,14 @@ def _numbers_the_rows(first: Column, header: str | None, features: Sequence[Colu
         return header == "X" or not NAMES_A_QUANTITY.fullmatch(header or "")
     is_a_plane = len(features) == 1 and features[0].words is None
     return not (is_a_plane or NAMES_A_QUANTITY.fullmatch(header or ""))
+
+
+def _letters_the_rows(first: Column, features: Sequence[Column]) -> bool:
+    """Whether the first column runs A, B, C, … beside these other features."""
+    rows = len(first.values)
+    if not (first.words and features and FEWEST_CODES <= rows <= len(ascii_lowercase)):
+        return False
+    return [text.lower() for text in first.texts()] == list(ascii_lowercase[:rows])
 
 
 def _filled(column: Column) -> int:

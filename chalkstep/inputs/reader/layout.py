@@ -69,7 +69,7 @@ def find_table(rows: list[Row], header: bool | None) -> Layout:
         top, *rows = rows
         names = top.cells
         are_parts = len(rows) > 1 and _names_parts(top.cells, rows[0].cells)
-        if are_parts or _is_second_header(rows):
+        if are_parts or (_is_second_header(rows) and not _is_marked_row(top.cells, rows)):
             second, *rows = rows
             if are_parts or _needs_groups(top.cells, second.cells):
                 names = _joined(top.cells, second.cells)
@@ -243,6 +243,17 @@ def _is_second_header(body: list[Row]) -> bool:
     return not known and not any(
         character.isdigit() and " " in top for top in numeric_tops for character in top
     )
+
+
+def _is_marked_row(names: list[str], body: list[Row]) -> bool:
+    """Whether the first row is data, with one word such as "absent" in place of its numbers.
+    A row of units would leave the columns of words blank, or put its units in brackets."""
+    columns = _columns(body)
+    marks = {top for top, below in columns if _is_numeric(below)}
+    words = [top for top, below in columns if not _is_numeric(below)]
+    is_one_word = len(marks) == 1 and all(mark[:1].isalpha() for mark in marks)
+    has_every_word = bool(words) and not any(map(is_missing, words))
+    return is_one_word and has_every_word and all(names) and len(set(names)) == len(names)
 
 
 def _needs_groups(groups: list[str], names: list[str]) -> bool:

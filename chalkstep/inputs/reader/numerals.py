@@ -53,6 +53,11 @@ class Numerals:
         return None if lead == 0 else "point" if lead > 0 else "comma"
 
     @property
+    def has_both_marks(self) -> bool:
+        """Whether some cells make sense only with a decimal point, and others only with a comma."""
+        return bool(self.point.keys() - self.comma.keys() and self.comma.keys() - self.point.keys())
+
+    @property
     def doubtful(self) -> str | None:
         """A cell, such as 1,234, that the two marks read differently."""
         pairs = self.point.items()
@@ -71,16 +76,15 @@ def is_number(cell: str) -> bool:
     return any(grammar.fullmatch(parts[1]) for grammar in GRAMMARS.values())
 
 
-def read_numerals(cells: Sequence[str]) -> Numerals:
-    """`cells` are distinct. A unit is dropped only if it is the one that most cells carry."""
+def read_numerals(cells: Sequence[str], unit: str | None = None) -> Numerals:
+    """`cells` are distinct. Only one `unit` is dropped: by default, the one that most carry."""
     if plain := _read_plain(cells):
         return plain
     undressed = {cell: parts for cell in cells if (parts := _undress(cell))}
-    units = Counter(unit for _, _, unit in undressed.values())
+    if unit is None:
+        unit = _usual_unit(Counter(own_unit for _, _, own_unit in undressed.values()))
     # A currency sign may be left off some cells, but 45k is not on the scale of 52000.
-    currency = next((unit for unit, _ in units.most_common() if unit and unit in CURRENCIES), None)
-    unit = currency or max(units, key=units.__getitem__, default="")
-    allowed = (unit, "") if currency else (unit,)
+    allowed = (unit, "") if unit in CURRENCIES else (unit,)
     gaps = {cell: math.nan for cell in cells if cell not in undressed and is_missing(cell)}
     fractions = {
         cell: int(ratio[1]) / int(ratio[2])
@@ -98,6 +102,11 @@ def read_numerals(cells: Sequence[str]) -> Numerals:
         for decimal in ("point", "comma")
     )
     return Numerals(point, comma, unit, next(iter(fractions), ""))
+
+
+def _usual_unit(units: Counter[str]) -> str:
+    currency = next((unit for unit, _ in units.most_common() if unit and unit in CURRENCIES), None)
+    return currency or max(units, key=units.__getitem__, default="")
 
 
 def _read_plain(cells: Sequence[str]) -> Numerals | None:

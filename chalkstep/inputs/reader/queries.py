@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 from ..dataset import BadInput, Column, Dataset, excerpt
-from .column_reader import first_fault
-from .columns import number_column, unguarded
+from .columns import unguarded
 from .files import read_grid
 from .flags import NAMES_A_TEXT
 from .grid import Row
-from .numerals import is_number, read_numerals
+from .meanings import as_numbers
+from .numerals import Decimal, is_number, read_numerals
 from .table import Reading
 
 LONGEST_PREAMBLE = 5
@@ -119,15 +119,23 @@ def _layout(width: int, data: Dataset, used: Sequence[str]) -> list[str]:
 
 def _column(training: Reading, name: str, lines: list[int], cells: list[str]) -> Column:
     cells = ["" if cell in training.gaps else cell for cell in cells]
-    if training.data[name].words is not None:
+    return column_like(training.data[name], cells, lines, training.decimal)
+
+
+def column_like(
+    trained: Column, cells: list[str], lines: Sequence[int], decimal: Decimal, called: str = "Line"
+) -> Column:
+    """Reads cells to predict from as the column that was trained on was read."""
+    name = trained.name
+    if trained.words is not None:
         return Column.of_words(name, [unguarded(cell) for cell in cells])
-    read = read_numerals(list(dict.fromkeys(cells)))
-    values, unit = read.under(read.evident or training.decimal), training.data[name].unit
-    if fault := first_fault(name, lines, cells, values):
-        raise BadInput(fault)
-    if read.unit not in ("", unit):
-        trained = f"in {excerpt(unit)}" if unit else "without a unit"
-        raise BadInput(
-            f"{excerpt(name)} is in {excerpt(read.unit)} here, but was trained {trained}."
-        )
-    return number_column(name, cells, values)
+    read = read_numerals(texts := list(dict.fromkeys(cells)))
+    mark = None if read.has_both_marks else read.evident or decimal
+    numbers = as_numbers(name, texts, read, mark)
+    if first := numbers.first_fault(cells):
+        place, fault = first
+        raise BadInput(f"{called} {lines[place]}: {fault}")
+    if read.unit not in ("", trained.unit):
+        unit = f"in {excerpt(trained.unit)}" if trained.unit else "without a unit"
+        raise BadInput(f"{excerpt(name)} is in {excerpt(read.unit)} here, but was trained {unit}.")
+    return numbers.column(name, cells)

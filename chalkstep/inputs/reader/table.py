@@ -1,19 +1,21 @@
-"""A grid as a dataset, with a note of every guess and a way to overrule it."""
+"""A table's cells as a dataset, with a note of every guess and a way to overrule it."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from ..dataset import BadInput, Column, Dataset, excerpt, pick
+from ..targets import last_usable, named_target
 from .choices import Choices
 from .column_reader import ColumnReader
 from .encodings import UNICODE, WESTERN, encoding_name
 from .files import read_grid
 from .flags import flags_of, may_be_identifier
 from .grid import Grid
+from .meanings import UNKNOWN_ANSWER
 from .numerals import Decimal
+from .raw_table import RawTable
 
-HAND_SIZED = 12
 MAY_MARK_GAPS = {"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}
 
 
@@ -21,7 +23,7 @@ MAY_MARK_GAPS = {"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}
 class Reading:
     """`faults` holds, for a column in use, a cell that is neither a number nor missing among
     numbers. `decimal`, `code_page` and `gaps` are the conventions in which to read rows to
-    predict."""
+    predict. `target_guess` says how the target was chosen, if nobody named it."""
 
     data: Dataset
     has_header: bool = True
@@ -33,6 +35,11 @@ class Reading:
     code_page: str = WESTERN
     gaps: Collection[str] = ()
     possible_gaps: Sequence[str] = ()
+    target_guess: str = ""
+
+    @property
+    def every_note(self) -> list[str]:
+        return [self.target_guess, *self.notes] if self.target_guess else list(self.notes)
 
     def checked(self) -> Dataset:
         for fault in self.faults.values():
@@ -49,51 +56,78 @@ def read_table(
 
 
 def interpret(grid: Grid, title: str, choices: Choices) -> Reading:
-    reader = ColumnReader(grid, choices)
-    columns = [reader.column(name) for name in reader.names]
-    flags = flags_of(columns, list(reader.headers.values()))
+    reader = ColumnReader(RawTable.in_grid(grid, choices.header), choices)
+    reading = read_columns(reader, title)
+    notes = (*_file_notes(grid), *_spanning_cells(grid), *reading.notes)
+    code_page = choices.code_page if grid.encoding in ("", *UNICODE) else grid.encoding
+    return replace(reading, notes=notes, code_page=code_page)
+
+
+def read_columns(reader: ColumnReader, title: str) -> Reading:
+    table, choices = reader.table, reader.choices
+    columns = [reader.column(name) for name in table.names]
+    flags = flags_of(columns, table.headers or [None] * len(columns))
     flagged = (
-        replace(c, flag=reader.flag(c, flag)) for c, flag in zip(columns, flags, strict=True)
+        replace(column, flag=column.flag or reader.flag(column, flag))
+        for column, flag in zip(columns, flags, strict=True)
     )
     data = choose(Dataset(title, tuple(flagged), None, (), measured=True), choices, reader.roles)
-    if data.target and not grid.declared:
+    if data.target and data.target not in reader.declared_kinds:
         data = _without_unknown_answers(data, data[data.target])
-    faults = {n: fault for n, fault in reader.faults.items() if n in (data.target, *data.features)}
+    # Notes and faults quote cells, and those of other columns must go no further.
+    in_use = [name for name in data.names if name in (data.target, *data.features)]
+    faults = {name: reader.first_faults[name] for name in in_use if name in reader.faults}
+    guesses = [guess.told for name in in_use for guess in reader.guesses[name]]
     # A column that is not in use loses none of its stray text.
     kept = (
-        Column.of_words(c.name, reader.cells(c.name), c.flag)
-        if c.name in reader.faults.keys() - faults
-        else c
-        for c in data.columns
+        Column.of_words(column.name, reader.cells(column.name), column.flag)
+        if column.name in reader.faults.keys() - faults
+        else column
+        for column in data.columns
     )
-    possible_gaps = [] if grid.declared else _possible_gaps(data)
-    commas = reader.marks == {"comma"} or (grid.separator == ";" and not reader.marks)
+    possible_gaps = _possible_gaps([data[name] for name in in_use], reader.declared_kinds)
+    commas = reader.marks == {"comma"} or (table.separator == ";" and not reader.marks)
+    is_named = choices.target is not None or "target" in reader.roles.values()
     return Reading(
         replace(data, columns=tuple(kept)),
-        reader.layout.header is not None,
-        (*_file_notes(grid), *reader.layout.notes, *reader.notes, *_doubts(data, possible_gaps)),
-        faults,
-        bool(reader.merged),
-        reader.lines,
-        choices.decimal or ("comma" if commas else "point"),
-        choices.code_page if grid.encoding in ("", *UNICODE) else grid.encoding,
-        choices.gaps,
-        possible_gaps,
+        has_header=table.headers is not None,
+        notes=(*table.notes, *guesses, *_doubts(data, possible_gaps)),
+        faults=faults,
+        merged=bool(reader.merged),
+        lines=table.lines,
+        decimal=choices.decimal or ("comma" if commas else "point"),
+        gaps=choices.gaps,
+        possible_gaps=possible_gaps,
+        target_guess="" if is_named else _target_guess(data),
     )
 
 
 def _without_unknown_answers(data: Dataset, target: Column) -> Dataset:
-    """An exercise marks the row to be predicted with a question mark, which is no class."""
-    if "?" not in (target.words or ()):
+    if UNKNOWN_ANSWER not in (target.words or ()):
         return data
-    known = Column.of_words(target.name, ["" if text == "?" else text for text in target.texts()])
+    texts = ["" if text == UNKNOWN_ANSWER else text for text in target.texts()]
+    known = Column.of_words(target.name, texts)
     return replace(data, columns=tuple(known if c is target else c for c in data.columns))
 
 
-def _possible_gaps(data: Dataset) -> list[str]:
-    return sorted(
-        {word for c in data.columns for word in MAY_MARK_GAPS.intersection(c.words or ())}
-    )
+def _possible_gaps(columns: list[Column], declared: Collection[str]) -> list[str]:
+    guessed = [column.words or () for column in columns if column.name not in declared]
+    return sorted({word for words in guessed for word in MAY_MARK_GAPS.intersection(words)})
+
+
+def _target_guess(data: Dataset) -> str:
+    if not data.target:
+        return ""
+    is_by_name = named_target(data) is data[data.target]
+    reason = "by its name" if is_by_name else "as the last usable column"
+    return f"{excerpt(data.target)} is guessed to be the target, {reason}."
+
+
+def _spanning_cells(grid: Grid) -> Iterator[str]:
+    """A stray quote makes one cell of several rows, so the user must hear of any such cell."""
+    rows = grid.rows if grid.separator else []
+    if line := next((line for line, cells in rows if "\n" in "".join(cells)), None):
+        yield f"A quoted cell spans several lines, from line {line}."
 
 
 def _doubts(data: Dataset, possible_gaps: list[str]) -> Iterator[str]:
@@ -120,11 +154,11 @@ def _file_notes(grid: Grid) -> Iterator[str]:
 
 
 def choose(data: Dataset, choices: Choices, roles: Mapping[str, str] = {}) -> Dataset:
-    """By default, the last usable column is the target and the other usable ones are features.
-    The `roles` that a file declares come before any guess."""
+    """By default the target is guessed, and the other usable columns are features. The `roles`
+    that a file declares come before any guess."""
     if choices.target is None:
         declared = (name for name, role in roles.items() if role == "target")
-        target = next(declared, None) or _likely_target(data)
+        target = next(declared, None) or _likely_target(data, choices.features or ())
     elif choices.target == "none" and "none" not in data.names:
         target = None
     else:
@@ -135,18 +169,12 @@ def choose(data: Dataset, choices: Choices, roles: Mapping[str, str] = {}) -> Da
     else:
         features = [pick(data.names, name) for name in choices.features]
         if choices.target is None and target in features:
-            target = next(
-                (c.name for c in reversed(data.columns) if not c.flag and c.name not in features),
-                None,
-            )
+            target = _likely_target(data, features)
     return replace(data, target=target).with_features(features)
 
 
-def _likely_target(data: Dataset) -> str | None:
-    for column in reversed(data.columns):
-        # In a short table, single words that all differ are more likely classes than identifiers.
-        words = column.words if column.flag == "identifier" and len(data) <= HAND_SIZED else None
-        rivals = any(other.words and not other.flag for other in data.columns)
-        if not column.flag or (words and not (rivals and any(" " in word for word in words))):
-            return column.name
-    return None
+def _likely_target(data: Dataset, features: Sequence[str]) -> str | None:
+    taken = {pick(data.names, name) for name in features}
+    others = replace(data, columns=tuple(c for c in data.columns if c.name not in taken))
+    column = named_target(others) or last_usable(others) if others.columns else None
+    return column.name if column else None

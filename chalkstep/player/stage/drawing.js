@@ -125,6 +125,9 @@ export class Drawing {
       rows: [],
       erased: [],
       labels: [],
+      // Numbers that are drawn as classes stay classes, even once their last point has gone.
+      words: target ? [target] : [],
+      numbers: {},
       ranges: Object.fromEntries(axes.map((name, axis) => [name, ranges[axis]])),
     };
     for (const [id, point] of points) {

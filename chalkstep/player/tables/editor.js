@@ -48,6 +48,17 @@ export class Editor {
     /** @type {Set<string>} The doubts that are on the screen. */
     this.doubts = new Set();
     this.remarks = el("div", { class: "cs-remarks" });
+    this.merging = el("input", {
+      type: "checkbox",
+      checked: true,
+      onchange: () => this.refresh(0),
+    });
+    this.mergeChoice = el(
+      "label",
+      { class: "cs-row", hidden: true },
+      this.merging,
+      "Merge slips of spelling",
+    );
     this.undo = iconButton("undo", "Undo an edit", () => this.travel(-1));
     this.redo = iconButton("redo", "Redo an edit", () => this.travel(1));
     const primary = { class: "cs-text-button cs-primary", title: "Ctrl+Enter" };
@@ -59,6 +70,7 @@ export class Editor {
       { class: "cs-editor" },
       el("div", { class: "cs-grid-frame" }, this.grid.element, this.activity.progress),
       this.remarks,
+      this.mergeChoice,
       this.activity.fault,
       el(
         "div",
@@ -120,7 +132,8 @@ export class Editor {
   /** @returns {Promise<Message>} */
   async message() {
     const basis = await this.purpose.basis();
-    return { kind: "Draft", basis, edits: this.draft.edits, free_id: stamp() };
+    const [{ edits }, merge_case] = [this.draft, this.merging.checked];
+    return { kind: "Draft", basis, edits, free_id: stamp(), merge_case };
   }
 
   /** @param {AbortSignal} [signal] */
@@ -171,8 +184,9 @@ export class Editor {
     this.draft.undo(this.draft.ids);
   }
 
-  /** @param {Pick<Verdict, "faults" | "doubts" | "summary">} verdict */
-  tell({ faults, doubts, summary }) {
+  /** @param {Pick<Verdict, "faults" | "doubts" | "summary" | "has_slips">} verdict */
+  tell({ faults, doubts, summary, has_slips }) {
+    this.mergeChoice.hidden = !has_slips && this.merging.checked;
     const remarks = [...faults, ...doubts];
     this.doubts = new Set(doubts.map(({ text }) => text));
     this.grid.remarks = new Map(

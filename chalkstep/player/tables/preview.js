@@ -95,7 +95,7 @@ class Preview {
     this.dialog = openDialog(
       player.root,
       title,
-      ...[...above, this.fileForm.element, this.columnForm.element, this.top, this.notes],
+      ...[...above, this.columnForm.element, this.fileForm.element, this.top, this.notes],
       el("footer", {}, this.activity.fault, this.buttons, this.activity.progress),
     );
     this.dialog.classList.add("cs-tables", "cs-preview");
@@ -131,7 +131,6 @@ class Preview {
       decisions,
       changes,
       taking,
-      pasted: name === PASTED,
     };
     const reply = await this.activity.ask(request, "Reading", signal);
     if (!reply) return;

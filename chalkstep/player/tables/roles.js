@@ -1,6 +1,6 @@
-/** The tabs that tell what is learnt from a table: its columns' roles, and their encoding. */
+/** The tabs that tell what is learnt from a table: its columns' roles and types, and their encoding. */
 
-/** @import {SetControl, Table} from "../protocol.js" */
+/** @import {Roles as Reply, SetControl, Table} from "../protocol.js" */
 /** @import {Player} from "../player.js" */
 
 import { el } from "../base/dom.js";
@@ -15,6 +15,8 @@ export class Roles {
     this.activity = new Activity(player.engine);
     /** @type {SetControl[]} */
     this.changes = [];
+    /** @type {Reply["controls"]} */
+    this.controls = [];
     /** @type {Promise<unknown>} Each change is read against the table that the last one left. */
     this.queue = Promise.resolve();
     this.form = new Form({
@@ -32,10 +34,20 @@ export class Roles {
       this.activity.complain("");
       const roles = await this.activity.ask({ kind: "ChooseRoles", table, change }, "Reading");
       if (change) this.changes.shift();
-      if (!roles) return;
-      if (change) this.player.adjust({ command: { kind: "Change", patch: roles.patch } });
-      this.form.show(roles.controls);
+      if (roles && change) this.apply(roles);
+      // After a refusal, the ticks go back to what they were.
+      this.controls = roles?.controls ?? this.controls;
+      this.form.show(this.controls);
     });
+  }
+
+  /** @param {Reply} roles */
+  apply({ patch, change }) {
+    const { player } = this;
+    const table = player.session.held?.table;
+    if (!(change && table)) return player.adjust({ command: { kind: "Change", patch } });
+    player.shelf.change(player.session.own(table), change);
+    player.edited();
   }
 }
 

@@ -26,6 +26,7 @@ function merged(strokes) {
     ...strokes[0],
     rows: [...new Map(strokes.flatMap(({ rows }) => rows))],
     erased: strokes.flatMap(({ erased = [] }) => erased),
+    words: [...new Set(strokes.flatMap(({ words = [] }) => words))],
     labels: [...new Set(strokes.flatMap(({ labels = [] }) => labels))],
   };
 }

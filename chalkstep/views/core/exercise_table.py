@@ -17,4 +17,4 @@ def packed(columns: Mapping[str, Sequence[float] | Sequence[str]]) -> str:
         for name, cells in columns.items()
     )
     *features, target = columns
-    return pack(Dataset("Exercise", made, target, tuple(features), typed=True))
+    return pack(Dataset("Exercise", made, target, tuple(features)))

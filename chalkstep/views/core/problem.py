@@ -220,15 +220,12 @@ class Problem:
         A word not seen here gets the code −1."""
         columns = []
         for name in self.columns:
-            column, words = other[name], self.data[name].words
-            if words is not None:
-                exact = {word: code for code, word in enumerate(words)}
-                exact[""] = exact.get(gap_word(self.table[name]), -1)
-                folded = {word.casefold(): code for word, code in exact.items()} if any_case else {}
-                codes = [
-                    exact.get(text, folded.get(text.casefold(), -1)) for text in column.texts()
-                ]
-                column = Column(name, np.array(codes, float), words)
+            column, trained = other[name], self.data[name]
+            if trained.words is not None:
+                gap = gap_word(self.table[name])
+                found = (trained.code_of(text or gap, any_case) for text in column.texts())
+                codes = [-1 if code is None else code for code in found]
+                column = Column(name, np.array(codes, float), trained.words)
             columns.append(column)
         recoded = replace(other, columns=tuple(columns))
         points = encode(recoded, self.plan.inputs, np.arange(len(other)))

@@ -56,8 +56,9 @@ class EvaluationPage(Page):
         return {}
 
     def named_columns(self, data: Dataset, settings: Settings) -> dict[str, list[str]]:
-        setting = "given" if is_given(settings) else "rater"
-        return {setting: [name] for name in self.sole_feature(data, settings).values()}
+        if not (judged := list(self.sole_feature(data, settings).values())):
+            return {}
+        return {"given" if is_given(settings) else "rater": judged}
 
     def fits_features(self, settings: Settings) -> bool:
         return not is_given(settings)

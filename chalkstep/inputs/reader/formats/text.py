@@ -14,6 +14,8 @@ from .orange import with_declarations
 EXCELS_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*$', re.I | re.M)
 # One name over 1,5 and 2,5 is one column with decimal commas.
 DECIMAL_COMMAS = re.compile(r"\s*+[^,;|\t\n]++(\n++-?[0-9]++(,[0-9]++)?)++\s*")
+# A line that only rules a table, as in Markdown and the output of SQL programs.
+RULE = re.compile(r"^(?=[^\n]*(?:---|===)| *\|[ :]*-)[-=+|: ]++$", re.M)
 JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\s*+\[(\s*+\[| *+\n)')
 
 
@@ -32,6 +34,8 @@ def read_text(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> G
 def _read_plain(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> Grid:
     if hint := EXCELS_HINT.match(text):
         return read_delimited(text[hint.end() :], hint[1])
+    if not (text := RULE.sub("", text)).strip():
+        return Grid([])
     if DECIMAL_COMMAS.fullmatch(text) or is_one_column(text.strip().partition("\n")[0]):
         return read_delimited(text, "")
     separator = likeliest_separator(text)

@@ -1,0 +1,69 @@
+"""A table's cells before they are read, whether they come from a file, the editor or Python."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..dataset import LONGEST_NAME, BadInput, Column, excerpt
+from .columns import unguarded
+from .grid import Declared, Grid
+from .layout import find_table, plain_table
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """`cells` gives a column's texts by its name, and `lines` says where the user will find each
+    row. Columns that are `ready` came with a type, as a DataFrame's numbers do, and have no texts.
+    `headers` are the names as they were written, or None where there were none."""
+
+    names: Sequence[str]
+    cells: Callable[[str], list[str]]
+    lines: Sequence[int]
+    headers: Sequence[str] | None
+    line_is_called: str = "Row"
+    declared: Mapping[str, Declared] = field(default_factory=dict)
+    ready: Mapping[str, Column] = field(default_factory=dict)
+    separator: str = ""
+    is_workbook: bool = False
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name in self.names:
+            if len(name) > LONGEST_NAME:
+                raise BadInput(
+                    f"The column name {excerpt(name)} is longer than the limit of "
+                    f"{LONGEST_NAME:,} characters."
+                )
+
+    @classmethod
+    def in_grid(cls, grid: Grid, has_header: bool | None) -> "RawTable":
+        layout = plain_table(grid.rows) if grid.declared else find_table(grid.rows, has_header)
+        headers = layout.header and [unguarded(" ".join(one.split())) for one in layout.header]
+        names = _distinct_names(headers or [""] * len(layout.body[0].cells))
+
+        def cells(name: str) -> list[str]:
+            place = names.index(name)
+            return [row.cells[place] for row in layout.body]
+
+        return cls(
+            names,
+            cells,
+            [row.line for row in layout.body],
+            headers,
+            line_is_called="Line",
+            declared=dict(zip(names, grid.declared, strict=False)),
+            separator=grid.separator,
+            is_workbook=bool(grid.sheets),
+            notes=layout.notes,
+        )
+
+
+def _distinct_names(headers: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for place, header in enumerate(headers, 1):
+        name = stem = header or f"column {place}"
+        copy = 1
+        while name in names or (name != header and name in headers):
+            copy += 1
+            name = f"{stem} ({copy})"
+        names.append(name)
+    return names
