@@ -18,12 +18,24 @@ from chalkstep.views.exports.moodle import question_bank
 from tests.support import run_of, scene_of, table
 
 LINK = "https://example.edu/knn?a=1&b=@2"
-# Within a gap, ~ # and } are special unless they follow a backslash or an ampersand.
-UNESCAPED = r"(?<![\\&])(?<!&amp;)"
+# Within a gap, ~ # and } are special unless they follow a backslash. Only some versions also
+# spare them after an ampersand.
+UNESCAPED = r"(?<!\\)"
 GAP = re.compile(rf"\{{\d*:([A-Z_]+):(.+?){UNESCAPED}\}}", re.DOTALL)
 AWKWARD = [
     *("{1:NM:=3}", "{#1}", "$$x$$", r"\(x\)", r"\[x\]", "@@PLUGINFILE@@/a.png", "]]>"),
-    *("<script>a</script>", "=a~b#c}", "%50%", "&amp;", "&#125;", "a&", "b\\", "\\}"),
+    *(
+        "<script>a</script>",
+        "=a~b#c}",
+        "%50%",
+        "&amp;",
+        "&#125;",
+        "a&",
+        "<=50K",
+        "it's",
+        "b\\",
+        "\\}",
+    ),
 ]
 
 
@@ -34,7 +46,11 @@ def gaps_in(text):
         found = (
             re.fullmatch(r"(=|%(-?\d+)%)?(.+)", one) for one in re.split(UNESCAPED + "~", body)
         )
-        yield kind, [(1 if m[1] == "=" else int(m[2] or 0) / 100, unescape(m[3])) for m in found]
+        yield kind, [(1 if m[1] == "=" else int(m[2] or 0) / 100, decoded(m[3])) for m in found]
+
+
+def decoded(option):
+    return re.sub(r"\\([}#~])", r"\1", unescape(option))
 
 
 def shown(html):
@@ -137,6 +153,6 @@ def test_users_text_stays_text(awkward):
     html = GAP.sub(options[0][1].replace("\\", r"\\"), text)
     stretches = "\n".join(map(unescape, re.split("<[^>]*>", html)))
     assert re.findall(r"\$\$|\\[][()]", stretches) == [r"\(", r"\)"]
-    assert "{#" not in html and "<script" not in html and html.count("@@PLUGINFILE@@") == 1
+    assert "{#" not in text and "<script" not in html and html.count("@@PLUGINFILE@@") == 1
     _, _, name = re.split("(?<!/)/(?!/)", bank.findtext("question/category/text"))
     assert unescape(name.replace("//", "/")) == f"a/{awkward}"

@@ -2,9 +2,11 @@
 
 import io
 import json
+import re
 import shutil
 import subprocess
 import zipfile
+from collections import Counter
 from html import escape
 from random import Random
 
@@ -20,15 +22,16 @@ from chalkstep.views.core.paper import Paper
 from chalkstep.views.exports.answers import answers_of
 from chalkstep.views.knn.paper import KnnPaper
 from tests.paper_variants import key_of
-from tests.support import scene_of
+from tests.support import ROOT, scene_of
 
 
 @pytest.fixture
 def make(tmp_path, capsys):
     """Runs the command, and gives the folder's files."""
 
-    def make(page, *flags, variants=3, folder="out"):
+    def make(page, *flags, variants=3, folder="out", seed=0):
         where = tmp_path / folder
+        flags = flags if seed is None else (f"--set=seed={seed}", *flags)
         status = worksheet([page, f"--variants={variants}", f"--output={where}", *map(str, flags)])
         assert status == 0, capsys.readouterr().err
         return {path.name: path.read_text("utf-8") for path in where.iterdir()}
@@ -40,7 +43,8 @@ def make(tmp_path, capsys):
 def refusal(tmp_path, capsys):
     def refusal(page, *flags):
         before = sorted(tmp_path.rglob("*"))
-        assert worksheet([page, "--output", str(tmp_path / "out"), *map(str, flags)]) == 2
+        output = f"--output={tmp_path / 'out'}"
+        assert worksheet([page, "--set=seed=0", output, *map(str, flags)]) == 2
         assert sorted(tmp_path.rglob("*")) == before
         (line,) = capsys.readouterr().err.splitlines()
         return line
@@ -81,7 +85,7 @@ def test_a_seed_gives_one_paper_however_many_variants_are_wanted(make):
     assert make("perceptron", "--set", "seed=7") == first
     longer = make("perceptron", "--set", "seed=7", variants=12)
     assert json.loads(longer["variants.json"])[:3] == json.loads(first["variants.json"])
-    assert make("perceptron", "--set", "seed=8")["variants.json"] != first["variants.json"]
+    assert make("perceptron", seed=8, folder="other")["variants.json"] != first["variants.json"]
 
 
 def test_settings_reach_every_variant(make):
@@ -149,15 +153,15 @@ def test_a_page_that_sets_no_questions_is_refused(refusal, monkeypatch):
     assert "has no worksheet" in refusal("knn")
 
 
-def test_only_an_earlier_worksheet_is_overwritten(make, refusal, tmp_path):
+def test_only_the_same_paper_is_overwritten(make, refusal, tmp_path):
     make("knn")
     (tmp_path / "out" / "notes.txt").write_text("mine")
     (tmp_path / "out" / "answers.tex").write_text("mine too")
-    before = make("knn", "--set", "seed=1")
-    assert "answers.tex is in the way" in refusal(
-        "knn", "--format=latex", "--set=seed=1", "--variants=3"
-    )
-    assert "other variants in questions.html" in refusal("knn", "--format", "moodle")
+    before = make("knn", "--base=https://example.edu", "--title=Week 2")
+    assert "answers.tex is in the way" in refusal("knn", "--format=latex", "--variants=3")
+    assert "fewer variants in" in refusal("knn", "--format=moodle", "--variants=4")
+    for flags in (["knn", "--set=seed=1"], ["knn", "--variants=2"], ["svm"]):
+        assert "holds another paper" in refusal(*flags)
     assert {path.name: path.read_text("utf-8") for path in (tmp_path / "out").iterdir()} == before
     assert (before["notes.txt"], before["answers.tex"]) == ("mine", "mine too")
 
@@ -167,11 +171,40 @@ def test_the_dialog_offers_a_seed_that_a_student_cannot_repeat():
     assert len({engine.answer(PlanWorksheet(scene)).seed for _ in range(3)}) > 1
 
 
-def test_the_command_says_when_anyone_could_make_its_key(make, capsys):
-    make("probability", "--set", "seed=31415")
-    assert "Anyone can" not in capsys.readouterr().out
-    make("probability")
-    assert "Anyone can" in capsys.readouterr().out
+def test_the_command_draws_a_secret_seed_and_records_it_in_the_key(make, capsys):
+    first = make("probability", seed=None)
+    (seed,) = re.findall("The seed is ([0-9]{12})", capsys.readouterr().out)
+    assert seed in first["answers.html"] and seed not in first["questions.html"]
+    assert make("probability", seed=seed, folder="again") == first
+    assert make("probability", seed=None, folder="other") != first
+
+
+def parts_by_letter(files):
+    entries = json.loads(files["variants.json"])
+    return {n: [str(one["answers"][n]) for one in entries] for n in entries[0]["answers"]}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_even_two_variants_differ_in_every_part(page, make):
+    assert all(one != other for one, other in parts_by_letter(make(page, variants=2)).values())
+
+
+def test_no_answer_is_right_for_most_of_a_class(make):
+    parts = parts_by_letter(make("perceptron", seed=894870, variants=12))
+    assert len(parts) == 5
+    assert max(Counter(answers).most_common(1)[0][1] for answers in parts.values()) <= 8
+
+
+def test_a_part_that_the_settings_fix_is_not_asked(make):
+    asked = "Find the threshold of least expected loss"
+    assert asked in make("evaluation", "--set=question=cost", folder="varied")["questions.html"]
+    files = make("evaluation", "--set=question=cost", "--set=losses=0,1,5,0")
+    assert asked not in files["questions.html"] + files["answers.html"] + files["variants.json"]
+
+
+def test_weights_that_could_be_copied_from_the_start_are_not_set(refusal):
+    flags = "--data", ROOT / "tests" / "inputs" / "day_temperatures.csv", "--set=degree=3"
+    assert "no fair variant" in refusal("gradient_descent", *flags)
 
 
 def test_a_page_gives_the_same_files_as_the_command(make):

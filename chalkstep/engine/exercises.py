@@ -1,25 +1,28 @@
 """Fresh scenes that are fair to set: small enough to do by hand, and worth doing."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 from random import Random
 from statistics import median_low
-from typing import NamedTuple
 
 import numpy as np
 
 from chalkstep.inputs.dataset import BadInput
+from chalkstep.views.core.marking import is_right, tolerance
 from chalkstep.views.core.paper import Paper, paper_of
 from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.working import Patch, Quantity, Selection
+from chalkstep.views.core.working import Patch, Quantity, Question, Selection
 from chalkstep.views.exports.answers import answers_of
+from chalkstep.views.exports.plain_text import as_text
 from chalkstep.views.exports.worksheet import posed_in_words
 
 from .candidates import Handfuls, candidates
+from .spreading import Exercise, Spread
 
 # How many draws in a row may be unfair, before the settings are blamed.
 TRIES = 300
@@ -28,15 +31,13 @@ TRIES = 300
 TRIES_OF_LONG_RUNS, MOST_STEPS, TRIES_OF_ONE_FLAW = 10, 20_000, 70
 # The first few fair draws show how much work is usual.
 PILOT = 7
-MOST_PUT_OFF = 5
+# How many more are drawn in search of one with other answers. The second variant is worth a long
+# search, because a worksheet of two has no other way to vary its parts.
+PATIENCE, PATIENCE_FOR_THE_SECOND = 4, 30
 # Less may be only rounding error, against which a right answer of 0 would be marked wrong.
 TINY = 1e-9
+NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 REPEATS = "The variants would be alike, as too little is left to vary."
-
-
-class Exercise(NamedTuple):
-    scene: Scene
-    paper: Paper
 
 
 class NoFairExercise(BadInput):
@@ -83,22 +84,18 @@ def variants(
     )
 
 
-def _with_other_answers(exercises: Iterable[Exercise]) -> Iterator[Exercise]:
-    """So that copying does not pay. Answers recur only when new ones have become hard to find."""
-    seen, put_off, in_a_row = set[str](), deque[Exercise](), 0
+def _with_other_answers(exercises: Iterator[Exercise]) -> Iterator[Exercise]:
+    """Answers recur only when new ones have become hard to find."""
+    spread = Spread()
     try:
-        for one in exercises:
-            answers = str(answers_of(one.paper))
-            if answers not in seen:
-                seen.add(answers)
-                in_a_row = 0
-                yield one
-                continue
-            put_off.append(one)
-            if (in_a_row := in_a_row + 1) > MOST_PUT_OFF:
-                yield put_off.popleft()
+        while True:
+            for _ in range(PATIENCE_FOR_THE_SECOND if spread.given == 1 else PATIENCE):
+                if not spread.has_a_fresh_one:
+                    spread.add(next(exercises))
+            yield spread.take()
     except NoFairExercise:
-        yield from put_off
+        while spread.waiting:
+            yield spread.take()
         raise
 
 
@@ -172,4 +169,22 @@ def _flaw_on_paper(paper: Paper) -> str | None:
             return "An answer is undefined, or too near zero to find by hand."
         if isinstance(question, Selection) and not len(question.rows):
             return "There is no row to pick out."
+    statement = " ".join(map(as_text, paper.statement()))
+    if any(_can_be_copied(question, statement) for question in questions):
+        return "An answer could be copied from the question. Try a larger step, or other settings."
     return None
+
+
+def _can_be_copied(question: Question, statement: str) -> bool:
+    """Whether numbers that stand together in the problem would be marked right as they are, or
+    most of the answer has moved so little from a given number that it would pass for it."""
+    if not isinstance(question, Quantity) or not any(map(tolerance, question.values)):
+        return False
+    text, values = f"{statement} {question.prompt}".replace("−", "-"), question.values
+    stated = [float(number) for number in NUMBER.findall(text)]
+    runs = (stated[start : start + len(values)] for start in range(len(stated) - len(values) + 1))
+    if any(all(map(is_right, run, values)) for run in runs):
+        return True
+    moved = [value for value in values if round(value, 9) not in stated]
+    nearly_stated = [value for value in moved if any(is_right(one, value) for one in stated)]
+    return 2 * len(nearly_stated) > len(values)

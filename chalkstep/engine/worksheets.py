@@ -18,7 +18,7 @@ from chalkstep.views.core.scene import SIZE, Scene
 from chalkstep.views.core.settings import SEED
 from chalkstep.views.core.text import count, listed
 from chalkstep.views.core.working import Patch
-from chalkstep.views.exports.answers import Variant, as_json
+from chalkstep.views.exports.answers import Variant, as_json, parts_that_all_share
 from chalkstep.views.exports.document import SUFFIXES, Format
 from chalkstep.views.exports.moodle import question_bank
 from chalkstep.views.exports.worksheet import answer_paper, question_paper
@@ -36,7 +36,9 @@ from .sharing import link_to
 MOST_VARIANTS, LONGEST_TITLE = 200, 100
 VARIANTS = declare("variants", Annotated[int, Range(1, MOST_VARIANTS)], 10)
 DRAWS_COMPARED = 8
-SECRET_SEEDS = range(100_000, 1_000_000)
+# A paper's seed goes into no link, so it can be far longer than a run's.
+SECRET_SEEDS = range(10**11, 10**12)
+PAPER_SEED = declare("seed", Annotated[int, Range(0, SECRET_SEEDS.stop)], 0)
 SWITCHED = {"0": "Off", "1": "On"}
 FORMATS = {"html": "HTML, to print", "latex": "LaTeX", "moodle": "Moodle question bank"}
 
@@ -61,8 +63,8 @@ def worksheet_files(order: Order) -> dict[str, str]:
         raise BadInput(f"A title is at most {LONGEST_TITLE} printable characters.")
     if order.format not in FORMATS:
         raise BadInput(f"The format must be {listed(list(FORMATS), 'or')}.")
-    seed = _whole(SEED, order.seed)
-    made = list(_variants(order, _whole(VARIANTS, order.variants), seed))
+    seed = _whole(PAPER_SEED, order.seed)
+    made = _without_shared_parts(list(_variants(order, _whole(VARIANTS, order.variants), seed)))
     notes = [f"{count(len(made), 'variant')}, from seed {seed}."]
     notes += [order.table.note] if order.table else []
     form: Format = "latex" if order.format == "latex" else "html"
@@ -72,6 +74,19 @@ def worksheet_files(order: Order) -> dict[str, str]:
         files = {f"questions{SUFFIXES[form]}": question_paper(title, made, form)}
     files[f"answers{SUFFIXES[form]}"] = answer_paper(title, made, form, notes)
     return files | {"variants.json": as_json(made)}
+
+
+def _without_shared_parts(made: list[Variant]) -> list[Variant]:
+    """Some settings leave a part with only one answer, which students could pass around."""
+    omitted = parts_that_all_share([variant.paper for variant in made])
+    if len(omitted) == len(made[0].parts):
+        raise BadInput("Every variant would have the same answers. Try other settings.")
+    return [variant._replace(omitted=omitted) for variant in made]
+
+
+def fresh_seed() -> int:
+    """Whoever knows the seed can make the key, so it comes from more than anyone could try."""
+    return secrets.choice(SECRET_SEEDS)
 
 
 def _whole(setting: Setting, text: str) -> int:
@@ -116,13 +131,11 @@ def plan_worksheet(request: PlanWorksheet) -> WorksheetForm:
         except BadInput as error:
             about["table"] = str(error)
     formats = [Option(*pair) for pair in FORMATS.items()]
-    # Whoever knows the seed can make the key, and students have this dialog too.
-    seed = secrets.choice(SECRET_SEEDS)
     return WorksheetForm(
         scene.page.title,
         VARIANTS.default,
         MOST_VARIANTS,
-        seed,
+        fresh_seed(),
         formats,
         sources,
         about,

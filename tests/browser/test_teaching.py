@@ -128,31 +128,21 @@ def test_choosing_clicking_and_a_new_exercise(visit):
     app.button("Check").click()
     expect(app["question"]).to_contain_text("Score 1 of 1")
 
-    cases = [
-        ["0.97", 0.971, True],
-        ["1", 0.971, False],
-        ["0.9", 0.94, False],
-        ["0.03", 0.0292, True],
-        ["0.246", 0.2467, True],
-        ["1/3", 0.33333, True],
-        ["12.7", 12.667, True],
-        ["100.4", 100, False],
-        ["0", 0.004, False],
-        ["-0,33", -1 / 3, True],
-        ["0.33", -1 / 3, False],
-        ["1/0", 1, False],
-        ["9 %", 0.09016, True],
-        ["27%", 0.2687, True],
-        ["26%", 0.2687, False],
-    ]
-    marks = app.page.evaluate(
-        """async (cases) => {
-          const marking = await import(`${chalkstepHost.folder}teaching/marking.js`);
-          return cases.map(([typed, right]) => marking.isCloseEnough(typed, right));
-        }""",
-        cases,
-    )
-    assert marks == [right for _, _, right in cases]
+
+def test_predict_marks_as_a_worksheet_does(visit):
+    app = visit("decision_tree?data=weather&predict=1")
+    for typed, verdict in [
+        ("0.9", "That is close. Give three significant figures."),
+        ("-0,94", "Check the sign."),
+        ("1/0", "Type a number"),
+        ("0.96", "That is close."),
+        ("93.5 %", "Right."),
+    ]:
+        app["question"].get_by_role("textbox").click()
+        app.press("ControlOrMeta+a")
+        app.page.keyboard.type(typed)
+        app.press("Enter")
+        expect(app["question"].get_by_role("status")).to_contain_text(verdict)
 
 
 @pytest.mark.on_both_hosts

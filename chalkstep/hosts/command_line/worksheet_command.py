@@ -1,11 +1,20 @@
 """`chalkstep worksheet`: variants of an exercise, with their key."""
 
 import argparse
+import json
 from pathlib import Path
+from typing import Any
 
 from chalkstep.engine.candidates import SHAPING, Handfuls
 from chalkstep.engine.sharing import LOCAL_APP
-from chalkstep.engine.worksheets import FORMATS, MOST_VARIANTS, VARIANTS, Order, worksheet_files
+from chalkstep.engine.worksheets import (
+    FORMATS,
+    MOST_VARIANTS,
+    VARIANTS,
+    Order,
+    fresh_seed,
+    worksheet_files,
+)
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.sample_data.shapes import SHAPES
@@ -18,8 +27,6 @@ from ..tracing import read_source, scene_for, scene_with_targets
 from .arguments import Parser, add_table_options, failure, pairs, table_choices
 from .output import write_folder, write_output
 from .terminal import showing_progress
-
-GUESSABLE = "Anyone can make this key. For marked work, add --set seed=N with a secret number."
 
 
 def parser() -> Parser:
@@ -59,9 +66,11 @@ def worksheet(arguments: list[str]) -> int:
 def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
     """And what was assumed of its seed and its table."""
     page, given = PAGES[options.algorithm], pairs(options.set, "--set")
-    # The default is fixed, or running a command again would replace a set paper's key.
-    notes = [] if "seed" in given else [GUESSABLE]
-    seed, choices = given.pop("seed", "0"), table_choices(options)
+    seed, choices = given.pop("seed", None), table_choices(options)
+    notes = []
+    if seed is None:
+        seed = str(fresh_seed())
+        notes.append(f"The seed is {seed}. Keep it secret: --set seed={seed} makes the key again.")
     settings = {name: text for name, text in given.items() if name not in SHAPING}
 
     if "data" in given and given["data"] not in SHAPES:
@@ -86,17 +95,34 @@ def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
 
 
 def _check_for_another_paper(folder: Path, files: dict[str, str]) -> None:
-    """One in another format would be left beside a key that is not its own."""
-    record, stems = folder / "variants.json", {Path(name).stem for name in files}
-    others = sorted(
+    """A paper that has been handed out must keep its key. More variants of it may be added, or
+    another format of the same ones."""
+    record = folder / "variants.json"
+    if not (record.is_file() and _is_from_a_worksheet(old := record.read_bytes())):
+        return
+    try:
+        before, now = json.loads(old), json.loads(files[record.name])
+        is_kept = [*map(_exercise, before)] == [*map(_exercise, now[: len(before)])]
+    except (ValueError, LookupError, TypeError):
+        is_kept = False
+    if not is_kept:
+        raise BadInput(
+            f"{folder} holds another paper, whose key would be lost. Choose another --output, or "
+            "move that paper away. To add variants to it, give its seed, which its key records."
+        )
+    others = [
         path.name
-        for suffix in (".html", ".tex", ".xml")
-        for stem in stems
-        if (path := folder / f"{stem}{suffix}").is_file() and path.name not in files
-        if SIGNATURE.encode() in path.read_bytes()
-    )
-    if others and record.is_file() and record.read_bytes() != files[record.name].encode():
-        raise BadInput(f"{folder} has other variants in {listed(others)}. Choose another --output.")
+        for path in sorted(folder.glob("*.*"))
+        if path.stem in ("questions", "answers") and path.suffix in (".html", ".tex", ".xml")
+        if path.name not in files
+    ]
+    if others and len(now) > len(before):
+        raise BadInput(f"{folder} has fewer variants in {listed(others)}. Choose another --output.")
+
+
+def _exercise(entry: dict[str, Any]) -> tuple[str, Any]:
+    """Returns what makes a variant itself, wherever its link leads."""
+    return entry["link"].partition("?")[2], entry["answers"]
 
 
 def _is_from_a_worksheet(start: bytes) -> bool:

@@ -6,7 +6,7 @@
 import { coloured, el, textButton } from "../base/dom.js";
 import { prose } from "../base/prose.js";
 import { recall, remember } from "../work/jottings.js";
-import { isRight, readNumber, slipIn } from "./marking.js";
+import { isAccepted, readNumber } from "./marking.js";
 
 /**
  * @typedef {[step: number, place: number] | null} Asked
@@ -209,10 +209,8 @@ export class Quiz {
         this.verdict.textContent = "Type a number, such as 0.25 or 1/4.";
       else {
         const typed = fields.map(({ value }) => value);
-        const isAnswer = typed.every((text, at) =>
-          isRight(text, question.values[at], question.worked[at]),
-        );
-        this.mark(isAnswer, slipIn(typed, question));
+        const fits = (/** @type {Part} */ { accepted }) => isAccepted(typed, accepted);
+        this.mark(fits(question), question.slips.find(fits)?.remark);
       }
     };
     return [...fields.map((field, place) => el("label", {}, question.names[place], field)), check];

@@ -9,6 +9,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Record
 
+from .marking import allowances, near_misses
 from .mathml import to_mathml
 from .working import AllTerms, Choice, Formula, Quantity
 
@@ -59,11 +60,29 @@ class _Serialiser:
         fields = {"kind": type(value).__name__, **vars(value)}
         if isinstance(value, Formula):
             fields["template"] = self._templates.setdefault(value.template, len(self._templates))
-        elif isinstance(value, Choice | Quantity):
+        elif isinstance(value, Choice):
             fields["answer"] = value.answer
+        elif isinstance(value, Quantity):
+            fields = _marked(value)
         elif isinstance(value, AllTerms):
             del fields["blocks"]
         return fields
+
+
+def _marked(question: Quantity) -> dict[str, Any]:
+    """The player knows no rule of marking, so it is told what each blank accepts."""
+    slips = [(allowances(list(slip.values)), slip.remark) for slip in question.slips]
+    slips.append((allowances([-value for value in question.values]), "Check the sign."))
+    slips.append((near_misses(question.values), "That is close. Give three significant figures."))
+    return {
+        "kind": "Quantity",
+        "prompt": question.prompt,
+        "names": question.names,
+        "answer": question.answer,
+        "answered_at": question.answered_at,
+        "accepted": allowances(question.values, question.worked),
+        "slips": [{"accepted": accepted, "remark": remark} for accepted, remark in slips],
+    }
 
 
 def _typed(array: Array) -> dict[str, str]:

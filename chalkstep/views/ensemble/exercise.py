@@ -6,11 +6,13 @@ from typing import Any
 from ..core.exercise_table import packed
 from ..core.settings import Settings
 
-CLASSIFIED, MEASURED, WIDTH = 8, 5, 12
+# With only one number of points, the first stump would have the same error in every variant.
+CLASSIFIED, MEASURED, WIDTH = (7, 8, 9), 5, 12
 
 
 def new_exercise(settings: Settings, random: Random) -> str:
-    method, size = settings["method"], MEASURED if settings["task"] == "regression" else CLASSIFIED
+    method = settings["method"]
+    size = MEASURED if settings["task"] == "regression" else random.choice(CLASSIFIED)
     places = range(1, WIDTH + 1)
     columns: dict[str, Any] = {"x": sorted(random.sample(places, size))}
     rules = f"max_depth=1&rounds={2 if 'boost' in method else 3}"

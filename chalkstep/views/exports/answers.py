@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Integral
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+from ..core.marking import tolerance
 from ..core.paper import Paper
 from ..core.text import GLYPHS, listed, num
 from ..core.working import Choice, Quantity, Question, Selection
@@ -15,21 +16,44 @@ ACCURACY = (
     "Give counts exactly, and other numbers as decimals to three significant figures. "
     "Keep four as you work."
 )
-MARKING = (
-    "A number is right within 1% or 0.005, whichever is larger, but never more than a fifth of "
-    "itself. A count must be exact."
-)
 UNBROKEN = "\N{NO-BREAK SPACE}"
 SHAPE = re.compile(f"[{GLYPHS}]{UNBROKEN}")
 
 
 class Variant(NamedTuple):
+    """`omitted` are the places of the paper's questions that the worksheet does not ask."""
+
     paper: Paper
     link: str
+    omitted: Collection[int] = ()
+
+    @property
+    def parts(self) -> dict[str, Question]:
+        return parts_of(self.paper, self.omitted)
 
 
-def parts_of(paper: Paper) -> dict[str, Question]:
-    return dict(zip(ascii_lowercase, paper.questions(), strict=False))
+def parts_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Question]:
+    asked = (one for place, one in enumerate(paper.questions()) if place not in omitted)
+    return dict(zip(ascii_lowercase, asked, strict=False))
+
+
+def parts_that_all_share(papers: Sequence[Paper]) -> set[int]:
+    """Returns the places of the questions on which one answer would be right for everyone."""
+    if len(papers) < 2:
+        return set()
+    by_part = zip(*(paper.questions() for paper in papers), strict=True)
+    return {place for place, asked in enumerate(by_part) if _share_an_answer(asked, papers)}
+
+
+def _share_an_answer(questions: Sequence[Question], papers: Sequence[Paper]) -> bool:
+    quantities = [one for one in questions if isinstance(one, Quantity)]
+    if not quantities:
+        return len(set(map(in_words, questions, papers))) == 1
+    return all(
+        max(value - tolerance(value) for value in blank)
+        <= min(value + tolerance(value) for value in blank)
+        for blank in zip(*(one.values for one in quantities), strict=True)
+    )
 
 
 def row_numbers(paper: Paper, rows: Sequence[int] | None = None) -> list[int]:
@@ -52,8 +76,8 @@ def in_words(question: Question, paper: Paper) -> str:
     return rows + f", with or without {allowed}" * bool(allowed)
 
 
-def answers_of(paper: Paper) -> dict[str, Any]:
-    return {letter: _as_data(question, paper) for letter, question in parts_of(paper).items()}
+def answers_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Any]:
+    return {letter: _as_data(one, paper) for letter, one in parts_of(paper, omitted).items()}
 
 
 def _as_data(question: Question, paper: Paper) -> Any:
@@ -79,10 +103,10 @@ def as_json(variants: Sequence[Variant]) -> str:
     entries = [
         {
             "variant": number,
-            "link": link,
-            "questions": {letter: _plain(one.prompt) for letter, one in parts_of(paper).items()},
-            "answers": answers_of(paper),
+            "link": variant.link,
+            "questions": {letter: _plain(one.prompt) for letter, one in variant.parts.items()},
+            "answers": answers_of(variant.paper, variant.omitted),
         }
-        for number, (paper, link) in enumerate(variants, 1)
+        for number, variant in enumerate(variants, 1)
     ]
     return json.dumps(entries, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

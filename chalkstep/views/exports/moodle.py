@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from ..core.marking import tolerance
+from ..core.marking import Allowance, allowances
 from ..core.paper import Paper
 from ..core.progress import reported_as
 from ..core.working import Block, Choice, Formula, Note, Quantity, Question, Selection, Table
 from ..figures.svg import svg
-from .answers import Variant, parts_of, row_numbers
+from .answers import Variant, row_numbers
 from .document import SIGNATURE, Beside, Figure
 from .markdown import tex
 from .worksheet import answered, posed
@@ -56,14 +56,14 @@ def _question(name: str, variant: Variant) -> str:
     problem = _html(posed(paper), files)
     parts = (
         f"<p>{_text(f'({letter}) {question.prompt}')}</p>\n<div>{_inputs(question, paper)}</div>"
-        for letter, question in parts_of(paper).items()
+        for letter, question in variant.parts.items()
     )
     link = f'<a href="{_inert(variant.link)}" target="_blank">The worked solution</a>'
     return CLOZE.format(
         name=_cdata(name),
         text=_cdata("\n".join([problem, *parts])),
         files="".join(files),
-        feedback=_cdata(f"{_html(answered(paper), files)}\n<p>{link}</p>"),
+        feedback=_cdata(f"{_html(answered(variant), files)}\n<p>{link}</p>"),
     )
 
 
@@ -97,11 +97,14 @@ def _pieces(block: Block, files: list[str]) -> Iterator[str]:
 
 def _inputs(question: Question, paper: Paper) -> str:
     if isinstance(question, Quantity):
-        worked = question.worked if len(question.worked) else question.values
-        blanks = zip(question.names, question.values, worked, strict=True)
-        return "".join(f"<p>{_text(name)} = {_numerical(*both)}</p>" for name, *both in blanks)
+        blanks = zip(question.names, allowances(question.values, question.worked), strict=True)
+        return "".join(f"<p>{_text(name)} = {_numerical(blank)}</p>" for name, blank in blanks)
     if isinstance(question, Choice):
-        options = ["=" * (n in question.right) + _option(o) for n, o in enumerate(question.options)]
+        # With its mark always given, an option may itself begin with = or %.
+        options = [
+            ("=" if place in question.right else "%0%") + _option(option)
+            for place, option in enumerate(question.options)
+        ]
         layout = "H" if sum(map(len, question.options)) <= WIDEST_ROW else "V"
         return _gap(f"MULTICHOICE_{layout}", options)
     assert isinstance(question, Selection)
@@ -113,9 +116,8 @@ def _inputs(question: Question, paper: Paper) -> str:
     return _gap("MULTIRESPONSE_H", [f"{marks.get(n, '%0%')}{n}" for n in row_numbers(paper)])
 
 
-def _numerical(exact: float, worked: float) -> str:
-    values = [exact, worked] if tolerance(exact) else [exact]
-    return _gap("NUMERICAL", dict.fromkeys(f"={v + 0:.8g}:{tolerance(v):.3g}" for v in values))
+def _numerical(accepted: Sequence[Allowance]) -> str:
+    return _gap("NUMERICAL", (f"={value + 0:.10g}:{margin:.6g}" for value, margin in accepted))
 
 
 def _gap(kind: str, alternatives: Iterable[str]) -> str:
@@ -123,22 +125,28 @@ def _gap(kind: str, alternatives: Iterable[str]) -> str:
 
 
 def _option(text: str) -> str:
-    """Moodle decodes an option's references once, and then takes it as HTML."""
-    return _references(r"[&#~}{=%\\]", _text(text))
+    """Moodle decodes an option's entities once, and then takes it as HTML. Some versions end an
+    option at any #, so a numeric reference cannot be used here."""
+    html = _apart(escape(_legal(text), quote=False), r"[$\\@]")
+    return re.sub("[}#~]", r"\\\g<0>", html.replace("&", "&amp;"))
 
 
 def _text(text: str) -> str:
+    return _apart(_inert(text), r"[$\\]")
+
+
+def _apart(html: str, pattern: str) -> str:
     """MathJax sees through references, but does not join a delimiter across elements."""
-    return re.sub(r"[$\\]", r'<span class="nolink">\g<0></span>', _inert(text))
+    return re.sub(pattern, r'<span class="nolink">\g<0></span>', html)
 
 
 def _inert(text: str) -> str:
     """HTML in which Moodle finds no gap, placeholder or file's address."""
-    return _references("[{@]", escape(NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)))
+    return re.sub("[{@]", lambda found: f"&#{ord(found[0])};", escape(_legal(text)))
 
 
-def _references(pattern: str, text: str) -> str:
-    return re.sub(pattern, lambda found: f"&#{ord(found[0])};", text)
+def _legal(text: str) -> str:
+    return NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def _cdata(html: str) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..core.marking import RULE
 from ..core.paper import Paper
 from ..core.progress import reported_as
 from ..core.working import Block, Choice, Note, Quantity, Question
 from ..figures.figure import Options, figure
-from .answers import ACCURACY, MARKING, Variant, in_words, parts_of, row_numbers
+from .answers import ACCURACY, Variant, in_words, row_numbers
 from .document import Beside, Blanks, Boxes, Figure, Format, Heading, Leaf, Link, Room, Together
 from .formats import written
 from .plain_text import as_text
@@ -17,15 +18,16 @@ POSED = Options(answer=False, numbers=True, width=340, height=260, alone=True)
 
 def question_paper(title: str, variants: Sequence[Variant], form: Format) -> str:
     leaves = []
-    for number, (paper, _) in enumerate(variants, 1):
+    for number, variant in enumerate(variants, 1):
         with reported_as(number / len(variants), "Writing the questions"):
-            leaves.append(Leaf(list(_sheet(f"{title}: variant {number}", paper))))
+            leaves.append(Leaf(list(_sheet(f"{title}: variant {number}", variant))))
     return written(title, leaves, form)
 
 
-def _sheet(heading: str, paper: Paper) -> Iterator[Block]:
+def _sheet(heading: str, variant: Variant) -> Iterator[Block]:
+    paper = variant.paper
     yield from (Heading(heading, 1), Blanks(["Name"], is_long=True), *posed(paper))
-    for letter, question in parts_of(paper).items():
+    for letter, question in variant.parts.items():
         # A choice mostly follows from the working before it.
         room = Room(1 if isinstance(question, Choice) else 4)
         yield from (Note(f"({letter}) {question.prompt}"), room, _place_for(question, paper))
@@ -65,13 +67,14 @@ def _place_for(question: Question, paper: Paper) -> Block:
 def answer_paper(
     title: str, variants: Sequence[Variant], form: Format, notes: Sequence[str] = ()
 ) -> str:
-    asked = (Note(f"({n}) {one.prompt}") for n, one in parts_of(variants[0].paper).items())
+    asked = (Note(f"({n}) {one.prompt}") for n, one in variants[0].parts.items())
     blocks: list[Block] = [
-        *(Heading(f"{title}: answers", 1), Note(" ".join([*notes, MARKING]))),
+        *(Heading(f"{title}: answers", 1), Note(" ".join([*notes, RULE]))),
         *(Heading("The questions, as variant 1 words them", 3), *asked),
     ]
-    for number, (paper, link) in enumerate(variants, 1):
-        summary = [Heading(f"Variant {number}", 3), *answered(paper), Link("Worked solution", link)]
+    for number, variant in enumerate(variants, 1):
+        paper, link = variant.paper, Link("Worked solution", variant.link)
+        summary = [Heading(f"Variant {number}", 3), *answered(variant), link]
         with reported_as(number / len(variants), "Writing the key"):
             blocks.append(
                 Together([Beside(summary, [*(paper.beside_answers() or updates(paper))])])
@@ -79,5 +82,5 @@ def answer_paper(
     return written(f"{title}: answers", blocks, form)
 
 
-def answered(paper: Paper) -> list[Note]:
-    return [Note(f"({n}) {in_words(one, paper)}") for n, one in parts_of(paper).items()]
+def answered(variant: Variant) -> list[Note]:
+    return [Note(f"({n}) {in_words(one, variant.paper)}") for n, one in variant.parts.items()]

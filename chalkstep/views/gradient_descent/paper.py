@@ -143,12 +143,16 @@ class DescentPaper(Paper):
         first, last = self.asked[0].measured, self.asked[-1]
         if not first.overall.loss or not first.on_batch.gradient[self.slots].all():
             return "A weight has nothing to learn at the first update."
-        if any(agrees(step.measured.model, step.model) for step in self.asked):
+        if any(map(self._leaves_a_weight, self.asked)):
             return "An update is too small to show. Use a larger learning rate."
         if any(map(self._is_at_a_corner, self.asked)):
             return "An error or a weight is so near zero that its slope turns on a tie."
         rounded = setup.objective.at(to_three_figures(last.model))
         return None if agrees(rounded.loss, last.overall.loss) else TOO_DELICATE
+
+    def _leaves_a_weight(self, step: Updated) -> bool:
+        """Whether some weight moves so little that its old value would be marked right."""
+        return any(map(agrees, step.measured.model[self.slots], step.model[self.slots]))
 
     def _is_at_a_corner(self, step: Updated) -> bool:
         objective, theta = self.setup.objective, step.measured.model
