@@ -7,14 +7,18 @@ import msgspec
 import pytest
 
 from chalkstep.engine import desk
+from chalkstep.engine.contents import content_of
 from chalkstep.engine.lessons import scene_at, write
 from chalkstep.engine.protocol.scenes import Lesson, Slide, WriteLesson
-from chalkstep.engine.protocol.state import Setup
+from chalkstep.engine.protocol.state import Setup, Table
+from chalkstep.engine.protocol.tables import Describe
 from chalkstep.inputs.lesson_file import read_lesson
 from chalkstep.inputs.link import write_query
 from chalkstep.inputs.packing import pack
+from chalkstep.inputs.reader import read_table
 from chalkstep.inputs.scene_file import read_scene_file
 from chalkstep.views.core.run import run
+from tests.asking import ask
 from tests.support import ROOT, run_of, scene_of, table
 
 LINKS = json.loads((ROOT / "tests" / "format_1_links.json").read_text(encoding="utf-8"))
@@ -108,3 +112,12 @@ def test_a_lesson_that_a_browser_kept_with_format_2_keeps_its_meaning():
     saved = read_lesson(write(WriteLesson(Lesson("Old", [slide]))).content.decode())
     assert problem_of(scene_at(slide.link)).classes == ()
     assert problem_of(scene_at(saved.slides[0].link)).classes == ()
+
+
+def test_a_table_of_format_1_is_listed_with_the_target_that_its_file_had():
+    text = b"hours,passed,name\n" + b"".join(
+        b"%d,%d,Pupil %d\n" % (n * n, n % 2, n) for n in range(20)
+    )
+    stored = Table(content_of(pack(read_table(text, "marks.csv").data)))
+    choices = ask(Describe(stored)).choices
+    assert (choices.target, choices.features) == ("passed", ("hours",))

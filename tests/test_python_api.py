@@ -5,6 +5,7 @@ import queue
 import re
 import subprocess
 import sys
+import threading
 from urllib.parse import urlsplit
 
 import msgspec
@@ -312,21 +313,28 @@ class Page(user.User):
 
     def __init__(self, explorer, monkeypatch):
         self.explorer, self.replies = explorer, queue.Queue()
-        explorer._kernel.send = lambda message, buffers: self.replies.put((message, buffers))
+        self.thread = threading.current_thread()
+        explorer._kernel.send = self.hear
         monkeypatch.setattr(user, "answer_json", self.answer)
         self.setup, self.table, self.earlier = None, None, {}
         self.tell(key="0", want="opening")
         self.do(user.commands.Open(json.loads(self.reply("0"))["link"], from_file=True))
+
+    def hear(self, message, buffers):
+        # Colab loses whatever another thread sends.
+        assert threading.current_thread() is self.thread
+        self.replies.put((message, buffers))
 
     def tell(self, **message):
         self.explorer._handle_custom_msg(message, [])
 
     def reply(self, key):
         while True:
-            message, buffers = self.replies.get(timeout=60)
-            assert "progress" in message or message["key"] == key
+            message, buffers = self.replies.get_nowait()
+            assert message["key"] == key
             if buffers:
                 return buffers[0]
+            self.tell(key=key, want="news")
 
     def answer(self, request):
         text = request.decode()

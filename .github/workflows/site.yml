@@ -31,7 +31,7 @@ jobs:
           shopt -s nullglob
           lessons=(lessons/*.txt)
           chalkstep site "$RUNNER_TEMP/site" "${lessons[@]/#/--lesson=}"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
@@ -46,4 +46,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -4,6 +4,7 @@ from functools import cache
 
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.page import Page
 
 from .protocol.forms import Option
@@ -27,7 +28,7 @@ def shape_title(name: str) -> str:
 @cache
 def menu_of(page: Page) -> Menu:
     presets = [Preset(name, page.to_notice.get(name, "")) for name in page.presets]
-    return Menu(presets, _samples() if page.uses_data else [])
+    return Menu(list(PAGES), presets, _samples() if page.uses_data else [])
 
 
 @cache

@@ -7,6 +7,7 @@ import segno
 from chalkstep.inputs import link, scene_file
 from chalkstep.inputs.dataset import MOST_COLUMNS, BadInput, Dataset, excerpt
 from chalkstep.inputs.packing import pack
+from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.text import count, some_of
 from chalkstep.views.core.trimming import columns_in_use, trimmed
@@ -49,18 +50,29 @@ def full_query(scene: Scene, state: str) -> str:
     return link.write_query(scene.params(own), state)
 
 
+def link_at(base: str, scene: Scene, state: str) -> str:
+    """The address of a published site's page ends in "#". A browser sends no server what follows
+    that, so the user's own data goes there."""
+    query = full_query(scene, state)
+    if base.endswith("#") and scene.page.uses_data and not scene.data.recipe:
+        return base + query
+    return f"{base.removesuffix('#')}?{query}"
+
+
 def can_be_shared(url: str, data: Dataset) -> bool:
     """A table that compresses very well could fit the link and still be refused on arrival."""
     return len(url) <= link.LONGEST_SHARED and 9 * _cells(data) <= link.MOST_UNPACKED
 
 
 def link_to(scene: Scene, base: str, step: int | None, whole_table: bool = False) -> str:
-    """`base` is the address of the home page, or of this page."""
+    """`base` is the address of the home page, or of any page. A site's may end in "#"."""
     scene, page = for_others(scene, whole_table), scene.page.name
     if not (address := ADDRESS.fullmatch(str(base))):
         raise BadInput(f"base must be an address such as {LOCAL_APP}, not {excerpt(str(base))}.")
-    home = address[1] + address[2].rstrip("/").removesuffix(f"/{page}")
-    url = f"{home}/{page}?{full_query(scene, '' if step is None else f'step={step}')}"
+    folder, _, last = address[2].rstrip("/").rpartition("/")
+    home = address[1] + (folder if last in PAGES else address[2].rstrip("/"))
+    ending = "/#" if address[3] == "#" else ""
+    url = link_at(f"{home}/{page}{ending}", scene, "" if step is None else f"step={step}")
     if not can_be_shared(url, scene.data):
         raise BadInput(
             f"This table is too large for a link, which holds {link.LONGEST_SHARED:,} characters. "
@@ -72,10 +84,9 @@ def link_to(scene: Scene, base: str, step: int | None, whole_table: bool = False
 def share(request: Share) -> Shared:
     own = Desk.of(request.scene).scene
     scene, whole = for_others(own, request.whole_table), own.data
-    page, query = scene.page.name, full_query(scene, request.state)
-    url = f"{request.base}?{query}"
+    page, url = scene.page.name, link_at(request.base, scene, request.state)
     if not can_be_shared(url, scene.data):
-        text = scene_file.write_scene_file(page, query)
+        text = scene_file.write_scene_file(page, full_query(scene, request.state))
         file = File(page + scene_file.SUFFIX, text.encode())
         return Shared("", None, file, _contents(scene, whole, "file"))
     is_scannable = len(url) <= LONGEST_SCANNED

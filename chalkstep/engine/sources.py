@@ -9,8 +9,10 @@ from dataclasses import replace
 import msgspec
 
 from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.inputs import reader
 from chalkstep.inputs.dataset import Dataset, Recipe
 from chalkstep.inputs.packing import pack, unpack
+from chalkstep.inputs.reader.table import choose
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import generate
 from chalkstep.views.core.cache import Cache
@@ -117,5 +119,9 @@ def _label(data: Dataset) -> str:
 
 def describe(request: Describe) -> TableFacts:
     table = request.table
-    facts = facts_of(loaded(table).data, table, table.private)
+    data = loaded(table).data
+    # A table of format 1 was stored without its choices, so they are guessed as a file's are.
+    facts = facts_of(
+        data if table.choices else choose(data, reader.Choices()), table, table.private
+    )
     return msgspec.structs.replace(facts, source=Content(hash_of(table.source)))

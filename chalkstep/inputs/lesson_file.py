@@ -58,7 +58,7 @@ def read_lesson(text: str) -> Lesson:
             title = value
         elif name == "scene":
             # A link pasted from Share has a host, which a lesson does not need.
-            path, mark, query = value.partition("?")
+            path, mark, query = value.replace("/#", "/?", 1).partition("?")
             address = path.rstrip("/").rpartition("/")[2] + mark + query
             slides.append(Slide(with_version(address, VERSION_OF[first]), ""))
         elif not slides:

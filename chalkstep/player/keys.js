@@ -37,12 +37,12 @@ const BINDINGS = [
   { keys: ["w", "W"], shown: "W", does: "In Present: wipe the chalk", act: (p) => p.chalk.wipe() },
   { keys: ["Home"], shown: "Home", does: "First step", act: (p) => p.seek(0) },
   { keys: ["End"], shown: "End", does: "Last step", act: (p) => p.seek(p.last) },
-  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.undo.click() },
+  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.travel(-1) },
   {
     keys: ["Ctrl+Shift+z", "Ctrl+y"],
     shown: "Ctrl+Shift+Z",
     does: "Redo",
-    act: (p) => p.tools.redo.click(),
+    act: (p) => p.tools.travel(1),
   },
   { keys: ["?"], shown: "?", does: "List the keys", act: listKeys },
 ];

@@ -37,7 +37,6 @@ import { Store } from "./work/store.js";
 
 /** @typedef {{patch: Patch, page?: string, keep?: string}} Offered */
 
-const AWAY = "The server is away. You can step and draw; it will catch up on its return.";
 const NOT_STORED =
   "This browser would not store your work, so a reload will lose it. " +
   "To keep it, use Share, or Download under Table.";
@@ -57,6 +56,8 @@ export class Player {
     /** @type {Film[]} */
     this.films = [];
     this.page = "";
+    /** @type {string[]} */
+    this.pages = [];
     /** @type {Set<string>} */
     this.modes = new Set();
     /** The step in view, and the one asked for; they differ while a gap is being replayed. */
@@ -68,7 +69,7 @@ export class Player {
     this.notices = new Notices();
     this.store = new Store(() => host.keepsWork || this.warnOfLoss());
     this.shelf = new Shelf(this.store);
-    this.engine = new Engine(host, (away) => this.notices.keepSaying(away ? AWAY : ""));
+    this.engine = new Engine(host, (said) => this.notices.keepSaying(said));
     this.session = new Session(this);
     this.address = new Address(this);
     this.drawing = new Drawing(this);
@@ -191,6 +192,7 @@ export class Player {
     this.films = films.map(
       (film) => this.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
+    this.pages = shown.menu?.pages ?? this.pages;
     if (summary) this.comparison.summary = summary;
     this.handles.letGo();
     this.drawing.receive(this.films[0].stage, shown.ids, table, sent);

@@ -302,6 +302,7 @@ export interface MakeWorksheet {
 
 export interface Menu {
   kind: "Menu";
+  pages: Array<string>;
   presets: Array<Preset>;
   samples: Array<Option>;
 }
@@ -451,6 +452,7 @@ export interface Reel {
 export interface Refusal {
   kind: "Refusal";
   reason: string;
+  upgraded?: boolean;
 }
 
 export interface Remark {
@@ -496,6 +498,7 @@ export interface Role {
 export interface Roles {
   kind: "Roles";
   controls: Array<Field | Select | Ticks | Switch | Counter | Group>;
+  types: Field | Select | Ticks | Switch | Counter | Group;
   patch: Record<string, string>;
   change?: Content | null;
 }

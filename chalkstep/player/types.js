@@ -21,7 +21,8 @@
  * @property {Send} [recorded] Without Python, it answers for the scenes of a saved lesson.
  * @property {string} link The page and query of the address. The home page's name is empty.
  * @property {boolean} returning Whether the user came to it by a reload, Back or Forward.
- * @property {string} base The page's address for other people, without a query.
+ * @property {string} base The page's address for other people, without a query: see base/links.js.
+ * @property {string} [course] Tells one site's conventions and score from another's on its origin.
  * @property {boolean} [published] Whether this is a published site, so that Share needs no other.
  * @property {(query: string) => boolean} write Replaces the query, or says that it could not.
  * @property {(page: string) => Promise<void>} reach Goes to a page, and waits until it is there.
@@ -31,7 +32,8 @@
  */
 
 /**
- * @callback Send Carries a request to the engine. It fails if the engine is out of reach.
+ * @callback Send Carries a request to the engine. It fails if the engine is out of reach,
+ *   with a `cause` if the host can name one.
  * @param {string} request
  * @param {(progress: Progress) => void} onProgress
  * @param {AbortSignal} [signal]

@@ -6,6 +6,10 @@ import re
 from playwright.sync_api import expect
 
 
+def address_of(link):
+    return re.split("[?#]", link)[0]
+
+
 class App:
     def __init__(self, page):
         self.page, self.errors, self.outside_requests = page, [], []
@@ -29,7 +33,7 @@ class App:
 
     @property
     def path(self):
-        return self.page.url.split("?")[0].rstrip("/").rpartition("/")[2]
+        return address_of(self.page.url).rstrip("/").rpartition("/")[2]
 
     @property
     def step(self):
@@ -108,9 +112,9 @@ class App:
         self.press("Enter")
 
     def go_to(self, page):
-        before = self.page.url.split("?")[0]
+        before = address_of(self.page.url)
         self.page.get_by_role("link", name=page, exact=True).first.click()
-        self.page.wait_for_url(lambda url: url.split("?")[0] != before and "end=1" in url)
+        self.page.wait_for_url(lambda url: address_of(url) != before and "end=1" in url)
         return self.settled()
 
     def share(self, *options):

@@ -126,7 +126,20 @@ def test_a_cell_draws_its_charts_without_plotly_and_with_it(window, tmp_path):
     expect(light["panels"].locator("svg path[fill-rule]").first).to_be_attached()
     light.button("3D").click()
     expect(light["panels"]).to_contain_text("plotly=True")
-    expect(app.page.get_by_text("trust the notebook").first).to_be_hidden()
+    assert "trust the notebook" not in app.page.locator("body").inner_text()
     light.button("Present").click()
     expect(light.player).to_have_attribute("data-modes", "present")
     assert light.player.evaluate("player => player.offsetWidth - innerWidth") == 0
+
+
+@pytest.mark.filterwarnings("ignore::chalkstep.DataWarning")
+def test_a_notebook_that_is_not_trusted_says_so(lab, window):
+    html = chalkstep.trace("perceptron", "and")._repr_html_()
+    output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": html}}
+    cell = {"cell_type": "code", "execution_count": 1, "id": "a", "metadata": {}}
+    cells = [cell | {"source": "stranger", "outputs": [output]}]
+    content = {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+    (lab.folder / "untrusted.ipynb").write_text(json.dumps(content), "utf-8")
+    notebook = window(Notebook).open(lab.address("untrusted.ipynb"))
+    expect(notebook.output("stranger")).to_contain_text("trust the notebook")
+    expect(notebook.output("stranger").locator("iframe")).to_have_count(0)

@@ -77,3 +77,16 @@ def test_predict_stays_on_if_it_is_chosen_while_other_data_is_on_its_way(visit):
     held[0].continue_()
     app.expect_points(50)
     expect(app["question"]).to_be_visible()
+
+
+def test_a_proxy_that_refuses_the_engines_route_is_named(visit):
+    app = visit("perceptron?data=and")
+    app.page.route("**/engine", lambda route: route.fulfill(status=403, body="No"))
+    app.click_at(0.5, 1.5)
+    expect(app.player).to_contain_text("/engine answered with status 403")
+    expect(app.player).not_to_have_attribute("data-busy", "")
+    app.page.route("**/engine", lambda route: route.fulfill(status=502, body="Restarting"))
+    app.click_at(1.5, 0.5)
+    expect(app.player).to_contain_text("/engine answered with status 502")
+    app.page.unroute_all()
+    app.expect_points(6)

@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from chalkstep.views.catalogue import PAGES
+from tests.browser.test_stage import rows_in
+from tests.support import ROOT
 from tests.test_reader import delimited, workbook
 
 ROWS = [
@@ -218,3 +220,15 @@ def test_an_encoding_is_named_and_can_be_overruled(visit):
     expect(app.page.get_by_text("read as Central European")).to_be_visible()
     app.button("Use this table").click()
     expect(app.button("Class duża")).to_be_visible()
+
+
+def test_share_sends_only_the_columns_in_use_unless_it_is_asked_for_all(visit):
+    app = visit("knn")
+    upload(app, "class_list.csv", (ROOT / "tests" / "inputs" / "class_list.csv").read_bytes())
+    assert rows_in(app.share())[0] == ("1", "4", "no")
+    app.button("Share").click()
+    expect(app.page.get_by_text("It leaves out “Name” and “Email”.")).to_be_visible()
+    app.page.get_by_label("Send the whole table").click()
+    expect(app.page.get_by_text("rows of “Name”, “Email”, “Hours”")).to_be_visible()
+    link = app.page.get_by_label("Link", exact=True).input_value()
+    assert rows_in(link)[0][:2] == ("Pupil A", "pA@example.org")

@@ -1,6 +1,7 @@
 """The static site, on Python's own file server and under a sub-path."""
 
 import json
+import re
 import shutil
 import zlib
 from base64 import b64decode
@@ -130,6 +131,9 @@ def test_it_works_offline_and_an_update_replaces_it_whole(visit, site, tmp_path)
         app = visit("knn", on=server)
         wait_until_kept(app)
         server.stop()
+        for home in (f"{server.url}/index.html", server.url):
+            app.page.goto(home)
+            expect(app.page.locator(".cs-course a")).to_have_count(1)
         app.page.goto(f"{server.url}/svm?lesson=week-1")
         expect(app.settled()["caption"]).to_have_text("The widest street.")
         app.click_at(0.3, 0.2)
@@ -163,12 +167,53 @@ def test_the_app_makes_links_for_a_published_site(visit, server, site):
     app.button("Share").click()
     app.type_into("Published site, for links that others can open", "not an address")
     expect(app.page.get_by_text("That is not a web address")).to_be_visible()
-    app.type_into("Published site, for links that others can open", f"{site.url}/svm/?lesson=svm")
+    app.type_into("Published site, for links that others can open", f"{site.url}/svm")
     expect(app.page.get_by_role("img", name="QR code of the link")).to_be_visible()
     app.page.reload()
     link = app.settled().share()
     assert link.startswith(f"{site.url}/perceptron/?")
     assert visit(link).numbers() == app.numbers()
+
+
+def test_a_first_visit_sends_the_server_none_of_a_links_data(visit, server, site):
+    app = visit("perceptron?data=and", on=server)
+    app.click_at(0.5, 1.5)
+    app.expect_points(5).button("Share").click()
+    app.type_into("Published site, for links that others can open", site.url)
+    expect(app.page.get_by_label("Link", exact=True)).to_have_value(re.compile("/perceptron/#v="))
+    link = app.page.get_by_label("Link", exact=True).input_value()
+    opened = visit(link)
+    assert opened.numbers() == app.numbers()
+    opened.click_at(1.5, 0.5)
+    assert "/perceptron/#" in opened.expect_points(6).share()
+    # The same link, pasted over the drawing's address, means just what it holds.
+    opened.page.goto(link)
+    opened.expect_points(5).page.go_back()
+    opened.expect_points(6)
+    assert "points=" not in site.output()
+
+
+def test_python_starts_where_scripts_are_served_as_plain_text(visit):
+    app = visit("licences.txt", wait=False)
+    app.page.context.route(
+        "**/files/*.js",
+        lambda route: route.fulfill(response=route.fetch(), content_type="text/plain"),
+    )
+    app.page.goto(app.page.url.replace("licences.txt", "perceptron/?data=and&rate=2"))
+    expect(app.settled()["outcome"]).to_contain_text("Converged")
+
+
+def test_two_sites_of_one_origin_keep_their_own_scores(visit, site, tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / name).symlink_to(site.folder / "ml")
+    with FileServer(tmp_path / "one") as server:
+        app = visit("perceptron/", on=server)
+        app.button("Predict").click()
+        app.button("Yes").click()
+        expect(app["question"]).to_contain_text(re.compile("Score . of 1"))
+        app.page.goto(server.url.replace("/one", "/two/perceptron/"))
+        app.settled().button("Predict").click()
+        expect(app["question"]).to_contain_text("Score 0 of 0")
 
 
 def test_the_site_names_its_licences(visit, site):

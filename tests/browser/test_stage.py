@@ -13,7 +13,7 @@ from tests.browser.test_browsers import swipe
 
 
 def rows_in(link):
-    data = scene_at(link.replace("/?", "?").rpartition("/")[2]).data
+    data = scene_at(re.sub("/[?#]", "?", link).rpartition("/")[2]).data
     return list(zip(*(column.texts() for column in data.columns), strict=True))
 
 

@@ -103,7 +103,8 @@ def test_a_bad_cell_stops_apply_and_a_doubtful_one_asks_once(visit):
     expect(app.page.get_by_role("textbox", name="Row 2 of")).to_be_focused()
     type_cells(app, "1.25\t\t\t\tSetosa")
     app.button("Apply").click()
-    expect(app.page.get_by_role("alert")).to_contain_text("Setosa will be a value of its own")
+    expect(app.page.get_by_role("alert")).to_contain_text("“Setosa” is read as “setosa”")
+    app.page.get_by_label("Merge slips of spelling").first.click()
     app.button("Apply").click()
     expect(app["narration"]).to_contain_text(re.compile("1 .?.?Setosa"))
 
@@ -203,3 +204,26 @@ def test_a_large_table_is_drawn_in_part_and_copied_whole(visit):
             break
         app.page.wait_for_timeout(100)
     assert clipboard(app).replace("\t", ",").split("\n") == [*lines[:-1], "19999.5,0,z"]
+
+
+def test_a_slip_in_a_new_table_is_named_and_a_columns_type_can_be_changed(visit):
+    app = open_table(visit("decision_tree"))
+    app.page.get_by_role("tab", name="New table").click()
+    type_in_cell(app, 1, 1, "1\t5\tYes\n2\t6\tyes\n1\t7\tno\n2\t8\tno\n1O\t9\tno\n1\t4\t?\n")
+    app.button("Use this table").click()
+    expect(app.page.get_by_role("alert")).to_contain_text("since “1O” is not a number")
+    expect(app.page.get_by_role("alert")).to_contain_text("“yes” is read as “Yes”")
+    expect(app.page.get_by_label("Merge slips of spelling").last).to_be_checked()
+    app.button("Use this table").click()
+    open_table(app.expect_points(5)).page.get_by_role("tab", name="Types").click()
+    words = app.page.get_by_role("group", name="Columns of words")
+    words.get_by_label("first").click()
+    expect(app.page.get_by_text("Mend it under Cells first.")).to_be_visible()
+    expect(words.get_by_label("first")).to_be_checked()
+    words.get_by_label("second").click()
+    app.page.get_by_role("tab", name="Cells").click()
+    type_in_cell(app, 5, 1, "10\n")
+    app.button("Apply").click()
+    open_table(app.settled()).page.get_by_role("tab", name="Types").click()
+    expect(words.get_by_label("first")).not_to_be_checked()
+    expect(words.get_by_label("second")).to_be_checked()

@@ -133,7 +133,7 @@ def test_predict_marks_as_a_worksheet_does(visit):
     app = visit("decision_tree?data=weather&predict=1")
     for typed, verdict in [
         ("0.9", "That is close. Give three significant figures."),
-        ("-0,94", "Check the sign."),
+        ("-0,94", "That loses the minus sign"),
         ("1/0", "Type a number"),
         ("0.96", "That is close."),
         ("93.5 %", "Right."),
@@ -161,7 +161,7 @@ def test_a_shipped_lesson_by_clicker(visit):
     expect(app["caption"]).to_contain_text("After seven updates")
 
 
-def test_an_unsaved_lesson_outlasts_a_shipped_one_and_one_press_of_new(visit):
+def test_an_unsaved_lesson_outlasts_a_shipped_one_and_new(visit):
     app = visit("svm")
     app.button("Lesson").click()
     app.page.get_by_label("Caption for this scene").fill("Mine")
@@ -179,10 +179,31 @@ def test_an_unsaved_lesson_outlasts_a_shipped_one_and_one_press_of_new(visit):
     app.settled().button("Lesson").click()
     scenes = app.page.get_by_label("Caption 1")
     app.button("New").click()
-    expect(app.page.get_by_text("This lesson is not saved")).to_be_visible()
-    expect(scenes).to_have_value("Mine")
-    app.button("New").click()
     expect(scenes).to_have_count(0)
+    app.page.get_by_label("Caption for this scene").fill("Second")
+    app.button("Add this scene").dblclick()
+    expect(app.page.get_by_label(re.compile("^Caption [0-9]"))).to_have_count(1)
+    app.button("New").click()
+    app.page.reload()
+    app.settled().button("Lesson").click()
+    app.button("Bring back").last.click()
+    expect(scenes).to_have_value("Mine")
+    app.button("Bring back").click()
+    expect(scenes).to_have_value("Second")
+    expect(app.button("Bring back")).to_have_count(1)
+
+
+def test_a_lesson_that_was_refused_opens_once_it_is_mended(visit, tmp_path):
+    app, file = visit("svm"), tmp_path / "lesson.txt"
+    app.button("Lesson").click()
+    chooser = app.page.get_by_role("dialog").locator("input[type=file]")
+    file.write_text("chalkstep lesson 3\nscene: knn?k=0\n  Mended")
+    chooser.set_input_files(file)
+    expect(app.page.get_by_text("Scene 1:")).to_be_visible()
+    expect(chooser).to_have_value("")
+    file.write_text("chalkstep lesson 3\nscene: knn?k=1\n  Mended")
+    chooser.set_input_files(file)
+    expect(app["caption"]).to_have_text("Mended")
 
 
 @pytest.mark.parametrize(("page", "shown"), [("decision_tree", True), ("perceptron", False)])

@@ -26,7 +26,7 @@ from ..protocol.forms import Control, Option, Select, Switch, Ticks
 from ..protocol.tables import Admitted, Decisions, OfferFile, Preview, ReadFile, WayOn
 from ..sources import facts_of
 from .cells import top_of
-from .roles import options, role_controls, ticked, worded
+from .roles import options, role_controls, ticked, type_control, worded
 
 ROWS_PREVIEWED = 100
 LINES_LISTED = 8
@@ -101,7 +101,7 @@ def read_file(request: ReadFile) -> Preview:
         arrival.hash,
         decisions,
         list(_file_controls(decisions, grid, reading)),
-        role_controls(data),
+        [*role_controls(data), type_control(data)],
         top_of(data, ROWS_PREVIEWED),
         [*_summary(reading), *reading.notes],
         fault,

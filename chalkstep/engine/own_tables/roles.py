@@ -16,7 +16,6 @@ from ..sources import change_of, loaded, with_strokes
 from .column_types import retyped
 
 MOST_CLASSES_LISTED = 100
-WORDS_LABEL = "Columns of words (the rest are numbers)"
 
 
 def choose_roles(request: ChooseRoles) -> Roles:
@@ -36,7 +35,7 @@ def choose_roles(request: ChooseRoles) -> Roles:
             "help": "With none ticked, all are.",
         }
         controls.append(Ticks(options(labels), in_use, **named))
-    return Roles(controls, patch, change_of(strokes) if strokes else None)
+    return Roles(controls, type_control(data), patch, change_of(strokes) if strokes else None)
 
 
 def role_controls(data: Dataset) -> list[Control]:
@@ -45,8 +44,12 @@ def role_controls(data: Dataset) -> list[Control]:
     return [
         Select(targets, data.target or "", name="target", label="Target"),
         Ticks(options(others), list(data.features), name="features", label="Features"),
-        Ticks(options(list(data.names)), worded(data), name="words", label=WORDS_LABEL),
     ]
+
+
+def type_control(data: Dataset) -> Control:
+    label = "Columns of words (the rest are numbers)"
+    return Ticks(options(list(data.names)), worded(data), name="words", label=label)
 
 
 def worded(data: Dataset) -> list[str]:

@@ -28,6 +28,7 @@ class Refusal(Message, frozen=True):
     """Why a request cannot be answered, in words for the user."""
 
     reason: str
+    upgraded: bool = False
 
 
 class Progress(Message, frozen=True):

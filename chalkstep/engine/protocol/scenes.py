@@ -53,8 +53,9 @@ class Preset(Message, frozen=True):
 
 
 class Menu(Message, frozen=True):
-    """What a page offers, whatever its scene."""
+    """What a page offers, whatever its scene. `pages` are the names of all of them."""
 
+    pages: list[str]
     presets: list[Preset]
     samples: list[Option]
 

@@ -196,6 +196,7 @@ class Roles(Message, frozen=True):
     its table."""
 
     controls: list[Control]
+    types: Control
     patch: dict[str, str]
     change: Content | None = None
 

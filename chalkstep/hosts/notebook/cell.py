@@ -26,11 +26,9 @@ HEIGHT = 640
 # What figures.js draws.
 SIMPLE_TRACES = {"scatter", "bar", "contour"}
 NEEDS_PLOTLY = "This view would add 2 MB to the notebook. To have it, use .show(plotly=True)."
-# Jupyter takes the frame and this rule out of a notebook that is not trusted, and so shows why.
-UNTRUSTED = (
-    "<style>iframe + .chalkstep-untrusted {display: none}</style>{frame}"
-    '<p class="chalkstep-untrusted">To play this run, trust the notebook or run the cell again.</p>'
-)
+# Browsers never show a frame's content. Jupyter takes the frame's tags out of a notebook that is
+# not trusted, and leaves this.
+UNTRUSTED = "To play this run, trust the notebook or run the cell again."
 # MathJax would take a pair of dollar signs in the user's text for a formula.
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
@@ -59,14 +57,12 @@ class Cell:
         document = page("saved.js", self._content()).replace("&", "&amp;").replace("'", "&#39;")
         frame = (
             f'<iframe title="{escape(self.scene.page.title)}" allow="fullscreen" '
-            f"style=\"{FRAME_STYLE};height:{int(self.height)}px\" srcdoc='{document}'></iframe>"
+            f"style=\"{FRAME_STYLE};height:{int(self.height)}px\" srcdoc='{document}'>"
+            f"{UNTRUSTED}</iframe>"
         )
         lines = "".join(f"<div>{escape(line)}</div>" for line in [self._heading, *self.notes])
         caption = f'<div style="margin-top:6px;font-size:0.93em;opacity:0.75">{lines}</div>'
-        return (
-            f'<div class="{NO_MATHJAX}" style="width:100%">'
-            f"{UNTRUSTED.replace('{frame}', frame)}{caption}</div>"
-        )
+        return f'<div class="{NO_MATHJAX}" style="width:100%">{frame}{caption}</div>'
 
     @property
     def _heading(self) -> str:

@@ -3,7 +3,8 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -14,25 +15,45 @@ from chalkstep.engine.protocol.message import Progress
 from chalkstep.engine.protocol.scenes import Show, Shown
 from chalkstep.engine.protocol.state import SceneState, Table
 from chalkstep.engine.sharing import LOCAL_APP, full_query
-from chalkstep.engine.watching import answer_while
+from chalkstep.engine.watching import STARTED, answer_while
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core.scene import Scene
 
 from .framing import page
 
-# In seconds: how long a reply may take before its progress is shown, and how often after that.
-PATIENCE, INTERVAL = 0.5, 0.25
+# In seconds: how long a reply may take before its progress is shown, and how long the kernel
+# waits for it at a time.
+PATIENCE, INTERVAL = 0.5, 0.1
 Message = dict[str, Any]
 
 
+@dataclass
+class Job:
+    request: str
+    began: float = field(default_factory=time.monotonic)
+    progress: Progress = STARTED
+    is_wanted: bool = True
+
+    def answer(self) -> bytes:
+        def note(progress: Progress) -> bool:
+            self.progress = progress
+            return self.is_wanted
+
+        return answer_while(note, self.request)
+
+
 class Kernel:
-    """Work is done in order on a thread, so that it can be dropped for a newer request."""
+    """Work is done in order on a thread, so that it can be dropped for a newer request.
+
+    Colab loses messages that are sent from a thread. So each is sent in answer to one from the
+    page, which asks again until it has its reply.
+    """
 
     def __init__(self, scene: Scene, send: Callable[[Message, list[bytes]], None]) -> None:
         self.scene, self.send = scene, send
         self.worker = ThreadPoolExecutor(1, "chalkstep")
         self.pieces: dict[str, list[str]] = defaultdict(list)
-        self.awaited: set[str] = set()
+        self.jobs: dict[str, tuple[Job, Future[bytes]]] = {}
 
     def hear(self, message: Message) -> None:
         key = message["key"]
@@ -43,36 +64,35 @@ class Kernel:
                 self.send({"key": key}, [self._opening()])
             case "plotly":
                 self.send({"key": key}, [bundle.gzipped_plotly()])
-            case "nothing":
-                self.awaited.discard(key)
+            case "nothing" if key in self.jobs:
+                job, _ = self.jobs.pop(key)
+                job.is_wanted = False
+            case "news" if key in self.jobs:
+                self._report(key)
             case "answer":
                 self.pieces[key].append(message["text"])
                 if not message["more"]:
-                    self.awaited.add(key)
-                    self.worker.submit(self._answer, key, "".join(self.pieces.pop(key)))
+                    job = Job("".join(self.pieces.pop(key)))
+                    self.jobs[key] = job, self.worker.submit(job.answer)
+                    self._report(key)
 
     def _opening(self) -> bytes:
         link = f"{self.scene.page.name}?{full_query(self.scene, '')}"
         pages = {name: one.title for name, one in PAGES.items()}
         return msgspec.json.encode({"link": link, "pages": pages, "home": LOCAL_APP})
 
-    def _answer(self, key: str, request: str) -> None:
-        due = time.monotonic() + PATIENCE
-
-        def is_wanted(progress: Progress) -> bool:
-            nonlocal due
-            if key in self.awaited and time.monotonic() > due:
-                due = time.monotonic() + INTERVAL
-                self.send({"key": key, "progress": msgspec.to_builtins(progress)}, [])
-            return key in self.awaited
-
-        if not (reply := answer_while(is_wanted, request)):
+    def _report(self, key: str) -> None:
+        """Sends the reply if it comes soon, and otherwise says how far the work has got."""
+        job, work = self.jobs[key]
+        if not wait([work], INTERVAL).done:
+            is_slow = time.monotonic() - job.began > PATIENCE
+            progress = msgspec.to_builtins(job.progress) if is_slow else None
+            self.send({"key": key, "working": True, "progress": progress}, [])
             return
-        self.awaited.discard(key)
-        if reply.startswith(b'{"kind":"Shown"'):
-            self.scene = _scene_after(
-                msgspec.json.decode(request, type=Show), msgspec.json.decode(reply, type=Shown)
-            )
+        del self.jobs[key]
+        if (reply := work.result()).startswith(b'{"kind":"Shown"'):
+            request = msgspec.json.decode(job.request, type=Show)
+            self.scene = _scene_after(request, msgspec.json.decode(reply, type=Shown))
         self.send({"key": key}, [reply])
 
 

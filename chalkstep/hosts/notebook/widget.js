@@ -26,8 +26,9 @@ function render({ model, el }) {
       signal?.throwIfAborted();
       // Every view of the widget hears every reply.
       const key = Math.random().toString(36).slice(2);
-      waiting.set(key, ({ progress }, buffers) => {
-        if (progress) return onProgress?.(progress);
+      waiting.set(key, ({ working, progress }, buffers) => {
+        if (progress) onProgress?.(progress);
+        if (working) return model.send({ key, want: "news" });
         waiting.delete(key);
         resolve(new Blob(buffers));
       });

@@ -65,6 +65,10 @@ def drop_work_at_exit() -> None:
         precede(signal.SIGTERM)
 
 
+def reply_with(refusal: Refusal) -> Response:
+    return Response(msgspec.json.encode(refusal) + b"\n", headers=HEADERS, media_type=LINES)
+
+
 async def carry(request: Request) -> Response:
     # Another site's page cannot send this type without leave, which it is never given.
     if request.headers.get("content-type") != "application/json":
@@ -74,9 +78,7 @@ async def carry(request: Request) -> Response:
         async for piece in request.stream():
             body += piece
             if len(body) > MOST_BYTES:
-                refusal = Refusal(f"A request can be {MOST_BYTES // 10**6} MB at most.")
-                line = msgspec.json.encode(refusal) + b"\n"
-                return Response(line, headers=HEADERS, media_type=LINES)
+                return reply_with(Refusal(f"A request can be {MOST_BYTES // 10**6} MB at most."))
     except ClientDisconnect:
         return Response()
     # After the body, the only thing left to receive is the end of the exchange.

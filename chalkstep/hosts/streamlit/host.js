@@ -8,6 +8,10 @@ import { addressOf, FOR_STREAMLIT, isConnected, isEmbedding, remind, visit } fro
 /** Community Cloud runs an app under this path, in an iframe of a page of the same origin. */
 const CLOUD = "/~/+/";
 
+const BUSY = [408, 429];
+export const BLOCKED =
+  "A proxy or a sign-in page may be in the way: whoever hosts Chalkstep must pass that route on.";
+
 /** @implements {Host} */
 export class StreamlitHost {
   /**
@@ -53,11 +57,14 @@ export class StreamlitHost {
   send = async (body, onProgress, signal) => {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch(`${this.folder}engine`, { method: "POST", body, headers, signal });
-    // The server has been upgraded. Asking again would only interrupt the reload.
-    if (response.status === 409) return new Promise(() => location.reload());
     if (response.status === 413)
       return { kind: "Refusal", reason: "The server takes nothing so large." };
-    if (!response.ok || !response.body) throw new Error(response.statusText);
+    const answer = `${this.folder.pathname}engine answered with status ${response.status}`;
+    // A proxy says such things while the server restarts.
+    if (response.status >= 500 || BUSY.includes(response.status))
+      throw new Error(answer, { cause: answer });
+    if (!response.ok || !response.body || response.headers.get("Content-Type")?.includes("html"))
+      return { kind: "Refusal", reason: `${answer}, and no reply from Chalkstep. ${BLOCKED}` };
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let text = ""; ; ) {
       const { value, done } = await reader.read();
@@ -66,6 +73,8 @@ export class StreamlitHost {
       lines[0] = text + lines[0];
       text = lines.pop() ?? "";
       for (const message of lines.map((line) => JSON.parse(line))) {
+        // Asking again would only interrupt the reload.
+        if (message.upgraded) return new Promise(() => location.reload());
         if (message.kind !== "Progress") return message;
         onProgress(message);
       }

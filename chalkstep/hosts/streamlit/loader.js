@@ -4,7 +4,7 @@
  */
 
 import { addStyles, importPlayer } from "../web/linker.js";
-import { StreamlitHost } from "./host.js";
+import { BLOCKED, StreamlitHost } from "./host.js";
 
 /**
  * @param {StreamlitHost} host
@@ -12,6 +12,10 @@ import { StreamlitHost } from "./host.js";
  */
 async function load(host) {
   const response = await fetch(`${host.folder}player.json`);
+  if (!response.ok) {
+    const answer = `${host.folder.pathname}player.json answered with status ${response.status}`;
+    throw new Error(answer, { cause: `${answer}. ${BLOCKED}` });
+  }
   const { modules, styles } = await response.json();
   addStyles(styles.replace("../fonts/", `${host.folder}fonts/`));
   const player = new (await importPlayer(modules)).Player(host);
@@ -37,8 +41,13 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
       tab.chalkstepHost.hear(page);
       player.load();
     },
-    () => {
-      parentElement.innerHTML = '<p role="alert">The page did not load whole. Reload it.</p>';
+    (error) => {
+      const said = `The page did not load whole. ${error.cause ?? "Reload it."}`;
+      const alert = Object.assign(document.createElement("p"), {
+        role: "alert",
+        textContent: said,
+      });
+      parentElement.replaceChildren(alert);
     },
   );
   return () => loading.then(({ element }) => element.isConnected || tab.chalkstepHost.hear(""));

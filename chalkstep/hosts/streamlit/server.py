@@ -11,10 +11,16 @@ from starlette.routing import Route
 from streamlit import cli_util, net_util
 
 from chalkstep.engine import bundle
+from chalkstep.engine.protocol.message import Refusal
 from chalkstep.views.catalogue import PAGES
 
 from . import assets, network, tuning
-from .carrier import carry, drop_work_at_exit
+from .carrier import carry, drop_work_at_exit, reply_with
+
+# An open tab reloads on hearing this. It is no status code, since hosts may rewrite those.
+UPGRADED = Refusal(
+    "Chalkstep has been upgraded. Reload the page: your work is kept.", upgraded=True
+)
 
 
 def routes() -> list[Route]:
@@ -27,10 +33,10 @@ def routes() -> list[Route]:
 
 
 async def _respond(request: Request) -> Response:
-    if request.path_params["release"] != assets.release():
-        # The server has been upgraded under an open tab, which reloads on hearing this.
-        return Response(status_code=409)
-    return await (carry(request) if request.method == "POST" else assets.serve(request))
+    is_current = request.path_params["release"] == assets.release()
+    if request.method != "POST":
+        return await assets.serve(request) if is_current else Response(status_code=404)
+    return await carry(request) if is_current else reply_with(UPGRADED)
 
 
 @asynccontextmanager

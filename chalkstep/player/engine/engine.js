@@ -3,6 +3,7 @@
 /** @import {Progress, Replies, Request} from "../protocol.js" */
 /** @import {Host} from "../types.js" */
 
+const MEANWHILE = "You can step and draw; it will catch up on its return.";
 const RETRY_AFTER = 700;
 /** A shorter text costs less to send than to be asked for. */
 const LONGEST_SENT_UNASKED = 4000;
@@ -13,7 +14,7 @@ export class Refused extends Error {}
 export class Engine {
   /**
    * @param {Host} host
-   * @param {(away: boolean) => void} onAbsence
+   * @param {(said: string) => void} onAbsence Hears what to say, or "" once Python is back.
    */
   constructor(host, onAbsence) {
     this.host = host;
@@ -32,9 +33,13 @@ export class Engine {
     for (;;) {
       const body = JSON.stringify(request, withTexts ? undefined : withoutLongText);
       const send = this.host.send ?? this.host.recorded;
-      const reply = await send?.(body, onProgress, signal).catch(() => null);
+      let cause = "";
+      const reply = await send?.(body, onProgress, signal).catch((error) => {
+        cause = error?.cause ? ` (${error.cause})` : "";
+      });
       signal?.throwIfAborted();
-      if (this.away !== !reply) this.onAbsence(!reply);
+      if (this.away !== !reply)
+        this.onAbsence(reply ? "" : `The server is away${cause}. ${MEANWHILE}`);
       this.away = !reply;
       if (!reply) await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
       else if (reply.kind === "Refusal") throw new Refused(reply.reason);

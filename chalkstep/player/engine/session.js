@@ -13,11 +13,14 @@
 
 import { stamp } from "../base/stamps.js";
 import { recall, remember } from "../work/jottings.js";
+import { snapshotOf, Undo } from "../work/undo.js";
 import { refusalTo } from "./engine.js";
 
 const BOOK = "chalkstep-conventions";
 const SETTLE_AFTER = 200;
 const LEAST_PATIENCE = 100;
+/** These go to another page, link or table of the user's own, whose undo is its own. */
+const FRESH_STARTS = ["Open", "GoTo", "UseTable", "Keep"];
 
 /**
  * @typedef {{setup: Setup, table: HeldTable | null}} Held
@@ -25,6 +28,7 @@ const LEAST_PATIENCE = 100;
  * @property {Command} command
  * @property {string} [key] The user's table that the command is to carry.
  * @property {string} [slot] A later order for the same slot takes this one's place.
+ * @property {{id: number, gesture: number}} [when] When it was given, for undo.
  */
 
 export class Session {
@@ -32,6 +36,8 @@ export class Session {
   constructor(player) {
     this.player = player;
     this.shelf = player.shelf;
+    this.bookKey = BOOK + (player.host.course ?? "");
+    this.undo = new Undo(this.shelf);
     /** @type {Held | null} */
     this.held = null;
     /** Whether the table has columns that the run does not use, and so that Share leaves out. */
@@ -88,7 +94,7 @@ export class Session {
     const visit = this.shelf.visit(table?.key ?? "", page) ?? this.earlier.get(page);
     const same_table = visit?.data === this.dataOf(table);
     this.orders = [];
-    const book = recall("localStorage", BOOK) ?? {};
+    const book = recall("localStorage", this.bookKey) ?? {};
     this.order({ command: { kind: "GoTo", page, earlier: visit?.setup, same_table, book } });
   }
 
@@ -115,8 +121,33 @@ export class Session {
    */
   order(order, moving = false) {
     if (order.slot && order.slot === this.orders.at(-1)?.slot) this.orders.pop();
-    this.orders.push(order);
+    this.orders.push({ ...order, when: { id: stamp(), gesture: this.undo.gesture } });
     this.changed(moving);
+  }
+
+  /** @param {number} direction −1 undoes the last thing that the user did, and 1 redoes it. */
+  async travel(direction) {
+    if (this.orders.length) await this.state();
+    const key = this.held?.table?.key ?? "";
+    if (!this.undo.canTravel(key, direction)) return;
+    const scene = this.undo.travel(key, direction);
+    if (scene) {
+      const { setup, table, facts } = scene;
+      if (table && facts) table.facts = facts;
+      this.held = { setup, table };
+    }
+    this.player.edited(true);
+  }
+
+  /**
+   * @param {Order[]} orders Those that have just been carried out.
+   * @param {import("../work/undo.js").Snapshot | null} before
+   */
+  noteForUndo(orders, before) {
+    const when = orders.at(-1)?.when;
+    if (orders.some(({ command }) => FRESH_STARTS.includes(command.kind))) this.undo.forget();
+    else if (when && before && this.held)
+      this.undo.note({ ...when, before, after: snapshotOf(this.held) });
   }
 
   /** @param {string} slot */
@@ -233,7 +264,9 @@ export class Session {
     this.orders = this.orders.filter((order) => !orders.includes(order));
     if (reply.arrival) reply.arrival.modes = withToggles(reply.arrival.modes, modes, player.modes);
     const shown = this.unshown && !reply.arrival ? withOpening(reply, this.unshown) : reply;
+    const before = from && snapshotOf(from);
     const table = this.hold(shown, from?.table ?? null, sent);
+    this.noteForUndo(orders, before);
     // A link to one of the user's own tables knows nothing of the ids of its rows.
     this.unshown = shown.table?.source && this.shelf.isChanged(table?.key ?? "") ? shown : null;
     if (this.unshown) return this.sendAfter(0, "whole");
@@ -258,7 +291,7 @@ export class Session {
   hold({ setup, table: facts, example, book, has_unused_columns }, sentTable, sent) {
     this.hasUnusedColumns = has_unused_columns;
     if (Object.keys(book).length)
-      remember("localStorage", BOOK, { ...recall("localStorage", BOOK), ...book });
+      remember("localStorage", this.bookKey, { ...recall("localStorage", this.bookKey), ...book });
     let table = null;
     if (facts?.source) {
       const isOwn = !facts.sample && !facts.exercise;

@@ -11,6 +11,16 @@ const SPRAY_RADIUS = 30;
 const SPRAY_INTERVAL = 45;
 const LEAST_DRAG = 4;
 const MIDDLE_BUTTON = 1;
+/** The cursor promises what a press would do. */
+const CURSORS = {
+  pick: "pointer",
+  handle: "grab",
+  point: "grab",
+  probe: "crosshair",
+  draw: "crosshair",
+  locked: "",
+  look: "",
+};
 
 /** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
 
@@ -82,8 +92,9 @@ export class Hand {
    * @param {number[]} pixel
    */
   letsScroll(pixel) {
-    const { chosen, picker } = this.tools;
-    return isPhone() && !chosen && !picker && !this.handleAt(pixel);
+    const intent = this.intentAt(pixel);
+    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.lens.window);
+    return isPhone() && isIdle && intent !== "pick" && intent !== "handle";
   }
 
   /** @param {number[]} pixel */
@@ -126,7 +137,7 @@ export class Hand {
       stage.overlay = (brush) => crosshair(brush, at);
       if (!move) this.begin(plot.pixel(at)).end?.(false);
       else this.player.say(`Aiming at (${at.map(written).join(", ")})`);
-      stage.tooltip.show(stage.near(plot.pixel(at), REACH)[0]);
+      stage.tooltip.show(this.pointsAt(plot.pixel(at))[0]);
       stage.draw();
     };
     stage.canvas.onblur = () => {
@@ -135,14 +146,35 @@ export class Hand {
     };
   }
 
+  /**
+   * What a press here would do. Both the cursor and the gesture follow from it.
+   * @param {number[]} pixel
+   * @returns {keyof typeof CURSORS}
+   */
+  intentAt(pixel) {
+    const { stage, player } = this;
+    const { tool, picker, lock } = this.tools;
+    if (!stage.plot.contains(pixel[0], pixel[1])) return "look";
+    if (picker) return "pick";
+    if (player.changeable && this.handleAt(pixel)) return "handle";
+    if (player.changeable && tool === "probe" && player.film?.about.probe) return "probe";
+    const isOnPoint = this.pointsAt(pixel).length > 0;
+    if (tool === "pointer" || tool === "probe" || (tool === "move" && !isOnPoint)) return "look";
+    if (lock) return stage.lens.window ? "look" : "locked";
+    return isOnPoint && ["add", "move"].includes(tool) ? "point" : "draw";
+  }
+
+  /**
+   * The points in reach, nearest first. The nearest has the tooltip.
+   * @param {number[]} pixel
+   */
+  pointsAt(pixel) {
+    return this.stage.near(pixel, REACH * this.player.theme.weight);
+  }
+
   /** @param {number[]} pixel */
   hover(pixel) {
-    const { stage, tools } = this;
-    if (tools.busy) return;
-    const movesPoint = stage.tooltip.found && ["add", "move"].includes(tools.tool);
-    const draws = stage.plot.contains(pixel[0], pixel[1]) && tools.tool !== "pointer";
-    stage.canvas.style.cursor =
-      this.handleAt(pixel) || movesPoint ? "grab" : draws ? "crosshair" : "";
+    if (!this.tools.busy) this.stage.canvas.style.cursor = CURSORS[this.intentAt(pixel)];
   }
 
   /**
@@ -151,57 +183,77 @@ export class Hand {
    */
   begin(start) {
     const { stage, tools, player } = this;
-    const [{ drawing }, { tool, picker }] = [player, tools];
-    const reach = REACH * player.theme.weight;
-    const [id, grabbed] = stage.near(start, reach)[0] ?? [];
-    if (picker) return { end: () => id !== undefined && picker(drawing.ids.indexOf(id)) };
-    const place = (/** @type {number[]} */ [px, py]) =>
-      stage.plot.rounded(
-        stage.plot.point(px, py),
-        tools.snapping ? stage.plot.spacing : stage.spec.grain,
-      );
+    const { drawing } = player;
+    const [id, grabbed] = this.pointsAt(start)[0] ?? [];
+    drawing.beginStroke();
+    switch (this.intentAt(start)) {
+      case "pick":
+        return { end: () => id !== undefined && tools.picker?.(drawing.ids.indexOf(id)) };
+      case "handle":
+        return this.moving(this.handleAt(start), tools.tool === "probe" ? start : null);
+      case "probe":
+        return this.moving(player.film?.about.probe, start);
+      case "point":
+        return {
+          move: (pixel) =>
+            tools.edit(() => drawing.change(id, this.pointAt(this.placeOf(pixel), grabbed.colour))),
+        };
+      case "draw":
+        return this.drawingFrom(start);
+      case "locked":
+        player.say(tools.lock);
+        return {};
+      case "look":
+        return stage.lens.window ? this.panning(start) : {};
+    }
+  }
+
+  /**
+   * @param {any} handle
+   * @param {number[] | null} atOnce Where it goes without waiting for a drag.
+   * @returns {Gesture}
+   */
+  moving(handle, atOnce) {
+    const move = (/** @type {number[]} */ pixel) => {
+      this.player.handles.move(handle, this.placeOf(pixel));
+      this.stage.draw();
+    };
+    if (atOnce) move(atOnce);
+    return { move };
+  }
+
+  /** @param {number[]} pixel */
+  placeOf([px, py]) {
+    const { plot, spec } = this.stage;
+    return plot.rounded(plot.point(px, py), this.tools.snapping ? plot.spacing : spec.grain);
+  }
+
+  /**
+   * @param {number[]} start
+   * @returns {Gesture}
+   */
+  drawingFrom(start) {
+    const { stage, tools, player } = this;
+    const [{ drawing, theme }, { tool }] = [player, tools];
     const put = (/** @type {number[]} */ pixel) => {
-      const point = this.pointAt(place(pixel), tools.colour);
+      const point = this.pointAt(this.placeOf(pixel), tools.colour);
       // A new point under an old one would change the data unseen.
-      const [cover] = stage.near(
-        stage.plot.pixel([point.x, point.y]),
-        stage.radius(player.theme, -1),
-      );
+      const [cover] = stage.near(stage.plot.pixel([point.x, point.y]), stage.radius(theme, -1));
       stage.tooltip.show(cover);
       if (cover) return;
       const most = stage.spec.mostPoints.toLocaleString("en");
       tools.edit(() => drawing.add(point) || player.say(`The stage holds at most ${most} points.`));
     };
-    const click = (/** @type {boolean} */ dragged) => !dragged && tool === "add" && put(start);
-    drawing.beginStroke();
-
-    const handle =
-      /** @type {any} */ (this.handleAt(start)) ?? (tool === "probe" && player.film?.about.probe);
-    if (handle && player.changeable && !["erase", "relabel", "spray"].includes(tool)) {
-      const move = (/** @type {number[]} */ pixel) => {
-        player.handles.move(handle, place(pixel));
-        stage.draw();
-      };
-      if (tool === "probe") move(start);
-      return { move };
-    }
-    const isIdle = tool === "pointer" || (tool === "move" && !grabbed);
-    if (isIdle || (tools.lock && stage.lens.window))
-      return stage.lens.window ? this.panning(start) : {};
-    if (tools.lock) {
-      player.say(tools.lock);
-      return {};
-    }
     if (tool === "spray")
       return spraying(
         start,
-        SPRAY_RADIUS * player.theme.weight,
+        SPRAY_RADIUS * theme.weight,
         (pixel) => stage.plot.contains(pixel[0], pixel[1]) && put(pixel),
       );
     if (tool === "erase" || tool === "relabel") {
       const rub = (/** @type {number[]} */ pixel) =>
         tools.edit(() => {
-          for (const [id, point] of stage.near(pixel, reach)) {
+          for (const [id, point] of this.pointsAt(pixel)) {
             const relabelled = { ...point, ...this.pointAt([point.x, point.y], tools.colour) };
             drawing.change(id, tool === "erase" ? undefined : relabelled);
           }
@@ -209,14 +261,7 @@ export class Hand {
       rub(start);
       return { move: rub };
     }
-    if (id !== undefined && grabbed) {
-      return {
-        move: (pixel) =>
-          tools.edit(() => drawing.change(id, this.pointAt(place(pixel), grabbed.colour))),
-        end: click,
-      };
-    }
-    return tool === "add" ? trailing(start, 1.6 * reach, put) : {};
+    return trailing(start, 1.6 * REACH * theme.weight, put);
   }
 
   /**

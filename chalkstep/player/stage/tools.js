@@ -21,6 +21,8 @@ export class Tools {
     this.drawing = player.drawing;
     /** @type {string} */
     this.tool = "add";
+    /** The modes that the tool was last chosen for. */
+    this.modes = "";
     this.colour = 0;
     this.snapping = false;
     /** Until the user has chosen a tool or a class, a swipe on a phone scrolls the page. */
@@ -58,9 +60,14 @@ export class Tools {
     return this.player.changeable ? this.drawing.stage.locked : "The data is locked here.";
   }
 
-  /** Takes up the usual tool, which in Present changes no data. */
+  /** Takes up the usual tool. In Present and Predict, that changes no data. */
   reset() {
-    this.tool = this.player.modes.has("present") ? "pointer" : "add";
+    this.modes = this.watchingModes;
+    this.tool = this.modes ? "pointer" : "add";
+  }
+
+  get watchingModes() {
+    return String(["present", "predict"].filter((mode) => this.player.modes.has(mode)));
   }
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
@@ -71,8 +78,9 @@ export class Tools {
   }
 
   refresh() {
+    if (this.modes !== this.watchingModes) this.reset();
     const { stage, points, table } = this.drawing;
-    const { shelf, changeable } = this.player;
+    const { shelf, session, changeable } = this.player;
     const key = table?.key ?? "";
     /** @type {Swatch[]} */
     const palette = stage.palette ?? [];
@@ -103,8 +111,8 @@ export class Tools {
     }
     press(this.snap, this.snapping);
     this.snap.hidden = this.clear.hidden = stage.kind !== "plane";
-    this.undo.disabled = !changeable || !shelf.next(key, -1);
-    this.redo.disabled = !changeable || !shelf.next(key, 1);
+    this.undo.disabled = !changeable || !session.undo.canTravel(key, -1);
+    this.redo.disabled = !changeable || !session.undo.canTravel(key, 1);
     this.clear.disabled = !points.size || Boolean(this.lock);
     this.player.chalk.refresh();
   }
@@ -130,10 +138,9 @@ export class Tools {
     this.player.edited(true);
   }
 
-  /** @param {number} direction −1 undoes a change to the table, and 1 redoes it. */
+  /** @param {number} direction −1 undoes, and 1 redoes. */
   travel(direction) {
     this.drawing.beginStroke();
-    this.player.shelf.travel(this.drawing.table?.key ?? "", direction);
-    this.player.edited(true);
+    if (this.player.changeable) this.player.session.travel(direction);
   }
 }

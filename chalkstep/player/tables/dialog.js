@@ -1,4 +1,4 @@
-/** The dataset as a table: its cells, its columns' roles, its encoding, and a new one to type. */
+/** The dataset as a table: its cells, its columns' roles and types, its encoding, and a new one to type. */
 
 /** @import {HeldTable} from "../types.js" */
 /** @import {Player} from "../player.js" */
@@ -13,6 +13,7 @@ import { Encoding, Roles } from "./roles.js";
 import { tabs } from "./tabs.js";
 
 const HOW = "Type exact values, add rows at the bottom, or select rows and delete them.";
+const TYPES = "Words are categories, with no order or distance. Undo takes a change of type back.";
 
 /** @param {Player} player */
 export async function openTable(player) {
@@ -39,7 +40,8 @@ export async function openTable(player) {
   });
   const [roles, fresh] = [new Roles(player), new NewTable(player, close)];
   const encoding = new Encoding(roles);
-  const done = textButton("Done", close, { class: "cs-text-button cs-primary" });
+  const primary = { class: "cs-text-button cs-primary" };
+  const done = () => el("div", { class: "cs-dialog-buttons" }, textButton("Done", close, primary));
   const dialog = openDialog(
     player.root,
     "The table",
@@ -47,8 +49,13 @@ export async function openTable(player) {
       { label: "Cells", parts: [el("p", { class: "cs-note" }, HOW), cells.element] },
       {
         label: "Target and features",
-        parts: [...roles.parts, el("div", { class: "cs-dialog-buttons" }, done)],
-        onShow: () => roles.load(),
+        parts: [roles.form.element, done()],
+        onShow: () => roles.open(roles.form),
+      },
+      {
+        label: "Types",
+        parts: [el("p", { class: "cs-note" }, TYPES), roles.typeForm.element, done()],
+        onShow: () => roles.open(roles.typeForm),
       },
       { label: "One-hot encoding", parts: encoding.parts, onShow: () => encoding.load() },
       { label: "New table", parts: fresh.parts, onShow: () => fresh.load() },

@@ -55,7 +55,7 @@ export class Editor {
     });
     this.mergeChoice = el(
       "label",
-      { class: "cs-row", hidden: true },
+      { class: "cs-tick", hidden: true },
       this.merging,
       "Merge slips of spelling",
     );

@@ -15,15 +15,26 @@ export class Roles {
     this.activity = new Activity(player.engine);
     /** @type {SetControl[]} */
     this.changes = [];
-    /** @type {Reply["controls"]} */
-    this.controls = [];
+    /** @type {Reply | undefined} */
+    this.reply = undefined;
     /** @type {Promise<unknown>} Each change is read against the table that the last one left. */
     this.queue = Promise.resolve();
-    this.form = new Form({
+    /** @type {import("../controls/form.js").Listener} */
+    const listener = {
       set: (name, text) => this.load({ kind: "SetControl", name, text }),
       awaits: (name) => this.changes.some((one) => one.name === name),
-    });
-    this.parts = [this.form.element, this.activity.fault, this.activity.progress];
+    };
+    this.form = new Form(listener);
+    this.typeForm = new Form(listener);
+    /** The two tabs take turns to hold this. */
+    this.status = el("div", {}, this.activity.fault, this.activity.progress);
+  }
+
+  /** @param {Form} form The one whose tab has been opened. */
+  open(form) {
+    form.element.after(this.status);
+    this.activity.complain("");
+    this.load();
   }
 
   /** @param {SetControl} [change] */
@@ -36,8 +47,9 @@ export class Roles {
       if (change) this.changes.shift();
       if (roles && change) this.apply(roles);
       // After a refusal, the ticks go back to what they were.
-      this.controls = roles?.controls ?? this.controls;
-      this.form.show(this.controls);
+      this.reply = roles ?? this.reply;
+      this.form.show(this.reply?.controls ?? []);
+      this.typeForm.show(this.reply ? [this.reply.types] : []);
     });
   }
 

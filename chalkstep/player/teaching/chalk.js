@@ -39,7 +39,9 @@ export class Chalk {
 
   /** @param {PointerEvent | null} event */
   point(event) {
-    const isShown = event && event.pointerType !== "touch" && this.player.tools.tool === "pointer";
+    const { tools, modes } = this.player;
+    const isPointing = tools.tool === "pointer" && modes.has("present");
+    const isShown = event && event.pointerType !== "touch" && isPointing;
     if (this.spot.hidden === Boolean(isShown)) this.spot.hidden = !isShown;
     if (isShown) this.spot.style.translate = `${event.clientX}px ${event.clientY}px`;
   }

@@ -50,7 +50,7 @@ export class LessonEditor {
       el("label", { class: "cs-row" }, "Clicker steps before the next scene", this.clicks),
       el(
         "label",
-        { class: "cs-row", hidden: !player.session.hasUnusedColumns },
+        { class: "cs-tick", hidden: !player.session.hasUnusedColumns },
         this.wholeTable,
         "Put the whole table in this scene, unused columns too",
       ),

@@ -18,9 +18,8 @@ export function togglePresenting(player) {
  * @param {Player} player
  * @param {boolean} presenting
  */
-export function present({ root, tools, chalk }, presenting) {
+export function present({ root, chalk }, presenting) {
   if (presenting ? root.matches(":popover-open") : !root.popover) return;
-  if (presenting !== Boolean(root.popover)) tools.reset();
   root.popover = presenting ? "manual" : null;
   if (presenting) root.showPopover();
   else chalk.wipe();

@@ -257,9 +257,10 @@ export class Quiz {
 
   /** @param {boolean | null} [right] A first attempt to count; null resets the score. */
   tally(right) {
-    const [wins, tries] = right === null ? [0, 0] : (recall("localStorage", SCORE) ?? [0, 0]);
+    const key = SCORE + (this.player.host.course ?? "");
+    const [wins, tries] = right === null ? [0, 0] : (recall("localStorage", key) ?? [0, 0]);
     const score = [wins + Number(right === true), tries + Number(typeof right === "boolean")];
-    if (right !== undefined) remember("localStorage", SCORE, score);
+    if (right !== undefined) remember("localStorage", key, score);
     this.scoreboard.textContent = `Score ${score[0]} of ${score[1]}`;
   }
 }

@@ -5,6 +5,7 @@
 
 import { save } from "../base/bytes.js";
 import { el, openDialog, textButton } from "../base/dom.js";
+import { linkAt } from "../base/links.js";
 import { refusalTo } from "../engine/engine.js";
 import { recall, remember } from "../work/jottings.js";
 
@@ -98,7 +99,7 @@ export class Share {
       options.here.checked && !isSpent ? player.linkedStep : 0,
     );
     const site = player.host.published ? "" : this.site.value.trim();
-    const base = site ? pageOn(site, player.page) : player.host.base;
+    const base = site ? pageOn(site, player) : player.host.base;
     this.asking.abort();
     this.site.ariaInvalid = base ? null : "true";
     if (!base) {
@@ -114,7 +115,7 @@ export class Share {
     const isAtHand =
       template && !session.changing && !session.hasUnusedColumns && !template.includes("&stored=");
     this.status.textContent = "Making the link…";
-    this.setLink(isAtHand ? `${base}?${template.replace("{state}", state)}` : "");
+    this.setLink(isAtHand ? linkAt(base, template.replace("{state}", state)) : "");
     this.asking = new AbortController();
     const { signal } = this.asking;
     const [scene, whole_table] = [await session.state(), options.whole.checked];
@@ -184,21 +185,22 @@ export class Share {
  * The page's address on the published site that Share was given, or else here.
  * @param {Player} player
  */
-export function baseForOthers({ host, page }) {
+export function baseForOthers(player) {
+  const { host } = player;
   const site = host.published ? "" : recall("localStorage", SITE);
-  return (site && pageOn(site, page)) || host.base;
+  return (site && pageOn(site, player)) || host.base;
 }
 
 /**
  * A page's address on a published site, or "".
- * @param {string} site As people copy it: perhaps with no scheme, or as a link to a scene there.
- * @param {string} page
+ * @param {string} site As people copy it: perhaps with no scheme, or as a page or a scene there.
+ * @param {Player} player
  */
-function pageOn(site, page) {
+function pageOn(site, { page, pages }) {
   const typed = site.includes("://") ? site : `https://${site}`;
   if (!/^https?:\/\/\S+$/i.test(typed) || !URL.canParse(typed)) return "";
-  const { origin, pathname, searchParams } = new URL(typed);
-  const folder = pathname.replace(/\/(index\.html)?$/, "");
-  const isScene = searchParams.has("check") || searchParams.has("lesson");
-  return `${origin}${isScene ? folder.replace(/\/[^/]*$/, "") : folder}/${page}/`;
+  const { origin, pathname } = new URL(typed);
+  const folders = pathname.replace(/\/(index\.html)?$/, "").split("/");
+  if (pages.includes(folders.at(-1) ?? "")) folders.pop();
+  return `${origin}${folders.join("/")}/${page}/#`;
 }

@@ -35,6 +35,13 @@ export class Store {
     /** @type {IDBDatabase | null} */
     this.database = null;
     this.tabs = new BroadcastChannel(NAME);
+    this.hasAskedToKeep = false;
+  }
+
+  /** A browser that is short of room may clear a site's data, unless it has agreed not to. */
+  askToKeep() {
+    if (this.database && !this.hasAskedToKeep) navigator.storage?.persist?.().catch(() => {});
+    this.hasAskedToKeep = true;
   }
 
   async open() {
@@ -80,6 +87,7 @@ export class Store {
    */
   async put(group, name, value, text) {
     this.note(group, name, value);
+    this.askToKeep();
     if (text !== undefined) this.texts.set(`${group} ${name}`, text);
     const stored = new Promise((resolve, reject) => {
       const writing = /** @type {IDBDatabase} */ (this.database).transaction(

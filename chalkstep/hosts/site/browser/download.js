@@ -2,11 +2,14 @@
 export class Outdated extends Error {}
 
 /**
+ * Some browsers let no service worker answer a worker that began as a blob, so this looks among
+ * the files that are kept. They are named by their content, and so are never stale.
  * @param {string} address
  * @param {AbortSignal} [signal]
  */
 export async function download(address, signal) {
-  const response = await fetch(address, { signal });
+  const kept = await globalThis.caches?.match(address).catch(() => null);
+  const response = kept ?? (await fetch(address, { signal }));
   if (response.status === 404) throw new Outdated(address);
   if (!response.ok) throw new TypeError(response.statusText);
   return response;

@@ -3,6 +3,8 @@
 /** @import {Progress} from "../../../player/protocol.js" */
 /** @import {Send} from "../../../player/types.js" */
 
+import { download, Outdated } from "./download.js";
+
 /**
  * @typedef {Record<"worker" | "loader" | "module" | "wasm" | "library", string>} Parts
  * @typedef {Parts & {first: string[], later: string[], plain: Record<string, string>, size: number, about: object}} EngineFiles
@@ -29,7 +31,7 @@ export class WorkerEngine {
     this.root = root;
     this.files = files;
     this.listener = listener;
-    /** @type {Worker | null} */
+    /** @type {Promise<Worker | undefined> | null} */
     this.worker = null;
     /** @type {Progress | undefined} How far Python has got with starting. */
     this.starting = undefined;
@@ -38,15 +40,22 @@ export class WorkerEngine {
   }
 
   start() {
-    if (this.worker) return this.worker;
-    this.worker = new Worker(this.root + this.files.worker, { type: "module" });
-    this.worker.onmessage = ({ data }) => this.hear(data);
-    this.worker.onerror = async () => {
-      const script = await fetch(this.root + this.files.worker).catch(() => null);
-      this.hear({ failure: !script ? "offline" : script.ok ? "broken" : "outdated" });
-    };
-    this.worker.postMessage({ root: this.root, files: this.files });
+    this.worker ??= this.newWorker().catch((error) => {
+      this.hear({ failure: error instanceof Outdated ? "outdated" : "offline" });
+      return undefined;
+    });
     return this.worker;
+  }
+
+  /** From a blob, since some servers call a script plain text, which a browser will not run. */
+  async newWorker() {
+    const source = await (await download(this.root + this.files.worker)).text();
+    const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    const worker = new Worker(script, { type: "module" });
+    worker.onmessage = ({ data }) => this.hear(data);
+    worker.onerror = () => this.hear({ failure: "broken" });
+    worker.postMessage({ root: this.root, files: this.files });
+    return worker;
   }
 
   /** @type {Send} */
@@ -57,7 +66,8 @@ export class WorkerEngine {
       signal?.addEventListener("abort", reject);
       this.waiting.set(ticket, { resolve, reject, onProgress });
       if (this.starting) onProgress(this.starting);
-      this.start().postMessage({ ticket, body, sent: Date.now() });
+      const job = { ticket, body, sent: Date.now() };
+      this.start().then((worker) => worker?.postMessage(job));
     }).finally(() => {
       this.waiting.delete(ticket);
       URL.revokeObjectURL(ticket);
@@ -78,7 +88,7 @@ export class WorkerEngine {
     if (failure === "outdated") this.listener.onoutdated();
     if (!failure) return;
     // The next request starts another.
-    this.worker?.terminate();
+    this.worker?.then((worker) => worker?.terminate());
     this.worker = null;
   }
 }

@@ -3,9 +3,13 @@
 /** @import {Host, Send} from "../../../player/types.js" */
 /** @import {Core} from "./page.js" */
 
+import { linkAt } from "../../../player/base/links.js";
 import { wasReturnedTo } from "../../web/arrival.js";
 import { download, unzipped } from "./download.js";
 import { prebuiltReply } from "./prebuilt.js";
+
+/** Marks the history entries that the site has made. A link that is pasted after a # has none. */
+const VISITED = "chalkstep";
 
 /** @implements {Host} */
 export class SiteHost {
@@ -19,6 +23,7 @@ export class SiteHost {
    */
   constructor(root, core, sendToEngine, draw) {
     this.root = root;
+    this.course = ` ${new URL(root).pathname}`;
     this.core = core;
     this.draw = draw;
     this.returning = wasReturnedTo(window);
@@ -28,7 +33,9 @@ export class SiteHost {
     this.send = async (body, onProgress, signal) =>
       (await prebuiltReply(root, core.replies, body, signal)) ??
       sendToEngine(body, onProgress, signal);
-    addEventListener("popstate", () => this.moved(true));
+    addEventListener("popstate", ({ state }) => this.moved(state === VISITED));
+    // Only addresses in this form work offline, so it is the one to bookmark.
+    history.replaceState(VISITED, "", this.addressOf(this.link));
   }
 
   get page() {
@@ -41,24 +48,27 @@ export class SiteHost {
 
   /** With the slash, which spares a redirect that some servers drop the query in. */
   get base() {
-    return this.addressOf(this.page);
+    return `${this.root}${this.page}/#`;
   }
 
   /** @param {string} address */
   linkOf(address) {
-    const { pathname, search } = new URL(address);
+    const { pathname, search, hash } = new URL(address);
     const path = pathname.slice(new URL(this.root).pathname.length);
-    return path.replace(/\/?(index\.html)?$/, "") + search.replace(/&embed=true$/, "");
+    const query = hash.includes("=") ? `?${hash.slice(1)}` : search;
+    return path.replace(/\/?(index\.html)?$/, "") + query.replace(/&embed=true$/, "");
   }
 
   /** @param {string} link */
   addressOf(link) {
-    return this.root + link.replace(/^\w+/, "$&/");
+    const [page, query] = link.split(/\?(.*)/s);
+    const address = page ? `${this.root}${page}/` : this.root;
+    return query ? linkAt(`${address}#`, query) : address;
   }
 
   /** @param {string} address Of a link that the user has clicked. */
   follow(address) {
-    history.pushState(null, "", this.addressOf(this.linkOf(address)));
+    history.pushState(VISITED, "", this.addressOf(this.linkOf(address)));
     scrollTo(0, 0);
     this.moved(false);
   }
@@ -72,7 +82,7 @@ export class SiteHost {
   /** @param {string} query */
   write(query) {
     try {
-      history.replaceState(null, "", `${this.base}?${query}`);
+      history.replaceState(VISITED, "", linkAt(this.base, query));
       return true;
     } catch {
       return false;
@@ -82,7 +92,7 @@ export class SiteHost {
   /** @param {string} page */
   async reach(page) {
     if (page === this.page) return;
-    history.pushState(null, "", this.addressOf(page));
+    history.pushState(VISITED, "", this.addressOf(page));
     this.draw(page);
   }
 

@@ -56,7 +56,8 @@ function keepOffline(release, names) {
   worker.onactivate = (/** @type {any} */ event) => event.waitUntil(activate());
   worker.onfetch = (/** @type {any} */ event) => {
     const [address] = event.request.url.split(/[?#]/);
-    const page = [address, `${address}/`].find((one) => addresses.includes(one));
+    const folder = address.replace(/\/?(index\.html)?$/, "/");
+    const page = [address, folder].find((one) => addresses.includes(one));
     if (isFixed(address))
       event.respondWith(caches.match(address).then((kept) => kept ?? fetch(event.request)));
     else if (page) event.respondWith(newest(page));

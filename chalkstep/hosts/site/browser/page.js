@@ -51,7 +51,7 @@ async function show(root, core, fontLoaded) {
     document.createElement(tag),
   );
   const engine = new WorkerEngine(root, core.engine, {
-    oncomplete: () => navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {}),
+    oncomplete: () => keepOffline(root),
     onoutdated: () => reloadOnce(core.engine.first.join()),
   });
   const host = new SiteHost(root, core, engine.send, draw);
@@ -93,6 +93,14 @@ async function show(root, core, fontLoaded) {
   firstPicture.observe(player.root, { attributeFilter: ["data-step"] });
   matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load();
   await player.start();
+}
+
+/** @param {string} root */
+function keepOffline(root) {
+  navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {});
+  // Without its slash, the site's address is beyond the service worker. A browser that has seen
+  // the server add the slash remembers to do so itself.
+  fetch(root.slice(0, -1)).catch(() => {});
 }
 
 /**
