@@ -12,9 +12,11 @@ from chalkstep.inputs.dataset import BadInput
 from chalkstep.views.catalogue import PAGES
 from chalkstep.views.core import marks
 from chalkstep.views.core.run import Run
+from chalkstep.views.core.working import Table, all_terms
 from chalkstep.views.exports.latex import escape
 from chalkstep.views.figures.contours import level_lines, outlines
 from chalkstep.views.figures.drawing import Disc, Lines, Pen, Words
+from chalkstep.views.figures.excerpts import without_excerpts
 from chalkstep.views.figures.figure import Options, figure, figure_names
 from chalkstep.views.figures.geometry import Rect, cut_line, cut_polygon
 from chalkstep.views.figures.lettering import width_of, wrapped
@@ -349,3 +351,32 @@ def test_no_cache_keeps_a_long_text_alive(use):
     holders = sys.getrefcount(text)
     use(text)
     assert sys.getrefcount(text) == holders
+
+
+@pytest.mark.parametrize("C", [10, 0.05, 0.001])
+def test_the_margin_lists_every_support_vector_or_counts_them(C):
+    query = f"data=blobs&size=60&noise=0.7&kernel=linear&C={C}"
+    support = len(run_of("svm", query).trace.last.model.support)
+    words = texts(drawn("svm", query, name="margin"))
+    listed = sum(bool(re.fullmatch(r"(on|inside) the margin|misclassified", one)) for one in words)
+    counted = [one for one in words if one.startswith("Shown")]
+    expected = (
+        (support, []) if support <= 40 else (3, [f"Shown: 3 of the {support} support vectors."])
+    )
+    assert (listed, counted) == expected
+
+
+def test_an_excerpt_keeps_its_lit_row_when_it_is_made_whole():
+    every = all_terms(9, ["n"], lambda n: [str(n)])
+    (whole,) = without_excerpts([Table(["n"], [["4"], ["5"]], lit=[1]), every])
+    assert (len(whole.rows), whole.lit) == (9, [5])
+
+
+def test_a_table_that_only_precedes_a_long_sum_is_no_excerpt():
+    blocks = [Table(["weight"], [["w"]]), all_terms(9, ["n"], lambda n: [str(n)])]
+    assert without_excerpts(blocks) == blocks
+
+
+def test_an_excerpt_is_counted_against_more_rows_than_a_button_opens():
+    _, note = without_excerpts([Table(["n"], [["0"]]), all_terms(2500, ["n"], lambda n: [str(n)])])
+    assert note.text == "Shown: 1 of the 2,500 terms."

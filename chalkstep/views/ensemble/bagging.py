@@ -165,7 +165,7 @@ class Bagging(Telling):
         head = ["node", "on offer", "it asks"]
         yield Table(head, [row(n) for n in range(min(len(paths), MOST_OFFERS))])
         if len(paths) > MOST_OFFERS:
-            yield AllTerms("All its splits", all_terms(len(paths), head, row).blocks)
+            yield all_terms(len(paths), head, row, "splits")
 
     def _voted(self, step: Voted) -> Frame:
         problem, history, model, m = self.problem, self.history, step.model, step.round

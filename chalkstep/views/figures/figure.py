@@ -14,7 +14,7 @@ from ..core.plane import Plane
 from ..core.run import Run
 from ..core.settings import Settings
 from ..core.text import GLYPHS, listed
-from ..core.working import Note
+from ..core.working import Block, Note
 from .boards import board_figure
 from .charts import chart_figure
 from .drawing import Drawing
@@ -111,7 +111,7 @@ def _of_panel(
                 panel, own = replace(panel, branches=[replace(root, states=root.states[:1])]), ()
             return tree_figure(panel, step, own or (), options)
         case Sheet():
-            blocks = panel.blocks if own is None else own
+            blocks = panel.blocks if own is None else [one for one in own if isinstance(one, Block)]
             return sheet_figure(blocks if options.answer else [WITHHELD], options)
         case Board():
             marks = [*flattened([*panel.marks, *(own or ())], options.answer)]

@@ -12,13 +12,14 @@ from ..core.text import count
 from ..core.working import Block, Formula, Note, Table
 from ..exports.plain_text import with_scripts
 from .drawing import Anchor, Drawing, Lines, Paint, Pen, Shape, Words
+from .excerpts import MOST_ROWS, without_excerpts
 from .geometry import Rect
 from .lettering import LEADING, SIZE, width_of, wrapped
 from .looks import mixed
 from .options import Options
 from .plot import EDGE
 
-MOST_ROWS, MOST_COLUMNS = 40, 14
+MOST_COLUMNS = 14
 LINE, PADDING, BETWEEN = LEADING * SIZE, 6.0, 8.0
 # A column is wrapped to no less than this many pixels; the picture grows instead.
 NARROWEST, MOST_LINES = 110, 12
@@ -48,9 +49,9 @@ def data_blocks(problem: Problem, shown: Frame) -> Iterator[Block]:
         yield Note(f"Left out: {count(hidden, 'more column')}.")
 
 
-def sheet_figure(blocks: Iterable[object], options: Options) -> Drawing:
+def sheet_figure(blocks: Iterable[Block], options: Options) -> Drawing:
     page = Typesetter(options)
-    for block in blocks:
+    for block in without_excerpts(blocks):
         if isinstance(block, Table):
             page.table(block)
         elif isinstance(block, Formula):

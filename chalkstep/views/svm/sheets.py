@@ -75,13 +75,14 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
         if broken.any()
         else f"Every point meets its KKT condition{closeness}."
     )
-    shown, is_soft = np.arange(len(alpha)), bool(np.isfinite(C))
+    order, is_soft = np.arange(len(alpha)), bool(np.isfinite(C))
     if len(alpha) > most_rows:
-        shown = np.lexsort((margins, -breach * broken))[:most_rows]
-        which = "the worst" if broken.any() else "the lowest y·f(x)"
-        summary += f" Showing {most_rows:,} of {len(alpha):,}, {which} first."
+        order = np.lexsort((margins, -breach * broken))
+        summary += f" The {'worst' if broken.any() else 'lowest y·f(x)'} come first."
+    shown = order[:most_rows]
 
-    def row(i: int) -> list[str]:
+    def row(place: int) -> list[str]:
+        i = order[place]
         return [
             str(row_number(problem, machine.problem, i)),
             num(alpha[i]) + " = C" * bool(alpha[i] == C),
@@ -93,7 +94,7 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
 
     yield Note(summary)
     head = ["point", "α", "y·f(x)", "must be", *["slack ξ"] * is_soft, "state"]
-    yield Table(head, [row(i) for i in shown.tolist()], np.flatnonzero(alpha[shown]).tolist())
+    yield Table(head, [*map(row, range(len(shown)))], np.flatnonzero(alpha[shown]).tolist())
     if len(shown) < len(alpha):
         yield all_terms(len(alpha), head, row, "conditions")
 
