@@ -6,6 +6,7 @@ first in the data. Classes are 0, 1, 2, …; with `classes` = 0 the target is an
 """
 
 import math
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 import numpy as np
@@ -116,13 +117,13 @@ def bag(trees: Grower, rounds: int, random: RandomState) -> Steps:
     return trees.stop
 
 
-def adaboost(trees: Grower, rounds: int, rate: float) -> Steps:
+def adaboost(trees: Grower, rounds: int, rate: float, choices: Mapping[int, int]) -> Steps:
     X, y, K = trees.X, trees.y, trees.training.classes
     model, w = trees.nobody(), np.full(len(y), 1 / len(y))  #: w ← 1/n for every point
     ending: Ending = "rounds"
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
-        member = trees.grow(weights=w)  #: fit a tree; e ← the weight of its mistakes
+        member = trees.fit(w, choices.get(m, 0))  #: fit a tree; e ← the weight of its mistakes
         is_wrong = member.tree.predict(X) != y
         e = float(w[is_wrong].sum())
         yield Tested(model, m, member, w, is_wrong, e)
@@ -226,9 +227,10 @@ def grower_for(
     return Grower(training, seed, recipe.offered if recipe.offered < X.shape[1] else None)
 
 
-def train(trees: Grower, recipe: Recipe) -> Steps:
+def train(trees: Grower, recipe: Recipe, choices: Mapping[int, int] | None = None) -> Steps:
+    """`choices` says, for some rounds of AdaBoost, which of the tied stumps to take."""
     if recipe.method == "adaboost":
-        return adaboost(trees, recipe.rounds, recipe.rate)
+        return adaboost(trees, recipe.rounds, recipe.rate, choices or {})
     if recipe.method == "gradient_boosting":
         return boost(trees, recipe.rounds, recipe.rate, recipe.start)
     return bag(trees, recipe.rounds, RandomState(trees.seed))

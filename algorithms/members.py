@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 from numpy.random import RandomState
@@ -13,6 +14,7 @@ from .decision_tree import MOST_NODES, Budget, Node, OutOfBudget, Path, Split, T
 from .losses import softmax
 from .rounding import TIE_TOLERANCE, zero_if_tiny
 from .splitting import tied_for_best, winners
+from .stumps import MOST_TIED, Stumps
 
 # What a round costs besides its tree: it predicts every row, and its steps keep those numbers.
 WORK_PER_ROW = 40
@@ -21,12 +23,14 @@ MOST_WORK_OF_A_TREE = 100_000_000
 
 class Member(Record):
     """A tree, and the `weight` of its answer. `offers` has the features that each node could use,
-    if not all. It `is_tied` if another split was as good as one that it made."""
+    if not all. It `is_tied` if another split was as good as one that it made. A stump's
+    `choice` is its place among those that tie."""
 
     tree: Node
     offers: Mapping[Path, Sequence[int]]
     is_tied: bool
     weight: float = 1.0
+    choice: int = 0
 
 
 class Ensemble(Record):
@@ -124,6 +128,19 @@ class Grower:
         self.spent += allowed - budget.work_left + WORK_PER_ROW * len(self.y)
         self.nodes += MOST_NODES - budget.nodes_left
         return Member(step.model, offers, is_tied)
+
+    def stumps(self, weights: Array) -> Stumps:
+        return Stumps(replace(self.training, weights=weights, budget=Budget(np.inf)))
+
+    def fit(self, weights: Array, choice: int = 0) -> Member:
+        """Grows a tree on weighted rows. Of stumps that tie, it takes the one in place `choice`,
+        or the first if there is none in that place."""
+        member = self.grow(weights=weights)
+        if self.training.max_depth == 1 and 0 < choice < MOST_TIED:
+            stump = next(islice(self.stumps(weights).best(), choice, None), None)
+            if stump:
+                return replace(member, tree=stump, is_tied=True, choice=choice)
+        return member
 
     def _drawn_features(self, rows: Array) -> list[int]:
         """From among those that vary in these rows, as no other could split them."""

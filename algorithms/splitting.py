@@ -199,7 +199,7 @@ def best_split(
     gains = _zero_if_tied(before - remainders, before)
     best = int(tied_for_best(gains, before)[0])
     if words is None:
-        test = Test(feature, "threshold", (_as_written(tried[best], *values[best : best + 2]),))
+        test = Test(feature, "threshold", (as_written(tried[best], *values[best : best + 2]),))
     elif binary:
         test = Test(feature, "equals", (float(tried[best]), *words[words != tried[best]].tolist()))
     else:
@@ -239,7 +239,7 @@ def chi_squared(counts: Array) -> tuple[float, int, float]:
     return statistic, freedom, chi_squared_above(statistic, freedom)
 
 
-def _as_written(middle: float, below: float, above: float) -> float:
+def as_written(middle: float, below: float, above: float) -> float:
     """Halfway from 0.1 to 0.7 is 0.4, so that 0.4 goes left; in floats it is 0.39999…"""
     rounded = float(f"{middle:.14g}")
     return rounded if below <= rounded < above else float(middle)

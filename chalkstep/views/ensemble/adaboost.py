@@ -17,6 +17,7 @@ from ..core.working import (
     FromPoint,
     Note,
     Quantity,
+    Question,
     Slip,
     Value,
     all_terms,
@@ -27,6 +28,7 @@ from ..core.working import (
 )
 from .picture import MOST_LABELLED
 from .telling import MOST_NAMED, ByRow, Telling
+from .ties import Ties
 
 
 class AdaBoost(Telling):
@@ -86,7 +88,7 @@ class AdaBoost(Telling):
         named = [Note(f"Wrong: {self.points(wrong)}.")] * bool(
             labels and 0 < len(wrong) <= MOST_NAMED
         )
-        marks, questions = [*self._mistakes(step), *labels], []
+        marks, questions = [*self._mistakes(step), *labels], list[Question]()
         if len(wrong) and self.n <= MOST_LABELLED:
             weights = step.weights[wrong]
             told_weights = f", with weights {', '.join(map(num, weights))}"
@@ -95,15 +97,25 @@ class AdaBoost(Telling):
             worked = [float(as_shown(weights).sum())]
             slips = [share] * (not math.isclose(share.values[0], step.error, rel_tol=0.02))
             questions = [Quantity(asked, ["e"], [step.error], worked, slips=slips)]
+        sentence = f"{told}, so its weighted error is {num(step.error)}."
+        working, cue = [*named, *self._error(step, wrong)], marks
+        # A stump that is no better than chance is not used, so there is nothing to choose.
+        if self.kind == "stump" and tree.test and step.round <= len(self.history.rounds):
+            ties = Ties(self, step)
+            sentence += ties.sentence()
+            working += ties.working()
+            # Without labels the weights cannot be read, and a table would light the answer.
+            if labels and (which_split := ties.questions()):
+                questions, cue = [*which_split, *questions], labels
         return Frame(
-            f"{told}, so its weighted error is {num(step.error)}.",
-            [*named, *self._error(step, wrong)],
+            sentence,
+            working,
             marks,
             self.over_tree(step.round, tree, step.model),
             sizes=self.sizes(step.weights * self.n),
             columns=[tree.test.feature] if tree.test else (),
             questions=questions,
-            cue=marks,
+            cue=cue,
             roles=self._roles(step.weights),
         )
 
@@ -119,8 +131,6 @@ class AdaBoost(Telling):
         if shown < len(wrong):
             head = [self.noun, "weight"]
             yield all_terms(len(wrong), head, lambda n: [str(number(wrong[n])), num(weights[n])])
-        elif self.kind == "stump" and self.recipe.criterion == "error" and len(wrong):
-            yield Note("No other stump has a smaller weighted error.")
 
     def _weighed(self, step: Weighed) -> Frame:
         m, e, K, rate = step.round, step.error, step.model.classes, self.recipe.rate

@@ -13,6 +13,7 @@ from ..core.problem import Problem
 from ..core.settings import QUERY, TASK, TEST, Settings, Task, declared
 from ..core.sliders import Extent
 from ..decision_tree.scope import scope_of_trees
+from .choosing import STUMPS
 from .exercise import new_exercise
 from .methods import CRITERIA, DEPTH_HELP, METHODS, check_suits
 from .view import EnsembleView
@@ -29,7 +30,7 @@ class EnsemblePage(Page):
     teaches = "Many trees, each wrong in its own way, do better together than any does alone."
     example = "data=circles&size=60&noise=0.35&seed=1"
     exercise = "data=blobs&size=7&noise=1&grid=1&rounds=3&max_depth=1"
-    declared = declared(ensemble.recipe_for, TEST, TASK, QUERY)
+    declared = declared(ensemble.recipe_for, STUMPS, TEST, TASK, QUERY)
     controls: ClassVar = {
         "method": Control(
             "Method",
@@ -74,6 +75,7 @@ class EnsemblePage(Page):
             names={"mean": "The mean", "zero": "Zero"},
             shown=_using("gradient_boosting"),
         ),
+        STUMPS.name: Control(of_data=True),
     }
     tasks = ("classification", "regression")
     takes_words = tabulates = True

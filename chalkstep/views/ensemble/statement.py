@@ -46,6 +46,10 @@ def statement(telling: Telling, model: Ensemble) -> Iterator[Block]:
             f"the class with the largest total α. Stop early if a {kind} is perfect, or no better "
             "than chance."
         )
+        for m, member in enumerate(model.members, 1):
+            if member.choice:
+                gist = telling.gist(member.tree)
+                yield Note(f"Stumps tie in round {m}. There, take the one that {gist}.")
     else:
         start = "the mean of y" if recipe.start == "mean" else "0"
         yield Note(

@@ -10,7 +10,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.decision_tree import Node
 from chalkstep.algorithms.ensemble import Finished, Recipe
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.members import Ensemble, Grower
 
 from ..core.frame import Extra, Frame, Role, rows_listed
 from ..core.marks import Mark
@@ -30,9 +30,15 @@ ByRow = dict[str, Array | None]
 
 class Telling(ABC):
     def __init__(
-        self, recipe: Recipe, wording: Wording, history: History, picture: Picture | None
+        self,
+        recipe: Recipe,
+        grower: Grower,
+        wording: Wording,
+        history: History,
+        picture: Picture | None,
     ) -> None:
         self.recipe, self.wording, self.history, self.picture = recipe, wording, history, picture
+        self.grower = grower
         self.problem, self.noun = wording.problem, wording.noun
         self.n = len(self.problem.y)
         self.kind = "stump" if recipe.max_depth == 1 else "tree"

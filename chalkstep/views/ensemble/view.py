@@ -11,7 +11,7 @@ from chalkstep.algorithms import ensemble
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree import Node
 from chalkstep.algorithms.ensemble import Added, Finished, Grown, Reweighted, Sampled, Tested
-from chalkstep.algorithms.members import Ensemble, TooLarge
+from chalkstep.algorithms.members import Ensemble, Grower, TooLarge
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports
 from ..core.frame import Frame
@@ -24,12 +24,13 @@ from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.sliders import Extent
-from ..core.text import count, num
+from ..core.text import count, listed, num
 from ..core.working import Block, Note, Offer, Table
 from ..decision_tree.wording import Wording
 from .adaboost import AdaBoost
 from .bagging import Bagging
 from .boosting import Boosting
+from .choosing import STUMPS, read_choices
 from .export import described, estimator_for, obstacle
 from .history import History
 from .picture import Picture, board
@@ -61,7 +62,7 @@ class EnsembleView(Explains, Exports):
         kinds: dict[str, type[Telling]] = {"adaboost": AdaBoost, "gradient_boosting": Boosting}
         picture = Picture(self.plane, self.last.model) if self.plane else None
         return kinds.get(self.recipe.method, Bagging)(
-            self.recipe, self.wording, self.history, picture
+            self.recipe, self._grower(), self.wording, self.history, picture
         )
 
     @property
@@ -70,14 +71,17 @@ class EnsembleView(Explains, Exports):
             return [ensemble.adaboost, ensemble.say]
         return [ensemble.boost if self.recipe.method == "gradient_boosting" else ensemble.bag]
 
-    def steps(self) -> Steps:
-        problem, recipe = self.problem, self.recipe
+    def _grower(self) -> Grower:
+        problem = self.problem
         is_word = tuple(words is not None for words in problem.words)
         work = MOST_WORK if problem.plan.staged else MOST_WORK_OF_A_FILE
         data = problem.X, problem.y, len(problem.classes)
-        trees = ensemble.grower_for(*data, recipe, is_word, problem.plan.seed, work)
+        return ensemble.grower_for(*data, self.recipe, is_word, problem.plan.seed, work)
+
+    def steps(self) -> Steps:
+        recipe, choices = self.recipe, read_choices(self.settings[STUMPS.name])
         try:
-            return (yield from ensemble.train(trees, recipe))
+            return (yield from ensemble.train(self._grower(), recipe, choices))
         except TooLarge as error:
             depth = max(1, min(SHALLOW, recipe.max_depth // 2))
             offers = [Offer(f"Use depth {depth}", {"max_depth": str(depth)})]
@@ -114,6 +118,11 @@ class EnsembleView(Explains, Exports):
             yield Offer("Grow more trees, but shallower", {"max_depth": str(SHALLOW)})
         if self.last.ending == "chance" and self.problem.X.std(axis=0).any():
             yield Offer("Use deeper trees", {"max_depth": str(min(recipe.max_depth + 1, 20))})
+        members = enumerate(self.last.model.members, 1)
+        if chosen := [str(m) for m, member in members if member.choice]:
+            rounds = "round" if len(chosen) == 1 else "rounds"
+            yield Note(f"You chose among the stumps that tie in {rounds} {listed(chosen)}.")
+            yield Offer("Take the first of each tie", {STUMPS.name: ""})
         if best := self.telling.best_round:
             yield Offer(f"Stop at {count(best, self.telling.kind)}", {"rounds": str(best)})
 
