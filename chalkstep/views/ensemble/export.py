@@ -15,7 +15,10 @@ from ..core.problem import Problem
 from ..decision_tree.wording import Wording
 
 # scikit-learn's trees read their features in single precision.
-SINGLE = 1e-6
+SINGLE, LARGEST_SINGLE = 1e-6, float(np.finfo(np.float32).max)
+# They take a node with less variance for pure. They also square the target without centring it,
+# which blurs a variance that is a smaller share of the squared mean.
+LEAST_VARIANCE, LEAST_SHARE = 1e-15, 1e-8
 BAGGED = """random = np.random.RandomState({seed})
 samples = [random.randint(len(y), size=len(y)) for _ in range({rounds})]
 trees = [{tree}.fit(X[rows], y[rows]) for rows in samples]
@@ -42,18 +45,41 @@ def described(node: Node, wording: Wording) -> dict[str, Any]:
 
 
 def is_settled(model: Ensemble, X: Array) -> bool:
-    """Whether any right implementation grows these trees, and sends these rows the same way."""
-    for member in model.members:
-        if member.is_tied:
-            return False
-        for node in member.tree.walk():
-            if node.test:
-                column, threshold = X[:, node.test.feature], node.test.values[0]
-                if (abs(column - threshold) <= SINGLE * (1 + abs(threshold))).any():
-                    return False
-            elif model.classes and np.isclose(node.counts / node.counts.max(), 1).sum() > 1:
-                return False
-    return True
+    """Whether scikit-learn is sure to grow these trees, and to send these rows the same way."""
+    return _doubt(model, X) is None
+
+
+def _doubt(model: Ensemble, X: Array) -> str | None:
+    nodes = [node for member in model.members for node in member.tree.walk()]
+    if any(member.is_tied for member in model.members) or any(map(_is_tied_leaf, nodes)):
+        is_deep = any(len(node.path) > 1 for node in nodes)
+        advice = " Shallower trees tie less often." if is_deep else ""
+        return f"Splits or leaves tie here, and it settles ties its own way.{advice}"
+    if abs(X).max() > LARGEST_SINGLE or any(_is_near_threshold(node, X) for node in nodes):
+        return (
+            "Its trees round the features to about seven digits, which could put a point on the "
+            "other side of a threshold."
+        )
+    if not model.classes and any(map(_is_spread_lost, nodes)):
+        return "The target's values are so close together that its rounding could change a split."
+    return None
+
+
+def _is_near_threshold(node: Node, X: Array) -> bool:
+    if not node.test:
+        return False
+    column, threshold = X[:, node.test.feature], node.test.values[0]
+    return bool((abs(column - threshold) <= SINGLE * (1 + abs(threshold))).any())
+
+
+def _is_spread_lost(node: Node) -> bool:
+    return bool(node.test) and node.impurity <= max(LEAST_VARIANCE, LEAST_SHARE * node.answer**2)
+
+
+def _is_tied_leaf(node: Node) -> bool:
+    if node.test or not node.counts.any():
+        return False
+    return bool(np.isclose(node.counts / node.counts.max(), 1).sum() > 1)
 
 
 def _tree(recipe: Recipe) -> str:
@@ -88,12 +114,7 @@ def obstacle(recipe: Recipe, model: Ensemble, problem: Problem) -> str | None:
         return "It does not split by the error rate. Try Gini impurity as the criterion."
     if not model.averages and (model.classes == 1 or not booster(recipe, model, "1")):
         return "Its AdaBoost differs where a tree is perfect, or no better than chance."
-    if not is_settled(model, problem.points):
-        return (
-            "Splits or leaves tie here, or a point is all but on a threshold, and it settles "
-            "these its own way." + " Shallower trees tie less often." * (recipe.max_depth > 1)
-        )
-    return None
+    return _doubt(model, problem.points)
 
 
 def estimator_for(recipe: Recipe, model: Ensemble, problem: Problem) -> Estimator:

@@ -9,6 +9,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.kernels import LINEAR, Gaussian
 from chalkstep.algorithms.svm import TOLERANCE, BinaryProblem, Machine
 from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.svm_spaces import EPSILON
 
 from ..core.abilities import Estimator
 from ..core.problem import Problem
@@ -17,7 +18,7 @@ from .wording import row_number
 
 NEARLY_HARD = 1e10
 TIGHT = 1e-8
-SINGLE = float(np.finfo(np.float32).eps)
+SINGLE, LARGEST_SINGLE = float(np.finfo(np.float32).eps), float(np.finfo(np.float32).max)
 # Beyond this, libsvm is solving a different problem, and very slowly.
 LARGEST_ERROR = 0.1
 MOST_SCORES = 5_000_000
@@ -67,16 +68,22 @@ def estimator(problem: Problem, classifier: SvmClassifier) -> Estimator | None:
     if not (can_check and all(machine.is_optimal for machine in machines)):
         return None
     scores = np.concatenate([classifier.scores(X) for X in (problem.X, problem.X_test)])
-    errors = np.array([_libsvm_error(machine) for machine in machines])
-    imports, model = ["from sklearn.svm import SVC"], _svc(binary)
+    roundings = np.array([*map(_libsvm_rounding, machines)])
+    # libsvm would never reach a tolerance that is finer than its rounding.
+    tolerance = float(f"{max(TIGHT, roundings.max()):.0e}")
+    gaps = np.array([tolerance if m.is_exact else tolerance + TOLERANCE for m in machines])
+    errors = roundings + 10 * gaps
+    if errors.max() > LARGEST_ERROR:
+        return None
+    imports, model = ["from sklearn.svm import SVC"], _svc(binary, tolerance)
     caveats = ["scikit-learn has no hard margin; a huge C stands in for it."] * (np.inf == binary.C)
+    threshold = 0.0
     if classifier.classes == 2 and (scores == 0).any() and machines[0].is_exact:
         threshold = float(f"{3 * errors[0]:.0e}")
-        scores = scores - threshold
         imports.insert(0, "from sklearn.model_selection import FixedThresholdClassifier")
         model = f"FixedThresholdClassifier({model}, threshold={threshold!r})"
         caveats.append("A point on the boundary counts as negative, whatever rounding says.")
-    if not _is_decisive(classifier, scores, errors):
+    if not _is_decisive(classifier, scores, errors, threshold):
         return None
     if binary.minus is None:
         imports.insert(0, "from sklearn.multiclass import OneVsRestClassifier")
@@ -85,7 +92,7 @@ def estimator(problem: Problem, classifier: SvmClassifier) -> Estimator | None:
     return Estimator(imports, model, " ".join(caveats), class_order=order)
 
 
-def _svc(binary: BinaryProblem) -> str:
+def _svc(binary: BinaryProblem, tolerance: float) -> str:
     kernel = binary.kernel
     if isinstance(kernel, Gaussian):
         shape = f'"rbf", gamma={kernel.gamma!r}'
@@ -93,27 +100,33 @@ def _svc(binary: BinaryProblem) -> str:
         shape = '"linear"'
     else:
         shape = f'"poly", degree={kernel.degree}, gamma={kernel.gamma!r}, coef0={kernel.coef0!r}'
-    return f"SVC(kernel={shape}, C={_finite(binary.C) or NEARLY_HARD!r}, tol={TIGHT!r})"
+    # Shrinking can stall libsvm far from the optimum.
+    solver = f"tol={tolerance!r}, shrinking=False"
+    return f"SVC(kernel={shape}, C={_finite(binary.C) or NEARLY_HARD!r}, {solver})"
 
 
-def _libsvm_error(machine: Machine) -> float:
-    """How far its scores may be from these. It keeps the kernel in single precision."""
-    binary = machine.problem
+def _libsvm_rounding(machine: Machine) -> float:
+    """How far rounding may move libsvm's scores. It keeps the kernel in single precision."""
+    binary, precision = machine.problem, SINGLE
+    if isinstance(binary.kernel, Gaussian):
+        # It takes ‖x − z‖² as ‖x‖² + ‖z‖² − 2x·z, which loses digits far from the origin.
+        farthest = float(np.square(binary.points).sum(axis=1).max())
+        precision += 4 * EPSILON * binary.kernel.gamma * farthest
     lengths = np.sqrt(binary.kernel.diagonal(binary.points))
-    rounding = SINGLE * float(np.linalg.norm(machine.alpha * lengths) * lengths.max())
-    return rounding + 10 * (TIGHT if machine.is_exact else TOLERANCE)
+    if lengths.max() ** 2 > LARGEST_SINGLE:
+        return np.inf
+    return precision * float(np.linalg.norm(machine.alpha * lengths) * lengths.max())
 
 
-def _is_decisive(classifier: SvmClassifier, scores: Array, errors: Array) -> bool:
-    """Whether every prediction would stand, were each score out by its error."""
-    if errors.max() > LARGEST_ERROR:
-        return False
+def _is_decisive(classifier: SvmClassifier, scores: Array, errors: Array, threshold: float) -> bool:
+    """Whether every prediction would stand, were each score out by its error and measured
+    from the script's `threshold`."""
     winners = classifier.tally(scores).argmax(axis=1)
     pluses = np.array([machine.problem.plus for machine in classifier.machines])
     minuses = np.array([machine.problem.minus for machine in classifier.machines])
     for rival in range(classifier.classes):
         favours = (pluses == rival) | (minuses == winners[:, None])
-        tally = classifier.tally(scores + np.where(favours, errors, -errors))
+        tally = classifier.tally(scores - threshold + np.where(favours, errors, -errors))
         if (tally.argmax(axis=1) != winners).any():
             return False
     return True
