@@ -64,8 +64,12 @@ def chosen(problem: Problem, step: Chosen, final: Machine, final_step: int) -> F
     low, high = apart(*errors)
     sentence = (
         f"Pair {machine.pairs + 1:,}: the solver, SMO, picks points {numbers[0]} and {numbers[1]}. "
-        f"Their errors E (score − label) are {low} and {high}. New weights α can even them out."
+        f"Their errors E (score − label) are {low} and {high}. "
     )
+    if eta == FLATTEST:
+        sentence += "The kernel cannot tell the two apart, so no α can even them out."
+    else:
+        sentence += "New weights α can bring them closer."
     rows, worked = [], []
     for name, k, number, E in zip("ij", (i, j), numbers, errors, strict=True):
         x, y = vec(binary.X[binary.rows[k]], MOST_COORDINATES - 1), binary.y[k]
@@ -137,16 +141,21 @@ def combined(problem: Problem, classifier: SvmClassifier) -> Frame:
     machines = count(len(classifier.machines), "SVM")
     if classifier.votes:
         sentence = (
-            f"One-vs-one: each of {machines} has found the margin between two of the classes. "
+            f"One-vs-one: each of {machines} was trained on two of the classes. "
             "They vote on a new point, and the class with most votes wins."
         )
     else:
         sentence = (
-            f"One-vs-all: each of {machines} has found the margin between one class and the rest. "
+            f"One-vs-all: each of {machines} was trained on one class against the rest. "
             "A new point goes to the class whose SVM scores it highest."
         )
     rows = [
-        [versus(problem, m.problem), num(m.width), f"{len(m.support):,}", num(m.b)]
+        [
+            versus(problem, m.problem),
+            num(m.width) if np.isfinite(m.width) else "none",
+            f"{len(m.support):,}",
+            num(m.b),
+        ]
         for m in classifier.machines
     ]
     return Frame(sentence, [Table(["SVM", "margin width", "support vectors", "b"], rows)])

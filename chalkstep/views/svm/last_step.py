@@ -5,82 +5,43 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR
 from chalkstep.algorithms.rounding import zero_if_tiny
 from chalkstep.algorithms.svm import SMO_NOISE, TOLERANCE, Ending, Finished, Machine
 
 from ..core.frame import Frame
-from ..core.plane import HAND_SIZED
+from ..core.plane import HAND_SIZED, Plane
 from ..core.problem import Problem
-from ..core.text import MOST_FIGURES, Written, count, in_full, listed, num, signed
+from ..core.text import MOST_FIGURES, Written, count, num, signed
 from ..core.working import AllTerms, Block, Formula, Note, formula
+from . import verdict
 from .sheets import primal
-from .wording import kernel_values, leeway, row_number, violators, weights_formula, width_formula
+from .wording import kernel_values, row_number, violators, weights_formula, width_formula
 
 MOST_EQUATIONS = 4
-MOST_NAMED = 6
 EQUATIONS = "The equations that it satisfies"
 
 
-def told(problem: Problem, step: Finished, is_drawn: bool) -> Frame:
+def told(problem: Problem, step: Finished, plane: Plane | None) -> Frame:
     machine = step.model
-    result = [width_formula(machine), weights_formula(machine)]
+    width = [width_formula(machine)] if np.isfinite(machine.width) else []
+    result = [*width, weights_formula(machine)]
     if not machine.is_exact:
         return Frame(_shortfall(machine), [*result, _objectives(machine)])
-    how, pairs = _why_these(problem, machine), _handover(step.before)
+    how, pairs = verdict.why_these(problem, machine), _handover(step.before)
     if not _is_solved_by_hand(machine):
         how += [*_trade(problem, machine), Note(pairs)]
     elif step.before.gap > SMO_NOISE:
-        method = "That step, an active-set method, puts each of these points just on its edge:"
+        which = (
+            "support vector"
+            if len(machine.free) == len(machine.support)
+            else "point with 0 < α < C"
+        )
+        method = f"That step, an active-set method, gives each {which} a score of exactly y:"
         how += [Note(f"{pairs} {method}"), *_equations(problem, machine)]
     else:
         check = AllTerms(EQUATIONS, lambda: [*_equations(problem, machine)])
         how += [*_trade(problem, machine), Note(pairs), check]
-    return Frame(f"{_margin(machine, is_drawn)} {_support(machine)}", [*result, *how])
-
-
-def _margin(machine: Machine, is_drawn: bool) -> str:
-    if np.isinf(machine.width):
-        return "No boundary does better than none: the best w is 0."
-    solid, dashed = (" (solid)", " (dashed)") if is_drawn else ("", "")
-    if machine.problem.kernel is not LINEAR:
-        return f"The kernel bends the SVM's boundary{solid} and its margin{dashed}."
-    if len(violators(machine)):
-        C, width = in_full(machine.problem.C), num(machine.width)
-        return f"With C = {C}, the SVM's margin{dashed} is {width} wide."
-    return (
-        f"The SVM's boundary{solid} has the widest possible margin{dashed} between the classes: "
-        f"{num(machine.width)}."
-    )
-
-
-def _support(machine: Machine) -> str:
-    support, inside = len(machine.support), len(violators(machine))
-    held = count(support, "support vector")
-    if not inside:
-        return f"It rests on {held}, the ringed points on its edges."
-    cross = "crosses its edge and has" if inside == 1 else "cross its edge and have"
-    return f"It rests on {held} (ringed), of which {inside:,} {cross} slack."
-
-
-def _why_these(problem: Problem, machine: Machine) -> list[Block]:
-    def named(places: Array) -> str:
-        if len(places) > MOST_NAMED:
-            return count(len(places), "point")
-        numbers = [str(row_number(problem, machine.problem, i)) for i in places]
-        return f"Point{'s' * (len(places) > 1)} {listed(numbers)}"
-
-    if np.isinf(machine.width):
-        return []
-    place = (
-        "lie on the margin's edges or cross them" if len(violators(machine)) else "touch the margin"
-    )
-    why = f"{named(machine.support)} {place}, and so hold it in place."
-    idle = np.flatnonzero((machine.weights == 0) & (machine.margins < 1 + leeway(machine)))
-    if len(idle):
-        verbs = "touches it too, but is" if len(idle) == 1 else "touch it too, but are"
-        return [Note(f"{why} {named(idle)} {verbs} not needed to hold it.")]
-    return [Note(f"{why} The other points play no part.")]
+    return Frame(verdict.sentence(problem, machine, plane), [*result, *how])
 
 
 def _trade(problem: Problem, machine: Machine) -> list[Block]:

@@ -78,9 +78,9 @@ class OwnLine:
                     FromPoint(num(reach), number),
                     num(2 * reach),
                 ),
-                Note(f"Point {number} is the nearest. {verdict}."),
+                Note(f"No point is nearer than point {number}. {verdict}."),
             ]
-            ring = Rings([self.problem.train[nearest]], role="the nearest to your line")
+            ring = Rings([self.problem.train[nearest]], role="no point is nearer to your line")
             marks += [self._band(start, normal, reach), ring]
         marks += [Caption(verdict.lower()), *handles]
         return Group(marks), [*working, *self._optimum(), PUT_AWAY]
@@ -105,10 +105,10 @@ class OwnLine:
         else:
             yield Note("The widest possible margin is too thin to compute.")
         if np.isfinite(self.final.problem.C) and (inside := len(violators(self.final))):
-            yield Note(
-                f"At C = {in_full(self.final.problem.C)} the SVM's margin is "
-                f"{num(self.final.width)} wide, as it accepts slack at {count(inside, 'point')}."
-            )
+            C, width = in_full(self.final.problem.C), self.final.width
+            margin = f"margin is {num(width)} wide" if np.isfinite(width) else "w is 0"
+            slack = f"it accepts slack at {count(inside, 'point')}"
+            yield Note(f"At C = {C} the SVM's {margin}, and {slack}.")
 
     @cached_property
     def _widest(self) -> Machine | None:

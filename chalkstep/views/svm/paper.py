@@ -20,7 +20,6 @@ from .statement import statement
 from .view import SvmView
 from .wording import (
     MOST_COORDINATES,
-    leeway,
     row_number,
     settled,
     versus,
@@ -99,7 +98,7 @@ class SvmPaper(Paper):
                 str(row_number(self.problem, binary, i)),
                 vec(binary.X[binary.rows[i]], MOST_COORDINATES - 1),
                 *(signed(binary.y[i]), num(machine.alpha[i]), num(settled(margins[i]))),
-                whereabouts(settled(margins[i]), leeway(machine)),
+                whereabouts(machine, margins[i]),
             ]
             for i in shown.tolist()
         ]

@@ -86,11 +86,12 @@ class Picture(Highlights):
         if not len(machine.support):
             return Group([])
         binary, score = machine.problem, self.score(machine)
+        contours = [*(Contour(score, "margin", level) for level in (-1, 1)), Contour(score)]
         return Group(
             [
                 self._shading(binary, score),
-                *(Contour(score, "margin", level) for level in (-1, 1)),
-                Contour(score),
+                # With w = 0 the score is level, and its contours would trace only rounding.
+                *(contours if np.isfinite(machine.width) else []),
                 *ruler(self.plane, machine),
                 *super().machine(machine).marks,
                 Caption(_legend(machine, bool(len(violators(machine)))), screen_only=True),

@@ -24,14 +24,15 @@ def margin(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block
     binary, support = machine.problem, machine.support
     if len(support):
         space = "" if binary.kernel is LINEAR else " in feature space"
-        width = f"2/‖w‖ = {num(machine.width)} wide{space}"
-        yield Note(f"The margin is {width}. Its support vectors, and their weights α:")
+        width = f"The margin is 2/‖w‖ = {num(machine.width)} wide{space}. Its"
+        lead = width if np.isfinite(machine.width) else "With w = 0 there is no margin. The"
+        yield Note(f"{lead} support vectors, and their weights α:")
         alpha, margins, slack = machine.alpha, machine.margins, machine.slack
         order, is_soft = support[np.argsort(margins[support], kind="stable")], slack.any()
 
         def row(place: int) -> list[str]:
             i = order[place]
-            where = whereabouts(settled(margins[i]), leeway(machine))
+            where = whereabouts(machine, margins[i])
             number = str(row_number(problem, binary, i))
             return [number, num(alpha[i]), *([num(slack[i])] if is_soft else []), where]
 
@@ -53,7 +54,7 @@ def what_cost_buys(C: float) -> list[Block]:
     return [
         Note(
             f"A point that crosses the margin's edge pays C = {in_full(C)} for each unit that it "
-            "goes: its slack ξ, or hinge loss. A smaller C buys a wider margin."
+            "goes: its slack ξ, or hinge loss. A smaller C can buy a wider margin."
         ),
         *(
             Offer(f"Try C = {num(other)}", {"C": write_number(other)}, screen_only=True)
@@ -89,7 +90,7 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
             num(settled(margins[i])),
             "≥ 1" if alpha[i] == 0 else "= 1" if alpha[i] < C else "≤ 1",
             *[num(slack[i])] * is_soft,
-            "broken" if broken[i] else whereabouts(settled(margins[i]), leeway(machine)),
+            "broken" if broken[i] else whereabouts(machine, margins[i]),
         ]
 
     yield Note(summary)

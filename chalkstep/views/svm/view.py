@@ -226,7 +226,7 @@ class SvmView(Explains, Exports, Iterates):
             case Updated():
                 return frames.updated(self.problem, step)
             case Finished():
-                return last_step.told(self.problem, step, is_drawn=bool(self.plane))
+                return last_step.told(self.problem, step, self.plane)
             case Combined():
                 return frames.combined(self.problem, step.model)
         place = self.binary_problems.index(step.model.problem) + 1

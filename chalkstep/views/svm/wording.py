@@ -94,9 +94,12 @@ def weights_formula(machine: Machine) -> Formula:
     return formula(r"\|w\| = @, \quad b = @", num(machine.norm_squared**0.5), num(machine.b))
 
 
-def whereabouts(margin: float, leeway: float) -> str:
-    """Of a point with this y·f(x)."""
-    if abs(margin - 1) <= leeway:
+def whereabouts(machine: Machine, margin: float) -> str:
+    """Says where a point with this y·f(x) lies. With w = 0 there is nothing to place it by."""
+    if np.isinf(machine.width):
+        return "–"
+    margin = settled(margin)
+    if abs(margin - 1) <= leeway(machine):
         return "on the margin"
     if margin > 0:
         return "beyond the margin" if margin > 1 else "inside the margin"

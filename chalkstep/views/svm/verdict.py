@@ -1,0 +1,105 @@
+"""What is said of a finished machine: its boundary, and the points that hold it."""
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.svm_multiclass import SvmClassifier
+
+from ..core.plane import Plane
+from ..core.problem import Problem
+from ..core.text import count, in_full, listed, num
+from ..core.working import Block, Note
+from .wording import leeway, row_number, settled, sides, violators
+
+MOST_NAMED = 6
+# A small island of one class lies around a point, so a coarse grid misses nothing else.
+GRID_SIZE = 32
+
+
+def sentence(problem: Problem, machine: Machine, plane: Plane | None) -> str:
+    if np.isinf(machine.width):
+        return (
+            "The best w is 0, so there is no boundary or margin. Every score is "
+            f"b = {num(machine.b)}, which predicts {_predicted(problem, machine, machine.b)}."
+        )
+    return f"{_boundary(problem, machine, plane)} {_support(machine, is_drawn=bool(plane))}"
+
+
+def _boundary(problem: Problem, machine: Machine, plane: Plane | None) -> str:
+    binary, C, width = machine.problem, in_full(machine.problem.C), num(machine.width)
+    scores = np.array([*map(settled, binary.y * machine.margins)])
+    in_sight = _scores_in_sight(machine, plane, scores)
+    if not _spans(scores, 0):
+        name = _predicted(problem, machine, scores[0])
+        unseen = ", and no boundary is in sight" if plane and not _spans(in_sight, 0) else ""
+        return (
+            f"With C = {C}, the SVM predicts {name} for all {len(scores):,} of its points{unseen}."
+        )
+    solid = " (solid)" if plane else ""
+    dashed = " (dashed)" if _spans(in_sight, 1) or _spans(in_sight, -1) else ""
+    if binary.kernel is not LINEAR:
+        if not isinstance(binary.kernel, Gaussian) and binary.kernel.degree == 1:
+            return f"A kernel of degree 1 leaves the SVM's boundary{solid} and margin{dashed} flat."
+        if binary.X.shape[1] == 1:
+            return f"The kernel lets the SVM's boundary{solid} cut the axis more than once."
+        return f"The kernel lets the SVM's boundary{solid} and its margin{dashed} bend."
+    if len(violators(machine)):
+        return f"With C = {C}, the SVM's margin{dashed} is {width} wide."
+    return (
+        f"The SVM's boundary{solid} has the widest possible margin{dashed} between the classes: "
+        f"{width}."
+    )
+
+
+def _predicted(problem: Problem, machine: Machine, score: float) -> str:
+    plus, minus = sides(problem, machine.problem)
+    return plus if score > 0 else minus
+
+
+def _scores_in_sight(machine: Machine, plane: Plane | None, at_points: Array) -> Array:
+    if not plane:
+        return np.zeros(0)
+    on_grid = SvmClassifier((machine,), 2).scores(plane.grid(GRID_SIZE))[:, 0]
+    return np.concatenate([at_points, on_grid])
+
+
+def _spans(scores: Array, level: float) -> bool:
+    return bool((scores > level).any() and (scores <= level).any())
+
+
+def _support(machine: Machine, is_drawn: bool) -> str:
+    support, inside = len(machine.support), len(violators(machine))
+    held = f"It rests on {count(support, 'support vector')}{' (ringed)' if is_drawn else ''}"
+    if not inside:
+        return f"{held}, on the margin's edges."
+    if inside == support:
+        return f"{held}, which all have slack."
+    cross = "crosses its edge and has" if inside == 1 else "cross its edge and have"
+    return f"{held}, of which {inside:,} {cross} slack."
+
+
+def why_these(problem: Problem, machine: Machine) -> list[Block]:
+    def named(places: Array) -> str:
+        if len(places) > MOST_NAMED:
+            return count(len(places), "point")
+        numbers = [str(row_number(problem, machine.problem, i)) for i in places]
+        return f"{'Points' if len(places) > 1 else 'Point'} {listed(numbers)}"
+
+    support, inside = machine.support, len(violators(machine))
+    if np.isinf(machine.width):
+        return [Note(f"{named(support)} are support vectors, but their terms in w cancel out.")]
+    if inside == len(support):
+        place = "cross the margin's edges"
+    else:
+        place = "lie on the margin's edges or cross them" if inside else "touch the margin"
+    said = [f"{named(support)} {place}, and so hold it in place."]
+    idle = np.flatnonzero((machine.weights == 0) & (machine.margins < 1 + leeway(machine)))
+    others = len(machine.weights) - len(support)
+    if len(idle):
+        verbs = "touches it too, but is" if len(idle) == 1 else "touch it too, but are"
+        said.append(f"{named(idle)} {verbs} not needed to hold it.")
+    elif others:
+        said.append(f"The other {'point plays' if others == 1 else 'points play'} no part.")
+    return [Note(" ".join(said))]
