@@ -18,7 +18,7 @@ def ten_points(seed):
     random = np.random.RandomState(seed)
     X, classes = random.randint(8, size=(10, 1 + seed % 2)), "abc" if seed % 3 == 0 else "ab"
     labels = random.permutation([classes[n % len(classes)] for n in range(9)] + ["a"]).tolist()
-    return table([*zip(*X.T, labels, strict=True)], ("x1", "x2")[: X.shape[1]] + ("label",))
+    return table([*zip(*X.T, labels, strict=True)], [*["x1", "x2"][: X.shape[1]], "label"])
 
 
 def best_by_hand(problem, weights):

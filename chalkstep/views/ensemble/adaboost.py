@@ -135,17 +135,17 @@ class AdaBoost(Telling):
     def _weighed(self, step: Weighed) -> Frame:
         m, e, K, rate = step.round, step.error, step.model.classes, self.recipe.rate
         wrong = round(self.history.rounds[m - 1].training * self.n)
-        vote = f"The vote now gets {wrong:,} of {count(self.n, self.noun)} wrong."
+        joins, who = ("joins the vote with", "The vote now") if m > 1 else ("gets", "Alone, it")
+        vote = f"{who} gets {wrong:,} of {count(self.n, self.noun)} wrong."
         working: list[Block]
         if e == 0:
             sentence = f"With no mistake, {self.kind} {m} decides alone, and the run ends."
-            why = (
-                f"Its α would be infinite. It is given {num(step.alpha)}, which outvotes the rest."
-            )
+            enough = "which outvotes the rest" if m > 1 else "as any α above 0 would do"
+            why = f"Its α would be infinite. It is given {num(step.alpha)}, {enough}."
             working, questions = [Note(why)], []
         else:
             sentence = (
-                f"The smaller its error, the larger its say: {self.kind} {m} joins the vote with "
+                f"The smaller its error, the larger its say: {self.kind} {m} {joins} "
                 f"α = {num(step.alpha)}. {vote}"
             )
             rule, worked = self.say_template("e", r"\eta", "K"), self.say_template("@", "@", "@")
@@ -174,9 +174,10 @@ class AdaBoost(Telling):
         rest, minus = num(1 - step.error), num(-step.alpha)
         wrong, right = (int(np.argmax(step.before * (step.is_wrong == s))) for s in (True, False))
         share = percent(step.weights[step.is_wrong].sum())
+        heeded = ", so the next must heed them" if step.round < self.recipe.rounds else ""
         sentence = (
-            f"The {self.noun}s that {self.kind} {step.round} got wrong grow heavier, and the rest "
-            f"lighter. Its mistakes now hold {share} of the weight, so the next must heed them."
+            f"Each {self.noun} that {self.kind} {step.round} got wrong grows heavier, and the rest "
+            f"lighter. Mistakes now hold {share} of the weight{heeded}."
         )
         working: list[Block] = [
             formula(r"Z = @ \cdot \exp(@) + @ \cdot \exp(@) = @", e, alpha, rest, minus, Z)
@@ -221,16 +222,22 @@ class AdaBoost(Telling):
         model, m = step.model, len(step.model.members)
         if not m:
             sentence = (
-                f"The first {self.kind} is no better than chance, so there is nothing to boost. "
-                "Deeper trees may do better."
+                f"The first {self.kind} is no better than chance, so there is nothing to boost."
             )
+            if self.could_go_deeper:
+                sentence += " Deeper trees may do better."
             guess = self.problem.tags[model.class_order[0]]
-            working = [Note(f"With no votes, every prediction is the first class, {guess}.")]
+            working = [Note(f"With no votes, every prediction is the data's first class, {guess}.")]
             return Frame(sentence, working, over=self.over_data(model))
         sentence = self.overfitting() or (
-            f"AdaBoost has added up {count(m, self.kind)}, each aimed at the mistakes of those "
-            "before it. They vote, and the more accurate have the larger say."
+            f"AdaBoost has added up {count(m, self.kind)}, each aimed at the mistakes so "
+            "far. They vote, and a smaller weighted error gives a larger say."
         )
+        if step.ending == "perfect":
+            sentence = (
+                f"AdaBoost has added up {count(m, self.kind)}. The last makes no mistake, so it "
+                "decides alone."
+            )
         if m == 1:
             sentence = (
                 f"AdaBoost ends with one {self.kind}, which {self.gist(model.members[0].tree)}."
@@ -241,7 +248,7 @@ class AdaBoost(Telling):
     def outcome(self, last: Finished) -> str:
         m = len(last.model.members)
         return {
-            "rounds": f"The vote has {count(m, self.kind)}.",
+            "rounds": f"The {'vote' if m > 1 else 'ensemble'} has {count(m, self.kind)}.",
             "perfect": f"Stopped, as {self.kind} {m} is perfect: it makes no mistake.",
             "chance": f"Stopped, as {self.kind} {m + 1} is no better than chance.",
         }[last.ending]

@@ -52,20 +52,34 @@ class Bagging(Telling):
         return {f"times in sample {step.round}": np.bincount(rows, minlength=self.n)}
 
     def _started(self, model: Ensemble) -> Frame:
-        n, trees = self.n, count(self.recipe.rounds, self.kind)
-        sentence = (
-            f"One tree changes a lot when its data changes a little. So bagging grows {trees}, "
-            f"each on its own random sample of the {count(n, self.noun)}, and takes their "
-            f"{self.whole}."
-        )
+        n, recipe = self.n, self.recipe
+        name = "a random forest" if recipe.method == "forest" else "bagging"
+        sample = f"random sample of the {count(n, self.noun)}"
+        if recipe.rounds > 1:
+            sentence = (
+                f"One tree can change a lot when its data changes a little. So {name} grows "
+                f"{count(recipe.rounds, self.kind)}, each on its own {sample}, and takes their "
+                f"{self.whole}."
+            )
+        else:
+            sentence = f"With one {self.kind}, {name} just grows it on a {sample}."
         working = [
-            Note(f"A sample is n draws, and each draw may be any {self.noun}. So some are missed:"),
+            Note(
+                f"A sample is n draws, and each draw may be any {self.noun}. So one may be missed:"
+            ),
             formula(
                 r"P(\text{left out}) = \left(1 - \frac{1}{@}\right)^{@} = @",
                 *(str(n), str(n), num((1 - 1 / n) ** n)),
             ),
         ]
+        if recipe.offered < len(self.problem.names):
+            working.append(Note(self._on_offer))
         return Frame(sentence, working, over=self.over_data(model))
+
+    @property
+    def _on_offer(self) -> str:
+        some = f"{self.recipe.offered:,} of the {len(self.problem.names):,} features"
+        return f"Each split has only {some} on offer, drawn at random."
 
     def sample(self, rows: Array) -> str:
         return ", ".join(str(self.problem.number(i)) for i in np.sort(rows))
@@ -118,8 +132,7 @@ class Bagging(Telling):
         sentence = f"{name} learns from that sample alone. It {self.gist(tree)}."
         working = [*self._offers(step.member)]
         if step.member.offers:
-            on_offer = f"{self.recipe.offered:,} of the {len(problem.names):,} features"
-            sentence += f" Each split has only {on_offer} on offer, drawn at random."
+            sentence += f" {self._on_offer}"
         else:
             answers, parts = tree.predict(problem.X), {"its sample": tree.rows}
             if not times.all():
@@ -170,7 +183,7 @@ class Bagging(Telling):
     def _voted(self, step: Voted) -> Frame:
         problem, history, model, m = self.problem, self.history, step.model, step.round
         done, tree = history.rounds[m - 1], step.member.tree
-        sentence = f"{self.kind.capitalize()} {m} joins the {self.whole}. "
+        sentence = f"{self.kind.capitalize()} {m} joins the {self.whole if m > 1 else 'ensemble'}. "
         over, marks = self.over_tree(m, tree, model), self.drawn(model)
         if done.out_of_bag is None:
             sentence += f"No {self.noun} has been left out yet, so there is nothing to test on."
@@ -191,7 +204,8 @@ class Bagging(Telling):
         if problem.classes:
             wrong = judged[answers != y]
             total, top = str(len(wrong)), r"\text{wrong}"
-            sentence += " Those mistakes are ringed." * bool(self.picture and len(wrong))
+            if self.picture and len(wrong):
+                sentence += " Each mistake is ringed."
             marks.append(Rings(problem.train[wrong], "change", "its out-of-bag vote is wrong"))
         else:
             total, top = num(done.out_of_bag * len(y)), r"\sum_{i} (y_i - \hat{y}_i)^2"
@@ -213,6 +227,8 @@ class Bagging(Telling):
         problem, voters = self.problem, int(step.voters[i])
         missed = f"{self.point(i).capitalize()} was missed by {count(voters, self.kind)}"
         if not problem.classes:
+            if voters == 1:
+                return [Note(f"{missed}, which predicts {num(answer)}.")]
             total = num(step.totals[i])
             told = f"{missed}, whose predictions add up to {total}."
             mean = formula(r"\hat{y} = \frac{@}{@} = @", total, str(voters), num(answer))
@@ -226,25 +242,33 @@ class Bagging(Telling):
 
     def _finished(self, model: Ensemble) -> Frame:
         m, is_forest = len(model.members), self.recipe.method == "forest"
-        trees = f"{'random forest' if is_forest else 'ensemble'} has {count(m, self.kind)}"
-        sentence = f"This {trees}, each grown on its own random sample of the {self.noun}s. "
-        if not model.classes:
-            sentence += "It predicts their mean, which is steadier than any one of them."
-        elif self.picture:
-            sentence += "They vote on each place, and the shading is faint where they disagree."
+        sentence = (
+            f"This {'random forest' if is_forest else 'ensemble'} has {count(m, self.kind)}, "
+        )
+        sample = f"random sample of the {self.noun}s"
+        if m == 1:
+            sentence += f"grown on a {sample}. That {self.kind} decides alone."
         else:
-            sentence += "It predicts the class that most of them vote for."
+            sentence += f"each grown on its own {sample}. {self._how_they_answer}"
         over = self.over_tree(m, model.members[-1].tree, model)
         meaning = (
             f"Out of bag, each {self.noun} is judged by only the {self.kind}s that never saw it."
         )
         return Frame(sentence, [*self.first_and_last(), Note(meaning)], self.drawn(model), over)
 
+    @property
+    def _how_they_answer(self) -> str:
+        if not self.problem.classes:
+            return "It predicts their mean, which is usually steadier than any one of them."
+        if self.picture:
+            return "They vote on each place, and the shading is faint where they disagree."
+        return "It predicts the class with the most votes."
+
     def outcome(self, last: Finished) -> str:
         done, history = self.history.rounds[-1], self.history
         trees = count(len(last.model.members), self.kind)
         if done.out_of_bag is None:
-            return f"The {self.whole} of {trees} leaves no {self.noun} out of bag."
+            return f"With {trees}, no {self.noun} is out of bag."
         judged = f", on {count(done.judged, self.noun)}" * (done.judged < self.n)
         error = f"{history.measure} is {history.written(done.out_of_bag)}{judged}"
         return f"With {trees}, the out-of-bag {error}."

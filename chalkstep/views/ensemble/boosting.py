@@ -9,6 +9,7 @@ from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.ensemble import Corrected, Finished, Fitted, Measured
 from chalkstep.algorithms.members import Ensemble
 from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.splitting import tied_for_best
 
 from ..core.frame import MOST_LISTED, Frame
 from ..core.marks import Box, Mark, Rings
@@ -58,7 +59,7 @@ class Boosting(Telling):
     def _example(self, residuals: Array) -> tuple[int, list[Mark]]:
         """The point that a round works out: the one with the largest residual."""
         i = int(np.argmax(abs(residuals)))
-        return i, [Rings([self.problem.train[i]], role="its residual is the largest")]
+        return i, [Rings([self.problem.train[i]], role="no residual is larger")]
 
     def _worst_first(self, residuals: Array) -> Array | None:
         """A long table would otherwise list the ringed row alone."""
@@ -91,7 +92,7 @@ class Boosting(Telling):
         guess = f"the mean, {num(model.start)}," if is_mean else "0"
         sentence = (
             f"Gradient boosting starts by predicting {guess} for every {self.noun}. Each "
-            f"{self.kind} will then correct some of what is still wrong."
+            f"{self.kind} is then fitted to what is still wrong."
         )
         mean = self._mean("F_0", "y", self.problem.y, np.arange(self.n), model.start)
         working = [*mean] if is_mean else [formula("F_0 = 0")]
@@ -104,7 +105,7 @@ class Boosting(Telling):
             f"Round {step.round}. A residual is what the sum still misses: the target less the "
             "prediction. "
         )
-        sentence += f"The largest is at {self.point(i)}." if r.any() else "Here they are all 0."
+        sentence += self._largest(r)
         own = FromPoint(in_full(y[i]), number(i))
 
         def row(n: int) -> list[str]:
@@ -129,6 +130,15 @@ class Boosting(Telling):
             questions=[Quantity(asked, ["r"], [float(r[i])], slips=slips)],
             cue=[*self.drawn(step.model), *ring],
             roles=self.roles(f"residual {num(one)}" for one in r),
+        )
+
+    def _largest(self, residuals: Array) -> str:
+        if not residuals.any():
+            return "Here they are all 0."
+        sizes = abs(residuals)
+        largest = tied_for_best(sizes, sizes.max())
+        return (
+            f"The largest in size {'is' if len(largest) == 1 else 'are'} at {self.points(largest)}."
         )
 
     def _over(self, step: Fitted | Corrected, residuals: Array) -> dict[str, Any]:
@@ -209,6 +219,11 @@ class Boosting(Telling):
             f"Gradient boosting predicts with a sum of {count(m, self.kind)}. Each was fitted to "
             "the residuals: what those before it still got wrong."
         )
+        if m < 2:
+            added = (
+                f"plus one {self.kind} that was fitted to the residuals" if m else "which is exact"
+            )
+            sentence = f"Gradient boosting predicts its first guess, {num(model.start)}, {added}."
         r = self._residuals(self.history.training.answers(model))
         tree = model.members[-1].tree if m else None
         over = self.over(m, tree, model, lambda picture: picture.residuals("residuals left", r))

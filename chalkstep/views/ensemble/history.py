@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.ensemble import Added, Reweighted, Voted, Weighed
+from chalkstep.algorithms.decision_tree import Node
+from chalkstep.algorithms.ensemble import Added, Grown, Reweighted, Voted, Weighed
 from chalkstep.algorithms.members import Ensemble
 from chalkstep.algorithms.rounding import zero_if_tiny
 
@@ -13,6 +14,9 @@ from ..core import panels
 from ..core.problem import Problem
 from ..core.text import num, percent
 from .running import Running
+
+# A rise in the test error must be this many standard errors to count as more than chance.
+CLEAR_RISE = 2
 
 
 @dataclass
@@ -33,14 +37,18 @@ class History:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.rounds = problem, list[Round]()
         self.training, self.test = Running.at(problem.X), Running.at(problem.X_test)
+        self.latest_tree: Node | None = None
+        self._least_test = np.inf
+        self._least_losses = self._latest_losses = np.zeros(0)
         self.measure = "error" if problem.classes else "MSE"
 
     def note(self, number: int, step: Step[Ensemble]) -> None:
         problem, model = self.problem, step.model
+        if isinstance(step, Grown):
+            self.latest_tree = step.member.tree
         if isinstance(step, Added):
             training = self.loss(self.training.answers(model), problem.y)
-            has_test = len(problem.y_test) > 0
-            test = self.loss(self.test.answers(model), problem.y_test) if has_test else None
+            test = self._tested(model) if len(problem.y_test) else None
             self.rounds.append(Round(number, training, test))
         if isinstance(step, Voted) and (is_judged := step.voters > 0).any():
             answers = model.decide(step.totals[is_judged], step.voters[is_judged])
@@ -51,13 +59,29 @@ class History:
         if isinstance(step, Reweighted) and model.classes == 2:
             self.rounds[-1].bound = self.bound_before(step.round) * step.normaliser
 
+    def _tested(self, model: Ensemble) -> float:
+        self._latest_losses = self._losses(self.test.answers(model), self.problem.y_test)
+        if (test := float(self._latest_losses.mean())) < self._least_test:
+            self._least_test, self._least_losses = test, self._latest_losses
+        return test
+
+    @property
+    def has_test_error_risen(self) -> bool:
+        """Whether it is further above its least than chance would explain, row by row. For
+        classes this is McNemar's test, which needs at least five more mistakes."""
+        rises = self._latest_losses - self._least_losses
+        return bool(rises.sum() > CLEAR_RISE * np.linalg.norm(rises))
+
     def bound_before(self, m: int) -> float:
         return 1.0 if m == 1 else self.rounds[m - 2].bound or 0.0
 
     def loss(self, answers: Array, y: Array) -> float:
+        return float(self._losses(answers, y).mean())
+
+    def _losses(self, answers: Array, y: Array) -> Array:
         if self.problem.classes:
-            return float(np.mean(answers != y))
-        return float(np.mean(zero_if_tiny(answers - y, abs(self.problem.y).max()) ** 2))
+            return np.asarray(answers != y, float)
+        return zero_if_tiny(answers - y, abs(self.problem.y).max()) ** 2
 
     def written(self, loss: float | None) -> str:
         return "none" if loss is None else percent(loss) if self.problem.classes else num(loss)

@@ -82,7 +82,7 @@ class Picture:
 
     def _whole(self, model: Ensemble) -> Mark:
         """The shading is as deep as the winner's lead in the vote."""
-        if not model.members and (model.classes or model.averages):
+        if not _has_answers(model):
             return Group([])
         totals = self._running.totals(model)
         answers = model.decide(totals)
@@ -127,7 +127,8 @@ class Picture:
         return _framed(0, title, self.plane.window.tolist(), marks)
 
     def right(self, title: str, model: Ensemble) -> list[Mark]:
-        return _framed(1, title, self.plane.window.tolist(), [self.whole(model), self.points()])
+        marks = [self.whole(model), self.points()] if _has_answers(model) else []
+        return _framed(1, title, self.plane.window.tolist(), marks)
 
     def residuals(self, title: str, residuals: Array, tree: Node | None = None) -> list[Mark]:
         """Always to the scale of the first round's, so that they are seen to shrink."""
@@ -143,6 +144,11 @@ class Picture:
 
 def board(tab: str) -> Board:
     return Board("pair", tab, [(0, 2), (0, 1 + HEADING)], presents=True)
+
+
+def _has_answers(model: Ensemble) -> bool:
+    """Only gradient boosting predicts before its first tree."""
+    return bool(model.members) or not (model.classes or model.averages)
 
 
 def _framed(

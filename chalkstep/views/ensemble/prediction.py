@@ -44,7 +44,7 @@ def member_by_member(
 ) -> Iterator[Block]:
     """`tags` name the model's classes."""
     if not leaves:
-        yield Note("There are no trees yet.")
+        yield Note("There are no trees to ask.")
         return
     has_alphas = bool(model.classes) and not model.averages
 

@@ -25,10 +25,13 @@ def statement(telling: Telling, model: Ensemble) -> Iterator[Block]:
     trees = count(recipe.rounds, kind)
     if isinstance(telling, Bagging):
         what = "a random forest of" if recipe.method == "forest" else "a bagged ensemble of"
+        is_alone = recipe.rounds == 1
+        each = "on a" if is_alone else "each on its own"
+        together = "" if is_alone else f"They predict by their {telling.whole}. "
         yield Note(
-            f"Grow {what} {trees}, each on its own bootstrap sample, in which a {noun} counts as "
-            f"often as it was drawn. They predict by their {telling.whole}. A {noun}'s out-of-bag "
-            f"prediction uses only the {kind}s whose samples miss it."
+            f"Grow {what} {trees}, {each} bootstrap sample, in which a {noun} counts as often as "
+            f"it was drawn. {together}A {noun}'s out-of-bag prediction uses only the {kind}s "
+            "whose samples miss it."
         )
         yield from _samples(telling, model)
     elif isinstance(telling, AdaBoost):
@@ -36,8 +39,8 @@ def statement(telling: Telling, model: Ensemble) -> Iterator[Block]:
         letters += [f"η = {in_full(recipe.rate)}"] * (recipe.rate != 1)
         yield Note(
             f"Run AdaBoost for {count(recipe.rounds, 'round')}, from weights of 1/{telling.n}"
-            f"{''.join(f', with {one}' for one in letters)}. In each, fit a {kind} to the weighted "
-            f"{noun}s. Its error e is the total weight of those that it gets wrong. Then:"
+            f"{''.join(f', with {one}' for one in letters)}. In a round, fit a {kind} to the "
+            f"weighted {noun}s. Its error e is the total weight of those that it gets wrong. Then:"
         )
         say = telling.say_template("e", r"\eta", "K")
         yield formula(rf"\alpha = {say}, \quad w_i \leftarrow w_i \exp(\pm\alpha) / Z")

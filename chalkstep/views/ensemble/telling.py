@@ -111,16 +111,26 @@ class Telling(ABC):
         rest = Note(f"These are the {MOST_RULES} largest of its {len(leaves):,} leaves.")
         return [table, *[rest] * (len(leaves) > MOST_RULES)]
 
+    @property
+    def could_go_deeper(self) -> bool:
+        """Whether the limit of depth stopped the latest tree."""
+        tree = self.history.latest_tree
+        return tree is not None and any(node.reason == "depth" for node in tree.walk())
+
     def over(
         self, m: int, tree: Node | None, model: Ensemble, left: Callable[[Picture], list[Mark]]
     ) -> dict[str, Any]:
         """The newest tree's rules, and its picture beside that of the `model`."""
         over: dict[str, Any] = {"rules": self.rules(m, tree)} if tree else {}
         if self.picture:
-            size = len(model.members)
-            title = f"{self.whole} of {count(size, self.kind)}" if size else f"no {self.kind}s yet"
+            title = self._title(len(model.members))
             over["pair"] = [*left(self.picture), *self.picture.right(title, model)]
         return over
+
+    def _title(self, members: int) -> str:
+        if members > 1:
+            return f"{self.whole} of {count(members, self.kind)}"
+        return f"with 1 {self.kind}" if members else f"no {self.kind}s so far"
 
     def over_tree(self, m: int, tree: Node, model: Ensemble) -> dict[str, Any]:
         def alone(picture: Picture) -> list[Mark]:
@@ -173,7 +183,8 @@ class Telling(ABC):
     def best_round(self) -> int | None:
         """Where boosting's test error was least, if it has risen clearly since."""
         tests = [one.test for one in self.history.rounds if one.test is not None]
-        if "boost" not in self.recipe.method or not tests or tests[-1] <= 1.15 * min(tests):
+        has_risen = self.history.has_test_error_risen and tests[-1] > 1.15 * min(tests)
+        if "boost" not in self.recipe.method or not has_risen:
             return None
         best = int(np.argmin(tests))
         has_learnt_more = self.history.rounds[-1].training < self.history.rounds[best].training

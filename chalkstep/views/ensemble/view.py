@@ -9,7 +9,7 @@ import numpy as np
 
 from chalkstep.algorithms import ensemble
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
-from chalkstep.algorithms.decision_tree import Node
+from chalkstep.algorithms.decision_tree import DEEPEST, Node
 from chalkstep.algorithms.ensemble import Added, Finished, Grown, Reweighted, Sampled, Tested
 from chalkstep.algorithms.members import Ensemble, Grower, TooLarge
 
@@ -116,8 +116,8 @@ class EnsembleView(Explains, Exports):
             yield Note(f"The table is large, so each tree stops at depth {recipe.max_depth}.")
         if self.trace.stop is Stop.OUT_OF_BUDGET and recipe.max_depth > SHALLOW:
             yield Offer("Grow more trees, but shallower", {"max_depth": str(SHALLOW)})
-        if self.last.ending == "chance" and self.problem.X.std(axis=0).any():
-            yield Offer("Use deeper trees", {"max_depth": str(min(recipe.max_depth + 1, 20))})
+        if self.last.ending == "chance" and self.telling.could_go_deeper:
+            yield Offer("Use deeper trees", {"max_depth": str(min(recipe.max_depth + 1, DEEPEST))})
         members = enumerate(self.last.model.members, 1)
         if chosen := [str(m) for m, member in members if member.choice]:
             rounds = "round" if len(chosen) == 1 else "rounds"
@@ -160,7 +160,7 @@ class EnsembleView(Explains, Exports):
         if self.history.rounds:
             yield self.history.chart()
             yield Sheet("members", "Trees", [self.members(self.last.model)])
-        yield Sheet("rules", "Rules", [Note("This round's tree has not been grown yet.")])
+        yield Sheet("rules", "Rules", [Note("There is no new tree at this step.")])
 
     def members(self, model: Ensemble) -> Table:
         """A row for each, which leads to its step."""
