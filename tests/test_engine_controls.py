@@ -3,9 +3,10 @@
 import pytest
 
 from chalkstep.engine.protocol import commands, forms
-from chalkstep.engine.setting import typed
+from chalkstep.engine.setting import reshaped, typed
 from chalkstep.views.catalogue import PAGES
-from tests.support import scene_of
+from chalkstep.views.core.marks import Handle
+from tests.support import frames_of, run_of, scene_of, table
 from tests.user import User
 
 
@@ -134,10 +135,44 @@ def test_typed_weights_stay_on_their_inputs_when_the_model_grows(link, change):
     assert before.items() <= after.items()
 
 
-def test_weights_that_cannot_follow_are_not_cleared_in_silence():
-    user = User("neural_network?data=and&hidden=8&epochs=1&start=1,2,3")
-    user.do(commands.Nudge("hidden", 1))
-    assert (user.settings["start"], "are cleared" in user.shown.notice) == ("", True)
+def test_typed_weights_come_back_from_a_model_that_is_too_large_for_fields():
+    user = User("neural_network?data=and&hidden=4,4&epochs=1").set("start 36", "7")
+    before = typed_weights(user)
+    user.do(commands.Nudge("hidden", 1), commands.Nudge("hidden 0", 1))
+    assert (typed_weights(user), user.shown.notice) == ({}, "")
+    user.do(commands.Nudge("hidden 0", -1), commands.Nudge("hidden", -1))
+    assert typed_weights(user) == before
+
+
+@pytest.mark.parametrize("page", ["gradient_descent?", "neural_network?hidden=none&"])
+def test_typed_weights_stay_with_their_class_when_another_is_left_out(page):
+    data = table([(n, "abcd"[n % 4]) for n in range(8)], ("x", "label"))
+    name, _, query = page.partition("?")
+    before = scene_of(name, f"{query}epochs=1&start=1,2,3,4,5,6,7,8", data)
+    after, notice = reshaped(before, {"classes": "b,c,d"})
+    assert after.settings["start"] == (3, 4, 5, 6, 7, 8)
+    assert "no place for 2 of the 8" in notice
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "text", "said"),
+    [
+        ("gradient_descent?data=line&degree=2&start=1,2,3", "degree", "1", "no place for 1 of"),
+        ("k_means?data=iris&k=1&centres=1,2", "x", "sepal_width", "Your centres: cleared"),
+        ("gradient_descent?data=three&model=logistic&start=1", "model", "softmax", "read in order"),
+    ],
+)
+def test_typed_values_that_cannot_follow_are_not_lost_in_silence(link, name, text, said):
+    assert said in User(link).set(name, text).shown.notice
+
+
+@pytest.mark.parametrize(("page", "name"), [("k_means", "centres"), ("gaussian_mixture", "means")])
+def test_places_typed_for_a_larger_k_outlast_an_edit_and_a_drag(page, name):
+    user = User(f"{page}?data=three&{name}=1,2,3,4,5,6").set("k", "2").set(f"{name} 0", "0")
+    assert user.settings[name] == "0,2,3,4,5,6"
+    for frame in frames_of(run_of(page, f"data=three&k=2&rounds=2&{name}=0,0,1,1,5,6")):
+        handles = [mark for mark in frame.marks if isinstance(mark, Handle)]
+        assert [handle.values[4:] for handle in handles] == [[5, 6]] * 2
 
 
 def test_a_table_does_not_inherit_the_example_s_test_share_and_brings_its_own_settings_back():

@@ -5,7 +5,7 @@ A control is named for its setting, with a place after it if it is one entry of 
 
 from dataclasses import replace
 
-from chalkstep.algorithms.core.settings import AUTO, BadSetting, Setting
+from chalkstep.algorithms.core.settings import AUTO, LONGEST_TEXT, BadSetting, Setting
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.views.core.controls import SHAPE_CONTROLS, Control
 from chalkstep.views.core.entries import EntryList
@@ -49,20 +49,56 @@ def nudged(scene: Scene, name: str, by: int) -> Patch:
 
 
 def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
-    """The patched scene, and any notice. Where a list changes shape, each typed entry stays with
-    what it is for."""
-    scene, notice = before.patched(patch), ""
+    """Returns the patched scene, and a notice of any typed values that could not come along.
+    Where a list changes shape, each typed entry stays with what it is for."""
+    scene, notices = before.patched({**_preserving(before, patch), **patch}), []
+    if "data" in patch or "points" in patch:
+        return scene, ""
     for name, setting in scene.declared.items():
         control = scene.page.control(name)
-        is_typed = name not in patch and scene.settings[name] != setting.default
-        differs = any(scene.settings[one] != before.settings[one] for one in control.shaped_by)
-        if is_typed and differs and (old := _entries(before, name)):
-            scene = scene.patched({name: setting.write(setting.default)})
-            if new := _entries(scene, name):
-                scene = scene.patched(new.taking_over(old))
-            else:
-                notice = f"{control.label} are cleared: there are too many for a field each."
-    return scene, notice
+        if setting.kind is not tuple or not control.label or name in patch:
+            continue
+        if before.settings[name] and not scene.settings[name]:
+            notices.append(f"{control.label}: cleared, as the columns have changed.")
+        elif scene.settings[name] and _changes_shape(control, before, scene):
+            scene, fate = _carried(before, scene, setting)
+            if fate:
+                notices.append(f"{control.label}: {fate}.")
+    return scene, " ".join(notices)
+
+
+def _preserving(before: Scene, patch: Patch) -> Patch:
+    also: dict[str, str] = {}
+    for name in patch.keys() & before.declared.keys():
+        if preserves := before.page.control(name).preserves:
+            result = run_of(before)
+            resolved = result.resolved() if isinstance(result, Run) else {}
+            also |= preserves({**before.settings, **resolved})
+    return also
+
+
+def _changes_shape(control: Control, before: Scene, after: Scene) -> bool:
+    """Classes may each have weights of their own."""
+    if control.shaped_by and before.data.classes != after.data.classes:
+        return True
+    return any(before.settings[name] != after.settings[name] for name in control.shaped_by)
+
+
+def _carried(before: Scene, after: Scene, setting: Setting) -> tuple[Scene, str]:
+    """Returns the scene with the list in its new shape, and what became of it if any was lost."""
+    name = setting.name
+    emptied = after.patched({name: ""})
+    old, new = _entries(before, name), _entries(emptied, name)
+    if not isinstance(run_of(emptied), Run):
+        return after, ""
+    if not old:
+        return after, "read in order, as this model lists its weights"
+    given = {entry.key: entry.value for entry in old.entries[: len(before.settings[name])]}
+    if not new or len(text := new.taking_over(given)) > LONGEST_TEXT:
+        return emptied, "cleared, as this model has too many to carry them over"
+    lost = given.keys() - {entry.key for entry in new.entries}
+    fate = f"this model has no place for {len(lost)} of the {len(given)}" if lost else ""
+    return after.patched({name: text}), fate
 
 
 def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | None]:
@@ -77,8 +113,10 @@ def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | Non
 
 
 def _entries(scene: Scene, name: str) -> EntryList | None:
-    result = run_of(scene)
-    return result.entry_lists().get(name) if isinstance(result, Run) else None
+    """A list that is too long for a field each is found too."""
+    if not isinstance(result := run_of(scene), Run):
+        return None
+    return next((one for one in result.view.entry_lists() if one.setting == name), None)
 
 
 def _entry_list(scene: Scene, setting: Setting, place: int = 0) -> EntryList:

@@ -8,6 +8,7 @@ from chalkstep.algorithms.core.settings import AUTO, Setting
 from .counts import Counts
 from .settings import Settings
 from .sliders import Extent, Stops, stops_over
+from .working import Patch
 
 OFF = {"0": "Off"}
 
@@ -21,6 +22,9 @@ class Control:
     A setting `of_data` returns to its default with a new dataset. One that `refits` is an input
     of the run; the others only change what is shown. A list's entries depend on the settings that
     it is `shaped_by`. A `convention` is a textbook's way, which follows the user about.
+
+    A change to a setting brings along the patch that it `preserves` other settings' meaning with.
+    That is made from the values in use before the change.
     """
 
     label: str = ""
@@ -34,6 +38,7 @@ class Control:
     refits: bool = True
     shaped_by: tuple[str, ...] = ()
     convention: bool = False
+    preserves: Callable[[Settings], Patch] | None = None
 
 
 def slider_stops(setting: Setting, control: Control, narrowed: Extent | None = None) -> Stops:

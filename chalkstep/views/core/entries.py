@@ -1,9 +1,9 @@
 """A setting that is a list, as a labelled field for each entry."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
+from chalkstep.algorithms.core.settings import LARGEST_COORDINATE, LONGEST_TEXT
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import Ambiguous, join_list, read_number
 from chalkstep.inputs.dataset import BadInput, excerpt
@@ -13,6 +13,8 @@ from .working import Patch
 
 # A longer list is left to one text field.
 MOST_ENTRIES = 48
+# A setting's text has no room for more numbers than this, so none could follow a change of shape.
+MOST_CARRIED = LONGEST_TEXT // 2
 SHARES = stops_over(Extent(0, 1))
 AROUND_ZERO = stops_over(Extent(-5, 5))
 
@@ -45,7 +47,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class EntryList:
-    """`also` is what else must change for a change of an entry to take effect.
+    """`also` is what else must change for a change of an entry to take effect. `spare`
+    holds typed values that come after the entries, and are not in use at present.
 
     A list whose length the user chooses has its least and most `lengths`. The patches `longer` and
     `shorter` add and remove a last entry, and are None at those limits.
@@ -57,17 +60,21 @@ class EntryList:
     lengths: tuple[int, int] | None = None
     longer: Patch | None = None
     shorter: Patch | None = None
+    spare: Sequence[float] = ()
 
     def changed(self, place: int, typed: str) -> Patch:
         """The patch that changes one entry, and keeps the others exactly. Raises BadInput."""
         values = [entry.value for entry in self.entries]
         values[place] = self.entries[place].read(typed)
-        return {**self.also, self.setting: join_list(values)}
+        return {**self.also, self.setting: join_list([*values, *self.spare])}
 
-    def taking_over(self, earlier: "EntryList") -> Patch:
-        """The patch that gives each entry the value that it had in a list of another shape."""
-        known = {entry.key: entry.value for entry in earlier.entries}
-        return {self.setting: join_list(known.get(one.key, one.value) for one in self.entries)}
+    def taking_over(self, known: Mapping[object, float | str]) -> str:
+        """Returns the list's text, in which each entry has the value that is `known` by its key.
+        A long list ends at the last of those, to save room, and the run fills in the rest."""
+        entries = list(self.entries)
+        while len(entries) > MOST_ENTRIES and entries[-1].key not in known:
+            entries.pop()
+        return join_list(known.get(entry.key, entry.value) for entry in entries)
 
 
 def stops_among(values: Array) -> Stops:

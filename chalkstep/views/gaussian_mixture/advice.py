@@ -32,21 +32,19 @@ class Advice:
             )
         if len(fate.rows) and self.settings["floor"] < self.spread.floor:
             yield self.spread.floor_offer
-        rival = best_rival(self.spread, self.k, self.settings)
+        rival = best_rival(self.spread, self.k, self.settings, self.start.model)
         if rival and rival.log_likelihood > -np.inf and not self._is_own(rival.attempt):
             yield Offer("Start elsewhere", _started_by(rival.attempt))
         if self.k > 1:
-            fewer = {"k": str(self.k - 1), "means": "", "variances": "", "weights": ""}
-            yield Offer(f"Use k = {self.k - 1}", fewer)
+            yield Offer(f"Use k = {self.k - 1}", {"k": str(self.k - 1)})
         if fate.is_flat and self.settings["covariance"] != "spherical":
             yield Offer("Use spherical components", {"covariance": "spherical"})
 
     def _is_own(self, attempt: int) -> bool:
-        is_usual = not (self.start.has_weights or self.start.has_variances)
-        return is_usual and (self.start.how, self.settings["attempt"]) == ("k_means", attempt)
+        return (self.start.how, self.settings["attempt"]) == ("k_means", attempt)
 
     def higher_run(self, last: Scored) -> Iterator[Block]:
-        rival = best_rival(self.spread, self.k, self.settings)
+        rival = best_rival(self.spread, self.k, self.settings, self.start.model)
         is_higher = rival and rival.log_likelihood > last.log_likelihood + CLEARLY_HIGHER
         if rival and is_higher and not self._is_own(rival.attempt):
             better = f"attempt {rival.attempt} from k-means"
@@ -57,4 +55,4 @@ class Advice:
 
 
 def _started_by(attempt: int) -> dict[str, str]:
-    return {"start": "k_means", "attempt": str(attempt), "variances": "", "weights": ""}
+    return {"start": "k_means", "attempt": str(attempt)}

@@ -1,20 +1,27 @@
 """What the page is: its texts, its settings and the data that it takes."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from chalkstep.algorithms import gaussian_mixture
-from chalkstep.algorithms.core.settings import Numbers, declare
+from chalkstep.algorithms.core.settings import Numbers, Range, declare
+from chalkstep.algorithms.core.steps import Unsuitable
+from chalkstep.algorithms.k_means import distinct_rows
+from chalkstep.inputs.dataset import Dataset
 
 from ..core.controls import Control
 from ..core.page import Page
-from ..core.settings import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, declared
+from ..core.problem import prepare
+from ..core.selection import plan_of, select
+from ..core.settings import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, Settings, declared
 from ..core.sliders import Extent
 from ..core.text import GLYPHS
 from .exercise import new_exercise
+from .variances import keeping_their_components
 from .view import MixtureView
 
 START = declare("start", Literal["k_means", "random", "dragged"] | None, None)
 GIVEN = [declare(name, Numbers, ()) for name in ("means", "variances", "weights")]
+VARIANCES_FOR = declare("variances_for", Annotated[int, Range(1, 50)] | None, None)
 
 
 class GaussianMixturePage(Page):
@@ -25,9 +32,16 @@ class GaussianMixturePage(Page):
     teaches = "Soft clusters: bell curves share out the points, and are refitted to their shares."
     example = "data=stretched&size=120&noise=0.2&seed=5"
     exercise = "data=blobs&size=6&noise=0.9&grid=1&k=2&rounds=1"
-    declared = declared(K, START, ATTEMPT, *GIVEN, REVEAL, gaussian_mixture.em, ASIDE, SCALE, QUERY)
+    declared = declared(
+        K, START, ATTEMPT, *GIVEN, VARIANCES_FOR, REVEAL, gaussian_mixture.em, ASIDE, SCALE, QUERY
+    )
     controls: ClassVar = {
-        "k": Control("Components k", main=True, extent=Extent(1, len(GLYPHS))),
+        "k": Control(
+            "Components k",
+            main=True,
+            extent=Extent(1, len(GLYPHS)),
+            preserves=keeping_their_components,
+        ),
         "covariance": Control(
             "Covariance",
             "Full ellipses can tilt, diagonal ones follow the axes, and spherical ones are round.",
@@ -58,6 +72,7 @@ class GaussianMixturePage(Page):
             "Not standard deviations. Unless given, each is its column's variance divided by k.",
             of_data=True,
         ),
+        "variances_for": Control(of_data=True),
         "weights": Control("Starting weights", "They are scaled to add up to 1.", of_data=True),
         "learn": Control(
             "The M step refits",
@@ -81,3 +96,16 @@ class GaussianMixturePage(Page):
     sees_past_the_plane = True
     view = MixtureView
     exercise_after = staticmethod(new_exercise)
+
+    def from_format_2(self, data: Dataset, settings: Settings) -> Settings:
+        """A list of weights or variances was ignored unless it fitted the k that the run used."""
+        if not (settings["weights"] or settings["variances"]):
+            return {}
+        try:
+            plan = plan_of(self, data, select(self, data, settings), settings, staged=True)
+            problem = prepare(data, plan)
+        except Unsuitable:
+            return {}
+        k, width = min(settings["k"], len(distinct_rows(problem.X))), len(problem.names)
+        lengths = {"weights": [k], "variances": [1, k, k * width, k * width**2]}
+        return {name: () for name, fits in lengths.items() if len(settings[name]) not in fits}

@@ -28,8 +28,9 @@ SINGLE_RANGE = 1e20
 
 
 class Picture:
-    def __init__(self, plane: Plane, components: Components) -> None:
-        self.plane, self.components = plane, components
+    def __init__(self, plane: Plane, components: Components, spare: Array) -> None:
+        """A drag keeps the `spare` means, which were typed for a larger k."""
+        self.plane, self.components, self.spare = plane, components, spare
         self.upright: tuple[str, Range] | None = None
         self.shapes = lru_cache(maxsize=2)(self._ellipses if plane.has_two_inputs else self._curves)
         window, spans = plane.window, np.ptp(plane.window, axis=1)
@@ -59,7 +60,8 @@ class Picture:
             key = "drag a numbered mean"
         marks.append(Caption(key, screen_only=True))
         if components.can_drag:
-            return [*marks, *components.handles(means, self.plane, places[:, 1].tolist())]
+            listed = np.vstack([means, self.spare])
+            return [*marks, *components.handles(listed, self.plane, places[:, 1].tolist())]
         for j, place in enumerate(places):
             marks += [Dot(place, "model"), Label(place, f"μ{subscript(j + 1)}")]
         return marks

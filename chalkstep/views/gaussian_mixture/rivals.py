@@ -1,5 +1,6 @@
 """Other runs on the same points: for the choice of k, and for a way out of a poor end."""
 
+import hashlib
 from collections import deque
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Unsuitable
 from chalkstep.algorithms.covariances import Covariance
-from chalkstep.algorithms.gaussian_mixture import Collapsed, Scored, em
+from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
 
 from ..core import panels
 from ..core.cache import Cache
@@ -32,7 +33,7 @@ class Rival(NamedTuple):
     attempt: int
 
 
-# These do not depend on the start, so dragging a mean reuses them.
+# These do not depend on the starting means, so dragging one reuses them.
 RIVALS: Cache[Rival] = Cache(100_000, lambda _: 0)
 
 
@@ -42,15 +43,20 @@ def work_of(X: Array, k: int) -> int:
     return k * (rows * (60 + 12 * width + width**2 // 6) + width**3 + 20_000)
 
 
-def best_rival(spread: Spread, k: int, settings: Settings) -> Rival | None:
-    """The best of a few short runs that start from k-means, if the table is small enough."""
+def best_rival(
+    spread: Spread, k: int, settings: Settings, like: Mixture | None = None
+) -> Rival | None:
+    """The best of a few short runs that start from k-means, if the table is small enough. Their
+    weights and covariances start as in the mixture that they are `like`, or else as usual."""
     problem, shape, floor = spread.problem, settings["covariance"], settings["floor"]
     if work_of(problem.X, len(GLYPHS)) > MOST_WORK or settings["learn"] != "all":
         return None
+    weights = like.weights if like else np.full(k, 1 / k)
+    covariances = like.covariances if like else spread.covariances(k)
 
     def ended(attempt: int) -> Rival:
         report_progress()
-        start = spread.mixture(k, "k_means", attempt)
+        start = Mixture(weights, problem.to_model(spread.means(k, "k_means", attempt)), covariances)
         steps = em(
             problem.X, start, covariance=shape, floor=floor, rounds=ROUNDS, tolerance=TOLERANCE
         )
@@ -64,7 +70,8 @@ def best_rival(spread: Spread, k: int, settings: Settings) -> Rival | None:
     def best() -> Rival:
         return max(map(ended, range(1, ATTEMPTS + 1)), key=lambda one: one.log_likelihood)
 
-    return RIVALS.get((problem.key, k, shape, floor), best)
+    start = hashlib.sha256(weights.tobytes() + covariances.tobytes()).digest()
+    return RIVALS.get((problem.key, shape, floor, start), best)
 
 
 def bic(log_likelihood: float, X: Array, k: int, shape: Covariance) -> float:

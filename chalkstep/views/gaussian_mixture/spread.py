@@ -7,7 +7,6 @@ from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.algorithms.rounding import spreads_of
 
 from ..core.problem import Problem
@@ -50,10 +49,6 @@ class Spread:
 
     def covariances(self, k: int) -> Array:
         return np.tile(np.diag(self.variances / k), (k, 1, 1))
-
-    def mixture(self, k: int, how: str, attempt: int) -> Mixture:
-        means = self.problem.to_model(self.means(k, how, attempt))
-        return Mixture(np.full(k, 1 / k), means, self.covariances(k))
 
     @property
     def floor(self) -> float:

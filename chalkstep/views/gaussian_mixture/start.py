@@ -1,12 +1,13 @@
 """The mixture that a run starts from: what the user gave, and the rest from the data."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import is_singular, least_variances, variances_of
+from chalkstep.algorithms.covariances import constrained, is_singular, least_variances, variances_of
 from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.algorithms.rounding import TIE_TOLERANCE
 from chalkstep.inputs.link import by_position
@@ -14,27 +15,31 @@ from chalkstep.inputs.link import by_position
 from ..core.entries import MOST_ENTRIES, SHARES, Entry, EntryList
 from ..core.refusal import Refusal
 from ..core.settings import Settings
-from ..core.sliders import Extent, stops_over
 from ..core.text import count, num, some_of
 from ..core.working import Note, Offer
 from .components import Components
 from .spread import Spread
+from .variances import NO_VARIANCES, given_matrices, variance_fields
 
 # In standard deviations. A float cannot hold the square of a much larger distance.
 FURTHEST = 1e100
-FROM_DATA = Offer("Take them from the data", {"variances": ""})
+FROM_DATA = Offer("Take them from the data", NO_VARIANCES)
+RESHAPED = {
+    "diagonal": "Diagonal components start from your variances, without the covariances.",
+    "spherical": "Each spherical component starts from the mean of your variances for it.",
+}
 
 
 class Start:
+    """What was typed for more components than k is kept, and is used again when k grows."""
+
     def __init__(self, components: Components, spread: Spread, settings: Settings) -> None:
         self.components, self.spread, self.settings = components, spread, settings
         self.problem, self.k, self.width = components.problem, components.k, components.width
         self.how: str = settings["start"] or ("dragged" if settings["means"] else "k_means")
         self.own = components.given(settings["means"] if self.how == "dragged" else ())
-        self.has_weights = len(settings["weights"]) == self.k
-        sizes = 1, self.k, self.k * self.width, self.k * self.width**2
-        self.has_variances = len(settings["variances"]) in sizes
-        self.has_matrices = self.has_variances and len(settings["variances"]) > sizes[2]
+        self.spare = self.own[self.k :]
+        self.given = given_matrices(settings, self.k, self.width)
         self.model = Mixture(
             self._weights(), self.problem.to_model(self.means), self._covariances()
         )
@@ -46,7 +51,7 @@ class Start:
         if ((gaps / FURTHEST > spreads) & (spreads > 0)).any():
             raise Refusal(
                 "A starting mean is too many standard deviations from the points to work with.",
-                Offer("Start from the data", {"means": "", "variances": ""}),
+                Offer("Start from the data", {"means": "", **NO_VARIANCES}),
             )
 
     @cached_property
@@ -55,8 +60,15 @@ class Start:
         drawn = self.spread.means(self.k, self.how, self.settings["attempt"])
         return np.vstack([self.own, drawn[len(self.own) :]])[: self.k]
 
+    @cached_property
+    def shares(self) -> list[float]:
+        """The weights before they are scaled. One that was not given is the others' mean."""
+        given = self.settings["weights"][: self.k]
+        rest = sum(given) / len(given) if given else 1 / self.k
+        return [*given, *[rest] * (self.k - len(given))]
+
     def _weights(self) -> Array:
-        weights = np.array(self.settings["weights"] if self.has_weights else [1.0] * self.k)
+        weights = np.array(self.shares)
         if weights.min() <= 0 or weights.min() / weights.sum() == 0:
             raise Refusal(
                 "Every starting weight must be above 0.",
@@ -65,32 +77,23 @@ class Start:
         return np.asarray(weights / weights.sum())
 
     def _covariances(self) -> Array:
-        if not self.has_variances:
+        matrices = self.given[: self.k]
+        if len(matrices) < self.k:
             self._check_columns()
-            return self.spread.covariances(self.k)
-        given, k, width = self.settings["variances"], self.k, self.width
-        if self.has_matrices:
-            matrices = np.reshape(given, (k, width, width))
-        else:
-            matrices = self._given_variances()[:, None, :] * np.eye(width)
         with np.errstate(over="ignore"):
             scaled = matrices / self.problem.scale / self.problem.scale[:, None]
-        if abs(scaled).max() > FURTHEST:
+        if abs(scaled).max(initial=0) > FURTHEST:
             raise Refusal("The starting variances are far too large for these points.", FROM_DATA)
         least = least_variances(self.problem.X, "full", is_free=False)
         if (matrices != matrices.mT).any() or is_singular(scaled, least).any():
-            whole = " A whole matrix must be symmetric and positive definite." * self.has_matrices
+            whole = ""
+            if (matrices * (1 - np.eye(self.width))).any():
+                whole = " A whole matrix must be symmetric and positive definite."
             raise Refusal(
                 f"Every starting variance must be clearly above 0.{whole}",
                 FROM_DATA,
             )
-        return np.asarray(scaled)
-
-    def _given_variances(self) -> Array:
-        """One number serves them all, and one for each component serves all its inputs."""
-        given = self.settings["variances"]
-        rows = np.reshape(given, (min(len(given), self.k), -1))
-        return np.broadcast_to(rows, (self.k, self.width))
+        return np.concatenate([scaled, self.spread.covariances(self.k)[len(scaled) :]])
 
     def _check_columns(self) -> None:
         problem, data = self.problem, self.problem.data
@@ -114,37 +117,43 @@ class Start:
             *offers,
         )
 
+    @cached_property
+    def used(self) -> Array:
+        """The covariances once they have the chosen shape and floor, in the data's units."""
+        shape, floor = self.settings["covariance"], self.settings["floor"]
+        shaped = replace(self.model, covariances=constrained(self.model.covariances, shape, floor))
+        return self.components.in_data_units(shaped).covariances
+
     def notes(self) -> Iterator[Note]:
-        weights, variances = self.settings["weights"], self.settings["variances"]
-        if weights and not self.has_weights:
-            yield Note(
-                f"You gave {count(len(weights), 'weight')}, and k = {self.k}: all start equal."
-            )
-        elif weights and abs(sum(weights) - 1) > TIE_TOLERANCE:
-            yield Note(f"Your weights add up to {num(sum(weights))}, so each is divided by that.")
-        if variances and not self.has_variances:
-            yield Note(
-                f"You gave {count(len(variances), 'variance')}, which does not fit k = {self.k}: "
+        return map(Note, [*self._notes_on_weights(), *self._notes_on_variances()])
+
+    def _notes_on_weights(self) -> Iterator[str]:
+        if (given := len(self.settings["weights"])) not in (0, self.k):
+            fate = "the rest start at their mean" if given < self.k else "the rest are unused"
+            yield f"You gave {count(given, 'weight')}, and k = {self.k}: {fate}."
+        if abs((total := sum(self.shares)) - 1) > TIE_TOLERANCE:
+            yield f"The starting weights add up to {num(total)}, so each is divided by that."
+
+    def _notes_on_variances(self) -> Iterator[str]:
+        numbers, given, shape = self.settings["variances"], self.given, self.settings["covariance"]
+        if numbers and not len(given):
+            yield (
+                f"You gave {count(len(numbers), 'variance')}, which does not fit k = {self.k}: "
                 "they start from the data's own."
             )
+        elif numbers and len(given) != self.k:
+            fate = "start from the data's own" if len(given) < self.k else "are unused"
+            whose = count(len(given), "component")
+            yield f"You gave variances for {whose}, and k = {self.k}: the rest {fate}."
+        typed = self.model.covariances[: len(given)]
+        if not np.allclose(constrained(typed, shape, 0), typed, rtol=TIE_TOLERANCE, atol=0):
+            yield RESHAPED[shape]
 
     def entry_lists(self) -> Iterator[EntryList]:
         if self.k * self.width > MOST_ENTRIES:
             return
-        yield self.components.entry_list(self.means)
-        weights = self.settings["weights"] if self.has_weights else self.model.weights.tolist()
-        shares = [Entry(f"Weight {j}", w, SHARES[1:]) for j, w in enumerate(weights, 1)]
-        yield EntryList("weights", shares)
-        # Whole matrices are left to one text field.
-        if self.has_matrices:
-            return
-        variances = variances_of(self.components.in_data_units(self.model).covariances)
-        variances = self._given_variances() if self.has_variances else variances
-        widest = (self.spread.spreads * self.problem.scale) ** 2
-        stops = [stops_over(Extent(one / 100, 2 * one)) for one in np.maximum(widest, 1e-200)]
-        entries = [
-            Entry(name, variance, along, f"Variance {j}")
-            for j, row in enumerate(variances.tolist(), 1)
-            for name, variance, along in zip(self.problem.names, row, stops, strict=True)
-        ]
-        yield EntryList("variances", entries)
+        yield replace(self.components.entry_list(self.means), spare=self.spare.ravel().tolist())
+        shares = [Entry(f"Weight {j}", w, SHARES[1:]) for j, w in enumerate(self.shares, 1)]
+        yield EntryList("weights", shares, spare=self.settings["weights"][self.k :])
+        shape, spreads = self.settings["covariance"], self.spread.spreads * self.problem.scale
+        yield variance_fields(self.problem, shape, self.given, self.used, spreads)

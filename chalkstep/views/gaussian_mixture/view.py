@@ -70,7 +70,7 @@ class MixtureView(Explains, Exports, Iterates):
         self.components = Components(problem, self.k, self.labels)
         self._check_size()
         self.start = Start(self.components, self.spread, settings)
-        self.picture = Picture(plane, self.components) if plane else None
+        self.picture = Picture(plane, self.components, self.start.spare) if plane else None
         self.curve: dict[int, float] = {}
         self.roles = [Role(np.arange(len(self.X)), ["responsibilities:"])]
 
@@ -122,6 +122,8 @@ class MixtureView(Explains, Exports, Iterates):
         return self.components.colour_names
 
     def resolved(self) -> Mapping[str, Any]:
+        if len(self.settings["variances"]) > 1 and len(self.start.given):
+            return {"start": self.start.how, "variances_for": len(self.start.given)}
         return {"start": self.start.how}
 
     def extents(self) -> Mapping[str, Extent]:

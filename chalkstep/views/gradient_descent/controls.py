@@ -102,7 +102,7 @@ CONTROLS = {
         "Starting weights",
         "Any bias, then the weights; any left out are 0. You can also drag on the contours.",
         of_data=True,
-        shaped_by=("degree", "model", "intercept"),
+        shaped_by=("degree", "model", "intercept", "task"),
     ),
     "reduction": replace(
         SHARED_CONTROLS["reduction"],

@@ -61,7 +61,10 @@ def _candidates(verdict: Verdict) -> Iterator[Offer]:
     can_scale = not setup.problem.plan.standardise and sizes.max() > 2 * sizes.min()
     # With no bias to take up the shift, standardising would change the model.
     can_scale = can_scale and setup.intercept
-    scaling = Offer("Standardise the features", {"scale": "standardise", "start": "", **AFRESH})
+    afresh = ", and start from zeros" if verdict.setup.start.any() else ""
+    scaling = Offer(
+        f"Standardise the features{afresh}", {"scale": "standardise", "start": "", **AFRESH}
+    )
     if can_scale and finding is Finding.UNEVEN:
         yield scaling
     if setup.rate > setup.auto_rate if is_too_bold else setup.rate < setup.auto_rate / 2:

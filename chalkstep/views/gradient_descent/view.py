@@ -15,7 +15,7 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.entries import MOST_ENTRIES, Entry, EntryList
+from ..core.entries import MOST_CARRIED, Entry, EntryList
 from ..core.frame import Frame
 from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.numbers import Numbers
@@ -136,7 +136,7 @@ class GradientDescentView(Explains, Exports, Iterates):
 
     def entry_lists(self) -> Iterator[EntryList]:
         setup = self.setup
-        if setup.objective.size > MOST_ENTRIES:
+        if setup.objective.size > MOST_CARRIED:
             return
         bias, *weights = setup.weight_names
         scaled = ", standardised" * self.problem.plan.standardise

@@ -105,7 +105,8 @@ class KMeansView(Explains, Exports, Iterates):
             return
         is_drawn = self.start == "plus_plus"
         centres = self.problem.to_data(self.clustering.history[0]) if is_drawn else self._origins
-        yield self.clustering.entry_list(centres)
+        spare = self.own[self.k :].ravel().tolist()
+        yield replace(self.clustering.entry_list(centres), spare=spare)
 
     def outcome(self) -> str:
         how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
@@ -163,9 +164,10 @@ class KMeansView(Explains, Exports, Iterates):
         # k-means++ picks them one at a time.
         if not self.clustering.can_drag or len(step.model) < self.k:
             return None
-        if self.start != "plus_plus" and not isinstance(step, Grouped):
-            return self._origins
-        return np.asarray(as_shown(self.problem.to_data(step.model)))
+        is_start = self.start != "plus_plus" and not isinstance(step, Grouped)
+        centres = self._origins if is_start else as_shown(self.problem.to_data(step.model))
+        # A drag keeps the centres that were typed for a larger k.
+        return np.vstack([centres, self.own[self.k :]])
 
     def symbols(self) -> Mapping[str, str]:
         return symbols_for(self.k)

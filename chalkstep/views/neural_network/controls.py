@@ -97,7 +97,7 @@ CONTROLS = {
         "Layer by layer and unit by unit: any bias, then a weight for each input. "
         "Any left out are random.",
         of_data=True,
-        shaped_by=("hidden", "extra", "more_targets", "intercept"),
+        shaped_by=("hidden", "extra", "more_targets", "intercept", "task"),
     ),
 }
 

@@ -63,7 +63,8 @@ def _candidates(verdict: Verdict) -> Iterator[Offer]:
         yield Offer("Use Adam at η = 0.03", patch)
         return
     if finding is Finding.UNTAUGHT and setup.network.depth == 1:
-        yield Offer("Add hidden layers", {"hidden": "4,4", "start": ""})
+        afresh = ", and start from random weights" if setup.settings["start"] else ""
+        yield Offer(f"Add hidden layers{afresh}", {"hidden": "4,4", "start": ""})
     if finding is Finding.FALLING:
         yield Offer("Train for more epochs", {"epochs": str(min(3 * epochs, 100_000))})
     if finding is Finding.UNTAUGHT:

@@ -14,7 +14,7 @@ from chalkstep.algorithms.neural_network import Differentiated, EpochStep, Layer
 
 from ..core import panels
 from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
+from ..core.entries import AROUND_ZERO, MOST_CARRIED, Entry, EntryList
 from ..core.frame import Frame
 from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.marks import Caption, Rings, Rule
@@ -156,7 +156,7 @@ class NeuralNetworkView(Explains, Exports, Iterates):
         }
 
     def entry_lists(self) -> Iterator[EntryList]:
-        if (network := self.setup.network).size <= MOST_ENTRIES:
+        if (network := self.setup.network).size <= MOST_CARRIED:
             theta = network.starting_weights(self.settings["start"], self.settings["seed"])
             yield EntryList("start", list(self._weight_entries(theta)))
 
@@ -165,13 +165,16 @@ class NeuralNetworkView(Explains, Exports, Iterates):
         for layer, table in enumerate(setup.network.tables(theta), 1):
             inputs = enumerate(setup.unit_names(layer - 1), 1)
             labels = {None: b} | {name: f"{w}{subscript(n)} ({name})" for n, name in inputs}
-            which = "output" if layer == setup.network.depth else layer
+            is_output = layer == setup.network.depth
+            # One of several classes keeps its weights when another is left out.
+            classes = self.problem.classes if is_output and len(table) > 2 else ()
             for unit, weights in enumerate(table.tolist()):
                 name = setup.unit_name(layer, unit)
                 group = name[0].upper() + name[1:]
+                owner = "output" if is_output else layer, classes[unit] if classes else unit
                 for (source, label), weight in zip(labels.items(), weights, strict=True):
                     if source is not None or setup.network.intercept:
-                        yield Entry(label, weight, AROUND_ZERO, group, key=(which, unit, source))
+                        yield Entry(label, weight, AROUND_ZERO, group, key=(owner, source))
 
     def symbols(self) -> Mapping[str, str]:
         return symbols_of(self.setup)
