@@ -24,6 +24,7 @@ from chalkstep.views.core.comparison import comparison
 from chalkstep.views.core.marks import Path
 from chalkstep.views.core.run import Refused, Run, run
 from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.text import num
 from chalkstep.views.core.working import AllTerms, Offer
 from chalkstep.views.exports.script import script
 from chalkstep.views.figures.looks import Palette
@@ -355,3 +356,22 @@ def test_a_link_to_a_lesson_can_present_it(query, presents):
     desk = open_link(Open(f"{PAGE}?lesson={PAGE}{query}"))
     assert desk.lesson
     assert ("present" in desk.scene.modes) == presents
+
+
+@pytest.mark.parametrize("xs", [(0, 1, 2, 9), (0, 1, 3, 14), (9, 8, 6, -5)])
+def test_a_collapse_shows_the_other_components_m_step_too(xs):
+    data = table([(x, "a") for x in xs], ("x", "label"))
+    result = run_of(PAGE, f"k=2&means={xs[0]},{xs[3] - 1}&variances=1", data)
+    last, x = result.trace.last, np.array(xs[:3])
+    assert (type(last), last.round, last.component) == (Collapsed, 1, 1)
+    working = frames_of(result)[-1].working
+    assert f"1 | 0.75 | {num(x.mean())} | {num(x.var())}" in text_of(working)
+    (others,) = (one for one in working if isinstance(one, AllTerms) and "other" in one.label)
+    sides, missed = disagreements(others.blocks())
+    assert (sides >= 3, missed) == (True, [])
+    assert result.view.numbers(last)["refitted_means"][0] == pytest.approx(x.mean())
+
+
+def test_a_component_without_points_leaves_the_others_m_step_in_view():
+    *_, last = frames_of(run_of(PAGE, "data=five_values&k=2&means=3,900&variances=1"))
+    assert "1 | 1 | 3.8 | 4.56" in text_of(last.working)

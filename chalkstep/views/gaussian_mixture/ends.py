@@ -12,7 +12,7 @@ from ..core.frame import Frame
 from ..core.marks import Rings
 from ..core.settings import Settings
 from ..core.text import count, factor, from_log, listed, num
-from ..core.working import Block, Note, all_terms, formula
+from ..core.working import AllTerms, Block, Note, Table, all_terms, formula
 from .components import Components
 from .maximisation import Refit
 from .start import Start
@@ -96,7 +96,7 @@ def collapsed(components: Components, settings: Settings, step: Collapsed) -> Fr
     kept = Note("The run stops, and keeps the mixture from before this step.")
     if not len(fate.rows):
         sentence = f"{opening}, as it is too far from them all. So it cannot be refitted."
-        return Frame(sentence, [components.summary(step.model, [j]), kept])
+        return Frame(sentence, [*_refitted(components, settings, step), kept])
     refit = Refit(components, settings, step.model, step.refitted, j)
     what = "Its variance across them" if fate.is_flat else "Its variance"
     why = (
@@ -105,6 +105,31 @@ def collapsed(components: Components, settings: Settings, step: Collapsed) -> Fr
     )
     return Frame(
         f"{opening}. {what} falls to 0, or as good as, and its density there becomes infinite.",
-        [*refit.formulas(), Note(f"{why} {kept.text}"), refit.terms()],
+        [
+            *refit.formulas(),
+            *_refitted(components, settings, step),
+            Note(f"{why} {kept.text}"),
+            refit.terms(),
+        ],
         [Rings(fate.rows, "change", f"component {j + 1} collapses onto it")],
     )
+
+
+def _refitted(components: Components, settings: Settings, step: Collapsed) -> list[Block]:
+    """What the M step made of each component that has points, and the others' working."""
+    sizes = components.sharing(step.model).r.sum(axis=0)
+    fitted = np.flatnonzero(sizes >= NO_POINTS).tolist()
+    others = [j for j in fitted if j != step.component]
+    if not others:
+        return []
+
+    def working() -> list[Block]:
+        blocks: list[Block] = []
+        for j in others:
+            refit = Refit(components, settings, step.model, step.refitted, j)
+            blocks += [Note(f"For component {components.tag(j)}:"), *refit.formulas()]
+        return blocks
+
+    whole = components.table(step.refitted)
+    table = Table(["M step gives", *whole.head[1:]], [whole.rows[j] for j in fitted])
+    return [table, AllTerms("The other components' terms", working)]

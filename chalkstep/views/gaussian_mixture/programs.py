@@ -1,22 +1,20 @@
-"""A mixture for other programs: as JSON, in scikit-learn, and as a student's code may keep it."""
+"""A mixture for other programs: as JSON, and as a student's code may keep it."""
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import variances_of
+from chalkstep.algorithms.covariances import Covariance, variances_of
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
 
-from ..core.abilities import Estimator, State
+from ..core.abilities import State
 from ..core.settings import Settings
 from ..core.states import IN_DATA_UNITS, STANDARDISED
 from .components import Components
 from .rivals import bic
-
-SHAPES_IN_SCIKIT_LEARN = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
 
 
 def parameters(model: Mixture) -> dict[str, Array]:
@@ -42,38 +40,6 @@ def described(components: Components, settings: Settings, last: Scored) -> dict[
     if settings["learn"] == "all":
         description["bic"] = bic(log_likelihood, components.X, components.k, shape)
     return description
-
-
-def estimator(
-    components: Components, start: Mixture, settings: Settings, last: Scored
-) -> Estimator | None:
-    """scikit-learn has no floor, refits everything, and raises an error at a collapse."""
-    if settings["floor"] or settings["learn"] != "all" or isinstance(last, Collapsed):
-        return None
-    shape, precisions = settings["covariance"], np.linalg.inv(start.covariances)
-    if shape != "full":
-        precisions = variances_of(precisions)[:, 0 if shape == "spherical" else slice(None)]
-    log_likelihood = "model.score_samples(X).sum()"
-    if components.unit_change:
-        log_likelihood += f" - {components.unit_change}"
-    return Estimator(
-        ["import warnings", "from sklearn.mixture import GaussianMixture"],
-        (
-            f"GaussianMixture({len(start.weights)}, "
-            f"covariance_type={SHAPES_IN_SCIKIT_LEARN[shape]!r}, "
-            f"weights_init={start.weights.tolist()}, means_init={start.means.tolist()}, "
-            f"precisions_init=np.array({precisions.tolist()}), init_params='random', "
-            f"reg_covar=0, tol=0, max_iter={last.round})"
-        ),
-        "It makes as many rounds from the same start, with its own test of convergence and "
-        "that test's warning switched off. scikit-learn numbers the components from 0, not 1.",
-        preparations=["warnings.filterwarnings('ignore', '.*did not converge')"],
-        adjustments=[
-            *(f"print('{name}:', model.{name}_.tolist())" for name in parameters(start)),
-            f"print('log-likelihood:', {log_likelihood})"
-            + "  # in the data's own units" * bool(components.unit_change),
-        ],
-    )
 
 
 def states(components: Components, model: Mixture, settings: Settings) -> list[State]:
@@ -104,6 +70,6 @@ def _ways(model: Mixture, settings: Settings, units: str) -> Iterator[State]:
 def other_books(settings: Settings, width: int) -> Iterator[tuple[Settings, str]]:
     if settings["learn"] == "all":
         yield {"learn": "means"}, "the weights and variances were known"
-    for shape in SHAPES_IN_SCIKIT_LEARN:
+    for shape in get_args(Covariance):
         if width > 1 and shape != settings["covariance"]:
             yield {"covariance": shape}, f"the covariances were {shape}"

@@ -129,7 +129,7 @@ class Start:
 
     def _notes_on_weights(self) -> Iterator[str]:
         if (given := len(self.settings["weights"])) not in (0, self.k):
-            fate = "the rest start at their mean" if given < self.k else "the rest are unused"
+            fate = "the rest get their average" if given < self.k else "the rest are unused"
             yield f"You gave {count(given, 'weight')}, and k = {self.k}: {fate}."
         if abs((total := sum(self.shares)) - 1) > TIE_TOLERANCE:
             yield f"The starting weights add up to {num(total)}, so each is divided by that."

@@ -1,6 +1,7 @@
 """The list of starting variances: what its numbers mean, and the fields that change them."""
 
 from dataclasses import dataclass, field
+from itertools import combinations
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def given_matrices(settings: Settings, k: int, width: int) -> Array:
         return np.tile(given[0] * np.eye(width), (k, 1, 1))
     for components in filter(None, (settings["variances_for"], k, settings["k"])):
         if len(given) in (components, components * width):
-            return np.reshape(given, (components, 1, -1)) * np.eye(width)
+            return np.asarray(np.reshape(given, (components, 1, -1)) * np.eye(width))
         if len(given) == components * width**2:
             return np.reshape(given, (components, width, width))
     return np.zeros((0, width, width))
@@ -72,7 +73,7 @@ def variance_fields(
         sphere = np.diag((problem.scale / problem.scale[0]) ** 2)
         labels = {(0, 0): names[0] if problem.plan.standardise else "every input"}
     elif shape == "full" and np.triu(matrices, 1).any():
-        pairs = zip(*np.triu_indices(len(names), 1), strict=True)
+        pairs = combinations(range(len(names)), 2)
         labels |= {(a, b): f"covariance of {names[a]} and {names[b]}" for a, b in pairs}
     # Standardising and its inverse must not alter the last digit of what was typed.
     own = matrices[: len(used)]

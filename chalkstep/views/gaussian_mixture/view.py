@@ -38,7 +38,7 @@ from ..core.settings import Settings
 from ..core.sliders import Extent
 from ..core.text import as_shown, count, num, percent
 from ..core.working import Block, Note, Offer
-from . import ends, programs
+from . import ends, programs, script
 from .advice import Advice
 from .components import Components
 from .expectation import Working, expected
@@ -231,6 +231,9 @@ class MixtureView(Explains, Exports, Iterates):
         assert isinstance(step, Scored)
         model = self.components.in_data_units(step.model)
         numbers = super().numbers(step) | programs.parameters(model)
+        if isinstance(step, Collapsed):
+            refitted = programs.parameters(self.components.in_data_units(step.refitted))
+            numbers |= {f"refitted_{name}": part for name, part in refitted.items()}
         return numbers | {"log_likelihood": self.components.log_likelihood(step)}
 
     def states(self, step: Step[Any]) -> Sequence[State]:
@@ -243,5 +246,10 @@ class MixtureView(Explains, Exports, Iterates):
         return programs.described(self.components, self.settings, self.last)
 
     def estimator(self) -> Estimator | None:
+        if self.why_no_script():
+            return None
         start = self.trace.kept[0].step.model
-        return programs.estimator(self.components, start, self.settings, self.last)
+        return script.estimator(self.components, start, self.settings, self.last)
+
+    def why_no_script(self) -> str | None:
+        return script.obstacle(self.components, self.settings, self.trace)

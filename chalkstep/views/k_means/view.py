@@ -29,6 +29,7 @@ from ..core.settings import Settings
 from ..core.states import IN_DATA_UNITS, STANDARDISED
 from ..core.text import GLYPHS, as_shown, count, num
 from ..core.working import Block, Note, Offer
+from . import script
 from .clustering import Clustering
 from .frames import Frames
 from .picture import Picture
@@ -233,12 +234,4 @@ class KMeansView(Explains, Exports, Iterates):
         }
 
     def estimator(self) -> Estimator:
-        start = self.clustering.history[0].tolist()
-        return Estimator(
-            ["from sklearn.cluster import KMeans"],
-            (
-                f"KMeans({self.k}, init=np.array({start}), n_init=1, tol=0, "
-                f"max_iter={self.settings['rounds']})"
-            ),
-            "It starts from the same centres. scikit-learn numbers the clusters from 0, not 1.",
-        )
+        return script.estimator(self.clustering, self.settings["rounds"])

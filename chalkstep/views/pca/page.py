@@ -45,6 +45,10 @@ class PcaPage(Page):
     sees_past_the_plane = True
     opens_samples_on_a_plane = False
     most_inputs = 500
+    why_no_script = (
+        "Two components have the same variance, to within rounding, so scikit-learn could choose "
+        "other directions for them."
+    )
     view = PcaView
     exercise_after = staticmethod(new_exercise)
 

@@ -30,6 +30,7 @@ from ..core.settings import Settings
 from ..core.sliders import Extent
 from ..core.text import count
 from ..core.working import Block, Note, Offer
+from . import script
 from .frames import Frames, portion
 from .picture import Picture, pair_of
 from .sheets import Panels
@@ -193,10 +194,5 @@ class PcaView(Explains, Exports, Derives):
             "directions": model.directions.tolist(),
         }
 
-    def estimator(self) -> Estimator:
-        return Estimator(
-            ["from sklearn.decomposition import PCA"],
-            f"PCA(n_components={min(self.kept, len(self.X))})",
-            "This prints each row's scores. scikit-learn's variances divide by n − 1.",
-            method="transform",
-        )
+    def estimator(self) -> Estimator | None:
+        return script.estimator(self.X, self.model)
