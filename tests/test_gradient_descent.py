@@ -159,7 +159,7 @@ def test_softmax_survives_large_scores():
 
 def test_softmax_is_worked_for_the_chosen_point():
     working = working_at(descend("data=three&size=9&point=5&epochs=1"), 1)
-    assert "Point 5 scores (0, 0, 0), so p = (0.3333, 0.3333, 0.3333)" in working
+    assert "C, point 5 scores (0, 0, 0), so p = (0.3333, 0.3333, 0.3333)" in working
     assert "loss is 1.099. Its one-hot target is y = (0, 1, 0)" in working
     assert "p − y = (0.3333, −0.6667, 0.3333)" in working
 

@@ -9,6 +9,7 @@ from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Updated
 from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, Adam, Momentum
 from chalkstep.algorithms.rounding import zero_if_tiny
 
+from ..core.preparation import named
 from ..core.text import factor, in_full, num, vec
 from ..core.working import AllTerms, Block, Formula, FromPoint, Note, formula
 from . import tables, templates
@@ -144,7 +145,8 @@ def _softmax_point(setup: Setup, theta: Array, row: int) -> Note:
     fit = tables.fit_of(setup, theta, np.array([row]))
     scores, p, errors = (vec(part[:, 0]) for part in (fit.scores, fit.outputs, fit.errors))
     return Note(
-        f"Point {setup.problem.number(row)} scores {scores}, so p = {p} and its loss is "
-        f"{num(fit.losses[0])}. Its one-hot target is y = {vec(setup.objective.targets[:, row])}, "
+        f"For {named(setup.problem.tags)}, point {setup.problem.number(row)} scores {scores}, so "
+        f"p = {p} and its loss is {num(fit.losses[0])}. "
+        f"Its one-hot target is y = {vec(setup.objective.targets[:, row])}, "
         f"so p − y = {errors}."
     )

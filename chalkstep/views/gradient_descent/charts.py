@@ -1,6 +1,6 @@
 """The panels besides the landscape: the loss curve, the weights, the degree and the threshold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -33,6 +33,17 @@ def loss_curve(setup: Setup, losses: Array) -> panels.Chart:
 
 
 def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
+    size = setup.objective.learnt.sum()
+    numbers = f"these {size:,} numbers" if size > 1 else "this one number"
+    blocks = [
+        *weights_table(setup, theta, MOST_WEIGHTS_LISTED),
+        Note(f"A parametric model: it has {numbers}, however many points there are."),
+        *closed_form(setup),
+    ]
+    return panels.Sheet("weights", "Weights", blocks)
+
+
+def weights_table(setup: Setup, theta: Array, most: int) -> Iterator[Block]:
     standardised, optimum = setup.problem.plan.standardise, setup.optimum
     columns = {"last step": theta}
     digits = [digits_of(setup, theta)]
@@ -43,25 +54,20 @@ def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
         columns = {f"{title}, standardised": values for title, values in columns.items()}
         columns["last step, data's units"] = setup.basis.in_data_units(theta).ravel()
         digits.append(digits_in_data_units(setup, theta))
-    learnt = setup.objective.learnt
-    slots = np.flatnonzero(learnt | setup.has_bias_in_data_units)
-    names = [setup.weight_label(slot) for slot in slots[:MOST_WEIGHTS_LISTED]]
+    slots = np.flatnonzero(setup.objective.learnt | setup.has_bias_in_data_units)
+    names = [setup.weight_label(slot) for slot in slots[:most]]
     listed = zip(names, *(column[slots] for column in columns.values()), strict=False)
     rows = [
         [name, *(full(num(v)) for full, v in zip(digits, values, strict=True))]
         for name, *values in listed
     ]
-    numbers = f"these {learnt.sum():,} numbers" if learnt.sum() > 1 else "this one number"
-    size = f"A parametric model: it has {numbers}, however many points there are."
-    blocks = [
-        Table(["weight", *columns], rows),
-        Note(size),
-        *setup.letters.in_formulas(_closed_form(setup)),
-    ]
     if len(rows) < len(slots):
-        cut = f"The first {len(rows)} of {len(slots):,} weights. The command line gives them all."
-        blocks.insert(0, Note(cut))
-    return panels.Sheet("weights", "Weights", blocks)
+        yield Note(f"The first {most} of {len(slots):,} weights. The command line's JSON has all.")
+    yield Table(["weight", *columns], rows)
+
+
+def closed_form(setup: Setup) -> Sequence[Block]:
+    return setup.letters.in_formulas(_closed_form(setup))
 
 
 def _closed_form(setup: Setup) -> Iterator[Block]:
@@ -193,7 +199,7 @@ def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
         )
     layout = {
         "xaxis": panels.axis("score at the last step", (-reach, reach)),
-        "yaxis": panels.axis("p = sigmoid(score)", (-0.08, 1.08)),
+        "yaxis": panels.axis(f"{setup.output_name} = sigmoid(score)", (-0.08, 1.08)),
     }
     marks = [Rule(y=chosen), Rule(x=setup.cutoff, style="margin")]
     yield panels.Chart("sigmoid", "Threshold", traces, layout, marks=marks)

@@ -179,9 +179,13 @@ class Frames:
         elif setup.rows > MOST_POINTS_TOLD:
             return []
         fit = tables.fit_of(setup, step.model, np.arange(setup.rows))
+        names, outputs = [setup.output_name] * setup.rows, fit.outputs[0]
+        if setup.model == "softmax":
+            names = [f"p({setup.problem.tags[own]})" for own in setup.problem.y]
+            outputs = fit.outputs[setup.problem.y, np.arange(setup.rows)]
         texts = [
-            f"{setup.output_name} = {vec(outputs, MOST_COORDINATES)}, loss {num(loss)}"
-            for outputs, loss in zip(fit.outputs.T, fit.losses, strict=True)
+            f"{name} = {num(output)}, loss {num(loss)}"
+            for name, output, loss in zip(names, outputs, fit.losses, strict=True)
         ]
         return [Role(setup.problem.train, texts)]
 

@@ -90,16 +90,11 @@ class DescentPaper(Paper):
 
     def answer(self) -> Iterator[Block]:
         setup = self.setup
-        table, _, *closed_form = charts.weights_sheet(setup, self.last.model).blocks
-        assert isinstance(table, Table)
-        yield Table(table.head, table.rows[:MOST_WEIGHTS_LISTED])
-        if len(table.rows) > MOST_WEIGHTS_LISTED:
-            yield Note(f"These are the first {MOST_WEIGHTS_LISTED} of {len(self.slots):,} weights.")
-        else:
-            yield from closed_form
+        yield from charts.weights_table(setup, self.last.model, MOST_WEIGHTS_LISTED)
+        yield from charts.closed_form(setup)
         if setup.model == "logistic":
             threshold, plus = in_full(self.settings["threshold"]), self.problem.tags[setup.plus]
-            yield Note(f"A point with p above {threshold} is predicted {plus}.")
+            yield Note(f"A point with {setup.output_name} above {threshold} is predicted {plus}.")
 
     def figures(self) -> Sequence[str]:
         return ["stage" if self.run.view.plane else "loss"]

@@ -37,7 +37,7 @@ class Picture:
         if self.setup.model == "linear":
             return "Each stick is one point's error."
         if self.setup.model == "logistic" and not self.plane.has_two_inputs:
-            return "Its height is a probability."
+            return f"Its height is the probability of {self.setup.problem.tags[1]}."
         return "Shading shows the predicted class."
 
     def model(self, theta: Array, is_best: bool) -> list[Mark]:
@@ -103,7 +103,8 @@ class Picture:
             marks.append(Rule(y=threshold if setup.plus else 1 - threshold, style="margin"))
             right = self.plane.window[0, 1]
             marks += [
-                Label([right, y], f"p = {y if setup.plus else 1 - y}", "guide") for y in (0, 1)
+                Label([right, y], f"{setup.output_name} = {y if setup.plus else 1 - y}", "guide")
+                for y in (0, 1)
             ]
         if setup.model == "linear" and setup.settings["degree"] > 1:
             marks += self._extrapolation()

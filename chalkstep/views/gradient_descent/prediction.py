@@ -45,7 +45,10 @@ def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
                 num(-scores[0]),
                 num(float(sigmoid(scores[0]))),
             ),
-            Note(f"That is {side} the threshold, {threshold}, so the prediction is {tag}."),
+            Note(
+                f"That is the probability of {problem.tags[setup.plus]}. It is {side} the "
+                f"threshold, {threshold}, so the prediction is {tag}."
+            ),
         ]
     else:
         rows = [

@@ -1,6 +1,8 @@
 """The script's model: scikit-learn's where the run reached the minimum, or else the same steps."""
 
+from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from textwrap import indent
 
 from chalkstep.algorithms.losses import ABSOLUTE
@@ -8,6 +10,7 @@ from chalkstep.algorithms.newton import has_one_bottom
 from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON
 
 from ..core.abilities import Estimator
+from .sensitivity import NUDGE
 from .setup import Setup
 from .verdict import Finding, Verdict
 
@@ -39,7 +42,20 @@ def _has_a_point_on_a_boundary(verdict: Verdict) -> bool:
 def _can_be_retraced(verdict: Verdict) -> bool:
     setup = verdict.setup
     is_linear = setup.measure_name == "MSE" and setup.settings["optimiser"] != "adam"
-    return is_linear or verdict.overshoots <= MOST_SWINGS_RETRACED
+    if is_linear and setup.objective.penalty != "l1":
+        return True
+    if verdict.overshoots > MOST_SWINGS_RETRACED and not is_linear:
+        return False
+    return not verdict.trend.ever_rises or _survives_a_nudge(verdict)
+
+
+def _survives_a_nudge(verdict: Verdict) -> bool:
+    """Whether a change of the size of a rounding error leaves the final scores as they are."""
+    setup, last = verdict.setup, verdict.last
+    steps = setup.steps(setup.epochs, 1 + NUDGE)
+    (end,) = deque(islice(steps, 2 * last.updates + 2), maxlen=1)
+    own, others = (setup.scores(theta, setup.problem.X) for theta in (last.model, end.model))
+    return bool(abs(own - others).max() <= 1e-7 * abs(own).max())
 
 
 def _in_pipeline(setup: Setup, lines: list[str], model: str) -> Estimator:

@@ -106,10 +106,11 @@ class Setup:
         epochs = tuning.suggested_epochs(self.objective, self.batch)
         return min(epochs, HIGH_DEGREE_EPOCHS) if self.settings["degree"] > 3 else epochs
 
-    def steps(self, epochs: int) -> Steps:
+    def steps(self, epochs: int, rate_factor: float = 1.0) -> Steps:
         names = "optimiser", "beta", "batch", "order", "start", "seed"
         chosen = {name: self.settings[name] for name in names}
-        return gradient_descent.train(self.objective, rate=self.rate, epochs=epochs, **chosen)
+        rate = self.rate * rate_factor
+        return gradient_descent.train(self.objective, rate=rate, epochs=epochs, **chosen)
 
     def objective_on(self, features: Array, **changes: Any) -> Objective:
         y = self.problem.y == self.plus if self.model == "logistic" else self.problem.y
@@ -196,7 +197,7 @@ class Setup:
     def is_on_a_boundary(self, theta: Array, X: Array) -> bool:
         scores = np.sort(self.scores(theta, X), axis=0)
         leads = scores[-1] - (scores[-2] if self.model == "softmax" else self.cutoff)
-        return bool((abs(leads) <= 1e-6 * abs(scores).max(initial=0)).any())
+        return bool((abs(leads) <= 1e-6 * abs(scores).max(initial=0.01)).any())
 
     def probabilities(self, theta: Array, X: Array) -> Array:
         scores = self.scores(theta, X)
@@ -238,7 +239,10 @@ class Setup:
 
     @property
     def output_name(self) -> str:
-        return "ŷ" if self.model == "linear" else "p"
+        """A probability is named with its class. Softmax has one for each class, in order."""
+        if self.model == "logistic":
+            return f"p({self.problem.tags[self.plus]})"
+        return "ŷ" if self.model == "linear" else "p of each class"
 
     @property
     def error_name(self) -> str:

@@ -29,7 +29,6 @@ SYMBOLS = OF_DESCENT | {
     "x_i": "the features of point i",
     "y": "the target: the value that should be predicted",
     "s": "the score, b + w·x",
-    "p": "the probability that the model gives to the class with y = 1",
     "B": "the batch: the points that this gradient is measured on; |B| is how many",
     "β": "beta, the share of the earlier gradients that is kept at each update",
     "m": "Adam's running mean of this weight's gradient",
@@ -55,6 +54,8 @@ OF_MODELS = {
 
 def symbols_of(setup: Setup) -> dict[str, str]:
     symbols = SYMBOLS | OF_MODELS[setup.model]
+    if setup.model == "logistic":
+        symbols["p"] = f"the probability that the model gives to {setup.problem.tags[setup.plus]}"
     if setup.problem.plan.standardise:
         symbols["x"] = "a point's features, standardised to mean 0 and standard deviation 1"
     if not setup.intercept:

@@ -8,13 +8,14 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.descent_tuning import bias_runs_away
-from chalkstep.algorithms.gradient_descent import NEAR, DescentStep, Stopped
+from chalkstep.algorithms.gradient_descent import NEAR, DescentStep, Started, Stopped, Updated
 from chalkstep.algorithms.losses import ABSOLUTE, SQUARED
 
 from ..core.text import apart, count, in_full, num
 from ..core.working import MOST_TERMS, Block, Note, Offer
 from .history import History
 from .notation import equation, fit_text
+from .sensitivity import CHAOTIC, is_chaotic
 from .setup import Setup
 from .trend import Trend
 
@@ -45,6 +46,7 @@ class Verdict:
     def __init__(self, setup: Setup, last: DescentStep, stop: Stop, history: History) -> None:
         self.setup, self.last, self.stop = setup, last, stop
         self.trend, self.overshoots = Trend.of(np.array(history.losses)), history.overshoots
+        self.losses = history.losses
         self.lengths = np.array(history.lengths[-len(self.trend.late) :])
 
     @cached_property
@@ -78,6 +80,18 @@ class Verdict:
     @cached_property
     def wrong(self) -> int:
         return self.setup.wrong(self.last.model)
+
+    @cached_property
+    def is_chaotic(self) -> bool:
+        setup = self.setup
+
+        def rerun(rate_factor: float) -> Iterator[float]:
+            steps = setup.steps(setup.epochs, rate_factor)
+            return (step.overall.loss for step in steps if isinstance(step, Started | Updated))
+
+        # The automatic rate is a stable one, except that Adam rescales every step.
+        is_bold = setup.rate > setup.auto_rate or setup.settings["optimiser"] == "adam"
+        return is_bold and is_chaotic(self.losses, setup.objective.baseline, rerun)
 
     def sentence(self) -> str:
         """For the last step."""
@@ -117,6 +131,8 @@ class Verdict:
 
     def notes(self) -> Iterator[Block]:
         setup, theta = self.setup, self.last.model
+        if self.is_chaotic:
+            yield Note(CHAOTIC)
         if setup.problem.plan.standardise:
             fit = " The table of weights has them in the data's units too."
             if setup.model != "softmax" and setup.width <= MOST_TERMS:

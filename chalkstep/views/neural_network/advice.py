@@ -7,6 +7,7 @@ from chalkstep.inputs.dataset import excerpt
 
 from ..core.text import count, num
 from ..core.working import Block, Note
+from ..gradient_descent.sensitivity import CHAOTIC
 from .setup import Setup
 from .verdict import Finding, Verdict
 
@@ -14,6 +15,8 @@ from .verdict import Finding, Verdict
 def notes(verdict: Verdict) -> Iterator[Block]:
     setup, last = verdict.setup, verdict.last
     settings, training = setup.settings, setup.training
+    if verdict.is_chaotic:
+        yield Note(CHAOTIC)
     if verdict.finding in (Finding.DIVERGED, Finding.WORSE):
         yield Note(verdict.reason())
     elif dead := _dead_units(setup, last):

@@ -12,6 +12,7 @@ from ..core.run import Run
 from ..core.settings import Settings
 from ..core.text import num
 from ..core.working import Block, Question, Table
+from ..gradient_descent.sensitivity import CHAOTIC
 from . import worksheet
 from .passes import weight_tables
 from .statement import statement
@@ -23,6 +24,7 @@ class NetworkPaper(Paper):
         super().__init__(run, settings)
         assert isinstance(run.view, NeuralNetworkView)
         self.setup, self.curves, self.last = run.view.setup, run.view.curves, run.view.last_epoch
+        self.verdict = run.view.verdict
         self.start = run.trace.kept[0].step.model
         self.epochs = [kept for kept in run.trace.kept if isinstance(kept.step, Trained)]
         self.first = next((k.step for k in self.epochs if isinstance(k.step, Trained)), None)
@@ -80,7 +82,9 @@ class NetworkPaper(Paper):
         return [one for one in self.working(self.epochs[0]) if isinstance(one, Table)][:1]
 
     def flaw(self) -> str | None:
-        return worksheet.flaw(self.setup, self.start, self.first)
+        if flaw := worksheet.flaw(self.setup, self.start, self.first):
+            return flaw
+        return CHAOTIC if self.verdict.is_chaotic else None
 
     def effort(self) -> int:
         return self.setup.network.size * self.setup.training.rows

@@ -79,11 +79,13 @@ def _fed(setup: Setup, step: Fed) -> Frame:
     if len(step.sums) > 1:
         working.append(_by_unit(setup, layer, rows))
     elif layer == setup.network.depth:
-        meaning = "The sigmoid will turn it into a probability." * bool(setup.pair)
-        said = f"z is the network's output. {meaning or 'It is the prediction.'}"
-        working.append(
-            Note("The output will be the sigmoid of z." if setup.squashes_amounts else said)
-        )
+        said = "z is the network's output. It is the prediction."
+        if setup.pair:
+            positive = setup.problem.tags[setup.problem.plus]
+            said = f"The sigmoid will turn this output z into the probability of {positive}."
+        elif setup.squashes_amounts:
+            said = "The output will be the sigmoid of z."
+        working.append(Note(said))
     letters = setup.letters
     its_bias = f"{letters.b} = {num(b)}" if setup.network.intercept else "no bias"
     question = Quantity(
@@ -173,8 +175,9 @@ def _scored(setup: Setup, step: Scored) -> Frame:
         p = softmax(z) if scoring.output == "softmax" else sigmoid(z)
         worked, target = as_shown(p[unit]) - y[unit], FromPoint(num(y[unit]), setup.point)
         error = formula(f"{derivative} = p - y = @ - @ = @", num(p[unit]), target, num(delta))
+        owner = problem.tags[problem.plus] if setup.pair else setup.unit_name(step.layer, unit)
         facts = (
-            f"For {setup.unit_name(step.layer, unit)}, z = {num(z[unit])} gives "
+            f"For {owner}, z = {num(z[unit])} gives "
             f"p = {num(p[unit])}, and y = {num(y[unit])}. The loss is cross-entropy."
         )
         if len(z) == 1:
@@ -205,7 +208,10 @@ def _scored(setup: Setup, step: Scored) -> Frame:
             ]
     if setup.pair:
         negative, positive = (problem.tags[label] for label in setup.pair)
-        working.append(Note(f"y is 1 for {positive} and 0 for {negative}."))
+        output = "ŷ" if scoring.is_squared else "p"
+        working.append(
+            Note(f"{output} is the probability of {positive}. y is 1 for it, and 0 for {negative}.")
+        )
     sentence = (
         f"Point {setup.point} {truth}, so its loss is {loss}. "
         "Backpropagation starts from the error δ: how fast that loss grows with the score z."

@@ -40,7 +40,8 @@ def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
             working.append(formula(r"\hat{y} = @ + @ \cdot @ = @", *numbers))
         return Explanation(working, value=float(answer))
     if len(scores) == 1:
-        working.append(probability(scores[0]))
+        meaning = Note(f"That is the probability of {problem.tags[problem.plus]}.")
+        working += [probability(scores[0]), meaning]
     row = ["probability", *map(num, setup.probabilities(theta, x[None])[0])]
     if len(scores) > 1 and setup.scoring.is_squared:
         row = ["output, σ(z)", *map(num, sigmoid(scores))]

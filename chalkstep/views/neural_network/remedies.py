@@ -57,7 +57,7 @@ def _candidates(verdict: Verdict) -> Iterator[Offer]:
         yield Offer(
             "Numbers of these sizes are hard to learn from: standardise", {"scale": "standardise"}
         )
-    if finding in OVERSHOT:
+    if finding in OVERSHOT or verdict.is_chaotic:
         yield from (rate_offer(rate, times) for times in (0.1, 0.01, 1e-4))
         patch = {"optimiser": "adam", "rate": "0.03", "epochs": str(max(epochs, 200))}
         yield Offer("Use Adam at η = 0.03", patch)

@@ -85,9 +85,9 @@ class Setup:
     def baseline(self) -> float:
         return self.scoring.baseline(self.training.targets)
 
-    def steps(self, epochs: int) -> Steps:
+    def steps(self, epochs: int, rate_factor: float = 1.0) -> Steps:
         chosen = {setting.name: self.settings[setting.name] for setting in settings_of(train)}
-        chosen["epochs"] = epochs
+        chosen |= {"epochs": epochs, "rate": chosen["rate"] * rate_factor}
         return train(self.training, self.row, **chosen)
 
     def in_data_units(self, loss: float) -> float:

@@ -37,7 +37,8 @@ def _of_outputs(setup: Setup) -> dict[str, str]:
     if not setup.problem.classes:
         target = {"y": f"the target{', standardised' * setup.scales_target}"}
         return target | ({} if setup.scoring.is_squared else {"p": "the network's output, σ(z)"})
+    whose = setup.problem.tags[setup.problem.plus] if setup.pair else "this output's class"
     return {
-        "p": "the probability that the network gives to this output's class",
-        "y": "1 if the point is of this output's class, and otherwise 0",
+        "p": f"the probability that the network gives to {whose}",
+        "y": f"1 if the point is of {whose}, and otherwise 0",
     }

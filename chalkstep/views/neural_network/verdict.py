@@ -1,14 +1,16 @@
 """How training ended, decided from the losses that were measured along it."""
 
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.neural_network import EpochStep, mean_loss
+from chalkstep.algorithms.neural_network import EpochStep, Started, Trained, mean_loss
 
 from ..core.text import apart, count, in_full, num
+from ..gradient_descent.sensitivity import is_chaotic
 from ..gradient_descent.trend import Trend
 from .setup import Setup
 
@@ -72,6 +74,15 @@ class Verdict:
     @cached_property
     def wrong(self) -> int:
         return self.setup.wrong(self.last.model)
+
+    @cached_property
+    def is_chaotic(self) -> bool:
+        def rerun(rate_factor: float) -> Iterator[float]:
+            steps = self.setup.steps(self.last.epoch, rate_factor)
+            epochs = (step for step in steps if isinstance(step, Started | Trained))
+            return (step.loss + float(self.setup.training.cost(step.model)) for step in epochs)
+
+        return is_chaotic(self.curves.penalised, self.setup.baseline, rerun)
 
     @property
     def has_more_to_learn(self) -> bool:
