@@ -366,7 +366,7 @@ def test_a_collapse_shows_the_other_components_m_step_too(xs):
     assert (type(last), last.round, last.component) == (Collapsed, 1, 1)
     working = frames_of(result)[-1].working
     assert f"1 | 0.75 | {num(x.mean())} | {num(x.var())}" in text_of(working)
-    (others,) = (one for one in working if isinstance(one, AllTerms) and "other" in one.label)
+    (others,) = (one for one in working if isinstance(one, AllTerms))
     sides, missed = disagreements(others.blocks())
     assert (sides >= 3, missed) == (True, [])
     assert result.view.numbers(last)["refitted_means"][0] == pytest.approx(x.mean())

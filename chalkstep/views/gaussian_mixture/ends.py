@@ -93,43 +93,33 @@ def fate_of(components: Components, step: Collapsed) -> Fate:
 def collapsed(components: Components, settings: Settings, step: Collapsed) -> Frame:
     j, fate = step.component, fate_of(components, step)
     opening = f"Round {step.round}, M step: component {components.tag(j)} {fate.words}"
-    kept = Note("The run stops, and keeps the mixture from before this step.")
+    sizes = components.sharing(step.model).r.sum(axis=0)
+    fitted = np.flatnonzero(sizes >= NO_POINTS).tolist()
+    whole = components.table(step.refitted)
+    rows = [whole.rows[other] for other in fitted if other != j]
+    others = [Table(["also refitted", *whole.head[1:]], rows)] if rows else []
+    terms = AllTerms("Every component's terms", lambda: _terms(components, settings, step, fitted))
+    kept = "The run stops, and keeps the mixture from before."
     if not len(fate.rows):
         sentence = f"{opening}, as it is too far from them all. So it cannot be refitted."
-        return Frame(sentence, [*_refitted(components, settings, step), kept])
+        return Frame(sentence, [*others, Note(kept), terms])
     refit = Refit(components, settings, step.model, step.refitted, j)
     what = "Its variance across them" if fate.is_flat else "Its variance"
-    why = (
-        "This is a singularity, not a good fit: the narrower the component, the higher its density "
-        "at these points, and the likelihood has no upper limit."
-    )
+    why = "This is a singularity, not a good fit: the likelihood has no upper limit."
     return Frame(
         f"{opening}. {what} falls to 0, or as good as, and its density there becomes infinite.",
-        [
-            *refit.formulas(),
-            *_refitted(components, settings, step),
-            Note(f"{why} {kept.text}"),
-            refit.terms(),
-        ],
+        [*refit.formulas(), *others, Note(f"{why} {kept}"), terms],
         [Rings(fate.rows, "change", f"component {j + 1} collapses onto it")],
     )
 
 
-def _refitted(components: Components, settings: Settings, step: Collapsed) -> list[Block]:
-    """What the M step made of each component that has points, and the others' working."""
-    sizes = components.sharing(step.model).r.sum(axis=0)
-    fitted = np.flatnonzero(sizes >= NO_POINTS).tolist()
-    others = [j for j in fitted if j != step.component]
-    if not others:
-        return []
-
-    def working() -> list[Block]:
-        blocks: list[Block] = []
-        for j in others:
-            refit = Refit(components, settings, step.model, step.refitted, j)
-            blocks += [Note(f"For component {components.tag(j)}:"), *refit.formulas()]
-        return blocks
-
-    whole = components.table(step.refitted)
-    table = Table(["M step gives", *whole.head[1:]], [whole.rows[j] for j in fitted])
-    return [table, AllTerms("The other components' terms", working)]
+def _terms(
+    components: Components, settings: Settings, step: Collapsed, fitted: list[int]
+) -> list[Block]:
+    """The collapsed component's formulas are in view already, so it has its points' terms here."""
+    blocks: list[Block] = []
+    for j in fitted:
+        refit = Refit(components, settings, step.model, step.refitted, j)
+        blocks.append(Note(f"For component {components.tag(j)}:"))
+        blocks += refit.terms().blocks() if j == step.component else refit.formulas()
+    return blocks
