@@ -27,6 +27,9 @@ class Predictor(Hashable, Protocol):
     def confidences(self, X: Array) -> Array:
         """A number from 0 to 1 for each class."""
 
+    def log_odds(self, X: Array) -> Array:
+        """Returns ln(p / (1 − p)) for the positive class, even where p rounds to 0 or 1."""
+
 
 Fit = Callable[[Examples], Predictor]
 # The same, at one level of whatever is being varied.
@@ -137,7 +140,9 @@ class ThresholdStep(Step[Predictor | None]):
 
 
 class Lowered(ThresholdStep):
-    pass
+    """`place` is this threshold's among those of the curves."""
+
+    place: int
 
 
 class Priced(ThresholdStep):
@@ -154,19 +159,25 @@ def weigh_mistakes(
     model = fit(training)  #: fit the model; p ← its probability that a row is positive
     yield Trained(model)
     p, truth = model.confidences(test.X)[:, positive], test.y == positive
-    return (yield from sweep(model, truth, p, losses, own))
+    return (yield from sweep(model, truth, p, losses, own, model.log_odds(test.X)))
 
 
 def sweep(
-    model: Predictor | None, truth: Array, p: Array, losses: Array, own: float | None
+    model: Predictor | None,
+    truth: Array,
+    p: Array,
+    losses: Array,
+    own: float | None,
+    log_odds: Array | None = None,
 ) -> Steps:
-    curves = Curves.of(truth, p)
+    curves = Curves.of(truth, p, log_odds)
 
     def matrix_at(threshold: float) -> Confusion:
         return Confusion.of(truth, reaches(p, threshold), 2)
 
-    for t in curves.thresholds:  #: for each threshold t, from high to low
-        yield Lowered(model, p, curves, t, matrix_at(t))  #: predict positive if p ≥ t; plot it
+    for n, t in enumerate(curves.thresholds):  #: for each threshold t, from high to low
+        matrix = Confusion.of(truth, curves.places <= n, 2)
+        yield Lowered(model, p, curves, t, matrix, n)  #: predict positive if p ≥ t; plot it
     t = least_loss_threshold(losses)  #: t ← the threshold of least expected loss
     yield Priced(model, p, curves, t, matrix_at(t))
     t = t if own is None else own  #: decide at t, or at your own threshold
@@ -178,9 +189,9 @@ def sweep(
 def sweep_scores(truth: Array, s: Array, losses: Array, chosen: float) -> Steps:
     """Scores that are not probabilities: the losses can price a threshold, but not set one."""
     curves = Curves.of(truth, s)
-    for t in curves.thresholds:  #: for each threshold t, from high to low
-        matrix = Confusion.of(truth, reaches(s, t), 2)
-        yield Lowered(None, s, curves, t, matrix)  #: predict positive if the score ≥ t; plot it
+    for n, t in enumerate(curves.thresholds):  #: for each threshold t, from high to low
+        matrix = Confusion.of(truth, curves.places <= n, 2)
+        yield Lowered(None, s, curves, t, matrix, n)  #: predict positive if the score ≥ t; plot it
     matrix = Confusion.of(truth, reaches(s, chosen), 2)  #: decide at the chosen threshold
     yield Decided(None, s, curves, chosen, matrix, float((matrix.counts * losses).sum()))
     return Stop.CONVERGED

@@ -3,11 +3,13 @@
 import numpy as np
 
 from .core.steps import Array, Record
-from .rounding import mean_of, zero_if_tiny
+from .rounding import ROUNDING_ERROR, mean_of, zero_if_tiny
 from .special import at_most_heads
 
-# Scores that agree to this many decimals are equal by hand.
+# Shares of the rows that agree to this many decimals are equal by hand. Scores can be far smaller.
 DECIMALS = 12
+# Log-odds that are this close are equal by hand.
+SAME_LOG_ODDS = 1e-11
 
 
 def ratio(top: Array | float, bottom: Array | float) -> Array:
@@ -168,17 +170,27 @@ class Residuals(Record):
 
 
 class Curves(Record):
-    """The ROC and precision-recall curves: the counts at each distinct score, from the highest."""
+    """The ROC and precision-recall curves: the counts at each distinct score, from the highest.
+
+    `places` says, for each row, which of the `thresholds` is the first that it reaches.
+    """
 
     thresholds: Array
     tp: Array
     fp: Array
+    places: Array
 
     @classmethod
-    def of(cls, is_positive: Array, scores: Array) -> "Curves":
-        lowered, places = np.unique(-scores.round(DECIMALS), return_inverse=True)
+    def of(cls, is_positive: Array, scores: Array, log_odds: Array | None = None) -> "Curves":
+        """Any `log_odds` rank the rows, since a sure model's probabilities round to 0 and 1."""
+        if log_odds is None:
+            places = _places(scores, lowest_reaching(scores))
+        else:
+            places = _places(log_odds, log_odds - SAME_LOG_ODDS)
+        thresholds = np.full(places.max() + 1, np.inf)
+        np.minimum.at(thresholds, places, scores)
         tp, fp = (np.bincount(places, side).cumsum() for side in (is_positive, ~is_positive))
-        return cls(0.0 - lowered, tp.astype(int), fp.astype(int))
+        return cls(thresholds, tp.astype(int), fp.astype(int), places)
 
     @property
     def recall(self) -> Array:
@@ -203,8 +215,30 @@ class Curves(Record):
         return float(np.diff(self.recall, prepend=0) @ self.precision)
 
 
+def _places(values: Array, lowest_equal: Array) -> Array:
+    """Ranks values from 0, the highest first. One that equals the one before shares its rank."""
+    order = np.argsort(-values)
+    is_lower = values[order[1:]] < lowest_equal[order[:-1]]
+    places = np.zeros(len(values), int)
+    places[order[1:]] = is_lower.cumsum()
+    return places
+
+
+def lowest_reaching(threshold: Array | float) -> Array:
+    """Returns the lowest score that equals a threshold by hand, as 0.3 equals 0.1 + 0.2.
+    The allowance shrinks towards 0 and 1, where real differences are tiny."""
+    size = np.minimum(np.abs(threshold), np.abs(threshold - 1))
+    return np.asarray(threshold - ROUNDING_ERROR * np.minimum(size, 1))
+
+
 def reaches(scores: Array, threshold: float) -> Array:
-    return np.asarray(scores.round(DECIMALS) >= np.round(threshold, DECIMALS))
+    return np.asarray(scores >= lowest_reaching(threshold))
+
+
+def log_odds_of(logits: Array, positive: int) -> Array:
+    """Returns ln(p / (1 − p)) for one class. The `logits` are ln p, plus any number in each row."""
+    others = np.logaddexp.reduce(np.delete(logits, positive, axis=1), axis=1)
+    return np.asarray(logits[:, positive] - others)
 
 
 def regrets(losses: Array) -> tuple[float, float]:

@@ -98,9 +98,16 @@ class Model(Record, ABC):
 
     def posteriors(self, scores: Array) -> Array:
         """Bayes' rule. Where every class has zero it gives 0/0, and the priors stand in."""
-        scores = np.where(all_zero(scores)[..., None], log(self.priors), scores)
+        scores = self._or_priors(scores)
         products = np.exp(scores - scores.max(axis=-1, keepdims=True))
         return np.asarray(products / products.sum(axis=-1, keepdims=True))
+
+    def _or_priors(self, scores: Array) -> Array:
+        return np.where(all_zero(scores)[..., None], log(self.priors), scores)
+
+    def logits(self, cases: Any) -> Array:
+        """Returns the scores that the posteriors come from."""
+        return self._or_priors(self.scores(cases))
 
     def probabilities(self, cases: Any) -> Array:
         return self.posteriors(self.scores(cases))

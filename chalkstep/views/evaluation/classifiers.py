@@ -50,6 +50,7 @@ SYMBOLS = {"max_depth": "depth", "strength": "λ", "member_depth": "depth", "rou
 class Classifier:
     """`fit` gets encoded training rows (or, if it `takes_words`, their codes) with the classes
     numbered from 0. Its model has `predict`, and `probabilities` or else `scores`, by class.
+    One whose probabilities can be too small for a float has their `logits` too.
 
     The first of its `settings` is the one to tune. `levels` gives that one's values, simplest
     model first, for so many rows and columns. `scaling` says when its inputs are standardised.
@@ -183,6 +184,10 @@ class Weights(Record):
     def probabilities(self, X: Array) -> Array:
         return _shares(self._outputs(X))
 
+    def logits(self, X: Array) -> Array:
+        z = self._outputs(X)
+        return z if z.shape[1] > 1 else np.hstack([np.zeros_like(z), z])
+
 
 def _shares(z: Array) -> Array:
     """Probabilities from a score for each class or, for two classes, a single score."""
@@ -226,6 +231,9 @@ class Filter(Record):
 
     def probabilities(self, X: Array) -> Array:
         return self.bag.probabilities(X[:, 0].tolist())
+
+    def logits(self, X: Array) -> Array:
+        return self.bag.logits(X[:, 0].tolist())
 
 
 def _filter(rows: Examples, settings: Settings, budget: Budget) -> Filter:

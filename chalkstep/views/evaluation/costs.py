@@ -10,7 +10,7 @@ import numpy as np
 from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import Decided, Lowered, Priced, ThresholdStep
-from chalkstep.algorithms.metrics import least_loss_threshold, reaches, regrets
+from chalkstep.algorithms.metrics import SAME_LOG_ODDS, least_loss_threshold, reaches, regrets
 
 from ..core.abilities import Explanation
 from ..core.frame import Frame, Role
@@ -116,7 +116,19 @@ class Costs(OneFit):
             ),
             numbers(r"\text{precision} = @ / (@ + @) = @", tp, tp, fp, matrix.precision[1]),
         ]
+        if step.model and num(step.threshold) in ("0", "1") and np.isfinite(z := self._level(step)):
+            rounded = f"Here p only rounds to {num(step.threshold)}."
+            working.append(Note(f"{rounded} Rows are ranked by their log-odds: {num(z)} here."))
         return Frame(sentence, working)
+
+    @cached_property
+    def _log_odds(self) -> Array:
+        assert self.last.model
+        return self.last.model.log_odds(self.test.X)
+
+    def _level(self, step: Lowered) -> float:
+        """Returns the step's threshold as log-odds."""
+        return float(self._log_odds[step.curves.places == step.place].min())
 
     def _priced(self, step: Priced) -> Frame:
         alarm, miss = regrets(self.losses)
@@ -171,15 +183,26 @@ class Costs(OneFit):
         return self.last.model.confidences(self.picture.nodes)[:, self.positive]
 
     @cached_property
+    def _field_log_odds(self) -> Array:
+        assert self.last.model
+        return self.last.model.log_odds(self.picture.nodes)
+
+    @cached_property
     def _even_boundary(self) -> Mark:
         return self.picture.outline(reaches(self._field, 0.5), "margin")
 
     def _marks(self, step: ThresholdStep) -> list[Mark]:
-        is_wrong = reaches(step.scores, step.threshold) != self.truth
-        wrong = Rings(self.test.rows[is_wrong], "change", WRONG)
+        if isinstance(step, Lowered):
+            is_called = step.curves.places <= step.place
+        else:
+            is_called = reaches(step.scores, step.threshold)
+        wrong = Rings(self.test.rows[is_called != self.truth], "change", WRONG)
         if not self.picture.draws:
             return [wrong]
-        called = reaches(self._field, step.threshold)
+        if isinstance(step, Lowered):
+            called = self._field_log_odds >= self._level(step) - SAME_LOG_ODDS
+        else:
+            called = reaches(self._field, step.threshold)
         marks = [self.picture.shaded(self.colours[called.astype(int)]), wrong]
         if step.threshold != 0.5:
             marks += [self._even_boundary, *self.picture.caption("dashed: t = 0.5")]

@@ -14,6 +14,8 @@ def figures_of(step: Step[Any], row_number: Callable[[int], int]) -> Numbers:
     numbers = numbers_of(step, row_number)
     # Here there is a score for every row.
     numbers.pop("scores", None)
+    if isinstance(step, evaluation.Lowered):
+        del numbers["place"]
     if isinstance(step, evaluation.Singled):
         numbers["class"] = numbers.pop("positive") + 1
     if isinstance(step, evaluation.Subtracted):

@@ -9,7 +9,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.examples import Encoding, Examples, learn_encoding
-from chalkstep.algorithms.metrics import reaches
+from chalkstep.algorithms.metrics import log_odds_of, reaches
+from chalkstep.algorithms.naive_bayes import log
 
 from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.problem import Problem
@@ -83,6 +84,16 @@ class Fitted(Record):
             lead = scores - np.where(scores == best, second, best)
             confidences[:, self.seen] = (1 + lead / (1 + abs(lead))) / 2
         return confidences
+
+    def log_odds(self, X: Array) -> Array:
+        if not self.gives_probabilities:
+            p = self.confidences(X)[:, self.positive]
+            return np.asarray(log(p) - log(1 - p))
+        if not hasattr(self.model, "logits"):
+            return log_odds_of(log(self.confidences(X)), self.positive)
+        logits = np.full((len(X), self.classes), -np.inf)
+        logits[:, self.seen] = self.model.logits(self.encoding(X))
+        return log_odds_of(logits, self.positive)
 
 
 class Trainer:

@@ -1,0 +1,82 @@
+"""Scores are ranked as they are by hand, however near to 0 or 1."""
+
+import numpy as np
+import pytest
+from sklearn import metrics as oracle
+from sklearn.naive_bayes import GaussianNB
+
+from chalkstep.algorithms.evaluation import Lowered
+from chalkstep.algorithms.metrics import Curves, reaches
+from chalkstep.inputs.reader import read_table
+from chalkstep.views.core.marks import Rings
+from tests.support import ROOT, clouds, frames_of, run_of, steps_of, table, text_of
+
+PAGE = "evaluation"
+INPUTS = ROOT / "tests" / "inputs"
+
+
+def read(name):
+    return read_table((INPUTS / name).read_bytes(), name).checked()
+
+
+@pytest.mark.parametrize("question", ["errors", "cost"])
+def test_tiny_scores_are_not_ties(question):
+    result = run_of(PAGE, f"given=score&question={question}", read("tiny_scores.csv"))
+    assert result.view.describe(None)["roc_area"] == 1
+
+
+def test_a_tiny_threshold_parts_tiny_scores():
+    result = run_of(PAGE, "given=score&threshold=1e-18", read("tiny_scores.csv"))
+    assert result.trace.last.matrix.wrong == 0
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scores_of_any_size_give_scikit_learns_curves(seed):
+    random = np.random.RandomState(seed)
+    truth, steps = np.arange(40) % 2 == 0, random.randint(1, 30, 40)
+    for scores in (10.0 ** (-9 * steps), 1 - steps * 1e-15, 1.7e14 + steps, steps * -1e-20):
+        curves = Curves.of(truth, scores)
+        assert curves.area == pytest.approx(oracle.roc_auc_score(truth, scores))
+        precision = oracle.average_precision_score(truth, scores)
+        assert curves.average_precision == pytest.approx(precision)
+
+
+@pytest.mark.parametrize("size", [1, 1e-30])
+def test_scores_that_are_equal_by_hand_tie(size):
+    scores = np.array([0.1 + 0.2, 0.3]) * size
+    assert Curves.of(np.array([True, False]), scores).area == 0.5
+    assert reaches(scores, scores[0]).all()
+
+
+def sure_of_itself(seed):
+    """Returns a run of Bayes on copies of one column, which make it far too sure."""
+    X, y = clouds(seed, rows=60, columns=1, gap=0)
+    X = np.repeat(X + 2 * y[:, None], 150, axis=1)
+    data = table([(*x, "ab"[c]) for x, c in zip(X, y, strict=True)], [*map(str, range(151))])
+    return run_of(PAGE, "question=cost&classifier=naive_bayes&holdout=0.5", data), X, y
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_probabilities_that_round_to_0_and_1_are_ranked_by_their_log_odds(seed):
+    result, X, y = sure_of_itself(seed)
+    training, test = result.view.training.rows, result.view.test.rows
+    logs = GaussianNB(var_smoothing=0).fit(X[training], y[training]).predict_log_proba(X[test])
+    assert (result.trace.last.scores == 1).sum() > 1
+    assert result.trace.last.curves.area == pytest.approx(
+        oracle.roc_auc_score(y[test], logs[:, 1] - logs[:, 0])
+    )
+    steps, frames = steps_of(result, Lowered), frames_of(result, Lowered)
+    assert [step.matrix.called[1] for step in steps] == [*range(1, len(test) + 1)]
+    assert "log-odds" in text_of(frames[0].working)
+    for step, frame in zip(steps, frames, strict=True):
+        (rings,) = (mark for mark in frame.marks if isinstance(mark, Rings))
+        assert len(rings.rows) == step.matrix.wrong
+
+
+def test_posteriors_that_are_equal_by_hand_tie():
+    # Every column has the same counts, so only the number of q's in a row matters.
+    kinds = [("qpppp", "a"), ("qqppp", "a"), ("qpqpp", "b"), ("qqqqp", "b")]
+    rows = [(*np.roll(list(row), n).tolist(), c) for row, c in kinds for n in range(5)]
+    data = table(rows, [*"vwxyz", "label"])
+    result = run_of(PAGE, "question=cost&classifier=naive_bayes&holdout=0", data)
+    assert len(result.trace.last.curves.thresholds) == 3
