@@ -130,3 +130,12 @@ def test_the_wrong_points_are_ringed_and_none_is_faded():
     last = frames_of(run_of("knn", "data=moons&size=150&noise=0.45&k=15&test=0.3"))[-1]
     assert [len(mark.rows) for mark in last.marks if isinstance(mark, Rings)] == [6 + 1]
     assert last.focus is None
+
+
+@pytest.mark.parametrize(
+    ("k", "ending"), [(2, "the earliest counts."), (4, "the earliest 3 count.")]
+)
+def test_every_point_that_ties_for_the_last_place_is_named(k, ending):
+    rows = [(2, 0, "a"), (0, 2, "b"), (1, 0, "a"), (-2, 0, "b"), (5, 5, "a"), (0, -2, "b")]
+    last = frames_of(run_of("knn", f"k={k}&query=0,0", table(rows)))[-1]
+    assert f"Points 1, 2, 4 and 6 are equally near; {ending}" in text_of(last.working)

@@ -24,6 +24,7 @@ LAZY = (
     "It is a lazy learner: the work waits for the query. It is also nonparametric: the model is "
     "the examples themselves, and grows with them."
 )
+MOST_TIES_NAMED = 8
 HELD_OUT = Note("The test points were not stored, so their error measures generalisation.")
 
 
@@ -198,12 +199,17 @@ class Frames:
         if (k := self.model.k) > self.k_asked:
             tie = f"Points that tie for the last of {count(self.k_asked, 'place')} all count"
             return [Note(f"{tie}, which makes {k} neighbours.")]
-        edge = step.order[self.model.k - 1 : self.model.k + 1]
-        distances = step.distances[edge]
-        if len(edge) < 2 or distances[1] - distances[0] > TIE_TOLERANCE * distances[1]:
+        distances = step.distances[step.order]
+        gaps = abs(distances - distances[k - 1])
+        places = np.flatnonzero(gaps <= TIE_TOLERANCE * np.maximum(distances, distances[k - 1]))
+        if places[-1] < k:
             return []
-        last, left_out = map(self.problem.number, edge)
-        return [Note(f"Points {last} and {left_out} are equally near; the earlier one counts.")]
+        numbers = [str(self.problem.number(i)) for i in step.order[places[:MOST_TIES_NAMED]]]
+        if others := len(places) - len(numbers):
+            numbers.append(count(others, "other"))
+        counted = int((places < k).sum())
+        which = f"the earliest {counted} count" if counted > 1 else "the earliest counts"
+        return [Note(f"Points {listed(numbers)} are equally near; {which}.")]
 
     @cached_property
     def _hub(self) -> list[float]:
