@@ -302,3 +302,14 @@ def test_the_stages_text_is_neither_clipped_nor_overlapping(query):
 def test_the_last_likelihood_says_where_it_is_taken():
     result = run_of("probability", "topic=coin&bias=0.8&draws=100")
     assert "At the true θ = 0.8, each has likelihood L" in text_of(frames_of(result)[-1].working)
+
+
+@pytest.mark.parametrize(("topic", "own"), [("coin", "flips=HHTH"), ("die", "rolls=6162")])
+def test_the_chances_behind_ones_own_draws_are_not_called_true(topic, own):
+    def said(query):
+        result = run_of("probability", f"topic={topic}&{query}")
+        return f"{result.view.stage()} {text_of(frames_of(result)[-1].working)}"
+
+    assert said("draws=4").count("true ") == 2
+    assert "true " not in said(own)
+    assert said(own).count("assumed ") == 2

@@ -117,9 +117,9 @@ class Coin(Draws):
         ]
         keys: list[tuple[float, str, Style]] = [
             (0, "prior", "ghost"),
-            (0.21, "likelihood", "change"),
-            (0.52, "posterior", "model"),
-            (0.82, "true θ", "target"),
+            (0.19, "likelihood", "change"),
+            (0.49, "posterior", "model"),
+            (0.78, f"{self.standing} θ", "target"),
         ]
         for x, name, style in keys:
             marks += [

@@ -94,7 +94,7 @@ class Die(Draws):
         )
 
     def stage(self) -> Board:
-        legend = "Solid: MLE. Pale: MAP. Dotted: true chance θ."
+        legend = f"Solid: MLE. Pale: MAP. Dotted: {self.standing} chance θ."
         return self.bars.board(self.title, legend, ["MLE", "MAP"])
 
     def frame(self, number: int, step: Step[Any]) -> Frame:

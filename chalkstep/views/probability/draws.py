@@ -59,6 +59,11 @@ class Draws(Topic):
     outcomes: Array
     imagined: Array
 
+    @property
+    def standing(self) -> str:
+        """What the chances θ are. Nobody knows the true ones behind the user's own draws."""
+        return "assumed" if typed_draws(self.settings[self.typed]) else "true"
+
     @abstractmethod
     def picture(self, step: Step[Tally]) -> Iterator[Mark]: ...
 
@@ -139,7 +144,7 @@ class Draws(Topic):
             f"This one sequence has likelihood {product[1]}. What is the probability of the same "
             "counts, in any order?"
         )
-        truth = f"θ = {num(tally.chances[0])}" if self.noun == "flip" else "chances θ"
+        chances = f"θ = {num(tally.chances[0])}" if self.noun == "flip" else "chances θ"
         worked = step.orders * as_shown(math.exp(tally.log_likelihood))
         question = Quantity(prompt, ["P(counts)"], [math.exp(step.log_probability)], [worked])
         return Frame(
@@ -148,7 +153,7 @@ class Draws(Topic):
                 self._estimates(tally, self.followed(int(tally.counts.argmax()))),
                 Note(
                     f"The counts {vec(tally.counts)} can come in {product[0]} "
-                    f"order{'s' * (step.orders > 1)}. At the true {truth}, each has "
+                    f"order{'s' * (step.orders > 1)}. At the {self.standing} {chances}, each has "
                     f"likelihood L, so the {self.many} probability is:"
                 ),
                 formula(

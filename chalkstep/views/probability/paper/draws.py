@@ -32,8 +32,8 @@ class DrawsPaper(TopicPaper[Draws]):
         yield Note(
             f"An outcome comes up n times in N {noun}s, and the prior imagines it m times in M. "
             "Estimate its chance by maximum likelihood (MLE) and maximum a posteriori (MAP). Then, "
-            "at the true chances θ, find the likelihood L of this sequence, and the probability of "
-            "its counts in any order."
+            f"at the {self.topic.standing} chances θ, find the likelihood L of this sequence, "
+            "and the probability of its counts in any order."
         )
         yield formula(
             r"\text{MLE} = \frac{n}{N}, \quad \text{MAP} = \frac{n + m}{N + M}, \quad "
@@ -113,7 +113,8 @@ class CoinPaper(DrawsPaper):
     def statement(self) -> Iterator[Block]:
         heads, tails = self.topic.imagined
         yield Note(
-            f"A coin's true chance of heads (H) is θ = {in_full(self.settings['bias'])}. The prior "
+            f"A coin's {self.topic.standing} chance of heads (H) is "
+            f"θ = {in_full(self.settings['bias'])}. The prior "
             f"is Beta({num(heads + 1)}, {num(tails + 1)}), which imagines {in_full(heads)} H and "
             f"{in_full(tails)} T."
         )
@@ -128,7 +129,8 @@ class DiePaper(DrawsPaper):
         weights, each = self.topic.weights, self.settings["prior_each"]
         are = "are" if sums_to_one(weights) else "are in proportion to"
         yield Note(
-            f"A die has {len(weights)} faces, numbered from 1. Their true chances θ {are} "
+            f"A die has {len(weights)} faces, numbered from 1. "
+            f"Their {self.topic.standing} chances θ {are} "
             f"{listed([*map(in_full, weights)])}. The prior is Dirichlet({num(each + 1)}), which "
             f"imagines {in_full(each)} roll{'s' * (each != 1)} of each face."
         )
