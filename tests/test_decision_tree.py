@@ -262,3 +262,22 @@ def test_a_rule_has_one_interval_for_each_number():
     result = run_of("decision_tree", "", table(rows, ("x", "label")))
     rules = [row[0] for row in result.view.summary.rules(result.trace.last.model)[0].rows]
     assert rules == ["x ≤ 1.5", "1.5 < x ≤ 4.5", "4.5 < x ≤ 5.5", "x > 5.5"]
+
+
+def test_an_empty_leafs_answer_is_said_to_be_its_parents():
+    result = run_of("decision_tree", "data=restaurant")
+    tree = result.trace.last.model
+    (frame,) = (one for one in frames_of(result) if one.sentence.startswith("No training row"))
+    assert "its parent's answer" in frame.sentence
+    assert "Its parent holds 4 rows" in text_of(frame.working)
+    (leaf,) = (node for node in tree.walk() if node.reason == "empty")
+    x = result.problem.X[0].copy()
+    for depth, branch in enumerate(leaf.path):
+        test = tree.at(leaf.path[:depth]).test
+        x[test.feature] = test.values[branch]
+    for blocks in (
+        result.view.explain(tree, x).working,
+        result.view.summary.rules(tree),
+        frames_of(result)[-1].working,
+    ):
+        assert "its parent's answer" in text_of(blocks)

@@ -260,15 +260,15 @@ class Frames:
         working = arithmetic.impurity(node) if len(node.rows) else []
         if step.chosen and node.reason == "chance":
             working = [arithmetic.branches(node, step.chosen), *arithmetic.chance(step.chosen)]
-        basis = "their commonest class" if self.problem.classes else "that mean"
-        if not len(node.rows):
-            basis = "what its parent would"
-        working.append(Note(f"This leaf holds {w.makeup(node)}. It predicts {basis}."))
-        why = w.why_leaf(node, step.chosen)
-        return Frame(
-            f"{why}, so this node becomes a leaf that predicts {w.answer(node)}.",
-            [*working, *arithmetic.majority_tie(node)],
+        answer = w.answer(node) if len(node.rows) else f"its parent's answer, {w.answer(node)}"
+        sentence = (
+            f"{w.why_leaf(node, step.chosen)}, so this node becomes a leaf that predicts {answer}."
         )
+        source = w.source_of_answer(step.model, node)
+        holder = "This leaf" if source is node else "Its parent"
+        basis = "their commonest class" if self.problem.classes else "that mean"
+        working.append(Note(f"{holder} holds {w.makeup(source)}. It predicts {basis}."))
+        return Frame(sentence, [*working, *arithmetic.majority_tie(source)])
 
     def _judged(self, step: Judged) -> Frame:
         node, w = step.node, self.wording

@@ -46,7 +46,8 @@ class TreePaper(Paper):
         cells |= self._holds(node) | {w.symbol: w.amount(node.impurity)}
         if isinstance(step, Split):
             return cells | {w.merit: self._scores(step), "result": f"{w.title(step.chosen.test)}?"}
-        return cells | {"result": f"leaf:\N{NO-BREAK SPACE}{w.answer(node)}"}
+        whose = "" if len(node.rows) else " (its parent's)"
+        return cells | {"result": f"leaf:\N{NO-BREAK SPACE}{w.answer(node)}{whose}"}
 
     def _holds(self, node: Node) -> dict[str, str]:
         tags = self.problem.tags

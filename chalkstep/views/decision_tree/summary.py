@@ -116,6 +116,8 @@ class Summary:
                 f"Each leaf is a rule, such as: if {self._premise(tree, leaf)}, "
                 f"predict {w.answer(leaf)}."
             )
+        if not all(len(leaf.rows) for leaf in leaves_of(tree)):
+            remarks.append(f"A leaf with no {w.noun}s takes its parent's answer.")
         asked = {node.test.feature for node in tree.walk() if node.test}
         unused = [name for n, name in enumerate(self.problem.names) if n not in asked]
         if asked and unused:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
@@ -26,7 +25,7 @@ TERMS = {
     "variance": ("variance", "V", "variance reduction"),
 }
 RULE_NAMES = {
-    "empty": "empty branch",
+    "empty": "empty: its parent's answer",
     "pure": "pure",
     "depth": "depth limit",
     "rows": "too few to split",
@@ -90,6 +89,10 @@ class Wording:
     def answer(self, node: Node) -> str:
         return self.problem.tags[int(node.answer)] if self.problem.classes else num(node.answer)
 
+    def source_of_answer(self, tree: Node, node: Node) -> Node:
+        """Returns the node itself or, if it has no rows, its parent."""
+        return node if len(node.rows) else tree.at(node.path[:-1])
+
     def value(self, feature: int, value: float) -> str:
         words = self.problem.words[feature]
         if words is None:
@@ -138,7 +141,7 @@ class Wording:
             return "the root"
         conditions = self.conditions(tree, node.path)
         if len(conditions) > MOST_CONDITIONS:
-            parent = reduce(lambda above, branch: above.children[branch], node.path[:-1], tree)
+            parent = tree.at(node.path[:-1])
             assert parent.test
             last = self.condition(parent.test, node.path[-1])
             return f"the node at depth {len(node.path)} where {last}"
@@ -196,7 +199,8 @@ class Wording:
                 break
             node = node.children[branch]
         ending = "That value was not seen in training, so it stops here" if node.test else "It ends"
-        verdict = Note(
-            f"{ending} among {self.makeup(node)}. The prediction is {self.answer(node)}."
-        )
+        if not len(node.rows):
+            ending = "It ends in an empty branch, which takes its parent's answer. That is decided"
+        among = self.makeup(self.source_of_answer(tree, node))
+        verdict = Note(f"{ending} among {among}. The prediction is {self.answer(node)}.")
         return node, [verdict, Table(["test", "its value", "branch"], rows)] if rows else [verdict]
