@@ -270,7 +270,9 @@ def _as_text(line: Line) -> str:
 
 def rounding_noise(X: Array, rate: float) -> float:
     """A margin no larger than this would be zero by hand."""
-    return float(ROUNDING_ERROR * rate * (np.square(X).sum(axis=1).max() + 1))
+    longest = np.square(X).sum(axis=1).max()
+    # The bias adds 1, but tiny inputs cannot cancel it, and their own margins are real.
+    return float(ROUNDING_ERROR * rate * (longest + min(1, 1e4 * longest)))
 
 
 def _zero_within(noise: float, margin: float) -> float:

@@ -162,3 +162,16 @@ def test_w_is_drawn_from_an_origin_that_is_in_sight():
     first = frames_of(run_of("perceptron", "data=li_hang"), Updated)[0]
     (arrow,) = [mark for mark in first.marks[0].marks if isinstance(mark, Arrow)]
     assert [*arrow.start, *arrow.end] == [0, 0, 3, 3]
+
+
+@pytest.mark.parametrize("query", ["data=and", "data=and&intercept=0&notation=theta", "data=three"])
+def test_only_a_fixed_order_stops_when_the_weights_repeat(query):
+    for order, says_so in (("given", True), ("shuffled", False)):
+        result = run_of("perceptron", f"{query}&order={order}&epochs=2")
+        (line,) = (one for one in result.listing.pseudocode if "stop if" in one)
+        assert ("repeat" in result.view.respelt(line)) == says_so
+
+
+def test_tiny_inputs_have_real_margins():
+    data = table([(2e-8, 1e-8, "+"), (-1e-8, -3e-8, "-")])
+    assert run_of("perceptron", "intercept=0&scale=none", data).trace.last.updates == 1

@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.features import Extra
+from chalkstep.algorithms.features import Extra, expand
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 
 from ..core import panels
@@ -32,6 +32,8 @@ from .verdict import Verdict
 MOST_BARS = 60
 MOST_WORK = 3_000_000_000
 MOST_WEIGHTS_KEPT = 5_000_000
+LARGEST_EXACT = 10_000
+ROUNDED_ZERO = "A score here is 0 by hand, and scikit-learn's rounding could give it either sign."
 
 
 def _width(inputs: int, extra: Extra) -> int:
@@ -49,6 +51,7 @@ class PerceptronView(Explains, Exports, Iterates):
         self.passes: list[tuple[int, int]] = []
         self.first_updates: list[int] = []
         self.reach = np.zeros((2, 2))
+        self.met_a_zero = False
 
     @property
     def code(self) -> Sequence[Callable[..., Steps]]:
@@ -76,6 +79,7 @@ class PerceptronView(Explains, Exports, Iterates):
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Checked):
+            self.met_a_zero |= step.updates > 0 and step.margin == 0
             return "mistake" if step.mistake else None
         if isinstance(step, Passed):
             self.passes.append((number, step.mistakes))
@@ -136,6 +140,9 @@ class PerceptronView(Explains, Exports, Iterates):
             prediction = f"ŷ ← +1 if w·x + b {above} 0, or else −1"
             line = line.replace("m ← y(w·x + b), the functional margin", prediction)
             line = line.replace("m ≤ 0", "ŷ ≠ y")
+        if self.settings["order"] == "shuffled":
+            # In a new order, the same weights need not lead to the same pass.
+            line = line.removesuffix(", or w and b repeat").removesuffix(", or weights repeat")
         return self.setup.spelling(line)
 
     def outcome(self) -> str:
@@ -174,12 +181,29 @@ class PerceptronView(Explains, Exports, Iterates):
             "separable": self.verdict.separable,
         }
 
+    @property
+    def _is_left_to_rounding(self) -> bool:
+        """Whether some score is 0 by hand, but might not be in scikit-learn's arithmetic."""
+        X = expand(self.problem.to_model(self.problem.points), self.setup.powers)
+        ends_on_a_point = not self.trace.last.model.scores(X).all()
+        if ends_on_a_point and self.settings["variant"] == "averaged":
+            return True
+        # Sums and products of small sixteenths have no rounding error.
+        numbers = np.append(X, self.settings["rate"])
+        is_exact = (numbers * 16 % 1 == 0).all() and abs(numbers).max() <= LARGEST_EXACT
+        return (self.met_a_zero or ends_on_a_point) and not is_exact
+
+    def why_no_script(self) -> str | None:
+        return ROUNDED_ZERO if self._is_left_to_rounding else None
+
     def estimator(self) -> Estimator | None:
         s = self.settings
         ordinary = s["variant"] != "pocket" and s["order"] == "given" and not any(self.setup.start)
         # scikit-learn updates at every score of zero.
         ordinary &= self.setup.zero == "mistake"
         if not (ordinary and self.setup.binary) or self.trace.reached_limit:
+            return None
+        if self._is_left_to_rounding:
             return None
         imports = ["from sklearn.linear_model import SGDClassifier"]
         model = (
