@@ -15,7 +15,6 @@ from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.suitability import plan_for
 from chalkstep.views.core.working import Offer
-from chalkstep.views.decision_tree.view import TIES_DIFFER
 from chalkstep.views.exports.script import script
 from tests.random_tables import random_scene
 from tests.support import scene_of
@@ -79,12 +78,9 @@ def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
         if isinstance(result, Run) and (source := script(result)):
             exec(source, variables := {})
             scripts += 1
-            # A tree that stops early may stop after another of the tied splits.
-            stops_on_a_tie = TIES_DIFFER in source and scene.settings["max_depth"] == 1
-            if page != "evaluation" and not stops_on_a_tie:
+            if page != "evaluation":
                 check_predictions(result, result.problem.X, variables["predictions"], seed)
-            # Tied splits part the training rows alike, but not the space between them.
-            if result.problem.is_test.any() and TIES_DIFFER not in source:
+            if result.problem.is_test.any():
                 check_predictions(
                     result, result.problem.X_test, variables["test_predictions"], seed
                 )

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree import (
     Compared,
@@ -16,7 +14,7 @@ from chalkstep.algorithms.decision_tree import (
     Visited,
     loss,
 )
-from chalkstep.algorithms.splitting import Candidate, tied_for_best
+from chalkstep.algorithms.splitting import Candidate
 
 from ..core.panels import Branch, Diagram
 from .partition import Partition
@@ -72,18 +70,6 @@ class History:
             )
             for below in list(node.walk())[1:]:
                 self.lives[below.path].gone = number
-
-    @property
-    def has_ties(self) -> bool:
-        return any(
-            len(
-                tied_for_best(
-                    np.array([one.score for one in rivals]), self.lives[path].node.impurity
-                )
-            )
-            > 1
-            for path, rivals in self.contests.items()
-        )
 
     def diagram(self, partition: Partition | None) -> Diagram:
         problem = self.wording.problem

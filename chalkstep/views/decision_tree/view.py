@@ -23,6 +23,7 @@ from ..core.settings import Settings
 from ..core.sliders import Extent
 from ..core.text import count
 from ..core.working import Block, Note, Offer
+from .export import Export
 from .forcing import read_forced
 from .frames import Frames
 from .history import History
@@ -32,7 +33,6 @@ from .symbols import symbols_of
 from .wording import Wording
 
 MOST_WORK = 60_000_000
-TIES_DIFFER = "Gains tie in this tree. scikit-learn picks among them at random, not the leftmost."
 
 
 class TreeView(Explains, Exports):
@@ -231,28 +231,14 @@ class TreeView(Explains, Exports):
         }
         return entry | {"attribute": problem.names[node.test.feature], "branches": branches}
 
+    @cached_property
+    def _export(self) -> Export:
+        return Export(self.trace.last.model, self.problem, self.wording.criterion, self.settings)
+
     def estimator(self) -> Estimator | None:
-        s = self.settings
-        criterion = {"entropy": "entropy", "gini": "gini", "variance": "squared_error"}.get(
-            self.wording.criterion
-        )
-        plain = not (
-            self.forced
-            or self.validation
-            or s["min_impurity"]
-            or s["min_gain"]
-            or s["significance"] < 1
-        )
-        if not (criterion and plain) or any(words is not None for words in self.problem.words):
-            return None
-        kind = "DecisionTreeClassifier" if self.problem.classes else "DecisionTreeRegressor"
-        return Estimator(
-            [f"from sklearn.tree import {kind}"],
-            (
-                f'{kind}(criterion="{criterion}", max_depth={s["max_depth"]}, '
-                f"min_samples_split={s['min_rows']}, random_state=0)"
-            ),
-            TIES_DIFFER if self.history.has_ties else "",
-            # A tied majority goes to the class that comes first in the data.
-            class_order=list(dict.fromkeys(self.problem.y.tolist())),
-        )
+        return self._export.estimator() if self.trace.stop is Stop.CONVERGED else None
+
+    def why_no_script(self) -> str | None:
+        if self.trace.stop is not Stop.CONVERGED:
+            return "This tree is unfinished, and scikit-learn would go on growing it."
+        return self._export.obstacle if self._export.has_counterpart else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from chalkstep.algorithms import knn, search
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.knn import Counted, Decided, Neighbours
-from chalkstep.algorithms.rounding import TIE_TOLERANCE
 
 from ..core import panels
 from ..core.abilities import Estimator, Exports, Predicts
@@ -27,11 +27,13 @@ from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import count, num, percent
 from ..core.working import Block, Note, Offer
+from . import export
 from .cached import Arguments, leave_one_out, mistakes, most_queries, regions, store
 from .frames import Frames
 from .symbols import SYMBOLS
 
 MOST_POINTS_MARKED = 500
+TIED = "A tie decides some row's prediction, and scikit-learn settles ties in its own way."
 
 
 class KnnView(Predicts, Exports):
@@ -180,22 +182,17 @@ class KnnView(Predicts, Exports):
             "stored_rows": len(model.X),
         }
 
-    def estimator(self) -> Estimator:
-        kind = "KNeighborsClassifier" if self.model.classes else "KNeighborsRegressor"
-        metric = 'metric="chebyshev"' if self.model.p == np.inf else f"p={self.model.p!r}"
-        weights = '"distance"' if self.model.weighted else '"uniform"'
-        caveat = "Where the last neighbour ties with another row, scikit-learn may take either."
-        k, counted = self.model.k, "np.ones_like(d)"
-        if self.model.keeps_ties:
-            k, counted = len(self.model.X), f"(d <= d[:, [{k - 1}]] * (1 + {TIE_TOLERANCE}))"
-            inverse = "np.where(d[:, :1] == 0, d == 0, 1 / np.where(d == 0, 1, d))"
-            weights = f"lambda d: {counted} * {inverse if self.model.weighted else 1.0}"
-            caveat = "Every row is ranked, and only those as near as the k-th get any weight."
-        if self.model.classes and not self.model.weighted and k > 1:
-            weights = f"lambda d: {counted} * (1 + 0.01 * 0.5 ** np.arange(d.shape[1]))"
-            caveat += " The weights give a tied vote to the class with the nearest member."
-        return Estimator(
-            [f"from sklearn.neighbors import {kind}"],
-            f"{kind}(n_neighbors={k}, {metric}, weights={weights})",
-            caveat,
-        )
+    @cached_property
+    def _obstacle(self) -> str | None:
+        X = self.problem.to_model(self.problem.points)
+        if self.problem.plan.staged and len(X) > 3 * self.most_judged:
+            return (
+                "This table is too large to check for ties, which scikit-learn settles its own way."
+            )
+        return TIED if export.is_left_to_a_tie(self.model, X) else None
+
+    def estimator(self) -> Estimator | None:
+        return None if self._obstacle else export.estimator(self.model)
+
+    def why_no_script(self) -> str | None:
+        return self._obstacle
