@@ -222,7 +222,7 @@ def train(
     smoothing: Smoothing = 1.0,
     divisor: Divisor = "n",
 ) -> Steps:
-    """The `coded` columns hold words as 0, 1, 2, …; the others hold amounts."""
+    """The `coded` columns hold categories as 0, 1, 2, …; the others hold amounts."""
     sizes = np.bincount(y, minlength=classes)  #: P(c) ← class c's share of the examples
     model = Columns(sizes, smoothing, ())
     yield Counted(model)
@@ -300,8 +300,11 @@ def leaders(posteriors: Array) -> Array:
 
 
 def _counts(y: Array, x: Array, classes: int) -> Counts:
-    counts = np.zeros((classes, int(x.max()) + 1), int)
-    np.add.at(counts, (y, x.astype(int)), 1)
+    """A number that is no code, such as the median ½ of some 0s and 1s, is not counted."""
+    is_code = (x >= 0) & (x % 1 == 0)
+    codes = x[is_code].astype(int)
+    counts = np.zeros((classes, codes.max(initial=0) + 1), int)
+    np.add.at(counts, (y[is_code], codes), 1)
     return Counts(counts)
 
 

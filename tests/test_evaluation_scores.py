@@ -1,15 +1,32 @@
 """Scores are ranked as they are by hand, however near to 0 or 1."""
 
+import json
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics as oracle
 from sklearn.naive_bayes import GaussianNB
 
+import chalkstep
 from chalkstep.algorithms.evaluation import Lowered
 from chalkstep.algorithms.metrics import Curves, reaches
+from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.reader import read_table
+from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Rings
-from tests.support import ROOT, clouds, frames_of, run_of, steps_of, table, text_of
+from chalkstep.views.core.run import run
+from tests.support import (
+    ROOT,
+    attempt,
+    clouds,
+    frames_of,
+    run_of,
+    scene_of,
+    steps_of,
+    table,
+    text_of,
+)
 
 PAGE = "evaluation"
 INPUTS = ROOT / "tests" / "inputs"
@@ -80,3 +97,52 @@ def test_posteriors_that_are_equal_by_hand_tie():
     data = table(rows, [*"vwxyz", "label"])
     result = run_of(PAGE, "question=cost&classifier=naive_bayes&holdout=0", data)
     assert len(result.trace.last.curves.thresholds) == 3
+
+
+@pytest.mark.parametrize("question", ["errors", "cost"])
+def test_scores_in_the_last_column_are_not_the_target(question, capfd):
+    path = INPUTS / "scores_last.csv"
+    on_page = run_of(PAGE, f"given=y_score&question={question}", read(path.name))
+    assert on_page.problem.plan.target == "y_true"
+    assert trace([PAGE, str(path), "--set=given=y_score", f"--set=question={question}"]) == 0
+    printed = json.loads(capfd.readouterr().out)
+    assert printed["target"] == "y_true"
+    with pytest.warns(chalkstep.DataWarning, match="taken as the target"):
+        in_python = chalkstep.trace(PAGE, pd.read_csv(path), given="y_score", question=question)
+    for model in (on_page.view.describe(None), printed["model"], in_python.model):
+        assert model["roc_area"] == pytest.approx(0.6)
+
+
+def answers(seed):
+    truth, said, other = np.random.RandomState(seed).randint(2, size=(3, 30))
+    return {"y_true": truth, "y_pred": said, "other": other, "y_score": (said + other) / 2.5}
+
+
+@pytest.mark.parametrize(
+    ("names", "query"),
+    [
+        ("y_true y_pred", "given=y_pred"),
+        ("y_true y_pred", "rater=2"),
+        ("y_true other y_pred", "rater=3"),
+        ("y_true y_pred y_score", "given=y_pred"),
+        ("y_true y_pred y_score", "rater=2"),
+        ("y_true y_pred y_score", "given=y_score&threshold=0.1"),
+    ],
+)
+def test_a_guessed_target_gives_way_to_the_true_classes(names, query):
+    columns = answers(len(query))
+    data = table(zip(*map(columns.get, names.split()), strict=True), names.split())
+    said = columns["y_score"] >= 0.1 if "threshold" in query else columns["y_pred"]
+    scene, result = scene_of(PAGE, query, data), run_of(PAGE, query, data)
+    expected = oracle.confusion_matrix(columns["y_true"], said).tolist()
+    assert result.trace.last.matrix.counts.tolist() == expected
+    assert render(result, scene.settings).reel
+    kept = scene.patched(result.problem.remarks()[1].patch)
+    assert kept.data.target == "y_true"
+    assert run(kept.page, kept.data, kept.settings).trace.last.matrix.total == 30
+
+
+@pytest.mark.parametrize("query", ["given=1", "rater=1"])
+def test_a_target_that_was_chosen_is_not_judged_by_itself(query):
+    data = table([("ab"[n % 2], n, "ab"[n % 3 > 0]) for n in range(9)], ("truth", "x", "said"))
+    assert "is the target" in str(attempt(PAGE, f"target=truth&{query}", data).refusal)

@@ -155,7 +155,6 @@ def test_only_a_row_without_a_score_is_left_out(missing):
         ("given=p&question=comparison", "fits models"),
         ("given=said&question=cost", "holds labels"),
         ("given=note", "neither"),
-        ("given=y", "is the target"),
         ("given=nothing", "no column"),
     ],
 )

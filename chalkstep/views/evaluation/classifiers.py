@@ -63,6 +63,8 @@ class Classifier:
     levels: Callable[[int, int], Sequence[float]]
     regresses: bool = False
     takes_words: bool = False
+    # Whether a column of 0s and 1s is handed to it as the codes of two words.
+    counts_zero_one: bool = False
     scaling: Literal["never", "if asked", "always"] = "if asked"
     in_league: bool = True
     # Whether too high a level can overfit: more trees in a forest cannot.
@@ -340,8 +342,8 @@ CLASSIFIERS = {
             declare("smoothing", naive_bayes.Smoothing, 1.0): Control(
                 "Smoothing k",
                 (
-                    "Added to each count of a word. Numeric columns take a normal curve, "
-                    "and ignore it."
+                    "Added to each count of a word, or of a 0 or 1. Other numbers take a normal "
+                    "curve, and ignore it."
                 ),
                 main=True,
                 extent=Extent(0.01, 100),
@@ -350,6 +352,7 @@ CLASSIFIERS = {
         },
         lambda rows, columns: naive_bayes.CANDIDATES[::-1],
         takes_words=True,
+        counts_zero_one=True,
     ),
     "neural_network": Classifier(
         "Network",

@@ -273,7 +273,8 @@ class Comparison(Inquiry):
         for place, (name, model) in enumerate(step.model.items()):
             left, top = place % COLUMNS, -ROW_HEIGHT * (place // COLUMNS) - 0.48
             edges = [left + 0.03, left + 0.97, top - 0.94, top]
-            inside = [self.picture.model(model), *rings * (name in self.pair), points]
+            regions = self.picture.model(model if self.has_regions(CLASSIFIERS[name]) else None)
+            inside = [regions, *rings * (name in self.pair), points]
             title = f"{self._role(name)}{CLASSIFIERS[name].title}"
             marks += [
                 Inset(

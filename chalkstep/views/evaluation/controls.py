@@ -12,6 +12,7 @@ from ..core.controls import SHARED_CONTROLS, Control
 from ..core.settings import POSITIVE, QUERY, SCALE, TASK, Settings, declared
 from ..core.sliders import Extent
 from ..naive_bayes.divisor import DIVISOR_CONTROL
+from ..naive_bayes.zero_one import ZERO_ONE
 from .classifiers import CLASSIFIERS
 from .comparison import contestants, pair_of
 from .data_changes import CHANGES
@@ -46,6 +47,7 @@ DECLARED = declared(
     Setting("classifier", str, "knn", choices=tuple(CLASSIFIERS)),
     *(setting for classifier in CLASSIFIERS.values() for setting in classifier.settings),
     declare("divisor", Divisor, "n"),
+    ZERO_ONE,
     declare("holdout", Annotated[float, Range(0, 0.8)], 0.3),
     declare("cell", Numbers, ()),
     declare("rater", Annotated[int, Range(1, MOST_COLUMNS)] | None, None),
@@ -171,6 +173,7 @@ CONTROLS = {
         for name in ("columns", "missing", "scale")
     },
     "divisor": replace(DIVISOR_CONTROL, shown=_fits_curves),
+    ZERO_ONE.name: Control(of_data=True),
     "cell": Control(of_data=True, refits=False),
     "rater": Control(of_data=True),
 }

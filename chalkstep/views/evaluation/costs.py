@@ -65,7 +65,7 @@ class Costs(OneFit):
 
     @cached_property
     def picture(self) -> Picture:
-        return Picture(self.plane, pictures=max(1, len(self.test) // 3))
+        return Picture(self.plane, max(1, len(self.test) // 3), self.answers_everywhere)
 
     def run(self, trainer: Trainer) -> Steps:
         rows = self.training, self.test

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chalkstep.algorithms import knn, naive_bayes
+from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.examples import Examples
 
 from ..core.settings import Settings
 from ..ensemble.export import booster, is_settled
+from ..knn.export import NEAREST_WINS, NEAREST_WINS_REMARK, is_left_to_a_tie
 from .ensembles import recipe_of
 from .trainer import Fitted
 
@@ -21,10 +22,10 @@ from .trainer import Fitted
 ROUNDING_SLACK, DESCENT_SLACK, SVM_SLACK = 1e-8, 1e-5, 2e-5
 # libsvm keeps its kernel in single precision.
 SINGLE = 1e-7
+# It also squares each point's length, which blurs points this many spreads from the origin.
+FARTHEST = 1e4
 # scikit-learn takes a column for constant if it varies by less than this share of its size.
 LEAST_SPREAD, LEAST_SIZE = 1e-7, 1e-100
-FURTHER_NEIGHBOURS = 16
-NEAREST_WINS = "lambda d: np.ones_like(d) + 0.5 ** np.arange(1, d.shape[1] + 1)"
 
 
 class Trial(NamedTuple):
@@ -38,11 +39,12 @@ class Trial(NamedTuple):
 
 class Equivalent(NamedTuple):
     """A pipeline's `stages`, each a module and a call. They may use `X`, the training rows,
-    and `helpers`, each a module and a name."""
+    and `helpers`, each a module and a name. One that `takes_raw_inputs` is never standardised."""
 
     stages: Sequence[tuple[str, str]]
     remark: str = ""
     helpers: Sequence[tuple[str, str]] = ()
+    takes_raw_inputs: bool = False
 
 
 def equivalent_of(
@@ -56,7 +58,8 @@ def equivalent_of(
         return None
     if (equivalent := EQUIVALENTS[name](trials, settings, level, threshold)) is None:
         return None
-    stages = [("preprocessing", "StandardScaler()")] * first.encoding.standardises
+    is_scaled = first.encoding.standardises and not equivalent.takes_raw_inputs
+    stages = [("preprocessing", "StandardScaler()")] if is_scaled else []
     if any(is_word):
         encoder = 'OneHotEncoder(drop="if_binary", handle_unknown="ignore", sparse_output=False)'
         words = f'({encoder}, {np.flatnonzero(is_word).tolist()}), remainder="passthrough"'
@@ -73,34 +76,20 @@ def _is_ordinary(fitted: Fitted) -> bool:
 def _neighbours(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
 ) -> Equivalent | None:
-    votes = bool(trials[0].fitted.classes) and threshold is None
-    found = [_tied_votes(trial.fitted.model, trial.X, votes) for trial in trials]
-    if None in found:
+    exact_shares = threshold is not None
+    if any(is_left_to_a_tie(trial.fitted.model, trial.X, exact_shares) for trial in trials):
         return None
     kind = "Classifier" if trials[0].fitted.classes else "Regressor"
-    weights = f", weights={NEAREST_WINS}" * any(found)
-    call = f'KNeighbors{kind}(min({level}, len(X)), algorithm="kd_tree"{weights})'
-    remark = "The weights only give a tied vote to the class with the nearest member."
-    return Equivalent([("neighbors", call)], remark * any(found))
+    call = f'KNeighbors{kind}(min({level}, len(X)), algorithm="kd_tree"'
+    if kind == "Classifier" and not exact_shares and not all(map(_has_winners, trials)):
+        weights = f"lambda d: {NEAREST_WINS}"
+        return Equivalent([("neighbors", f"{call}, weights={weights})")], NEAREST_WINS_REMARK)
+    return Equivalent([("neighbors", f"{call})")])
 
 
-def _tied_votes(model: knn.Neighbours, X: Array, votes: bool) -> bool | None:
-    """Whether any vote is tied; None if the order of equal distances could change an answer."""
-    k, reach = model.k, min(len(model.X), model.k + FURTHER_NEIGHBOURS)
-    rows, distances = model.nearest(X, reach)
-    y, edge = model.y[rows], distances[:, [k - 1]]
-    at_edge = abs(distances - edge) <= ROUNDING_SLACK * edge
-    is_open = at_edge[:, k:].any(axis=1) & (at_edge & (y != y[:, [k - 1]])).any(axis=1)
-    is_open |= at_edge[:, -1] & (reach < len(model.X))
-    if not votes:
-        return None if is_open.any() else False
-    ballots = y[:, :k, None] == np.arange(model.classes)
-    sure = (ballots & ~at_edge[:, :k, None]).sum(axis=1)
-    is_open &= _leads(sure) <= at_edge[:, :k].sum(axis=1)
-    is_tied = _leads(ballots.sum(axis=1)) == 0
-    is_level = np.diff(distances[:, :k]) <= ROUNDING_SLACK * edge
-    is_open |= is_tied & (is_level & (np.diff(y[:, :k]) != 0)).any(axis=1)
-    return None if is_open.any() else bool(is_tied.any())
+def _has_winners(trial: Trial) -> bool:
+    """Whether one class is clearly the likeliest for every row."""
+    return bool((_leads(trial.fitted.confidences(trial.judged.X)) > ROUNDING_SLACK).all())
 
 
 def _machines(
@@ -112,6 +101,8 @@ def _machines(
         svm = trial.fitted.model.svm
         is_exact = all(machine.is_exact for machine in svm.machines)
         binary = svm.machines[0].problem
+        if abs(binary.X).max() > FARTHEST * np.ptp(binary.X, axis=0).max():
+            return None
         sizes = np.array([np.linalg.norm(machine.alpha) for machine in svm.machines])
         slack = SVM_SLACK + SINGLE * sizes * binary.kernel.diagonal(binary.X).max()
         if not is_exact or (abs(svm.scores(trial.X)) <= slack).any():
@@ -120,7 +111,7 @@ def _machines(
         "quadratic": '"poly", degree=2, gamma=1, coef0=1',
         "poly": '"poly", degree=3, coef0=1',
     }.get(settings["kernel"], f'"{settings["kernel"]}"')
-    return Equivalent([("svm", f"SVC(kernel={kernel}, C={level}, tol=1e-6)")])
+    return Equivalent([("svm", f"SVC(kernel={kernel}, C={level}, tol=1e-6, max_iter=10**7)")])
 
 
 def _descent(
@@ -149,15 +140,35 @@ def _has_one_best_fit(trial: Trial) -> bool:
 def _bayes(
     trials: Sequence[Trial], settings: Settings, level: str, threshold: float | None
 ) -> Equivalent | None:
-    if settings["divisor"] != "n":
+    if not all(_is_clear(trial, threshold, ROUNDING_SLACK) for trial in trials):
         return None
-    for trial in trials:
-        for column in trial.fitted.model.columns:
-            if not (isinstance(column, naive_bayes.Normals) and column.spreads.all()):
-                return None
-        if not _is_clear(trial, threshold, ROUNDING_SLACK):
-            return None
-    return Equivalent([("naive_bayes", "GaussianNB(var_smoothing=0)")])
+    if all(map(_is_bernoulli, trials)):
+        return Equivalent([("naive_bayes", f"BernoulliNB(alpha={level})")], takes_raw_inputs=True)
+    columns = [column for trial in trials for column in trial.fitted.model.columns]
+    are_curves = all(isinstance(one, naive_bayes.Normals) and _has_width(one) for one in columns)
+    if are_curves and settings["divisor"] == "n":
+        return Equivalent([("naive_bayes", "GaussianNB(var_smoothing=0)")])
+    return None
+
+
+def _has_width(normals: naive_bayes.Normals) -> bool:
+    return bool((np.sqrt(normals.spreads) > LEAST_SPREAD * abs(normals.means)).all())
+
+
+def _is_bernoulli(trial: Trial) -> bool:
+    """Whether every column is of 0s and 1s alone, with both seen in training, and smoothed."""
+    model = trial.fitted.model
+    return (
+        model.smoothing > 0
+        and not any(trial.judged.is_word)
+        and bool(np.isin(trial.X, (0, 1)).all())
+        and all(
+            isinstance(one, naive_bayes.Counts)
+            and one.seen.tolist() == [0, 1]
+            and np.array_equal(one.totals, model.sizes)
+            for one in model.columns
+        )
+    )
 
 
 def _ensemble(
@@ -193,12 +204,19 @@ def _is_clear(trial: Trial, threshold: float | None, slack: float) -> bool:
     if threshold is None:
         return bool((_leads(shares) > slack).all())
     p, is_positive = shares[:, trial.fitted.positive], trial.judged.y == trial.fitted.positive
-    order = np.argsort(p)
-    leeway = slack * 4 * p * (1 - p)
-    is_close = np.diff(p[order]) < leeway[order][1:]
-    return not (
-        (is_close & np.diff(is_positive[order])).any() or (abs(p - threshold) <= leeway).any()
-    )
+    log_odds = trial.fitted.log_odds(trial.judged.X)
+    if not np.isfinite(log_odds).all():
+        return False
+    order = np.argsort(log_odds)
+    gaps, leeway = np.diff(log_odds[order]), 4 * slack * np.maximum(1, abs(log_odds[order][1:]))
+    # The same row gets the same score from both libraries, so that tie is safe.
+    are_alike = (trial.X[order][1:] == trial.X[order][:-1]).all(axis=1)
+    is_close = (gaps < leeway) & ~are_alike
+    # Rows that are close only matter in a run that holds both classes.
+    runs = np.cumsum(np.append(0, gaps >= leeway))
+    is_mixed = np.isin(runs, runs[1:][(gaps < leeway) & np.diff(is_positive[order])])
+    is_at_threshold = abs(p - threshold) <= slack * 4 * p * (1 - p)
+    return not ((is_close & is_mixed[1:]).any() or is_at_threshold.any())
 
 
 def _leads(scores: Array) -> Array:

@@ -27,6 +27,7 @@ from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import count, in_full, listed, num, percent
 from ..core.working import Block, Formula, Note, Offer, Table, formula
+from ..naive_bayes.zero_one import ZERO_ONE, counted_columns, zero_one_notes
 from .classifiers import CLASSIFIERS, Classifier, classifier_for
 from .figures import figures_of
 from .final_model import FinalModelView
@@ -114,7 +115,16 @@ class Inquiry(FinalModelView, Exports):
 
     @cached_property
     def picture(self) -> Picture:
-        return Picture(self.plane, self.fits)
+        return Picture(self.plane, self.fits, self.answers_everywhere)
+
+    def has_regions(self, classifier: Classifier) -> bool:
+        """One that counts a column's 0s and 1s knows nothing of the plane between them."""
+        counted = counted_columns(self.problem.table, self.problem.columns, self.settings)
+        return not (classifier.counts_zero_one and counted)
+
+    @property
+    def answers_everywhere(self) -> bool:
+        return all(map(self.has_regions, self.judged_classifiers))
 
     def steps(self) -> Steps:
         asked = self.queries, self.picture.queries
@@ -180,7 +190,14 @@ class Inquiry(FinalModelView, Exports):
                 "table's gaps again, from its own training rows alone."
             )
         yield from self._scaling_notes()
-        if self.plane and not self.picture.draws:
+        if any(one.counts_zero_one for one in self.judged_classifiers):
+            is_counted = self.settings[ZERO_ONE.name] == "categories"
+            yield from zero_one_notes(self.problem, is_counted, {ZERO_ONE.name: "categories"})
+        if self.plane and not self.answers_everywhere:
+            yield Note(
+                "Nothing lies between categories, so no boundary is drawn.", screen_only=True
+            )
+        elif self.plane and not self.picture.draws:
             line = "boundary" if self.examples.classes else "curve"
             columns = count(len(self.problem.columns), "column")
             yield Note(f"The models use all {columns}, so no {line} is drawn.", screen_only=True)

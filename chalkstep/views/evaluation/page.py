@@ -6,12 +6,14 @@ from ..core.page import Page
 from ..core.scaling import usual_scaling
 from ..core.settings import Settings
 from ..core.working import Patch
+from ..naive_bayes.zero_one import as_in_format_2
 from .choosing import inquiry_for
 from .controls import CONTROLS, DECLARED
 from .exercise import DECIDED, new_exercise
 from .given_column import column_named, is_given
 from .messages import BAYES, message_column
 from .threshold import EVEN
+from .true_classes import better_target, judged_column
 
 
 class EvaluationPage(Page):
@@ -66,9 +68,14 @@ class EvaluationPage(Page):
     def scope(self, data: Dataset, settings: Settings) -> str | None:
         if message_column(data) or is_given(settings):
             return "table"
+        if (rater := judged_column(data, settings)) and better_target(data, rater):
+            return "table"
         has_words = any(data[name].words is not None for name in data.features)
         return "table" if has_words and settings["columns"] != "plane" else settings["columns"]
 
     def from_format_1(self, settings: Settings) -> Settings:
         """Counting the mistakes took no notice of the threshold or the losses."""
         return {"threshold": (), "losses": EVEN} if settings["question"] == "errors" else {}
+
+    def from_format_2(self, data: Dataset, settings: Settings) -> Settings:
+        return as_in_format_2(data)

@@ -23,11 +23,12 @@ WRONG = "predicted wrongly"
 
 
 class Picture:
-    """Draws no model unless the plane shows every input. The more `pictures`, the coarser each."""
+    """Draws no model unless the plane shows every input, and the models answer `everywhere` on it.
+    The more `pictures`, the coarser each."""
 
-    def __init__(self, plane: Plane | None, pictures: int) -> None:
+    def __init__(self, plane: Plane | None, pictures: int, everywhere: bool) -> None:
         self.plane = plane
-        self.draws = bool(plane and plane.shows_every_input)
+        self.draws = bool(plane and plane.shows_every_input and everywhere)
         rows = len(plane.places) if plane else 1
         nodes = min(MOST_NODES, MOST_DISTANCES / rows) / pictures
         self.size = int(np.clip(np.sqrt(nodes), COARSEST, FINEST))

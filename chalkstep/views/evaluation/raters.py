@@ -42,6 +42,8 @@ class Raters(Mistakes):
             reason = f"There is no column {settings['rater']}: the table has {len(columns)}."
             raise Refusal(reason, NO_RATER)
         column = columns[settings["rater"] - 1]
+        if column.name == problem.plan.target:
+            raise Refusal(f"{excerpt(column.name)} is the target. Name another rater.", NO_RATER)
         texts = np.array(column.taking(problem.rows).texts())
         others = sorted(set(texts.tolist()) - {"", *problem.classes})
         if len(others) > MOST_LABELS // 2 or not np.isin(texts, problem.classes).any():

@@ -10,6 +10,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.examples import MADE_UP
+from chalkstep.algorithms.rounding import ROUNDING_ERROR
 
 from ..core.abilities import Estimator
 from ..exports.literals import array
@@ -140,17 +141,18 @@ def _one_fit(inquiry: OneFit) -> Program:
     plus, classes, threshold = inquiry.problem.plus, inquiry.examples.classes, inquiry.threshold
     answering = "said = model.predict(X[test])"
     if threshold:
-        called = f"p >= {round(threshold.value, 12)!r}"
-        answering = f"p = model.predict_proba(X[test])[:, {plus}].round(12)\n"
+        called = f"p >= {float(threshold.value)!r} * (1 - {ROUNDING_ERROR})"
+        answering = f"p = model.predict_proba(X[test])[:, {plus}]\n"
         answering += f"said = np.where({called}, {plus}, {1 - plus})"
     if isinstance(inquiry, Costs):
         answering = f"""{answering.splitlines()[0]}
+        {_ranking(inquiry)}
         is_positive = y[test] == {plus}
         matrix = metrics.confusion_matrix(is_positive, {called})"""
         figures = f"""
             "matrix": matrix.tolist(),
             "loss": float((matrix * {inquiry.losses.tolist()}).sum()),
-            "roc_area": metrics.roc_auc_score(is_positive, p),"""
+            "roc_area": metrics.roc_auc_score(is_positive, ranking),"""
     elif isinstance(inquiry, Amounts):
         figures = """
             "mse": metrics.mean_squared_error(y[test], said),
@@ -167,6 +169,22 @@ def _one_fit(inquiry: OneFit) -> Program:
     text = f"model = fit(X[training], y[training])\n{answering}\nfigures = {{{figures}\n}}"
     code = _code(text, training=inquiry.training.rows, test=inquiry.test.rows)
     return Program({"fit": [Trial(cast(Fitted, inquiry.last.model), inquiry.test)]}, code)
+
+
+def _ranking(inquiry: Costs) -> str:
+    """Returns lines that rank the test rows: by log-odds, where p could round to 0 or 1."""
+    plus, name = inquiry.positive, inquiry.settings["classifier"]
+    if name == "knn":
+        return "ranking = p"
+    method = "predict_log_proba" if name == "naive_bayes" else "decision_function"
+    lines = [f"logits = model.{method}(X[test])"]
+    if name != "naive_bayes" and inquiry.is_binary:
+        lines.append("logits = np.column_stack([np.zeros_like(logits), logits])")
+    lines += [
+        f"others = np.logaddexp.reduce(np.delete(logits, {plus}, axis=1), axis=1)",
+        f"ranking = (logits[:, {plus}] - others).round(9)  # log-odds, as p may round to 0 or 1",
+    ]
+    return "\n".join(lines)
 
 
 def _validation(inquiry: KFold) -> Program:

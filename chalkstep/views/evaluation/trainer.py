@@ -19,6 +19,7 @@ from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import count
 from ..core.working import Offer
+from ..naive_bayes.zero_one import counted_inputs
 from .budget import Budget
 from .classifiers import CLASSIFIERS, classifier_for
 
@@ -114,6 +115,7 @@ class Trainer:
         self.problem, self.settings, self.cheaper_runs = problem, settings, cheaper_runs
         self.planned, self.kinds, self.queries, self.nodes = planned, kinds, queries, nodes
         self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
+        self.is_category = tuple(counted_inputs(problem, settings))
         self.costs: list[float] = []
         self.sizes: list[int] = []
         self.fewest_rows = len(problem.rows)
@@ -125,6 +127,8 @@ class Trainer:
         report_progress(done / self.planned, f"Fitting model {done + 1:,} of {self.planned:,}")
         settings = {**self.settings, **changes}
         settings["k"] = min(settings["k"], len(training))
+        if classifier.counts_zero_one:
+            training = replace(training, is_word=self.is_category)
         standardise = classifier.standardises(settings)
         encoding = learn_encoding(training, standardise, keep_codes=classifier.takes_words)
         X = encoding(training.X)

@@ -8,6 +8,7 @@ from chalkstep.algorithms.tokens import words_of
 from chalkstep.inputs.dataset import Column, Dataset
 
 from ..core.settings import Settings
+from .zero_one import counted_columns
 
 DataKind = Literal["plane", "table", "text"]
 PAIRS_TO_A_WORD = 3
@@ -38,7 +39,9 @@ def kind_of(data: Dataset, settings: Settings) -> DataKind | None:
         return "text"
     if wanted == "table" or all(has_words) or (wanted != "plane" and any(has_words)):
         return "table"
-    return "plane" if wanted else None
+    if wanted:
+        return "plane"
+    return "table" if counted_columns(data, features_of(data), settings) else None
 
 
 def holds_messages(column: Column) -> bool:

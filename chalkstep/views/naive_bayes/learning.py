@@ -92,7 +92,7 @@ def _tallied(setup: Setup, column: int, counts: Counts, k: float) -> Frame:
     below = counts.totals + k * len(counts.seen)
     rows = [
         [
-            setup.word(column, code),
+            short(setup.category(column, code)),
             *(
                 f"{n:,} → {num(n + k)}/{num(total)}"
                 for n, total in zip(counts.counts[:, code], below, strict=True)

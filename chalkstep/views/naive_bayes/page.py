@@ -17,6 +17,7 @@ from .data_kind import DataKind, features_of, kind_of
 from .divisor import DIVISOR_CONTROL
 from .exercise import new_exercise
 from .view import NaiveBayesView
+from .zero_one import ZERO_ONE, as_in_format_2
 
 READING = declare("reading", DataKind | None, None)
 SPLIT = declare("split", Literal["none", "ordered", "shuffled"], "none")
@@ -44,7 +45,9 @@ class NaiveBayesPage(Page):
     teaches = "Take each clue as if it stood alone, multiply, and let Bayes' rule decide."
     example = "data=three&size=60&noise=0.45&query=0.6,0.2"
     exercise = "data=blobs&size=8&noise=0.8&grid=1&query=0,0"
-    declared = declared(naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, TEST, QUERY)
+    declared = declared(
+        naive_bayes.train, tokens_of, MESSAGE, SPLIT, READING, ZERO_ONE, TEST, QUERY
+    )
     controls: ClassVar = {
         "message": Control(
             "Message", "The text to classify.", main=True, shown=_is_text, of_data=True
@@ -83,6 +86,8 @@ class NaiveBayesPage(Page):
             of_data=True,
         ),
         "divisor": replace(DIVISOR_CONTROL, shown=lambda s: not _is_text(s)),
+        # A note offers the other way, where there is such a column.
+        ZERO_ONE.name: Control(of_data=True),
         # The reading says it all.
         "columns": Control(of_data=True),
         "reading": Control(
@@ -107,6 +112,9 @@ class NaiveBayesPage(Page):
 
     def defaults(self, data: Dataset) -> Settings:
         return {"message": OPENING_MESSAGES.get(data.recipe.name, "")} if data.recipe else {}
+
+    def from_format_2(self, data: Dataset, settings: Settings) -> Settings:
+        return as_in_format_2(data)
 
     def features(self, data: Dataset) -> tuple[str, ...]:
         return features_of(data)

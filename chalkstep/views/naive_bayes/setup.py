@@ -17,16 +17,21 @@ from ..core.case import Case
 from ..core.problem import Problem
 from ..core.settings import Settings
 from ..core.text import num
+from .data_kind import kind_of
 from .splitting import parts_of, refilled
+from .zero_one import counted_inputs
 
 
 class Setup:
     """`parts` are the training rows and then, with a split, the validation and test rows."""
 
     def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:
-        self.parts = parts_of(problem, settings)
+        # The axes of a plane are amounts, whatever values they hold.
+        is_on_a_plane = kind_of(problem.data, settings) == "plane"
+        counted = [] if is_on_a_plane else counted_inputs(problem, settings)
+        self.coded = [j for j, is_counted in enumerate(counted) if is_counted]
+        self.parts = parts_of(problem, settings, bool(self.coded))
         self.problem, self.settings, self.is_text = refilled(problem, self.parts), settings, is_text
-        self.coded = [j for j, words in enumerate(problem.words) if words is not None]
         self.noun = "message" if is_text else "example"
         self.is_split = len(self.parts) > 1
         self.examples = [(self.cases(self.problem.X[part]), problem.y[part]) for part in self.parts]
@@ -93,8 +98,9 @@ class Setup:
         own = self.query.values if self.coded and not self.is_text else self.case
         return [short(one) if isinstance(one, str) else num(one) for one in own]
 
-    def word(self, column: int, code: int) -> str:
-        return short((self.problem.words[column] or ())[code])
+    def category(self, column: int, code: int) -> str:
+        words = self.problem.words[column]
+        return str(code) if words is None else words[code]
 
     @property
     def subject(self) -> str:

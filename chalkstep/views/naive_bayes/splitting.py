@@ -26,10 +26,10 @@ class Refilled(Problem):
         return self.own_medians
 
 
-def parts_of(problem: Problem, settings: Settings) -> list[Array]:
+def parts_of(problem: Problem, settings: Settings, has_counts: bool) -> list[Array]:
     """The training rows and then, with a split, the validation and test rows."""
     rows = len(problem.train)
-    if settings["split"] == "none" or all(words is None for words in problem.words):
+    if settings["split"] == "none" or not has_counts:
         return [np.arange(rows)]
     if rows < FEWEST_TO_SPLIT:
         raise Refusal(

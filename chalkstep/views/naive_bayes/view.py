@@ -45,6 +45,7 @@ from .setup import Setup
 from .sizes import checked_sizes
 from .symbols import SYMBOLS
 from .weighing import ByLogOdds, Weighing, weighing_of
+from .zero_one import ZERO_ONE, zero_one_notes
 
 MOST_COUNTS_KEPT = 25_000_000
 MOST_JUDGED = 200_000_000
@@ -218,7 +219,11 @@ class NaiveBayesView(Predicts, Exports):
                     "These messages are synthetic: a language model wrote and labelled them."
                 )
         else:
-            yield from (*setup.query.warnings, *self._widened(), *self._other_readings())
+            yield from setup.query.warnings
+            is_counted = bool(setup.coded) and self.settings[ZERO_ONE.name] == "categories"
+            counting = {ZERO_ONE.name: "categories", "reading": "table"}
+            yield from zero_one_notes(self.problem, is_counted, counting)
+            yield from (*self._widened(), *self._other_readings())
         if self.kind == "table":
             yield Note("Click a row to classify it.", screen_only=True)
         if setup.is_split:
@@ -274,4 +279,7 @@ class NaiveBayesView(Predicts, Exports):
         return export.description(self.setup, model, self.tested)
 
     def estimator(self) -> Estimator | None:
-        return export.estimator(self.setup)
+        return None if export.obstacle(self.setup) else export.estimator(self.setup)
+
+    def why_no_script(self) -> str | None:
+        return export.obstacle(self.setup)

@@ -1,0 +1,86 @@
+"""Finds the true classes when the reader has guessed that a column of answers is the target."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from chalkstep.inputs.dataset import MOST_WHOLE_NUMBER_CLASSES, Column, Dataset, excerpt
+from chalkstep.inputs.encoding import Input
+from chalkstep.inputs.link import by_position
+from chalkstep.inputs.targets import TARGET_NAMES, last_usable, named_target
+
+from ..core.problem import Problem, prepare
+from ..core.settings import Settings
+from ..core.text import GLYPHS
+from ..core.working import Block, Note, Offer
+from .given_column import column_named, is_given, label_of
+
+SOUNDS_TRUE = re.compile("true|truth|actual|gold", re.IGNORECASE)
+
+
+def judged_column(data: Dataset, settings: Settings) -> Column | None:
+    """Returns the column that takes a model's place, if the settings name one."""
+    if is_given(settings):
+        return column_named(data, settings["given"])
+    if settings["question"] == "errors" and 0 < (settings["rater"] or 0) <= len(data.columns):
+        return data.columns[int(settings["rater"]) - 1]
+    return None
+
+
+def better_target(data: Dataset, judged: Column) -> Column | None:
+    """Returns the likeliest column of true classes, if the target is a guess that cannot be it."""
+    target = data[data.target] if data.target else None
+    is_a_guess = target is named_target(data) or target is last_usable(data)
+    if target is None or not is_a_guess or (target is not judged and _may_be_classes(target)):
+        return None
+    others = (data[name] for name in reversed(data.features) if name != judged.name)
+    suitable = [one for one in others if _may_be_classes(one) and _can_judge(one, judged)]
+    return max(suitable, key=_sounds_true, default=None)
+
+
+def with_true_classes(problem: Problem, settings: Settings) -> Problem:
+    """Returns the problem itself or, with a better target, one of the two columns alone."""
+    table = problem.table
+    judged = judged_column(table, settings)
+    if judged is None or (target := better_target(table, judged)) is None:
+        return problem
+    plan = replace(
+        problem.plan,
+        inputs=(Input(judged.name),),
+        axes=(),
+        target=target.name,
+        classification=True,
+        standardise=False,
+        remarks=tuple(_remarks(table, judged, target, settings)),
+    )
+    return prepare(table.with_target(target.name), plan)
+
+
+def _remarks(data: Dataset, judged: Column, target: Column, settings: Settings) -> Iterator[Block]:
+    name = excerpt(target.name)
+    yield Note(f"{excerpt(judged.name)} is being judged, so {name} is taken as the target.")
+    # A new target clears the settings that the patch does not repeat.
+    kept = {"given": by_position(data.names, [judged.name])}
+    if not is_given(settings):
+        kept = {"rater": str(settings["rater"])}
+    patch = {"target": by_position(data.names, [target.name]), **kept}
+    yield Offer(f"Keep {name} as the target", patch, screen_only=True)
+
+
+def _may_be_classes(column: Column) -> bool:
+    is_few = len(column.distinct) <= MOST_WHOLE_NUMBER_CLASSES
+    return column.words is not None or (is_few and bool((column.distinct % 1 == 0).all()))
+
+
+def _can_judge(truth: Column, judged: Column) -> bool:
+    """Labels must be some of its classes, and scores need it to have two."""
+    if not 2 <= len(truth.distinct) <= len(GLYPHS):
+        return False
+    if judged.words is None and len(truth.distinct) == 2:
+        return True
+    labels = {label_of(value, judged, truth) for value in judged.distinct}
+    return _may_be_classes(judged) and not labels.isdisjoint(map(truth.text, truth.distinct))
+
+
+def _sounds_true(column: Column) -> bool:
+    return bool(SOUNDS_TRUE.search(column.name)) or column.name.casefold() in TARGET_NAMES

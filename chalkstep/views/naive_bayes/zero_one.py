@@ -1,0 +1,48 @@
+"""Columns of 0s and 1s, which naive Bayes counts as categories on each page that fits it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from chalkstep.algorithms.core.settings import declare
+from chalkstep.inputs.dataset import Dataset
+
+from ..core.problem import Problem
+from ..core.settings import Settings
+from ..core.text import some_of
+from ..core.working import Block, Note, Offer, Patch
+
+ZERO_ONE = declare("zero_one", Literal["categories", "numbers"], "categories")
+
+
+def zero_one_columns(data: Dataset, names: Iterable[str]) -> list[str]:
+    """Coordinates that were drawn on the plane are amounts, even if they snapped to 0 and 1."""
+    numeric = (data[name] for name in names if data[name].words is None and name not in data.ranges)
+    return [c.name for c in numeric if c.distinct[:3].tolist() in ([0, 1], [0], [1])]
+
+
+def counted_columns(data: Dataset, names: Iterable[str], settings: Settings) -> list[str]:
+    return zero_one_columns(data, names) if settings[ZERO_ONE.name] == "categories" else []
+
+
+def counted_inputs(problem: Problem, settings: Settings) -> list[bool]:
+    """Returns, for each input, whether it holds words or is a 0/1 column that is counted."""
+    counted = counted_columns(problem.table, problem.columns, settings)
+    inputs = zip(problem.plan.inputs, problem.words, strict=True)
+    return [words is not None or one.column in counted for one, words in inputs]
+
+
+def as_in_format_2(data: Dataset) -> Settings:
+    """Every column of numbers had normal curves."""
+    return {ZERO_ONE.name: "numbers"} if zero_one_columns(data, data.features) else {}
+
+
+def zero_one_notes(problem: Problem, is_counted: bool, counting: Patch) -> Iterator[Block]:
+    """Says how the 0/1 columns are taken, and offers the other way. `counting` is that patch."""
+    if not (names := zero_one_columns(problem.table, problem.columns)):
+        return
+    if is_counted:
+        yield Note(f"Naive Bayes counts 0 and 1 as categories in {some_of(names)}.")
+        yield Offer("Fit normal curves instead", {ZERO_ONE.name: "numbers"})
+    else:
+        yield Note(f"Naive Bayes fits normal curves to the 0s and 1s of {some_of(names)}.")
+        yield Offer("Count them instead", counting)
