@@ -118,7 +118,7 @@ class Costs(OneFit):
         ]
         if step.model and num(step.threshold) in ("0", "1") and np.isfinite(z := self._level(step)):
             rounded = f"Here p only rounds to {num(step.threshold)}."
-            working.append(Note(f"{rounded} Rows are ranked by their log-odds: {num(z)} here."))
+            working.append(Note(f"{rounded} Rows are ranked by log-odds, down to {num(z)}."))
         return Frame(sentence, working)
 
     @cached_property
