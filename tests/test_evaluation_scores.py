@@ -16,6 +16,7 @@ from chalkstep.inputs.reader import read_table
 from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Rings
 from chalkstep.views.core.run import run
+from chalkstep.views.core.trimming import trimmed
 from tests.support import (
     ROOT,
     attempt,
@@ -107,8 +108,8 @@ def test_scores_in_the_last_column_are_not_the_target(question, capfd):
     assert trace([PAGE, str(path), "--set=given=y_score", f"--set=question={question}"]) == 0
     printed = json.loads(capfd.readouterr().out)
     assert printed["target"] == "y_true"
-    with pytest.warns(chalkstep.DataWarning, match="taken as the target"):
-        in_python = chalkstep.trace(PAGE, pd.read_csv(path), given="y_score", question=question)
+    settings = {"given": "y_score", "question": question, "scale": "none"}
+    in_python = chalkstep.trace(PAGE, pd.read_csv(path), **settings)
     for model in (on_page.view.describe(None), printed["model"], in_python.model):
         assert model["roc_area"] == pytest.approx(0.6)
 
@@ -137,9 +138,9 @@ def test_a_guessed_target_gives_way_to_the_true_classes(names, query):
     expected = oracle.confusion_matrix(columns["y_true"], said).tolist()
     assert result.trace.last.matrix.counts.tolist() == expected
     assert render(result, scene.settings).reel
-    kept = scene.patched(result.problem.remarks()[1].patch)
-    assert kept.data.target == "y_true"
-    assert run(kept.page, kept.data, kept.settings).trace.last.matrix.total == 30
+    shared = trimmed(scene)
+    assert shared.data.target == "y_true"
+    assert run(shared.page, shared.data, shared.settings).trace.last.matrix.total == 30
 
 
 @pytest.mark.parametrize("query", ["given=1", "rater=1"])

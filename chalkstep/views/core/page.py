@@ -150,6 +150,10 @@ class Page:
         """The columns to learn from."""
         return data.features
 
+    def retargeted(self, data: Dataset, settings: Settings) -> Dataset:
+        """Returns the data with another target, where the settings rule out the guessed one."""
+        return data
+
     def sole_feature(self, data: Dataset, settings: Settings) -> Patch:
         """If a setting picks the only column in use, that setting with the column's name."""
         return {}

@@ -121,6 +121,8 @@ class Scene:
         except BadSetting as error:
             raise BadInput(str(error)) from None
         data = link.read_choices(scene.data, params)
+        if "target" not in params:
+            data = self.page.retargeted(data, {**scene.settings, **given})
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))

@@ -20,7 +20,6 @@ from .messages import check_messages, message_column
 from .mistakes import Mistakes
 from .raters import Raters
 from .sizes import check_size
-from .true_classes import with_true_classes
 from .validation import Bootstrap, KFold, LeaveOneOut
 
 METHODS: dict[str, type[Inquiry]] = {
@@ -33,7 +32,6 @@ STUDIES: dict[str, type[Inquiry]] = {"setting": SettingCurve, "resample": BiasAn
 
 
 def inquiry_for(problem: Problem, settings: Settings, plane: Plane | None) -> Inquiry:
-    problem = with_true_classes(problem, settings)
     if is_given(settings):
         return given_inquiry(problem, settings)
     (check_messages if message_column(problem.data) else _check)(problem, settings)

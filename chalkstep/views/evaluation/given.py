@@ -194,8 +194,7 @@ def given_inquiry(problem: Problem, settings: Settings) -> Given:
         raise Refusal(reason, COUNT_THEM, FIT_A_MODEL)
     # The other columns play no part, and a missing answer must not be filled in.
     alone = (Input(column.name),)
-    remarks = problem.plan.remarks if problem.plan.inputs == alone else ()
-    plan = replace(problem.plan, inputs=alone, standardise=False, fills_gaps=True, remarks=remarks)
+    plan = replace(problem.plan, inputs=alone, standardise=False, fills_gaps=True, remarks=())
     problem = prepare(problem.table, plan)
     if len(problem.classes) < 2:
         raise Refusal(f"{name} needs values on rows of at least two classes.", FIT_A_MODEL)

@@ -13,7 +13,7 @@ from .exercise import DECIDED, new_exercise
 from .given_column import column_named, is_given
 from .messages import BAYES, message_column
 from .threshold import EVEN
-from .true_classes import better_target, judged_column
+from .true_classes import with_true_classes
 
 
 class EvaluationPage(Page):
@@ -50,6 +50,9 @@ class EvaluationPage(Page):
     def features(self, data: Dataset) -> tuple[str, ...]:
         return (column,) if (column := message_column(data)) else data.features
 
+    def retargeted(self, data: Dataset, settings: Settings) -> Dataset:
+        return with_true_classes(data, settings)
+
     def sole_feature(self, data: Dataset, settings: Settings) -> Patch:
         if is_given(settings):
             return {"given": column_named(data, settings["given"]).name}
@@ -67,8 +70,6 @@ class EvaluationPage(Page):
 
     def scope(self, data: Dataset, settings: Settings) -> str | None:
         if message_column(data) or is_given(settings):
-            return "table"
-        if (rater := judged_column(data, settings)) and better_target(data, rater):
             return "table"
         has_words = any(data[name].words is not None for name in data.features)
         return "table" if has_words and settings["columns"] != "plane" else settings["columns"]

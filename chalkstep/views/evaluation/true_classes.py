@@ -1,18 +1,14 @@
 """Finds the true classes when the reader has guessed that a column of answers is the target."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 
-from chalkstep.inputs.dataset import MOST_WHOLE_NUMBER_CLASSES, Column, Dataset, excerpt
-from chalkstep.inputs.encoding import Input
-from chalkstep.inputs.link import by_position
+from chalkstep.inputs.dataset import MOST_WHOLE_NUMBER_CLASSES, Column, Dataset
 from chalkstep.inputs.targets import TARGET_NAMES, last_usable, named_target
 
-from ..core.problem import Problem, prepare
+from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import GLYPHS
-from ..core.working import Block, Note, Offer
 from .given_column import column_named, is_given, label_of
 
 SOUNDS_TRUE = re.compile("true|truth|actual|gold", re.IGNORECASE)
@@ -38,33 +34,12 @@ def better_target(data: Dataset, judged: Column) -> Column | None:
     return max(suitable, key=_sounds_true, default=None)
 
 
-def with_true_classes(problem: Problem, settings: Settings) -> Problem:
-    """Returns the problem itself or, with a better target, one of the two columns alone."""
-    table = problem.table
-    judged = judged_column(table, settings)
-    if judged is None or (target := better_target(table, judged)) is None:
-        return problem
-    plan = replace(
-        problem.plan,
-        inputs=(Input(judged.name),),
-        axes=(),
-        target=target.name,
-        classification=True,
-        standardise=False,
-        remarks=tuple(_remarks(table, judged, target, settings)),
-    )
-    return prepare(table.with_target(target.name), plan)
-
-
-def _remarks(data: Dataset, judged: Column, target: Column, settings: Settings) -> Iterator[Block]:
-    name = excerpt(target.name)
-    yield Note(f"{excerpt(judged.name)} is being judged, so {name} is taken as the target.")
-    # A new target clears the settings that the patch does not repeat.
-    kept = {"given": by_position(data.names, [judged.name])}
-    if not is_given(settings):
-        kept = {"rater": str(settings["rater"])}
-    patch = {"target": by_position(data.names, [target.name]), **kept}
-    yield Offer(f"Keep {name} as the target", patch, screen_only=True)
+def with_true_classes(data: Dataset, settings: Settings) -> Dataset:
+    # The run refuses a column that does not exist.
+    with suppress(Refusal):
+        if (judged := judged_column(data, settings)) and (target := better_target(data, judged)):
+            return data.with_target(target.name)
+    return data
 
 
 def _may_be_classes(column: Column) -> bool:
