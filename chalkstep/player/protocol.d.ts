@@ -212,6 +212,7 @@ export interface Frame {
   cue: Array<Part> | null;
   roles: Array<Role>;
   subject: string;
+  moves_on: boolean;
   shares: Numbers | null;
   extras: Array<Extra>;
 }

@@ -106,3 +106,10 @@ def test_the_wheel_is_the_pages_until_the_user_zooms(visit):
     app.page.mouse.wheel(0, 60)
     faults_of(tree)
     assert root.bounding_box()["y"] < zoomed["y"]
+
+
+def test_a_question_about_the_next_node_shows_nothing_of_the_last(visit):
+    app, tree = opened(visit, "data=weather&predict=1&step=9")
+    expect(app["question"]).to_contain_text("outlook = rain")
+    expect(app["narration"]).not_to_contain_text("leaf")
+    expect(tree.locator(".cs-lit")).to_contain_text("5 rows")

@@ -87,7 +87,7 @@ export class Quiz {
    */
   masked(frame) {
     if (!this.posed || !frame) return frame;
-    const { step, cue, focus, columns, questions, subject } = this.posed.frame;
+    const { step, cue, focus, columns, questions, subject, over, moves_on } = this.posed.frame;
     const before =
       step > 0
         ? frame
@@ -104,10 +104,16 @@ export class Quiz {
           };
     const picks = { kind: "Rings", rows: [...this.picked], style: "change" };
     // A table's question is about the rows and columns of the step that is coming.
-    const lit = this.player.film?.stage.kind === "table" ? { focus, columns } : {};
+    // A lit column would seem to be the answer to a choice.
+    const isChoice = questions[this.posed.place].kind === "Choice";
+    const isTable = this.player.film?.stage.kind === "table";
+    const lit = isTable ? { focus, columns: isChoice ? [] : columns } : {};
+    const unsaid = { sentence: "Answer the question to go on.", working: [] };
+    const next = moves_on && step > 0 ? { ...unsaid, line: -1, pythonLine: -1, focus, over } : {};
     const marks = [...(cue ?? before.marks), picks];
     const asked = questions[this.posed.place].prompt;
-    return { ...before, ...lit, marks, roles: [], asked, subject: subject || before.subject };
+    const shown = { ...before, ...lit, ...next };
+    return { ...shown, marks, roles: [], asked, subject: subject || before.subject };
   }
 
   /** @returns {Progress} */

@@ -34,6 +34,8 @@ class Frame(Record):
     `over` holds, by panel name, marks for a chart, blocks
     for a sheet, or the branches to light in a diagram. While its `questions` are asked, the stage
     shows the `cue`, or else the step before. The panel that is its `subject` takes the large place.
+    A step that `moves_on` is about other points than the step before, so its questions are asked
+    with its own `focus` and `over`, and without that step's words.
 
     A point that belongs partly to several colours has a row of `shares`: a whole percentage for
     each colour in turn. Its colour is their blend, and its shape is still that of `colours`.
@@ -55,6 +57,7 @@ class Frame(Record):
     cue: Sequence[Mark] | None = None
     roles: Sequence[Role] = ()
     subject: str = ""
+    moves_on: bool = False
     shares: Array | None = None
     extras: Sequence[Extra] = ()
 

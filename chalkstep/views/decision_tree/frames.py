@@ -17,6 +17,7 @@ from chalkstep.algorithms.decision_tree import (
     Scored,
     Split,
     Stopped,
+    Visited,
 )
 from chalkstep.algorithms.splitting import Candidate, ruled_out, tied_for_best, winners
 
@@ -72,6 +73,8 @@ class Frames:
             if isinstance(step, Split)
             else [Role(self.points_of(path), AT_THIS_NODE)]
         )
+        if isinstance(step, Visited):
+            frame = replace(frame, moves_on=True, cue=under)
         return replace(frame, marks=[*under, *frame.marks], over=over, focus=focus, roles=roles)
 
     def _roles_after(self, split: Node) -> list[Role]:
