@@ -63,3 +63,15 @@ def test_any_awkward_table_that_runs_has_a_key(page):
             text = solution(result, scene_of(page, "", table(rows)).settings, "latex")
             assert "{Answer}" in text
             assert not re.search(r"\b(nan|inf)\b", text), name
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "wanted"),
+    [
+        ("decision_tree", "data=restaurant", "| Bar | 1.000 | 0.000 |"),
+        ("knn", "data=moons&k=45", "of the 45 neighbours."),
+        ("ensemble", "data=moons&rounds=50&query=0,0", "Shown: 6 of the 50 trees."),
+    ],
+)
+def test_a_key_has_a_whole_table_or_counts_what_it_leaves_out(page, query, wanted):
+    assert wanted in solution(run_of(page, query), scene_of(page, query).settings, "markdown")

@@ -16,6 +16,7 @@ from ..core.run import Run
 from ..core.settings import Settings
 from ..core.text import count
 from ..core.working import Block, Note, Table
+from ..figures.excerpts import without_excerpts
 from ..figures.figure import Options, figure
 from .document import Figure, Format, Heading
 from .formats import written
@@ -45,7 +46,7 @@ def solution(
         *answer_figures(paper),
         *_section("Prediction", _prediction(run, settings)),
     ]
-    return written(title, blocks, form)
+    return written(title, without_excerpts(blocks), form)
 
 
 def _section(heading: str, blocks: Iterable[Block]) -> list[Block]:

@@ -80,11 +80,8 @@ class DescentPaper(Paper):
             return blocks
         rows = np.arange(self.setup.rows) if step.rows is None else step.rows
         *shown, rest = tables.gradient_terms(self.setup, step.model, rows)
-        if not isinstance(rest, AllTerms):
+        if not isinstance(rest, AllTerms) or len(rows) > HAND_SIZED:
             return blocks
-        if len(rows) > HAND_SIZED:
-            cut = f"Those are the first {tables.ROWS_OF_A_LONG_TABLE} of {len(rows):,} points."
-            return blocks + [Note(cut)] * len(shown)
         others = [one for one in blocks if not (shown and isinstance(one, Table))]
         return [*others, *rest.blocks()]
 
