@@ -5,7 +5,18 @@ from collections.abc import Callable, Sequence
 
 from playwright.sync_api import Browser, sync_playwright
 
-from . import computing, crowd, dragging, interaction, limits, publishing, reading, spam, svm
+from . import (
+    computing,
+    crowd,
+    dragging,
+    hosting,
+    interaction,
+    limits,
+    publishing,
+    reading,
+    spam,
+    svm,
+)
 from .awkward import TABLES
 from .harness import launch_browser
 from .scenes import SETTINGS
@@ -35,6 +46,7 @@ PARTS: dict[str, Part] = {
     "heaviest": crowd.heaviest,
     "crowd": crowd.one_link,
     "redrawing": crowd.redrawing,
+    "hosting": lambda pages: hosting.hosting(),
     "svm": lambda pages: svm.svm(),
     "spam": lambda pages: spam.spam(),
     "reading": lambda pages: reading.reading(),

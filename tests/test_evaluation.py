@@ -14,8 +14,8 @@ from sklearn.svm import SVC
 
 from chalkstep.algorithms.evaluation import Averaged, Discounted, Singled, Tried, Validated
 from chalkstep.algorithms.examples import MADE_UP
+from chalkstep.progress import listener
 from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.progress import listener
 from chalkstep.views.core.run import Refused, Run, run
 from chalkstep.views.evaluation import trainer
 from chalkstep.views.evaluation.classifiers import CLASSIFIERS

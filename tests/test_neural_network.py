@@ -19,9 +19,9 @@ from chalkstep.algorithms.neural_network import (
     result_of,
     train,
 )
+from chalkstep.progress import listener
 from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Box, Inset, Regions, Rings, Text
-from chalkstep.views.core.progress import listener
 from chalkstep.views.core.working import AllTerms, Offer
 from chalkstep.views.exports.script import script
 from chalkstep.views.neural_network.page import NeuralNetworkPage

@@ -16,9 +16,9 @@ from chalkstep.algorithms.features import expand
 from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
 from chalkstep.algorithms.svm import TOLERANCE, Chosen, Finished, Started, Updated, bounds
 from chalkstep.algorithms.svm_multiclass import Combined, arrange, train
+from chalkstep.progress import listener
 from chalkstep.views.core.film import render
 from chalkstep.views.core.marks import Arrow, Label, Rings
-from chalkstep.views.core.progress import listener
 from chalkstep.views.core.run import Refused, Run, run
 from chalkstep.views.core.working import AllTerms
 from chalkstep.views.exports.script import script

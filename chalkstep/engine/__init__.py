@@ -22,7 +22,7 @@ from . import (
     sums,
     worksheets,
 )
-from .contents import Unknown
+from .contents import Unknown, decoded
 from .own_tables import applying, cells, drafts, previews, roles
 from .protocol import exports, scenes, tables
 from .protocol.message import Message, Missing, Refusal, Request
@@ -72,7 +72,7 @@ def answer(request: Request) -> Message:
 def answer_json(request: bytes | str) -> bytes:
     """What a host calls. Whatever it is given, it gives one line of JSON."""
     try:
-        reply = answer(_requests.decode(request))
+        reply = answer(decoded(request, _requests))
     except msgspec.MsgspecError as error:
         reply = Refusal(f"The request cannot be read: {error}")
     except Exception:

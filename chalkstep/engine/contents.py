@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable
 from typing import TypeVar
 
+import msgspec
+
 from chalkstep.views.core.cache import Cache
 
 from .protocol.message import Content
@@ -31,3 +33,13 @@ def opened(content: Content, cache: Cache[Value], read: Callable[[str], Value]) 
         return read(content.text)
 
     return cache.get(hash_of(content), compute)
+
+
+def decoded(text: bytes | str, decoder: msgspec.json.Decoder[Value]) -> Value:
+    """Reads JSON from the browser. Whatever is wrong with it raises a MsgspecError."""
+    try:
+        return decoder.decode(text)
+    except RecursionError:
+        raise msgspec.DecodeError("it is nested too deeply.") from None
+    except UnicodeError:
+        raise msgspec.DecodeError("it is not Unicode text.") from None

@@ -11,9 +11,9 @@ from statistics import median_low
 import numpy as np
 
 from chalkstep.inputs.dataset import BadInput
+from chalkstep.progress import report_progress
 from chalkstep.views.core.marking import is_right, tolerance
 from chalkstep.views.core.paper import Paper, paper_of
-from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.run import Run, run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.working import Patch, Quantity, Question, Selection

@@ -10,8 +10,8 @@ import msgspec
 
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import MOST_CLICKS, MOST_SCENES
+from chalkstep.progress import report_progress
 from chalkstep.views.core.film import render
-from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.trimming import trimmed

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from msgspec import structs
 
 from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.progress import report_progress
 from chalkstep.views.core.comparison import difference_of, overlaid
 from chalkstep.views.core.panels import Panel
-from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.settings import Settings

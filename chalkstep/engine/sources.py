@@ -7,18 +7,20 @@ import hashlib
 from dataclasses import replace
 
 import msgspec
+from msgspec.json import Decoder
 
 from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs import reader
-from chalkstep.inputs.dataset import Dataset, Recipe
+from chalkstep.inputs.dataset import LARGE_CELLS, Dataset, Recipe
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader.table import choose
+from chalkstep.progress import announce_large_work
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import generate
 from chalkstep.views.core.cache import Cache
 from chalkstep.views.core.scene import NOISE, SIZE
 
-from .contents import content_of, hash_of, opened
+from .contents import content_of, decoded, hash_of, opened
 from .menu import shape_title
 from .protocol.message import Content
 from .protocol.state import Choices, Stroke, Table, TableFacts
@@ -44,6 +46,8 @@ EDITED: Cache[Edited] = Cache(4_000_000, lambda table: _bytes_of(table.data))
 def loaded(table: Table) -> Edited:
     def compute() -> Edited:
         source = opened(table.source, SOURCES, _read_source)
+        if len(source) * len(source.columns) > LARGE_CELLS:
+            announce_large_work()
         return edited(source, [stroke for change in table.changes for stroke in _strokes(change)])
 
     named = [hash_of(one) if isinstance(one, Content) else one for one in table.changes]
@@ -65,13 +69,13 @@ def change_of(strokes: list[Stroke]) -> Content:
 def _strokes(change: Stroke | Content) -> list[Stroke]:
     if isinstance(change, Stroke):
         return [change]
-    return opened(change, TYPED, lambda text: msgspec.json.decode(text, type=list[Stroke]))
+    return opened(change, TYPED, lambda text: decoded(text, Decoder(list[Stroke])))
 
 
 def _read_source(text: str) -> Dataset:
     if not text.startswith("{"):
         return unpack(text, MOST_STORED_BYTES)
-    recipe = msgspec.json.decode(text, type=Recipe)
+    recipe = decoded(text, Decoder(Recipe))
     if recipe.size is None:
         return catalogue.load(recipe.name)
     size, noise = SIZE.read(str(recipe.size)), NOISE.read(str(recipe.noise))

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from chalkstep.views.core.progress import Abandoned, listener, report_progress
+from chalkstep.progress import Abandoned, listener, report_progress
 
 from . import answer_json
 from .protocol.message import Progress

@@ -11,8 +11,8 @@ from typing import Annotated
 
 from chalkstep.algorithms.core.settings import BadSetting, Range, Setting, declare
 from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.progress import reported_as
 from chalkstep.views.core.plane import HAND_SIZED
-from chalkstep.views.core.progress import reported_as
 from chalkstep.views.core.run import Run
 from chalkstep.views.core.scene import SIZE, Scene
 from chalkstep.views.core.settings import SEED

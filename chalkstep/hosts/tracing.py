@@ -34,7 +34,13 @@ def scene_for(
         if choices.features:
             patch.setdefault("columns", "all")
         reading = replace(reading, target_guess="")
-    return Scene.of(page, data).patched(patch), replace(reading, data=data)
+    scene = Scene.of(page, data).patched(patch)
+    if scene.data.target != data.target:
+        guess = (
+            f"{excerpt(scene.data.target or '')} is guessed to be the target, as the true classes."
+        )
+        reading = replace(reading, target_guess=guess)
+    return scene, replace(reading, data=scene.data)
 
 
 def scene_with_targets(

@@ -23,6 +23,8 @@ FLAG_REASONS = {
 
 MOST_ROWS = 100_000
 MOST_COLUMNS = 200
+# Work on a table of more cells than this is a large job.
+LARGE_CELLS = 200_000
 LARGEST_NUMBER = 1e15
 # In characters, of a column's name or of a word that a run treats as a class or a category.
 LONGEST_NAME = 1000

@@ -10,8 +10,11 @@ from typing import Any, get_args
 
 import numpy as np
 
+from chalkstep.progress import announce_large_work
+
 from .dataset import (
     LARGEST_NUMBER,
+    LONGEST_NAME,
     MOST_COLUMNS,
     MOST_ROWS,
     Array,
@@ -21,6 +24,9 @@ from .dataset import (
     Flag,
 )
 
+LARGE_UNPACKED = 500_000
+# No released reader let a longer name in.
+LONGEST_STORED_NAME = 2**17
 MOST_CELLS = 12_000_000
 MOST_WORDS = 5_000_000
 MOST_STRUCTURE = 1_000_000
@@ -48,7 +54,10 @@ def unpack(word: str, most_bytes: int) -> Dataset:
         if not re.fullmatch(r"[\w-]*", word, re.ASCII):
             raise ValueError(word)
         inflater = zlib.decompressobj()
-        raw = inflater.decompress(base64.urlsafe_b64decode(word + "=="), most_bytes + 1)
+        raw = inflater.decompress(base64.urlsafe_b64decode(word + "=="), LARGE_UNPACKED)
+        if len(raw) == LARGE_UNPACKED:
+            announce_large_work()
+            raw += inflater.decompress(inflater.unconsumed_tail, most_bytes + 1)
         if len(raw) > most_bytes:
             raise BadInput(f"The data (points) unpacks to more than {most_bytes // 10**6} MB.")
         if not inflater.eof or inflater.unused_data:
@@ -131,7 +140,7 @@ def _dataset(header: dict[str, Any], body: bytes, most_cells: int) -> Dataset:
     _require(offset == len(body) and len(set(names)) == len(names))
     _require(all(-limit <= low < high <= limit for low, high in ranges.values()))
     features = tuple(column.name for column in columns[:-1] if not column.flag)
-    data = Dataset(_text(header["name"]), tuple(columns), names[-1], features, ranges=ranges)
+    data = Dataset(_name(header["name"]), tuple(columns), names[-1], features, ranges=ranges)
     return replace(data, measured=bool(header["measured"]))
 
 
@@ -142,9 +151,18 @@ def _column(entry: dict[str, Any], values: Array) -> Column:
     _require(entry.get("flag", "") in get_args(Flag) and (abs(known) <= LARGEST_NUMBER).all())
     if words is not None:
         _require(len(set(words)) == len(words) and np.isin(known, range(len(words))).all())
-    spellings = {float(value): _text(text) for value, text in entry.get("spellings", ())}
-    name, unit = _text(entry["name"]), _text(entry.get("unit", ""))
+    spellings = {float(value): _name(text) for value, text in entry.get("spellings", ())}
+    name, unit = _name(entry["name"]), _name(entry.get("unit", ""))
     return Column(name, values, words, entry.get("flag", ""), spellings, unit)
+
+
+def _name(value: Any) -> str:
+    if len(value) > LONGEST_STORED_NAME:
+        raise BadInput(
+            f"The data (points) has a name of {len(value):,} characters; the limit is "
+            f"{LONGEST_NAME:,}."
+        )
+    return _text(value)
 
 
 def _text(value: Any) -> str:

@@ -3,7 +3,7 @@
 from .dataset import Column, Dataset
 
 # The surest names come first.
-LABEL_NAMES = ("target", "label", "class", "outcome", "survived")
+LABEL_NAMES = ("target", "label", "class", "outcome", "survived", "y_true")
 TARGET_NAMES = (*LABEL_NAMES, "y")
 HAND_SIZED = 12
 

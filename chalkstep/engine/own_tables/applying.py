@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.inputs.dataset import MOST_ROWS, BadInput, Dataset
 from chalkstep.inputs.typed_cells import Cell
 from chalkstep.inputs.writer import write_csv
-from chalkstep.views.core.progress import report_progress
+from chalkstep.progress import report_progress
 from chalkstep.views.core.text import count
 
 from ..protocol.scenes import File

@@ -10,7 +10,7 @@ from chalkstep.inputs.typed_cells import split_range
 from chalkstep.views.core.cache import Cache
 from chalkstep.views.core.text import count
 
-from ..contents import content_of, opened
+from ..contents import content_of, decoded, opened
 from ..protocol.message import Content
 from ..protocol.tables import Draft, Edit, Outline, PasteCells, Pasted
 from ..sources import loaded
@@ -80,7 +80,7 @@ def free_ids(draft: Draft, overlay: Overlay, number: int) -> range:
 def _edit(edit: Edit | Content) -> Edit:
     if isinstance(edit, Edit):
         return edit
-    return opened(edit, PASTED, lambda text: msgspec.json.decode(text, type=Edit))
+    return opened(edit, PASTED, lambda text: decoded(text, msgspec.json.Decoder(Edit)))
 
 
 def _typed_in(key: str, edits: list[Edit], erased: set[int]) -> dict[int, str]:

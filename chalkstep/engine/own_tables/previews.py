@@ -11,12 +11,12 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from chalkstep.inputs import scene_file
-from chalkstep.inputs.dataset import BadInput, Dataset, excerpt, left_out
+from chalkstep.inputs.dataset import LARGE_CELLS, BadInput, Dataset, excerpt, left_out
 from chalkstep.inputs.reader import MOST_BYTES, Choices, Grid, Reading, interpret, read_grid
 from chalkstep.inputs.reader.encodings import ENCODING_NAMES, code_page_of, encoding_name
 from chalkstep.inputs.reader.files import check_size
+from chalkstep.progress import announce_large_work, report_progress
 from chalkstep.views.core.cache import Cache
-from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.text import count
 
 from ..contents import hash_of, opened
@@ -30,6 +30,7 @@ from .roles import options, role_controls, ticked, type_control, worded
 
 ROWS_PREVIEWED = 100
 LINES_LISTED = 8
+LARGE_FILE = 1_000_000
 UNCHANGED = "Your current data is unchanged."
 DECIMAL_MARKS = [
     Option("", "As it appears"),
@@ -64,6 +65,8 @@ class Arrival:
             grid, chosen = self.grid(decisions), asdict(decisions)
             del chosen["sheet"]
             report_progress(0.5, "Reading the columns")
+            if sum(len(row.cells) for row in grid.rows) > LARGE_CELLS:
+                announce_large_work()
             return interpret(grid, PurePath(self.name).stem, Choices(**chosen))
 
         key = self.hash, self.name, self.code_page, msgspec.json.encode(decisions)
@@ -80,6 +83,8 @@ def admit(request: OfferFile) -> Admitted:
 
 def read_file(request: ReadFile) -> Preview:
     content = opened(request.file, FILES, _decoded)
+    if len(content) > LARGE_FILE:
+        announce_large_work()
     arrival = Arrival(request.name, hash_of(request.file), content, code_page_of(request.language))
     decisions, grid = request.decisions, Grid([])
     try:

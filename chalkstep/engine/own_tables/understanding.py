@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.inputs.typed_cells import Cell, TypedColumn, bare, read_edits, read_new_table
-from chalkstep.views.core.progress import report_progress
+from chalkstep.progress import report_progress
 
 from ..protocol.tables import Draft, Outline, Remark
 from .drafts import Overlay

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from chalkstep.views.core.progress import listener
+from chalkstep.progress import listener
 
 PATIENCE = 2.0
 INTERVAL = 0.25

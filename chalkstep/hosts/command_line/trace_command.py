@@ -12,8 +12,8 @@ from chalkstep.inputs.dataset import BadInput, Dataset, pick
 from chalkstep.inputs.link import split_names
 from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.inputs.reader.queries import read_queries
+from chalkstep.progress import report_progress
 from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.progress import report_progress
 from chalkstep.views.core.refusal import Refusal
 from chalkstep.views.core.scene import Scene
 from chalkstep.views.core.suitability import plan_for

@@ -28,6 +28,7 @@ from .runtime import PYODIDE_PARTS, Runtime, archive, files_in, gzipped
 ENGINE_PACKAGES = ("algorithms", "engine", "inputs", "sample_data", "views")
 ENGINE_FILES = (
     "__init__.py",
+    "progress.py",
     "hosts/__init__.py",
     "hosts/site/__init__.py",
     "hosts/site/in_browser.py",

@@ -6,47 +6,50 @@ They need no session, rerun or cookie, so they work in any iframe and with any p
 import asyncio
 import signal
 import threading
-from collections.abc import AsyncIterator, Awaitable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator
 from typing import Any
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
-from chalkstep.engine.protocol.message import Progress, Refusal
-from chalkstep.engine.watching import STARTED, answer_while
+from chalkstep.engine.protocol.message import Message, Refusal
+
+from .turns import Job, Turns
 
 # In seconds: how long a reply may take before its progress is shown, and how often after that.
 PATIENCE, INTERVAL = 0.5, 0.25
 # The largest table, packed, as text.
-MOST_BYTES = 170_000_000
+MOST_BYTES = 80_000_000
+# A longer request is a large job. Only so many bytes of those are taken in at once.
+LONGEST_SMALL, MOST_HELD = 200_000, 100_000_000
+# In seconds. A sender that falls silent must not keep that room from others.
+LONGEST_SILENCE = 20
 # Films are compressed already. Neither Streamlit nor a proxy is to hold progress back.
 HEADERS = {"Content-Encoding": "identity", "X-Accel-Buffering": "no", "Cache-Control": "no-store"}
 LINES = "application/x-ndjson"
-
-_workers = ThreadPoolExecutor(32, "engine")
-_closing = threading.Event()
+TOO_LONG = Refusal(f"A request can be {MOST_BYTES // 10**6} MB at most.")
 
 
-class Job:
-    def __init__(self, request: bytes, hang_up: Awaitable[object]) -> None:
-        self.progress, self.hang_up = STARTED, asyncio.ensure_future(hang_up)
-        self.reply = asyncio.get_running_loop().run_in_executor(_workers, self._work, request)
+class Room:
+    """Counts the bytes of the long requests in memory. The others wait unread, in the network."""
 
-    def _work(self, request: bytes) -> bytes:
-        reply = answer_while(self._is_wanted, request)
-        return reply and reply + b"\n"
+    def __init__(self) -> None:
+        self._held, self._queue, self._freed = 0, asyncio.Lock(), asyncio.Event()
 
-    def _is_wanted(self, progress: Progress) -> bool:
-        self.progress = progress
-        return not (self.hang_up.done() or _closing.is_set())
+    async def take(self, size: int) -> None:
+        async with self._queue:
+            while self._held + size > MOST_HELD:
+                self._freed.clear()
+                await self._freed.wait()
+            self._held += size
 
-    async def lines(self) -> AsyncIterator[bytes]:
-        while not self.reply.done():
-            yield msgspec.json.encode(self.progress) + b"\n"
-            await asyncio.wait([self.reply], timeout=INTERVAL)
-        yield self.reply.result()
+    def free(self, size: int) -> None:
+        self._held -= size
+        self._freed.set()
+
+
+_turns, _room, _closing = Turns(), Room(), threading.Event()
 
 
 def drop_work_at_exit() -> None:
@@ -66,24 +69,59 @@ def drop_work_at_exit() -> None:
 
 
 def reply_with(refusal: Refusal) -> Response:
-    return Response(msgspec.json.encode(refusal) + b"\n", headers=HEADERS, media_type=LINES)
+    return Response(_line(refusal), headers=HEADERS, media_type=LINES)
 
 
 async def carry(request: Request) -> Response:
-    # Another site's page cannot send this type without leave, which it is never given.
+    # Requiring JSON forces a CORS preflight, so other origins cannot call this route.
     if request.headers.get("content-type") != "application/json":
         return Response(status_code=415)
-    body = bytearray()
+    pieces, body, held = request.stream(), bytearray(), 0
     try:
-        async for piece in request.stream():
-            body += piece
-            if len(body) > MOST_BYTES:
-                return reply_with(Refusal(f"A request can be {MOST_BYTES // 10**6} MB at most."))
-    except ClientDisconnect:
-        return Response()
-    # After the body, the only thing left to receive is the end of the exchange.
-    job = Job(bytes(body), request.receive())
-    await asyncio.wait([job.reply], timeout=PATIENCE)
-    if job.reply.done():
-        return Response(job.reply.result(), headers=HEADERS, media_type=LINES)
-    return StreamingResponse(job.lines(), headers=HEADERS, media_type=LINES)
+        if not await _read_into(body, pieces, LONGEST_SMALL):
+            size = min(int(request.headers.get("content-length", MOST_BYTES)), MOST_BYTES)
+            await _room.take(size)
+            held = size
+            if not await _read_into(body, pieces, MOST_BYTES):
+                return reply_with(TOO_LONG)
+        # After the body, the only thing left to receive is the end of the exchange.
+        hang_up = asyncio.ensure_future(request.receive())
+        job = Job(bytes(body), lambda: not (hang_up.done() or _closing.is_set()))
+        body.clear()
+        reply, taken, held = asyncio.wrap_future(job.reply), held, 0
+        reply.add_done_callback(lambda _: _room.free(taken))
+        _turns.submit(job, is_large=taken > 0)
+    except (ClientDisconnect, TimeoutError):
+        return Response(status_code=408)
+    finally:
+        _room.free(held)
+    await asyncio.wait([reply], timeout=PATIENCE)
+    if reply.done():
+        return Response(_ended(reply.result()), headers=HEADERS, media_type=LINES)
+    return StreamingResponse(_lines(job, reply), headers=HEADERS, media_type=LINES)
+
+
+async def _read_into(body: bytearray, pieces: AsyncIterator[bytes], most: int) -> bool:
+    """Returns whether the request has ended. It stops early once it has more than `most` bytes."""
+    while len(body) <= most:
+        async with asyncio.timeout(LONGEST_SILENCE):
+            piece = await anext(pieces, None)
+        if piece is None:
+            return True
+        body += piece
+    return False
+
+
+async def _lines(job: Job, reply: asyncio.Future[bytes]) -> AsyncIterator[bytes]:
+    while not reply.done():
+        yield _line(_turns.progress_of(job))
+        await asyncio.wait([reply], timeout=INTERVAL)
+    yield _ended(reply.result())
+
+
+def _line(message: Message) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def _ended(reply: bytes) -> bytes:
+    return reply + b"\n" if reply else b""

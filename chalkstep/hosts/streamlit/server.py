@@ -50,6 +50,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     assets.gzipped_player()
     bundle.gzipped_plotly()
     tuning.spare_memory()
+    tuning.switch_threads_sooner()
     _welcome()
     yield
 

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import platform
 import socket
+import sys
 from contextlib import suppress
 
 M_ARENA_MAX = -8
@@ -19,6 +20,11 @@ def send_without_delay() -> None:
         if type(one) is socket.socket:
             with suppress(OSError):
                 one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
+def switch_threads_sooner() -> None:
+    """Each time that numpy lets other threads run, a small request waits this long for its turn."""
+    sys.setswitchinterval(0.001)
 
 
 def spare_memory() -> None:

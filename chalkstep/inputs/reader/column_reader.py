@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from functools import cached_property
 
+from chalkstep.progress import report_progress
+
 from ..dataset import Column, Flag, excerpt, pick
 from .choices import Choices
 from .columns import has_leading_zeros, holds_numbers
@@ -34,6 +36,7 @@ class ColumnReader:
         return ["" if cell in gaps else cell for cell in cells] if gaps else cells
 
     def column(self, name: str) -> Column:
+        report_progress()
         if name in self.table.ready:
             return self.table.ready[name]
         cells = self.cells(name)

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..dataset import MOST_COLUMNS, MOST_ROWS, BadInput
+from chalkstep.progress import announce_large_work, report_progress
+
+from ..dataset import LARGE_CELLS, MOST_COLUMNS, MOST_ROWS, BadInput
 
 Kind = Literal["number", "words"]
 # Titles, headers and totals do not count towards the limit on rows.
 SPARE_ROWS = 25
+ROWS_BETWEEN_REPORTS = 500
 INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
@@ -56,6 +59,10 @@ def bounded(rows: Iterable[Row]) -> list[Row]:
         if any(cells[MOST_COLUMNS + 1 :]):
             raise BadInput(f"Line {line} has more columns than the limit of {MOST_COLUMNS}.")
         kept.append(Row(line, cells[: MOST_COLUMNS + 1]))
+        if len(kept) % ROWS_BETWEEN_REPORTS == 0:
+            report_progress()
+            if len(kept) * len(cells) > LARGE_CELLS:
+                announce_large_work()
         if len(kept) > MOST_ROWS + SPARE_ROWS:
             raise BadInput(f"The table has more rows than the limit of {MOST_ROWS:,}.")
     return kept

@@ -5,16 +5,22 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import Any, Generic, TypeVar, cast
+from weakref import WeakSet
 
-from .progress import report_progress
+from chalkstep.progress import report_progress
 
 Value = TypeVar("Value")
 OfText = TypeVar("OfText", bound=Callable[..., Any])
 # What an entry takes beside its value.
 ENTRY_BYTES = 1000
-# In seconds. Were a waiting class to report more often, it would slow the work that it waits for.
-REPORT_INTERVAL = 1.0
+# In seconds: how often whoever waits for another's work gives a host the chance to stop it.
+REPORT_INTERVAL = 0.1
+# All the caches together hold no more than this, beside the latest entry.
+MOST_IN_ALL = 200_000_000
 MOST_TEXTS, LONGEST_TEXT = 2048, 200
+
+_lock = threading.Lock()
+_caches: "WeakSet[Cache[Any]]" = WeakSet()
 
 
 class Cache(Generic[Value]):
@@ -27,12 +33,12 @@ class Cache(Generic[Value]):
         self.most_bytes, self.size_of = most_bytes, size_of
         self._values: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
         self._under_way: dict[Hashable, threading.Event] = {}
-        self._lock = threading.Lock()
         self.bytes = 0
+        _caches.add(self)
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         while True:
-            with self._lock:
+            with _lock:
                 if key in self._values:
                     self._values.move_to_end(key)
                     return self._values[key][0]
@@ -47,7 +53,7 @@ class Cache(Generic[Value]):
             self._keep(key, value, self.size_of(value) + ENTRY_BYTES)
             return value
         finally:
-            with self._lock:
+            with _lock:
                 del self._under_way[key]
             done.set()
 
@@ -55,11 +61,19 @@ class Cache(Generic[Value]):
         return key in self._values
 
     def _keep(self, key: Hashable, value: Value, size: int) -> None:
-        with self._lock:
+        with _lock:
             self._values[key] = value, size
             self.bytes += size
             while self.bytes > self.most_bytes and len(self._values) > 1:
-                self.bytes -= self._values.popitem(last=False)[1][1]
+                self._drop_oldest()
+            others = [cache for cache in _caches if cache is not self]
+            while sum(cache.bytes for cache in _caches) - size > MOST_IN_ALL:
+                fullest = max(others, key=lambda cache: cache.bytes)
+                (fullest if fullest.bytes > self.bytes - size else self)._drop_oldest()
+
+    def _drop_oldest(self) -> None:
+        _, (_, size) = self._values.popitem(last=False)
+        self.bytes -= size
 
 
 def cached_if_short(function: OfText) -> OfText:

@@ -11,13 +11,13 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.progress import report_progress
 
 from .case import Case
 from .frame import Frame
 from .panels import Panel, Sheet
 from .plane import Plane
 from .problem import Problem
-from .progress import report_progress
 from .refusal import Refusal
 from .run import Refused, Run
 from .selection import MOST_POINTS

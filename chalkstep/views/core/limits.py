@@ -3,6 +3,8 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.inputs.dataset import LARGE_CELLS
+from chalkstep.progress import announce_large_work
 
 from .refusal import Refusal
 from .text import num
@@ -15,10 +17,18 @@ SMALLEST_POWER = 1e-240
 MOST_FEATURES = 2000
 # No file holds more numbers than this, but one-hot columns and extra features can make more.
 MOST_COPIED = 11_000_000
+LARGE_SIDE = 1000
+
+
+def announce_if_large(rows: int, width: int) -> None:
+    """Some algorithms keep a number for each pair of rows, or for each pair of inputs."""
+    if max(rows, width) > LARGE_SIDE or rows * width > LARGE_CELLS:
+        announce_large_work()
 
 
 def check_copyable(rows: int, width: int) -> None:
     """For work that needs several copies of the table at once, as standardising does."""
+    announce_if_large(rows, width)
     if rows * width > MOST_COPIED:
         raise Refusal(
             f"There would be {width:,} inputs for each of {rows:,} rows. With so many rows, the "

@@ -150,6 +150,9 @@ class Page:
         """The columns to learn from."""
         return data.features
 
+    def reads_as_messages(self, data: Dataset, settings: Settings) -> bool:
+        return False
+
     def retargeted(self, data: Dataset, settings: Settings) -> Dataset:
         """Returns the data with another target, where the settings rule out the guessed one."""
         return data

@@ -10,19 +10,19 @@ from chalkstep.algorithms.core.listing import Listing, listing_of
 from chalkstep.algorithms.core.recorder import Recorded, Trace, record, replay
 from chalkstep.algorithms.core.steps import Step, Unsuitable
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.progress import report_progress
 
 from . import gaps
 from .abilities import Predicts
 from .entries import MOST_ENTRIES, EntryList
 from .errors import Errors
 from .frame import Frame, table_focus
-from .limits import COMMAND_LINE_PATIENCE, check_copyable
+from .limits import COMMAND_LINE_PATIENCE, announce_if_large, check_copyable
 from .page import Page
 from .panels import Panel, Sheet
 from .plane import Plane
 from .predictions import Predictions
 from .problem import Problem, prepare
-from .progress import report_progress
 from .refusal import Refusal
 from .selection import MOST_POINTS, MOST_TABLE_ROWS
 from .settings import Settings
@@ -161,8 +161,10 @@ def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> R
     events: dict[str, list[int]] = defaultdict(list)
     try:
         plan = plan_for(page, data, settings, staged)
+        rows = min(len(data), plan.most_rows or len(data))
+        announce_if_large(rows, len(plan.inputs))
         if plan.standardise:
-            check_copyable(min(len(data), plan.most_rows or len(data)), len(plan.inputs))
+            check_copyable(rows, len(plan.inputs))
         problem = prepare(data, plan)
         plane = Plane(problem, page.equal_axes) if problem.plan.axes else None
         check(page, problem, settings)

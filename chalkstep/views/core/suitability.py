@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from chalkstep.inputs.dataset import Dataset, excerpt
+from chalkstep.inputs.dataset import LONGEST_NAME, Dataset, excerpt
 from chalkstep.inputs.encoding import Input
 from chalkstep.inputs.link import by_position, read_query
 
@@ -35,8 +35,22 @@ def plan_for(page: Page, data: Dataset, settings: Settings, staged: bool) -> Pla
     if not selection.inputs:
         raise _needs_numbers(page, data)
     plan = plan_of(page, data, selection, settings, staged)
+    _check_lengths(page, data, plan, settings)
     _check_size(page, data, plan)
     return plan
+
+
+def _check_lengths(page: Page, data: Dataset, plan: Plan, settings: Settings) -> None:
+    """Names, classes and categories are written out at every step. Messages are not."""
+    for name in filter(None, [*plan.columns, plan.target]):
+        column = data[name]
+        is_messages = name != plan.target and page.reads_as_messages(data, settings)
+        texts = [name, *column.spellings.values(), *(() if is_messages else column.words or ())]
+        if len(longest := max(texts, key=len)) > LONGEST_NAME:
+            raise Refusal(
+                f"{excerpt(longest)} in the column {excerpt(name)} has {len(longest):,} "
+                f"characters. The limit for a name, a class or a category is {LONGEST_NAME:,}."
+            )
 
 
 def _check_size(page: Page, data: Dataset, plan: Plan) -> None:

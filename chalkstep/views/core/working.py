@@ -41,7 +41,7 @@ Value = str | FromPoint
 
 
 class AllTerms(Block):
-    """A button that opens a long sum. Its `blocks` are made only then, and no export has them.
+    """A button that opens a long sum. Its `blocks` are made only then, or for an export.
     It stays open from step to step while its `label` is the same."""
 
     label: str

@@ -12,6 +12,7 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree import DEEPEST, Node
 from chalkstep.algorithms.ensemble import Added, Finished, Grown, Reweighted, Sampled, Tested
 from chalkstep.algorithms.members import Ensemble, Grower, TooLarge
+from chalkstep.progress import report_progress
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports
 from ..core.frame import Frame
@@ -20,7 +21,6 @@ from ..core.numbers import Numbers
 from ..core.panels import Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.sliders import Extent

@@ -7,8 +7,7 @@ from typing import Any
 
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Steps, Stop
-
-from ..core.progress import report_progress
+from chalkstep.progress import report_progress
 
 WORK_BETWEEN_REPORTS = 10_000
 

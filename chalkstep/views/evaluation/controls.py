@@ -142,12 +142,15 @@ CONTROLS = {
         "judged on every row, and no model is fitted. Leave it empty to fit one.",
         shown=lambda settings: _asking("errors", "cost")(settings) or is_given(settings),
         of_data=True,
+        # A threshold that was typed for one column's scores means nothing for another's.
+        preserves=lambda settings: {"threshold": ""},
     ),
     "threshold": Control(
         "Threshold",
         "For probabilities, it is the threshold of least expected loss until you set it.",
         main=True,
         shown=_has_threshold,
+        of_data=True,
     ),
     "losses": Control(
         "Losses",

@@ -50,6 +50,9 @@ class EvaluationPage(Page):
     def features(self, data: Dataset) -> tuple[str, ...]:
         return (column,) if (column := message_column(data)) else data.features
 
+    def reads_as_messages(self, data: Dataset, settings: Settings) -> bool:
+        return bool(message_column(data))
+
     def retargeted(self, data: Dataset, settings: Settings) -> Dataset:
         return with_true_classes(data, settings)
 

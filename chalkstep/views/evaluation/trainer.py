@@ -11,10 +11,10 @@ from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.examples import Encoding, Examples, learn_encoding
 from chalkstep.algorithms.metrics import log_odds_of, reaches
 from chalkstep.algorithms.naive_bayes import log
+from chalkstep.progress import report_progress
 
 from ..core.limits import COMMAND_LINE_PATIENCE
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import count

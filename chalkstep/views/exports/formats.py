@@ -3,7 +3,8 @@
 import base64
 from collections.abc import Iterable, Sequence
 
-from ..core.progress import report_progress
+from chalkstep.progress import report_progress
+
 from ..core.working import Block, Formula, Note, Table
 from ..figures.svg import svg
 from ..figures.tikz import tikz

@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
+from chalkstep.progress import reported_as
+
 from ..core.marking import Allowance, allowances
 from ..core.paper import Paper
-from ..core.progress import reported_as
 from ..core.working import Block, Choice, Formula, Note, Quantity, Question, Selection, Table
 from ..figures.svg import svg
 from .answers import Variant, row_numbers

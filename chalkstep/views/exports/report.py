@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from chalkstep.inputs.dataset import BadInput, Dataset
+from chalkstep.progress import report_progress
 
 from ..core.abilities import Exports, Predicts
 from ..core.gaps import summary
 from ..core.page import Page
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.run import Run
 from ..core.settings import Settings
 from ..core.working import Block, Formula, Note, Offer, Table
+from ..figures.excerpts import without_excerpts
 from .step_numbers import StepNumbers
 from .step_range import steps_within
 
@@ -162,7 +163,7 @@ def _advice(blocks: Iterable[Block], page: Page) -> Iterator[dict[str, Any]]:
 
 
 def _all_written(blocks: Iterable[Block]) -> list[dict[str, Any]]:
-    return [written for block in blocks if (written := _written(block))]
+    return [written for block in without_excerpts(blocks) if (written := _written(block))]
 
 
 def _written(block: Block) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
+from chalkstep.progress import report_progress
 
 from ..core.paper import Paper, paper_of
 from ..core.plane import HAND_SIZED
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.run import Run
 from ..core.settings import Settings

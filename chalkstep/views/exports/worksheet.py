@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from chalkstep.progress import reported_as
+
 from ..core.marking import RULE
 from ..core.paper import Paper
-from ..core.progress import reported_as
 from ..core.working import Block, Choice, Note, Quantity, Question
 from ..figures.figure import Options, figure
 from .answers import ACCURACY, Variant, in_words, row_numbers

@@ -9,12 +9,12 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Unsuitable
 from chalkstep.algorithms.covariances import Covariance
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
+from chalkstep.progress import report_progress
 
 from ..core import panels
 from ..core.cache import Cache
 from ..core.marks import Dot
 from ..core.panels import Panel
-from ..core.progress import report_progress
 from ..core.settings import Settings
 from ..core.text import GLYPHS
 from ..core.working import Note

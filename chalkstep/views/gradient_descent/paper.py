@@ -20,6 +20,7 @@ from ..core.working import AllTerms, Block, Note, Quantity, Question, Table
 from . import charts, tables
 from .exercise import POINTS, UPDATES
 from .notation import MOST_COORDINATES
+from .sensitivity import CHAOTIC
 from .statement import statement
 from .view import GradientDescentView
 
@@ -32,6 +33,7 @@ class DescentPaper(Paper):
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
         assert isinstance(run.view, GradientDescentView)
+        self.verdict = run.view.verdict
         self.setup, self.last = run.view.setup, run.view.last
         self.slots = np.flatnonzero(self.setup.objective.learnt)
         updates = [kept.step for kept in run.trace.kept if isinstance(kept.step, Updated)]
@@ -139,6 +141,8 @@ class DescentPaper(Paper):
             return "An update is too small to show. Use a larger learning rate."
         if any(map(self._is_at_a_corner, self.asked)):
             return "An error or a weight is so near zero that its slope turns on a tie."
+        if self.verdict.is_chaotic:
+            return CHAOTIC
         rounded = setup.objective.at(to_three_figures(last.model))
         return None if agrees(rounded.loss, last.overall.loss) else TOO_DELICATE
 

@@ -7,9 +7,9 @@ from chalkstep.algorithms.core.settings import Setting, write_number
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.descent_tuning import bias_runs_away
 from chalkstep.algorithms.gradient_descent import DescentStep, Stopped
+from chalkstep.progress import report_progress
 
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.settings import Settings
 from ..core.text import in_full

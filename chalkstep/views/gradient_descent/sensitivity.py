@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from ..core.progress import report_progress
+from chalkstep.progress import report_progress
 
 # The second run's rate differs by this share, which is about what processors differ by in a sum.
 # Unlike a change to the weights, it leaves equal weights equal, and zeros at zero.

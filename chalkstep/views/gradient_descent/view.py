@@ -13,6 +13,7 @@ from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated
+from chalkstep.progress import report_progress
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.entries import MOST_CARRIED, Entry, EntryList
@@ -22,7 +23,6 @@ from ..core.numbers import Numbers
 from ..core.panels import Panel
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.settings import Settings
 from ..core.sliders import Extent, Stops, stops_over
 from ..core.states import IN_DATA_UNITS, STANDARDISED, linear_states

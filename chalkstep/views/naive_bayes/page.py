@@ -119,6 +119,9 @@ class NaiveBayesPage(Page):
     def features(self, data: Dataset) -> tuple[str, ...]:
         return features_of(data)
 
+    def reads_as_messages(self, data: Dataset, settings: Settings) -> bool:
+        return kind_of(data, settings) == "text"
+
     def scope(self, data: Dataset, settings: Settings) -> str | None:
         reading = kind_of(data, settings)
         return "table" if reading == "text" else reading

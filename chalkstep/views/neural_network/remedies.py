@@ -6,8 +6,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.neural_network import Stopped, mean_loss
+from chalkstep.progress import report_progress
 
-from ..core.progress import report_progress
 from ..core.refusal import Refusal
 from ..core.text import count
 from ..core.working import Offer

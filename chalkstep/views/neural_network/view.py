@@ -11,6 +11,7 @@ from chalkstep.algorithms import neural_network
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
+from chalkstep.progress import report_progress
 
 from ..core import panels
 from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
@@ -22,7 +23,6 @@ from ..core.numbers import Numbers
 from ..core.panels import Chart, Panel, Sheet
 from ..core.plane import Plane
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.settings import Settings
 from ..core.sliders import Extent
 from ..core.text import subscript

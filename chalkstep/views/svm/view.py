@@ -20,6 +20,7 @@ from chalkstep.algorithms.svm import (
     WorkLimit,
 )
 from chalkstep.algorithms.svm_multiclass import Combined, SvmClassifier
+from chalkstep.progress import report_progress
 
 from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
 from ..core.cache import Cache
@@ -31,7 +32,6 @@ from ..core.panels import Panel, Sheet
 from ..core.plane import HAND_SIZED, Plane
 from ..core.predictions import standardising
 from ..core.problem import Problem
-from ..core.progress import report_progress
 from ..core.selection import MOST_POINTS
 from ..core.settings import Settings
 from ..core.states import linear_states

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from zipfile import ZipFile
 
+from chalkstep.progress import Interruption
+
 from ...dataset import BadInput, excerpt, pick, spell
 from ..grid import Grid, Row, tidy
 from .workbook_ods import survey_ods
@@ -27,7 +29,7 @@ def read_workbook(content: bytes, suffix: str, wanted: str | None) -> Grid:
         )
     try:
         grid, survey = _read_sheet(content, wanted)
-    except (BadInput, KeyboardInterrupt, SystemExit):
+    except (BadInput, Interruption, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
         # Damage can show anywhere, even as a panic in Rust, which is not an Exception.

@@ -1,16 +1,16 @@
 """Surveys the sheets of an .ods file, where one tag may stand for many rows or cells."""
 
-from xml.parsers import expat
 from zipfile import ZipFile
 
-from .workbook_survey import Merge, Survey
+from .workbook_survey import Merge, Survey, check_sheet_count
+from .workbook_xml import Scanner
 
 
 def survey_ods(archive: ZipFile) -> list[Survey]:
-    surveyor, parser = _Surveyor(), expat.ParserCreate()
-    parser.StartElementHandler = surveyor.enter
-    parser.CharacterDataHandler = lambda text: surveyor.count_text(len(text))
-    parser.ParseFile(archive.open("content.xml"))
+    surveyor = _Surveyor()
+    Scanner(archive).scan(
+        "content.xml", surveyor.enter, lambda text: surveyor.count_text(len(text))
+    )
     return surveyor.sheets
 
 
@@ -30,13 +30,16 @@ class _Surveyor:
             case "table:table":
                 self.sheet = Survey()
                 self.sheets.append(self.sheet)
+                check_sheet_count(len(self.sheets))
                 self.rows = self.columns = range(0)
             case "table:table-column":
                 self.columns = following(self.columns, "columns")
-                self.sheet.hidden_columns += [self.columns] * is_hidden
+                if is_hidden:
+                    self.sheet.hide_columns(self.columns)
             case "table:table-row":
                 self.rows, self.columns = following(self.rows, "rows"), range(0)
-                self.sheet.hidden_rows += [self.rows] * is_hidden
+                if is_hidden:
+                    self.sheet.hide_rows(self.rows)
             case "table:table-cell" | "table:covered-table-cell":
                 self.columns = following(self.columns, "columns")
                 if any(key.startswith("office:") or key == "table:formula" for key in attributes):
@@ -60,7 +63,7 @@ class _Surveyor:
         down = int(attributes.get("table:number-rows-spanned", 1))
         across = int(attributes.get("table:number-columns-spanned", 1))
         if down * across > 1:
-            sheet.merges.append(Merge(range(top, top + down), range(left, left + across)))
+            sheet.merge(Merge(range(top, top + down), range(left, left + across)))
 
     def count_text(self, length: int) -> None:
         self.sheet.text += length * len(self.rows) * len(self.columns)

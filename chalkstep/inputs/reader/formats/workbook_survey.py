@@ -6,11 +6,16 @@ ends the process."""
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...dataset import MOST_COLUMNS, MOST_ROWS, BadInput
+from chalkstep.progress import announce_large_work
+
+from ...dataset import LARGE_CELLS, MOST_COLUMNS, MOST_ROWS, BadInput
 from ..grid import SPARE_ROWS
 
 MOST_UNPACKED = 100 * 2**20
 MOST_CELLS = 12_000_000
+MOST_SHEETS, MOST_RANGES, MOST_HIDDEN_COLUMNS = 1000, 200_000, 2**14
+# A workbook of more bytes than this takes tens of megabytes to read.
+LARGE_UNPACKED = 2_000_000
 LOCKED = "The workbook has a password. Save a copy without one."
 
 
@@ -38,6 +43,31 @@ class Survey:
     def is_table(self) -> bool:
         return self.filled_rows > 2 and len(self.filled_columns) > 1
 
+    def hide_rows(self, rows: range) -> None:
+        if self.hidden_rows and self.hidden_rows[-1].stop == rows.start:
+            rows = range(self.hidden_rows.pop().start, rows.stop)
+        self.hidden_rows.append(rows)
+        check_count(len(self.hidden_rows), MOST_RANGES, "hidden ranges")
+
+    def hide_columns(self, columns: range) -> None:
+        self.hidden_columns.append(columns)
+        check_count(len(self.hidden_columns), MOST_HIDDEN_COLUMNS, "hidden columns")
+
+    def merge(self, merge: Merge) -> None:
+        self.merges.append(merge)
+        check_count(len(self.merges), MOST_RANGES, "merged ranges")
+
+
+def check_count(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise BadInput(
+            f"The workbook has more {what} than the limit of {most:,}. Save the sheet as CSV."
+        )
+
+
+def check_sheet_count(count: int) -> None:
+    check_count(count, MOST_SHEETS, "sheets")
+
 
 def check_size(sheets: list[Survey], copies: int = 1) -> None:
     """Refuses sheets that are too large to be held at once, `copies` times over."""
@@ -49,11 +79,9 @@ def check_size(sheets: list[Survey], copies: int = 1) -> None:
     )
     if len(sheets) == 1:
         _check_shape(sheets[0])
-    if max(cells, merged) > (most := MOST_CELLS // copies):
-        raise BadInput(
-            f"The workbook has more cells, filled or empty, than the limit of {most:,}. "
-            "Save the sheet as CSV."
-        )
+    check_count(max(cells, merged), MOST_CELLS // copies, "cells, filled or empty,")
+    if cells > LARGE_CELLS:
+        announce_large_work()
     check_unpacked(sum(sheet.text for sheet in sheets))
 
 
@@ -72,6 +100,8 @@ def check_unpacked(size: int) -> None:
             f"The workbook unpacks to more than the limit of {MOST_UNPACKED // 2**20} MB. "
             "Save the sheet as CSV."
         )
+    if size > LARGE_UNPACKED:
+        announce_large_work()
 
 
 def letters(column: int) -> str:

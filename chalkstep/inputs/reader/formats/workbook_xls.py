@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from struct import calcsize, iter_unpack, unpack_from
 
 from ...dataset import BadInput
-from .workbook_survey import LOCKED, Merge, Survey
+from .workbook_survey import LOCKED, Merge, Survey, check_sheet_count
 
 BEGIN, END, PASSWORD, SHEET, DIMENSIONS = 0x809, 0x0A, 0x2F, 0x85, 0x200
 ROW, COLUMNS, MERGES, RUN_OF_NUMBERS = 0x208, 0x7D, 0xE5, 0xBD
@@ -29,6 +29,9 @@ def survey_xls(content: bytes) -> list[Survey]:
             texts.append(body)
         if kind == SHEET:
             starts.append(unpack_from("<I", body)[0])
+    check_sheet_count(len(starts))
+    if len(set(starts)) < len(starts):
+        raise ValueError("Two sheets cannot begin in one place.")
     lengths = list(_text_lengths(iter(texts)))
     return [_survey(_records(stream, start), lengths) for start in starts]
 
@@ -72,15 +75,13 @@ def _survey(records: Iterator[tuple[int, bytes]], text_lengths: list[int]) -> Su
             sheet.filled_columns.update((column, last))
         elif kind == ROW and body[12] & 0x20:
             (row,) = unpack_from("<H", body)
-            sheet.hidden_rows.append(range(row, row + 1))
+            sheet.hide_rows(range(row, row + 1))
         elif kind == COLUMNS and body[8] & 1:
             first, last = unpack_from("<HH", body)
-            sheet.hidden_columns.append(range(first, last + 1))
+            sheet.hide_columns(range(first, last + 1))
         elif kind == MERGES:
-            sheet.merges += (
-                Merge(range(top, bottom + 1), range(left, right + 1))
-                for top, bottom, left, right in iter_unpack("<4H", body[2:])
-            )
+            for top, bottom, left, right in iter_unpack("<4H", body[2:]):
+                sheet.merge(Merge(range(top, bottom + 1), range(left, right + 1)))
         elif kind == DIMENSIONS and len(body) == 14:
             top, bottom, left, right = unpack_from("<IIHH", body)
             if not (top <= bottom <= 2**16 and left <= right <= 2**8) and bottom and right:

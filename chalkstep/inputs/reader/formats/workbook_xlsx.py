@@ -1,78 +1,159 @@
-"""Surveys the sheets of an .xlsx file. Patterns are several times faster than an XML parser."""
+"""Surveys the sheets of an .xlsx file."""
 
-import re
-from functools import lru_cache
-from xml.etree.ElementTree import fromstring
+from array import array
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from string import digits
 from zipfile import ZipFile
 
-from .workbook_survey import Merge, Survey
+from .workbook_survey import Merge, Survey, check_count, check_sheet_count
+from .workbook_xml import Scanner
 
-TAG = rb"<(?:\w+:)?"
-ROW_OR_CELL = re.compile(
-    TAG + rb"""(?:c|(row))(?=[\s/>])(?:[^>]*?\sr\s*=\s*["']([A-Za-z]*)(\d+))?[^>]*>"""
-    rb"(?:\s*" + TAG + rb"(v|is|f)\b)?"
-)
-RESULT = re.compile(rb"[^>]*(?:/>|>[^<]*</[^>]*>)\s*" + TAG + rb"(?:is>|v\b[^>/]*>([^<]?))")
-SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*>\s*""" + TAG + rb"v>(\d+)")
-COLUMNS = re.compile(TAG + rb"col(\s[^>]*)>")
-MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)""")
-HIDDEN = re.compile(rb"""hidden=["'](?:1|true)""")
+YES = ("1", "true")
+# The format itself allows no more.
+MOST_ROW_TAGS = 2**20
 
 
 def survey_xlsx(archive: ZipFile) -> list[Survey]:
-    members = {name.lower(): name for name in archive.namelist()}
+    scanner, members = Scanner(archive), {name.lower(): name for name in archive.namelist()}
 
-    def read(path: str) -> bytes:
-        return archive.read(members["xl/" + path.lower().removeprefix("/").removeprefix("xl/")])
+    def member(path: str) -> str:
+        return members["xl/" + path.lower().removeprefix("/").removeprefix("xl/")]
 
-    shared = read("sharedStrings.xml") if "xl/sharedstrings.xml" in members else b""
-    lengths = [len(text[0]) for text in re.finditer(rb"(?s)si(?:\s*/>|>.*?[/:]si>)", shared)]
-    paths = {
-        link.get("Id"): link.get("Target") for link in fromstring(read("_rels/workbook.xml.rels"))
-    }
-    return [
-        _survey(read(paths[link] or ""), lengths)
-        for sheet in fromstring(read("workbook.xml")).iterfind("{*}sheets/{*}sheet")
-        for key, link in sheet.items()
-        if key.endswith("}id")
-    ]
+    @cache
+    def survey(name: str) -> Survey:
+        surveyor = _Surveyor(lengths)
+        scanner.scan(name, surveyor.enter, surveyor.read)
+        return surveyor.finished()
+
+    links = _sheet_links(scanner, member("workbook.xml"))
+    paths = _paths(scanner, member("_rels/workbook.xml.rels"), set(links))
+    shared = members.get("xl/sharedstrings.xml")
+    lengths = _text_lengths(scanner, shared) if shared else []
+    return [survey(member(paths[link])) for link in links]
 
 
-def _survey(xml: bytes, lengths: list[int]) -> Survey:
-    sheet, filled_rows = Survey(), set()
-    row = column = -1
-    for tag in ROW_OR_CELL.finditer(xml):
-        is_row, name, number, content = tag.groups()
-        # A row or cell that does not give its place follows the one before it.
-        if is_row:
-            row, column = int(number) - 1 if number else row + 1, -1
-            if HIDDEN.search(tag[0]):
-                sheet.hidden_rows.append(range(row, row + 1))
-            continue
-        column = _column(name) if name else column + 1
-        if content:
-            cell_row = int(number) - 1 if number else row
-            filled_rows.add(cell_row)
-            sheet.filled_columns.add(column)
-            if content == b"f":
-                result = RESULT.match(xml, tag.end())
-                # Only a formula that gives text can have an empty result.
-                if not (result and result[1] != b"") and b'"str"' not in tag[0]:
-                    sheet.uncalculated.setdefault(column, cell_row)
-    sheet.filled_rows, sheet.height = len(filled_rows), max(filled_rows, default=-1) + 1
-    sheet.width = max(sheet.filled_columns, default=-1) + 1
-    sheet.text = sum(lengths[int(cell[1])] for cell in SHARED_TEXT.finditer(xml))
-    for attributes in filter(HIDDEN.search, COLUMNS.findall(xml, 0, xml.find(b"sheetData"))):
-        span = dict(re.findall(rb"""(min|max)=["'](\d+)""", attributes))
-        sheet.hidden_columns.append(range(int(span[b"min"]) - 1, int(span[b"max"])))
-    sheet.merges = [
-        Merge(range(int(top) - 1, int(bottom)), range(_column(left), _column(right) + 1))
-        for left, top, right, bottom in MERGE.findall(xml)
-    ]
-    return sheet
+def _sheet_links(scanner: Scanner, name: str) -> list[str]:
+    links: list[str] = []
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if _bare(tag) == "sheet":
+            links.extend(link for key, link in attributes.items() if key.endswith(":id"))
+            check_sheet_count(len(links))
+
+    scanner.scan(name, enter)
+    return links
+
+
+def _paths(scanner: Scanner, name: str, links: set[str]) -> dict[str, str]:
+    paths = {}
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if attributes.get("Id") in links:
+            paths[attributes["Id"]] = attributes["Target"]
+
+    scanner.scan(name, enter)
+    return paths
+
+
+def _text_lengths(scanner: Scanner, name: str) -> Sequence[int]:
+    """Returns the length of each text that cells share."""
+    lengths = array("L")
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if _bare(tag) == "si":
+            lengths.append(0)
+
+    def read(text: str) -> None:
+        if lengths:
+            lengths[-1] += len(text)
+
+    scanner.scan(name, enter, read)
+    return lengths
+
+
+class _Surveyor:
+    def __init__(self, text_lengths: Sequence[int]) -> None:
+        self.sheet, self.text_lengths = Survey(), text_lengths
+        self.filled_rows: set[int] = set()
+        self.row_tags, self.row, self.column = 0, -1, -1
+        # The latest tag, and the row and type of the cell that it is in, if any.
+        self.tag, self.cell_row, self.cell_type = "", -1, ""
+
+    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+        self.tag = tag = _bare(tag) if ":" in tag else tag
+        if tag == "c":
+            self._enter_cell(attributes)
+        elif tag in ("v", "f", "is") and self.cell_type:
+            self._fill(tag)
+        else:
+            self.cell_type = ""
+            self._enter_other(tag, attributes)
+
+    def _enter_cell(self, attributes: dict[str, str]) -> None:
+        """A cell that does not give its place follows the one before it."""
+        if place := attributes.get("r"):
+            self.cell_row, self.column = _place(place)
+        else:
+            self.cell_row, self.column = self.row, self.column + 1
+        self.cell_type = attributes.get("t") or "n"
+
+    def _fill(self, tag: str) -> None:
+        self.filled_rows.add(self.cell_row)
+        self.sheet.filled_columns.add(self.column)
+        # Only a formula that gives text can have an empty result.
+        if tag == "f" and self.cell_type != "str":
+            self.sheet.uncalculated.setdefault(self.column, self.cell_row)
+        elif tag == "is":
+            self._note_result()
+
+    def _enter_other(self, tag: str, attributes: dict[str, str]) -> None:
+        sheet, is_hidden = self.sheet, attributes.get("hidden") in YES
+        if tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
+            self.row_tags += 1
+            check_count(self.row_tags, MOST_ROW_TAGS, "rows")
+            if is_hidden:
+                sheet.hide_rows(range(self.row, self.row + 1))
+        elif tag == "col" and is_hidden:
+            sheet.hide_columns(range(int(attributes["min"]) - 1, int(attributes["max"])))
+        elif tag == "mergeCell" and ":" in attributes["ref"]:
+            (top, left), (bottom, right) = map(_place, attributes["ref"].split(":"))
+            sheet.merge(Merge(range(top, bottom + 1), range(left, right + 1)))
+
+    def read(self, text: str) -> None:
+        if self.tag != "v" or not self.cell_type or text.isspace():
+            return
+        if self.sheet.uncalculated:
+            self._note_result()
+        if self.cell_type == "s":
+            self.sheet.text += self.text_lengths[int(text)]
+
+    def _note_result(self) -> None:
+        if self.sheet.uncalculated.get(self.column) == self.cell_row:
+            del self.sheet.uncalculated[self.column]
+
+    def finished(self) -> Survey:
+        sheet = self.sheet
+        sheet.filled_rows = len(self.filled_rows)
+        sheet.height = max(self.filled_rows, default=-1) + 1
+        sheet.width = max(sheet.filled_columns, default=-1) + 1
+        return sheet
+
+
+def _bare(tag: str) -> str:
+    return tag.rpartition(":")[2]
+
+
+def _place(reference: str) -> tuple[int, int]:
+    """Returns the row and the column of a reference such as B7, both from 0."""
+    letters = reference.rstrip(digits)
+    return int(reference[len(letters) :]) - 1, _column(letters)
 
 
 @lru_cache(2**14)
-def _column(name: bytes) -> int:
+def _column(letters: str) -> int:
     """Columns are named in base 26, with A for 1."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(name.upper()[::-1])) - 1
+    if not (letters.isascii() and letters.isalpha() and len(letters) <= 3):
+        raise ValueError(letters)
+    return sum((ord(one) - 64) * 26**place for place, one in enumerate(letters.upper()[::-1])) - 1

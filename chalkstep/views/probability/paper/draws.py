@@ -76,19 +76,22 @@ class DrawsPaper(TopicPaper[Draws]):
         return Quantity(prompt, names, values[asked].tolist())
 
     def questions(self) -> Sequence[Question]:
+        standing = self.topic.standing
         tally, last = self.known, self.topic.last
         whose = "the chance of heads" if self.estimated else "each face's chance"
         return [
             self._estimate(f"Find the MLE of {whose}.", "MLE", tally.mle),
             self._estimate(f"Find the MAP estimate of {whose}.", "MAP", tally.map),
             Quantity(
-                "At the true chances, find the natural logarithm of the sequence's likelihood.",
+                f"At the {standing} chances, find the natural logarithm of the sequence's "
+                "likelihood.",
                 ["ln L"],
                 [tally.log_likelihood],
             ),
             Quantity("How many sequences have the same counts?", ["sequences"], [last.orders]),
             Quantity(
-                "At the true chances, what is the probability of these counts, in any order?",
+                f"At the {standing} chances, what is the probability of these counts, in any "
+                "order?",
                 ["P(counts)"],
                 [math.exp(last.log_probability)],
             ),
@@ -103,7 +106,7 @@ class DrawsPaper(TopicPaper[Draws]):
         if self.topic.imagined.any() and np.allclose(tally.mle, tally.map, atol=0.02):
             return "The prior makes too little difference to be marked."
         if math.isinf(tally.log_likelihood):
-            return f"The true chances rule these {noun}s out."
+            return f"The {self.topic.standing} chances rule these {noun}s out."
         return None
 
 

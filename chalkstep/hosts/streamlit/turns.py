@@ -1,0 +1,123 @@
+"""Decides which requests are worked on, so that no mix of them can fill the memory or the threads.
+
+A few threads take requests as they come. Only one large job is worked on at a time. A request that
+turns out to be large, or that holds up others, takes that turn if it is free. Otherwise its work
+is dropped, and it waits without a thread. Requests change nothing, so it can simply begin again.
+"""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from chalkstep.engine.protocol.message import Progress
+from chalkstep.engine.watching import STARTED, answer_while
+from chalkstep.progress import Interruption, when_large
+
+SEATS = 3
+# In seconds: how long requests may stand still before the longest job must give up its seat.
+STANDSTILL = 0.5
+# A job that has run for this long rests now and then, while a newer one is being worked on.
+LONG, REST, RESTS_AFTER = 1.0, 0.02, 0.01
+
+
+@dataclass(eq=False)
+class Job:
+    """Its `reply` is empty if it stopped being wanted."""
+
+    request: bytes
+    is_wanted: Callable[[], bool]
+    reply: Future[bytes] = field(default_factory=Future)
+    progress: Progress = STARTED
+    began: float = 0.0
+    rested: float = 0.0
+
+
+class Deferred(Interruption):
+    """The job must wait for its turn as a large one."""
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._threads = ThreadPoolExecutor(SEATS + 1, "engine")
+        self._arrived, self._deferred = deque[Job](), deque[Job]()
+        self._seated: list[Job] = []
+        self._large: Job | None = None
+        self._last_seated, self._takes_newest = 0.0, False
+
+    def submit(self, job: Job, is_large: bool) -> None:
+        with self._lock:
+            (self._deferred if is_large else self._arrived).append(job)
+            self._start_next()
+
+    def progress_of(self, job: Job) -> Progress:
+        with self._lock:
+            if job not in self._deferred:
+                return job.progress
+            ahead = self._deferred.index(job) + 1
+        return Progress(0.0, f"Waiting for {ahead:,} large job{'s' if ahead > 1 else ''} to finish")
+
+    def _start_next(self) -> None:
+        while self._arrived and len(self._seated) < SEATS:
+            # The newest and the oldest take turns, so that a request is neither stuck behind a
+            # burst of others nor passed over for ever.
+            self._takes_newest = not self._takes_newest
+            job = self._arrived.pop() if self._takes_newest else self._arrived.popleft()
+            self._seated.append(job)
+            self._last_seated = time.monotonic()
+            self._start(job)
+        if self._deferred and not self._large:
+            self._large = self._deferred.popleft()
+            self._start(self._large)
+
+    def _start(self, job: Job) -> None:
+        job.began, job.progress = time.monotonic(), STARTED
+        self._threads.submit(self._work, job)
+
+    def _work(self, job: Job) -> None:
+        reply: bytes | None = b""
+        try:
+            with when_large(lambda: self._make_large(job)):
+                reply = answer_while(lambda progress: self._check(job, progress), job.request)
+        except Deferred:
+            reply = None
+        finally:
+            with self._lock:
+                self._leave(job)
+                if reply is None:
+                    self._deferred.append(job)
+                self._start_next()
+            if reply is not None:
+                job.request = b""
+                job.reply.set_result(reply)
+
+    def _leave(self, job: Job) -> None:
+        if job is self._large:
+            self._large = None
+        else:
+            self._seated.remove(job)
+
+    def _make_large(self, job: Job) -> None:
+        with self._lock:
+            if job is self._large:
+                return
+            if self._large:
+                raise Deferred
+            self._seated.remove(job)
+            self._large = job
+            self._start_next()
+
+    def _check(self, job: Job, progress: Progress) -> bool:
+        """Is called whenever the job reports its progress. Returns whether it is to go on."""
+        job.progress, now, seated = progress, time.monotonic(), list(self._seated)
+        if self._arrived and now - self._last_seated > STANDSTILL and seated[:1] == [job]:
+            self._make_large(job)
+        is_long = job is self._large or now - job.began > LONG
+        is_in_the_way = any(now - one.began < LONG for one in seated if one is not job)
+        if is_long and is_in_the_way and now - job.rested > RESTS_AFTER:
+            time.sleep(REST)
+            job.rested = time.monotonic()
+        return job.is_wanted()
