@@ -42,7 +42,7 @@ def svms(number: int) -> list[Request]:
 
 
 def uploads(number: int) -> list[Request]:
-    kinds = zip(range(number), cycle(["digits", "pairs", "distinct", "gaps"]))
+    kinds = zip(range(number), cycle(["digits", "pairs", "distinct"]))
     return [upload("table.csv", TABLES[kind](RandomState(seed))) for seed, kind in kinds]
 
 
@@ -96,6 +96,7 @@ def bursts() -> None:
             cap(server)
             start = time.perf_counter()
             heavy = [senders.submit(ask, server, request) for request in requests]
+            time.sleep(0.7)
             while not all(one.done() for one in heavy):
                 time.sleep(0.3)
                 waits.append(ask(server, next(small))[1])

@@ -31,16 +31,12 @@ from .strokes import Edited, edited
 MOST_STORED_BYTES = 120_000_000
 
 
-def _bytes_of(data: Dataset) -> int:
-    return sum(8 * len(data) + 60 * len(column.words or ()) for column in data.columns)
-
-
-SOURCES: Cache[Dataset] = Cache(100_000_000, _bytes_of)
+SOURCES: Cache[Dataset] = Cache(100_000_000, lambda data: data.footprint)
 TYPED: Cache[list[Stroke]] = Cache(
     40_000_000, lambda strokes: sum(len(s.rows) * (150 + 40 * len(s.columns)) for s in strokes)
 )
 # Each stroke makes another of these, and the one before is seldom wanted again.
-EDITED: Cache[Edited] = Cache(4_000_000, lambda table: _bytes_of(table.data))
+EDITED: Cache[Edited] = Cache(4_000_000, lambda table: table.data.footprint)
 
 
 def loaded(table: Table) -> Edited:

@@ -193,6 +193,13 @@ class Dataset:
         """Identifies the cells alone, whatever is chosen from them."""
         return hashlib.sha256(b"".join(column.digest for column in self.columns)).hexdigest()[:32]
 
+    @cached_property
+    def footprint(self) -> int:
+        """About how many bytes it holds. A column keeps its distinct values beside its cells."""
+        numbers = sum(column.values.nbytes + column.distinct.nbytes for column in self.columns)
+        words = (word for column in self.columns for word in column.words or ())
+        return numbers + sum(60 + len(word) for word in words)
+
     @property
     def choices(self) -> tuple[object, ...]:
         return self.target, self.features, self.axes, self.classes

@@ -11,7 +11,8 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from chalkstep.inputs import scene_file
-from chalkstep.inputs.dataset import LARGE_CELLS, BadInput, Dataset, excerpt, left_out
+from chalkstep.inputs.dataset import LARGE_CELLS, MOST_COLUMNS, BadInput, Dataset, excerpt, left_out
+from chalkstep.inputs.packing import MOST_CELLS
 from chalkstep.inputs.reader import MOST_BYTES, Choices, Grid, Reading, interpret, read_grid
 from chalkstep.inputs.reader.encodings import ENCODING_NAMES, code_page_of, encoding_name
 from chalkstep.inputs.reader.files import check_size
@@ -39,10 +40,10 @@ DECIMAL_MARKS = [
 ]
 
 FILES: Cache[bytes] = Cache(2 * MOST_BYTES, len)
-GRIDS: Cache[Grid] = Cache(40_000_000, lambda grid: sum(150 + 40 * len(r.cells) for r in grid.rows))
+GRIDS: Cache[Grid] = Cache(40_000_000, lambda grid: grid.footprint)
 READINGS: Cache[Reading] = Cache(
     20_000_000,
-    lambda read: sum(40 * len(read.data) + 60 * len(c.words or ()) for c in read.data.columns),
+    lambda read: read.data.footprint + 40 * len(read.lines),
 )
 
 
@@ -65,7 +66,12 @@ class Arrival:
             grid, chosen = self.grid(decisions), asdict(decisions)
             del chosen["sheet"]
             report_progress(0.5, "Reading the columns")
-            if sum(len(row.cells) for row in grid.rows) > LARGE_CELLS:
+            if grid.cell_count > MOST_CELLS + MOST_COLUMNS:
+                raise BadInput(
+                    f"A page takes up to {MOST_CELLS:,} cells, filled or empty. Delete the columns "
+                    "that you do not need, or use the command line."
+                )
+            if grid.cell_count > LARGE_CELLS:
                 announce_large_work()
             return interpret(grid, PurePath(self.name).stem, Choices(**chosen))
 

@@ -2,12 +2,17 @@
 
 import ctypes
 import gc
+import math
+import mmap
 import platform
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 M_ARENA_MAX = -8
+GROWTH_BETWEEN_SWEEPS = 150_000_000
+HAS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 
 def send_without_delay() -> None:
@@ -32,6 +37,29 @@ def spare_memory() -> None:
     # fifth of its time, mostly in walking the modules that have just been imported.
     gc.freeze()
     gc.set_threshold(10_000, 5, 5)
-    if platform.libc_ver()[0] == "glibc":
+    if HAS_GLIBC:
         # With a heap for each thread, what one run frees is no use to the next, and memory creeps.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+class Sweeper:
+    """Gives memory back whenever the process has grown by much. A run that has left the cache
+    often refers to itself, and glibc keeps freed pieces that the next job cannot use."""
+
+    def __init__(self) -> None:
+        # The least that the process has held since the last sweep.
+        self._least = math.inf
+
+    def sweep_if_grown(self) -> None:
+        if not HAS_GLIBC:
+            return
+        resident = _resident_bytes()
+        self._least = min(self._least, resident)
+        if resident > self._least + GROWTH_BETWEEN_SWEEPS:
+            gc.collect()
+            ctypes.CDLL(None).malloc_trim(0)
+            self._least = _resident_bytes()
+
+
+def _resident_bytes() -> int:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE

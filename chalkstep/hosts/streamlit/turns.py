@@ -16,11 +16,15 @@ from chalkstep.engine.protocol.message import Progress
 from chalkstep.engine.watching import STARTED, answer_while
 from chalkstep.progress import Interruption, when_large
 
+from .tuning import Sweeper
+
 SEATS = 3
-# In seconds: how long requests may stand still before the longest job must give up its seat.
-STANDSTILL = 0.5
-# A job that has run for this long rests now and then, while a newer one is being worked on.
-LONG, REST, RESTS_AFTER = 1.0, 0.02, 0.01
+# In seconds: how long requests may stand still before one of the oldest jobs must give up its seat.
+STANDSTILL = 0.4
+# A job has right of way over those that arrived well before it, until it has run for long itself.
+WELL_BEFORE, LONG = 0.25, 2.0
+# They give way by resting, a moment at a time. They still work now and then, so as not to starve.
+MOMENT, LONGEST_REST, WORK_BETWEEN_RESTS = 0.01, 0.3, 0.02
 
 
 @dataclass(eq=False)
@@ -31,8 +35,12 @@ class Job:
     is_wanted: Callable[[], bool]
     reply: Future[bytes] = field(default_factory=Future)
     progress: Progress = STARTED
+    arrived: float = field(default_factory=time.monotonic)
     began: float = 0.0
     rested: float = 0.0
+
+    def is_well_after(self, other: "Job") -> bool:
+        return self.arrived - other.arrived > WELL_BEFORE
 
 
 class Deferred(Interruption):
@@ -42,6 +50,7 @@ class Deferred(Interruption):
 class Turns:
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._sweeper = Sweeper()
         self._threads = ThreadPoolExecutor(SEATS + 1, "engine")
         self._arrived, self._deferred = deque[Job](), deque[Job]()
         self._seated: list[Job] = []
@@ -80,6 +89,7 @@ class Turns:
     def _work(self, job: Job) -> None:
         reply: bytes | None = b""
         try:
+            self._sweeper.sweep_if_grown()
             with when_large(lambda: self._make_large(job)):
                 reply = answer_while(lambda progress: self._check(job, progress), job.request)
         except Deferred:
@@ -112,12 +122,20 @@ class Turns:
 
     def _check(self, job: Job, progress: Progress) -> bool:
         """Is called whenever the job reports its progress. Returns whether it is to go on."""
-        job.progress, now, seated = progress, time.monotonic(), list(self._seated)
-        if self._arrived and now - self._last_seated > STANDSTILL and seated[:1] == [job]:
+        job.progress, now = progress, time.monotonic()
+        if self._holds_up_others(job, now):
             self._make_large(job)
-        is_long = job is self._large or now - job.began > LONG
-        is_in_the_way = any(now - one.began < LONG for one in seated if one is not job)
-        if is_long and is_in_the_way and now - job.rested > RESTS_AFTER:
-            time.sleep(REST)
+        if now - job.rested > WORK_BETWEEN_RESTS and self._is_in_the_way(job):
+            while time.monotonic() < now + LONGEST_REST and self._is_in_the_way(job):
+                time.sleep(MOMENT)
             job.rested = time.monotonic()
         return job.is_wanted()
+
+    def _holds_up_others(self, job: Job, now: float) -> bool:
+        if not self._arrived or now - self._last_seated < STANDSTILL:
+            return False
+        return job in self._seated and not any(job.is_well_after(one) for one in self._seated[:])
+
+    def _is_in_the_way(self, job: Job) -> bool:
+        now = time.monotonic()
+        return any(one.is_well_after(job) and now - one.began < LONG for one in self._seated[:])

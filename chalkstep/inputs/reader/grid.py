@@ -14,7 +14,7 @@ from ..dataset import LARGE_CELLS, MOST_COLUMNS, MOST_ROWS, BadInput
 Kind = Literal["number", "words"]
 # Titles, headers and totals do not count towards the limit on rows.
 SPARE_ROWS = 25
-ROWS_BETWEEN_REPORTS = 500
+ROWS_BETWEEN_REPORTS, ROWS_SAMPLED = 500, 200
 INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
@@ -44,6 +44,18 @@ class Grid:
     declared: Sequence[Declared] = ()
     notes: Sequence[str] = ()
     encoding: str = ""
+
+    @property
+    def cell_count(self) -> int:
+        return sum(len(row.cells) for row in self.rows)
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes it holds, judged from some of its rows. Equal cells share a text."""
+        sample = self.rows[:: max(1, len(self.rows) // ROWS_SAMPLED)]
+        texts = {id(cell): 50 + len(cell) for row in sample for cell in row.cells}
+        for_each_row = 150 + sum(texts.values()) // max(1, len(sample))
+        return 8 * self.cell_count + for_each_row * len(self.rows)
 
 
 def tidy(text: str) -> str:

@@ -1,5 +1,6 @@
 """A view run to its end: the trace, its events, and frames complete with their extras."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ from .sliders import Extent
 from .suitability import check, plan_for
 from .view import View
 
+# In seconds. Some steps take microseconds, and others a good part of a second.
+REPORT_INTERVAL = 0.002
 REPLAY_REACH = 60
 
 
@@ -45,7 +48,7 @@ class Refused:
 
     @property
     def footprint(self) -> int:
-        return _bytes_of(self.data)
+        return self.data.footprint + 10_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Run:
     def footprint(self) -> int:
         """About how many bytes this holds once filmed: a step's arrays are as long as the data."""
         per_step = 2000 + 24 * len(self.problem.points)
-        held = _bytes_of(self.problem.data) + 3 * self.problem.points.nbytes
+        held = self.problem.data.footprint + 3 * self.problem.points.nbytes
         return held + len(self.trace.kept) * per_step + 1_000_000
 
     @cached_property
@@ -147,10 +150,6 @@ class Run:
         return {one.setting: one for one in lists if len(one.entries) <= MOST_ENTRIES}
 
 
-def _bytes_of(data: Dataset) -> int:
-    return 3 * 8 * len(data) * len(data.columns) + 10_000
-
-
 def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
     """The settings that a run depends on."""
     return {name: value for name, value in settings.items() if page.control(name).refits}
@@ -158,6 +157,7 @@ def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
 
 def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
     problem = plane = None
+    report_due = 0.0
     events: dict[str, list[int]] = defaultdict(list)
     try:
         plan = plan_for(page, data, settings, staged)
@@ -172,8 +172,10 @@ def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> R
         view = page.view(problem, fitted_settings(page, settings), plane if draws else None)
 
         def watch(number: int, step: Step[Any]) -> None:
-            if number % 16 == 0:
+            nonlocal report_due
+            if time.monotonic() >= report_due:
                 report_progress(doing=f"Running, step {number:,}")
+                report_due = time.monotonic() + REPORT_INTERVAL
             if event := view.watch(number, step):
                 events[event].append(number)
 
