@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LIBRARY_TESTS := $(addprefix tests/test_,python_api.py one_reader.py checking.py migration.py)
 
-.PHONY: run test quick check types bench
+.PHONY: run test quick oldest check types bench
 
 run: .venv/.run
 	$(BIN)/python cli.py $(FLAGS)
@@ -11,6 +12,9 @@ test: .venv/.dev
 
 quick: .venv/.dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal --ignore tests/browser -m "not sweep"
+
+oldest: .venv-oldest/.installed
+	OPENBLAS_NUM_THREADS=1 .venv-oldest/bin/python -m pytest -n 2 -m "not sweep" $(LIBRARY_TESTS)
 
 check: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -35,6 +39,11 @@ $(BIN)/python:
 
 .venv/.dev: requirements.txt requirements-dev.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -r requirements-dev.txt
+	touch $@
+
+.venv-oldest/.installed: pyproject.toml requirements-oldest.txt
+	$(PYTHON) -m venv .venv-oldest
+	.venv-oldest/bin/python -m pip install --quiet --no-compile -r requirements-oldest.txt -e ".[notebook]"
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

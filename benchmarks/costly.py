@@ -11,7 +11,12 @@ from chalkstep.inputs.packing import pack
 from chalkstep.inputs.scene_file import write_scene_file
 
 ROWS = "".join(f"<row><c><v>{n}</v></c><c><v>{n % 2}</v></c></row>" for n in range(8))
-LINKS = '<Relationships><Relationship Id="a" Target="worksheets/one.xml"/></Relationships>'
+RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def _link(kind: str, path: str) -> str:
+    link = f'<Relationship Id="a" Type="{RELATIONS}/{kind}" Target="{path}"/>'
+    return f"<Relationships>{link}</Relationships>"
 
 
 def zipped(parts: Mapping[str, str]) -> bytes:
@@ -25,8 +30,9 @@ def xlsx(rows: str = ROWS, sheets: int = 1, texts: str = "<sst/>") -> bytes:
     listed = "".join(f'<sheet name="S{n}" sheetId="{n + 1}" r:id="a"/>' for n in range(sheets))
     return zipped(
         {
-            "xl/workbook.xml": f'<workbook xmlns:r="r"><sheets>{listed}</sheets></workbook>',
-            "xl/_rels/workbook.xml.rels": LINKS,
+            "xl/workbook.xml": f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>',
+            "_rels/.rels": _link("officeDocument", "xl/workbook.xml"),
+            "xl/_rels/workbook.xml.rels": _link("worksheet", "worksheets/one.xml"),
             "xl/sharedStrings.xml": texts,
             "xl/worksheets/one.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
         }
@@ -36,7 +42,11 @@ def xlsx(rows: str = ROWS, sheets: int = 1, texts: str = "<sst/>") -> bytes:
 def ods(inside: str) -> bytes:
     content = f'<office:document-content><table:table table:name="S">{inside}</table:table>'
     return zipped(
-        {"META-INF/manifest.xml": "<m/>", "content.xml": f"{content}</office:document-content>"}
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"{content}</office:document-content>",
+        }
     )
 
 

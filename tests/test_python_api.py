@@ -331,10 +331,10 @@ class Page(user.User):
     def reply(self, key):
         while True:
             message, buffers = self.replies.get_nowait()
-            assert message["key"] == key
+            assert message.get("working") or message["key"] == key
             if buffers:
                 return buffers[0]
-            self.tell(key=key, want="news")
+            self.tell(key=message["key"], want="news")
 
     def answer(self, request):
         text = request.decode()

@@ -24,7 +24,7 @@ from tests.browser.programs import installed, is_open, running, until
 from tests.support import ROOT, scene_of, table
 
 IGNORED = shutil.ignore_patterns(
-    ".git", ".venv", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"
+    ".git", ".venv*", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"
 )
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log errors.log info;
