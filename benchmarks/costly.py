@@ -28,9 +28,10 @@ def zipped(parts: Mapping[str, str]) -> bytes:
 
 def xlsx(rows: str = ROWS, sheets: int = 1, texts: str = "<sst/>") -> bytes:
     listed = "".join(f'<sheet name="S{n}" sheetId="{n + 1}" r:id="a"/>' for n in range(sheets))
+    book = f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>'
     return zipped(
         {
-            "xl/workbook.xml": f'<workbook xmlns:r="{RELATIONS}"><sheets>{listed}</sheets></workbook>',
+            "xl/workbook.xml": book,
             "_rels/.rels": _link("officeDocument", "xl/workbook.xml"),
             "xl/_rels/workbook.xml.rels": _link("worksheet", "worksheets/one.xml"),
             "xl/sharedStrings.xml": texts,

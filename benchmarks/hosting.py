@@ -7,6 +7,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count, cycle
 from typing import Any
 
@@ -23,6 +24,7 @@ from .table import heading, row
 
 CAP_BYTES, CAP_SECONDS = 3_000_000_000, 600
 SMALL = ("perceptron", "knn", "gradient_descent", "decision_tree", "svm")
+SMALL_AT_ONCE = 3
 SLOW = "data=spiral&size=200&hidden=8,8,8&batch=1&epochs=100000"
 Request = dict[str, Any]
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -92,14 +94,14 @@ def bursts() -> None:
     heading("Bursts of heavy requests, and small ones meanwhile", "Burst", *columns)
     for name, make in BURSTS.items():
         requests, small, waits = make(), small_requests(), []
-        with Server() as server, ThreadPoolExecutor(len(requests)) as senders:
+        with Server() as server, ThreadPoolExecutor(len(requests) + SMALL_AT_ONCE) as senders:
             cap(server)
             start = time.perf_counter()
             heavy = [senders.submit(ask, server, request) for request in requests]
-            time.sleep(0.7)
             while not all(one.done() for one in heavy):
-                time.sleep(0.3)
-                waits.append(ask(server, next(small))[1])
+                time.sleep(1)
+                together = [next(small) for _ in range(SMALL_AT_ONCE)]
+                waits += [wait for _, wait in senders.map(partial(ask, server), together)]
             replies = [one.result()[0] for one in heavy]
             refused = sum(bool(reply.get("reason") or reply.get("fault")) for reply in replies)
             waits.sort()

@@ -23,12 +23,17 @@ def test_a_page_takes_the_conventions_that_it_has():
 
 
 @pytest.mark.parametrize("page", ["gradient_descent", "neural_network", "evaluation"])
-@pytest.mark.parametrize(
-    ("rows", "pasted", "scale"),
-    [(6, True, "none"), (21, True, "standardise"), (6, False, "standardise")],
-)
-def test_a_hand_sized_typed_table_is_not_scaled(page, rows, pasted, scale):
-    lines = ["size,price", *(f"{n * n + 0.5},{300.5 + 7 * n}" for n in range(rows))]
-    facts = preview("\n".join(lines).encode(), taking=True, pasted=pasted).table
+@pytest.mark.parametrize(("rows", "scale"), [(6, "none"), (21, "standardise")])
+def test_a_hand_sized_table_is_not_scaled(page, rows, scale):
+    lines = ["size,price", *(f"{n * n % 7 + 0.5},{300.5 + 7 * n}" for n in range(rows))]
+    facts = preview("\n".join(lines).encode(), taking=True).table
     user = User("knn").do(commands.UseTable(table_of(facts))).go_to(page)
     assert user.settings["scale"] == scale
+
+
+@pytest.mark.parametrize("away", [commands.UseSample("moons"), commands.SetControl("given", "")])
+def test_a_threshold_goes_with_the_column_that_it_was_typed_for(away):
+    marks = preview(b"mark,passed\n40,no\n55,no\n70,yes\n90,yes\n", taking=True).table
+    user = User("evaluation").do(commands.UseTable(table_of(marks)))
+    assert user.set("given", "mark").set("threshold", "60").settings["threshold"] == "60"
+    assert user.do(away).settings["threshold"] == ""

@@ -95,6 +95,12 @@ def test_three_signs_were_amounts_before_format_3(page, version, classes):
     assert problem_of(scene).classes == problem_of(shared_again).classes == classes
 
 
+@pytest.mark.parametrize("page", ["perceptron", "svm", "naive_bayes"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_three_signs_were_always_classes_on_a_page_that_only_classifies(page, version):
+    assert run_of(page, f"v={version}&points={pack(SIGNS)}").problem.classes == ("-1", "1")
+
+
 @pytest.mark.parametrize(("version", "inputs"), [(2, ("a", "b", "target")), (3, ("a", "b"))])
 def test_a_column_called_target_was_fitted_in_format_2(version, inputs):
     assert problem_of(scene_of("pca", f"v={version}&points={pack(SCORED)}")).names == inputs

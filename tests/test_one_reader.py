@@ -105,6 +105,7 @@ def test_only_a_table_that_is_easy_by_hand_keeps_its_own_units(text, scale):
         ("x,y,CLASS,w\n1,2,a,5\n3,4,b,6\n", "CLASS", "by its name"),
         ("y,x1,x2\n1.5,2,3\n4.5,5,7\n", "y", "by its name"),
         ("x,y,colour\n1,2,red\n3,4,blue\n5,1,red\n", "colour", "as the last usable column"),
+        ("y,x,colour\n1,2,red\n3,4,blue\n5,1,red\n", "colour", "as the last usable column"),
         ("a,go,source\n1,yes,web\n5,no,web\n3,no,web\n", "go", "as the last usable column"),
     ],
 )
@@ -149,6 +150,24 @@ def test_a_word_among_the_first_rows_numbers_is_no_second_header():
 )
 def test_the_rules_of_a_markdown_table_are_no_rows(text):
     assert meaning(read(text).checked()) == meaning(read("x,go\n1,yes\n5,no\n").checked())
+
+
+def test_a_markdown_row_of_minus_signs_is_a_row():
+    text = "| a | b |\n|-|-|\n| - | + |\n| - | - |\n| + | + |\n|-|-|\n"
+    assert read(text).checked()["b"].texts() == ["+", "-", "+", "-"]
+
+
+def test_among_both_decimal_marks_a_doubtful_cell_is_a_fault():
+    with pytest.raises(BadInput, match=r"Line 4: “1\.250” in “x” could be 1\.25 or 1250"):
+        read("x;y\n1,5;a\n2,5;b\n1.250;a\n3.5;b\n").checked()
+
+
+def test_text_that_is_read_as_numbers_is_named():
+    frame = pd.DataFrame({"x": [1, 2, 3], "size": ["10", "20", "35"]})
+    with pytest.warns(chalkstep.DataWarning, match="“size” is text, and is read as numbers"):
+        chalkstep.trace("knn", frame, k=1)
+    worded = chalkstep.trace("knn", frame.astype({"size": "category"}), k=1)
+    assert worded.predict([2]).tolist() == ["20"]
 
 
 def test_an_identifier_that_was_the_target_does_not_become_a_feature():

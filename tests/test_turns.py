@@ -9,7 +9,7 @@ import pytest
 from benchmarks.hosting import opening, svms, upload
 from chalkstep import engine
 from chalkstep.engine import watching
-from chalkstep.hosts.streamlit.turns import SEATS, Job, Turns
+from chalkstep.hosts.streamlit.turns import SEATS, STANDSTILL, Job, Turns
 from chalkstep.progress import Interruption, announce_large_work, report_progress, when_large
 from chalkstep.views.core import cache
 from tests.user import restart
@@ -24,6 +24,10 @@ class Engine:
         self.let_go, self.large_now, self.most_large = threading.Event(), 0, 0
 
     def answer(self, request):
+        if request == b"brief":
+            time.sleep(1.2 * STANDSTILL)
+            report_progress()
+            return request
         if request == b"large":
             announce_large_work()
             self.large_now += 1
@@ -55,6 +59,14 @@ def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, 
     busy.let_go.set()
     assert [job.reply.result(LONGEST_WAIT) for job in others] == [kind] * number
     assert busy.most_large == (kind == b"large")
+
+
+def test_a_crowd_of_small_requests_never_joins_the_large_ones(busy):
+    turns = Turns()
+    others = [submitted(turns, b"large") for _ in range(3)]
+    crowd = [submitted(turns, b"brief") for _ in range(SEATS + 1)]
+    assert {job.reply.result(LONGEST_WAIT) for job in crowd} == {b"brief"}
+    assert not any(job.reply.done() for job in others)
 
 
 def test_a_waiting_job_is_told_its_place_and_is_dropped_if_nobody_wants_it(busy):

@@ -19,10 +19,12 @@ from chalkstep.engine.desk import setup_of
 from chalkstep.engine.lessons import scene_at
 from chalkstep.engine.protocol.exports import Draw, Export, PackLesson, Picture, WriteKey
 from chalkstep.engine.protocol.message import Refusal
-from chalkstep.engine.protocol.scenes import Lesson, MakeSlide, Share, WriteLesson
+from chalkstep.engine.protocol.scenes import Lesson, MakeSlide, Share, Slide, WriteLesson
 from chalkstep.engine.protocol.state import SceneState, Stroke
 from chalkstep.engine.protocol.worksheets import MakeWorksheet
 from chalkstep.hosts.command_line.trace_command import trace as command
+from chalkstep.inputs.lesson_file import read_lesson
+from chalkstep.inputs.packing import pack
 from chalkstep.inputs.reader import Choices, read_table
 from chalkstep.inputs.scene_file import read_scene_file
 from chalkstep.views.catalogue import PAGES
@@ -204,3 +206,12 @@ def test_the_search_finds_a_cell_that_is_in_use():
     state = state_of(Scene.of(PAGES["decision_tree"], table(frame.to_numpy(), ("sky", "go"))))
     assert leaks(ask(Export(state, "player", 0)).content)
     assert leaks(chalkstep.trace("decision_tree", frame)._repr_html_())
+
+
+def test_a_lesson_that_was_built_with_format_2_is_saved_without_them():
+    old = f"knn?v=2&points={pack(JUDGED)}&target=@6&features=@2,@3&k=3&step=4&numbers=1"
+    saved = ask(WriteLesson(Lesson("Old", [Slide(old, "")]))).content
+    scene = scene_at(read_lesson(saved.decode()).slides[0].link)
+    assert leaks(old) and not leaks(saved)
+    assert (scene.step, scene.look.numbers) == (4, True)
+    assert result_of(scene) == result_of(scene_at(old))

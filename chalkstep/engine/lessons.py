@@ -1,17 +1,19 @@
 """Lessons between their files and the player, which holds the one that is open."""
 
 import re
+from urllib.parse import urlencode
 
 from chalkstep.inputs import lesson_file, link
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import MOST_BYTES
 from chalkstep.inputs.reader.encodings import decode, encoding_of
 from chalkstep.views.catalogue import PAGES, page_named
-from chalkstep.views.core.scene import Scene
+from chalkstep.views.core.scene import STATE_PARAMS, Scene
+from chalkstep.views.core.trimming import trimmed
 
 from .desk import Desk
 from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLesson
-from .sharing import for_others, full_query
+from .sharing import for_others, full_query, has_unused_columns
 from .sources import MOST_STORED_BYTES
 
 # A published site's own lessons, by name. Its host fills this in as it starts.
@@ -46,13 +48,26 @@ def make_slide(request: MakeSlide) -> Slide:
 def write(request: WriteLesson) -> File:
     title = request.lesson.title
     slides = (
-        lesson_file.Slide(link.with_version(one.link, UNSTATED_VERSION), one.caption, one.clicks)
+        lesson_file.Slide(_link_to_save(one.link), one.caption, one.clicks)
         for one in request.lesson.slides
     )
     text = lesson_file.write_lesson(lesson_file.Lesson(title, tuple(slides)))
     # What could not be opened again is refused now, while it can still be mended.
     lesson_file.read_lesson(text)
     return File(f"{file_name(title)}.txt", text.encode())
+
+
+def _link_to_save(address: str) -> str:
+    """Before version 3, a scene held its whole table although nobody had asked for that."""
+    address = link.with_version(address, UNSTATED_VERSION)
+    page, _, query = address.partition("?")
+    params = link.read_query(query, len(query))
+    if "v" not in params or "points" not in params or "step" not in params:
+        return address
+    if not has_unused_columns(scene := scene_at(address)):
+        return address
+    state = urlencode({name: text for name, text in params.items() if name in STATE_PARAMS})
+    return f"{page}?{full_query(trimmed(scene), state)}"
 
 
 def file_name(title: str) -> str:

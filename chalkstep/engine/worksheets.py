@@ -37,8 +37,8 @@ MOST_VARIANTS, LONGEST_TITLE = 200, 100
 VARIANTS = declare("variants", Annotated[int, Range(1, MOST_VARIANTS)], 10)
 DRAWS_COMPARED = 8
 # A paper's seed goes into no link, so it can be far longer than a run's.
-SECRET_SEEDS = range(10**11, 10**12)
-PAPER_SEED = declare("seed", Annotated[int, Range(0, SECRET_SEEDS.stop)], 0)
+LEAST_SECRET, MOST_SECRET = 10**11, 10**12
+PAPER_SEED = declare("seed", Annotated[int, Range(0, MOST_SECRET)], 0)
 SWITCHED = {"0": "Off", "1": "On"}
 FORMATS = {"html": "HTML, to print", "latex": "LaTeX", "moodle": "Moodle question bank"}
 
@@ -86,7 +86,7 @@ def _without_shared_parts(made: list[Variant]) -> list[Variant]:
 
 def fresh_seed() -> int:
     """Whoever knows the seed can make the key, so it comes from more than anyone could try."""
-    return secrets.choice(SECRET_SEEDS)
+    return LEAST_SECRET + secrets.randbelow(MOST_SECRET - LEAST_SECRET)
 
 
 def _whole(setting: Setting, text: str) -> int:

@@ -15,8 +15,7 @@ def is_named_as_labels(column: Column) -> bool:
 def named_target(data: Dataset) -> Column | None:
     """Returns the column whose name says that it is the target, if there is one."""
     usable = {column.name.casefold(): column for column in _possible(data)}
-    names = list(usable)
-    if "y" in names[1:-1] and names[names.index("y") - 1] == "x":
+    if {"x", "y"} <= usable.keys() and list(usable)[-1] not in ("x", "y"):
         # Here x and y are a point's coordinates, and the answer comes after them.
         del usable["y"]
     return next((usable[name] for name in TARGET_NAMES if name in usable), None)

@@ -78,6 +78,17 @@ class App:
     def click_at(self, x, y, canvas=None):
         self.page.mouse.click(*self.pixel(x, y, canvas))
 
+    def add_a_point(self):
+        """Clicks near the middle of the stage, at the first place where the cursor would draw."""
+        canvas = self["stage"].locator("canvas")
+        box = canvas.bounding_box()
+        for offset in range(0, int(box["width"] / 3), 5):
+            place = box["x"] + box["width"] / 2 + offset, box["y"] + box["height"] / 2 - offset
+            self.page.mouse.move(*place)
+            if canvas.evaluate("(canvas) => canvas.style.cursor") == "crosshair":
+                return self.page.mouse.click(*place)
+        raise AssertionError("There is no room to draw.")
+
     def drag(self, start, end, canvas=None):
         self.page.mouse.move(*self.pixel(*start, canvas))
         self.page.mouse.down()

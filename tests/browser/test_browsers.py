@@ -52,7 +52,7 @@ def test_drawing_stepping_and_a_stored_table(launch, host, tmp_path):
         ]
         browser.act({"type": "key", "id": "keys", "actions": keys})
         shows(step=2)
-        until(lambda: "step=2&" in browser.ask("location.search"))
+        until(lambda: "step=2&" in browser.ask("location.href"))
         working, table = text("working"), browser.ask(f"{CHOSEN}.value")
         assert table.startswith("own ") and any(map(str.isdigit, working))
 

@@ -26,10 +26,10 @@ def expect_address(app, part):
 def test_a_click_where_the_tooltip_shows_adds_no_point(visit):
     app = visit("svm?data=li_hang&kernel=linear")
     x, y = app.pixel(3, 3)
-    app.page.mouse.move(x + 10, y)
+    app.page.mouse.move(x + 7, y)
     expect(app.page.get_by_role("tooltip")).to_contain_text("Point 1")
     assert cursor(app) == "grab"
-    app.page.mouse.click(x + 10, y)
+    app.page.mouse.click(x + 7, y)
     app.page.mouse.move(x - 40, y)
     assert cursor(app) == "crosshair"
     app.page.mouse.click(x - 40, y)
@@ -63,6 +63,16 @@ def test_undo_takes_back_drags_settings_and_points_in_their_order(visit):
     app.press(*["ControlOrMeta+Shift+z"] * 3)
     assert "query=5,0" in expect_address(app, "k=3").page.url
     assert app.points == 4
+
+
+def test_quick_presses_of_undo_all_count(visit):
+    app = visit("knn?data=moons&size=1000&k=1")
+    for k in "3579":
+        app.type_into("Neighbours k", k)
+        expect_address(app, f"k={k}")
+    app["narration"].click()
+    app.press(*["ControlOrMeta+z"] * 4)
+    expect(expect_address(app, "k=1").button("Undo")).to_be_disabled()
 
 
 def test_undo_brings_back_what_a_preset_replaced(visit):

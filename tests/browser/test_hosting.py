@@ -289,7 +289,7 @@ def test_two_processes_behind_nginx(visit, server, tmp_path):
         statuses = set()
         app.page.on("response", lambda got: "/engine" in got.url and statuses.add(got.status))
         doomed.stop()
-        app.click_at(3, 4)
+        app.add_a_point()
         app.expect_points(1901)
         assert statuses == {200}
         assert visit(link, on=front, user_agent=agents[doomed.port]).points == 1900

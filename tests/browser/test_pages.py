@@ -14,7 +14,7 @@ HOSTED = [(page, "server") for page in WITH_DATA] + [("decision_tree", "site"), 
 def test_draw_step_and_share(visit, page):
     app = visit(page)
     before = app.points
-    app["stage"].click()
+    app.add_a_point()
     app.expect_points(before + 1)
 
     app.press("Home", "ArrowRight", "ArrowRight")

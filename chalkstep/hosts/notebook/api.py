@@ -23,8 +23,8 @@ def trace(
     """Runs an algorithm to its end. In a notebook, the result shows itself as a player.
 
     `algorithm` is a page's name, such as "perceptron", "svm" or "k_means". `data` is a DataFrame,
-    a file's path or a sample's name. By default the last usable column is the `target`, and the
-    others are the `features`. Settings are Python values: C=10, start=(1, 2, 3), None for auto.
+    a file's path or a sample's name. By default the `target` is guessed, and the other usable
+    columns are the `features`. Settings are Python values: C=10, start=(1, 2, 3), None for auto.
 
     >>> trace("perceptron", "and").model["w"]
     [3.0, 2.0]

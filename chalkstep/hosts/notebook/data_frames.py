@@ -107,6 +107,11 @@ def read_frame(frame: pd.DataFrame, choices: Choices) -> Reading:
             raise faults[name]
     durations = [name for name in used if types.is_timedelta64_dtype(frame[name])]
     notes = [f"{excerpt(name)} is taken in seconds." for name in durations]
+    numerals = [name for name in used if name not in ready and reading.data[name].words is None]
+    notes += [
+        f'{excerpt(name)} is text, and is read as numbers. For words, use .astype("category").'
+        for name in numerals
+    ]
     return replace(reading, notes=(*reading.notes, *notes))
 
 

@@ -21,6 +21,8 @@ from .tuning import Sweeper
 SEATS = 3
 # In seconds: how long requests may stand still before one of the oldest jobs must give up its seat.
 STANDSTILL = 0.4
+# It must first have shown itself slow: by this much of its own work, or by waiting this long.
+SLOW_WORK, SLOW_WAIT = 0.5, 2.0
 # A job has right of way over those that arrived well before it, until it has run for long itself.
 WELL_BEFORE, LONG = 0.25, 2.0
 # They give way by resting, a moment at a time. They still work now and then, so as not to starve.
@@ -37,6 +39,8 @@ class Job:
     progress: Progress = STARTED
     arrived: float = field(default_factory=time.monotonic)
     began: float = 0.0
+    # How long its thread had worked, on earlier jobs, when this one began.
+    worked_before: float = 0.0
     rested: float = 0.0
 
     def is_well_after(self, other: "Job") -> bool:
@@ -90,6 +94,7 @@ class Turns:
         reply: bytes | None = b""
         try:
             self._sweeper.sweep_if_grown()
+            job.worked_before = time.thread_time()
             with when_large(lambda: self._make_large(job)):
                 reply = answer_while(lambda progress: self._check(job, progress), job.request)
         except Deferred:
@@ -133,6 +138,9 @@ class Turns:
 
     def _holds_up_others(self, job: Job, now: float) -> bool:
         if not self._arrived or now - self._last_seated < STANDSTILL:
+            return False
+        worked = time.thread_time() - job.worked_before
+        if worked < SLOW_WORK and now - job.began < SLOW_WAIT:
             return False
         return job in self._seated and not any(job.is_well_after(one) for one in self._seated[:])
 

@@ -54,9 +54,10 @@ class Words:
 
 def as_numbers(name: str, texts: Iterable[str], read: Numerals, mark: Decimal | None) -> Numbers:
     """`read` holds the numerals among these distinct texts. With no decimal `mark`, each text is
-    read in the only way that it can be, and one that could be two numbers is a fault."""
+    read in the only way that it can be, and one that could be two numbers is a fault.
+    A point is then a decimal point, unless other texts have decimal commas."""
     values = read.under(mark) if mark else read.comma | read.point
-    usable, faults = {}, {}
+    usable, faults, has_both_marks = {}, {}, read.has_both_marks
     for text in texts:
         value = values.get(text)
         if value is None:
@@ -64,7 +65,7 @@ def as_numbers(name: str, texts: Iterable[str], read: Numerals, mark: Decimal | 
         elif abs(value) > LARGEST_NUMBER:
             limit = f"the limit of {LARGEST_NUMBER:g}"
             faults[text] = f"{excerpt(text)} in {excerpt(name)} is past {limit}."
-        elif not mark and "," in text and read.comma.get(text, value) != value:
+        elif not mark and ("," in text or has_both_marks) and read.comma.get(text, value) != value:
             readings = f"{spell(value)} or {spell(read.comma[text])}"
             faults[text] = f"{excerpt(text)} in {excerpt(name)} could be {readings}. Write one."
         else:

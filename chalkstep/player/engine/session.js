@@ -132,6 +132,8 @@ export class Session {
     if (!this.undo.canTravel(key, direction)) return;
     const scene = this.undo.travel(key, direction);
     if (scene) {
+      // A reply that is on its way would put its own scene back.
+      this.endFlight();
       const { setup, table, facts } = scene;
       if (table && facts) table.facts = facts;
       this.held = { setup, table };

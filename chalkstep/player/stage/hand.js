@@ -137,7 +137,7 @@ export class Hand {
       stage.overlay = (brush) => crosshair(brush, at);
       if (!move) this.begin(plot.pixel(at)).end?.(false);
       else this.player.say(`Aiming at (${at.map(written).join(", ")})`);
-      stage.tooltip.show(this.pointsAt(plot.pixel(at))[0]);
+      stage.tooltip.show(stage.tooltip.pointUnder(plot.pixel(at)));
       stage.draw();
     };
     stage.canvas.onblur = () => {
@@ -158,14 +158,14 @@ export class Hand {
     if (picker) return "pick";
     if (player.changeable && this.handleAt(pixel)) return "handle";
     if (player.changeable && tool === "probe" && player.film?.about.probe) return "probe";
-    const isOnPoint = this.pointsAt(pixel).length > 0;
+    const isOnPoint = Boolean(stage.tooltip.pointUnder(pixel));
     if (tool === "pointer" || tool === "probe" || (tool === "move" && !isOnPoint)) return "look";
     if (lock) return stage.lens.window ? "look" : "locked";
     return isOnPoint && ["add", "move"].includes(tool) ? "point" : "draw";
   }
 
   /**
-   * The points in reach, nearest first. The nearest has the tooltip.
+   * The points that a rubber or a pick would reach, nearest first.
    * @param {number[]} pixel
    */
   pointsAt(pixel) {
@@ -184,7 +184,7 @@ export class Hand {
   begin(start) {
     const { stage, tools, player } = this;
     const { drawing } = player;
-    const [id, grabbed] = this.pointsAt(start)[0] ?? [];
+    const [id, grabbed] = stage.tooltip.pointUnder(start) ?? this.pointsAt(start)[0] ?? [];
     drawing.beginStroke();
     switch (this.intentAt(start)) {
       case "pick":

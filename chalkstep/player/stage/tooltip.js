@@ -6,7 +6,9 @@
 import { coloured, el, GLYPHS } from "../base/dom.js";
 
 const GAP = 14;
+/** In pixels, from a point's centre. A mouse must come within the margin around its marker. */
 export const REACH = 13;
+const MARGIN = 4;
 
 export class Tooltip {
   element = el("div", { class: "cs-tooltip", role: "tooltip", hidden: true });
@@ -16,14 +18,32 @@ export class Tooltip {
     this.stage = stage;
     /** @type {[number, Point] | undefined} */
     this.found = undefined;
-    const { canvas, player } = stage;
-    const follow = (/** @type {PointerEvent} */ { type, buttons, offsetX, offsetY }) => {
+    this.isFinger = false;
+    const { canvas } = stage;
+    const follow = (/** @type {PointerEvent} */ event) => {
+      const { type, buttons, offsetX, offsetY } = event;
+      this.isFinger = event.pointerType === "touch";
       const isDragging = buttons && type === "pointermove";
-      if (!isDragging) this.show(stage.near([offsetX, offsetY], REACH * player.theme.weight)[0]);
+      if (!isDragging) this.show(this.pointUnder([offsetX, offsetY]));
     };
     canvas.addEventListener("pointermove", follow);
     canvas.addEventListener("pointerdown", follow);
     canvas.onpointerleave = ({ pointerType }) => pointerType === "touch" || this.show();
+  }
+
+  /**
+   * The point that the pointer is on. It has the tooltip, and a press there takes hold of it.
+   * @param {number[]} pixel
+   * @returns {[number, Point] | undefined}
+   */
+  pointUnder(pixel) {
+    const { stage } = this;
+    const { theme } = stage.player;
+    return stage.near(pixel, REACH * theme.weight).find(([id, { x, y }]) => {
+      const [px, py] = stage.plot.pixel([x, y]);
+      const radius = stage.radius(theme, stage.drawing.ids.indexOf(id));
+      return this.isFinger || Math.hypot(px - pixel[0], py - pixel[1]) <= radius + MARGIN;
+    });
   }
 
   /** @param {[number, Point]} [found] A point and its row's id. Nothing puts the tooltip away. */

@@ -26,7 +26,7 @@ def _from_format_2(page: Page, data: Dataset, settings: Settings) -> dict[str, A
     if not (page.uses_data and data.target) or (target := data[data.target]).words is not None:
         return new
     were_labels = _were_labels(data, target)
-    if "task" in new and not page.task(new) and not were_labels:
+    if "regression" in page.tasks and not page.task(new) and not were_labels:
         new["task"] = "regression" if select(page, data, new).classification else None
     if not page.tasks and not new["aside"]:
         last = next((column for column in reversed(data.columns) if not column.flag), None)

@@ -28,6 +28,7 @@ MODES = tuple(declare(name, bool, False) for name in ("present", "predict", "loc
 PIN = "vs"
 SHAPE_PARAMS = {"size", "noise", "grid"}
 DATA_PARAMS = {"data", "points", *SHAPE_PARAMS, *link.CHOICES}
+STATE_PARAMS = {STEP.name, *Look.__annotations__, *(mode.name for mode in MODES)}
 Position = int | Literal["end", "format 1"] | None
 
 
@@ -94,7 +95,8 @@ class Scene:
     def with_data(self, data: Dataset) -> "Scene":
         """Another dataset. Settings that spoke of the old one return to their defaults."""
         fresh = {s.name: s.default for s in self.page.declared if self.page.control(s.name).of_data}
-        settings = {**self.settings, **fresh, **self.page.defaults(data)}
+        settings = {**self.settings, **self._brought_along(fresh), **fresh}
+        settings |= self.page.defaults(data)
         if data.recipe and data.recipe.size:
             # A link has one seed, so a shape brings its own along.
             settings["seed"] = data.recipe.seed
@@ -104,12 +106,19 @@ class Scene:
         pinned = self.pinned.with_data(data) if self.pinned else None
         return replace(self, data=data, settings=settings, pinned=pinned)
 
+    def _brought_along(self, changes: Settings) -> Settings:
+        """Returns what else must change with these settings, as their controls say."""
+        patch: dict[str, str] = {}
+        for name, value in changes.items():
+            if value != self.settings[name] and (preserves := self.page.control(name).preserves):
+                patch |= preserves(self.settings)
+        return {name: self.declared[name].read(text) for name, text in patch.items()}
+
     def patched(self, params: Patch, most_unpacked: int = link.MOST_UNPACKED) -> "Scene":
         """This scene with some link parameters changed. Raises BadInput, naming the bad one."""
         pinning = {name: text for name, text in params.items() if name.partition(".")[0] == PIN}
         params = {name: text for name, text in params.items() if name not in pinning}
-        state = {STEP.name, *Look.__annotations__, *(mode.name for mode in MODES)}
-        for name in params.keys() - {"v", *DATA_PARAMS, *self.declared, *state}:
+        for name in params.keys() - {"v", *DATA_PARAMS, *self.declared, *STATE_PARAMS}:
             raise BadInput(f"{self.page.title} has no setting called {excerpt(name)}.")
         try:
             given = {n: s.read(params[n]) for n, s in self.declared.items() if n in params}

@@ -7,6 +7,7 @@ import numpy as np
 from chalkstep.inputs.dataset import LONGEST_NAME, Dataset, excerpt
 from chalkstep.inputs.encoding import Input
 from chalkstep.inputs.link import by_position, read_query
+from chalkstep.progress import announce_large_work
 
 from ..catalogue import PAGES
 from .offers import keep_classes
@@ -19,6 +20,8 @@ from .text import GLYPHS, listed, some_of
 from .working import Note, Offer
 
 MOST_CLASSES = 100
+# With longer names than this, a film can take hundreds of megabytes to write.
+LONG_NAME = 200
 
 
 def plan_for(page: Page, data: Dataset, settings: Settings, staged: bool) -> Plan:
@@ -51,6 +54,8 @@ def _check_lengths(page: Page, data: Dataset, plan: Plan, settings: Settings) ->
                 f"{excerpt(longest)} in the column {excerpt(name)} has {len(longest):,} "
                 f"characters. The limit for a name, a class or a category is {LONGEST_NAME:,}."
             )
+        if len(longest) > LONG_NAME:
+            announce_large_work()
 
 
 def _check_size(page: Page, data: Dataset, plan: Plan) -> None:

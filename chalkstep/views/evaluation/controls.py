@@ -150,7 +150,6 @@ CONTROLS = {
         "For probabilities, it is the threshold of least expected loss until you set it.",
         main=True,
         shown=_has_threshold,
-        of_data=True,
     ),
     "losses": Control(
         "Losses",

@@ -15,7 +15,9 @@ EXCELS_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t]*$', re.I | re.M)
 # One name over 1,5 and 2,5 is one column with decimal commas.
 DECIMAL_COMMAS = re.compile(r"\s*+[^,;|\t\n]++(\n++-?[0-9]++(,[0-9]++)?)++\s*")
 # A line that only rules a table, as in Markdown and the output of SQL programs.
-RULE = re.compile(r"^(?=[^\n]*(?:---|===)| *\|[ :]*-)[-=+|: ]++$", re.M)
+RULE = re.compile(r"^(?=[^\n]*(?:---|===))[-=+|: ]++$", re.M)
+# Markdown's may be shorter, but anywhere else that would be a row of minus signs.
+UNDER_THE_HEADER = re.compile(r"\A(\s*+\|[^\n]*+\n) *+\|[-|: ]++$", re.M)
 JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\s*+\[(\s*+\[| *+\n)')
 
 
@@ -34,7 +36,7 @@ def read_text(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> G
 def _read_plain(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> Grid:
     if hint := EXCELS_HINT.match(text):
         return read_delimited(text[hint.end() :], hint[1])
-    if not (text := RULE.sub("", text)).strip():
+    if not (text := RULE.sub("", UNDER_THE_HEADER.sub(r"\1", text))).strip():
         return Grid([])
     if DECIMAL_COMMAS.fullmatch(text) or is_one_column(text.strip().partition("\n")[0]):
         return read_delimited(text, "")
