@@ -106,6 +106,11 @@ def test_only_a_table_that_is_easy_by_hand_keeps_its_own_units(text, scale):
         ("y,x1,x2\n1.5,2,3\n4.5,5,7\n", "y", "by its name"),
         ("x,y,colour\n1,2,red\n3,4,blue\n5,1,red\n", "colour", "as the last usable column"),
         ("y,x,colour\n1,2,red\n3,4,blue\n5,1,red\n", "colour", "as the last usable column"),
+        (
+            "go,x,mail\n" + "".join(f"{n % 2},{n % 2 * 9},p{n}@a.org\n" for n in range(6)),
+            "x",
+            "as the last usable column",
+        ),
         ("a,go,source\n1,yes,web\n5,no,web\n3,no,web\n", "go", "as the last usable column"),
     ],
 )
@@ -150,6 +155,15 @@ def test_a_word_among_the_first_rows_numbers_is_no_second_header():
 )
 def test_the_rules_of_a_markdown_table_are_no_rows(text):
     assert meaning(read(text).checked()) == meaning(read("x,go\n1,yes\n5,no\n").checked())
+
+
+def test_a_printed_polars_frame_is_read():
+    frame = pl.DataFrame({"a": [1, 5, 2, 7], "b": [3, 1, 4, 9], "go": ["yes", "no"] * 2})
+    assert meaning(read(str(frame)).checked()) == meaning(read(frame.write_csv()).checked())
+
+
+def test_markdown_in_bold_is_a_slip():
+    assert read("x,go\n1,yes\n2,yes\n3,**yes**\n9,no\n").data["go"].words == ("no", "yes")
 
 
 def test_a_markdown_row_of_minus_signs_is_a_row():

@@ -160,7 +160,7 @@ def test_the_working_of_the_six_points():
     assert r"0 + (−1) \cdot (−1 - 1) / 32 = 0.0625" in text_of(updated.working)
     assert r"\min(1, 1 + 0 - 0) = 1" in text_of(updated.working)
     assert "−1.5 / 2 = −0.75" in text_of(updated.over["weights"])
-    assert "5.657. It rests on 2 support vectors" in finished.sentence
+    assert "5.657. The fit rests on 2 support vectors" in finished.sentence
     assert "rises from 0 to 0.0625" in updated.sentence
     assert "1 | 0 | 1 | ≥ 1 | 0 | on the margin" in text_of(finished.over["kkt"])
     assert finished.sizes.tolist() == [0, 0, 255, 255, 0, 0]

@@ -195,6 +195,12 @@ def test_no_answer_is_right_for_nearly_a_whole_class(make):
     assert max(Counter(answers).most_common(1)[0][1] for answers in parts.values()) <= 9
 
 
+def test_a_variants_number_does_not_tell_its_answer(make):
+    papers = (make("naive_bayes", seed=seed, variants=4, folder=str(seed)) for seed in range(8))
+    by_variant = zip(*(parts_by_letter(files)["d"] for files in papers), strict=True)
+    assert all(len(set(answers)) > 1 for answers in by_variant)
+
+
 def test_a_part_that_the_settings_fix_is_not_asked(make):
     asked = "Find the threshold of least expected loss"
     assert asked in make("evaluation", "--set=question=cost", folder="varied")["questions.html"]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, repeat
 from random import Random
 from statistics import median_low
 
@@ -31,6 +31,7 @@ TRIES = 300
 TRIES_OF_LONG_RUNS, MOST_STEPS, TRIES_OF_ONE_FLAW = 10, 20_000, 70
 # The first few fair draws show how much work is usual.
 PILOT = 7
+SHUFFLED_TOGETHER = 6
 # How many more are drawn in search of one with other answers. The second variant is worth a long
 # search, because a worksheet of two has no other way to vary its parts.
 PATIENCE, PATIENCE_FOR_THE_SECOND = 4, 30
@@ -77,11 +78,35 @@ def variants(
         raise NoFairExercise("Every variant would have the same answers.")
     effort = median_low(one.paper.effort() for one in pilot)
     parts = next(_parts(one.paper) for one in pilot if one.paper.effort() == effort)
-    yield from _with_other_answers(
+    alike = (
         one
         for one in chain(pilot, rest)
         if effort <= one.paper.effort() <= effort + effort // 3 and _parts(one.paper) == parts
     )
+    yield from _shuffled(_with_other_answers(alike), random)
+
+
+def _shuffled(exercises: Iterator[Exercise], random: Random) -> Iterator[Exercise]:
+    """Answers that took turns could be told from a variant's number. The order is mixed a few at a
+    time, so that asking for more variants only adds to a paper. The first two stay a pair."""
+    for size in chain([2], repeat(SHUFFLED_TOGETHER)):
+        batch, end = _taken(exercises, size)
+        yield from random.sample(batch, len(batch))
+        if end:
+            raise end
+
+
+def _taken(
+    exercises: Iterator[Exercise], most: int
+) -> tuple[list[Exercise], NoFairExercise | None]:
+    """Returns the next few, and the reason if there are no more. A small table may run out."""
+    taken: list[Exercise] = []
+    try:
+        while len(taken) < most:
+            taken.append(next(exercises))
+    except NoFairExercise as reason:
+        return taken, reason
+    return taken, None
 
 
 def _with_other_answers(exercises: Iterator[Exercise]) -> Iterator[Exercise]:
@@ -100,19 +125,16 @@ def _with_other_answers(exercises: Iterator[Exercise]) -> Iterator[Exercise]:
 
 
 def _pilot(fair: Iterator[Exercise]) -> tuple[list[Exercise], Iterator[Exercise]]:
-    """The first few, and the rest. A small table may give fewer, which are still of use."""
+    """Returns the first few, and the rest."""
 
     def no_more(reason: NoFairExercise) -> Iterator[Exercise]:
         yield from ()
         raise reason
 
-    pilot = [next(fair)]
-    try:
-        while len(pilot) < PILOT:
-            pilot.append(next(fair))
-    except NoFairExercise as reason:
-        return pilot, no_more(reason)
-    return pilot, fair
+    pilot, end = _taken(fair, PILOT)
+    if end and not pilot:
+        raise end
+    return pilot, no_more(end) if end else fair
 
 
 def _parts(paper: Paper) -> list[tuple[type, int]]:

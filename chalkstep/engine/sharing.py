@@ -108,5 +108,5 @@ def _contents(scene: Scene, whole: Dataset, holder: str) -> str:
     sent = f"{count(len(data), 'row')} of {some_of(list(data.names), MOST_COLUMNS)}"
     said = f"This {holder} contains your data: {sent}. Anyone who has it can read them."
     if withheld := [name for name in whole.names if name not in data.names]:
-        return f"{said} It leaves out {some_of(withheld)}."
+        return f"{said} It leaves out {some_of(withheld, MOST_COLUMNS)}."
     return said

@@ -36,5 +36,7 @@ def _may_be_classes(data: Dataset, column: Column) -> bool:
     """In a short table, single words that all differ are more likely classes than identifiers."""
     if column.flag != "identifier" or not column.words or len(data) > HAND_SIZED:
         return False
+    if any("@" in word for word in column.words):
+        return False
     has_rival = any(other.words and not other.flag for other in data.columns)
-    return not (has_rival and any(" " in word for word in column.words))
+    return not has_rival or all(word.isalpha() for word in column.words)

@@ -83,6 +83,37 @@ def test_undo_brings_back_what_a_preset_replaced(visit):
     assert expect_address(app, "rate=0.25").expect_points(9).numbers() == before
 
 
+def test_undo_after_chalk_takes_back_the_chalk(visit):
+    app = visit("knn?data=li_hang&k=1")
+    app.click_at(0, 5)
+    app.expect_points(4).press("p", "c")
+    app.drag((1, 1), (2, 4))
+    lines = app["chalk"].locator("polyline")
+    expect(lines).to_have_count(1)
+    app.press("ControlOrMeta+z", "ControlOrMeta+z")
+    expect(lines).to_have_count(0)
+    app.press("ControlOrMeta+Shift+z")
+    expect(lines).to_have_count(1)
+    assert app.settled().points == 4
+
+
+def test_a_double_click_removes_one_scene_and_every_removal_can_be_taken_back(visit):
+    app = visit("perceptron?data=and")
+    app.button("Lesson").click()
+    for count in (1, 2, 3):
+        app.button("Add this scene").click()
+        expect(app.button("Remove")).to_have_count(count)
+    app.button("Remove").first.dblclick()
+    expect(app.button("Remove")).to_have_count(2)
+    app.button("Remove").last.click()
+    for count in (2, 3):
+        app.button("Put it back").click()
+        expect(app.button("Remove")).to_have_count(count)
+    app.button("New").click()
+    app.button("Delete").dblclick()
+    expect(app.button("Bring back")).to_have_count(1)
+
+
 def test_a_stray_tap_in_predict_changes_nothing(visit):
     app = visit("perceptron?data=li_hang&predict=1", **PHONE)
     asked = app["question"].inner_text()

@@ -104,4 +104,7 @@ def slips_of(cells: Counter[str]) -> dict[str, str]:
 
 
 def _bare(word: str) -> str:
+    if word.startswith("**") and word.endswith("**"):
+        # Markdown's bold.
+        word = word[2:-2]
     return " ".join(word.translate(TO_KEYBOARD).removesuffix(".").split())

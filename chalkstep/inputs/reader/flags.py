@@ -125,10 +125,10 @@ def _numbers_the_rows(first: Column, header: str | None, features: Sequence[Colu
 
 def _letters_the_rows(first: Column, features: Sequence[Column]) -> bool:
     """Whether the first column runs A, B, C, … beside these other features."""
-    rows = len(first.values)
+    rows = _filled(first)
     if not (first.words and features and FEWEST_CODES <= rows <= len(ascii_lowercase)):
         return False
-    return [text.lower() for text in first.texts()] == list(ascii_lowercase[:rows])
+    return [text.lower() for text in first.texts() if text] == list(ascii_lowercase[:rows])
 
 
 def _filled(column: Column) -> int:

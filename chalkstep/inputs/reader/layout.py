@@ -251,7 +251,9 @@ def _is_marked_row(names: list[str], body: list[Row]) -> bool:
     columns = _columns(body)
     marks = {top for top, below in columns if _is_numeric(below)}
     words = [top for top, below in columns if not _is_numeric(below)]
-    is_one_word = len(marks) == 1 and all(mark[:1].isalpha() and len(mark) > 2 for mark in marks)
+    is_one_word = len(marks) == 1 and all(
+        mark.replace(" ", "").isalpha() and len(mark) > 2 for mark in marks
+    )
     has_every_word = bool(words) and not any(map(is_missing, words))
     return is_one_word and has_every_word and all(names) and len(set(names)) == len(names)
 

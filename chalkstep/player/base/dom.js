@@ -94,6 +94,15 @@ export function textButton(text, onclick, attributes = {}) {
   return el("button", { type: "button", class: "cs-text-button", onclick, ...attributes }, text);
 }
 
+/**
+ * Returns a listener that lets the second click of a double click pass. By then, another scene or
+ * a button that confirms may be under the pointer.
+ * @param {() => unknown} act
+ */
+export function onOneClick(act) {
+  return (/** @type {MouseEvent} */ { detail }) => detail > 1 || act();
+}
+
 /** @param {Record<string, any>} attributes */
 export function slider(attributes) {
   const input = el("input", { type: "range", min: 0, ...attributes });

@@ -3,7 +3,15 @@
 /** @import {Option} from "../protocol.js" */
 /** @import {Player} from "../player.js" */
 
-import { el, iconButton, openDialog, press, setChildren, textButton } from "../base/dom.js";
+import {
+  el,
+  iconButton,
+  onOneClick,
+  openDialog,
+  press,
+  setChildren,
+  textButton,
+} from "../base/dom.js";
 import { setOptions } from "./form.js";
 import { Widget } from "./widget.js";
 
@@ -103,7 +111,9 @@ export class Datasets {
         shelf.remove(key);
         row.remove();
       };
-      const sure = textButton("Delete for good", erase, { class: "cs-text-button cs-danger" });
+      const sure = textButton("Delete for good", onOneClick(erase), {
+        class: "cs-text-button cs-danger",
+      });
       const row = el("li", { class: "cs-row" }, name, size, ask);
       return row;
     });

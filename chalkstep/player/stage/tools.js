@@ -141,6 +141,8 @@ export class Tools {
   /** @param {number} direction −1 undoes, and 1 redoes. */
   travel(direction) {
     this.drawing.beginStroke();
-    if (this.player.changeable) this.player.session.travel(direction);
+    const { chalk, changeable, session } = this.player;
+    if (chalk.hasUndo) chalk.travel(direction);
+    else if (changeable) session.travel(direction);
   }
 }

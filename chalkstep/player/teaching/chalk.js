@@ -9,6 +9,8 @@ export class Chalk {
   constructor(player) {
     this.player = player;
     this.slate = svg("svg", { class: "cs-slate", "aria-hidden": "true", "data-testid": "chalk" });
+    /** @type {Element[]} */
+    this.undone = [];
     this.spot = el("div", { class: "cs-spot", hidden: true });
     this.buttons = {
       pointer: iconButton("pointer", "Pointer", () => player.tools.choose({ tool: "pointer" })),
@@ -27,6 +29,21 @@ export class Chalk {
 
   wipe() {
     this.slate.replaceChildren();
+    this.undone = [];
+  }
+
+  /** Whether undo is for the chalk: the presenter has been writing, and not changing the data. */
+  get hasUndo() {
+    const { tool } = this.player.tools;
+    const hasLines = this.slate.hasChildNodes() || this.undone.length > 0;
+    return tool === "chalk" || (tool === "pointer" && hasLines);
+  }
+
+  /** @param {number} direction −1 takes the last line back, and 1 brings it again. */
+  travel(direction) {
+    const line = direction < 0 ? this.slate.lastElementChild : this.undone.pop();
+    if (line && direction < 0) this.undone.push(this.slate.removeChild(line));
+    else if (line) this.slate.append(line);
   }
 
   refresh() {

@@ -5,7 +5,7 @@
 /** @import {Player} from "../player.js" */
 
 import { base64Of, save } from "../base/bytes.js";
-import { el, iconButton, openDialog, textButton } from "../base/dom.js";
+import { el, iconButton, onOneClick, openDialog, textButton } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
 import { Job } from "../export/job.js";
 
@@ -19,6 +19,8 @@ export class LessonEditor {
     this.player = player;
     this.lesson = lesson;
     this.isAdding = false;
+    /** @type {{place: number, slide: Slide}[]} */
+    this.removed = [];
     this.list = el("ol", { class: "cs-slides" });
     this.earlier = el("ul", { class: "cs-own-tables", "aria-label": "Earlier lessons" });
     this.wholeTable = el("input", { type: "checkbox" });
@@ -39,8 +41,7 @@ export class LessonEditor {
         file.value = "";
       },
     });
-    // The second click of a double click would add the scene again.
-    const add = (/** @type {MouseEvent} */ { detail }) => detail > 1 || this.add();
+    const add = onOneClick(() => this.add());
     this.dialog = openDialog(
       player.root,
       "Build a lesson",
@@ -89,6 +90,7 @@ export class LessonEditor {
   /** @param {Own} lesson */
   replace(lesson) {
     this.status.replaceChildren();
+    this.removed = [];
     this.lesson.replace(lesson);
     this.show();
   }
@@ -99,6 +101,28 @@ export class LessonEditor {
     this.lesson.rewrite({ slides });
     this.lesson.change({ at: null });
     this.show();
+    this.offerRemoved();
+  }
+
+  /**
+   * @param {number} place
+   * @param {Slide} slide
+   */
+  remove(place, slide) {
+    this.removed.push({ place, slide });
+    this.rearrange(this.lesson.own.slides.toSpliced(place, 1));
+  }
+
+  /** Offers the scene that was removed last, and after it each of the others. */
+  offerRemoved() {
+    const latest = this.removed.at(-1);
+    if (!latest) return;
+    const putBack = () => {
+      this.removed.pop();
+      this.rearrange(this.lesson.own.slides.toSpliced(latest.place, 0, latest.slide));
+    };
+    const said = `Scene ${latest.place + 1} is removed. `;
+    this.status.replaceChildren(said, textButton("Put it back", putBack));
   }
 
   async add() {
@@ -173,9 +197,14 @@ export class LessonEditor {
       this.lesson.forget(name);
       this.show();
     };
-    const sure = textButton("Delete for good", erase, { class: "cs-text-button cs-danger" });
+    const sure = textButton("Delete for good", onOneClick(erase), {
+      class: "cs-text-button cs-danger",
+    });
     const ask = textButton("Delete", () => ask.replaceWith(sure));
-    const bringBack = textButton("Bring back", () => this.replace(lesson));
+    const bringBack = textButton(
+      "Bring back",
+      onOneClick(() => this.replace(lesson)),
+    );
     return el("li", { class: "cs-row" }, el("span", {}, told), bringBack, ask);
   }
 
@@ -202,12 +231,11 @@ export class LessonEditor {
       iconButton("up", "Move up", () =>
         this.rearrange(others().toSpliced(Math.max(0, place - 1), 0, edited())),
       ),
-      iconButton("clear", "Remove", () => {
-        const removed = edited();
-        const putBack = () => this.rearrange(lesson.own.slides.toSpliced(place, 0, removed));
-        this.rearrange(others());
-        this.status.append(`Scene ${place + 1} is removed. `, textButton("Put it back", putBack));
-      }),
+      iconButton(
+        "clear",
+        "Remove",
+        onOneClick(() => this.remove(place, edited())),
+      ),
     );
   }
 }

@@ -75,6 +75,10 @@ class TreePage(Page):
     takes_words = tabulates = True
     needs_two_classes = False
     equal_axes = False
+    why_no_script = (
+        "scikit-learn's trees split only numbers, by entropy, Gini or variance. They have no "
+        "forced splits, χ² test or pruning on held-out rows, and other rules for stopping."
+    )
     task_settings = ("criterion", "task")
     invitations: ClassVar = {"words": "Grow a decision tree instead"}
     view = TreeView

@@ -71,12 +71,12 @@ def _spans(scores: Array, level: float) -> bool:
 
 def _support(machine: Machine, is_drawn: bool) -> str:
     support, inside = len(machine.support), len(violators(machine))
-    held = f"It rests on {count(support, 'support vector')}{' (ringed)' if is_drawn else ''}"
+    held = f"The fit rests on {count(support, 'support vector')}{' (ringed)' if is_drawn else ''}"
     if not inside:
         return f"{held}, on the margin's edges."
     if inside == support:
         return f"{held}, which all have slack."
-    cross = "crosses its edge and has" if inside == 1 else "cross its edge and have"
+    cross = "breaks the margin and has" if inside == 1 else "break the margin and have"
     return f"{held}, of which {inside:,} {cross} slack."
 
 

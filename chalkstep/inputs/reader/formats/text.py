@@ -18,6 +18,8 @@ DECIMAL_COMMAS = re.compile(r"\s*+[^,;|\t\n]++(\n++-?[0-9]++(,[0-9]++)?)++\s*")
 RULE = re.compile(r"^(?=[^\n]*(?:---|===))[-=+|: ]++$", re.M)
 # Markdown's may be shorter, but anywhere else that would be a row of minus signs.
 UNDER_THE_HEADER = re.compile(r"\A(\s*+\|[^\n]*+\n) *+\|[-|: ]++$", re.M)
+# Programs such as polars and DuckDB rule their tables with box-drawing characters.
+BOX_DRAWING = dict.fromkeys(range(0x2500, 0x2580), "-") | dict.fromkeys(map(ord, "│┃┆║"), "|")
 JSON = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*+:|\s*+\[(\s*+\[| *+\n)')
 
 
@@ -36,9 +38,21 @@ def read_text(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> G
 def _read_plain(text: str, suffix: str, is_one_column: Callable[[str], bool]) -> Grid:
     if hint := EXCELS_HINT.match(text):
         return read_delimited(text[hint.end() :], hint[1])
-    if not (text := RULE.sub("", UNDER_THE_HEADER.sub(r"\1", text))).strip():
+    if not (text := _without_rules(text)).strip():
         return Grid([])
     if DECIMAL_COMMAS.fullmatch(text) or is_one_column(text.strip().partition("\n")[0]):
         return read_delimited(text, "")
     separator = likeliest_separator(text)
     return read_aligned(text, separator, suffix == ".csv") or read_delimited(text, separator)
+
+
+def _without_rules(text: str) -> str:
+    """Returns the text without the lines that rule a table, which stay as blank ones."""
+    if "─┬─" in text:
+        text = text.translate(BOX_DRAWING)
+    bare = RULE.sub("", UNDER_THE_HEADER.sub(r"\1", text))
+    rows = [line for line in bare.split("\n") if "|" in line] if bare != text else []
+    if rows and all(line.startswith("|") for line in rows):
+        # The outer edges would add an empty column on each side.
+        return re.sub(r"(?m)^\||\| *+$", "", bare)
+    return bare
