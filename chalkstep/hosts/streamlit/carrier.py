@@ -22,7 +22,7 @@ PATIENCE, INTERVAL = 0.5, 0.25
 # The largest table, packed, as text.
 MOST_BYTES = 80_000_000
 # A longer request is a large job. Only so many bytes of those are taken in at once.
-LONGEST_SMALL, MOST_HELD = 200_000, 100_000_000
+LONGEST_SMALL, MOST_HELD = 200_000, MOST_BYTES
 # In seconds. A sender that falls silent must not keep that room from others.
 LONGEST_SILENCE = 20
 # Films are compressed already. Neither Streamlit nor a proxy is to hold progress back.

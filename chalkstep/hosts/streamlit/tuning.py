@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 M_ARENA_MAX = -8
-GROWTH_BETWEEN_SWEEPS = 150_000_000
+GROWTH_BETWEEN_SWEEPS = 100_000_000
 HAS_GLIBC = platform.libc_ver()[0] == "glibc"
 
 

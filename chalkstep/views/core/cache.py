@@ -16,7 +16,7 @@ ENTRY_BYTES = 1000
 # In seconds: how often whoever waits for another's work gives a host the chance to stop it.
 REPORT_INTERVAL = 0.1
 # All the caches together hold no more than this, beside the latest entry.
-MOST_IN_ALL = 200_000_000
+MOST_IN_ALL = 170_000_000
 MOST_TEXTS, LONGEST_TEXT = 2048, 200
 
 _lock = threading.Lock()
