@@ -54,7 +54,7 @@ def link_at(base: str, scene: Scene, state: str) -> str:
     """The address of a published site's page ends in "#". A browser sends no server what follows
     that, so the user's own data goes there."""
     query = full_query(scene, state)
-    if base.endswith("#") and scene.page.uses_data and not scene.data.recipe:
+    if base.endswith("#") and scene.has_own_data:
         return base + query
     return f"{base.removesuffix('#')}?{query}"
 
@@ -95,15 +95,13 @@ def share(request: Share) -> Shared:
 
 
 def has_unused_columns(scene: Scene) -> bool:
-    if scene.data.recipe or not scene.page.uses_data:
-        return False
-    return len(columns_in_use(scene)) < len(scene.data.columns)
+    return scene.has_own_data and len(columns_in_use(scene)) < len(scene.data.columns)
 
 
 def _contents(scene: Scene, whole: Dataset, holder: str) -> str:
     """Says which of the user's columns the link or file holds, and which it does not."""
     data = scene.data
-    if data.recipe or not scene.page.uses_data:
+    if not scene.has_own_data:
         return ""
     sent = f"{count(len(data), 'row')} of {some_of(list(data.names), MOST_COLUMNS)}"
     said = f"This {holder} contains your data: {sent}. Anyone who has it can read them."

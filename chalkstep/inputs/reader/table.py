@@ -157,8 +157,9 @@ def choose(data: Dataset, choices: Choices, roles: Mapping[str, str] = {}) -> Da
     """By default the target is guessed, and the other usable columns are features. The `roles`
     that a file declares come before any guess."""
     if choices.target is None:
-        declared = (name for name, role in roles.items() if role == "target")
-        target = next(declared, None) or _likely_target(data, choices.features or ())
+        taken = {pick(data.names, name) for name in choices.features or ()}
+        declared = next((name for name, role in roles.items() if role == "target"), None)
+        target = declared if declared and declared not in taken else _likely_target(data, taken)
     elif choices.target == "none" and "none" not in data.names:
         target = None
     else:
@@ -168,13 +169,10 @@ def choose(data: Dataset, choices: Choices, roles: Mapping[str, str] = {}) -> Da
         features = [name for name in usable if name != target]
     else:
         features = [pick(data.names, name) for name in choices.features]
-        if choices.target is None and target in features:
-            target = _likely_target(data, features)
     return replace(data, target=target).with_features(features)
 
 
-def _likely_target(data: Dataset, features: Sequence[str]) -> str | None:
-    taken = {pick(data.names, name) for name in features}
+def _likely_target(data: Dataset, taken: set[str]) -> str | None:
     others = replace(data, columns=tuple(c for c in data.columns if c.name not in taken))
     column = named_target(others) or last_usable(others) if others.columns else None
     return column.name if column else None

@@ -103,6 +103,14 @@ export function onOneClick(act) {
   return (/** @type {MouseEvent} */ { detail }) => detail > 1 || act();
 }
 
+/**
+ * The button that confirms a deletion, which no undo takes back.
+ * @param {() => unknown} erase
+ */
+export function deleteForGood(erase) {
+  return textButton("Delete for good", onOneClick(erase), { class: "cs-text-button cs-danger" });
+}
+
 /** @param {Record<string, any>} attributes */
 export function slider(attributes) {
   const input = el("input", { type: "range", min: 0, ...attributes });

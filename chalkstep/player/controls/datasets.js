@@ -4,9 +4,9 @@
 /** @import {Player} from "../player.js" */
 
 import {
+  deleteForGood,
   el,
   iconButton,
-  onOneClick,
   openDialog,
   press,
   setChildren,
@@ -107,12 +107,9 @@ export class Datasets {
         keep.focus();
       });
       const keep = textButton("Keep", () => setChildren(row, [name, size, ask]));
-      const erase = () => {
+      const sure = deleteForGood(() => {
         shelf.remove(key);
         row.remove();
-      };
-      const sure = textButton("Delete for good", onOneClick(erase), {
-        class: "cs-text-button cs-danger",
       });
       const row = el("li", { class: "cs-row" }, name, size, ask);
       return row;

@@ -5,7 +5,7 @@
 /** @import {Player} from "../player.js" */
 
 import { base64Of, save } from "../base/bytes.js";
-import { el, iconButton, onOneClick, openDialog, textButton } from "../base/dom.js";
+import { deleteForGood, el, iconButton, onOneClick, openDialog, textButton } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
 import { Job } from "../export/job.js";
 
@@ -193,12 +193,9 @@ export class LessonEditor {
   earlierEntry(name, lesson) {
     const { length } = lesson.slides;
     const told = `${lesson.title || "Untitled lesson"}: ${length} scene${length === 1 ? "" : "s"}`;
-    const erase = () => {
+    const sure = deleteForGood(() => {
       this.lesson.forget(name);
       this.show();
-    };
-    const sure = textButton("Delete for good", onOneClick(erase), {
-      class: "cs-text-button cs-danger",
     });
     const ask = textButton("Delete", () => ask.replaceWith(sure));
     const bringBack = textButton(

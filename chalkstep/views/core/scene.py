@@ -84,6 +84,11 @@ class Scene:
         return self.declared.get(setting.name) is setting
 
     @property
+    def has_own_data(self) -> bool:
+        """Whether the page reads a table of the user's, and not a public sample."""
+        return self.page.uses_data and not self.data.recipe
+
+    @property
     def pinned_scene(self) -> "Scene | None":
         return replace(self.pinned, data=self.data) if self.pinned else None
 

@@ -45,9 +45,10 @@ def plan_for(page: Page, data: Dataset, settings: Settings, staged: bool) -> Pla
 
 def _check_lengths(page: Page, data: Dataset, plan: Plan, settings: Settings) -> None:
     """Names, classes and categories are written out at every step. Messages are not."""
+    reads_messages = page.reads_as_messages(data, settings)
     for name in filter(None, [*plan.columns, plan.target]):
         column = data[name]
-        is_messages = name != plan.target and page.reads_as_messages(data, settings)
+        is_messages = reads_messages and name != plan.target
         texts = [name, *column.spellings.values(), *(() if is_messages else column.words or ())]
         if len(longest := max(texts, key=len)) > LONGEST_NAME:
             raise Refusal(

@@ -15,7 +15,7 @@ def trimmed(scene: Scene) -> Scene:
     """Returns a scene with the same run, whose table holds nothing that the run does not use.
     A sample is public, and goes by its name, so it stays whole."""
     data, pinned = scene.data, scene.pinned_scene
-    if data.recipe or not scene.page.uses_data:
+    if not scene.has_own_data:
         return scene
     names = columns_in_use(scene)
     others = [name for name in names if name != data.target]

@@ -278,8 +278,12 @@ class NaiveBayesView(Predicts, Exports):
     def describe(self, model: Model) -> dict[str, Any]:
         return export.description(self.setup, model, self.tested)
 
+    @cached_property
+    def _obstacle(self) -> str | None:
+        return export.obstacle(self.setup)
+
     def estimator(self) -> Estimator | None:
-        return None if export.obstacle(self.setup) else export.estimator(self.setup)
+        return None if self._obstacle else export.estimator(self.setup)
 
     def why_no_script(self) -> str | None:
-        return export.obstacle(self.setup)
+        return self._obstacle
