@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LIBRARY_TESTS := $(addprefix tests/test_,python_api.py one_reader.py checking.py migration.py)
+LIBRARY_TESTS := $(addprefix tests/,hosts/test_python_api.py inputs/test_same_reading_everywhere.py checking running/test_migration.py)
 
 .PHONY: run test quick oldest check types bench
 

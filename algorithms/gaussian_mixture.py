@@ -9,12 +9,12 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from .blocks import blocks, by_blocks
 from .core.arguments import Queries, Table, checked, numbers
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
-from .covariances import Covariance, constrained, is_singular, least_variances
-from .rounding import TIE_TOLERANCE, zero_if_tiny
+from .numerics.blocks import blocks, by_blocks
+from .numerics.covariances import Covariance, constrained, is_singular, least_variances
+from .numerics.rounding import TIE_TOLERANCE, zero_if_tiny
 
 Learnt = Literal["all", "means"]
 Floor = Annotated[float, Range(0, 1e30)]

@@ -10,12 +10,12 @@ from typing import Annotated
 import numpy as np
 from numpy.random import RandomState
 
-from .blocks import blocks, by_blocks
 from .core.arguments import Table, checked
 from .core.settings import Range
 from .core.steps import Array, Step, Steps, Stop
-from .rounding import ROUNDING_ERROR, mean_of
-from .search import first_alike, squared_distances
+from .numerics.blocks import blocks, by_blocks
+from .numerics.rounding import ROUNDING_ERROR, mean_of
+from .numerics.search import first_alike, squared_distances
 
 # The squares of distances between smaller coordinates would be lost as 0.
 UNMEASURABLE = 1e-130

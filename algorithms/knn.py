@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from . import search
-from .blocks import blocks
 from .core.arguments import Answers, Queries, Table, Vector, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .rounding import TIE_TOLERANCE
-from .search import rank
+from .numerics import search
+from .numerics.blocks import blocks
+from .numerics.rounding import TIE_TOLERANCE
+from .numerics.search import rank
 
 K = Annotated[int, Range(1, 50)]
 Metric = Literal["euclidean", "manhattan", "chebyshev", "minkowski"]

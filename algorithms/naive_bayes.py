@@ -15,7 +15,7 @@ import numpy as np
 from .core.arguments import ClassNumbers, Queries, Table, checked
 from .core.settings import Range
 from .core.steps import Array, Record, Step, Steps, Stop
-from .rounding import TIE_TOLERANCE, mean_of
+from .numerics.rounding import TIE_TOLERANCE, mean_of
 
 Smoothing = Annotated[float, Range(0, 1000)]
 Divisor = Literal["n", "n-1"]

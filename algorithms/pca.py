@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from .blocks import by_blocks
 from .core.arguments import Queries, Table, checked
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
-from .rounding import mean_of, zero_if_tiny
+from .numerics.blocks import by_blocks
+from .numerics.rounding import mean_of, zero_if_tiny
 
 Divisor = Literal["n", "n-1"]
 

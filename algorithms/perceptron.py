@@ -15,7 +15,7 @@ from .core.arguments import ClassNumbers, Queries, Signs, Table, checked
 from .core.settings import Numbers, Range, Seed
 from .core.steps import Array, Record, Step, Steps, Stop, Unsuitable
 from .core.wrapping import Relay, Wrapped
-from .rounding import ROUNDING_ERROR, zero_if_tiny
+from .numerics.rounding import ROUNDING_ERROR, zero_if_tiny
 
 Rate = Annotated[float, Range(0.001, 100, log=True)]
 MOST_EPOCHS = 10_000

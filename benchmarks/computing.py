@@ -8,10 +8,10 @@ from functools import partial
 from sklearn.svm import SVC
 
 from chalkstep.inputs.link import read_query
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.film import render
-from chalkstep.views.core.run import Run, run
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.film import render
+from chalkstep.running.run import Run, run
+from chalkstep.running.scene import Scene
 
 from .scenes import query
 from .table import heading, row

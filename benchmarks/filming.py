@@ -9,10 +9,10 @@ from pathlib import Path
 
 from chalkstep.inputs.link import read_query
 from chalkstep.inputs.reader import read_table
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.film import render
-from chalkstep.views.core.run import Refused, run
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.film import render
+from chalkstep.running.run import Refused, run
+from chalkstep.running.scene import Scene
 
 
 def main(page: str, table: str, settings: str, output: str) -> int:

@@ -22,8 +22,8 @@ from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader import read_table
 from chalkstep.inputs.scene_file import read_scene_file, write_scene_file
 from chalkstep.inputs.typed_cells import read_edits
+from chalkstep.running.catalogue import PAGES
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import PAGES
 
 from . import costly
 from .table import heading, row

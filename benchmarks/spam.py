@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.tokens import WORD, tokens_of
+from chalkstep.algorithms.preparation.tokens import WORD, tokens_of
 
 from .table import heading, row
 

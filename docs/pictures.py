@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.harness import ROOT, Server, launch_browser
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 CARD_SIDE = 440
 # A card shows its page's own example, unless another scene says more in a small picture.

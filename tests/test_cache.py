@@ -4,9 +4,9 @@ from threading import Event
 
 import pytest
 
+from chalkstep.cache import ENTRY_BYTES, Cache
 from chalkstep.engine.films import run_of
-from chalkstep.views.core.cache import ENTRY_BYTES, Cache
-from tests.support import scene_of, table
+from tests.support.scenes import scene_of, table
 
 
 def test_the_least_recently_used_goes_when_the_bytes_run_out():

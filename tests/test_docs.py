@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from chalkstep.views.catalogue import PAGES
-from tests.support import ROOT
+from chalkstep.running.catalogue import PAGES
+from tests.support.scenes import ROOT
 
 DOCS = ROOT / "docs"
 
@@ -25,9 +25,9 @@ def test_the_example_algorithm_runs(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(source, "utf-8")
     check = (
-        "import sys; from chalkstep.views.core.scene import Scene;"
+        "import sys; from chalkstep.running.scene import Scene;"
         "from chalkstep.engine.films import whole_film;"
-        "from chalkstep.views.catalogue import PAGES;"
+        "from chalkstep.running.catalogue import PAGES;"
         "assert whole_film(Scene.of(PAGES['nearest_mean'])).count == 3;"
         "sys.argv[1:] = ['trace', 'nearest_mean', 'iris']; import cli"
     )

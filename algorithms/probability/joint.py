@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.settings import Numbers
 from ..core.steps import Array, Record, Step, Steps, Stop
-from ..rounding import ROUNDING_ERROR
+from ..numerics.rounding import ROUNDING_ERROR
 from .weights import normalise
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ..core.settings import Numbers, Range
 from ..core.steps import Record, Step, Steps, Stop
-from ..special import normal_below
+from ..numerics.special import normal_below
 
 
 class Interval(Record):

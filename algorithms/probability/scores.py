@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.settings import Numbers
 from ..core.steps import Array, Record, Step, Steps, Stop
-from ..losses import softmax
+from ..gradient_descent.losses import softmax
 
 
 class Scores(Record):

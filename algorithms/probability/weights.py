@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from ..core.settings import Range
 from ..core.steps import Array, Step
-from ..rounding import ROUNDING_ERROR
+from ..numerics.rounding import ROUNDING_ERROR
 
 Chance = Annotated[float, Range(0, 1)]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from chalkstep.inputs.encoding import Input, axis_choices
 from chalkstep.inputs.link import NONE
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.selection import Selection, select
-from chalkstep.views.core.working import Patch
+from chalkstep.running.scene import Scene
+from chalkstep.running.selection import Selection, select
+from chalkstep.vocabulary.blocks import Patch
 
 from .protocol.forms import Option, Select
 

@@ -12,13 +12,13 @@ from chalkstep.algorithms.core.typed import join_list
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import Array, BadInput, Dataset, excerpt
 from chalkstep.inputs.packing import pack
-from chalkstep.views.core.problem import prepare
-from chalkstep.views.core.refusal import Refusal
-from chalkstep.views.core.scene import DATA_PARAMS, SHAPE_PARAMS, Scene
-from chalkstep.views.core.selection import further_targets, with_task
-from chalkstep.views.core.suitability import plan_for
-from chalkstep.views.core.text import count, some_of
-from chalkstep.views.core.working import Patch
+from chalkstep.preparing.problem import prepare
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.running.scene import DATA_PARAMS, SHAPE_PARAMS, Scene
+from chalkstep.running.selection import further_targets, with_task
+from chalkstep.running.suitability import plan_for
+from chalkstep.vocabulary.blocks import Patch
+from chalkstep.vocabulary.text import count, some_of
 
 MOST_COLUMNS, QUERIES_REUSED = 6, 12
 SHAPING = {"data", *SHAPE_PARAMS}

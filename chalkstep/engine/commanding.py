@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
 
+from chalkstep.contract.abilities import Derives
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.views.core.abilities import Derives
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import NOISE, SIZE, Scene
-from chalkstep.views.core.text import listed
-from chalkstep.views.core.working import Patch
+from chalkstep.running.run import Run
+from chalkstep.running.scene import NOISE, SIZE, Scene
+from chalkstep.vocabulary.blocks import Patch
+from chalkstep.vocabulary.text import listed
 
 from . import opening
 from .desk import Desk

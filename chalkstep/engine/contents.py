@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from chalkstep.views.core.cache import Cache
+from chalkstep.cache import Cache
 
 from .protocol.message import Content
 

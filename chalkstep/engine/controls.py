@@ -9,15 +9,15 @@ from msgspec import structs
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import join_list, write_number
+from chalkstep.running.run import Refused, Run
+from chalkstep.running.scene import NOISE, SIZE, Scene
 from chalkstep.sample_data import catalogue
-from chalkstep.views.core.controls import SHAPE_CONTROLS, Control, slider_stops
-from chalkstep.views.core.counts import Counts
-from chalkstep.views.core.entries import Entry, EntryList
-from chalkstep.views.core.run import Refused, Run
-from chalkstep.views.core.scene import NOISE, SIZE, Scene
-from chalkstep.views.core.settings import POSITIVE, SEED
-from chalkstep.views.core.sliders import Extent
-from chalkstep.views.core.text import num
+from chalkstep.settings.controls import SHAPE_CONTROLS, Control, slider_stops
+from chalkstep.settings.counts import Counts
+from chalkstep.settings.entries import Entry, EntryList
+from chalkstep.settings.shared import POSITIVE, SEED
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.text import num
 
 from .axes import axis_controls
 from .protocol import forms

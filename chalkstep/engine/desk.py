@@ -7,10 +7,10 @@ import numpy as np
 from chalkstep.algorithms.core.settings import BadSetting
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import Array, BadInput, Dataset
+from chalkstep.running.catalogue import page_named
+from chalkstep.running.migration import migrated
+from chalkstep.running.scene import PIN, Scene
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import page_named
-from chalkstep.views.core.migration import migrated
-from chalkstep.views.core.scene import PIN, Scene
 
 from .protocol.scenes import Lesson
 from .protocol.state import SceneState, Setup, Table

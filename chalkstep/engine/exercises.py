@@ -10,16 +10,17 @@ from statistics import median_low
 
 import numpy as np
 
+from chalkstep.exports.answers import answers_of
+from chalkstep.exports.worksheet import posed_in_words
 from chalkstep.inputs.dataset import BadInput
+from chalkstep.paper.paper import Paper, paper_of
 from chalkstep.progress import report_progress
-from chalkstep.views.core.marking import is_right, tolerance
-from chalkstep.views.core.paper import Paper, paper_of
-from chalkstep.views.core.run import Run, run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.working import Patch, Quantity, Question, Selection
-from chalkstep.views.exports.answers import answers_of
-from chalkstep.views.exports.plain_text import as_text
-from chalkstep.views.exports.worksheet import posed_in_words
+from chalkstep.running.run import Run, run
+from chalkstep.running.scene import Scene
+from chalkstep.vocabulary.blocks import Patch
+from chalkstep.vocabulary.marking import is_right, tolerance
+from chalkstep.vocabulary.plain_text import as_text
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
 
 from .candidates import Handfuls, candidates
 from .spreading import Exercise, Spread

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from chalkstep.exports.document import SUFFIXES, Format
+from chalkstep.exports.script import script, why_no_script
+from chalkstep.exports.solution import solution
+from chalkstep.exports.step_range import read_range
 from chalkstep.inputs.dataset import BadInput, excerpt
-from chalkstep.views.exports.document import SUFFIXES, Format
-from chalkstep.views.exports.script import script, why_no_script
-from chalkstep.views.exports.solution import solution
-from chalkstep.views.exports.step_range import read_range
 
 from .desk import Desk
 from .films import successful_run

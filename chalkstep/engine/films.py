@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from chalkstep.cache import Cache
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.views.core.cache import Cache
-from chalkstep.views.core.comparison import comparison
-from chalkstep.views.core.film import Film, render
-from chalkstep.views.core.run import Refused, Run, fitted_settings, run
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.comparison import comparison
+from chalkstep.running.film import Film, render
+from chalkstep.running.run import Refused, Run, fitted_settings, run
+from chalkstep.running.scene import Scene
 
 log = logging.getLogger("chalkstep")
 Value = TypeVar("Value")

@@ -5,7 +5,7 @@ from typing import Any
 
 from latex2mathml.converter import convert
 
-from chalkstep.views.catalogue import page_named
+from chalkstep.running.catalogue import page_named
 
 from .protocol.scenes import Idea, ReadIdea
 

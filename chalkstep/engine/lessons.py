@@ -7,9 +7,9 @@ from chalkstep.inputs import lesson_file, link
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import MOST_BYTES
 from chalkstep.inputs.reader.encodings import decode, encoding_of
-from chalkstep.views.catalogue import PAGES, page_named
-from chalkstep.views.core.scene import STATE_PARAMS, Scene
-from chalkstep.views.core.trimming import trimmed
+from chalkstep.running.catalogue import PAGES, page_named
+from chalkstep.running.scene import STATE_PARAMS, Scene
+from chalkstep.running.trimming import trimmed
 
 from .desk import Desk
 from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLesson

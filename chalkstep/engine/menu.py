@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from chalkstep.contract.page import Page
+from chalkstep.running.catalogue import PAGES
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.page import Page
 
 from .protocol.forms import Option
 from .protocol.scenes import Menu, Preset

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 import msgspec
 
+from chalkstep.exports.step_range import keeping
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import MOST_CLICKS, MOST_SCENES
 from chalkstep.progress import report_progress
-from chalkstep.views.core.film import render
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.trimming import trimmed
-from chalkstep.views.exports.step_range import keeping
+from chalkstep.running.film import render
+from chalkstep.running.run import Run
+from chalkstep.running.scene import Scene
+from chalkstep.running.trimming import trimmed
 
 from . import bundle
 from .desk import Desk

@@ -6,9 +6,9 @@ from random import Random
 from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import BadInput, excerpt
-from chalkstep.views.catalogue import page_named
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.settings import SEED
+from chalkstep.running.catalogue import page_named
+from chalkstep.running.scene import Scene
+from chalkstep.settings.shared import SEED
 
 from .desk import Desk, scene_of
 from .exercises import exercise_after

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 from msgspec import structs
 
+from chalkstep.exports.slides import Column, side_by_side, slide
+from chalkstep.exports.step_range import in_words, keeping, read_range
+from chalkstep.figures.figure import STAGE, Options, figure, figure_names
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.progress import report_progress
-from chalkstep.views.core.comparison import difference_of, overlaid
-from chalkstep.views.core.panels import Panel
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.settings import Settings
-from chalkstep.views.exports.slides import Column, side_by_side, slide
-from chalkstep.views.exports.step_range import in_words, keeping, read_range
-from chalkstep.views.figures.figure import STAGE, Options, figure, figure_names
+from chalkstep.running.comparison import difference_of, overlaid
+from chalkstep.running.run import Run
+from chalkstep.running.scene import Scene
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.panels import Panel
 
 from .desk import Desk
 from .films import successful_run

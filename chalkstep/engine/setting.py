@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from chalkstep.algorithms.core.settings import AUTO, LONGEST_TEXT, BadSetting, Setting
 from chalkstep.inputs.dataset import BadInput, excerpt
-from chalkstep.views.core.controls import SHAPE_CONTROLS, Control
-from chalkstep.views.core.entries import EntryList
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import NOISE, SIZE, Scene
-from chalkstep.views.core.working import Patch
+from chalkstep.running.run import Run
+from chalkstep.running.scene import NOISE, SIZE, Scene
+from chalkstep.settings.controls import SHAPE_CONTROLS, Control
+from chalkstep.settings.entries import EntryList
+from chalkstep.vocabulary.blocks import Patch
 
 from .axes import LABELS, axis_chosen
 from .films import run_of

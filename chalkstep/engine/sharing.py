@@ -7,10 +7,10 @@ import segno
 from chalkstep.inputs import link, scene_file
 from chalkstep.inputs.dataset import MOST_COLUMNS, BadInput, Dataset, excerpt
 from chalkstep.inputs.packing import pack
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.text import count, some_of
-from chalkstep.views.core.trimming import columns_in_use, trimmed
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.scene import Scene
+from chalkstep.running.trimming import columns_in_use, trimmed
+from chalkstep.vocabulary.text import count, some_of
 
 from .desk import Desk
 from .protocol.scenes import File, Share, Shared

@@ -6,12 +6,12 @@ from functools import cache
 import msgspec
 
 from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.link import write_choices
-from chalkstep.views.core.film import Film
-from chalkstep.views.core.page import Page
-from chalkstep.views.core.run import REPLAY_REACH, Run
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.film import Film
+from chalkstep.running.run import REPLAY_REACH, Run
+from chalkstep.running.scene import Scene
 
 from .commanding import carried_out
 from .controls import controls_of

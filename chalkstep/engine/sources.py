@@ -10,15 +10,15 @@ import msgspec
 from msgspec.json import Decoder
 
 from chalkstep.algorithms.core.settings import AUTO
+from chalkstep.cache import Cache
 from chalkstep.inputs import reader
 from chalkstep.inputs.dataset import LARGE_CELLS, Dataset, Recipe
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.inputs.reader.table import choose
 from chalkstep.progress import announce_large_work
+from chalkstep.running.scene import NOISE, SIZE
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import generate
-from chalkstep.views.core.cache import Cache
-from chalkstep.views.core.scene import NOISE, SIZE
 
 from .contents import content_of, decoded, hash_of, opened
 from .menu import shape_title

@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
-from chalkstep.views.core.paper import Paper
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.working import Quantity
-from chalkstep.views.exports.answers import in_words
+from chalkstep.exports.answers import in_words
+from chalkstep.paper.paper import Paper
+from chalkstep.running.scene import Scene
+from chalkstep.vocabulary.questions import Quantity
 
 # An answer, with the place of the part that it is for.
 Answer = tuple[int, str]

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from chalkstep.views.core.panels import Sheet
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.serialiser import serialise
-from chalkstep.views.core.working import AllTerms
+from chalkstep.running.run import Run
+from chalkstep.vocabulary.blocks import AllTerms
+from chalkstep.vocabulary.panels import Sheet
+from chalkstep.vocabulary.serialiser import serialise
 
 from .desk import Desk
 from .films import run_of

@@ -10,18 +10,18 @@ from random import Random
 from typing import Annotated
 
 from chalkstep.algorithms.core.settings import BadSetting, Range, Setting, declare
+from chalkstep.exports.answers import Variant, as_json, parts_that_all_share
+from chalkstep.exports.document import SUFFIXES, Format
+from chalkstep.exports.moodle import question_bank
+from chalkstep.exports.worksheet import answer_paper, question_paper
 from chalkstep.inputs.dataset import BadInput, excerpt
+from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.progress import reported_as
-from chalkstep.views.core.plane import HAND_SIZED
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import SIZE, Scene
-from chalkstep.views.core.settings import SEED
-from chalkstep.views.core.text import count, listed
-from chalkstep.views.core.working import Patch
-from chalkstep.views.exports.answers import Variant, as_json, parts_that_all_share
-from chalkstep.views.exports.document import SUFFIXES, Format
-from chalkstep.views.exports.moodle import question_bank
-from chalkstep.views.exports.worksheet import answer_paper, question_paper
+from chalkstep.running.run import Run
+from chalkstep.running.scene import SIZE, Scene
+from chalkstep.settings.shared import SEED
+from chalkstep.vocabulary.blocks import Patch
+from chalkstep.vocabulary.text import count, listed
 
 from .candidates import SHAPING, Handfuls, candidates, changed_settings
 from .controls import in_words

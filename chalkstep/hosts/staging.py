@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from chalkstep.engine.films import run_of
+from chalkstep.exports.document import Format
+from chalkstep.exports.report import json_of, model_of
+from chalkstep.exports.solution import solution
+from chalkstep.figures.figure import STAGE, Options, figure, figure_names
+from chalkstep.figures.svg import svg
 from chalkstep.inputs.dataset import BadInput, excerpt
-from chalkstep.views.core.run import Refused, Run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.selection import select
-from chalkstep.views.exports.document import Format
-from chalkstep.views.exports.report import json_of, model_of
-from chalkstep.views.exports.solution import solution
-from chalkstep.views.figures.figure import STAGE, Options, figure, figure_names
-from chalkstep.views.figures.svg import svg
+from chalkstep.running.run import Refused, Run
+from chalkstep.running.scene import Scene
+from chalkstep.running.selection import select
 
 
 @dataclass(frozen=True)

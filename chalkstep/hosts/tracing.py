@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import BadInput, excerpt, pick
 from chalkstep.inputs.link import by_position, split_names
 from chalkstep.inputs.reader import MOST_BYTES, Choices, Reading, read_table
 from chalkstep.inputs.reader.table import choose
+from chalkstep.running.run import Refused, Run, run
+from chalkstep.running.scene import SHAPE_PARAMS, Scene
 from chalkstep.sample_data import catalogue
-from chalkstep.views.core.page import Page
-from chalkstep.views.core.run import Refused, Run, run
-from chalkstep.views.core.scene import SHAPE_PARAMS, Scene
 
 
 def scene_for(

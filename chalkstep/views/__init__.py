@@ -1,1 +1,1 @@
-"""What each step looks like and says. Nothing here knows Streamlit."""
+"""One folder for each page."""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 from tests.browser.programs import until
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from chalkstep.inputs.packing import pack
 from tests.browser.test_stage import rows_in
-from tests.support import table
+from tests.support.scenes import table
 
 HOLED = table([(0, 0, "a"), (np.nan, 4, "a"), (2, 1, "b"), (6, 3, "b")])
 

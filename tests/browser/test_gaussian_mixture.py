@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from chalkstep.views.core.exercise_table import packed
+from chalkstep.paper.exercise_table import packed
 
 
 def test_drag_a_mean_out_of_a_local_optimum(visit):

@@ -21,7 +21,7 @@ from benchmarks.harness import FileServer, Server, free_port
 from chalkstep.engine.sharing import full_query
 from chalkstep.hosts.streamlit import assets
 from tests.browser.programs import installed, is_open, running, until
-from tests.support import ROOT, scene_of, table
+from tests.support.scenes import ROOT, scene_of, table
 
 IGNORED = shutil.ignore_patterns(
     ".git", ".venv*", "node_modules", "tests", "build", "__pycache__", ".*_cache", "*.egg-info"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 PROBE = Path(__file__).with_name("legibility.js")
 SIZES = [(1366, 768), (1024, 768), (390, 720)]

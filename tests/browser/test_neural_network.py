@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.algorithms.layers import ACTIVATIONS
+from chalkstep.algorithms.neural_network.layers import ACTIVATIONS
 from chalkstep.views.neural_network.picture import Picture
-from tests.support import run_of
+from tests.support.scenes import run_of
 
 EVALUATE = """async ([scores, xs, ys]) => {
   const { evaluate } = await import(`${chalkstepHost.folder}stage/scores.js`);

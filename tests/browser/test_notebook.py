@@ -14,7 +14,7 @@ import chalkstep
 from tests.browser.app import App
 from tests.browser.lab import Framed, Notebook, jupyter_lab
 from tests.browser.test_hosting import IGNORED
-from tests.support import ROOT
+from tests.support.scenes import ROOT
 
 SVM, PERCEPTRON, EXPLORE = 'trace("svm"', "perceptron.check", "chalkstep.explore"
 WIDE = {"width": 1600, "height": 1000}

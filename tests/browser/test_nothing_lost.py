@@ -11,7 +11,7 @@ from benchmarks.harness import FileServer, Server
 from tests.browser.app import App
 from tests.browser.test_stage import rows_in
 from tests.browser.test_table_editor import open_table, type_in_cell
-from tests.support import ROOT
+from tests.support.scenes import ROOT
 
 PAGES = ("Perceptron", "SVM", "kNN", "Tree")
 STORE_AS_RELEASED = """async (tables) => {
@@ -204,7 +204,7 @@ def test_a_followed_link_holds_its_own_points_and_is_listed_once(visit):
 
 
 def test_tables_that_the_first_release_stored_are_listed_and_open(visit):
-    stored = json.loads((ROOT / "tests" / "format_1_tables.json").read_text("utf-8"))
+    stored = json.loads((ROOT / "tests" / "files" / "format_1_tables.json").read_text("utf-8"))
     app = visit("", wait=False)
     app.page.evaluate(STORE_AS_RELEASED, stored["tables"])
     app.page.goto(app.page.url + stored["address"])

@@ -8,10 +8,10 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 from tests.browser.test_stage import rows_in
-from tests.support import ROOT
-from tests.test_reader import delimited, workbook
+from tests.inputs.test_reader import delimited, workbook
+from tests.support.scenes import ROOT
 
 ROWS = [
     ["Größe", "Höhe", "Art"],
@@ -224,7 +224,7 @@ def test_an_encoding_is_named_and_can_be_overruled(visit):
 
 def test_share_sends_only_the_columns_in_use_unless_it_is_asked_for_all(visit):
     app = visit("knn")
-    upload(app, "class_list.csv", (ROOT / "tests" / "inputs" / "class_list.csv").read_bytes())
+    upload(app, "class_list.csv", (ROOT / "tests" / "files" / "class_list.csv").read_bytes())
     assert rows_in(app.share())[0] == ("1", "4", "no")
     app.button("Share").click()
     expect(app.page.get_by_text("It leaves out “Name” and “Email”.")).to_be_visible()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 WITH_DATA = [name for name, about in PAGES.items() if about.uses_data]
 # Each visit to the site starts a Python, and test_site.py compares every page's results.

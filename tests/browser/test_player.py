@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from scipy.special import softmax
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from chalkstep.algorithms.features import expand, powers_for
-from chalkstep.views.catalogue import PAGES
+from chalkstep.algorithms.preparation.features import expand, powers_for
+from chalkstep.running.catalogue import PAGES
 
 
 def test_stepping_needs_no_server(visit):

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.exports.solution import solution
-from tests.support import run_of, scene_of
+from chalkstep.exports.solution import solution
+from chalkstep.running.catalogue import PAGES
+from tests.support.scenes import run_of, scene_of
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import FileServer, publish
 from chalkstep.engine import answer_json
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 from tests.browser.test_teaching import downloaded
-from tests.support import ROOT
+from tests.support.scenes import ROOT
 
 pytestmark = pytest.mark.parametrize("host", ["site"], indirect=True)
 
@@ -57,7 +57,7 @@ def outcome_of(reply):
 
 def frozen_links(page):
     for name in ("frozen_links.json", "format_1_links.json"):
-        for one in json.loads((ROOT / "tests" / name).read_text("utf-8")):
+        for one in json.loads((ROOT / "tests" / "files" / name).read_text("utf-8")):
             if one["page"] == page:
                 yield one["query"]
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import Server
 from tests.browser.app import App
-from tests.support import ROOT
+from tests.support.scenes import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 SMALLEST_TEXT = """() => {

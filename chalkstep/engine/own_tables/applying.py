@@ -9,7 +9,7 @@ from chalkstep.inputs.dataset import MOST_ROWS, BadInput, Dataset
 from chalkstep.inputs.typed_cells import Cell
 from chalkstep.inputs.writer import write_csv
 from chalkstep.progress import report_progress
-from chalkstep.views.core.text import count
+from chalkstep.vocabulary.text import count
 
 from ..protocol.scenes import File
 from ..protocol.state import Stroke, Table

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from chalkstep.cache import Cache
 from chalkstep.inputs.dataset import MOST_ROWS, BadInput, Column, Dataset, excerpt
 from chalkstep.inputs.typed_cells import split_range
-from chalkstep.views.core.cache import Cache
-from chalkstep.views.core.text import count
+from chalkstep.vocabulary.text import count
 
 from ..contents import content_of, decoded, opened
 from ..protocol.message import Content

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict, replace
 
+from chalkstep.cache import Cache
 from chalkstep.inputs import scene_file
 from chalkstep.inputs.dataset import LARGE_CELLS, MOST_COLUMNS, BadInput, Dataset, excerpt, left_out
 from chalkstep.inputs.packing import MOST_CELLS
@@ -17,8 +18,7 @@ from chalkstep.inputs.reader import MOST_BYTES, Choices, Grid, Reading, interpre
 from chalkstep.inputs.reader.encodings import ENCODING_NAMES, code_page_of, encoding_name
 from chalkstep.inputs.reader.files import check_size
 from chalkstep.progress import announce_large_work, report_progress
-from chalkstep.views.core.cache import Cache
-from chalkstep.views.core.text import count
+from chalkstep.vocabulary.text import count
 
 from ..contents import hash_of, opened
 from ..lessons import scene_at

@@ -6,7 +6,7 @@ import msgspec
 
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.inputs.link import NONE, by_position, read_choices
-from chalkstep.views.core.working import Patch
+from chalkstep.vocabulary.blocks import Patch
 
 from ..protocol.commands import SetControl
 from ..protocol.forms import Control, Option, Select, Ticks

@@ -40,7 +40,7 @@ class WriteKey(Request, frozen=True):
 
 
 class Picture(Message, frozen=True):
-    """Which of the `figures`, and how. The rest is as in views/figures/figure.py."""
+    """Which of the `figures`, and how. The rest is as in figures/figure.py."""
 
     name: str
     answer: bool = True

@@ -28,7 +28,7 @@ class Lesson(Message, frozen=True):
 
 
 class Reel(Message, frozen=True):
-    """A film, as views/core/serialiser.py writes it. Reels with one `key` are parts of one film."""
+    """A film, as vocabulary/serialiser.py writes it. Reels with one `key` are parts of one film."""
 
     key: str
     content: bytes
@@ -36,7 +36,7 @@ class Reel(Message, frozen=True):
 
 class Arrival(Message, frozen=True):
     """Where a scene opens; no `step` is the result, or the first question. A link may begin a
-    `lesson`. The rest is as in views/core/look.py."""
+    `lesson`. The rest is as in running/look.py."""
 
     step: Position | None
     modes: list[str]

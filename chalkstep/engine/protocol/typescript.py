@@ -10,8 +10,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 import msgspec
 
 from chalkstep.algorithms.core.steps import Array, Stop
-from chalkstep.views.core.film import Story
-from chalkstep.views.core.marks import Part
+from chalkstep.running.film import Story
+from chalkstep.vocabulary.marks import Part
 
 from .message import Message, Missing, Progress, Refusal, Request
 

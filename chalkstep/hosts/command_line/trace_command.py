@@ -8,19 +8,19 @@ from pathlib import Path
 
 from chalkstep.algorithms.core.settings import LONGEST_TEXT
 from chalkstep.algorithms.core.typed import join_list
+from chalkstep.exports.document import SUFFIXES
+from chalkstep.exports.report import as_json, gap_notes, predictions, report
+from chalkstep.exports.step_range import read_range
+from chalkstep.figures.figure import STAGE, Options
 from chalkstep.inputs.dataset import BadInput, Dataset, pick
 from chalkstep.inputs.link import split_names
 from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.inputs.reader.queries import read_queries
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.refusal import Refusal
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.suitability import plan_for
-from chalkstep.views.exports.document import SUFFIXES
-from chalkstep.views.exports.report import as_json, gap_notes, predictions, report
-from chalkstep.views.exports.step_range import read_range
-from chalkstep.views.figures.figure import STAGE, Options
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.scene import Scene
+from chalkstep.running.suitability import plan_for
 
 from ..staging import Staging
 from ..tracing import content_of, read_source, scene_with_targets, whole_run

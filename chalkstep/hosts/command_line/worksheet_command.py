@@ -15,13 +15,13 @@ from chalkstep.engine.worksheets import (
     fresh_seed,
     worksheet_files,
 )
+from chalkstep.exports.document import SIGNATURE
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import Choices, Reading
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.running.catalogue import PAGES
 from chalkstep.sample_data.shapes import SHAPES
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.refusal import Refusal
-from chalkstep.views.core.text import listed
-from chalkstep.views.exports.document import SIGNATURE
+from chalkstep.vocabulary.text import listed
 
 from ..tracing import read_source, scene_for, scene_with_targets
 from .arguments import Parser, add_table_options, failure, pairs, table_choices

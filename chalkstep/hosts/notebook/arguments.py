@@ -15,9 +15,9 @@ from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.inputs.dataset import BadInput, Dataset, excerpt, pick
 from chalkstep.inputs.reader import Choices, Reading
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.scene import GRID, NOISE, SIZE, Scene
 from chalkstep.sample_data import catalogue
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.scene import GRID, NOISE, SIZE, Scene
 
 from ..tracing import read_source, scene_for
 from .data_frames import frame_of, in_pandas, name_of, read_frame, with_named_columns

@@ -13,12 +13,12 @@ from chalkstep.engine.films import run_of
 from chalkstep.engine.offline import run_alone
 from chalkstep.engine.protocol.scenes import Arrival, Reel
 from chalkstep.engine.showing import shown
-from chalkstep.views.core.film import render
-from chalkstep.views.core.panels import Chart, Panel, Sheet
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.settings import Settings
-from chalkstep.views.core.working import Note
+from chalkstep.running.film import render
+from chalkstep.running.run import Run
+from chalkstep.running.scene import Scene
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.panels import Chart, Panel, Sheet
 
 from .framing import FRAME_STYLE, page
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from html import escape
 
-from chalkstep.views.checking.verdict import Verdict
-from chalkstep.views.exports.plain_text import as_text
-from chalkstep.views.exports.printable import as_html
+from chalkstep.checking.verdict import Verdict
+from chalkstep.exports.printable import as_html
+from chalkstep.vocabulary.plain_text import as_text
 
 from .cell import NO_MATHJAX
 from .framing import read

@@ -7,7 +7,7 @@ import pandas as pd
 import traitlets
 
 from chalkstep.engine.sharing import LOCAL_APP, link_to
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.scene import Scene
 
 from .arguments import Source
 from .data_frames import frame_of

@@ -16,8 +16,8 @@ from chalkstep.engine.protocol.scenes import Show, Shown
 from chalkstep.engine.protocol.state import SceneState, Table
 from chalkstep.engine.sharing import LOCAL_APP, full_query
 from chalkstep.engine.watching import STARTED, answer_while
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.scene import Scene
 
 from .framing import page
 

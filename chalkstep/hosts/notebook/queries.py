@@ -9,8 +9,8 @@ from pandas.api import types
 
 from chalkstep.inputs.dataset import BadInput, Column, Dataset, excerpt
 from chalkstep.inputs.reader.queries import column_like
-from chalkstep.views.core.problem import Problem
-from chalkstep.views.core.text import count, some_of
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.text import count, some_of
 
 from .data_frames import in_pandas, name_of, texts_of, typed_column, with_named_columns
 

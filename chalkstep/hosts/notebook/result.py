@@ -8,18 +8,18 @@ from typing import Any
 
 import pandas as pd
 
+from chalkstep.checking.verdict import verdict_on
 from chalkstep.engine.films import run_of
 from chalkstep.engine.sharing import LOCAL_APP, link_to
-from chalkstep.views.checking.verdict import verdict_on
-from chalkstep.views.core.run import Run
-from chalkstep.views.core.scene import Scene
-from chalkstep.views.core.text import count, some_of
-from chalkstep.views.core.trimming import trimmed
-from chalkstep.views.exports import report
-from chalkstep.views.exports.document import SUFFIXES, Format
-from chalkstep.views.exports.step_numbers import StepNumbers, every_step, flattened
-from chalkstep.views.exports.step_range import read_range
-from chalkstep.views.figures.figure import STAGE, Options
+from chalkstep.exports import report
+from chalkstep.exports.document import SUFFIXES, Format
+from chalkstep.exports.step_numbers import StepNumbers, every_step, flattened
+from chalkstep.exports.step_range import read_range
+from chalkstep.figures.figure import STAGE, Options
+from chalkstep.running.run import Run
+from chalkstep.running.scene import Scene
+from chalkstep.running.trimming import trimmed
+from chalkstep.vocabulary.text import count, some_of
 
 from ..staging import Staging
 from ..tracing import whole_run

@@ -16,7 +16,7 @@ import msgspec
 
 from chalkstep.engine import bundle, lessons
 from chalkstep.engine.protocol.scenes import Lesson
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 from ..web import markup
 from ..web.scripts import inlined
@@ -25,9 +25,13 @@ from .folder import LICENCES, NAMED_BY_CONTENT, SERVICE_WORKER, page_file
 from .licences import player_notices
 from .runtime import PYODIDE_PARTS, Runtime, archive, files_in, gzipped
 
-ENGINE_PACKAGES = ("algorithms", "engine", "inputs", "sample_data", "views")
+ENGINE_PACKAGES = (
+    *("algorithms", "checking", "contract", "engine", "exports", "figures", "inputs", "models"),
+    *("paper", "preparing", "running", "sample_data", "settings", "views", "vocabulary"),
+)
 ENGINE_FILES = (
     "__init__.py",
+    "cache.py",
     "progress.py",
     "hosts/__init__.py",
     "hosts/site/__init__.py",

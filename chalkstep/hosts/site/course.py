@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from chalkstep.engine import lessons
 from chalkstep.engine.protocol.scenes import Lesson, ReadLesson
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 from ..tracing import content_of
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 LIST = "chalkstep-site.json"
 # Files here are named by their content. The others keep their names from release to release.

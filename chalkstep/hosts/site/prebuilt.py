@@ -13,8 +13,8 @@ from chalkstep.engine.protocol.commands import GoTo, Open, UsePreset
 from chalkstep.engine.protocol.scenes import Idea, Lesson, ReadIdea, Show, Shown
 from chalkstep.engine.protocol.state import SceneState
 from chalkstep.inputs.link import LONGEST_SHARED
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.scene import Scene
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.scene import Scene
 
 
 def lesson_link(name: str, lesson: Lesson) -> str:

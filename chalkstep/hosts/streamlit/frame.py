@@ -4,9 +4,9 @@ from functools import cache
 
 import streamlit as st
 
+from chalkstep.contract.page import Page
 from chalkstep.engine import bundle
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.page import Page
+from chalkstep.running.catalogue import PAGES
 
 from ..web import markup
 from ..web.scripts import inlined

@@ -12,7 +12,7 @@ from streamlit import cli_util, net_util
 
 from chalkstep.engine import bundle
 from chalkstep.engine.protocol.message import Refusal
-from chalkstep.views.catalogue import PAGES
+from chalkstep.running.catalogue import PAGES
 
 from . import assets, network, tuning
 from .carrier import carry, drop_work_at_exit, reply_with

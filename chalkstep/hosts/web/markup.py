@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from html import escape
 
-from chalkstep.views.catalogue import PAGES
-from chalkstep.views.core.page import Page, Unit
-from chalkstep.views.glossary import terms
+from chalkstep.contract.page import Page, Unit
+from chalkstep.running.catalogue import PAGES
+from chalkstep.running.glossary import terms
 
 UNITS: Mapping[Unit, str] = {
     "learning": "1 · Five ways to learn from examples",

@@ -1,4 +1,4 @@
-/** Reads what views/core/serialiser.py wrote. Frames are unpacked when they are first shown. */
+/** Reads what vocabulary/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
 /** @import {Story} from "../protocol.js" */
 /** @import {Frame, Part} from "../types.js" */

@@ -1,4 +1,4 @@
-/** Sets the blocks of views/core/working.py. */
+/** Sets the blocks of vocabulary/blocks.py. */
 
 /** @import {Part} from "../types.js" */
 /** @import {Offered} from "../player.js" */

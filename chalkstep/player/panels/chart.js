@@ -79,7 +79,9 @@ export class Chart extends Board {
     if (!flat) return void this.moveDots();
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
     const plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
-    const cursor = panel.follows ? [{ kind: "Rule", x: player.step, y: null, style: "focus" }] : [];
+    const cursor = panel.follows
+      ? [{ kind: "AxisLine", x: player.step, y: null, style: "focus" }]
+      : [];
     this.paint(freshContext(this.canvas, width, height), plot, cursor);
   }
 

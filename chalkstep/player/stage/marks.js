@@ -1,4 +1,4 @@
-/** Paints the marks of views/core/marks.py. */
+/** Paints the marks of vocabulary/marks.py. */
 
 /** @import {Part, Point} from "../types.js" */
 /** @import {Theme} from "../base/theme.js" */
@@ -86,7 +86,7 @@ const PAINTERS = {
     context.fillRect(x, y, ...size);
   },
 
-  Rule({ x, y }, { context, plot }) {
+  AxisLine({ x, y }, { context, plot }) {
     const [[left, right], [bottom, top]] = plot.window;
     context.beginPath();
     context.moveTo(...plot.pixel([x ?? left, y ?? bottom]));

@@ -6,7 +6,7 @@
 import { coloured, el } from "../base/dom.js";
 import { listed } from "../base/lists.js";
 
-// As MOST_LISTED in views/core/frame.py.
+// As MOST_LISTED in vocabulary/frame.py.
 const MOST_ROWS = 60;
 const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.splitting import Candidate, chi_squared
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.decision_tree.splitting import Candidate, chi_squared
+from chalkstep.preparing.plane import HAND_SIZED
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, repeated
+from chalkstep.vocabulary.text import count, fixed, listed, num
 
-from ..core.plane import HAND_SIZED
-from ..core.text import count, fixed, listed, num
-from ..core.working import MOST_TERMS, AllTerms, Block, Note, Table, all_terms, formula, repeated
 from .wording import Wording
 
 # Rows can be found by their numbers, which points do not show.

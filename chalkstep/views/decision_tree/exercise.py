@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
-from ..core.themes import THEMES, drawn_cases
+from chalkstep.paper.exercise_table import packed
+from chalkstep.paper.themes import THEMES, drawn_cases
+from chalkstep.settings.shared import Settings
 
 ROWS = 10
 

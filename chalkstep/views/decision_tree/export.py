@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import DEEPEST, Node
-from chalkstep.algorithms.rounding import TIE_TOLERANCE
-from chalkstep.algorithms.splitting import Criterion, best_split
-
-from ..core.abilities import Estimator
-from ..core.problem import Problem
-from ..core.settings import Settings
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node
+from chalkstep.algorithms.decision_tree.splitting import Criterion, best_split
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
+from chalkstep.contract.abilities import Estimator
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
 
 CRITERIA = {"entropy": "entropy", "gini": "gini", "variance": "squared_error"}
 # scikit-learn takes values this close for one, once it has cut them to single precision.

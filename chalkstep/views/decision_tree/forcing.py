@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from chalkstep.algorithms.core.settings import Pattern, declare
-from chalkstep.algorithms.decision_tree import Path
+from chalkstep.algorithms.decision_tree.id3 import Path
 
 FORCE = declare(
     "force",

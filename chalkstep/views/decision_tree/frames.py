@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import (
+from chalkstep.algorithms.decision_tree.id3 import (
     Compared,
     Judged,
     Node,
@@ -19,12 +19,18 @@ from chalkstep.algorithms.decision_tree import (
     Stopped,
     Visited,
 )
-from chalkstep.algorithms.splitting import Candidate, ruled_out, tied_for_best, winners
+from chalkstep.algorithms.decision_tree.splitting import (
+    Candidate,
+    ruled_out,
+    tied_for_best,
+    winners,
+)
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Mark, Rings
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.text import count, listed, num
 
-from ..core.frame import Frame, Role
-from ..core.marks import Mark, Rings
-from ..core.text import count, listed, num
-from ..core.working import AllTerms, Block, Choice, Note, Quantity, Table, formula
 from . import slips
 from .arithmetic import Arithmetic
 from .forcing import write_forced

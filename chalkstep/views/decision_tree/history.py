@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import (
+from chalkstep.algorithms.decision_tree.id3 import (
     Compared,
     Judged,
     Node,
@@ -14,9 +14,9 @@ from chalkstep.algorithms.decision_tree import (
     Visited,
     loss,
 )
-from chalkstep.algorithms.splitting import Candidate
+from chalkstep.algorithms.decision_tree.splitting import Candidate
+from chalkstep.vocabulary.panels import Branch, Diagram
 
-from ..core.panels import Branch, Diagram
 from .partition import Partition
 from .wording import Wording
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
-from chalkstep.algorithms import decision_tree
 from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.algorithms.decision_tree import id3
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.problem import Plan
+from chalkstep.settings.controls import OFF, Control
+from chalkstep.settings.shared import QUERY, TASK, TEST, Settings, Task, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import OFF, Control
-from ..core.page import Page
-from ..core.problem import Plan
-from ..core.settings import QUERY, TASK, TEST, Settings, Task, declared
-from ..core.sliders import Extent
 from .exercise import new_exercise
 from .forcing import FORCE
 from .scope import scope_of_trees
@@ -29,7 +29,7 @@ class TreePage(Page):
     teaches = "ID3 asks the question that removes the most uncertainty, and then asks again."
     example = "data=three&size=60&noise=0.35&seed=1"
     exercise = "data=blobs&size=7&noise=1&grid=1"
-    declared = declared(decision_tree.train, PRUNE, FORCE, TEST, TASK, QUERY)
+    declared = declared(id3.train, PRUNE, FORCE, TEST, TASK, QUERY)
     controls: ClassVar = {
         "criterion": Control(
             "Criterion",
@@ -42,7 +42,7 @@ class TreePage(Page):
             "Greatest depth",
             main=True,
             extent=Extent(1, 20),
-            names={str(decision_tree.DEEPEST): "No limit"},
+            names={str(id3.DEEPEST): "No limit"},
         ),
         "prune": Control(
             "Validation share, for pruning",

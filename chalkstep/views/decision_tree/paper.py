@@ -5,13 +5,14 @@ from typing import Any
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
-from chalkstep.algorithms.decision_tree import Finished, Judged, Node, NodeStep, Split, Stopped
+from chalkstep.algorithms.decision_tree.id3 import Finished, Judged, Node, NodeStep, Split, Stopped
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block
+from chalkstep.vocabulary.questions import Question
+from chalkstep.vocabulary.text import num
 
-from ..core.paper import Paper
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import num
-from ..core.working import Block, Question
 from .statement import statement
 from .summary import leaves_of
 from .view import TreeView

@@ -4,12 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from chalkstep.algorithms.decision_tree import Node, Path
-from chalkstep.algorithms.splitting import Candidate
-
-from ..core import marks
-from ..core.marks import Box, Group, Mark
-from ..core.plane import Plane
+from chalkstep.algorithms.decision_tree.id3 import Node, Path
+from chalkstep.algorithms.decision_tree.splitting import Candidate
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary import marks
+from chalkstep.vocabulary.marks import Box, Group, Mark
 
 # The height of a curve that gains all of the node's impurity, as a share of the stage.
 CURVE_HEIGHT = 0.3

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.splitting import Candidate, impurity, tied_for_best, winners
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.decision_tree.splitting import Candidate, impurity, tied_for_best, winners
+from chalkstep.vocabulary.questions import Slip
 
-from ..core.working import Slip
 from .wording import Wording
 
 OTHER_RULE = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from chalkstep.algorithms.decision_tree import DEEPEST, Node, Path
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node, Path
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import in_full, listed
 
-from ..core.text import in_full, listed
-from ..core.working import Block, Note, formula
 from .wording import Wording
 
 IMPURITIES = {

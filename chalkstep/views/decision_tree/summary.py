@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node, loss
+from chalkstep.algorithms.decision_tree.id3 import Node, loss
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.text import count, num, percent, some_of
 
-from ..core.frame import Frame
-from ..core.text import count, num, percent, some_of
-from ..core.working import Block, Note, Table
 from .wording import MOST_CONDITIONS, RULE_NAMES, Wording
 
 MOST_RULES = 200

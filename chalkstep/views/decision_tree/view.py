@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import decision_tree, splitting
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
-from chalkstep.algorithms.decision_tree import Compared, Judged, Node, NodeStep, Path, Split
+from chalkstep.algorithms.decision_tree import id3, splitting
+from chalkstep.algorithms.decision_tree.id3 import Compared, Judged, Node, NodeStep, Path, Split
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports
+from chalkstep.contract.numbers import Numbers, answer_of
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.text import count
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports
-from ..core.frame import Frame
-from ..core.numbers import Numbers, answer_of
-from ..core.panels import Panel, Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import count
-from ..core.working import Block, Note, Offer
 from .export import Export
 from .forcing import read_forced
 from .frames import Frames
@@ -55,14 +55,14 @@ class TreeView(Explains, Exports):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        pruning = [decision_tree.prune] if self.validation else []
-        return [decision_tree.grow, *pruning, decision_tree.grow_and_prune, splitting.impurity]
+        pruning = [id3.prune] if self.validation else []
+        return [id3.grow, *pruning, id3.grow_and_prune, splitting.impurity]
 
     def steps(self) -> Steps:
         return self._train(self.forced)
 
     def _train(self, forced: Mapping[Path, int]) -> Steps:
-        problem, train = self.problem, decision_tree.train
+        problem, train = self.problem, id3.train
         is_word = tuple(words is not None for words in problem.words)
         data = problem.X, problem.y, len(problem.classes), is_word
         work = MOST_WORK if problem.plan.staged else np.inf
@@ -183,15 +183,15 @@ class TreeView(Explains, Exports):
 
     def numbers(self, step: Step[Any]) -> Numbers:
         numbers = super().numbers(step)
-        if not isinstance(step, decision_tree.NodeStep):
+        if not isinstance(step, id3.NodeStep):
             return numbers
         node = step.node
         numbers |= {"depth": len(node.path), "rows": len(node.rows), "impurity": node.impurity}
         numbers["answer"] = answer_of(self.problem, node.answer)
         if self.problem.classes:
             numbers["counts"] = node.counts
-        if isinstance(step, decision_tree.Scored):
-            one = step.chosen if isinstance(step, decision_tree.Compared) else step.candidates[-1]
+        if isinstance(step, id3.Scored):
+            one = step.chosen if isinstance(step, id3.Compared) else step.candidates[-1]
             numbers |= {"feature": self.problem.names[one.test.feature], "gain": one.gain}
             numbers["remainder"] = one.remainder
             if one.criterion == "gain_ratio":

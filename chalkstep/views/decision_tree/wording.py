@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node, Path
-from chalkstep.algorithms.splitting import Candidate, Contenders, Criterion, Test, chi_squared
-
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.text import Written, count, fixed, in_full, listed, num
-from ..core.working import Block, Note, Table
+from chalkstep.algorithms.decision_tree.id3 import Node, Path
+from chalkstep.algorithms.decision_tree.splitting import (
+    Candidate,
+    Contenders,
+    Criterion,
+    Test,
+    chi_squared,
+)
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.text import Written, count, fixed, in_full, listed, num
 
 MOST_CONDITIONS = 3
 MOST_FURTHER_DIGITS = 8

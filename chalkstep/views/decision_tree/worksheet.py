@@ -8,12 +8,12 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Compared, Node, loss
-from chalkstep.algorithms.splitting import ruled_out
+from chalkstep.algorithms.decision_tree.id3 import Compared, Node, loss
+from chalkstep.algorithms.decision_tree.splitting import ruled_out
+from chalkstep.preparing.case import Case
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import listed
 
-from ..core.case import Case
-from ..core.text import listed
-from ..core.working import Choice, Quantity, Question
 from .summary import leaves_of
 from .wording import Wording
 

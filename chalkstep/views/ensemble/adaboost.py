@@ -6,26 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.ensemble import Finished, Reweighted, Tested, Weighed, say
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Finished, Reweighted, Tested, Weighed, say
+from chalkstep.vocabulary.blocks import Block, Note, Value, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Mark, Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity, Question, Slip
+from chalkstep.vocabulary.sums import all_terms, gathered, repeated, terms_shown
+from chalkstep.vocabulary.text import as_shown, count, in_full, num, percent
 
-from ..core.frame import Frame, Role
-from ..core.marks import Mark, Rings
-from ..core.text import as_shown, count, in_full, num, percent
-from ..core.working import (
-    Block,
-    FromPoint,
-    Note,
-    Quantity,
-    Question,
-    Slip,
-    Value,
-    all_terms,
-    formula,
-    gathered,
-    repeated,
-    terms_shown,
-)
 from .picture import MOST_LABELLED
 from .telling import MOST_NAMED, ByRow, Telling
 from .ties import Ties

@@ -5,22 +5,15 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.ensemble import Finished, Grown, Sampled, Voted
-from chalkstep.algorithms.members import Ensemble, Member
+from chalkstep.algorithms.ensemble.members import Ensemble, Member
+from chalkstep.algorithms.ensemble.methods import Finished, Grown, Sampled, Voted
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import count, listed, num
 
-from ..core.frame import Frame, Role
-from ..core.marks import Rings
-from ..core.text import count, listed, num
-from ..core.working import (
-    AllTerms,
-    Block,
-    Note,
-    Quantity,
-    Question,
-    Table,
-    all_terms,
-    formula,
-)
 from .out_of_bag import is_worth_asking, out_of_bag_question
 from .picture import MOST_LABELLED
 from .telling import ByRow, Telling

@@ -6,24 +6,18 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.ensemble import Corrected, Finished, Fitted, Measured
-from chalkstep.algorithms.members import Ensemble
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.splitting import tied_for_best
+from chalkstep.algorithms.decision_tree.splitting import tied_for_best
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Corrected, Finished, Fitted, Measured
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.frame import MOST_LISTED, Frame
+from chalkstep.vocabulary.marks import Box, Mark, Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity, Slip
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import count, factor, in_full, num
 
-from ..core.frame import MOST_LISTED, Frame
-from ..core.marks import Box, Mark, Rings
-from ..core.text import count, factor, in_full, num
-from ..core.working import (
-    Block,
-    FromPoint,
-    Note,
-    Quantity,
-    Slip,
-    all_terms,
-    formula,
-    repeated,
-)
 from .picture import regions
 from .telling import ByRow, Telling
 

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 # With only one number of points, the first stump would have the same error in every variant.
 CLASSIFIED, MEASURED, WIDTH = (7, 8, 9), 5, 12

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.ensemble import Recipe
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Recipe
+from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.numbers import answer_of
+from chalkstep.preparing.problem import Problem
 
-from ..core.abilities import Estimator
-from ..core.numbers import answer_of
-from ..core.problem import Problem
 from ..decision_tree.wording import Wording
 
 # scikit-learn's trees read their features in single precision.

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.ensemble import Added, Grown, Reweighted, Voted, Weighed
-from chalkstep.algorithms.members import Ensemble
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Added, Grown, Reweighted, Voted, Weighed
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.text import num, percent
 
-from ..core import panels
-from ..core.problem import Problem
-from ..core.text import num, percent
 from .running import Running
 
 # A rise in the test error must be this many standard errors to count as more than chance.

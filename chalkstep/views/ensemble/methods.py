@@ -1,7 +1,7 @@
 """The four methods by name, and which targets each suits."""
 
-from ..core.refusal import Refusal
-from ..core.working import Offer
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.vocabulary.blocks import Offer
 
 METHODS = {
     "bagging": "Bagging",

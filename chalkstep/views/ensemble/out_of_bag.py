@@ -3,11 +3,11 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.ensemble import Voted
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Voted
+from chalkstep.vocabulary.questions import Choice, Quantity, Question, Slip
+from chalkstep.vocabulary.text import listed
 
-from ..core.text import listed
-from ..core.working import Choice, Quantity, Question, Slip
 from .telling import Telling
 
 MOST_TREES = 6

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from chalkstep.algorithms import ensemble
-from chalkstep.algorithms.decision_tree import DEEPEST
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST
+from chalkstep.algorithms.ensemble import methods
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import QUERY, TASK, TEST, Settings, Task, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import Control
-from ..core.page import Page
-from ..core.problem import Problem
-from ..core.settings import QUERY, TASK, TEST, Settings, Task, declared
-from ..core.sliders import Extent
 from ..decision_tree.scope import scope_of_trees
 from .choosing import STUMPS
 from .exercise import new_exercise
@@ -30,7 +30,7 @@ class EnsemblePage(Page):
     teaches = "Many trees, each wrong in its own way, do better together than any does alone."
     example = "data=circles&size=60&noise=0.35&seed=1"
     exercise = "data=blobs&size=7&noise=1&grid=1&rounds=3&max_depth=1"
-    declared = declared(ensemble.recipe_for, STUMPS, TEST, TASK, QUERY)
+    declared = declared(methods.recipe_for, STUMPS, TEST, TASK, QUERY)
     controls: ClassVar = {
         "method": Control(
             "Method",

@@ -5,13 +5,14 @@ from typing import Any
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
-from chalkstep.algorithms.ensemble import Added, Corrected, Finished, Voted, Weighed
+from chalkstep.algorithms.ensemble.methods import Added, Corrected, Finished, Voted, Weighed
+from chalkstep.paper.paper import Paper, opened
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Table
+from chalkstep.vocabulary.questions import Question
+from chalkstep.vocabulary.text import num
 
-from ..core.paper import Paper, opened
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import num
-from ..core.working import Block, Question, Table
 from .picture import MOST_LABELLED
 from .statement import statement
 from .view import EnsembleView

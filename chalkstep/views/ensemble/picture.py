@@ -6,12 +6,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.preparing.plane import HAND_SIZED, RASTER_SIZE, Plane
+from chalkstep.vocabulary.marks import Box, Group, Inset, Label, Mark, Path, Scatter, Style, Text
+from chalkstep.vocabulary.panels import Board, padded
 
-from ..core.marks import Box, Group, Inset, Label, Mark, Path, Scatter, Style, Text
-from ..core.panels import Board, padded
-from ..core.plane import HAND_SIZED, RASTER_SIZE, Plane
 from .running import Running
 
 MOST_BOXES, MOST_LABELLED, CROWDED = 100, 12, 300

@@ -5,21 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.members import Ensemble
-from chalkstep.algorithms.rounding import TIE_TOLERANCE, zero_if_tiny
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE, zero_if_tiny
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.sums import all_terms, gathered, repeated, terms_shown
+from chalkstep.vocabulary.text import factor, in_full, num
 
-from ..core.text import factor, in_full, num
-from ..core.working import (
-    Block,
-    Note,
-    Table,
-    all_terms,
-    formula,
-    gathered,
-    repeated,
-    terms_shown,
-)
 from ..decision_tree.wording import Wording
 
 MOST_LISTED = 6

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble
 
 
 class Running:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from chalkstep.algorithms.decision_tree import DEEPEST
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.text import count, in_full
 
-from ..core.text import count, in_full
-from ..core.working import Block, Note, Table, formula
 from .adaboost import AdaBoost
 from .bagging import Bagging
 from .telling import Telling

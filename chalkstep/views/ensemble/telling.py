@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.ensemble import Finished, Recipe
-from chalkstep.algorithms.members import Ensemble, Grower
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.members import Ensemble, Grower
+from chalkstep.algorithms.ensemble.methods import Finished, Recipe
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.frame import Extra, Frame, Role, rows_listed
+from chalkstep.vocabulary.marks import Mark
+from chalkstep.vocabulary.text import count, listed, num
 
-from ..core.frame import Extra, Frame, Role, rows_listed
-from ..core.marks import Mark
-from ..core.text import count, listed, num
-from ..core.working import Block, Note, Table
 from ..decision_tree.summary import leaves_of
 from ..decision_tree.wording import Wording
 from .history import History

@@ -5,13 +5,14 @@ from itertools import islice
 
 import numpy as np
 
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.ensemble import Tested
-from chalkstep.algorithms.splitting import tied_for_best
-from chalkstep.algorithms.stumps import MOST_TIED
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.decision_tree.splitting import tied_for_best
+from chalkstep.algorithms.ensemble.methods import Tested
+from chalkstep.algorithms.ensemble.stumps import MOST_TIED
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
+from chalkstep.vocabulary.questions import Choice, Question
+from chalkstep.vocabulary.text import num
 
-from ..core.text import num
-from ..core.working import AllTerms, Block, Choice, Note, Question, Table
 from .choosing import STUMPS, write_choices
 from .telling import Telling
 

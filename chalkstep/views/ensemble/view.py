@@ -7,25 +7,32 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import ensemble
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
-from chalkstep.algorithms.decision_tree import DEEPEST, Node
-from chalkstep.algorithms.ensemble import Added, Finished, Grown, Reweighted, Sampled, Tested
-from chalkstep.algorithms.members import Ensemble, Grower, TooLarge
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node
+from chalkstep.algorithms.ensemble import methods
+from chalkstep.algorithms.ensemble.members import Ensemble, Grower, TooLarge
+from chalkstep.algorithms.ensemble.methods import (
+    Added,
+    Finished,
+    Grown,
+    Reweighted,
+    Sampled,
+    Tested,
+)
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports
+from chalkstep.contract.numbers import Numbers
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.text import count, listed, num
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports
-from ..core.frame import Frame
-from ..core.marks import Rule
-from ..core.numbers import Numbers
-from ..core.panels import Panel, Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import count, listed, num
-from ..core.working import Block, Note, Offer, Table
 from ..decision_tree.wording import Wording
 from .adaboost import AdaBoost
 from .bagging import Bagging
@@ -50,7 +57,7 @@ class EnsembleView(Explains, Exports):
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         shape = len(problem.classes), problem.X.shape
-        self.recipe = ensemble.recipe_for(*shape, **self.arguments(ensemble.recipe_for))
+        self.recipe = methods.recipe_for(*shape, **self.arguments(methods.recipe_for))
         self.wording = Wording(
             problem, self.recipe.criterion, settings, "point" if plane else "row"
         )
@@ -68,20 +75,20 @@ class EnsembleView(Explains, Exports):
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
         if self.recipe.method == "adaboost":
-            return [ensemble.adaboost, ensemble.say]
-        return [ensemble.boost if self.recipe.method == "gradient_boosting" else ensemble.bag]
+            return [methods.adaboost, methods.say]
+        return [methods.boost if self.recipe.method == "gradient_boosting" else methods.bag]
 
     def _grower(self) -> Grower:
         problem = self.problem
         is_word = tuple(words is not None for words in problem.words)
         work = MOST_WORK if problem.plan.staged else MOST_WORK_OF_A_FILE
         data = problem.X, problem.y, len(problem.classes)
-        return ensemble.grower_for(*data, self.recipe, is_word, problem.plan.seed, work)
+        return methods.grower_for(*data, self.recipe, is_word, problem.plan.seed, work)
 
     def steps(self) -> Steps:
         recipe, choices = self.recipe, read_choices(self.settings[STUMPS.name])
         try:
-            return (yield from ensemble.train(self._grower(), recipe, choices))
+            return (yield from methods.train(self._grower(), recipe, choices))
         except TooLarge as error:
             depth = max(1, min(SHALLOW, recipe.max_depth // 2))
             offers = [Offer(f"Use depth {depth}", {"max_depth": str(depth)})]
@@ -100,7 +107,7 @@ class EnsembleView(Explains, Exports):
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         frame = self.telling.frame(step)
-        cursor = {"errors": [Rule(x=len(step.model.members), style="guide")]}
+        cursor = {"errors": [AxisLine(x=len(step.model.members), style="guide")]}
         extras = self.telling.extras(step, frame)
         return replace(frame, over={**(frame.over or {}), **cursor}, extras=extras)
 
@@ -112,7 +119,7 @@ class EnsembleView(Explains, Exports):
         recipe, features = self.recipe, len(self.problem.names)
         if recipe.method == "forest" and recipe.offered == features:
             yield Note("Every feature is on offer at every split, so this forest is plain bagging.")
-        if not self.settings["max_depth"] and recipe.max_depth == ensemble.DEPTH_WHEN_LARGE:
+        if not self.settings["max_depth"] and recipe.max_depth == methods.DEPTH_WHEN_LARGE:
             yield Note(f"The table is large, so each tree stops at depth {recipe.max_depth}.")
         if self.trace.stop is Stop.OUT_OF_BUDGET and recipe.max_depth > SHALLOW:
             yield Offer("Grow more trees, but shallower", {"max_depth": str(SHALLOW)})
@@ -217,7 +224,7 @@ class EnsembleView(Explains, Exports):
                 numbers["sample"] = self._row_numbers(step.rows)
             elif isinstance(step, Tested):
                 numbers["weights"] = step.weights
-            elif isinstance(step, ensemble.Measured):
+            elif isinstance(step, methods.Measured):
                 numbers["residuals"] = step.residuals
         return numbers
 

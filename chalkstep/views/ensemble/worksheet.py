@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.decision_tree import Node
-from chalkstep.algorithms.ensemble import Corrected, Finished, Reweighted, Voted
+from chalkstep.algorithms.decision_tree.id3 import Node
+from chalkstep.algorithms.ensemble.methods import Corrected, Finished, Reweighted, Voted
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.text import count, subscript
 
-from ..core.text import count, subscript
-from ..core.working import Quantity, Question, Selection
 from ..decision_tree.summary import leaves_of
 from .telling import Telling
 

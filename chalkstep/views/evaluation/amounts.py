@@ -6,28 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Step, Steps
-from chalkstep.algorithms.evaluation import Explained, Subtracted, Summed
-from chalkstep.algorithms.metrics import Residuals, differences
-from chalkstep.algorithms.rounding import mean_of
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.judging import Explained, Subtracted, Summed
+from chalkstep.algorithms.evaluation.metrics import Residuals, differences
+from chalkstep.algorithms.numerics.rounding import mean_of
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine, Dot, Mark, Path, Rings, Scatter
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import as_shown, factor, num, percent
 
-from ..core import panels
-from ..core.frame import Frame
-from ..core.marks import Dot, Mark, Path, Rings, Rule, Scatter
-from ..core.text import as_shown, factor, num, percent
-from ..core.working import Block, FromPoint, Quantity, all_terms, formula
 from .inquiry import OneFit, plain
 from .matrix_working import numbers
 from .trainer import Trainer
 
 
 class Amounts(OneFit):
-    code = (evaluation.measure_residuals,)
+    code = (judging.measure_residuals,)
     last: Explained
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.measure_residuals(trainer.fit, self.training, self.test)
+        return judging.measure_residuals(trainer.fit, self.training, self.test)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:
@@ -112,7 +115,7 @@ class Amounts(OneFit):
             *(residuals.squared, residuals.about_the_mean, r2),
         )
         working = [*self._means(residuals), explained, self._terms(residuals)]
-        level = [Rule(y=mean, style="target")] * bool(self.plane)
+        level = [AxisLine(y=mean, style="target")] * bool(self.plane)
         return Frame(sentence, working, [*level, *self._sticks(residuals)])
 
     def _sticks(self, residuals: Residuals) -> list[Mark]:

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation, resampling
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Decomposed, Validated
+from chalkstep.algorithms.evaluation import judging, resampling
+from chalkstep.algorithms.evaluation.judging import Decomposed, Validated
+from chalkstep.contract.abilities import Explanation
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.text import count, num, percent
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame
-from ..core.panels import Panel
-from ..core.text import count, num, percent
-from ..core.working import Block, Note
 from . import charts
 from .matrix_working import numbers
 from .reasons import explained, polled
@@ -24,7 +24,7 @@ REFITS = 12
 
 
 class BiasAndVariance(Study):
-    code = (evaluation.refit,)
+    code = (judging.refit,)
     last: Decomposed
 
     @property
@@ -37,7 +37,7 @@ class BiasAndVariance(Study):
 
     def run(self, trainer: Trainer) -> Steps:
         samples = resampling.bootstrap(len(self.training), REFITS, self.settings["seed"])
-        return evaluation.refit(trainer.fit, self.training, samples, self.held)
+        return judging.refit(trainer.fit, self.training, samples, self.held)
 
     def explain_case(self, model: Any, point: Array) -> Explanation:
         if model is None:

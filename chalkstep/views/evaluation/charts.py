@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.evaluation import Tried
-
-from ..core import panels
-from ..core.marks import Mark, Rule
-from ..core.panels import Chart
+from chalkstep.algorithms.evaluation.judging import Tried
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.marks import AxisLine, Mark
+from chalkstep.vocabulary.panels import Chart
 
 
 def error_curves(tried: Sequence[Tried], labels: Sequence[str], title: str, first: int) -> Chart:
@@ -31,7 +30,7 @@ def error_curves(tried: Sequence[Tried], labels: Sequence[str], title: str, firs
 
 
 def cursor(place: int) -> dict[str, list[Mark]]:
-    return {"curve": [Rule(x=place)]}
+    return {"curve": [AxisLine(x=place)]}
 
 
 def score_chart(scores: Array, unit: str, measure: str, bounds: Sequence[float] = ()) -> Chart:
@@ -42,8 +41,8 @@ def score_chart(scores: Array, unit: str, measure: str, bounds: Sequence[float] 
     }
     x = np.arange(1, len(scores) + 1)
     dots = panels.line(x, scores) | {"mode": "markers", "marker": {"size": 8, "color": "@model"}}
-    marks = [Rule(y=float(np.nanmean(scores)), style="target")]
-    marks += [Rule(y=bound, style="margin") for bound in bounds]
+    marks = [AxisLine(y=float(np.nanmean(scores)), style="target")]
+    marks += [AxisLine(y=bound, style="margin") for bound in bounds]
     return Chart(
         "curve", "Scores", [dots], layout, marks=marks, stops=np.maximum(0, np.append(0, x) - 1)
     )

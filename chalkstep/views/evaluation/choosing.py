@@ -1,10 +1,11 @@
 """Which inquiry the settings ask for, if the data suits it."""
 
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.working import Offer
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
+
 from ..ensemble.methods import check_suits
 from .amounts import Amounts
 from .bias_and_variance import BiasAndVariance

@@ -9,32 +9,27 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from chalkstep.algorithms import (
-    decision_tree,
-    gradient_descent,
-    kernels,
-    knn,
-    naive_bayes,
-    neural_network,
-    perceptron,
-    svm_multiclass,
-)
+from chalkstep.algorithms import knn, naive_bayes, perceptron
 from chalkstep.algorithms.core.settings import Range, Setting, declare
 from chalkstep.algorithms.core.steps import Array, Record
-from chalkstep.algorithms.examples import Examples
-from chalkstep.algorithms.layers import Architecture, training_for
-from chalkstep.algorithms.losses import sigmoid, softmax
-from chalkstep.algorithms.objective import Model, objective_for
-from chalkstep.algorithms.penalties import Strength
-from chalkstep.algorithms.polynomials import Basis, Degree, basis_for, feature_count
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.decision_tree import id3
+from chalkstep.algorithms.gradient_descent import descent
+from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.gradient_descent.objective import Model, objective_for
+from chalkstep.algorithms.gradient_descent.penalties import Strength
+from chalkstep.algorithms.neural_network import backpropagation
+from chalkstep.algorithms.neural_network.layers import Architecture, training_for
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.algorithms.preparation.polynomials import Basis, Degree, basis_for, feature_count
+from chalkstep.algorithms.svm import kernels, multiclass
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import OFF, Control
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import in_full
 
-from ..core.controls import OFF, Control
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import in_full
-from ..core.working import Offer
 from ..naive_bayes.sizes import WORD_ROOM
 from ..svm.refusals import FARTHEST
 from .budget import Budget
@@ -103,7 +98,7 @@ def _neighbours(rows: Examples, settings: Settings, budget: Budget) -> knn.Neigh
 
 def _tree(rows: Examples, settings: Settings, budget: Budget) -> Any:
     depth = settings["max_depth"]
-    steps = decision_tree.train(rows.X, rows.y, rows.classes, rows.is_word, max_depth=depth)
+    steps = id3.train(rows.X, rows.y, rows.classes, rows.is_word, max_depth=depth)
     return budget.drain(steps, price=80 + 0.02 * len(rows))
 
 
@@ -135,11 +130,11 @@ def _machines(rows: Examples, settings: Settings, budget: Budget) -> Machines:
             "The points are too far from the origin for the SVM's kernel. Standardise them.",
             Offer("Standardise", {"scale": "standardise"}),
         )
-    binary_problems = svm_multiclass.arrange(rows.X, rows.y, kernel, C=settings["C"])
+    binary_problems = multiclass.arrange(rows.X, rows.y, kernel, C=settings["C"])
     price = 30 + 0.015 * len(rows) + 0.001 * rows.X.size
     # Each machine has its own share, so that a hard one cannot starve the others.
     pairs = max(10, budget.steps_at(price) // (2 * len(binary_problems)))
-    steps = svm_multiclass.train(binary_problems, rows.classes, pairs)
+    steps = multiclass.train(binary_problems, rows.classes, pairs)
     model = budget.drain(steps, price, most=len(binary_problems) * (2 * pairs + 2) + 2)
     budget.spent += 0.005 * budget.queries * len(rows)
     budget.kept += rows.X.size + 4 * len(rows) * rows.classes
@@ -208,7 +203,7 @@ def _descent(rows: Examples, settings: Settings, budget: Budget) -> Weights:
     features = basis.features(rows.X)
     objective = objective_for(features, rows.y, model, penalty="l2", strength=settings["strength"])
     price = 30 + 0.001 * objective.targets.size * (features.shape[1] + 25)
-    steps = gradient_descent.train(objective, optimiser="momentum", epochs=budget.steps_at(price))
+    steps = descent.train(objective, optimiser="momentum", epochs=budget.steps_at(price))
     budget.spent += 0.05 * budget.queries * features.shape[1]
     return Weights(basis, budget.drain(steps, price), rows.classes)
 
@@ -255,7 +250,7 @@ class Layers(Record):
         return np.asarray(self.probabilities(X).argmax(axis=1))
 
     def probabilities(self, X: Array) -> Array:
-        return _shares(neural_network.outputs_of(self.network, self.theta, X.T)[-1].T)
+        return _shares(backpropagation.outputs_of(self.network, self.theta, X.T)[-1].T)
 
 
 def _network(rows: Examples, settings: Settings, budget: Budget) -> Layers:
@@ -264,7 +259,7 @@ def _network(rows: Examples, settings: Settings, budget: Budget) -> Layers:
     )
     price = 150 + 0.002 * len(rows) * (training.network.size + 60)
     epochs = min(NETWORK_EPOCHS, budget.steps_at(price))
-    steps = neural_network.train(training, epochs=epochs, seed=settings["seed"])
+    steps = backpropagation.train(training, epochs=epochs, seed=settings["seed"])
     theta = budget.drain(steps, price, most=2 * NETWORK_EPOCHS)
     # A network has no test of convergence, so only having fewer epochs than usual is news.
     budget.ran_out = epochs < NETWORK_EPOCHS
@@ -283,11 +278,11 @@ CLASSIFIERS = {
         "Tree",
         _tree,
         {
-            declare("max_depth", decision_tree.Depth, 4): Control(
+            declare("max_depth", id3.Depth, 4): Control(
                 "Greatest depth",
                 main=True,
                 extent=Extent(1, 20),
-                names={str(decision_tree.DEEPEST): "No limit"},
+                names={str(id3.DEEPEST): "No limit"},
             )
         },
         lambda rows, columns: (1, 2, 3, 4, 6, 8, 12),
@@ -326,7 +321,7 @@ CLASSIFIERS = {
         "SVM",
         _machines,
         {
-            declare("C", svm_multiclass.Cost, 1.0): Control(
+            declare("C", multiclass.Cost, 1.0): Control(
                 "Cost C", main=True, extent=Extent(0.001, 10_000)
             ),
             declare("kernel", kernels.Name, "rbf"): Control(

@@ -8,21 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Contested, ContestStep, Doubted, Paired, Weighed
-from chalkstep.algorithms.metrics import DECIMALS, repeats_to_tell
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.judging import Contested, ContestStep, Doubted, Paired, Weighed
+from chalkstep.algorithms.evaluation.metrics import DECIMALS, repeats_to_tell
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer, Table
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Inset, Mark, Scatter, Text
+from chalkstep.vocabulary.panels import Board, Panel, Sheet
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import apart, count, in_full, num, percent
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame, Role
-from ..core.marks import Inset, Mark, Scatter, Text
-from ..core.panels import Board, Panel, Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import apart, count, in_full, num, percent
-from ..core.working import Block, Cell, Choice, Note, Offer, Quantity, Table, all_terms
 from .classifiers import CLASSIFIERS, Classifier
 from .inquiry import FIT_ONCE, Inquiry
 from .matrix_working import numbers
@@ -53,7 +55,7 @@ def contestants(settings: Settings) -> list[str]:
 
 
 class Comparison(Inquiry):
-    code = (evaluation.compare,)
+    code = (judging.compare,)
     last: Weighed
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
@@ -94,7 +96,7 @@ class Comparison(Inquiry):
 
     def run(self, trainer: Trainer) -> Steps:
         fits = {name: partial(trainer.fit, name=name) for name in self.names}
-        return evaluation.compare(fits, self.examples, self.folds, *self.pair)
+        return judging.compare(fits, self.examples, self.folds, *self.pair)
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Contested):

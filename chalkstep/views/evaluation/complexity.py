@@ -6,22 +6,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Results, Tried
-from chalkstep.algorithms.examples import MADE_UP, Examples
-from chalkstep.algorithms.metrics import differences
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.judging import Results, Tried
+from chalkstep.algorithms.evaluation.metrics import differences
+from chalkstep.algorithms.preparation.examples import MADE_UP, Examples
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Mark, Scatter
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.questions import Choice
+from chalkstep.vocabulary.text import count, num
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame
-from ..core.marks import Mark, Scatter
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, num
-from ..core.working import Block, Choice, Note, Offer
 from . import charts
 from .data_changes import CHANGES
 from .reasons import explained
@@ -32,7 +33,7 @@ VARY_THE_SETTING = Offer("Vary the setting instead", {"vary": "setting"})
 
 
 class SettingCurve(Study):
-    code = (evaluation.vary,)
+    code = (judging.vary,)
     tunes: ClassVar[bool] = True
 
     @property
@@ -51,7 +52,7 @@ class SettingCurve(Study):
         return num(level)
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.vary(trainer.fit_at, self.values, lambda _: self.training, self.held)
+        return judging.vary(trainer.fit_at, self.values, lambda _: self.training, self.held)
 
     @property
     def best(self) -> int:
@@ -168,9 +169,7 @@ class DataCurve(SettingCurve):
         def training_at(level: float) -> Examples:
             return self.change.apply(self.training, level, self.settings["seed"])
 
-        return evaluation.vary(
-            lambda rows, _: trainer.fit(rows), self.values, training_at, self.held
-        )
+        return judging.vary(lambda rows, _: trainer.fit(rows), self.values, training_at, self.held)
 
     def format_1_step(self) -> int:
         return self.trace.count - 1

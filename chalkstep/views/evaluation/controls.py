@@ -7,10 +7,10 @@ from typing import Annotated
 from chalkstep.algorithms.core.settings import Numbers, Pattern, Range, Setting, declare
 from chalkstep.algorithms.naive_bayes import Divisor
 from chalkstep.inputs.dataset import MOST_COLUMNS
+from chalkstep.settings.controls import SHARED_CONTROLS, Control
+from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, Settings, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import SHARED_CONTROLS, Control
-from ..core.settings import POSITIVE, QUERY, SCALE, TASK, Settings, declared
-from ..core.sliders import Extent
 from ..naive_bayes.divisor import DIVISOR_CONTROL
 from ..naive_bayes.zero_one import ZERO_ONE
 from .classifiers import CLASSIFIERS

@@ -7,21 +7,27 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Decided, Lowered, Priced, ThresholdStep
-from chalkstep.algorithms.metrics import SAME_LOG_ODDS, least_loss_threshold, reaches, regrets
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.judging import Decided, Lowered, Priced, ThresholdStep
+from chalkstep.algorithms.evaluation.metrics import (
+    SAME_LOG_ODDS,
+    least_loss_threshold,
+    reaches,
+    regrets,
+)
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import NEUTRAL, Box, Dot, Handle, Mark, Path, Rings, Scatter, Text
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.text import as_shown, count, factor, in_full, num
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame, Role
-from ..core.marks import NEUTRAL, Box, Dot, Handle, Mark, Path, Rings, Scatter, Text
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import as_shown, count, factor, in_full, num
-from ..core.working import Block, Cell, Note, Offer, Quantity, Table, formula
 from .given_column import column_sheets
 from .inquiry import OneFit, plain
 from .matrix_working import numbers, two_by_two
@@ -35,7 +41,7 @@ MOST_TOLD = 200
 
 
 class Costs(OneFit):
-    code: ClassVar[Sequence[Callable[..., Steps]]] = (evaluation.weigh_mistakes, evaluation.sweep)
+    code: ClassVar[Sequence[Callable[..., Steps]]] = (judging.weigh_mistakes, judging.sweep)
     last: Decided
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
@@ -69,7 +75,7 @@ class Costs(OneFit):
 
     def run(self, trainer: Trainer) -> Steps:
         rows = self.training, self.test
-        return evaluation.weigh_mistakes(trainer.fit, *rows, self.positive, self.losses, self.own)
+        return judging.weigh_mistakes(trainer.fit, *rows, self.positive, self.losses, self.own)
 
     def frame(self, number: int, step: Step[Any]) -> Frame:
         match step:

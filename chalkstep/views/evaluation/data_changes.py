@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from chalkstep.algorithms import augmentation
-from chalkstep.algorithms.examples import Examples
-
-from ..core.text import num, percent
+from chalkstep.algorithms.evaluation import augmentation
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.vocabulary.text import num, percent
 
 
 @dataclass(frozen=True)

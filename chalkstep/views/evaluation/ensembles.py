@@ -1,15 +1,15 @@
 """An ensemble as a model to judge: its settings, and how it is fitted."""
 
-from chalkstep.algorithms import ensemble
 from chalkstep.algorithms.core.settings import declare
-from chalkstep.algorithms.decision_tree import DEEPEST, Depth
-from chalkstep.algorithms.ensemble import Recipe
-from chalkstep.algorithms.examples import Examples
-from chalkstep.algorithms.members import Ensemble
+from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Depth
+from chalkstep.algorithms.ensemble import methods
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.methods import Recipe
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import Control
-from ..core.settings import Settings
-from ..core.sliders import Extent
 from ..ensemble.methods import CRITERIA, DEPTH_HELP, METHODS
 from .budget import Budget
 
@@ -23,28 +23,28 @@ def is_boosted(settings: Settings) -> bool:
 
 
 ENSEMBLE_SETTINGS = {
-    declare("rounds", ensemble.Rounds, 10): Control("Trees", main=True, extent=Extent(1, 100)),
-    declare("ensemble", ensemble.Method, "forest"): Control("Ensemble", main=True, names=METHODS),
+    declare("rounds", methods.Rounds, 10): Control("Trees", main=True, extent=Extent(1, 100)),
+    declare("ensemble", methods.Method, "forest"): Control("Ensemble", main=True, names=METHODS),
     declare("member_depth", Depth | None, None): Control(
         "Depth of each tree",
         DEPTH_HELP,
         extent=Extent(1, 20),
         names={str(DEEPEST): "No limit"},
     ),
-    declare("rate", ensemble.Rate | None, None): Control(
+    declare("rate", methods.Rate | None, None): Control(
         "Boosting's learning rate",
         "Auto is 1 for AdaBoost, and else 0.3.",
         extent=Extent(0.01, 1),
         shown=is_boosted,
     ),
-    declare("criterion", ensemble.Criterion | None, None): Control(
+    declare("criterion", methods.Criterion | None, None): Control(
         "Criterion of each split", names=CRITERIA, of_data=True
     ),
 }
 
 
 def recipe_of(settings: Settings, classes: int, shape: tuple[int, ...]) -> Recipe:
-    return ensemble.recipe_for(
+    return methods.recipe_for(
         classes,
         shape,
         method=settings["ensemble"],
@@ -58,10 +58,10 @@ def recipe_of(settings: Settings, classes: int, shape: tuple[int, ...]) -> Recip
 def fit_ensemble(rows: Examples, settings: Settings, budget: Budget) -> Ensemble:
     recipe, work = recipe_of(settings, rows.classes, rows.X.shape), budget.allowance
     data = rows.X, rows.y, rows.classes
-    trees = ensemble.grower_for(
+    trees = methods.grower_for(
         *data, recipe, rows.is_word, settings["seed"], TREE_WORK_PER_UNIT * work
     )
-    model: Ensemble = budget.drain(ensemble.train(trees, recipe), PER_STEP)
+    model: Ensemble = budget.drain(methods.train(trees, recipe), PER_STEP)
     budget.spent += trees.spent / TREE_WORK_PER_UNIT + PER_QUERY * budget.queries * len(
         model.members
     )

@@ -4,9 +4,9 @@ from itertools import combinations
 from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
 from .given_column import is_given
 from .threshold import EVEN, is_moved
 

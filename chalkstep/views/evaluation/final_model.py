@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.contract.abilities import Explains, Explanation
 from chalkstep.inputs.dataset import Dataset, excerpt
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.panels import Sheet
 
-from ..core.abilities import Explains, Explanation
-from ..core.panels import Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.working import Note
 from .messages import as_cases, message_column, texts_at
 from .reasons import explained
 from .trainer import Fitted

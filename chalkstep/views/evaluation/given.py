@@ -7,21 +7,21 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Steps
-from chalkstep.algorithms.examples import Examples
-from chalkstep.algorithms.metrics import Confusion, Curves, reaches
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.metrics import Confusion, Curves, reaches
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.contract.abilities import Estimator, Explanation
 from chalkstep.inputs.dataset import Column, excerpt
 from chalkstep.inputs.encoding import Input
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem, prepare
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Role
+from chalkstep.vocabulary.text import apart, count, num
 
-from ..core.abilities import Estimator, Explanation
-from ..core.frame import Role
-from ..core.plane import Plane
-from ..core.problem import Problem, prepare
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import apart, count, num
-from ..core.working import Block, Note, Offer
 from .costs import Costs
 from .given_column import FIT_A_MODEL, column_named, holds_labels, holds_scores, label_of
 from .inquiry import OneFit, plain
@@ -68,7 +68,7 @@ class Given(OneFit):
 
 
 class GivenMatrix(Mistakes, Given):
-    code = (evaluation.tally,)
+    code = (judging.tally,)
     baseline_rows = "here"
 
     def answer(self, c: int) -> str:
@@ -91,7 +91,7 @@ class GivenLabels(GivenMatrix):
         self.predicted = np.array([self.labels.index(label) for label in said])[places]
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.tally(None, self.test.y, self.predicted, len(self.tags))
+        return judging.tally(None, self.test.y, self.predicted, len(self.tags))
 
     def notes(self) -> Iterator[Block]:
         if is_moved(self.settings):
@@ -112,7 +112,7 @@ class GivenScores(GivenMatrix):
 
     def run(self, trainer: Trainer) -> Steps:
         plus, is_called = self.problem.plus, reaches(self.column.values, self.threshold.value)
-        return evaluation.tally(None, self.test.y, np.where(is_called, plus, 1 - plus), 2)
+        return judging.tally(None, self.test.y, np.where(is_called, plus, 1 - plus), 2)
 
     def verdict(self, row: int, truth: int, predicted: int) -> str:
         score, t = apart(self.column.values[row], self.threshold.value)
@@ -146,14 +146,14 @@ class GivenScores(GivenMatrix):
 
 
 class GivenCurves(Costs, Given):
-    code: ClassVar[Sequence[Callable[..., Steps]]] = (evaluation.sweep,)
+    code: ClassVar[Sequence[Callable[..., Steps]]] = (judging.sweep,)
 
     @cached_property
     def threshold(self) -> Threshold:
         return Threshold.read(self.settings, span_of(self.column.values))
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.sweep(None, self.truth, self.column.values, self.losses, self.own)
+        return judging.sweep(None, self.truth, self.column.values, self.losses, self.own)
 
     def outcome(self) -> str:
         return f"{super().outcome()} At that threshold, {_rates(self.last.matrix, 1)}."
@@ -167,11 +167,11 @@ class GivenCurves(Costs, Given):
 class GivenScoreCurves(GivenCurves):
     """For scores that are not probabilities, such as margins."""
 
-    code = (evaluation.sweep_scores,)
+    code = (judging.sweep_scores,)
 
     def run(self, trainer: Trainer) -> Steps:
         scores = self.column.values
-        return evaluation.sweep_scores(self.truth, scores, self.losses, self.threshold.value)
+        return judging.sweep_scores(self.truth, scores, self.losses, self.threshold.value)
 
 
 def _rates(matrix: Confusion, c: int) -> str:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
 from chalkstep.inputs.link import by_position
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note, Offer
+from chalkstep.vocabulary.panels import Sheet
+from chalkstep.vocabulary.text import some_of
 
-from ..core.panels import Sheet
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import some_of
-from ..core.working import Note, Offer
 from .threshold import span_of
 
 MOST_LABELS = 12

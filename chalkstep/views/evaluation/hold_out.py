@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation, resampling
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Chosen, Tested, Tried
+from chalkstep.algorithms.evaluation import judging, resampling
+from chalkstep.algorithms.evaluation.judging import Chosen, Tested, Tried
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.questions import Choice
+from chalkstep.vocabulary.text import num
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import num
-from ..core.working import Choice, Note
 from . import charts
 from .inquiry import Inquiry, roles_of
 from .trainer import Trainer
@@ -28,7 +29,7 @@ HOLD_OUT_SHARE = 0.2
 
 
 class HoldOut(Inquiry):
-    code = (evaluation.tune,)
+    code = (judging.tune,)
     tunes = True
     last: Tested
 
@@ -60,7 +61,7 @@ class HoldOut(Inquiry):
 
     def run(self, trainer: Trainer) -> Steps:
         parts = self.training, self.validation, self.test
-        return evaluation.tune(trainer.fit_at, self.candidates, *parts)
+        return judging.tune(trainer.fit_at, self.candidates, *parts)
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Tried):

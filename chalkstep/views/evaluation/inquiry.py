@@ -8,25 +8,25 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import resampling
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Results
-from chalkstep.algorithms.examples import Examples
-from chalkstep.algorithms.gaps import filled
-from chalkstep.algorithms.resampling import Split
+from chalkstep.algorithms.evaluation import resampling
+from chalkstep.algorithms.evaluation.judging import Results
+from chalkstep.algorithms.evaluation.resampling import Split
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.algorithms.preparation.gaps import filled
+from chalkstep.contract.abilities import Estimator, Exports
+from chalkstep.contract.numbers import Numbers
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.text import count, in_full, listed, num, percent
 
-from ..core.abilities import Estimator, Exports
-from ..core.entries import EntryList
-from ..core.frame import Frame, Role
-from ..core.numbers import Numbers
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, in_full, listed, num, percent
-from ..core.working import Block, Formula, Note, Offer, Table, formula
 from ..naive_bayes.zero_one import ZERO_ONE, counted_columns, zero_one_notes
 from .classifiers import CLASSIFIERS, Classifier, classifier_for
 from .figures import figures_of

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.metrics import Confusion, mean_of_defined
-
-from ..core.text import num
-from ..core.working import Block, Cell, Formula, Note, Table, all_terms, formula, repeated
+from chalkstep.algorithms.evaluation.metrics import Confusion, mean_of_defined
+from chalkstep.vocabulary.blocks import Block, Cell, Formula, Note, Table, formula
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import num
 
 MOST_TERMS = 4
 CORNER = "true ↓  predicted →"

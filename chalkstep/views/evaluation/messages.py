@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.inputs.dataset import Dataset, excerpt
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
 
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.working import Offer
 from ..naive_bayes.data_kind import counts_rows, features_of, holds_messages
 from ..naive_bayes.sizes import checked_sizes
 from .classifiers import CLASSIFIERS

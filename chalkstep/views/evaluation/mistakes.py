@@ -7,18 +7,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Step, Steps
-from chalkstep.algorithms.evaluation import Averaged, MatrixStep, Singled, Tallied, Totalled
-from chalkstep.algorithms.metrics import Confusion, mean_of_defined
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.judging import Averaged, MatrixStep, Singled, Tallied, Totalled
+from chalkstep.algorithms.evaluation.metrics import Confusion, mean_of_defined
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Mark, Rings
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.questions import Quantity, Slip
+from chalkstep.vocabulary.text import count, num, percent
 
-from ..core.frame import Frame, Role
-from ..core.marks import Mark, Rings
-from ..core.panels import Panel, Sheet
-from ..core.settings import Settings
-from ..core.text import count, num, percent
-from ..core.working import Block, Cell, Note, Offer, Quantity, Slip
 from . import matrix_working as working
 from .given_column import MOST_LABELS, column_sheets
 from .inquiry import OneFit, plain
@@ -30,7 +31,7 @@ SWAPPED = "Those are swapped: precision divides by TP + FP, and recall by TP + F
 
 
 class Mistakes(OneFit):
-    code: ClassVar[Sequence[Callable[..., Steps]]] = (evaluation.count_mistakes, evaluation.tally)
+    code: ClassVar[Sequence[Callable[..., Steps]]] = (judging.count_mistakes, judging.tally)
     last: MatrixStep
     corner = working.CORNER
     share_name, ringed = "accuracy", WRONG
@@ -50,7 +51,7 @@ class Mistakes(OneFit):
         return Threshold.read(self.settings) if applies else None
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.count_mistakes(
+        return judging.count_mistakes(
             lambda rows: self.deciding(trainer.fit(rows)), self.training, self.test
         )
 

@@ -1,11 +1,11 @@
 """What the page is: its texts, its settings and the data that it takes."""
 
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.scaling import usual_scaling
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Patch
 
-from ..core.page import Page
-from ..core.scaling import usual_scaling
-from ..core.settings import Settings
-from ..core.working import Patch
 from ..naive_bayes.zero_one import as_in_format_2
 from .choosing import inquiry_for
 from .controls import CONTROLS, DECLARED

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.evaluation import Predictor, Results
-from chalkstep.algorithms.metrics import consensus
+from chalkstep.algorithms.evaluation.judging import Predictor, Results
+from chalkstep.algorithms.evaluation.metrics import consensus
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Caption, Group, Mark, Path, Raster, Rings, Style
 
-from ..core.marks import Caption, Group, Mark, Path, Raster, Rings, Style
-from ..core.plane import Plane
 from .boundaries import boundaries
 
 FINEST, COARSEST = 112, 32

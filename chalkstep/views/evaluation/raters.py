@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation
 from chalkstep.algorithms.core.steps import Array, Steps
-from chalkstep.algorithms.metrics import Confusion
+from chalkstep.algorithms.evaluation import judging
+from chalkstep.algorithms.evaluation.metrics import Confusion
+from chalkstep.contract.abilities import Explanation
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.text import count, num, percent
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame, Role
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, num, percent
-from ..core.working import Block, Note, Offer
 from . import matrix_working as working
 from .given_column import MOST_LABELS
 from .mistakes import Mistakes
@@ -31,7 +31,7 @@ NO_RATER = Offer("Judge the classifier instead", {"rater": "auto"})
 class Raters(Mistakes):
     """Another column takes the classifier's place, on every row that it has a label for."""
 
-    code = (evaluation.tally,)
+    code = (judging.tally,)
     threshold = None
     share_name, ringed = "agreement", "the two columns disagree"
 
@@ -58,7 +58,7 @@ class Raters(Mistakes):
         self.corner = f"{self.names[0]} ↓  {self.names[1]} →"
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.tally(None, self.test.y, self.predicted, len(self.tags))
+        return judging.tally(None, self.test.y, self.predicted, len(self.tags))
 
     def format_1_step(self) -> int:
         return self.trace.count - 1

@@ -7,28 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import decision_tree, knn, naive_bayes, neural_network
+from chalkstep.algorithms import knn, naive_bayes
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.examples import MADE_UP
-from chalkstep.algorithms.losses import sigmoid
-from chalkstep.algorithms.members import Ensemble
-from chalkstep.algorithms.metrics import consensus, reaches
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.decision_tree import id3
+from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.evaluation.metrics import consensus, reaches
+from chalkstep.algorithms.gradient_descent.losses import sigmoid
+from chalkstep.algorithms.neural_network import backpropagation
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.preparation.examples import MADE_UP
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.sums import all_terms, gathered_products, repeated, sum_of_products
+from chalkstep.vocabulary.text import apart, count, factor, from_log, num, vec
 
-from ..core.abilities import Explanation
-from ..core.problem import Problem
-from ..core.text import apart, count, factor, from_log, num, vec
-from ..core.working import (
-    Block,
-    Note,
-    Table,
-    all_terms,
-    formula,
-    gathered_products,
-    repeated,
-    sum_of_products,
-)
 from ..decision_tree.wording import Wording
 from ..ensemble.prediction import leaves_for, member_by_member
 from ..naive_bayes.products import MOST_CLUES, is_beyond_a_calculator
@@ -103,7 +97,7 @@ class Reasons:
         match model := self.fitted.model:
             case knn.Neighbours():
                 yield from self._neighbours(model)
-            case decision_tree.Node():
+            case id3.Node():
                 yield from self._path(model)
             case Ensemble():
                 wording = Wording(self.problem, "gini", {})
@@ -124,7 +118,7 @@ class Reasons:
                 features = zero_if_tiny(model.basis.features(self.x[None])[0], 1)
                 yield from self._linear(theta[:, 1:], theta[:, 0], features)
             case Layers():
-                hidden = neural_network.outputs_of(model.network, model.theta, self.x[:, None])[-2]
+                hidden = backpropagation.outputs_of(model.network, model.theta, self.x[:, None])[-2]
                 b, W = model.network.layers(model.theta)[-1]
                 yield Note(f"The last hidden layer gives {vec(hidden.ravel())}.")
                 yield from self._linear(W, b.ravel(), hidden.ravel())
@@ -207,7 +201,7 @@ class Reasons:
         if len(rows) > MOST_LINES:
             yield Note(f"These are the nearest {MOST_LINES} of the {len(rows)}.")
 
-    def _path(self, node: decision_tree.Node) -> Iterator[Block]:
+    def _path(self, node: id3.Node) -> Iterator[Block]:
         turns = []
         while test := node.test:
             name, words = self.problem.names[test.feature], self.problem.words[test.feature]

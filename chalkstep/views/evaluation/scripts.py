@@ -9,11 +9,11 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.examples import MADE_UP
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.preparation.examples import MADE_UP
+from chalkstep.contract.abilities import Estimator
+from chalkstep.vocabulary.literals import array
 
-from ..core.abilities import Estimator
-from ..exports.literals import array
 from ..naive_bayes.counting_script import reading_lines
 from .amounts import Amounts
 from .bias_and_variance import BiasAndVariance

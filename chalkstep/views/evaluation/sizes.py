@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from chalkstep.algorithms.augmentation import COPIES
+from chalkstep.algorithms.evaluation.augmentation import COPIES
 from chalkstep.inputs.dataset import excerpt
 from chalkstep.inputs.link import by_position
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
 
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.working import Offer
 from .classifiers import CLASSIFIERS
 from .trainer import fewer_rows
 

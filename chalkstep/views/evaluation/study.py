@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from chalkstep.algorithms.core.steps import Step
-from chalkstep.algorithms.evaluation import Tried, Validated
+from chalkstep.algorithms.evaluation.judging import Tried, Validated
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block
 
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.working import Block
 from .inquiry import Inquiry, roles_of
 
 

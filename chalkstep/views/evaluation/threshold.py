@@ -6,14 +6,13 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array, Record
-from chalkstep.algorithms.metrics import DECIMALS, least_loss_threshold, regrets
-
-from ..core.entries import SHARES, Entry, EntryList
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent, stops_over
-from ..core.text import in_full, num
-from ..core.working import Block, Note, Offer
+from chalkstep.algorithms.evaluation.metrics import DECIMALS, least_loss_threshold, regrets
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import SHARES, Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.text import in_full, num
 
 EVEN = (0.0, 1.0, 1.0, 0.0)
 OUTCOMES = ("True negative", "False alarm", "Miss", "True positive")

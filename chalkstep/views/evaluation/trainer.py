@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Record
-from chalkstep.algorithms.examples import Encoding, Examples, learn_encoding
-from chalkstep.algorithms.metrics import log_odds_of, reaches
+from chalkstep.algorithms.evaluation.metrics import log_odds_of, reaches
 from chalkstep.algorithms.naive_bayes import log
+from chalkstep.algorithms.preparation.examples import Encoding, Examples, learn_encoding
+from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import count
 
-from ..core.limits import COMMAND_LINE_PATIENCE
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count
-from ..core.working import Offer
 from ..naive_bayes.zero_one import counted_inputs
 from .budget import Budget
 from .classifiers import CLASSIFIERS, classifier_for

@@ -6,22 +6,28 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from chalkstep.algorithms import evaluation, resampling
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.evaluation import Pooled, Validated
-from chalkstep.algorithms.metrics import differences, squares_about_the_mean, standard_deviation
-from chalkstep.algorithms.resampling import Split
-from chalkstep.algorithms.rounding import mean_of
+from chalkstep.algorithms.evaluation import judging, resampling
+from chalkstep.algorithms.evaluation.judging import Pooled, Validated
+from chalkstep.algorithms.evaluation.metrics import (
+    differences,
+    squares_about_the_mean,
+    standard_deviation,
+)
+from chalkstep.algorithms.evaluation.resampling import Split
+from chalkstep.algorithms.numerics.rounding import mean_of
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import as_shown, count, num, percent
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame, Role
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import as_shown, count, num, percent
-from ..core.working import Block, Note, Offer, Quantity, all_terms, repeated
 from . import charts
 from .inquiry import FIT_ONCE, Inquiry, plain
 from .matrix_working import numbers
@@ -35,7 +41,7 @@ MOST_OVERLAID = 30
 
 
 class KFold(Inquiry):
-    code = (evaluation.cross_validate,)
+    code = (judging.cross_validate,)
     last: Pooled
     unit: ClassVar = "fold"
 
@@ -72,7 +78,7 @@ class KFold(Inquiry):
         return self.folds
 
     def run(self, trainer: Trainer) -> Steps:
-        return evaluation.cross_validate(trainer.fit, self.examples, self.splits())
+        return judging.cross_validate(trainer.fit, self.examples, self.splits())
 
     def watch(self, number: int, step: Step[Any]) -> str | None:
         if isinstance(step, Validated):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Scored
+from chalkstep.vocabulary.blocks import Block, Note, Offer
 
-from ..core.working import Block, Note, Offer
 from .ends import fate_of
 from .rivals import best_rival
 from .start import Start

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import variances_of
 from chalkstep.algorithms.gaussian_mixture import Mixture, Scored, expectation, likeliest
-
-from ..core.clusters import Clusters, brief
-from ..core.labels import Labels
-from ..core.problem import Problem
-from ..core.text import num
-from ..core.working import Table
+from chalkstep.algorithms.numerics.covariances import variances_of
+from chalkstep.models.clusters import Clusters, brief
+from chalkstep.preparing.labels import Labels
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Table
+from chalkstep.vocabulary.text import num
 
 # Up to this many points are listed, as they would be by hand.
 MOST_LISTED = 6

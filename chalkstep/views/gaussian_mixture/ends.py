@@ -6,13 +6,14 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import NO_POINTS, Collapsed, Scored, Settled, Started
+from chalkstep.models.clusters import brief
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import count, factor, from_log, listed, num
 
-from ..core.clusters import brief
-from ..core.frame import Frame
-from ..core.marks import Rings
-from ..core.settings import Settings
-from ..core.text import count, factor, from_log, listed, num
-from ..core.working import AllTerms, Block, Note, Table, all_terms, formula
 from .components import Components
 from .maximisation import Refit
 from .start import Start

@@ -3,9 +3,8 @@
 from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
-
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 POINTS, SPAN = 4, 7
 VARIANCES = (1, 1), (2, 2), (4, 4), (1, 4), (4, 1), (2, 4), (4, 2)

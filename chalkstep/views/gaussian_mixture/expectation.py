@@ -6,23 +6,15 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Expected, Mixture, expectation
+from chalkstep.models.clusters import brief
+from chalkstep.vocabulary.blocks import AllTerms, Block, Formula, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity, Slip
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import as_shown, factor, from_log, listed, num, percent, subscript
 
-from ..core.clusters import brief
-from ..core.frame import Frame
-from ..core.marks import Rings
-from ..core.text import as_shown, factor, from_log, listed, num, percent, subscript
-from ..core.working import (
-    AllTerms,
-    Block,
-    Formula,
-    FromPoint,
-    Note,
-    Quantity,
-    Slip,
-    Table,
-    all_terms,
-    formula,
-)
 from .components import Components
 
 # The logarithm of a density that a calculator can still hold.

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import variances_of
 from chalkstep.algorithms.gaussian_mixture import Maximised, Mixture
-from chalkstep.algorithms.rounding import ROUNDING_ERROR, zero_if_tiny
+from chalkstep.algorithms.numerics.covariances import variances_of
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR, zero_if_tiny
+from chalkstep.models.clusters import MOST_COORDINATES, brief
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.questions import Quantity, Slip
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import as_shown, listed, num
 
-from ..core.clusters import MOST_COORDINATES, brief
-from ..core.frame import Frame
-from ..core.settings import Settings
-from ..core.text import as_shown, listed, num
-from ..core.working import AllTerms, Block, Note, Quantity, Slip, all_terms, formula
 from .components import Components
 
 

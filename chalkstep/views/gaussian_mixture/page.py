@@ -6,15 +6,15 @@ from chalkstep.algorithms import gaussian_mixture
 from chalkstep.algorithms.core.settings import Numbers, Range, declare
 from chalkstep.algorithms.core.steps import Unsuitable
 from chalkstep.algorithms.k_means import distinct_rows
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.problem import prepare
+from chalkstep.running.selection import plan_of, select
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, Settings, declared
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.text import GLYPHS
 
-from ..core.controls import Control
-from ..core.page import Page
-from ..core.problem import prepare
-from ..core.selection import plan_of, select
-from ..core.settings import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, Settings, declared
-from ..core.sliders import Extent
-from ..core.text import GLYPHS
 from .exercise import new_exercise
 from .variances import keeping_their_components
 from .view import MixtureView

@@ -7,15 +7,16 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step, Stop
-from chalkstep.algorithms.covariances import variances_of
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Maximised, Scored, Settled, Started
+from chalkstep.algorithms.numerics.covariances import variances_of
+from chalkstep.models.clusters import MOST_COORDINATES, brief
+from chalkstep.paper.paper import Paper, opened
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import count, listed, num, subscript
 
-from ..core.clusters import MOST_COORDINATES, brief
-from ..core.paper import Paper, opened
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import count, listed, num, subscript
-from ..core.working import Block, Note, Quantity, Question, Table, formula
 from .view import MixtureView
 
 MOST_BY_HAND, MOST_TERMS, MOST_IN_A_ROW = 12, 40, 6

@@ -7,11 +7,11 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Mixture
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Caption, Dot, Label, Mark, Path
+from chalkstep.vocabulary.panels import Range
+from chalkstep.vocabulary.text import subscript
 
-from ..core.marks import Caption, Dot, Label, Mark, Path
-from ..core.panels import Range
-from ..core.plane import Plane
-from ..core.text import subscript
 from .components import Components
 
 TURNS = np.linspace(0, 2 * np.pi, 57)

@@ -7,12 +7,12 @@ from typing import Any, get_args
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import Covariance, variances_of
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
+from chalkstep.algorithms.numerics.covariances import Covariance, variances_of
+from chalkstep.contract.abilities import State
+from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED
+from chalkstep.settings.shared import Settings
 
-from ..core.abilities import State
-from ..core.settings import Settings
-from ..core.states import IN_DATA_UNITS, STANDARDISED
 from .components import Components
 from .rivals import bic
 

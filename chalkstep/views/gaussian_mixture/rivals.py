@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Unsuitable
-from chalkstep.algorithms.covariances import Covariance
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
+from chalkstep.algorithms.numerics.covariances import Covariance
+from chalkstep.cache import Cache
 from chalkstep.progress import report_progress
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.marks import Dot
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.text import GLYPHS
 
-from ..core import panels
-from ..core.cache import Cache
-from ..core.marks import Dot
-from ..core.panels import Panel
-from ..core.settings import Settings
-from ..core.text import GLYPHS
-from ..core.working import Note
 from .components import Components
 from .spread import Spread
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.covariances import variances_of
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
+from chalkstep.algorithms.numerics.covariances import variances_of
+from chalkstep.contract.abilities import Estimator
+from chalkstep.models.origin import moving_to, origin_for
+from chalkstep.settings.shared import Settings
 
-from ..core.abilities import Estimator
-from ..core.settings import Settings
-from ..exports.origin import moving_to, origin_for
 from .components import Components
 
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}

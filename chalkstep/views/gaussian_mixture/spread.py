@@ -7,12 +7,11 @@ from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import spreads_of
-
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.text import num, some_of
-from ..core.working import Offer
+from chalkstep.algorithms.numerics.rounding import spreads_of
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import num, some_of
 
 # A variance is a square, and a float cannot hold that of a smaller spread.
 LEAST_SPREAD = 1e-100

@@ -7,16 +7,21 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.covariances import constrained, is_singular, least_variances, variances_of
 from chalkstep.algorithms.gaussian_mixture import Mixture
-from chalkstep.algorithms.rounding import TIE_TOLERANCE
+from chalkstep.algorithms.numerics.covariances import (
+    constrained,
+    is_singular,
+    least_variances,
+    variances_of,
+)
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.inputs.link import by_position
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import MOST_ENTRIES, SHARES, Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note, Offer
+from chalkstep.vocabulary.text import count, num, some_of
 
-from ..core.entries import MOST_ENTRIES, SHARES, Entry, EntryList
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, num, some_of
-from ..core.working import Note, Offer
 from .components import Components
 from .spread import Spread
 from .variances import NO_VARIANCES, given_matrices, variance_fields

@@ -8,13 +8,12 @@ import numpy as np
 from chalkstep.algorithms.core.settings import Numbers
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import join_list
-from chalkstep.algorithms.covariances import variances_of
-
-from ..core.entries import Entry, EntryList
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.sliders import Extent, stops_over
-from ..core.working import Patch
+from chalkstep.algorithms.numerics.covariances import variances_of
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.entries import Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.vocabulary.blocks import Patch
 
 NO_VARIANCES = {"variances": "", "variances_for": "auto"}
 

@@ -19,25 +19,25 @@ from chalkstep.algorithms.gaussian_mixture import (
     Started,
     em,
 )
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.models.clusters import brief
+from chalkstep.preparing.labels import true_labels
+from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, check_copyable
+from chalkstep.preparing.offers import scaling_offers
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import NEUTRAL
+from chalkstep.vocabulary.panels import Panel, Range
+from chalkstep.vocabulary.text import as_shown, count, num, percent
 
-from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.clusters import brief
-from ..core.entries import EntryList
-from ..core.frame import Frame, Role
-from ..core.labels import true_labels
-from ..core.limits import COMMAND_LINE_PATIENCE, check_copyable
-from ..core.marks import NEUTRAL
-from ..core.numbers import Numbers
-from ..core.offers import scaling_offers
-from ..core.panels import Panel, Range
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import as_shown, count, num, percent
-from ..core.working import Block, Note, Offer
 from . import ends, programs, script
 from .advice import Advice
 from .components import Components

@@ -5,13 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Updated
-from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, Adam, Momentum
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Updated
+from chalkstep.algorithms.gradient_descent.optimisers import (
+    ADAM_BETA_2,
+    ADAM_EPSILON,
+    Adam,
+    Momentum,
+)
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.paper.preparation import named
+from chalkstep.vocabulary.blocks import AllTerms, Block, Formula, Note, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.text import factor, in_full, num, vec
 
-from ..core.preparation import named
-from ..core.text import factor, in_full, num, vec
-from ..core.working import AllTerms, Block, Formula, FromPoint, Note, formula
 from . import tables, templates
 from .notation import MOST_COORDINATES, brief, digits_of
 from .setup import Setup

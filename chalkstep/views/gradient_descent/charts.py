@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from chalkstep.algorithms.best_fit import least_squares
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import SQUARED, sigmoid
-from chalkstep.algorithms.polynomials import MOST_DEGREE, basis_for
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.gradient_descent.best_fit import least_squares
+from chalkstep.algorithms.gradient_descent.losses import SQUARED, sigmoid
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.preparation.polynomials import MOST_DEGREE, basis_for
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table, formula
+from chalkstep.vocabulary.marks import AxisLine
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import factor, in_full, num
 
-from ..core import panels
-from ..core.marks import Rule
-from ..core.text import factor, in_full, num
-from ..core.working import Block, Note, Offer, Table, all_terms, formula
 from .notation import digits_in_data_units, digits_of
 from .setup import LARGEST_FEATURE, Setup
 
@@ -141,7 +142,7 @@ def degree_panels(setup: Setup) -> Iterator[panels.Panel]:
             "ridge MSE" if penalty == "l2" else "least-squares MSE", extent, log=log
         ),
     }
-    marks = [Rule(x=setup.settings["degree"])]
+    marks = [AxisLine(x=setup.settings["degree"])]
     yield panels.Chart("degree", "Degree", traces, layout, picks="degree", marks=marks)
     if remarks := list(_degree_remarks(setup)):
         yield panels.Sheet("hold_out", "Degree", remarks)
@@ -201,7 +202,7 @@ def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
         "xaxis": panels.axis("score at the last step", (-reach, reach)),
         "yaxis": panels.axis(f"{setup.output_name} = sigmoid(score)", (-0.08, 1.08)),
     }
-    marks = [Rule(y=chosen), Rule(x=setup.cutoff, style="margin")]
+    marks = [AxisLine(y=chosen), AxisLine(x=setup.cutoff, style="margin")]
     yield panels.Chart("sigmoid", "Threshold", traces, layout, marks=marks)
     thresholds = sorted({*THRESHOLDS, chosen})
     calls = [scores > np.log(threshold / (1 - threshold)) for threshold in thresholds]

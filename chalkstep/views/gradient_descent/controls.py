@@ -3,18 +3,17 @@
 from dataclasses import replace
 from typing import Annotated
 
-from chalkstep.algorithms import gradient_descent
 from chalkstep.algorithms.core.settings import Range, declare
-from chalkstep.algorithms.objective import Model, objective_for
-from chalkstep.algorithms.polynomials import Degree
-
-from ..core.controls import OFF, SHARED_CONTROLS, Control
-from ..core.settings import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
-from ..core.sliders import Extent
+from chalkstep.algorithms.gradient_descent import descent
+from chalkstep.algorithms.gradient_descent.objective import Model, objective_for
+from chalkstep.algorithms.preparation.polynomials import Degree
+from chalkstep.settings.controls import OFF, SHARED_CONTROLS, Control
+from chalkstep.settings.shared import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from chalkstep.settings.sliders import Extent
 
 DECLARED = declared(
     declare("model", Model | None, None),
-    gradient_descent.train,
+    descent.train,
     objective_for,
     declare("degree", Degree, 1),
     declare("threshold", Annotated[float, Range(0.001, 0.999)], 0.5),

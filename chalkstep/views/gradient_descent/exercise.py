@@ -4,10 +4,9 @@ from random import Random
 
 import numpy as np
 
-from chalkstep.algorithms.objective import Model, objective_for
-
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.algorithms.gradient_descent.objective import Model, objective_for
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 # The mean of four numbers is a short decimal.
 POINTS, UPDATES = 4, 2

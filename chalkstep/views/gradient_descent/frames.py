@@ -6,14 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Stopped, Updated, length
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.gradient_descent.descent import (
+    DescentStep,
+    Measured,
+    Stopped,
+    Updated,
+    length,
+)
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
+from chalkstep.preparing.plane import HAND_SIZED
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Mark, Rings
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import apart, as_shown, count, in_full, listed, num, vec
 
-from ..core.frame import Frame, Role
-from ..core.marks import Mark, Rings
-from ..core.plane import HAND_SIZED
-from ..core.text import apart, as_shown, count, in_full, listed, num, vec
-from ..core.working import Block, Choice, Note, Quantity, Question, formula
 from . import arithmetic, slips, tables
 from .history import cause_of_rise
 from .landscape import Landscape

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from chalkstep.algorithms.gradient_descent import Started, Updated, length
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.gradient_descent.descent import Started, Updated, length
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 
 from .setup import Setup
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Updated
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Updated
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.marks import Arrow, Caption, Dot, Handle, Mark, Path, Style
+from chalkstep.vocabulary.text import num
 
-from ..core import panels
-from ..core.marks import Arrow, Caption, Dot, Handle, Mark, Path, Style
-from ..core.text import num
 from .history import History
 from .setup import Setup
 

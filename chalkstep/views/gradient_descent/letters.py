@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..core.text import subscript
-from ..core.working import Block, Formula
+from chalkstep.vocabulary.blocks import Block, Formula
+from chalkstep.vocabulary.text import subscript
 
 _IN_A_TEMPLATE = re.compile(r"\\eta|(?<![\\a-zA-Z])(?:w_j|[wb]_c|[wb])(?![a-zA-Z])")
 _A_BIAS_TERM = re.compile(r"\bb(_c)? \+ ")

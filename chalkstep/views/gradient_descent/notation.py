@@ -3,10 +3,10 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.features import expand
+from chalkstep.algorithms.preparation.features import expand
+from chalkstep.vocabulary.digits import MOST_WEIGHTS, Digits, digits_for
+from chalkstep.vocabulary.text import num, vec_factor
 
-from ..core.digits import MOST_WEIGHTS, Digits, digits_for
-from ..core.text import num, vec_factor
 from .setup import Setup
 
 MOST_COORDINATES = 4

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import ClassVar
 
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.problem import Plan
+from chalkstep.preparing.scaling import usual_scaling
+from chalkstep.settings.shared import Settings, Task
 
-from ..core.page import Page
-from ..core.problem import Plan
-from ..core.scaling import usual_scaling
-from ..core.settings import Settings, Task
 from .controls import CONTROLS, DECLARED
 from .exercise import new_exercise
 from .view import GradientDescentView

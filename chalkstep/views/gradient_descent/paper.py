@@ -7,16 +7,23 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated, length
+from chalkstep.algorithms.gradient_descent.descent import (
+    DescentStep,
+    Measured,
+    Started,
+    Updated,
+    length,
+)
+from chalkstep.paper.paper import Paper
+from chalkstep.paper.preparation import NOT_BY_HAND
+from chalkstep.preparing.plane import HAND_SIZED
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
+from chalkstep.vocabulary.marking import TOO_DELICATE, agrees, to_three_figures
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import count, in_full, num, vec
 
-from ..core.marking import TOO_DELICATE, agrees, to_three_figures
-from ..core.paper import Paper
-from ..core.plane import HAND_SIZED
-from ..core.preparation import NOT_BY_HAND
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import count, in_full, num, vec
-from ..core.working import AllTerms, Block, Note, Quantity, Question, Table
 from . import charts, tables
 from .exercise import POINTS, UPDATES
 from .notation import MOST_COORDINATES

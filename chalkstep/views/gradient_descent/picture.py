@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.polynomials import Basis
-
-from ..core.marks import (
+from chalkstep.algorithms.preparation.polynomials import Basis
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import (
+    AxisLine,
     Box,
     Caption,
     Contour,
@@ -17,10 +18,9 @@ from ..core.marks import (
     Mark,
     Polynomial,
     Regions,
-    Rule,
     Style,
 )
-from ..core.plane import Plane
+
 from .setup import Setup
 
 PLACES_TRIED = 100
@@ -100,7 +100,7 @@ class Picture:
         setup, marks = self.setup, list[Mark]()
         if setup.model == "logistic" and not self.plane.has_two_inputs:
             threshold = setup.settings["threshold"]
-            marks.append(Rule(y=threshold if setup.plus else 1 - threshold, style="margin"))
+            marks.append(AxisLine(y=threshold if setup.plus else 1 - threshold, style="margin"))
             right = self.plane.window[0, 1]
             marks += [
                 Label([right, y], f"{setup.output_name} = {y if setup.plus else 1 - y}", "guide")

@@ -3,12 +3,13 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import log_softmax, sigmoid
+from chalkstep.algorithms.gradient_descent.losses import log_softmax, sigmoid
+from chalkstep.contract.abilities import Explanation
+from chalkstep.running.predictions import standardising
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.sums import MOST_TERMS, gathered_products, products
+from chalkstep.vocabulary.text import in_full, listed, num
 
-from ..core.abilities import Explanation
-from ..core.predictions import standardising
-from ..core.text import in_full, listed, num
-from ..core.working import MOST_TERMS, Block, Note, Table, formula, gathered_products, products
 from .setup import Setup
 from .templates import SOFTMAX
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent import DescentStep, Updated
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Updated
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.marks import Arrow, Caption, Dot, Mark
 
-from ..core import panels
-from ..core.marks import Arrow, Caption, Dot, Mark
 from .landscape import FAR, NODES, Landscape
 
 

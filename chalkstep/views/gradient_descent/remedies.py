@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from chalkstep.algorithms.core.settings import Setting, write_number
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.descent_tuning import bias_runs_away
-from chalkstep.algorithms.gradient_descent import DescentStep, Stopped
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Stopped
+from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer, Patch
+from chalkstep.vocabulary.text import in_full
 
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import in_full
-from ..core.working import Offer, Patch
 from .controls import DECLARED
 from .setup import Setup
 from .verdict import Finding, Verdict

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON, epochs_of_batches
-
-from ..core.plane import HAND_SIZED
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.text import count, in_full, num
-from ..core.working import Block, Note, formula
+from chalkstep.algorithms.gradient_descent.optimisers import (
+    ADAM_BETA_2,
+    ADAM_EPSILON,
+    epochs_of_batches,
+)
+from chalkstep.preparing.plane import HAND_SIZED
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import count, in_full, num
 
 MOST_EPOCHS_LISTED = 3
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from textwrap import indent
 
-from chalkstep.algorithms.losses import ABSOLUTE
-from chalkstep.algorithms.newton import has_one_bottom
-from chalkstep.algorithms.optimisers import ADAM_BETA_2, ADAM_EPSILON
+from chalkstep.algorithms.gradient_descent.losses import ABSOLUTE
+from chalkstep.algorithms.gradient_descent.newton import has_one_bottom
+from chalkstep.algorithms.gradient_descent.optimisers import ADAM_BETA_2, ADAM_EPSILON
+from chalkstep.contract.abilities import Estimator
 
-from ..core.abilities import Estimator
 from .sensitivity import NUDGE
 from .setup import Setup
 from .verdict import Finding, Verdict

@@ -7,23 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import descent_tuning as tuning
-from chalkstep.algorithms import gradient_descent
-from chalkstep.algorithms.best_fit import MOST_NUMBERS_TO_SEARCH, best_fit, is_worth_seeking
 from chalkstep.algorithms.core.steps import Array, Record, Steps, Stop
-from chalkstep.algorithms.gradient_descent import starting_weights
-from chalkstep.algorithms.losses import ABSOLUTE, sigmoid, softmax
-from chalkstep.algorithms.objective import Model, Objective, objective_for
-from chalkstep.algorithms.polynomials import Basis, basis_for, feature_count
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.gradient_descent import descent
+from chalkstep.algorithms.gradient_descent import tuning as tuning
+from chalkstep.algorithms.gradient_descent.best_fit import (
+    MOST_NUMBERS_TO_SEARCH,
+    best_fit,
+    is_worth_seeking,
+)
+from chalkstep.algorithms.gradient_descent.descent import starting_weights
+from chalkstep.algorithms.gradient_descent.losses import ABSOLUTE, sigmoid, softmax
+from chalkstep.algorithms.gradient_descent.objective import Model, Objective, objective_for
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.preparation.polynomials import Basis, basis_for, feature_count
+from chalkstep.preparing.limits import MOST_FEATURES
+from chalkstep.preparing.offers import keep_classes
+from chalkstep.preparing.problem import MOST_NUMBERS, Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import monomial
 
-from ..core.limits import MOST_FEATURES
-from ..core.offers import keep_classes
-from ..core.problem import MOST_NUMBERS, Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import monomial
-from ..core.working import Offer
 from .letters import Letters
 
 # Beyond this, one bad update could overflow before the run was stopped.
@@ -110,7 +114,7 @@ class Setup:
         names = "optimiser", "beta", "batch", "order", "start", "seed"
         chosen = {name: self.settings[name] for name in names}
         rate = self.rate * rate_factor
-        return gradient_descent.train(self.objective, rate=rate, epochs=epochs, **chosen)
+        return descent.train(self.objective, rate=rate, epochs=epochs, **chosen)
 
     def objective_on(self, features: Array, **changes: Any) -> Objective:
         y = self.problem.y == self.plus if self.model == "logistic" else self.problem.y

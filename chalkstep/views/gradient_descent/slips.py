@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent import Measured, Updated
-from chalkstep.algorithms.losses import SQUARED
-from chalkstep.algorithms.objective import Reduction, scale_of
+from chalkstep.algorithms.gradient_descent.descent import Measured, Updated
+from chalkstep.algorithms.gradient_descent.losses import SQUARED
+from chalkstep.algorithms.gradient_descent.objective import Reduction, scale_of
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.questions import Slip
 
-from ..core.settings import Settings
-from ..core.working import Slip
 from .setup import Setup
 
 IN_WORDS: dict[Reduction, str] = {

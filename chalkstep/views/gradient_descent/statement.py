@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from chalkstep.algorithms.core.steps import Stop
+from chalkstep.paper.preparation import named, preparation
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import count, in_full
 
-from ..core.preparation import named, preparation
-from ..core.text import count, in_full
-from ..core.working import Block, Note, formula
 from . import rules, templates
 from .notation import MOST_COORDINATES
 from .setup import Setup

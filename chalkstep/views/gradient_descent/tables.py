@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import RESIDUAL_NOISE, sigmoid, softmax
+from chalkstep.algorithms.gradient_descent.losses import RESIDUAL_NOISE, sigmoid, softmax
+from chalkstep.vocabulary.blocks import AllTerms, Block, Table
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import num, vec
 
-from ..core.text import num, vec
-from ..core.working import AllTerms, Block, Table, all_terms
 from .notation import MOST_COORDINATES
 from .setup import Setup
 from .templates import ERRORS

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from chalkstep.algorithms.objective import LossAndGradient, Reduction
-
-from ..core.text import num
-from ..core.working import Formula, Value, formula, repeated
+from chalkstep.algorithms.gradient_descent.objective import LossAndGradient, Reduction
+from chalkstep.vocabulary.blocks import Formula, Value, formula
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import num
 
 PREDICTIONS = {
     "linear": r"\hat{y} = b + w \cdot x",

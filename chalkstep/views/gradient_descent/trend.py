@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.descent_tuning import bias_runs_away
-from chalkstep.algorithms.gradient_descent import NEAR, DescentStep, Started, Stopped, Updated
-from chalkstep.algorithms.losses import ABSOLUTE, SQUARED
+from chalkstep.algorithms.gradient_descent.descent import (
+    NEAR,
+    DescentStep,
+    Started,
+    Stopped,
+    Updated,
+)
+from chalkstep.algorithms.gradient_descent.losses import ABSOLUTE, SQUARED
+from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.sums import MOST_TERMS
+from chalkstep.vocabulary.text import apart, count, in_full, num
 
-from ..core.text import apart, count, in_full, num
-from ..core.working import MOST_TERMS, Block, Note, Offer
 from .history import History
 from .notation import equation, fit_text
 from .sensitivity import CHAOTIC, is_chaotic

@@ -8,25 +8,25 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import gradient_descent
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.gradient_descent import DescentStep, Measured, Started, Updated
+from chalkstep.algorithms.gradient_descent import descent
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Started, Updated
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED, linear_states
+from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
+from chalkstep.settings.entries import MOST_CARRIED, Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent, Stops, stops_over
+from chalkstep.vocabulary.blocks import Block, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.entries import MOST_CARRIED, Entry, EntryList
-from ..core.frame import Frame
-from ..core.limits import COMMAND_LINE_PATIENCE
-from ..core.numbers import Numbers
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.sliders import Extent, Stops, stops_over
-from ..core.states import IN_DATA_UNITS, STANDARDISED, linear_states
-from ..core.working import Block, Offer
 from . import charts, export, prediction, remedies, script, slips
 from .controls import USUAL_RATES
 from .frames import Frames
@@ -65,7 +65,7 @@ class GradientDescentView(Explains, Exports, Iterates):
 
     @property
     def code(self) -> Sequence[Callable[..., Steps]]:
-        return [gradient_descent.descend]
+        return [descent.descend]
 
     def steps(self) -> Steps:
         return self.setup.steps(self.setup.epochs)

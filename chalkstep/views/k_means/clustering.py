@@ -4,11 +4,10 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.k_means import Assigned, Grouped
-
-from ..core.clusters import Clusters
-from ..core.frame import Role
-from ..core.labels import Labels
-from ..core.problem import Problem
+from chalkstep.models.clusters import Clusters
+from chalkstep.preparing.labels import Labels
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.frame import Role
 
 
 class Clustering(Clusters):

@@ -3,8 +3,8 @@
 from itertools import product
 from random import Random
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 SIZES, SIDE, GRID = (3, 4), 5, 10
 

@@ -8,25 +8,16 @@ import numpy as np
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled, Settled
-from chalkstep.algorithms.search import squared_distances
+from chalkstep.algorithms.numerics.search import squared_distances
+from chalkstep.models.clusters import MOST_COORDINATES, brief
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import as_shown, count, factor, listed, num, subscript
 
-from ..core.clusters import MOST_COORDINATES, brief
-from ..core.frame import Frame, Role
-from ..core.marks import Rings
-from ..core.text import as_shown, count, factor, listed, num, subscript
-from ..core.working import (
-    Block,
-    Choice,
-    Formula,
-    FromPoint,
-    Note,
-    Quantity,
-    Table,
-    Value,
-    all_terms,
-    formula,
-    repeated,
-)
 from .clustering import Clustering
 
 MOST_LISTED = 7

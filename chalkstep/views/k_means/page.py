@@ -4,12 +4,12 @@ from typing import ClassVar, Literal
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.settings import Numbers, declare
+from chalkstep.contract.page import Page
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, declared
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.text import GLYPHS
 
-from ..core.controls import Control
-from ..core.page import Page
-from ..core.settings import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, declared
-from ..core.sliders import Extent
-from ..core.text import GLYPHS
 from .exercise import new_exercise
 from .view import KMeansView
 

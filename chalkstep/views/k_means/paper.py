@@ -8,14 +8,15 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Refilled, Settled, Started
-from chalkstep.algorithms.search import squared_distances
+from chalkstep.algorithms.numerics.search import squared_distances
+from chalkstep.models.clusters import brief
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.text import count, in_full, listed, num, subscript, vec
 
-from ..core.clusters import brief
-from ..core.paper import Paper
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import count, in_full, listed, num, subscript, vec
-from ..core.working import Block, Note, Quantity, Question, Selection, Table, formula
 from .view import KMeansView
 
 MOST_BY_HAND, MOST_DISTANCE_TERMS, MOST_ROUNDS = 12, 250, 4

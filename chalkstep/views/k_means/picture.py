@@ -7,8 +7,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.k_means import Grouped, Settled
-
-from ..core.marks import (
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import (
     Caption,
     Dot,
     Label,
@@ -19,8 +19,8 @@ from ..core.marks import (
     Scatter,
     Spokes,
 )
-from ..core.plane import Plane
-from ..core.text import subscript
+from chalkstep.vocabulary.text import subscript
+
 from .clustering import Clustering
 
 MOST_SPOKES = 400

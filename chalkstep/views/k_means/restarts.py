@@ -4,11 +4,10 @@ from numpy.random import RandomState
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.recorder import final_model
-from chalkstep.algorithms.search import squared_distances
+from chalkstep.algorithms.numerics.search import squared_distances
+from chalkstep.cache import Cache
+from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
-
-from ..core.cache import Cache
-from ..core.problem import Problem
 
 MOST_RESTARTS = 10
 # Rows × columns × attempts, for each k of the elbow.

@@ -4,10 +4,10 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.k_means import nearest, unused
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
-from chalkstep.algorithms.search import squared_distances
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.numerics.search import squared_distances
+from chalkstep.contract.abilities import Estimator
 
-from ..core.abilities import Estimator
 from .clustering import Clustering
 
 LLOYD = f'''

@@ -11,24 +11,24 @@ from numpy.random import RandomState
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED
+from chalkstep.models.clusters import brief
+from chalkstep.preparing.labels import true_labels
+from chalkstep.preparing.limits import check_measurable
+from chalkstep.preparing.offers import scaling_offers
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.entries import MOST_ENTRIES, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import NEUTRAL, Dot, Path
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.text import GLYPHS, as_shown, count, num
 
-from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.clusters import brief
-from ..core.entries import MOST_ENTRIES, EntryList
-from ..core.frame import Frame
-from ..core.labels import true_labels
-from ..core.limits import check_measurable
-from ..core.marks import NEUTRAL, Dot, Path
-from ..core.numbers import Numbers
-from ..core.offers import scaling_offers
-from ..core.panels import Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.states import IN_DATA_UNITS, STANDARDISED
-from ..core.text import GLYPHS, as_shown, count, num
-from ..core.working import Block, Note, Offer
 from . import script
 from .clustering import Clustering
 from .frames import Frames

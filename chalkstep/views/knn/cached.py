@@ -7,12 +7,11 @@ import numpy as np
 from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.knn import Neighbours
-from chalkstep.algorithms.search import MOST_BOXED_COLUMNS
-
-from ..core.cache import Cache
-from ..core.marks import Group, Path
-from ..core.plane import RASTER_SIZE, Plane
-from ..core.problem import Problem
+from chalkstep.algorithms.numerics.search import MOST_BOXED_COLUMNS
+from chalkstep.cache import Cache
+from chalkstep.preparing.plane import RASTER_SIZE, Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.marks import Group, Path
 
 LARGEST_K_CHARTED = 30
 SEARCH_WORK = 1e9

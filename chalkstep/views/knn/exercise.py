@@ -3,8 +3,8 @@
 from itertools import product
 from random import Random
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 POINTS, LARGEST_K, USUAL_K = 8, 5, 3
 GRID = [*product(range(9), repeat=2)]

@@ -9,15 +9,17 @@ import numpy as np
 from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.knn import Counted, Decided, Measured, Neighbours, Ranked
-from chalkstep.algorithms.rounding import TIE_TOLERANCE
-from chalkstep.algorithms.search import rank
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
+from chalkstep.algorithms.numerics.search import rank
+from chalkstep.contract.view import View
+from chalkstep.preparing.case import Case
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Box, Dot, Mark, Path, Rings, Spokes
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.sums import MOST_TERMS
+from chalkstep.vocabulary.text import as_shown, count, listed, num, some_of, vec
 
-from ..core.case import Case
-from ..core.frame import Frame, Role
-from ..core.marks import Box, Dot, Mark, Path, Rings, Spokes
-from ..core.text import as_shown, count, listed, num, some_of, vec
-from ..core.view import View
-from ..core.working import MOST_TERMS, Block, Choice, Note, Quantity, formula
 from .working import Working
 
 LAZY = (

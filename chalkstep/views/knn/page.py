@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar
 
 from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.settings import Range, declare
+from chalkstep.contract.page import Page
+from chalkstep.preparing.problem import Plan
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import QUERY, SCALE, TASK, TEST, Settings, declared
 
-from ..core.controls import Control
-from ..core.page import Page
-from ..core.problem import Plan
-from ..core.settings import QUERY, SCALE, TASK, TEST, Settings, declared
 from .exercise import new_exercise
 from .view import KnnView
 

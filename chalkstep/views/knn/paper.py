@@ -9,13 +9,14 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.knn import Counted, Decided, Measured
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.marking import nearly_tie
+from chalkstep.vocabulary.questions import Choice, Quantity, Question, Selection
+from chalkstep.vocabulary.text import in_full, listed, num, some_of
 
-from ..core.marking import nearly_tie
-from ..core.paper import Paper
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import in_full, listed, num, some_of
-from ..core.working import Block, Choice, Note, Quantity, Question, Selection, formula
 from .view import KnnView
 
 MOST_MEASURED, MOST_NUMBERS_BY_HAND = 20, 60

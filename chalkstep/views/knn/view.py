@@ -7,26 +7,27 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import knn, search
+from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.knn import Counted, Decided, Neighbours
+from chalkstep.algorithms.numerics import search
+from chalkstep.contract.abilities import Estimator, Exports, Predicts
+from chalkstep.contract.numbers import Numbers, answer_of
+from chalkstep.preparing.case import Case
+from chalkstep.preparing.limits import check_measurable
+from chalkstep.preparing.offers import scaling_offers
+from chalkstep.preparing.plane import RASTER_SIZE, Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine, Caption, Mark, Rings
+from chalkstep.vocabulary.panels import Chart
+from chalkstep.vocabulary.text import count, num, percent
 
-from ..core import panels
-from ..core.abilities import Estimator, Exports, Predicts
-from ..core.case import Case
-from ..core.entries import EntryList
-from ..core.frame import Frame
-from ..core.limits import check_measurable
-from ..core.marks import Caption, Mark, Rings, Rule
-from ..core.numbers import Numbers, answer_of
-from ..core.offers import scaling_offers
-from ..core.panels import Chart
-from ..core.plane import RASTER_SIZE, Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, num, percent
-from ..core.working import Block, Note, Offer
 from . import export
 from .cached import Arguments, leave_one_out, mistakes, most_queries, regions, store
 from .frames import Frames
@@ -163,7 +164,12 @@ class KnnView(Predicts, Exports):
         }
         trace = panels.line(ks, errors, dots=True)
         return panels.Chart(
-            "loo", "Leave-one-out error", [trace], layout, picks="k", marks=[Rule(x=self.model.k)]
+            "loo",
+            "Leave-one-out error",
+            [trace],
+            layout,
+            picks="k",
+            marks=[AxisLine(x=self.model.k)],
         )
 
     def predict(self, model: Neighbours, X: Array) -> Array:

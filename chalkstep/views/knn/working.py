@@ -5,25 +5,13 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import write_number
 from chalkstep.algorithms.knn import Decided, Neighbours, Ranked
-from chalkstep.algorithms.rounding import zero_if_tiny
-
-from ..core.case import Case
-from ..core.problem import Problem
-from ..core.text import factor, listed, num, vec
-from ..core.working import (
-    MOST_TERMS,
-    Block,
-    Formula,
-    FromPoint,
-    Note,
-    Table,
-    Value,
-    all_terms,
-    formula,
-    gathered,
-    repeated,
-    terms_shown,
-)
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.preparing.case import Case
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, gathered, repeated, terms_shown
+from chalkstep.vocabulary.text import factor, listed, num, vec
 
 MOST_NEIGHBOURS_LISTED = 5
 

@@ -15,10 +15,11 @@ from chalkstep.algorithms.naive_bayes import (
     all_zero,
     divisor_for,
 )
-from chalkstep.algorithms.rounding import ROUNDING_ERROR, zero_if_tiny
-
-from ..core.text import LARGEST_LOG, factor, from_log, num
-from ..core.working import Block, Formula, FromPoint, Table, all_terms, formula, repeated
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR, zero_if_tiny
+from chalkstep.vocabulary.blocks import Block, Formula, Table, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import LARGEST_LOG, factor, from_log, num
 
 MOST_FORMULAS, MOST_TERMS = 2, 4
 

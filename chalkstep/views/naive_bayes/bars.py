@@ -6,9 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-
-from ..core.marks import PALE, SOLID, Arrow, Box, Group, Mark, Path, Style, Text
-from ..core.text import percent, signed
+from chalkstep.vocabulary.marks import PALE, SOLID, Arrow, Box, Group, Mark, Path, Style, Text
+from chalkstep.vocabulary.text import percent, signed
 
 WINDOW = ((0.0, 1.0), (0.0, 1.0))
 STAGE_ROWS = 12

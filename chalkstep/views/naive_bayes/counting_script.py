@@ -2,9 +2,8 @@
 
 import inspect
 
-from chalkstep.algorithms import tokens
-
-from ..core.problem import Problem
+from chalkstep.algorithms.preparation import tokens
+from chalkstep.preparing.problem import Problem
 
 
 def reading_lines(problem: Problem) -> list[str]:

@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from chalkstep.algorithms.tokens import words_of
+from chalkstep.algorithms.preparation.tokens import words_of
 from chalkstep.inputs.dataset import Column, Dataset
+from chalkstep.settings.shared import Settings
 
-from ..core.settings import Settings
 from .zero_one import counted_columns
 
 DataKind = Literal["plane", "table", "text"]

@@ -1,6 +1,6 @@
 """The choice of n or n − 1, on each page that fits naive Bayes."""
 
-from ..core.controls import Control
+from chalkstep.settings.controls import Control
 
 DIVISORS = {"n": "n", "n-1": "n − 1"}
 DIVISOR_CONTROL = Control(

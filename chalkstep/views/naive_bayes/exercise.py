@@ -3,9 +3,9 @@
 from random import Random
 from typing import Any
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
-from ..core.themes import THEMES, drawn_cases
+from chalkstep.paper.exercise_table import packed
+from chalkstep.paper.themes import THEMES, drawn_cases
+from chalkstep.settings.shared import Settings
 
 ROWS, MESSAGES = 10, 5
 # Each topic's own words. Its messages also borrow from the other's.

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms.blocks import by_blocks
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import (
     CANDIDATES,
@@ -17,9 +16,10 @@ from chalkstep.algorithms.naive_bayes import (
     Normals,
     Tested,
 )
+from chalkstep.algorithms.numerics.blocks import by_blocks
+from chalkstep.contract.abilities import Estimator
+from chalkstep.vocabulary.literals import array
 
-from ..core.abilities import Estimator
-from ..exports.literals import array
 from .counting_script import reading_lines
 from .setup import Setup
 

@@ -16,11 +16,12 @@ from chalkstep.algorithms.naive_bayes import (
     divisor_for,
 )
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import NEUTRAL, Dot, Mark
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.text import as_shown, count, listed, num, percent
 
-from ..core.frame import Frame
-from ..core.marks import NEUTRAL, Dot, Mark
-from ..core.text import as_shown, count, listed, num, percent
-from ..core.working import Block, Note, Quantity, Table, formula
 from . import arithmetic, bars, slips
 from .divisor import DIVISORS
 from .setup import Setup, short

@@ -5,14 +5,14 @@ from typing import ClassVar, Literal
 
 from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.settings import declare
-from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.algorithms.preparation.tokens import tokens_of
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.settings.controls import OFF, Control
+from chalkstep.settings.shared import QUERY, TEST, Settings, declared
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.blocks import Patch
 
-from ..core.controls import OFF, Control
-from ..core.page import Page
-from ..core.settings import QUERY, TEST, Settings, declared
-from ..core.sliders import Extent
-from ..core.working import Patch
 from .data_kind import DataKind, features_of, kind_of
 from .divisor import DIVISOR_CONTROL
 from .exercise import new_exercise

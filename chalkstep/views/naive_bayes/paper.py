@@ -21,12 +21,13 @@ from chalkstep.algorithms.naive_bayes import (
     Weighed,
     all_zero,
 )
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import from_log, num
 
-from ..core.paper import Paper
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import from_log, num
-from ..core.working import Block, Choice, Note, Quantity, Question, Table
 from . import arithmetic
 from .statement import statement
 from .view import NaiveBayesView

@@ -6,9 +6,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import Columns, Normals
-
-from ..core.marks import Dot, Group, Mark, Path, Polynomial, Regions
-from ..core.plane import Plane
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Dot, Group, Mark, Path, Polynomial, Regions
 
 BELL_HEIGHT = 0.14
 SIGMAS = np.linspace(-4, 4, 65)

@@ -8,9 +8,9 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import Counts, Decided, Scored, Weighed, all_zero
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, formula
+from chalkstep.vocabulary.text import from_log, num
 
-from ..core.text import from_log, num
-from ..core.working import Block, Formula, Note, Table, formula
 from .arithmetic import chance
 from .setup import Setup
 

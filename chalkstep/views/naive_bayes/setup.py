@@ -10,13 +10,13 @@ from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.naive_bayes import Message, Model
-from chalkstep.algorithms.tokens import tokens_of
+from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.preparing.case import Case
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.text import num
 
-from ..core.case import Case
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.text import num
 from .data_kind import kind_of
 from .splitting import parts_of, refilled
 from .zero_one import counted_inputs

@@ -3,11 +3,11 @@
 import numpy as np
 
 from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Tested
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Note, Table
+from chalkstep.vocabulary.panels import Chart, Sheet
+from chalkstep.vocabulary.text import from_log, num
 
-from ..core import panels
-from ..core.panels import Chart, Sheet
-from ..core.text import from_log, num
-from ..core.working import Note, Table
 from .setup import Setup, short
 
 TELLING_WORDS = 12

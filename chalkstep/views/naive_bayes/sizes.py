@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chalkstep.algorithms.tokens import tokens_of
-
-from ..core.problem import Problem
-from ..core.refusal import Refusal
+from chalkstep.algorithms.preparation.tokens import tokens_of
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 
 # Beside its count in each class, a word takes the room of this many numbers.
 WORD_ROOM = 4

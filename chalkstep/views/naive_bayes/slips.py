@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from chalkstep.algorithms.naive_bayes import Counts, Decided, Divisor, divisor_for, log
+from chalkstep.vocabulary.questions import Slip
+from chalkstep.vocabulary.text import num
 
-from ..core.text import num
-from ..core.working import Slip
 from .divisor import DIVISORS
 
 

@@ -7,12 +7,11 @@ import numpy as np
 
 from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gaps import filled, medians
-
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.working import Offer
+from chalkstep.algorithms.preparation.gaps import filled, medians
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
 
 FEWEST_TO_SPLIT = 10
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import CANDIDATES
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import count, in_full, listed, num
 
-from ..core.text import count, in_full, listed, num
-from ..core.working import Block, Note, formula
 from .divisor import DIVISORS
 from .setup import Setup
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms import naive_bayes
-from chalkstep.algorithms.blocks import by_blocks
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.naive_bayes import (
     Bag,
@@ -24,20 +23,21 @@ from chalkstep.algorithms.naive_bayes import (
     Tried,
     Weighed,
 )
+from chalkstep.algorithms.numerics.blocks import by_blocks
+from chalkstep.contract.abilities import Estimator, Exports, Predicts
+from chalkstep.contract.numbers import Numbers
 from chalkstep.inputs.dataset import Dataset, excerpt
 from chalkstep.inputs.link import by_position
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine, Mark
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.text import count, listed, num, some_of
 
-from ..core.abilities import Estimator, Exports, Predicts
-from ..core.entries import EntryList
-from ..core.frame import Frame
-from ..core.marks import Mark, Rule
-from ..core.numbers import Numbers
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.text import count, listed, num, some_of
-from ..core.working import Block, Note, Offer
 from . import bars, export, learning, sheets
 from .data_kind import holds_messages, kind_of, spare_texts
 from .picture import Picture
@@ -172,7 +172,7 @@ class NaiveBayesView(Predicts, Exports):
         if isinstance(step, Weighed):
             x = query[step.place]
             marks += [
-                Rule(y=x, style="guide") if step.place else Rule(x=x, style="guide"),
+                AxisLine(y=x, style="guide") if step.place else AxisLine(x=x, style="guide"),
                 *picture.readings(step.place, x),
             ]
         if isinstance(step, Decided):

@@ -16,11 +16,12 @@ from chalkstep.algorithms.naive_bayes import (
     all_zero,
     leaders,
 )
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.panels import Board, Panel, Sheet
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import as_shown, count, from_log, listed, num
 
-from ..core.frame import Frame, Role
-from ..core.panels import Board, Panel, Sheet
-from ..core.text import as_shown, count, from_log, listed, num
-from ..core.working import Block, Choice, Note, Offer, Quantity, Question, Table, formula
 from . import arithmetic, bars, slips
 from .products import MOST_CLASSES, Products, why_logarithms
 from .setup import Setup, short

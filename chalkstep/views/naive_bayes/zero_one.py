@@ -5,11 +5,10 @@ from typing import Literal
 
 from chalkstep.algorithms.core.settings import declare
 from chalkstep.inputs.dataset import Dataset
-
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.text import some_of
-from ..core.working import Block, Note, Offer, Patch
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Patch
+from chalkstep.vocabulary.text import some_of
 
 ZERO_ONE = declare("zero_one", Literal["categories", "numbers"], "categories")
 

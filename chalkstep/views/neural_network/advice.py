@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from chalkstep.algorithms.neural_network import EpochStep
+from chalkstep.algorithms.neural_network.backpropagation import EpochStep
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.text import count, num
 
-from ..core.text import count, num
-from ..core.working import Block, Note
 from ..gradient_descent.sensitivity import CHAOTIC
 from .setup import Setup
 from .verdict import Finding, Verdict

@@ -3,20 +3,20 @@
 from dataclasses import replace
 from typing import Annotated
 
-from chalkstep.algorithms import neural_network
 from chalkstep.algorithms.core.settings import Range, declare
-from chalkstep.algorithms.features import Extra
-from chalkstep.algorithms.layers import training_for
+from chalkstep.algorithms.neural_network import backpropagation
+from chalkstep.algorithms.neural_network.layers import training_for
+from chalkstep.algorithms.preparation.features import Extra
+from chalkstep.settings.controls import OFF, SHARED_CONTROLS, Control
+from chalkstep.settings.counts import Counts
+from chalkstep.settings.shared import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import OFF, SHARED_CONTROLS, Control
-from ..core.counts import Counts
-from ..core.settings import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
-from ..core.sliders import Extent
 from ..gradient_descent.controls import CONTROLS as DESCENT
 
 DECLARED = declared(
     training_for,
-    neural_network.train,
+    backpropagation.train,
     declare("extra", Extra, "none"),
     declare("point", Annotated[int, Range(1, 100_000)], 1),
     declare("unit", Annotated[int, Range(1, 8)], 1),

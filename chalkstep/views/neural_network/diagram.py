@@ -7,11 +7,22 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import (
+    NEUTRAL,
+    Box,
+    Curve,
+    Group,
+    Inset,
+    Mark,
+    Polynomial,
+    Regions,
+    Score,
+    Text,
+)
+from chalkstep.vocabulary.panels import Board, padded
+from chalkstep.vocabulary.text import GLYPHS, subscript
 
-from ..core.marks import NEUTRAL, Box, Curve, Group, Inset, Mark, Polynomial, Regions, Score, Text
-from ..core.panels import Board, padded
-from ..core.plane import Plane
-from ..core.text import GLYPHS, subscript
 from .passes import MOST_TERMS
 from .picture import Picture, powers_on
 from .setup import Setup

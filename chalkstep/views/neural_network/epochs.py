@@ -4,13 +4,20 @@ from unicodedata import normalize
 
 import numpy as np
 
-from chalkstep.algorithms.losses import sigmoid
-from chalkstep.algorithms.neural_network import EpochStep, Stopped, Trained, outputs_of
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.gradient_descent.losses import sigmoid
+from chalkstep.algorithms.neural_network.backpropagation import (
+    EpochStep,
+    Stopped,
+    Trained,
+    outputs_of,
+)
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import as_shown, count, factor, from_log, in_full, listed, num, vec
 
-from ..core.frame import Frame
-from ..core.text import as_shown, count, factor, from_log, in_full, listed, num, vec
-from ..core.working import Block, Formula, Note, Offer, Quantity, Table, all_terms, formula
 from ..gradient_descent.templates import loss_formula, loss_in_symbols, update_rule
 from .setup import Setup
 from .slips import slips

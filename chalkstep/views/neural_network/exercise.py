@@ -6,13 +6,12 @@ from urllib.parse import quote
 
 import numpy as np
 
-from chalkstep.algorithms.features import expand, powers_for
-from chalkstep.algorithms.layers import Training, training_for
-from chalkstep.algorithms.neural_network import backpropagate, result_of
-from chalkstep.algorithms.output_layer import scoring_for
-
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.algorithms.neural_network.backpropagation import backpropagate, result_of
+from chalkstep.algorithms.neural_network.layers import Training, training_for
+from chalkstep.algorithms.neural_network.output_layer import scoring_for
+from chalkstep.algorithms.preparation.features import expand, powers_for
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 INPUTS, TARGETS = (-2, -1, 1, 2), (0, 1)
 TENTHS = [n / 10 for n in range(-6, 7) if n]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from chalkstep.algorithms.core.steps import Array, Stop
-from chalkstep.algorithms.neural_network import mean_loss
+from chalkstep.algorithms.neural_network.backpropagation import mean_loss
+from chalkstep.contract.abilities import Estimator
+from chalkstep.vocabulary.literals import array
+from chalkstep.vocabulary.text import listed
 
-from ..core.abilities import Estimator
-from ..core.text import listed
-from ..exports.literals import array
 from .setup import Setup
 from .verdict import Verdict
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..core.working import Block, Formula
+from chalkstep.vocabulary.blocks import Block, Formula
 
 IN_LATEX = {"w": r"\theta", "b": r"\theta_0", r"\eta": r"\alpha"}
 # Whole commands and words are matched, so that their letters are left alone.

@@ -1,11 +1,11 @@
 """What the page is: its texts, its settings and the data that it takes."""
 
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.scaling import usual_scaling
+from chalkstep.running.selection import further_targets
+from chalkstep.settings.shared import Settings
 
-from ..core.page import Page
-from ..core.scaling import usual_scaling
-from ..core.selection import further_targets
-from ..core.settings import Settings
 from .controls import CONTROLS, DECLARED, EXERCISE
 from .exercise import new_exercise
 from .view import NeuralNetworkView

@@ -5,13 +5,19 @@ from typing import Any
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.neural_network import EpochStep, LayerStep, Started, Trained
+from chalkstep.algorithms.neural_network.backpropagation import (
+    EpochStep,
+    LayerStep,
+    Started,
+    Trained,
+)
+from chalkstep.paper.paper import Paper, opened
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Table
+from chalkstep.vocabulary.questions import Question
+from chalkstep.vocabulary.text import num
 
-from ..core.paper import Paper, opened
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import num
-from ..core.working import Block, Question, Table
 from ..gradient_descent.sensitivity import CHAOTIC
 from . import worksheet
 from .passes import weight_tables

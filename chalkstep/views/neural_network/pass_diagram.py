@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.neural_network import (
+from chalkstep.algorithms.neural_network.backpropagation import (
     Differentiated,
     Fed,
     LayerStep,
@@ -14,9 +14,9 @@ from chalkstep.algorithms.neural_network import (
     Scored,
     backpropagate,
 )
+from chalkstep.vocabulary.marks import Box, Label, Mark, Text
+from chalkstep.vocabulary.text import num, superscript
 
-from ..core.marks import Box, Label, Mark, Text
-from ..core.text import num, superscript
 from .passes import short
 from .setup import Setup
 from .wiring import HEAD, HEAVY_WEIGHT, MOST_NUMBERS, Wiring, key

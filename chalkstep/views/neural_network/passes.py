@@ -7,25 +7,22 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import sigmoid, softmax
-from chalkstep.algorithms.neural_network import Differentiated, Fed, LayerStep, PassedBack, Scored
-from chalkstep.algorithms.rounding import zero_if_tiny
-
-from ..core.frame import Frame
-from ..core.text import as_shown, factor, num, superscript, vec
-from ..core.working import (
-    Block,
-    Cell,
-    Formula,
-    FromPoint,
-    Note,
-    Quantity,
-    Table,
-    all_terms,
-    formula,
-    gathered_products,
-    products,
+from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.neural_network.backpropagation import (
+    Differentiated,
+    Fed,
+    LayerStep,
+    PassedBack,
+    Scored,
 )
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.vocabulary.blocks import Block, Cell, Formula, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import all_terms, gathered_products, products
+from chalkstep.vocabulary.text import as_shown, factor, num, superscript, vec
+
 from .setup import Setup
 from .slips import slips
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Contour, Curve, Dense, Mark, Network, Regions
 
-from ..core.marks import Contour, Curve, Dense, Mark, Network, Regions
-from ..core.plane import Plane
 from .setup import Setup
 
 

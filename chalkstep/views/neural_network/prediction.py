@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import sigmoid
+from chalkstep.algorithms.gradient_descent.losses import sigmoid
+from chalkstep.contract.abilities import Explanation
+from chalkstep.running.predictions import standardising
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.sums import gathered_products, products
+from chalkstep.vocabulary.text import factor, num, vec
 
-from ..core.abilities import Explanation
-from ..core.predictions import standardising
-from ..core.text import factor, num, vec
-from ..core.working import Block, Note, Table, formula, gathered_products, products
 from .passes import MOST_TERMS, probability
 from .setup import Setup
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.neural_network import Stopped, mean_loss
+from chalkstep.algorithms.neural_network.backpropagation import Stopped, mean_loss
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import count
 
-from ..core.refusal import Refusal
-from ..core.text import count
-from ..core.working import Offer
 from ..gradient_descent.remedies import patched, rate_offer
 from .controls import DECLARED
 from .setup import MOST_WORK, Setup

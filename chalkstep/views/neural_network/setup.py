@@ -6,18 +6,18 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import settings_of
 from chalkstep.algorithms.core.steps import Array, Steps
-from chalkstep.algorithms.features import expand, powers_for
-from chalkstep.algorithms.layers import Training, training_for
-from chalkstep.algorithms.losses import sigmoid, softmax
-from chalkstep.algorithms.neural_network import outputs_of, train
-from chalkstep.algorithms.output_layer import Scoring, scoring_for
-from chalkstep.algorithms.rounding import mean_of, spreads_of, zero_if_tiny
+from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.neural_network.backpropagation import outputs_of, train
+from chalkstep.algorithms.neural_network.layers import Training, training_for
+from chalkstep.algorithms.neural_network.output_layer import Scoring, scoring_for
+from chalkstep.algorithms.numerics.rounding import mean_of, spreads_of, zero_if_tiny
+from chalkstep.algorithms.preparation.features import expand, powers_for
+from chalkstep.preparing.problem import MOST_NUMBERS, Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import monomial, num, subscript
 
-from ..core.problem import MOST_NUMBERS, Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import monomial, num, subscript
-from ..core.working import Offer
 from .letters import LETTERS
 from .targets import further_of
 

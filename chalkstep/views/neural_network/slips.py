@@ -2,7 +2,7 @@
 
 from math import isclose, isfinite
 
-from ..core.working import Slip
+from chalkstep.vocabulary.questions import Slip
 
 
 def slips(right: float, *wrong: tuple[float, str]) -> list[Slip]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.paper.preparation import named, preparation
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import as_shown, count, listed
 
-from ..core.preparation import named, preparation
-from ..core.text import as_shown, count, listed
-from ..core.working import Block, Note, formula
 from ..gradient_descent import rules
 from ..gradient_descent.statement import SIGMOID
 from ..gradient_descent.templates import PENALTIES, SOFTMAX, loss_in_symbols

@@ -4,12 +4,11 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.inputs.dataset import BadInput, excerpt
-
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.selection import further_targets
-from ..core.settings import Settings
-from ..core.working import Offer
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.running.selection import further_targets
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer
 
 MOST_TARGETS = 8
 ONE_TARGET = Offer("Use one target", {"more_targets": ""})

@@ -7,9 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
-from chalkstep.algorithms.neural_network import EpochStep, Started, Trained, mean_loss
+from chalkstep.algorithms.neural_network.backpropagation import (
+    EpochStep,
+    Started,
+    Trained,
+    mean_loss,
+)
+from chalkstep.vocabulary.text import apart, count, in_full, num
 
-from ..core.text import apart, count, in_full, num
 from ..gradient_descent.sensitivity import is_chaotic
 from ..gradient_descent.trend import Trend
 from .setup import Setup

@@ -7,26 +7,31 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import neural_network
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
-from chalkstep.algorithms.neural_network import Differentiated, EpochStep, LayerStep, Stopped
+from chalkstep.algorithms.neural_network import backpropagation
+from chalkstep.algorithms.neural_network.backpropagation import (
+    Differentiated,
+    EpochStep,
+    LayerStep,
+    Stopped,
+)
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
+from chalkstep.settings.entries import AROUND_ZERO, MOST_CARRIED, Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine, Caption, Rings
+from chalkstep.vocabulary.panels import Chart, Panel, Sheet
+from chalkstep.vocabulary.text import subscript
 
-from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.entries import AROUND_ZERO, MOST_CARRIED, Entry, EntryList
-from ..core.frame import Frame
-from ..core.limits import COMMAND_LINE_PATIENCE
-from ..core.marks import Caption, Rings, Rule
-from ..core.numbers import Numbers
-from ..core.panels import Chart, Panel, Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import subscript
-from ..core.working import Block, Offer
 from ..gradient_descent.slips import other_books
 from . import advice, epochs, export, pass_diagram, passes, prediction, remedies
 from .diagram import Diagram
@@ -43,7 +48,7 @@ TRANSPOSED = "Each W has a column for each unit."
 
 
 class NeuralNetworkView(Explains, Exports, Iterates):
-    update_step, update_name = neural_network.Trained, "epoch"
+    update_step, update_name = backpropagation.Trained, "epoch"
 
     def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -68,7 +73,11 @@ class NeuralNetworkView(Explains, Exports, Iterates):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        return [neural_network.descend, neural_network.feed_forward, neural_network.backpropagate]
+        return [
+            backpropagation.descend,
+            backpropagation.feed_forward,
+            backpropagation.backpropagate,
+        ]
 
     def steps(self) -> Steps:
         return self.setup.steps(self.settings["epochs"])
@@ -100,7 +109,10 @@ class NeuralNetworkView(Explains, Exports, Iterates):
         if not self.diagram:
             return frame
         picture = Picture(setup, self.plane, step.model) if self.plane else None
-        marks, over = picture.on_stage() if picture else [], dict[str, Any](loss=[Rule(x=epoch)])
+        marks, over = (
+            picture.on_stage() if picture else [],
+            dict[str, Any](loss=[AxisLine(x=epoch)]),
+        )
         if isinstance(step, LayerStep):
             marks.append(
                 Rings([self.problem.train[setup.row]], role="followed through the network")

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.vocabulary.marks import Mark, Path, Text
 
-from ..core.marks import Mark, Path, Text
 from .passes import MOST_TERMS
 from .setup import Setup
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.losses import sigmoid, softmax
-from chalkstep.algorithms.neural_network import (
+from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.neural_network.backpropagation import (
     Differentiated,
     Fed,
     Scored,
@@ -14,10 +14,10 @@ from chalkstep.algorithms.neural_network import (
     backpropagate,
     outputs_of,
 )
-from chalkstep.algorithms.rounding import zero_if_tiny
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.paper.preparation import NOT_BY_HAND
+from chalkstep.vocabulary.questions import Quantity, Question
 
-from ..core.preparation import NOT_BY_HAND
-from ..core.working import Quantity, Question
 from .epochs import weight_label
 from .setup import Setup
 

@@ -5,8 +5,8 @@ from random import Random
 
 import numpy as np
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 # Five, so that dividing by n or by n − 1 gives a short decimal.
 POINTS, REACH = 5, 4

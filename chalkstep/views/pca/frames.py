@@ -8,13 +8,25 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Projected, Rebuilt, Tried
+from chalkstep.contract.abilities import Explanation
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Dot, Handle, Label, Path, Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.text import (
+    as_shown,
+    count,
+    factor,
+    fixed,
+    listed,
+    num,
+    percent,
+    subscript,
+    vec,
+)
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame, Role
-from ..core.marks import Dot, Handle, Label, Path, Rings
-from ..core.settings import Settings
-from ..core.text import as_shown, count, factor, fixed, listed, num, percent, subscript, vec
-from ..core.working import Block, FromPoint, Note, Quantity, Table, formula
 from .picture import Picture, pair_of
 from .sums import MOST_SHOWN, Sums, brief
 

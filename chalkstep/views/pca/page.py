@@ -5,12 +5,12 @@ from typing import Annotated, ClassVar
 
 from chalkstep.algorithms import pca
 from chalkstep.algorithms.core.settings import Numbers, Range, declare
+from chalkstep.contract.page import Page
+from chalkstep.preparing.problem import Plan
+from chalkstep.settings.controls import SHARED_CONTROLS, Control
+from chalkstep.settings.shared import ASIDE, QUERY, SCALE, Settings, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import SHARED_CONTROLS, Control
-from ..core.page import Page
-from ..core.problem import Plan
-from ..core.settings import ASIDE, QUERY, SCALE, Settings, declared
-from ..core.sliders import Extent
 from .exercise import new_exercise
 from .view import PcaView
 

@@ -8,12 +8,13 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Tried
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import count, num, vec
 
-from ..core.paper import Paper
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import count, num, vec
-from ..core.working import AllTerms, Block, Note, Quantity, Question, Table, formula
 from .frames import portion
 from .sheets import loadings
 from .sums import MOST_SHOWN, Sums

@@ -4,20 +4,19 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.pca import Components
-
-from ..core.marks import (
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.marks import (
     Arrow,
+    AxisLine,
     Dot,
     Group,
     Label,
     Mark,
     Path,
-    Rule,
     Scatter,
     Style,
 )
-from ..core.plane import Plane
-from ..core.problem import Problem
 
 
 def pair_of(problem: Problem) -> list[int]:
@@ -40,7 +39,7 @@ class Picture:
 
     def cross(self) -> list[Mark]:
         x, y = self.places(self.mean)
-        return [Rule(x=x, style="margin"), Rule(y=y, style="margin")]
+        return [AxisLine(x=x, style="margin"), AxisLine(y=y, style="margin")]
 
     def line(self, u: Array, style: Style) -> Path:
         scale = self.problem.scale[pair_of(self.problem)[0]]

@@ -7,17 +7,13 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.pca import Components
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.marks import Caption, Group, Scatter
+from chalkstep.vocabulary.panels import Chart
+from chalkstep.vocabulary.text import fixed, listed, num, percent
 
-from ..core import panels
-from ..core.marks import (
-    Caption,
-    Group,
-    Scatter,
-)
-from ..core.panels import Chart
-from ..core.problem import Problem
-from ..core.text import fixed, listed, num, percent
-from ..core.working import Block, Note, Table
 from .picture import pair_of
 from .sums import MOST_SHOWN
 

@@ -5,21 +5,13 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.pca import Components
-from chalkstep.algorithms.rounding import zero_if_tiny
-
-from ..core.problem import Problem
-from ..core.text import factor, num, subscript, vec_factor
-from ..core.working import (
-    AllTerms,
-    Block,
-    FromPoint,
-    all_terms,
-    formula,
-    gathered_products,
-    products,
-    repeated,
-)
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import AllTerms, Block, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.sums import all_terms, gathered_products, products, repeated
+from chalkstep.vocabulary.text import factor, num, subscript, vec_factor
 
 MOST_SHOWN = 4
 

@@ -8,28 +8,26 @@ import numpy as np
 
 from chalkstep.algorithms import pca
 from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.numerics.rounding import mean_of
 from chalkstep.algorithms.pca import Components
-from chalkstep.algorithms.rounding import mean_of
+from chalkstep.contract.abilities import Derives, Estimator, Explains, Explanation, Exports
+from chalkstep.contract.numbers import Numbers
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
+from chalkstep.preparing.labels import true_labels
+from chalkstep.preparing.limits import check_copyable, check_measurable
+from chalkstep.preparing.offers import scaling_offers
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import Entry, EntryList, stops_among
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import NEUTRAL
+from chalkstep.vocabulary.text import count
 
-from ..core import panels
-from ..core.abilities import Derives, Estimator, Explains, Explanation, Exports
-from ..core.entries import Entry, EntryList, stops_among
-from ..core.frame import Frame
-from ..core.labels import true_labels
-from ..core.limits import check_copyable, check_measurable
-from ..core.marks import (
-    NEUTRAL,
-)
-from ..core.numbers import Numbers
-from ..core.offers import scaling_offers
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import count
-from ..core.working import Block, Note, Offer
 from . import script
 from .frames import Frames, portion
 from .picture import Picture, pair_of

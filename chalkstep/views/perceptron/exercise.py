@@ -7,9 +7,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Checked, Passed, train
-
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 POINTS, REACH = 5, 3
 # One to start, one to correct it, and one to find no mistake.

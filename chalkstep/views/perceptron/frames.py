@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.features import expand
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.perceptron import (
     RIGHT_AT_ZERO,
     Checked,
@@ -15,24 +15,17 @@ from chalkstep.algorithms.perceptron import (
     Updated,
     rival,
 )
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.algorithms.preparation.features import expand
+from chalkstep.contract.abilities import Explanation
+from chalkstep.running.predictions import standardising
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import AxisLine, Rings
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, gathered_products
+from chalkstep.vocabulary.text import as_shown, factor, in_full, num, signed
 
-from ..core.abilities import Explanation
-from ..core.frame import Frame
-from ..core.marks import Rings, Rule
-from ..core.predictions import standardising
-from ..core.text import as_shown, factor, in_full, num, signed
-from ..core.working import (
-    MOST_TERMS,
-    Block,
-    Choice,
-    FromPoint,
-    Note,
-    Quantity,
-    all_terms,
-    formula,
-    gathered_products,
-)
 from . import slips
 from .picture import Picture
 from .setup import Setup, brief
@@ -74,7 +67,7 @@ class Frames:
             case _:
                 frame = self.summary.started(step)
         under = [self.picture.of(step.model, step.line)] if self.picture else []
-        over = {"passes": [Rule(x=max(1, step.epoch))]}
+        over = {"passes": [AxisLine(x=max(1, step.epoch))]}
         return replace(frame, marks=[*under, *frame.marks], over=over)
 
     def explain(self, model: Line, x: Array) -> Explanation:

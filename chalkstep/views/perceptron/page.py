@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.settings import declare
-from chalkstep.algorithms.features import Extra
+from chalkstep.algorithms.preparation.features import Extra
+from chalkstep.contract.page import Page
+from chalkstep.settings.controls import SHARED_CONTROLS, Control
+from chalkstep.settings.shared import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import SHARED_CONTROLS, Control
-from ..core.page import Page
-from ..core.settings import NOTATION, POSITIVE, QUERY, SCALE, TASK, TEST, declared
-from ..core.sliders import Extent
 from .exercise import new_exercise
 from .view import PerceptronView
 

@@ -8,13 +8,15 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step, Stop
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
+from chalkstep.paper.paper import MOST_ROWS_LISTED, Paper
+from chalkstep.paper.preparation import NOT_BY_HAND
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.sums import MOST_TERMS
+from chalkstep.vocabulary.text import num, signed, subscript, vec
 
-from ..core.paper import MOST_ROWS_LISTED, Paper
-from ..core.preparation import NOT_BY_HAND
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import num, signed, subscript, vec
-from ..core.working import MOST_TERMS, Block, Note, Quantity, Question, Selection, Table
 from .exercise import PASSES
 from .statement import MOST_PASSES_BY_HAND, statement
 from .view import PerceptronView

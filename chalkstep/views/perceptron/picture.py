@@ -6,10 +6,10 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Line
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Arrow, Caption, Contour, Group, Mark, Polynomial, Regions
+from chalkstep.vocabulary.text import num
 
-from ..core.marks import Arrow, Caption, Contour, Group, Mark, Polynomial, Regions
-from ..core.plane import Plane
-from ..core.text import num
 from .setup import Setup
 
 

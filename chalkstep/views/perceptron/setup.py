@@ -8,16 +8,17 @@ import numpy as np
 from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.settings import settings_of
 from chalkstep.algorithms.core.steps import Array, Steps
-from chalkstep.algorithms.features import expand, powers_for
 from chalkstep.algorithms.perceptron import Line, Zero
+from chalkstep.algorithms.preparation.features import expand, powers_for
+from chalkstep.preparing.limits import MOST_FEATURES
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Offer, Value
+from chalkstep.vocabulary.digits import Digits, digits_for
+from chalkstep.vocabulary.sums import MOST_TERMS, products, sum_of_products
+from chalkstep.vocabulary.text import count, monomial, num, vec, vec_factor
 
-from ..core.digits import Digits, digits_for
-from ..core.limits import MOST_FEATURES
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import count, monomial, num, vec, vec_factor
-from ..core.working import MOST_TERMS, Offer, Value, products, sum_of_products
 from .spelling import Spelling
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.perceptron import Checked, Updated
+from chalkstep.vocabulary.questions import Slip
 
-from ..core.working import Slip
 from .setup import Setup
 
 AT_ZERO = {"mistake": "is always a mistake", "positive": "predicts +1", "negative": "predicts −1"}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from chalkstep.algorithms.perceptron import Line, PerceptronStep, row_orders
+from chalkstep.paper.preparation import named, preparation, signs
+from chalkstep.preparing.plane import HAND_SIZED
+from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.text import count, in_full, listed
 
-from ..core.plane import HAND_SIZED
-from ..core.preparation import named, preparation, signs
-from ..core.text import count, in_full, listed
-from ..core.working import Block, Note, formula
 from .setup import Setup
 
 MOST_PASSES_BY_HAND = 6

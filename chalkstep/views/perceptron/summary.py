@@ -5,10 +5,11 @@ from itertools import chain
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Line, Passed, PerceptronStep
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, repeated
+from chalkstep.vocabulary.text import as_side, count, factor, listed, num
 
-from ..core.frame import Frame
-from ..core.text import as_side, count, factor, listed, num
-from ..core.working import MOST_TERMS, Block, Note, Table, all_terms, formula, repeated
 from .picture import Picture
 from .setup import Setup, brief
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from chalkstep.algorithms import separability
 from chalkstep.algorithms.core.recorder import record
 from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.numerics import separability
 from chalkstep.algorithms.perceptron import MOST_EPOCHS, PerceptronStep
+from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
+from chalkstep.vocabulary.text import count, num
 
-from ..core.text import count, num
-from ..core.working import Block, Note, Offer, formula
 from .setup import Setup
 
 # How far a run is followed past its end: about 20,000 steps, and fewer on a wide table.

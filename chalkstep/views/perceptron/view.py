@@ -8,21 +8,21 @@ import numpy as np
 from chalkstep.algorithms import perceptron
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.features import Extra, expand
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
+from chalkstep.algorithms.preparation.features import Extra, expand
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.states import linear_states
+from chalkstep.preparing.limits import check_copyable
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.text import subscript
 
-from ..core import panels
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
-from ..core.frame import Frame
-from ..core.limits import check_copyable
-from ..core.numbers import Numbers
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.states import linear_states
-from ..core.text import subscript
-from ..core.working import Block
 from .frames import Frames
 from .picture import Picture
 from .setup import Setup

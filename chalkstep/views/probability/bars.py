@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-
-from ..core.marks import SOLID, Box, Handle, Mark, Path, Style, Text
-from ..core.panels import Board
-from ..core.sliders import Extent, Stops, stops_over
-from ..core.text import num
+from chalkstep.settings.sliders import Extent, Stops, stops_over
+from chalkstep.vocabulary.marks import SOLID, Box, Handle, Mark, Path, Style, Text
+from chalkstep.vocabulary.panels import Board
+from chalkstep.vocabulary.text import num
 
 # Captions stand above the bars: room below them would let a weight be dragged under zero.
 HEADROOM = 1.38

@@ -17,18 +17,19 @@ from chalkstep.algorithms.probability.bayes import (
     diagnose,
     likelihoods,
 )
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.blocks import Offer, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import NEUTRAL, SOLID, Box, Mark, Text
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.text import as_shown, in_full, num, percent
 
-from ..core.controls import Control
-from ..core.frame import Frame
-from ..core.marks import NEUTRAL, SOLID, Box, Mark, Text
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent
-from ..core.text import as_shown, in_full, num, percent
-from ..core.working import Offer, Quantity, formula
 from .bars import segment
 from .topic import Topic
 

@@ -11,18 +11,18 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.numerics.special import times_log
 from chalkstep.algorithms.probability.draws import Drawn, Tally, draw, estimate
 from chalkstep.algorithms.probability.weights import Chance
-from chalkstep.algorithms.special import times_log
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import SEED, Settings
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.text import count, num
 
-from ..core.controls import Control
-from ..core.frame import Frame
-from ..core.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import SEED, Settings
-from ..core.text import count, num
 from .bars import segment
 from .draws import DRAWS, DRAWS_CONTROL, Draws, Imagined, typed_as, typed_draws
 

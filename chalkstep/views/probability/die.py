@@ -10,18 +10,18 @@ from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.probability.draws import Drawn, Estimated, Tally, draw, estimate, roll
 from chalkstep.algorithms.probability.weights import Normalised, Weighed, normalise
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import Control
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import SEED, Settings
+from chalkstep.vocabulary.blocks import Block, Offer, Table
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import PALE, Group, Mark
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.text import count, fixed, num, vec
 
-from ..core.controls import Control
-from ..core.entries import EntryList
-from ..core.frame import Frame
-from ..core.marks import PALE, Group, Mark
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import SEED, Settings
-from ..core.text import count, fixed, num, vec
-from ..core.working import Block, Offer, Table
 from . import weights
 from .bars import Bars, segment
 from .draws import DRAWS, DRAWS_CONTROL, Draws, Imagined, typed_as, typed_draws

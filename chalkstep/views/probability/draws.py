@@ -11,14 +11,16 @@ import numpy as np
 from chalkstep.algorithms.core.settings import Pattern, Range, declare
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.probability.draws import Counted, Drawn, Estimated, Tally
+from chalkstep.settings.controls import Control
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Cell, Formula, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Mark
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import as_shown, count, from_log, in_full, num, vec
 
-from ..core import panels
-from ..core.controls import Control
-from ..core.frame import Frame
-from ..core.marks import Mark
-from ..core.panels import Panel
-from ..core.text import as_shown, count, from_log, in_full, num, vec
-from ..core.working import Block, Cell, Formula, Note, Quantity, Table, formula, repeated
 from .topic import Topic
 
 MOST_DRAWS = 200

@@ -11,6 +11,7 @@ import numpy as np
 from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.core.typed import join_list
+from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.probability.entropy import (
     Costed,
     Measure,
@@ -19,19 +20,20 @@ from chalkstep.algorithms.probability.entropy import (
     measure_uncertainty,
 )
 from chalkstep.algorithms.probability.weights import Normalised, Weighed, normalise, sums_to_one
-from chalkstep.algorithms.rounding import ROUNDING_ERROR
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import Control
+from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Cell, Formula, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import PALE, SOLID, Box, Mark, Text
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import as_shown, num
 
-from ..core.controls import Control
-from ..core.entries import EntryList
-from ..core.frame import Frame
-from ..core.marks import PALE, SOLID, Box, Mark, Text
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import as_shown, num
-from ..core.working import Block, Cell, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
 from .bars import Bars, segment
 from .topic import Topic

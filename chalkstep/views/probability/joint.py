@@ -20,17 +20,19 @@ from chalkstep.algorithms.probability.joint import (
     read_table,
 )
 from chalkstep.algorithms.probability.weights import Normalised, normalise
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Cell, Formula, Offer, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Box, Mark, Text
+from chalkstep.vocabulary.panels import Board, Panel, Sheet
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import as_shown, num, percent, vec
 
-from ..core.controls import Control
-from ..core.frame import Frame
-from ..core.marks import Box, Mark, Text
-from ..core.panels import Board, Panel, Sheet
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.text import as_shown, num, percent, vec
-from ..core.working import Block, Cell, Choice, Formula, Offer, Quantity, Table, formula, repeated
 from . import weights
 from .topic import Topic
 

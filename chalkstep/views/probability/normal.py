@@ -10,6 +10,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import Numbers, declare, settings_of
 from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.numerics.special import normal_below
 from chalkstep.algorithms.probability.normal import (
     Accumulated,
     Interval,
@@ -17,19 +18,19 @@ from chalkstep.algorithms.probability.normal import (
     Subtracted,
     measure_interval,
 )
-from chalkstep.algorithms.special import normal_below
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.controls import Control
+from chalkstep.settings.entries import Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Dot, Handle, Label, Mark, Path
+from chalkstep.vocabulary.panels import Board, Panel
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.text import as_shown, factor, in_full, num
 
-from ..core.controls import Control
-from ..core.entries import Entry, EntryList
-from ..core.frame import Frame
-from ..core.marks import Dot, Handle, Label, Mark, Path
-from ..core.panels import Board, Panel
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import Settings
-from ..core.sliders import Extent, stops_over
-from ..core.text import as_shown, factor, in_full, num
-from ..core.working import Block, Note, Quantity, Table, formula
 from . import weights
 from .bars import segment
 from .topic import Topic

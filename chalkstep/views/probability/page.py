@@ -7,12 +7,12 @@ from random import Random
 from typing import ClassVar
 
 from chalkstep.algorithms.core.settings import Setting
+from chalkstep.contract.page import Page
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.controls import SHARED_CONTROLS, Control
+from chalkstep.settings.shared import SEED, Settings, declared
 
-from ..core.controls import SHARED_CONTROLS, Control
-from ..core.page import Page
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.settings import SEED, Settings, declared
 from .bayes import BayesRule
 from .coin import Coin
 from .die import Die

@@ -9,7 +9,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.core.steps import Step, Steps
-from chalkstep.algorithms.losses import sigmoid
+from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.algorithms.probability.scores import (
     Lowered,
     Matched,
@@ -20,19 +20,20 @@ from chalkstep.algorithms.probability.scores import (
     share_out,
     squash,
 )
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.controls import Control
+from chalkstep.settings.entries import Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Dot, Handle, Label, Mark, Path
+from chalkstep.vocabulary.panels import Board
+from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.text import as_shown, factor, fixed, num, vec
 
-from ..core.controls import Control
-from ..core.entries import Entry, EntryList
-from ..core.frame import Frame
-from ..core.marks import Dot, Handle, Label, Mark, Path
-from ..core.panels import Board
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Extent, stops_over
-from ..core.text import as_shown, factor, fixed, num, vec
-from ..core.working import Block, Choice, Note, Quantity, Table, formula
 from . import weights
 from .bars import HEADROOM, Bars, round_up, segment
 from .topic import Topic

@@ -6,9 +6,9 @@ from random import Random
 from typing import Any, ClassVar
 
 from chalkstep.algorithms.core.settings import Setting
+from chalkstep.contract.abilities import Exports
+from chalkstep.settings.controls import Control
 
-from ..core.abilities import Exports
-from ..core.controls import Control
 from .symbols import SYMBOLS
 
 

@@ -9,13 +9,14 @@ from chalkstep.algorithms.core.settings import Setting, write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.probability.weights import Normalised, sums_to_one
-
-from ..core.entries import Entry, EntryList
-from ..core.refusal import Refusal
-from ..core.settings import Settings
-from ..core.sliders import Stops
-from ..core.text import apart, as_shown, count, num
-from ..core.working import Block, Formula, Note, Offer, Quantity, formula, repeated
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings.entries import Entry, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Stops
+from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, formula
+from chalkstep.vocabulary.questions import Quantity
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import apart, as_shown, count, num
 
 # Each outcome has a colour of its own.
 FEWEST_OUTCOMES, MOST_OUTCOMES = 2, 6

@@ -6,13 +6,12 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import Kernel
-from chalkstep.algorithms.rounding import spreads_of
-from chalkstep.algorithms.svm import Ending, Machine
-
-from ..core.problem import Problem
-from ..core.text import listed, num
-from ..core.working import Block, Note, Offer
+from chalkstep.algorithms.numerics.rounding import spreads_of
+from chalkstep.algorithms.svm.kernels import Kernel
+from chalkstep.algorithms.svm.smo import Ending, Machine
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.text import listed, num
 
 # While no sum of α·K can pass this, rounding leaves the margins sure to about eight places.
 LARGEST_SUM = 1e8

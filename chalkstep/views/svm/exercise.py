@@ -4,8 +4,8 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from ..core.exercise_table import packed
-from ..core.settings import Settings
+from chalkstep.paper.exercise_table import packed
+from chalkstep.settings.shared import Settings
 
 Place = tuple[int, int]
 Labelled = list[tuple[Place, int]]

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.svm import TOLERANCE, BinaryProblem, Machine
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
-from chalkstep.algorithms.svm_spaces import EPSILON
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.algorithms.svm.smo import TOLERANCE, BinaryProblem, Machine
+from chalkstep.algorithms.svm.spaces import EPSILON
+from chalkstep.contract.abilities import Estimator
+from chalkstep.preparing.problem import Problem
+from chalkstep.settings.shared import Settings
 
-from ..core.abilities import Estimator
-from ..core.problem import Problem
-from ..core.settings import Settings
 from .wording import row_number
 
 NEARLY_HARD = 1e10

@@ -2,13 +2,25 @@
 
 import numpy as np
 
-from chalkstep.algorithms.svm import FLATTEST, Chosen, Machine, Updated, bounds
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Machine, Updated, bounds
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.questions import Quantity, Selection
+from chalkstep.vocabulary.text import (
+    apart,
+    as_shown,
+    as_side,
+    count,
+    factor,
+    in_full,
+    num,
+    signed,
+    vec,
+)
 
-from ..core.frame import Frame
-from ..core.problem import Problem
-from ..core.text import apart, as_shown, as_side, count, factor, in_full, num, signed, vec
-from ..core.working import Block, FromPoint, Note, Quantity, Selection, Table, formula
 from . import pair_working
 from .wording import (
     MOST_COORDINATES,

@@ -4,9 +4,8 @@ from array import array
 
 import numpy as np
 
-from chalkstep.algorithms.svm import Machine
-
-from ..core import panels
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.vocabulary import panels
 
 
 class History:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.svm import SMO_NOISE, TOLERANCE, Ending, Finished, Machine
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.svm.smo import SMO_NOISE, TOLERANCE, Ending, Finished, Machine
+from chalkstep.preparing.plane import HAND_SIZED, Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import AllTerms, Block, Formula, Note, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.text import MOST_FIGURES, Written, count, num, signed
 
-from ..core.frame import Frame
-from ..core.plane import HAND_SIZED, Plane
-from ..core.problem import Problem
-from ..core.text import MOST_FIGURES, Written, count, num, signed
-from ..core.working import AllTerms, Block, Formula, Note, formula
 from . import verdict
 from .sheets import primal
 from .wording import kernel_values, row_number, violators, weights_formula, width_formula

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import QUADRATIC, Gaussian, Power
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.svm.kernels import QUADRATIC, Gaussian, Power
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
+from chalkstep.vocabulary.sums import repeated
+from chalkstep.vocabulary.text import factor, in_full, monomial, num, subscript, vec
 
-from ..core import panels
-from ..core.problem import Problem
-from ..core.text import factor, in_full, monomial, num, subscript, vec
-from ..core.working import Block, Note, Offer, formula, repeated
 from .wording import MOST_COORDINATES, kernel_between, row_number
 
 MOST_FEATURES_SHOWN = 6

@@ -9,15 +9,16 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.settings import Numbers, write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.separability import is_separable
-from chalkstep.algorithms.svm import SMO_NOISE, Machine, WorkLimit
-from chalkstep.algorithms.svm_multiclass import train
+from chalkstep.algorithms.numerics.separability import is_separable
+from chalkstep.algorithms.svm.multiclass import train
+from chalkstep.algorithms.svm.smo import SMO_NOISE, Machine, WorkLimit
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
+from chalkstep.vocabulary.marks import Caption, Contour, Group, Handle, Mark, Path, Rings
+from chalkstep.vocabulary.panels import Sheet
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.text import count, in_full, num, percent
 
-from ..core.marks import Caption, Contour, Group, Handle, Mark, Path, Rings
-from ..core.panels import Sheet
-from ..core.plane import Plane
-from ..core.text import count, in_full, num, percent
-from ..core.working import Block, FromPoint, Note, Offer, formula
 from .wording import row_number, violators
 
 SETTING = "line"

@@ -2,13 +2,13 @@
 
 from typing import ClassVar
 
-from chalkstep.algorithms import kernels, svm_multiclass
 from chalkstep.algorithms.core.settings import Numbers, declare
+from chalkstep.algorithms.svm import kernels, multiclass
+from chalkstep.contract.page import Page
+from chalkstep.settings.controls import Control
+from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, TEST, Settings, declared
+from chalkstep.settings.sliders import Extent
 
-from ..core.controls import Control
-from ..core.page import Page
-from ..core.settings import POSITIVE, QUERY, SCALE, TASK, TEST, Settings, declared
-from ..core.sliders import Extent
 from . import own_line
 from .exercise import new_exercise
 from .view import SvmView
@@ -29,8 +29,8 @@ class SvmPage(Page):
     )
     declared = declared(
         kernels.choose,
-        svm_multiclass.arrange,
-        svm_multiclass.most_pairs_for,
+        multiclass.arrange,
+        multiclass.most_pairs_for,
         declare(own_line.SETTING, Numbers, ()),
         *(POSITIVE, SCALE, TEST, TASK, QUERY),
     )

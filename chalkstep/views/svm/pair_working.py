@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from chalkstep.algorithms.svm import SMO_NOISE, Machine, Pair, Updated, bounds
+from chalkstep.algorithms.svm.smo import SMO_NOISE, Machine, Pair, Updated, bounds
+from chalkstep.vocabulary.blocks import Block, Formula, Value, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.text import apart, factor, in_full, num, signed
 
-from ..core.text import apart, factor, in_full, num, signed
-from ..core.working import Block, Formula, FromPoint, Value, formula
 from .wording import settled, weights_formula
 
 

@@ -7,14 +7,15 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.svm import Chosen, Machine, Started, Updated
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.smo import Chosen, Machine, Started, Updated
+from chalkstep.paper.paper import Paper, opened
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.questions import Question
+from chalkstep.vocabulary.text import num, signed, vec
 
-from ..core.paper import Paper, opened
-from ..core.run import Run
-from ..core.settings import Settings
-from ..core.text import num, signed, vec
-from ..core.working import Block, Note, Question, Table
 from . import last_step, weights, worksheet
 from .statement import statement
 from .view import SvmView

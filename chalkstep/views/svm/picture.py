@@ -5,15 +5,25 @@ from functools import cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR, Gaussian, Power
-from chalkstep.algorithms.svm import BinaryProblem, Machine, Pair
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Power
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.algorithms.svm.smo import BinaryProblem, Machine, Pair
+from chalkstep.preparing.plane import HAND_SIZED, Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.frame import Role
+from chalkstep.vocabulary.marks import (
+    NEUTRAL,
+    Caption,
+    Contour,
+    Group,
+    KernelSum,
+    Mark,
+    Regions,
+    Rings,
+    Score,
+)
+from chalkstep.vocabulary.text import GLYPHS, num
 
-from ..core.frame import Role
-from ..core.marks import NEUTRAL, Caption, Contour, Group, KernelSum, Mark, Regions, Rings, Score
-from ..core.plane import HAND_SIZED, Plane
-from ..core.problem import Problem
-from ..core.text import GLYPHS, num
 from .ruler import ruler
 from .wording import violators
 

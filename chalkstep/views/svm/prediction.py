@@ -3,24 +3,17 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.svm import Machine
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.contract.abilities import Explanation
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.marks import Mark, Spokes
+from chalkstep.vocabulary.sums import all_terms, gathered_products, sum_of_products
+from chalkstep.vocabulary.text import factor, listed, num
 
-from ..core.abilities import Explanation
-from ..core.marks import Mark, Spokes
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.text import factor, listed, num
-from ..core.working import (
-    Block,
-    Note,
-    Table,
-    all_terms,
-    formula,
-    gathered_products,
-    sum_of_products,
-)
 from .wording import kernel_between, row_number, settled, sides, versus
 
 MOST_TERMS = 4

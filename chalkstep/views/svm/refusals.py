@@ -3,13 +3,13 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR, Gaussian, Kernel
-from chalkstep.algorithms.separability import is_separable, is_small_enough
-from chalkstep.algorithms.svm import BinaryProblem
+from chalkstep.algorithms.numerics.separability import is_separable, is_small_enough
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Kernel
+from chalkstep.algorithms.svm.smo import BinaryProblem
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.vocabulary.blocks import Offer
 
-from ..core.problem import Problem
-from ..core.refusal import Refusal
-from ..core.working import Offer
 from .wording import row_number, sides
 
 LARGEST_KERNEL_VALUE = 1e100

@@ -3,12 +3,11 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.svm import Machine
-
-from ..core.marks import Arrow, Label, Mark
-from ..core.plane import Plane
-from ..core.text import num
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.preparing.plane import Plane
+from chalkstep.vocabulary.marks import Arrow, Label, Mark
+from chalkstep.vocabulary.text import num
 
 # Shares of the stage: the places to try along the boundary, and the part that a ruler may use.
 ALONG = np.linspace(0.6, -0.6, 25)

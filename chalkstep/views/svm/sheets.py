@@ -7,12 +7,13 @@ import numpy as np
 
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Offer, Table, formula
+from chalkstep.vocabulary.sums import all_terms
+from chalkstep.vocabulary.text import count, in_full, num
 
-from ..core.problem import Problem
-from ..core.text import count, in_full, num
-from ..core.working import AllTerms, Block, Note, Offer, Table, all_terms, formula
 from .wording import leeway, row_number, settled, whereabouts
 
 # The values of C that the margin's sheet offers stay within those of the slider.

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chalkstep.algorithms.kernels import LINEAR, Gaussian, Kernel
-from chalkstep.algorithms.svm import BinaryProblem
-
-from ..core.preparation import named, preparation, signs
-from ..core.problem import Problem
-from ..core.text import in_full, num
-from ..core.working import Block, Formula, Note, formula
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Kernel
+from chalkstep.algorithms.svm.smo import BinaryProblem
+from chalkstep.paper.preparation import named, preparation, signs
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Formula, Note, formula
+from chalkstep.vocabulary.text import in_full, num
 
 
 def statement(problem: Problem, binary: BinaryProblem) -> Iterator[Block]:

@@ -3,14 +3,14 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.svm import Machine
-from chalkstep.algorithms.svm_multiclass import SvmClassifier
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm.multiclass import SvmClassifier
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.text import count, in_full, listed, num
 
-from ..core.plane import Plane
-from ..core.problem import Problem
-from ..core.text import count, in_full, listed, num
-from ..core.working import Block, Note
 from .wording import leeway, row_number, settled, sides, violators
 
 MOST_NAMED = 6

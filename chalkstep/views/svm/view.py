@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import kernels, svm, svm_multiclass
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
-from chalkstep.algorithms.kernels import LINEAR, Kernel
-from chalkstep.algorithms.svm import (
+from chalkstep.algorithms.svm import kernels, multiclass, smo
+from chalkstep.algorithms.svm.kernels import LINEAR, Kernel
+from chalkstep.algorithms.svm.multiclass import Combined, SvmClassifier
+from chalkstep.algorithms.svm.smo import (
     BinaryProblem,
     Chosen,
     Finished,
@@ -19,24 +20,23 @@ from chalkstep.algorithms.svm import (
     Updated,
     WorkLimit,
 )
-from chalkstep.algorithms.svm_multiclass import Combined, SvmClassifier
+from chalkstep.cache import Cache
+from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.states import linear_states
+from chalkstep.preparing.offers import scaling_offers
+from chalkstep.preparing.plane import HAND_SIZED, Plane
+from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
+from chalkstep.running.predictions import standardising
+from chalkstep.running.selection import MOST_POINTS
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.marks import Mark
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.text import count, num
 
-from ..core.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from ..core.cache import Cache
-from ..core.frame import Frame, Role
-from ..core.marks import Mark
-from ..core.numbers import Numbers
-from ..core.offers import scaling_offers
-from ..core.panels import Panel, Sheet
-from ..core.plane import HAND_SIZED, Plane
-from ..core.predictions import standardising
-from ..core.problem import Problem
-from ..core.selection import MOST_POINTS
-from ..core.settings import Settings
-from ..core.states import linear_states
-from ..core.text import count, num
-from ..core.working import Block, Note
 from . import (
     advice,
     export,
@@ -55,7 +55,7 @@ from .symbols import SYMBOLS
 from .wording import row_number, weights_text
 
 # In multiplications, on a page and on the command line. The machines share them.
-SMO_WORK = {True: svm_multiclass.LONG_WORK / 16, False: svm_multiclass.LONG_WORK}
+SMO_WORK = {True: multiclass.LONG_WORK / 16, False: multiclass.LONG_WORK}
 LAST_STEP_WORK = {True: 1.2e10, False: 3e10}
 LEAST_LAST_STEP_WORK = 1e8
 JUDGING_WORK = 2e9
@@ -78,9 +78,9 @@ class SvmView(Explains, Exports, Iterates):
         self.classes = len(problem.classes)
         self.kernel = kernels.choose(problem.X, **self.arguments(kernels.choose))
         refusals.check_arithmetic(problem, self.kernel)
-        arranged = self.arguments(svm_multiclass.arrange)
+        arranged = self.arguments(multiclass.arrange)
         arranged["positive"] = "last" if problem.plus else "first"
-        self.binary_problems = svm_multiclass.arrange(problem.X, problem.y, self.kernel, **arranged)
+        self.binary_problems = multiclass.arrange(problem.X, problem.y, self.kernel, **arranged)
         if settings["margin"] == "hard":
             for binary in self.binary_problems:
                 refusals.check_hard_margin(problem, binary)
@@ -97,7 +97,7 @@ class SvmView(Explains, Exports, Iterates):
     def most_pairs(self) -> int:
         """Each machine has its own budget, so that a hard one cannot starve the others."""
         work, handover = SMO_WORK[self.problem.plan.staged], self.settings["handover"]
-        return svm_multiclass.most_pairs_for(self.binary_problems, work, handover=handover)
+        return multiclass.most_pairs_for(self.binary_problems, work, handover=handover)
 
     @property
     def _last_step_limit(self) -> WorkLimit:
@@ -132,11 +132,11 @@ class SvmView(Explains, Exports, Iterates):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        several = [svm_multiclass.train] * (self.classes > 2)
-        return [svm.optimise, *several, svm.choose_pair, svm.plan_move, svm.update]
+        several = [multiclass.train] * (self.classes > 2)
+        return [smo.optimise, *several, smo.choose_pair, smo.plan_move, smo.update]
 
     def steps(self) -> Steps:
-        return svm_multiclass.train(
+        return multiclass.train(
             self.binary_problems, self.classes, self.most_pairs, self._last_step_limit
         )
 
@@ -292,7 +292,7 @@ class SvmView(Explains, Exports, Iterates):
         if self.trace.stop is not Stop.CONVERGED:
             work = f"Not converged after {pairs}"
         elif not all(machine.is_exact for machine in machines):
-            work = f"Converged to within {num(svm.TOLERANCE)} after {pairs}"
+            work = f"Converged to within {num(smo.TOLERANCE)} after {pairs}"
         else:
             work = f"Converged after {pairs}{' and an exact finish' * self.took_over}"
         rows = np.concatenate([machine.problem.rows[machine.support] for machine in machines])

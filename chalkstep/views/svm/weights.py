@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note, Table, Value, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.sums import all_terms, repeated
+from chalkstep.vocabulary.text import count, factor, num, signed, vec, vec_factor
 
-from ..core.problem import Problem
-from ..core.text import count, factor, num, signed, vec, vec_factor
-from ..core.working import Block, FromPoint, Note, Table, Value, all_terms, formula, repeated
 from .wording import MOST_COORDINATES, kernel_values, lifted, row_number, settled
 
 MOST_TERMS = 4

@@ -3,14 +3,13 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.rounding import zero_if_tiny
-from chalkstep.algorithms.svm import SMO_NOISE, TOLERANCE, BinaryProblem, Machine
-
-from ..core.digits import digits_for
-from ..core.problem import Problem
-from ..core.text import num, vec
-from ..core.working import Formula, formula
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm.smo import SMO_NOISE, TOLERANCE, BinaryProblem, Machine
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Formula, formula
+from chalkstep.vocabulary.digits import digits_for
+from chalkstep.vocabulary.text import num, vec
 
 MOST_COORDINATES = 5
 

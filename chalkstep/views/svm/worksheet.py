@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chalkstep.algorithms.kernels import LINEAR
-from chalkstep.algorithms.svm import Machine
+from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.paper.preparation import NOT_BY_HAND
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.marking import TOO_DELICATE, agrees, to_three_figures
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.text import listed, subscript
 
-from ..core.marking import TOO_DELICATE, agrees, to_three_figures
-from ..core.preparation import NOT_BY_HAND
-from ..core.problem import Problem
-from ..core.text import listed, subscript
-from ..core.working import Quantity, Question, Selection
 from .last_step import MOST_EQUATIONS
 from .wording import kernel_values
 

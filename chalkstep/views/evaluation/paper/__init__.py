@@ -1,8 +1,9 @@
 """Each inquiry on paper."""
 
-from ...core.paper import Paper
-from ...core.run import Run
-from ...core.settings import Settings
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+
 from ..amounts import Amounts
 from ..bias_and_variance import BiasAndVariance
 from ..comparison import Comparison

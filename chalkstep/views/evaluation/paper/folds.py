@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.evaluation import Contested, Validated
-from chalkstep.algorithms.metrics import standard_deviation
+from chalkstep.algorithms.evaluation.judging import Contested, Validated
+from chalkstep.algorithms.evaluation.metrics import standard_deviation
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.text import count, in_full, num, percent
 
-from ...core.text import count, in_full, num, percent
-from ...core.working import Block, Note, Quantity, Question, Selection, Table, formula
 from ..classifiers import CLASSIFIERS
 from ..comparison import SIGNIFICANCE, Comparison
 from ..validation import Bootstrap, KFold, LeaveOneOut

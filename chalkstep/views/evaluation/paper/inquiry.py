@@ -6,12 +6,12 @@ from typing import Generic, TypeVar, cast
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.paper.paper import MOST_ROWS_LISTED, Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Note, Table
+from chalkstep.vocabulary.text import count, listed, num
 
-from ...core.paper import MOST_ROWS_LISTED, Paper
-from ...core.run import Run
-from ...core.settings import Settings
-from ...core.text import count, listed, num
-from ...core.working import Note, Table
 from ..classifiers import CLASSIFIERS, NETWORK_EPOCHS
 from ..inquiry import Inquiry
 

@@ -5,11 +5,12 @@ from typing import Any, TypeVar
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.evaluation import Singled, Subtracted, Summed, Tallied
+from chalkstep.algorithms.evaluation.judging import Singled, Subtracted, Summed, Tallied
+from chalkstep.paper.paper import MOST_ROWS_LISTED, Paper
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import count, num
 
-from ...core.paper import MOST_ROWS_LISTED, Paper
-from ...core.text import count, num
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from .. import matrix_working as working
 from ..amounts import Amounts
 from ..given import Given

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms.evaluation import Results
+from chalkstep.algorithms.evaluation.judging import Results
 from chalkstep.algorithms.knn import Neighbours, leaders
+from chalkstep.paper.preparation import NOT_BY_HAND
+from chalkstep.vocabulary.blocks import Block, Table
+from chalkstep.vocabulary.marking import nearly_tie
+from chalkstep.vocabulary.questions import Choice
 
-from ...core.marking import nearly_tie
-from ...core.preparation import NOT_BY_HAND
-from ...core.working import Block, Choice, Table
 from ..trainer import Fitted
 from .inquiry import MOST_BY_HAND, NEEDS_A_COMPUTER, TOO_LONG, InquiryPaper
 

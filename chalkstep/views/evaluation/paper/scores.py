@@ -7,11 +7,12 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.evaluation import Averaged, Discounted, Lowered, Tallied
-from chalkstep.algorithms.metrics import DECIMALS, least_loss_threshold
+from chalkstep.algorithms.evaluation.judging import Averaged, Discounted, Lowered, Tallied
+from chalkstep.algorithms.evaluation.metrics import DECIMALS, least_loss_threshold
+from chalkstep.vocabulary.blocks import Block, Formula, Note, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import in_full, num
 
-from ...core.text import in_full, num
-from ...core.working import Block, Formula, Note, Quantity, Question, formula
 from ..costs import Costs
 from ..given import GivenScores
 from ..matrix_working import numbers, two_by_two

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.evaluation import Tried, Validated
+from chalkstep.algorithms.evaluation.judging import Tried, Validated
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import listed, num
 
-from ...core.text import listed, num
-from ...core.working import Block, Choice, Note, Quantity, Question
 from ..bias_and_variance import REFITS, BiasAndVariance
 from ..complexity import DataCurve, SettingCurve
 from ..hold_out import HoldOut

@@ -1,8 +1,9 @@
 """Each topic on paper. There is no table of data, so the statement has every number."""
 
-from ...core.paper import Paper
-from ...core.run import Run
-from ...core.settings import Settings
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+
 from .bayes import BayesPaper
 from .draws import CoinPaper, DiePaper
 from .entropy import EntropyPaper

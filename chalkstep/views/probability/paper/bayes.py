@@ -6,9 +6,10 @@ import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import in_full, num
 
-from ...core.text import in_full, num
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from ..bayes import BayesRule
 from .topic import TopicPaper
 

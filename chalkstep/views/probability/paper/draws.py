@@ -9,9 +9,10 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.probability.draws import Estimated
 from chalkstep.algorithms.probability.weights import sums_to_one
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import count, from_log, in_full, listed, num, vec
 
-from ...core.text import count, from_log, in_full, listed, num, vec
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from ..die import Die
 from ..draws import Draws
 from .topic import TopicPaper

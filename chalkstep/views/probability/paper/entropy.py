@@ -10,9 +10,10 @@ from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.probability.entropy import Costed, Totalled
 from chalkstep.algorithms.probability.weights import Normalised, sums_to_one
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import in_full, num
 
-from ...core.text import in_full, num
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from ..entropy import SYMBOLS, TERMS, Uncertainty, divergence
 from .topic import TopicPaper
 

@@ -8,9 +8,10 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.probability.joint import Conditioned, Marginalised
 from chalkstep.algorithms.probability.weights import sums_to_one
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Choice, Quantity, Question
+from chalkstep.vocabulary.text import in_full, num
 
-from ...core.text import in_full, num
-from ...core.working import Block, Choice, Note, Quantity, Question, Table, formula
 from ..joint import JointTable
 from .topic import TopicPaper
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Step
+from chalkstep.algorithms.numerics.special import normal_below
 from chalkstep.algorithms.probability.normal import Accumulated
-from chalkstep.algorithms.special import normal_below
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import fixed, in_full, num
 
-from ...core.text import fixed, in_full, num
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from ..normal import NormalInterval
 from .topic import TopicPaper, extreme
 

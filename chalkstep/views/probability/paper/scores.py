@@ -7,9 +7,10 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.probability.scores import Shared
+from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.text import in_full, num
 
-from ...core.text import in_full, num
-from ...core.working import Block, Note, Quantity, Question, Table, formula
 from ..scores import Sigmoid, Softmax
 from .topic import TopicPaper, extreme
 

@@ -5,11 +5,11 @@ from typing import Any, Generic, TypeVar, cast
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
+from chalkstep.paper.paper import Paper
+from chalkstep.running.run import Run
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Table
 
-from ...core.paper import Paper
-from ...core.run import Run
-from ...core.settings import Settings
-from ...core.working import Block, Table
 from ..topic import Topic
 
 T = TypeVar("T", bound=Topic)

@@ -1,0 +1,5 @@
+"""Decision trees."""
+
+from .id3 import train
+
+__all__ = ["train"]

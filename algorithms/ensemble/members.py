@@ -1,0 +1,161 @@
+"""An ensemble's trees: how each is grown, and how their answers are combined."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from numpy.random import RandomState
+
+from ..core.arguments import Queries, checked
+from ..core.steps import Array, Record, Stop, Unsuitable
+from ..decision_tree import id3
+from ..decision_tree.id3 import MOST_NODES, Budget, Node, OutOfBudget, Path, Split, Training
+from ..decision_tree.splitting import tied_for_best, winners
+from ..gradient_descent.losses import softmax
+from ..numerics.rounding import TIE_TOLERANCE, zero_if_tiny
+from .stumps import MOST_TIED, Stumps
+
+# What a round costs besides its tree: it predicts every row, and its steps keep those numbers.
+WORK_PER_ROW = 40
+MOST_WORK_OF_A_TREE = 100_000_000
+
+
+class Member(Record):
+    """A tree, and the `weight` of its answer. `offers` has the features that each node could use,
+    if not all. It `is_tied` if another split was as good as one that it made. A stump's
+    `choice` is its place among those that tie."""
+
+    tree: Node
+    offers: Mapping[Path, Sequence[int]]
+    is_tied: bool
+    weight: float = 1.0
+    choice: int = 0
+
+
+class Ensemble(Record):
+    """The members' weighted vote or, with no `classes`, `start` plus their weighted sum. One that
+    `averages` divides by their number. A tied vote goes to the first class in `class_order`."""
+
+    classes: int
+    class_order: Array
+    averages: bool
+    start: float = 0.0
+    members: tuple[Member, ...] = ()
+
+    def joined_by(self, member: Member, weight: float = 1.0) -> "Ensemble":
+        return replace(self, members=(*self.members, replace(member, weight=weight)))
+
+    def ballots(self, answers: Array) -> Array:
+        """One tree's answers, ready to be added up: a 1 in its class's column, or an amount."""
+        return np.eye(self.classes)[answers] if self.classes else answers
+
+    def no_ballots(self, rows: int) -> Array:
+        return np.zeros((rows, self.classes) if self.classes else rows)
+
+    def totals(self, X: Array) -> Array:
+        each = (one.weight * self.ballots(one.tree.predict(X)) for one in self.members)
+        return sum(each, self.no_ballots(len(X)))
+
+    def decide(self, totals: Array, voters: Array | None = None) -> Array:
+        """`voters` counts the members behind each total, where that is not all of them."""
+        if self.classes:
+            ordered = totals[:, self.class_order]
+            is_best = ordered >= ordered.max(axis=1, keepdims=True) * (1 - TIE_TOLERANCE)
+            return np.asarray(self.class_order[is_best.argmax(axis=1)])
+        if self.averages and self.members:
+            return np.asarray(totals / (len(self.members) if voters is None else voters))
+        return zero_if_tiny(self.start + totals, abs(self.start))
+
+    @checked
+    def predict(self, X: Queries) -> Array:
+        return self.decide(self.totals(X))
+
+    @checked
+    def probabilities(self, X: Queries) -> Array:
+        """Shares of the vote. AdaBoost's totals estimate half the log-odds."""
+        totals = self.totals(X)
+        if self.averages and self.members:
+            return totals / len(self.members)
+        return softmax(2 * totals, axis=1)
+
+
+class Grower:
+    """Grows each member as the decision tree is grown, and counts the work of them all."""
+
+    def __init__(self, training: Training, seed: int = 0, offered: int | None = None) -> None:
+        self.training, self.X, self.y = training, training.X, training.y
+        self.seed, self.offered, self.stop = seed, offered, Stop.CONVERGED
+        self.work, self.spent, self.nodes = training.budget.work_left, 0.0, 0
+        self._everyone = np.arange(len(self.y), dtype=np.int32)
+        # A stream of its own, so that a forest has the same samples as bagging.
+        self._random = RandomState([seed, 1])
+
+    def nobody(self, averages: bool = False, start: float = 0.0) -> Ensemble:
+        return Ensemble(self.training.classes, self.training.class_order, averages, start)
+
+    def rounds(self, most: int) -> Iterator[int]:
+        """From 1, for as long as another tree like those so far can be afforded."""
+        for done in range(most):
+            if done and max(self.spent / self.work, self.nodes / MOST_NODES) > done / (done + 1):
+                self.stop = Stop.OUT_OF_BUDGET
+                return
+            yield done + 1
+
+    def grow(
+        self, rows: Array | None = None, y: Array | None = None, weights: Array | None = None
+    ) -> Member:
+        offers: dict[Path, Sequence[int]] = {}
+
+        def offer(node: Node) -> Sequence[int]:
+            return offers.setdefault(node.path, self._drawn_features(node.rows))
+
+        budget, is_tied = Budget(min(self.work, MOST_WORK_OF_A_TREE)), False
+        allowed = budget.work_left
+        training = replace(
+            self.training,
+            y=self.y if y is None else y,
+            weights=weights,
+            budget=budget,
+            offer=offer if self.offered else None,
+        )
+        root = training.node((), self._everyone if rows is None else rows)
+        try:
+            for step in id3.grow(training, root, root):
+                is_tied = is_tied or (isinstance(step, Split) and _is_tied(step))
+        except OutOfBudget:
+            raise TooLarge("One tree takes more work than is allowed. Lower its depth.") from None
+        self.spent += allowed - budget.work_left + WORK_PER_ROW * len(self.y)
+        self.nodes += MOST_NODES - budget.nodes_left
+        return Member(step.model, offers, is_tied)
+
+    def stumps(self, weights: Array) -> Stumps:
+        return Stumps(replace(self.training, weights=weights, budget=Budget(np.inf)))
+
+    def fit(self, weights: Array, choice: int = 0) -> Member:
+        """Grows a tree on weighted rows. Of stumps that tie, it takes the one in place `choice`,
+        or the first if there is none in that place."""
+        member = self.grow(weights=weights)
+        if self.training.max_depth == 1 and 0 < choice < MOST_TIED:
+            stump = next(islice(self.stumps(weights).best(), choice, None), None)
+            if stump:
+                return replace(member, tree=stump, is_tied=True, choice=choice)
+        return member
+
+    def _drawn_features(self, rows: Array) -> list[int]:
+        """From among those that vary in these rows, as no other could split them."""
+        drawn: list[int] = []
+        for feature in self._random.permutation(self.X.shape[1]).tolist():
+            if len(drawn) != self.offered and np.ptp(self.X[rows, feature]):
+                drawn.append(feature)
+        return sorted(drawn)
+
+
+class TooLarge(Unsuitable):
+    pass
+
+
+def _is_tied(step: Split) -> bool:
+    scale = step.node.impurity
+    rivals = len(winners(step.candidates, "all", scale))
+    return rivals > 1 or len(tied_for_best(step.chosen.tried_gains, scale)) > 1

@@ -1,0 +1,5 @@
+"""Gradient descent on linear models."""
+
+from .descent import train
+
+__all__ = ["train"]

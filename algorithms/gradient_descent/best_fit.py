@@ -1,0 +1,60 @@
+"""The bottom of an objective, found without gradient descent: the target that a run aims for."""
+
+import numpy as np
+
+from ..core.steps import Array
+from ..numerics.rounding import zero_if_tiny
+from .least_deviations import least_deviations
+from .losses import ABSOLUTE, SQUARED
+from .newton import MOST_COLUMNS_TO_UNTANGLE, bottom_near
+from .objective import Objective
+from .tuning import has_no_minimum
+
+MOST_NUMBERS_TO_SEARCH = 400_000
+# For the absolute loss, in rows × columns².
+MOST_WORK_OF_A_PROGRAM = 3_000_000
+
+
+def best_fit(objective: Objective) -> Array | None:
+    """None where there is no minimum, or no quick and reliable way to it."""
+    if not is_worth_seeking(objective):
+        return None
+    if objective.loss is ABSOLUTE:
+        return _least_deviations(objective.as_mean())
+    if _is_bowl(objective) and _is_small(objective) and objective.size <= MOST_COLUMNS_TO_UNTANGLE:
+        return least_squares(objective)
+    return bottom_near(objective, np.zeros(objective.size))
+
+
+def is_worth_seeking(objective: Objective) -> bool:
+    if objective.loss is ABSOLUTE:
+        is_quick = len(objective.X) * objective.size**2 <= MOST_WORK_OF_A_PROGRAM
+        return is_quick and objective.penalty != "l2"
+    return _is_bowl(objective) or (_is_small(objective) and has_no_minimum(objective) is False)
+
+
+def _is_bowl(objective: Objective) -> bool:
+    return objective.loss is SQUARED and objective.penalty != "l1"
+
+
+def _is_small(objective: Objective) -> bool:
+    return len(objective.X) * objective.size <= MOST_NUMBERS_TO_SEARCH
+
+
+def least_squares(objective: Objective) -> Array:
+    """Solved without forming XᵀX, which would square the error at a high degree."""
+    objective = objective.as_mean()
+    # An L2 penalty is one more row for each weight, asking it to be zero.
+    ridge = np.diag(np.sqrt(objective.strengths * len(objective.X) / 2))
+    rows = np.vstack([*objective.blocks(), ridge])
+    targets = np.append(objective.targets, np.zeros(len(ridge)))
+    sizes = np.hypot(objective.column_sizes, ridge.diagonal())
+    scaled = np.linalg.lstsq(rows / sizes, targets)[0] * objective.learnt
+    return np.asarray(zero_if_tiny(scaled, objective.typical_score) / sizes)
+
+
+def _least_deviations(objective: Objective) -> Array | None:
+    X, y, sizes = np.vstack([*objective.blocks()]), objective.targets[0], objective.column_sizes
+    reach = float(abs(y).max()) or 1.0
+    scaled = least_deviations(X / sizes, y / reach, objective.strengths * len(X) / sizes)
+    return None if scaled is None else np.asarray(zero_if_tiny(scaled, 1.0) * reach / sizes)

@@ -1,0 +1,178 @@
+"""Gradient descent on a linear, logistic or softmax model. θ is the bias and then the weights."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated
+
+import numpy as np
+
+from ..core.settings import Numbers, Range, Seed
+from ..core.steps import Array, Step, Steps, Stop
+from ..numerics.rounding import ROUNDING_ERROR
+from .newton import bottom_near
+from .objective import LossAndGradient, Objective
+from .optimisers import (
+    Batches,
+    BatchSize,
+    Beta,
+    Method,
+    Optimiser,
+    Order,
+    at_rest,
+    epochs_of_batches,
+)
+from .tuning import has_no_minimum, separates, suggested_epochs, suggested_rate
+
+Rate = Annotated[float, Range(1e-30, 1e6, log=True)]
+Epochs = Annotated[int, Range(1, 1_000_000, log=True)]
+
+# Converged: the gradient's length has fallen to this share of its first,
+FLAT = 1e-7
+# and the weights and the loss are within this share of those at the bottom.
+NEAR = 1e-3
+# Diverged: the loss has grown to this multiple of its first.
+BLOWN_UP = 1e6
+
+
+class DescentStep(Step[Array]):
+    """`overall` is the loss and gradient over all the points, at this θ."""
+
+    overall: LossAndGradient
+    epoch: int
+    updates: int
+
+
+class Started(DescentStep):
+    pass
+
+
+class Measured(DescentStep):
+    """`on_batch` is the loss and gradient over these `rows`, which are None for all the points."""
+
+    rows: Array | None
+    on_batch: LossAndGradient
+
+
+class Updated(DescentStep):
+    measured: Measured
+    previous: Optimiser
+    optimiser: Optimiser
+
+
+class Stopped(DescentStep):
+    """A run that has converged ends on the bottom itself, at `remainder` from its last update."""
+
+    reason: Stop
+    remainder: float = 0.0
+
+
+def descend(
+    objective: Objective, start: Array, rate: float, optimiser: Optimiser, epochs: Iterable[Batches]
+) -> Steps:
+    theta = start  #: θ = (b, w) ← the starting weights
+    overall, updates = objective.at(theta), 0
+    stopping = _StoppingRule(objective, theta, overall)
+    yield Started(theta, overall, 0, updates)
+    for epoch, batches in enumerate(epochs, 1):  #: repeat, for each epoch
+        for rows in batches:  #: for each batch of points
+            on_batch = overall if rows is None else objective.at(theta, rows)
+            g = on_batch.gradient  #: g ← ∇L(θ), the gradient of the loss
+            measured = Measured(theta, overall, epoch, updates, rows, on_batch)
+            yield measured
+            previous, optimiser = optimiser, optimiser.after(g)
+            d = optimiser.direction  #: d ← g (momentum and Adam smooth it)
+            theta = theta - rate * d  #: θ ← θ − ηd
+            theta = objective.stopped_at_zero(theta, measured.model, g)
+            overall, updates = objective.at(theta), updates + 1
+            update = Updated(theta, overall, epoch, updates, measured, previous, optimiser)
+            yield update
+            if end := stopping.check(update):  #: stop if it converges, diverges or cycles
+                yield end
+                return end.reason
+    yield Stopped(theta, overall, epoch, updates, Stop.OUT_OF_BUDGET)  #: stop: no epochs are left
+    return Stop.OUT_OF_BUDGET
+
+
+def train(
+    objective: Objective,
+    *,
+    rate: Rate | None = None,
+    epochs: Epochs | None = None,
+    optimiser: Method = "plain",
+    beta: Beta = 0.9,
+    batch: BatchSize | None = None,
+    order: Order = "shuffled",
+    start: Numbers = (),
+    seed: Seed = 0,
+) -> Steps:
+    rate = rate or suggested_rate(objective, optimiser, batch)
+    epochs = epochs or suggested_epochs(objective, batch)
+    theta = starting_weights(start, objective)
+    batches = islice(epochs_of_batches(len(objective.X), batch, seed, order), epochs)
+    return descend(objective, theta, rate, at_rest(optimiser, len(theta), beta), batches)
+
+
+def starting_weights(start: Numbers, objective: Objective) -> Array:
+    """The numbers given, for as many weights as are learnt, and zeros for the rest."""
+    theta, slots = np.zeros(objective.size), np.flatnonzero(objective.learnt)[: len(start)]
+    theta[slots] = start[: len(slots)]
+    return theta
+
+
+def length(vector: Array) -> float:
+    return math.sqrt(vector @ vector)
+
+
+class _StoppingRule:
+    """Says when a run is over."""
+
+    def __init__(self, objective: Objective, start: Array, first: LossAndGradient) -> None:
+        self.objective, self.start = objective, start
+        self.flat = FLAT * length(first.gradient)
+        # A start at the very bottom must not make every small wobble look like a blow-up.
+        self.ceiling = BLOWN_UP * max(first.loss, objective.at(np.zeros(objective.size)).loss)
+        self.earlier: Measured | None = None
+
+    def check(self, step: Updated) -> Stopped | None:
+        earlier, self.earlier = self.earlier, step.measured
+        if step.overall.loss > self.ceiling:
+            return Stopped(step.model, step.overall, step.epoch, step.updates, Stop.DIVERGED)
+        if (steepness := length(step.overall.gradient)) <= self.flat:
+            if end := self._at_the_bottom(step):
+                return end
+            # The floor of a long valley is flat too. Ask again when the run has got further.
+            self.flat = steepness / 10 or -1
+        if earlier and _repeats(earlier, step):
+            return Stopped(step.model, step.overall, step.epoch, step.updates, Stop.CYCLING)
+        return None
+
+    def _at_the_bottom(self, step: Updated) -> Stopped | None:
+        objective = self.objective
+        if separates(objective, step.model) or has_no_minimum(objective):
+            return None
+        if (bottom := bottom_near(objective, step.model)) is None:
+            return None
+        overall, sizes = objective.at(bottom), np.resize(objective.column_sizes, objective.size)
+        reach = max(abs(bottom * sizes).max(), abs(self.start * sizes).max())
+        way_left, drop = abs(step.model - bottom), step.overall.loss - overall.loss
+        if (way_left * sizes).max() > NEAR * (reach or objective.typical_score):
+            return None
+        if drop > NEAR * overall.loss + NEAR**2 * (
+            objective.baseline or objective.scale * objective.typical_score**2
+        ):
+            return None
+        level = replace(overall, gradient=np.zeros(objective.size))
+        return Stopped(bottom, level, step.epoch, step.updates, Stop.CONVERGED, way_left.max())
+
+
+def _repeats(earlier: Measured, step: Updated) -> bool:
+    """Only where θ alone decides the next move does a repeat go on for ever."""
+    if not math.isclose(earlier.overall.loss, step.overall.loss, rel_tol=ROUNDING_ERROR):
+        return False
+    memoryless = type(step.optimiser) is Optimiser and earlier.rows is None
+    hop = length(step.model - step.measured.model)
+    is_rounding = hop < ROUNDING_ERROR * length(step.model)
+    is_back = length(step.model - earlier.model) < ROUNDING_ERROR * hop
+    return memoryless and is_back and not is_rounding

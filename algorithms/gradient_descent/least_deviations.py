@@ -1,0 +1,43 @@
+"""The fit with the least absolute error, by the simplex method (Barrodale and Roberts, 1973).
+
+Some best fit passes exactly through as many rows as it has weights. So this swaps one such row for
+another, for as long as that lowers the error.
+"""
+
+import numpy as np
+
+from ..core.steps import Array
+
+# Targets are moved by about this much, so that no fit meets more rows than it must, and stalls.
+NUDGE = 1e-10
+LEVEL = 1e-9
+MOST_SWAPS_FOR_A_WEIGHT = 100
+
+
+def least_deviations(X: Array, y: Array, penalties: Array) -> Array | None:
+    """The θ with the least Σ |y − Xθ| + Σ penalty·|θ|, for X and y of size about 1.
+    None if rounding keeps it from settling."""
+    size = X.shape[1]
+    # Each penalty is one more row, which asks its weight to be zero. The search starts on those.
+    rows, targets = np.vstack([np.eye(size), X]), np.append(np.zeros(size), y)
+    costs, met = np.append(penalties, np.ones(len(X))), np.arange(size)
+    nudged = targets + NUDGE * np.random.RandomState(0).uniform(-1, 1, len(rows))
+    for _ in range(MOST_SWAPS_FOR_A_WEIGHT * size):
+        # Column j: how every prediction moves as the j-th row is let go, and the others are held.
+        moves = np.linalg.solve(rows[met].T, rows.T).T
+        misses = nudged - moves @ nudged[met]
+        misses[met] = 0
+        savings = abs((costs * np.sign(misses)) @ moves) - costs[met]
+        savings /= 1 + costs @ abs(moves)
+        if savings[leaving := savings.argmax()] <= LEVEL:
+            return np.linalg.solve(rows[met], targets[met])
+        met[leaving] = _weighted_median(misses, moves[:, leaving], costs)
+    return None
+
+
+def _weighted_median(misses: Array, move: Array, costs: Array) -> int:
+    """The row that is met where the error along this move is least."""
+    moved = np.flatnonzero(move)
+    order = moved[np.argsort(misses[moved] / move[moved])]
+    weights = np.cumsum((costs * abs(move))[order])
+    return int(order[np.searchsorted(weights, weights[-1] / 2)])

@@ -1,0 +1,83 @@
+"""Ways from gradients to a direction d, for the update θ ← θ − ηd on a flat vector of weights.
+
+An optimiser never changes: `after` gives its successor, so a step can keep the one that it used.
+"""
+
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Annotated, Literal
+
+import numpy as np
+
+from ..core.settings import Range
+from ..core.steps import Array, Record
+from ..numerics.rounding import zero_if_tiny
+
+Method = Literal["plain", "momentum", "adam"]
+Order = Literal["shuffled", "given"]
+Beta = Annotated[float, Range(0, 0.999)]
+BatchSize = Annotated[int, Range(1, 100_000, log=True)]
+# The rows of each batch of one epoch. None stands for all the rows at once.
+Batches = list[Array | None]
+
+ADAM_BETA_2 = 0.999
+ADAM_EPSILON = 1e-8
+
+
+class Optimiser(Record):
+    """Plain descent: the direction is the gradient."""
+
+    direction: Array
+
+    def after(self, gradient: Array) -> "Optimiser":
+        return Optimiser(gradient)
+
+
+class Momentum(Optimiser):
+    """The heavy ball (Polyak, 1964): d ← βd + g."""
+
+    beta: float
+
+    def after(self, gradient: Array) -> "Momentum":
+        return Momentum(_sum(self.beta * self.direction, gradient), self.beta)
+
+
+class Adam(Optimiser):
+    """Kingma and Ba (2015): running means of g and g², corrected for having started at zero."""
+
+    beta: float
+    mean: Array
+    square: Array
+    updates: int
+
+    def after(self, gradient: Array) -> "Adam":
+        mean = _sum(self.beta * self.mean, (1 - self.beta) * gradient)
+        square = ADAM_BETA_2 * self.square + (1 - ADAM_BETA_2) * gradient**2
+        updates = self.updates + 1
+        size = np.sqrt(square / (1 - ADAM_BETA_2**updates)) + ADAM_EPSILON
+        return Adam(mean / (1 - self.beta**updates) / size, self.beta, mean, square, updates)
+
+
+def _sum(old: Array, new: Array) -> Array:
+    return zero_if_tiny(old + new, abs(old))
+
+
+def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:
+    """An optimiser of `size` weights that has seen no gradient yet."""
+    zero = np.zeros(size)
+    if method == "adam":
+        return Adam(zero, beta, zero, zero, 0)
+    return Momentum(zero, beta) if method == "momentum" else Optimiser(zero)
+
+
+def epochs_of_batches(
+    rows: int, size: int | None, seed: int, order: Order = "shuffled"
+) -> Iterator[Batches]:
+    """Each epoch's batches, for ever."""
+    if size is None or size >= rows:
+        yield from repeat([None])
+    else:
+        random = np.random.RandomState(seed)
+        while True:
+            queue = random.permutation(rows) if order == "shuffled" else np.arange(rows)
+            yield [queue[first : first + size] for first in range(0, rows, size)]

@@ -1,0 +1,5 @@
+"""The multilayer perceptron."""
+
+from .backpropagation import train
+
+__all__ = ["train"]

@@ -1,0 +1,1 @@
+"""Numerical methods that the algorithms rely on, and that no page shows."""

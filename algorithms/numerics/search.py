@@ -1,0 +1,174 @@
+"""Finds the nearest rows to many queries: as measuring and ranking them all would, but sooner."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from hashlib import blake2b
+from operator import iadd
+
+import numpy as np
+from numpy.linalg import norm
+
+from ..core.steps import Array
+from .blocks import blocks, by_blocks
+from .rounding import TIE_TOLERANCE
+
+# With more columns than this, nearly every row is within reach of every box of queries.
+MOST_BOXED_COLUMNS = 10
+# A box of queries is halved until it has this few, or this few distances to measure.
+FEW_QUERIES, FEW_DISTANCES = 64, 30_000
+# Up to this many rows are quicker to sort whole than to sift first.
+FEW_ROWS = 500
+FEW_COLUMNS = 8
+ESTIMATES_AT_ONCE = 500_000
+# A row this much further than the k-th cannot tie with it.
+PAST_A_TIE = 1 + 1000 * TIE_TOLERANCE
+
+
+def distance(X: Array, query: Array, p: float) -> Array:
+    """(Σ |x − q|ᵖ)^(1/p) for each row x. p = 2 is Euclidean, 1 Manhattan and ∞ Chebyshev."""
+    return np.asarray(norm(X - query, p, axis=1))
+
+
+def distances_to(query: Array, X: Array, p: float) -> Array:
+    return by_blocks(lambda rows: distance(X[rows], query, p), *X.shape)
+
+
+def squared_distances(X: Array, Z: Array) -> Array:
+    """From each row of X to each row of Z, with a loop over whatever there is least of."""
+    if X.shape[1] <= min(len(X), len(Z)) or X.shape[1] <= FEW_COLUMNS:
+        squares = (np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True))
+        return np.asarray(reduce(iadd, squares))
+    if len(X) < len(Z):
+        return squared_distances(Z, X).T
+
+    def to_each(rows: slice) -> Array:
+        return np.transpose([np.vecdot(gaps := X[rows] - z, gaps) for z in Z])
+
+    return by_blocks(to_each, *X.shape).reshape(len(X), len(Z))
+
+
+def rank(distances: Array) -> Array:
+    """Rows from nearest to furthest; of equally distant rows the earlier comes first."""
+    order = np.argsort(distances)
+    ascending = np.take_along_axis(distances, order, -1)
+    level = np.cumsum(np.diff(ascending, prepend=0) > TIE_TOLERANCE * ascending, axis=-1)
+    return np.take_along_axis(order, np.argsort(level * np.int64(order.shape[-1]) + order), -1)
+
+
+def nearest(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    """Each query's k nearest rows and their distances, in the order of `rank`."""
+    if X.shape[1] > MOST_BOXED_COLUMNS or not len(queries):
+        return _by_sifting(X, queries, k, p)
+    rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
+    # A column at a time is far quicker than many short rows.
+    columns, asked = np.ascontiguousarray(X.T), np.ascontiguousarray(queries.T)
+    for box, near in _boxes(columns, asked, np.arange(len(queries)), np.arange(len(X)), k, p):
+        is_small = len(near) <= FEW_ROWS and len(box) * len(near) <= 10 * FEW_DISTANCES
+        search = _by_sorting if is_small else _by_sifting
+        found, distances[box] = search(X[near], queries[box], k, p)
+        rows[box] = near[found]
+    return rows, distances
+
+
+def _boxes(
+    columns: Array, asked: Array, box: Array, near: Array, k: int, p: float
+) -> Iterator[tuple[Array, Array]]:
+    """Groups of queries that lie close together, each with the only rows that can be among its
+    nearest: any other is further from all of the box than k rows are from any part of it."""
+    inside, cells = asked.take(box, axis=1), columns.take(near, axis=1)
+    low, high = inside.min(axis=1, keepdims=True), inside.max(axis=1, keepdims=True)
+    least = _lengths(np.maximum(np.maximum(low - cells, cells - high), 0), p)
+    most = _lengths(np.maximum(cells - low, high - cells), p)
+    near = near[least <= np.partition(most, k - 1)[k - 1] * PAST_A_TIE]
+    # With more columns, a smaller box rules out too few more rows to pay for itself.
+    few = max(FEW_QUERIES, 2 ** (len(columns) + 1))
+    if len(box) <= few or len(box) * len(near) <= FEW_DISTANCES or (low == high).all():
+        yield box, near
+        return
+    half = len(box) // 2
+    box = box[np.argpartition(inside[(high - low).argmax()], half)]
+    for part in (box[:half], box[half:]):
+        yield from _boxes(columns, asked, part, near, k, p)
+
+
+def _lengths(offsets: Iterable[Array], p: float) -> Array:
+    """From the offsets along each axis in turn."""
+    if p == np.inf:
+        return reduce(np.maximum, map(np.abs, offsets))
+    powers = (np.square(one) if p == 2 else np.abs(one) ** p for one in offsets)
+    return np.asarray(reduce(np.add, powers) ** (1 / p))
+
+
+def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    return _first(k, _lengths(map(np.subtract.outer, queries.T, X.T), p))
+
+
+def _first(k: int, gaps: Array) -> tuple[Array, Array]:
+    """The start of `rank` for each row of distances, and the distances in that order."""
+    reach = min(k + 1, gaps.shape[1])
+    order = np.argpartition(gaps, reach - 1)[:, :reach]
+    order = np.take_along_axis(order, np.argsort(np.take_along_axis(gaps, order, 1)), 1)
+    first = np.take_along_axis(gaps, order, 1)
+    if (tied := (np.diff(first) <= TIE_TOLERANCE * first[:, 1:]).any(axis=1)).any():
+        order[tied] = rank(gaps[tied])[:, :reach]
+    return order[:, :k], first[:, :k]
+
+
+def _by_sifting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    """Estimates pick out a few rows for each query, and only those are measured and ranked."""
+    rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
+    originals, estimate = first_alike(queries), _estimator(X, p)
+    waiting = np.unique(originals)
+    for block in blocks(len(waiting), max(len(X), k * X.shape[1]), most=ESTIMATES_AT_ONCE):
+        batch = waiting[block]
+        rough, own = estimate(queries[batch])
+        edge = (np.partition(rough, k - 1)[:, k - 1] + own) * PAST_A_TIE + 1e-10 * own
+        places, near = np.divmod(np.flatnonzero(rough <= (edge - own)[:, None]), len(X))
+        starts = np.searchsorted(places, np.arange(len(batch) + 1))
+        chosen = near[starts[:-1, None] + np.arange(k)]
+        for place in np.flatnonzero(np.diff(starts) > k):
+            tied = near[starts[place] : starts[place + 1]]
+            gaps = np.sqrt(np.abs(rough[place, tied] + own[place]))
+            vague = gaps < 0.05 * np.sqrt(own[place])
+            gaps[vague] = distances_to(queries[batch[place]], X[tied[vague]], p)
+            chosen[place] = np.sort(tied[rank(gaps)[:k]])
+        order, distances[batch] = _first(k, norm(X[chosen] - queries[batch, None], p, axis=2))
+        rows[batch] = np.take_along_axis(chosen, order, axis=1)
+    return rows[originals], distances[originals]
+
+
+def _estimator(X: Array, p: float) -> Callable[[Array], tuple[Array, Array]]:
+    """Gives the squares of each query's distances to every row, less a part that is its own."""
+    if p == 2:
+        return _euclidean_estimator(X)
+    columns = np.ascontiguousarray(X.T) if X.shape[1] <= MOST_BOXED_COLUMNS else None
+
+    def measured(query: Array) -> Array:
+        if columns is None:
+            return distances_to(query, X, p)
+        return _lengths(map(np.subtract, columns, query), p)
+
+    return lambda Q: (np.reshape(list(map(measured, Q)), (-1, len(X))) ** 2, np.zeros(len(Q)))
+
+
+def _euclidean_estimator(X: Array) -> Callable[[Array], tuple[Array, Array]]:
+    """|q − x|² = |q|² − 2q·x + |x|² is quick, but loses the digits of a distance that is small
+    beside |q|."""
+    origin = np.where(np.abs(X[0]) > 2 * np.ptp(X, axis=0), X[0], 0)
+    X = X - origin if origin.any() else X
+    lengths = np.einsum("ij,ij->i", X, X)
+
+    def estimate(queries: Array) -> tuple[Array, Array]:
+        Q = queries - origin
+        rough = -2 * Q @ X.T
+        rough += lengths
+        return rough, (Q**2).sum(axis=1)
+
+    return estimate
+
+
+def first_alike(X: Iterable[Array]) -> Array:
+    """For each row, the first that is the same. Digests stand in for rows, which may be long."""
+    firsts: dict[bytes, int] = {}
+    keys = (row.tobytes() if len(row) <= 8 else blake2b(row.tobytes()).digest() for row in X)
+    return np.array([firsts.setdefault(key, i) for i, key in enumerate(keys)], int)

@@ -1,0 +1,1 @@
+"""Turns rows into the inputs that an algorithm learns from."""

@@ -1,0 +1,25 @@
+"""Features made from the columns of a table: products, squares and powers."""
+
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from ..core.steps import Array
+
+Extra = Literal["none", "product", "squares", "quadratic"]
+
+
+def powers_for(columns: int, extra: Extra) -> Array:
+    """One row per feature, holding the power to which it raises each column."""
+    plain = np.eye(columns, dtype=int)
+    rows = list(plain)
+    if extra in ("product", "quadratic"):
+        rows += [first + second for first, second in combinations(plain, 2)]
+    if extra in ("squares", "quadratic"):
+        rows += list(2 * plain)
+    return np.array(rows)
+
+
+def expand(X: Array, powers: Array) -> Array:
+    return np.column_stack([np.prod(X[:, row > 0] ** row[row > 0], axis=1) for row in powers])

@@ -1,0 +1,112 @@
+"""A worksheet's answers: in words for a marker, and as data."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+from numbers import Integral
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from chalkstep.paper.paper import Paper
+from chalkstep.vocabulary.marking import tolerance
+from chalkstep.vocabulary.questions import Choice, Quantity, Question, Selection
+from chalkstep.vocabulary.text import GLYPHS, listed, num
+
+ACCURACY = (
+    "Give counts exactly, and other numbers as decimals to three significant figures. "
+    "Keep four as you work."
+)
+UNBROKEN = "\N{NO-BREAK SPACE}"
+SHAPE = re.compile(f"[{GLYPHS}]{UNBROKEN}")
+
+
+class Variant(NamedTuple):
+    """`omitted` are the places of the paper's questions that the worksheet does not ask."""
+
+    paper: Paper
+    link: str
+    omitted: Collection[int] = ()
+
+    @property
+    def parts(self) -> dict[str, Question]:
+        return parts_of(self.paper, self.omitted)
+
+
+def parts_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Question]:
+    asked = (one for place, one in enumerate(paper.questions()) if place not in omitted)
+    return dict(zip(ascii_lowercase, asked, strict=False))
+
+
+def parts_that_all_share(papers: Sequence[Paper]) -> set[int]:
+    """Returns the places of the questions on which one answer would be right for everyone."""
+    if len(papers) < 2:
+        return set()
+    by_part = zip(*(paper.questions() for paper in papers), strict=True)
+    return {place for place, asked in enumerate(by_part) if _share_an_answer(asked, papers)}
+
+
+def _share_an_answer(questions: Sequence[Question], papers: Sequence[Paper]) -> bool:
+    quantities = [one for one in questions if isinstance(one, Quantity)]
+    if not quantities:
+        return len(set(map(in_words, questions, papers))) == 1
+    return all(
+        max(value - tolerance(value) for value in blank)
+        <= min(value + tolerance(value) for value in blank)
+        for blank in zip(*(one.values for one in quantities), strict=True)
+    )
+
+
+def row_numbers(paper: Paper, rows: Sequence[int] | None = None) -> list[int]:
+    """As the paper's table numbers these training rows, or all of them."""
+    every = range(len(paper.problem.train))
+    return sorted(map(paper.problem.number, every if rows is None else rows))
+
+
+def in_words(question: Question, paper: Paper) -> str:
+    if isinstance(question, Choice):
+        return question.answer
+    if isinstance(question, Quantity):
+        pairs = zip(question.names, question.values, strict=True)
+        whole = (f"{name} = {num(value)}".replace(" ", UNBROKEN) for name, value in pairs)
+        return "; ".join(whole)
+    assert isinstance(question, Selection)
+    rows, allowed = (
+        listed([*map(str, row_numbers(paper, some))]) for some in (question.rows, question.allowed)
+    )
+    return rows + f", with or without {allowed}" * bool(allowed)
+
+
+def answers_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Any]:
+    return {letter: _as_data(one, paper) for letter, one in parts_of(paper, omitted).items()}
+
+
+def _as_data(question: Question, paper: Paper) -> Any:
+    if isinstance(question, Quantity):
+        return dict(zip(map(_plain, question.names), map(_number, question.values), strict=True))
+    if isinstance(question, Choice):
+        labels = [_plain(question.options[place]) for place in question.right]
+        return labels[0] if len(labels) == 1 else labels
+    assert isinstance(question, Selection)
+    return row_numbers(paper, question.rows)
+
+
+def _number(value: float) -> float:
+    """Without the last digits, which are only rounding error."""
+    return int(value) if isinstance(value, Integral) else float(f"{value + 0.0:.13g}")
+
+
+def _plain(text: str) -> str:
+    return SHAPE.sub("", text)
+
+
+def as_json(variants: Sequence[Variant]) -> str:
+    entries = [
+        {
+            "variant": number,
+            "link": variant.link,
+            "questions": {letter: _plain(one.prompt) for letter, one in variant.parts.items()},
+            "answers": answers_of(variant.paper, variant.omitted),
+        }
+        for number, variant in enumerate(variants, 1)
+    ]
+    return json.dumps(entries, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

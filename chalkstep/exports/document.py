@@ -1,0 +1,68 @@
+"""The blocks that only a document has."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from chalkstep.figures.drawing import Drawing
+from chalkstep.vocabulary.blocks import Block
+
+Format = Literal["html", "latex", "markdown"]
+SUFFIXES: dict[Format, str] = {"html": ".html", "latex": ".tex", "markdown": ".md"}
+# A comment near the start of a file, by which it is known again.
+SIGNATURE = "Written by Chalkstep"
+
+
+class Heading(Block):
+    """Of `level` 1 for a title, 2 for a section, and 3 for a step."""
+
+    text: str
+    level: int = 2
+
+
+class Figure(Block):
+    drawing: Drawing
+    caption: str = ""
+
+
+class Link(Block):
+    text: str
+    url: str
+
+
+class Blanks(Block):
+    """A line to write on after each label."""
+
+    labels: Sequence[str]
+    is_long: bool = False
+
+
+class Boxes(Block):
+    """A box to tick before each label."""
+
+    lead: str
+    labels: Sequence[str]
+
+
+class Leaf(Block):
+    """A printed page of its own."""
+
+    blocks: Sequence[Block]
+
+
+class Room(Block):
+    """Some `shares` of the space that is left on a leaf."""
+
+    shares: int
+
+
+class Together(Block):
+    """Under a rule, and never split between pages."""
+
+    blocks: Sequence[Block]
+
+
+class Beside(Block):
+    """Side by side, where there is room."""
+
+    left: Sequence[Block]
+    right: Sequence[Block]

@@ -1,0 +1,146 @@
+"""The look of each class and style on paper. None is told from another by its colour alone."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.vocabulary.marks import NEUTRAL
+
+from .drawing import Disc, Lines, Paint, Pen, Shape
+from .geometry import Rect, cut_polygon, hatching
+
+Look = Literal["solid", "hollow", "dotted"]
+WHITE = "#ffffff"
+# In colour, as in the player's light theme, and in grey.
+INKS = {
+    "model": ("#1c2230", "#111111"),
+    "margin": ("#1c2230", "#111111"),
+    "ghost": ("#8c93a4", "#909090"),
+    "focus": ("#5b3fd1", "#3a3a3a"),
+    "change": ("#c81e5b", "#4a4a4a"),
+    "target": ("#0b7a75", "#333333"),
+    "guide": ("#596175", "#5c5c5c"),
+    "grid": ("#c0c5d0", "#c0c0c0"),
+    "0": ("#0072b2", "#222222"),
+    "1": ("#e69f00", "#b4b4b4"),
+    "2": ("#009e73", "#6a6a6a"),
+    "3": ("#cc79a7", "#9a9a9a"),
+    "4": ("#56b4e9", "#444444"),
+    "5": ("#d55e00", "#808080"),
+    str(NEUTRAL): ("#687083", "#707070"),
+}
+STROKES: dict[str, tuple[float, tuple[float, ...]]] = {
+    "model": (2, ()),
+    "margin": (1.1, (6, 4)),
+    "ghost": (1.6, (10, 5)),
+    "focus": (1.5, (8, 2.5, 1.5, 2.5)),
+    "change": (1.3, ()),
+    "target": (1.9, (2, 3)),
+    "guide": (0.8, ()),
+}
+# A ring is too short for most patterns.
+RING_STROKES = STROKES | {"margin": (1.1, ()), "focus": (2.3, ()), "change": (1.7, (3.2, 2))}
+# Corners, the turn of the first, and a size that makes the shapes look alike in weight.
+POLYGONS = {1: (3, 0, 1.35), 2: (4, 0.5, 1.25), 3: (4, 0, 1.25), 4: (3, 0.5, 1.35), 5: (10, 0, 1.5)}
+CIRCLE = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(16) * np.pi / 8])
+# In grey, the first two classes are darker and lighter, and the others are hatched.
+HATCHES = {2: 45, 3: 135, 4: 0, 5: 90}
+HATCH_SPACING = 7
+FAINTEST, DEEPEST = 0.07, 0.26
+
+
+@cache
+def mixed(colour: str, strength: float, base: str = WHITE) -> str:
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(base[1:]), strict=True)
+    return "#" + bytes(round(under + strength * (over - under)) for over, under in pairs).hex()
+
+
+@dataclass(frozen=True)
+class Palette:
+    in_colour: bool
+
+    def ink(self, name: str | int | None) -> str:
+        """Of a style, or of a class by its number."""
+        return INKS.get(str(name), INKS["guide"])[not self.in_colour]
+
+    def pen(self, style: str, weight: float = 1.0, colour: int | None = None) -> Pen:
+        width, dash = STROKES[style]
+        return Pen(self.ink(style) if colour is None else self._edge(colour), width * weight, dash)
+
+    def _edge(self, colour: int | None) -> str:
+        return mixed(self.ink(colour), 0.8 if self.in_colour else 0.7, "#000000")
+
+    def ring(self, x: float, y: float, radius: float, style: str) -> Disc:
+        width, dash = RING_STROKES[style]
+        return Disc(x, y, radius, Paint(Pen(self.ink(style), width * min(1, radius / 9), dash)))
+
+    def region(self, polygons: list[Array], colour: int | None, depth: float) -> list[Shape]:
+        """`depth` is as in marks.py."""
+        if not polygons:
+            return []
+        strength = min(0.85, FAINTEST + (DEEPEST - FAINTEST) * depth)
+        if self.in_colour or colour not in HATCHES:
+            return [Lines(polygons, Paint(fill=mixed(self.ink(colour), round(strength, 2))))]
+        strokes = hatching(polygons, HATCHES[colour], HATCH_SPACING)
+        pen = Pen(mixed("#000000", round(0.15 + strength * 0.6, 2)), 0.7)
+        ground = Lines(polygons, Paint(fill=mixed("#000000", round(strength**2 * 0.6 + 0.02, 2))))
+        return [ground, *[Lines(strokes, Paint(pen))] * bool(strokes)]
+
+    def point(
+        self,
+        at: Array,
+        radius: float,
+        colour: int | None,
+        look: Look = "solid",
+        strength: float = 1.0,
+    ) -> list[Shape]:
+        fill, edge = (mixed(ink(colour or 0), strength) for ink in (self.ink, self._edge))
+        paint = Paint(Pen(edge, 0.7), fill) if look == "solid" else Paint(Pen(edge, 1.2), WHITE)
+        x, y = at
+        outline = (
+            Lines([at + radius * _corners(colour)], paint)
+            if colour in POLYGONS
+            else Disc(x, y, radius, paint)
+        )
+        pip = [Disc(x, y, 0.35 * radius, Paint(fill=edge))] if look == "dotted" else []
+        return [outline, *pip]
+
+    def shared(self, at: Array, radius: float, colour: int, shares: Array) -> list[Shape]:
+        """A point with a percentage in each colour. A blend says nothing in black and white, so
+        its shape is also filled, from the left, only as far as its own colour's share."""
+        corners = at + radius * (_corners(colour) if colour in POLYGONS else CIRCLE)
+        fill = self.ink(colour)
+        if self.in_colour:
+            inks = [[*bytes.fromhex(self.ink(n)[1:])] for n in range(len(shares))]
+            blend = np.average(inks, axis=0, weights=shares).round().astype(np.uint8)
+            fill = f"#{blend.tobytes().hex()}"
+        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        filled = Rect(left, top, left + (right - left) * (shares[colour] / 100), bottom)
+        return [
+            Lines([corners], Paint(fill=WHITE)),
+            Lines(cut_polygon(corners, filled), Paint(fill=fill)),
+            Lines([corners], Paint(Pen(self._edge(colour), 0.7), WHITE, 0)),
+        ]
+
+
+@cache
+def _corners(colour: int) -> Array:
+    corners, turn, size = POLYGONS[colour]
+    angles = 2 * np.pi * (np.arange(corners) + turn) / corners
+    reaches = size * np.resize([1, 0.5 if corners == 10 else 1], corners)
+    return np.column_stack([reaches * np.sin(angles), -reaches * np.cos(angles)])
+
+
+def arrow(start: Array, end: Array, pen: Pen) -> list[Shape]:
+    length = float(np.hypot(*(end - start)))
+    if length < 1:
+        return []
+    back = (start - end) * min(1, 10 / length)
+    aside = 0.38 * back[::-1] * (1, -1)
+    return [
+        Lines([np.array([start, end + 0.8 * back])], Paint(pen)),
+        Lines([end + np.array([(0, 0), back + aside, back - aside])], Paint(fill=pen.colour)),
+    ]

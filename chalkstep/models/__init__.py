@@ -1,0 +1,1 @@
+"""Each model's learner, and whatever else several pages need of it."""

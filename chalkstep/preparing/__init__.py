@@ -1,0 +1,1 @@
+"""Makes a dataset ready for an algorithm and for the stage."""

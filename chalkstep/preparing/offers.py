@@ -1,0 +1,36 @@
+"""Offers that several pages make."""
+
+import numpy as np
+
+from chalkstep.algorithms.numerics.rounding import spreads_of
+from chalkstep.inputs.link import by_position
+from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.text import num
+
+from .problem import Problem
+
+
+def keep_classes(label: str, problem: Problem, classes: list[int]) -> Offer:
+    target = problem.data[problem.plan.target or ""]
+    labels = [target.text(value) for value in target.distinct]
+    return Offer(label, {"classes": by_position(labels, (problem.classes[c] for c in classes))})
+
+
+def scaling_offers(problem: Problem) -> list[Offer]:
+    """For pages where distance matters, when one column's units would drown the other's."""
+    if problem.plan.standardise or not problem.data.measured:
+        return []
+    spreads = spreads_of(problem.points) * (np.ptp(problem.points, axis=0) > 0)
+    amounts = np.where(
+        [one.word is None for one in problem.plan.inputs] & (spreads > 0), spreads, np.inf
+    )
+    widest, narrowest = int(spreads.argmax()), int(amounts.argmin())
+    if spreads[widest] / 5 < amounts[narrowest]:
+        return []
+    ratio = float(spreads[widest]) / float(amounts[narrowest])
+    times = f"{ratio:,.0f}" if ratio < 1e7 else num(ratio)
+    label = (
+        f"{problem.names[widest]} spreads {times} times as widely as {problem.names[narrowest]}, "
+        "so it rules the distances: standardise"
+    )
+    return [Offer(label, {"scale": "standardise"})]

@@ -1,0 +1,31 @@
+"""Whether a page that descends a gradient standardises a table unasked."""
+
+import numpy as np
+
+from chalkstep.inputs.dataset import Column, Dataset
+from chalkstep.settings.shared import Settings
+
+from .plane import HAND_SIZED
+
+LARGEST_BY_HAND, DECIMALS_BY_HAND = 20, 2
+
+
+def usual_scaling(data: Dataset) -> Settings:
+    """Real units would make descent crawl, but an exercise is to be worked in its own numbers.
+    Only the cells decide which a table is, so it runs the same however it was brought."""
+    return {"scale": "standardise"} if data.measured and not _is_an_exercise(data) else {}
+
+
+def _is_an_exercise(data: Dataset) -> bool:
+    # Standardising would make a single example all zeros.
+    if len(data) == 1:
+        return True
+    return len(data) <= HAND_SIZED and all(_is_easy_by_hand(data[name]) for name in data.features)
+
+
+def _is_easy_by_hand(column: Column) -> bool:
+    if column.words is not None:
+        return True
+    values = column.distinct
+    is_round = np.round(values, DECIMALS_BY_HAND) == values
+    return bool((is_round & (abs(values) <= LARGEST_BY_HAND)).all())

@@ -1,0 +1,1 @@
+"""Runs a page on a scene, and films the result."""

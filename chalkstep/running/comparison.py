@@ -1,0 +1,119 @@
+"""Two runs on the same data: what differs between them, and their curves on one chart."""
+
+from dataclasses import replace
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.contract.abilities import Predicts
+from chalkstep.settings.shared import K
+from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.panels import Chart
+from chalkstep.vocabulary.serialiser import serialise
+from chalkstep.vocabulary.text import count, listed
+
+from .run import Refused, Run
+from .scene import Scene
+
+
+def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Refused]) -> bytes:
+    """A reel of the difference, the two runs' names, and the chart. The pinned run is first."""
+    difference, names = difference_of(*scenes)
+    first, second = runs
+    chart = None
+    if isinstance(first, Run) and isinstance(second, Run):
+        chart = overlaid(first, second)
+        splits_itself = first.page.judges_itself or second.page.judges_itself
+        if not splits_itself and (unlike := _unlike(first, second)):
+            difference += f" (fitted to different {listed(unlike)})"
+        elif first.page is not second.page and not chart:
+            # The pages' titles alone would be a heading over nothing.
+            are_groupings = all(scene.declares(K) for scene in scenes)
+            difference = _agreement(first, second) if are_groupings else ""
+    return serialise({"difference": difference, "names": names, "panels": [chart] if chart else []})
+
+
+def _agreement(*runs: Run) -> str:
+    """Groups are numbered by chance, so they are paired off in the way that agrees most."""
+    first, second = map(_groups, runs)
+    k = max(first.max(), second.max()) + 1
+    counts = np.zeros((k, k), int)
+    np.add.at(counts, (first, second), 1)
+    alike = max(counts[range(k), pairing].sum() for pairing in permutations(range(k)))
+    return f"In the end, {alike:,} of the {count(len(first), 'point')} are grouped alike."
+
+
+def _groups(run: Run) -> Array:
+    assert isinstance(run.view, Predicts)
+    groups = run.view.predict(run.trace.last.model, run.problem.X)
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def _unlike(*runs: Run) -> list[str]:
+    """A run may hold more rows out, and one with no target chooses its own columns."""
+    first, second = map(_training_rows, runs)
+    columns = {frozenset(run.problem.columns) for run in runs}
+    return ["rows"] * (not np.array_equal(first, second)) + ["columns"] * (len(columns) > 1)
+
+
+def _training_rows(run: Run) -> Array:
+    among = run.view.trained_on if isinstance(run.view, Predicts) else slice(None)
+    return np.asarray(run.problem.rows[run.problem.train[among]])
+
+
+def difference_of(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
+    """In words, and as a name for each run."""
+    if pinned.page is not current.page:
+        titles = [pinned.page.title, current.page.title]
+        return listed(titles), titles
+    changes = [
+        (
+            pinned.page.control(name).label or name,
+            [_shown(scene, name) for scene in (pinned, current)],
+        )
+        for name, value in pinned.settings.items()
+        if value != current.settings[name]
+    ]
+    if not changes:
+        return "Now change a setting, or go to another algorithm.", [pinned.page.title] * 2
+    names = [", ".join(f"{label} {values[side]}" for label, values in changes) for side in (0, 1)]
+    return "; ".join(f"{label} {listed(values)}" for label, values in changes), names
+
+
+def _shown(scene: Scene, name: str) -> str:
+    text = scene.declared[name].write(scene.settings[name])
+    return scene.page.control(name).names.get(text) or text.replace("_", " ") or "none"
+
+
+def overlaid(*runs: Run) -> Chart | None:
+    """The algorithms' own curves if they measure the same thing, and else their errors."""
+    charts: list[Any] = [
+        next((p for p in run.view.panels() if isinstance(p, Chart) and p.follows), None)
+        for run in runs
+    ]
+    if None in charts or len({_title(chart) for chart in charts}) > 1:
+        if (
+            not all(run.page.tasks and run.errors for run in runs)
+            or len({bool(run.problem.classes) for run in runs}) > 1
+        ):
+            return None
+        charts = [run.errors.chart for run in runs if run.errors]
+    traces = []
+    for chart, name, style in zip(charts, ("pinned", "now"), ("@target", "@model"), strict=True):
+        curves = [trace for trace in chart.traces if trace.get("line", {}).get("dash") != "dash"]
+        for trace, dash in zip(curves, ("solid", "dot"), strict=False):
+            # Four entries would not fit, so the second curve is named once.
+            legend = name if dash == "solid" else trace["name"]
+            is_listed = dash == "solid" or name == "now"
+            line = {"color": style, "width": 2, "dash": dash}
+            traces.append(trace | {"name": legend, "showlegend": is_listed, "line": line})
+    log = any(chart.layout["yaxis"].get("type") == "log" for chart in charts)
+    both = panels.progress("compared", "Both runs", "", traces, log)
+    vertical = both.layout["yaxis"] | {"title": {"text": _title(charts[0]).split(" (at ")[0]}}
+    return replace(both, layout={**both.layout, "yaxis": vertical})
+
+
+def _title(chart: Chart) -> str:
+    return str(chart.layout["yaxis"]["title"]["text"])

@@ -1,0 +1,251 @@
+"""A film is all that the player needs to show a run: the stage, the frames and the panels."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any, TypedDict
+
+import numpy as np
+
+from chalkstep.algorithms.core.recorder import Recorded
+from chalkstep.algorithms.core.steps import Array, Stop
+from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.case import Case
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.progress import report_progress
+from chalkstep.settings.shared import Settings
+from chalkstep.vocabulary.blocks import Block, Offer, rough_height
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.serialiser import serialise
+from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
+from chalkstep.vocabulary.text import GLYPHS
+
+from .run import Refused, Run
+from .selection import MOST_POINTS
+
+MOST_PREVIEW_ROWS = 100
+MOST_PREVIEW_COLUMNS = 30
+MOST_CELLS = 300_000
+MOST_GAPS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Film:
+    """`reel` goes to the browser; `rows` are those of the dataset that its stage draws."""
+
+    reel: bytes
+    count: int
+    rows: Array
+
+
+class Telling(TypedDict, total=False):
+    """What a film says of its run, or else of the `refusal`. Each of the `frames` comes after its
+    step's number and its lit lines of pseudocode and Python."""
+
+    title: str
+    symbols: dict[str, str]
+    stop: Stop
+    flawed: bool
+    outcome: str
+    events: dict[str, Array]
+    pseudocode: Sequence[str]
+    python: Sequence[str]
+    asking: Array
+    probe: dict[str, Any] | None
+    tallest: list[Sequence[Block]]
+    longest: str
+    frames: list[tuple[int, int, int, Frame]]
+    refusal: str
+    offers: Sequence[Offer]
+
+
+class Story(Telling):
+    """A film's content. It is `whole` if it has every frame that the run kept. Only the first
+    `dataNotes` of its notes speak of the data alone, and so give no answer away."""
+
+    whole: bool
+    count: int
+    points: int
+    stage: dict[str, Any] | Panel
+    notes: list[Block]
+    dataNotes: int
+    panels: list[Panel] | None
+
+
+def render(
+    run: Run | Refused,
+    settings: Settings,
+    steps: Sequence[Recorded] | None = None,
+    panels: bool = True,
+    rough: bool = False,
+) -> Film:
+    """The whole film or, to be quick, only some `steps`, perhaps `rough` and with no `panels`."""
+    notes: list[Block] = run.problem.remarks(MOST_GAPS_NAMED) if run.problem else []
+    data_notes, (stage, drawn) = len(notes), _stage(run)
+    if len(drawn) and run.problem and run.problem.sampled:
+        notes.append(Offer("Copy this sample, to draw on it", keep="sample"))
+    if isinstance(run, Refused):
+        told, count, shown = Telling(refusal=str(run.refusal), offers=run.refusal.offers), 0, []
+    else:
+        told = _told(run, settings, run.trace.kept if steps is None else steps, rough)
+        count = run.trace.count
+        notes += run.view.notes()
+        shown = list(run.panels(settings)) if panels else []
+    story: Story = {
+        **told,
+        "whole": steps is None,
+        "count": count,
+        "points": len(run.problem.rows) if run.problem else 0,
+        "stage": stage,
+        "notes": notes,
+        "dataNotes": data_notes,
+        "panels": shown if panels else None,
+    }
+    return Film(serialise(dict(story)), count, drawn)
+
+
+def _stage(run: Run | Refused) -> tuple[dict[str, Any] | Panel, Array]:
+    """The stage, and the rows that it draws as points."""
+    plane, no_rows = run.plane, np.zeros(0, int)
+    if isinstance(run, Run) and (stage := run.view.stage()):
+        return stage, no_rows
+    if isinstance(run, Refused) and not run.uses_data:
+        return Sheet("stage", "Stage"), no_rows
+    if plane and len(plane.problem.classes) <= len(GLYPHS):
+        # Where there is nothing to predict, the shapes on the stage are not the classes.
+        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
+        return _plane_stage(plane) | {"marks": [*piles, *plane.heading]}, plane.problem.rows
+    if isinstance(run, Refused):
+        return _table_stage(run.data, None), no_rows
+    return _table_stage(run.problem.data, run.problem), no_rows
+
+
+def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) -> Telling:
+    listing = run.listing
+    frames = []
+    for place, recorded in enumerate(steps):
+        report_progress(place / len(steps), "Writing out the steps")
+        frames.append(run.frame(recorded, settings, rough))
+    return {
+        "title": run.page.title,
+        "symbols": {**COMMON_SYMBOLS, **run.view.symbols()},
+        "stop": run.trace.stop,
+        "flawed": bool(run.errors and run.errors.wrong),
+        "outcome": run.outcome(),
+        "events": {name: np.array(numbers) for name, numbers in run.events.items()},
+        "pseudocode": [*map(run.view.respelt, listing.pseudocode)],
+        "python": listing.python,
+        "asking": np.array(
+            [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
+        ),
+        "probe": _probe(run, settings),
+        "tallest": _tallest(steps, frames),
+        "longest": max((frame.sentence for frame in frames), key=len),
+        "frames": [
+            (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
+            for recorded, frame in zip(steps, frames, strict=True)
+        ],
+    }
+
+
+def _probe(run: Run, settings: Settings) -> dict[str, Any] | None:
+    """What a click on the stage changes. On a projection, the other columns keep their values."""
+    if "query" not in settings:
+        return None
+    case = Case.typical(run.problem)
+    if run.plane and not run.plane.shows_every_input:
+        with suppress(Refusal):
+            case = run.predictions.case(settings["query"])
+    values, slots = case.draggable
+    return {"setting": "query", "values": values, "slots": slots}
+
+
+def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequence[Block]]:
+    """The workings that need the most room, each from another kind of step."""
+    ranked = sorted(zip(steps, frames, strict=True), key=lambda pair: rough_height(pair[1].working))
+    of_each_kind = {type(recorded.step): frame.working for recorded, frame in ranked}
+    return sorted(of_each_kind.values(), key=rough_height)[-3:]
+
+
+def _plane_stage(plane: Plane) -> dict[str, Any]:
+    problem, plan = plane.problem, plane.problem.plan
+    locked = None
+    if problem.sampled:
+        locked = "This is a sample of a larger table. Copy the sample to draw on it."
+    elif not plane.shows_every_input:
+        locked = "To draw, fit only the columns that are in sight. Or edit the table."
+    elif any(one.word for one in plan.inputs):
+        locked = "One-hot axes hold only 0 and 1. Edit the table to change these rows."
+    return {
+        "kind": "plane",
+        "names": plane.names,
+        "window": plane.window.tolist(),
+        "ranges": plane.ranges,
+        "grain": plane.grain,
+        "places": plane.places.ravel(),
+        "filled": [np.flatnonzero(problem.is_filled[:, axis]) for axis in plane.axes],
+        "colours": np.array(problem.colours)[problem.answers] if problem.classes else None,
+        "hollow": np.flatnonzero(problem.is_test),
+        "validation": np.flatnonzero(problem.is_validation),
+        "numbers": problem.rows + 1,
+        "columnsDrawn": plane.columns_drawn,
+        "target": plan.target if plan.classification else None,
+        "palette": _palette(problem, bool(locked)) if plan.classification else [],
+        "classRows": problem.colours if plane.has_class_rows else None,
+        "filter": problem.data.classes,
+        "locked": locked,
+        "mostPoints": MOST_POINTS,
+    }
+
+
+def _palette(problem: Problem, is_locked: bool) -> list[dict[str, Any]]:
+    """The classes that can be drawn: those that exist, and one more while a colour is free."""
+    target = problem.data[problem.plan.target or ""]
+    labels = list(target.words or map(target.text, target.distinct))
+    if is_locked or problem.data.classes or len(labels) > len(GLYPHS):
+        pairs = list(zip(problem.colours, problem.classes, strict=True))
+    else:
+        pairs = list(enumerate([*labels, _spare_label(labels)][: len(GLYPHS)]))
+    return [{"colour": colour, "label": label} for colour, label in pairs]
+
+
+def _spare_label(labels: Sequence[str]) -> str:
+    """After A and B comes C; after other names, “class 3”."""
+    numbered = [f"class {len(labels) + n}" for n in range(1, 9)]
+    names = ascii_uppercase if {"A"} <= set(labels) <= set(ascii_uppercase) else numbered
+    return next(name for name in names if name not in labels)
+
+
+def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
+    """The rows in use or, where nothing could run, the top of the table."""
+    if problem is None:
+        rows, names = (
+            np.arange(min(len(data), MOST_PREVIEW_ROWS)),
+            data.names[:MOST_PREVIEW_COLUMNS],
+        )
+    else:
+        rows, most = problem.rows, MOST_CELLS // len(problem.rows)
+        names = tuple(filter(None, [*problem.columns[:most], problem.plan.target]))
+    columns, fills = [], {fill.column: fill for fill in problem.fills} if problem else {}
+    for name in names:
+        values, cells = np.unique(data[name].values[rows], return_inverse=True)
+        fill = fills.get(name)
+        texts = [data[name].text(value) or (fill.text if fill else "") for value in values]
+        if problem and problem.classes and name == problem.plan.target:
+            texts, cells = list(problem.tags), problem.answers
+        is_input = bool(problem and name != problem.plan.target)
+        column = {"name": name, "texts": texts, "cells": cells, "isInput": is_input}
+        columns.append(column | {"filled": fill.places if fill else []})
+    return {
+        "kind": "table",
+        "columns": columns,
+        "numbers": rows + 1,
+        "total": len(rows) if problem else len(data),
+        "hiddenColumns": len({*(problem.columns if problem else data.names)} - {*names}),
+        "hollow": np.flatnonzero(problem.is_test) if problem else [],
+        "validation": np.flatnonzero(problem.is_validation) if problem else [],
+    }

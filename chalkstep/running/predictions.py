@@ -1,0 +1,100 @@
+"""The Prediction tab: a field for each column, and the working for that case at every step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.settings import Values
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.contract.abilities import Explains, Explanation
+from chalkstep.contract.page import Page
+from chalkstep.contract.view import View
+from chalkstep.preparing.case import Case
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
+from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.sums import terms_shown
+from chalkstep.vocabulary.text import factor, num
+
+TO_THE_END = Offer("Go to the last step", {"step": "end"})
+PUT_AWAY = Offer("Put it away", {"query": ""})
+
+
+class Predictions:
+    """It adds nothing to a view that does not `explain`, as where the steps are the working."""
+
+    def __init__(self, page: Page, view: View, final_model: Any, plane: Plane | None) -> None:
+        self.page, self.problem, self.final_model, self.plane = (
+            page,
+            view.problem,
+            final_model,
+            plane,
+        )
+        self.explain = view.explain if isinstance(view, Explains) else None
+        # Read once for all the frames. A bad query raises a Refusal that says what is wrong.
+        self.case = lru_cache(maxsize=2)(partial(Case.read, view.problem))
+
+    def final_working(self, query: Values) -> list[Block]:
+        if not (query and self.explain):
+            return []
+        case = self.case(query)
+        explanation = self.explain(self.final_model, case.x)
+        return self._working(case, explanation, is_final=True) if explanation else []
+
+    def added_to(self, frame: Frame, model: Any, query: Values) -> Frame:
+        if not (query and self.explain):
+            return frame
+        try:
+            case = self.case(query)
+        except Refusal:
+            return frame
+        if (explanation := self.explain(model, case.x)) is None:
+            return frame
+        marks = [*frame.marks, *explanation.marks]
+        if self.plane:
+            height = np.clip(self.plane.place(case.x, explanation.value)[1], *self.plane.window[1])
+            marks.append(case.handle(explanation.colour, float(height)))
+        working = self._working(case, explanation, is_final=model is self.final_model)
+        return replace(frame, marks=marks, over={**(frame.over or {}), "prediction": working})
+
+    def sheets(self, query: Values) -> Iterator[Panel]:
+        if not self.explain:
+            return
+        case, remarks = Case.typical(self.problem), list[Block]()
+        if query:
+            try:
+                case = self.case(query)
+            except Refusal as refusal:
+                remarks = [Note(str(refusal))]
+        if remarks or not query:
+            remarks += [Offer("Work out this case's prediction", case.patch | {"step": "end"})]
+        yield case.form(*[PUT_AWAY] * bool(query))
+        yield Sheet("prediction", "Prediction", remarks, leads=bool(query))
+
+    def _working(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
+        """The answer comes first, as the working may be longer than its panel."""
+        heading = f"{'For' if is_final else 'At this step, for'} {case.in_words}:"
+        if self.page.tasks and explanation.colour in self.problem.colours:
+            heading += f" {self.problem.tags[self.problem.colours.index(explanation.colour)]}."
+        elif explanation.value is not None:
+            heading += f" {num(explanation.value)}."
+        return [Note(heading), *[TO_THE_END] * (not is_final), *case.warnings, *explanation.working]
+
+
+def standardising(problem: Problem, x: Array) -> Iterator[Block]:
+    """How a case came to be in the model's units, if those are not the data's."""
+    if not problem.plan.standardise:
+        return
+    given, shown = zero_if_tiny(problem.to_data(x), abs(problem.shift)), terms_shown(len(x))
+    first = f", for the first {shown} of {len(x):,} inputs" * (shown < len(x))
+    yield Note(f"Standardised, as (value − mean) / spread{first}:")
+    for n, name in enumerate(problem.names[:shown]):
+        numbers = num(given[n]), factor(problem.shift[n]), num(problem.scale[n]), num(x[n])
+        yield formula(r"@ \to (@ - @) / @ = @", name, *numbers)

@@ -1,0 +1,190 @@
+"""A view run to its end: the trace, its events, and frames complete with their extras."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from chalkstep.algorithms.core.listing import Listing, listing_of
+from chalkstep.algorithms.core.recorder import Recorded, Trace, record, replay
+from chalkstep.algorithms.core.steps import Step, Unsuitable
+from chalkstep.contract.abilities import Predicts
+from chalkstep.contract.page import Page
+from chalkstep.contract.view import View
+from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing import gaps
+from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, announce_if_large, check_copyable
+from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem, prepare
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.progress import report_progress
+from chalkstep.settings.entries import MOST_ENTRIES, EntryList
+from chalkstep.settings.shared import Settings
+from chalkstep.settings.sliders import Extent
+from chalkstep.vocabulary.frame import Frame, table_focus
+from chalkstep.vocabulary.panels import Panel, Sheet
+
+from .errors import Errors
+from .predictions import Predictions
+from .selection import MOST_POINTS, MOST_TABLE_ROWS
+from .suitability import check, plan_for
+
+# In seconds. Some steps take microseconds, and others a good part of a second.
+REPORT_INTERVAL = 0.002
+REPLAY_REACH = 60
+
+
+@dataclass(frozen=True)
+class Refused:
+    """No run took place. Whatever could be read is still shown."""
+
+    data: Dataset
+    refusal: Refusal
+    problem: Problem | None
+    plane: Plane | None
+    uses_data: bool
+
+    @property
+    def footprint(self) -> int:
+        return self.data.footprint + 10_000
+
+
+@dataclass(frozen=True)
+class Run:
+    page: Page
+    view: View
+    trace: Trace
+    events: dict[str, list[int]]
+    plane: Plane | None
+
+    @property
+    def problem(self) -> Problem:
+        return self.view.problem
+
+    @property
+    def footprint(self) -> int:
+        """About how many bytes this holds once filmed: a step's arrays are as long as the data."""
+        per_step = 2000 + 24 * len(self.problem.points)
+        held = self.problem.data.footprint + 3 * self.problem.points.nbytes
+        return held + len(self.trace.kept) * per_step + 1_000_000
+
+    @cached_property
+    def listing(self) -> Listing:
+        return listing_of(*self.view.code)
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        return Errors(self.page, self.view, self.trace) if isinstance(self.view, Predicts) else None
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        return Predictions(self.page, self.view, self.trace.last.model, self.plane)
+
+    def around(self, number: int, reach: int = REPLAY_REACH) -> list[Recorded]:
+        """The steps near one, replayed if it fell in a gap."""
+        near = [kept for kept in self.trace.kept if abs(kept.number - number) <= reach]
+        start, stop = max(0, number - reach), min(number + reach + 1, self.trace.count)
+        return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
+
+    def frame(self, recorded: Recorded, settings: Settings, rough: bool = False) -> Frame:
+        frame = (self.view.sketch if rough else self.view.frame)(recorded.number, recorded.step)
+        frame = self.view.decorate(frame, recorded.step, settings)
+        if not self.plane:
+            frame = replace(frame, focus=table_focus(frame))
+        if self.errors and (notes := self.errors.notes_at(recorded)):
+            frame = replace(frame, working=[*frame.working, *notes])
+        return self.predictions.added_to(frame, recorded.step.model, settings.get("query", ()))
+
+    @cached_property
+    def _own_panels(self) -> list[Panel]:
+        return list(self.view.panels())
+
+    def panels(self, settings: Settings) -> Iterator[Panel]:
+        for panel in self._own_panels:
+            # A panel named after a setting comes forward once that setting is in use.
+            in_use = (
+                isinstance(panel, Sheet)
+                and settings.get(panel.name)
+                and panel.name not in self.view.settings
+            )
+            yield replace(panel, leads=True) if in_use else panel
+        has_own_chart = any(panel.name == "errors" for panel in self._own_panels)
+        if self.errors and self.problem.is_test.any() and not has_own_chart:
+            yield self.errors.chart
+        yield from self.predictions.sheets(settings.get("query", ()))
+        if self.problem.fills:
+            yield gaps.sheet(self.problem.fills, self.problem.rows + 1)
+
+    def outcome(self) -> str:
+        parts = [self.view.outcome(), self.errors.summary if self.errors else ""]
+        if self.trace.reached_limit:
+            parts.insert(0, f"Stopped at the limit of {self.trace.count:,} steps.")
+        return " ".join(filter(None, parts))
+
+    def resolved(self) -> dict[str, Any]:
+        """The value in use for each setting that was left to "auto", where it has any bearing."""
+        problem, settings, resolved = self.problem, self.view.settings, dict[str, Any]()
+        if "positive" in settings and len(problem.classes) == 2:
+            resolved["positive"] = "last" if problem.plus else "first"
+        if problem.sampled:
+            resolved["rows"] = len(problem.rows)
+        if (target := problem.data.target) and "aside" in settings:
+            resolved["aside"] = "none" if target in problem.columns else "target"
+        if self.page.uses_data:
+            is_whole = set(self.page.features(problem.data)) <= set(problem.columns)
+            is_plane = self.plane and self.plane.shows_every_input
+            resolved["columns"] = "all" if is_whole else "plane" if is_plane else None
+        return resolved | dict(self.view.resolved())
+
+    def extents(self) -> dict[str, Extent]:
+        """For each setting whose slider's useful extent depends on the run."""
+        most_rows = min(len(self.problem.table), MOST_POINTS if self.plane else MOST_TABLE_ROWS)
+        shared = {"rows": Extent(2, most_rows)} if self.page.uses_data else {}
+        return shared | dict(self.view.extents())
+
+    def entry_lists(self) -> dict[str, EntryList]:
+        """By setting, for each list that is short enough to have a field for each entry."""
+        lists = self.view.entry_lists()
+        return {one.setting: one for one in lists if len(one.entries) <= MOST_ENTRIES}
+
+
+def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
+    """The settings that a run depends on."""
+    return {name: value for name, value in settings.items() if page.control(name).refits}
+
+
+def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
+    problem = plane = None
+    report_due = 0.0
+    events: dict[str, list[int]] = defaultdict(list)
+    try:
+        plan = plan_for(page, data, settings, staged)
+        rows = min(len(data), plan.most_rows or len(data))
+        announce_if_large(rows, len(plan.inputs))
+        if plan.standardise:
+            check_copyable(rows, len(plan.inputs))
+        problem = prepare(data, plan)
+        plane = Plane(problem, page.equal_axes) if problem.plan.axes else None
+        check(page, problem, settings)
+        draws = plane and (plane.shows_every_input or page.sees_past_the_plane)
+        view = page.view(problem, fitted_settings(page, settings), plane if draws else None)
+
+        def watch(number: int, step: Step[Any]) -> None:
+            nonlocal report_due
+            if time.monotonic() >= report_due:
+                report_progress(doing=f"Running, step {number:,}")
+                report_due = time.monotonic() + REPORT_INTERVAL
+            if event := view.watch(number, step):
+                events[event].append(number)
+
+        limit = view.step_limit * (1 if staged else COMMAND_LINE_PATIENCE)
+        trace = record(view.steps(), keep=view.frame_budget, limit=limit, watch=watch)
+    except Unsuitable as error:
+        refusal = error if isinstance(error, Refusal) else Refusal(str(error))
+        return Refused(data, refusal, problem, plane, page.uses_data)
+    view.finish(trace)
+    if plane and (upright := view.upright()):
+        plane = replace(plane, upright=upright)
+    return Run(page, view, trace, dict(events), plane)

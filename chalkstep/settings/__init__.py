@@ -1,0 +1,1 @@
+"""The settings of a page, and the controls that set them."""

@@ -1,1 +1,0 @@
-"""What every view shares: the contract, its vocabulary, and the way from scene to film."""

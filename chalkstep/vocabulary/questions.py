@@ -1,0 +1,58 @@
+"""The questions that Predict and a worksheet ask."""
+
+from collections.abc import Sequence
+from dataclasses import field
+
+from chalkstep.algorithms.core.steps import Array
+
+from .marks import Part
+from .prose import series
+from .text import num
+
+
+class Slip(Part):
+    """A likely wrong answer, and a sentence on what leads to it: a common mistake, or another
+    book's convention. Its `values` are a quantity's, or else the place of an option."""
+
+    values: Sequence[float] | Array
+    remark: str
+
+
+class Question(Part):
+    """Asked, in predict mode, before the frame that holds it is shown. Its answer is worked out
+    in that frame, or else at the later step `answered_at`."""
+
+    prompt: str
+    answered_at: int | None = field(default=None, kw_only=True)
+    slips: Sequence[Slip] = field(default=(), kw_only=True)
+
+
+class Choice(Question):
+    """Any of the `right` options counts, so ties are fair."""
+
+    options: Sequence[str]
+    right: Sequence[int]
+
+    @property
+    def answer(self) -> str:
+        return series([self.options[place] for place in self.right], "or")
+
+
+class Quantity(Question):
+    """`worked` is what the rounded numbers on the page lead to, which is as right as `values`."""
+
+    names: Sequence[str]
+    values: Sequence[float]
+    worked: Sequence[float] | Array = ()
+
+    @property
+    def answer(self) -> str:
+        pairs = zip(self.names, self.values, strict=True)
+        return ", ".join(f"{name} = {num(value)}" for name, value in pairs)
+
+
+class Selection(Question):
+    """Click the points: all of `rows`, and any or none of those `allowed` besides."""
+
+    rows: Sequence[int]
+    allowed: Sequence[int] = ()

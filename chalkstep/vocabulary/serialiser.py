@@ -1,0 +1,125 @@
+"""Serialises parts for the player, sending each shared object and each template once."""
+
+import base64
+import json
+import zlib
+from typing import Any
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array, Record
+
+from .blocks import AllTerms, Formula, Note, Table
+from .frame import Frame
+from .marking import allowances, near_misses
+from .mathml import to_mathml
+from .prose import Prose, points_named
+from .questions import Choice, Quantity, Question
+
+LONGEST_PLAIN_ARRAY = 8
+
+
+def serialise(content: dict[str, Any]) -> bytes:
+    """Deflated JSON: {"content", "parts", "templates"}."""
+    return _Serialiser().bytes_of(content)
+
+
+class _Serialiser:
+    """Records and long arrays become {"$": n}, a reference into the list `parts`."""
+
+    def __init__(self) -> None:
+        self._objects: list[Any] = []
+        self._numbers: dict[int, int] = {}
+        self._templates: dict[str, int] = {}
+        self._encoder = json.JSONEncoder(
+            separators=(",", ":"), allow_nan=False, check_circular=False, default=self._refer
+        )
+
+    def bytes_of(self, content: dict[str, Any]) -> bytes:
+        body, batches, done = self._encoder.encode(content), [], 0
+        while waiting := self._objects[done:]:
+            done += len(waiting)
+            batches.append(self._encoder.encode([self._fields(one) for one in waiting])[1:-1])
+        templates = json.dumps([to_mathml(template) for template in self._templates])
+        text = f'{{"content":{body},"parts":[{",".join(batches)}],"templates":{templates}}}'
+        return zlib.compress(text.encode(), 3)
+
+    def _refer(self, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, np.ndarray) and value.size <= LONGEST_PLAIN_ARRAY:
+            return value.ravel().tolist()
+        if not isinstance(value, Record | np.ndarray):
+            raise TypeError(f"The player cannot take a {type(value).__name__}.")
+        number = self._numbers.setdefault(id(value), len(self._objects))
+        if number == len(self._objects):
+            # Holding the object also stops its id from being reused.
+            self._objects.append(value)
+        return {"$": number}
+
+    def _fields(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, np.ndarray):
+            return _typed(value)
+        fields = {"kind": type(value).__name__, **vars(value)}
+        if isinstance(value, Formula):
+            fields["template"] = self._templates.setdefault(value.template, len(self._templates))
+        elif isinstance(value, Choice):
+            fields["answer"] = _parts(value.answer)
+        elif isinstance(value, Quantity):
+            fields = _marked(value)
+        elif isinstance(value, AllTerms):
+            fields = {"kind": "AllTerms", "label": value.label}
+        elif isinstance(value, Table):
+            fields["points"] = _points_of_rows(value)
+        elif isinstance(value, Frame):
+            fields["sentence"] = _parts(value.sentence)
+        elif isinstance(value, Note):
+            fields["text"] = _parts(value.text)
+        if isinstance(value, Question):
+            fields["prompt"] = _parts(value.prompt)
+        return fields
+
+
+def _parts(text: str) -> str | list[str | dict[str, Any]]:
+    """Text that names points is sent as its parts."""
+    if not isinstance(text, Prose):
+        return text
+    return [
+        part if isinstance(part, str) else {"text": part.text, "point": part.number}
+        for part in text.parts
+    ]
+
+
+def _points_of_rows(table: Table) -> list[int]:
+    """Returns the point that each row's first cell names, or 0. It is empty if no row names one."""
+    if not any(isinstance(row[0], Prose) for row in table.rows):
+        return []
+    return [next(iter(points_named(row[0])), 0) for row in table.rows]
+
+
+def _marked(question: Quantity) -> dict[str, Any]:
+    """The player knows no rule of marking, so it is told what each blank accepts."""
+    slips = [(allowances(list(slip.values)), slip.remark) for slip in question.slips]
+    slips.append((allowances([-value for value in question.values]), "Check the sign."))
+    slips.append((near_misses(question.values), "That is close. Give three significant figures."))
+    return {
+        "kind": "Quantity",
+        "prompt": question.prompt,
+        "names": question.names,
+        "answer": question.answer,
+        "answered_at": question.answered_at,
+        "accepted": allowances(question.values, question.worked),
+        "slips": [{"accepted": accepted, "remark": remark} for accepted, remark in slips],
+    }
+
+
+def _typed(array: Array) -> dict[str, str]:
+    """Flattened, as the bytes of a JavaScript typed array."""
+    if array.dtype.kind == "f":
+        if not np.isfinite(array).all():
+            raise ValueError("The player cannot take NaN or infinity.")
+        code = "f4" if array.dtype == np.float32 else "f8"
+    else:
+        code = "u1" if array.min() >= 0 and array.max() < 256 else "i4"
+    data = base64.b64encode(array.astype(f"<{code}").tobytes()).decode()
+    return {"kind": "Array", "type": code, "data": data}

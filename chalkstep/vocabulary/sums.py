@@ -1,0 +1,71 @@
+"""Long sums: the first few terms are written out, and a button opens the rest."""
+
+from collections.abc import Callable, Sequence
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+
+from .blocks import AllTerms, Block, Note, Table, Value
+from .prose import FromPoint
+from .text import factor, num
+
+MOST_TERMS, TERMS_OF_A_LONG_SUM = 6, 3
+MOST_OPENED = 2000
+
+
+def repeated(term: str, times: int, between: str = " + ") -> str:
+    return between.join([term] * times)
+
+
+def products(w: Array, x: Array, most: int = MOST_TERMS, point: int = 0) -> tuple[str, list[Value]]:
+    """The template and values of w₁·x₁ + w₂·x₂ + …, where x may be that of a numbered `point`.
+    A long one needs `gathered_products` after it."""
+    shown = terms_shown(len(w), most)
+    values = [one for n in range(shown) for one in (factor(w[n]), FromPoint(factor(x[n]), point))]
+    template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
+    if not len(rest):
+        return template, [*values]
+    return f"{template} + @", [*values, factor(float(zero_if_tiny(rest.sum(), abs(rest).sum())))]
+
+
+def sum_of_products(w: Array, x: Array, b: float, point: int = 0) -> tuple[str, list[Value]]:
+    template, values = products(w, x, point=point)
+    return f"{template} + @", [*values, factor(b)]
+
+
+def terms_shown(terms: int, most: int = MOST_TERMS) -> int:
+    """How many of a sum's terms are written out. One number stands for all the rest."""
+    return terms if terms <= most else TERMS_OF_A_LONG_SUM
+
+
+def gathered(terms: int, most: int = MOST_TERMS, what: str = "products") -> list[Note]:
+    shown = terms_shown(terms, most)
+    remark = f"After the first {shown}, one number stands for the other {terms - shown:,} {what}."
+    return [Note(remark)] if shown < terms else []
+
+
+def gathered_products(
+    w: Array, x: Array, names: Sequence[str] = (), most: int = MOST_TERMS
+) -> list[Block]:
+    """What follows `products`, if it left some out. `names` are those of the inputs."""
+    if len(w) <= most:
+        return []
+
+    def row(n: int) -> list[str]:
+        return [names[n] if names else str(n + 1), num(w[n]), num(x[n]), num(w[n] * x[n])]
+
+    head = ["input", "weight", "value", "product"]
+    return [*gathered(len(w), most), all_terms(len(w), head, row, "products")]
+
+
+def all_terms(
+    terms: int, head: Sequence[str], row: Callable[[int], Sequence[str]], what: str = "terms"
+) -> AllTerms:
+    """A table with a `row` for each term."""
+
+    def blocks() -> list[Block]:
+        rest = Note(f"These are the first {MOST_OPENED:,} of {terms:,}.")
+        table = Table(head, [row(n) for n in range(min(terms, MOST_OPENED))])
+        return [rest, table] if terms > MOST_OPENED else [table]
+
+    return AllTerms(f"All {terms:,} {what}", blocks)

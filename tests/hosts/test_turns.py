@@ -1,0 +1,111 @@
+"""Large jobs wait their turn, and small ones do not wait for them."""
+
+import json
+import threading
+import time
+
+import pytest
+
+from benchmarks.hosting import opening, svms, upload
+from chalkstep import cache, engine
+from chalkstep.engine import watching
+from chalkstep.hosts.streamlit.turns import SEATS, STANDSTILL, Job, Turns
+from chalkstep.progress import Interruption, announce_large_work, report_progress, when_large
+from tests.support.user import restart
+
+LONGEST_WAIT = 60
+
+
+class Engine:
+    """Answers "small" at once. Work that is "slow" or "large" goes on until it is let go."""
+
+    def __init__(self):
+        self.let_go, self.large_now, self.most_large = threading.Event(), 0, 0
+
+    def answer(self, request):
+        if request == b"brief":
+            time.sleep(1.2 * STANDSTILL)
+            report_progress()
+            return request
+        if request == b"large":
+            announce_large_work()
+            self.large_now += 1
+            self.most_large = max(self.most_large, self.large_now)
+        while request != b"small" and not self.let_go.wait(0.005):
+            report_progress()
+        self.large_now -= request == b"large"
+        return request
+
+
+@pytest.fixture
+def busy(monkeypatch):
+    monkeypatch.setattr(watching, "answer_json", (made := Engine()).answer)
+    yield made
+    made.let_go.set()
+
+
+def submitted(turns, request, is_wanted=lambda: True):
+    turns.submit(job := Job(request, is_wanted), is_large=False)
+    return job
+
+
+@pytest.mark.parametrize(("kind", "number"), [(b"large", 40), (b"slow", SEATS + 2)])
+def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, number):
+    turns = Turns()
+    others = [submitted(turns, kind) for _ in range(number)]
+    assert submitted(turns, b"small").reply.result(LONGEST_WAIT) == b"small"
+    assert not any(job.reply.done() for job in others)
+    busy.let_go.set()
+    assert [job.reply.result(LONGEST_WAIT) for job in others] == [kind] * number
+    assert busy.most_large == (kind == b"large")
+
+
+def test_a_crowd_of_small_requests_never_joins_the_large_ones(busy):
+    turns = Turns()
+    others = [submitted(turns, b"large") for _ in range(3)]
+    crowd = [submitted(turns, b"brief") for _ in range(SEATS + 1)]
+    assert {job.reply.result(LONGEST_WAIT) for job in crowd} == {b"brief"}
+    assert not any(job.reply.done() for job in others)
+
+
+def test_a_waiting_job_is_told_its_place_and_is_dropped_if_nobody_wants_it(busy):
+    turns, wanted = Turns(), threading.Event()
+    wanted.set()
+    turns.submit(Job(b"large", lambda: True), is_large=True)
+    job = submitted(turns, b"large", wanted.is_set)
+    while "Waiting" not in turns.progress_of(job).doing:
+        time.sleep(0.01)
+    assert turns.progress_of(job).doing == "Waiting for 1 large job to finish"
+    wanted.clear()
+    busy.let_go.set()
+    assert job.reply.result(LONGEST_WAIT) == b""
+
+
+def is_large(request):
+    def stop():
+        raise Interruption
+
+    restart()
+    try:
+        with when_large(stop):
+            engine.answer_json(json.dumps(request))
+    except Interruption:
+        return True
+    return False
+
+
+def test_the_engine_says_which_work_is_large_before_it_does_it():
+    sparse = b"@relation r\n" + b"@attribute a numeric\n" * 200 + b"@data\n" + b"{0 1}\n" * 2000
+    assert is_large(svms(1)[0]) and is_large(upload("t.arff", sparse))
+    assert not is_large(opening("svm")) and not is_large(upload("t.csv", b"a,b\n1,2\n3,4\n"))
+
+
+def test_the_caches_share_one_budget(monkeypatch):
+    monkeypatch.setattr(cache, "_caches", cache.WeakSet())
+    monkeypatch.setattr(cache, "MOST_IN_ALL", 25_000)
+    first, second = (cache.Cache(100_000, lambda size: size) for _ in range(2))
+    for key in range(5):
+        first.get(key, lambda: 9000)
+        second.get(key, lambda: 9000)
+    assert first.bytes + second.bytes == 30_000
+    assert 4 in first and 4 in second
