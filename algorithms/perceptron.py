@@ -1,10 +1,10 @@
 """The perceptron (Rosenblatt, 1958). Labels are -1 and +1; by default a zero score is a mistake.
 
 `learn` and `learn_classes` are the algorithm. `train` and `train_classes` set them going, and wrap
-them in the variants and in the check for cycles.
+them in the variants, the check for cycles and the allowance for rounding.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, replace
 from functools import partial
 from typing import Annotated, Literal
@@ -27,6 +27,10 @@ Zero = Literal["mistake", "positive", "negative"]
 RIGHT_AT_ZERO = {"mistake": 0, "positive": 1, "negative": -1}
 # For each pass, the rows in the order in which they are checked.
 Passes = Iterable[list[int]]
+# Says whether a margin is a mistake for a label. Books differ only at zero.
+Judge = Callable[[float, int], bool]
+# From the classes' scores and the true class to its closest rival, and its lead over that.
+RivalFinder = Callable[[Array, int], tuple[int, float]]
 
 
 class Line(Record):
@@ -38,6 +42,10 @@ class Line(Record):
 
     def scores(self, X: Array) -> Array:
         return zero_if_tiny(X @ self.w.T + self.b, abs(X) @ abs(self.w.T))
+
+    def replaced_by(self, w: Array, b: Array) -> "Line":
+        """Returns the next line. A weight that has just cancelled out is exactly 0, as by hand."""
+        return Line(*_zero_if_cancelled(w, b, self), self.zero)
 
     @checked
     def predict(self, X: Queries) -> Array:
@@ -60,7 +68,7 @@ class PerceptronStep(Step[Line]):
         return self.working_line or self.model
 
     def answering(self, answer: Line) -> "PerceptronStep":
-        """As `replace` would do it, but much sooner: this is done to every step."""
+        """Returns this step with another model. It is done to every step, and `replace` is slow."""
         step = object.__new__(type(self))
         vars(step).update(vars(self), model=answer, working_line=self.model)
         return step
@@ -90,60 +98,52 @@ class Passed(PerceptronStep):
     repeats: int | None = None
 
 
-@checked
 def learn(
-    X: Table, y: Signs, start: Line, rate: float, passes: Passes, intercept: bool = True
+    X: Array, y: Array, line: Line, rate: float, bias_rate: float, passes: Passes, is_wrong: Judge
 ) -> Steps:
-    noise, updates = rounding_noise(X, rate), 0
-    zero, bias_rate = start.zero, rate if intercept else 0.0
-    w, b = start.w, start.b  #: w, b ← the starting weights
-    line = Line(w, b, zero)
+    updates = 0  #: $weights ← the starting weights
     yield Started(line, 0, updates)
     for epoch, order in enumerate(passes, 1):  #: repeat, a pass at a time
         mistakes = 0
         for i in order:  #: for each example (x, y)
-            margin = y[i] * (w @ X[i] + b)  #: m ← y(w·x + b), the functional margin
-            margin = _zero_within(noise, margin)
-            mistake = margin < 0 if margin else int(y[i]) != RIGHT_AT_ZERO[zero]
-            yield Checked(line, epoch, updates, i, margin, mistake)
-            if mistake:  #: if m ≤ 0, a mistake
-                w, b = w + rate * y[i] * X[i], b + bias_rate * y[i]  #: w ← w + ηyx,  b ← b + ηy
-                w, b = _zero_if_cancelled(w, b, line)
-                before, line = line, Line(w, b, zero)
+            x, w, b = X[i], line.w, line.b
+            margin = y[i] * (w @ x + b)  #: $check
+            mistake = is_wrong(margin, y[i])
+            yield Checked(line, epoch, updates, i, float(margin), mistake)
+            if mistake:  #: if $is_wrong, a mistake
+                w, b = w + rate * y[i] * x, b + bias_rate * y[i]  #: $w ← $w + ${rate}yx$and_bias
+                before, line = line, line.replaced_by(w, b)
                 mistakes, updates = mistakes + 1, updates + 1
                 yield Updated(line, epoch, updates, i, before)
-        converged = mistakes == 0  #: stop if no mistake was made, or w and b repeat
+        converged = mistakes == 0  #: stop if no mistake was made$or_repeat
         yield Passed(line, epoch, updates, mistakes)
         if converged:
             return Stop.CONVERGED
     return Stop.OUT_OF_BUDGET
 
 
-@checked
 def learn_classes(
-    X: Table, y: ClassNumbers, rate: float, passes: Passes, intercept: bool = True
+    X: Array, y: Array, rate: float, bias_rate: float, passes: Passes, best_rival: RivalFinder
 ) -> Steps:
-    """One row of w and one b for each of the classes 0, 1, 2, …; the highest score wins."""
-    noise, updates, classes = rounding_noise(X, rate), 0, y.max() + 1
-    bias_rate = rate if intercept else 0.0
-    w, b = np.zeros((classes, X.shape[1])), np.zeros(classes)  #: every w, b ← 0
-    line = Line(w, b)
+    """There is a row of w and a b for each of the classes 0, 1, 2, … The highest score wins."""
+    classes, updates = y.max() + 1, 0
+    line = Line(np.zeros((classes, X.shape[1])), np.zeros(classes))  #: every $weights ← 0
     yield Started(line, 0, updates)
     for epoch, order in enumerate(passes, 1):  #: repeat, a pass at a time
         mistakes = 0
         for i in order:  #: for each example (x, y)
-            x, c = X[i], y[i]
-            r, margin = rival(w @ x + b, c, noise)  #: m ← y's score − best other class r's
+            x, c, w, b = X[i], y[i], line.w, line.b
+            r, margin = best_rival(w @ x + b, c)  #: m ← y's score − best other class r's
             yield Checked(line, epoch, updates, i, margin, margin <= 0)
             if margin <= 0:  #: if m ≤ 0, a mistake
                 w, b = w.copy(), b.copy()
-                w[c], b[c] = w[c] + rate * x, b[c] + bias_rate  #: add η(x, 1) to y; take it from r
-                w[r], b[r] = w[r] - rate * x, b[r] - bias_rate
-                w, b = _zero_if_cancelled(w, b, line)
-                before, line = line, Line(w, b)
+                w[c] += rate * x  #: add $rate$point to y; take it from r
+                w[r] -= rate * x
+                b[c], b[r] = b[c] + bias_rate, b[r] - bias_rate
+                before, line = line, line.replaced_by(w, b)
                 mistakes, updates = mistakes + 1, updates + 1
                 yield Updated(line, epoch, updates, i, before)
-        converged = mistakes == 0  #: stop if no mistake was made, or weights repeat
+        converged = mistakes == 0  #: stop if no mistake was made$or_repeat
         yield Passed(line, epoch, updates, mistakes)
         if converged:
             return Stop.CONVERGED
@@ -174,8 +174,13 @@ def train(
     seed: Seed = 0,
 ) -> Steps:
     line = _starting_line(start, X.shape[1], intercept, zero)
-    passes = row_orders(len(X), epochs, order, seed)
-    return _wrapped(learn(X, y, line, rate, passes, intercept), X, y, order, variant)
+    passes, noise = row_orders(len(X), epochs, order, seed), rounding_noise(X, rate)
+
+    def is_wrong(margin: float, label: int) -> bool:
+        return bool(margin < 0 if abs(margin) > noise else label != RIGHT_AT_ZERO[zero])
+
+    steps = learn(X, y, line, rate, rate if intercept else 0.0, passes, is_wrong)
+    return _wrapped(Wrapped(steps, partial(with_exact_zeros, noise)), X, y, order, variant)
 
 
 @checked
@@ -191,7 +196,9 @@ def train_classes(
     seed: Seed = 0,
 ) -> Steps:
     passes = row_orders(len(X), epochs, order, seed)
-    return _wrapped(learn_classes(X, y, rate, passes, intercept), X, y, order, variant)
+    best_rival = partial(rival, noise=rounding_noise(X, rate))
+    steps = learn_classes(X, y, rate, rate if intercept else 0.0, passes, best_rival)
+    return _wrapped(steps, X, y, order, variant)
 
 
 def _wrapped(steps: Steps, X: Array, y: Array, order: Order, variant: Variant) -> Steps:
@@ -200,6 +207,15 @@ def _wrapped(steps: Steps, X: Array, y: Array, order: Order, variant: Variant) -
     if variant == "pocket":
         return Wrapped(steps, partial(pocket, X, y))
     return Wrapped(steps, averaged) if variant == "averaged" else steps
+
+
+def with_exact_zeros(noise: float, steps: Iterator[PerceptronStep]) -> Relay:
+    """A margin that is only rounding error is reported as 0."""
+    for step in steps:
+        if isinstance(step, Checked) and abs(step.margin) <= noise:
+            step = replace(step, margin=0.0)
+        yield step
+    return None
 
 
 def until_weights_repeat(steps: Iterator[PerceptronStep]) -> Relay:
@@ -264,7 +280,7 @@ def row_orders(rows: int, epochs: int, order: Order, seed: int) -> Passes:
 
 
 def _as_text(line: Line) -> str:
-    """To fewer digits than rounding disturbs."""
+    """Writes the weights with few enough digits that rounding error does not show."""
     return " ".join(f"{weight:.10e}" for weight in np.append(line.w, line.b))
 
 
@@ -280,5 +296,5 @@ def _zero_within(noise: float, margin: float) -> float:
 
 
 def _zero_if_cancelled(w: Array, b: Array, term: Line) -> tuple[Array, Array]:
-    """For sums of two terms, of which this is one. `[()]` keeps a single b a plain number."""
+    """w and b are sums of two terms, of which `term` is one. `[()]` keeps a single b a number."""
     return zero_if_tiny(w, abs(term.w)), zero_if_tiny(b, abs(term.b))[()]

@@ -88,7 +88,9 @@ def _read_typed(text: str) -> None:
 
 
 def parsers() -> dict[str, Parser]:
-    links = [f"{name}?{query}" for name, page in PAGES.items() for query in page.presets.values()]
+    links = [
+        f"{name}?{query}" for name, page in PAGES.items() for query in page.texts.presets.values()
+    ]
     links.append("knn?v=1&data=iris&target=@5&features=@1,@2&classes=setosa&vs=svm&zoom=0,1,0,1")
     lesson = "chalkstep lesson 2\ntitle: T\n\nscene: knn?k=1\nclicks: 2\n  A caption\n"
     return {

@@ -8,6 +8,8 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+from .recorder import Recorded
+
 MARKER = "  #: "
 
 
@@ -18,15 +20,24 @@ class Listing:
     # From a line of source to the pseudocode line above it, and that line's place in `python`.
     lit: dict[tuple[CodeType, int], tuple[int, int]]
 
+    def lit_by(self, recorded: Recorded) -> tuple[int, int]:
+        if (lines := self.lit.get((recorded.code, recorded.line))) is None:
+            raise LookupError(
+                f"{recorded.code.co_name} yields {type(recorded.step).__name__} at line "
+                f"{recorded.line} with no pseudocode. Write some after `#: `, there or above."
+            )
+        return lines
+
 
 @cache
-def listing_of(*functions: Callable[..., Any]) -> Listing:
+def listing_of(*functions: Callable[..., Any] | CodeType) -> Listing:
     """A function with no pseudocode adds only its Python: a rule that the others call."""
     pseudocode: list[str] = []
     python: list[str] = []
     lit = {}
     for function in functions:
-        lines, first = inspect.getsourcelines(function)
+        code = function if isinstance(function, CodeType) else inspect.unwrap(function).__code__
+        lines, first = inspect.getsourcelines(code)
         latest = None
         for number, line in enumerate(textwrap.dedent("".join(lines)).splitlines(), first):
             statement, _, words = line.rstrip().partition(MARKER)
@@ -36,6 +47,6 @@ def listing_of(*functions: Callable[..., Any]) -> Listing:
                 pseudocode.append("  " * max(0, depth - 1) + words)
             python.append(statement)
             if latest:
-                lit[inspect.unwrap(function).__code__, number] = latest
+                lit[code, number] = latest
         python.append("")
     return Listing(tuple(pseudocode), tuple(python[:-1]), lit)

@@ -59,7 +59,8 @@ def record(
         try:
             step = next(steps)
         except StopIteration as end:
-            return Trace(kept(), count, end.value, reached_limit=False)
+            # A generator that just comes to its end has done all that it set out to.
+            return Trace(kept(), count, end.value or Stop.CONVERGED, reached_limit=False)
         if count == limit:
             return Trace(kept(), count, Stop.OUT_OF_BUDGET, reached_limit=True)
         watch(count, step)

@@ -13,13 +13,15 @@ MADE_UP = -1
 
 class Examples(Record):
     """`rows` says where each came from, or MADE_UP. Word columns hold codes, a column of messages
-    holds their tokens, and a gap is NaN. With `classes` = 0, `y` holds amounts."""
+    holds their tokens, and a gap is NaN. With `classes` = 0, `y` holds amounts. Of two classes,
+    a model with a single score gives it to the `positive` one."""
 
     X: Array
     y: Array
     rows: Array
     classes: int
     is_word: tuple[bool, ...]
+    positive: int = 1
 
     def __len__(self) -> int:
         return len(self.y)

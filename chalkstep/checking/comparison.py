@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.contract.abilities import Iterates, State
+from chalkstep.contract.states import State
+from chalkstep.contract.view import AnyView
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.vocabulary.text import count, listed
 
@@ -42,22 +43,27 @@ class Reading:
     distance: float
 
 
-def course_of(numbered: Iterable[tuple[int, Step[Any]]], view: Iterates, most: int) -> Course:
+def course_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: int) -> Course:
     """The start is the first step to hold the state that the first update begins from."""
     steps: list[Numbered] = []
     updates = 0
     for number, step in numbered:
-        if isinstance(step, view.update_step):
+        if is_update(view, step):
             updates += 1
-            steps += [Numbered(number, step)] * (updates <= most)
+            if updates <= most:
+                steps.append(Numbered(number, step))
         elif not steps or (not updates and _is_another_start(view, steps[0].step, step)):
             steps = [Numbered(number, step)]
-    return Course(steps, [view.states(step) for _, step in steps], updates)
+    return Course(steps, [view.states(view.facts(step)) for _, step in steps], updates)
 
 
-def _is_another_start(view: Iterates, earlier: Step[Any], step: Step[Any]) -> bool:
+def is_update(view: AnyView, step: Step[Any]) -> bool:
+    return isinstance(step, view.update_step or ())
+
+
+def _is_another_start(view: AnyView, earlier: Step[Any], step: Step[Any]) -> bool:
     """A start may be built up over several steps, as k-means++ does."""
-    before, after = (_numbers(view.states(one)[0]) for one in (earlier, step))
+    before, after = (_numbers(view.states(view.facts(one))[0]) for one in (earlier, step))
     return len(after) > len(before)
 
 

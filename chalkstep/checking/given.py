@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.contract.abilities import State
+from chalkstep.contract.states import State
 from chalkstep.inputs.dataset import BadInput, excerpt
 
 # Entries that count or describe the updates, and are no part of a state.

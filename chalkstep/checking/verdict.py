@@ -7,19 +7,19 @@ from typing import Any, Literal
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import replay
-from chalkstep.contract.abilities import Iterates, State
+from chalkstep.contract.states import State
 from chalkstep.exports.step_numbers import every_step, flattened
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
 from chalkstep.vocabulary.text import count, listed
 
 from .comparison import Course, Reading, agreement, best_reading, course_of
+from .conventions import other_convention
 from .given import Given
-from .other_books import other_book
 
 MOST_ENTRIES_SHOWN = 12
 ONE_ARRAY = (
@@ -50,7 +50,7 @@ class Verdict:
 
 def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: float) -> Verdict:
     view = run.view
-    if not isinstance(view, Iterates):
+    if not view.update_step:
         raise Refusal(
             f"{run.page.name} makes no updates to check: compare your answers with .steps or "
             f".model. These pages do: {listed(_pages_with_updates())}."
@@ -91,7 +91,7 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     summary = f"Your states depart at {where} (step {number:,}): "
     summary += f"states[{reading.places[reading.agreed]}] is the first to differ."
     marks = np.concatenate([*agreement(reading.departure, state, tolerance).values()])
-    remarks += other_book(view, given, reading, tolerance)
+    remarks += other_convention(view, given, reading, tolerance)
     if not reading.agreed and update:
         remarks.append(f"The run starts from {_in_brief(course.states[0][reading.way])}.")
     if len(marks) > MOST_ENTRIES_SHOWN:
@@ -101,8 +101,7 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
 
 
 def _pages_with_updates() -> list[str]:
-    views = {name: page.view for name, page in PAGES.items()}
-    return [n for n, view in views.items() if isinstance(view, type) and issubclass(view, Iterates)]
+    return [name for name, page in PAGES.items() if getattr(page.view, "update_step", None)]
 
 
 def _remarks(given: Sequence[Given], course: Course, reading: Reading) -> Iterator[str]:

@@ -1,1 +1,39 @@
-"""What a page hands over. Everything that the pages can do is built on this."""
+"""What a page hands over. Everything that pages can do is built on this.
+
+A `Page` names its settings and its `View`. The view runs the algorithm, and `tells` each kind of
+step as a frame. A step's `Facts` feed the JSON, the key, the questions and `.check`.
+"""
+
+from .facts import Fact, Facts, answer_of, ask, facts_from, own_facts
+from .intake import Intake, Unsupervised
+from .learner import Estimator, Learner, NoScript
+from .page import OldLinks, Page
+from .predicting import Explains, Explanation, Predicts
+from .states import State, linear_states, states_of
+from .tellers import tells
+from .view import Moment, View
+
+__all__ = [
+    "Estimator",
+    "Explains",
+    "Explanation",
+    "Fact",
+    "Facts",
+    "Intake",
+    "Learner",
+    "Moment",
+    "NoScript",
+    "OldLinks",
+    "Page",
+    "Predicts",
+    "State",
+    "Unsupervised",
+    "View",
+    "answer_of",
+    "ask",
+    "facts_from",
+    "linear_states",
+    "own_facts",
+    "states_of",
+    "tells",
+]

@@ -1,46 +1,71 @@
-"""How one run is told: its steps, a frame for each, and what is said of the whole."""
+"""A view tells one run of a page.
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+It must give its `steps`, and have a `@tells` method for each kind of them. All else is optional.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+import numpy as np
 
 from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.settings import settings_of
-from chalkstep.algorithms.core.steps import Step, Steps
+from chalkstep.algorithms.core.steps import Step, Steps, Stop
+from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.panels import Board, Panel, Range, Sheet
+from chalkstep.vocabulary.text import count
 
-from .numbers import Numbers, numbers_of, with_model
+from .facts import Facts, own_facts
+from .learner import Estimator, NoScript, SettingsT
+from .states import State
+from .tellers import Tellers
+
+StepT = TypeVar("StepT", bound=Step[Any])
 
 
-class View(ABC):
-    """abilities.py has what a view may do besides. `last` is the last step, once there is one."""
+class Moment(NamedTuple, Generic[SettingsT, StepT]):
+    """The step that is being shown. Its `settings` include those that do not refit, which a view's
+    own leave at their defaults. A frame that `is_rough` is for use during a drag, so it may have
+    coarser shading and nothing for the panels."""
 
-    last: Any
+    number: int
+    step: StepT
+    settings: SettingsT
+    is_rough: bool = False
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
-        """`plane` is None on the command line, and where the stage cannot show the model.
-        Marks that only name rows, such as rings, are drawn even then."""
+
+class View(Generic[SettingsT, StepT]):
+    """`plane` is None on the command line, and where the stage cannot show the model. Marks that
+    only name rows, such as rings, are drawn even then.
+
+    The run's `trace` and its `last` step exist from the end of the run, before any step is told.
+    """
+
+    trace: Trace
+    last: StepT
+    notation = Notation()
+
+    def __init__(self, problem: Problem, settings: SettingsT, plane: Plane | None) -> None:
         self.problem, self.settings, self.plane = problem, settings, plane
 
-    def arguments(self, function: Callable[..., Any]) -> dict[str, Any]:
-        """The settings that `function` declares."""
-        return {setting.name: self.settings[setting.name] for setting in settings_of(function)}
+    # Running
 
-    @property
-    @abstractmethod
-    def code(self) -> Sequence[Callable[..., Any]]:
-        """The functions whose pseudocode is shown."""
-
-    @abstractmethod
     def steps(self) -> Steps:
-        """A fresh run. Every call gives the same steps."""
+        """Starts a fresh run. Every call gives the same steps."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method `steps`.")
+
+    def watch(self, number: int, step: StepT) -> str | None:
+        """Sees every step once, in order, to gather curves. Returns the name of an event, such as
+        "mistake", if the player should be able to jump to the step."""
+        return None
 
     @property
     def step_limit(self) -> int:
@@ -48,60 +73,90 @@ class View(ABC):
 
     @property
     def frame_budget(self) -> int:
-        """How many steps are sent whole; the rest are replayed on demand."""
+        """How many steps are kept and sent. The rest are replayed on demand."""
         return 6000 if len(self.problem.X) <= HAND_SIZED else 1200
 
-    def watch(self, number: int, step: Step[Any]) -> str | None:
-        """Sees every step once, in order, to gather curves. Names its event, if any."""
-        return None
+    # Each step
 
-    def finish(self, trace: Trace) -> None:
-        """Called when the run is over, before anything below is asked for."""
-        self.trace, self.last = trace, trace.last
+    def tellers(self) -> Sequence[object]:
+        """Returns the objects that have the `@tells` methods, for a view that splits them out."""
+        return [self]
 
-    @abstractmethod
-    def frame(self, number: int, step: Step[Any]) -> Frame: ...
-
-    def numbers(self, step: Step[Any]) -> Numbers:
-        """The step for programs to read: in the data's terms, and counted as its sentence is."""
-        has_table = len(self.problem.rows) > 0
-        return numbers_of(step, self.problem.number) if has_table else with_model(step)
-
-    def sketch(self, number: int, step: Step[Any]) -> Frame:
-        """For a hand that is still moving: the same numbers, perhaps with rougher shading and
-        nothing for the panels."""
-        return self.frame(number, step)
-
-    def decorate(self, frame: Frame, step: Step[Any], settings: Settings) -> Frame:
-        """Adds what depends on settings that do not refit, which `self.settings` leaves out."""
+    def complete(self, frame: Frame, moment: Moment[SettingsT, StepT]) -> Frame:
+        """Adds what every kind of step shows, such as the model's picture."""
         return frame
 
-    @abstractmethod
+    def facts(self, step: StepT) -> Facts:
+        """Returns the step's numbers. By default they are its fields that are single numbers."""
+        return own_facts(step, self.problem)
+
+    def frame(self, moment: Moment[SettingsT, StepT]) -> Frame:
+        """Returns the whole frame. Pages leave this method as it is."""
+        return self.complete(self._tellers.frame(moment.number, moment.step), moment)
+
+    @cached_property
+    def _tellers(self) -> Tellers:
+        return Tellers(self.tellers())
+
+    # The whole run
+
+    @property
+    def code(self) -> Sequence[Callable[..., Any]]:
+        """The functions in the code panes. With none, they are those that yielded the steps."""
+        return ()
+
     def outcome(self) -> str:
-        """How the run ended, in one line."""
+        """Says in one line how the run ended."""
+        ending = "Finished" if self.trace.stop is Stop.CONVERGED else "Not converged"
+        return f"{ending} after {count(self.trace.count, 'step')}."
 
-    def format_1_step(self) -> int:
-        """Where a link of format 1 opens if it names no step."""
-        return self.trace.count - 1
+    def notes(self) -> Iterable[Block]:
+        """Returns what the user should know about the whole run."""
+        return ()
 
-    def symbols(self) -> Mapping[str, str]:
-        """What each symbol in the formulas stands for. `mathml.py` says how they are spelt."""
+    def panels(self) -> Iterable[Panel]:
+        return ()
+
+    def describe(self) -> dict[str, Any]:
+        """Returns the final model, for the JSON. By default it is the last step's facts."""
+        exported = (pair for pair in self.facts(self.last).items() if pair[1].exported)
+        return {name: np.asarray(fact.value).tolist() for name, fact in exported}
+
+    def estimator(self) -> Estimator:
+        """Returns the same run in scikit-learn, or raises NoScript."""
+        raise NoScript()
+
+    def derived(self) -> Dataset | None:
+        """Returns the new table that an offer to keep "derived" switches to."""
+        return None
+
+    # Controls that depend on the run
+
+    def resolved(self) -> Settings:
+        """Returns the value in use for each setting that was left to "auto"."""
         return {}
 
-    def respelt(self, line: str) -> str:
-        """A line of pseudocode or a control's label, in the letters that the user has chosen."""
-        return line
+    def extents(self) -> Mapping[str, Extent]:
+        """Returns the useful extent of each slider that depends on the run."""
+        return {}
+
+    def entry_lists(self) -> Iterable[EntryList]:
+        """Returns a field for each entry of the settings that are lists."""
+        return ()
+
+    # The stage and its figure
 
     def stage(self) -> Board | Sheet | None:
-        """A panel named "stage" to show in place of the data. A board takes each frame's marks."""
+        """Returns a panel named "stage" to show in place of the data. A board takes each frame's
+        marks."""
         return None
 
     def upright(self) -> tuple[str, Range] | None:
-        """With one input, the name and range of a vertical axis to draw curves against."""
+        """With one input, returns the name and range of a vertical axis for the view's curves."""
         return None
 
     def colour_names(self) -> Mapping[int, str]:
-        """What the points' colours stand for, in a figure's legend."""
+        """Returns what the points' colours stand for, in a figure's legend."""
         return dict(zip(self.problem.colours, self.problem.classes, strict=True))
 
     @property
@@ -109,21 +164,19 @@ class View(ABC):
         """The first step that shows all that the problem gives."""
         return 0
 
-    def panels(self) -> Iterator[Panel]:
-        return iter(())
+    # Checking a student's own code. These are also asked of a view that has not been run.
 
-    def notes(self) -> Iterator[Block]:
-        """What the user should know about the whole run."""
-        return iter(())
+    update_step: ClassVar[type[Step[Any]] | None] = None
+    update_name: ClassVar[str] = "update"
 
-    def resolved(self) -> Mapping[str, Any]:
-        """The value in use for each setting that was left to "auto"."""
-        return {}
+    def states(self, facts: Facts) -> Sequence[State]:
+        """Returns each way that a student might keep what an `update_step` changes. The likeliest
+        comes first."""
+        return ()
 
-    def extents(self) -> Mapping[str, Extent]:
-        """For each setting whose slider's useful extent depends on the run."""
-        return {}
+    def other_conventions(self) -> Iterable[tuple[Settings, str]]:
+        """Returns settings that a student's code may follow instead, each with its description."""
+        return ()
 
-    def entry_lists(self) -> Iterator[EntryList]:
-        """For the settings that are lists."""
-        return iter(())
+
+AnyView = View[Any, Any]

@@ -31,7 +31,7 @@ def axis_chosen(scene: Scene, axis: str, place: str) -> Patch:
     patch = {name: drawn[axis] if old == place else old for name, old in drawn.items()}
     patch[axis] = place
     if place == NONE:
-        patch |= scene.page.refitting("plane")
+        patch |= scene.page.takes.refitting("plane")
     return patch if patch["x"] != NONE else {axis: place}
 
 

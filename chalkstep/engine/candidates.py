@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle, islice, repeat
 from random import Random
+from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms.core.settings import LONGEST_TEXT, Setting
+from chalkstep.algorithms.core.settings import LONGEST_TEXT
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import Array, BadInput, Dataset, excerpt
@@ -17,6 +18,7 @@ from chalkstep.preparing.refusal import Refusal
 from chalkstep.running.scene import DATA_PARAMS, SHAPE_PARAMS, Scene
 from chalkstep.running.selection import further_targets, with_task
 from chalkstep.running.suitability import plan_for
+from chalkstep.settings.typed import Field
 from chalkstep.vocabulary.blocks import Patch
 from chalkstep.vocabulary.text import count, some_of
 
@@ -42,7 +44,7 @@ class Handfuls:
         if not page.uses_data:
             raise BadInput(f"{page.title} takes no table.")
         try:
-            if named := page.sole_feature(table, scene.settings):
+            if named := page.intake(table, scene.settings).sole_feature():
                 table = table.with_features(named.values())
             plan = plan_for(page, table, scene.settings, staged=True)
         except Refusal as refusal:
@@ -78,7 +80,7 @@ class Handfuls:
 
     def in_place_of(self, fresh: Scene, size: int, random: Random) -> dict[str, str]:
         """Link parameters for some rows, and for another as the case to predict, if it has one."""
-        text_case = fresh.page.text_case
+        text_case = fresh.page.takes.text_case
         asks = bool(fresh.settings.get("query") or fresh.settings.get(text_case or ""))
         if size + asks > len(self.data):
             raise BadInput(
@@ -111,11 +113,14 @@ def candidates(
     settings = {name: text for name, text in given.items() if name in declared}
     task = {"task": table.settings["task"]} if table and "task" in declared else {}
     data = table.data if table else scene.data
-    steering = page.exercise_settings(data, scene.patched({**task, **settings}).settings)
+    steering = scene.patched({**task, **settings}).settings
+    steering = {**steering, **page.intake(data, steering).for_an_exercise()}
     if "regression" in page.tasks:
         steering = with_task(page, data, steering)
     changed = changed_settings(scene)
-    queries = (page.exercise_after(steering, random) for _ in repeat(None))
+    queries: Iterator[str] = repeat(page.exercise)
+    if draw := page.new_exercise:
+        queries = map(draw, repeat(page.settings.of(steering)), repeat(random))
     # Some take long to make, and with other data they give only the settings and the size.
     has_other_data = table or given.keys() & SHAPING
     for query in cycle(islice(queries, QUERIES_REUSED)) if has_other_data else queries:
@@ -135,7 +140,7 @@ def candidates(
         yield Scene.opened(page, {**params, **start})
 
 
-def changed_settings(scene: Scene) -> dict[Setting, str]:
+def changed_settings(scene: Scene) -> dict[Field[Any], str]:
     """What the lecturer has changed, as a link spells it."""
     usual = Scene.of(scene.page).with_data(scene.data).settings
     return {
@@ -145,14 +150,14 @@ def changed_settings(scene: Scene) -> dict[Setting, str]:
     }
 
 
-def _lasts(scene: Scene, setting: Setting, exercise: Patch) -> bool:
+def _lasts(scene: Scene, setting: Field[Any], exercise: Patch) -> bool:
     """A change carries over, but for the amounts that keep an exercise small."""
     page, name = scene.page, setting.name
-    if name in page.exercise_decides:
+    if setting.control.set_by_exercise:
         return False
     if setting.choices:
-        return name in page.controls or page.control(name).convention
-    is_of_the_data = page.control(name).of_data or name == page.held_out
+        return not setting.is_shared or setting.control.convention
+    is_of_the_data = setting.control.of_data or name == page.takes.held_out
     return page.uses_data and not is_of_the_data and name not in exercise
 
 

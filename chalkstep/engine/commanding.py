@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
 
-from chalkstep.contract.abilities import Derives
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.running.run import Run
 from chalkstep.running.scene import NOISE, SIZE, Scene
@@ -110,8 +109,8 @@ def _keep(desk: Desk, what: str) -> Desk:
     result, data = run_of(desk.scene), desk.scene.data
     if what == "sample" and result.problem:
         kept = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
-    elif isinstance(result, Run) and isinstance(result.view, Derives):
-        kept = result.view.derived()
+    elif isinstance(result, Run) and (derived := result.view.derived()) is not None:
+        kept = derived
     else:
         raise BadInput("There is no run to make a table from.")
     scene = desk.scene.with_data(replace(kept, recipe=None))

@@ -32,15 +32,11 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
     )
     main, more, book = (list[forms.Control]() for _ in range(3))
     changed = 0
-    for name in dict.fromkeys([*page.controls, *scene.declared]):
-        setting, control = scene.declared.get(name), page.control(name)
-        if not (setting and control.label and control.shown({**scene.settings, **resolved})):
-            continue
+    for name, control in page.shown_controls({**scene.settings, **resolved}).items():
+        setting = scene.declared[name]
         if setting.name == POSITIVE.name and result.problem and result.problem.classes:
             classes = result.problem.classes
             control = replace(control, names={"first": classes[0], "last": classes[-1]})
-        if run and not control.convention:
-            control = replace(control, label=run.view.respelt(control.label))
         value = scene.settings[name]
         (main if control.main else book if control.convention else more).append(
             _entries(lists[name], control)

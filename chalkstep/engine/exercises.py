@@ -13,7 +13,7 @@ import numpy as np
 from chalkstep.exports.answers import answers_of
 from chalkstep.exports.worksheet import posed_in_words
 from chalkstep.inputs.dataset import BadInput
-from chalkstep.paper.paper import Paper, paper_of
+from chalkstep.paper.paper import AnyPaper, paper_of
 from chalkstep.progress import report_progress
 from chalkstep.running.run import Run, run
 from chalkstep.running.scene import Scene
@@ -65,7 +65,7 @@ def variants(
     any setting. When there are no more, it raises NoFairExercise."""
     posed: set[str] = set()
 
-    def flaw_in(paper: Paper) -> str | None:
+    def flaw_in(paper: AnyPaper) -> str | None:
         if flaw := _flaw_on_paper(paper):
             return flaw
         if (problem := posed_in_words(paper)) in posed:
@@ -138,12 +138,12 @@ def _pilot(fair: Iterator[Exercise]) -> tuple[list[Exercise], Iterator[Exercise]
     return pilot, no_more(end) if end else fair
 
 
-def _parts(paper: Paper) -> list[tuple[type, int]]:
+def _parts(paper: AnyPaper) -> list[tuple[type, int]]:
     return [(type(q), len(q.names) if isinstance(q, Quantity) else 1) for q in paper.questions()]
 
 
 def _fair(
-    scenes: Iterator[Scene], flaw_in: Callable[[Paper], str | None], is_patient: bool = False
+    scenes: Iterator[Scene], flaw_in: Callable[[AnyPaper], str | None], is_patient: bool = False
 ) -> Iterator[Exercise]:
     # What was wrong with each problem so far, which need not be run again.
     judged: dict[str, str] = {}
@@ -178,12 +178,12 @@ def _hidden_point(result: Run) -> str | None:
     return "One point hides another." if len(np.unique(places, axis=0)) < len(places) else None
 
 
-def _flaw_in_predict(paper: Paper) -> str | None:
-    asks = any(paper.run.frame(kept, paper.settings).questions for kept in paper.run.trace.kept)
+def _flaw_in_predict(paper: AnyPaper) -> str | None:
+    asks = any(paper.frame(kept).questions for kept in paper.run.trace.kept)
     return None if asks else "It leaves nothing to ask."
 
 
-def _flaw_on_paper(paper: Paper) -> str | None:
+def _flaw_on_paper(paper: AnyPaper) -> str | None:
     if not (questions := paper.questions()):
         raise BadInput(f"{paper.run.page.title} has no worksheet: it sets no questions on paper.")
     for question in questions:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from chalkstep.exports.document import SUFFIXES, Format
-from chalkstep.exports.script import script, why_no_script
+from chalkstep.exports.script import script
 from chalkstep.exports.solution import solution
 from chalkstep.exports.step_range import read_range
 from chalkstep.inputs.dataset import BadInput, excerpt
@@ -25,7 +25,7 @@ def list_exports(request: ListExports) -> Exports:
     return Exports(
         figures=[Option(name, title) for name, title in names_of(scene).items()],
         keys=[Option(form, label) for form, label in KEYS.items()],
-        lesson=lesson_named(scene.page.name) if scene.page.lesson else None,
+        lesson=lesson_named(scene.page.name) if scene.page.texts.lesson else None,
     )
 
 
@@ -34,9 +34,7 @@ def export(request: Export) -> File:
     run = successful_run(scene)
     if request.format == "player":
         return pack_run(replace(scene, step=max(0, request.step)))
-    if (source := script(run)) is None:
-        raise BadInput(why_no_script(run))
-    return File(f"fit_{scene.page.name}.py", source.encode())
+    return File(f"fit_{scene.page.name}.py", script(run).encode())
 
 
 def write_key(request: WriteKey) -> File:

@@ -23,7 +23,9 @@ UNSTATED_VERSION = "2"
 
 
 def lesson_named(name: str) -> Lesson:
-    built_in = {page.name: _message(page.lesson) for page in PAGES.values() if page.lesson}
+    built_in = {
+        page.name: _message(page.texts.lesson) for page in PAGES.values() if page.texts.lesson
+    }
     if name not in (lessons := built_in | PUBLISHED):
         raise BadInput(
             f"lesson: there is none called {excerpt(name)}. Try {', '.join(sorted(lessons))}."

@@ -27,7 +27,7 @@ def shape_title(name: str) -> str:
 
 @cache
 def menu_of(page: Page) -> Menu:
-    presets = [Preset(name, page.to_notice.get(name, "")) for name in page.presets]
+    presets = [Preset(name, page.texts.to_notice.get(name, "")) for name in page.texts.presets]
     return Menu(list(PAGES), presets, _samples() if page.uses_data else [])
 
 

@@ -83,7 +83,7 @@ def use_table(desk: Desk, command: UseTable) -> Desk:
 
 def _without_the_example(scene: Scene) -> Scene:
     """The example's test rows were its own idea, and would be taken from the user's table."""
-    example, name = Scene.of(scene.page), scene.page.held_out
+    example, name = Scene.of(scene.page), scene.page.takes.held_out
     if name not in scene.declared or scene.settings[name] != example.settings[name]:
         return scene
     return replace(scene, settings={**scene.settings, name: scene.declared[name].default})
@@ -93,14 +93,14 @@ def _fitting(scene: Scene, columns: str) -> Scene:
     """Whether every feature is fitted goes along with a table."""
     if (scene.settings["columns"] or AUTO) == columns:
         return scene
-    return scene.patched(scene.page.refitting(columns))
+    return scene.patched(scene.page.takes.refitting(columns))
 
 
 def use_preset(desk: Desk, name: str) -> Desk:
     page = desk.scene.page
-    if name not in page.presets:
+    if name not in page.texts.presets:
         raise BadInput(f"There is no preset called {excerpt(name)}.")
-    return Desk(Scene.opened(page, link.read_query(page.presets[name])), arriving=True)
+    return Desk(Scene.opened(page, link.read_query(page.texts.presets[name])), arriving=True)
 
 
 def new_exercise(desk: Desk, seed: int) -> Desk:

@@ -13,7 +13,7 @@ from chalkstep.progress import report_progress
 from chalkstep.running.comparison import difference_of, overlaid
 from chalkstep.running.run import Run
 from chalkstep.running.scene import Scene
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.panels import Panel
 
 from .desk import Desk

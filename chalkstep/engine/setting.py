@@ -73,7 +73,7 @@ def _preserving(before: Scene, patch: Patch) -> Patch:
         if preserves := before.page.control(name).preserves:
             result = run_of(before)
             resolved = result.resolved() if isinstance(result, Run) else {}
-            also |= preserves({**before.settings, **resolved})
+            also |= preserves(before.page.settings.of({**before.settings, **resolved}))
     return also
 
 
@@ -103,8 +103,9 @@ def _carried(before: Scene, after: Scene, setting: Setting) -> tuple[Scene, str]
 
 def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | None]:
     name, _, place = control_name.partition(" ")
+    found: tuple[Setting, Control]
     if name in scene.declared:
-        found = scene.declared[name], scene.page.control(name)
+        found = scene.declared[name], scene.page.control(name, scene.settings.get("notation", "w"))
     elif name in SHAPE_CONTROLS:
         found = SIZE if name == SIZE.name else NOISE, SHAPE_CONTROLS[name]
     else:

@@ -74,7 +74,7 @@ def _arrival(desk: Desk) -> Arrival:
     scene, step = desk.scene, desk.scene.step
     if step == "format 1":
         result = run_of(scene)
-        step = result.view.format_1_step() if isinstance(result, Run) else 0
+        step = scene.page.old_links.format_1_step(result.view) if isinstance(result, Run) else 0
     return Arrival(step, sorted(scene.modes), desk.lesson, *astuple(scene.look))
 
 

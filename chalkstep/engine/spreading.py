@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from chalkstep.exports.answers import in_words
-from chalkstep.paper.paper import Paper
+from chalkstep.paper.paper import AnyPaper
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.questions import Quantity
 
@@ -14,7 +14,7 @@ Answer = tuple[int, str]
 
 class Exercise(NamedTuple):
     scene: Scene
-    paper: Paper
+    paper: AnyPaper
 
 
 class Spread:
@@ -49,7 +49,7 @@ class Spread:
         return answers in self._keys_given, len(common)
 
 
-def _rough_answers(paper: Paper) -> frozenset[Answer]:
+def _rough_answers(paper: AnyPaper) -> frozenset[Answer]:
     """Numbers are rounded, since two that are close would pass for each other."""
     answers = (
         " ".join(f"{value + 0:.2g}" for value in question.values)

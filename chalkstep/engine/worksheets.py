@@ -17,7 +17,6 @@ from chalkstep.exports.worksheet import answer_paper, question_paper
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.progress import reported_as
-from chalkstep.running.run import Run
 from chalkstep.running.scene import SIZE, Scene
 from chalkstep.settings.shared import SEED
 from chalkstep.vocabulary.blocks import Patch
@@ -27,7 +26,6 @@ from .candidates import SHAPING, Handfuls, candidates, changed_settings
 from .controls import in_words
 from .desk import Desk
 from .exercises import NoFairExercise, variants
-from .films import run_of
 from .protocol.forms import Option
 from .protocol.scenes import File
 from .protocol.worksheets import MakeWorksheet, PlanWorksheet, WorksheetForm
@@ -146,16 +144,14 @@ def plan_worksheet(request: PlanWorksheet) -> WorksheetForm:
 def _kept(scene: Scene) -> str:
     """What the lecturer has changed, and whether the variants follow it."""
     drawn = list(islice(candidates(scene, Random(0), {}), DRAWS_COMPARED))
-    kept, dropped, result = list[str](), list[str](), run_of(scene)
-    respelt = result.view.respelt if isinstance(result, Run) else str
+    kept, dropped = list[str](), list[str]()
     changed = {one.name for one in changed_settings(scene)} - {SEED.name}
-    for name, setting in scene.declared.items():
-        control, text = scene.page.control(name), setting.write(scene.settings[name])
-        if not (control.label and control.shown(scene.settings)):
-            continue
-        label = control.label if control.convention else respelt(control.label)
+    for name, control in scene.page.shown_controls(scene.settings).items():
+        setting, label = scene.declared[name], control.label
+        text = setting.write(scene.settings[name])
         if any(fresh.settings[name] != scene.settings[name] for fresh in drawn):
-            dropped += [label] * (name in changed or control.main)
+            if name in changed or control.main:
+                dropped.append(label)
         elif name in changed or control.convention or (control.main and setting.choices):
             value = SWITCHED[text] if setting.kind is bool else in_words(text, control)
             kept.append(f"{label} ({value})")

@@ -7,7 +7,7 @@ from numbers import Integral
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
-from chalkstep.paper.paper import Paper
+from chalkstep.paper.paper import AnyPaper
 from chalkstep.vocabulary.marking import tolerance
 from chalkstep.vocabulary.questions import Choice, Quantity, Question, Selection
 from chalkstep.vocabulary.text import GLYPHS, listed, num
@@ -23,7 +23,7 @@ SHAPE = re.compile(f"[{GLYPHS}]{UNBROKEN}")
 class Variant(NamedTuple):
     """`omitted` are the places of the paper's questions that the worksheet does not ask."""
 
-    paper: Paper
+    paper: AnyPaper
     link: str
     omitted: Collection[int] = ()
 
@@ -32,12 +32,12 @@ class Variant(NamedTuple):
         return parts_of(self.paper, self.omitted)
 
 
-def parts_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Question]:
+def parts_of(paper: AnyPaper, omitted: Collection[int] = ()) -> dict[str, Question]:
     asked = (one for place, one in enumerate(paper.questions()) if place not in omitted)
     return dict(zip(ascii_lowercase, asked, strict=False))
 
 
-def parts_that_all_share(papers: Sequence[Paper]) -> set[int]:
+def parts_that_all_share(papers: Sequence[AnyPaper]) -> set[int]:
     """Returns the places of the questions on which one answer would be right for everyone."""
     if len(papers) < 2:
         return set()
@@ -45,7 +45,7 @@ def parts_that_all_share(papers: Sequence[Paper]) -> set[int]:
     return {place for place, asked in enumerate(by_part) if _share_an_answer(asked, papers)}
 
 
-def _share_an_answer(questions: Sequence[Question], papers: Sequence[Paper]) -> bool:
+def _share_an_answer(questions: Sequence[Question], papers: Sequence[AnyPaper]) -> bool:
     quantities = [one for one in questions if isinstance(one, Quantity)]
     if not quantities:
         return len(set(map(in_words, questions, papers))) == 1
@@ -56,13 +56,13 @@ def _share_an_answer(questions: Sequence[Question], papers: Sequence[Paper]) -> 
     )
 
 
-def row_numbers(paper: Paper, rows: Sequence[int] | None = None) -> list[int]:
+def row_numbers(paper: AnyPaper, rows: Sequence[int] | None = None) -> list[int]:
     """As the paper's table numbers these training rows, or all of them."""
     every = range(len(paper.problem.train))
     return sorted(map(paper.problem.number, every if rows is None else rows))
 
 
-def in_words(question: Question, paper: Paper) -> str:
+def in_words(question: Question, paper: AnyPaper) -> str:
     if isinstance(question, Choice):
         return question.answer
     if isinstance(question, Quantity):
@@ -76,11 +76,11 @@ def in_words(question: Question, paper: Paper) -> str:
     return rows + f", with or without {allowed}" * bool(allowed)
 
 
-def answers_of(paper: Paper, omitted: Collection[int] = ()) -> dict[str, Any]:
+def answers_of(paper: AnyPaper, omitted: Collection[int] = ()) -> dict[str, Any]:
     return {letter: _as_data(one, paper) for letter, one in parts_of(paper, omitted).items()}
 
 
-def _as_data(question: Question, paper: Paper) -> Any:
+def _as_data(question: Question, paper: AnyPaper) -> Any:
     if isinstance(question, Quantity):
         return dict(zip(map(_plain, question.names), map(_number, question.values), strict=True))
     if isinstance(question, Choice):

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from chalkstep.figures.svg import svg
-from chalkstep.paper.paper import Paper
+from chalkstep.paper.paper import AnyPaper
 from chalkstep.progress import reported_as
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table
 from chalkstep.vocabulary.marking import Allowance, allowances
@@ -97,7 +97,7 @@ def _pieces(block: Block, files: list[str]) -> Iterator[str]:
             yield f'<p><img src="@@PLUGINFILE@@/{name}" alt="{alt}" {size}></p>'
 
 
-def _inputs(question: Question, paper: Paper) -> str:
+def _inputs(question: Question, paper: AnyPaper) -> str:
     if isinstance(question, Quantity):
         blanks = zip(question.names, allowances(question.values, question.worked), strict=True)
         return "".join(f"<p>{_text(name)} = {_numerical(blank)}</p>" for name, blank in blanks)

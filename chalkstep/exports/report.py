@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.contract.abilities import Exports, Predicts
 from chalkstep.contract.page import Page
+from chalkstep.contract.predicting import AnyPredictor, Predicts
 from chalkstep.inputs.dataset import BadInput, Dataset
 from chalkstep.preparing.gaps import summary
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, Table
 from chalkstep.vocabulary.excerpts import without_excerpts
 
@@ -39,12 +39,12 @@ def report(
         "rows": len(problem.rows),
         "features": list(problem.columns) if run.page.uses_data else [],
         "target": problem.plan.target,
-        "settings": settings_in_effect(run, settings),
+        "settings": run.in_effect(settings),
         "notes": [*notes, *_texts(remarks)],
         "advice": list(_advice(remarks, run.page)),
         "stop": run.trace.stop.value,
         "outcome": run.outcome(),
-        "model": model_of(run),
+        "model": view.describe(),
         **predicted,
     }
     if blocks := run.predictions.final_working(settings.get("query", ())):
@@ -71,14 +71,6 @@ def report(
         )
     document["notes"] += step_numbers.notes
     return document | {"step_count": run.trace.count, "steps": steps}
-
-
-def settings_in_effect(run: Run, settings: Settings) -> dict[str, Any]:
-    return {**settings, **{n: v for n, v in run.resolved().items() if not settings.get(n)}}
-
-
-def model_of(run: Run) -> dict[str, Any] | None:
-    return run.view.describe(run.trace.last.model) if isinstance(run.view, Exports) else None
 
 
 def notes_of(run: Run) -> list[str]:
@@ -116,7 +108,7 @@ def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -
     return fields
 
 
-def predictor_of(run: Run) -> Predicts:
+def predictor_of(run: Run) -> AnyPredictor:
     if not isinstance(run.view, Predicts):
         raise Refusal(f"{run.page.title} fits no model to a table, so it has nothing to predict.")
     return run.view

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from chalkstep.contract.abilities import Estimator, Exports
+from chalkstep.contract.learner import Estimator
 from chalkstep.preparing.problem import Problem
 from chalkstep.running.run import Run
 from chalkstep.vocabulary.literals import array
 
 
-def script(run: Run) -> str | None:
-    """None where scikit-learn has no such model. Users' text appears only as string literals."""
-    problem = run.problem
-    estimator = run.view.estimator() if isinstance(run.view, Exports) else None
-    if estimator is None:
-        return None
+def script(run: Run) -> str:
+    """Raises NoScript where scikit-learn has no such model. Users' text appears only as string
+    literals."""
+    problem, estimator = run.problem, run.view.estimator()
     lines = [
         f'"""{run.page.title}, on the rows and with the settings of a run in Chalkstep."""',
         "",
@@ -29,11 +27,6 @@ def script(run: Run) -> str | None:
         "",
     ]
     return "\n".join([*lines, *(estimator.program or _fitting(run, estimator)), ""])
-
-
-def why_no_script(run: Run) -> str:
-    cause = run.view.why_no_script() if isinstance(run.view, Exports) else None
-    return cause or run.page.why_no_script
 
 
 def _fitting(run: Run, estimator: Estimator) -> list[str]:

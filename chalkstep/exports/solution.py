@@ -8,12 +8,12 @@ from typing import Any
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.figures.figure import Options, figure
-from chalkstep.paper.paper import Paper, paper_of
+from chalkstep.paper.paper import AnyPaper, paper_of
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.excerpts import without_excerpts
 from chalkstep.vocabulary.text import count
@@ -54,11 +54,11 @@ def _section(heading: str, blocks: Iterable[Block]) -> list[Block]:
     return [Heading(heading), *content] if content else []
 
 
-def updates(paper: Paper, steps: range | None = None) -> Iterator[Block]:
+def updates(paper: AnyPaper, steps: range | None = None) -> Iterator[Block]:
     """A row for each. Of very many, the first and the last."""
     run, within = paper.run, steps or range(paper.run.trace.count)
     every = islice(every_step(run), within.start, within.stop)
-    found = ((number, step) for number, step in every if paper.is_update(step))
+    found = ((number, step) for number, step in every if paper.has_row(step))
     first = list(islice(found, FIRST_UPDATES if steps is None else FIRST_OF_A_RANGE))
     rest, last = 0, deque[tuple[int, Step[Any]]](maxlen=LAST_UPDATES)
     for update in found:
@@ -78,22 +78,22 @@ def updates(paper: Paper, steps: range | None = None) -> Iterator[Block]:
         yield Note(f"Left out: {count(left_out, 'row')} {between}. A range of steps gives any.")
 
 
-def _working(paper: Paper, steps: Sequence[Recorded], marks_gaps: bool) -> Iterator[Block]:
+def _working(paper: AnyPaper, steps: Sequence[Recorded], marks_gaps: bool) -> Iterator[Block]:
     for place, kept in enumerate(steps):
         report_progress(place / len(steps), "Writing out the steps")
         if marks_gaps and place and (gap := steps[place - 1].number + 1) < kept.number:
             yield Note(f"Steps {gap:,} to {kept.number - 1:,} are left out of this long run.")
-        frame = paper.run.frame(kept, paper.settings)
+        frame = paper.frame(kept)
         yield from (Heading(f"Step {kept.number:,}", 3), Note(frame.sentence))
         yield from paper.working(kept)
 
 
-def answer_figures(paper: Paper) -> Iterator[Figure]:
+def answer_figures(paper: AnyPaper) -> Iterator[Figure]:
     run = paper.run
     numbers = len(run.problem.rows) <= HAND_SIZED
     options = Options(numbers=numbers, width=FIGURE_WIDTH, height=FIGURE_HEIGHT, alone=True)
     for name in paper.figures():
-        yield Figure(figure(run, paper.settings, run.trace.count - 1, name, options))
+        yield Figure(figure(run, vars(paper.settings), run.trace.count - 1, name, options))
 
 
 def _prediction(run: Run, settings: Settings) -> list[Block]:

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Step
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.view import View
+from chalkstep.contract.view import AnyView
 from chalkstep.running.run import Run
 from chalkstep.vocabulary.text import listed
 
@@ -18,15 +17,16 @@ MOST_NUMBERS = 1000
 class StepNumbers:
     """It remembers what was too large to give at every step, for its `notes`."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: AnyView) -> None:
         self.view, self.too_large = view, dict[str, None]()
 
-    def of(self, step: Step[Any]) -> Numbers:
+    def of(self, step: Step[Any]) -> dict[str, Any]:
         """As Python's own numbers and lists."""
         numbers = {}
         # The weights of a run that diverges may overflow in the data's units.
         with np.errstate(over="ignore", invalid="ignore"):
-            arrays = {name: np.asarray(value) for name, value in self.view.numbers(step).items()}
+            facts = self.view.facts(step)
+        arrays = {name: np.asarray(fact.value) for name, fact in facts.items() if fact.exported}
         for name, array in arrays.items():
             if array.size > MOST_NUMBERS:
                 self.too_large[name] = None

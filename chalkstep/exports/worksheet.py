@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chalkstep.figures.figure import Options, figure
-from chalkstep.paper.paper import Paper
+from chalkstep.paper.paper import AnyPaper
 from chalkstep.progress import reported_as
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.marking import RULE
@@ -35,11 +35,11 @@ def _sheet(heading: str, variant: Variant) -> Iterator[Block]:
         yield from (Note(f"({letter}) {question.prompt}"), room, _place_for(question, paper))
 
 
-def posed(paper: Paper) -> Iterator[Block]:
+def posed(paper: AnyPaper) -> Iterator[Block]:
     """The problem, up to its questions."""
     statement, table = list(paper.statement()), _data(paper)
     name = paper.posed_figure()
-    picture = [Figure(figure(paper.run, paper.settings, 0, name, POSED))] if name else []
+    picture = [Figure(figure(paper.run, vars(paper.settings), 0, name, POSED))] if name else []
     if table and picture:
         yield from (*statement, Beside(table, picture))
     else:
@@ -47,17 +47,17 @@ def posed(paper: Paper) -> Iterator[Block]:
     yield Note(ACCURACY)
 
 
-def _data(paper: Paper) -> list[Block]:
+def _data(paper: AnyPaper) -> list[Block]:
     return [paper.data_table()] if paper.run.page.uses_data else []
 
 
-def posed_in_words(paper: Paper) -> str:
+def posed_in_words(paper: AnyPaper) -> str:
     """The same for two variants that a student could not tell apart."""
     prompts = (question.prompt for question in paper.questions())
     return "\n".join([*map(as_text, [*paper.statement(), *_data(paper)]), *prompts])
 
 
-def _place_for(question: Question, paper: Paper) -> Block:
+def _place_for(question: Question, paper: AnyPaper) -> Block:
     match question:
         case Quantity():
             return Blanks([f"{name} =" for name in question.names])

@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.preparing.plane import Plane
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import AxisLine, Handle, Inset, Mark
@@ -45,7 +45,7 @@ def figure(run: Run, settings: Settings, step: int, name: str, options: Options)
         panel = None
     step = step if options.answer else run.view.posed_step
     shown = run.frame(run.around(step, 0)[0], settings)
-    names = COMMON_NAMES | run.page.legends.get(name, {})
+    names = COMMON_NAMES | run.page.texts.legends.get(name, {})
     # A run that has diverged overflows, and then is simply out of sight.
     with np.errstate(all="ignore"):
         if panel:

@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.engine.films import run_of
 from chalkstep.exports.document import Format
-from chalkstep.exports.report import json_of, model_of
+from chalkstep.exports.report import json_of
 from chalkstep.exports.solution import solution
 from chalkstep.figures.figure import STAGE, Options, figure, figure_names
 from chalkstep.figures.svg import svg
@@ -62,7 +62,7 @@ def _difference(staged: Run, whole: Run) -> str:
         return f"The page shows a run on {len(shown):,} of the {len(rows):,} rows."
     if (count := staged.trace.count) != (steps := whole.trace.count):
         return f"The page's run has {count:,} steps, not {steps:,}."
-    if json_of(model_of(staged)) != json_of(model_of(whole)):
+    if json_of(staged.view.describe()) != json_of(whole.view.describe()):
         return "The page's run ends with another model."
     return ""
 

@@ -47,7 +47,7 @@ def scene_with_targets(
     page: Page, read: Callable[[Choices], Reading], choices: Choices, settings: Mapping[str, str]
 ) -> tuple[Scene, Reading]:
     """Where the page takes several targets, A,B names two, unless one column has that name."""
-    if "more_targets" not in page.controls or "," not in (choices.target or ""):
+    if "more_targets" not in page.settings.fields or "," not in (choices.target or ""):
         return scene_for(page, lambda: read(choices), choices, settings)
     try:
         reading = read(choices)

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Step
+from chalkstep.contract.learner import SettingsT
+from chalkstep.contract.view import AnyView
 from chalkstep.preparing.problem import Problem
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
+from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import count
 
@@ -19,31 +22,46 @@ MOST_ROWS_LISTED = 60
 # A row of a table cannot be split between pages.
 LONGEST_CELL = 400
 
+ViewT = TypeVar("ViewT", bound=AnyView)
+Kind = TypeVar("Kind", bound=Step[Any])
 
-class Paper:
+
+class Paper(Generic[ViewT, SettingsT]):
     """This gives any page a plain key. A page's paper.py does better, and sets its worksheet.
 
     Nothing here speaks of clicking, or names a setting as a link spells it.
     """
 
-    def __init__(self, run: Run, settings: Settings) -> None:
-        self.run, self.settings, self.problem = run, settings, run.problem
+    # The kinds of step that have a row in the key's table.
+    tabulated: ClassVar[tuple[type[Step[Any]], ...]] = (Step,)
 
-    def statement(self) -> Iterator[Block]:
-        """All that a student needs besides the `data`, and nothing of the answer: the rule, the
-        start, the order, the conventions, and how any tie is broken."""
-        page, resolved = self.run.page, self.run.resolved()
-        in_effect = {**self.settings, **{n: v for n, v in resolved.items() if not self.settings[n]}}
-        for setting in page.declared:
-            control, text = page.control(setting.name), setting.write(in_effect[setting.name])
-            if control.main and control.shown(in_effect):
+    def __init__(self, run: Run, settings: Settings) -> None:
+        self.run, self.problem, self.view = run, run.problem, cast(ViewT, run.view)
+        self.settings = cast(SettingsT, run.page.settings.of(settings))
+
+    def steps(self, kind: type[Kind]) -> list[Kind]:
+        """Returns the run's steps of one kind. A long run has kept only some."""
+        return [kept.step for kept in self.run.trace.kept if isinstance(kept.step, kind)]
+
+    def frame(self, kept: Recorded) -> Frame:
+        return self.run.frame(kept, vars(self.settings))
+
+    # The problem
+
+    def statement(self) -> Iterable[Block]:
+        """Gives all that a student needs besides the `data`, and nothing of the answer: the rule,
+        the start, the order, the conventions, and how any tie is broken."""
+        page, in_effect = self.run.page, self.run.in_effect(vars(self.settings))
+        for name, control in page.shown_controls(in_effect).items():
+            if control.main:
+                text = page.settings.fields[name].write(in_effect[name])
                 yield Note(f"{control.label}: {control.names.get(text, text)}.")
 
     def data(self) -> Iterator[Block]:
         problem = self.problem
         if not self.run.page.uses_data:
             return
-        target = f" Target: {problem.plan.target}." * bool(self.run.page.tasks)
+        target = f" Target: {problem.plan.target}." if self.run.page.tasks else ""
         yield Note(
             f"Data: {problem.data.name}, {count(len(problem.rows), 'row')}. "
             f"Columns used: {', '.join(problem.columns)}.{target}"
@@ -52,86 +70,93 @@ class Paper:
             yield self.data_table()
 
     def data_table(self) -> Table:
-        problem = self.problem
-        target = [problem.plan.target] * bool(self.run.page.tasks)
-        names = list(dict.fromkeys([*problem.columns, *filter(None, target)]))
+        problem, target = self.problem, self.problem.plan.target
+        names = list(problem.columns)
+        if self.run.page.tasks and target and target not in names:
+            names.append(target)
         columns = [_cells(problem, name) for name in names]
-        numbers = [
-            write_number(row + 1) + " (test)" * bool(test) + " (validation)" * bool(held)
-            for row, test, held in zip(
-                problem.rows, problem.is_test, problem.is_validation, strict=True
-            )
-        ]
+        numbers = map(_row_label, problem.rows, problem.is_test, problem.is_validation)
         return Table(["#", *names], list(zip(numbers, *columns, strict=True)))
 
-    def is_update(self, step: Step[Any]) -> bool:
-        """Whether the key's table has a row for it. Every step of a long run is asked."""
-        return True
+    def posed_figure(self) -> str | None:
+        """Returns the name of the figure that a question paper shows, without its answer."""
+        plane = self.run.plane
+        return "stage" if plane and plane.shows_every_input else None
+
+    # The key
+
+    def has_row(self, step: Step[Any]) -> bool:
+        """Says whether the key's table has a row for the step. Every step of a run is asked."""
+        return isinstance(step, self.tabulated)
+
+    def columns(self) -> Mapping[str, str]:
+        """Returns the heading of each fact that the key's table shows, by the fact's name. A step
+        that lacks a fact leaves its cell empty. With no columns, a row is the step's sentence."""
+        return {}
 
     def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        """An update's cells, by their columns' headings."""
-        return {"what happens": self.run.view.frame(number, step).sentence}
+        if not (columns := self.columns()):
+            return {"what happens": self.run.sentence(number, step)}
+        facts = self.view.facts(step)
+        return {heading: facts[name].text for name, heading in columns.items() if name in facts}
 
     def in_full(self) -> Sequence[Recorded]:
-        """The steps whose working the key shows: the first of each kind."""
+        """Returns the steps whose working the key shows. By default, the first of each kind."""
         firsts = {type(kept.step): kept for kept in reversed(self.run.trace.kept)}
         return sorted(firsts.values(), key=lambda kept: kept.number)
 
     def working(self, kept: Recorded) -> Sequence[Block]:
-        """A step's, with whatever a marker needs that the screen keeps behind a button."""
-        return self.run.frame(kept, self.settings).working
+        """Returns a step's working, with each button that is `in_key` opened."""
+        blocks: list[Block] = []
+        for block in self.frame(kept).working:
+            blocks += block.blocks() if isinstance(block, AllTerms) and block.in_key else [block]
+        return blocks
 
-    def answer(self) -> Iterator[Block]:
-        """What follows the run's outcome: the rules, the members, the support vectors."""
-        return iter(())
+    def answer(self) -> Iterable[Block]:
+        """Gives what follows the run's outcome: the rules, the members, the support vectors."""
+        return ()
 
     def figures(self) -> Sequence[str]:
-        """The names of the panels that show the answer, or "stage"."""
-        return ["stage"] if self.run.plane or self.run.view.stage() else []
+        """Returns the names of the panels that show the answer, or "stage"."""
+        return ["stage"] if self.run.plane or self.view.stage() else []
 
-    def posed_figure(self) -> str | None:
-        """The one that a question paper shows, without its answer."""
-        plane = self.run.plane
-        return "stage" if plane and plane.shows_every_input else None
+    # The worksheet
 
     def questions(self) -> Sequence[Question]:
-        """A worksheet's parts. Each follows from the statement and the data alone, by hand, and
-        every variant of one scene has the same parts."""
+        """Returns a worksheet's parts. Each follows from the statement and the data alone, by
+        hand, and every variant of one scene has the same parts."""
         return ()
 
     def beside_answers(self) -> Sequence[Block]:
-        """What helps to mark a worksheet, where the table of updates would not."""
+        """Returns what helps to mark a worksheet, where the key's table would not."""
         return ()
 
     def flaw(self) -> str | None:
-        """Why this run would be unfair to set: it is trivial, too long, or turns on a tie."""
+        """Says why this run would be unfair to set: it is trivial, too long, or turns on a tie."""
         return None
 
     def effort(self) -> int:
-        """How much work the questions are, in any unit: updates, splits or rounds."""
+        """Returns how much work the questions are, in any unit: updates, splits or rounds."""
         return 1
 
 
-def paper_of(run: Run, settings: Settings) -> Paper:
+AnyPaper = Paper[Any, Any]
+
+
+def paper_of(run: Run, settings: Settings) -> AnyPaper:
     """A page's paper.py has a `paper_for`. It is imported only when somebody wants paper."""
     module = f"chalkstep.views.{run.page.name}.paper"
-    paper: Paper = (import_module(module).paper_for if find_spec(module) else Paper)(run, settings)
-    return paper
+    make = import_module(module).paper_for if find_spec(module) else Paper
+    return cast(AnyPaper, make(run, settings))
 
 
-def opened(blocks: Iterable[Block], what: str) -> list[Block]:
-    """With the contents in place of any button whose label ends in `what`."""
-    return [
-        block
-        for one in blocks
-        for block in (
-            one.blocks() if isinstance(one, AllTerms) and one.label.endswith(what) else [one]
-        )
-    ]
+def _row_label(row: int, is_test: bool, is_validation: bool) -> str:
+    role = " (test)" if is_test else " (validation)" if is_validation else ""
+    return write_number(row + 1) + role
 
 
 def _cells(problem: Problem, name: str) -> list[str]:
     texts = problem.cells(name, problem.rows)
     if not problem.data[name].words:
         return [text.replace("-", "−") for text in texts]
-    return [text[:LONGEST_CELL] + "…" * (len(text) > LONGEST_CELL) for text in texts]
+    return [text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…" for text in texts]

@@ -17,6 +17,7 @@ from chalkstep.settings.entries import MOST_ENTRIES, Entry, EntryList, stops_amo
 from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer, Table
 from chalkstep.vocabulary.marks import Handle
 from chalkstep.vocabulary.panels import Sheet
+from chalkstep.vocabulary.prose import point, say
 from chalkstep.vocabulary.text import count, in_full, listed, some_of
 
 from .problem import Problem
@@ -110,7 +111,7 @@ class Case:
 
     @property
     def brief(self) -> str:
-        told = ", ".join(self._written[:MOST_TOLD]) + ", …" * (len(self.values) > MOST_TOLD)
+        told = _first_few(self._written)
         return f"({told})" if len(self.values) > 1 else told
 
     @cached_property
@@ -121,8 +122,7 @@ class Case:
     def in_words(self) -> str:
         named = self.named_values
         rows = self.problem.rows[(self.problem.points == self.point).all(axis=1)]
-        row = f" (row {rows[0] + 1:,})" if len(rows) else ""
-        return ", ".join(named[:MOST_TOLD]) + ", …" * (len(named) > MOST_TOLD) + row
+        return _first_few(named) + (say(" (", point(rows[0] + 1, "row"), ")") if len(rows) else "")
 
     @cached_property
     def warnings(self) -> list[Note]:
@@ -174,6 +174,10 @@ class Case:
     @property
     def patch(self) -> dict[str, str]:
         return {"query": join_list(self.values)}
+
+
+def _first_few(texts: Sequence[str]) -> str:
+    return ", ".join([*texts[:MOST_TOLD], "…"] if len(texts) > MOST_TOLD else texts)
 
 
 def _own_value(problem: Problem, name: str, value: float | str) -> float | str:

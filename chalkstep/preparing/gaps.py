@@ -9,6 +9,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.inputs.dataset import Dataset, excerpt
 from chalkstep.vocabulary.blocks import Note, Offer, Table
 from chalkstep.vocabulary.panels import Sheet
+from chalkstep.vocabulary.prose import point
 from chalkstep.vocabulary.text import count, listed
 
 DROP = Offer("Leave out the rows with gaps", {"missing": "drop"})
@@ -67,7 +68,7 @@ def sheet(fills: Sequence[Fill], numbers: Array) -> Sheet:
         for order, fill in enumerate(fills)
         for place in fill.places[:MOST_LISTED]
     )[:MOST_LISTED]
-    rows = [[f"{row:,}", fills[order].column, fills[order].text] for row, order in cells]
+    rows = [[point(row, ""), fills[order].column, fills[order].text] for row, order in cells]
     lead = f"{count(_total(fills), 'gap')} filled for this run; the table itself keeps them."
     if len(rows) < _total(fills):
         lead += f" These are the first {len(rows)}."

@@ -9,11 +9,13 @@ from chalkstep.algorithms.core.splits import hold_out
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.blocks import by_blocks
 from chalkstep.algorithms.numerics.rounding import mean_of, spreads_of, zero_if_tiny
+from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.algorithms.preparation.gaps import filled, medians
 from chalkstep.inputs.dataset import Column, Dataset, excerpt, label_order
 from chalkstep.inputs.encoding import Input, encode, gap_word, with_gap_words
 from chalkstep.inputs.labels import positive_of
 from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.prose import Prose, point
 from chalkstep.vocabulary.text import GLYPHS, count, in_full, listed, some_of
 
 from .gaps import DROP, FILL, Fill, has_enough, summary, with_gaps
@@ -178,6 +180,13 @@ class Problem:
         return np.asarray(self.answers[self.train])
 
     @cached_property
+    def examples(self) -> Examples:
+        """The training rows, as a learner takes them."""
+        is_word = tuple(words is not None for words in self.words)
+        rows = np.arange(len(self.y))
+        return Examples(self.X, self.y, rows, len(self.classes), is_word, self.plus)
+
+    @cached_property
     def X_test(self) -> Array:
         return self.to_model(self.points[self.is_test])
 
@@ -203,6 +212,10 @@ class Problem:
     def number(self, i: int) -> int:
         """Training row i's number in the user's table, from 1."""
         return int(self.rows[self.train[i]]) + 1
+
+    def point(self, i: int, noun: str = "point") -> Prose:
+        """Returns "point 3" for training row i, which lights it. With no noun it is just "3"."""
+        return point(self.number(i), noun)
 
     @property
     def first_and_last(self) -> tuple[int, int]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from chalkstep.inputs.dataset import Column, Dataset
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .plane import HAND_SIZED
 

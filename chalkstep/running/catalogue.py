@@ -1,6 +1,7 @@
 """Every page, in the order of the course."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
@@ -10,13 +11,18 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 
 VIEWS = "chalkstep.views"
 FOLDERS = {one.name for one in files(VIEWS).iterdir() if (one / "page.py").is_file()}
+# TEMPORARY, until every page is converted.
+FOLDERS = {
+    n for n in FOLDERS if "page = Page(" in (files(VIEWS) / n / "page.py").read_text("utf-8")
+}
 
 
 @cache
 def _loaded(name: str) -> Page:
-    module = import_module(f"{VIEWS}.{name}.page").__name__
-    (page,) = (one for one in Page.__subclasses__() if one.__module__ == module)
-    return page()
+    page = getattr(import_module(f"{VIEWS}.{name}.page"), "page", None)
+    if not isinstance(page, Page):
+        raise LookupError(f"views/{name}/page.py must end with `page = Page(…)`.")
+    return replace(page, name=name, short_title=page.short_title or page.title)
 
 
 class Catalogue(Mapping[str, Page]):

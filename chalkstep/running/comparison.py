@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.contract.abilities import Predicts
+from chalkstep.contract.predicting import Predicts
 from chalkstep.settings.shared import K
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.panels import Chart
@@ -25,12 +25,12 @@ def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Ref
     chart = None
     if isinstance(first, Run) and isinstance(second, Run):
         chart = overlaid(first, second)
-        splits_itself = first.page.judges_itself or second.page.judges_itself
+        splits_itself = any(run.page.takes.judges_itself for run in (first, second))
         if not splits_itself and (unlike := _unlike(first, second)):
             difference += f" (fitted to different {listed(unlike)})"
         elif first.page is not second.page and not chart:
             # The pages' titles alone would be a heading over nothing.
-            are_groupings = all(scene.declares(K) for scene in scenes)
+            are_groupings = K.name in first.page.compared_on(second.page)
             difference = _agreement(first, second) if are_groupings else ""
     return serialise({"difference": difference, "names": names, "panels": [chart] if chart else []})
 
@@ -55,7 +55,8 @@ def _unlike(*runs: Run) -> list[str]:
     """A run may hold more rows out, and one with no target chooses its own columns."""
     first, second = map(_training_rows, runs)
     columns = {frozenset(run.problem.columns) for run in runs}
-    return ["rows"] * (not np.array_equal(first, second)) + ["columns"] * (len(columns) > 1)
+    differences = {"rows": not np.array_equal(first, second), "columns": len(columns) > 1}
+    return [name for name, differs in differences.items() if differs]
 
 
 def _training_rows(run: Run) -> Array:

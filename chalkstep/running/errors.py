@@ -8,8 +8,8 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Recorded, Trace
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.contract.abilities import Predicts
 from chalkstep.contract.page import Page
+from chalkstep.contract.predicting import AnyPredictor
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Note
 from chalkstep.vocabulary.text import count, num, percent
@@ -19,7 +19,7 @@ MOST_PREDICTIONS = 300_000
 
 
 class Errors:
-    def __init__(self, page: Page, view: Predicts, trace: Trace) -> None:
+    def __init__(self, page: Page, view: AnyPredictor, trace: Trace) -> None:
         self.page, self.view, self.problem, self.trace = page, view, view.problem, trace
         rows, problem = view.trained_on, view.problem
         # A view may know the problem's own array, and have its answers ready.
@@ -31,7 +31,7 @@ class Errors:
     @cached_property
     def wrong(self) -> int | None:
         """How many training points a classifier gets wrong in the end."""
-        if self.page.judges_itself or not (self.page.tasks and self.problem.classes):
+        if self.page.takes.judges_itself or not (self.page.tasks and self.problem.classes):
             return None
         most = self.view.most_judged
         X = self.X if len(self.X) <= most else self.X[:most]

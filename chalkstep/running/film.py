@@ -16,7 +16,7 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Offer, rough_height
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet
@@ -132,12 +132,12 @@ def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) 
         frames.append(run.frame(recorded, settings, rough))
     return {
         "title": run.page.title,
-        "symbols": {**COMMON_SYMBOLS, **run.view.symbols()},
+        "symbols": {**COMMON_SYMBOLS, **run.view.notation.tips},
         "stop": run.trace.stop,
         "flawed": bool(run.errors and run.errors.wrong),
         "outcome": run.outcome(),
         "events": {name: np.array(numbers) for name, numbers in run.events.items()},
-        "pseudocode": [*map(run.view.respelt, listing.pseudocode)],
+        "pseudocode": [*map(run.view.notation.text, listing.pseudocode)],
         "python": listing.python,
         "asking": np.array(
             [r.number for r, frame in zip(steps, frames, strict=True) if frame.questions]
@@ -146,7 +146,7 @@ def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) 
         "tallest": _tallest(steps, frames),
         "longest": max((frame.sentence for frame in frames), key=len),
         "frames": [
-            (recorded.number, *listing.lit[recorded.code, recorded.line], frame)
+            (recorded.number, *listing.lit_by(recorded), frame)
             for recorded, frame in zip(steps, frames, strict=True)
         ],
     }

@@ -7,7 +7,7 @@ from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Column, Dataset
 from chalkstep.preparing.case import middle_of
 from chalkstep.preparing.problem import prepare
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .selection import plan_of, select, sets_target_aside
 
@@ -22,11 +22,11 @@ def migrated(page: Page, data: Dataset, settings: Settings, version: str) -> Set
 
 
 def _from_format_2(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
-    new = {**settings, **page.from_format_2(data, settings)}
+    new = {**settings, **page.old_links.from_format_2(data, page.settings.of(settings))}
     if not (page.uses_data and data.target) or (target := data[data.target]).words is not None:
         return new
     were_labels = _were_labels(data, target)
-    if "regression" in page.tasks and not page.task(new) and not were_labels:
+    if "regression" in page.tasks and not page.intake(data, new).task() and not were_labels:
         new["task"] = "regression" if select(page, data, new).classification else None
     if not page.tasks and not new["aside"]:
         last = next((column for column in reversed(data.columns) if not column.flag), None)
@@ -44,7 +44,7 @@ def _were_labels(data: Dataset, target: Column) -> bool:
 
 
 def _from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, Any]:
-    new = {**settings, **page.from_format_1(settings)}
+    new = {**settings, **page.old_links.from_format_1(data, page.settings.of(settings))}
     if not page.uses_data:
         return new
     new["missing"] = "drop"
@@ -54,8 +54,8 @@ def _from_format_1(page: Page, data: Dataset, settings: Settings) -> dict[str, A
         were_labels = _were_labels(data, data[data.target])
         if were_labels != sets_target_aside(data, new):
             new["aside"] = "target" if were_labels else "none"
-    if page.scope(data, new) is None:
-        then = new | {"columns": "plane" if page.opens_samples_on_a_plane else "plane_first"}
+    if page.intake(data, new).scope() is None:
+        then = new | {"columns": "plane" if page.takes.opens_samples_on_a_plane else "plane_first"}
         if select(page, data, then) != select(page, data, new):
             new = then
     if "query" in new:

@@ -10,9 +10,9 @@ import numpy as np
 from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.contract.abilities import Explains, Explanation
 from chalkstep.contract.page import Page
-from chalkstep.contract.view import View
+from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract.view import AnyView
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
@@ -20,6 +20,7 @@ from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.sums import terms_shown
 from chalkstep.vocabulary.text import factor, num
 
@@ -30,7 +31,7 @@ PUT_AWAY = Offer("Put it away", {"query": ""})
 class Predictions:
     """It adds nothing to a view that does not `explain`, as where the steps are the working."""
 
-    def __init__(self, page: Page, view: View, final_model: Any, plane: Plane | None) -> None:
+    def __init__(self, page: Page, view: AnyView, final_model: Any, plane: Plane | None) -> None:
         self.page, self.problem, self.final_model, self.plane = (
             page,
             view.problem,
@@ -80,7 +81,7 @@ class Predictions:
 
     def _working(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
         """The answer comes first, as the working may be longer than its panel."""
-        heading = f"{'For' if is_final else 'At this step, for'} {case.in_words}:"
+        heading = say("For " if is_final else "At this step, for ", case.in_words, ":")
         if self.page.tasks and explanation.colour in self.problem.colours:
             heading += f" {self.problem.tags[self.problem.colours.index(explanation.colour)]}."
         elif explanation.value is not None:

@@ -10,9 +10,9 @@ from typing import Any
 from chalkstep.algorithms.core.listing import Listing, listing_of
 from chalkstep.algorithms.core.recorder import Recorded, Trace, record, replay
 from chalkstep.algorithms.core.steps import Step, Unsuitable
-from chalkstep.contract.abilities import Predicts
 from chalkstep.contract.page import Page
-from chalkstep.contract.view import View
+from chalkstep.contract.predicting import Predicts
+from chalkstep.contract.view import AnyView, Moment
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing import gaps
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, announce_if_large, check_copyable
@@ -21,8 +21,8 @@ from chalkstep.preparing.problem import Problem, prepare
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
 from chalkstep.settings.entries import MOST_ENTRIES, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.frame import Frame, table_focus
 from chalkstep.vocabulary.panels import Panel, Sheet
 
@@ -54,7 +54,7 @@ class Refused:
 @dataclass(frozen=True)
 class Run:
     page: Page
-    view: View
+    view: AnyView
     trace: Trace
     events: dict[str, list[int]]
     plane: Plane | None
@@ -72,7 +72,7 @@ class Run:
 
     @cached_property
     def listing(self) -> Listing:
-        return listing_of(*self.view.code)
+        return listing_of(*self.view.code or dict.fromkeys(kept.code for kept in self.trace.kept))
 
     @cached_property
     def errors(self) -> Errors | None:
@@ -89,13 +89,18 @@ class Run:
         return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
 
     def frame(self, recorded: Recorded, settings: Settings, rough: bool = False) -> Frame:
-        frame = (self.view.sketch if rough else self.view.frame)(recorded.number, recorded.step)
-        frame = self.view.decorate(frame, recorded.step, settings)
+        moment = Moment(recorded.number, recorded.step, self.page.settings.of(settings), rough)
+        frame = self.view.frame(moment)
         if not self.plane:
             frame = replace(frame, focus=table_focus(frame))
         if self.errors and (notes := self.errors.notes_at(recorded)):
             frame = replace(frame, working=[*frame.working, *notes])
         return self.predictions.added_to(frame, recorded.step.model, settings.get("query", ()))
+
+    def sentence(self, number: int, step: Step[Any]) -> str:
+        return str(
+            self.view.frame(Moment(number, step, self.view.settings, is_rough=True)).sentence
+        )
 
     @cached_property
     def _own_panels(self) -> list[Panel]:
@@ -107,7 +112,7 @@ class Run:
             in_use = (
                 isinstance(panel, Sheet)
                 and settings.get(panel.name)
-                and panel.name not in self.view.settings
+                and not self.page.control(panel.name).refits
             )
             yield replace(panel, leads=True) if in_use else panel
         has_own_chart = any(panel.name == "errors" for panel in self._own_panels)
@@ -125,7 +130,7 @@ class Run:
 
     def resolved(self) -> dict[str, Any]:
         """The value in use for each setting that was left to "auto", where it has any bearing."""
-        problem, settings, resolved = self.problem, self.view.settings, dict[str, Any]()
+        problem, settings, resolved = self.problem, vars(self.view.settings), dict[str, Any]()
         if "positive" in settings and len(problem.classes) == 2:
             resolved["positive"] = "last" if problem.plus else "first"
         if problem.sampled:
@@ -133,10 +138,17 @@ class Run:
         if (target := problem.data.target) and "aside" in settings:
             resolved["aside"] = "none" if target in problem.columns else "target"
         if self.page.uses_data:
-            is_whole = set(self.page.features(problem.data)) <= set(problem.columns)
+            is_whole = set(self.page.intake(problem.data, settings).features()) <= set(
+                problem.columns
+            )
             is_plane = self.plane and self.plane.shows_every_input
             resolved["columns"] = "all" if is_whole else "plane" if is_plane else None
         return resolved | dict(self.view.resolved())
+
+    def in_effect(self, settings: Settings) -> dict[str, Any]:
+        """Returns the settings, with the value that each "auto" took."""
+        resolved = self.resolved().items()
+        return {**settings, **{name: value for name, value in resolved if not settings.get(name)}}
 
     def extents(self) -> dict[str, Extent]:
         """For each setting whose slider's useful extent depends on the run."""
@@ -152,7 +164,8 @@ class Run:
 
 def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
     """The settings that a run depends on."""
-    return {name: value for name, value in settings.items() if page.control(name).refits}
+    fields = page.settings.fields
+    return {name: value for name, value in settings.items() if fields[name].control.refits}
 
 
 def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Run | Refused:
@@ -162,14 +175,17 @@ def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> R
     try:
         plan = plan_for(page, data, settings, staged)
         rows = min(len(data), plan.most_rows or len(data))
-        announce_if_large(rows, len(plan.inputs))
         if plan.standardise:
             check_copyable(rows, len(plan.inputs))
+        else:
+            announce_if_large(rows, len(plan.inputs))
         problem = prepare(data, plan)
-        plane = Plane(problem, page.equal_axes) if problem.plan.axes else None
+        plane = Plane(problem, page.takes.equal_axes) if problem.plan.axes else None
         check(page, problem, settings)
-        draws = plane and (plane.shows_every_input or page.sees_past_the_plane)
-        view = page.view(problem, fitted_settings(page, settings), plane if draws else None)
+        draws = plane and (plane.shows_every_input or page.takes.sees_past_the_plane)
+        view = page.view(
+            problem, page.settings.of(fitted_settings(page, settings)), plane if draws else None
+        )
 
         def watch(number: int, step: Step[Any]) -> None:
             nonlocal report_due
@@ -184,7 +200,7 @@ def run(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> R
     except Unsuitable as error:
         refusal = error if isinstance(error, Refusal) else Refusal(str(error))
         return Refused(data, refusal, problem, plane, page.uses_data)
-    view.finish(trace)
+    view.trace, view.last = trace, trace.last
     if plane and (upright := view.upright()):
         plane = replace(plane, upright=upright)
     return Run(page, view, trace, dict(events), plane)

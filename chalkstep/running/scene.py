@@ -1,17 +1,19 @@
 """A scene is a page, its data and its settings: everything that a link holds."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
-from chalkstep.algorithms.core.settings import BadSetting, Range, Setting, declare
+from chalkstep.algorithms.core.settings import BadSetting, Range, declare
 from chalkstep.contract.page import Page
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import BadInput, Dataset, Recipe, excerpt
 from chalkstep.inputs.packing import pack, unpack
 from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES, generate
-from chalkstep.settings.shared import CARRIED, ROWS, SEED, Settings
+from chalkstep.settings.shared import ROWS, SEED
+from chalkstep.settings.typed import Field, Settings
 from chalkstep.vocabulary.blocks import Patch
 
 from .catalogue import page_named
@@ -48,7 +50,7 @@ class Scene:
     @classmethod
     def of(cls, page: Page, data: Dataset | None = None) -> "Scene":
         """The page's defaults, on this data or on the page's own example."""
-        defaults = {setting.name: setting.default for setting in page.declared}
+        defaults = dict(page.settings.defaults)
         if data is None or not page.uses_data:
             return cls(page, catalogue.load("blank"), defaults).patched(
                 link.read_query(page.example)
@@ -76,12 +78,8 @@ class Scene:
         return replace(self, settings=settings, step=step, pinned=pinned)
 
     @property
-    def declared(self) -> dict[str, Setting]:
-        return {setting.name: setting for setting in self.page.declared}
-
-    def declares(self, setting: Setting) -> bool:
-        """That very setting, and not another of the same name."""
-        return self.declared.get(setting.name) is setting
+    def declared(self) -> Mapping[str, Field[Any]]:
+        return self.page.settings.fields
 
     @property
     def has_own_data(self) -> bool:
@@ -99,9 +97,9 @@ class Scene:
 
     def with_data(self, data: Dataset) -> "Scene":
         """Another dataset. Settings that spoke of the old one return to their defaults."""
-        fresh = {s.name: s.default for s in self.page.declared if self.page.control(s.name).of_data}
+        fresh = {s.name: s.default for s in self.page.declared if s.control.of_data}
         settings = {**self.settings, **self._brought_along(fresh), **fresh}
-        settings |= self.page.defaults(data)
+        settings |= self.page.intake(data, settings).defaults()
         if data.recipe and data.recipe.size:
             # A link has one seed, so a shape brings its own along.
             settings["seed"] = data.recipe.seed
@@ -116,7 +114,7 @@ class Scene:
         patch: dict[str, str] = {}
         for name, value in changes.items():
             if value != self.settings[name] and (preserves := self.page.control(name).preserves):
-                patch |= preserves(self.settings)
+                patch |= preserves(self.page.settings.of(self.settings))
         return {name: self.declared[name].read(text) for name, text in patch.items()}
 
     def patched(self, params: Patch, most_unpacked: int = link.MOST_UNPACKED) -> "Scene":
@@ -136,7 +134,7 @@ class Scene:
             raise BadInput(str(error)) from None
         data = link.read_choices(scene.data, params)
         if "target" not in params:
-            data = self.page.retargeted(data, {**scene.settings, **given})
+            data = self.page.intake(data, {**scene.settings, **given}).retargeted()
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))
@@ -159,10 +157,10 @@ class Scene:
         mine, theirs = (select(scene.page, self.data, scene.settings) for scene in (self, other))
         changes: dict[str, Any] = {}
         if mine.is_narrowed != theirs.is_narrowed:
-            patch = self.page.refitting("plane" if theirs.is_narrowed else "all")
+            patch = self.page.takes.refitting("plane" if theirs.is_narrowed else "all")
             changes = {name: self.declared[name].read(text) for name, text in patch.items()}
-        share = other.settings.get(other.page.held_out)
-        if share is not None and (setting := self.declared.get(self.page.held_out)):
+        share = other.settings.get(other.page.takes.held_out)
+        if share is not None and (setting := self.declared.get(self.page.takes.held_out)):
             changes[setting.name] = min(share, setting.range.high) if setting.range else share
         most_rows = plan_of(other.page, self.data, theirs, other.settings, True).most_rows or 0
         is_sampled = len(self.data) > most_rows
@@ -184,8 +182,7 @@ class Scene:
         pinned = replace(pinned, data=self.data)
         scene = self.posed_like(pinned)
         if self.page is not pinned.page:
-            shared = (s.name for s in CARRIED if self.declares(s) and pinned.declares(s))
-            carried = {name: pinned.settings[name] for name in shared}
+            carried = {name: pinned.settings[name] for name in self.page.compared_on(pinned.page)}
             scene = replace(scene, settings={**scene.settings, **carried})
         if self.data.recipe and self.data.recipe.size:
             scene = replace(scene, settings={**scene.settings, "seed": self.data.recipe.seed})
@@ -249,7 +246,8 @@ class Scene:
         stale = (
             setting.name
             for setting in self.page.declared
-            if setting is not ROWS and (not setting.choices or (new_target and setting.optional))
+            if setting.name != ROWS.name
+            and (not setting.choices or (new_target and setting.optional))
         )
         return replace(scene, settings={**self.settings, **{n: fresh[n] for n in stale}, **given})
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from chalkstep.contract.intake import Intake
 from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import BadInput, Column, Dataset, excerpt, left_out, pick
 from chalkstep.inputs.encoding import Input, one_hot, plane_inputs
@@ -13,7 +15,7 @@ from chalkstep.inputs.link import by_position, split_names
 from chalkstep.inputs.targets import is_named_as_labels, last_usable
 from chalkstep.preparing.gaps import has_enough, with_gaps
 from chalkstep.preparing.problem import Plan
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.text import GLYPHS, MOST_NAMED, count, some_of
 
@@ -38,13 +40,14 @@ class Selection:
 
 
 def select(page: Page, data: Dataset, settings: Settings, staged: bool = True) -> Selection:
-    features, target = page.features(data), data[data.target] if data.target else None
-    classification = target is not None and _holds_classes(page, data, target, settings)
+    intake = page.intake(data, settings)
+    features, target = intake.features(), data[data.target] if data.target else None
+    classification = target is not None and _holds_classes(intake, target)
     # A page that takes further targets says what is wrong with a bad list of them.
     with suppress(BadInput):
         if further := further_targets(data, settings):
             features = tuple(name for name in features if name not in further)
-            if target and target.words is None and not page.task(settings):
+            if target and target.words is None and not intake.task():
                 classification = False
     if target and not page.tasks:
         if not sets_target_aside(data, settings):
@@ -61,16 +64,16 @@ def select(page: Page, data: Dataset, settings: Settings, staged: bool = True) -
     if worded and settings["missing"] == "fill":
         gapped = with_gaps(data, worded, has_enough(data, features, needed))
     encoded, axes = one_hot(data, features, gapped), _axes(data, features)[:room]
-    scope = page.scope(data, settings)
-    if scope is None and staged and data.recipe and page.opens_samples_on_a_plane:
+    scope = intake.scope()
+    if scope is None and staged and data.recipe and page.takes.opens_samples_on_a_plane:
         scope = "plane"
     if scope == "plane":
         inputs = axes
     elif scope is None and not page.tasks and axes:
         inputs = [one for one in encoded if one.word is None or one in axes]
     else:
-        inputs = [Input(name) for name in features] if page.takes_words else encoded
-    if scope == "table" or (page.tabulates and len(inputs) > room):
+        inputs = [Input(name) for name in features] if page.takes.takes_words else encoded
+    if scope == "table" or (page.takes.tabulates and len(inputs) > room):
         axes = []
     elif scope == "plane_first" or len(axes) == len(inputs):
         inputs = list(dict.fromkeys([*axes, *inputs]))
@@ -90,7 +93,7 @@ def select(page: Page, data: Dataset, settings: Settings, staged: bool = True) -
 def with_task(page: Page, data: Dataset, settings: Settings) -> Settings:
     """The settings, with the task spelt out where they demand one, or the target is an amount."""
     is_amount = data.target and not select(page, data, settings).classification
-    return {**settings, "task": "regression" if is_amount else page.task(settings)}
+    return {**settings, "task": "regression" if is_amount else page.intake(data, settings).task()}
 
 
 def plan_of(
@@ -111,7 +114,7 @@ def plan_of(
         fills_gaps=settings["missing"] == "fill",
         remarks=tuple(_remarks(page, data, selection)),
     )
-    return page.adjusted(plan, settings)
+    return page.intake(data, settings).adjusted(plan)
 
 
 def further_targets(data: Dataset, settings: Settings) -> list[str]:
@@ -144,7 +147,7 @@ def _remarks(page: Page, data: Dataset, selection: Selection) -> Iterator[Block]
     if selection.is_narrowed:
         names = some_of([one.name for one in inputs])
         yield Note(f"Fitted to {names} alone, of {count(len(selection.features), 'feature')}.")
-        yield Offer("Fit every feature", page.refitting("all" if data.recipe else "auto"))
+        yield Offer("Fit every feature", page.takes.refitting("all" if data.recipe else "auto"))
     else:
         yield from _whole(page, data, selection, fitted)
     if page.tasks or not data.target:
@@ -178,7 +181,7 @@ def _whole(page: Page, data: Dataset, selection: Selection, fitted: list[str]) -
             which = "the two that are drawn" if len(axes) == 2 else "the one that is drawn"
         else:
             which = f"{some_of([axis.name for axis in axes])}, and draw it"
-        yield Offer(f"Fit only {which}", page.refitting("plane"), screen_only=True)
+        yield Offer(f"Fit only {which}", page.takes.refitting("plane"), screen_only=True)
     if coded := list(dict.fromkeys(one.column for one in selection.inputs if one.word)):
         yield Note(f"One-hot encoded: {some_of(coded)}.")
     if words := [name for name in selection.features if name not in fitted]:
@@ -194,9 +197,10 @@ def _axes(data: Dataset, features: tuple[str, ...]) -> list[Input]:
     return list(dict.fromkeys([*chosen, *spare]))[:2]
 
 
-def _holds_classes(page: Page, data: Dataset, target: Column, settings: Settings) -> bool:
-    if target.words is None and (task := page.task(settings)):
+def _holds_classes(intake: Intake[Any], target: Column) -> bool:
+    data = intake.data
+    if target.words is None and (task := intake.task()):
         return task == "classification"
     could_be = len(target.distinct) <= len(GLYPHS) and (target.distinct % 1 == 0).all()
-    must_be = page.tasks == ("classification",) and target.name not in data.ranges
+    must_be = intake.tasks == ("classification",) and target.name not in data.ranges
     return looks_like_classes(data, target) or bool(could_be and must_be)

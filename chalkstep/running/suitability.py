@@ -4,7 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from chalkstep.contract.page import Page, Speciality
+from chalkstep.contract.intake import Speciality
+from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import LONGEST_NAME, Dataset, excerpt
 from chalkstep.inputs.encoding import Input
 from chalkstep.inputs.link import by_position, read_query
@@ -12,7 +13,7 @@ from chalkstep.preparing.offers import keep_classes
 from chalkstep.preparing.problem import MOST_NUMBERS, Plan, Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import announce_large_work
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note, Offer
 from chalkstep.vocabulary.text import GLYPHS, listed, some_of
 
@@ -45,7 +46,7 @@ def plan_for(page: Page, data: Dataset, settings: Settings, staged: bool) -> Pla
 
 def _check_lengths(page: Page, data: Dataset, plan: Plan, settings: Settings) -> None:
     """Names, classes and categories are written out at every step. Messages are not."""
-    reads_messages = page.reads_as_messages(data, settings)
+    reads_messages = page.intake(data, settings).reads_as_messages()
     for name in filter(None, [*plan.columns, plan.target]):
         column = data[name]
         is_messages = reads_messages and name != plan.target
@@ -61,7 +62,7 @@ def _check_lengths(page: Page, data: Dataset, plan: Plan, settings: Settings) ->
 
 def _check_size(page: Page, data: Dataset, plan: Plan) -> None:
     rows = min(len(data), plan.most_rows or len(data))
-    most = min(page.most_inputs, MOST_NUMBERS // max(1, rows))
+    most = min(page.takes.most_inputs, MOST_NUMBERS // max(1, rows))
     if len(plan.inputs) > most:
         ((widest, words),) = Counter(one.column for one in plan.inputs).most_common(1)
         others = by_position(data.names, (name for name in data.features if name != widest))
@@ -78,7 +79,7 @@ def check(page: Page, problem: Problem, settings: Settings) -> None:
     if not page.uses_data:
         return
     if page.tasks:
-        page.check(problem, settings)
+        page.intake(problem.table, settings).check(problem)
         _check_task(page, problem, settings)
     # A page shows these notes beside a refusal; the command line has only the one line.
     cause = "" if staged else " ".join(problem.row_notes)
@@ -92,7 +93,7 @@ def check(page: Page, problem: Problem, settings: Settings) -> None:
             f"{excerpt(data.target or '')} has {len(classes):,} classes; the limit is {most}.",
             keep_classes("Use the six largest classes", problem, sorted(largest)),
         )
-    if page.needs_two_classes and len(classes) == 1:
+    if page.takes.needs_two_classes and len(classes) == 1:
         advice = "Pick another class above the plane and add some." if staged else cause
         reason = f"Every point is {problem.tags[0]}, so there is nothing to separate."
         raise Refusal(f"{reason} {advice}".strip())
@@ -103,17 +104,19 @@ def example_offer(page: Page) -> Offer:
 
 
 def _pages_for(speciality: Speciality) -> list[Page]:
-    return [page for page in PAGES.values() if speciality in page.invitations]
+    return [page for page in PAGES.values() if speciality in page.takes.invitations]
 
 
 def _other_pages(speciality: Speciality) -> list[Offer]:
-    return [Offer(one.invitations[speciality], page=one.name) for one in _pages_for(speciality)]
+    return [
+        Offer(one.takes.invitations[speciality], page=one.name) for one in _pages_for(speciality)
+    ]
 
 
 def _check_task(page: Page, problem: Problem, settings: Settings) -> None:
     data, target = problem.data, excerpt(problem.data.target or "")
     wanted, found = (
-        page.task(settings),
+        page.intake(problem.table, settings).task(),
         "classification" if problem.plan.classification else "regression",
     )
     if found not in page.tasks:
@@ -131,7 +134,7 @@ def _check_task(page: Page, problem: Problem, settings: Settings) -> None:
     if wanted and wanted != found:
         raise Refusal(
             f"These settings ask for a regression, but {target} holds words, not amounts.",
-            Offer("Classify it instead", dict.fromkeys(page.task_settings, "auto")),
+            Offer("Classify it instead", dict.fromkeys(page.takes.task_settings, "auto")),
         )
 
 

@@ -37,7 +37,7 @@ def columns_in_use(scene: Scene) -> list[str]:
 def _used_by(scene: Scene) -> set[str]:
     page, data, settings = scene.page, scene.data, scene.settings
     used = {name for names in _named_columns(scene).values() for name in names}
-    if page.fits_features(settings):
+    if page.intake(data, settings).fits_features():
         selection = select(page, data, settings)
         used.update({one.column for one in selection.inputs} or selection.features)
     if data.target and (page.tasks or _uses_labels(scene)):
@@ -48,7 +48,7 @@ def _used_by(scene: Scene) -> set[str]:
 def _named_columns(scene: Scene) -> dict[str, list[str]]:
     """Returns the columns that each setting names. One that names no real column has none."""
     with suppress(BadInput, Refusal):
-        return scene.page.named_columns(scene.data, scene.settings)
+        return scene.page.intake(scene.data, scene.settings).named_columns()
     return {}
 
 

@@ -1,1 +1,50 @@
-"""The settings of a page, and the controls that set them."""
+"""The settings of a page, and the controls that set them. typed.py shows how to declare them."""
+
+from .controls import OFF
+from .shared import (
+    ASIDE,
+    ATTEMPT,
+    COLUMNS,
+    INTERCEPT,
+    MISSING,
+    NOTATION,
+    POSITIVE,
+    QUERY,
+    REDUCTION,
+    REVEAL,
+    SCALE,
+    SEED,
+    TASK,
+    TEST,
+    K,
+    SeededSettings,
+    TableSettings,
+    Task,
+)
+from .sliders import Extent
+from .typed import Settings, control
+
+__all__ = [
+    "ASIDE",
+    "ATTEMPT",
+    "COLUMNS",
+    "INTERCEPT",
+    "MISSING",
+    "NOTATION",
+    "OFF",
+    "POSITIVE",
+    "QUERY",
+    "REDUCTION",
+    "REVEAL",
+    "SCALE",
+    "SEED",
+    "TASK",
+    "TEST",
+    "Extent",
+    "K",
+    "SeededSettings",
+    "Settings",
+    "TableSettings",
+    "Task",
+    "control",
+]

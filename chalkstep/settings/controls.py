@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.vocabulary.blocks import Patch
 
 from .counts import Counts
-from .shared import Settings
 from .sliders import Extent, Stops, stops_over
 
 OFF = {"0": "Off"}
+FROM_THE_SIGNATURE: Any = object()
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,11 @@ class Control:
     it is `shaped_by`. A `convention` is a textbook's way, which follows the user about.
 
     A change to a setting brings along the patch that it `preserves` other settings' meaning with.
-    That is made from the values in use before the change.
+    That is made from the values in use before the change. It and `shown` get the page's settings.
+
+    A page that joins a comparison takes over each setting that both pages are `compared_on`. One
+    that is `set_by_exercise` does not carry over to a new exercise. The `default` is needed only
+    for a setting that is not on the algorithm's signature.
     """
 
     label: str = ""
@@ -33,12 +38,15 @@ class Control:
     names: Mapping[str, str] = field(default_factory=dict)
     extent: Extent | None = None
     counts: Counts | None = None
-    shown: Callable[[Settings], bool] = lambda settings: True
+    shown: Callable[[Any], bool] = lambda settings: True
     of_data: bool = False
     refits: bool = True
     shaped_by: tuple[str, ...] = ()
     convention: bool = False
-    preserves: Callable[[Settings], Patch] | None = None
+    preserves: Callable[[Any], Patch] | None = None
+    compared_on: bool = False
+    set_by_exercise: bool = False
+    default: Any = FROM_THE_SIGNATURE
 
 
 def slider_stops(setting: Setting, control: Control, narrowed: Extent | None = None) -> Stops:
@@ -52,79 +60,6 @@ def slider_stops(setting: Setting, control: Control, narrowed: Extent | None = N
     return tuple(sorted(map(setting.kind, stops - {None})))
 
 
-SHARED_CONTROLS = {
-    "scale": Control(
-        "Scaling",
-        "Standardising subtracts each input's training mean and divides by its standard deviation.",
-        names={"none": "None", "standardise": "Standardise"},
-        of_data=True,
-    ),
-    "test": Control(
-        "Test share",
-        "The share of rows held out from training. They are drawn hollow.",
-        names={"0": "None"},
-    ),
-    "task": Control("Task", "Whether a numeric target holds classes or amounts.", of_data=True),
-    "positive": Control(
-        "Class +1",
-        "Auto takes the label that says so, such as + or yes, or else the one that sorts last.",
-        shown=lambda settings: settings["positive"] is not None,
-        of_data=True,
-    ),
-    "columns": Control(
-        "Columns",
-        "A boundary can be drawn only if the model has no column that is out of sight.",
-        names={"all": "Every feature", "plane": "Only those drawn", "plane_first": ""},
-        of_data=True,
-    ),
-    "rows": Control(
-        "Most rows",
-        "More rows than this are sampled. A picture takes up to 2,000, and a table 10,000.",
-        extent=Extent(10, 10_000),
-        shown=lambda settings: settings["rows"] is not None,
-        of_data=True,
-    ),
-    "missing": Control(
-        "Gaps",
-        "A missing number is filled with the training rows' median, and a missing word with a "
-        "value of its own.",
-        names={"fill": "Fill them", "drop": "Leave their rows out"},
-        of_data=True,
-    ),
-    "aside": Control(
-        "Set aside",
-        "This page predicts nothing, so a numeric target can be a feature like the others.",
-        names={"target": "The target", "none": "Nothing"},
-        shown=lambda settings: settings["aside"] is not None,
-        of_data=True,
-    ),
-    "seed": Control(
-        "Seed",
-        "Decides the shapes, the test rows and every other random choice.",
-        extent=Extent(0, 100),
-    ),
-    "query": Control(of_data=True, refits=False),
-    "notation": Control(
-        "Letters",
-        "The letters for the weights and the learning rate.",
-        names={"w": "w and η", "theta": "θ and α"},
-        convention=True,
-    ),
-    "intercept": Control(
-        "Bias term", "Without it, the line passes through the origin.", convention=True
-    ),
-    "reduction": Control(
-        "The loss is",
-        "A half cancels the 2 in a square's gradient. A sum is n times the mean.",
-        names={
-            "mean": "The mean",
-            "half_mean": "Half the mean",
-            "sum": "The sum",
-            "half_sum": "Half the sum",
-        },
-        convention=True,
-    ),
-}
 # These belong to a generated shape, and not to the page.
 SHAPE_CONTROLS = {
     "size": Control("Size"),

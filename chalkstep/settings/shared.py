@@ -1,35 +1,160 @@
-"""The settings that pages share."""
+"""The settings that several pages have."""
 
-from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
-from chalkstep.algorithms.core.settings import Range, Seed, Setting, Values, declare, settings_of
+from chalkstep.algorithms.core.settings import Range, Seed, Values
 from chalkstep.inputs.dataset import MOST_ROWS
+from chalkstep.vocabulary.notation import Letters
+
+from .controls import Control
+from .sliders import Extent
+from .typed import Field, PageSettings, shared
 
 Task = Literal["classification", "regression"]
-Settings = Mapping[str, Any]
+Scale = Literal["none", "standardise"]
+Positive = Literal["last", "first"]
+Columns = Literal["all", "plane", "plane_first"]
+Missing = Literal["fill", "drop"]
+Aside = Literal["target", "none"]
 
-SEED = declare("seed", Seed, 0)
-TASK = declare("task", Task | None, None)
-SCALE = declare("scale", Literal["none", "standardise"], "none")
-TEST = declare("test", Annotated[float, Range(0, 0.5)], 0.0)
-QUERY = declare("query", Values, ())
-POSITIVE = declare("positive", Literal["last", "first"] | None, None)
-COLUMNS = declare("columns", Literal["all", "plane", "plane_first"] | None, None)
-ROWS = declare("rows", Annotated[int, Range(2, MOST_ROWS)] | None, None)
-MISSING = declare("missing", Literal["fill", "drop"], "fill")
-ASIDE = declare("aside", Literal["target", "none"] | None, None)
-K = declare("k", Annotated[int, Range(1, 50)], 3)
-ATTEMPT = declare("attempt", Annotated[int, Range(1, 20)], 1)
-REVEAL = declare("reveal", bool, False)
-NOTATION = declare("notation", Literal["w", "theta"], "w")
-# These say what is asked, not how: a page that joins a comparison takes them over.
-CARRIED = K, REVEAL
+SEED: Field[int] = shared(
+    "seed",
+    Seed,
+    0,
+    Control(
+        "Seed",
+        "Decides the shapes, the test rows and every other random choice.",
+        extent=Extent(0, 100),
+    ),
+)
+COLUMNS: Field[Columns | None] = shared(
+    "columns",
+    Columns | None,
+    None,
+    Control(
+        "Columns",
+        "A boundary can be drawn only if the model has no column that is out of sight.",
+        names={"all": "Every feature", "plane": "Only those drawn", "plane_first": ""},
+        of_data=True,
+    ),
+)
+ROWS: Field[int | None] = shared(
+    "rows",
+    Annotated[int, Range(2, MOST_ROWS)] | None,
+    None,
+    Control(
+        "Most rows",
+        "More rows than this are sampled. A picture takes up to 2,000, and a table 10,000.",
+        extent=Extent(10, 10_000),
+        shown=lambda settings: settings.rows is not None,
+        of_data=True,
+    ),
+)
+MISSING: Field[Missing] = shared(
+    "missing",
+    Missing,
+    "fill",
+    Control(
+        "Gaps",
+        "A missing number is filled with the training rows' median, and a missing word with a "
+        "value of its own.",
+        names={"fill": "Fill them", "drop": "Leave their rows out"},
+        of_data=True,
+    ),
+)
+TASK: Field[Task | None] = shared(
+    "task",
+    Task | None,
+    None,
+    Control("Task", "Whether a numeric target holds classes or amounts.", of_data=True),
+)
+SCALE: Field[Scale] = shared(
+    "scale",
+    Scale,
+    "none",
+    Control(
+        "Scaling",
+        "Standardising subtracts each input's training mean and divides by its standard deviation.",
+        names={"none": "None", "standardise": "Standardise"},
+        of_data=True,
+    ),
+)
+TEST: Field[float] = shared(
+    "test",
+    Annotated[float, Range(0, 0.5)],
+    0.0,
+    Control(
+        "Test share",
+        "The share of rows held out from training. They are drawn hollow.",
+        names={"0": "None"},
+    ),
+)
+QUERY: Field[Values] = shared("query", Values, (), Control(of_data=True, refits=False))
+POSITIVE: Field[Positive | None] = shared(
+    "positive",
+    Positive | None,
+    None,
+    Control(
+        "Class +1",
+        "Auto takes the label that says so, such as + or yes, or else the one that sorts last.",
+        shown=lambda settings: settings.positive is not None,
+        of_data=True,
+    ),
+)
+ASIDE: Field[Aside | None] = shared(
+    "aside",
+    Aside | None,
+    None,
+    Control(
+        "Set aside",
+        "This page predicts nothing, so a numeric target can be a feature like the others.",
+        names={"target": "The target", "none": "Nothing"},
+        shown=lambda settings: settings.aside is not None,
+        of_data=True,
+    ),
+)
+NOTATION: Field[Letters] = shared(
+    "notation",
+    Letters,
+    "w",
+    Control(
+        "Letters",
+        "The letters for the weights and the learning rate.",
+        names={"w": "w and η", "theta": "θ and α"},
+        convention=True,
+    ),
+)
+# Each page words the controls of these three itself, with `but`.
+K: Field[int] = shared("k", Annotated[int, Range(1, 50)], 3, Control(compared_on=True))
+REVEAL: Field[bool] = shared("reveal", bool, False, Control(compared_on=True))
+ATTEMPT: Field[int] = shared("attempt", Annotated[int, Range(1, 20)], 1, Control(of_data=True))
+
+# These two are declared on the signature of each algorithm that has them.
+INTERCEPT: Any = Control(
+    "Bias term", "Without it, the line passes through the origin.", convention=True
+)
+REDUCTION: Any = Control(
+    "The loss is",
+    "A half cancels the 2 in a square's gradient. A sum is n times the mean.",
+    names={
+        "mean": "The mean",
+        "half_mean": "Half the mean",
+        "sum": "The sum",
+        "half_sum": "Half the sum",
+    },
+    convention=True,
+)
 
 
-def declared(*sources: Callable[..., Any] | Setting, uses_data: bool = True) -> tuple[Setting, ...]:
-    """The settings of these functions, and these further ones; and those that every page has."""
-    settings = [SEED, COLUMNS, ROWS, MISSING] if uses_data else [SEED]
-    for source in sources:
-        settings += [source] if isinstance(source, Setting) else settings_of(source)
-    return tuple({setting.name: setting for setting in settings}.values())
+class SeededSettings(PageSettings):
+    """Every page has at least these."""
+
+    seed = SEED
+
+
+class TableSettings(SeededSettings):
+    """A page that learns from a table has these too."""
+
+    columns = COLUMNS
+    rows = ROWS
+    missing = MISSING

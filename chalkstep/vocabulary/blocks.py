@@ -28,14 +28,6 @@ class Formula(Block):
 Value = str | FromPoint
 
 
-class AllTerms(Block):
-    """A button that opens a long sum. Its `blocks` are made only then, or for an export.
-    It stays open from step to step while its `label` is the same."""
-
-    label: str
-    blocks: Callable[[], Sequence[Block]] = field(repr=False)
-
-
 class Cell(Part):
     """A table's cell that is lit, applies a `patch` when clicked, or can be typed in: what is
     typed, or chosen from its `options`, goes to `values[slot]` of a `setting` that is a list."""
@@ -53,7 +45,7 @@ class Cell(Part):
 
 class Table(Block):
     """`lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and clicking a row
-    applies its patch."""
+    applies its patch. A row whose first cell names a point (see prose.py) lights that point."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -61,6 +53,21 @@ class Table(Block):
     bars: Sequence[float] = ()
     patches: Sequence[Patch] = ()
     cells: Sequence[Cell] = ()
+
+
+class AllTerms(Block):
+    """A button that opens a long sum. Its `blocks` are made only then, or for an export.
+    It stays open from step to step while its `label` is the same.
+
+    An answer key opens it if it is `in_key`. If its table completes an `excerpt` that stands
+    before it, paper shows one table or the other, and `counted` says what the rows are.
+    """
+
+    label: str
+    blocks: Callable[[], Sequence[Block]] = field(repr=False)
+    in_key: bool = False
+    excerpt: Table | None = None
+    counted: str = ""
 
 
 class Note(Block):

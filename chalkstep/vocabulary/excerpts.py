@@ -9,29 +9,21 @@ MOST_ROWS = 40
 
 
 def without_excerpts(blocks: Iterable[Block]) -> list[Block]:
-    """Returns the blocks with each excerpt made whole or, if that is too long, counted.
-
-    An excerpt is a table that is followed by a button for a table with the same headings.
-    """
+    """Returns the blocks with each excerpt made whole or, if that is too long, counted."""
     written: list[Block] = []
     for block in blocks:
-        before = written[-1] if written else None
-        if isinstance(block, AllTerms) and isinstance(before, Table):
-            written[-1:] = _completed(before, block)
+        if isinstance(block, AllTerms) and block.excerpt:
+            written = [one for one in written if one is not block.excerpt]
+            written += _completed(block.excerpt, block)
         else:
             written.append(block)
     return written
 
 
-def _completed(table: Table, button: AllTerms) -> list[Block]:
-    whole = button.blocks()[-1]
-    if not (isinstance(whole, Table) and list(whole.head) == list(table.head)):
-        return [table, button]
+def _completed(excerpt: Table, button: AllTerms) -> list[Block]:
+    (whole,) = (one for one in button.blocks() if isinstance(one, Table))
     if len(whole.rows) > MOST_ROWS:
-        return [
-            table,
-            Note(f"Shown: {len(table.rows):,} of {button.label.replace('All', 'the', 1)}."),
-        ]
-    lit_rows = [table.rows[place] for place in table.lit]
+        return [excerpt, Note(f"Shown: {len(excerpt.rows):,} of the {button.counted}.")]
+    lit_rows = [excerpt.rows[place] for place in excerpt.lit]
     lit = [place for place, row in enumerate(whole.rows) if row in lit_rows]
     return [replace(whole, lit=whole.lit or lit)]

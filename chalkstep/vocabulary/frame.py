@@ -41,8 +41,7 @@ class Frame(Record):
     A point that belongs partly to several colours has a row of `shares`: a whole percentage for
     each colour in turn. Its colour is their blend, and its shape is still that of `colours`.
 
-    Where any text says "point 3", "row 3" or "points 3 and 5", or a table's first column is headed
-    "point" or "row", pointing there lights those points. The sentence's are numbered on the stage.
+    The points that the sentence names (see prose.py) are numbered on the stage.
     """
 
     sentence: str

@@ -48,6 +48,11 @@ def to_mathml(template: str) -> str:
     return markup.replace("&#x0005E;</mo></mover>", "&#x002C6;</mo></mover>")
 
 
+def symbol_name(latex: str) -> str:
+    """Returns the name under which a formula's symbol looks up its tip, such as θ_0."""
+    return _symbol(_row(latex)[0])
+
+
 def _row(template: str) -> Element:
     slots = count()
     latex = "".join(rf"{{\text{{@{next(slots)}}}}}" if c == "@" else c for c in template)

@@ -82,7 +82,7 @@ class _Serialiser:
 
 def _parts(text: str) -> str | list[str | dict[str, Any]]:
     """Text that names points is sent as its parts."""
-    if not isinstance(text, Prose):
+    if not (isinstance(text, Prose) and points_named(text)):
         return text
     return [
         part if isinstance(part, str) else {"text": part.text, "point": part.number}

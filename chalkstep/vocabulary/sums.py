@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 
-from .blocks import AllTerms, Block, Note, Table, Value
+from .blocks import AllTerms, Block, Note, Table
+from .notation import Terms
 from .prose import FromPoint
 from .text import factor, num
 
@@ -17,20 +18,21 @@ def repeated(term: str, times: int, between: str = " + ") -> str:
     return between.join([term] * times)
 
 
-def products(w: Array, x: Array, most: int = MOST_TERMS, point: int = 0) -> tuple[str, list[Value]]:
+def products(w: Array, x: Array, most: int = MOST_TERMS, point: int = 0) -> Terms:
     """The template and values of w₁·x₁ + w₂·x₂ + …, where x may be that of a numbered `point`.
     A long one needs `gathered_products` after it."""
     shown = terms_shown(len(w), most)
     values = [one for n in range(shown) for one in (factor(w[n]), FromPoint(factor(x[n]), point))]
     template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
     if not len(rest):
-        return template, [*values]
-    return f"{template} + @", [*values, factor(float(zero_if_tiny(rest.sum(), abs(rest).sum())))]
+        return Terms(template, [*values])
+    gathered_rest = factor(float(zero_if_tiny(rest.sum(), abs(rest).sum())))
+    return Terms(f"{template} + @", [*values, gathered_rest])
 
 
-def sum_of_products(w: Array, x: Array, b: float, point: int = 0) -> tuple[str, list[Value]]:
+def sum_of_products(w: Array, x: Array, b: float, point: int = 0) -> Terms:
     template, values = products(w, x, point=point)
-    return f"{template} + @", [*values, factor(b)]
+    return Terms(f"{template} + @", [*values, factor(b)])
 
 
 def terms_shown(terms: int, most: int = MOST_TERMS) -> int:
@@ -59,13 +61,20 @@ def gathered_products(
 
 
 def all_terms(
-    terms: int, head: Sequence[str], row: Callable[[int], Sequence[str]], what: str = "terms"
+    terms: int,
+    head: Sequence[str],
+    row: Callable[[int], Sequence[str]],
+    what: str = "terms",
+    *,
+    in_key: bool = False,
+    excerpt: Table | None = None,
 ) -> AllTerms:
-    """A table with a `row` for each term."""
+    """Returns a button for a table with a `row` for each term."""
 
     def blocks() -> list[Block]:
         rest = Note(f"These are the first {MOST_OPENED:,} of {terms:,}.")
         table = Table(head, [row(n) for n in range(min(terms, MOST_OPENED))])
         return [rest, table] if terms > MOST_OPENED else [table]
 
-    return AllTerms(f"All {terms:,} {what}", blocks)
+    counted = f"{terms:,} {what}"
+    return AllTerms(f"All {counted}", blocks, in_key, excerpt, counted)

@@ -39,7 +39,7 @@ def test_a_page_opens_on_its_result_with_a_way_in(visit):
     app = visit("svm")
     assert app.step == app.last > 0
     expect(app.player).to_contain_text("click the plot to draw points")
-    for line in list(PAGES["svm"].to_notice.values())[:3]:
+    for line in list(PAGES["svm"].texts.to_notice.values())[:3]:
         expect(app["controls"].get_by_text(line)).to_be_in_viewport()
     app.button("The idea").click()
     expect(app["drawer"]).to_contain_text("margin")

@@ -35,7 +35,7 @@ def test_the_example_and_every_preset(visit, page):
         reader.read(f"the example's {tab.inner_text()}")
     app.press("Home")
     reader.read("the example's start")
-    for name in PAGES[page].presets:
+    for name in PAGES[page].texts.presets:
         app.preset(name)
         reader.read(name)
     assert not reader.faults, "\n".join(reader.faults)
@@ -50,7 +50,7 @@ def test_a_clicker_plays_the_lesson_to_its_end_and_back(visit, page):
         app.settled()
         return [app.step, *app.numbers(), app["caption"].inner_text(), app["question"].inner_text()]
 
-    for scene in range(1, len(PAGES[page].lesson.slides) + 1):
+    for scene in range(1, len(PAGES[page].texts.lesson.slides) + 1):
         reader.read(f"scene {scene}")
         app.button("Next scene").click()
         app.settled()

@@ -29,6 +29,6 @@ def test_the_weather_tree_s_key_fits_three_pages(pages_of):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_no_key_of_an_example_or_a_preset_passes_six_pages(page, pages_of):
-    scenes = {"example": "", **PAGES[page].presets}
+    scenes = {"example": "", **PAGES[page].texts.presets}
     counts = {name: pages_of(page, query) for name, query in scenes.items()}
     assert {name: count for name, count in counts.items() if not 1 <= count <= 6} == {}

@@ -77,7 +77,7 @@ def test_every_example_preset_and_frozen_link_ends_as_it_does_in_the_app(visit, 
     links = [
         f"{name}?{query}"
         for name in pages
-        for query in (PAGES[name].example, *PAGES[name].presets.values(), *frozen_links(name))
+        for query in (PAGES[name].example, *PAGES[name].texts.presets.values(), *frozen_links(name))
     ]
     there = {
         link: outcome_of(page.evaluate("(body) => ask(body)", opening(link))) for link in links

@@ -50,5 +50,5 @@ def test_a_new_exercise_keeps_the_lecturer_s_settings_and_stays_small(page, quer
 @pytest.mark.sweep
 @pytest.mark.parametrize("page", PAGES)
 def test_an_exercise_after_any_preset_asks_something(page):
-    for name, query in PAGES[page].presets.items():
+    for name, query in PAGES[page].texts.presets.items():
         assert questions_of(exercise_after(scene_of(page, query), Random(0))), name

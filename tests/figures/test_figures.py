@@ -101,7 +101,7 @@ def check(drawing):
 @pytest.mark.sweep
 @pytest.mark.parametrize("page", PAGES)
 def test_every_figure_of_every_preset_is_drawn(page):
-    for query in PAGES[page].presets.values():
+    for query in PAGES[page].texts.presets.values():
         for drawing in every_figure(page, query, width=460, height=330):
             check(drawing)
             assert r"\glyph" not in tikz(drawing)
@@ -126,7 +126,7 @@ def test_in_grey_no_two_regions_look_alike():
 
 def test_the_boundary_and_margins_of_a_worked_example_lie_where_they_should():
     """The nearest points are (2, 3) and (6, −1), so the boundary is x − y = 3."""
-    drawing = drawn("svm", PAGES["svm"].presets["Six points, by hand"])
+    drawing = drawn("svm", PAGES["svm"].texts.presets["Six points, by hand"])
     boundary = read_off(drawing, painted(drawing, COLOURED.pen("model"))[0])
     margins = [read_off(drawing, line) for line in painted(drawing, COLOURED.pen("margin"))[:2]]
     assert boundary @ (1, -1) == pytest.approx([3, 3], abs=0.01)

@@ -12,9 +12,9 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pytest
+from chalkstep.contract.abilities import Iterates
 
 import chalkstep
-from chalkstep.contract.abilities import Iterates
 from chalkstep.engine.films import run_of
 from chalkstep.exports.report import json_of, model_of
 from chalkstep.exports.step_numbers import StepNumbers, flattened
@@ -88,7 +88,7 @@ def test_a_frame_a_path_and_the_command_line_agree(page, seed, tmp_path, capsys)
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_step_of_every_preset_has_plain_numbers(page):
-    for query in [PAGES[page].example, *PAGES[page].presets.values()]:
+    for query in [PAGES[page].example, *PAGES[page].texts.presets.values()]:
         run = run_for(page, query)
         numbers = StepNumbers(run.view)
         of_each_kind = {type(kept.step): kept.step for kept in run.trace.kept}

@@ -172,7 +172,7 @@ def test_blank_votes_count_as_question_marks_do():
     # One member cast no vote at all.
     assert len(ours.problem.rows) == 434
     theirs = run_of("decision_tree", "max_depth=1", marked.taking(ours.problem.rows))
-    gains = [one.view.describe(one.trace.last.model)["tree"]["gains"] for one in (ours, theirs)]
+    gains = [one.view.describe()["tree"]["gains"] for one in (ours, theirs)]
     assert gains[0] == pytest.approx(gains[1])
 
 

@@ -139,7 +139,7 @@ def test_the_label_that_means_positive_is_positive(positive, negative):
     data = table([(0, 0, negative), (2, 2, negative), (2, 0, positive), (3, 0, positive)])
     for page, query in [("svm", "kernel=linear"), ("perceptron", ""), ("gradient_descent", "")]:
         result = run_of(page, query, data)
-        model = result.view.describe(result.trace.last.model)
+        model = result.view.describe()
         assert model["positive"] == positive
         assert model["w"][0] > 0
     assert result.problem.classes[positive_of(result.problem.classes)] == positive
@@ -156,7 +156,7 @@ def test_the_positive_class_can_be_switched():
 def test_no_variance_is_inflated():
     data = upload("nb_scales.csv")
     result = run_of("naive_bayes", "", data)
-    variances = result.view.describe(result.trace.last.model)["columns"]["ratio"]["variances"]
+    variances = result.view.describe()["columns"]["ratio"]["variances"]
     assert list(variances.values()) == approx([0.0002 / 3] * 2, rel=1e-9)
     assert "b," in run_of("naive_bayes", "query=200000,0.51", data).view.outcome()
     assert "a," in run_of("naive_bayes", "query=550000,0.11", data).view.outcome()

@@ -30,7 +30,7 @@ def ran(scene):
 def result_of(scene):
     if not isinstance(result := ran(scene), Run):
         return str(result.refusal)
-    model = json.loads(json.dumps(result.view.describe(result.trace.last.model), default=float))
+    model = json.loads(json.dumps(result.view.describe(), default=float))
     return {"model": model, "features": list(result.problem.columns), "outcome": result.outcome()}
 
 
@@ -112,7 +112,7 @@ def test_compared_runs_have_the_same_rows_columns_and_split(seed):
     pinned = scene_of(first, f"{source}&test=0.3&{'seed=5' * (seed % 3 < 2)}")
     scene = Scene.of(PAGES[second], pinned.data).beside(pinned)
     assert posed(scene) == posed(scene.pinned_scene) == posed(pinned)
-    for patch in [{"test": "0.2"}, {"seed": "9"}, scene.page.refitting("plane")]:
+    for patch in [{"test": "0.2"}, {"seed": "9"}, scene.page.takes.refitting("plane")]:
         scene = scene.patched(patch)
         assert posed(scene) == posed(scene.pinned_scene) == posed(reopened(scene).pinned_scene)
 

@@ -27,7 +27,7 @@ def test_a_chaotic_run_says_so(page, query, staged):
 
 @pytest.mark.parametrize("page", [NETWORK, DESCENT])
 def test_no_preset_is_chaotic(page):
-    queries = PAGES[page].example, *PAGES[page].presets.values()
+    queries = PAGES[page].example, *PAGES[page].texts.presets.values()
     assert [query for query in queries if run_of(page, query).view.verdict.is_chaotic] == []
 
 

@@ -28,7 +28,7 @@ SCENES = [
     for name, query in {
         "example": about.example,
         "exercise": about.exercise,
-        **about.presets,
+        **about.texts.presets,
     }.items()
 ]
 AWKWARD = {
@@ -82,7 +82,7 @@ def test_built_in_scenes_are_sent_whole(page, query):
     scene, result = scene_of(page, query), run_of(page, query)
     film = check_film(result, scene.settings)
     assert len(film["content"]["frames"]) == result.trace.count
-    assert 0 <= result.view.format_1_step() < result.trace.count
+    assert 0 <= result.page.old_links.format_1_step(result.view) < result.trace.count
     assert not isinstance(scene.step, int) or scene.step < result.trace.count
     for panel in result.panels(scene.settings):
         if isinstance(panel, Chart):
@@ -165,7 +165,7 @@ def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
                 assert str(result.refusal).endswith(".")
             else:
                 result = ends_of(result)
-                serialise(result.view.describe(result.trace.last.model))
+                serialise(result.view.describe())
             if staged:
                 check_film(result, scene_of(page, query, data).settings)
 
@@ -189,6 +189,6 @@ def test_a_refusal_offers_a_way_on_that_works(page, sample):
 @pytest.mark.parametrize("page", PAGE_NAMES)
 def test_each_page_has_its_file_its_idea_and_a_question(page):
     assert (ROOT / "pages" / f"{page}.py").exists()
-    assert len(PAGES[page].idea) > 500
+    assert len(PAGES[page].texts.idea) > 500
     scene, result = scene_of(page, PAGES[page].exercise), run_of(page, PAGES[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)

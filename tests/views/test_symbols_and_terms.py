@@ -25,9 +25,11 @@ pytestmark = pytest.mark.parametrize("page", PAGES)
 
 def links_of(name):
     page = PAGES[name]
-    queries = [page.example, page.exercise, *page.presets.values()]
-    slides = page.lesson.slides if page.lesson else ()
-    links = [f"{name}?{query}" for query in queries] + [one.link for one in (*slides, *page.terms)]
+    queries = [page.example, page.exercise, *page.texts.presets.values()]
+    slides = page.texts.lesson.slides if page.texts.lesson else ()
+    links = [f"{name}?{query}" for query in queries] + [
+        one.link for one in (*slides, *page.texts.terms)
+    ]
     return list(dict.fromkeys(links))
 
 
@@ -63,15 +65,15 @@ def folded(text):
 
 
 def test_every_preset_says_what_to_notice(page):
-    assert len(PAGES[page].presets) >= 3
-    for name, line in PAGES[page].to_notice.items():
+    assert len(PAGES[page].texts.presets) >= 3
+    for name, line in PAGES[page].texts.to_notice.items():
         assert 20 <= len(line) <= 80, name
 
 
 def test_every_symbol_says_what_it_is(page):
     unexplained = {}
     for link in links_of(page):
-        known = {**COMMON_SYMBOLS, **told(link)[1].view.symbols()}
+        known = {**COMMON_SYMBOLS, **told(link)[1].view.notation.tips}
         for template in templates_of(link):
             for tag, name in re.findall(r'<(\w+)[^<>]* data-symbol="(.*?)"', to_mathml(template)):
                 name = unescape(name)
@@ -140,7 +142,7 @@ def test_an_answer_is_worked_out_at_its_own_step_or_later(page):
 
 def test_a_glossary_link_opens_on_the_step_that_shows_its_term(page):
     unseen = []
-    for term in PAGES[page].terms:
+    for term in PAGES[page].texts.terms:
         scene, result, _ = told(term.link)
         number = scene.step if isinstance(scene.step, int) else result.trace.count - 1
         (recorded,) = result.around(number, 0)
@@ -166,7 +168,7 @@ def test_the_glossary_has_every_term_that_the_idea_stresses(page):
     """A heading within a paragraph ends in a stop, and is no term."""
     names = {folded(name) for term in terms() for name in (term.name, *term.other_names)}
     stressed = re.findall(
-        r"\*\*([^*]*?[^*.:?])\*\*(?!\w)", re.sub(r"\*\*[^*]*[.:?]\*\*", "", PAGES[page].idea)
+        r"\*\*([^*]*?[^*.:?])\*\*(?!\w)", re.sub(r"\*\*[^*]*[.:?]\*\*", "", PAGES[page].texts.idea)
     )
     assert stressed
     assert [

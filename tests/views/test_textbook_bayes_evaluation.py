@@ -36,7 +36,7 @@ def slip_about(frame, words):
 
 def test_tans_incomes():
     result = incomes(INCOMES, "divisor=n-1&query=120")
-    fit = result.view.describe(result.trace.last.model)["columns"]["income"]
+    fit = result.view.describe()["columns"]["income"]
     assert fit["means"] == pytest.approx({"no": 110, "yes": 90})
     assert fit["variances"] == pytest.approx({"no": 2975, "yes": 25})
     assert np.exp(steps_of(result, Weighed)[0].log_likelihood[0]) == pytest.approx(0.007192, 1e-4)

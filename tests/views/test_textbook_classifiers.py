@@ -26,7 +26,7 @@ BERKELEY = table([(1, 1, "-"), (3, 2, "+"), (2, 4, "+"), (3, 4, "+"), (2, 3, "-"
 
 
 def model_of(result):
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def slips_in(frame):
@@ -130,7 +130,7 @@ def test_every_text_follows_the_letters_and_the_bias(data):
     for intercept, zero in product("01", ["mistake", "positive"]):
         query = f"{data}&epochs=2&notation=theta&intercept={intercept}&zero={zero}"
         result = run_of("perceptron", query)
-        symbols, frames = result.view.symbols(), frames_of(result, query=(1.0, 1.0))
+        symbols, frames = result.view.notation.tips, frames_of(result, query=(1.0, 1.0))
         said = [result.outcome(), *map(result.view.respelt, result.listing.pseudocode)]
         said += [*symbols, *symbols.values()]
         for frame in frames:

@@ -147,7 +147,7 @@ def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Sce
     """The scene with the first row to predict as its query, so that the steps work it out."""
     text = queries.columns[0].texts()[0]
     is_one_text = len(queries.columns) == 1 and len(text) <= LONGEST_TEXT
-    if (name := scene.page.text_case) and not scene.settings[name] and is_one_text:
+    if (name := scene.page.takes.text_case) and not scene.settings[name] and is_one_text:
         scene = scene.patched({name: text})
     if scene.settings.get("query") != ():
         return scene

@@ -16,7 +16,7 @@ from chalkstep.engine.showing import shown
 from chalkstep.running.film import render
 from chalkstep.running.run import Run
 from chalkstep.running.scene import Scene
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note
 from chalkstep.vocabulary.panels import Chart, Panel, Sheet
 

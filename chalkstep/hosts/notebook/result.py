@@ -49,7 +49,7 @@ class Trace:
     @cached_property
     def model(self) -> Any:
         """The fitted model, as in the command line's JSON."""
-        return json.loads(report.json_of(report.model_of(self._run)))
+        return json.loads(report.json_of(self._run.view.describe()))
 
     @cached_property
     def outcome(self) -> str:
@@ -58,7 +58,7 @@ class Trace:
     @cached_property
     def settings(self) -> dict[str, Any]:
         """Those in effect, with the value that each "auto" took."""
-        return report.settings_in_effect(self._run, self._scene.settings)
+        return self._run.in_effect(self._scene.settings)
 
     @cached_property
     def data_notes(self) -> list[str]:
@@ -97,7 +97,7 @@ class Trace:
         numbers = StepNumbers(view)
         for number, step in every_step(self._run):
             rows.append({"step": number, "kind": type(step).__name__} | flattened(numbers.of(step)))
-            sentences.append(str(view.frame(number, step).sentence))
+            sentences.append(self._run.sentence(number, step))
         table = pd.DataFrame(rows)
         # Gaps would turn a column's whole numbers into floats, and its flags into objects.
         kinds = {(name, type(value)) for row in rows for name, value in row.items()}

@@ -43,7 +43,7 @@ def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Sho
         scene = SceneState(setup_of(Scene.of(page)), None)
         yield ["GoTo", name], Show(None, [GoTo(name)])
         yield ["ReadIdea", name], ReadIdea(name)
-        for preset, query in page.presets.items():
+        for preset, query in page.texts.presets.items():
             yield ["UsePreset", name, preset], Show(scene, [UsePreset(preset)])
             yield ["Open", f"{name}?{query}"], Show(None, [Open(f"{name}?{query}")])
     for name, lesson in lessons.items():

@@ -68,7 +68,7 @@ def _course(lessons: Mapping[str, str]) -> str:
 
 def _card(page: Page, address_of: Callable[[str], str]) -> str:
     dark, light = (address_of(f"cards/{page.name}_{theme}.webp") for theme in ("dark", "light"))
-    lesson, link = page.lesson, f"{page.name}?lesson={page.name}"
+    lesson, link = page.texts.lesson, f"{page.name}?lesson={page.name}"
     return (
         '<article class="cs-card">'
         f'<picture><source srcset="{dark}" media="(prefers-color-scheme: dark)">'

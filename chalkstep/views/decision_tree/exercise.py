@@ -6,7 +6,7 @@ from typing import Any
 
 from chalkstep.paper.exercise_table import packed
 from chalkstep.paper.themes import THEMES, drawn_cases
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 ROWS = 10
 

@@ -10,9 +10,9 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node
 from chalkstep.algorithms.decision_tree.splitting import Criterion, best_split
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 CRITERIA = {"entropy": "entropy", "gini": "gini", "variance": "squared_error"}
 # scikit-learn takes values this close for one, once it has cut them to single precision.

@@ -9,8 +9,9 @@ from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.problem import Plan
 from chalkstep.settings.controls import OFF, Control
-from chalkstep.settings.shared import QUERY, TASK, TEST, Settings, Task, declared
+from chalkstep.settings.shared import QUERY, TASK, TEST, Task, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from .exercise import new_exercise
 from .forcing import FORCE

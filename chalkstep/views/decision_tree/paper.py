@@ -8,7 +8,7 @@ from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.decision_tree.id3 import Finished, Judged, Node, NodeStep, Split, Stopped
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num

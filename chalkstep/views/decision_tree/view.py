@@ -12,12 +12,15 @@ from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree import id3, splitting
 from chalkstep.algorithms.decision_tree.id3 import Compared, Judged, Node, NodeStep, Path, Split
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports
-from chalkstep.contract.numbers import Numbers, answer_of
+from chalkstep.contract.abilities import Exports
+from chalkstep.contract.facts import answer_of
+from chalkstep.contract.learner import Estimator
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Explains, Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet

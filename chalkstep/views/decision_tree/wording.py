@@ -14,7 +14,7 @@ from chalkstep.algorithms.decision_tree.splitting import (
     chi_squared,
 )
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.text import Written, count, fixed, in_full, listed, num
 

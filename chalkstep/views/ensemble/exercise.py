@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 # With only one number of points, the first stump would have the same error in every variant.
 CLASSIFIED, MEASURED, WIDTH = (7, 8, 9), 5, 12

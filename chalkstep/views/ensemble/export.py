@@ -8,8 +8,8 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Recipe
-from chalkstep.contract.abilities import Estimator
-from chalkstep.contract.numbers import answer_of
+from chalkstep.contract.facts import answer_of
+from chalkstep.contract.learner import Estimator
 from chalkstep.preparing.problem import Problem
 
 from ..decision_tree.wording import Wording

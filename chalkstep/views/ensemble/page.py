@@ -9,8 +9,9 @@ from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import QUERY, TASK, TEST, Settings, Task, declared
+from chalkstep.settings.shared import QUERY, TASK, TEST, Task, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from ..decision_tree.scope import scope_of_trees
 from .choosing import STUMPS

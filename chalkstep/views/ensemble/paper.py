@@ -8,7 +8,7 @@ from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.ensemble.methods import Added, Corrected, Finished, Voted, Weighed
 from chalkstep.paper.paper import Paper, opened
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num

@@ -19,14 +19,16 @@ from chalkstep.algorithms.ensemble.methods import (
     Sampled,
     Tested,
 )
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports
+from chalkstep.contract.abilities import Exports
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Explains, Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer, Table
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import AxisLine

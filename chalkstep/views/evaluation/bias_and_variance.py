@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import judging, resampling
 from chalkstep.algorithms.evaluation.judging import Decomposed, Validated
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel

@@ -25,8 +25,8 @@ from chalkstep.algorithms.svm import kernels, multiclass
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.controls import OFF, Control
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import in_full
 

@@ -12,11 +12,11 @@ from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Contested, ContestStep, Doubted, Paired, Weighed
 from chalkstep.algorithms.evaluation.metrics import DECIMALS, repeats_to_tell
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer, Table
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Inset, Mark, Scatter, Text

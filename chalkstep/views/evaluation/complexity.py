@@ -11,11 +11,11 @@ from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Results, Tried
 from chalkstep.algorithms.evaluation.metrics import differences
 from chalkstep.algorithms.preparation.examples import MADE_UP, Examples
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Mark, Scatter

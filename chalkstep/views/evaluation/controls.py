@@ -8,8 +8,9 @@ from chalkstep.algorithms.core.settings import Numbers, Pattern, Range, Setting,
 from chalkstep.algorithms.naive_bayes import Divisor
 from chalkstep.inputs.dataset import MOST_COLUMNS
 from chalkstep.settings.controls import SHARED_CONTROLS, Control
-from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, Settings, declared
+from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from ..naive_bayes.divisor import DIVISOR_CONTROL
 from ..naive_bayes.zero_one import ZERO_ONE

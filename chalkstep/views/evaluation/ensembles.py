@@ -7,8 +7,8 @@ from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Recipe
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from ..ensemble.methods import CRITERIA, DEPTH_HELP, METHODS
 from .budget import Budget

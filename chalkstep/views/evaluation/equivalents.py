@@ -11,7 +11,7 @@ import numpy as np
 from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.preparation.examples import Examples
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from ..ensemble.export import booster, is_settled
 from ..knn.export import NEAREST_WINS, NEAREST_WINS_REMARK, is_left_to_a_tie

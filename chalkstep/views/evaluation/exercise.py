@@ -5,7 +5,7 @@ from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .given_column import is_given
 from .threshold import EVEN, is_moved

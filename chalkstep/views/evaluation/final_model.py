@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.contract.abilities import Explains, Explanation
+from chalkstep.contract.predicting import Explains, Explanation
 from chalkstep.inputs.dataset import Dataset, excerpt
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note
 from chalkstep.vocabulary.panels import Sheet
 

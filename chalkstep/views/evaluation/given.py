@@ -11,13 +11,14 @@ from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.metrics import Confusion, Curves, reaches
 from chalkstep.algorithms.preparation.examples import Examples
-from chalkstep.contract.abilities import Estimator, Explanation
+from chalkstep.contract.learner import Estimator
+from chalkstep.contract.predicting import Explanation
 from chalkstep.inputs.dataset import Column, excerpt
 from chalkstep.inputs.encoding import Input
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem, prepare
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Role
 from chalkstep.vocabulary.text import apart, count, num

@@ -6,7 +6,7 @@ from chalkstep.inputs.dataset import Column, Dataset, excerpt
 from chalkstep.inputs.link import by_position
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note, Offer
 from chalkstep.vocabulary.panels import Sheet
 from chalkstep.vocabulary.text import some_of

@@ -9,11 +9,11 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.evaluation import judging, resampling
 from chalkstep.algorithms.evaluation.judging import Chosen, Tested, Tried
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel

@@ -15,13 +15,14 @@ from chalkstep.algorithms.evaluation.judging import Results
 from chalkstep.algorithms.evaluation.resampling import Split
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.algorithms.preparation.gaps import filled
-from chalkstep.contract.abilities import Estimator, Exports
+from chalkstep.contract.abilities import Exports
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, Table, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.panels import Panel

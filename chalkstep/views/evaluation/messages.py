@@ -9,7 +9,7 @@ from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.inputs.dataset import Dataset, excerpt
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 
 from ..naive_bayes.data_kind import counts_rows, features_of, holds_messages

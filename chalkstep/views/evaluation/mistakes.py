@@ -12,7 +12,7 @@ from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Averaged, MatrixStep, Singled, Tallied, Totalled
 from chalkstep.algorithms.evaluation.metrics import Confusion, mean_of_defined
 from chalkstep.inputs.dataset import excerpt
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Mark, Rings

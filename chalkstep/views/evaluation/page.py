@@ -3,7 +3,7 @@
 from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.scaling import usual_scaling
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Patch
 
 from ..naive_bayes.zero_one import as_in_format_2

@@ -10,12 +10,12 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.metrics import Confusion
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.inputs.dataset import excerpt
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.text import count, num, percent

@@ -17,7 +17,7 @@ from chalkstep.algorithms.neural_network import backpropagation
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.preparation.examples import MADE_UP
 from chalkstep.algorithms.svm.smo import Machine
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import all_terms, gathered_products, repeated, sum_of_products

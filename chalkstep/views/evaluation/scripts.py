@@ -11,7 +11,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.preparation.examples import MADE_UP
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.vocabulary.literals import array
 
 from ..naive_bayes.counting_script import reading_lines

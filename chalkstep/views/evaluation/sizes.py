@@ -9,7 +9,7 @@ from chalkstep.inputs.dataset import excerpt
 from chalkstep.inputs.link import by_position
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 
 from .classifiers import CLASSIFIERS

@@ -7,7 +7,7 @@ from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.evaluation.judging import Tried, Validated
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block
 
 from .inquiry import Inquiry, roles_of

@@ -9,8 +9,8 @@ from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.evaluation.metrics import DECIMALS, least_loss_threshold, regrets
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import SHARES, Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.text import in_full, num
 

@@ -15,7 +15,7 @@ from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import count
 

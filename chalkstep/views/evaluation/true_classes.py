@@ -6,7 +6,7 @@ from contextlib import suppress
 from chalkstep.inputs.dataset import MOST_WHOLE_NUMBER_CLASSES, Column, Dataset
 from chalkstep.inputs.targets import TARGET_NAMES, last_usable, named_target
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import GLYPHS
 
 from .given_column import column_named, is_given, label_of

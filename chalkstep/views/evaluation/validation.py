@@ -16,11 +16,11 @@ from chalkstep.algorithms.evaluation.metrics import (
 )
 from chalkstep.algorithms.evaluation.resampling import Split
 from chalkstep.algorithms.numerics.rounding import mean_of
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.panels import Panel

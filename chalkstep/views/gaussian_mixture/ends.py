@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import NO_POINTS, Collapsed, Scored, Settled, Started
 from chalkstep.models.clusters import brief
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Rings

@@ -4,7 +4,7 @@ from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 POINTS, SPAN = 4, 7
 VARIANCES = (1, 1), (2, 2), (4, 4), (1, 4), (4, 1), (2, 4), (4, 2)

@@ -7,7 +7,7 @@ from chalkstep.algorithms.gaussian_mixture import Maximised, Mixture
 from chalkstep.algorithms.numerics.covariances import variances_of
 from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR, zero_if_tiny
 from chalkstep.models.clusters import MOST_COORDINATES, brief
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.questions import Quantity, Slip

@@ -11,8 +11,9 @@ from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.problem import prepare
 from chalkstep.running.selection import plan_of, select
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, Settings, declared
+from chalkstep.settings.shared import ASIDE, ATTEMPT, QUERY, REVEAL, SCALE, K, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import GLYPHS
 
 from .exercise import new_exercise

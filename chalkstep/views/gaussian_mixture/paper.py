@@ -12,7 +12,7 @@ from chalkstep.algorithms.numerics.covariances import variances_of
 from chalkstep.models.clusters import MOST_COORDINATES, brief
 from chalkstep.paper.paper import Paper, opened
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.questions import Quantity, Question
 from chalkstep.vocabulary.text import count, listed, num, subscript

@@ -9,9 +9,8 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
 from chalkstep.algorithms.numerics.covariances import Covariance, variances_of
-from chalkstep.contract.abilities import State
-from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED
-from chalkstep.settings.shared import Settings
+from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED, State
+from chalkstep.settings.typed import Settings
 
 from .components import Components
 from .rivals import bic

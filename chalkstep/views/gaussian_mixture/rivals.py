@@ -11,7 +11,7 @@ from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
 from chalkstep.algorithms.numerics.covariances import Covariance
 from chalkstep.cache import Cache
 from chalkstep.progress import report_progress
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Note
 from chalkstep.vocabulary.marks import Dot

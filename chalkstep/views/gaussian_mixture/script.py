@@ -5,9 +5,9 @@ import numpy as np
 from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
 from chalkstep.algorithms.numerics.covariances import variances_of
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.models.origin import moving_to, origin_for
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .components import Components
 

@@ -18,7 +18,7 @@ from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.inputs.link import by_position
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import MOST_ENTRIES, SHARES, Entry, EntryList
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note, Offer
 from chalkstep.vocabulary.text import count, num, some_of
 

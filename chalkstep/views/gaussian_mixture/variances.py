@@ -11,8 +11,8 @@ from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.numerics.covariances import variances_of
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.entries import Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Patch
 
 NO_VARIANCES = {"variances": "", "variances_for": "auto"}

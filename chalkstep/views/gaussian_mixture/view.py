@@ -19,8 +19,11 @@ from chalkstep.algorithms.gaussian_mixture import (
     Started,
     em,
 )
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.abilities import Exports, Iterates
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract.states import State
 from chalkstep.models.clusters import brief
 from chalkstep.preparing.labels import true_labels
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, check_copyable
@@ -29,8 +32,8 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role

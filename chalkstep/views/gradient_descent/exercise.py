@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.algorithms.gradient_descent.objective import Model, objective_for
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 # The mean of four numbers is a short decimal.
 POINTS, UPDATES = 4, 2

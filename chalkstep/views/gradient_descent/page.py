@@ -7,7 +7,8 @@ from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.problem import Plan
 from chalkstep.preparing.scaling import usual_scaling
-from chalkstep.settings.shared import Settings, Task
+from chalkstep.settings.shared import Task
+from chalkstep.settings.typed import Settings
 
 from .controls import CONTROLS, DECLARED
 from .exercise import new_exercise

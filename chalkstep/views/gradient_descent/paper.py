@@ -18,7 +18,7 @@ from chalkstep.paper.paper import Paper
 from chalkstep.paper.preparation import NOT_BY_HAND
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
 from chalkstep.vocabulary.marking import TOO_DELICATE, agrees, to_three_figures
 from chalkstep.vocabulary.questions import Quantity, Question

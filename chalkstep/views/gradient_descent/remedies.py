@@ -10,7 +10,7 @@ from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer, Patch
 from chalkstep.vocabulary.text import in_full
 

@@ -10,7 +10,7 @@ from chalkstep.algorithms.gradient_descent.optimisers import (
 )
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.text import count, in_full, num
 

@@ -8,7 +8,7 @@ from textwrap import indent
 from chalkstep.algorithms.gradient_descent.losses import ABSOLUTE
 from chalkstep.algorithms.gradient_descent.newton import has_one_bottom
 from chalkstep.algorithms.gradient_descent.optimisers import ADAM_BETA_2, ADAM_EPSILON
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 
 from .sensitivity import NUDGE
 from .setup import Setup

@@ -24,7 +24,7 @@ from chalkstep.preparing.limits import MOST_FEATURES
 from chalkstep.preparing.offers import keep_classes
 from chalkstep.preparing.problem import MOST_NUMBERS, Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import monomial
 

@@ -8,7 +8,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gradient_descent.descent import Measured, Updated
 from chalkstep.algorithms.gradient_descent.losses import SQUARED
 from chalkstep.algorithms.gradient_descent.objective import Reduction, scale_of
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.questions import Slip
 
 from .setup import Setup

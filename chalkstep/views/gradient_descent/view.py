@@ -13,16 +13,18 @@ from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent import descent
 from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Started, Updated
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.abilities import Exports, Iterates
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED, linear_states
+from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract.states import IN_DATA_UNITS, STANDARDISED, State, linear_states
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
 from chalkstep.settings.entries import MOST_CARRIED, Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent, Stops, stops_over
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel

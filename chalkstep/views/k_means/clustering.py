@@ -9,6 +9,8 @@ from chalkstep.preparing.labels import Labels
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.frame import Role
 
+MOST_MEMBERS = 60
+
 
 class Clustering(Clusters):
     def __init__(self, problem: Problem, k: int, labels: Labels | None) -> None:
@@ -35,3 +37,10 @@ class Clustering(Clusters):
             ]
             self._roles = step.clusters, roles
         return roles
+
+    def members(self, clusters: Array, j: int) -> str:
+        """Returns the numbers of a cluster's points, as a list in words."""
+        rows = np.flatnonzero(clusters == j)
+        numbers = ", ".join(str(self.problem.number(i)) for i in rows[:MOST_MEMBERS])
+        rest = len(rows) - MOST_MEMBERS
+        return f"{numbers} and {rest:,} more" if rest > 0 else numbers

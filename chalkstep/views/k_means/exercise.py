@@ -4,12 +4,13 @@ from itertools import product
 from random import Random
 
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+
+from .settings import KMeansSettings
 
 SIZES, SIDE, GRID = (3, 4), 5, 10
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
+def new_exercise(settings: KMeansSettings, random: Random) -> str:
     places: list[tuple[int, int]] = []
     for size in SIZES:
         left, bottom = (random.randint(0, GRID - SIDE) for _ in range(2))

@@ -26,7 +26,7 @@ from .clustering import Clustering
 MOST_SPOKES = 400
 
 
-class Picture:
+class CentresPicture:
     def __init__(self, plane: Plane, clustering: Clustering) -> None:
         self.plane, self.clustering, self.X = plane, clustering, plane.problem.X
         self.colours: list[int] = [clustering.colour(j) for j in range(clustering.k)]
@@ -54,9 +54,9 @@ class Picture:
         return marks
 
     def _key(self, step: Step[Any], can_drag: bool) -> list[Mark]:
-        """On the stage, so that it is never in view without what it speaks of."""
+        """Returns a caption. It is on the stage, so it is always beside what it explains."""
         has_moved = isinstance(step, Grouped) and (step.model != self.clustering.history[0]).any()
-        parts = ["purple: a centre's path"] * bool(has_moved)
+        parts = ["purple: a centre's path"] if has_moved else []
         if can_drag and (isinstance(step, Settled) or not isinstance(step, Grouped)):
             parts.append("drag a centre" if parts else "drag a numbered centre")
         return [Caption(" · ".join(parts), screen_only=True)] if parts else []

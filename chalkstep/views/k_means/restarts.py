@@ -1,11 +1,9 @@
 """The best of several k-means++ attempts, for the elbow and to expose a local optimum."""
 
-from numpy.random import RandomState
-
-from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.numerics.search import squared_distances
 from chalkstep.cache import Cache
+from chalkstep.models.k_means import KMeans, LloydSettings
 from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
 
@@ -17,7 +15,7 @@ BEST_RESTARTS: Cache[tuple[float, int]] = Cache(100_000, lambda _: 0)
 
 
 def restarts_for(problem: Problem) -> int:
-    """Fewer on a large table, and none on the largest."""
+    """Returns how many attempts to make: fewer on a large table, and none on the largest."""
     return min(MOST_RESTARTS, RESTART_WORK // problem.X.size)
 
 
@@ -30,7 +28,7 @@ def _restarted(problem: Problem, k: int) -> tuple[float, int]:
     X, results = problem.X, []
     for attempt in range(1, restarts_for(problem) + 1):
         report_progress()
-        start = k_means.plus_plus(X, k, RandomState([problem.plan.seed, attempt]))
-        centres = final_model(k_means.lloyd(X, start))
+        settings = LloydSettings(seed=problem.plan.seed, attempt=attempt, k=k)
+        centres = final_model(KMeans(problem.examples, settings).steps())
         results.append((float(squared_distances(X, centres).min(axis=1).sum()), attempt))
     return min(results)

@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 POINTS, LARGEST_K, USUAL_K = 8, 5, 3
 GRID = [*product(range(9), repeat=2)]

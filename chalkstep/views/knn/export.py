@@ -5,7 +5,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.knn import Neighbours
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 
 # The two libraries may order distances, or votes, differently if they agree to this share.
 SLACK = 10 * TIE_TOLERANCE

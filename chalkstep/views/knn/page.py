@@ -8,7 +8,8 @@ from chalkstep.algorithms.core.settings import Range, declare
 from chalkstep.contract.page import Page
 from chalkstep.preparing.problem import Plan
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import QUERY, SCALE, TASK, TEST, Settings, declared
+from chalkstep.settings.shared import QUERY, SCALE, TASK, TEST, declared
+from chalkstep.settings.typed import Settings
 
 from .exercise import new_exercise
 from .view import KnnView

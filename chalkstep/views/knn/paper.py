@@ -11,7 +11,7 @@ from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.knn import Counted, Decided, Measured
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.marking import nearly_tie
 from chalkstep.vocabulary.questions import Choice, Quantity, Question, Selection

@@ -11,8 +11,11 @@ from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.knn import Counted, Decided, Neighbours
 from chalkstep.algorithms.numerics import search
-from chalkstep.contract.abilities import Estimator, Exports, Predicts
-from chalkstep.contract.numbers import Numbers, answer_of
+from chalkstep.contract.abilities import Exports
+from chalkstep.contract.facts import answer_of
+from chalkstep.contract.learner import Estimator
+from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Predicts
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
@@ -20,7 +23,7 @@ from chalkstep.preparing.plane import RASTER_SIZE, Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame

@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.algorithms.preparation.tokens import words_of
 from chalkstep.inputs.dataset import Column, Dataset
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .zero_one import counted_columns
 

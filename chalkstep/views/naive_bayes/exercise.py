@@ -5,7 +5,7 @@ from typing import Any
 
 from chalkstep.paper.exercise_table import packed
 from chalkstep.paper.themes import THEMES, drawn_cases
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 ROWS, MESSAGES = 10, 5
 # Each topic's own words. Its messages also borrow from the other's.

@@ -17,7 +17,7 @@ from chalkstep.algorithms.naive_bayes import (
     Tested,
 )
 from chalkstep.algorithms.numerics.blocks import by_blocks
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.vocabulary.literals import array
 
 from .counting_script import reading_lines

@@ -9,8 +9,9 @@ from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.settings.controls import OFF, Control
-from chalkstep.settings.shared import QUERY, TEST, Settings, declared
+from chalkstep.settings.shared import QUERY, TEST, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Patch
 
 from .data_kind import DataKind, features_of, kind_of

@@ -23,7 +23,7 @@ from chalkstep.algorithms.naive_bayes import (
 )
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
 from chalkstep.vocabulary.text import from_log, num

@@ -14,7 +14,7 @@ from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.inputs.dataset import excerpt
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import num
 
 from .data_kind import kind_of

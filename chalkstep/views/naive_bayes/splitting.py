@@ -10,7 +10,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.preparation.gaps import filled, medians
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 
 FEWEST_TO_SPLIT = 10

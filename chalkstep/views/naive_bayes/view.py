@@ -24,14 +24,16 @@ from chalkstep.algorithms.naive_bayes import (
     Weighed,
 )
 from chalkstep.algorithms.numerics.blocks import by_blocks
-from chalkstep.contract.abilities import Estimator, Exports, Predicts
+from chalkstep.contract.abilities import Exports
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Predicts
 from chalkstep.inputs.dataset import Dataset, excerpt
 from chalkstep.inputs.link import by_position
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import AxisLine, Mark

@@ -6,7 +6,7 @@ from typing import Literal
 from chalkstep.algorithms.core.settings import declare
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Offer, Patch
 from chalkstep.vocabulary.text import some_of
 

@@ -11,7 +11,7 @@ from chalkstep.algorithms.neural_network.layers import Training, training_for
 from chalkstep.algorithms.neural_network.output_layer import scoring_for
 from chalkstep.algorithms.preparation.features import expand, powers_for
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 INPUTS, TARGETS = (-2, -1, 1, 2), (0, 1)
 TENTHS = [n / 10 for n in range(-6, 7) if n]

@@ -5,7 +5,7 @@ from typing import Any
 
 from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.neural_network.backpropagation import mean_loss
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.vocabulary.literals import array
 from chalkstep.vocabulary.text import listed
 

@@ -4,7 +4,7 @@ from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.scaling import usual_scaling
 from chalkstep.running.selection import further_targets
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .controls import CONTROLS, DECLARED, EXERCISE
 from .exercise import new_exercise

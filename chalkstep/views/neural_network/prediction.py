@@ -6,7 +6,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gradient_descent.losses import sigmoid
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.running.predictions import standardising
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import gathered_products, products

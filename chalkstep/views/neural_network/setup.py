@@ -14,7 +14,7 @@ from chalkstep.algorithms.numerics.rounding import mean_of, spreads_of, zero_if_
 from chalkstep.algorithms.preparation.features import expand, powers_for
 from chalkstep.preparing.problem import MOST_NUMBERS, Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import monomial, num, subscript
 

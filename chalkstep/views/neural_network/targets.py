@@ -7,7 +7,7 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.running.selection import further_targets
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
 
 MOST_TARGETS = 8

@@ -16,15 +16,18 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     LayerStep,
     Stopped,
 )
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.abilities import Exports, Iterates
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract.states import State
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
 from chalkstep.settings.entries import AROUND_ZERO, MOST_CARRIED, Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 # Five, so that dividing by n or by n − 1 gives a short decimal.
 POINTS, REACH = 5, 4

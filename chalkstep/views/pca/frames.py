@@ -8,8 +8,8 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Projected, Rebuilt, Tried
-from chalkstep.contract.abilities import Explanation
-from chalkstep.settings.shared import Settings
+from chalkstep.contract.predicting import Explanation
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Dot, Handle, Label, Path, Rings

@@ -8,8 +8,9 @@ from chalkstep.algorithms.core.settings import Numbers, Range, declare
 from chalkstep.contract.page import Page
 from chalkstep.preparing.problem import Plan
 from chalkstep.settings.controls import SHARED_CONTROLS, Control
-from chalkstep.settings.shared import ASIDE, QUERY, SCALE, Settings, declared
+from chalkstep.settings.shared import ASIDE, QUERY, SCALE, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from .exercise import new_exercise
 from .view import PcaView

@@ -10,7 +10,7 @@ from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.pca import Components, Covaried, Found, Tried
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
 from chalkstep.vocabulary.questions import Quantity, Question
 from chalkstep.vocabulary.text import count, num, vec

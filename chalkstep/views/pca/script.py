@@ -5,7 +5,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.pca import Components
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.models.origin import moving_to, origin_for
 
 # Variances that are nearer than this share of the largest leave their directions to rounding.

@@ -10,8 +10,10 @@ from chalkstep.algorithms import pca
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.numerics.rounding import mean_of
 from chalkstep.algorithms.pca import Components
-from chalkstep.contract.abilities import Derives, Estimator, Explains, Explanation, Exports
+from chalkstep.contract.abilities import Derives, Exports
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
+from chalkstep.contract.predicting import Explains, Explanation
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
 from chalkstep.preparing.labels import true_labels
 from chalkstep.preparing.limits import check_copyable, check_measurable
@@ -20,8 +22,8 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import Entry, EntryList, stops_among
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame

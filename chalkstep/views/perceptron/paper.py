@@ -1,23 +1,24 @@
 """The perceptron on paper: its mistakes, and the weights after each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Step, Stop
-from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
+from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.perceptron import Checked, Line, Passed, Started, Updated
+from chalkstep.contract import Fact, ask
 from chalkstep.paper.paper import MOST_ROWS_LISTED, Paper
 from chalkstep.paper.preparation import NOT_BY_HAND
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Quantity, Question, Selection
 from chalkstep.vocabulary.sums import MOST_TERMS
-from chalkstep.vocabulary.text import num, signed, subscript, vec
+from chalkstep.vocabulary.text import num
 
 from .exercise import PASSES
+from .settings import PerceptronSettings
 from .statement import MOST_PASSES_BY_HAND, statement
 from .view import PerceptronView
 
@@ -25,42 +26,31 @@ MOST_WEIGHTS_ASKED, MOST_CHECKS, MOST_UPDATES = 9, 40, 20
 MOST_COORDINATES = 4
 
 
-class PerceptronPaper(Paper):
+class PerceptronPaper(Paper[PerceptronView, PerceptronSettings]):
+    tabulated = (Updated,)
+
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        assert isinstance(run.view, PerceptronView)
-        assert isinstance(run.trace.last, PerceptronStep)
-        self.setup, self.say, self.last = run.view.setup, run.view.setup.spelling, run.trace.last
-        self.summary = run.view.frames.summary
-        steps = [kept.step for kept in run.trace.kept]
-        self.checks = [step for step in steps if isinstance(step, Checked)]
-        self.updates = [step for step in steps if isinstance(step, Updated)]
-        self.passes = [step for step in steps if isinstance(step, Passed)]
+        self.wording, self.learner, self.last = self.view.wording, self.view.learner, self.view.last
+        self.checks, self.updates = self.steps(Checked), self.steps(Updated)
+        self.passes = self.steps(Passed)
 
     def statement(self) -> Iterator[Block]:
-        first = self.run.trace.kept[0].step
-        assert isinstance(first, PerceptronStep)
-        return statement(self.setup, first)
+        return statement(self.wording, self.steps(Started)[0].line)
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Updated)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Updated)
-        setup, x, y, line = self.setup, self.setup.X[step.i], self.setup.y[step.i], step.line
-        cells = {"pass": f"{step.epoch:,}", "point": str(self.problem.number(step.i))}
-        cells["x"] = vec(x, MOST_COORDINATES)
-        if setup.binary:
-            cells |= {"y": signed(y), "score": num(float(step.before.scores(x)))}
-            cells[self.say("new w")] = vec(line.w, MOST_TERMS)
-            return cells | ({self.say("new b"): num(float(line.b))} if setup.intercept else {})
-        for role, c in (("class", y), ("rival", setup.rival(step.before, step.i))):
-            weights = vec(setup.weights(Line(line.w[c], line.b[c])), MOST_COORDINATES)
-            cells |= {role: self.problem.tags[c], self.say(f"{role}'s new (w, b)"): weights}
-        return cells
+    def columns(self) -> Mapping[str, str]:
+        columns = {"epoch": "pass", "row": "point", "x": "x"}
+        if self.learner.is_binary:
+            columns |= {"y": "y", "score": "score", "w": "new $w"}
+            columns |= {"b": "new $b"} if self.settings.intercept else {}
+        else:
+            columns |= {"own": "class", "own_weights": "class's new $bracketed"}
+            columns |= {"rival": "rival", "rival_weights": "rival's new $bracketed"}
+        return {name: self.view.notation.text(heading) for name, heading in columns.items()}
 
     def in_full(self) -> Sequence[Recorded]:
-        """A mistake with its update, and a point that is right. Zero weights show no arithmetic."""
+        """Returns a mistake with its update, and a point that is right. It prefers steps whose
+        weights are not zero, as those show some arithmetic."""
         kept = self.run.trace.kept
         checks = [
             (place, one.step) for place, one in enumerate(kept) if isinstance(one.step, Checked)
@@ -76,15 +66,15 @@ class PerceptronPaper(Paper):
         return [kept[place] for place in sorted([*mistake, *update, *right])]
 
     def answer(self) -> Iterator[Block]:
-        yield from self.summary.weights(self.last)
-        names, model = self.setup.names, self.last.model
-        if self.setup.binary and len(names) > MOST_TERMS:
+        yield from self.wording.weights(self.last)
+        names, model = self.wording.features, self.last.model
+        if self.learner.is_binary and len(names) > MOST_TERMS:
             rows = [[name, num(w)] for name, w in zip(names, model.w, strict=True)]
-            yield Table(["feature", self.say("w")], rows[:MOST_ROWS_LISTED])
+            yield Table(["feature", self.view.notation.text("$w")], rows[:MOST_ROWS_LISTED])
             if len(rows) > MOST_ROWS_LISTED:
                 yield Note(f"These are the first {MOST_ROWS_LISTED} of {len(rows):,} weights.")
-        elif not self.setup.binary and self.last.working_line:
-            yield self.summary.class_table(model)
+        elif not self.learner.is_binary and self.last.working_line:
+            yield self.wording.class_table(model)
 
     def questions(self) -> Sequence[Question]:
         if not (self.updates and self.passes):
@@ -96,51 +86,47 @@ class PerceptronPaper(Paper):
             Selection("Which points are mistakes in the first pass?", first_pass),
             self._weights("Find the weights after the first pass.", self.passes[0].line),
             Quantity("How many updates are made in all?", ["updates"], [self.last.updates]),
-            self._weights(
-                f"Find the {variant[self.settings['variant']]} weights.", self.last.model
-            ),
+            self._weights(f"Find the {variant[self.settings.variant]} weights.", self.last.model),
         ]
-        if self.settings["epochs"] > 1:
+        if self.settings.epochs > 1:
             return parts
-        return parts[:3] if self.settings["variant"] == "plain" else [*parts[:3], parts[4]]
+        return parts[:3] if self.settings.variant == "plain" else [*parts[:3], parts[4]]
 
     def _weights(self, prompt: str, line: Line) -> Quantity:
-        setup, say = self.setup, self.say
-        names = [say("w") + subscript(n + 1) for n in range(len(setup.names))]
-        names += [say("b")] * setup.intercept
-        if setup.binary:
-            return Quantity(prompt, names, setup.weights(line).tolist())
-        values = np.column_stack([line.w, line.b])[:, : len(names)].ravel().tolist()
-        return Quantity(prompt, [f"{w} of {c}" for c in self.problem.tags for w in names], values)
+        w, b = self.wording.weight_facts(line)
+        if self.learner.is_binary:
+            return ask(prompt, w, b)
+        names = [f"{name} of {tag}" for tag in self.problem.tags for name in (*w.names, *b.names)]
+        return ask(prompt, Fact(self.wording.as_vector(line), names))
 
     def flaw(self) -> str | None:
-        last, most = self.last, self.settings["epochs"]
+        last, most = self.last, self.settings.epochs
         if self.problem.plan.standardise:
             return NOT_BY_HAND
-        if last.line.w.size + last.line.b.size * self.setup.intercept > MOST_WEIGHTS_ASKED:
+        if self.wording.as_vector(last.line).size > MOST_WEIGHTS_ASKED:
             return "There are too many weights to update by hand. Use fewer columns or classes."
-        is_long = last.epoch * len(self.setup.y) > MOST_CHECKS or last.updates > MOST_UPDATES
+        is_long = last.epoch * len(self.learner.y) > MOST_CHECKS or last.updates > MOST_UPDATES
         if is_long or last.epoch > MOST_PASSES_BY_HAND:
             return "The run is too long to do by hand. Use fewer rows, or allow fewer passes."
         if last.updates < 2 or not self.passes[: min(2, most)][-1].mistakes:
             return "The perceptron has too little to learn."
-        if self.passes[0].mistakes in (1, len(self.setup.y)):
-            return "The first pass has only one mistake, or nothing else."
+        if self.passes[0].mistakes in (1, len(self.learner.y)):
+            return "In the first pass, only one point is a mistake, or all of them are."
         if any(map(self._is_tied, self.checks)):
             return "A score is so near zero, or another, that it turns on a tie."
         return self._flaw_in_the_ending()
 
     def _is_tied(self, step: Checked) -> bool:
         """At the start, the tie is the one that the statement's rule is there for."""
-        size = np.max(abs(step.line.w) @ abs(self.setup.X[step.i]))
+        size = np.max(abs(step.line.w) @ abs(self.learner.X[step.i]))
         return bool(step.updates and abs(step.margin) <= 0.005 * size)
 
     def _flaw_in_the_ending(self) -> str | None:
-        last, setup = self.last, self.setup
-        if self.settings["variant"] == "pocket":
-            is_idle = setup.errors(last.model) == setup.errors(last.line)
+        last, errors = self.last, self.learner.training_errors
+        if self.settings.variant == "pocket":
+            is_idle = errors(last.model) == errors(last.line)
             return "The pocket is no better than the last weights." if is_idle else None
-        if self.settings["epochs"] >= PASSES and self.run.trace.stop is Stop.OUT_OF_BUDGET:
+        if self.settings.epochs >= PASSES and self.run.trace.stop is Stop.OUT_OF_BUDGET:
             return "The passes run out before the perceptron settles. Allow more, or at most two."
         return None
 

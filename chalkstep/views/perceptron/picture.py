@@ -10,36 +10,34 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import Arrow, Caption, Contour, Group, Mark, Polynomial, Regions
 from chalkstep.vocabulary.text import num
 
-from .setup import Setup
+from .wording import Wording
 
 
-class Picture:
-    def __init__(self, plane: Plane, setup: Setup, reach: Array) -> None:
+class LinePicture:
+    def __init__(self, plane: Plane, wording: Wording, reach: Array) -> None:
         """`reach` is how far w goes below and above 0 on each axis: it sets the arrows' scale."""
-        self.plane, self.setup = plane, setup
-        self.has_arrows = plane.has_two_inputs and len(setup.powers) == 2 and reach.any()
+        self.plane, self.learner, self.spelt = plane, wording.learner, wording.notation.text
+        self.has_arrows = plane.has_two_inputs and len(self.learner.powers) == 2 and reach.any()
         if self.has_arrows:
             self.origin, self.shrink = self._arrow_frame(reach)
         self.of = cache(self._of)
 
     def _of(self, model: Line, line: Line) -> Group:
         """The model is shaded. It differs from the working line in the pocket and averaged runs."""
-        setup, colours = self.setup, self.setup.problem.colours
-        spread = float(np.abs(model.scores(setup.X)).mean())
+        colours, plus = self.plane.problem.colours, self.plane.problem.plus
+        spread = float(np.abs(model.scores(self.learner.X)).mean())
         steepness = 2 / spread if spread else 1.0
-        if not setup.binary:
+        if not self.learner.is_binary:
             scores = [self._score(Line(w, b)) for w, b in zip(model.w, model.b, strict=True)]
             return Group([Regions(scores, colours, steepness)])
-        score, sides = self._score(model), [colours[1 - setup.plus], colours[setup.plus]]
+        score, sides = self._score(model), [colours[1 - plus], colours[plus]]
         marks: list[Mark] = [Regions([score], sides, steepness)]
         if model is line:
             marks.append(Contour(score))
         else:
             marks += [Contour(score, "target"), Contour(self._score(line))]
         if self.has_arrows:
-            marks.append(
-                Arrow(self._tip(0 * line.w), self._tip(line.w), "model", setup.spelling("w"))
-            )
+            marks.append(Arrow(self._tip(0 * line.w), self._tip(line.w), "model", self.spelt("$w")))
         if line.w.any():
             marks += self._arrow_scale()
         return Group(marks)
@@ -47,8 +45,8 @@ class Picture:
     def _arrow_scale(self) -> list[Mark]:
         if not self.has_arrows:
             return []
-        scale = f" at {num(self.shrink)} × their length" * (self.shrink != 1)
-        start = " from the middle" * bool(self.origin.any())
+        scale = f" at {num(self.shrink)} × their length" if self.shrink != 1 else ""
+        start = " from the middle" if self.origin.any() else ""
         return [Caption(f"arrows{start}{scale}")] if start or scale else []
 
     def update(self, before: Line, after: Line) -> list[Mark]:
@@ -58,19 +56,19 @@ class Picture:
             start, old, new = (self._tip(w) for w in (0 * after.w, before.w, after.w))
             marks += [
                 Arrow(start, old, "ghost"),
-                Arrow(old, new, "change", self.setup.spelling("ηyx")),
+                Arrow(old, new, "change", self.spelt("${rate}yx")),
             ]
         return marks if after.w.any() else [*marks, *self._arrow_scale()]
 
     def _score(self, line: Line) -> Polynomial:
-        return self.plane.polynomial(line.w, float(line.b), self.setup.powers)
+        return self.plane.polynomial(line.w, float(line.b), self.learner.powers)
 
     def _tip(self, w: Array) -> list[float]:
         return self.plane.place(self.origin + self.shrink * w)
 
     def _arrow_frame(self, reach: Array) -> tuple[Array, float]:
         """Where arrows start (the middle, if the origin leaves them no room), and their scale."""
-        low, high = self.setup.problem.to_model(self.plane.window.T)
+        low, high = self.plane.problem.to_model(self.plane.window.T)
 
         def fit_from(start: Array) -> float:
             room = np.array([start - low, high - start])

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 
-from chalkstep.algorithms.perceptron import Line, PerceptronStep, row_orders
+from chalkstep.algorithms.perceptron import Line, row_orders
+from chalkstep.models.perceptron import Perceptron
 from chalkstep.paper.preparation import named, preparation, signs
 from chalkstep.preparing.plane import HAND_SIZED
-from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.text import count, in_full, listed
 
-from .setup import Setup
+from .rules import BIAS_UPDATE, UPDATE
+from .settings import PerceptronSettings
+from .wording import Wording
 
 MOST_PASSES_BY_HAND = 6
 MISTAKES = {
@@ -18,73 +22,77 @@ MISTAKES = {
 }
 
 
-def statement(setup: Setup, first: PerceptronStep) -> Iterator[Block]:
-    yield Note(" ".join([*_task(setup, first.line), *preparation(setup.problem)]))
-    yield from (_two_classes if setup.binary else _several_classes)(setup)
-    yield Note(" ".join([_order(setup), _ending(setup), *_answer(setup)]))
+def statement(wording: Wording, start: Line) -> Iterator[Block]:
+    settings, learner = wording.settings, wording.learner
+    yield Note(" ".join([*_task(wording, start), *preparation(wording.problem)]))
+    yield from _two_classes(wording) if learner.is_binary else _several_classes(wording)
+    yield Note(" ".join([_order(wording.problem, settings), _ending(settings), *_answer(learner)]))
 
 
-def _task(setup: Setup, start: Line) -> Iterator[str]:
-    say = setup.spelling
-    inputs = named(setup.names)
-    yield f"Train a perceptron{' with no bias term' * (not setup.intercept)} on {inputs}."
-    if setup.binary:
-        yield from signs(setup.problem, setup.plus)
-        weights = setup.weights_text(start, more=10)
+def _task(wording: Wording, start: Line) -> Iterator[str]:
+    spelt, settings = wording.notation.text, wording.settings
+    bias = "" if settings.intercept else " with no bias term"
+    yield f"Train a perceptron{bias} on {named(wording.features)}."
+    if wording.learner.is_binary:
+        yield from signs(wording.problem, wording.problem.plus)
+        weights = wording.equations(start, more_digits=10)
     else:
-        weights = say("w, b = 0 for each class")
-    rate = f"{say('η')} = {in_full(setup.settings['rate'])}"
+        weights = spelt("$weights = 0 for each class")
+    rate = f"{spelt('$rate')} = {in_full(settings.rate)}"
     yield f"Start from {weights}, and use the learning rate {rate}."
 
 
-def _two_classes(setup: Setup) -> Iterator[Block]:
-    say = setup.spelling
-    yield Note(f"A point x scores s = {say('w·x + b')}. {MISTAKES[setup.zero]} After a mistake:")
-    bias = r", \quad b \leftarrow b + \eta\,y" * setup.intercept
-    yield formula(say.latex(rf"w \leftarrow w + \eta\,y\,x{bias}"))
-
-
-def _several_classes(setup: Setup) -> Iterator[Block]:
-    say, x = setup.spelling, "(x, 1)" if setup.intercept else "x"
-    yield Note(
-        f"Each class gives a point x the score {say('w·x + b')}. The rival r of the true class y "
-        "is the other class that scores highest or, in a tie, the first in this order: "
-        f"{named(setup.problem.tags)}. It is a mistake unless y scores "
-        "higher than r. After a mistake:"
+def _two_classes(wording: Wording) -> Iterator[Block]:
+    notation, mistake = wording.notation, MISTAKES[wording.learner.zero]
+    yield Note(notation.text(f"A point x scores s = $score. {mistake} After a mistake:"))
+    yield notation.formula(
+        rf"{UPDATE}, \quad {BIAS_UPDATE}" if wording.settings.intercept else UPDATE
     )
-    rules = (rf"(w, b)_{c} \leftarrow (w, b)_{c} {sign} \eta\,{x}" for c, sign in ("y+", "r-"))
-    yield formula(say.latex(r", \quad ".join(rules)))
 
 
-def _order(setup: Setup) -> str:
-    settings, rows = setup.settings, len(setup.y)
-    if settings["order"] == "given":
+def _several_classes(wording: Wording) -> Iterator[Block]:
+    notation = wording.notation
+    yield Note(
+        f"Each class gives a point x the score {notation.text('$score')}. The rival r of the true "
+        "class y is the other class that scores highest or, in a tie, the first in this order: "
+        f"{named(wording.problem.tags)}. It is a mistake unless y scores higher than r. "
+        "After a mistake:"
+    )
+    yield notation.formula(
+        r"${bracketed}_y \leftarrow ${bracketed}_y + $rate\,$point, \quad "
+        r"${bracketed}_r \leftarrow ${bracketed}_r - $rate\,$point"
+    )
+
+
+def _order(problem: Problem, settings: PerceptronSettings) -> str:
+    rows = len(problem.train)
+    if settings.order == "given":
         return "Each pass takes the points in the table's order."
     if rows > HAND_SIZED:
-        return f"The points are shuffled before each pass (seed {settings['seed']})."
-    told = min(settings["epochs"], MOST_PASSES_BY_HAND)
+        return f"The points are shuffled before each pass (seed {settings.seed})."
+    told = min(settings.epochs, MOST_PASSES_BY_HAND)
     orders = [
-        f"({', '.join(str(setup.problem.number(i)) for i in order)})"
-        for order in row_orders(rows, told, "shuffled", settings["seed"])
+        f"({', '.join(str(problem.number(i)) for i in order)})"
+        for order in row_orders(rows, told, "shuffled", settings.seed)
     ]
-    which = "first passes" if told < settings["epochs"] else "passes"
+    which = "first passes" if told < settings.epochs else "passes"
     return f"The {which} take the points in these orders: {listed(orders)}."
 
 
-def _ending(setup: Setup) -> str:
-    most = count(setup.settings["epochs"], "pass", "passes")
-    is_fixed = setup.settings["order"] == "given"
-    repeat = ", or one that brings back the weights that a pass began with" * is_fixed
+def _ending(settings: PerceptronSettings) -> str:
+    most = count(settings.epochs, "pass", "passes")
+    is_fixed = settings.order == "given"
+    repeat = ", or one that brings back the weights that a pass began with" if is_fixed else ""
     return f"Stop after a pass with no mistake{repeat}, and after {most} at most."
 
 
-def _answer(setup: Setup) -> Iterator[str]:
-    if setup.settings["variant"] == "averaged":
+def _answer(learner: Perceptron) -> Iterator[str]:
+    if learner.settings.variant == "averaged":
         yield "The answer is the mean of the weights after each point, in every pass."
-    elif setup.settings["variant"] == "pocket":
-        tie = f"a score of zero predicts {'+1' if setup.zero == 'positive' else '−1'}"
+    elif learner.settings.variant == "pocket":
+        tie = f"a score of zero predicts {'+1' if learner.zero == 'positive' else '−1'}"
         yield (
             "After each point, count the training points that the weights misclassify (here "
-            f"{tie if setup.binary else 'a tie goes to the first class'}). The answer, or pocket, "
-            "is the first weights with the fewest or, if some have none, the last of those."
+            f"{tie if learner.is_binary else 'a tie goes to the first class'}). The answer, or "
+            "pocket, is the first weights with the fewest or, if some have none, the last of those."
         )

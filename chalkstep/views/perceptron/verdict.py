@@ -1,52 +1,56 @@
 """How the run ended, and what theory promised."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from chalkstep.algorithms.core.recorder import record
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.numerics import separability
 from chalkstep.algorithms.perceptron import MOST_EPOCHS, PerceptronStep
+from chalkstep.models.perceptron import Perceptron
 from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
 from chalkstep.vocabulary.text import count, num
 
-from .setup import Setup
+from .wording import Wording
 
 # How far a run is followed past its end: about 20,000 steps, and fewer on a wide table.
 MOST_NUMBERS_AHEAD = 20_000_000
 
 
-@dataclass(frozen=True)
 class Verdict:
-    setup: Setup
-    stop: Stop
-    last: PerceptronStep
+    def __init__(self, wording: Wording, stop: Stop, last: PerceptronStep) -> None:
+        self.wording, self.learner, self.settings = wording, wording.learner, wording.settings
+        self.stop, self.last = stop, last
 
     @cached_property
     def separable(self) -> bool | None:
-        """None where the data is too large to tell."""
+        """Whether the classes can be separated, or None if the data is too large to tell."""
         if self.stop is Stop.CONVERGED and not self._may_end_on_a_point:
             return True
-        return separability.is_separable(self.setup.X, self.setup.y, self.setup.intercept)
+        return separability.is_separable(self.learner.X, self.learner.y, self.settings.intercept)
+
+    @property
+    def _where(self) -> str:
+        return "" if self.settings.intercept else " through the origin"
 
     @property
     def _may_end_on_a_point(self) -> bool:
-        """Where only a boundary with points on it will do. A bias could shift it off them."""
-        return not self.setup.intercept and self.setup.zero != "mistake"
+        """Whether the run could converge with points on the boundary, which no bias can shift."""
+        return not self.settings.intercept and self.learner.zero != "mistake"
 
     @cached_property
     def remedy(self) -> Offer | None:
         """A change that is known to end the run, because it has been tried."""
         if self.stop is not Stop.OUT_OF_BUDGET or not self.separable:
             return None
-        problem, most = self.setup.problem, MOST_NUMBERS_AHEAD // (self.setup.X.shape[1] + 1000)
-        settings = {**self.setup.settings, "epochs": MOST_EPOCHS, "variant": "plain"}
+        problem, most = self.wording.problem, MOST_NUMBERS_AHEAD // (self.learner.X.shape[1] + 1000)
+        settings = self.settings.changed(epochs=MOST_EPOCHS, variant="plain")
         standardised = replace(problem, plan=replace(problem.plan, standardise=True))
-        for tried in [problem, *[standardised] * (not problem.plan.standardise)]:
-            ahead = record(Setup(tried, settings).steps(), keep=6, limit=most)
+        for tried in [problem] if problem.plan.standardise else [problem, standardised]:
+            ahead = record(Perceptron(tried.examples, settings).steps(), keep=6, limit=most)
             if ahead.stop is Stop.CONVERGED and isinstance(ahead.last, PerceptronStep):
-                epochs = max(ahead.last.epoch, self.setup.settings["epochs"])
+                epochs = max(ahead.last.epoch, self.settings.epochs)
                 ending = f"it ends after {count(ahead.last.epoch, 'pass', 'passes')}"
                 if tried is problem:
                     return Offer(f"Allow more passes: {ending}", {"epochs": str(epochs)})
@@ -56,22 +60,23 @@ class Verdict:
         return None
 
     def outcome(self) -> str:
-        setup, last = self.setup, self.last
+        last = self.last
         work = f"{count(last.epoch, 'pass', 'passes')} and {count(last.updates, 'update')}"
         if self.stop is Stop.CONVERGED:
-            if setup.settings["variant"] == "averaged":
+            if self.settings.variant == "averaged":
                 return f"Converged after {work}; the answer is the average of the weights."
-            if not setup.binary:
+            if not self.learner.is_binary:
                 return f"Converged after {work}."
-            weights = setup.weights_text(last.model, setup.digits(last.model).more)
+            weights = self.wording.equations(last.model, self.wording.digits(last.model).more)
             return f"Converged after {work}: {weights}."
         if self.separable is False:
             ending = "Cycling" if self.stop is Stop.CYCLING else "Not converged"
-            is_line = setup.settings["extra"] == "none" and len(setup.names) <= 2
+            is_line = self.settings.extra == "none" and len(self.wording.features) <= 2
             divider = "line" if is_line else "flat boundary in these features"
-            divider += " through the origin" * (not setup.intercept)
-            strictly = " without touching a point" * self._may_end_on_a_point
-            return f"{ending} after {work}. No {divider} separates this data{strictly}."
+            strictly = " without touching a point" if self._may_end_on_a_point else ""
+            return (
+                f"{ending} after {work}. No {divider}{self._where} separates this data{strictly}."
+            )
         if self.stop is Stop.CYCLING:
             return f"Cycling after {work}."
         if not self.separable:
@@ -84,7 +89,7 @@ class Verdict:
         if self.separable is None:
             yield Note("The data is too large to test for separability.")
             return
-        if not (self.separable or self.setup.intercept):
+        if not (self.separable or self.settings.intercept):
             ending = "no number of passes will end the run"
             if self._may_end_on_a_point:
                 ending = "the run can end only with a point on the boundary, and may never end"
@@ -99,11 +104,10 @@ class Verdict:
                 "boundary that is flat in its features is the perceptron's inductive bias."
             )
             return
-        setup, made = self.setup, self.last.updates
-        how = " through the origin" * (not setup.intercept)
-        yield Note(f"The data is linearly separable{how}, so the perceptron must converge.")
-        bound = separability.mistake_bound(setup.X, setup.y, setup.intercept)
-        if bound and not any(setup.start):
+        made = self.last.updates
+        yield Note(f"The data is linearly separable{self._where}, so the perceptron must converge.")
+        bound = separability.mistake_bound(self.learner.X, self.learner.y, self.settings.intercept)
+        if bound and not any(self.learner.start):
             template = r"\left(\frac{R}{\gamma}\right)^2 = \left(\frac{@}{@}\right)^2 = @"
             yield formula(template, num(bound.radius), num(bound.margin), num(bound.mistakes))
             yield Note(f"That is the mistake bound: the most it can make. It made {made:,}.")

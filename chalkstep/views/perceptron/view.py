@@ -1,158 +1,140 @@
-"""How one run of the perceptron is told."""
+"""One run of the perceptron."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms import perceptron
-from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
-from chalkstep.algorithms.preparation.features import Extra, expand
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.states import linear_states
-from chalkstep.preparing.limits import check_copyable
+from chalkstep.contract import (
+    Estimator,
+    Explains,
+    Explanation,
+    Facts,
+    Moment,
+    NoScript,
+    State,
+    linear_states,
+)
+from chalkstep.models.perceptron import Perceptron
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.vocabulary import panels
-from chalkstep.vocabulary.blocks import Block
+from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.text import subscript
+from chalkstep.vocabulary.marks import AxisLine
+from chalkstep.vocabulary.text import count
 
-from .frames import Frames
-from .picture import Picture
-from .setup import Setup
-from .symbols import symbols_of
+from . import prediction
+from .examples import ExampleSteps
+from .facts import facts_of
+from .passes import PassSteps
+from .picture import LinePicture
+from .settings import PerceptronSettings
 from .verdict import Verdict
+from .wording import Wording
 
 MOST_BARS = 60
 MOST_WORK = 3_000_000_000
 MOST_WEIGHTS_KEPT = 5_000_000
-LARGEST_EXACT = 10_000
-ROUNDED_ZERO = "A score here is 0 by hand, and scikit-learn's rounding could give it either sign."
 
 
-def _width(inputs: int, extra: Extra) -> int:
-    products = inputs * (inputs - 1) // 2 * (extra in ("product", "quadratic"))
-    return inputs + products + inputs * (extra in ("squares", "quadratic"))
-
-
-class PerceptronView(Explains, Exports, Iterates):
+class PerceptronView(Explains[PerceptronSettings, PerceptronStep]):
+    learner: Perceptron
     update_step = Updated
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+    def __init__(self, problem: Problem, settings: PerceptronSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        check_copyable(len(problem.points), _width(len(problem.names), settings["extra"]))
-        self.setup = Setup(problem, settings)
-        self.passes: list[tuple[int, int]] = []
+        self.wording = Wording(problem, settings, is_drawn=bool(plane))
+        self.learner, self.notation = self.wording.learner, self.wording.notation
+        self._check_start()
+        self.mistakes_by_step: dict[int, int] = {}
         self.first_updates: list[int] = []
+        # How far w goes below and above 0 on each axis.
         self.reach = np.zeros((2, 2))
-        self.met_a_zero = False
+
+    def _check_start(self) -> None:
+        start, features = self.settings.start, len(self.learner.powers)
+        needed, from_zero = (
+            features + self.settings.intercept,
+            Offer("Start from zero", {"start": ""}),
+        )
+        if start and not self.learner.is_binary:
+            raise Refusal("With more than two classes, the weights start at zero.", from_zero)
+        if start and len(start) not in (needed, features + 1):
+            which = "the weights, then $b" if self.settings.intercept else "the weights"
+            reason = f"The start needs {count(needed, 'number')} here: {which}."
+            raise Refusal(self.notation.text(reason), from_zero)
 
     @property
-    def code(self) -> Sequence[Callable[..., Steps]]:
-        return [perceptron.learn if self.setup.binary else perceptron.learn_classes]
-
-    def steps(self) -> Steps:
-        return self.setup.steps()
-
-    @property
-    def _weights(self) -> int:
-        return len(self.setup.powers) * (1 if self.setup.binary else len(self.problem.classes))
+    def _weight_count(self) -> int:
+        lines = 1 if self.learner.is_binary else len(self.problem.classes)
+        return lines * len(self.learner.powers)
 
     @property
     def frame_budget(self) -> int:
-        return min(super().frame_budget, MOST_WEIGHTS_KEPT // self._weights)
+        return min(super().frame_budget, MOST_WEIGHTS_KEPT // self._weight_count)
 
     @property
     def step_limit(self) -> int:
-        variant, (rows, width) = self.settings["variant"], self.setup.X.shape
-        work = self._weights * (30 if variant == "averaged" else 10)
+        variant, (rows, width) = self.settings.variant, self.learner.X.shape
+        work = self._weight_count * (30 if variant == "averaged" else 10)
         if variant != "pocket":
             return min(120_000, MOST_WORK // work)
         # The pocket checks every point after each update.
         return min(40_000, MOST_WORK // (work + 3 * rows * (width + len(self.problem.classes))))
 
-    def watch(self, number: int, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: PerceptronStep) -> str | None:
         if isinstance(step, Checked):
-            self.met_a_zero |= step.updates > 0 and step.margin == 0
             return "mistake" if step.mistake else None
         if isinstance(step, Passed):
-            self.passes.append((number, step.mistakes))
+            self.mistakes_by_step[number] = step.mistakes
             return "pass"
         if isinstance(step, Updated) and step.updates <= 2:
             self.first_updates.append(number)
-        if isinstance(step, PerceptronStep) and step.line.w.shape == (2,):
+        if step.line.w.shape == (2,):
             self.reach = np.maximum(self.reach, [-step.line.w, step.line.w])
         return None
 
-    def finish(self, trace: Trace) -> None:
-        super().finish(trace)
-        assert isinstance(trace.last, PerceptronStep)
-        picture = Picture(self.plane, self.setup, self.reach) if self.plane else None
-        self.frames = Frames(self.setup, picture)
-        self.verdict = Verdict(self.setup, trace.stop, trace.last)
+    @cached_property
+    def picture(self) -> LinePicture | None:
+        return LinePicture(self.plane, self.wording, self.reach) if self.plane else None
 
-    def format_1_step(self) -> int:
-        return self.first_updates[-1] if self.first_updates else 0
+    @cached_property
+    def verdict(self) -> Verdict:
+        return Verdict(self.wording, self.trace.stop, self.last)
 
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        assert isinstance(step, PerceptronStep)
-        return self.frames.of(step)
+    def tellers(self) -> Sequence[object]:
+        return [PassSteps(self.wording), ExampleSteps(self.wording, self.picture)]
 
-    def numbers(self, step: Step[Any]) -> Numbers:
-        assert isinstance(step, PerceptronStep)
-        numbers = super().numbers(step) | {"w": step.line.w, "b": step.line.b}
-        if isinstance(step, Checked) and self.setup.zero == "mistake":
-            # The margin says so.
-            del numbers["mistake"]
-        elif isinstance(step, Checked):
-            numbers["score"] = float(self.setup.y[step.i] * step.margin) + 0.0
-        if step.working_line:
-            numbers |= {"answer_w": step.model.w, "answer_b": step.model.b}
-        return numbers
+    def complete(self, frame: Frame, moment: Moment[PerceptronSettings, PerceptronStep]) -> Frame:
+        step = moment.step
+        under = [self.picture.of(step.model, step.line)] if self.picture else []
+        cursor = {"passes": [AxisLine(x=max(1, step.epoch))]}
+        return replace(frame, marks=[*under, *frame.marks], over=cursor)
 
-    def states(self, step: Step[Any]) -> Sequence[State]:
-        assert isinstance(step, PerceptronStep)
-        unbiased = [] if self.setup.intercept else [State({self.settings["notation"]: step.line.w})]
-        return [*unbiased, *linear_states(step.line.w, step.line.b)]
+    def facts(self, step: PerceptronStep) -> Facts:
+        return facts_of(self.wording, step)
 
-    def entry_lists(self) -> Iterator[EntryList]:
-        names, say = self.setup.names, self.setup.spelling
-        if self.setup.binary and len(names) < MOST_ENTRIES:
-            labels = [f"{say('w')}{subscript(n)} ({name})" for n, name in enumerate(names, 1)]
-            labels += [say("b")] * self.setup.intercept
-            weights = self.setup.start or [0.0] * len(labels)
-            places = zip(labels, weights, [*names, None][: len(labels)], strict=True)
-            entries = [Entry(label, w, AROUND_ZERO, key=name) for label, w, name in places]
-            yield EntryList("start", entries)
+    def states(self, facts: Facts) -> Sequence[State]:
+        return linear_states(facts, "" if self.settings.intercept else self.settings.notation)
 
-    def symbols(self) -> Mapping[str, str]:
-        return symbols_of(self.setup)
-
-    def respelt(self, line: str) -> str:
-        if self.setup.zero != "mistake":
-            above = "≥" if self.setup.zero == "positive" else ">"
-            prediction = f"ŷ ← +1 if w·x + b {above} 0, or else −1"
-            line = line.replace("m ← y(w·x + b), the functional margin", prediction)
-            line = line.replace("m ≤ 0", "ŷ ≠ y")
-        if self.settings["order"] == "shuffled":
-            # In a new order, the same weights need not lead to the same pass.
-            line = line.removesuffix(", or w and b repeat").removesuffix(", or weights repeat")
-        return self.setup.spelling(line)
+    def explain(self, model: Line, x: Array) -> Explanation:
+        return prediction.explain(self.wording, model, x)
 
     def outcome(self) -> str:
         return self.verdict.outcome()
 
-    def notes(self) -> Iterator[Block]:
-        return iter(filter(None, [self.verdict.remedy]))
+    def notes(self) -> list[Block]:
+        return [self.verdict.remedy] if self.verdict.remedy else []
 
     def panels(self) -> Iterator[panels.Panel]:
-        ends, mistakes = np.array(self.passes or [(0, 0)]).T
+        ends, mistakes = np.array([*self.mistakes_by_step.items()] or [(0, 0)]).T
         trace = panels.line(np.arange(1, len(ends) + 1), mistakes)
         if len(ends) <= MOST_BARS:
             trace = {"type": "bar", "x": trace["x"], "y": trace["y"], "marker": {"color": "@ghost"}}
@@ -163,64 +145,31 @@ class PerceptronView(Explains, Exports, Iterates):
         yield panels.Chart("passes", "Mistakes", [trace], layout, stops=np.append(0, ends))
         yield panels.Sheet("bound", "Mistakes", list(self.verdict.guarantee()))
 
-    def explain(self, model: Line, x: Array) -> Explanation:
-        return self.frames.explain(model, x)
+    def entry_lists(self) -> Iterator[EntryList]:
+        features = self.wording.features
+        if self.learner.is_binary and len(features) < MOST_ENTRIES:
+            w, b = self.wording.weight_facts(self.last.line)
+            labels: dict[str | None, str] = {
+                x: f"{name} ({x})" for name, x in zip(w.names, features, strict=True)
+            }
+            if b.names:
+                labels[None] = b.names[0]
+            weights = zip(labels, self.learner.start or [0.0] * len(labels), strict=True)
+            yield EntryList("start", [Entry(labels[x], w, AROUND_ZERO, key=x) for x, w in weights])
 
-    def predict(self, model: Line, X: Array) -> Array:
-        return self.setup.predict(model, X)
-
-    def describe(self, model: Line) -> dict[str, Any]:
-        setup, classes, last = self.setup, self.problem.classes, self.verdict.last
+    def describe(self) -> dict[str, Any]:
+        classes, model, is_binary = self.problem.classes, self.last.model, self.learner.is_binary
         return {
-            "inputs": setup.names,
+            "inputs": self.wording.features,
             "w": model.w.tolist(),
             "b": model.b.tolist(),
-            **({"positive": classes[setup.plus]} if setup.binary else {"classes": classes}),
-            "updates": last.updates,
-            "passes": last.epoch,
+            **({"positive": classes[self.problem.plus]} if is_binary else {"classes": classes}),
+            "updates": self.last.updates,
+            "passes": self.last.epoch,
             "separable": self.verdict.separable,
         }
 
-    @property
-    def _is_left_to_rounding(self) -> bool:
-        """Whether some score is 0 by hand, but might not be in scikit-learn's arithmetic."""
-        X = expand(self.problem.to_model(self.problem.points), self.setup.powers)
-        ends_on_a_point = not self.trace.last.model.scores(X).all()
-        if ends_on_a_point and self.settings["variant"] == "averaged":
-            return True
-        # Sums and products of small sixteenths have no rounding error.
-        numbers = np.append(X, self.settings["rate"])
-        is_exact = (numbers * 16 % 1 == 0).all() and abs(numbers).max() <= LARGEST_EXACT
-        return (self.met_a_zero or ends_on_a_point) and not is_exact
-
-    def why_no_script(self) -> str | None:
-        return ROUNDED_ZERO if self._is_left_to_rounding else None
-
-    def estimator(self) -> Estimator | None:
-        s = self.settings
-        ordinary = s["variant"] != "pocket" and s["order"] == "given" and not any(self.setup.start)
-        # scikit-learn updates at every score of zero.
-        ordinary &= self.setup.zero == "mistake"
-        if not (ordinary and self.setup.binary) or self.trace.reached_limit:
-            return None
-        if self._is_left_to_rounding:
-            return None
-        imports = ["from sklearn.linear_model import SGDClassifier"]
-        model = (
-            'SGDClassifier(loss="perceptron", penalty=None, learning_rate="constant", '
-            f"eta0={s['rate']!r}, max_iter={self.verdict.last.epoch}, tol=None, shuffle=False, "
-            f"average={s['variant'] == 'averaged'}{', fit_intercept=False' * (not s['intercept'])})"
-        )
-        order = 1 - self.setup.plus, self.setup.plus
-        if s["extra"] == "none":
-            return Estimator(imports, model, class_order=order)
-        imports += [
-            "from sklearn.pipeline import make_pipeline",
-            "from sklearn.preprocessing import FunctionTransformer",
-        ]
-        products = f"np.prod(X[:, None, :] ** np.array({self.setup.powers.tolist()}), axis=2)"
-        return Estimator(
-            imports,
-            f"make_pipeline(FunctionTransformer(lambda X: {products}), {model})",
-            class_order=order,
-        )
+    def estimator(self) -> Estimator:
+        if self.trace.reached_limit:
+            raise NoScript()
+        return super().estimator()

@@ -21,8 +21,8 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import NEUTRAL, SOLID, Box, Mark, Text

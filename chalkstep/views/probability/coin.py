@@ -17,7 +17,8 @@ from chalkstep.algorithms.probability.weights import Chance
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import SEED, Settings
+from chalkstep.settings.shared import SEED
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
 from chalkstep.vocabulary.panels import Board, Panel

@@ -15,7 +15,8 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.controls import Control
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import SEED, Settings
+from chalkstep.settings.shared import SEED
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Offer, Table
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import PALE, Group, Mark

@@ -25,7 +25,7 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.controls import Control
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Cell, Formula, Offer, Table, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import PALE, SOLID, Box, Mark, Text

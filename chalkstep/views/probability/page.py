@@ -11,7 +11,8 @@ from chalkstep.contract.page import Page
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.controls import SHARED_CONTROLS, Control
-from chalkstep.settings.shared import SEED, Settings, declared
+from chalkstep.settings.shared import SEED, declared
+from chalkstep.settings.typed import Settings
 
 from .bayes import BayesRule
 from .coin import Coin

@@ -25,8 +25,8 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.controls import Control
 from chalkstep.settings.entries import Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Extent, stops_over
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Dot, Handle, Label, Mark, Path

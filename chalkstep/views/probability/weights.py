@@ -11,8 +11,8 @@ from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.probability.weights import Normalised, sums_to_one
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import Entry, EntryList
-from chalkstep.settings.shared import Settings
 from chalkstep.settings.sliders import Stops
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, formula
 from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.sums import repeated

@@ -5,7 +5,7 @@ from itertools import product
 from random import Random
 
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 Place = tuple[int, int]
 Labelled = list[tuple[Place, int]]

@@ -10,9 +10,9 @@ from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
 from chalkstep.algorithms.svm.smo import TOLERANCE, BinaryProblem, Machine
 from chalkstep.algorithms.svm.spaces import EPSILON
-from chalkstep.contract.abilities import Estimator
+from chalkstep.contract.learner import Estimator
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .wording import row_number
 

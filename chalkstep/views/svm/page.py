@@ -6,8 +6,9 @@ from chalkstep.algorithms.core.settings import Numbers, declare
 from chalkstep.algorithms.svm import kernels, multiclass
 from chalkstep.contract.page import Page
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, TEST, Settings, declared
+from chalkstep.settings.shared import POSITIVE, QUERY, SCALE, TASK, TEST, declared
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 
 from . import own_line
 from .exercise import new_exercise

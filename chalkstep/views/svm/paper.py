@@ -11,7 +11,7 @@ from chalkstep.algorithms.svm.kernels import LINEAR
 from chalkstep.algorithms.svm.smo import Chosen, Machine, Started, Updated
 from chalkstep.paper.paper import Paper, opened
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num, signed, vec

@@ -6,7 +6,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.svm.kernels import LINEAR
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
 from chalkstep.algorithms.svm.smo import Machine
-from chalkstep.contract.abilities import Explanation
+from chalkstep.contract.predicting import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula

@@ -21,16 +21,18 @@ from chalkstep.algorithms.svm.smo import (
     WorkLimit,
 )
 from chalkstep.cache import Cache
-from chalkstep.contract.abilities import Estimator, Explains, Explanation, Exports, Iterates, State
+from chalkstep.contract.abilities import Exports, Iterates
+from chalkstep.contract.learner import Estimator
 from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.states import linear_states
+from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract.states import State, linear_states
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
 from chalkstep.running.predictions import standardising
 from chalkstep.running.selection import MOST_POINTS
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Mark

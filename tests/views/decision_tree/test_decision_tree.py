@@ -23,7 +23,7 @@ from tests.support.scenes import (
 
 def tree(query="", data=None, **options):
     result = run_of("decision_tree", query, data, **options)
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_each_leaf_names_its_rule(setting, reason):
 
 def test_forcing_a_worse_root_gives_a_larger_tree():
     result = run_of("decision_tree", "data=weather&force=1")
-    assert result.view.describe(result.trace.last.model)["tree"]["attribute"] == "temperature"
+    assert result.view.describe()["tree"]["attribute"] == "temperature"
     yours, own = next(result.view.notes()).rows
     assert int(yours[1]) > int(own[1]) == 8
 

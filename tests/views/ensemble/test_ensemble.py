@@ -45,7 +45,7 @@ def steps(X, y, classes, seed=0, **settings):
 
 
 def described(result):
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def as_table(X, y):
@@ -307,7 +307,7 @@ def test_a_prediction_is_worked_out_member_by_member():
     ],
 )
 def test_a_preset_shows_what_it_promises(name, claim):
-    query = run_of(PAGE, SIGNS).page.presets[name]
+    query = run_of(PAGE, SIGNS).page.texts.presets[name]
     result = run_of(PAGE, query)
     assert claim in result.outcome() + frames_of(result, methods.Finished)[0].sentence
     if "vs=" in query:

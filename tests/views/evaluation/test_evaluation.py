@@ -33,7 +33,7 @@ from tests.support.scenes import (
 from tests.views.test_conformance import AWKWARD, check_film, ends_of, state_of
 
 PAGE = "evaluation"
-PRESETS = PAGES[PAGE].presets
+PRESETS = PAGES[PAGE].texts.presets
 EVERY_INQUIRY = [
     "question=errors",
     "question=cost",
@@ -50,7 +50,7 @@ def dataset(X, y):
 
 def found(query, data=None):
     result = run_of(PAGE, query, data)
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def notes_of(result):

@@ -192,7 +192,7 @@ def test_every_question_counts_its_mistakes_and_predicts_a_case(query):
     result = run_of(PAGE, query, table(rows, ("p", "q", "r", "other", "label")))
     assert re.search(r"\d+ wrong|differ on \d+", result.outcome())
     frames = frames_of(result, query=(0.5, 0.0, 1.0, "a"))
-    for frame in frames[result.view.format_1_step()], frames[-1]:
+    for frame in frames[result.page.old_links.format_1_step(result.view)], frames[-1]:
         told = text_of(frame.over["prediction"])
         assert re.search(r"(fitted to .* rows,|12 models) says", told)
         assert "votes" in told

@@ -44,12 +44,12 @@ from tests.support.scenes import (
 PAGE = "gaussian_mixture"
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
 BY_HAND = "data=five_values&k=2&means=2,5&variances=4,4"
-COLLAPSING = PAGES[PAGE].presets["A component collapses"]
+COLLAPSING = PAGES[PAGE].texts.presets["A component collapses"]
 
 
 def model_of(query, data=None):
     result = run_of(PAGE, query, data)
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def start_on(X, k):
@@ -305,7 +305,7 @@ def agreeing(page, query):
 
 
 def test_the_presets_show_what_they_promise():
-    presets, example = PAGES[PAGE].presets, PAGES[PAGE].example
+    presets, example = PAGES[PAGE].texts.presets, PAGES[PAGE].example
     assert agreeing("k_means", example) < 85 < 110 < agreeing(PAGE, example)
     assert agreeing(PAGE, presets["Iris, without its labels"]) == 145
     assert "local optimum" in text_of(run_of(PAGE, presets["Drag the starting means"]).view.notes())

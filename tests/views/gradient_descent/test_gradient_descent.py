@@ -46,7 +46,7 @@ def descend(query="", data=None, staged=True):
 
 
 def model_of(result):
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def working_at(result, number, **shown):

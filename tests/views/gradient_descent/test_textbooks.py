@@ -162,7 +162,7 @@ def test_theta_changes_every_letter_and_no_number(query):
     assert result.trace.last.model.tolist() == usual.trace.last.model.tolist()
     blocks, said = everything_told(result)
     assert re.findall(r"η|\\eta|\b[wb](?:\b|_|[₁-₉])", said) == []
-    known = {**COMMON_SYMBOLS, **result.view.symbols()}
+    known = {**COMMON_SYMBOLS, **result.view.notation.tips}
     for template in {block.template for block in blocks if isinstance(block, Formula)}:
         for name in re.findall(r'data-symbol="([θα].*?)"', to_mathml(template)):
             assert name in known or name.startswith("θ_@"), template

@@ -29,7 +29,7 @@ from tests.support.scenes import (
     text_of,
 )
 
-PRESETS = PAGES["k_means"].presets
+PRESETS = PAGES["k_means"].texts.presets
 DUPLICATES = str(ROOT / "tests" / "files" / "kmeans_duplicates.csv")
 
 

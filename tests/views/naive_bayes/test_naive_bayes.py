@@ -55,7 +55,7 @@ def messages_of(rows):
 
 
 def model_of(result):
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def test_the_four_documents_by_hand():

@@ -164,7 +164,7 @@ def test_scikit_learn_trains_the_same_network(query, tolerance):
 
 def test_the_json_is_enough_to_predict_with():
     result = run_of(PAGE, "data=cars&epochs=20", staged=False)
-    model = result.view.describe(result.trace.last.model)
+    model = result.view.describe()
     a = (result.problem.points - model["standardised"]["mean"]) / model["standardised"]["sd"]
     for layer in model["layers"]:
         z = a @ np.transpose(layer["w"]) + layer["b"]

@@ -105,7 +105,7 @@ def test_the_working_adds_up_in_theta(labels, choice, reduction):
     data = table(list(zip([0, 1, 2, 3], [1, 0, 2, 1], labels, strict=True)), ("u", "v", "t"))
     query = f"hidden=2&optimiser=plain&epochs=1&notation=theta&{choice}&reduction={reduction}"
     result = run_of(PAGE, query + "&columns=all", data)
-    frames, symbols = frames_of(result), result.view.symbols()
+    frames, symbols = frames_of(result), result.view.notation.tips
     blocks = [block for frame in frames for block in frame.working]
     blocks += result.view.explain(result.trace.last.model, result.problem.X[0]).working
     assert disagreements(blocks)[1] == []

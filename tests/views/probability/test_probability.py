@@ -38,7 +38,7 @@ def ran(query):
 
 def model_of(query):
     result = ran(query)
-    return result.view.describe(result.trace.last.model)
+    return result.view.describe()
 
 
 def working_of(query):
@@ -206,7 +206,7 @@ def test_normalising_is_a_step_and_a_note(query, total):
 @pytest.mark.parametrize("topic", TOPICS)
 def test_each_topic_has_a_preset_a_question_and_a_few_controls_of_its_own(topic):
     scene, result = scene_of("probability", f"topic={topic}"), ran(f"topic={topic}")
-    assert any(f"topic={topic}" in query for query in scene.page.presets.values())
+    assert any(f"topic={topic}" in query for query in scene.page.texts.presets.values())
     assert any(frame.questions for frame in frames_of(result))
     assert not steps_of(result, Normalised)
     shown = {name for name, control in scene.page.controls.items() if control.shown(scene.settings)}
@@ -257,7 +257,7 @@ def test_extreme_settings_of_each_topic_render(topic):
         result = attempt("probability", query)
         check_film(result, scene_of("probability", query).settings)
         if not isinstance(result, Refused):
-            json.dumps(result.view.describe(result.trace.last.model), allow_nan=False)
+            json.dumps(result.view.describe(), allow_nan=False)
             asked = [one for frame in frames_of(result) for one in frame.questions]
             assert all(math.isfinite(sum(q.values)) for q in asked if isinstance(q, Quantity))
 
@@ -287,7 +287,7 @@ def text_boxes(marks, window, width=26, height=21):
 @pytest.mark.parametrize(
     "query",
     [
-        *PAGES["probability"].presets.values(),
+        *PAGES["probability"].texts.presets.values(),
         "topic=bayes",
         "topic=die&faces=1,2,3,4,5,600",
         "topic=joint&joint=1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,90&columns=4",

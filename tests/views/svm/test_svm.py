@@ -299,7 +299,7 @@ def test_every_machine_is_trained_when_the_budget_runs_out(no_last_step, three_p
 def test_an_answer_that_is_only_near_says_so(no_last_step):
     result = run_of("svm", "data=moons")
     assert result.outcome().startswith("Converged to within 0.001")
-    assert result.view.describe(result.trace.last.model)["exact"] is False
+    assert result.view.describe()["exact"] is False
 
 
 def test_the_last_step_says_that_it_took_over_on_the_page_and_off_it(three_pairs):
@@ -494,14 +494,16 @@ def test_the_estimator_and_the_json_describe_the_same_model(query):
     exec("\n".join(estimator.imports), names)
     oracle = eval(estimator.expression, names).fit(problem.X, problem.y)
     assert result.view.predict(model, problem.X).tolist() == oracle.predict(problem.X).tolist()
-    described = json.loads(json.dumps(result.view.describe(model), allow_nan=False))
+    described = json.loads(json.dumps(result.view.describe(), allow_nan=False))
     for machine in described.get("machines", [described]):
         assert len(machine["alpha"]) == len(machine["support_rows"]) > 0
 
 
 def test_the_example_opens_on_an_update_and_is_light():
     result = run_of("svm")
-    assert result.trace.kept[result.view.format_1_step()].step in steps_of(result, Updated)
+    assert result.trace.kept[result.page.old_links.format_1_step(result.view)].step in steps_of(
+        result, Updated
+    )
     assert len(render(result, scene_of("svm").settings).reel) < 400_000
 
 

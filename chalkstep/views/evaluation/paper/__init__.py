@@ -2,7 +2,7 @@
 
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from ..amounts import Amounts
 from ..bias_and_variance import BiasAndVariance

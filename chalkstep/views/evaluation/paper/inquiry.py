@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.paper.paper import MOST_ROWS_LISTED, Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Note, Table
 from chalkstep.vocabulary.text import count, listed, num
 

@@ -2,7 +2,7 @@
 
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 
 from .bayes import BayesPaper
 from .draws import CoinPaper, DiePaper

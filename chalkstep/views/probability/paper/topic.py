@@ -7,7 +7,7 @@ from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.shared import Settings
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
 
 from ..topic import Topic

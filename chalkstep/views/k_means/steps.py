@@ -1,55 +1,52 @@
-"""What each step of k-means says."""
+"""Tells each kind of step of k-means."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import k_means
-from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled, Settled
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.k_means import (
+    Assigned,
+    Grouped,
+    Moved,
+    Picked,
+    Refilled,
+    Settled,
+    Started,
+)
 from chalkstep.algorithms.numerics.search import squared_distances
+from chalkstep.contract import Fact, ask, tells
 from chalkstep.models.clusters import MOST_COORDINATES, brief
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Rings
-from chalkstep.vocabulary.prose import FromPoint
-from chalkstep.vocabulary.questions import Choice, Quantity
+from chalkstep.vocabulary.notation import Notation, Terms
+from chalkstep.vocabulary.prose import FromPoint, say
+from chalkstep.vocabulary.questions import Choice
 from chalkstep.vocabulary.sums import all_terms, repeated
-from chalkstep.vocabulary.text import as_shown, count, factor, listed, num, subscript
+from chalkstep.vocabulary.text import as_shown, count, factor, listed, num
 
 from .clustering import Clustering
+from .facts import mu
+from .rules import COST
 
 MOST_LISTED = 7
 
 
-class Frames:
+class KMeansSteps:
     def __init__(self, clustering: Clustering, placed: int) -> None:
         """The user has `placed` this many of the starting centres."""
         self.clustering, self.placed = clustering, placed
         self.problem, self.X, self.k = clustering.problem, clustering.problem.X, clustering.k
         self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_COORDINATES
 
-    def of(self, number: int, step: Step[Any]) -> Frame:
-        match step:
-            case Picked():
-                return self._picked(step)
-            case Assigned():
-                return self._assigned(number, step)
-            case Refilled():
-                return self._refilled(number, step)
-            case Moved():
-                return self._moved(number, step)
-            case Settled():
-                return self._settled(step)
-            case _:
-                return self._started(step.model)
-
-    def _started(self, centres: Array) -> Frame:
+    @tells
+    def started(self, step: Started) -> Frame:
         where = "where you put them" if self.placed else "at points picked at random"
         if 0 < self.placed < self.k:
             where = f"where you put {self.placed} of them, and otherwise at random"
-        rows = [[self.tag(j), brief(centre)] for j, centre in enumerate(centres)]
+        rows = [[self.tag(j), brief(centre)] for j, centre in enumerate(step.model)]
         working: list[Block] = [Table(["cluster", "centre μ"], rows)]
         sentence = (
             "The points have no labels: this is unsupervised learning. "
@@ -57,14 +54,17 @@ class Frames:
         )
         return Frame(sentence, working)
 
-    def _picked(self, step: Picked) -> Frame:
+    @tells
+    def picked(self, step: Picked) -> Frame:
         j, point = len(step.model), self._point(step.i)
         number = self.problem.number(step.i)
         place = formula(rf"\mu_{{{j}}} = @", FromPoint(brief(step.model[-1]), number))
         picked = [Role([step.i], [f"picked as centre {j}"])]
         if (d_squared := step.d_squared) is None:
             chance = formula(r"P = \frac{1}{n} = \frac{1}{@}", str(len(self.X)))
-            sentence = f"k-means++ picks the first centre at random from all the points: {point}."
+            sentence = say(
+                "k-means++ picks the first centre at random from all the points: ", point, "."
+            )
             return Frame(sentence, [chance, place], roles=picked)
         gap, total = d_squared[step.i], d_squared.sum()
         chance = formula(
@@ -73,11 +73,15 @@ class Frames:
         )
 
         def row(i: int) -> list[str]:
-            return [str(self.problem.number(i)), num(d_squared[i]), num(d_squared[i] / total)]
+            return [self.problem.point(i, ""), num(d_squared[i]), num(d_squared[i] / total)]
 
         return Frame(
-            f"k-means++ picks centre {j} at random, favouring points far from the centres so far. "
-            f"It is {point}.",
+            say(
+                f"k-means++ picks centre {j} at random, favouring points far from the centres "
+                "so far. It is ",
+                point,
+                ".",
+            ),
             [
                 chance,
                 all_terms(len(self.X), ["point", "D²", "probability"], row),
@@ -89,7 +93,8 @@ class Frames:
             roles=picked,
         )
 
-    def _assigned(self, number: int, step: Assigned) -> Frame:
+    @tells
+    def assigned(self, step: Assigned, number: int) -> Frame:
         switched = np.flatnonzero(step.switched)
         distances = squared_distances(self.X, step.model)
         i = int(switched[0]) if len(switched) else 0
@@ -109,21 +114,23 @@ class Frames:
             ]
         else:
             lead = Note(
-                f"For example, {self._point(i)} is nearest to centre {step.clusters[i] + 1}:"
+                say(
+                    "For example, ",
+                    self._point(i),
+                    f" is nearest to centre {step.clusters[i] + 1}:",
+                )
             )
             working = [lead, *self.distances(self.X[i], step.model, self.problem.number(i))]
-        centres = listed(
-            [f"μ{subscript(j + 1)} = {brief(centre)}" for j, centre in enumerate(step.model)]
-        )
+        centres = listed([f"{mu(j)} = {brief(centre)}" for j, centre in enumerate(step.model)])
         as_worked = squared_distances(as_shown(self.X[[i]]), as_shown(step.model))[0]
         question = Choice(
-            f"The centres are {centres}. Which cluster does {self._point(i)} join?",
+            say(f"The centres are {centres}. Which cluster does ", self._point(i), " join?"),
             [self.tag(j) for j in range(self.k)],
             np.flatnonzero(k_means.closest(distances[i]) | k_means.closest(as_worked)).tolist(),
         )
         rings = [Rings(switched, "change", "has just switched cluster")]
         if step.round == 1:
-            rings = [Rings([i], role="the worked example")] * (len(self.X) > MOST_LISTED)
+            rings = [Rings([i], role="the worked example")] if len(self.X) > MOST_LISTED else []
         return Frame(
             f"Round {step.round}: each point joins its nearest centre. {news}",
             working,
@@ -134,7 +141,7 @@ class Frames:
     def _ties(self, step: Assigned, distances: Array) -> list[Note]:
         return [
             Note(
-                f"Point {self.problem.number(i)} is equally near to more than one centre. Any of "
+                self.problem.point(i, "Point") + " is equally near to more than one centre. Any of "
                 f"them would do: here it goes with centre {step.clusters[i] + 1}."
             )
             for i, row in enumerate(distances)
@@ -142,10 +149,10 @@ class Frames:
         ][:1]
 
     def _distance_table(self, step: Assigned, distances: Array) -> Table:
-        head = ["point", "at", *(f"d² to μ{subscript(j + 1)}" for j in range(self.k)), "joins"]
+        head = ["point", "at", *(f"d² to {mu(j)}" for j in range(self.k)), "joins"]
         rows = [
             [
-                str(self.problem.number(i)),
+                self.problem.point(i, ""),
                 brief(x),
                 *map(num, distances[i]),
                 self.tag(step.clusters[i]),
@@ -165,17 +172,18 @@ class Frames:
             lines.append(formula(f"d_{{{j + 1}}}^2 = {terms} = @", *values, num(distance)))
         return lines
 
-    def _refilled(self, number: int, step: Refilled) -> Frame:
-        sentence = (
-            f"Cluster {self.tag(step.empty)} is empty, so it has no mean. "
-            "Its centre jumps to point "
-            f"{self.problem.number(step.i)}, the furthest from its own centre; "
-            f"{self._fall(number)}."
+    @tells
+    def refilled(self, step: Refilled, number: int) -> Frame:
+        sentence = say(
+            f"Cluster {self.tag(step.empty)} is empty, so it has no mean. Its centre jumps to ",
+            self.problem.point(step.i),
+            f", the furthest from its own centre; {self._fall(number)}.",
         )
         rings = Rings([step.i], "change", "was the furthest from its centre")
         return Frame(sentence, [self._summary(step, [step.empty])], [rings])
 
-    def _moved(self, number: int, step: Moved) -> Frame:
+    @tells
+    def moved(self, step: Moved, number: int) -> Frame:
         j = int(((step.model - step.before) ** 2).sum(axis=1).argmax())
         rows = np.flatnonzero(step.clusters == j)
         members = self.X[rows]
@@ -188,18 +196,18 @@ class Frames:
             brief(step.model[j]),
         )
         if len(members) <= MOST_LISTED:
-            facts = f"holds {listed([brief(x) for x in members])}"
+            given = f"holds {listed([brief(x) for x in members])}"
             worked = as_shown(members).mean(axis=0)
         else:
-            facts = f"has {len(members):,} points, which add up to {total}"
+            given = f"has {len(members):,} points, which add up to {total}"
             worked = as_shown(step.model[j] * len(members)) / len(members)
-        asked = f"Cluster {self.tag(j)} {facts}. Where does its centre move to?"
+        asked = f"Cluster {self.tag(j)} {given}. Where does its centre move to?"
         terms = all_terms(
             len(rows),
             ["point", "at"],
-            lambda n: [str(self.problem.number(rows[n])), brief(self.X[rows[n]])],
+            lambda n: [self.problem.point(rows[n], ""), brief(self.X[rows[n]])],
         )
-        question = Quantity(asked, self.problem.names, step.model[j].tolist(), worked)
+        question = ask(asked, Fact(step.model[j], self.problem.names), worked=worked)
         return Frame(
             (
                 f"Round {step.round}: each centre moves to the mean of its points, "
@@ -209,18 +217,18 @@ class Frames:
             questions=[question] if self.is_brief else [],
         )
 
-    def _settled(self, step: Settled) -> Frame:
+    @tells
+    def settled(self, step: Settled) -> Frame:
         costs = k_means.costs(self.X, step.model, step.clusters)
-        parts = [*map(num, np.bincount(step.clusters, costs, self.k))] * (self.k > 1)
-        by_cluster = f"{repeated('@', len(parts))} = " * bool(parts)
-        cost = formula(
-            rf"\text{{cost }} J = \sum_{{i}} \|x_i - \mu_{{c(i)}}\|^2 = {by_cluster}@",
-            *parts,
-            num(step.cost),
-        )
+        if self.k > 1:
+            parts: list[Value] = [*map(num, np.bincount(step.clusters, costs, self.k))]
+            by_cluster = Terms(repeated("@", self.k), parts)
+            cost = Notation().worked(COST, num(step.cost), "cost", by_cluster=by_cluster)
+        else:
+            cost = formula(rf"\text{{cost }} {COST} = @", num(step.cost))
 
         def row(i: int) -> list[str]:
-            number, cluster = str(self.problem.number(i)), self.tag(step.clusters[i])
+            number, cluster = self.problem.point(i, ""), self.tag(step.clusters[i])
             return [number, brief(self.X[i]), cluster, num(costs[i])]
 
         terms = all_terms(len(self.X), ["point", "at", "cluster", "d² to its centre"], row)
@@ -251,4 +259,4 @@ class Frames:
         )
 
     def _point(self, i: int) -> str:
-        return f"point {self.problem.number(i)} at {brief(self.X[i])}"
+        return self.problem.point(i) + f" at {brief(self.X[i])}"

@@ -1,8 +1,12 @@
-"""What the symbols in k-means' formulas stand for."""
+"""The cost that k-means lowers, and what the symbols in its formulas stand for."""
+
+from chalkstep.vocabulary.notation import Notation, Rule
+
+COST = Rule("J =", r"\sum_{i} \|x_i - \mu_{c(i)}\|^2", in_numbers="$by_cluster")
 
 
-def symbols_for(k: int) -> dict[str, str]:
-    symbols = {
+def notation_for(k: int) -> Notation:
+    tips = {
         "J": "the cost: the sum of the squared distances from each point to its own centre",
         "x": "a point's coordinates",
         "x_i": "the coordinates of point i",
@@ -14,9 +18,9 @@ def symbols_for(k: int) -> dict[str, str]:
         "n": "the number of points",
     }
     for j in range(1, k + 1):
-        symbols |= {
+        tips |= {
             f"μ_{j}": f"the centre of cluster {j}",
             f"d_{j}": f"the distance from this point to centre {j}",
             f"n_{j}": f"the number of points in cluster {j}",
         }
-    return symbols
+    return Notation(tips=tips)

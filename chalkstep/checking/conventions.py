@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from chalkstep.algorithms.core.steps import Step
-from chalkstep.contract.abilities import Iterates
+from chalkstep.contract.view import AnyView
 
-from .comparison import Reading, best_reading, course_of
+from .comparison import Reading, best_reading, course_of, is_update
 from .given import Given
 
 # Enough to rule chance out, without running every rival to its end.
 FURTHER_STATES = 20
 
 
-def other_book(
-    view: Iterates, given: Sequence[Given], reading: Reading, tolerance: float
+def other_convention(
+    view: AnyView, given: Sequence[Given], reading: Reading, tolerance: float
 ) -> Iterator[str]:
     given = given[: reading.places[reading.agreed] + FURTHER_STATES]
     # An automatic rate would change with the loss.
-    settings = {**view.settings, **view.resolved()}
-    for changes, difference in view.other_books():
-        rival = type(view)(view.problem, {**settings, **changes}, None)
+    settings = view.settings.changed(**view.resolved())
+    for changes, difference in view.other_conventions():
+        rival = type(view)(view.problem, settings.changed(**changes), None)
         course = course_of(_first_updates(rival, len(given)), rival, len(given))
         theirs = best_reading(given, course, tolerance)
         if theirs.departure is None and theirs.agreed > reading.agreed:
@@ -29,9 +29,9 @@ def other_book(
             return
 
 
-def _first_updates(view: Iterates, most: int) -> Iterator[tuple[int, Step[Any]]]:
+def _first_updates(view: AnyView, most: int) -> Iterator[tuple[int, Step[Any]]]:
     for number, step in enumerate(view.steps()):
         yield number, step
-        most -= isinstance(step, view.update_step)
+        most -= is_update(view, step)
         if not most:
             return

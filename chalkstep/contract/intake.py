@@ -1,0 +1,106 @@
+"""How a page takes a table. By default it sorts rows of numbers into classes."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Generic, Literal
+
+from chalkstep.inputs.dataset import Dataset
+from chalkstep.preparing.problem import Plan, Problem
+from chalkstep.settings.shared import Task
+from chalkstep.settings.typed import Settings
+from chalkstep.vocabulary.blocks import Patch
+
+from .learner import SettingsT
+
+# What a table may hold that some pages cannot learn from.
+Speciality = Literal["amounts", "free text", "words"]
+
+
+class Intake(Generic[SettingsT]):
+    """A page subclasses this only to say how it differs."""
+
+    # No task means that the algorithm learns without a target.
+    tasks: ClassVar[Sequence[Task]] = ("classification",)
+    takes_words: ClassVar[bool] = False
+    needs_two_classes: ClassVar[bool] = True
+    most_inputs: ClassVar[int] = 2000
+    # The label of the offer that leads here from a page that refuses such data.
+    invitations: ClassVar[Mapping[Speciality, str]] = {}
+    # A page that judges its models itself is not followed by a count of the wrong points.
+    judges_itself: ClassVar[bool] = False
+
+    equal_axes: ClassVar[bool] = True
+    # With more inputs than axes, the stage shows the table if the page `tabulates`, and else a
+    # projection. Only a page that `sees_past_the_plane` is given that to draw on.
+    tabulates: ClassVar[bool] = False
+    sees_past_the_plane: ClassVar[bool] = False
+    opens_samples_on_a_plane: ClassVar[bool] = True
+
+    # These name the settings that hold rows out for a test, that take a case as text, and that
+    # can demand a task.
+    held_out: ClassVar[str] = "test"
+    text_case: ClassVar[str | None] = None
+    task_settings: ClassVar[Sequence[str]] = ("task",)
+
+    def __init__(self, data: Dataset, settings: SettingsT) -> None:
+        self.data, self.settings = data, settings
+
+    def defaults(self) -> Settings:
+        """Returns the defaults that depend on the dataset."""
+        return {}
+
+    def task(self) -> Task | None:
+        """Returns the task that the settings demand, or None to let the target decide."""
+        task: Task | None = getattr(self.settings, "task", None)
+        return task
+
+    def features(self) -> tuple[str, ...]:
+        """Returns the columns to learn from."""
+        return self.data.features
+
+    def scope(self) -> str | None:
+        """Returns a value of `columns`, or "table" to fit every feature and show the table."""
+        scope: str | None = getattr(self.settings, "columns", None)
+        return scope
+
+    @staticmethod
+    def refitting(columns: str) -> Patch:
+        """Returns the patch that makes this value of `columns` take effect."""
+        return {"columns": columns}
+
+    def adjusted(self, plan: Plan) -> Plan:
+        """Returns the plan, with what the page's own settings say about reading the data."""
+        return plan
+
+    def check(self, problem: Problem) -> None:
+        """Raises a Refusal where the page can explain an unsuitable task better than usual."""
+
+    def reads_as_messages(self) -> bool:
+        return False
+
+    def retargeted(self) -> Dataset:
+        """Returns the data with another target, where the settings rule out the guessed one."""
+        return self.data
+
+    def named_columns(self) -> dict[str, list[str]]:
+        """Returns the columns that the run reads because a setting names them, by setting."""
+        return {}
+
+    def sole_feature(self) -> Patch:
+        """If a setting picks the only column in use, returns it with that column's name."""
+        return {}
+
+    def fits_features(self) -> bool:
+        """Says whether the run reads the features, and not only the columns that are named."""
+        return True
+
+    def for_an_exercise(self) -> Settings:
+        """Returns any settings that a new exercise needs, to set the same kind of data."""
+        return {}
+
+
+class Unsupervised(Intake[SettingsT]):
+    """Learns without a target, in any number of dimensions."""
+
+    tasks: ClassVar[Sequence[Task]] = ()
+    needs_two_classes = False
+    sees_past_the_plane = True

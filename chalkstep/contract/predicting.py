@@ -1,0 +1,79 @@
+"""Views whose models answer for new rows. They get error counts, test curves and `--predict`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+from chalkstep.algorithms.core.steps import Array, Record, Steps
+from chalkstep.inputs.dataset import MOST_ROWS, Dataset
+from chalkstep.vocabulary.blocks import Block
+from chalkstep.vocabulary.marks import Mark
+
+from .learner import Estimator, Learner, NoScript, SettingsT
+from .view import StepT, View
+
+
+class Predicts(View[SettingsT, StepT]):
+    """It sets a `learner`, or else has `steps` and `predict` of its own."""
+
+    learner: Learner[Any, Any] | None = None
+
+    def steps(self) -> Steps:
+        return self.learner.steps() if self.learner else super().steps()
+
+    def predict(self, model: Any, X: Array) -> Array:
+        """Returns class numbers, or amounts."""
+        if not self.learner:
+            raise NotImplementedError(f"{type(self).__name__} needs a method `predict`.")
+        return self.learner.predict(model, X)
+
+    def probabilities(self, model: Any, X: Array) -> Array | None:
+        return self.learner.probabilities(model, X) if self.learner else None
+
+    def estimator(self) -> Estimator:
+        if not self.learner:
+            raise NoScript()
+        return self.learner.estimator(self.last.model, self.problem.to_model(self.problem.points))
+
+    def answers(self, model: Any, X: Array) -> Array:
+        """Returns all that is predicted. Several targets have a column each."""
+        return self.predict(model, X)
+
+    @property
+    def answer_names(self) -> Sequence[str]:
+        """The names of the targets, if there are several."""
+        return ()
+
+    def read(self, rows: Dataset, any_case: bool) -> Array:
+        """Returns another table's rows, as `predict` takes them."""
+        return self.problem.to_model(self.problem.read(rows, any_case))
+
+    @property
+    def trained_on(self) -> Array | slice:
+        """Which of the problem's training rows are used, for a view that holds more of them out."""
+        return slice(None)
+
+    @property
+    def most_judged(self) -> int:
+        """How many rows can be predicted in a moment, to count the mistakes."""
+        return MOST_ROWS
+
+
+class Explanation(Record):
+    """One prediction, worked out: its class's `colour`, or a regression's `value`."""
+
+    working: Sequence[Block]
+    marks: Sequence[Mark] = ()
+    colour: int | None = None
+    value: float | None = None
+
+
+class Explains(Predicts[SettingsT, StepT], ABC):
+    """It also works a prediction out, in the Prediction tab."""
+
+    @abstractmethod
+    def explain(self, model: Any, x: Array) -> Explanation | None:
+        """Works out the prediction at one point, which is given in the model's units."""
+
+
+AnyPredictor = Predicts[Any, Any]
