@@ -97,7 +97,7 @@ def test_a_long_animation_asks_for_a_range_and_replays_a_gap():
 
 def test_a_slide_keeps_all_of_a_long_sentence_as_text():
     run = run_of("perceptron", "data=and")
-    drawing = figure(run, run.view.settings, 0, "stage", Options())
+    drawing = figure(run, vars(run.view.settings), 0, "stage", Options())
     sentence = "</text><script>&\x07 " + "many words " * 80 + "the end"
     columns = [Column(drawing, "<b>", "Step 0", sentence)]
     words = words_in(slide(columns, columns))

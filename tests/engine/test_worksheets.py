@@ -92,7 +92,7 @@ def test_settings_reach_every_variant(make):
     files = make("knn", "--set", "metric=manhattan", "--set", "k=3", "--set", "size=10")
     for entry in json.loads(files["variants.json"]):
         paper = opened(entry["link"])
-        assert (paper.settings["metric"], paper.settings["k"]) == ("manhattan", 3)
+        assert (paper.settings.metric, paper.settings.k) == ("manhattan", 3)
         assert len(paper.problem.rows) == 10
 
 
@@ -105,7 +105,7 @@ def test_variants_of_a_table_hold_a_few_of_its_rows_and_nothing_else(make, tmp_p
         taken = {tuple(row[1:]) for row in paper.data_table().rows}
         assert taken < rows and not paper.problem.fills and not paper.problem.plan.standardise
         assert "pupil" not in paper.problem.data.names
-        assert paper.settings["query"] in {
+        assert paper.settings.query in {
             (float(a), float(b)) for a, b, _ in rows - taken if b[:1].isdigit() and a[:1].isdigit()
         }
         assert answers_of(paper) == entry["answers"]

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from chalkstep.exports import latex_table, markdown
-from chalkstep.exports.script import script
 from chalkstep.exports.solution import solution
 from chalkstep.vocabulary import latex
 from chalkstep.vocabulary.blocks import Formula, Table
+from tests.support.films import DATA_PAGES, SCENES
 from tests.support.scenes import run_of, scene_of, table
-from tests.views.test_conformance import DATA_PAGES, SCENES
+from tests.support.scripts import script
 
 HOSTILE = [
     "<img src=x onerror=alert(1)>",

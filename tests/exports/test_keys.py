@@ -9,8 +9,8 @@ from chalkstep.exports.step_range import read_range
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.running.run import Run
 from tests.exports.test_formats import HOSTILE, HOSTILE_DATA
+from tests.support.films import AWKWARD, DATA_PAGES
 from tests.support.scenes import attempt, run_of, scene_of, table
-from tests.views.test_conformance import AWKWARD, DATA_PAGES
 
 
 @pytest.mark.parametrize(

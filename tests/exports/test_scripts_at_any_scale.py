@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from chalkstep.exports.script import script, why_no_script
 from chalkstep.running.run import Run
 from tests.support.scenes import attempt, clouds, run_of, table
+from tests.support.scripts import script, why_no_script
 
 # A column's offset and its spread: ordinary, years, timestamps, tiny and huge.
 SCALES = [(0, 1), (2000, 10), (1.7e9, 1), (1.7e9, 1e6), (1.7e12, 10), (0, 1e-9), (0, 1e40)]

@@ -5,11 +5,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from chalkstep.exports.script import script, why_no_script
 from chalkstep.inputs.reader import Choices, read_table
 from chalkstep.running.run import Run
 from tests.support.awkward_columns import awkward_table
 from tests.support.scenes import ROOT, attempt, run_of
+from tests.support.scripts import script, why_no_script
 
 SCALES = ["none", "none", "standardise"]
 SETTINGS = {

@@ -5,12 +5,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from chalkstep.exports.script import script, why_no_script
 from chalkstep.running.run import Run
 from tests.support.scenes import attempt, run_of, table
+from tests.support.scripts import figures_of, script, why_no_script
 from tests.views.evaluation.test_evaluation import EVERY_INQUIRY
 from tests.views.evaluation.test_scores import read, sure_of_itself
-from tests.views.evaluation.test_script import CHOICES, figures_of
+from tests.views.evaluation.test_script import CHOICES
 from tests.views.naive_bayes.test_zero_one_columns import bits
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore:divide by zero")

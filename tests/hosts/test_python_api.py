@@ -12,11 +12,10 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pytest
-from chalkstep.contract.abilities import Iterates
 
 import chalkstep
 from chalkstep.engine.films import run_of
-from chalkstep.exports.report import json_of, model_of
+from chalkstep.exports.report import json_of
 from chalkstep.exports.step_numbers import StepNumbers, flattened
 from chalkstep.hosts.command_line.trace_command import trace as command
 from chalkstep.hosts.notebook import api
@@ -112,7 +111,7 @@ def test_random_problems_give_all_their_steps_and_agree_with_themselves(page):
         steps, traced = result.steps, traced + 1
         assert len(steps) == result.step_count
         view = result._run.view
-        if isinstance(view, Iterates) and (page != "svm" or "w_1" in steps):
+        if view.update_step and (page != "svm" or "w_1" in steps):
             assert result.check(steps[steps["kind"] == view.update_step.__name__])
     assert traced > 5
 
@@ -288,7 +287,7 @@ def test_a_link_opens_the_same_run(page, data):
     link = result.link("https://example.org/ml/")
     assert link.startswith(f"https://example.org/ml/{page}?")
     assert result.link(f"https://example.org/ml/{page}") == link
-    assert json.loads(json_of(model_of(opened(link)))) == result.model
+    assert json.loads(json_of(opened(link).view.describe())) == result.model
 
 
 def test_a_page_that_cannot_show_the_whole_run_says_so():

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from chalkstep.exports.script import script
 from chalkstep.exports.solution import solution
 from chalkstep.inputs.labels import positive_of
 from chalkstep.inputs.link import read_query, write_query
@@ -36,6 +35,7 @@ from tests.support.scenes import (
     text_of,
     unreel,
 )
+from tests.support.scripts import script
 
 PAGE_NAMES = [page for page, about in PAGES.items() if about.uses_data]
 THREE_FEATURES = table(
@@ -257,7 +257,8 @@ def test_any_case_can_be_predicted(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGE_NAMES if PAGES[page].tasks and not PAGES[page].judges_itself]
+    "page",
+    [page for page in PAGE_NAMES if PAGES[page].tasks and not PAGES[page].takes.judges_itself],
 )
 def test_every_classifier_says_how_many_points_it_gets_wrong(page):
     result = run_of(page, "data=circles&size=40&noise=1&test=0.25")

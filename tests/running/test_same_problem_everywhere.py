@@ -6,7 +6,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from chalkstep.exports.script import script
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.encoding import axis_choices
 from chalkstep.inputs.link import read_query, write_query
@@ -18,6 +17,7 @@ from chalkstep.running.suitability import plan_for
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.random_tables import random_scene
 from tests.support.scenes import scene_of
+from tests.support.scripts import script
 
 PAGE_NAMES = [page for page, about in PAGES.items() if about.uses_data]
 SEEDS = range(14)

@@ -22,7 +22,7 @@ from chalkstep.engine.protocol.message import Refusal
 from chalkstep.engine.protocol.scenes import Lesson, MakeSlide, Share, Slide, WriteLesson
 from chalkstep.engine.protocol.state import SceneState, Stroke
 from chalkstep.engine.protocol.worksheets import MakeWorksheet
-from chalkstep.exports.report import json_of, model_of
+from chalkstep.exports.report import json_of
 from chalkstep.hosts.command_line.trace_command import trace as command
 from chalkstep.inputs.lesson_file import read_lesson
 from chalkstep.inputs.packing import pack
@@ -96,7 +96,7 @@ def result_of(scene):
     if not isinstance(result, Run):
         return None
     sentences = [result.frame(kept, scene.settings).sentence for kept in result.trace.kept[:30]]
-    return json_of(model_of(result)), result.outcome(), result.trace.count, sentences
+    return json_of(result.view.describe()), result.outcome(), result.trace.count, sentences
 
 
 @pytest.mark.parametrize("page", WITH_DATA)

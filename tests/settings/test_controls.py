@@ -10,8 +10,8 @@ from chalkstep.running.run import Run, run
 from chalkstep.running.scene import NOISE, SIZE
 from chalkstep.settings.controls import SHAPE_CONTROLS, slider_stops
 from chalkstep.settings.sliders import Extent, stops_over
+from tests.support.films import AWKWARD, SCENES
 from tests.support.scenes import run_of, scene_of, table
-from tests.views.test_conformance import AWKWARD, SCENES
 
 NUMBERS = [
     pytest.param(setting, page.control(setting.name), id=f"{name}: {setting.name}")
@@ -178,5 +178,5 @@ def test_hidden_layers_are_counts():
     ],
 )
 def test_draws_are_taken_as_typed(plain, typed):
-    first, second = (run_of("probability", query).view.describe(None) for query in (plain, typed))
+    first, second = (run_of("probability", query).view.describe() for query in (plain, typed))
     assert first == second

@@ -91,3 +91,11 @@ def clouds(seed, rows=40, columns=2, classes=2, gap=1.5):
     random = np.random.RandomState(seed)
     y = np.arange(rows) % classes
     return random.normal(size=(rows, columns)) + gap * random.normal(size=(classes, columns))[y], y
+
+
+def facts_of(result, step):
+    return {name: fact.value for name, fact in result.view.facts(step).items()}
+
+
+def pseudocode_of(result):
+    return [result.view.notation.text(line) for line in result.listing.pseudocode]

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from chalkstep.exports.report import notes_of
-from chalkstep.exports.script import script
 from chalkstep.paper.paper import paper_of
 from chalkstep.running.catalogue import PAGES
 from chalkstep.views.gradient_descent.sensitivity import CHAOTIC, is_chaotic
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.scenes import run_of, scene_of
+from tests.support.scripts import script
 
 NETWORK, DESCENT = "neural_network", "gradient_descent"
 WILD_DESCENT = "data=moons&size=30&noise=0.3&seed=546&optimiser=momentum&epochs=600&rate=10"

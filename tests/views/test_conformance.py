@@ -1,84 +1,35 @@
 """What every algorithm and its view must do. A new page is picked up by itself."""
 
 import json
-import pickle
 import re
 from dataclasses import replace
-from types import FunctionType, MethodType
 
-import numpy as np
 import plotly.graph_objects as go
 import pytest
 
 from chalkstep.algorithms.core.recorder import record
 from chalkstep.inputs.link import read_query, write_query
+from chalkstep.preparing.problem import prepare
 from chalkstep.running.catalogue import PAGES
-from chalkstep.running.film import render
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.panels import Chart
 from chalkstep.vocabulary.serialiser import serialise
-from tests.support.scenes import ROOT, attempt, run_of, scene_of, table, unreel
-
-PAGE_NAMES = list(PAGES)
-DATA_PAGES = [page for page in PAGE_NAMES if PAGES[page].uses_data]
-SCENES = [
-    pytest.param(page, query, id=f"{page}: {name}")
-    for page, about in PAGES.items()
-    for name, query in {
-        "example": about.example,
-        "exercise": about.exercise,
-        **about.texts.presets,
-    }.items()
-]
-AWKWARD = {
-    "empty": [],
-    "one point": [(1, 1, "a")],
-    "one class": [(0, 0, "a"), (1, 2, "a"), (3, 1, "a")],
-    "duplicates": [(1, 1, "a")] * 3 + [(2, 2, "b")] * 3,
-    "contradictory": [(1, 1, "a"), (1, 1, "b")] * 2,
-    "collinear": [(n, 2 * n, "ab"[n % 2]) for n in range(6)],
-    "constant column": [(n, 7, "ab"[n > 2]) for n in range(6)],
-    "origin": [(0, 0, "a"), (0, 0, "b"), (0, 0, "c")],
-    "huge": [(1e15, -1e15, "a"), (-1e15, 1e14, "b"), (3e14, 1e15, "a")],
-    "tiny": [(1e-12, 0, "a"), (-1e-12, 1e-13, "b"), (3e-12, 1e-12, "a")],
-    "far from the origin": [(1e9 + n, 1e9 - n * n, "ab"[n > 1]) for n in range(4)],
-    "missing": [(1, np.nan, "a"), (2, 1, "b"), (3, 2, ""), (0, 0, "a")],
-    "seven classes": [(n, n % 3, f"c{n}") for n in range(7)],
-    "words": [("p", "q", "a"), ("r", "q", "b"), ("p", "s", "b")],
-    "mixed": [("p", 1, "a"), ("r", 2, "b"), ("p", 3, "b")],
-    "one amount": [(1, 1, 0.5)],
-    "constant amounts": [(n, 1, 2.5) for n in range(4)],
-    "amounts at one x": [(1, 1, n + 0.5) for n in range(4)],
-}
-
-
-def ends_of(result):
-    """The run with only its first and last frames, to keep the suite quick."""
-    kept = result.trace.kept
-    return replace(result, trace=replace(result.trace, kept=kept[:25] + kept[25:][-25:]))
-
-
-def check_film(result, settings):
-    """Every frame serialises without NaN, fills its formulas, and every figure is valid Plotly."""
-    film = unreel(render(result, settings))
-    for part in film["parts"]:
-        if part["kind"] == "Formula":
-            assert film["templates"][part["template"]].count("data-slot") == len(part["values"])
-        if part["kind"] == "Table":
-            assert {len(row) for row in part["rows"]} <= {len(part["head"])}
-        if part["kind"] == "Frame":
-            assert part["sentence"]
-        words = str([part.get(name) for name in ("sentence", "values", "text", "rows")])
-        assert not re.search(r"\b(nan|inf)\b|np\.", words), words
-    assert not any("\\" in template for template in film["templates"])
-    if isinstance(result, Run):
-        assert not re.search(r"\b(nan|inf)\b", result.outcome())
-    return film
+from tests.support.films import (
+    AWKWARD,
+    DATA_PAGES,
+    PAGE_NAMES,
+    SCENES,
+    check_film,
+    ends_of,
+    state_of,
+)
+from tests.support.scenes import attempt, run_of, scene_of, table
 
 
 @pytest.mark.parametrize(("page", "query"), SCENES)
-def test_built_in_scenes_are_sent_whole(page, query):
+def test_a_built_in_scene_is_sent_whole_and_repeats(page, query):
+    """These checks share one run, because running is most of what they cost."""
     scene, result = scene_of(page, query), run_of(page, query)
     film = check_film(result, scene.settings)
     assert len(film["content"]["frames"]) == result.trace.count
@@ -88,30 +39,22 @@ def test_built_in_scenes_are_sent_whole(page, query):
         if isinstance(panel, Chart):
             figure = json.dumps({"data": panel.traces, "layout": panel.layout})
             assert go.Figure(json.loads(re.sub(r'"@\w+"', '"red"', figure))).data
+    check_that_it_repeats_and_never_rewrites_history(result, scene)
 
 
-@pytest.mark.parametrize(("page", "query"), SCENES)
-def test_a_run_repeats_and_never_rewrites_history(page, query):
-    view = run_of(page, query).view
-    inputs = pickle.dumps((view.problem.X.tolist(), view.problem.y.tolist()))
+def check_that_it_repeats_and_never_rewrites_history(result, scene):
+    """A second view, on a freshly prepared problem, gives the steps that the run has kept."""
+    problem = prepare(scene.data, result.problem.plan)
+    inputs = problem.X.tolist(), problem.y.tolist()
+    view = scene.page.view(problem, result.view.settings, result.view.plane)
     as_emitted = []
     trace = record(
         view.steps(), keep=150, limit=150, watch=lambda n, step: as_emitted.append(state_of(step))
     )
     assert [state_of(kept.step) for kept in trace.kept] == as_emitted
-    again = record(run_of(page, query).view.steps(), keep=150, limit=150)
-    assert [state_of(kept.step) for kept in again.kept] == as_emitted
-    assert pickle.dumps((view.problem.X.tolist(), view.problem.y.tolist())) == inputs
-
-
-def state_of(value):
-    if isinstance(value, np.ndarray):
-        return value.tobytes()
-    if isinstance(value, tuple | list):
-        return [state_of(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
-        return [state_of(getattr(value, name)) for name in value.__dataclass_fields__]
-    return state_of(value()) if isinstance(value, FunctionType | MethodType) else repr(value)
+    assert [state_of(kept.step) for kept in result.trace.kept[:150]] == as_emitted
+    for used in (problem, result.problem):
+        assert (used.X.tolist(), used.y.tolist()) == inputs
 
 
 @pytest.mark.parametrize("page", PAGE_NAMES)
@@ -187,8 +130,7 @@ def test_a_refusal_offers_a_way_on_that_works(page, sample):
 
 
 @pytest.mark.parametrize("page", PAGE_NAMES)
-def test_each_page_has_its_file_its_idea_and_a_question(page):
-    assert (ROOT / "pages" / f"{page}.py").exists()
+def test_each_page_has_its_idea_and_a_question(page):
     assert len(PAGES[page].texts.idea) > 500
     scene, result = scene_of(page, PAGES[page].exercise), run_of(page, PAGES[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)

@@ -12,10 +12,10 @@ from scipy.special import log_softmax
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.gradient_descent.descent import Started, Updated
 from chalkstep.algorithms.neural_network.backpropagation import EpochStep, Stopped
-from chalkstep.exports.script import script
 from chalkstep.inputs.link import read_query, write_query
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.scenes import frames_of, run_of, table, text_of
+from tests.support.scripts import script
 
 DESCENT, NETWORK = "gradient_descent", "neural_network"
 TIMESTAMPS = table([(1700000000, 10.5), (1700003600, 13.5), (1700007200, 16.5)], ("when", "y"))
@@ -243,7 +243,7 @@ def take_networks_offers(scene):
     result = opened(NETWORK, scene)
     said, losses = all_said(result), network_losses(result)
     late = losses[(len(losses) - 1) // 2 :]
-    if result.view.settings["penalty"] == "none":
+    if result.view.settings.penalty == "none":
         assert "higher than it began" not in said or losses[-1] >= losses[0]
         assert "swinging" not in said or (np.diff(late) > 0).any()
         assert "still falling" not in said or late[-1] < late[0]

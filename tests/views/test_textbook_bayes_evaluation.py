@@ -8,11 +8,11 @@ from sklearn import metrics
 
 from chalkstep.algorithms.evaluation.judging import Singled
 from chalkstep.algorithms.naive_bayes import Decided, Fitted, Weighed
-from chalkstep.exports.script import script
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.running.run import Refused
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.scenes import attempt, clouds, frames_of, run_of, steps_of, table, text_of
+from tests.support.scripts import script
 from tests.support.user import User
 
 INCOMES = [(x, "no") for x in (125, 100, 70, 120, 60, 220, 75)] + [(x, "yes") for x in (95, 85, 90)]
@@ -60,7 +60,7 @@ def test_evaluation_fits_bayes_with_the_same_divisor():
     data = table(INCOMES, ("income", "default"))
     result = run_of("evaluation", "classifier=naive_bayes&divisor=n-1&holdout=0", data)
     assert result.trace.last.model.model.columns[0].spreads == pytest.approx([2975, 25])
-    assert result.view.estimator() is None
+    assert script(result) is None
     assert "divisor" in User("evaluation?classifier=naive_bayes").controls
     assert "divisor" not in User("evaluation?divisor=n-1").controls
 
@@ -134,7 +134,7 @@ def test_given_columns_agree_with_scikit_learn(seed):
     assert matrix.counts.tolist() == metrics.confusion_matrix(y, said).tolist()
     p, y = random.rand(40).round(1), random.randint(2, size=40)
     data = table(list(zip(p, y, strict=True)), ("p", "y"))
-    figures = run_of("evaluation", "given=p&question=cost", data).view.describe(None)
+    figures = run_of("evaluation", "given=p&question=cost", data).view.describe()
     assert figures["roc_area"] == pytest.approx(metrics.roc_auc_score(y, p))
     assert figures["matrix"] == metrics.confusion_matrix(y, p >= 0.5).tolist()
 

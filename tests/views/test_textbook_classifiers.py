@@ -18,7 +18,17 @@ from chalkstep.algorithms.perceptron import Checked, Updated
 from chalkstep.engine.protocol import commands
 from chalkstep.vocabulary.blocks import Formula
 from chalkstep.vocabulary.mathml import to_mathml
-from tests.support.scenes import clouds, frames_of, run_of, steps_of, table, text_of
+from tests.support.scenes import (
+    clouds,
+    facts_of,
+    frames_of,
+    pseudocode_of,
+    run_of,
+    steps_of,
+    table,
+    text_of,
+)
+from tests.support.scripts import script
 from tests.support.user import User
 
 MIT = table([(-1, -1, "+"), (1, 0, "-"), (-1, 1.5, "+")])
@@ -47,12 +57,12 @@ def test_mit_perceptron_through_the_origin():
 
 def test_berkeley_perceptron_shows_scores():
     result = run_of("perceptron", "zero=positive&start=0,0,-1&epochs=1", BERKELEY)
-    scores = [result.view.numbers(step)["score"] for step in steps_of(result, Checked)]
+    scores = [facts_of(result, step)["score"] for step in steps_of(result, Checked)]
     assert scores == [-1, -1, 14, 17, 12]
     assert (model_of(result)["w"], model_of(result)["b"]) == ([1, -1], -1)
     assert not any("margin" in text_of(frame.working) for frame in frames_of(result))
-    assert "ŷ ← +1 if w·x + b ≥ 0" in " ".join(map(result.view.respelt, result.listing.pseudocode))
-    assert result.view.estimator() is None
+    assert "ŷ ← +1 if w·x + b ≥ 0" in " ".join(pseudocode_of(result))
+    assert script(result) is None
 
 
 def test_islr_maximal_margin():
@@ -131,7 +141,7 @@ def test_every_text_follows_the_letters_and_the_bias(data):
         query = f"{data}&epochs=2&notation=theta&intercept={intercept}&zero={zero}"
         result = run_of("perceptron", query)
         symbols, frames = result.view.notation.tips, frames_of(result, query=(1.0, 1.0))
-        said = [result.outcome(), *map(result.view.respelt, result.listing.pseudocode)]
+        said = [result.outcome(), *pseudocode_of(result)]
         said += [*symbols, *symbols.values()]
         for frame in frames:
             blocks = [*frame.working, *frame.over.get("prediction", [])]
@@ -182,7 +192,7 @@ def test_quinlans_rule_changes_the_tree(sample):
     assert model_of(plain)["tree"] != model_of(result)["tree"]
     for step, frame in zip(steps_of(result, Compared), frames_of(result, Compared), strict=True):
         if type(step) is Compared:
-            assert all(name in frame.sentence for name in result.view.numbers(step)["ruled_out"])
+            assert all(name in frame.sentence for name in facts_of(result, step)["ruled_out"])
     asked = [frame for frame in frames_of(result, Scored) if frame.questions]
     assert any("below average" in remark for frame in asked for remark in slips_in(frame))
 

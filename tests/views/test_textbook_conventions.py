@@ -12,10 +12,10 @@ import chalkstep
 from chalkstep.algorithms import knn
 from chalkstep.algorithms.evaluation.judging import Decided, Priced
 from chalkstep.algorithms.neural_network.backpropagation import mean_loss
-from chalkstep.exports.script import script
 from chalkstep.running.run import Refused
 from tests.support.paper_variants import key_of
 from tests.support.scenes import attempt, clouds, frames_of, run_of, steps_of, table, text_of
+from tests.support.scripts import script
 from tests.support.user import User
 
 
@@ -125,7 +125,7 @@ def test_any_real_scores_are_judged(shift, own, question):
     )
     result = run_of("evaluation", f"given=score&question={question}&threshold={own or ''}", data)
     threshold = own or (shift and (scores.min() + scores.max()) / 2)
-    model = result.view.describe(None)
+    model = result.view.describe()
     assert model["threshold"] == approx(threshold)
     assert model["matrix"] == metrics.confusion_matrix(y, scores >= threshold).tolist()
     assert model["roc_area"] == approx(metrics.roc_auc_score(y, scores))

@@ -15,10 +15,10 @@ from chalkstep.algorithms.core.steps import Stop, Unsuitable
 from chalkstep.algorithms.decision_tree import id3
 from chalkstep.algorithms.decision_tree.id3 import Training
 from chalkstep.algorithms.ensemble import methods
-from chalkstep.exports.script import script, why_no_script
 from chalkstep.exports.solution import solution
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.views.ensemble import view
+from tests.support.films import AWKWARD, check_film
 from tests.support.scenes import (
     ROOT,
     attempt,
@@ -30,8 +30,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
-from tests.views.evaluation.test_script import figures_of
-from tests.views.test_conformance import AWKWARD, check_film
+from tests.support.scripts import figures_of, script, why_no_script
 
 PAGE = "ensemble"
 SIGNS = "data=ten_signs&method=adaboost&rounds=3"

@@ -20,6 +20,7 @@ from chalkstep.running.run import Refused, Run, run
 from chalkstep.views.evaluation import trainer
 from chalkstep.views.evaluation.classifiers import CLASSIFIERS
 from chalkstep.views.evaluation.controls import METHODS, STUDIES
+from tests.support.films import AWKWARD, check_film, ends_of, state_of
 from tests.support.scenes import (
     attempt,
     clouds,
@@ -30,7 +31,6 @@ from tests.support.scenes import (
     table,
     text_of,
 )
-from tests.views.test_conformance import AWKWARD, check_film, ends_of, state_of
 
 PAGE = "evaluation"
 PRESETS = PAGES[PAGE].texts.presets
@@ -59,7 +59,7 @@ def notes_of(result):
 
 def test_five_folds_of_iris():
     result = run_of(PAGE, PRESETS["Five folds of iris"])
-    scores = result.view.describe(None)["scores"]
+    scores = result.view.describe()["scores"]
     assert scores == pytest.approx([0.9667, 1, 0.9667, 0.9667, 1], abs=5e-5)
     assert "all 4 columns" in notes_of(result)
     assert "no boundary" in notes_of(result)
@@ -69,7 +69,7 @@ def test_the_worked_matrix_between_two_raters():
     counts = np.array([[40, 10, 0], [5, 20, 5], [0, 8, 12]])
     rows = [(0, "abc"[j], "abc"[i]) for (i, j), n in np.ndenumerate(counts) for _ in range(n)]
     result = run_of(PAGE, "rater=2", table(rows, ("x", "second", "first")))
-    assert result.view.describe(None)["matrix"] == counts.tolist()
+    assert result.view.describe()["matrix"] == counts.tolist()
     averages = text_of(frames_of(result, Averaged)[0].working)
     assert all(f"= {value}\n" in averages + "\n" for value in (0.707, 0.6889, 0.693, 0.72))
     assert text_of(frames_of(result, Discounted)[0].working).endswith("= 0.5534")
@@ -78,8 +78,8 @@ def test_the_worked_matrix_between_two_raters():
 def test_an_absent_class_keeps_its_row_and_is_undefined():
     rows = [(n, 0, "ab"[n > 4]) for n in range(10)] + [(99, 99, "c")]
     result = run_of(PAGE, "k=1", table(rows))
-    assert np.shape(result.view.describe(None)["matrix"]) == (3, 3)
-    assert result.view.describe(None)["precision"][2] is None
+    assert np.shape(result.view.describe()["matrix"]) == (3, 3)
+    assert result.view.describe()["precision"][2] is None
     assert r"\frac{0}{0 + 0} = undefined" in text_of(frames_of(result, Singled)[2].working)
 
 
@@ -117,7 +117,7 @@ def test_leave_one_out_and_the_bootstrap_match_scikit_learn():
     result = run_of(PAGE, "question=validation&method=bootstrap", data)
     splits = [(step.split.training, step.split.held) for step in steps_of(result, Validated)]
     interval = np.percentile(cross_val_score(model, X, y, cv=splits), [2.5, 97.5])
-    assert result.view.describe(None)["interval"] == pytest.approx(interval)
+    assert result.view.describe()["interval"] == pytest.approx(interval)
 
 
 def test_regression_matches_scikit_learn():
@@ -125,7 +125,7 @@ def test_regression_matches_scikit_learn():
     result = run_of(PAGE, "k=3", table(X.tolist(), ("x", "y")))
     training, test = result.view.held_out()
     said = KNeighborsRegressor(3).fit(training.X, training.y).predict(test.X)
-    assert result.view.describe(None)["r_squared"] == pytest.approx(metrics.r2_score(test.y, said))
+    assert result.view.describe()["r_squared"] == pytest.approx(metrics.r2_score(test.y, said))
 
 
 def test_the_comparison_matches_scikit_learn_and_scipy():

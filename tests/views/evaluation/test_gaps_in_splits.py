@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 
 from chalkstep.running.film import render
 from tests.support.scenes import clouds, frames_of, run_of, table
+from tests.support.scripts import figures_of
 from tests.views.evaluation.test_evaluation import EVERY_INQUIRY
-from tests.views.evaluation.test_script import figures_of
 
 NAN = float("nan")
 
@@ -34,7 +34,7 @@ def test_each_fold_fills_from_its_own_training_rows():
     result = run_of("evaluation", "question=validation&classifier=naive_bayes", labelled(X, y))
     oracle = make_pipeline(SimpleImputer(strategy="median"), GaussianNB(var_smoothing=0))
     expected = cross_val_score(oracle, X, y, cv=StratifiedKFold(5))
-    assert result.view.describe(None)["scores"] == pytest.approx(expected)
+    assert result.view.describe()["scores"] == pytest.approx(expected)
     for one in result.view.rounds:
         assert one.model.encoding.fills == pytest.approx(
             np.nanmedian(X[one.split.training], axis=0)
@@ -57,7 +57,7 @@ def test_the_script_fills_as_the_page_does(inquiry):
     query = f"{inquiry}&classifier=gradient_descent&rival=naive_bayes&league=0"
     result = run_of("evaluation", query, data)
     assert figures_of(result)
-    assert render(result, result.view.settings).count == result.trace.count
+    assert render(result, vars(result.view.settings)).count == result.trace.count
 
 
 def test_a_residual_is_drawn_at_a_filled_point():

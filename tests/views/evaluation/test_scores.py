@@ -40,7 +40,7 @@ def read(name):
 @pytest.mark.parametrize("question", ["errors", "cost"])
 def test_tiny_scores_are_not_ties(question):
     result = run_of(PAGE, f"given=score&question={question}", read("tiny_scores.csv"))
-    assert result.view.describe(None)["roc_area"] == 1
+    assert result.view.describe()["roc_area"] == 1
 
 
 def test_a_tiny_threshold_parts_tiny_scores():
@@ -110,7 +110,7 @@ def test_scores_in_the_last_column_are_not_the_target(question, capfd):
     assert printed["target"] == "y_true"
     settings = {"given": "y_score", "question": question, "scale": "none"}
     in_python = chalkstep.trace(PAGE, pd.read_csv(path), **settings)
-    for model in (on_page.view.describe(None), printed["model"], in_python.model):
+    for model in (on_page.view.describe(), printed["model"], in_python.model):
         assert model["roc_area"] == pytest.approx(0.6)
 
 

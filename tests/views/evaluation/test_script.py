@@ -3,12 +3,11 @@
 from itertools import islice
 from random import Random
 
-import numpy as np
 import pytest
 
-from chalkstep.exports.script import script
 from chalkstep.running.run import Run
 from tests.support.scenes import attempt, clouds, run_of, table
+from tests.support.scripts import figures_of, script
 from tests.views.evaluation.test_evaluation import EVERY_INQUIRY, PAGE, PRESETS
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -42,15 +41,6 @@ def random_run(inquiry, seed):
     settings = {name: random.choice(values) for name, values in CHOICES.items()}
     query = "&".join(f"{name}={value}" for name, value in settings.items() if name not in inquiry)
     return attempt(PAGE, f"{inquiry}&{query}&seed={seed}", data)
-
-
-def figures_of(result):
-    """The script's figures, once they have been checked against the page's."""
-    exec(script(result), variables := {})
-    on_page = result.view.describe(None)
-    for name, figure in variables["figures"].items():
-        np.testing.assert_allclose(figure, on_page[name], rtol=1e-4, atol=1e-7, err_msg=name)
-    return variables["figures"]
 
 
 @pytest.mark.parametrize("inquiry", EVERY_INQUIRY)

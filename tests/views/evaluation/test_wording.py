@@ -55,11 +55,11 @@ def test_a_comparison_warns_only_of_the_two_that_are_compared(monkeypatch):
 @pytest.mark.parametrize("moved", ["threshold=0.9", "losses=0,1,6,0"])
 def test_the_matrix_follows_the_threshold(moved):
     result = run_of(PAGE, f"{BLOBS}&{moved}")
-    matrix = result.view.describe(None)["matrix"]
+    matrix = result.view.describe()["matrix"]
     assert matrix == found(f"{BLOBS}&{moved}&question=cost")["matrix"] != found(BLOBS)["matrix"]
     assert result.outcome().startswith("At threshold")
     (back,) = offers_of(result.view.notes())
-    assert after(scene_of(PAGE, f"{BLOBS}&{moved}"), back).view.describe(None) == found(BLOBS)
+    assert after(scene_of(PAGE, f"{BLOBS}&{moved}"), back).view.describe() == found(BLOBS)
 
 
 @pytest.mark.parametrize("query", [f"{BLOBS}&question=validation", "data=three"])
@@ -131,7 +131,7 @@ def test_an_svms_opened_sum_adds_up():
 def test_plus_is_the_positive_class(name):
     data = table([(x, x % 2, "+" if x > 0 else "-") for x in (-3, -2, -1, 1, 2, 3)])
     result = run_of(PAGE, f"question=cost&classifier={name}&holdout=0", data)
-    assert result.view.describe(None)["positive"] == "+"
+    assert result.view.describe()["positive"] == "+"
     score = (
         text_of(result.predictions.final_working((2.0, 0.0))).split(" + b = ")[1].splitlines()[0]
     )

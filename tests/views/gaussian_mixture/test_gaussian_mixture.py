@@ -18,7 +18,6 @@ from chalkstep.algorithms.gaussian_mixture import Collapsed, Expected, Maximised
 from chalkstep.engine.controls import controls_of
 from chalkstep.engine.opening import open_link
 from chalkstep.engine.protocol.commands import Open
-from chalkstep.exports.script import script
 from chalkstep.figures.looks import Palette
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.running.catalogue import PAGES
@@ -33,6 +32,7 @@ from tests.support.scenes import (
     ROOT,
     attempt,
     clouds,
+    facts_of,
     frames_of,
     run_of,
     scene_of,
@@ -40,6 +40,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
+from tests.support.scripts import script
 
 PAGE = "gaussian_mixture"
 SHAPES = {"full": "full", "diagonal": "diag", "spherical": "spherical"}
@@ -379,7 +380,7 @@ def test_a_collapse_shows_the_other_components_m_step_too(xs):
     (others,) = (one for one in working if isinstance(one, AllTerms))
     sides, missed = disagreements(others.blocks())
     assert (sides >= 3, missed) == (True, [])
-    assert result.view.numbers(last)["refitted_means"][0] == pytest.approx(x.mean())
+    assert facts_of(result, last)["refitted_means"][0] == pytest.approx(x.mean())
 
 
 def test_a_component_without_points_leaves_the_others_m_step_in_view():

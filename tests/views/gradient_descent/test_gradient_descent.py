@@ -16,7 +16,6 @@ from chalkstep.algorithms.gradient_descent.descent import Measured, Updated
 from chalkstep.algorithms.gradient_descent.losses import softmax
 from chalkstep.algorithms.gradient_descent.objective import objective_for
 from chalkstep.algorithms.gradient_descent.optimisers import at_rest, epochs_of_batches
-from chalkstep.exports.script import script
 from chalkstep.running.film import render
 from chalkstep.views.gradient_descent.charts import errors_at_degree
 from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
@@ -36,6 +35,7 @@ from tests.support.scenes import (
     text_of,
     unreel,
 )
+from tests.support.scripts import script
 
 PAGE = "gradient_descent"
 few = settings(max_examples=3, deadline=None, derandomize=True)

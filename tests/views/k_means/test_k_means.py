@@ -9,7 +9,6 @@ from sklearn.cluster import KMeans
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Picked, Refilled
-from chalkstep.exports.script import script
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import run
@@ -28,6 +27,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
+from tests.support.scripts import script
 
 PRESETS = PAGES["k_means"].texts.presets
 DUPLICATES = str(ROOT / "tests" / "files" / "kmeans_duplicates.csv")

@@ -20,7 +20,7 @@ from tests.support.scenes import table, text_of
 )
 def test_variants_agree_with_scikit_learn_and_turn_on_no_tie(query, p, weights):
     for paper in papers("knn", query):
-        rows, q, k = np.array(rows_of(paper)), [paper.settings["query"]], paper.settings["k"]
+        rows, q, k = np.array(rows_of(paper)), [paper.settings.query], paper.settings.k
         X, y, other = rows[:, :2].astype(float), rows[:, 2], 1 if k > 1 else 3
         d = np.linalg.norm(X - q, p, axis=1)
         order = d.argsort()
@@ -40,7 +40,7 @@ def test_variants_agree_with_scikit_learn_and_turn_on_no_tie(query, p, weights):
 
 def test_a_lecturer_on_regression_gets_regression():
     for paper in papers("knn", "data=wave&k=3"):
-        rows, q = np.array(rows_of(paper), float), [paper.settings["query"]]
+        rows, q = np.array(rows_of(paper), float), [paper.settings.query]
         models = [(3, "uniform"), (1, "uniform"), (3, "distance")]
         fitted = (KNeighborsRegressor(k, weights=w).fit(rows[:, :2], rows[:, 2]) for k, w in models)
         assert answers(paper)[2:] == [approx(model.predict(q)) for model in fitted]

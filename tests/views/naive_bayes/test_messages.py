@@ -12,13 +12,12 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from chalkstep.algorithms.preparation.tokens import tokens_of
-from chalkstep.exports.script import script
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Run, run
 from chalkstep.sample_data import catalogue
 from tests.support.scenes import attempt, frames_of, outside_file, run_of, scene_of, table, text_of
-from tests.views.evaluation.test_script import figures_of
+from tests.support.scripts import figures_of, script
 
 CHINESE = table(
     [
@@ -100,7 +99,7 @@ def test_messages_open_with_bayes_and_a_dictionary_from_training_rows():
     model = oracle().fit(TEXTS[training], LABELS[training])
     assert set(result.trace.last.model.model.bag.dictionary) == set(model[0].vocabulary_)
     expected = confusion_matrix(LABELS[test], model.predict(TEXTS[test]))
-    assert result.view.describe(None)["matrix"] == expected.tolist()
+    assert result.view.describe()["matrix"] == expected.tolist()
 
 
 def test_cross_validation_of_real_messages(capsys):
@@ -133,7 +132,7 @@ def test_each_question_is_told_and_scripted(query):
 def test_a_typed_message_is_classified():
     message = "Win a free prize, zzz"
     result = run_of("evaluation", f"data=inbox&message={message}")
-    shares = result.view.describe(None)["message"]["probabilities"]
+    shares = result.view.describe()["message"]["probabilities"]
     assert list(shares.values()) == pytest.approx(
         oracle().fit(TEXTS, LABELS).predict_proba([message])[0]
     )

@@ -15,6 +15,7 @@ from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.reader import read_table
 from chalkstep.sample_data import catalogue
+from tests.support.films import check_film
 from tests.support.scenes import (
     attempt,
     clouds,
@@ -26,7 +27,6 @@ from tests.support.scenes import (
     table,
     text_of,
 )
-from tests.views.test_conformance import check_film
 
 DOCUMENTS = [
     ("Chinese Beijing Chinese", "China"),

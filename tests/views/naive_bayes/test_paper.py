@@ -36,7 +36,7 @@ def check(paper, likelihoods, first_part=None, repeats=None):
 def test_tables_of_words_agree_with_counting_by_hand(query, k):
     for paper in papers("naive_bayes", query):
         case, sizes = (
-            paper.settings["query"],
+            paper.settings.query,
             [len({*c}) for c in zip(*rows_of(paper), strict=True)],
         )
         assert all(word in text_of(paper.statement()) for word in case)
@@ -53,7 +53,7 @@ def test_tables_of_words_agree_with_counting_by_hand(query, k):
 @pytest.mark.parametrize(("query", "data"), [("data=china", None), ("", MESSAGES)])
 def test_a_lecturer_on_text_gets_messages(query, data):
     for paper in papers("naive_bayes", query, data=data):
-        words = paper.settings["message"].split()
+        words = paper.settings.message.split()
         bags = [" ".join(text for (text,) in rows).split() for rows in by_class(paper).values()]
         size, clues = len({*bags[0], *bags[1]}), [*dict.fromkeys(words)]
         likelihoods = [[Fraction(bag.count(w) + 1, len(bag) + size) for w in clues] for bag in bags]
@@ -72,7 +72,7 @@ def test_numbers_agree_with_normal_densities(query, spread):
         likelihoods = [
             [
                 NormalDist(mean(column), spread(column) ** 0.5).pdf(x)
-                for column, x in zip(own, paper.settings["query"], strict=True)
+                for column, x in zip(own, paper.settings.query, strict=True)
             ]
             for own in columns
         ]

@@ -19,7 +19,6 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     train,
 )
 from chalkstep.algorithms.neural_network.layers import ACTIVATIONS, training_for
-from chalkstep.exports.script import script
 from chalkstep.progress import listener
 from chalkstep.running.film import render
 from chalkstep.views.neural_network.page import NeuralNetworkPage
@@ -35,6 +34,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
+from tests.support.scripts import script
 
 PAGE, PRESETS = "neural_network", NeuralNetworkPage().presets
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
@@ -210,7 +210,7 @@ def test_divergence_is_caught_and_explained(change):
     assert result.trace.stop is Stop.DIVERGED
     assert np.isfinite(result.trace.last.model).all()
     assert "overshot" in frames_of(result)[-1].sentence
-    assert float(offers_of(result.view.notes())[0].patch["rate"]) < result.view.settings["rate"]
+    assert float(offers_of(result.view.notes())[0].patch["rate"]) < result.view.settings.rate
 
 
 def test_real_units_train_by_default():

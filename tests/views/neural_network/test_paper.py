@@ -17,7 +17,7 @@ def by_hand(paper, f, is_squashed, share):
     """From the printed tables. A `share` of 0 stands for cross-entropy."""
     tables = [one for one in paper.statement() if isinstance(one, Table)]
     W, (v,) = (np.array([[*map(number_in, row[1:])] for row in one.rows]) for one in tables)
-    ((*x, y),), rate = numbers_of(paper), paper.settings["rate"]
+    ((*x, y),), rate = numbers_of(paper), paper.settings.rate
     z = W @ [1, *x]
     output = sigmoid(v @ [1, *f(z)]) if is_squashed else v @ [1, *f(z)]
     loss, delta = -np.log(abs(1 - y - output)), output - y

@@ -22,6 +22,7 @@ from chalkstep.vocabulary.blocks import AllTerms, Formula, Table
 from chalkstep.vocabulary.mathml import to_mathml
 from tests.support.calculator import disagreements
 from tests.support.scenes import ROOT, attempt, clouds, frames_of, run_of, steps_of, table, text_of
+from tests.support.scripts import script
 
 PAGE = "neural_network"
 REDUCTIONS = "mean", "half_mean", "sum", "half_sum"
@@ -94,8 +95,8 @@ def test_scikit_learn_retraces_each_reduction(reduction):
 
 
 def test_no_script_is_offered_for_a_network_that_scikit_learn_lacks():
-    assert han().view.estimator() is None
-    assert run_of(PAGE, "data=blobs&epochs=1&loss=squared").view.estimator() is None
+    assert script(han()) is None
+    assert script(run_of(PAGE, "data=blobs&epochs=1&loss=squared")) is None
 
 
 @pytest.mark.parametrize("labels", ["abab", "abca", (0.1, 0.9, 0.3, 1), (3.5, 9, -2, 4)])
@@ -154,7 +155,7 @@ def test_several_targets_are_worked_out_on_the_page(choice, further):
     blocks += result.view.explain(result.trace.last.model, result.problem.X[0]).working
     assert disagreements(blocks)[1] == []
     assert result.view.setup.network.widths == ((2, 2, 2) if further == "s" else (1, 2, 3))
-    assert result.view.estimator() is None
+    assert script(result) is None
 
 
 @pytest.mark.parametrize("further", ["nothing", "@9", "words", "gaps"])

@@ -7,7 +7,6 @@ from sklearn.decomposition import PCA
 
 from chalkstep.algorithms import pca
 from chalkstep.algorithms.pca import Covaried, Projected, Rebuilt, Tried
-from chalkstep.exports.script import script
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.link import read_query, write_query
 from chalkstep.running.catalogue import PAGES
@@ -25,6 +24,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
+from tests.support.scripts import script
 
 FOUR = table([(3, 3, "a"), (-1, -1, "a"), (2, 0, "b"), (0, 2, "b")])
 

@@ -10,7 +10,16 @@ from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.numerics import separability
 from chalkstep.algorithms.perceptron import Checked, Passed, Updated
 from chalkstep.vocabulary.marks import Arrow
-from tests.support.scenes import clouds, frames_of, run_of, seeds, steps_of, table, text_of
+from tests.support.scenes import (
+    clouds,
+    frames_of,
+    pseudocode_of,
+    run_of,
+    seeds,
+    steps_of,
+    table,
+    text_of,
+)
 
 SLOW = table([(20, 0, -1), (21, 0, 1)])
 
@@ -145,7 +154,7 @@ def test_events_are_the_mistakes_and_the_passes():
 def test_each_step_lights_its_own_line():
     result = run_of("perceptron", "data=and")
     lit = {
-        type(k.step): result.listing.pseudocode[result.listing.lit[k.code, k.line][0]].strip()
+        type(k.step): pseudocode_of(result)[result.listing.lit_by(k)[0]].strip()
         for k in result.trace.kept
     }
     assert lit[Checked].startswith("m ←")
@@ -170,7 +179,7 @@ def test_only_a_fixed_order_stops_when_the_weights_repeat(query):
     for order, says_so in (("given", True), ("shuffled", False)):
         result = run_of("perceptron", f"{query}&order={order}&epochs=2")
         (line,) = (one for one in result.listing.pseudocode if "stop if" in one)
-        assert ("repeat" in result.view.respelt(line)) == says_so
+        assert ("repeat" in result.view.notation.text(line)) == says_so
 
 
 def test_tiny_inputs_have_real_margins():

@@ -17,6 +17,7 @@ from chalkstep.running.run import Refused, run
 from chalkstep.views.probability.page import TOPICS
 from chalkstep.vocabulary.marks import Group, Label, Text
 from chalkstep.vocabulary.questions import Quantity
+from tests.support.films import check_film
 from tests.support.scenes import (
     ROOT,
     attempt,
@@ -27,7 +28,6 @@ from tests.support.scenes import (
     steps_of,
     text_of,
 )
-from tests.views.test_conformance import check_film
 
 sizes = strategies.integers(2, 6)
 

@@ -16,7 +16,6 @@ from chalkstep.algorithms.svm import kernels
 from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Power
 from chalkstep.algorithms.svm.multiclass import Combined, arrange, train
 from chalkstep.algorithms.svm.smo import TOLERANCE, Chosen, Finished, Started, Updated, bounds
-from chalkstep.exports.script import script
 from chalkstep.progress import listener
 from chalkstep.running.film import render
 from chalkstep.running.run import Refused, Run, run
@@ -33,6 +32,7 @@ from tests.support.scenes import (
     table,
     text_of,
 )
+from tests.support.scripts import script
 
 POWERS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 SIX = "data=six_points&kernel=linear"
@@ -293,7 +293,7 @@ def test_every_machine_is_trained_when_the_budget_runs_out(no_last_step, three_p
     assert [machine.pairs for machine in result.trace.last.model.machines] == [3, 3, 3]
     assert result.outcome().startswith("Not converged after 9 pairs")
     assert "this is not the optimum" in frames_of(result, Finished)[0].sentence
-    assert result.view.estimator() is None
+    assert script(result) is None
 
 
 def test_an_answer_that_is_only_near_says_so(no_last_step):
