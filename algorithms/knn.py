@@ -24,7 +24,7 @@ MOST_DISTANCES = 2_000_000
 
 
 class Neighbours(Record):
-    """The whole model: the training rows themselves. `classes` is 0 for regression.
+    """The model, which is just the training rows. `classes` is 0 for regression.
     If it `keeps_ties`, a row as near as the k-th is a neighbour too."""
 
     X: Array
@@ -39,19 +39,19 @@ class Neighbours(Record):
         return search.distances_to(query, self.X, self.p)
 
     def are_neighbours(self, distances: Array) -> Array:
-        """For distances that are ranked, from the nearest."""
+        """Marks the neighbours among distances that are sorted from the nearest."""
         is_among_k = np.arange(distances.shape[-1]) < self.k
         if not self.keeps_ties:
             return np.broadcast_to(is_among_k, distances.shape)
         beyond = distances - distances[..., self.k - 1, None]
         return np.asarray(is_among_k | (beyond <= TIE_TOLERANCE * distances))
 
-    def size_at(self, query: Array) -> int:
-        """How many neighbours it has: k, and any ties that are kept."""
-        return int(self.are_neighbours(np.sort(self.distances(query))).sum())
+    def count_neighbours(self, distances: Array) -> int:
+        """Returns k, plus any ties that are kept. The distances are sorted from the nearest."""
+        return int(self.are_neighbours(distances).sum())
 
     def weights(self, distances: Array) -> Array:
-        """1 each, or 1/d. Neighbours at distance zero, where there are any, decide alone."""
+        """Returns 1 for each neighbour, or 1/d. Any at distance zero then decide alone."""
         counted = self.are_neighbours(distances)
         if not self.weighted:
             return counted.astype(float)
@@ -59,8 +59,12 @@ class Neighbours(Record):
         inverse = counted / np.where(touching, 1, distances)
         return np.where(touching.any(axis=-1, keepdims=True), touching, inverse)
 
+    def contribution(self, i: int) -> Array:
+        """Returns what row i adds to a count: one vote for its class, or its value."""
+        return np.asarray(np.arange(self.classes) == self.y[i] if self.classes else self.y[[i]])
+
     def tally(self, rows: Array, weights: Array) -> Array:
-        """Each class's votes."""
+        """Returns each class's votes."""
         labels = self.y[rows]
         return np.stack([np.vecdot(weights, labels == c) for c in range(self.classes)], -1)
 
@@ -68,18 +72,18 @@ class Neighbours(Record):
         return self.vote(rows, weights) if self.classes else weighted_mean(self.y[rows], weights)
 
     def vote(self, rows: Array, weights: Array) -> Array:
-        """A tied vote goes to the class with the nearest member."""
+        """Returns the winning class. A tie goes to the class with the nearest member."""
         labels = self.y[rows]
         leading = np.take_along_axis(leaders(self.tally(rows, weights)), labels, axis=-1)
         return np.take_along_axis(labels, leading.argmax(axis=-1)[..., None], axis=-1)[..., 0]
 
     def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
-        """Each query's k nearest rows and their distances, exactly as `rank` orders them."""
+        """Returns each query's k nearest rows and their distances, as `rank` orders them."""
         return search.nearest(self.X, queries, k, self.p)
 
     def around(self, queries: Array) -> Iterator[tuple[Array, Array]]:
-        """The rows and distances of every neighbour, a block of queries at a time. Where ties
-        are kept, some further rows fill the table out, and get no weight."""
+        """Yields the neighbours' rows and distances, for a block of queries at a time. Where ties
+        are kept, further rows pad every query to the same length, and they get no weight."""
         if not self.keeps_ties:
             rows, distances = self.nearest(queries, self.k)
             for block in blocks(len(queries), self.k + self.classes):
@@ -102,23 +106,29 @@ class Neighbours(Record):
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
 
-class Stored(Step[Neighbours]):
+KnnStep = Step[Neighbours]
+
+
+class Stored(KnnStep):
     pass
 
 
-class Measured(Step[Neighbours]):
+class Measured(KnnStep):
     i: int
     distances: Array
 
 
-class Ranked(Step[Neighbours]):
+class Ranked(KnnStep):
     distances: Array
     order: Array
 
 
 class Counted(Ranked):
+    """`total` has each class's votes so far, or the weighted sum of the values so far."""
+
     weights: Array
     place: int
+    total: Array
 
 
 class Decided(Ranked):
@@ -138,7 +148,7 @@ def store(
     weighting: Weighting = "equal",
     ties: Ties = "earlier",
 ) -> Neighbours:
-    """Training is only remembering. k cannot exceed the number of rows."""
+    """Returns the model: training only stores the rows. k is capped at their number."""
     power = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "minkowski": p}[metric]
     rules = weighting == "distance", ties == "all"
     return Neighbours(X.view(), y.view(), classes, min(k, len(X)), power, *rules)
@@ -147,15 +157,16 @@ def store(
 @checked
 def ask(model: Neighbours, query: Vector) -> Steps:
     yield Stored(model)  #: store every example, and take a query q
-    distances = model.distances(query)
-    for i in range(len(model.X)):  #: for each example x
-        yield Measured(model, i, distances)  #: d ← the distance from q to x
+    distances = model.distances(query)  #: for each example x, d ← the distance from q to x
+    for i in range(len(distances)):
+        yield Measured(model, i, distances)
     order = rank(distances)  #: sort the examples by d
     yield Ranked(model, distances, order)
-    nearest = order[: model.size_at(query)]
-    weights = model.weights(distances[nearest])
-    for place in range(len(nearest)):  #: for each of the k nearest
-        yield Counted(model, distances, order, weights, place)  #: count its vote, or its value
+    nearest = order[: model.count_neighbours(distances[order])]
+    weights, total = model.weights(distances[nearest]), np.zeros(1)
+    for place, i in enumerate(nearest):  #: for each of the k nearest$and_ties
+        total = total + weights[place] * model.contribution(i)  #: count its vote, or its value
+        yield Counted(model, distances, order, weights, place, total)
     if model.classes:  #: predict the class with most votes, or the mean value
         answer = model.vote(nearest, weights)
     else:
@@ -169,11 +180,13 @@ def weighted_mean(amounts: Array, weights: Array) -> Array:
 
 
 def leaders(votes: Array) -> Array:
+    """Marks the classes that have the most votes."""
     return np.asarray(votes >= votes.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE))
 
 
 def leave_one_out(model: Neighbours, largest_k: int, first: int | None = None) -> Array:
-    """The error at k = 1, 2, …, each row (or each of the `first`) predicted by all the others."""
+    """Returns the error at k = 1, 2, …, when each row is predicted from all the others.
+    If `first` is given, only that many rows are predicted."""
     largest_k = min(largest_k, len(model.X) - 1)
     errors, done = np.zeros(largest_k), 0
     for rows, distances in replace(model, k=largest_k + 1).around(model.X[:first]):
@@ -183,9 +196,7 @@ def leave_one_out(model: Neighbours, largest_k: int, first: int | None = None) -
         near, gaps = (np.take_along_axis(table, others, axis=1) for table in (rows, distances))
         for k in range(1, largest_k + 1):
             smaller, width = replace(model, k=k), None if model.keeps_ties else k
-            answers, y = (
-                smaller.decide(near[:, :width], smaller.weights(gaps[:, :width])),
-                model.y[own],
-            )
+            answers = smaller.decide(near[:, :width], smaller.weights(gaps[:, :width]))
+            y = model.y[own]
             errors[k - 1] += np.sum(answers != y if model.classes else (answers - y) ** 2)
     return errors / done

@@ -60,7 +60,7 @@ def test_the_page_says_that_ties_add_neighbours():
     paper = key_of("knn", "k=2&ties=all&query=0,0", data)
     assert "as near as the k-th" in text_of(paper.statement())
     assert "1, 2, 3" in text_of(paper.answer())
-    assert "tied with the last" in result.view.respelt("for each of the k nearest")
+    assert "tied with the last" in result.view.notation.text(" ".join(result.listing.pseudocode))
     exec(script(result), names := {})
     assert names["model"].predict([[0, 0]]).tolist() == [1]
 

@@ -7,60 +7,50 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Array, Step
+from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.knn import Counted, Decided, Measured
+from chalkstep.contract import ask
 from chalkstep.paper.paper import Paper
+from chalkstep.paper.preparation import preparation
 from chalkstep.running.run import Run
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.marking import nearly_tie
+from chalkstep.vocabulary.prose import joined, say
 from chalkstep.vocabulary.questions import Choice, Quantity, Question, Selection
-from chalkstep.vocabulary.text import in_full, listed, num, some_of
+from chalkstep.vocabulary.text import in_full, listed
 
+from .rules import METRICS
+from .settings import KnnSettings
 from .view import KnnView
 
 MOST_MEASURED, MOST_NUMBERS_BY_HAND = 20, 60
-DISTANCES = {
-    "euclidean": r"\sqrt{\sum_{j} (q_j - x_j)^2}",
-    "manhattan": r"\sum_{j} \left|q_j - x_j\right|",
-    "chebyshev": r"\max_j \left|q_j - x_j\right|",
-    "minkowski": r"\left(\sum_{j} {\left|q_j - x_j\right|}^{p}\right)^{1/p}",
-}
 
 
-class KnnPaper(Paper):
+class KnnPaper(Paper[KnnView, KnnSettings]):
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        assert isinstance(run.view, KnnView)
-        assert isinstance(run.trace.last, Decided)
-        self.case, self.written = run.view.case, run.view.frames.working
-        self.model, self.last = run.view.model, run.trace.last
-        self.nearest = self.last.order[: len(self.last.weights)]
+        self.query, self.model = self.view.query, self.view.model
         # The worksheet also asks what another k would predict.
         self.other_k = 1 if self.model.k > 1 else min(3, len(self.model.X))
 
     def statement(self) -> Iterator[Block]:
-        model, metric = self.model, self.settings["metric"]
-        power = f", with p = {in_full(model.p)}" * (metric == "minkowski")
+        model, metric = self.model, self.settings.metric
+        power = f", with p = {in_full(model.p)}" if metric == "minkowski" else ""
         target = self.problem.plan.target
         yield Note(
-            f"The query q has {listed(self.case.named_values)}. Predict “{target}” "
+            f"The query q has {listed(self.query.case.named_values)}. Predict “{target}” "
             f"there from its k = {model.k} nearest neighbours, by {metric.title()} distance{power}:"
         )
-        yield formula(f"d = {DISTANCES[metric]}")
+        yield formula(METRICS[metric].stated())
         yield Note(" ".join([*self._units(), *self._rules()]))
 
     def _units(self) -> Iterator[str]:
         plan = self.problem.plan
-        if self.problem.is_test.any():
-            yield "Test rows cannot be neighbours."
-        if words := [one.name for one in plan.inputs if one.word]:
-            yield f"Words become inputs that are 1 if true and 0 if not: {some_of(words, 12)}."
+        # The stretch comes afterwards, so it must not be part of the standard deviation.
+        yield from preparation(replace(self.problem, plan=replace(plan, stretch=1.0)))
         if plan.standardise:
-            yield (
-                "First standardise each input, the query's too: subtract its training mean, and "
-                "divide by its standard deviation (with divisor n)."
-            )
+            yield "Standardise the query in the same way."
         if plan.stretch != 1:
             yield f"Multiply {self.problem.names[0]} by {in_full(plan.stretch)} before measuring."
 
@@ -71,68 +61,65 @@ class KnnPaper(Paper):
             yield f"Each neighbour has {vote}."
             yield "A tied vote goes to the class with the nearest member."
         else:
-            yield f"Predict the neighbours' mean value{', weighted by 1/d' * model.weighted}."
-        if model.weighted and not self.last.distances.all():
+            weighted = ", weighted by 1/d" if model.weighted else ""
+            yield f"Predict the neighbours' mean value{weighted}."
+        if model.weighted and not self.query.distances.all():
             yield "Neighbours at distance 0 decide alone."
         yield "Of two points that are equally near, the earlier one comes first."
         if model.keeps_ties:
             yield "Every point that is as near as the k-th is a neighbour too."
 
-    def is_update(self, step: Step[Any]) -> bool:
-        """Every distance if they are few, and otherwise the neighbours'."""
+    def has_row(self, step: Step[Any]) -> bool:
+        """The table has every distance if they are few, and otherwise only the neighbours'."""
         return isinstance(step, Measured if len(self.model.X) <= MOST_MEASURED else Counted)
 
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Measured | Counted)
-        i = step.i if isinstance(step, Measured) else step.order[step.place]
-        distance, place = step.distances[i], int(np.argmax(self.last.order == i))
-        cells = {"point": str(self.problem.number(i)), "at": self.written.place(i)}
-        cells["class" if self.model.classes else "value"] = self.written.answer(i)
+    def columns(self) -> Mapping[str, str]:
+        label = "class" if self.model.classes else "value"
+        columns = {"row": "point", "position": "at", "label": label}
         if self.model.p == 2:
-            cells["d²"] = num(distance**2)
-        cells |= {"d": num(distance), "rank": str(place + 1)}
+            columns["squared"] = "d²"
+        columns |= {"distance": "d", "rank": "rank"}
         if self.model.weighted:
-            cells["weight"] = num(self.last.weights[place]) if place < len(self.nearest) else ""
-        return cells
+            columns["weight"] = "weight"
+        return columns
 
     def in_full(self) -> Sequence[Recorded]:
-        """Counting a neighbour has no working of its own."""
+        """Returns one distance and the decision. The other steps have no arithmetic."""
         return [kept for kept in super().in_full() if isinstance(kept.step, Measured | Decided)]
 
     def answer(self) -> Iterator[Block]:
-        numbers = ", ".join(str(self.problem.number(i)) for i in self.nearest)
+        numbers = ", ".join(str(self.problem.number(i)) for i in self.query.nearest)
         yield Note(f"The neighbours' numbers, nearest first: {numbers}.")
 
     def questions(self) -> Sequence[Question]:
-        model, firsts = self.model, range(min(2, len(self.model.X)))
-        numbers = [str(self.problem.number(i)) for i in firsts]
-        nearest = f"{len(self.nearest)} points are" if len(self.nearest) > 1 else "point is"
+        model, size = self.model, self.query.size
+        nearest = f"{size} points are" if size > 1 else "point is"
         return [
-            Quantity(
-                f"Find the distance from q to point {' and to point '.join(numbers)}.",
-                [f"d to point {number}" for number in numbers],
-                self.last.distances[firsts].tolist(),
-            ),
-            Selection(f"Which {nearest} nearest to q?", self.nearest.tolist()),
+            self._first_distances(),
+            Selection(f"Which {nearest} nearest to q?", self.query.nearest.tolist()),
             self._prediction(f"What is the prediction at q with k = {model.k}?", model.k),
             self._prediction(f"What would it be with k = {self.other_k}?", self.other_k),
             self._weighted_part(),
         ]
 
-    def _neighbours(self, k: int, weighted: bool) -> tuple[Array, Array]:
-        model = replace(self.model, k=k, weighted=weighted)
-        rows = self.last.order[: model.size_at(self.case.x)]
-        return rows, model.weights(self.last.distances[rows])
+    def _first_distances(self) -> Quantity:
+        firsts = range(min(2, len(self.model.X)))
+        points = [self.problem.point(i) for i in firsts]
+        distances = [
+            self.query.facts_of_row(i)["distance"]._replace(names=[f"d to {points[i]}"])
+            for i in firsts
+        ]
+        return ask(say("Find the distance from q to ", joined(points, " and to "), "."), *distances)
 
     def _prediction(self, prompt: str, k: int) -> Question:
-        answer = self.model.decide(*self._neighbours(k, self.model.weighted))
+        answer = self.model.decide(*self.query.with_k(k, self.model.weighted))
         if self.model.classes:
             return Choice(prompt, self.problem.tags, [int(answer)])
         return Quantity(prompt, ["prediction"], [float(answer)])
 
     def _weighted_part(self) -> Quantity:
         k = max(self.model.k, self.other_k)
-        rows, weights = self._neighbours(k, weighted=True)
+        rows, weights = self.query.with_k(k, weighted=True)
         weigh = f"Give each of the {len(rows)} nearest points the weight 1/d."
         if self.model.classes:
             totals = self.model.tally(rows, weights).tolist()
@@ -143,7 +130,7 @@ class KnnPaper(Paper):
         return Quantity(f"{weigh} Find their weighted mean.", ["mean"], [mean])
 
     def flaw(self) -> str | None:
-        model, distances = self.model, self.last.distances[self.last.order]
+        model, distances = self.model, self.query.distances[self.query.order]
         ks = sorted([model.k, self.other_k])
         if model.X.size > MOST_NUMBERS_BY_HAND:
             return "There are too many numbers to measure by hand. Use fewer rows or columns."
@@ -155,14 +142,14 @@ class KnnPaper(Paper):
             return "The query is one of the points."
         if any(nearly_tie(distances[k - 1], distances[k]) for k in ks):
             return "The last neighbour ties with the next point."
-        if not np.ptp(model.y[self.last.order[: ks[-1]]]):
+        if not np.ptp(model.y[self.query.order[: ks[-1]]]):
             return "The neighbours all agree."
         if model.classes and any(map(self._vote_is_close, ks)):
             return "The vote is tied."
         return None
 
     def _vote_is_close(self, k: int) -> bool:
-        *_, second, first = np.sort(self.model.tally(*self._neighbours(k, self.model.weighted)))
+        *_, second, first = np.sort(self.model.tally(*self.query.with_k(k, self.model.weighted)))
         return nearly_tie(second, first)
 
     def effort(self) -> int:

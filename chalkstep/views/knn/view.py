@@ -1,6 +1,6 @@
-"""How one run of kNN is told."""
+"""One run of kNN, which answers one query."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -8,46 +8,47 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms import knn
-from chalkstep.algorithms.core.steps import Array, Step, Steps
-from chalkstep.algorithms.knn import Counted, Decided, Neighbours
+from chalkstep.algorithms.core.steps import Steps
+from chalkstep.algorithms.knn import Counted, Decided, KnnStep, Neighbours, Ranked
 from chalkstep.algorithms.numerics import search
-from chalkstep.contract.abilities import Exports
-from chalkstep.contract.facts import answer_of
-from chalkstep.contract.learner import Estimator
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.predicting import Predicts
+from chalkstep.contract import Estimator, Facts, Moment, NoScript, Predicts
+from chalkstep.models.knn import Knn
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import RASTER_SIZE, Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings import Settings
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.typed import Settings
-from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
-from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import AxisLine, Caption, Mark, Rings
-from chalkstep.vocabulary.panels import Chart
-from chalkstep.vocabulary.text import count, num, percent
+from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.panels import Panel
+from chalkstep.vocabulary.prose import say
+from chalkstep.vocabulary.text import count, num
 
-from . import export
-from .cached import Arguments, leave_one_out, mistakes, most_queries, regions, store
-from .frames import Frames
-from .symbols import SYMBOLS
+from .decision import DecisionStep
+from .overview import Overview
+from .picture import QueryPicture
+from .query import Query
+from .rules import notation_for
+from .settings import KnnSettings
+from .steps import SearchSteps
+from .working import Working, units_of
 
-MOST_POINTS_MARKED = 500
-TIED = "A tie decides some row's prediction, and scikit-learn settles ties in its own way."
+TOO_LARGE = "This table is too large to check for ties, which scikit-learn settles its own way."
 
 
-class KnnView(Predicts, Exports):
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+class KnnView(Predicts[KnnSettings, KnnStep]):
+    learner: Knn
+    last: Decided
+
+    def __init__(self, problem: Problem, settings: KnnSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
-        query = settings["query"]
-        self.case = Case.read(problem, query) if query else Case.typical(problem)
-        self.stored_with: Arguments = tuple(self.arguments(knn.store).items())
-        self.model = store(problem, self.stored_with)
-        self.frames = Frames(self, self.model, self.case)
+        self.case = Case.read(problem, settings.query) if settings.query else Case.typical(problem)
+        self.learner = Knn(problem.examples, settings)
+        self.model, self.overview = self.learner.model, Overview(problem, self.learner)
+        self.notation = notation_for(self.model.keeps_ties)
         check_measurable(problem.X, 1 if self.model.p == np.inf else self.model.p)
         is_slow = problem.plan.staged and len(problem.points) > 2 * self.most_judged
         if is_slow and len(problem.X_test) and self.most_judged < len(problem.X):
@@ -59,7 +60,7 @@ class KnnView(Predicts, Exports):
 
     @property
     def most_judged(self) -> int:
-        return most_queries(self.model)
+        return self.learner.most_queries
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
@@ -69,139 +70,80 @@ class KnnView(Predicts, Exports):
     def steps(self) -> Steps:
         return knn.ask(self.model, self.case.x)
 
-    def watch(self, number: int, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: KnnStep) -> str | None:
         return "neighbour" if isinstance(step, Counted) else None
 
-    def numbers(self, step: Step[Any]) -> Numbers:
-        numbers = super().numbers(step)
-        if isinstance(step, knn.Measured):
-            numbers["distance"] = step.distances[step.i]
-        elif isinstance(step, Counted):
-            i = step.order[step.place]
-            numbers |= {"row": self.problem.number(i), "distance": step.distances[i]}
-            numbers["weight"] = step.weights[step.place]
-        elif isinstance(step, knn.Decided):
-            numbers["answer"] = answer_of(self.problem, step.answer)
-        return numbers
+    @cached_property
+    def query(self) -> Query:
+        return Query(self.case, self.last)
 
-    def resolved(self) -> Mapping[str, Any]:
-        return {"query": self.case.values}
+    def tellers(self) -> Sequence[object]:
+        working = Working(self.query, self.settings.metric)
+        picture = QueryPicture(self.query, self.plane)
+        return [SearchSteps(working, picture, self.trace.count - 1), DecisionStep(working, picture)]
+
+    def complete(self, frame: Frame, moment: Moment[KnnSettings, KnnStep]) -> Frame:
+        if not isinstance(moment.step, Ranked):
+            return frame
+        if isinstance(moment.step, Decided) and self.plane and self.plane.shows_every_input:
+            # The last step is about every prediction, so no point is faded.
+            size = RASTER_SIZE // 2 if moment.is_rough else RASTER_SIZE
+            under = [self.overview.predictions(self.plane, size), *self.overview.mistakes()]
+            return replace(frame, marks=[*under, *frame.marks], roles=[self._ranks])
+        return replace(frame, focus=self.problem.train[self.query.nearest], roles=[self._ranks])
+
+    @cached_property
+    def _ranks(self) -> Role:
+        nearest, distances = self.query.nearest, self.query.distances
+        texts = [f"neighbour {n}, d = {num(distances[i])}" for n, i in enumerate(nearest, 1)]
+        return Role(self.problem.train[nearest], texts)
+
+    def facts(self, step: KnnStep) -> Facts:
+        return self.query.facts(step)
+
+    def outcome(self) -> str:
+        answer = self.last.answer
+        said = self.problem.tags[int(answer)] if self.model.classes else num(answer)
+        return f"With k = {self.model.k}, the prediction at {self.case.brief} is {said}."
 
     def notes(self) -> Iterator[Block]:
-        if self.model.k < self.settings["k"]:
+        if self.model.k < self.settings.k:
             rows = count(self.model.k, "training row")
-            yield Note(
-                f"k = {self.settings['k']} is capped at {self.model.k}: there are only {rows}."
-            )
+            yield Note(f"k = {self.settings.k} is capped at {self.model.k}: there are only {rows}.")
         yield from self.case.warnings
         same = np.flatnonzero(np.equal(self.model.X, self.case.x).all(axis=1))
-        if len(same) and not self.settings["query"]:
-            yield Note(
-                f"The query is row {self.problem.number(same[0])} of the training data, so that "
-                "row is its own neighbour, at distance 0. Change the query to predict a new case."
+        if len(same) and not self.settings.query:
+            rest = (
+                " of the training data, so that row is its own neighbour, at distance 0. "
+                "Change the query to predict a new case."
             )
-        if self.frames.working.units:
-            yield Note(f"The working's coordinates and distances are {self.frames.working.units}.")
+            yield Note(say("The query is ", self.problem.point(same[0], "row"), rest))
+        if units := units_of(self.problem.plan):
+            yield Note(f"The working's coordinates and distances are {units}.")
         yield from scaling_offers(self.problem)
 
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        return self._shaded(step, RASTER_SIZE)
+    def panels(self) -> Iterator[Panel]:
+        if len(self.model.X) > 1:
+            yield self.overview.error_chart()
+        yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
 
-    def sketch(self, number: int, step: Step[Any]) -> Frame:
-        return self._shaded(step, RASTER_SIZE // 2)
-
-    def _shaded(self, step: Step[Any], size: int) -> Frame:
-        frame = self.frames.of(step)
-        if not (isinstance(step, Decided) and self.plane and self.plane.shows_every_input):
-            return frame
-        # The last step is about every prediction, so no point is faded.
-        marks = [regions(self.plane, self.stored_with, size), *self._mistakes(), *frame.marks]
-        return replace(frame, marks=marks, focus=None)
-
-    def _mistakes(self) -> list[Mark]:
-        if not self.model.classes or len(self.problem.points) > MOST_POINTS_MARKED:
-            return []
-        rows = mistakes(self.problem, self.stored_with)
-        marks = [
-            Rings(rows, "change", "predicted wrongly"),
-            Caption("red rings: wrong", "change", screen_only=True),
-        ]
-        return marks if len(rows) else []
+    def resolved(self) -> Settings:
+        return {"query": self.case.values}
 
     def entry_lists(self) -> Iterator[EntryList]:
         return self.case.entry_lists()
 
-    def respelt(self, line: str) -> str:
-        if self.model.keeps_ties:
-            return line.replace("the k nearest", "the k nearest, and any tied with the last")
-        return line
-
-    def symbols(self) -> Mapping[str, str]:
-        return SYMBOLS
-
-    def outcome(self) -> str:
-        last = self.trace.last
-        assert isinstance(last, Decided)
-        answer = self.problem.tags[int(last.answer)] if self.model.classes else num(last.answer)
-        return f"With k = {self.model.k}, the prediction at {self.case.brief} is {answer}."
-
-    def panels(self) -> Iterator[panels.Panel]:
-        if len(self.model.X) > 1:
-            yield self._error_chart()
-        yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
-
-    def _error_chart(self) -> Chart:
-        errors = leave_one_out(self.problem, self.stored_with)
-        ks, best = np.arange(1, len(errors) + 1), int(errors.argmin())
-        score = percent(errors[best]) if self.model.classes else num(errors[best])
-        measure = "error rate" if self.model.classes else "MSE"
-        if self.most_judged < len(self.model.X):
-            measure += f" (first {self.most_judged:,} rows)"
-        layout = {
-            "xaxis": panels.axis(
-                f"k (click to choose; lowest at k = {best + 1}: {score})",
-                (0.4, len(ks) + 0.6),
-                whole=True,
-            ),
-            "yaxis": panels.axis(measure, panels.padded(errors, 0.1, floor=0)),
-        }
-        trace = panels.line(ks, errors, dots=True)
-        return panels.Chart(
-            "loo",
-            "Leave-one-out error",
-            [trace],
-            layout,
-            picks="k",
-            marks=[AxisLine(x=self.model.k)],
-        )
-
-    def predict(self, model: Neighbours, X: Array) -> Array:
-        return model.predict(X)
-
-    def probabilities(self, model: Neighbours, X: Array) -> Array | None:
-        return model.probabilities(X) if model.classes else None
-
-    def describe(self, model: Neighbours) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         return {
             "inputs": self.problem.names,
-            "k": model.k,
-            "metric": self.settings["metric"],
-            "weighting": self.settings["weighting"],
-            "ties": self.settings["ties"],
-            "stored_rows": len(model.X),
+            "k": self.model.k,
+            "metric": self.settings.metric,
+            "weighting": self.settings.weighting,
+            "ties": self.settings.ties,
+            "stored_rows": len(self.model.X),
         }
 
-    @cached_property
-    def _obstacle(self) -> str | None:
-        X = self.problem.to_model(self.problem.points)
-        if self.problem.plan.staged and len(X) > 3 * self.most_judged:
-            return (
-                "This table is too large to check for ties, which scikit-learn settles its own way."
-            )
-        return TIED if export.is_left_to_a_tie(self.model, X) else None
-
-    def estimator(self) -> Estimator | None:
-        return None if self._obstacle else export.estimator(self.model)
-
-    def why_no_script(self) -> str | None:
-        return self._obstacle
+    def estimator(self) -> Estimator:
+        if self.problem.plan.staged and len(self.problem.points) > 3 * self.most_judged:
+            raise NoScript(TOO_LARGE)
+        return super().estimator()

@@ -1,152 +1,166 @@
 """kNN's arithmetic, written out: a distance, the ranking, the votes and the mean."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import write_number
-from chalkstep.algorithms.knn import Decided, Neighbours, Ranked
-from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.preparing.case import Case
-from chalkstep.preparing.problem import Problem
+from chalkstep.algorithms.knn import Metric
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE, zero_if_tiny
+from chalkstep.preparing.problem import Plan
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
-from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.notation import Terms
+from chalkstep.vocabulary.prose import FromPoint, series
 from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, gathered, repeated, terms_shown
-from chalkstep.vocabulary.text import factor, listed, num, vec
+from chalkstep.vocabulary.text import count, factor, listed, num, vec
+
+from .query import Query
+from .rules import METRICS, SUM
 
 MOST_NEIGHBOURS_LISTED = 5
+MOST_TIES_NAMED = 8
+
+
+def units_of(plan: Plan) -> str:
+    """Says what has been done to the coordinates, if anything has."""
+    done = {"standardised": plan.standardise, "stretched": plan.stretch != 1}
+    return listed([what for what, is_done in done.items() if is_done])
 
 
 class Working:
-    def __init__(self, problem: Problem, model: Neighbours, q: Array, metric: str) -> None:
-        self.problem, self.model, self.q, self.metric = problem, model, q, metric
-        plan = problem.plan
-        self.has_words = any(one.word for one in plan.inputs)
-        self.units = listed(
-            ["standardised"] * plan.standardise + ["stretched"] * (plan.stretch != 1)
-        )
+    def __init__(self, query: Query, metric: Metric) -> None:
+        self.query, self.problem, self.model = query, query.problem, query.model
+        self.metric, self.units = metric, units_of(self.problem.plan)
+        distance, p = METRICS[metric], write_number(self.model.p) if metric == "minkowski" else "p"
+        self.notation, self.root = distance.notation(p), distance.rule.in_numbers
+        # This is one term of the distance, with slots for the two coordinates.
+        self.term = distance.notation(p, q="@", x="@").latex("$term")
 
     def on_units(self) -> list[Block]:
-        remark = f"Distances use {self.units} coordinates: q = {vec(self.q, MOST_TERMS)}."
-        return [Note(remark)] if self.units else []
+        if not self.units:
+            return []
+        q = vec(self.query.q, MOST_TERMS)
+        return [Note(f"Distances use {self.units} coordinates: q = {q}.")]
 
-    def answer(self, i: int) -> str:
-        return self.problem.tags[self.model.y[i]] if self.model.classes else num(self.model.y[i])
-
-    def place(self, i: int) -> str:
-        if self.has_words:
-            return Case.at(self.problem, self.problem.points[self.problem.train[i]]).brief
-        return vec(self.model.X[i], MOST_TERMS)
-
-    def distance(self, i: int, distance: float) -> list[Block]:
-        """The root or maximum has a line of its own, so that the terms can wrap."""
-        q, x, p, number = self.q, self.model.X[i], self.model.p, self.problem.number(i)
-        shown, d = terms_shown(len(x)), num(distance)
-        parts = abs(q - x) ** (1 if p == np.inf else p)
+    def distance(self, i: int) -> list[Block]:
+        """Works out row i's distance. A root or maximum has its own line, so terms can wrap."""
+        q, x, number = self.query.q, self.model.X[i], self.problem.number(i)
+        shown, d = terms_shown(len(x)), num(self.query.distances[i])
         pairs = [(num(q[n]), FromPoint(factor(x[n]), number)) for n in range(shown)]
-        rest = (
-            [num(parts[shown:].max() if p == np.inf else parts[shown:].sum())]
-            if shown < len(x)
-            else []
-        )
         if self.metric == "chebyshev":
-            gaps = [num(part) for part in parts[:shown]]
-            values = [one for pair, gap in zip(pairs, gaps, strict=True) for one in (*pair, gap)]
-            largest = repeated("@", shown + len(rest), ", ")
-            lines = [
-                formula(repeated(r"\left|@ - @\right| = @", shown, r", \quad "), *values),
-                formula(rf"d = \max({largest}) = @", *gaps, *rest, d),
-            ]
+            terms = abs(q - x)
+            lines = self._largest(pairs, terms, d)
         else:
-            lines = self._root_of_sum([one for pair in pairs for one in pair], rest, parts.sum(), d)
+            terms = abs(q - x) ** self.model.p
+            lines = self._root_of_sum(pairs, terms, d)
+        if shown == len(x):
+            return lines
 
         def row(n: int) -> list[str]:
-            return [self.problem.names[n], num(q[n]), num(x[n]), num(parts[n])]
+            return [self.problem.names[n], num(q[n]), num(x[n]), num(terms[n])]
 
-        opened = [all_terms(len(x), ["feature", "q", "x", "term"], row)] if rest else []
-        return [*lines, *gathered(len(x), what="terms"), *opened]
+        button = all_terms(len(x), ["feature", "q", "x", "term"], row)
+        return [*lines, *gathered(len(x), what="terms"), button]
 
-    def _root_of_sum(
-        self, values: list[Value], rest: list[str], total: float, d: str
-    ) -> list[Formula]:
-        power = write_number(self.model.p)
-        name, term, root = {
-            "euclidean": ("d^2", "(%s - %s)^2", r"\sqrt{@}"),
-            "manhattan": ("d", r"\left|%s - %s\right|", ""),
-            "minkowski": (
-                f"d^{{{power}}}",
-                rf"{{\left|%s - %s\right|}}^{{{power}}}",
-                f"@^{{1/{power}}}",
-            ),
-        }[self.metric]
-        terms = " + ".join([term % ("@", "@")] * (len(values) // 2) + ["@"] * len(rest))
-        template = rf"{name} = \sum_{{j}} {term % ('q_j', 'x_j')} = {terms} = @"
-        if not root:
-            return [formula(template, *values, *rest, d)]
+    def _largest(self, pairs: Sequence[tuple[Value, Value]], terms: Array, d: str) -> list[Block]:
+        gaps, rest = [num(term) for term in terms[: len(pairs)]], terms[len(pairs) :]
+        values = [one for pair, gap in zip(pairs, gaps, strict=True) for one in (*pair, gap)]
+        if len(rest):
+            gaps.append(num(rest.max()))
         return [
-            formula(template, *values, *rest, num(total)),
-            formula(f"d = {root} = @", num(total), d),
+            formula(repeated(f"{self.term} = @", len(pairs), r", \quad "), *values),
+            formula(rf"d = \max({repeated('@', len(gaps), ', ')}) = @", *gaps, d),
         ]
 
-    def ranking(
-        self, step: Ranked, weights: Array | None = None, lit: int | None = None
+    def _root_of_sum(
+        self, pairs: Sequence[tuple[Value, Value]], terms: Array, d: str
     ) -> list[Block]:
-        """A few neighbours, with the one that is `lit` among them. The rest can be opened."""
-        k, shown = self.model.k, weights if self.model.weighted else None
-        where = "at" if self.has_words else self.units or "at"
-        head = ["point", "rank", where, self.problem.plan.target or "", "distance"]
-        head += ["weight"] * (shown is not None)
+        written = Terms(repeated(self.term, len(pairs)), [one for pair in pairs for one in pair])
+        if len(rest := terms[len(pairs) :]):
+            written = Terms(f"{written.template} + @", [*written.values, num(rest.sum())])
+        if not self.root:
+            return [self.notation.worked(SUM, d, terms=written)]
+        total = num(terms.sum())
+        rooted = self.notation.formula(f"d = {self.root} = @", total, d)
+        return [self.notation.worked(SUM, total, terms=written), rooted]
 
-        def row(place: int) -> list[str]:
-            i, rank = step.order[place], str(place + 1) if place < k else "next"
-            weight = [] if shown is None else [num(shown[place])]
-            return [
-                str(self.problem.number(i)),
-                rank,
-                self.place(i),
-                self.answer(i),
-                num(step.distances[i]),
-                *weight,
-            ]
-
+    def ranking(self) -> list[Block]:
+        """Lists the neighbours, all lit. A short list also has the next nearest point."""
+        k = self.query.size
+        places = range(min(k + 1, len(self.query.order)))
         if k > MOST_NEIGHBOURS_LISTED:
+            places = range(MOST_NEIGHBOURS_LISTED - 1)
+        return self._table(places, lit=places[:k], with_weights=False)
+
+    def neighbours(self, lit: int | None = None) -> list[Block]:
+        """Lists the neighbours with any weights. A long list moves along to show the `lit` one."""
+        places = range(self.query.size)
+        if len(places) > MOST_NEIGHBOURS_LISTED:
             first = max(0, (lit or 0) - MOST_NEIGHBOURS_LISTED + 2)
             places = range(first, first + MOST_NEIGHBOURS_LISTED - 1)
-        else:
-            # Sorting also shows the nearest point that is left out.
-            places = range(min(k + (weights is None), len(step.order)))
-        lights = (
-            range(min(k, len(places)))
-            if weights is None
-            else []
-            if lit is None
-            else [lit - places[0]]
-        )
-        table = Table(head, [row(place) for place in places], list(lights))
-        opened = [all_terms(k, head, row, "neighbours")] if k > MOST_NEIGHBOURS_LISTED else []
-        return [*self.on_units(), table, *opened]
+        return self._table(places, [] if lit is None else [lit], with_weights=self.model.weighted)
 
-    def shares(self, votes: Array) -> Formula:
-        tags, total = self.problem.tags, num(votes.sum())
+    def _table(self, places: range, lit: Sequence[int], with_weights: bool) -> list[Block]:
+        query = self.query
+        where = "at" if query.has_words else self.units or "at"
+        head = ["point", "rank", where, self.problem.plan.target or "", "distance"]
+        columns = ["position", "label", "distance"]
+        if with_weights:
+            head.append("weight")
+            columns.append("weight")
+
+        def row(place: int) -> list[str]:
+            i = query.order[place]
+            facts = query.facts_of_row(i)
+            rank = facts["rank"].text if place < query.size else "next"
+            return [self.problem.point(i, ""), rank, *(facts[name].text for name in columns)]
+
+        table = Table(head, [row(place) for place in places], [places.index(one) for one in lit])
+        blocks = [*self.on_units(), table]
+        if query.size > MOST_NEIGHBOURS_LISTED:
+            blocks.append(all_terms(query.size, head, row, "neighbours", excerpt=table))
+        return blocks
+
+    def tie_for_last(self) -> list[Block]:
+        """Says which points count, if several tie for the last place."""
+        k, order = self.query.size, self.query.order
+        if k > self.model.k:
+            tie = f"Points that tie for the last of {count(self.model.k, 'place')} all count"
+            return [Note(f"{tie}, which makes {k} neighbours.")]
+        distances = self.query.distances[order]
+        gaps = abs(distances - distances[k - 1])
+        places = np.flatnonzero(gaps <= TIE_TOLERANCE * np.maximum(distances, distances[k - 1]))
+        if places[-1] < k:
+            return []
+        first, *others = order[places[:MOST_TIES_NAMED]]
+        named: list[str] = [self.problem.point(first, "Points")]
+        named += [self.problem.point(i, "") for i in others]
+        if unnamed := len(places) - len(named):
+            named.append(count(unnamed, "other"))
+        counted = int((places < k).sum())
+        which = f"the earliest {counted} count" if counted > 1 else "the earliest counts"
+        return [Note(series(named) + f" are equally near; {which}.")]
+
+    def shares(self) -> Formula:
+        tags, votes = self.problem.tags, self.query.votes
+        total = num(votes.sum())
         values = [
             text for tag, won in zip(tags, votes, strict=True) for text in (tag, num(won), total)
         ]
         return formula(repeated("P(@) = @ / @", len(tags), r", \quad "), *values)
 
-    def mean(self, step: Decided) -> list[Block]:
-        """The terms of a long sum are in the ranking's table."""
-        nearest, weights = step.order[: self.model.k], step.weights
+    def mean(self) -> Formula:
+        """Works out the mean. The terms of a long sum are left to the table of neighbours."""
+        nearest, weights, is_weighted = self.query.nearest, self.query.weights, self.model.weighted
         y = self.model.y[nearest]
-        values: list[Value] = []
-        for i, weight, value in zip(nearest, weights, y, strict=True):
-            texts = [*[num(weight)] * self.model.weighted, factor(value)]
-            values += [FromPoint(text, self.problem.number(i)) for text in texts]
-        total = float(zero_if_tiny(weights @ y, weights @ abs(y)))
-        name, term = (r"w_i\,y_i", r"@ \cdot @") if self.model.weighted else ("y_i", "@")
-        if len(y) > MOST_NEIGHBOURS_LISTED or len(y) == 1:
-            terms, values = "", []
-        else:
+        name, term = (r"w_i\,y_i", r"@ \cdot @") if is_weighted else ("y_i", "@")
+        terms, values = "", list[Value]()
+        if 1 < len(y) <= MOST_NEIGHBOURS_LISTED:
             terms = f" = {repeated(term, len(y))}"
+            for i, weight, value in zip(nearest, weights, y, strict=True):
+                texts = [num(weight), factor(value)] if is_weighted else [factor(value)]
+                values += [FromPoint(text, self.problem.number(i)) for text in texts]
+        total = num(float(zero_if_tiny(weights @ y, weights @ abs(y))))
         template = rf"\sum_{{i}} {name}{terms} = @, \quad \hat{{y}} = @ / @ = @"
-        return [
-            formula(template, *values, num(total), num(total), num(weights.sum()), num(step.answer))
-        ]
+        return formula(template, *values, total, total, num(weights.sum()), num(self.query.answer))

@@ -72,3 +72,9 @@ def test_the_statement_gives_the_units_and_the_whole_query():
     data = table([(*range(n, n + 7), "uvw"[n % 3], "AB"[n % 2]) for n in range(6)], "abcdefghy")
     said = text_of(key_of("knn", "scale=standardise&stretch=2", data).statement())
     assert all(words in said for words in ("standardise", "a by 2", "1 if true", "g = 6 and h = u"))
+
+
+def test_the_stated_deviation_leaves_out_the_stretch():
+    data = table([(0, 1, "A"), (4, 3, "B"), (0, 3, "A"), (4, 1, "B")], "aby")
+    said = text_of(key_of("knn", "scale=standardise&stretch=2", data).statement())
+    assert "(2, 2) for a and (2, 1) for b" in said
