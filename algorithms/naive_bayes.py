@@ -50,7 +50,7 @@ class Counts(Record):
         return np.isin(x, self.seen)
 
     def log_likelihoods(self, x: Array, k: float) -> Array:
-        """ln P(x | class) = ln((count + k) / (total + k·|V|)), a row for each known x."""
+        """Returns ln P(x | class) = ln((count + k) / (total + k·|V|)), a row for each known x."""
         above, below = self.counts.T[x.astype(int)] + k, self.totals + k * len(self.seen)
         return log(above / np.where(below > 0, below, 1))
 
@@ -70,24 +70,24 @@ class Normals(Record):
         return np.ones(len(x), bool)
 
     def log_likelihoods(self, x: Array, k: float) -> Array:
-        """ln of each class's normal density, a row for each x."""
+        """Returns ln of each class's normal density, a row for each x."""
         squares = (x[:, None] - self.means) ** 2 / self.variances
         return np.asarray(-(squares + np.log(2 * np.pi * self.variances)) / 2)
 
 
 class Model(Record, ABC):
-    """`sizes` counts each class's examples. Priors are not smoothed."""
+    """A fitted model. `sizes` counts each class's examples. Priors are not smoothed."""
 
     sizes: Array
     smoothing: float
 
     @abstractmethod
     def distribution_for(self, place: int, x: Any) -> tuple[Counts | Normals, Array]:
-        """The distribution of the word or value at this place in a case, and x as its input."""
+        """Returns the distribution for this place in a case, and x in the form that it takes."""
 
     @abstractmethod
     def scores(self, cases: Any) -> Array:
-        """ln P(class) + Σ ln P(x | class), a row for each case."""
+        """Returns ln P(class) + Σ ln P(x | class), a row for each case."""
 
     @property
     def priors(self) -> Array:
@@ -97,7 +97,7 @@ class Model(Record, ABC):
         return replace(self, smoothing=k)
 
     def posteriors(self, scores: Array) -> Array:
-        """Bayes' rule. Where every class has zero it gives 0/0, and the priors stand in."""
+        """Applies Bayes' rule. If every class has zero, that gives 0/0, so it uses the priors."""
         scores = self._or_priors(scores)
         products = np.exp(scores - scores.max(axis=-1, keepdims=True))
         return np.asarray(products / products.sum(axis=-1, keepdims=True))
@@ -113,7 +113,7 @@ class Model(Record, ABC):
         return self.posteriors(self.scores(cases))
 
     def predict(self, cases: Any) -> Array:
-        """A tie goes to the first class."""
+        """Returns each case's most probable class. A tie goes to the first."""
         return np.asarray(leaders(self.probabilities(cases)).argmax(axis=1))
 
 
@@ -145,7 +145,7 @@ class Bag(Model):
         return {word: place for place, word in enumerate(self.dictionary)}
 
     def codes(self, words: Message) -> Array:
-        """Places in the dictionary, or −1."""
+        """Returns each word's place in the dictionary, or −1 if it is not there."""
         return np.array([self._places.get(word, -1) for word in words], int)
 
     def distribution_for(self, place: int, x: str) -> tuple[Counts, Array]:
@@ -177,20 +177,20 @@ class Read(Step[Bag]):
 
 
 class Tried(Step[Model]):
-    """The validation errors of the candidates so far."""
+    """A candidate k was tried. `errors` has the validation errors of each so far."""
 
     errors: tuple[int, ...]
 
 
 class Tested(Step[Model]):
-    """`matrix` has the true class by row."""
+    """The best k was tested. The confusion `matrix` has a row for each true class."""
 
     errors: tuple[int, ...]
     matrix: Array
 
 
 class Scored(Step[Model]):
-    """`place` is the latest word or column to be looked at; −1 before the first."""
+    """A step of classifying. `place` is the latest word or column, or −1 before the first."""
 
     place: int
     scores: Array
@@ -226,10 +226,10 @@ def train(
     sizes = np.bincount(y, minlength=classes)  #: P(c) ← class c's share of the examples
     model = Columns(sizes, smoothing, ())
     yield Counted(model)
-    normals = partial(_normals, divisor=divisor)
+    counts, normals = partial(_counts, y, classes), partial(_normals, y, classes, divisor)
     for j, x in enumerate(X.T):  #: for each column, class by class
-        fit = _counts if j in coded else normals  #: count its values, or fit a normal curve
-        model = replace(model, columns=(*model.columns, fit(y, x, classes)))
+        fit = counts(x) if j in coded else normals(x)  #: count its values, or fit a normal curve
+        model = replace(model, columns=(*model.columns, fit))
         yield Fitted(model, j)
     return Stop.CONVERGED
 
@@ -253,12 +253,12 @@ def read(
 
 
 def choose_smoothing(model: Model, validation: tuple[Any, Array], test: tuple[Any, Array]) -> Steps:
-    """Of equally good candidates, the smallest wins."""
+    """Chooses k on the validation rows. Of equally good candidates, the smallest wins."""
     errors: tuple[int, ...] = ()
     cases, y = validation
     for k in CANDIDATES:  #: for each candidate k
-        wrong = model.smoothed(k).predict(cases) != y  #: count the validation errors
-        errors += (int(wrong.sum()),)
+        wrong = np.sum(model.smoothed(k).predict(cases) != y)  #: count the validation errors
+        errors += (int(wrong),)
         yield Tried(model.smoothed(k), errors)
     model = model.smoothed(CANDIDATES[np.argmin(errors)])  #: keep the best k, and test it once
     cases, y = test
@@ -286,21 +286,23 @@ def classify(model: Model, case: Sequence[Any]) -> Steps:
 
 
 def split(count: int, seed: int | None) -> list[Array]:
-    """Training, validation and test rows, 80/10/10: in order, or shuffled by a seed."""
+    """Returns training, validation and test rows, 80/10/10: in order, or shuffled by a seed."""
     order = np.arange(count) if seed is None else np.random.RandomState(seed).permutation(count)
     return [np.sort(rows) for rows in np.split(order, [count * 8 // 10, count * 9 // 10])]
 
 
 def all_zero(scores: Array) -> Array:
+    """Says, for each case, whether every class's product is zero."""
     return np.asarray(np.isneginf(scores).all(axis=-1))
 
 
 def leaders(posteriors: Array) -> Array:
+    """Marks the classes that have the highest posterior, or tie for it."""
     return np.asarray(posteriors >= posteriors.max(axis=-1, keepdims=True) * (1 - TIE_TOLERANCE))
 
 
-def _counts(y: Array, x: Array, classes: int) -> Counts:
-    """A number that is no code, such as the median ½ of some 0s and 1s, is not counted."""
+def _counts(y: Array, classes: int, x: Array) -> Counts:
+    """Counts each class's codes. Any other number, such as a gap filled with ½, is left out."""
     is_code = (x >= 0) & (x % 1 == 0)
     codes = x[is_code].astype(int)
     counts = np.zeros((classes, codes.max(initial=0) + 1), int)
@@ -308,26 +310,26 @@ def _counts(y: Array, x: Array, classes: int) -> Counts:
     return Counts(counts)
 
 
-def _normals(y: Array, x: Array, classes: int, divisor: Divisor) -> Normals:
-    """A class with no rows has prior zero, so any curve will do for it."""
+def _normals(y: Array, classes: int, divisor: Divisor, x: Array) -> Normals:
+    """Fits each class's curve. A class with no rows has prior zero, so any curve will do."""
     groups = [x[y == c] if c in y else x for c in range(classes)]
     means, spreads = np.array([(mean_of(group), _variance(group, divisor)) for group in groups]).T
     return Normals(means, spreads, VARIANCE_FLOOR * (_variance(x) or 1.0))
 
 
 def divisor_for(rows: int, divisor: Divisor) -> int:
-    """A single row has no spread, so its variance is 0 under either convention."""
-    return max(1, rows - (divisor == "n-1"))
+    """Returns n or n − 1, but at least 1, so that a single row has a variance of 0."""
+    return max(1, rows - 1 if divisor == "n-1" else rows)
 
 
 def _variance(x: Array, divisor: Divisor = "n") -> float:
     variance = float(np.sum((x - mean_of(x)) ** 2) / divisor_for(len(x), divisor))
-    # Dividing by one so small would overflow.
+    # Dividing by a smaller variance would overflow.
     return variance if variance > 1e-200 else 0.0
 
 
 def _batches(count: int) -> list[tuple[int, int]]:
-    """One message at a time and then, once that has made its point, many."""
+    """Returns each batch's start and stop. The first messages are read one at a time."""
     size = max(1, -(-(count - READ_SINGLY) // BATCHES))
     return list(
         pairwise([*range(min(count, READ_SINGLY)), *range(READ_SINGLY, count, size), count])

@@ -1,4 +1,4 @@
-"""A message as the tokens that naive Bayes counts."""
+"""Cuts a message into the tokens that naive Bayes counts."""
 
 import re
 import unicodedata
@@ -9,20 +9,20 @@ WORD = re.compile(r"[^\W_]+")
 LINK = re.compile(r"https?://|\bwww\.|\w\.(com|net|org)\b", re.IGNORECASE)
 LONG_NUMBER = re.compile(r"\d{5}")
 SHORTEST_SHOUT = 3
-# Scripts that put no spaces between words, as Unicode's names for their letters have them.
+# This matches the Unicode names of letters whose scripts put no spaces between words.
 UNSPACED = re.compile(r"(HALFWIDTH )?(CJK|IDEOGRAPHIC|HIRAGANA|KATAKANA|THAI|LAO|KHMER|MYANMAR)\b")
 JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 
 
 def tokens_of(message: str, *, clues: bool = False) -> list[str]:
-    """The lower-cased words, then one token for each clue that is present."""
+    """Returns the lower-cased words, then one token for each clue that is present."""
     words = words_of(message.lower())
     return words + _clues_in(message) if clues else words
 
 
 def words_of(text: str) -> list[str]:
-    """Runs of letters and digits, with their accents and vowel signs. In a script without spaces,
-    each pair of neighbouring letters stands in for a word."""
+    """Returns the runs of letters and digits, with their accents and vowel signs. In a script
+    without spaces, each pair of neighbouring letters stands in for a word."""
     if text.isascii():
         return WORD.findall(text)
     return list(_words_in_any_script(unicodedata.normalize("NFC", text)))
@@ -41,7 +41,8 @@ def _words_in_any_script(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=2**14)
 def _kind(character: str) -> str:
-    """m for a mark, u for a letter of an unspaced script, s for any other letter or a digit."""
+    """Returns m for a mark, u for a letter of an unspaced script, and s for any other letter or
+    a digit."""
     if unicodedata.category(character).startswith("M") or character in JOINERS:
         return "m"
     if not character.isalnum():
@@ -51,7 +52,7 @@ def _kind(character: str) -> str:
 
 
 def _clues_in(message: str) -> list[str]:
-    """No word holds a bracket, so a clue is never mistaken for one."""
+    """Returns a token for each clue. It is in brackets, so it cannot be mistaken for a word."""
     shouts = any(len(word) >= SHORTEST_SHOUT and _is_capitals(word) for word in words_of(message))
     found = {
         "[capitals]": shouts,

@@ -17,27 +17,28 @@ from chalkstep.algorithms.naive_bayes import (
 )
 from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR, zero_if_tiny
 from chalkstep.vocabulary.blocks import Block, Formula, Table, formula
-from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.prose import FromPoint, point
 from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import LARGEST_LOG, factor, from_log, num
+
+from .rules import DENSITY, SHARE, SMOOTHED_SHARE, filled_in
 
 MOST_FORMULAS, MOST_TERMS = 2, 4
 
 
 def chance(step: Decided, c: int) -> str:
-    """A posterior that never rounds to a certainty that it is not."""
+    """Writes class c's posterior. It is written as 1 only if it is exactly 1."""
+    if all_zero(step.scores):
+        return "undefined"
     written = from_log(step.scores[c] - np.logaddexp.reduce(step.scores))
     return "over 0.9999" if written == "1" and np.isfinite(step.scores).sum() > 1 else written
 
 
 def odds(scores: Array, pair: Sequence[int]) -> float:
-    """The log-odds of the second class against the first; NaN where both have zero."""
+    """Returns the log-odds of the second class against the first, or NaN if both have zero."""
     below, above = (float(scores[c]) for c in pair)
-    return (
-        0.0
-        if math.isclose(above, below, rel_tol=ROUNDING_ERROR) and below > -math.inf
-        else above - below
-    )
+    is_tied = math.isclose(above, below, rel_tol=ROUNDING_ERROR) and below > -math.inf
+    return 0.0 if is_tied else above - below
 
 
 def priors(model: Model, tags: Sequence[str]) -> Block:
@@ -55,16 +56,16 @@ def priors(model: Model, tags: Sequence[str]) -> Block:
 
 
 def fractions(
-    counts: Counts, code: int, k: float, clue: str, tags: Sequence[str], evidence: Array
+    counts: Counts, code: int, k: float, clue: str, tags: Sequence[str], logs: Array
 ) -> list[Block]:
     size, rows = f"{len(counts.seen):,}", []
     for c, tag in enumerate(tags):
         seen, total = f"{counts.counts[c, code]:,}", f"{counts.totals[c]:,}"
         parts = (seen, num(k), total, num(k), size) if k else (seen, total)
-        rows.append((tag, *parts, from_log(evidence[c])))
+        rows.append((tag, *parts, from_log(logs[c])))
     if len(tags) <= MOST_FORMULAS:
-        share = r"\frac{@ + @}{@ + @ \cdot @}" if k else r"\frac{@}{@}"
-        return [formula(rf"P(@ \mid @) = {share} = @", clue, *row) for row in rows]
+        stated = SMOOTHED_SHARE if k else SHARE
+        return [filled_in(stated, clue, *row[:-1], gives=row[-1]) for row in rows]
     share, rule = "{} / {}", "count / total"
     if k:
         share, rule = "({} + {}) / ({} + {}·{})", "(count + k) / (total + k·|V|)"
@@ -72,24 +73,23 @@ def fractions(
     return [Table(["class", rule, f"P({clue} | class)"], lines)]
 
 
-def densities(normals: Normals, x: float, tags: Sequence[str], evidence: Array) -> list[Block]:
+def densities(normals: Normals, x: float, tags: Sequence[str], logs: Array) -> list[Block]:
     rows = [
         (tag, num(mean), num(variance), from_log(log))
         for tag, mean, variance, log in zip(
-            tags, normals.means, normals.variances, evidence, strict=True
+            tags, normals.means, normals.variances, logs, strict=True
         )
     ]
-    template = r"p(@ \mid c) = \frac{1}{\sqrt{2\pi\sigma^2}}\, e^{-(@ - \mu)^2 / 2\sigma^2}"
-    return [formula(template, num(x), num(x)), Table(["class c", "μ", "σ²", "likelihood"], rows)]
+    return [filled_in(DENSITY, num(x), num(x)), Table(["class c", "μ", "σ²", "likelihood"], rows)]
 
 
-def running_odds(before: Array, evidence: Array, pair: Sequence[int]) -> Formula:
-    below, above = (from_log(evidence[c]) for c in pair)
-    start, end = odds(before, pair), odds(before + evidence, pair)
-    if not all(abs(log) < LARGEST_LOG or log == -math.inf for log in evidence[pair]):
+def running_odds(before: Array, logs: Array, pair: Sequence[int]) -> Formula:
+    below, above = (from_log(logs[c]) for c in pair)
+    start, end = odds(before, pair), odds(before + logs, pair)
+    if not all(abs(log) < LARGEST_LOG or log == -math.inf for log in logs[pair]):
         # No calculator holds such a likelihood, so its logarithm is given.
-        logs = (factor(evidence[c]) for c in pair[::-1])
-        return formula(r"\text{log-odds} = @ + @ - @ = @", num(start), *logs, num(end))
+        terms = (factor(logs[c]) for c in pair[::-1])
+        return formula(r"\text{log-odds} = @ + @ - @ = @", num(start), *terms, num(end))
     return formula(
         r"\text{log-odds} = @ + \ln\,\frac{@}{@} = @", num(start), above, below, num(end)
     )
@@ -105,30 +105,32 @@ def bayes_rule(step: Decided, winner: int, tags: Sequence[str]) -> Formula:
     return formula(
         rf"\text{{posterior }} P(@ \mid x) = {rule}\frac{{@}}{{{repeated('@', len(terms))}}} = @",
         *(tags[winner], products[winner], *terms),
-        "undefined" if all_zero(step.scores) else chance(step, winner),
+        chance(step, winner),
     )
 
 
 def posteriors(step: Decided, tags: Sequence[str], with_logs: bool = False) -> Table:
-    undefined = all_zero(step.scores)
-    rows = [
-        [tag, *[num(log)] * with_logs, from_log(log), "undefined" if undefined else chance(step, c)]
-        for c, (tag, log) in enumerate(zip(tags, step.scores, strict=True))
-    ]
-    head = ["class", *["ln product"] * with_logs, "product", "posterior"]
-    return Table(head, rows, bars=[] if undefined else step.posteriors.tolist())
+    columns = {"class": list(tags)}
+    if with_logs:
+        columns["ln product"] = [num(log) for log in step.scores]
+    columns["product"] = [from_log(log) for log in step.scores]
+    columns["posterior"] = [chance(step, c) for c in range(len(tags))]
+    bars = [] if all_zero(step.scores) else step.posteriors.tolist()
+    return Table(
+        list(columns), [list(row) for row in zip(*columns.values(), strict=True)], bars=bars
+    )
 
 
 def mean_and_variance(
-    tag: str, x: Array, point: Callable[[int], int], mean: float, variance: float, divisor: Divisor
+    tag: str, x: Array, number: Callable[[int], int], mean: float, variance: float, divisor: Divisor
 ) -> list[Block]:
-    """One class's sums, written out where they are short enough to follow."""
+    """Returns one class's sums, written out if they are short. `number` gives each x's point."""
     if not len(x):
         return []
     size, gaps = str(len(x)), zero_if_tiny(x - mean, abs(x))
 
     def row(i: int) -> list[str]:
-        return [str(point(i)), num(x[i]), num(gaps[i] ** 2)]
+        return [point(number(i), ""), num(x[i]), num(gaps[i] ** 2)]
 
     if len(x) > MOST_TERMS:
         template = (
@@ -142,7 +144,7 @@ def mean_and_variance(
         rf"\sigma^2 = \frac{{{repeated('@^2', len(x))}}}{{@}} = @"
     )
     values, squared = (
-        [FromPoint(factor(value), point(i)) for i, value in enumerate(part)] for part in (x, gaps)
+        [FromPoint(factor(value), number(i)) for i, value in enumerate(part)] for part in (x, gaps)
     )
     below = str(divisor_for(len(x), divisor))
     return [formula(template, tag, *values, size, num(mean), *squared, below, num(variance))]

@@ -12,7 +12,7 @@ from chalkstep.vocabulary.text import percent, signed
 WINDOW = ((0.0, 1.0), (0.0, 1.0))
 STAGE_ROWS = 12
 PANEL_ROWS = 5
-# In letters: what fits on a phone, and on a projector.
+# This many letters fit on a phone, and on a projector.
 LONGEST_TITLE, LONGEST_NAME = 46, 13
 WAITING = Text((0.5, 0.5), "After training, each value will move a bar here.", style="guide")
 
@@ -24,7 +24,7 @@ def tallies(
     counts: Array,
     lit: Sequence[int],
 ) -> list[Mark]:
-    """A row of bars for each name, with a column for each heading; the `lit` ones are solid."""
+    """Returns a row of bars for each name, and a column for each head. Those `lit` are solid."""
     left, pitch = 0.27, 0.84 / STAGE_ROWS
     width = (1 - left) / len(heads)
     unit = 0.7 * width / max(1, counts.max(initial=0))
@@ -49,7 +49,7 @@ def tallies(
 def shares(
     names: Sequence[str], rows: Sequence[Array | str], tags: Sequence[str], colours: Sequence[int]
 ) -> list[Mark]:
-    """For each name so far, a bar cut into the classes' shares, or a remark in its place."""
+    """Returns a bar of the classes' shares for each name so far, or a remark in its place."""
     left, width, pitch = 0.27, 0.72, 0.9 / max(len(names), 8)
     marks: list[Mark] = [Text((0.5, 0.96), "Each class's share of the products, word by word")]
     for place, name in enumerate(names):
@@ -57,7 +57,8 @@ def shares(
         style: Style = "focus" if is_latest else "model" if place < len(rows) else "guide"
         marks.append(Text((left - 0.02, y), name, "right", style))
         if isinstance(row := rows[place] if place < len(rows) else "", str):
-            marks += [Text((left, y), row, "left", "guide")] * bool(row)
+            if row:
+                marks.append(Text((left, y), row, "left", "guide"))
             continue
         ends = left + width * np.cumsum(row)
         for tag, colour, share, end in zip(tags, colours, row.tolist(), ends.tolist(), strict=True):
@@ -100,7 +101,7 @@ class OddsBars:
         )
 
     def at(self, latest: int) -> list[Mark]:
-        """A long case scrolls, to keep the latest row in sight."""
+        """Returns the bars up to the `latest` row. A long case scrolls, to keep that in sight."""
         first = max(0, latest + 1 - self.rows)
         marks: list[Mark] = [self.scaffold]
         for row in range(first, first + self.rows):

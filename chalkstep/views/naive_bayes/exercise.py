@@ -5,27 +5,28 @@ from typing import Any
 
 from chalkstep.paper.exercise_table import packed
 from chalkstep.paper.themes import THEMES, drawn_cases
-from chalkstep.settings.typed import Settings
+
+from .settings import NaiveBayesSettings
 
 ROWS, MESSAGES = 10, 5
-# Each topic's own words. Its messages also borrow from the other's.
+# Each class has words of its own, and its messages also borrow from the other class.
 TOPICS = (
     {"ham": ("lunch", "meet", "today"), "spam": ("cash", "free", "win")},
     {"politics": ("party", "tax", "vote"), "sport": ("goal", "match", "team")},
     {"bad": ("cold", "late", "noisy"), "good": ("fresh", "kind", "quick")},
 )
-# How a class's numbers lie about their mean, which is thus a whole number.
+# These are a class's offsets from its mean. They sum to 0, so the mean is a whole number.
 DEVIATIONS = {
     3: ((-1, 0, 1), (-2, 0, 2), (-2, 1, 1), (-1, -1, 2)),
     4: ((-1, -1, 1, 1), (-2, 0, 0, 2), (-2, -1, 1, 2), (-3, 1, 1, 1)),
 }
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
-    if settings["reading"] == "text":
+def new_exercise(settings: NaiveBayesSettings, random: Random) -> str:
+    if settings.reading == "text":
         return _of_messages(random)
-    # Only numbers have a variance, for the choice of its divisor to matter.
-    if settings["reading"] == "plane" or settings["divisor"] != "n":
+    # The choice of divisor matters only for numbers, since words have no variance.
+    if settings.reading == "plane" or settings.divisor != "n":
         return _of_numbers(random)
     return _of_words(random)
 

@@ -1,10 +1,9 @@
 """The model as JSON, and in scikit-learn."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
-
-import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import (
@@ -16,26 +15,13 @@ from chalkstep.algorithms.naive_bayes import (
     Normals,
     Tested,
 )
-from chalkstep.algorithms.numerics.blocks import by_blocks
-from chalkstep.contract.learner import Estimator
+from chalkstep.contract import Estimator, NoScript
+from chalkstep.models.bayes.messages import reading_lines
 from chalkstep.vocabulary.literals import array
 
-from .counting_script import reading_lines
 from .setup import Setup
 
-# How far the two libraries' scores may differ, both outright and as a share of their size.
-SLACK = 1e-8
-IMPORT = "from sklearn.naive_bayes import {}"
-CURVES = "GaussianNB(var_smoothing=0)"
-BOTH_KINDS = """
-
-def predict(X):
-    scores = model.predict_joint_log_proba(X[:, measured])
-    # Each part holds the prior, which must count only once.
-    scores += counts.predict_joint_log_proba(X[:, counted]) - counts.class_log_prior_
-    return labels[scores.argmax(axis=1)]
-
-"""
+MESSAGES_AT_ONCE = 2000
 
 
 def description(setup: Setup, model: Model, tested: Tested | None) -> dict[str, Any]:
@@ -66,81 +52,31 @@ def description(setup: Setup, model: Model, tested: Tested | None) -> dict[str, 
     return fields
 
 
-def obstacle(setup: Setup) -> str | None:
-    """Returns why scikit-learn might not give this run's predictions."""
+def estimator(setup: Setup) -> Estimator:
+    """Returns the learner's equivalent, with the lines that this run adds, or raises NoScript."""
     model, problem = setup.model, setup.problem
     if isinstance(model, Bag):
-        if not (model.smoothing and model.dictionary):
-            return "scikit-learn needs some words, and some smoothing."
-    elif setup.is_split:
-        return "No scikit-learn model makes this split of a table."
-    else:
-        assert isinstance(model, Columns)
-        for fit, x in zip(model.columns, problem.points.T, strict=True):
-            if isinstance(fit, Counts) and not (fit.knows(x).all() and fit.counts.any(0).all()):
-                return "scikit-learn does not skip a value that training never saw."
-    rows = len(problem.points)
-    leads = by_blocks(lambda some: _leads(setup, some), rows, 50 * len(problem.classes))
-    if not leads.all():
-        return "Classes tie for some row, and scikit-learn settles ties in its own way."
-    return None
+        return _of_messages(setup, model)
+    if setup.is_split:
+        raise NoScript("No scikit-learn model makes this split of a table.")
+    found = setup.learner.estimator(model, problem.points)
+    if found.program and problem.is_test.any():
+        testing = "test_predictions = predict(X_test)\nprint(test_predictions)"
+        return replace(found, program=[*found.program, testing])
+    return found
 
 
-def _leads(setup: Setup, rows: slice) -> Array:
-    """For each row, whether one class leads by more than rounding could undo."""
-    scores = setup.model.scores(setup.cases(setup.problem.points[rows]))
-    second, best = np.sort(scores)[:, -2:].T
-    return np.asarray(best - SLACK * (1 + abs(best)) > second)
-
-
-def estimator(setup: Setup) -> Estimator:
-    """For a run with no `obstacle`."""
-    if isinstance(setup.model, Bag):
-        return _filter(setup, setup.model)
-    counting = f"CategoricalNB(alpha={setup.model.smoothing!r})"
-    if len(setup.coded) == len(setup.problem.names):
-        return Estimator([IMPORT.format("CategoricalNB")], counting)
-    if not setup.coded:
-        return Estimator([IMPORT.format("GaussianNB")], CURVES, adjustments=_variances(setup))
-    measured = [j for j in range(len(setup.problem.names)) if j not in setup.coded]
-    program = [
-        f"counted, measured = {setup.coded}, {measured}",
-        f"counts = {counting}.fit(X[:, counted], y)",
-        f"model = {CURVES}.fit(X[:, measured], y)",
-        *_variances(setup),
-        BOTH_KINDS,
-        "predictions = predict(X)\nprint(predictions)",
-    ]
-    if setup.problem.is_test.any():
-        program.append("test_predictions = predict(X_test)\nprint(test_predictions)")
-    return Estimator([IMPORT.format("CategoricalNB, GaussianNB")], "", program=program)
-
-
-def _variances(setup: Setup) -> list[str]:
-    """Returns lines that give a GaussianNB the page's variances."""
-    assert isinstance(setup.model, Columns)
-    normals = [fit for fit in setup.model.columns if isinstance(fit, Normals)]
-    lines = []
-    if setup.settings["divisor"] == "n-1":
-        lines += [
-            "n = model.class_count_[:, None]",
-            "model.var_ *= n / np.maximum(n - 1, 1)  # scikit-learn divides by n, not n - 1",
-        ]
-    for j, fit in enumerate(normals):
-        for c in np.flatnonzero(fit.spreads == 0):
-            place, mean = f"[{c}, {j}]", float(fit.means[c])
-            lines.append(
-                f"model.theta_{place}, model.var_{place} = {mean!r}, {fit.floor!r}"
-                "  # a curve needs some width"
-            )
-    return lines
-
-
-def _filter(setup: Setup, bag: Bag) -> Estimator:
-    rows, clues = "[training]" * setup.is_split, setup.settings["clues"]
-    program = [
-        *reading_lines(setup.problem),
-        *[f"training = {array(setup.parts[0])}"] * setup.is_split,
+def _of_messages(setup: Setup, bag: Bag) -> Estimator:
+    points = setup.problem.points
+    # Each batch is checked apart, as the tokens of every message at once would take much room.
+    for start in range(0, len(points), MESSAGES_AT_ONCE):
+        found = setup.learner.estimator(bag, setup.inputs(points[start : start + MESSAGES_AT_ONCE]))
+    program, rows = reading_lines(setup.problem), ""
+    if setup.is_split:
+        program.append(f"training = {array(setup.parts[0])}")
+        rows = "[training]"
+    clues = setup.settings.clues
+    program += [
         "",
         "model = make_pipeline(",
         f"    CountVectorizer(analyzer=lambda text: tokens_of(text, clues={clues})),",
@@ -148,14 +84,11 @@ def _filter(setup: Setup, bag: Bag) -> Estimator:
         f").fit(X{rows}, y{rows})",
         "predictions = labels[model.predict(X)]",
         "print(predictions)",
-        *["test_predictions = labels[model.predict(X_test)]", "print(test_predictions)"]
-        * bool(setup.problem.is_test.any()),
+    ]
+    if setup.problem.is_test.any():
+        program += ["test_predictions = labels[model.predict(X_test)]", "print(test_predictions)"]
+    program += [
         f"message = {setup.message!a}",
         "print(labels[model.classes_], model.predict_proba([message])[0])",
     ]
-    imports = [
-        "from sklearn.feature_extraction.text import CountVectorizer",
-        "from sklearn.naive_bayes import MultinomialNB",
-        "from sklearn.pipeline import make_pipeline",
-    ]
-    return Estimator(imports, "", program=program)
+    return Estimator(found.imports, "", program=program)

@@ -17,23 +17,23 @@ from chalkstep.algorithms.naive_bayes import (
     Normals,
     Read,
     Scored,
-    Skipped,
     Weighed,
-    all_zero,
 )
+from chalkstep.contract import Fact, ask
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.typed import Settings
+from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
-from chalkstep.vocabulary.text import from_log, num
+from chalkstep.vocabulary.text import num
 
 from . import arithmetic
+from .facts import of_class
+from .settings import NaiveBayesSettings
 from .statement import statement
 from .view import NaiveBayesView
-from .weighing import ByProducts
 
-MOST_CLASSES, MOST_CURVES = 4, 20
+MOST_CURVES = 20
 MOST_ROWS, MOST_COUNTED, MOST_CLUES = 20, 80, 6
 # A narrower lead is a near tie, and a larger posterior could be guessed.
 LEAST_LEAD, LARGEST_POSTERIOR = 0.1, 0.95
@@ -42,45 +42,24 @@ LEAST_LEAN = 0.01
 LEAST_LIKELIHOOD = 0.001
 
 
-class NaiveBayesPaper(Paper):
+class NaiveBayesPaper(Paper[NaiveBayesView, NaiveBayesSettings]):
+    tabulated = (Scored,)
+
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        assert isinstance(run.view, NaiveBayesView)
-        self.view, self.setup, self.tags = run.view, run.view.setup, self.problem.tags
-        self.last = run.trace.last
-        self.weighed = [step for step in run.view.scored if isinstance(step, Weighed)]
+        self.setup, self.tags, self.last = self.view.setup, self.problem.tags, self.view.last
+        self.weighed = [step for step in self.view.scored if isinstance(step, Weighed)]
 
     def statement(self) -> Iterator[Block]:
         return statement(self.setup)
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Scored)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Scored)
-        names = ["prior", *self.setup.case_labels]
-        cells = {"factor": "posterior" if isinstance(step, Decided) else names[step.place + 1]}
-        return cells | {f"class {self.tags[c]}": self._cell(step, c) for c in self._classes}
-
-    @property
-    def _classes(self) -> Sequence[int]:
-        """Of many, the two that end highest."""
-        return range(len(self.tags)) if len(self.tags) <= MOST_CLASSES else self.view.weighing.pair
-
-    def _cell(self, step: Scored, c: int) -> str:
-        if isinstance(weighing := self.view.weighing, ByProducts):
-            return weighing.products.cell(step, c)
-        match step:
-            case Decided():
-                return "undefined" if all_zero(step.scores) else arithmetic.chance(step, c)
-            case Skipped():
-                return "skipped"
-            case Weighed():
-                return f"+ ln {from_log(step.log_likelihood[c])} = {num(step.scores[c])}"
-        return f"ln {num(step.model.priors[c])} = {num(step.scores[c])}"
+    def columns(self) -> Mapping[str, str]:
+        by_class = {f"class {c}": f"class {self.tags[c]}" for c in self.view.classes_in_key}
+        return {"factor": "factor", **by_class}
 
     def in_full(self) -> Sequence[Recorded]:
-        """Words and numbers are fitted and weighed differently. The table shows the start."""
+        """Returns the first step of each kind, with words and numbers as different kinds. The
+        start from the priors is left out, as the key's table shows it."""
 
         def kind(step: Step[Any]) -> tuple[type, bool]:
             if isinstance(step, Fitted):
@@ -95,7 +74,7 @@ class NaiveBayesPaper(Paper):
         return sorted(firsts.values(), key=lambda kept: kept.number)
 
     def _fit(self, step: Weighed) -> Counts | Normals:
-        return step.model.distribution_for(step.place, self.setup.case[step.place])[0]
+        return self.setup.looked_up(step)[0]
 
     def answer(self) -> Iterator[Block]:
         if isinstance(self.last, Decided):
@@ -109,57 +88,61 @@ class NaiveBayesPaper(Paper):
         if not isinstance(model := self.setup.model, Columns):
             return
         rows = [
-            [name, *(f"{num(fit.means[c])}, {num(fit.spreads[c])}" for c in self._classes)]
+            [
+                name,
+                *(f"{num(fit.means[c])}, {num(fit.spreads[c])}" for c in self.view.classes_in_key),
+            ]
             for name, fit in zip(self.problem.names, model.columns, strict=True)
             if isinstance(fit, Normals)
         ]
         if len(rows) > MOST_CURVES:
             yield Note(f"The first {MOST_CURVES} of {len(rows):,} columns of numbers:")
         if rows:
-            head = [f"μ, σ² for {self.tags[c]}" for c in self._classes]
+            head = [f"μ, σ² for {self.tags[c]}" for c in self.view.classes_in_key]
             yield Table(["column", *head], rows[:MOST_CURVES])
 
     def posed_figure(self) -> str | None:
-        """Nothing that is asked can be read from one."""
+        """There is no figure, since none would help with the questions."""
         return None
 
     def questions(self) -> Sequence[Question]:
         if not (isinstance(self.last, Decided) and self.weighed):
             return ()
-        first, posteriors = self.tags[0], self.last.posteriors
+        first, posteriors = self.tags[0], self.view.facts(self.last)["posteriors"]
         return [
             self._fitting(),
             *map(self._likelihoods, (0, len(self.tags) - 1)),
-            Choice("Which class is predicted?", self.tags, [int(posteriors.argmax())]),
-            Quantity(f"Find the posterior probability of {first}.", ["P"], [float(posteriors[0])]),
+            Choice("Which class is predicted?", self.tags, [int(posteriors.value.argmax())]),
+            ask(f"Find the posterior probability of {first}.", of_class(posteriors, 0, "P")),
         ]
 
     def _fitting(self) -> Quantity:
-        for step in self.weighed:
-            if isinstance(fit := self._fit(step), Normals):
-                name = self.problem.names[step.place]
-                return Quantity(
-                    f"Find the mean and the variance of {name} in each class.",
-                    [f"{symbol}({tag})" for tag in self.tags for symbol in ("μ", "σ²")],
-                    np.column_stack([fit.means, fit.spreads]).ravel().tolist(),
-                )
-        priors = self.setup.model.priors.tolist()
-        return Quantity("Find the priors.", [f"P({tag})" for tag in self.tags], priors)
+        for step in self.steps(Fitted):
+            if "means" in (facts := self.view.facts(step)):
+                asked = [
+                    of_class(facts[name], c, f"{symbol}({tag})")
+                    for c, tag in enumerate(self.tags)
+                    for name, symbol in (("means", "μ"), ("variances", "σ²"))
+                ]
+                column = self.problem.names[step.column]
+                return ask(f"Find the mean and the variance of {column} in each class.", *asked)
+        priors = Fact(self.setup.model.priors, [f"P({tag})" for tag in self.tags])
+        return ask("Find the priors.", priors)
 
     def _likelihoods(self, c: int) -> Quantity:
-        labels = self.setup.case_labels
-        logs = {labels[step.place]: step.log_likelihood[c] for step in self.weighed}
-        return Quantity(
-            f"Find each of these likelihoods for the class {self.tags[c]}.",
-            [f"P({label} | c)" for label in logs],
-            np.exp([*logs.values()]).tolist(),
-        )
+        # A repeated word is asked about only once.
+        steps = {self.setup.case_labels[step.place]: step for step in self.weighed}
+        asked = [
+            of_class(self.view.facts(step)["likelihoods"], c, f"P({label} | c)")
+            for label, step in steps.items()
+        ]
+        return ask(f"Find each of these likelihoods for the class {self.tags[c]}.", *asked)
 
     def flaw(self) -> str | None:
         setup, last = self.setup, self.last
         if setup.is_split:
             return "Choosing k by validation is too long to do by hand. Train on every row."
-        cases = setup.examples[0][0]
+        cases = setup.learner.cases(setup.training.X)
         is_long = len(cases) > MOST_ROWS or sum(map(len, cases)) > MOST_COUNTED
         if is_long or len(self.weighed) > MOST_CLUES or not isinstance(last, Decided):
             return "There is too much to count by hand. Use fewer rows, columns or words."

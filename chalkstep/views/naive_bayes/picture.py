@@ -7,15 +7,15 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import Columns, Normals
 from chalkstep.preparing.plane import Plane
-from chalkstep.vocabulary.marks import Dot, Group, Mark, Path, Polynomial, Regions
+from chalkstep.vocabulary.marks import AxisLine, Dot, Group, Mark, Path, Polynomial, Regions
 
 BELL_HEIGHT = 0.14
 SIGMAS = np.linspace(-4, 4, 65)
 TURN = np.linspace(0, 2 * np.pi, 65)
 
 
-class Picture:
-    """The model once `model.columns` are fitted. All of them hold amounts."""
+class CurvesPicture:
+    """Draws the columns that have been fitted so far. On a plane, they all hold amounts."""
 
     def __init__(self, plane: Plane, model: Columns) -> None:
         self.plane, self.model, self.colours = plane, model, plane.problem.colours
@@ -24,10 +24,12 @@ class Picture:
         self.backdrop = Group([*self._regions(), *self._ellipses(), *self.curves])
 
     def readings(self, axis: int, x: float) -> list[Mark]:
-        """Where a value meets each class's curve."""
+        """Returns a guide line at x, and a dot where it meets each class's curve."""
         heights = np.exp(self.normals[axis].log_likelihoods(np.array([x]), 0)[0])
         spots = self._placed(axis, np.full(len(heights), x), heights)
-        return [Dot(spot, colour=colour) for spot, colour in zip(spots, self.colours, strict=True)]
+        guide = AxisLine(y=x, style="guide") if axis else AxisLine(x=x, style="guide")
+        dots = (Dot(spot, colour=colour) for spot, colour in zip(spots, self.colours, strict=True))
+        return [guide, *dots]
 
     def _regions(self) -> list[Mark]:
         if not self.normals:
@@ -44,7 +46,7 @@ class Picture:
         return [Group([Regions(scores, self.colours)], spoiler=True)]
 
     def _ellipses(self) -> list[Mark]:
-        """At one and two standard deviations."""
+        """Returns each class's ellipses at one and two standard deviations."""
         if len(self.normals) < 2:
             return []
         circle, marks = np.column_stack([np.cos(TURN), np.sin(TURN)]), []
@@ -67,7 +69,7 @@ class Picture:
         return curves
 
     def _placed(self, axis: int, x: Array, densities: Array) -> Array:
-        """Densities stand on their axis, scaled so that the tallest curve has a set height."""
+        """Returns points that stand on the axis, scaled so the tallest curve has a set height."""
         normals, (foot, far) = self.normals[axis], self.plane.window[1 - axis]
         # A class with no spread is a spike, and would flatten the rest.
         variances = normals.variances[normals.spreads > 0]

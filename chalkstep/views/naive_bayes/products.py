@@ -1,37 +1,21 @@
 """Each class's running product, the prior times a likelihood for each clue, as books write it."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.naive_bayes import Counts, Decided, Scored, Weighed, all_zero
+from chalkstep.algorithms.naive_bayes import Counts, Decided, Scored, Weighed
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, formula
 from chalkstep.vocabulary.text import from_log, num
 
 from .arithmetic import chance
 from .setup import Setup
 
-MOST_CLUES, MOST_CLASSES = 10, 3
-# A pocket calculator stops at 10⁻⁹⁹.
-FARTHEST_LOG = 99 * math.log(10)
-# In digits. A product cannot be broken across lines, and before the end it shares its room.
+MOST_CLASSES = 3
+# These widths are in digits. A product cannot be broken across lines, and until the last step it
+# has other working beside it.
 WIDEST, WIDEST_AT_THE_END = 26, 36
-
-
-def why_logarithms(steps: Sequence[Scored]) -> str:
-    """Nothing, if the products can be multiplied out."""
-    if (clues := len(steps) - 2) > MOST_CLUES:
-        return f"A product of {clues:,} likelihoods is long and can be tiny"
-    logs = [step.scores for step in steps]
-    logs += [step.log_likelihood for step in steps if isinstance(step, Weighed)]
-    return "A product here is beyond a calculator's range" * is_beyond_a_calculator(logs)
-
-
-def is_beyond_a_calculator(logs: Sequence[Array]) -> bool:
-    return any((np.isfinite(one) & (abs(one) > FARTHEST_LOG)).any() for one in logs)
 
 
 class Factor(NamedTuple):
@@ -50,7 +34,8 @@ class Factor(NamedTuple):
 
 
 class Products:
-    """`steps` run from the priors to the decision."""
+    """Writes the products out. `steps` run from the priors to the decision, and `factors` has
+    each class's factor by the clue's place, with the priors at −1."""
 
     def __init__(self, setup: Setup, steps: Sequence[Scored]) -> None:
         self.setup, self.steps, self.tags = setup, steps, setup.problem.tags
@@ -63,7 +48,7 @@ class Products:
         self.factors |= {s.place: self._likelihoods(s) for s in steps if isinstance(s, Weighed)}
 
     def _likelihoods(self, step: Weighed) -> list[Factor]:
-        counts, (x,) = step.model.distribution_for(step.place, self.setup.case[step.place])
+        counts, x = self.setup.looked_up(step)
         if not isinstance(counts, Counts):
             return [Factor(from_log(log)) for log in step.log_likelihood]
         k = step.model.smoothing
@@ -71,7 +56,7 @@ class Products:
         return [Factor(num(top), num(bottom) if bottom else "") for top, bottom in pairs]
 
     def so_far(self, step: Scored) -> list[Block]:
-        """A line for each class, or a table if there are many."""
+        """Returns a line for each class, or a table if there are many."""
         places = [place for place in self.factors if place <= step.place]
         if len(self.tags) > MOST_CLASSES:
             rows = [(tag, from_log(log)) for tag, log in zip(self.tags, step.scores, strict=True)]
@@ -96,24 +81,33 @@ class Products:
         return [*lead, *(_multiplied(*line) for line in lines)]
 
     def table(self, step: Scored | None) -> Table:
-        """A row for each factor, filled in as far as this step."""
+        """Returns a row for each factor, filled in as far as this step."""
         names = ["prior P(c)", *self.setup.case_labels, "posterior"]
-        latest = -1 if step is None else step.place + 1 + isinstance(step, Decided)
+        latest = -1
+        if step:
+            latest = len(names) - 1 if isinstance(step, Decided) else step.place + 1
         rows = [
-            [name, *(self.cell(self.steps[n], c) * (n <= latest) for c in range(len(self.tags)))]
+            [
+                name,
+                *(
+                    self.cell(self.steps[n], c) if n <= latest else ""
+                    for c in range(len(self.tags))
+                ),
+            ]
             for n, name in enumerate(names)
         ]
-        return Table(["", *self.tags], rows, [latest] * (latest >= 0))
+        return Table(["", *self.tags], rows, [latest] if step else [])
 
     def cell(self, step: Scored, c: int) -> str:
         if isinstance(step, Decided):
-            return "undefined" if all_zero(step.scores) else chance(step, c)
+            return chance(step, c)
         if step.place not in self.factors:
             return "skipped"
         factor = "/".join(self.factors[step.place][c].parts)
         if step.place < 0 and "/" not in factor:
             return factor
-        return f"{'× ' * (step.place >= 0)}{factor} = {from_log(step.scores[c])}"
+        times = "× " if step.place >= 0 else ""
+        return f"{times}{factor} = {from_log(step.scores[c])}"
 
 
 def _multiplied(tag: str, factors: Sequence[Factor], log: float) -> Formula:

@@ -9,38 +9,63 @@ import numpy as np
 from chalkstep.algorithms import naive_bayes
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.steps import Array, Steps
-from chalkstep.algorithms.naive_bayes import Message, Model
+from chalkstep.algorithms.naive_bayes import Counts, Model, Normals, Weighed
+from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.algorithms.preparation.tokens import tokens_of
 from chalkstep.inputs.dataset import excerpt
+from chalkstep.models.bayes.learner import learner_for
+from chalkstep.models.bayes.messages import as_rows
+from chalkstep.models.bayes.sizes import checked_sizes
+from chalkstep.models.bayes.wording import short
+from chalkstep.models.bayes.zero_one import counted_inputs
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import num
 
-from .data_kind import kind_of
+from .reading import reading_of
+from .settings import NaiveBayesSettings
 from .splitting import parts_of, refilled
-from .zero_one import counted_inputs
+
+MOST_VALUES_NAMED = 5
 
 
 class Setup:
-    """`parts` are the training rows and then, with a split, the validation and test rows."""
+    """`parts` are the training rows and then, with a split, the validation and test rows.
+    The `coded` columns are counted, and the others get normal curves."""
 
-    def __init__(self, problem: Problem, settings: Settings, is_text: bool) -> None:
+    def __init__(self, problem: Problem, settings: NaiveBayesSettings) -> None:
+        reading = reading_of(problem.data, settings)
+        self.settings, self.is_text = settings, reading == "text"
+        self.sizes = checked_sizes(problem, self.is_text)
         # The axes of a plane are amounts, whatever values they hold.
-        is_on_a_plane = kind_of(problem.data, settings) == "plane"
-        counted = [] if is_on_a_plane else counted_inputs(problem, settings)
+        counted = [] if reading == "plane" else counted_inputs(problem, settings.zero_one)
         self.coded = [j for j, is_counted in enumerate(counted) if is_counted]
         self.parts = parts_of(problem, settings, bool(self.coded))
-        self.problem, self.settings, self.is_text = refilled(problem, self.parts), settings, is_text
-        self.noun = "message" if is_text else "example"
         self.is_split = len(self.parts) > 1
-        self.examples = [(self.cases(self.problem.X[part]), problem.y[part]) for part in self.parts]
+        self.problem = refilled(problem, self.parts)
+        self.training, *self._held_out = map(self._examples, self.parts)
+        self.learner = learner_for(self.training, settings)
         self.case: Sequence[Any] = (
-            self._tokens(self.message) if is_text else self.query.point.tolist()
+            tokens_of(self.message, clues=settings.clues)
+            if self.is_text
+            else self.query.point.tolist()
         )
 
+    def _examples(self, part: Array) -> Examples:
+        problem, coded = self.problem, set(self.coded)
+        is_counted = tuple(j in coded for j in range(len(problem.names)))
+        X, y = self.inputs(problem.X[part]), problem.y[part]
+        return Examples(X, y, part, len(problem.classes), is_counted)
+
+    def inputs(self, X: Array) -> Array:
+        """Returns rows as the learner takes them. A message may come as text, or as its code."""
+        if not self.is_text:
+            return X
+        texts = (cell if isinstance(cell, str) else self.text(cell) for cell in X[:, 0].tolist())
+        return as_rows(texts, self.settings.clues)
+
     def steps(self) -> Steps:
-        yield from self.training()
+        yield from self.learner.steps()
         if self.is_split:
             yield from self._choosing()
         return (yield from naive_bayes.classify(self.model, self.case))
@@ -53,37 +78,27 @@ class Setup:
 
     @cached_property
     def _trained(self) -> Model:
-        model: Model = final_model(self.training())
+        model: Model = final_model(self.learner.steps())
         return model
 
     def _choosing(self) -> Steps:
-        return naive_bayes.choose_smoothing(self._trained, *self.examples[1:])
+        validation, test = ((self.learner.cases(rows.X), rows.y) for rows in self._held_out)
+        return naive_bayes.choose_smoothing(self._trained, validation, test)
 
-    def training(self) -> Steps:
-        (cases, y), classes = self.examples[0], len(self.problem.classes)
-        if self.is_text:
-            return naive_bayes.read(cases, y, classes, smoothing=self.settings["smoothing"])
-        smoothing, divisor = self.settings["smoothing"], self.settings["divisor"]
-        return naive_bayes.train(
-            cases, y, classes, self.coded, smoothing=smoothing, divisor=divisor
-        )
-
-    def cases(self, X: Array) -> Any:
-        """Rows as the model takes them. A message comes as its text, or as its code in the data."""
-        if not self.is_text:
-            return X
-        cells = X[:, 0].tolist()
-        return [self._tokens(cell if isinstance(cell, str) else self.text(cell)) for cell in cells]
+    def looked_up(self, step: Weighed) -> tuple[Counts | Normals, float]:
+        """Returns the distribution that a step uses, and the clue's code or amount."""
+        fit, (x,) = step.model.distribution_for(step.place, self.case[step.place])
+        return fit, x
 
     def text(self, code: float) -> str:
         return (self.problem.words[0] or ())[int(code)]
 
     @cached_property
     def message(self) -> str:
-        """The one that was typed, or picked from the data, or else the first held out."""
-        picked = [code for code in self.settings["query"][:1] if code in self.problem.X]
+        """The message to classify: typed, picked from the data, or else the first held out."""
+        picked = [code for code in self.settings.query[:1] if code in self.problem.X]
         code = picked[0] if picked else self.problem.X[self.parts[-1][0], 0]
-        return str(self.settings["message"].strip() or self.text(code))
+        return str(self.settings.message.strip() or self.text(float(code)))
 
     @cached_property
     def case_labels(self) -> list[str]:
@@ -104,26 +119,21 @@ class Setup:
 
     @property
     def subject(self) -> str:
+        """The case, in brief, for a sentence."""
         if self.is_text:
             return excerpt(self.message, 48)
-        return f"({', '.join(self.case_values[:5])}{', …' * (len(self.case) > 5)})"
-
-    def _tokens(self, message: str) -> Message:
-        return tokens_of(message, clues=self.settings["clues"])
+        more = ", …" if len(self.case) > MOST_VALUES_NAMED else ""
+        return f"({', '.join(self.case_values[:MOST_VALUES_NAMED])}{more})"
 
     @cached_property
     def query(self) -> Case:
-        """The one that was given, or else the first held out, or else a typical one."""
-        if query := self.settings["query"]:
+        """The row to classify: the one given, or else the first held out, or a typical one."""
+        if query := self.settings.query:
             return Case.read(self.problem, query)
         if self.coded:
             return Case.at(self.problem, self.problem.X[self.parts[-1][0]])
         return Case.typical(self.problem)
 
     def places(self, part: Array) -> Array:
-        """Where the rows of a part stand on the stage."""
+        """Returns the places of a part's rows among the stage's points."""
         return np.asarray(self.problem.train[part])
-
-
-def short(text: str, length: int = 20) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"

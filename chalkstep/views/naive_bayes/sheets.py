@@ -3,19 +3,20 @@
 import numpy as np
 
 from chalkstep.algorithms.naive_bayes import CANDIDATES, Bag, Tested
+from chalkstep.models.bayes.wording import short
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Note, Table
 from chalkstep.vocabulary.panels import Chart, Sheet
 from chalkstep.vocabulary.text import from_log, num
 
-from .setup import Setup, short
+from .setup import Setup
 
 TELLING_WORDS = 12
 MOST_MESSAGES = 60
 
 
 def telling_words(setup: Setup, bag: Bag) -> Sheet:
-    """For each class, the words that are likeliest there compared with the next best class."""
+    """Lists the words that most favour each class over the next best class."""
     evidence = bag.words.log_likelihoods(np.arange(len(bag.dictionary)), bag.smoothing)
     columns = []
     for c in range(len(bag.sizes)):

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from chalkstep.algorithms.naive_bayes import Counts, Decided, Divisor, divisor_for, log
+from chalkstep.models.bayes.settings import DIVISORS
 from chalkstep.vocabulary.questions import Slip
 from chalkstep.vocabulary.text import num
-
-from .divisor import DIVISORS
 
 
 def of_variance(rows: int, mean: float, variance: float, divisor: Divisor) -> list[Slip]:
@@ -58,7 +57,8 @@ def of_posterior(step: Decided, c: int) -> list[Slip]:
 
 
 def _besides(answer: float, wrong: Mapping[str, float], *before: float) -> list[Slip]:
-    """`before` are the question's earlier values, which the slip gets right."""
+    """Returns a slip for each wrong value that differs from the answer. `before` has the
+    question's earlier values, which the slip gets right."""
     return [
         Slip([*before, float(value)], remark)
         for remark, value in wrong.items()

@@ -1,4 +1,4 @@
-"""The page's own 80/10/10 split, whose held-out rows have no say in what fills a gap."""
+"""The page's own 80/10/10 split. Only its training rows decide what fills a gap."""
 
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -10,14 +10,17 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.preparation.gaps import filled, medians
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
+
+from .settings import NaiveBayesSettings
 
 FEWEST_TO_SPLIT = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Refilled(Problem):
+    """A problem whose gaps are filled with the medians of the split's training rows."""
+
     own_medians: Array
 
     @cached_property
@@ -25,17 +28,17 @@ class Refilled(Problem):
         return self.own_medians
 
 
-def parts_of(problem: Problem, settings: Settings, has_counts: bool) -> list[Array]:
-    """The training rows and then, with a split, the validation and test rows."""
+def parts_of(problem: Problem, settings: NaiveBayesSettings, has_counts: bool) -> list[Array]:
+    """Returns the training rows and then, with a split, the validation and test rows."""
     rows = len(problem.train)
-    if settings["split"] == "none" or not has_counts:
+    if settings.split == "none" or not has_counts:
         return [np.arange(rows)]
     if rows < FEWEST_TO_SPLIT:
         raise Refusal(
             f"An 80/10/10 split needs at least {FEWEST_TO_SPLIT} rows; there are {rows}.",
             Offer("Train on every row", {"split": "none"}),
         )
-    return naive_bayes.split(rows, settings["seed"] if settings["split"] == "shuffled" else None)
+    return naive_bayes.split(rows, settings.seed if settings.split == "shuffled" else None)
 
 
 def refilled(problem: Problem, parts: list[Array]) -> Problem:

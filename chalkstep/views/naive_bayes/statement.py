@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import CANDIDATES
-from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.models.bayes.settings import DIVISORS
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.prose import points, say
 from chalkstep.vocabulary.text import count, in_full, listed, num
 
-from .divisor import DIVISORS
+from .rules import DENSITY, NOTATION, PRODUCT, SHARE, SMOOTHED_SHARE
 from .setup import Setup
 
 MOST_ROWS_NAMED = 12
@@ -26,32 +28,36 @@ def statement(setup: Setup) -> Iterator[Block]:
         f"largest product wins (the first in sorted order, if they tie). Its prior P(c) is its "
         f"share of the {rows}, and its posterior is its share of the products."
     )
-    yield formula(r"\text{product}(c) = P(c) \prod_{j} P(x_j \mid c)")
+    yield NOTATION.formula(PRODUCT)
     if setup.coded:
         yield from _counting(setup)
     if len(setup.coded) < len(problem.names):
         yield Note(
             "A number's likelihood is a normal density, with the mean μ and the variance σ² of its "
-            f"column in the class. The variance divides by {DIVISORS[setup.settings['divisor']]}, "
+            f"column in the class. The variance divides by {DIVISORS[setup.settings.divisor]}, "
             "where the class has n rows."
         )
-        yield formula(r"p(x \mid c) = \frac{1}{\sqrt{2\pi\sigma^2}}\, e^{-(x - \mu)^2 / 2\sigma^2}")
+        yield NOTATION.formula(DENSITY)
     if setup.is_split:
         validation, test = (_named(setup, part) for part in setup.parts[1:])
+        choice = (
+            f"Of k = {listed([*map(num, CANDIDATES)])}, use the smallest with fewest validation "
+            "errors."
+        )
         yield Note(
-            f"Hold out {validation} for validation and {test} for the test. Of k = "
-            f"{listed([*map(num, CANDIDATES)])}, use the smallest with fewest validation errors."
+            say("Hold out ", validation, " for validation and ", test, " for the test. ", choice)
         )
 
 
 def _counting(setup: Setup) -> Iterator[Block]:
-    k = setup.settings["smoothing"]
+    k = setup.settings.smoothing
     if setup.is_text:
         said = (
             "Ignore capitals and punctuation. A word's count is how often it occurs in the class's "
             "messages, out of their total of words. A repeated word is a factor each time."
         )
-        said += f" {CLUES}" * setup.settings["clues"]
+        if setup.settings.clues:
+            said += f" {CLUES}"
         different = "the different words in all the training messages"
     else:
         said = "A value's count is how many of the class's rows have it, out of their total."
@@ -59,17 +65,16 @@ def _counting(setup: Setup) -> Iterator[Block]:
     if setup.is_split or k:
         amount = "" if setup.is_split else f" with k = {in_full(k)}"
         said += f" Use Laplace smoothing{amount}, where V is the set of {different}."
-        share = r"\frac{\text{count} + k}{\text{total} + k \left|V\right|}"
+        rule = SMOOTHED_SHARE
     else:
-        said, share = f"{said} Use no smoothing.", r"\frac{\text{count}}{\text{total}}"
+        said, rule = f"{said} Use no smoothing.", SHARE
     yield Note(f"{said} Skip any {'word' if setup.is_text else 'value'} that training never saw.")
-    yield formula(rf"P(x \mid c) = {share}")
+    yield NOTATION.formula(rule)
 
 
 def _named(setup: Setup, part: Array) -> str:
     if len(part) <= MOST_ROWS_NAMED:
-        numbers = listed([str(setup.problem.number(i)) for i in part])
-        return f"row{'s' * (len(part) > 1)} {numbers}"
-    if setup.settings["split"] == "ordered":
+        return points([setup.problem.number(i) for i in part], "row")
+    if setup.settings.split == "ordered":
         return f"rows {setup.problem.number(part[0])} to {setup.problem.number(part[-1])}"
     return f"{count(len(part), 'row')} drawn at random"

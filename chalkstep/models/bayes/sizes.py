@@ -1,4 +1,4 @@
-"""How much there is to count, found before any table of counts is made."""
+"""Measures how much there is to count, and refuses too much before any counts are stored."""
 
 from dataclasses import dataclass
 
@@ -13,13 +13,13 @@ WORD_ROOM = 4
 MOST_COUNTS = 2_500_000
 MOST_TOKENS = 4_000_000
 MOST_TOKENS_ON_A_PAGE = 1_000_000
-# Tokens × classes.
+# This limits the number of tokens times the number of classes.
 MOST_LIKELIHOODS = 80_000_000
 
 
 @dataclass(frozen=True)
 class Sizes:
-    """`counts` is the room that a model takes; `longest_case` is in words or values."""
+    """`counts` is how many numbers a model holds. `longest_case` is in words or values."""
 
     counts: int
     longest_case: int
@@ -41,7 +41,8 @@ def checked_sizes(problem: Problem, is_text: bool) -> Sizes:
 
 
 def _dictionary(problem: Problem, enough: int) -> tuple[int, int]:
-    """The different words, counted until there are more than `enough`, and the longest message."""
+    """Returns the number of different words, and the length of the longest message. It stops
+    counting once there are more than `enough` words."""
     most = MOST_TOKENS_ON_A_PAGE if problem.plan.staged else MOST_TOKENS
     most = min(most, MOST_LIKELIHOODS // len(problem.classes))
     texts, seen, total, longest = problem.words[0] or (), set[str](), 0, 1

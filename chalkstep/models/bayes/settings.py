@@ -1,0 +1,28 @@
+"""The settings of naive Bayes."""
+
+from typing import Literal
+
+from chalkstep.algorithms import naive_bayes
+from chalkstep.algorithms.naive_bayes import Divisor
+from chalkstep.settings import OFF, Extent, SeededSettings, control
+
+ZeroOne = Literal["categories", "numbers"]
+DIVISORS = {"n": "n", "n-1": "n − 1"}
+
+
+class ModelSettings(SeededSettings, of=[naive_bayes.train]):
+    smoothing: float = control(
+        "Smoothing k",
+        "Laplace smoothing adds k to every count.",
+        main=True,
+        extent=Extent(0.01, 100),
+        names=OFF,
+    )
+    divisor: Divisor = control(
+        "Variances divide by",
+        "For the normal curves of naive Bayes, where n counts a class's rows.",
+        names=DIVISORS,
+        convention=True,
+    )
+    # This is not drawn: where there is a column of 0s and 1s, a note offers the other way.
+    zero_one: ZeroOne = control(of_data=True, default="categories")
