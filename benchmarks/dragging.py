@@ -65,9 +65,8 @@ def one_round(browser: Browser, name: str, link: str) -> tuple[float, float]:
 def dragging(browser: Browser, pages: Sequence[str]) -> None:
     heading("New pictures in one baseline step", "Page", "Baseline's step", "A slider", "A point")
     cases = [(name, name, "") for name in pages if name in SLIDERS]
-    cases += [("perceptron, with no separating line", "perceptron", "&seed=1")] * (
-        "perceptron" in pages
-    )
+    if "perceptron" in pages:
+        cases.append(("perceptron, with no separating line", "perceptron", "&seed=1"))
     with Server(BASELINE) as baseline:
         for label, name, more in cases:
             usual, link = baseline_step(browser, baseline), f"{query(name, 200)}{more}&step=end"

@@ -22,7 +22,7 @@ def main(page: str, table: str, settings: str, output: str) -> int:
     result = run(scene.page, scene.data, scene.settings)
     Path(output).write_bytes(render(result, scene.settings).reel)
     print(time.process_time() - start)
-    return 2 * isinstance(result, Refused)
+    return 2 if isinstance(result, Refused) else 0
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def measure(place: str, page: str, file: Path, settings: str, predicts: bool) ->
         result = capped(place, ["-m", "benchmarks.filming", page, file, settings, output])
     else:
         options = [f"--set={pair}" for pair in settings.split("&") if pair]
-        options += [f"--predict={file}"] * predicts
+        options += [f"--predict={file}"] if predicts else []
         result = capped(place, ["cli.py", "trace", page, file, "--output", output, *options])
     seconds = float(result["out"] or result["seconds"])
     size = f", {output.stat().st_size / 1e6:.1f} MB out" if output.exists() else ""
@@ -106,4 +106,6 @@ def limits(pages: Sequence[str], tables: Sequence[str], places: Sequence[str]) -
                         else measure(place, page, file, settings, predicts)
                         for place in places
                     )
-                    row(table, f"{page} {settings}{'--predict' * predicts}".strip(), *cells)
+                    row(
+                        table, f"{page} {settings}{'--predict' if predicts else ''}".strip(), *cells
+                    )

@@ -77,7 +77,8 @@ class Cache(Generic[Value]):
 
 
 def cached_if_short(function: OfText) -> OfText:
-    """For a function of a text. A table's cell may be of any length, and must not be kept alive."""
+    """Caches a function of a text, for short texts only. A table's cell may be of any length, and
+    must not be kept alive."""
     cached = lru_cache(MOST_TEXTS)(function)
 
     @wraps(function)

@@ -19,13 +19,14 @@ class Abandoned(Interruption):
 
 
 def report_progress(share: float | None = None, doing: str = "") -> None:
-    """Cheap enough to call at every step. With no `share`, it only offers a chance to cancel."""
+    """Tells the host how far the work has got. It is cheap enough to call at every step. With no
+    `share`, it only offers a chance to cancel."""
     listener.get()(share, doing)
 
 
 @contextmanager
 def reported_as(share: float, doing: str) -> Iterator[None]:
-    """For one piece of a larger work, whose own reports would only flicker."""
+    """Reports one piece of a larger work as a whole, since its own reports would only flicker."""
     outer = listener.get()
     token = listener.set(lambda *_: outer(share, doing))
     try:

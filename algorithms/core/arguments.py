@@ -49,7 +49,7 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
 
 def numbers(value: Any, name: str) -> Array:
-    """An array of floats is passed on as it is."""
+    """Converts a value to an array of floats, without copying one that already is."""
     try:
         array = np.asarray(value)
         if array.dtype.kind not in "biufO":
@@ -63,7 +63,7 @@ def numbers(value: Any, name: str) -> Array:
 
 
 def table(value: Any, name: str, call: Call) -> Array:
-    """A flat list is one column."""
+    """Converts a value to a table. A flat list is one column."""
     array = numbers(value, name)
     if array.ndim not in (1, 2):
         raise Unsuitable(f"{name} must have a row for each example, not the shape {array.shape}.")
@@ -89,7 +89,8 @@ def signs(value: Any, name: str, call: Call) -> Array:
 
 
 def class_numbers(value: Any, name: str, call: Call) -> Array:
-    """Where the call does not say how many classes there are, none may be skipped."""
+    """Checks class numbers. If the call does not say how many classes there are, none may be
+    skipped."""
     y = _column(value, name)
     count = call.get("classes") or len(set(y.tolist()))
     if not _are_among(y, range(count)):
@@ -119,7 +120,9 @@ def _are_among(y: Array, allowed: Any) -> bool:
 
 def _refusal(y: Array, name: str, wanted: str, advice: str) -> Unsuitable:
     labels = sorted(set(map(repr, y.tolist())))
-    found = ", ".join(labels[:MOST_LABELS_NAMED]) + ", …" * (len(labels) > MOST_LABELS_NAMED)
+    found = ", ".join(labels[:MOST_LABELS_NAMED])
+    if len(labels) > MOST_LABELS_NAMED:
+        found += ", …"
     return Unsuitable(f"{name} must hold {wanted}, but it has {found}. {advice} {ANY_DATA}")
 
 

@@ -29,14 +29,22 @@ class Listing:
         return lines
 
 
-@cache
 def listing_of(*functions: Callable[..., Any] | CodeType) -> Listing:
-    """A function with no pseudocode adds only its Python: a rule that the others call."""
+    """Reads the functions' pseudocode and Python. A function with no pseudocode adds only its
+    Python: it is a rule that the others call."""
+    codes = [
+        one if isinstance(one, CodeType) else inspect.unwrap(one).__code__ for one in functions
+    ]
+    # Code objects from two files are equal if they differ only in comments.
+    return _listing(tuple((code, code.co_filename) for code in codes))
+
+
+@cache
+def _listing(sources: tuple[tuple[CodeType, str], ...]) -> Listing:
     pseudocode: list[str] = []
     python: list[str] = []
     lit = {}
-    for function in functions:
-        code = function if isinstance(function, CodeType) else inspect.unwrap(function).__code__
+    for code, _ in sources:
         lines, first = inspect.getsourcelines(code)
         latest = None
         for number, line in enumerate(textwrap.dedent("".join(lines)).splitlines(), first):

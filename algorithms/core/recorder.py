@@ -38,11 +38,9 @@ def record(
     limit: int = 1_000_000,
     watch: Callable[[int, Step[Any]], None] = lambda number, step: None,
 ) -> Trace:
-    """Run for at most `limit` steps. `watch` sees every one; at most `keep` are kept.
-
-    A longer run keeps its start, its end, and evenly spaced *pairs* of adjacent steps between:
-    single steps at a stride would show an oscillation as a constant.
-    """
+    """Runs for at most `limit` steps. `watch` sees every one, and at most `keep` are kept. A longer
+    run keeps its start, its end, and evenly spaced pairs of adjacent steps between, because single
+    steps at a stride would show an oscillation as a constant."""
     head, ending = min(300, keep // 3), max(1, min(100, keep // 6))
     # Plain tuples, as most are dropped again.
     tail: deque[Located] = deque(maxlen=ending)
@@ -59,8 +57,12 @@ def record(
         try:
             step = next(steps)
         except StopIteration as end:
+            if not count:
+                raise LookupError(f"{_name_of(steps)} yielded no step.") from None
             # A generator that just comes to its end has done all that it set out to.
             return Trace(kept(), count, end.value or Stop.CONVERGED, reached_limit=False)
+        if not isinstance(step, Step):
+            raise TypeError(f"{_name_of(steps)} must yield steps, not a {type(step).__name__}.")
         if count == limit:
             return Trace(kept(), count, Stop.OUT_OF_BUDGET, reached_limit=True)
         watch(count, step)
@@ -87,3 +89,7 @@ def _locate(number: int, step: Step[Any], generator: Any) -> Located:
     while generator.gi_yieldfrom is not None:
         generator = generator.gi_yieldfrom
     return number, step, generator.gi_code, generator.gi_frame.f_lineno
+
+
+def _name_of(steps: Steps) -> str:
+    return str(getattr(steps, "__name__", "The algorithm"))

@@ -55,7 +55,7 @@ class Setting:
     takes_words: bool = False
 
     def write(self, value: Any) -> str:
-        """The text that `read` turns back into exactly this value."""
+        """Returns the text that `read` turns back into exactly this value."""
         if value is None:
             return AUTO
         if self.kind is tuple:
@@ -115,7 +115,7 @@ class Setting:
 
 
 def _cell(text: str) -> float | str:
-    """Text such as 01 may be a word, which only its column can tell."""
+    """Reads a cell as a number only if it is written as one. Text such as 01 may be a word."""
     with suppress(ValueError):
         if math.isfinite(number := float(text)) and write_number(number) == text:
             return number
@@ -130,7 +130,8 @@ def _within(text: str, low: float, high: float, whole: bool = False) -> float:
 
 
 def declare(name: str, annotation: Any, default: Any) -> Setting:
-    """A setting from its type. `| None` allows "auto": a value chosen from the data."""
+    """Makes a setting from its type. `| None` allows "auto", which is a value chosen from the
+    data."""
     optional = get_origin(annotation) in (Union, UnionType)
     if optional:
         (annotation,) = (member for member in get_args(annotation) if member is not NoneType)
@@ -151,7 +152,7 @@ def declare(name: str, annotation: Any, default: Any) -> Setting:
 
 
 def settings_of(function: Callable[..., Any]) -> tuple[Setting, ...]:
-    """The settings that a function declares: its keyword-only arguments."""
+    """Returns the settings that a function declares: its keyword-only arguments."""
     return tuple(
         declare(name, parameter.annotation, parameter.default)
         for name, parameter in inspect.signature(function).parameters.items()

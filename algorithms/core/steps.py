@@ -42,7 +42,8 @@ class Record:
 
 
 class Step(Record, Generic[Model]):
-    """Carries the model as it then stood, and all else that is needed to show the step alone."""
+    """One thing that an algorithm did. It carries the model as it then stood, and all else that is
+    needed to show the step alone."""
 
     model: Model
 

@@ -11,11 +11,11 @@ POINTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
 
 
 class Ambiguous(ValueError):
-    """The message gives both readings."""
+    """Typed text that could be two numbers. The message gives both readings."""
 
 
 def write_number(number: float) -> str:
-    """The shortest text that reads back as exactly this number."""
+    """Returns the shortest text that reads back as exactly this number."""
     return repr(float(number) + 0.0).removesuffix(".0")
 
 

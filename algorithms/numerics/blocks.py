@@ -10,13 +10,15 @@ NUMBERS_AT_ONCE = 200_000
 
 
 def blocks(count: int, width: int, most: int = NUMBERS_AT_ONCE) -> list[slice]:
-    """`count` rows of `width` numbers, in runs of about `most` numbers. There is always one."""
+    """Splits `count` rows of `width` numbers into blocks of about `most` numbers. There is always
+    at least one."""
     size = max(1, most // max(1, width))
     return [slice(start, start + size) for start in range(0, max(1, count), size)]
 
 
 def by_blocks(work: Callable[[slice], Array], count: int, width: int) -> Array:
-    """What `work` gives for all the rows, where each row's result is its own affair."""
+    """Applies `work` to the rows a block at a time, where each row's result depends on that row
+    alone."""
     if count * width <= NUMBERS_AT_ONCE:
         return work(slice(None))
     first, *others = blocks(count, width)

@@ -11,17 +11,18 @@ TIE_TOLERANCE = 1e-9
 
 
 def zero_if_tiny(values: Array, size: Array | float) -> Array:
-    """Zero in place of what rounding leaves behind, in sums of terms of about this size."""
+    """Replaces with zero what rounding leaves behind, in sums of terms of about this size."""
     return np.where(np.abs(values) <= ROUNDING_ERROR * size, 0.0, values)
 
 
 def mean_of(rows: Array) -> Array:
-    """Measured from the first row, so that the mean of equal rows is exactly that row."""
+    """Returns the mean. It is measured from the first row, so that the mean of equal rows is
+    exactly that row."""
     return zero_if_tiny(rows[0] + (rows - rows[0]).mean(axis=0), np.abs(rows[0]))
 
 
 def spreads_of(rows: Array, lost_degrees: int = 0) -> Array:
-    """Each column's standard deviation, or 1 where it is constant."""
+    """Returns each column's standard deviation, or 1 where it is constant."""
     widths = np.ptp(rows, axis=0)
     # Dividing by a power of two is exact, and keeps the squares of tiny numbers from vanishing.
     units = np.ldexp(1.0, np.frexp(widths)[1])

@@ -8,12 +8,12 @@ from ..core.steps import Array
 
 
 def normal_below(z: float) -> float:
-    """Φ(z), the area under the standard normal curve to the left of z."""
+    """Returns Φ(z), the area under the standard normal curve to the left of z."""
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
 def chi_squared_above(statistic: float, freedom: int) -> float:
-    """The chance of a larger statistic. For whole degrees of freedom it is a finite sum."""
+    """Returns the chance of a larger statistic. For whole degrees of freedom it is a finite sum."""
     if (half := statistic / 2) <= 0:
         return 1.0
     start = math.erfc(math.sqrt(half)) if freedom % 2 else 0.0
@@ -23,7 +23,7 @@ def chi_squared_above(statistic: float, freedom: int) -> float:
 
 
 def at_most_heads(heads: int, tosses: int) -> float:
-    """For a fair coin, counted exactly."""
+    """Returns the exact chance of at most so many heads from a fair coin."""
     ways, total = 1, 0
     for k in range(heads + 1):
         total += ways
@@ -32,6 +32,6 @@ def at_most_heads(heads: int, tosses: int) -> float:
 
 
 def times_log(x: Array | float, y: Array | float) -> Array:
-    """x log y, where 0 log 0 is 0."""
+    """Returns x log y, where 0 log 0 is 0."""
     with np.errstate(divide="ignore"):
         return np.asarray(x * np.log(np.where(np.equal(x, 0), 1.0, y)))

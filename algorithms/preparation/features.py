@@ -11,7 +11,7 @@ Extra = Literal["none", "product", "squares", "quadratic"]
 
 
 def powers_for(columns: int, extra: Extra) -> Array:
-    """One row per feature, holding the power to which it raises each column."""
+    """Returns one row per feature, holding the power to which it raises each column."""
     plain = np.eye(columns, dtype=int)
     rows = list(plain)
     if extra in ("product", "quadratic"):

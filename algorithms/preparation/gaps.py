@@ -6,10 +6,8 @@ from ..core.steps import Array
 
 
 def medians(points: Array, is_filled: Array) -> Array:
-    """For each column, the median of the cells that are not filled.
-
-    With no such cell it is 0: the column is then constant, and so teaches nothing.
-    """
+    """Returns each column's median over the cells that are not filled. With no such cell it is 0,
+    so the column is constant and teaches nothing."""
     values = np.zeros(points.shape[1])
     for place in range(len(values)):
         known = points[~is_filled[:, place], place]
@@ -19,5 +17,5 @@ def medians(points: Array, is_filled: Array) -> Array:
 
 
 def filled(points: Array, is_filled: Array, values: Array) -> Array:
-    """The points, with each column's value in its gaps."""
+    """Returns the points, with each column's value in its gaps."""
     return np.where(is_filled, values, points) if is_filled.any() else points

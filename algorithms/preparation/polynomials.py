@@ -33,7 +33,7 @@ class Basis(Record):
         return _scaled(expand(z, self.powers), self.mean, self.spread)
 
     def in_powers_of_z(self, theta: Array) -> Array:
-        """A row of (b, w) for each output, for the bare powers of z."""
+        """Returns a row of (b, w) for each output, for the bare powers of z."""
         rows = theta.reshape(-1, len(self.powers) + 1)
         w = rows[:, 1:] / self.spread
         return np.column_stack(
@@ -41,7 +41,7 @@ class Basis(Record):
         )
 
     def in_data_units(self, theta: Array) -> Array:
-        """A row of (b, w) for each output, for the powers of x, by the binomial theorem."""
+        """Returns a row of (b, w) for each output, for the powers of x, by the binomial theorem."""
         bare = self.in_powers_of_z(theta)
         terms = [{}, *({c: int(row[c]) for c in np.flatnonzero(row)} for row in self.powers)]
         places = {tuple(term.items()): place for place, term in enumerate(terms)}
@@ -65,8 +65,8 @@ def feature_count(columns: int, degree: int) -> int:
 
 
 def basis_for(points: Array, degree: int, standardise: bool) -> Basis:
-    """Every product of up to `degree` columns. Standardising covers the higher powers too, which
-    would otherwise be thousands of times the size of the first."""
+    """Returns a basis with every product of up to `degree` columns. Standardising covers the higher
+    powers too, which would otherwise be thousands of times the size of the first."""
     columns = points.shape[1]
     powers = np.array(
         [

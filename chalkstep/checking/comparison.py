@@ -44,7 +44,8 @@ class Reading:
 
 
 def course_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: int) -> Course:
-    """The start is the first step to hold the state that the first update begins from."""
+    """Collects the run's start and its first updates. The start is the first step to hold the state
+    that the first update begins from."""
     steps: list[Numbered] = []
     updates = 0
     for number, step in numbered:
@@ -62,7 +63,7 @@ def is_update(view: AnyView, step: Step[Any]) -> bool:
 
 
 def _is_another_start(view: AnyView, earlier: Step[Any], step: Step[Any]) -> bool:
-    """A start may be built up over several steps, as k-means++ does."""
+    """Says whether this step adds to the start, which k-means++ builds up over several steps."""
     before, after = (_numbers(view.states(view.facts(one))[0]) for one in (earlier, step))
     return len(after) > len(before)
 
@@ -115,7 +116,8 @@ def _readings(given: Sequence[Given], course: Course, tolerance: float) -> Itera
 
 
 def agreement(parts: dict[str, Array], state: State, tolerance: float) -> dict[str, Array]:
-    """Entry by entry. Near zero the tolerance is absolute, unless the whole state is tiny."""
+    """Says which entries agree. Near zero the tolerance is absolute, unless the whole state is
+    tiny."""
     least = tolerance * min(1.0, 100 * float(abs(_numbers(state)).max()) or 1.0)
     return {
         name: np.isclose(part, np.ravel(state.parts[name]), rtol=tolerance, atol=least)
@@ -137,6 +139,8 @@ def _misfit(given: Given, place: int, states: Sequence[State]) -> str:
         for state in reversed(states)
     }
     sizes = " + ".join(str(len(piece)) for piece in given.pieces[:8]) or "no"
-    has = f"{sizes}{' + …' * (len(given.pieces) > 8)} number{'s' * (sizes != '1')}"
+    if len(given.pieces) > 8:
+        sizes += " + …"
+    has = "1 number" if sizes == "1" else f"{sizes} numbers"
     wanted = "; or ".join(shapes[key] for key in dict.fromkeys(frozenset(s.parts) for s in states))
     return f"states[{place}] has {has}, but a state of this run is {wanted}."

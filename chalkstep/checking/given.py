@@ -29,7 +29,8 @@ SYNONYMS = {
 
 @dataclass(frozen=True)
 class Given:
-    """Each piece is flat. It has `names` only if it came with them."""
+    """One state as a student wrote it down. Each piece is flat. It has `names` only if it came with
+    them."""
 
     pieces: tuple[Array, ...]
     names: tuple[str, ...] = ()
@@ -50,7 +51,8 @@ class Given:
         return np.concatenate([np.zeros(0), *self.pieces])
 
     def by_name(self, state: State) -> dict[str, Array] | None:
-        """Those of the state's parts that it names: as w, or entry by entry as w_1 or w1."""
+        """Returns those of the state's parts that this one names: as w, or entry by entry as w_1 or
+        w1."""
         parts, names = {}, [n if n in state.parts else SYNONYMS.get(n, n) for n in self.names]
         for name, part in state.parts.items():
             pattern = re.compile(rf"{re.escape(name.casefold())}(\d*)((?:_\d+)*)")

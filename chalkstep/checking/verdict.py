@@ -15,7 +15,7 @@ from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Run
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
-from chalkstep.vocabulary.text import count, listed
+from chalkstep.vocabulary.text import count, first_few, listed
 
 from .comparison import Course, Reading, agreement, best_reading, course_of
 from .conventions import other_convention
@@ -30,8 +30,8 @@ ONE_ARRAY = (
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`step` is where the states depart or run out, and `update` counts the updates to there.
-    `expected` and `given` are the two states at that step, by part."""
+    """The result of a check. `step` is where the states depart or run out, and `update` counts the
+    updates to there. `expected` and `given` are the two states at that step, by part."""
 
     result: Literal["agrees", "departs", "too_few", "too_many"]
     summary: str
@@ -83,7 +83,7 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     if reading.departure is None:
         summary = (
             f"Too few: {makes}, and your states stop after {update - 1:,}. "
-            f"{'Those agree. ' * bool(reading.agreed)}The next is at step {number:,}."
+            f"{'Those agree. ' if reading.agreed else ''}The next is at step {number:,}."
         )
         return Verdict("too_few", summary, remarks, number, update, expected, {}, None, *told)
     yours = {n: p.reshape(np.shape(state.parts[n])).tolist() for n, p in reading.departure.items()}
@@ -121,7 +121,7 @@ def _remarks(given: Sequence[Given], course: Course, reading: Reading) -> Iterat
 
 
 def _side_by_side(expected: dict[str, float], given: dict[str, float], agree: list[bool]) -> Table:
-    """Of a long state, only the first entries that differ."""
+    """Sets two states side by side. A long state shows only the first entries that differ."""
     entries = list(zip(expected, agree, strict=True))
     if len(entries) > MOST_ENTRIES_SHOWN:
         entries = [entry for entry in entries if not entry[1]][:MOST_ENTRIES_SHOWN]
@@ -131,7 +131,7 @@ def _side_by_side(expected: dict[str, float], given: dict[str, float], agree: li
 
 
 def _apart(expected: float, given: float, agree: bool) -> list[str]:
-    """With enough digits to show any difference."""
+    """Writes two numbers with enough digits to show any difference."""
     for digits in range(6, 18):
         texts = [_written(number, digits) for number in (expected, given)]
         if agree or texts[0] != texts[1]:
@@ -145,7 +145,7 @@ def _written(number: float, digits: int = 6) -> str:
 
 def _in_brief(state: State) -> str:
     def part(values: Any) -> str:
-        text = ", ".join(map(_written, np.ravel(values)[:6])) + ", …" * (np.size(values) > 6)
+        text = first_few([*map(_written, np.ravel(values)[:7])], 6)
         return f"({text})" if np.ndim(values) else text
 
     return ", ".join(f"{name} = {part(values)}" for name, values in state.parts.items())

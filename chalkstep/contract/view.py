@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.steps import Step, Steps, Stop
+from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.preparing.problem import Problem
@@ -23,7 +23,7 @@ from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.panels import Board, Panel, Range, Sheet
 from chalkstep.vocabulary.text import count
 
-from .facts import Facts, own_facts
+from .facts import Fact, Facts, own_facts
 from .learner import Estimator, NoScript, SettingsT
 from .states import State
 from .tellers import Tellers
@@ -90,6 +90,13 @@ class View(Generic[SettingsT, StepT]):
         """Returns the step's numbers. By default they are its fields that are single numbers."""
         return own_facts(step, self.problem)
 
+    def exported(self, step: StepT) -> dict[str, Array]:
+        """Returns the facts that go into the JSON. Pages leave this method as it is."""
+        facts = self.facts(step)
+        for name in (name for name, fact in facts.items() if not isinstance(fact, Fact)):
+            raise TypeError(f"{type(self).__name__}.facts must give a Fact for “{name}”.")
+        return {name: np.asarray(fact.value) for name, fact in facts.items() if fact.exported}
+
     def frame(self, moment: Moment[SettingsT, StepT]) -> Frame:
         """Returns the whole frame. Pages leave this method as it is."""
         return self.complete(self._tellers.frame(moment.number, moment.step), moment)
@@ -119,8 +126,7 @@ class View(Generic[SettingsT, StepT]):
 
     def describe(self) -> dict[str, Any]:
         """Returns the final model, for the JSON. By default it is the last step's facts."""
-        exported = (pair for pair in self.facts(self.last).items() if pair[1].exported)
-        return {name: np.asarray(fact.value).tolist() for name, fact in exported}
+        return {name: array.tolist() for name, array in self.exported(self.last).items()}
 
     def estimator(self) -> Estimator:
         """Returns the same run in scikit-learn, or raises NoScript."""

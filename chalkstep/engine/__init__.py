@@ -70,7 +70,7 @@ def answer(request: Request) -> Message:
 
 
 def answer_json(request: bytes | str) -> bytes:
-    """What a host calls. Whatever it is given, it gives one line of JSON."""
+    """Answers a host's request. It returns one line of JSON, whatever it is given."""
     try:
         reply = answer(decoded(request, _requests))
     except msgspec.MsgspecError as error:

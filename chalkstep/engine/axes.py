@@ -21,7 +21,7 @@ def axis_controls(scene: Scene) -> Iterator[Select]:
     if not selection.axes or len(options) <= (1 if scene.data.measured else len(selection.axes)):
         return
     for axis, place in [*_drawn(selection, places).items()][: selection.room]:
-        offered = options + [Option(NONE, "None")] * (axis == "y")
+        offered = [*options, Option(NONE, "None")] if axis == "y" else options
         yield Select(offered, place, name=axis, label=LABELS[axis], narrow=selection.room > 1)
 
 

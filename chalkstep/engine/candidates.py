@@ -79,7 +79,8 @@ class Handfuls:
         )
 
     def in_place_of(self, fresh: Scene, size: int, random: Random) -> dict[str, str]:
-        """Link parameters for some rows, and for another as the case to predict, if it has one."""
+        """Returns link parameters for a few rows, and for one more as the case to predict if the
+        exercise has one."""
         text_case = fresh.page.takes.text_case
         asks = bool(fresh.settings.get("query") or fresh.settings.get(text_case or ""))
         if size + asks > len(self.data):
@@ -108,7 +109,7 @@ class Handfuls:
 def candidates(
     scene: Scene, random: Random, given: Patch, table: Handfuls | None = None
 ) -> Iterator[Scene]:
-    """Without end. They keep the scene's settings, and `given` overrules any."""
+    """Yields scenes without end. They keep the scene's settings, unless `given` overrules them."""
     page, declared = scene.page, scene.declared
     settings = {name: text for name, text in given.items() if name in declared}
     task = {"task": table.settings["task"]} if table and "task" in declared else {}
@@ -141,7 +142,7 @@ def candidates(
 
 
 def changed_settings(scene: Scene) -> dict[Field[Any], str]:
-    """What the lecturer has changed, as a link spells it."""
+    """Returns what the lecturer has changed, as a link spells it."""
     usual = Scene.of(scene.page).with_data(scene.data).settings
     return {
         one: one.write(scene.settings[one.name])
@@ -151,7 +152,8 @@ def changed_settings(scene: Scene) -> dict[Field[Any], str]:
 
 
 def _lasts(scene: Scene, setting: Field[Any], exercise: Patch) -> bool:
-    """A change carries over, but for the amounts that keep an exercise small."""
+    """Says whether a changed setting carries over to an exercise. The amounts that keep an exercise
+    small do not."""
     page, name = scene.page, setting.name
     if setting.control.set_by_exercise:
         return False
@@ -162,8 +164,8 @@ def _lasts(scene: Scene, setting: Field[Any], exercise: Patch) -> bool:
 
 
 def _without_data(scene: Scene, params: Patch) -> dict[str, str]:
-    """Nor has it the settings that speak of that data, such as a case to predict. Round
-    starting weights, which the model's shape decides, are as good on any data."""
+    """Returns the parameters without the data, or the settings that refer to it, such as a case to
+    predict. Round starting weights suit any data, so they stay."""
 
     def suits_any_data(name: str) -> bool:
         control = scene.page.control(name)

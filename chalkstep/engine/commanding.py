@@ -20,7 +20,7 @@ from .thumbnails import THUMBNAILS
 
 
 def carried_out(desk: Desk | None, command: Command) -> Desk:
-    """A command that fails leaves the scene as it was, and says why."""
+    """Carries out one command. A command that fails leaves the scene as it was, and says why."""
     match command:
         case commands.Open() if desk is None or not command.from_file:
             return opening.open_link(command)
@@ -72,7 +72,8 @@ def _conventions(scene: Scene, patch: Patch) -> dict[str, str]:
 
 
 def _by_the_book(desk: Desk, book: Patch) -> Desk:
-    """They may have been chosen weeks ago, so the page says that they are in use."""
+    """Applies the user's conventions. They may have been chosen weeks ago, so a notice says that
+    they are in use."""
     scene = desk.scene
     for name, text in _conventions(scene, book).items():
         # This page may not offer that choice.
@@ -93,8 +94,8 @@ def _change(desk: Desk, patch: Patch) -> Desk:
 
 
 def _use_sample(desk: Desk, name: str) -> Desk:
-    """One shape hands its size and noise on to the next, and a query that the run is about:
-    left to the data, that would move with every point drawn."""
+    """Switches to a sample. A new shape keeps the old one's size and noise. It also keeps a query
+    that the run is about, which would otherwise move with every point drawn."""
     scene, recipe, patch = desk.scene, desk.scene.data.recipe, {"data": name}
     if recipe and recipe.size and name in THUMBNAILS and name != "blank":
         patch |= {"size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}

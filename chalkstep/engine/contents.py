@@ -22,7 +22,8 @@ def content_of(text: str) -> Content:
 
 
 def hash_of(content: Content) -> str:
-    """The browser's word is not taken for a text's hash, or one user could pass for another."""
+    """Returns the content's hash. A text's hash is computed here, because trusting the browser
+    would let one user replace another's data."""
     return content.hash if content.text is None else content_of(content.text).hash
 
 

@@ -73,7 +73,8 @@ def _described(
     resolved: Any = None,
     extent: Extent | None = None,
 ) -> forms.Control:
-    """`resolved` is the value in use, where the setting leaves that to the run."""
+    """Returns the control for one setting. `resolved` is the value in use, where the setting leaves
+    that to the run."""
     named: dict[str, Any] = {"name": setting.name, "label": control.label, "help": control.help}
     if setting.kind is bool:
         return Switch(value, **named)
@@ -83,9 +84,9 @@ def _described(
     if setting.choices:
         offered = (one for one in setting.choices if one == value or control.names.get(one) != "")
         options = [Option(one, in_words(one, control)) for one in offered]
-        return Select(
-            [Option(AUTO, auto)] * setting.optional + options, setting.write(value), **named
-        )
+        if setting.optional:
+            options.insert(0, Option(AUTO, auto))
+        return Select(options, setting.write(value), **named)
     if setting.kind is str:
         return Field(value, lines=3 if setting.pattern is None else 1, **named)
     if setting.kind is tuple:
@@ -100,7 +101,7 @@ def _described(
     if value is not None or AUTO not in control.names:
         at = _nearest(stops, resolved if value is None else value)
     text = "" if value is None else _number(value, control)
-    return Field(text, True, auto * setting.optional, texts, at, **named)
+    return Field(text, True, auto if setting.optional else "", texts, at, **named)
 
 
 def _entries(entries: EntryList, control: Control) -> forms.Control:
@@ -129,7 +130,8 @@ def _entry(name: str, entry: Entry, help: str = "") -> forms.Control:
 
 
 def _readable(value: float) -> str:
-    """A number that fills a float was worked out, not typed. The run keeps all its digits."""
+    """Writes a computed number with fewer digits, and a typed one in full. The run keeps all the
+    digits."""
     if float(f"{value:.14g}") != value:
         digits = max(4, len(f"{abs(value):.0f}") + 2)
         value = float(f"{value:.{digits}g}")

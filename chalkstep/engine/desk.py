@@ -19,8 +19,9 @@ from .sources import loaded
 
 @dataclass(frozen=True)
 class Desk:
-    """`table` is the browser's name for the scene's data, and `ids` for its rows. Data that a
-    command has just brought has neither. A scene is `arriving` if it is opened, not adjusted."""
+    """The scene that a request is working on, and what the reply must say of it. `table` is the
+    browser's name for the scene's data, and `ids` for its rows. Data that a command has just
+    brought has neither. A scene is `arriving` if it is opened, not adjusted."""
 
     scene: Scene
     table: Table | None = None
@@ -49,7 +50,8 @@ class Desk:
         return np.arange(len(self.scene.data)) if self.ids is None else self.ids
 
     def adjusted(self, scene: Scene) -> "Desk":
-        """Another scene, on the same table unless its cells differ."""
+        """Returns this state with another scene. It keeps its table, unless the scene's cells
+        differ."""
         old, new = self.scene.data, scene.data
         if (old.recipe, old.fingerprint) == (new.recipe, new.fingerprint):
             return replace(self, scene=scene)
@@ -64,7 +66,7 @@ def setup_of(scene: Scene) -> Setup:
 
 
 def scene_of(setup: Setup, data: Dataset) -> Scene:
-    """Exactly the scene that the setup was taken from. One from an older release may lack some
+    """Returns the scene that the setup was taken from. A setup from an older release may lack some
     settings."""
     page, given, prefix = page_named(setup.page), setup.settings, f"{PIN}."
     try:

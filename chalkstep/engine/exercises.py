@@ -43,7 +43,7 @@ REPEATS = "The variants would be alike, as too little is left to vary."
 
 
 class NoFairExercise(BadInput):
-    """Its message is the commonest flaw."""
+    """No fair exercise could be drawn. The message is the commonest flaw."""
 
 
 def exercise_after(scene: Scene, random: Random) -> Scene:
@@ -61,8 +61,8 @@ def exercise_after(scene: Scene, random: Random) -> Scene:
 def variants(
     scene: Scene, random: Random, given: Patch, table: Handfuls | None = None
 ) -> Iterator[Exercise]:
-    """All different, with the same parts, and about as much work as each other. `given` overrules
-    any setting. When there are no more, it raises NoFairExercise."""
+    """Yields different exercises that have the same parts and take about the same work. `given`
+    overrules any setting. It raises NoFairExercise when there are no more."""
     posed: set[str] = set()
 
     def flaw_in(paper: AnyPaper) -> str | None:
@@ -199,7 +199,7 @@ def _flaw_on_paper(paper: AnyPaper) -> str | None:
 
 
 def _can_be_copied(question: Question, statement: str) -> bool:
-    """Whether numbers that stand together in the problem would be marked right as they are, or
+    """Says whether numbers that stand together in the problem would be marked right as they are, or
     most of the answer has moved so little from a given number that it would pass for it."""
     if not isinstance(question, Quantity) or not any(map(tolerance, question.values)):
         return False

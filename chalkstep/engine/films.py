@@ -18,7 +18,8 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class TwoCaches(Generic[Value]):
-    """What links open is kept apart from what strokes and sliders make, which would push it out."""
+    """Two caches, so that the many runs made by strokes and sliders cannot push out those that
+    links open."""
 
     opened: Cache[Value]
     passing: Cache[Value]
@@ -63,7 +64,8 @@ def whole_film(scene: Scene, lasting: bool = False) -> Film:
 
 
 def film_around(scene: Scene, step: int | str, reach: int, panels: bool = False) -> Film:
-    """Only the frames near one step: quick to make while a hand is moving, or to fill a gap."""
+    """Returns a film of the frames near one step. That is quick enough for a drag, and fills a gap
+    in a long run."""
     result = run_of(scene)
     if isinstance(result, Refused):
         return render(result, scene.settings)

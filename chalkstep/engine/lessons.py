@@ -34,7 +34,7 @@ def lesson_named(name: str) -> Lesson:
 
 
 def scene_at(address: str) -> Scene:
-    """The scene of a page and query that came from a file, and so may be of any length."""
+    """Returns the scene of a page and query that came from a file, and so may be of any length."""
     page, _, query = link.with_version(address, UNSTATED_VERSION).partition("?")
     params = link.read_query(query, len(query))
     return Scene.opened(page_named(page), params, most_unpacked=MOST_STORED_BYTES)
@@ -60,7 +60,8 @@ def write(request: WriteLesson) -> File:
 
 
 def _link_to_save(address: str) -> str:
-    """Before version 3, a scene held its whole table although nobody had asked for that."""
+    """Returns the link to store in a lesson. Links before version 3 held the whole table, so those
+    are trimmed."""
     address = link.with_version(address, UNSTATED_VERSION)
     page, _, query = address.partition("?")
     params = link.read_query(query, len(query))

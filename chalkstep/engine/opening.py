@@ -82,7 +82,7 @@ def use_table(desk: Desk, command: UseTable) -> Desk:
 
 
 def _without_the_example(scene: Scene) -> Scene:
-    """The example's test rows were its own idea, and would be taken from the user's table."""
+    """Undoes the example's test share, which would otherwise hold rows out of the user's table."""
     example, name = Scene.of(scene.page), scene.page.takes.held_out
     if name not in scene.declared or scene.settings[name] != example.settings[name]:
         return scene
@@ -90,7 +90,7 @@ def _without_the_example(scene: Scene) -> Scene:
 
 
 def _fitting(scene: Scene, columns: str) -> Scene:
-    """Whether every feature is fitted goes along with a table."""
+    """Restores the choice of which features are fitted, which is stored with a table."""
     if (scene.settings["columns"] or AUTO) == columns:
         return scene
     return scene.patched(scene.page.takes.refitting(columns))

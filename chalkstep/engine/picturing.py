@@ -45,7 +45,8 @@ class Subject:
         return figure_names(self.run, self.settings)
 
     def column(self, picture: Picture, step: int, alone: bool = False) -> Column:
-        """A shorter run rests on its last step, and one that lacks the panel shows its stage."""
+        """Returns one run's side of a slide. A shorter run rests on its last step, and one that
+        lacks the panel shows its stage."""
         run, last = self.run, self.run.trace.count - 1
         step, name = min(step, last), picture.name if picture.name in self.figures else STAGE
         options = Options(picture.answer, picture.numbers, picture.colour, alone=alone)
@@ -65,7 +66,7 @@ def _told_apart(titles: dict[str, str]) -> Iterator[tuple[str, str]]:
     """Panels of one tab share its title."""
     for name, title in titles.items():
         alike = [other for other, its in titles.items() if its == title]
-        yield name, title + f", {alike.index(name) + 1} of {len(alike)}" * (len(alike) > 1)
+        yield name, f"{title}, {alike.index(name) + 1} of {len(alike)}" if len(alike) > 1 else title
 
 
 def draw(request: Draw) -> Drawn:
@@ -79,7 +80,8 @@ def draw(request: Draw) -> Drawn:
 
 
 def animate(request: Animate) -> Frames:
-    """Without the answer, nothing would move."""
+    """Returns the next few frames of an animation. They always show the answer, or nothing would
+    move."""
     scene, picture = Desk.of(request.scene).scene, structs.replace(request.picture, answer=True)
     subjects = _showing(scene, picture.name)
     steps = read_range(request.steps, _count(subjects))
@@ -106,7 +108,8 @@ def _subjects(scene: Scene) -> list[Subject]:
 
 
 def _showing(scene: Scene, name: str) -> list[Subject]:
-    """The chart of both runs is drawn once, with the steps of the longer."""
+    """Returns the runs to draw in the named figure. The chart of both runs is drawn once, with the
+    steps of the longer."""
     subjects = _subjects(scene)
     if any(name in one.figures for one in subjects):
         return subjects
@@ -124,5 +127,5 @@ def _count(subjects: list[Subject]) -> int:
 
 
 def _file_name(scene: Scene, picture: Picture, steps: str) -> str:
-    panel = [picture.name.replace(" ", "_")] * (picture.name != STAGE)
+    panel = [picture.name.replace(" ", "_")] if picture.name != STAGE else []
     return "_".join([scene.page.name, *panel, steps])

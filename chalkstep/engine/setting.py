@@ -114,7 +114,7 @@ def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | Non
 
 
 def _entries(scene: Scene, name: str) -> EntryList | None:
-    """A list that is too long for a field each is found too."""
+    """Returns a setting's list, even one that is too long to have a field for each entry."""
     if not isinstance(result := run_of(scene), Run):
         return None
     return next((one for one in result.view.entry_lists() if one.setting == name), None)

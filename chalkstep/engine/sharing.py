@@ -30,7 +30,8 @@ def _cells(data: Dataset) -> int:
 
 
 def address_of(scene: Scene, private: bool) -> str:
-    """The address bar's query. It only names a table that is private, or too large for it."""
+    """Returns the address bar's query. A table that is private or too large appears only by its
+    key."""
     if scene.data.recipe or not (private or _cells(scene.data) > MOST_CELLS_IN_AN_ADDRESS):
         query = link.write_query(scene.params(), "{state}")
         if scene.data.recipe or len(query) <= LONGEST_QUERY:
@@ -45,14 +46,14 @@ def for_others(scene: Scene, whole_table: bool) -> Scene:
 
 
 def full_query(scene: Scene, state: str) -> str:
-    """The query with the data in it, however long."""
+    """Returns the query with the data in it, however long."""
     own = None if scene.data.recipe else {"points": pack(scene.data)}
     return link.write_query(scene.params(own), state)
 
 
 def link_at(base: str, scene: Scene, state: str) -> str:
-    """The address of a published site's page ends in "#". A browser sends no server what follows
-    that, so the user's own data goes there."""
+    """Returns the scene's link on the app or site at `base`. The address of a published site's page
+    ends in "#". A browser sends no server what follows that, so the user's own data goes there."""
     query = full_query(scene, state)
     if base.endswith("#") and scene.has_own_data:
         return base + query
@@ -60,12 +61,14 @@ def link_at(base: str, scene: Scene, state: str) -> str:
 
 
 def can_be_shared(url: str, data: Dataset) -> bool:
-    """A table that compresses very well could fit the link and still be refused on arrival."""
+    """Says whether the link will open. A table that compresses very well could fit the link and
+    still be refused on arrival."""
     return len(url) <= link.LONGEST_SHARED and 9 * _cells(data) <= link.MOST_UNPACKED
 
 
 def link_to(scene: Scene, base: str, step: int | None, whole_table: bool = False) -> str:
-    """`base` is the address of the home page, or of any page. A site's may end in "#"."""
+    """Returns a link to the scene. `base` is the address of the home page, or of any page. A site's
+    may end in "#"."""
     scene, page = for_others(scene, whole_table), scene.page.name
     if not (address := ADDRESS.fullmatch(str(base))):
         raise BadInput(f"base must be an address such as {LOCAL_APP}, not {excerpt(str(base))}.")

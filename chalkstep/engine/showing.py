@@ -80,7 +80,7 @@ def _arrival(desk: Desk) -> Arrival:
 
 def _film(scene: Scene, step: Position, detail: Detail, arriving: bool) -> Film:
     if detail in ("frame", "around"):
-        return film_around(scene, step, REPLAY_REACH * (detail == "around"))
+        return film_around(scene, step, REPLAY_REACH if detail == "around" else 0)
     if detail == "whole" or scene.key() in FILMS:
         return whole_film(scene, lasting=arriving)
     if not SPARE_TIME:

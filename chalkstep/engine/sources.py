@@ -97,7 +97,8 @@ def choices_of(data: Dataset, columns: str = AUTO) -> Choices:
 
 
 def facts_of(data: Dataset, table: Table | None, private: bool, columns: str = AUTO) -> TableFacts:
-    """`table` is the one that the browser holds this data as, if it does."""
+    """Returns what the browser keeps about the data. `table` is the browser's own copy, if it has
+    one."""
     cells = f"{data.fingerprint} {sorted(data.ranges.items())} {data.measured}"
     return TableFacts(
         key=table.key if table else "",

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 
 class SpareTime:
-    """It grows by `share` of each second, up to `most` seconds. One user never spends it all, and
-    a class that does cannot take more than that share from the work that it is waiting for."""
+    """A budget of time for frames that nobody has asked for yet. It grows by `share` of each
+    second, up to `most` seconds. One user never spends it all, and a class that does cannot take
+    more than that share from the work that it is waiting for."""
 
     def __init__(self, share: float, most: float) -> None:
         self.share, self.most = share, most

@@ -50,7 +50,8 @@ class Spread:
 
 
 def _rough_answers(paper: AnyPaper) -> frozenset[Answer]:
-    """Numbers are rounded, since two that are close would pass for each other."""
+    """Returns the paper's answers. Numbers are rounded, since two that are close would be marked
+    alike."""
     answers = (
         " ".join(f"{value + 0:.2g}" for value in question.values)
         if isinstance(question, Quantity)

@@ -12,7 +12,7 @@ from .protocol.state import Stroke
 
 @dataclass(frozen=True)
 class Edited:
-    """`ids` names each row, in ascending order."""
+    """A table after its strokes. `ids` names each row, in ascending order."""
 
     data: Dataset
     ids: Array
@@ -50,7 +50,8 @@ def edited(source: Dataset, strokes: Sequence[Stroke]) -> Edited:
 def _writing(
     column: Column, rows: Array, cells: list[float | str | None], labels: Sequence[str]
 ) -> Column:
-    """None is a gap, which the stage shows filled but must leave as it is."""
+    """Returns the column with these cells written into it. A cell of None is a gap, and stays
+    one."""
     used = [cell for cell in cells if isinstance(cell, str)]
     if column.words is None and not used:
         # The stage's margin may reach past the limit, and a refusal would lock the table away.

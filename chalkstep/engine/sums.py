@@ -13,7 +13,8 @@ from .protocol.scenes import Blocks, OpenSum
 
 
 def open_sum(request: OpenSum) -> Blocks:
-    """Nothing, if the scene has changed and that step has no such sum now."""
+    """Returns the terms behind a button, or nothing if the scene has changed and the button has
+    gone."""
     sums = (one for one in _blocks_around(request) if isinstance(one, AllTerms))
     found = next((one for one in sums if one.label == request.label), None)
     return Blocks(serialise({"blocks": found.blocks() if found else []}))

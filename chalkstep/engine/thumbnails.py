@@ -20,7 +20,7 @@ THUMBNAILS = (
 
 
 def thumbnail(name: str) -> str:
-    """A data URL, if the shape has a button."""
+    """Returns the picture for a shape's button as a data URL, if the shape has a button."""
     if name not in THUMBNAILS:
         return ""
     return f"data:image/svg+xml,{quote(_picture(name), safe=' =/:')}"

@@ -14,8 +14,8 @@ STARTED = Progress(0.0, "Working")
 def answer_while(
     is_wanted: Callable[[Progress], bool], request: bytes | str, interval: float = 0
 ) -> bytes:
-    """`is_wanted` hears how far the work has got, at most once in each `interval` of seconds.
-    Work that is not wanted gives b""."""
+    """Answers a request for as long as it is wanted. `is_wanted` hears how far the work has got, at
+    most once in each `interval` of seconds. Work that is not wanted gives b""."""
     due, latest = time.monotonic() + interval, STARTED
 
     def hear(share: float | None, doing: str) -> None:

@@ -75,7 +75,8 @@ def worksheet_files(order: Order) -> dict[str, str]:
 
 
 def _without_shared_parts(made: list[Variant]) -> list[Variant]:
-    """Some settings leave a part with only one answer, which students could pass around."""
+    """Leaves out the parts that have the same answer in every variant, which students could pass
+    around."""
     omitted = parts_that_all_share([variant.paper for variant in made])
     if len(omitted) == len(made[0].parts):
         raise BadInput("Every variant would have the same answers. Try other settings.")
@@ -83,7 +84,7 @@ def _without_shared_parts(made: list[Variant]) -> list[Variant]:
 
 
 def fresh_seed() -> int:
-    """Whoever knows the seed can make the key, so it comes from more than anyone could try."""
+    """Returns a seed that is too long to guess, because whoever knows it can make the key."""
     return LEAST_SECRET + secrets.randbelow(MOST_SECRET - LEAST_SECRET)
 
 
@@ -111,7 +112,8 @@ def _variants(order: Order, wanted: int, seed: int) -> Iterator[Variant]:
                 scene, paper = next(fair)
         except NoFairExercise as flaw:
             causes = [f"{name}={excerpt(text)[1:-1]}" for name, text in given.items()]
-            causes += ["this table"] * bool(order.table)
+            if order.table:
+                causes.append("this table")
             found = f"only {count(done, 'fair variant')}" if done else "no fair variant"
             cause = listed(causes) or "these settings"
             raise BadInput(f"With {cause}, {found} could be made. {flaw}") from None
@@ -142,7 +144,7 @@ def plan_worksheet(request: PlanWorksheet) -> WorksheetForm:
 
 
 def _kept(scene: Scene) -> str:
-    """What the lecturer has changed, and whether the variants follow it."""
+    """Says which settings the lecturer has changed, and whether the variants follow them."""
     drawn = list(islice(candidates(scene, Random(0), {}), DRAWS_COMPARED))
     kept, dropped = list[str](), list[str]()
     changed = {one.name for one in changed_settings(scene)} - {SEED.name}

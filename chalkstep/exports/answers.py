@@ -21,7 +21,8 @@ SHAPE = re.compile(f"[{GLYPHS}]{UNBROKEN}")
 
 
 class Variant(NamedTuple):
-    """`omitted` are the places of the paper's questions that the worksheet does not ask."""
+    """One variant of a worksheet. `omitted` are the places of the paper's questions that the
+    worksheet does not ask."""
 
     paper: AnyPaper
     link: str
@@ -57,7 +58,7 @@ def _share_an_answer(questions: Sequence[Question], papers: Sequence[AnyPaper]) 
 
 
 def row_numbers(paper: AnyPaper, rows: Sequence[int] | None = None) -> list[int]:
-    """As the paper's table numbers these training rows, or all of them."""
+    """Returns the numbers that the paper's table gives these training rows, or all of them."""
     every = range(len(paper.problem.train))
     return sorted(map(paper.problem.number, every if rows is None else rows))
 
@@ -73,7 +74,7 @@ def in_words(question: Question, paper: AnyPaper) -> str:
     rows, allowed = (
         listed([*map(str, row_numbers(paper, some))]) for some in (question.rows, question.allowed)
     )
-    return rows + f", with or without {allowed}" * bool(allowed)
+    return f"{rows}, with or without {allowed}" if allowed else rows
 
 
 def answers_of(paper: AnyPaper, omitted: Collection[int] = ()) -> dict[str, Any]:
@@ -91,7 +92,7 @@ def _as_data(question: Question, paper: AnyPaper) -> Any:
 
 
 def _number(value: float) -> float:
-    """Without the last digits, which are only rounding error."""
+    """Drops the last digits, which are only rounding error."""
     return int(value) if isinstance(value, Integral) else float(f"{value + 0.0:.13g}")
 
 

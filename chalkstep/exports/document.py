@@ -13,7 +13,7 @@ SIGNATURE = "Written by Chalkstep"
 
 
 class Heading(Block):
-    """Of `level` 1 for a title, 2 for a section, and 3 for a step."""
+    """A heading, of `level` 1 for a title, 2 for a section, and 3 for a step."""
 
     text: str
     level: int = 2
@@ -50,19 +50,19 @@ class Leaf(Block):
 
 
 class Room(Block):
-    """Some `shares` of the space that is left on a leaf."""
+    """Space to work in, which takes some `shares` of what is left on the page."""
 
     shares: int
 
 
 class Together(Block):
-    """Under a rule, and never split between pages."""
+    """Blocks that stand under a rule, and are never split between pages."""
 
     blocks: Sequence[Block]
 
 
 class Beside(Block):
-    """Side by side, where there is room."""
+    """Blocks that stand side by side, where there is room."""
 
     left: Sequence[Block]
     right: Sequence[Block]

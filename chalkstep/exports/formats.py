@@ -30,7 +30,7 @@ SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
 
 
 def written(title: str, blocks: Iterable[Block], form: Format) -> str:
-    """Only HTML has a `title` apart from its headings."""
+    """Writes a document. Only HTML has a `title` apart from its headings."""
     if form == "html":
         return printable.document(title, blocks)
     if form == "markdown":
@@ -75,7 +75,7 @@ def _latex(block: Block) -> str:
         case Table():
             return latex_table.typeset(block)
         case Figure(drawing, caption):
-            beneath = rf"\\*{{\small {escape(caption)}}}" * bool(caption)
+            beneath = rf"\\*{{\small {escape(caption)}}}" if caption else ""
             return tikz(drawing) + beneath
         case Link(text, url):
             return rf"\href{{{latex.escape_url(url)}}}{{\underline{{{escape(text)}}}}}"
@@ -107,7 +107,7 @@ def _beside(left: Sequence[Block], right: Sequence[Block]) -> str:
 
 
 def _ems(block: Block) -> float:
-    """The width that it needs."""
+    """Returns the width that the block needs, in ems."""
     if isinstance(block, Figure):
         return block.drawing.width / PIXELS_IN_AN_EM
     return latex_table.span(block) if isinstance(block, Table) else NARROWEST_PROSE

@@ -29,7 +29,7 @@ def typeset(table: Table) -> str:
 
 
 def span(table: Table) -> float:
-    """In ems, at full size."""
+    """Returns the table's width in ems, at full size."""
     return _span(_widths(table), SMALL_LINE)
 
 
@@ -43,7 +43,8 @@ def _span(widths: Sequence[float], cap: float) -> float:
 
 
 def _groups(widths: Sequence[float], cap: float) -> Iterator[list[int]]:
-    """The columns of each part. All begin with the first, which names the rows."""
+    """Yields the columns of each part of a wide table. All begin with the first, which names the
+    rows."""
     columns = [0]
     for column in range(1, len(widths)):
         if _span([widths[c] for c in [*columns, column]], cap) > SMALL_LINE:

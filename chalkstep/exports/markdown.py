@@ -41,7 +41,7 @@ SPOILT = re.compile(r"\\text\{[^{}]*\}|\\.|[<>*]|(?<![A-Za-z0-9])_")
 
 
 def escape(text: str) -> str:
-    """Text that Markdown shows as it is."""
+    """Escapes text, so that Markdown shows it as it is."""
     line = (
         " ".join(re.split(r"[ \t\r\n]+", text.strip())).replace("&", "&amp;").replace("<", "&lt;")
     )
@@ -64,7 +64,8 @@ def tex(formula: Formula) -> str:
 
 
 def displayed(formula: Formula) -> str:
-    """More viewers know $$, but only a fence keeps GitHub from undoing an escape such as \\%."""
+    """Writes a formula on its own line. More viewers know $$, but only a fence keeps GitHub from
+    undoing an escape such as \\%."""
     maths = tex(formula)
     return f"```math\n{maths}\n```" if re.search(r"\\[^A-Za-z ]", maths) else f"$$\n{maths}\n$$"
 

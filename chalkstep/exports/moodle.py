@@ -49,7 +49,7 @@ def question_bank(title: str, variants: Sequence[Variant]) -> str:
         with reported_as(number / len(variants), "Writing the questions"):
             questions.append(_question(f"{name}: variant {number}", variant))
     # A single slash would begin a subcategory.
-    category = f"$course$/top/{' ' * name.startswith('/')}{name.replace('/', '//')}"
+    category = f"$course$/top/{' ' if name.startswith('/') else ''}{name.replace('/', '//')}"
     return BANK.format(signature=SIGNATURE, category=_cdata(category), questions="".join(questions))
 
 
@@ -127,8 +127,8 @@ def _gap(kind: str, alternatives: Iterable[str]) -> str:
 
 
 def _option(text: str) -> str:
-    """Moodle decodes an option's entities once, and then takes it as HTML. Some versions end an
-    option at any #, so a numeric reference cannot be used here."""
+    """Escapes an option of a question. Moodle decodes an option's entities once, and then takes it
+    as HTML. Some versions end an option at any #, so a numeric reference cannot be used here."""
     html = _apart(escape(_legal(text), quote=False), r"[$\\@]")
     return re.sub("[}#~]", r"\\\g<0>", html.replace("&", "&amp;"))
 
@@ -138,12 +138,13 @@ def _text(text: str) -> str:
 
 
 def _apart(html: str, pattern: str) -> str:
-    """MathJax sees through references, but does not join a delimiter across elements."""
+    """Splits each match across two elements. MathJax sees through references, but does not join a
+    delimiter across elements."""
     return re.sub(pattern, r'<span class="nolink">\g<0></span>', html)
 
 
 def _inert(text: str) -> str:
-    """HTML in which Moodle finds no gap, placeholder or file's address."""
+    """Escapes text as HTML in which Moodle finds no gap, placeholder or file's address."""
     return re.sub("[{@]", lambda found: f"&#{ord(found[0])};", escape(_legal(text)))
 
 
@@ -152,5 +153,6 @@ def _legal(text: str) -> str:
 
 
 def _cdata(html: str) -> str:
-    """Nothing can end it early, as every > that does not close a tag has been escaped."""
+    """Wraps HTML as CDATA. Nothing can end it early, as every > that does not close a tag has been
+    escaped."""
     return f"<![CDATA[{html}]]>"

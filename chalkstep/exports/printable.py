@@ -39,7 +39,8 @@ def _all(blocks: Iterable[Block]) -> str:
 
 
 def _maths_font() -> str:
-    """Few computers have one, and without it roots and sums are drawn badly."""
+    """Returns CSS that embeds a maths font. Few computers have one, and without it roots and sums
+    are drawn badly."""
     font = (files("chalkstep") / "player" / "fonts" / "stix-two-math.woff2").read_bytes()
     source = f"data:font/woff2;base64,{base64.b64encode(font).decode()}"
     return f'@font-face {{ font-family: "Chalkstep Math"; src: url("{source}"); }}'
@@ -56,13 +57,13 @@ def as_html(block: Block) -> str:
         case Table():
             return f'<div class="table">{_table(block)}</div>'
         case Figure(drawing, caption):
-            beneath = f"<figcaption>{escape(caption)}</figcaption>" * bool(caption)
+            beneath = f"<figcaption>{escape(caption)}</figcaption>" if caption else ""
             return f"<figure>{svg(drawing)}{beneath}</figure>"
         case Link(text, url):
             return f'<p><a href="{escape(url)}">{escape(text)}</a></p>'
         case Blanks(labels, is_long):
             spans = "".join(f"<span>{escape(label)}</span>" for label in labels)
-            return f'<div class="blanks{" long" * is_long}">{spans}</div>'
+            return f'<div class="blanks{" long" if is_long else ""}">{spans}</div>'
         case Boxes(lead, labels):
             spans = "".join(f"<span>{escape(label)}</span>" for label in labels)
             return f'<div class="boxes">{escape(lead)}{spans}</div>'

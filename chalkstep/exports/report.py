@@ -86,7 +86,8 @@ def _texts(blocks: Iterable[Block]) -> list[str]:
 
 
 def predictions(run: Run, queries: Dataset, any_case: bool, with_shares: bool) -> dict[str, Any]:
-    """A few rows at a time, as one-hot columns and hidden layers make them far wider."""
+    """Predicts a few rows at a time, since one-hot columns and hidden layers make them far
+    wider."""
     view, classes, model = predictor_of(run), run.problem.classes, run.trace.last.model
     fields: dict[str, list[Any]] = defaultdict(list)
     for start in range(0, len(queries), ROWS_AT_ONCE):
@@ -115,7 +116,7 @@ def predictor_of(run: Run) -> AnyPredictor:
 
 
 def gap_notes(run: Run, queries: Dataset) -> list[str]:
-    """What fills the gaps in the rows to predict."""
+    """Returns notes on what fills the gaps in the rows to predict."""
     return summary(run.problem.fills_in(queries, np.arange(len(queries))))
 
 
@@ -128,7 +129,7 @@ def _check_count(rows: int, numbers_each: int) -> None:
 
 
 def as_json(document: dict[str, Any]) -> str:
-    """A line for each field, and for each step."""
+    """Writes the report with a line for each field, and for each step."""
     steps = ",\n".join(f"  {json_of(step)}" for step in document["steps"])
     fields = (
         f" {json_of(name)}: " + (f"[\n{steps}\n ]" if name == "steps" else json_of(value))
@@ -147,7 +148,7 @@ def json_of(value: Any) -> str:
 
 
 def _advice(blocks: Iterable[Block], page: Page) -> Iterator[dict[str, Any]]:
-    """The page's buttons that change settings."""
+    """Yields the page's buttons that change settings."""
     known = {setting.name for setting in page.declared}
     for offer in (block for block in blocks if isinstance(block, Offer)):
         if offer.patch and not offer.screen_only and offer.patch.keys() <= known:

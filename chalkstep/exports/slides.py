@@ -28,7 +28,8 @@ def side_by_side(columns: Sequence[Column]) -> str:
 
 
 def slide(columns: Sequence[Column], last: Sequence[Column]) -> str:
-    """The `last` slide's drawings set the size of them all. A small tree or table is enlarged."""
+    """Draws one slide as SVG. The `last` slide's drawings set the size of them all. A small tree or
+    table is enlarged."""
     usual, finals = Options(), [column.drawing for column in last]
     fits = min(min(usual.width / one.width, usual.height / one.height) for one in finals)
     scale = max(1, min(fits, MOST_ENLARGED))
@@ -43,7 +44,7 @@ def slide(columns: Sequence[Column], last: Sequence[Column]) -> str:
 
 
 class Box(NamedTuple):
-    """Its drawing is at this `scale`, or smaller if it must be."""
+    """A part of a slide. Its drawing is at this `scale`, or smaller if it must be."""
 
     drawing: Drawing
     width: float
@@ -59,7 +60,7 @@ class Box(NamedTuple):
 
 
 def _sheet(stacks: Sequence[Sequence[Box]]) -> str:
-    """The stacks are equally tall."""
+    """Writes equally tall stacks side by side."""
     parts, left, top = [], float(MARGIN), 0.0
     for stack in stacks:
         top = MARGIN
@@ -83,7 +84,7 @@ def _named(column: Column, width: float, height: float, scale: float = 1) -> lis
 
 
 def _paragraph(text: str, width: float, height: float, bold: bool = False) -> Box:
-    """All of the text, in letters as small as that takes."""
+    """Sets all of the text, in letters as small as that takes."""
     size = TEXT_SIZE
     while len(lines := wrapped(text, width - 2 * MARGIN, size, bold)) * size * LEADING > height:
         size *= 0.94

@@ -34,7 +34,8 @@ def solution(
     notes: Sequence[str] = (),
     steps: range | None = None,
 ) -> str:
-    """With a range of `steps`, the key has the updates among those, and all of them in full."""
+    """Writes the answer key. With a range of `steps`, the key has the updates among those, and all
+    of them in full."""
     title, paper = f"{run.page.title}: answer key", paper_of(run, settings)
     in_full = paper.in_full() if steps is None else steps_within(run, steps)
     blocks = [
@@ -55,7 +56,8 @@ def _section(heading: str, blocks: Iterable[Block]) -> list[Block]:
 
 
 def updates(paper: AnyPaper, steps: range | None = None) -> Iterator[Block]:
-    """A row for each. Of very many, the first and the last."""
+    """Yields the key's table, with a row for each update. Of very many, it has the first and the
+    last."""
     run, within = paper.run, steps or range(paper.run.trace.count)
     every = islice(every_step(run), within.start, within.stop)
     found = ((number, step) for number, step in every if paper.has_row(step))

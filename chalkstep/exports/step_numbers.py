@@ -15,18 +15,17 @@ MOST_NUMBERS = 1000
 
 
 class StepNumbers:
-    """It remembers what was too large to give at every step, for its `notes`."""
+    """Gives each step's numbers, and remembers for its `notes` which were too large to give."""
 
     def __init__(self, view: AnyView) -> None:
         self.view, self.too_large = view, dict[str, None]()
 
     def of(self, step: Step[Any]) -> dict[str, Any]:
-        """As Python's own numbers and lists."""
+        """Returns the step's exported facts as Python's own numbers and lists."""
         numbers = {}
         # The weights of a run that diverges may overflow in the data's units.
         with np.errstate(over="ignore", invalid="ignore"):
-            facts = self.view.facts(step)
-        arrays = {name: np.asarray(fact.value) for name, fact in facts.items() if fact.exported}
+            arrays = self.view.exported(step)
         for name, array in arrays.items():
             if array.size > MOST_NUMBERS:
                 self.too_large[name] = None
@@ -43,14 +42,14 @@ class StepNumbers:
 
 
 def every_step(run: Run) -> Iterator[tuple[int, Step[Any]]]:
-    """A long run has kept only some, so it is run again."""
+    """Yields every step with its number. A long run has kept only some, so it is run again."""
     if len(run.trace.kept) == run.trace.count:
         return ((kept.number, kept.step) for kept in run.trace.kept)
     return islice(enumerate(run.view.steps()), run.trace.count)
 
 
 def flattened(numbers: Mapping[str, Any]) -> dict[str, Any]:
-    """A name for each entry of a list, counted from 1: w_1, w_2, or centres_2_1."""
+    """Gives each entry of a list a name of its own, counted from 1: w_1, w_2, or centres_2_1."""
     flat: dict[str, Any] = {}
     for name, value in numbers.items():
         if isinstance(value, list):

@@ -12,7 +12,8 @@ RANGE = re.compile(r"\s*(\d{1,9}|end|)\s*(?:(:|-|–|to)\s*(\d{1,9}|end|))?\s*")
 
 
 def read_range(text: str, count: int) -> range:
-    """Both ends are included. One that is left out is the run's own, and B may lie past that."""
+    """Reads a range written A:B. Both ends are included. One that is left out is the run's own, and
+    B may lie past that."""
     if not (found := RANGE.fullmatch(text)):
         raise BadInput(f"The steps must be a range such as 3:10, not {excerpt(text)}.")
     first, mark, last = (part.replace("end", str(count - 1)) for part in found.groups(""))
@@ -25,7 +26,8 @@ def read_range(text: str, count: int) -> range:
 
 
 def steps_within(run: Run, steps: range) -> Sequence[Recorded]:
-    """Every one, unless they are more than a run keeps: then those that it kept."""
+    """Returns every step in the range. If those are more than a run keeps, it returns those that
+    were kept."""
     kept = [one for one in run.trace.kept if one.number in steps]
     if len(kept) == len(steps) or len(steps) > run.view.frame_budget:
         return kept
@@ -33,7 +35,7 @@ def steps_within(run: Run, steps: range) -> Sequence[Recorded]:
 
 
 def keeping(run: Run, steps: range) -> Run:
-    """The run with these steps at hand too, where they fell in its gaps."""
+    """Returns the run with these steps at hand too, where they fell in its gaps."""
     kept, stop = {one.number: one for one in run.trace.kept}, min(steps.stop, run.trace.count)
     if all(number in kept for number in range(steps.start, stop)):
         return run

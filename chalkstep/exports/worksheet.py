@@ -36,7 +36,7 @@ def _sheet(heading: str, variant: Variant) -> Iterator[Block]:
 
 
 def posed(paper: AnyPaper) -> Iterator[Block]:
-    """The problem, up to its questions."""
+    """Yields the problem, up to its questions."""
     statement, table = list(paper.statement()), _data(paper)
     name = paper.posed_figure()
     picture = [Figure(figure(paper.run, vars(paper.settings), 0, name, POSED))] if name else []
@@ -52,7 +52,8 @@ def _data(paper: AnyPaper) -> list[Block]:
 
 
 def posed_in_words(paper: AnyPaper) -> str:
-    """The same for two variants that a student could not tell apart."""
+    """Returns the problem as text, which is the same for two variants that a student could not tell
+    apart."""
     prompts = (question.prompt for question in paper.questions())
     return "\n".join([*map(as_text, [*paper.statement(), *_data(paper)]), *prompts])
 

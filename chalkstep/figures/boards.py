@@ -37,7 +37,7 @@ def plotted(
     names: Mapping[str, str],
     options: Options,
 ) -> Drawing:
-    """With a line above it for the legend, or more if the legend turns out to need them."""
+    """Draws a plot with a line above it for the legend, or more lines if the legend needs them."""
     palette, room = options.palette, options.room
 
     def painted(headroom: float) -> tuple[Painter, legend.Legend]:
@@ -49,7 +49,7 @@ def plotted(
         entries, width = list(painter.entries.values()), room.right - painter.plot.box.left
         return painter, legend.rows(entries, width, palette.ink("model"))
 
-    headroom = (legend.LINE + legend.GAP) * bool(axes)
+    headroom = legend.LINE + legend.GAP if axes else 0
     painter, key = painted(headroom)
     if key.height > headroom:
         painter, key = painted(min(key.height + legend.GAP, room.height / 2))

@@ -60,7 +60,7 @@ def title_of(spec: Mapping[str, Any]) -> str:
 
 
 def colour_of(spec: Mapping[str, Any]) -> str:
-    """A style's name, or a class's number."""
+    """Returns a style's name, or a class's number."""
     return str(spec.get("color", "model")).removeprefix("@")
 
 
@@ -108,11 +108,11 @@ def _bars(trace: Trace, tops: Array, painter: Painter) -> None:
     whole = (plot.rect([x - half, x + half, 0, y]).outline for x, y in tops if y)
     bars = [bar[:4] for outline in whole for bar in cut_polygon(outline, plot.box)]
     fill = painter.palette.ink(colour_of(trace["marker"]))
-    painter.under += [Lines(bars, Paint(fill=fill))] * bool(bars)
+    painter.under += [Lines(bars, Paint(fill=fill))] if bars else []
 
 
 def _contours(trace: Trace, painter: Painter) -> None:
-    """The lower, the darker. The grid fills the chart."""
+    """Paints contours that are darker where they are lower. The grid fills the chart."""
     heights, levels, plot = np.array(trace["z"], float), trace["contours"], painter.plot
     ink = painter.palette.ink(trace["colorscale"][0][1].removeprefix("@"))
     for level in np.arange(levels["start"], levels["end"], levels["size"])[::-1]:

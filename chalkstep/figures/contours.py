@@ -18,7 +18,7 @@ def level_lines(values: Array) -> list[Array]:
 
 
 def outlines(values: Array) -> list[Array]:
-    """Closed loops round all that is above zero."""
+    """Returns closed loops round all that is above zero."""
     size = np.array(values.shape[::-1]) - 1
     loops = _traced(np.pad(values, 1, constant_values=-np.inf))
     return [((loop - 1) / size).clip(0, 1) for loop in loops]
@@ -32,7 +32,7 @@ def softened(inside: Array) -> Array:
 
 
 def smoothed(line: Array, passes: int = 5) -> Array:
-    """Each corner moves towards its neighbours, unless it is an end or on the grid's edge."""
+    """Moves each corner towards its neighbours, unless it is an end or on the grid's edge."""
     line, is_free = line.copy(), abs(line[1:-1] - 0.5).max(axis=1, keepdims=True) < 0.5
     # A small island would shrink away.
     for _ in range(min(passes, len(line) // 8)):
@@ -56,7 +56,7 @@ def _traced(values: Array) -> list[Array]:
 
 
 def _links(above: Array) -> dict[Crossing, Crossing]:
-    """For each side by which a line enters a cell, the side by which it leaves."""
+    """Returns, for each side by which a line enters a cell, the side by which it leaves."""
     corners = np.stack([above[:-1, :-1], above[:-1, 1:], above[1:, 1:], above[1:, :-1]], axis=-1)
     is_crossed = corners.any(axis=-1) & ~corners.all(axis=-1)
     links = {}

@@ -21,7 +21,7 @@ class Pen(NamedTuple):
 
 
 class Paint(NamedTuple):
-    """The `opacity` is the fill's."""
+    """A shape's outline and fill. The `opacity` is the fill's."""
 
     pen: Pen | None = None
     fill: str | None = None
@@ -29,7 +29,8 @@ class Paint(NamedTuple):
 
 
 class Lines(Record):
-    """Each piece is n × 2. Filled pieces are closed, and one inside another is a hole."""
+    """Lines or polygons. Each piece is n × 2. Filled pieces are closed, and one inside another is a
+    hole."""
 
     pieces: Sequence[Array]
     paint: Paint
@@ -43,7 +44,7 @@ class Disc(Record):
 
 
 class Words(Record):
-    """One line, whose middle is at `y`. If `upright`, it reads from the bottom up."""
+    """A line of text, whose middle is at `y`. If it is `upright`, it reads from the bottom up."""
 
     x: float
     y: float
@@ -59,7 +60,8 @@ Shape = Lines | Disc | Words
 
 
 class Drawing(Record):
-    """The `description` is its alternative text. Later shapes lie over earlier ones."""
+    """A figure as a list of shapes. The `description` is its alternative text. Later shapes lie
+    over earlier ones."""
 
     width: float
     height: float
@@ -68,5 +70,5 @@ class Drawing(Record):
 
 
 def short(length: float) -> str:
-    """To a tenth of a pixel."""
+    """Writes a length to a tenth of a pixel."""
     return f"{length:.1f}".removesuffix(".0")

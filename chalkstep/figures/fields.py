@@ -34,7 +34,7 @@ def _grid(score: Score, plot: Plot) -> Array:
 
 
 def regions(mark: Regions, plot: Plot) -> tuple[list[Area], list[Array]]:
-    """The areas, and the borders between them."""
+    """Returns the areas, and the borders between them."""
     grids = [_grid(score, plot) for score in mark.scores]
     rivals = np.array(grids if len(grids) > 1 else [np.full_like(grids[0], mark.level), *grids])
     leads = [own - np.delete(rivals, n, axis=0).max(axis=0) for n, own in enumerate(rivals)]
@@ -47,7 +47,8 @@ def regions(mark: Regions, plot: Plot) -> tuple[list[Area], list[Array]]:
 
 
 def raster(mark: Raster, plot: Plot) -> tuple[list[Area], list[Array]]:
-    """Where its depth is zero, nothing is decided, and so nothing is shaded."""
+    """Returns a raster's areas and borders. Where its depth is zero, nothing is decided, and so
+    nothing is shaded."""
     side = round(mark.colours.size**0.5)
     colours, is_decided = mark.colours.reshape(side, side), mark.depths.reshape(side, side) > 0
 

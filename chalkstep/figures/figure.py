@@ -34,7 +34,7 @@ WITHHELD = Note("This panel would give the answer away.")
 
 
 def figure_names(run: Run, settings: Settings) -> dict[str, str]:
-    """What can be drawn: the stage and each panel, by name, with its title."""
+    """Returns the title of the stage and of each panel that can be drawn, by name."""
     return {STAGE: "The stage"} | {panel.name: panel.tab for panel in run.panels(settings)}
 
 
@@ -85,7 +85,8 @@ def _of_data(run: Run, shown: Frame, names: Mapping[str, str], options: Options)
 
 
 def _given(shown: Frame, names: Mapping[str, str], plane: Plane) -> Iterator[Mark]:
-    """The handles that the legend names, less the colour or the height that is a prediction."""
+    """Yields the handles that the legend names, without any colour or height that is a
+    prediction."""
     middle, foot = plane.window[1].mean(), plane.window[1] @ (0.93, 0.07)
     for mark in flattened(shown.marks, spoilers=False):
         if isinstance(mark, Handle) and f"Handle.{mark.setting}" in names:
@@ -99,7 +100,7 @@ def _emptied(mark: Mark) -> Mark:
 def _of_panel(
     panel: Panel, step: int, shown: Frame, names: Mapping[str, str], options: Options
 ) -> Drawing:
-    """Without the answer, a plot is left empty, to be filled in by hand."""
+    """Draws a panel. Without the answer, a plot is left empty, to be filled in by hand."""
     is_stage = panel.name == STAGE
     own = (
         shown.marks if is_stage and isinstance(panel, Board) else (shown.over or {}).get(panel.name)
@@ -125,7 +126,7 @@ def _of_panel(
             marks = [*flattened([*panel.marks, *(own or ())])] if options.answer else []
             if "scene" in panel.layout:
                 return solid_figure(panel, marks, names, options)
-            cursor = [AxisLine(x=step)] * (panel.follows and options.answer)
+            cursor = [AxisLine(x=step)] if panel.follows and options.answer else []
             chart = panel if options.answer else replace(panel, traces=[])
             names = {"AxisLine.focus": "this step", **names} if cursor else names
             return chart_figure(chart, [*marks, *cursor], names, options)

@@ -38,7 +38,7 @@ class Rect(NamedTuple):
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
 
     def shaped(self, ratio: float) -> "Rect":
-        """The largest in its middle whose width is this many times its height."""
+        """Returns the largest centred rectangle whose width is this many times its height."""
         width = min(self.width, self.height * ratio)
         return around(*self.middle, width, width / ratio)
 
@@ -48,7 +48,7 @@ def around(x: float, y: float, width: float, height: float) -> Rect:
 
 
 def cut_line(points: Array, box: Rect) -> list[Array]:
-    """The stretches inside the box, by Liang and Barsky's method. A NaN breaks the line."""
+    """Returns the stretches inside the box, by Liang and Barsky's method. A NaN breaks the line."""
     if box.holds(points).all():
         return [points] if len(points) > 1 else []
     starts, moves = points[:-1], np.diff(points, axis=0)
@@ -63,7 +63,7 @@ def cut_line(points: Array, box: Rect) -> list[Array]:
 
 
 def cut_polygon(points: Array, box: Rect) -> list[Array]:
-    """Its part inside the box, if any, by Sutherland and Hodgman's method."""
+    """Returns the polygon's part inside the box, if any, by Sutherland and Hodgman's method."""
     points = points[~np.isnan(points).any(axis=1)]
     for side, edge in enumerate(box):
         depth = (points[:, side % 2] - edge) * (1 if side < 2 else -1)
@@ -77,7 +77,7 @@ def cut_polygon(points: Array, box: Rect) -> list[Array]:
 
 
 def simplified(points: Array, tolerance: float = 0.12) -> Array:
-    """Without the corners that move it by less than the tolerance (Douglas and Peucker)."""
+    """Drops the corners that move the line by less than the tolerance (Douglas and Peucker)."""
     if len(points) < 6:
         return points
     places, kept = points @ (1, 1j), [0, len(points) - 1]
@@ -96,7 +96,7 @@ def simplified(points: Array, tolerance: float = 0.12) -> Array:
 
 
 def hatching(polygons: list[Array], angle: float, spacing: float) -> list[Array]:
-    """Parallel strokes that fill the polygons, and line up with those of any others."""
+    """Returns parallel strokes that fill the polygons, and line up with those of any others."""
     turn = np.exp(1j * np.radians(angle))
     turned = [polygon @ (1, 1j) / turn for polygon in polygons]
     starts, ends = np.concatenate(turned), np.concatenate([np.roll(one, -1) for one in turned])

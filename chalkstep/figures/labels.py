@@ -36,7 +36,8 @@ class Labels:
     def beside(
         self, at: Array, reach: float, text: str, size: float, colour: str, must: bool = True
     ) -> Words | None:
-        """Unless it `must` be written, it is left out rather than cover a point or a label."""
+        """Places text beside a point. Unless it `must` be written, it is left out where it would
+        cover a point or a label."""
         text, box = shortened(text, self.box.width - 4, size), self.box
         half = np.array([width_of(text, size), size]) / 2
         away = SIDES / np.hypot(*SIDES.T)[:, None]

@@ -15,14 +15,15 @@ MOST_LINES = 4
 
 
 class Entry(NamedTuple):
-    """The `swatch` is drawn about (0, 0). An entry without one is a remark."""
+    """One entry of a legend. The `swatch` is drawn about (0, 0). An entry without one is a
+    remark."""
 
     text: str
     swatch: Sequence[Shape] = ()
 
     @property
     def indent(self) -> float:
-        return (SWATCH + GAP) * bool(self.swatch)
+        return SWATCH + GAP if self.swatch else 0
 
     def lines(self, room: float) -> Sequence[str]:
         most = MOST_LINES * (1 if self.swatch else 3)
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
 
 
 class Legend(NamedTuple):
-    """Its top left is at (0, 0)."""
+    """A laid-out legend, whose top left is at (0, 0)."""
 
     shapes: list[Shape]
     height: float

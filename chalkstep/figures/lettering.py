@@ -20,7 +20,8 @@ USUAL, WIDE = 0.84, 1.1
 
 
 def printable(text: str) -> str:
-    """On one line, with a mark in place of what XML forbids or would turn the text round."""
+    """Returns the text on one line, with a mark in place of any character that XML forbids or that
+    reverses text."""
     return "".join(
         " " if c.isspace() else c if c.isprintable() or c in "\u200c\u200d" else "\ufffd"
         for c in text
@@ -48,7 +49,8 @@ def shortened(text: str, room: float, size: float = SIZE, bold: bool = False) ->
 def wrapped(
     text: str, room: float, size: float = SIZE, bold: bool = False, most: int = 1000
 ) -> tuple[str, ...]:
-    """Lines that fit. If there would be more than `most`, the last ends in an ellipsis."""
+    """Breaks text into lines that fit. If there would be more than `most`, the last ends in an
+    ellipsis."""
     lines, rest = list[str](), text.strip()
     while rest and len(lines) < most - 1:
         end = _fitting(rest, room, size, bold)
@@ -60,7 +62,7 @@ def wrapped(
 
 
 def _fitting(text: str, room: float, size: float, bold: bool) -> int:
-    """How many of its characters fit, and at least one."""
+    """Returns how many of its characters fit, and at least one."""
     for place, character in enumerate(text):
         room -= width_of(character, size, bold)
         if room < -1e-6:

@@ -63,7 +63,7 @@ class Palette:
     in_colour: bool
 
     def ink(self, name: str | int | None) -> str:
-        """Of a style, or of a class by its number."""
+        """Returns the colour of a style, or of a class by its number."""
         return INKS.get(str(name), INKS["guide"])[not self.in_colour]
 
     def pen(self, style: str, weight: float = 1.0, colour: int | None = None) -> Pen:
@@ -78,7 +78,7 @@ class Palette:
         return Disc(x, y, radius, Paint(Pen(self.ink(style), width * min(1, radius / 9), dash)))
 
     def region(self, polygons: list[Array], colour: int | None, depth: float) -> list[Shape]:
-        """`depth` is as in marks.py."""
+        """Shades polygons in a class's colour. `depth` is as in marks.py."""
         if not polygons:
             return []
         strength = min(0.85, FAINTEST + (DEEPEST - FAINTEST) * depth)
@@ -87,7 +87,7 @@ class Palette:
         strokes = hatching(polygons, HATCHES[colour], HATCH_SPACING)
         pen = Pen(mixed("#000000", round(0.15 + strength * 0.6, 2)), 0.7)
         ground = Lines(polygons, Paint(fill=mixed("#000000", round(strength**2 * 0.6 + 0.02, 2))))
-        return [ground, *[Lines(strokes, Paint(pen))] * bool(strokes)]
+        return [ground, Lines(strokes, Paint(pen))] if strokes else [ground]
 
     def point(
         self,
@@ -109,8 +109,8 @@ class Palette:
         return [outline, *pip]
 
     def shared(self, at: Array, radius: float, colour: int, shares: Array) -> list[Shape]:
-        """A point with a percentage in each colour. A blend says nothing in black and white, so
-        its shape is also filled, from the left, only as far as its own colour's share."""
+        """Draws a point that has a percentage in each colour. A blend says nothing in black and
+        white, so its shape is filled from the left only as far as its own colour's share."""
         corners = at + radius * (_corners(colour) if colour in POLYGONS else CIRCLE)
         fill = self.ink(colour)
         if self.in_colour:

@@ -8,9 +8,9 @@ from .plot import EDGE
 
 
 class Options(Record):
-    """Without its `answer`, a figure has the data and what the problem gives, such as a query or
-    the starting centres. `numbers` puts each point's beside it. A figure is legible in black and
-    white in any case; without `colour`, it has no other ink.
+    """How a figure is drawn. Without its `answer`, a figure has the data and what the problem
+    gives, such as a query or the starting centres. `numbers` puts each point's beside it. A figure
+    is legible in black and white in any case; without `colour`, it has no other ink.
 
     A tree or a table takes the size that it needs. It also keeps room for the run's other steps,
     unless it stands `alone`.

@@ -34,7 +34,8 @@ def flattened(given: Iterable[object], spoilers: bool = True) -> Iterator[Mark]:
 
 
 class Painter:
-    """Shapes gather in layers: `shading`, then lines `under` the points, then those `over` them.
+    """Turns marks into shapes. Shapes gather in layers: `shading`, then lines `under` the points,
+    then those `over` them.
 
     `names` says what marks mean, under keys such as "Contour.margin". The data's points, if there
     are any, lie at `places`, and those that are fitted have the rows `training`.
@@ -61,11 +62,12 @@ class Painter:
                 self.over.append(words)
 
     def stroke(self, lines: Iterable[Array], pen: Pen) -> bool:
-        """Lines in pixels. Says whether any is in sight."""
+        """Draws lines that are given in pixels, and says whether any is in sight."""
         pieces = [simplified(piece) for line in lines for piece in cut_line(line, self.plot.box)]
         for piece in pieces:
             self.labels.avoid_line(piece)
-        self.under += [Lines(pieces, Paint(pen))] * bool(pieces)
+        if pieces:
+            self.under.append(Lines(pieces, Paint(pen)))
         return bool(pieces)
 
     def explain(self, text: str | None, swatch: Sequence[Shape] = ()) -> None:

@@ -22,7 +22,7 @@ WIDEST_TICK = 110
 
 @dataclass(frozen=True)
 class Plot:
-    """The `window` is [[left, right], [bottom, top]]."""
+    """Maps the data's coordinates to pixels. The `window` is [[left, right], [bottom, top]]."""
 
     window: Array
     box: Rect
@@ -32,25 +32,26 @@ class Plot:
         return self.placed((np.asarray(points, float) - low) / (high - low)).clip(-FAR, FAR)
 
     def placed(self, shares: Array) -> Array:
-        """From shares of its width and height."""
+        """Converts shares of the plot's width and height to pixels."""
         box = self.box
         return np.asarray((box.left, box.bottom) + shares * (box.width, -box.height))
 
     def rect(self, edges: Sequence[float]) -> Rect:
-        """From left, right, bottom and top."""
+        """Converts left, right, bottom and top to a rectangle in pixels."""
         corners = self.pixels(np.reshape(edges, (2, 2)).T)
         return Rect(*corners.min(axis=0), *corners.max(axis=0))
 
 
 class Axis(NamedTuple):
-    """Each of the `ticks` has a line of the grid, and its text if there is room."""
+    """An axis of a plot. Each of the `ticks` has a line of the grid, and its text if there is
+    room."""
 
     title: str
     ticks: dict[float, str]
 
 
 def ticks(extent: Sequence[float] | Array, most: float, step: float = 0) -> dict[float, str]:
-    """At every `step`, or else at multiples of 1, 2 or 5 times a power of ten."""
+    """Returns ticks at every `step`, or else at multiples of 1, 2 or 5 times a power of ten."""
     low, high = map(float, extent)
     least = (high - low) / max(most, 5)
     if not 0 < least < math.inf:
@@ -70,7 +71,7 @@ def written(value: float) -> str:
 
 
 def inside_axes(room: Rect, axes: Sequence[Axis]) -> Rect:
-    """What is left of the room for the plot itself."""
+    """Returns what is left of the room for the plot itself."""
     across, up = axes
     last = max(map(_tick_width, across.ticks.values()), default=0)
     left, right = room.left + _left_of(up), room.right - max(0, last / 2 - EDGE + 2)
@@ -99,7 +100,7 @@ def grid(plot: Plot, axes: Sequence[Axis], palette: Palette) -> Iterator[Shape]:
 
 
 def frame(plot: Plot, axes: Sequence[Axis], palette: Palette) -> Iterator[Shape]:
-    """The border, with its ticks, numbers and titles."""
+    """Yields the border, with its ticks, numbers and titles."""
     box, muted, notches = plot.box, palette.ink("guide"), []
     for side, axis in enumerate(axes):
         for value, whole in _legible(plot, side, axis):
@@ -118,7 +119,8 @@ def frame(plot: Plot, axes: Sequence[Axis], palette: Palette) -> Iterator[Shape]
 
 
 def _legible(plot: Plot, side: int, axis: Axis) -> list[tuple[float, str]]:
-    """Every tick, or every second, fifth or tenth, counted from zero if that is among them."""
+    """Returns as many ticks as can be read: all, or every second, fifth or tenth, counted from zero
+    if that is among them."""
     pairs = list(axis.ticks.items())
     if len(pairs) < 2:
         return pairs

@@ -20,7 +20,7 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 
 
 def evaluate(score: Score, xs: Array, ys: Array) -> Array:
-    """A row for each y, and a column for each x."""
+    """Evaluates a score on a grid, with a row for each y and a column for each x."""
     us, vs = (xs - score.shift[0]) / score.scale[0], (ys - score.shift[1]) / score.scale[1]
     match score:
         case Polynomial():

@@ -26,7 +26,8 @@ NARROWEST, MOST_LINES = 110, 12
 
 
 def data_blocks(problem: Problem, shown: Frame) -> Iterator[Block]:
-    """The rows in use, with those of the step lit. Of a long table, only those of the step."""
+    """Yields a table of the rows in use, with the step's rows lit. A long table has only the step's
+    rows."""
     every = np.arange(len(problem.rows))
     focus = every if shown.focus is None else shown.focus
     rows = focus if len(every) > MOST_ROWS else every
@@ -41,7 +42,7 @@ def data_blocks(problem: Problem, shown: Frame) -> Iterator[Block]:
     lit = np.flatnonzero(np.isin(listed, focus)).tolist() if len(focus) < len(rows) else []
     yield Table(["#", *names], list(zip(numbers, *columns, strict=True)), lit)
     if len(listed) < len(every):
-        whose = f" in this step, of {len(every):,} in all" * (len(rows) < len(every))
+        whose = f" in this step, of {len(every):,} in all" if len(rows) < len(every) else ""
         yield Note(f"Shown: {len(listed):,} of the {count(len(rows), 'row')}{whose}.")
     if lit:
         yield Note("Marked: the rows in this step.")
@@ -108,7 +109,7 @@ class Typesetter:
             self.paragraph(f"Shown: the first {MOST_COLUMNS} of {len(table.head):,} columns.")
 
     def _widths(self, rows: Sequence[Sequence[str]]) -> Array:
-        """The widest columns give way first."""
+        """Returns the columns' widths. The widest give way first."""
         # A character is wider than a pixel, so the rest of a long cell need not be measured.
         widths = [[width_of(text[: int(self.room)], SIZE, True) for text in row] for row in rows]
         wanted = np.max(widths, axis=0)

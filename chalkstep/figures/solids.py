@@ -54,7 +54,7 @@ def _points(trace: Trace) -> Array:
 
 
 def _lens(eye: Mapping[str, float]) -> Array:
-    """The directions that look rightwards and upwards."""
+    """Returns the directions that look rightwards and upwards."""
     turn = np.arctan2(eye["y"], eye["x"])
     tilt = max(LOWEST_VIEW, 0.75 * np.arctan2(eye["z"], np.hypot(eye["x"], eye["y"])))
     up = -np.sin(tilt) * np.cos(turn), -np.sin(tilt) * np.sin(turn), np.cos(tilt)
@@ -62,7 +62,7 @@ def _lens(eye: Mapping[str, float]) -> Array:
 
 
 def _cage(chart: Chart, painter: Painter, lens: Array, ends: Array) -> None:
-    """The floor, and an upright at its left. Each axis is named, with its extent."""
+    """Draws the floor, and an upright at its left. Each axis is named, with its extent."""
     floor, palette = CORNERS[[0, 2, 6, 4, 0]], painter.palette
     left, near = (floor[(floor @ direction).argmin()] for direction in lens)
     painter.stroke([painter.plot.pixels(floor @ lens.T)], palette.pen("guide"))

@@ -123,7 +123,7 @@ class Points:
         left_out, must = 0, len(sharing) <= HAND_SIZED
         for rows in sharing.values():
             text = ", ".join(str(number + 1) for number in self.problem.rows[rows[:MOST_SHARING]])
-            text += ", …" * (len(rows) > MOST_SHARING)
+            text += ", …" if len(rows) > MOST_SHARING else ""
             at, ink = painter.places[rows[0]], painter.palette.ink("model")
             reach = painter.reaches.get(rows[0], 1.15 * painter.radii[rows[0]]) + 1.5
             if words := painter.labels.beside(at, reach, text, SMALL, ink, must):
@@ -140,7 +140,9 @@ class Points:
         if [*names.values()] == [*self.problem.classes] and named:
             yield Entry(f"{self.problem.plan.target}:")
         for colour in named:
-            ground = palette.region(tile * (colour in self.painter.shaded), colour, fields.FLAT)
+            ground = palette.region(
+                tile if colour in self.painter.shaded else [], colour, fields.FLAT
+            )
             name = names[colour].removeprefix(f"{GLYPHS[colour : colour + 1]}\N{NO-BREAK SPACE}")
             yield Entry(name, [*ground, *palette.point(middle, 4.5, colour)])
         if not named:

@@ -14,7 +14,7 @@ ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
 def svg(drawing: Drawing) -> str:
-    """A whole file, which may also stand inside HTML beside any number of others."""
+    """Writes a whole SVG file, which may also stand inside HTML beside any number of others."""
     width, height = short(drawing.width), short(drawing.height)
     groups = (
         f"<g {looks}>{''.join(map(_element, shapes))}</g>"
@@ -36,7 +36,8 @@ def _looks(shape: Shape) -> str:
     if not isinstance(shape, Words):
         return _paint(shape.paint)
     looks = f'fill="{shape.colour}" font-size="{shape.size:g}" '
-    return looks + f'text-anchor="{ANCHORS[shape.anchor]}"' + ' font-weight="bold"' * shape.bold
+    weight = ' font-weight="bold"' if shape.bold else ""
+    return f'{looks}text-anchor="{ANCHORS[shape.anchor]}"{weight}'
 
 
 def _paint(paint: Paint) -> str:
@@ -45,24 +46,26 @@ def _paint(paint: Paint) -> str:
         looks += f' fill-opacity="{paint.opacity:.2g}"'
     if pen := paint.pen:
         looks += f' stroke="{pen.colour}" stroke-width="{pen.width:.3g}"'
-        looks += f' stroke-dasharray="{" ".join(map(short, pen.dash))}"' * bool(pen.dash)
+        looks += f' stroke-dasharray="{" ".join(map(short, pen.dash))}"' if pen.dash else ""
     return looks
 
 
 def _element(shape: Shape) -> str:
     match shape:
         case Lines(pieces, paint):
-            return f'<path d="{"".join(_path(one) + "z" * bool(paint.fill) for one in pieces)}"/>'
+            closing = "z" if paint.fill else ""
+            return f'<path d="{"".join(_path(one) + closing for one in pieces)}"/>'
         case Disc(x, y, radius):
             return f'<circle cx="{short(x)}" cy="{short(y)}" r="{short(radius)}"/>'
         case Words(x, y, text, size):
-            turn = f' transform="rotate(-90 {short(x)} {short(y)})"' * shape.upright
+            turn = f' transform="rotate(-90 {short(x)} {short(y)})"' if shape.upright else ""
             place = f'x="{short(x)}" y="{short(y + RISE * size)}"'
             return f"<text {place}{turn}>{escape(printable(text))}</text>"
 
 
 def _path(points: Array) -> str:
-    """Relative moves are shorter to write. They are rounded first, so that no error adds up."""
+    """Writes a path in relative moves, which are shorter. The points are rounded first, so that no
+    error adds up."""
     start, moves = points[0], np.diff(points.round(1), axis=0)
     steps = " ".join(map(short, moves.ravel().tolist())).replace(" -", "-")
     return f"M{short(start[0].round(1))} {short(start[1].round(1))}l{steps}"

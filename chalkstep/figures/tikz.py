@@ -23,7 +23,7 @@ SHORTHAND = r"""\def\M#1,#2;{\pgfpathqmoveto{#1bp}{#2bp}}\def\N#1,#2;{\pgfpathql
 
 
 def tikz(drawing: Drawing) -> str:
-    """Drawn with a point for each pixel, then scaled to its true size, or to fit the page."""
+    """Writes TikZ with a point for each pixel, scaled to its true size or to fit the page."""
     width = f"{POINTS_PER_PIXEL * drawing.width * min(1, TALLEST / drawing.height):.1f}bp"
     lines = [
         rf"\resizebox{{\ifdim{width}>\linewidth\linewidth\else{width}\fi}}{{!}}{{%",
@@ -63,13 +63,14 @@ def _at(x: float, y: float) -> str:
 
 
 def _used(paint: Paint) -> str:
-    return r"\pgfusepathq" + "fill" * bool(paint.fill) + "stroke" * bool(paint.pen)
+    return r"\pgfusepathq" + ("fill" if paint.fill else "") + ("stroke" if paint.pen else "")
 
 
 def _command(shape: Shape) -> str:
     match shape:
         case Lines(pieces, paint):
-            return "\n".join(_path(one) + r"\Z" * bool(paint.fill) for one in pieces) + _used(paint)
+            closing = r"\Z" if paint.fill else ""
+            return "\n".join(_path(one) + closing for one in pieces) + _used(paint)
         case Disc(x, y, radius, paint):
             return rf"\C{_at(x, y)},{short(radius)};{_used(paint)}"
         case Words():
@@ -85,10 +86,10 @@ def _path(points: Array) -> str:
 def _text(words: Words) -> str:
     drop, scale = RISE * words.size, words.size / TYPE_SIZE / POINTS_PER_PIXEL
     at = _at(words.x + drop, words.y) if words.upright else _at(words.x, words.y + drop)
-    text = r"\bfseries " * words.bold + escape(printable(words.text))
+    text = (r"\bfseries " if words.bold else "") + escape(printable(words.text))
     if r"\glyph" in text:
         # A code point is far wider than the character that it stands for.
         room = f"{width_of(words.text, words.size, words.bold) / scale:.1f}bp"
         text = rf"\resizebox{{\ifdim\width>{room}{room}\else\width\fi}}{{\height}}{{{text}}}"
-    place = "base" + ANCHORS[words.anchor] + ",rotate=90" * words.upright
+    place = "base" + ANCHORS[words.anchor] + (",rotate=90" if words.upright else "")
     return rf"\T{at},{scale:.2f},{place};{{{text}}}"

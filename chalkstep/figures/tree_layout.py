@@ -15,7 +15,7 @@ Children = Mapping[int, Sequence[int]]
 
 
 class Size(NamedTuple):
-    """Of a node's box, and of the label on the edge that leads to it."""
+    """The size of a node's box, and of the label on the edge that leads to it."""
 
     width: float
     height: float
@@ -24,7 +24,7 @@ class Size(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """`places` has the middle of the top of each node's box."""
+    """A laid-out tree. `places` has the middle of the top of each node's box."""
 
     places: dict[int, tuple[float, float]]
     width: float
@@ -42,7 +42,7 @@ def downwards(children: Children, size: Callable[[int], Size]) -> Layout:
     """Subtrees stand as close as their outlines allow, with each parent over its children."""
 
     def packed(node: int) -> list[dict[int, float]]:
-        """Level by level, from left to right, how far each node is to the right of this one."""
+        """Returns how far each node is to the right of this one, level by level."""
         levels: list[dict[int, float]] = []
         for child in children.get(node, ()):
             below = packed(child)
@@ -60,7 +60,8 @@ def downwards(children: Children, size: Callable[[int], Size]) -> Layout:
     levels, places, bottom = packed(0), dict[int, tuple[float, float]](), 0.0
     lefts, rights = zip(*(_extent(level, size) for level in levels), strict=True)
     for depth, level in enumerate(levels):
-        top = bottom + (FAN + max(size(node).edge_height for node in level) + STUB) * bool(depth)
+        edges = FAN + max(size(node).edge_height for node in level) + STUB
+        top = bottom + edges if depth else bottom
         places |= {node: (x - min(lefts), top) for node, x in level.items()}
         bottom = top + max(size(node).height for node in level)
     return Layout(places, max(rights) - min(lefts), bottom)
@@ -72,12 +73,12 @@ def _extent(level: dict[int, float], size: Callable[[int], Size]) -> tuple[float
 
 
 def indented(children: Children, size: Callable[[int], Size]) -> Layout:
-    """A line for each node, which suits a tree with many branches at one node."""
+    """Lays a tree out with a line for each node, which suits one with many branches at a node."""
     places, width, top, waiting = {}, 0.0, 0.0, [(0, 0.0)]
     while waiting:
         node, indent = waiting.pop()
         own = size(node)
-        left = indent + (own.edge_width + BETWEEN) * bool(node)
+        left = indent + (own.edge_width + BETWEEN if node else 0)
         places[node] = left + own.width / 2, top
         width, top = max(width, left + own.width), top + max(own.height, own.edge_height) + 4
         waiting += [(child, left + INDENT) for child in reversed(children.get(node, ()))]
@@ -87,7 +88,7 @@ def indented(children: Children, size: Callable[[int], Size]) -> Layout:
 def unfolded(
     branches: Sequence[Branch], children: Children, fits: Callable[[Children], bool]
 ) -> Children:
-    """As much of the tree as fits. The nodes that hold the most rows are opened first."""
+    """Opens as much of the tree as fits, starting with the nodes that hold the most rows."""
     opened, waiting = dict[int, Sequence[int]](), [(0, 0)]
     while waiting:
         _, node = heappop(waiting)

@@ -53,7 +53,10 @@ class Card(NamedTuple):
         width = title + BETWEEN + subtitle if self.is_flat else max(title, subtitle)
         height = LINE * (max(heights) if self.is_flat else sum(heights)) + PADDING
         return Size(
-            width + 2 * PADDING, height + PADDING * (not self.is_flat), edge, LINE * len(self.edge)
+            width + 2 * PADDING,
+            height + (0 if self.is_flat else PADDING),
+            edge,
+            LINE * len(self.edge),
         )
 
 
@@ -142,7 +145,7 @@ def _node(
     # A leaf has round corners, and a question square ones.
     is_leaf = colour is not None or (node not in room.parents and branch.states[-1][0] <= step)
     outline = _rounded(box, 8 if is_leaf and len(branch.states) > 1 else 1.5)
-    yield Lines([outline], Paint(pen._replace(dash=(4, 3) * is_folded), fill))
+    yield Lines([outline], Paint(pen._replace(dash=(4, 3) if is_folded else ()), fill))
     if room.is_flat:
         y, muted = box.middle[1], palette.ink("guide")
         yield Words(box.left + PADDING, y, "".join(card.title), SIZE, ink, "left", bold=True)

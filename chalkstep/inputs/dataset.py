@@ -37,7 +37,7 @@ class BadInput(ValueError):
 
 
 def spell(number: float) -> str:
-    """The shortest text that reads back as exactly this number."""
+    """Returns the shortest text that reads back as exactly this number."""
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
@@ -48,7 +48,7 @@ def excerpt(text: str, length: int = 40) -> str:
 
 
 def label_order(label: str) -> tuple[float, str, str]:
-    """Numbers by size, then words by the alphabet."""
+    """Returns a key that sorts numbers by size, and then words by the alphabet."""
     number = float(label) if re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", label) else np.inf
     return number, label.casefold(), label
 
@@ -126,7 +126,7 @@ class Column:
         return exact, digits | loose
 
     def without_unit(self, typed: str) -> str:
-        """A number typed as this column's cells were: in a column of percentages, 90% is 90."""
+        """Removes the column's unit from a typed number. In a column of percentages, 90% is 90."""
         return typed.replace(self.unit, "", 1).strip() if self.unit else typed
 
     def as_words(self) -> "Column":
@@ -138,7 +138,7 @@ class Column:
         return replace(self, values=self.values[rows])
 
     def without_spare_texts(self) -> "Column":
-        """A column remembers the words and spellings of rows that have gone. This forgets them."""
+        """Returns the column without the words and spellings that it remembers from erased rows."""
         spellings = {value: text for value, text in self.spellings.items() if value in self.values}
         if self.words is None:
             return replace(self, spellings=spellings)
@@ -161,8 +161,9 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`axes` are the inputs that a plane draws, `classes` the labels in use (empty: all), and
-    `ranges` the stage's extent by column. `measured` data has real units."""
+    """A table, with the choice of what to learn from it. `axes` are the inputs that a plane draws,
+    `classes` the labels in use (empty: all), and `ranges` the stage's extent by column. `measured`
+    data has real units."""
 
     name: str
     columns: tuple[Column, ...]
@@ -206,7 +207,8 @@ class Dataset:
 
     @property
     def key(self) -> str:
-        """All that a run can see, so that a shared cache tells nobody another's file name."""
+        """A hash of all that a run can see, the name included, so that a shared cache never shows
+        one user another's file name."""
         choices = self.choices, sorted(self.ranges.items())
         return f"{self.fingerprint} {choices!r} {self.measured} {self.name!r} {self.recipe}"
 
@@ -232,7 +234,8 @@ class Dataset:
         )
 
     def with_target(self, target: str | None) -> "Dataset":
-        """The old target becomes a feature, unless it is a column that the reader leaves out."""
+        """Returns the dataset with another target. The old target becomes a feature, unless it is a
+        column that the reader leaves out."""
         if target == self.target:
             return self
         features = set(self.features) - {target}
@@ -251,13 +254,15 @@ class Dataset:
 
 
 def left_out(data: Dataset, in_use: Iterable[str]) -> dict[str, str]:
-    """The columns that the reader set aside and nobody has put back, each with its reason."""
+    """Returns the columns that the reader set aside and nobody has put back, each with its
+    reason."""
     used = {data.target, *in_use}
     return {c.name: FLAG_REASONS[c.flag] for c in data.columns if c.flag and c.name not in used}
 
 
 def pick(names: Sequence[str], wanted: str, what: str = "column") -> str:
-    """One of `names`, given exactly, in another letter case, or by its position from 1."""
+    """Returns the one of `names` that is wanted: exactly, in another letter case, or by its
+    position from 1."""
     if wanted in names:
         return wanted
     alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
@@ -265,5 +270,7 @@ def pick(names: Sequence[str], wanted: str, what: str = "column") -> str:
         return alike[0]
     if wanted.isdecimal() and len(wanted) < 8 and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    listed = ", ".join(excerpt(name, 24) for name in names[:12]) + (", …" * (len(names) > 12))
+    listed = ", ".join(excerpt(name, 24) for name in names[:12]) + (
+        ", …" if len(names) > 12 else ""
+    )
     raise BadInput(f"There is no {what} {excerpt(wanted)}. Choose from {listed or 'none'}.")

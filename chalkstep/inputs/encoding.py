@@ -28,8 +28,8 @@ class Input:
 
 
 def one_hot(data: Dataset, features: Iterable[str], gapped: Collection[str] = ()) -> list[Input]:
-    """A two-valued column needs only one input: the second would repeat it.
-    In the `gapped` columns, a gap is one more value."""
+    """Returns the inputs that encode these features. A two-valued column needs only one input: the
+    second would repeat it. In the `gapped` columns, a gap is one more value."""
     inputs = []
     for name in features:
         column = data[name]
@@ -46,7 +46,7 @@ def one_hot(data: Dataset, features: Iterable[str], gapped: Collection[str] = ()
 
 
 def gap_word(column: Column) -> str:
-    """What stands for a gap among words: a word that the column does not hold."""
+    """Returns a word that the column does not hold, to stand for its gaps."""
     taken, word = {word.casefold() for word in column.words or ()}, "(missing)"
     while word in taken:
         word = f"({word})"
@@ -54,7 +54,8 @@ def gap_word(column: Column) -> str:
 
 
 def with_gap_words(data: Dataset, names: Collection[str]) -> Dataset:
-    """The gaps in these columns of words hold a word of their own, which comes last."""
+    """Returns the data with a word of its own, sorted last, in each gap of these columns of
+    words."""
 
     def worded(column: Column) -> Column:
         if column.words is None or column.name not in names:
@@ -73,13 +74,14 @@ def encode(data: Dataset, inputs: Sequence[Input], rows: Array) -> Array:
 
 
 def axis_choices(data: Dataset) -> list[Input]:
-    """A numeric target comes last. Only a page that predicts nothing draws it as an input."""
+    """Returns the inputs that a plane could draw. A numeric target comes last. Only a page that
+    predicts nothing draws it as an input."""
     has_amounts = data.target is not None and data[data.target].words is None
-    return one_hot(data, [*data.features, *[data.target or ""] * has_amounts])
+    return one_hot(data, [*data.features, data.target or ""] if has_amounts else data.features)
 
 
 def plane_inputs(data: Dataset) -> list[Input]:
-    """What a plane draws: the chosen axes, or else the first two numeric features."""
+    """Returns what a plane draws: the chosen axes, or else the first two numeric features."""
     if data.axes:
         known = {candidate.name: candidate for candidate in axis_choices(data)}
         if chosen := [known[name] for name in data.axes if name in known]:

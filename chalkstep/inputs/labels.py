@@ -16,7 +16,8 @@ NEGATED = re.compile(r"(?:not|non|no|un)[ _-]?(.+)")
 
 
 def positive_of(labels: Sequence[str]) -> int:
-    """The place of the one that says yes or that the other denies, or else of the last."""
+    """Returns the place of the label that says yes, or that the other label denies. Failing that,
+    it is the last."""
     first, last = (label.strip().casefold() for label in (labels[0], labels[-1]))
     if len(labels) != 2:
         return len(labels) - 1

@@ -17,7 +17,8 @@ LONGEST_CAPTION = 100_000
 
 @dataclass(frozen=True)
 class Slide:
-    """`link` is a page and its query. The clicker steps `clicks` times before it moves on."""
+    """One scene of a lesson. `link` is a page and its query. The clicker steps `clicks` times
+    before it moves on."""
 
     link: str
     caption: str
@@ -33,7 +34,9 @@ class Lesson:
 def write_lesson(lesson: Lesson) -> str:
     lines = [FIRST_LINE, f"title: {' '.join(lesson.title.split())}"]
     for slide in lesson.slides:
-        lines += ["", f"scene: {slide.link}", *[f"clicks: {slide.clicks}"] * bool(slide.clicks)]
+        lines += ["", f"scene: {slide.link}"]
+        if slide.clicks:
+            lines.append(f"clicks: {slide.clicks}")
         # Indented, so that no caption can pass for a scene.
         lines += [f"  {line.strip()}" for line in slide.caption.splitlines() if line.strip()]
     return "\n".join(lines) + "\n"

@@ -26,13 +26,15 @@ FOREIGN = ("utm_", "fbclid", "gclid", "mc_", "embed")
 
 
 def write_query(params: Mapping[str, str], tail: str = "") -> str:
-    """`check=end` promises the closing `end=1`, so a link cut at any point is known to be cut."""
+    """Writes a link's query. `check=end` promises the closing `end=1`, so a link cut at any point
+    is known to be cut."""
     body = urlencode({"v": VERSION, "check": "end", **params}, safe=",@", quote_via=quote)
     return "&".join(filter(None, [body, tail, "end=1"]))
 
 
 def read_query(query: str, longest: int = LONGEST_READ) -> dict[str, str]:
-    """The parameters. `v` stays among them only in an old link, which its scene must migrate."""
+    """Returns the parameters. `v` stays among them only in an old link, which its scene must
+    migrate."""
     if len(query) > longest:
         raise BadInput(f"The link has {len(query):,} characters; the limit is {longest:,}.")
     _check_parts(query)
@@ -63,8 +65,8 @@ def with_version(address: str, version: str) -> str:
 
 
 def _check_parts(query: str) -> None:
-    """A link in a file may be long, but only for its points, which need no escapes.
-    Decoding takes many times the room of the text, so this comes first."""
+    """Refuses a query that is too long anywhere but in its points. Decoding takes many times the
+    memory of the text, so this is checked first."""
     if (given := query.count("&") + 1) > MOST_PARAMETERS:
         raise BadInput(f"The link has {given:,} parameters; the limit is {MOST_PARAMETERS}.")
     points = sum(len(part) for part in query.split("&") if part.startswith("points="))
@@ -73,7 +75,8 @@ def _check_parts(query: str) -> None:
 
 
 def write_choices(data: Dataset) -> dict[str, str]:
-    """Own data is referred to by position (@1), so that its names stay out of the address bar."""
+    """Writes the choice of columns as link parameters. Own data is referred to by position (@1), so
+    that its names stay out of the address bar."""
 
     def refer(names: Sequence[str], chosen: Iterable[str]) -> str:
         return join_names(chosen) if data.recipe else by_position(names, chosen)
@@ -126,7 +129,7 @@ def read_choices(data: Dataset, params: Mapping[str, str]) -> Dataset:
 
 
 def by_position(names: Sequence[str], chosen: Iterable[str]) -> str:
-    """As @1,@3, which keeps the user's own names out of the address bar."""
+    """Writes the chosen names as @1,@3, which keeps the user's own names out of the address bar."""
     return ",".join(f"@{names.index(name) + 1}" for name in chosen)
 
 

@@ -49,7 +49,8 @@ def pack(data: Dataset) -> str:
 
 
 def unpack(word: str, most_bytes: int) -> Dataset:
-    """The table, with the last column as its target. Inflates at most `most_bytes`."""
+    """Returns the packed table, with the last column as its target. It inflates at most
+    `most_bytes`."""
     try:
         if not re.fullmatch(r"[\w-]*", word, re.ASCII):
             raise ValueError(word)
@@ -82,7 +83,8 @@ def unpack(word: str, most_bytes: int) -> Dataset:
 
 
 def _check_header(text: bytes) -> None:
-    """Parsed, JSON can take thirty times its room. A true header is little but its words."""
+    """Refuses a header that is mostly punctuation, since parsed JSON can take thirty times the
+    memory of its text."""
     structure = len(text)
     for word in islice(STRING.finditer(text), MOST_WORDS):
         # Each word may bring a comma.
@@ -91,7 +93,8 @@ def _check_header(text: bytes) -> None:
 
 
 def _pack_column(column: Column) -> tuple[dict[str, Any], bytes]:
-    """Decimal numbers go as small integers, 0 meaning missing; others as whole doubles."""
+    """Packs one column. Short decimals become small integers, with 0 for a gap, and other numbers
+    stay doubles."""
     header: dict[str, Any] = {"name": column.name}
     if column.words is not None:
         header["words"] = column.words
@@ -113,7 +116,8 @@ def _pack_column(column: Column) -> tuple[dict[str, Any], bytes]:
 
 
 def _planes(values: Array, width: int) -> bytes:
-    """All the first bytes, then all the second: like sits with like, and compresses better."""
+    """Returns all the values' first bytes, then all their second bytes and so on, which compresses
+    better."""
     return values.view(np.uint8).reshape(-1, 8)[:, :width].T.tobytes()
 
 

@@ -15,7 +15,7 @@ def write_scene_file(page: str, query: str) -> str:
 
 
 def read_scene_file(content: bytes) -> tuple[str, str]:
-    """The page and the link's query."""
+    """Returns the page and the link's query."""
     try:
         if sum(map(content.count, b'"[{')) > MOST_PUNCTUATION:
             raise ValueError

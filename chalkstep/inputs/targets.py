@@ -33,7 +33,8 @@ def _possible(data: Dataset) -> list[Column]:
 
 
 def _may_be_classes(data: Dataset, column: Column) -> bool:
-    """In a short table, single words that all differ are more likely classes than identifiers."""
+    """Says whether a column could be the target. In a short table, single words that all differ are
+    more likely classes than identifiers."""
     if column.flag != "identifier" or not column.words or len(data) > HAND_SIZED:
         return False
     if any("@" in word for word in column.words):

@@ -71,7 +71,8 @@ def read_edits(
 
 
 def _numbers_like(column: Column, texts: list[str]) -> Numbers:
-    """The table shows its numbers with a decimal point and no unit, but either may be typed."""
+    """Reads typed texts as numbers of this column. They may have a decimal comma or the column's
+    unit."""
     point, comma = dict[str, float](), dict[str, float]()
     plain = {text: column.without_unit(text) for text in texts}
     # A text with any other unit is no number of this column.
@@ -88,7 +89,7 @@ def as_cell(value: float) -> Cell:
 
 
 def now_holds_numbers(old: Column, new: Column) -> bool:
-    """Whether the last cell that kept a column of words from being numbers has been mended."""
+    """Says whether the last cell that kept a column of words from being numbers has been mended."""
     return _are_all_numbers(new) and not _are_all_numbers(old)
 
 
@@ -116,8 +117,8 @@ def read_as_numbers(name: str, texts: list[str]) -> Column:
 
 
 def split_range(text: str) -> list[list[str]]:
-    """What a spreadsheet puts on the clipboard. It quotes only cells with tabs or line breaks,
-    so a quote that breaks the standard is part of its cell."""
+    """Splits what a spreadsheet puts on the clipboard. A spreadsheet quotes only cells with tabs or
+    line breaks, so any other quote is part of its cell."""
     with suppress(csv.Error):
         return list(csv.reader(io.StringIO(text, None), delimiter="\t", strict=True))
     return [line.removesuffix("\n").split("\t") for line in io.StringIO(text, None)]

@@ -12,7 +12,8 @@ from .reader.numerals import is_number
 
 
 def write_csv(data: Dataset) -> bytes:
-    """Where the reader would guess otherwise, the header declares each column, as Orange's does."""
+    """Writes the table as CSV. Where the reader would guess otherwise, the header declares each
+    column, as Orange's does."""
     plain = _with_header(data, map(_guarded, data.names))
     with suppress(BadInput):
         if _meaning(read_table(plain, "", Choices(encoding="utf-8")).checked()) == _meaning(data):

@@ -9,7 +9,7 @@ from chalkstep.inputs.packing import pack
 
 
 def packed(columns: Mapping[str, Sequence[float] | Sequence[str]]) -> str:
-    """As the `points` of a link. The last column is the target."""
+    """Packs a table as the `points` of a link. The last column is the target."""
     made = tuple(
         Column.of_words(name, [*map(str, cells)])
         if isinstance(cells[0], str)

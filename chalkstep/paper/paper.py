@@ -144,7 +144,8 @@ AnyPaper = Paper[Any, Any]
 
 
 def paper_of(run: Run, settings: Settings) -> AnyPaper:
-    """A page's paper.py has a `paper_for`. It is imported only when somebody wants paper."""
+    """Returns the run on paper, from the `paper_for` of its page's paper.py. That is imported only
+    when it is wanted."""
     module = f"chalkstep.views.{run.page.name}.paper"
     make = import_module(module).paper_for if find_spec(module) else Paper
     return cast(AnyPaper, make(run, settings))

@@ -18,14 +18,14 @@ def preparation(problem: Problem, what: str = "input") -> Iterator[str]:
     if plan.standardise:
         yield (
             f"First standardise each {what}: subtract its training mean, and divide by its "
-            f"standard deviation (with divisor n{' − 1' * plan.lost_degrees})."
+            f"standard deviation (with divisor n{' − 1' if plan.lost_degrees else ''})."
         )
         moments = zip(problem.names, problem.shift, problem.scale, strict=True)
         yield f"Those are {named([f'({num(m)}, {num(s)}) for {name}' for name, m, s in moments])}."
 
 
 def signs(problem: Problem, plus: int) -> Iterator[str]:
-    """Which of two classes is which, unless the labels say so themselves."""
+    """Says which of two classes is +1, unless the labels say so themselves."""
     labels = [problem.classes[c].replace("−", "-").lstrip("+") for c in (plus, 1 - plus)]
     if labels != ["1", "-1"]:
         yield f"The label y is +1 for {problem.tags[plus]} and −1 for {problem.tags[1 - plus]}."

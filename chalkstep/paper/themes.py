@@ -46,6 +46,7 @@ THEMES = (
 
 
 def drawn_cases(theme: Theme, number: int, random: Random) -> tuple[list[str], list[Sequence[str]]]:
-    """The attributes' names, in a random order, and some different combinations of their values."""
+    """Returns the attributes' names, in a random order, and some different combinations of their
+    values."""
     names = random.sample([*theme.attributes], len(theme.attributes))
     return names, random.sample([*product(*(theme.attributes[name] for name in names))], number)

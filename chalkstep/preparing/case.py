@@ -18,7 +18,7 @@ from chalkstep.vocabulary.blocks import Block, Cell, Note, Offer, Table
 from chalkstep.vocabulary.marks import Handle
 from chalkstep.vocabulary.panels import Sheet
 from chalkstep.vocabulary.prose import point, say
-from chalkstep.vocabulary.text import count, in_full, listed, some_of
+from chalkstep.vocabulary.text import count, first_few, in_full, listed, some_of
 
 from .problem import Problem
 from .refusal import Refusal
@@ -83,7 +83,7 @@ class Case:
 
     @classmethod
     def typical(cls, problem: Problem) -> "Case":
-        """The middle of the points or, where there are words, the first row."""
+        """Returns the middle of the points or, where there are words, the first row."""
         if any(problem.data[name].words is not None for name in problem.columns):
             return cls.at(problem, problem.points[0])
         return cls.at(problem, middle_of(problem))
@@ -95,7 +95,7 @@ class Case:
 
     @cached_property
     def x(self) -> Array:
-        """In the model's units."""
+        """The point in the model's units."""
         return self.problem.to_model(self.point)
 
     @cached_property
@@ -111,7 +111,7 @@ class Case:
 
     @property
     def brief(self) -> str:
-        told = _first_few(self._written)
+        told = first_few(self._written, MOST_TOLD)
         return f"({told})" if len(self.values) > 1 else told
 
     @cached_property
@@ -122,14 +122,20 @@ class Case:
     def in_words(self) -> str:
         named = self.named_values
         rows = self.problem.rows[(self.problem.points == self.point).all(axis=1)]
-        return _first_few(named) + (say(" (", point(rows[0] + 1, "row"), ")") if len(rows) else "")
+        return first_few(named, MOST_TOLD) + (
+            say(" (", point(rows[0] + 1, "row"), ")") if len(rows) else ""
+        )
 
     @cached_property
     def warnings(self) -> list[Note]:
         given = zip(self.names, self._written, strict=True)
         filled = [f"{name} with {text}" for name, text in given if name in self.blank]
-        said = [Note(f"Gaps in the case are filled as in training: {listed(filled)}.")]
-        return said * bool(filled) + [
+        said = (
+            [Note(f"Gaps in the case are filled as in training: {listed(filled)}.")]
+            if filled
+            else []
+        )
+        return said + [
             Note(f"{excerpt(value)} never occurs in {excerpt(name)}.")
             for name, value in zip(self.names, self.values, strict=True)
             if isinstance(value, str) and value not in (self.problem.data[name].words or ())
@@ -147,7 +153,7 @@ class Case:
         return self.values, [self.names.index(plan.inputs[axis].column) for axis in plan.axes]
 
     def form(self, *after: Block, leads: bool = False) -> Sheet:
-        """A field or a choice for each column."""
+        """Returns a panel with a field or a choice for each column."""
         cells = []
         for slot, name in enumerate(self.names):
             options = self._options(name, self.texts[slot])
@@ -169,15 +175,11 @@ class Case:
 
     def _options(self, name: str, text: str) -> list[str]:
         words = self.problem.data[name].words or () if name in self.problem.columns else ()
-        return list(dict.fromkeys([*words, text])) * (0 < len(words) <= MOST_OPTIONS)
+        return list(dict.fromkeys([*words, text])) if 0 < len(words) <= MOST_OPTIONS else []
 
     @property
     def patch(self) -> dict[str, str]:
         return {"query": join_list(self.values)}
-
-
-def _first_few(texts: Sequence[str]) -> str:
-    return ", ".join([*texts[:MOST_TOLD], "…"] if len(texts) > MOST_TOLD else texts)
 
 
 def _own_value(problem: Problem, name: str, value: float | str) -> float | str:
@@ -199,7 +201,7 @@ def _own_value(problem: Problem, name: str, value: float | str) -> float | str:
 
 
 def _word_without_input(problem: Problem, name: str) -> str:
-    """The word that is 0 in every one of the column's inputs."""
+    """Returns the word that is 0 in every one of the column's inputs."""
     column, encoded = (
         problem.data[name],
         {one.word for one in problem.plan.inputs if one.column == name},

@@ -36,7 +36,7 @@ class Fill:
 
 
 def has_enough(data: Dataset, features: Iterable[str], target: str | None) -> Array:
-    """The rows that have their target, and at least one feature."""
+    """Returns a mask of the rows that have their target and at least one feature."""
     enough = np.zeros(len(data), bool)
     for name in features:
         enough |= ~np.isnan(data[name].values)
@@ -48,21 +48,20 @@ def with_gaps(data: Dataset, names: Iterable[str], rows: Array) -> list[str]:
 
 
 def summary(fills: Sequence[Fill], most: int | None = None) -> list[str]:
-    """A note that counts the gaps by column, for the `most` columns that come first."""
+    """Returns a note that counts the gaps by column, for the `most` columns that come first."""
     if not fills:
         return []
     named = fills if most is None or len(fills) <= most else fills[: most - 1]
     parts = [fill.told for fill in named]
     if rest := fills[len(named) :]:
         parts.append(f"{_total(rest):,} in {len(rest):,} more columns")
-    rule = " A missing number takes the training rows' median." * any(
-        fill.is_median for fill in fills
-    )
+    has_median = any(fill.is_median for fill in fills)
+    rule = " A missing number takes the training rows' median." if has_median else ""
     return [f"Gaps filled: {listed(parts)}.{rule}"]
 
 
 def sheet(fills: Sequence[Fill], numbers: Array) -> Sheet:
-    """Each filled cell, under its row's number in the user's table."""
+    """Returns a panel that lists each filled cell, under its row's number in the user's table."""
     cells = sorted(
         (int(numbers[place]), order)
         for order, fill in enumerate(fills)

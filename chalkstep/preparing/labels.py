@@ -24,7 +24,8 @@ class Labels:
 
 
 def true_labels(problem: Problem) -> Labels | None:
-    """The six largest classes get a colour each; any other point is neutral."""
+    """Returns the labels to show. The six largest classes get a colour each, and any other point is
+    neutral."""
     if problem.classes:
         colours = np.array(problem.colours)[problem.answers]
         return Labels(colours, dict(zip(problem.colours, problem.tags, strict=True)))

@@ -21,13 +21,13 @@ LARGE_SIDE = 1000
 
 
 def announce_if_large(rows: int, width: int) -> None:
-    """Some algorithms keep a number for each pair of rows, or for each pair of inputs."""
+    """Announces large work. Some algorithms keep a number for each pair of rows, or of inputs."""
     if max(rows, width) > LARGE_SIDE or rows * width > LARGE_CELLS:
         announce_large_work()
 
 
 def check_copyable(rows: int, width: int) -> None:
-    """For work that needs several copies of the table at once, as standardising does."""
+    """Refuses a table that is too large to copy several times, as standardising does."""
     announce_if_large(rows, width)
     if rows * width > MOST_COPIED:
         raise Refusal(
@@ -37,7 +37,7 @@ def check_copyable(rows: int, width: int) -> None:
 
 
 def check_measurable(X: Array, power: float = 2) -> None:
-    """A float cannot hold the squares of the tiniest numbers, so all would seem the same."""
+    """Refuses points so close together that a float cannot hold the squares of their distances."""
     spread = float(np.ptp(X, axis=0).max())
     if 0 < spread < SMALLEST_POWER ** (1 / power):
         raise Refusal(

@@ -17,7 +17,7 @@ def keep_classes(label: str, problem: Problem, classes: list[int]) -> Offer:
 
 
 def scaling_offers(problem: Problem) -> list[Offer]:
-    """For pages where distance matters, when one column's units would drown the other's."""
+    """Offers to standardise when one column's units would dominate the distances."""
     if problem.plan.standardise or not problem.data.measured:
         return []
     spreads = spreads_of(problem.points) * (np.ptp(problem.points, axis=0) > 0)

@@ -42,7 +42,8 @@ class Plane:
 
     @property
     def shows_every_input(self) -> bool:
-        """If not, no boundary can be drawn: it would depend on columns that are out of sight."""
+        """Whether every input is drawn. If not, a boundary would depend on columns that are out of
+        sight."""
         return len(self.problem.names) == len(self.axes)
 
     @property
@@ -80,7 +81,8 @@ class Plane:
 
     @cached_property
     def window(self) -> Array:
-        """[[left, right], [bottom, top]]. It grows only when a point falls outside it."""
+        """The plot's [[left, right], [bottom, top]]. It grows only when a point falls outside
+        it."""
         window = self._squared(np.array(self.ranges))
         for side, values in zip(window, self.places.T, strict=True):
             if len(values) and (values.min() < side[0] or values.max() > side[1]):
@@ -89,7 +91,8 @@ class Plane:
         return self._squared(window)
 
     def _squared(self, window: Array) -> Array:
-        """A projection's distances are not the model's, so it may as well fill the stage."""
+        """Gives both axes the same scale. A projection's distances are not the model's, so it just
+        fills the stage."""
         if not (self.equal_axes and self.has_two_inputs and self.shows_every_input):
             return window
         scale = self.problem.scale[self.axes]
@@ -110,28 +113,30 @@ class Plane:
         return [*shift, 0.0][:2], [*scale, FLATTENING][:2]
 
     def place(self, x: Array, height: float | None = None) -> list[float]:
-        """Where a point in the model's units is drawn."""
+        """Returns where a point in the model's units is drawn."""
         middle = float(self.window[1].mean()) if height is None else height
         return [*self.problem.to_data(x)[self.axes].tolist(), middle][:2]
 
     def polynomial(self, w: Array, b: float, powers: Array | None = None) -> Polynomial:
-        """w·x + b in the model's units, where `powers` may turn x into further features."""
+        """Returns the score w·x + b in the model's units, where `powers` may turn x into further
+        features."""
         rows = np.eye(len(w), dtype=int) if powers is None else powers
         return Polynomial(*self.units, [[*row, 0][:2] for row in rows.tolist()], w, float(b))
 
     def grid(self, size: int = RASTER_SIZE) -> Array:
-        """The nodes of a `Raster`, in the model's units."""
+        """Returns the nodes of a `Raster`, in the model's units."""
         x, y = np.meshgrid(*(np.linspace(low, high, size) for low, high in self.window))
         nodes = np.column_stack([x.ravel(), y.ravel()])
         return self.problem.to_model(nodes[:, : len(self.problem.names)])
 
     def raster(self, classes: Array, depths: Array) -> Raster:
-        """From a class, and a confidence between 0 and 1, at each node of `grid`."""
+        """Makes a raster from a class, and a confidence between 0 and 1, at each node of `grid`."""
         colours = np.array(self.problem.colours, np.uint8)[classes]
         return Raster(colours, (np.round(np.clip(depths, 0, 1) * 15) * 17).astype(np.uint8))
 
     def piles(self, by_class: bool) -> list[Label]:
-        """How many points lie on each shared place, where there are places few enough to read."""
+        """Returns labels that count the points on each shared place, if the places are few enough
+        to read."""
         places, at = np.unique(self.places, axis=0, return_inverse=True)
         if len(places) > MOST_PLACES_COUNTED:
             return []
@@ -143,7 +148,8 @@ class Plane:
         ]
 
     def _census(self, answers: Array, by_class: bool) -> str:
-        """One class's point would hide another's, so each is counted beside its shape."""
+        """Counts a pile. One class's point would hide another's, so each class is counted beside
+        its shape."""
         classes, sizes = np.unique(answers, return_counts=True)
         if len(classes) == 1 or not (by_class and self.problem.classes):
             return f"×{len(answers):,}"
@@ -152,12 +158,12 @@ class Plane:
 
     @property
     def heading(self) -> list[Caption]:
-        """A projection says that it is one."""
+        """A caption which says that the plane is a projection, if it is one."""
         text = f"a projection: {len(self.axes)} of the {len(self.problem.names):,} inputs"
         return [] if self.shows_every_input else [Caption(text, "focus")]
 
     def clipped(self, edges: Sequence[float]) -> list[float]:
-        """A box's edges, with infinite ones brought in to just beyond the window."""
+        """Returns a box's edges, with infinite ones brought in to just beyond the window."""
         slack = np.ptp(self.window, axis=1).repeat(2) * 0.05
         low, high = self.window[:, 0].repeat(2) - slack, self.window[:, 1].repeat(2) + slack
         return [float(edge) for edge in np.clip(edges, low, high)]

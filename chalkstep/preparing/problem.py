@@ -55,10 +55,10 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """`points` are all the rows in use, in the data's units; `X` and `y` are the training rows
-    among them, in the model's units. Classes are numbered in sorted order. `is_filled` marks the
-    numbers among `points` that stand in for gaps. `data` is the user's `table`, but with a word in
-    each gap among words."""
+    """A dataset made ready for an algorithm. `points` are all the rows in use, in the data's units;
+    `X` and `y` are the training rows among them, in the model's units. Classes are numbered in
+    sorted order. `is_filled` marks the numbers among `points` that stand in for gaps. `data` is the
+    user's `table`, but with a word in each gap among words."""
 
     plan: Plan
     table: Dataset
@@ -76,7 +76,7 @@ class Problem:
 
     @property
     def key(self) -> tuple[str, Plan]:
-        """The same for equal problems, so that work on one can be cached."""
+        """A key that is the same for equal problems, so that work on one can be cached."""
         return self.table.key, self.plan
 
     @property
@@ -86,12 +86,12 @@ class Problem:
         return (*(note.text for note in said), *self.row_notes, *summary(self.fills))
 
     def remarks(self, most_named: int | None = None) -> list[Block]:
-        """The notes on rows and columns, with each other choice one click away."""
+        """Returns the notes on rows and columns, with each other choice one click away."""
         notes = map(Note, [*self.row_notes, *summary(self.fills, most_named)])
-        offers = [DROP] * bool(self.fills)
+        offers = [DROP] if self.fills else []
         if not self.plan.fills_gaps:
             fillable = has_enough(self.table, self.columns, self.plan.target)
-            offers = [FILL] * bool(with_gaps(self.table, self.columns, fillable))
+            offers = [FILL] if with_gaps(self.table, self.columns, fillable) else []
         return [*self.plan.remarks, *notes, *offers]
 
     @cached_property
@@ -100,7 +100,7 @@ class Problem:
         return medians(self.training_points, self.is_filled[self.train])
 
     def stand_in(self, name: str) -> float | str:
-        """What fills a gap in this column."""
+        """Returns what fills a gap in this column."""
         if self.table[name].words is not None:
             return gap_word(self.table[name])
         return float(self.medians[self.plan.inputs.index(Input(name))])
@@ -111,7 +111,7 @@ class Problem:
         return self.fills_in(self.table, self.rows)
 
     def cells(self, name: str, rows: Array) -> list[str]:
-        """A column as text, for some of the `rows`, with what fills each gap."""
+        """Returns a column as text, for some of the `rows`, with what fills each gap."""
         filled = next((f"{one.text} (filled)" for one in self.fills if one.column == name), "")
         return [text or filled for text in self.data[name].taking(rows).texts()]
 
@@ -210,7 +210,7 @@ class Problem:
         return np.asarray(X * self.scale + self.shift)
 
     def number(self, i: int) -> int:
-        """Training row i's number in the user's table, from 1."""
+        """Returns training row i's number in the user's table, from 1."""
         return int(self.rows[self.train[i]]) + 1
 
     def point(self, i: int, noun: str = "point") -> Prose:
@@ -229,8 +229,8 @@ class Problem:
         return tuple(shapes[c] + name for c, name in zip(self.colours, self.classes, strict=True))
 
     def read(self, other: Dataset, any_case: bool = True) -> Array:
-        """Another table's rows, in the data's units and with their gaps filled.
-        A word not seen here gets the code −1."""
+        """Returns another table's rows, in the data's units and with their gaps filled. A word not
+        seen here gets the code −1."""
         columns = []
         for name in self.columns:
             column, trained = other[name], self.data[name]
@@ -288,7 +288,7 @@ def prepare(table: Dataset, plan: Plan) -> Problem:
 
 
 def _usable_rows(table: Dataset, plan: Plan) -> tuple[Array, list[str]]:
-    """A mask of the rows that their gaps do not rule out, and what to say of the others."""
+    """Returns a mask of the rows that their gaps do not rule out, and what to say of the others."""
     usable, needed = has_enough(table, plan.columns, plan.target), [*filter(None, [plan.target])]
     if not plan.fills_gaps:
         needed = [*plan.columns, *needed]
@@ -311,7 +311,7 @@ def _lost_classes(table: Dataset, plan: Plan, usable: Array) -> list[str]:
     target = table[plan.target]
     wanted = target.taking(_of_chosen_classes(table, plan)).distinct
     lost = [target.text(one) for one in np.setdiff1d(wanted, target.values[usable])]
-    return [f"That loses every row of {some_of(lost, MOST_LOST_NAMED)}."] * bool(lost)
+    return [f"That loses every row of {some_of(lost, MOST_LOST_NAMED)}."] if lost else []
 
 
 def _of_chosen_classes(table: Dataset, plan: Plan) -> Array:
@@ -322,7 +322,8 @@ def _of_chosen_classes(table: Dataset, plan: Plan) -> Array:
 
 
 def _classes(data: Dataset, name: str, y: Array) -> tuple[Array, tuple[str, ...], tuple[int, ...]]:
-    """A class keeps its colour when others come and go, where there are colours enough."""
+    """Returns the class numbers, labels and colours. A class keeps its colour when others come and
+    go, if there are colours enough."""
     target = data[name]
     values, codes = np.unique(y, return_inverse=True)
     order = np.arange(len(values))

@@ -11,8 +11,8 @@ LARGEST_BY_HAND, DECIMALS_BY_HAND = 20, 2
 
 
 def usual_scaling(data: Dataset) -> Settings:
-    """Real units would make descent crawl, but an exercise is to be worked in its own numbers.
-    Only the cells decide which a table is, so it runs the same however it was brought."""
+    """Standardises measured data, whose units would make descent crawl, but not an exercise that is
+    to be worked by hand. Only the cells decide, so a table runs the same however it was brought."""
     return {"scale": "standardise"} if data.measured and not _is_an_exercise(data) else {}
 
 

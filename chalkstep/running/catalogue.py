@@ -12,9 +12,7 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 VIEWS = "chalkstep.views"
 FOLDERS = {one.name for one in files(VIEWS).iterdir() if (one / "page.py").is_file()}
 # TEMPORARY, until every page is converted.
-FOLDERS = {
-    n for n in FOLDERS if "page = Page(" in (files(VIEWS) / n / "page.py").read_text("utf-8")
-}
+FOLDERS = {n for n in FOLDERS if "(Page)" not in (files(VIEWS) / n / "page.py").read_text("utf-8")}
 
 
 @cache
@@ -26,7 +24,8 @@ def _loaded(name: str) -> Page:
 
 
 class Catalogue(Mapping[str, Page]):
-    """A page is imported when it is first wanted: in a browser, all of them take half a second."""
+    """The pages by name. Each is imported when it is first wanted, since importing them all takes a
+    browser half a second."""
 
     def __getitem__(self, name: str) -> Page:
         if name not in FOLDERS:

@@ -19,7 +19,7 @@ from .scene import Scene
 
 
 def comparison(scenes: tuple[Scene, Scene], runs: tuple[Run | Refused, Run | Refused]) -> bytes:
-    """A reel of the difference, the two runs' names, and the chart. The pinned run is first."""
+    """Serialises the difference, the two runs' names, and the chart. The pinned run is first."""
     difference, names = difference_of(*scenes)
     first, second = runs
     chart = None
@@ -52,7 +52,8 @@ def _groups(run: Run) -> Array:
 
 
 def _unlike(*runs: Run) -> list[str]:
-    """A run may hold more rows out, and one with no target chooses its own columns."""
+    """Says whether the runs differ in their rows or columns. One may hold more rows out, and one
+    with no target chooses its own columns."""
     first, second = map(_training_rows, runs)
     columns = {frozenset(run.problem.columns) for run in runs}
     differences = {"rows": not np.array_equal(first, second), "columns": len(columns) > 1}
@@ -65,7 +66,7 @@ def _training_rows(run: Run) -> Array:
 
 
 def difference_of(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
-    """In words, and as a name for each run."""
+    """Returns the difference in words, and a name for each run."""
     if pinned.page is not current.page:
         titles = [pinned.page.title, current.page.title]
         return listed(titles), titles
@@ -89,7 +90,7 @@ def _shown(scene: Scene, name: str) -> str:
 
 
 def overlaid(*runs: Run) -> Chart | None:
-    """The algorithms' own curves if they measure the same thing, and else their errors."""
+    """Charts the algorithms' own curves if they measure the same thing, and else their errors."""
     charts: list[Any] = [
         next((p for p in run.view.panels() if isinstance(p, Chart) and p.follows), None)
         for run in runs

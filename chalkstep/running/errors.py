@@ -42,7 +42,7 @@ class Errors:
         problem, parts = self.problem, []
         if self.wrong is not None:
             rows = min(len(self.X), self.view.most_judged)
-            which = "the first " * (rows < len(self.X)) + count(rows, "training point")
+            which = ("the first " if rows < len(self.X) else "") + count(rows, "training point")
             # A word comes first, or "is 0. 17 wrong" would read as 0.17.
             parts.append(f"It gets {self.wrong:,} wrong of {which}.")
         if rows := len(problem.X_test):

@@ -9,8 +9,9 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 
 @dataclass(frozen=True)
 class Look:
-    """The `panel` whose tab is open. The `large` place goes to one panel, that tab's "panels" or
-    the "stage". `zoom` is the plot's left, right, bottom and top, and `numbers` its points'."""
+    """How a link asks for its scene to be viewed. The `panel` whose tab is open. The `large` place
+    goes to one panel, that tab's "panels" or the "stage". `zoom` is the plot's left, right, bottom
+    and top, and `numbers` its points'."""
 
     panel: str = ""
     large: str = ""

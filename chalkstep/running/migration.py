@@ -37,7 +37,8 @@ def _from_format_2(page: Page, data: Dataset, settings: Settings) -> dict[str, A
 
 
 def _were_labels(data: Dataset, target: Column) -> bool:
-    """Before format 3, −1 and +1 were labels only if they repeated, like other whole numbers."""
+    """Says whether the target held labels before format 3, when −1 and +1 did so only if they
+    repeated."""
     if target.words is not None:
         return True
     return target.repeats_whole_numbers and target.name not in data.ranges
@@ -76,5 +77,5 @@ def _query(page: Page, data: Dataset, settings: Settings) -> Values:
 
 
 def _word(words: tuple[str, ...] | None, code: Any) -> Any:
-    """Format 1 gave a word by its place in the column's list."""
+    """Returns the word for a code. Format 1 gave a word by its place in the column's list."""
     return words[int(code)] if words and code in range(len(words)) else code

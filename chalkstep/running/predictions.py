@@ -29,7 +29,8 @@ PUT_AWAY = Offer("Put it away", {"query": ""})
 
 
 class Predictions:
-    """It adds nothing to a view that does not `explain`, as where the steps are the working."""
+    """Works out the user's case at every step. It adds nothing to a view that does not
+    `explain`."""
 
     def __init__(self, page: Page, view: AnyView, final_model: Any, plane: Plane | None) -> None:
         self.page, self.problem, self.final_model, self.plane = (
@@ -76,25 +77,26 @@ class Predictions:
                 remarks = [Note(str(refusal))]
         if remarks or not query:
             remarks += [Offer("Work out this case's prediction", case.patch | {"step": "end"})]
-        yield case.form(*[PUT_AWAY] * bool(query))
+        yield case.form(PUT_AWAY) if query else case.form()
         yield Sheet("prediction", "Prediction", remarks, leads=bool(query))
 
     def _working(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
-        """The answer comes first, as the working may be longer than its panel."""
+        """Returns the working with the answer first, since it may be longer than its panel."""
         heading = say("For " if is_final else "At this step, for ", case.in_words, ":")
         if self.page.tasks and explanation.colour in self.problem.colours:
             heading += f" {self.problem.tags[self.problem.colours.index(explanation.colour)]}."
         elif explanation.value is not None:
             heading += f" {num(explanation.value)}."
-        return [Note(heading), *[TO_THE_END] * (not is_final), *case.warnings, *explanation.working]
+        offers = [] if is_final else [TO_THE_END]
+        return [Note(heading), *offers, *case.warnings, *explanation.working]
 
 
 def standardising(problem: Problem, x: Array) -> Iterator[Block]:
-    """How a case came to be in the model's units, if those are not the data's."""
+    """Shows how a case came to be in the model's units, if those are not the data's."""
     if not problem.plan.standardise:
         return
     given, shown = zero_if_tiny(problem.to_data(x), abs(problem.shift)), terms_shown(len(x))
-    first = f", for the first {shown} of {len(x):,} inputs" * (shown < len(x))
+    first = f", for the first {shown} of {len(x):,} inputs" if shown < len(x) else ""
     yield Note(f"Standardised, as (value − mean) / spread{first}:")
     for n, name in enumerate(problem.names[:shown]):
         numbers = num(given[n]), factor(problem.shift[n]), num(problem.scale[n]), num(x[n])

@@ -38,7 +38,7 @@ REPLAY_REACH = 60
 
 @dataclass(frozen=True)
 class Refused:
-    """No run took place. Whatever could be read is still shown."""
+    """The result when no run could take place. Whatever could be read is still shown."""
 
     data: Dataset
     refusal: Refusal
@@ -83,7 +83,7 @@ class Run:
         return Predictions(self.page, self.view, self.trace.last.model, self.plane)
 
     def around(self, number: int, reach: int = REPLAY_REACH) -> list[Recorded]:
-        """The steps near one, replayed if it fell in a gap."""
+        """Returns the steps near one, replayed if it fell in a gap."""
         near = [kept for kept in self.trace.kept if abs(kept.number - number) <= reach]
         start, stop = max(0, number - reach), min(number + reach + 1, self.trace.count)
         return near if len(near) == stop - start else replay(self.view.steps(), start, stop)
@@ -129,7 +129,8 @@ class Run:
         return " ".join(filter(None, parts))
 
     def resolved(self) -> dict[str, Any]:
-        """The value in use for each setting that was left to "auto", where it has any bearing."""
+        """Returns the value in use for each setting that was left to "auto", where it has any
+        bearing."""
         problem, settings, resolved = self.problem, vars(self.view.settings), dict[str, Any]()
         if "positive" in settings and len(problem.classes) == 2:
             resolved["positive"] = "last" if problem.plus else "first"
@@ -151,19 +152,19 @@ class Run:
         return {**settings, **{name: value for name, value in resolved if not settings.get(name)}}
 
     def extents(self) -> dict[str, Extent]:
-        """For each setting whose slider's useful extent depends on the run."""
+        """Returns the useful extent of each slider that depends on the run."""
         most_rows = min(len(self.problem.table), MOST_POINTS if self.plane else MOST_TABLE_ROWS)
         shared = {"rows": Extent(2, most_rows)} if self.page.uses_data else {}
         return shared | dict(self.view.extents())
 
     def entry_lists(self) -> dict[str, EntryList]:
-        """By setting, for each list that is short enough to have a field for each entry."""
+        """Returns each list that is short enough to have a field for each entry, by setting."""
         lists = self.view.entry_lists()
         return {one.setting: one for one in lists if len(one.entries) <= MOST_ENTRIES}
 
 
 def fitted_settings(page: Page, settings: Settings) -> dict[str, Any]:
-    """The settings that a run depends on."""
+    """Returns the settings that a run depends on."""
     fields = page.settings.fields
     return {name: value for name, value in settings.items() if fields[name].control.refits}
 

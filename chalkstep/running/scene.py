@@ -36,8 +36,8 @@ Position = int | Literal["end", "format 1"] | None
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """`step` is where the scene opens; None is the result, or the first question. A `pinned` scene
-    is shown beside this one, on this one's data."""
+    """A page with its data and settings. `step` is where the scene opens; None is the result, or
+    the first question. A `pinned` scene is shown beside this one, on this one's data."""
 
     page: Page
     data: Dataset
@@ -49,7 +49,7 @@ class Scene:
 
     @classmethod
     def of(cls, page: Page, data: Dataset | None = None) -> "Scene":
-        """The page's defaults, on this data or on the page's own example."""
+        """Returns the page's defaults, on this data or on the page's own example."""
         defaults = dict(page.settings.defaults)
         if data is None or not page.uses_data:
             return cls(page, catalogue.load("blank"), defaults).patched(
@@ -65,7 +65,7 @@ class Scene:
         data: Dataset | None = None,
         most_unpacked: int = link.MOST_UNPACKED,
     ) -> "Scene":
-        """The scene of a link. What it leaves out takes its default."""
+        """Returns the scene of a link. What it leaves out takes its default."""
         names_data = "data" in params or "points" in params
         scene = cls.of(page, catalogue.load("blank") if names_data else data)
         return scene.patched(params, most_unpacked)
@@ -96,7 +96,8 @@ class Scene:
         return hashlib.sha256(described.encode()).hexdigest()[:32]
 
     def with_data(self, data: Dataset) -> "Scene":
-        """Another dataset. Settings that spoke of the old one return to their defaults."""
+        """Returns the scene on another dataset. Settings that referred to the old one return to
+        their defaults."""
         fresh = {s.name: s.default for s in self.page.declared if s.control.of_data}
         settings = {**self.settings, **self._brought_along(fresh), **fresh}
         settings |= self.page.intake(data, settings).defaults()
@@ -118,7 +119,8 @@ class Scene:
         return {name: self.declared[name].read(text) for name, text in patch.items()}
 
     def patched(self, params: Patch, most_unpacked: int = link.MOST_UNPACKED) -> "Scene":
-        """This scene with some link parameters changed. Raises BadInput, naming the bad one."""
+        """Returns this scene with some link parameters changed. It raises BadInput, naming the bad
+        one."""
         pinning = {name: text for name, text in params.items() if name.partition(".")[0] == PIN}
         params = {name: text for name, text in params.items() if name not in pinning}
         for name in params.keys() - {"v", *DATA_PARAMS, *self.declared, *STATE_PARAMS}:
@@ -147,7 +149,8 @@ class Scene:
         return replace(scene, pinned=pinned).migrated(version)
 
     def posed_like(self, other: "Scene") -> "Scene":
-        """On the other scene's rows, columns and split, so that the two can be compared."""
+        """Returns this scene on the other's rows, columns and split, so that the two can be
+        compared."""
         if not self.page.uses_data:
             return self
         if (missing := other.settings["missing"]) != self.settings["missing"]:
@@ -170,7 +173,8 @@ class Scene:
         return self._choosing(self.data, changes)
 
     def held_to_its_columns(self) -> "Scene":
-        """An edit makes a sample the user's own, which must not bring its other columns in."""
+        """Fixes a sample to the columns in use. An edit makes it the user's own, which would
+        otherwise bring in the rest."""
         if not (self.data.recipe and select(self.page, self.data, self.settings).is_narrowed):
             return self
         pinned = self.pinned_scene
@@ -178,7 +182,7 @@ class Scene:
         return replace(self, settings=settings, pinned=pinned and pinned.held_to_its_columns())
 
     def beside(self, pinned: "Scene") -> "Scene":
-        """This page joins a comparison, and takes over the pinned run's problem."""
+        """Returns this scene in a comparison, where it takes over the pinned run's problem."""
         pinned = replace(pinned, data=self.data)
         scene = self.posed_like(pinned)
         if self.page is not pinned.page:
@@ -189,8 +193,9 @@ class Scene:
         return replace(scene, pinned=pinned.posed_like(scene))
 
     def _pinned_by(self, params: Patch, alike: bool) -> "Scene | None":
-        """`vs` names a page, `this` or `none`; `vs.C` and the like are that page's settings.
-        Those that are left out pose this scene's problem, if the two are to be `alike`."""
+        """Returns the scene to compare with. `vs` names a page, `this` or `none`; `vs.C` and the
+        like are that page's settings. Those that are left out pose this scene's problem, if the two
+        are to be `alike`."""
         wanted = params.get(PIN, self.page.name)
         if params in ({}, {PIN: "none"}):
             return None
@@ -213,7 +218,8 @@ class Scene:
         return replace(pinned, settings={**pinned.settings, **settings})
 
     def params(self, own_data: Patch | None = None) -> dict[str, str]:
-        """Everything spelt out but the step and the modes. `own_data` may stand in for `points`."""
+        """Returns every link parameter but the step and the modes. `own_data` may stand in for
+        `points`."""
         if not self.page.uses_data:
             return self.written_settings()
         if recipe := self.data.recipe:
@@ -237,7 +243,8 @@ class Scene:
         return written
 
     def _choosing(self, data: Dataset, given: Settings) -> "Scene":
-        """Points, weights and column numbers mean nothing once other columns are chosen."""
+        """Returns the scene with these columns and settings. If the columns differ, it resets any
+        points, weights and column numbers, which would mean nothing."""
         scene = replace(self, data=data, settings={**self.settings, **given})
         new_target = data.target != self.data.target
         if not new_target and scene._columns == self._columns:

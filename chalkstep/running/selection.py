@@ -25,9 +25,9 @@ MOST_TABLE_ROWS = 10_000
 
 @dataclass(frozen=True)
 class Selection:
-    """`features` are all the columns that the page could fit, and `inputs` what it does fit.
-    The stage has `room` for that many inputs and draws the `axes`; with none, it shows the table.
-    """
+    """The columns that a run uses. `features` are all the columns that the page could fit, and
+    `inputs` what it does fit. The stage has `room` for that many inputs and draws the `axes`; with
+    none, it shows the table."""
 
     features: tuple[str, ...]
     inputs: tuple[Input, ...]
@@ -91,7 +91,8 @@ def select(page: Page, data: Dataset, settings: Settings, staged: bool = True) -
 
 
 def with_task(page: Page, data: Dataset, settings: Settings) -> Settings:
-    """The settings, with the task spelt out where they demand one, or the target is an amount."""
+    """Returns the settings, with the task spelt out where they demand one, or the target is an
+    amount."""
     is_amount = data.target and not select(page, data, settings).classification
     return {**settings, "task": "regression" if is_amount else page.intake(data, settings).task()}
 
@@ -118,15 +119,15 @@ def plan_of(
 
 
 def further_targets(data: Dataset, settings: Settings) -> list[str]:
-    """The columns that `more_targets` gives, by name or as @3."""
+    """Returns the columns that `more_targets` gives, by name or as @3."""
     given = split_names(settings.get("more_targets", ""))
     names = (pick(data.names, one.lstrip("@") if one[1:].isdecimal() else one) for one in given)
     return [name for name in dict.fromkeys(names) if name != data.target]
 
 
 def sets_target_aside(data: Dataset, settings: Settings) -> bool:
-    """On a page that predicts nothing, a table's last column is only the target by default.
-    So it is a feature like the others, unless it plainly holds labels."""
+    """Says whether a page that predicts nothing leaves the target out. A table's last column is
+    only the target by default, so it is a feature unless it plainly holds labels."""
     target = data[data.target or ""]
     if target.words is not None or settings["aside"]:
         return target.words is not None or bool(settings["aside"] == "target")
@@ -136,12 +137,13 @@ def sets_target_aside(data: Dataset, settings: Settings) -> bool:
 
 
 def looks_like_classes(data: Dataset, target: Column) -> bool:
-    """What has been drawn as a height is an amount, even if it snapped to whole numbers."""
+    """Says whether the target holds classes. A height that was drawn is an amount, even if it
+    snapped to whole numbers."""
     return target.words is not None or (target.holds_classes and target.name not in data.ranges)
 
 
 def _remarks(page: Page, data: Dataset, selection: Selection) -> Iterator[Block]:
-    """Which columns are fitted, with each other choice one click away."""
+    """Says which columns are fitted, and offers each other choice."""
     yield from set_aside(data, selection.features)
     inputs, fitted = selection.inputs, list(dict.fromkeys(one.column for one in selection.inputs))
     if selection.is_narrowed:
@@ -190,7 +192,8 @@ def _whole(page: Page, data: Dataset, selection: Selection, fitted: list[str]) -
 
 
 def _axes(data: Dataset, features: tuple[str, ...]) -> list[Input]:
-    """The chosen axes, or else the first numeric features. A target that is a feature joins in."""
+    """Returns the chosen axes, or else the first numeric features. A target that is a feature joins
+    in."""
     chosen = [axis for axis in plane_inputs(data) if axis.column in features]
     numeric = [Input(name) for name in features if data[name].words is None]
     spare = [one for one in numeric if not chosen or one.column == data.target]

@@ -53,7 +53,8 @@ def _named_columns(scene: Scene) -> dict[str, list[str]]:
 
 
 def _uses_labels(scene: Scene) -> bool:
-    """A page that predicts nothing may still show the labels, or choose its rows by them."""
+    """Says whether a page that predicts nothing still shows the labels, or chooses its rows by
+    them."""
     page, data, settings = scene.page, scene.data, scene.settings
     if settings.get("reveal") and data[data.target or ""].holds_classes:
         return True

@@ -16,13 +16,13 @@ FROM_THE_SIGNATURE: Any = object()
 
 @dataclass(frozen=True)
 class Control:
-    """One with no label is not drawn: the stage sets it. `names` says values in words, by their
-    written text; a choice whose name is empty is not offered. A slider sweeps the `extent`, or
-    else the setting's whole range.
+    """How a setting is shown and changed. One with no label is not drawn: the stage sets it.
+    `names` says values in words, by their written text; a choice whose name is empty is not
+    offered. A slider sweeps the `extent`, or else the setting's whole range.
 
-    A setting `of_data` returns to its default with a new dataset. One that `refits` is an input
-    of the run; the others only change what is shown. A list's entries depend on the settings that
-    it is `shaped_by`. A `convention` is a textbook's way, which follows the user about.
+    A setting `of_data` returns to its default with a new dataset. One that `refits` is an input of
+    the run; the others only change what is shown. A list's entries depend on the settings that it
+    is `shaped_by`. A `convention` is a textbook's way, which follows the user about.
 
     A change to a setting brings along the patch that it `preserves` other settings' meaning with.
     That is made from the values in use before the change. It and `shown` get the page's settings.
@@ -50,8 +50,8 @@ class Control:
 
 
 def slider_stops(setting: Setting, control: Control, narrowed: Extent | None = None) -> Stops:
-    """Ascending, with the default and each named value among them. Only a number has any.
-    A run's own extent, `narrowed`, takes the place of the control's."""
+    """Returns a number's slider stops in ascending order, with the default and each named value
+    among them. A run's own extent, `narrowed`, takes the place of the control's."""
     if not (allowed := setting.range):
         return ()
     extent = narrowed or control.extent or Extent(allowed.low, allowed.high)

@@ -19,7 +19,7 @@ class Counts:
     empty: str
 
     def read(self, text: str) -> tuple[int, ...]:
-        """From text that the setting has accepted, where 0 stands for none."""
+        """Reads the counts from text that the setting has accepted. A 0 stands for none."""
         return tuple(filter(None, map(int, re.findall(r"\d+", text))))
 
     def write(self, counts: Sequence[int]) -> str:

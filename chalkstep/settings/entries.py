@@ -21,9 +21,9 @@ AROUND_ZERO = stops_over(Extent(-5, 5))
 
 @dataclass(frozen=True)
 class Entry:
-    """`value` is the one in use, whether it was given or filled in. A number with `stops` gets a
-    slider. Text gets a choice among its `words` or, with none, a field. Its `key` stays the same
-    when the list grows or shrinks around it."""
+    """One entry of a list setting. `value` is the one in use, whether it was given or filled in. A
+    number with `stops` gets a slider. Text gets a choice among its `words` or, with none, a field.
+    Its `key` stays the same when the list grows or shrinks around it."""
 
     label: str
     value: float | str
@@ -47,8 +47,9 @@ class Entry:
 
 @dataclass(frozen=True)
 class EntryList:
-    """`also` is what else must change for a change of an entry to take effect. `spare`
-    holds typed values that come after the entries, and are not in use at present.
+    """The entries of a list setting. `also` is what else must change for a change of an entry to
+    take effect. `spare` holds typed values that come after the entries, and are not in use at
+    present.
 
     A list whose length the user chooses has its least and most `lengths`. The patches `longer` and
     `shorter` add and remove a last entry, and are None at those limits.
@@ -63,7 +64,8 @@ class EntryList:
     spare: Sequence[float] = ()
 
     def changed(self, place: int, typed: str) -> Patch:
-        """The patch that changes one entry, and keeps the others exactly. Raises BadInput."""
+        """Returns the patch that changes one entry, and keeps the others exactly. Raises
+        BadInput."""
         values = [entry.value for entry in self.entries]
         values[place] = self.entries[place].read(typed)
         return {**self.also, self.setting: join_list([*values, *self.spare])}
@@ -78,5 +80,5 @@ class EntryList:
 
 
 def stops_among(values: Array) -> Stops:
-    """For a place along a column."""
+    """Returns the stops of a slider that moves along a column."""
     return stops_over(Extent(float(values.min()), float(values.max())))

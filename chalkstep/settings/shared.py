@@ -147,13 +147,13 @@ REDUCTION: Any = Control(
 
 
 class SeededSettings(PageSettings):
-    """Every page has at least these."""
+    """The settings that every page has."""
 
     seed = SEED
 
 
 class TableSettings(SeededSettings):
-    """A page that learns from a table has these too."""
+    """The settings that every page has if it learns from a table."""
 
     columns = COLUMNS
     rows = ROWS

@@ -25,7 +25,8 @@ class Extent(NamedTuple):
 
 @lru_cache(maxsize=256)
 def stops_over(extent: Extent, allowed: Range | None = None, whole: bool = False) -> Stops:
-    """Round values that cover the extent, as far as is allowed. Whole ones end where it does."""
+    """Returns round values that cover the extent, as far as is allowed. Whole numbers end exactly
+    where it does."""
     allowed = allowed or Range(-math.inf, math.inf)
     low, high = (min(max(end, allowed.low), allowed.high) for end in extent)
     if high <= low:
@@ -62,5 +63,5 @@ def _covering(stops: list[float], low: float, high: float) -> list[float]:
 
 
 def _decimal(digits: float, power: int) -> float:
-    """Read from text, as 3 * 0.1 is not 0.3."""
+    """Returns digits × 10^power. It reads them from text, because 3 * 0.1 is not 0.3."""
     return float(f"{digits}e{power}")

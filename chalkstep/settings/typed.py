@@ -66,7 +66,8 @@ class PageSettings:
     defaults: ClassVar[Settings] = {}
 
     def __init_subclass__(cls, of: Sequence[Callable[..., Any]] = ()) -> None:
-        """`of` lists the algorithm's functions. Each of their keyword arguments is a setting."""
+        """Collects the fields. `of` lists the algorithm's functions. Each of their keyword
+        arguments is a setting."""
         signature = {one.name: one for function in of for one in settings_of(function)}
         fields = {
             name: one for base in cls.__bases__ for name, one in getattr(base, "fields", {}).items()

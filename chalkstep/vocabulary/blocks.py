@@ -44,8 +44,9 @@ class Cell(Part):
 
 
 class Table(Block):
-    """`lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and clicking a row
-    applies its patch. A row whose first cell names a point (see prose.py) lights that point."""
+    """A table of text. `lit` rows are highlighted, `bars` (0 to 1) lie behind the last column, and
+    clicking a row applies its patch. A row whose first cell names a point (see prose.py) lights
+    that point."""
 
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -71,7 +72,7 @@ class AllTerms(Block):
 
 
 class Note(Block):
-    """One that is `screen_only` speaks of clicking, so exports leave it out."""
+    """A remark. One that is `screen_only` speaks of clicking, so exports leave it out."""
 
     text: str
     screen_only: bool = False
@@ -90,13 +91,16 @@ class Offer(Block):
 
 def formula(template: str, *values: Value) -> Formula:
     """Operands straight from `num` and its kin get as many digits as a calculator needs."""
+    if (slots := template.count("@")) != len(values):
+        raise TypeError(f"“{template}” has {slots} places for values, but {len(values)} are given.")
     texts = tuple(one if isinstance(one, str) else one.text for one in values)
     points = [0 if isinstance(one, str) else one.number for one in values]
     return Formula(template, checkable(template, texts), points if any(points) else ())
 
 
 def rough_height(blocks: Iterable[Block]) -> float:
-    """In lines of text: near enough to tell which of two workings is the taller."""
+    """Estimates a working's height in lines of text, well enough to tell which of two is the
+    taller."""
     height = 0.0
     for block in blocks:
         if isinstance(block, Table):

@@ -87,7 +87,8 @@ def _agrees(equation: Equation, values: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=2048)
 def _equations(template: str) -> tuple[Equation, ...]:
-    """Each side that is arithmetic alone, in each chain of equals signs that ends in a value."""
+    """Returns each side that is arithmetic alone, in each chain of equals signs that ends in a
+    value."""
     equations = []
     for *sides, last in _chains(template):
         if len(last) != 1 or not last[0].startswith("@"):
@@ -127,7 +128,8 @@ def _applied(function: Callable[..., float], *parts: Sum) -> Sum:
 
 
 class _Parser:
-    """Recursive descent. Any symbol that is no arithmetic raises a LookupError."""
+    """Parses one side of an equation by recursive descent. Any symbol that is not arithmetic raises
+    a LookupError."""
 
     def __init__(self, tokens: Sequence[str]) -> None:
         self.waiting = ["", *reversed(tokens)]

@@ -27,7 +27,8 @@ class Digits(NamedTuple):
 
 
 def digits_for(w: Array, b: float, X: Array) -> Digits:
-    """With which b + w·x, worked as it is written, has the right size and sign at each row."""
+    """Returns enough digits that b + w·x, worked as it is written, has the right size and sign at
+    each row."""
     if len(w) > MOST_WEIGHTS:
         return Digits()
     with np.errstate(over="ignore", invalid="ignore"):

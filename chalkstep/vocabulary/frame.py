@@ -30,13 +30,13 @@ class Extra(Record):
 
 
 class Frame(Record):
-    """`focus` lists the points to keep bright and `hollow` those held out; `sizes` (0 to 255) and
-    `colours` restyle each point, and `columns` lights columns of a table on the stage.
-    `over` holds, by panel name, marks for a chart, blocks
-    for a sheet, or the branches to light in a diagram. While its `questions` are asked, the stage
-    shows the `cue`, or else the step before. The panel that is its `subject` takes the large place.
-    A step that `moves_on` is about other points than the step before, so its questions are asked
-    with its own `focus` and `over`, and without that step's words.
+    """All that one step shows. `focus` lists the points to keep bright and `hollow` those held out;
+    `sizes` (0 to 255) and `colours` restyle each point, and `columns` lights columns of a table on
+    the stage. `over` holds, by panel name, marks for a chart, blocks for a sheet, or the branches
+    to light in a diagram. While its `questions` are asked, the stage shows the `cue`, or else the
+    step before. The panel that is its `subject` takes the large place. A step that `moves_on` is
+    about other points than the step before, so its questions are asked with its own `focus` and
+    `over`, and without that step's words.
 
     A point that belongs partly to several colours has a row of `shares`: a whole percentage for
     each colour in turn. Its colour is their blend, and its shape is still that of `colours`.
@@ -63,12 +63,13 @@ class Frame(Record):
 
 
 def table_focus(frame: Frame) -> Array | None:
-    """A table has no rings, so it keeps those rows bright."""
+    """Returns the rows to keep bright in a table. A table cannot draw rings, so ringed rows are
+    kept bright instead."""
     ringed = [mark.rows for mark in frame.marks if isinstance(mark, Rings) and len(mark.rows)]
     return np.concatenate(ringed) if ringed and frame.focus is None else frame.focus
 
 
 def rows_listed(frame: Frame, total: int) -> Array:
-    """Those that a table on the stage may show at this step."""
+    """Returns the rows that a table on the stage may show at this step."""
     first, focus = np.arange(min(total, MOST_LISTED)), table_focus(frame)
     return first if focus is None else np.union1d(first, focus[:MOST_LISTED])

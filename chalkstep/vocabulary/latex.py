@@ -138,7 +138,7 @@ def escape_url(url: str) -> str:
 
 
 def width(text: str) -> float:
-    """In ems, erring on the wide side."""
+    """Estimates the text's width in ems, erring on the wide side."""
     return sum(map(_width_of, text))
 
 
@@ -153,7 +153,7 @@ def _words(text: str) -> list[str]:
 
 
 def _fragments(word: str) -> Iterator[str]:
-    """The word, escaped: whole, or in pieces if it is too long for a narrow column."""
+    """Yields the word, escaped. It comes in pieces if it is too long for a narrow column."""
     start, ems = 0, 0.0
     if width(word) > NARROWEST:
         for end, character in enumerate(word[:-1], 1):

@@ -55,7 +55,7 @@ TWINS = {"Ї": "Ï", "ї": "ï"}
 
 
 def letter(character: str) -> str | None:
-    """None if these fonts lack it."""
+    """Returns the LaTeX for a character, or None if these fonts lack it."""
     if character in LATIN:
         return character
     if character in CYRILLIC:

@@ -50,7 +50,8 @@ def is_right(given: float, exact: float) -> bool:
 
 
 def tolerance(value: float) -> float:
-    """A count is an int. A float that happens to be whole may still be reached by rounding."""
+    """Returns how far an answer may be out. A count is an int, and must be exact; a float that
+    happens to be whole need not be."""
     if isinstance(value, Integral):
         return 0
     if value == 0:
@@ -63,11 +64,11 @@ def to_three_figures(values: Array) -> Array:
 
 
 def agrees(worked: Array | float, exact: Array | float) -> bool:
-    """Whether it would be marked right."""
+    """Says whether the worked value would be marked right."""
     pairs = zip(np.ravel(worked), np.ravel(exact), strict=True)
     return all(is_right(one, float(right)) for one, right in pairs)
 
 
 def nearly_tie(lower: Array | float, higher: Array | float, share: float = SHARE) -> bool:
-    """Whether any such pair could change places when it is rounded."""
+    """Says whether any such pair could change places when it is rounded."""
     return bool(np.any(lower >= (1 - share) * higher))

@@ -72,10 +72,11 @@ class Mark(Part):
 
 
 class Regions(Mark):
-    """Each place takes the colour of the highest score, as deep as softmax(steepness · scores).
+    """Shading by class. Each place takes the colour of the highest score, as deep as
+    softmax(steepness · scores).
 
-    A single score stands for the second colour, against a constant `level` for the first.
-    Borders are drawn only between several scores; a single score's is a `Contour`.
+    A single score stands for the second colour, against a constant `level` for the first. Borders
+    are drawn only between several scores; a single score's is a `Contour`.
     """
 
     scores: Sequence[Score]
@@ -100,7 +101,8 @@ class Contour(Mark):
 
 
 class Curve(Mark):
-    """y = score(x), or its sigmoid; with `residuals`, a stick from each training point."""
+    """The curve y = score(x), or its sigmoid. With `residuals`, it has a stick from each training
+    point."""
 
     score: Score
     style: Style = "model"
@@ -135,7 +137,8 @@ class Spokes(Mark):
 
 
 class Box(Mark):
-    """Left, right, bottom and top: shaded in a colour to a depth from 0 to 1, or outlined."""
+    """A rectangle with these `edges`: left, right, bottom and top. It is shaded in a colour to a
+    depth from 0 to 1, or outlined."""
 
     edges: Sequence[float]
     colour: int | None = None
@@ -152,7 +155,8 @@ class AxisLine(Mark):
 
 
 class Rings(Mark):
-    """Their `role` is shown with the details of each of these points."""
+    """Rings round some of the data's points. Their `role` is shown with the details of each of
+    these points."""
 
     rows: Array | Sequence[int]
     style: Style = "focus"
@@ -183,9 +187,9 @@ class Caption(Mark):
 
 
 class Handle(Mark):
-    """Dragging it changes a setting that is a list: x goes to `values[slots[0]]`,
-    and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`.
-    `also` is what else must change for that to take effect."""
+    """A point to drag. Dragging it changes a setting that is a list: x goes to `values[slots[0]]`,
+    and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`. `also`
+    is what else must change for that to take effect."""
 
     setting: str
     values: Sequence[float | str]

@@ -26,11 +26,10 @@ Side = list[Element]
 
 @lru_cache(maxsize=2048)
 def to_mathml(template: str) -> str:
-    """Each @ becomes an empty <mtext data-slot>, for the player to fill with plain text.
-
-    Browsers do not wrap MathML, so a formula becomes several elements that can. A side's terms
-    stay together if they fit on a line: one that ended "= 700" before "− 346" would be misread.
-    """
+    """Converts a template to MathML. Each @ becomes an empty <mtext data-slot>, for the player to
+    fill with plain text. Browsers do not wrap MathML, so a formula becomes several elements that
+    can. A side's terms stay together if they fit on a line: one that ended "= 700" before "− 346"
+    would be misread."""
     pieces: list[Element] = []
     for side in _sides(_with_symbols_named(_row(template))):
         terms: list[Element] = []
@@ -120,7 +119,7 @@ def _sides(row: Element) -> list[Side]:
 
 
 def _parts(term: Element) -> Iterator[Element]:
-    """A term that is too long for a phone may break within its brackets, or beside its words."""
+    """Splits a term that is too long for a phone, within its brackets or beside its words."""
     if _tokens(term) <= MOST_TOKENS:
         yield term
         return
@@ -144,7 +143,8 @@ def _math() -> Element:
 
 
 def _join(pieces: list[Element], piece: Element) -> None:
-    """Each <math> costs layout time at every step, so short neighbours share one."""
+    """Appends a piece. Each <math> costs layout time at every step, so short neighbours share
+    one."""
     if pieces and pieces[-1].tag == "math" and _tokens(pieces[-1]) + _tokens(piece) <= MOST_TOKENS:
         pieces[-1].extend(piece)
     else:
@@ -152,7 +152,7 @@ def _join(pieces: list[Element], piece: Element) -> None:
 
 
 def _tokens(piece: Element) -> int:
-    """A measure of width: a value or a phrase takes the room of several symbols."""
+    """Estimates a piece's width. A value or a phrase takes the room of several symbols."""
     return sum(
         max(6, len(element.text or "") // 2) if element.tag == "mtext" else len(element) == 0
         for element in piece.iter()

@@ -24,7 +24,8 @@ Trace = dict[str, Any]
 
 
 class Panel(Part):
-    """Panels with the same `tab` stand side by side. Frames address one by its `name`.
+    """A picture or a sheet beside the stage. Panels with the same `tab` stand side by side. Frames
+    address one by its `name`.
 
     The tab of one that `leads` opens when it first appears. Present hides the panels, unless one
     `presents` what the run is about.
@@ -37,13 +38,11 @@ class Panel(Part):
 
 
 class Chart(Panel):
-    """Fixed axes, so the player can draw marks over it; on a log axis, marks are in log₁₀.
-
-    `follows` moves a cursor along x with the step. `picks` names a whole-number setting that a
-    click sets to x. `stops` gives the step at each whole x, where x is not the step itself.
-    `marks` lie over it at every step. In 3D, a step's dots become the points of the last trace.
-    With `equal`, a unit is as long across as up.
-    """
+    """A Plotly chart. Its axes are fixed, so that the player can draw marks over it. On a log axis,
+    marks are in log₁₀. `follows` moves a cursor along x with the step. `picks` names a whole-number
+    setting that a click sets to x. `stops` gives the step at each whole x, where x is not the step
+    itself. `marks` lie over it at every step. In 3D, a step's dots become the points of the last
+    trace. With `equal`, a unit is as long across as up."""
 
     traces: Sequence[Trace]
     layout: Mapping[str, Any]
@@ -67,7 +66,7 @@ class Board(Panel):
 
 
 class Sheet(Panel):
-    """Written matter: `blocks`, unless the frame has its own."""
+    """A panel of written `blocks`. A frame may replace them with its own."""
 
     blocks: Sequence[Block] = ()
 
@@ -95,12 +94,12 @@ class Diagram(Panel):
 
 
 def label(text: str) -> str:
-    """Plotly reads a little HTML in its labels; users' text must stay text."""
+    """Escapes the user's text, since Plotly reads a little HTML in its labels."""
     return html.escape(text, quote=False)
 
 
 def axis(title: str, extent: Range, *, log: bool = False, whole: bool = False) -> dict[str, Any]:
-    """`extent` is in the data's units, even on a log axis."""
+    """Returns a Plotly axis. `extent` is in the data's units, even on a log axis."""
     low, high = np.log10(extent) if log else extent
     spec = {"title": {"text": label(title)}, "range": [float(low), float(high)]}
     if log:
@@ -124,7 +123,7 @@ def _round_numbers(low: float, high: float) -> dict[str, Any]:
 def _tick(digit: int, power: int) -> str:
     if abs(power) <= 3:
         return f"{digit * 10.0**power:g}"
-    return f"{digit}×" * (digit > 1) + f"10{superscript(power)}"
+    return f"{digit}×10{superscript(power)}" if digit > 1 else f"10{superscript(power)}"
 
 
 def padded(
@@ -138,7 +137,8 @@ def padded(
 
 
 def line(x: Array, y: Array, name: str = "", style: str = "model", dots: bool = False) -> Trace:
-    """A long curve is thinned to each stretch's lowest and highest point, so no swing is lost."""
+    """Returns a Plotly curve. A long curve is thinned to each stretch's lowest and highest point,
+    so no swing is lost."""
     x, y = np.asarray(x, float), np.asarray(y, float)
     if len(y) > MOST_CURVE_POINTS:
         stretches = np.array_split(np.arange(len(y)), MOST_CURVE_POINTS // 2)
@@ -162,7 +162,7 @@ def line(x: Array, y: Array, name: str = "", style: str = "model", dots: bool = 
 
 
 def plain(values: Array) -> list[Any]:
-    """Nested lists, to six figures, with None where JSON has no such number."""
+    """Returns nested lists, to six figures, with None where JSON has no such number."""
     if values.ndim > 1:
         return [plain(row) for row in values]
     return [float(f"{v:.6g}") if abs(v) < np.inf else None for v in values.tolist()]

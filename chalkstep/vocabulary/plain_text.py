@@ -23,7 +23,7 @@ def as_text(block: Block) -> str:
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             return "\n".join(
                 "".join(text.rjust(width + 2) for text, width in zip(row, widths, strict=True))
-                + "  ←" * (place in block.lit)
+                + ("  ←" if place in block.lit else "")
                 for place, row in enumerate(rows, -1)
             )
         case Note() if not block.screen_only:
@@ -32,7 +32,8 @@ def as_text(block: Block) -> str:
 
 
 def with_scripts(formula: Formula) -> str:
-    """On one line, with indices and powers in small characters wherever there are such."""
+    """Writes a formula on one line, with indices and powers in small characters where those
+    exist."""
     line = " ".join(_linear(fromstring(f"<mrow>{as_mathml(formula)}</mrow>"), SCRIPTS).split())
     return line.replace("( − ", "(−")
 

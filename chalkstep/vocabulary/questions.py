@@ -19,8 +19,8 @@ class Slip(Part):
 
 
 class Question(Part):
-    """Asked, in predict mode, before the frame that holds it is shown. Its answer is worked out
-    in that frame, or else at the later step `answered_at`."""
+    """A question that Predict asks before it shows the frame that holds it. Its answer is worked
+    out in that frame, or else at the later step `answered_at`."""
 
     prompt: str
     answered_at: int | None = field(default=None, kw_only=True)
@@ -28,7 +28,7 @@ class Question(Part):
 
 
 class Choice(Question):
-    """Any of the `right` options counts, so ties are fair."""
+    """A multiple-choice question. Any of the `right` options counts, so ties are fair."""
 
     options: Sequence[str]
     right: Sequence[int]
@@ -39,7 +39,8 @@ class Choice(Question):
 
 
 class Quantity(Question):
-    """`worked` is what the rounded numbers on the page lead to, which is as right as `values`."""
+    """A question whose answer is some numbers. `worked` is what the rounded numbers on the page
+    lead to, which is as right as `values`."""
 
     names: Sequence[str]
     values: Sequence[float]
@@ -52,7 +53,8 @@ class Quantity(Question):
 
 
 class Selection(Question):
-    """Click the points: all of `rows`, and any or none of those `allowed` besides."""
+    """A question that is answered by clicking points: all of `rows`, and any or none of those
+    `allowed` besides."""
 
     rows: Sequence[int]
     allowed: Sequence[int] = ()

@@ -19,8 +19,8 @@ def repeated(term: str, times: int, between: str = " + ") -> str:
 
 
 def products(w: Array, x: Array, most: int = MOST_TERMS, point: int = 0) -> Terms:
-    """The template and values of w₁·x₁ + w₂·x₂ + …, where x may be that of a numbered `point`.
-    A long one needs `gathered_products` after it."""
+    """Returns the template and values of w₁·x₁ + w₂·x₂ + …, where x may be that of a numbered
+    `point`. A long one needs `gathered_products` after it."""
     shown = terms_shown(len(w), most)
     values = [one for n in range(shown) for one in (factor(w[n]), FromPoint(factor(x[n]), point))]
     template, rest = repeated(r"@ \cdot @", shown), w[shown:] * x[shown:]
@@ -36,7 +36,7 @@ def sum_of_products(w: Array, x: Array, b: float, point: int = 0) -> Terms:
 
 
 def terms_shown(terms: int, most: int = MOST_TERMS) -> int:
-    """How many of a sum's terms are written out. One number stands for all the rest."""
+    """Returns how many of a sum's terms are written out. One number stands for all the rest."""
     return terms if terms <= most else TERMS_OF_A_LONG_SUM
 
 
@@ -49,7 +49,7 @@ def gathered(terms: int, most: int = MOST_TERMS, what: str = "products") -> list
 def gathered_products(
     w: Array, x: Array, names: Sequence[str] = (), most: int = MOST_TERMS
 ) -> list[Block]:
-    """What follows `products`, if it left some out. `names` are those of the inputs."""
+    """Returns what follows `products`, if it left some out. `names` are those of the inputs."""
     if len(w) <= most:
         return []
 

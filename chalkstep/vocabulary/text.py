@@ -50,12 +50,13 @@ class Written(str):
 
 
 def num(value: float) -> str:
-    """Three decimals or four significant figures, whichever says more; no trailing zeros."""
+    """Writes three decimals or four significant figures, whichever says more, with no trailing
+    zeros."""
     return _written("{}", float(value))
 
 
 def factor(value: float) -> str:
-    """A number fit to follow an operator: negatives get brackets."""
+    """Writes a number that can follow an operator, so a negative one gets brackets."""
     return _written("({})" if value < 0 else "{}", float(value))
 
 
@@ -64,7 +65,7 @@ def signed(value: float) -> str:
 
 
 def as_side(tag: str, y: str) -> str:
-    """A class and the y that it stands for, unless that is its name."""
+    """Names a class with the y that it stands for, unless that is its name."""
     return tag if tag.split()[1:] == [y] else f"{tag} (y = {y})"
 
 
@@ -74,12 +75,12 @@ def fixed(value: float, decimals: int = 3) -> str:
 
 
 def in_full(value: float) -> str:
-    """Every digit, for a number that the user gave."""
+    """Writes every digit, for a number that the user gave."""
     return _written("{}", float(value)).longer(MOST_FIGURES)
 
 
 def apart(first: float, second: float) -> tuple[str, str]:
-    """Two numbers that are being compared, with enough digits to tell them apart."""
+    """Writes two numbers that are being compared, with enough digits to tell them apart."""
     for digits in range(MOST_FIGURES):
         one, other = (_written("{}", float(value)).longer(digits) for value in (first, second))
         if one != other:
@@ -88,7 +89,8 @@ def apart(first: float, second: float) -> tuple[str, str]:
 
 
 def vec(values: Iterable[float], most: int | None = None) -> str:
-    """One of more than `most` entries ends in an ellipsis, which takes the place of the last."""
+    """Writes a vector. If it has more than `most` entries, an ellipsis takes the place of the last
+    one shown."""
     figures = [_usual(float(value)) for value in islice(values, most and most + 1)]
     if len(figures) == 1:
         return Written.of("{}", figures)
@@ -104,7 +106,7 @@ def vec_factor(values: Iterable[float], most: int | None = None) -> str:
 
 
 def from_log(log: float) -> str:
-    """e to this power, written out even where no floating-point number is that small."""
+    """Writes e to this power, even where no floating-point number is that small."""
     if abs(log) < LARGEST_LOG or log == -math.inf:
         return num(math.exp(log))
     if abs(log) > 1e6:
@@ -114,7 +116,7 @@ def from_log(log: float) -> str:
 
 
 def as_shown(values: Any) -> Any:
-    """A number, or an array, as a student would copy it from the page."""
+    """Rounds a number or an array as a student would copy it from the page."""
     array = np.asarray(values, float)
     return np.reshape([_usual(value).shown for value in array.ravel().tolist()], array.shape)[()]
 
@@ -200,3 +202,8 @@ def superscript(number: int) -> str:
 def monomial(powers: Iterable[int], names: Sequence[str]) -> str:
     raised = zip(names, powers, strict=True)
     return "·".join(name + (superscript(p) if p > 1 else "") for name, p in raised if p)
+
+
+def first_few(texts: Sequence[str], most: int) -> str:
+    """Joins the texts with commas. If there are more than `most`, an ellipsis follows those."""
+    return ", ".join([*texts[:most], "…"] if len(texts) > most else texts)

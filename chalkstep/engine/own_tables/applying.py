@@ -66,8 +66,8 @@ def _summary(read: Understood) -> str:
 def _strokes(
     draft: Draft, table: Table, overlay: Overlay, cells: dict[str, dict[int, Cell]]
 ) -> list[Stroke]:
-    """A row that is left wholly blank is no row. Added rows get ids afresh, as one of them may be
-    what was typed in a row that has since been erased."""
+    """Returns the draft as strokes, without any row that is wholly blank. Added rows get new ids,
+    since a row's old id may have been erased in the meantime."""
     held, blank = set(overlay.base.ids.tolist()), _blank_rows(overlay, cells)
     kept = [row for row in overlay.ids if row not in blank]
     if len(kept) > MOST_ROWS:

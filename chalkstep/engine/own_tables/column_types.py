@@ -19,7 +19,8 @@ def retyped(table: Edited, words: set[str]) -> list[Stroke]:
 
 
 def mended_columns(before: Dataset, after: Edited) -> list[Stroke]:
-    """A column that only a slip made words holds numbers again, once that slip has gone."""
+    """Returns the strokes that make a column numeric again, once the typo that made it words has
+    gone."""
     return [
         _into_numbers(after, column.name)
         for column in after.data.columns
@@ -28,7 +29,8 @@ def mended_columns(before: Dataset, after: Edited) -> list[Stroke]:
 
 
 def _into_numbers(table: Edited, name: str) -> Stroke:
-    """It lists every value, so that a stored table does not depend on a later release's reader."""
+    """Returns a stroke that makes a column numeric. It lists every value, so that a stored table
+    does not depend on a later release's reader."""
     column = read_as_numbers(name, table.data[name].texts())
     cells = zip(table.ids.tolist(), column.values, strict=True)
     rows = [(row, [as_cell(value)]) for row, value in cells]

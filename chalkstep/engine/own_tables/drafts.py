@@ -24,8 +24,9 @@ PASTED: Cache[Edit] = Cache(
 
 @dataclass(frozen=True)
 class Overlay:
-    """`ids` are the rows as the user sees them. `typed` has the text of each edited cell, by its
-    column's key and its row's id, and lists every column of the `base` in order."""
+    """A table with a draft's edits laid over it. `ids` are the rows as the user sees them. `typed`
+    has the text of each edited cell, by its column's key and its row's id, and lists every column
+    of the `base` in order."""
 
     base: Edited
     ids: list[int]

@@ -39,7 +39,9 @@ def choose_roles(request: ChooseRoles) -> Roles:
 
 
 def role_controls(data: Dataset) -> list[Control]:
-    targets = [Option("", "None")] * (data.target is None) + options(list(data.names))
+    targets = options(list(data.names))
+    if data.target is None:
+        targets.insert(0, Option("", "None"))
     others = [name for name in data.names if name != data.target]
     return [
         Select(targets, data.target or "", name="target", label="Target"),
@@ -70,7 +72,8 @@ def _classes(data: Dataset) -> list[str]:
 
 
 def _patch(data: Dataset, change: SetControl) -> Patch:
-    """The ticks may be older than the target."""
+    """Returns the patch for a change of roles. The ticks may have been made before the target
+    changed."""
     if change.name == "target":
         names, chosen = list(data.names), {change.text}
     elif change.name == "features":

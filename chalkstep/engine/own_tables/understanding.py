@@ -12,8 +12,8 @@ from .drafts import Overlay
 
 @dataclass
 class Understood:
-    """A draft of a new table gives that table, if it has any rows. Any other gives `cells`, by
-    column name and row id. The remarks are in the order of their rows."""
+    """What a draft means. A draft of a new table gives that table, if it has any rows. Any other
+    gives `cells`, by column name and row id. The remarks are in the order of their rows."""
 
     new_table: Dataset | None = None
     cells: dict[str, dict[int, Cell]] = field(default_factory=dict)

@@ -29,7 +29,7 @@ class GoTo(Message, frozen=True):
 
 
 class UseTable(Message, frozen=True):
-    """With the settings that this page had for it `earlier`, if any."""
+    """Switches to a stored table, with the settings that this page had for it `earlier`, if any."""
 
     table: Table
     earlier: Setup | None = None

@@ -22,7 +22,7 @@ class ListExports(Request, frozen=True):
 
 
 class Export(Request, frozen=True):
-    """The offline player opens at `step`."""
+    """Asks for a script, or for an offline player that opens at `step`."""
 
     reply = File
     scene: SceneState
@@ -31,7 +31,7 @@ class Export(Request, frozen=True):
 
 
 class WriteKey(Request, frozen=True):
-    """`steps` is a range as the user typed it, or nothing."""
+    """Asks for an answer key. `steps` is a range as the user typed it, or nothing."""
 
     reply = File
     scene: SceneState
@@ -40,7 +40,7 @@ class WriteKey(Request, frozen=True):
 
 
 class Picture(Message, frozen=True):
-    """Which of the `figures`, and how. The rest is as in figures/figure.py."""
+    """The choice of one of the `figures`, and of how to draw it, as in figures/options.py."""
 
     name: str
     answer: bool = True
@@ -49,7 +49,7 @@ class Picture(Message, frozen=True):
 
 
 class Drawn(Message, frozen=True):
-    """`name` suits a file, and has no ending."""
+    """A figure as SVG. Its `name` suits a file, and has no ending."""
 
     name: str
     svg: str
@@ -73,7 +73,7 @@ class Frames(Message, frozen=True):
 
 
 class Animate(Request, frozen=True):
-    """The frames that follow those already `received`."""
+    """Asks for an animation's frames, after those already `received`."""
 
     reply = Frames
     scene: SceneState

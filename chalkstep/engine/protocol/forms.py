@@ -38,7 +38,7 @@ class Select(Labelled, frozen=True):
 
 
 class Ticks(Labelled, frozen=True):
-    """Any number of options."""
+    """A set of check boxes."""
 
     options: list[Option]
     values: list[str]

@@ -4,11 +4,13 @@ import msgspec
 
 
 class Message(msgspec.Struct, frozen=True, tag=True, tag_field="kind"):
-    """Travels as JSON, with its class's name as `kind`."""
+    """Anything that passes between the player and the engine. It travels as JSON, with its class's
+    name as `kind`."""
 
 
 class Request(Message, frozen=True):
-    """Names all that its answer depends on, so it can be repeated or sent to another engine."""
+    """A message that names all that its answer depends on, so it can be repeated or sent to another
+    engine."""
 
     reply: ClassVar[type[Message]]
 
@@ -32,7 +34,7 @@ class Refusal(Message, frozen=True):
 
 
 class Progress(Message, frozen=True):
-    """Sent ahead of a slow reply. `share` is from 0 to 1."""
+    """A report that is sent ahead of a slow reply. `share` is from 0 to 1."""
 
     share: float
     doing: str

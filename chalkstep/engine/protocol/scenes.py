@@ -14,7 +14,7 @@ Detail = Literal["frame", "around", "settled", "whole"]
 
 
 class Slide(Message, frozen=True):
-    """`title` is its page's."""
+    """One scene of a lesson. `title` is its page's."""
 
     link: str
     caption: str
@@ -61,7 +61,8 @@ class Menu(Message, frozen=True):
 
 
 class Controls(Message, frozen=True):
-    """`changed` counts those under `more` that would act unseen on the next dataset too."""
+    """A scene's controls, by where they stand. `changed` counts those under `more` that would act
+    unseen on the next dataset too."""
 
     data: list[Control]
     main: list[Control]
@@ -71,7 +72,8 @@ class Controls(Message, frozen=True):
 
 
 class Shown(Message, frozen=True):
-    """`films` are the run's and any pinned run's, and `ids` the rows that the stage draws.
+    """The reply to Show. `films` are the run's and any pinned run's, and `ids` the rows that the
+    stage draws.
 
     `address` is a query, with {state} for the step and the modes, and perhaps {table} for the
     table's key. `faults` says, by control, what was wrong with what was typed there. An `example`
@@ -107,14 +109,14 @@ class Show(Request, frozen=True):
 
 
 class Blocks(Message, frozen=True):
-    """A reel of them."""
+    """Some blocks, serialised as a film is."""
 
     content: bytes
 
 
 class OpenSum(Request, frozen=True):
-    """What lies behind a step's button for all of a sum's terms: the one with this `label`, in
-    the working or in the `panel` of this name."""
+    """Asks for the terms behind a step's button: the one with this `label`, in the working or in
+    the named `panel`."""
 
     reply = Blocks
     scene: SceneState
@@ -148,7 +150,8 @@ class Shared(Message, frozen=True):
 
 
 class Share(Request, frozen=True):
-    """`base` is the page's address without a query, and `state` the step and the modes."""
+    """Asks for a link. `base` is the page's address without a query, and `state` the step and the
+    modes."""
 
     reply = Shared
     scene: SceneState

@@ -10,7 +10,7 @@ from .state import Table, TableFacts
 
 
 class Describe(Request, frozen=True):
-    """For a table that the browser holds but knows nothing about."""
+    """Asks for the name and size of a table that the browser holds but has not described."""
 
     reply = TableFacts
     table: Table
@@ -35,7 +35,7 @@ class Admitted(Message, frozen=True):
 
 
 class OfferFile(Request, frozen=True):
-    """Comes first, so that a file that is too large is refused before it travels."""
+    """Announces a file, so that one that is too large is refused before it travels."""
 
     reply = Admitted
     size: int
@@ -81,8 +81,9 @@ class Preview(Message, frozen=True):
 
 
 class ReadFile(Request, frozen=True):
-    """`file` is in base64, and `language` a tag such as pl-PL. The `changes` are made to the
-    `decisions`, in order. Only a request that is `taking` the table is sent it."""
+    """Asks for a file's preview. `file` is in base64, and `language` a tag such as pl-PL. The
+    `changes` are made to the `decisions`, in order. Only a request that is `taking` the table is
+    sent it."""
 
     reply = Preview
     name: str
@@ -101,8 +102,9 @@ class Outline(Message, frozen=True):
 
 
 class Layout(Message, frozen=True):
-    """`runs` are the rows' ids, each run as its first id and its length. `spare` are an outline's
-    earlier columns that have no name now, but whose cells may be wanted back."""
+    """The columns and rows of a table in the editor. `runs` are the rows' ids, each run as its
+    first id and its length. `spare` are an outline's earlier columns that have no name now, but
+    whose cells may be wanted back."""
 
     columns: list[Heading]
     runs: list[tuple[int, int]]
@@ -119,7 +121,7 @@ class Cells(Message, frozen=True):
 
 
 class ReadCells(Request, frozen=True):
-    """Each range is of places from 0, without its end."""
+    """Asks for some of a table's cells. Each range is of places from 0, without its end."""
 
     reply = Cells
     table: Table
@@ -152,7 +154,7 @@ class Pasted(Message, frozen=True):
 
 
 class PasteCells(Request, frozen=True):
-    """`row` and `column` are the places of the range's first cell."""
+    """Pastes a range into a draft. `row` and `column` are the places of the range's first cell."""
 
     reply = Pasted
     draft: Draft
@@ -168,9 +170,9 @@ class Remark(Message, frozen=True):
 
 
 class Verdict(Message, frozen=True):
-    """`faults` stop a draft, and `doubts` only need to be seen. A draft that is taken gives a
-    `change` for its table, if it holds anything, or else a new `table`. It `has_slips` if some
-    spellings were merged."""
+    """The result of checking a draft. `faults` stop a draft, and `doubts` only need to be seen. A
+    draft that is taken gives a `change` for its table, if it holds anything, or else a new `table`.
+    It `has_slips` if some spellings were merged."""
 
     faults: list[Remark]
     doubts: list[Remark]
@@ -214,7 +216,7 @@ class Encoded(Message, frozen=True):
 
 
 class Encode(Request, frozen=True):
-    """How the features' words become numbers."""
+    """Asks how the features' words become numbers."""
 
     reply = Encoded
     table: Table

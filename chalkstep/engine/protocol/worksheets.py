@@ -26,7 +26,8 @@ class PlanWorksheet(Request, frozen=True):
 
 
 class MakeWorksheet(Request, frozen=True):
-    """Each field is as it was typed or chosen. `base` is the address that links lead to."""
+    """Asks for a worksheet's files. Each field is as it was typed or chosen. `base` is the address
+    that links lead to."""
 
     reply = File
     scene: SceneState

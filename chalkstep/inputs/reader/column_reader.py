@@ -55,7 +55,8 @@ class ColumnReader:
         return guessed or ("aside" if self.roles.get(column.name) == "aside" else "")
 
     def _numerals(self, name: str, tally: Counter[str]) -> Numerals | None:
-        """Never kept for every column at once: they take ten times the room of the numbers."""
+        """Reads a column's numerals. They take ten times the memory of the numbers, so they are
+        never kept for every column at once."""
         if self.kinds.get(name) == "words":
             return None
         read = read_numerals(list(tally))
@@ -99,8 +100,8 @@ class ColumnReader:
         return marks
 
     def _decimal_mark(self, name: str, read: Numerals) -> Decimal | None:
-        """The user's, the column's own, the other columns', or else the likelier, with a note.
-        None means that the column plainly has both."""
+        """Returns the decimal mark: the user's, the column's own, the other columns', or else the
+        likelier one with a note. None means that the column plainly has both."""
         if self.choices.decimal:
             return self.choices.decimal
         if read.has_both_marks:

@@ -50,8 +50,8 @@ def holds_numbers(cells: Counter[str], values: dict[str, float]) -> bool:
 
 
 def has_leading_zeros(cells: Collection[str]) -> bool:
-    """Whether these are codes, such as 01 and 010, whose zeros a number would lose. Many values
-    that go down to zero itself are amounts, padded to line up."""
+    """Says whether these are codes, such as 01 and 010, whose zeros a number would lose. Many
+    values that go down to zero itself are amounts, padded to line up."""
     if not any(map(LEADING_ZERO.fullmatch, cells)):
         return False
     are_padded = len(cells) > MOST_CODES_WITH_ZERO and any(set(cell) == {"0"} for cell in cells)
@@ -59,7 +59,8 @@ def has_leading_zeros(cells: Collection[str]) -> bool:
 
 
 def _are_mixed_codes(numbers: dict[str, float], count: int, strays: list[str]) -> bool:
-    """Long whole numbers that mostly differ, among codes that have letters too."""
+    """Says whether these are long whole numbers that mostly differ, among codes that have letters
+    too."""
     are_long = all(map(str.isdecimal, numbers)) and np.median([*numbers.values()]) >= 1000
     are_codes = 2 * sum(bool(MIXED_CODE.fullmatch(cell)) for cell in strays) > len(strays)
     return bool(are_long and are_codes and 2 * len(numbers) > count)
@@ -84,10 +85,8 @@ def number_column(name: str, cells: Sequence[str], values: dict[str, float]) -> 
 
 
 def slips_of(cells: Counter[str]) -> dict[str, str]:
-    """From each slip (of letter case, spacing, a dash or a full stop) to the commonest spelling.
-
-    A column of codes, such as AA, Aa and aa, has no slips.
-    """
+    """Returns the commonest spelling for each variant of letter case, spacing, a dash or a full
+    stop. A column of codes, such as AA, Aa and aa, has no variants."""
     groups = defaultdict(list)
     for word, _ in cells.most_common():
         groups[_bare(word).casefold()].append(word)

@@ -42,7 +42,7 @@ ENCODING_NAMES = {
 
 
 def code_page_of(locale: str | None) -> str:
-    """The code page in which Windows saves text for a locale such as pl-PL or tr_TR."""
+    """Returns the code page in which Windows saves text for a locale such as pl-PL or tr_TR."""
     language = (locale or "")[:2].lower()
     return next((page for page, known in LANGUAGES.items() if language in known.split()), WESTERN)
 

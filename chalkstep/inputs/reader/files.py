@@ -28,7 +28,8 @@ def read_grid(
     code_page: str = WESTERN,
     is_one_column: Callable[[str], bool] = lambda first_line: False,
 ) -> Grid:
-    """With no `encoding` given, `code_page` is the Latin one that the text may be in."""
+    """Reads a file of any format as a grid of text. With no `encoding` given, `code_page` is the
+    Latin one that the text may be in."""
     check_size(len(content))
     suffix = PurePath(name).suffix.lower()
     if suffix[1:] in WORKBOOKS:

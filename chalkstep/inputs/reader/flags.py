@@ -43,7 +43,8 @@ SMALLEST_LONG_NUMBER = 100_000
 
 
 def flags_of(columns: Sequence[Column], headers: Sequence[str | None]) -> list[Flag]:
-    """A header is None where the table has none."""
+    """Returns a flag for each column, which says why it is set aside. A header is None where the
+    table has none."""
     # Only the first column's blank header is a sign of row names.
     headers = [headers[0], *(header or None for header in headers[1:])]
     flags = [_flag(column, header) for column, header in zip(columns, headers, strict=True)]
@@ -60,7 +61,8 @@ def flags_of(columns: Sequence[Column], headers: Sequence[str | None]) -> list[F
 
 
 def may_be_identifier(column: Column) -> bool:
-    """Long whole numbers that nearly all differ. Amounts of money are usually rounder."""
+    """Says whether the column has long whole numbers that nearly all differ. Amounts of money are
+    usually rounder."""
     known = column.distinct
     if column.words is not None or column.unit or len(known) < FEWEST_NAMES or (known % 1).any():
         return False
@@ -108,7 +110,7 @@ def _word_flag(column: Column, header: str | None) -> Flag:
 
 
 def _numbers_the_rows(first: Column, header: str | None, features: Sequence[Column]) -> bool:
-    """Whether the first column counts 1, 2, 3, … beside these other features."""
+    """Says whether the first column counts 1, 2, 3, … beside these other features."""
     values, rows = first.values, len(first.values)
     if first.words is not None or first.unit or not features or rows < FEWEST_COUNTED:
         return False
@@ -124,7 +126,7 @@ def _numbers_the_rows(first: Column, header: str | None, features: Sequence[Colu
 
 
 def _letters_the_rows(first: Column, features: Sequence[Column]) -> bool:
-    """Whether the first column runs A, B, C, … beside these other features."""
+    """Says whether the first column runs A, B, C, … beside these other features."""
     rows = _filled(first)
     if not (first.words and features and FEWEST_CODES <= rows <= len(ascii_lowercase)):
         return False

@@ -19,7 +19,7 @@ INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\ufeff]")
 
 
 class Row(NamedTuple):
-    """A missing cell is empty. `line` is where the user will find the row."""
+    """A row of text cells. A missing cell is empty. `line` is where the user will find the row."""
 
     line: int
     cells: list[str]

@@ -30,7 +30,8 @@ SUMMARIES = MEANS | {
 
 @dataclass(frozen=True)
 class Layout:
-    """`header` is None where the table has none. Every row of `body` is equally wide."""
+    """Where the table lies in a grid. `header` is None where the table has none. Every row of
+    `body` is equally wide."""
 
     header: list[str] | None
     body: list[Row]
@@ -38,7 +39,8 @@ class Layout:
 
 
 def plain_table(rows: list[Row]) -> Layout:
-    """Where the first row is known to be the header, and all the others to be data."""
+    """Returns the layout of a table whose first row is known to be the header, and all the others
+    data."""
     return _squared(rows[0].cells, rows[1:], [])
 
 
@@ -89,7 +91,7 @@ def _filled(row: Row) -> int:
 
 
 def _reach(cells: list[str]) -> int:
-    """The width, without empty cells at the end."""
+    """Returns the width, without empty cells at the end."""
     return next((len(cells) - place for place, cell in enumerate(reversed(cells)) if cell), 0)
 
 
@@ -145,8 +147,8 @@ def _is_footnote(rows: list[Row]) -> bool:
 
 
 def _summary_length(rows: list[Row]) -> int:
-    """How many rows at the end are totals and the like. A class can be called "average" too, so
-    one of them must really sum up the rows above."""
+    """Returns how many rows at the end are totals and the like. A class can be called "average"
+    too, so one of them must really sum up the rows above."""
     labels = []
     for row in reversed(rows[3:][-len(SUMMARIES) :]):
         words = [cell.casefold().rstrip(":") for cell in row.cells if cell and not is_number(cell)]
@@ -176,7 +178,8 @@ def _sums_up(summary: Row, rows: list[Row], as_mean: bool) -> bool:
 
 
 def _has_row_names(rows: list[Row]) -> bool:
-    """R's write.table names every column but the first, which holds the rows' names."""
+    """Says whether the first column holds row names. R's write.table names every column but that
+    one."""
     top, body = rows[0].cells, rows[1:]
     if len(top) < 2 or not any(row.cells[-1] for row in body):
         return False
@@ -185,7 +188,7 @@ def _has_row_names(rows: list[Row]) -> bool:
 
 
 def _columns(rows: list[Row]) -> list[tuple[str, list[str]]]:
-    """Each cell of the first row, with the filled cells below it."""
+    """Returns each cell of the first row, with the filled cells below it."""
     below = rows[1:ROWS_INSPECTED]
     return [
         (top, [row.cells[place] for row in below if place < len(row.cells) and row.cells[place]])
@@ -233,7 +236,8 @@ def _has_header(rows: list[Row], strictly: bool = False) -> bool:
 
 
 def _is_second_header(body: list[Row]) -> bool:
-    """A row of units, or of names under names of groups: it has no number and no known word."""
+    """Says whether the next row has units, or names under the names of groups. Such a row has no
+    number and no known word."""
     if len(body) < 3 or not _numbers_below_words(body):
         return False
     numeric_tops = (top for top, below in _columns(body) if _is_numeric(below))
@@ -246,8 +250,8 @@ def _is_second_header(body: list[Row]) -> bool:
 
 
 def _is_marked_row(names: list[str], body: list[Row]) -> bool:
-    """Whether the first row is data, with one word such as "absent" in place of its numbers.
-    A row of units would leave the columns of words blank, or have short or bracketed units."""
+    """Says whether the first row is data, with one word such as "absent" in place of its numbers. A
+    row of units would leave the columns of words blank, or have short or bracketed units."""
     columns = _columns(body)
     marks = {top for top, below in columns if _is_numeric(below)}
     words = [top for top, below in columns if not _is_numeric(below)]
@@ -259,7 +263,8 @@ def _is_marked_row(names: list[str], body: list[Row]) -> bool:
 
 
 def _needs_groups(groups: list[str], names: list[str]) -> bool:
-    """Whether the upper row names groups of columns, and the lower is not enough on its own."""
+    """Says whether the upper row names groups of columns, and the lower is not enough on its
+    own."""
     named = [group for group in groups if group]
     spans = len(named) > len(set(named)) or len(named) < len(names) - (not groups[0])
     is_enough = all(names) and len(set(names)) == len(names) and len(named) == len(set(named))
@@ -267,7 +272,8 @@ def _needs_groups(groups: list[str], names: list[str]) -> bool:
 
 
 def _names_parts(groups: list[str], names: list[str]) -> bool:
-    """Whether the lower row names just the columns that share a group, as 2023 and 2024 may."""
+    """Says whether the lower row names just the columns that share a group, as 2023 and 2024
+    may."""
     starts = [n for n, group in enumerate(groups) if not n or group not in ("", groups[n - 1])]
     spans = [(groups[a], names[a:b]) for a, b in pairwise([*starts, len(groups)])]
     alone = [parts in ([""], [group]) for group, parts in spans if len(parts) == 1 and group]
@@ -276,7 +282,7 @@ def _names_parts(groups: list[str], names: list[str]) -> bool:
 
 
 def _joined(groups: list[str], names: list[str]) -> list[str]:
-    """A group reaches over the blanks that follow it."""
+    """Joins each name to its group's. A group reaches over the blanks that follow it."""
     joined, group = [], ""
     for above, name in zip_longest(groups, names, fillvalue=""):
         group = above or (group if name else "")
@@ -300,9 +306,8 @@ def _squared(names: list[str] | None, body: list[Row], notes: list[str]) -> Layo
             if len(cells) > width:
                 hint = "If a cell holds the separator, put it in quotes."
             raise BadInput(
-                f"Line {line} has {len(cells)} cell{'s' * (len(cells) != 1)} where the table "
-                f"has {width}: "
-                f"{excerpt(' | '.join(cells))}. {hint}"
+                f"Line {line} has {len(cells)} cell{'' if len(cells) == 1 else 's'} "
+                f"where the table has {width}: {excerpt(' | '.join(cells))}. {hint}"
             )
     rows = [row if len(row.cells) == width else Row(row.line, row.cells[:width]) for row in body]
     return Layout(names and names[:width], rows, notes)

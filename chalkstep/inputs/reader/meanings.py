@@ -24,7 +24,8 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Numbers:
-    """A gap's value is NaN. `faults` says, for each text that has no value, what is wrong."""
+    """A column read as numbers. A gap's value is NaN. `faults` says, for each text that has no
+    value, what is wrong."""
 
     values: dict[str, float]
     unit: str
@@ -42,7 +43,7 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Words:
-    """A gap's word is empty."""
+    """A column read as words. A gap's word is empty."""
 
     values: dict[str, str]
     has_slips: bool
@@ -53,9 +54,9 @@ class Words:
 
 
 def as_numbers(name: str, texts: Iterable[str], read: Numerals, mark: Decimal | None) -> Numbers:
-    """`read` holds the numerals among these distinct texts. With no decimal `mark`, each text is
-    read in the only way that it can be, and one that could be two numbers is a fault.
-    A point is then a decimal point, unless other texts have decimal commas."""
+    """Reads a column as numbers. `read` holds the numerals among these distinct texts. With no
+    decimal `mark`, each text is read in the only way that it can be, and one that could be two
+    numbers is a fault. A point is then a decimal point, unless other texts have decimal commas."""
     values = read.under(mark) if mark else read.comma | read.point
     usable, faults, has_both_marks = {}, {}, read.has_both_marks
     for text in texts:
@@ -84,7 +85,8 @@ def as_numbers(name: str, texts: Iterable[str], read: Numerals, mark: Decimal | 
 def as_words(
     name: str, tally: Counter[str], merges_slips: bool, settled: Collection[str] = ()
 ) -> Words:
-    """`settled` are the words that the column has already. They are never slips."""
+    """Reads a column as words. `settled` are the words that the column has already. They are never
+    slips."""
     slips = {}
     if merges_slips and len(tally) + len(settled) <= MOST_SLIP_PRONE:
         # A slip is read as the commonest spelling, which must be the settled one.

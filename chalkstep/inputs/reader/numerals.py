@@ -77,7 +77,8 @@ def is_number(cell: str) -> bool:
 
 
 def read_numerals(cells: Sequence[str], unit: str | None = None) -> Numerals:
-    """`cells` are distinct. Only one `unit` is dropped: by default, the one that most carry."""
+    """Reads distinct cells as numerals. Only one `unit` is dropped: by default, the one that most
+    carry."""
     if plain := _read_plain(cells):
         return plain
     undressed = {cell: parts for cell in cells if (parts := _undress(cell))}
@@ -110,7 +111,8 @@ def _usual_unit(units: Counter[str]) -> str:
 
 
 def _read_plain(cells: Sequence[str]) -> Numerals | None:
-    """The usual case, many times faster: bare numbers, some with a point that must be decimal."""
+    """Reads bare numbers, some with a point that must be decimal. This usual case is many times
+    faster."""
     if not PLAIN_COLUMN.fullmatch(joined := "\n".join(cells)):
         return None
     try:
@@ -123,7 +125,7 @@ def _read_plain(cells: Sequence[str]) -> Numerals | None:
 
 
 def _undress(cell: str) -> tuple[int, str, str] | None:
-    """A cell's sign, digits and unit. Accountants' (12) and 12- are negative."""
+    """Returns a cell's sign, digits and unit. Accountants' (12) and 12- are negative."""
     if len(cell) > 60:
         return None
     match = DRESSED.fullmatch(unicodedata.normalize("NFKC", cell).translate(SIGNS))

@@ -23,7 +23,8 @@ LONGEST_PREAMBLE = 5
 def read_queries(
     content: bytes, name: str, training: Reading, used: Sequence[str]
 ) -> tuple[Dataset, list[str]]:
-    """The columns `used`, in the order that the user gave them, and notes of what was assumed."""
+    """Returns the columns `used`, in the order that the user gave them, and notes of what was
+    assumed."""
     data = training.data
     is_one_column = partial(_is_one_column, training=training, used=used)
     rows = read_grid(content, name, None, None, training.code_page, is_one_column).rows
@@ -45,7 +46,7 @@ def read_queries(
 
 
 def _is_one_column(first_line: str, training: Reading, used: Sequence[str]) -> bool:
-    """Whether commas and spaces belong to the cells: in messages, or as decimal marks."""
+    """Says whether commas and spaces belong to the cells: in messages, or as decimal marks."""
     data, column = training.data, training.data[used[0]]
     if len(used) > 1 or "\t" in first_line:
         return False
@@ -99,7 +100,7 @@ def _place_of(name: str, cells: Sequence[str]) -> int:
 
 
 def _layout(width: int, data: Dataset, used: Sequence[str]) -> list[str]:
-    """The only sensible order of columns that has this width."""
+    """Returns the only sensible order of columns that has this width."""
     without_target = [name for name in data.names if name != data.target]
     with_target = [name for name in data.names if name in used or name == data.target]
     fitting = [

@@ -11,9 +11,10 @@ from .layout import find_table, plain_table
 
 @dataclass(frozen=True)
 class RawTable:
-    """`cells` gives a column's texts by its name, and `lines` says where the user will find each
-    row. Columns that are `ready` came with a type, as a DataFrame's numbers do, and have no texts.
-    `headers` are the names as they were written, or None where there were none."""
+    """A table whose cells are still text. `cells` gives a column's texts by its name, and `lines`
+    says where the user will find each row. Columns that are `ready` came with a type, as a
+    DataFrame's numbers do, and have no texts. `headers` are the names as they were written, or None
+    where there were none."""
 
     names: Sequence[str]
     cells: Callable[[str], list[str]]

@@ -21,9 +21,10 @@ MAY_MARK_GAPS = {"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}
 
 @dataclass(frozen=True)
 class Reading:
-    """`faults` holds, for a column in use, a cell that is neither a number nor missing among
-    numbers. `decimal`, `code_page` and `gaps` are the conventions in which to read rows to
-    predict. `target_guess` says how the target was chosen, if nobody named it."""
+    """A dataset that has been read, with what the reader assumed. `faults` holds, for a column in
+    use, a cell that is neither a number nor missing among numbers. `decimal`, `code_page` and
+    `gaps` are the conventions in which to read rows to predict. `target_guess` says how the target
+    was chosen, if nobody named it."""
 
     data: Dataset
     has_header: bool = True
@@ -124,7 +125,8 @@ def _target_guess(data: Dataset) -> str:
 
 
 def _spanning_cells(grid: Grid) -> Iterator[str]:
-    """A stray quote makes one cell of several rows, so the user must hear of any such cell."""
+    """Yields a note for cells that span lines, because a stray quote makes one cell of several
+    rows."""
     rows = grid.rows if grid.separator else []
     if line := next((line for line, cells in rows if "\n" in "".join(cells)), None):
         yield f"A quoted cell spans several lines, from line {line}."
@@ -154,8 +156,8 @@ def _file_notes(grid: Grid) -> Iterator[str]:
 
 
 def choose(data: Dataset, choices: Choices, roles: Mapping[str, str] = {}) -> Dataset:
-    """By default the target is guessed, and the other usable columns are features. The `roles`
-    that a file declares come before any guess."""
+    """Chooses the target and the features. By default the target is guessed, and the other usable
+    columns are features. The `roles` that a file declares come before any guess."""
     if choices.target is None:
         taken = {pick(data.names, name) for name in choices.features or ()}
         declared = next((name for name, role in roles.items() if role == "target"), None)

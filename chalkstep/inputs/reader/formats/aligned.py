@@ -19,7 +19,8 @@ NUMBERS_APART = re.compile(r"[0-9.] {2,}[-+.]?[0-9]")
 
 
 def read_aligned(text: str, rival: str, named_csv: bool) -> Grid | None:
-    """None unless gaps explain the text better than `rival`, a separator or none, does."""
+    """Reads columns that are aligned with spaces. It returns None unless that explains the text
+    better than `rival`, a separator or none, does."""
     if rival and _is_settled(sample(text, rival), rival):
         return None
     lines = list(islice(filter(str.strip, text[:SAMPLE_LENGTH].split("\n")), SAMPLE_ROWS))
@@ -41,7 +42,8 @@ def read_aligned(text: str, rival: str, named_csv: bool) -> Grid | None:
 
 
 def _is_settled(rows: list[list[str]], separator: str) -> bool:
-    """The separator gives even rows; but a tab may be just one of the gaps between numbers."""
+    """Says whether the separator gives even rows. A tab may be just one of the gaps between
+    numbers."""
     if separator != "\t":
         return len(set(map(len, rows))) == 1
     crowded = sum(any(map(NUMBERS_APART.search, cells)) for cells in rows)
@@ -49,7 +51,8 @@ def _is_settled(rows: list[list[str]], separator: str) -> bool:
 
 
 def _splits(lines: list[str]) -> Iterator[Split]:
-    """At every gap; or, for cells that hold spaces, at wide gaps, or where all lines have one."""
+    """Yields the ways to split the lines: at every gap or, for cells that hold spaces, at wide gaps
+    or where all lines have one."""
     yield WORD.findall
     yield PHRASE.findall
     block = "\n".join(lines)
@@ -64,13 +67,14 @@ def _splits(lines: list[str]) -> Iterator[Split]:
 
 
 def _is_even(rows: list[list[str]]) -> bool:
-    """R names every column but the first, so the first row may be one short."""
+    """Says whether the rows are equally wide. R names every column but the first, so the first row
+    may be one short."""
     top, *widths = map(len, rows)
     return top > 1 and set(widths) in (set(), {top}, {top + 1})
 
 
 def _has_numbers(rows: list[list[str]]) -> bool:
-    """Most rows are equally wide, and some column of theirs is mostly numbers."""
+    """Says whether most rows are equally wide, and some column of theirs is mostly numbers."""
     [(width, _)] = Counter(map(len, rows)).most_common(1) or [(0, 0)]
     columns = zip(*(cells for cells in rows if len(cells) == width), strict=True)
     return width > 1 and any(2 * sum(map(is_number, cells)) >= len(rows) for cells in columns)
@@ -84,7 +88,7 @@ def _holds(rows: list[list[str]], separator: str) -> bool:
 
 
 def _is_one_column(rows: list[list[str]]) -> bool:
-    """One name over cells such as "5 kg" and "Room 12"."""
+    """Says whether this is one name over cells such as "5 kg" and "Room 12"."""
     return len(rows[0]) == 1 and len(set(map(is_number, rows[1]))) == 2
 
 

@@ -84,7 +84,7 @@ def _attribute(line: int, tokens: list[str]) -> Attribute:
 
 
 def _dense(line: int, tokens: list[str], attributes: list[Attribute]) -> list[str]:
-    """A token for each attribute."""
+    """Returns a row's cells, where it has a token for each attribute."""
     if tokens[-3:-2] == ["{"] and len(tokens) > 3:
         raise _fault(line, "row weights are not supported. Remove the number in braces")
     if tokens[0] != "{":

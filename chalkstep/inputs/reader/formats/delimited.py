@@ -28,7 +28,7 @@ class BadQuoting(BadInput):
 
 
 def read_delimited(text: str, separator: str) -> Grid:
-    """With no separator, the table has one column."""
+    """Reads CSV and its relatives. With no separator, the table has one column."""
     if separator:
         text = without_bare_na(text)
     refusals = []
@@ -47,7 +47,7 @@ def read_delimited(text: str, separator: str) -> Grid:
 
 
 def likeliest_separator(text: str) -> str:
-    """The one that gives every row as many cells, or else comes nearest. Empty for one column."""
+    """Returns the separator that gives the most even rows, or "" for a single column."""
     samples = {mark: sample(text, mark) for mark in SEPARATORS if mark in text}
     used = [mark for mark, rows in samples.items() if _mostly_split(rows)]
     even = [mark for mark in used if _evenness(samples[mark]) == 1]
@@ -57,13 +57,13 @@ def likeliest_separator(text: str) -> str:
 
 
 def sample(text: str, separator: str) -> list[list[str]]:
-    """The first rows, under the first way of quoting that works."""
+    """Returns the first rows, under the first way of quoting that works."""
     head, rows = text[:SAMPLE_LENGTH], list[list[str]]()
     for source, options in _quotings(head, separator, last_resort=True):
         rows = []
         try:
             for row in islice(_records(source, separator, options), SAMPLE_ROWS):
-                rows += [row.cells] * bool("".join(row.cells).strip())
+                rows += [row.cells] if "".join(row.cells).strip() else []
             break
         except BadInput:
             # Cutting the text short may have cut a quoted cell.
@@ -83,7 +83,8 @@ def _evenness(rows: list[list[str]]) -> float:
 
 
 def _merit(text: str, separator: str, rows: list[list[str]]) -> tuple[bool, float]:
-    """A wrong separator leaves quotes, and the right separator, in the middle of cells."""
+    """Scores a separator. A wrong one leaves quotes, and the right separator, in the middle of
+    cells."""
     mark = re.escape(separator)
     cell = rf'(?: *+"(?:[^"]++|"")*+"|[^"{mark}\n]*+)'
     standard = re.fullmatch(rf"(?:{cell}[{mark}\n])*+{cell}", text)
@@ -95,7 +96,7 @@ def _merit(text: str, separator: str, rows: list[list[str]]) -> tuple[bool, floa
 def _quotings(
     text: str, separator: str, last_resort: bool = False
 ) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The text and the csv module's options, for each way that the file may be quoted."""
+    """Yields the text and the csv module's options, for each way that the file may be quoted."""
     if _is_single_quoted(text, separator):
         yield text, {"quotechar": "'", "escapechar": "\\" if "\\'" in text else None}
     yield text, {}
@@ -109,7 +110,8 @@ def _quotings(
 
 
 def _is_single_quoted(text: str, separator: str) -> bool:
-    """Either every word is, or the rows are even only if single quotes hold cells together."""
+    """Says whether every word is in single quotes, or the rows are even only if single quotes hold
+    cells together."""
     head = text[:SAMPLE_LENGTH]
     starts = rf"(?:^|[{re.escape(separator)}\n]) *"
     if "'" not in head or not re.search(f"{starts}'", head) or re.search(f'{starts}"', head):

@@ -14,7 +14,8 @@ SAMPLE_LINES = 20
 
 
 def is_libsvm(text: str) -> bool:
-    """Most of the first lines are in the format, so that a slip in one can be named."""
+    """Says whether most of the first lines are in the format. Not all need be, so that a mistake in
+    one can be named."""
     sample = [words for _, words in _lines("\n".join(text.split("\n", SAMPLE_LINES)[:-1]) or text)]
     fitting = [words for words in sample if LINE.fullmatch(" ".join(words))]
     entries = [entry for words in fitting for entry in words[1:]]
@@ -46,7 +47,8 @@ def _lines(text: str) -> Iterator[Row]:
 
 
 def _cells(line: int, words: list[str]) -> list[str]:
-    """The label, then the values from index 0 to the line's highest. Absent ones are empty."""
+    """Returns the label, then the values from index 0 to the line's highest. Absent ones are
+    empty."""
     label, *entries = words
     if ":" in label or "," in label:
         raise BadInput(f"Line {line} starts with {excerpt(label)}, where LIBSVM has one label.")

@@ -23,7 +23,7 @@ MISSING = ("?", "~")
 
 
 def with_declarations(grid: Grid, named_tab: bool) -> Grid:
-    """The grid as it is, unless it has one of Orange's headers."""
+    """Reads one of Orange's headers, if the grid has one."""
     if not grid.rows:
         return grid
     return _three_lines(grid, named_tab) or _prefixed(grid, named_tab) or grid
@@ -57,7 +57,8 @@ def _three_lines(grid: Grid, named_tab: bool) -> Grid | None:
 
 
 def _prefixed(grid: Grid, named_tab: bool) -> Grid | None:
-    """Outside a .tab file every name needs a prefix, since C#1 can be an ordinary name."""
+    """Reads a header whose names have prefixes. Outside a .tab file every name needs a prefix,
+    since C#1 can be an ordinary name."""
     header, *body = grid.rows
     matches = [PREFIXED.fullmatch(cell) for cell in header.cells]
     if not (any if named_tab else all)(matches):
@@ -81,7 +82,8 @@ def _flagged(column: Declared, flags: set[str]) -> Declared:
 
 
 def _with_gaps(rows: list[Row], width: int) -> Iterator[Row]:
-    """A row may also stop short of its last cells."""
+    """Yields the rows with Orange's gaps as empty cells. A row may also stop short of its last
+    cells."""
     for line, cells in rows:
         given = ["" if cell in MISSING else cell for cell in cells]
         yield Row(line, given + [""] * (width - len(cells)))

@@ -8,8 +8,8 @@ NEEDS_NO_QUOTES = re.compile(r'.[^,;|\t\n"]+.')
 
 
 def split_at_quoted_words(text: str, quote: str) -> list[str]:
-    """Bare and quoted pieces by turns. None at all unless every word is in quotes, even one that
-    has no need of them."""
+    """Returns bare and quoted pieces by turns. It returns none unless every word is quoted, even
+    one that need not be."""
     doubled, escaped = rf"[^{quote}]++|{quote}{quote}", rf"[^{quote}\\]++|\\.?"
     for inside in (doubled, escaped):
         quoted = rf"{quote}(?:{inside})*+{quote}"
@@ -20,7 +20,7 @@ def split_at_quoted_words(text: str, quote: str) -> list[str]:
 
 
 def without_bare_na(text: str) -> str:
-    """Among quoted words, R's NA is an empty cell. Elsewhere it may be North America."""
+    """Empties R's NA where it stands among quoted words. Elsewhere it may be North America."""
     if "NA" not in text or not (pieces := split_at_quoted_words(text, '"')):
         return text
     bare_na = re.compile(r"(?<![^,;|\s])NA(?![^,;|\s])")

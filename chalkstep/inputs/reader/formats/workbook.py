@@ -41,7 +41,7 @@ def read_workbook(content: bytes, suffix: str, wanted: str | None) -> Grid:
 
 
 def _read_sheet(content: bytes, wanted: str | None) -> tuple[Grid, Survey]:
-    """Every row from the first, blank or not, with every cell from column A."""
+    """Returns every row from the first, blank or not, with every cell from column A."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     surveys = _surveys(content)
@@ -70,7 +70,8 @@ def _read_sheet(content: bytes, wanted: str | None) -> tuple[Grid, Survey]:
 
 
 def _surveys(content: bytes) -> list[Survey]:
-    """Calamine goes by the content, not the name. Only in .xlsx does it read one sheet alone."""
+    """Surveys each sheet's size. Calamine tells a format by its content, and can read a single
+    sheet only from .xlsx."""
     if content.startswith(COMPOUND_FILE):
         surveys = survey_xls(content)
     else:
@@ -124,7 +125,8 @@ def _as_shown(grid: Grid, survey: Survey) -> Grid:
 
 
 def _is_shared(merge: Merge, cells: list[list[str]]) -> bool:
-    """A title or footnote stays one cell: it is alone on its line, and starts at the margin."""
+    """Says whether a merged cell's text belongs to all its cells. A title or footnote does not: it
+    is alone on its line, and starts at the margin."""
     top, left = merge.rows.start, merge.columns.start
     if top >= len(cells) or not any(cells[top][left : left + 1]):
         return False
@@ -141,7 +143,7 @@ def _spread(merge: Merge, cells: list[list[str]]) -> None:
 
 
 def _column_names(columns: list[int], cells: list[list[str]]) -> Iterator[str]:
-    """The letters and the first text of each column that is not empty."""
+    """Yields the letters and the first text of each column that is not empty."""
     for column in columns:
         if top := next((row[column] for row in cells if any(row[column : column + 1])), ""):
             yield f"{letters(column)} ({excerpt(top)})"
@@ -149,4 +151,4 @@ def _column_names(columns: list[int], cells: list[list[str]]) -> Iterator[str]:
 
 def _listed(names: list[str]) -> str:
     more = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + f" and {more:,} more" * (more > 0)
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

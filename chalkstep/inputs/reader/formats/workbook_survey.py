@@ -26,8 +26,9 @@ class Merge(NamedTuple):
 
 @dataclass
 class Survey:
-    """Rows and columns count from 0. `text` is the length of all the cells' text together, and
-    `uncalculated` gives, for a column, the first row with a formula but no result."""
+    """A sheet's size and oddities, found before its cells are read. Rows and columns count from 0.
+    `text` is the length of all the cells' text together, and `uncalculated` gives, for a column,
+    the first row with a formula but no result."""
 
     height: int = 0
     width: int = 0

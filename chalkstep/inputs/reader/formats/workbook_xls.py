@@ -37,7 +37,8 @@ def survey_xls(content: bytes) -> list[Survey]:
 
 
 def _text_lengths(bodies: Iterator[bytes]) -> Iterator[int]:
-    """A text may run on into the next record, which says afresh how wide its letters are."""
+    """Yields the length of each shared text. A text may run on into the next record, which says
+    afresh how wide its letters are."""
     body, place = next(bodies, b""), 8
     while body:
         if place >= len(body):

@@ -91,7 +91,7 @@ class _Surveyor:
             self._enter_other(tag, attributes)
 
     def _enter_cell(self, attributes: dict[str, str]) -> None:
-        """A cell that does not give its place follows the one before it."""
+        """Notes a cell's place. A cell that does not give its place follows the one before it."""
         if place := attributes.get("r"):
             self.cell_row, self.column = _place(place)
         else:

@@ -55,5 +55,6 @@ class Scanner:
 
 
 def _refuse_doctype(*details: object) -> None:
-    """No spreadsheet program writes one, and its entities could unpack without limit."""
+    """Refuses a DOCTYPE. No spreadsheet program writes one, and its entities could unpack without
+    limit."""
     raise ValueError("A workbook has no document type.")
