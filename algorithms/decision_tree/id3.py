@@ -29,7 +29,7 @@ from .splitting import (
 )
 
 DEEPEST = 200
-# Rows × columns, above which a candidate forgets its trials.
+# With more cells than this in the table, a candidate does not keep its trials.
 MOST_REMEMBERED = 20_000
 WORK_PER_TEST = 2000
 MOST_NODES = 150_000
@@ -64,7 +64,7 @@ class Node(Record):
         return node
 
     def with_node(self, node: "Node") -> "Node":
-        """This tree with `node` in its place; everything off that path is shared."""
+        """Returns this tree with `node` in its place. Nodes off that path are shared."""
         if len(node.path) == len(self.path):
             return node
         children, branch = list(self.children), node.path[len(self.path)]
@@ -78,8 +78,12 @@ class Node(Record):
             yield node
             waiting.extend(reversed(node.children))
 
+    def leaves(self) -> list["Node"]:
+        return [node for node in self.walk() if not node.test]
+
     def route(self, X: Array, rows: Array) -> Iterator[tuple["Node", Array]]:
-        """Where rows come to rest: at a leaf, or at a node that has no branch for their word."""
+        """Yields each node where some of the rows stop, with those rows. It is a leaf, or a node
+        that has no branch for their word."""
         if self.test is None:
             yield self, rows
             return
@@ -150,7 +154,7 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    """Work is counted in the rows that are sorted and the counts that are weighed."""
+    """The work and the nodes that are left. Work grows with the rows and the classes."""
 
     def __init__(self, work: float) -> None:
         self.work_left, self.nodes_left = work, MOST_NODES
@@ -161,7 +165,7 @@ class Budget:
             raise OutOfBudget
 
     def spend_nodes(self, nodes: int, classes: int) -> None:
-        """A branch for every word, at node after node, would fill the memory with empty leaves."""
+        """Counts new nodes, as a branch for every word could fill the memory with empty leaves."""
         self.nodes_left -= nodes * (1 + classes // 40)
         if self.nodes_left < 0:
             raise OutOfBudget
@@ -200,7 +204,8 @@ class Training(Record):
         is_word: tuple[bool, ...],
         work: float,
         criterion: Criterion,
-        *rules: Any,
+        max_depth: int,
+        **rules: Any,
     ) -> "Training":
         if (criterion == "variance") == bool(classes):
             wanted = "classes" if classes else "a numeric target"
@@ -208,7 +213,8 @@ class Training(Record):
         is_word = is_word or (False,) * X.shape[1]
         words = tuple(np.unique(X[:, f]) if word else None for f, word in enumerate(is_word))
         class_order = y[np.sort(np.unique(y, return_index=True)[1])]
-        return cls(X.view(), y.view(), classes, class_order, words, Budget(work), criterion, *rules)
+        data = X.view(), y.view(), classes, class_order, words
+        return cls(*data, Budget(work), criterion, max_depth, **rules)
 
     def node(self, path: Path, rows: Array, parent: Node | None = None) -> Node:
         y, weights = self.y[rows], None if self.weights is None else self.weights[rows]
@@ -228,7 +234,7 @@ class Training(Record):
         return np.asarray(self.class_order[best])
 
     def best_splits(self, node: Node) -> Iterator[BestSplit]:
-        """One for each feature that is on offer and varies here."""
+        """Yields the best split of each feature that is on offer and varies at this node."""
         forgets = self.X.size > MOST_REMEMBERED
         for feature in self.offer(node) if self.offer else range(len(self.words)):
             self.budget.spend(len(node.rows), self.classes or 3)
@@ -255,7 +261,7 @@ class Training(Record):
         return "chance" if tested and chi_squared(chosen.sums)[2] > self.significance else None
 
     def choose(self, node: Node, candidates: tuple[Candidate, ...]) -> tuple[Candidate, Candidate]:
-        """The best candidate, and the one to use: the same, unless the user has overruled it."""
+        """Returns the best candidate and the one to use. They differ if the user forced a split."""
         best = candidates[winners(candidates, self.contenders, node.impurity)[0]]
         forced = self.forced.get(node.path)
         return best, next((c for c in candidates if c.test.feature == forced), best)
@@ -290,9 +296,22 @@ def train(
     contenders: Contenders = "all",
 ) -> Steps:
     criterion = criterion or ("entropy" if classes else "variance")
-    shape = max_depth, forced or {}, branching == "binary"
-    rules = min_rows, min_impurity, min_gain, significance, contenders
-    training = Training.of(X, y, classes, is_word, work, criterion, *shape, *rules)
+    training = Training.of(
+        X,
+        y,
+        classes,
+        is_word,
+        work,
+        criterion,
+        max_depth,
+        forced=forced or {},
+        binary=branching == "binary",
+        min_rows=min_rows,
+        min_impurity=min_impurity,
+        min_gain=min_gain,
+        significance=significance,
+        contenders=contenders,
+    )
     if validation:
         validation = _held_out(*validation, classes)
     return _within_budget(grow_and_prune(training, validation))
@@ -328,10 +347,11 @@ def grow(training: Training, tree: Node, node: Node) -> Growth:
         return tree
     candidates: tuple[Candidate, ...] = ()
     for split in training.best_splits(node):  #: for each attribute
-        gain = split.before - split.remainder  #: gain ← impurity − the branches' weighted impurity
+        H, n, H_b, n_b = split.before, split.total, split.impurities, split.weights
+        gain = H - (n_b * H_b).sum() / n  #: gain ← impurity − the branches' weighted impurity
         candidates += (split.with_gain(gain),)
         yield Scored(tree, node, candidates)
-    best, chosen = training.choose(node, candidates)  #: choose the attribute with the most gain
+    best, chosen = training.choose(node, candidates)  #: choose $best_attribute
     yield Compared(tree, node, candidates, best, chosen)
     if reason := training.reason_to_refuse(chosen):  #: if it gains too little: make a leaf
         node = replace(node, reason=reason)
@@ -366,6 +386,6 @@ def _is_no_worse(loss: float, other: float) -> bool:
 
 
 def loss(node: Node, X: Array, y: Array) -> float:
-    """The number of wrong rows, or for regression the sum of squared errors."""
+    """Returns the number of wrong rows, or for regression the sum of squared errors."""
     answers = node.predict(X)
     return float(np.sum(answers != y if len(node.counts) else (answers - y) ** 2))

@@ -13,12 +13,13 @@ from ..numerics.special import chi_squared_above
 
 Criterion = Literal["entropy", "gini", "error", "gain_ratio", "variance"]
 Contenders = Literal["all", "above_average"]
-# No row weighs less, so a branch that does is empty.
+# No row weighs less than this, so a lighter branch is empty.
 LIGHTEST = 1e-200
 
 
 class Test(Record):
-    """`x ≤ value`, `x = value` (yes is the first branch), or one branch for each of `values`."""
+    """The question at a node: `x ≤ value`, `x = value` (yes is the first branch), or which of the
+    `values` x has."""
 
     feature: int
     kind: Literal["threshold", "equals", "values"]
@@ -29,7 +30,7 @@ class Test(Record):
         return len(self.values) if self.kind == "values" else 2
 
     def branches(self, column: Array) -> Array:
-        """The branch that each value takes, or −1 for a word not seen in training."""
+        """Returns the branch that each value takes, or −1 for a word not seen in training."""
         if self.kind == "threshold":
             return np.asarray(column > self.values[0], int)
         known = np.isin(column, self.values)
@@ -49,8 +50,8 @@ class Trials(Record):
 
 
 class SplitSearch(Record):
-    """What it takes to work trials out again. Kept at every node, a large table's would fill the
-    memory. `column` and `y` are the whole table's, so they are shared."""
+    """The inputs of one feature's search at one node. A large table keeps this in place of its
+    `Trials`, which would fill the memory. `column` and `y` are the whole table's."""
 
     rows: Array
     column: Array
@@ -76,18 +77,28 @@ class SplitSearch(Record):
 class BestSplit(Record):
     """A feature's best test at one node. `sums` has a row for each branch: see `sums_by`.
 
-    `before` is the node's impurity. `remainder` is its branches', weighted by their sizes.
+    The node has the impurity `before` and the weight `total`, and its branches have `impurities`
+    and `weights`. Unless the rows are weighted, a weight is a number of rows.
     """
 
     test: Test
     sums: Array
     criterion: Criterion
     before: float
-    remainder: float
+    total: float
+    impurities: Array
+    weights: Array
     trials: Trials | SplitSearch
 
+    @property
+    def remainder(self) -> float:
+        """The branches' weighted impurity."""
+        return float((self.weights * self.impurities).sum() / self.total)
+
     def with_gain(self, gain: float) -> "Candidate":
-        return Candidate(**vars(self), gain=float(_zero_if_tied(gain, self.before)))
+        """Returns the split as a candidate. A gain that is only rounding error becomes 0."""
+        is_real = gain > TIE_TOLERANCE * self.before
+        return Candidate(**vars(self), gain=float(gain) if is_real else 0.0)
 
 
 class Candidate(BestSplit):
@@ -95,11 +106,7 @@ class Candidate(BestSplit):
 
     @property
     def sizes(self) -> Array:
-        return size(self.sums, self.criterion).astype(int)
-
-    @cached_property
-    def impurities(self) -> Array:
-        return impurity(self.sums, self.criterion)
+        return self.weights.astype(int)
 
     @cached_property
     def split_information(self) -> float:
@@ -121,8 +128,8 @@ class Candidate(BestSplit):
 def sums_by(
     groups: Array, count: int, y: Array, classes: int, weights: Array | None = None
 ) -> Array:
-    """A row for each group: its count of each class, or for regression its sums of 1, y and y².
-    A row counts for its weight, or else for 1.
+    """Returns a row for each group: its count of each class, or for regression its sums of 1, y
+    and y². An example counts for its weight, or else for 1.
 
     It is stored column by column, as numpy is slow to add up many short rows.
     """
@@ -167,7 +174,8 @@ def best_split(
     by: Criterion,
     weights: Array | None = None,
 ) -> BestSplit | None:
-    """None where the column has one value here. `words` are a word column's training values."""
+    """Returns the column's best test, or None if it has only one value here. `words` are a word
+    column's training values."""
     values, groups = np.unique(column, return_inverse=True)
     if len(values) < 2:
         return None
@@ -184,19 +192,22 @@ def best_split(
         tried = values if binary and len(values) > 2 else values[:1]
 
     def options(tests: slice) -> Array:
-        """For each of these tests, the sums of each of its branches."""
+        """Returns, for each of these tests, the sums of each of its branches."""
         if words is not None and not binary:
             return per_value[None]
         first = (running if words is None else per_value)[: len(tried)][tests].T
         return np.array([first, total[:, None] - first]).transpose(2, 0, 1)
 
-    def remainders_of(tests: slice) -> Array:
+    def measured(tests: slice) -> Array:
+        """Returns, the size and the impurity of each branch of each of these tests."""
         sums = options(tests)
-        return np.asarray((size(sums, by) * impurity(sums, by)).sum(axis=1) / whole)
+        # Storing them test after test would make the sums over branches slow.
+        return np.array([size(sums, by).T, impurity(sums, by).T]).T
 
     before = float(impurity(total, by))
-    remainders = by_blocks(remainders_of, len(tried), len(total))
-    gains = _zero_if_tied(before - remainders, before)
+    sizes, impurities = by_blocks(measured, len(tried), len(total)).transpose(2, 0, 1)
+    gains = before - (sizes * impurities).sum(axis=1) / whole
+    gains[gains <= TIE_TOLERANCE * before] = 0.0
     best = int(tied_for_best(gains, before)[0])
     if words is None:
         test = Test(feature, "threshold", (as_written(tried[best], *values[best : best + 2]),))
@@ -204,20 +215,20 @@ def best_split(
         test = Test(feature, "equals", (float(tried[best]), *words[words != tried[best]].tolist()))
     else:
         test = Test(feature, "values", tuple(words.tolist()))
-    sums, remainder = options(slice(best, best + 1))[0], float(remainders[best])
-    return BestSplit(test, sums, by, before, remainder, Trials(tried, gains))
-
-
-def _zero_if_tied(gains: Array | float, before: float) -> Array:
-    return np.where(gains > TIE_TOLERANCE * before, gains, 0.0)
+    sums = options(slice(best, best + 1))[0]
+    # These are copies, so that the other tests' numbers can be freed.
+    branches = impurities[best].copy(), sizes[best].copy()
+    return BestSplit(test, sums, by, before, float(whole), *branches, Trials(tried, gains))
 
 
 def tied_for_best(scores: Array, scale: float) -> Array:
+    """Returns the places of the scores that are highest, to within rounding error."""
     return np.flatnonzero(scores >= scores.max() - TIE_TOLERANCE * scale)
 
 
 def ruled_out(candidates: Sequence[Candidate], contenders: Contenders) -> list[bool]:
-    """Quinlan's guard on the gain ratio, which flatters a split that parts off very few rows."""
+    """Says which candidates have less than average gain, if Quinlan's rule applies. The gain ratio
+    would otherwise favour a split that separates very few rows."""
     if contenders == "all" or candidates[0].criterion != "gain_ratio":
         return [False] * len(candidates)
     average = sum(one.gain for one in candidates) / len(candidates)
@@ -225,13 +236,13 @@ def ruled_out(candidates: Sequence[Candidate], contenders: Contenders) -> list[b
 
 
 def winners(candidates: Sequence[Candidate], contenders: Contenders, scale: float) -> Array:
-    """The places of those that tie for the best score, among those that compete."""
+    """Returns the places of the competing candidates that tie for the best score."""
     scores = [one.score for one in candidates]
     return tied_for_best(np.where(ruled_out(candidates, contenders), -np.inf, scores), scale)
 
 
 def chi_squared(counts: Array) -> tuple[float, int, float]:
-    """Pearson's statistic with no correction, its degrees of freedom, and p."""
+    """Returns Pearson's statistic with no correction, its degrees of freedom, and p."""
     counts = counts[counts.sum(axis=1) > 0][:, counts.sum(axis=0) > 0]
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     statistic = float(((counts - expected) ** 2 / expected).sum())
@@ -240,6 +251,7 @@ def chi_squared(counts: Array) -> tuple[float, int, float]:
 
 
 def as_written(middle: float, below: float, above: float) -> float:
-    """Halfway from 0.1 to 0.7 is 0.4, so that 0.4 goes left; in floats it is 0.39999…"""
+    """Returns a midpoint as it would be written by hand. Halfway from 0.1 to 0.7 is 0.4, so that
+    0.4 goes left, but in floats it is 0.39999…"""
     rounded = float(f"{middle:.14g}")
     return rounded if below <= rounded < above else float(middle)

@@ -10,12 +10,14 @@ from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.decision_tree.splitting import Candidate, chi_squared
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
+from chalkstep.vocabulary.notation import Terms
 from chalkstep.vocabulary.sums import MOST_TERMS, all_terms, repeated
 from chalkstep.vocabulary.text import count, fixed, listed, num
 
+from .rules import ENTROPY, ERROR_RATE, GAIN, GAIN_RATIO, GINI, REMAINDER, VARIANCE
 from .wording import Wording
 
-# Rows can be found by their numbers, which points do not show.
+# A table shows its rows' numbers and the plane does not, so more rows are listed than points.
 MOST_LISTED = {"row": 24, "point": 12}
 MOST_BRANCHES = 6
 MOST_TRIALS_LISTED = 8
@@ -26,24 +28,22 @@ class Arithmetic:
     wording: Wording
 
     def impurity(self, node: Node) -> list[Block]:
-        w = self.wording
-        total, result = str(len(node.rows)), w.amount(node.impurity)
-        counts = [str(number) for number in node.counts if number]
+        w, worked = self.wording, self.wording.notation.worked
+        n, result = str(len(node.rows)), w.amount(node.impurity)
+        shares = [(str(number), n) for number in node.counts if number]
         match w.criterion:
             case "variance":
-                template = r"V = \frac{1}{n} \sum_{i} (y_i - \bar{y})^2 = \frac{@}{@} = @"
                 squares = num(node.impurity * len(node.rows))
-                return [formula(template, squares, total, result), self._squares(node)]
-            case "gini":
-                terms = repeated(r"\left(\frac{@}{@}\right)^2", len(counts), " - ")
-                shares = [text for number in counts for text in (number, total)]
-                return [formula(rf"G = 1 - \sum_{{c}} p_c^2 = 1 - {terms} = @", *shares, result)]
+                return [worked(VARIANCE, result, squares=squares, n=n), self._squares(node)]
             case "error":
-                template = r"E = 1 - \max_c p_c = 1 - \frac{@}{@} = @"
-                return [formula(template, str(node.counts.max()), total, result)]
-        terms = repeated(r"\frac{@}{@} \, \log_2 \frac{@}{@}", len(counts), " - ")
-        twice = [text for number in counts for text in (number, total) * 2]
-        return [formula(rf"H = -\sum_{{c}} p_c \, \log_2 p_c = -{terms} = @", *twice, result)]
+                return [worked(ERROR_RATE, result, most=str(node.counts.max()), n=n)]
+            case "gini":
+                template = repeated(r"\left(\frac{@}{@}\right)^2", len(shares), " - ")
+                terms = Terms(template, [text for share in shares for text in share])
+                return [worked(GINI, result, terms=terms)]
+        template = repeated(r"\frac{@}{@} \, \log_2 \frac{@}{@}", len(shares), " - ")
+        terms = Terms(template, [text for share in shares for text in (*share, *share)])
+        return [worked(ENTROPY, result, terms=terms)]
 
     def _squares(self, node: Node) -> AllTerms:
         problem = self.wording.problem
@@ -51,12 +51,12 @@ class Arithmetic:
         def row(n: int) -> list[str]:
             i = node.rows[n]
             gap = problem.y[i] - node.answer
-            return [str(problem.number(i)), num(problem.y[i]), num(gap), num(gap**2)]
+            return [problem.point(i, ""), num(problem.y[i]), num(gap), num(gap**2)]
 
         return all_terms(len(node.rows), [self.wording.noun, "y", "y − ȳ", "(y − ȳ)²"], row)
 
     def branches(self, node: Node, candidate: Candidate) -> Block:
-        """Which rows go down each branch, and how mixed they are."""
+        """Returns a table of the rows that go down each branch, and how mixed they are."""
         w, test, problem = self.wording, candidate.test, self.wording.problem
         taken = test.branches(problem.X[node.rows, test.feature])
 
@@ -65,7 +65,8 @@ class Arithmetic:
             which = count(len(members), w.noun)
             if len(node.rows) <= MOST_LISTED[w.noun]:
                 numbers = ", ".join(str(problem.number(i)) for i in members)
-                which = f"{w.noun}{'s' * (len(members) > 1)} {numbers}" if numbers else "none"
+                noun = f"{w.noun}s" if len(members) > 1 else w.noun
+                which = f"{noun} {numbers}" if numbers else "none"
             if problem.classes:
                 mix = [num(number) for number in candidate.sums[branch]]
             else:
@@ -80,24 +81,19 @@ class Arithmetic:
     def gain(self, node: Node, candidate: Candidate) -> list[Block]:
         w, total = self.wording, str(len(node.rows))
         before, after, gain = w.fall(node, candidate)
-        terms, values = rf"\sum_{{b}} \frac{{n_b}}{{n}} {w.symbol}_b", list[str]()
+        terms, values = REMAINDER.right, list[str]()
         if candidate.test.width <= MOST_BRANCHES:
             filled = np.flatnonzero(candidate.sizes)
             terms = repeated(r"\frac{@}{@} \cdot @", len(filled))
             for b in filled:
                 values += [str(candidate.sizes[b]), total, w.amount(candidate.impurities[b])]
         blocks: list[Block] = [
-            formula(rf"\text{{weighted {w.measure}}} = {terms} = @", *values, after),
-            formula(rf"\text{{{w.decrease}}} = @ - @ = @", before, after, gain),
+            w.notation.formula(f"{REMAINDER.left} {terms} = @", *values, after),
+            w.notation.formula(f"{GAIN.left} @ - @ = @", before, after, gain),
         ]
         if w.criterion == "gain_ratio":
-            template = (
-                r"\text{gain ratio} = \frac{\text{information gain}}{\text{split information}} "
-                r"= \frac{@}{@} = @"
-            )
-            blocks.append(
-                formula(template, gain, fixed(candidate.split_information), fixed(candidate.score))
-            )
+            ratio, divisor = fixed(candidate.score), fixed(candidate.split_information)
+            blocks.append(w.notation.worked(GAIN_RATIO, ratio, gain=gain, divisor=divisor))
         return blocks
 
     def average_gain(self, candidates: Sequence[Candidate]) -> Block:
@@ -108,7 +104,7 @@ class Arithmetic:
         return formula(template, *terms, str(len(gains)), fixed(total / len(gains)))
 
     def alternatives(self, candidate: Candidate, tied: Array) -> list[Block]:
-        """The other thresholds, or other words, that the attribute offered."""
+        """Returns a note on the other thresholds or words that the attribute offered."""
         w, test, tried = self.wording, candidate.test, candidate.tried
         if len(tried) < 2:
             return []
@@ -130,6 +126,7 @@ class Arithmetic:
         return [Note(f"{classes} tie, so the class that comes first in the data wins.")]
 
     def chance(self, chosen: Candidate) -> list[Block]:
+        """Returns the working of the χ² test."""
         w, observed = self.wording, chosen.sums
         statistic, freedom, p = chi_squared(observed)
         by_branch, by_class = observed.sum(axis=1), observed.sum(axis=0)

@@ -6,16 +6,17 @@ from typing import Any
 
 from chalkstep.paper.exercise_table import packed
 from chalkstep.paper.themes import THEMES, drawn_cases
-from chalkstep.settings.typed import Settings
+
+from .settings import TreeSettings
 
 ROWS = 10
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
+def new_exercise(settings: TreeSettings, random: Random) -> str:
     theme = random.choice(THEMES)
     names, cases = drawn_cases(theme, ROWS, random)
     columns: dict[str, Any] = dict(zip(names, zip(*cases, strict=True), strict=True))
-    if settings["task"] == "regression":
+    if settings.task == "regression":
         columns[theme.amount] = _labels(cases, random.sample(range(1, 10), 3), random)
         return f"points={packed(columns)}&task=regression"
     columns[theme.target] = _labels(cases, random.sample(["no", "yes"], 2), random)
@@ -23,9 +24,10 @@ def new_exercise(settings: Settings, random: Random) -> str:
 
 
 def _labels(cases: Sequence[Sequence[str]], answers: Sequence[Any], random: Random) -> list[Any]:
-    """One branch of the first question asks the second. The leaves take the answers in turn."""
+    """Returns each case's label. One branch of the hidden tree's first question asks a second, and
+    the leaves take the answers in turn."""
     first, second = random.sample(range(len(cases[0])), 2)
     mixed = random.choice(cases)[first]
-    leaves = [(case[first], case[second] * (case[first] == mixed)) for case in cases]
+    leaves = [(case[first], case[second] if case[first] == mixed else "") for case in cases]
     order = sorted(set(leaves))
     return [answers[order.index(leaf) % len(answers)] for leaf in leaves]

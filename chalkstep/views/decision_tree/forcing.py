@@ -6,14 +6,12 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from chalkstep.algorithms.core.settings import Pattern, declare
+from chalkstep.algorithms.core.settings import Pattern
 from chalkstep.algorithms.decision_tree.id3 import Path
 
-FORCE = declare(
-    "force",
-    Annotated[str, Pattern(r"([0-9]{1,4}([._][0-9]{1,4})*)?", "a list of splits such as 1_0.3")],
-    "",
-)
+ForcedSplits = Annotated[
+    str, Pattern(r"([0-9]{1,4}([._][0-9]{1,4})*)?", "a list of splits such as 1_0.3")
+]
 
 
 def read_forced(text: str) -> dict[Path, int]:

@@ -31,7 +31,7 @@ class Partition:
             self.edges[child.path] = edges
 
     def _picture(self, node: Node) -> Mark:
-        """Cached by node, so each step's tree shares all but one path with the step before."""
+        """Returns a subtree's boxes and cuts. It is cached, so that steps share most marks."""
         edges, problem = self.edges[node.path], self.plane.problem
         if node.test:
             cut = self.cut(
@@ -56,7 +56,7 @@ class Partition:
         return marks.Path(ends, style)
 
     def _gain_curve(self, node: Node, candidate: Candidate, style: marks.Style) -> Group:
-        """Rises from the stage's edge, along the axis whose thresholds it scores."""
+        """Returns a curve of gain against threshold, which rises from the stage's edge."""
         along, window = candidate.test.feature, self.plane.window
         base, span = window[1 - along, 0], np.ptp(window[1 - along])
         heights = base + CURVE_HEIGHT * span * candidate.tried_gains / node.impurity

@@ -20,13 +20,10 @@ OTHER_RULE = {
 def of_impurity(w: Wording, node: Node) -> list[Slip]:
     right, answers = node.impurity, dict[str, float]()
     if w.symbol == "H":
-        answers = {
-            "That is right with natural logarithms, but here they are to base 2.": right
-            * math.log(2),
-            "That is right with logarithms to base 10, but here the base is 2.": right
-            * math.log10(2),
-            "That loses the minus sign before the sum: entropy is never negative.": -right,
-        }
+        natural = "That is right with natural logarithms, but here they are to base 2."
+        common = "That is right with logarithms to base 10, but here the base is 2."
+        unsigned = "That loses the minus sign before the sum: entropy is never negative."
+        answers = {natural: right * math.log(2), common: right * math.log10(2), unsigned: -right}
     elif w.symbol == "G":
         answers["That is the sum of the squared shares, still to be taken from 1."] = 1 - right
     else:
@@ -40,7 +37,7 @@ def of_impurity(w: Wording, node: Node) -> list[Slip]:
 def of_contest(
     w: Wording, node: Node, rivals: Sequence[Candidate], right: Sequence[int]
 ) -> list[Slip]:
-    """An attribute that several slips lead to is given the first of them."""
+    """Returns the attributes that a slip would choose, each with the first such slip."""
 
     def best(scores: Sequence[float]) -> list[int]:
         return [int(place) for place in tied_for_best(np.array(scores), node.impurity)]

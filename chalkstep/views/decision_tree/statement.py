@@ -3,34 +3,25 @@
 from collections.abc import Iterator, Mapping
 
 from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node, Path
-from chalkstep.vocabulary.blocks import Block, Note, formula
+from chalkstep.vocabulary.blocks import Block, Note
+from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.text import in_full, listed
 
+from .rules import GAIN, GAIN_RATIO, IMPURITIES, SPLIT_INFORMATION
 from .wording import Wording
-
-IMPURITIES = {
-    "H": r"H = -\sum_{c} p_c \, \log_2 p_c",
-    "G": r"G = 1 - \sum_{c} p_c^2",
-    "E": r"E = 1 - \max_c p_c",
-    "V": r"V = \frac{1}{n} \sum_{i} (y_i - \bar{y})^2",
-}
 
 
 def statement(w: Wording, tree: Node, forced: Mapping[Path, int]) -> Iterator[Block]:
     problem = w.problem
-    held_out = ", from the training rows alone" * (len(problem.train) < len(problem.rows))
-    among = ", of those with at least average information gain" * (w.contenders != "all")
+    held_out = ", from the training rows alone" if len(problem.train) < len(problem.rows) else ""
+    among = ", of those with at least average information gain" if w.contenders != "all" else ""
     yield Note(
         f"Grow a decision tree that predicts “{problem.plan.target}”{held_out}. At each node, "
         f"split on the attribute with the highest {w.merit}{among}:"
     )
-    fall = rf"{w.symbol} - \sum_{{b}} \frac{{n_b}}{{n}} {w.symbol}_b"
-    yield formula(rf"{IMPURITIES[w.symbol]}, \quad \text{{{w.decrease}}} = {fall}")
+    yield w.notation.formula(rf"{IMPURITIES[w.symbol]}, \quad {GAIN}")
     if w.criterion == "gain_ratio":
-        yield formula(
-            r"\text{gain ratio} = \frac{\text{information gain}}"
-            r"{-\sum_{b} (n_b / n) \, \log_2 (n_b / n)}"
-        )
+        yield Notation(divisor=SPLIT_INFORMATION).formula(GAIN_RATIO)
     share = "c is a class, p its share of the node's n rows"
     letters = share if problem.classes else "ȳ is the mean target of the node's n rows"
     yield Note(" ".join([f"Here {letters}, and b a branch.", *_branches(w), *_leaves(w)]))
@@ -47,7 +38,7 @@ def statement(w: Wording, tree: Node, forced: Mapping[Path, int]) -> Iterator[Bl
 
 def _branches(w: Wording) -> Iterator[str]:
     has_words = [words is not None for words in w.problem.words]
-    if any(has_words) and w.settings["branching"] == "binary":
+    if any(has_words) and w.settings.branching == "binary":
         yield (
             f"Split words in two: the value with the highest {w.decrease} (the first in the "
             "alphabet, if they tie) against the rest."
@@ -65,16 +56,16 @@ def _branches(w: Wording) -> Iterator[str]:
 
 
 def _leaves(w: Wording) -> Iterator[str]:
-    s, classes = w.settings, w.problem.classes
+    settings, classes = w.settings, w.problem.classes
     rules = {
         f"its rows have one {'class' if classes else 'target value'}": True,
         "no attribute tells them apart": True,
-        f"it is at depth {s['max_depth']} (the root is at 0)": s["max_depth"] < DEEPEST,
-        f"it has fewer than {s['min_rows']} rows": s["min_rows"] > 2,
-        f"its {w.measure} is below {in_full(s['min_impurity'])}": s["min_impurity"],
-        f"its split's {w.merit} is below {in_full(s['min_gain'])}": s["min_gain"],
-        f"Pearson's χ² test of its split gives p > {in_full(s['significance'])}": (
-            classes and s["significance"] < 1
+        f"it is at depth {settings.max_depth} (the root is at 0)": settings.max_depth < DEEPEST,
+        f"it has fewer than {settings.min_rows} rows": settings.min_rows > 2,
+        f"its {w.measure} is below {in_full(settings.min_impurity)}": settings.min_impurity,
+        f"its split's {w.merit} is below {in_full(settings.min_gain)}": settings.min_gain,
+        f"Pearson's χ² test of its split gives p > {in_full(settings.significance)}": (
+            classes and settings.significance < 1
         ),
     }
     yield f"A node is a leaf if {listed([rule for rule in rules if rules[rule]], 'or')}."

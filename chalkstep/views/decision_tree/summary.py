@@ -16,10 +16,6 @@ MOST_RULES = 200
 OVERFIT_SHARE = 0.2
 
 
-def leaves_of(tree: Node) -> list[Node]:
-    return [node for node in tree.walk() if not node.test]
-
-
 def _subject(tree: Node, shows_regions: bool) -> str:
     return "tree" if tree.test and not shows_regions else ""
 
@@ -46,7 +42,8 @@ class Summary:
         return loss(tree, X, y) / len(y)
 
     def frame(self, tree: Node, unpruned: Node | None, shows_regions: bool) -> Frame:
-        """The last step. The large picture is the plane if it `shows_regions`, or else the tree."""
+        """Tells the last step. The large picture is the plane if it `shows_regions`, or else the
+        tree."""
         subject = _subject(tree, shows_regions)
         if unpruned:
             table = self.sizes({"before": unpruned, "after": tree}, ["leaves"])
@@ -56,14 +53,15 @@ class Summary:
         return Frame(sentence, working, subject=subject)
 
     def overruled(self, tree: Node, own: Node, shows_regions: bool) -> Frame:
-        """The last step, where the notes already set the user's tree beside ID3's `own`."""
-        yours, its = (count(len(leaves_of(one)), "leaf", "leaves") for one in (tree, own))
+        """Tells the last step of a run with forced splits, whose notes compare it with ID3's
+        `own`."""
+        yours, its = (count(len(one.leaves()), "leaf", "leaves") for one in (tree, own))
         sentence = f"With your choice of splits, the tree has {yours}. ID3's own tree has {its}."
         working = self._remarks(tree) or [self.sizes({"this tree": tree})]
         return Frame(sentence, working, subject=_subject(tree, shows_regions))
 
     def _how_to_read(self, tree: Node, shows_regions: bool) -> str:
-        w, leaves = self.wording, len(leaves_of(tree))
+        w, leaves = self.wording, len(tree.leaves())
         if not tree.test:
             return f"The decision tree is a single leaf: it always predicts {w.answer(tree)}."
         if not shows_regions:
@@ -89,14 +87,14 @@ class Summary:
         if test <= max(2 * training, OVERFIT_SHARE * guess):
             return ""
         return (
-            f"With {len(leaves_of(tree)):,} leaves, the tree's {self.error_name} is "
+            f"With {len(tree.leaves()):,} leaves, the tree's {self.error_name} is "
             f"{self.error(tree, 'training')} on the {self.wording.noun}s that it learnt from, but "
             f"{self.error(tree, 'test')} on test {self.wording.noun}s that it never saw. "
             "That gap is overfitting."
         )
 
     def _pruned(self, tree: Node, unpruned: Node) -> str:
-        before, after = len(leaves_of(unpruned)), len(leaves_of(tree))
+        before, after = len(unpruned.leaves()), len(tree.leaves())
         held_out = f"the held-out validation {self.wording.noun}s"
         if before == after:
             return f"Pruning kept all {after:,} leaves: every subtree beats a leaf on {held_out}."
@@ -109,14 +107,14 @@ class Summary:
 
     def _remarks(self, tree: Node) -> list[Block]:
         w, remarks = self.wording, []
-        leaves = [leaf for leaf in leaves_of(tree) if 0 < len(leaf.path) <= MOST_CONDITIONS]
+        leaves = [leaf for leaf in tree.leaves() if 0 < len(leaf.path) <= MOST_CONDITIONS]
         if leaves:
             leaf = max(leaves, key=lambda one: len(one.rows))
             remarks.append(
-                f"Each leaf is a rule, such as: if {self._premise(tree, leaf)}, "
+                f"Each leaf is a rule, such as: if {w.premise(tree, leaf)}, "
                 f"predict {w.answer(leaf)}."
             )
-        if not all(len(leaf.rows) for leaf in leaves_of(tree)):
+        if not all(len(leaf.rows) for leaf in tree.leaves()):
             remarks.append(f"A leaf with no {w.noun}s takes its parent's answer.")
         asked = {node.test.feature for node in tree.walk() if node.test}
         unused = [name for n, name in enumerate(self.problem.names) if n not in asked]
@@ -126,27 +124,25 @@ class Summary:
             remarks.append(f"It was grown with {count(gaps, 'missing value')} filled in.")
         return [*map(Note, remarks)]
 
-    def _premise(self, tree: Node, leaf: Node) -> str:
-        return " and ".join(self.wording.conditions(tree, leaf.path)) or "always"
-
     def sizes(
         self, trees: Mapping[str, Node], measures: Sequence[str] = ("nodes", "leaves", "depth")
     ) -> Table:
         rows, is_named = [], len(trees) > 1
         for name, tree in trees.items():
-            leaves = leaves_of(tree)
+            leaves = tree.leaves()
             depth = max(len(leaf.path) for leaf in leaves)
             size = {"nodes": len([*tree.walk()]), "leaves": len(leaves), "depth": depth}
             errors = (self.error(tree, part) for part in self.parts)
-            rows.append([*[name] * is_named, *(str(size[one]) for one in measures), *errors])
+            cells = [*(str(size[one]) for one in measures), *errors]
+            rows.append([name, *cells] if is_named else cells)
         head = [*measures, *(f"{part} {self.error_name}" for part in self.parts)]
-        return Table([""] * is_named + head, rows)
+        return Table(["", *head] if is_named else head, rows)
 
     def rules(self, tree: Node, most: int = MOST_RULES) -> list[Block]:
-        leaves = leaves_of(tree)
+        leaves = tree.leaves()
         rules = [
             [
-                self._premise(tree, leaf),
+                self.wording.premise(tree, leaf),
                 self.wording.answer(leaf),
                 f"{len(leaf.rows):,}",
                 RULE_NAMES.get(leaf.reason or "", "unfinished"),
@@ -155,4 +151,4 @@ class Summary:
         ]
         cut_short = Note(f"The first {most} of {len(leaves):,} rules.")
         table = Table(["if", "then", f"{self.wording.noun}s", "why a leaf"], rules)
-        return [*[cut_short] * (len(leaves) > most), table]
+        return [cut_short, table] if len(leaves) > most else [table]

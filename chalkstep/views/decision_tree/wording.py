@@ -1,34 +1,26 @@
-"""A tree's tests and nodes, in the user's own column names."""
+"""The words for one run's nodes: where they are, what they hold and why they stop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree.id3 import Node, Path
+from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.decision_tree.splitting import (
     Candidate,
     Contenders,
     Criterion,
-    Test,
     chi_squared,
 )
+from chalkstep.models.trees.wording import CRITERION_NAMES, TreeWording
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.text import Written, count, fixed, in_full, listed, num
+
+from .rules import notation_for
+from .settings import TreeSettings
 
 MOST_CONDITIONS = 3
 MOST_FURTHER_DIGITS = 8
 
-# For each criterion: what it measures, that measure's symbol, and what a split earns.
-TERMS = {
-    "entropy": ("entropy", "H", "information gain"),
-    "gain_ratio": ("entropy", "H", "gain ratio"),
-    "gini": ("Gini impurity", "G", "Gini decrease"),
-    "error": ("error rate", "E", "error decrease"),
-    "variance": ("variance", "V", "variance reduction"),
-}
 RULE_NAMES = {
     "empty": "empty: its parent's answer",
     "pure": "pure",
@@ -42,35 +34,17 @@ RULE_NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Wording:
-    problem: Problem
-    criterion: Criterion
-    settings: Settings
-    # What an example is on the stage.
-    noun: str = "row"
+class Wording(TreeWording):
+    """Adds the words that depend on the run. The `noun` is what the stage calls an example."""
 
-    @property
-    def measure(self) -> str:
-        return TERMS[self.criterion][0]
-
-    @property
-    def merit(self) -> str:
-        return TERMS[self.criterion][2]
-
-    @property
-    def symbol(self) -> str:
-        return TERMS[self.criterion][1]
-
-    @property
-    def decrease(self) -> str:
-        """The name of the fall in impurity, which is the merit unless that is a ratio."""
-        return TERMS["entropy"][2] if self.criterion == "gain_ratio" else self.merit
-
-    @property
-    def contenders(self) -> Contenders:
-        chosen: Contenders = self.settings["contenders"]
-        return chosen if self.criterion == "gain_ratio" else "all"
+    def __init__(
+        self, problem: Problem, settings: TreeSettings, criterion: Criterion, noun: str
+    ) -> None:
+        super().__init__(problem)
+        self.settings, self.criterion, self.noun = settings, criterion, noun
+        self.measure, self.symbol, self.decrease, self.merit = CRITERION_NAMES[criterion]
+        self.contenders: Contenders = settings.contenders if criterion == "gain_ratio" else "all"
+        self.notation = notation_for(criterion, self.contenders, noun)
 
     def size(self, node: Node) -> str:
         return count(len(node.rows), self.noun)
@@ -79,7 +53,7 @@ class Wording:
         return num(value) if self.criterion == "variance" else fixed(value)
 
     def fall(self, node: Node, candidate: Candidate) -> list[str]:
-        """The impurity, what a split leaves and the gain, with digits that subtract as shown."""
+        """Returns the impurity, the remainder and the gain, with digits that subtract as shown."""
         amounts = [self.amount(v) for v in (node.impurity, candidate.remainder, candidate.gain)]
         written = [one for one in amounts if isinstance(one, Written)]
         for digits in range(MOST_FURTHER_DIGITS):
@@ -91,55 +65,9 @@ class Wording:
                 return [*longer]
         return amounts
 
-    def answer(self, node: Node) -> str:
-        return self.problem.tags[int(node.answer)] if self.problem.classes else num(node.answer)
-
     def source_of_answer(self, tree: Node, node: Node) -> Node:
         """Returns the node itself or, if it has no rows, its parent."""
         return node if len(node.rows) else tree.at(node.path[:-1])
-
-    def value(self, feature: int, value: float) -> str:
-        words = self.problem.words[feature]
-        if words is None:
-            # In full: a rounded threshold could seem to send a row down the other branch.
-            return write_number(value).replace("-", "−")
-        return words[int(value)] if value >= 0 else "a new word"
-
-    def title(self, test: Test) -> str:
-        name = self.problem.names[test.feature]
-        return name if test.kind == "values" else self.condition(test, 0)
-
-    def edge(self, test: Test, branch: int) -> str:
-        if test.kind == "values":
-            return self.value(test.feature, test.values[branch])
-        return ("yes", "no")[branch]
-
-    def condition(self, test: Test, branch: int) -> str:
-        relation = {"values": "=" * test.width, "threshold": "≤>", "equals": "=≠"}[test.kind][
-            branch
-        ]
-        value = self.value(test.feature, test.values[branch if test.kind == "values" else 0])
-        return f"{self.problem.names[test.feature]} {relation} {value}"
-
-    def conditions(self, tree: Node, path: Path) -> list[str]:
-        """One for each attribute that is a number: its last bound on each side is the tightest."""
-        met: dict[int, list[tuple[Test, int]]] = {}
-        node = tree
-        for branch in path:
-            assert node.test
-            met.setdefault(node.test.feature, []).append((node.test, branch))
-            node = node.children[branch]
-        return [condition for tests in met.values() for condition in self._merged(tests)]
-
-    def _merged(self, tests: Sequence[tuple[Test, int]]) -> list[str]:
-        last, branch = tests[-1]
-        if last.kind != "threshold":
-            # Being one word says that it is none of the others.
-            return [self.condition(*one) for one in (tests if branch else tests[-1:])]
-        sides = {side: test for test, side in tests}
-        if len(sides) == 1:
-            return [self.condition(last, branch)]
-        return [f"{self.value(last.feature, sides[1].values[0])} < {self.condition(sides[0], 0)}"]
 
     def place(self, tree: Node, node: Node) -> str:
         if not node.path:
@@ -153,6 +81,7 @@ class Wording:
         return f"the node where {listed(conditions)}"
 
     def makeup(self, node: Node) -> str:
+        """Says how many rows a node holds, and their classes or their mean."""
         rows = self.size(node)
         if not len(node.rows):
             return f"no {self.noun}s"
@@ -162,7 +91,7 @@ class Wording:
         return f"{rows}: " + listed([f"{number:,} {tag}" for number, tag in present if number])
 
     def why_leaf(self, node: Node, chosen: Candidate | None) -> str:
-        s, noun = self.settings, self.noun
+        settings, noun = self.settings, self.noun
         match node.reason:
             case "empty":
                 return f"No training {noun} comes this way"
@@ -172,22 +101,26 @@ class Wording:
                 same = "class" if self.problem.classes else "target value"
                 return f"All {self.size(node)} here have the same {same}"
             case "depth":
-                return f"The depth limit of {s['max_depth']} is reached"
+                return f"The depth limit of {settings.max_depth} is reached"
             case "rows":
-                return f"Fewer than {s['min_rows']} {noun}s are left"
+                return f"Fewer than {settings.min_rows} {noun}s are left"
             case "impurity":
                 impurity = self.amount(node.impurity)
-                return f"The {self.measure}, {impurity}, is below {num(s['min_impurity'])}"
+                return f"The {self.measure}, {impurity}, is below {num(settings.min_impurity)}"
             case "identical":
                 return f"No attribute tells these {noun}s apart"
         assert chosen
         if node.reason == "gain":
-            return f"The {self.merit}, {self.amount(chosen.score)}, is below {num(s['min_gain'])}"
+            return (
+                f"The {self.merit}, {self.amount(chosen.score)}, is below {num(settings.min_gain)}"
+            )
         p = fixed(chi_squared(chosen.sums)[2])
-        return f"The χ² test says the split could be chance (p = {p} > {num(s['significance'])})"
+        return (
+            f"The χ² test says the split could be chance (p = {p} > {num(settings.significance)})"
+        )
 
     def route(self, tree: Node, x: Array) -> tuple[Node, Sequence[Block]]:
-        """The tests that a point meets on its way down."""
+        """Returns the node where a case stops, and the tests that it meets on the way."""
         node, rows = tree, []
         while node.test:
             test = node.test

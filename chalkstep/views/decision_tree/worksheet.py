@@ -1,23 +1,24 @@
 """What a worksheet asks about a tree, and which trees are fair to ask about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 import numpy as np
 
-from chalkstep.algorithms.core.recorder import Trace
 from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Compared, Node, loss
 from chalkstep.algorithms.decision_tree.splitting import ruled_out
+from chalkstep.contract import Fact, ask
 from chalkstep.preparing.case import Case
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
 from chalkstep.vocabulary.text import listed
 
-from .summary import leaves_of
+from .facts import MOST_ROWS_BY_HAND, facts_of
 from .wording import Wording
 
-MOST_ROWS, MOST_ATTRIBUTES, MOST_SPLITS = 20, 5, 4
+MOST_ATTRIBUTES, MOST_SPLITS = 5, 4
 MOST_CASES_TRIED = 200
 # Scores that are closer than this could change places when they are rounded.
 CLOSE = 0.01
@@ -25,44 +26,38 @@ LEAST_GAIN = 0.002
 
 
 class Worksheet:
-    def __init__(self, wording: Wording, trace: Trace, query: Values) -> None:
+    def __init__(
+        self, wording: Wording, tree: Node, contests: Sequence[Compared], query: Values
+    ) -> None:
         self.wording, self.problem, self.query = wording, wording.problem, query
-        self.tree: Node = trace.last.model
-        self.contests = [kept.step for kept in trace.kept if type(kept.step) is Compared]
-        self.is_small = len(self.problem.X) <= MOST_ROWS
+        self.tree, self.contests = tree, contests
 
     def questions(self) -> Iterator[Question]:
         if not self.tree.test:
             return
-        w, names, root = self.wording, self.problem.names, self.contests[0]
-        yield Quantity(f"Find the {w.measure} at the root.", [w.symbol], [self.tree.impurity])
-        yield Quantity(
-            f"Find each attribute's {w.merit} at the root.",
-            [names[one.test.feature] for one in root.candidates],
-            [one.score for one in root.candidates],
-        )
+        w, names = self.wording, self.problem.names
+        root = facts_of(w, self.contests[0])
+        yield ask(f"Find the {w.measure} at the root.", root["impurity"]._replace(names=[w.symbol]))
+        yield ask(f"Find each attribute's {w.merit} at the root.", root["scores"])
         yield Choice("Which attribute does the root split on?", names, [self.tree.test.feature])
         yield self._finishing()
         yield self._predicting()
 
     def _finishing(self) -> Quantity:
         w, problem = self.wording, self.problem
-        asked, leaves = "Draw the whole tree. Count its leaves, and find", len(leaves_of(self.tree))
-        if len(self.contests) == 1:
-            name = "rows wrong" if problem.classes else "sum of squared errors"
-            total = loss(self.tree, problem.X, problem.y)
-            return Quantity(
-                f"{asked} the {'number of ' * bool(problem.classes)}{name} in training.",
-                ["leaves", name],
-                [leaves, int(total) if problem.classes else total],
-            )
-        below = self.contests[1]
-        return Quantity(
-            f"{asked} the winning {w.merit} in the root's child that holds row "
-            f"{problem.number(below.node.rows[0])}.",
-            ["leaves", w.merit],
-            [leaves, below.chosen.score],
-        )
+        asked = "Draw the whole tree. Count its leaves, and find"
+        leaves = Fact(len(self.tree.leaves()), ["leaves"])
+        if len(self.contests) > 1:
+            below = self.contests[1]
+            where = "in the root's child that holds " + problem.point(below.node.rows[0], "row")
+            prompt = say(f"{asked} the winning {w.merit} ", where, ".")
+            return ask(prompt, leaves, facts_of(w, below)["score"])
+        total = loss(self.tree, problem.X, problem.y)
+        if problem.classes:
+            wrong = Fact(int(total), ["rows wrong"])
+            return ask(f"{asked} the number of rows wrong in training.", leaves, wrong)
+        squares = Fact(total, ["sum of squared errors"])
+        return ask(f"{asked} the sum of squared errors in training.", leaves, squares)
 
     def _predicting(self) -> Question:
         problem = self.problem
@@ -74,7 +69,8 @@ class Worksheet:
         return Quantity(prompt, ["prediction"], [float(answer)])
 
     def _new_case(self) -> Array:
-        """A mixture of the table's values that is no row of it, and goes far down the tree."""
+        """Returns a mixture of the table's values that is not one of its rows, and that goes far
+        down the tree."""
         X = self.problem.X
         mixtures = product(*(dict.fromkeys(column) for column in X.T.tolist()))
         cases, rows = np.array([*islice(mixtures, MOST_CASES_TRIED)]), X.tolist()
@@ -84,16 +80,16 @@ class Worksheet:
         return np.asarray(cases[best])
 
     def flaw(self) -> str | None:
-        settings, leaves = self.wording.settings, leaves_of(self.tree)
-        if settings["prune"]:
+        settings, leaves = self.wording.settings, self.tree.leaves()
+        if settings.prune:
             return "Pruning needs more rows than can be worked by hand. Hold none out for it."
-        if self.problem.classes and settings["significance"] < 1:
+        if self.problem.classes and settings.significance < 1:
             return "The χ² test needs more rows than can be worked by hand. Switch it off."
-        if not self.is_small or len(self.problem.names) > MOST_ATTRIBUTES:
+        if len(self.problem.X) > MOST_ROWS_BY_HAND or len(self.problem.names) > MOST_ATTRIBUTES:
             return "There is too much to count by hand. Use fewer rows or columns."
         if len(self.contests) > MOST_SPLITS:
             return "The tree has too many splits to work by hand. Limit its depth."
-        if max(len(leaf.path) for leaf in leaves) < min(2, settings["max_depth"]):
+        if max(len(leaf.path) for leaf in leaves) < min(2, settings.max_depth):
             return "The tree stops too soon to be worth setting."
         if any(map(self._is_close, self.contests)):
             return "The choice of a split turns on a tie. Other columns may tie less often."
@@ -103,11 +99,12 @@ class Worksheet:
             return "A branch has no rows."
         if any((leaf.counts == leaf.counts.max(initial=1)).sum() > 1 for leaf in leaves):
             return "A leaf's commonest classes tie."
-        if any(_is_near(node.impurity, settings["min_impurity"]) for node in self.tree.walk()):
+        if any(_is_near(node.impurity, settings.min_impurity) for node in self.tree.walk()):
             return "A node's impurity is too near the limit."
         return None
 
     def _is_close(self, contest: Compared) -> bool:
+        """Says whether rounding by hand could change the choice at this node."""
         w, rivals, chosen = self.wording, contest.candidates, contest.chosen
         is_out = ruled_out(rivals, w.contenders)
         scores = [one.score for one, out in zip(rivals, is_out, strict=True) if not out]
@@ -118,7 +115,7 @@ class Worksheet:
         return (
             sum(score > chosen.score - CLOSE for score in scores) > 1
             or any((one.tried_gains > one.gain - CLOSE).sum() > 1 for one in telling)
-            or _is_near(chosen.score, w.settings["min_gain"])
+            or _is_near(chosen.score, w.settings.min_gain)
             or (is_guarded and bool(abs(gains - gains.mean()).min() < CLOSE))
         )
 

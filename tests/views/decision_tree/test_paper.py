@@ -36,14 +36,14 @@ class ByHand:
     def __init__(self, rows, settings, criterion, depth=0):
         self.rows, self.labels = rows, [row[-1] for row in rows]
         self.measure, self.children = IMPURITIES[criterion], {}
-        if len(set(self.labels)) == 1 or depth == settings["max_depth"]:
+        if len(set(self.labels)) == 1 or depth == settings.max_depth:
             return
         varying = [j for j in range(3) if len({row[j] for row in rows}) > 1]
-        tests = {j: max(self.tests(j, settings["branching"]), key=self.gain) for j in varying}
+        tests = {j: max(self.tests(j, settings.branching), key=self.gain) for j in varying}
         gains = self.scores = {j: self.gain(test) for j, test in tests.items()}
         if criterion == "gain_ratio":
             self.scores = {j: gains[j] / entropy([*map(tests[j], rows)]) for j in tests}
-        floor = mean(gains.values()) if settings["contenders"] != "all" else -1
+        floor = mean(gains.values()) if settings.contenders != "all" else -1
         self.best, *others = sorted(
             (j for j in tests if gains[j] >= floor), key=self.scores.get, reverse=True
         )
