@@ -1,4 +1,4 @@
-"""The bottom of an objective, found without gradient descent: the target that a run aims for."""
+"""Finds an objective's minimum without gradient descent, to show what a run aims for."""
 
 import numpy as np
 
@@ -11,12 +11,12 @@ from .objective import Objective
 from .tuning import has_no_minimum
 
 MOST_NUMBERS_TO_SEARCH = 400_000
-# For the absolute loss, in rows × columns².
+# This limits rows × columns², for the absolute loss.
 MOST_WORK_OF_A_PROGRAM = 3_000_000
 
 
 def best_fit(objective: Objective) -> Array | None:
-    """None where there is no minimum, or no quick and reliable way to it."""
+    """Returns the best θ, or None if there is no minimum, or no quick and reliable way to it."""
     if not is_worth_seeking(objective):
         return None
     if objective.loss is ABSOLUTE:
@@ -42,7 +42,7 @@ def _is_small(objective: Objective) -> bool:
 
 
 def least_squares(objective: Objective) -> Array:
-    """Solved without forming XᵀX, which would square the error at a high degree."""
+    """Returns the least-squares θ. It avoids XᵀX, which would square the error at a high degree."""
     objective = objective.as_mean()
     # An L2 penalty is one more row for each weight, asking it to be zero.
     ridge = np.diag(np.sqrt(objective.strengths * len(objective.X) / 2))

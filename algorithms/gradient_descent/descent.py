@@ -1,7 +1,7 @@
 """Gradient descent on a linear, logistic or softmax model. θ is the bias and then the weights."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated
@@ -28,11 +28,11 @@ from .tuning import has_no_minimum, separates, suggested_epochs, suggested_rate
 Rate = Annotated[float, Range(1e-30, 1e6, log=True)]
 Epochs = Annotated[int, Range(1, 1_000_000, log=True)]
 
-# Converged: the gradient's length has fallen to this share of its first,
+# A run has converged when the gradient's length has fallen to this share of its first,
 FLAT = 1e-7
 # and the weights and the loss are within this share of those at the bottom.
 NEAR = 1e-3
-# Diverged: the loss has grown to this multiple of its first.
+# It has diverged when the loss has grown to this multiple of its first.
 BLOWN_UP = 1e6
 
 
@@ -62,7 +62,8 @@ class Updated(DescentStep):
 
 
 class Stopped(DescentStep):
-    """A run that has converged ends on the bottom itself, at `remainder` from its last update."""
+    """The end of a run. If it has converged, the model is the exact minimum, and `remainder` is
+    how far the last update was from that."""
 
     reason: Stop
     remainder: float = 0.0
@@ -71,21 +72,23 @@ class Stopped(DescentStep):
 def descend(
     objective: Objective, start: Array, rate: float, optimiser: Optimiser, epochs: Iterable[Batches]
 ) -> Steps:
-    theta = start  #: θ = (b, w) ← the starting weights
-    overall, updates = objective.at(theta), 0
+    theta = start  #: $all_weights ← the starting weights
+    loss_and_gradient = _remembering(objective)
+    overall, updates = loss_and_gradient(theta, None), 0
     stopping = _StoppingRule(objective, theta, overall)
     yield Started(theta, overall, 0, updates)
     for epoch, batches in enumerate(epochs, 1):  #: repeat, for each epoch
         for rows in batches:  #: for each batch of points
-            on_batch = overall if rows is None else objective.at(theta, rows)
-            g = on_batch.gradient  #: g ← ∇L(θ), the gradient of the loss
+            on_batch = loss_and_gradient(theta, rows)  #: g ← ∇L(θ), the gradient of the loss
+            g = on_batch.gradient
             measured = Measured(theta, overall, epoch, updates, rows, on_batch)
             yield measured
-            previous, optimiser = optimiser, optimiser.after(g)
-            d = optimiser.direction  #: d ← g (momentum and Adam smooth it)
-            theta = theta - rate * d  #: θ ← θ − ηd
+            previous = optimiser
+            optimiser = optimiser.after(g)  #: d ← g (momentum and Adam smooth it)
+            d = optimiser.direction
+            theta = theta - rate * d  #: θ ← θ − ${rate}d
             theta = objective.stopped_at_zero(theta, measured.model, g)
-            overall, updates = objective.at(theta), updates + 1
+            overall, updates = loss_and_gradient(theta, None), updates + 1
             update = Updated(theta, overall, epoch, updates, measured, previous, optimiser)
             yield update
             if end := stopping.check(update):  #: stop if it converges, diverges or cycles
@@ -115,10 +118,25 @@ def train(
 
 
 def starting_weights(start: Numbers, objective: Objective) -> Array:
-    """The numbers given, for as many weights as are learnt, and zeros for the rest."""
+    """Returns θ with the given numbers in the weights that are learnt, and zeros elsewhere."""
     theta, slots = np.zeros(objective.size), np.flatnonzero(objective.learnt)[: len(start)]
     theta[slots] = start[: len(slots)]
     return theta
+
+
+def _remembering(objective: Objective) -> Callable[[Array, Array | None], LossAndGradient]:
+    """Returns `objective.at`, except that it does not measure all the points twice at one θ."""
+    latest: tuple[Array, LossAndGradient] | None = None
+
+    def at(theta: Array, rows: Array | None) -> LossAndGradient:
+        nonlocal latest
+        if rows is not None:
+            return objective.at(theta, rows)
+        if latest is None or latest[0] is not theta:
+            latest = theta, objective.at(theta)
+        return latest[1]
+
+    return at
 
 
 def length(vector: Array) -> float:
@@ -168,7 +186,8 @@ class _StoppingRule:
 
 
 def _repeats(earlier: Measured, step: Updated) -> bool:
-    """Only where θ alone decides the next move does a repeat go on for ever."""
+    """Says whether θ is back where it was two updates ago, and will hop to and fro for ever.
+    That is sure only if θ alone decides the next move."""
     if not math.isclose(earlier.overall.loss, step.overall.loss, rel_tol=ROUNDING_ERROR):
         return False
     memoryless = type(step.optimiser) is Optimiser and earlier.rows is None

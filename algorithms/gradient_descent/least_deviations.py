@@ -15,15 +15,15 @@ MOST_SWAPS_FOR_A_WEIGHT = 100
 
 
 def least_deviations(X: Array, y: Array, penalties: Array) -> Array | None:
-    """The θ with the least Σ |y − Xθ| + Σ penalty·|θ|, for X and y of size about 1.
-    None if rounding keeps it from settling."""
+    """Returns the θ with the least Σ |y − Xθ| + Σ penalty·|θ|, for X and y of size about 1.
+    It returns None if rounding keeps the search from settling."""
     size = X.shape[1]
     # Each penalty is one more row, which asks its weight to be zero. The search starts on those.
     rows, targets = np.vstack([np.eye(size), X]), np.append(np.zeros(size), y)
     costs, met = np.append(penalties, np.ones(len(X))), np.arange(size)
     nudged = targets + NUDGE * np.random.RandomState(0).uniform(-1, 1, len(rows))
     for _ in range(MOST_SWAPS_FOR_A_WEIGHT * size):
-        # Column j: how every prediction moves as the j-th row is let go, and the others are held.
+        # Column j says how each prediction moves if row j is let go and the others are held.
         moves = np.linalg.solve(rows[met].T, rows.T).T
         misses = nudged - moves @ nudged[met]
         misses[met] = 0
@@ -36,7 +36,7 @@ def least_deviations(X: Array, y: Array, penalties: Array) -> Array | None:
 
 
 def _weighted_median(misses: Array, move: Array, costs: Array) -> int:
-    """The row that is met where the error along this move is least."""
+    """Returns the row that the fit passes through where the error along this move is least."""
     moved = np.flatnonzero(move)
     order = moved[np.argsort(misses[moved] / move[moved])]
     weights = np.cumsum((costs * abs(move))[order])

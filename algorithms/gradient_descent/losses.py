@@ -1,4 +1,4 @@
-"""What a model's scores cost. Scores and targets have a row per output and a column per point."""
+"""Loss functions. Scores and targets have a row for each output and a column for each point."""
 
 from collections.abc import Callable
 
@@ -15,8 +15,8 @@ LAST_DIGIT = 1e-15
 class Loss(Record):
     """`measure` gives each point's loss and its error e, where ∂loss/∂score = `factor` · e.
 
-    `bend` gives the second derivative at some scores, as the way in which ∂loss/∂score follows
-    a nudge to them. It never exceeds `curvature`.
+    `bend` gives the second derivative at some scores, as a function from a small change in them
+    to the change in ∂loss/∂score. It never exceeds `curvature`.
     """
 
     measure: Callable[[Array, Array], tuple[Array, Array]]
@@ -79,7 +79,7 @@ SOFTMAX = Loss(_softmax, _softmax_bend, factor=1, curvature=0.5)
 
 
 def baseline_of(loss: Loss, targets: Array) -> float:
-    """The loss of giving every point the same answer, their mean: what there is to explain."""
+    """Returns the loss of giving every point the same answer, which is the targets' mean."""
     means = targets.mean(axis=1, keepdims=True)
     if loss is SQUARED or loss is ABSOLUTE:
         return float(loss.measure(means, targets)[0].mean())

@@ -23,12 +23,12 @@ FEWEST_PASSES = 150
 MOST_COLUMNS_TO_UNTANGLE = 500
 # Columns are copies of each other where they differ by less than this share.
 ALIKE = 1e-10
-# Shares of a typical score. A short step is safe, and after the shortest only rounding is left.
+# These are shares of a typical score. A short step is safe, and the shortest ends the search.
 SHORT, SHORTEST = 1e-6, 1e-9
 
 
 def bottom_near(objective: Objective, theta: Array) -> Array | None:
-    """The minimum, or the nearest to θ of many. None if it is not reached within the budget."""
+    """Returns the minimum, or the nearest to θ of many, or None if the budget runs out first."""
     objective = objective.as_mean()
     rows = theta.reshape(len(objective.targets), -1)
     centre = mean_of(objective.X) if objective.intercept and _is_off_centre(objective) else None
@@ -54,7 +54,7 @@ def bottom_near(objective: Objective, theta: Array) -> Array | None:
 
 
 def has_one_bottom(objective: Objective) -> bool:
-    """Whether it is certain that just one fit is the best: no column is a mixture of others."""
+    """Says whether just one fit is sure to be the best, as no column is a mixture of others."""
     if objective.penalty == "l2":
         return True
     held = int(not objective.intercept)
@@ -62,17 +62,19 @@ def has_one_bottom(objective: Objective) -> bool:
 
 
 def _is_off_centre(objective: Objective) -> bool:
-    """Untangling copes with a modest offset, which spares a copy of the table."""
+    """Says whether the columns must be centred, which costs a copy of the table. A search that
+    untangles its columns copes with a modest offset."""
     share = 0.99 if objective.width <= MOST_COLUMNS_TO_UNTANGLE else 0.1
     return bool((abs(objective.X.mean(axis=0)) > share * objective.column_sizes[1:]).any())
 
 
 class _Search:
-    """`idle` has a row for each way to change an output's weights that changes no score."""
+    """One search for the minimum. `idle` has a row for each way to change an output's weights
+    that changes no score."""
 
     def __init__(self, objective: Objective) -> None:
         self.objective, self.shape = objective, (len(objective.targets), objective.width)
-        self.ridge = objective.strengths * (objective.penalty == "l2")
+        self.ridge = objective.strengths if objective.penalty == "l2" else np.zeros(objective.size)
         work = objective.targets.size * (objective.width + 25) + WORK_OF_A_PASS
         self.passes = max(FEWEST_PASSES, MOST_WORK // work)
         ridge = np.sqrt(self.ridge[: objective.width] / (objective.loss.curvature or 1))
@@ -119,7 +121,8 @@ class _Search:
         return self.objective.totals(errors, self.objective.X) / len(self.objective.X)
 
     def _step(self, theta: Array, gradient: Array, bend: Linear) -> Array:
-        """Under L1, a weight at zero stays there unless both g and the step lead it one way."""
+        """Returns Newton's step. Under L1, a weight at zero stays there unless both the gradient
+        and the step lead it the same way."""
         cornered = (self.objective.penalty == "l1") & (self.objective.strengths > 0) & (theta == 0)
         free = (~cornered | (gradient != 0)) & self.objective.learnt
         while True:
@@ -129,40 +132,43 @@ class _Search:
             free &= ~uphill
 
     def _solve(self, bend: Linear, residual: Array, free: Array) -> Array:
-        """Conjugate gradients (Hestenes and Stiefel, 1952), on the `free` weights."""
+        """Solves for the `free` weights by conjugate gradients (Hestenes and Stiefel, 1952)."""
         objective, step = self.objective, np.zeros_like(residual)
-        heading = self._rounded(residual, free)
+        heading = self._preconditioned(residual, free)
         first = left = residual @ heading
         for _ in range(3 * len(step) + 10):
             if left <= 1e-16 * first or self.passes <= 0:
                 break
             turn = self._mean(bend(objective.scores(heading, objective.X))) + self.ridge * heading
             if (curvature := heading @ turn) <= 1e-14 * left:
-                # Straight all the way: only a corner of the penalty can end this step.
-                return step + 1e6 * heading * (objective.penalty == "l1" and left > 1e-20)
+                # The loss is straight this way, so only a corner of the penalty can end the step.
+                has_a_corner = objective.penalty == "l1" and left > 1e-20
+                return step + 1e6 * heading if has_a_corner else step
             step = step + left / curvature * heading
             residual = residual - left / curvature * turn
-            downhill, earlier = self._rounded(residual, free), left
+            downhill, earlier = self._preconditioned(residual, free), left
             left = residual @ downhill
             heading = downhill + left / earlier * heading
         return step
 
-    def _rounded(self, slope: Array, free: Array) -> Array:
-        """The way down, had the bowl been made round."""
+    def _preconditioned(self, slope: Array, free: Array) -> Array:
+        """Returns the way down in axes that make the bowl round: the preconditioned slope."""
         rows = self._allowed(slope, free) / self.units
         if self.axes is not None:
             rows = rows @ self.axes.T @ self.axes
         return self._allowed((rows / self.units).ravel(), free).ravel()
 
     def _allowed(self, change: Array, free: Array) -> Array:
-        """Softmax ignores what is added to every class alike."""
+        """Returns the change to the `free` weights, less any part that softmax would ignore
+        because it is the same for every class."""
         rows = (change * free).reshape(self.shape)
         if self.objective.loss is SOFTMAX:
             rows = rows - rows.mean(axis=0) * (self.objective.strengths[: self.shape[1]] == 0)
         return np.asarray(rows)
 
     def _lower(self, theta: Array, step: Array, gradient: Array) -> Array:
-        """The whole step, or as far as the first corner, or ever less, until the loss falls."""
+        """Returns a θ with a lower loss. It tries the whole step, and then ever shorter ones,
+        including the one that ends at the first corner of the penalty."""
         objective, share = self.objective, 1.0
         crossing = (objective.penalty == "l1") & (objective.strengths > 0) & (theta * step < 0)
         corner = (-theta / step)[crossing].min(initial=np.inf)

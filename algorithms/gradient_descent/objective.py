@@ -38,13 +38,22 @@ class LossAndGradient(Record):
         return self.scale * self.mean_loss + self.penalty
 
 
+def is_halved(reduction: Reduction) -> bool:
+    return reduction in ("half_mean", "half_sum")
+
+
+def is_summed(reduction: Reduction) -> bool:
+    return reduction in ("sum", "half_sum")
+
+
 def scale_of(reduction: Reduction, points: int) -> float:
-    """The loss over this many points, as a multiple of their mean loss."""
+    """Returns the loss over this many points, as a multiple of their mean loss."""
     return {"mean": 1, "half_mean": 0.5, "sum": points, "half_sum": points / 2}[reduction]
 
 
 class Objective(Record, Penalised):
-    """`X` has a row of features for each point, and `targets` a row for each output."""
+    """A loss to minimise. `X` has a row of features for each point, and `targets` has a row for
+    each output."""
 
     X: Array
     targets: Array
@@ -64,11 +73,12 @@ class Objective(Record, Penalised):
         return scale_of(self.reduction, len(self.X))
 
     def share(self, batch: int | None) -> float:
-        """A batch has only its part of a sum, and so bears only that part of the penalty."""
+        """Returns the share of the penalty that a batch bears. Under a sum, that is its share of
+        the points, and under a mean it is 1."""
         return scale_of(self.reduction, min(batch or len(self.X), len(self.X))) / self.scale
 
     def as_mean(self) -> "Objective":
-        """An objective with the same minimum, whose loss is a plain mean."""
+        """Returns an objective with the same minimum, whose loss is a plain mean."""
         if self.reduction == "mean":
             return self
         return replace(self, reduction="mean", strength=self.strength / self.scale)
@@ -91,7 +101,7 @@ class Objective(Record, Penalised):
         return np.asarray(rows[:, :1] + rows[:, 1:] @ X.T)
 
     def totals(self, errors: Array, X: Array) -> Array:
-        """Σ e·(1, x), for each output in turn."""
+        """Returns Σ e·(1, x), for each output in turn."""
         biases = errors.sum(axis=1, keepdims=True) if self.intercept else np.zeros((len(errors), 1))
         return np.concatenate([biases, errors @ X], axis=1).ravel()
 
@@ -107,7 +117,7 @@ class Objective(Record, Penalised):
         mean_loss, sums = float(losses.sum()) / len(X), self.totals(errors, X)
         sums[abs(sums) < self._noise * len(X)] = 0
         if self._fits_exactly(theta, mean_loss):
-            mean_loss, sums = 0.0, sums * (self.loss is ABSOLUTE)
+            mean_loss, sums = 0.0, sums if self.loss is ABSOLUTE else 0 * sums
         scale = scale_of(self.reduction, len(X))
         gradient, cost = sums * (self.loss.factor * scale / len(X)), 0.0
         if self.penalty != "none":
@@ -117,13 +127,14 @@ class Objective(Record, Penalised):
         return LossAndGradient(mean_loss, cost, sums, gradient, scale)
 
     def penalty_slopes(self, theta: Array, slope: Array, batch: int) -> Array:
-        """What the penalty adds to the `slope` of a batch's loss."""
+        """Returns what the penalty adds to the `slope` of a batch's loss."""
         if (share := self.share(batch)) == 1:
             return self.penalty_gradient(theta, slope)
         return share * self.penalty_gradient(theta, slope / share)
 
     def slice_through(self, theta: Array, slots: tuple[int, int]) -> Callable[[Array], Array]:
-        """The loss as two of the first output's weights take each of some pairs of values."""
+        """Returns a function that gives the loss for pairs of values of two of the first output's
+        weights, while the other weights stay as in θ."""
         rest = theta.copy()
         rest[list(slots)] = 0
         columns = np.array([self.X[:, s - 1] if s else np.ones(len(self.X)) for s in slots])
@@ -138,7 +149,7 @@ class Objective(Record, Penalised):
         return losses_at
 
     def curvature(self, batch: int | None = None) -> float:
-        """The Hessian's largest eigenvalue for the squared loss, and a bound on it for the others.
+        """Returns the Hessian's largest eigenvalue, or a bound on it if the loss is not squared.
 
         A small batch may be as steep as its longest row.
         """
@@ -149,18 +160,18 @@ class Objective(Record, Penalised):
         if batch and not is_whole:
             longest = self.intercept + float(np.einsum("ij,ij->i", self.X, self.X).max())
             spread += (longest - spread) / batch
-        ridge = self.strength * (self.penalty == "l2")
+        ridge = self.strength if self.penalty == "l2" else 0.0
         return self.share(batch) * (self.scale * self.loss.curvature * spread + ridge)
 
     def blocks(self) -> Iterator[Array]:
-        """The rows (1, x), a few at a time, as a copy of them all may not fit in memory."""
+        """Yields the rows (1, x) a few at a time, as a copy of them all may not fit in memory."""
         for first in range(0, len(self.X), ROWS_AT_ONCE):
             rows = self.X[first : first + ROWS_AT_ONCE]
             yield np.column_stack([np.full(len(rows), float(self.intercept)), rows])
 
     @cached_property
     def spread(self) -> float:
-        """The largest eigenvalue of the mean of (1, x)(1, x)ᵀ, kept fit to divide by."""
+        """The largest eigenvalue of the mean of (1, x)(1, x)ᵀ. It is never 0."""
         return max(float(np.linalg.eigvalsh(self._moments())[-1]), 1e-100)
 
     @cached_property
@@ -208,7 +219,7 @@ class Objective(Record, Penalised):
 
 
 def _root_mean_square(column: Array) -> float:
-    """Measured against the largest, as the squares of tiny numbers vanish."""
+    # Dividing by the largest first keeps the squares of tiny numbers from vanishing.
     largest = float(abs(column).max())
     return largest and largest * float(np.sqrt(np.mean((column / largest) ** 2)))
 
@@ -225,17 +236,18 @@ def objective_for(
     reduction: Reduction = "mean",
     intercept: bool = True,
 ) -> Objective:
-    """`y` holds amounts, 0 and 1, or class numbers. Only a linear model has a choice of loss."""
+    """Returns the objective of a model. `y` holds amounts, 0 and 1, or class numbers. Only a
+    linear model has a choice of loss."""
     targets = y[None].astype(float)
     measure = {"squared": SQUARED, "absolute": ABSOLUTE}[loss] if model == "linear" else LOGISTIC
     if model == "softmax":
         measure, targets = SOFTMAX, np.eye(y.max() + 1)[:, y]
     if measure is not SQUARED:
         # The half is there to cancel a square's 2, so books halve no other loss.
-        reduction = "sum" if reduction.endswith("sum") else "mean"
+        reduction = "sum" if is_summed(reduction) else "mean"
     if penalty == "none" or strength == 0:
         penalty, strength = "none", 0.0
-    # A view, so that making it read-only leaves the caller's array as it was.
+    # X is a view, so that making it read-only leaves the caller's array as it was.
     X = np.asarray(features, float).reshape(len(y), -1).view()
     return Objective(
         X, np.ascontiguousarray(targets), measure, penalty, strength, reduction, intercept

@@ -1,4 +1,4 @@
-"""Ways from gradients to a direction d, for the update θ ← θ − ηd on a flat vector of weights.
+"""An optimiser turns gradients into the direction d of the update θ ← θ − ηd.
 
 An optimiser never changes: `after` gives its successor, so a step can keep the one that it used.
 """
@@ -63,7 +63,7 @@ def _sum(old: Array, new: Array) -> Array:
 
 
 def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:
-    """An optimiser of `size` weights that has seen no gradient yet."""
+    """Returns an optimiser of `size` weights that has seen no gradient yet."""
     zero = np.zeros(size)
     if method == "adam":
         return Adam(zero, beta, zero, zero, 0)
@@ -73,7 +73,7 @@ def at_rest(method: Method, size: int, beta: float = 0.9) -> Optimiser:
 def epochs_of_batches(
     rows: int, size: int | None, seed: int, order: Order = "shuffled"
 ) -> Iterator[Batches]:
-    """Each epoch's batches, for ever."""
+    """Yields each epoch's batches, without end."""
     if size is None or size >= rows:
         yield from repeat([None])
     else:

@@ -14,7 +14,7 @@ Strength = Annotated[float, Range(0, 1e6)]
 
 
 class Penalised(ABC):
-    """Something to minimise that charges for the size of its weights."""
+    """A loss that has a penalty on the size of its weights."""
 
     penalty: Penalty
 
@@ -24,21 +24,22 @@ class Penalised(ABC):
         """λ for each weight, and 0 for each bias."""
 
     def cost(self, theta: Array, slots: list[int] | slice = slice(None)) -> Array:
-        """The penalty: λ‖w‖²/2, or λΣ|w|. θ may hold just the weights in some `slots`."""
+        """Returns the penalty: λ‖w‖²/2, or λΣ|w|. θ may hold just some `slots`."""
         if self.penalty == "none":
             return np.zeros(theta.shape[:-1])
         sizes = abs(theta) if self.penalty == "l1" else theta**2 / 2
         return np.asarray(sizes @ self.strengths[slots])
 
     def penalty_gradient(self, theta: Array, slope: Array) -> Array:
-        """At its corner, L1 cancels what it can of the loss's slope."""
+        """Returns the penalty's gradient. At a weight of zero, L1 cancels as much as it can of the
+        loss's `slope`."""
         if self.penalty != "l1":
             return np.asarray(self.strengths * theta)
         held = np.clip(-slope, -self.strengths, self.strengths)
         return np.where(theta == 0, held, self.strengths * np.sign(theta))
 
     def stopped_at_zero(self, after: Array, before: Array, gradient: Array) -> Array:
-        """θ after an update. Under L1, weights stop at zero and leave it only downhill, as
+        """Returns θ after an update. Under L1, weights stop at zero and leave it only downhill, as
         otherwise they would hop over the corner for ever."""
         after = np.where(abs(after) < ROUNDING_ERROR * abs(before), 0.0, after)
         if self.penalty == "l1":

@@ -1,4 +1,4 @@
-"""What the data says about gradient descent's rate and budget."""
+"""Chooses a learning rate and a number of epochs that suit the data."""
 
 import math
 from functools import lru_cache
@@ -12,19 +12,20 @@ from .objective import Objective
 from .optimisers import Method
 
 PATIENT_EPOCHS = 20_000
-# Enough to see what happens in a run that cannot converge.
+# This is enough to see what happens in a run that cannot converge.
 BRIEF_UPDATES = 400
 
 
 def largest_stable_rate(objective: Objective, method: Method, beta: float) -> float | None:
-    """Known exactly where the loss is a quadratic bowl and every batch is the whole data."""
+    """Returns the rate above which steps on all the points grow. It is known only where the loss
+    is a quadratic bowl."""
     if objective.loss is not SQUARED or method == "adam":
         return None
-    return 2 * (1 + beta * (method == "momentum")) / objective.curvature()
+    return 2 * (1 + beta if method == "momentum" else 1) / objective.curvature()
 
 
 def suggested_rate(objective: Objective, method: Method, batch: int | None) -> float:
-    """Rounded down to one figure, so that the rate on screen is the rate in use."""
+    """Returns a stable rate, rounded down to one figure so that it can be shown exactly."""
     amounts, reach = objective.predicts_amounts, objective.typical_score
     if method == "adam":
         # Adam moves each weight by about η, whatever the gradient's size.
@@ -49,7 +50,7 @@ def suggested_epochs(objective: Objective, batch: int | None) -> int:
 
 
 def separates(objective: Objective, theta: Array) -> bool:
-    """Whether θ gives every true class p > ½, with no penalty. Then 2θ has a lower loss."""
+    """Says whether θ gives every true class p > ½, with no penalty. Then 2θ has a lower loss."""
     if objective.predicts_amounts or objective.penalty != "none":
         return False
     losses = objective.loss.measure(objective.scores(theta, objective.X), objective.targets)[0]
@@ -57,13 +58,14 @@ def separates(objective: Objective, theta: Array) -> bool:
 
 
 def bias_runs_away(objective: Objective) -> bool:
-    """With one class, it can lower the loss for ever, and no penalty holds it back."""
+    """Says whether all the points are of one class. Then the bias can lower the loss for ever,
+    and no penalty holds it back."""
     return objective.loss is LOGISTIC and objective.intercept and not np.ptp(objective.targets)
 
 
 @lru_cache(maxsize=1)
 def has_no_minimum(objective: Objective) -> bool | None:
-    """Whether larger weights always lower the loss. None where it would take too long to ask."""
+    """Says whether larger weights always lower the loss, or None if the test would be too slow."""
     if bias_runs_away(objective):
         return True
     if objective.loss not in (LOGISTIC, SOFTMAX) or objective.penalty != "none":

@@ -23,8 +23,8 @@ from ..gradient_descent.optimisers import (
     at_rest,
     epochs_of_batches,
 )
-from ..numerics.rounding import zero_if_tiny
 from .layers import Architecture, Training
+from .products import dot
 
 Epochs = Annotated[int, Range(1, 100_000, log=True)]
 Result = TypeVar("Result")
@@ -32,7 +32,6 @@ Calculation = Generator[Step[Any], None, Result]
 
 # Squashing units can hide runaway weights from the loss, so the weights are watched too.
 LARGEST_WEIGHT = 1e18
-MOST_TERMS_BY_HAND = 8
 
 
 class EpochStep(Step[Array]):
@@ -55,7 +54,7 @@ class Trained(EpochStep):
 
 
 class Stopped(EpochStep):
-    """After a divergence, this is the last network that was sound."""
+    """The end of training. If it diverged, the model is the last one before that."""
 
     reason: Stop
 
@@ -111,7 +110,7 @@ def descend(
             g = g + training.penalty_gradient(theta, g)
             before, optimiser = theta, optimiser.after(g)
             d = optimiser.direction
-            theta = theta - rate * d  #: θ ← θ − ηd
+            theta = theta - rate * d  #: θ ← θ − ${rate}d
             theta = training.stopped_at_zero(theta, before, g)
         loss = mean_loss(training, theta)
         if _has_blown_up(theta, loss, first.loss):
@@ -127,9 +126,8 @@ def descend(
 def feed_forward(network: Architecture, theta: Array, features: Array) -> Calculation[list[Array]]:
     """Returns every layer's outputs. The last layer's are its sums: the scores."""
     a, outputs, f = features, [features], network.activation.apply
-    for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward: z ← b + Wa, a ← f(z)
-        z = b + W @ a
-        z = _zero_if_cancelled(z, W, a)
+    for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward, at each layer
+        z = dot(W, a, plus=b)  #: z ← $bias_plus${W}a, a ← f(z)
         a = f(z) if layer < network.depth else z
         yield Fed(theta, layer, outputs[-1], z, a)
         outputs.append(a)
@@ -144,18 +142,14 @@ def backpropagate(training: Training, theta: Array, rows: Array | None) -> Calcu
     yield Scored(theta, network.depth, outputs[-2], outputs[-1], losses, delta)
     layers, gradients = network.layers(theta), []
     divisor = training.scoring.divisor(features.shape[1])
-    for layer in range(network.depth, 0, -1):  #: backward, at each layer: ∂loss/∂W ← δaᵀ
+    for layer in range(network.depth, 0, -1):  #: backward, at each layer
         a, (_, W) = outputs[layer - 1], layers[layer - 1]
-        db = delta.sum(axis=1) if network.intercept else np.zeros(len(delta))
-        dW = delta @ a.T
-        dW = _zero_if_cancelled(dW, delta, a.T)
-        gradients.append(np.column_stack([db, dW]) / divisor)
+        db, dW = delta.sum(axis=1), dot(delta, a.T)  #: ∂loss/∂$W ← δaᵀ
+        gradients.append(network.as_table(db, dW) / divisor)
         yield Differentiated(theta, layer, a, delta, gradients[-1])
         if layer > 1:
             later, slopes = delta, network.activation.slope(a)
-            passed_back = W.T @ delta
-            passed_back = _zero_if_cancelled(passed_back, W.T, delta)
-            delta = slopes * passed_back  #: δ ← f′(z) · Wᵀδ, for the layer before
+            delta = slopes * dot(W.T, delta)  #: δ ← f′(z) · ${W}ᵀδ, for the layer before
             yield PassedBack(theta, layer, a, later, slopes, delta)
     return np.concatenate([gradient.ravel() for gradient in reversed(gradients)])
 
@@ -174,7 +168,8 @@ def train(
     inspect: Annotated[int, Range(0, 100_000)] = 0,
     seed: Seed = 0,
 ) -> Steps:
-    """After epoch `inspect`, one `row`'s pass is shown layer by layer. That changes no weight."""
+    """Trains the network. After epoch `inspect`, the steps show one `row`'s pass layer by layer,
+    which changes no weight."""
 
     def show_a_pass(step: EpochStep) -> Calculation[None]:
         if step.epoch == min(inspect, epochs):
@@ -187,7 +182,7 @@ def train(
 
 
 def _quietly(steps: Iterator[Step[Array]]) -> Relay:
-    """Runaway weights overflow within an epoch. The run reports that, so numpy need not."""
+    """Silences numpy's warnings when runaway weights overflow, as the run itself reports that."""
     while True:
         with np.errstate(over="ignore", invalid="ignore"):
             step = next(steps, None)
@@ -197,7 +192,7 @@ def _quietly(steps: Iterator[Step[Array]]) -> Relay:
 
 
 def _has_blown_up(theta: Array, loss: float, first_loss: float) -> bool:
-    """Written with `not`, so that NaN counts too."""
+    # The test is written with `not`, so that NaN counts too.
     return not (loss < BLOWN_UP * max(first_loss, 1.0) and abs(theta).max() < LARGEST_WEIGHT)
 
 
@@ -206,17 +201,10 @@ def outputs_of(network: Architecture, theta: Array, features: Array) -> list[Arr
 
 
 def mean_loss(training: Training, theta: Array) -> float:
-    """Or the sum, where the scoring says so."""
+    """Returns the points' mean loss, or their summed loss where the scoring says so."""
     scores = outputs_of(training.network, theta, training.features)[-1]
     losses, _ = training.scoring.measure(scores, training.targets)
     return float(losses.sum()) / training.scoring.divisor(training.rows)
-
-
-def _zero_if_cancelled(sums: Array, left: Array, right: Array) -> Array:
-    """Where the products left @ right are few enough to do by hand, zero stays zero."""
-    if max(right.shape) > MOST_TERMS_BY_HAND:
-        return sums
-    return zero_if_tiny(sums, np.minimum(abs(left) @ abs(right), 1e300) / 100)
 
 
 def result_of(calculation: Calculation[Result]) -> Result:

@@ -16,8 +16,9 @@ from ..core.arguments import Answers, Table, checked
 from ..core.settings import Numbers, Pattern
 from ..core.steps import Array, Record
 from ..gradient_descent.losses import sigmoid
+from ..gradient_descent.objective import Reduction
 from ..gradient_descent.penalties import Penalised, Penalty, Strength
-from .output_layer import LossName, OutputName, Reduction, Scoring, scoring_for
+from .output_layer import LossName, OutputName, Scoring, scoring_for
 
 MOST_NUMBERS_COPIED = 1_000_000
 
@@ -47,7 +48,7 @@ ACTIVATIONS = {
 
 
 class Architecture(Record):
-    """`widths` counts the features, each hidden layer's units, and the outputs."""
+    """A network's shape. `widths` counts the features, and then each layer's units."""
 
     widths: tuple[int, ...]
     activation: Activation
@@ -79,12 +80,17 @@ class Architecture(Record):
     def tables(self, theta: Array) -> list[Array]:
         return [theta[place] for place in self.places]
 
+    def as_table(self, b: Array, W: Array) -> Array:
+        """Returns a layer's numbers as they lie in θ. With no intercept, the biases' are zero."""
+        return np.column_stack([b if self.intercept else np.zeros(len(b)), W])
+
     def layers(self, theta: Array) -> list[tuple[Array, Array]]:
-        """Each layer's column of biases b, and its weights W."""
+        """Returns each layer's column of biases b, and its weights W."""
         return [(table[:, :1], table[:, 1:]) for table in self.tables(theta)]
 
     def starting_weights(self, start: Numbers, seed: int) -> Array:
-        """The numbers given, and for the rest Glorot's uniform draw, made as scikit-learn does."""
+        """Returns θ with the given numbers first. The rest are Glorot's uniform draw, in the order
+        in which scikit-learn makes it."""
         random, theta = np.random.RandomState(seed), np.empty(self.size)
         for place, (inputs, units) in zip(self.places, pairwise(self.widths), strict=True):
             bound = np.sqrt((2 if self.activation.name == "sigmoid" else 6) / (inputs + units))
@@ -95,7 +101,7 @@ class Architecture(Record):
 
 
 class Training(Record, Penalised):
-    """`features` and `targets` have a column for each point."""
+    """A network and its data. `features` and `targets` have a column for each point."""
 
     network: Architecture
     features: Array
@@ -137,8 +143,8 @@ def training_for(
     reduction: Reduction = "mean",
     intercept: bool = True,
 ) -> Training:
-    """`features` has a row for each point. `y` holds class numbers or, with no classes, amounts.
-    Any `further` amounts have a column for each further output."""
+    """Returns a network with its data. `features` has a row for each point. `y` holds class
+    numbers or, with no classes, amounts. Any `further` amounts have a column for each output."""
     targets = np.eye(classes)[:, y] if classes > 2 else y[None].astype(float)
     if further is not None and further.size:
         targets = np.vstack([targets, further.T])
@@ -147,7 +153,7 @@ def training_for(
     if penalty == "none" or strength == 0:
         penalty, strength = "none", 0.0
     network = Architecture(widths, ACTIVATIONS[activation], intercept)
-    # Side by side in memory is quicker, but a large table is not worth copying.
+    # A contiguous copy is quicker to multiply, but a large table is not worth copying.
     columns = (
         np.ascontiguousarray(features.T) if features.size <= MOST_NUMBERS_COPIED else features.T
     )

@@ -1,4 +1,4 @@
-"""What a network makes of its last layer's scores, and what that costs. Textbooks differ."""
+"""A network's output function and its loss, which differ from one textbook to another."""
 
 from typing import Literal
 
@@ -6,14 +6,15 @@ import numpy as np
 
 from ..core.steps import Array, Record
 from ..gradient_descent.losses import LOGISTIC, SOFTMAX, SQUARED, baseline_of, sigmoid
+from ..gradient_descent.objective import Reduction, is_halved, is_summed
 
 LossName = Literal["cross_entropy", "squared"]
 OutputName = Literal["sigmoid", "linear"]
-Reduction = Literal["mean", "half_mean", "sum", "half_sum"]
 
 
 class Scoring(Record):
-    """Only a squared loss is ever halved. The points' losses are summed, or else averaged."""
+    """How the last layer's scores become a loss. The points' losses are summed, or else averaged.
+    Only a squared loss is ever halved."""
 
     output: Literal["sigmoid", "linear", "softmax"]
     is_squared: bool
@@ -35,7 +36,7 @@ class Scoring(Record):
         return 1 if self.is_summed else points
 
     def measure(self, z: Array, y: Array) -> tuple[Array, Array]:
-        """The loss at each output and point, and δ = ∂loss/∂z."""
+        """Returns the loss at each output and point, and δ = ∂loss/∂z."""
         if self.is_squared and self.output == "sigmoid":
             a = sigmoid(z)
             return self.share * (a - y) ** 2, 2 * self.share * (a - y) * a * sigmoid(-z)
@@ -47,7 +48,7 @@ class Scoring(Record):
         return y * np.logaddexp(0, -z) + (1 - y) * np.logaddexp(0, z), sigmoid(z) - y
 
     def baseline(self, y: Array) -> float:
-        """The loss of giving every point the same answer."""
+        """Returns the loss of giving every point the same answer."""
         if self.is_squared:
             mean = self.share * len(y) * baseline_of(SQUARED, y)
         else:
@@ -58,7 +59,8 @@ class Scoring(Record):
 def scoring_for(
     classes: int, loss: LossName | None, output: OutputName | None, reduction: Reduction
 ) -> Scoring:
-    """Classes never have a linear output, and a linear output never has a cross-entropy."""
+    """Returns the nearest scoring that makes sense. Classes never have a linear output, and a
+    linear output never has a cross-entropy."""
     kind: Literal["sigmoid", "linear", "softmax"] = "sigmoid"
     is_squared = loss == "squared"
     if classes > 2:
@@ -67,5 +69,5 @@ def scoring_for(
     elif not classes:
         kind = output or ("sigmoid" if loss == "cross_entropy" else "linear")
         is_squared = kind == "linear" or loss != "cross_entropy"
-    is_halved = is_squared and reduction.startswith("half")
-    return Scoring(kind, is_squared, is_halved, reduction.endswith("sum"), classes > 0)
+    halves = is_squared and is_halved(reduction)
+    return Scoring(kind, is_squared, halves, is_summed(reduction), classes > 0)

@@ -1,5 +1,6 @@
 """What a curve of losses was doing as it ended."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 
 @dataclass(frozen=True)
 class Trend:
-    """`late` is the second half of the run. A loss that `swings` gains less than it scatters."""
+    """A summary of a run's losses. `late` holds those of its second half. The loss `swings` if
+    it falls by less than it scatters there."""
 
     first: float
     last: float
@@ -19,7 +21,8 @@ class Trend:
     swings: bool
 
     @classmethod
-    def of(cls, losses: Array) -> "Trend":
+    def of(cls, curve: Sequence[float]) -> "Trend":
+        losses = np.array(curve)
         rises = np.diff(losses) > ROUNDING_ERROR * losses[1:]
         halfway = (len(losses) - 1) // 2
         earlier, later = np.array_split(late := losses[halfway:], 2)

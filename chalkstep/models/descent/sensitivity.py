@@ -1,4 +1,4 @@
-"""Whether a run magnifies rounding error so much that another computer would end elsewhere."""
+"""Tests whether a run magnifies rounding error, so that another computer would end elsewhere."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -26,8 +26,11 @@ CHAOTIC = (
 def is_chaotic(
     losses: Sequence[float], baseline: float, rerun: Callable[[float], Iterable[float]]
 ) -> bool:
-    """`rerun` gives the losses again, with the learning rate multiplied by a factor. It is called
-    only if the loss has climbed, and is followed only until the two runs part."""
+    """Says whether a second run, at a slightly different rate, has clearly different losses.
+
+    `rerun` gives the losses again, with the learning rate multiplied by a factor. It is called
+    only if the loss has climbed, and is followed only until the two runs part.
+    """
     floor = max(NEGLIGIBLE * baseline, np.finfo(float).tiny)
     rises = np.maximum(np.diff(np.log(np.add(losses, floor))), 0)
     if rises.sum() < LEAST_CLIMB:

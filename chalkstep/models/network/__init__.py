@@ -1,0 +1,1 @@
+"""The neural network: its settings, its learner and its scripts."""
