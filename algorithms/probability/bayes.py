@@ -34,7 +34,7 @@ class Inverted(Step[Screening]):
 
 
 def likelihoods(sensitivity: float, specificity: float, result: str) -> tuple[float, float]:
-    """The chance of this result for the ill, and for the well."""
+    """Returns the chance of this result for the ill, and for the well."""
     if result == "positive":
         return sensitivity, 1 - specificity
     return 1 - sensitivity, specificity
@@ -47,7 +47,7 @@ def diagnose(
     specificity: Chance = 0.95,
     result: Literal["positive", "negative"] = "positive",
 ) -> Steps:
-    """The result must be possible."""
+    """Finds the chance of being ill, given a result. The result must be possible."""
     if_ill, if_well = likelihoods(sensitivity, specificity, result)
     yield Divided(Screening(prevalence))  #: P(ill) ← prevalence, P(well) ← 1 − P(ill)
     ill = prevalence * if_ill  #: P(ill, result) ← P(ill) P(result | ill)

@@ -1,7 +1,7 @@
 """Coins and dice."""
 
 import math
-from dataclasses import replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -11,13 +11,13 @@ from .weights import normalise
 
 class Tally(Record):
     """The likelihood is that of the draws, in their order, under the `chances`. It is kept as a
-    logarithm, as a long product underflows."""
+    logarithm, as a long product underflows. The estimates are empty until the first is made."""
 
     chances: Array
     counts: Array
     log_likelihood: float = 0.0
-    mle: Array | None = None
-    map: Array | None = None
+    mle: Array = field(default_factory=lambda: np.empty(0))
+    map: Array = field(default_factory=lambda: np.empty(0))
 
     @property
     def draws(self) -> int:
@@ -43,23 +43,23 @@ class Counted(Step[Tally]):
 
 
 def draw(chances: Array, times: int, seed: int) -> Array:
-    """One lottery number for each draw, so more draws only add to the same sequence."""
+    """Returns random outcomes. Each uses one random number, so more draws extend the sequence."""
     lottery = np.random.RandomState(seed).random_sample(times)
     edges = np.cumsum(chances)
     return np.asarray(np.searchsorted(edges / edges[-1], lottery, side="right"))
 
 
 def estimate(chances: Array, outcomes: Array, imagined: Array) -> Steps:
-    """The prior is a beta or Dirichlet distribution, with parameters `imagined` + 1."""
+    """Estimates the chances. The prior is beta or Dirichlet, with parameters `imagined` + 1."""
+    m = imagined
     tally = Tally(chances, np.zeros(len(chances), int))  #: every count n ← 0, L ← 1
     yield Readied(tally)
     for x in outcomes.tolist():  #: for each draw x
         n, before = tally.counts.copy(), tally.log_likelihood
-        n[x] += 1  #: add 1 to n(x), L ← L · θ(x)
-        tally = replace(tally, counts=n, log_likelihood=before + _log(chances[x]))
+        n[x], log_L = n[x] + 1, before + _log(chances[x])  #: add 1 to n(x), L ← L · θ(x)
+        tally = replace(tally, counts=n, log_likelihood=log_L)
         yield Drawn(tally, x, before)
-        mle = n / n.sum()  #: MLE ← n / N, MAP ← (n + m) / (N + M)
-        mode = (n + imagined) / (n + imagined).sum()
+        mle, mode = n / n.sum(), (n + m) / (n + m).sum()  #: MLE ← n / N, MAP ← (n + m) / (N + M)
         tally = replace(tally, mle=mle, map=mode)
         yield Estimated(tally, x)
     orders = math.factorial(tally.draws) // math.prod(map(math.factorial, tally.counts))

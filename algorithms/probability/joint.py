@@ -20,6 +20,9 @@ class Joint(Record):
     y: Numbers = ()
     conditionals: tuple[Numbers, ...] = ()
 
+    def marginals(self, variable: str) -> Numbers:
+        return self.x if variable == "x" else self.y
+
 
 class Marginalised(Step[Joint]):
     variable: Literal["x", "y"]
@@ -51,15 +54,15 @@ def read_table(weights: Array, *, given: Literal["x", "y"] = "x") -> Steps:
     for y, total in enumerate(table.sum(axis=0).tolist()):  #: each P(y) ← the sum of its column
         known = replace(known, y=(*known.y, total))
         yield Marginalised(known, "y", y)
-    lines, marginals = (table, known.x) if given == "x" else (table.T, known.y)
-    for b, marginal in enumerate(marginals):  #: for each given value b
+    lines = table if given == "x" else table.T
+    for b, marginal in enumerate(known.marginals(given)):  #: for each given value b
         earlier, shares = known.conditionals, []
         if marginal == 0:  #: skip it if P(b) = 0
             known = replace(known, conditionals=(*earlier, ()))
             yield Skipped(known, b)
             continue
-        for a, joint in enumerate(lines[b].tolist()):  #: each P(a | b) ← P(a, b) / P(b)
-            shares.append(joint / marginal)
+        for a, share in enumerate(lines[b] / marginal):  #: each P(a | b) ← P(a, b) / P(b)
+            shares.append(float(share))
             known = replace(known, conditionals=(*earlier, tuple(shares)))
             yield Conditioned(known, b, a)
     misses = abs(table - np.outer(known.x, known.y))  #: independent if every P(x, y) = P(x) P(y)

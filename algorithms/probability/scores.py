@@ -50,20 +50,20 @@ def share_out(z: Array) -> Steps:
     lowered = z - z.max()  #: take the highest score off every score
     known = replace(known, lowered=tuple(lowered))
     yield Lowered(known)
-    for i, score in enumerate(lowered):  #: for each class, w ← exp(z − max z)
-        known = replace(known, powers=(*known.powers, math.exp(score)))
+    for i, w in enumerate(map(math.exp, lowered)):  #: for each class, w ← exp(z − max z)
+        known = replace(known, powers=(*known.powers, w))
         yield Raised(known, i)
     total = sum(known.powers)  #: S ← the sum of the weights w
     known = replace(known, total=total)
     yield Summed(known)
-    for i, w in enumerate(known.powers):  #: for each class, p ← w / S
-        known = replace(known, p=(*known.p, w / total))
+    for i, p in enumerate(w / total for w in known.powers):  #: for each class, p ← w / S
+        known = replace(known, p=(*known.p, p))
         yield Shared(known, i)
     return Stop.CONVERGED
 
 
 def squash(z: Array) -> Steps:
-    """`z` holds one score."""
+    """Works out the sigmoid of the one score in `z`."""
     yield Scored(Scores(z))  #: z ← the score
     odds = math.exp(-z[0])  #: odds against ← exp(−z)
     yield Raised(Scores(z, powers=(odds,)), 0)

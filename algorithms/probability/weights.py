@@ -26,7 +26,7 @@ def sums_to_one(weights: Array) -> bool:
 
 
 def normalise(weights: Array, name: str) -> Generator[Step[Any], None, Array]:
-    """No weight may be negative, and one must be positive."""
+    """Returns the weights divided by their sum. None may be negative, and one must be positive."""
     total = float(weights.sum())  #: add up the weights
     yield Weighed(weights, name, total)
     if sums_to_one(weights):

@@ -1,1 +1,1 @@
-"""The probability page: small topics, one at a time."""
+"""The probability page. It uses no data, and each of its topics has a folder of its own."""

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.settings.sliders import Extent, Stops, stops_over
+from chalkstep.settings import Extent
+from chalkstep.settings.sliders import Stops, stops_over
 from chalkstep.vocabulary.marks import SOLID, Box, Handle, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import num
@@ -23,7 +24,7 @@ def segment(start: Sequence[float], end: Sequence[float], style: Style, weight: 
 
 
 def round_up(size: float) -> float:
-    """The next 1, 2 or 5 times a power of ten."""
+    """Returns the next 1, 2 or 5 times a power of ten."""
     decade = 10.0 ** math.floor(math.log10(size))
     return next(times * decade for times in (1, 2, 5, 10) if times * decade >= size)
 
@@ -50,7 +51,7 @@ class Bars:
         return self.low + share * (self.high - self.low)
 
     def board(self, title: str, legend: str, captions: Sequence[str]) -> Board:
-        """`captions` name the two lines of numbers above the bars."""
+        """Returns the stage. `captions` name the two lines of numbers above the bars."""
         left, right, margin = -0.5, len(self.names) - 0.5, 0.12 * len(self.names)
         two_scales = (self.low, self.high) != (0, 1)
         across = (left - margin, right + margin * (1.4 if two_scales else 0.1))
@@ -76,7 +77,7 @@ class Bars:
     def bars(
         self, shares: Sequence[float] | Array, left: float, right: float, depth: float = SOLID
     ) -> Iterator[Mark]:
-        """Each spans from `left` to `right` of its outcome's place."""
+        """Returns a bar for each outcome, from `left` to `right` of its place."""
         for i, share in enumerate(shares):
             yield Box((i + left, i + right, self.low, self.height(share)), i, depth)
 

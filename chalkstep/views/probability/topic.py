@@ -1,36 +1,59 @@
-"""What the page asks of each of its topics."""
+"""What the settings and the views of all the topics share."""
 
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from random import Random
-from typing import Any, ClassVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
 
-from chalkstep.algorithms.core.settings import Setting
-from chalkstep.contract.abilities import Exports
-from chalkstep.settings.controls import Control
+import numpy as np
 
-from .symbols import SYMBOLS
+from chalkstep.algorithms.core.steps import Step
+from chalkstep.contract import Facts, View, facts_from
+from chalkstep.settings import SeededSettings, control
+
+TopicName = Literal["joint", "bayes", "coin", "die", "normal", "entropy", "softmax", "sigmoid"]
+TITLES = {
+    "joint": "Joint table",
+    "bayes": "Bayes' rule",
+    "coin": "Coin flips",
+    "die": "Die rolls",
+    "normal": "Normal interval",
+    "entropy": "Entropy and Gini",
+    "softmax": "Softmax",
+    "sigmoid": "Sigmoid",
+}
 
 
-class Topic(Exports):
-    """A view with settings of its own, which it may share with other topics."""
+class TopicSettings(SeededSettings):
+    topic: TopicName = control("Topic", main=True, names=TITLES, default="bayes")
 
-    name: ClassVar[str]
-    title: ClassVar[str]
-    declared: ClassVar[Sequence[Setting]]
-    controls: ClassVar[Mapping[str, Control]]
 
-    @staticmethod
+def topic_is(name: TopicName) -> Callable[[TopicSettings], bool]:
+    """Returns a control's `shown`, so that it appears only with its own topic."""
+    return lambda settings: settings.topic == name
+
+
+SettingsT = TypeVar("SettingsT", bound=TopicSettings)
+
+
+class TopicView(View[SettingsT, Step[Any]], ABC):
+    @property
+    def title(self) -> str:
+        return TITLES[self.settings.topic]
+
     @abstractmethod
-    def exercise(random: Random) -> str:
-        """Settings that suit hand calculation, as a link's query."""
+    def answer(self) -> dict[str, Any]:
+        """Returns the topic's results, for the JSON."""
 
-    @abstractmethod
-    def figures(self) -> dict[str, Any]:
-        """The answer, for JSON."""
+    def describe(self) -> dict[str, Any]:
+        return {"topic": self.settings.topic, **self.answer()}
 
-    def symbols(self) -> Mapping[str, str]:
-        return SYMBOLS[self.name]
 
-    def describe(self, model: Any) -> dict[str, Any]:
-        return {"topic": self.name, **self.figures()}
+def facts_so_far(**values: Any) -> Facts:
+    """Returns facts for the values that have been worked out. The others are None, or empty."""
+    facts = facts_from(**values).items()
+    return {name: one for name, one in facts if one.value is not None and np.size(one.value)}
+
+
+def unexported(**values: Any) -> Facts:
+    """Returns facts for the key and the questions, which the JSON leaves out."""
+    return {name: one._replace(exported=False) for name, one in facts_from(**values).items()}

@@ -1,22 +1,23 @@
-"""Typed and dragged lists of numbers: checking them, and telling of their normalising."""
+"""Checks the lists of numbers that are typed or dragged, and tells how they are normalised."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from random import Random
 
 import numpy as np
 
-from chalkstep.algorithms.core.settings import Setting, write_number
+from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import join_list
-from chalkstep.algorithms.probability.weights import Normalised, sums_to_one
+from chalkstep.algorithms.probability.weights import Normalised, Weighed, sums_to_one
+from chalkstep.contract import Fact, Facts, ask, facts_from
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.sliders import Stops
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, formula
 from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.sums import repeated
 from chalkstep.vocabulary.text import apart, as_shown, count, num
+
+from .topic import TopicSettings, unexported
 
 # Each outcome has a colour of its own.
 FEWEST_OUTCOMES, MOST_OUTCOMES = 2, 6
@@ -26,29 +27,22 @@ def setting_to(label: str, name: str, values: Iterable[float]) -> Offer:
     return Offer(label, {name: ",".join(map(write_number, values))})
 
 
-def shared_out(random: Random, parts: int, outcomes: int) -> Array:
-    """How many of the parts each outcome gets: at least one."""
-    return np.diff([0, *sorted(random.sample(range(1, parts), outcomes - 1)), parts])
-
-
-def dealt(random: Random, parts: int, outcomes: int) -> str:
-    """Random probabilities that are whole numbers of equal parts, as a link spells them."""
-    return ",".join(map(write_number, shared_out(random, parts, outcomes) / parts))
-
-
-def numbers_of(settings: Settings, setting: Setting, fewest: int, most: int) -> Array:
-    values = settings[setting.name]
+def numbers_of(
+    settings: TopicSettings, name: str, fewest: int = FEWEST_OUTCOMES, most: int = MOST_OUTCOMES
+) -> Array:
+    """Returns the numbers in a setting that is a list, or refuses too few or too many."""
+    values = getattr(settings, name)
     if not fewest <= len(values) <= most:
         wanted = count(most, "number") if fewest == most else f"{fewest} to {most} numbers"
         raise Refusal(
-            f"This topic needs {wanted} for “{setting.name}”, not {len(values):,}.",
-            setting_to("Use the example's", setting.name, setting.default),
+            f"This topic needs {wanted} for “{name}”, not {len(values):,}.",
+            setting_to("Use the example's", name, settings.defaults[name]),
         )
     return np.array(values, float)
 
 
 def check_weights(weights: Array, name: str) -> None:
-    """Refuses what no dividing can turn into probabilities."""
+    """Refuses weights that cannot become probabilities by being divided by their sum."""
     equal = setting_to("Make them all equal", name, np.ones(weights.size))
     if (weights < 0).any():
         clipped = setting_to("Set the negative ones to 0", name, np.maximum(weights, 0).flat)
@@ -61,13 +55,18 @@ def check_weights(weights: Array, name: str) -> None:
 
 
 def total_text(total: float) -> str:
-    """A sum that just misses 1 must not be rounded to it."""
+    """Writes a sum, with enough digits that one which just misses 1 does not read as 1."""
     return num(total) if sums_to_one(np.array(total)) else apart(total, 1)[0]
 
 
 def added(subject: str, terms: Sequence[float] | Array, total: float) -> Formula:
     template = f"{subject} = {repeated('@', len(terms))} = @"
     return formula(template, *map(num, terms), total_text(total))
+
+
+def facts_of(step: Weighed | Normalised) -> Facts:
+    first = Fact(step.model.flat[0], ["probability"])
+    return facts_from(values=step.model, total=step.total) | unexported(first=first)
 
 
 def normalising_sentence(step: Normalised, what: str) -> str:
@@ -86,7 +85,7 @@ def normalising_question(step: Normalised) -> Quantity:
         f"{num(step.weights.flat[0])}. What probability does it stand for?"
     )
     worked = as_shown(step.weights.flat[0]) / as_shown(step.total)
-    return Quantity(prompt, ["probability"], [float(step.model.flat[0])], [worked])
+    return ask(prompt, facts_of(step)["first"], worked=[worked])
 
 
 def normalising_note(weights: Array, what: str) -> Iterator[Block]:
@@ -97,7 +96,7 @@ def normalising_note(weights: Array, what: str) -> Iterator[Block]:
 def outcomes_list(
     name: str, labels: Sequence[str], stops: Stops, lists: Mapping[str, Array], new: float
 ) -> EntryList:
-    """The entries of one of `lists`, which gain and lose an outcome together."""
+    """Returns the entries of one of `lists`, which gain and lose an outcome together."""
     values = lists[name].tolist()
     longer = {other: join_list([*numbers, new]) for other, numbers in lists.items()}
     shorter = {other: join_list(numbers[:-1]) for other, numbers in lists.items()}

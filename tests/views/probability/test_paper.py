@@ -29,7 +29,7 @@ def cells(one):
 def joint(one):
     P = cells(one)
     x, y = P.sum(axis=1), P.sum(axis=0)
-    given = P / x[:, None] if one.settings["given"] == "x" else (P / y).T
+    given = P / x[:, None] if one.settings.given == "x" else (P / y).T
     return [x, y, *given[:2], "Yes" if np.allclose(P, np.outer(x, y)) else "No"]
 
 
@@ -122,7 +122,7 @@ def test_some_joint_tables_are_independent_and_some_not():
 def test_an_unfair_scene_is_told_why_and_still_has_a_key(query, flaw):
     key = key_of("probability", query)
     assert flaw in key.flaw()
-    assert key.run.outcome()[:3] in solution(key.run, key.settings, "html")
+    assert key.run.outcome()[:3] in solution(key.run, vars(key.settings), "html")
 
 
 def test_the_keys_of_the_worked_examples():

@@ -15,6 +15,7 @@ from chalkstep.algorithms.probability.weights import Normalised
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Refused, run
 from chalkstep.views.probability.page import TOPICS
+from chalkstep.views.probability.settings import ProbabilitySettings
 from chalkstep.vocabulary.marks import Group, Label, Text
 from chalkstep.vocabulary.questions import Quantity
 from tests.support.films import check_film
@@ -34,6 +35,15 @@ sizes = strategies.integers(2, 6)
 
 def ran(query):
     return run_of("probability", query)
+
+
+def own_settings(topic):
+    """Returns the fields of the topic's class of settings. Only draws depend on the seed."""
+    (own,) = (
+        one for one in ProbabilitySettings.__bases__ if one.__name__ == f"{topic.title()}Settings"
+    )
+    unused = ["topic"] if "draws" in own.fields else ["topic", "seed"]
+    return [field for name, field in own.fields.items() if name not in unused]
 
 
 def model_of(query):
@@ -163,7 +173,7 @@ def test_the_measures_agree_with_scipy_and_with_their_terms(seed, size):
     p[0] *= seed % 2
     result = ran(f"topic=entropy&p={listed(p)}&q={listed(q)}")
     known = result.trace.last.model
-    model = result.view.describe(known)
+    model = result.view.describe()
     assert model["entropy"] == pytest.approx(stats.entropy(p, base=2))
     assert model["kl_divergence"] == pytest.approx(stats.entropy(p, q, base=2))
     for measure, terms in known.terms.items():
@@ -209,8 +219,8 @@ def test_each_topic_has_a_preset_a_question_and_a_few_controls_of_its_own(topic)
     assert any(f"topic={topic}" in query for query in scene.page.texts.presets.values())
     assert any(frame.questions for frame in frames_of(result))
     assert not steps_of(result, Normalised)
-    shown = {name for name, control in scene.page.controls.items() if control.shown(scene.settings)}
-    assert shown == {"topic", *(setting.name for setting in TOPICS[topic].declared)}
+    shown = {one.name for one in scene.page.declared if one.control.shown(result.view.settings)}
+    assert shown == {"topic", *(setting.name for setting in own_settings(topic))}
 
 
 @pytest.mark.parametrize(
@@ -237,7 +247,7 @@ def test_a_refusal_names_its_cause_and_its_offer_works(query, cause):
 
 
 def extremes(topic):
-    for setting in TOPICS[topic].declared:
+    for setting in own_settings(topic):
         values = list(setting.choices)
         if setting.range:
             values += [setting.range.low, setting.range.high]

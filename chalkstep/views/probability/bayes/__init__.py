@@ -1,0 +1,1 @@
+"""Bayes' rule on a medical test, as areas and as counts."""

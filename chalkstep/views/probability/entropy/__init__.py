@@ -1,0 +1,1 @@
+"""Entropy, Gini impurity and cross-entropy, term by term."""

@@ -1,0 +1,1 @@
+"""A joint table, its marginals and its conditionals."""

@@ -1,0 +1,1 @@
+"""The probability of an interval, as an area under a normal density."""

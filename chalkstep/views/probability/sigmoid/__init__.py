@@ -1,0 +1,1 @@
+"""The sigmoid, which turns one score into a probability."""

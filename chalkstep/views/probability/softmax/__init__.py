@@ -1,0 +1,1 @@
+"""Softmax, which turns several scores into probabilities."""
