@@ -21,9 +21,9 @@ Floor = Annotated[float, Range(0, 1e30)]
 Rounds = Annotated[int, Range(1, 2000)]
 Tolerance = Annotated[float, Range(1e-14, 1, log=True)]
 
-# A component with less than this much of a point has nothing to be fitted to.
+# A component whose responsibilities add up to less than this has nothing to be fitted to.
 NO_POINTS = 1e-12
-# In standard deviations. The square of a larger distance could overflow.
+# Distances are capped at this many standard deviations, so that their squares cannot overflow.
 FURTHEST = 1e140
 
 
@@ -36,7 +36,7 @@ class Mixture(Record):
 
     @cached_property
     def roots(self) -> Array:
-        """For each Σ, the triangular L with LLᵀ = Σ."""
+        """The Cholesky factor of each Σ: the triangular L with LLᵀ = Σ."""
         return np.linalg.cholesky(self.covariances)
 
     @cached_property
@@ -44,7 +44,7 @@ class Mixture(Record):
         return np.asarray(2 * np.log(self.roots.diagonal(axis1=1, axis2=2)).sum(axis=1))
 
     def squared_distances(self, X: Array) -> Array:
-        """(x − μ)ᵀ Σ⁻¹ (x − μ), with a row for each point and a column for each component."""
+        """Returns (x − μ)ᵀ Σ⁻¹ (x − μ): a row for each point, a column for each component."""
         inverses = np.linalg.inv(self.roots)
 
         def of(rows: slice) -> Array:
@@ -54,7 +54,7 @@ class Mixture(Record):
         return by_blocks(of, len(X), self.means.size)
 
     def log_densities(self, X: Array) -> Array:
-        """ln N(x | μ, Σ). Far from a mean, the density itself would round to 0."""
+        """Returns ln N(x | μ, Σ). Far from a mean, the density itself would round to 0."""
         constants = self.log_determinants + X.shape[1] * np.log(2 * np.pi)
         return np.asarray(-(self.squared_distances(X) + constants) / 2)
 
@@ -103,20 +103,18 @@ def em(
     rounds: Rounds = 200,
     tolerance: Tolerance = 1e-12,
 ) -> Steps:
-    model = ready(start, X, covariance, floor)  #: start with k weights π, means μ, covariances Σ
-    r, log_p = expectation(X, model)
-    least = least_variances(X, covariance, is_free=learn == "all" and not floor)
+    limits = Limits(X, start, covariance, learn, floor)
+    model = limits.start  #: start with k weights π, means μ, covariances Σ
+    joint, total, log_p = densities(X, model)
     yield Started(model, 0, log_p.sum())
     for t in range(1, rounds + 1):  #: repeat
-        yield Expected(model, t, log_p.sum())  #: E step: share each point out, r ∝ π·N(x | μ, Σ)
-        new = maximisation(X, r, covariance, floor)  #: M step: refit π, μ and Σ, weighting by r
-        if learn == "means":
-            new = Mixture(model.weights, new.means, model.covariances)
-        collapsed = (r.sum(axis=0) < NO_POINTS) | is_singular(new.covariances, least)
+        r = joint / total  #: E step: share each point out, r ∝ π·N(x | μ, Σ)
+        yield Expected(model, t, log_p.sum())
+        new = limits.applied(maximisation(X, r))  #: M step: refit π, μ and Σ, weighting by r
+        collapsed = limits.collapsed(r, new)
         if not collapsed.any():
             before, model, earlier = model, new, log_p
-            # The log-likelihood and the next E step come from the same densities.
-            r, log_p = expectation(X, model)
+            joint, total, log_p = densities(X, model)
             gain = float((log_p - earlier).sum())
             yield Maximised(model, t, log_p.sum(), before, gain)
         else:  #: stop if a component has collapsed
@@ -128,24 +126,31 @@ def em(
     return Stop.OUT_OF_BUDGET
 
 
-def expectation(X: Array, model: Mixture) -> tuple[Array, Array]:
-    """Each point's responsibilities r, and the logarithm of its density p(x) = Σ π N(x | μ, Σ)."""
+def densities(X: Array, model: Mixture) -> tuple[Array, Array, Array]:
+    """Returns π·N(x | μ, Σ) for each point and component, each point's total p(x), and ln p(x).
+    The first two are divided by the point's largest term, or they could all round to 0."""
     log_joint = np.log(model.weights) + model.log_densities(X)
     largest = log_joint.max(axis=1, keepdims=True)
     joint = np.exp(log_joint - largest)
     total = joint.sum(axis=1, keepdims=True)
-    return joint / total, (largest + np.log(total))[:, 0]
+    return joint, total, (largest + np.log(total))[:, 0]
 
 
-def maximisation(X: Array, r: Array, covariance: Covariance, floor: float) -> Mixture:
+def expectation(X: Array, model: Mixture) -> tuple[Array, Array]:
+    """Returns the responsibilities r for any points, and ln p(x) for each."""
+    joint, total, log_p = densities(X, model)
+    return joint / total, log_p
+
+
+def maximisation(X: Array, r: Array) -> Mixture:
+    """Returns the likeliest mixture, if each point counts towards each component by its r."""
     sizes = np.maximum(r.sum(axis=0), np.finfo(float).tiny)
     means, covariances = zip(*(moments(X, shares) for shares in (r / sizes).T), strict=True)
-    shaped = constrained(np.array(covariances), covariance, floor)
-    return Mixture(sizes / len(X), np.array(means), shaped)
+    return Mixture(sizes / len(X), np.array(means), np.array(covariances))
 
 
 def moments(X: Array, shares: Array) -> tuple[Array, Array]:
-    """The weighted mean and covariance. Measuring from a point keeps equal points exact."""
+    """Returns the weighted mean and covariance. Measuring from a point keeps equal points exact."""
     origin, parts = X[shares.argmax()], blocks(*X.shape)
     shift = sum(shares[rows] @ (X[rows] - origin) for rows in parts)
     mean = zero_if_tiny(origin + shift, abs(origin))
@@ -154,11 +159,34 @@ def moments(X: Array, shares: Array) -> tuple[Array, Array]:
 
 
 def likeliest(r: Array) -> Array:
+    """Returns the most responsible component for each point."""
     return np.asarray((r >= r.max(axis=1, keepdims=True) - TIE_TOLERANCE).argmax(axis=1))
 
 
-def ready(start: Mixture, X: Array, covariance: Covariance, floor: float) -> Mixture:
-    """The start, held to the same shape and floor as every later model."""
+class Limits:
+    """What the settings allow a mixture to be, and when one of its components has collapsed."""
+
+    def __init__(
+        self, X: Array, start: Mixture, covariance: Covariance, learn: Learnt, floor: float
+    ) -> None:
+        self.covariance, self.learn, self.floor = covariance, learn, floor
+        self.start = _checked_start(start, X, covariance, floor)
+        self.least = least_variances(X, covariance, is_free=learn == "all" and not floor)
+
+    def applied(self, model: Mixture) -> Mixture:
+        """Returns the model with the chosen shape and floor, and with any known parts restored."""
+        if self.learn == "means":
+            return Mixture(self.start.weights, model.means, self.start.covariances)
+        shaped = constrained(model.covariances, self.covariance, self.floor)
+        return Mixture(model.weights, model.means, shaped)
+
+    def collapsed(self, r: Array, model: Mixture) -> Array:
+        """Says for each component whether it has no points, or no variance in some direction."""
+        return np.asarray((r.sum(axis=0) < NO_POINTS) | is_singular(model.covariances, self.least))
+
+
+def _checked_start(start: Mixture, X: Array, covariance: Covariance, floor: float) -> Mixture:
+    """Returns the start with the same shape and floor as every later model, or refuses it."""
     weights, means, covariances = (
         numbers(getattr(start, name), name) for name in ("weights", "means", "covariances")
     )

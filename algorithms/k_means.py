@@ -104,7 +104,7 @@ def lloyd(X: Table, start: Start, *, rounds: Rounds = 100) -> Steps:
 
 
 def closest(distances: Array) -> Array:
-    """For each point, whether each centre is the nearest or ties with it."""
+    """Says, for each point, whether each centre is the nearest or ties with it."""
     return np.asarray(distances <= distances.min(axis=-1, keepdims=True) * (1 + ROUNDING_ERROR))
 
 
@@ -117,13 +117,13 @@ def means(X: Array, clusters: Array, k: int) -> Array:
 
 
 def _mean(X: Array, members: Array) -> Array:
-    """A large cluster is copied out some columns at a time."""
+    """Returns the members' mean. A large cluster is copied a few columns at a time."""
     parts = np.array_split(X, 1 + len(members) * X.shape[1] // 2_000_000, axis=1)
     return np.concatenate([mean_of(columns[members]) for columns in parts])
 
 
 def costs(X: Array, centres: Array, clusters: Array) -> Array:
-    """Each point's squared distance from its own centre."""
+    """Returns each point's squared distance from its own centre."""
     return by_blocks(lambda rows: ((X[rows] - centres[clusters[rows]]) ** 2).sum(axis=1), *X.shape)
 
 
@@ -132,16 +132,17 @@ def total_cost(X: Array, centres: Array, clusters: Array) -> float:
 
 
 def worst_placed(X: Array, centres: Array, clusters: Array) -> int:
-    """The point furthest from its centre, of those whose cluster can spare one."""
+    """Returns the point furthest from its centre, of those whose cluster can spare one."""
     spare = np.bincount(clusters)[clusters] > 1
     return int(np.where(spare, costs(X, centres, clusters), -1).argmax())
 
 
 def unused(clusters: Array, k: int) -> list[int]:
+    """Returns the clusters that have no points."""
     return [j for j, size in enumerate(np.bincount(clusters, minlength=k)) if size == 0]
 
 
 def distinct_rows(X: Array) -> Array:
-    """The first row at each place, in order."""
+    """Returns the rows that repeat no earlier row, in order."""
     measured = (np.where(np.abs(X[rows]) < UNMEASURABLE, 0.0, X[rows]) for rows in blocks(*X.shape))
     return np.unique(first_alike(chain.from_iterable(measured)))

@@ -16,7 +16,7 @@ Divisor = Literal["n", "n-1"]
 
 
 class Components(Record):
-    """Every direction, one to a row, by falling variance. The first `kept` are used."""
+    """The principal directions, one to a row, largest variance first. The first `kept` are used."""
 
     mean: Array
     covariance: Array
@@ -76,7 +76,7 @@ def analyse(X: Table, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
     """`u` is any unit vector, to be measured against the principal directions."""
     mean = mean_of(X)  #: μ ← the mean; subtract it from every point
     yield Centred(mean)
-    n = len(X) - (divisor == "n-1")
+    n = len(X) if divisor == "n" else len(X) - 1
     C = covariance(X - mean, n)  #: C ← the covariance matrix of the columns
     model = Components(mean, C, *eigenpairs(C), kept)
     yield Covaried(model, n)
@@ -99,7 +99,7 @@ def covariance(centred: Array, n: int) -> Array:
 
 
 def project(centred: Array, V: Array) -> Array:
-    """V has a row for each direction that is kept."""
+    """Returns the scores of centred points. V has a row for each direction that is kept."""
     z = centred @ V.T
     return zero_if_tiny(z, np.abs(centred) @ np.abs(V.T))
 
@@ -110,6 +110,8 @@ def rebuild(z: Array, mean: Array, V: Array) -> Array:
 
 
 def eigenpairs(C: Array) -> tuple[Array, Array]:
+    """Returns the eigenvalues, largest first, and a row for each one's unit eigenvector.
+    An eigenvalue that is only rounding error becomes 0."""
     values, vectors = np.linalg.eigh(C)
     order = np.argsort(-values, kind="stable")
     values, directions = values[order], zero_if_tiny(vectors.T[order], 1.0)

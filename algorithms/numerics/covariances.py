@@ -9,13 +9,14 @@ from .rounding import zero_if_tiny
 
 Covariance = Literal["full", "diagonal", "spherical"]
 
-# Of the largest coordinate: a smaller standard deviation is rounding error.
+# A standard deviation below this share of the largest coordinate is rounding error.
 BLUR = 1e-14
 # Dividing by a smaller variance could overflow.
 SMALLEST_VARIANCE = 1e-250
 # A correlation matrix with a smaller eigenvalue describes points on a line or a plane.
 FLAT = 1e-10
-# A component with less than this much of a point off one value is bound to end on that value.
+# If a component's responsibilities for all other values add up to less than this, it is bound to
+# collapse onto a single value.
 STRAY = 1e-4
 
 
@@ -24,8 +25,8 @@ def variances_of(covariances: Array) -> Array:
 
 
 def constrained(covariances: Array, shape: Covariance, floor: float) -> Array:
-    """The likeliest matrices of this shape that have no variance below the floor in any direction.
-    Adding the floor instead would not be the likeliest, and could lower the likelihood."""
+    """Returns the likeliest matrices of this shape with no variance below the floor, in any
+    direction. Adding the floor to every variance instead could lower the likelihood."""
     variances, identity = variances_of(covariances), np.eye(covariances.shape[-1])
     if shape == "spherical":
         variances = variances.mean(axis=1, keepdims=True)
@@ -39,8 +40,8 @@ def constrained(covariances: Array, shape: Covariance, floor: float) -> Array:
 
 
 def least_variances(X: Array, shape: Covariance, is_free: bool) -> Array:
-    """For each column, the variance that is as good as 0. One that `is_free` to shrink is that
-    once it is far narrower than the gap between any two values, whatever the units."""
+    """Returns, for each column, the variance that counts as 0. If a variance `is_free` to shrink,
+    it counts as 0 once it is far narrower than the gap between any two values."""
     least = np.maximum((BLUR * np.maximum(X.max(axis=0), -X.min(axis=0))) ** 2, SMALLEST_VARIANCE)
     if not is_free:
         return np.asarray(least)
@@ -51,6 +52,7 @@ def least_variances(X: Array, shape: Covariance, is_free: bool) -> Array:
 
 
 def is_singular(covariances: Array, least: Array) -> Array:
+    """Says for each matrix whether it has no variance in some direction, and so no inverse."""
     is_narrow = (variances_of(covariances) <= least).any(axis=1)
     correlations = covariances / np.maximum(_spread_products(covariances), SMALLEST_VARIANCE)
     return np.asarray(is_narrow | (np.linalg.eigvalsh(correlations)[:, 0] < FLAT))

@@ -1,7 +1,6 @@
 """The learner of k-means."""
 
 import numpy as np
-from numpy.random import RandomState
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Steps
@@ -10,7 +9,8 @@ from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.numerics.search import squared_distances
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.contract import Estimator, Learner
-from chalkstep.settings import ATTEMPT, K, SeededSettings
+
+from .clustering.settings import ROUNDS, ClusteringSettings
 
 # A script has these steps where scikit-learn would not take the page's.
 LLOYD = f'''
@@ -42,13 +42,8 @@ class Lloyd:
 '''
 
 
-class LloydSettings(SeededSettings, of=[k_means.lloyd]):
-    k = K
-    attempt = ATTEMPT
-    rounds: int
-
-    def random(self) -> RandomState:
-        return RandomState([self.seed, self.attempt])
+class LloydSettings(ClusteringSettings, of=[k_means.lloyd]):
+    rounds: int = ROUNDS
 
 
 class KMeans(Learner[LloydSettings, Array]):
@@ -86,8 +81,8 @@ class KMeans(Learner[LloydSettings, Array]):
 
 
 def _is_clear_cut(X: Array, centres: Array) -> bool:
-    """Whether every cluster gets a point, and no point is near a tie. scikit-learn finds distances
-    from the squares of the coordinates, so its rounding error is a share of those."""
+    """Says whether every cluster gets a point, and no point is near a tie. scikit-learn finds
+    distances from the squares of the coordinates, so its rounding error is a share of those."""
     if len(centres) == 1:
         return True
     first, second = np.sort(squared_distances(X, centres), axis=1).T[:2]

@@ -1,4 +1,7 @@
-"""scikit-learn often squares before it subtracts, which loses the digits of points far from 0."""
+"""Moves the origin of a script's data to its mean, where the data lies far from 0.
+
+scikit-learn often squares before it subtracts, which would lose the digits of such points.
+"""
 
 import numpy as np
 

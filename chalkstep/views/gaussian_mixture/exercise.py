@@ -1,17 +1,18 @@
-"""Four whole numbers on a line, and a round start whose two curves overlap."""
+"""Draws an exercise: four whole numbers on a line, and two starting curves that overlap."""
 
 from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.typed import Settings
+
+from .settings import MixtureSettings
 
 POINTS, SPAN = 4, 7
 VARIANCES = (1, 1), (2, 2), (4, 4), (1, 4), (4, 1), (2, 4), (4, 2)
 WEIGHTS = (0.5, 0.5), (0.4, 0.6), (0.6, 0.4), (0.3, 0.7), (0.7, 0.3)
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
+def new_exercise(settings: MixtureSettings, random: Random) -> str:
     left = random.randint(0, 3)
     xs = sorted(random.sample(range(left, left + SPAN), POINTS))
     first = random.randint(xs[0], xs[1])

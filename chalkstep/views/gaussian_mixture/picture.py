@@ -8,47 +8,48 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.preparing.plane import Plane
-from chalkstep.vocabulary.marks import Caption, Dot, Label, Mark, Path
+from chalkstep.vocabulary.marks import Caption, Mark, Path
 from chalkstep.vocabulary.panels import Range
-from chalkstep.vocabulary.text import subscript
 
 from .components import Components
 
 TURNS = np.linspace(0, 2 * np.pi, 57)
 CIRCLE = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
-# Where a bell curve is worked out, in standard deviations from its mean.
+# A bell curve is worked out at these numbers of standard deviations from its mean.
 ALONG_A_BELL = np.linspace(-4, 4, 65)
+# A bell curve has no height this many standard deviations from its mean.
 OUT_OF_REACH = 40
+# The sum of the curves is also worked out at this many places across the stage.
 ACROSS_THE_STAGE = 60
-# The axis leaves out what is this many times higher than the curves that matter most.
+# The axis reaches at most this many times as high as the last curve, or the first if it collapses.
 TALLEST = 2.5
-# Single precision halves a film, and will do unless the window is this far from the origin.
+# Single precision halves a film's size. It is enough within this many windows of the origin.
 MOST_WINDOWS_AWAY = 1e3
 SINGLE_RANGE = 1e20
 
 
-class Picture:
-    def __init__(self, plane: Plane, components: Components, spare: Array) -> None:
-        """A drag keeps the `spare` means, which were typed for a larger k."""
-        self.plane, self.components, self.spare = plane, components, spare
-        self.upright: tuple[str, Range] | None = None
+class MixturePicture:
+    def __init__(
+        self, plane: Plane, components: Components, models: Sequence[Mixture], has_collapsed: bool
+    ) -> None:
+        """With one input, the `upright` axis is fitted to the curves of all the run's `models`."""
+        self.plane, self.components = plane, components
+        self.upright = None if plane.has_two_inputs else self._density_axis(models, has_collapsed)
         self.shapes = lru_cache(maxsize=2)(self._ellipses if plane.has_two_inputs else self._curves)
         window, spans = plane.window, np.ptp(plane.window, axis=1)
         is_near = (abs(window).max(axis=1) < MOST_WINDOWS_AWAY * spans).all()
-        self.is_plain = is_near and spans.min() > 1 / SINGLE_RANGE
+        self.allows_single_precision = is_near and spans.min() > 1 / SINGLE_RANGE
 
-    def fit(self, models: Sequence[Mixture], has_collapsed: bool) -> None:
-        """With one input, one vertical axis must hold every step's curves."""
-        if self.plane.has_two_inputs:
-            return
+    def _density_axis(self, models: Sequence[Mixture], has_collapsed: bool) -> tuple[str, Range]:
         peaks = [
-            self._bells(model, self._seen(model)[0][:, 0]).sum(axis=0).max() for model in models
+            self._bells(model, self._on_the_plane(model)[0][:, 0]).sum(axis=0).max()
+            for model in models
         ]
         top = 1.15 * float(min(max(peaks), TALLEST * peaks[0 if has_collapsed else -1]))
-        self.upright = "density", (-0.06 * top, top)
+        return "density", (-0.06 * top, top)
 
-    def of(self, model: Mixture, means: Array, invites: bool) -> list[Mark]:
-        """`means` are in the data's units. A step that `invites` says that they can be dragged."""
+    def of(self, model: Mixture, means: Array, is_start: bool) -> list[Mark]:
+        """Returns a step's marks. `means` are in the data's units."""
         components, marks = self.components, [*self.shapes(model)]
         key = "ellipses: 1 and 2 standard deviations"
         places = means[:, self.plane.axes]
@@ -56,39 +57,36 @@ class Picture:
             key = "thick line: the sum of the curves"
             peaks = self._bells(model, places[:, 0]).diagonal()
             places = np.column_stack([places, np.minimum(peaks, 0.9 * self.upright[1][1])])
-        if invites and components.can_drag:
+        if is_start and components.can_drag:
             key = "drag a numbered mean"
         marks.append(Caption(key, screen_only=True))
         if components.can_drag:
-            listed = np.vstack([means, self.spare])
-            return [*marks, *components.handles(listed, self.plane, places[:, 1].tolist())]
-        for j, place in enumerate(places):
-            marks += [Dot(place, "model"), Label(place, f"μ{subscript(j + 1)}")]
-        return marks
+            return [*marks, *components.handles(means, self.plane, places[:, 1].tolist())]
+        return [*marks, *components.labelled_dots(places)]
 
-    def _sent(self, points: Array) -> Array:
-        fits = self.is_plain and abs(points).max() < SINGLE_RANGE
+    def _compact(self, points: Array) -> Array:
+        fits = self.allows_single_precision and abs(points).max() < SINGLE_RANGE
         return points.astype(np.float32) if fits else points
 
-    def _seen(self, model: Mixture) -> tuple[Array, Array]:
-        """For the inputs that are drawn, in the data's units: the means, and the triangular roots
-        of the covariances. Such a root changes smoothly, so an ellipse glides without spinning."""
+    def _on_the_plane(self, model: Mixture) -> tuple[Array, Array]:
+        """Returns the means and the covariances' triangular roots, for the inputs that are drawn,
+        in the data's units. Such a root changes smoothly, so an ellipse moves without spinning."""
         problem, axes = self.plane.problem, self.plane.axes
         roots = np.linalg.cholesky(model.covariances[:, axes][:, :, axes])
         return problem.to_data(model.means)[:, axes], problem.scale[axes, None] * roots
 
     def _ellipses(self, model: Mixture) -> list[Mark]:
         marks: list[Mark] = []
-        for j, (mean, root) in enumerate(zip(*self._seen(model), strict=True)):
+        for j, (mean, root) in enumerate(zip(*self._on_the_plane(model), strict=True)):
             ring, colour = CIRCLE @ root.T, self.components.colour(j)
-            inner, outer = (self._sent(mean + reach * ring) for reach in (1, 2))
+            inner, outer = (self._compact(mean + reach * ring) for reach in (1, 2))
             marks.append(Path(outer, "margin", colour=colour, weight=1.3))
             marks.append(Path(inner, filled=True, colour=colour, weight=0.9))
         return marks
 
     def _bells(self, model: Mixture, xs: Array) -> Array:
-        """π·N for each component, at each x."""
-        means, roots = self._seen(model)
+        """Returns π·N for each component, at each x."""
+        means, roots = self._on_the_plane(model)
         spreads = roots[:, 0]
         away = np.minimum(abs(xs - means), OUT_OF_REACH * spreads) / spreads
         heights = model.weights[:, None] / (spreads * np.sqrt(2 * np.pi))
@@ -96,11 +94,11 @@ class Picture:
 
     def _curves(self, model: Mixture) -> list[Mark]:
         assert self.upright
-        means, roots = self._seen(model)
+        means, roots = self._on_the_plane(model)
         own, ceiling = means + roots[:, 0] * ALONG_A_BELL, 100 * self.upright[1][1]
 
         def line(xs: Array, ys: Array) -> Array:
-            return self._sent(np.column_stack([xs, np.minimum(ys, ceiling)]))
+            return self._compact(np.column_stack([xs, np.minimum(ys, ceiling)]))
 
         left, right = self.plane.window[0]
         everywhere = np.sort([*own.ravel(), *np.linspace(left, right, ACROSS_THE_STAGE)])

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.algorithms.numerics.covariances import (
@@ -16,17 +17,17 @@ from chalkstep.algorithms.numerics.covariances import (
 )
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.inputs.link import by_position
+from chalkstep.models.gaussian_mixture.spread import left_to_right
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.settings.entries import MOST_ENTRIES, SHARES, Entry, EntryList
-from chalkstep.settings.typed import Settings
+from chalkstep.settings.entries import SHARES, Entry, EntryList
 from chalkstep.vocabulary.blocks import Note, Offer
 from chalkstep.vocabulary.text import count, num, some_of
 
 from .components import Components
-from .spread import Spread
+from .settings import MixtureSettings
 from .variances import NO_VARIANCES, given_matrices, variance_fields
 
-# In standard deviations. A float cannot hold the square of a much larger distance.
+# A float cannot hold the square of a distance of many more standard deviations than this.
 FURTHEST = 1e100
 FROM_DATA = Offer("Take them from the data", NO_VARIANCES)
 RESHAPED = {
@@ -35,22 +36,33 @@ RESHAPED = {
 }
 
 
-class Start:
-    """What was typed for more components than k is kept, and is used again when k grows."""
+def drawn_means(components: Components, settings: MixtureSettings) -> Array:
+    """Returns k means from k-means or at random points, in the data's units, from left to right."""
+    problem, spread, random = components.problem, components.spread, settings.random()
+    if settings.start_in_use == "k_means":
+        return left_to_right(problem.to_data(spread.centres(settings.k, random)))
+    return left_to_right(problem.points[random.permutation(spread.distinct)[: settings.k]])
 
-    def __init__(self, components: Components, spread: Spread, settings: Settings) -> None:
-        self.components, self.spread, self.settings = components, spread, settings
-        self.problem, self.k, self.width = components.problem, components.k, components.width
-        self.how: str = settings["start"] or ("dragged" if settings["means"] else "k_means")
-        self.own = components.given(settings["means"] if self.how == "dragged" else ())
-        self.spare = self.own[self.k :]
-        self.given = given_matrices(settings, self.k, self.width)
+
+def floor_offer(floor: float) -> Offer:
+    return Offer(f"Keep every variance at least {num(floor)}", {"floor": write_number(floor)})
+
+
+class Start:
+    """Builds the starting `model`, or refuses what was typed. What was typed for more components
+    than k is kept, and is used again when k grows."""
+
+    def __init__(self, components: Components) -> None:
+        self.components, self.spread = components, components.spread
+        self.problem, self.settings = components.problem, components.settings
+        self.k, self.width = components.k, components.width
+        self.given = given_matrices(self.settings, self.k, self.width)
         self.model = Mixture(
             self._weights(), self.problem.to_model(self.means), self._covariances()
         )
-        self._check_reach()
+        self._check_distances()
 
-    def _check_reach(self) -> None:
+    def _check_distances(self) -> None:
         gaps = abs(self.model.means - self.problem.X[0])
         spreads = np.sqrt(variances_of(self.model.covariances))
         if ((gaps / FURTHEST > spreads) & (spreads > 0)).any():
@@ -61,14 +73,14 @@ class Start:
 
     @cached_property
     def means(self) -> Array:
-        """The user's and then drawn ones, in the data's units."""
-        drawn = self.spread.means(self.k, self.how, self.settings["attempt"])
-        return np.vstack([self.own, drawn[len(self.own) :]])[: self.k]
+        """The user's means and then drawn ones, in the data's units."""
+        drawn = drawn_means(self.components, self.settings.changed(k=self.k))
+        return self.components.starting_places(drawn)
 
     @cached_property
     def shares(self) -> list[float]:
         """The weights before they are scaled. One that was not given is the others' mean."""
-        given = self.settings["weights"][: self.k]
+        given = self.settings.weights[: self.k]
         rest = sum(given) / len(given) if given else 1 / self.k
         return [*given, *[rest] * (self.k - len(given))]
 
@@ -101,13 +113,14 @@ class Start:
         return np.concatenate([scaled, self.spread.covariances(self.k)[len(scaled) :]])
 
     def _check_columns(self) -> None:
+        """Refuses a column that is constant, as no starting variance can be taken from it."""
         problem, data = self.problem, self.problem.data
         is_flat = self.spread.variances / self.k <= least_variances(problem.X, "full", False)
-        is_pooled = self.settings["covariance"] == "spherical" and not is_flat.all()
-        if not is_flat.any() or self.settings["floor"] or is_pooled:
+        is_pooled = self.settings.covariance == "spherical" and not is_flat.all()
+        if not is_flat.any() or self.settings.floor or is_pooled:
             return
         flat = [problem.plan.inputs[n] for n in np.flatnonzero(is_flat)]
-        offers = [self.spread.floor_offer]
+        offers = [floor_offer(self.spread.floor)]
         columns = {one.column for one in flat}
         if columns < {*data.features}:
             others = by_position(data.names, (n for n in data.features if n not in columns))
@@ -125,7 +138,7 @@ class Start:
     @cached_property
     def used(self) -> Array:
         """The covariances once they have the chosen shape and floor, in the data's units."""
-        shape, floor = self.settings["covariance"], self.settings["floor"]
+        shape, floor = self.settings.covariance, self.settings.floor
         shaped = replace(self.model, covariances=constrained(self.model.covariances, shape, floor))
         return self.components.in_data_units(shaped).covariances
 
@@ -133,14 +146,14 @@ class Start:
         return map(Note, [*self._notes_on_weights(), *self._notes_on_variances()])
 
     def _notes_on_weights(self) -> Iterator[str]:
-        if (given := len(self.settings["weights"])) not in (0, self.k):
+        if (given := len(self.settings.weights)) not in (0, self.k):
             fate = "the rest get their average" if given < self.k else "the rest are unused"
             yield f"You gave {count(given, 'weight')}, and k = {self.k}: {fate}."
         if abs((total := sum(self.shares)) - 1) > TIE_TOLERANCE:
             yield f"The starting weights add up to {num(total)}, so each is divided by that."
 
     def _notes_on_variances(self) -> Iterator[str]:
-        numbers, given, shape = self.settings["variances"], self.given, self.settings["covariance"]
+        numbers, given, shape = self.settings.variances, self.given, self.settings.covariance
         if numbers and not len(given):
             yield (
                 f"You gave {count(len(numbers), 'variance')}, which does not fit k = {self.k}: "
@@ -155,10 +168,10 @@ class Start:
             yield RESHAPED[shape]
 
     def entry_lists(self) -> Iterator[EntryList]:
-        if self.k * self.width > MOST_ENTRIES:
+        if not self.components.has_fields:
             return
-        yield replace(self.components.entry_list(self.means), spare=self.spare.ravel().tolist())
+        yield self.components.entry_list(self.means)
         shares = [Entry(f"Weight {j}", w, SHARES[1:]) for j, w in enumerate(self.shares, 1)]
-        yield EntryList("weights", shares, spare=self.settings["weights"][self.k :])
-        shape, spreads = self.settings["covariance"], self.spread.spreads * self.problem.scale
+        yield EntryList("weights", shares, spare=self.settings.weights[self.k :])
+        shape, spreads = self.settings.covariance, self.spread.deviations * self.problem.scale
         yield variance_fields(self.problem, shape, self.given, self.used, spreads)

@@ -2,29 +2,30 @@
 
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 
-from chalkstep.algorithms.core.settings import Numbers
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.numerics.covariances import variances_of
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.sliders import Extent, stops_over
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Patch
+
+from .settings import MixtureSettings
 
 NO_VARIANCES = {"variances": "", "variances_for": "auto"}
 
 
-def given_matrices(settings: Settings, k: int, width: int) -> Array:
+def given_matrices(settings: MixtureSettings, k: int, width: int) -> Array:
     """Returns a matrix for each component that the list was written for, which may be more or
     fewer than k. A list that fits none of the documented forms gives no matrices."""
-    given: Numbers = settings["variances"]
+    given = settings.variances
     if len(given) == 1:
         return np.tile(given[0] * np.eye(width), (k, 1, 1))
-    for components in filter(None, (settings["variances_for"], k, settings["k"])):
+    for components in filter(None, (settings.variances_for, k, settings.k)):
         if len(given) in (components, components * width):
             return np.asarray(np.reshape(given, (components, 1, -1)) * np.eye(width))
         if len(given) == components * width**2:
@@ -32,25 +33,18 @@ def given_matrices(settings: Settings, k: int, width: int) -> Array:
     return np.zeros((0, width, width))
 
 
-def keeping_their_components(settings: Settings) -> Patch:
-    """Returns the patch that stops a new k from changing what the list's length means."""
-    if len(settings["variances"]) <= 1:
-        return {}
-    return {"variances_for": str(settings["variances_for"] or settings["k"])}
-
-
 @dataclass(frozen=True)
 class VarianceFields(EntryList):
-    """Each entry's key is its component, row and column among the `matrices`, which hold all that
-    was typed. A spherical component has one entry, and `sphere` is its matrix when that is 1."""
+    """The fields of the starting variances. An entry's key is its component, row and column among
+    the `matrices`, which hold all that was typed. A spherical component has one entry, which
+    multiplies the matrix `sphere`."""
 
     matrices: Array = field(kw_only=True)
     sphere: Array | None = field(kw_only=True)
 
     def changed(self, place: int, typed: str) -> Patch:
         entry, matrices = self.entries[place], self.matrices.copy()
-        assert isinstance(entry.key, tuple)
-        (j, row, column), value = entry.key, float(entry.read(typed))
+        (j, row, column), value = cast(tuple[int, int, int], entry.key), float(entry.read(typed))
         if self.sphere is None:
             matrices[j, row, column] = matrices[j, column, row] = value
         else:
@@ -62,7 +56,7 @@ class VarianceFields(EntryList):
 def variance_fields(
     problem: Problem, shape: str, given: Array, used: Array, spreads: Array
 ) -> VarianceFields:
-    """The fields show the matrices that are `used`, which the shape or a floor may have changed
+    """Returns fields for the matrices that are `used`, which the shape or a floor may have changed
     from those `given`. Both are in the data's units, as the columns' `spreads` are."""
     names, matrices = problem.names, np.concatenate([given, used[len(given) :]])
     labels = {(n, n): name for n, name in enumerate(names)}

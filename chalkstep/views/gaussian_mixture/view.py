@@ -1,79 +1,76 @@
-"""How one run of EM is told."""
+"""One run of EM."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
-from chalkstep.algorithms import gaussian_mixture
-from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.gaussian_mixture import (
     Collapsed,
-    Expected,
     Maximised,
     Mixture,
     Scored,
-    Settled,
     Started,
+    densities,
     em,
+    maximisation,
+    moments,
 )
-from chalkstep.contract.abilities import Exports, Iterates
-from chalkstep.contract.learner import Estimator
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.predicting import Explains, Explanation
-from chalkstep.contract.states import State
-from chalkstep.models.clusters import brief
-from chalkstep.preparing.labels import true_labels
+from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State
+from chalkstep.models.gaussian_mixture.learner import GaussianMixture
+from chalkstep.models.gaussian_mixture.script import estimator_for
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, check_copyable
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings import Extent, Settings
 from chalkstep.settings.entries import EntryList
-from chalkstep.settings.sliders import Extent
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role
-from chalkstep.vocabulary.marks import NEUTRAL
+from chalkstep.vocabulary.marks import NEUTRAL, Mark
 from chalkstep.vocabulary.panels import Panel, Range
 from chalkstep.vocabulary.text import as_shown, count, num, percent
 
-from . import ends, programs, script
-from .advice import Advice
+from .advice import after_collapse, better_attempt
+from .choosing_k import bic, bic_panel, work_of
+from .collapse import Collapse, fate_of
 from .components import Components
-from .expectation import Working, expected
-from .maximisation import maximised, roughly
-from .picture import Picture
-from .rivals import choice_of_k, work_of
-from .spread import Spread
+from .ends import StartAndEnd
+from .expectation import EStep, PointWorking
+from .facts import PARAMETERS, facts_of
+from .maximisation import MStep, roughly
+from .picture import MixturePicture
+from .rules import notation_for
+from .settings import MixtureSettings
 from .start import Start
-from .symbols import symbols_for
+from .states import mixture_states, other_conventions
 
-# On a page, in the units of `work_of`.
+# A page does at most this much work, by `work_of`. It refuses a table if that buys too few rounds.
 MOST_WORK, FEWEST_ROUNDS = 1_500_000_000, 10
-# Of all the covariance matrices in one model: every step keeps them.
+# Every step keeps a model, so its covariance matrices have at most this many entries in all.
 MOST_COVARIANCES = 100_000
-# Of the shares and the matrices in the steps that are kept.
+# The shares and the matrices of the steps that are kept should fit in this many bytes.
 MOST_BYTES = 1_000_000
 
 
-class MixtureView(Explains, Exports, Iterates):
+class MixtureView(Explains[MixtureSettings, Scored]):
     update_step, update_name = Maximised, "M step"
-    last: Scored
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+    def __init__(self, problem: Problem, settings: MixtureSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_copyable(*problem.X.shape)
-        self.X, self.spread = problem.X, Spread(problem)
-        self.k: int = min(settings["k"], len(self.spread.distinct))
-        self.labels = true_labels(problem) if settings["reveal"] else None
-        self.components = Components(problem, self.k, self.labels)
+        self.components = Components(problem, settings)
+        self.X, self.k = problem.X, self.components.k
         self._check_size()
-        self.start = Start(self.components, self.spread, settings)
-        self.picture = Picture(plane, self.components, self.start.spare) if plane else None
+        self.start = Start(self.components)
+        self.learner = GaussianMixture(problem.examples, settings, self.start.model)
+        self.notation = notation_for(self.k, self.components.width)
+        # This holds the log-likelihood at each step.
         self.curve: dict[int, float] = {}
         self.roles = [Role(np.arange(len(self.X)), ["responsibilities:"])]
 
@@ -91,7 +88,7 @@ class MixtureView(Explains, Exports, Iterates):
 
     @property
     def step_limit(self) -> int:
-        """Odd, so that a run that is cut short ends on an M step."""
+        """The limit is odd, so that a run that is cut short ends on an M step."""
         return 1 + 2 * max(1, MOST_WORK // work_of(self.X, self.k))
 
     @property
@@ -101,22 +98,22 @@ class MixtureView(Explains, Exports, Iterates):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        module = gaussian_mixture
-        return [em, module.expectation, module.maximisation, module.moments]
+        return [em, densities, maximisation, moments]
 
-    def steps(self) -> Steps:
-        return em(self.X, self.start.model, **self.arguments(em))
-
-    def watch(self, number: int, step: Step[Any]) -> str | None:
-        assert isinstance(step, Scored)
+    def watch(self, number: int, step: Scored) -> str | None:
         self.curve[number] = self.components.log_likelihood(step)
         return "M step" if isinstance(step, Maximised) else None
 
-    def finish(self, trace: Trace) -> None:
-        super().finish(trace)
-        if self.picture:
-            models = dict.fromkeys(kept.step.model for kept in trace.kept)
-            self.picture.fit(list(models), isinstance(self.last, Collapsed))
+    @cached_property
+    def _kept_steps(self) -> list[Scored]:
+        return [cast(Scored, kept.step) for kept in self.trace.kept]
+
+    @cached_property
+    def picture(self) -> MixturePicture | None:
+        if not self.plane:
+            return None
+        models = list(dict.fromkeys(step.model for step in self._kept_steps))
+        return MixturePicture(self.plane, self.components, models, isinstance(self.last, Collapsed))
 
     def upright(self) -> tuple[str, Range] | None:
         return self.picture.upright if self.picture else None
@@ -125,23 +122,21 @@ class MixtureView(Explains, Exports, Iterates):
         return self.components.colour_names
 
     def resolved(self) -> Mapping[str, Any]:
-        if len(self.settings["variances"]) > 1 and len(self.start.given):
-            return {"start": self.start.how, "variances_for": len(self.start.given)}
-        return {"start": self.start.how}
+        if len(self.settings.variances) > 1 and len(self.start.given):
+            return {"start": self.settings.start_in_use, "variances_for": len(self.start.given)}
+        return {"start": self.settings.start_in_use}
 
     def extents(self) -> Mapping[str, Extent]:
-        return {"floor": Extent(self.spread.floor / 100, self.spread.floor * 100)}
+        floor = self.components.spread.floor
+        return {"floor": Extent(floor / 100, floor * 100)}
 
     def entry_lists(self) -> Iterator[EntryList]:
         return self.start.entry_lists()
 
-    def symbols(self) -> Mapping[str, str]:
-        return symbols_for(self.k, self.components.width)
-
     def outcome(self) -> str:
         last = self.last
         if isinstance(last, Collapsed):
-            fate = ends.fate_of(self.components, last).words
+            fate = fate_of(self.components, last).words
             return f"Stopped in round {last.round}: component {last.component + 1} {fate}."
         how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
         reached = num(self.components.log_likelihood(last))
@@ -151,108 +146,94 @@ class MixtureView(Explains, Exports, Iterates):
 
     def notes(self) -> Iterator[Block]:
         settings = self.settings
-        yield from self.components.remarks(settings["k"], len(self.start.own), settings["reveal"])
+        yield from self.components.notes()
         yield from self.start.notes()
         if isinstance(self.last, Collapsed):
-            yield from Advice(self.start).ways_on(self.last)
+            yield from after_collapse(self.components, self.start.model, self.last)
         elif self.trace.stop is Stop.CONVERGED:
-            yield from Advice(self.start).higher_run(self.last)
-        elif not self.trace.reached_limit and settings["rounds"] < 1000:
+            yield from better_attempt(self.components, self.start.model, self.last)
+        elif not self.trace.reached_limit and settings.rounds < 1000:
             yield Offer("Allow up to 1,000 rounds", {"rounds": "1000"})
-        if settings["floor"]:
-            yield Note(f"No variance may fall below the floor of {num(settings['floor'])}.")
-        if settings["covariance"] == "spherical":
+        if settings.floor:
+            yield Note(f"No variance may fall below the floor of {num(settings.floor)}.")
+        if settings.covariance == "spherical":
             yield from scaling_offers(self.problem)
 
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        components, frame = self.components, self._told(step)
-        if number == self.trace.count - 1 and self.trace.stop is Stop.OUT_OF_BUDGET:
-            frame = replace(frame, sentence=f"{frame.sentence} The run stops here.")
-        if self.problem.plan.standardise:
-            frame = replace(frame, working=[*frame.working, Note("Coordinates are standardised.")])
-        if self.picture:
-            is_start = isinstance(step, Started)
-            means = (
-                self.start.means if is_start else as_shown(self.problem.to_data(step.model.means))
-            )
-            frame = replace(
-                frame, marks=[*self.picture.of(step.model, means, is_start), *frame.marks]
-            )
+    def tellers(self) -> Sequence[object]:
+        return [teller(self.components) for teller in (StartAndEnd, EStep, MStep, Collapse)]
+
+    def complete(self, frame: Frame, moment: Moment[MixtureSettings, Scored]) -> Frame:
+        components, labels, step = self.components, self.components.labels, moment.step
+        is_cut_off = moment.number == self.trace.count - 1 and self.trace.stop is Stop.OUT_OF_BUDGET
         over: dict[str, Sequence[Block]] = {"components": [components.table(step.model)]}
-        frame = replace(frame, over=over)
+        frame = replace(
+            frame,
+            sentence=frame.sentence + " The run stops here." if is_cut_off else frame.sentence,
+            working=[*frame.working, *components.notes_on_units()],
+            marks=[*self._marks(step), *frame.marks],
+            over=over,
+        )
         if isinstance(step, Started):
-            colours = self.labels.colours if self.labels else np.full(len(self.X), NEUTRAL)
+            colours = labels.colours if labels else np.full(len(self.X), NEUTRAL)
             return replace(frame, colours=colours)
         # The points keep their shares through an M step, until the next E step.
         sharing = components.sharing(step.before if isinstance(step, Maximised) else step.model)
-        if self.labels:
-            agreement = components.agreement(sharing.members, self.labels)
-            return replace(frame, colours=self.labels.colours, over=over | {"labels": agreement})
+        if labels:
+            agreement = components.agreement(sharing.members, labels)
+            return replace(frame, colours=labels.colours, over=over | {"labels": agreement})
         return replace(frame, colours=sharing.members, shares=sharing.percentages, roles=self.roles)
 
-    def _told(self, step: Step[Any]) -> Frame:
-        match step:
-            case Expected():
-                return expected(self.components, step)
-            case Maximised():
-                return maximised(self.components, self.settings, step)
-            case Settled():
-                return ends.settled(self.components, step)
-            case Collapsed():
-                return ends.collapsed(self.components, self.settings, step)
-        assert isinstance(step, Started)
-        return ends.started(self.components, self.start, step)
+    def _marks(self, step: Scored) -> list[Mark]:
+        if not self.picture:
+            return []
+        is_start = isinstance(step, Started)
+        means = self.start.means if is_start else as_shown(self.problem.to_data(step.model.means))
+        return self.picture.of(step.model, means, is_start)
 
     def panels(self) -> Iterator[Panel]:
         heights = np.array([*self.curve.values()])
         curve = panels.line(np.array([*self.curve]), heights, dots=len(heights) < 40)
         yield panels.progress("likelihood", "Log-likelihood", "log-lik. ℓ", [curve])
         yield panels.Sheet("components", "Components")
-        yield choice_of_k(self.components, self.spread, self.settings, self.last)
-        if self.labels:
-            unshared = [Note("No point is shared out yet.")]
-            yield panels.Sheet("labels", "True labels", unshared, leads=True)
+        yield bic_panel(self.components, self.last)
+        yield from self.components.label_sheets("No point is shared out yet.")
 
     def explain(self, model: Mixture, x: Array) -> Explanation:
-        working = Working(self.components, model, x)
+        working = PointWorking(self.components, model, x)
         j = int(model.predict(x[None])[0])
         verdict = (
             f"Component {self.components.tag(j)} is the most responsible: {percent(working.r[j])}."
         )
-        units = [Note(f"Standardised, it is {brief(x)}.")] * self.problem.plan.standardise
-        blocks = [Note(verdict), *units, *working.in_brief()]
+        blocks = [Note(verdict), *self.components.notes_on_query(x), *working.blocks()]
         return Explanation(blocks, colour=self.components.colour(j))
 
-    def predict(self, model: Mixture, X: Array) -> Array:
-        """Components are numbered from 1, as on the page."""
-        return np.asarray(model.predict(X) + 1, int)
+    def facts(self, step: Scored) -> Facts:
+        return facts_of(self.components, step)
 
-    def probabilities(self, model: Mixture, X: Array) -> Array:
-        return gaussian_mixture.expectation(X, model)[0]
+    def states(self, facts: Facts) -> Sequence[State]:
+        return mixture_states(facts, self.settings)
 
-    def numbers(self, step: Step[Any]) -> Numbers:
-        assert isinstance(step, Scored)
-        model = self.components.in_data_units(step.model)
-        numbers = super().numbers(step) | programs.parameters(model)
-        if isinstance(step, Collapsed):
-            refitted = programs.parameters(self.components.in_data_units(step.refitted))
-            numbers |= {f"refitted_{name}": part for name, part in refitted.items()}
-        return numbers | {"log_likelihood": self.components.log_likelihood(step)}
+    def other_conventions(self) -> Iterator[tuple[Settings, str]]:
+        return other_conventions(self.settings, self.components.width)
 
-    def states(self, step: Step[Any]) -> Sequence[State]:
-        return programs.states(self.components, step.model, self.settings)
+    def describe(self) -> dict[str, Any]:
+        facts, members = self.facts(self.last), self.components.sharing(self.last.model).members
+        log_likelihood = facts["log_likelihood"].value
+        description = {
+            "inputs": self.problem.names,
+            "k": self.k,
+            "covariance": self.settings.covariance,
+            "log_likelihood": log_likelihood,
+            **{name: facts[name].value.tolist() for name in PARAMETERS},
+            "sizes": np.bincount(members, minlength=self.k).tolist(),
+            "rounds": self.last.round,
+        }
+        if isinstance(self.last, Collapsed):
+            description["collapsed"] = facts["component"].value
+        elif self.settings.learn == "all":
+            description["bic"] = bic(self.components, self.k, log_likelihood)
+        return description
 
-    def other_books(self) -> Iterator[tuple[Settings, str]]:
-        return programs.other_books(self.settings, self.components.width)
-
-    def describe(self, model: Mixture) -> dict[str, Any]:
-        return programs.described(self.components, self.settings, self.last)
-
-    def estimator(self) -> Estimator | None:
-        if self.why_no_script():
-            return None
-        start = self.trace.kept[0].step.model
-        return script.estimator(self.components, start, self.settings, self.last)
-
-    def why_no_script(self) -> str | None:
-        return script.obstacle(self.components, self.settings, self.trace)
+    def estimator(self) -> Estimator:
+        """Retraces the recorded steps, which a limit on work may have cut short."""
+        return estimator_for(self.X, self.settings, self._kept_steps, self.components.unit_change)

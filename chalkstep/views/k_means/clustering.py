@@ -4,31 +4,34 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.k_means import Assigned, Grouped
-from chalkstep.models.clusters import Clusters
-from chalkstep.preparing.labels import Labels
+from chalkstep.models.clustering.clusters import Clusters
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.frame import Role
+
+from .settings import KMeansSettings
 
 MOST_MEMBERS = 60
 
 
 class Clustering(Clusters):
-    def __init__(self, problem: Problem, k: int, labels: Labels | None) -> None:
-        super().__init__(problem, k, labels)
+    def __init__(self, problem: Problem, settings: KMeansSettings, distinct: int) -> None:
+        self.start = settings.start or ("dragged" if settings.centres else "random")
+        typed = settings.centres if self.start == "dragged" else ()
+        super().__init__(problem, settings.k, distinct, settings.reveal, typed)
         self.costs: dict[int, float] = {}
-        # The centres at each step, from the first assignment on.
+        # This holds the centres at each step, from the first assignment on.
         self.history: list[Array] = []
         self.assigning_centres: dict[int, Array] = {}
         self._roles: tuple[Array | None, list[Role]] = None, []
 
-    def note(self, number: int, step: Grouped) -> None:
+    def record(self, number: int, step: Grouped) -> None:
         self.costs[number] = step.cost
         self.history.append(step.model)
         if isinstance(step, Assigned):
             self.assigning_centres[step.round] = step.model
 
     def roles(self, step: Grouped) -> list[Role]:
-        """Each cluster's points. The steps of a round share them."""
+        """Returns each cluster's points. The steps of a round share one list."""
         clusters, roles = self._roles
         if clusters is not step.clusters:
             roles = [

@@ -7,8 +7,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.k_means import Assigned, Grouped, Refilled, Settled
 from chalkstep.contract import Fact, Facts, own_facts
-from chalkstep.models.clusters import brief
-from chalkstep.vocabulary.text import subscript
+from chalkstep.models.clustering.clusters import brief, mu
 
 from .clustering import Clustering
 
@@ -36,7 +35,3 @@ def facts_of(clustering: Clustering, step: Step[Any]) -> Facts:
     if isinstance(step, Refilled):
         found["empty"] = Fact(step.empty + 1)
     return found
-
-
-def mu(j: int) -> str:
-    return f"μ{subscript(j + 1)}"

@@ -9,15 +9,16 @@ from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.k_means import Assigned, Grouped, Moved, Refilled, Settled, Started
 from chalkstep.algorithms.numerics.search import squared_distances
 from chalkstep.contract import ask
+from chalkstep.models.clustering.clusters import mu
 from chalkstep.paper.paper import Paper
 from chalkstep.paper.preparation import preparation
 from chalkstep.running.run import Run
 from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
+from chalkstep.vocabulary.prose import say, series
 from chalkstep.vocabulary.questions import Question, Selection
-from chalkstep.vocabulary.text import count, in_full, listed, vec
+from chalkstep.vocabulary.text import count, in_full, vec
 
-from .facts import mu
 from .rules import COST
 from .settings import KMeansSettings
 from .view import KMeansView
@@ -37,11 +38,15 @@ class KMeansPaper(Paper[KMeansView, KMeansSettings]):
 
     def statement(self) -> Iterator[Block]:
         problem, centres = self.problem, enumerate(self.view.clustering.history[0])
-        starts = listed([f"{mu(j)} at {self._start(centre)}" for j, centre in centres])
-        drawn = ", which k-means++ has drawn" if self.view.start == "plus_plus" else ""
+        starts = series([say(f"{mu(j)} at ", self._start(centre)) for j, centre in centres])
+        drawn = ", which k-means++ has drawn" if self.view.clustering.start == "plus_plus" else ""
         yield Note(
-            f"Group the points into k = {count(self.k, 'cluster')} by k-means. Start with "
-            f"{'centres' if self.k > 1 else 'the centre'} {starts}{drawn}."
+            say(
+                f"Group the points into k = {count(self.k, 'cluster')} by k-means. Start with ",
+                "centres " if self.k > 1 else "the centre ",
+                starts,
+                f"{drawn}.",
+            )
         )
         steps = list(preparation(problem))
         if problem.plan.standardise:
@@ -66,7 +71,7 @@ class KMeansPaper(Paper[KMeansView, KMeansSettings]):
 
     def _start(self, centre: Array) -> str:
         if len(same := np.flatnonzero(np.equal(self.problem.X, centre).all(axis=1))):
-            return f"point {self.problem.number(same[0])}"
+            return self.problem.point(same[0])
         given = (float(f"{x:.10g}") for x in self.problem.to_data(centre))
         return f"({', '.join(map(in_full, given))})"
 
@@ -76,7 +81,8 @@ class KMeansPaper(Paper[KMeansView, KMeansSettings]):
         return {"round": "round", grouping: grouping, **centres, "cost": "cost J"}
 
     def in_full(self) -> Sequence[Recorded]:
-        """The statement gives the start. The second pick of k-means++ is the first to weigh."""
+        """Leaves out the start, which the statement gives. Of the picks of k-means++ it shows the
+        second, as that is the first to use distances."""
         firsts = [kept for kept in super().in_full() if isinstance(kept.step, Grouped)]
         second = self.run.trace.kept[1]
         return firsts if isinstance(second.step, Grouped | Started) else [second, *firsts]
@@ -134,7 +140,7 @@ class KMeansPaper(Paper[KMeansView, KMeansSettings]):
         return None
 
     def effort(self) -> int:
-        """The first round is left out: its centres are points, so its sums are whole."""
+        """Counts the terms of the distances. It leaves out round 1, whose numbers are whole."""
         return self.problem.X.size * self.k * (self.last.round - 1)
 
 

@@ -10,8 +10,6 @@ from chalkstep.algorithms.k_means import Grouped, Settled
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import (
     Caption,
-    Dot,
-    Label,
     Mark,
     Path,
     Polynomial,
@@ -19,7 +17,6 @@ from chalkstep.vocabulary.marks import (
     Scatter,
     Spokes,
 )
-from chalkstep.vocabulary.text import subscript
 
 from .clustering import Clustering
 
@@ -33,7 +30,7 @@ class CentresPicture:
         self._cells = cache(self._cells_of_round)
 
     def of(self, number: int, step: Step[Any], handles: Array | None) -> list[Mark]:
-        """`handles` are the centres in the data's units, if they can be dragged."""
+        """Returns a step's marks. `handles` are any draggable centres, in the data's units."""
         places = np.array([self.plane.place(centre) for centre in step.model])
         marks: list[Mark] = []
         if isinstance(step, Grouped):
@@ -44,17 +41,15 @@ class CentresPicture:
                 marks += [Spokes(place, cluster.rows) for place, cluster in clusters]
             so_far = number - min(self.clustering.costs) + 1
             marks += [Path(trail, "focus", upto=so_far) for trail in self._trails]
-        marks += self._key(step, handles is not None)
+        marks += self._caption(step, handles is not None)
         if handles is not None:
             heights = places[:, 1].tolist()
             return [*marks, *self.clustering.handles(handles, self.plane, heights)]
         marks.append(Scatter(places, np.array(self.colours[: len(places)]), "hollow", size=12))
-        for j, place in enumerate(places, 1):
-            marks += [Dot(place, "model"), Label(place, f"μ{subscript(j)}")]
-        return marks
+        return [*marks, *self.clustering.labelled_dots(places)]
 
-    def _key(self, step: Step[Any], can_drag: bool) -> list[Mark]:
-        """Returns a caption. It is on the stage, so it is always beside what it explains."""
+    def _caption(self, step: Step[Any], can_drag: bool) -> list[Mark]:
+        """Returns a caption for the trails and the handles, if the step has either."""
         has_moved = isinstance(step, Grouped) and (step.model != self.clustering.history[0]).any()
         parts = ["purple: a centre's path"] if has_moved else []
         if can_drag and (isinstance(step, Settled) or not isinstance(step, Grouped)):

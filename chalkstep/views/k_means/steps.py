@@ -17,7 +17,7 @@ from chalkstep.algorithms.k_means import (
 )
 from chalkstep.algorithms.numerics.search import squared_distances
 from chalkstep.contract import Fact, ask, tells
-from chalkstep.models.clusters import MOST_COORDINATES, brief
+from chalkstep.models.clustering.clusters import MOST_COORDINATES, brief, mu
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Rings
@@ -28,24 +28,23 @@ from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import as_shown, count, factor, listed, num
 
 from .clustering import Clustering
-from .facts import mu
 from .rules import COST
 
 MOST_LISTED = 7
 
 
 class KMeansSteps:
-    def __init__(self, clustering: Clustering, placed: int) -> None:
-        """The user has `placed` this many of the starting centres."""
-        self.clustering, self.placed = clustering, placed
+    def __init__(self, clustering: Clustering) -> None:
+        self.clustering = clustering
         self.problem, self.X, self.k = clustering.problem, clustering.problem.X, clustering.k
         self.tag, self.is_brief = clustering.tag, len(self.problem.names) <= MOST_COORDINATES
 
     @tells
     def started(self, step: Started) -> Frame:
-        where = "where you put them" if self.placed else "at points picked at random"
-        if 0 < self.placed < self.k:
-            where = f"where you put {self.placed} of them, and otherwise at random"
+        placed = len(self.clustering.own)
+        where = "where you put them" if placed else "at points picked at random"
+        if 0 < placed < self.k:
+            where = f"where you put {placed} of them, and otherwise at random"
         rows = [[self.tag(j), brief(centre)] for j, centre in enumerate(step.model)]
         working: list[Block] = [Table(["cluster", "centre μ"], rows)]
         sentence = (
@@ -56,7 +55,7 @@ class KMeansSteps:
 
     @tells
     def picked(self, step: Picked) -> Frame:
-        j, point = len(step.model), self._point(step.i)
+        j, point = len(step.model), self.clustering.point_at(step.i)
         number = self.problem.number(step.i)
         place = formula(rf"\mu_{{{j}}} = @", FromPoint(brief(step.model[-1]), number))
         picked = [Role([step.i], [f"picked as centre {j}"])]
@@ -104,27 +103,24 @@ class KMeansSteps:
             i = int((distances.min(axis=1) > 0).argmax())
         elif len(switched):
             verb = "switches" if len(switched) == 1 else "switch"
-            news = f"{count(len(switched), 'point')} {verb} cluster, and {self._fall(number)}."
+            change = self._change_in_cost(number)
+            news = f"{count(len(switched), 'point')} {verb} cluster, and {change}."
         else:
             news = "None of them switches cluster."
+        example = self.clustering.point_at(i)
         if len(self.X) <= MOST_LISTED:
             working: list[Block] = [
                 self._distance_table(step, distances),
                 *self._ties(step, distances),
             ]
         else:
-            lead = Note(
-                say(
-                    "For example, ",
-                    self._point(i),
-                    f" is nearest to centre {step.clusters[i] + 1}:",
-                )
-            )
+            verdict = f" is nearest to centre {step.clusters[i] + 1}:"
+            lead = Note(say("For example, ", example, verdict))
             working = [lead, *self.distances(self.X[i], step.model, self.problem.number(i))]
         centres = listed([f"{mu(j)} = {brief(centre)}" for j, centre in enumerate(step.model)])
         as_worked = squared_distances(as_shown(self.X[[i]]), as_shown(step.model))[0]
         question = Choice(
-            say(f"The centres are {centres}. Which cluster does ", self._point(i), " join?"),
+            say(f"The centres are {centres}. Which cluster does ", example, " join?"),
             [self.tag(j) for j in range(self.k)],
             np.flatnonzero(k_means.closest(distances[i]) | k_means.closest(as_worked)).tolist(),
         )
@@ -162,6 +158,7 @@ class KMeansSteps:
         return Table(head, rows, np.flatnonzero(step.switched).tolist() if step.round > 1 else [])
 
     def distances(self, x: Array, centres: Array, point: int = 0) -> list[Formula]:
+        """Returns the working for d² to each centre. `point` is x's number, if it has one."""
         lines = []
         for j, distance in enumerate(squared_distances(x[None], centres)[0]):
             terms, values = rf"\|x - \mu_{{{j + 1}}}\|^2", list[Value]()
@@ -177,7 +174,7 @@ class KMeansSteps:
         sentence = say(
             f"Cluster {self.tag(step.empty)} is empty, so it has no mean. Its centre jumps to ",
             self.problem.point(step.i),
-            f", the furthest from its own centre; {self._fall(number)}.",
+            f", the furthest from its own centre; {self._change_in_cost(number)}.",
         )
         rings = Rings([step.i], "change", "was the furthest from its centre")
         return Frame(sentence, [self._summary(step, [step.empty])], [rings])
@@ -211,7 +208,7 @@ class KMeansSteps:
         return Frame(
             (
                 f"Round {step.round}: each centre moves to the mean of its points, "
-                f"and {self._fall(number)}."
+                f"and {self._change_in_cost(number)}."
             ),
             [mean, terms, self._summary(step, [j])],
             questions=[question] if self.is_brief else [],
@@ -250,13 +247,10 @@ class KMeansSteps:
         ]
         return Table(["cluster", "points", "centre μ", "cost"], rows, lit)
 
-    def _fall(self, number: int) -> str:
+    def _change_in_cost(self, number: int) -> str:
         before, after = num(self.clustering.costs[number - 1]), num(self.clustering.costs[number])
         return (
             f"the cost stays at {after}"
             if before == after
             else f"the cost falls from {before} to {after}"
         )
-
-    def _point(self, i: int) -> str:
-        return self.problem.point(i) + f" at {brief(self.X[i])}"

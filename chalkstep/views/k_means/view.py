@@ -11,32 +11,28 @@ from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
 from chalkstep.contract import Explains, Explanation, Facts, Moment, State, states_of
-from chalkstep.models.clusters import brief
 from chalkstep.models.k_means import KMeans
-from chalkstep.preparing.labels import true_labels
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
-from chalkstep.settings.entries import MOST_ENTRIES, EntryList
+from chalkstep.settings.entries import EntryList
 from chalkstep.vocabulary import panels
-from chalkstep.vocabulary.blocks import Block, Note, Offer
+from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import NEUTRAL, Dot, Path
+from chalkstep.vocabulary.marks import NEUTRAL, Path
 from chalkstep.vocabulary.panels import Panel
-from chalkstep.vocabulary.text import GLYPHS, as_shown, count, num
+from chalkstep.vocabulary.text import as_shown, count, num
 
 from .clustering import Clustering
+from .elbow import better_attempt, elbow
 from .facts import facts_of
 from .picture import CentresPicture
-from .restarts import best_restart, restarts_for
 from .rules import notation_for
 from .settings import KMeansSettings
 from .steps import KMeansSteps
 
-# Rows × columns × k, above which a run is not compared with restarts.
-MOST_RESTART_WORK = 100_000
-# Steps × rows × columns × (k + 10) on a page.
+# On a page, steps × rows × columns × (k + 10) is at most this.
 MOST_WORK = 4_000_000_000
 
 
@@ -48,15 +44,13 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
         super().__init__(problem, settings, plane)
         check_measurable(problem.X)
         self.X, self.distinct = problem.X, k_means.distinct_rows(problem.X)
-        self.k = min(settings.k, len(self.distinct))
-        self.start = settings.start or ("dragged" if settings.centres else "random")
-        self.labels = true_labels(problem) if settings.reveal else None
-        self.clustering = Clustering(problem, self.k, self.labels)
-        self.own = self.clustering.given(settings.centres if self.start == "dragged" else ())
-        centres = None if self.start == "plus_plus" else problem.to_model(self._origins)
+        self.clustering = Clustering(problem, settings, len(self.distinct))
+        self.k, self.labels = self.clustering.k, self.clustering.labels
+        self.is_plus_plus = self.clustering.start == "plus_plus"
+        centres = None if self.is_plus_plus else problem.to_model(self._starting_centres)
         self.learner = KMeans(problem.examples, settings.changed(k=self.k), centres)
         self.notation = notation_for(self.k)
-        self.teller = KMeansSteps(self.clustering, len(self.own))
+        self.teller = KMeansSteps(self.clustering)
         self.picture = CentresPicture(plane, self.clustering) if plane else None
 
     @property
@@ -64,14 +58,14 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
         return self.k + max(4, MOST_WORK // (self.X.size * (self.k + 10)))
 
     @cached_property
-    def _origins(self) -> Array:
+    def _starting_centres(self) -> Array:
         """The user's centres and then random points, in the data's units."""
         drawn = self.problem.points[self.settings.random().permutation(self.distinct)[: self.k]]
-        return np.vstack([self.own, drawn[len(self.own) :]])[: self.k]
+        return self.clustering.starting_places(drawn)
 
     def watch(self, number: int, step: Step[Array]) -> str | None:
         if isinstance(step, Grouped):
-            self.clustering.note(number, step)
+            self.clustering.record(number, step)
         return "move" if isinstance(step, Moved) else None
 
     def colour_names(self) -> Mapping[int, str]:
@@ -79,18 +73,18 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
 
     @property
     def posed_step(self) -> int:
-        return self.k - 1 if self.start == "plus_plus" else 0
+        return self.k - 1 if self.is_plus_plus else 0
 
     def resolved(self) -> Mapping[str, Any]:
-        return {"start": self.start}
+        return {"start": self.clustering.start}
 
     def entry_lists(self) -> Iterator[EntryList]:
-        if self.k * len(self.problem.names) > MOST_ENTRIES:
+        if not self.clustering.has_fields:
             return
-        is_drawn = self.start == "plus_plus"
-        centres = self.problem.to_data(self.clustering.history[0]) if is_drawn else self._origins
-        spare = self.own[self.k :].ravel().tolist()
-        yield replace(self.clustering.entry_list(centres), spare=spare)
+        if self.is_plus_plus:
+            yield self.clustering.entry_list(self.problem.to_data(self.clustering.history[0]))
+        else:
+            yield self.clustering.entry_list(self._starting_centres)
 
     def outcome(self) -> str:
         how = "Converged" if self.trace.stop is Stop.CONVERGED else "Not converged"
@@ -98,15 +92,9 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
         return f"{how} after {rounds}: {clusters}, cost {num(self.last.cost)}."
 
     def notes(self) -> Iterator[Block]:
-        yield from self.clustering.remarks(self.settings.k, len(self.own), self.settings.reveal)
-        if self.trace.stop is Stop.CONVERGED and self.X.size * self.k <= MOST_RESTART_WORK:
-            cost, attempt = best_restart(self.problem, self.k)
-            if cost < self.last.cost and num(cost) != num(self.last.cost):
-                better = f"attempt {attempt} of k-means++"
-                if not self.problem.plan.staged:
-                    better += f" (start=plus_plus, attempt={attempt})"
-                yield Note(f"A local optimum: {better} reaches cost {num(cost)}.")
-                yield Offer("Show that run", {"start": "plus_plus", "attempt": str(attempt)})
+        yield from self.clustering.notes()
+        if self.trace.stop is Stop.CONVERGED:
+            yield from better_attempt(self.problem, self.k, self.last.cost)
         yield from scaling_offers(self.problem)
 
     def tellers(self) -> Sequence[object]:
@@ -115,7 +103,6 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
     def complete(self, frame: Frame, moment: Moment[KMeansSettings, Step[Array]]) -> Frame:
         number, step = moment.number, moment.step
         clusters = step.clusters if isinstance(step, Grouped) else np.full(len(self.X), NEUTRAL)
-        units = [Note("Coordinates are standardised.")] if self.problem.plan.standardise else []
         marks = self.picture.of(number, step, self._handles(step)) if self.picture else []
         if number == self.trace.count - 1 and self.trace.stop is not Stop.CONVERGED:
             frame = replace(frame, sentence=frame.sentence + " The run is cut short here.")
@@ -125,7 +112,7 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
         return replace(
             frame,
             roles=self.clustering.roles(step) if isinstance(step, Grouped) else frame.roles,
-            working=[*frame.working, *units],
+            working=[*frame.working, *self.clustering.notes_on_units()],
             marks=[*marks, *frame.marks] if self.picture else [],
             colours=self.labels.colours if self.labels else clusters,
             over=over,
@@ -142,10 +129,8 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
         # k-means++ picks them one at a time.
         if not self.clustering.can_drag or len(step.model) < self.k:
             return None
-        is_start = self.start != "plus_plus" and not isinstance(step, Grouped)
-        centres = self._origins if is_start else as_shown(self.problem.to_data(step.model))
-        # A drag keeps the centres that were typed for a larger k.
-        return np.vstack([centres, self.own[self.k :]])
+        is_start = not self.is_plus_plus and not isinstance(step, Grouped)
+        return self._starting_centres if is_start else as_shown(self.problem.to_data(step.model))
 
     def panels(self) -> Iterator[Panel]:
         costs = self.clustering.costs
@@ -153,37 +138,16 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
             np.array(list(costs)), np.array([*costs.values()]), dots=len(costs) < 40
         )
         yield panels.progress("cost", "Cost", "cost J", [curve])
-        yield self._elbow()
-        if self.labels:
-            yield panels.Sheet(
-                "labels", "True labels", [Note("No point has a cluster yet.")], leads=True
-            )
-
-    def _elbow(self) -> Panel:
-        if not (attempts := restarts_for(self.problem)):
-            too_large = Note("This table is too large to cluster again for every k.")
-            return panels.Sheet("elbow", "Elbow", [too_large])
-        ks = np.arange(1, min(len(GLYPHS), len(self.distinct)) + 1)
-        best = np.array([best_restart(self.problem, k)[0] for k in ks.tolist()])
-        layout = {
-            "xaxis": panels.axis(
-                "k (click to choose; the dot is this run)", (0.5, len(ks) + 0.5), whole=True
-            ),
-            "yaxis": panels.axis("cost J", panels.padded([*best, self.last.cost], 0.1, floor=0)),
-        }
-        curve = panels.line(ks, best, f"best of {count(attempts, 'k-means++ attempt')}", dots=True)
-        return panels.Chart(
-            "elbow", "Elbow", [curve], layout, picks="k", marks=[Dot([self.k, self.last.cost])]
-        )
+        yield elbow(self.problem, len(self.distinct), self.k, self.last.cost)
+        yield from self.clustering.label_sheets("No point has a cluster yet.")
 
     def explain(self, model: Array, x: Array) -> Explanation:
         j = int(k_means.nearest(x[None], model)[0])
-        working: list[Block] = [
-            Note(f"It is nearest to the centre of cluster {self.clustering.tag(j)}.")
+        working = [
+            Note(f"It is nearest to the centre of cluster {self.clustering.tag(j)}."),
+            *self.clustering.notes_on_query(x),
+            *self.teller.distances(x, model),
         ]
-        if self.problem.plan.standardise:
-            working.append(Note(f"Standardised, it is {brief(x)}."))
-        working += self.teller.distances(x, model)
         marks = []
         if self.plane:
             marks = [Path(np.array([self.plane.place(x), self.plane.place(model[j])]), "focus")]

@@ -1,95 +1,92 @@
 """PCA on paper: the covariance matrix, its eigenvectors, and the points' scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Step
-from chalkstep.algorithms.pca import Components, Covaried, Found, Tried
+from chalkstep.algorithms.pca import Centred, Covaried, Found, Projected, Tried
+from chalkstep.contract import Fact, ask
 from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.typed import Settings
-from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
-from chalkstep.vocabulary.questions import Quantity, Question
-from chalkstep.vocabulary.text import count, num, vec
+from chalkstep.settings import Settings
+from chalkstep.vocabulary.blocks import Block, Note, Table
+from chalkstep.vocabulary.notation import Notation
+from chalkstep.vocabulary.questions import Question
+from chalkstep.vocabulary.text import count, vec
 
-from .frames import portion
-from .sheets import loadings
-from .sums import MOST_SHOWN, Sums
+from .panels import loadings
+from .rules import COVARIANCE, MEAN, REBUILT, SCORE
+from .settings import PcaSettings
+from .view import PcaView
+from .working import MOST_BY_HAND, MOST_SHOWN
 
-MOST_LISTED, MOST_BY_HAND = 20, 8
+MOST_LISTED = 20
 # Amounts that differ by less than this share could be swapped by rounding.
 CLOSE = 0.02
 
 
-class PcaPaper(Paper):
+class PcaPaper(Paper[PcaView, PcaSettings]):
+    tabulated = (Found,)
+
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        self.model: Components = run.trace.last.model
-        self.width = len(self.problem.names)
+        self.model, self.width, self.sums = (
+            self.view.model,
+            self.view.width,
+            self.view.teller.working,
+        )
 
     def statement(self) -> Iterator[Block]:
-        divisor, kept = self.settings["divisor"], self.model.kept
-        yield Note(
-            f"Find the principal components of these {count(len(self.problem.X), 'point')}, and "
-            f"keep the first{f' {kept:,}' * (kept > 1)}."
-        )
+        points, kept = count(len(self.problem.X), "point"), self.model.kept
+        first = f"first {kept:,}" if kept > 1 else "first"
+        yield Note(f"Find the principal components of these {points}, and keep the {first}.")
         if self.problem.plan.standardise:
+            # The usual wording lists each standard deviation, which the worksheet asks for.
+            divisor = "n" if self.settings.divisor == "n" else "n − 1"
             yield Note(
                 "First standardise each column: subtract its mean, and divide by its standard "
-                f"deviation s, whose variance divides by {divisor.replace('-', ' − ')}. From then "
-                "on, x is a standardised point."
+                f"deviation s, whose variance divides by {divisor}. From then on, x is a "
+                "standardised point."
             )
-        yield formula(
-            r"\mu = \frac{1}{n} \sum_{i} x_i, \quad "
-            rf"C_{{jk}} = \frac{{1}}{{{divisor}}} \sum_{{i}} (x_{{ij}} - \mu_j)(x_{{ik}} - \mu_k)"
-        )
+        notation = Notation(divisor=self.settings.divisor, which="_j")
+        yield notation.formula(rf"{MEAN}, \quad {COVARIANCE}")
         yield Note(
             "The components are the unit eigenvectors v of C, largest eigenvalue λ first. Of v and "
             "−v, take the one whose entry of largest size is positive (the first such entry, if "
             "they tie). A point has a score z on each that is kept, and is rebuilt from those:"
         )
-        yield formula(r"z_j = v_j \cdot (x - \mu), \quad \hat{x} = \mu + \sum_{j} z_j v_j")
-        if self.settings["axis"]:
+        yield notation.formula(rf"{SCORE}, \quad {REBUILT}")
+        if self.settings.axis:
             yield Note(
                 "For comparison, find the variance u·Cu along the unit vector u that points from "
-                f"the mean towards {vec(self.settings['axis'])}."
+                f"the mean towards {vec(self.settings.axis)}."
             )
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Found)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Found)
-        j, model = step.j, self.model
+    def columns(self) -> Mapping[str, str]:
         return {
-            "component": f"PC{j + 1}",
-            "λ": num(model.variances[j]),
-            "v": vec(model.directions[j], MOST_SHOWN),
-            "share": portion(model, slice(j, j + 1)),
-            "running total": portion(model, slice(j + 1)),
+            "component": "component",
+            "variance": "λ",
+            "direction": "v",
+            "share": "share",
+            "running_total": "running total",
         }
 
     def in_full(self) -> Sequence[Recorded]:
-        has_axis = bool(self.settings["axis"])
+        has_axis = bool(self.settings.axis)
         return [kept for kept in super().in_full() if has_axis or not isinstance(kept.step, Tried)]
 
     def working(self, kept: Recorded) -> Sequence[Block]:
-        blocks, C = list(super().working(kept)), self.model.covariance
-        if isinstance(kept.step, Covaried) and len(self.problem.X) <= MOST_BY_HAND:
-            (products,) = (one for one in blocks if isinstance(one, AllTerms))
-            blocks = [*products.blocks(), *blocks]
-        if isinstance(kept.step, Found) and kept.step.j == 0 and self.width == 2 and C[0, 1]:
-            along = vec([C[0, 1], self.model.variances[0] - C[0, 0]])
-            solved = (
-                f"(C − λ₁I)v₁ = 0, so v₁ lies along (C₁₂, λ₁ − C₁₁) = {along}. Scale that to "
-                "length 1, and choose its sign:"
-            )
-            # It follows the equation for λ.
-            blocks.insert(2, Note(solved))
-        return blocks
+        """With two columns, a key also shows how to solve for the first component."""
+        C, is_first = self.model.covariance, isinstance(kept.step, Found) and kept.step.j == 0
+        if not (is_first and self.width == 2 and C[0, 1]):
+            return super().working(kept)
+        along = vec([C[0, 1], self.model.variances[0] - C[0, 0]])
+        solving = Note(
+            f"(C − λ₁I)v₁ = 0, so v₁ lies along (C₁₂, λ₁ − C₁₁) = {along}. Scale that to "
+            "length 1, and choose its sign:"
+        )
+        return self.sums.eigenvector(0, [solving])
 
     def answer(self) -> Iterator[Block]:
         yield from loadings(self.problem.names[:MOST_LISTED], self.model)
@@ -99,18 +96,17 @@ class PcaPaper(Paper):
         yield from self._points()
 
     def _points(self) -> Iterator[Block]:
-        X, sums = self.problem.X, Sums(self.problem, self.model, self.settings["divisor"])
-        rows = []
+        X, rows = self.problem.X, []
         for i, x in enumerate(X[:MOST_LISTED]):
             z = self.model.project(x)
-            vectors = sums.centred(x), z, self.model.rebuild(z)
-            rows.append([str(self.problem.number(i)), *(vec(one, MOST_SHOWN) for one in vectors)])
+            vectors = self.sums.centred(x), z, self.model.rebuild(z)
+            rows.append([self.problem.point(i, ""), *(vec(one, MOST_SHOWN) for one in vectors)])
         yield Table(["point", "x − μ", "z", "rebuilt"], rows)
         if len(X) > MOST_LISTED:
             yield Note(f"These are the first {MOST_LISTED} of {len(X):,} points.")
 
     def figures(self) -> Sequence[str]:
-        return [*super().figures(), *["scores"] * (self.width > 2)]
+        return [*super().figures(), "scores"] if self.width > 2 else super().figures()
 
     def posed_figure(self) -> str | None:
         return None
@@ -118,33 +114,27 @@ class PcaPaper(Paper):
     def questions(self) -> Sequence[Question]:
         if self.width != 2:
             return ()
-        model, problem = self.model, self.problem
-        start = Quantity("Find the mean.", ["μ₁", "μ₂"], model.mean.tolist())
+        problem, facts = self.problem, self.view.facts
+        (centred,), (covaried,) = map(facts, self.steps(Centred)), map(facts, self.steps(Covaried))
+        first, second = map(facts, self.steps(Found))
+        (projected,) = map(facts, self.steps(Projected))
+        start = ask("Find the mean.", centred["mean"])
         if problem.plan.standardise:
-            prompt = "Find each column's standard deviation."
-            start = Quantity(prompt, ["s₁", "s₂"], problem.scale.tolist())
-        z = model.project(problem.X[0])
+            start = ask("Find each column's standard deviation.", Fact(problem.scale, ["s₁", "s₂"]))
         return [
             start,
-            Quantity(
-                "Find the covariance matrix C.",
-                ["C₁₁", "C₁₂", "C₂₂"],
-                model.covariance[np.triu_indices(2)].tolist(),
-            ),
-            Quantity(
+            ask("Find the covariance matrix C.", covaried["entries"]),
+            ask(
                 "Find its eigenvalues, and the first one's share of their sum, from 0 to 1.",
-                ["λ₁", "λ₂", "share"],
-                [*model.variances.tolist(), float(model.shares[0])],
+                first["variance"],
+                second["variance"],
+                first["share"],
             ),
-            Quantity(
-                "Find the first principal component, v₁.",
-                ["first entry", "second entry"],
-                model.directions[0].tolist(),
-            ),
-            Quantity(
-                f"Find point {problem.number(0)}'s score on it, and the point as it is rebuilt.",
-                ["z₁", "rebuilt x₁", "rebuilt x₂"],
-                [float(z[0]), *model.rebuild(z).tolist()],
+            ask("Find the first principal component, v₁.", first["direction"]),
+            ask(
+                "Find " + problem.point(0) + "'s score on it, and the point as it is rebuilt.",
+                projected["score"],
+                projected["rebuilt"],
             ),
         ]
 

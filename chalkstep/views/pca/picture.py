@@ -20,11 +20,11 @@ from chalkstep.vocabulary.marks import (
 
 
 def pair_of(problem: Problem) -> list[int]:
-    """The two inputs between which an axis is turned: those drawn, or else the first."""
+    """Returns the two inputs between which an axis is turned: those drawn, or else the first."""
     return list(dict.fromkeys([*problem.plan.axes, 0, 1]))[:2]
 
 
-class Picture:
+class AxesPicture:
     def __init__(
         self, problem: Problem, plane: Plane | None, model: Components, colours: Array
     ) -> None:
@@ -32,7 +32,7 @@ class Picture:
         self.mean, self.width = model.mean, len(model.mean)
 
     def places(self, X: Array) -> Array:
-        """Where one point, or each of many, is drawn."""
+        """Returns where one point, or each of many, is drawn."""
         height = self.plane.window[1].mean() if self.plane else 0.0
         points = self.problem.to_data(X)[..., list(self.problem.plan.axes or [0])]
         return points if points.shape[-1] == 2 else np.insert(points, 1, height, axis=-1)
@@ -50,7 +50,8 @@ class Picture:
         return [self.line(self.model.directions[0], "margin")] if self.model.kept == 1 else []
 
     def arrows(self, number: int) -> list[Mark]:
-        """The first two and the last of this many components, each one standard deviation long."""
+        """Returns arrows for the first two and the last of this many components. Each is one
+        standard deviation long."""
         tips = (
             self.mean
             + np.sqrt(self.model.variances)[:number, None] * self.model.directions[:number]
@@ -67,6 +68,7 @@ class Picture:
         ]
 
     def projections(self, projections: Array, style: Style = "guide") -> list[Mark]:
+        """Returns a hollow point for each projection, with a line to it from its own point."""
         if not self.plane:
             return []
         places = self.places(projections)
@@ -77,7 +79,8 @@ class Picture:
         ]
         return [Group(sticks), Scatter(places, self.colours, "hollow", 3)]
 
-    def peak(self, j: int) -> dict[str, list[Mark]] | None:
+    def on_angle_chart(self, j: int) -> dict[str, list[Mark]] | None:
+        """Returns component j's dot for the chart of variance by angle, if there is one."""
         if self.width != 2:
             return None
         across, up = self.model.directions[j]

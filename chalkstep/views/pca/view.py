@@ -1,89 +1,86 @@
-"""How one run of PCA is told."""
+"""One run of PCA."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms import pca
-from chalkstep.algorithms.core.steps import Array, Step, Steps
+from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.numerics.rounding import mean_of
 from chalkstep.algorithms.pca import Components
-from chalkstep.contract.abilities import Derives, Exports
-from chalkstep.contract.learner import Estimator
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.predicting import Explains, Explanation
+from chalkstep.contract import Explains, Explanation, Facts, Moment
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
+from chalkstep.models.pca import Pca
 from chalkstep.preparing.labels import true_labels
 from chalkstep.preparing.limits import check_copyable, check_measurable
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings import Extent
 from chalkstep.settings.entries import Entry, EntryList, stops_among
-from chalkstep.settings.sliders import Extent
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import NEUTRAL
+from chalkstep.vocabulary.marks import NEUTRAL, Dot
+from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.text import count
 
-from . import script
-from .frames import Frames, portion
-from .picture import Picture, pair_of
-from .sheets import Panels
-from .symbols import SYMBOLS
+from .facts import facts_of, share_of
+from .panels import PcaPanels
+from .picture import AxesPicture, pair_of
+from .rules import TIPS
+from .settings import PcaSettings
+from .steps import PcaSteps
 
 ROWS_AT_ONCE = 2000
-# The table's numbers and their scores, together.
+# The table and its scores together hold at most this many numbers.
 MOST_HELD = 12_000_000
-TRIED_STEP = 2
 
 
-class PcaView(Explains, Exports, Derives):
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+class PcaView(Explains[PcaSettings, Step[Any]]):
+    notation = Notation(tips=TIPS)
+
+    def __init__(self, problem: Problem, settings: PcaSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         check_copyable(*problem.X.shape)
         check_measurable(problem.X)
         self.X, self.width = problem.X, len(problem.names)
-        if len(settings["axis"]) not in (0, 2):
+        if len(settings.axis) not in (0, 2):
             raise Refusal(
                 "Your axis needs a point with two coordinates.", Offer("Reset it", {"axis": ""})
             )
-        self.kept: int = min(settings["components"] or (2 if self.width > 2 else 1), self.width)
+        learner = Pca(problem.examples, settings, self._own_direction())
+        self.learner, self.kept = learner, learner.kept
         if self.kept > (most := MOST_HELD // len(self.X) - self.width):
             raise Refusal(f"With a table of this size, at most {most} components can be kept.")
-        self.labels = true_labels(problem) if settings["reveal"] else None
+        self.labels = true_labels(problem) if settings.reveal else None
         self.colours = self.labels.colours if self.labels else np.full(len(self.X), NEUTRAL)
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
         return [pca.analyse, pca.covariance, pca.project, pca.rebuild]
 
-    def steps(self) -> Steps:
-        return pca.analyse(self.X, self.kept, self._own_direction(), **self.arguments(pca.analyse))
-
     def _own_direction(self) -> Array:
-        """From the mean towards the handle, within the two axes; at first, along the first."""
+        """Returns the unit vector from the mean towards the handle, within the two columns that
+        are drawn. Until the handle is moved, it lies along the first of them."""
         u, pair = np.zeros(self.width), pair_of(self.problem)
-        if self.settings["axis"] and self.width > 1:
+        if self.settings.axis and self.width > 1:
             shift, scale = self.problem.shift[pair], self.problem.scale[pair]
-            u[pair] = (self.settings["axis"] - shift) / scale - mean_of(self.X)[pair]
+            u[pair] = (self.settings.axis - shift) / scale - mean_of(self.X)[pair]
         length = np.linalg.norm(u)
         return np.asarray(u / length if length else np.eye(self.width)[pair[0]])
 
     @property
     def model(self) -> Components:
-        model: Components = self.trace.last.model
+        model: Components = self.last.model
         return model
 
     def resolved(self) -> Mapping[str, Any]:
         return {"components": self.kept}
-
-    def format_1_step(self) -> int:
-        return TRIED_STEP if self.settings["axis"] else super().format_1_step()
 
     def extents(self) -> Mapping[str, Extent]:
         return {"components": Extent(1, self.width)}
@@ -94,25 +91,22 @@ class PcaView(Explains, Exports, Derives):
         pair = pair_of(self.problem)
         columns = self.problem.points[:, pair]
         # At first the axis runs from the mean along the first of the two.
-        point = self.settings["axis"] or (columns[:, 0].max(), mean_of(columns)[1])
+        point = self.settings.axis or (columns[:, 0].max(), mean_of(columns)[1])
         entries = [
             Entry(self.problem.names[j], float(x), stops_among(column))
             for j, x, column in zip(pair, point, columns.T, strict=True)
         ]
         yield EntryList("axis", entries)
 
-    def symbols(self) -> Mapping[str, str]:
-        return SYMBOLS
-
     def outcome(self) -> str:
-        share = portion(self.model, slice(self.kept))
+        share = share_of(self.model, slice(self.kept))
         return (
             f"Keeping {self.kept} of {count(self.width, 'component')} keeps {share} of the "
             "variance."
         )
 
     def notes(self) -> Iterator[Block]:
-        if (self.settings["components"] or 0) > self.width:
+        if (self.settings.components or 0) > self.width:
             yield Note(f"There are only as many components as columns: {self.width}.")
         if self.labels and self.plane and not self.problem.classes:
             yield Note(f"True labels: {self.labels.key}.")
@@ -126,24 +120,35 @@ class PcaView(Explains, Exports, Derives):
                     yield Offer(f"Leave {name} out, to predict it from them", {"aside": "target"})
 
     @cached_property
-    def frames(self) -> Frames:
-        return Frames(Picture(self.problem, self.plane, self.model, self.colours), self.settings)
+    def picture(self) -> AxesPicture:
+        return AxesPicture(self.problem, self.plane, self.model, self.colours)
 
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        return self.frames.of(step)
+    @cached_property
+    def teller(self) -> PcaSteps:
+        return PcaSteps(self.picture, self.settings)
+
+    def tellers(self) -> Sequence[object]:
+        return [self.teller]
+
+    def complete(self, frame: Frame, moment: Moment[PcaSettings, Step[Any]]) -> Frame:
+        mean = Dot(self.picture.places(self.model.mean), "model")
+        return replace(
+            frame, marks=[*frame.marks, mean] if self.plane else [], colours=self.colours
+        )
 
     def colour_names(self) -> Mapping[int, str]:
         return self.labels.legend if self.labels else {}
 
     def panels(self) -> Iterator[panels.Panel]:
         key = self.labels.key if self.labels else ""
-        return iter(Panels(self.problem, self.model, self.colours, key))
+        return iter(PcaPanels(self.problem, self.model, self.colours, key))
 
     def explain(self, model: Components | Array, x: Array) -> Explanation:
-        return self.frames.explain(model, x)
+        return self.teller.explain(model, x)
 
     def derived(self) -> Dataset:
-        """Every row of the table, sampled or not. One that its gaps rule out has no scores."""
+        """Returns two scores for every row of the table, sampled or not. A row that is left out
+        for its gaps has none."""
         problem, data = self.problem, self.problem.table
         blocks = np.array_split(np.arange(len(data)), 1 + len(data) // ROWS_AT_ONCE)
         points = (self.read(data.taking(rows), any_case=False) for rows in blocks)
@@ -166,25 +171,11 @@ class PcaView(Explains, Exports, Derives):
             measured=data.measured,
         )
 
-    def predict(self, model: Components, X: Array) -> Array:
-        """Each row's scores on the components that are kept."""
-        return model.project(X)
+    def facts(self, step: Step[Any]) -> Facts:
+        return facts_of(self.problem, step)
 
-    def numbers(self, step: Step[Any]) -> Numbers:
-        model = step.model
-        match step:
-            case pca.Centred():
-                return {"mean": self.problem.to_data(model)}
-            case pca.Covaried():
-                return {"divisor": step.divisor, "covariance": model.covariance}
-            case pca.Tried():
-                return {"direction": step.u, "variance": step.variance}
-            case pca.Found(j=j):
-                found = {"direction": model.directions[j], "variance": model.variances[j]}
-                return {"component": j + 1, **found}
-        return {"kept": model.kept}
-
-    def describe(self, model: Components) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
+        model = self.model
         return {
             "inputs": self.problem.names,
             "kept": model.kept,
@@ -193,6 +184,3 @@ class PcaView(Explains, Exports, Derives):
             "variance_shares": model.shares.tolist(),
             "directions": model.directions.tolist(),
         }
-
-    def estimator(self) -> Estimator | None:
-        return script.estimator(self.X, self.model)

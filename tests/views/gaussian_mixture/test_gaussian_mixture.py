@@ -346,7 +346,7 @@ def test_the_script_prints_the_fit_and_no_warning(scale, capsys, recwarn):
     view, model = result.view, result.trace.last.model
     assert json.loads(printed["means"]) == pytest.approx(model.means)
     assert json.loads(printed["weights"]) == pytest.approx(model.weights)
-    assert float(printed["log-likelihood"]) == pytest.approx(view.describe(model)["log_likelihood"])
+    assert float(printed["log-likelihood"]) == pytest.approx(view.describe()["log_likelihood"])
     assert not [one for one in recwarn if "converge" in str(one.message)]
 
 

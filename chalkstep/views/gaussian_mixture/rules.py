@@ -1,8 +1,42 @@
-"""What the symbols in a mixture's formulas stand for."""
+"""The rules of EM, and what the symbols in their formulas stand for."""
+
+from functools import cache
+
+from chalkstep.vocabulary.notation import Notation, Rule
+
+DISTANCE = Rule("d_$j^2 =", r"(x - \mu_$j)^\top \Sigma_$j^{-1} (x - \mu_$j)")
+RESPONSIBILITY = Rule(
+    "$share =",
+    r"\frac{\pi_$j N_$j$at}{\sum_{$m} \pi_$m N_$m$at}",
+    in_numbers=r"\frac{$own}{$total}",
+)
+SIZE = Rule("n_$j =", r"\sum_{i} $r")
+WEIGHT = Rule(r"\pi_$j =", "n_$j / n")
+MEAN = Rule(r"\mu_$j =", r"\sum_{i} $r x_i / n_$j", in_numbers="$total / $size")
+VARIANCE = Rule(
+    r"\sigma_$j^2 =", r"\sum_{i} $r (x_i - \mu_$j)^2 / n_$j", in_numbers="$total / $size"
+)
+COVARIANCE_MATRIX = Rule(r"\Sigma_$j =", r"\sum_{i} $r (x_i - \mu_$j)(x_i - \mu_$j)^\top / n_$j")
+LOG_LIKELIHOOD = Rule(r"\ell =", r"\sum_{i} \ln \sum_{j} \pi_j N_j(x_i)")
+
+# This spells the rules for any point i and any component j.
+IN_GENERAL = Notation(r="r_{ij}", share="r_{ij}", at="(x_i)", distance=DISTANCE)
+IDEA_FORMULAS = {
+    "size": IN_GENERAL.latex(SIZE),
+    "weight": IN_GENERAL.latex(WEIGHT),
+    "mean": IN_GENERAL.latex(MEAN),
+    "covariance": IN_GENERAL.latex(COVARIANCE_MATRIX),
+}
 
 
-def symbols_for(k: int, width: int) -> dict[str, str]:
-    symbols = {
+@cache
+def for_component(j: int) -> Notation:
+    """Returns the notation of a working, which is about one component."""
+    return Notation(j=f"{{{j + 1}}}", m="j", r="r_i", share="r_$j", at="")
+
+
+def notation_for(k: int, width: int) -> Notation:
+    tips = {
         "ℓ": "the log-likelihood: the sum of the logarithm of the mixture's density at each point",
         "x": "a point's coordinates",
         "x_i": "the coordinates of point i",
@@ -18,7 +52,7 @@ def symbols_for(k: int, width: int) -> dict[str, str]:
     }
     variance = "variance" if width == 1 else "variance along each input"
     for j in ["j", *range(1, k + 1)]:
-        symbols |= {
+        tips |= {
             f"π_{j}": f"the weight of component {j}: its share of all the points",
             f"μ_{j}": f"the mean of component {j}",
             f"σ_{j}": f"squared, it is component {j}'s {variance}",
@@ -30,4 +64,4 @@ def symbols_for(k: int, width: int) -> dict[str, str]:
             f"r_{j}": f"component {j}'s responsibility: the probability that it made this point",
             f"n_{j}": f"how many points component {j} has, counting each by its share",
         }
-    return symbols
+    return Notation(tips=tips)

@@ -1,25 +1,29 @@
-"""PCA's formulas, each with a way to open what it leaves out."""
+"""PCA's formulas with their numbers, and buttons that open the terms that they leave out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.algorithms.pca import Components
+from chalkstep.algorithms.pca import Components, Divisor
 from chalkstep.preparing.problem import Problem
-from chalkstep.vocabulary.blocks import AllTerms, Block, formula
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note, formula
+from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.prose import FromPoint
 from chalkstep.vocabulary.sums import all_terms, gathered_products, products, repeated
 from chalkstep.vocabulary.text import factor, num, subscript, vec_factor
 
+from .rules import COVARIANCE, MEAN, REBUILT, SCORE
+
 MOST_SHOWN = 4
+# A worksheet has at most this many points, and a key shows each one's product.
+MOST_BY_HAND = 8
+FOR_PC1 = Notation(which="_1")
 
 
-class Sums:
-    """`divisor` is n or n-1."""
-
-    def __init__(self, problem: Problem, model: Components, divisor: str) -> None:
+class Working:
+    def __init__(self, problem: Problem, model: Components, divisor: Divisor) -> None:
         self.problem, self.model, self.divisor = problem, model, divisor
         self.X, self.width = problem.X, len(model.mean)
 
@@ -28,13 +32,10 @@ class Sums:
 
     def mean(self) -> Iterator[Block]:
         rows, mean = len(self.X), self.model.mean
-        symbols = r"\mu = \frac{1}{n} \sum_{i} x_i"
         if self.width > 2:
-            yield formula(f"{symbols} = @", brief(mean))
+            yield formula(f"{MEAN} = @", brief(mean))
         else:
-            yield formula(
-                rf"{symbols} = \frac{{@}}{{@}} = @", brief(mean * rows), str(rows), brief(mean)
-            )
+            yield Notation().worked(MEAN, brief(mean), total=brief(mean * rows), n=str(rows))
 
         def line(i: int) -> list[str]:
             return [self._number(i), brief(self.X[i]), brief(self.centred(self.X[i]))]
@@ -42,14 +43,11 @@ class Sums:
         yield all_terms(rows, ["point", "x", "x − μ"], line, "points")
 
     def covariance(self, divisor: int) -> Iterator[Block]:
-        """Of the first two columns, or of the only one with itself."""
+        """Gives the covariance of the first two columns, or of the only one with itself."""
         k = min(2, self.width)
         entry = self.model.covariance[0, k - 1]
-        yield formula(
-            rf"C_{{1{k}}} = \frac{{1}}{{{self.divisor}}} \sum_{{i}} "
-            rf"(x_{{i1}} - \mu_1)(x_{{i{k}}} - \mu_{k}) = \frac{{@}}{{@}} = @",
-            *(num(entry * divisor), str(divisor), num(entry)),
-        )
+        notation = Notation(j="1", k=str(k), divisor=self.divisor)
+        yield notation.worked(COVARIANCE, num(entry), total=num(entry * divisor), n=str(divisor))
         if self.width == 2:
             variances = self.model.covariance.diagonal()
             yield formula(
@@ -62,9 +60,32 @@ class Sums:
             return [self._number(i), num(a), num(b), num(a * b)]
 
         head = ["point", "x₁ − μ₁", f"x{subscript(k)} − μ{subscript(k)}", "product"]
-        yield all_terms(len(self.X), head, line, "points")
+        yield all_terms(len(self.X), head, line, "points", in_key=len(self.X) <= MOST_BY_HAND)
 
-    def share(self, j: int) -> Iterator[Block]:
+    def eigenvector(self, j: int, solving: Sequence[Block] = ()) -> list[Block]:
+        """Returns the working of component j. Any blocks on `solving` for it follow the equation
+        for λ, and lead up to the vector itself."""
+        name, v = f"PC{j + 1}", f"v_{{{j + 1}}}"
+        variance, direction = self.model.variances[j], self.model.directions[j]
+        equation = []
+        if self.width == 2 and j == 0:
+            (a, b), (_, d) = self.model.covariance
+            roots = r"\det(C - \lambda I) = (@ - \lambda)(@ - \lambda) - @^2 = 0"
+            equation = [formula(roots, num(a), num(d), factor(b))]
+        image, values = "@", [brief(variance * direction)]
+        if self.width > 2:
+            image, values = rf"\lambda_{{{j + 1}}} {v}", []
+        return [
+            Note(f"{name} is an eigenvector of C, and its variance is the eigenvalue λ."),
+            *equation,
+            *solving,
+            formula(f"{v} = @", brief(direction)),
+            formula(rf"C{v} = {image} = @\, {v}", *values, num(variance)),
+            *self._share(j),
+            *self.other_columns({name: direction}),
+        ]
+
+    def _share(self, j: int) -> Iterator[Block]:
         variances = self.model.variances
         terms = variances if self.width <= 2 else [variances.sum()]
         yield formula(
@@ -78,8 +99,9 @@ class Sums:
     def scores(self, x: Array, point: int = 0) -> Iterator[Block]:
         scores, centred = self.model.project(x), self.centred(x)
         v = self.model.directions[0]
-        terms, values = products(v, centred, MOST_SHOWN, point)
-        yield formula(rf"z_1 = v_1 \cdot (x - \mu) = {terms} = @", *values, num(scores[0]))
+        yield FOR_PC1.worked(
+            SCORE, num(scores[0]), products=products(v, centred, MOST_SHOWN, point)
+        )
         yield from gathered_products(v, centred, self.problem.names, MOST_SHOWN)
         if len(scores) > 1:
             yield formula("z = @", brief(scores))
@@ -92,14 +114,14 @@ class Sums:
         return all_terms(len(scores), ["component", "v", "x − μ", "score z"], line, "scores")
 
     def rebuilt(self, scores: Array, point: int = 0) -> Iterator[Block]:
-        symbols, rebuilt = r"\hat{x} = \mu + \sum_{j} z_j v_j", self.model.rebuild(scores)
+        rebuilt = self.model.rebuild(scores)
         if len(scores) > MOST_SHOWN:
-            yield formula(f"{symbols} = @", brief(rebuilt))
+            yield formula(f"{REBUILT} = @", brief(rebuilt))
             yield self._by_component("score z", scores, "terms")
         else:
             terms = " + ".join(rf"@\, v_{j + 1}" for j in range(len(scores)))
             values = [FromPoint(factor(z), point) for z in scores]
-            yield formula(rf"{symbols} = \mu + {terms} = @", *values, brief(rebuilt))
+            yield formula(rf"{REBUILT} = \mu + {terms} = @", *values, brief(rebuilt))
         yield from self.other_columns({"rebuilt": rebuilt})
 
     def error(self, scores: Array) -> Iterator[Block]:
@@ -109,13 +131,13 @@ class Sums:
 
         def line(i: int) -> list[str]:
             x, rebuilt = self.X[i], self.model.rebuild(scores[i])
-            miss = zero_if_tiny(x - rebuilt, abs(x).max()) * bool(lost)
-            return [self._number(i), brief(x), brief(rebuilt), num(miss @ miss)]
+            miss = zero_if_tiny(x - rebuilt, abs(x).max()) if lost else np.zeros_like(x)
+            return [self._number(i), brief(x), brief(rebuilt), num(float(miss @ miss))]
 
         yield all_terms(len(self.X), ["point", "x", "rebuilt", "squared distance"], line, "points")
 
     def other_columns(self, vectors: Mapping[str, Array]) -> list[Block]:
-        """Opens vectors that are too long to write out."""
+        """Returns a button for every entry of these vectors, if they are too long to write out."""
 
         def line(j: int) -> list[str]:
             return [self.problem.names[j], *(num(one[j]) for one in vectors.values())]
@@ -129,7 +151,7 @@ class Sums:
         )
 
     def _number(self, i: int) -> str:
-        return str(self.problem.number(i))
+        return self.problem.point(i, "")
 
 
 def brief(values: Array) -> str:

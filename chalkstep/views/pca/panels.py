@@ -15,22 +15,25 @@ from chalkstep.vocabulary.panels import Chart
 from chalkstep.vocabulary.text import fixed, listed, num, percent
 
 from .picture import pair_of
-from .sums import MOST_SHOWN
+from .working import MOST_SHOWN
 
+# With more points than this, the scores are drawn smaller.
 CROWDED = 400
 
 
-class Panels:
+class PcaPanels:
+    """Gives each panel in turn. The `key` says what the points' colours mean, if anything."""
+
     def __init__(self, problem: Problem, model: Components, colours: Array, key: str) -> None:
         self.problem, self.model, self.colours, self.key = problem, model, colours, key
         self.width = len(problem.names)
 
     def __iter__(self) -> Iterator[panels.Panel]:
         if self.width == 2:
-            yield self._turning_chart()
+            yield self._angle_chart()
         if self.width >= 2:
             window = [panels.padded(column, 0.12) for column in self._two_scores.T]
-            # A sliver would leave no room for the axes, so the window is never flatter than this.
+            # A very flat window would leave no room for the axes, so its height has a minimum.
             least = max(0.0, np.ptp(window[0]) / 3.2 - np.ptp(window[1])) / 2
             window[1] = window[1][0] - least, window[1][1] + least
             size = 5 if len(self.colours) <= CROWDED else 3
@@ -39,12 +42,12 @@ class Panels:
                 "scores",
                 "Scores",
                 window,
-                [points, *[Caption(self.key)] * bool(self.key)],
+                [points, Caption(self.key)] if self.key else [points],
                 equal=self.width == 2,
                 axes=["PC1", "PC2"],
             )
         weights = loadings(self.problem.names, self.model)
-        # Tabs are few, so that none is out of sight.
+        # Where there is a chart of angles, two tables share a tab so that every tab stays in view.
         if self.width <= 2:
             yield panels.Sheet("shares", "Shares", [self._shares_table(), *weights])
         else:
@@ -55,7 +58,7 @@ class Panels:
     def _two_scores(self) -> Array:
         return self.model.project(self.problem.X, 2)
 
-    def _turning_chart(self) -> Chart:
+    def _angle_chart(self) -> Chart:
         angles = np.arange(0, 181, 2)
         rays = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
         variances = np.array([self.model.variance_along(u) for u in rays])
@@ -79,13 +82,15 @@ class Panels:
         )
 
     def _contrast(self) -> list[Block]:
+        """Compares the variance that two components keep with what two columns would keep."""
         names, spreads = self.problem.names, self.model.covariance.diagonal()
         widest = np.sort(
             np.argsort(-(spreads / spreads.sum()).round(9), kind="stable")[:2]
         ).tolist()
         choices = {"PC1 and PC2": float(self.model.shares[:2].sum())}
         drawn = sorted(pair_of(self.problem))
-        for pair, kind in ((drawn, "drawn"), (widest, "most variance"))[: 1 + (widest != drawn)]:
+        pairs = {"drawn": drawn} if widest == drawn else {"drawn": drawn, "most variance": widest}
+        for kind, pair in pairs.items():
             choices[f"{listed([names[j] for j in pair])} ({kind})"] = (
                 spreads[pair].sum() / spreads.sum()
             )
@@ -99,7 +104,7 @@ class Panels:
 
 
 def loadings(names: Sequence[str], model: Components) -> list[Block]:
-    """Of the first few components, on as many columns as are named."""
+    """Returns the loadings of the first few components, on as many columns as are named."""
     directions = model.directions[:MOST_SHOWN]
     head = ["column", *(f"PC{j + 1}" for j in range(len(directions)))]
     rows = [[name, *map(fixed, directions[:, k])] for k, name in enumerate(names)]

@@ -1,6 +1,20 @@
-"""What each symbol in the formulas stands for."""
+"""The rules of PCA, and what the symbols in their formulas stand for."""
 
-SYMBOLS = {
+from chalkstep.vocabulary.notation import Notation, Rule
+
+MEAN = Rule(r"\mu =", r"\frac{1}{n} \sum_{i} x_i", in_numbers=r"\frac{$total}{$n}")
+COVARIANCE = Rule(
+    "C_{$j$k} =",
+    r"\frac{1}{$divisor} \sum_{i} (x_{i$j} - \mu_$j)(x_{i$k} - \mu_$k)",
+    in_numbers=r"\frac{$total}{$n}",
+)
+# The symbol `$which` is a component's subscript, or nothing.
+SCORE = Rule("z$which =", r"v$which \cdot (x - \mu)", in_numbers="$products")
+REBUILT = Rule(r"\hat{x} =", r"\mu + \sum_{j} z_j v_j")
+
+IDEA_FORMULAS = {"score": Notation(which="").latex(SCORE), "rebuilt": str(REBUILT)}
+
+TIPS = {
     "x": "a point: its value in each column",
     "x_i": "point i: its value in each column",
     "x_i1": "point i's value in the first column",

@@ -1,0 +1,97 @@
+"""Fits the same points again from k-means, and compares the values of k by their BIC."""
+
+import hashlib
+from collections import deque
+from typing import cast
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array, Unsuitable
+from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
+from chalkstep.models.clustering import restarts
+from chalkstep.models.gaussian_mixture.learner import GaussianMixture
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.text import GLYPHS
+
+from .components import Components
+from .start import drawn_means
+
+FROM_K_MEANS = restarts.StartMethod("k_means", "from k-means")
+ATTEMPTS, ROUNDS, TOLERANCE = 2, 40, 1e-4
+# A table is not fitted again if one round would take more than this, by `work_of`.
+MOST_WORK = 2_000_000
+
+
+def work_of(X: Array, k: int) -> int:
+    """Returns roughly how many nanoseconds one round takes."""
+    rows, width = len(X), len(X.T)
+    return k * (rows * (60 + 12 * width + width**2 // 6) + width**3 + 20_000)
+
+
+def can_refit(components: Components) -> bool:
+    is_small = work_of(components.X, len(GLYPHS)) <= MOST_WORK
+    return is_small and components.settings.learn == "all"
+
+
+def best_refit(components: Components, weights: Array, covariances: Array) -> restarts.Restart:
+    """Returns the best of a few short runs from these weights and covariances, with means from
+    k-means. Its loss is minus the log-likelihood in the run's units, or ∞ after a collapse."""
+    problem = components.problem
+    short = components.settings.changed(
+        k=len(weights), start=FROM_K_MEANS.value, rounds=ROUNDS, tolerance=TOLERANCE
+    )
+
+    def loss_of(attempt: int) -> float:
+        means = drawn_means(components, short.changed(attempt=attempt))
+        start = Mixture(weights, problem.to_model(means), covariances)
+        try:
+            (last,) = deque(GaussianMixture(problem.examples, short, start).steps(), maxlen=1)
+        except Unsuitable:
+            return np.inf
+        return np.inf if isinstance(last, Collapsed) else -cast(Scored, last).log_likelihood
+
+    digest = hashlib.sha256(weights.tobytes() + covariances.tobytes()).digest()
+    key = "gaussian_mixture", problem.key, short.covariance, short.floor, digest
+    return restarts.best_restart(key, ATTEMPTS, loss_of)
+
+
+def bic(components: Components, k: int, log_likelihood: float) -> float:
+    """Returns the BIC of a fit with k components, whose log-likelihood is in the data's units."""
+    rows, width = components.X.shape
+    by_shape = {"full": width * (width + 1) // 2, "diagonal": width, "spherical": 1}
+    # The weights add up to 1, so one of them is not free.
+    parameters = k * (1 + width + by_shape[components.settings.covariance]) - 1
+    return float(parameters * np.log(rows) - 2 * log_likelihood)
+
+
+def bic_panel(components: Components, last: Scored) -> Panel:
+    if components.settings.learn != "all":
+        return _no_chart("Choosing k needs an M step that refits everything.")
+    if not can_refit(components):
+        return _no_chart("This table is too large to fit again for every k.")
+    ks = restarts.ks_to_compare(len(components.spread.distinct))
+    scores = np.array([_best_bic(components, k) for k in ks])
+    if not np.isfinite(scores).any():
+        return _no_chart("A component collapses for every k, so there is nothing to compare.")
+    legend = f"best of {ATTEMPTS} short runs"
+    if np.isinf(scores).any():
+        legend += "; a gap is a collapse"
+    own = components.k, bic(components, components.k, components.log_likelihood(last))
+    return restarts.chart_by_k(
+        "bic",
+        "Choosing k",
+        scores,
+        measure="BIC (lower is better)",
+        legend=legend,
+        this_run=None if isinstance(last, Collapsed) else own,
+    )
+
+
+def _best_bic(components: Components, k: int) -> float:
+    best = best_refit(components, np.full(k, 1 / k), components.spread.covariances(k))
+    return bic(components, k, -best.loss - components.unit_change)
+
+
+def _no_chart(reason: str) -> Panel:
+    return Sheet("bic", "Choosing k", [Note(reason)])
