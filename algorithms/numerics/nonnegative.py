@@ -10,7 +10,7 @@ from ..core.steps import Array
 RIGHT_ANGLE = 1e-12
 # A residual this small, for each unit of the mixture, is rounding error.
 NOTHING_LEFT = 1e-11
-# What a round costs before any arithmetic, in multiplications.
+# Each round has this fixed cost, counted in multiplications.
 OVERHEAD = 100_000
 
 
@@ -20,10 +20,8 @@ class Mixture(NamedTuple):
 
 
 def nearest_mixture(rows: Array, target: Array, most_work: float) -> Mixture | None:
-    """The amounts ≥ 0 that bring amounts @ rows nearest to the target, for rows of length about 1.
-
-    The residual is exactly 0 where the target is reached. None where the work runs out.
-    """
+    """Returns the amounts ≥ 0 that bring amounts @ rows nearest to the target, or None if the work
+    runs out. The rows must be about 1 long. The residual is exactly 0 if the target is reached."""
     amounts, span, work = np.zeros(len(rows)), _Span(rows), 0
     while work < most_work:
         residual = span.split(target)[1]
@@ -59,7 +57,7 @@ class _Span:
         self.basis, self.recipes = np.zeros((0, rows.shape[1])), np.zeros((0, 0))
 
     def split(self, vector: Array) -> tuple[Array, Array]:
-        """Coordinates in the basis, and the rest. A second pass takes out the first's rounding."""
+        """Returns the vector's coordinates and its remainder. A second pass corrects rounding."""
         along = self.basis @ vector
         rest = vector - along @ self.basis
         missed = self.basis @ rest

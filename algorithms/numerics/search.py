@@ -1,4 +1,4 @@
-"""Finds the nearest rows to many queries: as measuring and ranking them all would, but sooner."""
+"""Finds the nearest rows to many queries, with the same result as ranking them all, but faster."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
@@ -12,11 +12,11 @@ from ..core.steps import Array
 from .blocks import blocks, by_blocks
 from .rounding import TIE_TOLERANCE
 
-# With more columns than this, nearly every row is within reach of every box of queries.
+# With more columns than this, grouping the queries into boxes rules out almost no rows.
 MOST_BOXED_COLUMNS = 10
 # A box of queries is halved until it has this few, or this few distances to measure.
 FEW_QUERIES, FEW_DISTANCES = 64, 30_000
-# Up to this many rows are quicker to sort whole than to sift first.
+# Up to this many rows are quicker to sort whole than to shortlist first.
 FEW_ROWS = 500
 FEW_COLUMNS = 8
 ESTIMATES_AT_ONCE = 500_000
@@ -25,7 +25,7 @@ PAST_A_TIE = 1 + 1000 * TIE_TOLERANCE
 
 
 def distance(X: Array, query: Array, p: float) -> Array:
-    """(Σ |x − q|ᵖ)^(1/p) for each row x. p = 2 is Euclidean, 1 Manhattan and ∞ Chebyshev."""
+    """Returns (Σ |x − q|ᵖ)^(1/p) for each row x. p = 2 is Euclidean, 1 Manhattan, ∞ Chebyshev."""
     return np.asarray(norm(X - query, p, axis=1))
 
 
@@ -34,7 +34,7 @@ def distances_to(query: Array, X: Array, p: float) -> Array:
 
 
 def squared_distances(X: Array, Z: Array) -> Array:
-    """From each row of X to each row of Z, with a loop over whatever there is least of."""
+    """Returns ‖x − z‖² for each row of X and each row of Z. It loops over the shortest axis."""
     if X.shape[1] <= min(len(X), len(Z)) or X.shape[1] <= FEW_COLUMNS:
         squares = (np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True))
         return np.asarray(reduce(iadd, squares))
@@ -48,7 +48,7 @@ def squared_distances(X: Array, Z: Array) -> Array:
 
 
 def rank(distances: Array) -> Array:
-    """Rows from nearest to furthest; of equally distant rows the earlier comes first."""
+    """Returns the rows from nearest to furthest. Of equally distant rows, the earlier is first."""
     order = np.argsort(distances)
     ascending = np.take_along_axis(distances, order, -1)
     level = np.cumsum(np.diff(ascending, prepend=0) > TIE_TOLERANCE * ascending, axis=-1)
@@ -56,15 +56,15 @@ def rank(distances: Array) -> Array:
 
 
 def nearest(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
-    """Each query's k nearest rows and their distances, in the order of `rank`."""
+    """Returns each query's k nearest rows and their distances, in the order of `rank`."""
     if X.shape[1] > MOST_BOXED_COLUMNS or not len(queries):
-        return _by_sifting(X, queries, k, p)
+        return _by_shortlist(X, queries, k, p)
     rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
     # A column at a time is far quicker than many short rows.
     columns, asked = np.ascontiguousarray(X.T), np.ascontiguousarray(queries.T)
     for box, near in _boxes(columns, asked, np.arange(len(queries)), np.arange(len(X)), k, p):
         is_small = len(near) <= FEW_ROWS and len(box) * len(near) <= 10 * FEW_DISTANCES
-        search = _by_sorting if is_small else _by_sifting
+        search = _by_sorting if is_small else _by_shortlist
         found, distances[box] = search(X[near], queries[box], k, p)
         rows[box] = near[found]
     return rows, distances
@@ -73,8 +73,8 @@ def nearest(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
 def _boxes(
     columns: Array, asked: Array, box: Array, near: Array, k: int, p: float
 ) -> Iterator[tuple[Array, Array]]:
-    """Groups of queries that lie close together, each with the only rows that can be among its
-    nearest: any other is further from all of the box than k rows are from any part of it."""
+    """Yields groups of queries that lie close together, each with the rows that could be nearest.
+    A row is ruled out if k others are closer to every point of the group's box."""
     inside, cells = asked.take(box, axis=1), columns.take(near, axis=1)
     low, high = inside.min(axis=1, keepdims=True), inside.max(axis=1, keepdims=True)
     least = _lengths(np.maximum(np.maximum(low - cells, cells - high), 0), p)
@@ -92,7 +92,7 @@ def _boxes(
 
 
 def _lengths(offsets: Iterable[Array], p: float) -> Array:
-    """From the offsets along each axis in turn."""
+    """Returns the distances, given the offsets along each axis in turn."""
     if p == np.inf:
         return reduce(np.maximum, map(np.abs, offsets))
     powers = (np.square(one) if p == 2 else np.abs(one) ** p for one in offsets)
@@ -104,7 +104,7 @@ def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Arra
 
 
 def _first(k: int, gaps: Array) -> tuple[Array, Array]:
-    """The start of `rank` for each row of distances, and the distances in that order."""
+    """Returns the first k of `rank` for each row of distances, and those k distances."""
     reach = min(k + 1, gaps.shape[1])
     order = np.argpartition(gaps, reach - 1)[:, :reach]
     order = np.take_along_axis(order, np.argsort(np.take_along_axis(gaps, order, 1)), 1)
@@ -114,8 +114,8 @@ def _first(k: int, gaps: Array) -> tuple[Array, Array]:
     return order[:, :k], first[:, :k]
 
 
-def _by_sifting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
-    """Estimates pick out a few rows for each query, and only those are measured and ranked."""
+def _by_shortlist(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
+    """Shortlists a few rows for each query by estimates, and measures and ranks only those."""
     rows, distances = np.empty((len(queries), k), int), np.empty((len(queries), k))
     originals, estimate = first_alike(queries), _estimator(X, p)
     waiting = np.unique(originals)
@@ -138,7 +138,8 @@ def _by_sifting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Arra
 
 
 def _estimator(X: Array, p: float) -> Callable[[Array], tuple[Array, Array]]:
-    """Gives the squares of each query's distances to every row, less a part that is its own."""
+    """Returns a function that estimates squared distances as a sum of two parts: one for each
+    query and row, and one for the query alone."""
     if p == 2:
         return _euclidean_estimator(X)
     columns = np.ascontiguousarray(X.T) if X.shape[1] <= MOST_BOXED_COLUMNS else None
@@ -152,8 +153,8 @@ def _estimator(X: Array, p: float) -> Callable[[Array], tuple[Array, Array]]:
 
 
 def _euclidean_estimator(X: Array) -> Callable[[Array], tuple[Array, Array]]:
-    """|q − x|² = |q|² − 2q·x + |x|² is quick, but loses the digits of a distance that is small
-    beside |q|."""
+    """Estimates |q − x|² as |q|² − 2q·x + |x|². That is quick, but it loses the digits of a
+    distance that is small beside |q|."""
     origin = np.where(np.abs(X[0]) > 2 * np.ptp(X, axis=0), X[0], 0)
     X = X - origin if origin.any() else X
     lengths = np.einsum("ij,ij->i", X, X)
@@ -168,7 +169,7 @@ def _euclidean_estimator(X: Array) -> Callable[[Array], tuple[Array, Array]]:
 
 
 def first_alike(X: Iterable[Array]) -> Array:
-    """For each row, the first that is the same. Digests stand in for rows, which may be long."""
+    """Returns, for each row, the first row that equals it. Long rows are compared by digest."""
     firsts: dict[bytes, int] = {}
     keys = (row.tobytes() if len(row) <= 8 else blake2b(row.tobytes()).digest() for row in X)
     return np.array([firsts.setdefault(key, i) for i, key in enumerate(keys)], int)

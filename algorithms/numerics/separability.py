@@ -1,4 +1,4 @@
-"""Whether a hyperplane can separate the classes, and what that promises the perceptron.
+"""Tests whether a hyperplane can separate the classes, and bounds the perceptron's mistakes.
 
 Each question is answered with None where the data is too large to tell.
 """
@@ -9,10 +9,10 @@ from ..core.steps import Array, Record
 from .nonnegative import nearest_mixture
 
 MOST_NUMBERS = 2_500_000
-# Lower, as gradient descent asks before every run.
+# This limit is lower, because gradient descent asks before every run.
 MOST_NUMBERS_FOR_PARTLY = 400_000
 MOST_WORK = 4_000_000_000
-# As a share of the radius.
+# A margin under this share of the radius is too thin to compute reliably.
 THINNEST = 1e-10
 
 
@@ -28,7 +28,8 @@ class Bound(Record):
 
 
 def is_separable(X: Array, y: Array, intercept: bool = True) -> bool | None:
-    """Gordan's theorem: it is, unless the origin lies in the convex hull of the constraints."""
+    """Says whether a hyperplane separates the classes. By Gordan's theorem one does, unless the
+    origin lies in the convex hull of the constraints."""
     if not is_small_enough(len(X), X.shape[1], len(np.unique(y))):
         return None
     if not (intercept or X.any(axis=1).all()):
@@ -39,9 +40,9 @@ def is_separable(X: Array, y: Array, intercept: bool = True) -> bool | None:
 
 
 def mistake_bound(X: Array, y: Array, intercept: bool = True) -> Bound | None:
-    """For separable data. A bias counts as the weight of a constant feature 1.
+    """Returns the bound for separable data. A bias counts as the weight of a constant feature 1.
 
-    None also where the margin is too thin beside the radius to be computed reliably.
+    The answer is also None if the margin is too thin to be computed reliably.
     """
     if not is_small_enough(len(X), X.shape[1], len(np.unique(y))):
         return None
@@ -52,7 +53,7 @@ def mistake_bound(X: Array, y: Array, intercept: bool = True) -> Bound | None:
 
 
 def is_partly_separable(X: Array, y: Array) -> bool | None:
-    """Whether some weights give no example a negative margin, and at least one a positive margin.
+    """Says whether some weights give no example a negative margin, and at least one a positive.
 
     This is weaker than separability: it is enough that one class of several can be cut off.
     """
@@ -65,7 +66,7 @@ def is_partly_separable(X: Array, y: Array) -> bool | None:
 
 
 def is_small_enough(rows: int, columns: int, classes: int = 2) -> bool:
-    """For a caller that would have to build the features before it could ask."""
+    """Says whether data of this size can be tested, so that features are not built in vain."""
     return _numbers(rows, columns, classes) <= MOST_NUMBERS
 
 
@@ -74,7 +75,8 @@ def _numbers(rows: int, columns: int, classes: int) -> int:
 
 
 def _distance_to_hull(Z: Array) -> float | None:
-    """From the origin, for rows no longer than 1. It is also their widest margin."""
+    """Returns the distance from the origin to the hull of rows that are no longer than 1. That is
+    also their widest margin."""
     rows = np.column_stack([Z, np.ones(len(Z))])
     mixture = nearest_mixture(rows, np.append(np.zeros(Z.shape[1]), 1), MOST_WORK)
     if mixture is None:
@@ -83,7 +85,7 @@ def _distance_to_hull(Z: Array) -> float | None:
 
 
 def _balanced_constraints(X: Array, y: Array, intercept: bool = True) -> Array:
-    """Separability survives a change of units, and the solver's tolerances assume units near 1.
+    """Returns the constraints in units near 1, as the solver assumes. Separability is unchanged.
 
     Medians set the units, so that one far point cannot squeeze the others together.
     """
@@ -95,7 +97,7 @@ def _balanced_constraints(X: Array, y: Array, intercept: bool = True) -> Array:
 
 
 def _constraints(X: Array, y: Array, intercept: bool = True) -> Array:
-    """Rows z such that weights u classify everything correctly just when every u·z > 0."""
+    """Returns rows z such that weights u classify everything correctly just when every u·z > 0."""
     padded = np.column_stack([X, np.ones(len(X))]) if intercept else X
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) <= 2:
