@@ -14,7 +14,7 @@ NEARLY_DEPENDENT = 1e-7
 
 
 class Directions:
-    """A row for each direction and a column for each of the space's members: one row fewer."""
+    """Holds a row for each direction and a column for each member. There is one row fewer."""
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -30,7 +30,7 @@ class Directions:
         return np.asarray(self.rows @ slopes @ self.rows)
 
     def start(self, points: Array) -> None:
-        """Takes in the first point and, where that is quicker, at once all that are independent."""
+        """Adds the first point. With a kernel matrix, it adds all independent points at once."""
         space = self.space
         if not isinstance(space, Gram):
             space.add(points[0])
@@ -55,7 +55,7 @@ class Directions:
                 space.remove(len(space.members) - 1)
 
     def add(self, point: int) -> bool:
-        """Whether the new direction is flat, leaving w where it is.
+        """Adds a member, and says whether its direction is flat: that it leaves w where it is.
 
         A flat one is given the least curvature that can be measured, so a move along it is long.
         """
@@ -89,6 +89,6 @@ class Directions:
 
 
 def _products_of_offsets(space: Gram) -> Array:
-    """(φᵢ − φ₀)·(φⱼ − φ₀) for the members after the first."""
+    """Returns (φᵢ − φ₀)·(φⱼ − φ₀) for the members after the first."""
     K = space.among_members
     return np.asarray(K[1:, 1:] - K[1:, :1] - (K[:1, 1:] - K[0, 0]))

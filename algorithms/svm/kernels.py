@@ -28,7 +28,7 @@ VANISHING = -230.0
 
 
 class Gaussian(Record):
-    """K(x, z) = exp(−γ‖x − z‖²)."""
+    """The RBF kernel, K(x, z) = exp(−γ‖x − z‖²)."""
 
     gamma: float
 
@@ -40,7 +40,7 @@ class Gaussian(Record):
         return np.ones(len(X))
 
     def _squared_distances(self, X: Array, Z: Array) -> Array:
-        """For many wide rows, ‖x‖² + ‖z‖² − 2x·z is far quicker, and used where it is as good."""
+        """Uses the quicker ‖x‖² + ‖z‖² − 2x·z for many wide rows, if it is accurate enough."""
         if min(len(X), len(Z), X.shape[1]) >= WIDE:
             x, z = (np.einsum("ij,ij->i", rows, rows) for rows in (X, Z))
             if self.gamma * max(x.max(), z.max()) < 100:
@@ -49,7 +49,7 @@ class Gaussian(Record):
 
 
 class Power(Record):
-    """K(x, z) = (γ x·z + coef0)^degree."""
+    """The polynomial kernel, K(x, z) = (γ x·z + coef0)^degree."""
 
     gamma: float
     coef0: float
@@ -66,12 +66,12 @@ class Power(Record):
         return np.asarray(math.prod([self.gamma * products + self.coef0] * self.degree))
 
     def dimensions(self, inputs: int) -> int:
-        """How many features the lifted space has."""
+        """Returns how many features the lifted space has."""
         return math.comb(inputs + (self.coef0 > 0) + self.degree - 1, self.degree)
 
     @lru_cache(maxsize=4)  # noqa: B019 (a kernel is three numbers)
     def features(self, inputs: int) -> tuple[Array, Array]:
-        """φ, by the multinomial theorem: each feature's powers of the inputs, and its factor."""
+        """Returns each feature's powers and its factor, by the multinomial theorem."""
         terms = combinations_with_replacement(range(inputs + (self.coef0 > 0)), self.degree)
         counts = np.array([np.bincount(term, minlength=inputs + 1) for term in terms])
         factorials = np.cumprod([1, *range(1, self.degree + 1)])
@@ -81,7 +81,7 @@ class Power(Record):
         return counts[:, :-1], np.sqrt(squares)
 
     def lift(self, X: Array) -> Array:
-        """φ(x) for each row."""
+        """Returns φ(x) for each row."""
         if self is LINEAR:
             return X
         powers, factors = self.features(X.shape[1])
@@ -112,7 +112,7 @@ def choose(
 
 
 def _blocks(X: Array) -> list[Array]:
-    """So that no step of a sum holds a copy of a large table."""
+    """Splits the rows into blocks, so that a sum never copies the whole of a large table."""
     return np.array_split(X, 1 + X.size // MOST_NUMBERS_AT_ONCE)
 
 
@@ -121,7 +121,7 @@ def all_columns_fit(X: Array) -> bool:
 
 
 def columns(kernel: Kernel, X: Array) -> Columns:
-    """Column i of the kernel matrix, on demand. Only the latest are kept: n² may not fit."""
+    """Returns a function for column i of the kernel matrix. It keeps as many as fit in memory."""
     if X.shape[1] >= WIDE and all_columns_fit(X):
         whole = np.concatenate([kernel(X[at : at + 250], X) for at in range(0, len(X), 250)])
         return lambda i: np.asarray(whole[i])

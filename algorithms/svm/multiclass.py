@@ -10,8 +10,10 @@ from ..core.arguments import ClassNumbers, Queries, Table, checked
 from ..core.settings import Range
 from ..core.steps import Array, Record, Step, Steps, Stop
 from ..numerics.blocks import blocks
+from .finishing import WorkLimit
 from .kernels import LINEAR, Kernel, Power
-from .smo import SMO_NOISE, BinaryProblem, Machine, WorkLimit, optimise
+from .machine import SMO_NOISE, BinaryProblem, Machine
+from .smo import optimise
 
 Cost = Annotated[float, Range(1e-6, 1e12, log=True)]
 Margin = Literal["soft", "hard"]
@@ -35,11 +37,11 @@ class SvmClassifier(Record):
 
     @checked
     def scores(self, Z: Queries) -> Array:
-        """f(z), in a column for each machine."""
+        """Returns f(z), in a column for each machine."""
         return np.concatenate(list(self._blocks_of_scores(Z)))
 
     def scores_given(self, K: Array) -> Array:
-        """The same, from the kernel between every training row and each z."""
+        """Returns the scores, given the kernel between every training row and each z."""
         weights = np.zeros((len(self.machines), len(K)))
         for row, machine in zip(weights, self.machines, strict=True):
             row[machine.problem.rows] = machine.weights
@@ -47,11 +49,11 @@ class SvmClassifier(Record):
 
     @property
     def is_written_out(self) -> bool:
-        """Whether every machine has its w, which is quicker and surer than a sum of kernels."""
+        """Says whether every machine has its w, which is quicker and more exact than a sum."""
         return all(m.lifted_w is not None or m.problem.kernel is LINEAR for m in self.machines)
 
     def tally(self, scores: Array) -> Array:
-        """Each class's votes or, in one-vs-all, its own machine's score."""
+        """Returns each class's votes or, in one-vs-all, its own machine's score."""
         tally = np.full((len(scores), self.classes), 0.0 if self.votes else -np.inf)
         for machine, f in zip(self.machines, scores.T, strict=True):
             if self.votes:
@@ -63,7 +65,7 @@ class SvmClassifier(Record):
 
     @checked
     def predict(self, Z: Queries) -> Array:
-        """A tie goes to the class that sorts first."""
+        """Returns each row's class. A tie goes to the class that sorts first."""
         return np.concatenate([self.tally(f).argmax(axis=1) for f in self._blocks_of_scores(Z)])
 
     def _blocks_of_scores(self, Z: Array) -> Iterator[Array]:
@@ -99,13 +101,13 @@ def arrange(
     X: Table,
     y: ClassNumbers,
     kernel: Kernel,
+    positive: Positive = "last",
     *,
     C: Cost = 1.0,
     margin: Margin = "soft",
     multiclass: Multiclass = "one_vs_one",
-    positive: Positive = "last",
 ) -> list[BinaryProblem]:
-    """The two-class problems that the classes 0, 1, 2, … come down to."""
+    """Splits the classes 0, 1, 2, … into two-class problems."""
 
     def problem(plus: int, minus: int | None) -> BinaryProblem:
         rows = np.arange(len(y)) if minus is None else np.flatnonzero((y == plus) | (y == minus))
@@ -125,10 +127,10 @@ def arrange(
 def most_pairs_for(
     problems: Sequence[BinaryProblem], work: float = LONG_WORK, *, handover: Handover = "early"
 ) -> int:
-    """When each machine's SMO hands over at the latest. Links name steps, so this must not change.
+    """Returns how many pairs each machine may adjust. Links name steps, so this must not change.
 
-    Only a table too large for a plane is limited by `work`. It gets longer if that allows, since
-    its last step may be too costly to lean on.
+    Only a table that is too large for a plane is limited by `work`. It gets more pairs if the work
+    allows, because its last step may be too costly to run.
     """
     rows = len(problems[0].X)
     pairs = max(FEWEST_PAIRS, SMO_WORK // sum(len(problem.rows) + 2000 for problem in problems))
@@ -139,19 +141,20 @@ def most_pairs_for(
 
 
 def _price_of_pair(problem: BinaryProblem) -> int:
-    """In multiplications, or what takes as long."""
+    """Returns the time that one pair takes, counted in multiplications."""
     return 50_000 + len(problem.rows) * (40 + len(problem.X.T))
 
 
 def train(
     problems: Sequence[BinaryProblem], classes: int, most_pairs: int, limit: WorkLimit | None = None
 ) -> Steps:
-    """Each machine may take `most_pairs` pairs, and then its last step has the `limit`."""
+    """Trains each machine for up to `most_pairs` pairs. Its last step then has the `limit`."""
     machines = []
-    for problem in problems:
+    for problem in problems:  #: repeat for each two-class SVM
         last_step_limit = limit or WorkLimit(most_pairs * _price_of_pair(problem))
         machines.append((yield from optimise(problem, most_pairs, last_step_limit)))
-    if classes > 2:  #: repeat for each two-class SVM; they vote, or the top score wins
-        yield Combined(SvmClassifier(tuple(machines), classes))
+    svm = SvmClassifier(tuple(machines), classes)  #: they vote, or the top score wins
+    if classes > 2:
+        yield Combined(svm)
     optimal = all(machine.is_optimal for machine in machines)
     return Stop.CONVERGED if optimal else Stop.OUT_OF_BUDGET

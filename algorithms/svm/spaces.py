@@ -13,7 +13,7 @@ from .kernels import LINEAR, Columns, Kernel, Power, all_columns_fit
 EPSILON = float(np.finfo(float).eps)
 MOST_FEATURES_WRITTEN_OUT = 300
 MOST_NUMBERS = 16_000_000
-# What one value of a kernel costs beyond its inner product, in multiplications.
+# One value of a kernel costs this many multiplications, besides its inner product.
 KERNEL_PRICE = 15
 
 Spend = Callable[[float], None]
@@ -24,7 +24,7 @@ class TooCostly(Exception):
 
 
 class Features:
-    """w itself is kept, so r stays accurate even where Σ yα·φ(x) cancels heavily."""
+    """Keeps w itself, so that r stays accurate even where Σ yα·φ(x) cancels heavily."""
 
     def __init__(self, lifted: Array, y: Array, weights: Array, spend: Spend) -> None:
         self.lifted, self.y, self.spend = lifted, y, spend
@@ -41,7 +41,7 @@ class Features:
         self.members.append(point)
 
     def remove(self, place: int) -> None:
-        """The last member takes its place."""
+        """Removes a member. The last member takes its place."""
         self.members[place] = self.members[-1]
         self.members.pop()
 
@@ -50,27 +50,28 @@ class Features:
         self.refresh(weights)
 
     def penalty_gradient(self, change: Array) -> Array:
-        """How far each member's r would fall, but for an amount common to all."""
+        """Returns how far each member's r would fall, apart from an amount common to all."""
         offsets = self._offsets()
         return np.asarray(offsets @ (change @ offsets))
 
     def curvature(self, change: Array) -> tuple[float, float]:
-        """‖Δw‖², and the least that can be told from zero."""
+        """Returns ‖Δw‖², and the least value of it that can be told from zero."""
         offsets = self._offsets()
         error = 16 * EPSILON * abs(change) @ (abs(offsets) + abs(self.lifted[self.members[0]]))
         return float(np.square(change @ offsets).sum()), float(error @ error)
 
-    def blur(self, weights: Array) -> float:
-        """How far rounding may have moved a member's r."""
+    def members_error(self, weights: Array) -> float:
+        """Returns how far rounding may have moved a member's r."""
         return 4 * EPSILON * (1 + float((abs(self.lifted[self.members]) @ abs(self.w)).max()))
 
-    def doubt(self, weights: Array) -> float:
-        """The same for any point: where the members do not pin w down, it rests on the sum."""
+    def uncertainty(self, weights: Array) -> float:
+        """Returns how far rounding may have moved any point's r. In directions that the members
+        do not fix, w is only as accurate as the sum Σ yα·φ(x)."""
         pinned = np.linalg.qr(self._offsets()[1:].T)[0]
         sample = self.lifted[:: 1 + len(self.y) // 500] - self.lifted[self.members[0]]
         loose = abs(sample - sample @ pinned @ pinned.T)
         error = EPSILON * np.array([abs(weights) @ abs(feature) for feature in self.lifted.T])
-        return self.blur(weights) + float((loose @ error).max())
+        return self.members_error(weights) + float((loose @ error).max())
 
     @property
     def reach(self) -> Array:
@@ -83,7 +84,7 @@ class Features:
 
 
 class Gram:
-    """The same from the kernel alone, of which only the members' columns are held."""
+    """Keeps r from the kernel alone. It holds only the members' columns of the kernel matrix."""
 
     def __init__(
         self, kernel: Kernel, X: Array, K: Columns, y: Array, r: Array, spend: Spend
@@ -132,11 +133,11 @@ class Gram:
         size = float(abs(change) @ self._lengths[self.members])
         return float(change @ self.penalty_gradient(change)), EPSILON * size**2
 
-    def blur(self, weights: Array) -> float:
+    def members_error(self, weights: Array) -> float:
         size = float(abs(weights) @ self._lengths * self._lengths[self.members].max())
         return EPSILON * (4 + size)
 
-    doubt = blur
+    uncertainty = members_error
 
     def _column(self, point: int) -> Array:
         self.spend(self.price)
@@ -147,7 +148,7 @@ Space = Features | Gram
 
 
 def writes_features_out(kernel: Power, X: Array) -> bool:
-    """Whether φ is small enough. Linear features are already there, and need no memory."""
+    """Says whether φ is small enough to write out. Linear features need no extra memory."""
     if kernel is LINEAR:
         return min(len(X), len(X.T)) <= MOST_FEATURES_WRITTEN_OUT
     return kernel.dimensions(X.shape[1]) <= min(

@@ -13,7 +13,7 @@ from chalkstep.contract import ask
 from chalkstep.paper.paper import Paper
 from chalkstep.paper.preparation import preparation
 from chalkstep.running.run import Run
-from chalkstep.settings.typed import Settings
+from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.marking import nearly_tie
 from chalkstep.vocabulary.prose import joined, say

@@ -1,1 +1,1 @@
-"""The support vector machine's page."""
+"""The support vector machine's page: SMO pair by pair, and the margin that it ends on."""

@@ -1,51 +1,49 @@
 """The kernel trick: the points lifted into 3D, and a kernel value as a lifted inner product."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.svm.kernels import QUADRATIC, Gaussian, Power
-from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.algorithms.svm.machine import Machine
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
+from chalkstep.vocabulary.notation import Notation
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.sums import repeated
 from chalkstep.vocabulary.text import factor, in_full, monomial, num, subscript, vec
 
-from .wording import MOST_COORDINATES, kernel_between, row_number
+from .rules import PLAIN, POLYNOMIAL, RBF
+from .wording import MOST_COORDINATES, kernel_between, point_of
 
 MOST_FEATURES_SHOWN = 6
 SYMBOLS = ("circle", "diamond")
 
 
 def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
-    """K(x, z) for the strongest support vector of each side, and the same by way of φ."""
+    """Works out K(x, z) for the strongest support vector of each side, and again by way of φ."""
     binary, kernel = machine.problem, machine.problem.kernel
     ends = [int(machine.weights.argmax()), int(machine.weights.argmin())]
     points = binary.X[binary.rows[ends]]
     (x, z), value = points, num(kernel_between(binary, points, points)[0, 1])
-    first, second = (row_number(problem, binary, i) for i in ends)
+    first, second = (point_of(problem, binary, i) for i in ends)
     x_text, z_text = (vec(point, MOST_COORDINATES) for point in points)
     name = "RBF" if isinstance(kernel, Gaussian) else "polynomial"
-    yield Note(
-        f"The {name} kernel, for point {first}, x = {x_text}, and point {second}, z = {z_text}."
-    )
+    given = f"The {name} kernel, for ", first, f", x = {x_text}, and ", second, f", z = {z_text}."
+    yield Note(say(*given))
     if isinstance(kernel, Gaussian):
-        yield formula(
-            r"K = \exp(-\gamma\,\|x - z\|^2) = \exp(-@ \cdot @) = @",
-            *(num(kernel.gamma), num(np.square(x - z).sum()), value),
-        )
+        yield PLAIN.worked(RBF, value, gamma=num(kernel.gamma), squared=num(np.square(x - z).sum()))
         size = "infinitely many features"
     else:
-        yield formula(
-            rf"K = (\gamma\,x \cdot z + c)^{{{kernel.degree}}} "
-            rf"= (@ \cdot @ + @)^{{{kernel.degree}}} = @",
+        yield Notation(d=str(kernel.degree)).formula(
+            rf"{POLYNOMIAL} = (@ \cdot @ + @)^{{$d}} = @",
             *(num(kernel.gamma), factor(_inner(x, z)), in_full(kernel.coef0), value),
         )
         if kernel.dimensions(len(x)) <= MOST_FEATURES_SHOWN:
-            yield from _the_long_way(kernel, points)
+            yield from _by_way_of_features(kernel, points)
             return
         size = f"{num(kernel.dimensions(len(x)))} features"
     yield Note(f"That equals φ(x)·φ(z) in a space of {size}. The kernel trick never visits it.")
@@ -59,14 +57,11 @@ def _inner(x: Array, z: Array) -> float:
     return float(zero_if_tiny(x @ z, abs(x) @ abs(z)))
 
 
-def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
+def _by_way_of_features(kernel: Power, points: Array) -> Iterator[Block]:
     powers, factors = kernel.features(points.shape[1])
     lifted_x, lifted_z = kernel.lift(points)
     names = [f"x{subscript(n + 1)}" for n in range(points.shape[1])]
-    features = [
-        ("" if size == 1 and row.any() else num(size)) + monomial(row, names).replace("·", "")
-        for row, size in zip(powers, factors, strict=True)
-    ]
+    features = [_feature(size, row, names) for row, size in zip(powers, factors, strict=True)]
     yield Note(f"The kernel trick saves going the long way, with φ(x) = ({', '.join(features)}):")
     products = repeated(r"@ \cdot @", len(powers))
     yield formula(
@@ -76,8 +71,14 @@ def _the_long_way(kernel: Power, points: Array) -> Iterator[Block]:
     )
 
 
+def _feature(size: float, powers: Array, names: Sequence[str]) -> str:
+    """Writes one feature of φ, such as 1.414x₁x₂."""
+    inputs = [monomial([power], [name]) for power, name in zip(powers, names, strict=True) if power]
+    return "".join(inputs if size == 1 and inputs else [num(size), *inputs])
+
+
 def chart(problem: Problem, machine: Machine) -> panels.Chart:
-    """Each point rises by the part of f that is not linear, so f = 0 is exactly a plane."""
+    """Charts each point at the height of the part of f that is not linear, so f = 0 is a plane."""
     binary = machine.problem
     tilt, unit, title = _split(machine)
     heights = (binary.y - machine.r - problem.X @ tilt) / unit
@@ -124,7 +125,7 @@ def _is_quadratic(machine: Machine) -> bool:
 
 
 def _split(machine: Machine) -> tuple[Array, float, str]:
-    """f's linear part, then the unit and the formula of the height that remains."""
+    """Returns f's linear part, and the unit and the formula of the height that remains."""
     kernel = machine.problem.kernel
     if isinstance(kernel, Gaussian) or kernel.degree != 2:
         return np.zeros(2), 1.0, "f(x) − b"
@@ -132,13 +133,14 @@ def _split(machine: Machine) -> tuple[Array, float, str]:
     square = kernel.gamma**2 * (X.T * machine.weights) @ X
     w = np.array([square[0, 0], 2 * square[0, 1], square[1, 1]])
     unit = float(w[abs(w).argmax()]) or 1.0
-    terms = (
-        name if size == 1 else f"{num(size)}{name}"
-        for size, name in zip(np.round(w / unit, 3), ("x₁²", "x₁x₂", "x₂²"), strict=True)
-        if size
-    )
-    title = " + ".join(terms).replace("+ −", "− ") or "0"
-    return 2 * kernel.gamma * kernel.coef0 * machine.w, unit, title
+    title = ""
+    for size, name in zip(np.round(w / unit, 3), ("x₁²", "x₁x₂", "x₂²"), strict=True):
+        if size and title:
+            title += " + " if size > 0 else " − "
+            title += name if size == 1 else f"{num(abs(size))}{name}"
+        elif size:
+            title = name if size == 1 else f"{num(size)}{name}"
+    return 2 * kernel.gamma * kernel.coef0 * machine.w, unit, title or "0"
 
 
 def _coordinates(points: Array, heights: Array) -> dict[str, list[float]]:

@@ -10,19 +10,21 @@ from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.core.settings import Numbers, write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.separability import is_separable
+from chalkstep.algorithms.svm.finishing import WorkLimit
+from chalkstep.algorithms.svm.machine import SMO_NOISE, Machine
 from chalkstep.algorithms.svm.multiclass import train
-from chalkstep.algorithms.svm.smo import SMO_NOISE, Machine, WorkLimit
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
 from chalkstep.vocabulary.marks import Caption, Contour, Group, Handle, Mark, Path, Rings
 from chalkstep.vocabulary.panels import Sheet
-from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.prose import FromPoint, point, say
 from chalkstep.vocabulary.text import count, in_full, num, percent
 
+from .rules import PLAIN
 from .wording import row_number, violators
 
 SETTING = "line"
-# Nobody watches this run, so its last step can take over early.
+# The run that finds the widest margin is not shown, so it hands over after few pairs.
 PAIRS = 100
 PUT_AWAY = Offer("Put my line away", {SETTING: ""})
 
@@ -39,7 +41,7 @@ class OwnLine:
         return Sheet(SETTING, "Your line", [invitation, offer])
 
     def _start(self) -> list[float]:
-        """Upright, between the middles of the two classes."""
+        """Returns the ends of a vertical line between the middles of the two classes."""
         points, y = self.problem.points[self.problem.train], self.problem.y
         x = (points[y == 0, 0].mean() + points[y == 1, 0].mean()) / 2
         bottom, top = self.plane.window[1] @ np.array([(0.8, 0.2), (0.2, 0.8)])
@@ -79,7 +81,7 @@ class OwnLine:
                     FromPoint(num(reach), number),
                     num(2 * reach),
                 ),
-                Note(f"No point is nearer than point {number}. {verdict}."),
+                Note(say("No point is nearer than ", point(number), f". {verdict}.")),
             ]
             ring = Rings([self.problem.train[nearest]], role="no point is nearer to your line")
             marks += [self._band(start, normal, reach), ring]
@@ -102,7 +104,7 @@ class OwnLine:
         if self._widest is None:
             yield Note("No line separates these classes, so every line has some point wrong.")
         elif self._widest.is_exact:
-            yield formula(r"\text{widest possible} = 2 / \|w\| = @", num(self._widest.width))
+            yield PLAIN.formula(r"\text{widest possible} = $width = @", num(self._widest.width))
         else:
             yield Note("The widest possible margin is too thin to compute.")
         if np.isfinite(self.final.problem.C) and (inside := len(violators(self.final))):

@@ -1,39 +1,71 @@
-"""One update of SMO, worked out in Platt's notation."""
+"""The choice of a pair and its update, worked out in Platt's notation."""
 
 import numpy as np
 
-from chalkstep.algorithms.svm.smo import SMO_NOISE, Machine, Pair, Updated, bounds
-from chalkstep.vocabulary.blocks import Block, Formula, Value, formula
-from chalkstep.vocabulary.prose import FromPoint
-from chalkstep.vocabulary.text import apart, factor, in_full, num, signed
+from chalkstep.algorithms.svm.machine import SMO_NOISE, Machine
+from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Pair, Updated, bounds
+from chalkstep.preparing.problem import Problem
+from chalkstep.vocabulary.blocks import Block, Formula, Table, Value, formula
+from chalkstep.vocabulary.prose import FromPoint, point
+from chalkstep.vocabulary.text import apart, factor, in_full, num, signed, vec
 
-from .wording import settled, weights_formula
+from .rules import BEST_ALPHA, CURVATURE, ERRORS, PLAIN
+from .wording import MOST_COORDINATES, kernel_values, row_number, settled, weights_formula
 
 
 def errors(machine: Machine, pair: Pair) -> list[float]:
     return [settled(machine.unbiased_errors[k] + machine.b) for k in (pair.i, pair.j)]
 
 
-def tidy(value: float, step: Updated) -> float:
-    """0 for what is left when the pair's α cancel."""
+def limits(step: Updated) -> tuple[float, float]:
+    """Returns L and H, without rounding error."""
+    L, H = bounds(step.before, step.pair)
+    return _zero_if_cancelled(L, step), _zero_if_cancelled(H, step)
+
+
+def _zero_if_cancelled(value: float, step: Updated) -> float:
     size = max(abs(step.before.weights[k]) for k in (step.pair.i, step.pair.j))
     return value if abs(value) > SMO_NOISE * size else 0.0
 
 
-def update(step: Updated, first: int, second: int) -> list[Block]:
-    """`first` and `second` are the numbers of points i and j."""
+def choice(problem: Problem, step: Chosen) -> list[Block]:
+    """Lists the pair, and works out its errors and η."""
+    machine, binary, (i, j, eta) = step.model, step.model.problem, step.pair
+    numbers = [row_number(problem, binary, k) for k in (i, j)]
+    rows, worked = [], []
+    for name, k, number, E in zip("ij", (i, j), numbers, errors(machine, step.pair), strict=True):
+        x, y = vec(binary.X[binary.rows[k]], MOST_COORDINATES - 1), binary.y[k]
+        rows.append([point(number, ""), name, x, signed(y), num(abs(machine.weights[k]))])
+        f, label = FromPoint(num(settled(E + y)), number), FromPoint(factor(y), number)
+        worked.append(PLAIN.worked(ERRORS[name], FromPoint(num(E), number), f=f, y=label))
+    K = kernel_values(binary, np.array([i, j]), np.array([i, j]))
+    gives = r"= 0 \to" if eta == FLATTEST else "="
+    curvature = formula(
+        rf"{CURVATURE} = @ + @ - 2 \cdot @ {gives} @",
+        FromPoint(num(K[0, 0]), numbers[0]),
+        FromPoint(num(K[1, 1]), numbers[1]),
+        factor(K[0, 1]),
+        num(eta),
+    )
+    return [Table(["point", "called", "x", "y", "α"], rows), *worked, curvature]
+
+
+def update(problem: Problem, step: Updated) -> list[Block]:
+    """Works out the best αⱼ, clips it, and finds the αᵢ that goes with it."""
     before, (i, j, eta), y = step.before, step.pair, step.model.problem.y
+    first, second = (row_number(problem, before.problem, k) for k in (i, j))
     old_i, old_j, new_i, new_j = (abs(m.weights[k]) for m in (before, step.model) for k in (i, j))
     alpha_i, alpha_j = FromPoint(num(old_i), first), FromPoint(num(old_j), second)
-    (E_i, E_j), wanted = errors(before, step.pair), tidy(old_j - y[j] * step.move.wanted, step)
+    E_i, E_j = errors(before, step.pair)
+    best = _zero_if_cancelled(old_j - y[j] * step.move.wanted, step)
     return [
         formula(
-            r"\alpha_j + y_j (E_i - E_j) / \eta = @ + (@) \cdot (@ - @) / @ = @",
+            rf"{BEST_ALPHA.right} = @ + (@) \cdot (@ - @) / @ = @",
             *(alpha_j, FromPoint(signed(y[j]), second)),
-            *(FromPoint(num(E_i), first), FromPoint(factor(E_j), second), num(eta), num(wanted)),
+            *(FromPoint(num(E_i), first), FromPoint(factor(E_j), second), num(eta), num(best)),
         ),
         *_bounds(step, alpha_i, alpha_j),
-        _kept_within(step, wanted, new_j, second),
+        _kept_within(step, best, new_j, second),
         formula(
             r"\alpha_i \leftarrow \alpha_i - y_i y_j \Delta\alpha_j = @ - (@) \cdot (@ - @) = @",
             *(alpha_i, signed(y[i] * y[j]), FromPoint(num(new_j), second), alpha_j),
@@ -45,7 +77,7 @@ def update(step: Updated, first: int, second: int) -> list[Block]:
 
 def _bounds(step: Updated, alpha_i: Value, alpha_j: Value) -> list[Formula]:
     binary, (i, j, _) = step.model.problem, step.pair
-    L, H = (num(tidy(limit, step)) for limit in bounds(step.before, step.pair))
+    L, H = map(num, limits(step))
     is_hard, C = np.isinf(binary.C), in_full(binary.C)
     if binary.y[i] != binary.y[j]:
         low = formula(r"L = \max(0, \alpha_j - \alpha_i) = \max(0, @ - @) = @", alpha_j, alpha_i, L)

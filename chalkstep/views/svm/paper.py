@@ -1,27 +1,29 @@
 """The SVM on paper: the solver's pairs, and the support vectors that they lead to."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.svm.kernels import LINEAR
-from chalkstep.algorithms.svm.smo import Chosen, Machine, Started, Updated
-from chalkstep.paper.paper import Paper, opened
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.svm.machine import Machine
+from chalkstep.algorithms.svm.smo import Chosen, Started, Updated
+from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
-from chalkstep.settings.typed import Settings
+from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num, signed, vec
 
-from . import last_step, weights, worksheet
+from . import weights, worksheet
+from .equations import MOST_EQUATIONS
+from .settings import SvmSettings
 from .statement import statement
+from .steps import CHOICE
 from .view import SvmView
 from .wording import (
     MOST_COORDINATES,
-    row_number,
+    point_of,
     settled,
     versus,
     weights_text,
@@ -29,45 +31,38 @@ from .wording import (
 )
 
 MOST_ROWS, MOST_MACHINES = 30, 6
-SOLVER = Note(
+CHOICE_IN_FULL = Note(
     "The solver starts with every α at 0. Of the points whose yα can rise, i has the lowest E. Of "
     "those whose yα can fall and whose E is higher, j has the largest (Eᵢ − Eⱼ)²/η. The earlier "
     "point wins a tie."
 )
 
 
-class SvmPaper(Paper):
+class SvmPaper(Paper[SvmView, SvmSettings]):
+    tabulated = (Updated,)
+
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        assert isinstance(run.view, SvmView)
-        self.binaries, self.machines = run.view.binary_problems, [*run.view.finals.values()]
+        self.binaries, self.machines = self.view.learner.problems, self.view.history.machines
 
     def statement(self) -> Iterator[Block]:
         return statement(self.problem, self.binaries[0])
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Updated)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Updated)
-        machine, pair = step.model, step.pair[:2]
-        binary = machine.problem
-        cells = {"SVM": str(self.binaries.index(binary) + 1)} if len(self.binaries) > 1 else {}
-        cells["points"] = ", ".join(str(row_number(self.problem, binary, i)) for i in pair)
-        cells["their new α"] = ", ".join(num(machine.alpha[i]) for i in pair)
-        if binary.kernel is LINEAR and len(self.problem.names) < MOST_COORDINATES:
-            cells["w"] = vec(machine.w)
-        return cells | {"b": num(machine.b), "dual D": num(machine.dual)}
+    def columns(self) -> Mapping[str, str]:
+        columns = {"machine": "SVM", "both_rows": "points", "both_alphas": "their new α"}
+        if len(self.problem.names) < MOST_COORDINATES:
+            columns["w"] = "w"
+        return columns | {"b": "b", "dual": "dual D"}
 
     def in_full(self) -> Sequence[Recorded]:
-        """The start says no more than the statement."""
+        """Leaves out the start, which says no more than the statement."""
         return [kept for kept in super().in_full() if not isinstance(kept.step, Started)]
 
     def working(self, kept: Recorded) -> Sequence[Block]:
         blocks, step = super().working(kept), kept.step
         if isinstance(step, Chosen) and not step.model.pairs:
-            return [*blocks[:-1], SOLVER]
-        return opened(blocks, last_step.EQUATIONS)
+            return [CHOICE_IN_FULL if block is CHOICE else block for block in blocks]
+        return blocks
 
     def answer(self) -> Iterator[Block]:
         problem, machines = self.problem, self.machines[:MOST_MACHINES]
@@ -96,7 +91,7 @@ class SvmPaper(Paper):
         binary, margins = machine.problem, machine.margins
         rows = [
             [
-                str(row_number(self.problem, binary, i)),
+                point_of(self.problem, binary, i, ""),
                 vec(binary.X[binary.rows[i]], MOST_COORDINATES - 1),
                 *(signed(binary.y[i]), num(machine.alpha[i]), num(settled(margins[i]))),
                 whereabouts(machine, margins[i]),
@@ -107,8 +102,9 @@ class SvmPaper(Paper):
 
     def questions(self) -> Sequence[Question]:
         machine = self.machines[0]
-        is_small = len(self.binaries) == 1 and len(machine.support) <= last_step.MOST_EQUATIONS
-        return worksheet.questions(self.problem, machine) if is_small else ()
+        if len(self.machines) > 1 or len(machine.support) > MOST_EQUATIONS:
+            return ()
+        return worksheet.questions(self.problem, machine, self.view.facts(self.view.last))
 
     def beside_answers(self) -> Sequence[Block]:
         machine = self.machines[0]

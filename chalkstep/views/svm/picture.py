@@ -1,13 +1,14 @@
 """The stage: regions, the boundary and its margins, and support vectors sized by α."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Power
+from chalkstep.algorithms.svm.machine import BinaryProblem, Machine
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
-from chalkstep.algorithms.svm.smo import BinaryProblem, Machine, Pair
+from chalkstep.algorithms.svm.smo import Pair
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.frame import Role
@@ -38,6 +39,12 @@ class Highlights:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.focus = cache(self._focus)
+        # An update and the choice that follows it show one machine, which is sent once.
+        self.scenery = lru_cache(maxsize=2)(self._scenery)
+
+    def _scenery(self, machine: Machine) -> tuple[Mark, Array, list[Role]]:
+        """Returns a machine's marks, the points' sizes, and the support vectors' roles."""
+        return self.machine(machine), self.sizes(machine), self.roles(machine)
 
     def machine(self, machine: Machine) -> Group:
         places, inside = self._places(machine.problem), violators(machine)
@@ -50,10 +57,10 @@ class Highlights:
             ]
         )
 
-    def roles(self, machine: Machine, is_final: bool) -> list[Role]:
-        """Each support vector's α and slack, where there are few or the run has ended."""
+    def roles(self, machine: Machine) -> list[Role]:
+        """Gives each support vector's α and slack, if there are few or the machine is finished."""
         support = machine.support
-        if not 0 < len(support) <= (MOST_ROLES if is_final else HAND_SIZED):
+        if not 0 < len(support) <= (MOST_ROLES if machine.ending else HAND_SIZED):
             return []
         texts = [
             f"α = {num(alpha)}" + (f", slack ξ = {num(slack)}" if slack else "")
@@ -61,14 +68,14 @@ class Highlights:
         ]
         return [Role(self._places(machine.problem)[support], texts)]
 
-    def pair(self, binary: BinaryProblem, pair: Pair) -> list[Mark]:
-        return [Rings(self._places(binary)[[pair.i, pair.j]].tolist(), role="in this pair")]
+    def pair(self, binary: BinaryProblem, pair: Pair) -> Mark:
+        return Rings(self._places(binary)[[pair.i, pair.j]].tolist(), role="in this pair")
 
     def classifier(self, classifier: SvmClassifier) -> Mark:
         return Group([])
 
     def sizes(self, *machines: Machine) -> Array:
-        """Each point's α, as a share of the largest."""
+        """Returns each point's α, as a share of the largest."""
         alpha = np.zeros(len(self.problem.points))
         for machine in machines:
             places = self._places(machine.problem)
@@ -80,13 +87,15 @@ class Highlights:
         return np.asarray(self.problem.train[binary.rows])
 
     def _focus(self, binary: BinaryProblem) -> Array | None:
-        """In one-vs-one, the other classes stand back."""
+        """Returns the points of the machine's two classes, if there are other classes to fade."""
         if len(binary.rows) == len(binary.X):
             return None
         return np.flatnonzero(np.isin(self.problem.answers, [binary.plus, binary.minus or 0]))
 
 
-class Picture(Highlights):
+class MarginPicture(Highlights):
+    """Adds the regions, the boundary and the margins, for a plane that shows every input."""
+
     def __init__(self, plane: Plane) -> None:
         super().__init__(plane.problem)
         self.plane = plane
@@ -104,8 +113,8 @@ class Picture(Highlights):
                 *(contours if np.isfinite(machine.width) else []),
                 *ruler(self.plane, machine),
                 *super().machine(machine).marks,
-                Caption(_legend(machine, bool(len(violators(machine)))), screen_only=True),
-                *self._contestants(binary),
+                Caption(_legend(machine), screen_only=True),
+                *self._classes_caption(binary),
             ]
         )
 
@@ -137,7 +146,7 @@ class Picture(Highlights):
             return Regions([score], [colours[binary.minus], colours[binary.plus]], STEEPNESS)
         return Regions([score], [NEUTRAL, colours[binary.plus]], STEEPNESS)
 
-    def _contestants(self, binary: BinaryProblem) -> list[Mark]:
+    def _classes_caption(self, binary: BinaryProblem) -> list[Mark]:
         if len(self.problem.classes) == 2:
             return []
         shapes = [GLYPHS[colour] for colour in self.problem.colours]
@@ -148,6 +157,7 @@ class Picture(Highlights):
         return np.column_stack([binary.X[binary.rows], np.zeros(len(binary.rows))])[:, :2]
 
 
-def _legend(machine: Machine, has_violators: bool) -> str:
-    red = "slack" if machine.is_optimal else "α = C"
-    return "rings: support vectors" + f" (red: {red})" * has_violators
+def _legend(machine: Machine) -> str:
+    if not len(violators(machine)):
+        return "rings: support vectors"
+    return f"rings: support vectors (red: {'slack' if machine.is_optimal else 'α = C'})"

@@ -4,9 +4,9 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.svm.kernels import LINEAR
+from chalkstep.algorithms.svm.machine import Machine
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
-from chalkstep.algorithms.svm.smo import Machine
-from chalkstep.contract.predicting import Explanation
+from chalkstep.contract import Explanation
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
@@ -14,7 +14,8 @@ from chalkstep.vocabulary.marks import Mark, Spokes
 from chalkstep.vocabulary.sums import all_terms, gathered_products, sum_of_products
 from chalkstep.vocabulary.text import factor, listed, num
 
-from .wording import kernel_between, row_number, settled, sides, versus
+from .rules import PLAIN, SCORE
+from .wording import kernel_between, point_of, settled, side_of, versus
 
 MOST_TERMS = 4
 
@@ -22,15 +23,16 @@ MOST_TERMS = 4
 def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array) -> Explanation:
     binary, classes = machine.problem, len(problem.classes)
     f = float(SvmClassifier((machine,), classes).scores(x[None])[0, 0])
-    answer, name = binary.plus if f > 0 else binary.minus, sides(problem, binary)[f <= 0]
+    answer, name = binary.plus if f > 0 else binary.minus, side_of(problem, binary, f)
     subject = "the prediction is" if classes == 2 else "this SVM says"
     verdict = f"That is {'above' if f > 0 else 'not above'} zero, so {subject} {name}."
     colour = None if answer is None else problem.colours[answer]
     if binary.kernel is not LINEAR:
-        working, marks = _kernel_sum(problem, plane, machine, x, f)
-        return Explanation([working[0], Note(verdict), *working[1:]], marks, colour)
-    terms, values = sum_of_products(machine.w, x, machine.b)
-    total = formula(rf"f(x) = w \cdot x + b = {terms} = @", *values, num(f))
+        template = r"f(x) = \sum_{i} \alpha_i\,y_i\,K(x_i, x) + b = @ + @ = @"
+        total = formula(template, num(settled(f - machine.b)), factor(machine.b), num(f))
+        terms, marks = _kernel_terms(problem, plane, machine, x, f)
+        return Explanation([total, Note(verdict), *terms], marks, colour)
+    total = PLAIN.worked(SCORE, num(f), terms=sum_of_products(machine.w, x, machine.b))
     working = [total, Note(verdict), *gathered_products(machine.w, x, problem.names)]
     if norm := float(np.linalg.norm(machine.w)):
         template = r"\text{signed distance} = f(x) / \|w\| = @ / @ = @"
@@ -38,9 +40,10 @@ def by_machine(problem: Problem, plane: Plane | None, machine: Machine, x: Array
     return Explanation(working, [], colour)
 
 
-def _kernel_sum(
+def _kernel_terms(
     problem: Problem, plane: Plane | None, machine: Machine, x: Array, f: float
 ) -> tuple[list[Block], list[Mark]]:
+    """Returns a table of the largest terms of f(x), and spokes to their support vectors."""
     binary, support = machine.problem, machine.support
     K = kernel_between(binary, x[None], binary.X[binary.rows[support]])[0]
     terms = machine.weights[support] * K
@@ -50,18 +53,15 @@ def _kernel_sum(
     def row(place: int) -> list[str]:
         s = order[place]
         numbers = machine.weights[support[s]], K[s], terms[s]
-        return [str(row_number(problem, binary, support[s])), *map(num, numbers)]
+        return [point_of(problem, binary, support[s], ""), *map(num, numbers)]
 
     head, rows = ["point", "αᵢ yᵢ", "K(xᵢ, x)", "product"], [row(n) for n in range(len(shown))]
-    if len(rest):
-        rows.append(["the others", "", "", num(settled(total - terms[shown].sum()))])
-    score = formula(
-        r"f(x) = \sum_{i} \alpha_i\,y_i\,K(x_i, x) + b = @ + @ = @",
-        *(num(settled(total)), factor(machine.b), num(f)),
-    )
     places = problem.train[binary.rows[support[shown]]]
-    opened = [all_terms(len(order), head, row, "terms of f(x)")] * bool(len(rest))
-    return [score, Table(head, rows), *opened], [Spokes(plane.place(x), places)] if plane else []
+    marks: list[Mark] = [Spokes(plane.place(x), places)] if plane else []
+    if not len(rest):
+        return [Table(head, rows)], marks
+    table = Table(head, [*rows, ["the others", "", "", num(settled(total - terms[shown].sum()))]])
+    return [table, all_terms(len(order), head, row, "terms of f(x)", excerpt=table)], marks
 
 
 def by_all_machines(problem: Problem, classifier: SvmClassifier, x: Array) -> Explanation:
@@ -71,7 +71,7 @@ def by_all_machines(problem: Problem, classifier: SvmClassifier, x: Array) -> Ex
     results = list(zip(classifier.machines, scores[0], strict=True))
     rows = [[versus(problem, machine.problem), num(f)] for machine, f in results]
     if classifier.votes:
-        votes = [sides(problem, machine.problem)[int(f <= 0)] for machine, f in results]
+        votes = [side_of(problem, machine.problem, f) for machine, f in results]
         rows = [[*row, vote] for row, vote in zip(rows, votes, strict=True)]
         lit = [place for place, vote in enumerate(votes) if vote == tags[winner]]
         table = Table(["SVM", "f(x)", "vote"], rows, lit)

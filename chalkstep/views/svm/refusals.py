@@ -1,34 +1,33 @@
-"""Problems that SMO cannot solve, each refused with a way on."""
-
-import numpy as np
+"""Problems that SMO cannot solve, each refused with an offer of what to do instead."""
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.separability import is_separable, is_small_enough
-from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Kernel
-from chalkstep.algorithms.svm.smo import BinaryProblem
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm.machine import BinaryProblem
+from chalkstep.models.svm import Svm
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Offer
 
 from .wording import row_number, sides
 
-LARGEST_KERNEL_VALUE = 1e100
-# Beyond this many spreads from the origin, Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ is mostly rounding error.
-FARTHEST = 1e5
 MOST_LIFTED_FEATURES = 500
 SOFTEN = Offer("Use a soft margin", {"margin": "soft"})
 USE_RBF = Offer("Use the RBF kernel", {"kernel": "rbf"})
 
 
-def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
-    if isinstance(kernel, Gaussian):
-        return
-    offers = [Offer("Standardise", {"scale": "standardise"})] * (not problem.plan.standardise)
-    with np.errstate(over="ignore"):
-        largest = kernel.diagonal(problem.X).max()
-    if largest > LARGEST_KERNEL_VALUE:
+def check(problem: Problem, learner: Svm) -> None:
+    _check_arithmetic(problem, learner)
+    if learner.settings.margin == "hard":
+        for binary in learner.problems:
+            _check_hard_margin(problem, binary)
+
+
+def _check_arithmetic(problem: Problem, learner: Svm) -> None:
+    offers = [] if problem.plan.standardise else [Offer("Standardise", {"scale": "standardise"})]
+    if learner.overflows:
         raise Refusal("This kernel's values are too large to compute with.", *offers, USE_RBF)
-    if 0 < FARTHEST * np.ptp(problem.X, axis=0).max() < max(problem.X.max(), -problem.X.min()):
+    if learner.is_far_from_origin:
         raise Refusal(
             "The points are so far from the origin that rounding would swamp their differences.",
             *offers,
@@ -36,8 +35,8 @@ def check_arithmetic(problem: Problem, kernel: Kernel) -> None:
         )
 
 
-def check_hard_margin(problem: Problem, binary: BinaryProblem) -> None:
-    """Where the data is too large to tell, SMO tries, and its budget ends the run."""
+def _check_hard_margin(problem: Problem, binary: BinaryProblem) -> None:
+    """Refuses classes that cannot be separated. Data that is too large to test is let through."""
     X, kernel = binary.points, binary.kernel
     if twins := _contradiction(X, binary.y):
         first, second = (row_number(problem, binary, i) for i in twins)
@@ -62,6 +61,7 @@ def check_hard_margin(problem: Problem, binary: BinaryProblem) -> None:
 
 
 def _contradiction(X: Array, y: Array) -> tuple[int, int] | None:
+    """Returns two rows that are in the same place but in different classes, if there are any."""
     firsts: dict[int, int] = {}
     for i, x in enumerate(X):
         # Adding 0 turns −0 into 0.

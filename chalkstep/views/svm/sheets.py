@@ -1,50 +1,73 @@
-"""The sheets that follow the step: the margin, KKT states, and the two objectives."""
+"""The sheets that follow the step, and the working of two of them: the margin and the checks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from chalkstep.algorithms.core.settings import write_number
-from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.svm.kernels import LINEAR
-from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.algorithms.svm.machine import Machine
+from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.preparing.problem import Problem
-from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Offer, Table, formula
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import count, in_full, num
 
-from .wording import leeway, row_number, settled, whereabouts
+from . import weights
+from .objectives import objectives
+from .rules import PLAIN, notation_of
+from .wording import leeway, point_of, settled, whereabouts
 
 # The values of C that the margin's sheet offers stay within those of the slider.
 OFFERED_COSTS = 0.001, 10_000
+KKT_ROWS, FINAL_KKT_ROWS = 6, 500
+SUPPORT_ROWS = 3
 
 
-def margin(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
-    """Its width, the points that hold it, their slack, and what C buys."""
+def of_machine(problem: Problem, machine: Machine) -> dict[str, list[Block]]:
+    """Returns each sheet's blocks, by the sheet's name."""
+    is_final = machine.ending is not None
+    kkt_rows = FINAL_KKT_ROWS if is_final or len(machine.weights) <= HAND_SIZED else KKT_ROWS
+    every_weight = weights.every_weight(problem, machine) if is_final else []
+    return {
+        "margin": [*_margin(problem, machine), *what_cost_buys(machine.problem.C)],
+        "gap": list(objectives(problem, machine)),
+        "kkt": list(_kkt(problem, machine, kkt_rows)),
+        "weights": [*weights.rebuilt(problem, machine), *every_weight],
+    }
+
+
+def _margin(problem: Problem, machine: Machine) -> Iterator[Block]:
+    """Gives the margin's width, and lists the support vectors with any slack."""
     binary, support = machine.problem, machine.support
-    if len(support):
-        space = "" if binary.kernel is LINEAR else " in feature space"
-        width = f"The margin is 2/‖w‖ = {num(machine.width)} wide{space}. Its"
-        lead = width if np.isfinite(machine.width) else "With w = 0 there is no margin. The"
-        yield Note(f"{lead} support vectors, and their weights α:")
-        alpha, margins, slack = machine.alpha, machine.margins, machine.slack
-        order, is_soft = support[np.argsort(margins[support], kind="stable")], slack.any()
-
-        def row(place: int) -> list[str]:
-            i = order[place]
-            where = whereabouts(machine, margins[i])
-            number = str(row_number(problem, binary, i))
-            return [number, num(alpha[i]), *([num(slack[i])] if is_soft else []), where]
-
-        head = ["point", "α", *(["slack ξ"] if is_soft else []), "lies"]
-        yield Table(head, [row(place) for place in range(min(len(order), most_rows))])
-        if len(order) > most_rows:
-            yield all_terms(len(order), head, row, "support vectors")
-    else:
+    if not len(support):
         yield Note("The margin will run from f(x) = −1 to +1. There is no support vector yet.")
+        return
+    wide = notation_of(binary).text("wide$in_space")
+    width = f"The margin is {PLAIN.text('$width')} = {num(machine.width)} {wide}. Its"
+    lead = width if np.isfinite(machine.width) else "With w = 0 there is no margin. The"
+    yield Note(f"{lead} support vectors, and their weights α:")
+    alpha, margins, slack = machine.alpha, machine.margins, machine.slack
+    order, has_slack = support[np.argsort(margins[support], kind="stable")], slack.any()
+
+    def row(place: int) -> list[str]:
+        i = order[place]
+        return [
+            point_of(problem, binary, i, ""),
+            num(alpha[i]),
+            *([num(slack[i])] if has_slack else []),
+            whereabouts(machine, margins[i]),
+        ]
+
+    head = ["point", "α", *(["slack ξ"] if has_slack else []), "lies"]
+    table = Table(head, [row(place) for place in range(min(len(order), SUPPORT_ROWS))])
+    yield table
+    if len(order) > SUPPORT_ROWS:
+        yield all_terms(len(order), head, row, "support vectors", excerpt=table)
 
 
+# Every step has these same blocks, so a film sends them once.
+@lru_cache(maxsize=8)
 def what_cost_buys(C: float) -> list[Block]:
     if np.isinf(C):
         return [
@@ -65,8 +88,8 @@ def what_cost_buys(C: float) -> list[Block]:
     ]
 
 
-def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
-    """Each point's condition, with the support vectors lit."""
+def _kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
+    """Lists each point's KKT condition, with the support vectors lit."""
     alpha, margins, slack, C = machine.alpha, machine.margins, machine.slack, machine.problem.C
     breach = np.maximum((alpha < C) * (1 - margins), (alpha > 0) * (margins - 1))
     broken = breach > leeway(machine)
@@ -86,58 +109,17 @@ def kkt(problem: Problem, machine: Machine, most_rows: int) -> Iterator[Block]:
     def row(place: int) -> list[str]:
         i = order[place]
         return [
-            str(row_number(problem, machine.problem, i)),
-            num(alpha[i]) + " = C" * bool(alpha[i] == C),
+            point_of(problem, machine.problem, i, ""),
+            f"{num(alpha[i])} = C" if alpha[i] == C else num(alpha[i]),
             num(settled(margins[i])),
             "≥ 1" if alpha[i] == 0 else "= 1" if alpha[i] < C else "≤ 1",
-            *[num(slack[i])] * is_soft,
+            *([num(slack[i])] if is_soft else []),
             "broken" if broken[i] else whereabouts(machine, margins[i]),
         ]
 
     yield Note(summary)
-    head = ["point", "α", "y·f(x)", "must be", *["slack ξ"] * is_soft, "state"]
-    yield Table(head, [*map(row, range(len(shown)))], np.flatnonzero(alpha[shown]).tolist())
+    head = ["point", "α", "y·f(x)", "must be", *(["slack ξ"] if is_soft else []), "state"]
+    table = Table(head, [*map(row, range(len(shown)))], np.flatnonzero(alpha[shown]).tolist())
+    yield table
     if len(shown) < len(alpha):
-        yield all_terms(len(alpha), head, row, "conditions")
-
-
-def objectives(problem: Problem, machine: Machine) -> Iterator[Block]:
-    P, D = machine.primal, machine.dual
-    yield from primal(problem, machine)
-    yield formula(
-        r"D = \sum_{i} \alpha_i - \tfrac{1}{2}\|w\|^2 = @ - @ = @",
-        *(num(machine.alpha.sum()), num(machine.norm_squared / 2), num(D)),
-    )
-    if len(machine.support):
-        yield _terms(problem, machine, machine.alpha, "α")
-    if np.isfinite(P):
-        yield formula("P - D = @", num(0 if machine.is_exact or not P else P * settled(1 - D / P)))
-    yield Note("The primal P is never below the dual D. They meet at the optimum.")
-
-
-def primal(problem: Problem, machine: Machine) -> list[Block]:
-    half, P, C = num(machine.norm_squared / 2), machine.primal, machine.problem.C
-    if np.isinf(P):
-        return [Note("A hard margin has no primal value until every point is on its own side.")]
-    if np.isinf(C):
-        least = num(machine.margins.min())
-        return [
-            formula(r"m = \text{least } y_i\,f(x_i) = @", least),
-            formula(r"P = \tfrac{1}{2}\|w\|^2 / m^2 = @ / @^2 = @", half, least, num(P)),
-        ]
-    slack = machine.slack
-    total = formula(
-        r"P = \tfrac{1}{2}\|w\|^2 + C \sum_{i} \xi_i = @ + @ \cdot @ = @",
-        *(half, in_full(C), num(slack.sum()), num(P)),
-    )
-    return [total, _terms(problem, machine, slack, "slack ξ")] if slack.any() else [total]
-
-
-def _terms(problem: Problem, machine: Machine, values: Array, name: str) -> AllTerms:
-    """Of a sum over the points, leaving out those that add 0."""
-    places = np.flatnonzero(values)
-
-    def row(n: int) -> list[str]:
-        return [str(row_number(problem, machine.problem, places[n])), num(values[places[n]])]
-
-    return replace(all_terms(len(places), ["point", name], row), label=f"Each {name} above 0")
+        yield all_terms(len(alpha), head, row, "conditions", excerpt=table)

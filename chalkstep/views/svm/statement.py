@@ -5,35 +5,33 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Kernel
-from chalkstep.algorithms.svm.smo import BinaryProblem
+from chalkstep.algorithms.svm.machine import BinaryProblem
 from chalkstep.paper.preparation import named, preparation, signs
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Formula, Note, formula
 from chalkstep.vocabulary.text import in_full, num
 
+from .rules import BALANCE, CONSTRAINT, INNER_PRODUCT, RBF, SCORE, WEIGHTS, notation_of
+
 
 def statement(problem: Problem, binary: BinaryProblem) -> Iterator[Block]:
-    """`binary` is the first two-class problem. Any others have its kernel and its cost."""
+    """States the first two-class problem, `binary`. Any others have its kernel and its cost."""
     is_hard, is_linear = bool(np.isinf(binary.C)), binary.kernel is LINEAR
-    task = f"Train a {'linear ' * is_linear}SVM with a {'hard' if is_hard else 'soft'} margin"
+    kind, margin = "linear SVM" if is_linear else "SVM", "hard" if is_hard else "soft"
+    task = f"Train a {kind} with a {margin} margin"
     said = [f"{task} on {named(problem.names)}.", *_classes(problem, binary), *preparation(problem)]
     yield Note(" ".join(said))
-    x = "x" if is_linear else r"\varphi(x)"
-    x_i = x.replace("x", "x_i")
-    aim = r"\text{minimise } \tfrac{1}{2}\|w\|^2"
-    limit = r"\quad \text{subject to } y_i\,f(x_i) \ge 1"
+    notation = notation_of(binary)
+    aim = rf"\text{{minimise }} $primal \quad \text{{subject to }} {CONSTRAINT}"
     if is_hard:
-        yield formula(rf"f(x) = w \cdot {x} + b, \quad {aim} {limit}")
+        yield notation.formula(rf"{SCORE}, \quad {aim}")
     else:
-        yield formula(rf"f(x) = w \cdot {x} + b, \quad C = @", in_full(binary.C))
-        yield formula(rf"{aim} + C \sum_{{i}} \xi_i {limit} - \xi_i, \quad \xi_i \ge 0")
+        yield notation.formula(rf"{SCORE}, \quad C = @", in_full(binary.C))
+        yield notation.formula(rf"{aim}, \quad \xi_i \ge 0")
     if not is_linear:
         yield _kernel(binary.kernel)
     yield Note("Each point has a multiplier α, and the support vectors are those with α > 0:")
-    bounds = r"\alpha_i \ge 0" if is_hard else r"0 \le \alpha_i \le C"
-    yield formula(
-        rf"w = \sum_{{i}} \alpha_i\,y_i\,{x_i}, \quad \sum_{{i}} \alpha_i\,y_i = 0, \quad {bounds}"
-    )
+    yield notation.formula(rf"{WEIGHTS}, \quad {BALANCE}, \quad $box")
 
 
 def _classes(problem: Problem, binary: BinaryProblem) -> Iterator[str]:
@@ -50,11 +48,10 @@ def _classes(problem: Problem, binary: BinaryProblem) -> Iterator[str]:
 
 
 def _kernel(kernel: Kernel) -> Formula:
-    lead = r"K(x, z) = \varphi(x) \cdot \varphi(z)"
-    # A γ that was worked out from the data has no last digit.
+    # A γ that was worked out from the data has too many digits to write in full.
     gamma = min(in_full(kernel.gamma), num(kernel.gamma), key=lambda text: len(text) > 10)
     if isinstance(kernel, Gaussian):
-        return formula(rf"{lead} = \exp({{-}}\gamma\,\|x - z\|^2), \quad \gamma = @", gamma)
-    scale = [gamma] * (kernel.gamma != 1)
-    product = r"@\," * len(scale) + r"x \cdot z"
-    return formula(f"{lead} = ({product} + @)^{{{kernel.degree}}}", *scale, in_full(kernel.coef0))
+        return formula(rf"{INNER_PRODUCT} = {RBF.right}, \quad \gamma = @", gamma)
+    scale, values = ("", []) if kernel.gamma == 1 else (r"@\,", [gamma])
+    template = rf"{INNER_PRODUCT} = ({scale}x \cdot z + @)^{{{kernel.degree}}}"
+    return formula(template, *values, in_full(kernel.coef0))

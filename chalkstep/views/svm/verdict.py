@@ -1,28 +1,50 @@
-"""What is said of a finished machine: its boundary, and the points that hold it."""
+"""What is said at the end: the run's outcome, a machine's boundary, and its support vectors."""
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
+from chalkstep.algorithms.svm.machine import TOLERANCE, Machine
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
-from chalkstep.algorithms.svm.smo import Machine
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
-from chalkstep.vocabulary.blocks import Block, Note
-from chalkstep.vocabulary.text import count, in_full, listed, num
+from chalkstep.vocabulary.blocks import Note
+from chalkstep.vocabulary.prose import joined
+from chalkstep.vocabulary.text import count, in_full, num
 
-from .wording import leeway, row_number, settled, sides, violators
+from .history import History
+from .wording import leeway, points_of, settled, side_of, violators, weights_text
 
 MOST_NAMED = 6
 # A small island of one class lies around a point, so a coarse grid misses nothing else.
 GRID_SIZE = 32
 
 
+def outcome(history: History) -> str:
+    machines = history.machines
+    pairs = count(sum(machine.pairs for machine in machines), "pair")
+    if not all(machine.is_optimal for machine in machines):
+        work = f"Not converged after {pairs}"
+    elif not all(machine.is_exact for machine in machines):
+        work = f"Converged to within {num(TOLERANCE)} after {pairs}"
+    elif history.smo_fell_short:
+        work = f"Converged after {pairs} and an exact finish"
+    else:
+        work = f"Converged after {pairs}"
+    rows = np.concatenate([machine.problem.rows[machine.support] for machine in machines])
+    support = count(len(np.unique(rows)), "support vector")
+    if len(machines) > 1:
+        return f"{work}: {len(machines):,} SVMs, {support}."
+    if machines[0].problem.kernel is LINEAR:
+        return f"{work}: {weights_text(machines[0])}."
+    return f"{work}: {support}, {weights_text(machines[0])}."
+
+
 def sentence(problem: Problem, machine: Machine, plane: Plane | None) -> str:
     if np.isinf(machine.width):
         return (
             "The best w is 0, so there is no boundary or margin. Every score is "
-            f"b = {num(machine.b)}, which predicts {_predicted(problem, machine, machine.b)}."
+            f"b = {num(machine.b)}, which predicts {side_of(problem, machine.problem, machine.b)}."
         )
     return f"{_boundary(problem, machine, plane)} {_support(machine, is_drawn=bool(plane))}"
 
@@ -32,7 +54,7 @@ def _boundary(problem: Problem, machine: Machine, plane: Plane | None) -> str:
     scores = np.array([*map(settled, binary.y * machine.margins)])
     in_sight = _scores_in_sight(machine, plane, scores)
     if not _spans(scores, 0):
-        name = _predicted(problem, machine, scores[0])
+        name = side_of(problem, machine.problem, scores[0])
         unseen = ", and no boundary is in sight" if plane and not _spans(in_sight, 0) else ""
         return (
             f"With C = {C}, the SVM predicts {name} for all {len(scores):,} of its points{unseen}."
@@ -51,11 +73,6 @@ def _boundary(problem: Problem, machine: Machine, plane: Plane | None) -> str:
         f"The SVM's boundary{solid} has the widest possible margin{dashed} between the classes: "
         f"{width}."
     )
-
-
-def _predicted(problem: Problem, machine: Machine, score: float) -> str:
-    plus, minus = sides(problem, machine.problem)
-    return plus if score > 0 else minus
 
 
 def _scores_in_sight(machine: Machine, plane: Plane | None, at_points: Array) -> Array:
@@ -80,26 +97,27 @@ def _support(machine: Machine, is_drawn: bool) -> str:
     return f"{held}, of which {inside:,} {cross} slack."
 
 
-def why_these(problem: Problem, machine: Machine) -> list[Block]:
+def why_these(problem: Problem, machine: Machine) -> Note:
+    """Says why the support vectors hold the margin, and the other points do not."""
+
     def named(places: Array) -> str:
         if len(places) > MOST_NAMED:
             return count(len(places), "point")
-        numbers = [str(row_number(problem, machine.problem, i)) for i in places]
-        return f"{'Points' if len(places) > 1 else 'Point'} {listed(numbers)}"
+        return points_of(problem, machine.problem, places, "Point")
 
     support, inside = machine.support, len(violators(machine))
     if np.isinf(machine.width):
-        return [Note(f"{named(support)} are support vectors, but their terms in w cancel out.")]
+        return Note(named(support) + " are support vectors, but their terms in w cancel out.")
     if inside == len(support):
         place = "cross the margin's edges"
     else:
         place = "lie on the margin's edges or cross them" if inside else "touch the margin"
-    said = [f"{named(support)} {place}, and so hold it in place."]
+    said = [named(support) + f" {place}, and so hold it in place."]
     idle = np.flatnonzero((machine.weights == 0) & (machine.margins < 1 + leeway(machine)))
     others = len(machine.weights) - len(support)
     if len(idle):
         verbs = "touches it too, but is" if len(idle) == 1 else "touch it too, but are"
-        said.append(f"{named(idle)} {verbs} not needed to hold it.")
+        said.append(named(idle) + f" {verbs} not needed to hold it.")
     elif others:
         said.append(f"The other {'point plays' if others == 1 else 'points play'} no part.")
-    return [Note(" ".join(said))]
+    return Note(joined(said))

@@ -1,4 +1,4 @@
-"""w and b, rebuilt from the α's alone."""
+"""The working of w and b, rebuilt from the α's alone."""
 
 from collections.abc import Iterator
 
@@ -6,14 +6,16 @@ import numpy as np
 
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.svm.kernels import LINEAR
-from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.algorithms.svm.machine import Machine
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Table, Value, formula
+from chalkstep.vocabulary.notation import Terms
 from chalkstep.vocabulary.prose import FromPoint
 from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import count, factor, num, signed, vec, vec_factor
 
-from .wording import MOST_COORDINATES, kernel_values, lifted, row_number, settled
+from .rules import PLAIN, SQUARED_LENGTH, WEIGHTS, notation_of
+from .wording import MOST_COORDINATES, kernel_values, point_of, row_number, settled
 
 MOST_TERMS = 4
 
@@ -28,7 +30,7 @@ def rebuilt(problem: Problem, machine: Machine) -> Iterator[Block]:
 
 
 def every_weight(problem: Problem, machine: Machine) -> list[Block]:
-    """For a w that is too long to be written as a vector."""
+    """Lists w by input, if it is too long to be written as a vector."""
     if machine.problem.kernel is not LINEAR or len(problem.names) < MOST_COORDINATES:
         return []
     return [Table(["input", "w"], list(zip(problem.names, map(num, machine.w), strict=True)))]
@@ -49,13 +51,11 @@ def _weight_vector(problem: Problem, machine: Machine) -> Iterator[Block]:
         parts = machine.weights[shown, None] * binary.X[binary.rows[shown]]
         others = zero_if_tiny(machine.w - parts.sum(axis=0), abs(parts).sum(axis=0))
         values.append(vec_factor(others, most))
-    yield formula(
-        rf"w = \sum_{{i}} \alpha_i\,y_i\,x_i = {terms} = @", *values, vec(machine.w, most)
-    )
+    yield PLAIN.worked(WEIGHTS, vec(machine.w, most), terms=Terms(terms, values))
 
     def row(place: int) -> list[str]:
         i = largest[place]
-        x, number = binary.X[binary.rows[i]], str(row_number(problem, binary, i))
+        x, number = binary.X[binary.rows[i]], point_of(problem, binary, i, "")
         term = machine.weights[i] * x
         return [number, num(alpha[i]), signed(binary.y[i]), vec(x, most), vec(term, most)]
 
@@ -70,14 +70,11 @@ def _squared_length(problem: Problem, machine: Machine) -> Iterator[Block]:
     def row(place: int) -> list[str]:
         pair = support[list(divmod(place, len(support)))]
         K, both = kernel_values(binary, pair[:1], pair[1:])[0, 0], machine.weights[pair].prod()
-        numbers = (str(row_number(problem, binary, i)) for i in pair)
+        numbers = (point_of(problem, binary, i, "") for i in pair)
         return [*numbers, num(both), num(K), num(both * K)]
 
     yield Note("w lives in the kernel's feature space. Only its length is needed:")
-    yield formula(
-        r"\|w\|^2 = \sum_{i} \sum_{j} \alpha_i \alpha_j\,y_i y_j\,K_{ij} = @",
-        num(machine.norm_squared),
-    )
+    yield formula(f"{SQUARED_LENGTH} = @", num(machine.norm_squared))
     head = ["point", "with", "αᵢ αⱼ yᵢ yⱼ", "Kᵢⱼ", "product"]
     yield all_terms(len(support) ** 2, head, row, "terms of ‖w‖²")
 
@@ -93,13 +90,13 @@ def _bias(problem: Problem, machine: Machine) -> Iterator[Block]:
 
     def row(place: int) -> list[str]:
         i, term = free[place], wanted[place]
-        y, number = binary.y[i], str(row_number(problem, binary, i))
+        y, number = binary.y[i], point_of(problem, binary, i, "")
         return [number, signed(y), num(settled(y - term)), num(settled(term))]
 
     bounds = "α > 0" if np.isinf(binary.C) else "0 < α < C"
     yield Note(f"The n points with {bounds} belong on the margin, where f(x) = y. So:")
-    yield formula(
-        rf"b = \frac{{1}}{{n}} \sum_{{i}} (y_i - w \cdot {lifted(machine, 'x_i')}) = @ / @ = @",
+    yield notation_of(binary).formula(
+        r"b = \frac{1}{n} \sum_{i} (y_i - w \cdot $lifted_x_i) = @ / @ = @",
         *(num(settled(wanted.sum())), str(len(free)), b),
     )
     product = "w·x" if binary.kernel is LINEAR else "w·φ(x)"

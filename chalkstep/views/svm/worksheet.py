@@ -5,15 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.svm.kernels import LINEAR
-from chalkstep.algorithms.svm.smo import Machine
+from chalkstep.algorithms.svm.machine import Machine
+from chalkstep.contract import Fact, Facts, ask
 from chalkstep.paper.preparation import NOT_BY_HAND
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.marking import TOO_DELICATE, agrees, to_three_figures
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.questions import Quantity, Question, Selection
-from chalkstep.vocabulary.text import listed, subscript
+from chalkstep.vocabulary.text import subscript
 
-from .last_step import MOST_EQUATIONS
-from .wording import kernel_values
+from .equations import MOST_EQUATIONS
+from .wording import kernel_values, points_of
 
 MOST_POINTS, MOST_INPUTS = 12, 4
 # A point with y·f(x) under this looks as if it were on the margin.
@@ -21,40 +23,45 @@ CLEAR = 1.05
 SMALLEST_ALPHA = 0.02
 
 
-def is_seen(machine: Machine) -> bool:
-    """Whether the support vectors can be found by eye. Otherwise they are given."""
+def is_found_by_eye(machine: Machine) -> bool:
+    """Says whether the support vectors can be found by eye. Otherwise they are given."""
     return machine.problem.kernel is LINEAR and machine.problem.X.shape[1] <= 2
 
 
-def questions(problem: Problem, machine: Machine) -> Sequence[Question]:
-    support, inputs = machine.support, len(problem.names)
-    width = Quantity("Find the margin's whole width, 2/‖w‖.", ["width"], [machine.width])
-    alphas = [f"α{subscript(problem.number(i))}" for i in range(len(machine.alpha))]
-    if is_seen(machine):
-        names = [*(f"w{subscript(n + 1)}" for n in range(inputs)), "b"]
+def questions(problem: Problem, machine: Machine, facts: Facts) -> Sequence[Question]:
+    """Returns the parts for a finished machine, whose last step has these facts."""
+    support, b = machine.support, facts["b"]
+    width = ask("Find the margin's whole width, 2/‖w‖.", facts["width"])
+    names = [f"α{subscript(problem.number(i))}" for i in range(len(machine.weights))]
+    alpha = facts["alpha"]._replace(names=names)
+    if is_found_by_eye(machine):
+        w = facts["w"]._replace(names=[f"w{subscript(n + 1)}" for n in range(len(problem.names))])
         return [
             Selection("Which points are the support vectors?", support.tolist()),
-            Quantity("Find w and b.", names, [*machine.w.tolist(), machine.b]),
+            ask("Find w and b.", w, b),
             width,
-            Quantity("Find each point's α.", alphas, machine.alpha.tolist()),
+            ask("Find each point's α.", alpha),
         ]
-    numbers = [str(problem.number(i)) for i in support.tolist()]
-    K, pairs = kernel_values(machine.problem, support, support), np.triu_indices(len(support))
-    product = "x·z" if machine.problem.kernel is LINEAR else "K"
+    prompt = points_of(problem, machine.problem, support, "Point") + " each have y·f(x) = 1."
     return [
-        Quantity(
-            f"The support vectors are points {listed(numbers)}. Find {product} for each pair.",
-            [f"{product} of {numbers[i]} and {numbers[j]}" for i, j in zip(*pairs, strict=True)],
-            K[pairs].tolist(),
-        ),
-        Quantity(
-            f"Points {listed(numbers)} each have y·f(x) = 1. Find their α.",
-            [alphas[i] for i in support],
-            machine.alpha[support].tolist(),
-        ),
-        Quantity("Find b.", ["b"], [machine.b]),
+        _kernel_part(problem, machine),
+        ask(prompt + " Find their α.", Fact(alpha.value[support], [names[i] for i in support])),
+        ask("Find b.", b),
         width,
     ]
+
+
+def _kernel_part(problem: Problem, machine: Machine) -> Quantity:
+    binary, support = machine.problem, machine.support
+    numbers = [problem.number(i) for i in support.tolist()]
+    K, pairs = kernel_values(binary, support, support), np.triu_indices(len(support))
+    product = "x·z" if binary.kernel is LINEAR else "K"
+    named = points_of(problem, binary, support)
+    return Quantity(
+        say("The support vectors are ", named, f". Find {product} for each pair."),
+        [f"{product} of {numbers[i]} and {numbers[j]}" for i, j in zip(*pairs, strict=True)],
+        K[pairs].tolist(),
+    )
 
 
 def flaw(problem: Problem, machine: Machine) -> str | None:
@@ -73,7 +80,7 @@ def flaw(problem: Problem, machine: Machine) -> str | None:
         return "There are too many support vectors to solve for. Use fewer rows."
     if (machine.margins[alpha == 0] < CLEAR).any():
         return "A point is on the margin, or nearly, but is no support vector."
-    if is_seen(machine) and len(support) == len(alpha):
+    if is_found_by_eye(machine) and len(support) == len(alpha):
         return "Every point is a support vector."
     if alpha[support].min() < SMALLEST_ALPHA:
         return "An α is too small to mark. Use smaller coordinates, or a lower degree."
@@ -87,5 +94,7 @@ def _flaw_in_the_equations(machine: Machine) -> str | None:
     if np.linalg.matrix_rank(system) < len(system):
         return "More than one set of α gives this margin."
     worked = np.linalg.lstsq(to_three_figures(system), [*machine.problem.y[support], 0])[0]
-    is_sound = is_seen(machine) or agrees(worked, np.append(machine.weights[support], machine.b))
+    is_sound = is_found_by_eye(machine) or agrees(
+        worked, np.append(machine.weights[support], machine.b)
+    )
     return None if is_sound else TOO_DELICATE

@@ -13,9 +13,10 @@ from chalkstep.algorithms.core.recorder import final_model, record
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.numerics.separability import is_separable
 from chalkstep.algorithms.svm import kernels, spaces
+from chalkstep.algorithms.svm.finishing import WorkLimit
 from chalkstep.algorithms.svm.kernels import LINEAR, QUADRATIC, Gaussian, Power
+from chalkstep.algorithms.svm.machine import Ending
 from chalkstep.algorithms.svm.multiclass import SvmClassifier, arrange, most_pairs_for, train
-from chalkstep.algorithms.svm.smo import Ending, WorkLimit
 from chalkstep.vocabulary.blocks import AllTerms
 from tests.support.scenes import clouds, frames_of, run_of, table, text_of
 

@@ -73,3 +73,10 @@ def test_an_unfair_problem_says_why(query, reason):
 def test_a_square_on_the_margin_is_not_set():
     rows = [(0, 0, "a"), (0, 1, "a"), (2, 0, "b"), (2, 1, "b"), (4, 4, "b")]
     assert key_of("svm", "kernel=linear&margin=hard", table(rows)).flaw()
+
+
+def test_the_first_choice_is_explained_once_and_keeps_its_error_rates():
+    paper = key_of("svm", "data=moons&size=20&test=0.3")
+    said = text_of(paper.working(paper.run.trace.kept[1]))
+    assert "Of the points whose yα can rise" in said and "most useful partner" not in said
+    assert "test error" in said

@@ -14,8 +14,9 @@ from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.preparation.features import expand
 from chalkstep.algorithms.svm import kernels
 from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Power
+from chalkstep.algorithms.svm.machine import TOLERANCE
 from chalkstep.algorithms.svm.multiclass import Combined, arrange, train
-from chalkstep.algorithms.svm.smo import TOLERANCE, Chosen, Finished, Started, Updated, bounds
+from chalkstep.algorithms.svm.smo import Chosen, Finished, Started, Updated, bounds
 from chalkstep.progress import listener
 from chalkstep.running.film import render
 from chalkstep.running.run import Refused, Run, run
@@ -277,8 +278,8 @@ def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
 
 @pytest.fixture
 def no_last_step(monkeypatch):
-    monkeypatch.setattr("chalkstep.views.svm.view.LAST_STEP_WORK", {True: 0, False: 0})
-    monkeypatch.setattr("chalkstep.views.svm.view.LEAST_LAST_STEP_WORK", 1)
+    monkeypatch.setattr("chalkstep.views.svm.budget.LAST_STEP_WORK", {"page": 0, "command line": 0})
+    monkeypatch.setattr("chalkstep.views.svm.budget.LEAST_LAST_STEP_WORK", 1)
 
 
 @pytest.fixture
