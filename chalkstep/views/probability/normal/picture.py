@@ -30,7 +30,7 @@ class NormalPicture:
         left, right = self.mean - REACH * self.sd, self.mean + REACH * self.sd
         low, high = min(left, *self.ends), max(right, *self.ends)
         margin = 0.05 * (high - low)
-        self.across = (low - margin * (low < left), high + margin * (high > right))
+        self.across = (low - margin if low < left else low, high + margin if high > right else high)
         self.xs = np.unique([*self.across, *(self.mean + self.sd * ZS)])
         self.peak = float(self._density(np.array(self.mean)))
 
