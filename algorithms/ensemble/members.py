@@ -16,7 +16,7 @@ from ..gradient_descent.losses import softmax
 from ..numerics.rounding import TIE_TOLERANCE, zero_if_tiny
 from .stumps import MOST_TIED, Stumps
 
-# What a round costs besides its tree: it predicts every row, and its steps keep those numbers.
+# Besides growing its tree, a round predicts every row, and its steps keep those numbers.
 WORK_PER_ROW = 40
 MOST_WORK_OF_A_TREE = 100_000_000
 
@@ -47,7 +47,8 @@ class Ensemble(Record):
         return replace(self, members=(*self.members, replace(member, weight=weight)))
 
     def ballots(self, answers: Array) -> Array:
-        """One tree's answers, ready to be added up: a 1 in its class's column, or an amount."""
+        """Returns one tree's answers, ready to be added up: a 1 in its class's column, or an
+        amount."""
         return np.eye(self.classes)[answers] if self.classes else answers
 
     def no_ballots(self, rows: int) -> Array:
@@ -58,7 +59,8 @@ class Ensemble(Record):
         return sum(each, self.no_ballots(len(X)))
 
     def decide(self, totals: Array, voters: Array | None = None) -> Array:
-        """`voters` counts the members behind each total, where that is not all of them."""
+        """Returns the answers for these totals. `voters` counts the members behind each total,
+        where that is not all of them."""
         if self.classes:
             ordered = totals[:, self.class_order]
             is_best = ordered >= ordered.max(axis=1, keepdims=True) * (1 - TIE_TOLERANCE)
@@ -73,7 +75,7 @@ class Ensemble(Record):
 
     @checked
     def probabilities(self, X: Queries) -> Array:
-        """Shares of the vote. AdaBoost's totals estimate half the log-odds."""
+        """Returns shares of the vote. AdaBoost's totals estimate half the log-odds."""
         totals = self.totals(X)
         if self.averages and self.members:
             return totals / len(self.members)
@@ -81,21 +83,29 @@ class Ensemble(Record):
 
 
 class Grower:
-    """Grows each member as the decision tree is grown, and counts the work of them all."""
+    """Grows each member as the decision tree is grown, and counts the work of them all. `choices`
+    says, for some rounds of AdaBoost, which of the tied stumps to take."""
 
-    def __init__(self, training: Training, seed: int = 0, offered: int | None = None) -> None:
+    def __init__(
+        self,
+        training: Training,
+        seed: int = 0,
+        offered: int | None = None,
+        choices: Mapping[int, int] | None = None,
+    ) -> None:
         self.training, self.X, self.y = training, training.X, training.y
         self.seed, self.offered, self.stop = seed, offered, Stop.CONVERGED
+        self.choices = choices or {}
         self.work, self.spent, self.nodes = training.budget.work_left, 0.0, 0
-        self._everyone = np.arange(len(self.y), dtype=np.int32)
-        # A stream of its own, so that a forest has the same samples as bagging.
+        self._all_rows = np.arange(len(self.y), dtype=np.int32)
+        # Features are drawn from their own stream, so that a forest has bagging's samples.
         self._random = RandomState([seed, 1])
 
-    def nobody(self, averages: bool = False, start: float = 0.0) -> Ensemble:
+    def empty_ensemble(self, averages: bool = False, start: float = 0.0) -> Ensemble:
         return Ensemble(self.training.classes, self.training.class_order, averages, start)
 
     def rounds(self, most: int) -> Iterator[int]:
-        """From 1, for as long as another tree like those so far can be afforded."""
+        """Yields 1, 2, 3, …, while there is enough work left for another tree of the usual cost."""
         for done in range(most):
             if done and max(self.spent / self.work, self.nodes / MOST_NODES) > done / (done + 1):
                 self.stop = Stop.OUT_OF_BUDGET
@@ -119,7 +129,7 @@ class Grower:
             budget=budget,
             offer=offer if self.offered else None,
         )
-        root = training.node((), self._everyone if rows is None else rows)
+        root = training.node((), self._all_rows if rows is None else rows)
         try:
             for step in id3.grow(training, root, root):
                 is_tied = is_tied or (isinstance(step, Split) and _is_tied(step))
@@ -132,10 +142,10 @@ class Grower:
     def stumps(self, weights: Array) -> Stumps:
         return Stumps(replace(self.training, weights=weights, budget=Budget(np.inf)))
 
-    def fit(self, weights: Array, choice: int = 0) -> Member:
-        """Grows a tree on weighted rows. Of stumps that tie, it takes the one in place `choice`,
-        or the first if there is none in that place."""
-        member = self.grow(weights=weights)
+    def fit(self, weights: Array, m: int) -> Member:
+        """Grows round m's tree on weighted rows. Of stumps that tie, it takes the one that
+        `choices` names, or else the first."""
+        member, choice = self.grow(weights=weights), self.choices.get(m, 0)
         if self.training.max_depth == 1 and 0 < choice < MOST_TIED:
             stump = next(islice(self.stumps(weights).best(), choice, None), None)
             if stump:
@@ -143,7 +153,7 @@ class Grower:
         return member
 
     def _drawn_features(self, rows: Array) -> list[int]:
-        """From among those that vary in these rows, as no other could split them."""
+        """Draws the features on offer, from those that vary in these rows."""
         drawn: list[int] = []
         for feature in self._random.permutation(self.X.shape[1]).tolist():
             if len(drawn) != self.offered and np.ptp(self.X[rows, feature]):
@@ -152,6 +162,8 @@ class Grower:
 
 
 class TooLarge(Unsuitable):
+    """One tree alone needs more work than is allowed."""
+
     pass
 
 

@@ -1,7 +1,7 @@
 """Bagging (Breiman, 1996), random forests (Breiman, 2001), AdaBoost (Freund and Schapire, 1997;
 for several classes, SAMME) and gradient boosting of squared error (Friedman, 2001).
 
-Ties within a tree are broken as in decision_tree.py, and a tied vote goes to the class that comes
+Ties within a tree are broken as in ID3, and a tied vote goes to the class that comes
 first in the data. Classes are 0, 1, 2, …; with `classes` = 0 the target is an amount.
 """
 
@@ -28,9 +28,9 @@ Rate = Annotated[float, Range(0.001, 1, log=True)]
 Offered = Annotated[int, Range(1, 2000, log=True)]
 Ending = Literal["rounds", "perfect", "chance"]
 
-# Each one's usual learning rate and depth.
+# These are the usual learning rate and depth of each boosting method.
 BOOSTERS = {"adaboost": (1.0, 1), "gradient_boosting": (0.3, 2)}
-# Rows × features on offer, above which whole trees would take minutes.
+# With more rows × features on offer than this, trees of any depth would take minutes.
 MOST_WITHOUT_LIMIT, DEPTH_WHEN_LARGE = 10_000, 8
 
 
@@ -100,37 +100,37 @@ class Finished(Step[Ensemble]):
 
 def bag(trees: Grower, rounds: int, random: RandomState) -> Steps:
     X, n = trees.X, len(trees.y)
-    model = trees.nobody(averages=True)  #: start with no trees
+    model = trees.empty_ensemble(averages=True)  #: start with no trees
     totals, voters = model.no_ballots(n), np.zeros(n, np.int32)
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
         rows = random.randint(n, size=n, dtype=np.int32)  #: draw n rows, with replacement
         yield Sampled(model, m, rows)
-        member = trees.grow(rows)  #: grow a tree on them
+        member = trees.grow(rows)  #: grow a tree on them$with_offers
         yield Grown(model, m, member)
         model = model.joined_by(member)  #: add it, and test it on the rows left out
         is_out = np.bincount(rows, minlength=n) == 0
         totals = totals + (model.ballots(member.tree.predict(X)).T * is_out).T
         voters = voters + is_out
         yield Voted(model, m, member, totals, voters)
-    yield Finished(model)  #: predict by the trees' vote
+    yield Finished(model)  #: predict by the trees' $whole
     return trees.stop
 
 
-def adaboost(trees: Grower, rounds: int, rate: float, choices: Mapping[int, int]) -> Steps:
+def adaboost(trees: Grower, rounds: int, rate: float) -> Steps:
     X, y, K = trees.X, trees.y, trees.training.classes
-    model, w = trees.nobody(), np.full(len(y), 1 / len(y))  #: w ← 1/n for every point
+    model, w = trees.empty_ensemble(), np.full(len(y), 1 / len(y))  #: w ← 1/n for every point
     ending: Ending = "rounds"
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
-        member = trees.fit(w, choices.get(m, 0))  #: fit a tree; e ← the weight of its mistakes
+        member = trees.fit(w, m)
         is_wrong = member.tree.predict(X) != y
-        e = float(w[is_wrong].sum())
+        e = float(w[is_wrong].sum())  #: fit a tree; e ← the weight of its mistakes
         yield Tested(model, m, member, w, is_wrong, e)
-        if e and e >= (1 - 1 / K) * (1 - TIE_TOLERANCE):  #: stop if it is no better than chance
+        if _is_at_chance(e, K):  #: stop if it is no better than chance
             ending = "chance"
             break
-        alpha = rate * say(e, K) if e else _outvoting(model)  #: α ← ½ ln((1 − e)/e), its say
+        alpha = rate * say(e, K) if e else _outvoting(model)  #: α ← $half_log_odds, its say
         model = model.joined_by(member, alpha)
         yield Weighed(model, m, member, w, e, alpha)
         if e == 0:  #: stop if it made no mistake
@@ -138,26 +138,37 @@ def adaboost(trees: Grower, rounds: int, rate: float, choices: Mapping[int, int]
             break
         scaled = w * np.exp(np.where(is_wrong, alpha, -alpha))  #: w ← w·exp(±α)/Z, + if wrong
         Z = float(scaled.sum())
-        before, w = w, np.maximum(scaled / Z, LIGHTEST)
+        before, w = w, _above_zero(scaled / Z)
         yield Reweighted(model, m, member, w, is_wrong, e, alpha, Z, before)
     yield Finished(model, ending)  #: predict by the vote, weighted by α
     return trees.stop
 
 
 def say(e: float, K: int) -> float:
-    """The second term is 0 for two classes."""
+    """Returns α for a weighted error e among K classes. The second term is 0 for two."""
     return (math.log((1 - e) / e) + math.log(K - 1)) / 2
 
 
+def _is_at_chance(e: float, K: int) -> bool:
+    """Says whether an error is as large as that of guessing among K classes."""
+    return e > 0 and e >= (1 - 1 / K) * (1 - TIE_TOLERANCE)
+
+
+def _above_zero(w: Array) -> Array:
+    """Returns the weights, with any that would underflow kept just above 0."""
+    return np.maximum(w, LIGHTEST)
+
+
 def _outvoting(model: Ensemble) -> float:
-    """A perfect tree's α would be infinite. Any that outvotes the rest gives the same answers."""
+    """Returns the α of a perfect tree. It would be infinite, but any that outvotes the other trees
+    gives the same answers."""
     return 1.0 + sum(member.weight for member in model.members)
 
 
 def boost(trees: Grower, rounds: int, rate: float, start: Start) -> Steps:
     X, y = trees.X, trees.y
-    F = np.full(len(y), mean_of(y) if start == "mean" else 0.0)  #: F ← the mean of y
-    model = trees.nobody(start=float(F[0]))
+    F = np.full(len(y), mean_of(y) if start == "mean" else 0.0)  #: F ← $first_guess
+    model = trees.empty_ensemble(start=float(F[0]))
     ending: Ending = "rounds"
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
@@ -219,18 +230,18 @@ def grower_for(
     is_word: tuple[bool, ...] = (),
     seed: int = 0,
     work: float = np.inf,
+    choices: Mapping[int, int] | None = None,
 ) -> Grower:
     if recipe.method == ("gradient_boosting" if classes else "adaboost"):
         wanted = "a numeric target" if classes else "classes"
         raise Unsuitable(f"The method “{recipe.method}” needs {wanted}.")
     training = Training.of(X, y, classes, is_word, work, recipe.criterion, recipe.max_depth)
-    return Grower(training, seed, recipe.offered if recipe.offered < X.shape[1] else None)
+    return Grower(training, seed, recipe.offered if recipe.offered < X.shape[1] else None, choices)
 
 
-def train(trees: Grower, recipe: Recipe, choices: Mapping[int, int] | None = None) -> Steps:
-    """`choices` says, for some rounds of AdaBoost, which of the tied stumps to take."""
+def train(trees: Grower, recipe: Recipe) -> Steps:
     if recipe.method == "adaboost":
-        return adaboost(trees, recipe.rounds, recipe.rate, choices or {})
+        return adaboost(trees, recipe.rounds, recipe.rate)
     if recipe.method == "gradient_boosting":
         return boost(trees, recipe.rounds, recipe.rate, recipe.start)
     return bag(trees, recipe.rounds, RandomState(trees.seed))

@@ -54,9 +54,9 @@ class Stumps:
             candidate = self.candidates[winner]
             places = tied_for_best(candidate.tried_gains, self.root.impurity)
             if candidate.test.kind == "threshold":
-                # Thousands of thresholds may say the same everywhere, and the first stands for all.
-                is_level = self._is_level(candidate)[places]
-                places = places[~is_level | (is_level.cumsum() == 1)]
+                # Thousands of stumps may predict one class everywhere, so only the first is kept.
+                is_constant = self._is_constant(candidate)[places]
+                places = places[~is_constant | (is_constant.cumsum() == 1)]
             yield from self._tests(candidate, places)
 
     def _tests(self, candidate: Candidate, places: Array) -> Iterator[Test]:
@@ -68,7 +68,7 @@ class Stumps:
         for place in places:
             yield replace(test, values=(as_written(tried[place], *values[place : place + 2]),))
 
-    def _is_level(self, candidate: Candidate) -> Array:
+    def _is_constant(self, candidate: Candidate) -> Array:
         """Says for each threshold whether one class alone is best on both of its sides."""
         training = self.training
         values, groups = np.unique(training.X[:, candidate.test.feature], return_inverse=True)

@@ -14,7 +14,12 @@ from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.contract import Estimator, Learner, NoScript
 from chalkstep.settings import OFF, Extent, SeededSettings, control
 
-from .precision import is_lost_in_single_precision, splits_reached, variance_noise
+from .precision import (
+    is_lost_in_single_precision,
+    overflows_single_precision,
+    splits_reached,
+    variance_noise,
+)
 from .rivals import has_a_rival
 
 SKLEARN_CRITERIA = {"entropy": "entropy", "gini": "gini", "variance": "squared_error"}
@@ -132,6 +137,8 @@ class DecisionTree(Learner[ModelSettings, Node]):
 
     def _check_splits(self, tree: Node, X: Array) -> None:
         """Raises NoScript at the first split that scikit-learn might make differently."""
+        if overflows_single_precision(self.rows.X, X):
+            raise NoScript(TOO_FINE)
         # A tree that is grown out gives its training rows the same answers, whatever its splits.
         is_grown_out = self.settings.max_depth == DEEPEST and self.settings.min_rows == 2
         for split in splits_reached(tree, self.rows.X, X):

@@ -55,10 +55,12 @@ def splits_reached(tree: Node, training: Array, others: Array) -> Iterator[Reach
             waiting += zip(node.children, (reaching[~is_right], reaching[is_right]), strict=True)
 
 
+def overflows_single_precision(*tables: Array) -> bool:
+    return any(abs(X).max(initial=0) > LARGEST_SINGLE for X in tables)
+
+
 def is_lost_in_single_precision(split: ReachedSplit) -> bool:
     """Says whether scikit-learn cannot make this split, or would send some row the other way."""
-    if abs(split.X).max() > LARGEST_SINGLE:
-        return True
     theirs = split.right_in_single_precision(split.feature, split.threshold)
     return theirs is None or bool((theirs != split.goes_right).any())
 

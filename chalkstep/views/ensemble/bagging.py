@@ -1,50 +1,38 @@
 """Bagging and random forests, step by step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.ensemble.members import Ensemble, Member
-from chalkstep.algorithms.ensemble.methods import Finished, Grown, Sampled, Voted
+from chalkstep.algorithms.ensemble.methods import Finished, Grown, Sampled, Started, Voted
+from chalkstep.contract import tells
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.questions import Quantity, Question
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import count, listed, num
 
+from .display import ByRow
+from .method import MethodSteps
 from .out_of_bag import is_worth_asking, out_of_bag_question
 from .picture import MOST_LABELLED
-from .telling import ByRow, Telling
 
-MOST_LISTED, MOST_OFFERS, MOST_FEATURES = 20, 3, 8
+MOST_LISTED, MOST_OFFERS = 20, 3
 
 
-class Bagging(Telling):
-    @property
-    def whole(self) -> str:
-        return "vote" if self.problem.classes else "mean"
-
-    def frame(self, step: Step[Ensemble]) -> Frame:
-        match step:
-            case Sampled():
-                return self._sampled(step)
-            case Voted():
-                return self._voted(step)
-            case Grown():
-                return self._grown(step)
-            case Finished():
-                return self._finished(step.model)
-        return self._started(step.model)
-
+class BaggingSteps(MethodSteps):
     def by_row(self, step: Step[Ensemble]) -> ByRow:
         if not isinstance(step, Sampled | Grown):
             return {}
         rows = step.rows if isinstance(step, Sampled) else step.member.tree.rows
         return {f"times in sample {step.round}": np.bincount(rows, minlength=self.n)}
 
-    def _started(self, model: Ensemble) -> Frame:
+    @tells
+    def started(self, step: Started) -> Frame:
         n, recipe = self.n, self.recipe
         name = "a random forest" if recipe.method == "forest" else "bagging"
         sample = f"random sample of the {count(n, self.noun)}"
@@ -52,7 +40,7 @@ class Bagging(Telling):
             sentence = (
                 f"One tree can change a lot when its data changes a little. So {name} grows "
                 f"{count(recipe.rounds, self.kind)}, each on its own {sample}, and takes their "
-                f"{self.whole}."
+                f"{self.wording.whole}."
             )
         else:
             sentence = f"With one {self.kind}, {name} just grows it on a {sample}."
@@ -67,23 +55,22 @@ class Bagging(Telling):
         ]
         if recipe.offered < len(self.problem.names):
             working.append(Note(self._on_offer))
-        return Frame(sentence, working, over=self.over_data(model))
+        return Frame(sentence, working, over=self.display.over_data(step.model))
 
     @property
     def _on_offer(self) -> str:
         some = f"{self.recipe.offered:,} of the {len(self.problem.names):,} features"
         return f"Each split has only {some} on offer, drawn at random."
 
-    def sample(self, rows: Array) -> str:
-        return ", ".join(str(self.problem.number(i)) for i in np.sort(rows))
-
-    def _sampled(self, step: Sampled) -> Frame:
+    @tells
+    def sampled(self, step: Sampled) -> Frame:
         n, noun, times = self.n, self.noun, np.bincount(step.rows, minlength=self.n)
         drawn, out = np.flatnonzero(times), np.flatnonzero(times == 0)
-        left_out = f"It misses {self.points(out)}." if len(out) else "It misses none."
-        sentence = (
+        sentence = say(
             f"Bootstrap sample {step.round} draws {count(n, noun)} with replacement, so it can "
-            f"take the same one again. {left_out} A {noun} that is missed is out of bag."
+            "take the same one again. It misses ",
+            self.wording.points(out) if len(out) else "none",
+            f". A {noun} that is missed is out of bag.",
         )
         tally = np.bincount(np.minimum(times, 3), minlength=4)
         head = ["drawn", "never", "once", "twice", "more often"]
@@ -97,32 +84,36 @@ class Bagging(Telling):
             ),
         ]
         questions: list[Question] = []
-        if n <= MOST_LISTED:
-            working.insert(0, Note(f"The draws, in order of number: {self.sample(step.rows)}."))
+        draws = self.wording.sample(step.rows) if n <= MOST_LISTED else ""
+        if draws:
+            working.insert(0, Note(f"The draws, in order of number: {draws}."))
         if n <= MOST_LABELLED:
-            asked = f"The sample draws numbers {self.sample(step.rows)}. How many are out of bag?"
+            asked = f"The sample draws numbers {draws}. How many are out of bag?"
             questions = [Quantity(asked, [f"{noun}s"], [len(out)])]
         title = f"sample {step.round}"
         return Frame(
             sentence,
             working,
-            self.labels(f"×{number}" * (number > 1) for number in times.tolist()),
-            self.over(step.round, None, step.model, lambda p: p.left(title, [p.points(drawn)])),
+            self.display.labels(f"×{number}" if number > 1 else "" for number in times.tolist()),
+            self.display.over(
+                step.round, None, step.model, lambda p: p.left(title, [p.points(drawn)])
+            ),
             focus=self.problem.train[drawn],
-            sizes=self.sizes(np.maximum(times, 1)),
+            sizes=self.display.sizes(np.maximum(times, 1)),
             roles=self._times_drawn(times),
             questions=questions,
         )
 
     def _times_drawn(self, times: Array) -> list[Role]:
         said = (f"drawn {count(k, 'time')}" if k else "out of bag" for k in times.tolist())
-        return [*self.roles(said)]
+        return self.display.roles(said)
 
-    def _grown(self, step: Grown) -> Frame:
+    @tells
+    def grown(self, step: Grown) -> Frame:
         problem, tree, m = self.problem, step.member.tree, step.round
         times = np.bincount(tree.rows, minlength=self.n)
         name = f"{self.kind.capitalize()} {m}"
-        sentence = f"{name} learns from that sample alone. It {self.gist(tree)}."
+        sentence = f"{name} learns from that sample alone. It {self.wording.gist(tree)}."
         working = [*self._offers(step.member)]
         if step.member.offers:
             sentence += f" {self._on_offer}"
@@ -142,42 +133,40 @@ class Bagging(Telling):
         return Frame(
             sentence,
             working,
-            self.drawn(tree),
-            self.over_tree(m, tree, step.model),
+            self.display.drawn(tree),
+            self.display.over_tree(m, tree, step.model),
             focus=problem.train[np.flatnonzero(times)],
-            sizes=self.sizes(np.maximum(times, 1)),
+            sizes=self.display.sizes(np.maximum(times, 1)),
             columns=step.member.offers.get((), ()),
             roles=self._times_drawn(times),
         )
 
-    def features(self, offer: Sequence[int]) -> str:
-        names = [self.problem.names[feature] for feature in offer[:MOST_FEATURES]]
-        return ", ".join(names) + f" and {len(offer) - len(names):,} more" * (
-            len(offer) > len(names)
-        )
-
     def _offers(self, member: Member) -> Iterator[Block]:
+        """Yields a table of the features that each node could use."""
         paths = sorted(member.offers, key=len)
 
         def row(n: int) -> list[str]:
             node = member.tree.at(paths[n])
-            place = self.premise(member.tree, node) if node.path else "the root"
+            place = self.wording.premise(member.tree, node) if node.path else "the root"
             return [
                 place,
-                self.features(member.offers[paths[n]]),
-                self.asked(node),
+                self.wording.features(member.offers[paths[n]]),
+                self.wording.asked(node),
             ]
 
         head = ["node", "on offer", "it asks"]
-        yield Table(head, [row(n) for n in range(min(len(paths), MOST_OFFERS))])
+        first = Table(head, [row(n) for n in range(min(len(paths), MOST_OFFERS))])
+        yield first
         if len(paths) > MOST_OFFERS:
-            yield all_terms(len(paths), head, row, "splits")
+            yield all_terms(len(paths), head, row, "splits", excerpt=first)
 
-    def _voted(self, step: Voted) -> Frame:
+    @tells
+    def voted(self, step: Voted) -> Frame:
         problem, history, model, m = self.problem, self.history, step.model, step.round
         done, tree = history.rounds[m - 1], step.member.tree
-        sentence = f"{self.kind.capitalize()} {m} joins the {self.whole if m > 1 else 'ensemble'}. "
-        over, marks = self.over_tree(m, tree, model), self.drawn(model)
+        joined = self.wording.whole if m > 1 else "ensemble"
+        sentence = f"{self.kind.capitalize()} {m} joins the {joined}. "
+        over, marks = self.display.over_tree(m, tree, model), self.display.drawn(model)
         if done.out_of_bag is None:
             sentence += f"No {self.noun} has been left out yet, so there is nothing to test on."
             return Frame(sentence, [], marks, over)
@@ -190,14 +179,15 @@ class Bagging(Telling):
         # The example is a point worth asking about, and one whose vote has just changed.
         is_fresh = np.bincount(tree.rows, minlength=self.n)[judged] == 0
         is_asked = is_worth_asking(model, problem.X[judged], step.voters[judged])
-        place = int(np.argmax(step.voters[judged] + m * is_fresh + 2 * m * is_asked))
+        priority = np.where(is_asked, 2 * m, 0) + np.where(is_fresh, m, 0) + step.voters[judged]
+        place = int(np.argmax(priority))
         i, answer = int(judged[place]), answers[place]
         example = self._example(step, i, answer)
-        questions = [out_of_bag_question(self, step, i)] if is_asked[place] else []
+        questions = [out_of_bag_question(self.wording, step, i)] if is_asked[place] else []
         if problem.classes:
             wrong = judged[answers != y]
             total, top = str(len(wrong)), r"\text{wrong}"
-            if self.picture and len(wrong):
+            if self.display.picture and len(wrong):
                 sentence += " Each mistake is ringed."
             marks.append(Rings(problem.train[wrong], "change", "its out-of-bag vote is wrong"))
         else:
@@ -208,32 +198,38 @@ class Bagging(Telling):
         )
 
         def row(n: int) -> list[str]:
-            said = [self.said(answers[n]), self.said(y[n])]
-            return [str(problem.number(judged[n])), str(step.voters[judged[n]]), *said]
+            said = [self.wording.said(answers[n]), self.wording.said(y[n])]
+            return [problem.point(judged[n], ""), str(step.voters[judged[n]]), *said]
 
-        head = [self.noun, f"{self.kind}s that missed it", f"their {self.whole}", "truth"]
+        head = [self.noun, f"{self.kind}s that missed it", f"their {self.wording.whole}", "truth"]
         votes = AllTerms(f"Every judged {self.noun}", all_terms(len(y), head, row).blocks)
         return Frame(sentence, [*example, error, votes], marks, over, questions=questions)
 
     def _example(self, step: Voted, i: int, answer: float) -> list[Block]:
-        """One point's out-of-bag prediction."""
+        """Works out one point's out-of-bag prediction."""
         problem, voters = self.problem, int(step.voters[i])
-        missed = f"{self.point(i).capitalize()} was missed by {count(voters, self.kind)}"
+        missed = (
+            problem.point(i, self.noun.capitalize()) + f" was missed by {count(voters, self.kind)}"
+        )
         if not problem.classes:
             if voters == 1:
-                return [Note(f"{missed}, which predicts {num(answer)}.")]
+                return [Note(missed + f", which predicts {num(answer)}.")]
             total = num(step.totals[i])
-            told = f"{missed}, whose predictions add up to {total}."
+            told = missed + f", whose predictions add up to {total}."
             mean = formula(r"\hat{y} = \frac{@}{@} = @", total, str(voters), num(answer))
             return [Note(told), mean]
         votes = zip(step.totals[i].astype(int).tolist(), problem.tags, strict=True)
-        told = f"{missed}: {listed([f'{number} for {tag}' for number, tag in votes if number])}."
+        told = missed + f": {listed([f'{number} for {tag}' for number, tag in votes if number])}."
         tied = np.flatnonzero(step.totals[i] == step.totals[i].max()).tolist()
         verdict = "The tie goes to" if len(tied) > 1 else "So it is called"
-        verdict += f" {self.said(answer)}, {'rightly' if answer == problem.y[i] else 'wrongly'}."
-        return [Note(f"{told} {verdict}")]
+        verdict += (
+            f" {self.wording.said(answer)}, {'rightly' if answer == problem.y[i] else 'wrongly'}."
+        )
+        return [Note(say(told, " ", verdict))]
 
-    def _finished(self, model: Ensemble) -> Frame:
+    @tells
+    def finished(self, step: Finished) -> Frame:
+        model = step.model
         m, is_forest = len(model.members), self.recipe.method == "forest"
         sentence = (
             f"This {'random forest' if is_forest else 'ensemble'} has {count(m, self.kind)}, "
@@ -243,17 +239,22 @@ class Bagging(Telling):
             sentence += f"grown on a {sample}. That {self.kind} decides alone."
         else:
             sentence += f"each grown on its own {sample}. {self._how_they_answer}"
-        over = self.over_tree(m, model.members[-1].tree, model)
+        over = self.display.over_tree(m, model.members[-1].tree, model)
         meaning = (
             f"Out of bag, each {self.noun} is judged by only the {self.kind}s that never saw it."
         )
-        return Frame(sentence, [*self.first_and_last(), Note(meaning)], self.drawn(model), over)
+        return Frame(
+            sentence,
+            [*self.summary.first_and_last(), Note(meaning)],
+            self.display.drawn(model),
+            over,
+        )
 
     @property
     def _how_they_answer(self) -> str:
         if not self.problem.classes:
             return "It predicts their mean, which is usually steadier than any one of them."
-        if self.picture:
+        if self.display.picture:
             return "They vote on each place, and the shading is faint where they disagree."
         return "It predicts the class with the most votes."
 
@@ -262,6 +263,6 @@ class Bagging(Telling):
         trees = count(len(last.model.members), self.kind)
         if done.out_of_bag is None:
             return f"With {trees}, no {self.noun} is out of bag."
-        judged = f", on {count(done.judged, self.noun)}" * (done.judged < self.n)
+        judged = f", on {count(done.judged, self.noun)}" if done.judged < self.n else ""
         error = f"{history.measure} is {history.written(done.out_of_bag)}{judged}"
         return f"With {trees}, the out-of-bag {error}."

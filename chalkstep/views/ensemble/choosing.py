@@ -6,14 +6,12 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from chalkstep.algorithms.core.settings import Pattern, declare
+from chalkstep.algorithms.core.settings import Pattern
 
 CHOICE = r"[1-9][0-9]{0,2}\.[1-9][0-9]?"
-STUMPS = declare(
-    "stumps",
-    Annotated[str, Pattern(rf"({CHOICE}(_{CHOICE})*)?", "a list of choices such as 1.2_4.3")],
-    "",
-)
+StumpChoices = Annotated[
+    str, Pattern(rf"({CHOICE}(_{CHOICE})*)?", "a list of choices such as 1.2_4.3")
+]
 
 
 def read_choices(text: str) -> dict[int, int]:

@@ -3,21 +3,23 @@
 from random import Random
 from typing import Any
 
+from chalkstep.algorithms.ensemble.methods import BOOSTERS
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.typed import Settings
+
+from .settings import EnsembleSettings
 
 # With only one number of points, the first stump would have the same error in every variant.
 CLASSIFIED, MEASURED, WIDTH = (7, 8, 9), 5, 12
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
-    method = settings["method"]
-    size = MEASURED if settings["task"] == "regression" else random.choice(CLASSIFIED)
+def new_exercise(settings: EnsembleSettings, random: Random) -> str:
+    method = settings.method
+    size = MEASURED if settings.task == "regression" else random.choice(CLASSIFIED)
     places = range(1, WIDTH + 1)
     columns: dict[str, Any] = {"x": sorted(random.sample(places, size))}
-    rules = f"max_depth=1&rounds={2 if 'boost' in method else 3}"
-    if settings["task"] == "regression" and method != "adaboost":
-        rate = "&rate=0.5" * (method == "gradient_boosting" and not settings["rate"])
+    rules = f"max_depth=1&rounds={2 if method in BOOSTERS else 3}"
+    if settings.task == "regression" and method != "adaboost":
+        rate = "&rate=0.5" if method == "gradient_boosting" and not settings.rate else ""
         columns["y"] = random.sample(places, size)
         return f"points={packed(columns)}&task=regression&{rules}{rate}"
     if method == "forest":

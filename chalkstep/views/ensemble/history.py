@@ -13,7 +13,7 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.text import num, percent
 
-from .running import Running
+from .running import RunningTotals
 
 # A rise in the test error must be this many standard errors to count as more than chance.
 CLEAR_RISE = 2
@@ -36,7 +36,7 @@ class Round:
 class History:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.rounds = problem, list[Round]()
-        self.training, self.test = Running.at(problem.X), Running.at(problem.X_test)
+        self.training, self.test = RunningTotals.at(problem.X), RunningTotals.at(problem.X_test)
         self.latest_tree: Node | None = None
         self._least_test = np.inf
         self._least_losses = self._latest_losses = np.zeros(0)
@@ -67,8 +67,8 @@ class History:
 
     @property
     def has_test_error_risen(self) -> bool:
-        """Whether it is further above its least than chance would explain, row by row. For
-        classes this is McNemar's test, which needs at least five more mistakes."""
+        """Says whether the test error is further above its least than chance would explain, row by
+        row. For classes this is McNemar's test, which needs at least five more mistakes."""
         rises = self._latest_losses - self._least_losses
         return bool(rises.sum() > CLEAR_RISE * np.linalg.norm(rises))
 
@@ -87,7 +87,7 @@ class History:
         return "none" if loss is None else percent(loss) if self.problem.classes else num(loss)
 
     def curves(self) -> dict[str, list[float | None]]:
-        """Those that this run has."""
+        """Returns each error after every round, leaving out those that this run lacks."""
         curves: dict[str, list[float | None]] = {
             "training": [one.training for one in self.rounds],
             "test": [one.test for one in self.rounds],

@@ -1,12 +1,10 @@
 """An ensemble on paper: a row for each tree."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Step
-from chalkstep.algorithms.ensemble.methods import Added, Corrected, Finished, Voted, Weighed
-from chalkstep.paper.paper import Paper, opened
+from chalkstep.algorithms.ensemble.methods import Added, Finished, Weighed
+from chalkstep.paper.paper import Paper
 from chalkstep.running.run import Run
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
@@ -14,72 +12,63 @@ from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num
 
 from .picture import MOST_LABELLED
+from .settings import EnsembleSettings
 from .statement import statement
 from .view import EnsembleView
 from .worksheet import MOST_ROUNDS, Worksheet
 
 
-class EnsemblePaper(Paper):
+class EnsemblePaper(Paper[EnsembleView, EnsembleSettings]):
+    tabulated = (Added,)
+
     def __init__(self, run: Run, settings: Settings) -> None:
         super().__init__(run, settings)
-        assert isinstance(run.view, EnsembleView)
-        self.telling, self.last = run.view.telling, run.view.last
-        self.steps = [kept.step for kept in run.trace.kept]
-        self.worksheet = Worksheet(self.telling, self.steps, self.last)
-        self.is_small = self.telling.n <= MOST_LABELLED
-
-    def statement(self) -> Iterator[Block]:
-        return statement(self.telling, self.last.model)
-
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Added)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Added)
-        telling, history = self.telling, self.telling.history
-        done, measure = history.rounds[step.round - 1], history.measure
-        cells = {telling.kind: str(step.round), "what it does": telling.gist(step.member.tree)}
-        if isinstance(step, Weighed):
-            cells |= {"e": num(step.error), "α": num(step.alpha)}
-        if isinstance(step, Corrected):
-            cells["sum of squares"] = num(done.training * telling.n)
-        else:
-            cells[f"training {measure}"] = history.written(done.training)
-        if isinstance(step, Voted):
-            cells[f"out-of-bag {measure}"] = history.written(done.out_of_bag)
-        return cells | (
-            {} if done.test is None else {f"test {measure}": history.written(done.test)}
+        self.wording, self.last, self.worksheet = (
+            self.view.wording,
+            self.view.last,
+            Worksheet(self.view),
         )
 
+    def statement(self) -> Iterator[Block]:
+        return statement(self.wording, self.last.model)
+
+    def columns(self) -> Mapping[str, str]:
+        measure = self.view.history.measure
+        columns = {"round": self.wording.kind, "gist": "what it does", "error": "e", "alpha": "α"}
+        if self.settings.method == "gradient_boosting":
+            columns["sum_of_squares"] = "sum of squares"
+        else:
+            columns["training_error"] = f"training {measure}"
+        return columns | {
+            "out_of_bag_error": f"out-of-bag {measure}",
+            "test_error": f"test {measure}",
+        }
+
     def in_full(self) -> Sequence[Recorded]:
-        """The end only repeats the table."""
+        """Leaves out the last step, which only repeats the table."""
         return [kept for kept in super().in_full() if not isinstance(kept.step, Finished)]
 
-    def working(self, kept: Recorded) -> Sequence[Block]:
-        working = super().working(kept)
-        return opened(working, "residuals") if self.is_small else working
-
     def answer(self) -> Iterator[Block]:
-        """What each tree says of each row, where that can be checked by hand."""
-        problem, model, telling = self.problem, self.last.model, self.telling
-        if not (self.is_small and 0 < len(model.members) <= MOST_ROUNDS + 1):
+        """Gives what each tree says of each row, where that can be checked by hand."""
+        problem, model, wording = self.problem, self.last.model, self.wording
+        if not (len(problem.y) <= MOST_LABELLED and 0 < len(model.members) <= MOST_ROUNDS + 1):
             return
-        columns = {problem.plan.target or "": [*map(telling.said, problem.y)]}
-        weighed = [step for step in self.steps if isinstance(step, Weighed)]
+        columns = {problem.plan.target or "": [*map(wording.said, problem.y)]}
+        weighed = self.steps(Weighed)
         for m, member in enumerate(model.members):
             if weighed:
                 columns[f"weight, round {m + 1}"] = [*map(num, weighed[m].weights)]
-            columns[f"{telling.kind} {m + 1}"] = [
-                *map(telling.said, member.tree.predict(problem.X))
+            columns[f"{wording.kind} {m + 1}"] = [
+                *map(wording.said, member.tree.predict(problem.X))
             ]
-        answers = [*map(telling.said, model.predict(problem.X))]
-        numbers = [str(problem.number(i)) for i in range(telling.n)]
+        answers = [*map(wording.said, model.predict(problem.X))]
+        numbers = [str(problem.number(i)) for i in range(len(problem.y))]
         rows = list(zip(numbers, *columns.values(), answers, strict=True))
         yield Table(["#", *columns, "prediction"], rows)
 
     def figures(self) -> Sequence[str]:
         is_long = len(self.last.model.members) > MOST_ROUNDS + 1
-        return [*super().figures(), *["errors"] * is_long]
+        return [*super().figures(), "errors"] if is_long else super().figures()
 
     def questions(self) -> Sequence[Question]:
         return [*self.worksheet.questions()]

@@ -12,7 +12,7 @@ from chalkstep.preparing.plane import HAND_SIZED, RASTER_SIZE, Plane
 from chalkstep.vocabulary.marks import Box, Group, Inset, Label, Mark, Path, Scatter, Style, Text
 from chalkstep.vocabulary.panels import Board, padded
 
-from .running import Running
+from .running import RunningTotals
 
 MOST_BOXES, MOST_LABELLED, CROWDED = 100, 12, 300
 # A long run has many pictures, so each is coarser.
@@ -22,7 +22,7 @@ Edges = list[float]
 
 
 def regions(node: Node, edges: Edges) -> Iterator[tuple[Node, Edges]]:
-    """Every node, with its left, right, bottom and top."""
+    """Yields every node, with its box's left, right, bottom and top."""
     yield node, edges
     for branch, child in enumerate(node.children):
         assert node.test
@@ -31,21 +31,21 @@ def regions(node: Node, edges: Edges) -> Iterator[tuple[Node, Edges]]:
         yield from regions(child, narrowed)
 
 
-class Picture:
+class EnsemblePicture:
     def __init__(self, plane: Plane, final: Ensemble) -> None:
         self.plane, self.problem, self.final = plane, plane.problem, final
         self.edges = plane.clipped([-np.inf, np.inf] * 2)
         self.size = RASTER_SIZE if len(final.members) <= MOST_FINE else COARSE_SIZE
         self.tree, self.whole = cache(self._tree), cache(self._whole)
         if self.problem.classes:
-            self._running = Running(self._on_the_grid, self.size**2)
+            self._running = RunningTotals(self._on_the_grid, self.size**2)
         else:
             # A point on a threshold goes left, so each stretch is asked at its right end.
-            self._running = Running.at(self._ends[1:, None])
+            self._running = RunningTotals.at(self._ends[1:, None])
 
     @cached_property
     def _ends(self) -> Array:
-        """Of the stretches of x on which every tree is level."""
+        """The ends of the stretches of x on which every tree is level."""
         nodes = (node for member in self.final.members for node in member.tree.walk())
         return np.unique([*self.edges[:2], *(node.test.values[0] for node in nodes if node.test)])
 
@@ -54,7 +54,8 @@ class Picture:
         return [np.linspace(low, high, self.size) for low, high in self.plane.window]
 
     def _on_the_grid(self, tree: Node) -> Array:
-        """Filling each leaf's box is far quicker than sending every node down the tree."""
+        """Returns a tree's class at each point of the grid. Filling each leaf's box is far quicker
+        than sending every point down the tree."""
         (across, up), answers = self._grid_lines, np.zeros((self.size, self.size), int)
         for node, edges in regions(tree, self.edges):
             if not node.test:
@@ -81,32 +82,38 @@ class Picture:
         return Group(marks)
 
     def _whole(self, model: Ensemble) -> Mark:
-        """The shading is as deep as the winner's lead in the vote."""
+        """Returns the ensemble's picture. The shading is as deep as the winner's lead in the
+        vote."""
         if not _has_answers(model):
             return Group([])
+        if not model.classes:
+            return self._stairs(model)
         totals = self._running.totals(model)
         answers = model.decide(totals)
-        if not model.classes:
-            return Path(_compact(np.column_stack([self._ends.repeat(2)[1:-1], answers.repeat(2)])))
         ranked = np.sort(totals, axis=1)
         lead = ranked[:, -1] - (ranked[:, -2] if model.classes > 1 else 0)
         return self.plane.raster(answers, lead / sum(one.weight for one in model.members))
 
+    def _stairs(self, model: Ensemble) -> Path:
+        """Returns a regression's answer along x."""
+        answers = self._running.answers(model)
+        return Path(_compact(np.column_stack([self._ends.repeat(2)[1:-1], answers.repeat(2)])))
+
     def sticks(self, model: Ensemble, predictions: Array) -> Path:
-        """From the staircase to each point and back, as one line that the staircase then covers."""
-        stairs, x = self.whole(model), self.problem.X[:, 0]
-        assert isinstance(stairs, Path)
+        """Returns the residuals as one line, which runs from the staircase to each point and back.
+        The staircase covers the rest of it."""
+        stairs, x = self._stairs(model), self.problem.X[:, 0]
         heights = np.column_stack([predictions, self.problem.y, predictions])
         points = np.vstack([np.column_stack([x.repeat(3), heights.ravel()]), stairs.points])
         return Path(_compact(points[np.argsort(points[:, 0], kind="stable")]), "change", weight=0.6)
 
     def labels(self, texts: Sequence[str]) -> list[Mark]:
-        """One for each training point, if they are few."""
+        """Returns a label for each training point whose text is not empty."""
         places = self.plane.places[self.problem.train].tolist()
         return [Label(at, text, "guide") for at, text in zip(places, texts, strict=True) if text]
 
     def points(self, rows: Array | None = None) -> Scatter:
-        """Some training points, for a small picture."""
+        """Returns some training points, or all of them, for a small picture."""
         if rows is None:
             return self._every_point
         problem = self.problem
@@ -131,7 +138,8 @@ class Picture:
         return _framed(1, title, self.plane.window.tolist(), marks)
 
     def residuals(self, title: str, residuals: Array, tree: Node | None = None) -> list[Mark]:
-        """Always to the scale of the first round's, so that they are seen to shrink."""
+        """Returns a plot of the residuals. It keeps the first round's scale, so that they are seen
+        to shrink."""
         reach = max(abs(self.problem.y - self.final.start).max(), abs(residuals).max())
         window = [self.plane.window[0].tolist(), padded([-reach, reach], 0.1)]
         marks = [
@@ -159,7 +167,8 @@ def _framed(
 
 
 def _compact(points: Array) -> Array:
-    """In single precision, which halves a film, where that still places them well."""
+    """Returns the points in single precision if that still places them well, as it halves the size
+    of a film."""
     spans, sizes = np.ptp(points, axis=0), abs(points).max(axis=0)
     is_plain = len(points) > CROWDED and (spans > np.maximum(1e-3 * sizes, 1e-30)).all()
     return points.astype(np.float32) if is_plain else points

@@ -7,15 +7,16 @@ from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.ensemble.members import Ensemble
 
 
-class Running:
-    """Steps are mostly asked for in order, so each needs to ask only its newest tree."""
+class RunningTotals:
+    """Keeps the members' totals at some places. Steps are mostly asked for in order, so each has to
+    add only its newest tree."""
 
     def __init__(self, answers_of: Callable[[Node], Array], places: int) -> None:
         self.answers_of, self.places = answers_of, places
         self._latest: tuple[int, Array] | None = None
 
     @classmethod
-    def at(cls, X: Array) -> "Running":
+    def at(cls, X: Array) -> "RunningTotals":
         return cls(lambda tree: tree.predict(X), len(X))
 
     def totals(self, model: Ensemble) -> Array:

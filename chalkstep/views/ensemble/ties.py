@@ -8,27 +8,28 @@ import numpy as np
 from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.decision_tree.splitting import tied_for_best
 from chalkstep.algorithms.ensemble.methods import Tested
-from chalkstep.algorithms.ensemble.stumps import MOST_TIED
+from chalkstep.algorithms.ensemble.stumps import MOST_TIED, Stumps
+from chalkstep.models.trees.wording import CRITERION_NAMES
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
 from chalkstep.vocabulary.questions import Choice, Question
 from chalkstep.vocabulary.text import num
 
-from .choosing import STUMPS, write_choices
-from .telling import Telling
+from .choosing import write_choices
+from .wording import Wording
 
 MOST_LISTED, MOST_OPTIONS = 4, 9
 
 
 class Ties:
-    def __init__(self, telling: Telling, step: Tested) -> None:
-        self.telling, self.step = telling, step
-        self.stumps = telling.grower.stumps(step.weights)
+    def __init__(self, wording: Wording, stumps: Stumps, step: Tested) -> None:
+        self.wording, self.stumps, self.step = wording, stumps, step
         found = [*islice(self.stumps.best(), MOST_TIED + 1)]
         self.tied = found[:MOST_TIED]
         self.has_more = len(found) > MOST_TIED
         self.number = f"more than {MOST_TIED}" if self.has_more else str(len(found))
-        is_by_error = telling.recipe.criterion == "error"
-        self.measure = "weighted error" if is_by_error else f"weighted {telling.wording.measure}"
+        criterion = wording.recipe.criterion
+        measure = "error" if criterion == "error" else CRITERION_NAMES[criterion].measure
+        self.measure = f"weighted {measure}"
 
     def sentence(self) -> str:
         """Returns what the step's sentence adds if there is a tie."""
@@ -46,9 +47,12 @@ class Ties:
         if len(places) <= MOST_LISTED:
             yield self._table([*places])
         else:
-            yield self._table([*places[: MOST_LISTED - 1], max(chosen, MOST_LISTED - 1)])
-            label = f"All {len(places)} {'that are on offer' if self.has_more else 'stumps'}"
-            yield AllTerms(label, lambda: [self._table([*places])])
+            some = self._table([*places[: MOST_LISTED - 1], max(chosen, MOST_LISTED - 1)])
+            yield some
+            counted = f"{len(places)} {'that are on offer' if self.has_more else 'stumps'}"
+            yield AllTerms(
+                f"All {counted}", lambda: [self._table([*places])], excerpt=some, counted=counted
+            )
         yield Note("Click another stump to use it instead.", screen_only=True)
 
     def _table(self, places: list[int]) -> Table:
@@ -57,16 +61,16 @@ class Ties:
         earlier = {m: member.choice for m, member in enumerate(step.model.members, 1)}
         rows = [
             [
-                self.telling.gist(self.tied[place]) + (" ✓" if place == chosen else ""),
+                self.wording.gist(self.tied[place]) + (" ✓" if place == chosen else ""),
                 num(self._error(self.tied[place])),
             ]
             for place in places
         ]
-        patches = [{STUMPS.name: write_choices(earlier | {step.round: place})} for place in places]
+        patches = [{"stumps": write_choices(earlier | {step.round: place})} for place in places]
         return Table(["a stump that", "e"], rows, [places.index(chosen)], patches=patches)
 
     def _error(self, stump: Node) -> float:
-        problem = self.telling.problem
+        problem = self.wording.problem
         return float(self.step.weights[stump.predict(problem.X) != problem.y].sum())
 
     def questions(self) -> list[Question]:
@@ -83,4 +87,4 @@ class Ties:
             f"Each side of a split predicts its heaviest class. Which split has the least "
             f"{self.measure}?"
         )
-        return [Choice(asked, [self.telling.wording.title(splits[n][0]) for n in offered], right)]
+        return [Choice(asked, [self.wording.title(splits[n][0]) for n in offered], right)]

@@ -72,10 +72,10 @@ def test_li_hang_s_adaboost_on_the_command_line(tmp_path):
 @pytest.mark.parametrize("start", ["mean", "zero"])
 def test_li_hang_s_boosted_stumps(start):
     result = run_of(PAGE, f"{HEIGHTS}&start={start}")
-    numbers = [*map(result.view.numbers, steps_of(result, methods.Corrected))]
-    assert [one["threshold"] for one in numbers] == [6.5, 3.5, 6.5, 4.5, 6.5, 2.5]
+    facts = [*map(result.view.facts, steps_of(result, methods.Corrected))]
+    assert [one["threshold"].value for one in facts] == [6.5, 3.5, 6.5, 4.5, 6.5, 2.5]
     sums = [1.9300, 0.8007, 0.4780, 0.3056, 0.2289, 0.1722]
-    assert [one["sum_of_squares"] for one in numbers] == pytest.approx(sums, abs=5e-5)
+    assert [one["sum_of_squares"].value for one in facts] == pytest.approx(sums, abs=5e-5)
 
 
 @seeded
@@ -276,7 +276,7 @@ def test_work_is_limited_and_the_page_says_so(monkeypatch):
 )
 def test_the_picture_and_the_working_give_the_model_s_answers_at_every_step(query):
     result = run_of(PAGE, f"{query}&rounds=4")
-    picture, problem = result.view.telling.picture, result.problem
+    picture, problem = result.view.display.picture, result.problem
     for step in reversed(steps_of(result, methods.Added)):
         drawn, x = picture.whole(step.model), problem.X[3]
         explained, answer = result.view.explain(step.model, x), step.model.predict(x[None])[0]

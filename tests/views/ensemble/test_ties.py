@@ -7,7 +7,6 @@ import pytest
 
 from chalkstep.algorithms.ensemble import methods
 from chalkstep.exports.solution import solution
-from chalkstep.paper.paper import opened
 from chalkstep.vocabulary.blocks import AllTerms, Table
 from chalkstep.vocabulary.questions import Choice
 from tests.support.scenes import frames_of, run_of, steps_of, table, text_of
@@ -42,7 +41,7 @@ def patches_of(frame):
     buttons = [
         one for one in frame.working if isinstance(one, AllTerms) and "terms" not in one.label
     ]
-    blocks = opened(buttons, "") or frame.working
+    blocks = [block for button in buttons for block in button.blocks()] or frame.working
     return [patch for one in blocks if isinstance(one, Table) for patch in one.patches]
 
 

@@ -12,13 +12,13 @@ from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import all_terms, gathered, repeated, terms_shown
 from chalkstep.vocabulary.text import factor, in_full, num
 
-from ..decision_tree.wording import Wording
+from ..trees.wording import TreeWording
 
 MOST_LISTED = 6
 
 
 def leaves_for(model: Ensemble, x: Array) -> list[Node]:
-    """Where a case comes to rest in each member."""
+    """Returns the node where a case stops in each member."""
     return [next(one.tree.route(x[None], np.arange(1)))[0] for one in model.members]
 
 
@@ -32,9 +32,9 @@ def _totals(model: Ensemble, leaves: Sequence[Node]) -> Array:
 
 
 def member_by_member(
-    model: Ensemble, leaves: Sequence[Node], wording: Wording, tags: Sequence[str]
+    model: Ensemble, leaves: Sequence[Node], wording: TreeWording, tags: Sequence[str]
 ) -> Iterator[Block]:
-    """`tags` name the model's classes."""
+    """Yields the working of a prediction. `tags` name the model's classes."""
     if not leaves:
         yield Note("There are no trees to ask.")
         return
@@ -42,24 +42,27 @@ def member_by_member(
 
     def row(m: int) -> list[str]:
         member, leaf = model.members[m], leaves[m]
-        because = " and ".join(wording.conditions(member.tree, leaf.path)) or "always"
         said = tags[int(leaf.answer)] if model.classes else num(leaf.answer)
-        return [str(m + 1), because, said, *[num(member.weight)] * has_alphas]
+        cells = [str(m + 1), wording.premise(member.tree, leaf), said]
+        return [*cells, num(member.weight)] if has_alphas else cells
 
     yield from _vote(model, leaves, tags) if model.classes else _sum(model, leaves)
-    yield from _listed(len(leaves), ["tree", "because", "it says", *["α"] * has_alphas], row)
+    head = ["tree", "because", "it says"]
+    yield from _listed(len(leaves), [*head, "α"] if has_alphas else head, row)
 
 
 def _listed(trees: int, head: list[str], row: Callable[[int], list[str]]) -> Iterator[Block]:
-    yield Table(head, [row(m) for m in range(min(trees, MOST_LISTED))])
+    first = Table(head, [row(m) for m in range(min(trees, MOST_LISTED))])
+    yield first
     if trees > MOST_LISTED:
-        yield all_terms(trees, head, row, "trees")
+        yield all_terms(trees, head, row, "trees", excerpt=first)
 
 
 def _terms(values: Sequence[float]) -> list[str]:
+    """Returns a sum's terms. In a long sum, the last stands for all the rest."""
     shown = terms_shown(len(values))
     rest = float(zero_if_tiny(np.sum(values[shown:]), np.abs(values).sum()))
-    return [*map(factor, values[:shown]), *[factor(rest)] * (shown < len(values))]
+    return [*map(factor, [*values[:shown], rest] if shown < len(values) else values)]
 
 
 def _vote(model: Ensemble, leaves: Sequence[Node], tags: Sequence[str]) -> Iterator[Block]:
@@ -73,7 +76,7 @@ def _vote(model: Ensemble, leaves: Sequence[Node], tags: Sequence[str]) -> Itera
         says = [[one.weight for one, leaf in pairs if leaf.answer == c] for c in range(len(tags))]
         for tag, own, total in zip(tags, says, totals, strict=True):
             terms = _terms(own) if len(own) > 1 else []
-            added = f"{repeated('@', len(terms))} = " * bool(terms)
+            added = f"{repeated('@', len(terms))} = " if terms else ""
             yield formula(rf"@ \text{{ gets }} {added}@", tag, *terms, num(total))
         if terms_shown(most := max(map(len, says))) < most:
             yield Note("In a long sum, the last number stands for all the other trees.")

@@ -9,15 +9,11 @@ METHODS = {
     "adaboost": "AdaBoost",
     "gradient_boosting": "Gradient boosting",
 }
-CRITERIA = {"error": "Error rate"}
-DEPTH_HELP = (
-    "Of each tree. Auto is 1 for AdaBoost and 2 for gradient boosting. Otherwise it is no limit, "
-    "or 8 on a large table."
-)
 
 
 def check_suits(method: str, criterion: str | None, classifies: bool, setting: str) -> None:
-    """`setting` is the one that chooses the method."""
+    """Refuses a method or a criterion that does not suit the target. `setting` is the name of the
+    setting that chooses the method."""
     forest = Offer("Use a random forest", {setting: "forest"})
     if method == "adaboost" and not classifies:
         raise Refusal(

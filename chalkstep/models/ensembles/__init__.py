@@ -1,0 +1,1 @@
+"""The learner of ensembles, and the working of an ensemble's prediction."""
