@@ -49,7 +49,10 @@ def _attempt_above(log_likelihood: float, components: Components, start: Mixture
     """Returns the best attempt from k-means, if it beats this log-likelihood and is another run."""
     if not can_refit(components):
         return None
-    loss, attempt = best_refit(components, start.weights, start.covariances)
     settings = components.settings
+    # The run that is offered keeps these two settings, so a trial must not go further than it will.
+    loss, attempt = best_refit(
+        components, start.weights, start.covariances, settings.rounds, settings.tolerance
+    )
     is_this_run = (settings.start_in_use, settings.attempt) == (FROM_K_MEANS.value, attempt)
     return attempt if -loss > log_likelihood and not is_this_run else None

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Unsuitable
-from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
+from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
 from chalkstep.models.clustering import restarts
 from chalkstep.models.gaussian_mixture.learner import GaussianMixture
 from chalkstep.vocabulary.blocks import Note
@@ -34,12 +34,22 @@ def can_refit(components: Components) -> bool:
     return is_small and components.settings.learn == "all"
 
 
-def best_refit(components: Components, weights: Array, covariances: Array) -> restarts.Restart:
+def best_refit(
+    components: Components,
+    weights: Array,
+    covariances: Array,
+    rounds: int = ROUNDS,
+    tolerance: float = TOLERANCE,
+) -> restarts.Restart:
     """Returns the best of a few short runs from these weights and covariances, with means from
-    k-means. Its loss is minus the log-likelihood in the run's units, or ∞ after a collapse."""
+    k-means. Its loss is minus the log-likelihood in the run's units, or ∞ after a collapse.
+    Fewer `rounds` or a looser `tolerance` than usual make the runs shorter still."""
     problem = components.problem
     short = components.settings.changed(
-        k=len(weights), start=FROM_K_MEANS.value, rounds=ROUNDS, tolerance=TOLERANCE
+        k=len(weights),
+        start=FROM_K_MEANS.value,
+        rounds=min(rounds, ROUNDS),
+        tolerance=max(tolerance, TOLERANCE),
     )
 
     def loss_of(attempt: int) -> float:
@@ -52,7 +62,7 @@ def best_refit(components: Components, weights: Array, covariances: Array) -> re
         return np.inf if isinstance(last, Collapsed) else -cast(Scored, last).log_likelihood
 
     digest = hashlib.sha256(weights.tobytes() + covariances.tobytes()).digest()
-    key = "gaussian_mixture", problem.key, short.covariance, short.floor, digest
+    key = "gaussian_mixture", problem.key, digest, *short.arguments(em).values()
     return restarts.best_restart(key, ATTEMPTS, loss_of)
 
 

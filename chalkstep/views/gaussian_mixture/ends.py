@@ -11,6 +11,9 @@ from chalkstep.vocabulary.text import count, factor, from_log, num
 from .components import Components
 from .rules import LOG_LIKELIHOOD
 
+# If the last round added more log-likelihood than this, only a loose tolerance ended the run.
+NOTICEABLE_GAIN = 0.01
+
 
 class StartAndEnd:
     def __init__(self, components: Components) -> None:
@@ -39,11 +42,13 @@ class StartAndEnd:
         if components.k == 1:
             return Frame(f"A single Gaussian is centred on the mean of the {points}.", working)
         shape = "curve" if components.width == 1 else "pair of ellipses"
-        caution = Note("Another round would change almost nothing. Another start may end higher.")
+        outlook = "Another round would change almost nothing."
+        if step.gain > NOTICEABLE_GAIN:
+            outlook = "The log-likelihood was still rising, so a smaller tolerance may end higher."
         return Frame(
             f"EM has fitted a mixture of {count(components.k, 'Gaussian')} to the {points}. "
             f"Each {shape} is a component, and points are shared where they overlap.",
-            [*working, caution],
+            [*working, Note(f"{outlook} Another start may end higher.")],
         )
 
 

@@ -20,12 +20,15 @@ from chalkstep.engine.opening import open_link
 from chalkstep.engine.protocol.commands import Open
 from chalkstep.figures.looks import Palette
 from chalkstep.hosts.command_line.trace_command import trace
+from chalkstep.models.gaussian_mixture.learner import GaussianMixture as MixtureLearner
+from chalkstep.models.gaussian_mixture.settings import EmSettings
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.comparison import comparison
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.blocks import AllTerms, Offer
 from chalkstep.vocabulary.marks import Path
+from chalkstep.vocabulary.prose import points_named
 from chalkstep.vocabulary.text import num
 from tests.support.calculator import disagreements
 from tests.support.scenes import (
@@ -386,3 +389,44 @@ def test_a_collapse_shows_the_other_components_m_step_too(xs):
 def test_a_component_without_points_leaves_the_others_m_step_in_view():
     *_, last = frames_of(run_of(PAGE, "data=five_values&k=2&means=3,900&variances=1"))
     assert "1 | 1 | 3.8 | 4.56" in text_of(last.working)
+
+
+def test_the_lit_line_of_the_e_step_works_out_the_responsibilities():
+    result = run_of(PAGE, BY_HAND)
+    _, line = result.listing.lit_by(result.trace.kept[1])
+    assert result.listing.python[line].strip() == "r = joint / total"
+
+
+def test_sentences_and_questions_light_the_points_that_they_name():
+    e_step = frames_of(run_of(PAGE, BY_HAND))[1]
+    assert points_named(e_step.sentence) == points_named(e_step.questions[0].prompt) == [3]
+    assert points_named(frames_of(run_of(PAGE, COLLAPSING))[-1].sentence) == [5]
+
+
+def test_the_learner_needs_only_rows_and_settings():
+    result = run_of(PAGE, "data=faithful&k=2")
+    learner = MixtureLearner(result.problem.examples, EmSettings(k=2))
+    model = final_model(learner.steps())
+    assert model.means == pytest.approx(result.trace.last.model.means)
+    assert learner.estimator(model, result.problem.X).expression.startswith("GaussianMixture(2,")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "data=blobs&size=60&noise=0.2&seed=21&k=5&covariance=diagonal",
+        "data=moons&size=30&noise=0.2&seed=9&k=4&covariance=diagonal&start=random",
+    ],
+)
+def test_a_run_that_is_offered_as_higher_is_higher_under_a_loose_tolerance(query):
+    scene = scene_of(PAGE, f"{query}&tolerance=0.5")
+    result = run(scene.page, scene.data, scene.settings)
+    offered = [scene.patched(one.patch) for one in result.view.notes() if isinstance(one, Offer)]
+    ends = [run(one.page, one.data, one.settings).trace.last for one in offered]
+    assert [end for end in ends if end.log_likelihood <= result.trace.last.log_likelihood] == []
+
+
+@pytest.mark.parametrize(("tolerance", "is_at_rest"), [("1e-12", True), ("0.5", False)])
+def test_only_a_run_at_rest_says_that_another_round_would_change_nothing(tolerance, is_at_rest):
+    *_, last = frames_of(run_of(PAGE, f"data=faithful&k=2&tolerance={tolerance}"))
+    assert ("would change almost nothing" in text_of(last.working)) == is_at_rest

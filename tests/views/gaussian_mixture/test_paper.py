@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.support.paper_variants import answers, key_of, number_in, numbers_of, papers, summary_of
+from tests.support.scenes import table, text_of
 
 PAGE = "gaussian_mixture"
 
@@ -41,3 +42,19 @@ def test_the_key_lists_each_round_and_the_components():
         ["0.3559", "(2.036, 54.479)"],
         ["0.6441", "(4.29, 79.968)"],
     ]
+
+
+def test_the_statement_gives_starting_covariances_among_three_inputs():
+    data = table([(n, n * n % 7, n % 3, "a") for n in range(9)], ("a", "b", "c", "label"))
+    query = "columns=all&k=1&variances=2,0,0.5,0,3,0,0.5,0,4"
+    said = text_of(key_of(PAGE, query, data).statement())
+    assert "a and c | 0.5" in said
+    assert "Every other covariance between two inputs starts at 0." in said
+
+
+@pytest.mark.parametrize(("data", "is_opened"), [("five_values", True), ("faithful", False)])
+def test_a_key_opens_every_points_terms_for_a_small_table_only(data, is_opened):
+    paper = key_of(PAGE, f"data={data}&k=2&rounds=1")
+    for kept in paper.in_full():
+        heads = [block.head[0] for block in paper.working(kept) if hasattr(block, "head")]
+        assert ("point" in heads) == is_opened

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
+from chalkstep.algorithms.pca import Found
+from chalkstep.vocabulary.text import num
 from tests.support.paper_variants import answers, key_of, numbers_of, papers, summary_of
 from tests.support.scenes import table, text_of
 
@@ -52,3 +54,17 @@ def test_the_key_of_iris_has_its_shares_and_says_what_it_leaves_out():
     assert summary_of(key)["share"] == ["92.5%", "5.3%", "1.7%", "0.5%"]
     assert "the first 20 of 150 points" in text_of(key.answer())
     assert "two columns" in key.flaw()
+
+
+def test_the_statement_gives_the_users_axis_but_not_the_deviations_that_are_asked_for():
+    key = key_of("pca", "data=six_points&scale=standardise&axis=4,5")
+    said = text_of(key.statement())
+    assert "towards (4, 5)" in said
+    assert not any(num(deviation) in said for deviation in key.questions()[0].values)
+
+
+def test_the_key_solves_for_the_first_component_after_the_equation_for_its_eigenvalue():
+    key = key_of("pca", "data=six_points")
+    (found,) = (kept for kept in key.in_full() if isinstance(kept.step, Found))
+    said = text_of(key.working(found))
+    assert said.index(r"\det(C") < said.index("so v₁ lies along") < said.index("v_{1} =")

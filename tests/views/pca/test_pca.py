@@ -9,6 +9,7 @@ from chalkstep.algorithms import pca
 from chalkstep.algorithms.pca import Covaried, Projected, Rebuilt, Tried
 from chalkstep.hosts.command_line.trace_command import trace
 from chalkstep.inputs.link import read_query, write_query
+from chalkstep.models.pca import ComponentSettings, Pca
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.blocks import AllTerms
@@ -145,3 +146,10 @@ def test_an_axis_within_two_of_many_columns_says_how_far_it_can_get():
     most = np.linalg.eigvalsh(np.cov(result.view.X[:, :2].T, bias=True))[-1]
     assert f"reaches {most:.4f}. PC1 may use all 4." in working
     assert "How large" not in working
+
+
+def test_the_learner_needs_only_rows_and_settings():
+    result = run_of("pca", "data=iris")
+    learner = Pca(result.problem.examples, ComponentSettings())
+    *_, last = learner.steps()
+    assert learner.predict(last.model, result.problem.X) == pytest.approx(result.trace.last.scores)
