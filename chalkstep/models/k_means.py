@@ -1,5 +1,7 @@
 """The learner of k-means."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from chalkstep.algorithms import k_means
@@ -69,15 +71,21 @@ class KMeans(Learner[LloydSettings, Array]):
 
     def estimator(self, model: Array, X: Array) -> Estimator:
         assigning = [step.model for step in self.steps() if isinstance(step, Assigned)]
-        start, rounds = f"np.array({assigning[0].tolist()})", self.settings.rounds
-        if not all(_is_clear_cut(self.rows.X, centres) for centres in [*assigning, model]):
-            caveat = "It numbers the clusters from 0, not 1."
-            return Estimator(LLOYD.splitlines(), f"Lloyd({start}, rounds={rounds})", caveat)
-        return Estimator(
-            ["from sklearn.cluster import KMeans"],
-            f"KMeans({len(model)}, init={start}, n_init=1, tol=0, max_iter={rounds})",
-            "It starts from the same centres. scikit-learn numbers the clusters from 0, not 1.",
-        )
+        return estimator_for(self.rows.X, [*assigning, model], self.settings.rounds)
+
+
+def estimator_for(X: Array, centres: Sequence[Array], rounds: int) -> Estimator:
+    """Returns the model that retraces a run. `centres` has those that each round assigned the
+    points to, and then the final ones."""
+    start = f"np.array({centres[0].tolist()})"
+    if not all(_is_clear_cut(X, one) for one in centres):
+        caveat = "It numbers the clusters from 0, not 1."
+        return Estimator(LLOYD.splitlines(), f"Lloyd({start}, rounds={rounds})", caveat)
+    return Estimator(
+        ["from sklearn.cluster import KMeans"],
+        f"KMeans({len(centres[0])}, init={start}, n_init=1, tol=0, max_iter={rounds})",
+        "It starts from the same centres. scikit-learn numbers the clusters from 0, not 1.",
+    )
 
 
 def _is_clear_cut(X: Array, centres: Array) -> bool:

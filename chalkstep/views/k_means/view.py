@@ -10,8 +10,8 @@ import numpy as np
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
-from chalkstep.contract import Explains, Explanation, Facts, Moment, State, states_of
-from chalkstep.models.k_means import KMeans
+from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State, states_of
+from chalkstep.models.k_means import KMeans, estimator_for
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import Plane
@@ -159,3 +159,8 @@ class KMeansView(Explains[KMeansSettings, Step[Array]]):
             name: np.asarray(last[name].value).tolist() for name in ("cost", "centres", "sizes")
         }
         return {"inputs": self.problem.names, "k": self.k, **found, "rounds": self.last.round}
+
+    def estimator(self) -> Estimator:
+        """Uses the recorded centres, as the learner would have to repeat the whole run."""
+        centres = [*self.clustering.assigning_centres.values(), self.last.model]
+        return estimator_for(self.X, centres, self.settings.rounds)

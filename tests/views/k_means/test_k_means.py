@@ -138,6 +138,11 @@ def test_the_script_clusters_as_the_page_does():
     assert variables["predictions"].tolist() == result.trace.last.clusters.tolist()
 
 
+def test_the_learner_alone_gives_the_pages_estimator():
+    view = run_of("k_means", "data=three").view
+    assert view.learner.estimator(view.last.model, view.X).expression == view.estimator().expression
+
+
 def test_a_start_that_is_only_partly_given_says_so():
     result = run_of("k_means", "data=three&k=3&centres=0,0,1,1")
     sentence = result.frame(result.trace.kept[0], {}).sentence
