@@ -23,7 +23,7 @@ class Partition:
         self.gain_curve = cache(self._gain_curve)
 
     def divide(self, node: Node) -> None:
-        """Notes the boxes of a node's children. A one-hot or numeric axis has only thresholds."""
+        """Notes the boxes of a node's children. On the plane, every test is a threshold."""
         assert node.test
         for branch, child in enumerate(node.children):
             edges = list(self.edges[node.path])

@@ -64,7 +64,7 @@ class AdaBoostSteps(MethodSteps):
     def tested(self, step: Tested) -> Frame:
         tree, wrong = step.member.tree, np.flatnonzero(step.is_wrong)
         told = f"{self.kind.capitalize()} {step.round} {self.wording.gist(tree)}. "
-        # Points that a sentence names are numbered on the stage, where weights need the room.
+        # The stage numbers the points that a sentence names, which would hide their weights.
         labels = self._weight_labels(step.weights)
         which = count(len(wrong), self.noun) if labels else self.wording.points(wrong)
         told += say("It gets ", which, " wrong") if len(wrong) else "It makes no mistake"

@@ -21,7 +21,7 @@ from chalkstep.preparing.problem import Problem
 from .history import History
 from .wording import Wording
 
-# With more rows than this, the numbers that there is one of for each row are left out.
+# With more rows than this, the JSON leaves out samples, weights and residuals.
 MOST_LISTED = 1000
 
 

@@ -21,7 +21,7 @@ CLEAR_RISE = 2
 
 @dataclass
 class Round:
-    """Errors are shares of the rows, or mean squares. `judged` rows have been out of bag.
+    """The errors after one round, as shares or mean squares. `judged` rows have been out of bag.
     AdaBoost's tree has a weighted `error`, and for two classes the training error has a `bound`."""
 
     step: int

@@ -155,7 +155,7 @@ def board(tab: str) -> Board:
 
 
 def _has_answers(model: Ensemble) -> bool:
-    """Only gradient boosting predicts before its first tree."""
+    """Says whether it can predict. Only gradient boosting can before its first tree."""
     return bool(model.members) or not (model.classes or model.averages)
 
 

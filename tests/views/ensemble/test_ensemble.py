@@ -15,7 +15,12 @@ from chalkstep.algorithms.core.steps import Stop, Unsuitable
 from chalkstep.algorithms.decision_tree import id3
 from chalkstep.algorithms.decision_tree.id3 import Training
 from chalkstep.algorithms.ensemble import methods
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.contract import NoScript
 from chalkstep.exports.solution import solution
+from chalkstep.models.ensembles.learner import ModelSettings, TreeEnsemble
+from chalkstep.models.trees.learner import DecisionTree
+from chalkstep.models.trees.learner import ModelSettings as TreeSettings
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.views.ensemble import view
 from tests.support.films import AWKWARD, check_film
@@ -369,3 +374,36 @@ def test_an_ensemble_joins_a_comparison_only_when_it_is_asked_for():
     query = "data=moons&size=20&question=comparison&folds=2&rounds=3"
     assert PAGE not in run_of("evaluation", query).view.accuracies
     assert PAGE in run_of("evaluation", f"{query}&rival=ensemble").view.accuracies
+
+
+def test_a_point_on_a_threshold_does_not_prevent_a_script():
+    result = run_of(PAGE, "data=cars")
+    model, X = result.trace.last.model, result.problem.X
+    tests = [node.test for member in model.members for node in member.tree.walk() if node.test]
+    assert any(test.values[0] in X for test in tests)
+    exec(script(result), variables := {})
+    assert variables["predictions"] == pytest.approx(model.predict(X))
+
+
+def test_numbers_that_single_precision_would_merge_have_no_script():
+    data = table([(1e9 + n, "ab"[n > 3]) for n in range(8)], ("x", "label"))
+    assert "seven digits" in why_no_script(run_of(PAGE, "method=adaboost&criterion=gini", data))
+
+
+@pytest.mark.parametrize(
+    ("make", "settings"),
+    [
+        (DecisionTree, TreeSettings(max_depth=2)),
+        (TreeEnsemble, ModelSettings(method="adaboost", criterion="gini", rounds=3)),
+    ],
+)
+def test_a_learner_needs_only_examples_and_settings(make, settings):
+    X, y = clouds(0, 90, 2, 2, gap=0.8)
+    learner = make(Examples(X, y, np.arange(len(y)), 2, (False, False)), settings)
+    model = final_model(learner.steps())
+    estimator = learner.estimator(model, X)
+    exec("\n".join(estimator.imports), variables := {})
+    theirs = eval(estimator.expression, variables).fit(X, y).predict(X)
+    assert learner.predict(model, X).tolist() == theirs.tolist()
+    with pytest.raises(NoScript):
+        learner.estimator(model, X * 1e40)
