@@ -1,6 +1,7 @@
 """kNN's arithmetic, written out: a distance, the ranking, the votes and the mean."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 
@@ -36,6 +37,8 @@ class Working:
         self.notation, self.root = distance.notation(p), distance.rule.in_numbers
         # This is one term of the distance, with slots for the two coordinates.
         self.term = distance.notation(p, q="@", x="@").latex("$term")
+        # Each neighbour is listed at several steps.
+        self._row = cache(self._row_at)
 
     def on_units(self) -> list[Block]:
         if not self.units:
@@ -105,22 +108,22 @@ class Working:
         query = self.query
         where = "at" if query.has_words else self.units or "at"
         head = ["point", "rank", where, self.problem.plan.target or "", "distance"]
-        columns = ["position", "label", "distance"]
         if with_weights:
             head.append("weight")
-            columns.append("weight")
-
-        def row(place: int) -> list[str]:
-            i = query.order[place]
-            facts = query.facts_of_row(i)
-            rank = facts["rank"].text if place < query.size else "next"
-            return [self.problem.point(i, ""), rank, *(facts[name].text for name in columns)]
-
+        row = partial(self._row, with_weights=with_weights)
         table = Table(head, [row(place) for place in places], [places.index(one) for one in lit])
         blocks = [*self.on_units(), table]
         if query.size > MOST_NEIGHBOURS_LISTED:
             blocks.append(all_terms(query.size, head, row, "neighbours", excerpt=table))
         return blocks
+
+    def _row_at(self, place: int, with_weights: bool) -> list[str]:
+        i = self.query.order[place]
+        facts = self.query.facts_of_row(i)
+        rank = facts["rank"].text if place < self.query.size else "next"
+        row = [self.problem.point(i, ""), rank]
+        row += [facts[name].text for name in ("position", "label", "distance")]
+        return [*row, facts["weight"].text] if with_weights else row
 
     def tie_for_last(self) -> list[Block]:
         """Says which points count, if several tie for the last place."""
