@@ -2,7 +2,6 @@
 
 import base64
 import html
-import json
 import re
 from collections.abc import Iterator
 
@@ -40,12 +39,10 @@ h1 span {{ margin-left: 0.7em; font-weight: 400; opacity: 0.7; }}
 @media (min-width: 821px) {{ h1 {{ margin-right: 240px; }} }}
 main {{ position: relative; }}
 </style>
-<script type="importmap">{imports}</script>
 <h1>{title}<span></span></h1>
 <main></main>
 <script type="module">
-import {{ {play} }} from "chalkstep/alone.js";
-
+{script}
 {play}(document.querySelector("main"), {content}, "{plotly}");
 </script>
 </html>
@@ -124,14 +121,10 @@ def _with_steps(desk: Desk, reels: list[Reel], steps: range) -> Iterator[Reel]:
 
 def _page(title: str, play: str, content: object) -> bytes:
     """`play` is the function of player/alone.js that takes this `content`."""
-    imports = {
-        name: data_url("text/javascript", source.encode())
-        for name, source in bundle.modules().items()
-    }
     return PAGE.format(
         title=html.escape(title),
         styles=styles_with_fonts(),
-        imports=json.dumps({"imports": imports}),
+        script=bundle.script("alone.js"),
         play=play,
         content=msgspec.json.encode(content).decode().replace("<", "\\u003c"),
         plotly=base64.b64encode(bundle.gzipped_plotly()).decode(),

@@ -1,15 +1,14 @@
-import { addStyles, importLinked } from "../web/linker.js";
+import { addStyles, importScript } from "../web/loading.js";
 
 /**
- * Unpacks the player into this frame, and starts one of its modules.
+ * Unpacks a script and its styles into this iframe, and calls the script's `start`.
  * @param {string} packed Gzipped JSON, in base64.
- * @param {string} name
  * @param {unknown} argument
  */
-export async function boot(packed, name, argument) {
+export async function boot(packed, argument) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const { modules, styles } = await new Response(stream).json();
+  const { script, styles } = await new Response(stream).json();
   addStyles(styles);
-  await (await importLinked(modules, name)).start(argument);
+  await (await importScript(script)).start(argument);
 }

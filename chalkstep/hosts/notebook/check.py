@@ -7,8 +7,8 @@ from chalkstep.checking.verdict import Verdict
 from chalkstep.exports.printable import as_html
 from chalkstep.vocabulary.plain_text import as_text
 
+from ..web.files import read
 from .cell import NO_MATHJAX
-from .framing import read
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,7 +31,7 @@ class Check(Verdict):
             sentence = f"<p><strong>Step {self.step:,}.</strong> {escape(self.sentence)}</p>"
             sides.append(sentence + "".join(map(as_html, self.working)))
         return (
-            f"<style>{read('check.css')}</style>"
+            f"<style>{read('notebook/check.css')}</style>"
             f'<div class="chalkstep-check {NO_MATHJAX}" data-result="{self.result}">'
             f"<p><strong>{escape(self.summary)}</strong></p><div>{remarks}</div>"
             f"<div>{''.join(f'<div>{side}</div>' for side in sides)}</div></div>"

@@ -9,9 +9,10 @@ import traitlets
 from chalkstep.engine.sharing import LOCAL_APP, link_to
 from chalkstep.running.scene import Scene
 
+from ..web.files import linked
 from .arguments import Source
 from .data_frames import frame_of
-from .framing import FRAME_STYLE, read
+from .framing import FRAME_STYLE
 from .kernel import Kernel
 from .messages import plain_errors, warn
 from .result import Trace
@@ -20,7 +21,7 @@ from .result import Trace
 class Explorer(anywidget.AnyWidget):
     """A page in a cell. `data`, `settings`, `trace()` and `link()` follow what is done on it."""
 
-    _esm = read("widget.js")
+    _esm = linked("notebook/widget.js")
     _frame_style = traitlets.Unicode(FRAME_STYLE).tag(sync=True)
     height = traitlets.Int(680).tag(sync=True)
 

@@ -19,7 +19,7 @@ from chalkstep.engine.protocol.scenes import Lesson
 from chalkstep.running.catalogue import PAGES
 
 from ..web import markup
-from ..web.scripts import inlined
+from ..web.files import linked, read
 from . import prebuilt
 from .folder import LICENCES, NAMED_BY_CONTENT, SERVICE_WORKER, page_file
 from .licences import player_notices
@@ -48,7 +48,7 @@ PAGE = """<!doctype html>
 <style>{styles}</style>
 <body>
 <noscript>Chalkstep needs JavaScript.</noscript>
-<script>{gate}</script>
+<script>{browser_check}</script>
 <script type="module">{script}
 openSite({site});
 </script>
@@ -84,7 +84,7 @@ def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str,
         }
     styles, math_font = _split_styles(files)
     core = {
-        "modules": bundle.modules(),
+        "script": bundle.script(),
         "styles": styles,
         "mathFont": math_font,
         "replies": replies,
@@ -142,7 +142,7 @@ def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) ->
     plain = {name: files.keep(font, ".woff2") for name, font in player.items() if ".woff2" in name}
     plain[bundle.SUPPLIED_PLOTLY.relative_to(PACKAGE.parent).as_posix()] = plotly
     return parts | {
-        "worker": files.keep(inlined("site/browser/worker.js").encode(), ".js"),
+        "worker": files.keep(linked("site/browser/worker.js").encode(), ".js"),
         "about": json.loads(runtime.part("pyodide/pyodide-lock.json"))["info"],
         "first": first,
         "size": sum(len(files[name]) for name in (*parts.values(), *first)),
@@ -166,14 +166,14 @@ def _page(name: str, site: Mapping[str, str]) -> bytes:
     return PAGE.format(
         title=escape(markup.title_of(PAGES.get(name))),
         icon=quote(bundle.read("icon.svg")),
-        styles=inlined("web/markup.css") + inlined("site/browser/page.css"),
-        gate=inlined("web/gate.js"),
-        script=inlined("site/browser/page.js"),
+        styles=read("web/markup.css") + read("site/browser/page.css"),
+        browser_check=read("web/browser_check.js"),
+        script=linked("site/browser/page.js"),
         site=json.dumps({**site, "page": name}),
     ).encode()
 
 
 def _service_worker(files: Files) -> bytes:
     release = hashlib.sha256(b"".join(files.values())).hexdigest()[:16]
-    script = inlined("site/browser/offline.js")
+    script = read("site/browser/offline.js")
     return f"{script}\nkeepOffline({json.dumps(release)}, {json.dumps(list(files))});\n".encode()

@@ -17,7 +17,7 @@ from starlette.responses import FileResponse, HTMLResponse, Response
 from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
 
-from ..web.scripts import inlined
+from ..web.files import read
 
 HERE = Path(__file__).parent
 KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -40,7 +40,7 @@ def folder() -> str:
 @cache
 def gzipped_player() -> bytes:
     return gzip.compress(
-        json.dumps({"modules": bundle.modules(), "styles": bundle.styles()}).encode()
+        json.dumps({"script": bundle.script(), "styles": bundle.styles()}).encode()
     )
 
 
@@ -55,7 +55,7 @@ def _shell() -> str:
     page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
     # A link can hold a user's data, which would go with every request as its referrer.
     page = page.replace("<head>", '<head><meta name="referrer" content="strict-origin">')
-    return page.replace("</body>", f"<script>{inlined('web/gate.js')}</script></body>")
+    return page.replace("</body>", f"<script>{read('web/browser_check.js')}</script></body>")
 
 
 async def serve_shell(request: Request) -> Response:

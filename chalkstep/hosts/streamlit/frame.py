@@ -9,7 +9,7 @@ from chalkstep.engine import bundle
 from chalkstep.running.catalogue import PAGES
 
 from ..web import markup
-from ..web.scripts import inlined
+from ..web.files import linked, read
 from . import assets, network
 
 
@@ -22,7 +22,7 @@ def algorithm_page(name: str) -> None:
     page = PAGES[name]
     _page_top(page)
     player = st.components.v2.component(
-        "chalkstep", js=inlined("streamlit/loader.js"), isolate_styles=False
+        "chalkstep", js=linked("streamlit/loader.js"), isolate_styles=False
     )
     hostname = network.hostname_to_share(st.context.headers, st.context.ip_address)
     player(key="player", data={"page": name, "folder": assets.folder(), "hostname": hostname})
@@ -38,14 +38,14 @@ def _page_top(page: Page | None) -> None:
 def _show(html: str, key: str) -> None:
     """As one element, however many links it holds: elements are most of the cost of a visit."""
     component = st.components.v2.component(
-        "chalkstep_links", js=inlined("streamlit/links.js"), isolate_styles=False
+        "chalkstep_links", js=linked("streamlit/links.js"), isolate_styles=False
     )
     component(key=key, data={"markup": html})
 
 
 @cache
 def _styles() -> str:
-    rules = inlined("web/markup.css") + inlined("streamlit/page.css")
+    rules = read("web/markup.css") + read("streamlit/page.css")
     return f"<style>{' '.join(rules.split())}</style>"
 
 

@@ -3,7 +3,7 @@
  * player that this tab has.
  */
 
-import { addStyles, importPlayer } from "../web/linker.js";
+import { addStyles, importScript } from "../web/loading.js";
 import { BLOCKED, StreamlitHost } from "./host.js";
 
 /**
@@ -16,9 +16,11 @@ async function load(host) {
     const answer = `${host.folder.pathname}player.json answered with status ${response.status}`;
     throw new Error(answer, { cause: `${answer}. ${BLOCKED}` });
   }
-  const { modules, styles } = await response.json();
+  const { script, styles } = await response.json();
   addStyles(styles.replace("../fonts/", `${host.folder}fonts/`));
-  const player = new (await importPlayer(modules)).Player(host);
+  /** @type {typeof import("../../player/player.js")} */
+  const { Player } = await importScript(script);
+  const player = new Player(host);
   player.start();
   return player;
 }

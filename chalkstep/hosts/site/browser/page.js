@@ -2,7 +2,7 @@
 
 /** @import {EngineFiles} from "./engine.js" */
 
-import { addStyles, importPlayer } from "../../web/linker.js";
+import { addStyles, importScript } from "../../web/loading.js";
 import { showMarkup } from "../../web/markup.js";
 import { download, Outdated, unzipped } from "./download.js";
 import { WorkerEngine } from "./engine.js";
@@ -10,7 +10,7 @@ import { SiteHost } from "./host.js";
 
 /**
  * @typedef {object} Core What building.py puts in the first file that a page loads.
- * @property {Record<string, string>} modules
+ * @property {string} script The player.
  * @property {string} styles
  * @property {string} mathFont
  * @property {Record<string, string>} replies
@@ -57,7 +57,8 @@ async function show(root, core, fontLoaded) {
   const host = new SiteHost(root, core, engine.send, draw);
   const follow = (/** @type {string} */ address) => host.follow(address);
   addStyles(core.styles);
-  const [{ Player }] = await Promise.all([importPlayer(core.modules), fontLoaded]);
+  /** @type {[typeof import("../../../player/player.js"), unknown]} */
+  const [{ Player }] = await Promise.all([importScript(core.script), fontLoaded]);
   const player = new Player(host);
 
   /** @type {Promise<string> | undefined} */
