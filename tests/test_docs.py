@@ -13,7 +13,7 @@ DOCS = ROOT / "docs"
 
 
 def test_the_example_algorithm_runs(tmp_path):
-    for folder in ("algorithms", "chalkstep", "pages", "sample_data"):
+    for folder in ("algorithms", "chalkstep", "sample_data"):
         # Without the links, as Git for Windows leaves a checkout.
         links = shutil.ignore_patterns("algorithms", "sample_data")
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=links)
@@ -34,7 +34,7 @@ def test_the_example_algorithm_runs(tmp_path):
     done = subprocess.run(
         [sys.executable, "-c", check], cwd=tmp_path, capture_output=True, check=True
     )
-    assert len(files) == 4
+    assert len(files) == 3
     assert json.loads(done.stdout)["model"]["means"][0] == pytest.approx(
         [5.006, 3.428, 1.462, 0.246]
     )

@@ -80,9 +80,7 @@ def test_the_wheel_holds_the_product_once_and_nothing_else(checkout, tmp_path, l
         link.unlink()
     wanted = files("chalkstep")
     wanted += [f"chalkstep/{one}" for one in files("algorithms") + files("sample_data")]
-    wanted += [
-        f"chalkstep/entry/{one}" for one in ("app.py", *files("pages"), *files(".streamlit"))
-    ]
+    wanted += [f"chalkstep/entry/{one}" for one in ("app.py", *files(".streamlit"))]
     for name in ("algorithms", "sample_data"):
         if links == "kept":
             (checkout / "chalkstep" / name).symlink_to(f"../{name}")

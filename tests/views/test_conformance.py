@@ -18,7 +18,7 @@ from chalkstep.running.run import Refused, Run, run
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.panels import Chart
 from chalkstep.vocabulary.serialiser import serialise
-from tests.support.scenes import ROOT, attempt, run_of, scene_of, table, unreel
+from tests.support.scenes import attempt, run_of, scene_of, table, unreel
 
 PAGE_NAMES = list(PAGES)
 DATA_PAGES = [page for page in PAGE_NAMES if PAGES[page].uses_data]
@@ -187,8 +187,7 @@ def test_a_refusal_offers_a_way_on_that_works(page, sample):
 
 
 @pytest.mark.parametrize("page", PAGE_NAMES)
-def test_each_page_has_its_file_its_idea_and_a_question(page):
-    assert (ROOT / "pages" / f"{page}.py").exists()
+def test_each_page_has_its_idea_and_a_question(page):
     assert len(PAGES[page].idea) > 500
     scene, result = scene_of(page, PAGES[page].exercise), run_of(page, PAGES[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)

@@ -1,6 +1,6 @@
-"""The pages: the navigation, and under it the home page, or the player."""
+"""The app's pages. Each has the navigation bar, and under it the home page or the player."""
 
-from functools import cache
+from functools import cache, partial
 
 import streamlit as st
 
@@ -13,12 +13,23 @@ from ..web.files import linked, read
 from . import assets, network
 
 
-def home_page() -> None:
+def show_current() -> None:
+    """Tells Streamlit of every page in the catalogue, and shows the one that the address names."""
+    home = st.Page(_home_page, title="Chalkstep", default=True)
+    others = [
+        st.Page(partial(_algorithm_page, name), title=page.title, url_path=name)
+        for name, page in PAGES.items()
+    ]
+    # Chalkstep draws its own navigation bar, which the static site shares.
+    st.navigation([home, *others], position="hidden").run()
+
+
+def _home_page() -> None:
     _page_top(None)
     _show(markup.home(lambda name: assets.folder() + name), "home")
 
 
-def algorithm_page(name: str) -> None:
+def _algorithm_page(name: str) -> None:
     page = PAGES[name]
     _page_top(page)
     player = st.components.v2.component(

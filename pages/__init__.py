@@ -1,1 +1,0 @@
-"""One thin file per page; Streamlit names each page's path after its file."""

@@ -1,3 +1,0 @@
-from chalkstep.hosts.streamlit.frame import algorithm_page
-
-algorithm_page("knn")
