@@ -20,6 +20,7 @@ from playwright.sync_api import expect
 from benchmarks.harness import FileServer, Server, free_port
 from chalkstep.engine.sharing import full_query
 from chalkstep.hosts.streamlit import assets
+from chalkstep.running.catalogue import PAGES
 from tests.browser.programs import installed, is_open, running, until
 from tests.support.scenes import ROOT, scene_of, table
 
@@ -122,25 +123,24 @@ def test_requirements_alone_and_then_the_wheel(visit, checkout, tmp_path):
 
 
 def test_the_command_listens_on_this_computer_only(monkeypatch):
-    import streamlit.web.cli
-
     from chalkstep.hosts.command_line import main as cli
 
     monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr(streamlit.web.cli, "main", lambda arguments, prog_name: None)
+    monkeypatch.setattr(sys, "argv", [])
+    monkeypatch.setattr(cli.runpy, "run_module", lambda name, run_name: None)
     cli.serve([])
     assert os.environ == {"STREAMLIT_SERVER_ADDRESS": "localhost"}
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="stands in for xdg-open")
+@pytest.mark.skipif(sys.platform != "linux", reason="a shell script stands in for the browser")
 def test_a_lecturer_gets_a_browser_no_advertisement_and_a_link_for_the_room(
     visit, tmp_path, monkeypatch
 ):
     (tmp_path / ".claude").mkdir()
-    (tmp_path / "xdg-open").write_text('#!/bin/sh\necho "$1" > "$HOME/new"; cd; mv new opened')
-    (tmp_path / "xdg-open").chmod(0o755)
+    (tmp_path / "browser").write_text('#!/bin/sh\necho "$1" > "$HOME/new"; cd; mv new opened')
+    (tmp_path / "browser").chmod(0o755)
     monkeypatch.setenv("HOME", str(tmp_path))
-    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("BROWSER", str(tmp_path / "browser"))
     command = [sys.executable, "cli.py", "--browser.serverAddress=lectern.example"]
     with Server(command, base="ml", address="0.0.0.0", headless="false") as server:
         until((tmp_path / "opened").exists)
@@ -159,8 +159,6 @@ def watch(event, details):
         print("Reaching out:", details, flush=True)
         os._exit(1)
 sys.addaudithook(watch)
-from streamlit import net_util
-net_util.get_internal_ip = lambda: None  # It asks the kernel for a route, and sends nothing.
 import cli
 """
     with (
@@ -171,6 +169,26 @@ import cli
         greeting |= {"Sec-WebSocket-Key": "A" * 22 + "==", "Origin": "http://course.example"}
         connection.request("GET", "/_stcore/stream", headers=greeting)
         assert connection.getresponse().status == 403, server.output()
+
+
+def test_every_page_of_the_catalogue_opens_at_its_address(visit, server):
+    app = visit("", wait=False)
+    expect(app.page).to_have_title("Chalkstep")
+    for name, page in PAGES.items():
+        app.page.goto(f"{server.url}/{name}?step=1")
+        app.expect_step(1)
+        expect(app.page).to_have_title(f"{page.title} · Chalkstep")
+        assert app.path == name
+    app.page.goto(f"{server.url}/nowhere")
+    expect(app.page.get_by_role("dialog")).to_contain_text("Page not found")
+
+
+@pytest.mark.parametrize("headers", [{}, {"If-None-Match": "*"}, {"Range": "bytes=0-9"}])
+def test_streamlits_page_comes_whole_and_keeps_links_out_of_referrers(server, headers):
+    with connection_to(server.port) as connection:
+        connection.request("GET", "/svm?data=moons", headers=headers)
+        page = connection.getresponse().read().decode()
+    assert '<meta name="referrer" content="strict-origin">' in page and "too old" in page
 
 
 def test_a_reply_is_not_held_back(server):
@@ -217,13 +235,8 @@ def test_an_outage_and_then_an_upgrade_under_open_tabs(visit, checkout):
         card = home.page.get_by_role("link", name="Perceptron", exact=True).first
         card.wait_for()
         app.field("Size").fill("2")
-        app.page.evaluate("""() => new MutationObserver((changes) => {
-          const added = changes.flatMap(({addedNodes}) => [...addedNodes]);
-          window.warned ||= added.some((one) => one.textContent.includes("Connection error"));
-        }).observe(document.body, {childList: true})""")
         server.stop()
-        app.page.wait_for_function("window.warned")
-        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        app.page.wait_for_selector(AWAY)
         app.press("0", "Enter")
         expect(app.field("Size")).to_have_value("20")
         app.press("Home", "ArrowRight")

@@ -1,6 +1,7 @@
 """The `chalkstep` command: starts the app, publishes it, traces an algorithm, or sets exercises."""
 
 import os
+import runpy
 import sys
 from pathlib import Path
 
@@ -44,9 +45,9 @@ def main() -> None:
 
 
 def serve(flags: list[str]) -> None:
-    # Here and not in config.toml, which hosts read too. A flag overrules it.
+    """Starts the app in this process, as `python -m streamlit run` does."""
+    # This is not in config.toml, because hosting services read that too. A flag overrules it.
     os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")
-    from streamlit.web.cli import main as streamlit
-
     folder = PACKAGE / "entry" if (PACKAGE / "entry").is_dir() else PACKAGE.parent
-    streamlit(["run", str(folder / "app.py"), *flags], prog_name="chalkstep")
+    sys.argv = ["streamlit", "run", str(folder / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")

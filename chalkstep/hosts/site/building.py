@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +18,7 @@ from chalkstep.engine import bundle, lessons
 from chalkstep.engine.protocol.scenes import Lesson
 from chalkstep.running.catalogue import PAGES
 
+from ..streamlit.internals import text_font
 from ..web import markup
 from ..web.files import linked, read
 from . import prebuilt
@@ -96,7 +97,7 @@ def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str,
         "plotly": (plotly := files.keep(bundle.gzipped_plotly())),
         "engine": _engine_files(files, runtime, engine.result(), plotly),
     }
-    site = {"core": files.keep_json(core), "font": files.keep(_text_font(), ".woff2")}
+    site = {"core": files.keep_json(core), "font": files.keep(text_font(), ".woff2")}
     files |= {page_file(name): _page(name, site) for name in ("", *PAGES)}
     files[LICENCES] = b"\xef\xbb\xbf" + runtime.part("notices") + player_notices().encode()
     files[SERVICE_WORKER] = _service_worker(files)
@@ -154,12 +155,6 @@ def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) ->
 def _contents(folder: Path, name: str) -> dict[str, bytes]:
     found = files_in(folder).items()
     return {f"{name}/{path}": content for path, content in found if "__pycache__/" not in path}
-
-
-def _text_font() -> bytes:
-    """The app's, so that everything fits as it does there."""
-    files = metadata.files("streamlit") or ()
-    return next(one for one in files if one.name.startswith("SourceSansVF-Upright")).read_binary()
 
 
 def _page(name: str, site: Mapping[str, str]) -> bytes:

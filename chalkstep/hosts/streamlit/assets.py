@@ -10,14 +10,11 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import streamlit as st
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import FileResponse, Response
 
 from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
-
-from ..web.files import read
 
 HERE = Path(__file__).parent
 KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
@@ -48,19 +45,6 @@ def gzipped_player() -> bytes:
 def _plain_files() -> dict[str, Path]:
     files = (path for path in bundle.PLAYER.rglob("*") if path.is_file())
     return {path.relative_to(bundle.PLAYER).as_posix(): path for path in files}
-
-
-@cache
-def _shell() -> str:
-    page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
-    # A link can hold a user's data, which would go with every request as its referrer.
-    page = page.replace("<head>", '<head><meta name="referrer" content="strict-origin">')
-    return page.replace("</body>", f"<script>{read('web/browser_check.js')}</script></body>")
-
-
-async def serve_shell(request: Request) -> Response:
-    """Streamlit's own page, with a check of the browser."""
-    return HTMLResponse(_shell(), headers={"Cache-Control": "no-cache"})
 
 
 async def serve(request: Request) -> Response:

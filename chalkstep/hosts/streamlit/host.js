@@ -3,10 +3,15 @@
 /** @import {Host, Send} from "../../player/types.js" */
 
 import { wasReturnedTo } from "../web/arrival.js";
-import { addressOf, FOR_STREAMLIT, isConnected, isEmbedding, remind, visit } from "./streamlit.js";
-
-/** Community Cloud runs an app under this path, in an iframe of a page of the same origin. */
-const CLOUD = "/~/+/";
+import { addressOf, linkInAddress, visit } from "./address.js";
+import {
+  announceAddress,
+  cloudWindow,
+  FOR_STREAMLIT,
+  isConnected,
+  outerPath,
+  sendQueryToCloud,
+} from "./internals.js";
 
 const BUSY = [408, 429];
 export const BLOCKED =
@@ -27,8 +32,8 @@ export class StreamlitHost {
     this.drawn = page;
     /** @type {(() => void)[]} */
     this.waiting = [];
-    this.cloud = frameElement && location.pathname.includes(CLOUD) ? parent : null;
-    this.returning = [window, this.cloud ?? window].some(wasReturnedTo);
+    const cloud = cloudWindow();
+    this.returning = [window, cloud ?? window].some(wasReturnedTo);
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
     addEventListener("popstate", ({ isTrusted, state }) => {
@@ -36,7 +41,7 @@ export class StreamlitHost {
       this.link = linkInAddress();
       this.onmove?.(isTrusted);
     });
-    if (this.cloud === top) {
+    if (cloud === top) {
       // The app is the whole of Cloud's page, so the keys are its own without a click.
       focus();
       document.documentElement.classList.add("cs-under-badge");
@@ -50,7 +55,7 @@ export class StreamlitHost {
   get base() {
     const address = new URL(this.page, location.href);
     address.hostname = this.hostname || address.hostname;
-    return address.origin + address.pathname.replace(CLOUD, "/");
+    return address.origin + outerPath(address.pathname);
   }
 
   /** @type {Send} */
@@ -94,14 +99,8 @@ export class StreamlitHost {
       return false;
     }
     this.link = link;
-    this.tellCloud();
+    sendQueryToCloud();
     return true;
-  }
-
-  /** The address bar is Cloud's, which hears of the query only in this way. */
-  tellCloud() {
-    const news = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search };
-    this.cloud?.postMessage(news, location.origin);
   }
 
   /** @param {string} page */
@@ -119,19 +118,13 @@ export class StreamlitHost {
    * Streamlit has drawn a page, or ("") taken one away.
    * @param {string} page
    */
-  hear(page) {
+  pageDrawn(page) {
     this.drawn = page;
     for (const resume of this.waiting.splice(0)) resume();
     if (!page || (page === this.page && linkInAddress() === this.link)) return;
     // A late run, or a server that has restarted, puts back the address that it last knew.
     history.replaceState(null, "", addressOf(this.link));
-    this.tellCloud();
-    if (page !== this.page) remind();
+    sendQueryToCloud();
+    if (page !== this.page) announceAddress(FOR_STREAMLIT);
   }
-}
-
-function linkInAddress() {
-  const given = location.search.slice(1).split("&");
-  const query = given.filter((one) => !isEmbedding(one)).join("&");
-  return location.pathname.replace(/.*\//, "") + (query && `?${query}`);
 }

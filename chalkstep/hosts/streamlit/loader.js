@@ -31,6 +31,7 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
   tab.chalkstepRunning ??= folder;
   // The server has been upgraded under this tab.
   if (tab.chalkstepRunning !== folder) return location.reload();
+  parentElement.classList.add("cs-mount");
   tab.chalkstepHost ??= new StreamlitHost(folder, page);
   tab.chalkstepHost.hostname = hostname;
   tab.chalkstepPlayer ??= load(tab.chalkstepHost);
@@ -40,7 +41,7 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
     (player) => {
       if (!parentElement.isConnected) return;
       if (player.element.parentElement !== parentElement) parentElement.append(player.element);
-      tab.chalkstepHost.hear(page);
+      tab.chalkstepHost.pageDrawn(page);
       player.load();
     },
     (error) => {
@@ -52,5 +53,6 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
       parentElement.replaceChildren(alert);
     },
   );
-  return () => loading.then(({ element }) => element.isConnected || tab.chalkstepHost.hear(""));
+  return () =>
+    loading.then(({ element }) => element.isConnected || tab.chalkstepHost.pageDrawn(""));
 }

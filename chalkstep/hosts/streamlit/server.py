@@ -1,51 +1,58 @@
-"""What Chalkstep adds to Streamlit's server: the engine's address, and the player's files."""
+"""What Chalkstep adds to Streamlit's server: a route, middleware, and work at start-up."""
 
-import asyncio
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit import cli_util, net_util
 
 from chalkstep.engine import bundle
 from chalkstep.engine.protocol.message import Refusal
 from chalkstep.running.catalogue import PAGES
 
-from . import assets, network, tuning
-from .carrier import carry, drop_work_at_exit, reply_with
+from . import assets, engine_route, internals, network, tuning
+from .middleware import ExtendPage, RefuseUnknownOrigins
 
-# An open tab reloads on hearing this. It is no status code, since hosts may rewrite those.
+# An open tab reloads when it gets this. It is a message, since a proxy may rewrite a status code.
 UPGRADED = Refusal(
     "Chalkstep has been upgraded. Reload the page: your work is kept.", upgraded=True
 )
 
 
 def routes() -> list[Route]:
-    # Streamlit does not put an app's own routes under its base path.
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return [
-        Route(base + "/api/chalkstep/{release}/{name:path}", _respond, methods=["GET", "POST"]),
-        *(Route(f"{base}/{page}", assets.serve_shell) for page in ("", *PAGES)),
-    ]
+    """Returns the one route, which serves both the engine and the player's files."""
+    path = _full_path("api/chalkstep/{release}/{name:path}")
+    return [Route(path, _respond, methods=["GET", "POST"])]
+
+
+def middleware() -> list[Middleware]:
+    pages = {_full_path(name) for name in ("", *PAGES)}
+    return [Middleware(RefuseUnknownOrigins), Middleware(ExtendPage, paths=pages)]
+
+
+def _full_path(path: str) -> str:
+    """Returns the path under the server's base path, which Streamlit adds only to its own."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/{path}" if base else f"/{path}"
 
 
 async def _respond(request: Request) -> Response:
     is_current = request.path_params["release"] == assets.release()
     if request.method != "POST":
         return await assets.serve(request) if is_current else Response(status_code=404)
-    return await carry(request) if is_current else reply_with(UPGRADED)
+    return await engine_route.answer(request) if is_current else engine_route.refuse(UPGRADED)
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    tuning.send_without_delay()
-    drop_work_at_exit()
-    # Streamlit would ask an outside service for this, whenever another origin tried to connect.
-    setattr(net_util, "get_external_ip", lambda: None)  # noqa: B010 (mypy knows it as a cache)
-    # Now, so that the first visitors need not wait.
+    internals.send_without_delay()
+    engine_route.drop_work_at_exit()
+    # These fill their caches now, so that the first visitors need not wait.
     assets.release()
     assets.gzipped_player()
     bundle.gzipped_plotly()
@@ -56,10 +63,12 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 def _welcome() -> None:
-    """In place of Streamlit's, which is off. It opens no browser for an app that has routes."""
+    """Prints the app's addresses, and opens a browser. Streamlit's own welcome is turned off in
+    config.toml, and it opens no browser for an `st.App`."""
     url = network.url_of(network.own_hostname())
     print(f"Chalkstep is at {url}", flush=True)
     if room := network.room_hostname():
         print(f"Other computers can open {network.url_of(room)}", flush=True)
     if not st.get_option("server.headless"):
-        asyncio.get_running_loop().run_in_executor(None, cli_util.open_browser, url)
+        # With some browsers, the call does not return until the browser is closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

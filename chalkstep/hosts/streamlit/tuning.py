@@ -5,26 +5,12 @@ import gc
 import math
 import mmap
 import platform
-import socket
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 M_ARENA_MAX = -8
 GROWTH_BETWEEN_SWEEPS = 100_000_000
 HAS_GLIBC = platform.libc_ver()[0] == "glibc"
-
-
-def send_without_delay() -> None:
-    """Otherwise a reply's body waits 40 ms for its headers to be acknowledged.
-
-    Streamlit makes its socket in a way that asyncio does not know for TCP, and hands it to nobody.
-    Connections inherit the option from it.
-    """
-    for one in gc.get_objects():
-        if type(one) is socket.socket:
-            with suppress(OSError):
-                one.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def switch_threads_sooner() -> None:

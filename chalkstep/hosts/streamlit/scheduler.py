@@ -51,7 +51,7 @@ class Deferred(Interruption):
     """The job must wait for its turn as a large one."""
 
 
-class Turns:
+class Scheduler:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._sweeper = Sweeper()

@@ -15,7 +15,7 @@ from starlette.responses import Response, StreamingResponse
 
 from chalkstep.engine.protocol.message import Message, Refusal
 
-from .turns import Job, Turns
+from .scheduler import Job, Scheduler
 
 # In seconds: how long a reply may take before its progress is shown, and how often after that.
 PATIENCE, INTERVAL = 0.5, 0.25
@@ -49,7 +49,7 @@ class Room:
         self._freed.set()
 
 
-_turns, _room, _closing = Turns(), Room(), threading.Event()
+_scheduler, _room, _closing = Scheduler(), Room(), threading.Event()
 
 
 def drop_work_at_exit() -> None:
@@ -68,11 +68,11 @@ def drop_work_at_exit() -> None:
         precede(signal.SIGTERM)
 
 
-def reply_with(refusal: Refusal) -> Response:
+def refuse(refusal: Refusal) -> Response:
     return Response(_line(refusal), headers=HEADERS, media_type=LINES)
 
 
-async def carry(request: Request) -> Response:
+async def answer(request: Request) -> Response:
     # Requiring JSON forces a CORS preflight, so other origins cannot call this route.
     if request.headers.get("content-type") != "application/json":
         return Response(status_code=415)
@@ -83,14 +83,14 @@ async def carry(request: Request) -> Response:
             await _room.take(size)
             held = size
             if not await _read_into(body, pieces, MOST_BYTES):
-                return reply_with(TOO_LONG)
+                return refuse(TOO_LONG)
         # After the body, the only thing left to receive is the end of the exchange.
         hang_up = asyncio.ensure_future(request.receive())
         job = Job(bytes(body), lambda: not (hang_up.done() or _closing.is_set()))
         body.clear()
         reply, taken, held = asyncio.wrap_future(job.reply), held, 0
         reply.add_done_callback(lambda _: _room.free(taken))
-        _turns.submit(job, is_large=taken > 0)
+        _scheduler.submit(job, is_large=taken > 0)
     except (ClientDisconnect, TimeoutError):
         return Response(status_code=408)
     finally:
@@ -114,7 +114,7 @@ async def _read_into(body: bytearray, pieces: AsyncIterator[bytes], most: int) -
 
 async def _lines(job: Job, reply: asyncio.Future[bytes]) -> AsyncIterator[bytes]:
     while not reply.done():
-        yield _line(_turns.progress_of(job))
+        yield _line(_scheduler.progress_of(job))
         await asyncio.wait([reply], timeout=INTERVAL)
     yield _ended(reply.result())
 

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.hosting import opening, svms, upload
 from chalkstep import cache, engine
 from chalkstep.engine import watching
-from chalkstep.hosts.streamlit.turns import SEATS, STANDSTILL, Job, Turns
+from chalkstep.hosts.streamlit.scheduler import SEATS, STANDSTILL, Job, Scheduler
 from chalkstep.progress import Interruption, announce_large_work, report_progress, when_large
 from tests.support.user import restart
 
@@ -44,16 +44,16 @@ def busy(monkeypatch):
     made.let_go.set()
 
 
-def submitted(turns, request, is_wanted=lambda: True):
-    turns.submit(job := Job(request, is_wanted), is_large=False)
+def submitted(scheduler, request, is_wanted=lambda: True):
+    scheduler.submit(job := Job(request, is_wanted), is_large=False)
     return job
 
 
 @pytest.mark.parametrize(("kind", "number"), [(b"large", 40), (b"slow", SEATS + 2)])
 def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, number):
-    turns = Turns()
-    others = [submitted(turns, kind) for _ in range(number)]
-    assert submitted(turns, b"small").reply.result(LONGEST_WAIT) == b"small"
+    scheduler = Scheduler()
+    others = [submitted(scheduler, kind) for _ in range(number)]
+    assert submitted(scheduler, b"small").reply.result(LONGEST_WAIT) == b"small"
     assert not any(job.reply.done() for job in others)
     busy.let_go.set()
     assert [job.reply.result(LONGEST_WAIT) for job in others] == [kind] * number
@@ -61,21 +61,21 @@ def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, 
 
 
 def test_a_crowd_of_small_requests_never_joins_the_large_ones(busy):
-    turns = Turns()
-    others = [submitted(turns, b"large") for _ in range(3)]
-    crowd = [submitted(turns, b"brief") for _ in range(SEATS + 1)]
+    scheduler = Scheduler()
+    others = [submitted(scheduler, b"large") for _ in range(3)]
+    crowd = [submitted(scheduler, b"brief") for _ in range(SEATS + 1)]
     assert {job.reply.result(LONGEST_WAIT) for job in crowd} == {b"brief"}
     assert not any(job.reply.done() for job in others)
 
 
 def test_a_waiting_job_is_told_its_place_and_is_dropped_if_nobody_wants_it(busy):
-    turns, wanted = Turns(), threading.Event()
+    scheduler, wanted = Scheduler(), threading.Event()
     wanted.set()
-    turns.submit(Job(b"large", lambda: True), is_large=True)
-    job = submitted(turns, b"large", wanted.is_set)
-    while "Waiting" not in turns.progress_of(job).doing:
+    scheduler.submit(Job(b"large", lambda: True), is_large=True)
+    job = submitted(scheduler, b"large", wanted.is_set)
+    while "Waiting" not in scheduler.progress_of(job).doing:
         time.sleep(0.01)
-    assert turns.progress_of(job).doing == "Waiting for 1 large job to finish"
+    assert scheduler.progress_of(job).doing == "Waiting for 1 large job to finish"
     wanted.clear()
     busy.let_go.set()
     assert job.reply.result(LONGEST_WAIT) == b""
