@@ -1,1 +1,1 @@
-"""The places where Chalkstep runs. Each only carries messages between the player and the engine."""
+"""The places where Chalkstep runs. Each only passes messages between the player and the engine."""

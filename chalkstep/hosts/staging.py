@@ -1,4 +1,8 @@
-"""A page has limits that a whole run has not. This poses the same problem on it, where it can."""
+"""Finds the page's version of a whole run, for figures, keys and links.
+
+A page limits the rows, columns and steps, and the command line and Python do not. So the two runs
+may differ, and the user is then told how.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,8 +23,11 @@ from chalkstep.running.selection import select
 
 @dataclass(frozen=True)
 class Staging:
-    """`run` is the page's if that is the same as the whole run, since only a page's has a plane.
-    Otherwise it is the whole run, and `difference` says how the page's departs from it."""
+    """The run to draw, and how the page's run differs from the whole one.
+
+    If the two are the same, `run` is the page's, since only that has a plane. Otherwise it is the
+    whole run, and `difference` is a sentence that says what differs.
+    """
 
     scene: Scene
     run: Run
@@ -38,11 +45,11 @@ class Staging:
         return cls(scene, staged)
 
     def key(self, form: Format, notes: Sequence[str], steps: range | None) -> str:
-        lack = [f"The data is not drawn. {self.difference}"] * self.lacks_plane
+        lack = [f"The data is not drawn. {self.difference}"] if self.lacks_plane else []
         return solution(self.run, self.scene.settings, form, [*notes, *lack], steps)
 
     def figure(self, step: int, name: str, options: Options) -> str:
-        """As SVG. A panel goes by its name or its title, in either case."""
+        """Returns a figure as SVG. `name` is a panel's name or title, in upper or lower case."""
         titles = figure_names(self.run, self.scene.settings)
         if self.lacks_plane:
             del titles[STAGE]
@@ -68,7 +75,10 @@ def _difference(staged: Run, whole: Run) -> str:
 
 
 def _on_the_same_columns(scene: Scene, whole: Run) -> Scene:
-    """A page opens a sample on two of its columns, and anyone's own table on them all."""
+    """Returns the scene, changed if need be so that its page uses the whole run's columns.
+
+    A page opens a sample on only two of its columns, but a user's own table on all of them.
+    """
     if not scene.page.uses_data:
         return scene
     for one in (scene, replace(scene, settings={**scene.settings, "columns": "all"})):

@@ -1,4 +1,4 @@
-"""From a table and some settings to a whole run, for the command line and for Python."""
+"""Turns a table and some settings into a whole run, for the command line and for Python."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -17,7 +17,7 @@ from chalkstep.sample_data import catalogue
 def scene_for(
     page: Page, read: Callable[[], Reading] | None, choices: Choices, settings: Mapping[str, str]
 ) -> tuple[Scene, Reading]:
-    """With nothing to `read`, it is on the page's example."""
+    """Returns a scene and how its table was read. Without `read`, it uses the page's example."""
     known = [setting.name for setting in page.declared]
     for name in settings.keys() - {*known, *SHAPE_PARAMS}:
         raise BadInput(f"{page.name} has no setting {excerpt(name)}. It has {', '.join(known)}.")
@@ -28,7 +28,7 @@ def scene_for(
     reading = read()
     data, patch = reading.checked(), dict(settings)
     if not page.tasks:
-        # What is named is used as named, where the page would go by what the columns hold.
+        # The page would choose columns by what they hold. Those that the user named overrule that.
         if choices.target or choices.features:
             patch.setdefault("aside", "target")
         if choices.features:
@@ -46,7 +46,10 @@ def scene_for(
 def scene_with_targets(
     page: Page, read: Callable[[Choices], Reading], choices: Choices, settings: Mapping[str, str]
 ) -> tuple[Scene, Reading]:
-    """Where the page takes several targets, A,B names two, unless one column has that name."""
+    """Does as `scene_for`, but also lets the target be a list such as A,B.
+
+    That applies only if the page takes several targets, and no single column has that name.
+    """
     if "more_targets" not in page.controls or "," not in (choices.target or ""):
         return scene_for(page, lambda: read(choices), choices, settings)
     try:
@@ -61,7 +64,7 @@ def scene_with_targets(
 
 
 def read_source(name: str, choices: Choices, sheet: str | None = None) -> Reading:
-    """A file or, where there is none of that name, a sample."""
+    """Reads the file of this name or, if there is none, the sample."""
     if name not in catalogue.NAMES or Path(name).is_file():
         return read_table(content_of(name), name, choices, sheet)
     data, is_chosen = catalogue.load(name), choices.target or choices.features
@@ -77,7 +80,7 @@ def content_of(name: str) -> bytes:
 
 
 def whole_run(scene: Scene) -> Run:
-    """On every row and every chosen column, as there is no stage to limit them."""
+    """Runs the scene on every row and every chosen column, without a page's limits."""
     result = run(scene.page, scene.data, scene.settings, staged=False)
     if isinstance(result, Refused):
         raise result.refusal

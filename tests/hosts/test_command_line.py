@@ -389,6 +389,6 @@ def test_no_progress_goes_down_a_pipe():
     process = start(
         ["perceptron", "and"],
         subprocess.PIPE,
-        "import chalkstep.hosts.command_line.terminal as t; t.PATIENCE = 0",
+        "import chalkstep.hosts.command_line.terminal as t; t.PROGRESS_DELAY = 0",
     )
     assert (process.communicate()[1], process.returncode) == (b"", 0)

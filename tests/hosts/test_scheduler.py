@@ -9,7 +9,7 @@ import pytest
 from benchmarks.hosting import opening, svms, upload
 from chalkstep import cache, engine
 from chalkstep.engine import watching
-from chalkstep.hosts.streamlit.scheduler import SEATS, STANDSTILL, Job, Scheduler
+from chalkstep.hosts.streamlit.scheduler import SLOTS, STANDSTILL, Job, Scheduler
 from chalkstep.progress import Interruption, announce_large_work, report_progress, when_large
 from tests.support.user import restart
 
@@ -49,7 +49,7 @@ def submitted(scheduler, request, is_wanted=lambda: True):
     return job
 
 
-@pytest.mark.parametrize(("kind", "number"), [(b"large", 40), (b"slow", SEATS + 2)])
+@pytest.mark.parametrize(("kind", "number"), [(b"large", 40), (b"slow", SLOTS + 2)])
 def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, number):
     scheduler = Scheduler()
     others = [submitted(scheduler, kind) for _ in range(number)]
@@ -63,7 +63,7 @@ def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, 
 def test_a_crowd_of_small_requests_never_joins_the_large_ones(busy):
     scheduler = Scheduler()
     others = [submitted(scheduler, b"large") for _ in range(3)]
-    crowd = [submitted(scheduler, b"brief") for _ in range(SEATS + 1)]
+    crowd = [submitted(scheduler, b"brief") for _ in range(SLOTS + 1)]
     assert {job.reply.result(LONGEST_WAIT) for job in crowd} == {b"brief"}
     assert not any(job.reply.done() for job in others)
 

@@ -1,4 +1,4 @@
-"""What the commands share in reading their arguments."""
+"""The options and the error handling that the commands share."""
 
 import argparse
 import os
@@ -17,7 +17,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def failure(error: Exception) -> int:
-    """Says what is wrong, on one line, and gives the exit status."""
+    """Prints the error on one line, and returns the exit status."""
     print(f"chalkstep: {' '.join(str(error).split())}", file=sys.stderr)
     return 2
 
@@ -53,7 +53,11 @@ def table_choices(options: argparse.Namespace) -> Choices:
 
 
 def pairs(entries: list[str], option: str) -> dict[str, str]:
-    """A setting's value may hold an equals sign, and so may a column's name."""
+    """Returns an option's NAME=VALUE entries as a dict.
+
+    A setting's value may hold an equals sign, so --set splits at the first one. A column's name may
+    hold one too, so other options split at the last.
+    """
     for entry in entries:
         if "=" not in entry:
             raise BadInput(f"{option} takes NAME=VALUE, not {excerpt(entry)}.")

@@ -14,7 +14,7 @@ chalkstep site FOLDER             write the whole app as static files; see chalk
 
 
 def main() -> None:
-    # The matrices are small: more threads would only fight each other, and the other users.
+    # The matrices are small, so more threads would only compete with each other and other users.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from .terminal import stop_at_ctrl_c
 

@@ -1,4 +1,4 @@
-"""Where the command line's result goes: always as UTF-8, and to a file whole or not at all."""
+"""Writes the command line's results, always as UTF-8. A file is written whole or not at all."""
 
 import errno
 import os
@@ -13,11 +13,12 @@ from chalkstep.inputs.dataset import BadInput
 
 from .terminal import uninterrupted
 
-START = 200
+# How many bytes of a file are read to tell whether Chalkstep wrote it.
+SIGNATURE_BYTES = 200
 
 
 def check_output(name: str, inputs: Iterable[str]) -> None:
-    """Says now, and not after the work, if the file cannot or must not be written."""
+    """Raises BadInput if the file cannot or must not be written. Call it before the work."""
     path = Path(name)
     with _writing(name):
         if path.is_dir() or name.endswith(("/", os.sep)):
@@ -28,11 +29,11 @@ def check_output(name: str, inputs: Iterable[str]) -> None:
             if not os.access(path, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         if not _is_stream(path):
-            tempfile.TemporaryFile(dir=_behind_links(path).parent).close()
+            tempfile.TemporaryFile(dir=_real_path(path).parent).close()
 
 
 def write_output(text: str, name: str | None) -> None:
-    """With no name, to stdout."""
+    """Writes the text to the named file or, with no name, to stdout."""
     content = f"{text}\n".encode()
     with _writing(name or "the output"):
         if name is None:
@@ -44,13 +45,16 @@ def write_output(text: str, name: str | None) -> None:
 
 
 def write_folder(name: str, files: Mapping[str, str], is_ours: Callable[[bytes], bool]) -> None:
-    """All the files or none. One that is there already is replaced only if its start `is_ours`."""
+    """Writes all the files into the folder, or none of them.
+
+    An existing file is replaced only if `is_ours` is true of its first bytes.
+    """
     folder = Path(name)
     with _writing(name):
         if folder.exists() and not folder.is_dir():
             raise BadInput(f"--output needs a folder, and {name} is a file.")
         for path in filter(Path.exists, map(folder.joinpath, files)):
-            if not (path.is_file() and is_ours(path.read_bytes()[:START])):
+            if not (path.is_file() and is_ours(path.read_bytes()[:SIGNATURE_BYTES])):
                 raise BadInput(f"{path} is in the way, and Chalkstep did not write it.")
             check_output(str(path), [])
         folder.mkdir(parents=True, exist_ok=True)
@@ -62,9 +66,9 @@ def _print(content: bytes) -> None:
         sys.stdout.buffer.write(content)
         sys.stdout.flush()
     except OSError as error:
-        # This stops a second complaint at exit.
+        # Python flushes stdout again at exit, and would report the same error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        # A reader that has had enough, as `head` has, is no fault.
+        # It is not an error for a reader such as `head` to close the pipe early.
         if not isinstance(error, BrokenPipeError):
             raise
 
@@ -72,7 +76,7 @@ def _print(content: bytes) -> None:
 def _replace(contents: Mapping[Path, bytes]) -> None:
     with uninterrupted(), ExitStack() as folders:
         drafts = {}
-        for path, content in zip(map(_behind_links, contents), contents.values(), strict=True):
+        for path, content in zip(map(_real_path, contents), contents.values(), strict=True):
             folder = folders.enter_context(tempfile.TemporaryDirectory(dir=path.parent))
             drafts[path] = draft = Path(folder, path.name)
             draft.write_bytes(content)
@@ -83,11 +87,11 @@ def _replace(contents: Mapping[Path, bytes]) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device is written to, and never replaced."""
+    """Returns whether the path is a pipe or a device, which is written to and never replaced."""
     return path.exists() and not path.is_file()
 
 
-def _behind_links(path: Path) -> Path:
+def _real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 

@@ -1,4 +1,7 @@
-"""The command line's progress and its answer to Ctrl-C. Quick to import, so both start at once."""
+"""Shows progress in the terminal, and handles Ctrl-C.
+
+This module imports little, so that both work from the moment that the command starts.
+"""
 
 import os
 import signal
@@ -10,18 +13,21 @@ from contextlib import contextmanager, suppress
 
 from chalkstep.progress import listener
 
-PATIENCE = 2.0
+# In seconds: how long work may take before its progress is shown, and how often after that.
+PROGRESS_DELAY = 2.0
 INTERVAL = 0.25
 INTERRUPTED = 130
-# No terminal is narrower, and a line that wrapped could not be rubbed out.
+# No terminal is narrower, and a line that wrapped could not be erased.
 WIDTH = 40
 
 _drawing = threading.RLock()
 
 
 def stop_at_ctrl_c() -> None:
-    """Ends the process there and then: a library may catch a KeyboardInterrupt, or turn it into
-    an ImportError. A process that was started with Ctrl-C switched off stays that way."""
+    """Makes Ctrl-C end the process at once, unless it was started with Ctrl-C switched off.
+
+    KeyboardInterrupt would not do, as a library may catch it, or turn it into an ImportError.
+    """
 
     def stop(*_: object) -> None:
         with _drawing:
@@ -36,7 +42,7 @@ def stop_at_ctrl_c() -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """For a moment's work that must not be left half done."""
+    """Ignores Ctrl-C during brief work that must not be left half done."""
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
@@ -46,7 +52,10 @@ def uninterrupted() -> Iterator[None]:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """A thread draws the line, so its clock runs on through work that reports nothing."""
+    """Shows a line of progress on stderr, if that is a terminal.
+
+    A thread draws the line, so its clock keeps running during work that reports nothing.
+    """
     if not sys.stderr.isatty():
         yield
         return
@@ -58,7 +67,7 @@ def showing_progress() -> Iterator[None]:
             latest = doing if share is None else f"{doing}, {share:.0%}"
 
     def tick() -> None:
-        if done.wait(PATIENCE):
+        if done.wait(PROGRESS_DELAY):
             return
         while not done.is_set():
             _draw(f"{latest} ({time.monotonic() - start:.0f} s)")
@@ -76,12 +85,13 @@ def showing_progress() -> Iterator[None]:
 
 
 def _draw(line: str) -> None:
-    """Spaces rub out the line before; not every console knows escape codes."""
+    """Overwrites the last line, padding with spaces, as some consoles lack escape codes."""
     with _drawing:
         _write(f"\r{line:{WIDTH}.{WIDTH}}\r")
 
 
 def _write(text: str) -> None:
-    # Past sys.stderr's buffer, which a signal may find in use. The terminal may have gone.
+    # This bypasses sys.stderr's buffer, which may be in use when a signal arrives. It fails if the
+    # terminal has been closed.
     with suppress(OSError):
         os.write(sys.stderr.fileno(), text.encode())

@@ -1,4 +1,4 @@
-"""`chalkstep trace`: the same reader, generators and wording as the pages, without a browser."""
+"""`chalkstep trace`: runs an algorithm on a table as its page would, but without a browser."""
 
 import argparse
 import sys
@@ -71,8 +71,9 @@ def trace(arguments: list[str]) -> int:
 
 def _format(options: argparse.Namespace) -> str:
     form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
-    for flag in FIGURE_FLAGS * (form != "svg"):
-        if getattr(options, flag[2:].replace("-", "_")) not in (None, False):
+    for flag in FIGURE_FLAGS:
+        is_given = getattr(options, flag[2:].replace("-", "_")) not in (None, False)
+        if is_given and form != "svg":
             raise BadInput(f"{flag} is for --format svg, and has no effect on {form}.")
     if form == "svg" and options.predict:
         raise BadInput("--predict has no effect on svg. To draw one case, use --set query=A,B.")
@@ -82,7 +83,7 @@ def _format(options: argparse.Namespace) -> str:
 
 
 def _trace(options: argparse.Namespace) -> tuple[str, list[str]]:
-    """The output, and the notes that it has no place for."""
+    """Returns the output, and any notes that its format has no place for."""
     report_progress(doing="Reading the table")
     (scene, training), queries = _scene(options), None
     notes, any_case = training.every_note, not options.keep_case
@@ -95,7 +96,7 @@ def _trace(options: argparse.Namespace) -> tuple[str, list[str]]:
     form, count, predicted = options.format, result.trace.count, {}
     steps = None if options.steps is None else read_range(options.steps, count)
     if queries:
-        with _blaming_predict():
+        with _naming_predict_in_errors():
             predicted = predictions(result, queries, any_case, with_shares=form == "json")
         notes += [f"{options.predict}: {note}" for note in gap_notes(result, queries)]
     report_progress(doing="Writing out")
@@ -129,22 +130,22 @@ def _with_queries(
     plan = plan_for(scene.page, scene.data, scene.settings, staged=False)
     given = [pick(training.data.names, name) for name in split_names(options.features or "")]
     used = list(dict.fromkeys([*given, *plan.columns]))
-    with _blaming_predict():
+    with _naming_predict_in_errors():
         queries, notes = read_queries(content_of(options.predict), options.predict, training, used)
     notes = [f"{options.predict}: {note}" for note in notes]
-    return _asking_about(scene, queries, plan.columns), queries, notes
+    return _with_first_query(scene, queries, plan.columns), queries, notes
 
 
 @contextmanager
-def _blaming_predict() -> Iterator[None]:
+def _naming_predict_in_errors() -> Iterator[None]:
     try:
         yield
     except BadInput as error:
         raise BadInput(f"--predict: {error}") from None
 
 
-def _asking_about(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Scene:
-    """The scene with the first row to predict as its query, so that the steps work it out."""
+def _with_first_query(scene: Scene, queries: Dataset, columns: Sequence[str]) -> Scene:
+    """Returns the scene with the first row to predict as its query, so the steps work it out."""
     text = queries.columns[0].texts()[0]
     is_one_text = len(queries.columns) == 1 and len(text) <= LONGEST_TEXT
     if (name := scene.page.text_case) and not scene.settings[name] and is_one_text:

@@ -1,4 +1,4 @@
-"""`chalkstep worksheet`: variants of an exercise, with their key."""
+"""`chalkstep worksheet`: writes variants of an exercise, and their key."""
 
 import argparse
 import json
@@ -64,7 +64,7 @@ def worksheet(arguments: list[str]) -> int:
 
 
 def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
-    """And what was assumed of its seed and its table."""
+    """Returns the worksheet's order, and notes on what was assumed of its seed and its table."""
     page, given = PAGES[options.algorithm], pairs(options.set, "--set")
     seed, choices = given.pop("seed", None), table_choices(options)
     notes = []
@@ -95,8 +95,10 @@ def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
 
 
 def _check_for_another_paper(folder: Path, files: dict[str, str]) -> None:
-    """A paper that has been handed out must keep its key. More variants of it may be added, or
-    another format of the same ones."""
+    """Raises BadInput if writing would destroy the key of a paper that is already in the folder.
+
+    More variants of that paper may be added, and so may another format of the same variants.
+    """
     record = folder / "variants.json"
     if not (record.is_file() and _is_from_a_worksheet(old := record.read_bytes())):
         return
@@ -121,7 +123,7 @@ def _check_for_another_paper(folder: Path, files: dict[str, str]) -> None:
 
 
 def _exercise(entry: dict[str, Any]) -> tuple[str, Any]:
-    """Returns what makes a variant itself, wherever its link leads."""
+    """Returns the query and the answers, which identify a variant whatever its link's host."""
     return entry["link"].partition("?")[2], entry["answers"]
 
 

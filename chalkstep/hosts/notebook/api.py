@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from .arguments import Data, posed
+from .arguments import Data, read_arguments
 from .messages import DataWarning as DataWarning
 from .messages import plain_errors, warn
 from .result import Trace
@@ -30,7 +30,7 @@ def trace(
     [3.0, 2.0]
     """
     with plain_errors():
-        result = Trace(*posed(algorithm, data, target, features, settings))
+        result = Trace(*read_arguments(algorithm, data, target, features, settings))
     warn(result.data_notes)
     return result
 
@@ -42,9 +42,10 @@ def explore(
     features: Iterable[Hashable] | None = None,
     **settings: Any,
 ) -> "Explorer":
-    """The whole page as a widget, with the arguments of `trace`. Its `.data` is what is drawn.
+    """Returns the whole page as a widget, whose `.data` is the table as it has been drawn.
 
-    With no `data`, it opens on the page's example; "blank" is an empty plane.
+    The arguments are those of `trace`. With no `data`, it opens on the page's example, and with
+    "blank" on an empty plane.
     """
     if not find_spec("anywidget"):
         raise ImportError(
@@ -54,7 +55,7 @@ def explore(
     from .explorer import Explorer
 
     with plain_errors():
-        scene, source = posed(algorithm, data, target, features, settings)
+        scene, source = read_arguments(algorithm, data, target, features, settings)
         explorer = Explorer(scene, source)
     warn(source.notes)
     return explorer

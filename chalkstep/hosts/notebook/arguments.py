@@ -1,4 +1,4 @@
-"""The arguments of `trace` and `explore`, as a scene."""
+"""Turns the arguments of `trace` and `explore` into a scene."""
 
 import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -28,8 +28,9 @@ Data = IntoFrame | str | os.PathLike[str] | None
 @dataclass(frozen=True)
 class Source:
     """The table in the user's own values and types, its columns named as the scene's are.
-    `labels` leads from those names back to the user's. The `chosen` settings are no surprise.
-    `target_guess` says how the target was chosen, if the user named none."""
+
+    `labels` maps those names back to the user's. `chosen` names the settings that the user gave,
+    which need no warning. `target_guess` says how the target was chosen, if the user named none."""
 
     frame: pd.DataFrame
     labels: Mapping[str, Hashable]
@@ -38,7 +39,7 @@ class Source:
     target_guess: str = ""
 
 
-def posed(
+def read_arguments(
     algorithm: str,
     data: Data,
     target: Hashable | None,
@@ -99,7 +100,7 @@ def _read_file(name: str, choices: Choices) -> Reading:
 
 
 def _in_order(data: Dataset, features: Sequence[str]) -> Dataset:
-    """The weights follow the table's columns, so those must follow the features as listed."""
+    """Returns the table with its features in the order listed, so that the weights are too."""
     ordered = tuple(dict.fromkeys(pick(data.names, name) for name in features))
     if not ordered or ordered == data.features:
         return data
@@ -109,7 +110,7 @@ def _in_order(data: Dataset, features: Sequence[str]) -> Dataset:
 
 
 def written(setting: Setting, value: Any) -> str:
-    """A Python value, as a link spells it."""
+    """Returns a Python value as a link would spell it."""
     if value is None:
         if setting.optional:
             return AUTO

@@ -23,17 +23,19 @@ from chalkstep.vocabulary.panels import Chart, Panel, Sheet
 from .framing import FRAME_STYLE, page
 
 HEIGHT = 640
-# What figures.js draws.
+# The kinds of Plotly trace that figures.js can draw.
 SIMPLE_TRACES = {"scatter", "bar", "contour"}
 NEEDS_PLOTLY = "This view would add 2 MB to the notebook. To have it, use .show(plotly=True)."
-# Browsers never show a frame's content. Jupyter takes the frame's tags out of a notebook that is
-# not trusted, and leaves this.
+# This goes between the iframe's tags, where browsers do not show it. Jupyter removes those tags
+# from a notebook that is not trusted, and the text then appears.
 UNTRUSTED = "To play this run, trust the notebook or run the cell again."
 # MathJax would take a pair of dollar signs in the user's text for a formula.
 NO_MATHJAX = "tex2jax_ignore mathjax_ignore"
 
 
 class WithoutPlotly(Run):
+    """A run in which a note takes the place of each chart that only Plotly can draw."""
+
     def panels(self, settings: Settings) -> Iterator[Panel]:
         for panel in super().panels(settings):
             kinds = {one["type"] for one in panel.traces} if isinstance(panel, Chart) else set()

@@ -13,7 +13,10 @@ from .cell import NO_MATHJAX
 
 @dataclass(frozen=True, repr=False)
 class Check(Verdict):
-    """True if all agree. `result` is "agrees", "departs", "too_few" or "too_many"."""
+    """A verdict that is true if all the states agree.
+
+    `result` is "agrees", "departs", "too_few" or "too_many".
+    """
 
     def __repr__(self) -> str:
         parts = ["\n".join([self.summary, *self.remarks])]

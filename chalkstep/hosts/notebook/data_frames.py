@@ -1,4 +1,4 @@
-"""Between DataFrames and datasets. Columns of plain text are read as a file's would be."""
+"""Converts between DataFrames and datasets. A column of text is read as it would be in a file."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -50,7 +50,7 @@ def name_of(label: Hashable) -> str:
 
 
 def text_of(cell: Any) -> str:
-    """The same for 1 and 1.0, as a gap turns a column of one into the other."""
+    """Returns a cell as text. 1 and 1.0 give the same, as a gap turns integers into floats."""
     if types.is_scalar(cell) and pd.isna(cell):
         return ""
     if isinstance(cell, Real | Decimal) and not isinstance(cell, Integral):
@@ -61,7 +61,10 @@ def text_of(cell: Any) -> str:
 def with_named_columns(
     frame: pd.DataFrame, wanted: Iterable[Hashable | None]
 ) -> tuple[pd.DataFrame, dict[str, Hashable]]:
-    """A copy whose columns' names are text. Part of the index joins them only if it is `wanted`."""
+    """Returns a copy whose columns are named by strings, and the original label for each name.
+
+    A level of the index becomes a column only if it is `wanted`.
+    """
     named = [label for label in wanted if label is not None]
     levels = [one for one in frame.index.names if one in named and one not in frame.columns]
     frame = frame.reset_index(levels) if levels else frame.copy()
@@ -94,7 +97,7 @@ def read_frame(frame: pd.DataFrame, choices: Choices) -> Reading:
         except BadInput as error:
             faults[name] = error
             ready[name] = Column.of_words(name, texts_of(frame[name]))
-    # Such a column's words are meant as they stand, as those that a file declares are.
+    # A typed column's words are taken exactly as they are, like those that a file declares.
     declared = {name: Declared("words") for name in ready if ready[name].words is not None}
     rows = range(1, len(frame) + 1)
     table = RawTable(
@@ -116,7 +119,7 @@ def read_frame(frame: pd.DataFrame, choices: Choices) -> Reading:
 
 
 def typed_column(name: str, cells: "pd.Series[Any]") -> Column | None:
-    """Returns the column that the cells' own type makes, or None for plain text."""
+    """Returns a column read by the cells' own type, or None if they are plain text."""
     kind = types.infer_dtype(cells, skipna=True)
     if kind in NUMBERS or kind.startswith("timedelta"):
         return _number_column(name, cells)
@@ -144,7 +147,10 @@ def texts_of(cells: "pd.Series[Any]") -> list[str]:
 
 
 def frame_of(data: Dataset, like: pd.DataFrame | None = None) -> pd.DataFrame:
-    """Columns that are also in `like` keep its order, and its types where their cells allow."""
+    """Returns the dataset as a DataFrame.
+
+    Columns that are also in `like` keep its order, and its types where their cells allow.
+    """
     own = [] if like is None else [name for name in like.columns if name in data.names]
     names = own if len(own) == len(data.names) else data.names
     return pd.DataFrame(
@@ -174,7 +180,7 @@ def _are_whole(values: Array) -> bool:
 
 
 def in_own_values(texts: list[str], like: "pd.Series[Any] | None") -> "pd.Series[Any]":
-    """Each text as the cell of `like` that it was read from. A new one stays text."""
+    """Returns each text as the cell of `like` that it was read from. A new text stays text."""
     if like is None:
         return pd.Series([text or None for text in texts], dtype="str")
     rows = {text: row for row, text in enumerate(texts_of(like))}

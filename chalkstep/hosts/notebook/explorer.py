@@ -28,7 +28,7 @@ class Explorer(anywidget.AnyWidget):
     def __init__(self, scene: Scene, source: Source) -> None:
         super().__init__()
         self._source, self._kernel = source, Kernel(scene, self.send)
-        self.on_msg(lambda widget, message, buffers: self._kernel.hear(message))
+        self.on_msg(lambda widget, message, buffers: self._kernel.receive(message))
 
     @property
     def data(self) -> pd.DataFrame:
@@ -43,7 +43,7 @@ class Explorer(anywidget.AnyWidget):
         return dict(self._kernel.scene.settings)
 
     def trace(self) -> Trace:
-        """The run that is on the page now, as `chalkstep.trace` gives it."""
+        """Returns the run that is on the page now, as `chalkstep.trace` gives it."""
         scene = self._kernel.scene
         scene = scene.held_to_its_columns() if scene.page.uses_data else scene
         source = Source(frame_of(scene.data, self._source.frame), self._source.labels)
@@ -53,7 +53,7 @@ class Explorer(anywidget.AnyWidget):
         return result
 
     def link(self, base: str = LOCAL_APP, *, whole_table: bool = False) -> str:
-        """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
+        """Returns a link that opens this scene, with the columns in use, in the app at `base`."""
         with plain_errors():
             return link_to(self._kernel.scene, base, None, whole_table)
 

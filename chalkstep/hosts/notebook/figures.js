@@ -1,6 +1,9 @@
 /**
  * Draws flat Plotly figures as SVG: lines, dots, bars and contours. Plotly itself would add 2 MB to
  * every cell of a saved notebook.
+ *
+ * chalkstep/figures cannot draw these in advance. A chart's size, margins and theme are known only
+ * in the browser, and can change, and the player lays each step's marks over those same margins.
  */
 
 import { svg } from "../../player/base/dom.js";
@@ -10,7 +13,7 @@ import { Plot, written } from "../../player/stage/plot.js";
 /** @typedef {(value: number) => number} Scale */
 
 /**
- * As Plotly's function of this name.
+ * Draws the traces into `figure`. It stands in for Plotly's function of the same name.
  * @param {HTMLElement} figure
  * @param {any[]} traces
  * @param {any} layout
@@ -98,10 +101,12 @@ function ticksOf({ range: [low, high], type, dtick, tickvals, ticktext }, room) 
   });
 }
 
-/** @param {number[][]} points One that is not finite breaks the line. */
+/** @param {number[][]} points A point that is not finite leaves a gap in the line. */
 function path(points) {
-  const isSound = (/** @type {number} */ n) => points[n]?.every(Number.isFinite);
-  return points.map((at, n) => (isSound(n) ? `${isSound(n - 1) ? "L" : "M"}${at}` : "")).join("");
+  const isFinitePoint = (/** @type {number} */ n) => points[n]?.every(Number.isFinite);
+  return points
+    .map((at, n) => (isFinitePoint(n) ? `${isFinitePoint(n - 1) ? "L" : "M"}${at}` : ""))
+    .join("");
 }
 
 /** @type {Record<string, (trace: any, px: Scale, py: Scale) => Element[]>} */
@@ -130,9 +135,13 @@ const SHAPES = {
 
   /** Each level tints all that lies below it, so the deepest part is the darkest. */
   contour({ x, y, z, contours: { start, end, size }, colorscale, line }, px, py) {
-    // A high rim closes every line, just outside the axes.
-    const rim = (/** @type {any[]} */ row) => [1e9, ...row.map((height) => height ?? 1e9), 1e9];
-    const heights = [x.map(() => null), ...z, x.map(() => null)].flatMap(rim);
+    // A border of very high values, just outside the axes, makes every contour a closed loop.
+    const withBorder = (/** @type {any[]} */ row) => [
+      1e9,
+      ...row.map((height) => height ?? 1e9),
+      1e9,
+    ];
+    const heights = [x.map(() => null), ...z, x.map(() => null)].flatMap(withBorder);
     const along = (/** @type {number[]} */ nodes, /** @type {number} */ place) =>
       nodes[0] + (place - 1) * (nodes[1] - nodes[0]);
     return Array.from({ length: Math.floor((end - start) / size) + 1 }, (_, n) =>

@@ -1,4 +1,4 @@
-/** Makes a cell's iframe at home in its notebook: the same theme, and the width that there is. */
+/** Fits a cell's iframe to its notebook's theme and width. */
 
 /** @import {Player} from "../../player/player.js" */
 
@@ -6,21 +6,22 @@ import { el } from "../../player/base/dom.js";
 
 /** Below this, shrinking would make the text too small, so the player lays out as on a phone. */
 const LEAST_SCALE = 0.6;
-/** No event says that a notebook's theme has changed. */
-const LOOK_EVERY = 400;
+/** In milliseconds. The theme is polled, since no event says that it has changed. */
+const THEME_POLL_INTERVAL = 400;
 const frame = /** @type {HTMLElement | null} */ (frameElement);
 
 /**
+ * Gives the iframe its heading, theme and size.
  * @param {Node | string} title
- * @param {number} leastWidth A narrower cell shows the frame smaller.
+ * @param {number} leastWidth In a narrower cell, the iframe is scaled down.
  * @returns {HTMLElement} Where the player goes.
  */
-export function furnish(title, leastWidth) {
-  // Every frame of a notebook shares this, so one player would take up another's lesson.
+export function setUpFrame(title, leastWidth) {
+  // All of a notebook's iframes share this storage, so one player would resume another's lesson.
   Object.defineProperty(window, "sessionStorage", { value: null });
   const main = el("main");
   document.body.append(el("h1", {}, title), main);
-  takeTheme();
+  copyTheme();
   fit(leastWidth);
   addEventListener("resize", () => fit(leastWidth));
   return main;
@@ -28,14 +29,14 @@ export function furnish(title, leastWidth) {
 
 /** @param {Player} player */
 export function followTheme(player) {
-  setInterval(() => takeTheme() && player.load(), LOOK_EVERY);
+  setInterval(() => copyTheme() && player.load(), THEME_POLL_INTERVAL);
 }
 
 /**
- * Notebooks name their themes in many ways, but light text always means a dark one.
+ * Copies the notebook's theme. Themes have many names, but light text always means a dark one.
  * @returns {boolean} Whether it has changed.
  */
-function takeTheme() {
+function copyTheme() {
   const [, green] = (frame && getComputedStyle(frame).color.match(/[\d.]+/g)) ?? [];
   const [{ style }, scheme] = [document.documentElement, Number(green) > 128 ? "dark" : "light"];
   if (!green || style.colorScheme === scheme) return false;

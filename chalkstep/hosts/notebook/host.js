@@ -5,7 +5,7 @@
 
 import { el } from "../../player/base/dom.js";
 import { Player } from "../../player/player.js";
-import { followTheme, furnish } from "./frame.js";
+import { followTheme, setUpFrame } from "./frame.js";
 
 const LEAST_WIDTH = 1120;
 
@@ -13,7 +13,7 @@ const LEAST_WIDTH = 1120;
 class NotebookHost {
   /**
    * @param {Ask} ask
-   * @param {string} home Where links lead.
+   * @param {string} home The address of the app that Share's links open.
    * @param {HTMLSelectElement} pages
    */
   constructor(ask, home, pages) {
@@ -58,7 +58,7 @@ export async function start() {
     { "aria-label": "Algorithm", onchange: () => player.session.goTo(pages.value, true) },
     ...Object.entries(opening.pages).map(([value, title]) => el("option", { value }, title)),
   );
-  const main = furnish(pages, LEAST_WIDTH);
+  const main = setUpFrame(pages, LEAST_WIDTH);
   const player = new Player(new NotebookHost(ask, opening.home, pages));
   main.append(player.element);
   followTheme(player);

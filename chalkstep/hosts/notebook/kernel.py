@@ -23,7 +23,7 @@ from .framing import page
 
 # In seconds: how long a reply may take before its progress is shown, and how long the kernel
 # waits for it at a time.
-PATIENCE, INTERVAL = 0.5, 0.1
+PROGRESS_DELAY, INTERVAL = 0.5, 0.1
 Message = dict[str, Any]
 
 
@@ -43,10 +43,10 @@ class Job:
 
 
 class Kernel:
-    """Work is done in order on a thread, so that it can be dropped for a newer request.
+    """Answers one widget's messages.
 
-    Colab loses messages that are sent from a thread. So each is sent in answer to one from the
-    page, which asks again until it has its reply.
+    Work is done in order on a thread, so that it can be dropped for a newer request. Colab loses
+    messages that are sent from a thread, so the page polls until its reply is ready.
     """
 
     def __init__(self, scene: Scene, send: Callable[[Message, list[bytes]], None]) -> None:
@@ -55,7 +55,7 @@ class Kernel:
         self.pieces: dict[str, list[str]] = defaultdict(list)
         self.jobs: dict[str, tuple[Job, Future[bytes]]] = {}
 
-    def hear(self, message: Message) -> None:
+    def receive(self, message: Message) -> None:
         key = message["key"]
         match message["want"]:
             case "page":
@@ -85,7 +85,7 @@ class Kernel:
         """Sends the reply if it comes soon, and otherwise says how far the work has got."""
         job, work = self.jobs[key]
         if not wait([work], INTERVAL).done:
-            is_slow = time.monotonic() - job.began > PATIENCE
+            is_slow = time.monotonic() - job.began > PROGRESS_DELAY
             progress = msgspec.to_builtins(job.progress) if is_slow else None
             self.send({"key": key, "working": True, "progress": progress}, [])
             return

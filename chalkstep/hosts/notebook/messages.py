@@ -1,4 +1,4 @@
-"""How mistakes and notes reach someone who is writing Python."""
+"""Turns refusals into ValueErrors, and notes on the data into warnings."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,14 +13,14 @@ class DataWarning(UserWarning):
 
 
 def warn(notes: Sequence[str]) -> None:
-    """For a function that the user calls, as it names their line."""
+    """Issues the notes as one warning, at the line that called this function's caller."""
     if notes:
         warnings.warn(" ".join(notes), DataWarning, stacklevel=3)
 
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """The message says it all, so the traceback leaves out where it came from."""
+    """Raises a refusal as a ValueError, without the traceback of Chalkstep's own code."""
     try:
         yield
     except (BadInput, Unsuitable) as error:

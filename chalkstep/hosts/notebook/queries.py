@@ -1,4 +1,4 @@
-"""Rows to predict, read by the types of the table that was trained on."""
+"""Reads the rows to predict, with the column types of the table that was trained on."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from .data_frames import in_pandas, name_of, texts_of, typed_column, with_named_
 
 
 def as_frame(rows: Any, columns: Sequence[str]) -> pd.DataFrame:
-    """Columns go by name where they have names, and otherwise in the order of the features."""
+    """Returns the rows as a DataFrame. Columns without names are taken in the features' order."""
     rows = in_pandas(rows)
     if isinstance(rows, pd.Series) and set(columns) <= set(map(name_of, rows.index)):
         rows = pd.DataFrame([rows.to_dict()], index=[rows.name or 0])

@@ -57,7 +57,7 @@ class Trace:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        """Those in effect, with the value that each "auto" took."""
+        """The settings in effect, with the value that each "auto" took."""
         return report.settings_in_effect(self._run, self._scene.settings)
 
     @cached_property
@@ -119,9 +119,11 @@ class Trace:
         return self._source.frame[problem.plan.target or ""] if is_labelled else None
 
     def predict(self, rows: Any) -> "pd.Series[Any] | pd.DataFrame":
-        """The answer for each row of a DataFrame, a list or an array: one of the target's own
-        labels, an amount or a cluster's number from 1. Several targets give a DataFrame, as do
-        PCA's scores."""
+        """Returns the answer for each row of a DataFrame, a list or an array.
+
+        An answer is one of the target's own labels, an amount, or a cluster's number from 1.
+        Several targets give a DataFrame, as do PCA's scores.
+        """
         problem = self._run.problem
         with plain_errors():
             targets = list(report.predictor_of(self._run).answer_names)
@@ -158,21 +160,21 @@ class Trace:
         listed = [one.to_dict() if isinstance(one, pd.Series) else one for one in states]
         with plain_errors():
             verdict = verdict_on(self._run, self._scene.settings, listed, tolerance)
-        # What was done to the data is often why right code differs.
+        # Correct code often differs only because the data was scaled, filled or split.
         remarks = [*verdict.remarks, *(() if verdict else self.data_notes)]
         return Check(**vars(replace(verdict, remarks=remarks)))
 
     def link(
         self, base: str = LOCAL_APP, step: int | None = None, *, whole_table: bool = False
     ) -> str:
-        """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
+        """Returns a link that opens this scene, with the columns in use, in the app at `base`."""
         with plain_errors():
             link = link_to(self._staging.scene, base, self._checked(step), whole_table)
         warn(self._differences)
         return link
 
     def show(self, step: int | None = None, height: int = HEIGHT, plotly: bool = False) -> Cell:
-        """The player, at this step. `plotly` adds the 3D views, and 2 MB to the notebook."""
+        """Returns the player at this step. `plotly` adds the 3D views, and 2 MB to the notebook."""
         scene = trimmed(self._staging.scene)
         played = run_of(scene)
         shown_by_player = set(report.notes_of(played)) if isinstance(played, Run) else set()
@@ -189,13 +191,13 @@ class Trace:
         numbers: bool = False,
         colour: bool = True,
     ) -> str:
-        """The text of an SVG file, by default of the last step."""
+        """Returns the text of an SVG file, by default of the last step."""
         step = self.step_count - 1 if step is None else self._checked(step) or 0
         with plain_errors():
             return self._staging.figure(step, panel, Options(answer, numbers, colour, alone=True))
 
     def key(self, format: Format = "html", steps: str | None = None) -> str:
-        """The text of the answer key, with a range of `steps` such as "3:10" in full."""
+        """Returns the text of the answer key, with a range of `steps` such as "3:10" in full."""
         if format not in SUFFIXES:
             raise ValueError(f"format must be one of {', '.join(SUFFIXES)}, not {format!r}.")
         with plain_errors():
@@ -214,7 +216,7 @@ class Trace:
     @property
     def _differences(self) -> list[str]:
         rest = ".model, .steps, .predict and .check use the whole run."
-        return [f"{self._staging.difference} {rest}"] * bool(self._staging.difference)
+        return [f"{self._staging.difference} {rest}"] if self._staging.difference else []
 
     def _repr_html_(self) -> str:
         return self.show()._repr_html_()

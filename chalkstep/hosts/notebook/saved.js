@@ -2,12 +2,12 @@
 
 import { playAlone } from "../../player/alone.js";
 import { react } from "./figures.js";
-import { followTheme, furnish } from "./frame.js";
+import { followTheme, setUpFrame } from "./frame.js";
 
 const LEAST_WIDTH = 1000;
 
 /** @param {{title: string, shown: import("../../player/protocol.js").Shown, plotly: string}} run */
 export async function start({ title, shown, plotly }) {
   if (!plotly) Object.assign(window, { Plotly: { react } });
-  followTheme(await playAlone(furnish(title, LEAST_WIDTH), shown, plotly));
+  followTheme(await playAlone(setUpFrame(title, LEAST_WIDTH), shown, plotly));
 }

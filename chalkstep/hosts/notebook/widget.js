@@ -1,12 +1,12 @@
-/** The anywidget module: an iframe for the player, and a way from it to the kernel. */
+/** The anywidget module. It makes the player's iframe, and passes its requests to the kernel. */
 
 /**
- * @typedef {object} Asking
+ * @typedef {object} AskOptions
  * @property {string} [text]
  * @property {(progress: any) => void} [onProgress]
  * @property {AbortSignal} [signal]
  *
- * @typedef {(want: string, asking?: Asking) => Promise<Blob>} Ask
+ * @typedef {(want: string, asking?: AskOptions) => Promise<Blob>} Ask
  */
 
 /** Jupyter's server closes the connection on a message of over 10 MB. */
@@ -17,14 +17,14 @@ function render({ model, el }) {
   /** @type {Map<string, (message: any, buffers: DataView<ArrayBuffer>[]) => void>} */
   const waiting = new Map();
   /** @type {(message: any, buffers: DataView<ArrayBuffer>[]) => void} */
-  const hear = (message, buffers) => waiting.get(message.key)?.(message, buffers);
-  model.on("msg:custom", hear);
+  const receive = (message, buffers) => waiting.get(message.key)?.(message, buffers);
+  model.on("msg:custom", receive);
 
   /** @type {Ask} */
   const ask = (want, { text = "", onProgress, signal } = {}) =>
     new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      // Every view of the widget hears every reply.
+      // Every view of the widget receives every reply, so each request has a key of its own.
       const key = Math.random().toString(36).slice(2);
       waiting.set(key, ({ working, progress }, buffers) => {
         if (progress) onProgress?.(progress);
@@ -56,7 +56,7 @@ function render({ model, el }) {
     el.replaceChildren(frame);
   });
   return () => {
-    model.off("msg:custom", hear);
+    model.off("msg:custom", receive);
     model.off("change:height", resize);
   };
 }

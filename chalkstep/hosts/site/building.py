@@ -1,5 +1,8 @@
-"""Puts a site's files together. All but the pages are named by their content, so a page names
-exactly one release, and no cache can mix it with another."""
+"""Builds all the files of a static site.
+
+Every file but the pages is named by a hash of its content. So a page refers to exactly one release,
+and no cache can mix it with another.
+"""
 
 import hashlib
 import json
@@ -59,28 +62,32 @@ FOOTER = f'<footer><a href="{LICENCES}" target="_blank">Licences</a></footer>'
 
 
 class Files(dict[str, bytes]):
-    def keep(self, content: bytes, suffix: str = ".bin") -> str:
-        """A gzipped file is not called .gz, which some servers would unpack on the way."""
+    def add(self, content: bytes, suffix: str = ".bin") -> str:
+        """Adds a file, and returns the name that its content gives it.
+
+        A gzipped file does not end in .gz, because some servers would unpack it on the way.
+        """
         name = NAMED_BY_CONTENT + hashlib.sha256(content).hexdigest()[:16] + suffix
         self[name] = content
         return name
 
-    def keep_json(self, value: object) -> str:
-        return self.keep(gzipped(json.dumps(value).encode()))
+    def add_json(self, value: object) -> str:
+        return self.add(gzipped(json.dumps(value).encode()))
 
-    def keep_player_file(self, name: str) -> str:
-        return self.keep((bundle.PLAYER / name).read_bytes(), Path(name).suffix)
+    def add_player_file(self, name: str) -> str:
+        return self.add((bundle.PLAYER / name).read_bytes(), Path(name).suffix)
 
 
 def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str, bytes]:
-    """Each file's content, by its path. `course` has the lecturer's own lessons."""
+    """Returns each file's content, by its path. `course` has the lecturer's own lessons."""
     runtime, files, scenes = Runtime(say), Files(), Files()
     say("Working out the examples, presets and lessons…")
-    with ThreadPoolExecutor() as beside:
-        engine = beside.submit(runtime.compiled, _engine_sources(course))
-        # Offline, the engine can answer for the rest by the time that they are wanted.
+    with ThreadPoolExecutor() as background:
+        engine = background.submit(runtime.compiled, _engine_sources(course))
+        # Only the replies that open a page or a lesson are kept for use offline. The engine has
+        # started by the time that any other is wanted.
         replies = {
-            name: (files if kept_offline else scenes).keep(gzipped(reply))
+            name: (files if kept_offline else scenes).add(gzipped(reply))
             for name, reply, kept_offline in _replies(course)
         }
     styles, math_font = _split_styles(files)
@@ -93,15 +100,15 @@ def build(course: Mapping[str, Lesson], say: Callable[[str], None]) -> dict[str,
             name: {"title": markup.title_of(page), "navigation": markup.navigation(page)}
             for name, page in {"": None, **PAGES}.items()
         },
-        "home": files.keep_json(_home(files, course)),
-        "plotly": (plotly := files.keep(bundle.gzipped_plotly())),
+        "home": files.add_json(_home(files, course)),
+        "plotly": (plotly := files.add(bundle.gzipped_plotly())),
         "engine": _engine_files(files, runtime, engine.result(), plotly),
     }
-    site = {"core": files.keep_json(core), "font": files.keep(text_font(), ".woff2")}
+    site = {"core": files.add_json(core), "font": files.add(text_font(), ".woff2")}
     files |= {page_file(name): _page(name, site) for name in ("", *PAGES)}
     files[LICENCES] = b"\xef\xbb\xbf" + runtime.part("notices") + player_notices().encode()
     files[SERVICE_WORKER] = _service_worker(files)
-    # Without the last, GitHub Pages would pass the files through Jekyll.
+    # Without .nojekyll, GitHub Pages would pass the files through Jekyll.
     return {**files, **scenes, ".nojekyll": b""}
 
 
@@ -116,13 +123,16 @@ def _replies(course: Mapping[str, Lesson]) -> Iterator[prebuilt.Reply]:
 
 def _home(files: Files, course: Mapping[str, Lesson]) -> str:
     titles = {prebuilt.lesson_link(name, one): one.title for name, one in course.items()}
-    return markup.home(files.keep_player_file, titles) + FOOTER
+    return markup.home(files.add_player_file, titles) + FOOTER
 
 
 def _split_styles(files: Files) -> tuple[str, str]:
-    """The font for formulas is several times the size of the player, so it comes after."""
+    """Returns the player's styles and, apart from them, the rule that loads the formulas' font.
+
+    That font is several times the size of the player, so it is loaded after the first picture.
+    """
     before, rule, after = re.split(r"(@font-face {[^}]*})", bundle.styles())
-    rule = re.sub(r"\.\./(fonts/[^\"]*)", lambda path: files.keep_player_file(path[1]), rule)
+    rule = re.sub(r"\.\./(fonts/[^\"]*)", lambda path: files.add_player_file(path[1]), rule)
     return before + after, rule
 
 
@@ -135,19 +145,19 @@ def _engine_sources(course: Mapping[str, Lesson]) -> dict[str, bytes]:
 
 
 def _engine_files(files: Files, runtime: Runtime, engine: bytes, plotly: str) -> dict[str, Any]:
-    """What browser/worker.js loads. The player's own files are for exporting an offline player."""
-    parts = {name: files.keep(runtime.part(name)) for name in (*PYODIDE_PARTS, "library")}
-    first = [files.keep(runtime.part("packages")), files.keep(engine)]
+    """Returns what browser/worker.js loads. It needs the player's files for offline exports."""
+    parts = {name: files.add(runtime.part(name)) for name in (*PYODIDE_PARTS, "library")}
+    first = [files.add(runtime.part("packages")), files.add(engine)]
     player = _contents(bundle.PLAYER, "chalkstep/player")
     code = {name: text for name, text in player.items() if name.endswith((".js", ".css"))}
-    plain = {name: files.keep(font, ".woff2") for name, font in player.items() if ".woff2" in name}
+    plain = {name: files.add(font, ".woff2") for name, font in player.items() if ".woff2" in name}
     plain[bundle.SUPPLIED_PLOTLY.relative_to(PACKAGE.parent).as_posix()] = plotly
     return parts | {
-        "worker": files.keep(linked("site/browser/worker.js").encode(), ".js"),
+        "worker": files.add(linked("site/browser/worker.js").encode(), ".js"),
         "about": json.loads(runtime.part("pyodide/pyodide-lock.json"))["info"],
         "first": first,
         "size": sum(len(files[name]) for name in (*parts.values(), *first)),
-        "later": [files.keep(runtime.part("readers")), files.keep(archive(code))],
+        "later": [files.add(runtime.part("readers")), files.add(archive(code))],
         "plain": plain,
     }
 

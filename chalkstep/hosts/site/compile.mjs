@@ -22,7 +22,7 @@ for path in Path("/work").rglob("*.py"):
         str(path),
         f"{path}c" if instead else None,
         doraise=True,
-        optimize=2 * instead,
+        optimize=2 if instead else 0,
         invalidation_mode=PycInvalidationMode.UNCHECKED_HASH,
     )
     if instead:

@@ -1,4 +1,4 @@
-"""A lecturer's own lessons, each under the name that its link uses."""
+"""Reads a lecturer's own lessons, for a site's home page."""
 
 import re
 from collections.abc import Sequence
@@ -15,11 +15,15 @@ from ..tracing import content_of
 
 
 def read_lessons(paths: Sequence[Path]) -> dict[str, Lesson]:
-    """A name comes from the file's, so that links outlast a change of title or of order."""
+    """Returns each lesson by the name that its link uses.
+
+    The name comes from the file's, so that links still work after a change of title or of order.
+    """
     found: dict[str, Lesson] = {}
     for path in paths:
         name = re.sub(r"[\W_]+", "-", path.stem.casefold()).strip("-") or "lesson"
-        name += "-lesson" * (name in PAGES)
+        if name in PAGES:
+            name += "-lesson"
         if name in found:
             raise BadInput(f"Two lessons would have the link lesson={name}. Rename {path}.")
         content = content_of(str(path))

@@ -7,7 +7,7 @@ from pathlib import Path
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.running.catalogue import PAGES
 
-LIST = "chalkstep-site.json"
+MANIFEST = "chalkstep-site.json"
 # Files here are named by their content. The others keep their names from release to release.
 NAMED_BY_CONTENT = "files/"
 SERVICE_WORKER, LICENCES = "offline.js", "licences.txt"
@@ -18,7 +18,7 @@ def page_file(name: str) -> str:
 
 
 def check_folder(folder: Path) -> None:
-    """Says now, and not after the work, if writing there would destroy something."""
+    """Raises BadInput if writing a site there would destroy something. Call it before building."""
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file, not a folder.")
     ours = _written_before(folder)
@@ -28,10 +28,13 @@ def check_folder(folder: Path) -> None:
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
-    """A page is written only after all that it names, so a site in use is never broken."""
+    """Writes the site, and removes the files that only an earlier one needed.
+
+    A page is written after the files that it refers to, so a site in use is never broken.
+    """
     earlier = _written_before(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / LIST).write_text(json.dumps(sorted({*earlier, *files})))
+    (folder / MANIFEST).write_text(json.dumps(sorted({*earlier, *files})))
     for name in sorted(files, key=lambda name: not name.startswith(NAMED_BY_CONTENT)):
         (folder / name).parent.mkdir(exist_ok=True)
         draft = folder / f"{name}.part"
@@ -40,11 +43,11 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     for path in (folder / NAMED_BY_CONTENT).iterdir():
         if (name := NAMED_BY_CONTENT + path.name) in earlier and name not in files:
             path.unlink()
-    (folder / LIST).write_text(json.dumps(sorted(files)))
+    (folder / MANIFEST).write_text(json.dumps(sorted(files)))
 
 
 def _written_before(folder: Path) -> set[str]:
     try:
-        return set(json.loads((folder / LIST).read_bytes()))
+        return set(json.loads((folder / MANIFEST).read_bytes()))
     except (OSError, ValueError, TypeError):
         return set()

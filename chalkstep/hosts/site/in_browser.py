@@ -23,5 +23,5 @@ def start() -> None:
 
 
 def answer(request: str, is_wanted: Callable[[float, str], bool]) -> str:
-    """`is_wanted` hears how far the work has got. Work that is not wanted gives ""."""
+    """Returns the reply as JSON, or "" if `is_wanted`, which is given the progress, says no."""
     return answer_while(lambda now: is_wanted(now.share, now.doing), request, INTERVAL).decode()

@@ -1,4 +1,4 @@
-"""The notices of everything of other people's that a site carries."""
+"""Writes the licence notices of the third-party code and fonts in a site."""
 
 import re
 import sysconfig
@@ -12,7 +12,7 @@ LICENCE_FILE = re.compile(r"\.dist-info/(licenses/.*[^/]|(LICEN[CS]E|COPYING)[^/
 
 
 def pyodide_notice(version: str) -> str:
-    """Its package has no licence file, so this points to them."""
+    """Returns a notice that links to Pyodide's licences, as its package has no licence file."""
     source = f"https://github.com/pyodide/pyodide/tree/{version}"
     python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt")
     return _notice(

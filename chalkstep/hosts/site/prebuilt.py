@@ -22,7 +22,7 @@ def lesson_link(name: str, lesson: Lesson) -> str:
 
 
 class Reply(NamedTuple):
-    """`name` is the one that browser/prebuilt.js gives to its request."""
+    """A prebuilt reply. `name` is what browser/prebuilt.js looks it up by."""
 
     name: str
     content: bytes
@@ -48,9 +48,9 @@ def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Sho
             yield ["Open", f"{name}?{query}"], Show(None, [Open(f"{name}?{query}")])
     for name, lesson in lessons.items():
         yield ["Open", link := lesson_link(name, lesson)], Show(None, [Open(link)])
-        # The names are sent to every visitor.
+        # A reply's name holds its link, and every visitor gets all the names. So skip long links.
         for slide in (one for one in lesson.slides if len(one.link) <= LONGEST_SHARED):
             for presenting in (False, True):
                 command = Open(slide.link, from_file=True, published=True)
-                request = Show(scene, [command], ["present"] * presenting)
+                request = Show(scene, [command], ["present"] if presenting else [])
                 yield ["Open", slide.link, presenting], request

@@ -1,4 +1,4 @@
-"""Python for a browser: Pyodide and the wheels, fetched by name, compiled, and kept in a cache."""
+"""Prepares Python for a browser: it fetches Pyodide and the wheels, compiles and caches them."""
 
 import gzip
 import hashlib
@@ -23,7 +23,7 @@ from .licences import pyodide_notice, wheel_notice
 
 PYODIDE = "314.0.8"
 PLATFORM = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
-# The engine starts on the first. The second are for reading files, and are loaded after that.
+# The engine needs "packages" to start. "readers" are only for reading files, and are loaded later.
 WHEELS = {
     "packages": ("numpy==2.6.0", "msgspec==0.23.0", "latex2mathml==3.81.1", "segno==1.6.6"),
     "readers": ("chardet==7.8.0", "python-calamine==0.12.0", "olefile==0.47"),
@@ -63,7 +63,10 @@ class Runtime:
         return (self.folder / name).read_bytes()
 
     def compiled(self, files: Mapping[str, bytes]) -> bytes:
-        """An archive. Only the algorithms keep their sources, which the Python pane shows."""
+        """Returns an archive of the files, compiled.
+
+        Only the algorithms keep their sources, because the Python pane shows those.
+        """
         with TemporaryDirectory() as work:
             _write(files, Path(work))
             _compile(self.folder / "pyodide", Path(work), "beside")
@@ -72,7 +75,7 @@ class Runtime:
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:
-    """A line of JSON with each file's name and size, and then the files; gzipped."""
+    """Returns, gzipped, a line of JSON with each file's name and size, and then the files."""
     index = json.dumps([[name, len(content)] for name, content in files.items()])
     return gzipped(b"".join([index.encode(), b"\n", *files.values()]))
 
@@ -113,7 +116,7 @@ def _used(files: zipfile.ZipFile) -> list[str]:
 
 
 def _compile(pyodide: Path, folder: Path, where: str) -> None:
-    """By Pyodide itself, whose version of Python may not be this one."""
+    """Compiles the folder with Pyodide itself, whose version of Python may not be this one."""
     script = [_program("node"), str(HERE / "compile.mjs"), str(pyodide), str(folder), where]
     _run(script, folder, "Node.js could not run Pyodide")
 
@@ -130,12 +133,12 @@ def _program(name: str) -> str:
 def _run(command: list[str], folder: Path, failure: str) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        last_words = [line[:300] for line in done.stderr.strip().splitlines()[-6:]]
-        raise BadInput(os.linesep.join([f"{failure}. It said:", *last_words]))
+        last_lines = [line[:300] for line in done.stderr.strip().splitlines()[-6:]]
+        raise BadInput(os.linesep.join([f"{failure}. It said:", *last_lines]))
 
 
 def _zipped(files: Mapping[str, bytes]) -> bytes:
-    """With no compression of its own: the browser's gzip is far quicker than Python's there."""
+    """Returns an uncompressed zip, since a browser unpacks gzip far faster than Pyodide does."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as zipped:
         for name, data in files.items():

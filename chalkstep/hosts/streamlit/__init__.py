@@ -1,1 +1,1 @@
-"""The Streamlit parts that pages share."""
+"""The Streamlit app: its pages, and the route by which the player reaches the engine."""

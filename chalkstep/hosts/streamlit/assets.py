@@ -1,6 +1,6 @@
 """Serves the player and Plotly from this server, so that the app makes no outside request.
 
-Each is one file, compressed once. Addresses change with the content, so browsers keep them.
+Each is one file, compressed once. Its address changes with its content, so browsers can cache it.
 """
 
 import gzip
@@ -17,12 +17,15 @@ from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
 
 HERE = Path(__file__).parent
-KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
+CACHE_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 @cache
 def release() -> str:
-    """Python's files count too: an open tab holds a scene in the terms of the code that made it."""
+    """Returns a hash of all the product's files, which tells an open tab of an upgrade.
+
+    Python's files count too, because other code might not understand the scene that a tab holds.
+    """
     folders = [HERE.parents[1], *map(Path, [*algorithms.__path__, *sample_data.__path__])]
     files = sorted(path for one in folders for path in one.rglob("*") if path.is_file())
     contents = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
@@ -30,7 +33,7 @@ def release() -> str:
 
 
 def folder() -> str:
-    """The address of this release's files and engine, relative to any page."""
+    """Returns the address of this release's files and engine, relative to any page."""
     return f"api/chalkstep/{release()}/"
 
 
@@ -48,11 +51,11 @@ def _plain_files() -> dict[str, Path]:
 
 
 async def serve(request: Request) -> Response:
-    name, gzipped = request.path_params["name"], KEPT | {"Content-Encoding": "gzip"}
+    name, gzipped = request.path_params["name"], CACHE_FOR_EVER | {"Content-Encoding": "gzip"}
     if name == "player.json":
         return Response(gzipped_player(), headers=gzipped, media_type="application/json")
     if name == "plotly.js":
         return Response(bundle.gzipped_plotly(), headers=gzipped, media_type="text/javascript")
     if path := _plain_files().get(name):
-        return FileResponse(path, headers=KEPT)
+        return FileResponse(path, headers=CACHE_FOR_EVER)
     return Response(status_code=404)

@@ -1,4 +1,4 @@
-/** All that the player needs of Streamlit: its pages, its address and a way to the engine. */
+/** The player's host in the app. It changes the page and the address, and calls the engine. */
 
 /** @import {Host, Send} from "../../player/types.js" */
 
@@ -13,7 +13,7 @@ import {
   sendQueryToCloud,
 } from "./internals.js";
 
-const BUSY = [408, 429];
+const BUSY_STATUSES = [408, 429];
 export const BLOCKED =
   "A proxy or a sign-in page may be in the way: whoever hosts Chalkstep must pass that route on.";
 
@@ -25,10 +25,10 @@ export class StreamlitHost {
    */
   constructor(folder, page) {
     this.folder = new URL(folder, location.href);
-    /** What other computers call this one, if its address does not say. */
+    /** The name by which other computers reach this one, if the address has only `localhost`. */
     this.hostname = "";
     this.link = linkInAddress().replace(/^[^?]*/, page);
-    /** The page whose frame Streamlit has drawn. */
+    /** The page that Streamlit has drawn around the player. */
     this.drawn = page;
     /** @type {(() => void)[]} */
     this.waiting = [];
@@ -42,7 +42,7 @@ export class StreamlitHost {
       this.onmove?.(isTrusted);
     });
     if (cloud === top) {
-      // The app is the whole of Cloud's page, so the keys are its own without a click.
+      // The app is the whole of Cloud's page, so it takes the keyboard without a click.
       focus();
       document.documentElement.classList.add("cs-under-badge");
     }
@@ -65,8 +65,8 @@ export class StreamlitHost {
     if (response.status === 413)
       return { kind: "Refusal", reason: "The server takes nothing so large." };
     const answer = `${this.folder.pathname}engine answered with status ${response.status}`;
-    // A proxy says such things while the server restarts.
-    if (response.status >= 500 || BUSY.includes(response.status))
+    // A proxy gives these statuses while the server restarts, so the player will try again.
+    if (response.status >= 500 || BUSY_STATUSES.includes(response.status))
       throw new Error(answer, { cause: answer });
     if (!response.ok || !response.body || response.headers.get("Content-Type")?.includes("html"))
       return { kind: "Refusal", reason: `${answer}, and no reply from Chalkstep. ${BLOCKED}` };
@@ -109,20 +109,21 @@ export class StreamlitHost {
       this.link = page;
       visit(page, FOR_STREAMLIT);
     }
-    // After an outage the engine answers long before Streamlit tries again, and any frame will do.
+    // After an outage, the engine answers long before Streamlit reconnects. Until it does, the
+    // player stays in whichever page is drawn.
     while (this.drawn !== page && this.page === page && (isConnected() || !this.drawn))
       await new Promise((resolve) => this.waiting.push(() => resolve(0)));
   }
 
   /**
-   * Streamlit has drawn a page, or ("") taken one away.
+   * Notes that Streamlit has drawn a page or, for "", has removed one.
    * @param {string} page
    */
   pageDrawn(page) {
     this.drawn = page;
     for (const resume of this.waiting.splice(0)) resume();
     if (!page || (page === this.page && linkInAddress() === this.link)) return;
-    // A late run, or a server that has restarted, puts back the address that it last knew.
+    // After a late rerun or a restart, Streamlit puts back an old address. This restores ours.
     history.replaceState(null, "", addressOf(this.link));
     sendQueryToCloud();
     if (page !== this.page) announceAddress(FOR_STREAMLIT);

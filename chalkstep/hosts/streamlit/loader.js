@@ -1,6 +1,6 @@
 /**
- * The Streamlit component. It runs for each page and each change of theme, and hands on the one
- * player that this tab has.
+ * The Streamlit component that shows the player. It runs for each page and each change of theme.
+ * A tab has only one player, which is moved into the component's new element each time.
  */
 
 import { addStyles, importScript } from "../web/loading.js";

@@ -13,7 +13,7 @@ import streamlit as st
 EVERY_ADDRESS = (None, "", "0.0.0.0", "::")
 THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 PROXY_HEADERS = {"forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip"}
-# Ethernet and Wi-Fi, as against tunnels and the bridges of virtual machines.
+# The names of Ethernet and Wi-Fi adapters start so. Those of tunnels and virtual bridges do not.
 REAL_INTERFACES = ("en", "eth", "wl")
 
 
@@ -24,13 +24,13 @@ def url_of(hostname: str) -> str:
 
 
 def own_hostname() -> str:
-    """What a browser on this computer calls the server."""
+    """Returns the name by which a browser on this computer reaches the server."""
     address = st.get_option("server.address")
     return "localhost" if address in EVERY_ADDRESS else str(address)
 
 
 def room_hostname() -> str:
-    """What other computers call the server, where it listens to all of them; or ""."""
+    """Returns the name by which other computers reach the server, or "" if none is known."""
     if st.get_option("server.address") not in EVERY_ADDRESS:
         return ""
     if (given := st.get_option("browser.serverAddress")) not in THIS_COMPUTER:
@@ -41,8 +41,11 @@ def room_hostname() -> str:
 
 
 def hostname_to_share(headers: Mapping[str, str], peer: str | None) -> str:
-    """The room's name for the server, if this visitor is at the server's own keyboard. Anyone else
-    already has an address that works, and must not be given one from behind a proxy."""
+    """Returns the hostname for Share's links, or "" to keep the one in the visitor's address bar.
+
+    Only a visitor on the server's own computer needs another name. Anyone else already has an
+    address that works, and must not be given a private one from behind a proxy.
+    """
     named = {name.lower(): value for name, value in headers.items()}
     origin = urlsplit(named.get("origin", ""))
     is_direct = (

@@ -1,8 +1,9 @@
 """Decides which requests are worked on, so that no mix of them can fill the memory or the threads.
 
-A few threads take requests as they come. Only one large job is worked on at a time. A request that
-turns out to be large, or that holds up others, takes that turn if it is free. Otherwise its work
-is dropped, and it waits without a thread. Requests change nothing, so it can simply begin again.
+A few slots take requests as they come, and one more slot takes large jobs, one at a time. A request
+that turns out to be large, or that holds up others, moves to the large slot if that is free.
+Otherwise its work is dropped, and it waits without a thread. Requests change nothing on the server,
+so the work can simply begin again.
 """
 
 import threading
@@ -16,22 +17,23 @@ from chalkstep.engine.protocol.message import Progress
 from chalkstep.engine.watching import STARTED, answer_while
 from chalkstep.progress import Interruption, when_large
 
-from .tuning import Sweeper
+from .tuning import MemoryTrimmer
 
-SEATS = 3
-# In seconds: how long requests may stand still before one of the oldest jobs must give up its seat.
+SLOTS = 3
+# All the times below are in seconds.
+# If no waiting request has got a slot for this long, one of the oldest jobs must give up its own.
 STANDSTILL = 0.4
-# It must first have shown itself slow: by this much of its own work, or by waiting this long.
+# That job must be slow: it has used this much processor time, or began this long ago.
 SLOW_WORK, SLOW_WAIT = 0.5, 2.0
-# A job has right of way over those that arrived well before it, until it has run for long itself.
+# A job has priority over those that arrived this much earlier, until it has itself run for LONG.
 WELL_BEFORE, LONG = 0.25, 2.0
-# They give way by resting, a moment at a time. They still work now and then, so as not to starve.
+# The earlier jobs give way by sleeping, a moment at a time. They still work between rests.
 MOMENT, LONGEST_REST, WORK_BETWEEN_RESTS = 0.01, 0.3, 0.02
 
 
 @dataclass(eq=False)
 class Job:
-    """Its `reply` is empty if it stopped being wanted."""
+    """One request and the state of its work. Its `reply` is empty if it was cancelled."""
 
     request: bytes
     is_wanted: Callable[[], bool]
@@ -48,22 +50,22 @@ class Job:
 
 
 class Deferred(Interruption):
-    """The job must wait for its turn as a large one."""
+    """Raised in a job that needs the large slot while another job has it."""
 
 
 class Scheduler:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._sweeper = Sweeper()
-        self._threads = ThreadPoolExecutor(SEATS + 1, "engine")
-        self._arrived, self._deferred = deque[Job](), deque[Job]()
-        self._seated: list[Job] = []
+        self._trimmer = MemoryTrimmer()
+        self._threads = ThreadPoolExecutor(SLOTS + 1, "engine")
+        self._waiting, self._deferred = deque[Job](), deque[Job]()
+        self._running: list[Job] = []
         self._large: Job | None = None
-        self._last_seated, self._takes_newest = 0.0, False
+        self._last_started, self._takes_newest = 0.0, False
 
     def submit(self, job: Job, is_large: bool) -> None:
         with self._lock:
-            (self._deferred if is_large else self._arrived).append(job)
+            (self._deferred if is_large else self._waiting).append(job)
             self._start_next()
 
     def progress_of(self, job: Job) -> Progress:
@@ -74,13 +76,13 @@ class Scheduler:
         return Progress(0.0, f"Waiting for {ahead:,} large job{'s' if ahead > 1 else ''} to finish")
 
     def _start_next(self) -> None:
-        while self._arrived and len(self._seated) < SEATS:
+        while self._waiting and len(self._running) < SLOTS:
             # The newest and the oldest take turns, so that a request is neither stuck behind a
             # burst of others nor passed over for ever.
             self._takes_newest = not self._takes_newest
-            job = self._arrived.pop() if self._takes_newest else self._arrived.popleft()
-            self._seated.append(job)
-            self._last_seated = time.monotonic()
+            job = self._waiting.pop() if self._takes_newest else self._waiting.popleft()
+            self._running.append(job)
+            self._last_started = time.monotonic()
             self._start(job)
         if self._deferred and not self._large:
             self._large = self._deferred.popleft()
@@ -93,7 +95,7 @@ class Scheduler:
     def _work(self, job: Job) -> None:
         reply: bytes | None = b""
         try:
-            self._sweeper.sweep_if_grown()
+            self._trimmer.trim_if_grown()
             job.worked_before = time.thread_time()
             with when_large(lambda: self._make_large(job)):
                 reply = answer_while(lambda progress: self._check(job, progress), job.request)
@@ -113,7 +115,7 @@ class Scheduler:
         if job is self._large:
             self._large = None
         else:
-            self._seated.remove(job)
+            self._running.remove(job)
 
     def _make_large(self, job: Job) -> None:
         with self._lock:
@@ -121,12 +123,12 @@ class Scheduler:
                 return
             if self._large:
                 raise Deferred
-            self._seated.remove(job)
+            self._running.remove(job)
             self._large = job
             self._start_next()
 
     def _check(self, job: Job, progress: Progress) -> bool:
-        """Is called whenever the job reports its progress. Returns whether it is to go on."""
+        """Returns whether the job should go on. It is called each time the job reports progress."""
         job.progress, now = progress, time.monotonic()
         if self._holds_up_others(job, now):
             self._make_large(job)
@@ -137,13 +139,13 @@ class Scheduler:
         return job.is_wanted()
 
     def _holds_up_others(self, job: Job, now: float) -> bool:
-        if not self._arrived or now - self._last_seated < STANDSTILL:
+        if not self._waiting or now - self._last_started < STANDSTILL:
             return False
         worked = time.thread_time() - job.worked_before
         if worked < SLOW_WORK and now - job.began < SLOW_WAIT:
             return False
-        return job in self._seated and not any(job.is_well_after(one) for one in self._seated[:])
+        return job in self._running and not any(job.is_well_after(one) for one in self._running[:])
 
     def _is_in_the_way(self, job: Job) -> bool:
         now = time.monotonic()
-        return any(one.is_well_after(job) and now - one.began < LONG for one in self._seated[:])
+        return any(one.is_well_after(job) and now - one.began < LONG for one in self._running[:])

@@ -1,1 +1,1 @@
-"""What the app and the published site have in common, as web pages around the player."""
+"""What the hosts' web pages share: the navigation, the home page, and loading the player."""

@@ -1,5 +1,5 @@
 /**
- * Whether the user came to a page by a reload, Back or Forward.
+ * Returns whether the user came to a page by a reload, Back or Forward.
  * @param {Window} view
  */
 export function wasReturnedTo(view) {

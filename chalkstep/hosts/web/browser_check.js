@@ -1,6 +1,6 @@
 /**
- * Runs before any other code, which would leave an old browser with an empty page.
- * It keeps to syntax that any browser since 2016 can parse.
+ * Shows a message if the browser is too old, before other code fails and leaves an empty page.
+ * This file keeps to syntax that any browser since 2016 can parse.
  */
 
 if (
@@ -10,7 +10,8 @@ if (
   "DecompressionStream" in window &&
   CSS.supports("selector(&:has(a))")
 ) {
-  // Streamlit calls this as it starts. Safari has it only from 18.4, and Firefox from 131.
+  // This is a polyfill for Iterator.prototype.toArray, which Streamlit calls as it starts.
+  // Safari has it only from 18.4, and Firefox from 131.
   const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
   if (!iterators.toArray)
     iterators.toArray = function () {

@@ -1,8 +1,8 @@
-/** Shows what markup.py wrote, and works its links, menus and search. */
+/** Shows what markup.py wrote, and handles its links, menus and search. */
 
 /**
  * @param {HTMLElement} parent
- * @param {string} markup The product's own, with any user's text escaped.
+ * @param {string} markup HTML from markup.py, which has escaped any text of the user's.
  * @param {(address: string) => void} follow Goes to another page without a reload.
  */
 export function showMarkup(parent, markup, follow) {
@@ -24,30 +24,30 @@ export function showMarkup(parent, markup, follow) {
     };
   }
   const [search, list] = [parent.querySelector("input"), parent.querySelector("dl")];
-  if (search && list) searchOn(search, list);
+  if (search && list) enableSearch(search, list);
 }
 
 /**
- * Keeps the terms that have every word of the search, those with it in their name first,
- * and before them any that is called just that.
+ * Makes the search box filter the glossary to the terms that have every word of the search.
+ * A term with exactly that name comes first, and then those with the words in their names.
  * @param {HTMLInputElement} search
  * @param {HTMLElement} list
  */
-function searchOn(search, list) {
+function enableSearch(search, list) {
   const terms = [...list.children];
   search.oninput = () => {
     // A plural finds the singular too.
-    const words = folded(search.value)
+    const words = normalised(search.value)
       .trim()
       .replace(/(?<=[a-z]{3}[^isu])s$/, "")
       .split(/\s+/);
     const has = (/** @type {Element[]} */ parts) => {
-      const text = folded(parts.map(({ textContent }) => textContent).join(" "));
+      const text = normalised(parts.map(({ textContent }) => textContent).join(" "));
       return words.every((word) => text.includes(word));
     };
     const named = terms.filter(({ children: [name] }) => has([name]));
     const called = terms.filter(({ children: [name] }) =>
-      folded(name.textContent)
+      normalised(name.textContent)
         .match(/[^ (,)][^(,)]*[^ (,)]/g)
         ?.includes(words.join(" ")),
     );
@@ -61,10 +61,10 @@ function searchOn(search, list) {
 }
 
 /**
- * So that "generalization" and "Occam’s" are found too.
+ * Returns the text in one spelling, so that "generalization" and "Occam’s" are found too.
  * @param {string} text
  */
-function folded(text) {
+function normalised(text) {
   const british = text.toLowerCase().replaceAll("iz", "is").replaceAll("our", "or");
   return british.replaceAll("’", "'").replaceAll("-", " ");
 }

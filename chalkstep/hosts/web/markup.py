@@ -23,7 +23,7 @@ def title_of(page: Page | None) -> str:
 @cache
 def navigation(here: Page | None) -> str:
     def item(page: Page, label: str) -> str:
-        # The open page is no link: following it would empty the address bar.
+        # The open page is not a link, because following it would drop the query from the address.
         current = f'<span aria-current="page">{label}</span>'
         return current if page is here else _anchor(page.name, label)
 
@@ -42,7 +42,11 @@ def navigation(here: Page | None) -> str:
 
 
 def home(address_of: Callable[[str], str], lessons: Mapping[str, str] | None = None) -> str:
-    """`address_of` finds one of the player's files. `lessons` are a course's titles, by link."""
+    """Returns the home page's HTML.
+
+    `address_of` gives the address of one of the player's files. `lessons` has the title of each of
+    a course's own lessons, by its link.
+    """
     units = (
         f'<section><h2>{title}</h2><div class="cs-cards">'
         f"{''.join(_card(page, address_of) for page in _pages_of(unit))}</div></section>"

@@ -1,9 +1,11 @@
-/** The site has been updated, and no longer has this release's files. */
+/** The error for when the site has been updated, and no longer has this release's files. */
 export class Outdated extends Error {}
 
 /**
- * Some browsers let no service worker answer a worker that began as a blob, so this looks among
- * the files that are kept. They are named by their content, and so are never stale.
+ * Fetches one of the site's files, from the offline cache if it is there.
+ *
+ * This reads the cache itself, because some browsers bypass the service worker for a worker that
+ * was started from a blob. Files are named by their content, so a cached one is never stale.
  * @param {string} address
  * @param {AbortSignal} [signal]
  */
@@ -16,9 +18,10 @@ export async function download(address, signal) {
 }
 
 /**
- * Files are gzipped at build time, as a plain file server compresses nothing.
+ * Returns a response with its body unzipped. Files are gzipped at build time, because a plain file
+ * server compresses nothing.
  * @param {Response} response
- * @param {(bytes: number) => void} count Hears of each piece that arrives.
+ * @param {(bytes: number) => void} count Is called with the size of each piece that arrives.
  */
 export function unzipped({ body }, type = "", count = () => {}) {
   const counter = new TransformStream({

@@ -10,7 +10,7 @@ import { download, Outdated } from "./download.js";
  * @typedef {Parts & {first: string[], later: string[], plain: Record<string, string>, size: number, about: object}} EngineFiles
  * @typedef {{ticket: string, body: string, sent: number}} Job
  *
- * @typedef {object} News With no ticket, it is for every request that is waiting.
+ * @typedef {object} WorkerMessage One with no ticket is for every request that is waiting.
  * @property {string} [ticket]
  * @property {Progress} [progress]
  * @property {string} [reply]
@@ -41,19 +41,19 @@ export class WorkerEngine {
 
   start() {
     this.worker ??= this.newWorker().catch((error) => {
-      this.hear({ failure: error instanceof Outdated ? "outdated" : "offline" });
+      this.receive({ failure: error instanceof Outdated ? "outdated" : "offline" });
       return undefined;
     });
     return this.worker;
   }
 
-  /** From a blob, since some servers call a script plain text, which a browser will not run. */
+  /** Starts a worker from a blob, since some servers give scripts a type that will not run. */
   async newWorker() {
     const source = await (await download(this.root + this.files.worker)).text();
     const script = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     const worker = new Worker(script, { type: "module" });
-    worker.onmessage = ({ data }) => this.hear(data);
-    worker.onerror = () => this.hear({ failure: "broken" });
+    worker.onmessage = ({ data }) => this.receive(data);
+    worker.onerror = () => this.receive({ failure: "broken" });
     worker.postMessage({ root: this.root, files: this.files });
     return worker;
   }
@@ -74,8 +74,8 @@ export class WorkerEngine {
     });
   };
 
-  /** @param {News} news */
-  hear({ ticket, progress, reply, complete, failure }) {
+  /** @param {WorkerMessage} message */
+  receive({ ticket, progress, reply, complete, failure }) {
     this.starting = ticket ? undefined : progress;
     for (const [own, request] of this.waiting) {
       if (ticket && own !== ticket) continue;
@@ -87,7 +87,7 @@ export class WorkerEngine {
     if (complete) this.listener.oncomplete();
     if (failure === "outdated") this.listener.onoutdated();
     if (!failure) return;
-    // The next request starts another.
+    // The next request starts a new worker.
     this.worker?.then((worker) => worker?.terminate());
     this.worker = null;
   }

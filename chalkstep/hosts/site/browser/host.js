@@ -1,4 +1,4 @@
-/** All that the player needs of a static site: its pages, its address and a way to the engine. */
+/** The player's host on the site. It changes the page and the address, and calls the engine. */
 
 /** @import {Host, Send} from "../../../player/types.js" */
 /** @import {Core} from "./page.js" */
@@ -34,7 +34,7 @@ export class SiteHost {
       (await prebuiltReply(root, core.replies, body, signal)) ??
       sendToEngine(body, onProgress, signal);
     addEventListener("popstate", ({ state }) => this.moved(state === VISITED));
-    // Only addresses in this form work offline, so it is the one to bookmark.
+    // This puts the address in the only form that works offline, in case it is bookmarked.
     history.replaceState(VISITED, "", this.addressOf(this.link));
   }
 
@@ -46,7 +46,7 @@ export class SiteHost {
     return this.linkOf(location.href);
   }
 
-  /** With the slash, which spares a redirect that some servers drop the query in. */
+  /** The page's address. Its slash avoids a redirect, in which some servers drop the query. */
   get base() {
     return `${this.root}${this.page}/#`;
   }
@@ -66,7 +66,7 @@ export class SiteHost {
     return query ? linkAt(`${address}#`, query) : address;
   }
 
-  /** @param {string} address Of a link that the user has clicked. */
+  /** @param {string} address The address of a link that the user has clicked. */
   follow(address) {
     history.pushState(VISITED, "", this.addressOf(this.linkOf(address)));
     scrollTo(0, 0);

@@ -12,16 +12,17 @@ function keepOffline(release, names) {
   /** @type {string} */
   const root = worker.registration.scope;
   // One origin may have several sites.
-  const [family, own] = [`chalkstep ${root} `, `chalkstep ${root} ${release}`];
-  const isFixed = (/** @type {string} */ address) => address.startsWith(`${root}files/`);
+  const [prefix, own] = [`chalkstep ${root} `, `chalkstep ${root} ${release}`];
+  const isImmutable = (/** @type {string} */ address) => address.startsWith(`${root}files/`);
   const addresses = names.map((name) => root + name.replace(/index\.html$/, ""));
 
-  /** A page that is newer than these files would find none of its own here. */
+  /** Caches the release. It fails if the server's pages are newer, and so need other files. */
   async function install() {
     const cache = await caches.open(own);
     for (const address of addresses) {
-      const known = isFixed(address) && (await caches.match(address));
-      const response = known || (await fetch(address, isFixed(address) ? {} : { cache: "reload" }));
+      const known = isImmutable(address) && (await caches.match(address));
+      const response =
+        known || (await fetch(address, isImmutable(address) ? {} : { cache: "reload" }));
       const isPage = address.endsWith("/");
       const named = isPage && (await response.clone().text()).match(/"core": "(.*?)"/)?.[1];
       if (!response.ok || (isPage && !names.includes(named || ""))) {
@@ -33,16 +34,16 @@ function keepOffline(release, names) {
     await worker.skipWaiting();
   }
 
-  /** The release before this one stays, for tabs that are still on it. */
+  /** Deletes old releases, except the last one, which open tabs may still be using. */
   async function activate() {
-    const others = (await caches.keys()).filter((key) => key.startsWith(family) && key !== own);
+    const others = (await caches.keys()).filter((key) => key.startsWith(prefix) && key !== own);
     await Promise.all(others.slice(0, -1).map((key) => caches.delete(key)));
     await worker.clients.claim();
   }
 
   /**
-   * The newest page, so that an update shows at once. A link's query, which may hold the user's
-   * data, is not sent.
+   * Returns a page from the network if it can, so that an update shows at once, or else from the
+   * cache. A link's query, which may hold the user's data, is not sent.
    * @param {string} address
    */
   async function newest(address) {
@@ -58,11 +59,11 @@ function keepOffline(release, names) {
     const [address] = event.request.url.split(/[?#]/);
     const folder = address.replace(/\/?(index\.html)?$/, "/");
     const page = [address, folder].find((one) => addresses.includes(one));
-    if (isFixed(address))
+    if (isImmutable(address))
       event.respondWith(caches.match(address).then((kept) => kept ?? fetch(event.request)));
     else if (page) event.respondWith(newest(page));
   };
 }
 
-// Not every browser takes a module as a service worker.
+// This takes the place of an export, since not every browser accepts a module as a service worker.
 Object.assign(self, { keepOffline });

@@ -1,4 +1,4 @@
-/** Every page of the site. It stays loaded from one page to the next, and so does Python. */
+/** The script of every page. It stays loaded from one page to the next, and so does Python. */
 
 /** @import {EngineFiles} from "./engine.js" */
 
@@ -63,7 +63,7 @@ async function show(root, core, fontLoaded) {
 
   /** @type {Promise<string> | undefined} */
   let home;
-  /** Nothing of this is to hold up the first picture. */
+  /** Loads the home page, the formulas' font and the engine, once the first picture is drawn. */
   function loadTheRest() {
     if (home) return;
     home = download(root + core.home).then((response) => unzipped(response).json());
@@ -99,13 +99,14 @@ async function show(root, core, fontLoaded) {
 /** @param {string} root */
 function keepOffline(root) {
   navigator.serviceWorker?.register(`${root}offline.js`).catch(() => {});
-  // Without its slash, the site's address is beyond the service worker. A browser that has seen
-  // the server add the slash remembers to do so itself.
+  // Without its last slash, the site's address is outside the service worker's scope. This fetch
+  // makes the browser remember the server's redirect, so that the address works offline too.
   fetch(root.slice(0, -1)).catch(() => {});
 }
 
 /**
- * The site has been updated under this page. A stale cache must not make it reload for ever.
+ * Reloads the page after the site has been updated. It does so only once for a release, so that a
+ * stale cache cannot make it reload for ever.
  * @param {string} release
  */
 function reloadOnce(release) {

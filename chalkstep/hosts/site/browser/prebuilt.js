@@ -8,7 +8,8 @@ import { download, unzipped } from "./download.js";
 const LONGEST_REQUEST = 100_000;
 
 /**
- * Only a last command that replaces the whole scene has a reply that nothing else bears on.
+ * Returns the name of the request's prebuilt reply, or false. A request can have one only if its
+ * last command replaces the whole scene, since the reply then depends on nothing else.
  * @param {Show} request
  */
 function nameOf({ scene, commands = [], modes = [] }) {
@@ -26,7 +27,7 @@ function nameOf({ scene, commands = [], modes = [] }) {
  * @param {Record<string, string>} replies
  * @param {string} body
  * @param {AbortSignal} [signal]
- * @returns {Promise<any>} Nothing, if the engine is to answer.
+ * @returns {Promise<any>} The reply, or nothing if the engine must answer.
  */
 export async function prebuiltReply(root, replies, body, signal) {
   if (body.length > LONGEST_REQUEST) return;
@@ -37,7 +38,8 @@ export async function prebuiltReply(root, replies, body, signal) {
   const reply = await download(root + file, signal)
     .then((response) => unzipped(response).json())
     .catch(() => null);
-  // A page is opened with the settings that it was left with, and the user's conventions.
+  // A page opens with the settings that it was left with, and with the user's conventions. The
+  // prebuilt reply will do only if it has the same.
   const { earlier = reply?.setup, book = {} } = request.commands?.at(-1) ?? {};
   const differs = (/** @type {string} */ name) =>
     (reply?.setup.settings[name] ?? book[name]) !== book[name];

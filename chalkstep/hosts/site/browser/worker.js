@@ -1,18 +1,18 @@
 /** The web worker: it starts Python, and has the engine answer one request at a time. */
 
-/** @import {EngineFiles, Job, News} from "./engine.js" */
+/** @import {EngineFiles, Job, WorkerMessage} from "./engine.js" */
 
 import { download, Outdated, unzipped } from "./download.js";
 
 const PACKAGES = "/packages";
 /** In milliseconds: how long a reply may take before its progress is shown. */
-const PATIENCE = 500;
+const PROGRESS_DELAY = 500;
 /** A request that has waited this long may have been dropped meanwhile. */
 const STALE_AFTER = 20;
 
-/** @param {News} news */
-function tell(news) {
-  postMessage(news);
+/** @param {WorkerMessage} message */
+function send(message) {
+  postMessage(message);
 }
 
 /**
@@ -26,7 +26,7 @@ function write({ FS }, name, content) {
 }
 
 /**
- * Writes out what runtime.py's `archive` packed.
+ * Writes the files that runtime.py's `archive` packed into Python's file system.
  * @param {any} python
  * @param {ArrayBuffer} buffer
  */
@@ -51,7 +51,7 @@ async function startPython(root, files) {
     told = arrived;
     const loaded = arrived >= files.size;
     const doing = loaded ? "Starting Python" : "Loading Python";
-    tell({ progress: { kind: "Progress", share: loaded ? 0 : arrived / files.size, doing } });
+    send({ progress: { kind: "Progress", share: loaded ? 0 : arrived / files.size, doing } });
   };
   /** @type {(name: string, type?: string) => Promise<Response>} */
   const open = async (name, type) => unzipped(await download(root + name), type, count);
@@ -79,7 +79,7 @@ async function startPython(root, files) {
     env: { PYTHONPATH: PACKAGES },
   });
   for (const archive of await archives) unpack(python, archive);
-  // Importing makes much that the collector would walk again and again, and no garbage.
+  // Importing creates many objects and no garbage, so the collector would only waste time.
   python.runPython("import gc, importlib; gc.disable(); importlib.invalidate_caches()");
   const engine = python.pyimport("chalkstep.hosts.site.in_browser");
   engine.start();
@@ -87,7 +87,7 @@ async function startPython(root, files) {
 }
 
 /**
- * What only files and exports need.
+ * Loads what is needed only for reading files and for exports.
  * @param {any} python
  * @param {string} root
  * @param {EngineFiles} files
@@ -100,12 +100,13 @@ async function loadTheRest(python, root, { later, plain }) {
     write(python, path, new Uint8Array(content));
   }
   python.runPython("importlib.invalidate_caches()");
-  tell({ complete: true });
+  send({ complete: true });
 }
 
 /**
- * A busy worker hears no message, and shared memory needs headers that a plain server lacks.
- * But it can see that the page has revoked a request's ticket, which is the address of a blob.
+ * Returns whether the page still wants a reply. A request's ticket is the address of a blob, which
+ * the page revokes to cancel it. A message would not do, as a busy worker receives none, and shared
+ * memory needs headers that a plain server lacks.
  * @param {string} ticket
  */
 function isWanted(ticket) {
@@ -122,7 +123,7 @@ function isWanted(ticket) {
 /** @param {Error} error */
 function fail(error) {
   const kind = error instanceof TypeError ? "offline" : "broken";
-  tell({ failure: error instanceof Outdated ? "outdated" : kind });
+  send({ failure: error instanceof Outdated ? "outdated" : kind });
   console.error(error);
 }
 
@@ -136,15 +137,15 @@ self.onmessage = ({ data: { root, files } }) => {
     const { answer } = await started;
     if (Date.now() - sent > STALE_AFTER && !isWanted(ticket)) return;
     const begun = Date.now();
-    const hear = (/** @type {number} */ share, /** @type {string} */ doing) => {
-      if (Date.now() - begun > PATIENCE)
-        tell({ ticket, progress: { kind: "Progress", share, doing } });
+    const onProgress = (/** @type {number} */ share, /** @type {string} */ doing) => {
+      if (Date.now() - begun > PROGRESS_DELAY)
+        send({ ticket, progress: { kind: "Progress", share, doing } });
       return isWanted(ticket);
     };
     try {
-      tell({ ticket, reply: answer(body, hear) });
+      send({ ticket, reply: answer(body, onProgress) });
     } catch (error) {
-      tell({ failure: "broken" });
+      send({ failure: "broken" });
       console.error(error);
     }
   };
