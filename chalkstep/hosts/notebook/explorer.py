@@ -9,9 +9,10 @@ import traitlets
 from chalkstep.engine.sharing import LOCAL_APP, link_to
 from chalkstep.running.scene import Scene
 
+from ..web.files import linked
 from .arguments import Source
 from .data_frames import frame_of
-from .framing import FRAME_STYLE, read
+from .framing import FRAME_STYLE
 from .kernel import Kernel
 from .messages import plain_errors, warn
 from .result import Trace
@@ -20,14 +21,14 @@ from .result import Trace
 class Explorer(anywidget.AnyWidget):
     """A page in a cell. `data`, `settings`, `trace()` and `link()` follow what is done on it."""
 
-    _esm = read("widget.js")
+    _esm = linked("notebook/widget.js")
     _frame_style = traitlets.Unicode(FRAME_STYLE).tag(sync=True)
     height = traitlets.Int(680).tag(sync=True)
 
     def __init__(self, scene: Scene, source: Source) -> None:
         super().__init__()
         self._source, self._kernel = source, Kernel(scene, self.send)
-        self.on_msg(lambda widget, message, buffers: self._kernel.hear(message))
+        self.on_msg(lambda widget, message, buffers: self._kernel.receive(message))
 
     @property
     def data(self) -> pd.DataFrame:
@@ -42,7 +43,7 @@ class Explorer(anywidget.AnyWidget):
         return dict(self._kernel.scene.settings)
 
     def trace(self) -> Trace:
-        """The run that is on the page now, as `chalkstep.trace` gives it."""
+        """Returns the run that is on the page now, as `chalkstep.trace` gives it."""
         scene = self._kernel.scene
         scene = scene.held_to_its_columns() if scene.page.uses_data else scene
         source = Source(frame_of(scene.data, self._source.frame), self._source.labels)
@@ -52,7 +53,7 @@ class Explorer(anywidget.AnyWidget):
         return result
 
     def link(self, base: str = LOCAL_APP, *, whole_table: bool = False) -> str:
-        """A link that opens this scene in the Chalkstep at `base`. It holds the columns in use."""
+        """Returns a link that opens this scene, with the columns in use, in the app at `base`."""
         with plain_errors():
             return link_to(self._kernel.scene, base, None, whole_table)
 

@@ -1,6 +1,6 @@
 """Serves the player and Plotly from this server, so that the app makes no outside request.
 
-Each is one file, compressed once. Addresses change with the content, so browsers keep them.
+Each is one file, compressed once. Its address changes with its content, so browsers can cache it.
 """
 
 import gzip
@@ -10,22 +10,22 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import streamlit as st
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.responses import FileResponse, Response
 
 from chalkstep import algorithms, sample_data
 from chalkstep.engine import bundle
 
-from ..web.scripts import inlined
-
 HERE = Path(__file__).parent
-KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
+CACHE_FOR_EVER = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 
 @cache
 def release() -> str:
-    """Python's files count too: an open tab holds a scene in the terms of the code that made it."""
+    """Returns a hash of all the product's files, which tells an open tab of an upgrade.
+
+    Python's files count too, because other code might not understand the scene that a tab holds.
+    """
     folders = [HERE.parents[1], *map(Path, [*algorithms.__path__, *sample_data.__path__])]
     files = sorted(path for one in folders for path in one.rglob("*") if path.is_file())
     contents = (path.read_bytes() for path in files if "__pycache__" not in path.parts)
@@ -33,14 +33,14 @@ def release() -> str:
 
 
 def folder() -> str:
-    """The address of this release's files and engine, relative to any page."""
+    """Returns the address of this release's files and engine, relative to any page."""
     return f"api/chalkstep/{release()}/"
 
 
 @cache
 def gzipped_player() -> bytes:
     return gzip.compress(
-        json.dumps({"modules": bundle.modules(), "styles": bundle.styles()}).encode()
+        json.dumps({"script": bundle.script(), "styles": bundle.styles()}).encode()
     )
 
 
@@ -50,25 +50,12 @@ def _plain_files() -> dict[str, Path]:
     return {path.relative_to(bundle.PLAYER).as_posix(): path for path in files}
 
 
-@cache
-def _shell() -> str:
-    page = (Path(st.__file__).parent / "static" / "index.html").read_text(encoding="utf-8")
-    # A link can hold a user's data, which would go with every request as its referrer.
-    page = page.replace("<head>", '<head><meta name="referrer" content="strict-origin">')
-    return page.replace("</body>", f"<script>{inlined('web/gate.js')}</script></body>")
-
-
-async def serve_shell(request: Request) -> Response:
-    """Streamlit's own page, with a check of the browser."""
-    return HTMLResponse(_shell(), headers={"Cache-Control": "no-cache"})
-
-
 async def serve(request: Request) -> Response:
-    name, gzipped = request.path_params["name"], KEPT | {"Content-Encoding": "gzip"}
+    name, gzipped = request.path_params["name"], CACHE_FOR_EVER | {"Content-Encoding": "gzip"}
     if name == "player.json":
         return Response(gzipped_player(), headers=gzipped, media_type="application/json")
     if name == "plotly.js":
         return Response(bundle.gzipped_plotly(), headers=gzipped, media_type="text/javascript")
     if path := _plain_files().get(name):
-        return FileResponse(path, headers=KEPT)
+        return FileResponse(path, headers=CACHE_FOR_EVER)
     return Response(status_code=404)

@@ -1,14 +1,19 @@
-/** All that the player needs of Streamlit: its pages, its address and a way to the engine. */
+/** The player's host in the app. It changes the page and the address, and calls the engine. */
 
 /** @import {Host, Send} from "../../player/types.js" */
 
 import { wasReturnedTo } from "../web/arrival.js";
-import { addressOf, FOR_STREAMLIT, isConnected, isEmbedding, remind, visit } from "./streamlit.js";
+import { addressOf, linkInAddress, visit } from "./address.js";
+import {
+  announceAddress,
+  cloudWindow,
+  FOR_STREAMLIT,
+  isConnected,
+  outerPath,
+  sendQueryToCloud,
+} from "./internals.js";
 
-/** Community Cloud runs an app under this path, in an iframe of a page of the same origin. */
-const CLOUD = "/~/+/";
-
-const BUSY = [408, 429];
+const BUSY_STATUSES = [408, 429];
 export const BLOCKED =
   "A proxy or a sign-in page may be in the way: whoever hosts Chalkstep must pass that route on.";
 
@@ -20,15 +25,15 @@ export class StreamlitHost {
    */
   constructor(folder, page) {
     this.folder = new URL(folder, location.href);
-    /** What other computers call this one, if its address does not say. */
+    /** The name by which other computers reach this one, if the address has only `localhost`. */
     this.hostname = "";
     this.link = linkInAddress().replace(/^[^?]*/, page);
-    /** The page whose frame Streamlit has drawn. */
+    /** The page that Streamlit has drawn around the player. */
     this.drawn = page;
     /** @type {(() => void)[]} */
     this.waiting = [];
-    this.cloud = frameElement && location.pathname.includes(CLOUD) ? parent : null;
-    this.returning = [window, this.cloud ?? window].some(wasReturnedTo);
+    const cloud = cloudWindow();
+    this.returning = [window, cloud ?? window].some(wasReturnedTo);
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
     addEventListener("popstate", ({ isTrusted, state }) => {
@@ -36,8 +41,8 @@ export class StreamlitHost {
       this.link = linkInAddress();
       this.onmove?.(isTrusted);
     });
-    if (this.cloud === top) {
-      // The app is the whole of Cloud's page, so the keys are its own without a click.
+    if (cloud === top) {
+      // The app is the whole of Cloud's page, so it takes the keyboard without a click.
       focus();
       document.documentElement.classList.add("cs-under-badge");
     }
@@ -50,7 +55,7 @@ export class StreamlitHost {
   get base() {
     const address = new URL(this.page, location.href);
     address.hostname = this.hostname || address.hostname;
-    return address.origin + address.pathname.replace(CLOUD, "/");
+    return address.origin + outerPath(address.pathname);
   }
 
   /** @type {Send} */
@@ -60,8 +65,8 @@ export class StreamlitHost {
     if (response.status === 413)
       return { kind: "Refusal", reason: "The server takes nothing so large." };
     const answer = `${this.folder.pathname}engine answered with status ${response.status}`;
-    // A proxy says such things while the server restarts.
-    if (response.status >= 500 || BUSY.includes(response.status))
+    // A proxy gives these statuses while the server restarts, so the player will try again.
+    if (response.status >= 500 || BUSY_STATUSES.includes(response.status))
       throw new Error(answer, { cause: answer });
     if (!response.ok || !response.body || response.headers.get("Content-Type")?.includes("html"))
       return { kind: "Refusal", reason: `${answer}, and no reply from Chalkstep. ${BLOCKED}` };
@@ -94,14 +99,8 @@ export class StreamlitHost {
       return false;
     }
     this.link = link;
-    this.tellCloud();
+    sendQueryToCloud();
     return true;
-  }
-
-  /** The address bar is Cloud's, which hears of the query only in this way. */
-  tellCloud() {
-    const news = { stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search };
-    this.cloud?.postMessage(news, location.origin);
   }
 
   /** @param {string} page */
@@ -110,28 +109,23 @@ export class StreamlitHost {
       this.link = page;
       visit(page, FOR_STREAMLIT);
     }
-    // After an outage the engine answers long before Streamlit tries again, and any frame will do.
+    // After an outage, the engine answers long before Streamlit reconnects. Until it does, the
+    // player stays in whichever page is drawn.
     while (this.drawn !== page && this.page === page && (isConnected() || !this.drawn))
       await new Promise((resolve) => this.waiting.push(() => resolve(0)));
   }
 
   /**
-   * Streamlit has drawn a page, or ("") taken one away.
+   * Notes that Streamlit has drawn a page or, for "", has removed one.
    * @param {string} page
    */
-  hear(page) {
+  pageDrawn(page) {
     this.drawn = page;
     for (const resume of this.waiting.splice(0)) resume();
     if (!page || (page === this.page && linkInAddress() === this.link)) return;
-    // A late run, or a server that has restarted, puts back the address that it last knew.
+    // After a late rerun or a restart, Streamlit puts back an old address. This restores ours.
     history.replaceState(null, "", addressOf(this.link));
-    this.tellCloud();
-    if (page !== this.page) remind();
+    sendQueryToCloud();
+    if (page !== this.page) announceAddress(FOR_STREAMLIT);
   }
-}
-
-function linkInAddress() {
-  const given = location.search.slice(1).split("&");
-  const query = given.filter((one) => !isEmbedding(one)).join("&");
-  return location.pathname.replace(/.*\//, "") + (query && `?${query}`);
 }

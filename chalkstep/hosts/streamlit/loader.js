@@ -1,9 +1,9 @@
 /**
- * The Streamlit component. It runs for each page and each change of theme, and hands on the one
- * player that this tab has.
+ * The Streamlit component that shows the player. It runs for each page and each change of theme.
+ * A tab has only one player, which is moved into the component's new element each time.
  */
 
-import { addStyles, importPlayer } from "../web/linker.js";
+import { addStyles, importScript } from "../web/loading.js";
 import { BLOCKED, StreamlitHost } from "./host.js";
 
 /**
@@ -16,9 +16,11 @@ async function load(host) {
     const answer = `${host.folder.pathname}player.json answered with status ${response.status}`;
     throw new Error(answer, { cause: `${answer}. ${BLOCKED}` });
   }
-  const { modules, styles } = await response.json();
+  const { script, styles } = await response.json();
   addStyles(styles.replace("../fonts/", `${host.folder}fonts/`));
-  const player = new (await importPlayer(modules)).Player(host);
+  /** @type {typeof import("../../player/player.js")} */
+  const { Player } = await importScript(script);
+  const player = new Player(host);
   player.start();
   return player;
 }
@@ -29,6 +31,7 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
   tab.chalkstepRunning ??= folder;
   // The server has been upgraded under this tab.
   if (tab.chalkstepRunning !== folder) return location.reload();
+  parentElement.classList.add("cs-mount");
   tab.chalkstepHost ??= new StreamlitHost(folder, page);
   tab.chalkstepHost.hostname = hostname;
   tab.chalkstepPlayer ??= load(tab.chalkstepHost);
@@ -38,7 +41,7 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
     (player) => {
       if (!parentElement.isConnected) return;
       if (player.element.parentElement !== parentElement) parentElement.append(player.element);
-      tab.chalkstepHost.hear(page);
+      tab.chalkstepHost.pageDrawn(page);
       player.load();
     },
     (error) => {
@@ -50,5 +53,6 @@ export default function mount({ parentElement, data: { page, folder, hostname } 
       parentElement.replaceChildren(alert);
     },
   );
-  return () => loading.then(({ element }) => element.isConnected || tab.chalkstepHost.hear(""));
+  return () =>
+    loading.then(({ element }) => element.isConnected || tab.chalkstepHost.pageDrawn(""));
 }
