@@ -4,8 +4,8 @@ A `Page` names its settings and its `View`. The view runs the algorithm, and `te
 step as a frame. A step's `Facts` feed the JSON, the key, the questions and `.check`.
 """
 
-from .facts import Fact, Facts, answer_of, ask, facts_from, own_facts
-from .intake import Intake, Unsupervised
+from .facts import Fact, Facts, answer_of, ask, facts_from, own_facts, unexported
+from .intake import Intake, Speciality, Unsupervised
 from .learner import Estimator, Learner, NoScript
 from .page import OldLinks, Page
 from .predicting import Explains, Explanation, Predicts
@@ -26,6 +26,7 @@ __all__ = [
     "OldLinks",
     "Page",
     "Predicts",
+    "Speciality",
     "State",
     "Unsupervised",
     "View",
@@ -36,4 +37,5 @@ __all__ = [
     "own_facts",
     "states_of",
     "tells",
+    "unexported",
 ]

@@ -31,7 +31,8 @@ class Fact(NamedTuple):
     from 1, as the sentences do.
 
     A question calls its numbers by their `names`, and a table writes it with `write`. If it is in
-    the data's units and the run is not, `standardised` has the run's own value. One that is not
+    the data's units and the run is not, `standardised` has the run's own value, which questions and
+    tables use. One that is not
     `exported` is left out of the JSON.
     """
 
@@ -43,7 +44,7 @@ class Fact(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.write(self.value)
+        return self.write(self.as_worked)
 
     @property
     def as_worked(self) -> Any:
@@ -57,6 +58,11 @@ Facts = dict[str, Fact]
 def facts_from(**values: Any) -> Facts:
     """Returns facts from plain values, and from any that are already a `Fact`."""
     return {name: one if isinstance(one, Fact) else Fact(one) for name, one in values.items()}
+
+
+def unexported(**values: Any) -> Facts:
+    """Returns facts for the key and the questions, which the JSON leaves out."""
+    return {name: one._replace(exported=False) for name, one in facts_from(**values).items()}
 
 
 def own_facts(step: Step[Any], problem: Problem) -> Facts:

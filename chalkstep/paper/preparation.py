@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from chalkstep.algorithms.numerics.rounding import spreads_of
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.text import listed, num
 
@@ -9,18 +10,24 @@ MOST_NAMED = 8
 NOT_BY_HAND = "Standardised inputs are no numbers to work by hand. Leave them unscaled."
 
 
-def preparation(problem: Problem, what: str = "input") -> Iterator[str]:
+def preparation(problem: Problem, what: str = "input", gives_moments: bool = True) -> Iterator[str]:
+    """Yields a sentence for each thing that is done to the table. A paper that asks for the means
+    leaves out the moments."""
     plan = problem.plan
     if problem.is_test.any():
         yield "Test rows are left out of training."
     if words := [one.name for one in plan.inputs if one.word]:
         yield f"Words become inputs that are 1 if true and 0 if not: {named(words)}."
     if plan.standardise:
+        mean = "mean" if len(problem.train) == len(problem.rows) else "training mean"
+        divisor = "n − 1" if plan.lost_degrees else "n"
         yield (
-            f"First standardise each {what}: subtract its training mean, and divide by its "
-            f"standard deviation (with divisor n{' − 1' if plan.lost_degrees else ''})."
+            f"First standardise each {what}: subtract its {mean}, and divide by its standard "
+            f"deviation (with divisor {divisor})."
         )
-        moments = zip(problem.names, problem.shift, problem.scale, strict=True)
+    if plan.standardise and gives_moments:
+        spreads = spreads_of(problem.training_points, plan.lost_degrees)
+        moments = zip(problem.names, problem.shift, spreads, strict=True)
         yield f"Those are {named([f'({num(m)}, {num(s)}) for {name}' for name, m, s in moments])}."
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from chalkstep.contract.intake import Speciality
+from chalkstep.contract import Speciality
 from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import LONGEST_NAME, Dataset, excerpt
 from chalkstep.inputs.encoding import Input

@@ -5,6 +5,7 @@ A page writes `$w` or `${rate}` in its formulas, its `#:` pseudocode and its fix
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -135,3 +136,17 @@ def _arithmetic(rule: Rule) -> tuple[Template, list[str]]:
     template = rule.in_numbers or rule.right.replace(r"\,", r" \cdot ")
     names = [one["named"] or one["braced"] for one in re.finditer(Template.pattern, template)]
     return Template(template), names
+
+
+def with_slots(template: Rule | str) -> str:
+    """Returns the LaTeX with an @ for each `$name`."""
+    return Template(str(template)).substitute(defaultdict(lambda: "@"))
+
+
+def filled_in(rule: Rule, *values: Value, gives: Value | None = None) -> Formula:
+    """Returns a rule with a value for each `$name` in turn, and any result. Unlike
+    `Notation.worked`, it does not state the rule first."""
+    template = with_slots(f"{rule.left} {rule.in_numbers or rule.right}")
+    return (
+        formula(template, *values) if gives is None else formula(f"{template} = @", *values, gives)
+    )

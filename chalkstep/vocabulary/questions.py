@@ -1,5 +1,6 @@
 """The questions that Predict and a worksheet ask."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import field
 
@@ -26,12 +27,24 @@ class Question(Part):
     answered_at: int | None = field(default=None, kw_only=True)
     slips: Sequence[Slip] = field(default=(), kw_only=True)
 
+    def __post_init__(self) -> None:
+        """Drops the slips that happen to give the right answer here."""
+        super().__post_init__()
+        if self.slips:
+            vars(self)["slips"] = [slip for slip in self.slips if self.is_slip(slip)]
+
+    def is_slip(self, slip: Slip) -> bool:
+        return True
+
 
 class Choice(Question):
     """A multiple-choice question. Any of the `right` options counts, so ties are fair."""
 
     options: Sequence[str]
     right: Sequence[int]
+
+    def is_slip(self, slip: Slip) -> bool:
+        return slip.values[0] not in self.right
 
     @property
     def answer(self) -> str:
@@ -45,6 +58,9 @@ class Quantity(Question):
     names: Sequence[str]
     values: Sequence[float]
     worked: Sequence[float] | Array = ()
+
+    def is_slip(self, slip: Slip) -> bool:
+        return not all(map(math.isclose, slip.values, self.values))
 
     @property
     def answer(self) -> str:

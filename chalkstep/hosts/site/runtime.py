@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
+from chalkstep.algorithms.core.listing import MARKER
 from chalkstep.inputs.dataset import BadInput
 
 from .licences import pyodide_notice, wheel_notice
@@ -65,12 +66,14 @@ class Runtime:
     def compiled(self, files: Mapping[str, bytes]) -> bytes:
         """Returns an archive of the files, compiled.
 
-        Only the algorithms keep their sources, because the Python pane shows those.
+        Only the algorithms, and pages with pseudocode of their own, keep their sources. The
+        Python pane shows those.
         """
         with TemporaryDirectory() as work:
             _write(files, Path(work))
             _compile(self.folder / "pyodide", Path(work), "beside")
-            unread = (n for n in files if n.endswith(".py") and "/algorithms/" not in n)
+            shown = {n for n in files if "/algorithms/" in n or MARKER.encode() in files[n]}
+            unread = (n for n in files if n.endswith(".py") and n not in shown)
             return archive(files_in(Path(work)) | dict.fromkeys(unread, b""))
 
 

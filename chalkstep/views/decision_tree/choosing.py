@@ -77,7 +77,7 @@ class ChoosingSteps:
             f"Which attribute has the highest {w.merit} here{among}?",
             names,
             right,
-            slips=slips.of_contest(w, node, rivals, right),
+            slips=slips.of_contest(w, node, rivals),
             answered_at=self.history.compared_at[node.path],
         )
 

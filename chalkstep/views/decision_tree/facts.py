@@ -13,7 +13,7 @@ from chalkstep.algorithms.decision_tree.id3 import (
     Stopped,
 )
 from chalkstep.algorithms.decision_tree.splitting import ruled_out
-from chalkstep.contract import Fact, Facts, answer_of, facts_from, own_facts
+from chalkstep.contract import Fact, Facts, answer_of, facts_from, own_facts, unexported
 from chalkstep.vocabulary.text import num
 
 from .wording import Wording
@@ -36,7 +36,7 @@ def facts_of(w: Wording, step: NodeStep) -> Facts:
         found |= _of_candidates(w, step)
     if isinstance(step, Split | Stopped | Judged):
         for_the_key = _of_decision(w, step, found)
-        found |= {name: fact._replace(exported=False) for name, fact in for_the_key.items()}
+        found |= unexported(**for_the_key)
     return found
 
 

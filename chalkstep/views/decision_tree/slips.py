@@ -31,12 +31,10 @@ def of_impurity(w: Wording, node: Node) -> list[Slip]:
     gini, entropy = (float(impurity(node.counts, by)) for by in ("gini", "entropy"))
     answers[f"That is the Gini impurity, but here the measure is {w.measure}."] = gini
     answers[f"That is the entropy, but here the measure is {w.measure}."] = entropy
-    return [Slip([value], why) for why, value in answers.items() if not math.isclose(value, right)]
+    return [Slip([value], why) for why, value in answers.items()]
 
 
-def of_contest(
-    w: Wording, node: Node, rivals: Sequence[Candidate], right: Sequence[int]
-) -> list[Slip]:
+def of_contest(w: Wording, node: Node, rivals: Sequence[Candidate]) -> list[Slip]:
     """Returns the attributes that a slip would choose, each with the first such slip."""
 
     def best(scores: Sequence[float]) -> list[int]:
@@ -55,4 +53,4 @@ def of_contest(
         by_gini = "That split wins by Gini impurity, but here the measure is entropy."
         picks[by_gini] = best([-float(one.sizes @ impurity(one.sums, "gini")) for one in rivals])
     remarks = {place: why for why, places in reversed(picks.items()) for place in places}
-    return [Slip([place], why) for place, why in remarks.items() if place not in right]
+    return [Slip([place], why) for place, why in remarks.items()]

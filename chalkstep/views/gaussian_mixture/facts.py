@@ -41,7 +41,7 @@ def _parameters(components: Components, model: Mixture) -> Facts:
         "means": Fact(
             in_data.means,
             [f"μ{j}{one}" for j in numbers for one in inputs],
-            lambda _: ", ".join(map(brief, model.means)),
+            lambda means: ", ".join(map(brief, means)),
             model.means if is_scaled else None,
         ),
         "covariances": Fact(
@@ -50,7 +50,7 @@ def _parameters(components: Components, model: Mixture) -> Facts:
         "variances": Fact(
             variances_of(in_data.covariances),
             [f"σ{j}²{one}" for j in numbers for one in inputs],
-            lambda _: _in_a_row(variances.ravel()),
+            lambda spreads: _in_a_row(spreads.ravel()),
             variances if is_scaled else None,
             exported=False,
         ),

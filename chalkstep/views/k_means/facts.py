@@ -15,8 +15,8 @@ from .clustering import Clustering
 def facts_of(clustering: Clustering, step: Step[Any]) -> Facts:
     problem, groups = clustering.problem, range(clustering.k)
 
-    def centres(_: Array) -> str:
-        return "no change" if isinstance(step, Settled) else ", ".join(map(brief, step.model))
+    def centres(places: Array) -> str:
+        return "no change" if isinstance(step, Settled) else ", ".join(map(brief, places))
 
     def members(clusters: Array) -> str:
         return ", ".join(f"{{{clustering.members(clusters, j)}}}" for j in groups)

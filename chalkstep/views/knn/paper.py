@@ -1,7 +1,6 @@
 """kNN on paper: the distances, the neighbours and their vote."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,8 +46,7 @@ class KnnPaper(Paper[KnnView, KnnSettings]):
 
     def _units(self) -> Iterator[str]:
         plan = self.problem.plan
-        # The stretch comes afterwards, so it must not be part of the standard deviation.
-        yield from preparation(replace(self.problem, plan=replace(plan, stretch=1.0)))
+        yield from preparation(self.problem)
         if plan.standardise:
             yield "Standardise the query in the same way."
         if plan.stretch != 1:

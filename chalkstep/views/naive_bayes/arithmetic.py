@@ -17,11 +17,12 @@ from chalkstep.algorithms.naive_bayes import (
 )
 from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR, zero_if_tiny
 from chalkstep.vocabulary.blocks import Block, Formula, Table, formula
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.prose import FromPoint, point
 from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import LARGEST_LOG, factor, from_log, num
 
-from .rules import DENSITY, SHARE, SMOOTHED_SHARE, filled_in
+from .rules import DENSITY, SHARE, SMOOTHED_SHARE
 
 MOST_FORMULAS, MOST_TERMS = 2, 4
 

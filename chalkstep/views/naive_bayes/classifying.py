@@ -101,7 +101,7 @@ class ClassifyingSteps:
             f"{lead} is its likelihood for {self.tags[c]}?"
         )
         answer = of_class(facts_of(step)["likelihoods"], c, "P")
-        return ask(prompt, answer, slips=slips.of_likelihood(counts, c, code, k, answer.value))
+        return ask(prompt, answer, slips=slips.of_likelihood(counts, c, code, k))
 
     @tells
     def decided(self, step: Decided) -> Frame:

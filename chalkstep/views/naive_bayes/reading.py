@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from chalkstep.contract import Intake
-from chalkstep.contract.intake import Speciality
+from chalkstep.contract import Intake, Speciality
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.models.bayes.messages import features_of, holds_messages
 from chalkstep.models.bayes.zero_one import counted_columns

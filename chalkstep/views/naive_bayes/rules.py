@@ -1,11 +1,14 @@
 """The rules of naive Bayes, and what their symbols stand for."""
 
-from chalkstep.vocabulary.blocks import Formula, Value
 from chalkstep.vocabulary.notation import Notation, Rule
 
 PRODUCT = Rule(r"\text{product}(c) =", r"P(c) \prod_{j} P(x_j \mid c)")
 SHARE = Rule(r"P($x \mid $c) =", r"\frac{$count}{$total}")
-SMOOTHED_SHARE = Rule(r"P($x \mid $c) =", r"\frac{$count + $k}{$total + $k $times_values}")
+SMOOTHED_SHARE = Rule(
+    r"P($x \mid $c) =",
+    r"\frac{$count + $k}{$total + $k \left|V\right|}",
+    in_numbers=r"\frac{$count + $k}{$total + $k \cdot $values}",
+)
 DENSITY = Rule(r"p($x \mid c) =", r"\frac{1}{\sqrt{2\pi\sigma^2}}\, e^{-($x - \mu)^2 / 2\sigma^2}")
 
 TIPS = {
@@ -24,14 +27,4 @@ TIPS = {
     "log-odds": "ln of one class's product over the other's: above 0 favours the first",
 }
 
-NOTATION = Notation(
-    tips=TIPS, count=r"\text{count}", total=r"\text{total}", times_values=r"\left|V\right|"
-)
-_SLOTS = Notation(x="@", c="@", k="@", count="@", total="@", times_values=r"\cdot @")
-
-
-def filled_in(rule: Rule, *values: Value, gives: Value | None = None) -> Formula:
-    """Returns the rule with a value in place of each `$name` in turn, and any result."""
-    if gives is None:
-        return _SLOTS.formula(rule, *values)
-    return _SLOTS.formula(f"{rule} = @", *values, gives)
+NOTATION = Notation(tips=TIPS, count=r"\text{count}", total=r"\text{total}")

@@ -23,10 +23,10 @@ def of_variance(rows: int, mean: float, variance: float, divisor: Divisor) -> li
         "That is the standard deviation σ, and the variance is its square.": math.sqrt(variance),
         f"That is the sum of the squares, not yet divided by {DIVISORS[divisor]}.": squares,
     }
-    return _besides(variance, wrong, mean)
+    return _slips(wrong, mean)
 
 
-def of_likelihood(counts: Counts, c: int, code: int, k: float, answer: float) -> list[Slip]:
+def of_likelihood(counts: Counts, c: int, code: int, k: float) -> list[Slip]:
     seen, total = counts.counts[c, code], counts.totals[c]
     if not (k and total):
         return []
@@ -39,7 +39,7 @@ def of_likelihood(counts: Counts, c: int, code: int, k: float, answer: float) ->
             (seen + k) / (total + k)
         ),
     }
-    return _besides(answer, wrong)
+    return _slips(wrong)
 
 
 def of_posterior(step: Decided, c: int) -> list[Slip]:
@@ -53,14 +53,9 @@ def of_posterior(step: Decided, c: int) -> list[Slip]:
             step.scores[c]
         ),
     }
-    return _besides(step.posteriors[c], wrong)
+    return _slips(wrong)
 
 
-def _besides(answer: float, wrong: Mapping[str, float], *before: float) -> list[Slip]:
-    """Returns a slip for each wrong value that differs from the answer. `before` has the
-    question's earlier values, which the slip gets right."""
-    return [
-        Slip([*before, float(value)], remark)
-        for remark, value in wrong.items()
-        if not math.isclose(value, answer)
-    ]
+def _slips(wrong: Mapping[str, float], *before: float) -> list[Slip]:
+    """`before` has the question's earlier values, which each slip gets right."""
+    return [Slip([*before, float(value)], remark) for remark, value in wrong.items()]

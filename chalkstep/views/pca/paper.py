@@ -8,6 +8,7 @@ from chalkstep.algorithms.core.recorder import Recorded
 from chalkstep.algorithms.pca import Centred, Covaried, Found, Projected, Tried
 from chalkstep.contract import Fact, ask
 from chalkstep.paper.paper import Paper
+from chalkstep.paper.preparation import preparation
 from chalkstep.running.run import Run
 from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note, Table
@@ -41,14 +42,12 @@ class PcaPaper(Paper[PcaView, PcaSettings]):
         points, kept = count(len(self.problem.X), "point"), self.model.kept
         first = f"first {kept:,}" if kept > 1 else "first"
         yield Note(f"Find the principal components of these {points}, and keep the {first}.")
+        # The worksheet asks for the standard deviations, so the statement must not give them.
+        steps = list(preparation(self.problem, "column", gives_moments=False))
         if self.problem.plan.standardise:
-            # The usual wording lists each standard deviation, which the worksheet asks for.
-            divisor = "n" if self.settings.divisor == "n" else "n − 1"
-            yield Note(
-                "First standardise each column: subtract its mean, and divide by its standard "
-                f"deviation s, whose variance divides by {divisor}. From then on, x is a "
-                "standardised point."
-            )
+            steps.append("That deviation is s. From then on, x is a standardised point.")
+        if steps:
+            yield Note(" ".join(steps))
         notation = Notation(divisor=self.settings.divisor, which="_j")
         yield notation.formula(rf"{MEAN}, \quad {COVARIANCE}")
         yield Note(

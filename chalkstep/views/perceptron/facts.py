@@ -3,7 +3,7 @@
 from functools import partial
 
 from chalkstep.algorithms.perceptron import Checked, PerceptronStep, Updated
-from chalkstep.contract import Fact, Facts, facts_from, own_facts
+from chalkstep.contract import Fact, Facts, own_facts, unexported
 from chalkstep.vocabulary.text import signed, vec
 
 from .wording import Wording
@@ -21,7 +21,7 @@ def facts_of(wording: Wording, step: PerceptronStep) -> Facts:
     elif isinstance(step, Checked):
         found["score"] = Fact(float(learner.y[step.i] * step.margin) + 0.0)
     elif isinstance(step, Updated):
-        found |= {name: one._replace(exported=False) for name, one in _cause(wording, step).items()}
+        found |= _cause(wording, step)
     if step.working_line:
         found["answer_w"], found["answer_b"] = wording.weight_facts(step.model)
     return found
@@ -32,9 +32,9 @@ def _cause(wording: Wording, step: Updated) -> Facts:
     learner, tags = wording.learner, wording.problem.tags
     x, y = Fact(learner.X[step.i], write=short), learner.y[step.i]
     if learner.is_binary:
-        return facts_from(x=x, y=Fact(y, write=signed), score=step.before.scores(x.value))
+        return unexported(x=x, y=Fact(y, write=signed), score=step.before.scores(x.value))
     rival, weights = learner.rival(step.before, step.i), wording.as_vector(step.line)
-    return facts_from(
+    return unexported(
         x=x,
         own=tags[y],
         own_weights=Fact(weights[y], write=short),

@@ -45,9 +45,4 @@ def of_update(wording: Wording, step: Updated) -> list[Slip]:
     if wording.settings.intercept:
         unmoved = np.append(step.line.w, step.before.b)
         answers["That is right if the bias never changes, but here $b gains ${rate}y."] = unmoved
-    least = 1e-9 * abs(change).max()
-    return [
-        Slip(values.tolist(), wording.notation.text(remark))
-        for remark, values in answers.items()
-        if abs(values - new).max() > least
-    ]
+    return [Slip(values.tolist(), wording.notation.text(why)) for why, values in answers.items()]

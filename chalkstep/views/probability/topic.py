@@ -52,8 +52,3 @@ def facts_so_far(**values: Any) -> Facts:
     """Returns facts for the values that have been worked out. The others are None, or empty."""
     facts = facts_from(**values).items()
     return {name: one for name, one in facts if one.value is not None and np.size(one.value)}
-
-
-def unexported(**values: Any) -> Facts:
-    """Returns facts for the key and the questions, which the JSON leaves out."""
-    return {name: one._replace(exported=False) for name, one in facts_from(**values).items()}

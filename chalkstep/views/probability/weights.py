@@ -8,7 +8,7 @@ from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.probability.weights import Normalised, Weighed, sums_to_one
-from chalkstep.contract import Fact, Facts, ask, facts_from
+from chalkstep.contract import Fact, Facts, ask, facts_from, unexported
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.sliders import Stops
@@ -17,7 +17,7 @@ from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.sums import repeated
 from chalkstep.vocabulary.text import apart, as_shown, count, num
 
-from .topic import TopicSettings, unexported
+from .topic import TopicSettings
 
 # Each outcome has a colour of its own.
 FEWEST_OUTCOMES, MOST_OUTCOMES = 2, 6

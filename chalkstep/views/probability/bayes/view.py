@@ -15,7 +15,7 @@ from chalkstep.algorithms.probability.bayes import (
     Screening,
     diagnose,
 )
-from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -24,7 +24,7 @@ from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.text import as_shown, in_full, num
 
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .crowd import Crowd, as_percent
 from .rules import POSTERIOR, notation_for
 from .settings import BayesSettings

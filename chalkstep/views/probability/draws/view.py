@@ -16,11 +16,11 @@ from chalkstep.algorithms.probability.draws import (
     Tally,
     draw,
 )
-from chalkstep.contract import Fact, Facts, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, ask, facts_from, tells, unexported
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Cell, Formula, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.notation import Notation
+from chalkstep.vocabulary.notation import Notation, with_slots
 from chalkstep.vocabulary.panels import Panel
 from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.sums import repeated
@@ -33,8 +33,7 @@ from chalkstep.vocabulary.text import (
     vec,
 )
 
-from ..slots import with_slots
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .rules import IN_ANY_ORDER, MAP, MLE, NOTATION
 from .settings import DrawsSettings
 

@@ -16,7 +16,7 @@ from chalkstep.algorithms.probability.entropy import (
     measure_uncertainty,
 )
 from chalkstep.algorithms.probability.weights import Normalised, Weighed, sums_to_one
-from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -26,6 +26,7 @@ from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import (
     Text,
 )
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.sums import repeated
 from chalkstep.vocabulary.text import (
@@ -35,8 +36,7 @@ from chalkstep.vocabulary.text import (
 
 from .. import weights
 from ..bars import Bars
-from ..slots import filled_in
-from ..topic import TopicView, unexported
+from ..topic import TopicView
 from .picture import areas, distributions
 from .rules import DIVERGENCE, NOTATION, SYMBOLS, TERMS
 from .settings import EntropySettings

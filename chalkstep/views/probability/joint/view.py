@@ -17,21 +17,21 @@ from chalkstep.algorithms.probability.joint import (
     read_table,
 )
 from chalkstep.algorithms.probability.weights import Normalised, Weighed
-from chalkstep.contract import Fact, Facts, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Block, Cell, Formula, Table, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Text
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.questions import Choice
 from chalkstep.vocabulary.sums import repeated
 from chalkstep.vocabulary.text import as_shown, num, vec
 
 from .. import weights
-from ..slots import filled_in
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .editor import editor_panels, heading, table_offer
 from .picture import Places, places_in, square
 from .rules import CONDITIONAL, notation_for

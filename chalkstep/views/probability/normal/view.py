@@ -16,7 +16,7 @@ from chalkstep.algorithms.probability.normal import (
     Subtracted,
     measure_interval,
 )
-from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings import Extent
@@ -24,12 +24,12 @@ from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.sliders import stops_over
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.text import as_shown, factor, in_full, num
 
 from .. import weights
-from ..slots import filled_in
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .picture import REACH, NormalPicture
 from .rules import AREA_BELOW, DENSITY, NOTATION, Z_SCORE
 from .settings import NormalSettings

@@ -9,7 +9,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Step, Steps
 from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.algorithms.probability.scores import Matched, Raised, Scored, Scores, Shared, squash
-from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -19,14 +19,14 @@ from chalkstep.settings.sliders import stops_over
 from chalkstep.vocabulary.blocks import Formula, Note, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Dot, Handle, Label, Mark, Path
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.questions import Choice
 from chalkstep.vocabulary.text import as_shown, factor, num, vec
 
 from .. import weights
 from ..bars import segment
-from ..slots import filled_in
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .rules import NOTATION, SIGMOID
 from .settings import SigmoidSettings
 

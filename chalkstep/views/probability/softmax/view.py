@@ -14,19 +14,19 @@ from chalkstep.algorithms.probability.scores import (
     Summed,
     share_out,
 )
-from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, facts_from, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.entries import EntryList
 from chalkstep.vocabulary.blocks import Block, Table, formula
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.notation import with_slots
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import as_shown, factor, fixed, in_full, num, vec
 
 from .. import weights
 from ..bars import HEADROOM, Bars, round_up
-from ..slots import with_slots
-from ..topic import TopicView, facts_so_far, unexported
+from ..topic import TopicView, facts_so_far
 from .rules import NOTATION, SHARE, SOFTMAX, WEIGHT
 from .settings import SoftmaxSettings
 
