@@ -4,11 +4,11 @@ from random import Random
 
 import numpy as np
 import pytest
+from chalkstep.views.gradient_descent.sensitivity import CHAOTIC, is_chaotic
 
 from chalkstep.exports.report import notes_of
 from chalkstep.paper.paper import paper_of
 from chalkstep.running.catalogue import PAGES
-from chalkstep.views.gradient_descent.sensitivity import CHAOTIC, is_chaotic
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.scenes import run_of, scene_of
 from tests.support.scripts import script

@@ -1,6 +1,6 @@
 """The panels besides the landscape: the loss curve, the weights, the degree and the threshold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,49 +9,53 @@ from chalkstep.algorithms.gradient_descent.best_fit import least_squares
 from chalkstep.algorithms.gradient_descent.losses import SQUARED, sigmoid
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.preparation.polynomials import MOST_DEGREE, basis_for
+from chalkstep.models.descent.learner import Optimum
 from chalkstep.vocabulary import panels
-from chalkstep.vocabulary.blocks import Block, Note, Offer, Table, formula
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table
 from chalkstep.vocabulary.marks import AxisLine
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import factor, in_full, num
 
-from .notation import digits_in_data_units, digits_of
-from .setup import LARGEST_FEATURE, Setup
+from .limits import LARGEST_FEATURE
+from .setup import Setup
+from .verdict import DescentVerdict
+from .writing import digits_in_data_units, digits_of
 
 THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 MOST_WEIGHTS_LISTED = 200
 
 
-def loss_curve(setup: Setup, losses: Array) -> panels.Chart:
+def loss_curve(verdict: DescentVerdict) -> panels.Chart:
+    setup, optimum, losses = verdict.setup, verdict.optimum, np.array(verdict.losses)
     # An update takes two steps: the gradient, then the move.
     steps = 2 * np.arange(len(losses))
     traces = [panels.line(steps, losses)]
     log = bool(losses.min() > 0 and losses.max() > 20 * losses.min())
-    if setup.optimum and not (log and setup.optimum.loss < losses.min() / 1000):
+    if optimum and not (log and optimum.loss < losses.min() / 1000):
         ends = np.array([0, steps[-1] + 1])
-        traces.insert(0, panels.line(ends, np.full(2, setup.optimum.loss), style="target"))
+        traces.insert(0, panels.line(ends, np.full(2, optimum.loss), style="target"))
     return panels.progress("loss", "Loss", setup.loss_name, traces, log)
 
 
-def weights_sheet(setup: Setup, theta: Array) -> panels.Sheet:
-    size = setup.objective.learnt.sum()
+def weights_sheet(verdict: DescentVerdict) -> panels.Sheet:
+    size = len(verdict.setup.slots)
     numbers = f"these {size:,} numbers" if size > 1 else "this one number"
     blocks = [
-        *weights_table(setup, theta, MOST_WEIGHTS_LISTED),
+        *weights_table(verdict, MOST_WEIGHTS_LISTED),
         Note(f"A parametric model: it has {numbers}, however many points there are."),
-        *closed_form(setup),
+        *closed_form(verdict),
     ]
     return panels.Sheet("weights", "Weights", blocks)
 
 
-def weights_table(setup: Setup, theta: Array, most: int) -> Iterator[Block]:
-    standardised, optimum = setup.problem.plan.standardise, setup.optimum
+def weights_table(verdict: DescentVerdict, most: int) -> Iterator[Block]:
+    setup, theta, optimum = verdict.setup, verdict.model, verdict.optimum
     columns = {"last step": theta}
     digits = [digits_of(setup, theta)]
     if optimum:
         columns["best fit"] = optimum.theta
         digits.append(digits_of(setup, optimum.theta))
-    if standardised:
+    if setup.problem.plan.standardise:
         columns = {f"{title}, standardised": values for title, values in columns.items()}
         columns["last step, data's units"] = setup.basis.in_data_units(theta).ravel()
         digits.append(digits_in_data_units(setup, theta))
@@ -67,51 +71,50 @@ def weights_table(setup: Setup, theta: Array, most: int) -> Iterator[Block]:
     yield Table(["weight", *columns], rows)
 
 
-def closed_form(setup: Setup) -> Sequence[Block]:
-    return setup.letters.in_formulas(_closed_form(setup))
-
-
-def _closed_form(setup: Setup) -> Iterator[Block]:
-    objective = setup.objective
+def closed_form(verdict: DescentVerdict) -> Iterator[Block]:
+    """Works out the least-squares line, if that is what the run is descending to."""
+    setup, objective, optimum = verdict.setup, verdict.setup.objective, verdict.optimum
     if not (objective.loss is SQUARED and objective.penalty == "none" and objective.size == 2):
         return
-    x, y = setup.points[:, 0], objective.targets[0]
     if not setup.intercept:
-        if (below := float((z := objective.X[:, 0]) @ z)) and setup.optimum:
-            yield Note("Least squares gives the best line without descent:")
-            yield formula(
-                r"w = \frac{\sum_{i} x_i y_i}{\sum_{i} x_i^2} = \frac{@}{@} = @",
-                *map(
-                    num,
-                    (
-                        float(zero_if_tiny(z @ y, abs(z) @ abs(y))),
-                        below,
-                        float(setup.optimum.theta[1]),
-                    ),
-                ),
-            )
-        return
-    if np.ptp(x) == 0 or not setup.optimum:
+        yield from _line_through_the_origin(setup, optimum) if optimum else ()
+    elif optimum and np.ptp(setup.points) > 0:
+        yield from _line(setup, optimum)
+    else:
         yield Note("Every point has the same x, so many lines fit equally well.")
-        return
-    b, w = setup.optimum.basis.in_data_units(setup.optimum.weights)[0]
+
+
+def _line_through_the_origin(setup: Setup, optimum: Optimum) -> Iterator[Block]:
+    x, y = setup.objective.X[:, 0], setup.objective.targets[0]
+    above, below = float(zero_if_tiny(x @ y, abs(x) @ abs(y))), float(x @ x)
+    if below:
+        yield Note("Least squares gives the best line without descent:")
+        yield setup.notation.formula(
+            r"$w = \frac{\sum_{i} x_i y_i}{\sum_{i} x_i^2} = \frac{@}{@} = @",
+            *map(num, (above, below, optimum.theta[1])),
+        )
+
+
+def _line(setup: Setup, optimum: Optimum) -> Iterator[Block]:
+    x, y = setup.points[:, 0], setup.objective.targets[0]
+    b, w = optimum.basis.in_data_units(optimum.weights)[0]
     n, across, up = len(x), x - x.mean(), y - y.mean()
     above, below = n * zero_if_tiny(across @ up, abs(across) @ abs(up)), n * across @ across
     sum_x, sum_y = (float(zero_if_tiny(v.sum(), abs(v).sum())) for v in (x, y))
     yield Note("Least squares gives the best line without descent, in the data's units:")
     if below:
-        yield formula(
-            r"w = \frac{n \sum_{i} x_i y_i - \sum_{i} x_i \sum_{i} y_i}"
+        yield setup.notation.formula(
+            r"$w = \frac{n \sum_{i} x_i y_i - \sum_{i} x_i \sum_{i} y_i}"
             r"{n \sum_{i} x_i^2 - (\sum_{i} x_i)^2} = \frac{@}{@} = @",
             *map(num, (float(above), below, w)),
         )
-    yield formula(
-        r"b = \frac{\sum_{i} y_i - w \sum_{i} x_i}{n} = \frac{@ - @ \cdot @}{@} = @",
+    yield setup.notation.formula(
+        r"$b = \frac{\sum_{i} y_i - $w \sum_{i} x_i}{n} = \frac{@ - @ \cdot @}{@} = @",
         *(num(sum_y), factor(w), factor(sum_x), f"{n:,}", num(b)),
     )
 
     def line(i: int) -> list[str]:
-        return [str(setup.problem.number(i)), *map(num, (x[i], y[i], x[i] * y[i], x[i] ** 2))]
+        return [setup.problem.point(i, ""), *map(num, (x[i], y[i], x[i] * y[i], x[i] ** 2))]
 
     yield all_terms(n, ["point", "x", "y", "x·y", "x²"], line, "points")
 
@@ -142,7 +145,7 @@ def degree_panels(setup: Setup) -> Iterator[panels.Panel]:
             "ridge MSE" if penalty == "l2" else "least-squares MSE", extent, log=log
         ),
     }
-    marks = [AxisLine(x=setup.settings["degree"])]
+    marks = [AxisLine(x=setup.settings.degree)]
     yield panels.Chart("degree", "Degree", traces, layout, picks="degree", marks=marks)
     if remarks := list(_degree_remarks(setup)):
         yield panels.Sheet("hold_out", "Degree", remarks)
@@ -162,7 +165,7 @@ def _degree_remarks(setup: Setup) -> Iterator[Block]:
 
 
 def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float] | None:
-    """The training and test MSE of least squares, with any L2 penalty."""
+    """Returns the training and test MSE of least squares, with any L2 penalty."""
     problem, is_ridge = setup.problem, setup.objective.penalty == "l2"
     # A penalty depends on the units. Without one, standardising only spares rounding error,
     # provided that a bias takes up the shift.
@@ -171,7 +174,7 @@ def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float] | None:
         return None
     basis, penalty = basis_for(setup.points, degree, standardise), "l2" if is_ridge else "none"
     theta = least_squares(
-        setup.objective_on(basis.features(setup.points), loss="squared", penalty=penalty)
+        setup.learner.objective_on(basis.features(setup.points), loss="squared", penalty=penalty)
     )
     with np.errstate(over="ignore", invalid="ignore"):
         squares = (theta[0] + basis.features(problem.points) @ theta[1:] - problem.answers) ** 2
@@ -181,9 +184,9 @@ def errors_at_degree(setup: Setup, degree: int) -> tuple[float, float] | None:
 
 
 def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
-    problem, chosen = setup.problem, setup.settings["threshold"]
-    scores, positive = setup.scores(theta, problem.X)[0], problem.y == setup.plus
-    reach = 1.1 * max(5.0, float(abs(scores).max()), abs(setup.cutoff))
+    problem, chosen = setup.problem, setup.settings.threshold
+    scores, positive = setup.learner.outputs(theta, problem.X)[0], problem.y == setup.problem.plus
+    reach = 1.1 * max(5.0, float(abs(scores).max()), abs(setup.settings.cutoff))
     along = reach * np.linspace(-1, 1, 121) ** 3
     traces = [panels.line(along, sigmoid(along))]
     for label, colour in enumerate(problem.colours):
@@ -193,7 +196,7 @@ def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
                 "type": "scatter",
                 "mode": "markers",
                 "x": panels.plain(own),
-                "y": [int(label == setup.plus)] * len(own),
+                "y": [int(label == setup.problem.plus)] * len(own),
                 "marker": {"color": f"@{colour}", "size": 7, "opacity": 0.7},
                 "showlegend": False,
             }
@@ -202,7 +205,7 @@ def threshold_panels(setup: Setup, theta: Array) -> Iterator[panels.Panel]:
         "xaxis": panels.axis("score at the last step", (-reach, reach)),
         "yaxis": panels.axis(f"{setup.output_name} = sigmoid(score)", (-0.08, 1.08)),
     }
-    marks = [AxisLine(y=chosen), AxisLine(x=setup.cutoff, style="margin")]
+    marks = [AxisLine(y=chosen), AxisLine(x=setup.settings.cutoff, style="margin")]
     yield panels.Chart("sigmoid", "Threshold", traces, layout, marks=marks)
     thresholds = sorted({*THRESHOLDS, chosen})
     calls = [scores > np.log(threshold / (1 - threshold)) for threshold in thresholds]

@@ -4,32 +4,33 @@ from typing import Any
 
 from chalkstep.algorithms.core.steps import Array
 
-from .setup import Setup
+from .facts import w_and_b
+from .verdict import DescentVerdict
 
 
-def describe(setup: Setup, theta: Array) -> dict[str, Any]:
-    problem, basis, optimum = setup.problem, setup.basis, setup.optimum
+def describe(verdict: DescentVerdict) -> dict[str, Any]:
+    setup, optimum, last = verdict.setup, verdict.optimum, verdict.last
+    problem, basis = setup.problem, setup.basis
+
+    def weights(theta: Array) -> dict[str, Any]:
+        w, b = w_and_b(setup, theta)
+        return {"w": w.tolist(), "b": b.tolist()}
+
     model = {
-        "kind": setup.model,
+        "kind": setup.kind,
         "inputs": setup.feature_names,
-        **weights(setup, basis.in_data_units(theta)),
-        "loss": setup.objective.at(theta).loss,
+        **weights(basis.in_data_units(last.model)),
+        "loss": last.overall.loss,
         "reduction": setup.objective.reduction,
-        "rate": setup.rate,
-        "largest_stable_rate": setup.stable_rate,
-        "best_fit": optimum and weights(setup, optimum.basis.in_data_units(optimum.weights)),
+        "rate": setup.learner.rate,
+        "largest_stable_rate": setup.learner.stable_rate,
+        "best_fit": weights(optimum.basis.in_data_units(optimum.weights)) if optimum else None,
     }
     if problem.plan.standardise:
         scaling = {"mean": basis.shift.tolist(), "sd": basis.scale.tolist()}
-        model["standardised"] = weights(setup, theta) | scaling
-    if setup.model == "logistic":
-        model |= {"positive": problem.classes[setup.plus], "threshold": setup.settings["threshold"]}
-    elif setup.model == "softmax":
+        model["standardised"] = weights(last.model) | scaling
+    if setup.kind == "logistic":
+        model |= {"positive": problem.classes[problem.plus], "threshold": setup.settings.threshold}
+    elif setup.kind == "softmax":
         model["classes"] = problem.classes
-    return model
-
-
-def weights(setup: Setup, theta: Array, prefix: str = "") -> dict[str, Any]:
-    rows = theta.reshape(-1, setup.width)
-    rows = rows if setup.model == "softmax" else rows[0]
-    return {f"{prefix}w": rows[..., 1:].tolist(), f"{prefix}b": rows[..., 0].tolist()}
+    return model | {"epochs": last.epoch, "updates": last.updates}

@@ -13,32 +13,29 @@ from chalkstep.vocabulary.marks import Arrow, Caption, Dot, Handle, Mark, Path, 
 from chalkstep.vocabulary.text import num
 
 from .history import History
-from .setup import Setup
+from .verdict import DescentVerdict
 
 NODES = 61
 # A large table gets a coarser grid, so that this many scores are enough.
 MOST_SCORES = 25_000_000
 MOST_SURFACE_STEPS = 150
-# Far off any chart, and within what the player's 32-bit numbers hold.
+# This is far off any chart, and within what the player's 32-bit numbers hold.
 FAR = 1e30
 
 
-def slots_of(setup: Setup) -> tuple[int, int]:
-    """The two entries of θ that are drawn: b and w, or else the first two weights."""
-    return (0, 1) if setup.width == 2 else (1, 2)
-
-
 class Landscape:
-    def __init__(self, setup: Setup, history: History, last: Array) -> None:
-        path, losses = np.array(history.path), np.array(history.losses)
-        self.setup, self.path, self.losses, self.slots = setup, path, losses, history.slots
-        self.last = last
+    def __init__(self, verdict: DescentVerdict, history: History) -> None:
+        setup, path, losses = verdict.setup, np.array(history.path), np.array(history.losses)
+        self.setup, self.verdict = setup, verdict
+        self.path, self.losses, self.slots = path, losses, history.slots
         self.trail = np.clip(path, -FAR, FAR).astype(np.float32)
         # A path that flies to and fro is drawn thin, or it would blot out the contours.
         self.style: Style = "guide" if losses[-1] > losses[0] else "model"
         places = [slot - setup.learnt.start for slot in self.slots]
-        given = max(places[1] + 1, len(setup.settings["start"]))
-        self.handle = Handle("start", setup.start[setup.objective.learnt][:given].tolist(), places)
+        given = max(places[1] + 1, len(setup.settings.start))
+        self.handle = Handle(
+            "start", setup.learner.start[setup.objective.learnt][:given].tolist(), places
+        )
 
     def over(self, step: DescentStep) -> dict[str, list[Mark]]:
         return {"contours": self.marks(step), "surface": self.ball(step)}
@@ -52,12 +49,12 @@ class Landscape:
         if isinstance(step, Updated):
             marks.append(Arrow(self.path[step.updates - 1], here, "change"))
         elif isinstance(step, Measured):
-            downhill = -self.setup.rate * step.on_batch.gradient[list(self.slots)]
+            downhill = -self.setup.learner.rate * step.on_batch.gradient[list(self.slots)]
             marks.append(Arrow(here, here + downhill, "focus"))
         return [*marks, Dot(here, "model")]
 
     def ball(self, step: DescentStep) -> list[Mark]:
-        """Where this step stands on the surface, unless it has left it."""
+        """Returns a dot where this step stands on the surface, unless it is out of view."""
         here = self.path[step.updates : step.updates + 1]
         if not self._in_view(here)[0]:
             return []
@@ -71,7 +68,7 @@ class Landscape:
         # A bowl rises as a square, and a loss with no minimum falls away exponentially. Undoing
         # that spaces the rings evenly.
         rings = (
-            np.log(heights + 1e-12) if self.setup.no_minimum else np.sqrt(heights - heights.min())
+            np.log(heights + 1e-12) if self.verdict.no_minimum else np.sqrt(heights - heights.min())
         )
         rings = (rings - rings.min()) / (np.ptp(rings) or 1)
         trace = {
@@ -128,7 +125,11 @@ class Landscape:
             "camera": {"eye": {"x": 1.1, "y": -1.6, "z": 1.5}, "center": {"z": -0.35}},
         }
         caption = {"text": self._slice, "x": 0.02, "y": 1, "showarrow": False}
-        layout = {"scene": scene, "annotations": [caption] * bool(self._slice), "showlegend": False}
+        layout = {
+            "scene": scene,
+            "annotations": [caption] if self._slice else [],
+            "showlegend": False,
+        }
         return panels.Chart("surface", "3D", [sheet, route, ball | {"name": "now"}], layout)
 
     def _landmarks(self) -> Iterator[Mark]:
@@ -139,31 +140,31 @@ class Landscape:
 
     @cached_property
     def _best(self) -> Array | None:
-        optimum = self.setup.optimum
+        optimum = self.verdict.optimum
         return optimum.theta if optimum and abs(optimum.theta).max() < FAR else None
 
     @cached_property
     def _anchor(self) -> tuple[Array, str]:
-        """Where the weights that are not drawn are held."""
+        """The θ at which the weights that are not drawn are held, and its name."""
         if self._best is not None:
             return self._best, "best fit"
         if self.losses[-1] <= self.losses[0]:
-            return self.last, "last step"
-        return self.setup.start, "start"
+            return self.verdict.model, "last step"
+        return self.setup.learner.start, "start"
 
     @cached_property
     def _slice(self) -> str:
         theta, name = self._anchor
-        if self.setup.objective.learnt.sum() <= 2 and self.setup.model != "softmax":
+        if self.setup.objective.learnt.sum() <= 2 and self.setup.kind != "softmax":
             return ""
         if len(theta) == 3:
-            return f"slice at {self.setup.letters.bias} = {num(theta[0])}"
+            return f"slice at {self.setup.weight_names[0]} = {num(theta[0])}"
         return f"slice through the {name}"
 
     @property
     def _titles(self) -> Sequence[str]:
         setup = self.setup
-        owner = f" of {setup.problem.classes[0]}" if setup.model == "softmax" else ""
+        owner = f" of {setup.problem.classes[0]}" if setup.kind == "softmax" else ""
         return [setup.weight_names[slot] + owner for slot in self.slots]
 
     @cached_property
@@ -172,7 +173,8 @@ class Landscape:
 
     @cached_property
     def _reach(self) -> Array:
-        """Half of each axis: room for the path until it blows up, at one scale if units allow."""
+        """Half the length of each axis. That leaves room for the path until it blows up, and both
+        axes have one scale if their units allow it."""
         sizes = self.setup.objective.column_sizes[list(self.slots)]
         units = np.ones(2) if sizes.max() < 4 * sizes.min() else sizes
         sane = self.path[self.losses <= 4 * self.losses[0]]

@@ -4,8 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.core.steps import Array, Stop
+from chalkstep.algorithms.gradient_descent.descent import DescentStep, Stopped, Updated
 from chalkstep.algorithms.preparation.polynomials import Basis
+from chalkstep.models.descent.learner import Optimum
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import (
     AxisLine,
@@ -26,46 +28,52 @@ from .setup import Setup
 PLACES_TRIED = 100
 
 
-class Picture:
-    def __init__(self, setup: Setup, plane: Plane) -> None:
-        self.setup, self.plane = setup, plane
+class FitPicture:
+    """Draws the fitted curve or regions, and the best fit behind them."""
+
+    def __init__(self, setup: Setup, plane: Plane, optimum: Optimum | None) -> None:
+        self.setup, self.plane, self.optimum = setup, plane, optimum
         self.powers = [[*row, 0][:2] for row in setup.basis.powers.tolist()]
 
     @property
-    def key(self) -> str:
-        """How to read the picture."""
-        if self.setup.model == "linear":
+    def legend(self) -> str:
+        """A sentence that says how to read the picture."""
+        if self.setup.kind == "linear":
             return "Each stick is one point's error."
-        if self.setup.model == "logistic" and not self.plane.has_two_inputs:
+        if self.setup.kind == "logistic" and not self.plane.has_two_inputs:
             return f"Its height is the probability of {self.setup.problem.tags[1]}."
         return "Shading shows the predicted class."
 
-    def model(self, theta: Array, is_best: bool) -> list[Mark]:
+    def of(self, step: DescentStep) -> list[Mark]:
+        has_arrived = isinstance(step, Stopped) and step.reason is Stop.CONVERGED
+        marks = self._model(step.model, is_best=has_arrived)
+        if isinstance(step, Updated):
+            return [*self._outline(self.setup.basis, step.measured.model, "ghost"), *marks]
+        return marks
+
+    def _model(self, theta: Array, is_best: bool) -> list[Mark]:
         setup, colours = self.setup, self.setup.problem.colours
         scores = self._scores(setup.basis, theta)
         behind = [self._backdrop] if is_best else [self._backdrop, self._best]
-        if setup.model == "linear":
+        if setup.kind == "linear":
             return [*behind, Curve(scores[0], residuals=True), *self._whereabouts(theta)]
-        if setup.model == "softmax":
+        if setup.kind == "softmax":
             return [*behind, Regions(scores, colours)]
-        pair = [colours[1 - setup.plus], colours[setup.plus]]
-        marks = [*behind, Regions(scores, pair, level=setup.cutoff)]
+        pair = [colours[1 - setup.problem.plus], colours[setup.problem.plus]]
+        marks = [*behind, Regions(scores, pair, level=setup.settings.cutoff)]
         if not self.plane.has_two_inputs:
-            marks.append(Contour(scores[0], "margin", setup.cutoff))
+            marks.append(Contour(scores[0], "margin", setup.settings.cutoff))
         return [*marks, *self._outline(setup.basis, theta, "model")]
-
-    def ghost(self, theta: Array) -> list[Mark]:
-        return self._outline(self.setup.basis, theta, "ghost")
 
     def _outline(self, basis: Basis, theta: Array, style: Style) -> list[Mark]:
         setup = self.setup
-        if setup.model == "softmax":
+        if setup.kind == "softmax":
             return []
         if self.plane.has_two_inputs:
-            return [Contour(self._scores(basis, theta)[0], style, setup.cutoff)]
-        logistic = setup.model == "logistic"
+            return [Contour(self._scores(basis, theta)[0], style, setup.settings.cutoff)]
+        logistic = setup.kind == "logistic"
         # The sigmoid always rises towards the class that is drawn on top.
-        (score,) = self._scores(basis, -theta if logistic and not setup.plus else theta)
+        (score,) = self._scores(basis, -theta if logistic and not setup.problem.plus else theta)
         return [Curve(score, style, sigmoid=logistic)]
 
     def _scores(self, basis: Basis, theta: Array) -> list[Polynomial]:
@@ -89,7 +97,7 @@ class Picture:
 
     @cached_property
     def _best(self) -> Group:
-        optimum = self.setup.optimum
+        optimum = self.optimum
         if optimum and (best := self._outline(optimum.basis, optimum.weights, "target")):
             caption = Caption("dotted: the best fit", "target", screen_only=True)
             return Group([*best, caption], spoiler=True)
@@ -98,15 +106,17 @@ class Picture:
     @cached_property
     def _backdrop(self) -> Group:
         setup, marks = self.setup, list[Mark]()
-        if setup.model == "logistic" and not self.plane.has_two_inputs:
-            threshold = setup.settings["threshold"]
-            marks.append(AxisLine(y=threshold if setup.plus else 1 - threshold, style="margin"))
-            right = self.plane.window[0, 1]
+        if setup.kind == "logistic" and not self.plane.has_two_inputs:
+            threshold = setup.settings.threshold
+            marks.append(
+                AxisLine(y=threshold if setup.problem.plus else 1 - threshold, style="margin")
+            )
+            right, plus = self.plane.window[0, 1], setup.problem.plus
             marks += [
-                Label([right, y], f"{setup.output_name} = {y if setup.plus else 1 - y}", "guide")
+                Label([right, y], f"{setup.output_name} = {y if plus else 1 - y}", "guide")
                 for y in (0, 1)
             ]
-        if setup.model == "linear" and setup.settings["degree"] > 1:
+        if setup.kind == "linear" and setup.settings.degree > 1:
             marks += self._extrapolation()
         return Group(marks)
 

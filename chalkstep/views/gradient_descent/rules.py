@@ -1,68 +1,167 @@
-"""How descent steps, as a problem on paper says it, here and for the neural network."""
+"""The formulas of the three regressions, and how their symbols are spelt under each convention."""
 
-from collections.abc import Iterator
-from itertools import islice
+from typing import Literal, NamedTuple
 
-from chalkstep.algorithms.gradient_descent.optimisers import (
-    ADAM_BETA_2,
-    ADAM_EPSILON,
-    epochs_of_batches,
+from chalkstep.algorithms.gradient_descent.objective import Model, Reduction, is_halved, is_summed
+from chalkstep.algorithms.gradient_descent.penalties import Penalty
+from chalkstep.models.descent.rules import (
+    CROSS_ENTROPY,
+    SQUARED_ERROR,
+    DescentNotation,
+    loss_rule,
+    momentum_rule,
+    softmax_rule,
+    update_rule,
 )
-from chalkstep.preparing.plane import HAND_SIZED
-from chalkstep.preparing.problem import Problem
-from chalkstep.settings.typed import Settings
-from chalkstep.vocabulary.blocks import Block, Note, formula
-from chalkstep.vocabulary.text import count, in_full, num
+from chalkstep.vocabulary.notation import Notation, Rule, Spelling, Symbol
+from chalkstep.vocabulary.text import subscript
 
-MOST_EPOCHS_LISTED = 3
+from .settings import DescentSettings
+
+SCORE = Rule("s =", r"$bias_plus$w \cdot x", in_numbers="$terms")
+LINEAR = Rule(r"\hat{y} =", SCORE.right, SCORE.in_numbers)
+PREDICTIONS = {
+    "linear": LINEAR,
+    "logistic": Rule("p =", rf"\sigma({SCORE.right})"),
+    "softmax": Rule("s_c =", r"$class_bias_plus$w_c \cdot x"),
+}
+SOFTMAX = softmax_rule("s")
+MOMENTUM = momentum_rule("g")
 
 
-def update(weights: str, gradient: str, settings: Settings, rate: float) -> Iterator[Block]:
-    """`weights` and `gradient` are LaTeX."""
-    optimiser, beta = settings["optimiser"], in_full(settings["beta"])
-    step = rf"{weights} \leftarrow {weights} - \eta\,"
-    if optimiser == "plain":
-        yield formula(rf"{step}{gradient}, \quad \eta = @", in_full(rate))
-    elif optimiser == "momentum":
-        template = rf"d \leftarrow \beta\,d + {gradient}, \quad {step}d, \quad \eta = @"
-        yield formula(rf"{template}, \quad \beta = @", in_full(rate), beta)
-        yield Note("That is momentum, and d starts at 0.")
+class Measure(NamedTuple):
+    """How a point's fit is measured. Its loss has the slope `times` its `error`, and a table has
+    the errors under the `heading`."""
+
+    name: str
+    loss: str
+    error: str
+    heading: str
+    times: int = 1
+
+
+MSE = Measure("MSE", SQUARED_ERROR, r"(\hat{y}_i - y_i)", "ŷ − y", times=2)
+MAE = Measure(
+    "MAE", r"\left|\hat{y}_i - y_i\right|", r"\text{sign}(\hat{y}_i - y_i)", "sign(ŷ − y)"
+)
+OF_CLASSES = {
+    "logistic": Measure("cross-entropy", CROSS_ENTROPY, "(p_i - y_i)", "p − y"),
+    "softmax": Measure("cross-entropy", CROSS_ENTROPY, "(p_{ic} - y_{ic})", "p − y"),
+}
+
+
+def coefficient(measure: Measure, reduction: Reduction, size: str) -> str:
+    """Returns what a gradient's sum over `size` points is multiplied by, unless that is 1."""
+    top = measure.times // 2 if is_halved(reduction) else measure.times
+    if is_summed(reduction):
+        return "" if top == 1 else str(top)
+    return rf"\frac{{{top}}}{{{size}}}"
+
+
+def derivative(
+    weight: Literal["$b", "$w", "$w_c"],
+    measure: Measure,
+    reduction: Reduction = "mean",
+    penalty: Penalty = "none",
+    is_batch: bool = False,
+) -> Rule:
+    """Returns the loss's slope along the bias or the weights."""
+    size, index = (r"\left|B\right|", r"i \in B") if is_batch else ("n", "i")
+    slope = rf"{coefficient(measure, reduction, size)} \sum_{{{index}}} {measure.error}".lstrip()
+    if weight != "$b":
+        slope += r"\,x_i"
+    if weight != "$b" and penalty != "none":
+        share = rf"\frac{{{size}}}{{n}} " if is_batch and is_summed(reduction) else ""
+        of_weight = weight if penalty == "l2" else rf"\text{{sign}}({weight})"
+        slope += rf" + {share}\lambda\,{of_weight}"
+    return Rule(rf"\frac{{\partial L}}{{\partial {weight}}} =", slope)
+
+
+TIPS = {
+    "MAE": "mean absolute error: the mean distance from prediction to target",
+    "θ": "theta, the ${bias_and_the}weights together: the numbers that are learnt",
+    "$b": "the bias, or intercept: the score where every feature is 0",
+    "$w": "the weights: how much the score rises with each feature",
+    "$w_j": "the weight of feature j",
+    "x": "a point's features",
+    "x_i": "the features of point i",
+    "y": "the target: the value that should be predicted",
+    "s": "the score, $bias_plus$products",
+    "B": "the batch: the points that this gradient is measured on; |B| is how many",
+    "β": "beta, the share of the earlier gradients that is kept at each update",
+    "m": "Adam's running mean of this weight's gradient",
+    "v": "Adam's running mean of the square of this weight's gradient",
+    r"${rate}_{\max}": "the largest learning rate at which the steps do not grow",
+    "sign": "+1 for a positive number and −1 for a negative one",
+    "steepest curvature": "how sharply the loss bends at most: the Hessian's largest eigenvalue",
+}
+CLASS_BIAS = "the bias of class c: its score where every feature is 0"
+CLASS_WEIGHTS = "the weights of class c: how much its score rises with each feature"
+SOFTMAX_TIPS = {
+    "θ": "theta, one class's ${bias_and}weights together",
+    "$b": CLASS_BIAS,
+    "$b_c": CLASS_BIAS,
+    "$w": CLASS_WEIGHTS,
+    "$w_c": CLASS_WEIGHTS,
+    "s": "a class's score, $bias_plus$products",
+    "p": "the probability that the model gives to class c",
+    "p_ic": "the probability that the model gives to class c at point i",
+    "y": "the one-hot target: 1 if point i is of class c, and otherwise 0",
+}
+BIAS_PHRASES = {
+    "bias_plus": "$b + ",
+    "class_bias_plus": "$b_c + ",
+    "bias_and": "bias and ",
+    "bias_and_the": "bias and the ",
+}
+IN_W: dict[str, Spelling] = {"w_j": "w_j", "b_c": "b_c", "w_c": "w_c", "products": "w·x"}
+
+
+def _in_theta(features: int) -> dict[str, Spelling]:
+    """Returns the symbols for a book in which θ₀ is the bias, and the rest of θ is the weights."""
+    span, last = "1" if features == 1 else f"1:{features}", f"θ{subscript(features)}"
+    weights = {1: last, 2: f"(θ₁, {last})"}.get(features, f"(θ₁, …, {last})")
+    return {
+        "w": Symbol(weights, rf"\theta_{{{span}}}"),
+        "w_j": r"\theta_j",
+        "b_c": r"\theta_{c,0}",
+        "w_c": rf"\theta_{{c,{span}}}",
+        "products": "θ₁x₁ + …",
+    }
+
+
+def notation_for(settings: DescentSettings, kind: Model, features: int, positive: str) -> Notation:
+    """Returns the notation of a run. `positive` names the class that has y = 1, if any does."""
+    is_theta = settings.notation == "theta"
+    symbols = _in_theta(features) if is_theta else dict(IN_W)
+    if settings.intercept:
+        symbols |= BIAS_PHRASES
+        symbols["theta_holds"] = "($b, $w)"
+        symbols["all_weights"] = "θ = (θ₀, θ₁, …)" if is_theta else "θ = (b, w)"
     else:
-        yield formula(
-            rf"g = {gradient}, \quad m \leftarrow \beta\,m + (1 - \beta)\,g, \quad "
-            r"v \leftarrow \beta_2\,v + (1 - \beta_2)\,g^2"
-        )
-        direction = r"\frac{m / (1 - \beta^t)}{\sqrt{v / (1 - \beta_2^t)} + \epsilon}"
-        yield formula(rf"{step}{direction}, \quad \eta = @", in_full(rate))
-        yield Note(
-            f"That is Adam, for each weight at update t, with β = {beta}, β₂ = {num(ADAM_BETA_2)} "
-            f"and ε = {num(ADAM_EPSILON)}. Both m and v start at 0."
-        )
+        symbols |= dict.fromkeys(BIAS_PHRASES, "")
+        symbols["theta_holds"] = "$w"
+        symbols["all_weights"] = "θ" if is_theta else "θ = w"
+    tips, verbatim = TIPS | (SOFTMAX_TIPS if kind == "softmax" else {}), {}
+    if kind == "logistic":
+        tips["y"] = "the true class, written as 1 or 0"
+        verbatim["p"] = f"the probability that the model gives to {positive}"
+    if settings.scale == "standardise":
+        tips["x"] = "a point's features, standardised to mean 0 and standard deviation 1"
+    return DescentNotation(settings.notation, tips, verbatim, symbols)
 
 
-def penalty(kind: str, strength: float) -> Iterator[str]:
-    if kind != "none":
-        yield f"The penalty has λ = {in_full(strength)}, and leaves out any bias."
-    if kind == "l1":
-        yield (
-            "A weight that would cross zero stops there. At zero, the penalty cancels up to λ of "
-            "its gradient."
-        )
-
-
-def batches(problem: Problem, settings: Settings, epochs: int) -> str:
-    rows, size, seed = len(problem.train), settings["batch"], settings["seed"]
-    if not size or size >= rows:
-        return "An epoch is one update, from all the points."
-    rule = f"Each update takes a batch of {count(size, 'point')}, and L is then over that batch."
-    if settings["order"] == "given":
-        return f"{rule} The points are taken in the table's order."
-    if rows > HAND_SIZED:
-        return f"{rule} The points are shuffled before each epoch (seed {seed})."
-    told = min(epochs, MOST_EPOCHS_LISTED)
-    orders = [
-        ", ".join(str(problem.number(i)) for batch in epoch if batch is not None for i in batch)
-        for epoch in islice(epochs_of_batches(rows, size, seed), told)
-    ]
-    which = "first " * (told < epochs) + ("epochs take" if told > 1 else "epoch takes")
-    return f"{rule} The {which} the points in the order {'; then '.join(orders)}."
+def idea_formulas() -> dict[str, str]:
+    """Returns the rules that idea.md states, under the usual conventions."""
+    rules: dict[str, Rule | str] = {
+        "score": SCORE,
+        "update": update_rule(r"\theta", "g"),
+        "loss": loss_rule(MSE.loss, "mean", "none"),
+        "gradient": derivative("$w", MSE),
+        "absolute_gradient": derivative("$w", MAE).right,
+        "logistic_gradient": derivative("$w", OF_CLASSES["logistic"]).right,
+        "softmax_gradient": derivative("$w", OF_CLASSES["softmax"]).right,
+        "momentum": MOMENTUM,
+    }
+    usual = notation_for(DescentSettings(), "linear", features=1, positive="")
+    return {name: usual.latex(rule) for name, rule in rules.items()}

@@ -1,30 +1,28 @@
-"""How a run ended and why, decided from what was measured along it."""
+"""How a regression's descent ended and why, and what the page says about that."""
 
 from collections.abc import Iterator
-from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
-from chalkstep.algorithms.core.steps import Stop
+from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.gradient_descent.descent import (
     NEAR,
     DescentStep,
-    Started,
     Stopped,
-    Updated,
 )
 from chalkstep.algorithms.gradient_descent.losses import ABSOLUTE, SQUARED
-from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away
+from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away, separates
+from chalkstep.models.descent.learner import Optimum
+from chalkstep.models.descent.sensitivity import CHAOTIC
+from chalkstep.models.descent.verdict import LATELY, Finding, Verdict
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.sums import MOST_TERMS
-from chalkstep.vocabulary.text import apart, count, in_full, num
+from chalkstep.vocabulary.text import apart, count, num
 
 from .history import History
-from .notation import equation, fit_text
-from .sensitivity import CHAOTIC, is_chaotic
 from .setup import Setup
-from .trend import Trend
+from .writing import equation, fit_text, roughly
 
 # A run crawls if its second half gained less than this share of what is still to gain.
 CRAWL = 0.5
@@ -32,76 +30,58 @@ CRAWL = 0.5
 UNEVEN_SIZES = 5
 UNEVEN_CURVATURES = 200
 NARROW = "the loss is a narrow valley, and descent crawls along it"
-LATELY = "in the run's second half"
 
 
-class Finding(Enum):
-    CONVERGED = auto()
-    DIVERGED = auto()
-    CYCLING = auto()
-    WORSE = auto()
-    SWINGING = auto()
-    CLOSE = auto()
-    SHARPENING = auto()
-    UNEVEN = auto()
-    ALIKE = auto()
-    STILL = auto()
-    FALLING = auto()
-
-
-class Verdict:
+class DescentVerdict(Verdict):
     def __init__(self, setup: Setup, last: DescentStep, stop: Stop, history: History) -> None:
-        self.setup, self.last, self.stop = setup, last, stop
-        self.trend, self.overshoots = Trend.of(np.array(history.losses)), history.overshoots
-        self.losses = history.losses
+        super().__init__(setup.learner, history.losses, last.model, stop)
+        self.setup, self.last = setup, last
         self.lengths = np.array(history.lengths[-len(self.trend.late) :])
 
     @cached_property
-    def finding(self) -> Finding:
-        if self.stop is not Stop.OUT_OF_BUDGET:
-            return Finding[self.stop.name]
+    def no_minimum(self) -> bool:
+        """Whether larger weights always lower the loss. The last weights can show that, where the
+        table was too large to test beforehand."""
+        return separates(self.setup.objective, self.model) or self.setup.learner.has_no_minimum
+
+    @cached_property
+    def optimum(self) -> Optimum | None:
+        """The best fit, if it is known. Of many equal ones, it is the one that was reached."""
+        if self.stop is Stop.CONVERGED:
+            return Optimum(self.model, self.last.overall.loss, self.setup.basis, self.model)
+        return None if self.no_minimum else self.setup.learner.find_optimum()
+
+    def progress(self) -> Finding:
         trend = self.trend
-        if trend.ends_higher:
-            return Finding.WORSE
         if trend.swings and num(trend.late.min()) != num(trend.late.max()):
             return Finding.SWINGING
         if self.is_close:
             return Finding.CLOSE
-        if self.setup.no_minimum and not self.wrong:
+        if self.no_minimum and not self.training_errors:
             return Finding.SHARPENING
         if narrowness := self._narrowness():
             return narrowness
         is_falling = trend.gain > 0 and num(trend.recent) != num(trend.last)
-        return Finding.FALLING if is_falling else Finding.STILL
+        return Finding.FALLING if is_falling else Finding.LEVEL
 
     @cached_property
     def floor(self) -> float:
-        """No loss is lower than this."""
-        return self.setup.optimum.loss if self.setup.optimum else 0.0
+        """The lowest that the loss could be."""
+        return self.optimum.loss if self.optimum else 0.0
 
     @cached_property
     def is_close(self) -> bool:
         slack = NEAR * self.floor + NEAR**2 * self.setup.objective.baseline
-        return bool(self.setup.optimum) and self.trend.last - self.floor <= slack
+        return bool(self.optimum) and self.trend.last - self.floor <= slack
 
-    @cached_property
-    def wrong(self) -> int:
-        return self.setup.wrong(self.last.model)
-
-    @cached_property
-    def is_chaotic(self) -> bool:
-        setup = self.setup
-
-        def rerun(rate_factor: float) -> Iterator[float]:
-            steps = setup.steps(setup.epochs, rate_factor)
-            return (step.overall.loss for step in steps if isinstance(step, Started | Updated))
-
+    @property
+    def has_a_safe_rate(self) -> bool:
         # The automatic rate is a stable one, except that Adam rescales every step.
-        is_bold = setup.rate > setup.auto_rate or setup.settings["optimiser"] == "adam"
-        return is_bold and is_chaotic(self.losses, setup.objective.baseline, rerun)
+        learner = self.setup.learner
+        return learner.rate <= learner.auto_rate and learner.settings.optimiser != "adam"
 
     def sentence(self) -> str:
-        """For the last step."""
+        """Returns the sentence of the last step."""
         if self.finding is Finding.CONVERGED:
             return self._converged()
         if self.finding is Finding.DIVERGED:
@@ -120,18 +100,19 @@ class Verdict:
     def outcome(self) -> str:
         setup, step = self.setup, self.last
         after = f"after {count(step.epoch, 'epoch')}"
-        if step.updates < step.epoch * setup.batches:
+        if step.updates < step.epoch * setup.learner.updates_per_epoch:
             after = f"after {count(step.updates, 'update')}"
         if self.finding is Finding.DIVERGED:
             return f"Diverged after {count(step.updates, 'update')}. {self._rate_limit}"
         if self.finding is Finding.CYCLING:
-            return f"Cycling {after}: {self._rate} hops across the valley."
+            return f"Cycling {after}: {self.setup.stated_rate} hops across the valley."
         state = f"{setup.loss_name} {num(step.overall.loss)}"
         if self.finding is Finding.WORSE:
             return f"Not converged {after}: {state}, higher than at the start. {self._rate_limit}"
         if len(step.model) <= 3:
             state = f"{fit_text(setup, step.model)}, {state}"
-            after += ", in the data's units" * setup.problem.plan.standardise
+            if setup.problem.plan.standardise:
+                after += ", in the data's units"
         return (
             f"{'Converged' if self.stop is Stop.CONVERGED else 'Not converged'} {after}: {state}."
         )
@@ -142,14 +123,14 @@ class Verdict:
             yield Note(CHAOTIC)
         if setup.problem.plan.standardise:
             fit = " The table of weights has them in the data's units too."
-            if setup.model != "softmax" and setup.width <= MOST_TERMS:
+            if setup.kind != "softmax" and setup.width <= MOST_TERMS:
                 fit = f" The result, in the data's units: {equation(setup, theta)}"
-            yield Note(f"Inputs standardised.{fit * (self.stop is not Stop.DIVERGED)}")
+            yield Note("Inputs standardised." + ("" if self.stop is Stop.DIVERGED else fit))
         if setup.problem.plan.standardise and not setup.intercept:
             yield Note("With no bias term, the score is 0 at the features' mean, not at x = 0.")
             yield Offer("Use a bias term", {"intercept": "1"})
             yield Offer("Leave the inputs unscaled", {"scale": "none"})
-        if (given := len(setup.settings["start"])) > (used := setup.objective.learnt.sum()):
+        if (given := len(setup.settings.start)) > (used := setup.objective.learnt.sum()):
             yield Note(f"Only the first {used} of the {given} starting weights are used.")
         if self.finding is Finding.UNEVEN:
             yield Note(f"{self._sizes}, so descent crawls.")
@@ -159,8 +140,8 @@ class Verdict:
             yield Note(self._reason())
         if bias_runs_away(setup.objective):
             yield Note("Every point is of one class, so there is no minimum, even with a penalty.")
-        elif setup.no_minimum and self.finding is not Finding.UNEVEN:
-            growth = ": the weights keep growing" * self._weights_grow
+        elif self.no_minimum and self.finding is not Finding.UNEVEN:
+            growth = ": the weights keep growing" if self._weights_grow else ""
             yield Note(f"Some classes can be split cleanly, so there is no minimum{growth}.")
 
     def _converged(self) -> str:
@@ -173,14 +154,12 @@ class Verdict:
         )
 
     def _reason(self) -> str:
-        setup, trend = self.setup, self.trend
-        best = f" The best fit has {num(self.floor)}." * bool(setup.optimum)
+        best = f" The best fit has {num(self.floor)}." if self.optimum else ""
         match self.finding:
             case Finding.WORSE:
                 return f"The loss has grown {self._journey}. {self._rate_limit}"
             case Finding.SWINGING:
-                span = f"between {num(trend.late.min())} and {num(trend.late.max())}"
-                return f"The loss has been swinging {span}: {self._cause_of_swings}.{best}"
+                return f"{self.swinging('loss')}: {self._cause_of_swings}.{best}"
             case Finding.CLOSE:
                 return f"The loss is all but down to the best fit's, {num(self.floor)}."
             case Finding.SHARPENING if self._weights_grow:
@@ -193,13 +172,12 @@ class Verdict:
             case Finding.ALIKE:
                 return f"The features are so alike that {NARROW}."
             case Finding.FALLING:
-                fall = f"from {num(trend.late[0])} to {num(trend.last)}"
-                return f"The loss is still falling: {fall} {LATELY}.{best}"
-        return f"The loss has all but stopped falling, at {num(trend.last)}.{best}"
+                return self.falling("loss") + best
+        return f"The loss has all but stopped falling, at {num(self.trend.last)}.{best}"
 
     @property
     def _sizes(self) -> str:
-        sizes = self.setup.input_sizes
+        sizes = self._input_sizes
         return f"The features' sizes run from {roughly(sizes.min())} to {roughly(sizes.max())}"
 
     @property
@@ -207,19 +185,20 @@ class Verdict:
         return "from {} to {}".format(*apart(self.trend.first, self.trend.last))
 
     @property
-    def _rate(self) -> str:
-        return f"{self.setup.letters.rate} = {in_full(self.setup.rate)}"
+    def _input_sizes(self) -> Array:
+        return self.setup.objective.column_sizes[self.setup.learnt]
 
     @property
     def _rate_limit(self) -> str:
-        rate, limit = self.setup.rate, self.setup.stable_rate
+        rate, limit = self.setup.learner.rate, self.setup.learner.stable_rate
         if limit and rate > limit:
-            return f"{self._rate} is above the largest stable rate, {apart(rate, limit)[1]}."
-        return f"At {self._rate}, {self._cause_of_swings}."
+            largest = apart(rate, limit)[1]
+            return f"{self.setup.stated_rate} is above the largest stable rate, {largest}."
+        return f"At {self.setup.stated_rate}, {self._cause_of_swings}."
 
     @property
     def _cause_of_swings(self) -> str:
-        if self.setup.batch:
+        if self.setup.learner.batch:
             return "each batch pulls the weights its own way"
         if self.setup.objective.loss is ABSOLUTE:
             return "the steps hop across the corners of the absolute loss"
@@ -231,19 +210,16 @@ class Verdict:
         return bool(after > before and after >= self.lengths.max() and num(before) != num(after))
 
     def _narrowness(self) -> Finding | None:
-        """Why a run is crawling, where the rate is not to blame."""
+        """Returns why the run is crawling, if it is and the rate is not to blame."""
         setup, objective, gap = self.setup, self.setup.objective, self.trend.last - self.floor
-        has_far_to_go = setup.optimum or setup.no_minimum
-        if not has_far_to_go or self.trend.gain > CRAWL * gap or setup.rate < setup.auto_rate / 3:
+        has_far_to_go = self.optimum or self.no_minimum
+        is_timid = setup.learner.rate < setup.learner.auto_rate / 3
+        if not has_far_to_go or self.trend.gain > CRAWL * gap or is_timid:
             return None
-        sizes = setup.input_sizes
+        sizes = self._input_sizes
         if sizes.max() > UNEVEN_SIZES * sizes.min():
             return Finding.UNEVEN
         # In a bowl of curvature c, the height above the bottom is ‖g‖²/2c.
         along = float(np.square(self.last.overall.gradient).sum()) / (2 * gap)
         is_alike = objective.loss is SQUARED and objective.curvature() > UNEVEN_CURVATURES * along
         return Finding.ALIKE if is_alike and objective.width > 2 else None
-
-
-def roughly(value: float) -> str:
-    return num(float(f"{value:.2g}"))

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
+from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -18,7 +19,6 @@ from chalkstep.algorithms.gradient_descent.objective import objective_for
 from chalkstep.algorithms.gradient_descent.optimisers import at_rest, epochs_of_batches
 from chalkstep.running.film import render
 from chalkstep.views.gradient_descent.charts import errors_at_degree
-from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
 from chalkstep.vocabulary.blocks import AllTerms
 from chalkstep.vocabulary.marks import Caption, Contour, Curve, Rings
 from chalkstep.vocabulary.text import num

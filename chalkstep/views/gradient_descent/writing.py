@@ -13,27 +13,27 @@ MOST_COORDINATES = 4
 
 
 def brief(values: Array) -> str:
-    """A vector, with an ellipsis for all but the first few entries of a long one."""
+    """Writes a vector, with an ellipsis for all but the first few entries of a long one."""
     return vec_factor(values[: MOST_COORDINATES + 1].tolist(), MOST_COORDINATES)
 
 
 def weights_text(setup: Setup, row: Array, more: int = 0, has_bias: bool = False) -> str:
-    """`has_bias` is for a row that has one even where the model has no such term."""
-    full, letters = Digits(more), setup.letters
+    """Writes "b = 1, w = 2". A row in the data's units `has_bias` even if the model has none."""
+    full, spelt = Digits(more), setup.notation.text
     weights = full(num(row[1]) if len(row) == 2 else brief(row[1:]))
-    bias = f"{letters.bias} = {full(num(row[0]))}, " * (has_bias or setup.intercept)
-    return f"{bias}{letters.weights} = {weights}"
+    bias = f"{spelt('$b')} = {full(num(row[0]))}, " if has_bias or setup.intercept else ""
+    return f"{bias}{spelt('$w')} = {weights}"
 
 
 def digits_of(setup: Setup, theta: Array) -> Digits:
-    """For weights in the model's units."""
-    if setup.model == "softmax":
+    """Returns the digits that weights in the model's units need."""
+    if setup.kind == "softmax":
         return Digits()
     return digits_for(theta[1:], theta[0], setup.objective.X)
 
 
 def digits_in_data_units(setup: Setup, theta: Array) -> Digits:
-    if setup.model == "softmax" or setup.width > MOST_WEIGHTS + 1:
+    if setup.kind == "softmax" or setup.width > MOST_WEIGHTS + 1:
         return Digits()
     row = setup.basis.in_data_units(theta)[0]
     with np.errstate(over="ignore", invalid="ignore"):
@@ -41,7 +41,7 @@ def digits_in_data_units(setup: Setup, theta: Array) -> Digits:
 
 
 def fit_text(setup: Setup, theta: Array) -> str:
-    """b and w, in the data's units."""
+    """Writes b and w in the data's units."""
     return weights_text(
         setup,
         setup.basis.in_data_units(theta)[0],
@@ -51,7 +51,7 @@ def fit_text(setup: Setup, theta: Array) -> str:
 
 
 def equation(setup: Setup, theta: Array) -> str:
-    """The fitted function in the data's units, for a model with one output."""
+    """Writes the fitted function in the data's units, for a model with one output."""
     b, *w = setup.basis.in_data_units(theta)[0]
     full = digits_in_data_units(setup, theta)
     terms = [
@@ -59,6 +59,10 @@ def equation(setup: Setup, theta: Array) -> str:
         for weight, name in zip(w, setup.feature_names, strict=True)
     ]
     subject = setup.problem.plan.target
-    if setup.model != "linear":
-        subject = f"score of {setup.problem.tags[setup.plus]}"
+    if setup.kind != "linear":
+        subject = f"score of {setup.problem.tags[setup.problem.plus]}"
     return f"{subject} = {full(num(b))} {' '.join(terms)}"
+
+
+def roughly(value: float) -> str:
+    return num(float(f"{value:.2g}"))
