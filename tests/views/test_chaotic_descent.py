@@ -4,9 +4,9 @@ from random import Random
 
 import numpy as np
 import pytest
-from chalkstep.views.gradient_descent.sensitivity import CHAOTIC, is_chaotic
 
 from chalkstep.exports.report import notes_of
+from chalkstep.models.descent.sensitivity import CHAOTIC, is_chaotic
 from chalkstep.paper.paper import paper_of
 from chalkstep.running.catalogue import PAGES
 from chalkstep.vocabulary.blocks import Offer

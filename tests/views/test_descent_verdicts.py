@@ -112,9 +112,9 @@ class Oracle:
 
     def loss(self, theta, X):
         scores, w = theta @ X.T, theta[:, 1:]
-        if self.setup.model == "linear":
-            losses = abs(scores - self.y) ** (2 if self.setup.measure_name == "MSE" else 1)
-        elif self.setup.model == "logistic":
+        if self.setup.kind == "linear":
+            losses = abs(scores - self.y) ** (2 if self.setup.measure.name == "MSE" else 1)
+        elif self.setup.kind == "logistic":
             losses = np.logaddexp(0, (1 - 2 * self.y) * scores)
         else:
             losses = -self.y * log_softmax(scores, axis=0)
@@ -167,7 +167,7 @@ def check_descents_claims(result):
     assert [words for words in made if not claims[words]()] == [], said
     assert ("Converged" in said) == (result.trace.stop is Stop.CONVERGED)
     assert not ("Converged" in said and "no minimum" in said)
-    if target := oracle.setup.optimum:
+    if target := result.view.verdict.optimum:
         assert target.loss <= oracle.lowest(theta) * (1 + 1e-6) + 1e-9
     return losses
 

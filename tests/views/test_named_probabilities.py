@@ -20,7 +20,7 @@ def test_a_prediction_names_the_class_of_its_probability(page, seed, positive, p
         p = num(view.probabilities(model, x[None])[0, place])
         said = text_of(view.explain(model, x).working)
         assert f"= {p}\nThat is the probability of {tag}." in said
-    assert view.symbols()["p"].endswith(tag)
+    assert view.notation.tips["p"].endswith(tag)
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -39,3 +39,9 @@ def test_the_networks_pass_names_the_class_of_its_probability():
     cat = result.problem.tags[0]
     assert all(f"probability of {cat}" in text_of(frame.working) for frame in (fed, scored))
     assert scored.questions[0].prompt.startswith(f"For {cat},")
+
+
+@pytest.mark.parametrize("page", ["gradient_descent", "neural_network"])
+def test_a_class_whose_name_looks_like_a_symbol_is_named_as_it_is(page):
+    data = table([(0, 1, "$5"), (1, 0, "$rate"), (2, 2, "$rate")])
+    assert run_of(page, "epochs=1&positive=last", data).view.notation.tips["p"].endswith("$rate")

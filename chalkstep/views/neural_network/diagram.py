@@ -23,9 +23,9 @@ from chalkstep.vocabulary.marks import (
 from chalkstep.vocabulary.panels import Board, padded
 from chalkstep.vocabulary.text import GLYPHS, subscript
 
-from .passes import MOST_TERMS
-from .picture import Picture, powers_on
+from .picture import NetworkPicture, powers_on
 from .setup import Setup
+from .tables import MOST_TERMS
 from .wiring import HEAD, HEAVY_WEIGHT, SIGNS, WIDTH, Wiring, key
 
 LARGEST_PICTURE = 0.26
@@ -44,7 +44,7 @@ class Diagram:
     def board(self) -> Board:
         return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True, poses=True)
 
-    def at_rest(self, theta: Array, picture: Picture | None) -> list[Mark]:
+    def at_rest(self, theta: Array, picture: NetworkPicture | None) -> list[Mark]:
         lines = [
             line
             for layer, (_, W) in enumerate(self.network.layers(theta), 1)
@@ -52,7 +52,7 @@ class Diagram:
         ]
         return [*lines, *self._units(picture), self._fixtures]
 
-    def _units(self, picture: Picture | None) -> Iterator[Mark]:
+    def _units(self, picture: NetworkPicture | None) -> Iterator[Mark]:
         if picture is None:
             yield self._plain_units
             return
@@ -66,7 +66,7 @@ class Diagram:
                 yield _inset(plane, box, score, STEEPNESS[activation], level, heights[layer])
         colours = picture.colours
         for unit, box in enumerate(self.boxes[-1]):
-            mark: Mark = Curve(picture.scores[unit], sigmoid=self.setup.squashes_amounts)
+            mark: Mark = Curve(picture.scores[unit], sigmoid=self.setup.learner.squashes_amounts)
             if len(colours) > 2:
                 own = [colour if n == unit else NEUTRAL for n, colour in enumerate(colours)]
                 mark = Regions(picture.scores, own, depth=DEPTH / 2)
@@ -74,11 +74,11 @@ class Diagram:
                 mark = Regions(picture.scores, colours, depth=DEPTH)
             yield Inset(box, plane.window.tolist(), [mark])
 
-    def _heights(self, picture: Picture) -> list[list[float]]:
-        """With one input, units are drawn as curves. This is each layer's vertical range."""
+    def _heights(self, picture: NetworkPicture) -> list[list[float]]:
+        """Returns each layer's vertical range, for units that are drawn as curves."""
         if picture.plane.has_two_inputs:
             return [[]] * self.network.depth
-        outputs = self.setup.outputs(picture.theta, self.setup.problem.X)
+        outputs = self.setup.learner.outputs(picture.theta, self.setup.problem.X)
         return [list(padded(layer.ravel(), 0.15, floor=0)) for layer in outputs]
 
     @cached_property
@@ -104,7 +104,7 @@ class Diagram:
 
     @cached_property
     def _fixtures(self) -> Group:
-        problem, pair = self.setup.problem, self.setup.pair
+        problem, pair = self.setup.problem, self.setup.learner.pair
         shapes = [GLYPHS[colour] for colour in problem.colours]
         names: list[Mark] = []
         if len(self.boxes[-1]) == 1:
@@ -117,7 +117,12 @@ class Diagram:
         elif len(shapes) <= MOST_TERMS:
             names += self.wiring.beside(-1, shapes)
         return Group(
-            [*self._features, *self.wiring.input_names(), *names, *key(self.setup.letters.w)]
+            [
+                *self._features,
+                *self.wiring.input_names(),
+                *names,
+                *key(self.setup.notation.text("$w")),
+            ]
         )
 
 

@@ -1,5 +1,6 @@
 """What is said and worked out as training goes on, epoch by epoch."""
 
+from collections.abc import Sequence
 from unicodedata import normalize
 
 import numpy as np
@@ -7,107 +8,146 @@ import numpy as np
 from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.algorithms.neural_network.backpropagation import (
     EpochStep,
+    Started,
     Stopped,
     Trained,
     outputs_of,
 )
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.vocabulary.blocks import Block, Formula, Note, Offer, Table, formula
+from chalkstep.contract import Fact, ask, tells
+from chalkstep.models.descent.rules import loss_rule, worked_loss, worked_update
+from chalkstep.vocabulary.blocks import AllTerms, Block, Formula, Note, Offer
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.notation import Terms
 from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import as_shown, count, factor, from_log, in_full, listed, num, vec
 
-from ..gradient_descent.templates import loss_formula, loss_in_symbols, update_rule
+from .rules import point_loss
 from .setup import Setup
 from .slips import slips
-from .verdict import Verdict
+from .verdict import NetworkVerdict
 
 EPOCHS_ASKED_ABOUT = 3
 MOST_NAMES = 5
 MOST_UPDATES_LISTED = 13
+# A key lists every update of a network with this many weights, and a worksheet can be set on it.
+MOST_WEIGHTS_BY_HAND = 21
 
 
-def frame_of(verdict: Verdict, step: EpochStep, is_drawn: bool) -> Frame:
-    setup = verdict.setup
-    if isinstance(step, Trained):
-        return _trained(setup, step, verdict.curves.losses[step.epoch - 1])
-    working = [*_loss(setup, step), ends(setup), _opener(setup, step)]
-    if isinstance(step, Stopped):
-        return Frame(verdict.sentence(is_drawn), working)
-    origin = "given" if setup.settings["start"] else "random"
-    widths = setup.network.widths
-    hidden = f"hidden layers of {listed([*map(str, widths[1:-1])])} units"
-    if len(widths) <= 3:
-        hidden = (
-            f"a hidden layer of {count(widths[1], 'unit')}" if widths[2:] else "no hidden layer"
+class EpochSteps:
+    """Tells the start, each epoch and the end."""
+
+    def __init__(self, verdict: NetworkVerdict, is_drawn: bool) -> None:
+        self.setup, self.verdict, self.is_drawn = verdict.setup, verdict, is_drawn
+
+    @tells
+    def started(self, step: Started) -> Frame:
+        setup, hidden = self.setup, self.setup.network.widths[1:-1]
+        layers = "no hidden layer"
+        if len(hidden) == 1:
+            layers = f"a hidden layer of {count(hidden[0], 'unit')}"
+        elif hidden:
+            layers = f"hidden layers of {listed([*map(str, hidden)])} units"
+        origin = "given" if setup.settings.start else "random"
+        weights = count(len(setup.network.learnt), f"{origin} weight")
+        biases = " and biases" if setup.network.intercept else ", and has no biases"
+        loss = (
+            f"loss, the {setup.loss_name}," if setup.training.penalty == "none" else setup.loss_name
         )
-    loss = f"loss, the {setup.loss_name}," if setup.training.penalty == "none" else setup.loss_name
-    weights = count(len(setup.network.learnt), f"{origin} weight")
-    biases = " and biases" if setup.network.intercept else ", and has no biases"
-    sentence = (
-        f"A neural network with {hidden} starts from {weights}{biases}. "
-        f"Its {loss} is {num(step.loss)}."
-    )
-    return Frame(sentence, working)
-
-
-def _trained(setup: Setup, step: Trained, earlier: float) -> Frame:
-    settings, updates = setup.settings, setup.updates_per_epoch
-    change = f"{'falls' if step.loss < earlier else 'rises'} from {num(earlier)} to"
-    if num(earlier) == num(step.loss):
-        change = "stays at about"
-    work = "every weight takes one step"
-    if updates > 1:
-        work = f"the weights take {updates:,} steps, one for each batch"
-    sentence = f"Epoch {step.epoch:,}: {work}, and the {setup.loss_name} {change} {num(step.loss)}."
-
-    learnt = setup.network.learnt
-    slot = int(learnt[abs(step.gradient[learnt]).argmax()])
-    old, new, g, d = (v[slot] for v in (step.before, step.model, step.gradient, step.direction))
-    plain, rate = settings["optimiser"] == "plain", settings["rate"]
-    free = float(zero_if_tiny(old - rate * d, abs(old)))
-    held = new == 0 and free != 0
-    name = _weight_name(setup, slot)
-    about = f"The steepest gradient{' in the last batch' * (updates > 1)} is for {name}"
-    method = settings["optimiser"].title()
-    about += "." if plain else f": g = {num(g)}. {method} turns g into the direction d."
-    numbers = num(old), in_full(rate), factor(d), num(free)
-    update = formula(update_rule("w", settings["optimiser"]), *numbers)
-    working: list[Block] = [Note(about + " L1 holds it at zero." * bool(held)), update]
-    working += [*_every_update(setup, step), *_loss(setup, step)]
-    questions = []
-    if plain and step.epoch <= EPOCHS_ASKED_ABOUT:
-        prompt = f"Next, {name} is {num(old)} and has the gradient {num(g)}."
-        prompt += (
-            f" With {setup.letters.rate} = {in_full(rate)}{' and the L1 penalty' * bool(held)}, "
-            "what does it become?"
+        sentence = (
+            f"A neural network with {layers} starts from {weights}{biases}. "
+            f"Its {loss} is {num(step.loss)}."
         )
-        worked = 0.0 if held else as_shown(old) - rate * as_shown(g)
-        likely = slips(
-            new,
-            (old + rate * g, "That adds the step, but descent goes against the gradient."),
-            (old - g, "That leaves out the learning rate."),
-            (-rate * g, "That is the change, which is still to be added to the old value."),
+        return Frame(sentence, [*_loss(setup, step), ends(setup), _follow_offer(setup, step)])
+
+    @tells
+    def trained(self, step: Trained) -> Frame:
+        setup, earlier = self.setup, self.verdict.curves.losses[step.epoch - 1]
+        change = f"{'falls' if step.loss < earlier else 'rises'} from {num(earlier)} to"
+        if num(earlier) == num(step.loss):
+            change = "stays at about"
+        work = "every weight takes one step"
+        if (updates := setup.learner.updates_per_epoch) > 1:
+            work = f"the weights take {updates:,} steps, one for each batch"
+        loss = f"{setup.loss_name} {change} {num(step.loss)}"
+        steepest = SteepestWeight(setup, step)
+        working = [*steepest.working(), *_every_update(setup, step), *_loss(setup, step)]
+        is_asked = setup.settings.optimiser == "plain" and step.epoch <= EPOCHS_ASKED_ABOUT
+        return Frame(
+            f"Epoch {step.epoch:,}: {work}, and the {loss}.",
+            [*working, _follow_offer(setup, step)],
+            questions=[steepest.question()] if is_asked else [],
         )
-        questions = [Quantity(prompt, [setup.letters.w], [new], [worked], slips=likely)]
-    return Frame(sentence, [*working, _opener(setup, step)], questions=questions)
+
+    @tells
+    def stopped(self, step: Stopped) -> Frame:
+        working = [*_loss(self.setup, step), ends(self.setup), _follow_offer(self.setup, step)]
+        return Frame(self.verdict.sentence(self.is_drawn), working)
 
 
-def _every_update(setup: Setup, step: Trained) -> list[Block]:
-    """In view after the backward pass of a small network, and otherwise a click away."""
+class SteepestWeight:
+    """An epoch's last update, at the weight that had the steepest gradient."""
+
+    def __init__(self, setup: Setup, step: Trained) -> None:
+        learnt = setup.network.learnt
+        slot = int(learnt[abs(step.gradient[learnt]).argmax()])
+        self.setup, self.name, self.rate = setup, setup.weight_name(slot), setup.settings.rate
+        self.old, self.g, self.d = step.before[slot], step.gradient[slot], step.direction[slot]
+        self.new = Fact(step.model[slot], [setup.notation.text("$w")])
+        # This is where the update leads, unless an L1 penalty holds the weight at zero.
+        self.free = float(zero_if_tiny(self.old - self.rate * self.d, abs(self.old)))
+        self.is_held = self.new.value == 0 and self.free != 0
+
+    def working(self) -> list[Block]:
+        setup, method = self.setup, self.setup.settings.optimiser
+        where = " in the last batch" if setup.learner.batch else ""
+        about = f"The steepest gradient{where} is for {self.name}"
+        if method == "plain":
+            about += "."
+        else:
+            about += f": g = {num(self.g)}. {method.title()} turns g into the direction d."
+        if self.is_held:
+            about += " L1 holds it at zero."
+        numbers = num(self.old), in_full(self.rate), factor(self.d), num(self.free)
+        return [Note(about), worked_update(setup.notation, "$w", method, numbers)]
+
+    def question(self) -> Quantity:
+        old, g, rate = self.old, self.g, self.rate
+        penalty = " and the L1 penalty" if self.is_held else ""
+        return ask(
+            f"Next, {self.name} is {num(old)} and has the gradient {num(g)}. With "
+            f"{self.setup.notation.text('$rate')} = {in_full(rate)}{penalty}, what does it become?",
+            self.new,
+            worked=[0.0 if self.is_held else as_shown(old) - rate * as_shown(g)],
+            slips=slips(
+                self.new.value,
+                (old + rate * g, "That adds the step, but descent goes against the gradient."),
+                (old - g, "That leaves out the learning rate."),
+                (-rate * g, "That is the change, which is still to be added to the old value."),
+            ),
+        )
+
+
+def all_updates(setup: Setup, step: Trained) -> AllTerms:
+    """Returns a button that opens a table of every weight's update."""
     columns = {"old": step.before, "g": step.gradient, "d": step.direction, "new": step.model}
-    if setup.settings["optimiser"] == "plain":
+    if setup.settings.optimiser == "plain":
         del columns["d"]
 
     def line(place: int) -> list[str]:
         slot = int(setup.network.learnt[place])
-        return [weight_label(setup, slot), *(num(values[slot]) for values in columns.values())]
+        return [setup.weight_label(slot), *(num(values[slot]) for values in columns.values())]
 
-    head, size = ["weight", *columns], len(setup.network.learnt)
-    if size <= MOST_UPDATES_LISTED and step.epoch == setup.inspected + 1:
-        return [Table(head, [line(place) for place in range(size)])]
-    return [all_terms(size, head, line, "updates")]
+    is_small = setup.network.size <= MOST_WEIGHTS_BY_HAND
+    head = ["weight", *columns]
+    return all_terms(len(setup.network.learnt), head, line, "updates", in_key=is_small)
+
+
+def _every_update(setup: Setup, step: Trained) -> Sequence[Block]:
+    """Returns the table itself just after a small network's pass, and otherwise its button."""
+    button, is_short = all_updates(setup, step), len(setup.network.learnt) <= MOST_UPDATES_LISTED
+    return button.blocks() if is_short and step.epoch == setup.inspected + 1 else [button]
 
 
 def _loss(setup: Setup, step: EpochStep) -> list[Block]:
@@ -127,7 +167,7 @@ def _loss(setup: Setup, step: EpochStep) -> list[Block]:
             fit = problem.tags[problem.y[row]], vec(scores[:, 0])
         else:
             fit = num(targets[0, 0]), num(scores[0, 0])
-        return [str(problem.number(row)), *fit, num(loss)]
+        return [problem.point(row, ""), *fit, num(loss)]
 
     head = ["point", "y", "ŷ" if scoring.is_squared else "p", "loss"]
     if problem.classes and not scoring.is_squared:
@@ -136,52 +176,40 @@ def _loss(setup: Setup, step: EpochStep) -> list[Block]:
     remarks = []
     if training.penalty != "none":
         remarks.append(f"L is the {setup.loss_name}, {num(step.loss)}, plus the penalty.")
-    if setup.scales_target:
-        name, in_data = setup.short_loss_name, num(setup.in_data_units(step.loss))
+    if setup.learner.scales_target:
+        name, in_data = setup.short_loss_name, num(setup.learner.in_data_units(step.loss))
         remarks.append(f"Here y is standardised. In the data's units, the {name} is {in_data}.")
-    return [
-        _loss_formula(setup, step.loss, cost),
-        *[all_terms(training.rows, head, line, "points")] * (training.rows > 1),
-        *[Note(" ".join(remarks))] * bool(remarks),
-    ]
+    blocks: list[Block] = [_loss_formula(setup, step.loss, cost)]
+    if training.rows > 1:
+        blocks.append(all_terms(training.rows, head, line, "points"))
+    return [*blocks, Note(" ".join(remarks))] if remarks else blocks
 
 
 def _loss_formula(setup: Setup, loss: float, cost: float) -> Formula:
-    scoring, penalty, rows = setup.scoring, setup.training.penalty, setup.training.rows
+    scoring, penalty, outputs = setup.scoring, setup.training.penalty, setup.network.widths[-1]
+    of_points = Terms("@", [num(loss)])
+    if scoring.reduction != "sum":
+        divisor = scoring.divisor(setup.training.rows) * (2 if scoring.is_halved else 1)
+        of_points = Terms(r"\frac{@}{@}", [num(loss * divisor), f"{divisor:,}"])
+    # Only the usual losses have a name: cross-entropy for classes, and MSE for one amount.
     is_usual = scoring.is_squared != scoring.has_classes and not setup.further
-    if is_usual and not (scoring.is_halved or scoring.is_summed):
-        return loss_formula(setup.short_loss_name, penalty, rows, loss, cost)
-    symbols = loss_in_symbols(point_loss(setup), scoring.reduction, penalty)
-    numbers, values = "@", [num(loss)]
-    if is_divided := scoring.reduction != "sum":
-        divisor = scoring.divisor(rows) * (1 + scoring.is_halved)
-        numbers, values = r"\frac{@}{@}", [num(loss * divisor), f"{divisor:,}"]
-    if penalty != "none":
-        template = f"L = {symbols} = {numbers} + @ = @"
-        return formula(template, *values, num(cost), num(loss + cost))
-    if is_divided:
-        return formula(f"L = {symbols} = {numbers} = @", *values, num(loss))
-    return formula(f"L = {symbols} = @", num(loss))
-
-
-def point_loss(setup: Setup) -> str:
-    """As LaTeX, and without any half."""
-    if setup.scoring.is_squared:
-        is_several = setup.network.widths[-1] > 1
-        return r"\sum_{c} (\hat{y}_{ic} - y_{ic})^2" if is_several else r"(\hat{y}_i - y_i)^2"
-    if setup.further:
-        return r"\sum_{c} ({-}y_{ic} \ln\,p_{ic} - (1 - y_{ic}) \ln(1 - p_{ic}))"
-    if setup.scoring.has_classes:
-        return r"({-}\ln\,p_{i,\text{true}})"
-    return r"({-}y_i \ln\,p_i - (1 - y_i) \ln(1 - p_i))"
+    return worked_loss(
+        setup.notation,
+        loss_rule(point_loss(scoring, outputs).term, scoring.reduction, penalty),
+        of_points,
+        cost=None if penalty == "none" else cost,
+        loss=loss + cost,
+        name=setup.short_loss_name if is_usual and scoring.reduction == "mean" else "",
+    )
 
 
 def _plain(name: str) -> str:
-    """x₁, x1, X1 and x_1 are one name."""
-    return normalize("NFKC", name).casefold().replace("_", "")
+    """Returns a spelling in which x₁, x1, X1 and x_1 are the same."""
+    return "".join(letter for letter in normalize("NFKC", name).casefold() if letter != "_")
 
 
 def ends(setup: Setup) -> Note:
+    """Says what the network's inputs and outputs stand for."""
     problem = setup.problem
     pairs = zip(setup.feature_names, problem.names[:MOST_NAMES], strict=False)
     inputs = [
@@ -190,13 +218,13 @@ def ends(setup: Setup) -> Note:
     ]
     if len(problem.names) > MOST_NAMES:
         inputs.append("so on")
-    said = f"Inputs: {listed(inputs)}{', standardised' * problem.plan.standardise}."
-    if setup.pair:
+    said = f"Inputs: {listed(inputs)}{', standardised' if problem.plan.standardise else ''}."
+    if setup.learner.pair:
         positive = problem.tags[problem.plus]
         said += f" The output gives the probability of {positive}."
     elif setup.further:
         said += f" Each target has a {setup.scoring.output} output."
-    elif setup.squashes_amounts:
+    elif setup.learner.squashes_amounts:
         said += " The output is a sigmoid unit."
     elif setup.scoring.output == "sigmoid":
         said += " Each class has a sigmoid output, whose target is 1 for it and 0 for the others."
@@ -205,28 +233,6 @@ def ends(setup: Setup) -> Note:
     return Note(said)
 
 
-def _opener(setup: Setup, step: EpochStep) -> Offer:
+def _follow_offer(setup: Setup, step: EpochStep) -> Offer:
     patch = {"inspect": str(step.epoch), "step": str(step.epoch + 1)}
     return Offer(f"Follow point {setup.point} through this network", patch)
-
-
-def _place_of(setup: Setup, slot: int) -> tuple[int, int, int]:
-    """A weight's layer, unit and column."""
-    places = setup.network.places
-    layer = next(n for n, place in enumerate(places, 1) if slot <= place[-1, -1])
-    first = places[layer - 1][0]
-    return layer, *divmod(slot - int(first[0]), len(first))
-
-
-def weight_label(setup: Setup, slot: int) -> str:
-    layer, unit, column = _place_of(setup, slot)
-    source = setup.unit_names(layer - 1)[column - 1] if column else "bias"
-    return f"{source} → {setup.unit_labels(layer)[unit]}"
-
-
-def _weight_name(setup: Setup, slot: int) -> str:
-    layer, unit, column = _place_of(setup, slot)
-    owner = setup.unit_name(layer, unit)
-    if column == 0:
-        return f"the bias of {owner}"
-    return f"the weight from {setup.unit_names(layer - 1)[column - 1]} to {owner}"

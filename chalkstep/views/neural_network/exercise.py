@@ -1,4 +1,4 @@
-"""One example, and round weights for a small network."""
+"""Draws an exercise: one example, and round weights for a small network."""
 
 from random import Random
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from chalkstep.algorithms.neural_network.layers import Training, training_for
 from chalkstep.algorithms.neural_network.output_layer import scoring_for
 from chalkstep.algorithms.preparation.features import expand, powers_for
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.typed import Settings
+
+from .settings import NetworkSettings
 
 INPUTS, TARGETS = (-2, -1, 1, 2), (0, 1)
 TENTHS = [n / 10 for n in range(-6, 7) if n]
-# Larger, or little of the error would reach the layer before.
+# These are larger, or little of the error would reach the layer before.
 LATER_WEIGHTS = -1.5, -1, -0.5, 0.5, 1, 1.5
 RATES = {"sigmoid": 1, "linear": 0.1}
 MOST_WEIGHTS, MOST_DRAWS, LEAST_MOVE = 17, 40, 0.016
@@ -29,13 +30,14 @@ class Draw(NamedTuple):
     least_gradient: float
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
-    """Every weight should move by more than marking allows. Failing that, the best draw."""
-    output = scoring_for(0, settings["loss"], settings["output"], settings["reduction"]).output
-    activation = "relu" if settings["activation"] == "relu" else "sigmoid"
+def new_exercise(settings: NetworkSettings, random: Random) -> str:
+    """Returns the first draw in which every weight moves by more than marking allows, or else the
+    draw that comes nearest."""
+    output = scoring_for(0, settings.loss, settings.output, settings.reduction).output
+    activation = "relu" if settings.activation == "relu" else "sigmoid"
     draws = list[Draw]()
     while len(draws) < MOST_DRAWS:
-        draws.append(_draw({**settings, "activation": activation}, random))
+        draws.append(_draw(settings.changed(activation=activation, penalty="none"), random))
         if RATES[output] * draws[-1].least_gradient >= LEAST_MOVE:
             break
     (x1, x2), y, hidden, start, _ = max(draws, key=lambda draw: draw.least_gradient)
@@ -46,23 +48,22 @@ def new_exercise(settings: Settings, random: Random) -> str:
     )
 
 
-def _draw(settings: Settings, random: Random) -> Draw:
+def _draw(settings: NetworkSettings, random: Random) -> Draw:
     x, y = random.sample(INPUTS, 2), random.choice(TARGETS)
-    features = expand(np.array([x], float), powers_for(2, settings["extra"]))
-    names = "activation", "loss", "output", "reduction", "intercept"
-    chosen = {name: settings[name] for name in names}
+    features = expand(np.array([x], float), powers_for(2, settings.extra))
 
     def training_with(hidden: str) -> Training:
-        return training_for(features, np.array([y], float), 0, hidden=hidden, **chosen)
+        arguments = settings.changed(hidden=hidden).arguments(training_for)
+        return training_for(features, np.array([y], float), 0, **arguments)
 
-    hidden = settings["hidden"]
+    hidden = settings.hidden
     if training_with(hidden).network.size > MOST_WEIGHTS:
         hidden = "2"
     training = training_with(hidden)
     start = np.empty(training.network.size)
     for layer, places in enumerate(training.network.places):
         biases, weights = places[:, 0], places[:, 1:].ravel()
-        start[biases] = random.sample(TENTHS, len(biases)) if settings["intercept"] else 0
+        start[biases] = random.sample(TENTHS, len(biases)) if settings.intercept else 0
         start[weights] = random.sample(LATER_WEIGHTS if layer else TENTHS, len(weights))
     gradient = result_of(backpropagate(training, start, None))
     learnt = training.network.learnt

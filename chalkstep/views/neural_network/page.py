@@ -1,36 +1,38 @@
-"""What the page is: its texts, its settings and the data that it takes."""
+"""The neural network's page."""
 
-from chalkstep.contract.page import Page
-from chalkstep.inputs.dataset import Dataset
+from chalkstep.contract import Intake, Page
 from chalkstep.preparing.scaling import usual_scaling
 from chalkstep.running.selection import further_targets
-from chalkstep.settings.typed import Settings
+from chalkstep.settings import Settings
 
-from .controls import CONTROLS, DECLARED, EXERCISE
 from .exercise import new_exercise
+from .rules import idea_formulas
+from .settings import NetworkSettings
 from .view import NeuralNetworkView
 
+TWO_UNITS = "hidden=2&optimiser=plain&start=0.1,0.5,-0.3,0.2,-0.4,0.6,0.1,0.8,-0.5"
 
-class NeuralNetworkPage(Page):
-    name = "neural_network"
-    order = 8
-    title = "Neural network"
-    short_title = "Network"
-    teaches = "Layers of simple units learn their own features, by passing the error backwards."
-    example = "data=circles&size=120&noise=0.25&test=0.25"
-    exercise = EXERCISE
-    declared = DECLARED
-    controls = CONTROLS
+
+class NetworkIntake(Intake[NetworkSettings]):
     tasks = ("classification", "regression")
-    why_no_script = (
-        "scikit-learn's networks have no squared loss for classes, and no sigmoid output for "
-        "amounts. Scripts have one target."
-    )
-    view = NeuralNetworkView
-    exercise_after = staticmethod(new_exercise)
 
-    def defaults(self, data: Dataset) -> Settings:
-        return usual_scaling(data)
+    def defaults(self) -> Settings:
+        return usual_scaling(self.data)
 
-    def named_columns(self, data: Dataset, settings: Settings) -> dict[str, list[str]]:
-        return {"more_targets": further_targets(data, settings)}
+    def named_columns(self) -> dict[str, list[str]]:
+        return {"more_targets": further_targets(self.data, vars(self.settings))}
+
+
+page = Page(
+    title="Neural network",
+    short_title="Network",
+    teaches="Layers of simple units learn their own features, by passing the error backwards.",
+    example="data=circles&size=120&noise=0.25&test=0.25",
+    view=NeuralNetworkView,
+    settings=NetworkSettings,
+    takes=NetworkIntake,
+    order=8,
+    idea_formulas=idea_formulas(),
+    exercise=f"data=blobs&size=4&noise=0.3&grid=1&activation=relu&rate=0.1&epochs=2&{TWO_UNITS}",
+    new_exercise=new_exercise,
+)

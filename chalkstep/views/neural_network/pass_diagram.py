@@ -17,8 +17,8 @@ from chalkstep.algorithms.neural_network.backpropagation import (
 from chalkstep.vocabulary.marks import Box, Label, Mark, Text
 from chalkstep.vocabulary.text import num, superscript
 
-from .passes import short
 from .setup import Setup
+from .tables import short
 from .wiring import HEAD, HEAVY_WEIGHT, MOST_NUMBERS, Wiring, key
 
 BOX = 0.25, 0.16
@@ -30,12 +30,12 @@ MOST_LINES_LABELLED, MOST_LAYERS_LABELLED = 2, 2
 
 def marks_of(setup: Setup, step: LayerStep) -> list[Mark]:
     wiring, layer = Wiring(setup, *BOX, is_square=False), step.layer
-    numbers, meaning = setup.network.layers(step.model)[layer - 1][1], setup.letters.w
+    numbers, meaning = setup.network.layers(step.model)[layer - 1][1], setup.notation.text("$w")
     sizes = numbers / HEAVY_WEIGHT
     if isinstance(step, Differentiated):
         numbers, meaning = step.gradient[:, 1:], "g"
         sizes = 1.5 * numbers / (abs(numbers).max() or 1)
-    worked = layer - isinstance(step, PassedBack)
+    worked = layer - 1 if isinstance(step, PassedBack) else layer
     unit = setup.worked_unit(worked)
     grey, thinnest = (0.8, 4) if setup.network.size <= MOST_BOLD_LINES else (0.25, 0)
     marks = [*wiring.grey_lines(layer, sizes, grey), *wiring.lines(layer, sizes, thinnest)]
@@ -55,7 +55,8 @@ def marks_of(setup: Setup, step: LayerStep) -> list[Mark]:
 
 
 def _columns(setup: Setup, step: LayerStep) -> dict[int, tuple[str, Array]]:
-    """By layer, a symbol and its values: the forward pass's, until the error replaces them."""
+    """Returns a symbol and its values for each layer. They are the forward pass's, until the error
+    reaches that layer."""
     columns = {0: ("x", setup.training.features[:, setup.row])}
     for done in backpropagate(setup.training, step.model, np.array([setup.row])):
         match done:
@@ -71,7 +72,7 @@ def _columns(setup: Setup, step: LayerStep) -> dict[int, tuple[str, Array]]:
 
 
 def _written(wiring: Wiring, layer: int, symbol: str, values: Array) -> Iterator[Mark]:
-    """A column of very large or small numbers is scaled to fit its boxes."""
+    """Writes a layer's numbers in its boxes. Very large or small ones are scaled to fit."""
     largest, x = float(abs(values).max()), wiring.xs[layer]
     if largest > 1e-300 and not 0.01 <= largest < 1000:
         power = -math.floor(math.log10(largest))
@@ -84,7 +85,8 @@ def _written(wiring: Wiring, layer: int, symbol: str, values: Array) -> Iterator
 def _on_lines(
     wiring: Wiring, layer: int, numbers: Array, lines: list[tuple[int, int]], side: int
 ) -> Iterator[Mark]:
-    """Each line is a unit and its source. They meet at one `side`, so labels keep to the other."""
+    """Writes numbers on some lines, each given as a unit and its source. The lines meet at one
+    `side`, so the labels keep to the other."""
     is_small = len(lines) <= MOST_LINES_LABELLED and len(wiring.widths) <= 1 + MOST_LAYERS_LABELLED
     if is_small and all(abs(numbers[line]) < 1000 for line in lines):
         for line in lines:

@@ -9,13 +9,13 @@ from chalkstep.vocabulary.marks import Contour, Curve, Dense, Mark, Network, Reg
 from .setup import Setup
 
 
-class Picture:
-    """One θ, as scores for the player to evaluate. A regression's output is in the data's units."""
+class NetworkPicture:
+    """Turns one θ into scores that the player evaluates. Amounts are in the data's units."""
 
     def __init__(self, setup: Setup, plane: Plane, theta: Array) -> None:
         self.setup, self.plane, self.theta = setup, plane, theta
         network, weights = setup.network, theta.copy()
-        weights[network.places[-1]] *= setup.y_scale
+        weights[network.places[-1]] *= setup.learner.y_scale
         self._network = Network(
             powers_on(setup),
             network.widths[1:],
@@ -23,9 +23,10 @@ class Picture:
             network.activation.name,
         )
         colours = setup.problem.colours
-        self.colours = [colours[c] for c in setup.pair] or list(colours)
+        self.colours = [colours[c] for c in setup.learner.pair] or list(colours)
         self.scores = [
-            self.unit(network.depth, unit, setup.y_shift) for unit in range(network.widths[-1])
+            self.unit(network.depth, unit, setup.learner.y_shift)
+            for unit in range(network.widths[-1])
         ]
 
     def unit(self, layer: int, unit: int, offset: float = 0.0) -> Dense:
@@ -34,7 +35,7 @@ class Picture:
     def on_stage(self) -> list[Mark]:
         score = self.scores[0]
         if not self.colours:
-            return [Curve(score, residuals=True, sigmoid=self.setup.squashes_amounts)]
+            return [Curve(score, residuals=True, sigmoid=self.setup.learner.squashes_amounts)]
         regions = Regions(self.scores, self.colours)
         if len(self.scores) > 1:
             return [regions]
@@ -43,15 +44,15 @@ class Picture:
         return [regions, Contour(score, "margin"), Curve(self._upper_score(), sigmoid=True)]
 
     def _upper_score(self) -> Dense:
-        """With one input, the sigmoid rises towards the class that is drawn on top."""
+        """Returns the score of the class that is drawn on top, so that the sigmoid rises to it."""
         if self.setup.problem.plus:
             return self.scores[0]
         mirrored = self.theta.copy()
         mirrored[self.setup.network.places[-1]] *= -1
-        return Picture(self.setup, self.plane, mirrored).scores[0]
+        return NetworkPicture(self.setup, self.plane, mirrored).scores[0]
 
 
 def powers_on(setup: Setup) -> list[list[int]]:
-    """Each feature's powers of the plane's two axes."""
+    """Returns each feature's powers of the plane's two axes."""
     powers = np.eye(len(setup.problem.names), dtype=int) if setup.powers is None else setup.powers
     return [[*row, 0][:2] for row in powers.tolist()]

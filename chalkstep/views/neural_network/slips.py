@@ -6,7 +6,7 @@ from chalkstep.vocabulary.questions import Slip
 
 
 def slips(right: float, *wrong: tuple[float, str]) -> list[Slip]:
-    """Each wrong answer comes with its remark. One that happens to be right is left out."""
+    """Returns a slip for each wrong answer and its remark, unless it happens to be right."""
     return [
         Slip([float(value)], remark)
         for value, remark in wrong

@@ -7,17 +7,18 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.running.selection import further_targets
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Offer
+
+from .settings import NetworkSettings
 
 MOST_TARGETS = 8
 ONE_TARGET = Offer("Use one target", {"more_targets": ""})
 
 
-def further_of(problem: Problem, settings: Settings) -> tuple[list[str], Array]:
-    """Their names, and their values, with a row for each of the problem's points."""
+def further_of(problem: Problem, settings: NetworkSettings) -> tuple[list[str], Array]:
+    """Returns their names, and their values with a row for each of the problem's points."""
     try:
-        names = further_targets(problem.data, settings)
+        names = further_targets(problem.data, vars(settings))
     except BadInput as error:
         raise Refusal(f"Further targets: {error}", ONE_TARGET) from None
     if names and (problem.classes or any(problem.data[name].words for name in names)):

@@ -1,22 +1,15 @@
-"""How training ended, decided from the losses that were measured along it."""
-
-from collections.abc import Iterator
-from enum import Enum, auto
-from functools import cached_property
+"""How the network's training ended and why, and what the page says about that."""
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Stop
 from chalkstep.algorithms.neural_network.backpropagation import (
     EpochStep,
-    Started,
-    Trained,
     mean_loss,
 )
+from chalkstep.models.descent.verdict import Finding, Verdict
 from chalkstep.vocabulary.text import apart, count, in_full, num
 
-from ..gradient_descent.sensitivity import is_chaotic
-from ..gradient_descent.trend import Trend
 from .setup import Setup
 
 # A change in a loss is worth mentioning from this share of it,
@@ -29,18 +22,8 @@ UNTAUGHT = 0.7
 FEWEST_TEST_ROWS = 5
 
 
-class Finding(Enum):
-    DIVERGED = auto()
-    WORSE = auto()
-    OVERFITTING = auto()
-    SWINGING = auto()
-    UNTAUGHT = auto()
-    FALLING = auto()
-    LEVEL = auto()
-
-
 class Curves:
-    """By epoch: the loss, that with the penalty added, and the loss of any test rows."""
+    """Each epoch's loss: on the training rows, with the penalty added, and on the test rows."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -50,24 +33,19 @@ class Curves:
 
     def add(self, step: EpochStep) -> None:
         self.losses.append(step.loss)
-        self.penalised.append(step.loss + float(self.setup.training.cost(step.model)))
+        self.penalised.append(self.setup.learner.penalised_loss(step))
         if self.setup.testing.rows:
             self.test.append(mean_loss(self.setup.testing, step.model))
 
 
-class Verdict:
+class NetworkVerdict(Verdict):
     def __init__(self, curves: Curves, last: EpochStep, stop: Stop) -> None:
-        self.setup, self.curves, self.last, self.stop = curves.setup, curves, last, stop
-        self.trend = Trend.of(np.array(curves.penalised))
+        super().__init__(curves.setup.learner, curves.penalised, last.model, stop)
+        self.setup, self.curves, self.last = curves.setup, curves, last
         self.best_epoch = int(np.argmin(curves.test)) if curves.test else 0
 
-    @cached_property
-    def finding(self) -> Finding:
-        trend, baseline = self.trend, self.setup.baseline
-        if self.stop is Stop.DIVERGED:
-            return Finding.DIVERGED
-        if trend.ends_higher:
-            return Finding.WORSE
+    def progress(self) -> Finding:
+        trend, baseline = self.trend, self.setup.learner.baseline
         if self._overfits:
             return Finding.OVERFITTING
         if trend.swings and self._is_marked(trend.late.min(), trend.late.max()):
@@ -76,42 +54,31 @@ class Verdict:
             return Finding.FALLING
         return Finding.UNTAUGHT if self.last.loss > UNTAUGHT * baseline > 0 else Finding.LEVEL
 
-    @cached_property
-    def wrong(self) -> int:
-        return self.setup.wrong(self.last.model)
-
-    @cached_property
-    def is_chaotic(self) -> bool:
-        def rerun(rate_factor: float) -> Iterator[float]:
-            steps = self.setup.steps(self.last.epoch, rate_factor)
-            epochs = (step for step in steps if isinstance(step, Started | Trained))
-            return (step.loss + float(self.setup.training.cost(step.model)) for step in epochs)
-
-        return is_chaotic(self.curves.penalised, self.setup.baseline, rerun)
-
     @property
     def has_more_to_learn(self) -> bool:
         if self.setup.problem.classes:
-            return self.wrong > 0
-        return self.last.loss > MARKED * self.setup.baseline
+            return self.training_errors > 0
+        return self.last.loss > MARKED * self.setup.learner.baseline
 
     def outcome(self) -> str:
         setup, step = self.setup, self.last
         if self.finding is Finding.DIVERGED:
             return f"Diverged in epoch {step.epoch + 1:,}."
         name = setup.short_loss_name
-        loss = num(setup.in_data_units(step.loss)) + " in the data's units" * setup.scales_target
-        without = ", without the penalty" * (setup.training.penalty != "none")
+        loss = num(setup.learner.in_data_units(step.loss))
+        if setup.learner.scales_target:
+            loss += " in the data's units"
+        without = "" if setup.training.penalty == "none" else ", without the penalty"
         return f"{count(step.epoch, 'epoch')}: {name} {loss}{without}."
 
     @property
     def _kind(self) -> str:
-        """What sets the loss that training lowers apart from the outcome's."""
-        is_penalised = self.setup.training.penalty != "none"
-        return "penalised " * is_penalised + "standardised " * self.setup.scales_target
+        """The words that tell the loss that training lowers from the one in the outcome."""
+        penalised = "" if self.setup.training.penalty == "none" else "penalised "
+        return penalised + ("standardised " if self.setup.learner.scales_target else "")
 
     def sentence(self, is_drawn: bool) -> str:
-        """For the last step."""
+        """Returns the sentence of the last step."""
         if self.finding is Finding.DIVERGED:
             return (
                 f"Diverged in epoch {self.last.epoch + 1:,}: the steps overshot, and the numbers "
@@ -133,8 +100,8 @@ class Verdict:
         name = setup.loss_name if setup.training.penalty == "none" else f"{self._kind}loss"
         match self.finding:
             case Finding.DIVERGED:
-                rate = in_full(setup.settings["rate"])
-                return f"The numbers blew up: steps at {setup.letters.rate} = {rate} overshoot."
+                rate = f"{setup.notation.text('$rate')} = {in_full(setup.settings.rate)}"
+                return f"The numbers blew up: steps at {rate} overshoot."
             case Finding.WORSE:
                 first, last = apart(trend.first, trend.last)
                 return f"The {name} ended higher than it began: {last}, from {first}."
@@ -144,16 +111,14 @@ class Verdict:
                     f"loss has risen from {num(min(test))} to {num(test[-1])}: overfitting."
                 )
             case Finding.SWINGING:
-                low, high = num(trend.late.min()), num(trend.late.max())
-                return f"The {name} has been swinging between {low} and {high}."
+                return f"{self.swinging(name)}."
             case Finding.UNTAUGHT:
                 return (
-                    f"It has learnt little: its {setup.loss_name} is {num(self.last.loss)}"
-                    f", and giving every point the same answer would score {num(setup.baseline)}."
+                    f"It has learnt little: its {setup.loss_name} is {num(self.last.loss)}, and "
+                    f"giving every point the same answer would score {num(setup.learner.baseline)}."
                 )
             case Finding.FALLING:
-                fall = f"from {num(trend.late[0])} to {num(trend.last)}"
-                return f"The {name} is still falling: {fall} in the run's second half."
+                return self.falling(name)
         return f"The {name} has about levelled off, at {num(trend.last)}."
 
     @property
@@ -164,4 +129,4 @@ class Verdict:
         return can_tell and has_fallen and self._is_marked(curves.test[best], curves.test[-1])
 
     def _is_marked(self, low: float, high: float) -> bool:
-        return high - low > max(MARKED * low, SLIGHT * self.setup.baseline)
+        return high - low > max(MARKED * low, SLIGHT * self.setup.learner.baseline)

@@ -1,4 +1,4 @@
-"""How one run of the network is told."""
+"""One run of the neural network."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.core.steps import Array, Stop
 from chalkstep.algorithms.neural_network import backpropagation
 from chalkstep.algorithms.neural_network.backpropagation import (
     Differentiated,
@@ -16,52 +15,54 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     LayerStep,
     Stopped,
 )
-from chalkstep.contract.abilities import Exports, Iterates
-from chalkstep.contract.learner import Estimator
-from chalkstep.contract.numbers import Numbers
-from chalkstep.contract.predicting import Explains, Explanation
-from chalkstep.contract.states import State
+from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State
+from chalkstep.models.descent.conventions import other_conventions
+from chalkstep.models.network.learner import MOST_WORK, Network
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.progress import report_progress
+from chalkstep.settings import Extent, Settings
 from chalkstep.settings.entries import AROUND_ZERO, MOST_CARRIED, Entry, EntryList
-from chalkstep.settings.sliders import Extent
-from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import AxisLine, Caption, Rings
+from chalkstep.vocabulary.marks import AxisLine, Caption, Mark, Rings
 from chalkstep.vocabulary.panels import Chart, Panel, Sheet
 from chalkstep.vocabulary.text import subscript
 
-from ..gradient_descent.slips import other_books
-from . import advice, epochs, export, pass_diagram, passes, prediction, remedies
+from . import advice, export, pass_diagram, prediction, remedies
 from .diagram import Diagram
-from .picture import Picture
-from .setup import MOST_WORK, Setup
-from .symbols import symbols_of
-from .verdict import Curves, Verdict
+from .epochs import EpochSteps
+from .facts import epoch_facts, pass_facts, states_from
+from .passes import PassSteps
+from .picture import NetworkPicture
+from .settings import NetworkSettings
+from .setup import Setup
+from .tables import weight_tables
+from .verdict import Curves, NetworkVerdict
 
 # A frame's weights, and the marks that draw them, are limited over the whole film.
 MOST_WEIGHTS_SENT = 60_000
 MOST_FRAMES = 1200
-FLAT = "θ goes unit by unit: any bias, and then the weights."
-TRANSPOSED = "Each W has a column for each unit."
+
+NetworkStep = EpochStep | LayerStep
 
 
-class NeuralNetworkView(Explains, Exports, Iterates):
+class NeuralNetworkView(Explains[NetworkSettings, NetworkStep]):
+    learner: Network
     update_step, update_name = backpropagation.Trained, "epoch"
 
-    def __init__(self, problem: Problem, settings: Settings, plane: Plane | None) -> None:
+    def __init__(self, problem: Problem, settings: NetworkSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
         self.setup = Setup(problem, settings)
+        self.learner, self.notation = self.setup.learner, self.setup.notation
         self.diagram = Diagram(self.setup, plane) if problem.plan.staged else None
         self.curves = Curves(self.setup)
-        # Each epoch's step number.
+        # These are the numbers of the epochs' steps.
         self.stops: list[int] = []
         most = self.step_limit * (1 if problem.plan.staged else COMMAND_LINE_PATIENCE)
-        self.most_epochs = min(settings["epochs"], most)
+        self.most_epochs = min(settings.epochs, most)
 
     @property
     def frame_budget(self) -> int:
@@ -70,7 +71,7 @@ class NeuralNetworkView(Explains, Exports, Iterates):
     @property
     def step_limit(self) -> int:
         setup, network = self.setup, self.setup.network
-        affordable = 1 + MOST_WORK // setup.work_of_an_epoch
+        affordable = 1 + MOST_WORK // setup.learner.work_of_an_epoch
         steps_of_the_passes = 3 * network.depth if setup.inspected <= affordable else 0
         return int(1 + affordable + steps_of_the_passes)
 
@@ -82,13 +83,9 @@ class NeuralNetworkView(Explains, Exports, Iterates):
             backpropagation.backpropagate,
         ]
 
-    def steps(self) -> Steps:
-        return self.setup.steps(self.settings["epochs"])
-
-    def watch(self, number: int, step: Step[Any]) -> str | None:
+    def watch(self, number: int, step: NetworkStep) -> str | None:
         if isinstance(step, LayerStep):
             return "forward pass" if number == self.stops[-1] + 1 else None
-        assert isinstance(step, EpochStep)
         if isinstance(step, Stopped):
             return None
         report_progress(step.epoch / self.most_epochs, "Training")
@@ -97,86 +94,57 @@ class NeuralNetworkView(Explains, Exports, Iterates):
         self.curves.add(step)
         return "epoch" if step.epoch else None
 
-    def finish(self, trace: Trace) -> None:
-        super().finish(trace)
-        self.verdict = Verdict(self.curves, self.last_epoch, trace.stop)
+    @cached_property
+    def verdict(self) -> NetworkVerdict:
+        return NetworkVerdict(self.curves, self.last_epoch, self.trace.stop)
 
-    def frame(self, number: int, step: Step[Any]) -> Frame:
-        setup = self.setup
-        if isinstance(step, LayerStep):
-            frame, epoch = passes.frame_of(setup, step), setup.inspected
-        else:
-            assert isinstance(step, EpochStep)
-            frame, epoch = epochs.frame_of(self.verdict, step, bool(self.plane)), step.epoch
-        frame = replace(frame, working=setup.letters.in_formulas(frame.working))
+    def tellers(self) -> Sequence[object]:
+        return [EpochSteps(self.verdict, is_drawn=bool(self.plane)), PassSteps(self.setup)]
+
+    def complete(self, frame: Frame, moment: Moment[NetworkSettings, NetworkStep]) -> Frame:
         if not self.diagram:
             return frame
-        picture = Picture(setup, self.plane, step.model) if self.plane else None
-        marks, over = (
-            picture.on_stage() if picture else [],
-            dict[str, Any](loss=[AxisLine(x=epoch)]),
-        )
+        setup, step = self.setup, moment.step
+        picture = NetworkPicture(setup, self.plane, step.model) if self.plane else None
+        marks = picture.on_stage() if picture else []
+        epoch = setup.inspected if isinstance(step, LayerStep) else step.epoch
+        over: dict[str, Sequence[Mark] | Sequence[Block]] = {"loss": [AxisLine(x=epoch)]}
         if isinstance(step, LayerStep):
-            marks.append(
-                Rings([self.problem.train[setup.row]], role="followed through the network")
-            )
+            followed = Rings([self.problem.train[setup.row]], role="followed through the network")
             over["network"] = pass_diagram.marks_of(setup, step)
             over["weights"] = list(self._layer_sheet(step))
-            return replace(frame, marks=marks, over=over, subject="network")
+            return replace(frame, marks=[*marks, followed], over=over, subject="network")
         over["network"] = self.diagram.at_rest(step.model, picture)
         if picture and setup.testing.rows:
             marks.append(Caption("hollow: test points, not trained on", screen_only=True))
         return replace(frame, marks=marks, over=over)
 
-    def numbers(self, step: Step[Any]) -> Numbers:
-        if not isinstance(step, LayerStep):
-            return super().numbers(step) | self._weights(step.model)
-        numbers: Numbers = {"row": self.setup.point, "layer": step.layer}
-        for name in ("sums", "outputs", "losses", "deltas", "slopes"):
-            if hasattr(step, name):
-                numbers[name] = getattr(step, name)[:, 0]
-        if isinstance(step, Differentiated):
-            numbers["gradient_W"] = step.gradient[:, 1:]
-            if self.setup.network.intercept:
-                numbers["gradient_b"] = step.gradient[:, 0]
-        return numbers
+    def facts(self, step: NetworkStep) -> Facts:
+        if isinstance(step, LayerStep):
+            return pass_facts(self.setup, step)
+        return epoch_facts(self.setup, self.curves, step)
 
-    def _weights(self, theta: Array) -> dict[str, Array]:
-        weights: dict[str, Array] = {}
-        for layer, (b, W) in enumerate(self.setup.network.layers(theta), 1):
-            weights[f"W{layer}"] = W
-            if self.setup.network.intercept:
-                weights[f"b{layer}"] = b[:, 0]
-        return weights
+    def states(self, facts: Facts) -> Sequence[State]:
+        return states_from(self.setup, facts)
 
-    def states(self, step: Step[Any]) -> Sequence[State]:
-        by_unit = self._weights(step.model)
-        by_input = {name: part.T for name, part in by_unit.items()}
-        weights_first = sorted(by_unit, key=lambda name: name[0])
-        ways = [(by_unit, "Each W has a row for each unit."), (by_input, TRANSPOSED)]
-        return [
-            *(State(parts, remark) for parts, remark in ways),
-            *(State({n: parts[n] for n in weights_first}, remark) for parts, remark in ways),
-            State({"theta": step.model[self.setup.network.learnt]}, FLAT),
-        ]
-
-    def other_books(self) -> Iterator[tuple[Settings, str]]:
-        return other_books(self.settings, self.setup.scoring.is_squared)
+    def other_conventions(self) -> Iterator[tuple[Settings, str]]:
+        scoring = self.setup.scoring
+        return other_conventions(self.settings, scoring.reduction, scoring.is_squared)
 
     def extents(self) -> Mapping[str, Extent]:
         return {
             "batch": Extent(1, len(self.problem.X)),
             "point": Extent(*self.problem.first_and_last),
-            "inspect": Extent(0, self.settings["epochs"]),
+            "inspect": Extent(0, self.settings.epochs),
         }
 
     def entry_lists(self) -> Iterator[EntryList]:
         if (network := self.setup.network).size <= MOST_CARRIED:
-            theta = network.starting_weights(self.settings["start"], self.settings["seed"])
+            theta = network.starting_weights(self.settings.start, self.settings.seed)
             yield EntryList("start", list(self._weight_entries(theta)))
 
     def _weight_entries(self, theta: Array) -> Iterator[Entry]:
-        setup, w, b = self.setup, self.setup.letters.w, self.setup.letters.b
+        setup, w, b = self.setup, self.notation.text("$w"), self.notation.text("$b")
         for layer, table in enumerate(setup.network.tables(theta), 1):
             inputs = enumerate(setup.unit_names(layer - 1), 1)
             labels = {None: b} | {name: f"{w}{subscript(n)} ({name})" for n, name in inputs}
@@ -191,14 +159,6 @@ class NeuralNetworkView(Explains, Exports, Iterates):
                     if source is not None or setup.network.intercept:
                         yield Entry(label, weight, AROUND_ZERO, group, key=(owner, source))
 
-    def symbols(self) -> Mapping[str, str]:
-        return symbols_of(self.setup)
-
-    def respelt(self, line: str) -> str:
-        if not self.setup.network.intercept:
-            line = line.replace("b + W", "W")
-        return self.setup.letters.respelt(line)
-
     def outcome(self) -> str:
         return self.verdict.outcome()
 
@@ -208,8 +168,7 @@ class NeuralNetworkView(Explains, Exports, Iterates):
 
     @cached_property
     def _offers(self) -> list[Offer]:
-        offers = remedies.offers(self.verdict) if self.problem.plan.staged else []
-        return [replace(offer, label=self.respelt(offer.label)) for offer in offers]
+        return remedies.offers(self.verdict) if self.problem.plan.staged else []
 
     def panels(self) -> Iterator[Panel]:
         if self.diagram:
@@ -217,52 +176,38 @@ class NeuralNetworkView(Explains, Exports, Iterates):
         yield self._loss_chart()
         title = f"After epoch {self.last_epoch.epoch:,}, the weights of"
         tables = enumerate(self.setup.network.tables(self.last_epoch.model), 1)
-        blocks = [
-            b for n, table in tables for b in passes.weight_tables(self.setup, n, table, title)
-        ]
+        blocks = [b for n, table in tables for b in weight_tables(self.setup, n, table, title)]
         yield Sheet("weights", "Weights", blocks)
 
     def explain(self, model: Array, x: Array) -> Explanation:
-        told = prediction.explain(self.setup, model, x)
-        working = self.setup.letters.in_formulas(told.working)
-        return Explanation(working, told.marks, told.colour, told.value)
-
-    def predict(self, model: Array, X: Array) -> Array:
-        return self.setup.predict(model, X)
+        return prediction.explain(self.setup, model, x)
 
     @property
     def answer_names(self) -> Sequence[str]:
         return self.setup.unit_names(self.setup.network.depth) if self.setup.further else ()
 
     def answers(self, model: Array, X: Array) -> Array:
-        return self.setup.amounts(model, X).T if self.setup.further else self.predict(model, X)
+        return self.learner.amounts(model, X).T if self.setup.further else self.predict(model, X)
 
-    def probabilities(self, model: Array, X: Array) -> Array | None:
-        # A sigmoid for each of several classes gives outputs that do not add up to 1.
-        has_any = self.setup.pair or self.setup.scoring.output == "softmax"
-        return self.setup.probabilities(model, X) if has_any else None
+    def describe(self) -> dict[str, Any]:
+        return export.describe(self.setup, self.last_epoch)
 
-    def describe(self, model: Array) -> dict[str, Any]:
-        return export.describe(self.setup, model) | {"epochs": self.last_epoch.epoch}
-
-    def estimator(self) -> Estimator | None:
-        return export.estimator(self.verdict)
+    def estimator(self) -> Estimator:
+        return self.learner.estimator_after(self.curves.penalised, self.last_epoch, self.trace.stop)
 
     def _layer_sheet(self, step: LayerStep) -> Iterator[Block]:
         setup, layer = self.setup, step.layer
         if isinstance(step, Differentiated):
-            yield from passes.weight_tables(
-                setup, layer, step.gradient, "This point's gradients at"
-            )
+            yield from weight_tables(setup, layer, step.gradient, "This point's gradients at")
         table = setup.network.tables(step.model)[layer - 1]
-        yield from passes.weight_tables(setup, layer, table, "At this step, the weights of")
+        yield from weight_tables(setup, layer, table, "At this step, the weights of")
 
     def _loss_chart(self) -> Chart:
         xs = np.arange(len(self.curves.losses))
         traces = [panels.line(xs, np.array(self.curves.losses), "training")]
         if self.curves.test:
             traces.append(panels.line(xs, np.array(self.curves.test), "test", "change"))
-        title = "standardised " * self.setup.scales_target + self.setup.short_loss_name
+        title = self.setup.loss_name if self.learner.scales_target else self.setup.short_loss_name
         chart = panels.progress("loss", "Loss", title, traces, log=self.trace.stop is Stop.DIVERGED)
         across = panels.axis("epoch", panels.padded([0, max(1, xs[-1])], 0.02), whole=True)
         layout = {**chart.layout, "xaxis": across}

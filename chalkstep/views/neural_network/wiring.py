@@ -8,8 +8,8 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.vocabulary.marks import Mark, Path, Text
 
-from .passes import MOST_TERMS
 from .setup import Setup
+from .tables import MOST_TERMS
 
 # The board is one unit high, and text keeps its size. The foot has room for the key, the head for
 # the columns' titles, and the sides for names.
@@ -24,7 +24,7 @@ HEAVY_WEIGHT = 3.0
 
 
 class Wiring:
-    """Boxes are at most `across` by `up`. Only the first few of many inputs are drawn."""
+    """Lays out boxes of at most `across` by `up`. Only the first few of many inputs are drawn."""
 
     def __init__(self, setup: Setup, across: float, up: float, is_square: bool) -> None:
         self.setup, widths = setup, setup.network.widths
@@ -37,7 +37,7 @@ class Wiring:
         self.curve, self._line = cache(self._new_curve), cache(self._new_line)
 
     def lines(self, layer: int, sizes: Array, thinnest: int = 0) -> Iterator[Mark]:
-        """A size of exactly zero has no line."""
+        """Yields a line for each of a layer's weights, unless its size is exactly zero."""
         sizes = sizes[:, : self.widths[layer - 1]]
         thicknesses = thinnest + np.ceil(THICKNESSES * np.tanh(abs(sizes)))
         levels = (np.sign(sizes) * thicknesses).astype(int)
@@ -47,7 +47,7 @@ class Wiring:
                     yield self._line(layer, unit, source, level)
 
     def grey_lines(self, lit: int, sizes: Array, weight: float) -> Iterator[Mark]:
-        """Every connection that `lines` does not draw for the `lit` layer."""
+        """Yields every connection that `lines` does not draw for the `lit` layer."""
         for layer in range(1, len(self.widths)):
             for unit, source in np.ndindex(self.widths[layer], self.widths[layer - 1]):
                 if layer != lit or sizes[unit, source] == 0:
@@ -62,14 +62,15 @@ class Wiring:
             yield Text([0.02, FOOT / 2], f"+ {more:,}", "left", "guide")
 
     def beside(self, layer: int, texts: Sequence[str]) -> Iterator[Mark]:
-        """To the left of the first layer, or to the right of the last."""
+        """Writes texts to the left of the first layer, or to the right of the last."""
         for (left, right, bottom, top), text in zip(self.boxes[layer], texts, strict=True):
             at = [right + 0.02 if layer else left - 0.02, (bottom + top) / 2]
             if text:
                 yield Text(at, text, "left" if layer else "right")
 
     def _boxes(self, layer: int, across: float, up: float, is_square: bool) -> list[list[float]]:
-        """Hidden layers share one size, so the player works out all their pictures in one pass."""
+        """Returns a layer's boxes. Hidden layers share one size, so that the player can work out
+        all their pictures in one pass."""
         widths, x = self.widths, self.xs[layer]
         crowd = widths[layer] if layer in (0, len(widths) - 1) else max(widths[1:-1])
         pitch = (self.top - FOOT) / crowd

@@ -15,13 +15,15 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     outputs_of,
 )
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
+from chalkstep.contract import Fact, ask
 from chalkstep.paper.preparation import NOT_BY_HAND
 from chalkstep.vocabulary.questions import Quantity, Question
 
-from .epochs import weight_label
+from .epochs import MOST_WEIGHTS_BY_HAND
+from .facts import pass_facts
 from .setup import Setup
 
-MOST_WEIGHTS, MOST_PRODUCTS = 21, 40
+MOST_PRODUCTS = 40
 # A ReLU's sum this near to zero could change its sign when it is rounded.
 CLOSE = 0.02
 
@@ -33,32 +35,27 @@ def questions(setup: Setup, start: Array, trained: Trained) -> Sequence[Question
     backward = [step for step in steps if isinstance(step, Differentiated)]
     is_alone, (*earlier, last) = setup.training.rows == 1, setup.network.places
     which = "" if is_alone else f" for point {setup.point}"
-    when = f"after the first {'update' if setup.updates_per_epoch == 1 else 'epoch'}"
-
-    def by_unit(prompt: str, letter: str, layers: dict[int, Array]) -> Quantity:
-        names = [f"{letter} of {name}" for layer in layers for name in setup.unit_labels(layer)]
-        return Quantity(prompt, names, np.vstack([*layers.values()])[:, 0].tolist())
+    when = f"after the first {'update' if setup.learner.updates_per_epoch == 1 else 'epoch'}"
 
     def updated(units: str, places: list[Array]) -> Quantity:
         slots = np.intersect1d(np.concatenate(places, axis=None), setup.network.learnt).tolist()
         # A new weight may be so near the old that copying that would earn the mark.
         prompt = f"How much has each weight into the {units} changed {when}? Give new minus old."
         changes = zero_if_tiny(trained.model - start, abs(start))[slots]
-        return Quantity(prompt, [weight_label(setup, s) for s in slots], [*changes])
+        return ask(prompt, Fact(changes, [setup.weight_label(slot) for slot in slots]))
 
     parts = [
         _output(setup, scored, which),
-        by_unit(
+        ask(
             f"Find each unit's error δ = ∂loss/∂z{which}.",
-            "δ",
-            {step.layer: step.deltas for step in backward},
+            *(pass_facts(setup, step)["deltas"] for step in backward),
         ),
-        updated("output" + "s" * (len(last) > 1), [last]),
+        updated("outputs" if len(last) > 1 else "output", [last]),
     ]
     if not hidden:
         return parts
     prompt = f"At the starting weights, find each hidden unit's activation{which}."
-    activations = by_unit(prompt, "a", {step.layer: step.outputs for step in hidden})
+    activations = ask(prompt, *(pass_facts(setup, step)["outputs"] for step in hidden))
     return [activations, *parts, updated("hidden units", earlier)]
 
 
@@ -71,19 +68,16 @@ def _output(setup: Setup, step: Scored, which: str) -> Quantity:
         if len(z) > 1
         else [letter]
     )
-    without = ", without the penalty" * (setup.training.penalty != "none")
-    return Quantity(
-        f"At the starting weights, find the output and the loss{which}{without}.",
-        [*names, "loss"],
-        [*outputs.tolist(), float(step.losses.sum())],
-    )
+    without = "" if setup.training.penalty == "none" else ", without the penalty"
+    prompt = f"At the starting weights, find the output and the loss{which}{without}."
+    return ask(prompt, Fact(outputs, names), Fact(step.losses.sum(), ["loss"]))
 
 
 def flaw(setup: Setup, start: Array, trained: Trained | None) -> str | None:
     network, training = setup.network, setup.training
     if setup.problem.plan.standardise:
         return NOT_BY_HAND
-    if network.size > MOST_WEIGHTS or network.size * training.rows > MOST_PRODUCTS:
+    if network.size > MOST_WEIGHTS_BY_HAND or network.size * training.rows > MOST_PRODUCTS:
         return "There is too much to do by hand. Use fewer units, columns or rows."
     if trained is None:
         return "The first update overflows. Use smaller inputs, or a smaller learning rate."

@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
-from chalkstep.views.gradient_descent.script import MOST_SWINGS_RETRACED
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -17,6 +16,7 @@ from chalkstep.algorithms.gradient_descent.descent import Measured, Updated
 from chalkstep.algorithms.gradient_descent.losses import softmax
 from chalkstep.algorithms.gradient_descent.objective import objective_for
 from chalkstep.algorithms.gradient_descent.optimisers import at_rest, epochs_of_batches
+from chalkstep.models.descent.learner import MOST_SWINGS_RETRACED
 from chalkstep.running.film import render
 from chalkstep.views.gradient_descent.charts import errors_at_degree
 from chalkstep.vocabulary.blocks import AllTerms
@@ -73,7 +73,7 @@ def test_three_pairs_by_hand():
     assert "= 0.2163" in working_at(result, 2)
     assert result.trace.stop is Stop.CONVERGED
     assert result.trace.last.model == approx([1 / 3, 1.5], abs=1e-4)
-    assert result.view.setup.optimum.theta == approx([1 / 3, 1.5])
+    assert result.view.verdict.optimum.theta == approx([1 / 3, 1.5])
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_published_fits_with_default_settings(sample, b, w, b_digits, w_digits):
 def test_samples_with_a_minimum_converge(sample):
     result = descend(f"data={sample}")
     assert result.trace.stop is Stop.CONVERGED
-    assert result.trace.last.overall.loss == approx(result.view.setup.optimum.loss)
+    assert result.trace.last.overall.loss == approx(result.view.verdict.optimum.loss)
 
 
 @pytest.mark.parametrize("sample", ["blobs", "iris", "and"])
@@ -181,7 +181,7 @@ def opened(frame):
 def test_opened_sums_add_up_to_the_gradient_and_the_loss(query):
     result = descend(f"{query}&epochs=2")
     step, terms = steps_of(result, Measured)[1], opened(frames_of(result, Measured)[1])
-    assert len(terms) == (result.view.setup.batch or len(result.problem.X))
+    assert len(terms) == (result.view.learner.batch or len(result.problem.X))
     assert terms[:, -2:].sum(axis=0) == approx(step.on_batch.sums, abs=0.02)
     losses = opened(frames_of(result)[-1])[:, -1]
     assert losses.mean() == approx(result.trace.last.overall.loss, rel=1e-3)
@@ -223,13 +223,13 @@ def test_agrees_with_scikit_learn(model, query, seed):
     result = descend(query, random_table(seed, model), staged=False)
     problem, view, theta = result.problem, result.view, result.trace.last.model
     # L1 can leave every weight at zero. Then every point ties, and there is rightly no script.
-    assume(model == "linear" or not view.setup.is_on_a_boundary(theta, problem.X))
+    assume(model == "linear" or not view.learner.is_on_a_boundary(theta, problem.X))
     names = {}
     exec(script(result), names)
     oracle, order = names["model"], list(view.estimator().class_order) or slice(None)
     assert "class Descent" not in script(result)
     assert result.trace.stop is Stop.CONVERGED
-    for weights in (theta, view.setup.optimum.theta):
+    for weights in (theta, view.verdict.optimum.theta):
         if problem.classes:
             expected = oracle.predict_proba(problem.X)[:, order]
             assert view.probabilities(weights, problem.X) == approx(expected, abs=1e-4)
@@ -242,7 +242,7 @@ def test_agrees_with_scikit_learn(model, query, seed):
 def test_swings_on_the_way_matter_only_to_a_script_that_retraces_them():
     data = random_table(252, "logistic")
     converged, cut_short = (descend(f"optimiser=adam&epochs={n}", data) for n in (1000, 270))
-    assert cut_short.view.verdict.overshoots > MOST_SWINGS_RETRACED
+    assert cut_short.view.history.overshoots > MOST_SWINGS_RETRACED
     assert "LogisticRegression" in script(converged)
     assert script(cut_short) is None
 
@@ -253,7 +253,7 @@ def test_absolute_loss_aims_at_the_median_fit(penalty):
     oracle = QuantileRegressor(alpha=0.4 * (penalty == "l1")).fit(
         result.problem.X, result.problem.y
     )
-    target = result.view.setup.optimum
+    target = result.view.verdict.optimum
     assert target.theta == approx([oracle.intercept_, *oracle.coef_])
     assert result.trace.last.overall.loss == approx(target.loss, rel=0.02)
 
@@ -326,10 +326,10 @@ def test_the_exact_fit_is_accurate_at_degree_twelve(scale):
     x = np.linspace(100, 130, 40)
     y = np.sin(x / 2) + np.random.RandomState(0).normal(0, 0.1, 40)
     data = table(list(zip(x, y, strict=True)), ("x", "y"))
-    setup = descend(f"degree=12&epochs=1&scale={scale}", data).view.setup
+    view = descend(f"degree=12&epochs=1&scale={scale}", data).view
     expected = np.mean((np.polynomial.Chebyshev.fit(x, y, 12)(x) - y) ** 2)
-    assert setup.optimum.loss == approx(expected, rel=1e-8)
-    assert errors_at_degree(setup, 12)[0] == approx(expected, rel=1e-8)
+    assert view.verdict.optimum.loss == approx(expected, rel=1e-8)
+    assert errors_at_degree(view.setup, 12)[0] == approx(expected, rel=1e-8)
 
 
 def test_polynomial_weights_hold_in_the_files_units():
@@ -403,7 +403,7 @@ def test_of_many_exact_fits_descent_ends_on_the_nearest_to_its_start():
     result = descend(data=table(rows, ("a", "b", "c", "y")))
     shortest = np.linalg.pinv(np.array(rows)[:, :3]) @ np.array(rows)[:, 3]
     assert result.trace.last.model == approx([0, *shortest], rel=1e-12, abs=0)
-    assert result.view.setup.optimum.theta == approx(result.trace.last.model)
+    assert result.view.verdict.optimum.theta == approx(result.trace.last.model)
 
 
 @pytest.mark.parametrize("scale", ["none", "standardise"])
@@ -441,7 +441,7 @@ def test_a_wide_table_keeps_its_panels_its_rings_and_a_short_working():
 def test_absolute_loss_meets_a_target_of_zero_as_exact_arithmetic_does():
     result = descend("data=line&size=12&grid=1&degree=2&loss=absolute&epochs=3000&seed=86")
     X = np.array([[Fraction(x) ** power for power in range(3)] for x in result.problem.X[:, 0]])
-    y, rate = np.array([*map(Fraction, result.problem.y)]), Fraction(str(result.view.setup.rate))
+    y, rate = np.array([*map(Fraction, result.problem.y)]), Fraction(str(result.view.learner.rate))
     theta = np.array([Fraction(0)] * 3)
     for _ in range(3000):
         theta = theta - rate * np.sign(X @ theta - y) @ X / 12

@@ -44,7 +44,7 @@ def slope(loss, theta, rows=slice(None)):
 def test_a_variant_follows_from_its_table_and_is_fair(query):
     made = papers(PAGE, query)
     for one in made:
-        loss, start, rate = loss_of(one), np.array(one.settings["start"]), one.settings["rate"]
+        loss, start, rate = loss_of(one), np.array(one.settings.start), one.settings.rate
         g = slope(loss, start)
         first = start - rate * g
         second = first - rate * (slope(loss, first) + 0.5 * g * ("momentum" in query))
@@ -53,17 +53,17 @@ def test_a_variant_follows_from_its_table_and_is_fair(query):
             assert found == pytest.approx(right, abs=1e-6)
         assert loss(second) < loss(start)
         assert abs(g).min() > 1e-4
-        assert (one.settings["model"] == "logistic") == ("study" in query)
+        assert (one.settings.model == "logistic") == ("study" in query)
         assert f"= {rate}" in text_of(one.statement())
     assert len({str(answers(one)) for one in made}) == len(made)
 
 
 def test_a_stochastic_variant_states_its_order():
     for one in papers(PAGE, "batch=1", 3):
-        loss, theta = loss_of(one), np.array(one.settings["start"])
+        loss, theta = loss_of(one), np.array(one.settings.start)
         order = text_of(one.statement()).split("in the order ")[1].split(".")[0].split(", ")
         for number in order:
-            theta = theta - one.settings["rate"] * slope(loss, theta, [int(number) - 1])
+            theta = theta - one.settings.rate * slope(loss, theta, [int(number) - 1])
         assert answers(one)[3] == pytest.approx(theta, abs=1e-6)
         assert summary_of(one)["batch"] == ["", *order]
 

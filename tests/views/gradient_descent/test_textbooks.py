@@ -97,7 +97,7 @@ def test_a_summed_cross_entropy_is_never_halved():
 @pytest.mark.parametrize("penalty", ["none", "l2"])
 def test_the_largest_stable_rate_is_the_edge(reduction, penalty):
     query, data = f"reduction={reduction}&penalty={penalty}", random_table("linear")
-    limit = descend(query, data).view.setup.stable_rate
+    limit = descend(query, data).view.learner.stable_rate
     stops = [descend(f"{query}&rate={limit * k}", data).trace.stop for k in (0.95, 1.05)]
     assert stops == [Stop.CONVERGED, Stop.DIVERGED]
 
@@ -182,7 +182,7 @@ def test_a_line_through_the_origin_by_hand():
     assert [(q.names, q.values) for q in gradient.questions] == [(["∂L/∂w"], [-9])]
     assert update.questions[0].values == approx([1.45])
     assert result.trace.last.model == approx([0, 23 / 14])
-    assert result.view.setup.stable_rate == approx(2 / 14)
+    assert result.view.learner.stable_rate == approx(2 / 14)
     (starts,) = result.view.entry_lists()
     assert [entry.value for entry in starts.entries] == [1]
 
@@ -208,14 +208,14 @@ def test_with_no_bias_the_script_finds_the_same_weights(model, query):
         assert fit.theta_.T.ravel() == approx(theta.ravel())
     else:
         assert fit.coef_.ravel() == approx(theta[:, 1:].ravel(), abs=1e-4)
-        best = descend(f"intercept=0&{query}&epochs=1", random_table(model)).view.setup.optimum
+        best = descend(f"intercept=0&{query}&epochs=1", random_table(model)).view.verdict.optimum
         assert best.loss == approx(result.trace.last.overall.loss)
 
 
 @pytest.mark.parametrize(("xs", "separable"), [((1, 2, 4, 5), False), ((-2, -1, 4, 5), True)])
 def test_with_no_bias_only_a_split_at_the_origin_leaves_no_minimum(xs, separable):
     result = descend("intercept=0", table(list(zip(xs, "aabb", strict=True)), ("x", "label")))
-    assert result.view.setup.no_minimum is separable
+    assert result.view.verdict.no_minimum is separable
     assert (result.trace.stop is Stop.CONVERGED) is not separable
 
 

@@ -20,8 +20,8 @@ from chalkstep.algorithms.neural_network.backpropagation import (
 )
 from chalkstep.algorithms.neural_network.layers import ACTIVATIONS, training_for
 from chalkstep.progress import listener
+from chalkstep.running.catalogue import PAGES
 from chalkstep.running.film import render
-from chalkstep.views.neural_network.page import NeuralNetworkPage
 from chalkstep.vocabulary.blocks import AllTerms, Offer
 from chalkstep.vocabulary.marks import Box, Inset, Regions, Rings, Text
 from tests.support.scenes import (
@@ -36,7 +36,7 @@ from tests.support.scenes import (
 )
 from tests.support.scripts import script
 
-PAGE, PRESETS = "neural_network", NeuralNetworkPage().presets
+PAGE, PRESETS = "neural_network", PAGES["neural_network"].texts.presets
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
 
 
@@ -262,11 +262,11 @@ def test_the_one_output_is_the_probability_of_the_positive_class(query, positive
     data = table([(0, 0, "-"), (0, 1, "-"), (2, 0, "+"), (2, 1, "+")])
     result = run_of(PAGE, f"epochs=60{query}", data)
     view, problem, theta = result.view, result.problem, result.trace.last.model
-    scores = view.setup.outputs(theta, problem.X)[-1][0]
+    scores = view.learner.outputs(theta, problem.X)[-1][0]
     assert (scores > 0).tolist() == [problem.classes[c] == positive for c in problem.y]
     assert result.errors.wrong == 0
     assert view.probabilities(theta, problem.X).argmax(axis=1).tolist() == problem.y.tolist()
-    assert view.describe(theta)["positive"] == positive
+    assert view.describe()["positive"] == positive
     first = frames_of(result)[0]
     assert f"probability of {problem.tags[problem.plus]}" in text_of(first.working)
     (regions,) = (mark for mark in first.marks if isinstance(mark, Regions))

@@ -50,7 +50,7 @@ def test_han_and_kamber_s_key_has_every_weight_s_update():
     assert key.flaw() is None
     _, (output, _), (delta, *_), into_output, into_hidden = answers(key)
     assert [output, delta] == pytest.approx([0.4739, -0.1312], abs=5e-5)
-    after = np.add(key.settings["start"], [*into_hidden, *into_output])
+    after = np.add(key.settings.start, [*into_hidden, *into_output])
     assert after == pytest.approx(HAN_AFTER, abs=5e-5)
     (updates,) = (one for one in key.working(key.in_full()[-1]) if isinstance(one, Table))
     assert [number_in(row[-1]) for row in updates.rows] == pytest.approx(HAN_AFTER, abs=5e-5)
@@ -68,7 +68,7 @@ def test_a_large_network_is_not_set_but_its_key_has_the_new_weights():
 
 def test_with_no_biases_only_the_weights_are_given_and_asked_for():
     for one in papers(PAGE, "intercept=0", 2):
-        W, v = np.reshape(one.settings["start"][:4], (2, 2)), one.settings["start"][4:]
+        W, v = np.reshape(one.settings.start[:4], (2, 2)), one.settings.start[4:]
         activations, (output, _), _, *new = answers(one)
         assert activations == pytest.approx(sigmoid(W @ numbers_of(one)[0, :2]))
         assert output == pytest.approx(np.dot(v, activations))

@@ -119,9 +119,14 @@ def test_the_working_adds_up_in_theta(labels, choice, reduction):
 
 
 def test_the_pseudocode_follows_the_notation():
-    respelt = han("&notation=theta").view.respelt
-    assert respelt("forward: z ← b + Wa") == "forward: z ← θ₀ + Θa"
-    assert respelt("Work it out with η") == "Work it out with α"
+    result = han("&notation=theta")
+    lines = [result.view.notation.text(line).strip() for line in result.listing.pseudocode]
+    assert {"z ← θ₀ + Θa, a ← f(z)", "θ ← θ − αd"} <= set(lines)
+    assert result.page.control("rate", "theta").label == "Learning rate α"
+
+
+def test_the_tip_calls_the_rate_by_its_letter():
+    assert han("&notation=theta").view.notation.tips["α"].startswith("alpha, ")
 
 
 def test_a_slip_names_the_other_convention():

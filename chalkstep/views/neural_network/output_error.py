@@ -1,0 +1,137 @@
+"""Works out one point's loss, and the error δ at the output, for each kind of output and loss."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.neural_network.backpropagation import Scored
+from chalkstep.vocabulary.blocks import Block, Formula, Table, formula
+from chalkstep.vocabulary.prose import FromPoint
+from chalkstep.vocabulary.text import as_shown, factor, num
+
+from .rules import point_loss
+from .setup import Setup
+from .tables import by_unit
+
+DERIVATIVE = r"\delta = \frac{\partial\,\text{loss}}{\partial z}"
+
+
+class Worked(NamedTuple):
+    """The `working`, and what a question about δ needs: what it is `given`, the answer that its
+    `rounded` numbers lead to, and the likely `wrong` answers with a remark on each."""
+
+    working: list[Block]
+    given: str
+    rounded: float
+    wrong: list[tuple[float, str]]
+
+
+class OutputError:
+    def __init__(self, setup: Setup, step: Scored, delta: float) -> None:
+        self.setup, self.step, self.delta = setup, step, delta
+        self.z, self.y = step.sums[:, 0], setup.training.targets[:, setup.row]
+        self.unit, self.loss = setup.worked_unit(step.layer), num(step.losses.sum())
+        self.is_halved = setup.scoring.is_halved
+        self.half = r"\frac{1}{2}\," if self.is_halved else ""
+        self.squared = "half the squared error" if self.is_halved else "squared"
+
+    def worked(self) -> Worked:
+        if self.setup.scoring.output == "linear":
+            return self._linear()
+        return self._squared_sigmoid() if self.setup.scoring.is_squared else self._cross_entropy()
+
+    def _linear(self) -> Worked:
+        z, y, half = self.z[self.unit], self.y[self.unit], self.half
+        pair = num(z), FromPoint(factor(y), self.setup.point)
+        working: list[Block]
+        if len(self.z) > 1:
+            table = self._table({"z": self.z, "y": self.y})
+            working = [table, _loss(rf"{half}\sum_{{c}} (z_c - y_c)^2", self.loss)]
+        else:
+            working = [_loss(f"{half}(z - y)^2 = {half}(@ - @)^2", *pair, self.loss)]
+        slope = "z - y = @ - @" if self.is_halved else r"2\,(z - y) = 2\,(@ - @)"
+        return Worked(
+            [*working, formula(f"{DERIVATIVE} = {slope} = @", *pair, num(self.delta))],
+            f"The output is z = {num(z)}, the target is {num(y)} and the loss is {self.squared}.",
+            2 * self.setup.scoring.share * (as_shown(z) - as_shown(y)),
+            [self._other_half()],
+        )
+
+    def _squared_sigmoid(self) -> Worked:
+        setup, outputs, half = self.setup, sigmoid(self.z), self.half
+        a, y, times = outputs[self.unit], self.y[self.unit], 2 * setup.scoring.share
+        pair, shown = (num(a), FromPoint(num(y), setup.point)), as_shown(a)
+        rule = half + point_loss(setup.scoring, len(outputs)).alone
+        working: list[Block]
+        if len(outputs) > 1:
+            working = [self._table({"ŷ = σ(z)": outputs, "y": self.y}), _loss(rule, self.loss)]
+        else:
+            total = _loss(f"{rule} = {half}(@ - @)^2", *pair, self.loss)
+            working = [probability(self.z[0], r"\hat{y}"), total]
+        twice = "" if self.is_halved else r"2\,"
+        slope = rf"{twice}(\hat{{y}} - y)\,\hat{{y}}\,(1 - \hat{{y}})"
+        template = rf"{DERIVATIVE} = {slope} = {twice}(@ - @) \cdot @ \cdot (1 - @) = @"
+        return Worked(
+            [*working, formula(template, *pair, num(a), num(a), num(self.delta))],
+            f"For {setup.unit_name(self.step.layer, self.unit)}, the sigmoid gives ŷ = {num(a)}, "
+            f"and y = {num(y)}. The loss is {self.squared}.",
+            times * (shown - as_shown(y)) * shown * (1 - shown),
+            [
+                self._other_half(),
+                (a - y, "That is right for cross-entropy, but here the slope ŷ(1 − ŷ) counts too."),
+                (times * (a - y), "That leaves out the sigmoid's slope, ŷ(1 − ŷ)."),
+            ],
+        )
+
+    def _cross_entropy(self) -> Worked:
+        setup, problem = self.setup, self.setup.problem
+        outputs = softmax(self.z) if setup.scoring.output == "softmax" else sigmoid(self.z)
+        z, p, y = self.z[self.unit], outputs[self.unit], self.y[self.unit]
+        numbers = num(p), FromPoint(num(y), setup.point), num(self.delta)
+        error = formula(f"{DERIVATIVE} = p - y = @ - @ = @", *numbers)
+        owner = setup.unit_name(self.step.layer, self.unit)
+        if setup.learner.pair:
+            owner = problem.tags[problem.plus]
+        remark = "That is right for half the squared error, not cross-entropy."
+        return Worked(
+            [*self._cross_entropy_loss(outputs), error],
+            f"For {owner}, z = {num(z)} gives p = {num(p)}, and y = {num(y)}. "
+            "The loss is cross-entropy.",
+            as_shown(p) - y,
+            [(self.delta * p * (1 - p), remark)] if len(outputs) == 1 else [],
+        )
+
+    def _cross_entropy_loss(self, p: Array) -> list[Block]:
+        z, y, loss = self.z, self.y, self.loss
+        if self.setup.further:
+            rule = r"\sum_{c} ({-}y_c \ln\, p_c - (1 - y_c) \ln(1 - p_c))"
+            return [self._table({"p = σ(z)": p, "y": y}), _loss(rule, loss)]
+        if not self.setup.problem.classes:
+            return [probability(z[0]), _loss(r"-y \ln\, p - (1 - y) \ln(1 - p)", loss)]
+        if len(z) > 1:
+            table = self._table({"z": z, "p = softmax(z)": p}, errors="δ = p − y")
+            return [table, _loss(r"-\ln\, p_{\text{true}} = -\ln\, @", num(float(p @ y)), loss)]
+        chance, right = ("p", p[0]) if y[0] else ("(1 - p)", float(sigmoid(-z[0])))
+        return [probability(z[0]), _loss(rf"-\ln\, {chance} = -\ln\, @", num(right), loss)]
+
+    def _table(self, rows: dict[str, Array], errors: str = "δ") -> Table:
+        return by_unit(self.setup, self.step.layer, rows | {errors: self.step.deltas})
+
+    def _other_half(self) -> tuple[float, str]:
+        """Returns the answer of a book that halves the squared error if this run does not, or the
+        other way round."""
+        if self.is_halved:
+            return 2 * self.delta, "That is right if the loss has no ½, but here it has."
+        return self.delta / 2, "That is right if the loss has a ½, but here it has none."
+
+
+def _loss(rule: str, *values: str | FromPoint) -> Formula:
+    return formula(rf"\text{{loss}} = {rule} = @", *values)
+
+
+def probability(z: float, symbol: str = "p") -> Formula:
+    """Works out the sigmoid of a score."""
+    template = symbol + r" = \sigma(z) = \frac{1}{1 + e^{@}} = @"
+    return formula(template, num(-z), num(float(sigmoid(np.array(z)))))
