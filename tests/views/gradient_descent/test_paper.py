@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from chalkstep.vocabulary.excerpts import without_excerpts
 from tests.support.paper_variants import answers, key_of, numbers_of, papers, summary_of
 from tests.support.scenes import table, text_of
 
@@ -13,13 +14,13 @@ def loss_of(paper):
     (x, y), s = numbers_of(paper).T, paper.settings
 
     def loss(theta, rows=slice(None)):
-        b, w = theta if s["intercept"] else (0, *theta)
+        b, w = theta if s.intercept else (0, *theta)
         score = b + w * x
-        each = abs(score - y) if s["loss"] == "absolute" else (score - y) ** 2
-        if s["model"] == "logistic":
+        each = abs(score - y) if s.loss == "absolute" else (score - y) ** 2
+        if s.model == "logistic":
             each = -np.log(abs(1 - y - 1 / (1 + np.exp(-score))))
-        penalty = s["strength"] * w**2 / 2 * (s["penalty"] == "l2")
-        return SHARES[s["reduction"]] * 4 * each[rows].mean() + penalty
+        penalty = s.strength * w**2 / 2 * (s.penalty == "l2")
+        return SHARES[s.reduction] * 4 * each[rows].mean() + penalty
 
     return loss
 
@@ -86,6 +87,7 @@ def test_ng_s_exercise_can_be_set_for_one_update():
 
 def test_a_small_table_s_gradient_has_every_point():
     key = key_of(PAGE, "data=anscombe_3")
-    (terms,) = (one for one in key.working(key.in_full()[1]) if hasattr(one, "head"))
+    working = without_excerpts(key.working(key.in_full()[1]))
+    (terms,) = (one for one in working if hasattr(one, "head"))
     assert len(terms.rows) == 11
     assert "unscaled" in key_of(PAGE, "data=cars").flaw()
