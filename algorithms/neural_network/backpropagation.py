@@ -124,7 +124,8 @@ def descend(
 
 
 def feed_forward(network: Architecture, theta: Array, features: Array) -> Calculation[list[Array]]:
-    """Returns every layer's outputs. The last layer's are its sums: the scores."""
+    """Returns every layer's outputs. The last layer's are its sums: the scores.
+    `dot(W, a, plus=b)` is W @ a + b."""
     a, outputs, f = features, [features], network.activation.apply
     for layer, (b, W) in enumerate(network.layers(theta), 1):  #: forward, at each layer
         z = dot(W, a, plus=b)  #: z ← $bias_plus${W}a, a ← f(z)

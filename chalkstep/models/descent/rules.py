@@ -4,6 +4,7 @@ A page's notation must spell `$w`, the weights, and `$w_j`, one of them.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from chalkstep.algorithms.gradient_descent.objective import Reduction, is_halved, is_summed
 from chalkstep.algorithms.gradient_descent.optimisers import Method
@@ -63,6 +64,7 @@ def softmax_rule(score: str) -> Rule:
     return Rule("p_c =", rf"\frac{{\exp({score}_c)}}{{\sum_{{k}} \exp({score}_k)}}")
 
 
+@cache
 def update_rule(weights: str, direction: str) -> Rule:
     return Rule(rf"{weights} \leftarrow", rf"{weights} - $rate\,{direction}")
 
@@ -71,6 +73,7 @@ def momentum_rule(gradient: str) -> Rule:
     return Rule(r"d \leftarrow", rf"\beta\,d + {gradient}", r"$beta \cdot $old + $gradient")
 
 
+@cache
 def loss_rule(term: str, reduction: Reduction, penalty: Penalty) -> Rule:
     """Returns the loss over all the points, given the `term` for one of them."""
     divisor = ("2" if is_halved(reduction) else "") + ("" if is_summed(reduction) else "n")

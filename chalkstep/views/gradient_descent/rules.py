@@ -1,5 +1,6 @@
 """The formulas of the three regressions, and how their symbols are spelt under each convention."""
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 from chalkstep.algorithms.gradient_descent.objective import Model, Reduction, is_halved, is_summed
@@ -27,6 +28,7 @@ PREDICTIONS = {
 }
 SOFTMAX = softmax_rule("s")
 MOMENTUM = momentum_rule("g")
+LARGEST_RATE = r"${rate}_{\max}"
 
 
 class Measure(NamedTuple):
@@ -58,6 +60,7 @@ def coefficient(measure: Measure, reduction: Reduction, size: str) -> str:
     return rf"\frac{{{top}}}{{{size}}}"
 
 
+@cache
 def derivative(
     weight: Literal["$b", "$w", "$w_c"],
     measure: Measure,
@@ -91,7 +94,7 @@ TIPS = {
     "β": "beta, the share of the earlier gradients that is kept at each update",
     "m": "Adam's running mean of this weight's gradient",
     "v": "Adam's running mean of the square of this weight's gradient",
-    r"${rate}_{\max}": "the largest learning rate at which the steps do not grow",
+    LARGEST_RATE: "the largest learning rate at which the steps do not grow",
     "sign": "+1 for a positive number and −1 for a negative one",
     "steepest curvature": "how sharply the loss bends at most: the Hessian's largest eigenvalue",
 }

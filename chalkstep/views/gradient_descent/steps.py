@@ -25,6 +25,7 @@ from chalkstep.vocabulary.text import apart, as_shown, count, listed, num, vec
 
 from . import arithmetic, slips, tables
 from .facts import gradient_fact, theta_fact
+from .rules import LARGEST_RATE
 from .verdict import DescentVerdict
 from .writing import MOST_COORDINATES, brief, fit_text, roughly, weights_text
 
@@ -158,7 +159,7 @@ class DescentSteps:
         rate, limit = setup.learner.rate, setup.learner.stable_rate
         if limit and rate >= limit * (1 - 1e-9):
             top = r"2\,(1 + \beta)" if setup.settings.optimiser == "momentum" else "2"
-            rule = r"${rate}_{\max} = " + rf"\frac{{{top}}}{{\text{{steepest curvature}}}}"
+            rule = rf"{LARGEST_RATE} = \frac{{{top}}}{{\text{{steepest curvature}}}}"
             curvature = setup.objective.curvature()
             numbers = num(limit * curvature), num(curvature), apart(rate, limit)[1]
             yield setup.notation.formula(rule + r" = \frac{@}{@} = @", *numbers)
