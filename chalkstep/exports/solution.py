@@ -70,7 +70,9 @@ def updates(paper: AnyPaper, steps: range | None = None) -> Iterator[Block]:
     rows = [{"step": f"{number:,}", **paper.row(number, step)} for number, step in [*first, *last]]
     if not rows:
         return
-    head = list(dict.fromkeys(name for row in rows for name in row))
+    used = dict.fromkeys(name for row in rows for name in row)
+    order = dict.fromkeys(["step", *paper.columns().values(), *used])
+    head = [name for name in order if name in used]
     cells = [[row.get(name, "") for name in head] for row in rows]
     if left_out := rest - len(last):
         cells.insert(len(first), ["…"] * len(head))

@@ -25,19 +25,18 @@ TIED = (
     "Two components have the same variance, to within rounding, so scikit-learn could choose "
     "other directions for them."
 )
-DIVISOR = control(
-    "Covariance divides by",
-    "Standardising follows it. The directions and the shares are the same either way.",
-    names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
-    convention=True,
-)
 
 
 class ComponentSettings(SeededSettings, of=[pca.analyse]):
     components: Annotated[int, Range(1, 200)] | None = control(
         "Components kept", main=True, extent=Extent(1, 20), of_data=True, default=None
     )
-    divisor: Divisor = DIVISOR
+    divisor: Divisor = control(
+        "Covariance divides by",
+        "Standardising follows it. The directions and the shares are the same either way.",
+        names={"n": "n", "n-1": "n − 1, as scikit-learn does"},
+        convention=True,
+    )
 
 
 class Pca(Learner[ComponentSettings, Components]):

@@ -22,12 +22,13 @@ from .shared import (
     Task,
 )
 from .sliders import Extent
-from .typed import Settings, control
+from .typed import INHERITED, Settings, control
 
 __all__ = [
     "ASIDE",
     "ATTEMPT",
     "COLUMNS",
+    "INHERITED",
     "INTERCEPT",
     "MISSING",
     "NOTATION",

@@ -57,6 +57,8 @@ def _standing_for_a_value(make: Callable[Options, Control]) -> Callable[Options,
 
 # Like `dataclasses.field`, this can be assigned to an attribute of any type.
 control = _standing_for_a_value(Control)
+# The controls stand in the order of the class. This moves an inherited one to its place there.
+INHERITED: Any = object()
 
 
 class PageSettings:
@@ -73,8 +75,9 @@ class PageSettings:
             name: one for base in cls.__bases__ for name, one in getattr(base, "fields", {}).items()
         }
         for name, given in list(vars(cls).items()):
+            if given is INHERITED:
+                given = fields[name]
             if isinstance(given, Field | Control):
-                # The controls stand in the class's order, so an inherited one moves.
                 fields.pop(name, None)
                 fields[name] = _field(cls, name, given, signature.get(name))
                 delattr(cls, name)

@@ -36,6 +36,10 @@ LETTERS: dict[Letters, dict[str, Symbol]] = {
 }
 
 
+class Verbatim(str):
+    """Text that holds the user's words, and so is never read as a template."""
+
+
 class Terms(NamedTuple):
     """An operand that is written out as several numbers, such as the products of w·x."""
 
@@ -71,12 +75,17 @@ class Notation:
     """
 
     def __init__(
-        self, letters: Letters = "w", tips: Mapping[str, str] | None = None, **symbols: Spelling
+        self,
+        letters: Letters = "w",
+        tips: Mapping[str, str] | None = None,
+        **symbols: Spelling,
     ) -> None:
         self._symbols = frozenset({**LETTERS[letters], **symbols}.items())
         self._tips = tips or {}
 
     def text(self, template: str) -> str:
+        if isinstance(template, Verbatim):
+            return template
         return _spelt(template, self._symbols, is_latex=False)
 
     def latex(self, template: str | Rule) -> str:

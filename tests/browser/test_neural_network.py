@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chalkstep.algorithms.neural_network.layers import ACTIVATIONS
-from chalkstep.views.neural_network.picture import Picture
+from chalkstep.views.neural_network.picture import NetworkPicture
 from tests.support.scenes import run_of
 
 EVALUATE = """async ([scores, xs, ys]) => {
@@ -39,8 +39,8 @@ def test_the_browsers_units_agree_with_python(visit):
         setup, plane, theta = result.view.setup, result.plane, result.trace.last.model
         xs, ys = (np.linspace(*ends, 4) for ends in plane.window)
         nodes = np.array([(x, y) for y in ys for x in xs])[:, : len(result.problem.names)]
-        *inner, last = setup.outputs(theta, result.problem.to_model(nodes))
-        picture = Picture(setup, plane, theta)
+        *inner, last = setup.learner.outputs(theta, result.problem.to_model(nodes))
+        picture = NetworkPicture(setup, plane, theta)
         units = [
             picture.unit(n, unit) for n, layer in enumerate(inner) for unit in range(len(layer))
         ]
@@ -48,5 +48,5 @@ def test_the_browsers_units_agree_with_python(visit):
         sent = {"kind": "Dense", "network": vars(network) | {"weights": network.weights.tolist()}}
         scores = [vars(score) | sent for score in [*units, *picture.scores]]
         found = app.page.evaluate(EVALUATE, [scores, xs.tolist(), ys.tolist()])
-        expected = np.vstack([*inner, last * setup.y_scale + setup.y_shift])
+        expected = np.vstack([*inner, last * setup.learner.y_scale + setup.learner.y_shift])
         assert np.array(found) == pytest.approx(expected, abs=1e-4)

@@ -8,9 +8,11 @@ import plotly.graph_objects as go
 import pytest
 
 from chalkstep.algorithms.core.recorder import record
+from chalkstep.exports.solution import solution
 from chalkstep.inputs.link import read_query, write_query
 from chalkstep.preparing.problem import prepare
 from chalkstep.running.catalogue import PAGES
+from chalkstep.running.film import render
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.panels import Chart
@@ -134,3 +136,20 @@ def test_each_page_has_its_idea_and_a_question(page):
     assert len(PAGES[page].texts.idea) > 500
     scene, result = scene_of(page, PAGES[page].exercise), run_of(page, PAGES[page].exercise)
     assert any(result.frame(kept, scene.settings).questions for kept in result.trace.kept)
+
+
+@pytest.mark.parametrize("page", DATA_PAGES)
+@pytest.mark.parametrize("classes", [0, 2, 3])
+def test_the_users_words_are_never_taken_for_symbols(page, classes):
+    names = ["$price {w}", "$w @ $", "$rate"]
+    labels = ["$5", "${b}", "w $$"][:classes] or [0.5, 1.25, 3.5, 2.75]
+    data = table([(n, n * n % 7, labels[n % len(labels)]) for n in range(9)], names)
+    declared = scene_of(page).declared
+    extras = {"notation": "theta", "query": "1,1", "epochs": "3"}
+    query = "&".join(f"{name}={text}" for name, text in extras.items() if name in declared)
+    scene = scene_of(page, query, data)
+    if isinstance(result := attempt(page, query, data), Run):
+        render(result, scene.settings)
+        assert "$price {w}" in solution(result, scene.settings, "html")
+    else:
+        assert not classes

@@ -102,7 +102,7 @@ def test_a_network_with_no_biases(optimiser):
     assert len(next(result.view.entry_lists()).entries) == 6
     exec(script(result), names := {})
     X = result.problem.X
-    assert names["model"].predict_proba(X) == approx(setup.probabilities(theta, X))
+    assert names["model"].predict_proba(X) == approx(result.view.probabilities(theta, X))
 
 
 def test_several_targets_are_all_predicted():

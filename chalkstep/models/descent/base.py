@@ -58,11 +58,6 @@ class DescendingSettings(SeededSettings):
 SettingsT = TypeVar("SettingsT", bound=DescendingSettings)
 
 
-def inherited(model_settings: type[DescendingSettings], name: str) -> Any:
-    """Returns one of a model's settings unchanged, for a page that moves its control."""
-    return model_settings.fields[name]
-
-
 class Descending(Learner[SettingsT, Array]):
     """A learner whose model is a flat vector of weights θ."""
 

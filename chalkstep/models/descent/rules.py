@@ -10,7 +10,7 @@ from chalkstep.algorithms.gradient_descent.objective import Reduction, is_halved
 from chalkstep.algorithms.gradient_descent.optimisers import Method
 from chalkstep.algorithms.gradient_descent.penalties import Penalty
 from chalkstep.vocabulary.blocks import Formula
-from chalkstep.vocabulary.notation import Letters, Notation, Rule, Spelling, Terms
+from chalkstep.vocabulary.notation import Letters, Notation, Rule, Spelling, Terms, Verbatim
 from chalkstep.vocabulary.text import num
 
 SQUARED_ERROR = r"(\hat{y}_i - y_i)^2"
@@ -36,24 +36,16 @@ TIPS = {
 }
 
 
-class DescentNotation(Notation):
-    """A notation with the shared tips. `verbatim` tips may name the user's classes, so they are
-    not templates."""
-
-    def __init__(
-        self,
-        letters: Letters,
-        tips: Mapping[str, str],
-        verbatim: Mapping[str, str],
-        symbols: Mapping[str, Spelling],
-    ) -> None:
-        rate_name = "alpha" if letters == "theta" else "eta"
-        super().__init__(letters, {**TIPS, **tips}, rate_name=rate_name, **symbols)
-        self._verbatim = verbatim
-
-    @property
-    def tips(self) -> dict[str, str]:
-        return {**super().tips, **self._verbatim}
+def descent_notation(
+    letters: Letters,
+    tips: Mapping[str, str],
+    verbatim_tips: Mapping[str, str],
+    symbols: Mapping[str, Spelling],
+) -> Notation:
+    """Returns a page's notation, with the tips that both pages share."""
+    rate_name = "alpha" if letters == "theta" else "eta"
+    verbatim = {name: Verbatim(text) for name, text in verbatim_tips.items()}
+    return Notation(letters, {**TIPS, **tips, **verbatim}, rate_name=rate_name, **symbols)
 
 
 def sigmoid_rule(score: str) -> Rule:

@@ -5,16 +5,14 @@ from chalkstep.algorithms.numerics.covariances import Covariance
 from chalkstep.models.clustering.settings import ROUNDS, ClusteringSettings
 from chalkstep.settings import control
 
-COVARIANCE = control(
-    "Covariance",
-    "Full ellipses can tilt, diagonal ones follow the axes, and spherical ones are round.",
-    main=True,
-    names={"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical"},
-)
-
 
 class EmSettings(ClusteringSettings, of=[em]):
-    covariance: Covariance = COVARIANCE
+    covariance: Covariance = control(
+        "Covariance",
+        "Full ellipses can tilt, diagonal ones follow the axes, and spherical ones are round.",
+        main=True,
+        names={"full": "Full", "diagonal": "Diagonal", "spherical": "Spherical"},
+    )
     learn: Learnt = control(
         "The M step refits",
         "Some exercises take the weights and variances as known.",

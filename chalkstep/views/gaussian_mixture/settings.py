@@ -6,8 +6,8 @@ from chalkstep.algorithms.core.settings import Numbers, Range
 from chalkstep.algorithms.gaussian_mixture import em
 from chalkstep.algorithms.numerics.covariances import Covariance
 from chalkstep.models.clustering.settings import GROUP_COUNT, SHOW_LABELS, START_ATTEMPT
-from chalkstep.models.gaussian_mixture.settings import COVARIANCE, EmSettings
-from chalkstep.settings import ASIDE, QUERY, SCALE, TableSettings, control
+from chalkstep.models.gaussian_mixture.settings import EmSettings
+from chalkstep.settings import ASIDE, INHERITED, QUERY, SCALE, TableSettings, control
 from chalkstep.vocabulary.blocks import Patch
 
 StartName = Literal["k_means", "random", "dragged"]
@@ -44,7 +44,7 @@ def _pin_variances(settings: "MixtureSettings") -> Patch:
 
 class MixtureSettings(TypedStart, EmSettings, of=[em]):
     k = GROUP_COUNT.but(label="Components k", preserves=_pin_variances)
-    covariance: Covariance = COVARIANCE
+    covariance: Covariance = INHERITED
     start: StartName | None = control(
         "Start",
         "Auto starts the means where k-means ends, until you drag one.",

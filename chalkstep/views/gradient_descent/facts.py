@@ -27,9 +27,6 @@ def facts_of(setup: Setup, step: DescentStep) -> Facts:
         w, b = w_and_b(setup, measured.on_batch.gradient)
         found |= {"gradient_w": Fact(w), "gradient_b": Fact(b)}
         found |= {"gradient": gradient_fact(setup, measured), "batch": _batch_fact(setup, measured)}
-    else:
-        # The key's first row sets the order of its columns, so it needs these empty cells.
-        found |= dict.fromkeys(["gradient", "batch"], Fact("", exported=False))
     return found
 
 

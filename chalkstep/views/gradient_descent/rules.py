@@ -8,7 +8,7 @@ from chalkstep.algorithms.gradient_descent.penalties import Penalty
 from chalkstep.models.descent.rules import (
     CROSS_ENTROPY,
     SQUARED_ERROR,
-    DescentNotation,
+    descent_notation,
     loss_rule,
     momentum_rule,
     softmax_rule,
@@ -151,7 +151,7 @@ def notation_for(settings: DescentSettings, kind: Model, features: int, positive
         verbatim["p"] = f"the probability that the model gives to {positive}"
     if settings.scale == "standardise":
         tips["x"] = "a point's features, standardised to mean 0 and standard deviation 1"
-    return DescentNotation(settings.notation, tips, verbatim, symbols)
+    return descent_notation(settings.notation, tips, verbatim, symbols)
 
 
 def idea_formulas() -> dict[str, str]:

@@ -4,9 +4,18 @@ from typing import Annotated
 
 from chalkstep.algorithms.core.settings import Numbers, Range
 from chalkstep.algorithms.gradient_descent.objective import Reduction
-from chalkstep.models.descent.base import inherited
 from chalkstep.models.descent.settings import ModelSettings
-from chalkstep.settings import NOTATION, POSITIVE, QUERY, TASK, TEST, Extent, TableSettings, control
+from chalkstep.settings import (
+    INHERITED,
+    NOTATION,
+    POSITIVE,
+    QUERY,
+    TASK,
+    TEST,
+    Extent,
+    TableSettings,
+    control,
+)
 
 
 class DescentSettings(ModelSettings, TableSettings):
@@ -22,9 +31,9 @@ class DescentSettings(ModelSettings, TableSettings):
         default=1,
     )
     # These are the model's. They are named again so that their controls stand here.
-    start: Numbers = inherited(ModelSettings, "start")
-    reduction: Reduction = inherited(ModelSettings, "reduction")
-    intercept: bool = inherited(ModelSettings, "intercept")
+    start: Numbers = INHERITED
+    reduction: Reduction = INHERITED
+    intercept: bool = INHERITED
     test = TEST
     task = TASK.hidden()
     query = QUERY

@@ -8,7 +8,7 @@ from chalkstep.models.descent.rules import (
     CROSS_ENTROPY,
     LOGISTIC_LOSS,
     SQUARED_ERROR,
-    DescentNotation,
+    descent_notation,
 )
 from chalkstep.vocabulary.notation import Notation, Rule
 
@@ -86,7 +86,7 @@ def notation_for(settings: NetworkSettings, tips_of_the_run: Mapping[str, str]) 
         "w_j": "${w}_j",
         "bias_plus": "$b + " if settings.intercept else "",
     }
-    return DescentNotation(settings.notation, TIPS, tips_of_the_run, symbols)
+    return descent_notation(settings.notation, TIPS, tips_of_the_run, symbols)
 
 
 def idea_formulas() -> dict[str, str]:

@@ -5,9 +5,18 @@ from typing import Annotated
 from chalkstep.algorithms.core.settings import Numbers, Range
 from chalkstep.algorithms.gradient_descent.objective import Reduction
 from chalkstep.algorithms.neural_network.output_layer import LossName, OutputName
-from chalkstep.models.descent.base import inherited
 from chalkstep.models.network.settings import ModelSettings
-from chalkstep.settings import NOTATION, POSITIVE, QUERY, TASK, TEST, Extent, TableSettings, control
+from chalkstep.settings import (
+    INHERITED,
+    NOTATION,
+    POSITIVE,
+    QUERY,
+    TASK,
+    TEST,
+    Extent,
+    TableSettings,
+    control,
+)
 
 
 class NetworkSettings(ModelSettings, TableSettings):
@@ -21,9 +30,9 @@ class NetworkSettings(ModelSettings, TableSettings):
         of_data=True,
         default=1,
     )
-    inspect: int = inherited(ModelSettings, "inspect")
-    loss: LossName | None = inherited(ModelSettings, "loss")
-    output: OutputName | None = inherited(ModelSettings, "output")
+    inspect: int = INHERITED
+    loss: LossName | None = INHERITED
+    output: OutputName | None = INHERITED
     more_targets: str = control(
         "Further targets",
         "Columns of amounts, with commas between. Each gets an output of its own.",
@@ -32,9 +41,9 @@ class NetworkSettings(ModelSettings, TableSettings):
     )
     # A click on a table's column chooses the unit to work out.
     unit: Annotated[int, Range(1, 8)] = control(default=1)
-    start: Numbers = inherited(ModelSettings, "start")
-    reduction: Reduction = inherited(ModelSettings, "reduction")
-    intercept: bool = inherited(ModelSettings, "intercept")
+    start: Numbers = INHERITED
+    reduction: Reduction = INHERITED
+    intercept: bool = INHERITED
     test = TEST
     task = TASK
     query = QUERY

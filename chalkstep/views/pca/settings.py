@@ -5,9 +5,9 @@ from dataclasses import replace
 from chalkstep.algorithms import pca
 from chalkstep.algorithms.core.settings import Numbers
 from chalkstep.contract import Unsupervised
-from chalkstep.models.pca import DIVISOR, ComponentSettings
+from chalkstep.models.pca import ComponentSettings
 from chalkstep.preparing.problem import Plan
-from chalkstep.settings import ASIDE, QUERY, REVEAL, SCALE, TableSettings, control
+from chalkstep.settings import ASIDE, INHERITED, QUERY, REVEAL, SCALE, TableSettings, control
 
 
 class PcaSettings(ComponentSettings, TableSettings, of=[pca.analyse]):
@@ -18,7 +18,7 @@ class PcaSettings(ComponentSettings, TableSettings, of=[pca.analyse]):
     axis: Numbers = control(
         "Your axis", "It runs from the mean through this point.", of_data=True, default=()
     )
-    divisor: pca.Divisor = DIVISOR
+    divisor: pca.Divisor = INHERITED
     aside = ASIDE
     query = QUERY
 
