@@ -4,7 +4,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.naive_bayes import Bag, Columns, Counts, Divisor, Normals
-from chalkstep.contract import Estimator
+from chalkstep.contract import Estimator, NoScript
 
 # scikit-learn takes a column for constant if it varies by less than this share of its size.
 LEAST_SPREAD = 1e-7
@@ -42,14 +42,26 @@ def of_table(model: Columns, divisor: Divisor) -> Estimator:
     return Estimator([IMPORT.format("CategoricalNB, GaussianNB")], "", program=program)
 
 
-def of_messages(bag: Bag) -> Estimator:
-    """The expression needs `tokens_of`, which `messages.reading_lines` defines."""
+def of_zeros_and_ones(smoothing: str) -> Estimator:
+    """Returns the equivalent of a model that `is_bernoulli`. The `smoothing` is code."""
+    return Estimator([IMPORT.format("BernoulliNB")], f"BernoulliNB(alpha={smoothing})")
+
+
+def check_counts(bag: Bag) -> None:
+    """Raises NoScript unless scikit-learn can count messages as this model does."""
+    if not (bag.smoothing and bag.dictionary):
+        raise NoScript("scikit-learn needs some words, and some smoothing.")
+
+
+def of_messages(smoothing: str) -> Estimator:
+    """The `smoothing` is code. The expression needs `tokens_of`, which `messages.reading_lines`
+    defines."""
     imports = [
         "from sklearn.feature_extraction.text import CountVectorizer",
         IMPORT.format("MultinomialNB"),
         "from sklearn.pipeline import make_pipeline",
     ]
-    stages = f"CountVectorizer(analyzer=tokens_of), MultinomialNB(alpha={bag.smoothing!r})"
+    stages = f"CountVectorizer(analyzer=tokens_of), MultinomialNB(alpha={smoothing})"
     return Estimator(imports, f"make_pipeline({stages})")
 
 

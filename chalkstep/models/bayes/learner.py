@@ -85,10 +85,9 @@ class MessageLearner(NaiveBayes[Bag]):
         return naive_bayes.read(self.cases(rows.X), rows.y, rows.classes, smoothing=k)
 
     def estimator(self, model: Bag, X: Array) -> Estimator:
-        if not (model.smoothing and model.dictionary):
-            raise NoScript("scikit-learn needs some words, and some smoothing.")
+        equivalents.check_counts(model)
         self.check_for_ties(model, X)
-        return equivalents.of_messages(model)
+        return equivalents.of_messages(repr(model.smoothing))
 
 
 def learner_for(rows: Examples, settings: ModelSettings) -> NaiveBayes[Any]:

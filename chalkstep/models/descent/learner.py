@@ -217,6 +217,13 @@ class Descent(Descending[ModelSettings]):
             raise NoScript(LEFT_TO_ROUNDING)
         return scripts.retracing(objective, settings, self.rows.positive, last.updates)
 
+    def solver_for_any_rows(self, degree: str) -> Estimator:
+        """Returns scikit-learn's solver, for a run that has converged. `degree` is code."""
+        if self.objective.loss is ABSOLUTE or not has_one_bottom(self.objective):
+            raise NoScript()
+        settings = self.settings.changed(model=self.kind)
+        return scripts.solver(self.objective, settings, self.rows.positive, degree)
+
     def is_on_a_boundary(self, model: Array, X: Array) -> bool:
         """Says whether rounding error could decide the class of one of these rows."""
         if self.kind == "linear":

@@ -14,16 +14,20 @@ from .settings import ModelSettings
 PRECISELY = ["tol=1e-10", "max_iter=100_000"]
 
 
-def solver(objective: Objective, settings: ModelSettings, positive: int) -> Estimator:
-    """Returns scikit-learn's own model, which finds the same minimum in another way."""
-    name, arguments = (_regressor if objective.predicts_amounts else _classifier)(objective)
+def solver(
+    objective: Objective, settings: ModelSettings, positive: int, degree: str = ""
+) -> Estimator:
+    """Returns scikit-learn's own model, which finds the same minimum in another way. Given code
+    for its `degree`, it suits any training rows X, and not only the objective's."""
+    write = _regressor if objective.predicts_amounts else _classifier
+    name, arguments = write(objective, for_any_rows=bool(degree))
     if not objective.intercept:
         arguments.insert(0, "fit_intercept=False")
     imports, model = [f"from sklearn.linear_model import {name}"], f"{name}({', '.join(arguments)})"
     if settings.model == "logistic" and settings.threshold != 0.5:
         imports.append("from sklearn.model_selection import FixedThresholdClassifier")
         model = f"FixedThresholdClassifier({model}, threshold={settings.threshold!r})"
-    return _in_pipeline(settings, positive, imports, model)
+    return _in_pipeline(settings, positive, imports, model, degree)
 
 
 def retracing(
@@ -35,35 +39,41 @@ def retracing(
     return _in_pipeline(settings, positive, lines, "Descent()")
 
 
-def _in_pipeline(settings: ModelSettings, positive: int, lines: list[str], model: str) -> Estimator:
-    if settings.degree > 1:
+def _in_pipeline(
+    settings: ModelSettings, positive: int, lines: list[str], model: str, degree: str = ""
+) -> Estimator:
+    degree = degree or str(settings.degree)
+    if degree != "1":
         scaler = ["StandardScaler"] if settings.scale == "standardise" else []
         lines = [
             "from sklearn.pipeline import make_pipeline",
             f"from sklearn.preprocessing import {', '.join(['PolynomialFeatures', *scaler])}",
             *lines,
         ]
-        powers = f"PolynomialFeatures({settings.degree}, include_bias=False)"
+        powers = f"PolynomialFeatures({degree}, include_bias=False)"
         model = f"make_pipeline({', '.join([powers, *(f'{name}()' for name in scaler), model])})"
     order = [1 - positive, positive] if settings.model == "logistic" else []
     return Estimator(lines, model, class_order=order)
 
 
-def _regressor(objective: Objective) -> tuple[str, list[str]]:
+def _regressor(objective: Objective, for_any_rows: bool) -> tuple[str, list[str]]:
     half = objective.as_mean().strength / 2
     if objective.penalty == "l2":
-        return "Ridge", [f"alpha={half * len(objective.X)!r}"]
+        alpha = f"{half!r} * len(X)" if for_any_rows else repr(half * len(objective.X))
+        return "Ridge", [f"alpha={alpha}"]
     if objective.penalty == "l1":
         return "Lasso", [f"alpha={half!r}", *PRECISELY]
     return "LinearRegression", []
 
 
-def _classifier(objective: Objective) -> tuple[str, list[str]]:
+def _classifier(objective: Objective, for_any_rows: bool) -> tuple[str, list[str]]:
     strength = objective.as_mean().strength
     if len(objective.targets) == 2 and objective.penalty == "l2":
         # Softmax's two classes share what scikit-learn holds in one vector, so the penalty halves.
         strength /= 2
     C = repr(1 / (strength * len(objective.X))) if strength else "np.inf"
+    if strength and for_any_rows:
+        C = f"1 / ({strength!r} * len(X))"
     lasso = ["l1_ratio=1", 'solver="saga"'] if objective.penalty == "l1" else []
     return "LogisticRegression", [f"C={C}", *lasso, *PRECISELY]
 

@@ -61,27 +61,37 @@ class Knn(Learner[ModelSettings, Neighbours]):
         per_number = {1: 4, 2: 0.1, np.inf: 4}.get(self.model.p, 15)
         return max(1, int(SEARCH_WORK / (rows * (10 + per_number * columns))))
 
-    def estimator(self, model: Neighbours, X: Array) -> Estimator:
-        if is_left_to_a_tie(model, X):
+    def check_for_ties(self, model: Neighbours, X: Array, exact_shares: bool = False) -> None:
+        """Raises NoScript if a tie could change an answer or, with `exact_shares`, a vote."""
+        if is_left_to_a_tie(model, X, exact_shares):
             raise NoScript(TIED)
-        kind = "KNeighborsClassifier" if model.classes else "KNeighborsRegressor"
+
+    def estimator(self, model: Neighbours, X: Array) -> Estimator:
+        self.check_for_ties(model, X)
         k = len(model.X) if model.keeps_ties else model.k
-        metric = 'metric="chebyshev"' if model.p == np.inf else f"p={model.p!r}"
-        weights, caveat = _weights_argument(model, k)
-        # A k-d tree measures distances exactly, and brute force does not.
-        call = f'{kind}(n_neighbors={k}, {metric}, weights={weights}, algorithm="kd_tree")'
-        return Estimator([f"from sklearn.neighbors import {kind}"], call, caveat)
+        return equivalent(model, str(k), bool(model.classes) and not model.weighted and k > 1)
 
 
-def _weights_argument(model: Neighbours, k: int) -> tuple[str, str]:
-    """Returns the code that weights k neighbours as the model does, and a remark on it."""
+def equivalent(model: Neighbours, k: str, settles_votes: bool) -> Estimator:
+    """Returns scikit-learn's kNN. `k` is the code for its number of neighbours. If it
+    `settles_votes`, it gives a tied vote to the class with the nearest member."""
+    kind = "KNeighborsClassifier" if model.classes else "KNeighborsRegressor"
+    metric = 'metric="chebyshev"' if model.p == np.inf else f"p={model.p!r}"
+    weights, caveat = _weights_argument(model, settles_votes)
+    # A k-d tree measures distances exactly, and brute force does not.
+    call = f'{kind}(n_neighbors={k}, {metric}, weights={weights}, algorithm="kd_tree")'
+    return Estimator([f"from sklearn.neighbors import {kind}"], call, caveat)
+
+
+def _weights_argument(model: Neighbours, settles_votes: bool) -> tuple[str, str]:
+    """Returns the code that weights the neighbours as the model does, and a remark on it."""
     factors, remarks = [], []
     if model.keeps_ties:
         factors.append(f"(d <= d[:, [{model.k - 1}]] * (1 + {TIE_TOLERANCE}))")
         inverse = "np.where(d[:, :1] == 0, d == 0, 1 / np.where(d == 0, 1, d))"
         factors.append(inverse if model.weighted else "1.0")
         remarks.append("Every row is ranked, and only those as near as the k-th get any weight.")
-    if model.classes and not model.weighted and k > 1:
+    if settles_votes:
         factors.append(NEAREST_WINS)
         remarks.append(NEAREST_WINS_REMARK)
     if factors:

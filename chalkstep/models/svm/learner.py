@@ -136,3 +136,11 @@ class Svm(Learner[ModelSettings, SvmModel]):
 
     def estimator(self, model: SvmModel, X: Array) -> Estimator:
         return libsvm.estimator(self.classifier(model), X)
+
+    def estimator_for_any_rows(self, C: str, tolerance: float) -> Estimator:
+        """Returns an SVC that finds an automatic γ from its own training rows. `C` is code."""
+        is_automatic = self.settings.gamma is None and self.settings.kernel in ("poly", "rbf")
+        gamma = '"scale"' if is_automatic else ""
+        # On some rows, libsvm's rounding may keep it from ever reaching the tolerance.
+        stopping = f"tol={tolerance!r}, max_iter=10**7"
+        return Estimator([libsvm.IMPORT], libsvm.svc(self.kernel, C, stopping, gamma))

@@ -3,12 +3,13 @@
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian
-from chalkstep.algorithms.svm.machine import TOLERANCE, BinaryProblem, Machine
+from chalkstep.algorithms.svm.kernels import LINEAR, Gaussian, Kernel
+from chalkstep.algorithms.svm.machine import TOLERANCE, Machine
 from chalkstep.algorithms.svm.multiclass import SvmClassifier
 from chalkstep.algorithms.svm.spaces import EPSILON
 from chalkstep.contract import Estimator, NoScript
 
+IMPORT = "from sklearn.svm import SVC"
 NEARLY_HARD = 1e10
 TIGHT = 1e-8
 SINGLE, LARGEST_SINGLE = float(np.finfo(np.float32).eps), float(np.finfo(np.float32).max)
@@ -28,8 +29,9 @@ def estimator(classifier: SvmClassifier, X: Array) -> Estimator:
         raise NoScript(MIGHT_DIFFER)
     # libsvm would never reach a tolerance that is finer than its rounding.
     tolerance = float(f"{max(TIGHT, *map(_rounding, machines)):.0e}")
+    C = binary.C if np.isfinite(binary.C) else NEARLY_HARD
     scores, threshold = classifier.scores(X), 0.0
-    imports, model, caveats = ["from sklearn.svm import SVC"], _svc(binary, tolerance), []
+    imports, model, caveats = [IMPORT], svc(binary.kernel, repr(C), f"tol={tolerance!r}"), []
     if np.isinf(binary.C):
         caveats.append("scikit-learn has no hard margin; a huge C stands in for it.")
     if classifier.classes == 2 and (scores == 0).any() and machines[0].is_exact:
@@ -46,18 +48,18 @@ def estimator(classifier: SvmClassifier, X: Array) -> Estimator:
     return Estimator(imports, model, " ".join(caveats), class_order=order)
 
 
-def _svc(binary: BinaryProblem, tolerance: float) -> str:
-    kernel = binary.kernel
+def svc(kernel: Kernel, C: str, stopping: str, gamma: str = "") -> str:
+    """Returns the call that makes an SVC. `C` and the arguments for `stopping` are code, and so is
+    any `gamma` that replaces the kernel's own."""
     if isinstance(kernel, Gaussian):
-        shape = f'"rbf", gamma={kernel.gamma!r}'
+        shape = f'"rbf", gamma={gamma or repr(kernel.gamma)}'
     elif kernel is LINEAR:
         shape = '"linear"'
     else:
-        shape = f'"poly", degree={kernel.degree}, gamma={kernel.gamma!r}, coef0={kernel.coef0!r}'
-    C = binary.C if np.isfinite(binary.C) else NEARLY_HARD
+        gamma = gamma or repr(kernel.gamma)
+        shape = f'"poly", degree={kernel.degree}, gamma={gamma}, coef0={kernel.coef0!r}'
     # Shrinking can stall libsvm far from the optimum.
-    solver = f"tol={tolerance!r}, shrinking=False"
-    return f"SVC(kernel={shape}, C={C!r}, {solver})"
+    return f"SVC(kernel={shape}, C={C}, {stopping}, shrinking=False)"
 
 
 def agrees(
