@@ -15,7 +15,7 @@ from ..numerics.rounding import mean_of, spreads_of
 from ..preparation.examples import MADE_UP, Examples
 
 COPIES = 3
-# Moves numeric columns that are centred, and in units of their spread.
+# A move is given numeric columns that have been standardised.
 Move = Callable[[Array, RandomState], Array]
 
 
@@ -32,8 +32,8 @@ def mislabel(training: Examples, share: float, seed: int) -> Examples:
 
 
 def one_sided(training: Examples, share: float, seed: int) -> Examples:
-    """Half of the rows, drawn from what is left after losing `share` of them from the high end of
-    the first column. The size stays the same, so only the sample's fairness changes."""
+    """Draws half of the rows, but never from the `share` that is highest in the first column.
+    The size stays the same, so only the sample's fairness changes."""
     rows = len(training)
     order = RandomState(seed).permutation(rows)
     ranks = np.argsort(np.argsort(training.without_gaps.X[order, 0], kind="stable"))

@@ -13,9 +13,14 @@ from .metrics import (
     Curves,
     Residuals,
     bias_and_variance,
+    cohens_kappa,
+    differences,
     error_of,
     least_loss_threshold,
     mcnemar,
+    mean_and_spread,
+    mean_of_defined,
+    ratio,
     reaches,
 )
 from .resampling import Split
@@ -25,14 +30,14 @@ class Predictor(Hashable, Protocol):
     def predict(self, X: Array) -> Array: ...
 
     def confidences(self, X: Array) -> Array:
-        """A number from 0 to 1 for each class."""
+        """Returns a number from 0 to 1 for each class."""
 
     def log_odds(self, X: Array) -> Array:
         """Returns ln(p / (1 − p)) for the positive class, even where p rounds to 0 or 1."""
 
 
 Fit = Callable[[Examples], Predictor]
-# The same, at one level of whatever is being varied.
+# This fits a model at one level of whatever is being varied.
 FitAt = Callable[[Examples, float], Predictor]
 
 
@@ -47,7 +52,13 @@ class Results(Record):
         return error_of(self.examples.y, self.predicted, self.examples.classes)
 
     @property
+    def score(self) -> float:
+        """The accuracy or, for amounts, the mean squared error."""
+        return 1 - self.error if self.examples.classes else self.error
+
+    @property
     def missed(self) -> Array:
+        """The rows that are predicted wrongly."""
         return np.asarray(self.examples.rows[self.predicted != self.examples.y])
 
 
@@ -69,19 +80,29 @@ class Tallied(MatrixStep):
 
 
 class Totalled(MatrixStep):
-    pass
+    accuracy: float
 
 
 class Singled(MatrixStep):
+    """One class is taken as the `positive` one, against all the others."""
+
     positive: int
+    precision: float
+    recall: float
+    f1: float
 
 
 class Averaged(MatrixStep):
-    pass
+    """`macro` has the means of the classes' precision, recall and F1."""
+
+    macro: tuple[float, ...]
 
 
 class Discounted(MatrixStep):
-    pass
+    """The agreement that chance would give is taken out of the accuracy."""
+
+    accuracy: float
+    kappa: float
 
 
 def count_mistakes(fit: Fit, training: Examples, test: Examples) -> Steps:
@@ -98,35 +119,51 @@ def tally(
     for i in range(len(truth)):  #: for each test row
         matrix = matrix.adding(truth[i], predicted[i])  #: add 1 at (true, predicted class)
         yield Tallied(model, predicted, matrix, i)
-    yield Totalled(model, predicted, matrix)  #: accuracy ← right / all
-    for positive in range(classes):  #: for each class: precision, recall and F1
-        yield Singled(model, predicted, matrix, positive)
-    yield Averaged(model, predicted, matrix)  #: average them over the classes
-    yield Discounted(model, predicted, matrix)  #: κ ← the agreement beyond chance
+    accuracy = float(ratio(matrix.right, matrix.total))  #: accuracy ← right / all
+    yield Totalled(model, predicted, matrix, accuracy)
+    by_class = []
+    for c in range(classes):  #: for each class: precision, recall and F1
+        tp, fp, fn = matrix.tp[c], matrix.fp[c], matrix.fn[c]
+        precision, recall = ratio(tp, tp + fp), ratio(tp, tp + fn)
+        f1 = ratio(2 * tp, 2 * tp + fp + fn)
+        by_class.append([float(precision), float(recall), float(f1)])
+        yield Singled(model, predicted, matrix, c, *by_class[c])
+    macro = tuple(map(mean_of_defined, np.transpose(by_class)))  #: average them over the classes
+    yield Averaged(model, predicted, matrix, macro)
+    kappa = cohens_kappa(matrix.counts)  #: κ ← the agreement beyond chance
+    yield Discounted(model, predicted, matrix, accuracy, kappa)
     return Stop.CONVERGED
 
 
 class Subtracted(Step[Predictor]):
     residuals: Residuals
     i: int
+    e: float
 
 
 class Summed(Step[Predictor]):
     residuals: Residuals
+    mse: float
+    mae: float
 
 
 class Explained(Summed):
-    pass
+    r_squared: float
 
 
 def measure_residuals(fit: Fit, training: Examples, test: Examples) -> Steps:
     model = fit(training)  #: fit the model to the training rows
     yield Trained(model)
-    residuals = Residuals(test.y, model.predict(test.X))
+    y, predicted, e = test.y, model.predict(test.X), np.zeros(len(test))
+    residuals = Residuals(y, predicted)
     for i in range(len(test)):  #: for each test row
-        yield Subtracted(model, residuals, i)  #: e ← y − ŷ
-    yield Summed(model, residuals)  #: MSE ← the mean of e²,  MAE ← the mean of |e|
-    yield Explained(model, residuals)  #: R² ← 1 − MSE / (MSE of predicting the mean)
+        e[i] = differences(y[i], predicted[i])  #: e ← y − ŷ
+        yield Subtracted(model, residuals, i, e[i])
+    mse, mae = np.mean(e**2), np.mean(abs(e))  #: MSE ← the mean of e²,  MAE ← the mean of |e|
+    yield Summed(model, residuals, float(mse), float(mae))
+    unexplained = ratio(np.sum(e**2), residuals.about_the_mean)
+    r_squared = differences(1, unexplained)  #: R² ← 1 − MSE / (MSE of predicting the mean)
+    yield Explained(model, residuals, float(mse), float(mae), float(r_squared))
     return Stop.CONVERGED
 
 
@@ -140,7 +177,7 @@ class ThresholdStep(Step[Predictor | None]):
 
 
 class Lowered(ThresholdStep):
-    """`place` is this threshold's among those of the curves."""
+    """`place` counts the curves' thresholds, from the highest down to this one."""
 
     place: int
 
@@ -176,8 +213,8 @@ def sweep(
         return Confusion.of(truth, reaches(p, threshold), 2)
 
     for n, t in enumerate(curves.thresholds):  #: for each threshold t, from high to low
-        matrix = Confusion.of(truth, curves.places <= n, 2)
-        yield Lowered(model, p, curves, t, matrix, n)  #: predict positive if p ≥ t; plot it
+        is_positive = curves.reaching(n)  #: predict positive if p ≥ t; plot it
+        yield Lowered(model, p, curves, t, Confusion.of(truth, is_positive, 2), n)
     t = least_loss_threshold(losses)  #: t ← the threshold of least expected loss
     yield Priced(model, p, curves, t, matrix_at(t))
     t = t if own is None else own  #: decide at t, or at your own threshold
@@ -187,11 +224,11 @@ def sweep(
 
 
 def sweep_scores(truth: Array, s: Array, losses: Array, chosen: float) -> Steps:
-    """Scores that are not probabilities: the losses can price a threshold, but not set one."""
+    """Sweeps scores that are not probabilities, so the losses cannot set the threshold."""
     curves = Curves.of(truth, s)
     for n, t in enumerate(curves.thresholds):  #: for each threshold t, from high to low
-        matrix = Confusion.of(truth, curves.places <= n, 2)
-        yield Lowered(None, s, curves, t, matrix, n)  #: predict positive if the score ≥ t; plot it
+        is_positive = curves.reaching(n)  #: predict positive if the score ≥ t; plot it
+        yield Lowered(None, s, curves, t, Confusion.of(truth, is_positive, 2), n)
     matrix = Confusion.of(truth, reaches(s, chosen), 2)  #: decide at the chosen threshold
     yield Decided(None, s, curves, chosen, matrix, float((matrix.counts * losses).sum()))
     return Stop.CONVERGED
@@ -204,19 +241,25 @@ class Validated(Step[Predictor]):
 
 
 class Pooled(Step[None]):
-    """A bootstrap sample that leaves no row out has no error, and is not among the `errors`."""
+    """A bootstrap sample that leaves no row out has no error, and is left out here."""
 
     errors: Array
+    scores: Array
+    mean: float
+    spread: float
 
 
 def cross_validate(fit: Fit, examples: Examples, splits: Iterable[Split]) -> Steps:
-    errors = []
+    scored = []
     for place, split in enumerate(splits):  #: for each way to split the rows
         model = fit(examples.taking(split.training))  #: fit a new model on one part
         results = evaluate(model, examples.taking(split.held))  #: score the model on the other
         yield Validated(model, place, split, results)
-        errors += [results.error] if len(split.held) else []
-    yield Pooled(None, np.array(errors))  #: report the scores' mean and their spread
+        if len(split.held):
+            scored.append(results)
+    scores = np.array([results.score for results in scored])
+    mean, spread = mean_and_spread(scores)  #: report the scores' mean and their spread
+    yield Pooled(None, np.array([results.error for results in scored]), scores, mean, spread)
     return Stop.CONVERGED
 
 
@@ -243,13 +286,12 @@ def attempt(fit: FitAt, level: float, training: Examples, validation: Examples) 
     return Tried(model, level, evaluate(model, training), evaluate(model, validation))
 
 
-def tune(
-    fit: FitAt, levels: Sequence[float], training: Examples, validation: Examples, test: Examples
-) -> Steps:
-    yield Divided(None)  #: split the rows: training, validation and test
+def tune(fit: FitAt, levels: Sequence[float], rows: Examples, parts: Sequence[Array]) -> Steps:
+    training, held, test = map(rows.taking, parts)  #: split the rows: training, validation and test
+    yield Divided(None)
     tried = []
     for level in levels:  #: for each value of the setting, simplest first
-        tried.append(attempt(fit, level, training, validation))  #: fit, and score on validation
+        tried.append(attempt(fit, level, training, held))  #: fit, and score on validation
         yield tried[-1]
     best = min(tried, key=lambda step: step.validation.error)  #: keep the simplest of the best
     yield Chosen(best.model, best)
@@ -278,13 +320,14 @@ def refit(fit: Fit, training: Examples, samples: Iterable[Split], held: Examples
         results = evaluate(model, held)  #: predict the validation rows
         yield Validated(model, place, sample, results)
         answers.append(results.predicted)
-    parts = bias_and_variance(held.y, np.array(answers), held.classes)
-    yield Decomposed(None, *parts)  #: bias ← their joint error; variance ← their spread
+    y, said, c = held.y, np.array(answers), held.classes
+    parts = bias_and_variance(y, said, c)  #: bias ← their joint error; variance ← their spread
+    yield Decomposed(None, *parts)
     return Stop.CONVERGED
 
 
 class ContestStep(Step[Mapping[str, Predictor]]):
-    """The models of the latest fold. `right` says, for each, which rows it has got right so far."""
+    """It has the latest fold's models. `right` says which rows each kind has got right so far."""
 
     right: Mapping[str, Array]
 
@@ -295,9 +338,14 @@ class Contested(ContestStep):
 
 
 class Paired(ContestStep):
-    """`table` is by whether the first is right (row 1) and whether the second is (column 1)."""
+    """In the `table`, row 1 is where the first model is right, and column 1 where the second is."""
 
     table: Confusion
+
+    @property
+    def discordant(self) -> tuple[int, int]:
+        """How many rows only the first model gets right, and how many only the second does."""
+        return int(self.table.counts[1, 0]), int(self.table.counts[0, 1])
 
 
 class Doubted(Paired):
@@ -324,5 +372,6 @@ def compare(
     yield Paired(models, right, table)
     p = mcnemar(b, c)  #: p ← how often fair coins split so unevenly
     yield Doubted(models, right, table, p)
-    yield Weighed(models, right, table, p, (b - c) / table.total)  #: ask if the gap matters
+    gap = (b - c) / table.total  #: ask if the gap matters
+    yield Weighed(models, right, table, p, gap)
     return Stop.CONVERGED

@@ -1,4 +1,4 @@
-"""How good some answers are. A ratio of 0/0 is undefined, and comes back as NaN."""
+"""Measures of how good some answers are. A ratio of 0/0 is undefined, and comes back as NaN."""
 
 import numpy as np
 
@@ -21,8 +21,9 @@ def mean_of_defined(values: Array) -> float:
     return float(ratio(defined.sum(), len(defined)))
 
 
-def differences(values: Array, others: Array | float) -> Array:
-    return zero_if_tiny(values - others, np.abs(values))
+def differences(values: Array | float, others: Array | float) -> Array:
+    """Returns values − others, with 0 wherever that is only rounding error."""
+    return zero_if_tiny(np.subtract(values, others), np.abs(values))
 
 
 def squares_about_the_mean(values: Array) -> float:
@@ -30,12 +31,25 @@ def squares_about_the_mean(values: Array) -> float:
 
 
 def standard_deviation(scores: Array) -> float:
-    """Of a sample: it divides by n − 1."""
+    """Returns a sample's standard deviation, which divides by n − 1."""
     return float(np.sqrt(ratio(squares_about_the_mean(scores), len(scores) - 1)))
 
 
+def mean_and_spread(scores: Array) -> tuple[float, float]:
+    if not len(scores):
+        return np.nan, np.nan
+    return float(scores.mean()), standard_deviation(scores)
+
+
+def cohens_kappa(counts: Array) -> float:
+    """Returns (p_o − p_e) / (1 − p_e). Multiplied by n², top and bottom are whole numbers."""
+    n, agreed = int(counts.sum()), int(counts.trace())
+    by_chance = int(counts.sum(axis=1) @ counts.sum(axis=0))
+    return float(ratio(n * agreed - by_chance, n**2 - by_chance))
+
+
 def error_of(truth: Array, predicted: Array, classes: int) -> float:
-    """The share that is wrong or, with no classes, the mean squared error."""
+    """Returns the share that is wrong or, with no classes, the mean squared error."""
     losses = predicted != truth if classes else differences(truth, predicted) ** 2
     return float(ratio(losses.sum(), len(truth)))
 
@@ -70,7 +84,7 @@ class Confusion(Record):
 
     @property
     def accuracy(self) -> float:
-        """Also micro precision, recall and F1: each mistake is one FP and one FN."""
+        """This is also the micro precision, recall and F1, as a mistake is one FP and one FN."""
         return float(ratio(self.right, self.total))
 
     @property
@@ -79,10 +93,12 @@ class Confusion(Record):
 
     @property
     def actual(self) -> Array:
+        """How many rows each class really has."""
         return np.asarray(self.counts.sum(axis=1))
 
     @property
     def called(self) -> Array:
+        """How many rows are predicted to be of each class."""
         return np.asarray(self.counts.sum(axis=0))
 
     @property
@@ -130,9 +146,7 @@ class Confusion(Record):
 
     @property
     def kappa(self) -> float:
-        """Cohen's κ, from whole numbers, so that chance agreement gives exactly 0."""
-        by_chance = int(self.actual @ self.called)
-        return float(ratio(self.total * self.right - by_chance, self.total**2 - by_chance))
+        return cohens_kappa(self.counts)
 
 
 class Residuals(Record):
@@ -192,6 +206,10 @@ class Curves(Record):
         tp, fp = (np.bincount(places, side).cumsum() for side in (is_positive, ~is_positive))
         return cls(thresholds, tp.astype(int), fp.astype(int), places)
 
+    def reaching(self, place: int) -> Array:
+        """Says, for each row, whether its score reaches the threshold at this place."""
+        return self.places <= place
+
     @property
     def recall(self) -> Array:
         return ratio(self.tp, self.tp[-1])
@@ -206,7 +224,7 @@ class Curves(Record):
 
     @property
     def area(self) -> float:
-        """Under the ROC curve, by trapezia."""
+        """The area under the ROC curve, by the trapezium rule."""
         heights = self.recall - np.diff(self.recall, prepend=0) / 2
         return float(np.diff(self.false_alarms, prepend=0) @ heights)
 
@@ -242,24 +260,26 @@ def log_odds_of(logits: Array, positive: int) -> Array:
 
 
 def regrets(losses: Array) -> tuple[float, float]:
-    """What a false alarm and a miss cost beyond the right answer, given losses[truth, answer]."""
+    """Returns how much more a false alarm and a miss each cost than the right answer.
+    The `losses` have a row for each true class and a column for each answer."""
     return float(losses[0, 1] - losses[0, 0]), float(losses[1, 0] - losses[1, 1])
 
 
 def least_loss_threshold(losses: Array) -> float:
-    """The probability at which both answers have the same expected loss."""
+    """Returns the probability at which both answers have the same expected loss."""
     false_alarm, miss = regrets(losses)
     return false_alarm / (false_alarm + miss)
 
 
 def mcnemar(only_first: int, only_second: int) -> float:
-    """The exact two-sided p-value, from the rows that just one of two classifiers gets right."""
+    """Returns the exact two-sided p-value, from the rows that only one model gets right."""
     tosses = only_first + only_second
     return min(1.0, 2 * at_most_heads(int(min(only_first, only_second)), int(tosses)))
 
 
 def repeats_to_tell(only_first: int, only_second: int, level: float) -> int:
-    """How many times as many rows, doubling, make unequal counts in these shares significant."""
+    """Returns the first of 1, 2, 4, … that makes these unequal counts significant when both are
+    multiplied by it."""
     times = 1
     while mcnemar(times * only_first, times * only_second) >= level:
         times *= 2
@@ -267,7 +287,7 @@ def repeats_to_tell(only_first: int, only_second: int, level: float) -> int:
 
 
 def consensus(answers: Array, classes: int) -> Array:
-    """Several models' (rows) majority vote, or their mean, on each point (column)."""
+    """Returns the majority vote, or the mean, on each point. Each model has a row of `answers`."""
     if not classes:
         return mean_of(answers)
     votes = np.array([(answers == c).sum(axis=0) for c in range(classes)])
@@ -275,7 +295,8 @@ def consensus(answers: Array, classes: int) -> Array:
 
 
 def bias_and_variance(truth: Array, answers: Array, classes: int) -> tuple[float, float]:
-    """The consensus's error, which includes the noise, and the models' mean distance from it."""
+    """Returns the error of the models' consensus, which includes the noise, and their mean
+    distance from that consensus."""
     centre = consensus(answers, classes)
     spread = np.mean([error_of(centre, predicted, classes) for predicted in answers])
     return error_of(truth, centre, classes), float(spread)

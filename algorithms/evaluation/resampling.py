@@ -20,12 +20,12 @@ class Split(Record):
 
 
 def two_way(groups: Array, share: float, seed: int) -> Split:
-    """The same rows that the other pages hold out for a test."""
+    """Holds out the same rows that the other pages hold out for a test."""
     return Split.holding(hold_out(groups, share, seed + 1))
 
 
 def three_way(groups: Array, share: float, seed: int) -> tuple[Array, Array, Array]:
-    """Training, validation and test rows; the last two each have `share` of the whole."""
+    """Returns training, validation and test rows. The last two each have `share` of the whole."""
     outer = two_way(groups, share, seed)
     inner = two_way(groups[outer.training], share / (1 - share), seed + 1)
     return outer.training[inner.training], outer.training[inner.held], outer.held
@@ -61,6 +61,6 @@ def expected_in_bag(rows: int) -> float:
 
 
 def percentile_interval(scores: Array) -> tuple[float, float]:
-    """The middle 95% of the scores."""
+    """Returns the bounds of the middle 95% of the scores."""
     low, high = np.percentile(scores, [2.5, 97.5])
     return float(low), float(high)

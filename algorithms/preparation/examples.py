@@ -12,9 +12,12 @@ MADE_UP = -1
 
 
 class Examples(Record):
-    """`rows` says where each came from, or MADE_UP. Word columns hold codes, a column of messages
-    holds their tokens, and a gap is NaN. With `classes` = 0, `y` holds amounts. Of two classes,
-    a model with a single score gives it to the `positive` one."""
+    """Some rows `X` with their answers `y`, which are amounts if `classes` is 0.
+
+    `rows` has the place that each came from, or MADE_UP. Word columns hold codes, a column of
+    messages holds their tokens, and a gap is NaN. Of two classes, a model with a single score
+    gives it to the `positive` one.
+    """
 
     X: Array
     y: Array
@@ -28,7 +31,7 @@ class Examples(Record):
 
     @property
     def groups(self) -> Array:
-        """What a split is stratified by."""
+        """The group of each row, by which a split is stratified."""
         return self.y if self.classes else np.zeros(len(self), int)
 
     @property
@@ -41,7 +44,7 @@ class Examples(Record):
 
     @property
     def without_gaps(self) -> "Examples":
-        """Filled from these rows alone."""
+        """These examples, with each gap filled by their own median."""
         return replace(self, X=learn_encoding(self, standardise=False, keep_codes=True)(self.X))
 
     def taking(self, places: Array) -> "Examples":
@@ -49,8 +52,9 @@ class Examples(Record):
 
 
 class Encoding(Record):
-    """The `fills` in any gaps, one-hot columns for the `words` of each word column, and then
-    (x − shift) / scale. A word that was not seen in training is 0 in every column."""
+    """Turns rows into a model's inputs. It puts the `fills` in any gaps, makes one-hot columns
+    for the `words` of each word column, and then takes (x − shift) / scale. A word that was not
+    seen in training is 0 in every column."""
 
     words: tuple[Array | None, ...]
     shift: Array | float = 0.0
@@ -79,7 +83,8 @@ class Encoding(Record):
 
 
 def learn_encoding(training: Examples, standardise: bool, keep_codes: bool = False) -> Encoding:
-    """With `keep_codes`, word columns pass through untouched, for a model that takes words."""
+    """Returns the encoding that these rows give. With `keep_codes`, word columns pass through
+    untouched, for a model that takes words."""
     columns = zip(training.X.T, training.is_word, strict=True)
     words = tuple(_dictionary(x) if is_word and not keep_codes else None for x, is_word in columns)
     fills = None if training.holds_messages else medians(training.X, np.isnan(training.X))
@@ -92,6 +97,6 @@ def learn_encoding(training: Examples, standardise: bool, keep_codes: bool = Fal
 
 
 def _dictionary(codes: Array) -> Array:
-    """A two-valued column needs only one input: the second would repeat it."""
+    """Returns the words that get an input. Of two, one is enough, as the other would repeat it."""
     words = np.unique(codes)
     return words[1:] if len(words) == 2 else words

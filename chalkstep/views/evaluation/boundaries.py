@@ -11,7 +11,7 @@ Place = tuple[float, float]
 
 
 def boundaries(grid: Array) -> Iterator[Array]:
-    """Lines through (column, row) places, midway between nodes of different classes."""
+    """Yields lines through (column, row) places, midway between nodes of different classes."""
     links = _links(grid)
     # Lines that have ends are walked first, so that only loops start in the middle.
     for start in sorted(links, key=lambda place: len(links[place]) == 2):
@@ -25,7 +25,8 @@ def boundaries(grid: Array) -> Iterator[Array]:
 
 
 def _links(grid: Array) -> dict[Place, list[Place]]:
-    """Marching squares. Where more than two boundaries enter a square, they meet at its centre."""
+    """Returns the places that each place is joined to, by marching squares. Where more than two
+    boundaries enter a square, they meet at its centre."""
     across, up = grid[:, 1:] != grid[:, :-1], grid[1:] != grid[:-1]
     crossed = np.stack([across[:-1], across[1:], up[:, :-1], up[:, 1:]], axis=-1)
     links: dict[Place, list[Place]] = defaultdict(list)

@@ -12,7 +12,7 @@ from chalkstep.vocabulary.panels import Chart
 
 
 def error_curves(tried: Sequence[Tried], labels: Sequence[str], title: str, first: int) -> Chart:
-    """Training and validation error at evenly spaced levels, the first being step `first`."""
+    """Charts the training and validation error at each level. The first level is step `first`."""
     x = np.arange(len(tried))
     training = np.array([step.training.error for step in tried])
     validation = np.array([step.validation.error for step in tried])
@@ -34,7 +34,7 @@ def cursor(place: int) -> dict[str, list[Mark]]:
 
 
 def score_chart(scores: Array, unit: str, measure: str, bounds: Sequence[float] = ()) -> Chart:
-    """A dot for each model's score, with their mean, and any bounds of an interval."""
+    """Charts a dot for each model's score, with their mean, and any bounds of an interval."""
     layout = {
         "xaxis": panels.axis(unit, (0.4, len(scores) + 0.6), whole=True),
         "yaxis": panels.axis(measure, panels.padded(scores, 0.15)),

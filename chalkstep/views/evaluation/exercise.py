@@ -1,46 +1,44 @@
-"""Tables to judge by hand. A question that cannot be done so falls to the nearest that can."""
+"""Tables to judge by hand. A question that needs a computer is replaced by a similar one."""
 
 from itertools import combinations
 from random import Random
 
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.paper.exercise_table import packed
-from chalkstep.settings.typed import Settings
 
-from .given_column import is_given
-from .threshold import EVEN, is_moved
+from .settings import EVEN, EvaluationSettings
 
-# The lecturer's choices of these may need a computer, so the exercise makes its own.
-DECIDED = ("question", "method", "vary", "classifier", "scale")
 CLASSES = "ham", "spam"
 SCORED, LABELLED, LINE_LENGTH = 10, 12, 60
-# Of each mistake, a false alarm and a miss. The threshold that they give is a short decimal.
+# These losses of a false alarm and a miss give thresholds that are short decimals.
 LOSSES = (1, 3), (3, 1), (2, 3), (3, 2), (1, 4), (3, 5), (5, 3), (3, 7), (7, 3)
 
 
-def new_exercise(settings: Settings, random: Random) -> str:
-    match settings["question"], settings["method"]:
-        case "errors", _ if settings["rater"] or (is_given(settings) and not is_moved(settings)):
+def new_exercise(settings: EvaluationSettings, random: Random) -> str:
+    match settings.question, settings.method:
+        case "errors", _ if settings.rater or (settings.is_given and not settings.moves_threshold):
             return _labels(random)
         case "errors", _:
-            return _scores(settings, random) + "&threshold=0.5" * (not is_moved(settings))
+            scores = _scores(settings, random)
+            return scores if settings.moves_threshold else f"{scores}&threshold=0.5"
         case "cost", _:
             alarm, miss = random.choice(LOSSES)
-            losses = (0, alarm, miss, 0) if settings["losses"] == EVEN else settings["losses"]
+            losses = (0, alarm, miss, 0) if settings.losses == EVEN else settings.losses
             return f"{_scores(settings, random)}&question=cost&losses={join_list(losses)}"
         case "complexity", _:
             return f"{_on_a_line(random, 12)}&question=complexity&holdout=0.35"
         case "validation", "holdout":
             return f"{_on_a_line(random, 14)}&question=validation&method=holdout"
     method = "method=kfold&folds=3&shuffle=1"
-    if (settings["question"], settings["method"]) == ("validation", "leave_one_out"):
+    if (settings.question, settings.method) == ("validation", "leave_one_out"):
         method = "method=leave_one_out"
-    return f"{_on_a_line(random, 12)}&question=validation&{method}&k={min(settings['k'], 3) | 1}"
+    k = 1 if settings.k == 1 else 3
+    return f"{_on_a_line(random, 12)}&question=validation&{method}&k={k}"
 
 
-def _scores(settings: Settings, random: Random) -> str:
+def _scores(settings: EvaluationSettings, random: Random) -> str:
     scores = [twentieths / 20 for twentieths in random.sample(range(1, 20), SCORED)]
-    truth = _leaning(scores, 0.4, random, CLASSES[:: -1 if settings["positive"] == "first" else 1])
+    truth = _leaning(scores, 0.4, random, CLASSES[:: -1 if settings.positive == "first" else 1])
     return f"points={packed({'score': scores, 'class': truth})}&given=score"
 
 
@@ -58,7 +56,7 @@ def _on_a_line(random: Random, rows: int) -> str:
 
 
 def _unevenly_spaced(random: Random) -> list[float]:
-    """None is midway between two others, so no two neighbours are equally near."""
+    """Returns places of which none is midway between two others, so that no neighbours tie."""
     chosen: list[float] = []
     for x in random.sample(range(1, LINE_LENGTH + 1), LINE_LENGTH):
         if all(x not in (2 * a - b, 2 * b - a, (a + b) / 2) for a, b in combinations(chosen, 2)):
@@ -69,7 +67,7 @@ def _unevenly_spaced(random: Random) -> list[float]:
 def _leaning(
     values: list[float], noise: float, random: Random, classes: tuple[str, ...]
 ) -> list[str]:
-    """About half are of each class, and the second tends to have the higher values."""
+    """Gives about half of the values each class. The second tends to get the higher values."""
     blurred = [random.gauss(value, noise) for value in values]
     cut = sorted(blurred)[len(values) // 2 + random.randint(-1, 1)]
     return [classes[value >= cut] for value in blurred]

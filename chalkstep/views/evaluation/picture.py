@@ -14,17 +14,18 @@ from chalkstep.vocabulary.marks import Caption, Group, Mark, Path, Raster, Rings
 from .boundaries import boundaries
 
 FINEST, COARSEST = 112, 32
-# Over all of a run's pictures: the grids' nodes, and their distances to the training rows.
+# These limit the nodes of all of a run's grids, and their distances to the training rows.
 MOST_NODES, MOST_DISTANCES = 120_000, 20_000_000
 CURVE_POINTS = 300
 DEPTH = 100
+USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
 MOST_REMEMBERED = 64
 WRONG = "predicted wrongly"
 
 
-class Picture:
-    """Draws no model unless the plane shows every input, and the models answer `everywhere` on it.
-    The more `pictures`, the coarser each."""
+class ModelPicture:
+    """Draws fitted models, if the plane shows every input and they answer `everywhere` on it.
+    The more `pictures` a run has, the coarser each is."""
 
     def __init__(self, plane: Plane | None, pictures: int, everywhere: bool) -> None:
         self.plane = plane
@@ -42,7 +43,7 @@ class Picture:
 
     @cached_property
     def nodes(self) -> Array:
-        """Where each model is asked, in the data's units."""
+        """The points at which each model is asked, in the data's units."""
         assert self.plane
         window, problem = self.plane.window, self.plane.problem
         if not problem.classes:
@@ -58,7 +59,7 @@ class Picture:
         return Raster(colours.astype(np.uint8), self._depths)
 
     def outline(self, answers: Array, style: Style) -> Group:
-        """The boundary, or the curve, that these answers at the nodes make."""
+        """Returns the boundary, or the curve, that these answers at the nodes make."""
         assert self.plane
         if not self.plane.problem.classes:
             return Group([Path(np.column_stack([self.nodes, answers]), style)])
@@ -70,7 +71,7 @@ class Picture:
         return Group([Path(corner + spacing * line, style) for line in lines])
 
     def overlay(self, models: Sequence[Predictor]) -> list[Mark]:
-        """Every model's boundary, over their consensus: the paler, the more they disagree."""
+        """Draws every model's boundary over their consensus, which is pale where they disagree."""
         if not (self.plane and self.draws):
             return []
         classes = len(self.plane.problem.classes)
@@ -83,7 +84,7 @@ class Picture:
         return [self.plane.raster(centre, 0.6 * (2 * agreement - 1)), *marks]
 
     def mistakes(self, results: Results) -> list[Mark]:
-        """Rings round the wrong answers, or sticks to the predicted amounts."""
+        """Returns rings round the wrong answers, or sticks to the predicted amounts."""
         examples = results.examples
         if examples.classes:
             return [Rings(results.missed, "change", WRONG)]
@@ -97,6 +98,14 @@ class Picture:
         x = self.plane.problem.points[rows, self.plane.axes[0]]
         ends = np.column_stack([x, truth, x, predicted]).reshape(-1, 2, 2)
         return [Path(stick, style, weight=0.6) for stick in ends]
+
+    def sizes(self, drawn: Array) -> Array | None:
+        """Returns a size for each point, which grows with how often it was drawn."""
+        if not self.plane:
+            return None
+        times = np.bincount(drawn, minlength=len(self.plane.problem.points))
+        sizes = np.clip(USUAL_SIZE + SIZE_OF_A_REPEAT * (times - 1), USUAL_SIZE, 255)
+        return np.asarray(sizes, np.uint8)
 
     def caption(self, text: str, screen_only: bool = False) -> list[Mark]:
         return [Caption(text, screen_only=screen_only)] if self.plane else []

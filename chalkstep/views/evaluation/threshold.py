@@ -8,13 +8,14 @@ from chalkstep.algorithms.core.settings import write_number
 from chalkstep.algorithms.core.steps import Array, Record
 from chalkstep.algorithms.evaluation.metrics import DECIMALS, least_loss_threshold, regrets
 from chalkstep.preparing.refusal import Refusal
+from chalkstep.settings import Extent
 from chalkstep.settings.entries import SHARES, Entry, EntryList
-from chalkstep.settings.sliders import Extent, stops_over
-from chalkstep.settings.typed import Settings
+from chalkstep.settings.sliders import stops_over
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.text import in_full, num
 
-EVEN = (0.0, 1.0, 1.0, 0.0)
+from .settings import EvaluationSettings
+
 OUTCOMES = ("True negative", "False alarm", "Miss", "True positive")
 LOSSES = (0.0, *stops_over(Extent(0.1, 100)))
 EVEN_LOSSES = Offer("Make each mistake cost 1", {"losses": "0,1,1,0"})
@@ -23,12 +24,8 @@ AUTOMATIC = Offer("Let the scores set the threshold", CHEAPEST.patch)
 OWN_RULE = Offer("Count the model's own answers", {**EVEN_LOSSES.patch, **CHEAPEST.patch})
 
 
-def is_moved(settings: Settings) -> bool:
-    return bool(settings["threshold"]) or settings["losses"] != EVEN
-
-
 def span_of(scores: Array) -> Extent | None:
-    """None for scores that can be probabilities."""
+    """Returns the scores' range, or None if they can be probabilities."""
     low, high = float(scores.min()), float(scores.max())
     if 0 <= low <= high <= 1:
         return None
@@ -36,27 +33,28 @@ def span_of(scores: Array) -> Extent | None:
 
 
 class Threshold(Record):
-    """Scores that are not probabilities have a `span`. The losses cannot set their threshold."""
+    """The user's `own` threshold, if any, and the losses that set it otherwise. Scores that are
+    not probabilities have a `span`, and the losses cannot set their threshold."""
 
     losses: Array
     own: float | None
     span: Extent | None = None
 
     @classmethod
-    def read(cls, settings: Settings, span: Extent | None = None) -> "Threshold":
-        if len(settings["threshold"]) > 1:
+    def read(cls, settings: EvaluationSettings, span: Extent | None = None) -> "Threshold":
+        if len(settings.threshold) > 1:
             if span:
                 raise Refusal("The threshold is a single number.", AUTOMATIC)
             raise Refusal("The threshold is a single number, from 0 to 1.", CHEAPEST)
-        if len(settings["losses"]) != 4:
+        if len(settings.losses) != 4:
             raise Refusal("The loss matrix needs four numbers, row by row.", EVEN_LOSSES)
-        losses = np.reshape(settings["losses"], (2, 2))
+        losses = np.reshape(settings.losses, (2, 2))
         if min(regrets(losses)) < 0 or not any(regrets(losses)):
             raise Refusal(
                 "No mistake may cost less than the right answer, and one must cost more.",
                 EVEN_LOSSES,
             )
-        return cls(losses, next(iter(settings["threshold"]), None), span)
+        return cls(losses, next(iter(settings.threshold), None), span)
 
     @property
     def value(self) -> float:
@@ -97,7 +95,8 @@ class Threshold(Record):
         yield EntryList("losses", [Entry(outcome, loss, LOSSES) for outcome, loss in losses])
 
     def remarks(self, positive: str) -> Iterator[Block]:
-        """One beyond 0 or 1 is used, not refused, as its handle can be dragged there."""
+        """Yields notes on an unusual threshold. One beyond 0 or 1 is used, and not refused, because
+        its handle can be dragged there."""
         if self.span and self.own is None:
             yield Note(
                 "These scores are not probabilities, so the losses cannot set the threshold. "

@@ -17,9 +17,9 @@ from chalkstep.algorithms.preparation.examples import MADE_UP
 from chalkstep.progress import listener
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Refused, Run, run
-from chalkstep.views.evaluation import trainer
-from chalkstep.views.evaluation.classifiers import CLASSIFIERS
-from chalkstep.views.evaluation.controls import METHODS, STUDIES
+from chalkstep.views.evaluation.fitting import trainer
+from chalkstep.views.evaluation.fitting.classifiers import CLASSIFIERS
+from chalkstep.views.evaluation.settings import METHODS, STUDIES
 from tests.support.films import AWKWARD, check_film, ends_of, state_of
 from tests.support.scenes import (
     attempt,
@@ -157,7 +157,9 @@ def test_multiclass_svm_scores_match_scikit_learn():
     X, y = clouds(7, 60, classes=3, gap=0.8)
     result = run_of(PAGE, "question=cost&classifier=svm&holdout=0", dataset(X, y))
     theirs = SVC().fit(X, y).decision_function(X)
-    np.testing.assert_allclose(result.trace.last.model.model.scores(X), theirs, atol=0.01)
+    np.testing.assert_allclose(
+        result.trace.last.model.learner.scores(result.trace.last.model.model, X), theirs, atol=0.01
+    )
 
 
 def test_losses_move_the_boundary_and_a_threshold_overrules_them():
@@ -274,7 +276,7 @@ def test_every_classifier_predicts_from_all_rows(name):
 def test_the_network_is_the_one_that_its_own_page_trains():
     own = run_of("neural_network", "data=moons&hidden=4,4&test=0.3").trace.last.model
     judged = run_of(PAGE, "data=moons&classifier=neural_network").trace.last.model
-    np.testing.assert_allclose(judged.model.theta, own)
+    np.testing.assert_allclose(judged.model, own)
 
 
 @pytest.mark.parametrize("query", EVERY_INQUIRY)

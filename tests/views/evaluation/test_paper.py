@@ -182,5 +182,5 @@ def test_every_inquiry_has_a_key_for_classes_and_amounts(query):
     for data in ["moons", "wave"][: 1 if "=co" in query and "vary" not in query else 2]:
         key = key_of("evaluation", f"data={data}&size=12&{query}")
         assert len(next(iter(summary_of(key).values()))) > 1
-        assert "click" not in solution(key.run, key.settings, "markdown").lower()
+        assert "click" not in solution(key.run, vars(key.settings), "markdown").lower()
         assert key.flaw() or key.questions()

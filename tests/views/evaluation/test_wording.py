@@ -8,8 +8,8 @@ import pytest
 from chalkstep.algorithms.evaluation.judging import Tried
 from chalkstep.exports.solution import solution
 from chalkstep.running.run import Run, run
-from chalkstep.views.evaluation import sizes, trainer
-from chalkstep.views.evaluation.classifiers import CLASSIFIERS
+from chalkstep.views.evaluation.fitting import sizes, trainer
+from chalkstep.views.evaluation.fitting.classifiers import CLASSIFIERS
 from chalkstep.vocabulary.blocks import Offer
 from tests.support.scenes import (
     attempt,
@@ -111,9 +111,9 @@ def test_moving_the_threshold_shows_its_confusion_matrix(threshold):
 def test_the_rival_has_its_own_settings(rival, name, value):
     query = f"data=moons&size=60&question=comparison&league=0&rival={rival}"
     scene = scene_of(PAGE, query)
-    control = scene.page.control(name)
-    assert control.main and control.shown(scene.settings)
-    assert not control.shown({**scene.settings, "question": "errors"})
+    control, settings = scene.page.control(name), scene.page.settings.of(scene.settings)
+    assert control.main and control.shown(settings)
+    assert not control.shown(settings.changed(question="errors"))
     before, after = (found(one)["accuracies"] for one in (query, f"{query}&{name}={value}"))
     assert [model for model in before if before[model] != after[model]] == [found(query)["rival"]]
 

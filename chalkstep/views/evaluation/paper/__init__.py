@@ -1,25 +1,25 @@
 """Each inquiry on paper."""
 
-from chalkstep.paper.paper import Paper
+from chalkstep.paper.paper import AnyPaper
 from chalkstep.running.run import Run
-from chalkstep.settings.typed import Settings
+from chalkstep.settings import Settings
 
-from ..amounts import Amounts
-from ..bias_and_variance import BiasAndVariance
-from ..comparison import Comparison
-from ..complexity import DataCurve, SettingCurve
-from ..costs import Costs
-from ..given import GivenScores
-from ..hold_out import HoldOut
-from ..mistakes import Mistakes
-from ..raters import Raters
-from ..validation import Bootstrap, KFold
+from ..questions.amounts import Amounts
+from ..questions.bias_and_variance import BiasAndVariance
+from ..questions.comparison import Comparison
+from ..questions.complexity import DataCurve, SettingCurve
+from ..questions.costs import Costs
+from ..questions.given import GivenScores
+from ..questions.hold_out import HoldOut
+from ..questions.mistakes import Mistakes
+from ..questions.raters import Raters
+from ..questions.validation import Bootstrap, KFold
 from .folds import BootstrapPaper, ComparisonPaper, FoldsPaper
 from .matrix import AmountsPaper, MatrixPaper, RatersPaper
 from .scores import CostsPaper, ScoresPaper
 from .studies import DataCurvePaper, HoldOutPaper, RefitsPaper, SettingCurvePaper
 
-PAPERS: dict[type, type[Paper]] = {
+PAPERS: dict[type, type[AnyPaper]] = {
     Mistakes: MatrixPaper,
     Raters: RatersPaper,
     GivenScores: ScoresPaper,
@@ -35,6 +35,6 @@ PAPERS: dict[type, type[Paper]] = {
 }
 
 
-def paper_for(run: Run, settings: Settings) -> Paper:
+def paper_for(run: Run, settings: Settings) -> AnyPaper:
     nearest = next(kind for kind in type(run.view).__mro__ if kind in PAPERS)
     return PAPERS[nearest](run, settings)

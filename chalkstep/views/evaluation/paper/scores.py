@@ -1,22 +1,24 @@
 """Scores on paper: a threshold's matrix, the ROC curve, and what mistakes cost."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.evaluation.judging import Averaged, Discounted, Lowered, Tallied
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.algorithms.evaluation.judging import Averaged, Discounted, Lowered
 from chalkstep.algorithms.evaluation.metrics import DECIMALS, least_loss_threshold
-from chalkstep.vocabulary.blocks import Block, Formula, Note, formula
+from chalkstep.contract import ask
+from chalkstep.vocabulary.blocks import Block, Formula, Note
 from chalkstep.vocabulary.questions import Quantity, Question
-from chalkstep.vocabulary.text import in_full, num
+from chalkstep.vocabulary.text import in_full
 
-from ..costs import Costs
-from ..given import GivenScores
-from ..matrix_working import numbers, two_by_two
-from .inquiry import MOST_BY_HAND, NEEDS_A_COMPUTER, TOO_LONG
+from ..inquiry.parts import MOST_BY_HAND
+from ..questions.costs import Costs
+from ..questions.given import GivenScores
+from ..questions.matrix_working import two_by_two
+from ..rules import FPR, TPR, numbers, stated
+from .inquiry import NEEDS_A_COMPUTER, TOO_LONG
 from .matrix import MatrixPaper, OneFitPaper
 
 AREA = (
@@ -26,45 +28,39 @@ AREA = (
 
 
 class ScoresPaper(MatrixPaper):
-    inquiry: GivenScores
+    view: GivenScores
 
     def further_measure(self) -> Block:
         return Note(AREA)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Tallied)
-        cells = super().row(number, step)
-        return {"point": cells["point"], "score": num(self.inquiry.column.values[step.i]), **cells}
 
     def in_full(self) -> Sequence[Recorded]:
         return [one for one in super().in_full() if not isinstance(one.step, Averaged | Discounted)]
 
     def answer(self) -> Iterator[Block]:
         yield from super().answer()
-        yield _pairs(self.inquiry.area, self.inquiry.test.y == self.problem.plus)
+        yield _pairs(self.view.area, self.view.test.y == self.problem.plus)
 
     def questions(self) -> Sequence[Question]:
-        return [*self.basics(), _area_asked(self.inquiry.area)]
+        return [*self.basics(), _area_asked(self.view.area)]
 
     def flaw(self) -> str | None:
-        inquiry = self.inquiry
+        inquiry = self.view
         return super().flaw() or _flaw(inquiry.column.values, inquiry.threshold.value, inquiry.area)
 
 
 class CostsPaper(OneFitPaper[Costs]):
+    tabulated = (Lowered,)
+
     def statement(self) -> Iterator[Block]:
-        positive, own = self.inquiry.tags[1], self.inquiry.own
+        positive, own = self.view.tags[1], self.view.own
         yield from self.judged(f"probabilities p of {positive}")
         yield Note(
             f"Take {positive} as positive. At a threshold t, a row is predicted positive if p ≥ t. "
             "The ROC curve has a point for each t:"
         )
-        yield formula(
-            r"\text{TPR} = \frac{\text{TP}}{\text{TP} + \text{FN}}, \quad "
-            r"\text{FPR} = \frac{\text{FP}}{\text{FP} + \text{TN}}"
-        )
+        yield stated(TPR, FPR)
         yield Note(AREA)
-        tn, fp, fn, tp = map(in_full, self.inquiry.losses.ravel())
+        tn, fp, fn, tp = map(in_full, self.view.losses.ravel())
         right = f"A true negative costs {tn}, and a true positive {tp}."
         yield Note(
             f"A false positive costs {fp}, and a false negative {fn}. "
@@ -73,25 +69,20 @@ class CostsPaper(OneFitPaper[Costs]):
             f"Decide at {'that threshold' if own is None else f't = {in_full(own)}'}."
         )
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Lowered)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Lowered)
-        matrix = step.matrix
-        measures = {
-            "TP": matrix.tp,
-            "FP": matrix.fp,
-            "TPR": matrix.recall,
-            "FPR": matrix.type_one,
-            "precision": matrix.precision,
+    def columns(self) -> Mapping[str, str]:
+        return {
+            "threshold": "t",
+            "tp": "TP",
+            "fp": "FP",
+            "tpr": "TPR",
+            "fpr": "FPR",
+            "precision": "precision",
         }
-        return {"t": num(step.threshold)} | {name: num(one[1]) for name, one in measures.items()}
 
     def answer(self) -> Iterator[Block]:
-        last = self.inquiry.last
-        yield two_by_two(last.matrix, self.inquiry.tags)
-        yield _pairs(last.curves.area, self.inquiry.truth)
+        last = self.view.last
+        yield two_by_two(last.matrix, self.view.tags)
+        yield _pairs(last.curves.area, self.view.truth)
 
     def figures(self) -> Sequence[str]:
         return ["roc"]
@@ -99,29 +90,25 @@ class CostsPaper(OneFitPaper[Costs]):
     def questions(self) -> Sequence[Question]:
         if not self.is_given:
             return ()
-        last, curves = self.inquiry.last, self.inquiry.last.curves
-        place = len(curves.thresholds) // 2
+        lowered, last = self.steps(Lowered), self.view.last
+        middle, decided = self.view.facts(lowered[len(lowered) // 2]), self.view.facts(last)
+        t, cheapest = middle["threshold"].value, least_loss_threshold(self.view.losses)
         return [
-            Quantity(
-                f"Find the point of the ROC curve at t = {in_full(curves.thresholds[place])}.",
-                ["TPR", "FPR"],
-                [float(curves.recall[place]), float(curves.false_alarms[place])],
+            ask(
+                f"Find the point of the ROC curve at t = {in_full(t)}.",
+                middle["tpr"],
+                middle["fpr"],
             ),
-            _area_asked(curves.area),
-            Quantity(
-                "Find the threshold of least expected loss.",
-                ["t"],
-                [least_loss_threshold(self.inquiry.losses)],
-            ),
-            Quantity(
+            _area_asked(last.curves.area),
+            Quantity("Find the threshold of least expected loss.", ["t"], [cheapest]),
+            ask(
                 "Decide each row. Count the mistakes of each kind, and find the total loss.",
-                ["FP", "FN", "loss"],
-                [int(last.matrix.fp[1]), int(last.matrix.fn[1]), last.loss],
+                *(decided[name] for name in ("fp", "fn", "loss")),
             ),
         ]
 
     def flaw(self) -> str | None:
-        last = self.inquiry.last
+        last = self.view.last
         if not self.is_given:
             return NEEDS_A_COMPUTER
         if last.matrix.total > MOST_BY_HAND:

@@ -1,36 +1,56 @@
 """Many models judged on the same validation rows, on paper."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from chalkstep.algorithms.core.recorder import Recorded
-from chalkstep.algorithms.core.steps import Array, Step
+from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.evaluation.judging import Tried, Validated
+from chalkstep.contract import ask
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
 from chalkstep.vocabulary.text import listed, num
 
-from ..bias_and_variance import REFITS, BiasAndVariance
-from ..complexity import DataCurve, SettingCurve
-from ..hold_out import HoldOut
-from ..inquiry import Inquiry
-from ..study import Study
-from .inquiry import NEEDS_A_COMPUTER, InquiryPaper
+from ..questions.bias_and_variance import REFITS, BiasAndVariance
+from ..questions.complexity import DataCurve, ErrorCurve, SettingCurve
+from ..questions.hold_out import HoldOut
+from .inquiry import InquiryPaper
 from .neighbours import flaw_of_votes, one_prediction, votes, votes_by_hand
 
-V = TypeVar("V", bound=Inquiry)
+V = TypeVar("V", bound=HoldOut | ErrorCurve)
 
 
-class TuningPaper(InquiryPaper[V]):
+class LevelsPaper(InquiryPaper[V]):
+    """The paper of a run that fits a model at each of several levels."""
+
+    tabulated = (Tried,)
+
+    @property
+    def level_name(self) -> str:
+        return self.view.classifier.main_symbol
+
+    def parts(self) -> Mapping[str, Array]:
+        return self.view.parts
+
+    def columns(self) -> Mapping[str, str]:
+        measure = self.view.measure.name
+        return {
+            "level": self.level_name,
+            "training_error": f"training {measure}",
+            "validation_error": f"validation {measure}",
+        }
+
+
+class TuningPaper(LevelsPaper[V]):
     """Every value of the model's main setting is tried."""
 
     @property
-    def tried(self) -> list[Any]:
-        return [kept.step for kept in self.run.trace.kept if isinstance(kept.step, Tried)]
+    def tried(self) -> list[Tried]:
+        return self.view.tried
 
     @property
     def _names(self) -> list[str]:
-        return [f"{self.inquiry.classifier.main_symbol} = {num(one.level)}" for one in self.tried]
+        return [f"{self.level_name} = {num(one.level)}" for one in self.tried]
 
     @property
     def _best(self) -> list[int]:
@@ -45,26 +65,15 @@ class TuningPaper(InquiryPaper[V]):
             f"best on the validation rows (the first of those, if they tie). {self.error()}"
         )
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Tried)
-
-    def level(self, step: Tried) -> dict[str, str]:
-        return {self.inquiry.classifier.main_symbol: num(step.level)}
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Tried)
-        results, inquiry = {"training": step.training, "validation": step.validation}, self.inquiry
-        errors = {f"{name} {inquiry.measure}": inquiry.told(one) for name, one in results.items()}
-        return self.level(step) | errors
-
     def answer(self) -> Iterator[Block]:
-        if self.inquiry.tunes:
-            yield from votes(self, ((one.model, one.validation) for one in self.tried))
+        return votes(self, ((one.model, one.validation) for one in self.tried))
 
     def errors_asked(self, part: str) -> Quantity:
-        prompt = f"Find the {part} error for each k, from 0 to 1."
-        errors = [getattr(one, part).error for one in self.tried]
-        return Quantity(prompt, [f"error ({name})" for name in self._names], errors)
+        errors = (
+            self.view.facts(step)[f"{part}_error"]._replace(names=[f"error ({name})"])
+            for step, name in zip(self.tried, self._names, strict=True)
+        )
+        return ask(f"Find the {part} error for each k, from 0 to 1.", *errors)
 
     def choosing(self) -> list[Question]:
         return [
@@ -79,15 +88,12 @@ class TuningPaper(InquiryPaper[V]):
 
 
 class HoldOutPaper(TuningPaper[HoldOut]):
-    def parts(self) -> Mapping[str, Array]:
-        return self.inquiry.parts
-
     def statement(self) -> Iterator[Block]:
         yield from super().statement()
         yield Note("Then score that model once on the test rows, without fitting it again.")
 
     def answer(self) -> Iterator[Block]:
-        last: Any = self.inquiry.last
+        last = self.view.last
         yield from super().answer()
         for table in votes(self, [(last.model, last.test)]):
             yield from (Note("On the test rows:"), table)
@@ -95,28 +101,24 @@ class HoldOutPaper(TuningPaper[HoldOut]):
     def questions(self) -> Sequence[Question]:
         if not votes_by_hand(self):
             return ()
-        error = self.inquiry.last.test.error
-        return [*self.choosing(), Quantity("Find its test error, from 0 to 1.", ["error"], [error])]
+        error = self.view.facts(self.view.last)["test_error"]
+        return [*self.choosing(), ask("Find its test error, from 0 to 1.", error)]
 
     def flaw(self) -> str | None:
-        last: Any = self.inquiry.last
+        last = self.view.last
         return super().flaw() or flaw_of_votes(self, [(last.model, last.test)])
 
 
 class SettingCurvePaper(TuningPaper[SettingCurve]):
-    def parts(self) -> Mapping[str, Array]:
-        return _parts(self.inquiry)
-
     def statement(self) -> Iterator[Block]:
         yield from super().statement()
-        own = " A training row is its own nearest neighbour." * (
-            self.settings["classifier"] == "knn"
-        )
+        is_knn = self.settings.classifier == "knn"
+        own = " A training row is its own nearest neighbour." if is_knn else ""
         yield Note(f"Also score each model on its own training rows.{own}")
 
     def in_full(self) -> Sequence[Recorded]:
-        """The first value and the best."""
-        return [self.run.trace.kept[place] for place in sorted({0, self.inquiry.best})]
+        """Returns the steps of the first value and of the best."""
+        return [self.run.trace.kept[place] for place in sorted({0, self.view.best})]
 
     def questions(self) -> Sequence[Question]:
         return [*self.choosing(), self.errors_asked("training")] if votes_by_hand(self) else ()
@@ -126,11 +128,9 @@ class SettingCurvePaper(TuningPaper[SettingCurve]):
         return super().flaw() or flaw_of_votes(self, training)
 
 
-class DataCurvePaper(SettingCurvePaper):
-    inquiry: DataCurve
-
+class DataCurvePaper(LevelsPaper[DataCurve]):
     def statement(self) -> Iterator[Block]:
-        change = self.inquiry.change
+        change = self.view.change
         yield self.model()
         yield from self.split()
         levels = [*map(change.write, change.levels)]
@@ -140,45 +140,34 @@ class DataCurvePaper(SettingCurvePaper):
             f"validation rows, which never change. {self.error()}"
         )
 
-    def level(self, step: Tried) -> dict[str, str]:
-        return {self.inquiry.axis: self.inquiry.label(step.level)}
+    @property
+    def level_name(self) -> str:
+        return self.view.axis
 
     def in_full(self) -> Sequence[Recorded]:
         return [self.run.trace.kept[0], self.run.trace.kept[-1]]
 
-    def questions(self) -> Sequence[Question]:
-        return ()
-
-    def flaw(self) -> str | None:
-        return NEEDS_A_COMPUTER
-
 
 class RefitsPaper(InquiryPaper[BiasAndVariance]):
+    tabulated = (Validated,)
+
     def parts(self) -> Mapping[str, Array]:
-        return _parts(self.inquiry)
+        return self.view.parts
 
     def statement(self) -> Iterator[Block]:
         yield self.model()
         yield from self.split()
         joint = "majority vote" if self.problem.classes else "mean prediction"
+        measure = self.view.measure.name
         yield Note(
             f"Fit it to each of {REFITS} resamples of the training rows, drawn with replacement. "
-            f"On the validation rows, bias and noise is the {self.inquiry.measure} of the models' "
-            f"{joint}. The variance is their mean {self.inquiry.measure} if that {joint} is taken "
-            f"as the truth. {self.error()}"
+            f"On the validation rows, bias and noise is the {measure} of the models' {joint}. The "
+            f"variance is their mean {measure} if that {joint} is taken as the truth. "
+            f"{self.error()}"
         )
 
-    def is_update(self, step: Step[Any]) -> bool:
-        return isinstance(step, Validated)
-
-    def row(self, number: int, step: Step[Any]) -> Mapping[str, str]:
-        assert isinstance(step, Validated)
-        error = self.inquiry.told(step.results)
-        return {"model": str(step.place + 1), f"validation {self.inquiry.measure}": error}
+    def columns(self) -> Mapping[str, str]:
+        return {"place": "model", "error": f"validation {self.view.measure.name}"}
 
     def figures(self) -> Sequence[str]:
-        return ["stage"] if self.inquiry.picture.draws else super().figures()
-
-
-def _parts(study: Study) -> dict[str, Array]:
-    return {"training": study.training.rows, "validation": study.held.rows}
+        return ["stage"] if self.view.picture.draws else super().figures()

@@ -1,0 +1,53 @@
+"""Finds the true classes when the reader has guessed that a column of answers is the target."""
+
+import re
+from contextlib import suppress
+
+from chalkstep.inputs.dataset import MOST_WHOLE_NUMBER_CLASSES, Column, Dataset
+from chalkstep.inputs.targets import TARGET_NAMES, last_usable, named_target
+from chalkstep.preparing.refusal import Refusal
+from chalkstep.vocabulary.text import GLYPHS
+
+from ..settings import EvaluationSettings
+from .judged import judged_column, label_of
+
+SOUNDS_TRUE = re.compile("true|truth|actual|gold", re.IGNORECASE)
+
+
+def better_target(data: Dataset, judged: Column) -> Column | None:
+    """Returns the likeliest column of true classes, if the target is a guess that cannot be it."""
+    target = data[data.target] if data.target else None
+    is_a_guess = target is named_target(data) or target is last_usable(data)
+    if target is None or not is_a_guess or (target is not judged and _may_be_classes(target)):
+        return None
+    others = (data[name] for name in reversed(data.features) if name != judged.name)
+    suitable = [one for one in others if _may_be_classes(one) and _can_judge(one, judged)]
+    return max(suitable, key=_sounds_true, default=None)
+
+
+def with_true_classes(data: Dataset, settings: EvaluationSettings) -> Dataset:
+    # The run refuses a column that does not exist.
+    with suppress(Refusal):
+        if (judged := judged_column(data, settings)) and (target := better_target(data, judged)):
+            return data.with_target(target.name)
+    return data
+
+
+def _may_be_classes(column: Column) -> bool:
+    is_few = len(column.distinct) <= MOST_WHOLE_NUMBER_CLASSES
+    return column.words is not None or (is_few and bool((column.distinct % 1 == 0).all()))
+
+
+def _can_judge(truth: Column, judged: Column) -> bool:
+    """Says whether `truth` can judge the column. Labels must be among its classes, and scores
+    need it to have two."""
+    if not 2 <= len(truth.distinct) <= len(GLYPHS):
+        return False
+    if judged.words is None and len(truth.distinct) == 2:
+        return True
+    labels = {label_of(value, judged, truth) for value in judged.distinct}
+    return _may_be_classes(judged) and not labels.isdisjoint(map(truth.text, truth.distinct))
+
+
+def _sounds_true(column: Column) -> bool:
+    return bool(SOUNDS_TRUE.search(column.name)) or column.name.casefold() in TARGET_NAMES

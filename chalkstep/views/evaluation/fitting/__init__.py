@@ -1,0 +1,1 @@
+"""Fits the models that are judged, and counts the work."""
