@@ -42,6 +42,7 @@ HANDLERS: dict[type[Request], Callable[[Any], Message]] = {
     exports.Animate: picturing.animate,
     exports.PackLesson: offline.pack_lesson,
     scenes.MakeSlide: lessons.make_slide,
+    scenes.ReadCaption: lessons.read_caption,
     scenes.WriteLesson: lessons.write,
     scenes.ReadLesson: lessons.read,
     PlanWorksheet: worksheets.plan_worksheet,

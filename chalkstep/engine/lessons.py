@@ -3,6 +3,8 @@
 import re
 from urllib.parse import urlencode
 
+from msgspec.structs import replace
+
 from chalkstep.inputs import lesson_file, link
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import MOST_BYTES
@@ -10,9 +12,19 @@ from chalkstep.inputs.reader.encodings import decode, encoding_of
 from chalkstep.running.catalogue import PAGES, page_named
 from chalkstep.running.scene import STATE_PARAMS, Scene
 from chalkstep.running.trimming import trimmed
+from chalkstep.vocabulary.serialiser import Mention
 
 from .desk import Desk
-from .protocol.scenes import File, Lesson, MakeSlide, ReadLesson, Slide, WriteLesson
+from .protocol.scenes import (
+    Caption,
+    File,
+    Lesson,
+    MakeSlide,
+    ReadCaption,
+    ReadLesson,
+    Slide,
+    WriteLesson,
+)
 from .sharing import for_others, full_query, has_unused_columns
 from .sources import MOST_STORED_BYTES
 
@@ -28,7 +40,25 @@ def lesson_named(name: str) -> Lesson:
         raise BadInput(
             f"lesson: there is none called {excerpt(name)}. Try {', '.join(sorted(lessons))}."
         )
-    return lessons[name]
+    lesson = lessons[name]
+    return Lesson(lesson.title, [with_caption_parts(slide) for slide in lesson.slides])
+
+
+def with_caption_parts(slide: Slide) -> Slide:
+    return replace(slide, parts=_caption_parts(slide.caption))
+
+
+def read_caption(request: ReadCaption) -> Caption:
+    if len(request.text) > lesson_file.LONGEST_CAPTION:
+        raise BadInput(f"A caption has {lesson_file.LONGEST_CAPTION:,} characters at most.")
+    return Caption(_caption_parts(request.text))
+
+
+def _caption_parts(caption: str) -> list[str | Mention]:
+    return [
+        text if point is None else Mention(text=text, point=point)
+        for text, point in lesson_file.split_caption(caption)
+    ]
 
 
 def scene_at(address: str) -> Scene:

@@ -20,7 +20,7 @@ from chalkstep.running.trimming import trimmed
 from . import bundle
 from .desk import Desk
 from .films import run_of
-from .lessons import file_name, scene_at
+from .lessons import file_name, scene_at, with_caption_parts
 from .protocol.exports import PackLesson
 from .protocol.scenes import Controls, File, Reel, Shown, Slide
 from .showing import shown
@@ -94,7 +94,9 @@ def pack_lesson(request: PackLesson) -> File:
         link = f"{scene.page.name}?scene={place + 1}"
         scenes.append(
             {
-                "slide": Slide(link, slide.caption, slide.clicks, scene.page.title),
+                "slide": with_caption_parts(
+                    Slide(link, slide.caption, slide.clicks, scene.page.title)
+                ),
                 "shown": msgspec.structs.replace(reply, films=[]),
                 "keys": [reel.key for reel in reply.films],
             }

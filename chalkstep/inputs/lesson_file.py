@@ -13,6 +13,11 @@ MOST_SCENES = 100
 MOST_CLICKS = 1000
 MOST_LINES = 10_000
 LONGEST_CAPTION = 100_000
+# A caption names points as "point 3", "row 3" or "points 2, 4 and 5". "Point 0.5" names none.
+NAMING = re.compile(
+    r"\b((?:point|row) \d{1,9}|(?:points|rows) \d{1,9}(?:(?:, | and | or )\d{1,9})+)(?![.,]?\d)",
+    re.IGNORECASE | re.ASCII,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,21 @@ class Slide:
 class Lesson:
     title: str
     slides: tuple[Slide, ...]
+
+
+def split_caption(caption: str) -> list[tuple[str, int | None]]:
+    """Cuts a caption into pieces, each with the number of the point that it names, or None."""
+    pieces: list[tuple[str, int | None]] = []
+    start = 0
+    for phrase in NAMING.finditer(caption):
+        for place, number in enumerate(re.finditer("[0-9]+", phrase[0])):
+            # The noun goes with the first number.
+            begins = phrase.start() + (number.start() if place else 0)
+            ends = phrase.start() + number.end()
+            pieces += [(caption[start:begins], None), (caption[begins:ends], int(number[0]))]
+            start = ends
+    pieces.append((caption[start:], None))
+    return [(text, point) for text, point in pieces if text]
 
 
 def write_lesson(lesson: Lesson) -> str:

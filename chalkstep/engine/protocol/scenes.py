@@ -2,6 +2,10 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
+from chalkstep.vocabulary.serialiser import Mention
+
 from .commands import Command
 from .forms import Control, Option
 from .message import Message, Request
@@ -14,12 +18,14 @@ Detail = Literal["frame", "around", "settled", "whole"]
 
 
 class Slide(Message, frozen=True):
-    """`title` is its page's."""
+    """`title` is its page's. A lesson that comes with the app or a site, or is packed in a file,
+    also has each caption's `parts`, so that it plays without asking for them."""
 
     link: str
     caption: str
     clicks: int = 0
     title: str = ""
+    parts: list[str | Mention] | UnsetType = UNSET
 
 
 class Lesson(Message, frozen=True):
@@ -162,6 +168,17 @@ class MakeSlide(Request, frozen=True):
     scene: SceneState
     state: str
     whole_table: bool = False
+
+
+class Caption(Message, frozen=True):
+    parts: list[str | Mention]
+
+
+class ReadCaption(Request, frozen=True):
+    """Asks which points a caption of the user's own names. The browser stores only its text."""
+
+    reply = Caption
+    text: str
 
 
 class WriteLesson(Request, frozen=True):
