@@ -116,5 +116,5 @@ export class Places {
 
 /** @param {string} name */
 function isCalled(name) {
-  return (/** @type {{name?: string, kind: string}} */ panel) => panel.name === name;
+  return (/** @type {{name: string}} */ panel) => panel.name === name;
 }

@@ -1,7 +1,7 @@
 /** Holds the films and the current step, and keeps every part of the page showing that step. */
 
 /** @import {Progress, Shown} from "./protocol.js" */
-/** @import {HeldTable, Host, Lit, Patch} from "./types.js" */
+/** @import {HeldTable, Host, Lit, Offered, Patch, Summary} from "./types.js" */
 /** @import {Order} from "./engine/session.js" */
 
 import { el, reveal, setChildren, textButton } from "./base/dom.js";
@@ -9,7 +9,7 @@ import { isDark, Theme } from "./base/theme.js";
 import { Sidebar } from "./controls/sidebar.js";
 import { Address } from "./engine/address.js";
 import { Engine } from "./engine/engine.js";
-import { contentOf, Film } from "./engine/film.js";
+import { Film, readSummary } from "./engine/film.js";
 import { Session } from "./engine/session.js";
 import { Hints } from "./hints.js";
 import { listenForKeys } from "./keys.js";
@@ -34,8 +34,6 @@ import { Transport } from "./transport.js";
 import { describeOldTables, shelveOldTables } from "./work/first_format.js";
 import { altersTable, Shelf } from "./work/shelf.js";
 import { Store } from "./work/store.js";
-
-/** @typedef {{patch: Patch, page?: string, keep?: string}} Offered */
 
 const NOT_STORED =
   "This browser would not store your work, so a reload will lose it. " +
@@ -176,13 +174,13 @@ export class Player {
   async unwind({ films, comparison }) {
     return {
       films: await Promise.all(films.map(({ key, content }) => Film.read(key, content))),
-      summary: comparison && (await contentOf(comparison)),
+      summary: comparison ? await readSummary(comparison) : null,
     };
   }
 
   /**
    * @param {Shown} shown
-   * @param {{films: Film[], summary: any}} unwound
+   * @param {{films: Film[], summary: Summary | null}} unwound
    * @param {HeldTable | null} table
    * @param {number} sent When the request left.
    */
@@ -388,7 +386,7 @@ export class Player {
     this.comparison.showData();
     this.drawing.gather();
     this.tools.refresh();
-    for (const { picture } of this.screens) picture.draw();
+    for (const screen of this.screens) screen.redraw();
     this.session.changed(moving);
   }
 

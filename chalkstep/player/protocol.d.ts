@@ -1,10 +1,7 @@
 // Made by `make types`, from chalkstep/engine/protocol. Do not edit.
 
 export type Base64 = string;
-export type Numbers = ArrayLike<number> & Iterable<number>;
-/** A mark, a block or a panel. Its `kind` is the name of its class in chalkstep/views/core. */
-export type Part = { kind: string; [field: string]: any };
-export type Request = Show | OpenSum | ReadIdea | Share | ListExports | Export | WriteKey | Draw | Animate | PackLesson | MakeSlide | WriteLesson | ReadLesson | PlanWorksheet | MakeWorksheet | Describe | OfferFile | ReadFile | LayOut | ReadCells | Encode | ChooseRoles | PasteCells | CheckDraft | SaveDraft;
+export type Request = Show | OpenSum | ReadIdea | Share | ListExports | Export | WriteKey | Draw | Animate | PackLesson | MakeSlide | ReadCaption | WriteLesson | ReadLesson | PlanWorksheet | MakeWorksheet | Describe | OfferFile | ReadFile | LayOut | ReadCells | Encode | ChooseRoles | PasteCells | CheckDraft | SaveDraft;
 
 export interface Admitted {
   kind: "Admitted";
@@ -32,6 +29,11 @@ export interface Arrival {
 export interface Blocks {
   kind: "Blocks";
   content: Base64;
+}
+
+export interface Caption {
+  kind: "Caption";
+  parts: Array<string | Mention>;
 }
 
 export interface Cells {
@@ -172,12 +174,6 @@ export interface Exports {
   lesson: Lesson | null;
 }
 
-export interface Extra {
-  name: string;
-  rows: Numbers;
-  texts: Array<string>;
-}
-
 export interface Field {
   kind: "Field";
   text: string;
@@ -196,25 +192,6 @@ export interface File {
   kind: "File";
   name: string;
   content: Base64;
-}
-
-export interface Frame {
-  sentence: string;
-  working: Array<Part>;
-  marks: Array<Part>;
-  over: Record<string, Array<Part> | Array<number>> | null;
-  focus: Numbers | null;
-  sizes: Numbers | null;
-  colours: Numbers | null;
-  hollow: Numbers | null;
-  columns: Array<number>;
-  questions: Array<Part>;
-  cue: Array<Part> | null;
-  roles: Array<Role>;
-  subject: string;
-  moves_on: boolean;
-  shares: Numbers | null;
-  extras: Array<Extra>;
 }
 
 export interface Frames {
@@ -299,6 +276,11 @@ export interface MakeWorksheet {
   format: string;
   source: string;
   base: string;
+}
+
+export interface Mention {
+  text: string;
+  point: number;
 }
 
 export interface Menu {
@@ -417,6 +399,11 @@ export interface Progress {
   doing: string;
 }
 
+export interface ReadCaption {
+  kind: "ReadCaption";
+  text: string;
+}
+
 export interface ReadCells {
   kind: "ReadCells";
   table: Table;
@@ -475,6 +462,7 @@ export interface Replies {
   Animate: Frames;
   PackLesson: File;
   MakeSlide: Slide;
+  ReadCaption: Caption;
   WriteLesson: File;
   ReadLesson: Lesson;
   PlanWorksheet: WorksheetForm;
@@ -489,11 +477,6 @@ export interface Replies {
   PasteCells: Pasted;
   CheckDraft: Verdict;
   SaveDraft: File;
-}
-
-export interface Role {
-  rows: Numbers | Array<number>;
-  texts: Array<string>;
 }
 
 export interface Roles {
@@ -588,31 +571,7 @@ export interface Slide {
   caption: string;
   clicks?: number;
   title?: string;
-}
-
-export interface Story {
-  title?: string;
-  symbols?: Record<string, string>;
-  stop?: string;
-  flawed?: boolean;
-  outcome?: string;
-  events?: Record<string, Numbers>;
-  pseudocode?: Array<string>;
-  python?: Array<string>;
-  asking?: Numbers;
-  probe?: Part | null;
-  tallest?: Array<Array<Part>>;
-  longest?: string;
-  frames?: Array<[number, number, number, Frame]>;
-  refusal?: string;
-  offers?: Array<Part>;
-  whole: boolean;
-  count: number;
-  points: number;
-  stage: Part;
-  notes: Array<Part>;
-  dataNotes: number;
-  panels: Array<Part> | null;
+  parts?: Array<string | Mention>;
 }
 
 export interface Stroke {

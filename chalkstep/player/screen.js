@@ -1,16 +1,18 @@
 /** One run's four things that agree: the picture, the sentence, the working and the lit line. */
 
-/** @import {Frame, Lit, Part} from "./types.js" */
+/** @import {Frame, Lit} from "./types.js" */
+/** @import {Diagram as DiagramPanel, Stage as StageSpec} from "./vocabulary.js" */
 /** @import {Drawing} from "./stage/drawing.js" */
 /** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
 import { el } from "./base/dom.js";
-import { prose } from "./base/prose.js";
+import { plainText, prose } from "./base/prose.js";
 import { setBlocks } from "./panels/blocks.js";
 import { Board } from "./panels/board.js";
 import { Diagram } from "./panels/diagram.js";
-import { Sheet } from "./panels/panels.js";
+import { Sheet } from "./panels/sheet.js";
+import { rings } from "./stage/marks.js";
 import { Stage } from "./stage/stage.js";
 import { TableStage } from "./stage/table_stage.js";
 
@@ -23,13 +25,9 @@ export class Screen {
   constructor(player, drawing, prefix = "") {
     this.player = player;
     this.plane = new Stage(player, drawing);
-    /** By the kind of stage that a film has. */
-    this.pictures = {
-      plane: this.plane,
-      table: new TableStage(player),
-      Board: new Board(player),
-      Sheet: new Sheet(player),
-    };
+    this.table = new TableStage(player);
+    this.board = new Board(player);
+    this.sheet = new Sheet(player);
     this.diagram = new Diagram(player);
     this.name = el("h3", { class: "cs-run-name" });
     this.narration = el("p", {
@@ -59,10 +57,15 @@ export class Screen {
     this.frame = null;
   }
 
-  get picture() {
-    return this.pictures[
-      /** @type {keyof typeof this.pictures} */ (this.film?.stage.kind ?? "plane")
-    ];
+  /** The picture that shows the data, unless the stage is a panel. */
+  get dataPicture() {
+    const kind = this.film?.stage.kind ?? "plane";
+    if (kind === "plane") return this.plane;
+    return kind === "table" ? this.table : null;
+  }
+
+  redraw() {
+    this.dataPicture?.draw();
   }
 
   /** @param {Film} film */
@@ -79,20 +82,21 @@ export class Screen {
 
   /** @param {Lit | null} lit */
   light(lit) {
-    Object.assign(this.picture, { lit }).draw();
+    if (this.dataPicture) this.dataPicture.lit = lit;
+    this.redraw();
   }
 
   /** @param {number} number A point's, as the sentences give it. */
   lightPoint(number) {
-    const point = this.film?.stage.numbers?.indexOf(number) ?? -1;
-    const marks = [{ kind: "Rings", rows: [point], style: "focus" }];
+    const point = this.film?.rowNumbers.indexOf(number) ?? -1;
+    const marks = [rings([point], "focus")];
     this.light(point < 0 ? null : { marks, rows: [point], point });
   }
 
   /**
    * @param {Film} film
    * @param {Frame | null} frame
-   * @param {Part} [diagram] To show in place of the data.
+   * @param {DiagramPanel} [diagram] To show in place of the data.
    */
   show(film, frame, diagram) {
     const { player } = this;
@@ -104,13 +108,34 @@ export class Screen {
       player.applier,
     );
     Object.assign(this, { film, frame });
-    const picture = diagram ? this.diagram : this.picture;
-    if (picture.element.parentElement !== this.stage) this.stage.replaceChildren(picture.element);
-    picture.show(diagram ?? film.stage, frame);
+    this.showPicture(diagram ?? film.stage, frame);
     const sentence = refusal ?? frame?.sentence ?? "";
-    if (sentence !== this.narration.textContent) this.narration.replaceChildren(...prose(sentence));
+    if (plainText(sentence) !== this.narration.textContent)
+      this.narration.replaceChildren(...prose(sentence));
     const working = frame?.working ?? offers;
     const apply = this === player.screens[0] ? player.applier : null;
-    setBlocks(this.working, apply ? working : working.filter((block) => !block.screen_only), apply);
+    const readOnly = working.filter((block) => !("screen_only" in block && block.screen_only));
+    setBlocks(this.working, apply ? working : readOnly, apply);
+  }
+
+  /**
+   * @param {StageSpec | DiagramPanel} spec
+   * @param {Frame | null} frame
+   */
+  showPicture(spec, frame) {
+    if (spec.kind === "plane") this.mount(this.plane).show(spec, frame);
+    else if (spec.kind === "table") this.mount(this.table).show(spec, frame);
+    else if (spec.kind === "Board") this.mount(this.board).show(spec, frame);
+    else if (spec.kind === "Sheet") this.mount(this.sheet).show(spec, frame);
+    else this.mount(this.diagram).show(spec, frame);
+  }
+
+  /**
+   * @template {{element: HTMLElement}} Picture
+   * @param {Picture} picture
+   */
+  mount(picture) {
+    if (picture.element.parentElement !== this.stage) this.stage.replaceChildren(picture.element);
+    return picture;
   }
 }

@@ -19,7 +19,7 @@ export class Start {
     const isResult = step === last;
     this.button.hidden = !last;
     setText(this.button, isResult ? "Step through it" : "Continue");
-    const canDraw = drawing.stage.kind === "plane" && !drawing.stage.locked;
+    const canDraw = drawing.plane && !drawing.plane.locked;
     const otherwise = session.held?.table ? "pick a shape to draw on" : "change the numbers";
     const offer = canDraw ? "click the plot to draw points" : otherwise;
     const isOffered = sidebar && changeable && last;

@@ -3,7 +3,7 @@
 /** @import {Film} from "./engine/film.js" */
 /** @import {Player} from "./player.js" */
 
-import { coloured, el, icon, iconButton, isPhone, slider } from "./base/dom.js";
+import { coloured, el, icon, iconButton, isPhone, sameItems, slider } from "./base/dom.js";
 
 /** Steps a second. */
 const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
@@ -32,6 +32,8 @@ export class Transport {
     this.track = el("canvas", { width: TRACK_CELLS, height: 2, "aria-hidden": "true" });
     this.counter = el("span", { class: "cs-counter" });
     this.jumps = el("div", { class: "cs-jumps" });
+    /** @type {string[]} The events that have a button. */
+    this.eventNames = [];
     this.outcome = el("p", { class: "cs-outcome", "data-testid": "outcome" });
     this.element = el(
       "div",
@@ -67,7 +69,8 @@ export class Transport {
     this.outcome.dataset.stop = hiding ? "" : (film.about.stop ?? "");
     this.outcome.toggleAttribute("data-flawed", Boolean(film.about.flawed));
     const names = hiding ? [] : Object.keys(film.events).sort();
-    if (this.jumps.textContent !== names.join("")) {
+    if (!sameItems(this.eventNames, names)) {
+      this.eventNames = names;
       this.jumps.replaceChildren(
         ...names.map((name) => {
           const onclick = (/** @type {MouseEvent} */ event) =>

@@ -1,15 +1,20 @@
 /** @import {Controls, Progress, Show, TableFacts} from "./protocol.js" */
+/** @import {Frame as SentFrame, Mark, Numbers, Panel, Wording} from "./vocabulary.js" */
 
 /**
- * @typedef {import("./protocol.js").Part} Part
- * @typedef {import("./protocol.js").Numbers} Numbers
- * @typedef {{step: number, line: number, pythonLine: number, asked?: string}} Placed
- * @typedef {import("./protocol.js").Frame & Placed} Frame
- * @typedef {{marks: Part[], rows: Numbers | null, point?: number}} Lit What another view points at.
+ * @typedef {object} FramePosition
+ * @property {number} step
+ * @property {number} line The lit line of the pseudocode.
+ * @property {number} pythonLine
+ * @property {Wording} [asked] The prompt of the open question, while Predict masks the frame.
+ *
+ * @typedef {SentFrame & FramePosition} Frame
+ * @typedef {{marks: Mark[], rows: Numbers | null, point?: number}} Lit What another view points at.
  * @typedef {Record<string, string>} Patch Link parameters to change.
+ * @typedef {{patch: Patch, page?: string, keep?: string}} Offered What a click in a block asks for.
+ * @typedef {{difference: string, names: string[], panels: Panel[]}} Summary How two runs differ.
  *
  * @typedef {{x: number, y: number, colour: number | null, standIns?: (number | null)[]}} Point
- * @typedef {{colour: number, label: string}} Swatch
  *
  * @typedef {NonNullable<Show["commands"]>[number]} Command
  * @typedef {NonNullable<Show["detail"]>} Detail

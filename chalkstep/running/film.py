@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from chalkstep.progress import report_progress
 from chalkstep.settings.shared import Settings
 from chalkstep.vocabulary.blocks import Block, Offer, rough_height
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Panel, Sheet
 from chalkstep.vocabulary.serialiser import serialise
 from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
@@ -26,6 +27,7 @@ from chalkstep.vocabulary.text import GLYPHS
 
 from .run import Refused, Run
 from .selection import MOST_POINTS
+from .stages import PlaneStage, Probe, Rows, Stage, StageColumn, Swatch, TableStage
 
 MOST_PREVIEW_ROWS = 100
 MOST_PREVIEW_COLUMNS = 30
@@ -55,7 +57,7 @@ class Telling(TypedDict, total=False):
     pseudocode: Sequence[str]
     python: Sequence[str]
     asking: Array
-    probe: dict[str, Any] | None
+    probe: Probe | None
     tallest: list[Sequence[Block]]
     longest: str
     frames: list[tuple[int, int, int, Frame]]
@@ -70,7 +72,7 @@ class Story(Telling):
     whole: bool
     count: int
     points: int
-    stage: dict[str, Any] | Panel
+    stage: Stage
     notes: list[Block]
     dataNotes: int
     panels: list[Panel] | None
@@ -108,7 +110,7 @@ def render(
     return Film(serialise(dict(story)), count, drawn)
 
 
-def _stage(run: Run | Refused) -> tuple[dict[str, Any] | Panel, Array]:
+def _stage(run: Run | Refused) -> tuple[Stage, Array]:
     """The stage, and the rows that it draws as points."""
     plane, no_rows = run.plane, np.zeros(0, int)
     if isinstance(run, Run) and (stage := run.view.stage()):
@@ -118,7 +120,7 @@ def _stage(run: Run | Refused) -> tuple[dict[str, Any] | Panel, Array]:
     if plane and len(plane.problem.classes) <= len(GLYPHS):
         # Where there is nothing to predict, the shapes on the stage are not the classes.
         piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
-        return _plane_stage(plane) | {"marks": [*piles, *plane.heading]}, plane.problem.rows
+        return _plane_stage(plane, [*piles, *plane.heading]), plane.problem.rows
     if isinstance(run, Refused):
         return _table_stage(run.data, None), no_rows
     return _table_stage(run.problem.data, run.problem), no_rows
@@ -152,7 +154,7 @@ def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) 
     }
 
 
-def _probe(run: Run, settings: Settings) -> dict[str, Any] | None:
+def _probe(run: Run, settings: Settings) -> Probe | None:
     """What a click on the stage changes. On a projection, the other columns keep their values."""
     if "query" not in settings:
         return None
@@ -171,7 +173,7 @@ def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequenc
     return sorted(of_each_kind.values(), key=rough_height)[-3:]
 
 
-def _plane_stage(plane: Plane) -> dict[str, Any]:
+def _plane_stage(plane: Plane, marks: list[Mark]) -> PlaneStage:
     problem, plan = plane.problem, plane.problem.plan
     locked = None
     if problem.sampled:
@@ -199,10 +201,11 @@ def _plane_stage(plane: Plane) -> dict[str, Any]:
         "filter": problem.data.classes,
         "locked": locked,
         "mostPoints": MOST_POINTS,
+        "marks": marks,
     }
 
 
-def _palette(problem: Problem, is_locked: bool) -> list[dict[str, Any]]:
+def _palette(problem: Problem, is_locked: bool) -> list[Swatch]:
     """The classes that can be drawn: those that exist, and one more while a colour is free."""
     target = problem.data[problem.plan.target or ""]
     labels = list(target.words or map(target.text, target.distinct))
@@ -220,7 +223,7 @@ def _spare_label(labels: Sequence[str]) -> str:
     return next(name for name in names if name not in labels)
 
 
-def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
+def _table_stage(data: Dataset, problem: Problem | None) -> TableStage:
     """The rows in use or, where nothing could run, the top of the table."""
     if problem is None:
         rows, names = (
@@ -238,8 +241,10 @@ def _table_stage(data: Dataset, problem: Problem | None) -> dict[str, Any]:
         if problem and problem.classes and name == problem.plan.target:
             texts, cells = list(problem.tags), problem.answers
         is_input = bool(problem and name != problem.plan.target)
-        column = {"name": name, "texts": texts, "cells": cells, "isInput": is_input}
-        columns.append(column | {"filled": fill.places if fill else []})
+        filled: Rows = fill.places if fill else []
+        columns.append(
+            StageColumn(name=name, texts=texts, cells=cells, isInput=is_input, filled=filled)
+        )
     return {
         "kind": "table",
         "columns": columns,

@@ -1,9 +1,11 @@
 """Serialises parts for the player, sending each shared object and each template once."""
 
 import base64
+import dataclasses
 import json
 import zlib
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal, TypedDict, get_type_hints
 
 import numpy as np
 
@@ -17,6 +19,62 @@ from .prose import Prose, points_named
 from .questions import Choice, Quantity, Question
 
 LONGEST_PLAIN_ARRAY = 8
+
+
+class Mention(TypedDict):
+    """Words that name a point. `point` is its number in the user's table."""
+
+    text: str
+    point: int
+
+
+Wording = str | list[str | Mention]
+# For each blank, the pairs of a value and a margin that it accepts.
+Accepted = Sequence[Sequence[tuple[float, float]]]
+
+
+class QuantitySlip(TypedDict):
+    accepted: Accepted
+    remark: str
+
+
+class SentQuantity(TypedDict):
+    kind: Literal["Quantity"]
+    prompt: Wording
+    names: Sequence[str]
+    answer: str
+    answered_at: int | None
+    accepted: Accepted
+    slips: list[QuantitySlip]
+
+
+class SentAllTerms(TypedDict):
+    kind: Literal["AllTerms"]
+    label: str
+
+
+# These two tables declare where `_Serialiser._fields` departs from a record's own fields.
+SENT_INSTEAD: dict[type, type] = {Quantity: SentQuantity, AllTerms: SentAllTerms}
+SENT_FIELDS: dict[type, dict[str, Any]] = {
+    Frame: {"sentence": Wording},
+    Note: {"text": Wording},
+    Table: {"points": list[int]},
+    Question: {"prompt": Wording},
+    Choice: {"answer": Wording},
+}
+
+
+def sent_types(record: Any) -> dict[str, Any]:
+    """Returns the type of each field, besides `kind`, that the player gets for this class."""
+    if record in SENT_INSTEAD:
+        hints = get_type_hints(SENT_INSTEAD[record])
+        return {name: hint for name, hint in hints.items() if name != "kind"}
+    hints = get_type_hints(record)
+    types = {field.name: hints[field.name] for field in dataclasses.fields(record)}
+    for base, fields in SENT_FIELDS.items():
+        if issubclass(record, base):
+            types |= fields
+    return types
 
 
 def serialise(content: dict[str, Any]) -> bytes:
@@ -66,9 +124,9 @@ class _Serialiser:
         elif isinstance(value, Choice):
             fields["answer"] = _parts(value.answer)
         elif isinstance(value, Quantity):
-            fields = _marked(value)
+            fields = dict(_marked(value))
         elif isinstance(value, AllTerms):
-            fields = {"kind": "AllTerms", "label": value.label}
+            fields = dict(SentAllTerms(kind="AllTerms", label=value.label))
         elif isinstance(value, Table):
             fields["points"] = _points_of_rows(value)
         elif isinstance(value, Frame):
@@ -80,7 +138,7 @@ class _Serialiser:
         return fields
 
 
-def _parts(text: str) -> str | list[str | dict[str, Any]]:
+def _parts(text: str) -> Wording:
     """Text that names points is sent as its parts."""
     if not isinstance(text, Prose):
         return text
@@ -97,7 +155,7 @@ def _points_of_rows(table: Table) -> list[int]:
     return [next(iter(points_named(row[0])), 0) for row in table.rows]
 
 
-def _marked(question: Quantity) -> dict[str, Any]:
+def _marked(question: Quantity) -> SentQuantity:
     """The player knows no rule of marking, so it is told what each blank accepts."""
     slips = [(allowances(list(slip.values)), slip.remark) for slip in question.slips]
     slips.append((allowances([-value for value in question.values]), "Check the sign."))

@@ -193,6 +193,22 @@ def test_an_unsaved_lesson_outlasts_a_shipped_one_and_new(visit):
     expect(app.button("Bring back")).to_have_count(1)
 
 
+def test_a_caption_lights_the_point_that_it_names(visit):
+    app = visit("perceptron?data=and")
+    app.button("Lesson").click()
+    app.page.get_by_label("Caption for this scene").fill("Watch point 2.")
+    app.button("Add this scene").click()
+    app.page.get_by_label("Caption 1").fill("Watch point 3.")
+    app.button("Start").click()
+    named = app["caption"].locator("[data-from='3']")
+    expect(named).to_have_text("point 3")
+    app.settled().page.reload()
+    expect(named).to_have_text("point 3")
+    plain = app.settled()["stage"].screenshot()
+    named.hover()
+    assert app["stage"].screenshot() != plain
+
+
 def test_a_lesson_that_was_refused_opens_once_it_is_mended(visit, tmp_path):
     app, file = visit("svm"), tmp_path / "lesson.txt"
     app.button("Lesson").click()

@@ -29,8 +29,8 @@ def link_of(user):
 
 
 def test_the_player_s_types_are_those_of_the_protocol():
-    written = typescript.DECLARATIONS.read_text("utf-8")
-    assert written == typescript.declarations(HANDLERS), "Run `make types`."
+    for path, text in typescript.declarations(HANDLERS).items():
+        assert path.read_text("utf-8") == text, "Run `make types`."
 
 
 def test_the_engine_needs_neither_streamlit_nor_pandas():

@@ -1,31 +1,56 @@
-/** Sentences in which "point 3" and "rows 2 and 5" can be pointed at. */
+/** Renders Python's sentences, so that pointing at the name of a point can light that point. */
+
+/** @import {Wording} from "../vocabulary.js" */
 
 import { coloured, el } from "./dom.js";
 
-const NAMING = /\b((?:point|row) \d+|(?:points|rows) \d+(?:(?:, | and | or )\d+)+)(?![.,]?\d)/i;
 const SHORT_MATHS = /(\([−\d][−\d., ]{0,22}\)|\S{1,4} [=≤≥<>] [−+]?\d[\d.]{0,9})/;
 
-/** @param {string} text */
-export function pointsNamedIn(text) {
-  const phrases = text.split(NAMING).filter((_, place) => place % 2);
-  return (phrases.join().match(/\d+/g) ?? []).map(Number);
+/**
+ * Returns the parts of a wording, with each run of plain strings joined into one.
+ * @param {Wording} wording
+ */
+export function partsOf(wording) {
+  /** @type {Exclude<Wording, string>} */
+  const parts = [];
+  for (const part of typeof wording === "string" ? [wording] : wording) {
+    const previous = parts.at(-1);
+    if (typeof part === "string" && typeof previous === "string")
+      parts[parts.length - 1] = previous + part;
+    else parts.push(part);
+  }
+  return parts;
+}
+
+/** @param {Wording} wording */
+export function plainText(wording) {
+  return partsOf(wording)
+    .map((part) => (typeof part === "string" ? part : part.text))
+    .join("");
 }
 
 /**
- * @param {string} text
+ * Returns the numbers of the points that a wording names.
+ * @param {Wording} wording
+ */
+export function pointsNamedIn(wording) {
+  return partsOf(wording).flatMap((part) => (typeof part === "string" ? [] : part.point));
+}
+
+/**
+ * @param {Wording} wording
  * @returns {(Node | string)[]}
  */
-export function prose(text) {
-  return text.split(NAMING).flatMap((piece, place) => {
-    if (place % 2 === 0) return unbroken(piece);
-    return piece
-      .split(/(^\D+\d+|\d+)/)
-      .map((part, at) => (at % 2 ? el("span", { "data-from": /\d+/.exec(part) }, part) : part));
-  });
+export function prose(wording) {
+  return partsOf(wording).flatMap((part) =>
+    typeof part === "string"
+      ? unbroken(part)
+      : el("span", { "data-from": part.point }, ...coloured(part.text)),
+  );
 }
 
 /**
- * No line ends inside "(2, 3)" or "k = 5".
+ * Wraps short formulas such as "(2, 3)" and "k = 5", so that no line ends inside one.
  * @param {string} text
  * @returns {(Node | string)[]}
  */

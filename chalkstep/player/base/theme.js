@@ -1,8 +1,10 @@
 /** The stylesheet's colours, for canvases, and the look of each style of mark. */
 
+/** @import {Style} from "../vocabulary.js" */
+
 const LEAST_TEXT = 12.5;
 
-/** @type {Record<string, {colour: string, width: number, dash: number[]}>} */
+/** @type {Record<Style, {colour: string, width: number, dash: number[]}>} */
 const STYLES = {
   model: { colour: "ink", width: 2.4, dash: [] },
   margin: { colour: "ink", width: 1.2, dash: [6, 5] },
@@ -12,6 +14,10 @@ const STYLES = {
   target: { colour: "target", width: 2, dash: [3, 4] },
   guide: { colour: "muted", width: 1.2, dash: [] },
 };
+
+const COLOURS_OF_STYLES = new Map(
+  Object.entries(STYLES).map(([name, { colour }]) => [name, colour]),
+);
 
 export class Theme {
   /** @param {HTMLElement} root */
@@ -37,12 +43,12 @@ export class Theme {
 
   /** @param {string} name A style, a colour's name or a class's number. */
   named(name) {
-    return this.colours[STYLES[name]?.colour ?? name] ?? this.classColour(Number(name));
+    return this.colours[COLOURS_OF_STYLES.get(name) ?? name] ?? this.classColour(Number(name));
   }
 
   /**
    * @param {CanvasRenderingContext2D} context
-   * @param {string} style
+   * @param {Style} style
    */
   apply(context, style) {
     const { width, dash } = STYLES[style];

@@ -1,30 +1,45 @@
 /** Reads what vocabulary/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
-/** @import {Story} from "../protocol.js" */
-/** @import {Frame, Part} from "../types.js" */
+/** @import {Block, Story} from "../vocabulary.js" */
+/** @import {Frame, Summary} from "../types.js" */
 
 import { bytesOf, inflated } from "../base/bytes.js";
 
 const ARRAYS = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
-class Reel {
-  /** @param {{content: any, parts: any[], templates: string[]}} json */
+/**
+ * @typedef {{kind: "Array", type: keyof typeof ARRAYS, data: string}} PackedArray
+ * @typedef {{kind: "Formula", template: number}} PackedFormula
+ * @typedef {PackedArray | PackedFormula | {kind?: never}} PackedPart Other kinds are read alike.
+ */
+
+/**
+ * Follows the references in a serialised object. Its JSON is untyped, as all parsed JSON is, and
+ * the functions below give it the types that Python declares.
+ */
+class Unpacker {
+  /** @param {{content: any, parts: PackedPart[], templates: string[]}} json */
   constructor({ content, parts, templates }) {
     this.content = content;
     this.parts = parts;
     this.templates = templates;
-    /** @type {any[]} */
+    /** @type {unknown[]} */
     this.unpacked = [];
   }
 
+  /** @param {string} bytes Deflated JSON, in base64. */
+  static async of(bytes) {
+    return new Unpacker(await inflated(bytes, "deflate").json());
+  }
+
   /**
-   * @param {any} value
+   * @param {unknown} value
    * @returns {any} The value, with its references followed.
    */
   resolve(value) {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map((item) => this.resolve(item));
-    if ("$" in value) {
+    if ("$" in value && typeof value.$ === "number") {
       this.unpacked[value.$] ??= this.unpack(this.parts[value.$]);
       return this.unpacked[value.$];
     }
@@ -33,28 +48,30 @@ class Reel {
     );
   }
 
-  /** @param {Part} part */
+  /** @param {PackedPart} part */
   unpack(part) {
-    if (part.kind === "Array") {
-      return new ARRAYS[/** @type {keyof typeof ARRAYS} */ (part.type)](bytesOf(part.data).buffer);
-    }
+    if (part.kind === "Array") return new ARRAYS[part.type](bytesOf(part.data).buffer);
     if (part.kind === "Formula") return { ...part, template: this.templates[part.template] };
     return this.resolve(part);
   }
 }
 
-/** @param {string} bytes In base64. */
-async function unwind(bytes) {
-  return new Reel(await inflated(bytes, "deflate").json());
+/**
+ * @param {string} bytes
+ * @returns {Promise<Block[]>} The terms of a long sum.
+ */
+export async function readBlocks(bytes) {
+  const unpacker = await Unpacker.of(bytes);
+  return unpacker.resolve(unpacker.content.blocks);
 }
 
 /**
- * All that a small reel holds.
  * @param {string} bytes
+ * @returns {Promise<Summary>}
  */
-export async function contentOf(bytes) {
-  const reel = await unwind(bytes);
-  return reel.resolve(reel.content);
+export async function readSummary(bytes) {
+  const unpacker = await Unpacker.of(bytes);
+  return unpacker.resolve(unpacker.content);
 }
 
 export class Film {
@@ -63,17 +80,17 @@ export class Film {
    * @param {string} bytes
    */
   static async read(key, bytes) {
-    return new Film(key, await unwind(bytes));
+    return new Film(key, await Unpacker.of(bytes));
   }
 
   /**
    * @param {string} key
-   * @param {Reel} reel
+   * @param {Unpacker} unpacker
    */
-  constructor(key, reel) {
-    const { frames = [], ...rest } = reel.content;
+  constructor(key, unpacker) {
+    const { frames = [], ...rest } = unpacker.content;
     /** @type {Story} */
-    const story = reel.resolve(rest);
+    const story = unpacker.resolve(rest);
     this.key = key;
     this.about = story;
     this.whole = story.whole;
@@ -86,9 +103,14 @@ export class Film {
     /** @type {Map<number, () => Frame>} */
     this.frames = new Map();
     for (const [step, line, pythonLine, frame] of frames) {
-      this.frames.set(step, () => ({ ...reel.resolve(frame), step, line, pythonLine }));
+      this.frames.set(step, () => ({ ...unpacker.resolve(frame), step, line, pythonLine }));
     }
     this.steps = [...this.frames.keys()];
+  }
+
+  /** Each row's number in the user's table. It is empty where the stage is a panel. */
+  get rowNumbers() {
+    return "numbers" in this.stage ? this.stage.numbers : [];
   }
 
   get last() {

@@ -31,7 +31,7 @@ export class Figure {
     const option = (/** @type {boolean} */ checked) =>
       el("input", { type: "checkbox", checked, onchange });
     this.answer = option(player.spoiling);
-    this.numbers = option(player.screens[0].plane.lens.params.includes("numbers=1"));
+    this.numbers = option(player.screens[0].plane.lens.wantsNumbers);
     this.plain = option(false);
     this.image = el("img", { "data-testid": "figure" });
     this.fault = el("p", { role: "alert", class: "cs-fault", hidden: true });

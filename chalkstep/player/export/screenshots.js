@@ -23,8 +23,8 @@ export function offerScreenshots(player) {
 
 /** @param {Player} player */
 function stagePicture(player) {
-  const { picture, plane, stage } = player.screens[0];
-  if (picture !== plane) return photograph(stage, player.theme);
+  const { dataPicture, plane, stage } = player.screens[0];
+  if (dataPicture !== plane) return photograph(stage, player.theme);
   const bold = Object.assign(new Theme(player.root), { textSize: 19, labelSize: 21, weight: 1.4 });
   return plane.snapshot(bold, SLIDE_HEIGHT / 2, 2);
 }

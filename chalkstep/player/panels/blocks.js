@@ -1,7 +1,7 @@
 /** Sets the blocks of vocabulary/blocks.py. */
 
-/** @import {Part} from "../types.js" */
-/** @import {Offered} from "../player.js" */
+/** @import {Offered} from "../types.js" */
+/** @import {Block, Cell, Formula, Table} from "../vocabulary.js" */
 
 import { coloured, el, textButton } from "../base/dom.js";
 import { listed } from "../base/lists.js";
@@ -12,57 +12,67 @@ import { prose } from "../base/prose.js";
 /** @type {Map<string, HTMLElement>} */
 const templates = new Map();
 
-/** @type {Record<string, (block: Part, apply: Apply) => Element>} */
-const SETTERS = {
-  Formula(formula) {
-    const { template } = formula;
-    const blank = templates.get(template) ?? el("div", { class: "cs-formula" });
-    // Templates are the product's own MathML. Users' text enters only below, as text.
-    if (!templates.has(template)) blank.innerHTML = template;
-    templates.set(template, blank);
-    return filled(/** @type {HTMLElement} */ (blank.cloneNode(true)), formula);
-  },
+/**
+ * @param {Block} block
+ * @param {Apply} apply
+ * @returns {Element}
+ */
+function elementFor(block, apply) {
+  switch (block.kind) {
+    case "Formula":
+      return formulaElement(block);
+    case "Table":
+      return tableElement(block, apply);
+    case "AllTerms":
+      return el("button", { type: "button", class: "cs-terms" }, block.label);
+    case "Note":
+      return el("p", { class: "cs-note" }, ...prose(block.text));
+    case "Offer":
+      return textButton(block.label, () => apply?.(block), {
+        disabled: !apply,
+        "data-offer": true,
+      });
+  }
+}
 
-  Table({ head, rows, lit, bars, patches, cells: special }, apply) {
-    const isOfPoints = /^(point|row)$/i.test(head[0]);
-    const lines = rows.map((/** @type {string[]} */ row, /** @type {number} */ place) => {
-      const cells = row.map((text) => el("td", {}, ...coloured(text)));
-      const from = isOfPoints && /^\d+/.exec(row[0]);
-      const line = el(
-        "tr",
-        { class: lit.includes(place) && "cs-lit", "data-from": from },
-        ...cells,
-      );
-      if (place < bars.length)
-        cells.at(-1)?.setAttribute("style", `--cs-bar: ${100 * bars[place]}%`);
-      for (const cell of special) if (cell.row === place) dress(cells[cell.column], cell, apply);
-      if (apply && patches[place]) {
-        cells[0].replaceChildren(el("button", { type: "button" }, ...cells[0].childNodes));
-        line.classList.add("cs-clickable");
-        line.onclick = () => apply({ patch: patches[place] });
-      }
-      return line;
-    });
-    const titles = head.map((/** @type {string} */ text) =>
-      el(text ? "th" : "td", {}, ...coloured(text)),
+/** @param {Formula} formula */
+function formulaElement(formula) {
+  const { template } = formula;
+  const blank = templates.get(template) ?? el("div", { class: "cs-formula" });
+  // Templates are the product's own MathML. Users' text enters only below, as text.
+  if (!templates.has(template)) blank.innerHTML = template;
+  templates.set(template, blank);
+  return filled(document.importNode(blank, true), formula);
+}
+
+/**
+ * @param {Table} table
+ * @param {Apply} apply
+ */
+function tableElement({ head, rows, lit, bars, patches, points, cells: special }, apply) {
+  const lines = rows.map((row, place) => {
+    const cells = row.map((text) => el("td", {}, ...coloured(text)));
+    const line = el(
+      "tr",
+      { class: lit.includes(place) && "cs-lit", "data-from": points[place] || null },
+      ...cells,
     );
-    return el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...lines));
-  },
-
-  AllTerms: ({ label }) => el("button", { type: "button", class: "cs-terms" }, label),
-
-  Note: ({ text }) => el("p", { class: "cs-note" }, ...prose(text)),
-
-  Offer: ({ label, patch, page, keep }, apply) =>
-    textButton(label, () => apply?.({ patch, page, keep }), {
-      disabled: !apply,
-      "data-offer": true,
-    }),
-};
+    if (place < bars.length) cells.at(-1)?.setAttribute("style", `--cs-bar: ${100 * bars[place]}%`);
+    for (const cell of special) if (cell.row === place) dress(cells[cell.column], cell, apply);
+    if (apply && patches[place]) {
+      cells[0].replaceChildren(el("button", { type: "button" }, ...cells[0].childNodes));
+      line.classList.add("cs-clickable");
+      line.onclick = () => apply({ patch: patches[place] });
+    }
+    return line;
+  });
+  const titles = head.map((text) => el(text ? "th" : "td", {}, ...coloured(text)));
+  return el("table", {}, el("thead", {}, el("tr", {}, ...titles)), el("tbody", {}, ...lines));
+}
 
 /**
  * @param {HTMLElement} element
- * @param {Part} cell
+ * @param {Cell} cell
  * @param {Apply} apply
  */
 function dress(element, { lit, patch, setting, values, slot, label, options }, apply) {
@@ -78,11 +88,7 @@ function dress(element, { lit, patch, setting, values, slot, label, options }, a
   } else if (apply && setting) {
     const field = /** @type {HTMLInputElement} */ (
       options.length
-        ? el(
-            "select",
-            {},
-            ...options.map((/** @type {string} */ value) => el("option", { value }, value)),
-          )
+        ? el("select", {}, ...options.map((value) => el("option", { value }, value)))
         : el("input", { size: 4, autocomplete: "off" })
     );
     field.value = element.textContent ?? "";
@@ -106,13 +112,13 @@ function fieldsOf(parent) {
 
 /**
  * @param {Element} formula
- * @param {Part} block
+ * @param {Formula} block
  */
-function filled(formula, { values, points = [] }) {
+function filled(formula, { values, points }) {
   for (const slot of formula.querySelectorAll("[data-slot]")) {
     const place = Number(slot.getAttribute("data-slot"));
     const text = values[place];
-    if (points[place]) slot.setAttribute("data-from", points[place]);
+    if (points[place]) slot.setAttribute("data-from", String(points[place]));
     else slot.removeAttribute("data-from");
     if (text === slot.textContent) continue;
     const pieces = coloured(text);
@@ -135,25 +141,26 @@ function refilledAroundFields(table, fresh) {
   return true;
 }
 
-/** @type {WeakMap<Element, {block: Part, live: boolean}>} What each element was set from. */
+/** @type {WeakMap<Element, {block: Block, live: boolean}>} What each element was set from. */
 const sources = new WeakMap();
 
 /**
  * Laying out MathML is the costliest part of a step, so a formula that stays is only refilled.
  * @param {Element} box
- * @param {Part[]} blocks
+ * @param {Block[]} blocks
  * @param {Apply} apply
  */
 export function setBlocks(box, blocks, apply) {
   for (const [place, block] of blocks.entries()) {
     let element = box.children[place];
     const source = element && sources.get(element);
-    if (block.kind === "Formula" && source?.block.template === block.template) {
+    const template = source?.block.kind === "Formula" ? source.block.template : null;
+    if (block.kind === "Formula" && block.template === template) {
       filled(element, block);
     } else if (block.kind === "AllTerms" && source?.block.kind === block.kind) {
       element.textContent = block.label;
     } else if (source?.block !== block || source.live !== Boolean(apply)) {
-      const fresh = SETTERS[block.kind](block, apply);
+      const fresh = elementFor(block, apply);
       if (element && refilledAroundFields(element, fresh)) {
         sources.delete(element);
         continue;

@@ -1,31 +1,40 @@
 /** A Plotly figure, drawn once, under a canvas that takes each step's marks. */
 
-/** @import {Host, Part} from "../types.js" */
+/** @import {Host} from "../types.js" */
+/** @import {Chart as ChartPanel, Mark, PlotlyTrace} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { el, sameItems } from "../base/dom.js";
 import { freshContext, Plot } from "../stage/plot.js";
-import { Board } from "./board.js";
+import { MarkCanvas } from "./mark_canvas.js";
+import { marksOver } from "./overlays.js";
 
 /** The pixels that Plotly gives an entry of a legend, besides its name. */
 const SWATCH = 48;
 
-/** @type {Promise<any> | null} */
-let library = null;
+/**
+ * @typedef {object} Plotly The two functions of the library that the player calls.
+ * @property {(figure: HTMLElement, traces: object, layout: object, config: object) => Promise<void>} react
+ * @property {(figure: HTMLElement, update: object, trace: number) => Promise<void>} restyle
+ */
+
+/** @type {Promise<Plotly> | null} */
+let loadingPlotly = null;
 
 /** @param {Host} host */
 function loadPlotly(host) {
-  library ??= host.plotly().then(
+  loadingPlotly ??= host.plotly().then(
     (src) =>
       new Promise((resolve, onerror) => {
-        const onload = () => resolve(/** @type {any} */ (window).Plotly);
+        const onload = () => resolve(Reflect.get(window, "Plotly"));
         document.head.append(el("script", { src, onload, onerror }));
       }),
   );
-  return library;
+  return loadingPlotly;
 }
 
-export class Chart extends Board {
+/** @extends {MarkCanvas<ChartPanel>} */
+export class Chart extends MarkCanvas {
   /** @param {Player} player */
   constructor(player) {
     super(player);
@@ -43,15 +52,15 @@ export class Chart extends Board {
       player,
       size: { width, height },
     } = this;
-    if (!width || !height || !panel.layout) return;
+    if (!width || !height || !panel) return;
     const { theme } = player;
-    const flat = "xaxis" in panel.layout;
-    const top = flat ? 0.6 + this.legendHeight(width / theme.textSize - 5.2) : 0;
+    const { xaxis, yaxis } = panel.layout;
+    const flat = xaxis !== undefined && yaxis !== undefined;
+    const top = flat ? 0.6 + this.legendHeight(panel.traces, width / theme.textSize - 5.2) : 0;
     let [l, r, t, b] = (flat ? [4.4, 0.8, top, 3.1] : [0, 0, 0, 0]).map((ems) =>
       Math.round(ems * theme.textSize),
     );
-    if (panel.equal) {
-      const { xaxis, yaxis } = panel.layout;
+    if (flat && panel.equal) {
       const [across, up] = [xaxis, yaxis].map(({ range: [low, high] }) => high - low);
       const unit = Math.min((width - l - r) / across, (height - t - b) / up);
       const [spareX, spareY] = [width - l - r - unit * across, height - t - b - unit * up];
@@ -66,9 +75,7 @@ export class Chart extends Board {
       this.canvas.hidden = !flat;
       this.canvas.setAttribute(
         "aria-label",
-        flat
-          ? `${panel.layout.yaxis.title.text} against ${panel.layout.xaxis.title.text}`
-          : panel.tab,
+        flat ? `${yaxis.title.text} against ${xaxis.title.text}` : panel.tab,
       );
       this.canvas.style.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
       // After the stage has been painted: Plotly takes far longer than everything else.
@@ -78,25 +85,26 @@ export class Chart extends Board {
     }
     if (!flat) return void this.moveDots();
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
-    const plot = new Plot([panel.layout.xaxis.range, panel.layout.yaxis.range], box);
+    const plot = new Plot([xaxis.range, yaxis.range], box);
+    /** @type {Mark[]} */
     const cursor = panel.follows
       ? [{ kind: "AxisLine", x: player.step, y: null, style: "focus" }]
       : [];
-    this.paint(freshContext(this.canvas, width, height), plot, cursor);
+    this.paint(freshContext(this.canvas, width, height), plot, [...panel.marks, ...cursor]);
   }
 
   /**
    * Marks are drawn over fixed margins, so Plotly cannot be left to make room for its legend.
+   * @param {PlotlyTrace[]} traces
    * @param {number} width Like the result, in heights of text.
    */
-  legendHeight(width) {
+  legendHeight(traces, width) {
     const { textSize, font } = this.player.theme;
     const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     context.font = `${textSize}px ${font}`;
-    /** @type {number[]} */
-    const entries = this.panel.traces
-      .filter((/** @type {any} */ trace) => trace.showlegend)
-      .map((/** @type {any} */ { name }) => (context.measureText(name).width + SWATCH) / textSize);
+    const entries = traces
+      .filter((trace) => trace.showlegend)
+      .map(({ name = "" }) => (context.measureText(name).width + SWATCH) / textSize);
     const fits = entries.reduce((sum, entry) => sum + entry, 0) <= width;
     const across = fits ? entries.length : Math.floor(width / Math.max(...entries));
     return Math.ceil(entries.length / Math.max(1, across)) * (1.3 + 3 / textSize);
@@ -107,7 +115,7 @@ export class Chart extends Board {
     const from = this.drawn;
     const plotly = await loadPlotly(this.player.host).catch(() => null);
     if (!plotly) {
-      library = null;
+      loadingPlotly = null;
       this.drawn = [];
       return;
     }
@@ -116,8 +124,9 @@ export class Chart extends Board {
       player: { theme },
       size: { width, height },
     } = this;
+    if (!panel) return;
     const { grid, muted } = theme.colours;
-    const themed = (/** @type {any} */ value) =>
+    const themed = (/** @type {object} */ value) =>
       JSON.parse(JSON.stringify(value), (key, item) =>
         typeof item === "string" && item.startsWith("@") && /color$|^\d+$/.test(key)
           ? theme.named(item.slice(1))
@@ -170,10 +179,10 @@ export class Chart extends Board {
     await new Promise((resolve) => setTimeout(resolve, 80));
     this.moving = false;
     const { panel, frame, figure } = this;
-    const dots = /** @type {Part[] | undefined} */ (frame?.over?.[panel.name]);
+    const dots = panel && marksOver(frame, panel.name)?.filter((mark) => "at" in mark);
     if (!dots || !figure.data) return;
     const [x, y, z] = [0, 1, 2].map((axis) => [dots.map(({ at }) => at[axis])]);
-    (await library)?.restyle(figure, { x, y, z }, figure.data.length - 1);
+    (await loadingPlotly)?.restyle(figure, { x, y, z }, figure.data.length - 1);
   }
 
   /**
@@ -182,6 +191,7 @@ export class Chart extends Board {
    */
   pointAt([x], pressed) {
     const { panel, player } = this;
+    if (!panel?.layout.xaxis) return;
     const [low, high] = panel.layout.xaxis.range;
     const whole = Math.max(Math.ceil(low), Math.min(Math.floor(high), Math.round(x)));
     if (panel.picks && pressed) player.apply({ [panel.picks]: String(whole) });

@@ -1,11 +1,13 @@
 /** A tree that grows with the steps. What has no room is folded, and a click unfolds it. */
 
-/** @import {Frame, Part} from "../types.js" */
+/** @import {Frame} from "../types.js" */
+/** @import {Branch, Diagram as DiagramPanel} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 /** @import {Layout} from "./tree_layout.js" */
 
 import { el, iconButton, svg } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
+import { litBranch } from "./overlays.js";
 import { Cards } from "./tree_cards.js";
 import { FORMS, Folding } from "./tree_folding.js";
 import { TreeNode } from "./tree_node.js";
@@ -37,7 +39,7 @@ export class Diagram {
     );
     this.element = el("div", { class: "cs-diagram" }, this.picture, this.buttons);
     this.cards = new Cards();
-    /** @type {Part[]} */
+    /** @type {Branch[]} */
     this.branches = [];
     /** @type {Map<number, TreeNode>} */
     this.nodes = new Map();
@@ -68,7 +70,7 @@ export class Diagram {
   }
 
   /**
-   * @param {Part} panel
+   * @param {DiagramPanel} panel
    * @param {Frame | null} frame
    */
   show(panel, frame) {
@@ -78,7 +80,7 @@ export class Diagram {
       this.chosen.key = "";
     }
     if (step !== this.step) Object.assign(this, { step, pressed: -1 });
-    this.lit = /** @type {number[] | undefined} */ (frame?.over?.[panel.name])?.[0] ?? -1;
+    this.lit = litBranch(frame, panel.name) ?? -1;
     this.draw();
   }
 

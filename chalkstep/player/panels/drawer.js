@@ -1,11 +1,12 @@
 /** What opens beside the picture on request: the page's idea, or all the terms of a sum. */
 
 /** @import {Frame} from "../types.js" */
+/** @import {Note} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { el, iconButton, press } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
-import { contentOf } from "../engine/film.js";
+import { readBlocks } from "../engine/film.js";
 import { setBlocks } from "./blocks.js";
 
 export class Drawer {
@@ -99,9 +100,10 @@ export class Drawer {
     const scene = await player.session.state();
     if (shown !== this.shown) return;
     const reply = await this.ask({ kind: "OpenSum", scene, step, ...sum });
-    const { blocks } = reply ? await contentOf(reply.content) : { blocks: null };
+    const blocks = reply && (await readBlocks(reply.content));
     if (!blocks || shown !== this.shown) return;
-    const none = { kind: "Note", text: "This step has no such sum." };
+    /** @type {Note} */
+    const none = { kind: "Note", text: "This step has no such sum.", screen_only: false };
     setBlocks(this.body, blocks.length ? blocks : [none], null);
     this.body.ariaBusy = null;
   }

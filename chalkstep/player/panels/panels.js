@@ -1,39 +1,18 @@
 /** The tabs of charts, diagrams and sheets beside the stage. */
 
-/** @import {Frame, Part} from "../types.js" */
+/** @import {Frame} from "../types.js" */
+/** @import {Panel} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { el, press, sameItems, textButton } from "../base/dom.js";
-import { setBlocks } from "./blocks.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
+import { Sheet } from "./sheet.js";
 
-export class Sheet {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.element = el("div", { class: "cs-sheet cs-blocks", tabindex: 0, role: "group" });
-    /** @type {{marks: Part[]} | null} */
-    this.lit = null;
-  }
+/** @typedef {{element: HTMLElement, show(panel: Panel, frame: Frame | null): void}} PanelView */
 
-  /**
-   * @param {Part} panel
-   * @param {Frame | null} frame
-   */
-  show(panel, frame) {
-    const blocks = frame?.over?.[panel.name] ?? panel.blocks;
-    this.element.setAttribute("aria-label", panel.tab);
-    this.element.dataset.panel = panel.name;
-    this.element.classList.toggle("cs-featured", Boolean(panel.presents));
-    setBlocks(this.element, blocks, this.player.applier);
-  }
-
-  draw() {}
-}
-
-const KINDS = { Board, Chart, Diagram, Sheet };
+const VIEWS = { Board, Chart, Diagram, Sheet };
 
 export class Panels {
   /** @param {Player} player */
@@ -47,12 +26,14 @@ export class Panels {
       el("header", {}, this.tabs, player.places.swap),
       this.body,
     );
-    /** @type {Part[]} */
+    /** @type {Panel[]} */
     this.panels = [];
-    /** @type {Map<string, Board | Diagram | Sheet>} */
+    /** @type {Map<string, PanelView>} */
     this.views = new Map();
     /** @type {Frame | null} */
     this.frame = null;
+    /** @type {Map<string, HTMLElement>} The button of each tab. */
+    this.buttons = new Map();
     this.tab = "";
     /** The name of a panel that a link or the user has asked for. */
     this.asked = "";
@@ -63,6 +44,7 @@ export class Panels {
   /** For another page. */
   reset() {
     Object.assign(this, { panels: [], views: new Map(), tab: "", asked: "", alone: false });
+    this.buttons.clear();
     this.tabs.replaceChildren();
   }
 
@@ -87,7 +69,7 @@ export class Panels {
     this.player.address.update();
   }
 
-  /** @param {Part[]} panels */
+  /** @param {Panel[]} panels */
   load(panels) {
     const tabs = [...new Set(panels.map(({ tab }) => tab))];
     // A tab that has just come to lead answers what the user has just done.
@@ -97,15 +79,17 @@ export class Panels {
     if (wanted && wanted !== asked) Object.assign(this, { asked: "", alone: false });
     this.panels = panels;
     this.element.hidden = !panels.length;
-    if (this.tabs.textContent !== tabs.join(""))
-      this.tabs.replaceChildren(...tabs.map((tab) => textButton(tab, () => this.choose(tab))));
+    if (!sameItems([...this.buttons.keys()], tabs)) {
+      this.buttons = new Map(tabs.map((tab) => [tab, textButton(tab, () => this.choose(tab))]));
+      this.tabs.replaceChildren(...this.buttons.values());
+    }
     this.open(wanted?.tab ?? (tabs.includes(this.tab) ? this.tab : tabs[0]));
   }
 
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
-    for (const button of this.tabs.children) press(button, button.textContent === tab);
+    for (const [name, button] of this.buttons) press(button, name === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
     if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
     this.body.classList.toggle("cs-shared", elements.length > 1);
@@ -118,11 +102,12 @@ export class Panels {
     return one ? [one] : all;
   }
 
-  /** @param {Part} panel */
+  /**
+   * @param {Panel} panel
+   * @returns {PanelView}
+   */
   viewOf({ kind, name }) {
-    const view =
-      this.views.get(kind + name) ??
-      new KINDS[/** @type {keyof typeof KINDS} */ (kind)](this.player);
+    const view = this.views.get(kind + name) ?? new VIEWS[kind](this.player);
     this.views.set(kind + name, view);
     return view;
   }

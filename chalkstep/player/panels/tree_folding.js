@@ -1,6 +1,6 @@
 /** How much of a tree is shown. Subtitles go first, and then the deepest nodes are folded. */
 
-/** @import {Part} from "../types.js" */
+/** @import {Branch} from "../vocabulary.js" */
 /** @import {Card, Cards} from "./tree_cards.js" */
 /** @import {Layout, Twig} from "./tree_layout.js" */
 
@@ -21,7 +21,7 @@ const MOST_TRIES = 40;
 /** A tree as it stands at one step. */
 export class Folding {
   /**
-   * @param {Part[]} branches
+   * @param {Branch[]} branches
    * @param {number} step
    * @param {Cards} cards
    * @param {Form} form
@@ -49,13 +49,10 @@ export class Folding {
     for (const ids of this.children) ids?.reverse();
   }
 
-  /**
-   * @param {number} id
-   * @returns {[number, string, string, number | null]}
-   */
+  /** @param {number} id */
   state(id) {
     const { states } = this.branches[id];
-    return states.findLast((/** @type {any[]} */ [from]) => from <= this.step) ?? states[0];
+    return states.findLast(([from]) => from <= this.step) ?? states[0];
   }
 
   /**

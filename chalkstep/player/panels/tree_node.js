@@ -1,6 +1,6 @@
 /** One node of a tree on the screen, with the edge that leads to it. */
 
-/** @import {Part} from "../types.js" */
+/** @import {Branch} from "../vocabulary.js" */
 /** @import {Paragraph} from "./tree_cards.js" */
 /** @import {Place} from "./tree_layout.js" */
 
@@ -41,8 +41,8 @@ export class TreeNode {
 
   /**
    * @param {Place} place
-   * @param {Part} branch
-   * @param {[number, string, string, number | null]} state
+   * @param {Branch} branch
+   * @param {Branch["states"][number]} state
    * @param {{em: number, lit: boolean, forks: boolean}} look
    */
   show({ card, x, y, label, line, parent }, branch, [, title, subtitle, colour], look) {

@@ -1,7 +1,8 @@
 /** The points on the stage: those that Python last sent, and the strokes that it has yet to see. */
 
 /** @import {Stroke} from "../protocol.js" */
-/** @import {HeldTable, Numbers, Part, Point, Swatch} from "../types.js" */
+/** @import {HeldTable, Point} from "../types.js" */
+/** @import {PlaneStage, Stage} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { stamp } from "../base/stamps.js";
@@ -16,8 +17,8 @@ export class Drawing {
     this.points = new Map();
     /** @type {number[]} The ids of the rows that Python drew, in its order. */
     this.ids = [];
-    /** @type {Part} */
-    this.stage = { kind: "none" };
+    /** @type {PlaneStage | null} It is null while the stage is a table or a panel. */
+    this.plane = null;
     /** @type {HeldTable | null} */
     this.table = null;
     /** @type {Unseen[]} */
@@ -31,27 +32,27 @@ export class Drawing {
   }
 
   /**
-   * @param {Part} stage
+   * @param {Stage} stage
    * @param {number[]} ids
    * @param {HeldTable | null} table
    * @param {number} sent When the request left. Python has seen every stroke until then.
    */
   receive(stage, ids, table = null, sent = 0) {
-    const subject = JSON.stringify([stage.names, stage.target, stage.filter]);
+    const plane = stage.kind === "plane" ? stage : null;
+    const subject = JSON.stringify([plane?.names, plane?.target, plane?.filter]);
     if (subject !== this.subject || table !== this.table) {
       Object.assign(this, { unseen: [], stroke: null });
       this.labels.clear();
     }
-    for (const { colour, label } of /** @type {Swatch[]} */ (stage.palette ?? []))
-      this.labels.set(colour, label);
+    for (const { colour, label } of plane?.palette ?? []) this.labels.set(colour, label);
     const unseen = this.unseen.filter(({ touched }) => touched > sent);
-    Object.assign(this, { stage, ids, table, subject, unseen });
+    Object.assign(this, { plane, ids, table, subject, unseen });
     this.gather();
   }
 
   gather() {
-    const { places = [], colours, filled = [] } = this.stage;
-    const gaps = filled.map((/** @type {Numbers} */ rows) => new Set(rows));
+    const { places = [], colours, filled = [] } = this.plane ?? {};
+    const gaps = filled.map((rows) => new Set(rows));
     this.points = new Map(
       this.ids.map((id, row) => [
         id,
@@ -79,7 +80,7 @@ export class Drawing {
    * @returns {boolean} False if the stage is full.
    */
   add(point) {
-    if (this.points.size >= this.stage.mostPoints) return false;
+    if (!this.plane || this.points.size >= this.plane.mostPoints) return false;
     this.change(stamp(), point);
     return true;
   }
@@ -103,20 +104,23 @@ export class Drawing {
 
   /** Puts the stroke, as far as it has got, in the table's history. */
   keep() {
-    const { stroke, table, player } = this;
-    if (!stroke || !table) return;
-    stroke.id = player.shelf.change(player.session.own(table), this.written(stroke), stroke.id);
+    const { stroke, table, plane, player } = this;
+    if (!stroke || !table || !plane) return;
+    stroke.id = player.shelf.change(
+      player.session.own(table),
+      this.written(stroke, plane),
+      stroke.id,
+    );
     stroke.touched = stamp();
     if (!this.unseen.includes(stroke)) this.unseen.push(stroke);
   }
 
   /**
    * @param {Unseen} stroke
+   * @param {PlaneStage} plane
    * @returns {Stroke}
    */
-  written({ points }) {
-    const { names, columnsDrawn, target, ranges } = this.stage;
-    /** @type {string[]} */
+  written({ points }, { names, columnsDrawn, target, ranges }) {
     const axes = names.slice(0, columnsDrawn);
     /** @type {Required<Stroke>} */
     const stroke = {

@@ -1,6 +1,7 @@
 /** What a mouse, pen, finger or keyboard does on the stage, with the tool that is chosen. */
 
-/** @import {Part, Point} from "../types.js" */
+/** @import {Point} from "../types.js" */
+/** @import {Handle, Probe} from "../vocabulary.js" */
 /** @import {Stage} from "./stage.js" */
 
 import { isPhone } from "../base/dom.js";
@@ -209,11 +210,12 @@ export class Hand {
   }
 
   /**
-   * @param {any} handle
+   * @param {Handle | Probe | null | undefined} handle
    * @param {number[] | null} atOnce Where it goes without waiting for a drag.
    * @returns {Gesture}
    */
   moving(handle, atOnce) {
+    if (!handle) return {};
     const move = (/** @type {number[]} */ pixel) => {
       this.player.handles.move(handle, this.placeOf(pixel));
       this.stage.draw();
@@ -270,9 +272,9 @@ export class Hand {
    * @returns {Point}
    */
   pointAt([x, y], colour) {
-    const { target, classRows, columnsDrawn } = /** @type {Part} */ (this.player.drawing.stage);
+    const { target, classRows, columnsDrawn } = this.stage.spec;
     // With a single input, a point's height is only its class.
-    const row = classRows?.indexOf(colour) ?? (columnsDrawn === 1 ? 0 : -1);
+    const row = classRows?.indexOf(colour ?? -1) ?? (columnsDrawn === 1 ? 0 : -1);
     return { x, y: row >= 0 ? row : y, colour: target ? colour : null };
   }
 }
@@ -321,7 +323,7 @@ function spraying(start, radius, put) {
 }
 
 /**
- * @param {import("./marks.js").Brush} brush
+ * @param {import("./drawable.js").Brush} brush
  * @param {number[]} at
  */
 function crosshair({ context, plot, theme }, at) {

@@ -1,6 +1,7 @@
 /** Handles move at once under the pointer, while Python is asked for what follows from them. */
 
-/** @import {Part, Patch} from "../types.js" */
+/** @import {Handle, Probe} from "../vocabulary.js" */
+/** @import {Drawable} from "./drawable.js" */
 /** @import {Player} from "../player.js" */
 /** @import {Plot} from "./plot.js" */
 
@@ -13,7 +14,7 @@ export class Handles {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    /** @type {Map<string, number[]>} Settings that Python has not caught up with. */
+    /** @type {Map<string, Handle["values"]>} Settings that Python has not caught up with. */
     this.ahead = new Map();
   }
 
@@ -24,15 +25,17 @@ export class Handles {
 
   /**
    * A mark as it should be drawn now.
-   * @param {Part} mark
+   * @param {Drawable} mark
+   * @returns {Drawable}
    */
   current(mark) {
-    const values = mark.kind === "Handle" && this.ahead.get(mark.setting);
+    if (mark.kind !== "Handle") return mark;
+    const values = this.ahead.get(mark.setting);
     return values ? { ...mark, values } : mark;
   }
 
   /**
-   * @param {Part[]} handles
+   * @param {Handle[]} handles
    * @param {Plot} plot
    * @param {number[]} pixel
    */
@@ -44,7 +47,7 @@ export class Handles {
   }
 
   /**
-   * @param {{setting: string, values: number[], slots: number[], also?: Patch}} handle
+   * @param {Probe & Partial<Pick<Handle, "also">>} handle
    * @param {number[]} point
    */
   move({ setting, values, slots, also }, point) {

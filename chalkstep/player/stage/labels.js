@@ -1,6 +1,6 @@
 /** Writes labels where they cover no point and no other label, as far as there is room. */
 
-/** @import {Brush} from "./marks.js" */
+/** @import {Brush} from "./drawable.js" */
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rectangle */
 

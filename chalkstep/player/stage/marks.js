@@ -1,28 +1,18 @@
 /** Paints the marks of vocabulary/marks.py. */
 
-/** @import {Part, Point} from "../types.js" */
+/** @import {Group, Handle, Rings, Style} from "../vocabulary.js" */
 /** @import {Theme} from "../base/theme.js" */
-/** @import {Labels} from "./labels.js" */
+/** @import {Brush, Drawable, DrawableByKind, Painters} from "./drawable.js" */
 
 import { Plot } from "./plot.js";
 import { stampsFor } from "./points.js";
 import { FIELDS, opacity } from "./shading.js";
 
-/**
- * @typedef {object} Brush
- * @property {CanvasRenderingContext2D} context
- * @property {Plot} plot
- * @property {Theme} theme
- * @property {(row: number) => {at: [number, number], radius: number} | null} locate
- * @property {() => Point[]} training
- * @property {Labels} labels
- * @property {number[][]} [extent] What a raster covers, if the plot is zoomed.
- */
-
 export const HANDLE_RADIUS = 10;
+/** @type {Set<Drawable["kind"]>} */
 const ABOVE_POINTS = new Set(["Rings", "Arrow", "Dot", "Label", "Caption", "Text", "Handle"]);
 
-/** @type {Record<string, (mark: Part, brush: Brush) => void>} */
+/** @type {Painters} */
 const PAINTERS = {
   ...FIELDS,
 
@@ -123,7 +113,7 @@ const PAINTERS = {
       brush.labels.atAnEdge(brush, text);
   },
 
-  Numbers({ rows, numbers, style }, brush) {
+  PointNumbers({ rows, numbers, style }, brush) {
     // A point in focus is likely to have a ring.
     const ring = style === "focus" ? 6 * brush.theme.weight : 1;
     for (const row of rows) {
@@ -212,14 +202,14 @@ function disc({ context, theme }, at, radius) {
   context.stroke();
 }
 
-/** @param {Part} handle */
+/** @param {Handle} handle */
 function handlePoint({ values, slots, height }) {
-  return [0, 1].map((axis) => values[slots[axis]] ?? height);
+  return [0, 1].map((axis) => Number(values[slots[axis]] ?? height));
 }
 
 /**
  * One that lies outside the plot is drawn just inside its edge.
- * @param {Part} handle
+ * @param {Handle} handle
  * @param {Plot} plot
  * @param {Theme} theme
  * @returns {[number, number]}
@@ -235,9 +225,9 @@ export function handlePixel(handle, plot, theme) {
 }
 
 /**
- * @param {Part[]} marks
+ * @param {(Drawable | Group)[]} marks
  * @param {boolean} spoilers Whether to keep marks that would give an answer away.
- * @returns {Part[]}
+ * @returns {Drawable[]}
  */
 export function flatten(marks, spoilers = true) {
   return marks.flatMap((mark) => {
@@ -248,12 +238,14 @@ export function flatten(marks, spoilers = true) {
 
 /**
  * Sorts marks into what lies under the points, shading first, and what lies over them.
- * @param {Part[]} marks
+ * @param {Drawable[]} marks
  */
 export function layers(marks) {
   const shading = marks.filter(
-    ({ kind, style }) => kind === "Regions" || kind === "Raster" || (kind === "Box" && !style),
+    (mark) =>
+      mark.kind === "Regions" || mark.kind === "Raster" || (mark.kind === "Box" && !mark.style),
   );
+  /** @type {Set<Drawable>} */
   const shaded = new Set(shading);
   const lines = marks.filter((mark) => !ABOVE_POINTS.has(mark.kind) && !shaded.has(mark));
   // Captions take their places first, so that they hold still from step to step.
@@ -263,7 +255,7 @@ export function layers(marks) {
 }
 
 /**
- * @param {Part[]} marks
+ * @param {Drawable[]} marks
  * @param {Brush} brush
  */
 export function paint(marks, brush) {
@@ -272,8 +264,28 @@ export function paint(marks, brush) {
   brush.plot.clip(context);
   for (const mark of marks) {
     context.globalAlpha = 1;
-    if (mark.style) brush.theme.apply(context, mark.style);
-    PAINTERS[mark.kind](mark, brush);
+    if ("style" in mark && mark.style) brush.theme.apply(context, mark.style);
+    paintOne(mark.kind, mark, brush);
   }
   context.restore();
+}
+
+/**
+ * The kind is passed beside the mark so that tsc can match the mark to its painter.
+ * @template {keyof DrawableByKind} Kind
+ * @param {Kind} kind
+ * @param {DrawableByKind[Kind]} mark
+ * @param {Brush} brush
+ */
+function paintOne(kind, mark, brush) {
+  PAINTERS[kind](mark, brush);
+}
+
+/**
+ * @param {number[]} rows
+ * @param {Style} style
+ * @returns {Rings}
+ */
+export function rings(rows, style) {
+  return { kind: "Rings", rows, style, role: "" };
 }

@@ -1,12 +1,13 @@
 /** Marks glide from one step to the next. Only the picture does: all that is written is at once. */
 
-/** @import {Part} from "../types.js" */
+/** @import {Drawable} from "./drawable.js" */
+
+import { between } from "./interpolation.js";
 
 const DURATION = 200;
 /** Steps that come quicker than this are shown as they are. */
 const HURRY = 110;
 const FIRST_FRAME = 16;
-const GLIDING = ["at", "start", "end", "hub", "points", "edges", "x", "y", "values", "height"];
 /** Of many lines alike, nothing says which became which. */
 const MOST_PATHS = 3;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -15,9 +16,9 @@ export class Motion {
   /** @param {() => void} draw */
   constructor(draw) {
     this.draw = draw;
-    /** @type {Part[]} */
+    /** @type {Drawable[]} */
     this.marks = [];
-    /** @type {Map<Part, Part> | null} What each mark that is on its way set out as. */
+    /** @type {Map<Drawable, Drawable> | null} What each mark that is on its way set out as. */
     this.origins = null;
     /** @type {unknown} */
     this.picture = null;
@@ -27,7 +28,7 @@ export class Motion {
   }
 
   /**
-   * @param {Part[]} marks
+   * @param {Drawable[]} marks
    * @param {unknown} picture Marks glide only within the same one.
    * @param {number} step
    */
@@ -60,14 +61,15 @@ export class Motion {
 
 /**
  * Marks of one kind and style correspond in order, if there are as many of them as before.
- * @param {Part[]} before
- * @param {Part[]} after
+ * @param {Drawable[]} before
+ * @param {Drawable[]} after
  */
 function paired(before, after) {
-  const [olds, news] = [before, after].map(sorted);
+  const [olds, news] = [before, after].map(grouped);
+  /** @type {Map<Drawable, Drawable>} */
   const origins = new Map();
-  for (const [sort, marks] of news) {
-    const origin = olds.get(sort);
+  for (const [key, marks] of news) {
+    const origin = olds.get(key);
     if (origin?.length !== marks.length) continue;
     if (marks[0].kind === "Path" && marks.length > MOST_PATHS) continue;
     for (const [place, mark] of marks.entries())
@@ -76,37 +78,19 @@ function paired(before, after) {
   return origins;
 }
 
-/** @param {Part[]} marks */
-function sorted(marks) {
-  /** @type {Map<string, Part[]>} */
-  const sorts = new Map();
+/** @param {Drawable[]} marks */
+function grouped(marks) {
+  /** @type {Map<string, Drawable[]>} */
+  const groups = new Map();
   for (const mark of marks) {
-    const sort = [mark.kind, mark.style, mark.setting, mark.colour, mark.text].join();
-    if (!sorts.get(sort)?.push(mark)) sorts.set(sort, [mark]);
+    const key = [
+      mark.kind,
+      "style" in mark ? mark.style : "",
+      "setting" in mark ? mark.setting : "",
+      "colour" in mark ? mark.colour : "",
+      "text" in mark ? mark.text : "",
+    ].join();
+    if (!groups.get(key)?.push(mark)) groups.set(key, [mark]);
   }
-  return sorts;
-}
-
-/**
- * @param {Part | undefined} from
- * @param {Part} to
- * @param {number} share
- * @returns {Part} `to` itself, if nothing of it moves.
- */
-function between(from, to, share) {
-  if (!from || from === to) return to;
-  const mix = (/** @type {any} */ a, /** @type {any} */ b) =>
-    typeof a === "number" && typeof b === "number" ? a + share * (b - a) : b;
-  /** @type {Record<string, unknown>} */
-  const moved = {};
-  for (const name of GLIDING) {
-    const [a, b] = [from[name], to[name]];
-    if (a === b || a == null || b == null || a.length !== b.length) continue;
-    if (!b.length) moved[name] = mix(a, b);
-    else if (b.some((/** @type {any} */ value, /** @type {number} */ at) => value !== a[at]))
-      moved[name] = Array.from(b, (value, at) => mix(a[at], value));
-  }
-  if (from.score !== to.score)
-    moved.score = { kind: "Blend", from: from.score, to: to.score, share };
-  return Object.keys(moved).length ? { ...to, ...moved } : to;
+  return groups;
 }

@@ -1,57 +1,56 @@
 /** The only functions that the browser computes: polynomials, sums of kernels and dense layers. */
 
-/** @import {Numbers, Part} from "../types.js" */
+/** @import {Dense, KernelSum, Network, Numbers, Polynomial, Score} from "../vocabulary.js" */
+/** @import {Blend} from "./drawable.js" */
 
 /**
- * Each kind adds its terms to `values`, a grid stored row by row.
- * @type {Record<string, (score: Part, us: number[], vs: number[], values: Float64Array) => void>}
+ * Adds a score's terms to `values`, which is a grid stored row by row.
+ * @template Terms
+ * @typedef {(score: Terms, us: number[], vs: number[], values: Float64Array) => void} Adder
  */
-const KINDS = {
-  Polynomial({ powers, w }, us, vs, values) {
-    powers.forEach((/** @type {number[]} */ [p, q], /** @type {number} */ term) => {
-      addProduct(
-        values,
-        us.map((u) => u ** p),
-        vs.map((v) => w[term] * v ** q),
-      );
-    });
-  },
 
-  Dense({ network, layer, unit }, us, vs, values) {
-    const outputs = layersOf(network, us, vs)[layer][unit];
-    for (let node = 0; node < values.length; node++) values[node] += outputs[node];
-  },
+/** @type {Adder<Pick<Polynomial, "powers" | "w">>} */
+function addPolynomial({ powers, w }, us, vs, values) {
+  for (const [term, [p, q]] of powers.entries()) {
+    const across = us.map((u) => u ** p);
+    const up = vs.map((v) => w[term] * v ** q);
+    addProduct(values, across, up);
+  }
+}
 
-  KernelSum({ centres, w, gamma, degree, coef0 }, us, vs, values) {
-    for (let term = 0; term < w.length; term++) {
-      if (w[term] === 0) continue;
-      const [a, b] = [centres[2 * term], centres[2 * term + 1]];
-      if (degree === 0) {
-        // A Gaussian is the product of one along each axis, which saves an exp at every node.
-        const across = us.map((u) => Math.exp(-gamma * (u - a) ** 2));
-        addProduct(
-          values,
-          across,
-          vs.map((v) => w[term] * Math.exp(-gamma * (v - b) ** 2)),
-        );
-        continue;
-      }
-      let node = 0;
-      for (const v of vs) {
-        for (const u of us) {
-          const base = gamma * (a * u + b * v) + coef0;
-          let value = w[term];
-          for (let power = 0; power < degree; power++) value *= base;
-          values[node++] += value;
-        }
+/** @type {Adder<Dense>} */
+function addUnit({ network, layer, unit }, us, vs, values) {
+  const outputs = layersOf(network, us, vs)[layer][unit];
+  for (let node = 0; node < values.length; node++) values[node] += outputs[node];
+}
+
+/** @type {Adder<KernelSum>} */
+function addKernels({ centres, w, gamma, degree, coef0 }, us, vs, values) {
+  for (let term = 0; term < w.length; term++) {
+    if (w[term] === 0) continue;
+    const [a, b] = [centres[2 * term], centres[2 * term + 1]];
+    if (degree === 0) {
+      // A Gaussian is the product of one along each axis, which saves an exp at every node.
+      const across = us.map((u) => Math.exp(-gamma * (u - a) ** 2));
+      const up = vs.map((v) => w[term] * Math.exp(-gamma * (v - b) ** 2));
+      addProduct(values, across, up);
+      continue;
+    }
+    let node = 0;
+    for (const v of vs) {
+      for (const u of us) {
+        const base = gamma * (a * u + b * v) + coef0;
+        let value = w[term];
+        for (let power = 0; power < degree; power++) value *= base;
+        values[node++] += value;
       }
     }
-  },
-};
+  }
+}
 
 /**
  * Each works in place with a loop of its own, which is several times faster than `map`.
- * @type {Record<string, (z: Float64Array) => void>}
+ * @type {Record<Network["activation"], (z: Float64Array) => void>}
  */
 const ACTIVATIONS = {
   sigmoid(z) {
@@ -70,7 +69,7 @@ let latest = { network: {}, grid: "", layers: /** @type {Float64Array[][]} */ ([
 
 /**
  * Each unit's values over the grid, layer by layer from the inputs. The last layer is linear.
- * @param {Part} network
+ * @param {Network} network
  * @param {number[]} us
  * @param {number[]} vs
  */
@@ -79,9 +78,9 @@ function layersOf(network, us, vs) {
   if (latest.network === network && latest.grid === grid) return latest.layers;
   /** @type {Float64Array[][]} */
   const layers = [
-    network.powers.map((/** @type {number[]} */ powers) => {
+    network.powers.map((powers) => {
       const values = new Float64Array(size);
-      KINDS.Polynomial({ kind: "Polynomial", powers: [powers], w: [1] }, us, vs, values);
+      addPolynomial({ powers: [powers], w: [1] }, us, vs, values);
       return values;
     }),
   ];
@@ -119,7 +118,7 @@ function addProduct(values, across, up) {
 
 /**
  * A score at every pairing of an x with a y, row by row.
- * @param {Part} score
+ * @param {Score | Blend} score
  * @param {Numbers} xs
  * @param {Numbers} ys
  * @returns {Float64Array}
@@ -130,14 +129,16 @@ export function evaluate(score, xs, ys) {
     Array.from(values, (value) => (value - score.shift[axis]) / score.scale[axis]),
   );
   const values = new Float64Array(us.length * vs.length).fill(score.b);
-  KINDS[score.kind](score, us, vs, values);
+  if (score.kind === "Polynomial") addPolynomial(score, us, vs, values);
+  else if (score.kind === "Dense") addUnit(score, us, vs, values);
+  else addKernels(score, us, vs, values);
   return values;
 }
 
 /**
  * A score on its way from one step's to the next's.
- * @param {Part} blend
- * @param {(score: Part) => Float64Array} valuesOf
+ * @param {Blend} blend
+ * @param {(score: Score | Blend) => Float64Array} valuesOf
  */
 export function blended({ from, to, share }, valuesOf) {
   const [before, values] = [valuesOf(from), valuesOf(to).slice()];

@@ -1,7 +1,7 @@
 /** Marks that cover the plane: soft regions, their borders, and curves. */
 
-/** @import {Part} from "../types.js" */
-/** @import {Brush} from "./marks.js" */
+/** @import {Score} from "../vocabulary.js" */
+/** @import {Blend, Brush, Painters} from "./drawable.js" */
 
 import { el } from "../base/dom.js";
 import { channels } from "../base/theme.js";
@@ -16,11 +16,11 @@ const DEEPEST = 0.33;
 const OUT_OF_THE_RACE = 37;
 
 /** Only the latest scores' grids are kept: a long run has thousands. */
-const grids = /** @type {Map<Part, {window: string, values: Float64Array}>} */ (new Map());
+const grids = /** @type {Map<Score, {window: string, values: Float64Array}>} */ (new Map());
 const swatch = el("canvas");
 
 /**
- * @param {Part} score
+ * @param {Score | Blend} score
  * @param {Brush} brush
  * @returns {Float64Array}
  */
@@ -113,11 +113,10 @@ export function contest(scores, steepness) {
   return { winners, shares };
 }
 
-/** @type {Record<string, (mark: Part, brush: Brush) => void>} */
+/** @type {Pick<Painters, "Regions" | "Raster" | "Contour" | "Curve">} */
 export const FIELDS = {
   Regions({ scores, colours, steepness, level, depth: deepest }, brush) {
-    /** @type {Float64Array[]} */
-    const values = scores.map((/** @type {Part} */ score) => gridOf(score, brush));
+    const values = scores.map((score) => gridOf(score, brush));
     const rivals =
       values.length > 1 ? values : [new Float64Array(values[0].length).fill(level), values[0]];
     const [{ winners, shares }, chance] = [contest(rivals, steepness), 1 / rivals.length];

@@ -1,8 +1,9 @@
 /** The plane: axes, shading, lines, points and what lies over them, on one canvas. */
 
-/** @import {Frame, Lit, Part, Point} from "../types.js" */
+/** @import {Frame, Lit, Point} from "../types.js" */
+/** @import {Handle, PlaneStage} from "../vocabulary.js" */
 /** @import {Drawing} from "./drawing.js" */
-/** @import {Brush} from "./marks.js" */
+/** @import {Brush, Drawable} from "./drawable.js" */
 /** @import {Player} from "../player.js" */
 /** @import {Theme} from "../base/theme.js" */
 
@@ -11,7 +12,7 @@ import { pointsNamedIn } from "../base/prose.js";
 import { Labels } from "./labels.js";
 import { Layer } from "./layer.js";
 import { Lens } from "./lens.js";
-import { flatten, HANDLE_RADIUS, handlePixel, layers, paint } from "./marks.js";
+import { flatten, HANDLE_RADIUS, handlePixel, layers, paint, rings } from "./marks.js";
 import { Motion } from "./motion.js";
 import { freshContext, Plot } from "./plot.js";
 import { stampsFor } from "./points.js";
@@ -21,6 +22,32 @@ const MANY_POINTS = 400;
 const MOST_GLIDING = 1000;
 /** The width of the lens's buttons, in heights of text. */
 const LENS_ROOM = 8.6;
+
+/** @type {PlaneStage} This stands in until a film with a plane arrives. It is never drawn. */
+const NO_PLANE = {
+  kind: "plane",
+  names: [],
+  window: [
+    [0, 1],
+    [0, 1],
+  ],
+  ranges: [],
+  grain: [],
+  places: [],
+  filled: [],
+  colours: null,
+  hollow: [],
+  validation: [],
+  numbers: [],
+  columnsDrawn: 0,
+  target: null,
+  palette: [],
+  classRows: null,
+  filter: [],
+  locked: null,
+  mostPoints: 0,
+  marks: [],
+};
 
 export class Stage {
   /**
@@ -37,20 +64,13 @@ export class Stage {
     const parts = [this.canvas, this.lens.element, this.tooltip.element];
     this.element = el("div", { class: "cs-plane" }, ...parts);
     this.size = { width: 0, height: 0 };
-    this.plot = new Plot(
-      [
-        [0, 1],
-        [0, 1],
-      ],
-      { left: 0, top: 0, width: 1, height: 1 },
-    );
-    /** @type {Part} */
-    this.spec = { kind: "plane" };
+    this.spec = NO_PLANE;
+    this.plot = new Plot(NO_PLANE.window, { left: 0, top: 0, width: 1, height: 1 });
     /** @type {Frame | null} */
     this.frame = null;
     /** @type {Lit | null} What is pointed at in a linked view. */
     this.lit = null;
-    /** @type {Part[]} */
+    /** @type {Handle[]} */
     this.handles = [];
     /** @type {((brush: Brush) => void) | null} */
     this.overlay = null;
@@ -62,7 +82,7 @@ export class Stage {
   }
 
   /**
-   * @param {Part} spec
+   * @param {PlaneStage} spec
    * @param {Frame | null} frame
    */
   show(spec, frame) {
@@ -86,7 +106,7 @@ export class Stage {
 
   draw() {
     const [{ width, height }, { theme }] = [this.size, this.player];
-    if (!width || !height || !this.spec.window) return;
+    if (!width || !height || this.spec === NO_PLANE) return;
     // The axes hold still under the pen.
     const window = this.player.tools.busy ? this.plot.window : this.spec.window;
     this.plot = layOut(this.lens.window ?? window, width, height, theme);
@@ -125,7 +145,7 @@ export class Stage {
     const own = canvas === this.canvas ? this.motion.current : this.motion.marks;
     const marks = flatten([...spec.marks, ...own, ...(this.lit?.marks ?? [])], player.spoiling);
     const { shading, lines, above } = layers(marks.map((mark) => player.handles.current(mark)));
-    this.handles = above.filter(({ kind }) => kind === "Handle");
+    this.handles = above.filter((mark) => mark.kind === "Handle");
     const context = freshContext(canvas, width, height, density);
     const brush = this.brush(context, plot, theme);
 
@@ -163,21 +183,23 @@ export class Stage {
     if (canvas === this.canvas) this.overlay?.(brush);
   }
 
-  /** The numbers of the points that are named or pointed at, and perhaps of all the others. */
+  /**
+   * Numbers the points that are named or pointed at, and all the others if the user asked for that.
+   * @returns {Drawable[]}
+   */
   numbering() {
     const { numbers } = this.spec;
     const { frame, player } = this;
-    const said = pointsNamedIn(
-      `${frame?.asked ?? frame?.sentence} ${player.lesson.caption.textContent}`,
-    );
+    const sentence = frame?.asked ?? frame?.sentence ?? "";
+    const said = [...pointsNamedIn(sentence), ...player.lesson.pointsInCaption];
     const named = new Set([...said.map((one) => numbers.indexOf(one)), this.lit?.point ?? -1]);
     const others = this.lens.showsNumbers
       ? [...numbers.keys()].filter((row) => !named.has(row))
       : [];
     return [
-      { kind: "Rings", style: "focus", rows: frame?.asked ? named : [] },
-      { kind: "Numbers", style: "focus", numbers, rows: named },
-      { kind: "Numbers", style: "guide", numbers, rows: others },
+      rings(frame?.asked ? [...named] : [], "focus"),
+      { kind: "PointNumbers", style: "focus", numbers, rows: [...named] },
+      { kind: "PointNumbers", style: "guide", numbers, rows: others },
     ];
   }
 

@@ -1,6 +1,7 @@
 /** The stage for a table of words: its rows, with those outside the step dimmed. */
 
-/** @import {Frame, Lit, Numbers, Part} from "../types.js" */
+/** @import {Frame, Lit} from "../types.js" */
+/** @import {Numbers, TableStage as TableSpec} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { coloured, el } from "../base/dom.js";
@@ -20,8 +21,8 @@ export class TableStage {
       role: "group",
       "aria-label": "The data",
     });
-    /** @type {Part} */
-    this.spec = { kind: "table" };
+    /** @type {TableSpec | null} */
+    this.spec = null;
     /** @type {Frame | null} */
     this.frame = null;
     /** @type {Lit | null} */
@@ -42,7 +43,7 @@ export class TableStage {
   }
 
   /**
-   * @param {Part} spec
+   * @param {TableSpec} spec
    * @param {Frame | null} frame
    */
   show(spec, frame) {
@@ -52,13 +53,14 @@ export class TableStage {
 
   draw() {
     const { spec } = this;
+    if (!spec) return;
     const focus = this.lit?.rows ?? this.frame?.focus;
     // A long table lists only the step's own rows: dimming would leave them out of sight.
     const narrowed = spec.numbers.length > MOST_ROWS ? focus : null;
     const extras = this.frame?.extras?.length ? this.frame.extras : null;
     if ([spec, narrowed, extras].some((part, place) => part !== this.built[place])) {
       this.built = [spec, narrowed, extras];
-      this.build(narrowed);
+      this.build(spec, narrowed);
     }
     const [bright, held] = [new Set(focus ?? this.rows), new Set(this.frame?.hollow)];
     const narrowing = Array.from(this.rows).some((row) => !bright.has(row));
@@ -85,11 +87,13 @@ export class TableStage {
       this.element.scrollTop += row.top - box.top - box.height / 2;
   }
 
-  /** @param {Numbers | null | undefined} narrowed */
-  build(narrowed) {
-    const { spec, player } = this;
-    /** @type {Part[]} */
-    const columns = spec.columns;
+  /**
+   * @param {TableSpec} spec
+   * @param {Numbers | null | undefined} narrowed The rows to list, if not the first ones.
+   */
+  build(spec, narrowed) {
+    const { player } = this;
+    const { columns } = spec;
     const available = narrowed?.length ?? spec.numbers.length;
     this.rows = Array.from(
       { length: Math.min(MOST_ROWS, available) },

@@ -1,6 +1,6 @@
 /** The toolbar: the tool and the class that are chosen, and undo. */
 
-/** @import {Swatch} from "../types.js" */
+/** @import {Swatch} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { coloured, el, GLYPHS, iconButton, press } from "../base/dom.js";
@@ -57,7 +57,7 @@ export class Tools {
 
   /** Why points cannot be changed, if they cannot. */
   get lock() {
-    return this.player.changeable ? this.drawing.stage.locked : "The data is locked here.";
+    return this.player.changeable ? (this.drawing.plane?.locked ?? "") : "The data is locked here.";
   }
 
   /** Takes up the usual tool. In Present and Predict, that changes no data. */
@@ -79,16 +79,13 @@ export class Tools {
 
   refresh() {
     if (this.modes !== this.watchingModes) this.reset();
-    const { stage, points, table } = this.drawing;
+    const { plane, points, table } = this.drawing;
     const { shelf, session, changeable } = this.player;
     const key = table?.key ?? "";
-    /** @type {Swatch[]} */
-    const palette = stage.palette ?? [];
-    this.element.hidden = changeable
-      ? stage.kind !== "plane" && !shelf.isChanged(key)
-      : !palette.length;
+    const palette = plane?.palette ?? [];
+    this.element.hidden = changeable ? !plane && !shelf.isChanged(key) : !palette.length;
     this.element.classList.toggle("cs-legend-only", !changeable);
-    this.element.classList.toggle("cs-undo-only", stage.kind !== "plane");
+    this.element.classList.toggle("cs-undo-only", !plane);
     if (!palette.some(({ colour }) => colour === this.colour))
       this.colour = palette[0]?.colour ?? 0;
     if (this.swatches !== JSON.stringify(palette)) {
@@ -110,7 +107,7 @@ export class Tools {
       button.disabled = Boolean(this.lock) && name !== "probe";
     }
     press(this.snap, this.snapping);
-    this.snap.hidden = this.clear.hidden = stage.kind !== "plane";
+    this.snap.hidden = this.clear.hidden = !plane;
     this.undo.disabled = !changeable || !session.undo.canTravel(key, -1);
     this.redo.disabled = !changeable || !session.undo.canTravel(key, 1);
     this.clear.disabled = !points.size || Boolean(this.lock);

@@ -1,6 +1,6 @@
 /** The details of the point that is pointed at, or tapped. */
 
-/** @import {Point, Swatch} from "../types.js" */
+/** @import {Point} from "../types.js" */
 /** @import {Stage} from "./stage.js" */
 
 import { coloured, el, GLYPHS } from "../base/dom.js";
@@ -68,16 +68,14 @@ export class Tooltip {
    * @returns {(Node | string)[][]}
    */
   lines({ x, y, colour, standIns }, row) {
-    const { names, numbers, columnsDrawn, palette = [], hollow, validation } = this.stage.spec;
+    const { names, numbers, columnsDrawn, palette, hollow, validation } = this.stage.spec;
     const part = validation.includes(row) ? ", validation" : hollow.includes(row) ? ", test" : "";
     const values = [x, y].slice(0, columnsDrawn).map((value, axis) => {
       const text = String(Number(value.toPrecision(10))).replace(/^-/, "−");
       return [`${names[axis]} = ${text}${value === standIns?.[axis] ? " (a filled gap)" : ""}`];
     });
     // A step that recolours the points, as a clustering does, is not about their classes.
-    const swatch =
-      !this.stage.frame?.colours &&
-      palette.find((/** @type {Swatch} */ one) => one.colour === colour);
+    const swatch = !this.stage.frame?.colours && palette.find((one) => one.colour === colour);
     const shares = this.stage.sharesOf(row)?.map((share, at) => `${GLYPHS[at]} ${share}%`);
     return [
       [el("strong", {}, `Point ${numbers[row]}`), part],
@@ -91,7 +89,9 @@ export class Tooltip {
   /** @param {number} row */
   rolesOf(row) {
     const { frame, motion } = this.stage;
-    const ringed = motion.marks.flatMap(({ role, rows }) => (role ? { rows, texts: [role] } : []));
+    const ringed = motion.marks.flatMap((mark) =>
+      mark.kind === "Rings" && mark.role ? { rows: mark.rows, texts: [mark.role] } : [],
+    );
     const roles = [...ringed, ...(frame?.roles ?? [])].flatMap(({ rows, texts }) => {
       const place = Array.from(rows).indexOf(row);
       return place < 0 ? [] : (texts[place] ?? texts[0]);

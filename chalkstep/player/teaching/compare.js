@@ -1,6 +1,6 @@
 /** A pinned run beside the current one. */
 
-/** @import {Part} from "../types.js" */
+/** @import {Summary} from "../types.js" */
 /** @import {Film} from "../engine/film.js" */
 /** @import {Player} from "../player.js" */
 
@@ -26,7 +26,7 @@ export class Comparison {
       working,
     );
     this.difference = el("p", { class: "cs-difference", "data-testid": "difference" });
-    /** @type {{difference: string, names: string[], panels: Part[]} | null} */
+    /** @type {Summary | null} */
     this.summary = null;
     /** @type {boolean | undefined} Until the user chooses, it is up to the runs. */
     this.wantsDiagrams = undefined;
@@ -66,7 +66,7 @@ export class Comparison {
       return;
     }
     player.screens.push(this.screen);
-    const ids = Array.from(pinned.stage.numbers ?? [], (_, row) => row);
+    const ids = Array.from(pinned.rowNumbers, (_, row) => row);
     this.drawing.receive(pinned.stage, ids);
     const [before, now] = summary?.names ?? ["", ""];
     const diagram = player.films.map(diagramIn).find(Boolean);
@@ -83,5 +83,5 @@ export class Comparison {
 
 /** @param {Film} film */
 function diagramIn({ panels }) {
-  return panels?.find(({ kind }) => kind === "Diagram");
+  return panels?.find((panel) => panel.kind === "Diagram");
 }

@@ -1,12 +1,14 @@
 /** Lessons: the user's own is in the store, and the place reached in one is this tab's. */
 
 /** @import {Slide} from "../protocol.js" */
+/** @import {Wording} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { el, iconButton, textButton } from "../base/dom.js";
-import { prose } from "../base/prose.js";
+import { pointsNamedIn, prose } from "../base/prose.js";
 import { stamp } from "../base/stamps.js";
 import { recall, remember } from "../work/jottings.js";
+import { CaptionReader } from "./captions.js";
 
 const PLACE = "chalkstep-lesson";
 const EARLIER = "earlier ";
@@ -31,6 +33,12 @@ export class Lesson {
     this.awaited = null;
     this.again = textButton("Start again", () => this.go(0, this.place.shipped));
     this.caption = el("p", { "data-testid": "caption", "aria-live": "polite" });
+    /** @type {number[]} The stage numbers these points. */
+    this.pointsInCaption = [];
+    this.captions = new CaptionReader(player.engine, () => {
+      this.show();
+      for (const screen of player.screens) screen.redraw();
+    });
     this.counter = el("span", { class: "cs-counter" });
     this.element = el(
       "section",
@@ -142,10 +150,17 @@ export class Lesson {
     this.element.classList.toggle("cs-ended", ended);
     this.player.root.classList.toggle("cs-in-lesson", this.playing);
     this.again.hidden = !ended;
-    const caption = ended ? "That is the end of the lesson." : (this.slide?.caption ?? "");
-    const away = "The lesson is on another page. These arrows lead back to it.";
-    this.caption.replaceChildren(...prose(this.astray ? away : caption));
+    const { wording } = this;
+    this.caption.replaceChildren(...prose(wording));
+    this.pointsInCaption = pointsNamedIn(wording);
     this.counter.textContent = `scene ${(at ?? 0) + 1} of ${length}`;
+  }
+
+  /** @returns {Wording} What the caption says now. */
+  get wording() {
+    if (this.astray) return "The lesson is on another page. These arrows lead back to it.";
+    if (this.place.ended) return "That is the end of the lesson.";
+    return this.slide ? this.captions.wordingOf(this.slide) : "";
   }
 
   /**

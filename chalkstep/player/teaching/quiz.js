@@ -1,10 +1,12 @@
 /** Predict mode: the player stops short of a step that has a question, and asks it. */
 
-/** @import {Frame, Part} from "../types.js" */
+/** @import {Frame} from "../types.js" */
+/** @import {Numbers, Question, QuantitySlip, Wording} from "../vocabulary.js" */
 /** @import {Player} from "../player.js" */
 
 import { coloured, el, textButton } from "../base/dom.js";
-import { prose } from "../base/prose.js";
+import { partsOf, plainText, prose } from "../base/prose.js";
+import { rings } from "../stage/marks.js";
 import { recall, remember } from "../work/jottings.js";
 import { isAccepted, readNumber } from "./marking.js";
 
@@ -102,7 +104,7 @@ export class Quiz {
             over: null,
             sizes: null,
           };
-    const picks = { kind: "Rings", rows: [...this.picked], style: "change" };
+    const picks = rings([...this.picked], "change");
     // A table's question is about the rows and columns of the step that is coming.
     // A lit column would seem to be the answer to a choice.
     const isChoice = questions[this.posed.place].kind === "Choice";
@@ -176,7 +178,7 @@ export class Quiz {
   }
 
   /**
-   * @param {Part} question
+   * @param {Question} question
    * @param {HTMLFormElement} form
    * @returns {Element[]}
    */
@@ -184,8 +186,8 @@ export class Quiz {
     const { player } = this;
     player.tools.picker = null;
     if (question.kind === "Choice") {
-      return question.options.map((/** @type {string} */ option, /** @type {number} */ place) => {
-        const slip = question.slips.find((/** @type {Part} */ { values }) => values[0] === place);
+      return question.options.map((option, place) => {
+        const slip = question.slips.find(({ values }) => values[0] === place);
         const onclick = () => this.mark(question.right.includes(place), slip?.remark);
         return el(
           "button",
@@ -208,14 +210,14 @@ export class Quiz {
         );
       return [el("span", { class: "cs-note" }, "Click points to pick them."), check];
     }
-    /** @type {HTMLInputElement[]} */
     const fields = question.names.map(() => el("input", { autocomplete: "off", size: 6 }));
     form.onsubmit = () => {
       if (fields.some(({ value }) => readNumber(value) === null))
         this.verdict.textContent = "Type a number, such as 0.25 or 1/4.";
       else {
         const typed = fields.map(({ value }) => value);
-        const fits = (/** @type {Part} */ { accepted }) => isAccepted(typed, accepted);
+        const fits = (/** @type {Pick<QuantitySlip, "accepted">} */ { accepted }) =>
+          isAccepted(typed, accepted);
         this.mark(fits(question), question.slips.find(fits)?.remark);
       }
     };
@@ -252,13 +254,13 @@ export class Quiz {
     this.body.querySelector("button")?.focus({ preventScroll: true });
   }
 
-  /** @param {Part} question */
-  answered({ prompt, answer, rows }) {
-    const { numbers } = this.player.drawing.stage;
-    const points = () =>
-      `Point${rows.length > 1 ? "s" : ""} ${Array.from(rows, (row) => numbers[row]).join(", ")}`;
-    const said = el("strong", {}, ...prose(answer ?? points()));
-    return el("p", { class: "cs-answered" }, ...prose(prompt), " ", said);
+  /** @param {Question} question */
+  answered(question) {
+    const numbers = this.player.film?.rowNumbers ?? [];
+    const answer =
+      question.kind === "Selection" ? namingPoints(question.rows, numbers) : question.answer;
+    const said = el("strong", {}, ...prose(answer));
+    return el("p", { class: "cs-answered" }, ...prose(question.prompt), " ", said);
   }
 
   /** @param {boolean | null} [right] A first attempt to count; null resets the score. */
@@ -271,7 +273,34 @@ export class Quiz {
   }
 }
 
-/** What a prompt asks, without the sentences that lead up to it. */
-function withoutFacts(/** @type {string} */ prompt) {
-  return prompt.replace(/^[^?]*\. /, "");
+/**
+ * Returns "Point 3" or "Points 3, 5", in which each point can be pointed at.
+ * @param {number[]} rows
+ * @param {Numbers} numbers
+ * @returns {Wording}
+ */
+function namingPoints(rows, numbers) {
+  const noun = rows.length > 1 ? "Points" : "Point";
+  return rows.flatMap((row, place) => {
+    const point = numbers[row];
+    return place ? [", ", { text: String(point), point }] : [{ text: `${noun} ${point}`, point }];
+  });
+}
+
+/**
+ * Returns what a prompt asks, without the sentences that lead up to it. Python sends a prompt in
+ * one piece, so it is cut at the last full stop before its question mark.
+ * @param {Wording} prompt
+ * @returns {Wording}
+ */
+function withoutFacts(prompt) {
+  const [beforeQuestionMark] = plainText(prompt).split("?");
+  const stop = beforeQuestionMark.lastIndexOf(". ");
+  let toDrop = stop < 0 ? 0 : stop + ". ".length;
+  return partsOf(prompt).map((part) => {
+    const text = plainText([part]);
+    const kept = toDrop > 0 ? text.slice(toDrop) : part;
+    toDrop -= text.length;
+    return kept;
+  });
 }

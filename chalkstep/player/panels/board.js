@@ -1,0 +1,39 @@
+/** A panel that has only marks, such as a diagram, some bars or a grid of small plots. */
+
+/** @import {Board as BoardPanel} from "../vocabulary.js" */
+
+import { freshContext, Plot } from "../stage/plot.js";
+import { MarkCanvas } from "./mark_canvas.js";
+
+/** @extends {MarkCanvas<BoardPanel>} */
+export class Board extends MarkCanvas {
+  draw() {
+    const { panel, player, size } = this;
+    if (!size.width || !size.height || !panel) return;
+    const { textSize } = player.theme;
+    const [left, bottom, edge] = (panel.axes.length ? [3.9, 2.7, 0.8] : [0.3, 0.3, 0.3]).map(
+      (ems) => ems * textSize,
+    );
+    const box = {
+      left,
+      top: edge,
+      width: size.width - left - edge,
+      height: size.height - bottom - edge,
+    };
+    if (panel.equal) {
+      const [across, up] = panel.window.map(([low, high]) => high - low);
+      const unit = Math.min(box.width / across, box.height / up);
+      Object.assign(box, {
+        left: left + (box.width - unit * across) / 2,
+        top: edge + (box.height - unit * up) / 2,
+        width: unit * across,
+        height: unit * up,
+      });
+    }
+    const plot = new Plot(panel.window, box);
+    const context = freshContext(this.canvas, size.width, size.height);
+    if (panel.axes.length) plot.drawAxes(context, player.theme, panel.axes, true);
+    this.canvas.ariaLabel = panel.tab;
+    this.paint(context, plot, panel.marks);
+  }
+}
