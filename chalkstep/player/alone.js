@@ -4,6 +4,7 @@
 /** @import {Host} from "./types.js" */
 
 import { inflated } from "./base/bytes.js";
+import { decode } from "./engine/film.js";
 import { Player } from "./player.js";
 
 /**
@@ -32,7 +33,7 @@ function hostWith(link, plotly) {
 export async function playAlone(parent, shown, plotly) {
   const player = new Player(hostWith(shown.setup.page, plotly));
   parent.append(player.element);
-  player.take(shown, await player.unwind(shown), null, 0);
+  player.take(shown, await decode(shown), null, 0);
   return player;
 }
 

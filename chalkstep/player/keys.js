@@ -1,64 +1,104 @@
 /** Keys work anywhere on the page, but never while typing. */
 
-/** @import {Player} from "./player.js" */
+/** @import {Playhead} from "./playhead.js" */
+/** @import {Tools} from "./stage/tools.js" */
+/** @import {Chalk} from "./teaching/chalk.js" */
+/** @import {Lesson} from "./teaching/lesson.js" */
+/** @import {Quiz} from "./teaching/quiz.js" */
 
 import { el, openDialog } from "./base/dom.js";
 import { togglePresenting } from "./teaching/present.js";
 
-/** @type {{keys: string[], shown: string, does: string, act: (player: Player) => void}[]} */
+/**
+ * @typedef {object} Targets What the keys act on.
+ * @property {HTMLElement} root
+ * @property {Playhead} playhead
+ * @property {Tools} tools
+ * @property {Chalk} chalk
+ * @property {Quiz} quiz
+ * @property {Lesson} lesson
+ */
+
+/** @type {{keys: string[], shown: string, does: string, act: (targets: Targets) => void}[]} */
 const BINDINGS = [
-  { keys: ["ArrowRight"], shown: "→", does: "Next step", act: (p) => p.seek(p.wanted + 1) },
-  { keys: ["ArrowLeft"], shown: "←", does: "Previous step", act: (p) => p.seek(p.wanted - 1) },
+  {
+    keys: ["ArrowRight"],
+    shown: "→",
+    does: "Next step",
+    act: ({ playhead }) => playhead.seek(playhead.wanted + 1),
+  },
+  {
+    keys: ["ArrowLeft"],
+    shown: "←",
+    does: "Previous step",
+    act: ({ playhead }) => playhead.seek(playhead.wanted - 1),
+  },
   {
     keys: ["PageDown"],
     shown: "Page Down",
     does: "Next step, or on through a lesson",
-    act: (p) => click(p, 1),
+    act: (targets) => click(targets, 1),
   },
   {
     keys: ["PageUp"],
     shown: "Page Up",
     does: "Previous step, or back through a lesson",
-    act: (p) => click(p, -1),
+    act: (targets) => click(targets, -1),
   },
   {
     keys: [" "],
     shown: "Space",
     does: "Play or pause",
-    act: (p) => p.transport.play(!p.transport.playing),
+    act: ({ playhead }) => playhead.play(!playhead.playing),
   },
-  { keys: ["p", "P"], shown: "P", does: "Present, or stop presenting", act: togglePresenting },
+  {
+    keys: ["p", "P"],
+    shown: "P",
+    does: "Present, or stop presenting",
+    act: ({ playhead }) => togglePresenting(playhead),
+  },
   {
     keys: ["c", "C"],
     shown: "C",
     does: "In Present: chalk, or the pointer",
-    act: (p) => p.chalk.toggle(),
+    act: ({ chalk }) => chalk.toggle(),
   },
-  { keys: ["w", "W"], shown: "W", does: "In Present: wipe the chalk", act: (p) => p.chalk.wipe() },
-  { keys: ["Home"], shown: "Home", does: "First step", act: (p) => p.seek(0) },
-  { keys: ["End"], shown: "End", does: "Last step", act: (p) => p.seek(p.last) },
-  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: (p) => p.tools.travel(-1) },
+  {
+    keys: ["w", "W"],
+    shown: "W",
+    does: "In Present: wipe the chalk",
+    act: ({ chalk }) => chalk.wipe(),
+  },
+  { keys: ["Home"], shown: "Home", does: "First step", act: ({ playhead }) => playhead.seek(0) },
+  {
+    keys: ["End"],
+    shown: "End",
+    does: "Last step",
+    act: ({ playhead }) => playhead.seek(playhead.last),
+  },
+  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: ({ tools }) => tools.travel(-1) },
   {
     keys: ["Ctrl+Shift+z", "Ctrl+y"],
     shown: "Ctrl+Shift+Z",
     does: "Redo",
-    act: (p) => p.tools.travel(1),
+    act: ({ tools }) => tools.travel(1),
   },
-  { keys: ["?"], shown: "?", does: "List the keys", act: listKeys },
+  { keys: ["?"], shown: "?", does: "List the keys", act: ({ root }) => listKeys(root) },
 ];
 
 /**
- * @param {Player} player
+ * Handles the two keys of a presenter's clicker.
+ * @param {Targets} targets
  * @param {number} direction
  */
-function click(player, direction) {
-  if (player.lesson.playing) player.lesson.click(direction);
-  else if (player.quiz.posed && direction > 0 && player.modes.has("present")) player.quiz.reveal();
-  else player.seek(player.wanted + direction);
+function click({ playhead, lesson, quiz }, direction) {
+  if (lesson.playing) lesson.click(direction);
+  else if (playhead.question && direction > 0 && playhead.modes.has("present")) quiz.reveal();
+  else playhead.seek(playhead.wanted + direction);
 }
 
-/** @param {Player} player */
-export function listKeys({ root }) {
+/** @param {HTMLElement} root */
+export function listKeys(root) {
   const stage = { shown: "Shift+arrows, Enter", does: "On the stage: aim, and use the tool" };
   const zoom = { shown: "Ctrl+wheel, pinch", does: "Zoom the plot or the tree" };
   const rows = [...BINDINGS, stage, zoom].map(({ shown, does }) =>
@@ -75,11 +115,9 @@ export function listKeys({ root }) {
  * Whether the focused element has its own use for this key.
  * @param {HTMLElement} target
  * @param {KeyboardEvent} event
- * @param {Player} player
  * @param {boolean} tabbed Whether the focus came by keyboard.
  */
-function belongsTo(target, { key }, player, tabbed) {
-  if (target === player.transport.scrubber) return false;
+function belongsTo(target, { key }, tabbed) {
   if (target.closest("dialog")) return true;
   if (target.matches("[type=checkbox]")) return key === " " && tabbed;
   // These keep the focus after a click, though the user has done with them.
@@ -96,8 +134,12 @@ function isOpen(list) {
   return CSS.supports("selector(:open)") && list.matches(":open");
 }
 
-/** @param {Player} player */
-export function listenForKeys(player) {
+/**
+ * @param {Targets} targets
+ * @param {HTMLElement} scrubber The keys work while this slider has the focus too.
+ */
+export function listenForKeys(targets, scrubber) {
+  const { root, playhead } = targets;
   let tabbed = false;
   const options = { capture: true };
   addEventListener(
@@ -110,21 +152,24 @@ export function listenForKeys(player) {
   addEventListener(
     "keydown",
     (event) => {
-      if (!player.root.isConnected) return;
+      if (!root.isConnected) return;
       tabbed ||= event.key === "Tab";
       // Caps Lock, and a Mac's Command key, make a letter's case no guide to Shift.
       const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
       const key = event.ctrlKey || event.metaKey ? chord : event.key;
       const leaving =
-        key === "Escape" && player.modes.has("present") && !document.querySelector("dialog[open]");
-      if (leaving) togglePresenting(player);
+        key === "Escape" &&
+        playhead.modes.has("present") &&
+        !document.querySelector("dialog[open]");
+      if (leaving) togglePresenting(playhead);
       const binding = BINDINGS.find(({ keys }) => keys.includes(key));
       const modified = event.altKey || (event.shiftKey && key.startsWith("Arrow"));
       const target = event.target instanceof HTMLElement ? event.target : document.body;
-      if (!binding || modified || belongsTo(target, event, player, tabbed)) return;
+      if (!binding || modified) return;
+      if (target !== scrubber && belongsTo(target, event, tabbed)) return;
       event.preventDefault();
       event.stopPropagation();
-      binding.act(player);
+      binding.act(targets);
     },
     options,
   );

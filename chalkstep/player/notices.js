@@ -5,7 +5,9 @@
 import { el } from "./base/dom.js";
 
 export class Notices {
-  constructor() {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
     this.toast = el("p", { class: "cs-toast", role: "status" });
     this.bar = el("progress", { max: 1 });
     this.doing = el("span");
@@ -28,8 +30,12 @@ export class Notices {
     this.say("");
   }
 
-  /** @param {Progress} [progress] */
-  showProgress(progress) {
+  /**
+   * @param {boolean} waiting Whether the player is waiting for Python.
+   * @param {Progress} [progress]
+   */
+  showWaiting(waiting, progress) {
+    this.root.toggleAttribute("data-busy", waiting);
     this.progress.hidden = !progress;
     if (!progress) return;
     this.doing.textContent = `${progress.doing}…`;

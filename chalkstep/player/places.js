@@ -2,14 +2,24 @@
 
 /** @import {Arrival} from "./protocol.js" */
 /** @import {Frame} from "./types.js" */
-/** @import {Player} from "./player.js" */
+/** @import {Needs} from "./services.js" */
+/** @import {Panels} from "./panels/panels.js" */
 
-import { el, iconButton, press } from "./base/dom.js";
+import { el, iconButton, press, scrollBackTo } from "./base/dom.js";
 
 export class Places {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /**
+   * @param {Needs<"root" | "playhead" | "address" | "notices">} services
+   * @param {Panels} panels
+   * @param {HTMLElement} easel
+   */
+  constructor({ root, playhead, address, notices }, panels, easel) {
+    this.root = root;
+    this.playhead = playhead;
+    this.address = address;
+    this.notices = notices;
+    this.panels = panels;
+    this.easel = easel;
     this.large = el("div", { class: "cs-large" });
     this.small = el("div", { class: "cs-small" });
     /** @type {boolean | undefined} Whether the panels are large. Until chosen, the step decides. */
@@ -21,31 +31,23 @@ export class Places {
     this.swapped = false;
     this.subject = "";
     this.swap = iconButton("swap", "Enlarge the panel", () => this.exchange());
+    panels.header.append(this.swap);
     /** It takes the other's place, so that a second click swaps back. */
     this.swapBack = iconButton("swap", "Enlarge the stage", () => this.exchange());
     this.swapBack.className = "cs-swap-back";
     this.toggle = iconButton("panel", "Show the panels", () => {
-      this.wantsPanels = !player.root.classList.contains("cs-with-panels");
-      player.show(player.step);
+      this.wantsPanels = !this.root.classList.contains("cs-with-panels");
+      this.playhead.redraw();
     });
   }
 
   exchange() {
-    const { player } = this;
     Object.assign(this, { chosen: !this.swapped, linked: false });
-    player.panels.widen();
-    player.show(player.step);
-    player.address.update();
+    this.panels.widen();
+    this.playhead.redraw();
+    this.address.update();
     (this.swapped ? this.swapBack : this.swap).focus({ preventScroll: true });
-    this.bringIntoView();
-  }
-
-  /** On a phone, the controls are far below what they change. Says whether it had to scroll. */
-  bringIntoView() {
-    const { root } = this.player;
-    const isAbove = root.getBoundingClientRect().top < -innerHeight / 2;
-    if (isAbove) root.scrollIntoView();
-    return isAbove;
+    scrollBackTo(this.root);
   }
 
   /** For another page. */
@@ -53,19 +55,23 @@ export class Places {
     Object.assign(this, { chosen: undefined, subject: "" });
   }
 
-  /** @param {Arrival} arrival */
-  arrive({ panel = "", large = "" }) {
-    const { panels, lesson, film } = this.player;
+  /**
+   * @param {Arrival} arrival
+   * @param {boolean} inLesson A lesson's scene always replaces the user's choices.
+   */
+  arrive({ panel = "", large = "" }, inLesson) {
+    const { panels } = this;
+    const { film } = this.playhead;
     const alone = ["stage", "panels"].includes(large) ? "" : large;
     const [named, isLinked] = [alone || panel, Boolean(panel || large)];
-    if (isLinked || this.linked || lesson.playing) {
+    if (isLinked || this.linked || inLesson) {
       this.chosen = large ? large !== "stage" : undefined;
       Object.assign(this, { subject: "", wantsPanels: undefined });
       panels.ask(named, Boolean(alone));
     }
     this.linked = isLinked;
-    if (named && film?.count && !this.player.films[1] && !film.panels?.some(isCalled(named)))
-      this.player.say(`The link asks for a panel, “${named}”, that this run does not have.`);
+    if (named && film?.count && !this.playhead.films[1] && !film.panels?.some(isCalled(named)))
+      this.notices.say(`The link asks for a panel, “${named}”, that this run does not have.`);
   }
 
   /** Nothing is to change places under a hand that draws. */
@@ -75,7 +81,7 @@ export class Places {
 
   /** The link parameters that bring these choices back. */
   get params() {
-    const { asked, alone, shown } = this.player.panels;
+    const { asked, alone, shown } = this.panels;
     const params = new URLSearchParams();
     const name = this.chosen ? shown[0]?.name : asked;
     if (name) params.set(alone ? "large" : "panel", name);
@@ -86,14 +92,15 @@ export class Places {
 
   /** @param {Frame | null} frame */
   show(frame) {
-    const { panels, films, root, screens } = this.player;
+    const { panels, root } = this;
+    const { films } = this.playhead;
     const subject = panels.panels.find(isCalled(frame?.subject ?? ""));
     const isNew = subject && subject.name !== this.subject;
     if (isNew && this.chosen === undefined && !panels.asked) panels.open(subject.tab);
     this.subject = subject?.name ?? "";
     const canSwap = films.length === 1 && panels.panels.length > 0;
     this.swapped = canSwap && (this.chosen ?? Boolean(subject));
-    const parts = [screens[0].easel, panels.element];
+    const parts = [this.easel, panels.element];
     const [large, small] = this.swapped ? parts.reverse() : parts;
     if (large.parentElement !== this.large) {
       this.large.replaceChildren(large);

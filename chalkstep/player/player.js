@@ -1,24 +1,20 @@
-/** Holds the films and the current step, and keeps every part of the page showing that step. */
+/** Builds the parts of the page, lays them out, and keeps them all showing the playhead's step. */
 
-/** @import {Progress, Shown} from "./protocol.js" */
-/** @import {HeldTable, Host, Lit, Offered, Patch, Summary} from "./types.js" */
-/** @import {Order} from "./engine/session.js" */
+/** @import {Arrival, Shown} from "./protocol.js" */
+/** @import {HeldTable, Host, Lit} from "./types.js" */
+/** @import {Decoded} from "./engine/film.js" */
 
-import { el, reveal, setChildren, textButton } from "./base/dom.js";
-import { isDark, Theme } from "./base/theme.js";
+import { el, reveal, scrollBackTo, setChildren, textButton } from "./base/dom.js";
+import { isDark } from "./base/theme.js";
 import { Sidebar } from "./controls/sidebar.js";
-import { Address } from "./engine/address.js";
-import { Engine } from "./engine/engine.js";
-import { Film, readSummary } from "./engine/film.js";
-import { Session } from "./engine/session.js";
 import { Hints } from "./hints.js";
 import { listenForKeys } from "./keys.js";
-import { Notices } from "./notices.js";
 import { Drawer } from "./panels/drawer.js";
 import { Listing } from "./panels/listing.js";
 import { Panels } from "./panels/panels.js";
 import { Places } from "./places.js";
 import { Screen } from "./screen.js";
+import { createServices } from "./services.js";
 import { Drawing } from "./stage/drawing.js";
 import { Hand } from "./stage/hand.js";
 import { Handles } from "./stage/handles.js";
@@ -27,13 +23,15 @@ import { Start } from "./start.js";
 import { Actions } from "./teaching/actions.js";
 import { Chalk } from "./teaching/chalk.js";
 import { Comparison } from "./teaching/compare.js";
+import { openExport } from "./teaching/export.js";
 import { Lesson } from "./teaching/lesson.js";
+import { LessonEditor } from "./teaching/lesson_editor.js";
 import { followFullScreen, present } from "./teaching/present.js";
 import { Quiz } from "./teaching/quiz.js";
+import { Share } from "./teaching/share.js";
 import { Transport } from "./transport.js";
 import { describeOldTables, shelveOldTables } from "./work/first_format.js";
-import { altersTable, Shelf } from "./work/shelf.js";
-import { Store } from "./work/store.js";
+import { altersTable } from "./work/shelf.js";
 
 const NOT_STORED =
   "This browser would not store your work, so a reload will lose it. " +
@@ -42,60 +40,78 @@ const NOT_STORED =
 export class Player {
   /** @param {Host} host */
   constructor(host) {
-    this.host = host;
-    this.root = el("div", {
+    const root = el("div", {
       class: "cs-player",
       "data-testid": "player",
-      "data-busy": !!host.send,
+      "data-busy": Boolean(host.send),
     });
-    /** What the host puts on its page. */
-    this.element = el("div", {}, this.root);
-    this.theme = new Theme(this.root);
-    /** @type {Film[]} */
-    this.films = [];
-    this.page = "";
-    /** @type {string[]} */
-    this.pages = [];
-    /** @type {Set<string>} */
-    this.modes = new Set();
-    /** The step in view, and the one asked for; they differ while a gap is being replayed. */
-    this.step = 0;
-    this.wanted = 0;
-    /** Someone at the last step stays there when the run changes. */
-    this.atEnd = false;
+    const services = createServices(host, root);
+    const { playhead } = services;
+    this.root = root;
+    /** The host puts this on its page. */
+    this.element = el("div", {}, root);
+    this.services = services;
+    this.playhead = playhead;
+    this.session = services.session;
 
-    this.notices = new Notices();
-    this.store = new Store(() => host.keepsWork || this.warnOfLoss());
-    this.shelf = new Shelf(this.store);
-    this.engine = new Engine(host, (said) => this.notices.keepSaying(said));
-    this.session = new Session(this);
-    this.address = new Address(this);
-    this.drawing = new Drawing(this);
-    this.handles = new Handles(this);
-    this.tools = new Tools(this);
-    this.screens = [new Screen(this, this.drawing)];
-    this.hand = new Hand(this.screens[0].plane);
-    this.hints = new Hints(this);
-    this.chalk = new Chalk(this);
-    this.wayIn = new Start(this);
-    this.places = new Places(this);
-    this.panels = new Panels(this);
-    this.drawer = new Drawer(this);
+    const drawing = new Drawing(services);
+    /** @type {Tools} */
+    const tools = new Tools(services, drawing, (direction) => this.chalk.takeUndo(direction));
+    const handles = new Handles(services, tools);
+    this.drawing = drawing;
+    this.tools = tools;
+    this.handles = handles;
+
+    const chalk = new Chalk(services, tools);
+    const quiz = new Quiz(services, tools);
+    const lesson = new Lesson(services, quiz, chalk);
+    this.chalk = chalk;
+    this.quiz = quiz;
+    this.lesson = lesson;
+
+    /** @type {(lit: Lit | null) => void} */
+    const light = (lit) => this.screen.light(lit);
+    const pointsInCaption = () => lesson.pointsInCaption;
+    const forPictures = { ...services, tools, handles, light, pointsInCaption };
+    this.screen = new Screen(forPictures, drawing);
+    // The pinned run may use other rows or columns, so it has points of its own.
+    const pinned = new Screen(forPictures, new Drawing(services), { isPinned: true });
+    this.comparison = new Comparison(services, this.screen, pinned);
+    this.panels = new Panels(forPictures);
+    this.places = new Places(services, this.panels, this.screen.easel);
+    this.hand = new Hand(services, this.screen.plane);
+
+    this.hints = new Hints(root, () => this.screens);
+    this.wayIn = new Start(services, drawing);
+    this.drawer = new Drawer(services);
     this.listing = new Listing();
-    this.transport = new Transport(this);
-    this.quiz = new Quiz(this);
-    this.comparison = new Comparison(this);
-    this.lesson = new Lesson(this);
-    this.actions = new Actions(this);
-    this.sidebar = host.send && new Sidebar(this);
+    this.transport = new Transport(services);
+    this.sidebar = host.send ? new Sidebar(services) : null;
+    this.actions = new Actions(services, {
+      drawer: this.drawer,
+      presentingButtons: [...Object.values(chalk.buttons), this.places.toggle],
+      openLesson: () => new LessonEditor(services, lesson),
+      openExport: () => this.openExport(),
+      openShare: () => new Share(services),
+    });
+
     this.layOut();
-    followFullScreen(this);
-    listenForKeys(this);
+    this.connect();
+    listenForKeys({ root, playhead, tools, chalk, quiz, lesson }, this.transport.scrubber);
+  }
+
+  /**
+   * The current run's screen, and then the pinned run's if there is one.
+   * @returns {Screen[]}
+   */
+  get screens() {
+    return this.comparison.screens;
   }
 
   layOut() {
-    const [{ story, easel, notes, room }] = this.screens;
-    const { quiz, comparison, places, drawer, listing, notices, chalk } = this;
+    const { story, easel, notes, room } = this.screen;
+    const { quiz, comparison, places, drawer, listing, chalk } = this;
+    const { notices } = this.services;
     story.append(this.wayIn.element);
     easel.prepend(this.tools.element);
     this.transport.element.append(this.actions.whilePresenting);
@@ -118,94 +134,95 @@ export class Player {
     );
   }
 
-  /** Reads the user's work, and opens the host's address. */
+  /** Subscribes to the events that concern more than one part. */
+  connect() {
+    const { host, store, playhead, address, session } = this.services;
+    playhead.onMove.add((skipped) => {
+      this.show(skipped);
+      address.update();
+      session.fetchTheRest();
+    });
+    playhead.onRedraw.add(() => this.show());
+    playhead.onModeChange.add(() => {
+      this.load();
+      if (scrollBackTo(this.root)) this.quiz.element.scrollIntoView({ block: "nearest" });
+      address.update(0);
+    });
+    playhead.onPlayOrPause.add(() => {
+      // A screen reader cannot keep up with play.
+      this.screen.narration.ariaLive = playhead.playing ? "off" : "polite";
+    });
+    session.onReply.add((...reply) => this.take(...reply));
+    session.onTableChange.add(() => this.showEdit());
+    session.onBadLink.add((reason) => this.refuseLink(reason));
+    this.comparison.onSwitch.add(() => this.load());
+    this.lesson.onPointsFound.add(() => this.redrawData());
+    if (!host.keepsWork) store.onRefusal.add(() => this.warnOfLoss());
+    address.viewParams = () => [this.places.params, ...this.screen.plane.lens.params];
+    host.onmove = (returning) => this.followAddress(returning);
+    followFullScreen(playhead);
+    addEventListener("resize", () => this.load());
+  }
+
+  /** Reads the user's stored work, and opens the host's address. */
   async start() {
-    if (!this.host.keepsWork) await this.store.open();
-    await shelveOldTables(this.shelf);
-    this.store.listeners.push((key, name, elsewhere) => {
-      if (key !== this.session.held?.table?.key || !this.element.isConnected) return;
-      if (!this.shelf.has(key)) name === "source" && this.leaveDeleted();
-      else if (altersTable(name) && (elsewhere || name === "name")) this.edited();
+    const { host, store, shelf, engine, session } = this.services;
+    if (!host.keepsWork) await store.open();
+    await shelveOldTables(shelf);
+    store.listeners.push((key, name, elsewhere) => {
+      if (key !== session.held?.table?.key || !this.element.isConnected) return;
+      if (!shelf.has(key)) {
+        if (name === "source") this.leaveDeletedTable();
+      } else if (altersTable(name) && (elsewhere || name === "name")) session.tableChanged();
     });
     this.lesson.restore();
-    this.address.follow(this.host.returning);
-    await describeOldTables(this.shelf, this.engine);
+    this.followAddress(host.returning);
+    await describeOldTables(shelf, engine);
   }
 
-  leaveDeleted() {
-    this.session.goTo(this.page);
-    this.say("The table that was in use has been deleted.");
+  /** @param {boolean} returning Whether the user came by a reload, Back or Forward. */
+  followAddress(returning) {
+    const { host, address, playhead, session } = this.services;
+    const tableKey = address.follow(returning);
+    this.lesson.followLink(host.link, returning);
+    playhead.play(false);
+    session.arriveAt(host.link, tableKey);
   }
 
-  /** @returns {Film | undefined} */
-  get film() {
-    return this.films[0];
-  }
-
-  get last() {
-    return Math.max(0, ...this.films.map(({ last }) => last));
-  }
-
-  /** Whether anything that gives an answer away must be hidden. */
-  get hiding() {
-    return this.modes.has("predict");
-  }
-
-  /** Whether marks that give an answer away may be drawn. */
-  get spoiling() {
-    return !this.hiding || (this.step === this.last && !this.quiz.posed);
-  }
-
-  /** The step that a link should name: an open question's own, so that it is asked again. */
-  get linkedStep() {
-    return this.quiz.posed?.frame.step ?? this.step;
-  }
-
-  get changeable() {
-    return Boolean(this.host.send) && !this.modes.has("lock");
-  }
-
-  /** What a button or a cell in a block calls, or null where nothing may be changed. */
-  get applier() {
-    return this.changeable ? (/** @type {Offered} */ offer) => this.accept(offer) : null;
-  }
-
-  /** @param {Shown} shown */
-  async unwind({ films, comparison }) {
-    return {
-      films: await Promise.all(films.map(({ key, content }) => Film.read(key, content))),
-      summary: comparison ? await readSummary(comparison) : null,
-    };
+  leaveDeletedTable() {
+    this.session.goTo(this.playhead.page);
+    this.services.notices.say("The table that was in use has been deleted.");
   }
 
   /**
+   * Shows a reply from Python.
    * @param {Shown} shown
-   * @param {{films: Film[], summary: Summary | null}} unwound
+   * @param {Decoded} decoded
    * @param {HeldTable | null} table
-   * @param {number} sent When the request left.
+   * @param {number} sent The timestamp of the request.
    */
   take(shown, { films, summary }, table, sent) {
+    const { playhead, notices, address } = this.services;
     const { setup, arrival, notice } = shown;
     setChildren(this.element, [this.root]);
-    this.films = films.map(
-      (film) => this.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
+    playhead.films = films.map(
+      (film) => playhead.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
-    this.pages = shown.menu?.pages ?? this.pages;
     if (summary) this.comparison.summary = summary;
     this.handles.letGo();
-    this.drawing.receive(this.films[0].stage, shown.ids, table, sent);
-    if (setup.page !== this.page) this.turnTo(setup.page);
+    this.drawing.receive(playhead.films[0].stage, shown.ids, table, sent);
+    if (setup.page !== playhead.page) this.turnTo(setup.page);
     if (arrival) this.arrive(arrival);
     this.sidebar?.show(shown);
     this.load(Boolean(arrival));
     this.lesson.resume();
-    if (notice) this.say(notice);
-    this.address.take(shown.address, table?.key ?? "", !this.films[0].panels);
+    if (notice) notices.say(notice);
+    address.take(shown.address, table?.key ?? "", !playhead.films[0].panels);
   }
 
   /** @param {string} page */
   turnTo(page) {
-    this.page = page;
+    this.playhead.page = page;
     this.panels.reset();
     this.places.reset();
     this.drawer.reset();
@@ -214,22 +231,27 @@ export class Player {
     this.lesson.show();
   }
 
-  /** @param {import("./protocol.js").Arrival} arrival */
+  /**
+   * Takes up the step, the modes and the view with which a new scene opens.
+   * @param {Arrival} arrival
+   */
   arrive(arrival) {
+    const { playhead } = this;
     const { step, modes, lesson } = arrival;
-    this.transport.play(false);
-    this.modes = new Set(modes);
-    this.wanted = typeof step === "number" ? step : this.hiding ? 0 : this.last;
-    this.atEnd = this.wanted >= this.last;
+    playhead.play(false);
+    playhead.modes = new Set(modes);
+    const usualStep = playhead.hiding ? 0 : playhead.last;
+    playhead.wanted = typeof step === "number" ? step : usualStep;
+    playhead.atEnd = playhead.wanted >= playhead.last;
     if (lesson) this.lesson.begin(lesson);
-    this.places.arrive(arrival);
-    this.screens[0].plane.lens.arrive(arrival, this.lesson.playing);
-    this.comparison.screen.plane.lens.window = null;
+    this.places.arrive(arrival, this.lesson.playing);
+    this.screen.plane.lens.arrive(arrival, this.lesson.playing);
+    this.comparison.pinned.plane.lens.window = null;
   }
 
   /** @param {string} reason */
   refuseLink(reason) {
-    const open = () => this.session.goTo(this.host.link.split("?")[0]);
+    const open = () => this.session.goTo(this.services.host.link.split("?")[0]);
     const said = [el("strong", {}, "This link cannot be opened."), el("p", {}, reason)];
     this.element.replaceChildren(
       el(
@@ -241,204 +263,98 @@ export class Player {
     );
   }
 
-  /** Shows new films, or the same ones in a new theme or mode. */
+  /** Shows new films, or the same ones in a new theme, size or mode. */
   load(arriving = false) {
-    const { film, root, quiz, panels } = this;
+    const { root, playhead, session, quiz } = this;
+    const { film, modes, last } = playhead;
     if (!film || !root.isConnected) return;
     root.dataset.theme = isDark(root) ? "dark" : "light";
-    root.dataset.modes = [...this.modes].join(" ");
-    present(this, this.modes.has("present"));
+    root.dataset.modes = [...modes].join(" ");
+    present(root, this.chalk, modes.has("present"));
     this.comparison.load();
-    const theme = new Theme(root);
-    if (JSON.stringify(theme) !== JSON.stringify(this.theme)) this.theme = theme;
-    this.wanted = this.atEnd ? this.last : Math.min(this.wanted, this.last);
+    this.services.appearance.refresh();
+    playhead.wanted = playhead.atEnd ? last : Math.min(playhead.wanted, last);
     const question = quiz.load(arriving);
-    if (question !== undefined) this.wanted = quiz.gate(question - 1, question);
-    this.atEnd = this.wanted === this.last;
+    playhead.want(question === undefined ? playhead.wanted : quiz.gate(question - 1, question));
     this.actions.refresh();
     this.tools.refresh();
-    if (this.sidebar) this.sidebar.element.disabled = !this.changeable;
+    if (this.sidebar) this.sidebar.element.disabled = !playhead.changeable;
     this.transport.load(film);
+    this.loadPanels();
+    for (const [place, one] of playhead.films.entries())
+      if (one.whole) this.screens[place].makeRoom(one);
+    playhead.step = playhead.nearest(playhead.wanted);
+    this.show();
+    if (playhead.step !== playhead.wanted && !session.changing) playhead.seek(playhead.wanted);
+    else if (playhead.hiding || playhead.playing) session.fetchTheRest();
+  }
+
+  loadPanels() {
+    const { panels } = this;
+    const [film, pinned] = this.playhead.films;
     panels.element.classList.toggle("cs-stale", !film.panels);
     panels.frame = null;
-    if (film.panels) {
-      const offered = this.films[1] ? (this.comparison.summary?.panels ?? []) : film.panels;
-      // Charts and sheets tell of the whole run, so they would give answers away.
-      const harmless = offered.filter(({ kind }) => ["Diagram", "Board"].includes(kind));
-      panels.load(this.hiding ? harmless : offered);
-    }
-    for (const [place, one] of this.films.entries())
-      if (one.whole) this.screens[place].makeRoom(one);
-    this.show(this.nearest(this.wanted));
-    if (this.step !== this.wanted && !this.session.changing) this.seek(this.wanted);
-    else if (this.hiding || this.transport.playing) this.fetchTheRest();
+    if (!film.panels) return;
+    const offered = pinned ? (this.comparison.summary?.panels ?? []) : film.panels;
+    // Charts and sheets describe the whole run, so they would give answers away.
+    const harmless = offered.filter(({ kind }) => kind === "Diagram" || kind === "Board");
+    panels.load(this.playhead.hiding ? harmless : offered);
   }
 
-  /**
-   * @param {"present" | "predict"} mode
-   * @returns {boolean} Whether it is now on.
-   */
-  toggleMode(mode) {
-    if (!this.modes.delete(mode)) this.modes.add(mode);
-    // From the result, the questions begin at the start.
-    if (mode === "predict" && this.hiding && this.atEnd) this.aim(0);
-    this.load();
-    if (this.places.bringIntoView()) this.quiz.element.scrollIntoView({ block: "nearest" });
-    this.address.update(0);
-    return this.modes.has(mode);
-  }
-
-  /**
-   * The nearest step that every film can show. A shorter run rests on its last step.
-   * @param {number} step
-   */
-  nearest(step, direction = 0) {
-    const missing =
-      this.films.find((film) => step < film.last && !film.frames.has(step)) ??
-      this.films.find((film) => film.last === this.last);
-    return missing?.nearest(step, direction) ?? step;
-  }
-
-  /**
-   * Goes to exactly this step, asking Python to replay it if it is not at hand.
-   * @param {number} step
-   */
-  seek(step) {
-    const target = this.aim(step);
-    if (this.nearest(target) === target || !this.host.send || this.engine.away || this.hiding)
-      return this.jump(target, Math.sign(target - this.step));
-    this.session.need(this.films.every(({ whole }) => whole) ? "around" : "whole");
-  }
-
-  /** A busy server sends every frame only to those who step. */
-  fetchTheRest() {
-    if (!this.films.every(({ whole }) => whole) && !this.session.changing)
-      this.session.need("whole");
-  }
-
-  /**
-   * Goes to the step at hand that is nearest to this one.
-   * @param {number} step
-   */
-  scrub(step) {
-    this.jump(this.aim(step), 0);
-  }
-
-  /**
-   * Moves on while playing, over any gaps.
-   * @param {number} steps
-   */
-  advance(steps) {
-    this.jump(Math.max(0, Math.min(this.last, this.step + steps)), Math.sign(steps));
-  }
-
-  /** @param {number} step */
-  aim(step) {
-    this.transport.play(false);
-    this.wanted = Math.max(0, Math.min(this.last, step));
-    this.atEnd = this.wanted === this.last;
-    return this.wanted;
-  }
-
-  /**
-   * @param {number} target
-   * @param {number} direction
-   */
-  jump(target, direction) {
-    const gated = this.quiz.gate(this.step, this.nearest(target, direction));
-    const step = this.quiz.posed ? gated : this.nearest(target, direction);
-    Object.assign(this, { wanted: step, atEnd: step === this.last });
-    this.show(step, direction && step !== target && !this.quiz.posed ? Math.abs(step - target) : 0);
-    this.address.update();
-    this.fetchTheRest();
-  }
-
-  /** @param {number} step */
-  show(step, skipped = 0) {
-    const { film } = this;
+  /** @param {number} skipped How many missing steps the last move jumped over. */
+  show(skipped = 0) {
+    const { film, films, step, wanted, last, hiding } = this.playhead;
     if (!film) return;
-    this.step = step;
-    const frames = this.films.map((film) => film.frame(film.nearest(Math.min(step, film.last))));
-    frames[0] = this.quiz.masked(frames[0]);
+    const frames = films.map((one) => one.frame(one.nearest(Math.min(step, one.last))));
+    const frame = this.quiz.masked(frames[0]);
+    frames[0] = frame;
     this.hints.pointAt(null);
-    this.places.show(frames[0]);
+    this.places.show(frame);
     for (const [place, screen] of this.screens.entries())
-      screen.show(this.films[place], frames[place], this.comparison.modelOf(this.films[place]));
-    this.root.classList.toggle("cs-with-notes", this.screens[0].notes.hasChildNodes());
-    this.listing.show(film, frames[0]);
+      screen.show(films[place], frames[place], this.comparison.modelOf(films[place]));
+    this.root.classList.toggle("cs-with-notes", this.screen.notes.hasChildNodes());
+    this.listing.show(film, frame);
     // While a step recolours the points, the palette's colours would mean something else.
-    this.tools.element.classList.toggle("cs-recoloured", Boolean(frames[0]?.colours));
-    if (film.panels) this.panels.show(frames[0]);
+    this.tools.element.classList.toggle("cs-recoloured", Boolean(frame?.colours));
+    if (film.panels) this.panels.show(frame);
     this.transport.show(skipped);
     this.wayIn.show();
-    this.drawer.show(frames[0]);
-    this.root.classList.toggle("cs-midway", step < this.last && !this.hiding);
+    this.drawer.show(frame);
+    this.root.classList.toggle("cs-midway", step < last && !hiding);
     this.root.dataset.points = String(film.about.points);
-    if (step === this.wanted) this.root.dataset.step = String(step);
-    // Last, as these lay the page out. Doing that now uses the wait for the next display frame.
+    if (step === wanted) this.root.dataset.step = String(step);
+    // These force a layout, so they come last, where they use the wait for the next display frame.
     for (const { working } of this.screens) reveal(working, working.querySelector(".cs-lit"));
     reveal(this.listing.lines, this.listing.lines.querySelector("[aria-current]"));
   }
 
-  /** The table has changed. */
-  edited(moving = false) {
+  /** Shows a change to the table at once, before Python has run the algorithm on it. */
+  showEdit() {
     this.places.hold();
     this.comparison.showData();
     this.drawing.gather();
     this.tools.refresh();
+    this.redrawData();
+  }
+
+  redrawData() {
     for (const screen of this.screens) screen.redraw();
-    this.session.changed(moving);
   }
 
-  /**
-   * Changes a setting of the scene in view.
-   * @param {Order} order
-   * @param {boolean} moving
-   */
-  adjust(order, moving = false) {
-    if (this.changeable) this.session.order(order, moving);
-  }
-
-  /**
-   * @param {Patch} patch
-   * @param {boolean} moving
-   */
-  apply(patch, moving = false) {
-    const slot = moving ? String(Object.keys(patch)) : undefined;
-    this.adjust({ command: { kind: "Change", patch }, slot }, moving);
-  }
-
-  /** @param {Offered} offer */
-  accept({ patch, page, keep }) {
-    if (page) this.session.goTo(page, true);
-    else if (keep) this.session.order({ command: { kind: "Keep", what: keep } });
-    else this.apply(patch);
-  }
-
-  /**
-   * Lights rows and marks on the stage, for a view that is linked to it.
-   * @param {Lit | null} lit
-   */
-  light(lit) {
-    this.screens[0].light(lit);
-  }
-
-  /** @param {string} text */
-  say(text) {
-    this.notices.say(text);
+  openExport() {
+    const { services, screen, panels, places, comparison } = this;
+    const { film } = this.playhead;
+    const inPlaceOfStage = places.swapped ? panels.shown[0] : film && comparison.modelOf(film);
+    openExport(services, {
+      screen,
+      panelBody: panels.body,
+      largePanel: inPlaceOfStage?.name,
+      lesson: this.lesson.inUse,
+    });
   }
 
   warnOfLoss() {
-    if (!this.sidebar?.datasets.warning.textContent) this.say(NOT_STORED);
+    if (!this.sidebar?.datasets.warning.textContent) this.services.notices.say(NOT_STORED);
     this.sidebar?.datasets.warn(NOT_STORED);
-  }
-
-  /**
-   * @param {boolean} waiting
-   * @param {Progress} [progress]
-   */
-  showWaiting(waiting, progress) {
-    this.root.toggleAttribute("data-busy", waiting);
-    this.notices.showProgress(progress);
   }
 }

@@ -4,7 +4,9 @@
 /** @import {Diagram as DiagramPanel, Stage as StageSpec} from "./vocabulary.js" */
 /** @import {Drawing} from "./stage/drawing.js" */
 /** @import {Film} from "./engine/film.js" */
-/** @import {Player} from "./player.js" */
+/** @import {Needs} from "./services.js" */
+/** @import {DiagramNeeds} from "./panels/diagram.js" */
+/** @import {StageNeeds} from "./stage/stage.js" */
 
 import { el } from "./base/dom.js";
 import { plainText, prose } from "./base/prose.js";
@@ -18,17 +20,20 @@ import { TableStage } from "./stage/table_stage.js";
 
 export class Screen {
   /**
-   * @param {Player} player
+   * @param {StageNeeds & DiagramNeeds & Needs<"commands">} needs
    * @param {Drawing} drawing
-   * @param {string} prefix Keeps the test ids of a second run apart from the first's.
+   * @param {{isPinned?: boolean}} options A pinned run's working cannot change the scene.
    */
-  constructor(player, drawing, prefix = "") {
-    this.player = player;
-    this.plane = new Stage(player, drawing);
-    this.table = new TableStage(player);
-    this.board = new Board(player);
-    this.sheet = new Sheet(player);
-    this.diagram = new Diagram(player);
+  constructor(needs, drawing, { isPinned = false } = {}) {
+    this.playhead = needs.playhead;
+    this.commands = needs.commands;
+    this.isPinned = isPinned;
+    const prefix = isPinned ? "pinned-" : "";
+    this.plane = new Stage(needs, drawing);
+    this.table = new TableStage(needs);
+    this.board = new Board(needs);
+    this.sheet = new Sheet(needs);
+    this.diagram = new Diagram(needs);
     this.name = el("h3", { class: "cs-run-name" });
     this.narration = el("p", {
       class: "cs-narration",
@@ -99,13 +104,12 @@ export class Screen {
    * @param {DiagramPanel} [diagram] To show in place of the data.
    */
   show(film, frame, diagram) {
-    const { player } = this;
     const { refusal, offers = [] } = film.about;
-    const ofTheRun = player.hiding ? [] : film.notes.slice(film.about.dataNotes);
+    const ofTheRun = this.playhead.hiding ? [] : film.notes.slice(film.about.dataNotes);
     setBlocks(
       this.notes,
       [...ofTheRun, ...film.notes.slice(0, film.about.dataNotes)],
-      player.applier,
+      this.commands.applier,
     );
     Object.assign(this, { film, frame });
     this.showPicture(diagram ?? film.stage, frame);
@@ -113,7 +117,7 @@ export class Screen {
     if (plainText(sentence) !== this.narration.textContent)
       this.narration.replaceChildren(...prose(sentence));
     const working = frame?.working ?? offers;
-    const apply = this === player.screens[0] ? player.applier : null;
+    const apply = this.isPinned ? null : this.commands.applier;
     const readOnly = working.filter((block) => !("screen_only" in block && block.screen_only));
     setBlocks(this.working, apply ? working : readOnly, apply);
   }

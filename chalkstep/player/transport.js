@@ -1,7 +1,7 @@
 /** First, back, play, forward, last, the speed, the scrubber, and jumps to events. */
 
 /** @import {Film} from "./engine/film.js" */
-/** @import {Player} from "./player.js" */
+/** @import {Needs} from "./services.js" */
 
 import { coloured, el, icon, iconButton, isPhone, sameItems, slider } from "./base/dom.js";
 
@@ -10,12 +10,14 @@ const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
 const TRACK_CELLS = 400;
 
 export class Transport {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.playing = false;
+  /** @param {Needs<"root" | "playhead" | "appearance">} services */
+  constructor({ root, playhead, appearance }) {
+    this.root = root;
+    this.playhead = playhead;
+    this.appearance = appearance;
+    playhead.onPlayOrPause.add(() => this.followPlayhead());
     this.animation = 0;
-    this.playButton = iconButton("play", "Play", () => this.play(!this.playing));
+    this.playButton = iconButton("play", "Play", () => playhead.play(!playhead.playing));
     this.playButton.className = "cs-play";
     this.speed = el(
       "select",
@@ -26,9 +28,9 @@ export class Transport {
     let wanted = 0;
     this.scrubber.oninput = () => {
       wanted = this.scrubber.valueAsNumber;
-      player.scrub(wanted);
+      this.playhead.scrub(wanted);
     };
-    this.scrubber.onchange = () => player.seek(wanted);
+    this.scrubber.onchange = () => this.playhead.seek(wanted);
     this.track = el("canvas", { width: TRACK_CELLS, height: 2, "aria-hidden": "true" });
     this.counter = el("span", { class: "cs-counter" });
     this.jumps = el("div", { class: "cs-jumps" });
@@ -41,11 +43,11 @@ export class Transport {
       el(
         "div",
         { class: "cs-buttons" },
-        iconButton("first", "First step", () => player.seek(0)),
-        iconButton("back", "Previous step", () => player.seek(player.wanted - 1)),
+        iconButton("first", "First step", () => this.playhead.seek(0)),
+        iconButton("back", "Previous step", () => this.playhead.seek(this.playhead.wanted - 1)),
         this.playButton,
-        iconButton("next", "Next step", () => player.seek(player.wanted + 1)),
-        iconButton("last", "Last step", () => player.seek(player.last)),
+        iconButton("next", "Next step", () => this.playhead.seek(this.playhead.wanted + 1)),
+        iconButton("last", "Last step", () => this.playhead.seek(this.playhead.last)),
         this.speed,
       ),
       this.jumps,
@@ -56,7 +58,8 @@ export class Transport {
 
   /** @param {Film} film */
   load(film) {
-    const { last, hiding, root } = this.player;
+    const { root } = this;
+    const { last, hiding } = this.playhead;
     // The bar has no room for the outcome in large text, or on a phone.
     const holder = root.popover || isPhone() ? root : this.element;
     if (this.outcome.parentElement !== holder) holder.append(this.outcome);
@@ -101,14 +104,14 @@ export class Transport {
   drawTrack({ steps, count }) {
     const context = /** @type {CanvasRenderingContext2D} */ (this.track.getContext("2d"));
     context.reset();
-    context.fillStyle = this.player.theme.colours.ghost;
+    context.fillStyle = this.appearance.theme.colours.ghost;
     const cell = TRACK_CELLS / count;
     for (const step of steps) context.fillRect(step * cell, 0, cell, 2);
   }
 
   /** @param {number} skipped How many steps the last move jumped over, for want of them. */
   show(skipped) {
-    const { step, last } = this.player;
+    const { step, last } = this.playhead;
     const [now, total] = [step, last].map((number) => number.toLocaleString("en"));
     this.scrubber.value = String(step);
     this.scrubber.setAttribute("aria-valuetext", `step ${now} of ${total}`);
@@ -122,37 +125,33 @@ export class Transport {
    * @param {number} direction
    */
   jump(name, direction) {
-    const { player } = this;
-    const steps = Array.from(player.film?.events[name] ?? []);
+    const steps = Array.from(this.playhead.film?.events[name] ?? []);
     const found =
       direction > 0
-        ? steps.find((step) => step > player.wanted)
-        : steps.findLast((step) => step < player.wanted);
+        ? steps.find((step) => step > this.playhead.wanted)
+        : steps.findLast((step) => step < this.playhead.wanted);
     // Past the last one it comes round to the first.
-    player.seek(found ?? steps.at(direction > 0 ? 0 : -1) ?? player.wanted);
+    this.playhead.seek(found ?? steps.at(direction > 0 ? 0 : -1) ?? this.playhead.wanted);
   }
 
-  /** @param {boolean} playing */
-  play(playing) {
-    const { player, playButton } = this;
-    if (playing === this.playing) return;
-    this.playing = playing;
+  /** Starts or stops the animation, when play has been switched on or off. */
+  followPlayhead() {
+    const { playhead, playButton } = this;
+    const { playing } = playhead;
     playButton.replaceChildren(icon(playing ? "pause" : "play"));
     playButton.ariaLabel = playButton.title = playing ? "Pause" : "Play";
-    // A screen reader cannot keep up with play.
-    player.screens[0].narration.ariaLive = playing ? "off" : "polite";
     cancelAnimationFrame(this.animation);
     if (!playing) return;
-    const restarting = player.step >= player.last;
-    if (restarting) player.advance(-player.step);
+    const restarting = this.playhead.step >= this.playhead.last;
+    if (restarting) this.playhead.advance(-this.playhead.step);
     let [owed, then] = [restarting ? 0 : 1, performance.now()];
     const tick = (/** @type {number} */ now) => {
       owed += (Math.min(100, Math.max(0, now - then)) / 1000) * Number(this.speed.value);
       then = now;
       this.animation = requestAnimationFrame(tick);
-      if (owed >= 1) player.advance(Math.floor(owed));
+      if (owed >= 1) this.playhead.advance(Math.floor(owed));
       owed %= 1;
-      if (player.step >= player.last) this.play(false);
+      if (this.playhead.step >= this.playhead.last) playhead.play(false);
     };
     this.animation = requestAnimationFrame(tick);
   }

@@ -183,6 +183,17 @@ export function reveal(box, item) {
 }
 
 /**
+ * On a phone the controls are far below what they change, so this scrolls back up to it.
+ * @param {Element} element
+ * @returns {boolean} Whether it had to scroll.
+ */
+export function scrollBackTo(element) {
+  const isAbove = element.getBoundingClientRect().top < -innerHeight / 2;
+  if (isAbove) element.scrollIntoView();
+  return isAbove;
+}
+
+/**
  * @param {string} name
  * @param {Blob} content
  */

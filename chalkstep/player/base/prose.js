@@ -50,6 +50,17 @@ export function prose(wording) {
 }
 
 /**
+ * Highlights all the text that names a point or came from it, and no other text.
+ * @param {Element} root
+ * @param {number | undefined} point
+ */
+export function highlightMentions(root, point) {
+  for (const one of root.querySelectorAll(".cs-sourced")) one.classList.remove("cs-sourced");
+  for (const one of root.querySelectorAll(`[data-from="${point}"]`))
+    one.classList.add("cs-sourced");
+}
+
+/**
  * Wraps short formulas such as "(2, 3)" and "k = 5", so that no line ends inside one.
  * @param {string} text
  * @returns {(Node | string)[]}

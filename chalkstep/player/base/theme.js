@@ -59,6 +59,20 @@ export class Theme {
   }
 }
 
+/** Holds the current theme. It keeps the same object until a value changes, so caches last. */
+export class Appearance {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    this.theme = new Theme(root);
+  }
+
+  refresh() {
+    const theme = new Theme(this.root);
+    if (JSON.stringify(theme) !== JSON.stringify(this.theme)) this.theme = theme;
+  }
+}
+
 /**
  * Whether the page behind the player is dark. Streamlit says so only through its colours.
  * @param {Element} root

@@ -1,7 +1,7 @@
 /** The Dataset list: the user's own tables, which can be renamed and deleted, and the samples. */
 
 /** @import {Option} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import {
   deleteForGood,
@@ -18,9 +18,12 @@ import { Widget } from "./widget.js";
 const OWN = "own ";
 
 export class Datasets {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"root" | "store" | "shelf" | "session">} services */
+  constructor({ root, store, shelf, session }) {
+    this.root = root;
+    this.store = store;
+    this.shelf = shelf;
+    this.session = session;
     /** @type {Option[]} */
     this.samples = [];
     this.widget = new Widget({ kind: "Select", name: "" }, { set: (_, value) => this.use(value) });
@@ -36,7 +39,7 @@ export class Datasets {
       this.widget.element,
       this.warning,
     );
-    player.store.listeners.push(
+    this.store.listeners.push(
       (_, name) => ["source", "facts", "name"].includes(name) && this.refresh(),
     );
   }
@@ -57,7 +60,7 @@ export class Datasets {
   }
 
   refresh() {
-    const { shelf, session } = this.player;
+    const { shelf, session } = this;
     const own = shelf.keys.map((key) => ({
       value: OWN + key,
       label: [shelf.name(key), this.size(key)].filter(Boolean).join(": "),
@@ -76,14 +79,14 @@ export class Datasets {
 
   /** @param {string} key */
   size(key) {
-    const rows = this.player.shelf.facts(key)?.rows;
+    const rows = this.shelf.facts(key)?.rows;
     return rows === undefined ? "" : `${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"}`;
   }
 
   /** @param {string} value */
   use(value) {
-    if (value.startsWith(OWN)) return this.player.session.useTable(value.slice(OWN.length));
-    this.player.session.order({ command: { kind: "UseSample", name: value }, slot: "dataset" });
+    if (value.startsWith(OWN)) return this.session.useTable(value.slice(OWN.length));
+    this.session.order({ command: { kind: "UseSample", name: value }, slot: "dataset" });
   }
 
   /** @param {string} text */
@@ -92,7 +95,7 @@ export class Datasets {
   }
 
   openManager() {
-    const { shelf, root } = this.player;
+    const { shelf, root } = this;
     const rows = shelf.keys.reverse().map((key) => {
       const name = el("input", {
         value: shelf.name(key),

@@ -1,28 +1,31 @@
 /** The controls beside the stage: the data, the settings and the presets. */
 
 /** @import {Preset, Shown} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {TableNeeds} from "../tables/dialog.js" */
 /** @import {Listener} from "./form.js" */
 
-import { el, icon, press, setText } from "../base/dom.js";
+import { el, icon, press, scrollBackTo, setText } from "../base/dom.js";
 import { tableButtons } from "../tables/buttons.js";
 import { Datasets } from "./datasets.js";
 import { Form } from "./form.js";
 
 export class Sidebar {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    const { session } = player;
+  /** @param {TableNeeds & Needs<"playhead">} services */
+  constructor(services) {
+    const { root, session, commands, notices } = services;
+    this.root = root;
+    this.session = session;
+    this.notices = notices;
     /** @type {Listener} */
     const listener = {
       set: (name, text, moving) =>
-        player.adjust({ command: { kind: "SetControl", name, text }, slot: name }, moving),
-      nudge: (name, by) => player.adjust({ command: { kind: "Nudge", name, by } }),
+        commands.adjust({ command: { kind: "SetControl", name, text }, slot: name }, moving),
+      nudge: (name, by) => commands.adjust({ command: { kind: "Nudge", name, by } }),
       awaits: (name) => session.awaits(name),
     };
-    this.datasets = new Datasets(player);
-    this.tables = tableButtons(player);
+    this.datasets = new Datasets(services);
+    this.tables = tableButtons(services, () => this.datasets.refresh());
     this.forms = { data: new Form(listener), main: new Form(listener), more: new Form(listener) };
     this.data = el(
       "section",
@@ -119,14 +122,14 @@ export class Sidebar {
 
   /** @param {Preset[]} presets */
   offer(presets) {
-    const { awaited, player } = this;
+    const { awaited } = this;
     if (!this.presets.children.length)
       this.presets.append(...presets.map((one) => this.preset(one)));
     for (const [place, button] of this.presets.querySelectorAll("button").entries())
       press(button, presets[place].name === awaited?.name);
     this.awaited = null;
     // A menu comes with each new scene.
-    if (player.places.bringIntoView() && awaited) player.say(awaited.to_notice);
+    if (scrollBackTo(this.root) && awaited) this.notices.say(awaited.to_notice);
   }
 
   /** @param {Preset} preset */
@@ -134,7 +137,7 @@ export class Sidebar {
     const { name, to_notice: line } = preset;
     const onclick = () => {
       this.awaited = preset;
-      this.player.session.order({ command: { kind: "UsePreset", name }, slot: "preset" });
+      this.session.order({ command: { kind: "UsePreset", name }, slot: "preset" });
     };
     const button = el("button", { type: "button", "aria-description": line, onclick }, name);
     return el("div", {}, button, el("p", {}, line));

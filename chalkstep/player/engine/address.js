@@ -1,7 +1,9 @@
 /** Keeps the host's address on the scene, and knows which of the user's tables each stood for. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Playhead} from "../playhead.js" */
+/** @import {Host} from "../types.js" */
 
+import { Signal } from "../base/signal.js";
 import { recall, remember } from "../work/jottings.js";
 
 /** Safari refuses more than a hundred history writes in thirty seconds. */
@@ -12,10 +14,16 @@ const PAUSE = 40;
 const STATE = ["step", "present", "predict", "lock", "panel", "large", "zoom", "numbers"];
 
 export class Address {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.host = player.host;
+  /**
+   * @param {Host} host
+   * @param {Pick<Playhead, "modes" | "linkedStep">} playhead
+   */
+  constructor(host, playhead) {
+    this.host = host;
+    this.playhead = playhead;
+    /** @type {() => string[]} Returns the link parameters for the open panel and the zoom. */
+    this.viewParams = () => [];
+    this.onWrite = new Signal();
     /** The query, with {state} for the step and the modes. Empty where there is none to write. */
     this.template = "";
     this.key = "";
@@ -23,7 +31,6 @@ export class Address {
     this.debtUntil = 0;
     for (const type of ["click", "beforeunload", "pagehide"])
       addEventListener(type, () => this.timer && this.write(), { capture: true });
-    this.host.onmove = (returning) => this.follow(returning);
   }
 
   /**
@@ -32,30 +39,26 @@ export class Address {
    */
   state(modes, step) {
     const parts = [...modes].sort().map((mode) => `${mode}=1`);
-    const { places, screens } = this.player;
-    return [...parts, places.params, ...screens[0].plane.lens.params, `step=${step}`]
-      .filter(Boolean)
-      .join("&");
+    return [...parts, ...this.viewParams(), `step=${step}`].filter(Boolean).join("&");
   }
 
   /**
-   * Opens what the host's address says. An address that the user is `returning` to, by Back or a
-   * reload, may be older than their table; a link that they follow means just what it holds.
-   * @param {boolean} returning
+   * Stops writing the old scene, because the user has changed the address. An address that they
+   * return to may be older than their table, while a link that they follow means just what it holds.
+   * @param {boolean} returning Whether they came by a reload, Back or Forward.
+   * @returns {string} The key of the user's table that the address stands for, if there is one.
    */
   follow(returning) {
     const { link } = this.host;
     clearTimeout(this.timer);
     Object.assign(this, { template: "", timer: 0 });
     const named = new URLSearchParams(link.split("?")[1]).get("stored");
-    const key = named ?? (returning && recall("sessionStorage", trailOf(link)));
-    const { lesson } = this.player;
-    const at = returning ? recall("sessionStorage", `${trailOf(link)} lesson`)?.at : undefined;
-    if (lesson.playing && at !== undefined && at !== lesson.place.at) lesson.enter(at);
-    // The lesson's captions do not speak of a scene that another link opens.
-    if (!returning && link.includes("?")) lesson.change({ at: null });
-    this.player.transport.play(false);
-    this.player.session.arriveAt(link, key || "");
+    return (named ?? (returning && recall("sessionStorage", this.storageKey))) || "";
+  }
+
+  /** The key under which this tab remembers things about the current address. */
+  get storageKey() {
+    return trailOf(this.host.link);
   }
 
   /**
@@ -83,7 +86,7 @@ export class Address {
   /** @param {string} key */
   standFor(key) {
     this.key = key;
-    if (this.template) remember("sessionStorage", trailOf(this.host.link), key);
+    if (this.template) remember("sessionStorage", this.storageKey, key);
   }
 
   /** Writes once there has been this long a pause, unless there has been a rush of writes. */
@@ -95,7 +98,7 @@ export class Address {
   }
 
   write() {
-    const { modes, linkedStep } = this.player;
+    const { modes, linkedStep } = this.playhead;
     clearTimeout(this.timer);
     this.timer = 0;
     if (!this.template) return;
@@ -105,11 +108,7 @@ export class Address {
       if (!this.host.write(query)) this.update(INTERVAL);
     }
     this.standFor(this.key);
-    const { playing, astray, place } = this.player.lesson;
-    if (!this.player.session.awaits("slide")) {
-      const scene = playing && !astray && { at: place.at };
-      remember("sessionStorage", `${trailOf(this.host.link)} lesson`, scene);
-    }
+    this.onWrite.emit();
   }
 }
 

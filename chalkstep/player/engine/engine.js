@@ -19,6 +19,9 @@ export class Engine {
   constructor(host, onAbsence) {
     this.host = host;
     this.onAbsence = onAbsence;
+    /** Whether there is a Python to ask. A saved file has none. */
+    this.online = Boolean(host.send);
+    /** Whether the latest request failed to reach it. */
     this.away = false;
   }
 

@@ -1,5 +1,6 @@
 /** Reads what vocabulary/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
+/** @import {Shown} from "../protocol.js" */
 /** @import {Block, Story} from "../vocabulary.js" */
 /** @import {Frame, Summary} from "../types.js" */
 
@@ -69,9 +70,23 @@ export async function readBlocks(bytes) {
  * @param {string} bytes
  * @returns {Promise<Summary>}
  */
-export async function readSummary(bytes) {
+async function readSummary(bytes) {
   const unpacker = await Unpacker.of(bytes);
   return unpacker.resolve(unpacker.content);
+}
+
+/** @typedef {{films: Film[], summary: Summary | null}} Decoded */
+
+/**
+ * Decompresses the films of a reply, and the summary of their comparison.
+ * @param {Shown} shown
+ * @returns {Promise<Decoded>}
+ */
+export async function decode({ films, comparison }) {
+  return {
+    films: await Promise.all(films.map(({ key, content }) => Film.read(key, content))),
+    summary: comparison ? await readSummary(comparison) : null,
+  };
 }
 
 export class Film {

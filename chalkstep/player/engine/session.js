@@ -7,14 +7,20 @@
  */
 
 /** @import {SceneState, Setup, Show, Shown} from "../protocol.js" */
-/** @import {Command, Detail, HeldTable} from "../types.js" */
-/** @import {Player} from "../player.js" */
-/** @import {Visit} from "../work/shelf.js" */
+/** @import {Command, Detail, HeldTable, Host} from "../types.js" */
+/** @import {Notices} from "../notices.js" */
+/** @import {Playhead} from "../playhead.js" */
+/** @import {Shelf, Visit} from "../work/shelf.js" */
+/** @import {Address} from "./address.js" */
+/** @import {Engine} from "./engine.js" */
+/** @import {Decoded} from "./film.js" */
 
+import { Signal } from "../base/signal.js";
 import { stamp } from "../base/stamps.js";
 import { recall, remember } from "../work/jottings.js";
 import { snapshotOf, Undo } from "../work/undo.js";
 import { refusalTo } from "./engine.js";
+import { decode } from "./film.js";
 
 const BOOK = "chalkstep-conventions";
 const SETTLE_AFTER = 200;
@@ -32,11 +38,30 @@ const FRESH_STARTS = ["Open", "GoTo", "UseTable", "Keep"];
  */
 
 export class Session {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.shelf = player.shelf;
-    this.bookKey = BOOK + (player.host.course ?? "");
+  /**
+   * @param {object} services
+   * @param {Host} services.host
+   * @param {Engine} services.engine
+   * @param {Shelf} services.shelf
+   * @param {Playhead} services.playhead
+   * @param {Address} services.address
+   * @param {Notices} services.notices
+   */
+  constructor({ host, engine, shelf, playhead, address, notices }) {
+    this.engine = engine;
+    this.shelf = shelf;
+    this.playhead = playhead;
+    this.address = address;
+    this.notices = notices;
+    /** @type {Signal<[shown: Shown, decoded: Decoded, table: HeldTable | null, sent: number]>} */
+    this.onReply = new Signal();
+    this.onTableChange = new Signal();
+    /** @type {Signal<[reason: string]>} Python refused the link, so there is no scene to show. */
+    this.onBadLink = new Signal();
+    playhead.onMissingStep.add(() => this.need(playhead.hasAllFrames ? "around" : "whole"));
+    /** @type {string[]} The names of all the pages. */
+    this.pages = [];
+    this.bookKey = BOOK + (host.course ?? "");
     this.undo = new Undo(this.shelf);
     /** @type {Held | null} */
     this.held = null;
@@ -100,7 +125,7 @@ export class Session {
 
   /** @param {string} key One of the user's own, which brings back the settings that it had. */
   useTable(key) {
-    const [visit, facts] = [this.shelf.visit(key, this.player.page), this.shelf.facts(key)];
+    const [visit, facts] = [this.shelf.visit(key, this.playhead.page), this.shelf.facts(key)];
     const earlier = facts && visit?.data === this.dataOf({ key, facts }) ? visit.setup : null;
     const command = /** @type {Command} */ ({ kind: "UseTable", earlier });
     this.order({ command, key, slot: "dataset" });
@@ -138,7 +163,7 @@ export class Session {
       if (table && facts) table.facts = facts;
       this.held = { setup, table };
     }
-    this.player.edited(true);
+    this.tableChanged(true);
   }
 
   /**
@@ -165,9 +190,23 @@ export class Session {
     table.key ||= this.shelf.add(table.facts);
     if (table === this.held?.table) {
       this.carried = this.held;
-      this.player.address.standFor(table.key);
+      this.address.standFor(table.key);
     }
     return table.key;
+  }
+
+  /**
+   * Tells the page and Python that the table in use has changed.
+   * @param {boolean} moving Whether this is part of a drag.
+   */
+  tableChanged(moving = false) {
+    this.onTableChange.emit();
+    this.changed(moving);
+  }
+
+  /** Asks for the missing frames. A busy server sends them only once the user steps. */
+  fetchTheRest() {
+    if (!this.playhead.hasAllFrames && !this.changing) this.need("whole");
   }
 
   /** The scene or its table has changed. */
@@ -207,7 +246,7 @@ export class Session {
     clearTimeout(this.timer);
     this.endFlight();
     this.behind = false;
-    this.player.showWaiting(false);
+    this.notices.showWaiting(false);
   }
 
   endFlight() {
@@ -224,7 +263,7 @@ export class Session {
    */
   sendAfter(delay, detail) {
     clearTimeout(this.timer);
-    this.player.showWaiting(true);
+    this.notices.showWaiting(true);
     const send = () => this.send(detail).catch(refusalTo((reason) => this.refused(reason)));
     if (delay > 0) this.timer = setTimeout(send, delay);
     else send();
@@ -232,7 +271,6 @@ export class Session {
 
   /** @param {Detail} detail */
   async send(detail) {
-    const { player } = this;
     this.endFlight();
     const [stop, orders, sent] = [new AbortController(), [...this.orders], stamp()];
     Object.assign(this, { flight: { stop, detail, since: performance.now() }, behind: false });
@@ -243,28 +281,29 @@ export class Session {
       this.stateOf(from),
       ...orders.map((order) => this.commandOf(order)),
     ]);
-    const modes = [...player.modes];
+    const modes = [...this.playhead.modes];
     /** @type {Show} */
     const request = {
       kind: "Show",
       scene,
       commands,
       modes,
-      step: player.atEnd ? "end" : player.wanted,
+      step: this.playhead.atEnd ? "end" : this.playhead.wanted,
       detail,
     };
-    const reply = await player.engine.ask(request, {
+    const reply = await this.engine.ask(request, {
       signal: stop.signal,
-      onProgress: (progress) => player.showWaiting(true, progress),
+      onProgress: (progress) => this.notices.showWaiting(true, progress),
     });
-    const reels = await player.unwind(reply);
+    const decoded = await decode(reply);
     stop.signal.throwIfAborted();
-    await player.address.reach(reply.setup.page);
+    await this.address.reach(reply.setup.page);
     stop.signal.throwIfAborted();
 
     this.endFlight();
     this.orders = this.orders.filter((order) => !orders.includes(order));
-    if (reply.arrival) reply.arrival.modes = withToggles(reply.arrival.modes, modes, player.modes);
+    if (reply.arrival)
+      reply.arrival.modes = withToggles(reply.arrival.modes, modes, this.playhead.modes);
     const shown = this.unshown && !reply.arrival ? withOpening(reply, this.unshown) : reply;
     const before = from && snapshotOf(from);
     const table = this.hold(shown, from?.table ?? null, sent);
@@ -272,7 +311,8 @@ export class Session {
     // A link to one of the user's own tables knows nothing of the ids of its rows.
     this.unshown = shown.table?.source && this.shelf.isChanged(table?.key ?? "") ? shown : null;
     if (this.unshown) return this.sendAfter(0, "whole");
-    player.take(shown, reels, table, sent);
+    this.pages = shown.menu?.pages ?? this.pages;
+    this.onReply.emit(shown, decoded, table, sent);
     this.proceed(detail === "frame" && !shown.arrival);
   }
 
@@ -316,7 +356,7 @@ export class Session {
   proceed(partial) {
     for (const resume of this.waiting.splice(0)) resume();
     if (this.flight) return;
-    const rest = this.player.hiding ? "whole" : "settled";
+    const rest = this.playhead.hiding ? "whole" : "settled";
     if (this.behind) this.sendAfter(0, "frame");
     else if (partial) this.sendAfter(this.moving ? SETTLE_AFTER : 0, rest);
     else this.rest();
@@ -329,8 +369,8 @@ export class Session {
     this.orders = [];
     this.rest();
     this.proceed(false);
-    if (isLost) this.player.refuseLink(reason);
-    else this.player.say(reason);
+    if (isLost) this.onBadLink.emit(reason);
+    else this.notices.say(reason);
   }
 }
 

@@ -1,7 +1,7 @@
 /** The step in view as Python draws it: the choices, a preview, and the files. */
 
 /** @import {Drawn, Option, Picture, SceneState} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { download, el, textButton } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
@@ -9,29 +9,30 @@ import { addressOf, rasterised, SLIDE_HEIGHT } from "./raster.js";
 
 export class Figure {
   /**
-   * @param {Player} player
+   * @param {Needs<"engine" | "playhead">} services
    * @param {SceneState} scene
    * @param {Option[]} figures
+   * @param {{name?: string, numbers: boolean}} first The choices that match what is on screen.
    */
-  constructor(player, scene, figures) {
-    this.player = player;
+  constructor({ engine, playhead }, scene, figures, first) {
+    this.engine = engine;
+    this.playhead = playhead;
     this.scene = scene;
     this.asking = new AbortController();
     /** @type {Promise<Drawn | undefined>} */
     this.drawn = Promise.resolve(undefined);
     const onchange = () => this.draw();
-    const large = largePanel(player);
     this.choice = el(
       "select",
       { "aria-label": "What to draw", onchange },
       ...figures.map(({ value, label }) =>
-        el("option", { value, selected: value === large }, label),
+        el("option", { value, selected: value === first.name }, label),
       ),
     );
     const option = (/** @type {boolean} */ checked) =>
       el("input", { type: "checkbox", checked, onchange });
-    this.answer = option(player.spoiling);
-    this.numbers = option(player.screens[0].plane.lens.wantsNumbers);
+    this.answer = option(this.playhead.spoiling);
+    this.numbers = option(first.numbers);
     this.plain = option(false);
     this.image = el("img", { "data-testid": "figure" });
     this.fault = el("p", { role: "alert", class: "cs-fault", hidden: true });
@@ -69,15 +70,17 @@ export class Figure {
   }
 
   async draw() {
-    const { player, scene, picture, preview, image, fault } = this;
+    const { scene, picture, preview, image, fault } = this;
     this.asking.abort();
     this.asking = new AbortController();
     const { signal } = this.asking;
-    const subject = picture.answer ? `step ${player.step.toLocaleString("en")}` : "the problem";
+    const subject = picture.answer
+      ? `step ${this.playhead.step.toLocaleString("en")}`
+      : "the problem";
     this.heading.textContent = `Figure of ${subject}`;
     preview.ariaBusy = "true";
-    this.drawn = player.engine
-      .ask({ kind: "Draw", scene, picture, step: player.step }, { signal })
+    this.drawn = this.engine
+      .ask({ kind: "Draw", scene, picture, step: this.playhead.step }, { signal })
       .catch(refusalTo((reason) => fault.replaceChildren(reason)));
     const drawn = await this.drawn;
     if (signal.aborted) return;
@@ -97,12 +100,4 @@ export class Figure {
     const { canvas } = await rasterised(drawn.svg, SLIDE_HEIGHT);
     canvas.toBlob((png) => png && download(`${drawn.name}.png`, png));
   }
-}
-
-/**
- * The name of the panel that has the stage's place, if any.
- * @param {Player} player
- */
-function largePanel({ places, panels, comparison, films }) {
-  return (places.swapped ? panels.shown[0] : comparison.modelOf(films[0]))?.name;
 }

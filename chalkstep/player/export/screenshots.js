@@ -1,31 +1,42 @@
 /** With no Python or no run there is nothing to draw a figure, so the screen itself is saved. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Screen} from "../screen.js" */
 
 import { dataUrl, download, el, openDialog, textButton } from "../base/dom.js";
 import { Theme } from "../base/theme.js";
 import { SLIDE_HEIGHT } from "./raster.js";
 
-/** @param {Player} player */
-export function offerScreenshots(player) {
+/**
+ * @param {Needs<"root" | "playhead" | "appearance">} services
+ * @param {Screen} screen
+ * @param {HTMLElement} panelBody
+ */
+export function offerScreenshots({ root, playhead, appearance }, screen, panelBody) {
   const savePicture = (/** @type {HTMLCanvasElement} */ canvas, part = "") =>
-    canvas.toBlob((png) => png && download(`${player.page}_step_${player.step}${part}.png`, png));
+    canvas.toBlob(
+      (png) => png && download(`${playhead.page}_step_${playhead.step}${part}.png`, png),
+    );
   const pictures = [
-    textButton("The stage, PNG", async () => savePicture(await stagePicture(player))),
+    textButton("The stage, PNG", async () =>
+      savePicture(await stagePicture(screen, { root, appearance })),
+    ),
     textButton(
       "The open panel, PNG",
-      async () => savePicture(await photograph(player.panels.body, player.theme), "_panel"),
-      { hidden: !player.panels.body.offsetWidth },
+      async () => savePicture(await photograph(panelBody, appearance.theme), "_panel"),
+      { hidden: !panelBody.offsetWidth },
     ),
   ];
-  openDialog(player.root, "Take it with you", el("div", { class: "cs-flow" }, ...pictures));
+  openDialog(root, "Take it with you", el("div", { class: "cs-flow" }, ...pictures));
 }
 
-/** @param {Player} player */
-function stagePicture(player) {
-  const { dataPicture, plane, stage } = player.screens[0];
-  if (dataPicture !== plane) return photograph(stage, player.theme);
-  const bold = Object.assign(new Theme(player.root), { textSize: 19, labelSize: 21, weight: 1.4 });
+/**
+ * @param {Screen} screen
+ * @param {Needs<"root" | "appearance">} services
+ */
+function stagePicture({ dataPicture, plane, stage }, { root, appearance }) {
+  if (dataPicture !== plane) return photograph(stage, appearance.theme);
+  const bold = Object.assign(new Theme(root), { textSize: 19, labelSize: 21, weight: 1.4 });
   return plane.snapshot(bold, SLIDE_HEIGHT / 2, 2);
 }
 

@@ -8,9 +8,9 @@ import { MarkCanvas } from "./mark_canvas.js";
 /** @extends {MarkCanvas<BoardPanel>} */
 export class Board extends MarkCanvas {
   draw() {
-    const { panel, player, size } = this;
+    const { panel, size } = this;
     if (!size.width || !size.height || !panel) return;
-    const { textSize } = player.theme;
+    const { textSize } = this.appearance.theme;
     const [left, bottom, edge] = (panel.axes.length ? [3.9, 2.7, 0.8] : [0.3, 0.3, 0.3]).map(
       (ems) => ems * textSize,
     );
@@ -32,7 +32,7 @@ export class Board extends MarkCanvas {
     }
     const plot = new Plot(panel.window, box);
     const context = freshContext(this.canvas, size.width, size.height);
-    if (panel.axes.length) plot.drawAxes(context, player.theme, panel.axes, true);
+    if (panel.axes.length) plot.drawAxes(context, this.appearance.theme, panel.axes, true);
     this.canvas.ariaLabel = panel.tab;
     this.paint(context, plot, panel.marks);
   }

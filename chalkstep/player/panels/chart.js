@@ -2,7 +2,8 @@
 
 /** @import {Host} from "../types.js" */
 /** @import {Chart as ChartPanel, Mark, PlotlyTrace} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {CanvasNeeds} from "./mark_canvas.js" */
 
 import { el, sameItems } from "../base/dom.js";
 import { freshContext, Plot } from "../stage/plot.js";
@@ -33,11 +34,15 @@ function loadPlotly(host) {
   return loadingPlotly;
 }
 
+/** @typedef {CanvasNeeds & Needs<"host" | "commands">} ChartNeeds */
+
 /** @extends {MarkCanvas<ChartPanel>} */
 export class Chart extends MarkCanvas {
-  /** @param {Player} player */
-  constructor(player) {
-    super(player);
+  /** @param {ChartNeeds} needs */
+  constructor(needs) {
+    super(needs);
+    this.host = needs.host;
+    this.commands = needs.commands;
     /** @type {HTMLElement & {data?: object[]}} Plotly keeps its traces on the element. */
     this.figure = el("div", { "aria-hidden": "true" });
     this.element.prepend(this.figure);
@@ -47,13 +52,10 @@ export class Chart extends MarkCanvas {
   }
 
   draw() {
-    const {
-      panel,
-      player,
-      size: { width, height },
-    } = this;
+    const { panel } = this;
+    const { width, height } = this.size;
     if (!width || !height || !panel) return;
-    const { theme } = player;
+    const { theme } = this.appearance;
     const { xaxis, yaxis } = panel.layout;
     const flat = xaxis !== undefined && yaxis !== undefined;
     const top = flat ? 0.6 + this.legendHeight(panel.traces, width / theme.textSize - 5.2) : 0;
@@ -88,7 +90,7 @@ export class Chart extends MarkCanvas {
     const plot = new Plot([xaxis.range, yaxis.range], box);
     /** @type {Mark[]} */
     const cursor = panel.follows
-      ? [{ kind: "AxisLine", x: player.step, y: null, style: "focus" }]
+      ? [{ kind: "AxisLine", x: this.playhead.step, y: null, style: "focus" }]
       : [];
     this.paint(freshContext(this.canvas, width, height), plot, [...panel.marks, ...cursor]);
   }
@@ -99,7 +101,7 @@ export class Chart extends MarkCanvas {
    * @param {number} width Like the result, in heights of text.
    */
   legendHeight(traces, width) {
-    const { textSize, font } = this.player.theme;
+    const { textSize, font } = this.appearance.theme;
     const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     context.font = `${textSize}px ${font}`;
     const entries = traces
@@ -113,17 +115,15 @@ export class Chart extends MarkCanvas {
   /** @param {Record<string, number>} margin */
   async drawFigure(margin) {
     const from = this.drawn;
-    const plotly = await loadPlotly(this.player.host).catch(() => null);
+    const plotly = await loadPlotly(this.host).catch(() => null);
     if (!plotly) {
       loadingPlotly = null;
       this.drawn = [];
       return;
     }
-    const {
-      panel,
-      player: { theme },
-      size: { width, height },
-    } = this;
+    const { panel } = this;
+    const { theme } = this.appearance;
+    const { width, height } = this.size;
     if (!panel) return;
     const { grid, muted } = theme.colours;
     const themed = (/** @type {object} */ value) =>
@@ -190,12 +190,12 @@ export class Chart extends MarkCanvas {
    * @param {boolean} pressed
    */
   pointAt([x], pressed) {
-    const { panel, player } = this;
+    const { panel } = this;
     if (!panel?.layout.xaxis) return;
     const [low, high] = panel.layout.xaxis.range;
     const whole = Math.max(Math.ceil(low), Math.min(Math.floor(high), Math.round(x)));
-    if (panel.picks && pressed) player.apply({ [panel.picks]: String(whole) });
-    else if (panel.follows) player.scrub(whole);
-    else if (panel.stops) player.scrub(panel.stops[whole] ?? player.step);
+    if (panel.picks && pressed) this.commands.apply({ [panel.picks]: String(whole) });
+    else if (panel.follows) this.playhead.scrub(whole);
+    else if (panel.stops) this.playhead.scrub(panel.stops[whole] ?? this.playhead.step);
   }
 }

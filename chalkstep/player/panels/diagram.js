@@ -1,8 +1,8 @@
 /** A tree that grows with the steps. What has no room is folded, and a click unfolds it. */
 
-/** @import {Frame} from "../types.js" */
+/** @import {Frame, Lit} from "../types.js" */
 /** @import {Branch, Diagram as DiagramPanel} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Layout} from "./tree_layout.js" */
 
 import { el, iconButton, svg } from "../base/dom.js";
@@ -20,10 +20,16 @@ const LARGEST_TEXT = 32;
 /** A later form must show the whole tree, or this many times more of it. */
 const WORTH_CHANGING = 1.5;
 
+/**
+ * `light` shows on the stage the rows and the region of the node that is pointed at.
+ * @typedef {Needs<"appearance"> & {light: (lit: Lit | null) => void}} DiagramNeeds
+ */
+
 export class Diagram {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {DiagramNeeds} needs */
+  constructor({ appearance, light }) {
+    this.appearance = appearance;
+    this.light = light;
     this.scene = svg("g");
     this.picture = svg(
       "svg",
@@ -86,7 +92,7 @@ export class Diagram {
 
   draw(glides = true) {
     if (!this.branches.length || !this.size.width) return;
-    this.cards.use(this.player.theme);
+    this.cards.use(this.appearance.theme);
     const { em } = this.cards;
     const folding = this.folding();
     const focus = [this.pressed, this.lit].find((id) => this.branches[id]) ?? 0;
@@ -97,7 +103,7 @@ export class Diagram {
     const shown = new Set(places.map(({ id }) => id));
     for (const [id, { element }] of this.nodes) {
       if (shown.has(id)) continue;
-      if (element.matches(":hover")) this.player.light(null);
+      if (element.matches(":hover")) this.light(null);
       element.remove();
       this.nodes.delete(id);
     }
@@ -203,7 +209,7 @@ export class Diagram {
       climb: () => turnTo(this.branches[id].parent, false),
       point: (/** @type {boolean} */ on) => {
         const { marks, rows } = this.branches[id];
-        this.player.light(on ? { marks, rows } : null);
+        this.light(on ? { marks, rows } : null);
       },
     };
   }

@@ -2,17 +2,22 @@
 
 /** @import {Frame} from "../types.js" */
 /** @import {Note} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
-import { el, iconButton, press } from "../base/dom.js";
+import { el, iconButton } from "../base/dom.js";
+import { Signal } from "../base/signal.js";
 import { refusalTo } from "../engine/engine.js";
 import { readBlocks } from "../engine/film.js";
 import { setBlocks } from "./blocks.js";
 
 export class Drawer {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"root" | "playhead" | "session" | "engine" | "notices">} services */
+  constructor({ root, playhead, session, engine, notices }) {
+    this.root = root;
+    this.playhead = playhead;
+    this.session = session;
+    this.engine = engine;
+    this.notices = notices;
     this.title = el("h2");
     this.body = el("div", { class: "cs-blocks", tabindex: 0, role: "group", "aria-label": "Text" });
     this.element = el(
@@ -30,8 +35,12 @@ export class Drawer {
     this.sum = null;
     /** The film and step whose terms are in view. */
     this.shown = "";
+    /** @type {Frame | null} */
+    this.frame = null;
+    /** It has opened or closed. */
+    this.onChange = new Signal();
     this.asking = new AbortController();
-    player.root.addEventListener("click", ({ target }) => {
+    this.root.addEventListener("click", ({ target }) => {
       const button = /** @type {Element} */ (target).closest(".cs-terms");
       const panel = button?.closest("[data-panel]")?.getAttribute("data-panel");
       if (button) this.toggleSum(button.textContent, panel ?? "");
@@ -47,14 +56,13 @@ export class Drawer {
    * @param {Drawer["sum"]} sum
    */
   open(title, sum = null) {
-    const { root, actions } = this.player;
     this.asking.abort();
     Object.assign(this, { sum, shown: "" });
     this.title.textContent = title;
     this.body.replaceChildren();
     this.element.hidden = !title;
-    root.dataset.drawer = this.holds;
-    press(actions.idea, this.holds === "idea");
+    this.root.dataset.drawer = this.holds;
+    this.onChange.emit();
     // On a phone it may be out of sight.
     if (title) this.element.scrollIntoView({ block: "nearest" });
   }
@@ -71,7 +79,7 @@ export class Drawer {
 
   async openIdea() {
     this.open("The idea");
-    const idea = await this.ask({ kind: "ReadIdea", page: this.player.page });
+    const idea = await this.ask({ kind: "ReadIdea", page: this.playhead.page });
     if (!idea) return;
     // The product's own text, which holds nothing of the user's.
     this.body.append(
@@ -86,18 +94,19 @@ export class Drawer {
   toggleSum(label, panel) {
     if (this.sum?.label === label && this.sum.panel === panel) return this.close();
     this.open(label, { label, panel });
-    this.show(this.player.screens[0].frame);
+    this.show(this.frame);
   }
 
   /** @param {Frame | null} frame */
   async show(frame) {
-    const { sum, player } = this;
-    const [step, shown] = [frame?.step ?? -1, `${player.film?.key} ${frame?.step}`];
+    this.frame = frame;
+    const { sum } = this;
+    const [step, shown] = [frame?.step ?? -1, `${this.playhead.film?.key} ${frame?.step}`];
     if (!sum || shown === this.shown) return;
     this.shown = shown;
     this.asking.abort();
     this.body.ariaBusy = "true";
-    const scene = await player.session.state();
+    const scene = await this.session.state();
     if (shown !== this.shown) return;
     const reply = await this.ask({ kind: "OpenSum", scene, step, ...sum });
     const blocks = reply && (await readBlocks(reply.content));
@@ -114,8 +123,8 @@ export class Drawer {
    */
   ask(request) {
     this.asking = new AbortController();
-    return this.player.engine
+    return this.engine
       .ask(request, { signal: this.asking.signal })
-      .catch(refusalTo((reason) => this.player.say(reason)));
+      .catch(refusalTo((reason) => this.notices.say(reason)));
   }
 }

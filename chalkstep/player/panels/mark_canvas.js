@@ -3,7 +3,8 @@
 /** @import {Frame} from "../types.js" */
 /** @import {Board, Chart, Handle, Mark} from "../vocabulary.js" */
 /** @import {Plot} from "../stage/plot.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Handles} from "../stage/handles.js" */
 
 import { el } from "../base/dom.js";
 import { Labels } from "../stage/labels.js";
@@ -11,11 +12,15 @@ import { flatten, paint } from "../stage/marks.js";
 import { Motion } from "../stage/motion.js";
 import { marksOver } from "./overlays.js";
 
+/** @typedef {Needs<"playhead" | "appearance"> & {handles: Handles}} CanvasNeeds */
+
 /** @template {Board | Chart} Spec */
 export class MarkCanvas {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {CanvasNeeds} needs */
+  constructor({ playhead, appearance, handles }) {
+    this.playhead = playhead;
+    this.appearance = appearance;
+    this.handles = handles;
     this.canvas = el("canvas", { role: "img" });
     this.element = el("div", { class: "cs-chart" }, this.canvas);
     /** @type {Spec | null} */
@@ -25,7 +30,7 @@ export class MarkCanvas {
     /** @type {Plot | null} */
     this.plot = null;
     /** @type {Handle[]} */
-    this.handles = [];
+    this.handleMarks = [];
     this.size = { width: 0, height: 0 };
     this.motion = new Motion(() => this.draw());
     new ResizeObserver(([{ contentRect }]) => {
@@ -43,7 +48,7 @@ export class MarkCanvas {
     Object.assign(this, { panel, frame });
     if (!this.size.width) this.size = this.element.getBoundingClientRect();
     const own = panel.name === "stage" ? frame?.marks : marksOver(frame, panel.name);
-    const marks = flatten(own ?? [], this.player.spoiling);
+    const marks = flatten(own ?? [], this.playhead.spoiling);
     this.motion.aim(marks, panel, frame?.step ?? 0);
     this.draw();
   }
@@ -57,27 +62,27 @@ export class MarkCanvas {
    * @param {Mark[]} fixed The marks that lie under those of the step.
    */
   paint(context, plot, fixed) {
-    const { motion, player } = this;
-    const marks = flatten([...fixed, ...motion.current], player.spoiling).map((mark) =>
-      player.handles.current(mark),
+    const { motion } = this;
+    const marks = flatten([...fixed, ...motion.current], this.playhead.spoiling).map((mark) =>
+      this.handles.current(mark),
     );
     this.plot = plot;
-    this.handles = marks.filter((mark) => mark.kind === "Handle");
+    this.handleMarks = marks.filter((mark) => mark.kind === "Handle");
     this.canvas.dataset.plot = plot.key;
-    const [{ theme }, labels] = [player, new Labels(() => [])];
+    const [{ theme }, labels] = [this.appearance, new Labels(() => [])];
     paint(marks, { context, plot, theme, labels, locate: () => null, training: () => [] });
   }
 
   /** @param {PointerEvent} down */
   begin(down) {
-    const { plot, player, canvas } = this;
+    const { plot, canvas } = this;
     if (!plot) return;
-    const lone = this.handles.length === 1 ? this.handles[0] : undefined;
-    const handle = player.handles.at(this.handles, plot, [down.offsetX, down.offsetY]) ?? lone;
+    const lone = this.handleMarks.length === 1 ? this.handleMarks[0] : undefined;
+    const handle = this.handles.at(this.handleMarks, plot, [down.offsetX, down.offsetY]) ?? lone;
     const act = (/** @type {PointerEvent} */ event) => {
       const point = plot.point(event.offsetX, event.offsetY);
-      if (!handle || !player.changeable) return this.pointAt(point, event === down);
-      player.handles.move(
+      if (!handle || !this.playhead.changeable) return this.pointAt(point, event === down);
+      this.handles.move(
         handle,
         plot.rounded(
           point,

@@ -2,7 +2,9 @@
 
 /** @import {Frame} from "../types.js" */
 /** @import {Panel} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {ChartNeeds} from "./chart.js" */
+/** @import {DiagramNeeds} from "./diagram.js" */
 
 import { el, press, sameItems, textButton } from "../base/dom.js";
 import { Board } from "./board.js";
@@ -15,15 +17,16 @@ import { Sheet } from "./sheet.js";
 const VIEWS = { Board, Chart, Diagram, Sheet };
 
 export class Panels {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {ChartNeeds & DiagramNeeds & Needs<"address">} needs */
+  constructor(needs) {
+    this.needs = needs;
     this.tabs = el("div", { class: "cs-tabs", role: "group", "aria-label": "Panels" });
+    this.header = el("header", {}, this.tabs);
     this.body = el("div", { class: "cs-panel-body" });
     this.element = el(
       "section",
       { class: "cs-panels", "data-testid": "panels" },
-      el("header", {}, this.tabs, player.places.swap),
+      this.header,
       this.body,
     );
     /** @type {Panel[]} */
@@ -66,7 +69,7 @@ export class Panels {
   choose(tab) {
     this.widen(tab);
     this.asked = this.shown[0].name;
-    this.player.address.update();
+    this.needs.address.update();
   }
 
   /** @param {Panel[]} panels */
@@ -107,7 +110,7 @@ export class Panels {
    * @returns {PanelView}
    */
   viewOf({ kind, name }) {
-    const view = this.views.get(kind + name) ?? new VIEWS[kind](this.player);
+    const view = this.views.get(kind + name) ?? new VIEWS[kind](this.needs);
     this.views.set(kind + name, view);
     return view;
   }

@@ -2,16 +2,16 @@
 
 /** @import {Sheet as SheetPanel} from "../vocabulary.js" */
 /** @import {Frame} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { el } from "../base/dom.js";
 import { setBlocks } from "./blocks.js";
 import { blocksOver } from "./overlays.js";
 
 export class Sheet {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"commands">} services */
+  constructor({ commands }) {
+    this.commands = commands;
     this.element = el("div", { class: "cs-sheet cs-blocks", tabindex: 0, role: "group" });
   }
 
@@ -23,6 +23,6 @@ export class Sheet {
     this.element.setAttribute("aria-label", panel.tab);
     this.element.dataset.panel = panel.name;
     this.element.classList.toggle("cs-featured", panel.presents);
-    setBlocks(this.element, blocksOver(frame, panel.name) ?? panel.blocks, this.player.applier);
+    setBlocks(this.element, blocksOver(frame, panel.name) ?? panel.blocks, this.commands.applier);
   }
 }

@@ -3,16 +3,17 @@
 /** @import {Stroke} from "../protocol.js" */
 /** @import {HeldTable, Point} from "../types.js" */
 /** @import {PlaneStage, Stage} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { stamp } from "../base/stamps.js";
 
 /** @typedef {{id: number, touched: number, points: Map<number, Point | undefined>}} Unseen */
 
 export class Drawing {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"shelf" | "session">} services */
+  constructor({ shelf, session }) {
+    this.shelf = shelf;
+    this.session = session;
     /** @type {Map<number, Point>} By the id of their row. */
     this.points = new Map();
     /** @type {number[]} The ids of the rows that Python drew, in its order. */
@@ -65,7 +66,7 @@ export class Drawing {
       ]),
     );
     for (const { id, points } of this.unseen)
-      if (this.player.shelf.isDone(this.table?.key ?? "", id))
+      if (this.shelf.isDone(this.table?.key ?? "", id))
         for (const [row, point] of points) this.put(row, point);
     this.version++;
   }
@@ -104,13 +105,9 @@ export class Drawing {
 
   /** Puts the stroke, as far as it has got, in the table's history. */
   keep() {
-    const { stroke, table, plane, player } = this;
+    const { stroke, table, plane } = this;
     if (!stroke || !table || !plane) return;
-    stroke.id = player.shelf.change(
-      player.session.own(table),
-      this.written(stroke, plane),
-      stroke.id,
-    );
+    stroke.id = this.shelf.change(this.session.own(table), this.written(stroke, plane), stroke.id);
     stroke.touched = stamp();
     if (!this.unseen.includes(stroke)) this.unseen.push(stroke);
   }

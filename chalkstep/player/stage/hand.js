@@ -2,6 +2,7 @@
 
 /** @import {Point} from "../types.js" */
 /** @import {Handle, Probe} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Stage} from "./stage.js" */
 
 import { isPhone } from "../base/dom.js";
@@ -26,11 +27,17 @@ const CURSORS = {
 /** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
 
 export class Hand {
-  /** @param {Stage} stage */
-  constructor(stage) {
+  /**
+   * @param {Needs<"playhead" | "appearance" | "notices">} services
+   * @param {Stage} stage
+   */
+  constructor({ playhead, appearance, notices }, stage) {
+    this.playhead = playhead;
+    this.appearance = appearance;
+    this.notices = notices;
     this.stage = stage;
-    this.player = stage.player;
-    this.tools = stage.player.tools;
+    this.tools = stage.tools;
+    this.handles = stage.handles;
     this.mayScroll = false;
     const { canvas } = stage;
     canvas.addEventListener("touchmove", (event) => this.mayScroll || event.preventDefault());
@@ -69,7 +76,7 @@ export class Hand {
       listening.abort();
       tools.busy = false;
       (gesture ?? (dragged ? null : begin()))?.end?.(dragged);
-      this.player.handles.letGo();
+      this.handles.letGo();
       stage.draw();
     };
     const abandon = () => {
@@ -100,7 +107,7 @@ export class Hand {
 
   /** @param {number[]} pixel */
   handleAt(pixel) {
-    return this.player.handles.at(this.stage.handles, this.stage.plot, pixel);
+    return this.handles.at(this.stage.handleMarks, this.stage.plot, pixel);
   }
 
   /** @param {number[]} start */
@@ -137,7 +144,7 @@ export class Hand {
       aim = at;
       stage.overlay = (brush) => crosshair(brush, at);
       if (!move) this.begin(plot.pixel(at)).end?.(false);
-      else this.player.say(`Aiming at (${at.map(written).join(", ")})`);
+      else this.notices.say(`Aiming at (${at.map(written).join(", ")})`);
       stage.tooltip.show(stage.tooltip.pointUnder(plot.pixel(at)));
       stage.draw();
     };
@@ -153,12 +160,13 @@ export class Hand {
    * @returns {keyof typeof CURSORS}
    */
   intentAt(pixel) {
-    const { stage, player } = this;
+    const { stage } = this;
     const { tool, picker, lock } = this.tools;
     if (!stage.plot.contains(pixel[0], pixel[1])) return "look";
     if (picker) return "pick";
-    if (player.changeable && this.handleAt(pixel)) return "handle";
-    if (player.changeable && tool === "probe" && player.film?.about.probe) return "probe";
+    if (this.playhead.changeable && this.handleAt(pixel)) return "handle";
+    if (this.playhead.changeable && tool === "probe" && this.playhead.film?.about.probe)
+      return "probe";
     const isOnPoint = Boolean(stage.tooltip.pointUnder(pixel));
     if (tool === "pointer" || tool === "probe" || (tool === "move" && !isOnPoint)) return "look";
     if (lock) return stage.lens.window ? "look" : "locked";
@@ -170,7 +178,7 @@ export class Hand {
    * @param {number[]} pixel
    */
   pointsAt(pixel) {
-    return this.stage.near(pixel, REACH * this.player.theme.weight);
+    return this.stage.near(pixel, REACH * this.appearance.theme.weight);
   }
 
   /** @param {number[]} pixel */
@@ -183,8 +191,8 @@ export class Hand {
    * @returns {Gesture}
    */
   begin(start) {
-    const { stage, tools, player } = this;
-    const { drawing } = player;
+    const { stage, tools } = this;
+    const { drawing } = stage;
     const [id, grabbed] = stage.tooltip.pointUnder(start) ?? this.pointsAt(start)[0] ?? [];
     drawing.beginStroke();
     switch (this.intentAt(start)) {
@@ -193,7 +201,7 @@ export class Hand {
       case "handle":
         return this.moving(this.handleAt(start), tools.tool === "probe" ? start : null);
       case "probe":
-        return this.moving(player.film?.about.probe, start);
+        return this.moving(this.playhead.film?.about.probe, start);
       case "point":
         return {
           move: (pixel) =>
@@ -202,7 +210,7 @@ export class Hand {
       case "draw":
         return this.drawingFrom(start);
       case "locked":
-        player.say(tools.lock);
+        this.notices.say(tools.lock);
         return {};
       case "look":
         return stage.lens.window ? this.panning(start) : {};
@@ -217,7 +225,7 @@ export class Hand {
   moving(handle, atOnce) {
     if (!handle) return {};
     const move = (/** @type {number[]} */ pixel) => {
-      this.player.handles.move(handle, this.placeOf(pixel));
+      this.handles.move(handle, this.placeOf(pixel));
       this.stage.draw();
     };
     if (atOnce) move(atOnce);
@@ -235,8 +243,10 @@ export class Hand {
    * @returns {Gesture}
    */
   drawingFrom(start) {
-    const { stage, tools, player } = this;
-    const [{ drawing, theme }, { tool }] = [player, tools];
+    const { stage, tools } = this;
+    const { drawing } = stage;
+    const { theme } = this.appearance;
+    const { tool } = tools;
     const put = (/** @type {number[]} */ pixel) => {
       const point = this.pointAt(this.placeOf(pixel), tools.colour);
       // A new point under an old one would change the data unseen.
@@ -244,7 +254,9 @@ export class Hand {
       stage.tooltip.show(cover);
       if (cover) return;
       const most = stage.spec.mostPoints.toLocaleString("en");
-      tools.edit(() => drawing.add(point) || player.say(`The stage holds at most ${most} points.`));
+      tools.edit(
+        () => drawing.add(point) || this.notices.say(`The stage holds at most ${most} points.`),
+      );
     };
     if (tool === "spray")
       return spraying(

@@ -2,7 +2,8 @@
 
 /** @import {Handle, Probe} from "../vocabulary.js" */
 /** @import {Drawable} from "./drawable.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Tools} from "./tools.js" */
 /** @import {Plot} from "./plot.js" */
 
 import { listed } from "../base/lists.js";
@@ -11,16 +12,22 @@ import { handlePixel } from "./marks.js";
 const REACH = 18;
 
 export class Handles {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /**
+   * @param {Needs<"session" | "commands" | "appearance">} services
+   * @param {Tools} tools
+   */
+  constructor({ session, commands, appearance }, tools) {
+    this.session = session;
+    this.commands = commands;
+    this.appearance = appearance;
+    this.tools = tools;
     /** @type {Map<string, Handle["values"]>} Settings that Python has not caught up with. */
     this.ahead = new Map();
   }
 
   /** Once the hand has lifted and Python has caught up, handles stand where Python puts them. */
   letGo() {
-    if (!this.player.session.changing && !this.player.tools.busy) this.ahead.clear();
+    if (!this.session.changing && !this.tools.busy) this.ahead.clear();
   }
 
   /**
@@ -41,8 +48,8 @@ export class Handles {
    */
   at(handles, plot, [px, py]) {
     return handles.find((handle) => {
-      const [x, y] = handlePixel(handle, plot, this.player.theme);
-      return Math.hypot(x - px, y - py) <= REACH * this.player.theme.weight;
+      const [x, y] = handlePixel(handle, plot, this.appearance.theme);
+      return Math.hypot(x - px, y - py) <= REACH * this.appearance.theme.weight;
     });
   }
 
@@ -54,6 +61,6 @@ export class Handles {
     const moved = Array.from(values);
     for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
     this.ahead.set(setting, moved);
-    this.player.apply({ ...also, [setting]: listed(moved) }, true);
+    this.commands.apply({ ...also, [setting]: listed(moved) }, true);
   }
 }

@@ -1,5 +1,6 @@
 /** How the user looks at the plane: zoomed, panned, and with or without the points' numbers. */
 
+/** @import {Address} from "../engine/address.js" */
 /** @import {Stage} from "./stage.js" */
 
 import { el, iconButton, press, textButton } from "../base/dom.js";
@@ -15,8 +16,12 @@ const PANS = /** @type {const} */ ([
 ]);
 
 export class Lens {
-  /** @param {Stage} stage */
-  constructor(stage) {
+  /**
+   * @param {Stage} stage
+   * @param {Address} address
+   */
+  constructor(stage, address) {
+    this.address = address;
     this.stage = stage;
     /** @type {number[][] | null} In place of the stage's own. */
     this.window = null;
@@ -85,7 +90,7 @@ export class Lens {
     press(this.numbers, this.wantsNumbers);
     this.stage.tooltip.show();
     this.stage.draw();
-    this.stage.player.address.update();
+    this.address.update();
   }
 
   /**

@@ -4,7 +4,9 @@
 /** @import {Handle, PlaneStage} from "../vocabulary.js" */
 /** @import {Drawing} from "./drawing.js" */
 /** @import {Brush, Drawable} from "./drawable.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Handles} from "./handles.js" */
+/** @import {Tools} from "./tools.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Theme} from "../base/theme.js" */
 
 import { el } from "../base/dom.js";
@@ -49,17 +51,30 @@ const NO_PLANE = {
   marks: [],
 };
 
+/**
+ * @typedef {object} StageParts
+ * @property {Tools} tools
+ * @property {Handles} handles
+ * @property {() => number[]} pointsInCaption Returns the points that a lesson's caption names.
+ *
+ * @typedef {Needs<"root" | "playhead" | "appearance" | "address"> & StageParts} StageNeeds
+ */
+
 export class Stage {
   /**
-   * @param {Player} player
+   * @param {StageNeeds} needs
    * @param {Drawing} drawing
    */
-  constructor(player, drawing) {
-    this.player = player;
+  constructor({ root, playhead, appearance, address, tools, handles, pointsInCaption }, drawing) {
+    this.playhead = playhead;
+    this.appearance = appearance;
+    this.tools = tools;
+    this.handles = handles;
+    this.pointsInCaption = pointsInCaption;
     this.drawing = drawing;
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
-    this.tooltip = new Tooltip(this);
-    this.lens = new Lens(this);
+    this.tooltip = new Tooltip(this, root);
+    this.lens = new Lens(this, address);
     this.motion = new Motion(() => this.draw());
     const parts = [this.canvas, this.lens.element, this.tooltip.element];
     this.element = el("div", { class: "cs-plane" }, ...parts);
@@ -71,7 +86,7 @@ export class Stage {
     /** @type {Lit | null} What is pointed at in a linked view. */
     this.lit = null;
     /** @type {Handle[]} */
-    this.handles = [];
+    this.handleMarks = [];
     /** @type {((brush: Brush) => void) | null} */
     this.overlay = null;
     this.layers = { axes: new Layer(), shading: new Layer(), points: new Layer() };
@@ -99,16 +114,16 @@ export class Stage {
     if (!this.size.width) this.size = this.element.getBoundingClientRect();
     // With a line to each of so many points, a glide's frames would hold up the next key.
     const picture = spec.numbers.length > MOST_GLIDING ? frame : spec;
-    this.motion.aim(flatten(frame?.marks ?? [], this.player.spoiling), picture, frame?.step ?? 0);
+    this.motion.aim(flatten(frame?.marks ?? [], this.playhead.spoiling), picture, frame?.step ?? 0);
     this.draw();
     this.tooltip.show(this.tooltip.found);
   }
 
   draw() {
-    const [{ width, height }, { theme }] = [this.size, this.player];
+    const [{ width, height }, { theme }] = [this.size, this.appearance];
     if (!width || !height || this.spec === NO_PLANE) return;
     // The axes hold still under the pen.
-    const window = this.player.tools.busy ? this.plot.window : this.spec.window;
+    const window = this.tools.busy ? this.plot.window : this.spec.window;
     this.plot = layOut(this.lens.window ?? window, width, height, theme);
     this.canvas.dataset.plot = this.plot.key;
     this.lens.refresh();
@@ -141,11 +156,14 @@ export class Stage {
    * @param {number} density
    */
   render(canvas, plot, theme, { width, height }, density) {
-    const { player, spec } = this;
+    const { spec } = this;
     const own = canvas === this.canvas ? this.motion.current : this.motion.marks;
-    const marks = flatten([...spec.marks, ...own, ...(this.lit?.marks ?? [])], player.spoiling);
-    const { shading, lines, above } = layers(marks.map((mark) => player.handles.current(mark)));
-    this.handles = above.filter((mark) => mark.kind === "Handle");
+    const marks = flatten(
+      [...spec.marks, ...own, ...(this.lit?.marks ?? [])],
+      this.playhead.spoiling,
+    );
+    const { shading, lines, above } = layers(marks.map((mark) => this.handles.current(mark)));
+    this.handleMarks = above.filter((mark) => mark.kind === "Handle");
     const context = freshContext(canvas, width, height, density);
     const brush = this.brush(context, plot, theme);
 
@@ -189,9 +207,9 @@ export class Stage {
    */
   numbering() {
     const { numbers } = this.spec;
-    const { frame, player } = this;
+    const { frame } = this;
     const sentence = frame?.asked ?? frame?.sentence ?? "";
-    const said = [...pointsNamedIn(sentence), ...player.lesson.pointsInCaption];
+    const said = [...pointsNamedIn(sentence), ...this.pointsInCaption()];
     const named = new Set([...said.map((one) => numbers.indexOf(one)), this.lit?.point ?? -1]);
     const others = this.lens.showsNumbers
       ? [...numbers.keys()].filter((row) => !named.has(row))
@@ -226,7 +244,7 @@ export class Stage {
       extent: this.lens.window ? this.spec.window : undefined,
       labels: new Labels(() => [
         ...ids.flatMap((_, row) => (row % stride ? [] : (locate(row) ?? []))),
-        ...this.handles.map((handle) => ({ at: handlePixel(handle, plot, theme), radius })),
+        ...this.handleMarks.map((handle) => ({ at: handlePixel(handle, plot, theme), radius })),
       ]),
       training: () => {
         const held = this.idsOf([...this.spec.hollow, ...this.spec.validation]);

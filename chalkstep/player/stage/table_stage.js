@@ -2,7 +2,7 @@
 
 /** @import {Frame, Lit} from "../types.js" */
 /** @import {Numbers, TableStage as TableSpec} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { coloured, el } from "../base/dom.js";
 import { listed } from "../base/lists.js";
@@ -12,9 +12,10 @@ const MOST_ROWS = 60;
 const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
 
 export class TableStage {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"playhead" | "commands">} services */
+  constructor({ playhead, commands }) {
+    this.playhead = playhead;
+    this.commands = commands;
     this.element = el("div", {
       class: "cs-rows",
       tabindex: 0,
@@ -92,7 +93,6 @@ export class TableStage {
    * @param {Numbers | null | undefined} narrowed The rows to list, if not the first ones.
    */
   build(spec, narrowed) {
-    const { player } = this;
     const { columns } = spec;
     const available = narrowed?.length ?? spec.numbers.length;
     this.rows = Array.from(
@@ -106,7 +106,7 @@ export class TableStage {
       ({ rows, texts }) => new Map(texts.map((text, place) => [rows[place], text])),
     );
     const headed = [...columns, ...extras];
-    const probes = !spec.hiddenColumns && player.film?.about.probe;
+    const probes = !spec.hiddenColumns && this.playhead.film?.about.probe;
     const lines = this.rows.map((row) => {
       const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
       const values = columns.flatMap(({ texts, cells, isInput }, place) =>
@@ -118,7 +118,7 @@ export class TableStage {
       const number = `${spec.numbers[row]}${role}`;
       const title = "Work out this row's prediction";
       const head = probes ? el("button", { type: "button", title }, number) : number;
-      const onclick = () => probes && player.apply({ [probes.setting]: listed(values) });
+      const onclick = () => probes && this.commands.apply({ [probes.setting]: listed(values) });
       return el(
         "tr",
         { onclick, class: probes && "cs-clickable" },

@@ -1,9 +1,11 @@
 /** The toolbar: the tool and the class that are chosen, and undo. */
 
 /** @import {Swatch} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Drawing} from "./drawing.js" */
 
 import { coloured, el, GLYPHS, iconButton, press } from "../base/dom.js";
+import { Signal } from "../base/signal.js";
 
 const TOOLS = /** @type {const} */ ([
   ["add", "Add points"],
@@ -15,10 +17,20 @@ const TOOLS = /** @type {const} */ ([
 ]);
 
 export class Tools {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.drawing = player.drawing;
+  /**
+   * @param {Needs<"playhead" | "session" | "shelf" | "notices">} services
+   * @param {Drawing} drawing
+   * @param {(direction: number) => boolean} undoChalk Returns whether the chalk took this undo.
+   */
+  constructor({ playhead, session, shelf, notices }, drawing, undoChalk) {
+    this.playhead = playhead;
+    this.session = session;
+    this.shelf = shelf;
+    this.notices = notices;
+    this.drawing = drawing;
+    this.undoChalk = undoChalk;
+    /** The tool, or what it may do, has changed. */
+    this.onRefresh = new Signal();
     /** @type {string} */
     this.tool = "add";
     /** The modes that the tool was last chosen for. */
@@ -42,7 +54,7 @@ export class Tools {
     this.redo = iconButton("redo", "Redo", () => this.travel(1));
     this.clear = iconButton("clear", "Clear", () => {
       this.edit(() => this.drawing.clear());
-      player.say("Every point is cleared. Undo brings them back.");
+      this.notices.say("Every point is cleared. Undo brings them back.");
     });
     this.palette = el("div", { class: "cs-palette", role: "group", "aria-label": "Class to draw" });
     this.element = el(
@@ -57,7 +69,9 @@ export class Tools {
 
   /** Why points cannot be changed, if they cannot. */
   get lock() {
-    return this.player.changeable ? (this.drawing.plane?.locked ?? "") : "The data is locked here.";
+    return this.playhead.changeable
+      ? (this.drawing.plane?.locked ?? "")
+      : "The data is locked here.";
   }
 
   /** Takes up the usual tool. In Present and Predict, that changes no data. */
@@ -67,7 +81,7 @@ export class Tools {
   }
 
   get watchingModes() {
-    return String(["present", "predict"].filter((mode) => this.player.modes.has(mode)));
+    return String(["present", "predict"].filter((mode) => this.playhead.modes.has(mode)));
   }
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
@@ -80,7 +94,8 @@ export class Tools {
   refresh() {
     if (this.modes !== this.watchingModes) this.reset();
     const { plane, points, table } = this.drawing;
-    const { shelf, session, changeable } = this.player;
+    const { shelf, session } = this;
+    const { changeable } = this.playhead;
     const key = table?.key ?? "";
     const palette = plane?.palette ?? [];
     this.element.hidden = changeable ? !plane && !shelf.isChanged(key) : !palette.length;
@@ -100,7 +115,10 @@ export class Tools {
       button.disabled = !changeable;
       button.hidden = isIdle && !used.has(palette[place].colour);
     }
-    const offered = { probe: Boolean(this.player.film?.about.probe), relabel: palette.length > 0 };
+    const offered = {
+      probe: Boolean(this.playhead.film?.about.probe),
+      relabel: palette.length > 0,
+    };
     for (const [name, button] of this.buttons) {
       press(button, name === this.tool);
       button.hidden = !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
@@ -111,7 +129,7 @@ export class Tools {
     this.undo.disabled = !changeable || !session.undo.canTravel(key, -1);
     this.redo.disabled = !changeable || !session.undo.canTravel(key, 1);
     this.clear.disabled = !points.size || Boolean(this.lock);
-    this.player.chalk.refresh();
+    this.onRefresh.emit();
   }
 
   /** @param {Swatch} swatch */
@@ -132,14 +150,12 @@ export class Tools {
     if (!this.lock) change();
     if (version === this.drawing.version) return;
     this.drawing.keep();
-    this.player.edited(true);
+    this.session.tableChanged(true);
   }
 
   /** @param {number} direction −1 undoes, and 1 redoes. */
   travel(direction) {
     this.drawing.beginStroke();
-    const { chalk, changeable, session } = this.player;
-    if (chalk.hasUndo) chalk.travel(direction);
-    else if (changeable) session.travel(direction);
+    if (!this.undoChalk(direction) && this.playhead.changeable) this.session.travel(direction);
   }
 }

@@ -4,6 +4,7 @@
 /** @import {Stage} from "./stage.js" */
 
 import { coloured, el, GLYPHS } from "../base/dom.js";
+import { highlightMentions } from "../base/prose.js";
 
 const GAP = 14;
 /** In pixels, from a point's centre. A mouse must come within the margin around its marker. */
@@ -13,8 +14,12 @@ const MARGIN = 4;
 export class Tooltip {
   element = el("div", { class: "cs-tooltip", role: "tooltip", hidden: true });
 
-  /** @param {Stage} stage */
-  constructor(stage) {
+  /**
+   * @param {Stage} stage
+   * @param {HTMLElement} root It holds the text that is highlighted along with a point.
+   */
+  constructor(stage, root) {
+    this.root = root;
     this.stage = stage;
     /** @type {[number, Point] | undefined} */
     this.found = undefined;
@@ -38,7 +43,7 @@ export class Tooltip {
    */
   pointUnder(pixel) {
     const { stage } = this;
-    const { theme } = stage.player;
+    const { theme } = stage.appearance;
     return stage.near(pixel, REACH * theme.weight).find(([id, { x, y }]) => {
       const [px, py] = stage.plot.pixel([x, y]);
       const radius = stage.radius(theme, stage.drawing.ids.indexOf(id));
@@ -53,7 +58,7 @@ export class Tooltip {
     const row = found ? stage.drawing.ids.indexOf(found[0]) : -1;
     this.found = found;
     element.hidden = row < 0;
-    stage.player.hints.lightWritingOf(stage.spec.numbers[row]);
+    highlightMentions(this.root, stage.spec.numbers[row]);
     if (!found || row < 0) return;
     element.replaceChildren(...this.lines(found[1], row).map((line) => el("div", {}, ...line)));
     const [x, y] = stage.plot.pixel([found[1].x, found[1].y]);

@@ -1,7 +1,7 @@
 /** The dataset as a table: its cells, its columns' roles and types, its encoding, and a new one to type. */
 
 /** @import {HeldTable} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Listener} from "../work/store.js" */
 
 import { el, openDialog, textButton } from "../base/dom.js";
@@ -15,35 +15,48 @@ import { tabs } from "./tabs.js";
 const HOW = "Type exact values, add rows at the bottom, or select rows and delete them.";
 const TYPES = "Words are categories, with no order or distance. Undo takes a change of type back.";
 
-/** @param {Player} player */
-export async function openTable(player) {
-  const { session, store, shelf } = player;
+/**
+ * @typedef {Needs<"root" | "engine" | "store" | "shelf" | "session" | "commands" | "address" | "notices">} TableNeeds
+ */
+
+/**
+ * @param {TableNeeds} services
+ * @param {() => void} onCopy Called when editing a sample has made a copy of it.
+ */
+export async function openTable(services, onCopy) {
+  const { root, engine, session, store, shelf, notices } = services;
   await session.state();
   const table = session.held?.table;
-  if (!table || player.root.querySelector(".cs-table-dialog")) return;
+  if (!table || root.querySelector(".cs-table-dialog")) return;
   const wasSample = !table.key;
-  table.key = keyOfEdits(player, table);
-  if (wasSample && table.key) own(player, table);
+  table.key = keyOfEdits(services, table);
+  // A sample's edits are kept in a copy of it, which the Dataset list shows.
+  const own = () => {
+    const key = session.own(table);
+    onCopy();
+    return key;
+  };
+  if (wasSample && table.key) own();
 
   const close = () => dialog.close();
-  const cells = new Editor(player, {
+  const cells = new Editor(engine, {
     label: "Cells",
     action: "Apply",
-    draft: new Draft(store, table.key, () => own(player, table)),
+    draft: new Draft(store, table.key, own),
     basis: () => shelf.message(table),
     onTaken: ({ change }) => {
       close();
       if (!change) return;
       shelf.change(session.own(table), change);
-      player.edited();
+      session.tableChanged();
     },
   });
-  const [roles, fresh] = [new Roles(player), new NewTable(player, close)];
+  const [roles, fresh] = [new Roles(services), new NewTable(services, close)];
   const encoding = new Encoding(roles);
   const primary = { class: "cs-text-button cs-primary" };
   const done = () => el("div", { class: "cs-dialog-buttons" }, textButton("Done", close, primary));
   const dialog = openDialog(
-    player.root,
+    root,
     "The table",
     ...tabs([
       { label: "Cells", parts: [el("p", { class: "cs-note" }, HOW), cells.element] },
@@ -80,10 +93,10 @@ export async function openTable(player) {
     for (const editor of [cells, fresh.editor]) editor.rest();
     await Promise.all([cells.pending, fresh.editor.pending, roles.queue]);
     if (hasEdits(store, table.key))
-      player.say("Your edits are not applied. They are waiting under Table.");
+      notices.say("Your edits are not applied. They are waiting under Table.");
     else if (fresh.editor.grid.sheet && hasEdits(store, NEW_TABLE))
-      player.say("Your new table is not in use. It is waiting under Table.");
-    if (wasSample) await disown(player, table);
+      notices.say("Your new table is not in use. It is waiting under Table.");
+    if (wasSample) await disown(services, table);
   });
 
   const opener = document.activeElement;
@@ -93,19 +106,8 @@ export async function openTable(player) {
 }
 
 /**
- * A sample's edits wait in a copy of it, which the Dataset list shows.
- * @param {Player} player
- * @param {HeldTable} table
- */
-function own(player, table) {
-  const key = player.session.own(table);
-  player.sidebar?.datasets.refresh();
-  return key;
-}
-
-/**
  * The copy goes again if nothing has come of it.
- * @param {Player} player
+ * @param {Needs<"session" | "shelf" | "store" | "address">} services
  * @param {HeldTable} table
  */
 async function disown({ session, shelf, store, address }, table) {

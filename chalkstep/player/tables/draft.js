@@ -5,7 +5,7 @@
 
 /** @import {Content, Edit} from "../protocol.js" */
 /** @import {HeldTable} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Store} from "../work/store.js" */
 
 const EDIT = "unapplied ";
@@ -20,7 +20,7 @@ export function hasEdits(store, group) {
 
 /**
  * Where a table's edits are. A sample's are in the copy of it that the first of them made.
- * @param {Player} player
+ * @param {Needs<"shelf" | "store">} services
  * @param {HeldTable} table
  */
 export function keyOfEdits({ shelf, store }, { key, facts }) {

@@ -1,14 +1,14 @@
 /** A file may be dropped anywhere on the page. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { el } from "../base/dom.js";
 
 /**
- * @param {Player} player
+ * @param {Needs<"root" | "playhead" | "notices">} services
  * @param {(file: File) => void} take
  */
-export function listenForDrops(player, take) {
+export function listenForDrops({ root, playhead, notices }, take) {
   const hint = el(
     "div",
     { class: "cs-drop-hint", popover: "manual" },
@@ -19,13 +19,13 @@ export function listenForDrops(player, take) {
   /** @param {number} to */
   const reach = (to) => {
     depth = Math.max(0, to);
-    if (!depth || !player.changeable) return hint.remove();
-    if (!hint.isConnected) player.root.appendChild(hint).showPopover();
+    if (!depth || !playhead.changeable) return hint.remove();
+    if (!hint.isConnected) root.appendChild(hint).showPopover();
   };
   /** @param {(transfer: DataTransfer, event: DragEvent) => void} act */
   const withFiles = (act) => (/** @type {DragEvent} */ event) => {
     const { dataTransfer } = event;
-    if (isOwn || !player.root.isConnected || !dataTransfer?.types.includes("Files")) return;
+    if (isOwn || !root.isConnected || !dataTransfer?.types.includes("Files")) return;
     // Even a locked page must not be replaced by the file.
     event.preventDefault();
     act(dataTransfer, event);
@@ -34,12 +34,12 @@ export function listenForDrops(player, take) {
     dragenter: withFiles(() => reach(depth + 1)),
     dragleave: withFiles(() => reach(depth - 1)),
     dragover: withFiles((transfer) => {
-      transfer.dropEffect = player.changeable ? "copy" : "none";
+      transfer.dropEffect = playhead.changeable ? "copy" : "none";
     }),
     drop: withFiles(({ files }) => {
       reach(0);
-      if (!player.changeable) return;
-      if (files.length > 1) player.say("Drop one file at a time.");
+      if (!playhead.changeable) return;
+      if (files.length > 1) notices.say("Drop one file at a time.");
       else if (files.length) take(files[0]);
     }),
     dragstart: () => {

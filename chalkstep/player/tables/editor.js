@@ -1,7 +1,7 @@
 /** A grid with its draft and its buttons. Python reads what is typed, and says what is wrong. */
 
 /** @import {CheckDraft, Draft as Message, Outline, Table, Verdict} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Engine} from "../engine/engine.js" */
 /** @import {Draft} from "./draft.js" */
 
 import { save } from "../base/bytes.js";
@@ -27,13 +27,13 @@ const CHECK_AFTER = 400;
 
 export class Editor {
   /**
-   * @param {Player} player
+   * @param {Engine} engine
    * @param {Purpose} purpose
    */
-  constructor(player, purpose) {
+  constructor(engine, purpose) {
     this.purpose = purpose;
     this.draft = purpose.draft;
-    this.activity = new Activity(player.engine);
+    this.activity = new Activity(engine);
     this.grid = new Grid(purpose.label);
     this.entry = new Entry(this);
     listenForPointing(this.entry);

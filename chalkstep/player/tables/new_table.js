@@ -1,7 +1,7 @@
 /** A table typed from nothing. Its names and cells wait in the store until it is taken. */
 
 /** @import {Heading, Outline} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { el } from "../base/dom.js";
 import { Draft } from "./draft.js";
@@ -13,11 +13,11 @@ const FIRST = { kind: "Outline", names: "first, second, class", earlier: [] };
 
 export class NewTable {
   /**
-   * @param {Player} player
+   * @param {Needs<"engine" | "store" | "shelf" | "session">} services
    * @param {() => void} onTaken
    */
-  constructor(player, onTaken) {
-    this.store = player.store;
+  constructor({ engine, store, shelf, session }, onTaken) {
+    this.store = store;
     /** @type {Heading[]} The columns as they were when the names were last left alone. */
     this.settled = [];
     this.names = el("input", {
@@ -32,13 +32,13 @@ export class NewTable {
       },
       onblur: () => this.load(),
     });
-    this.editor = new Editor(player, {
+    this.editor = new Editor(engine, {
       label: "New table",
       action: "Use this table",
-      draft: new Draft(player.store, NEW_TABLE),
+      draft: new Draft(store, NEW_TABLE),
       basis: async () => this.outline,
       onTaken: ({ table }) => {
-        if (table) player.session.useTable(player.shelf.add(table));
+        if (table) session.useTable(shelf.add(table));
         onTaken();
       },
     });

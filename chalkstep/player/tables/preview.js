@@ -1,13 +1,15 @@
 /** A file or pasted cells, as Python understood them. Nothing changes until the table is taken. */
 
 /** @import {Content, Decisions, Preview as Reply, ReadFile, SetControl} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { base64Of } from "../base/bytes.js";
 import { el, openDialog, setChildren, setText, textButton } from "../base/dom.js";
 import { Form } from "../controls/form.js";
 import { Activity } from "./activity.js";
 import { excerptTable } from "./excerpt.js";
+
+/** @typedef {Needs<"root" | "engine" | "shelf" | "session">} PreviewNeeds */
 
 const PASTED = "Pasted table.txt";
 const TYPING_PAUSE = 150;
@@ -17,11 +19,11 @@ const REFUSED = "This file cannot be opened";
 let unused = "";
 
 /**
- * @param {Player} player
+ * @param {PreviewNeeds} services
  * @param {File} file
  */
-export async function openFile(player, file) {
-  const preview = new Preview(player, "How the file was understood");
+export async function openFile(services, file) {
+  const preview = new Preview(services, "How the file was understood");
   const { activity, dialog, stop } = preview;
   const offer = /** @type {const} */ ({ kind: "OfferFile", size: file.size });
   if (await activity.ask(offer, "Sending the file", stop.signal)) {
@@ -35,8 +37,8 @@ export async function openFile(player, file) {
   setText(/** @type {Element} */ (dialog.querySelector("h2")), REFUSED);
 }
 
-/** @param {Player} player */
-export function openPaste(player) {
+/** @param {PreviewNeeds} services */
+export function openPaste(services) {
   const read = () => {
     unused = field.value;
     // The mark says that the text is Unicode.
@@ -45,7 +47,7 @@ export function openPaste(player) {
   };
   const field = el("textarea", { rows: 5, wrap: "off", spellcheck: "false", oninput: read });
   const label = "Cells from a spreadsheet, or lines with commas";
-  const preview = new Preview(player, "Paste cells", el("label", {}, label, field));
+  const preview = new Preview(services, "Paste cells", el("label", {}, label, field));
   preview.onTaken = () => {
     unused = "";
   };
@@ -57,12 +59,13 @@ export function openPaste(player) {
 
 class Preview {
   /**
-   * @param {Player} player
+   * @param {PreviewNeeds} services
    * @param {string} title
    * @param {Element[]} above
    */
-  constructor(player, title, ...above) {
-    this.player = player;
+  constructor({ root, engine, shelf, session }, title, ...above) {
+    this.shelf = shelf;
+    this.session = session;
     this.name = "";
     /** @type {Promise<Content> | null} */
     this.file = null;
@@ -72,7 +75,7 @@ class Preview {
     this.changes = [];
     this.stop = new AbortController();
     this.onTaken = () => {};
-    this.activity = new Activity(player.engine);
+    this.activity = new Activity(engine);
     const listener = {
       set: (/** @type {string} */ name, /** @type {string} */ text) => {
         this.changes.push({ kind: "SetControl", name, text });
@@ -90,10 +93,10 @@ class Preview {
       class: "cs-text-button cs-primary",
     });
     this.buttons = el("div", { class: "cs-dialog-buttons" });
-    for (const other of player.root.querySelectorAll("dialog"))
+    for (const other of root.querySelectorAll("dialog"))
       if (other.matches(".cs-tables")) other.close();
     this.dialog = openDialog(
-      player.root,
+      root,
       title,
       ...[...above, this.columnForm.element, this.fileForm.element, this.top, this.notes],
       el("footer", {}, this.activity.fault, this.buttons, this.activity.progress),
@@ -142,9 +145,8 @@ class Preview {
 
   /** @param {Reply} reply */
   take({ table, link = "" }) {
-    const { player } = this;
-    if (table) player.session.useTable(player.shelf.add(table));
-    else player.session.order({ command: { kind: "Open", link, from_file: true } });
+    if (table) this.session.useTable(this.shelf.add(table));
+    else this.session.order({ command: { kind: "Open", link, from_file: true } });
     this.onTaken();
     this.dialog.close();
   }

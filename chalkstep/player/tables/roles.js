@@ -1,7 +1,7 @@
 /** The tabs that tell what is learnt from a table: its columns' roles and types, and their encoding. */
 
 /** @import {Roles as Reply, SetControl, Table} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs, Services} from "../services.js" */
 
 import { el } from "../base/dom.js";
 import { Form } from "../controls/form.js";
@@ -9,10 +9,13 @@ import { Activity } from "./activity.js";
 import { excerptTable } from "./excerpt.js";
 
 export class Roles {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.activity = new Activity(player.engine);
+  /** @param {Needs<"engine" | "shelf" | "session" | "commands">} services */
+  constructor({ engine, shelf, session, commands }) {
+    this.engine = engine;
+    this.shelf = shelf;
+    this.session = session;
+    this.commands = commands;
+    this.activity = new Activity(this.engine);
     /** @type {SetControl[]} */
     this.changes = [];
     /** @type {Reply | undefined} */
@@ -41,7 +44,7 @@ export class Roles {
   load(change) {
     if (change) this.changes.push(change);
     this.queue = this.queue.then(async () => {
-      const table = await tableOf(this.player);
+      const table = await tableOf(this.session);
       this.activity.complain("");
       const roles = await this.activity.ask({ kind: "ChooseRoles", table, change }, "Reading");
       if (change) this.changes.shift();
@@ -55,11 +58,10 @@ export class Roles {
 
   /** @param {Reply} roles */
   apply({ patch, change }) {
-    const { player } = this;
-    const table = player.session.held?.table;
-    if (!(change && table)) return player.adjust({ command: { kind: "Change", patch } });
-    player.shelf.change(player.session.own(table), change);
-    player.edited();
+    const table = this.session.held?.table;
+    if (!(change && table)) return this.commands.adjust({ command: { kind: "Change", patch } });
+    this.shelf.change(this.session.own(table), change);
+    this.session.tableChanged();
   }
 }
 
@@ -67,7 +69,7 @@ export class Encoding {
   /** @param {Roles} roles */
   constructor(roles) {
     this.roles = roles;
-    this.activity = new Activity(roles.player.engine);
+    this.activity = new Activity(roles.engine);
     this.note = el("p", { class: "cs-note" });
     this.tables = el("div", { class: "cs-encoding" });
     this.parts = [this.note, this.tables, this.activity.fault, this.activity.progress];
@@ -75,7 +77,7 @@ export class Encoding {
 
   async load() {
     await this.roles.queue;
-    const table = await tableOf(this.roles.player);
+    const table = await tableOf(this.roles.session);
     const {
       note = "",
       before,
@@ -90,7 +92,7 @@ export class Encoding {
   }
 }
 
-/** @param {Player} player */
-async function tableOf({ session }) {
+/** @param {Services["session"]} session */
+async function tableOf(session) {
   return /** @type {Table} */ ((await session.state()).table);
 }

@@ -1,33 +1,44 @@
 /** The buttons that every page has: the idea, predict, compare, lesson, export, share and present. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Drawer} from "../panels/drawer.js" */
 
 import { el, iconButton, press, textButton } from "../base/dom.js";
 import { listKeys } from "../keys.js";
-import { openExport } from "./export.js";
-import { LessonEditor } from "./lesson_editor.js";
 import { togglePresenting } from "./present.js";
-import { Share } from "./share.js";
 
 export class Actions {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    const pin = () => player.apply({ vs: player.films[1] ? "none" : "this" });
-    const { drawer, chalk, places } = player;
+  /**
+   * @param {Needs<"root" | "engine" | "playhead" | "commands">} services
+   * @param {object} parts
+   * @param {Drawer} parts.drawer
+   * @param {Element[]} parts.presentingButtons Other parts' buttons that Present shows.
+   * @param {() => void} parts.openLesson
+   * @param {() => void} parts.openExport
+   * @param {() => void} parts.openShare
+   */
+  constructor(
+    { root, engine, playhead, commands },
+    { drawer, presentingButtons, openLesson, openExport, openShare },
+  ) {
+    this.root = root;
+    this.engine = engine;
+    this.playhead = playhead;
+    const pin = () => commands.apply({ vs: playhead.films[1] ? "none" : "this" });
+    drawer.onChange.add(() => press(this.idea, drawer.holds === "idea"));
     this.idea = textButton("The idea", () =>
       drawer.holds === "idea" ? drawer.close() : drawer.openIdea(),
     );
-    this.predict = textButton("Predict", () => player.toggleMode("predict"), {
+    this.predict = textButton("Predict", () => this.playhead.toggleMode("predict"), {
       title: "Hide what comes next, and ask for it",
     });
     this.compare = textButton("Compare", pin, { title: "Pin this run, to see it beside another" });
-    this.lesson = textButton("Lesson", () => new LessonEditor(player));
-    this.export = textButton("Export", () => openExport(player));
-    this.share = textButton("Share", () => new Share(player), {
+    this.lesson = textButton("Lesson", openLesson);
+    this.export = textButton("Export", openExport);
+    this.share = textButton("Share", openShare, {
       class: "cs-text-button cs-outlined",
     });
-    this.present = textButton("Present", () => togglePresenting(player), {
+    this.present = textButton("Present", () => togglePresenting(playhead), {
       title: "Full screen (P)",
     });
     this.element = el(
@@ -44,23 +55,21 @@ export class Actions {
     this.whilePresenting = el(
       "div",
       { class: "cs-presenting" },
-      ...Object.values(chalk.buttons),
-      places.toggle,
-      iconButton("probe", "List the keys", () => listKeys(player)),
-      iconButton("close", "Stop presenting", () => togglePresenting(player)),
+      ...presentingButtons,
+      iconButton("probe", "List the keys", () => listKeys(root)),
+      iconButton("close", "Stop presenting", () => togglePresenting(playhead)),
     );
   }
 
   refresh() {
-    const { player } = this;
-    const comparing = player.films.length > 1;
-    const [online, locked] = [Boolean(player.host.send), player.modes.has("lock")];
-    press(this.predict, player.hiding);
+    const comparing = this.playhead.films.length > 1;
+    const [online, locked] = [this.engine.online, this.playhead.modes.has("lock")];
+    press(this.predict, this.playhead.hiding);
     press(this.compare, comparing);
-    this.predict.hidden = locked && player.hiding;
-    this.compare.hidden = this.lesson.hidden = !player.changeable;
-    this.export.hidden = player.hiding && !player.changeable;
+    this.predict.hidden = locked && this.playhead.hiding;
+    this.compare.hidden = this.lesson.hidden = !this.playhead.changeable;
+    this.export.hidden = this.playhead.hiding && !this.playhead.changeable;
     this.share.hidden = this.idea.hidden = !online;
-    player.root.classList.toggle("cs-alone", !online);
+    this.root.classList.toggle("cs-alone", !online);
   }
 }

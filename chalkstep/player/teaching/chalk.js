@@ -1,29 +1,37 @@
 /** Present's pointer and chalk. They lie over the whole screen, and know nothing of the data. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Tools} from "../stage/tools.js" */
 
 import { el, iconButton, press, svg } from "../base/dom.js";
 
 export class Chalk {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /**
+   * @param {Needs<"root" | "playhead">} services
+   * @param {Tools} tools
+   */
+  constructor({ root, playhead }, tools) {
+    this.root = root;
+    this.playhead = playhead;
+    this.tools = tools;
     this.slate = svg("svg", { class: "cs-slate", "aria-hidden": "true", "data-testid": "chalk" });
     /** @type {Element[]} */
     this.undone = [];
     this.spot = el("div", { class: "cs-spot", hidden: true });
     this.buttons = {
-      pointer: iconButton("pointer", "Pointer", () => player.tools.choose({ tool: "pointer" })),
+      pointer: iconButton("pointer", "Pointer", () => this.tools.choose({ tool: "pointer" })),
       chalk: iconButton("chalk", "Chalk (C)", () => this.toggle()),
       wipe: iconButton("erase", "Wipe the chalk (W)", () => this.wipe()),
     };
+    tools.onRefresh.add(() => this.refresh());
     this.slate.onpointerdown = (down) => this.draw(down);
-    player.root.addEventListener("pointermove", (event) => this.point(event));
-    player.root.addEventListener("pointerleave", () => this.point(null));
+    this.root.addEventListener("pointermove", (event) => this.point(event));
+    this.root.addEventListener("pointerleave", () => this.point(null));
   }
 
   toggle() {
-    const { tools, modes } = this.player;
+    const { tools } = this;
+    const { modes } = this.playhead;
     if (modes.has("present")) tools.choose({ tool: tools.tool === "chalk" ? "pointer" : "chalk" });
   }
 
@@ -34,20 +42,25 @@ export class Chalk {
 
   /** Whether undo is for the chalk: the presenter has been writing, and not changing the data. */
   get hasUndo() {
-    const { tool } = this.player.tools;
+    const { tool } = this.tools;
     const hasLines = this.slate.hasChildNodes() || this.undone.length > 0;
     return tool === "chalk" || (tool === "pointer" && hasLines);
   }
 
-  /** @param {number} direction −1 takes the last line back, and 1 brings it again. */
-  travel(direction) {
+  /**
+   * @param {number} direction −1 removes the last line, and 1 restores it.
+   * @returns {boolean} Whether this undo or redo was for the chalk.
+   */
+  takeUndo(direction) {
+    if (!this.hasUndo) return false;
     const line = direction < 0 ? this.slate.lastElementChild : this.undone.pop();
     if (line && direction < 0) this.undone.push(this.slate.removeChild(line));
     else if (line) this.slate.append(line);
+    return true;
   }
 
   refresh() {
-    const { tool } = this.player.tools;
+    const { tool } = this.tools;
     press(this.buttons.pointer, tool === "pointer");
     press(this.buttons.chalk, tool === "chalk");
     this.slate.classList.toggle("cs-chalking", tool === "chalk");
@@ -56,7 +69,8 @@ export class Chalk {
 
   /** @param {PointerEvent | null} event */
   point(event) {
-    const { tools, modes } = this.player;
+    const { tools } = this;
+    const { modes } = this.playhead;
     const isPointing = tools.tool === "pointer" && modes.has("present");
     const isShown = event && event.pointerType !== "touch" && isPointing;
     if (this.spot.hidden === Boolean(isShown)) this.spot.hidden = !isShown;

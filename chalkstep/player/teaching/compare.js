@@ -2,20 +2,28 @@
 
 /** @import {Summary} from "../types.js" */
 /** @import {Film} from "../engine/film.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Screen} from "../screen.js" */
 
 import { coloured, el, setText, textButton } from "../base/dom.js";
-import { Screen } from "../screen.js";
-import { Drawing } from "../stage/drawing.js";
+import { Signal } from "../base/signal.js";
 
 export class Comparison {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    /** The pinned run may use other rows or columns, so it has points of its own. */
-    this.drawing = new Drawing(player);
-    this.screen = new Screen(player, this.drawing, "pinned-");
-    const { story, easel, working } = this.screen;
+  /**
+   * @param {Needs<"root" | "playhead">} services
+   * @param {Screen} current
+   * @param {Screen} pinned
+   */
+  constructor({ root, playhead }, current, pinned) {
+    this.root = root;
+    this.playhead = playhead;
+    this.current = current;
+    this.pinned = pinned;
+    /** The screens that are in view, in the order of the films. */
+    this.screens = [current];
+    /** The user has switched between the data and the diagrams. */
+    this.onSwitch = new Signal();
+    const { story, easel, working } = this.pinned;
     this.outcome = el("p", { class: "cs-outcome" });
     this.element = el(
       "div",
@@ -32,13 +40,13 @@ export class Comparison {
     this.wantsDiagrams = undefined;
     this.switch = textButton("", () => {
       this.wantsDiagrams = !this.showsDiagrams;
-      player.load();
+      this.onSwitch.emit();
     });
   }
 
   /** Two planes are the better comparison, unless both models are diagrams. */
   get showsDiagrams() {
-    const { films } = this.player;
+    const { films } = this.playhead;
     return this.wantsDiagrams ?? (films.every(diagramIn) || films[0].stage.kind === "table");
   }
 
@@ -47,36 +55,34 @@ export class Comparison {
    * @param {Film} film
    */
   modelOf(film) {
-    return this.player.films[1] && this.showsDiagrams ? diagramIn(film) : undefined;
+    return this.playhead.films[1] && this.showsDiagrams ? diagramIn(film) : undefined;
   }
 
   /** Someone who changes the data is to see it. */
   showData() {
-    if (this.player.films[1]) this.wantsDiagrams = false;
+    if (this.playhead.films[1]) this.wantsDiagrams = false;
   }
 
   load() {
-    const { player, summary } = this;
-    const pinned = player.films[1];
+    const { summary } = this;
+    const pinned = this.playhead.films[1];
     this.element.hidden = this.difference.hidden = !pinned;
-    player.screens.length = 1;
-    player.root.classList.toggle("cs-comparing", Boolean(pinned));
+    this.screens = pinned ? [this.current, this.pinned] : [this.current];
+    this.root.classList.toggle("cs-comparing", Boolean(pinned));
     if (!pinned) {
       this.wantsDiagrams = undefined;
       return;
     }
-    player.screens.push(this.screen);
     const ids = Array.from(pinned.rowNumbers, (_, row) => row);
-    this.drawing.receive(pinned.stage, ids);
+    this.pinned.plane.drawing.receive(pinned.stage, ids);
     const [before, now] = summary?.names ?? ["", ""];
-    const diagram = player.films.map(diagramIn).find(Boolean);
+    const diagram = this.playhead.films.map(diagramIn).find(Boolean);
     setText(this.switch, `Show the ${this.showsDiagrams ? "data" : diagram?.tab.toLowerCase()}`);
-    this.screen.name.replaceChildren(el("strong", {}, `Pinned: ${before}`));
-    player.screens[0].name.replaceChildren(
-      el("strong", {}, `Now: ${now}`),
-      diagram ? this.switch : "",
+    this.pinned.name.replaceChildren(el("strong", {}, `Pinned: ${before}`));
+    this.current.name.replaceChildren(el("strong", {}, `Now: ${now}`), diagram ? this.switch : "");
+    this.outcome.replaceChildren(
+      ...coloured(this.playhead.hiding ? "" : (pinned.about.outcome ?? "")),
     );
-    this.outcome.replaceChildren(...coloured(player.hiding ? "" : (pinned.about.outcome ?? "")));
     this.difference.textContent = summary?.difference ?? "";
   }
 }

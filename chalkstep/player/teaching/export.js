@@ -1,7 +1,8 @@
 /** The Export dialog: a figure, an animation, the answer key, and files that work elsewhere. */
 
 /** @import {Exports, Lesson, SceneState} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Screen} from "../screen.js" */
 
 import { el, openDialog, textButton } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
@@ -14,15 +15,28 @@ import { openWorksheet } from "./worksheet.js";
 const SECONDS_A_STEP = [0.2, 0.5, 1, 2, 4, 8];
 const USUAL_SECONDS = 2;
 
-/** @param {Player} player */
-export async function openExport(player) {
-  const { engine, session } = player;
-  if (!player.host.send || engine.away || !player.films.every(({ count }) => count))
-    return offerScreenshots(player);
-  player.transport.play(false);
+/**
+ * @typedef {Needs<"root" | "host" | "engine" | "playhead" | "session" | "appearance">} ExportNeeds
+ *
+ * @typedef {object} InView What the user is looking at as the dialog opens.
+ * @property {Screen} screen
+ * @property {HTMLElement} panelBody
+ * @property {string | undefined} largePanel The name of the panel that has the stage's place.
+ * @property {Lesson | undefined} lesson
+ */
+
+/**
+ * @param {ExportNeeds} services
+ * @param {InView} inView
+ */
+export async function openExport(services, { screen, panelBody, largePanel, lesson }) {
+  const { root, engine, session, playhead } = services;
+  if (!engine.online || engine.away || !playhead.films.every(({ count }) => count))
+    return offerScreenshots(services, screen, panelBody);
+  playhead.play(false);
   const waiting = el("p", { role: "status", class: "cs-note" }, "Drawing…");
   const body = el("div", { class: "cs-exports" }, waiting);
-  openDialog(player.root, "Take it with you", body).classList.add("cs-export");
+  openDialog(root, "Take it with you", body).classList.add("cs-export");
   const scene = await session.state();
   const onProgress = (/** @type {{doing: string}} */ { doing }) =>
     waiting.replaceChildren(`${doing}…`);
@@ -30,15 +44,18 @@ export async function openExport(player) {
     .ask({ kind: "ListExports", scene }, { onProgress })
     .catch(refusalTo((reason) => waiting.replaceChildren(reason)));
   if (!offered) return;
-  const figure = new Figure(player, scene, offered.figures);
+  const figure = new Figure(services, scene, offered.figures, {
+    name: largePanel,
+    numbers: screen.plane.lens.wantsNumbers,
+  });
   body.replaceChildren(
     el("section", { "aria-label": "Figure" }, ...figure.parts),
     el(
       "div",
       {},
-      animation(player, scene, figure),
-      answerKey(player, scene, offered),
-      elsewhere(player, scene, offered),
+      animation(services, scene, figure),
+      answerKey(services, scene, offered),
+      elsewhere(services, scene, lesson ?? offered.lesson),
     ),
   );
 }
@@ -67,13 +84,13 @@ function rangeField(label, placeholder) {
 }
 
 /**
- * @param {Player} player
+ * @param {ExportNeeds} services
  * @param {SceneState} scene
  * @param {Figure} figure
  */
-function animation(player, scene, figure) {
-  const job = new Job(player.engine);
-  const steps = rangeField("Steps to animate", `0:${player.last}`);
+function animation(services, scene, figure) {
+  const job = new Job(services.engine);
+  const steps = rangeField("Steps to animate", `0:${services.playhead.last}`);
   const pace = el(
     "select",
     { "aria-label": "Time for each step" },
@@ -96,12 +113,12 @@ function animation(player, scene, figure) {
 }
 
 /**
- * @param {Player} player
+ * @param {ExportNeeds} services
  * @param {SceneState} scene
  * @param {Exports} offered
  */
-function answerKey(player, scene, { keys }) {
-  const job = new Job(player.engine);
+function answerKey(services, scene, { keys }) {
+  const job = new Job(services.engine);
   const steps = rangeField("Steps to work in full", "the first of each kind");
   const formats = keys.map(({ value: format, label }) =>
     textButton(label, () => job.save({ kind: "WriteKey", scene, format, steps: steps.value })),
@@ -111,21 +128,22 @@ function answerKey(player, scene, { keys }) {
     "The problem, its working and its answer. For more working, give steps such as 3:10.",
     row(el("label", {}, "Steps in full", steps)),
     row(...formats),
-    row(textButton("Worksheet: a variant for each student…", () => openWorksheet(player))),
+    row(textButton("Worksheet: a variant for each student…", () => openWorksheet(services))),
     job.element,
   );
 }
 
 /**
- * @param {Player} player
+ * @param {ExportNeeds} services
  * @param {SceneState} scene
- * @param {Exports} offered
+ * @param {Lesson | null} lesson
  */
-function elsewhere(player, scene, offered) {
-  const job = new Job(player.engine);
+function elsewhere(services, scene, lesson) {
+  const job = new Job(services.engine);
   const file = (/** @type {string} */ label, /** @type {"player" | "script"} */ format) =>
-    textButton(label, () => job.save({ kind: "Export", scene, format, step: player.step }));
-  const lesson = lessonInUse(player) ?? offered.lesson;
+    textButton(label, () =>
+      job.save({ kind: "Export", scene, format, step: services.playhead.step }),
+    );
   const named = lesson?.title ? `the lesson “${lesson.title}”` : "your lesson";
   return section(
     "Without Chalkstep",
@@ -137,15 +155,4 @@ function elsewhere(player, scene, offered) {
     ),
     job.element,
   );
-}
-
-/**
- * The one that is playing, or else the user's own.
- * @param {Player} player
- * @returns {Lesson | undefined}
- */
-function lessonInUse({ lesson: { playing, place, own } }) {
-  const { title = "", slides } =
-    playing && place.shipped ? { title: place.shippedTitle, slides: place.shipped } : own;
-  return slides.length ? { kind: "Lesson", title, slides } : undefined;
 }

@@ -1,11 +1,14 @@
 /** Lessons: the user's own is in the store, and the place reached in one is this tab's. */
 
-/** @import {Slide} from "../protocol.js" */
+/** @import {Lesson as LessonMessage, Slide} from "../protocol.js" */
 /** @import {Wording} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Quiz} from "./quiz.js" */
+/** @import {Chalk} from "./chalk.js" */
 
 import { el, iconButton, textButton } from "../base/dom.js";
 import { pointsNamedIn, prose } from "../base/prose.js";
+import { Signal } from "../base/signal.js";
 import { stamp } from "../base/stamps.js";
 import { recall, remember } from "../work/jottings.js";
 import { CaptionReader } from "./captions.js";
@@ -20,9 +23,20 @@ const LONGEST_TRAIL = 300;
  */
 
 export class Lesson {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /**
+   * @param {Needs<"root" | "engine" | "store" | "playhead" | "session" | "address">} services
+   * @param {Quiz} quiz
+   * @param {Chalk} chalk
+   */
+  constructor({ root, engine, store, playhead, session, address }, quiz, chalk) {
+    this.root = root;
+    this.engine = engine;
+    this.store = store;
+    this.playhead = playhead;
+    this.session = session;
+    this.address = address;
+    this.quiz = quiz;
+    this.chalk = chalk;
     /**
      * A `shipped` lesson plays in place of the user's own, and leaves that alone. The `trail` has
      * the moment before each press of the clicker, for the other key to go back to.
@@ -35,9 +49,12 @@ export class Lesson {
     this.caption = el("p", { "data-testid": "caption", "aria-live": "polite" });
     /** @type {number[]} The stage numbers these points. */
     this.pointsInCaption = [];
-    this.captions = new CaptionReader(player.engine, () => {
+    /** Python has said which points the caption names. */
+    this.onPointsFound = new Signal();
+    address.onWrite.add(() => this.rememberScene());
+    this.captions = new CaptionReader(this.engine, () => {
       this.show();
-      for (const screen of player.screens) screen.redraw();
+      this.onPointsFound.emit();
     });
     this.counter = el("span", { class: "cs-counter" });
     this.element = el(
@@ -49,14 +66,12 @@ export class Lesson {
       this.counter,
       iconButton("next", "Next scene", () => this.turn(1)),
       // A saved lesson has nothing else to show.
-      player.host.send
-        ? iconButton("close", "Leave the lesson", () => this.change({ at: null }))
-        : "",
+      engine.online ? iconButton("close", "Leave the lesson", () => this.change({ at: null })) : "",
     );
   }
 
   restore() {
-    const { store } = this.player;
+    const { store } = this;
     const { title = "", slides = [], ...place } = recall("sessionStorage", PLACE) ?? {};
     // Format 1 kept the lesson itself with the place.
     if (slides.length && !this.own.slides.length) this.rewrite({ title, slides });
@@ -64,19 +79,49 @@ export class Lesson {
     store.listeners.push((group) => group === "lesson" && this.show());
   }
 
+  /** Remembers which scene the address shows, so that Back and Forward move through the lesson. */
+  rememberScene() {
+    if (this.session.awaits("slide")) return;
+    const scene = this.playing && !this.astray && { at: this.place.at };
+    remember("sessionStorage", `${this.address.storageKey} lesson`, scene);
+  }
+
+  /**
+   * Called when the user has changed the address.
+   * @param {string} link
+   * @param {boolean} returning Whether they came by a reload, Back or Forward.
+   */
+  followLink(link, returning) {
+    if (returning) {
+      const at = recall("sessionStorage", `${this.address.storageKey} lesson`)?.at;
+      if (this.playing && at !== undefined && at !== this.place.at) this.enter(at);
+    } else if (link.includes("?")) {
+      // The captions do not describe a scene that another link opens.
+      this.change({ at: null });
+    }
+  }
+
+  /** @returns {LessonMessage | undefined} The lesson that is playing, or else the user's own. */
+  get inUse() {
+    const { shipped, shippedTitle } = this.place;
+    const { title = "", slides } =
+      this.playing && shipped ? { title: shippedTitle, slides: shipped } : this.own;
+    return slides.length ? { kind: "Lesson", title, slides } : undefined;
+  }
+
   /** @returns {Own} */
   get own() {
-    return this.player.store.get("lesson", "own") ?? { title: "", slides: [] };
+    return this.store.get("lesson", "own") ?? { title: "", slides: [] };
   }
 
   /** @param {Partial<Own>} changes */
   rewrite(changes) {
-    this.player.store.put("lesson", "own", { ...this.own, ...changes });
+    this.store.put("lesson", "own", { ...this.own, ...changes });
   }
 
   /** @returns {[name: string, lesson: Own][]} The lessons that others have replaced, newest first. */
   get earlier() {
-    const records = [...(this.player.store.groups.get("lesson") ?? [])];
+    const records = [...(this.store.groups.get("lesson") ?? [])];
     return records
       .filter(([name]) => name.startsWith(EARLIER))
       .sort(([a], [b]) => b.localeCompare(a));
@@ -91,7 +136,7 @@ export class Lesson {
     const content = (/** @type {Own} */ { title, slides }) => JSON.stringify([title, slides]);
     const others = [lesson, ...this.earlier.map(([, one]) => one)];
     if (own.slides.length && !others.map(content).includes(content(own)))
-      this.player.store.put("lesson", EARLIER + stamp(), { title: own.title, slides: own.slides });
+      this.store.put("lesson", EARLIER + stamp(), { title: own.title, slides: own.slides });
     this.rewrite({ title: lesson.title, slides: lesson.slides });
     for (const [name, one] of this.earlier) if (content(one) === content(lesson)) this.forget(name);
     this.change({ at: null });
@@ -99,7 +144,7 @@ export class Lesson {
 
   /** @param {string} name Of one of the earlier lessons. */
   forget(name) {
-    this.player.store.put("lesson", name, undefined);
+    this.store.put("lesson", name, undefined);
   }
 
   /** The scenes that play. */
@@ -118,8 +163,8 @@ export class Lesson {
 
   /** Whether the user has left the scene for another page. */
   get astray() {
-    const { page, session } = this.player;
-    return this.slide?.link.split("?")[0] !== page && !session.awaits("slide");
+    const { page } = this.playhead;
+    return this.slide?.link.split("?")[0] !== page && !this.session.awaits("slide");
   }
 
   /** @param {{title: string, slides: Slide[]}} lesson A built-in one, at its first scene. */
@@ -134,7 +179,7 @@ export class Lesson {
    */
   enter(at, changes = {}) {
     this.awaited = null;
-    this.player.chalk.wipe();
+    this.chalk.wipe();
     this.change({ at, clicked: 0, ended: false, trail: [], ...changes });
   }
 
@@ -148,7 +193,7 @@ export class Lesson {
     const [{ at, ended }, { length }] = [this.place, this.slides];
     this.element.hidden = !this.slide;
     this.element.classList.toggle("cs-ended", ended);
-    this.player.root.classList.toggle("cs-in-lesson", this.playing);
+    this.root.classList.toggle("cs-in-lesson", this.playing);
     this.again.hidden = !ended;
     const { wording } = this;
     this.caption.replaceChildren(...prose(wording));
@@ -184,7 +229,7 @@ export class Lesson {
     const link = (shipped ?? this.own.slides)[at]?.link;
     if (!link) return;
     const published = Boolean(shipped);
-    this.player.session.order({
+    this.session.order({
       command: { kind: "Open", link, from_file: true, published },
       slot: "slide",
     });
@@ -197,7 +242,7 @@ export class Lesson {
    * @param {number} direction
    */
   click(direction) {
-    const { session, engine } = this.player;
+    const { session, engine } = this;
     if (session.awaits("slide") && !engine.away) return;
     if (this.astray) this.turn(0);
     else if (direction < 0) this.back();
@@ -205,15 +250,15 @@ export class Lesson {
   }
 
   forward() {
-    const { player, place } = this;
-    const { quiz, wanted: step } = player;
+    const { quiz, place } = this;
+    const { wanted: step, question } = this.playhead;
     const moment = { at: place.at ?? 0, clicked: place.clicked, step, quiz: quiz.progress };
     const trail = [...place.trail, moment].slice(-LONGEST_TRAIL);
-    const hasSteps = place.clicked < (this.slide?.clicks ?? 0) && step < player.last;
-    if (!quiz.posed && !hasSteps && !player.engine.away) return this.turn(1, trail);
-    this.change({ trail, clicked: place.clicked + Number(!quiz.posed) });
-    if (quiz.posed) quiz.reveal();
-    else player.seek(step + 1);
+    const hasSteps = place.clicked < (this.slide?.clicks ?? 0) && step < this.playhead.last;
+    if (!question && !hasSteps && !this.engine.away) return this.turn(1, trail);
+    this.change({ trail, clicked: place.clicked + (question ? 0 : 1) });
+    if (question) quiz.reveal();
+    else this.playhead.seek(step + 1);
   }
 
   back() {
@@ -228,12 +273,12 @@ export class Lesson {
 
   /** Goes to the moment that is awaited, if its scene is in view. */
   resume() {
-    const { player, awaited } = this;
-    if (!awaited || player.session.awaits("slide")) return;
+    const { awaited } = this;
+    if (!awaited || this.session.awaits("slide")) return;
     this.awaited = null;
     this.change({ clicked: awaited.clicked });
-    player.step = awaited.step;
-    player.quiz.resume(awaited.quiz);
-    player.seek(awaited.step);
+    this.playhead.step = awaited.step;
+    this.quiz.resume(awaited.quiz);
+    this.playhead.seek(awaited.step);
   }
 }

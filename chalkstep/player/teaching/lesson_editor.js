@@ -1,8 +1,8 @@
 /** The dialog in which a lesson is built, saved and opened. */
 
 /** @import {Slide} from "../protocol.js" */
-/** @import {Own} from "./lesson.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Lesson, Own} from "./lesson.js" */
+/** @import {Needs} from "../services.js" */
 
 import { base64Of, save } from "../base/bytes.js";
 import { deleteForGood, el, iconButton, onOneClick, openDialog, textButton } from "../base/dom.js";
@@ -13,10 +13,16 @@ const LARGEST_FILE = 20 * 2 ** 20;
 const MOST_CLICKS = 1000;
 
 export class LessonEditor {
-  /** @param {Player} player */
-  constructor(player) {
-    const { lesson } = player;
-    this.player = player;
+  /**
+   * @param {Needs<"root" | "engine" | "playhead" | "session" | "address">} services
+   * @param {Lesson} lesson
+   */
+  constructor({ root, engine, playhead, session, address }, lesson) {
+    this.root = root;
+    this.engine = engine;
+    this.playhead = playhead;
+    this.session = session;
+    this.address = address;
     this.lesson = lesson;
     this.isAdding = false;
     /** @type {{place: number, slide: Slide}[]} */
@@ -26,7 +32,7 @@ export class LessonEditor {
     this.wholeTable = el("input", { type: "checkbox" });
     this.status = el("p", { role: "status", class: "cs-fault" });
     this.complain = refusalTo((reason) => this.status.replaceChildren(reason));
-    this.job = new Job(player.engine);
+    this.job = new Job(this.engine);
     const keepDraft = () => lesson.rewrite({ draft: this.caption.value });
     this.caption = el("textarea", { rows: 2, oninput: keepDraft }, lesson.own.draft ?? "");
     this.clicks = clicksField(0);
@@ -43,7 +49,7 @@ export class LessonEditor {
     });
     const add = onOneClick(() => this.add());
     this.dialog = openDialog(
-      player.root,
+      this.root,
       "Build a lesson",
       el("label", {}, "Title", this.title),
       this.list,
@@ -51,7 +57,7 @@ export class LessonEditor {
       el("label", { class: "cs-row" }, "Clicker steps before the next scene", this.clicks),
       el(
         "label",
-        { class: "cs-tick", hidden: !player.session.hasUnusedColumns },
+        { class: "cs-tick", hidden: !this.session.hasUnusedColumns },
         this.wholeTable,
         "Put the whole table in this scene, unused columns too",
       ),
@@ -128,7 +134,8 @@ export class LessonEditor {
   async add() {
     if (this.isAdding) return;
     this.isAdding = true;
-    const { engine, session, modes, linkedStep, address } = this.player;
+    const { engine, session, address } = this;
+    const { modes, linkedStep } = this.playhead;
     const state = address.state(
       [...modes].filter((mode) => mode !== "present"),
       linkedStep,
@@ -151,7 +158,7 @@ export class LessonEditor {
 
   async save() {
     const { title, slides } = this.lesson.own;
-    const file = await this.player.engine
+    const file = await this.engine
       .ask({ kind: "WriteLesson", lesson: { kind: "Lesson", title, slides } })
       .catch(this.complain);
     if (file) save(file);
@@ -167,7 +174,7 @@ export class LessonEditor {
     if (!chosen) return;
     // One byte over is enough for Python to refuse it by name.
     const file = await base64Of(chosen.slice(0, LARGEST_FILE + 1));
-    const opened = await this.player.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
+    const opened = await this.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
     if (!opened) return;
     this.dialog.close();
     this.lesson.replace(opened);

@@ -1,10 +1,11 @@
 /** Present mode: the player alone, over everything, on the full screen where that is allowed. */
 
-/** @import {Player} from "../player.js" */
+/** @import {Playhead} from "../playhead.js" */
+/** @import {Chalk} from "./chalk.js" */
 
-/** @param {Player} player */
-export function togglePresenting(player) {
-  const presenting = player.toggleMode("present");
+/** @param {Playhead} playhead */
+export function togglePresenting(playhead) {
+  const presenting = playhead.toggleMode("present");
   // The whole document, so that a lesson can change page without leaving the full screen.
   const request = presenting
     ? document.documentElement.requestFullscreen?.()
@@ -15,20 +16,20 @@ export function togglePresenting(player) {
 
 /**
  * Puts the player in the browser's top layer, where no ancestor can clip or cover it.
- * @param {Player} player
+ * @param {HTMLElement} root
+ * @param {Chalk} chalk
  * @param {boolean} presenting
  */
-export function present({ root, chalk }, presenting) {
+export function present(root, chalk, presenting) {
   if (presenting ? root.matches(":popover-open") : !root.popover) return;
   root.popover = presenting ? "manual" : null;
   if (presenting) root.showPopover();
   else chalk.wipe();
 }
 
-/** @param {Player} player */
-export function followFullScreen(player) {
+/** @param {Playhead} playhead */
+export function followFullScreen(playhead) {
   const onChange = () =>
-    !document.fullscreenElement && player.modes.has("present") && player.toggleMode("present");
+    !document.fullscreenElement && playhead.modes.has("present") && playhead.toggleMode("present");
   document.addEventListener("fullscreenchange", onChange);
-  addEventListener("resize", () => player.load());
 }

@@ -2,7 +2,8 @@
 
 /** @import {Frame} from "../types.js" */
 /** @import {Numbers, Question, QuantitySlip, Wording} from "../vocabulary.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Tools} from "../stage/tools.js" */
 
 import { coloured, el, textButton } from "../base/dom.js";
 import { partsOf, plainText, prose } from "../base/prose.js";
@@ -18,9 +19,15 @@ import { isAccepted, readNumber } from "./marking.js";
 const SCORE = "chalkstep-score";
 
 export class Quiz {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /**
+   * @param {Needs<"host" | "playhead" | "session">} services
+   * @param {Tools} tools
+   */
+  constructor({ host, playhead, session }, tools) {
+    this.host = host;
+    this.playhead = playhead;
+    this.session = session;
+    this.tools = tools;
     this.body = el("div", { class: "cs-blocks" });
     this.verdict = el("p", { role: "status", class: "cs-verdict" });
     this.scoreboard = textButton("", () => this.tally(null), {
@@ -28,7 +35,7 @@ export class Quiz {
     });
     this.fresh = textButton("New exercise", () => {
       const seed = Math.floor(Math.random() * 2 ** 31);
-      player.session.order({ command: { kind: "NewExercise", seed } });
+      this.session.order({ command: { kind: "NewExercise", seed } });
     });
     const footer = el("footer", {}, this.verdict, this.scoreboard, this.fresh);
     this.element = el(
@@ -39,8 +46,7 @@ export class Quiz {
     );
     /** @type {Set<number>} The steps that have been answered or given up. */
     this.done = new Set();
-    /** @type {{frame: Frame, place: number, tried: boolean} | null} */
-    this.posed = null;
+    playhead.gate = (from, target) => this.gate(from, target);
     /** @type {Set<number>} */
     this.picked = new Set();
     this.film = "";
@@ -50,21 +56,21 @@ export class Quiz {
 
   /** The steps that have questions. */
   get steps() {
-    return this.player.hiding ? Array.from(this.player.film?.about.asking ?? []) : [];
+    return this.playhead.hiding ? Array.from(this.playhead.film?.about.asking ?? []) : [];
   }
 
   /** On new films or modes. Returns the step whose question comes first from here, if it is new. */
   load(/** @type {boolean} */ arriving) {
-    const { player, steps } = this;
-    const key = player.hiding && player.film?.whole ? player.film.key : "";
-    this.element.hidden = !player.hiding;
-    this.fresh.hidden = !player.host.send;
+    const { steps } = this;
+    const key = this.playhead.hiding && this.playhead.film?.whole ? this.playhead.film.key : "";
+    this.element.hidden = !this.playhead.hiding;
+    this.fresh.hidden = !this.host.send;
     if (key === this.film && !arriving) return undefined;
     Object.assign(this, { film: key, done: new Set() });
     this.verdict.textContent = "";
     this.tally();
     this.rest();
-    return key ? (steps.find((step) => step >= player.wanted) ?? steps[0]) : undefined;
+    return key ? (steps.find((step) => step >= this.playhead.wanted) ?? steps[0]) : undefined;
   }
 
   /**
@@ -73,12 +79,12 @@ export class Quiz {
    * @param {number} target
    */
   gate(from, target) {
-    const { player, posed } = this;
+    const posed = this.playhead.question;
     if (posed && target >= from) return Math.max(0, posed.frame.step - 1);
     const next = this.steps.find((step) => step > from && step <= target && !this.done.has(step));
-    const frame = next === undefined ? null : player.film?.frame(next);
+    const frame = next === undefined ? null : this.playhead.film?.frame(next);
     if (frame) this.pose(frame, 0);
-    else if (player.hiding && (posed || target !== from)) this.rest();
+    else if (this.playhead.hiding && (posed || target !== from)) this.rest();
     return frame ? Math.max(0, frame.step - 1) : target;
   }
 
@@ -88,8 +94,9 @@ export class Quiz {
    * @returns {Frame | null}
    */
   masked(frame) {
-    if (!this.posed || !frame) return frame;
-    const { step, cue, focus, columns, questions, subject, over, moves_on } = this.posed.frame;
+    if (!this.playhead.question || !frame) return frame;
+    const { step, cue, focus, columns, questions, subject, over, moves_on } =
+      this.playhead.question.frame;
     const before =
       step > 0
         ? frame
@@ -107,20 +114,21 @@ export class Quiz {
     const picks = rings([...this.picked], "change");
     // A table's question is about the rows and columns of the step that is coming.
     // A lit column would seem to be the answer to a choice.
-    const isChoice = questions[this.posed.place].kind === "Choice";
-    const isTable = this.player.film?.stage.kind === "table";
+    const isChoice = questions[this.playhead.question.place].kind === "Choice";
+    const isTable = this.playhead.film?.stage.kind === "table";
     const lit = isTable ? { focus, columns: isChoice ? [] : columns } : {};
     const unsaid = { sentence: "Answer the question to go on.", working: [] };
     const next = moves_on && step > 0 ? { ...unsaid, line: -1, pythonLine: -1, focus, over } : {};
     const marks = [...(cue ?? before.marks), picks];
-    const asked = questions[this.posed.place].prompt;
+    const asked = questions[this.playhead.question.place].prompt;
     const shown = { ...before, ...lit, ...next };
     return { ...shown, marks, roles: [], asked, subject: subject || before.subject };
   }
 
   /** @returns {Progress} */
   get progress() {
-    const { done, posed, solved } = this;
+    const { done, solved } = this;
+    const posed = this.playhead.question;
     return { done: [...done], posed: posed && [posed.frame.step, posed.place], solved };
   }
 
@@ -129,23 +137,22 @@ export class Quiz {
     this.done = new Set(done);
     this.verdict.textContent = "";
     const [step, place] = posed ?? [-1, 0];
-    const frame = this.player.hiding ? this.player.film?.frame(step) : null;
+    const frame = this.playhead.hiding ? this.playhead.film?.frame(step) : null;
     if (frame?.questions[place]) this.pose(frame, place);
     else this.rest(solved);
   }
 
   /** @param {Asked} solved */
   rest(solved = null) {
-    const { player } = this;
-    const question = solved && player.film?.frame(solved[0])?.questions[solved[1]];
+    const question = solved && this.playhead.film?.frame(solved[0])?.questions[solved[1]];
     this.solved = solved;
-    this.posed = player.tools.picker = null;
+    this.playhead.question = this.tools.picker = null;
     const open = this.steps.filter((step) => !this.done.has(step));
     // An answer that is worked out further on leaves questions behind it.
-    const more = open.find((step) => step > player.step) ?? open[0];
+    const more = open.find((step) => step > this.playhead.step) ?? open[0];
     const next = () => {
-      player.step = Math.min(player.step, more - 1);
-      player.seek(more);
+      this.playhead.step = Math.min(this.playhead.step, more - 1);
+      this.playhead.seek(more);
     };
     this.body.replaceChildren(
       question ? this.answered(question) : "",
@@ -161,8 +168,9 @@ export class Quiz {
    */
   pose(frame, place) {
     const question = frame.questions[place];
-    this.player.transport.play(false);
-    Object.assign(this, { posed: { frame, place, tried: false }, picked: new Set() });
+    this.playhead.play(false);
+    this.playhead.question = { frame, place, tried: false };
+    this.picked = new Set();
     if (!place) this.verdict.textContent = "";
     const giveUp = textButton("Show me", () => this.reveal(), { class: "cs-text-button cs-quiet" });
     const form = el("form", {
@@ -183,8 +191,7 @@ export class Quiz {
    * @returns {Element[]}
    */
   answers(question, form) {
-    const { player } = this;
-    player.tools.picker = null;
+    this.tools.picker = null;
     if (question.kind === "Choice") {
       return question.options.map((option, place) => {
         const slip = question.slips.find(({ values }) => values[0] === place);
@@ -198,9 +205,9 @@ export class Quiz {
     }
     const check = el("button", { class: "cs-text-button cs-primary" }, "Check");
     if (question.kind === "Selection") {
-      player.tools.picker = (row) => {
+      this.tools.picker = (row) => {
         if (!this.picked.delete(row)) this.picked.add(row);
-        player.show(player.step);
+        this.playhead.redraw();
       };
       const allowed = new Set([...question.rows, ...question.allowed]);
       form.onsubmit = () =>
@@ -229,34 +236,34 @@ export class Quiz {
    * @param {string} slip What may have led to a wrong answer.
    */
   mark(right, slip = "") {
-    if (!this.posed) return;
-    if (!this.posed.tried) this.tally(right);
-    this.posed.tried = true;
+    if (!this.playhead.question) return;
+    if (!this.playhead.question.tried) this.tally(right);
+    this.playhead.question.tried = true;
     if (right) this.reveal();
     this.verdict.dataset.right = String(right);
     this.verdict.textContent = right
-      ? `Right.${this.posed ? "" : " Here is the working."}`
+      ? `Right.${this.playhead.question ? "" : " Here is the working."}`
       : `Not quite. ${slip || "Try again, or press Show me."}`;
     this.element.scrollIntoView({ block: "nearest" });
   }
 
   reveal() {
-    if (!this.posed) return;
-    const { frame, place } = this.posed;
+    if (!this.playhead.question) return;
+    const { frame, place } = this.playhead.question;
     this.verdict.textContent = "";
     if (place + 1 < frame.questions.length) return this.pose(frame, place + 1);
     this.done.add(frame.step);
-    this.posed = null;
+    this.playhead.question = null;
     const worked = frame.questions[place].answered_at ?? frame.step;
-    this.player.step = worked;
+    this.playhead.step = worked;
     this.rest([frame.step, place]);
-    this.player.seek(worked);
+    this.playhead.seek(worked);
     this.body.querySelector("button")?.focus({ preventScroll: true });
   }
 
   /** @param {Question} question */
   answered(question) {
-    const numbers = this.player.film?.rowNumbers ?? [];
+    const numbers = this.playhead.film?.rowNumbers ?? [];
     const answer =
       question.kind === "Selection" ? namingPoints(question.rows, numbers) : question.answer;
     const said = el("strong", {}, ...prose(answer));
@@ -265,7 +272,7 @@ export class Quiz {
 
   /** @param {boolean | null} [right] A first attempt to count; null resets the score. */
   tally(right) {
-    const key = SCORE + (this.player.host.course ?? "");
+    const key = SCORE + (this.host.course ?? "");
     const [wins, tries] = right === null ? [0, 0] : (recall("localStorage", key) ?? [0, 0]);
     const score = [wins + Number(right === true), tries + Number(typeof right === "boolean")];
     if (right !== undefined) remember("localStorage", key, score);

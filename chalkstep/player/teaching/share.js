@@ -1,7 +1,7 @@
 /** Share: copies the link, and shows it with a QR code and a snippet for a course page. */
 
 /** @import {Shared} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { save } from "../base/bytes.js";
 import { el, openDialog, textButton } from "../base/dom.js";
@@ -13,15 +13,20 @@ const SITE = "chalkstep-published-site";
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
 
 export class Share {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address">} services */
+  constructor({ root, host, engine, playhead, session, address }) {
+    this.root = root;
+    this.host = host;
+    this.engine = engine;
+    this.playhead = playhead;
+    this.session = session;
+    this.address = address;
     const option = (/** @type {boolean} */ checked) =>
       el("input", { type: "checkbox", checked, onchange: () => this.compose() });
     this.options = {
       here: option(true),
-      lock: option(player.modes.has("lock")),
-      predict: option(player.modes.has("predict")),
+      lock: option(this.playhead.modes.has("lock")),
+      predict: option(this.playhead.modes.has("predict")),
       whole: option(false),
     };
     this.status = el("p", { role: "status", class: "cs-status" });
@@ -48,7 +53,7 @@ export class Share {
     this.code = el("div", { class: "cs-qr" });
     this.remarks = el("div");
     this.dialog = openDialog(
-      player.root,
+      this.root,
       "Send this scene",
       el(
         "div",
@@ -68,13 +73,13 @@ export class Share {
           el("label", {}, this.options.predict, "Ask the student to predict"),
           el(
             "label",
-            { hidden: !player.session.hasUnusedColumns },
+            { hidden: !this.session.hasUnusedColumns },
             this.options.whole,
             "Send the whole table, unused columns too",
           ),
           el(
             "label",
-            { class: "cs-site", hidden: player.host.published },
+            { class: "cs-site", hidden: this.host.published },
             "Published site, for links that others can open",
             this.site,
           ),
@@ -88,18 +93,18 @@ export class Share {
   }
 
   async compose() {
-    const { player, options } = this;
+    const { options } = this;
     const modes = /** @type {const} */ (["lock", "predict"]).filter(
       (mode) => options[mode].checked,
     );
     // From the result, there would be nothing left to ask.
-    const isSpent = options.predict.checked && player.atEnd && !player.quiz.posed;
-    const state = player.address.state(
+    const isSpent = options.predict.checked && this.playhead.atEnd && !this.playhead.question;
+    const state = this.address.state(
       modes,
-      options.here.checked && !isSpent ? player.linkedStep : 0,
+      options.here.checked && !isSpent ? this.playhead.linkedStep : 0,
     );
-    const site = player.host.published ? "" : this.site.value.trim();
-    const base = site ? pageOn(site, player) : player.host.base;
+    const site = this.host.published ? "" : this.site.value.trim();
+    const base = site ? pageOn(site, this.playhead.page, this.session.pages) : this.host.base;
     this.asking.abort();
     this.site.ariaInvalid = base ? null : "true";
     if (!base) {
@@ -108,8 +113,9 @@ export class Share {
       this.status.textContent = "That is not a web address. Mend it, or empty the field.";
       return;
     }
-    if (!player.host.published) remember("localStorage", SITE, site);
-    const [{ template }, { session }] = [player.address, player];
+    if (!this.host.published) remember("localStorage", SITE, site);
+    const { session } = this;
+    const { template } = this.address;
     // Some browsers allow copying only in the instant of a click, so the address goes at once if
     // it holds just what the link will.
     const isAtHand =
@@ -119,7 +125,7 @@ export class Share {
     this.asking = new AbortController();
     const { signal } = this.asking;
     const [scene, whole_table] = [await session.state(), options.whole.checked];
-    const shared = await player.engine
+    const shared = await this.engine
       .ask({ kind: "Share", scene, base, state, whole_table }, { signal })
       .catch(refusalTo((reason) => this.status.replaceChildren(reason)));
     if (shared) this.receive(shared);
@@ -183,20 +189,20 @@ export class Share {
 
 /**
  * The page's address on the published site that Share was given, or else here.
- * @param {Player} player
+ * @param {Needs<"host" | "playhead" | "session">} services
  */
-export function baseForOthers(player) {
-  const { host } = player;
+export function baseForOthers({ host, playhead, session }) {
   const site = host.published ? "" : recall("localStorage", SITE);
-  return (site && pageOn(site, player)) || host.base;
+  return (site && pageOn(site, playhead.page, session.pages)) || host.base;
 }
 
 /**
  * A page's address on a published site, or "".
  * @param {string} site As people copy it: perhaps with no scheme, or as a page or a scene there.
- * @param {Player} player
+ * @param {string} page
+ * @param {string[]} pages
  */
-function pageOn(site, { page, pages }) {
+function pageOn(site, page, pages) {
   const typed = site.includes("://") ? site : `https://${site}`;
   if (!/^https?:\/\/\S+$/i.test(typed) || !URL.canParse(typed)) return "";
   const { origin, pathname } = new URL(typed);

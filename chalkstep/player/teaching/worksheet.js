@@ -1,20 +1,21 @@
 /** Worksheet: asks Python for variants of the page's exercise, and saves them as one file. */
 
 /** @import {Option} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { el, openDialog } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
 import { Job } from "../export/job.js";
 import { baseForOthers } from "./share.js";
 
-/** @param {Player} player */
-export async function openWorksheet(player) {
-  player.root.querySelector("dialog")?.close();
+/** @param {Needs<"root" | "host" | "engine" | "playhead" | "session">} services */
+export async function openWorksheet(services) {
+  const { root, engine, session } = services;
+  root.querySelector("dialog")?.close();
   const waiting = el("p", { role: "status", class: "cs-note" }, "One moment…");
-  openDialog(player.root, "Make a worksheet", waiting);
-  const scene = await player.session.state();
-  const plan = await player.engine
+  openDialog(root, "Make a worksheet", waiting);
+  const scene = await session.state();
+  const plan = await engine
     .ask({ kind: "PlanWorksheet", scene })
     .catch(refusalTo((reason) => waiting.replaceChildren(reason)));
   if (!plan) return;
@@ -23,11 +24,15 @@ export async function openWorksheet(player) {
   const variants = el("input", { value: plan.variants, inputmode: "numeric" });
   const seed = el("input", { value: plan.seed, inputmode: "numeric" });
   const [format, source] = [plan.formats, plan.sources].map(select);
-  const base = el("input", { value: baseForOthers(player), inputmode: "url", spellcheck: "false" });
+  const base = el("input", {
+    value: baseForOthers(services),
+    inputmode: "url",
+    spellcheck: "false",
+  });
   const about = el("p", { class: "cs-note" });
   source.onchange = () => about.replaceChildren(`${plan.about[source.value]} ${plan.kept}`);
   source.dispatchEvent(new Event("change"));
-  const job = new Job(player.engine);
+  const job = new Job(engine);
 
   /** @param {SubmitEvent} event */
   function onsubmit(event) {

@@ -8,6 +8,8 @@
 
 /** @typedef {(group: string, name: string, elsewhere: boolean) => void} Listener */
 
+import { Signal } from "../base/signal.js";
+
 const NAME = "chalkstep-work";
 
 /**
@@ -23,9 +25,9 @@ export function finished(request) {
 }
 
 export class Store {
-  /** @param {() => void} onRefusal Called whenever something could be kept only in memory. */
-  constructor(onRefusal) {
-    this.onRefusal = onRefusal;
+  constructor() {
+    /** The browser would not store a record, so it is only in memory. */
+    this.onRefusal = new Signal();
     /** @type {Map<string, Map<string, any>>} */
     this.groups = new Map();
     /** @type {Map<string, string>} */
@@ -106,7 +108,7 @@ export class Store {
     );
     for (const listener of this.listeners) listener(group, name, false);
     if (await stored) this.tabs.postMessage([group, name, value]);
-    else this.onRefusal();
+    else this.onRefusal.emit();
     return stored;
   }
 
