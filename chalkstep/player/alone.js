@@ -1,4 +1,4 @@
-/** The player in a file of its own, with no Python: one scene, or a lesson's. */
+/** Starts the player in a saved file, which has one scene or a lesson and no Python. */
 
 /** @import {Reel, Show, Shown, Slide} from "./protocol.js" */
 /** @import {Host} from "./types.js" */
@@ -9,7 +9,8 @@ import { Player } from "./player.js";
 
 /**
  * @param {string} link
- * @param {string} plotly Gzipped, in base64. It is empty where the page has its own.
+ * @param {string} plotly Plotly's script, gzipped and in base64. It is empty if the page has its
+ *   own.
  * @returns {Host}
  */
 function hostWith(link, plotly) {
@@ -33,7 +34,7 @@ function hostWith(link, plotly) {
 export async function playAlone(parent, shown, plotly) {
   const player = new Player(hostWith(shown.setup.page, plotly));
   parent.append(player.element);
-  player.take(shown, await decode(shown), null, 0);
+  player.showReply(shown, await decode(shown), null, 0);
   return player;
 }
 
@@ -43,7 +44,7 @@ export async function playAlone(parent, shown, plotly) {
  * @param {string} plotly
  */
 export function playLesson(parent, { scenes, reels }, plotly) {
-  /** Every film here is whole, so the player asks for nothing but another scene. */
+  /** Answers from the saved scenes. Their films are complete, so only a new scene is asked for. */
   const recorded = async (/** @type {string} */ body) => {
     const { commands = [], modes = [] } = /** @type {Show} */ (JSON.parse(body));
     const { link } = /** @type {{link: string}} */ (commands.at(-1));

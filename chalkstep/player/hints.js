@@ -1,6 +1,8 @@
-/** Pointing at writing, or tapping it: a symbol says what it is, and a number lights its point. */
+/**
+ * Responds when text is pointed at or tapped: a symbol is explained, and a number lights its point.
+ */
 
-/** @import {Screen} from "./screen.js" */
+/** @import {RunView} from "./run_view.js" */
 
 import { el } from "./base/dom.js";
 
@@ -11,11 +13,11 @@ export class Hints {
 
   /**
    * @param {HTMLElement} root
-   * @param {() => Screen[]} screens Returns those that are in view.
+   * @param {() => RunView[]} runViews Returns those that are in view.
    */
-  constructor(root, screens) {
+  constructor(root, runViews) {
     this.root = root;
-    this.screens = screens;
+    this.runViews = runViews;
     this.number = 0;
     root.addEventListener("pointerover", ({ target }) => this.pointAt(target));
     root.addEventListener("pointerleave", (event) => {
@@ -26,13 +28,13 @@ export class Hints {
   /** @param {EventTarget | null} target */
   pointAt(target) {
     const element = target instanceof Element ? target : null;
-    const screens = this.screens();
-    const { film } = screens.find(({ working }) => working.contains(element)) ?? screens[0];
+    const runViews = this.runViews();
+    const { film } = runViews.find(({ working }) => working.contains(element)) ?? runViews[0];
     this.explain(element?.closest("[data-symbol]"), film?.about.symbols ?? {});
     const number = Number(element?.closest("[data-from]")?.getAttribute("data-from") ?? 0);
     if (number === this.number) return;
     this.number = number;
-    for (const screen of screens) screen.lightPoint(number);
+    for (const runView of runViews) runView.lightPoint(number);
   }
 
   /**

@@ -1,4 +1,4 @@
-/** Keys work anywhere on the page, but never while typing. */
+/** Keyboard shortcuts. They work anywhere on the page, except while the user is typing. */
 
 /** @import {Playhead} from "./playhead.js" */
 /** @import {Tools} from "./stage/tools.js" */
@@ -76,12 +76,12 @@ const BINDINGS = [
     does: "Last step",
     act: ({ playhead }) => playhead.seek(playhead.last),
   },
-  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: ({ tools }) => tools.travel(-1) },
+  { keys: ["Ctrl+z"], shown: "Ctrl+Z", does: "Undo", act: ({ tools }) => tools.undoOrRedo(-1) },
   {
     keys: ["Ctrl+Shift+z", "Ctrl+y"],
     shown: "Ctrl+Shift+Z",
     does: "Redo",
-    act: ({ tools }) => tools.travel(1),
+    act: ({ tools }) => tools.undoOrRedo(1),
   },
   { keys: ["?"], shown: "?", does: "List the keys", act: ({ root }) => listKeys(root) },
 ];
@@ -120,7 +120,7 @@ export function listKeys(root) {
 function belongsTo(target, { key }, tabbed) {
   if (target.closest("dialog")) return true;
   if (target.matches("[type=checkbox]")) return key === " " && tabbed;
-  // These keep the focus after a click, though the user has done with them.
+  // A list or a slider keeps the focus after a click, although the user has finished with it.
   if (target.matches("select")) return tabbed || isOpen(target);
   if (target.matches("[type=range]")) return tabbed && /^(Arrow|Page|Home|End)/.test(key);
   // A clicker must work after an answer has been typed.
@@ -154,7 +154,7 @@ export function listenForKeys(targets, scrubber) {
     (event) => {
       if (!root.isConnected) return;
       tabbed ||= event.key === "Tab";
-      // Caps Lock, and a Mac's Command key, make a letter's case no guide to Shift.
+      // With Caps Lock or a Mac's Command key, a letter's case does not show whether Shift is down.
       const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
       const key = event.ctrlKey || event.metaKey ? chord : event.key;
       const leaving =

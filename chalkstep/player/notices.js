@@ -1,4 +1,4 @@
-/** What the player has to say for a moment, and the progress of slow work. */
+/** Shows short messages, and the progress of slow work. */
 
 /** @import {Progress} from "./protocol.js" */
 
@@ -13,7 +13,7 @@ export class Notices {
     this.doing = el("span");
     this.progress = el("label", { class: "cs-progress", hidden: true }, this.doing, this.bar);
     this.timer = 0;
-    /** What is said whenever nothing else is. */
+    /** The message that is shown whenever there is no other. */
     this.standing = "";
   }
 
@@ -24,8 +24,8 @@ export class Notices {
     if (text) this.timer = setTimeout(() => this.say(""), 3000 + 50 * text.length);
   }
 
-  /** @param {string} text Stays until it is taken back with "". */
-  keepSaying(text) {
+  /** @param {string} text It stays until this is called with "". */
+  setStatus(text) {
     this.standing = text;
     this.say("");
   }

@@ -1,7 +1,7 @@
 /** Builds the parts of the page, lays them out, and keeps them all showing the playhead's step. */
 
 /** @import {Arrival, Shown} from "./protocol.js" */
-/** @import {HeldTable, Host, Lit} from "./types.js" */
+/** @import {OpenTable, Host, Lit} from "./types.js" */
 /** @import {Decoded} from "./engine/film.js" */
 
 import { el, reveal, scrollBackTo, setChildren, textButton } from "./base/dom.js";
@@ -12,14 +12,14 @@ import { listenForKeys } from "./keys.js";
 import { Drawer } from "./panels/drawer.js";
 import { Listing } from "./panels/listing.js";
 import { Panels } from "./panels/panels.js";
-import { Places } from "./places.js";
-import { Screen } from "./screen.js";
+import { Placement } from "./placement.js";
+import { RunView } from "./run_view.js";
 import { createServices } from "./services.js";
 import { Drawing } from "./stage/drawing.js";
-import { Hand } from "./stage/hand.js";
 import { Handles } from "./stage/handles.js";
+import { StageInput } from "./stage/input.js";
 import { Tools } from "./stage/tools.js";
-import { Start } from "./start.js";
+import { StartPrompt } from "./start_prompt.js";
 import { Actions } from "./teaching/actions.js";
 import { Chalk } from "./teaching/chalk.js";
 import { Comparison } from "./teaching/compare.js";
@@ -30,8 +30,8 @@ import { followFullScreen, present } from "./teaching/present.js";
 import { Quiz } from "./teaching/quiz.js";
 import { Share } from "./teaching/share.js";
 import { Transport } from "./transport.js";
-import { describeOldTables, shelveOldTables } from "./work/first_format.js";
-import { altersTable } from "./work/shelf.js";
+import { altersTable } from "./work/library.js";
+import { describeOldTables, migrateOldTables } from "./work/migration.js";
 
 const NOT_STORED =
   "This browser would not store your work, so a reload will lose it. " +
@@ -70,26 +70,26 @@ export class Player {
     this.lesson = lesson;
 
     /** @type {(lit: Lit | null) => void} */
-    const light = (lit) => this.screen.light(lit);
+    const light = (lit) => this.runView.light(lit);
     const pointsInCaption = () => lesson.pointsInCaption;
     const forPictures = { ...services, tools, handles, light, pointsInCaption };
-    this.screen = new Screen(forPictures, drawing);
+    this.runView = new RunView(forPictures, drawing);
     // The pinned run may use other rows or columns, so it has points of its own.
-    const pinned = new Screen(forPictures, new Drawing(services), { isPinned: true });
-    this.comparison = new Comparison(services, this.screen, pinned);
+    const pinned = new RunView(forPictures, new Drawing(services), { isPinned: true });
+    this.comparison = new Comparison(services, this.runView, pinned);
     this.panels = new Panels(forPictures);
-    this.places = new Places(services, this.panels, this.screen.easel);
-    this.hand = new Hand(services, this.screen.plane);
+    this.placement = new Placement(services, this.panels, this.runView.stageArea);
+    this.stageInput = new StageInput(services, this.runView.plane);
 
-    this.hints = new Hints(root, () => this.screens);
-    this.wayIn = new Start(services, drawing);
+    this.hints = new Hints(root, () => this.runViews);
+    this.startPrompt = new StartPrompt(services, drawing);
     this.drawer = new Drawer(services);
     this.listing = new Listing();
     this.transport = new Transport(services);
     this.sidebar = host.send ? new Sidebar(services) : null;
     this.actions = new Actions(services, {
       drawer: this.drawer,
-      presentingButtons: [...Object.values(chalk.buttons), this.places.toggle],
+      presentingButtons: [...Object.values(chalk.buttons), this.placement.toggle],
       openLesson: () => new LessonEditor(services, lesson),
       openExport: () => this.openExport(),
       openShare: () => new Share(services),
@@ -102,18 +102,18 @@ export class Player {
 
   /**
    * The current run's screen, and then the pinned run's if there is one.
-   * @returns {Screen[]}
+   * @returns {RunView[]}
    */
-  get screens() {
-    return this.comparison.screens;
+  get runViews() {
+    return this.comparison.runViews;
   }
 
   layOut() {
-    const { story, easel, notes, room } = this.screen;
-    const { quiz, comparison, places, drawer, listing, chalk } = this;
+    const { heading, stageArea, notes, workingArea } = this.runView;
+    const { quiz, comparison, placement, drawer, listing, chalk } = this;
     const { notices } = this.services;
-    story.append(this.wayIn.element);
-    easel.prepend(this.tools.element);
+    heading.append(this.startPrompt.element);
+    stageArea.prepend(this.tools.element);
     this.transport.element.append(this.actions.whilePresenting);
     this.root.classList.toggle("cs-with-controls", Boolean(this.sidebar));
     this.root.append(
@@ -121,16 +121,23 @@ export class Player {
       this.sidebar?.element ?? "",
       this.lesson.element,
       comparison.element,
-      story,
-      el("div", { class: "cs-main" }, places.large, notices.progress, notices.toast),
+      heading,
+      el("div", { class: "cs-main" }, placement.large, notices.progress, notices.toast),
       el(
         "div",
         { class: "cs-side" },
-        ...[notes, comparison.difference, quiz.element, room, places.small, drawer.element],
+        ...[
+          notes,
+          comparison.difference,
+          quiz.element,
+          workingArea,
+          placement.small,
+          drawer.element,
+        ],
       ),
       listing.element,
       this.transport.element,
-      ...[this.hints.element, chalk.slate, chalk.spot],
+      ...[this.hints.element, chalk.surface, chalk.spot],
     );
   }
 
@@ -150,15 +157,15 @@ export class Player {
     });
     playhead.onPlayOrPause.add(() => {
       // A screen reader cannot keep up with play.
-      this.screen.narration.ariaLive = playhead.playing ? "off" : "polite";
+      this.runView.narration.ariaLive = playhead.playing ? "off" : "polite";
     });
-    session.onReply.add((...reply) => this.take(...reply));
+    session.onReply.add((...reply) => this.showReply(...reply));
     session.onTableChange.add(() => this.showEdit());
     session.onBadLink.add((reason) => this.refuseLink(reason));
     this.comparison.onSwitch.add(() => this.load());
     this.lesson.onPointsFound.add(() => this.redrawData());
     if (!host.keepsWork) store.onRefusal.add(() => this.warnOfLoss());
-    address.viewParams = () => [this.places.params, ...this.screen.plane.lens.params];
+    address.viewParams = () => [this.placement.params, ...this.runView.plane.viewport.params];
     host.onmove = (returning) => this.followAddress(returning);
     followFullScreen(playhead);
     addEventListener("resize", () => this.load());
@@ -166,18 +173,18 @@ export class Player {
 
   /** Reads the user's stored work, and opens the host's address. */
   async start() {
-    const { host, store, shelf, engine, session } = this.services;
+    const { host, store, library, engine, session } = this.services;
     if (!host.keepsWork) await store.open();
-    await shelveOldTables(shelf);
+    await migrateOldTables(library);
     store.listeners.push((key, name, elsewhere) => {
-      if (key !== session.held?.table?.key || !this.element.isConnected) return;
-      if (!shelf.has(key)) {
+      if (key !== session.scene?.table?.key || !this.element.isConnected) return;
+      if (!library.has(key)) {
         if (name === "source") this.leaveDeletedTable();
       } else if (altersTable(name) && (elsewhere || name === "name")) session.tableChanged();
     });
     this.lesson.restore();
     this.followAddress(host.returning);
-    await describeOldTables(shelf, engine);
+    await describeOldTables(library, engine);
   }
 
   /** @param {boolean} returning Whether the user came by a reload, Back or Forward. */
@@ -198,10 +205,10 @@ export class Player {
    * Shows a reply from Python.
    * @param {Shown} shown
    * @param {Decoded} decoded
-   * @param {HeldTable | null} table
+   * @param {OpenTable | null} table
    * @param {number} sent The timestamp of the request.
    */
-  take(shown, { films, summary }, table, sent) {
+  showReply(shown, { films, summary }, table, sent) {
     const { playhead, notices, address } = this.services;
     const { setup, arrival, notice } = shown;
     setChildren(this.element, [this.root]);
@@ -209,22 +216,22 @@ export class Player {
       (film) => playhead.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
     if (summary) this.comparison.summary = summary;
-    this.handles.letGo();
+    this.handles.release();
     this.drawing.receive(playhead.films[0].stage, shown.ids, table, sent);
-    if (setup.page !== playhead.page) this.turnTo(setup.page);
+    if (setup.page !== playhead.page) this.changePage(setup.page);
     if (arrival) this.arrive(arrival);
     this.sidebar?.show(shown);
     this.load(Boolean(arrival));
     this.lesson.resume();
     if (notice) notices.say(notice);
-    address.take(shown.address, table?.key ?? "", !playhead.films[0].panels);
+    address.setTemplate(shown.address, table?.key ?? "", !playhead.films[0].panels);
   }
 
   /** @param {string} page */
-  turnTo(page) {
+  changePage(page) {
     this.playhead.page = page;
     this.panels.reset();
-    this.places.reset();
+    this.placement.reset();
     this.drawer.reset();
     this.tools.reset();
     for (const dialog of this.root.querySelectorAll("dialog")) dialog.close();
@@ -240,13 +247,13 @@ export class Player {
     const { step, modes, lesson } = arrival;
     playhead.play(false);
     playhead.modes = new Set(modes);
-    const usualStep = playhead.hiding ? 0 : playhead.last;
+    const usualStep = playhead.predicting ? 0 : playhead.last;
     playhead.wanted = typeof step === "number" ? step : usualStep;
     playhead.atEnd = playhead.wanted >= playhead.last;
     if (lesson) this.lesson.begin(lesson);
-    this.places.arrive(arrival, this.lesson.playing);
-    this.screen.plane.lens.arrive(arrival, this.lesson.playing);
-    this.comparison.pinned.plane.lens.window = null;
+    this.placement.arrive(arrival, this.lesson.playing);
+    this.runView.plane.viewport.arrive(arrival, this.lesson.playing);
+    this.comparison.pinned.plane.viewport.window = null;
   }
 
   /** @param {string} reason */
@@ -282,11 +289,11 @@ export class Player {
     this.transport.load(film);
     this.loadPanels();
     for (const [place, one] of playhead.films.entries())
-      if (one.whole) this.screens[place].makeRoom(one);
+      if (one.whole) this.runViews[place].reserveSpace(one);
     playhead.step = playhead.nearest(playhead.wanted);
     this.show();
     if (playhead.step !== playhead.wanted && !session.changing) playhead.seek(playhead.wanted);
-    else if (playhead.hiding || playhead.playing) session.fetchTheRest();
+    else if (playhead.predicting || playhead.playing) session.fetchTheRest();
   }
 
   loadPanels() {
@@ -298,55 +305,55 @@ export class Player {
     const offered = pinned ? (this.comparison.summary?.panels ?? []) : film.panels;
     // Charts and sheets describe the whole run, so they would give answers away.
     const harmless = offered.filter(({ kind }) => kind === "Diagram" || kind === "Board");
-    panels.load(this.playhead.hiding ? harmless : offered);
+    panels.load(this.playhead.predicting ? harmless : offered);
   }
 
   /** @param {number} skipped How many missing steps the last move jumped over. */
   show(skipped = 0) {
-    const { film, films, step, wanted, last, hiding } = this.playhead;
+    const { film, films, step, wanted, last, predicting } = this.playhead;
     if (!film) return;
     const frames = films.map((one) => one.frame(one.nearest(Math.min(step, one.last))));
     const frame = this.quiz.masked(frames[0]);
     frames[0] = frame;
     this.hints.pointAt(null);
-    this.places.show(frame);
-    for (const [place, screen] of this.screens.entries())
-      screen.show(films[place], frames[place], this.comparison.modelOf(films[place]));
-    this.root.classList.toggle("cs-with-notes", this.screen.notes.hasChildNodes());
+    this.placement.show(frame);
+    for (const [place, runView] of this.runViews.entries())
+      runView.show(films[place], frames[place], this.comparison.modelOf(films[place]));
+    this.root.classList.toggle("cs-with-notes", this.runView.notes.hasChildNodes());
     this.listing.show(film, frame);
     // While a step recolours the points, the palette's colours would mean something else.
     this.tools.element.classList.toggle("cs-recoloured", Boolean(frame?.colours));
     if (film.panels) this.panels.show(frame);
     this.transport.show(skipped);
-    this.wayIn.show();
+    this.startPrompt.show();
     this.drawer.show(frame);
-    this.root.classList.toggle("cs-midway", step < last && !hiding);
+    this.root.classList.toggle("cs-midway", step < last && !predicting);
     this.root.dataset.points = String(film.about.points);
     if (step === wanted) this.root.dataset.step = String(step);
     // These force a layout, so they come last, where they use the wait for the next display frame.
-    for (const { working } of this.screens) reveal(working, working.querySelector(".cs-lit"));
+    for (const { working } of this.runViews) reveal(working, working.querySelector(".cs-lit"));
     reveal(this.listing.lines, this.listing.lines.querySelector("[aria-current]"));
   }
 
   /** Shows a change to the table at once, before Python has run the algorithm on it. */
   showEdit() {
-    this.places.hold();
+    this.placement.freeze();
     this.comparison.showData();
-    this.drawing.gather();
+    this.drawing.rebuildPoints();
     this.tools.refresh();
     this.redrawData();
   }
 
   redrawData() {
-    for (const screen of this.screens) screen.redraw();
+    for (const runView of this.runViews) runView.redraw();
   }
 
   openExport() {
-    const { services, screen, panels, places, comparison } = this;
+    const { services, runView, panels, placement, comparison } = this;
     const { film } = this.playhead;
-    const inPlaceOfStage = places.swapped ? panels.shown[0] : film && comparison.modelOf(film);
+    const inPlaceOfStage = placement.swapped ? panels.shown[0] : film && comparison.modelOf(film);
     openExport(services, {
-      screen,
+      runView,
       panelBody: panels.body,
       largePanel: inPlaceOfStage?.name,
       lesson: this.lesson.inUse,

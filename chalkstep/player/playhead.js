@@ -55,13 +55,13 @@ export class Playhead {
   }
 
   /** Whether Predict is on, so that anything that gives an answer away must be hidden. */
-  get hiding() {
+  get predicting() {
     return this.modes.has("predict");
   }
 
   /** Whether marks that give an answer away may be drawn. */
-  get spoiling() {
-    return !this.hiding || (this.step === this.last && !this.question);
+  get showsAnswers() {
+    return !this.predicting || (this.step === this.last && !this.question);
   }
 
   /** The step that a link names. For an open question it is its own, so that it is asked again. */
@@ -81,7 +81,7 @@ export class Playhead {
   toggleMode(mode) {
     if (!this.modes.delete(mode)) this.modes.add(mode);
     // At the result there is nothing left to ask, so the questions begin from the start.
-    if (mode === "predict" && this.hiding && this.atEnd) this.aim(0);
+    if (mode === "predict" && this.predicting && this.atEnd) this.aim(0);
     this.onModeChange.emit();
     return this.modes.has(mode);
   }
@@ -114,7 +114,7 @@ export class Playhead {
    */
   seek(step) {
     const target = this.aim(step);
-    const canReplay = this.engine.online && !this.engine.away && !this.hiding;
+    const canReplay = this.engine.online && !this.engine.away && !this.predicting;
     if (canReplay && this.nearest(target) !== target) this.onMissingStep.emit();
     else this.jump(target, Math.sign(target - this.step));
   }

@@ -12,7 +12,7 @@ import { Engine } from "./engine/engine.js";
 import { Session } from "./engine/session.js";
 import { Notices } from "./notices.js";
 import { Playhead } from "./playhead.js";
-import { Shelf } from "./work/shelf.js";
+import { TableLibrary } from "./work/library.js";
 import { Store } from "./work/store.js";
 
 /** @typedef {ReturnType<typeof createServices>} Services */
@@ -31,11 +31,11 @@ export function createServices(host, root) {
   const appearance = new Appearance(root);
   const notices = new Notices(root);
   const store = new Store();
-  const shelf = new Shelf(store);
-  const engine = new Engine(host, (text) => notices.keepSaying(text));
+  const library = new TableLibrary(store);
+  const engine = new Engine(host, (text) => notices.setStatus(text));
   const playhead = new Playhead(engine);
   const address = new Address(host, playhead);
-  const session = new Session({ host, engine, shelf, playhead, address, notices });
+  const session = new Session({ host, engine, library, playhead, address, notices });
   const commands = new Commands(session, playhead);
   return {
     host,
@@ -43,7 +43,7 @@ export function createServices(host, root) {
     appearance,
     notices,
     store,
-    shelf,
+    library,
     engine,
     playhead,
     address,

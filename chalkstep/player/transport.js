@@ -1,11 +1,11 @@
-/** First, back, play, forward, last, the speed, the scrubber, and jumps to events. */
+/** The playback controls: the step buttons, the speed, the scrubber and the jumps to events. */
 
 /** @import {Film} from "./engine/film.js" */
 /** @import {Needs} from "./services.js" */
 
 import { coloured, el, icon, iconButton, isPhone, sameItems, slider } from "./base/dom.js";
 
-/** Steps a second. */
+/** These are in steps a second. */
 const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
 const TRACK_CELLS = 400;
 
@@ -59,7 +59,7 @@ export class Transport {
   /** @param {Film} film */
   load(film) {
     const { root } = this;
-    const { last, hiding } = this.playhead;
+    const { last, predicting } = this.playhead;
     // The bar has no room for the outcome in large text, or on a phone.
     const holder = root.popover || isPhone() ? root : this.element;
     if (this.outcome.parentElement !== holder) holder.append(this.outcome);
@@ -67,11 +67,11 @@ export class Transport {
     this.counter.style.minWidth = `${7 + 2 * last.toLocaleString("en").length}ch`;
     const outcome = film.about.refusal ? "Nothing to run yet." : (film.about.outcome ?? "");
     this.outcome.replaceChildren(
-      ...coloured(hiding ? "The outcome is hidden while you predict." : outcome),
+      ...coloured(predicting ? "The outcome is hidden while you predict." : outcome),
     );
-    this.outcome.dataset.stop = hiding ? "" : (film.about.stop ?? "");
+    this.outcome.dataset.stop = predicting ? "" : (film.about.stop ?? "");
     this.outcome.toggleAttribute("data-flawed", Boolean(film.about.flawed));
-    const names = hiding ? [] : Object.keys(film.events).sort();
+    const names = predicting ? [] : Object.keys(film.events).sort();
     if (!sameItems(this.eventNames, names)) {
       this.eventNames = names;
       this.jumps.replaceChildren(
@@ -98,7 +98,7 @@ export class Transport {
   }
 
   /**
-   * Stretches that were not sent are drawn faint.
+   * Draws the scrubber's track, which is faint where the film has no frames.
    * @param {Film} film
    */
   drawTrack({ steps, count }) {
@@ -109,7 +109,7 @@ export class Transport {
     for (const step of steps) context.fillRect(step * cell, 0, cell, 2);
   }
 
-  /** @param {number} skipped How many steps the last move jumped over, for want of them. */
+  /** @param {number} skipped How many missing steps the last move jumped over. */
   show(skipped) {
     const { step, last } = this.playhead;
     const [now, total] = [step, last].map((number) => number.toLocaleString("en"));
@@ -130,7 +130,7 @@ export class Transport {
       direction > 0
         ? steps.find((step) => step > this.playhead.wanted)
         : steps.findLast((step) => step < this.playhead.wanted);
-    // Past the last one it comes round to the first.
+    // After the last event, the jump wraps round to the first.
     this.playhead.seek(found ?? steps.at(direction > 0 ? 0 : -1) ?? this.playhead.wanted);
   }
 

@@ -14,12 +14,12 @@
  * @typedef {{patch: Patch, page?: string, keep?: string}} Offered What a click in a block asks for.
  * @typedef {{difference: string, names: string[], panels: Panel[]}} Summary How two runs differ.
  *
- * @typedef {{x: number, y: number, colour: number | null, standIns?: (number | null)[]}} Point
+ * @typedef {{x: number, y: number, colour: number | null, fillValues?: (number | null)[]}} Point
  *
  * @typedef {NonNullable<Show["commands"]>[number]} Command
  * @typedef {NonNullable<Show["detail"]>} Detail
  * @typedef {Controls["main"][number]} Control
- * @typedef {{key: string, facts: TableFacts}} HeldTable A sample has no key until it is changed.
+ * @typedef {{key: string, facts: TableFacts}} OpenTable A sample has no key until it is changed.
  *
  * @typedef {object} Host All that the player knows of where it runs.
  * @property {Send | null} send Null where there is no Python.

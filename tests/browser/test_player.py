@@ -180,7 +180,7 @@ def test_the_browsers_fields_agree_with_python(visit):
           const load = (name) => import(`${chalkstepHost.folder}stage/${name}`);
           const { evaluate } = await load("scores.js");
           const values = scores.map((score) => [...evaluate(score, xs, ys)]);
-          const { winners, shares } = (await load("shading.js")).contest(values, 0.5);
+          const { winners, shares } = (await load("shading.js")).softmaxWinners(values, 0.5);
           const away = (node) => Math.hypot((node % 21) - 10, Math.floor(node / 21) - 10);
           const cone = Array.from({ length: 441 }, (_, node) => away(node));
           const circles = (await load("contours.js")).contours(cone, 7.5);

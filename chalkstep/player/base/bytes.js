@@ -1,4 +1,4 @@
-/** Bytes travel as base64. */
+/** Converts between bytes and base64, which is how messages carry them. */
 
 import { dataUrl, download } from "./dom.js";
 

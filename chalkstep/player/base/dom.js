@@ -1,9 +1,9 @@
-/** Building elements. Text always goes in as text, never as markup. */
+/** Helpers that build elements. Text is always inserted as text, and never as markup. */
 
 export const GLYPHS = "●▲■◆▼★";
 const SVG = "http://www.w3.org/2000/svg";
 
-/** Outlines on a 24-unit square. */
+/** Each icon is an SVG path on a square of 24 units. */
 const ICONS = {
   first: "M6 5v14M19 5 9 12l10 7z",
   back: "m15 5-7 7 7 7",
@@ -95,8 +95,8 @@ export function textButton(text, onclick, attributes = {}) {
 }
 
 /**
- * Returns a listener that lets the second click of a double click pass. By then, another scene or
- * a button that confirms may be under the pointer.
+ * Returns a listener that ignores the second click of a double click. By then, another scene or a
+ * button that confirms may be under the pointer.
  * @param {() => unknown} act
  */
 export function onOneClick(act) {
@@ -104,7 +104,7 @@ export function onOneClick(act) {
 }
 
 /**
- * The button that confirms a deletion, which no undo takes back.
+ * Returns the button that confirms a deletion which cannot be undone.
  * @param {() => unknown} erase
  */
 export function deleteForGood(erase) {
@@ -125,7 +125,7 @@ export function slider(attributes) {
 }
 
 /**
- * Plain text, with each class's shape in the class's colour.
+ * Returns the text as nodes, with each class's shape in the class's colour.
  * @param {string} text
  */
 export function coloured(text) {
@@ -141,12 +141,13 @@ export function coloured(text) {
  * @param {Element} button
  * @param {boolean} on
  */
-export function press(button, on) {
+export function setPressed(button, on) {
   button.setAttribute("aria-pressed", String(on));
 }
 
 /**
- * Leaves in place those that are there already: one that was moved would lose the focus.
+ * Sets an element's children without moving those that are there already, since a moved element
+ * loses the focus.
  * @param {Element} parent
  * @param {Element[]} children
  */
@@ -164,13 +165,13 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** As the stylesheets tell it. */
+/** This uses the same breakpoint as the stylesheets. */
 export function isPhone() {
   return matchMedia("(max-width: 820px)").matches;
 }
 
 /**
- * Scrolls only `box`, where `scrollIntoView` would move the page too.
+ * Scrolls `box` until the item is in view. `scrollIntoView` would move the page too.
  * @param {Element} box
  * @param {Element | null | undefined} item
  */

@@ -1,9 +1,12 @@
-/** Zooming, as maps do it: Ctrl with the wheel, which is also a trackpad's pinch, or two fingers. */
+/**
+ * Listens for zoom gestures: Ctrl with the wheel (which a trackpad's pinch also sends), or two
+ * fingers.
+ */
 
 /**
  * @param {HTMLElement | SVGElement} element
- * @param {(factor: number, at: number[], shift: number[]) => void} zoom About a pixel of the
- *   element, which also moves by `shift`.
+ * @param {(factor: number, at: number[], shift: number[]) => void} zoom Zooms about a pixel of the
+ *   element, and pans by `shift`.
  */
 export function listenForZoom(element, zoom) {
   const within = (/** @type {number} */ x, /** @type {number} */ y) => {
@@ -16,7 +19,7 @@ export function listenForZoom(element, zoom) {
     (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
-      // A wheel's notch is many times a trackpad's smallest move.
+      // One notch of a wheel is many times a trackpad's smallest move, so it is capped.
       const turn = Math.max(-25, Math.min(25, event.deltaY * (event.deltaMode ? 10 : 1)));
       zoom(Math.exp(-turn / 100), within(event.clientX, event.clientY), [0, 0]);
     },

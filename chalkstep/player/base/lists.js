@@ -1,4 +1,4 @@
-/** A setting that is a list travels as a line of CSV. */
+/** A setting that is a list is sent as one line of CSV. */
 
 /** @param {Iterable<number | string>} entries */
 export function listed(entries) {

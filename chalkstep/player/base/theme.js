@@ -1,4 +1,4 @@
-/** The stylesheet's colours, for canvases, and the look of each style of mark. */
+/** Reads the stylesheet's colours for use on canvases, and gives each style of mark its look. */
 
 /** @import {Style} from "../vocabulary.js" */
 

@@ -8,8 +8,8 @@ import {
   el,
   iconButton,
   openDialog,
-  press,
   setChildren,
+  setPressed,
   textButton,
 } from "../base/dom.js";
 import { setOptions } from "./form.js";
@@ -18,11 +18,11 @@ import { Widget } from "./widget.js";
 const OWN = "own ";
 
 export class Datasets {
-  /** @param {Needs<"root" | "store" | "shelf" | "session">} services */
-  constructor({ root, store, shelf, session }) {
+  /** @param {Needs<"root" | "store" | "library" | "session">} services */
+  constructor({ root, store, library, session }) {
     this.root = root;
     this.store = store;
-    this.shelf = shelf;
+    this.library = library;
     this.session = session;
     /** @type {Option[]} */
     this.samples = [];
@@ -60,13 +60,13 @@ export class Datasets {
   }
 
   refresh() {
-    const { shelf, session } = this;
-    const own = shelf.keys.map((key) => ({
+    const { library, session } = this;
+    const own = library.keys.map((key) => ({
       value: OWN + key,
-      label: [shelf.name(key), this.size(key)].filter(Boolean).join(": "),
+      label: [library.name(key), this.size(key)].filter(Boolean).join(": "),
       group: "Yours",
     }));
-    const { key, facts } = session.held?.table ?? {};
+    const { key, facts } = session.scene?.table ?? {};
     const unkept =
       facts && !key && !facts.sample ? [{ value: "", label: facts.label, group: "" }] : [];
     setOptions(this.select, [...unkept, ...own.reverse(), ...this.samples]);
@@ -74,12 +74,12 @@ export class Datasets {
     if (session.awaits("dataset")) return;
     this.select.value = key ? OWN + key : (facts?.sample ?? "");
     for (const button of this.shapes.querySelectorAll("button"))
-      press(button, button.value === this.select.value);
+      setPressed(button, button.value === this.select.value);
   }
 
   /** @param {string} key */
   size(key) {
-    const rows = this.shelf.facts(key)?.rows;
+    const rows = this.library.facts(key)?.rows;
     return rows === undefined ? "" : `${rows.toLocaleString("en")} row${rows === 1 ? "" : "s"}`;
   }
 
@@ -95,13 +95,13 @@ export class Datasets {
   }
 
   openManager() {
-    const { shelf, root } = this;
-    const rows = shelf.keys.reverse().map((key) => {
+    const { library, root } = this;
+    const rows = library.keys.reverse().map((key) => {
       const name = el("input", {
-        value: shelf.name(key),
+        value: library.name(key),
         "aria-label": "Name",
         maxlength: 100,
-        oninput: () => shelf.rename(key, name.value),
+        oninput: () => library.rename(key, name.value),
         onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && dialog.close(),
       });
       const size = el("span", { class: "cs-counter" }, this.size(key));
@@ -111,7 +111,7 @@ export class Datasets {
       });
       const keep = textButton("Keep", () => setChildren(row, [name, size, ask]));
       const sure = deleteForGood(() => {
-        shelf.remove(key);
+        library.remove(key);
         row.remove();
       });
       const row = el("li", { class: "cs-row" }, name, size, ask);

@@ -1,4 +1,4 @@
-/** Text to type and, for a number, a slider through the values that Python offers. */
+/** A text field. For a number it also has a slider through the values that Python offers. */
 
 /** @import {Field} from "../protocol.js" */
 /** @import {Listener} from "./form.js" */
@@ -19,7 +19,7 @@ export class FieldWidget extends Widget {
     this.typing = false;
     /** @type {string[]} */
     this.stops = [];
-    this.held = false;
+    this.isDragging = false;
     this.field = el((control.lines ?? 1) > 1 ? "textarea" : "input", {
       id: this.id,
       rows: (control.lines ?? 1) > 1 && control.lines,
@@ -28,18 +28,22 @@ export class FieldWidget extends Widget {
       spellcheck: "false",
       enterkeyhint: "done",
       "aria-describedby": this.fault.id,
-      oninput: () => Object.assign(this, { typing: true }),
+      oninput: () => {
+        this.typing = true;
+      },
       onblur: () => this.commit(),
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.onKey(event),
     });
-    const hold = (/** @type {boolean} */ held) => () => Object.assign(this, { held });
+    const setDragging = (/** @type {boolean} */ isDragging) => () => {
+      this.isDragging = isDragging;
+    };
     this.slider = slider({
       "aria-labelledby": this.label.id,
       oninput: () => this.slide(),
-      onpointerdown: hold(true),
-      onpointerup: hold(false),
-      onpointercancel: hold(false),
-      onchange: hold(false),
+      onpointerdown: setDragging(true),
+      onpointerup: setDragging(false),
+      onpointercancel: setDragging(false),
+      onchange: setDragging(false),
     });
   }
 
@@ -53,8 +57,8 @@ export class FieldWidget extends Widget {
     this.text = text;
     this.field.placeholder = placeholder;
     if (!this.typing && !this.fault.textContent) this.write(text);
-    // Stops that moved under the hand would make the thumb jump.
-    if (this.held) return;
+    // Changing the stops during a drag would make the thumb jump.
+    if (this.isDragging) return;
     this.stops = stops;
     Object.assign(this.slider, { max: stops.length - 1, value: at });
     this.slider.ariaValueText = text || placeholder;
@@ -79,7 +83,7 @@ export class FieldWidget extends Widget {
     event.preventDefault();
     if (event.key === "Escape") {
       this.typing = false;
-      this.complain("");
+      this.showError("");
       this.write(this.text);
     }
     this.field.blur();
@@ -93,8 +97,8 @@ export class FieldWidget extends Widget {
   }
 
   /** @param {string} fault */
-  complain(fault) {
-    super.complain(fault);
+  showError(fault) {
+    super.showError(fault);
     this.field.ariaInvalid = fault ? "true" : null;
   }
 }

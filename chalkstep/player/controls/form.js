@@ -107,7 +107,7 @@ class GroupWidget extends Widget {
   fill({ controls }) {
     this.nameAsGroup();
     setChildren(this.body, [this.form.element]);
-    this.form.show(controls, this.faults, this.afresh);
+    this.form.show(controls, this.faults, this.clearsErrors);
   }
 }
 
@@ -133,14 +133,14 @@ export class Form {
   /**
    * @param {Control[]} controls
    * @param {Record<string, string>} faults What is wrong with what has just been typed, by name.
-   * @param {boolean} afresh Whether older faults, and what was typed for them, are to go.
+   * @param {boolean} clearsErrors Whether to clear older errors, and the text that caused them.
    */
-  show(controls, faults = {}, afresh = false) {
+  show(controls, faults = {}, clearsErrors = false) {
     this.widgets = new Map(
       controls.map((control) => {
         const key = `${control.kind} ${control.name}`;
         const widget = this.widgets.get(key) ?? new WIDGETS[control.kind](control, this.listener);
-        widget.show(control, faults, afresh);
+        widget.show(control, faults, clearsErrors);
         return [key, widget];
       }),
     );

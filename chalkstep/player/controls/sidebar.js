@@ -5,7 +5,7 @@
 /** @import {TableNeeds} from "../tables/dialog.js" */
 /** @import {Listener} from "./form.js" */
 
-import { el, icon, press, scrollBackTo, setText } from "../base/dom.js";
+import { el, icon, scrollBackTo, setPressed, setText } from "../base/dom.js";
 import { tableButtons } from "../tables/buttons.js";
 import { Datasets } from "./datasets.js";
 import { Form } from "./form.js";
@@ -38,15 +38,11 @@ export class Sidebar {
     /** @type {Preset | null} The one that has been clicked, until its scene arrives. */
     this.awaited = null;
     this.moreLabel = el("span");
-    this.unfolders = [
-      this.unfolder(this.moreLabel, this.forms.more.element),
-      this.unfolder("Presets", this.presets),
+    this.sections = [
+      this.section(this.moreLabel, this.forms.more.element),
+      this.section("Presets", this.presets),
     ];
-    this.buttons = el(
-      "div",
-      { class: "cs-button-row" },
-      ...this.unfolders.map((one) => one.button),
-    );
+    this.buttons = el("div", { class: "cs-button-row" }, ...this.sections.map((one) => one.button));
     this.element = el(
       "fieldset",
       { class: "cs-controls", "aria-label": "Controls", "data-testid": "controls" },
@@ -64,7 +60,7 @@ export class Sidebar {
    * @param {string | Node} label
    * @param {HTMLElement} part
    */
-  unfolder(label, part) {
+  section(label, part) {
     const onclick = () => this.scrollTo(this.unfold(part.hidden ? part : this.presets));
     const button = el(
       "button",
@@ -77,7 +73,7 @@ export class Sidebar {
 
   /** @param {HTMLElement} shown */
   unfold(shown) {
-    for (const { button, part } of this.unfolders) {
+    for (const { button, part } of this.sections) {
       part.hidden = part !== shown;
       button.ariaExpanded = String(part === shown);
     }
@@ -85,7 +81,7 @@ export class Sidebar {
   }
 
   /**
-   * As much of it as fits, under its button.
+   * Scrolls to show as much of a section as fits under its button.
    * @param {HTMLElement} shown
    */
   scrollTo(shown) {
@@ -113,8 +109,8 @@ export class Sidebar {
     for (const part of /** @type {const} */ (["data", "main", "more"]))
       this.forms[part].show(controls[part], faults, Boolean(arrival));
     setText(this.moreLabel, controls.changed ? `More (${controls.changed})` : "More");
-    this.unfolders[0].button.hidden = !controls.more.length;
-    // A fault must not be out of sight.
+    this.sections[0].button.hidden = !controls.more.length;
+    // The section is opened if it has an error, so that the user sees it.
     const { element: more } = this.forms.more;
     if (more.hidden && Object.keys(faults).length && more.querySelector("[role=alert]"))
       this.scrollTo(this.unfold(more));
@@ -126,7 +122,7 @@ export class Sidebar {
     if (!this.presets.children.length)
       this.presets.append(...presets.map((one) => this.preset(one)));
     for (const [place, button] of this.presets.querySelectorAll("button").entries())
-      press(button, presets[place].name === awaited?.name);
+      setPressed(button, presets[place].name === awaited?.name);
     this.awaited = null;
     // A menu comes with each new scene.
     if (scrollBackTo(this.root) && awaited) this.notices.say(awaited.to_notice);

@@ -1,4 +1,4 @@
-/** What every control has: a label, help on request, and a place for what is wrong. */
+/** The base of every control. It has a label, help on request, and a place for an error. */
 
 /** @import {Control} from "../types.js" */
 /** @import {Listener} from "./form.js" */
@@ -39,24 +39,25 @@ export class Widget {
     );
     /** @type {Record<string, string>} */
     this.faults = {};
-    this.afresh = false;
+    this.clearsErrors = false;
   }
 
   /**
    * @param {Pick<Control, "label" | "help" | "narrow">} control
    * @param {Record<string, string>} faults
-   * @param {boolean} afresh
+   * @param {boolean} clearsErrors
    */
-  show(control, faults, afresh) {
+  show(control, faults, clearsErrors) {
     const { label, help = "", narrow } = control;
-    Object.assign(this, { faults, afresh });
+    this.faults = faults;
+    this.clearsErrors = clearsErrors;
     setText(this.label, label);
     setText(this.help, help);
     Object.assign(this.explain, { hidden: !help, title: help });
     this.element.classList.toggle("cs-narrow", Boolean(narrow));
     this.element.classList.toggle("cs-brief", label.length <= BRIEF);
     if (this.listener.awaits?.(this.name)) return;
-    if (afresh || this.name in faults) this.complain(faults[this.name] ?? "");
+    if (clearsErrors || this.name in faults) this.showError(faults[this.name] ?? "");
     this.fill(control);
   }
 
@@ -64,7 +65,7 @@ export class Widget {
   fill(_control) {}
 
   /** @param {string} fault */
-  complain(fault) {
+  showError(fault) {
     this.fault.role = fault ? "alert" : null;
     setText(this.fault, fault);
   }
@@ -74,7 +75,7 @@ export class Widget {
    * @param {boolean} moving
    */
   set(text, moving = false) {
-    this.complain("");
+    this.showError("");
     this.listener.set(this.name, text, moving);
   }
 

@@ -1,15 +1,18 @@
-/** Keeps the host's address on the scene, and knows which of the user's tables each stood for. */
+/**
+ * Writes the scene to the host's address, and remembers which of the user's tables each address
+ * showed.
+ */
 
 /** @import {Playhead} from "../playhead.js" */
 /** @import {Host} from "../types.js" */
 
 import { Signal } from "../base/signal.js";
-import { recall, remember } from "../work/jottings.js";
+import { recall, remember } from "../work/web_storage.js";
 
 /** Safari refuses more than a hundred history writes in thirty seconds. */
 const INTERVAL = 400;
 const BURST = 20;
-/** Longer than a display frame, as a write costs the browser more than a step does. */
+/** This is longer than a display frame, because a write costs the browser more than a step does. */
 const PAUSE = 40;
 const STATE = ["step", "present", "predict", "lock", "panel", "large", "zoom", "numbers"];
 
@@ -24,11 +27,14 @@ export class Address {
     /** @type {() => string[]} Returns the link parameters for the open panel and the zoom. */
     this.viewParams = () => [];
     this.onWrite = new Signal();
-    /** The query, with {state} for the step and the modes. Empty where there is none to write. */
+    /**
+     * The query, with {state} in place of the step and the modes. It is empty if there is none to
+     * write.
+     */
     this.template = "";
     this.key = "";
     this.timer = 0;
-    this.debtUntil = 0;
+    this.throttledUntil = 0;
     for (const type of ["click", "beforeunload", "pagehide"])
       addEventListener(type, () => this.timer && this.write(), { capture: true });
   }
@@ -44,21 +50,23 @@ export class Address {
 
   /**
    * Stops writing the old scene, because the user has changed the address. An address that they
-   * return to may be older than their table, while a link that they follow means just what it holds.
+   * return to may be older than their table, while a link that they follow means just what it
+   * holds.
    * @param {boolean} returning Whether they came by a reload, Back or Forward.
    * @returns {string} The key of the user's table that the address stands for, if there is one.
    */
   follow(returning) {
     const { link } = this.host;
     clearTimeout(this.timer);
-    Object.assign(this, { template: "", timer: 0 });
+    this.template = "";
+    this.timer = 0;
     const named = new URLSearchParams(link.split("?")[1]).get("stored");
     return (named ?? (returning && recall("sessionStorage", this.storageKey))) || "";
   }
 
   /** The key under which this tab remembers things about the current address. */
   get storageKey() {
-    return trailOf(this.host.link);
+    return storageKeyOf(this.host.link);
   }
 
   /**
@@ -76,22 +84,24 @@ export class Address {
   /**
    * @param {string} template
    * @param {string} key
-   * @param {boolean} passing Whether another is about to follow.
+   * @param {boolean} passing Whether another address is about to follow, so that this write can
+   *   wait.
    */
-  take(template, key, passing) {
-    Object.assign(this, { template: template.replace("{table}", key), key });
+  setTemplate(template, key, passing) {
+    this.template = template.replace("{table}", key);
+    this.key = key;
     this.update(passing ? INTERVAL : 0);
   }
 
   /** @param {string} key */
-  standFor(key) {
+  linkToTable(key) {
     this.key = key;
     if (this.template) remember("sessionStorage", this.storageKey, key);
   }
 
-  /** Writes once there has been this long a pause, unless there has been a rush of writes. */
+  /** Writes the address after this pause, or after a longer one if there have been many writes. */
   update(pause = PAUSE) {
-    const wait = Math.max(pause, this.debtUntil - performance.now() - BURST * INTERVAL);
+    const wait = Math.max(pause, this.throttledUntil - performance.now() - BURST * INTERVAL);
     clearTimeout(this.timer);
     if (wait <= 0) this.write();
     else this.timer = setTimeout(() => this.write(), wait);
@@ -104,19 +114,19 @@ export class Address {
     if (!this.template) return;
     const query = this.template.replace("{state}", this.state(modes, linkedStep));
     if (query !== this.host.link.split("?")[1]) {
-      this.debtUntil = Math.max(this.debtUntil, performance.now()) + INTERVAL;
+      this.throttledUntil = Math.max(this.throttledUntil, performance.now()) + INTERVAL;
       if (!this.host.write(query)) this.update(INTERVAL);
     }
-    this.standFor(this.key);
+    this.linkToTable(this.key);
     this.onWrite.emit();
   }
 }
 
 /**
- * A short name for an address, whatever its step and modes.
+ * Returns a short key for an address. It ignores the step and the modes.
  * @param {string} link
  */
-function trailOf(link) {
+function storageKeyOf(link) {
   const [page, query] = link.split("?");
   const params = new URLSearchParams(query);
   for (const name of STATE) params.delete(name);

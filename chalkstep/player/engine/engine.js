@@ -1,24 +1,25 @@
-/** Asks Python, by way of the host, and keeps asking while it is away. */
+/** Sends requests to Python through the host, and retries while Python cannot be reached. */
 
 /** @import {Progress, Replies, Request} from "../protocol.js" */
 /** @import {Host} from "../types.js" */
 
-const MEANWHILE = "You can step and draw; it will catch up on its return.";
+const WHILE_OFFLINE = "You can step and draw; it will catch up on its return.";
 const RETRY_AFTER = 700;
-/** A shorter text costs less to send than to be asked for. */
+/** A shorter text is always sent, since that costs less than a second request would. */
 const LONGEST_SENT_UNASKED = 4000;
 
-/** Python's reason, in words for the user. */
+/** Python refused a request. The message is written for the user. */
 export class Refused extends Error {}
 
 export class Engine {
   /**
    * @param {Host} host
-   * @param {(said: string) => void} onAbsence Hears what to say, or "" once Python is back.
+   * @param {(said: string) => void} onConnectionChange It is given a message when Python cannot be
+   *   reached, and "" when Python is back.
    */
-  constructor(host, onAbsence) {
+  constructor(host, onConnectionChange) {
     this.host = host;
-    this.onAbsence = onAbsence;
+    this.onConnectionChange = onConnectionChange;
     /** Whether there is a Python to ask. A saved file has none. */
     this.online = Boolean(host.send);
     /** Whether the latest request failed to reach it. */
@@ -42,7 +43,7 @@ export class Engine {
       });
       signal?.throwIfAborted();
       if (this.away !== !reply)
-        this.onAbsence(reply ? "" : `The server is away${cause}. ${MEANWHILE}`);
+        this.onConnectionChange(reply ? "" : `The server is away${cause}. ${WHILE_OFFLINE}`);
       this.away = !reply;
       if (!reply) await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
       else if (reply.kind === "Refusal") throw new Refused(reply.reason);
@@ -63,7 +64,7 @@ function withoutLongText(_, value) {
 }
 
 /**
- * For a promise's `catch`: shows a refusal, and lets a cancelled request pass in silence.
+ * Returns a handler for a promise's `catch`, which shows a refusal and ignores a cancellation.
  * @param {(reason: string) => void} show
  */
 export function refusalTo(show) {

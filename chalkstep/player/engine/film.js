@@ -111,7 +111,7 @@ export class Film {
     this.whole = story.whole;
     this.count = story.count;
     this.stage = story.stage;
-    /** Null until they have come. */
+    /** This is null until the panels have arrived. */
     this.panels = story.panels;
     this.notes = story.notes;
     this.events = story.events ?? {};
@@ -133,7 +133,7 @@ export class Film {
   }
 
   /**
-   * More frames of the same run.
+   * Returns one film with the frames of both, which must be of the same run.
    * @param {Film} other
    */
   merged(other) {
@@ -150,7 +150,7 @@ export class Film {
   }
 
   /**
-   * The step at hand that is nearest to this one: on the side of `direction`, if there is one.
+   * Returns the nearest step that has a frame. A `direction` other than 0 says which side to take.
    * @param {number} step
    * @param {number} direction
    */

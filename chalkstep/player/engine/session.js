@@ -1,39 +1,39 @@
 /**
  * The scene that this tab is on, and the commands that Python has yet to carry out on it.
  *
- * One request is in flight at a time. It names the scene as last answered, and every command
- * since, so it can be dropped for a newer one or repeated. A change is first answered with the
- * frame in view, and the rest is asked for once the hand has stopped.
+ * One request is in flight at a time. It names the scene of the last reply and every command since,
+ * so it can be repeated, or dropped for a newer one. A change is first answered with the frame in
+ * view, and the other frames are requested once the user stops dragging.
  */
 
 /** @import {SceneState, Setup, Show, Shown} from "../protocol.js" */
-/** @import {Command, Detail, HeldTable, Host} from "../types.js" */
+/** @import {Command, Detail, OpenTable, Host} from "../types.js" */
 /** @import {Notices} from "../notices.js" */
 /** @import {Playhead} from "../playhead.js" */
-/** @import {Shelf, Visit} from "../work/shelf.js" */
+/** @import {TableLibrary, Visit} from "../work/library.js" */
 /** @import {Address} from "./address.js" */
 /** @import {Engine} from "./engine.js" */
 /** @import {Decoded} from "./film.js" */
 
 import { Signal } from "../base/signal.js";
-import { stamp } from "../base/stamps.js";
-import { recall, remember } from "../work/jottings.js";
+import { timestamp } from "../base/timestamps.js";
 import { snapshotOf, Undo } from "../work/undo.js";
+import { recall, remember } from "../work/web_storage.js";
 import { refusalTo } from "./engine.js";
 import { decode } from "./film.js";
 
-const BOOK = "chalkstep-conventions";
-const SETTLE_AFTER = 200;
-const LEAST_PATIENCE = 100;
-/** These go to another page, link or table of the user's own, whose undo is its own. */
-const FRESH_STARTS = ["Open", "GoTo", "UseTable", "Keep"];
+const CONVENTIONS = "chalkstep-conventions";
+const DEBOUNCE = 200;
+const LEAST_DRAG_TIMEOUT = 100;
+/** These commands open another page, link or table, so they clear the undo history. */
+const RESETS_UNDO = ["Open", "GoTo", "UseTable", "Keep"];
 
 /**
- * @typedef {{setup: Setup, table: HeldTable | null}} Held
+ * @typedef {{setup: Setup, table: OpenTable | null}} OpenScene
  * @typedef {object} Order
  * @property {Command} command
  * @property {string} [key] The user's table that the command is to carry.
- * @property {string} [slot] A later order for the same slot takes this one's place.
+ * @property {string} [slot] A later order with the same slot replaces this one.
  * @property {{id: number, gesture: number}} [when] When it was given, for undo.
  */
 
@@ -42,18 +42,18 @@ export class Session {
    * @param {object} services
    * @param {Host} services.host
    * @param {Engine} services.engine
-   * @param {Shelf} services.shelf
+   * @param {TableLibrary} services.library
    * @param {Playhead} services.playhead
    * @param {Address} services.address
    * @param {Notices} services.notices
    */
-  constructor({ host, engine, shelf, playhead, address, notices }) {
+  constructor({ host, engine, library, playhead, address, notices }) {
     this.engine = engine;
-    this.shelf = shelf;
+    this.library = library;
     this.playhead = playhead;
     this.address = address;
     this.notices = notices;
-    /** @type {Signal<[shown: Shown, decoded: Decoded, table: HeldTable | null, sent: number]>} */
+    /** @type {Signal<[shown: Shown, decoded: Decoded, table: OpenTable | null, sent: number]>} */
     this.onReply = new Signal();
     this.onTableChange = new Signal();
     /** @type {Signal<[reason: string]>} Python refused the link, so there is no scene to show. */
@@ -61,48 +61,54 @@ export class Session {
     playhead.onMissingStep.add(() => this.need(playhead.hasAllFrames ? "around" : "whole"));
     /** @type {string[]} The names of all the pages. */
     this.pages = [];
-    this.bookKey = BOOK + (host.course ?? "");
-    this.undo = new Undo(this.shelf);
-    /** @type {Held | null} */
-    this.held = null;
+    this.conventionsKey = CONVENTIONS + (host.course ?? "");
+    this.undo = new Undo(this.library);
+    /** @type {OpenScene | null} */
+    this.scene = null;
     /** Whether the table has columns that the run does not use, and so that Share leaves out. */
     this.hasUnusedColumns = false;
-    /** @type {Held | null} The latest scene with data, once the user has chosen any. */
-    this.carried = null;
-    /** @type {Map<string, Visit>} How each page was left. */
+    /**
+     * The latest scene with data that the user chose. Its data goes along to other pages.
+     * @type {OpenScene | null}
+     */
+    this.sceneWithData = null;
+    /** @type {Map<string, Visit>} The settings with which the user left each page. */
     this.earlier = new Map();
     /** @type {Order[]} */
     this.orders = [];
     /** @type {{stop: AbortController, detail: Detail, since: number} | null} */
-    this.flight = null;
+    this.inFlight = null;
     /** Whether something has changed since the request in flight was sent. */
-    this.behind = false;
+    this.isStale = false;
     this.moving = false;
     this.timer = 0;
     /**
-     * How long a moving hand waits for a picture of where it was, before it asks for where it is.
-     * It is twice the latest wait, so pictures come even where every run is slow.
+     * During a drag, this is how long a request may take before a newer one replaces it. It is
+     * twice the latest request's time, so frames still arrive when every run is slow.
      */
-    this.patience = LEAST_PATIENCE;
-    /** @type {Shown | null} A reply that opened a scene, but could not be shown as it was. */
-    this.unshown = null;
+    this.dragTimeout = LEAST_DRAG_TIMEOUT;
+    /**
+     * A reply that opened a scene, but had to be requested again before it could be shown.
+     * @type {Shown | null}
+     */
+    this.pendingOpening = null;
     /** @type {(() => void)[]} */
     this.waiting = [];
   }
 
   /** Whether the picture has yet to catch up with a change. */
   get changing() {
-    return this.orders.length > 0 || this.behind || this.flight?.detail === "frame";
+    return this.orders.length > 0 || this.isStale || this.inFlight?.detail === "frame";
   }
 
   /**
-   * The address has changed, but not by the player.
+   * Opens an address that the user has gone to.
    * @param {string} link
    * @param {string} key The user's table that the address stands for, if any.
    */
   arriveAt(link, key) {
     const [page, query] = link.split(/\?(.*)/s);
-    this.rest();
+    this.goIdle();
     this.orders = [];
     if (query) this.order({ command: { kind: "Open", link }, key });
     else if (page) this.goTo(page);
@@ -110,58 +116,59 @@ export class Session {
 
   /**
    * @param {string} page
-   * @param {boolean} bringing Whether even an example's data goes along.
+   * @param {boolean} withData Whether the data goes along even if it is the page's own example.
    */
-  goTo(page, bringing = false) {
-    if (bringing) this.carried = this.held;
-    if (this.carried?.table?.key && !this.shelf.has(this.carried.table.key)) this.carried = null;
-    const { table } = this.carried ?? {};
-    const visit = this.shelf.visit(table?.key ?? "", page) ?? this.earlier.get(page);
+  goTo(page, withData = false) {
+    if (withData) this.sceneWithData = this.scene;
+    if (this.sceneWithData?.table?.key && !this.library.has(this.sceneWithData.table.key))
+      this.sceneWithData = null;
+    const { table } = this.sceneWithData ?? {};
+    const visit = this.library.visit(table?.key ?? "", page) ?? this.earlier.get(page);
     const same_table = visit?.data === this.dataOf(table);
     this.orders = [];
-    const book = recall("localStorage", this.bookKey) ?? {};
+    const book = recall("localStorage", this.conventionsKey) ?? {};
     this.order({ command: { kind: "GoTo", page, earlier: visit?.setup, same_table, book } });
   }
 
-  /** @param {string} key One of the user's own, which brings back the settings that it had. */
+  /** @param {string} key The key of one of the user's tables. Its earlier settings are restored. */
   useTable(key) {
-    const [visit, facts] = [this.shelf.visit(key, this.playhead.page), this.shelf.facts(key)];
+    const [visit, facts] = [this.library.visit(key, this.playhead.page), this.library.facts(key)];
     const earlier = facts && visit?.data === this.dataOf({ key, facts }) ? visit.setup : null;
     const command = /** @type {Command} */ ({ kind: "UseTable", earlier });
     this.order({ command, key, slot: "dataset" });
   }
 
   /**
-   * Settings such as starting weights carry over while this stays the same.
-   * @param {HeldTable | null} [table]
+   * Returns a key for the data. Settings such as starting weights carry over while it is the same.
+   * @param {OpenTable | null} [table]
    */
   dataOf(table) {
-    const source = table?.key ? this.shelf.store.get(table.key, "source") : table?.facts.source;
+    const source = table?.key ? this.library.store.get(table.key, "source") : table?.facts.source;
     return JSON.stringify([source?.hash, { ...table?.facts.choices, columns: null }]);
   }
 
   /**
    * @param {Order} order
-   * @param {boolean} moving Whether more like it are likely to follow at once.
+   * @param {boolean} moving Whether this is part of a drag, so that more will follow at once.
    */
   order(order, moving = false) {
     if (order.slot && order.slot === this.orders.at(-1)?.slot) this.orders.pop();
-    this.orders.push({ ...order, when: { id: stamp(), gesture: this.undo.gesture } });
+    this.orders.push({ ...order, when: { id: timestamp(), gesture: this.undo.gesture } });
     this.changed(moving);
   }
 
   /** @param {number} direction −1 undoes the last thing that the user did, and 1 redoes it. */
-  async travel(direction) {
+  async undoOrRedo(direction) {
     if (this.orders.length) await this.state();
-    const key = this.held?.table?.key ?? "";
-    if (!this.undo.canTravel(key, direction)) return;
-    const scene = this.undo.travel(key, direction);
-    if (scene) {
-      // A reply that is on its way would put its own scene back.
-      this.endFlight();
-      const { setup, table, facts } = scene;
+    const key = this.scene?.table?.key ?? "";
+    if (!this.undo.canUndoOrRedo(key, direction)) return;
+    const snapshot = this.undo.undoOrRedo(key, direction);
+    if (snapshot) {
+      // A pending reply would overwrite the restored scene.
+      this.abortRequest();
+      const { setup, table, facts } = snapshot;
       if (table && facts) table.facts = facts;
-      this.held = { setup, table };
+      this.scene = { setup, table };
     }
     this.tableChanged(true);
   }
@@ -172,9 +179,9 @@ export class Session {
    */
   noteForUndo(orders, before) {
     const when = orders.at(-1)?.when;
-    if (orders.some(({ command }) => FRESH_STARTS.includes(command.kind))) this.undo.forget();
-    else if (when && before && this.held)
-      this.undo.note({ ...when, before, after: snapshotOf(this.held) });
+    if (orders.some(({ command }) => RESETS_UNDO.includes(command.kind))) this.undo.forget();
+    else if (when && before && this.scene)
+      this.undo.note({ ...when, before, after: snapshotOf(this.scene) });
   }
 
   /** @param {string} slot */
@@ -183,14 +190,14 @@ export class Session {
   }
 
   /**
-   * The table, about to be changed, and so one of the user's own.
-   * @param {HeldTable} table
+   * Saves a table that is about to be changed as one of the user's own, and returns its key.
+   * @param {OpenTable} table
    */
   own(table) {
-    table.key ||= this.shelf.add(table.facts);
-    if (table === this.held?.table) {
-      this.carried = this.held;
-      this.address.standFor(table.key);
+    table.key ||= this.library.add(table.facts);
+    if (table === this.scene?.table) {
+      this.sceneWithData = this.scene;
+      this.address.linkToTable(table.key);
     }
     return table.key;
   }
@@ -209,52 +216,57 @@ export class Session {
     if (!this.playhead.hasAllFrames && !this.changing) this.need("whole");
   }
 
-  /** The scene or its table has changed. */
+  /** Schedules a request, because the scene or its table has changed. */
   changed(moving = false) {
-    const { flight } = this;
-    Object.assign(this, { moving, behind: true });
-    const patience =
-      flight?.detail === "frame" ? flight.since + this.patience - performance.now() : 0;
-    this.sendAfter(patience, "frame");
+    const { inFlight } = this;
+    this.moving = moving;
+    this.isStale = true;
+    const dragTimeout =
+      inFlight?.detail === "frame" ? inFlight.since + this.dragTimeout - performance.now() : 0;
+    this.sendAfter(dragTimeout, "frame");
   }
 
   /**
-   * Asks for more of the same film. With a request in flight, its reply leads to this again.
+   * Asks for more of the same film. If a request is in flight, this is called again after its
+   * reply.
    * @param {Detail} detail
    */
   need(detail) {
-    if (!this.flight) this.sendAfter(0, detail);
-  }
-
-  /** The scene for a request of another kind, once every command has been carried out. */
-  async state() {
-    while (this.orders.length) await new Promise((resolve) => this.waiting.push(() => resolve(0)));
-    return /** @type {SceneState} */ (await this.stateOf(this.held));
+    if (!this.inFlight) this.sendAfter(0, detail);
   }
 
   /**
-   * @param {Held | null} held
-   * @returns {Promise<SceneState | null>}
+   * Waits until every command has been carried out, and returns the scene for use in another
+   * request.
    */
-  async stateOf(held) {
-    if (!held) return null;
-    const { setup, table } = held;
-    return { kind: "SceneState", setup, table: table && (await this.shelf.message(table)) };
+  async state() {
+    while (this.orders.length) await new Promise((resolve) => this.waiting.push(() => resolve(0)));
+    return /** @type {SceneState} */ (await this.stateOf(this.scene));
   }
 
-  rest() {
+  /**
+   * @param {OpenScene | null} scene
+   * @returns {Promise<SceneState | null>}
+   */
+  async stateOf(scene) {
+    if (!scene) return null;
+    const { setup, table } = scene;
+    return { kind: "SceneState", setup, table: table && (await this.library.message(table)) };
+  }
+
+  goIdle() {
     clearTimeout(this.timer);
-    this.endFlight();
-    this.behind = false;
+    this.abortRequest();
+    this.isStale = false;
     this.notices.showWaiting(false);
   }
 
-  endFlight() {
-    const { flight } = this;
-    if (flight?.detail === "frame")
-      this.patience = Math.max(LEAST_PATIENCE, 2 * (performance.now() - flight.since));
-    flight?.stop.abort();
-    this.flight = null;
+  abortRequest() {
+    const { inFlight } = this;
+    if (inFlight?.detail === "frame")
+      this.dragTimeout = Math.max(LEAST_DRAG_TIMEOUT, 2 * (performance.now() - inFlight.since));
+    inFlight?.stop.abort();
+    this.inFlight = null;
   }
 
   /**
@@ -271,12 +283,13 @@ export class Session {
 
   /** @param {Detail} detail */
   async send(detail) {
-    this.endFlight();
-    const [stop, orders, sent] = [new AbortController(), [...this.orders], stamp()];
-    Object.assign(this, { flight: { stop, detail, since: performance.now() }, behind: false });
+    this.abortRequest();
+    const [stop, orders, sent] = [new AbortController(), [...this.orders], timestamp()];
+    this.inFlight = { stop, detail, since: performance.now() };
+    this.isStale = false;
     const first = orders[0]?.command;
     const isLink = first?.kind === "Open" && !first.from_file;
-    const from = isLink ? null : first?.kind === "GoTo" ? this.carried : this.held;
+    const from = isLink ? null : first?.kind === "GoTo" ? this.sceneWithData : this.scene;
     const [scene, ...commands] = await Promise.all([
       this.stateOf(from),
       ...orders.map((order) => this.commandOf(order)),
@@ -300,20 +313,23 @@ export class Session {
     await this.address.reach(reply.setup.page);
     stop.signal.throwIfAborted();
 
-    this.endFlight();
+    this.abortRequest();
     this.orders = this.orders.filter((order) => !orders.includes(order));
     if (reply.arrival)
       reply.arrival.modes = withToggles(reply.arrival.modes, modes, this.playhead.modes);
-    const shown = this.unshown && !reply.arrival ? withOpening(reply, this.unshown) : reply;
+    const shown =
+      this.pendingOpening && !reply.arrival ? withOpening(reply, this.pendingOpening) : reply;
     const before = from && snapshotOf(from);
-    const table = this.hold(shown, from?.table ?? null, sent);
+    const table = this.adopt(shown, from?.table ?? null, sent);
     this.noteForUndo(orders, before);
-    // A link to one of the user's own tables knows nothing of the ids of its rows.
-    this.unshown = shown.table?.source && this.shelf.isChanged(table?.key ?? "") ? shown : null;
-    if (this.unshown) return this.sendAfter(0, "whole");
+    // A link lacks the row ids of a table that the user has edited, so the scene is requested
+    // again.
+    this.pendingOpening =
+      shown.table?.source && this.library.isChanged(table?.key ?? "") ? shown : null;
+    if (this.pendingOpening) return this.sendAfter(0, "whole");
     this.pages = shown.menu?.pages ?? this.pages;
     this.onReply.emit(shown, decoded, table, sent);
-    this.proceed(detail === "frame" && !shown.arrival);
+    this.continueAfterReply(detail === "frame" && !shown.arrival);
   }
 
   /**
@@ -321,54 +337,57 @@ export class Session {
    * @returns {Promise<Command>}
    */
   async commandOf({ command, key }) {
-    if (!key || !this.shelf.has(key)) return command;
-    return /** @type {Command} */ ({ ...command, table: await this.shelf.stored(key) });
+    if (!key || !this.library.has(key)) return command;
+    return /** @type {Command} */ ({ ...command, table: await this.library.stored(key) });
   }
 
   /**
    * @param {Shown} shown
-   * @param {HeldTable | null} sentTable
+   * @param {OpenTable | null} sentTable
    * @param {number} sent
    */
-  hold({ setup, table: facts, example, book, has_unused_columns }, sentTable, sent) {
+  adopt({ setup, table: facts, example, book, has_unused_columns }, sentTable, sent) {
     this.hasUnusedColumns = has_unused_columns;
     if (Object.keys(book).length)
-      remember("localStorage", this.bookKey, { ...recall("localStorage", this.bookKey), ...book });
+      remember("localStorage", this.conventionsKey, {
+        ...recall("localStorage", this.conventionsKey),
+        ...book,
+      });
     let table = null;
     if (facts?.source) {
       const isOwn = !facts.sample && !facts.exercise;
-      table = { key: isOwn ? this.shelf.keep(facts) : "", facts };
+      table = { key: isOwn ? this.library.keep(facts) : "", facts };
     } else if (facts) {
       table = sentTable && [sentTable.key, ""].includes(facts.key) ? sentTable : null;
       table ??= { key: facts.key, facts };
       table.facts = { ...facts, source: table.facts.source };
-      if (facts.key) this.shelf.learn(facts, sent);
+      if (facts.key) this.library.learn(facts, sent);
     }
-    this.held = { setup, table };
+    this.scene = { setup, table };
     const visit = { setup, data: this.dataOf(table) };
     this.earlier.set(setup.page, visit);
-    if (table) this.shelf.noteVisit(table.key, visit);
-    if (table && (this.carried || table.key || !example)) this.carried = this.held;
+    if (table) this.library.noteVisit(table.key, visit);
+    if (table && (this.sceneWithData || table.key || !example)) this.sceneWithData = this.scene;
     return table;
   }
 
   /** @param {boolean} partial Whether the reply just shown had only the frame in view. */
-  proceed(partial) {
+  continueAfterReply(partial) {
     for (const resume of this.waiting.splice(0)) resume();
-    if (this.flight) return;
-    const rest = this.playhead.hiding ? "whole" : "settled";
-    if (this.behind) this.sendAfter(0, "frame");
-    else if (partial) this.sendAfter(this.moving ? SETTLE_AFTER : 0, rest);
-    else this.rest();
+    if (this.inFlight) return;
+    const detail = this.playhead.predicting ? "whole" : "settled";
+    if (this.isStale) this.sendAfter(0, "frame");
+    else if (partial) this.sendAfter(this.moving ? DEBOUNCE : 0, detail);
+    else this.goIdle();
   }
 
   /** @param {string} reason */
   refused(reason) {
     const first = this.orders[0]?.command;
-    const isLost = !this.held || (first?.kind === "Open" && !first.from_file);
+    const isLost = !this.scene || (first?.kind === "Open" && !first.from_file);
     this.orders = [];
-    this.rest();
-    this.proceed(false);
+    this.goIdle();
+    this.continueAfterReply(false);
     if (isLost) this.onBadLink.emit(reason);
     else this.notices.say(reason);
   }
@@ -383,7 +402,8 @@ function withOpening(reply, { arrival, menu, notice }) {
 }
 
 /**
- * A mode that was switched while the request was away stays as the user left it.
+ * Returns the new scene's modes. One that the user switched during the request stays as they left
+ * it.
  * @param {string[]} arriving
  * @param {string[]} sent
  * @param {Set<string>} now

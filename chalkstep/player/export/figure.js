@@ -31,7 +31,7 @@ export class Figure {
     );
     const option = (/** @type {boolean} */ checked) =>
       el("input", { type: "checkbox", checked, onchange });
-    this.answer = option(this.playhead.spoiling);
+    this.answer = option(this.playhead.showsAnswers);
     this.numbers = option(first.numbers);
     this.plain = option(false);
     this.image = el("img", { "data-testid": "figure" });

@@ -84,8 +84,8 @@ function indexed(pixels, before) {
 }
 
 /**
- * Takes, again and again, the colour that the palette so far serves worst. Flat fills therefore
- * keep their colours exactly, and so does a small mark that is like nothing else.
+ * Builds a palette by repeatedly adding the colour with the largest error. Flat fills therefore
+ * keep their colours exactly, and so does a small mark of an unusual colour.
  * @param {Map<number, number>} counts Of pixels, by colour.
  */
 function quantised(counts) {
@@ -151,7 +151,8 @@ function compressed(places) {
 }
 
 /**
- * The bits in a place, and then blocks that each follow their length, the last of them empty.
+ * Returns GIF's image data: the LZW code size, and then blocks that each begin with their length.
+ * The last block is empty.
  * @param {number[]} bytes
  */
 function inBlocks(bytes) {

@@ -1,4 +1,4 @@
-/** Work that ends in a file: how far it has got, a button to cancel it, and what came of it. */
+/** Runs work that saves a file, and shows its progress, a Cancel button and its result. */
 
 /** @import {Engine} from "../engine/engine.js" */
 /** @import {File, Replies, Request} from "../protocol.js" */
@@ -21,7 +21,10 @@ export class Job {
     this.element = el("div", { class: "cs-job", hidden: true }, this.running, this.status);
   }
 
-  /** @param {(signal: AbortSignal) => Promise<string>} work Gives what to say of its result. */
+  /**
+   * @param {(signal: AbortSignal) => Promise<string>} work It returns the message to show at the
+   *   end.
+   */
   async run(work) {
     const { stop } = this;
     this.element.closest("dialog")?.addEventListener("close", () => stop.abort());
@@ -54,7 +57,7 @@ export class Job {
     this.status.textContent = doing;
   }
 
-  /** Drops all that is under way. */
+  /** Cancels all the work in progress. */
   drop() {
     this.stop.abort();
     this.stop = new AbortController();

@@ -1,4 +1,4 @@
-/** Python's SVG as pixels. */
+/** Rasterises the SVG figures that Python draws. */
 
 import { el } from "../base/dom.js";
 
@@ -7,7 +7,7 @@ export const SLIDE_HEIGHT = 1440;
 const WIDEST = 8192;
 
 /**
- * An image runs no script and fetches nothing, whatever it holds.
+ * Returns a data URL for an SVG. As an image, it can run no script and fetch nothing.
  * @param {string} svg
  */
 export function addressOf(svg) {

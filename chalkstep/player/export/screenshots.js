@@ -1,7 +1,7 @@
-/** With no Python or no run there is nothing to draw a figure, so the screen itself is saved. */
+/** Saves screenshots. These replace figures when there is no Python or no run to draw them from. */
 
 /** @import {Needs} from "../services.js" */
-/** @import {Screen} from "../screen.js" */
+/** @import {RunView} from "../run_view.js" */
 
 import { dataUrl, download, el, openDialog, textButton } from "../base/dom.js";
 import { Theme } from "../base/theme.js";
@@ -9,21 +9,21 @@ import { SLIDE_HEIGHT } from "./raster.js";
 
 /**
  * @param {Needs<"root" | "playhead" | "appearance">} services
- * @param {Screen} screen
+ * @param {RunView} runView
  * @param {HTMLElement} panelBody
  */
-export function offerScreenshots({ root, playhead, appearance }, screen, panelBody) {
+export function offerScreenshots({ root, playhead, appearance }, runView, panelBody) {
   const savePicture = (/** @type {HTMLCanvasElement} */ canvas, part = "") =>
     canvas.toBlob(
       (png) => png && download(`${playhead.page}_step_${playhead.step}${part}.png`, png),
     );
   const pictures = [
     textButton("The stage, PNG", async () =>
-      savePicture(await stagePicture(screen, { root, appearance })),
+      savePicture(await stagePicture(runView, { root, appearance })),
     ),
     textButton(
       "The open panel, PNG",
-      async () => savePicture(await photograph(panelBody, appearance.theme), "_panel"),
+      async () => savePicture(await screenshotOf(panelBody, appearance.theme), "_panel"),
       { hidden: !panelBody.offsetWidth },
     ),
   ];
@@ -31,16 +31,16 @@ export function offerScreenshots({ root, playhead, appearance }, screen, panelBo
 }
 
 /**
- * @param {Screen} screen
+ * @param {RunView} runView
  * @param {Needs<"root" | "appearance">} services
  */
 function stagePicture({ dataPicture, plane, stage }, { root, appearance }) {
-  if (dataPicture !== plane) return photograph(stage, appearance.theme);
+  if (dataPicture !== plane) return screenshotOf(stage, appearance.theme);
   const bold = Object.assign(new Theme(root), { textSize: 19, labelSize: 21, weight: 1.4 });
   return plane.snapshot(bold, SLIDE_HEIGHT / 2, 2);
 }
 
-/** The fonts in use, as CSS with their files inside: an image may fetch nothing. */
+/** Returns CSS that embeds the fonts in use, since an SVG image cannot fetch them. */
 async function embeddedFonts() {
   const nameOf = (/** @type {string} */ family) => family.replaceAll('"', "");
   const loaded = [...document.fonts].filter(({ status }) => status === "loaded");
@@ -62,11 +62,11 @@ async function embeddedFonts() {
 }
 
 /**
- * Any part of the page as a large picture, by way of an SVG that holds a styled copy of it.
+ * Returns a large picture of an element. It is drawn from an SVG that holds a styled copy of it.
  * @param {HTMLElement} element
  * @param {Theme} theme
  */
-async function photograph(element, theme) {
+async function screenshotOf(element, theme) {
   const copy = /** @type {HTMLElement} */ (element.cloneNode(true));
   const [originals, copies] = [element, copy].map(
     (root) => /** @type {HTMLElement[]} */ ([root, ...root.querySelectorAll("*")]),

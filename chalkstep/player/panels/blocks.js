@@ -1,4 +1,4 @@
-/** Sets the blocks of vocabulary/blocks.py. */
+/** Renders the blocks of vocabulary/blocks.py. */
 
 /** @import {Offered} from "../types.js" */
 /** @import {Block, Cell, Formula, Table} from "../vocabulary.js" */
@@ -7,7 +7,7 @@ import { coloured, el, textButton } from "../base/dom.js";
 import { listed } from "../base/lists.js";
 import { prose } from "../base/prose.js";
 
-/** @typedef {((offer: Offered) => void) | null} Apply Null where nothing may be changed. */
+/** @typedef {((offer: Offered) => void) | null} Apply It is null where nothing may be changed. */
 
 /** @type {Map<string, HTMLElement>} */
 const templates = new Map();
@@ -49,7 +49,7 @@ function formulaElement(formula) {
  * @param {Table} table
  * @param {Apply} apply
  */
-function tableElement({ head, rows, lit, bars, patches, points, cells: special }, apply) {
+function tableElement({ head, rows, lit, bars, patches, points, cells: specialCells }, apply) {
   const lines = rows.map((row, place) => {
     const cells = row.map((text) => el("td", {}, ...coloured(text)));
     const line = el(
@@ -58,7 +58,8 @@ function tableElement({ head, rows, lit, bars, patches, points, cells: special }
       ...cells,
     );
     if (place < bars.length) cells.at(-1)?.setAttribute("style", `--cs-bar: ${100 * bars[place]}%`);
-    for (const cell of special) if (cell.row === place) dress(cells[cell.column], cell, apply);
+    for (const cell of specialCells)
+      if (cell.row === place) makeInteractive(cells[cell.column], cell, apply);
     if (apply && patches[place]) {
       cells[0].replaceChildren(el("button", { type: "button" }, ...cells[0].childNodes));
       line.classList.add("cs-clickable");
@@ -75,7 +76,7 @@ function tableElement({ head, rows, lit, bars, patches, points, cells: special }
  * @param {Cell} cell
  * @param {Apply} apply
  */
-function dress(element, { lit, patch, setting, values, slot, label, options }, apply) {
+function makeInteractive(element, { lit, patch, setting, values, slot, label, options }, apply) {
   element.classList.toggle("cs-lit", lit);
   if (apply && patch) {
     const button = el(
@@ -141,7 +142,10 @@ function refilledAroundFields(table, fresh) {
   return true;
 }
 
-/** @type {WeakMap<Element, {block: Block, live: boolean}>} What each element was set from. */
+/**
+ * The block from which each element was rendered.
+ * @type {WeakMap<Element, {block: Block, live: boolean}>}
+ */
 const sources = new WeakMap();
 
 /**

@@ -80,7 +80,7 @@ export class Chart extends MarkCanvas {
         flat ? `${yaxis.title.text} against ${xaxis.title.text}` : panel.tab,
       );
       this.canvas.style.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
-      // After the stage has been painted: Plotly takes far longer than everything else.
+      // Plotly takes far longer than everything else, so it waits until the stage has been painted.
       requestAnimationFrame(() =>
         setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
       );
@@ -98,7 +98,7 @@ export class Chart extends MarkCanvas {
   /**
    * Marks are drawn over fixed margins, so Plotly cannot be left to make room for its legend.
    * @param {PlotlyTrace[]} traces
-   * @param {number} width Like the result, in heights of text.
+   * @param {number} width The width and the result are both in ems.
    */
   legendHeight(traces, width) {
     const { textSize, font } = this.appearance.theme;

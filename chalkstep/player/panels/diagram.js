@@ -17,7 +17,7 @@ const ZOOM = { least: 0.02, most: 4, step: 1.3 };
 /** A small tree is magnified by the first of these that fits, up to a size of text. */
 const MAGNIFICATIONS = [1.5, 1.3, 1.15];
 const LARGEST_TEXT = 32;
-/** A later form must show the whole tree, or this many times more of it. */
+/** A later form is chosen only if it shows the whole tree, or this many times more of it. */
 const WORTH_CHANGING = 1.5;
 
 /**
@@ -51,18 +51,18 @@ export class Diagram {
     this.nodes = new Map();
     /** @type {Layout} */
     this.layout = { places: [], width: 0, height: 0 };
-    /** @type {Set<number>} What the user has folded. */
+    /** @type {Set<number>} The nodes that the user has folded. */
     this.closed = new Set();
     /** The node that the user last pressed at this step, which is kept in view. */
     this.pressed = -1;
     this.lit = -1;
     this.step = 0;
     this.chosen = { key: "", form: FORMS[0] };
-    /** The user's own: under 1 it makes room for more nodes, and over 1 it magnifies. */
+    /** The user's zoom. Under 1 it makes room for more nodes, and over 1 it magnifies. */
     this.zoom = 1;
     this.view = { x: 0, y: 0, scale: 1 };
     this.size = { width: 0, height: 0 };
-    /** What the buttons take of the top right corner. */
+    /** The size of the buttons in the top right corner. */
     this.corner = { width: 0, height: 0 };
     new ResizeObserver(([{ contentRect }]) => {
       const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.buttons;
@@ -82,10 +82,16 @@ export class Diagram {
   show(panel, frame) {
     const step = frame?.step ?? 0;
     if (panel.branches !== this.branches) {
-      Object.assign(this, { branches: panel.branches, closed: new Set(), pressed: -1, zoom: 1 });
+      this.branches = panel.branches;
+      this.closed = new Set();
+      this.pressed = -1;
+      this.zoom = 1;
       this.chosen.key = "";
     }
-    if (step !== this.step) Object.assign(this, { step, pressed: -1 });
+    if (step !== this.step) {
+      this.step = step;
+      this.pressed = -1;
+    }
     this.lit = litBranch(frame, panel.name) ?? -1;
     this.draw();
   }
@@ -129,8 +135,9 @@ export class Diagram {
   }
 
   /**
-   * Decided for the tree at its largest, so that it does not turn as it grows. The working above
-   * changes the panel's height at every step, so only the window's counts as a new size.
+   * Returns the form that suits the tree at its largest, so that it does not turn as it grows. The
+   * working above changes the panel's height at every step, so only a change in the window's height
+   * counts.
    */
   form() {
     const key = `${this.cards.key} ${this.size.width} ${window.innerHeight}`;
@@ -156,7 +163,7 @@ export class Diagram {
   }
 
   /**
-   * Where a layout stands in the middle of the picture, clear of the buttons.
+   * Returns the position that centres a layout in the picture, clear of the buttons.
    * @param {Layout} layout
    * @param {number} scale
    */
@@ -173,7 +180,7 @@ export class Diagram {
   }
 
   /**
-   * Moves the tree's corner to x and y, or as near as leaves no room unused.
+   * Moves the tree's corner to x and y, but not so far that it leaves space unused.
    * @param {number} x
    * @param {number} y
    * @param {number} scale
@@ -195,7 +202,7 @@ export class Diagram {
 
   /** @param {number} id */
   actionsOf(id) {
-    const turnTo = (/** @type {number} */ node, /** @type {boolean} */ folds) => {
+    const setFolded = (/** @type {number} */ node, /** @type {boolean} */ folds) => {
       if (folds) this.closed.add(node);
       else this.closed.delete(node);
       this.pressed = node;
@@ -204,9 +211,9 @@ export class Diagram {
     return {
       press: () => {
         const state = this.nodes.get(id)?.box.getAttribute("aria-expanded");
-        if (state) turnTo(id, state === "true");
+        if (state) setFolded(id, state === "true");
       },
-      climb: () => turnTo(this.branches[id].parent, false),
+      climb: () => setFolded(this.branches[id].parent, false),
       point: (/** @type {boolean} */ on) => {
         const { marks, rows } = this.branches[id];
         this.light(on ? { marks, rows } : null);
@@ -217,7 +224,9 @@ export class Diagram {
   /** Zooms out until nothing is folded, or else undoes all that the user has done. */
   fit() {
     const isUntouched = this.zoom === 1 && this.pressed < 0 && !this.closed.size;
-    Object.assign(this, { zoom: 1, pressed: -1, closed: new Set() });
+    this.zoom = 1;
+    this.pressed = -1;
+    this.closed = new Set();
     if (isUntouched && this.layout.places.length <= this.folding().below[0]) {
       const whole = this.folding().whole();
       while (this.zoom > ZOOM.least && !this.placed(whole, this.zoom).fits) this.zoom *= 0.97;

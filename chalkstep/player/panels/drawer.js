@@ -1,4 +1,4 @@
-/** What opens beside the picture on request: the page's idea, or all the terms of a sum. */
+/** The drawer beside the picture, which shows the page's idea or all the terms of a sum. */
 
 /** @import {Frame} from "../types.js" */
 /** @import {Note} from "../vocabulary.js" */
@@ -52,12 +52,13 @@ export class Drawer {
   }
 
   /**
-   * @param {string} title Nothing closes it.
+   * @param {string} title An empty title closes the drawer.
    * @param {Drawer["sum"]} sum
    */
   open(title, sum = null) {
     this.asking.abort();
-    Object.assign(this, { sum, shown: "" });
+    this.sum = sum;
+    this.shown = "";
     this.title.textContent = title;
     this.body.replaceChildren();
     this.element.hidden = !title;
@@ -71,7 +72,7 @@ export class Drawer {
     this.open("");
   }
 
-  /** For another page. */
+  /** Called when the user goes to another page. */
   reset() {
     if (this.holds === "idea") this.openIdea();
     else this.close();

@@ -3,7 +3,7 @@
 /** @import {Frame} from "../types.js" */
 /** @import {Film} from "../engine/film.js" */
 
-import { el, press, reveal, textButton } from "../base/dom.js";
+import { el, reveal, setPressed, textButton } from "../base/dom.js";
 
 export class Listing {
   constructor() {
@@ -13,7 +13,7 @@ export class Listing {
       "Python",
       () => {
         this.showsPython = !this.showsPython;
-        press(this.toggle, this.showsPython);
+        setPressed(this.toggle, this.showsPython);
         if (this.film) this.show(this.film, this.frame);
         reveal(this.lines, this.lines.querySelector("[aria-current]"));
       },
@@ -37,7 +37,8 @@ export class Listing {
    * @param {Frame | null} frame
    */
   show(film, frame) {
-    Object.assign(this, { film, frame });
+    this.film = film;
+    this.frame = frame;
     const source = (this.showsPython ? film.about.python : film.about.pseudocode) ?? [];
     if (this.text !== source.join("\n")) {
       this.text = source.join("\n");
@@ -54,7 +55,7 @@ export class Listing {
 }
 
 /**
- * One that is too long runs on under its own start.
+ * Returns a line's element. A long line wraps to its own indent.
  * @param {string} text
  */
 function lineOf(text) {

@@ -45,10 +45,11 @@ export class MarkCanvas {
    * @param {Frame | null} frame
    */
   show(panel, frame) {
-    Object.assign(this, { panel, frame });
+    this.panel = panel;
+    this.frame = frame;
     if (!this.size.width) this.size = this.element.getBoundingClientRect();
     const own = panel.name === "stage" ? frame?.marks : marksOver(frame, panel.name);
-    const marks = flatten(own ?? [], this.playhead.spoiling);
+    const marks = flatten(own ?? [], this.playhead.showsAnswers);
     this.motion.aim(marks, panel, frame?.step ?? 0);
     this.draw();
   }
@@ -63,7 +64,7 @@ export class MarkCanvas {
    */
   paint(context, plot, fixed) {
     const { motion } = this;
-    const marks = flatten([...fixed, ...motion.current], this.playhead.spoiling).map((mark) =>
+    const marks = flatten([...fixed, ...motion.current], this.playhead.showsAnswers).map((mark) =>
       this.handles.current(mark),
     );
     this.plot = plot;
@@ -100,7 +101,7 @@ export class MarkCanvas {
   }
 
   /**
-   * What a pointer does away from any handle.
+   * A subclass may override this, to respond to a press or a drag away from any handle.
    * @param {number[]} _point
    * @param {boolean} _pressed
    */

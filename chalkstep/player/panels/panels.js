@@ -6,7 +6,7 @@
 /** @import {ChartNeeds} from "./chart.js" */
 /** @import {DiagramNeeds} from "./diagram.js" */
 
-import { el, press, sameItems, textButton } from "../base/dom.js";
+import { el, sameItems, setPressed, textButton } from "../base/dom.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
@@ -44,19 +44,26 @@ export class Panels {
     this.alone = false;
   }
 
-  /** For another page. */
+  /** Called when the user goes to another page. */
   reset() {
-    Object.assign(this, { panels: [], views: new Map(), tab: "", asked: "", alone: false });
+    this.panels = [];
+    this.views = new Map();
+    this.tab = "";
+    this.asked = "";
+    this.alone = false;
     this.buttons.clear();
     this.tabs.replaceChildren();
   }
 
   /**
-   * @param {string} name Nothing leaves it to the run which tab is open.
+   * @param {string} name If it is empty, the run decides which tab is open.
    * @param {boolean} alone
    */
   ask(name, alone) {
-    Object.assign(this, { asked: name, alone, tab: "", panels: [] });
+    this.asked = name;
+    this.alone = alone;
+    this.tab = "";
+    this.panels = [];
   }
 
   /** Shows all the panels of a tab. */
@@ -75,11 +82,15 @@ export class Panels {
   /** @param {Panel[]} panels */
   load(panels) {
     const tabs = [...new Set(panels.map(({ tab }) => tab))];
-    // A tab that has just come to lead answers what the user has just done.
+    // A tab that has just begun to lead is opened, because it shows the effect of the user's last
+    // change.
     const led = this.panels.filter(({ leads }) => leads).map(({ tab }) => tab);
     const asked = this.tab ? undefined : panels.find(({ name }) => name === this.asked);
     const wanted = asked ?? panels.find(({ leads, tab }) => leads && !led.includes(tab));
-    if (wanted && wanted !== asked) Object.assign(this, { asked: "", alone: false });
+    if (wanted && wanted !== asked) {
+      this.asked = "";
+      this.alone = false;
+    }
     this.panels = panels;
     this.element.hidden = !panels.length;
     if (!sameItems([...this.buttons.keys()], tabs)) {
@@ -92,7 +103,7 @@ export class Panels {
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
-    for (const [name, button] of this.buttons) press(button, name === tab);
+    for (const [name, button] of this.buttons) setPressed(button, name === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
     if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
     this.body.classList.toggle("cs-shared", elements.length > 1);

@@ -25,7 +25,7 @@ const MOST_REMEMBERED = 5000;
 export class Cards {
   constructor() {
     this.context = /** @type {CanvasRenderingContext2D} */ (el("canvas").getContext("2d"));
-    // Unhinted, so that a width holds at any zoom.
+    // Without hinting, a measured width is right at any zoom.
     this.context.textRendering = "geometricPrecision";
     /** @type {Map<string, Paragraph>} */
     this.known = new Map();
@@ -37,7 +37,8 @@ export class Cards {
 
   /** @param {Theme} theme */
   use({ textSize, font }) {
-    Object.assign(this, { em: textSize, font });
+    this.em = textSize;
+    this.font = font;
     const key = `${textSize} ${this.widthOf("Sample 0", BOLD)}`;
     if (key !== this.key || this.known.size > MOST_REMEMBERED) this.known.clear();
     this.key = key;

@@ -1,8 +1,11 @@
-/** How much of a tree is shown. Subtitles go first, and then the deepest nodes are folded. */
+/**
+ * Decides how much of a tree is shown. Subtitles are dropped first, and then the deepest nodes are
+ * folded.
+ */
 
 /** @import {Branch} from "../vocabulary.js" */
 /** @import {Card, Cards} from "./tree_cards.js" */
-/** @import {Layout, Twig} from "./tree_layout.js" */
+/** @import {Layout, Subtree} from "./tree_layout.js" */
 
 import { layOut } from "./tree_layout.js";
 
@@ -15,7 +18,7 @@ export const FORMS = [
   { sideways: true, widest: 16 },
 ];
 const MOST_SHOWN = 400;
-/** Layouts that one step may try, which keeps it quick. */
+/** One step tries at most this many layouts, so that it stays quick. */
 const MOST_TRIES = 40;
 
 /** A tree as it stands at one step. */
@@ -25,7 +28,7 @@ export class Folding {
    * @param {number} step
    * @param {Cards} cards
    * @param {Form} form
-   * @param {Set<number>} closed What the user has folded.
+   * @param {Set<number>} closed The nodes that the user has folded.
    */
   constructor(branches, step, cards, form, closed = new Set()) {
     this.branches = branches;
@@ -56,7 +59,7 @@ export class Folding {
   }
 
   /**
-   * From a node up to the root.
+   * Returns the nodes from this one up to the root.
    * @param {number} id
    */
   path(id) {
@@ -93,17 +96,18 @@ export class Folding {
    * @param {(id: number) => boolean} isOpen
    */
   layout(top, isOpen, terse = true) {
-    /** @type {(id: number) => Twig} */
-    const twig = (id) => {
+    /** @type {(id: number) => Subtree} */
+    const subtree = (id) => {
       const children = isOpen(id) ? (this.children[id] ?? []) : [];
       const card = this.card(id, terse, children.length > 0, id === top);
-      return { id, card, children: children.map(twig) };
+      return { id, card, children: children.map(subtree) };
     };
-    return layOut(twig(top), this.form.sideways, this.cards.em);
+    return layOut(subtree(top), this.form.sideways, this.cards.em);
   }
 
   /**
-   * As much as `fits`, with the way to `focus` open. If that way is too long, its top is left out.
+   * Returns the largest layout that `fits`, with the path to `focus` unfolded. If that path is too
+   * long, its top is left out.
    * @param {(layout: Layout) => boolean} fits
    * @param {number} focus
    * @param {boolean} insists Whether the focus is unfolded even where it does not fit.
@@ -143,7 +147,7 @@ export class Folding {
     return best;
   }
 
-  /** Everything, or as much as can be drawn quickly. */
+  /** Returns a layout of the whole tree, or of as much as can be drawn quickly. */
   whole() {
     return this.fitted(() => true);
   }

@@ -3,7 +3,7 @@
 /** @import {Card} from "./tree_cards.js" */
 
 /**
- * @typedef {{id: number, card: Card, children: Twig[]}} Twig
+ * @typedef {{id: number, card: Card, children: Subtree[]}} Subtree
  * @typedef {object} Place `x` is the middle of a node's box, and `y` its top.
  * @property {number} id
  * @property {Card} card
@@ -20,7 +20,7 @@ const GAP = { beside: 0.4, fork: 0.45, label: 0.22 };
 
 /**
  * Levels follow one another "along" the tree, and siblings stand "across" it.
- * @param {Twig} top
+ * @param {Subtree} top
  * @param {boolean} sideways
  * @param {number} em
  * @returns {Layout}
@@ -31,10 +31,10 @@ export function layOut(top, sideways, em) {
   );
   /** @type {{label: number, box: number, start: number}[]} */
   const levels = [];
-  /** @type {Map<Twig, number>} How far across each stands from its parent. */
+  /** @type {Map<Subtree, number>} How far across each stands from its parent. */
   const offsets = new Map();
 
-  /** @type {(twig: Twig, depth: number) => number[][]} The two ends of each of its levels. */
+  /** @type {(subtree: Subtree, depth: number) => number[][]} The two ends of each of its levels. */
   const pack = ({ card, children }, depth) => {
     levels[depth] ??= { label: 0, box: 0, start: 0 };
     levels[depth].label = Math.max(levels[depth].label, card.edge[along]);
@@ -66,16 +66,16 @@ export function layOut(top, sideways, em) {
 
   /** @type {Place[]} */
   const places = [];
-  /** @type {(twig: Twig, depth: number, at: number, parent: Place | null) => void} */
-  const put = (twig, depth, at, parent) => {
-    const { id, card } = twig;
+  /** @type {(subtree: Subtree, depth: number, at: number, parent: Place | null) => void} */
+  const put = (subtree, depth, at, parent) => {
+    const { id, card } = subtree;
     const { start, label } = levels[depth];
     /** @type {(forward: number, aside: number) => [number, number]} From where its line enters. */
     const point = (forward, aside) =>
       sideways ? [forward - card.width / 2, aside + card.height / 2] : [aside, forward];
     const [enterX, enterY] = point(0, 0);
     const [x, y] = sideways ? [start - enterX, at - enterY] : [at, start];
-    const [fork, aside] = [-lead(label), -(offsets.get(twig) ?? 0)];
+    const [fork, aside] = [-lead(label), -(offsets.get(subtree) ?? 0)];
     const [labelX, labelY] = point(fork / 2, 0);
     const exit = parent ? levels[depth - 1].start + parent.card[along] - start : 0;
     const corners = [point(0, 0), point(fork, 0), point(fork, aside), point(exit, aside)];
@@ -86,7 +86,8 @@ export function layOut(top, sideways, em) {
       line: parent ? corners : [],
     };
     places.push(place);
-    for (const child of twig.children) put(child, depth + 1, at + (offsets.get(child) ?? 0), place);
+    for (const child of subtree.children)
+      put(child, depth + 1, at + (offsets.get(child) ?? 0), place);
   };
   const low = Math.min(...outline.map(([low]) => low));
   const breadth = Math.max(...outline.map(([, high]) => high)) - low;

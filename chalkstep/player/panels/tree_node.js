@@ -12,7 +12,7 @@ const BAR = 0.25;
 
 export class TreeNode {
   /**
-   * @param {Place} place Where it first stands. It comes out of its parent.
+   * @param {Place} place Its first position. It is animated there from its parent.
    * @param {{press: () => void, climb: () => void, point: (on: boolean) => void}} actions
    */
   constructor({ x, y, parent }, { press, climb, point }) {

@@ -1,8 +1,8 @@
-/** Marching squares. */
+/** Finds contour lines by marching squares. */
 
 /**
- * The lines along which a square grid of values crosses a level, each a list of [column, row].
- * They are joined end to end, as dashes need.
+ * Returns the lines along which a square grid of values crosses a level, each as a list of [column,
+ * row]. Segments are joined end to end, so that a dash pattern runs along the line.
  * @param {ArrayLike<number>} values
  * @param {number} level
  */

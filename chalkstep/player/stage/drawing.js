@@ -1,57 +1,65 @@
-/** The points on the stage: those that Python last sent, and the strokes that it has yet to see. */
+/**
+ * Holds the points on the stage: those that Python last sent, and the strokes that it has not yet
+ * seen.
+ */
 
 /** @import {Stroke} from "../protocol.js" */
-/** @import {HeldTable, Point} from "../types.js" */
+/** @import {OpenTable, Point} from "../types.js" */
 /** @import {PlaneStage, Stage} from "../vocabulary.js" */
 /** @import {Needs} from "../services.js" */
 
-import { stamp } from "../base/stamps.js";
+import { timestamp } from "../base/timestamps.js";
 
-/** @typedef {{id: number, touched: number, points: Map<number, Point | undefined>}} Unseen */
+/** @typedef {{id: number, touched: number, points: Map<number, Point | undefined>}} PendingStroke */
 
 export class Drawing {
-  /** @param {Needs<"shelf" | "session">} services */
-  constructor({ shelf, session }) {
-    this.shelf = shelf;
+  /** @param {Needs<"library" | "session">} services */
+  constructor({ library, session }) {
+    this.library = library;
     this.session = session;
-    /** @type {Map<number, Point>} By the id of their row. */
+    /** @type {Map<number, Point>} The key is the id of the point's row. */
     this.points = new Map();
     /** @type {number[]} The ids of the rows that Python drew, in its order. */
     this.ids = [];
     /** @type {PlaneStage | null} It is null while the stage is a table or a panel. */
     this.plane = null;
-    /** @type {HeldTable | null} */
+    /** @type {OpenTable | null} */
     this.table = null;
-    /** @type {Unseen[]} */
-    this.unseen = [];
-    /** @type {Unseen | null} The stroke that is being made. */
+    /** @type {PendingStroke[]} */
+    this.pendingStrokes = [];
+    /** @type {PendingStroke | null} The stroke that is being made. */
     this.stroke = null;
     /** @type {Map<number, string>} */
     this.labels = new Map();
-    this.subject = "";
+    this.columnsKey = "";
     this.version = 0;
   }
 
   /**
    * @param {Stage} stage
    * @param {number[]} ids
-   * @param {HeldTable | null} table
-   * @param {number} sent When the request left. Python has seen every stroke until then.
+   * @param {OpenTable | null} table
+   * @param {number} sent The timestamp of the request. Python has seen every stroke before it.
    */
   receive(stage, ids, table = null, sent = 0) {
     const plane = stage.kind === "plane" ? stage : null;
-    const subject = JSON.stringify([plane?.names, plane?.target, plane?.filter]);
-    if (subject !== this.subject || table !== this.table) {
-      Object.assign(this, { unseen: [], stroke: null });
+    const columnsKey = JSON.stringify([plane?.names, plane?.target, plane?.filter]);
+    if (columnsKey !== this.columnsKey || table !== this.table) {
+      this.pendingStrokes = [];
+      this.stroke = null;
       this.labels.clear();
     }
     for (const { colour, label } of plane?.palette ?? []) this.labels.set(colour, label);
-    const unseen = this.unseen.filter(({ touched }) => touched > sent);
-    Object.assign(this, { plane, ids, table, subject, unseen });
-    this.gather();
+    const pendingStrokes = this.pendingStrokes.filter(({ touched }) => touched > sent);
+    this.plane = plane;
+    this.ids = ids;
+    this.table = table;
+    this.columnsKey = columnsKey;
+    this.pendingStrokes = pendingStrokes;
+    this.rebuildPoints();
   }
 
-  gather() {
+  rebuildPoints() {
     const { places = [], colours, filled = [] } = this.plane ?? {};
     const gaps = filled.map((rows) => new Set(rows));
     this.points = new Map(
@@ -61,12 +69,12 @@ export class Drawing {
           x: places[2 * row],
           y: places[2 * row + 1],
           colour: colours?.[row] ?? null,
-          standIns: [0, 1].map((axis) => (gaps[axis]?.has(row) ? places[2 * row + axis] : null)),
+          fillValues: [0, 1].map((axis) => (gaps[axis]?.has(row) ? places[2 * row + axis] : null)),
         },
       ]),
     );
-    for (const { id, points } of this.unseen)
-      if (this.shelf.isDone(this.table?.key ?? "", id))
+    for (const { id, points } of this.pendingStrokes)
+      if (this.library.isDone(this.table?.key ?? "", id))
         for (const [row, point] of points) this.put(row, point);
     this.version++;
   }
@@ -82,13 +90,13 @@ export class Drawing {
    */
   add(point) {
     if (!this.plane || this.points.size >= this.plane.mostPoints) return false;
-    this.change(stamp(), point);
+    this.change(timestamp(), point);
     return true;
   }
 
   /**
    * @param {number} id
-   * @param {Point | undefined} point Nothing erases the row.
+   * @param {Point | undefined} point If it is undefined, the row is erased.
    */
   change(id, point) {
     if (same(this.points.get(id), point)) return;
@@ -103,21 +111,25 @@ export class Drawing {
     for (const id of [...this.points.keys()]) this.change(id, undefined);
   }
 
-  /** Puts the stroke, as far as it has got, in the table's history. */
-  keep() {
+  /** Saves the stroke so far in the table's history. */
+  save() {
     const { stroke, table, plane } = this;
     if (!stroke || !table || !plane) return;
-    stroke.id = this.shelf.change(this.session.own(table), this.written(stroke, plane), stroke.id);
-    stroke.touched = stamp();
-    if (!this.unseen.includes(stroke)) this.unseen.push(stroke);
+    stroke.id = this.library.change(
+      this.session.own(table),
+      this.toMessage(stroke, plane),
+      stroke.id,
+    );
+    stroke.touched = timestamp();
+    if (!this.pendingStrokes.includes(stroke)) this.pendingStrokes.push(stroke);
   }
 
   /**
-   * @param {Unseen} stroke
+   * @param {PendingStroke} stroke
    * @param {PlaneStage} plane
    * @returns {Stroke}
    */
-  written({ points }, { names, columnsDrawn, target, ranges }) {
+  toMessage({ points }, { names, columnsDrawn, target, ranges }) {
     const axes = names.slice(0, columnsDrawn);
     /** @type {Required<Stroke>} */
     const stroke = {
@@ -151,11 +163,11 @@ export class Drawing {
 }
 
 /**
- * A coordinate that only fills a gap stays a gap, unless the user has moved it.
+ * Returns a point's cells. A coordinate that fills a gap stays a gap, unless the user has moved it.
  * @param {Point} point
  */
-function cellsOf({ x, y, standIns }) {
-  return [x, y].map((value, axis) => (value === standIns?.[axis] ? null : value));
+function cellsOf({ x, y, fillValues }) {
+  return [x, y].map((value, axis) => (value === fillValues?.[axis] ? null : value));
 }
 
 /**

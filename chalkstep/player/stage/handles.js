@@ -1,4 +1,4 @@
-/** Handles move at once under the pointer, while Python is asked for what follows from them. */
+/** Moves a handle under the pointer at once, while Python works out the new run. */
 
 /** @import {Handle, Probe} from "../vocabulary.js" */
 /** @import {Drawable} from "./drawable.js" */
@@ -21,23 +21,28 @@ export class Handles {
     this.commands = commands;
     this.appearance = appearance;
     this.tools = tools;
-    /** @type {Map<string, Handle["values"]>} Settings that Python has not caught up with. */
-    this.ahead = new Map();
-  }
-
-  /** Once the hand has lifted and Python has caught up, handles stand where Python puts them. */
-  letGo() {
-    if (!this.session.changing && !this.tools.busy) this.ahead.clear();
+    /**
+     * The values of settings that Python has not yet answered for.
+     * @type {Map<string, Handle["values"]>}
+     */
+    this.pendingValues = new Map();
   }
 
   /**
-   * A mark as it should be drawn now.
+   * When the drag has ended and Python has answered, handles go back to the places that it gives.
+   */
+  release() {
+    if (!this.session.changing && !this.tools.busy) this.pendingValues.clear();
+  }
+
+  /**
+   * Returns the mark, with the pending values if it is a handle that is being dragged.
    * @param {Drawable} mark
    * @returns {Drawable}
    */
   current(mark) {
     if (mark.kind !== "Handle") return mark;
-    const values = this.ahead.get(mark.setting);
+    const values = this.pendingValues.get(mark.setting);
     return values ? { ...mark, values } : mark;
   }
 
@@ -60,7 +65,7 @@ export class Handles {
   move({ setting, values, slots, also }, point) {
     const moved = Array.from(values);
     for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
-    this.ahead.set(setting, moved);
+    this.pendingValues.set(setting, moved);
     this.commands.apply({ ...also, [setting]: listed(moved) }, true);
   }
 }

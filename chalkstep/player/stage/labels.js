@@ -19,7 +19,10 @@ const MARGIN = 3;
 const LABEL_IN_POINTS = 1000;
 
 export class Labels {
-  /** @param {() => {at: number[], radius: number}[]} obstacles Points and handles, in pixels. */
+  /**
+   * @param {() => {at: number[], radius: number}[]} obstacles Returns the points and handles, in
+   *   pixels.
+   */
   constructor(obstacles) {
     this.findObstacles = obstacles;
     /** @type {ReturnType<typeof obstacles> | null} */
@@ -43,7 +46,7 @@ export class Labels {
         }),
       ),
     );
-    // One that had to stand further off is tied to its place.
+    // A label that is far from its place gets a leader line.
     const [nearX, nearY] = [Math.max(left, Math.min(right, x)), Math.max(top, Math.min(bottom, y))];
     const share = clearance / Math.hypot(nearX - x, nearY - y);
     if (share > 0.7 || !brush.plot.contains(x, y)) return;
@@ -53,7 +56,7 @@ export class Labels {
   }
 
   /**
-   * A remark on the whole picture goes along an edge.
+   * Writes a caption for the whole picture along one of its edges.
    * @param {Brush} brush
    * @param {string} text
    */
@@ -70,7 +73,7 @@ export class Labels {
   }
 
   /**
-   * Text on a pale ground, centred on the first of the places that covers least.
+   * Writes text on a pale background, centred on the first of the places that covers least.
    * @param {Brush} brush
    * @param {string} text
    * @param {(width: number, height: number) => number[][]} places
@@ -91,7 +94,7 @@ export class Labels {
     }
     this.taken.push(best);
     const { fillStyle } = context;
-    // Where every place has points, they are to show through.
+    // If the label has to cover points, it is fainter so that they show through.
     Object.assign(context, {
       fillStyle: theme.colours.paper,
       globalAlpha: best.cost ? 0.45 : 0.75,

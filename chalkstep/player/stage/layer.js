@@ -1,4 +1,4 @@
-/** Part of the picture that most steps leave as it was. */
+/** Caches a part of the picture that most steps do not change. */
 
 /** @import {Motion} from "./motion.js" */
 
@@ -7,9 +7,9 @@ import { freshContext } from "./plot.js";
 
 export class Layer {
   canvas = el("canvas");
-  /** As it was before, to fade from. */
+  /** The previous picture, from which the new one fades in. */
   earlier = el("canvas");
-  /** When the step began whose change is fading in. */
+  /** The start time of the step whose change is fading in. */
   fading = -1;
   /** @type {unknown[]} */
   from = [];
@@ -20,7 +20,8 @@ export class Layer {
    * @param {{width: number, height: number, density: number}} size
    * @param {unknown[]} from
    * @param {(context: CanvasRenderingContext2D) => void} repaint
-   * @param {Motion} [motion] A change fades in with it: to shade every moment would be slow.
+   * @param {Motion} [motion] A change fades in during this motion, because shading every display
+   *   frame would be slow.
    */
   onto(context, { width, height, density }, from, repaint, motion) {
     const now = [width, height, density, ...from];

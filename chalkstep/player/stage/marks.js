@@ -5,7 +5,7 @@
 /** @import {Brush, Drawable, DrawableByKind, Painters} from "./drawable.js" */
 
 import { Plot } from "./plot.js";
-import { stampsFor } from "./points.js";
+import { spritesFor } from "./points.js";
 import { FIELDS, opacity } from "./shading.js";
 
 export const HANDLE_RADIUS = 10;
@@ -108,7 +108,7 @@ const PAINTERS = {
   },
 
   Caption({ text, style }, brush) {
-    // A key would cover most of a small plot.
+    // A legend would cover most of a small plot.
     if (style === "focus" || brush.plot.box.width > 13 * brush.theme.textSize)
       brush.labels.atAnEdge(brush, text);
   },
@@ -124,10 +124,10 @@ const PAINTERS = {
   },
 
   Scatter({ points, colours, look, size }, { context, plot, theme }) {
-    const stamps = stampsFor(theme, context.getTransform().a);
+    const sprites = spritesFor(theme, context.getTransform().a);
     for (let at = 0; 2 * at < points.length; at++) {
       const pixel = plot.pixel([points[2 * at], points[2 * at + 1]]);
-      stamps.press(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
+      sprites.draw(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
     }
   },
 
@@ -158,7 +158,7 @@ const PAINTERS = {
     theme.apply(context, "focus");
     const [x, y] = plot.pixel(handlePoint(mark));
     if (x !== at[0] || y !== at[1]) {
-      // It is out of sight, and this points the way.
+      // The handle is outside the plot, so an arrow points towards it.
       const [angle, radius] = [Math.atan2(y - at[1], x - at[0]), HANDLE_RADIUS * theme.weight];
       context.beginPath();
       for (const [turn, reach] of [
@@ -208,7 +208,7 @@ function handlePoint({ values, slots, height }) {
 }
 
 /**
- * One that lies outside the plot is drawn just inside its edge.
+ * Returns where a handle is drawn. One that lies outside the plot is drawn just inside its edge.
  * @param {Handle} handle
  * @param {Plot} plot
  * @param {Theme} theme
@@ -248,7 +248,7 @@ export function layers(marks) {
   /** @type {Set<Drawable>} */
   const shaded = new Set(shading);
   const lines = marks.filter((mark) => !ABOVE_POINTS.has(mark.kind) && !shaded.has(mark));
-  // Captions take their places first, so that they hold still from step to step.
+  // Captions are placed first, so that they stay still from step to step.
   const above = marks.filter(({ kind }) => ABOVE_POINTS.has(kind));
   above.sort((a, b) => Number(b.kind === "Caption") - Number(a.kind === "Caption"));
   return { shading, lines, above };

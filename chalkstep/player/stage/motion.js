@@ -1,16 +1,16 @@
-/** Marks glide from one step to the next. Only the picture does: all that is written is at once. */
+/** Animates marks from one step to the next. Text is not animated, and changes at once. */
 
 /** @import {Drawable} from "./drawable.js" */
 
 import { between } from "./interpolation.js";
 
 const DURATION = 200;
-/** Steps that come quicker than this are shown as they are. */
-const HURRY = 110;
+/** Steps that follow each other within this many milliseconds are not animated. */
+const SHORTEST_ANIMATED_GAP = 110;
 const FIRST_FRAME = 16;
-/** Of many lines alike, nothing says which became which. */
+/** With more paths of one style than this, there is no telling which became which. */
 const MOST_PATHS = 3;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Motion {
   /** @param {() => void} draw */
@@ -18,7 +18,7 @@ export class Motion {
     this.draw = draw;
     /** @type {Drawable[]} */
     this.marks = [];
-    /** @type {Map<Drawable, Drawable> | null} What each mark that is on its way set out as. */
+    /** @type {Map<Drawable, Drawable> | null} The starting state of each mark that is moving. */
     this.origins = null;
     /** @type {unknown} */
     this.picture = null;
@@ -29,20 +29,22 @@ export class Motion {
 
   /**
    * @param {Drawable[]} marks
-   * @param {unknown} picture Marks glide only within the same one.
+   * @param {unknown} picture Marks are animated only while this stays the same.
    * @param {number} step
    */
   aim(marks, picture, step) {
     const [now, isSame] = [performance.now(), picture === this.picture];
     if (!isSame || step !== this.step) {
-      const glides = isSame && now - this.since > HURRY && !stillness.matches;
+      const glides = isSame && now - this.since > SHORTEST_ANIMATED_GAP && !reducedMotion.matches;
       this.origins = glides ? paired(this.current, marks) : null;
       this.since = now;
     }
-    Object.assign(this, { marks, picture, step });
+    this.marks = marks;
+    this.picture = picture;
+    this.step = step;
   }
 
-  /** How far the marks have come, from 0 to 1. Short of 1, this asks to be drawn again. */
+  /** The animation's progress, from 0 to 1. Reading it before the end requests another frame. */
   get share() {
     const time = (performance.now() - this.since + FIRST_FRAME) / DURATION;
     if (time >= 1 || !this.origins) return 1;
@@ -60,7 +62,8 @@ export class Motion {
 }
 
 /**
- * Marks of one kind and style correspond in order, if there are as many of them as before.
+ * Pairs each mark with its earlier self. Marks of one kind and style are paired in order, if their
+ * number is unchanged.
  * @param {Drawable[]} before
  * @param {Drawable[]} after
  */

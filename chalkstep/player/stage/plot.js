@@ -1,4 +1,4 @@
-/** A rectangle of a canvas with axes: the way between data and pixels. */
+/** A rectangle of a canvas that has axes, and converts between the data's units and pixels. */
 
 /** @import {Theme} from "../base/theme.js" */
 
@@ -34,7 +34,7 @@ export class Plot {
   }
 
   /**
-   * Another window, at this plot's scale and place.
+   * Returns a plot of another window, at this plot's scale and position.
    * @param {number[][]} window
    */
   part(window) {

@@ -1,4 +1,4 @@
-/** The data's points: each class has a shape as well as a colour. */
+/** Draws the data's points. Each class has a shape as well as a colour. */
 
 /** @import {Theme} from "../base/theme.js" */
 
@@ -6,7 +6,10 @@ import { el } from "../base/dom.js";
 import { channels } from "../base/theme.js";
 import { freshContext } from "./plot.js";
 
-/** Corners, the turn of the first, and a size that makes the shapes look alike in weight. */
+/**
+ * Each shape has its corners, the rotation of the first, and a size that matches the others'
+ * weight.
+ */
 const SHAPES = [
   { corners: 0, turn: 0, size: 1 },
   { corners: 3, turn: 0, size: 1.35 },
@@ -17,10 +20,13 @@ const SHAPES = [
 ];
 
 const BLEND_STEP = 5;
-const MOST_STAMPS = 4000;
+const MOST_SPRITES = 4000;
 
-/** Stamping a small canvas is several times faster than filling and stroking a path. */
-class Stamps {
+/**
+ * Caches each kind of point as a small canvas. Copying one is several times faster than drawing a
+ * path.
+ */
+class Sprites {
   /**
    * @param {Theme} theme
    * @param {number} density Canvas pixels to a CSS pixel.
@@ -41,22 +47,22 @@ class Stamps {
    * @param {"solid" | "hollow" | "dotted"} look
    * @param {number[]} [shares] A percentage for each colour, to blend them by.
    */
-  press(context, [x, y], colour, radius, look, shares) {
+  draw(context, [x, y], colour, radius, look, shares) {
     const halves = Math.round(2 * radius);
     const blend = shares ? this.blended(shares) : "";
     const plain = (halves * 8 + (colour ?? 7)) * 3 + ["solid", "hollow", "dotted"].indexOf(look);
     const key = blend ? blend + plain : plain;
-    if (this.made.size > MOST_STAMPS) this.made.clear();
-    const stamp = this.made.get(key) ?? this.make(colour, halves / 2, look, blend);
-    this.made.set(key, stamp);
-    const side = stamp.width / this.density;
+    if (this.made.size > MOST_SPRITES) this.made.clear();
+    const sprite = this.made.get(key) ?? this.make(colour, halves / 2, look, blend);
+    this.made.set(key, sprite);
+    const side = sprite.width / this.density;
     const whole = (/** @type {number} */ at) =>
       Math.round((at - side / 2) * this.density) / this.density;
-    context.drawImage(stamp, whole(x), whole(y), side, side);
+    context.drawImage(sprite, whole(x), whole(y), side, side);
   }
 
   /**
-   * Shares are rounded, so that many points have the same stamp.
+   * Returns the blended colour. Shares are rounded, so that many points can use the same sprite.
    * @param {number[]} shares
    */
   blended(shares) {
@@ -75,8 +81,8 @@ class Stamps {
    */
   make(colour, radius, look, blend) {
     const { theme } = this;
-    const [stamp, side] = [el("canvas"), 2 * Math.ceil(radius * 1.5 + 2 * theme.weight)];
-    const context = freshContext(stamp, side, side, this.density);
+    const [sprite, side] = [el("canvas"), 2 * Math.ceil(radius * 1.5 + 2 * theme.weight)];
+    const context = freshContext(sprite, side, side, this.density);
     const { corners, turn, size } = SHAPES[colour ?? 0] ?? SHAPES[0];
     context.translate(side / 2, side / 2);
     if (!corners) context.arc(0, 0, radius, 0, 2 * Math.PI);
@@ -99,19 +105,19 @@ class Stamps {
       context.fillStyle = ink;
       context.fill();
     }
-    return stamp;
+    return sprite;
   }
 }
 
-/** @type {Stamps | null} */
+/** @type {Sprites | null} */
 let latest = null;
 
 /**
  * @param {Theme} theme
  * @param {number} density
  */
-export function stampsFor(theme, density) {
+export function spritesFor(theme, density) {
   const rounded = Math.round(20 * density) / 20;
-  if (latest?.theme !== theme || latest.density !== rounded) latest = new Stamps(theme, rounded);
+  if (latest?.theme !== theme || latest.density !== rounded) latest = new Sprites(theme, rounded);
   return latest;
 }

@@ -1,4 +1,7 @@
-/** The only functions that the browser computes: polynomials, sums of kernels and dense layers. */
+/**
+ * Evaluates the only functions that the browser computes: polynomials, sums of kernels and dense
+ * layers.
+ */
 
 /** @import {Dense, KernelSum, Network, Numbers, Polynomial, Score} from "../vocabulary.js" */
 /** @import {Blend} from "./drawable.js" */
@@ -64,7 +67,7 @@ const ACTIVATIONS = {
   },
 };
 
-/** Every unit of a network is asked for in turn, so its latest pass is kept. */
+/** The units of a network are requested one after another, so the latest forward pass is cached. */
 let latest = { network: {}, grid: "", layers: /** @type {Float64Array[][]} */ ([]) };
 
 /**
@@ -136,7 +139,7 @@ export function evaluate(score, xs, ys) {
 }
 
 /**
- * A score on its way from one step's to the next's.
+ * Returns the values of a score that is between one step's and the next's.
  * @param {Blend} blend
  * @param {(score: Score | Blend) => Float64Array} valuesOf
  */

@@ -1,4 +1,4 @@
-/** Marks that cover the plane: soft regions, their borders, and curves. */
+/** Paints the marks that cover the plane: shaded regions, their borders, and curves. */
 
 /** @import {Score} from "../vocabulary.js" */
 /** @import {Blend, Brush, Painters} from "./drawable.js" */
@@ -13,11 +13,11 @@ const PIXELS_PER_NODE = 2.5;
 const FAINTEST = 0.07;
 const DEEPEST = 0.33;
 /** A score this far behind the best changes no digit of its softmax share. */
-const OUT_OF_THE_RACE = 37;
+const NEGLIGIBLE_GAP = 37;
 
 /** Only the latest scores' grids are kept: a long run has thousands. */
 const grids = /** @type {Map<Score, {window: string, values: Float64Array}>} */ (new Map());
-const swatch = el("canvas");
+const scratchCanvas = el("canvas");
 
 /**
  * @param {Score | Blend} score
@@ -63,11 +63,11 @@ function shade({ context, plot, theme }, colours, alphaAt) {
     image.data[at + 2] = colour[2];
     image.data[at + 3] = 255 * alphaAt(node);
   }
-  if (swatch.width !== size) swatch.width = swatch.height = size;
-  swatch.getContext("2d")?.putImageData(image, 0, 0);
+  if (scratchCanvas.width !== size) scratchCanvas.width = scratchCanvas.height = size;
+  scratchCanvas.getContext("2d")?.putImageData(image, 0, 0);
   // Nodes are the centres of the image's pixels, so half a pixel is trimmed all round.
   const { left, top, width, height } = plot.box;
-  context.drawImage(swatch, 0.5, 0.5, size - 1, size - 1, left, top, width, height);
+  context.drawImage(scratchCanvas, 0.5, 0.5, size - 1, size - 1, left, top, width, height);
 }
 
 /**
@@ -95,17 +95,17 @@ function trace({ context, plot: { box } }, values, level) {
  * @param {ArrayLike<number>[]} scores
  * @param {number} steepness
  */
-export function contest(scores, steepness) {
+export function softmaxWinners(scores, steepness) {
   const [winners, shares] = [new Uint8Array(scores[0].length), new Float64Array(scores[0].length)];
   for (let node = 0; node < winners.length; node++) {
     let best = 0;
-    for (let rival = 1; rival < scores.length; rival++) {
-      if (scores[rival][node] > scores[best][node]) best = rival;
+    for (let other = 1; other < scores.length; other++) {
+      if (scores[other][node] > scores[best][node]) best = other;
     }
     let total = 1;
-    for (let rival = 0; rival < scores.length; rival++) {
-      const behind = steepness * (scores[best][node] - scores[rival][node]);
-      if (rival !== best && behind < OUT_OF_THE_RACE) total += Math.exp(-behind);
+    for (let other = 0; other < scores.length; other++) {
+      const behind = steepness * (scores[best][node] - scores[other][node]);
+      if (other !== best && behind < NEGLIGIBLE_GAP) total += Math.exp(-behind);
     }
     winners[node] = best;
     shares[node] = 1 / total;
@@ -117,9 +117,12 @@ export function contest(scores, steepness) {
 export const FIELDS = {
   Regions({ scores, colours, steepness, level, depth: deepest }, brush) {
     const values = scores.map((score) => gridOf(score, brush));
-    const rivals =
+    const candidates =
       values.length > 1 ? values : [new Float64Array(values[0].length).fill(level), values[0]];
-    const [{ winners, shares }, chance] = [contest(rivals, steepness), 1 / rivals.length];
+    const [{ winners, shares }, chance] = [
+      softmaxWinners(candidates, steepness),
+      1 / candidates.length,
+    ];
     shade(
       brush,
       winners.map((winner) => colours[winner]),
@@ -146,7 +149,7 @@ export const FIELDS = {
     brush.theme.apply(brush.context, "guide");
     const size = Math.round(Math.sqrt(colours.length));
     for (const colour of new Set(colours)) {
-      // A little of each neighbour rounds off the grid's stairs without moving the border.
+      // Mixing in a little of each neighbour smooths the grid's steps without moving the border.
       const inside = (/** @type {number} */ node, /** @type {number} */ own) =>
         Number((colours[node] ?? colours[own]) === colour);
       const soft = new Float32Array(colours.length).map((_, node) => {

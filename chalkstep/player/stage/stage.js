@@ -1,4 +1,4 @@
-/** The plane: axes, shading, lines, points and what lies over them, on one canvas. */
+/** Draws the plane on one canvas: the axes, shading, lines, points and the marks over them. */
 
 /** @import {Frame, Lit, Point} from "../types.js" */
 /** @import {Handle, PlaneStage} from "../vocabulary.js" */
@@ -13,17 +13,17 @@ import { el } from "../base/dom.js";
 import { pointsNamedIn } from "../base/prose.js";
 import { Labels } from "./labels.js";
 import { Layer } from "./layer.js";
-import { Lens } from "./lens.js";
 import { flatten, HANDLE_RADIUS, handlePixel, layers, paint, rings } from "./marks.js";
 import { Motion } from "./motion.js";
 import { freshContext, Plot } from "./plot.js";
-import { stampsFor } from "./points.js";
+import { spritesFor } from "./points.js";
 import { Tooltip } from "./tooltip.js";
+import { Viewport } from "./viewport.js";
 
 const MANY_POINTS = 400;
 const MOST_GLIDING = 1000;
-/** The width of the lens's buttons, in heights of text. */
-const LENS_ROOM = 8.6;
+/** The width of the zoom buttons, in ems. */
+const ZOOM_BUTTONS_WIDTH = 8.6;
 
 /** @type {PlaneStage} This stands in until a film with a plane arrives. It is never drawn. */
 const NO_PLANE = {
@@ -74,9 +74,9 @@ export class Stage {
     this.drawing = drawing;
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
     this.tooltip = new Tooltip(this, root);
-    this.lens = new Lens(this, address);
+    this.viewport = new Viewport(this, address);
     this.motion = new Motion(() => this.draw());
-    const parts = [this.canvas, this.lens.element, this.tooltip.element];
+    const parts = [this.canvas, this.viewport.element, this.tooltip.element];
     this.element = el("div", { class: "cs-plane" }, ...parts);
     this.size = { width: 0, height: 0 };
     this.spec = NO_PLANE;
@@ -103,18 +103,23 @@ export class Stage {
   show(spec, frame) {
     if (spec !== this.spec) {
       this.tooltip.show();
-      this.lens.follow(spec.names);
+      this.viewport.follow(spec.names);
       const label = `${spec.numbers.length} points, by ${spec.names.join(" and ")}`;
       this.canvas.setAttribute(
         "aria-label",
         `${label}. Shift and the arrow keys aim; Enter uses the tool.`,
       );
     }
-    Object.assign(this, { spec, frame });
+    this.spec = spec;
+    this.frame = frame;
     if (!this.size.width) this.size = this.element.getBoundingClientRect();
-    // With a line to each of so many points, a glide's frames would hold up the next key.
+    // With this many points, drawing an animation would delay the next key press.
     const picture = spec.numbers.length > MOST_GLIDING ? frame : spec;
-    this.motion.aim(flatten(frame?.marks ?? [], this.playhead.spoiling), picture, frame?.step ?? 0);
+    this.motion.aim(
+      flatten(frame?.marks ?? [], this.playhead.showsAnswers),
+      picture,
+      frame?.step ?? 0,
+    );
     this.draw();
     this.tooltip.show(this.tooltip.found);
   }
@@ -122,11 +127,11 @@ export class Stage {
   draw() {
     const [{ width, height }, { theme }] = [this.size, this.appearance];
     if (!width || !height || this.spec === NO_PLANE) return;
-    // The axes hold still under the pen.
+    // The axes must not move while the user is drawing.
     const window = this.tools.busy ? this.plot.window : this.spec.window;
-    this.plot = layOut(this.lens.window ?? window, width, height, theme);
+    this.plot = layOut(this.viewport.window ?? window, width, height, theme);
     this.canvas.dataset.plot = this.plot.key;
-    this.lens.refresh();
+    this.viewport.refresh();
     this.render(this.canvas, this.plot, theme, this.size, devicePixelRatio);
   }
 
@@ -140,7 +145,7 @@ export class Stage {
     const [canvas, size] = [el("canvas"), { width: side + theme.textSize, height: side }];
     this.render(
       canvas,
-      layOut(this.lens.window ?? this.spec.window, size.width, side, theme),
+      layOut(this.viewport.window ?? this.spec.window, size.width, side, theme),
       theme,
       size,
       density,
@@ -160,7 +165,7 @@ export class Stage {
     const own = canvas === this.canvas ? this.motion.current : this.motion.marks;
     const marks = flatten(
       [...spec.marks, ...own, ...(this.lit?.marks ?? [])],
-      this.playhead.spoiling,
+      this.playhead.showsAnswers,
     );
     const { shading, lines, above } = layers(marks.map((mark) => this.handles.current(mark)));
     this.handleMarks = above.filter((mark) => mark.kind === "Handle");
@@ -168,7 +173,7 @@ export class Stage {
     const brush = this.brush(context, plot, theme);
 
     const [size, basis] = [{ width, height, density }, [plot.key, theme]];
-    const spare = canvas === this.canvas ? LENS_ROOM * theme.textSize : 0;
+    const spare = canvas === this.canvas ? ZOOM_BUTTONS_WIDTH * theme.textSize : 0;
     const axes = [...basis, String(spec.names), !spec.classRows];
     this.layers.shading.onto(
       context,
@@ -211,7 +216,7 @@ export class Stage {
     const sentence = frame?.asked ?? frame?.sentence ?? "";
     const said = [...pointsNamedIn(sentence), ...this.pointsInCaption()];
     const named = new Set([...said.map((one) => numbers.indexOf(one)), this.lit?.point ?? -1]);
-    const others = this.lens.showsNumbers
+    const others = this.viewport.showsNumbers
       ? [...numbers.keys()].filter((row) => !named.has(row))
       : [];
     return [
@@ -233,7 +238,7 @@ export class Stage {
       const point = points.get(ids[row]);
       return point ? { at: plot.pixel([point.x, point.y]), radius: this.radius(theme, row) } : null;
     };
-    // Some of a crowd's points are enough to tell where it is.
+    // With many points, a sample is enough to keep labels clear of them.
     const stride = Math.ceil(ids.length / MANY_POINTS);
     const radius = (HANDLE_RADIUS + 3) * theme.weight;
     return {
@@ -241,7 +246,7 @@ export class Stage {
       plot,
       theme,
       locate,
-      extent: this.lens.window ? this.spec.window : undefined,
+      extent: this.viewport.window ? this.spec.window : undefined,
       labels: new Labels(() => [
         ...ids.flatMap((_, row) => (row % stride ? [] : (locate(row) ?? []))),
         ...this.handleMarks.map((handle) => ({ at: handlePixel(handle, plot, theme), radius })),
@@ -288,7 +293,7 @@ export class Stage {
    * @param {number} density
    */
   drawPoints({ context, plot, theme }, density) {
-    const stamps = stampsFor(theme, density);
+    const sprites = spritesFor(theme, density);
     const { points, ids } = this.drawing;
     const rowOf = new Map(ids.map((id, row) => [id, row]));
     const focus = this.lit?.rows ?? this.frame?.focus;
@@ -298,11 +303,11 @@ export class Stage {
       this.spec.validation,
     ].map((rows) => new Set(rows));
     for (const [id, { x, y, colour }] of points) {
-      if (this.lens.window && !plot.contains(plot.px(x), plot.py(y))) continue;
+      if (this.viewport.window && !plot.contains(plot.px(x), plot.py(y))) continue;
       const row = rowOf.get(id) ?? -1;
       context.globalAlpha = !focus || row < 0 || bright.has(row) ? 1 : 0.4;
       const look = hollow.has(row) ? "hollow" : dotted.has(row) ? "dotted" : "solid";
-      stamps.press(
+      sprites.draw(
         context,
         plot.pixel([x, y]),
         this.frame?.colours?.[row] ?? colour,

@@ -1,4 +1,6 @@
-/** The stage for a table of words: its rows, with those outside the step dimmed. */
+/**
+ * Shows the data as a table when it cannot be plotted. Rows that the step does not use are dimmed.
+ */
 
 /** @import {Frame, Lit} from "../types.js" */
 /** @import {Numbers, TableStage as TableSpec} from "../vocabulary.js" */
@@ -7,7 +9,7 @@
 import { coloured, el } from "../base/dom.js";
 import { listed } from "../base/lists.js";
 
-// As MOST_LISTED in vocabulary/frame.py.
+// This must equal MOST_LISTED in vocabulary/frame.py.
 const MOST_ROWS = 60;
 const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
 
@@ -35,7 +37,7 @@ export class TableStage {
     new ResizeObserver(() => this.fit()).observe(this.element);
   }
 
-  /** Columns that do not fit stand closer, and then their names stand upright. */
+  /** If the columns do not fit, this narrows them, and then turns their names upright. */
   fit() {
     const { element } = this;
     element.classList.remove("cs-tight", "cs-upright");
@@ -48,7 +50,8 @@ export class TableStage {
    * @param {Frame | null} frame
    */
   show(spec, frame) {
-    Object.assign(this, { spec, frame });
+    this.spec = spec;
+    this.frame = frame;
     this.draw();
   }
 

@@ -1,10 +1,10 @@
-/** The toolbar: the tool and the class that are chosen, and undo. */
+/** The stage's toolbar, which holds the chosen tool and class, and has undo and redo. */
 
 /** @import {Swatch} from "../vocabulary.js" */
 /** @import {Needs} from "../services.js" */
 /** @import {Drawing} from "./drawing.js" */
 
-import { coloured, el, GLYPHS, iconButton, press } from "../base/dom.js";
+import { coloured, el, GLYPHS, iconButton, setPressed } from "../base/dom.js";
 import { Signal } from "../base/signal.js";
 
 const TOOLS = /** @type {const} */ ([
@@ -18,14 +18,14 @@ const TOOLS = /** @type {const} */ ([
 
 export class Tools {
   /**
-   * @param {Needs<"playhead" | "session" | "shelf" | "notices">} services
+   * @param {Needs<"playhead" | "session" | "library" | "notices">} services
    * @param {Drawing} drawing
    * @param {(direction: number) => boolean} undoChalk Returns whether the chalk took this undo.
    */
-  constructor({ playhead, session, shelf, notices }, drawing, undoChalk) {
+  constructor({ playhead, session, library, notices }, drawing, undoChalk) {
     this.playhead = playhead;
     this.session = session;
-    this.shelf = shelf;
+    this.library = library;
     this.notices = notices;
     this.drawing = drawing;
     this.undoChalk = undoChalk;
@@ -41,7 +41,10 @@ export class Tools {
     this.chosen = false;
     /** Whether a pointer is down on the stage. */
     this.busy = false;
-    /** @type {((row: number) => void) | null} Takes over clicks while a question asks for points. */
+    /**
+     * It receives the clicks while a question asks for points.
+     * @type {((row: number) => void) | null}
+     */
     this.picker = null;
     this.buttons = new Map(
       TOOLS.map(([name, label]) => [
@@ -50,8 +53,8 @@ export class Tools {
       ]),
     );
     this.snap = iconButton("snap", "Snap to grid", () => this.choose({ snapping: !this.snapping }));
-    this.undo = iconButton("undo", "Undo", () => this.travel(-1));
-    this.redo = iconButton("redo", "Redo", () => this.travel(1));
+    this.undo = iconButton("undo", "Undo", () => this.undoOrRedo(-1));
+    this.redo = iconButton("redo", "Redo", () => this.undoOrRedo(1));
     this.clear = iconButton("clear", "Clear", () => {
       this.edit(() => this.drawing.clear());
       this.notices.say("Every point is cleared. Undo brings them back.");
@@ -74,31 +77,36 @@ export class Tools {
       : "The data is locked here.";
   }
 
-  /** Takes up the usual tool. In Present and Predict, that changes no data. */
+  /**
+   * Selects the default tool. In Present and Predict that is the pointer, which changes no data.
+   */
   reset() {
-    this.modes = this.watchingModes;
+    this.modes = this.readOnlyModes;
     this.tool = this.modes ? "pointer" : "add";
   }
 
-  get watchingModes() {
+  get readOnlyModes() {
     return String(["present", "predict"].filter((mode) => this.playhead.modes.has(mode)));
   }
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
   choose(choice) {
-    Object.assign(this, choice, { chosen: true });
+    this.tool = choice.tool ?? this.tool;
+    this.colour = choice.colour ?? this.colour;
+    this.snapping = choice.snapping ?? this.snapping;
+    this.chosen = true;
     if ("colour" in choice && !["add", "spray", "relabel"].includes(this.tool)) this.tool = "add";
     this.refresh();
   }
 
   refresh() {
-    if (this.modes !== this.watchingModes) this.reset();
+    if (this.modes !== this.readOnlyModes) this.reset();
     const { plane, points, table } = this.drawing;
-    const { shelf, session } = this;
+    const { library, session } = this;
     const { changeable } = this.playhead;
     const key = table?.key ?? "";
     const palette = plane?.palette ?? [];
-    this.element.hidden = changeable ? !plane && !shelf.isChanged(key) : !palette.length;
+    this.element.hidden = changeable ? !plane && !library.isChanged(key) : !palette.length;
     this.element.classList.toggle("cs-legend-only", !changeable);
     this.element.classList.toggle("cs-undo-only", !plane);
     if (!palette.some(({ colour }) => colour === this.colour))
@@ -111,7 +119,7 @@ export class Tools {
     const used = new Set(Array.from(isIdle ? points.values() : [], ({ colour }) => colour));
     this.element.classList.toggle("cs-legend", isIdle);
     for (const [place, button] of this.palette.querySelectorAll("button").entries()) {
-      press(button, !isIdle && palette[place].colour === this.colour);
+      setPressed(button, !isIdle && palette[place].colour === this.colour);
       button.disabled = !changeable;
       button.hidden = isIdle && !used.has(palette[place].colour);
     }
@@ -120,14 +128,14 @@ export class Tools {
       relabel: palette.length > 0,
     };
     for (const [name, button] of this.buttons) {
-      press(button, name === this.tool);
+      setPressed(button, name === this.tool);
       button.hidden = !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
       button.disabled = Boolean(this.lock) && name !== "probe";
     }
-    press(this.snap, this.snapping);
+    setPressed(this.snap, this.snapping);
     this.snap.hidden = this.clear.hidden = !plane;
-    this.undo.disabled = !changeable || !session.undo.canTravel(key, -1);
-    this.redo.disabled = !changeable || !session.undo.canTravel(key, 1);
+    this.undo.disabled = !changeable || !session.undo.canUndoOrRedo(key, -1);
+    this.redo.disabled = !changeable || !session.undo.canUndoOrRedo(key, 1);
     this.clear.disabled = !points.size || Boolean(this.lock);
     this.onRefresh.emit();
   }
@@ -149,13 +157,13 @@ export class Tools {
     const { version } = this.drawing;
     if (!this.lock) change();
     if (version === this.drawing.version) return;
-    this.drawing.keep();
+    this.drawing.save();
     this.session.tableChanged(true);
   }
 
   /** @param {number} direction −1 undoes, and 1 redoes. */
-  travel(direction) {
+  undoOrRedo(direction) {
     this.drawing.beginStroke();
-    if (!this.undoChalk(direction) && this.playhead.changeable) this.session.travel(direction);
+    if (!this.undoChalk(direction) && this.playhead.changeable) this.session.undoOrRedo(direction);
   }
 }

@@ -1,4 +1,4 @@
-/** The details of the point that is pointed at, or tapped. */
+/** Shows the details of the point that is pointed at or tapped. */
 
 /** @import {Point} from "../types.js" */
 /** @import {Stage} from "./stage.js" */
@@ -7,7 +7,10 @@ import { coloured, el, GLYPHS } from "../base/dom.js";
 import { highlightMentions } from "../base/prose.js";
 
 const GAP = 14;
-/** In pixels, from a point's centre. A mouse must come within the margin around its marker. */
+/**
+ * A finger must come within this many pixels of a point's centre. A mouse must be within MARGIN of
+ * its marker.
+ */
 export const REACH = 13;
 const MARGIN = 4;
 
@@ -37,7 +40,7 @@ export class Tooltip {
   }
 
   /**
-   * The point that the pointer is on. It has the tooltip, and a press there takes hold of it.
+   * Returns the point under the pointer. That point has the tooltip, and a press there drags it.
    * @param {number[]} pixel
    * @returns {[number, Point] | undefined}
    */
@@ -51,7 +54,9 @@ export class Tooltip {
     });
   }
 
-  /** @param {[number, Point]} [found] A point and its row's id. Nothing puts the tooltip away. */
+  /**
+   * @param {[number, Point]} [found] A row's id and its point. Without one, the tooltip is hidden.
+   */
   show(found) {
     const { element, stage } = this;
     if (!found && !this.found) return;
@@ -72,12 +77,12 @@ export class Tooltip {
    * @param {number} row
    * @returns {(Node | string)[][]}
    */
-  lines({ x, y, colour, standIns }, row) {
+  lines({ x, y, colour, fillValues }, row) {
     const { names, numbers, columnsDrawn, palette, hollow, validation } = this.stage.spec;
     const part = validation.includes(row) ? ", validation" : hollow.includes(row) ? ", test" : "";
     const values = [x, y].slice(0, columnsDrawn).map((value, axis) => {
       const text = String(Number(value.toPrecision(10))).replace(/^-/, "−");
-      return [`${names[axis]} = ${text}${value === standIns?.[axis] ? " (a filled gap)" : ""}`];
+      return [`${names[axis]} = ${text}${value === fillValues?.[axis] ? " (a filled gap)" : ""}`];
     });
     // A step that recolours the points, as a clustering does, is not about their classes.
     const swatch = !this.stage.frame?.colours && palette.find((one) => one.colour === colour);

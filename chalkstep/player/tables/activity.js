@@ -22,7 +22,8 @@ export class Activity {
    * @param {Asked | Promise<Asked>} request
    * @param {string} doing
    * @param {AbortSignal} [signal]
-   * @returns {Promise<Replies[Asked["kind"]] | undefined>} Nothing, if refused or cancelled.
+   * @returns {Promise<Replies[Asked["kind"]] | undefined>} It is undefined if the request was
+   *   refused or cancelled.
    */
   async ask(request, doing, signal) {
     const onProgress = this.show.bind(this);
@@ -31,7 +32,7 @@ export class Activity {
     try {
       return await this.engine
         .ask(/** @type {Asked} */ (await request), { signal, onProgress })
-        .catch(refusalTo((reason) => this.complain(reason)));
+        .catch(refusalTo((reason) => this.showError(reason)));
     } finally {
       this.progress.hidden = !--this.underWay;
     }
@@ -46,7 +47,7 @@ export class Activity {
   }
 
   /** @param {string} fault */
-  complain(fault) {
+  showError(fault) {
     this.fault.role = fault ? "alert" : null;
     setText(this.fault, fault);
   }

@@ -1,4 +1,4 @@
-/** The ways to bring a table, and the way into the one in use. */
+/** The Upload, Paste and Table buttons. */
 
 /** @import {Needs} from "../services.js" */
 /** @import {TableNeeds} from "./dialog.js" */
@@ -15,7 +15,7 @@ import { openFile, openPaste } from "./preview.js";
  */
 export function tableButtons(services, onCopy) {
   const { session, store } = services;
-  // Course files end in anything, or nothing, so every name is let in.
+  // Course files have all kinds of extension, or none, so every name is accepted.
   const chooser = el("input", {
     type: "file",
     hidden: true,
@@ -27,8 +27,8 @@ export function tableButtons(services, onCopy) {
   });
   const table = textButton("Table", () => openTable(services, onCopy));
   const refresh = () => {
-    const held = session.held?.table;
-    const isWaiting = Boolean(held && hasEdits(store, keyOfEdits(services, held)));
+    const open = session.scene?.table;
+    const isWaiting = Boolean(open && hasEdits(store, keyOfEdits(services, open)));
     table.classList.toggle("cs-waiting", isWaiting);
     table.title = isWaiting ? "Edits are waiting to be applied" : "";
   };

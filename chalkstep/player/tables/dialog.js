@@ -1,11 +1,13 @@
-/** The dataset as a table: its cells, its columns' roles and types, its encoding, and a new one to type. */
+/**
+ * The Table dialog, with tabs for the cells, the roles, the types, the encoding and a new table.
+ */
 
-/** @import {HeldTable} from "../types.js" */
+/** @import {OpenTable} from "../types.js" */
 /** @import {Needs} from "../services.js" */
 /** @import {Listener} from "../work/store.js" */
 
 import { el, openDialog, textButton } from "../base/dom.js";
-import { altersTable } from "../work/shelf.js";
+import { altersTable } from "../work/library.js";
 import { Draft, hasEdits, keyOfEdits } from "./draft.js";
 import { Editor } from "./editor.js";
 import { NEW_TABLE, NewTable } from "./new_table.js";
@@ -16,7 +18,7 @@ const HOW = "Type exact values, add rows at the bottom, or select rows and delet
 const TYPES = "Words are categories, with no order or distance. Undo takes a change of type back.";
 
 /**
- * @typedef {Needs<"root" | "engine" | "store" | "shelf" | "session" | "commands" | "address" | "notices">} TableNeeds
+ * @typedef {Needs<"root" | "engine" | "store" | "library" | "session" | "commands" | "address" | "notices">} TableNeeds
  */
 
 /**
@@ -24,9 +26,9 @@ const TYPES = "Words are categories, with no order or distance. Undo takes a cha
  * @param {() => void} onCopy Called when editing a sample has made a copy of it.
  */
 export async function openTable(services, onCopy) {
-  const { root, engine, session, store, shelf, notices } = services;
+  const { root, engine, session, store, library, notices } = services;
   await session.state();
-  const table = session.held?.table;
+  const table = session.scene?.table;
   if (!table || root.querySelector(".cs-table-dialog")) return;
   const wasSample = !table.key;
   table.key = keyOfEdits(services, table);
@@ -43,11 +45,11 @@ export async function openTable(services, onCopy) {
     label: "Cells",
     action: "Apply",
     draft: new Draft(store, table.key, own),
-    basis: () => shelf.message(table),
+    basis: () => library.message(table),
     onTaken: ({ change }) => {
       close();
       if (!change) return;
-      shelf.change(session.own(table), change);
+      library.change(session.own(table), change);
       session.tableChanged();
     },
   });
@@ -75,55 +77,55 @@ export async function openTable(services, onCopy) {
     ]),
   );
   dialog.classList.add("cs-tables", "cs-table-dialog");
-  const unfit = fitAboveKeyboard(dialog, [cells, fresh.editor]);
+  const stopFitting = fitAboveKeyboard(dialog, [cells, fresh.editor]);
 
   /** @type {Listener} */
   const hear = (group, name) => {
     if (!dialog.open) return;
     if (group === NEW_TABLE) fresh.hear(name);
     else if (group !== table.key || name === "facts") return;
-    else if (!shelf.has(group)) close();
+    else if (!library.has(group)) close();
     else if (altersTable(name)) cells.load();
     else cells.refresh();
   };
   store.listeners.push(hear);
   dialog.addEventListener("close", async () => {
     store.listeners = store.listeners.filter((listener) => listener !== hear);
-    unfit();
-    for (const editor of [cells, fresh.editor]) editor.rest();
+    stopFitting();
+    for (const editor of [cells, fresh.editor]) editor.cancelCheck();
     await Promise.all([cells.pending, fresh.editor.pending, roles.queue]);
     if (hasEdits(store, table.key))
       notices.say("Your edits are not applied. They are waiting under Table.");
     else if (fresh.editor.grid.sheet && hasEdits(store, NEW_TABLE))
       notices.say("Your new table is not in use. It is waiting under Table.");
-    if (wasSample) await disown(services, table);
+    if (wasSample) await removeUnusedCopy(services, table);
   });
 
   const opener = document.activeElement;
-  // On a phone, that would put the keyboard over the cells.
+  // On a phone, focusing a cell would put the keyboard over the others.
   const hasKeys = matchMedia("(pointer: fine)").matches;
   if ((await cells.load()) && hasKeys && document.activeElement === opener) cells.entry.focus();
 }
 
 /**
- * The copy goes again if nothing has come of it.
- * @param {Needs<"session" | "shelf" | "store" | "address">} services
- * @param {HeldTable} table
+ * Deletes the copy of a sample if the user has not changed it.
+ * @param {Needs<"session" | "library" | "store" | "address">} services
+ * @param {OpenTable} table
  */
-async function disown({ session, shelf, store, address }, table) {
+async function removeUnusedCopy({ session, library, store, address }, table) {
   await session.state();
   const { key } = table;
-  if (!key || session.flight || shelf.isChanged(key) || hasEdits(store, key)) return;
+  if (!key || session.inFlight || library.isChanged(key) || hasEdits(store, key)) return;
   table.key = "";
-  if (table === session.held?.table) address.standFor("");
-  shelf.remove(key);
+  if (table === session.scene?.table) address.linkToTable("");
+  library.remove(key);
 }
 
 /**
- * An on-screen keyboard covers the page without making it any shorter.
+ * Keeps the dialog above an on-screen keyboard, which covers the page without making it shorter.
  * @param {HTMLElement} dialog
  * @param {Editor[]} editors
- * @returns {() => void} Stops it.
+ * @returns {() => void} A function that stops this.
  */
 function fitAboveKeyboard(dialog, editors) {
   const fit = () => {

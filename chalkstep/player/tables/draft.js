@@ -4,7 +4,7 @@
  */
 
 /** @import {Content, Edit} from "../protocol.js" */
-/** @import {HeldTable} from "../types.js" */
+/** @import {OpenTable} from "../types.js" */
 /** @import {Needs} from "../services.js" */
 /** @import {Store} from "../work/store.js" */
 
@@ -19,16 +19,17 @@ export function hasEdits(store, group) {
 }
 
 /**
- * Where a table's edits are. A sample's are in the copy of it that the first of them made.
- * @param {Needs<"shelf" | "store">} services
- * @param {HeldTable} table
+ * Returns the key under which a table's edits are stored. A sample's are in the copy that its first
+ * edit made.
+ * @param {Needs<"library" | "store">} services
+ * @param {OpenTable} table
  */
-export function keyOfEdits({ shelf, store }, { key, facts }) {
+export function keyOfEdits({ library, store }, { key, facts }) {
   const isCopy = (/** @type {string} */ other) =>
     store.get(other, "source").hash === facts.source?.hash &&
     hasEdits(store, other) &&
-    !shelf.isChanged(other);
-  return key || (shelf.keys.findLast(isCopy) ?? "");
+    !library.isChanged(other);
+  return key || (library.keys.findLast(isCopy) ?? "");
 }
 
 export class Draft {

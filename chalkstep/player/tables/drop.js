@@ -26,7 +26,7 @@ export function listenForDrops({ root, playhead, notices }, take) {
   const withFiles = (act) => (/** @type {DragEvent} */ event) => {
     const { dataTransfer } = event;
     if (isOwn || !root.isConnected || !dataTransfer?.types.includes("Files")) return;
-    // Even a locked page must not be replaced by the file.
+    // Otherwise the browser would open the file in place of the page, even a locked one.
     event.preventDefault();
     act(dataTransfer, event);
   };
@@ -45,7 +45,7 @@ export function listenForDrops({ root, playhead, notices }, take) {
     dragstart: () => {
       isOwn = true;
     },
-    // The pointer is not heard during a drag, so this is after one, however it ended.
+    // No pointer events fire during a drag, so this one means that the drag has ended.
     pointermove: () => {
       isOwn = false;
       if (depth) reach(0);

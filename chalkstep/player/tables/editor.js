@@ -6,14 +6,17 @@
 
 import { save } from "../base/bytes.js";
 import { el, iconButton, textButton } from "../base/dom.js";
-import { stamp } from "../base/stamps.js";
+import { timestamp } from "../base/timestamps.js";
 import { Activity } from "./activity.js";
 import { Entry } from "./entry.js";
 import { Grid } from "./grid.js";
 import { listenForPointing } from "./pointing.js";
 import { Sheet } from "./sheet.js";
 
-/** Longer than a click, so that a doubt about the last cell is not passed before it is seen. */
+/**
+ * This is longer than a click, so that Apply cannot pass over a warning that the user has not yet
+ * seen.
+ */
 const CHECK_AFTER = 400;
 
 /**
@@ -59,8 +62,8 @@ export class Editor {
       this.merging,
       "Merge slips of spelling",
     );
-    this.undo = iconButton("undo", "Undo an edit", () => this.travel(-1));
-    this.redo = iconButton("redo", "Redo an edit", () => this.travel(1));
+    this.undo = iconButton("undo", "Undo an edit", () => this.undoOrRedo(-1));
+    this.redo = iconButton("redo", "Redo an edit", () => this.undoOrRedo(1));
     const primary = { class: "cs-text-button cs-primary", title: "Ctrl+Enter" };
     this.main = textButton(purpose.action, () => this.take(), primary);
     const about =
@@ -116,14 +119,14 @@ export class Editor {
     this.fetched = null;
     this.undo.disabled = !edits.length;
     this.redo.disabled = !draft.undone.length;
-    this.activity.complain("");
-    this.rest();
-    if (!edits.length) this.tell({ faults: [], doubts: [], summary: "" });
+    this.activity.showError("");
+    this.cancelCheck();
+    if (!edits.length) this.showVerdict({ faults: [], doubts: [], summary: "" });
     else if (!this.entry.typing) this.timer = setTimeout(() => this.check(), pause);
     grid.draw();
   }
 
-  rest() {
+  cancelCheck() {
     clearTimeout(this.timer);
     this.checking.abort();
     this.checking = new AbortController();
@@ -133,7 +136,7 @@ export class Editor {
   async message() {
     const basis = await this.purpose.basis();
     const [{ edits }, merge_case] = [this.draft, this.merging.checked];
-    return { kind: "Draft", basis, edits, free_id: stamp(), merge_case };
+    return { kind: "Draft", basis, edits, free_id: timestamp(), merge_case };
   }
 
   /** @param {AbortSignal} [signal] */
@@ -141,16 +144,16 @@ export class Editor {
     /** @type {CheckDraft} */
     const request = { kind: "CheckDraft", draft: await this.message(), taking };
     const verdict = await this.activity.ask(request, "Reading the cells", signal);
-    if (verdict) this.tell(verdict);
+    if (verdict) this.showVerdict(verdict);
     return verdict;
   }
 
-  /** Before a button acts: ends the typing, and waits for what is on its way. */
+  /** Ends the typing and waits for pending requests. Each button calls this first. */
   async settle() {
     this.entry.close();
     await this.pending;
-    this.activity.complain("");
-    this.rest();
+    this.activity.showError("");
+    this.cancelCheck();
   }
 
   async take() {
@@ -185,7 +188,7 @@ export class Editor {
   }
 
   /** @param {Pick<Verdict, "faults" | "doubts" | "summary" | "has_slips">} verdict */
-  tell({ faults, doubts, summary, has_slips }) {
+  showVerdict({ faults, doubts, summary, has_slips }) {
     this.mergeChoice.hidden = !has_slips && this.merging.checked;
     const remarks = [...faults, ...doubts];
     this.doubts = new Set(doubts.map(({ text }) => text));
@@ -211,7 +214,7 @@ export class Editor {
   }
 
   /** @param {number} direction −1 undoes an edit, and 1 redoes it. */
-  async travel(direction) {
+  async undoOrRedo(direction) {
     await this.settle();
     const edit = direction < 0 ? this.draft.undo() : this.draft.redo();
     this.refresh();
@@ -226,13 +229,13 @@ export class Editor {
     const { sheet, range, active } = this.grid;
     if (!sheet || range.top >= sheet.ids.length) return;
     this.entry.close();
-    this.draft.write(stamp(), wholeRows ? sheet.withoutRows(range) : sheet.cleared(range));
+    this.draft.write(timestamp(), wholeRows ? sheet.withoutRows(range) : sheet.cleared(range));
     if (wholeRows) this.grid.select([range.top, active[1]]);
   }
 
   /** @param {string} text */
   paste(text) {
-    const [id, { top: row, left: column }] = [stamp(), this.grid.range];
+    const [id, { top: row, left: column }] = [timestamp(), this.grid.range];
     const start = String([this.grid.active, this.grid.corner]);
     this.pending = this.pending.then(async () => {
       const draft = await this.message();
@@ -260,10 +263,10 @@ export class Editor {
       sheet?.fetchUnder(range).then((tile) => {
         if (!tile) return;
         this.fetched = { range: JSON.stringify(range), text: sheet.copy(range, tile) };
-        // Unlike the clipboard's own interface, this works in any iframe and without https.
+        // Unlike the Clipboard API, this works in any iframe and without https.
         const isSelected = this.fetched.range === JSON.stringify(this.grid.range);
         if (!isSelected || !document.execCommand(event.type))
-          this.activity.complain("The cells took too long to fetch. Copy them again.");
+          this.activity.showError("The cells took too long to fetch. Copy them again.");
       });
     return text !== undefined;
   }

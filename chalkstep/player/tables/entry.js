@@ -11,7 +11,7 @@
 /** @import {Place} from "./grid.js" */
 
 import { el } from "../base/dom.js";
-import { stamp } from "../base/stamps.js";
+import { timestamp } from "../base/timestamps.js";
 
 /** @type {Record<string, Place>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -79,7 +79,8 @@ export class Entry {
 
   close(keeping = true) {
     const { typing, mode } = this;
-    Object.assign(this, { mode: "", typing: null });
+    this.mode = "";
+    this.typing = null;
     if (typing && !keeping) this.editor.draft.remove(typing.id);
     if (mode) this.editor.refresh();
   }
@@ -89,7 +90,7 @@ export class Entry {
     if (!grid.sheet) return;
     this.mode ||= "replacing";
     this.typing ??= {
-      id: stamp(),
+      id: timestamp(),
       before: grid.sheet.text(...grid.active),
       edit: grid.sheet.writer(...grid.active),
     };
@@ -99,7 +100,7 @@ export class Entry {
     grid.select(grid.active);
   }
 
-  /** Some on-screen keyboards tell of Enter only in this way. */
+  /** Some on-screen keyboards report Enter only through this event. */
   beforeInput(/** @type {InputEvent} */ event) {
     if (event.inputType !== "insertLineBreak") return;
     event.preventDefault();
@@ -126,7 +127,8 @@ export class Entry {
 
   /**
    * @param {KeyboardEvent} event
-   * @returns {(() => unknown) | null | undefined} Nothing leaves the key to the browser.
+   * @returns {(() => unknown) | null | undefined} If there is no action, the browser handles the
+   *   key.
    */
   actionOf({ key, shiftKey, ctrlKey, metaKey }) {
     const { editor, grid, mode } = this;
@@ -146,8 +148,8 @@ export class Entry {
     /** @type {Record<string, () => void>} */
     const chords = {
       a: () => grid.select([0, 0], [(grid.sheet?.ids.length ?? 0) - 1, 0], true, null),
-      z: () => editor.travel(-direction),
-      y: () => editor.travel(1),
+      z: () => editor.undoOrRedo(-direction),
+      y: () => editor.undoOrRedo(1),
     };
     return far ? chords[key.toLowerCase()] : null;
   }

@@ -3,7 +3,7 @@
 import { el } from "../base/dom.js";
 
 /**
- * A few rows to look at.
+ * Returns a read-only table of a few rows.
  * @param {Excerpt} excerpt
  * @param {string} label
  */

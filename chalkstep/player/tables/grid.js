@@ -6,7 +6,7 @@ import { el, setChildren, setText } from "../base/dom.js";
 
 /** @typedef {[row: number, column: number]} Place */
 
-/** Rows drawn beyond each edge, so that scrolling meets no blank. */
+/** This many rows are drawn beyond each edge, so that scrolling shows no blank space. */
 const MARGIN = 8;
 
 export class Grid {
@@ -21,7 +21,10 @@ export class Grid {
     this.wholeRows = false;
     /** @type {Map<string, {text: string, bad: boolean}>} By row id and column key. */
     this.remarks = new Map();
-    /** @type {Map<string, HTMLElement>} What is drawn, which is kept so that a click finds it. */
+    /**
+     * The elements in view. They are reused, so that a click does not lose its target.
+     * @type {Map<string, HTMLElement>}
+     */
     this.drawn = new Map();
     this.rowHeight = 0;
     /** @type {number[]} Where each column starts, and the last one ends. */
@@ -63,7 +66,9 @@ export class Grid {
    * @param {Place | null} revealed
    */
   select(active, corner = active, wholeRows = false, revealed = corner) {
-    Object.assign(this, { active: this.within(active), corner: this.within(corner), wholeRows });
+    this.active = this.within(active);
+    this.corner = this.within(corner);
+    this.wholeRows = wholeRows;
     if (revealed) this.reveal(this.within(revealed));
     this.draw();
   }
@@ -122,7 +127,8 @@ export class Grid {
     const { sheet, element, drawn } = this;
     if (!sheet) return;
     this.measure();
-    Object.assign(this, { active: this.within(this.active), corner: this.within(this.corner) });
+    this.active = this.within(this.active);
+    this.corner = this.within(this.corner);
     const { scrollTop, scrollLeft, clientWidth } = element;
     const first = Math.max(0, Math.floor(scrollTop / this.rowHeight) - MARGIN);
     const rows = span(first, Math.min(sheet.height, first + this.page + 2 * MARGIN));

@@ -13,10 +13,10 @@ const FIRST = { kind: "Outline", names: "first, second, class", earlier: [] };
 
 export class NewTable {
   /**
-   * @param {Needs<"engine" | "store" | "shelf" | "session">} services
+   * @param {Needs<"engine" | "store" | "library" | "session">} services
    * @param {() => void} onTaken
    */
-  constructor({ engine, store, shelf, session }, onTaken) {
+  constructor({ engine, store, library, session }, onTaken) {
     this.store = store;
     /** @type {Heading[]} The columns as they were when the names were last left alone. */
     this.settled = [];
@@ -38,7 +38,7 @@ export class NewTable {
       draft: new Draft(store, NEW_TABLE),
       basis: async () => this.outline,
       onTaken: ({ table }) => {
-        if (table) session.useTable(shelf.add(table));
+        if (table) session.useTable(library.add(table));
         onTaken();
       },
     });
@@ -58,7 +58,9 @@ export class NewTable {
     this.store.put(NEW_TABLE, "outline", { ...this.outline, ...change });
   }
 
-  /** A name that is half typed may pass for another, so cells follow only the finished names. */
+  /**
+   * A half-typed name may match another column's, so cells move only when the names are finished.
+   */
   async load() {
     if (this.names.value !== this.outline.names) this.names.value = this.outline.names;
     const layout = await this.editor.load();
@@ -66,7 +68,7 @@ export class NewTable {
       this.settled = [...layout.columns, ...(layout.spare ?? [])];
   }
 
-  /** @param {string} name Of a record of the new table's that has changed. */
+  /** @param {string} name The name of the new table's record that has changed. */
   hear(name) {
     if (name === "outline") this.load();
     else this.editor.refresh();

@@ -9,7 +9,7 @@ import { Form } from "../controls/form.js";
 import { Activity } from "./activity.js";
 import { excerptTable } from "./excerpt.js";
 
-/** @typedef {Needs<"root" | "engine" | "shelf" | "session">} PreviewNeeds */
+/** @typedef {Needs<"root" | "engine" | "library" | "session">} PreviewNeeds */
 
 const PASTED = "Pasted table.txt";
 const TYPING_PAUSE = 150;
@@ -29,7 +29,7 @@ export async function openFile(services, file) {
   if (await activity.ask(offer, "Sending the file", stop.signal)) {
     const content = await file.arrayBuffer().catch(() => null);
     if (content) await preview.read(file.name, new Blob([content]));
-    else activity.complain("The browser cannot read it. It may be a folder, or have moved.");
+    else activity.showError("The browser cannot read it. It may be a folder, or have moved.");
   }
   if (preview.fileForm.widgets.size || !activity.fault.textContent) return;
   dialog.ariaLabel = REFUSED;
@@ -41,7 +41,7 @@ export async function openFile(services, file) {
 export function openPaste(services) {
   const read = () => {
     unused = field.value;
-    // The mark says that the text is Unicode.
+    // The byte order mark tells Python that the text is Unicode.
     const content = unused.trim() ? new Blob(["\ufeff", unused]) : null;
     preview.read(PASTED, content, TYPING_PAUSE);
   };
@@ -63,15 +63,15 @@ class Preview {
    * @param {string} title
    * @param {Element[]} above
    */
-  constructor({ root, engine, shelf, session }, title, ...above) {
-    this.shelf = shelf;
+  constructor({ root, engine, library, session }, title, ...above) {
+    this.library = library;
     this.session = session;
     this.name = "";
     /** @type {Promise<Content> | null} */
     this.file = null;
-    /** @type {Decisions | undefined} As last answered. */
+    /** @type {Decisions | undefined} The decisions in Python's latest reply. */
     this.decisions = undefined;
-    /** @type {SetControl[]} Those that have been made since. */
+    /** @type {SetControl[]} The changes that the user has made since that reply. */
     this.changes = [];
     this.stop = new AbortController();
     this.onTaken = () => {};
@@ -110,8 +110,12 @@ class Preview {
    * @param {Blob | null} content
    */
   read(name, content, pause = 0) {
+    /** @type {Promise<Content> | null} */
     const file = content && base64Of(content).then((text) => ({ kind: "Content", text }));
-    Object.assign(this, { name, file, decisions: undefined, changes: [] });
+    this.name = name;
+    this.file = file;
+    this.decisions = undefined;
+    this.changes = [];
     return this.ask(false, pause);
   }
 
@@ -138,14 +142,15 @@ class Preview {
     const reply = await this.activity.ask(request, "Reading", signal);
     if (!reply) return;
     file.hash = reply.hash;
-    Object.assign(this, { decisions: reply.decisions, changes: [] });
+    this.decisions = reply.decisions;
+    this.changes = [];
     if (reply.table || reply.link) this.take(reply);
     else this.show(reply);
   }
 
   /** @param {Reply} reply */
   take({ table, link = "" }) {
-    if (table) this.session.useTable(this.shelf.add(table));
+    if (table) this.session.useTable(this.library.add(table));
     else this.session.order({ command: { kind: "Open", link, from_file: true } });
     this.onTaken();
     this.dialog.close();
@@ -158,9 +163,12 @@ class Preview {
     this.columnForm.show(column_controls);
     this.top.replaceChildren(...(top ? [excerptTable(top, "The first rows")] : []));
     this.notes.replaceChildren(...notes.map((note) => el("p", {}, note)));
-    this.activity.complain(fault);
+    this.activity.showError(fault);
     const offered = ways.map(({ label, decisions }) =>
-      textButton(label, () => Object.assign(this, { decisions }).ask()),
+      textButton(label, () => {
+        this.decisions = decisions;
+        this.ask();
+      }),
     );
     setChildren(this.buttons, top && !fault ? [this.use] : offered);
     if (hadFocus) this.buttons.querySelector("button")?.focus();

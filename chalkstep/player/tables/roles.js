@@ -1,4 +1,4 @@
-/** The tabs that tell what is learnt from a table: its columns' roles and types, and their encoding. */
+/** The tabs for the roles and types of a table's columns, and for their encoding. */
 
 /** @import {Roles as Reply, SetControl, Table} from "../protocol.js" */
 /** @import {Needs, Services} from "../services.js" */
@@ -9,10 +9,10 @@ import { Activity } from "./activity.js";
 import { excerptTable } from "./excerpt.js";
 
 export class Roles {
-  /** @param {Needs<"engine" | "shelf" | "session" | "commands">} services */
-  constructor({ engine, shelf, session, commands }) {
+  /** @param {Needs<"engine" | "library" | "session" | "commands">} services */
+  constructor({ engine, library, session, commands }) {
     this.engine = engine;
-    this.shelf = shelf;
+    this.library = library;
     this.session = session;
     this.commands = commands;
     this.activity = new Activity(this.engine);
@@ -29,14 +29,14 @@ export class Roles {
     };
     this.form = new Form(listener);
     this.typeForm = new Form(listener);
-    /** The two tabs take turns to hold this. */
+    /** This moves to whichever of the two tabs is open. */
     this.status = el("div", {}, this.activity.fault, this.activity.progress);
   }
 
   /** @param {Form} form The one whose tab has been opened. */
   open(form) {
     form.element.after(this.status);
-    this.activity.complain("");
+    this.activity.showError("");
     this.load();
   }
 
@@ -45,7 +45,7 @@ export class Roles {
     if (change) this.changes.push(change);
     this.queue = this.queue.then(async () => {
       const table = await tableOf(this.session);
-      this.activity.complain("");
+      this.activity.showError("");
       const roles = await this.activity.ask({ kind: "ChooseRoles", table, change }, "Reading");
       if (change) this.changes.shift();
       if (roles && change) this.apply(roles);
@@ -58,9 +58,9 @@ export class Roles {
 
   /** @param {Reply} roles */
   apply({ patch, change }) {
-    const table = this.session.held?.table;
+    const table = this.session.scene?.table;
     if (!(change && table)) return this.commands.adjust({ command: { kind: "Change", patch } });
-    this.shelf.change(this.session.own(table), change);
+    this.library.change(this.session.own(table), change);
     this.session.tableChanged();
   }
 }

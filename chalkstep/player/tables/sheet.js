@@ -3,7 +3,7 @@
 /** @import {Content, Edit, Heading, Layout, Outline, ReadCells, Table} from "../protocol.js" */
 /** @import {Activity} from "./activity.js" */
 
-import { stamp } from "../base/stamps.js";
+import { timestamp } from "../base/timestamps.js";
 
 /**
  * Places from 0, without the bottom and the right.
@@ -89,8 +89,8 @@ export class Sheet {
   /**
    * @param {number} row
    * @param {number} column
-   * @param {Tile} [tile] Where to look, if not in the tiles at hand.
-   * @returns {string | undefined} Nothing, while the cell is on its way.
+   * @param {Tile} [tile] The tile to read, in place of the cached ones.
+   * @returns {string | undefined} It is undefined while the cell is being fetched.
    */
   text(row, column, tile) {
     const [typed, place] = [this.typed(row, column), this.places.get(this.ids[row])];
@@ -140,7 +140,7 @@ export class Sheet {
   /**
    * @param {Range} range
    * @param {Tile} [tile]
-   * @returns {string | undefined} For the clipboard, if every cell is at hand.
+   * @returns {string | undefined} The text for the clipboard, if every cell has been fetched.
    */
   copy({ top, bottom, left, right }, tile) {
     const lines = [];
@@ -158,13 +158,14 @@ export class Sheet {
   }
 
   /**
-   * Readies a cell to be typed in. A spare row gets its id now, and so do those above it.
+   * Returns a function that makes this cell's edit. A spare row gets its id now, as do those above
+   * it.
    * @param {number} row
    * @param {number} column
    * @returns {(text: string) => Edit}
    */
   writer(row, column) {
-    const added = Array.from({ length: Math.max(0, row + 1 - this.ids.length) }, stamp);
+    const added = Array.from({ length: Math.max(0, row + 1 - this.ids.length) }, timestamp);
     const [id, columns] = [added.pop() ?? this.ids[row], [this.columns[column].key]];
     return (text) => ({ kind: "Edit", columns, rows: [...blank(added), [id, [text]]] });
   }

@@ -1,9 +1,9 @@
-/** The buttons that every page has: the idea, predict, compare, lesson, export, share and present. */
+/** The buttons that every page has, from The idea to Share. */
 
 /** @import {Needs} from "../services.js" */
 /** @import {Drawer} from "../panels/drawer.js" */
 
-import { el, iconButton, press, textButton } from "../base/dom.js";
+import { el, iconButton, setPressed, textButton } from "../base/dom.js";
 import { listKeys } from "../keys.js";
 import { togglePresenting } from "./present.js";
 
@@ -25,7 +25,7 @@ export class Actions {
     this.engine = engine;
     this.playhead = playhead;
     const pin = () => commands.apply({ vs: playhead.films[1] ? "none" : "this" });
-    drawer.onChange.add(() => press(this.idea, drawer.holds === "idea"));
+    drawer.onChange.add(() => setPressed(this.idea, drawer.holds === "idea"));
     this.idea = textButton("The idea", () =>
       drawer.holds === "idea" ? drawer.close() : drawer.openIdea(),
     );
@@ -64,11 +64,11 @@ export class Actions {
   refresh() {
     const comparing = this.playhead.films.length > 1;
     const [online, locked] = [this.engine.online, this.playhead.modes.has("lock")];
-    press(this.predict, this.playhead.hiding);
-    press(this.compare, comparing);
-    this.predict.hidden = locked && this.playhead.hiding;
+    setPressed(this.predict, this.playhead.predicting);
+    setPressed(this.compare, comparing);
+    this.predict.hidden = locked && this.playhead.predicting;
     this.compare.hidden = this.lesson.hidden = !this.playhead.changeable;
-    this.export.hidden = this.playhead.hiding && !this.playhead.changeable;
+    this.export.hidden = this.playhead.predicting && !this.playhead.changeable;
     this.share.hidden = this.idea.hidden = !online;
     this.root.classList.toggle("cs-alone", !online);
   }

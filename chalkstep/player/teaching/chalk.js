@@ -3,7 +3,7 @@
 /** @import {Needs} from "../services.js" */
 /** @import {Tools} from "../stage/tools.js" */
 
-import { el, iconButton, press, svg } from "../base/dom.js";
+import { el, iconButton, setPressed, svg } from "../base/dom.js";
 
 export class Chalk {
   /**
@@ -14,7 +14,7 @@ export class Chalk {
     this.root = root;
     this.playhead = playhead;
     this.tools = tools;
-    this.slate = svg("svg", { class: "cs-slate", "aria-hidden": "true", "data-testid": "chalk" });
+    this.surface = svg("svg", { class: "cs-slate", "aria-hidden": "true", "data-testid": "chalk" });
     /** @type {Element[]} */
     this.undone = [];
     this.spot = el("div", { class: "cs-spot", hidden: true });
@@ -24,7 +24,7 @@ export class Chalk {
       wipe: iconButton("erase", "Wipe the chalk (W)", () => this.wipe()),
     };
     tools.onRefresh.add(() => this.refresh());
-    this.slate.onpointerdown = (down) => this.draw(down);
+    this.surface.onpointerdown = (down) => this.draw(down);
     this.root.addEventListener("pointermove", (event) => this.point(event));
     this.root.addEventListener("pointerleave", () => this.point(null));
   }
@@ -36,14 +36,17 @@ export class Chalk {
   }
 
   wipe() {
-    this.slate.replaceChildren();
+    this.surface.replaceChildren();
     this.undone = [];
   }
 
-  /** Whether undo is for the chalk: the presenter has been writing, and not changing the data. */
+  /**
+   * Whether undo applies to the chalk, because the presenter has been writing and not changing the
+   * data.
+   */
   get hasUndo() {
     const { tool } = this.tools;
-    const hasLines = this.slate.hasChildNodes() || this.undone.length > 0;
+    const hasLines = this.surface.hasChildNodes() || this.undone.length > 0;
     return tool === "chalk" || (tool === "pointer" && hasLines);
   }
 
@@ -53,17 +56,17 @@ export class Chalk {
    */
   takeUndo(direction) {
     if (!this.hasUndo) return false;
-    const line = direction < 0 ? this.slate.lastElementChild : this.undone.pop();
-    if (line && direction < 0) this.undone.push(this.slate.removeChild(line));
-    else if (line) this.slate.append(line);
+    const line = direction < 0 ? this.surface.lastElementChild : this.undone.pop();
+    if (line && direction < 0) this.undone.push(this.surface.removeChild(line));
+    else if (line) this.surface.append(line);
     return true;
   }
 
   refresh() {
     const { tool } = this.tools;
-    press(this.buttons.pointer, tool === "pointer");
-    press(this.buttons.chalk, tool === "chalk");
-    this.slate.classList.toggle("cs-chalking", tool === "chalk");
+    setPressed(this.buttons.pointer, tool === "pointer");
+    setPressed(this.buttons.chalk, tool === "chalk");
+    this.surface.classList.toggle("cs-chalking", tool === "chalk");
     if (tool !== "pointer") this.point(null);
   }
 
@@ -87,9 +90,9 @@ export class Chalk {
       line.setAttribute("points", points);
     };
     extend(down);
-    this.slate.append(line);
-    this.slate.setPointerCapture(down.pointerId);
-    this.slate.addEventListener("pointermove", extend, stop);
-    this.slate.addEventListener("lostpointercapture", () => stop.abort(), stop);
+    this.surface.append(line);
+    this.surface.setPointerCapture(down.pointerId);
+    this.surface.addEventListener("pointermove", extend, stop);
+    this.surface.addEventListener("lostpointercapture", () => stop.abort(), stop);
   }
 }

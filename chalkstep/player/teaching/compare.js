@@ -3,7 +3,7 @@
 /** @import {Summary} from "../types.js" */
 /** @import {Film} from "../engine/film.js" */
 /** @import {Needs} from "../services.js" */
-/** @import {Screen} from "../screen.js" */
+/** @import {RunView} from "../run_view.js" */
 
 import { coloured, el, setText, textButton } from "../base/dom.js";
 import { Signal } from "../base/signal.js";
@@ -11,32 +11,35 @@ import { Signal } from "../base/signal.js";
 export class Comparison {
   /**
    * @param {Needs<"root" | "playhead">} services
-   * @param {Screen} current
-   * @param {Screen} pinned
+   * @param {RunView} current
+   * @param {RunView} pinned
    */
   constructor({ root, playhead }, current, pinned) {
     this.root = root;
     this.playhead = playhead;
     this.current = current;
     this.pinned = pinned;
-    /** The screens that are in view, in the order of the films. */
-    this.screens = [current];
+    /** The run views that are shown, in the order of the films. */
+    this.runViews = [current];
     /** The user has switched between the data and the diagrams. */
     this.onSwitch = new Signal();
-    const { story, easel, working } = this.pinned;
+    const { heading, stageArea, working } = this.pinned;
     this.outcome = el("p", { class: "cs-outcome" });
     this.element = el(
       "div",
       { class: "cs-pinned", hidden: true },
-      story,
-      easel,
+      heading,
+      stageArea,
       this.outcome,
       working,
     );
     this.difference = el("p", { class: "cs-difference", "data-testid": "difference" });
     /** @type {Summary | null} */
     this.summary = null;
-    /** @type {boolean | undefined} Until the user chooses, it is up to the runs. */
+    /**
+     * Whether to show diagrams. Until the user chooses, the runs decide.
+     * @type {boolean | undefined}
+     */
     this.wantsDiagrams = undefined;
     this.switch = textButton("", () => {
       this.wantsDiagrams = !this.showsDiagrams;
@@ -51,14 +54,14 @@ export class Comparison {
   }
 
   /**
-   * What a run shows in place of its data, if anything.
+   * Returns the diagram that a run shows in place of its data, if there is one.
    * @param {Film} film
    */
   modelOf(film) {
     return this.playhead.films[1] && this.showsDiagrams ? diagramIn(film) : undefined;
   }
 
-  /** Someone who changes the data is to see it. */
+  /** Switches to the data, so that the user can see the change that they are making. */
   showData() {
     if (this.playhead.films[1]) this.wantsDiagrams = false;
   }
@@ -67,7 +70,7 @@ export class Comparison {
     const { summary } = this;
     const pinned = this.playhead.films[1];
     this.element.hidden = this.difference.hidden = !pinned;
-    this.screens = pinned ? [this.current, this.pinned] : [this.current];
+    this.runViews = pinned ? [this.current, this.pinned] : [this.current];
     this.root.classList.toggle("cs-comparing", Boolean(pinned));
     if (!pinned) {
       this.wantsDiagrams = undefined;
@@ -81,7 +84,7 @@ export class Comparison {
     this.pinned.name.replaceChildren(el("strong", {}, `Pinned: ${before}`));
     this.current.name.replaceChildren(el("strong", {}, `Now: ${now}`), diagram ? this.switch : "");
     this.outcome.replaceChildren(
-      ...coloured(this.playhead.hiding ? "" : (pinned.about.outcome ?? "")),
+      ...coloured(this.playhead.predicting ? "" : (pinned.about.outcome ?? "")),
     );
     this.difference.textContent = summary?.difference ?? "";
   }

@@ -2,7 +2,7 @@
 
 /** @import {Exports, Lesson, SceneState} from "../protocol.js" */
 /** @import {Needs} from "../services.js" */
-/** @import {Screen} from "../screen.js" */
+/** @import {RunView} from "../run_view.js" */
 
 import { el, openDialog, textButton } from "../base/dom.js";
 import { refusalTo } from "../engine/engine.js";
@@ -19,7 +19,7 @@ const USUAL_SECONDS = 2;
  * @typedef {Needs<"root" | "host" | "engine" | "playhead" | "session" | "appearance">} ExportNeeds
  *
  * @typedef {object} InView What the user is looking at as the dialog opens.
- * @property {Screen} screen
+ * @property {RunView} runView
  * @property {HTMLElement} panelBody
  * @property {string | undefined} largePanel The name of the panel that has the stage's place.
  * @property {Lesson | undefined} lesson
@@ -29,10 +29,10 @@ const USUAL_SECONDS = 2;
  * @param {ExportNeeds} services
  * @param {InView} inView
  */
-export async function openExport(services, { screen, panelBody, largePanel, lesson }) {
+export async function openExport(services, { runView, panelBody, largePanel, lesson }) {
   const { root, engine, session, playhead } = services;
   if (!engine.online || engine.away || !playhead.films.every(({ count }) => count))
-    return offerScreenshots(services, screen, panelBody);
+    return offerScreenshots(services, runView, panelBody);
   playhead.play(false);
   const waiting = el("p", { role: "status", class: "cs-note" }, "Drawing…");
   const body = el("div", { class: "cs-exports" }, waiting);
@@ -46,7 +46,7 @@ export async function openExport(services, { screen, panelBody, largePanel, less
   if (!offered) return;
   const figure = new Figure(services, scene, offered.figures, {
     name: largePanel,
-    numbers: screen.plane.lens.wantsNumbers,
+    numbers: runView.plane.viewport.wantsNumbers,
   });
   body.replaceChildren(
     el("section", { "aria-label": "Figure" }, ...figure.parts),

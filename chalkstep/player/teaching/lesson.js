@@ -1,4 +1,7 @@
-/** Lessons: the user's own is in the store, and the place reached in one is this tab's. */
+/**
+ * Plays lessons. The user's own lesson is in the store, and the position in a lesson belongs to
+ * this tab.
+ */
 
 /** @import {Lesson as LessonMessage, Slide} from "../protocol.js" */
 /** @import {Wording} from "../vocabulary.js" */
@@ -9,8 +12,8 @@
 import { el, iconButton, textButton } from "../base/dom.js";
 import { pointsNamedIn, prose } from "../base/prose.js";
 import { Signal } from "../base/signal.js";
-import { stamp } from "../base/stamps.js";
-import { recall, remember } from "../work/jottings.js";
+import { timestamp } from "../base/timestamps.js";
+import { recall, remember } from "../work/web_storage.js";
 import { CaptionReader } from "./captions.js";
 
 const PLACE = "chalkstep-lesson";
@@ -38,12 +41,12 @@ export class Lesson {
     this.quiz = quiz;
     this.chalk = chalk;
     /**
-     * A `shipped` lesson plays in place of the user's own, and leaves that alone. The `trail` has
-     * the moment before each press of the clicker, for the other key to go back to.
+     * A `shipped` lesson plays instead of the user's own, and does not change it. The `trail` has
+     * the state before each press of the clicker, so that the other key can go back.
      * @type {{shipped: Slide[] | null, shippedTitle?: string, at: number | null, clicked: number, ended: boolean, trail: Moment[]}}
      */
     this.place = { shipped: null, at: null, clicked: 0, ended: false, trail: [] };
-    /** @type {Moment | null} To go to, once its scene has opened. */
+    /** @type {Moment | null} The state to restore once its scene has opened. */
     this.awaited = null;
     this.again = textButton("Start again", () => this.go(0, this.place.shipped));
     this.caption = el("p", { "data-testid": "caption", "aria-live": "polite" });
@@ -82,7 +85,7 @@ export class Lesson {
   /** Remembers which scene the address shows, so that Back and Forward move through the lesson. */
   rememberScene() {
     if (this.session.awaits("slide")) return;
-    const scene = this.playing && !this.astray && { at: this.place.at };
+    const scene = this.playing && !this.isOnOtherPage && { at: this.place.at };
     remember("sessionStorage", `${this.address.storageKey} lesson`, scene);
   }
 
@@ -119,7 +122,7 @@ export class Lesson {
     this.store.put("lesson", "own", { ...this.own, ...changes });
   }
 
-  /** @returns {[name: string, lesson: Own][]} The lessons that others have replaced, newest first. */
+  /** @returns {[name: string, lesson: Own][]} The replaced lessons, newest first. */
   get earlier() {
     const records = [...(this.store.groups.get("lesson") ?? [])];
     return records
@@ -136,7 +139,7 @@ export class Lesson {
     const content = (/** @type {Own} */ { title, slides }) => JSON.stringify([title, slides]);
     const others = [lesson, ...this.earlier.map(([, one]) => one)];
     if (own.slides.length && !others.map(content).includes(content(own)))
-      this.store.put("lesson", EARLIER + stamp(), { title: own.title, slides: own.slides });
+      this.store.put("lesson", EARLIER + timestamp(), { title: own.title, slides: own.slides });
     this.rewrite({ title: lesson.title, slides: lesson.slides });
     for (const [name, one] of this.earlier) if (content(one) === content(lesson)) this.forget(name);
     this.change({ at: null });
@@ -162,18 +165,21 @@ export class Lesson {
   }
 
   /** Whether the user has left the scene for another page. */
-  get astray() {
+  get isOnOtherPage() {
     const { page } = this.playhead;
     return this.slide?.link.split("?")[0] !== page && !this.session.awaits("slide");
   }
 
-  /** @param {{title: string, slides: Slide[]}} lesson A built-in one, at its first scene. */
+  /**
+   * @param {{title: string, slides: Slide[]}} lesson A built-in lesson, which starts at its first
+   *   scene.
+   */
   begin({ title, slides }) {
     this.enter(0, { shipped: slides, shippedTitle: title });
   }
 
   /**
-   * Stands at the start of a scene.
+   * Moves to the start of a scene.
    * @param {number} at
    * @param {Partial<Lesson["place"]>} changes
    */
@@ -203,7 +209,7 @@ export class Lesson {
 
   /** @returns {Wording} What the caption says now. */
   get wording() {
-    if (this.astray) return "The lesson is on another page. These arrows lead back to it.";
+    if (this.isOnOtherPage) return "The lesson is on another page. These arrows lead back to it.";
     if (this.place.ended) return "That is the end of the lesson.";
     return this.slide ? this.captions.wordingOf(this.slide) : "";
   }
@@ -214,8 +220,8 @@ export class Lesson {
    */
   turn(direction, trail = []) {
     const { at, shipped, ended } = this.place;
-    const next = (at ?? 0) + (this.astray ? 0 : direction);
-    if (next === this.slides.length || (ended && !this.astray))
+    const next = (at ?? 0) + (this.isOnOtherPage ? 0 : direction);
+    if (next === this.slides.length || (ended && !this.isOnOtherPage))
       this.change({ ended: direction > 0, trail });
     else this.go(next, shipped, trail);
   }
@@ -237,14 +243,14 @@ export class Lesson {
   }
 
   /**
-   * A clicker has two keys. One reveals an answer, steps as often as the scene asks, and then
-   * changes scene; the other takes that back.
+   * Handles a clicker's two keys. The forward key reveals an answer, steps as often as the scene
+   * asks, and then changes scene. The other key undoes that.
    * @param {number} direction
    */
   click(direction) {
     const { session, engine } = this;
     if (session.awaits("slide") && !engine.away) return;
-    if (this.astray) this.turn(0);
+    if (this.isOnOtherPage) this.turn(0);
     else if (direction < 0) this.back();
     else if (!this.place.ended) this.forward();
   }
@@ -271,7 +277,7 @@ export class Lesson {
     this.resume();
   }
 
-  /** Goes to the moment that is awaited, if its scene is in view. */
+  /** Restores the awaited state, if its scene is in view. */
   resume() {
     const { awaited } = this;
     if (!awaited || this.session.awaits("slide")) return;

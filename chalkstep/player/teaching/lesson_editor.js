@@ -31,7 +31,7 @@ export class LessonEditor {
     this.earlier = el("ul", { class: "cs-own-tables", "aria-label": "Earlier lessons" });
     this.wholeTable = el("input", { type: "checkbox" });
     this.status = el("p", { role: "status", class: "cs-fault" });
-    this.complain = refusalTo((reason) => this.status.replaceChildren(reason));
+    this.showError = refusalTo((reason) => this.status.replaceChildren(reason));
     this.job = new Job(this.engine);
     const keepDraft = () => lesson.rewrite({ draft: this.caption.value });
     this.caption = el("textarea", { rows: 2, oninput: keepDraft }, lesson.own.draft ?? "");
@@ -43,7 +43,7 @@ export class LessonEditor {
       hidden: true,
       onchange: () => {
         this.open(file.files?.[0]);
-        // Otherwise the browser would ignore the same file, once it has been mended.
+        // Otherwise the browser would ignore the same file after the user has corrected it.
         file.value = "";
       },
     });
@@ -147,7 +147,7 @@ export class LessonEditor {
     this.caption.value = this.status.textContent = "";
     const [scene, whole_table] = [await session.state(), this.wholeTable.checked];
     const asked = engine.ask({ kind: "MakeSlide", scene, state, whole_table });
-    const slide = await asked.catch(this.complain);
+    const slide = await asked.catch(this.showError);
     this.isAdding = false;
     if (slide)
       this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
@@ -160,7 +160,7 @@ export class LessonEditor {
     const { title, slides } = this.lesson.own;
     const file = await this.engine
       .ask({ kind: "WriteLesson", lesson: { kind: "Lesson", title, slides } })
-      .catch(this.complain);
+      .catch(this.showError);
     if (file) save(file);
   }
 
@@ -172,9 +172,9 @@ export class LessonEditor {
   /** @param {File | undefined} chosen */
   async open(chosen) {
     if (!chosen) return;
-    // One byte over is enough for Python to refuse it by name.
+    // One byte over the limit is enough for Python to say that the file is too large.
     const file = await base64Of(chosen.slice(0, LARGEST_FILE + 1));
-    const opened = await this.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
+    const opened = await this.engine.ask({ kind: "ReadLesson", file }).catch(this.showError);
     if (!opened) return;
     this.dialog.close();
     this.lesson.replace(opened);

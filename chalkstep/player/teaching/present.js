@@ -1,4 +1,4 @@
-/** Present mode: the player alone, over everything, on the full screen where that is allowed. */
+/** Present mode shows only the player, on the full screen if the browser allows that. */
 
 /** @import {Playhead} from "../playhead.js" */
 /** @import {Chalk} from "./chalk.js" */
@@ -6,7 +6,7 @@
 /** @param {Playhead} playhead */
 export function togglePresenting(playhead) {
   const presenting = playhead.toggleMode("present");
-  // The whole document, so that a lesson can change page without leaving the full screen.
+  // The whole document goes full screen, so that a lesson can change page without leaving it.
   const request = presenting
     ? document.documentElement.requestFullscreen?.()
     : document.fullscreenElement && document.exitFullscreen();

@@ -8,7 +8,7 @@
 import { coloured, el, textButton } from "../base/dom.js";
 import { partsOf, plainText, prose } from "../base/prose.js";
 import { rings } from "../stage/marks.js";
-import { recall, remember } from "../work/jottings.js";
+import { recall, remember } from "../work/web_storage.js";
 import { isAccepted, readNumber } from "./marking.js";
 
 /**
@@ -56,25 +56,30 @@ export class Quiz {
 
   /** The steps that have questions. */
   get steps() {
-    return this.playhead.hiding ? Array.from(this.playhead.film?.about.asking ?? []) : [];
+    return this.playhead.predicting ? Array.from(this.playhead.film?.about.asking ?? []) : [];
   }
 
-  /** On new films or modes. Returns the step whose question comes first from here, if it is new. */
+  /**
+   * Called for new films or modes. If the quiz starts again, it returns the step of the next
+   * question.
+   */
   load(/** @type {boolean} */ arriving) {
     const { steps } = this;
-    const key = this.playhead.hiding && this.playhead.film?.whole ? this.playhead.film.key : "";
-    this.element.hidden = !this.playhead.hiding;
+    const key = this.playhead.predicting && this.playhead.film?.whole ? this.playhead.film.key : "";
+    this.element.hidden = !this.playhead.predicting;
     this.fresh.hidden = !this.host.send;
     if (key === this.film && !arriving) return undefined;
-    Object.assign(this, { film: key, done: new Set() });
+    this.film = key;
+    this.done = new Set();
     this.verdict.textContent = "";
     this.tally();
-    this.rest();
+    this.showIdle();
     return key ? (steps.find((step) => step >= this.playhead.wanted) ?? steps[0]) : undefined;
   }
 
   /**
-   * The step to show on the way to `target`: just short of the first question in between.
+   * Returns the step to show on the way to `target`, which is the one before the first open
+   * question.
    * @param {number} from
    * @param {number} target
    */
@@ -84,12 +89,12 @@ export class Quiz {
     const next = this.steps.find((step) => step > from && step <= target && !this.done.has(step));
     const frame = next === undefined ? null : this.playhead.film?.frame(next);
     if (frame) this.pose(frame, 0);
-    else if (this.playhead.hiding && (posed || target !== from)) this.rest();
+    else if (this.playhead.predicting && (posed || target !== from)) this.showIdle();
     return frame ? Math.max(0, frame.step - 1) : target;
   }
 
   /**
-   * The frame as it may be seen while a question is open.
+   * Returns the frame without anything that would give away the open question's answer.
    * @param {Frame | null} frame
    * @returns {Frame | null}
    */
@@ -137,13 +142,13 @@ export class Quiz {
     this.done = new Set(done);
     this.verdict.textContent = "";
     const [step, place] = posed ?? [-1, 0];
-    const frame = this.playhead.hiding ? this.playhead.film?.frame(step) : null;
+    const frame = this.playhead.predicting ? this.playhead.film?.frame(step) : null;
     if (frame?.questions[place]) this.pose(frame, place);
-    else this.rest(solved);
+    else this.showIdle(solved);
   }
 
   /** @param {Asked} solved */
-  rest(solved = null) {
+  showIdle(solved = null) {
     const question = solved && this.playhead.film?.frame(solved[0])?.questions[solved[1]];
     this.solved = solved;
     this.playhead.question = this.tools.picker = null;
@@ -178,7 +183,8 @@ export class Quiz {
       onsubmit: (/** @type {Event} */ event) => event.preventDefault(),
     });
     form.append(...this.answers(question, form), giveUp);
-    // The step's working waits for its last question, so an earlier answer is told here.
+    // The working appears only after the step's last question, so the previous answer is shown
+    // here.
     const earlier = frame.questions[place - 1];
     const told = earlier ? this.answered({ ...earlier, prompt: withoutFacts(earlier.prompt) }) : "";
     const prompt = el("p", { class: "cs-prompt" }, ...prose(question.prompt));
@@ -256,7 +262,7 @@ export class Quiz {
     this.playhead.question = null;
     const worked = frame.questions[place].answered_at ?? frame.step;
     this.playhead.step = worked;
-    this.rest([frame.step, place]);
+    this.showIdle([frame.step, place]);
     this.playhead.seek(worked);
     this.body.querySelector("button")?.focus({ preventScroll: true });
   }

@@ -7,7 +7,7 @@ import { save } from "../base/bytes.js";
 import { el, openDialog, textButton } from "../base/dom.js";
 import { linkAt } from "../base/links.js";
 import { refusalTo } from "../engine/engine.js";
-import { recall, remember } from "../work/jottings.js";
+import { recall, remember } from "../work/web_storage.js";
 
 const SITE = "chalkstep-published-site";
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
@@ -116,8 +116,8 @@ export class Share {
     if (!this.host.published) remember("localStorage", SITE, site);
     const { session } = this;
     const { template } = this.address;
-    // Some browsers allow copying only in the instant of a click, so the address goes at once if
-    // it holds just what the link will.
+    // Some browsers allow copying only during a click. So the current address is copied at once, if
+    // it has the same content as the link will.
     const isAtHand =
       template && !session.changing && !session.hasUnusedColumns && !template.includes("&stored=");
     this.status.textContent = "Making the link…";
@@ -198,7 +198,7 @@ export function baseForOthers({ host, playhead, session }) {
 
 /**
  * A page's address on a published site, or "".
- * @param {string} site As people copy it: perhaps with no scheme, or as a page or a scene there.
+ * @param {string} site It may lack a scheme, or be the address of a page or a scene on that site.
  * @param {string} page
  * @param {string[]} pages
  */

@@ -1,6 +1,6 @@
 /**
- * The user's work, in IndexedDB: small records in groups, which every tab has in memory and hears
- * of as they change, and long texts, which are read when they are wanted.
+ * Stores the user's work in IndexedDB. Small records are kept in groups; every tab has them in
+ * memory and is told when they change. Long texts are read only when they are needed.
  *
  * A write never reads first. So it is under way before a reload can stop it, and a tab that is
  * behind cannot overwrite more than the one record that it means to change.
@@ -40,7 +40,10 @@ export class Store {
     this.hasAskedToKeep = false;
   }
 
-  /** A browser that is short of room may clear a site's data, unless it has agreed not to. */
+  /**
+   * Asks for persistent storage. Without it, a browser that is short of space may clear the site's
+   * data.
+   */
   askToKeep() {
     if (this.database && !this.hasAskedToKeep) navigator.storage?.persist?.().catch(() => {});
     this.hasAskedToKeep = true;

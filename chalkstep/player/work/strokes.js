@@ -1,10 +1,10 @@
 /** @import {Content, Stroke} from "../protocol.js" */
 
 /**
- * The same changes, with each run of strokes on the same columns as one.
+ * Returns the same changes, with consecutive strokes on the same columns merged into one.
  * @param {(Stroke | Content)[]} changes
  */
-export function squashed(changes) {
+export function mergeStrokes(changes) {
   /** @type {(Content | Stroke[])[]} */
   const runs = [];
   for (const change of changes) {

@@ -1,23 +1,23 @@
 /**
- * Undo and redo, of whatever the user did last. Changes to a table are on the shelf, and outlast
- * the tab. Changes to the scene's settings, and its handles, are remembered here for one page.
+ * Undoes and redoes the user's last change. Changes to a table are in the library, and survive the
+ * tab. Changes to the scene's settings and handles are remembered here, for one page.
  */
 
 /** @import {Setup, TableFacts} from "../protocol.js" */
-/** @import {HeldTable} from "../types.js" */
-/** @import {Shelf} from "./shelf.js" */
+/** @import {OpenTable} from "../types.js" */
+/** @import {TableLibrary} from "./library.js" */
 
 /**
- * @typedef {{setup: Setup, table: HeldTable | null, facts?: TableFacts}} Snapshot
+ * @typedef {{setup: Setup, table: OpenTable | null, facts?: TableFacts}} Snapshot
  * @typedef {{id: number, gesture: number, before: Snapshot, after: Snapshot}} Adjustment
  */
 
 const MOST_REMEMBERED = 200;
 
 export class Undo {
-  /** @param {Shelf} shelf */
-  constructor(shelf) {
-    this.shelf = shelf;
+  /** @param {TableLibrary} library */
+  constructor(library) {
+    this.library = library;
     /** @type {Adjustment[]} */
     this.done = [];
     /** @type {Adjustment[]} */
@@ -28,7 +28,10 @@ export class Undo {
       addEventListener(type, () => this.gesture++, { capture: true });
   }
 
-  /** @param {Adjustment} adjustment Its `id` is a stamp, as those of a table's changes are. */
+  /**
+   * @param {Adjustment} adjustment Its `id` is a timestamp, so it can be ordered among a table's
+   *   changes.
+   */
   note(adjustment) {
     const latest = this.done.at(-1);
     if (isSame(adjustment.before, adjustment.after)) return;
@@ -38,15 +41,16 @@ export class Undo {
   }
 
   forget() {
-    Object.assign(this, { done: [], undone: [] });
+    this.done = [];
+    this.undone = [];
   }
 
   /**
    * @param {string} key The table in use.
    * @param {number} direction −1 for undo, and 1 for redo.
    */
-  canTravel(key, direction) {
-    return Boolean(this.nextAdjustment(direction) ?? this.shelf.next(key, direction));
+  canUndoOrRedo(key, direction) {
+    return Boolean(this.nextAdjustment(direction) ?? this.library.next(key, direction));
   }
 
   /**
@@ -54,11 +58,14 @@ export class Undo {
    * @param {number} direction
    * @returns {Snapshot | null} The scene to go to, unless it was the table that changed.
    */
-  travel(key, direction) {
-    const [adjustment, change] = [this.nextAdjustment(direction), this.shelf.next(key, direction)];
+  undoOrRedo(key, direction) {
+    const [adjustment, change] = [
+      this.nextAdjustment(direction),
+      this.library.next(key, direction),
+    ];
     // Undo takes the later of the two, and redo the earlier.
     if (!adjustment || (change && direction * (adjustment.id - change.id) > 0)) {
-      this.shelf.travel(key, direction);
+      this.library.undoOrRedo(key, direction);
       return null;
     }
     const [from, to] = direction < 0 ? [this.done, this.undone] : [this.undone, this.done];
@@ -70,11 +77,11 @@ export class Undo {
   nextAdjustment(direction) {
     const next = (direction < 0 ? this.done : this.undone).at(-1);
     const key = (direction < 0 ? next?.before : next?.after)?.table?.key;
-    return key && !this.shelf.has(key) ? undefined : next;
+    return key && !this.library.has(key) ? undefined : next;
   }
 }
 
-/** @param {{setup: Setup, table: HeldTable | null}} held */
+/** @param {{setup: Setup, table: OpenTable | null}} scene */
 export function snapshotOf({ setup, table }) {
   return { setup, table, facts: table?.facts };
 }

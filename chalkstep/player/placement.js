@@ -1,39 +1,48 @@
-/** What has the large place, the stage or the panels, and whether Present shows the panels. */
+/**
+ * Decides whether the stage or the panels have the large place, and whether Present shows the
+ * panels.
+ */
 
 /** @import {Arrival} from "./protocol.js" */
 /** @import {Frame} from "./types.js" */
 /** @import {Needs} from "./services.js" */
 /** @import {Panels} from "./panels/panels.js" */
 
-import { el, iconButton, press, scrollBackTo } from "./base/dom.js";
+import { el, iconButton, scrollBackTo, setPressed } from "./base/dom.js";
 
-export class Places {
+export class Placement {
   /**
    * @param {Needs<"root" | "playhead" | "address" | "notices">} services
    * @param {Panels} panels
-   * @param {HTMLElement} easel
+   * @param {HTMLElement} stageArea
    */
-  constructor({ root, playhead, address, notices }, panels, easel) {
+  constructor({ root, playhead, address, notices }, panels, stageArea) {
     this.root = root;
     this.playhead = playhead;
     this.address = address;
     this.notices = notices;
     this.panels = panels;
-    this.easel = easel;
+    this.stageArea = stageArea;
     this.large = el("div", { class: "cs-large" });
     this.small = el("div", { class: "cs-small" });
-    /** @type {boolean | undefined} Whether the panels are large. Until chosen, the step decides. */
+    /**
+     * Whether the panels are large. Until the user chooses, the step decides.
+     * @type {boolean | undefined}
+     */
     this.chosen = undefined;
-    /** @type {boolean | undefined} Until the presenter chooses, it is up to the run. */
+    /**
+     * Whether Present shows the panels. Until the presenter chooses, the run decides.
+     * @type {boolean | undefined}
+     */
     this.wantsPanels = undefined;
-    /** Whether a link made the choices, so that they go with its scene. */
+    /** Whether the choices came from a link. If so, they end with that link's scene. */
     this.linked = false;
     this.swapped = false;
     this.subject = "";
-    this.swap = iconButton("swap", "Enlarge the panel", () => this.exchange());
+    this.swap = iconButton("swap", "Enlarge the panel", () => this.swapPlaces());
     panels.header.append(this.swap);
-    /** It takes the other's place, so that a second click swaps back. */
-    this.swapBack = iconButton("swap", "Enlarge the stage", () => this.exchange());
+    /** This button appears where the other one was, so that a second click swaps back. */
+    this.swapBack = iconButton("swap", "Enlarge the stage", () => this.swapPlaces());
     this.swapBack.className = "cs-swap-back";
     this.toggle = iconButton("panel", "Show the panels", () => {
       this.wantsPanels = !this.root.classList.contains("cs-with-panels");
@@ -41,8 +50,9 @@ export class Places {
     });
   }
 
-  exchange() {
-    Object.assign(this, { chosen: !this.swapped, linked: false });
+  swapPlaces() {
+    this.chosen = !this.swapped;
+    this.linked = false;
     this.panels.widen();
     this.playhead.redraw();
     this.address.update();
@@ -50,9 +60,10 @@ export class Places {
     scrollBackTo(this.root);
   }
 
-  /** For another page. */
+  /** Called when the user goes to another page. */
   reset() {
-    Object.assign(this, { chosen: undefined, subject: "" });
+    this.chosen = undefined;
+    this.subject = "";
   }
 
   /**
@@ -66,7 +77,8 @@ export class Places {
     const [named, isLinked] = [alone || panel, Boolean(panel || large)];
     if (isLinked || this.linked || inLesson) {
       this.chosen = large ? large !== "stage" : undefined;
-      Object.assign(this, { subject: "", wantsPanels: undefined });
+      this.subject = "";
+      this.wantsPanels = undefined;
       panels.ask(named, Boolean(alone));
     }
     this.linked = isLinked;
@@ -74,8 +86,8 @@ export class Places {
       this.notices.say(`The link asks for a panel, “${named}”, that this run does not have.`);
   }
 
-  /** Nothing is to change places under a hand that draws. */
-  hold() {
+  /** Fixes the current arrangement, so that nothing moves while the user is drawing. */
+  freeze() {
     this.chosen ??= this.swapped;
   }
 
@@ -100,15 +112,16 @@ export class Places {
     this.subject = subject?.name ?? "";
     const canSwap = films.length === 1 && panels.panels.length > 0;
     this.swapped = canSwap && (this.chosen ?? Boolean(subject));
-    const parts = [this.easel, panels.element];
+    const parts = [this.stageArea, panels.element];
     const [large, small] = this.swapped ? parts.reverse() : parts;
     if (large.parentElement !== this.large) {
       this.large.replaceChildren(large);
       this.small.replaceChildren(small, this.swapped ? this.swapBack : "");
       root.classList.toggle("cs-swapped", this.swapped);
-      press(this.swap, this.swapped);
+      setPressed(this.swap, this.swapped);
     }
-    // Classes, as a :has() selector up here would restyle the whole player at every step.
+    // These are classes because a :has() selector on the root would restyle everything at each
+    // step.
     const kind = this.swapped ? panels.shown[0]?.kind : films[0].stage.kind;
     root.classList.toggle("cs-wide-picture", kind === "table" || kind === "Diagram");
     this.small.classList.toggle("cs-vacant", !panels.panels.length);
@@ -117,7 +130,7 @@ export class Places {
     const withPanels = this.wantsPanels ?? (isWanted || this.swapped);
     root.classList.toggle("cs-panel-asked", Boolean(this.wantsPanels ?? isAsked) && !this.swapped);
     if (withPanels !== root.classList.contains("cs-with-panels"))
-      press(this.toggle, root.classList.toggle("cs-with-panels", withPanels));
+      setPressed(this.toggle, root.classList.toggle("cs-with-panels", withPanels));
   }
 }
 

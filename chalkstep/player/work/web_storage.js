@@ -1,10 +1,10 @@
-/** Small things that outlast a reload, and whose loss would cost the user no work. */
+/** Stores small values that should survive a reload, but whose loss would cost the user no work. */
 
 /**
- * A browser may deny storage to an iframe, or be full.
+ * Stores a value. That may fail, since a browser may be full or deny storage to an iframe.
  * @param {"localStorage" | "sessionStorage"} store
  * @param {string} key
- * @param {unknown} value Nothing forgets the key.
+ * @param {unknown} value A falsy value removes the key.
  * @returns {boolean} Whether it worked.
  */
 export function remember(store, key, value) {

@@ -1,9 +1,9 @@
-/** How the user looks at the plane: zoomed, panned, and with or without the points' numbers. */
+/** Holds the plane's zoom and pan, and whether its points are numbered. */
 
 /** @import {Address} from "../engine/address.js" */
 /** @import {Stage} from "./stage.js" */
 
-import { el, iconButton, press, textButton } from "../base/dom.js";
+import { el, iconButton, setPressed, textButton } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
 
 const [LEAST_ZOOM, MOST_ZOOM, ZOOM_STEP] = [0.25, 200, 1.5];
@@ -15,7 +15,7 @@ const PANS = /** @type {const} */ ([
   ["next", "Pan right", -1, 0],
 ]);
 
-export class Lens {
+export class Viewport {
   /**
    * @param {Stage} stage
    * @param {Address} address
@@ -23,16 +23,16 @@ export class Lens {
   constructor(stage, address) {
     this.address = address;
     this.stage = stage;
-    /** @type {number[][] | null} In place of the stage's own. */
+    /** @type {number[][] | null} The zoomed window, which replaces the stage's own. */
     this.window = null;
     this.wantsNumbers = false;
     const number = () => {
       this.wantsNumbers = !this.wantsNumbers;
-      this.look(this.window);
+      this.setWindow(this.window);
     };
     const name = "Number the points";
     this.numbers = textButton("123", number, { "aria-label": name, title: name, class: null });
-    this.whole = iconButton("fit", "Fit the whole plot", () => this.look(null));
+    this.whole = iconButton("fit", "Fit the whole plot", () => this.setWindow(null));
     this.pans = el(
       "div",
       { class: "cs-pans", hidden: true },
@@ -53,7 +53,7 @@ export class Lens {
     );
     this.element = el("div", { class: "cs-over-plot" }, this.pans, zooms);
     this.placed = "";
-    /** The axes that the window is on. */
+    /** The names of the axes to which the window belongs. */
     this.axes = "";
     listenForZoom(stage.canvas, (factor, at, shift) => this.zoom(factor, at, shift));
   }
@@ -64,7 +64,7 @@ export class Lens {
 
   /**
    * @param {number} factor
-   * @param {number[]} [pixel] The middle, unless it is given.
+   * @param {number[]} [pixel] The pixel that stays still. By default it is the centre.
    * @param {number[]} shift In pixels.
    */
   zoom(factor, pixel, shift = [0, 0]) {
@@ -73,7 +73,7 @@ export class Lens {
     const now = span(spec.window[0]) / span(plot.window[0]);
     const times = Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, now * factor)) / now;
     const about = pixel && plot.point(pixel[0], pixel[1]);
-    this.look(
+    this.setWindow(
       plot.window.map((ends, axis) => {
         // With one input, a point's height is only its class.
         if (axis && spec.classRows) return ends;
@@ -85,9 +85,9 @@ export class Lens {
   }
 
   /** @param {number[][] | null} window */
-  look(window) {
+  setWindow(window) {
     this.window = window;
-    press(this.numbers, this.wantsNumbers);
+    setPressed(this.numbers, this.wantsNumbers);
     this.stage.tooltip.show();
     this.stage.draw();
     this.address.update();
@@ -95,22 +95,22 @@ export class Lens {
 
   /**
    * @param {import("../protocol.js").Arrival} arrival
-   * @param {boolean} isLinked Whether the scene has a look of its own, or keeps the user's.
+   * @param {boolean} isLinked Whether the scene's own settings replace the user's.
    */
   arrive({ zoom = [], numbers = false }, isLinked) {
     this.axes = "";
     this.window = zoom.length ? [zoom.slice(0, 2), zoom.slice(2)] : null;
     this.wantsNumbers = numbers || (this.wantsNumbers && !isLinked);
-    press(this.numbers, this.wantsNumbers);
+    setPressed(this.numbers, this.wantsNumbers);
   }
 
-  /** @param {string[]} names Other axes have other units. */
+  /** @param {string[]} names The axes' names. New axes have other units, so they reset the zoom. */
   follow(names) {
     if (this.axes && this.axes !== String(names)) this.window = null;
     this.axes = String(names);
   }
 
-  /** The link parameters that bring this look back. */
+  /** The link parameters that restore this view. */
   get params() {
     const edges = this.window?.flat().map((edge) => Number(edge.toPrecision(12)));
     return [

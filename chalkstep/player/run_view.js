@@ -1,4 +1,4 @@
-/** One run's four things that agree: the picture, the sentence, the working and the lit line. */
+/** Shows one run at the current step: its picture, sentence, notes and working. */
 
 /** @import {Frame, Lit} from "./types.js" */
 /** @import {Diagram as DiagramPanel, Stage as StageSpec} from "./vocabulary.js" */
@@ -18,7 +18,7 @@ import { rings } from "./stage/marks.js";
 import { Stage } from "./stage/stage.js";
 import { TableStage } from "./stage/table_stage.js";
 
-export class Screen {
+export class RunView {
   /**
    * @param {StageNeeds & DiagramNeeds & Needs<"commands">} needs
    * @param {Drawing} drawing
@@ -40,13 +40,13 @@ export class Screen {
       "data-testid": `${prefix}narration`,
       "aria-live": "polite",
     });
-    /** An unseen copy of the run's longest sentence, which keeps the room for it. */
+    /** An invisible copy of the run's longest sentence, which reserves the space for it. */
     this.longest = el("p", { class: "cs-narration cs-sizer", "aria-hidden": "true" });
     const sentences = el("div", { class: "cs-sentences" }, this.narration, this.longest);
-    this.story = el("div", { class: "cs-story" }, this.name, sentences);
+    this.heading = el("div", { class: "cs-story" }, this.name, sentences);
     this.stage = el("div", { class: "cs-stage", "data-testid": `${prefix}stage` });
-    /** The stage, with whatever goes above it. */
-    this.easel = el("div", { class: "cs-easel" }, this.stage);
+    /** Holds the stage and the toolbar above it. */
+    this.stageArea = el("div", { class: "cs-easel" }, this.stage);
     this.notes = el("div", { class: "cs-notes cs-blocks", "data-testid": `${prefix}notes` });
     this.working = el("section", {
       class: "cs-working cs-blocks",
@@ -54,8 +54,11 @@ export class Screen {
       tabindex: 0,
       "aria-label": `${prefix}working`,
     });
-    /** Holds the working, and is as tall as the unseen copies of the run's tallest ones. */
-    this.room = el("div", { class: "cs-room" }, this.working);
+    /**
+     * Holds the working, and invisible copies of the run's tallest ones so that its height is
+     * steady.
+     */
+    this.workingArea = el("div", { class: "cs-room" }, this.working);
     /** @type {Film | null} */
     this.film = null;
     /** @type {Frame | null} */
@@ -74,7 +77,7 @@ export class Screen {
   }
 
   /** @param {Film} film */
-  makeRoom({ about: { tallest, offers = [], longest = "" } }) {
+  reserveSpace({ about: { tallest, offers = [], longest = "" } }) {
     this.longest.replaceChildren(...prose(longest));
     const sizers = (tallest ?? [offers]).map((blocks) => {
       const sizer = el("div", { class: "cs-sizer cs-blocks", "aria-hidden": "true" });
@@ -82,7 +85,7 @@ export class Screen {
       return sizer;
     });
     while (this.working.nextSibling) this.working.nextSibling.remove();
-    this.room.append(...sizers);
+    this.workingArea.append(...sizers);
   }
 
   /** @param {Lit | null} lit */
@@ -91,7 +94,7 @@ export class Screen {
     this.redraw();
   }
 
-  /** @param {number} number A point's, as the sentences give it. */
+  /** @param {number} number The point's number in the user's table. */
   lightPoint(number) {
     const point = this.film?.rowNumbers.indexOf(number) ?? -1;
     const marks = [rings([point], "focus")];
@@ -101,17 +104,18 @@ export class Screen {
   /**
    * @param {Film} film
    * @param {Frame | null} frame
-   * @param {DiagramPanel} [diagram] To show in place of the data.
+   * @param {DiagramPanel} [diagram] If given, it is shown in place of the data.
    */
   show(film, frame, diagram) {
     const { refusal, offers = [] } = film.about;
-    const ofTheRun = this.playhead.hiding ? [] : film.notes.slice(film.about.dataNotes);
+    const ofTheRun = this.playhead.predicting ? [] : film.notes.slice(film.about.dataNotes);
     setBlocks(
       this.notes,
       [...ofTheRun, ...film.notes.slice(0, film.about.dataNotes)],
       this.commands.applier,
     );
-    Object.assign(this, { film, frame });
+    this.film = film;
+    this.frame = frame;
     this.showPicture(diagram ?? film.stage, frame);
     const sentence = refusal ?? frame?.sentence ?? "";
     if (plainText(sentence) !== this.narration.textContent)

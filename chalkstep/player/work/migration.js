@@ -1,16 +1,19 @@
-/** Tables of format 1: packed, in a database of their own, with no name that the browser can read. */
+/**
+ * Migrates the tables that format 1 stored. They are packed, in a database of their own, and only
+ * Python can read their names.
+ */
 
 /** @import {Engine} from "../engine/engine.js" */
-/** @import {Shelf} from "./shelf.js" */
+/** @import {TableLibrary} from "./library.js" */
 
 import { refusalTo } from "../engine/engine.js";
 import { finished } from "./store.js";
 
 /**
- * Moves them to the shelf, under the keys that old addresses name.
- * @param {Shelf} shelf
+ * Moves the old tables to the library, under the keys that old addresses name.
+ * @param {TableLibrary} library
  */
-export async function shelveOldTables({ store }) {
+export async function migrateOldTables({ store }) {
   if (!store.database) return;
   const opening = indexedDB.open("chalkstep");
   opening.onupgradeneeded = () => opening.transaction?.abort();
@@ -26,16 +29,16 @@ export async function shelveOldTables({ store }) {
 
 /**
  * Asks Python for their names and sizes.
- * @param {Shelf} shelf
+ * @param {TableLibrary} library
  * @param {Engine} engine
  */
-export async function describeOldTables(shelf, engine) {
-  for (const key of shelf.keys.filter((key) => !shelf.store.get(key, "source").hash)) {
-    const asked = engine.ask({ kind: "Describe", table: await shelf.stored(key) });
+export async function describeOldTables(library, engine) {
+  for (const key of library.keys.filter((key) => !library.store.get(key, "source").hash)) {
+    const asked = engine.ask({ kind: "Describe", table: await library.stored(key) });
     const facts = await asked.catch(refusalTo(() => {}));
-    const about = shelf.store.get(key, "source");
+    const about = library.store.get(key, "source");
     if (!facts || !about) continue;
-    shelf.store.put(key, "source", { ...about, hash: facts.source?.hash, label: facts.label });
-    if (!shelf.facts(key)) shelf.learn(facts, 0);
+    library.store.put(key, "source", { ...about, hash: facts.source?.hash, label: facts.label });
+    if (!library.facts(key)) library.learn(facts, 0);
   }
 }

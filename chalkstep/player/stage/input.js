@@ -1,4 +1,4 @@
-/** What a mouse, pen, finger or keyboard does on the stage, with the tool that is chosen. */
+/** Handles the mouse, pen, finger and keyboard on the stage, according to the chosen tool. */
 
 /** @import {Point} from "../types.js" */
 /** @import {Handle, Probe} from "../vocabulary.js" */
@@ -13,7 +13,7 @@ const SPRAY_RADIUS = 30;
 const SPRAY_INTERVAL = 45;
 const LEAST_DRAG = 4;
 const MIDDLE_BUTTON = 1;
-/** The cursor promises what a press would do. */
+/** The cursor shows what a press would do. */
 const CURSORS = {
   pick: "pointer",
   handle: "grab",
@@ -26,7 +26,7 @@ const CURSORS = {
 
 /** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
 
-export class Hand {
+export class StageInput {
   /**
    * @param {Needs<"playhead" | "appearance" | "notices">} services
    * @param {Stage} stage
@@ -76,7 +76,7 @@ export class Hand {
       listening.abort();
       tools.busy = false;
       (gesture ?? (dragged ? null : begin()))?.end?.(dragged);
-      this.handles.letGo();
+      this.handles.release();
       stage.draw();
     };
     const abandon = () => {
@@ -101,7 +101,7 @@ export class Hand {
    */
   letsScroll(pixel) {
     const intent = this.intentAt(pixel);
-    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.lens.window);
+    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.viewport.window);
     return isPhone() && isIdle && intent !== "pick" && intent !== "handle";
   }
 
@@ -114,7 +114,7 @@ export class Hand {
   panning(start) {
     let latest = start;
     const move = (/** @type {number[]} */ pixel) => {
-      this.stage.lens.zoom(1, pixel, [pixel[0] - latest[0], pixel[1] - latest[1]]);
+      this.stage.viewport.zoom(1, pixel, [pixel[0] - latest[0], pixel[1] - latest[1]]);
       latest = pixel;
     };
     return /** @type {Gesture} */ ({ move });
@@ -155,7 +155,7 @@ export class Hand {
   }
 
   /**
-   * What a press here would do. Both the cursor and the gesture follow from it.
+   * Returns what a press here would do. This decides both the cursor and the gesture.
    * @param {number[]} pixel
    * @returns {keyof typeof CURSORS}
    */
@@ -169,12 +169,12 @@ export class Hand {
       return "probe";
     const isOnPoint = Boolean(stage.tooltip.pointUnder(pixel));
     if (tool === "pointer" || tool === "probe" || (tool === "move" && !isOnPoint)) return "look";
-    if (lock) return stage.lens.window ? "look" : "locked";
+    if (lock) return stage.viewport.window ? "look" : "locked";
     return isOnPoint && ["add", "move"].includes(tool) ? "point" : "draw";
   }
 
   /**
-   * The points that a rubber or a pick would reach, nearest first.
+   * Returns the points that erasing or picking would reach, nearest first.
    * @param {number[]} pixel
    */
   pointsAt(pixel) {
@@ -213,13 +213,13 @@ export class Hand {
         this.notices.say(tools.lock);
         return {};
       case "look":
-        return stage.lens.window ? this.panning(start) : {};
+        return stage.viewport.window ? this.panning(start) : {};
     }
   }
 
   /**
    * @param {Handle | Probe | null | undefined} handle
-   * @param {number[] | null} atOnce Where it goes without waiting for a drag.
+   * @param {number[] | null} atOnce If given, the handle jumps to this pixel before any drag.
    * @returns {Gesture}
    */
   moving(handle, atOnce) {
@@ -249,7 +249,7 @@ export class Hand {
     const { tool } = tools;
     const put = (/** @type {number[]} */ pixel) => {
       const point = this.pointAt(this.placeOf(pixel), tools.colour);
-      // A new point under an old one would change the data unseen.
+      // A new point under an old one would change the data invisibly.
       const [cover] = stage.near(stage.plot.pixel([point.x, point.y]), stage.radius(theme, -1));
       stage.tooltip.show(cover);
       if (cover) return;
@@ -265,15 +265,15 @@ export class Hand {
         (pixel) => stage.plot.contains(pixel[0], pixel[1]) && put(pixel),
       );
     if (tool === "erase" || tool === "relabel") {
-      const rub = (/** @type {number[]} */ pixel) =>
+      const applyTool = (/** @type {number[]} */ pixel) =>
         tools.edit(() => {
           for (const [id, point] of this.pointsAt(pixel)) {
             const relabelled = { ...point, ...this.pointAt([point.x, point.y], tools.colour) };
             drawing.change(id, tool === "erase" ? undefined : relabelled);
           }
         });
-      rub(start);
-      return { move: rub };
+      applyTool(start);
+      return { move: applyTool };
     }
     return trailing(start, 1.6 * REACH * theme.weight, put);
   }
@@ -292,7 +292,7 @@ export class Hand {
 }
 
 /**
- * A point for a click, and a trail of them for a drag.
+ * Returns a gesture that adds one point for a click, and a trail of them for a drag.
  * @param {number[]} start
  * @param {number} gap
  * @param {(pixel: number[]) => void} put
@@ -318,17 +318,17 @@ function trailing(start, gap, put) {
  */
 function spraying(start, radius, put) {
   let [x, y] = start;
-  const puff = () => {
+  const spray = () => {
     const [angle, distance] = [2 * Math.PI * Math.random(), radius * Math.sqrt(Math.random())];
     put([x + distance * Math.cos(angle), y + distance * Math.sin(angle)]);
   };
-  for (let first = 0; first < 3; first++) puff();
-  const timer = setInterval(puff, SPRAY_INTERVAL);
+  for (let first = 0; first < 3; first++) spray();
+  const timer = setInterval(spray, SPRAY_INTERVAL);
   return {
     move(pixel) {
       if (Math.hypot(pixel[0] - x, pixel[1] - y) < radius / 3) return;
       [x, y] = pixel;
-      puff();
+      spray();
     },
     end: () => clearInterval(timer),
   };

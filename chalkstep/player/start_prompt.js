@@ -1,11 +1,13 @@
-/** The way in, beside the sentence: one button that steps through the run, and a hint to draw. */
+/**
+ * The prompt beside the sentence. It has a button that steps through the run, and a hint to draw.
+ */
 
 /** @import {Needs} from "./services.js" */
 /** @import {Drawing} from "./stage/drawing.js" */
 
 import { el, setText, textButton } from "./base/dom.js";
 
-export class Start {
+export class StartPrompt {
   /**
    * @param {Needs<"playhead" | "session">} services
    * @param {Drawing} drawing
@@ -27,7 +29,7 @@ export class Start {
     this.button.hidden = !last;
     setText(this.button, isResult ? "Step through it" : "Continue");
     const canDraw = drawing.plane && !drawing.plane.locked;
-    const otherwise = session.held?.table ? "pick a shape to draw on" : "change the numbers";
+    const otherwise = session.scene?.table ? "pick a shape to draw on" : "change the numbers";
     const offer = canDraw ? "click the plot to draw points" : otherwise;
     const isOffered = changeable && last;
     setText(this.invitation, !isResult ? "or use the ← → keys" : isOffered ? `or ${offer}` : "");

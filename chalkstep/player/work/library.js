@@ -7,11 +7,11 @@
  */
 
 /** @import {Content, Setup, Stroke, Table, TableFacts} from "../protocol.js" */
-/** @import {HeldTable} from "../types.js" */
+/** @import {OpenTable} from "../types.js" */
 /** @import {Store} from "./store.js" */
 
-import { stamp } from "../base/stamps.js";
-import { squashed } from "./strokes.js";
+import { timestamp } from "../base/timestamps.js";
+import { mergeStrokes } from "./strokes.js";
 
 /** @typedef {{id: number, made: Stroke | Content, undone: boolean, touched: number}} Change */
 
@@ -20,7 +20,7 @@ import { squashed } from "./strokes.js";
 const CHANGE = "change ";
 const VISIT = "visit ";
 
-export class Shelf {
+export class TableLibrary {
   /** @param {Store} store */
   constructor(store) {
     this.store = store;
@@ -40,7 +40,7 @@ export class Shelf {
 
   /**
    * @param {string} key
-   * @returns {(TableFacts & {measured: number}) | undefined} As Python last told them.
+   * @returns {(TableFacts & {measured: number}) | undefined} The facts as Python last sent them.
    */
   facts(key) {
     return this.store.get(key, "facts");
@@ -56,7 +56,7 @@ export class Shelf {
 
   /**
    * @param {string} key
-   * @param {string} name An empty one brings back the first.
+   * @param {string} name An empty name restores the original one.
    */
   rename(key, name) {
     this.store.put(key, "name", name.trim() || undefined);
@@ -66,19 +66,20 @@ export class Shelf {
    * @param {TableFacts} facts With their source.
    * @returns {string} The new table's key.
    */
-  add(facts, key = stamp().toString(36)) {
+  add(facts, key = timestamp().toString(36)) {
     const taken = new Set(this.keys.map((other) => this.name(other)));
     let label = facts.label;
     for (let copy = 2; taken.has(label); copy++) label = `${facts.label} ${copy}`;
-    const about = { hash: facts.source?.hash, label, private: facts.private, made: stamp() };
+    const about = { hash: facts.source?.hash, label, private: facts.private, made: timestamp() };
     this.store.put(key, "source", about, facts.source?.text ?? undefined);
-    this.learn({ ...facts, key }, stamp());
+    this.learn({ ...facts, key }, timestamp());
     return key;
   }
 
   /**
-   * The key of the table that holds just these cells, which is added if there is none. Once they
-   * have come from a file, it is private, or later edits would go into the address bar.
+   * Returns the key of the table that has exactly these cells, and adds one if there is none. A
+   * table whose cells have come from a file becomes private, so that later edits stay out of the
+   * address bar.
    * @param {TableFacts} facts With their source.
    */
   keep(facts) {
@@ -95,7 +96,7 @@ export class Shelf {
 
   /**
    * @param {TableFacts} facts
-   * @param {number} measured When the table was as they say.
+   * @param {number} measured The timestamp at which the facts were true.
    */
   learn(facts, measured) {
     const [known, fresh] = [this.facts(facts.key), { ...facts, source: null, measured }];
@@ -107,7 +108,7 @@ export class Shelf {
   /**
    * @param {string} key
    * @param {string} page
-   * @returns {Visit | undefined} How the table was left on that page.
+   * @returns {Visit | undefined} The settings with which the user left the table on that page.
    */
   visit(key, page) {
     return this.store.get(key, VISIT + page);
@@ -124,7 +125,8 @@ export class Shelf {
   }
 
   /**
-   * The source goes first, so that no tab sees the table with only some of its changes.
+   * Deletes a table. The source is deleted first, so that no tab sees the table with only some of
+   * its changes.
    * @param {string} key
    */
   remove(key) {
@@ -156,10 +158,10 @@ export class Shelf {
   change(key, made, id = 0) {
     const history = this.history(key);
     for (const old of history) if (old.undone) this.store.put(key, CHANGE + old.id, undefined);
-    id ||= Math.max(stamp(), (history.at(-1)?.id ?? 0) + 1);
+    id ||= Math.max(timestamp(), (history.at(-1)?.id ?? 0) + 1);
     const text = made.kind === "Content" ? (made.text ?? undefined) : undefined;
     const kept = text === undefined ? made : { ...made, text: null };
-    this.store.put(key, CHANGE + id, { id, made: kept, undone: false, touched: stamp() }, text);
+    this.store.put(key, CHANGE + id, { id, made: kept, undone: false, touched: timestamp() }, text);
     return id;
   }
 
@@ -179,13 +181,13 @@ export class Shelf {
    * @param {string} key
    * @param {number} direction
    */
-  travel(key, direction) {
+  undoOrRedo(key, direction) {
     const change = this.next(key, direction);
     if (change)
       this.store.put(key, CHANGE + change.id, {
         ...change,
         undone: direction < 0,
-        touched: stamp(),
+        touched: timestamp(),
       });
   }
 
@@ -198,8 +200,8 @@ export class Shelf {
   }
 
   /**
-   * The table, for a request.
-   * @param {HeldTable} held
+   * Returns the table in the form that a request takes.
+   * @param {OpenTable} held
    * @returns {Promise<Table>}
    */
   async message({ key, facts: { source, choices } }) {
@@ -222,7 +224,7 @@ export class Shelf {
     return {
       kind: "Table",
       source: { kind: "Content", hash: about.hash, text: await store.text(key, "source") },
-      changes: squashed(await Promise.all(changes)),
+      changes: mergeStrokes(await Promise.all(changes)),
       choices: this.facts(key)?.choices,
       key,
       name: store.get(key, "name"),
@@ -232,7 +234,7 @@ export class Shelf {
 }
 
 /**
- * Whether a record of this name bears on what a table holds.
+ * Whether a record with this name affects what a table holds.
  * @param {string} name
  */
 export function altersTable(name) {
