@@ -18,13 +18,14 @@ Detail = Literal["frame", "around", "settled", "whole"]
 
 
 class Slide(Message, frozen=True):
-    """`title` is its page's. A lesson that comes with the app or a site, or is packed in a file,
-    also has each caption's `parts`, so that it plays without asking for them."""
+    """`title` is its page's."""
 
     link: str
     caption: str
     clicks: int = 0
     title: str = ""
+    # The caption's parts. Only a built-in, published or packed lesson has them, so that it can
+    # play without asking Python.
     parts: list[str | Mention] | UnsetType = UNSET
 
 
