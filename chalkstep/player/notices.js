@@ -1,17 +1,19 @@
-/** What the player has to say for a moment, and the progress of slow work. */
+/** Shows short messages, and the progress of slow work. */
 
 /** @import {Progress} from "./protocol.js" */
 
 import { el } from "./base/dom.js";
 
 export class Notices {
-  constructor() {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
     this.toast = el("p", { class: "cs-toast", role: "status" });
     this.bar = el("progress", { max: 1 });
     this.doing = el("span");
     this.progress = el("label", { class: "cs-progress", hidden: true }, this.doing, this.bar);
     this.timer = 0;
-    /** What is said whenever nothing else is. */
+    /** The message that is shown whenever there is no other. */
     this.standing = "";
   }
 
@@ -22,14 +24,18 @@ export class Notices {
     if (text) this.timer = setTimeout(() => this.say(""), 3000 + 50 * text.length);
   }
 
-  /** @param {string} text Stays until it is taken back with "". */
-  keepSaying(text) {
+  /** @param {string} text It stays until this is called with "". */
+  setStatus(text) {
     this.standing = text;
     this.say("");
   }
 
-  /** @param {Progress} [progress] */
-  showProgress(progress) {
+  /**
+   * @param {boolean} waiting Whether the player is waiting for Python.
+   * @param {Progress} [progress]
+   */
+  showWaiting(waiting, progress) {
+    this.root.toggleAttribute("data-busy", waiting);
     this.progress.hidden = !progress;
     if (!progress) return;
     this.doing.textContent = `${progress.doing}…`;

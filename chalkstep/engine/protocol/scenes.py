@@ -2,6 +2,10 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
+
+from chalkstep.vocabulary.serialiser import Mention
+
 from .commands import Command
 from .forms import Control, Option
 from .message import Message, Request
@@ -20,6 +24,9 @@ class Slide(Message, frozen=True):
     caption: str
     clicks: int = 0
     title: str = ""
+    # The caption's parts. Only a built-in, published or packed lesson has them, so that it can
+    # play without asking Python.
+    parts: list[str | Mention] | UnsetType = UNSET
 
 
 class Lesson(Message, frozen=True):
@@ -165,6 +172,17 @@ class MakeSlide(Request, frozen=True):
     scene: SceneState
     state: str
     whole_table: bool = False
+
+
+class Caption(Message, frozen=True):
+    parts: list[str | Mention]
+
+
+class ReadCaption(Request, frozen=True):
+    """Asks which points a caption of the user's own names. The browser stores only its text."""
+
+    reply = Caption
+    text: str
 
 
 class WriteLesson(Request, frozen=True):

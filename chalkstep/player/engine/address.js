@@ -1,29 +1,42 @@
-/** Keeps the host's address on the scene, and knows which of the user's tables each stood for. */
+/**
+ * Writes the scene to the host's address, and remembers which of the user's tables each address
+ * showed.
+ */
 
-/** @import {Player} from "../player.js" */
+/** @import {Playhead} from "../playhead.js" */
+/** @import {Host} from "../types.js" */
 
-import { recall, remember } from "../work/jottings.js";
+import { Signal } from "../base/signal.js";
+import { recall, remember } from "../work/web_storage.js";
 
 /** Safari refuses more than a hundred history writes in thirty seconds. */
 const INTERVAL = 400;
 const BURST = 20;
-/** Longer than a display frame, as a write costs the browser more than a step does. */
+/** This is longer than a display frame, because a write costs the browser more than a step does. */
 const PAUSE = 40;
 const STATE = ["step", "present", "predict", "lock", "panel", "large", "zoom", "numbers"];
 
 export class Address {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.host = player.host;
-    /** The query, with {state} for the step and the modes. Empty where there is none to write. */
+  /**
+   * @param {Host} host
+   * @param {Pick<Playhead, "modes" | "linkedStep">} playhead
+   */
+  constructor(host, playhead) {
+    this.host = host;
+    this.playhead = playhead;
+    /** @type {() => string[]} Returns the link parameters for the open panel and the zoom. */
+    this.viewParams = () => [];
+    this.onWrite = new Signal();
+    /**
+     * The query, with {state} in place of the step and the modes. It is empty if there is none to
+     * write.
+     */
     this.template = "";
     this.key = "";
     this.timer = 0;
-    this.debtUntil = 0;
+    this.throttledUntil = 0;
     for (const type of ["click", "beforeunload", "pagehide"])
       addEventListener(type, () => this.timer && this.write(), { capture: true });
-    this.host.onmove = (returning) => this.follow(returning);
   }
 
   /**
@@ -32,30 +45,28 @@ export class Address {
    */
   state(modes, step) {
     const parts = [...modes].sort().map((mode) => `${mode}=1`);
-    const { places, screens } = this.player;
-    return [...parts, places.params, ...screens[0].plane.lens.params, `step=${step}`]
-      .filter(Boolean)
-      .join("&");
+    return [...parts, ...this.viewParams(), `step=${step}`].filter(Boolean).join("&");
   }
 
   /**
-   * Opens what the host's address says. An address that the user is `returning` to, by Back or a
-   * reload, may be older than their table; a link that they follow means just what it holds.
-   * @param {boolean} returning
+   * Stops writing the old scene, because the user has changed the address. An address that they
+   * return to may be older than their table, while a link that they follow means just what it
+   * holds.
+   * @param {boolean} returning Whether they came by a reload, Back or Forward.
+   * @returns {string} The key of the user's table that the address stands for, if there is one.
    */
   follow(returning) {
     const { link } = this.host;
     clearTimeout(this.timer);
-    Object.assign(this, { template: "", timer: 0 });
+    this.template = "";
+    this.timer = 0;
     const named = new URLSearchParams(link.split("?")[1]).get("stored");
-    const key = named ?? (returning && recall("sessionStorage", trailOf(link)));
-    const { lesson } = this.player;
-    const at = returning ? recall("sessionStorage", `${trailOf(link)} lesson`)?.at : undefined;
-    if (lesson.playing && at !== undefined && at !== lesson.place.at) lesson.enter(at);
-    // The lesson's captions do not speak of a scene that another link opens.
-    if (!returning && link.includes("?")) lesson.change({ at: null });
-    this.player.transport.play(false);
-    this.player.session.arriveAt(link, key || "");
+    return (named ?? (returning && recall("sessionStorage", this.storageKey))) || "";
+  }
+
+  /** The key under which this tab remembers things about the current address. */
+  get storageKey() {
+    return storageKeyOf(this.host.link);
   }
 
   /**
@@ -73,51 +84,49 @@ export class Address {
   /**
    * @param {string} template
    * @param {string} key
-   * @param {boolean} passing Whether another is about to follow.
+   * @param {boolean} passing Whether another address is about to follow, so that this write can
+   *   wait.
    */
-  take(template, key, passing) {
-    Object.assign(this, { template: template.replace("{table}", key), key });
+  setTemplate(template, key, passing) {
+    this.template = template.replace("{table}", key);
+    this.key = key;
     this.update(passing ? INTERVAL : 0);
   }
 
   /** @param {string} key */
-  standFor(key) {
+  linkToTable(key) {
     this.key = key;
-    if (this.template) remember("sessionStorage", trailOf(this.host.link), key);
+    if (this.template) remember("sessionStorage", this.storageKey, key);
   }
 
-  /** Writes once there has been this long a pause, unless there has been a rush of writes. */
+  /** Writes the address after this pause, or after a longer one if there have been many writes. */
   update(pause = PAUSE) {
-    const wait = Math.max(pause, this.debtUntil - performance.now() - BURST * INTERVAL);
+    const wait = Math.max(pause, this.throttledUntil - performance.now() - BURST * INTERVAL);
     clearTimeout(this.timer);
     if (wait <= 0) this.write();
     else this.timer = setTimeout(() => this.write(), wait);
   }
 
   write() {
-    const { modes, linkedStep } = this.player;
+    const { modes, linkedStep } = this.playhead;
     clearTimeout(this.timer);
     this.timer = 0;
     if (!this.template) return;
     const query = this.template.replace("{state}", this.state(modes, linkedStep));
     if (query !== this.host.link.split("?")[1]) {
-      this.debtUntil = Math.max(this.debtUntil, performance.now()) + INTERVAL;
+      this.throttledUntil = Math.max(this.throttledUntil, performance.now()) + INTERVAL;
       if (!this.host.write(query)) this.update(INTERVAL);
     }
-    this.standFor(this.key);
-    const { playing, astray, place } = this.player.lesson;
-    if (!this.player.session.awaits("slide")) {
-      const scene = playing && !astray && { at: place.at };
-      remember("sessionStorage", `${trailOf(this.host.link)} lesson`, scene);
-    }
+    this.linkToTable(this.key);
+    this.onWrite.emit();
   }
 }
 
 /**
- * A short name for an address, whatever its step and modes.
+ * Returns a short key for an address. It ignores the step and the modes.
  * @param {string} link
  */
-function trailOf(link) {
+function storageKeyOf(link) {
   const [page, query] = link.split("?");
   const params = new URLSearchParams(query);
   for (const name of STATE) params.delete(name);

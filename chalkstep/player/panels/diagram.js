@@ -1,11 +1,13 @@
 /** A tree that grows with the steps. What has no room is folded, and a click unfolds it. */
 
-/** @import {Frame, Part} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Frame, Lit} from "../types.js" */
+/** @import {Branch, Diagram as DiagramPanel} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Layout} from "./tree_layout.js" */
 
 import { el, iconButton, svg } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
+import { litBranch } from "./overlays.js";
 import { Cards } from "./tree_cards.js";
 import { FORMS, Folding } from "./tree_folding.js";
 import { TreeNode } from "./tree_node.js";
@@ -15,13 +17,19 @@ const ZOOM = { least: 0.02, most: 4, step: 1.3 };
 /** A small tree is magnified by the first of these that fits, up to a size of text. */
 const MAGNIFICATIONS = [1.5, 1.3, 1.15];
 const LARGEST_TEXT = 32;
-/** A later form must show the whole tree, or this many times more of it. */
+/** A later form is chosen only if it shows the whole tree, or this many times more of it. */
 const WORTH_CHANGING = 1.5;
 
+/**
+ * `light` shows on the stage the rows and the region of the node that is pointed at.
+ * @typedef {Needs<"appearance"> & {light: (lit: Lit | null) => void}} DiagramNeeds
+ */
+
 export class Diagram {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {DiagramNeeds} needs */
+  constructor({ appearance, light }) {
+    this.appearance = appearance;
+    this.light = light;
     this.scene = svg("g");
     this.picture = svg(
       "svg",
@@ -37,24 +45,24 @@ export class Diagram {
     );
     this.element = el("div", { class: "cs-diagram" }, this.picture, this.buttons);
     this.cards = new Cards();
-    /** @type {Part[]} */
+    /** @type {Branch[]} */
     this.branches = [];
     /** @type {Map<number, TreeNode>} */
     this.nodes = new Map();
     /** @type {Layout} */
     this.layout = { places: [], width: 0, height: 0 };
-    /** @type {Set<number>} What the user has folded. */
+    /** @type {Set<number>} The nodes that the user has folded. */
     this.closed = new Set();
     /** The node that the user last pressed at this step, which is kept in view. */
     this.pressed = -1;
     this.lit = -1;
     this.step = 0;
     this.chosen = { key: "", form: FORMS[0] };
-    /** The user's own: under 1 it makes room for more nodes, and over 1 it magnifies. */
+    /** The user's zoom. Under 1 it makes room for more nodes, and over 1 it magnifies. */
     this.zoom = 1;
     this.view = { x: 0, y: 0, scale: 1 };
     this.size = { width: 0, height: 0 };
-    /** What the buttons take of the top right corner. */
+    /** The size of the buttons in the top right corner. */
     this.corner = { width: 0, height: 0 };
     new ResizeObserver(([{ contentRect }]) => {
       const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = this.buttons;
@@ -68,23 +76,29 @@ export class Diagram {
   }
 
   /**
-   * @param {Part} panel
+   * @param {DiagramPanel} panel
    * @param {Frame | null} frame
    */
   show(panel, frame) {
     const step = frame?.step ?? 0;
     if (panel.branches !== this.branches) {
-      Object.assign(this, { branches: panel.branches, closed: new Set(), pressed: -1, zoom: 1 });
+      this.branches = panel.branches;
+      this.closed = new Set();
+      this.pressed = -1;
+      this.zoom = 1;
       this.chosen.key = "";
     }
-    if (step !== this.step) Object.assign(this, { step, pressed: -1 });
-    this.lit = /** @type {number[] | undefined} */ (frame?.over?.[panel.name])?.[0] ?? -1;
+    if (step !== this.step) {
+      this.step = step;
+      this.pressed = -1;
+    }
+    this.lit = litBranch(frame, panel.name) ?? -1;
     this.draw();
   }
 
   draw(glides = true) {
     if (!this.branches.length || !this.size.width) return;
-    this.cards.use(this.player.theme);
+    this.cards.use(this.appearance.theme);
     const { em } = this.cards;
     const folding = this.folding();
     const focus = [this.pressed, this.lit].find((id) => this.branches[id]) ?? 0;
@@ -95,7 +109,7 @@ export class Diagram {
     const shown = new Set(places.map(({ id }) => id));
     for (const [id, { element }] of this.nodes) {
       if (shown.has(id)) continue;
-      if (element.matches(":hover")) this.player.light(null);
+      if (element.matches(":hover")) this.light(null);
       element.remove();
       this.nodes.delete(id);
     }
@@ -121,8 +135,9 @@ export class Diagram {
   }
 
   /**
-   * Decided for the tree at its largest, so that it does not turn as it grows. The working above
-   * changes the panel's height at every step, so only the window's counts as a new size.
+   * Returns the form that suits the tree at its largest, so that it does not turn as it grows. The
+   * working above changes the panel's height at every step, so only a change in the window's height
+   * counts.
    */
   form() {
     const key = `${this.cards.key} ${this.size.width} ${window.innerHeight}`;
@@ -148,7 +163,7 @@ export class Diagram {
   }
 
   /**
-   * Where a layout stands in the middle of the picture, clear of the buttons.
+   * Returns the position that centres a layout in the picture, clear of the buttons.
    * @param {Layout} layout
    * @param {number} scale
    */
@@ -165,7 +180,7 @@ export class Diagram {
   }
 
   /**
-   * Moves the tree's corner to x and y, or as near as leaves no room unused.
+   * Moves the tree's corner to x and y, but not so far that it leaves space unused.
    * @param {number} x
    * @param {number} y
    * @param {number} scale
@@ -187,7 +202,7 @@ export class Diagram {
 
   /** @param {number} id */
   actionsOf(id) {
-    const turnTo = (/** @type {number} */ node, /** @type {boolean} */ folds) => {
+    const setFolded = (/** @type {number} */ node, /** @type {boolean} */ folds) => {
       if (folds) this.closed.add(node);
       else this.closed.delete(node);
       this.pressed = node;
@@ -196,12 +211,12 @@ export class Diagram {
     return {
       press: () => {
         const state = this.nodes.get(id)?.box.getAttribute("aria-expanded");
-        if (state) turnTo(id, state === "true");
+        if (state) setFolded(id, state === "true");
       },
-      climb: () => turnTo(this.branches[id].parent, false),
+      climb: () => setFolded(this.branches[id].parent, false),
       point: (/** @type {boolean} */ on) => {
         const { marks, rows } = this.branches[id];
-        this.player.light(on ? { marks, rows } : null);
+        this.light(on ? { marks, rows } : null);
       },
     };
   }
@@ -209,7 +224,9 @@ export class Diagram {
   /** Zooms out until nothing is folded, or else undoes all that the user has done. */
   fit() {
     const isUntouched = this.zoom === 1 && this.pressed < 0 && !this.closed.size;
-    Object.assign(this, { zoom: 1, pressed: -1, closed: new Set() });
+    this.zoom = 1;
+    this.pressed = -1;
+    this.closed = new Set();
     if (isUntouched && this.layout.places.length <= this.folding().below[0]) {
       const whole = this.folding().whole();
       while (this.zoom > ZOOM.least && !this.placed(whole, this.zoom).fits) this.zoom *= 0.97;

@@ -1,58 +1,42 @@
 /** The tabs of charts, diagrams and sheets beside the stage. */
 
-/** @import {Frame, Part} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Frame} from "../types.js" */
+/** @import {Panel} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {ChartNeeds} from "./chart.js" */
+/** @import {DiagramNeeds} from "./diagram.js" */
 
-import { el, press, sameItems, textButton } from "../base/dom.js";
-import { setBlocks } from "./blocks.js";
+import { el, sameItems, setPressed, textButton } from "../base/dom.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
+import { Sheet } from "./sheet.js";
 
-export class Sheet {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.element = el("div", { class: "cs-sheet cs-blocks", tabindex: 0, role: "group" });
-    /** @type {{marks: Part[]} | null} */
-    this.lit = null;
-  }
+/** @typedef {{element: HTMLElement, show(panel: Panel, frame: Frame | null): void}} PanelView */
 
-  /**
-   * @param {Part} panel
-   * @param {Frame | null} frame
-   */
-  show(panel, frame) {
-    const blocks = frame?.over?.[panel.name] ?? panel.blocks;
-    this.element.setAttribute("aria-label", panel.tab);
-    this.element.dataset.panel = panel.name;
-    this.element.classList.toggle("cs-featured", Boolean(panel.presents));
-    setBlocks(this.element, blocks, this.player.applier);
-  }
-
-  draw() {}
-}
-
-const KINDS = { Board, Chart, Diagram, Sheet };
+const VIEWS = { Board, Chart, Diagram, Sheet };
 
 export class Panels {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {ChartNeeds & DiagramNeeds & Needs<"address">} needs */
+  constructor(needs) {
+    this.needs = needs;
     this.tabs = el("div", { class: "cs-tabs", role: "group", "aria-label": "Panels" });
+    this.header = el("header", {}, this.tabs);
     this.body = el("div", { class: "cs-panel-body" });
     this.element = el(
       "section",
       { class: "cs-panels", "data-testid": "panels" },
-      el("header", {}, this.tabs, player.places.swap),
+      this.header,
       this.body,
     );
-    /** @type {Part[]} */
+    /** @type {Panel[]} */
     this.panels = [];
-    /** @type {Map<string, Board | Diagram | Sheet>} */
+    /** @type {Map<string, PanelView>} */
     this.views = new Map();
     /** @type {Frame | null} */
     this.frame = null;
+    /** @type {Map<string, HTMLElement>} The button of each tab. */
+    this.buttons = new Map();
     this.tab = "";
     /** The name of a panel that a link or the user has asked for. */
     this.asked = "";
@@ -60,18 +44,26 @@ export class Panels {
     this.alone = false;
   }
 
-  /** For another page. */
+  /** Called when the user goes to another page. */
   reset() {
-    Object.assign(this, { panels: [], views: new Map(), tab: "", asked: "", alone: false });
+    this.panels = [];
+    this.views = new Map();
+    this.tab = "";
+    this.asked = "";
+    this.alone = false;
+    this.buttons.clear();
     this.tabs.replaceChildren();
   }
 
   /**
-   * @param {string} name Nothing leaves it to the run which tab is open.
+   * @param {string} name If it is empty, the run decides which tab is open.
    * @param {boolean} alone
    */
   ask(name, alone) {
-    Object.assign(this, { asked: name, alone, tab: "", panels: [] });
+    this.asked = name;
+    this.alone = alone;
+    this.tab = "";
+    this.panels = [];
   }
 
   /** Shows all the panels of a tab. */
@@ -84,28 +76,34 @@ export class Panels {
   choose(tab) {
     this.widen(tab);
     this.asked = this.shown[0].name;
-    this.player.address.update();
+    this.needs.address.update();
   }
 
-  /** @param {Part[]} panels */
+  /** @param {Panel[]} panels */
   load(panels) {
     const tabs = [...new Set(panels.map(({ tab }) => tab))];
-    // A tab that has just come to lead answers what the user has just done.
+    // A tab that has just begun to lead is opened, because it shows the effect of the user's last
+    // change.
     const led = this.panels.filter(({ leads }) => leads).map(({ tab }) => tab);
     const asked = this.tab ? undefined : panels.find(({ name }) => name === this.asked);
     const wanted = asked ?? panels.find(({ leads, tab }) => leads && !led.includes(tab));
-    if (wanted && wanted !== asked) Object.assign(this, { asked: "", alone: false });
+    if (wanted && wanted !== asked) {
+      this.asked = "";
+      this.alone = false;
+    }
     this.panels = panels;
     this.element.hidden = !panels.length;
-    if (this.tabs.textContent !== tabs.join(""))
-      this.tabs.replaceChildren(...tabs.map((tab) => textButton(tab, () => this.choose(tab))));
+    if (!sameItems([...this.buttons.keys()], tabs)) {
+      this.buttons = new Map(tabs.map((tab) => [tab, textButton(tab, () => this.choose(tab))]));
+      this.tabs.replaceChildren(...this.buttons.values());
+    }
     this.open(wanted?.tab ?? (tabs.includes(this.tab) ? this.tab : tabs[0]));
   }
 
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
-    for (const button of this.tabs.children) press(button, button.textContent === tab);
+    for (const [name, button] of this.buttons) setPressed(button, name === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
     if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
     this.body.classList.toggle("cs-shared", elements.length > 1);
@@ -118,11 +116,12 @@ export class Panels {
     return one ? [one] : all;
   }
 
-  /** @param {Part} panel */
+  /**
+   * @param {Panel} panel
+   * @returns {PanelView}
+   */
   viewOf({ kind, name }) {
-    const view =
-      this.views.get(kind + name) ??
-      new KINDS[/** @type {keyof typeof KINDS} */ (kind)](this.player);
+    const view = this.views.get(kind + name) ?? new VIEWS[kind](this.needs);
     this.views.set(kind + name, view);
     return view;
   }

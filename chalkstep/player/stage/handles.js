@@ -1,7 +1,9 @@
-/** Handles move at once under the pointer, while Python is asked for what follows from them. */
+/** Moves a handle under the pointer at once, while Python works out the new run. */
 
-/** @import {Part, Patch} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Handle, Probe} from "../vocabulary.js" */
+/** @import {Drawable} from "./drawable.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Tools} from "./tools.js" */
 /** @import {Plot} from "./plot.js" */
 
 import { listed } from "../base/lists.js";
@@ -10,47 +12,60 @@ import { handlePixel } from "./marks.js";
 const REACH = 18;
 
 export class Handles {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    /** @type {Map<string, number[]>} Settings that Python has not caught up with. */
-    this.ahead = new Map();
-  }
-
-  /** Once the hand has lifted and Python has caught up, handles stand where Python puts them. */
-  letGo() {
-    if (!this.player.session.changing && !this.player.tools.busy) this.ahead.clear();
+  /**
+   * @param {Needs<"session" | "commands" | "appearance">} services
+   * @param {Tools} tools
+   */
+  constructor({ session, commands, appearance }, tools) {
+    this.session = session;
+    this.commands = commands;
+    this.appearance = appearance;
+    this.tools = tools;
+    /**
+     * The values of settings that Python has not yet answered for.
+     * @type {Map<string, Handle["values"]>}
+     */
+    this.pendingValues = new Map();
   }
 
   /**
-   * A mark as it should be drawn now.
-   * @param {Part} mark
+   * When the drag has ended and Python has answered, handles go back to the places that it gives.
+   */
+  release() {
+    if (!this.session.changing && !this.tools.busy) this.pendingValues.clear();
+  }
+
+  /**
+   * Returns the mark, with the pending values if it is a handle that is being dragged.
+   * @param {Drawable} mark
+   * @returns {Drawable}
    */
   current(mark) {
-    const values = mark.kind === "Handle" && this.ahead.get(mark.setting);
+    if (mark.kind !== "Handle") return mark;
+    const values = this.pendingValues.get(mark.setting);
     return values ? { ...mark, values } : mark;
   }
 
   /**
-   * @param {Part[]} handles
+   * @param {Handle[]} handles
    * @param {Plot} plot
    * @param {number[]} pixel
    */
   at(handles, plot, [px, py]) {
     return handles.find((handle) => {
-      const [x, y] = handlePixel(handle, plot, this.player.theme);
-      return Math.hypot(x - px, y - py) <= REACH * this.player.theme.weight;
+      const [x, y] = handlePixel(handle, plot, this.appearance.theme);
+      return Math.hypot(x - px, y - py) <= REACH * this.appearance.theme.weight;
     });
   }
 
   /**
-   * @param {{setting: string, values: number[], slots: number[], also?: Patch}} handle
+   * @param {Probe & Partial<Pick<Handle, "also">>} handle
    * @param {number[]} point
    */
   move({ setting, values, slots, also }, point) {
     const moved = Array.from(values);
     for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
-    this.ahead.set(setting, moved);
-    this.player.apply({ ...also, [setting]: listed(moved) }, true);
+    this.pendingValues.set(setting, moved);
+    this.commands.apply({ ...also, [setting]: listed(moved) }, true);
   }
 }

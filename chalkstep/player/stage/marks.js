@@ -1,28 +1,18 @@
 /** Paints the marks of vocabulary/marks.py. */
 
-/** @import {Part, Point} from "../types.js" */
+/** @import {Group, Handle, Rings, Style} from "../vocabulary.js" */
 /** @import {Theme} from "../base/theme.js" */
-/** @import {Labels} from "./labels.js" */
+/** @import {Brush, Drawable, DrawableByKind, Painters} from "./drawable.js" */
 
 import { Plot } from "./plot.js";
-import { stampsFor } from "./points.js";
+import { spritesFor } from "./points.js";
 import { FIELDS, opacity } from "./shading.js";
 
-/**
- * @typedef {object} Brush
- * @property {CanvasRenderingContext2D} context
- * @property {Plot} plot
- * @property {Theme} theme
- * @property {(row: number) => {at: [number, number], radius: number} | null} locate
- * @property {() => Point[]} training
- * @property {Labels} labels
- * @property {number[][]} [extent] What a raster covers, if the plot is zoomed.
- */
-
 export const HANDLE_RADIUS = 10;
+/** @type {Set<Drawable["kind"]>} */
 const ABOVE_POINTS = new Set(["Rings", "Arrow", "Dot", "Label", "Caption", "Text", "Handle"]);
 
-/** @type {Record<string, (mark: Part, brush: Brush) => void>} */
+/** @type {Painters} */
 const PAINTERS = {
   ...FIELDS,
 
@@ -118,12 +108,12 @@ const PAINTERS = {
   },
 
   Caption({ text, style }, brush) {
-    // A key would cover most of a small plot.
+    // A legend would cover most of a small plot.
     if (style === "focus" || brush.plot.box.width > 13 * brush.theme.textSize)
       brush.labels.atAnEdge(brush, text);
   },
 
-  Numbers({ rows, numbers, style }, brush) {
+  PointNumbers({ rows, numbers, style }, brush) {
     // A point in focus is likely to have a ring.
     const ring = style === "focus" ? 6 * brush.theme.weight : 1;
     for (const row of rows) {
@@ -134,10 +124,10 @@ const PAINTERS = {
   },
 
   Scatter({ points, colours, look, size }, { context, plot, theme }) {
-    const stamps = stampsFor(theme, context.getTransform().a);
+    const sprites = spritesFor(theme, context.getTransform().a);
     for (let at = 0; 2 * at < points.length; at++) {
       const pixel = plot.pixel([points[2 * at], points[2 * at + 1]]);
-      stamps.press(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
+      sprites.draw(context, pixel, colours?.[at] ?? null, size * theme.weight, look);
     }
   },
 
@@ -168,7 +158,7 @@ const PAINTERS = {
     theme.apply(context, "focus");
     const [x, y] = plot.pixel(handlePoint(mark));
     if (x !== at[0] || y !== at[1]) {
-      // It is out of sight, and this points the way.
+      // The handle is outside the plot, so an arrow points towards it.
       const [angle, radius] = [Math.atan2(y - at[1], x - at[0]), HANDLE_RADIUS * theme.weight];
       context.beginPath();
       for (const [turn, reach] of [
@@ -212,14 +202,14 @@ function disc({ context, theme }, at, radius) {
   context.stroke();
 }
 
-/** @param {Part} handle */
+/** @param {Handle} handle */
 function handlePoint({ values, slots, height }) {
-  return [0, 1].map((axis) => values[slots[axis]] ?? height);
+  return [0, 1].map((axis) => Number(values[slots[axis]] ?? height));
 }
 
 /**
- * One that lies outside the plot is drawn just inside its edge.
- * @param {Part} handle
+ * Returns where a handle is drawn. One that lies outside the plot is drawn just inside its edge.
+ * @param {Handle} handle
  * @param {Plot} plot
  * @param {Theme} theme
  * @returns {[number, number]}
@@ -235,9 +225,9 @@ export function handlePixel(handle, plot, theme) {
 }
 
 /**
- * @param {Part[]} marks
+ * @param {(Drawable | Group)[]} marks
  * @param {boolean} spoilers Whether to keep marks that would give an answer away.
- * @returns {Part[]}
+ * @returns {Drawable[]}
  */
 export function flatten(marks, spoilers = true) {
   return marks.flatMap((mark) => {
@@ -248,22 +238,24 @@ export function flatten(marks, spoilers = true) {
 
 /**
  * Sorts marks into what lies under the points, shading first, and what lies over them.
- * @param {Part[]} marks
+ * @param {Drawable[]} marks
  */
 export function layers(marks) {
   const shading = marks.filter(
-    ({ kind, style }) => kind === "Regions" || kind === "Raster" || (kind === "Box" && !style),
+    (mark) =>
+      mark.kind === "Regions" || mark.kind === "Raster" || (mark.kind === "Box" && !mark.style),
   );
+  /** @type {Set<Drawable>} */
   const shaded = new Set(shading);
   const lines = marks.filter((mark) => !ABOVE_POINTS.has(mark.kind) && !shaded.has(mark));
-  // Captions take their places first, so that they hold still from step to step.
+  // Captions are placed first, so that they stay still from step to step.
   const above = marks.filter(({ kind }) => ABOVE_POINTS.has(kind));
   above.sort((a, b) => Number(b.kind === "Caption") - Number(a.kind === "Caption"));
   return { shading, lines, above };
 }
 
 /**
- * @param {Part[]} marks
+ * @param {Drawable[]} marks
  * @param {Brush} brush
  */
 export function paint(marks, brush) {
@@ -272,8 +264,28 @@ export function paint(marks, brush) {
   brush.plot.clip(context);
   for (const mark of marks) {
     context.globalAlpha = 1;
-    if (mark.style) brush.theme.apply(context, mark.style);
-    PAINTERS[mark.kind](mark, brush);
+    if ("style" in mark && mark.style) brush.theme.apply(context, mark.style);
+    paintOne(mark.kind, mark, brush);
   }
   context.restore();
+}
+
+/**
+ * The kind is passed beside the mark so that tsc can match the mark to its painter.
+ * @template {keyof DrawableByKind} Kind
+ * @param {Kind} kind
+ * @param {DrawableByKind[Kind]} mark
+ * @param {Brush} brush
+ */
+function paintOne(kind, mark, brush) {
+  PAINTERS[kind](mark, brush);
+}
+
+/**
+ * @param {number[]} rows
+ * @param {Style} style
+ * @returns {Rings}
+ */
+export function rings(rows, style) {
+  return { kind: "Rings", rows, style, role: "" };
 }

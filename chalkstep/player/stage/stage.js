@@ -1,57 +1,92 @@
-/** The plane: axes, shading, lines, points and what lies over them, on one canvas. */
+/** Draws the plane on one canvas: the axes, shading, lines, points and the marks over them. */
 
-/** @import {Frame, Lit, Part, Point} from "../types.js" */
+/** @import {Frame, Lit, Point} from "../types.js" */
+/** @import {Handle, PlaneStage} from "../vocabulary.js" */
 /** @import {Drawing} from "./drawing.js" */
-/** @import {Brush} from "./marks.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Brush, Drawable} from "./drawable.js" */
+/** @import {Handles} from "./handles.js" */
+/** @import {Tools} from "./tools.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Theme} from "../base/theme.js" */
 
 import { el } from "../base/dom.js";
 import { pointsNamedIn } from "../base/prose.js";
 import { Labels } from "./labels.js";
 import { Layer } from "./layer.js";
-import { Lens } from "./lens.js";
-import { flatten, HANDLE_RADIUS, handlePixel, layers, paint } from "./marks.js";
+import { flatten, HANDLE_RADIUS, handlePixel, layers, paint, rings } from "./marks.js";
 import { Motion } from "./motion.js";
 import { freshContext, Plot } from "./plot.js";
-import { stampsFor } from "./points.js";
+import { spritesFor } from "./points.js";
 import { Tooltip } from "./tooltip.js";
+import { Viewport } from "./viewport.js";
 
 const MANY_POINTS = 400;
 const MOST_GLIDING = 1000;
-/** The width of the lens's buttons, in heights of text. */
-const LENS_ROOM = 8.6;
+/** The width of the zoom buttons, in ems. */
+const ZOOM_BUTTONS_WIDTH = 8.6;
+
+/** @type {PlaneStage} This stands in until a film with a plane arrives. It is never drawn. */
+const NO_PLANE = {
+  kind: "plane",
+  names: [],
+  window: [
+    [0, 1],
+    [0, 1],
+  ],
+  ranges: [],
+  grain: [],
+  places: [],
+  filled: [],
+  colours: null,
+  hollow: [],
+  validation: [],
+  numbers: [],
+  columnsDrawn: 0,
+  target: null,
+  palette: [],
+  classRows: null,
+  filter: [],
+  locked: null,
+  mostPoints: 0,
+  marks: [],
+};
+
+/**
+ * @typedef {object} StageParts
+ * @property {Tools} tools
+ * @property {Handles} handles
+ * @property {() => number[]} pointsInCaption Returns the points that a lesson's caption names.
+ *
+ * @typedef {Needs<"root" | "playhead" | "appearance" | "address"> & StageParts} StageNeeds
+ */
 
 export class Stage {
   /**
-   * @param {Player} player
+   * @param {StageNeeds} needs
    * @param {Drawing} drawing
    */
-  constructor(player, drawing) {
-    this.player = player;
+  constructor({ root, playhead, appearance, address, tools, handles, pointsInCaption }, drawing) {
+    this.playhead = playhead;
+    this.appearance = appearance;
+    this.tools = tools;
+    this.handles = handles;
+    this.pointsInCaption = pointsInCaption;
     this.drawing = drawing;
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
-    this.tooltip = new Tooltip(this);
-    this.lens = new Lens(this);
+    this.tooltip = new Tooltip(this, root);
+    this.viewport = new Viewport(this, address);
     this.motion = new Motion(() => this.draw());
-    const parts = [this.canvas, this.lens.element, this.tooltip.element];
+    const parts = [this.canvas, this.viewport.element, this.tooltip.element];
     this.element = el("div", { class: "cs-plane" }, ...parts);
     this.size = { width: 0, height: 0 };
-    this.plot = new Plot(
-      [
-        [0, 1],
-        [0, 1],
-      ],
-      { left: 0, top: 0, width: 1, height: 1 },
-    );
-    /** @type {Part} */
-    this.spec = { kind: "plane" };
+    this.spec = NO_PLANE;
+    this.plot = new Plot(NO_PLANE.window, { left: 0, top: 0, width: 1, height: 1 });
     /** @type {Frame | null} */
     this.frame = null;
     /** @type {Lit | null} What is pointed at in a linked view. */
     this.lit = null;
-    /** @type {Part[]} */
-    this.handles = [];
+    /** @type {Handle[]} */
+    this.handleMarks = [];
     /** @type {((brush: Brush) => void) | null} */
     this.overlay = null;
     this.layers = { axes: new Layer(), shading: new Layer(), points: new Layer() };
@@ -62,36 +97,41 @@ export class Stage {
   }
 
   /**
-   * @param {Part} spec
+   * @param {PlaneStage} spec
    * @param {Frame | null} frame
    */
   show(spec, frame) {
     if (spec !== this.spec) {
       this.tooltip.show();
-      this.lens.follow(spec.names);
+      this.viewport.follow(spec.names);
       const label = `${spec.numbers.length} points, by ${spec.names.join(" and ")}`;
       this.canvas.setAttribute(
         "aria-label",
         `${label}. Shift and the arrow keys aim; Enter uses the tool.`,
       );
     }
-    Object.assign(this, { spec, frame });
+    this.spec = spec;
+    this.frame = frame;
     if (!this.size.width) this.size = this.element.getBoundingClientRect();
-    // With a line to each of so many points, a glide's frames would hold up the next key.
+    // With this many points, drawing an animation would delay the next key press.
     const picture = spec.numbers.length > MOST_GLIDING ? frame : spec;
-    this.motion.aim(flatten(frame?.marks ?? [], this.player.spoiling), picture, frame?.step ?? 0);
+    this.motion.aim(
+      flatten(frame?.marks ?? [], this.playhead.showsAnswers),
+      picture,
+      frame?.step ?? 0,
+    );
     this.draw();
     this.tooltip.show(this.tooltip.found);
   }
 
   draw() {
-    const [{ width, height }, { theme }] = [this.size, this.player];
-    if (!width || !height || !this.spec.window) return;
-    // The axes hold still under the pen.
-    const window = this.player.tools.busy ? this.plot.window : this.spec.window;
-    this.plot = layOut(this.lens.window ?? window, width, height, theme);
+    const [{ width, height }, { theme }] = [this.size, this.appearance];
+    if (!width || !height || this.spec === NO_PLANE) return;
+    // The axes must not move while the user is drawing.
+    const window = this.tools.busy ? this.plot.window : this.spec.window;
+    this.plot = layOut(this.viewport.window ?? window, width, height, theme);
     this.canvas.dataset.plot = this.plot.key;
-    this.lens.refresh();
+    this.viewport.refresh();
     this.render(this.canvas, this.plot, theme, this.size, devicePixelRatio);
   }
 
@@ -105,7 +145,7 @@ export class Stage {
     const [canvas, size] = [el("canvas"), { width: side + theme.textSize, height: side }];
     this.render(
       canvas,
-      layOut(this.lens.window ?? this.spec.window, size.width, side, theme),
+      layOut(this.viewport.window ?? this.spec.window, size.width, side, theme),
       theme,
       size,
       density,
@@ -121,16 +161,19 @@ export class Stage {
    * @param {number} density
    */
   render(canvas, plot, theme, { width, height }, density) {
-    const { player, spec } = this;
+    const { spec } = this;
     const own = canvas === this.canvas ? this.motion.current : this.motion.marks;
-    const marks = flatten([...spec.marks, ...own, ...(this.lit?.marks ?? [])], player.spoiling);
-    const { shading, lines, above } = layers(marks.map((mark) => player.handles.current(mark)));
-    this.handles = above.filter(({ kind }) => kind === "Handle");
+    const marks = flatten(
+      [...spec.marks, ...own, ...(this.lit?.marks ?? [])],
+      this.playhead.showsAnswers,
+    );
+    const { shading, lines, above } = layers(marks.map((mark) => this.handles.current(mark)));
+    this.handleMarks = above.filter((mark) => mark.kind === "Handle");
     const context = freshContext(canvas, width, height, density);
     const brush = this.brush(context, plot, theme);
 
     const [size, basis] = [{ width, height, density }, [plot.key, theme]];
-    const spare = canvas === this.canvas ? LENS_ROOM * theme.textSize : 0;
+    const spare = canvas === this.canvas ? ZOOM_BUTTONS_WIDTH * theme.textSize : 0;
     const axes = [...basis, String(spec.names), !spec.classRows];
     this.layers.shading.onto(
       context,
@@ -163,21 +206,23 @@ export class Stage {
     if (canvas === this.canvas) this.overlay?.(brush);
   }
 
-  /** The numbers of the points that are named or pointed at, and perhaps of all the others. */
+  /**
+   * Numbers the points that are named or pointed at, and all the others if the user asked for that.
+   * @returns {Drawable[]}
+   */
   numbering() {
     const { numbers } = this.spec;
-    const { frame, player } = this;
-    const said = pointsNamedIn(
-      `${frame?.asked ?? frame?.sentence} ${player.lesson.caption.textContent}`,
-    );
+    const { frame } = this;
+    const sentence = frame?.asked ?? frame?.sentence ?? "";
+    const said = [...pointsNamedIn(sentence), ...this.pointsInCaption()];
     const named = new Set([...said.map((one) => numbers.indexOf(one)), this.lit?.point ?? -1]);
-    const others = this.lens.showsNumbers
+    const others = this.viewport.showsNumbers
       ? [...numbers.keys()].filter((row) => !named.has(row))
       : [];
     return [
-      { kind: "Rings", style: "focus", rows: frame?.asked ? named : [] },
-      { kind: "Numbers", style: "focus", numbers, rows: named },
-      { kind: "Numbers", style: "guide", numbers, rows: others },
+      rings(frame?.asked ? [...named] : [], "focus"),
+      { kind: "PointNumbers", style: "focus", numbers, rows: [...named] },
+      { kind: "PointNumbers", style: "guide", numbers, rows: others },
     ];
   }
 
@@ -193,7 +238,7 @@ export class Stage {
       const point = points.get(ids[row]);
       return point ? { at: plot.pixel([point.x, point.y]), radius: this.radius(theme, row) } : null;
     };
-    // Some of a crowd's points are enough to tell where it is.
+    // With many points, a sample is enough to keep labels clear of them.
     const stride = Math.ceil(ids.length / MANY_POINTS);
     const radius = (HANDLE_RADIUS + 3) * theme.weight;
     return {
@@ -201,10 +246,10 @@ export class Stage {
       plot,
       theme,
       locate,
-      extent: this.lens.window ? this.spec.window : undefined,
+      extent: this.viewport.window ? this.spec.window : undefined,
       labels: new Labels(() => [
         ...ids.flatMap((_, row) => (row % stride ? [] : (locate(row) ?? []))),
-        ...this.handles.map((handle) => ({ at: handlePixel(handle, plot, theme), radius })),
+        ...this.handleMarks.map((handle) => ({ at: handlePixel(handle, plot, theme), radius })),
       ]),
       training: () => {
         const held = this.idsOf([...this.spec.hollow, ...this.spec.validation]);
@@ -248,7 +293,7 @@ export class Stage {
    * @param {number} density
    */
   drawPoints({ context, plot, theme }, density) {
-    const stamps = stampsFor(theme, density);
+    const sprites = spritesFor(theme, density);
     const { points, ids } = this.drawing;
     const rowOf = new Map(ids.map((id, row) => [id, row]));
     const focus = this.lit?.rows ?? this.frame?.focus;
@@ -258,11 +303,11 @@ export class Stage {
       this.spec.validation,
     ].map((rows) => new Set(rows));
     for (const [id, { x, y, colour }] of points) {
-      if (this.lens.window && !plot.contains(plot.px(x), plot.py(y))) continue;
+      if (this.viewport.window && !plot.contains(plot.px(x), plot.py(y))) continue;
       const row = rowOf.get(id) ?? -1;
       context.globalAlpha = !focus || row < 0 || bright.has(row) ? 1 : 0.4;
       const look = hollow.has(row) ? "hollow" : dotted.has(row) ? "dotted" : "solid";
-      stamps.press(
+      sprites.draw(
         context,
         plot.pixel([x, y]),
         this.frame?.colours?.[row] ?? colour,

@@ -1,27 +1,31 @@
-/** The stage for a table of words: its rows, with those outside the step dimmed. */
+/**
+ * Shows the data as a table when it cannot be plotted. Rows that the step does not use are dimmed.
+ */
 
-/** @import {Frame, Lit, Numbers, Part} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Frame, Lit} from "../types.js" */
+/** @import {Numbers, TableStage as TableSpec} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
 
 import { coloured, el } from "../base/dom.js";
 import { listed } from "../base/lists.js";
 
-// As MOST_LISTED in vocabulary/frame.py.
+// This must equal MOST_LISTED in vocabulary/frame.py.
 const MOST_ROWS = 60;
 const FILLED = { class: "cs-filled", title: "A gap in the table, filled for this run" };
 
 export class TableStage {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
+  /** @param {Needs<"playhead" | "commands">} services */
+  constructor({ playhead, commands }) {
+    this.playhead = playhead;
+    this.commands = commands;
     this.element = el("div", {
       class: "cs-rows",
       tabindex: 0,
       role: "group",
       "aria-label": "The data",
     });
-    /** @type {Part} */
-    this.spec = { kind: "table" };
+    /** @type {TableSpec | null} */
+    this.spec = null;
     /** @type {Frame | null} */
     this.frame = null;
     /** @type {Lit | null} */
@@ -33,7 +37,7 @@ export class TableStage {
     new ResizeObserver(() => this.fit()).observe(this.element);
   }
 
-  /** Columns that do not fit stand closer, and then their names stand upright. */
+  /** If the columns do not fit, this narrows them, and then turns their names upright. */
   fit() {
     const { element } = this;
     element.classList.remove("cs-tight", "cs-upright");
@@ -42,23 +46,25 @@ export class TableStage {
   }
 
   /**
-   * @param {Part} spec
+   * @param {TableSpec} spec
    * @param {Frame | null} frame
    */
   show(spec, frame) {
-    Object.assign(this, { spec, frame });
+    this.spec = spec;
+    this.frame = frame;
     this.draw();
   }
 
   draw() {
     const { spec } = this;
+    if (!spec) return;
     const focus = this.lit?.rows ?? this.frame?.focus;
     // A long table lists only the step's own rows: dimming would leave them out of sight.
     const narrowed = spec.numbers.length > MOST_ROWS ? focus : null;
     const extras = this.frame?.extras?.length ? this.frame.extras : null;
     if ([spec, narrowed, extras].some((part, place) => part !== this.built[place])) {
       this.built = [spec, narrowed, extras];
-      this.build(narrowed);
+      this.build(spec, narrowed);
     }
     const [bright, held] = [new Set(focus ?? this.rows), new Set(this.frame?.hollow)];
     const narrowing = Array.from(this.rows).some((row) => !bright.has(row));
@@ -85,11 +91,12 @@ export class TableStage {
       this.element.scrollTop += row.top - box.top - box.height / 2;
   }
 
-  /** @param {Numbers | null | undefined} narrowed */
-  build(narrowed) {
-    const { spec, player } = this;
-    /** @type {Part[]} */
-    const columns = spec.columns;
+  /**
+   * @param {TableSpec} spec
+   * @param {Numbers | null | undefined} narrowed The rows to list, if not the first ones.
+   */
+  build(spec, narrowed) {
+    const { columns } = spec;
     const available = narrowed?.length ?? spec.numbers.length;
     this.rows = Array.from(
       { length: Math.min(MOST_ROWS, available) },
@@ -102,7 +109,7 @@ export class TableStage {
       ({ rows, texts }) => new Map(texts.map((text, place) => [rows[place], text])),
     );
     const headed = [...columns, ...extras];
-    const probes = !spec.hiddenColumns && player.film?.about.probe;
+    const probes = !spec.hiddenColumns && this.playhead.film?.about.probe;
     const lines = this.rows.map((row) => {
       const role = test.has(row) ? " test" : validation.has(row) ? " valid." : "";
       const values = columns.flatMap(({ texts, cells, isInput }, place) =>
@@ -114,7 +121,7 @@ export class TableStage {
       const number = `${spec.numbers[row]}${role}`;
       const title = "Work out this row's prediction";
       const head = probes ? el("button", { type: "button", title }, number) : number;
-      const onclick = () => probes && player.apply({ [probes.setting]: listed(values) });
+      const onclick = () => probes && this.commands.apply({ [probes.setting]: listed(values) });
       return el(
         "tr",
         { onclick, class: probes && "cs-clickable" },

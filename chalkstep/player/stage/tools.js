@@ -1,9 +1,11 @@
-/** The toolbar: the tool and the class that are chosen, and undo. */
+/** The stage's toolbar, which holds the chosen tool and class, and has undo and redo. */
 
-/** @import {Swatch} from "../types.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Swatch} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
+/** @import {Drawing} from "./drawing.js" */
 
-import { coloured, el, GLYPHS, iconButton, press } from "../base/dom.js";
+import { coloured, el, GLYPHS, iconButton, setPressed } from "../base/dom.js";
+import { Signal } from "../base/signal.js";
 
 const TOOLS = /** @type {const} */ ([
   ["add", "Add points"],
@@ -15,10 +17,20 @@ const TOOLS = /** @type {const} */ ([
 ]);
 
 export class Tools {
-  /** @param {Player} player */
-  constructor(player) {
-    this.player = player;
-    this.drawing = player.drawing;
+  /**
+   * @param {Needs<"playhead" | "session" | "library" | "notices">} services
+   * @param {Drawing} drawing
+   * @param {(direction: number) => boolean} undoChalk Returns whether the chalk took this undo.
+   */
+  constructor({ playhead, session, library, notices }, drawing, undoChalk) {
+    this.playhead = playhead;
+    this.session = session;
+    this.library = library;
+    this.notices = notices;
+    this.drawing = drawing;
+    this.undoChalk = undoChalk;
+    /** The tool, or what it may do, has changed. */
+    this.onRefresh = new Signal();
     /** @type {string} */
     this.tool = "add";
     /** The modes that the tool was last chosen for. */
@@ -29,7 +41,10 @@ export class Tools {
     this.chosen = false;
     /** Whether a pointer is down on the stage. */
     this.busy = false;
-    /** @type {((row: number) => void) | null} Takes over clicks while a question asks for points. */
+    /**
+     * It receives the clicks while a question asks for points.
+     * @type {((row: number) => void) | null}
+     */
     this.picker = null;
     this.buttons = new Map(
       TOOLS.map(([name, label]) => [
@@ -38,11 +53,11 @@ export class Tools {
       ]),
     );
     this.snap = iconButton("snap", "Snap to grid", () => this.choose({ snapping: !this.snapping }));
-    this.undo = iconButton("undo", "Undo", () => this.travel(-1));
-    this.redo = iconButton("redo", "Redo", () => this.travel(1));
+    this.undo = iconButton("undo", "Undo", () => this.undoOrRedo(-1));
+    this.redo = iconButton("redo", "Redo", () => this.undoOrRedo(1));
     this.clear = iconButton("clear", "Clear", () => {
       this.edit(() => this.drawing.clear());
-      player.say("Every point is cleared. Undo brings them back.");
+      this.notices.say("Every point is cleared. Undo brings them back.");
     });
     this.palette = el("div", { class: "cs-palette", role: "group", "aria-label": "Class to draw" });
     this.element = el(
@@ -57,38 +72,43 @@ export class Tools {
 
   /** Why points cannot be changed, if they cannot. */
   get lock() {
-    return this.player.changeable ? this.drawing.stage.locked : "The data is locked here.";
+    return this.playhead.changeable
+      ? (this.drawing.plane?.locked ?? "")
+      : "The data is locked here.";
   }
 
-  /** Takes up the usual tool. In Present and Predict, that changes no data. */
+  /**
+   * Selects the default tool. In Present and Predict that is the pointer, which changes no data.
+   */
   reset() {
-    this.modes = this.watchingModes;
+    this.modes = this.readOnlyModes;
     this.tool = this.modes ? "pointer" : "add";
   }
 
-  get watchingModes() {
-    return String(["present", "predict"].filter((mode) => this.player.modes.has(mode)));
+  get readOnlyModes() {
+    return String(["present", "predict"].filter((mode) => this.playhead.modes.has(mode)));
   }
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
   choose(choice) {
-    Object.assign(this, choice, { chosen: true });
+    this.tool = choice.tool ?? this.tool;
+    this.colour = choice.colour ?? this.colour;
+    this.snapping = choice.snapping ?? this.snapping;
+    this.chosen = true;
     if ("colour" in choice && !["add", "spray", "relabel"].includes(this.tool)) this.tool = "add";
     this.refresh();
   }
 
   refresh() {
-    if (this.modes !== this.watchingModes) this.reset();
-    const { stage, points, table } = this.drawing;
-    const { shelf, session, changeable } = this.player;
+    if (this.modes !== this.readOnlyModes) this.reset();
+    const { plane, points, table } = this.drawing;
+    const { library, session } = this;
+    const { changeable } = this.playhead;
     const key = table?.key ?? "";
-    /** @type {Swatch[]} */
-    const palette = stage.palette ?? [];
-    this.element.hidden = changeable
-      ? stage.kind !== "plane" && !shelf.isChanged(key)
-      : !palette.length;
+    const palette = plane?.palette ?? [];
+    this.element.hidden = changeable ? !plane && !library.isChanged(key) : !palette.length;
     this.element.classList.toggle("cs-legend-only", !changeable);
-    this.element.classList.toggle("cs-undo-only", stage.kind !== "plane");
+    this.element.classList.toggle("cs-undo-only", !plane);
     if (!palette.some(({ colour }) => colour === this.colour))
       this.colour = palette[0]?.colour ?? 0;
     if (this.swatches !== JSON.stringify(palette)) {
@@ -99,22 +119,25 @@ export class Tools {
     const used = new Set(Array.from(isIdle ? points.values() : [], ({ colour }) => colour));
     this.element.classList.toggle("cs-legend", isIdle);
     for (const [place, button] of this.palette.querySelectorAll("button").entries()) {
-      press(button, !isIdle && palette[place].colour === this.colour);
+      setPressed(button, !isIdle && palette[place].colour === this.colour);
       button.disabled = !changeable;
       button.hidden = isIdle && !used.has(palette[place].colour);
     }
-    const offered = { probe: Boolean(this.player.film?.about.probe), relabel: palette.length > 0 };
+    const offered = {
+      probe: Boolean(this.playhead.film?.about.probe),
+      relabel: palette.length > 0,
+    };
     for (const [name, button] of this.buttons) {
-      press(button, name === this.tool);
+      setPressed(button, name === this.tool);
       button.hidden = !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
       button.disabled = Boolean(this.lock) && name !== "probe";
     }
-    press(this.snap, this.snapping);
-    this.snap.hidden = this.clear.hidden = stage.kind !== "plane";
-    this.undo.disabled = !changeable || !session.undo.canTravel(key, -1);
-    this.redo.disabled = !changeable || !session.undo.canTravel(key, 1);
+    setPressed(this.snap, this.snapping);
+    this.snap.hidden = this.clear.hidden = !plane;
+    this.undo.disabled = !changeable || !session.undo.canUndoOrRedo(key, -1);
+    this.redo.disabled = !changeable || !session.undo.canUndoOrRedo(key, 1);
     this.clear.disabled = !points.size || Boolean(this.lock);
-    this.player.chalk.refresh();
+    this.onRefresh.emit();
   }
 
   /** @param {Swatch} swatch */
@@ -134,15 +157,13 @@ export class Tools {
     const { version } = this.drawing;
     if (!this.lock) change();
     if (version === this.drawing.version) return;
-    this.drawing.keep();
-    this.player.edited(true);
+    this.drawing.save();
+    this.session.tableChanged(true);
   }
 
   /** @param {number} direction −1 undoes, and 1 redoes. */
-  travel(direction) {
+  undoOrRedo(direction) {
     this.drawing.beginStroke();
-    const { chalk, changeable, session } = this.player;
-    if (chalk.hasUndo) chalk.travel(direction);
-    else if (changeable) session.travel(direction);
+    if (!this.undoChalk(direction) && this.playhead.changeable) this.session.undoOrRedo(direction);
   }
 }

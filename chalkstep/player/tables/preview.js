@@ -1,13 +1,15 @@
 /** A file or pasted cells, as Python understood them. Nothing changes until the table is taken. */
 
 /** @import {Content, Decisions, Preview as Reply, ReadFile, SetControl} from "../protocol.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Needs} from "../services.js" */
 
 import { base64Of } from "../base/bytes.js";
 import { el, openDialog, setChildren, setText, textButton } from "../base/dom.js";
 import { Form } from "../controls/form.js";
 import { Activity } from "./activity.js";
 import { excerptTable } from "./excerpt.js";
+
+/** @typedef {Needs<"root" | "engine" | "library" | "session">} PreviewNeeds */
 
 const PASTED = "Pasted table.txt";
 const TYPING_PAUSE = 150;
@@ -17,17 +19,17 @@ const REFUSED = "This file cannot be opened";
 let unused = "";
 
 /**
- * @param {Player} player
+ * @param {PreviewNeeds} services
  * @param {File} file
  */
-export async function openFile(player, file) {
-  const preview = new Preview(player, "How the file was understood");
+export async function openFile(services, file) {
+  const preview = new Preview(services, "How the file was understood");
   const { activity, dialog, stop } = preview;
   const offer = /** @type {const} */ ({ kind: "OfferFile", size: file.size });
   if (await activity.ask(offer, "Sending the file", stop.signal)) {
     const content = await file.arrayBuffer().catch(() => null);
     if (content) await preview.read(file.name, new Blob([content]));
-    else activity.complain("The browser cannot read it. It may be a folder, or have moved.");
+    else activity.showError("The browser cannot read it. It may be a folder, or have moved.");
   }
   if (preview.fileForm.widgets.size || !activity.fault.textContent) return;
   dialog.ariaLabel = REFUSED;
@@ -35,17 +37,17 @@ export async function openFile(player, file) {
   setText(/** @type {Element} */ (dialog.querySelector("h2")), REFUSED);
 }
 
-/** @param {Player} player */
-export function openPaste(player) {
+/** @param {PreviewNeeds} services */
+export function openPaste(services) {
   const read = () => {
     unused = field.value;
-    // The mark says that the text is Unicode.
+    // The byte order mark tells Python that the text is Unicode.
     const content = unused.trim() ? new Blob(["\ufeff", unused]) : null;
     preview.read(PASTED, content, TYPING_PAUSE);
   };
   const field = el("textarea", { rows: 5, wrap: "off", spellcheck: "false", oninput: read });
   const label = "Cells from a spreadsheet, or lines with commas";
-  const preview = new Preview(player, "Paste cells", el("label", {}, label, field));
+  const preview = new Preview(services, "Paste cells", el("label", {}, label, field));
   preview.onTaken = () => {
     unused = "";
   };
@@ -57,22 +59,23 @@ export function openPaste(player) {
 
 class Preview {
   /**
-   * @param {Player} player
+   * @param {PreviewNeeds} services
    * @param {string} title
    * @param {Element[]} above
    */
-  constructor(player, title, ...above) {
-    this.player = player;
+  constructor({ root, engine, library, session }, title, ...above) {
+    this.library = library;
+    this.session = session;
     this.name = "";
     /** @type {Promise<Content> | null} */
     this.file = null;
-    /** @type {Decisions | undefined} As last answered. */
+    /** @type {Decisions | undefined} The decisions in Python's latest reply. */
     this.decisions = undefined;
-    /** @type {SetControl[]} Those that have been made since. */
+    /** @type {SetControl[]} The changes that the user has made since that reply. */
     this.changes = [];
     this.stop = new AbortController();
     this.onTaken = () => {};
-    this.activity = new Activity(player.engine);
+    this.activity = new Activity(engine);
     const listener = {
       set: (/** @type {string} */ name, /** @type {string} */ text) => {
         this.changes.push({ kind: "SetControl", name, text });
@@ -90,10 +93,10 @@ class Preview {
       class: "cs-text-button cs-primary",
     });
     this.buttons = el("div", { class: "cs-dialog-buttons" });
-    for (const other of player.root.querySelectorAll("dialog"))
+    for (const other of root.querySelectorAll("dialog"))
       if (other.matches(".cs-tables")) other.close();
     this.dialog = openDialog(
-      player.root,
+      root,
       title,
       ...[...above, this.columnForm.element, this.fileForm.element, this.top, this.notes],
       el("footer", {}, this.activity.fault, this.buttons, this.activity.progress),
@@ -107,8 +110,12 @@ class Preview {
    * @param {Blob | null} content
    */
   read(name, content, pause = 0) {
+    /** @type {Promise<Content> | null} */
     const file = content && base64Of(content).then((text) => ({ kind: "Content", text }));
-    Object.assign(this, { name, file, decisions: undefined, changes: [] });
+    this.name = name;
+    this.file = file;
+    this.decisions = undefined;
+    this.changes = [];
     return this.ask(false, pause);
   }
 
@@ -135,16 +142,16 @@ class Preview {
     const reply = await this.activity.ask(request, "Reading", signal);
     if (!reply) return;
     file.hash = reply.hash;
-    Object.assign(this, { decisions: reply.decisions, changes: [] });
+    this.decisions = reply.decisions;
+    this.changes = [];
     if (reply.table || reply.link) this.take(reply);
     else this.show(reply);
   }
 
   /** @param {Reply} reply */
   take({ table, link = "" }) {
-    const { player } = this;
-    if (table) player.session.useTable(player.shelf.add(table));
-    else player.session.order({ command: { kind: "Open", link, from_file: true } });
+    if (table) this.session.useTable(this.library.add(table));
+    else this.session.order({ command: { kind: "Open", link, from_file: true } });
     this.onTaken();
     this.dialog.close();
   }
@@ -156,9 +163,12 @@ class Preview {
     this.columnForm.show(column_controls);
     this.top.replaceChildren(...(top ? [excerptTable(top, "The first rows")] : []));
     this.notes.replaceChildren(...notes.map((note) => el("p", {}, note)));
-    this.activity.complain(fault);
+    this.activity.showError(fault);
     const offered = ways.map(({ label, decisions }) =>
-      textButton(label, () => Object.assign(this, { decisions }).ask()),
+      textButton(label, () => {
+        this.decisions = decisions;
+        this.ask();
+      }),
     );
     setChildren(this.buttons, top && !fault ? [this.use] : offered);
     if (hadFocus) this.buttons.querySelector("button")?.focus();

@@ -1,8 +1,8 @@
 /** The dialog in which a lesson is built, saved and opened. */
 
 /** @import {Slide} from "../protocol.js" */
-/** @import {Own} from "./lesson.js" */
-/** @import {Player} from "../player.js" */
+/** @import {Lesson, Own} from "./lesson.js" */
+/** @import {Needs} from "../services.js" */
 
 import { base64Of, save } from "../base/bytes.js";
 import { deleteForGood, el, iconButton, onOneClick, openDialog, textButton } from "../base/dom.js";
@@ -13,10 +13,16 @@ const LARGEST_FILE = 20 * 2 ** 20;
 const MOST_CLICKS = 1000;
 
 export class LessonEditor {
-  /** @param {Player} player */
-  constructor(player) {
-    const { lesson } = player;
-    this.player = player;
+  /**
+   * @param {Needs<"root" | "engine" | "playhead" | "session" | "address">} services
+   * @param {Lesson} lesson
+   */
+  constructor({ root, engine, playhead, session, address }, lesson) {
+    this.root = root;
+    this.engine = engine;
+    this.playhead = playhead;
+    this.session = session;
+    this.address = address;
     this.lesson = lesson;
     this.isAdding = false;
     /** @type {{place: number, slide: Slide}[]} */
@@ -25,8 +31,8 @@ export class LessonEditor {
     this.earlier = el("ul", { class: "cs-own-tables", "aria-label": "Earlier lessons" });
     this.wholeTable = el("input", { type: "checkbox" });
     this.status = el("p", { role: "status", class: "cs-fault" });
-    this.complain = refusalTo((reason) => this.status.replaceChildren(reason));
-    this.job = new Job(player.engine);
+    this.showError = refusalTo((reason) => this.status.replaceChildren(reason));
+    this.job = new Job(this.engine);
     const keepDraft = () => lesson.rewrite({ draft: this.caption.value });
     this.caption = el("textarea", { rows: 2, oninput: keepDraft }, lesson.own.draft ?? "");
     this.clicks = clicksField(0);
@@ -37,13 +43,13 @@ export class LessonEditor {
       hidden: true,
       onchange: () => {
         this.open(file.files?.[0]);
-        // Otherwise the browser would ignore the same file, once it has been mended.
+        // Otherwise the browser would ignore the same file after the user has corrected it.
         file.value = "";
       },
     });
     const add = onOneClick(() => this.add());
     this.dialog = openDialog(
-      player.root,
+      this.root,
       "Build a lesson",
       el("label", {}, "Title", this.title),
       this.list,
@@ -51,7 +57,7 @@ export class LessonEditor {
       el("label", { class: "cs-row" }, "Clicker steps before the next scene", this.clicks),
       el(
         "label",
-        { class: "cs-tick", hidden: !player.session.hasUnusedColumns },
+        { class: "cs-tick", hidden: !this.session.hasUnusedColumns },
         this.wholeTable,
         "Put the whole table in this scene, unused columns too",
       ),
@@ -128,7 +134,8 @@ export class LessonEditor {
   async add() {
     if (this.isAdding) return;
     this.isAdding = true;
-    const { engine, session, modes, linkedStep, address } = this.player;
+    const { engine, session, address } = this;
+    const { modes, linkedStep } = this.playhead;
     const state = address.state(
       [...modes].filter((mode) => mode !== "present"),
       linkedStep,
@@ -140,7 +147,7 @@ export class LessonEditor {
     this.caption.value = this.status.textContent = "";
     const [scene, whole_table] = [await session.state(), this.wholeTable.checked];
     const asked = engine.ask({ kind: "MakeSlide", scene, state, whole_table });
-    const slide = await asked.catch(this.complain);
+    const slide = await asked.catch(this.showError);
     this.isAdding = false;
     if (slide)
       this.lesson.rewrite({ slides: [...this.lesson.own.slides, { ...slide, caption, clicks }] });
@@ -151,9 +158,9 @@ export class LessonEditor {
 
   async save() {
     const { title, slides } = this.lesson.own;
-    const file = await this.player.engine
+    const file = await this.engine
       .ask({ kind: "WriteLesson", lesson: { kind: "Lesson", title, slides } })
-      .catch(this.complain);
+      .catch(this.showError);
     if (file) save(file);
   }
 
@@ -165,9 +172,9 @@ export class LessonEditor {
   /** @param {File | undefined} chosen */
   async open(chosen) {
     if (!chosen) return;
-    // One byte over is enough for Python to refuse it by name.
+    // One byte over the limit is enough for Python to say that the file is too large.
     const file = await base64Of(chosen.slice(0, LARGEST_FILE + 1));
-    const opened = await this.player.engine.ask({ kind: "ReadLesson", file }).catch(this.complain);
+    const opened = await this.engine.ask({ kind: "ReadLesson", file }).catch(this.showError);
     if (!opened) return;
     this.dialog.close();
     this.lesson.replace(opened);

@@ -1,6 +1,8 @@
-/** What a mouse, pen, finger or keyboard does on the stage, with the tool that is chosen. */
+/** Handles the mouse, pen, finger and keyboard on the stage, according to the chosen tool. */
 
-/** @import {Part, Point} from "../types.js" */
+/** @import {Point} from "../types.js" */
+/** @import {Handle, Probe} from "../vocabulary.js" */
+/** @import {Needs} from "../services.js" */
 /** @import {Stage} from "./stage.js" */
 
 import { isPhone } from "../base/dom.js";
@@ -11,7 +13,7 @@ const SPRAY_RADIUS = 30;
 const SPRAY_INTERVAL = 45;
 const LEAST_DRAG = 4;
 const MIDDLE_BUTTON = 1;
-/** The cursor promises what a press would do. */
+/** The cursor shows what a press would do. */
 const CURSORS = {
   pick: "pointer",
   handle: "grab",
@@ -24,12 +26,18 @@ const CURSORS = {
 
 /** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
 
-export class Hand {
-  /** @param {Stage} stage */
-  constructor(stage) {
+export class StageInput {
+  /**
+   * @param {Needs<"playhead" | "appearance" | "notices">} services
+   * @param {Stage} stage
+   */
+  constructor({ playhead, appearance, notices }, stage) {
+    this.playhead = playhead;
+    this.appearance = appearance;
+    this.notices = notices;
     this.stage = stage;
-    this.player = stage.player;
-    this.tools = stage.player.tools;
+    this.tools = stage.tools;
+    this.handles = stage.handles;
     this.mayScroll = false;
     const { canvas } = stage;
     canvas.addEventListener("touchmove", (event) => this.mayScroll || event.preventDefault());
@@ -68,7 +76,7 @@ export class Hand {
       listening.abort();
       tools.busy = false;
       (gesture ?? (dragged ? null : begin()))?.end?.(dragged);
-      this.player.handles.letGo();
+      this.handles.release();
       stage.draw();
     };
     const abandon = () => {
@@ -93,20 +101,20 @@ export class Hand {
    */
   letsScroll(pixel) {
     const intent = this.intentAt(pixel);
-    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.lens.window);
+    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.viewport.window);
     return isPhone() && isIdle && intent !== "pick" && intent !== "handle";
   }
 
   /** @param {number[]} pixel */
   handleAt(pixel) {
-    return this.player.handles.at(this.stage.handles, this.stage.plot, pixel);
+    return this.handles.at(this.stage.handleMarks, this.stage.plot, pixel);
   }
 
   /** @param {number[]} start */
   panning(start) {
     let latest = start;
     const move = (/** @type {number[]} */ pixel) => {
-      this.stage.lens.zoom(1, pixel, [pixel[0] - latest[0], pixel[1] - latest[1]]);
+      this.stage.viewport.zoom(1, pixel, [pixel[0] - latest[0], pixel[1] - latest[1]]);
       latest = pixel;
     };
     return /** @type {Gesture} */ ({ move });
@@ -136,7 +144,7 @@ export class Hand {
       aim = at;
       stage.overlay = (brush) => crosshair(brush, at);
       if (!move) this.begin(plot.pixel(at)).end?.(false);
-      else this.player.say(`Aiming at (${at.map(written).join(", ")})`);
+      else this.notices.say(`Aiming at (${at.map(written).join(", ")})`);
       stage.tooltip.show(stage.tooltip.pointUnder(plot.pixel(at)));
       stage.draw();
     };
@@ -147,29 +155,30 @@ export class Hand {
   }
 
   /**
-   * What a press here would do. Both the cursor and the gesture follow from it.
+   * Returns what a press here would do. This decides both the cursor and the gesture.
    * @param {number[]} pixel
    * @returns {keyof typeof CURSORS}
    */
   intentAt(pixel) {
-    const { stage, player } = this;
+    const { stage } = this;
     const { tool, picker, lock } = this.tools;
     if (!stage.plot.contains(pixel[0], pixel[1])) return "look";
     if (picker) return "pick";
-    if (player.changeable && this.handleAt(pixel)) return "handle";
-    if (player.changeable && tool === "probe" && player.film?.about.probe) return "probe";
+    if (this.playhead.changeable && this.handleAt(pixel)) return "handle";
+    if (this.playhead.changeable && tool === "probe" && this.playhead.film?.about.probe)
+      return "probe";
     const isOnPoint = Boolean(stage.tooltip.pointUnder(pixel));
     if (tool === "pointer" || tool === "probe" || (tool === "move" && !isOnPoint)) return "look";
-    if (lock) return stage.lens.window ? "look" : "locked";
+    if (lock) return stage.viewport.window ? "look" : "locked";
     return isOnPoint && ["add", "move"].includes(tool) ? "point" : "draw";
   }
 
   /**
-   * The points that a rubber or a pick would reach, nearest first.
+   * Returns the points that erasing or picking would reach, nearest first.
    * @param {number[]} pixel
    */
   pointsAt(pixel) {
-    return this.stage.near(pixel, REACH * this.player.theme.weight);
+    return this.stage.near(pixel, REACH * this.appearance.theme.weight);
   }
 
   /** @param {number[]} pixel */
@@ -182,8 +191,8 @@ export class Hand {
    * @returns {Gesture}
    */
   begin(start) {
-    const { stage, tools, player } = this;
-    const { drawing } = player;
+    const { stage, tools } = this;
+    const { drawing } = stage;
     const [id, grabbed] = stage.tooltip.pointUnder(start) ?? this.pointsAt(start)[0] ?? [];
     drawing.beginStroke();
     switch (this.intentAt(start)) {
@@ -192,7 +201,7 @@ export class Hand {
       case "handle":
         return this.moving(this.handleAt(start), tools.tool === "probe" ? start : null);
       case "probe":
-        return this.moving(player.film?.about.probe, start);
+        return this.moving(this.playhead.film?.about.probe, start);
       case "point":
         return {
           move: (pixel) =>
@@ -201,21 +210,22 @@ export class Hand {
       case "draw":
         return this.drawingFrom(start);
       case "locked":
-        player.say(tools.lock);
+        this.notices.say(tools.lock);
         return {};
       case "look":
-        return stage.lens.window ? this.panning(start) : {};
+        return stage.viewport.window ? this.panning(start) : {};
     }
   }
 
   /**
-   * @param {any} handle
-   * @param {number[] | null} atOnce Where it goes without waiting for a drag.
+   * @param {Handle | Probe | null | undefined} handle
+   * @param {number[] | null} atOnce If given, the handle jumps to this pixel before any drag.
    * @returns {Gesture}
    */
   moving(handle, atOnce) {
+    if (!handle) return {};
     const move = (/** @type {number[]} */ pixel) => {
-      this.player.handles.move(handle, this.placeOf(pixel));
+      this.handles.move(handle, this.placeOf(pixel));
       this.stage.draw();
     };
     if (atOnce) move(atOnce);
@@ -233,16 +243,20 @@ export class Hand {
    * @returns {Gesture}
    */
   drawingFrom(start) {
-    const { stage, tools, player } = this;
-    const [{ drawing, theme }, { tool }] = [player, tools];
+    const { stage, tools } = this;
+    const { drawing } = stage;
+    const { theme } = this.appearance;
+    const { tool } = tools;
     const put = (/** @type {number[]} */ pixel) => {
       const point = this.pointAt(this.placeOf(pixel), tools.colour);
-      // A new point under an old one would change the data unseen.
+      // A new point under an old one would change the data invisibly.
       const [cover] = stage.near(stage.plot.pixel([point.x, point.y]), stage.radius(theme, -1));
       stage.tooltip.show(cover);
       if (cover) return;
       const most = stage.spec.mostPoints.toLocaleString("en");
-      tools.edit(() => drawing.add(point) || player.say(`The stage holds at most ${most} points.`));
+      tools.edit(
+        () => drawing.add(point) || this.notices.say(`The stage holds at most ${most} points.`),
+      );
     };
     if (tool === "spray")
       return spraying(
@@ -251,15 +265,15 @@ export class Hand {
         (pixel) => stage.plot.contains(pixel[0], pixel[1]) && put(pixel),
       );
     if (tool === "erase" || tool === "relabel") {
-      const rub = (/** @type {number[]} */ pixel) =>
+      const applyTool = (/** @type {number[]} */ pixel) =>
         tools.edit(() => {
           for (const [id, point] of this.pointsAt(pixel)) {
             const relabelled = { ...point, ...this.pointAt([point.x, point.y], tools.colour) };
             drawing.change(id, tool === "erase" ? undefined : relabelled);
           }
         });
-      rub(start);
-      return { move: rub };
+      applyTool(start);
+      return { move: applyTool };
     }
     return trailing(start, 1.6 * REACH * theme.weight, put);
   }
@@ -270,15 +284,15 @@ export class Hand {
    * @returns {Point}
    */
   pointAt([x, y], colour) {
-    const { target, classRows, columnsDrawn } = /** @type {Part} */ (this.player.drawing.stage);
+    const { target, classRows, columnsDrawn } = this.stage.spec;
     // With a single input, a point's height is only its class.
-    const row = classRows?.indexOf(colour) ?? (columnsDrawn === 1 ? 0 : -1);
+    const row = classRows?.indexOf(colour ?? -1) ?? (columnsDrawn === 1 ? 0 : -1);
     return { x, y: row >= 0 ? row : y, colour: target ? colour : null };
   }
 }
 
 /**
- * A point for a click, and a trail of them for a drag.
+ * Returns a gesture that adds one point for a click, and a trail of them for a drag.
  * @param {number[]} start
  * @param {number} gap
  * @param {(pixel: number[]) => void} put
@@ -304,24 +318,24 @@ function trailing(start, gap, put) {
  */
 function spraying(start, radius, put) {
   let [x, y] = start;
-  const puff = () => {
+  const spray = () => {
     const [angle, distance] = [2 * Math.PI * Math.random(), radius * Math.sqrt(Math.random())];
     put([x + distance * Math.cos(angle), y + distance * Math.sin(angle)]);
   };
-  for (let first = 0; first < 3; first++) puff();
-  const timer = setInterval(puff, SPRAY_INTERVAL);
+  for (let first = 0; first < 3; first++) spray();
+  const timer = setInterval(spray, SPRAY_INTERVAL);
   return {
     move(pixel) {
       if (Math.hypot(pixel[0] - x, pixel[1] - y) < radius / 3) return;
       [x, y] = pixel;
-      puff();
+      spray();
     },
     end: () => clearInterval(timer),
   };
 }
 
 /**
- * @param {import("./marks.js").Brush} brush
+ * @param {import("./drawable.js").Brush} brush
  * @param {number[]} at
  */
 function crosshair({ context, plot, theme }, at) {

@@ -1,0 +1,37 @@
+/**
+ * The prompt beside the sentence. It has a button that steps through the run, and a hint to draw.
+ */
+
+/** @import {Needs} from "./services.js" */
+/** @import {Drawing} from "./stage/drawing.js" */
+
+import { el, setText, textButton } from "./base/dom.js";
+
+export class StartPrompt {
+  /**
+   * @param {Needs<"playhead" | "session">} services
+   * @param {Drawing} drawing
+   */
+  constructor({ playhead, session }, drawing) {
+    this.playhead = playhead;
+    this.session = session;
+    this.drawing = drawing;
+    const onward = () => playhead.seek(playhead.atEnd ? 0 : playhead.wanted + 1);
+    this.button = textButton("", onward, { class: "cs-text-button cs-primary" });
+    this.invitation = el("p");
+    this.element = el("div", { class: "cs-start" }, this.button, this.invitation);
+  }
+
+  show() {
+    const { drawing, session } = this;
+    const { step, last, changeable } = this.playhead;
+    const isResult = step === last;
+    this.button.hidden = !last;
+    setText(this.button, isResult ? "Step through it" : "Continue");
+    const canDraw = drawing.plane && !drawing.plane.locked;
+    const otherwise = session.scene?.table ? "pick a shape to draw on" : "change the numbers";
+    const offer = canDraw ? "click the plot to draw points" : otherwise;
+    const isOffered = changeable && last;
+    setText(this.invitation, !isResult ? "or use the ← → keys" : isOffered ? `or ${offer}` : "");
+  }
+}
