@@ -53,7 +53,7 @@ class Inquiry(AnswersNewCases[StepT]):
         )
         self.classifier = classifier_for(settings.classifier, self.examples)
         self.measure = Measure(bool(problem.classes))
-        self._first_trainer: Trainer | None = None
+        self.trainer: Trainer | None = None
 
     # Each question gives these.
 
@@ -93,7 +93,7 @@ class Inquiry(AnswersNewCases[StepT]):
             self.problem, self.examples, self.settings, self.workload, self.picture.queries
         )
         # The notes count the first run's fits, because a replay may stop part of the way.
-        self._first_trainer = self._first_trainer or trainer
+        self.trainer = self.trainer or trainer
         return self.run(trainer)
 
     def with_threshold(self, fitted: Fitted) -> Fitted:
@@ -151,8 +151,8 @@ class Inquiry(AnswersNewCases[StepT]):
         """The most pressing come first, as there may be room for only one line."""
         if self.examples.classes and self.threshold is None and self.settings.moves_threshold:
             yield Note("These are the model's own answers: the threshold and losses play no part.")
-        if self._first_trainer:
-            yield from self._fitting_notes(self._first_trainer)
+        if self.trainer:
+            yield from self._fitting_notes(self.trainer)
         yield from self._preparation_notes()
         yield from self._picture_notes()
 

@@ -64,7 +64,7 @@ class Given(OneFit[Any]):
     def final(self) -> Fitted:
         raise Refusal(NO_MODEL, FIT_A_MODEL)
 
-    def exfor_json(self, model: Any, x: Array) -> Explanation | None:
+    def explain(self, model: Any, x: Array) -> Explanation | None:
         return Explanation([Note(NO_MODEL), FIT_A_MODEL])
 
     def source_notes(self) -> Iterator[Block]:
