@@ -20,7 +20,7 @@ def main(page: str, table: str, settings: str, output: str) -> int:
     start = time.process_time()
     scene = Scene.of(PAGES[page], data).patched(read_query(settings))
     result = run(scene.page, scene.data, scene.settings)
-    Path(output).write_bytes(render(result, scene.settings).reel)
+    Path(output).write_bytes(render(result, scene.settings).content)
     print(time.process_time() - start)
     return 2 if isinstance(result, Refused) else 0
 

@@ -21,7 +21,7 @@ class Numbered(NamedTuple):
     step: Step[Any]
 
 
-class Course(NamedTuple):
+class Expected(NamedTuple):
     """A run's start and as many of its `updates` as are needed, each with its ways of writing."""
 
     steps: list[Numbered]
@@ -43,7 +43,7 @@ class Reading:
     distance: float
 
 
-def course_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: int) -> Course:
+def expected_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: int) -> Expected:
     """Collects the run's start and its first updates. The start is the first step to hold the state
     that the first update begins from."""
     steps: list[Numbered] = []
@@ -55,7 +55,7 @@ def course_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: in
                 steps.append(Numbered(number, step))
         elif not steps or (not updates and _is_another_start(view, steps[0].step, step)):
             steps = [Numbered(number, step)]
-    return Course(steps, [view.states(view.facts(step)) for _, step in steps], updates)
+    return Expected(steps, [view.states(view.facts(step)) for _, step in steps], updates)
 
 
 def is_update(view: AnyView, step: Step[Any]) -> bool:
@@ -72,9 +72,9 @@ def _numbers(state: State) -> Array:
     return np.concatenate([np.ravel(part) for part in state.parts.values()])
 
 
-def best_reading(given: Sequence[Given], course: Course, tolerance: float) -> Reading:
+def best_reading(given: Sequence[Given], expected: Expected, tolerance: float) -> Reading:
     def merit(reading: Reading) -> tuple[object, ...]:
-        is_whole = len(reading.places) + reading.first == course.updates + 1
+        is_whole = len(reading.places) + reading.first == expected.updates + 1
         return (
             reading.agreed,
             reading.departure is None and is_whole,
@@ -85,25 +85,25 @@ def best_reading(given: Sequence[Given], course: Course, tolerance: float) -> Re
             -reading.distance,
         )
 
-    readings = list(_readings(given, course, tolerance))
+    readings = list(_readings(given, expected, tolerance))
     if not readings:
-        raise BadInput(_misfit(given[0], 0, course.states[0]))
+        raise BadInput(_misfit(given[0], 0, expected.states[0]))
     return max(readings, key=merit)
 
 
-def _readings(given: Sequence[Given], course: Course, tolerance: float) -> Iterator[Reading]:
+def _readings(given: Sequence[Given], expected: Expected, tolerance: float) -> Iterator[Reading]:
     every = range(len(given))
     # A loop may note its state at every row or round, whether or not that changed it.
     changes = (not np.array_equal(a.numbers, b.numbers) for a, b in pairwise(given))
     changed = [0, *(place for place, differs in enumerate(changes, 1) if differs)]
     choices = [every, changed] if 1 < len(changed) < len(given) else [every]
-    is_named = any(given[0].by_name(state) for state in course.states[0])
+    is_named = any(given[0].by_name(state) for state in expected.states[0])
     match = Given.by_name if is_named else Given.by_position
-    for (way, start), first, places in product(enumerate(course.states[0]), (0, 1), choices):
+    for (way, start), first, places in product(enumerate(expected.states[0]), (0, 1), choices):
         if not (names := match(given[0], start)):
             continue
         agreed, departure, distance = 0, None, 0.0
-        for place, states in zip(places, course.states[first:], strict=False):
+        for place, states in zip(places, expected.states[first:], strict=False):
             if (parts := match(given[place], states[way])) is None:
                 if agreed:
                     raise BadInput(_misfit(given[place], place, states))

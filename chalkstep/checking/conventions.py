@@ -6,7 +6,7 @@ from typing import Any
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.contract.view import AnyView
 
-from .comparison import Reading, best_reading, course_of, is_update
+from .comparison import Reading, best_reading, expected_of, is_update
 from .given import Given
 
 # Enough to rule chance out, without running every rival to its end.
@@ -21,8 +21,8 @@ def other_convention(
     settings = view.settings.changed(**view.resolved())
     for changes, difference in view.other_conventions():
         rival = type(view)(view.problem, settings.changed(**changes), None)
-        course = course_of(_first_updates(rival, len(given)), rival, len(given))
-        theirs = best_reading(given, course, tolerance)
+        expected = expected_of(_first_updates(rival, len(given)), rival, len(given))
+        theirs = best_reading(given, expected, tolerance)
         if theirs.departure is None and theirs.agreed > reading.agreed:
             asked = ", ".join(f'{name}="{value}"' for name, value in changes.items())
             yield f"Yours would be right if {difference}. To follow that book, trace with {asked}."

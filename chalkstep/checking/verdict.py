@@ -17,7 +17,7 @@ from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
 from chalkstep.vocabulary.text import count, first_few, listed
 
-from .comparison import Course, Reading, agreement, best_reading, course_of
+from .comparison import Expected, Reading, agreement, best_reading, expected_of
 from .conventions import other_convention
 from .given import Given
 
@@ -58,25 +58,35 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     if not 0 <= tolerance < 1:
         raise BadInput(f"tolerance must be at least 0 and less than 1, not {tolerance}.")
     given = [Given.read(state) for state in states]
-    course, name = course_of(every_step(run), view, len(given) + 1), view.update_name
-    reading = best_reading(given, course, tolerance) if given else Reading(0, 1, [], 0, [], None, 0)
-    remarks = list(_remarks(given, course, reading))
-    update, makes = reading.first + reading.agreed, f"the run has {count(course.updates, name)}"
-    if update > course.updates:
+    expected_states, name = expected_of(every_step(run), view, len(given) + 1), view.update_name
+    reading = (
+        best_reading(given, expected_states, tolerance)
+        if given
+        else Reading(0, 1, [], 0, [], None, 0)
+    )
+    remarks = list(_remarks(given, expected_states, reading))
+    update, makes = (
+        reading.first + reading.agreed,
+        f"the run has {count(expected_states.updates, name)}",
+    )
+    if update > expected_states.updates:
         if not (extra := len(reading.places) - reading.agreed):
             start = "The start and all" if reading.first == 0 else "All"
-            summary = f"{start} {count(course.updates, name)} agree."
-            if course.updates <= 1:
+            summary = f"{start} {count(expected_states.updates, name)} agree."
+            if expected_states.updates <= 1:
                 summary = f"Your states agree: {makes}."
             return Verdict("agrees", summary, remarks)
         summary = f"Too many: yours agree as far as the run goes, and then go on for {extra:,} more"
         return Verdict(
             "too_many",
-            f"{summary}. It has {count(course.updates, name)}.",
+            f"{summary}. It has {count(expected_states.updates, name)}.",
             [*remarks, run.outcome()],
         )
 
-    number, state = course.steps[update].number, course.states[update][reading.way]
+    number, state = (
+        expected_states.steps[update].number,
+        expected_states.states[update][reading.way],
+    )
     frame = run.frame(replay(view.steps(), number, number + 1)[0], settings)
     expected = {n: np.asarray(state.parts[n]).tolist() for n in reading.parts or state.parts}
     told = frame.sentence, frame.working
@@ -93,7 +103,7 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     marks = np.concatenate([*agreement(reading.departure, state, tolerance).values()])
     remarks += other_convention(view, given, reading, tolerance)
     if not reading.agreed and update:
-        remarks.append(f"The run starts from {_in_brief(course.states[0][reading.way])}.")
+        remarks.append(f"The run starts from {_in_brief(expected_states.states[0][reading.way])}.")
     if len(marks) > MOST_ENTRIES_SHOWN:
         remarks.append(f"Of {len(marks):,} numbers, {int((~marks).sum()):,} differ.")
     table = _side_by_side(flattened(expected), flattened(yours), marks.tolist())
@@ -104,10 +114,10 @@ def _pages_with_updates() -> list[str]:
     return [name for name, page in PAGES.items() if getattr(page.view, "update_step", None)]
 
 
-def _remarks(given: Sequence[Given], course: Course, reading: Reading) -> Iterator[str]:
+def _remarks(given: Sequence[Given], expected_states: Expected, reading: Reading) -> Iterator[str]:
     if not given:
         return
-    state = course.states[0][reading.way]
+    state = expected_states.states[0][reading.way]
     yield f"Each state is read as {', '.join(reading.parts)}. {state.remark}".strip()
     if repeats := len(given) - len(reading.places):
         yield f"Passed over: {count(repeats, 'repeat')} of the state before."

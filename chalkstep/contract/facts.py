@@ -89,12 +89,15 @@ def ask(
     worked: Sequence[float] | Array = (),
     slips: Sequence[Slip] = (),
     answered_at: int | None = None,
+    recap: str = "",
 ) -> Quantity:
     """Returns a question with a blank for each number of these facts. A fact with no names, such
     as the bias of a model that has none, is not asked."""
     names = [name for fact in asked for name in fact.names]
     values = [x for fact in asked if fact.names for x in _flat(fact.as_worked)]
-    return Quantity(prompt, names, values, worked, slips=slips, answered_at=answered_at)
+    return Quantity(
+        prompt, names, values, worked, slips=slips, answered_at=answered_at, recap=recap
+    )
 
 
 def _flat(value: ArrayLike) -> list[float]:

@@ -61,6 +61,11 @@ class Learner(ABC, Generic[SettingsT, Model]):
         """Returns a column for each class, if the model has probabilities."""
         return None
 
+    def logits(self, model: Model, X: Array) -> Array | None:
+        """Returns the probabilities' logarithms up to a constant for each row, for a model whose
+        probabilities can be too small for a float."""
+        return None
+
     def scores(self, model: Model, X: Array) -> Array | None:
         """Returns a column for each class, in which higher is likelier, for a model that has
         no probabilities."""

@@ -27,7 +27,7 @@ SHAPING = {"data", *SHAPE_PARAMS}
 
 
 @dataclass(frozen=True)
-class Handfuls:
+class RowPool:
     """A table's complete rows, and only the columns in use, so that a link gives nothing else
     away. A row's `weight` is its chance, which makes a rare class as likely as a common one.
     The `settings` say how its columns are read."""
@@ -39,7 +39,7 @@ class Handfuls:
     note: str
 
     @classmethod
-    def of(cls, scene: Scene) -> "Handfuls":
+    def of(cls, scene: Scene) -> "RowPool":
         page, table = scene.page, scene.data
         if not page.uses_data:
             raise BadInput(f"{page.title} takes no table.")
@@ -107,7 +107,7 @@ class Handfuls:
 
 
 def candidates(
-    scene: Scene, random: Random, given: Patch, table: Handfuls | None = None
+    scene: Scene, random: Random, given: Patch, table: RowPool | None = None
 ) -> Iterator[Scene]:
     """Yields scenes without end. They keep the scene's settings, unless `given` overrules them."""
     page, declared = scene.page, scene.declared

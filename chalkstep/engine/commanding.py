@@ -11,7 +11,7 @@ from chalkstep.vocabulary.blocks import Patch
 from chalkstep.vocabulary.text import listed
 
 from . import opening
-from .desk import Desk
+from .context import Context
 from .films import run_of
 from .protocol import commands
 from .protocol.commands import Command
@@ -19,50 +19,50 @@ from .setting import nudged, reshaped, typed
 from .thumbnails import THUMBNAILS
 
 
-def carried_out(desk: Desk | None, command: Command) -> Desk:
+def carried_out(context: Context | None, command: Command) -> Context:
     """Carries out one command. A command that fails leaves the scene as it was, and says why."""
     match command:
-        case commands.Open() if desk is None or not command.from_file:
+        case commands.Open() if context is None or not command.from_file:
             return opening.open_link(command)
         case commands.GoTo():
-            return _by_the_book(opening.go_to(desk, command), command.book)
-    if desk is None:
+            return _by_the_book(opening.go_to(context, command), command.book)
+    if context is None:
         raise BadInput("No scene is open.")
     try:
-        return _on_a_scene(desk, command)
+        return _on_a_scene(context, command)
     except BadInput as error:
         if isinstance(command, commands.SetControl):
-            return replace(desk, faults=desk.faults | {command.name: str(error)})
-        return replace(desk, notice=str(error))
+            return replace(context, faults=context.faults | {command.name: str(error)})
+        return replace(context, notice=str(error))
 
 
-def _on_a_scene(desk: Desk, command: Command) -> Desk:
+def _on_a_scene(context: Context, command: Command) -> Context:
     match command:
         case commands.Open():
             opened = opening.open_link(command)
-            modes = opened.scene.modes | (desk.scene.modes & {"present"})
+            modes = opened.scene.modes | (context.scene.modes & {"present"})
             return replace(opened, scene=replace(opened.scene, modes=modes))
         case commands.GoTo():
-            return opening.go_to(desk, command)
+            return opening.go_to(context, command)
         case commands.UsePreset(name):
-            return opening.use_preset(desk, name)
+            return opening.use_preset(context, name)
         case commands.NewExercise(seed):
-            return opening.new_exercise(desk, seed)
+            return opening.new_exercise(context, seed)
         case commands.UseTable():
-            return opening.use_table(desk, command)
+            return opening.use_table(context, command)
         case commands.UseSample(name):
-            return _use_sample(desk, name)
+            return _use_sample(context, name)
         case commands.Change(patch):
-            return _change(desk, patch)
+            return _change(context, patch)
         case commands.SetControl(name, text):
-            mended = {other: fault for other, fault in desk.faults.items() if other != name}
-            chosen = typed(desk.scene, name, text)
-            book = desk.book | _conventions(desk.scene, chosen)
-            return _change(replace(desk, faults=mended, book=book), chosen)
+            mended = {other: fault for other, fault in context.faults.items() if other != name}
+            chosen = typed(context.scene, name, text)
+            book = context.book | _conventions(context.scene, chosen)
+            return _change(replace(context, faults=mended, book=book), chosen)
         case commands.Nudge(name, by):
-            return _change(desk, nudged(desk.scene, name, by))
+            return _change(context, nudged(context.scene, name, by))
         case commands.Keep(what):
-            return _keep(desk, what)
+            return _keep(context, what)
     assert_never(command)
 
 
@@ -71,48 +71,50 @@ def _conventions(scene: Scene, patch: Patch) -> dict[str, str]:
     return {name: patch[name] for name in known if scene.page.control(name).convention}
 
 
-def _by_the_book(desk: Desk, book: Patch) -> Desk:
+def _by_the_book(context: Context, book: Patch) -> Context:
     """Applies the user's conventions. They may have been chosen weeks ago, so a notice says that
     they are in use."""
-    scene = desk.scene
+    scene = context.scene
     for name, text in _conventions(scene, book).items():
         # This page may not offer that choice.
         with suppress(BadInput):
             scene, _ = reshaped(scene, {name: text})
-    changed = (name for name, value in scene.settings.items() if value != desk.scene.settings[name])
+    changed = (
+        name for name, value in scene.settings.items() if value != context.scene.settings[name]
+    )
     labels = [scene.page.control(name).label for name in changed if name in book]
     notice = f"Your book's conventions are in use: see {listed(labels)} under More."
-    return replace(desk, scene=scene, notice=notice if labels else desk.notice)
+    return replace(context, scene=scene, notice=notice if labels else context.notice)
 
 
-def _change(desk: Desk, patch: Patch) -> Desk:
-    scene, notice = reshaped(desk.scene, patch)
+def _change(context: Context, patch: Patch) -> Context:
+    scene, notice = reshaped(context.scene, patch)
     if "data" in patch:
-        return Desk(scene if "step" in patch else replace(scene, step=None), arriving=True)
-    arriving = desk.arriving or "step" in patch
-    return replace(desk.adjusted(scene), arriving=arriving, notice=notice or desk.notice)
+        return Context(scene if "step" in patch else replace(scene, step=None), arriving=True)
+    arriving = context.arriving or "step" in patch
+    return replace(context.adjusted(scene), arriving=arriving, notice=notice or context.notice)
 
 
-def _use_sample(desk: Desk, name: str) -> Desk:
+def _use_sample(context: Context, name: str) -> Context:
     """Switches to a sample. A new shape keeps the old one's size and noise. It also keeps a query
     that the run is about, which would otherwise move with every point drawn."""
-    scene, recipe, patch = desk.scene, desk.scene.data.recipe, {"data": name}
+    scene, recipe, patch = context.scene, context.scene.data.recipe, {"data": name}
     if recipe and recipe.size and name in THUMBNAILS and name != "blank":
         patch |= {"size": SIZE.write(recipe.size), "noise": NOISE.write(recipe.noise)}
-    changed = _change(desk, patch)
+    changed = _change(context, patch)
     is_alike = name in THUMBNAILS and changed.scene.data.features == scene.data.features
     if is_alike and scene.settings.get("query") and scene.page.control("query").refits:
         return _change(changed, {"query": scene.written_settings()["query"]})
     return changed
 
 
-def _keep(desk: Desk, what: str) -> Desk:
-    result, data = run_of(desk.scene), desk.scene.data
+def _keep(context: Context, what: str) -> Context:
+    result, data = run_of(context.scene), context.scene.data
     if what == "sample" and result.problem:
         kept = replace(data.taking(result.problem.rows), name=f"Sample of {data.name}")
     elif isinstance(result, Run) and (derived := result.view.derived()) is not None:
         kept = derived
     else:
         raise BadInput("There is no run to make a table from.")
-    scene = desk.scene.with_data(replace(kept, recipe=None))
-    return Desk(replace(scene, step=None), private=desk.private, arriving=True)
+    scene = context.scene.with_data(replace(kept, recipe=None))
+    return Context(replace(scene, step=None), private=context.private, arriving=True)

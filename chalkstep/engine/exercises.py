@@ -22,7 +22,7 @@ from chalkstep.vocabulary.marking import is_right, tolerance
 from chalkstep.vocabulary.plain_text import as_text
 from chalkstep.vocabulary.questions import Quantity, Question, Selection
 
-from .candidates import Handfuls, candidates
+from .candidates import RowPool, candidates
 from .spreading import Exercise, Spread
 
 # How many draws in a row may be unfair, before the settings are blamed.
@@ -59,7 +59,7 @@ def exercise_after(scene: Scene, random: Random) -> Scene:
 
 
 def variants(
-    scene: Scene, random: Random, given: Patch, table: Handfuls | None = None
+    scene: Scene, random: Random, given: Patch, table: RowPool | None = None
 ) -> Iterator[Exercise]:
     """Yields different exercises that have the same parts and take about the same work. `given`
     overrules any setting. It raises NoFairExercise when there are no more."""

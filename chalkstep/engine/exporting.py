@@ -8,7 +8,7 @@ from chalkstep.exports.solution import solution
 from chalkstep.exports.step_range import read_range
 from chalkstep.inputs.dataset import BadInput, excerpt
 
-from .desk import Desk
+from .context import Context
 from .films import successful_run
 from .lessons import lesson_named
 from .offline import pack_run
@@ -21,7 +21,7 @@ KEYS: dict[Format, str] = {"html": "Printable HTML", "latex": "LaTeX", "markdown
 
 
 def list_exports(request: ListExports) -> Exports:
-    scene = Desk.of(request.scene).scene
+    scene = Context.of(request.scene).scene
     return Exports(
         figures=[Option(name, title) for name, title in names_of(scene).items()],
         keys=[Option(form, label) for form, label in KEYS.items()],
@@ -30,7 +30,7 @@ def list_exports(request: ListExports) -> Exports:
 
 
 def export(request: Export) -> File:
-    scene = Desk.of(request.scene).scene
+    scene = Context.of(request.scene).scene
     run = successful_run(scene)
     if request.format == "player":
         return pack_run(replace(scene, step=max(0, request.step)))
@@ -40,7 +40,7 @@ def export(request: Export) -> File:
 def write_key(request: WriteKey) -> File:
     if not (form := next((one for one in KEYS if one == request.format), None)):
         raise BadInput(f"A key cannot be written as {excerpt(request.format)}.")
-    scene = Desk.of(request.scene).scene
+    scene = Context.of(request.scene).scene
     run = successful_run(scene)
     steps = read_range(request.steps, run.trace.count) if request.steps.strip() else None
     text = solution(run, scene.settings, form, steps=steps)

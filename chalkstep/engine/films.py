@@ -37,7 +37,7 @@ def _footprint(result: Run | Refused) -> int:
 
 
 def _size(film: Film) -> int:
-    return len(film.reel) + film.rows.nbytes
+    return len(film.content) + film.rows.nbytes
 
 
 RUNS = TwoCaches(Cache(60_000_000, _footprint), Cache(30_000_000, _footprint))
@@ -74,7 +74,7 @@ def film_around(scene: Scene, step: int | str, reach: int, panels: bool = False)
     return render(result, scene.settings, result.around(number, reach), panels, rough=not reach)
 
 
-def comparison_reel(pinned: Scene, current: Scene) -> bytes:
+def comparison_of(pinned: Scene, current: Scene) -> bytes:
     return COMPARISONS.get(
         pinned.key() + current.key(),
         lambda: comparison((pinned, current), (run_of(pinned), run_of(current))),

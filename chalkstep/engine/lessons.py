@@ -14,7 +14,7 @@ from chalkstep.running.scene import STATE_PARAMS, Scene
 from chalkstep.running.trimming import trimmed
 from chalkstep.vocabulary.serialiser import Mention
 
-from .desk import Desk
+from .context import Context
 from .protocol.scenes import (
     Caption,
     File,
@@ -71,7 +71,7 @@ def scene_at(address: str) -> Scene:
 
 
 def make_slide(request: MakeSlide) -> Slide:
-    scene = for_others(Desk.of(request.scene).scene, request.whole_table)
+    scene = for_others(Context.of(request.scene).scene, request.whole_table)
     return Slide(
         f"{scene.page.name}?{full_query(scene, request.state)}", "", 0, scene.page.short_title
     )

@@ -17,11 +17,11 @@ from chalkstep.running.scene import Scene
 from chalkstep.running.trimming import trimmed
 
 from . import bundle
-from .desk import Desk
+from .context import Context
 from .films import run_of
 from .lessons import file_name, scene_at, with_caption_parts
 from .protocol.exports import PackLesson
-from .protocol.scenes import Controls, File, Reel, Shown, Slide
+from .protocol.scenes import Controls, File, SentFilm, Shown, Slide
 from .showing import shown
 
 PAGE = """<!doctype html>
@@ -73,13 +73,13 @@ def pack_run(scene: Scene) -> File:
 
 
 def pack_lesson(request: PackLesson) -> File:
-    """Scenes of one run share its reel. Their links are left out, as those hold whole tables."""
+    """Scenes of one run share its film. Their links are left out, as those hold whole tables."""
     title, slides = request.lesson.title.strip() or "Lesson", request.lesson.slides
     if not slides:
         raise BadInput("The lesson has no scene yet.")
     if len(slides) > MOST_SCENES or not all(0 <= one.clicks <= MOST_CLICKS for one in slides):
         raise BadInput(f"A lesson has up to {MOST_SCENES} scenes, of up to {MOST_CLICKS:,} clicks.")
-    scenes, reels = [], dict[str, Reel]()
+    scenes, films = [], dict[str, SentFilm]()
     for place, slide in enumerate(slides):
         report_progress(place / len(slides), f"Scene {place + 1} of {len(slides)}")
         try:
@@ -87,7 +87,7 @@ def pack_lesson(request: PackLesson) -> File:
         except BadInput as error:
             raise BadInput(f"Scene {place + 1}: {error}") from None
         reply = _recorded(scene, slide.clicks)
-        reels |= {reel.key: reel for reel in reply.films}
+        films |= {film.key: film for film in reply.films}
         link = f"{scene.page.name}?scene={place + 1}"
         scenes.append(
             {
@@ -95,30 +95,32 @@ def pack_lesson(request: PackLesson) -> File:
                     Slide(link, slide.caption, slide.clicks, scene.page.title)
                 ),
                 "shown": msgspec.structs.replace(reply, films=[]),
-                "keys": [reel.key for reel in reply.films],
+                "keys": [film.key for film in reply.films],
             }
         )
-    content = {"scenes": scenes, "reels": reels}
+    content = {"scenes": scenes, "films": films}
     return File(f"{file_name(title)}.html", _page(title, "playLesson", content))
 
 
 def _recorded(scene: Scene, clicks: int) -> Shown:
-    desk = Desk(trimmed(scene), arriving=True)
-    reply = run_alone(shown(desk, "end", "whole"))
+    context = Context(trimmed(scene), arriving=True)
+    reply = run_alone(shown(context, "end", "whole"))
     if not (reply.arrival and isinstance(step := reply.arrival.step, int)):
         return reply
-    films = _with_steps(desk, reply.films, range(step, step + clicks + 1))
+    films = _with_steps(context, reply.films, range(step, step + clicks + 1))
     return msgspec.structs.replace(reply, films=list(films))
 
 
-def _with_steps(desk: Desk, reels: list[Reel], steps: range) -> Iterator[Reel]:
+def _with_steps(context: Context, films: list[SentFilm], steps: range) -> Iterator[SentFilm]:
     """A file cannot replay a long run's gaps, so those that it opens in are filled now."""
-    for scene, reel in zip(filter(None, [desk.scene, desk.scene.pinned_scene]), reels, strict=True):
+    for scene, film in zip(
+        filter(None, [context.scene, context.scene.pinned_scene]), films, strict=True
+    ):
         run = run_of(scene)
         if isinstance(run, Run) and (fuller := keeping(run, steps)) is not run:
-            yield Reel(f"{reel.key} {steps}", render(fuller, scene.settings).reel)
+            yield SentFilm(f"{film.key} {steps}", render(fuller, scene.settings).content)
         else:
-            yield reel
+            yield film
 
 
 def _page(title: str, play: str, content: object) -> bytes:

@@ -10,17 +10,17 @@ from chalkstep.running.catalogue import page_named
 from chalkstep.running.scene import Scene
 from chalkstep.settings.shared import SEED
 
-from .desk import Desk, scene_of
+from .context import Context, scene_of
 from .exercises import exercise_after
 from .lessons import lesson_named, scene_at
 from .protocol.commands import GoTo, Open, UseTable
 from .sources import choices_of, choosing, loaded
 
 
-def open_link(command: Open) -> Desk:
+def open_link(command: Open) -> Context:
     if command.from_file:
         scene = scene_at(command.link)
-        return Desk(scene, private=not (scene.data.recipe or command.published), arriving=True)
+        return Context(scene, private=not (scene.data.recipe or command.published), arriving=True)
     name, _, query = command.link.partition("?")
     page, params = page_named(name), link.read_query(query)
     if "lesson" in params:
@@ -28,7 +28,9 @@ def open_link(command: Open) -> Desk:
         if (first := scene_at(lesson.slides[0].link)).page is not page:
             raise BadInput(f"That lesson starts on another page: /{first.page.name}.")
         asked = first.patched({"present": params.get("present", "0")})
-        return Desk(replace(first, modes=first.modes | asked.modes), arriving=True, lesson=lesson)
+        return Context(
+            replace(first, modes=first.modes | asked.modes), arriving=True, lesson=lesson
+        )
     is_stored = params.pop("stored", None) is not None
     if not (command.table and page.uses_data):
         if is_stored:
@@ -36,7 +38,7 @@ def open_link(command: Open) -> Desk:
                 "This address names a table (stored) that is kept in another browser, or has "
                 "been deleted. Ask its owner to use Share."
             )
-        return Desk(Scene.opened(page, params), arriving=True)
+        return Context(Scene.opened(page, params), arriving=True)
     cells = loaded(command.table)
     if is_stored:
         scene = Scene.opened(page, params, replace(cells.data, axes=(), classes=()))
@@ -45,16 +47,16 @@ def open_link(command: Open) -> Desk:
         scene = Scene.opened(page, params)
         scene = scene if cells.data.recipe else scene.held_to_its_columns()
         scene = replace(scene, data=choosing(cells.data, choices_of(scene.data)))
-    return Desk(scene, command.table, cells.ids, command.table.private, arriving=True)
+    return Context(scene, command.table, cells.ids, command.table.private, arriving=True)
 
 
-def go_to(desk: Desk | None, command: GoTo) -> Desk:
+def go_to(context: Context | None, command: GoTo) -> Context:
     page, earlier = page_named(command.page), command.earlier
-    if not (desk and desk.scene.page.uses_data and page.uses_data):
+    if not (context and context.scene.page.uses_data and page.uses_data):
         scene = Scene.of(page)
         scene = scene_of(earlier, scene.data) if earlier else scene
-        return Desk(replace(scene, step=None, pinned=None), arriving=True)
-    data, columns = desk.scene.data, desk.scene.settings["columns"]
+        return Context(replace(scene, step=None, pinned=None), arriving=True)
+    data, columns = context.scene.data, context.scene.settings["columns"]
     scene = replace(scene_of(earlier, data), pinned=None) if earlier else Scene.of(page, data)
     if earlier and not command.same_table:
         scene = scene.with_data(data)
@@ -62,13 +64,13 @@ def go_to(desk: Desk | None, command: GoTo) -> Desk:
             # That shape's seed would decide this table's split unseen.
             scene = scene.patched({SEED.name: SEED.write(SEED.default)})
     scene = _fitting(scene, columns or AUTO)
-    if desk.scene.pinned:
-        scene = scene.beside(desk.scene.pinned)
-    return replace(desk, scene=scene, arriving=True)
+    if context.scene.pinned:
+        scene = scene.beside(context.scene.pinned)
+    return replace(context, scene=scene, arriving=True)
 
 
-def use_table(desk: Desk, command: UseTable) -> Desk:
-    scene, table = desk.scene, command.table
+def use_table(context: Context, command: UseTable) -> Context:
+    scene, table = context.scene, command.table
     if not scene.page.uses_data:
         raise BadInput("This page takes no table. It is in the Dataset list of the other pages.")
     cells = loaded(table)
@@ -78,7 +80,7 @@ def use_table(desk: Desk, command: UseTable) -> Desk:
     else:
         scene = _without_the_example(scene).with_data(cells.data)
     scene = _fitting(scene, table.choices.columns if table.choices else AUTO)
-    return Desk(replace(scene, step=None), table, cells.ids, table.private, arriving=True)
+    return Context(replace(scene, step=None), table, cells.ids, table.private, arriving=True)
 
 
 def _without_the_example(scene: Scene) -> Scene:
@@ -96,12 +98,12 @@ def _fitting(scene: Scene, columns: str) -> Scene:
     return scene.patched(scene.page.takes.refitting(columns))
 
 
-def use_preset(desk: Desk, name: str) -> Desk:
-    page = desk.scene.page
+def use_preset(context: Context, name: str) -> Context:
+    page = context.scene.page
     if name not in page.texts.presets:
         raise BadInput(f"There is no preset called {excerpt(name)}.")
-    return Desk(Scene.opened(page, link.read_query(page.texts.presets[name])), arriving=True)
+    return Context(Scene.opened(page, link.read_query(page.texts.presets[name])), arriving=True)
 
 
-def new_exercise(desk: Desk, seed: int) -> Desk:
-    return Desk(exercise_after(desk.scene, Random(seed)), arriving=True, is_new_exercise=True)
+def new_exercise(context: Context, seed: int) -> Context:
+    return Context(exercise_after(context.scene, Random(seed)), arriving=True, is_new_exercise=True)

@@ -16,9 +16,9 @@ from chalkstep.running.scene import Scene
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.panels import Panel
 
-from .desk import Desk
+from .context import Context
 from .films import successful_run
-from .protocol.exports import Animate, Draw, Drawn, Frames, Picture
+from .protocol.exports import Animate, Draw, Drawn, FigureChoice, Frames
 
 MOST_FRAMES = 300
 FRAMES_AT_ONCE = 8
@@ -44,7 +44,7 @@ class Subject:
     def figures(self) -> dict[str, str]:
         return figure_names(self.run, self.settings)
 
-    def column(self, picture: Picture, step: int, alone: bool = False) -> Column:
+    def column(self, picture: FigureChoice, step: int, alone: bool = False) -> Column:
         """Returns one run's side of a slide. A shorter run rests on its last step, and one that
         lacks the panel shows its stage."""
         run, last = self.run, self.run.trace.count - 1
@@ -70,7 +70,7 @@ def _told_apart(titles: dict[str, str]) -> Iterator[tuple[str, str]]:
 
 
 def draw(request: Draw) -> Drawn:
-    scene, picture = Desk.of(request.scene).scene, request.picture
+    scene, picture = Context.of(request.scene).scene, request.picture
     subjects = _showing(scene, picture.name)
     step = max(0, min(request.step, _count(subjects) - 1))
     columns = [one.column(picture, step, alone=True) for one in subjects]
@@ -82,7 +82,7 @@ def draw(request: Draw) -> Drawn:
 def animate(request: Animate) -> Frames:
     """Returns the next few frames of an animation. They always show the answer, or nothing would
     move."""
-    scene, picture = Desk.of(request.scene).scene, structs.replace(request.picture, answer=True)
+    scene, picture = Context.of(request.scene).scene, structs.replace(request.picture, answer=True)
     subjects = _showing(scene, picture.name)
     steps = read_range(request.steps, _count(subjects))
     if len(steps) > MOST_FRAMES:
@@ -126,6 +126,6 @@ def _count(subjects: list[Subject]) -> int:
     return max(one.run.trace.count for one in subjects)
 
 
-def _file_name(scene: Scene, picture: Picture, steps: str) -> str:
+def _file_name(scene: Scene, picture: FigureChoice, steps: str) -> str:
     panel = [picture.name.replace(" ", "_")] if picture.name != STAGE else []
     return "_".join([scene.page.name, *panel, steps])

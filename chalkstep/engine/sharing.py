@@ -12,7 +12,7 @@ from chalkstep.running.scene import Scene
 from chalkstep.running.trimming import columns_in_use, trimmed
 from chalkstep.vocabulary.text import count, some_of
 
-from .desk import Desk
+from .context import Context
 from .protocol.scenes import File, Share, Shared
 
 LOCAL_APP = "http://localhost:8501"
@@ -85,7 +85,7 @@ def link_to(scene: Scene, base: str, step: int | None, whole_table: bool = False
 
 
 def share(request: Share) -> Shared:
-    own = Desk.of(request.scene).scene
+    own = Context.of(request.scene).scene
     scene, whole = for_others(own, request.whole_table), own.data
     page, url = scene.page.name, link_at(request.base, scene, request.state)
     if not can_be_shared(url, scene.data):

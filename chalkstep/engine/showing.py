@@ -14,11 +14,11 @@ from chalkstep.running.run import REPLAY_REACH, Run
 from chalkstep.running.scene import Scene
 
 from .commanding import carried_out
+from .context import Context, setup_of
 from .controls import controls_of
-from .desk import Desk, setup_of
-from .films import FILMS, comparison_reel, film_around, run_of, whole_film
+from .films import FILMS, comparison_of, film_around, run_of, whole_film
 from .menu import menu_of
-from .protocol.scenes import Arrival, Detail, Position, Reel, Show, Shown
+from .protocol.scenes import Arrival, Detail, Position, SentFilm, Show, Shown
 from .sharing import address_of, has_unused_columns
 from .sources import facts_of
 from .spare_time import SpareTime
@@ -29,53 +29,55 @@ SPARE_TIME = SpareTime(share=0.1, most=4)
 
 
 def show(request: Show) -> Shown:
-    desk = None
+    context = None
     if request.scene:
-        desk = Desk.of(request.scene)
-        desk = replace(desk, scene=replace(desk.scene, modes=frozenset(request.modes)))
+        context = Context.of(request.scene)
+        context = replace(context, scene=replace(context.scene, modes=frozenset(request.modes)))
     for command in request.commands:
-        desk = carried_out(desk, command)
-    if desk is None:
+        context = carried_out(context, command)
+    if context is None:
         raise BadInput("No scene is open.")
-    return shown(desk, request.step, "whole" if desk.arriving else request.detail)
+    return shown(context, request.step, "whole" if context.arriving else request.detail)
 
 
-def shown(desk: Desk, step: Position, detail: Detail) -> Shown:
-    scene, pinned = desk.scene, desk.scene.pinned_scene
+def shown(context: Context, step: Position, detail: Detail) -> Shown:
+    scene, pinned = context.scene, context.scene.pinned_scene
     scenes = [scene, *filter(None, [pinned])]
-    films = [_film(one, step, detail, desk.arriving) for one in scenes]
-    notice, last = desk.notice, max(film.count for film in films) - 1
-    if desk.arriving and isinstance(scene.step, int) and 0 <= last < scene.step:
+    films = [_film(one, step, detail, context.arriving) for one in scenes]
+    notice, last = context.notice, max(film.count for film in films) - 1
+    if context.arriving and isinstance(scene.step, int) and 0 <= last < scene.step:
         notice = f"The link asks for step {scene.step:,}, but this run ends at step {last:,}."
     table = None
     if scene.page.uses_data:
-        table = facts_of(scene.data, desk.table, desk.private, scene.settings["columns"] or AUTO)
-        table = msgspec.structs.replace(table, exercise=desk.is_new_exercise)
+        table = facts_of(
+            scene.data, context.table, context.private, scene.settings["columns"] or AUTO
+        )
+        table = msgspec.structs.replace(table, exercise=context.is_new_exercise)
     has_panels = detail in ("settled", "whole")
     return Shown(
         setup=setup_of(scene),
         table=table,
-        films=[Reel(one.key(), film.reel) for one, film in zip(scenes, films, strict=True)],
-        comparison=comparison_reel(pinned, scene) if pinned and has_panels else None,
-        ids=desk.row_ids[films[0].rows].tolist(),
+        films=[SentFilm(one.key(), film.content) for one, film in zip(scenes, films, strict=True)],
+        comparison=comparison_of(pinned, scene) if pinned and has_panels else None,
+        ids=context.row_ids[films[0].rows].tolist(),
         controls=controls_of(scene, run_of(scene)),
-        address=address_of(scene, desk.private),
+        address=address_of(scene, context.private),
         example=_is_example(scene),
         has_unused_columns=has_unused_columns(scene),
-        arrival=_arrival(desk) if desk.arriving else None,
-        menu=menu_of(scene.page) if desk.arriving else None,
+        arrival=_arrival(context) if context.arriving else None,
+        menu=menu_of(scene.page) if context.arriving else None,
         notice=notice,
-        faults=desk.faults,
-        book=desk.book,
+        faults=context.faults,
+        book=context.book,
     )
 
 
-def _arrival(desk: Desk) -> Arrival:
-    scene, step = desk.scene, desk.scene.step
+def _arrival(context: Context) -> Arrival:
+    scene, step = context.scene, context.scene.step
     if step == "format 1":
         result = run_of(scene)
         step = scene.page.old_links.format_1_step(result.view) if isinstance(result, Run) else 0
-    return Arrival(step, sorted(scene.modes), desk.lesson, *astuple(scene.look))
+    return Arrival(step, sorted(scene.modes), context.lesson, *astuple(scene.look))
 
 
 def _film(scene: Scene, step: Position, detail: Detail, arriving: bool) -> Film:

@@ -7,7 +7,7 @@ from chalkstep.vocabulary.blocks import AllTerms
 from chalkstep.vocabulary.panels import Sheet
 from chalkstep.vocabulary.serialiser import serialise
 
-from .desk import Desk
+from .context import Context
 from .films import run_of
 from .protocol.scenes import Blocks, OpenSum
 
@@ -21,7 +21,7 @@ def open_sum(request: OpenSum) -> Blocks:
 
 
 def _blocks_around(request: OpenSum) -> list[Any]:
-    scene = Desk.of(request.scene).scene
+    scene = Context.of(request.scene).scene
     result = run_of(scene)
     if not isinstance(result, Run) or not 0 <= request.step < result.trace.count:
         return []

@@ -22,9 +22,9 @@ from chalkstep.settings.shared import SEED
 from chalkstep.vocabulary.blocks import Patch
 from chalkstep.vocabulary.text import count, listed
 
-from .candidates import SHAPING, Handfuls, candidates, changed_settings
+from .candidates import SHAPING, RowPool, candidates, changed_settings
+from .context import Context
 from .controls import in_words
-from .desk import Desk
 from .exercises import NoFairExercise, variants
 from .protocol.forms import Option
 from .protocol.scenes import File
@@ -51,7 +51,7 @@ class Order:
     title: str
     format: str
     base: str
-    table: Handfuls | None = None
+    table: RowPool | None = None
     given: Patch = field(default_factory=dict)
 
 
@@ -121,13 +121,13 @@ def _variants(order: Order, wanted: int, seed: int) -> Iterator[Variant]:
 
 
 def plan_worksheet(request: PlanWorksheet) -> WorksheetForm:
-    scene = Desk.of(request.scene).scene
+    scene = Context.of(request.scene).scene
     sources = [Option("fresh", "Fresh, and easy by hand")]
     about = {"fresh": "Each variant has its own numbers. Keep the seed secret: it remakes the key."}
     if scene.page.uses_data:
         sources.append(Option("table", "Rows of the table in use"))
         try:
-            about["table"] = f"{Handfuls.of(scene).note} They are not scaled."
+            about["table"] = f"{RowPool.of(scene).note} They are not scaled."
         except BadInput as error:
             about["table"] = str(error)
     formats = [Option(*pair) for pair in FORMATS.items()]
@@ -162,8 +162,8 @@ def _kept(scene: Scene) -> str:
 
 
 def make_worksheet(request: MakeWorksheet) -> File:
-    scene = Desk.of(request.scene).scene
-    table = Handfuls.of(scene) if request.source == "table" else None
+    scene = Context.of(request.scene).scene
+    table = RowPool.of(scene) if request.source == "table" else None
     typed = request.variants, request.seed, request.title, request.format, request.base.strip()
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, text in worksheet_files(Order(scene, *typed, table)).items():

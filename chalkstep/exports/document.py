@@ -43,7 +43,7 @@ class Boxes(Block):
     labels: Sequence[str]
 
 
-class Leaf(Block):
+class PrintedPage(Block):
     """A printed page of its own."""
 
     blocks: Sequence[Block]

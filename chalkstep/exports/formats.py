@@ -18,8 +18,8 @@ from .document import (
     Figure,
     Format,
     Heading,
-    Leaf,
     Link,
+    PrintedPage,
     Room,
     Together,
 )
@@ -86,7 +86,7 @@ def _latex(block: Block) -> str:
         case Boxes(lead, labels):
             boxes = "".join(rf"\quad $\square$~{escape(label)}" for label in labels)
             return rf"{{\raggedleft {escape(lead)}{boxes}\par}}"
-        case Leaf(blocks):
+        case PrintedPage(blocks):
             return _all_latex(blocks) + "\n\\clearpage"
         case Room(shares):
             return rf"\vspace{{\stretch{{{shares}}}}}"

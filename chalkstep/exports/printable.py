@@ -9,7 +9,18 @@ from chalkstep.figures.svg import svg
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table
 from chalkstep.vocabulary.mathml import as_mathml
 
-from .document import SIGNATURE, Beside, Blanks, Boxes, Figure, Heading, Leaf, Link, Room, Together
+from .document import (
+    SIGNATURE,
+    Beside,
+    Blanks,
+    Boxes,
+    Figure,
+    Heading,
+    Link,
+    PrintedPage,
+    Room,
+    Together,
+)
 
 PAGE = """<!doctype html>
 <!-- {signature} -->
@@ -67,7 +78,7 @@ def as_html(block: Block) -> str:
         case Boxes(lead, labels):
             spans = "".join(f"<span>{escape(label)}</span>" for label in labels)
             return f'<div class="boxes">{escape(lead)}{spans}</div>'
-        case Leaf(blocks):
+        case PrintedPage(blocks):
             return f'<section class="leaf">{_all(blocks)}</section>'
         case Room(shares):
             return f'<div class="room" style="flex-grow: {shares}"></div>'

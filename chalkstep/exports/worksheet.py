@@ -11,7 +11,18 @@ from chalkstep.vocabulary.plain_text import as_text
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
 
 from .answers import ACCURACY, Variant, in_words, row_numbers
-from .document import Beside, Blanks, Boxes, Figure, Format, Heading, Leaf, Link, Room, Together
+from .document import (
+    Beside,
+    Blanks,
+    Boxes,
+    Figure,
+    Format,
+    Heading,
+    Link,
+    PrintedPage,
+    Room,
+    Together,
+)
 from .formats import written
 from .solution import updates
 
@@ -22,7 +33,7 @@ def question_paper(title: str, variants: Sequence[Variant], form: Format) -> str
     leaves = []
     for number, variant in enumerate(variants, 1):
         with reported_as(number / len(variants), "Writing the questions"):
-            leaves.append(Leaf(list(_sheet(f"{title}: variant {number}", variant))))
+            leaves.append(PrintedPage(list(_sheet(f"{title}: variant {number}", variant))))
     return written(title, leaves, form)
 
 

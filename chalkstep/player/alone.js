@@ -1,6 +1,6 @@
 /** Starts the player in a saved file, which has one scene or a lesson and no Python. */
 
-/** @import {Reel, Show, Shown, Slide} from "./protocol.js" */
+/** @import {SentFilm, Show, Shown, Slide} from "./protocol.js" */
 /** @import {Host} from "./types.js" */
 
 import { inflated } from "./base/bytes.js";
@@ -40,10 +40,10 @@ export async function playAlone(parent, shown, plotly) {
 
 /**
  * @param {HTMLElement} parent
- * @param {{scenes: {slide: Slide, shown: Shown, keys: string[]}[], reels: Record<string, Reel>}} lesson
+ * @param {{scenes: {slide: Slide, shown: Shown, keys: string[]}[], films: Record<string, SentFilm>}} lesson
  * @param {string} plotly
  */
-export function playLesson(parent, { scenes, reels }, plotly) {
+export function playLesson(parent, { scenes, films }, plotly) {
   /** Answers from the saved scenes. Their films are complete, so only a new scene is asked for. */
   const recorded = async (/** @type {string} */ body) => {
     const { commands = [], modes = [] } = /** @type {Show} */ (JSON.parse(body));
@@ -52,7 +52,7 @@ export function playLesson(parent, { scenes, reels }, plotly) {
     const kept = modes.filter((mode) => mode === "present");
     const arrival = { ...shown.arrival, modes: [...(shown.arrival?.modes ?? []), ...kept] };
     document.querySelector("h1 span")?.replaceChildren(slide.title ?? "");
-    return { ...shown, arrival, films: keys.map((key) => reels[key]) };
+    return { ...shown, arrival, films: keys.map((key) => films[key]) };
   };
   const player = new Player({ ...hostWith("", plotly), recorded });
   parent.append(player.element);

@@ -10,7 +10,7 @@ export interface Admitted {
 export interface Animate {
   kind: "Animate";
   scene: SceneState;
-  picture: Picture;
+  picture: FigureChoice;
   steps?: string;
   received?: number;
 }
@@ -124,7 +124,7 @@ export interface Draft {
 export interface Draw {
   kind: "Draw";
   scene: SceneState;
-  picture: Picture;
+  picture: FigureChoice;
   step: number;
 }
 
@@ -186,6 +186,14 @@ export interface Field {
   label: string;
   help?: string;
   narrow?: boolean;
+}
+
+export interface FigureChoice {
+  kind: "FigureChoice";
+  name: string;
+  answer?: boolean;
+  numbers?: boolean;
+  colour?: boolean;
 }
 
 export interface File {
@@ -360,14 +368,6 @@ export interface Pasted {
   width: number;
 }
 
-export interface Picture {
-  kind: "Picture";
-  name: string;
-  answer?: boolean;
-  numbers?: boolean;
-  colour?: boolean;
-}
-
 export interface PlanWorksheet {
   kind: "PlanWorksheet";
   scene: SceneState;
@@ -388,7 +388,7 @@ export interface Preview {
   top?: Excerpt | null;
   notes?: Array<string>;
   fault?: string;
-  ways?: Array<WayOn>;
+  ways?: Array<Remedy>;
   table?: TableFacts | null;
   link?: string;
 }
@@ -431,12 +431,6 @@ export interface ReadLesson {
   file: Base64;
 }
 
-export interface Reel {
-  kind: "Reel";
-  key: string;
-  content: Base64;
-}
-
 export interface Refusal {
   kind: "Refusal";
   reason: string;
@@ -448,6 +442,12 @@ export interface Remark {
   row: number;
   column: string;
   text: string;
+}
+
+export interface Remedy {
+  kind: "Remedy";
+  label: string;
+  decisions: Decisions;
 }
 
 export interface Replies {
@@ -508,6 +508,12 @@ export interface Select {
   narrow?: boolean;
 }
 
+export interface SentFilm {
+  kind: "SentFilm";
+  key: string;
+  content: Base64;
+}
+
 export interface SetControl {
   kind: "SetControl";
   name: string;
@@ -551,7 +557,7 @@ export interface Shown {
   kind: "Shown";
   setup: Setup;
   table: TableFacts | null;
-  films: Array<Reel>;
+  films: Array<SentFilm>;
   comparison: Base64 | null;
   ids: Array<number>;
   controls: Controls;
@@ -651,12 +657,6 @@ export interface Verdict {
   has_slips?: boolean;
   change?: Content | null;
   table?: TableFacts | null;
-}
-
-export interface WayOn {
-  kind: "WayOn";
-  label: string;
-  decisions: Decisions;
 }
 
 export interface WorksheetForm {

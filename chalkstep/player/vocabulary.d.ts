@@ -108,6 +108,7 @@ export interface Choice {
   kind: "Choice";
   prompt: Wording;
   answered_at: number | null;
+  recap: string;
   slips: Array<Slip>;
   options: Array<string>;
   right: Array<number>;
@@ -160,6 +161,31 @@ export interface Extra {
   name: string;
   rows: Numbers;
   texts: Array<string>;
+}
+
+export interface FilmContent {
+  title?: string;
+  symbols?: Record<string, string>;
+  stop?: string;
+  flawed?: boolean;
+  outcome?: string;
+  events?: Record<string, Numbers>;
+  pseudocode?: Array<string>;
+  python?: Array<string>;
+  asking?: Numbers;
+  probe?: Probe | null;
+  tallest?: Array<Array<Block>>;
+  longest?: string;
+  frames?: Array<[number, number, number, Frame]>;
+  refusal?: Wording;
+  offers?: Array<Offer>;
+  whole: boolean;
+  count: number;
+  points: number;
+  stage: Stage;
+  notes: Array<Block>;
+  dataNotes: number;
+  panels: Array<Panel> | null;
 }
 
 export interface Formula {
@@ -314,6 +340,7 @@ export interface Quantity {
   names: Array<string>;
   answer: string;
   answered_at: number | null;
+  recap: string;
   accepted: Array<Array<[number, number]>>;
   slips: Array<QuantitySlip>;
 }
@@ -363,6 +390,7 @@ export interface Selection {
   kind: "Selection";
   prompt: Wording;
   answered_at: number | null;
+  recap: string;
   slips: Array<Slip>;
   rows: Array<number>;
   allowed: Array<number>;
@@ -396,31 +424,6 @@ export interface StageColumn {
   cells: Numbers;
   isInput: boolean;
   filled: Numbers | Array<number>;
-}
-
-export interface Story {
-  title?: string;
-  symbols?: Record<string, string>;
-  stop?: string;
-  flawed?: boolean;
-  outcome?: string;
-  events?: Record<string, Numbers>;
-  pseudocode?: Array<string>;
-  python?: Array<string>;
-  asking?: Numbers;
-  probe?: Probe | null;
-  tallest?: Array<Array<Block>>;
-  longest?: string;
-  frames?: Array<[number, number, number, Frame]>;
-  refusal?: string;
-  offers?: Array<Offer>;
-  whole: boolean;
-  count: number;
-  points: number;
-  stage: Stage;
-  notes: Array<Block>;
-  dataNotes: number;
-  panels: Array<Panel> | null;
 }
 
 export interface Swatch {

@@ -9,4 +9,4 @@ class Refusal(Unsuitable):
 
     def __init__(self, reason: str, *offers: Offer) -> None:
         super().__init__(reason)
-        self.offers = offers
+        self.reason, self.offers = reason, offers

@@ -11,8 +11,6 @@ from chalkstep.inputs.dataset import BadInput, excerpt
 
 VIEWS = "chalkstep.views"
 FOLDERS = {one.name for one in files(VIEWS).iterdir() if (one / "page.py").is_file()}
-# TEMPORARY, until every page is converted.
-FOLDERS = {n for n in FOLDERS if "(Page)" not in (files(VIEWS) / n / "page.py").read_text("utf-8")}
 
 
 @cache

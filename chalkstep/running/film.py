@@ -21,7 +21,7 @@ from chalkstep.vocabulary.blocks import Block, Offer, rough_height
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Panel, Sheet
-from chalkstep.vocabulary.serialiser import serialise
+from chalkstep.vocabulary.serialiser import Wording, sent_wording, serialise
 from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
 from chalkstep.vocabulary.text import GLYPHS
 
@@ -37,14 +37,14 @@ MOST_GAPS_NAMED = 3
 
 @dataclass(frozen=True)
 class Film:
-    """`reel` goes to the browser; `rows` are those of the dataset that its stage draws."""
+    """A film as the bytes that go to the browser, and the dataset's `rows` that its stage draws."""
 
-    reel: bytes
+    content: bytes
     count: int
     rows: Array
 
 
-class Telling(TypedDict, total=False):
+class RunSummary(TypedDict, total=False):
     """What a film says of its run, or else of the `refusal`. Each of the `frames` comes after its
     step's number and its lit lines of pseudocode and Python."""
 
@@ -61,11 +61,11 @@ class Telling(TypedDict, total=False):
     tallest: list[Sequence[Block]]
     longest: str
     frames: list[tuple[int, int, int, Frame]]
-    refusal: str
+    refusal: Wording
     offers: Sequence[Offer]
 
 
-class Story(Telling):
+class FilmContent(RunSummary):
     """A film's content. It is `whole` if it has every frame that the run kept. Only the first
     `dataNotes` of its notes speak of the data alone, and so give no answer away."""
 
@@ -85,19 +85,23 @@ def render(
     panels: bool = True,
     rough: bool = False,
 ) -> Film:
-    """The whole film or, to be quick, only some `steps`, perhaps `rough` and with no `panels`."""
+    """Films the whole run or, to be quick, some `steps`, perhaps `rough` and with no `panels`."""
     notes: list[Block] = run.problem.remarks(MOST_GAPS_NAMED) if run.problem else []
     data_notes, (stage, drawn) = len(notes), _stage(run)
     if len(drawn) and run.problem and run.problem.sampled:
         notes.append(Offer("Copy this sample, to draw on it", keep="sample"))
     if isinstance(run, Refused):
-        told, count, shown = Telling(refusal=str(run.refusal), offers=run.refusal.offers), 0, []
+        told, count, shown = (
+            RunSummary(refusal=sent_wording(run.refusal.reason), offers=run.refusal.offers),
+            0,
+            [],
+        )
     else:
         told = _told(run, settings, run.trace.kept if steps is None else steps, rough)
         count = run.trace.count
         notes += run.view.notes()
         shown = list(run.panels(settings)) if panels else []
-    story: Story = {
+    content: FilmContent = {
         **told,
         "whole": steps is None,
         "count": count,
@@ -107,11 +111,11 @@ def render(
         "dataNotes": data_notes,
         "panels": shown if panels else None,
     }
-    return Film(serialise(dict(story)), count, drawn)
+    return Film(serialise(dict(content)), count, drawn)
 
 
 def _stage(run: Run | Refused) -> tuple[Stage, Array]:
-    """The stage, and the rows that it draws as points."""
+    """Returns the stage, and the rows that it draws as points."""
     plane, no_rows = run.plane, np.zeros(0, int)
     if isinstance(run, Run) and (stage := run.view.stage()):
         return stage, no_rows
@@ -126,7 +130,7 @@ def _stage(run: Run | Refused) -> tuple[Stage, Array]:
     return _table_stage(run.problem.data, run.problem), no_rows
 
 
-def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) -> Telling:
+def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) -> RunSummary:
     listing = run.listing
     frames = []
     for place, recorded in enumerate(steps):
@@ -155,7 +159,8 @@ def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) 
 
 
 def _probe(run: Run, settings: Settings) -> Probe | None:
-    """What a click on the stage changes. On a projection, the other columns keep their values."""
+    """Returns what a click on the stage changes. On a projection, the other columns keep
+    their values."""
     if "query" not in settings:
         return None
     case = Case.typical(run.problem)
@@ -167,7 +172,7 @@ def _probe(run: Run, settings: Settings) -> Probe | None:
 
 
 def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequence[Block]]:
-    """The workings that need the most room, each from another kind of step."""
+    """Returns the workings that need the most room, each from another kind of step."""
     ranked = sorted(zip(steps, frames, strict=True), key=lambda pair: rough_height(pair[1].working))
     of_each_kind = {type(recorded.step): frame.working for recorded, frame in ranked}
     return sorted(of_each_kind.values(), key=rough_height)[-3:]

@@ -79,8 +79,8 @@ class Note(Block):
 
 
 class Offer(Block):
-    """A button: a one-click way on. It applies a `patch`, or takes the data to another `page`,
-    or makes a table to `keep`: the "sample" in use, or one "derived" by the run."""
+    """A button that carries out a suggestion. It applies a `patch`, or takes the data to another
+    `page`, or makes a table to `keep`: the "sample" in use, or one "derived" by the run."""
 
     label: str
     patch: Patch = field(default_factory=dict)

@@ -21,10 +21,15 @@ class Slip(Part):
 
 class Question(Part):
     """A question that Predict asks before it shows the frame that holds it. Its answer is worked
-    out in that frame, or else at the later step `answered_at`."""
+    out in that frame, or else at the later step `answered_at`.
+
+    While the frame's next question is asked, this one is recalled with its answer. A `recap` is a
+    shorter prompt for that.
+    """
 
     prompt: str
     answered_at: int | None = field(default=None, kw_only=True)
+    recap: str = field(default="", kw_only=True)
     slips: Sequence[Slip] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:

@@ -44,6 +44,7 @@ class SentQuantity(TypedDict):
     names: Sequence[str]
     answer: str
     answered_at: int | None
+    recap: str
     accepted: Accepted
     slips: list[QuantitySlip]
 
@@ -78,7 +79,7 @@ def sent_types(record: Any) -> dict[str, Any]:
 
 
 def serialise(content: dict[str, Any]) -> bytes:
-    """Deflated JSON: {"content", "parts", "templates"}."""
+    """Returns deflated JSON: {"content", "parts", "templates"}."""
     return _Serialiser().bytes_of(content)
 
 
@@ -122,7 +123,7 @@ class _Serialiser:
         if isinstance(value, Formula):
             fields["template"] = self._templates.setdefault(value.template, len(self._templates))
         elif isinstance(value, Choice):
-            fields["answer"] = _parts(value.answer)
+            fields["answer"] = sent_wording(value.answer)
         elif isinstance(value, Quantity):
             fields = dict(_marked(value))
         elif isinstance(value, AllTerms):
@@ -130,16 +131,16 @@ class _Serialiser:
         elif isinstance(value, Table):
             fields["points"] = _points_of_rows(value)
         elif isinstance(value, Frame):
-            fields["sentence"] = _parts(value.sentence)
+            fields["sentence"] = sent_wording(value.sentence)
         elif isinstance(value, Note):
-            fields["text"] = _parts(value.text)
+            fields["text"] = sent_wording(value.text)
         if isinstance(value, Question):
-            fields["prompt"] = _parts(value.prompt)
+            fields["prompt"] = sent_wording(value.prompt)
         return fields
 
 
-def _parts(text: str) -> Wording:
-    """Text that names points is sent as its parts."""
+def sent_wording(text: str) -> Wording:
+    """Returns text as the player gets it, which is as parts if it names points."""
     if not (isinstance(text, Prose) and points_named(text)):
         return text
     return [
@@ -156,7 +157,7 @@ def _points_of_rows(table: Table) -> list[int]:
 
 
 def _marked(question: Quantity) -> SentQuantity:
-    """The player knows no rule of marking, so it is told what each blank accepts."""
+    """Returns the question with what each blank accepts, since the player cannot mark."""
     slips = [(allowances(list(slip.values)), slip.remark) for slip in question.slips]
     slips.append((allowances([-value for value in question.values]), "Check the sign."))
     slips.append((near_misses(question.values), "That is close. Give three significant figures."))
@@ -166,13 +167,14 @@ def _marked(question: Quantity) -> SentQuantity:
         "names": question.names,
         "answer": question.answer,
         "answered_at": question.answered_at,
+        "recap": question.recap,
         "accepted": allowances(question.values, question.worked),
         "slips": [{"accepted": accepted, "remark": remark} for accepted, remark in slips],
     }
 
 
 def _typed(array: Array) -> dict[str, str]:
-    """Flattened, as the bytes of a JavaScript typed array."""
+    """Returns the array flattened, as the bytes of a JavaScript typed array."""
     if array.dtype.kind == "f":
         if not np.isfinite(array).all():
             raise ValueError("The player cannot take NaN or infinity.")

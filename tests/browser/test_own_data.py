@@ -199,7 +199,7 @@ def test_users_text_stays_text(visit):
     expect(bad).to_contain_text("**a**<img src=x>$x_1$`")
 
 
-def test_a_stray_cell_has_a_way_on_and_an_identifier_a_way_back(visit):
+def test_a_stray_cell_has_a_remedy_and_an_identifier_a_way_back(visit):
     app = visit("decision_tree")
     rows = b"No.,cm,go\n1,1.5,yes\n2,2.5,yes\n3,tall,no\n4,7.5,no\n5,8.5,no\n"
     upload(app, "walks", rows, use=False)

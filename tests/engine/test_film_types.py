@@ -18,7 +18,7 @@ from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.prose import point
 from chalkstep.vocabulary.questions import Choice, Quantity, Selection
 from chalkstep.vocabulary.serialiser import serialise
-from tests.support.scenes import ROOT, scene_of, unreel
+from tests.support.scenes import ROOT, decoded_film, scene_of
 
 TSC = ROOT / "node_modules" / ".bin" / "tsc"
 # With each page's example, these have every kind of stage and nearly every kind of part.
@@ -69,16 +69,16 @@ def short_film(page, query):
     scene = scene_of(page, query)
     result = run(scene.page, scene.data, scene.settings, True)
     if not isinstance(result, Run):
-        return unreel(render(result, scene.settings))
+        return decoded_film(render(result, scene.settings))
     firsts = {type(kept.step): kept for kept in reversed(result.trace.kept)}
-    return unreel(render(result, scene.settings, [*firsts.values(), result.trace.kept[-1]]))
+    return decoded_film(render(result, scene.settings, [*firsts.values(), result.trace.kept[-1]]))
 
 
 def test_real_films_have_exactly_the_declared_fields(tmp_path):
     films = [short_film(*scene) for scene in SCENES]
     assert {"plane", "table"} <= {film["content"]["stage"].get("kind") for film in films}
     source = "".join(
-        f"const film{place}: V.Story = {as_typescript(film['content'], film['parts'])};\n"
+        f"const film{place}: V.FilmContent = {as_typescript(film['content'], film['parts'])};\n"
         for place, film in enumerate(films)
     )
     assert compile_errors(tmp_path, source) == ""

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies
 
 from chalkstep.engine import lessons
-from chalkstep.engine.films import comparison_reel
+from chalkstep.engine.films import comparison_of
 from chalkstep.engine.protocol import scenes
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
@@ -53,8 +53,8 @@ def test_a_bad_lesson_names_its_fault(text, cause):
 
 
 def compared(scene):
-    reel = json.loads(zlib.decompress(comparison_reel(scene.pinned_scene, scene)))
-    return reel["content"], reel["parts"][0]
+    film = json.loads(zlib.decompress(comparison_of(scene.pinned_scene, scene)))
+    return film["content"], film["parts"][0]
 
 
 def test_the_difference_is_named_and_the_link_holds_both():

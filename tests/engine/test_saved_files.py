@@ -14,9 +14,9 @@ from chalkstep.engine.lessons import lesson_named
 from chalkstep.engine.protocol.exports import (
     Animate,
     Draw,
+    FigureChoice,
     ListExports,
     PackLesson,
-    Picture,
     WriteKey,
 )
 from chalkstep.engine.protocol.scenes import Lesson, Slide
@@ -29,7 +29,7 @@ from chalkstep.sample_data import catalogue
 from tests.support.scenes import run_of
 from tests.support.user import User, ask
 
-STAGE = Picture("stage")
+STAGE = FigureChoice("stage")
 LONG_RUN = "perceptron?data=moons&epochs=30"
 
 
@@ -52,16 +52,16 @@ def test_every_figure_that_is_offered_can_be_drawn(page):
     options = ask(ListExports(scene)).figures
     assert len({option.label for option in options}) == len(options)
     for option in options:
-        drawn = ask(Draw(scene, Picture(option.value), 10**9))
+        drawn = ask(Draw(scene, FigureChoice(option.value), 10**9))
         assert min(size_of(drawn.svg)) > 0 and drawn.description
         assert re.fullmatch(rf"{page}_[\w-]*step_\d+", drawn.name)
-    assert "no figure called" in ask(Draw(scene, Picture("nothing"), 0)).reason
+    assert "no figure called" in ask(Draw(scene, FigureChoice("nothing"), 0)).reason
 
 
 def test_each_option_changes_the_figure():
     scene = User("perceptron?data=and").scene
     changes = [{}, {"answer": False}, {"numbers": True}, {"colour": False}]
-    assert len({ask(Draw(scene, Picture("stage", **one), 30)).svg for one in changes}) == 4
+    assert len({ask(Draw(scene, FigureChoice("stage", **one), 30)).svg for one in changes}) == 4
 
 
 def test_compared_runs_stand_side_by_side_under_their_names():
@@ -72,7 +72,7 @@ def test_compared_runs_stand_side_by_side_under_their_names():
     assert size_of(both)[0] >= 2 * width
     assert re.search("η 2.*η 1", words_in(both))
     assert "Both runs" in [option.label for option in ask(ListExports(scene)).figures]
-    assert "η 2; now:" in words_in(ask(Draw(scene, Picture("compared"), 3)).svg)
+    assert "η 2; now:" in words_in(ask(Draw(scene, FigureChoice("compared"), 3)).svg)
 
 
 def test_an_animation_has_every_step_of_its_range_with_its_sentence():
@@ -120,10 +120,10 @@ def packed(*slides):
     return page, json.loads(re.search(r'"main"\), (.*), "', page)[1])
 
 
-def test_a_lesson_file_has_no_table_and_shares_its_reels():
+def test_a_lesson_file_has_no_table_and_shares_its_films():
     points = pack(catalogue.load("moons").taking(np.arange(12)))
     page, content = packed(*(Slide(f"knn?points={points}&step={n}", "</script>") for n in (0, 2)))
-    assert (len(content["scenes"]), len(content["reels"])) == (2, 1)
+    assert (len(content["scenes"]), len(content["films"])) == (2, 1)
     assert points not in page and "<i>" not in page and page.count("</script>") == 2
     damaged = Lesson("", [Slide("svm", ""), Slide("svm?C=many", "")])
     assert ask(PackLesson(damaged)).reason.startswith("Scene 2")
@@ -133,8 +133,8 @@ def test_a_lesson_file_has_the_steps_that_its_clicks_reach_in_a_gap():
     user = User(LONG_RUN)
     gap = first_gap(user)
     _, content = packed(Slide(f"{LONG_RUN}&step={gap}", "", 5))
-    (reel,) = content["reels"].values()
-    film = json.loads(zlib.decompress(b64decode(reel["content"])))["content"]
+    (film,) = content["films"].values()
+    film = json.loads(zlib.decompress(b64decode(film["content"])))["content"]
     assert film["whole"] and set(range(gap, gap + 6)) <= {frame[0] for frame in film["frames"]}
 
 
@@ -169,7 +169,7 @@ def test_steps_limit_the_json_and_replay_its_gaps(command):
 
 
 def test_the_command_line_and_python_draw_what_the_page_draws(command, tmp_path):
-    picture = Picture("stage", numbers=True, colour=False)
+    picture = FigureChoice("stage", numbers=True, colour=False)
     drawn = ask(Draw(User("perceptron?data=and").scene, picture, 7)).svg
     flags = ["--steps", "2:7", "--numbers", "--black-and-white"]
     command("perceptron", "and", *flags, "--output", tmp_path / "and.svg")

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from chalkstep import engine
-from chalkstep.engine.desk import setup_of
+from chalkstep.engine.context import setup_of
 from chalkstep.engine.protocol.state import SceneState
 from chalkstep.engine.protocol.worksheets import MakeWorksheet, PlanWorksheet
 from chalkstep.exports.answers import answers_of

@@ -236,7 +236,7 @@ def test_sheets_that_are_loaded_together_are_measured_together(write, monkeypatc
 
 
 @pytest.mark.parametrize("content", [b"a,b\n1,2\n", b"<html><table></table></html>"])
-def test_text_under_a_workbooks_name_is_told_the_way_on(content):
+def test_text_under_a_workbooks_name_is_told_the_remedy(content):
     with pytest.raises(BadInput, match=r"rename it to end in \.csv.*web page"):
         read_grid(content, "export.xls")
 

@@ -15,7 +15,15 @@ from chalkstep.preparing.gaps import DROP, FILL
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.film import render
 from chalkstep.running.scene import Scene
-from tests.support.scenes import attempt, outside_file, run_of, scene_of, table, text_of, unreel
+from tests.support.scenes import (
+    attempt,
+    decoded_film,
+    outside_file,
+    run_of,
+    scene_of,
+    table,
+    text_of,
+)
 
 GAP = np.nan
 NAMES = ("size", "sky", "label")
@@ -116,7 +124,7 @@ def test_every_page_takes_gaps_on_any_axes(page, axes, words):
 
 def test_the_page_and_the_exports_show_what_was_filled():
     result, settings = run_of("decision_tree", "", MIXED), scene_of("decision_tree").settings
-    size, sky, _ = unreel(render(result, settings))["content"]["stage"]["columns"]
+    size, sky, _ = decoded_film(render(result, settings))["content"]["stage"]["columns"]
     assert [size["texts"], sky["texts"][-1]] == [["1", "2", "9", "2"], "(missing)"]
     assert [size["filled"], sky["filled"]] == [[2], [1]]
     (sheet,) = (panel for panel in result.panels(settings) if panel.tab == "Gaps")

@@ -28,7 +28,7 @@ from chalkstep.inputs.scene_file import read_scene_file
 from chalkstep.running.film import render
 from chalkstep.running.run import Refused, Run
 from chalkstep.views.decision_tree import view as tree_view
-from tests.support.scenes import attempt, clouds, run_of, table, unreel
+from tests.support.scenes import attempt, clouds, decoded_film, run_of, table
 
 
 def dataset(X, y):
@@ -124,7 +124,9 @@ def test_a_page_says_when_a_tree_has_used_up_its_work(monkeypatch):
     monkeypatch.setattr(tree_view, "MOST_WORK", 15_000)
     result = run_of("decision_tree", "data=moons&noise=0.6")
     assert result.trace.stop is Stop.OUT_OF_BUDGET
-    assert "limit of work. The tree so far" in unreel(render(result, {}))["content"]["outcome"]
+    assert (
+        "limit of work. The tree so far" in decoded_film(render(result, {}))["content"]["outcome"]
+    )
     assert (
         run_of("decision_tree", "data=moons&noise=0.6", staged=False).trace.stop is Stop.CONVERGED
     )

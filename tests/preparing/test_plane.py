@@ -1,14 +1,14 @@
 import pytest
 
 from chalkstep.engine.films import whole_film
-from tests.support.scenes import run_of, scene_of, table, unreel
+from tests.support.scenes import decoded_film, run_of, scene_of, table
 
 PILED = table([(0, 0, "a"), (0, 0, "b"), (0, 0, "b"), (1, 1, "a"), (1, 1, "a"), (2, 0, "b")])
 
 
 def pile_labels(scene):
-    reel = unreel(whole_film(scene))
-    labels = (reel["parts"][pile["$"]] for pile in reel["content"]["stage"]["marks"])
+    film = decoded_film(whole_film(scene))
+    labels = (film["parts"][pile["$"]] for pile in film["content"]["stage"]["marks"])
     return {tuple(label["at"]): label["text"] for label in labels}
 
 

@@ -27,13 +27,13 @@ from tests.support.random_tables import random_scene
 from tests.support.scenes import (
     ROOT,
     attempt,
+    decoded_film,
     frames_of,
     outside_file,
     run_of,
     scene_of,
     table,
     text_of,
-    unreel,
 )
 from tests.support.scripts import script
 
@@ -57,7 +57,7 @@ def upload(path, **choices):
 
 
 def notes_of(scene):
-    parts = unreel(render(run(scene.page, scene.data, scene.settings), scene.settings))
+    parts = decoded_film(render(run(scene.page, scene.data, scene.settings), scene.settings))
     notes = [parts["parts"][note["$"]] for note in parts["content"]["notes"]]
     return {note.get("text") or note.get("label"): note.get("patch") for note in notes}
 
@@ -277,7 +277,7 @@ def test_the_perceptrons_advice_ends_the_run(shift):
     assert run(scene.page, scene.data, scene.settings).outcome().startswith("Converged")
 
 
-def test_a_wide_encoding_is_refused_with_a_way_on():
+def test_a_wide_encoding_is_refused_with_a_remedy():
     data = table([(f"town {n}", n % 7, "ab"[n % 2]) for n in range(2800)], ("town", "size", "t"))
     refused = attempt("pca", "columns=all", data)
     assert "2,800 of them from “town”" in str(refused.refusal)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies
 
-from chalkstep.engine.desk import setup_of
+from chalkstep.engine.context import setup_of
 from chalkstep.engine.protocol.scenes import Share
 from chalkstep.engine.protocol.state import SceneState, Stroke, Table
 from chalkstep.engine.sharing import share

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from chalkstep.engine import desk
+from chalkstep.engine import context
 from chalkstep.engine.contents import content_of
 from chalkstep.engine.lessons import scene_at, write
 from chalkstep.engine.protocol.scenes import Lesson, Slide, WriteLesson
@@ -108,9 +108,9 @@ def test_a_column_called_target_was_fitted_in_format_2(version, inputs):
 
 def test_settings_that_a_browser_kept_with_format_2_keep_their_meaning():
     stored = b'{"kind": "Setup", "page": "knn", "settings": {"k": "3", "task": "auto"}}'
-    scene = desk.scene_of(msgspec.json.decode(stored, type=Setup), SIGNS)
+    scene = context.scene_of(msgspec.json.decode(stored, type=Setup), SIGNS)
     assert problem_of(scene).classes == ()
-    assert problem_of(desk.scene_of(desk.setup_of(scene), SIGNS)).classes == ()
+    assert problem_of(context.scene_of(context.setup_of(scene), SIGNS)).classes == ()
 
 
 def test_a_lesson_that_a_browser_kept_with_format_2_keeps_its_meaning():

@@ -74,7 +74,7 @@ def test_a_scene_its_link_and_its_script_give_one_result(page, capsys):
         scene = clicked_about(random_scene(page, seed)[-1], seed)
         assert result_of(reopened(scene)) == result_of(scene), seed
         result = ran(scene)
-        assert render(result, scene.settings).reel
+        assert render(result, scene.settings).content
         if isinstance(result, Run) and (source := script(result)):
             exec(source, variables := {})
             scripts += 1

@@ -15,9 +15,9 @@ import pandas as pd
 import pytest
 
 import chalkstep
-from chalkstep.engine.desk import setup_of
+from chalkstep.engine.context import setup_of
 from chalkstep.engine.lessons import scene_at
-from chalkstep.engine.protocol.exports import Draw, Export, PackLesson, Picture, WriteKey
+from chalkstep.engine.protocol.exports import Draw, Export, FigureChoice, PackLesson, WriteKey
 from chalkstep.engine.protocol.message import Refusal
 from chalkstep.engine.protocol.scenes import Lesson, MakeSlide, Share, Slide, WriteLesson
 from chalkstep.engine.protocol.state import SceneState, Stroke
@@ -116,7 +116,7 @@ def test_no_output_of_a_page_holds_an_unused_cell(page, seed):
     ]
     outputs = [file.content for file in files if not isinstance(file, Refusal)]
     outputs.append(ask(Share(state, BASE, "")).link)
-    outputs.append(getattr(ask(Draw(state, Picture("stage"), 0)), "svg", ""))
+    outputs.append(getattr(ask(Draw(state, FigureChoice("stage"), 0)), "svg", ""))
     assert [place for place, output in enumerate(outputs) if leaks(output)] == []
 
 

@@ -10,7 +10,7 @@ import pytest
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.film import render
 from chalkstep.running.run import Run
-from tests.support.scenes import unreel
+from tests.support.scenes import decoded_film
 
 PAGE_NAMES = list(PAGES)
 DATA_PAGES = [page for page in PAGE_NAMES if PAGES[page].uses_data]
@@ -53,7 +53,7 @@ def ends_of(result):
 
 def check_film(result, settings):
     """Every frame serialises without NaN, fills its formulas, and every figure is valid Plotly."""
-    film = unreel(render(result, settings))
+    film = decoded_film(render(result, settings))
     for part in film["parts"]:
         if part["kind"] == "Formula":
             assert film["templates"][part["template"]].count("data-slot") == len(part["values"])

@@ -82,8 +82,8 @@ def text_of(blocks):
     return "\n".join(lines)
 
 
-def unreel(film):
-    return json.loads(zlib.decompress(film.reel))
+def decoded_film(film):
+    return json.loads(zlib.decompress(film.content))
 
 
 def clouds(seed, rows=40, columns=2, classes=2, gap=1.5):

@@ -5,9 +5,12 @@ import re
 import pytest
 
 from chalkstep.running.catalogue import PAGES
+from chalkstep.running.run import Run, run
 from chalkstep.vocabulary.blocks import Formula, formula
+from chalkstep.vocabulary.marking import is_right
+from chalkstep.vocabulary.questions import Quantity
 from chalkstep.vocabulary.text import apart, as_shown, factor, fixed, in_full, num, vec
-from tests.support.calculator import disagreements
+from tests.support.calculator import NUMBER, disagreements, numbers_in
 from tests.support.hand_sized import all_that_is_shown, hand_sized
 from tests.support.scenes import frames_of, run_of, scene_of, text_of
 
@@ -81,11 +84,29 @@ def test_given_and_compared_numbers_keep_their_digits():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_a_question_worked_from_the_page_stays_near_its_answer(page):
-    scene = scene_of(page, PAGES[page].exercise)
-    result = run_of(page, PAGES[page].exercise)
-    frames = [result.frame(kept, scene.settings) for kept in result.trace.kept]
-    questions = [question for frame in frames for question in frame.questions]
-    assert questions
-    for question in questions:
-        if len(getattr(question, "worked", ())):
-            assert list(question.worked) == pytest.approx(question.values, rel=0.01, abs=0.01)
+    """A page either says what its rounded numbers lead to, or shows the answer in its working."""
+    compared = 0
+    for scene in [scene_of(page, PAGES[page].exercise), *(hand_sized(page, n) for n in range(6))]:
+        result = run(scene.page, scene.data, scene.settings)
+        for kept in result.trace.kept[:40] if isinstance(result, Run) else ():
+            for question in result.frame(kept, scene.settings).questions:
+                if isinstance(question, Quantity):
+                    compare_with_the_page(question, result, kept, scene)
+                    compared += 1
+    assert compared
+
+
+def compare_with_the_page(question, result, kept, scene):
+    if len(question.worked):
+        assert list(question.worked) == pytest.approx(question.values, rel=0.01, abs=0.01)
+        return
+    (answering,) = (
+        [kept] if question.answered_at is None else result.around(question.answered_at, 0)
+    )
+    frame = result.frame(answering, scene.settings)
+    panels = [block for over in (frame.over or {}).values() for block in over]
+    text = f"{frame.sentence} {text_of([*frame.working, *panels])}"
+    shown = [numbers_in(found)[0][0] for found in re.findall(NUMBER, text)]
+    shown += [number / 100 for number in shown if "%" in text]
+    for value in question.values:
+        assert any(is_right(number, float(value)) for number in shown), question.prompt

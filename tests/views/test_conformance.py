@@ -117,7 +117,7 @@ def test_awkward_data_gives_a_result_or_a_plain_refusal(page, case):
 
 @pytest.mark.parametrize("page", DATA_PAGES)
 @pytest.mark.parametrize("sample", ["penguins", "weather", "cars", "study_hours", "iris"])
-def test_a_refusal_offers_a_way_on_that_works(page, sample):
+def test_a_refusal_offers_a_remedy_that_works(page, sample):
     scene = scene_of(page, f"data={sample}")
     result = run(scene.page, scene.data, scene.settings)
     if isinstance(result, Refused):

@@ -186,7 +186,7 @@ def take_descents_offers(scene):
 
 
 @pytest.mark.parametrize(("scene", "words"), DESCENT_FAULTS.items())
-def test_descent_gives_the_true_reason_and_a_way_on(scene, words):
+def test_descent_gives_the_true_reason_and_a_remedy(scene, words):
     result = take_descents_offers(scene)
     assert words in all_said(result)
     assert result.trace.stop is Stop.OUT_OF_BUDGET
@@ -272,7 +272,7 @@ def take_networks_offers(scene):
         ("timestamps", "learnt little"),
     ],
 )
-def test_the_network_gives_the_true_reason_and_a_way_on(scene, words):
+def test_the_network_gives_the_true_reason_and_a_remedy(scene, words):
     result = take_networks_offers(scene)
     assert words in all_said(result)
     assert offers_of(result)

@@ -158,7 +158,7 @@ def test_only_a_row_without_a_score_is_left_out(missing):
         ("given=nothing", "no column"),
     ],
 )
-def test_what_cannot_be_judged_is_refused_with_a_way_on(query, reason):
+def test_what_cannot_be_judged_is_refused_with_a_remedy(query, reason):
     rows = [("uv"[n % 5 > 0], n / 20, "ab"[n % 3 > 0], "ab"[n % 2]) for n in range(20)]
     data = table(rows, ("note", "p", "said", "y"))
     result = attempt("evaluation", query, data)

@@ -24,7 +24,7 @@ from ..contents import hash_of, opened
 from ..lessons import scene_at
 from ..protocol.commands import SetControl
 from ..protocol.forms import Control, Option, Select, Switch, Ticks
-from ..protocol.tables import Admitted, Decisions, OfferFile, Preview, ReadFile, WayOn
+from ..protocol.tables import Admitted, Decisions, OfferFile, Preview, ReadFile, Remedy
 from ..sources import facts_of
 from .cells import top_of
 from .roles import options, role_controls, ticked, type_control, worded
@@ -176,12 +176,12 @@ def _file_controls(decisions: Decisions, grid: Grid, reading: Reading | None) ->
         yield Switch(decisions.merge_case, name="merge_case", label="Merge slips of spelling")
 
 
-def _ways_on(old: Decisions, data: Dataset, name: str) -> Iterator[WayOn]:
-    yield WayOn("Count such cells as missing", replace(old, kinds={**old.kinds, name: "number"}))
-    yield WayOn("Read the column as words", replace(old, kinds={**old.kinds, name: "words"}))
+def _ways_on(old: Decisions, data: Dataset, name: str) -> Iterator[Remedy]:
+    yield Remedy("Count such cells as missing", replace(old, kinds={**old.kinds, name: "number"}))
+    yield Remedy("Read the column as words", replace(old, kinds={**old.kinds, name: "words"}))
     if name != data.target:
         others = [one for one in data.features if one != name]
-        yield WayOn("Leave the column out", replace(old, target=data.target, features=others))
+        yield Remedy("Leave the column out", replace(old, target=data.target, features=others))
 
 
 def _summary(reading: Reading) -> Iterator[str]:

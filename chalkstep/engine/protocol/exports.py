@@ -39,7 +39,7 @@ class WriteKey(Request, frozen=True):
     steps: str = ""
 
 
-class Picture(Message, frozen=True):
+class FigureChoice(Message, frozen=True):
     """The choice of one of the `figures`, and of how to draw it, as in figures/options.py."""
 
     name: str
@@ -59,7 +59,7 @@ class Drawn(Message, frozen=True):
 class Draw(Request, frozen=True):
     reply = Drawn
     scene: SceneState
-    picture: Picture
+    picture: FigureChoice
     step: int
 
 
@@ -77,7 +77,7 @@ class Animate(Request, frozen=True):
 
     reply = Frames
     scene: SceneState
-    picture: Picture
+    picture: FigureChoice
     steps: str = ""
     received: int = 0
 

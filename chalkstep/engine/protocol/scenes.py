@@ -34,7 +34,7 @@ class Lesson(Message, frozen=True):
     slides: list[Slide]
 
 
-class Reel(Message, frozen=True):
+class SentFilm(Message, frozen=True):
     """A film, as vocabulary/serialiser.py writes it. Reels with one `key` are parts of one film."""
 
     key: str
@@ -90,7 +90,7 @@ class Shown(Message, frozen=True):
 
     setup: Setup
     table: TableFacts | None
-    films: list[Reel]
+    films: list[SentFilm]
     comparison: bytes | None
     ids: list[int]
     controls: Controls

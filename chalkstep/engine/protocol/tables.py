@@ -55,7 +55,7 @@ class Decisions(Message, frozen=True):
     features: list[str] | None = None
 
 
-class WayOn(Message, frozen=True):
+class Remedy(Message, frozen=True):
     """A button that gets round a fault."""
 
     label: str
@@ -75,7 +75,7 @@ class Preview(Message, frozen=True):
     top: Excerpt | None = None
     notes: list[str] = []
     fault: str = ""
-    ways: list[WayOn] = []
+    ways: list[Remedy] = []
     table: TableFacts | None = None
     link: str = ""
 

@@ -9,7 +9,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 import msgspec
 
 from chalkstep.algorithms.core.steps import Array, Record, Stop
-from chalkstep.running.film import Story
+from chalkstep.running.film import FilmContent
 from chalkstep.running.stages import Stage
 from chalkstep.vocabulary.blocks import Block
 from chalkstep.vocabulary.marks import Mark, Score, Style
@@ -72,7 +72,7 @@ def _protocol(requests: list[type[Request]]) -> str:
 
 def _vocabulary() -> str:
     file = _File()
-    file.type_of(Story)
+    file.type_of(FilmContent)
     return VOCABULARY_PREAMBLE + file.text()
 
 

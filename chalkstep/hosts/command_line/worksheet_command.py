@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from chalkstep.engine.candidates import SHAPING, Handfuls
+from chalkstep.engine.candidates import SHAPING, RowPool
 from chalkstep.engine.sharing import LOCAL_APP
 from chalkstep.engine.worksheets import (
     FORMATS,
@@ -85,7 +85,7 @@ def _order(options: argparse.Namespace) -> tuple[Order, list[str]]:
     table = None
     if options.data is not None:
         on_the_table, reading = scene_with_targets(page, read, choices, settings)
-        table = Handfuls.of(on_the_table)
+        table = RowPool.of(on_the_table)
         notes += [*reading.every_note, table.note]
     elif options.target or options.features:
         raise BadInput("--target and --features choose from a table, so they need --data.")

@@ -8,10 +8,10 @@ from html import escape
 import msgspec
 
 from chalkstep.engine import bundle
-from chalkstep.engine.desk import Desk
+from chalkstep.engine.context import Context
 from chalkstep.engine.films import run_of
 from chalkstep.engine.offline import run_alone
-from chalkstep.engine.protocol.scenes import Arrival, Reel
+from chalkstep.engine.protocol.scenes import Arrival, SentFilm
 from chalkstep.engine.showing import shown
 from chalkstep.running.film import render
 from chalkstep.running.run import Run
@@ -75,8 +75,8 @@ class Cell:
         if isinstance(run, Run) and not self.plotly:
             run = WithoutPlotly(run.page, run.view, run.trace, run.events, run.plane)
         reply = msgspec.structs.replace(
-            run_alone(shown(Desk(replace(scene, pinned=None)), "end", "frame")),
-            films=[Reel(scene.key(), render(run, scene.settings).reel)],
+            run_alone(shown(Context(replace(scene, pinned=None)), "end", "frame")),
+            films=[SentFilm(scene.key(), render(run, scene.settings).content)],
             arrival=Arrival(self.step, []),
         )
         plotly = base64.b64encode(bundle.gzipped_plotly()).decode() if self.plotly else ""

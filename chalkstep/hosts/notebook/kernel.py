@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from chalkstep.engine import bundle
-from chalkstep.engine.desk import Desk
+from chalkstep.engine.context import Context
 from chalkstep.engine.protocol.message import Progress
 from chalkstep.engine.protocol.scenes import Show, Shown
 from chalkstep.engine.protocol.state import SceneState, Table
@@ -103,4 +103,4 @@ def _scene_after(request: Show, reply: Shown) -> Scene:
     if facts := reply.table:
         table = Table(facts.source) if facts.source else table
         table = table and msgspec.structs.replace(table, choices=facts.choices)
-    return Desk.of(SceneState(reply.setup, table if facts else None)).scene
+    return Context.of(SceneState(reply.setup, table if facts else None)).scene

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import msgspec
 
 from chalkstep.engine import answer
-from chalkstep.engine.desk import setup_of
+from chalkstep.engine.context import setup_of
 from chalkstep.engine.protocol.commands import GoTo, Open, UsePreset
 from chalkstep.engine.protocol.scenes import Idea, Lesson, ReadIdea, Show, Shown
 from chalkstep.engine.protocol.state import SceneState

@@ -1,7 +1,7 @@
 /** Reads what vocabulary/serialiser.py wrote. Frames are unpacked when they are first shown. */
 
 /** @import {Shown} from "../protocol.js" */
-/** @import {Block, Story} from "../vocabulary.js" */
+/** @import {Block, FilmContent} from "../vocabulary.js" */
 /** @import {Frame, Summary} from "../types.js" */
 
 import { bytesOf, inflated } from "../base/bytes.js";
@@ -104,7 +104,7 @@ export class Film {
    */
   constructor(key, unpacker) {
     const { frames = [], ...rest } = unpacker.content;
-    /** @type {Story} */
+    /** @type {FilmContent} */
     const story = unpacker.resolve(rest);
     this.key = key;
     this.about = story;

@@ -1,6 +1,6 @@
 /** The step in view as Python draws it: the choices, a preview, and the files. */
 
-/** @import {Drawn, Option, Picture, SceneState} from "../protocol.js" */
+/** @import {Drawn, Option, FigureChoice, SceneState} from "../protocol.js" */
 /** @import {Needs} from "../services.js" */
 
 import { download, el, textButton } from "../base/dom.js";
@@ -58,10 +58,10 @@ export class Figure {
     this.draw();
   }
 
-  /** @returns {Picture} */
+  /** @returns {FigureChoice} */
   get picture() {
     return {
-      kind: "Picture",
+      kind: "FigureChoice",
       name: this.choice.value,
       answer: this.answer.checked,
       numbers: this.numbers.checked,

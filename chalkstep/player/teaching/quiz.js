@@ -6,7 +6,7 @@
 /** @import {Tools} from "../stage/tools.js" */
 
 import { coloured, el, textButton } from "../base/dom.js";
-import { partsOf, plainText, prose } from "../base/prose.js";
+import { prose } from "../base/prose.js";
 import { rings } from "../stage/marks.js";
 import { recall, remember } from "../work/web_storage.js";
 import { isAccepted, readNumber } from "./marking.js";
@@ -186,7 +186,9 @@ export class Quiz {
     // The working appears only after the step's last question, so the previous answer is shown
     // here.
     const earlier = frame.questions[place - 1];
-    const told = earlier ? this.answered({ ...earlier, prompt: withoutFacts(earlier.prompt) }) : "";
+    const told = earlier
+      ? this.answered({ ...earlier, prompt: earlier.recap || earlier.prompt })
+      : "";
     const prompt = el("p", { class: "cs-prompt" }, ...prose(question.prompt));
     this.body.replaceChildren(el("div", {}, told, prompt), form);
   }
@@ -297,23 +299,5 @@ function namingPoints(rows, numbers) {
   return rows.flatMap((row, place) => {
     const point = numbers[row];
     return place ? [", ", { text: String(point), point }] : [{ text: `${noun} ${point}`, point }];
-  });
-}
-
-/**
- * Returns what a prompt asks, without the sentences that lead up to it. Python sends a prompt in
- * one piece, so it is cut at the last full stop before its question mark.
- * @param {Wording} prompt
- * @returns {Wording}
- */
-function withoutFacts(prompt) {
-  const [beforeQuestionMark] = plainText(prompt).split("?");
-  const stop = beforeQuestionMark.lastIndexOf(". ");
-  let toDrop = stop < 0 ? 0 : stop + ". ".length;
-  return partsOf(prompt).map((part) => {
-    const text = plainText([part]);
-    const kept = toDrop > 0 ? text.slice(toDrop) : part;
-    toDrop -= text.length;
-    return kept;
   });
 }

@@ -83,8 +83,7 @@ class Ties:
         right = tied_for_best(gains[offered], self.stumps.root.impurity).tolist()
         if len(right) == len(offered):
             return []
-        asked = (
-            f"Each side of a split predicts its heaviest class. Which split has the least "
-            f"{self.measure}?"
-        )
-        return [Choice(asked, [self.wording.title(splits[n][0]) for n in offered], right)]
+        asked = f"Which split has the least {self.measure}?"
+        prompt = f"Each side of a split predicts its heaviest class. {asked}"
+        options = [self.wording.title(splits[n][0]) for n in offered]
+        return [Choice(prompt, options, right, recap=asked)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from chalkstep.vocabulary.blocks import Formula, formula
-from chalkstep.vocabulary.notation import Notation, Rule
+from chalkstep.vocabulary.notation import Notation, Rule, with_slots
 from chalkstep.vocabulary.text import num
 
 PRECISION = Rule(r"\text{precision} =", r"\frac{$TP}{$TP + $FP}")
@@ -99,7 +99,6 @@ def notation_with(tips: Mapping[str, str]) -> Notation:
 
 
 NOTATION = notation_with({})
-_BLANKS = Notation("w", None, **dict.fromkeys(SYMBOLS, "@"))
 
 
 def stated(*rules: Rule | str) -> Formula:
@@ -115,7 +114,7 @@ def worked(rule: Rule, gives: float, lead: str = "", **operands: float) -> Formu
 
 def with_blanks(rule: Rule) -> str:
     """Returns a template with an @ for each of the rule's symbols, and one for its result."""
-    return f"{_BLANKS.latex(rule)} = @"
+    return f"{with_slots(rule)} = @"
 
 
 def numbers(template: str, *values: float) -> Formula:

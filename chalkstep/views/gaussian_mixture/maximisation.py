@@ -142,7 +142,8 @@ class Refit:
             )
             worked = as_shown(total) / as_shown(self.size)
         mean = Fact(self.mean, components.problem.names)
-        yield ask(f"{given} Where does its mean move to?", mean, worked=worked, slips=slips)
+        asked = "Where does its mean move to?"
+        yield ask(f"{given} {asked}", mean, worked=worked, slips=slips, recap=asked)
         if self.learns_all and components.k > 1:
             weight = Fact(self.after.weights[self.j], ["π"])
             slip = Slip([self.size], "That is its share of the points. Divide it by n.")

@@ -8,6 +8,7 @@ from chalkstep.models.svm import Svm
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.prose import points, say
 
 from .wording import row_number, sides
 
@@ -39,10 +40,11 @@ def _check_hard_margin(problem: Problem, binary: BinaryProblem) -> None:
     """Refuses classes that cannot be separated. Data that is too large to test is let through."""
     X, kernel = binary.points, binary.kernel
     if twins := _contradiction(X, binary.y):
-        first, second = (row_number(problem, binary, i) for i in twins)
+        both = points([row_number(problem, binary, i) for i in twins])
         raise Refusal(
-            f"No hard margin exists: points {first} and {second} are in the same place, but in "
-            "different classes.",
+            say(
+                "No hard margin exists: ", both, " are in the same place, but in different classes."
+            ),
             SOFTEN,
         )
     # A Gaussian kernel can separate any distinct points.

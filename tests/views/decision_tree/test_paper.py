@@ -112,7 +112,7 @@ def test_any_column_may_be_the_root_and_either_class_the_prediction():
     assert {answers(paper)[4] for paper in made} == {"yes", "no"}
 
 
-def test_pruning_is_refused_with_a_way_on():
+def test_pruning_is_refused_with_a_remedy():
     with pytest.raises(NoFairExercise, match="Hold none out"):
         next(variants(scene_of("decision_tree", "prune=0.3"), Random(0), {}))
 

@@ -251,7 +251,7 @@ def test_long_work_reports_progress_and_can_be_cancelled():
     assert shares == [done / 20 for done in range(11)]
 
 
-def test_too_much_work_is_refused_with_a_way_on():
+def test_too_much_work_is_refused_with_a_remedy():
     scene = scene_of(PAGE, "data=moons&size=2000&question=validation&method=leave_one_out")
     refusal = run(scene.page, scene.data, scene.settings).refusal
     assert "2,000 fits" in str(refusal)

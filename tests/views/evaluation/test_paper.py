@@ -7,7 +7,7 @@ import pytest
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
-from chalkstep.engine.candidates import Handfuls
+from chalkstep.engine.candidates import RowPool
 from chalkstep.engine.exercises import NoFairExercise, variants
 from chalkstep.exports.solution import solution
 from tests.support.paper_variants import answers, key_of, papers, rows_of, summary_of
@@ -131,7 +131,7 @@ def test_what_needs_a_computer_falls_to_folds_of_knn(query):
     assert "3 folds" in text_of(one.statement())
 
 
-def test_a_model_that_is_insisted_on_is_refused_with_a_way_on():
+def test_a_model_that_is_insisted_on_is_refused_with_a_remedy():
     with pytest.raises(NoFairExercise, match="judge a column"):
         papers("evaluation", "question=validation", 1, classifier="naive_bayes")
 
@@ -140,7 +140,7 @@ def test_a_lecturer_s_own_scores_are_set_as_they_stand():
     random = np.random.RandomState(0)
     rows = [(n, n / 50, "ny"[int(n + random.normal(0, 20) > 25)]) for n in range(50)]
     scene = scene_of("evaluation", "given=@2&question=cost", table(rows, ("other", "p", "label")))
-    for _, one in islice(variants(scene, Random(0), {}, Handfuls.of(scene)), 3):
+    for _, one in islice(variants(scene, Random(0), {}, RowPool.of(scene)), 3):
         scores, labels = columns(one)
         area = metrics.roc_auc_score(labels == "y", scores.astype(float))
         assert answers(one)[1] == [pytest.approx(area)]
@@ -149,7 +149,7 @@ def test_a_lecturer_s_own_scores_are_set_as_they_stand():
 def test_two_raters_of_a_lecturer_s_own_are_set_as_predicted_labels():
     rows = [(n, "ny"[(n + (n % 3 == 0)) % 2], "ny"[n % 2]) for n in range(40)]
     scene = scene_of("evaluation", "rater=2", table(rows, ("other", "Ann", "Bob")))
-    _, one = next(variants(scene, Random(0), {}, Handfuls.of(scene)))
+    _, one = next(variants(scene, Random(0), {}, RowPool.of(scene)))
     assert one.data_table().head == ["#", "Ann", "Bob"]
     assert answers(one)[-1][1] == pytest.approx(metrics.cohen_kappa_score(*columns(one)))
 

@@ -137,7 +137,7 @@ def test_a_guessed_target_gives_way_to_the_true_classes(names, query):
     scene, result = scene_of(PAGE, query, data), run_of(PAGE, query, data)
     expected = oracle.confusion_matrix(columns["y_true"], said).tolist()
     assert result.trace.last.matrix.counts.tolist() == expected
-    assert render(result, scene.settings).reel
+    assert render(result, scene.settings).content
     shared = trimmed(scene)
     assert shared.data.target == "y_true"
     assert run(shared.page, shared.data, shared.settings).trace.last.matrix.total == 30

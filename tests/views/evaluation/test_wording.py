@@ -239,7 +239,7 @@ def test_a_regression_on_several_inputs_is_drawn_against_the_first():
     ],
 )
 @pytest.mark.parametrize("most_kept", [1000, 4000])
-def test_the_way_on_from_too_much_work_works(query, most_kept, monkeypatch):
+def test_the_remedy_from_too_much_work_works(query, most_kept, monkeypatch):
     monkeypatch.setattr(trainer, "MOST_KEPT", most_kept)
     scene = scene_of(PAGE, f"data=moons&size=120&{query}")
     refusal = run(scene.page, scene.data, scene.settings).refusal
@@ -254,7 +254,7 @@ def test_too_many_distances_are_refused_before_they_are_measured(monkeypatch):
 
 
 @pytest.mark.parametrize("towns", [0, 150])
-def test_every_way_on_from_too_large_a_table_works(towns, monkeypatch):
+def test_every_remedy_from_too_large_a_table_works(towns, monkeypatch):
     monkeypatch.setattr(sizes, "MOST_NUMBERS", 900 if towns else 300)
     monkeypatch.setattr(sizes, "MOST_INPUTS", 30)
     rows = [(n, f"t{n % towns}" if towns else n % 7, "ab"[n % 2]) for n in range(200)]

@@ -195,7 +195,7 @@ def test_a_calculator_agrees_with_the_opened_densities(query):
     assert missed == []
 
 
-def test_a_collapse_stops_the_run_and_every_way_on_works():
+def test_a_collapse_stops_the_run_and_every_remedy_works():
     scene, result = scene_of(PAGE, COLLAPSING), run_of(PAGE, COLLAPSING)
     assert result.trace.stop is Stop.DIVERGED
     assert result.outcome() == "Stopped in round 8: component 2 collapses onto point 5."
@@ -242,7 +242,7 @@ def test_tiny_known_variances_make_it_k_means():
 @pytest.mark.parametrize(
     "query", ["weights=1,0", "weights=1,-1", "variances=0", "variances=1,2,2,1,1,0,0,1", "means=1"]
 )
-def test_a_bad_start_is_refused_with_a_way_on(query):
+def test_a_bad_start_is_refused_with_a_remedy(query):
     scene = scene_of(PAGE, f"data=blobs&k=2&rounds=2&{query}")
     refused = run(scene.page, scene.data, scene.settings)
     assert isinstance(refused, Refused)
@@ -367,9 +367,9 @@ def test_starting_fields_round_what_was_worked_out_but_not_what_was_typed():
 
 @pytest.mark.parametrize(("query", "presents"), [("&present=1", True), ("", False)])
 def test_a_link_to_a_lesson_can_present_it(query, presents):
-    desk = open_link(Open(f"{PAGE}?lesson={PAGE}{query}"))
-    assert desk.lesson
-    assert ("present" in desk.scene.modes) == presents
+    opened = open_link(Open(f"{PAGE}?lesson={PAGE}{query}"))
+    assert opened.lesson
+    assert ("present" in opened.scene.modes) == presents
 
 
 @pytest.mark.parametrize("xs", [(0, 1, 2, 9), (0, 1, 3, 14), (9, 8, 6, -5)])

@@ -25,6 +25,7 @@ from chalkstep.vocabulary.text import num
 from tests.support.scenes import (
     attempt,
     clouds,
+    decoded_film,
     frames_of,
     outside_file,
     run_of,
@@ -33,7 +34,6 @@ from tests.support.scenes import (
     steps_of,
     table,
     text_of,
-    unreel,
 )
 from tests.support.scripts import script
 
@@ -139,7 +139,7 @@ def test_real_units_are_standardised_visibly_and_reported_back():
 
     query = "scale=none&rate=0.01"
     unscaled = descend(query, houses)
-    film = unreel(render(unscaled, scene_of(PAGE, query, houses).settings))["content"]
+    film = decoded_film(render(unscaled, scene_of(PAGE, query, houses).settings))["content"]
     assert film["stop"] == "diverged"
     assert "largest stable rate" in film["outcome"]
 

@@ -15,7 +15,7 @@ from chalkstep.vocabulary.blocks import Formula
 from chalkstep.vocabulary.mathml import to_mathml
 from chalkstep.vocabulary.panels import Sheet
 from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
-from tests.support.scenes import clouds, frames_of, run_of, steps_of, table, text_of, unreel
+from tests.support.scenes import clouds, decoded_film, frames_of, run_of, steps_of, table, text_of
 
 NG = table([(1, 300), (2, 500)], ("x", "y"))
 # Over 20 points, as multiples of the mean.
@@ -172,7 +172,7 @@ def test_theta_respells_the_pseudocode_but_not_the_users_words():
     data = table([(1, 2), (2, 3), (4, 4.5)], ("w", "η"))
     result = descend("notation=theta&model=linear&epochs=1", data)
     assert "Features: w. The target y is η." in text_of(frames_of(result)[0].working)
-    assert "θ ← θ − αd" in str(unreel(render(result, {})))
+    assert "θ ← θ − αd" in str(decoded_film(render(result, {})))
 
 
 def test_a_line_through_the_origin_by_hand():
@@ -236,7 +236,7 @@ def test_no_bias_is_ever_mentioned(query, data):
     result = descend(f"{query}&intercept=0", data)
     _, said = everything_told(result)
     assert re.findall(r".*(?:\bb\b|b_c|θ₀|theta_0|nan).*", said) == []
-    assert "(b, w)" not in str(unreel(render(result, {})))
+    assert "(b, w)" not in str(decoded_film(render(result, {})))
 
 
 def test_standardising_moves_the_origin_and_says_so():

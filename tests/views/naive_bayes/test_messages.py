@@ -97,7 +97,7 @@ def test_messages_open_with_bayes_and_a_dictionary_from_training_rows():
     result = run_of("evaluation", "data=inbox")
     training, test = result.view.training.rows, result.view.test.rows
     model = oracle().fit(TEXTS[training], LABELS[training])
-    assert set(result.trace.last.model.model.bag.dictionary) == set(model[0].vocabulary_)
+    assert set(result.trace.last.model.model.dictionary) == set(model[0].vocabulary_)
     expected = confusion_matrix(LABELS[test], model.predict(TEXTS[test]))
     assert result.view.describe()["matrix"] == expected.tolist()
 
@@ -158,7 +158,7 @@ def test_a_file_of_messages_is_predicted(capsys, tmp_path):
         "question=complexity&vary=jitter",
     ],
 )
-def test_what_cannot_read_messages_offers_a_way_on(query):
+def test_what_cannot_read_messages_offers_a_remedy(query):
     offer = attempt("evaluation", f"data=inbox&{query}").refusal.offers[0]
     scene = scene_of("evaluation", f"data=inbox&{query}").patched(offer.patch)
     assert isinstance(run(scene.page, scene.data, scene.settings), Run)

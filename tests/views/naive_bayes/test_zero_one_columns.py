@@ -48,7 +48,7 @@ def test_they_are_counted_as_scikit_learn_counts_them(page, seed):
     result = run_of(page, query, data)
     ours = result.view.probabilities(result.trace.last.model, result.problem.X)
     assert ours == pytest.approx(BernoulliNB().fit(X, y).predict_proba(X))
-    assert render(result, scene_of(page, query, data).settings).reel
+    assert render(result, scene_of(page, query, data).settings).content
 
 
 @pytest.mark.parametrize("page", BAYES)

@@ -235,7 +235,7 @@ def test_the_example_is_light_and_reports_progress():
     result = run_of(PAGE)
     listener.reset(token)
     assert ("Training", 0.5) in heard
-    assert len(render(result, scene_of(PAGE).settings).reel) < 400_000
+    assert len(render(result, scene_of(PAGE).settings).content) < 400_000
 
 
 def test_no_table_rounds_a_small_gradient_to_zeros():

@@ -164,6 +164,6 @@ def test_several_targets_are_worked_out_on_the_page(choice, further):
 
 
 @pytest.mark.parametrize("further", ["nothing", "@9", "words", "gaps"])
-def test_a_bad_further_target_is_refused_with_a_way_on(further):
+def test_a_bad_further_target_is_refused_with_a_remedy(further):
     data = table([(0, "a", 1, 0.5), (1, "b", np.nan, 0.7)], ("u", "words", "gaps", "t"))
     assert "one target" in attempt(PAGE, f"more_targets={further}", data).refusal.offers[0].label

@@ -266,7 +266,7 @@ def test_a_huge_cost_is_a_hard_margin():
     assert hard.is_optimal and hard.w.tolist() == costly.w.tolist()
 
 
-def test_arithmetic_that_would_fail_is_refused_with_a_way_on():
+def test_arithmetic_that_would_fail_is_refused_with_a_remedy():
     far = table([(1e9 + n, 1e9 - n * n, "ab"[n > 1]) for n in range(4)])
     huge = table([(1e15, 0, "a"), (0, 1e15, "b")])
     for query, data in (("kernel=linear", far), ("kernel=poly&gamma=1&degree=10", huge)):
@@ -505,7 +505,7 @@ def test_the_example_opens_on_an_update_and_is_light():
     assert result.trace.kept[result.page.old_links.format_1_step(result.view)].step in steps_of(
         result, Updated
     )
-    assert len(render(result, scene_of("svm").settings).reel) < 400_000
+    assert len(render(result, scene_of("svm").settings).content) < 400_000
 
 
 def test_the_printed_weights_give_the_margins_far_from_the_origin():

@@ -62,11 +62,10 @@ class Fitted(Record):
         if not self.gives_probabilities:
             p = self.confidences(X)[:, self.positive]
             return np.asarray(log(p) - log(1 - p))
-        # A learner whose probabilities can be too small for a float also gives their logits.
-        if not (logits_of := getattr(self.learner, "logits", None)):
+        if (of_seen := self.learner.logits(self.model, self.encoding(X))) is None:
             return log_odds_of(log(self.confidences(X)), self.positive)
         logits = np.full((len(X), self.classes), -np.inf)
-        logits[:, self.seen] = logits_of(self.model, self.encoding(X))
+        logits[:, self.seen] = of_seen
         return log_odds_of(logits, self.positive)
 
 

@@ -23,7 +23,7 @@ from .classifiers import CLASSIFIERS, AnyClassifier, classifier_for
 from .fitted import Fitted
 from .learners import Learners
 
-# Five fits that use all their steps must fit in a run, as 5-fold is the usual way on.
+# Five fits that use all their steps must fit in a run, as 5-fold is the usual remedy.
 WORK_OF_A_FIT = 650_000
 WORK_OF_A_RUN = 4_000_000
 # Even a model that only stores its rows must pay for encoding, marking and drawing.
@@ -44,7 +44,7 @@ class Workload(NamedTuple):
 
 class Trainer:
     """Makes the fits of one run, on rows of the `examples`. Each is also asked about a picture's
-    `nodes`. It refuses, with a way on, as soon as it is clear that the run cannot be afforded."""
+    `nodes`. It refuses, with a remedy, as soon as it is clear that the run cannot be afforded."""
 
     def __init__(
         self,
@@ -134,7 +134,7 @@ class Trainer:
         work, kept = self._least_total(self.costs), self._least_total(self.sizes)
         if self._share(work, kept) <= 1:
             return
-        # A way on may fit other models than these, which may use all their steps.
+        # A remedy may fit other models than these, which may use all their steps.
         dearest = self._share(max(WORK_OF_A_FIT * self.patience, *self.costs), max(self.sizes))
         offers = [offer for fits, offer in self.cheaper_runs if fits * dearest <= 1][:1]
         # One fit is too much only if every query is measured against every row.

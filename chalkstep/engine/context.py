@@ -18,7 +18,7 @@ from .sources import loaded
 
 
 @dataclass(frozen=True)
-class Desk:
+class Context:
     """The scene that a request is working on, and what the reply must say of it. `table` is the
     browser's name for the scene's data, and `ids` for its rows. Data that a command has just
     brought has neither. A scene is `arriving` if it is opened, not adjusted."""
@@ -35,7 +35,7 @@ class Desk:
     book: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, state: SceneState) -> "Desk":
+    def of(cls, state: SceneState) -> "Context":
         if not state.table:
             return cls(scene_of(state.setup, catalogue.load("blank")))
         cells = loaded(state.table)
@@ -49,7 +49,7 @@ class Desk:
     def row_ids(self) -> Array:
         return np.arange(len(self.scene.data)) if self.ids is None else self.ids
 
-    def adjusted(self, scene: Scene) -> "Desk":
+    def adjusted(self, scene: Scene) -> "Context":
         """Returns this state with another scene. It keeps its table, unless the scene's cells
         differ."""
         old, new = self.scene.data, scene.data
