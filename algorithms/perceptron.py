@@ -107,10 +107,10 @@ def learn(
         mistakes = 0
         for i in order:  #: for each example (x, y)
             x, w, b = X[i], line.w, line.b
-            margin = y[i] * (w @ x + b)  #: $check
+            margin = y[i] * (w @ x + b)  #: $find_the_margin
             mistake = is_wrong(margin, y[i])
             yield Checked(line, epoch, updates, i, float(margin), mistake)
-            if mistake:  #: if $is_wrong, a mistake
+            if mistake:  #: if $margin_is_not_positive, a mistake
                 w, b = w + rate * y[i] * x, b + bias_rate * y[i]  #: $w ← $w + ${rate}yx$and_bias
                 before, line = line, line.replaced_by(w, b)
                 mistakes, updates = mistakes + 1, updates + 1

@@ -155,6 +155,6 @@ def settings_of(function: Callable[..., Any]) -> tuple[Setting, ...]:
     """Returns the settings that a function declares: its keyword-only arguments."""
     return tuple(
         declare(name, parameter.annotation, parameter.default)
-        for name, parameter in inspect.signature(function).parameters.items()
+        for name, parameter in inspect.signature(function, eval_str=True).parameters.items()
         if parameter.kind is parameter.KEYWORD_ONLY
     )

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
+from chalkstep.contract.checkable import AnyCheckable
 from chalkstep.contract.states import State
-from chalkstep.contract.view import AnyView
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.vocabulary.text import count, listed
 
@@ -21,7 +21,7 @@ class Numbered(NamedTuple):
     step: Step[Any]
 
 
-class Expected(NamedTuple):
+class Reference(NamedTuple):
     """A run's start and as many of its `updates` as are needed, each with its ways of writing."""
 
     steps: list[Numbered]
@@ -43,26 +43,24 @@ class Reading:
     distance: float
 
 
-def expected_of(numbered: Iterable[tuple[int, Step[Any]]], view: AnyView, most: int) -> Expected:
+def reference_of(
+    numbered: Iterable[tuple[int, Step[Any]]], view: AnyCheckable, most: int
+) -> Reference:
     """Collects the run's start and its first updates. The start is the first step to hold the state
     that the first update begins from."""
     steps: list[Numbered] = []
     updates = 0
     for number, step in numbered:
-        if is_update(view, step):
+        if isinstance(step, view.update_step):
             updates += 1
             if updates <= most:
                 steps.append(Numbered(number, step))
         elif not steps or (not updates and _is_another_start(view, steps[0].step, step)):
             steps = [Numbered(number, step)]
-    return Expected(steps, [view.states(view.facts(step)) for _, step in steps], updates)
+    return Reference(steps, [view.states(view.facts(step)) for _, step in steps], updates)
 
 
-def is_update(view: AnyView, step: Step[Any]) -> bool:
-    return isinstance(step, view.update_step or ())
-
-
-def _is_another_start(view: AnyView, earlier: Step[Any], step: Step[Any]) -> bool:
+def _is_another_start(view: AnyCheckable, earlier: Step[Any], step: Step[Any]) -> bool:
     """Says whether this step adds to the start, which k-means++ builds up over several steps."""
     before, after = (_numbers(view.states(view.facts(one))[0]) for one in (earlier, step))
     return len(after) > len(before)
@@ -72,9 +70,9 @@ def _numbers(state: State) -> Array:
     return np.concatenate([np.ravel(part) for part in state.parts.values()])
 
 
-def best_reading(given: Sequence[Given], expected: Expected, tolerance: float) -> Reading:
+def best_reading(given: Sequence[Given], reference: Reference, tolerance: float) -> Reading:
     def merit(reading: Reading) -> tuple[object, ...]:
-        is_whole = len(reading.places) + reading.first == expected.updates + 1
+        is_whole = len(reading.places) + reading.first == reference.updates + 1
         return (
             reading.agreed,
             reading.departure is None and is_whole,
@@ -85,25 +83,25 @@ def best_reading(given: Sequence[Given], expected: Expected, tolerance: float) -
             -reading.distance,
         )
 
-    readings = list(_readings(given, expected, tolerance))
+    readings = list(_readings(given, reference, tolerance))
     if not readings:
-        raise BadInput(_misfit(given[0], 0, expected.states[0]))
+        raise BadInput(_misfit(given[0], 0, reference.states[0]))
     return max(readings, key=merit)
 
 
-def _readings(given: Sequence[Given], expected: Expected, tolerance: float) -> Iterator[Reading]:
+def _readings(given: Sequence[Given], reference: Reference, tolerance: float) -> Iterator[Reading]:
     every = range(len(given))
     # A loop may note its state at every row or round, whether or not that changed it.
     changes = (not np.array_equal(a.numbers, b.numbers) for a, b in pairwise(given))
     changed = [0, *(place for place, differs in enumerate(changes, 1) if differs)]
     choices = [every, changed] if 1 < len(changed) < len(given) else [every]
-    is_named = any(given[0].by_name(state) for state in expected.states[0])
+    is_named = any(given[0].by_name(state) for state in reference.states[0])
     match = Given.by_name if is_named else Given.by_position
-    for (way, start), first, places in product(enumerate(expected.states[0]), (0, 1), choices):
+    for (way, start), first, places in product(enumerate(reference.states[0]), (0, 1), choices):
         if not (names := match(given[0], start)):
             continue
         agreed, departure, distance = 0, None, 0.0
-        for place, states in zip(places, expected.states[first:], strict=False):
+        for place, states in zip(places, reference.states[first:], strict=False):
             if (parts := match(given[place], states[way])) is None:
                 if agreed:
                     raise BadInput(_misfit(given[place], place, states))

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import replay
+from chalkstep.contract import Checkable
 from chalkstep.contract.states import State
 from chalkstep.exports.step_numbers import every_step, flattened
 from chalkstep.inputs.dataset import BadInput
@@ -17,7 +18,7 @@ from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Table
 from chalkstep.vocabulary.text import count, first_few, listed
 
-from .comparison import Expected, Reading, agreement, best_reading, expected_of
+from .comparison import Reading, Reference, agreement, best_reading, reference_of
 from .conventions import other_convention
 from .given import Given
 
@@ -50,7 +51,7 @@ class Verdict:
 
 def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: float) -> Verdict:
     view = run.view
-    if not view.update_step:
+    if not isinstance(view, Checkable):
         raise Refusal(
             f"{run.page.name} makes no updates to check: compare your answers with .steps or "
             f".model. These pages do: {listed(_pages_with_updates())}."
@@ -58,34 +59,32 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     if not 0 <= tolerance < 1:
         raise BadInput(f"tolerance must be at least 0 and less than 1, not {tolerance}.")
     given = [Given.read(state) for state in states]
-    expected_states, name = expected_of(every_step(run), view, len(given) + 1), view.update_name
+    reference, name = reference_of(every_step(run), view, len(given) + 1), view.update_name
     reading = (
-        best_reading(given, expected_states, tolerance)
-        if given
-        else Reading(0, 1, [], 0, [], None, 0)
+        best_reading(given, reference, tolerance) if given else Reading(0, 1, [], 0, [], None, 0)
     )
-    remarks = list(_remarks(given, expected_states, reading))
+    remarks = list(_remarks(given, reference, reading))
     update, makes = (
         reading.first + reading.agreed,
-        f"the run has {count(expected_states.updates, name)}",
+        f"the run has {count(reference.updates, name)}",
     )
-    if update > expected_states.updates:
+    if update > reference.updates:
         if not (extra := len(reading.places) - reading.agreed):
             start = "The start and all" if reading.first == 0 else "All"
-            summary = f"{start} {count(expected_states.updates, name)} agree."
-            if expected_states.updates <= 1:
+            summary = f"{start} {count(reference.updates, name)} agree."
+            if reference.updates <= 1:
                 summary = f"Your states agree: {makes}."
             return Verdict("agrees", summary, remarks)
         summary = f"Too many: yours agree as far as the run goes, and then go on for {extra:,} more"
         return Verdict(
             "too_many",
-            f"{summary}. It has {count(expected_states.updates, name)}.",
+            f"{summary}. It has {count(reference.updates, name)}.",
             [*remarks, run.outcome()],
         )
 
     number, state = (
-        expected_states.steps[update].number,
-        expected_states.states[update][reading.way],
+        reference.steps[update].number,
+        reference.states[update][reading.way],
     )
     frame = run.frame(replay(view.steps(), number, number + 1)[0], settings)
     expected = {n: np.asarray(state.parts[n]).tolist() for n in reading.parts or state.parts}
@@ -103,7 +102,7 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
     marks = np.concatenate([*agreement(reading.departure, state, tolerance).values()])
     remarks += other_convention(view, given, reading, tolerance)
     if not reading.agreed and update:
-        remarks.append(f"The run starts from {_in_brief(expected_states.states[0][reading.way])}.")
+        remarks.append(f"The run starts from {_in_brief(reference.states[0][reading.way])}.")
     if len(marks) > MOST_ENTRIES_SHOWN:
         remarks.append(f"Of {len(marks):,} numbers, {int((~marks).sum()):,} differ.")
     table = _side_by_side(flattened(expected), flattened(yours), marks.tolist())
@@ -111,13 +110,13 @@ def verdict_on(run: Run, settings: Settings, states: Iterable[Any], tolerance: f
 
 
 def _pages_with_updates() -> list[str]:
-    return [name for name, page in PAGES.items() if getattr(page.view, "update_step", None)]
+    return [name for name, page in PAGES.items() if hasattr(page.view, "update_step")]
 
 
-def _remarks(given: Sequence[Given], expected_states: Expected, reading: Reading) -> Iterator[str]:
+def _remarks(given: Sequence[Given], reference: Reference, reading: Reading) -> Iterator[str]:
     if not given:
         return
-    state = expected_states.states[0][reading.way]
+    state = reference.states[0][reading.way]
     yield f"Each state is read as {', '.join(reading.parts)}. {state.remark}".strip()
     if repeats := len(given) - len(reading.places):
         yield f"Passed over: {count(repeats, 'repeat')} of the state before."

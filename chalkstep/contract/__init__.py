@@ -4,6 +4,7 @@ A `Page` names its settings and its `View`. The view runs the algorithm, and `te
 step as a frame. A step's `Facts` feed the JSON, the key, the questions and `.check`.
 """
 
+from .checkable import Checkable
 from .facts import Fact, Facts, answer_of, ask, facts_from, own_facts, unexported
 from .intake import Intake, Speciality, Unsupervised
 from .learner import Estimator, Learner, NoScript
@@ -14,6 +15,7 @@ from .tellers import tells
 from .view import Moment, View
 
 __all__ = [
+    "Checkable",
     "Estimator",
     "Explains",
     "Explanation",

@@ -65,6 +65,13 @@ def unexported(**values: Any) -> Facts:
     return {name: one._replace(exported=False) for name, one in facts_from(**values).items()}
 
 
+def exported(facts: Facts) -> dict[str, Array]:
+    """Returns the values that go into the JSON."""
+    if plain := [name for name, fact in facts.items() if not isinstance(fact, Fact)]:
+        raise TypeError(f"A view's `facts` must give a Fact for “{plain[0]}”, as in Fact(value).")
+    return {name: np.asarray(fact.value) for name, fact in facts.items() if fact.exported}
+
+
 def own_facts(step: Step[Any], problem: Problem) -> Facts:
     """Returns the step's fields that are single numbers. Its `i` is a training row."""
     found: Facts = {}
@@ -95,6 +102,8 @@ def ask(
     as the bias of a model that has none, is not asked."""
     names = [name for fact in asked for name in fact.names]
     values = [x for fact in asked if fact.names for x in _flat(fact.as_worked)]
+    if not names or len(names) != len(values) or any(isinstance(one.names, str) for one in asked):
+        raise TypeError(f"“{prompt}” needs facts with a list of names, one for each number.")
     return Quantity(
         prompt, names, values, worked, slips=slips, answered_at=answered_at, recap=recap
     )

@@ -30,7 +30,8 @@ class Intake(Generic[SettingsT]):
 
     equal_axes: ClassVar[bool] = True
     # With more inputs than axes, the stage shows the table if the page `tabulates`, and else a
-    # projection. Only a page that `sees_past_the_plane` is given that to draw on.
+    # projection. A view is given that projection to draw on only if the page `sees_past_the_plane`,
+    # which means that its marks are right in any number of dimensions.
     tabulates: ClassVar[bool] = False
     sees_past_the_plane: ClassVar[bool] = False
     opens_samples_on_a_plane: ClassVar[bool] = True
@@ -58,13 +59,14 @@ class Intake(Generic[SettingsT]):
         return self.data.features
 
     def scope(self) -> str | None:
-        """Returns a value of `columns`, or "table" to fit every feature and show the table."""
+        """Says which features are fitted: a value of the setting `columns`, or "table" to fit them
+        all and show the table in place of a plane."""
         scope: str | None = getattr(self.settings, "columns", None)
         return scope
 
     @staticmethod
     def refitting(columns: str) -> Patch:
-        """Returns the patch that makes this value of `columns` take effect."""
+        """Returns the settings to change to fit "all" the columns, or those of the "plane"."""
         return {"columns": columns}
 
     def adjusted(self, plan: Plan) -> Plan:
@@ -73,6 +75,8 @@ class Intake(Generic[SettingsT]):
 
     def check(self, problem: Problem) -> None:
         """Raises a Refusal where the page can explain an unsuitable task better than usual."""
+
+    # The rest are for pages that read messages, or whose settings name columns.
 
     def reads_as_messages(self) -> bool:
         return False

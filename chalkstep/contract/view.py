@@ -4,13 +4,10 @@ It must give its `steps`, and have a `@tells` method for each kind of them. All 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
-
-import numpy as np
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from chalkstep.algorithms.core.recorder import Trace
-from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
+from chalkstep.algorithms.core.steps import Step, Steps, Stop
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.preparing.problem import Problem
@@ -23,10 +20,8 @@ from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.panels import Board, Panel, Range, Sheet
 from chalkstep.vocabulary.text import count
 
-from .facts import Fact, Facts, own_facts
+from .facts import Facts, exported, own_facts
 from .learner import Estimator, NoScript, SettingsT
-from .states import State
-from .tellers import Tellers
 
 StepT = TypeVar("StepT", bound=Step[Any])
 
@@ -90,21 +85,6 @@ class View(Generic[SettingsT, StepT]):
         """Returns the step's numbers. By default they are its fields that are single numbers."""
         return own_facts(step, self.problem)
 
-    def exported(self, step: StepT) -> dict[str, Array]:
-        """Returns the facts that go into the JSON. Pages leave this method as it is."""
-        facts = self.facts(step)
-        for name in (name for name, fact in facts.items() if not isinstance(fact, Fact)):
-            raise TypeError(f"{type(self).__name__}.facts must give a Fact for “{name}”.")
-        return {name: np.asarray(fact.value) for name, fact in facts.items() if fact.exported}
-
-    def frame(self, moment: Moment[SettingsT, StepT]) -> Frame:
-        """Returns the whole frame. Pages leave this method as it is."""
-        return self.complete(self._tellers.frame(moment.number, moment.step), moment)
-
-    @cached_property
-    def _tellers(self) -> Tellers:
-        return Tellers(self.tellers())
-
     # The whole run
 
     @property
@@ -126,15 +106,11 @@ class View(Generic[SettingsT, StepT]):
 
     def describe(self) -> dict[str, Any]:
         """Returns the final model, for the JSON. By default it is the last step's facts."""
-        return {name: array.tolist() for name, array in self.exported(self.last).items()}
+        return {name: array.tolist() for name, array in exported(self.facts(self.last)).items()}
 
     def estimator(self) -> Estimator:
         """Returns the same run in scikit-learn, or raises NoScript."""
         raise NoScript()
-
-    def derived(self) -> Dataset | None:
-        """Returns the new table that an offer to keep "derived" switches to."""
-        return None
 
     # Controls that depend on the run
 
@@ -150,7 +126,11 @@ class View(Generic[SettingsT, StepT]):
         """Returns a field for each entry of the settings that are lists."""
         return ()
 
-    # The stage and its figure
+    # Few pages need the rest.
+
+    def derived(self) -> Dataset | None:
+        """Returns the new table that an offer to keep "derived" switches to."""
+        return None
 
     def stage(self) -> Board | Sheet | None:
         """Returns a panel named "stage" to show in place of the data. A board takes each frame's
@@ -169,20 +149,6 @@ class View(Generic[SettingsT, StepT]):
     def posed_step(self) -> int:
         """The first step that shows all that the problem gives."""
         return 0
-
-    # Checking a student's own code. These are also asked of a view that has not been run.
-
-    update_step: ClassVar[type[Step[Any]] | None] = None
-    update_name: ClassVar[str] = "update"
-
-    def states(self, facts: Facts) -> Sequence[State]:
-        """Returns each way that a student might keep what an `update_step` changes. The likeliest
-        comes first."""
-        return ()
-
-    def other_conventions(self) -> Iterable[tuple[Settings, str]]:
-        """Returns settings that a student's code may follow instead, each with its description."""
-        return ()
 
 
 AnyView = View[Any, Any]

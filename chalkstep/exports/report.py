@@ -58,6 +58,8 @@ def report(
         )
     for place, kept in enumerate(listed):
         report_progress(place / len(listed), "Writing out the steps")
+        # The JSON has no pseudocode, but this is where a page's author looks for mistakes.
+        run.listing.lit_by(kept)
         frame = run.frame(kept, settings)
         working = _all_written(frame.working)
         steps.append(

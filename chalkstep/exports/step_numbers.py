@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Step
+from chalkstep.contract.facts import exported
 from chalkstep.contract.view import AnyView
 from chalkstep.running.run import Run
 from chalkstep.vocabulary.text import listed
@@ -25,7 +26,7 @@ class StepNumbers:
         numbers = {}
         # The weights of a run that diverges may overflow in the data's units.
         with np.errstate(over="ignore", invalid="ignore"):
-            arrays = self.view.exported(step)
+            arrays = exported(self.view.facts(step))
         for name, array in arrays.items():
             if array.size > MOST_NUMBERS:
                 self.too_large[name] = None

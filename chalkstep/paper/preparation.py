@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from chalkstep.algorithms.numerics.rounding import spreads_of
+from chalkstep.inputs.dataset import excerpt
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.text import listed, num
 
@@ -16,7 +17,7 @@ def preparation(problem: Problem, what: str = "input", gives_moments: bool = Tru
     plan = problem.plan
     if problem.is_test.any():
         yield "Test rows are left out of training."
-    if words := [one.name for one in plan.inputs if one.word]:
+    if words := [excerpt(one.name) for one in plan.inputs if one.word]:
         yield f"Words become inputs that are 1 if true and 0 if not: {named(words)}."
     if plan.standardise:
         mean = "mean" if len(problem.train) == len(problem.rows) else "training mean"

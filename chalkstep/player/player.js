@@ -243,13 +243,8 @@ export class Player {
    * @param {Arrival} arrival
    */
   arrive(arrival) {
-    const { playhead } = this;
     const { step, modes, lesson } = arrival;
-    playhead.play(false);
-    playhead.modes = new Set(modes);
-    const usualStep = playhead.predicting ? 0 : playhead.last;
-    playhead.wanted = typeof step === "number" ? step : usualStep;
-    playhead.atEnd = playhead.wanted >= playhead.last;
+    this.playhead.arrive(modes, step);
     if (lesson) this.lesson.begin(lesson);
     this.placement.arrive(arrival, this.lesson.playing);
     this.runView.plane.viewport.arrive(arrival, this.lesson.playing);
@@ -273,14 +268,14 @@ export class Player {
   /** Shows new films, or the same ones in a new theme, size or mode. */
   load(arriving = false) {
     const { root, playhead, session, quiz } = this;
-    const { film, modes, last } = playhead;
+    const { film, modes } = playhead;
     if (!film || !root.isConnected) return;
     root.dataset.theme = isDark(root) ? "dark" : "light";
     root.dataset.modes = [...modes].join(" ");
     present(root, this.chalk, modes.has("present"));
     this.comparison.load();
     this.services.appearance.refresh();
-    playhead.wanted = playhead.atEnd ? last : Math.min(playhead.wanted, last);
+    playhead.fitToFilms();
     const question = quiz.load(arriving);
     playhead.want(question === undefined ? playhead.wanted : quiz.gate(question - 1, question));
     this.actions.refresh();
@@ -290,7 +285,7 @@ export class Player {
     this.loadPanels();
     for (const [place, one] of playhead.films.entries())
       if (one.whole) this.runViews[place].reserveSpace(one);
-    playhead.step = playhead.nearest(playhead.wanted);
+    playhead.settle();
     this.show();
     if (playhead.step !== playhead.wanted && !session.changing) playhead.seek(playhead.wanted);
     else if (playhead.predicting || playhead.playing) session.fetchTheRest();

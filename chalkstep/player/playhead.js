@@ -86,6 +86,29 @@ export class Playhead {
     return this.modes.has(mode);
   }
 
+  /**
+   * Takes up the modes and the step of a new scene. With no step it opens on the result, or in
+   * Predict at the start.
+   * @param {string[]} modes
+   * @param {number | "end" | null} step
+   */
+  arrive(modes, step) {
+    this.play(false);
+    this.modes = new Set(modes);
+    const usualStep = this.predicting ? 0 : this.last;
+    this.want(Math.min(this.last, typeof step === "number" ? step : usualStep));
+  }
+
+  /** Keeps the wanted step within new films, and at their end if it was at the end before. */
+  fitToFilms() {
+    this.wanted = this.atEnd ? this.last : Math.min(this.wanted, this.last);
+  }
+
+  /** Takes the step that is nearest to the wanted one, without announcing a move. */
+  settle() {
+    this.step = this.nearest(this.wanted);
+  }
+
   /** @param {boolean} playing */
   play(playing) {
     if (playing === this.playing) return;

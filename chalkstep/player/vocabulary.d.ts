@@ -102,6 +102,7 @@ export interface Chart {
   stops: Numbers | null;
   marks: Array<Mark>;
   equal: boolean;
+  measures: string;
 }
 
 export interface Choice {

@@ -1,6 +1,5 @@
 """Two runs on the same data: what differs between them, and their curves on one chart."""
 
-from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -95,7 +94,7 @@ def overlaid(*runs: Run) -> Chart | None:
         next((p for p in run.view.panels() if isinstance(p, Chart) and p.follows), None)
         for run in runs
     ]
-    if None in charts or len({_title(chart) for chart in charts}) > 1:
+    if None in charts or len({chart.measures for chart in charts}) > 1:
         if (
             not all(run.page.tasks and run.errors for run in runs)
             or len({bool(run.problem.classes) for run in runs}) > 1
@@ -112,10 +111,4 @@ def overlaid(*runs: Run) -> Chart | None:
             line = {"color": style, "width": 2, "dash": dash}
             traces.append(trace | {"name": legend, "showlegend": is_listed, "line": line})
     log = any(chart.layout["yaxis"].get("type") == "log" for chart in charts)
-    both = panels.progress("compared", "Both runs", "", traces, log)
-    vertical = both.layout["yaxis"] | {"title": {"text": _title(charts[0]).split(" (at ")[0]}}
-    return replace(both, layout={**both.layout, "yaxis": vertical})
-
-
-def _title(chart: Chart) -> str:
-    return str(chart.layout["yaxis"]["title"]["text"])
+    return panels.progress("compared", "Both runs", charts[0].measures, traces, log)

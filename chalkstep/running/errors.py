@@ -66,9 +66,8 @@ class Errors:
         if self.problem.is_test.any():
             traces.append(panels.line(steps, test, "test", "change"))
         title = "error rate" if self.problem.classes else "MSE"
-        if len(steps) < self.trace.count:
-            title += f" (at {len(steps):,} steps)"
-        return panels.progress("errors", "Test error", title, traces)
+        remark = f" (at {len(steps):,} steps)" if len(steps) < self.trace.count else ""
+        return panels.progress("errors", "Test error", title, traces, remark=remark)
 
     @cached_property
     def _measured_steps(self) -> set[int]:

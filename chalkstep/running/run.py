@@ -12,6 +12,7 @@ from chalkstep.algorithms.core.recorder import Recorded, Trace, record, replay
 from chalkstep.algorithms.core.steps import Step, Unsuitable
 from chalkstep.contract.page import Page
 from chalkstep.contract.predicting import Predicts
+from chalkstep.contract.tellers import Tellers
 from chalkstep.contract.view import AnyView, Moment
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing import gaps
@@ -90,7 +91,7 @@ class Run:
 
     def frame(self, recorded: Recorded, settings: Settings, rough: bool = False) -> Frame:
         moment = Moment(recorded.number, recorded.step, self.page.settings.of(settings), rough)
-        frame = self.view.frame(moment)
+        frame = self._told(moment)
         if not self.plane:
             frame = replace(frame, focus=table_focus(frame))
         if self.errors and (notes := self.errors.notes_at(recorded)):
@@ -98,9 +99,14 @@ class Run:
         return self.predictions.added_to(frame, recorded.step.model, settings.get("query", ()))
 
     def sentence(self, number: int, step: Step[Any]) -> str:
-        return str(
-            self.view.frame(Moment(number, step, self.view.settings, is_rough=True)).sentence
-        )
+        return str(self._told(Moment(number, step, self.view.settings, is_rough=True)).sentence)
+
+    def _told(self, moment: Moment[Any, Any]) -> Frame:
+        return self.view.complete(self._tellers.frame(moment.number, moment.step), moment)
+
+    @cached_property
+    def _tellers(self) -> Tellers:
+        return Tellers(self.view.tellers())
 
     @cached_property
     def _own_panels(self) -> list[Panel]:

@@ -31,6 +31,7 @@ PIN = "vs"
 SHAPE_PARAMS = {"size", "noise", "grid"}
 DATA_PARAMS = {"data", "points", *SHAPE_PARAMS, *link.CHOICES}
 STATE_PARAMS = {STEP.name, *Look.__annotations__, *(mode.name for mode in MODES)}
+RESERVED = {"v", "check", "end", "lesson", PIN, *DATA_PARAMS, *STATE_PARAMS}
 Position = int | Literal["end", "format 1"] | None
 
 
@@ -51,6 +52,8 @@ class Scene:
     def of(cls, page: Page, data: Dataset | None = None) -> "Scene":
         """Returns the page's defaults, on this data or on the page's own example."""
         defaults = dict(page.settings.defaults)
+        if taken := RESERVED & defaults.keys():
+            raise TypeError(f"Links already use “{min(taken)}”. Give that setting another name.")
         if data is None or not page.uses_data:
             return cls(page, catalogue.load("blank"), defaults).patched(
                 link.read_query(page.example)

@@ -24,8 +24,8 @@ class Control:
     the run; the others only change what is shown. A list's entries depend on the settings that it
     is `shaped_by`. A `convention` is a textbook's way, which follows the user about.
 
-    A change to a setting brings along the patch that it `preserves` other settings' meaning with.
-    That is made from the values in use before the change. It and `shown` get the page's settings.
+    `preserves` returns what else must change with this setting, so that the others keep their
+    meaning. It is given the page's settings from before the change, and `shown` the current ones.
 
     A page that joins a comparison takes over each setting that both pages are `compared_on`. One
     that is `set_by_exercise` does not carry over to a new exercise. The `default` is needed only

@@ -13,7 +13,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, ClassVar, Generic, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, Generic, ParamSpec, Self, TypeVar, get_origin
 
 from chalkstep.algorithms.core.settings import Setting, declare, settings_of
 
@@ -51,12 +51,12 @@ def shared(name: str, annotation: Any, default: Any, control: Control) -> Field[
     return Field(**vars(declare(name, annotation, default)), control=control, is_shared=True)
 
 
-def _standing_for_a_value(make: Callable[Options, Control]) -> Callable[Options, Any]:
+def _typed_as_any(make: Callable[Options, Control]) -> Callable[Options, Any]:
     return make
 
 
 # Like `dataclasses.field`, this can be assigned to an attribute of any type.
-control = _standing_for_a_value(Control)
+control = _typed_as_any(Control)
 # The controls stand in the order of the class. This moves an inherited one to its place there.
 INHERITED: Any = object()
 
@@ -70,17 +70,24 @@ class PageSettings:
     def __init_subclass__(cls, of: Sequence[Callable[..., Any]] = ()) -> None:
         """Collects the fields. `of` lists the algorithm's functions. Each of their keyword
         arguments is a setting."""
+        if callable(of):
+            raise TypeError(f"{cls.__name__} needs its functions in a list, as in of=[train].")
         signature = {one.name: one for function in of for one in settings_of(function)}
         fields = {
             name: one for base in cls.__bases__ for name, one in getattr(base, "fields", {}).items()
         }
+        annotations = inspect.get_annotations(cls, eval_str=True)
         for name, given in list(vars(cls).items()):
             if given is INHERITED:
                 given = fields[name]
             if isinstance(given, Field | Control):
                 fields.pop(name, None)
-                fields[name] = _field(cls, name, given, signature.get(name))
+                fields[name] = _field(cls, name, given, annotations.get(name), signature.get(name))
                 delattr(cls, name)
+            elif name in signature or (name in annotations and not _is_constant(annotations[name])):
+                raise TypeError(
+                    f"{cls.__name__}.{name} needs a control, as in control(…, default={given!r})."
+                )
         for name, setting in signature.items():
             unlisted = Control(name.replace("_", " ").capitalize(), main=True)
             fields.setdefault(name, Field(**vars(setting), control=unlisted))
@@ -112,17 +119,28 @@ def _keywords(function: Callable[..., Any]) -> list[str]:
     return [setting.name for setting in settings_of(function)]
 
 
+def _is_constant(annotation: Any) -> bool:
+    return get_origin(annotation) is ClassVar
+
+
 def _field(
-    owner: type, name: str, given: Field[Any] | Control, on_signature: Setting | None
+    owner: type,
+    name: str,
+    given: Field[Any] | Control,
+    annotation: Any,
+    on_signature: Setting | None,
 ) -> Field[Any]:
     if isinstance(given, Field):
         return given if given.name == name else replace(given, name=name)
-    where, annotation = f"{owner.__name__}.{name}", inspect.get_annotations(owner).get(name)
+    where = f"{owner.__name__}.{name}"
     if annotation is None:
         raise TypeError(f"{where} needs a type, as in `{name}: float = control(…)`.")
     has_default = given.default is not FROM_THE_SIGNATURE
     if not (on_signature or has_default):
-        raise TypeError(f"{where} is not a keyword argument of the algorithm, and has no default.")
+        raise TypeError(
+            f"{where} is not a keyword argument, after a *, of any function in of=[…]. "
+            "Otherwise its control needs a default."
+        )
     annotated = declare(name, annotation, given.default)
     setting = on_signature or annotated
     if (annotated.kind, annotated.optional) != (setting.kind, setting.optional):

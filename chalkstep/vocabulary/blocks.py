@@ -93,7 +93,12 @@ def formula(template: str, *values: Value) -> Formula:
     """Operands straight from `num` and its kin get as many digits as a calculator needs."""
     if (slots := template.count("@")) != len(values):
         raise TypeError(f"“{template}” has {slots} places for values, but {len(values)} are given.")
-    texts = tuple(one if isinstance(one, str) else one.text for one in values)
+    try:
+        texts = tuple(one if isinstance(one, str) else one.text for one in values)
+    except AttributeError:
+        raise TypeError(
+            f"“{template}” takes its values as text, such as num(x) or vec(x)."
+        ) from None
     points = [0 if isinstance(one, str) else one.number for one in values]
     return Formula(template, checkable(template, texts), points if any(points) else ())
 

@@ -42,7 +42,8 @@ class Chart(Panel):
     marks are in log₁₀. `follows` moves a cursor along x with the step. `picks` names a whole-number
     setting that a click sets to x. `stops` gives the step at each whole x, where x is not the step
     itself. `marks` lie over it at every step. In 3D, a step's dots become the points of the last
-    trace. With `equal`, a unit is as long across as up."""
+    trace. With `equal`, a unit is as long across as up.
+    Compare overlays two charts that follow the step if they have the same `measures`."""
 
     traces: Sequence[Trace]
     layout: Mapping[str, Any]
@@ -51,6 +52,7 @@ class Chart(Panel):
     stops: Array | None = None
     marks: Sequence[Mark] = ()
     equal: bool = False
+    measures: str = ""
 
 
 class Board(Panel):
@@ -168,15 +170,17 @@ def plain(values: Array) -> list[Any]:
     return [float(f"{v:.6g}") if abs(v) < np.inf else None for v in values.tolist()]
 
 
-def progress(name: str, tab: str, title: str, traces: Sequence[Trace], log: bool = False) -> Chart:
+def progress(
+    name: str, tab: str, title: str, traces: Sequence[Trace], log: bool = False, remark: str = ""
+) -> Chart:
     """Curves against the step, with a cursor that follows it."""
     heights = np.array([y for trace in traces for y in trace["y"]], float)
     last = max((trace["x"][-1] for trace in traces if trace["x"]), default=1)
     positive = heights[heights > 0]
     if log and len(positive):
         low, high = padded(np.log10(positive))
-        vertical = axis(title, (10 ** max(low, -300), 10 ** min(high, 300)), log=True)
+        vertical = axis(title + remark, (10 ** max(low, -300), 10 ** min(high, 300)), log=True)
     else:
-        vertical = axis(title, padded(heights, floor=0))
+        vertical = axis(title + remark, padded(heights, floor=0))
     layout = {"xaxis": axis("step", padded([0, max(1, last)], 0.02), whole=True), "yaxis": vertical}
-    return Chart(name, tab, traces, layout, follows=True)
+    return Chart(name, tab, traces, layout, follows=True, measures=title)

@@ -36,7 +36,15 @@ MISTAKES = [
     ("data=three", "data=tree", "there is no sample “tree”"),
     (r"\mu = @", r"\mu = @ + @", "has 2 places for values, but 1"),
     ("for each class", "for each $label", r"no \$label"),
-    ("Fact(step.model)", "step.model", "MeanView.facts must give a Fact for “means”"),
+    ("Fact(step.model)", "step.model", "must give a Fact for “means”"),
+    ('= control("Shrinkage", main=True)', "= 0.3", r"shrink needs a control.*default=0.3"),
+    ("of=[train]", "of=train", "needs its functions in a list"),
+    ("shrink", "size", "Links already use “size”"),
+    ("working, marks,", "marks, working,", "averaged must give its working as a list of Blocks"),
+    ("[question]", "question", "averaged must give its questions as a list"),
+    ('f"This is the mean of {tag}."', '("It is ", tag)', "must give its sentence as text"),
+    ("vec(mean.value)", "mean.value", r"takes its values as text, such as num\(x\)"),
+    (", self.problem.names)", ")", "needs facts with a list of names"),
 ]
 
 
@@ -78,4 +86,5 @@ def test_the_file_alone_adds_the_page_to_a_checkout(tmp_path):
     means = json.loads(trace(SOURCE).stdout)["model"]["means"]
     assert means[0] == pytest.approx([5.006, 3.428, 1.462, 0.246])
     assert "must end with `page = Page(…)`" in trace(SOURCE.replace("page = ", "")).stderr
-    assert "Nothing tells the step Averaged" in trace(SOURCE.replace("@tells", "")).stderr
+    assert "with no pseudocode" in trace(SOURCE.replace("  #: ", "  # ")).stderr
+    assert trace(f"from __future__ import annotations\n{SOURCE}").returncode == 0

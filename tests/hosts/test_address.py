@@ -21,7 +21,7 @@ def options(monkeypatch):
     }
     monkeypatch.setattr(network.st, "get_option", options.__getitem__)
     monkeypatch.setattr(network, "_is_in_container", lambda: False)
-    monkeypatch.setattr(network, "_addresses", lambda: ["127.0.1.1", "169.254.0.9", "192.0.2.7"])
+    monkeypatch.setattr(network, "own_addresses", lambda: ["127.0.1.1", "169.254.0.9", "192.0.2.7"])
     return options
 
 
@@ -68,4 +68,4 @@ def test_the_address_that_is_opened(options, given, url):
 def test_an_interface_gives_its_address_without_a_connection(monkeypatch):
     monkeypatch.setattr(network, "REAL_INTERFACES", ("lo",))
     monkeypatch.setattr(socket.socket, "connect", None)
-    assert list(network._addresses()) == ["127.0.0.1"]
+    assert list(network.own_addresses()) == ["127.0.0.1"]

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 import chalkstep
+from chalkstep.contract import Checkable
 from chalkstep.engine.films import run_of
 from chalkstep.exports.report import json_of
 from chalkstep.exports.step_numbers import StepNumbers, flattened
@@ -111,7 +112,7 @@ def test_random_problems_give_all_their_steps_and_agree_with_themselves(page):
         steps, traced = result.steps, traced + 1
         assert len(steps) == result.step_count
         view = result._run.view
-        if view.update_step and (page != "svm" or "w_1" in steps):
+        if isinstance(view, Checkable) and (page != "svm" or "w_1" in steps):
             assert result.check(steps[steps["kind"] == view.update_step.__name__])
     assert traced > 5
 

@@ -79,7 +79,7 @@ def refuse(refusal: Refusal) -> Response:
 
 
 async def answer(request: Request) -> Response:
-    """Returns the engine's reply as a line of JSON. Lines of progress cancel_work_on a slow one."""
+    """Returns the engine's reply as a line of JSON. Lines of progress precede a slow one."""
     # Requiring JSON forces a CORS preflight, so other origins cannot call this route.
     if request.headers.get("content-type") != "application/json":
         return Response(status_code=415)

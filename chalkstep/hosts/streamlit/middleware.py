@@ -12,12 +12,12 @@ from starlette.websockets import WebSocketClose
 
 from ..web.files import read
 from .internals import BLOCK_ERROR_DIALOGS
+from .network import THIS_COMPUTER, own_addresses
 
 # A link can hold a user's data, which would otherwise go with every request as its referrer.
 REFERRER_POLICY = '<meta name="referrer" content="strict-origin">'
 # With these, Streamlit might send its page compressed, in part, or not at all.
 WITHHELD_HEADERS = ("accept-encoding", "if-modified-since", "if-none-match", "range")
-LOCAL_HOSTNAMES = ("localhost", "127.0.0.1", "0.0.0.0")
 
 
 class ExtendPage:
@@ -76,7 +76,7 @@ def _has_known_origin(headers: Headers) -> bool:
     if origin is None or not st.get_option("server.enableCORS"):
         return True
     allowed = [*st.get_option("server.corsAllowedOrigins"), st.get_option("browser.serverAddress")]
-    hostnames = {*LOCAL_HOSTNAMES, *map(_hostname_of, allowed)}
+    hostnames = {*THIS_COMPUTER, *own_addresses(), *map(_hostname_of, allowed)}
     return urlsplit(origin).netloc == headers.get("host") or _hostname_of(origin) in hostnames
 
 

@@ -37,7 +37,7 @@ def room_hostname() -> str:
         return str(given)
     if _is_in_container():
         return ""
-    return next((one for one in _addresses() if not one.startswith(("127.", "169.254."))), "")
+    return next((one for one in own_addresses() if not one.startswith(("127.", "169.254."))), "")
 
 
 def hostname_to_share(headers: Mapping[str, str], peer: str | None) -> str:
@@ -63,7 +63,7 @@ def _is_in_container() -> bool:
     return any(mark.exists() for mark in marks) or "KUBERNETES_SERVICE_HOST" in os.environ
 
 
-def _addresses() -> Iterator[str]:
+def own_addresses() -> Iterator[str]:
     if sys.platform == "win32":
         # Windows answers for its own name from its list of adapters.
         with suppress(OSError):

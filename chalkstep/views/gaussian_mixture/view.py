@@ -19,7 +19,7 @@ from chalkstep.algorithms.gaussian_mixture import (
     maximisation,
     moments,
 )
-from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State
+from chalkstep.contract import Checkable, Estimator, Explains, Explanation, Facts, Moment, State
 from chalkstep.models.gaussian_mixture.learner import GaussianMixture
 from chalkstep.models.gaussian_mixture.script import estimator_for
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, check_copyable
@@ -58,7 +58,7 @@ MOST_COVARIANCES = 100_000
 MOST_BYTES = 1_000_000
 
 
-class MixtureView(Explains[MixtureSettings, Scored]):
+class MixtureView(Explains[MixtureSettings, Scored], Checkable[MixtureSettings, Scored]):
     update_step, update_name = Maximised, "M step"
 
     def __init__(self, problem: Problem, settings: MixtureSettings, plane: Plane | None) -> None:

@@ -11,7 +11,16 @@ import numpy as np
 from chalkstep.algorithms.core.settings import LARGEST_COORDINATE
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Started, Updated
-from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State, linear_states
+from chalkstep.contract import (
+    Checkable,
+    Estimator,
+    Explains,
+    Explanation,
+    Facts,
+    Moment,
+    State,
+    linear_states,
+)
 from chalkstep.models.descent.base import USUAL_RATES
 from chalkstep.models.descent.conventions import other_conventions
 from chalkstep.models.descent.learner import Descent
@@ -43,7 +52,9 @@ MOST_FRAMES = 3000
 MOST_WEIGHTS_SENT = 100_000
 
 
-class GradientDescentView(Explains[DescentSettings, DescentStep]):
+class GradientDescentView(
+    Explains[DescentSettings, DescentStep], Checkable[DescentSettings, DescentStep]
+):
     learner: Descent
     update_step = Updated
 

@@ -21,14 +21,14 @@ from chalkstep.models.clustering.clusters import MOST_COORDINATES, brief, mu
 from chalkstep.vocabulary.blocks import Block, Formula, Note, Table, Value, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Rings
-from chalkstep.vocabulary.notation import Notation, Terms
+from chalkstep.vocabulary.notation import Terms
 from chalkstep.vocabulary.prose import FromPoint, say
 from chalkstep.vocabulary.questions import Choice
 from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import as_shown, count, factor, listed, num
 
 from .clustering import Clustering
-from .rules import COST
+from .rules import COST, notation_for
 
 MOST_LISTED = 7
 
@@ -220,7 +220,7 @@ class KMeansSteps:
         if self.k > 1:
             parts: list[Value] = [*map(num, np.bincount(step.clusters, costs, self.k))]
             by_cluster = Terms(repeated("@", self.k), parts)
-            cost = Notation().worked(COST, num(step.cost), "cost", by_cluster=by_cluster)
+            cost = notation_for(self.k).worked(COST, num(step.cost), "cost", by_cluster=by_cluster)
         else:
             cost = formula(rf"\text{{cost }} {COST} = @", num(step.cost))
 

@@ -10,7 +10,16 @@ import numpy as np
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.k_means import Grouped, Moved
-from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State, states_of
+from chalkstep.contract import (
+    Checkable,
+    Estimator,
+    Explains,
+    Explanation,
+    Facts,
+    Moment,
+    State,
+    states_of,
+)
 from chalkstep.models.k_means import KMeans, estimator_for
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
@@ -36,7 +45,7 @@ from .steps import KMeansSteps
 MOST_WORK = 4_000_000_000
 
 
-class KMeansView(Explains[KMeansSettings, Step[Array]]):
+class KMeansView(Explains[KMeansSettings, Step[Array]], Checkable[KMeansSettings, Step[Array]]):
     last: Grouped
     update_step = Moved
 

@@ -15,7 +15,7 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     LayerStep,
     Stopped,
 )
-from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, State
+from chalkstep.contract import Checkable, Estimator, Explains, Explanation, Facts, Moment, State
 from chalkstep.models.descent.conventions import other_conventions
 from chalkstep.models.network.learner import MOST_WORK, Network
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
@@ -49,7 +49,9 @@ MOST_FRAMES = 1200
 NetworkStep = EpochStep | LayerStep
 
 
-class NeuralNetworkView(Explains[NetworkSettings, NetworkStep]):
+class NeuralNetworkView(
+    Explains[NetworkSettings, NetworkStep], Checkable[NetworkSettings, NetworkStep]
+):
     learner: Network
     update_step, update_name = backpropagation.Trained, "epoch"
 

@@ -15,7 +15,7 @@ from chalkstep.vocabulary.text import as_shown, factor, in_full, num, signed
 
 from . import slips
 from .picture import LinePicture
-from .rules import BIAS_UPDATE, UPDATE
+from .rules import BIAS_UPDATE, UPDATE, class_update
 from .wording import Wording, brief
 
 ONLINE = "This is online learning: $w changes after one example, without waiting for more."
@@ -168,14 +168,14 @@ class ExampleSteps:
         x = [*self.X[step.i], 1][: old.shape[1]]
         working = [
             self.notation.formula(
-                rf"${{bracketed}}_{{@}} \leftarrow @ {sign} @ \cdot @ = @",
+                f"{rule.left} {rule.in_numbers} = @",
                 self.problem.classes[c],
                 brief(old[c]),
                 in_full(self.settings.rate),
                 FromPoint(brief(x), self.problem.number(step.i)),
                 brief(new[c]),
             )
-            for c, sign in ((own, "+"), (other, "-"))
+            for c, rule in ((own, class_update("{@}", "+")), (other, class_update("{@}", "-")))
         ]
         sentence = say(
             f"Update {step.updates:,}: ",

@@ -16,8 +16,8 @@ def facts_of(wording: Wording, step: PerceptronStep) -> Facts:
     found, learner = own_facts(step, wording.problem), wording.learner
     found["w"], found["b"] = wording.weight_facts(step.line)
     if isinstance(step, Checked) and learner.zero == "mistake":
-        # The margin says whether it is one.
-        del found["mistake"]
+        # The JSON's margin already says whether it is one.
+        found |= unexported(mistake=step.mistake)
     elif isinstance(step, Checked):
         found["score"] = Fact(float(learner.y[step.i] * step.margin) + 0.0)
     elif isinstance(step, Updated):

@@ -23,7 +23,6 @@ from .statement import MOST_PASSES_BY_HAND, statement
 from .view import PerceptronView
 
 MOST_WEIGHTS_ASKED, MOST_CHECKS, MOST_UPDATES = 9, 40, 20
-MOST_COORDINATES = 4
 
 
 class PerceptronPaper(Paper[PerceptronView, PerceptronSettings]):

@@ -8,6 +8,13 @@ SCORE = Rule("s =", r"$w \cdot x$plus_bias", in_numbers="$terms")
 UPDATE = Rule(r"$w \leftarrow", r"$w + $rate\,$y\,$x")
 BIAS_UPDATE = Rule(r"$b \leftarrow", r"$b + $rate\,$y")
 
+
+def class_update(name: str, sign: str) -> Rule:
+    """Returns the update of one of several classes. `name` is its subscript."""
+    own = f"${{bracketed}}_{name}"
+    return Rule(rf"{own} \leftarrow", rf"{own} {sign} $rate\,$point", rf"@ {sign} @ \cdot @")
+
+
 WITH_BIAS: dict[str, Spelling] = {
     "plus_bias": " + $b",
     "weights": "$w, $b",
@@ -56,9 +63,15 @@ def notation_for(settings: PerceptronSettings, is_binary: bool) -> Notation:
     if is_binary and settings.zero != "mistake":
         tips["ŷ"] = "the prediction, +1 or −1: a mistake if it is not the label"
         above = "≥" if settings.zero == "positive" else ">"
-        symbols |= {"check": f"ŷ ← +1 if $score {above} 0, or else −1", "is_wrong": "ŷ ≠ y"}
+        symbols |= {
+            "find_the_margin": f"ŷ ← +1 if $score {above} 0, or else −1",
+            "margin_is_not_positive": "ŷ ≠ y",
+        }
     else:
-        symbols |= {"check": "m ← y($score), the functional margin", "is_wrong": "m ≤ 0"}
+        symbols |= {
+            "find_the_margin": "m ← y($score), the functional margin",
+            "margin_is_not_positive": "m ≤ 0",
+        }
     # In a new order, the same weights need not lead to the same pass.
     repeat = "$weights_repeat" if is_binary else "weights repeat"
     symbols["or_repeat"] = f", or {repeat}" if settings.order == "given" else ""

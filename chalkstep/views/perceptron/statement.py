@@ -10,7 +10,7 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.text import count, in_full, listed
 
-from .rules import BIAS_UPDATE, UPDATE
+from .rules import BIAS_UPDATE, UPDATE, class_update
 from .settings import PerceptronSettings
 from .wording import Wording
 
@@ -58,10 +58,7 @@ def _several_classes(wording: Wording) -> Iterator[Block]:
         f"{named(wording.problem.tags)}. It is a mistake unless y scores higher than r. "
         "After a mistake:"
     )
-    yield notation.formula(
-        r"${bracketed}_y \leftarrow ${bracketed}_y + $rate\,$point, \quad "
-        r"${bracketed}_r \leftarrow ${bracketed}_r - $rate\,$point"
-    )
+    yield notation.formula(rf"{class_update('y', '+')}, \quad {class_update('r', '-')}")
 
 
 def _order(problem: Problem, settings: PerceptronSettings) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
 from chalkstep.contract import (
+    Checkable,
     Estimator,
     Explains,
     Explanation,
@@ -44,7 +45,9 @@ MOST_WORK = 3_000_000_000
 MOST_WEIGHTS_KEPT = 5_000_000
 
 
-class PerceptronView(Explains[PerceptronSettings, PerceptronStep]):
+class PerceptronView(
+    Explains[PerceptronSettings, PerceptronStep], Checkable[PerceptronSettings, PerceptronStep]
+):
     learner: Perceptron
     update_step = Updated
 

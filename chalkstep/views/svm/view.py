@@ -14,7 +14,7 @@ from chalkstep.algorithms.svm.machine import Machine
 from chalkstep.algorithms.svm.multiclass import Combined, SvmClassifier
 from chalkstep.algorithms.svm.smo import Chosen, Finished, SmoStep, Started, Updated
 from chalkstep.cache import Cache
-from chalkstep.contract import Explains, Explanation, Facts, Moment, State
+from chalkstep.contract import Checkable, Explains, Explanation, Facts, Moment, State
 from chalkstep.models.svm import Svm, SvmModel
 from chalkstep.preparing.offers import scaling_offers
 from chalkstep.preparing.plane import HAND_SIZED, Plane
@@ -48,7 +48,7 @@ MOST_NUMBERS_READ = 200_000_000
 KERNEL_MATRICES: Cache[Array] = Cache(33_000_000, lambda K: K.nbytes)
 
 
-class SvmView(Explains[SvmSettings, SvmStep]):
+class SvmView(Explains[SvmSettings, SvmStep], Checkable[SvmSettings, SvmStep]):
     learner: Svm
     update_step = Updated
 
