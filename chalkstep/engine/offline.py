@@ -124,7 +124,7 @@ def _with_steps(context: Context, films: list[SentFilm], steps: range) -> Iterat
 
 
 def _page(title: str, play: str, content: object) -> bytes:
-    """`play` is the function of player/alone.js that takes this `content`."""
+    """Returns an HTML file in which `play`, a function of player/alone.js, shows the `content`."""
     return PAGE.format(
         title=html.escape(title),
         styles=styles_with_fonts(),

@@ -69,9 +69,10 @@ def difference_of(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
     if pinned.page is not current.page:
         titles = [pinned.page.title, current.page.title]
         return listed(titles), titles
+    letters = current.settings.get("notation", "w")
     changes = [
         (
-            pinned.page.control(name).label or name,
+            pinned.page.control(name, letters).label or name,
             [_shown(scene, name) for scene in (pinned, current)],
         )
         for name, value in pinned.settings.items()

@@ -12,6 +12,7 @@ from chalkstep.engine.protocol import scenes
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.lesson_file import Lesson, Slide, read_lesson, write_lesson
 from chalkstep.inputs.link import write_query
+from chalkstep.running.comparison import difference_of
 from tests.support.scenes import scene_of
 
 lines = strategies.text(max_size=30).map(lambda text: " ".join(text.split()))
@@ -95,3 +96,8 @@ def test_a_lesson_that_could_not_be_opened_again_is_not_saved():
     slides = [scenes.Slide("svm?data=moons", "")] * 101
     with pytest.raises(BadInput, match="from 1 to 100 scenes"):
         lessons.write(scenes.WriteLesson(scenes.Lesson("Long", slides)))
+
+
+def test_a_comparison_names_the_rate_in_the_users_letters():
+    scene = scene_of("perceptron", "notation=theta&rate=1&vs=this&vs.rate=2")
+    assert difference_of(scene.pinned_scene, scene)[0] == "Learning rate α 2 and 1"

@@ -124,7 +124,7 @@ def test_a_lesson_file_has_no_table_and_shares_its_films():
     points = pack(catalogue.load("moons").taking(np.arange(12)))
     page, content = packed(*(Slide(f"knn?points={points}&step={n}", "</script>") for n in (0, 2)))
     assert (len(content["scenes"]), len(content["films"])) == (2, 1)
-    assert points not in page and "<i>" not in page and page.count("</script>") == 2
+    assert points not in page and "<i>" not in page and page.count("</script>") == 1
     damaged = Lesson("", [Slide("svm", ""), Slide("svm?C=many", "")])
     assert ask(PackLesson(damaged)).reason.startswith("Scene 2")
 

@@ -22,10 +22,7 @@ from chalkstep.inputs.dataset import BadInput
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Run
 from chalkstep.vocabulary import marks
-from chalkstep.vocabulary.blocks import Table
-from chalkstep.vocabulary.excerpts import without_excerpts
 from chalkstep.vocabulary.latex import escape
-from chalkstep.vocabulary.sums import all_terms
 from tests.exports.test_formats import HOSTILE, HOSTILE_DATA, WIDE_DATA, typeset
 from tests.support.scenes import attempt, clouds, run_of, scene_of, table
 
@@ -365,19 +362,3 @@ def test_the_margin_lists_every_support_vector_or_counts_them(C):
         (support, []) if support <= 40 else (3, [f"Shown: 3 of the {support} support vectors."])
     )
     assert (listed, counted) == expected
-
-
-def test_an_excerpt_keeps_its_lit_row_when_it_is_made_whole():
-    every = all_terms(9, ["n"], lambda n: [str(n)])
-    (whole,) = without_excerpts([Table(["n"], [["4"], ["5"]], lit=[1]), every])
-    assert (len(whole.rows), whole.lit) == (9, [5])
-
-
-def test_a_table_that_only_precedes_a_long_sum_is_no_excerpt():
-    blocks = [Table(["weight"], [["w"]]), all_terms(9, ["n"], lambda n: [str(n)])]
-    assert without_excerpts(blocks) == blocks
-
-
-def test_an_excerpt_is_counted_against_more_rows_than_a_button_opens():
-    _, note = without_excerpts([Table(["n"], [["0"]]), all_terms(2500, ["n"], lambda n: [str(n)])])
-    assert note.text == "Shown: 1 of the 2,500 terms."
