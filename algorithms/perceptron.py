@@ -99,9 +99,9 @@ class Passed(PerceptronStep):
 
 
 def learn(
-    X: Array, y: Array, line: Line, rate: float, bias_rate: float, passes: Passes, is_wrong: Judge
+    X: Array, y: Array, start: Line, rate: float, bias_rate: float, passes: Passes, is_wrong: Judge
 ) -> Steps:
-    updates = 0  #: $weights ← the starting weights
+    line, updates = start, 0  #: $weights ← the starting weights
     yield Started(line, 0, updates)
     for epoch, order in enumerate(passes, 1):  #: repeat, a pass at a time
         mistakes = 0
