@@ -1,6 +1,6 @@
 """What a page is. Each folder of views/ has a page.py, which makes one and calls it `page`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
@@ -15,7 +15,7 @@ from chalkstep.settings.typed import Field, Settings
 from chalkstep.vocabulary.notation import Letters, Notation
 
 from .intake import Intake
-from .texts import Texts
+from .texts import IdeaFormulas, Texts
 from .view import AnyView
 
 # The parts of the course, as the home page groups them.
@@ -52,8 +52,8 @@ class Page:
     short_title: str = ""
     unit: Unit = "deeper"
     order: int = 99
-    # The LaTeX for each `{{name}}` in idea.md, so that the idea states the page's own rules.
-    idea_formulas: Mapping[str, str] = field(default_factory=dict)
+    # With these, the idea states the page's own rules.
+    idea_formulas: IdeaFormulas = field(default_factory=dict)
     # A small scene to work by hand. `new_exercise` draws another from the settings, where a new
     # seed alone would not do. If the data's target is an amount, its `task` is spelt out.
     exercise: str = "data=blobs&size=6&noise=0.3&grid=1"

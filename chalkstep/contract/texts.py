@@ -1,12 +1,16 @@
 """The texts in a page's folder. Each file is optional, and is read when it is first wanted."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
 from chalkstep.inputs.lesson_file import Lesson, read_lesson
+from chalkstep.vocabulary.notation import Letters
+
+# The LaTeX for each `{{name}}` in idea.md. A page with a choice of letters gives a function.
+IdeaFormulas = Mapping[str, str] | Callable[[Letters], Mapping[str, str]]
 
 
 class Term(NamedTuple):
@@ -17,14 +21,13 @@ class Term(NamedTuple):
 
 
 class Texts:
-    def __init__(self, package: str, idea_formulas: Mapping[str, str]) -> None:
+    def __init__(self, package: str, idea_formulas: IdeaFormulas) -> None:
         self._package, self._idea_formulas = package, idea_formulas
 
-    @cached_property
-    def idea(self) -> str:
-        """The idea, as Markdown."""
-        text = self._read("idea.md")
-        for name, latex in self._idea_formulas.items():
+    def idea(self, letters: Letters = "w") -> str:
+        """Returns the idea as Markdown, with its formulas in these letters."""
+        text, formulas = self._read("idea.md"), self._idea_formulas
+        for name, latex in (formulas(letters) if callable(formulas) else formulas).items():
             if (slot := "{{" + name + "}}") not in text:
                 raise LookupError(f"The idea.md of {self._package} has no {slot}.")
             text = text.replace(slot, latex)

@@ -69,6 +69,7 @@ def shown(context: Context, step: Position, detail: Detail) -> Shown:
         notice=notice,
         faults=context.faults,
         book=context.book,
+        letters=scene.settings.get("notation", "w"),
     )
 
 

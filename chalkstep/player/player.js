@@ -218,7 +218,10 @@ export class Player {
     if (summary) this.comparison.summary = summary;
     this.handles.release();
     this.drawing.receive(playhead.films[0].stage, shown.ids, table, sent);
+    const hasOtherLetters = shown.letters !== playhead.letters;
+    playhead.letters = shown.letters;
     if (setup.page !== playhead.page) this.changePage(setup.page);
+    else if (hasOtherLetters) this.drawer.reset();
     if (arrival) this.arrive(arrival);
     this.sidebar?.show(shown);
     this.load(Boolean(arrival));

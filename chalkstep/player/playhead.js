@@ -2,6 +2,7 @@
 
 /** @import {Engine} from "./engine/engine.js" */
 /** @import {Film} from "./engine/film.js" */
+/** @import {Shown} from "./protocol.js" */
 /** @import {Frame} from "./types.js" */
 
 import { Signal } from "./base/signal.js";
@@ -11,6 +12,8 @@ export class Playhead {
   constructor(engine) {
     this.engine = engine;
     this.page = "";
+    /** @type {Shown["letters"]} The letters in which the page writes its formulas. */
+    this.letters = "w";
     /** @type {Film[]} The current run, and then the pinned one if there is a comparison. */
     this.films = [];
     /** @type {Set<string>} Any of "present", "predict" and "lock". */

@@ -424,6 +424,7 @@ export interface ReadFile {
 export interface ReadIdea {
   kind: "ReadIdea";
   page: string;
+  letters?: "w" | "theta";
 }
 
 export interface ReadLesson {
@@ -569,6 +570,7 @@ export interface Shown {
   notice: string;
   faults: Record<string, string>;
   book: Record<string, string>;
+  letters: "w" | "theta";
 }
 
 export interface Slide {

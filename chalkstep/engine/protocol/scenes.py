@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import UNSET, UnsetType
 
+from chalkstep.vocabulary.notation import Letters
 from chalkstep.vocabulary.serialiser import Mention
 
 from .commands import Command
@@ -86,6 +87,7 @@ class Shown(Message, frozen=True):
     table's key. `faults` says, by control, what was wrong with what was typed there. An `example`
     is on the page's own data, which does not follow the user to other pages. `book` has the
     conventions that the user has just chosen.
+    The idea is to be read in the `letters`.
     """
 
     setup: Setup
@@ -102,6 +104,7 @@ class Shown(Message, frozen=True):
     notice: str
     faults: dict[str, str]
     book: dict[str, str]
+    letters: Letters
 
 
 class Show(Request, frozen=True):
@@ -139,6 +142,7 @@ class Idea(Message, frozen=True):
 class ReadIdea(Request, frozen=True):
     reply = Idea
     page: str
+    letters: Letters = "w"
 
 
 class File(Message, frozen=True):

@@ -72,7 +72,7 @@ export class Drawer {
     this.open("");
   }
 
-  /** Called when the user goes to another page. */
+  /** Called when the user goes to another page, or chooses other letters. */
   reset() {
     if (this.holds === "idea") this.openIdea();
     else this.close();
@@ -80,7 +80,8 @@ export class Drawer {
 
   async openIdea() {
     this.open("The idea");
-    const idea = await this.ask({ kind: "ReadIdea", page: this.playhead.page });
+    const { page, letters } = this.playhead;
+    const idea = await this.ask({ kind: "ReadIdea", page, letters });
     if (!idea) return;
     // The product's own text, which holds nothing of the user's.
     this.body.append(

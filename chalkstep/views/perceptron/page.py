@@ -3,11 +3,9 @@
 from chalkstep.contract import OldLinks, Page
 
 from .exercise import new_exercise
-from .rules import BIAS_UPDATE, SCORE, UPDATE, notation_for
+from .rules import idea_formulas
 from .settings import PerceptronSettings
 from .view import PerceptronView
-
-USUAL = notation_for(PerceptronSettings(), is_binary=True)
 
 
 def _second_update(view: PerceptronView) -> int:
@@ -22,11 +20,7 @@ page = Page(
     settings=PerceptronSettings,
     unit="learning",
     order=3,
-    idea_formulas={
-        "score": USUAL.latex(SCORE),
-        "update": USUAL.latex(UPDATE),
-        "bias_update": USUAL.latex(BIAS_UPDATE),
-    },
+    idea_formulas=idea_formulas,
     exercise="data=blobs&size=4&noise=0.5&grid=1&epochs=3",
     new_exercise=new_exercise,
     old_links=OldLinks(format_1_step=_second_update),

@@ -33,7 +33,10 @@ export async function prebuiltReply(root, replies, body, signal) {
   if (body.length > LONGEST_REQUEST) return;
   const request = JSON.parse(body);
   const isIdea = request.kind === "ReadIdea";
-  const file = replies[JSON.stringify(isIdea ? [request.kind, request.page] : nameOf(request))];
+  const file =
+    replies[
+      JSON.stringify(isIdea ? [request.kind, request.page, request.letters] : nameOf(request))
+    ];
   if (!file) return;
   const reply = await download(root + file, signal)
     .then((response) => unzipped(response).json())
