@@ -3,7 +3,10 @@ its own page, Evaluation, Compare and the scripts all use."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from copy import copy
+from typing import Generic, Self, TypeVar
+
+import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Record, Steps
 from chalkstep.algorithms.preparation.examples import Examples
@@ -71,7 +74,17 @@ class Learner(ABC, Generic[SettingsT, Model]):
         no probabilities."""
         return None
 
+    def without_rows(self) -> Self:
+        """Returns a copy that still answers but cannot train, for a caller that keeps many fits.
+        A learner that makes large arrays from its rows must also drop those."""
+        light = copy(self)
+        light.rows = self.rows.taking(np.arange(0))
+        return light
+
     def estimator(self, model: Model, X: Array) -> Estimator:
         """Returns scikit-learn's equivalent, if that is sure to answer as the final `model` does
-        for the rows `X`. Otherwise it raises NoScript."""
+        for the rows `X`. Otherwise it raises NoScript.
+
+        Where the script depends on how the run went, the view must override its own `estimator`.
+        """
         raise NoScript()

@@ -1,6 +1,7 @@
 """The perceptron's settings and its learner."""
 
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -67,6 +68,11 @@ class Perceptron(Learner[ModelSettings, Line]):
         self.zero: Zero = settings.zero if self.is_binary else "mistake"
         # A bias that was given before the bias term was switched off is ignored.
         self.start = settings.start[: len(self.powers) + settings.intercept]
+
+    def without_rows(self) -> Self:
+        light = super().without_rows()
+        light.X, light.y = self.X[:0].copy(), self.y[:0].copy()
+        return light
 
     def steps(self) -> Steps:
         train = perceptron.train if self.is_binary else perceptron.train_classes

@@ -4,15 +4,14 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any, Self, TypeVar
 
 from chalkstep.algorithms.core.settings import Numbers
 from chalkstep.algorithms.core.steps import Array, Step, Steps
 from chalkstep.algorithms.gradient_descent.objective import Reduction
 from chalkstep.algorithms.gradient_descent.optimisers import Method, Order
 from chalkstep.algorithms.gradient_descent.penalties import Penalty
+from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.contract import Learner
 from chalkstep.settings import Extent, SeededSettings, control
 
@@ -61,6 +60,14 @@ SettingsT = TypeVar("SettingsT", bound=DescendingSettings)
 class Descending(Learner[SettingsT, Array]):
     """A learner whose model is a flat vector of weights θ."""
 
+    def __init__(self, rows: Examples, settings: SettingsT) -> None:
+        super().__init__(rows, settings)
+        self._kept_features: list[tuple[Array, Array]] = []
+
+    @abstractmethod
+    def expand(self, X: Array) -> Array:
+        """Works out the features of some rows."""
+
     @property
     @abstractmethod
     def rate(self) -> float:
@@ -87,6 +94,22 @@ class Descending(Learner[SettingsT, Array]):
     def steps(self) -> Steps:
         return self.run_for(self.epochs)
 
+    def keep_features(self, X: Array, features: Array) -> None:
+        """Remembers the features of a table that will be predicted at many steps."""
+        self._kept_features.append((X, features))
+
+    def features(self, X: Array) -> Array:
+        """Returns a row of features for each row. Those of a kept table are not made again."""
+        for table, features in self._kept_features:
+            if X is table:
+                return features
+        return self.expand(X)
+
+    def without_rows(self) -> Self:
+        light = super().without_rows()
+        light._kept_features = []
+        return light
+
     @cached_property
     def batch(self) -> int | None:
         """The size of a batch, or None if every update takes all the points."""
@@ -107,13 +130,3 @@ class Descending(Learner[SettingsT, Array]):
             return self.losses_along(self.run_for(self.epochs, rate_factor))
 
         return is_chaotic(losses, self.baseline, rerun)
-
-    def steps_to(self, model: Array) -> Iterator[Any]:
-        """Runs again as far as `model`, which is not the end if a budget cut the run short."""
-        has_arrived = False
-        for step in self.steps():
-            is_there = np.array_equal(step.model, model)
-            if has_arrived and not is_there:
-                return
-            has_arrived = is_there
-            yield step

@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -65,10 +66,20 @@ class Descent(Descending[ModelSettings]):
         self.kind = settings.model or usual
         self.standardises = settings.scale == "standardise"
         self.basis = basis or basis_for(rows.X, settings.degree, self.standardises)
-        self._expand = self.basis.of_scaled if basis else self.basis.features
-        self.objective = self.objective_on(self._expand(rows.X))
+        self._rows_are_scaled = basis is not None
+        self.objective = self.objective_on(self.expand(rows.X))
         self.start = descent.starting_weights(settings.start, self.objective)
-        self._expanded = [(rows.X, self.objective.X)]
+        self.keep_features(rows.X, self.objective.X)
+
+    def expand(self, X: Array) -> Array:
+        return self.basis.of_scaled(X) if self._rows_are_scaled else self.basis.features(X)
+
+    def without_rows(self) -> Self:
+        light, X, targets = super().without_rows(), self.objective.X, self.objective.targets
+        # Answers and scripts need these two, which cannot be worked out once the rows are gone.
+        light.column_sizes, light.has_one_minimum = self.column_sizes, self.has_one_minimum
+        light.objective = replace(self.objective, X=X[:0].copy(), targets=targets[:, :0].copy())
+        return light
 
     def objective_on(self, features: Array, **changes: Any) -> Objective:
         """Returns the objective for other features of the same rows."""
@@ -133,6 +144,11 @@ class Descent(Descending[ModelSettings]):
         """Whether it is known that larger weights always lower the loss."""
         return bool(tuning.has_no_minimum(self.objective))
 
+    @cached_property
+    def has_one_minimum(self) -> bool:
+        """Whether any solver that converges is sure to end at the same weights."""
+        return self.objective.loss is not ABSOLUTE and has_one_bottom(self.objective)
+
     def find_optimum(self) -> Optimum | None:
         """Returns the best fit, if it can be found quickly without descent."""
         basis, objective, degree = self.basis, self.objective, self.settings.degree
@@ -151,15 +167,9 @@ class Descent(Descending[ModelSettings]):
 
     # Answers
 
-    def hold_out(self, X: Array) -> None:
-        """Keeps the features of some rows that will be predicted at many steps."""
-        self._expanded.append((X, self._expand(X)))
-
-    def features(self, X: Array) -> Array:
-        for known, features in self._expanded:
-            if X is known:
-                return features
-        return self._expand(X)
+    @cached_property
+    def column_sizes(self) -> Array:
+        return self.objective.column_sizes
 
     def outputs(self, model: Array, X: Array) -> Array:
         """Returns the scores b + w·x, with a row for each output."""
@@ -169,7 +179,7 @@ class Descent(Descending[ModelSettings]):
         """Returns the scores of some features. One that is zero by hand is exactly zero, so that a
         point on a boundary is not left to chance."""
         objective = self.objective
-        sizes = abs(model).reshape(-1, objective.width) @ objective.column_sizes
+        sizes = abs(model).reshape(-1, objective.width) @ self.column_sizes
         return zero_if_tiny(objective.scores(model, features), sizes[:, None] / 10)
 
     def predict(self, model: Array, X: Array) -> Array:
@@ -196,33 +206,20 @@ class Descent(Descending[ModelSettings]):
 
     # The same model in scikit-learn
 
-    def estimator(self, model: Array, X: Array) -> Estimator:
-        course = Course()
-        for last in self.steps_to(model):
-            if isinstance(last, Started | Updated):
-                course.add(last)
-        return self.estimator_after(course, last, [X])
-
     def estimator_after(self, course: Course, last: DescentStep, tables: list[Array]) -> Estimator:
-        """Works like `estimator`, for a caller that has watched the run. It returns scikit-learn's
-        solver if the run reached the only minimum, and otherwise code that takes the same steps."""
+        """Returns scikit-learn's solver if the run reached the only minimum, and otherwise code
+        that takes the same steps. It raises NoScript if that might answer differently for a row of
+        the `tables`."""
         objective = self.objective
         if any(self.is_on_a_boundary(last.model, X) for X in tables):
             raise NoScript(LEFT_TO_ROUNDING)
         settings = self.settings.changed(model=self.kind, rate=self.rate, batch=self.batch)
         has_converged = isinstance(last, Stopped) and last.reason is Stop.CONVERGED
-        if has_converged and objective.loss is not ABSOLUTE and has_one_bottom(objective):
+        if has_converged and self.has_one_minimum:
             return scripts.solver(objective, settings, self.rows.positive)
         if not self._can_be_retraced(course, last):
             raise NoScript(LEFT_TO_ROUNDING)
         return scripts.retracing(objective, settings, self.rows.positive, last.updates)
-
-    def solver_for_any_rows(self, degree: str) -> Estimator:
-        """Returns scikit-learn's solver, for a run that has converged. `degree` is code."""
-        if self.objective.loss is ABSOLUTE or not has_one_bottom(self.objective):
-            raise NoScript()
-        settings = self.settings.changed(model=self.kind)
-        return scripts.solver(self.objective, settings, self.rows.positive, degree)
 
     def is_on_a_boundary(self, model: Array, X: Array) -> bool:
         """Says whether rounding error could decide the class of one of these rows."""

@@ -14,20 +14,34 @@ from .settings import ModelSettings
 PRECISELY = ["tol=1e-10", "max_iter=100_000"]
 
 
-def solver(
-    objective: Objective, settings: ModelSettings, positive: int, degree: str = ""
-) -> Estimator:
-    """Returns scikit-learn's own model, which finds the same minimum in another way. Given code
-    for its `degree`, it suits any training rows X, and not only the objective's."""
-    write = _regressor if objective.predicts_amounts else _classifier
-    name, arguments = write(objective, for_any_rows=bool(degree))
-    if not objective.intercept:
-        arguments.insert(0, "fit_intercept=False")
-    imports, model = [f"from sklearn.linear_model import {name}"], f"{name}({', '.join(arguments)})"
+def solver(objective: Objective, settings: ModelSettings, positive: int) -> Estimator:
+    """Returns scikit-learn's own model, which finds the same minimum in another way."""
+    linear = linear_model(objective)
+    imports, model = [*linear.imports], linear.expression
     if settings.model == "logistic" and settings.threshold != 0.5:
         imports.append("from sklearn.model_selection import FixedThresholdClassifier")
         model = f"FixedThresholdClassifier({model}, threshold={settings.threshold!r})"
-    return _in_pipeline(settings, positive, imports, model, degree)
+    return _in_pipeline(settings, positive, imports, model)
+
+
+def linear_model(objective: Objective, for_any_rows: bool = False) -> Estimator:
+    """Returns the stage that fits the weights. One that is `for_any_rows` scales its penalty to
+    its own training rows X, and not to the objective's."""
+    write = _regressor if objective.predicts_amounts else _classifier
+    name, arguments = write(objective, for_any_rows)
+    if not objective.intercept:
+        arguments.insert(0, "fit_intercept=False")
+    call = f"{name}({', '.join(arguments)})"
+    return Estimator([f"from sklearn.linear_model import {name}"], call)
+
+
+def polynomial_stages(degree: str, standardises: bool) -> dict[str, str]:
+    """Returns the stages that make the features, each under the name of its class in
+    sklearn.preprocessing. `degree` is code."""
+    if degree == "1":
+        return {}
+    powers = {"PolynomialFeatures": f"PolynomialFeatures({degree}, include_bias=False)"}
+    return powers | {"StandardScaler": "StandardScaler()"} if standardises else powers
 
 
 def retracing(
@@ -39,19 +53,14 @@ def retracing(
     return _in_pipeline(settings, positive, lines, "Descent()")
 
 
-def _in_pipeline(
-    settings: ModelSettings, positive: int, lines: list[str], model: str, degree: str = ""
-) -> Estimator:
-    degree = degree or str(settings.degree)
-    if degree != "1":
-        scaler = ["StandardScaler"] if settings.scale == "standardise" else []
+def _in_pipeline(settings: ModelSettings, positive: int, lines: list[str], model: str) -> Estimator:
+    if stages := polynomial_stages(str(settings.degree), settings.scale == "standardise"):
         lines = [
             "from sklearn.pipeline import make_pipeline",
-            f"from sklearn.preprocessing import {', '.join(['PolynomialFeatures', *scaler])}",
+            f"from sklearn.preprocessing import {', '.join(stages)}",
             *lines,
         ]
-        powers = f"PolynomialFeatures({degree}, include_bias=False)"
-        model = f"make_pipeline({', '.join([powers, *(f'{name}()' for name in scaler), model])})"
+        model = f"make_pipeline({', '.join([*stages.values(), model])})"
     order = [1 - positive, positive] if settings.model == "logistic" else []
     return Estimator(lines, model, class_order=order)
 
@@ -71,11 +80,17 @@ def _classifier(objective: Objective, for_any_rows: bool) -> tuple[str, list[str
     if len(objective.targets) == 2 and objective.penalty == "l2":
         # Softmax's two classes share what scikit-learn holds in one vector, so the penalty halves.
         strength /= 2
-    C = repr(1 / (strength * len(objective.X))) if strength else "np.inf"
-    if strength and for_any_rows:
+    if not strength:
+        C = "np.inf"
+    elif for_any_rows:
         C = f"1 / ({strength!r} * len(X))"
-    lasso = ["l1_ratio=1", 'solver="saga"'] if objective.penalty == "l1" else []
-    return "LogisticRegression", [f"C={C}", *lasso, *PRECISELY]
+    else:
+        C = repr(1 / (strength * len(objective.X)))
+    # The default solver stops short of the minimum, by more than the check for ties allows.
+    method = (
+        ["l1_ratio=1", 'solver="saga"'] if objective.penalty == "l1" else ['solver="newton-cg"']
+    )
+    return "LogisticRegression", [f"C={C}", *method, *PRECISELY]
 
 
 def _descent(objective: Objective, settings: ModelSettings, updates: int) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """The neural network's learner."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
 from chalkstep.algorithms.neural_network.backpropagation import (
     EpochStep,
     Started,
-    Stopped,
     Trained,
     outputs_of,
     train,
@@ -46,11 +46,20 @@ NO_EQUIVALENT = (
 )
 
 
+class HeldOut(NamedTuple):
+    """Some test rows, with their answers and any further amounts."""
+
+    X: Array
+    y: Array
+    further: Array
+
+
 class Network(Descending[ModelSettings]):
     """Trains a network to predict the classes, or (amount − `y_shift`) / `y_scale`.
 
     Any `further` amounts have a column for each further output. The steps include one pass,
-    layer by layer, of the `followed` row.
+    layer by layer, of the `followed` row. Any `test` rows become `testing`, which has the form
+    of `training`. They too must fit in memory, and be within the output's reach.
     """
 
     def __init__(
@@ -59,13 +68,15 @@ class Network(Descending[ModelSettings]):
         settings: ModelSettings,
         further: Array | None = None,
         followed: int = 0,
+        test: HeldOut | None = None,
     ) -> None:
         further = np.empty((len(rows), 0)) if further is None else further
-        if not rows.classes and not a_sigmoid_can_reach(rows.y, further):
+        test = test or HeldOut(rows.X[:0].copy(), rows.y[:0].copy(), further[:0])
+        if not rows.classes and not _a_sigmoid_can_reach(rows.y, further, test.y, test.further):
             settings = settings.changed(output="linear")
         super().__init__(rows, settings)
         self.followed, self.has_further = followed, further.size > 0
-        self.powers = extra_powers(len(rows), rows.X.shape[1], settings.extra)
+        self.powers = _extra_powers(len(rows) + len(test.X), rows.X.shape[1], settings.extra)
         self.scoring = scoring_for(rows.classes, settings.loss, settings.output, settings.reduction)
         is_linear = self.scoring.output == "linear"
         self.squashes_amounts = not (is_linear or rows.classes)
@@ -79,13 +90,18 @@ class Network(Descending[ModelSettings]):
         self.pair = [1 - rows.positive, rows.positive] if rows.classes == 2 else []
         self.training = self._training_on(rows.X, rows.y, further)
         self.architecture = self.training.network
-        self._prepared = [(rows.X, self.training)]
+        self.testing = self._training_on(*test)
+        self.keep_features(rows.X, self.training.features.T)
+        self.keep_features(test.X, self.testing.features.T)
 
-    def hold_out(self, X: Array, y: Array, further: Array) -> Training:
-        """Returns some test rows in the form of the training rows, and keeps their features."""
-        testing = self._training_on(X, y, further)
-        self._prepared.append((X, testing))
-        return testing
+    def expand(self, X: Array) -> Array:
+        return X if self.powers is None else expand(X, self.powers)
+
+    def without_rows(self) -> Self:
+        light = super().without_rows()
+        features, targets = self.training.batch(np.arange(0))
+        light.training = light.testing = replace(self.training, features=features, targets=targets)
+        return light
 
     def _training_on(self, X: Array, y: Array, further: Array) -> Training:
         targets = y == self.rows.positive if self.pair else y
@@ -93,7 +109,7 @@ class Network(Descending[ModelSettings]):
             nearness = min(abs(self.y_shift), 1e3 * self.y_scale)
             targets = zero_if_tiny(y - self.y_shift, nearness) / self.y_scale
         arguments = self.settings.arguments(training_for)
-        return training_for(self.features(X), targets, self.rows.classes, further, **arguments)
+        return training_for(self.expand(X), targets, self.rows.classes, further, **arguments)
 
     # The run
 
@@ -112,7 +128,7 @@ class Network(Descending[ModelSettings]):
     @property
     def work_of_an_epoch(self) -> int:
         """About how many multiplications an epoch takes, with the losses of any held-out rows."""
-        network, points = self.architecture, sum(len(X) for X, _ in self._prepared)
+        network, points = self.architecture, self.training.rows + self.testing.rows
         few, many = min(network.size, FEW_WEIGHTS), max(network.size - FEW_WEIGHTS, 0)
         per_update = (network.depth + 1) * WORK_OF_A_LAYER + WORK_OF_A_WEIGHT * many
         per_point = 4 * few + many + WORK_OF_A_UNIT * sum(network.widths[1:])
@@ -133,15 +149,9 @@ class Network(Descending[ModelSettings]):
 
     # Answers
 
-    def features(self, X: Array) -> Array:
-        return X if self.powers is None else expand(X, self.powers)
-
     def outputs(self, model: Array, X: Array) -> list[Array]:
         """Returns every layer's outputs, from the features to the scores, with a row for each
         unit."""
-        for known, prepared in self._prepared:
-            if X is known:
-                return outputs_of(self.architecture, model, prepared.features)
         return outputs_of(self.architecture, model, self.features(X).T)
 
     def amounts(self, model: Array, X: Array) -> Array:
@@ -164,20 +174,10 @@ class Network(Descending[ModelSettings]):
         z = self.outputs(model, X)[-1]
         return (sigmoid(np.vstack([-z, z]))[self.pair] if self.pair else softmax(z)).T
 
-    def scores(self, model: Array, X: Array) -> Array | None:
-        has_a_sigmoid_each = self.rows.classes > 2 and self.scoring.output == "sigmoid"
-        return self.outputs(model, X)[-1].T if has_a_sigmoid_each else None
-
     # The same model in scikit-learn
 
-    def estimator(self, model: Array, X: Array) -> Estimator:
-        epochs = [step for step in self.steps_to(model) if isinstance(step, EpochStep)]
-        last = epochs[-1]
-        stop = last.reason if isinstance(last, Stopped) else Stop.OUT_OF_BUDGET
-        return self.estimator_after(list(self.losses_along(epochs)), last, stop)
-
     def estimator_after(self, losses: Sequence[float], last: EpochStep, stop: Stop) -> Estimator:
-        """Works like `estimator`, for a caller that has watched the run."""
+        """Returns scikit-learn's equivalent of a run that had these losses, or raises NoScript."""
         squares_classes = self.rows.classes and self.scoring.is_squared
         if self.squashes_amounts or squares_classes or self.has_further:
             raise NoScript(NO_EQUIVALENT)
@@ -191,11 +191,11 @@ class Network(Descending[ModelSettings]):
         )
 
 
-def a_sigmoid_can_reach(*targets: Array) -> bool:
+def _a_sigmoid_can_reach(*targets: Array) -> bool:
     return all(((amounts >= 0) & (amounts <= 1)).all() for amounts in targets)
 
 
-def extra_powers(rows: int, inputs: int, extra: Extra) -> Array | None:
+def _extra_powers(rows: int, inputs: int, extra: Extra) -> Array | None:
     """Returns each feature's powers of the inputs, or None if the features are just the inputs.
     It refuses a table that would grow too large."""
     if extra == "none":

@@ -41,7 +41,7 @@ class Setup:
         self.problem, self.settings = problem, settings
         self.basis = self._basis()
         self.learner = Descent(problem.examples, settings, self.basis)
-        self.learner.hold_out(problem.X_test)
+        self.learner.keep_features(problem.X_test, self.learner.expand(problem.X_test))
         self.kind, self.objective = self.learner.kind, self.learner.objective
         self.rows, self.width = len(problem.train), self.objective.width
         self.intercept = settings.intercept

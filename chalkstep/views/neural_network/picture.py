@@ -54,5 +54,6 @@ class NetworkPicture:
 
 def powers_on(setup: Setup) -> list[list[int]]:
     """Returns each feature's powers of the plane's two axes."""
-    powers = np.eye(len(setup.problem.names), dtype=int) if setup.powers is None else setup.powers
+    if (powers := setup.learner.powers) is None:
+        powers = np.eye(len(setup.problem.names), dtype=int)
     return [[*row, 0][:2] for row in powers.tolist()]

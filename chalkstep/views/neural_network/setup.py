@@ -1,7 +1,7 @@
 """One problem with its learner, and the names that the page gives to the network's parts."""
 
 from chalkstep.algorithms.neural_network.output_layer import Scoring
-from chalkstep.models.network.learner import Network, a_sigmoid_can_reach, extra_powers
+from chalkstep.models.network.learner import HeldOut, Network
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.notation import Terms
 from chalkstep.vocabulary.text import monomial, num, subscript
@@ -17,21 +17,15 @@ class Setup:
 
     def __init__(self, problem: Problem, settings: NetworkSettings) -> None:
         self.problem, self.settings = problem, settings
-        # The learner sees only the training rows, and the test rows count towards the limit too.
-        self.powers = extra_powers(len(problem.points), len(problem.names), settings.extra)
         self.further, further = further_of(problem, settings)
         self.row = int((problem.rows[problem.train] + 1 == settings.point).argmax())
         self.point = problem.number(self.row)
         self.inspected = min(settings.inspect, settings.epochs)
 
-        must_be_linear = not (problem.classes or a_sigmoid_can_reach(problem.answers, further))
-        of_model = settings.changed(output="linear") if must_be_linear else settings
-        self.learner = Network(problem.examples, of_model, further[problem.train], self.row)
+        test = HeldOut(problem.X_test, problem.y_test, further[problem.is_test])
+        self.learner = Network(problem.examples, settings, further[problem.train], self.row, test)
         self.network, self.scoring = self.learner.architecture, self.learner.scoring
-        self.training = self.learner.training
-        self.testing = self.learner.hold_out(
-            problem.X_test, problem.y_test, further[problem.is_test]
-        )
+        self.training, self.testing = self.learner.training, self.learner.testing
 
         self.loss_name, self.short_loss_name = _loss_names(self.scoring)
         if self.learner.scales_target:
@@ -56,7 +50,8 @@ class Setup:
 
     def features_from(self, inputs: list[str]) -> list[str]:
         """Returns the features' names, given those of the inputs."""
-        return inputs if self.powers is None else [monomial(row, inputs) for row in self.powers]
+        powers = self.learner.powers
+        return inputs if powers is None else [monomial(row, inputs) for row in powers]
 
     def layer_name(self, layer: int) -> str:
         if layer == self.network.depth:

@@ -74,3 +74,13 @@ def test_there_is_no_script_where_a_tie_or_the_model_is_our_own():
     twins = table([(n // 2, 0, "ab"[n % 2]) for n in range(10)])
     assert script(run_of(PAGE, "k=1&holdout=0", twins)) is None
     assert script(run_of(PAGE, "classifier=perceptron")) is None
+
+
+@pytest.mark.parametrize("degree", [1, 3])
+def test_logistic_regression_is_one_flat_pipeline_that_reaches_the_pages_probabilities(degree):
+    query = f"data=moons&size=80&noise=0.5&classifier=gradient_descent&degree={degree}"
+    result, names = run_of(PAGE, f"{query}&strength=0.01&question=costs"), {}
+    exec(code := script(result), names)
+    assert code.count("make_pipeline(") == 1 and 'solver="newton-cg"' in code
+    fitted, judged = result.view.trial
+    assert names["p"] == pytest.approx(fitted.confidences(judged.X)[:, fitted.positive], abs=1e-6)

@@ -7,6 +7,7 @@ import pytest
 
 from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.gradient_descent.losses import softmax
+from chalkstep.models.descent.course import Course
 from chalkstep.models.descent.learner import Descent
 from chalkstep.models.descent.settings import ModelSettings
 from tests.support.scenes import run_of
@@ -30,7 +31,8 @@ def test_alone_it_gives_the_pages_model_and_script(query):
     )
     model = final_model(learner.steps())
     assert model == pytest.approx(view.last.model)
-    assert vars(learner.estimator(model, X)) == vars(view.estimator())
+    script = learner.estimator_after(view.history, view.last, [X])
+    assert vars(script) == vars(view.estimator())
     if view.problem.classes:
         assert softmax(learner.logits(model, X), 1) == pytest.approx(view.probabilities(model, X))
 
@@ -38,7 +40,7 @@ def test_alone_it_gives_the_pages_model_and_script(query):
 def test_the_script_of_a_run_that_was_cut_short_stops_where_it_did():
     rows = run_of(PAGE, "data=line&size=20&epochs=1", staged=False).problem.examples
     learner, names = Descent(rows, ModelSettings()), {"np": np}
-    model = final_model(islice(learner.steps(), 7))
-    estimator = learner.estimator(model, rows.X)
+    *_, last = islice(learner.steps(), 7)
+    model, estimator = last.model, learner.estimator_after(Course(), last, [rows.X])
     exec("\n".join(estimator.imports), names)
     assert eval(estimator.expression, names).fit(rows.X, rows.y).theta_ == pytest.approx(model)

@@ -1,9 +1,11 @@
 """The learner works from rows and settings alone, as it does on its page."""
 
+import numpy as np
 import pytest
 
 from chalkstep.algorithms.core.recorder import final_model
-from chalkstep.models.network.learner import Network
+from chalkstep.algorithms.preparation.examples import Examples
+from chalkstep.models.network.learner import HeldOut, Network
 from chalkstep.models.network.settings import ModelSettings
 from tests.support.scenes import run_of
 
@@ -21,4 +23,14 @@ def test_alone_it_gives_the_pages_model_and_script(query):
     learner = Network(view.problem.examples, ModelSettings.of(vars(view.settings)))
     model = final_model(learner.steps())
     assert model.tolist() == view.last.model.tolist()
-    assert vars(learner.estimator(model, view.problem.X)) == vars(view.estimator())
+    losses = list(learner.losses_along(learner.steps()))
+    script = learner.estimator_after(losses, view.last, view.trace.stop)
+    assert vars(script) == vars(view.estimator())
+
+
+@pytest.mark.parametrize(("answer", "output"), [(0.5, "sigmoid"), (2.0, "linear")])
+def test_a_test_row_that_a_sigmoid_cannot_reach_makes_the_output_linear(answer, output):
+    X = np.array([[0.0], [1.0]])
+    rows = Examples(X, np.array([0.2, 0.8]), np.arange(2), 0, (False,))
+    test = HeldOut(X[:1], np.array([answer]), np.empty((1, 0)))
+    assert Network(rows, ModelSettings(output="sigmoid"), test=test).scoring.output == output

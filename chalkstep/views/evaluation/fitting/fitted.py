@@ -1,6 +1,5 @@
 """A fitted model with its encoding, which answers for rows in the data's own units."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -16,8 +15,9 @@ from chalkstep.contract import Learner
 class Fitted(Record):
     """A run's fit `number`, to these `rows`. `kind` is the model's name in a link.
 
-    The `model` numbers the classes by their places in `seen`. With a `threshold`, the answer is
-    the `positive` one of two classes wherever its confidence reaches that.
+    The `learner` is only for answers, as a run may make a thousand fits and cannot keep all their
+    training rows. The `model` numbers the classes by their places in `seen`. With a `threshold`,
+    the answer is the `positive` one of two classes wherever its confidence reaches that.
     """
 
     kind: str
@@ -25,7 +25,7 @@ class Fitted(Record):
     number: int
     rows: Array
     encoding: Encoding
-    find_learner: Callable[[], Learner[Any, Any]]
+    learner: Learner[Any, Any]
     model: Any
     seen: Array
     classes: int
@@ -33,10 +33,6 @@ class Fitted(Record):
     gives_probabilities: bool
     ran_out: bool
     threshold: float | None = None
-
-    @property
-    def learner(self) -> Learner[Any, Any]:
-        return self.find_learner()
 
     def predict(self, X: Array) -> Array:
         if self.threshold is not None:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.preparation.examples import Examples, learn_encoding
+from chalkstep.algorithms.preparation.examples import Encoding, Examples, learn_encoding
+from chalkstep.contract import Learner
 from chalkstep.models.bayes.zero_one import counted_inputs
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE
 from chalkstep.preparing.problem import Problem
@@ -21,7 +22,7 @@ from ..settings import EvaluationSettings
 from .budget import Budget
 from .classifiers import CLASSIFIERS, AnyClassifier, classifier_for
 from .fitted import Fitted
-from .learners import Learners
+from .unanimous import Unanimous
 
 # Five fits that use all their steps must fit in a run, as 5-fold is the usual remedy.
 WORK_OF_A_FIT = 650_000
@@ -43,13 +44,12 @@ class Workload(NamedTuple):
 
 
 class Trainer:
-    """Makes the fits of one run, on rows of the `examples`. Each is also asked about a picture's
-    `nodes`. It refuses, with a remedy, as soon as it is clear that the run cannot be afforded."""
+    """Makes the fits of one run. Each is also asked about a picture's `nodes`.
+    It refuses, with a remedy, as soon as it is clear that the run cannot be afforded."""
 
     def __init__(
         self,
         problem: Problem,
-        examples: Examples,
         settings: EvaluationSettings,
         workload: Workload,
         nodes: int = 0,
@@ -58,7 +58,6 @@ class Trainer:
         self.planned, self.queries, self.cheaper_runs, self.kinds = workload
         self.patience = 1 if problem.plan.staged else COMMAND_LINE_PATIENCE
         self.is_category = tuple(counted_inputs(problem, settings.zero_one))
-        self.learners = Learners(examples.X)
         self.costs: list[float] = []
         self.sizes: list[int] = []
         self.fewest_rows = len(problem.rows)
@@ -76,13 +75,16 @@ class Trainer:
         standardise = classifier.standardises(settings)
         encoding = learn_encoding(training, standardise, keep_codes=classifier.takes_words)
         seen = self._classes_seen(training, classifier)
-        find_learner = self.learners.finder(
-            classifier, settings, encoding, _renumbered(training, seen)
-        )
-        learner, is_unanimous = find_learner(), bool(training.classes) and len(seen) == 1
+        rows = _encoded(_renumbered(training, seen), encoding, classifier)
         budget = Budget(WORK_OF_A_FIT * self.patience, self.queries + self.nodes)
-        model = None if is_unanimous else classifier.train(learner, budget)
-        self._charge(training, learner.rows.X.size, budget)
+        learner: Learner[Any, Any]
+        if is_unanimous := rows.classes == 1:
+            learner, model = Unanimous(rows, settings).without_rows(), None
+        else:
+            learner = classifier.learner(rows, settings)
+            model = classifier.train(learner, budget)
+            learner = classifier.to_keep(learner, model)
+        self._charge(training, rows.X.size, budget)
         if budget.ran_out:
             self.unfinished[classifier.title] += 1
         has_probabilities = is_unanimous or classifier.gives_probabilities
@@ -92,7 +94,7 @@ class Trainer:
             number=done,
             rows=training.rows,
             encoding=encoding,
-            find_learner=find_learner,
+            learner=learner,
             model=model,
             seen=seen,
             classes=training.classes,
@@ -145,6 +147,12 @@ class Trainer:
             f"one run is allowed. {(offers or [fewer])[0].label}.",
             *offers or [fewer],
         )
+
+
+def _encoded(training: Examples, encoding: Encoding, classifier: AnyClassifier) -> Examples:
+    X = encoding(training.X)
+    is_word = training.is_word if classifier.takes_words else (False,) * X.shape[1]
+    return replace(training, X=X, is_word=is_word)
 
 
 def _renumbered(training: Examples, seen: Array) -> Examples:

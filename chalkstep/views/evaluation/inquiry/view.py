@@ -89,9 +89,7 @@ class Inquiry(AnswersNewCases[StepT]):
     # The rest is the same for every question.
 
     def steps(self) -> Steps:
-        trainer = Trainer(
-            self.problem, self.examples, self.settings, self.workload, self.picture.queries
-        )
+        trainer = Trainer(self.problem, self.settings, self.workload, self.picture.queries)
         # The notes count the first run's fits, because a replay may stop part of the way.
         self.trainer = self.trainer or trainer
         return self.run(trainer)
@@ -103,7 +101,7 @@ class Inquiry(AnswersNewCases[StepT]):
 
     @cached_property
     def final(self) -> Fitted:
-        trainer = Trainer(self.problem, self.examples, self.settings, Workload())
+        trainer = Trainer(self.problem, self.settings, Workload())
         return self.with_threshold(trainer.fit(self.examples, None, **self.chosen))
 
     @cached_property
@@ -163,9 +161,8 @@ class Inquiry(AnswersNewCases[StepT]):
                     f"{classifier.title}: {count(fits, 'fit')} ran out of steps before finishing; "
                     "the model reached by then is judged."
                 )
-        fewest, k = trainer.fewest_rows, self.settings.k
-        if CLASSIFIERS["knn"] in self.judged_classifiers and not self.settings.tunes and fewest < k:
-            yield Note(f"k = {k} is too many for {count(fewest, 'training row')}: all are used.")
+        for classifier in self.judged_classifiers:
+            yield from classifier.notes(self.settings, trainer.fewest_rows)
 
     def _preparation_notes(self) -> Iterator[Block]:
         settings, classifiers = self.settings, self.judged_classifiers

@@ -31,9 +31,7 @@ class InquiryPaper(Paper[V, EvaluationSettings]):
         classifier = CLASSIFIERS[name]
         title = classifier.title if self.settings.tunes else classifier.named(self.settings)
         said = [f"{lead} is {title}.", classifier.description]
-        if name == "knn":
-            vote = "Each neighbour has one vote. Of classes that tie, the nearest wins."
-            said.append(vote if self.problem.classes else "It predicts their mean.")
+        said += classifier.rules(bool(self.problem.classes))
         if classifier.standardises(self.settings) and not self.view.reads_messages:
             said.append("Its inputs are standardised on its own training rows (dividing by n).")
         return Note(" ".join(said))

@@ -19,7 +19,7 @@ from .inquiry import NEEDS_A_COMPUTER, TOO_LONG, InquiryPaper
 
 
 def votes_by_hand(paper: InquiryPaper[Any]) -> bool:
-    return paper.settings.classifier == "knn" and bool(paper.problem.classes)
+    return paper.view.classifier.votes_by_hand and bool(paper.problem.classes)
 
 
 def one_prediction(paper: InquiryPaper[Any], lead: str, results: Results) -> Choice:

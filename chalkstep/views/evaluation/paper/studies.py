@@ -112,9 +112,8 @@ class HoldOutPaper(TuningPaper[HoldOut]):
 class SettingCurvePaper(TuningPaper[SettingCurve]):
     def statement(self) -> Iterator[Block]:
         yield from super().statement()
-        is_knn = self.settings.classifier == "knn"
-        own = " A training row is its own nearest neighbour." if is_knn else ""
-        yield Note(f"Also score each model on its own training rows.{own}")
+        task = "Also score each model on its own training rows."
+        yield Note(f"{task} {self.view.classifier.on_own_rows}".rstrip())
 
     def in_full(self) -> Sequence[Recorded]:
         """Returns the steps of the first value and of the best."""

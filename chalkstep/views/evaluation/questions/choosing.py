@@ -88,7 +88,7 @@ def _check_messages(problem: Problem, settings: EvaluationSettings) -> None:
             f"{holds}. Only Bayes can read them, so it has no rival here.",
             Offer("Cross-validate Bayes", {"question": "validation", "method": "kfold", **BAYES}),
         )
-    if settings.classifier != "naive_bayes":
+    if not CLASSIFIERS[settings.classifier].reads_messages:
         raise Refusal(
             f"{holds}, which {CLASSIFIERS[settings.classifier].title} cannot read. Bayes can.",
             Offer("Use Bayes", BAYES),

@@ -246,4 +246,4 @@ class Costs(OneFit[CostStep]):
         }
 
     def program(self) -> programs.Program:
-        return programs.costs(self.trial, self.threshold, self.settings.classifier)
+        return programs.costs(self.trial, self.threshold, self.classifier)

@@ -1,7 +1,6 @@
 """Puts a script together: its imports, a function that fits each model, and the question's code."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -46,7 +45,7 @@ def estimator_for(
     if program.calls_error:
         error = ERROR_RATE if problem.classes else MEAN_SQUARED_ERROR
         lines += ["", "def error(model, rows):", f"    return float({error})", ""]
-    return Estimator(_merged(imports), "", program=[*lines, "", *program.lines, *PRINTING])
+    return Estimator(sorted(set(imports)), "", program=[*lines, "", *program.lines, *PRINTING])
 
 
 def _as_given(problem: Problem) -> list[str]:
@@ -57,15 +56,6 @@ def _as_given(problem: Problem) -> list[str]:
         return []
     reopening = "X[tuple(gaps.T)] = np.nan  # each fit fills them from its own training rows"
     return [f"gaps = {array(np.argwhere(problem.is_filled))}", "", reopening, ""]
-
-
-def _merged(imports: Iterable[str]) -> list[str]:
-    """Returns one line for each module that these lines import from."""
-    by_module: dict[str, set[str]] = defaultdict(set)
-    for line in imports:
-        module, names = line.split(" import ")
-        by_module[module].update(names.split(", "))
-    return sorted(f"{one} import {', '.join(sorted(names))}" for one, names in by_module.items())
 
 
 def _definition(name: str, arguments: str, stages: Sequence[Estimator]) -> list[str]:

@@ -13,6 +13,7 @@ from chalkstep.algorithms.numerics.rounding import ROUNDING_ERROR
 from chalkstep.algorithms.preparation.examples import MADE_UP, Examples
 from chalkstep.vocabulary.literals import array
 
+from ..fitting.classifiers import AnyClassifier
 from ..fitting.fitted import Trial, as_fitted
 from ..threshold import Threshold
 
@@ -64,11 +65,11 @@ def residuals(trial: Trial, has_r_squared: bool) -> Program:
     return _one_fit(trial, [PREDICT], **figures)
 
 
-def costs(trial: Trial, threshold: Threshold, model: str) -> Program:
+def costs(trial: Trial, threshold: Threshold, classifier: AnyClassifier) -> Program:
     plus = trial.fitted.positive
     answering = [
         _probability(plus),
-        *_ranking(model, plus, trial.fitted.classes),
+        *classifier.ranking(plus, trial.fitted.classes),
         f"is_positive = y[test] == {plus}",
         f"matrix = metrics.confusion_matrix(is_positive, {_reaching(threshold)})",
     ]
@@ -92,21 +93,6 @@ def _probability(plus: int) -> str:
 
 def _reaching(threshold: Threshold) -> str:
     return f"p >= {float(threshold.value)!r} * (1 - {ROUNDING_ERROR})"
-
-
-def _ranking(model: str, plus: int, classes: int) -> list[str]:
-    """Returns lines that rank the test rows: by log-odds, where p could round to 0 or 1."""
-    if model == "knn":
-        return ["ranking = p"]
-    method = "predict_log_proba" if model == "naive_bayes" else "decision_function"
-    lines = [f"logits = model.{method}(X[test])"]
-    if model != "naive_bayes" and classes == 2:
-        lines.append("logits = np.column_stack([np.zeros_like(logits), logits])")
-    return [
-        *lines,
-        f"others = np.logaddexp.reduce(np.delete(logits, {plus}, axis=1), axis=1)",
-        f"ranking = (logits[:, {plus}] - others).round(9)  # log-odds, as p may round to 0 or 1",
-    ]
 
 
 def validation(rounds: Sequence[Validated], is_bootstrap: bool) -> Program:

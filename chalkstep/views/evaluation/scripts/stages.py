@@ -37,7 +37,7 @@ def stages_of(
     # The page does not scale a column whose 0s and 1s it counts.
     if encoding.standardises and not all(trials[0].fitted.learner.rows.is_word):
         stages.append(SCALER)
-    return [*stages, model]
+    return [*stages, *classifier.expansion(level), model]
 
 
 def _is_ordinary(fitted: Fitted) -> bool:

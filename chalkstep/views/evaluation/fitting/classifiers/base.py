@@ -8,7 +8,7 @@ import numpy as np
 
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.contract import Estimator, Learner, NoScript
-from chalkstep.vocabulary.blocks import Block
+from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.text import in_full
 
 from ...settings import EvaluationSettings
@@ -36,6 +36,11 @@ class Classifier(ABC, Generic[LearnerT, Model]):
     scaling: ClassVar[Literal["never", "if asked", "always"]] = "if asked"
     # A comparison fits a model that is not in the league only as A or B.
     in_league: ClassVar[bool] = True
+    reads_messages: ClassVar[bool] = False
+    # A worksheet can ask for the answers of a model that takes a vote of the nearest rows.
+    votes_by_hand: ClassVar[bool] = False
+    # On paper, this says what to remember when the model is scored on its own training rows.
+    on_own_rows: ClassVar[str] = ""
 
     @abstractmethod
     def levels(self, rows: int, columns: int) -> Sequence[float]:
@@ -52,6 +57,27 @@ class Classifier(ABC, Generic[LearnerT, Model]):
     @abstractmethod
     def reasons(self, case: Case, model: Model) -> Iterator[Block]:
         """Yields a brief working of the model's answer."""
+
+    def to_keep(self, learner: LearnerT, model: Model) -> LearnerT:
+        """Returns as much of a trained learner as its answers and its script need."""
+        return learner.without_rows()
+
+    def rules(self, has_classes: bool) -> Sequence[str]:
+        """Returns the sentences that follow the `description` on paper."""
+        return ()
+
+    def notes(self, settings: EvaluationSettings, fewest_rows: int) -> Sequence[Note]:
+        """Returns remarks on a run whose smallest fit had this many training rows."""
+        return ()
+
+    def expansion(self, level: str) -> Sequence[Estimator]:
+        """Returns the stages that make the model's features, which come before its `equivalent`."""
+        return ()
+
+    def ranking(self, positive: int, classes: int) -> Sequence[str]:
+        """Returns a script's lines that give the test rows a `ranking`, as `Fitted.log_odds` would.
+        They may use the fitted `model`, and the positive class's probability `p`."""
+        return ["ranking = p"]
 
     def equivalent(self, trials: Sequence[Trial], level: str, threshold: float | None) -> Estimator:
         """Returns one scikit-learn model that is sure to repeat every trial, or raises NoScript.
@@ -92,6 +118,14 @@ class Classifier(ABC, Generic[LearnerT, Model]):
 
 
 AnyClassifier = Classifier[Any, Any]
+
+
+def ranking_from_logits(plus: int) -> list[str]:
+    """Returns a script's lines that turn its `logits` into the positive class's log-odds."""
+    return [
+        f"others = np.logaddexp.reduce(np.delete(logits, {plus}, axis=1), axis=1)",
+        f"ranking = (logits[:, {plus}] - others).round(9)  # log-odds, as p may round to 0 or 1",
+    ]
 
 
 def check_ranking(trial: Trial, threshold: float, slack: float) -> None:

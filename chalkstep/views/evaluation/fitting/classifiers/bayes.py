@@ -20,7 +20,7 @@ from ...settings import EvaluationSettings
 from ..budget import Budget
 from ..case import MOST_LINES, Case
 from ..fitted import Trial
-from .base import Classifier, check_ranking
+from .base import Classifier, check_ranking, ranking_from_logits
 
 
 class JudgedBayes(Classifier[NaiveBayes[Any], ModelT]):
@@ -33,12 +33,16 @@ class JudgedBayes(Classifier[NaiveBayes[Any], ModelT]):
     symbols: ClassVar = {"smoothing": "smoothing"}
     takes_words = True
     counts_zero_one = True
+    reads_messages = True
 
     def levels(self, rows: int, columns: int) -> Sequence[float]:
         return naive_bayes.CANDIDATES[::-1]
 
     def learner(self, rows: Examples, settings: EvaluationSettings) -> NaiveBayes[Any]:
         return learner_for(rows, ModelSettings.of(vars(settings)))
+
+    def ranking(self, positive: int, classes: int) -> Sequence[str]:
+        return ["logits = model.predict_log_proba(X[test])", *ranking_from_logits(positive)]
 
     def check_for_ties(self, trials: Sequence[Trial], threshold: float | None) -> None:
         for trial in trials:

@@ -8,6 +8,7 @@ from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.algorithms.preparation.polynomials import feature_count
 from chalkstep.contract import Estimator, NoScript
+from chalkstep.models.descent import scripts
 from chalkstep.models.descent.learner import Descent
 from chalkstep.models.descent.settings import ModelSettings
 from chalkstep.preparing.refusal import Refusal
@@ -17,7 +18,7 @@ from ...settings import EvaluationSettings
 from ..budget import Budget
 from ..case import Case
 from ..fitted import Trial
-from .base import Classifier, check_ranking
+from .base import Classifier, check_ranking, ranking_from_logits
 
 MOST_FEATURES = 500
 # The two libraries' probabilities may differ by this much, as their solvers stop in other places.
@@ -50,15 +51,28 @@ class JudgedDescent(Classifier[Descent, Array]):
         budget.spent += 0.05 * budget.queries * features
         return budget.drain(learner.run_for(budget.steps_at(price)), price)
 
+    def expansion(self, level: str) -> Sequence[Estimator]:
+        return [
+            Estimator([f"from sklearn.preprocessing import {name}"], call)
+            for name, call in scripts.polynomial_stages(level, standardises=True).items()
+        ]
+
+    def ranking(self, positive: int, classes: int) -> Sequence[str]:
+        lines = ["logits = model.decision_function(X[test])"]
+        if classes == 2:
+            lines.append("logits = np.column_stack([np.zeros_like(logits), logits])")
+        return [*lines, *ranking_from_logits(positive)]
+
     def equivalent(self, trials: Sequence[Trial], level: str, threshold: float | None) -> Estimator:
         for trial in trials:
             learner = self.learner_of(trial.fitted)
-            estimator = learner.solver_for_any_rows(level)
+            if not learner.has_one_minimum:
+                raise NoScript()
             if threshold is not None:
                 check_ranking(trial, threshold, SLACK)
             elif learner.is_on_a_boundary(trial.fitted.model, trial.X):
                 raise NoScript()
-        return estimator
+        return scripts.linear_model(learner.objective, for_any_rows=True)
 
     def reasons(self, case: Case, model: Array) -> Iterator[Block]:
         features = zero_if_tiny(self.learner_of(case.fitted).features(case.x[None])[0], 1)

@@ -63,7 +63,13 @@ class JudgedEnsemble(Classifier[TreeEnsemble, Ensemble]):
         budget.spent += limited.grower.spent / TREE_WORK_PER_UNIT + answering
         nodes = (node for member in model.members for node in member.tree.walk())
         budget.kept += sum(len(node.rows) + 100 for node in nodes) // 2
+        if not model.averages:
+            budget.kept += learner.rows.X.size
         return model
+
+    def to_keep(self, learner: TreeEnsemble, model: Ensemble) -> TreeEnsemble:
+        """Boosting keeps its rows, because its script is checked against them."""
+        return learner.without_rows() if model.averages else learner
 
     def equivalent(self, trials: Sequence[Trial], level: str, threshold: float | None) -> Estimator:
         # Bagging is a whole program in scikit-learn, so it cannot be a stage of a pipeline.

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from chalkstep.algorithms.core.recorder import final_model
 from chalkstep.algorithms.knn import Neighbours, leaders
 from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.preparation.examples import Examples
@@ -12,7 +13,7 @@ from chalkstep.contract import Estimator
 from chalkstep.models.knn import Knn, ModelSettings, equivalent
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import repeated
-from chalkstep.vocabulary.text import factor, num
+from chalkstep.vocabulary.text import count, factor, num
 
 from ...settings import EvaluationSettings
 from ..budget import Budget
@@ -29,6 +30,8 @@ class JudgedKnn(Classifier[Knn, Neighbours]):
     )
     symbols: ClassVar = {"k": "k"}
     regresses = True
+    votes_by_hand = True
+    on_own_rows = "A training row is its own nearest neighbour."
 
     def levels(self, rows: int, columns: int) -> Sequence[float]:
         return [k for k in (49, 35, 25, 15, 9, 5, 3, 1) if k <= rows]
@@ -43,7 +46,18 @@ class JudgedKnn(Classifier[Knn, Neighbours]):
         per_query = min(scan, 2 ** min(rows.X.shape[1], 30))
         budget.spent += 3 * len(rows) + budget.queries * per_query
         budget.kept += rows.X.size
-        return learner.model
+        model: Neighbours = final_model(learner.steps())
+        return model
+
+    def rules(self, has_classes: bool) -> Sequence[str]:
+        vote = "Each neighbour has one vote. Of classes that tie, the nearest wins."
+        return [vote if has_classes else "It predicts their mean."]
+
+    def notes(self, settings: EvaluationSettings, fewest_rows: int) -> Sequence[Note]:
+        if settings.tunes or settings.k <= fewest_rows:
+            return ()
+        rows = count(fewest_rows, "training row")
+        return [Note(f"k = {settings.k} is too many for {rows}: all are used.")]
 
     def equivalent(self, trials: Sequence[Trial], level: str, threshold: float | None) -> Estimator:
         needs_shares = threshold is not None
