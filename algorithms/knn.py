@@ -64,18 +64,21 @@ class Neighbours(Record):
         return np.asarray(np.arange(self.classes) == self.y[i] if self.classes else self.y[[i]])
 
     def tally(self, rows: Array, weights: Array) -> Array:
-        """Returns each class's votes."""
-        labels = self.y[rows]
-        return np.stack([np.vecdot(weights, labels == c) for c in range(self.classes)], -1)
+        """Returns each class's votes, or the weighted sum of the values."""
+        y = self.y[rows]
+        if not self.classes:
+            return np.asarray((weights * y).sum(axis=-1, keepdims=True))
+        return np.stack([np.vecdot(weights, y == c) for c in range(self.classes)], -1)
+
+    def answer(self, total: Array, rows: Array, weights: Array) -> Array:
+        """Returns the class with most votes, or the weighted mean."""
+        if self.classes:
+            return winner(total, self.y[rows])
+        return np.asarray(total[..., 0] / weights.sum(axis=-1))
 
     def decide(self, rows: Array, weights: Array) -> Array:
-        return self.vote(rows, weights) if self.classes else weighted_mean(self.y[rows], weights)
-
-    def vote(self, rows: Array, weights: Array) -> Array:
-        """Returns the winning class. A tie goes to the class with the nearest member."""
-        labels = self.y[rows]
-        leading = np.take_along_axis(leaders(self.tally(rows, weights)), labels, axis=-1)
-        return np.take_along_axis(labels, leading.argmax(axis=-1)[..., None], axis=-1)[..., 0]
+        """Counts these neighbours all at once, and returns their answer."""
+        return self.answer(self.tally(rows, weights), rows, weights)
 
     def nearest(self, queries: Array, k: int) -> tuple[Array, Array]:
         """Returns each query's k nearest rows and their distances, as `rank` orders them."""
@@ -133,6 +136,7 @@ class Counted(Ranked):
 
 class Decided(Ranked):
     weights: Array
+    total: Array
     answer: float
 
 
@@ -162,21 +166,21 @@ def ask(model: Neighbours, query: Vector) -> Steps:
         yield Measured(model, i, distances)
     order = rank(distances)  #: sort the examples by d
     yield Ranked(model, distances, order)
-    nearest = order[: model.count_neighbours(distances[order])]
-    weights, total = model.weights(distances[nearest]), np.zeros(1)
-    for place, i in enumerate(nearest):  #: for each of the k nearest$and_ties
+    near = order[: model.count_neighbours(distances[order])]
+    weights, total = model.weights(distances[near]), np.zeros(1)
+    for place, i in enumerate(near):  #: for each of the k nearest$and_ties
         total = total + weights[place] * model.contribution(i)  #: count its vote, or its value
         yield Counted(model, distances, order, weights, place, total)
-    if model.classes:  #: predict the class with most votes, or the mean value
-        answer = model.vote(nearest, weights)
-    else:
-        answer = weighted_mean(model.y[nearest], weights)
-    yield Decided(model, distances, order, weights, answer.item())
+    y = model.answer(total, near, weights)  #: predict the class with most votes, or the mean value
+    yield Decided(model, distances, order, weights, total, y.item())
     return Stop.CONVERGED
 
 
-def weighted_mean(amounts: Array, weights: Array) -> Array:
-    return np.asarray((weights * amounts).sum(axis=-1) / weights.sum(axis=-1))
+def winner(votes: Array, labels: Array) -> Array:
+    """Returns the class with most votes. The neighbours' `labels` go from the nearest, so a tie
+    goes to the class with the nearest member."""
+    leading = np.take_along_axis(leaders(votes), labels, axis=-1)
+    return np.take_along_axis(labels, leading.argmax(axis=-1)[..., None], axis=-1)[..., 0]
 
 
 def leaders(votes: Array) -> Array:

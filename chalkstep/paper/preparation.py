@@ -11,12 +11,17 @@ MOST_NAMED = 8
 NOT_BY_HAND = "Standardised inputs are no numbers to work by hand. Leave them unscaled."
 
 
-def preparation(problem: Problem, what: str = "input", gives_moments: bool = True) -> Iterator[str]:
+def preparation(
+    problem: Problem,
+    what: str = "input",
+    gives_moments: bool = True,
+    of_test_rows: str = "Test rows are left out of training.",
+) -> Iterator[str]:
     """Yields a sentence for each thing that is done to the table. A paper that asks for the means
     leaves out the moments."""
     plan = problem.plan
     if problem.is_test.any():
-        yield "Test rows are left out of training."
+        yield of_test_rows
     if words := [excerpt(one.name) for one in plan.inputs if one.word]:
         yield f"Words become inputs that are 1 if true and 0 if not: {named(words)}."
     if plan.standardise:

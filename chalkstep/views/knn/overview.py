@@ -49,7 +49,7 @@ class Overview:
         weights = self.model.weights(distances)
         votes = self.model.tally(rows, weights)
         winners, tied = votes.argmax(axis=1), knn.leaders(votes).sum(axis=1) > 1
-        winners[tied] = self.model.vote(rows[tied], weights[tied])
+        winners[tied] = knn.winner(votes[tied], self.model.y[rows[tied]])
         return winners, votes.max(axis=1) / votes.sum(axis=1)
 
     def mistakes(self) -> list[Mark]:

@@ -46,7 +46,7 @@ class KnnPaper(Paper[KnnView, KnnSettings]):
 
     def _units(self) -> Iterator[str]:
         plan = self.problem.plan
-        yield from preparation(self.problem)
+        yield from preparation(self.problem, of_test_rows="Test rows cannot be neighbours.")
         if plan.standardise:
             yield "Standardise the query in the same way."
         if plan.stretch != 1:

@@ -21,13 +21,10 @@ class Query:
         self.case, self.problem, self.q = case, case.problem, case.x
         self.model, self.answer = decided.model, decided.answer
         self.distances, self.order, self.weights = decided.distances, decided.order, decided.weights
+        self.votes = decided.total
         self.size = len(self.weights)
         self.nearest = self.order[: self.size]
         self.has_words = any(one.word for one in self.problem.plan.inputs)
-
-    @cached_property
-    def votes(self) -> Array:
-        return self.model.tally(self.nearest, self.weights)
 
     def with_k(self, k: int, weighted: bool) -> tuple[Array, Array]:
         """Returns the neighbours and the weights that other settings would give."""

@@ -64,8 +64,9 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        answer = Neighbours.tally if self.problem.classes else knn.weighted_mean
-        return [knn.ask, search.distance, Neighbours.weights, answer]
+        counting = [Neighbours.weights, Neighbours.contribution, Neighbours.answer]
+        voting = [knn.winner] if self.problem.classes else []
+        return [knn.ask, search.distance, *counting, *voting]
 
     def steps(self) -> Steps:
         return knn.ask(self.model, self.case.x)
