@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from ..core.steps import Array, Record
-from ..gradient_descent.losses import LOGISTIC, SOFTMAX, SQUARED, baseline_of, sigmoid
+from ..gradient_descent.losses import LOGISTIC, SOFTMAX, SQUARED, baseline_of, sigmoid, softmax
 from ..gradient_descent.objective import Reduction, is_halved, is_summed
 
 LossName = Literal["cross_entropy", "squared"]
@@ -34,6 +34,12 @@ class Scoring(Record):
 
     def divisor(self, points: int) -> int:
         return 1 if self.is_summed else points
+
+    def outputs(self, z: Array) -> Array:
+        """Returns what the output function makes of the scores."""
+        if self.output == "linear":
+            return z
+        return softmax(z) if self.output == "softmax" else sigmoid(z)
 
     def measure(self, z: Array, y: Array) -> tuple[Array, Array]:
         """Returns the loss at each output and point, and δ = ∂loss/∂z."""

@@ -5,7 +5,6 @@ from unicodedata import normalize
 
 import numpy as np
 
-from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.algorithms.neural_network.backpropagation import (
     EpochStep,
     Started,
@@ -157,16 +156,15 @@ def _loss(setup: Setup, step: EpochStep) -> list[Block]:
         features, targets = training.batch(np.array([row]))
         scores = outputs_of(setup.network, step.model, features)[-1]
         loss = float(scoring.measure(scores, targets)[0].sum())
-        if scoring.output == "sigmoid":
-            scores = sigmoid(scores)
+        outputs = scoring.outputs(scores)
         if problem.classes and not scoring.is_squared:
             fit = problem.tags[problem.y[row]], from_log(-loss)
         elif setup.further:
-            fit = vec(targets[:, 0]), vec(scores[:, 0])
-        elif len(scores) > 1:
-            fit = problem.tags[problem.y[row]], vec(scores[:, 0])
+            fit = vec(targets[:, 0]), vec(outputs[:, 0])
+        elif len(outputs) > 1:
+            fit = problem.tags[problem.y[row]], vec(outputs[:, 0])
         else:
-            fit = num(targets[0, 0]), num(scores[0, 0])
+            fit = num(targets[0, 0]), num(outputs[0, 0])
         return [problem.point(row, ""), *fit, num(loss)]
 
     head = ["point", "y", "ŷ" if scoring.is_squared else "p", "loss"]

@@ -48,6 +48,8 @@ def pass_facts(setup: Setup, step: LayerStep) -> Facts:
             found["worked"] = worked("z", step.sums[unit, 0])
         case Scored():
             found |= facts_from(sums=by_unit("z", step.sums), losses=step.losses[:, 0])
+            found["outputs"] = _outputs(setup, step)
+            found["loss"] = worked("loss", step.losses.sum())
             found["deltas"] = by_unit("δ", step.deltas)
             found["worked"] = worked("δ", step.deltas[unit, 0])
         case Differentiated():
@@ -58,6 +60,12 @@ def pass_facts(setup: Setup, step: LayerStep) -> Facts:
             found |= facts_from(deltas=by_unit("δ", step.deltas), slopes=step.slopes[:, 0])
             found["worked"] = worked("δ", step.earlier[setup.worked_unit(step.layer - 1), 0])
     return found | _weight_facts(setup, step.model, exported=False)
+
+
+def _outputs(setup: Setup, step: Scored) -> Fact:
+    letter, labels = "ŷ" if setup.scoring.is_squared else "p", setup.unit_labels(step.layer)
+    names = [f"{letter} of {label}" for label in labels] if len(labels) > 1 else [letter]
+    return Fact(setup.scoring.outputs(step.sums[:, 0]), names, exported=False)
 
 
 def _weight_facts(setup: Setup, theta: Array, exported: bool) -> Facts:

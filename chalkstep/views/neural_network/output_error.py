@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
+from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.algorithms.neural_network.backpropagation import Scored
+from chalkstep.contract import Facts
 from chalkstep.vocabulary.blocks import Block, Formula, Table, formula
 from chalkstep.vocabulary.prose import FromPoint
 from chalkstep.vocabulary.text import as_shown, factor, num
@@ -29,10 +28,11 @@ class Worked(NamedTuple):
 
 
 class OutputError:
-    def __init__(self, setup: Setup, step: Scored, delta: float) -> None:
-        self.setup, self.step, self.delta = setup, step, delta
-        self.z, self.y = step.sums[:, 0], setup.training.targets[:, setup.row]
-        self.unit, self.loss = setup.worked_unit(step.layer), num(step.losses.sum())
+    def __init__(self, setup: Setup, step: Scored, facts: Facts) -> None:
+        self.setup, self.step, self.delta = setup, step, facts["worked"].value
+        self.z, self.outputs = facts["sums"].value, facts["outputs"].value
+        self.y = setup.training.targets[:, setup.row]
+        self.unit, self.loss = setup.worked_unit(step.layer), facts["loss"].text
         self.is_halved = setup.scoring.is_halved
         self.half = r"\frac{1}{2}\," if self.is_halved else ""
         self.squared = "half the squared error" if self.is_halved else "squared"
@@ -48,9 +48,9 @@ class OutputError:
         working: list[Block]
         if len(self.z) > 1:
             table = self._table({"z": self.z, "y": self.y})
-            working = [table, _loss(rf"{half}\sum_{{c}} (z_c - y_c)^2", self.loss)]
+            working = [table, _loss(self._rule("z"), self.loss)]
         else:
-            working = [_loss(f"{half}(z - y)^2 = {half}(@ - @)^2", *pair, self.loss)]
+            working = [_loss(f"{self._rule('z')} = {half}(@ - @)^2", *pair, self.loss)]
         slope = "z - y = @ - @" if self.is_halved else r"2\,(z - y) = 2\,(@ - @)"
         return Worked(
             [*working, formula(f"{DERIVATIVE} = {slope} = @", *pair, num(self.delta))],
@@ -60,16 +60,16 @@ class OutputError:
         )
 
     def _squared_sigmoid(self) -> Worked:
-        setup, outputs, half = self.setup, sigmoid(self.z), self.half
+        setup, outputs, half = self.setup, self.outputs, self.half
         a, y, times = outputs[self.unit], self.y[self.unit], 2 * setup.scoring.share
         pair, shown = (num(a), FromPoint(num(y), setup.point)), as_shown(a)
-        rule = half + point_loss(setup.scoring, len(outputs)).alone
+        rule = self._rule()
         working: list[Block]
         if len(outputs) > 1:
             working = [self._table({"ŷ = σ(z)": outputs, "y": self.y}), _loss(rule, self.loss)]
         else:
             total = _loss(f"{rule} = {half}(@ - @)^2", *pair, self.loss)
-            working = [probability(self.z[0], r"\hat{y}"), total]
+            working = [probability(self.z[0], a, r"\hat{y}"), total]
         twice = "" if self.is_halved else r"2\,"
         slope = rf"{twice}(\hat{{y}} - y)\,\hat{{y}}\,(1 - \hat{{y}})"
         template = rf"{DERIVATIVE} = {slope} = {twice}(@ - @) \cdot @ \cdot (1 - @) = @"
@@ -86,8 +86,7 @@ class OutputError:
         )
 
     def _cross_entropy(self) -> Worked:
-        setup, problem = self.setup, self.setup.problem
-        outputs = softmax(self.z) if setup.scoring.output == "softmax" else sigmoid(self.z)
+        setup, problem, outputs = self.setup, self.setup.problem, self.outputs
         z, p, y = self.z[self.unit], outputs[self.unit], self.y[self.unit]
         numbers = num(p), FromPoint(num(y), setup.point), num(self.delta)
         error = formula(f"{DERIVATIVE} = p - y = @ - @ = @", *numbers)
@@ -96,25 +95,30 @@ class OutputError:
             owner = problem.tags[problem.plus]
         remark = "That is right for half the squared error, not cross-entropy."
         return Worked(
-            [*self._cross_entropy_loss(outputs), error],
+            [*self._cross_entropy_loss(), error],
             f"For {owner}, z = {num(z)} gives p = {num(p)}, and y = {num(y)}. "
             "The loss is cross-entropy.",
             as_shown(p) - y,
             [(self.delta * p * (1 - p), remark)] if len(outputs) == 1 else [],
         )
 
-    def _cross_entropy_loss(self, p: Array) -> list[Block]:
-        z, y, loss = self.z, self.y, self.loss
+    def _cross_entropy_loss(self) -> list[Block]:
+        z, p, y, loss = self.z, self.outputs, self.y, self.loss
         if self.setup.further:
-            rule = r"\sum_{c} ({-}y_c \ln\, p_c - (1 - y_c) \ln(1 - p_c))"
-            return [self._table({"p = σ(z)": p, "y": y}), _loss(rule, loss)]
+            return [self._table({"p = σ(z)": p, "y": y}), _loss(self._rule(), loss)]
         if not self.setup.problem.classes:
-            return [probability(z[0]), _loss(r"-y \ln\, p - (1 - y) \ln(1 - p)", loss)]
+            return [probability(z[0], p[0]), _loss(self._rule(), loss)]
+        in_numbers = self._rule("@")
         if len(z) > 1:
             table = self._table({"z": z, "p = softmax(z)": p}, errors="δ = p − y")
-            return [table, _loss(r"-\ln\, p_{\text{true}} = -\ln\, @", num(float(p @ y)), loss)]
+            return [table, _loss(f"{self._rule()} = {in_numbers}", num(float(p @ y)), loss)]
+        # σ(−z) is 1 − p, and it keeps its digits where p rounds to 1.
         chance, right = ("p", p[0]) if y[0] else ("(1 - p)", float(sigmoid(-z[0])))
-        return [probability(z[0]), _loss(rf"-\ln\, {chance} = -\ln\, @", num(right), loss)]
+        total = _loss(f"{self._rule(chance)} = {in_numbers}", num(right), loss)
+        return [probability(z[0], p[0]), total]
+
+    def _rule(self, answer: str = "") -> str:
+        return self.half + point_loss(self.setup.scoring, len(self.z), answer).alone
 
     def _table(self, rows: dict[str, Array], errors: str = "δ") -> Table:
         return by_unit(self.setup, self.step.layer, rows | {errors: self.step.deltas})
@@ -131,7 +135,7 @@ def _loss(rule: str, *values: str | FromPoint) -> Formula:
     return formula(rf"\text{{loss}} = {rule} = @", *values)
 
 
-def probability(z: float, symbol: str = "p") -> Formula:
-    """Works out the sigmoid of a score."""
+def probability(z: float, output: float, symbol: str = "p") -> Formula:
+    """Shows how the sigmoid turns a score into this output."""
     template = symbol + r" = \sigma(z) = \frac{1}{1 + e^{@}} = @"
-    return formula(template, num(-z), num(float(sigmoid(np.array(z)))))
+    return formula(template, num(-z), num(output))

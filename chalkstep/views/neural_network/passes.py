@@ -94,8 +94,8 @@ class PassSteps:
 
     @tells
     def scored(self, step: Scored) -> Frame:
-        setup, delta = self.setup, pass_facts(self.setup, step)["worked"]
-        error = OutputError(setup, step, delta.value)
+        setup, facts = self.setup, pass_facts(self.setup, step)
+        error, delta = OutputError(setup, step, facts), facts["worked"]
         working, given, rounded, wrong = error.worked()
         if setup.learner.pair:
             no, yes = (setup.problem.tags[label] for label in setup.learner.pair)

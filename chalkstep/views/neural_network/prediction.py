@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent.losses import sigmoid
 from chalkstep.contract import Explanation
 from chalkstep.running.predictions import standardising
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
@@ -29,23 +28,23 @@ def explain(setup: Setup, theta: Array, x: Array) -> Explanation:
         *(formula(f"a^{{({n})}} = @", vec(layer)) for n, layer in enumerate(hidden, 1)),
         *_score(setup, theta, [features, *hidden][-1], scores),
     ]
-    answer = learner.predict(theta, x[None])[0]
+    outputs, answer = setup.scoring.outputs(scores), learner.predict(theta, x[None])[0]
     if not problem.classes:
         if setup.further:
-            outputs = learner.amounts(theta, x[None])[:, 0]
+            amounts = learner.amounts(theta, x[None])[:, 0]
             names = setup.unit_names(setup.network.depth)
-            working.append(Table(["", *names], [["prediction", *map(num, outputs)]]))
+            working.append(Table(["", *names], [["prediction", *map(num, amounts)]]))
         elif learner.squashes_amounts:
-            working.append(probability(scores[0], r"\hat{y}"))
+            working.append(probability(scores[0], outputs[0], r"\hat{y}"))
         if learner.scales_target:
             numbers = num(learner.y_shift), num(learner.y_scale), factor(scores[0]), num(answer)
             working.append(formula(r"\hat{y} = @ + @ \cdot @ = @", *numbers))
         return Explanation(working, value=float(answer))
     if len(scores) == 1:
         meaning = Note(f"That is the probability of {problem.tags[problem.plus]}.")
-        working += [probability(scores[0]), meaning]
+        working += [probability(scores[0], outputs[0]), meaning]
     if (chances := learner.probabilities(theta, x[None])) is None:
-        row = ["output, σ(z)", *map(num, sigmoid(scores))]
+        row = ["output, σ(z)", *map(num, outputs)]
     else:
         row = ["probability", *map(num, chances[0])]
     working.append(Table(["", *problem.tags], [row]))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from chalkstep.algorithms.neural_network.output_layer import Scoring
+from chalkstep.algorithms.neural_network.output_layer import Scoring, scoring_for
 from chalkstep.models.descent.rules import (
     CROSS_ENTROPY,
     LOGISTIC_LOSS,
@@ -47,19 +47,24 @@ class PointLoss(NamedTuple):
     alone: str
 
 
-def point_loss(scoring: Scoring, outputs: int) -> PointLoss:
-    if scoring.is_squared and outputs > 1:
-        return PointLoss(r"\sum_{c} (\hat{y}_{ic} - y_{ic})^2", r"\sum_{c} (\hat{y}_c - y_c)^2")
+def point_loss(scoring: Scoring, outputs: int, answer: str = "") -> PointLoss:
+    """`answer` is another way to write the output in the loss on its own: ŷ if the loss is squared,
+    and otherwise the true class's probability."""
     if scoring.is_squared:
-        return PointLoss(SQUARED_ERROR, r"(\hat{y} - y)^2")
+        answer = answer or r"\hat{y}"
+        if outputs > 1:
+            return PointLoss(
+                r"\sum_{c} (\hat{y}_{ic} - y_{ic})^2", rf"\sum_{{c}} ({answer}_c - y_c)^2"
+            )
+        return PointLoss(SQUARED_ERROR, f"({answer} - y)^2")
     if scoring.has_classes:
-        return PointLoss(CROSS_ENTROPY, r"({-}\ln\,p_{\text{true}})")
+        return PointLoss(CROSS_ENTROPY, r"-\ln\, " + (answer or r"p_{\text{true}}"))
     if outputs > 1:
         return PointLoss(
             r"\sum_{c} ({-}y_{ic} \ln\,p_{ic} - (1 - y_{ic}) \ln(1 - p_{ic}))",
             r"\sum_{c} ({-}y_c \ln\,p_c - (1 - y_c) \ln(1 - p_c))",
         )
-    return PointLoss(LOGISTIC_LOSS, r"({-}y \ln\,p - (1 - y) \ln(1 - p))")
+    return PointLoss(LOGISTIC_LOSS, r"-y \ln\, p - (1 - y) \ln(1 - p)")
 
 
 TIPS = {
@@ -97,6 +102,8 @@ def idea_formulas() -> dict[str, str]:
         "tanh_slope": TANH_SLOPE.right,
         "relu": FUNCTIONS["relu"].value.right,
         "hidden_error": HIDDEN_ERROR,
+        "class_loss": point_loss(scoring_for(2, None, None, "mean"), 1).alone,
+        "amount_loss": point_loss(scoring_for(0, None, None, "mean"), 1, "z").alone,
     }
     usual = notation_for(NetworkSettings(), {})
     return {name: usual.latex(rule) for name, rule in rules.items()}

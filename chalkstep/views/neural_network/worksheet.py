@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gradient_descent.losses import sigmoid, softmax
 from chalkstep.algorithms.neural_network.backpropagation import (
     Differentiated,
     Fed,
@@ -60,17 +59,10 @@ def questions(setup: Setup, start: Array, trained: Trained) -> Sequence[Question
 
 
 def _output(setup: Setup, step: Scored, which: str) -> Quantity:
-    scoring, z = setup.scoring, step.sums[:, 0]
-    outputs = {"sigmoid": sigmoid(z), "softmax": softmax(z), "linear": z}[scoring.output]
-    letter = "ŷ" if scoring.is_squared else "p"
-    names = (
-        [f"{letter} of {name}" for name in setup.unit_labels(step.layer)]
-        if len(z) > 1
-        else [letter]
-    )
+    facts = pass_facts(setup, step)
     without = "" if setup.training.penalty == "none" else ", without the penalty"
     prompt = f"At the starting weights, find the output and the loss{which}{without}."
-    return ask(prompt, Fact(outputs, names), Fact(step.losses.sum(), ["loss"]))
+    return ask(prompt, facts["outputs"], facts["loss"])
 
 
 def flaw(setup: Setup, start: Array, trained: Trained | None) -> str | None:

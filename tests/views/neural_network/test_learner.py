@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.neural_network.backpropagation import Scored
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.models.network.learner import HeldOut, Network
 from chalkstep.models.network.settings import ModelSettings
-from tests.support.scenes import run_of
+from tests.support.scenes import run_of, steps_of
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,13 @@ def test_a_test_row_that_a_sigmoid_cannot_reach_makes_the_output_linear(answer, 
     rows = Examples(X, np.array([0.2, 0.8]), np.arange(2), 0, (False,))
     test = HeldOut(X[:1], np.array([answer]), np.empty((1, 0)))
     assert Network(rows, ModelSettings(output="sigmoid"), test=test).scoring.output == output
+
+
+@pytest.mark.parametrize("query", ["data=moons", "data=iris", "data=line&scale=none"])
+def test_the_outputs_of_a_pass_are_the_learners_answers(query):
+    result = run_of("neural_network", f"{query}&epochs=2")
+    view, step = result.view, steps_of(result, Scored)[0]
+    x, outputs = view.problem.X[[view.setup.row]], view.facts(step)["outputs"]
+    answer = view.probabilities if view.problem.classes else view.predict
+    assert outputs.value == pytest.approx(answer(step.model, x).ravel()[-len(outputs.names) :])
+    assert not outputs.exported
