@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from chalkstep.algorithms.svm.kernels import LINEAR
-from chalkstep.algorithms.svm.machine import BinaryProblem
-from chalkstep.algorithms.svm.smo import Chosen, Finished, SmoStep, Updated
-from chalkstep.contract import Fact, Facts, State, facts_from, linear_states, states_of
+from chalkstep.algorithms.svm.machine import SMO_NOISE, BinaryProblem
+from chalkstep.algorithms.svm.smo import Chosen, Finished, SmoStep, Updated, bounds
+from chalkstep.contract import Fact, Facts, State, facts_from, linear_states, states_of, unexported
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.text import num
 
-from .wording import row_number
+from .wording import row_number, settled
 
 
 def facts_of(problem: Problem, binaries: Sequence[BinaryProblem], step: SmoStep) -> Facts:
@@ -34,11 +34,18 @@ def facts_of(problem: Problem, binaries: Sequence[BinaryProblem], step: SmoStep)
 
 
 def facts_of_pair(problem: Problem, step: Chosen | Updated) -> Facts:
-    """Returns the two points' rows and α. The key's table shows each two in one cell."""
+    """Returns the two points' rows and α, their errors E before any update, and an update's
+    limits L and H. The key's table shows the two rows in one cell, and the two α in another."""
     machine, pair = step.model, (step.pair.i, step.pair.j)
     rows = [row_number(problem, machine.problem, k) for k in pair]
     alphas = [abs(machine.weights[k]) for k in pair]
-    return facts_from(
+    before = step.before if isinstance(step, Updated) else machine
+    E_i, E_j = (settled(before.unbiased_errors[k] + before.b) for k in pair)
+    worked = unexported(E_i=E_i, E_j=E_j)
+    if isinstance(step, Updated):
+        L, H = (zero_if_cancelled(limit, step) for limit in bounds(before, step.pair))
+        worked |= unexported(L=Fact(L, write=num), H=Fact(H, write=num))
+    return worked | facts_from(
         row_i=rows[0],
         alpha_i=Fact(alphas[0], ["αᵢ"]),
         row_j=rows[1],
@@ -46,6 +53,12 @@ def facts_of_pair(problem: Problem, step: Chosen | Updated) -> Facts:
         both_rows=Fact(rows, write=lambda both: ", ".join(map(str, both)), exported=False),
         both_alphas=Fact(alphas, write=lambda both: ", ".join(map(num, both)), exported=False),
     )
+
+
+def zero_if_cancelled(value: float, step: Updated) -> float:
+    """Returns 0 for a value that is only rounding error beside the pair's old α."""
+    size = max(abs(step.before.weights[k]) for k in (step.pair.i, step.pair.j))
+    return value if abs(value) > SMO_NOISE * size else 0.0
 
 
 def states_from(facts: Facts) -> list[State]:

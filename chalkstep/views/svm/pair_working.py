@@ -2,40 +2,27 @@
 
 import numpy as np
 
-from chalkstep.algorithms.svm.machine import SMO_NOISE, Machine
-from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Pair, Updated, bounds
+from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Updated
+from chalkstep.contract import Facts
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Formula, Table, Value, formula
 from chalkstep.vocabulary.prose import FromPoint, point
 from chalkstep.vocabulary.text import apart, factor, in_full, num, signed, vec
 
+from .facts import zero_if_cancelled
 from .rules import BEST_ALPHA, CURVATURE, ERRORS, PLAIN
-from .wording import MOST_COORDINATES, kernel_values, row_number, settled, weights_formula
+from .wording import MOST_COORDINATES, kernel_values, settled, weights_formula
 
 
-def errors(machine: Machine, pair: Pair) -> list[float]:
-    return [settled(machine.unbiased_errors[k] + machine.b) for k in (pair.i, pair.j)]
-
-
-def limits(step: Updated) -> tuple[float, float]:
-    """Returns L and H, without rounding error."""
-    L, H = bounds(step.before, step.pair)
-    return _zero_if_cancelled(L, step), _zero_if_cancelled(H, step)
-
-
-def _zero_if_cancelled(value: float, step: Updated) -> float:
-    size = max(abs(step.before.weights[k]) for k in (step.pair.i, step.pair.j))
-    return value if abs(value) > SMO_NOISE * size else 0.0
-
-
-def choice(problem: Problem, step: Chosen) -> list[Block]:
+def choice(step: Chosen, facts: Facts) -> list[Block]:
     """Lists the pair, and works out its errors and η."""
-    machine, binary, (i, j, eta) = step.model, step.model.problem, step.pair
-    numbers = [row_number(problem, binary, k) for k in (i, j)]
+    binary, (i, j, eta) = step.model.problem, step.pair
+    numbers = facts["both_rows"].value
     rows, worked = [], []
-    for name, k, number, E in zip("ij", (i, j), numbers, errors(machine, step.pair), strict=True):
+    for name, k, number in zip("ij", (i, j), numbers, strict=True):
+        E, alpha = facts[f"E_{name}"].value, facts[f"alpha_{name}"].text
         x, y = vec(binary.X[binary.rows[k]], MOST_COORDINATES - 1), binary.y[k]
-        rows.append([point(number, ""), name, x, signed(y), num(abs(machine.weights[k]))])
+        rows.append([point(number, ""), name, x, signed(y), alpha])
         f, label = FromPoint(num(settled(E + y)), number), FromPoint(factor(y), number)
         worked.append(PLAIN.worked(ERRORS[name], FromPoint(num(E), number), f=f, y=label))
     K = kernel_values(binary, np.array([i, j]), np.array([i, j]))
@@ -50,21 +37,22 @@ def choice(problem: Problem, step: Chosen) -> list[Block]:
     return [Table(["point", "called", "x", "y", "α"], rows), *worked, curvature]
 
 
-def update(problem: Problem, step: Updated) -> list[Block]:
+def update(step: Updated, facts: Facts) -> list[Block]:
     """Works out the best αⱼ, clips it, and finds the αᵢ that goes with it."""
     before, (i, j, eta), y = step.before, step.pair, step.model.problem.y
-    first, second = (row_number(problem, before.problem, k) for k in (i, j))
-    old_i, old_j, new_i, new_j = (abs(m.weights[k]) for m in (before, step.model) for k in (i, j))
+    first, second = facts["both_rows"].value
+    old_i, old_j = (abs(before.weights[k]) for k in (i, j))
+    new_i, new_j = facts["both_alphas"].value
     alpha_i, alpha_j = FromPoint(num(old_i), first), FromPoint(num(old_j), second)
-    E_i, E_j = errors(before, step.pair)
-    best = _zero_if_cancelled(old_j - y[j] * step.move.wanted, step)
+    E_i, E_j = facts["E_i"].value, facts["E_j"].value
+    best = zero_if_cancelled(old_j - y[j] * step.move.wanted, step)
     return [
         formula(
             rf"{BEST_ALPHA.right} = @ + (@) \cdot (@ - @) / @ = @",
             *(alpha_j, FromPoint(signed(y[j]), second)),
             *(FromPoint(num(E_i), first), FromPoint(factor(E_j), second), num(eta), num(best)),
         ),
-        *_bounds(step, alpha_i, alpha_j),
+        *_bounds(step, facts, alpha_i, alpha_j),
         _kept_within(step, best, new_j, second),
         formula(
             r"\alpha_i \leftarrow \alpha_i - y_i y_j \Delta\alpha_j = @ - (@) \cdot (@ - @) = @",
@@ -75,9 +63,9 @@ def update(problem: Problem, step: Updated) -> list[Block]:
     ]
 
 
-def _bounds(step: Updated, alpha_i: Value, alpha_j: Value) -> list[Formula]:
+def _bounds(step: Updated, facts: Facts, alpha_i: Value, alpha_j: Value) -> list[Formula]:
     binary, (i, j, _) = step.model.problem, step.pair
-    L, H = map(num, limits(step))
+    L, H = facts["L"].text, facts["H"].text
     is_hard, C = np.isinf(binary.C), in_full(binary.C)
     if binary.y[i] != binary.y[j]:
         low = formula(r"L = \max(0, \alpha_j - \alpha_i) = \max(0, @ - @) = @", alpha_j, alpha_i, L)

@@ -15,11 +15,10 @@ from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import num, signed, vec
 
-from . import weights, worksheet
+from . import pair_working, weights, worksheet
 from .equations import MOST_EQUATIONS
 from .settings import SvmSettings
 from .statement import statement
-from .steps import CHOICE
 from .view import SvmView
 from .wording import (
     MOST_COORDINATES,
@@ -59,10 +58,10 @@ class SvmPaper(Paper[SvmView, SvmSettings]):
         return [kept for kept in super().in_full() if not isinstance(kept.step, Started)]
 
     def working(self, kept: Recorded) -> Sequence[Block]:
-        blocks, step = super().working(kept), kept.step
-        if isinstance(step, Chosen) and not step.model.pairs:
-            return [CHOICE_IN_FULL if block is CHOICE else block for block in blocks]
-        return blocks
+        """The first pair comes with the whole rule for choosing it."""
+        if isinstance(step := kept.step, Chosen) and not step.model.pairs:
+            return [*pair_working.choice(step, self.view.facts(step)), CHOICE_IN_FULL]
+        return super().working(kept)
 
     def answer(self) -> Iterator[Block]:
         problem, machines = self.problem, self.machines[:MOST_MACHINES]

@@ -5,7 +5,7 @@ import numpy as np
 from chalkstep.algorithms.svm.machine import BinaryProblem
 from chalkstep.algorithms.svm.multiclass import Combined
 from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Started, Updated
-from chalkstep.contract import ask, tells
+from chalkstep.contract import Facts, ask, tells
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Note, Table
 from chalkstep.vocabulary.frame import Frame
@@ -60,7 +60,8 @@ class SolverSteps:
     @tells
     def chosen(self, step: Chosen) -> Frame:
         machine, binary, (i, j, eta) = step.model, step.model.problem, step.pair
-        low, high = apart(*pair_working.errors(machine, step.pair))
+        facts = facts_of_pair(self.problem, step)
+        low, high = apart(facts["E_i"].value, facts["E_j"].value)
         hope = "New weights α can bring them closer."
         if eta == FLATTEST:
             hope = "The kernel cannot tell the two apart, so no α can even them out."
@@ -71,7 +72,7 @@ class SolverSteps:
         )
         asks = machine.pairs == 0 and self.history.finals[binary].is_optimal
         questions = [self._which_support(binary)] if asks else []
-        working = [*pair_working.choice(self.problem, step), CHOICE]
+        working = [*pair_working.choice(step, facts), CHOICE]
         return Frame(sentence, working, questions=questions)
 
     def _which_support(self, binary: BinaryProblem) -> Selection:
@@ -102,13 +103,15 @@ class SolverSteps:
             how,
             f". The dual objective D, which SMO maximises, rises {_rise_in_dual(step)}.",
         )
-        questions = [self._new_alphas(step)] if after.pairs <= PAIRS_ASKED else []
-        return Frame(sentence, pair_working.update(self.problem, step), questions=questions)
+        facts = facts_of_pair(self.problem, step)
+        questions = [self._new_alphas(step, facts)] if after.pairs <= PAIRS_ASKED else []
+        return Frame(sentence, pair_working.update(step, facts), questions=questions)
 
-    def _new_alphas(self, step: Updated) -> Quantity:
+    def _new_alphas(self, step: Updated, facts: Facts) -> Quantity:
         """Asks for the new α. An answer worked from the rounded numbers shown is right too."""
-        before, (i, j, eta), (L, H) = step.before, step.pair, pair_working.limits(step)
-        (E_i, E_j), y = as_shown(pair_working.errors(before, step.pair)), before.problem.y
+        before, (i, j, eta), y = step.before, step.pair, step.before.problem.y
+        E_i, E_j = as_shown([facts["E_i"].value, facts["E_j"].value])
+        L, H = facts["L"].value, facts["H"].value
         alpha_i, alpha_j = as_shown(before.alpha[[i, j]])
         new_j = np.clip(alpha_j + y[j] * (E_i - E_j) / as_shown(eta), as_shown(L), as_shown(H))
         worked = [float(new_j), float(alpha_i + y[i] * y[j] * (alpha_j - new_j))]
@@ -116,7 +119,6 @@ class SolverSteps:
             f"αⱼ becomes {PLAIN.text('$best_alpha')}, kept between L = {num(L)} and H = {num(H)}. "
             "Then αᵢ changes so that yᵢαᵢ + yⱼαⱼ stays the same. What are the new α?"
         )
-        facts = facts_of_pair(self.problem, step)
         return ask(prompt, facts["alpha_j"], facts["alpha_i"], worked=worked)
 
     @tells
