@@ -4,7 +4,6 @@ import numpy as np
 
 from chalkstep.algorithms.svm.smo import FLATTEST, Chosen, Updated
 from chalkstep.contract import Facts
-from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Formula, Table, Value, formula
 from chalkstep.vocabulary.prose import FromPoint, point
 from chalkstep.vocabulary.text import apart, factor, in_full, num, signed, vec

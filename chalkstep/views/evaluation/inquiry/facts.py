@@ -1,18 +1,11 @@
 """Helpers for the facts of steps and of whole runs."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from chalkstep.contract import Fact
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.text import num
-
-
-def unexported(value: Any, *names: str, write: Callable[[Any], str] = num) -> Fact:
-    """Returns a fact that is only for the key and the questions."""
-    return Fact(value, names, write, exported=False)
 
 
 def for_json(value: Any) -> Any:

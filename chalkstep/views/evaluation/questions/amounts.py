@@ -11,7 +11,7 @@ from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Explained, Subtracted, Summed, Trained
 from chalkstep.algorithms.evaluation.metrics import Residuals, differences
 from chalkstep.algorithms.numerics.rounding import mean_of
-from chalkstep.contract import Fact, Facts, Moment, ask, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, formula
 from chalkstep.vocabulary.frame import Frame
@@ -21,7 +21,7 @@ from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import as_shown, factor, num, percent
 
 from ..fitting.trainer import Trainer
-from ..inquiry.facts import for_json, unexported
+from ..inquiry.facts import for_json
 from ..inquiry.one_fit import OneFit
 from ..rules import MAE, MSE, R_SQUARED, numbers, worked
 from ..scripts import programs
@@ -39,13 +39,11 @@ class Amounts(OneFit[AmountStep]):
 
     def facts(self, step: AmountStep) -> Facts:
         if isinstance(step, Subtracted):
-            return {
-                "row": self.row_fact(step.i),
-                "y": unexported(step.residuals.truth[step.i]),
-                "predicted": unexported(step.residuals.predicted[step.i]),
-                "residual": Fact(step.e),
-                "squared": unexported(step.e**2, "e²"),
-            }
+            return {"row": self.row_fact(step.i), "residual": Fact(step.e)} | unexported(
+                y=step.residuals.truth[step.i],
+                predicted=step.residuals.predicted[step.i],
+                squared=Fact(step.e**2, ["e²"]),
+            )
         return {"sum_of_squares": Fact(step.residuals.squared)} if isinstance(step, Summed) else {}
 
     def complete(self, frame: Frame, moment: Moment[EvaluationSettings, AmountStep]) -> Frame:

@@ -12,7 +12,7 @@ from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Contested, ContestStep, Doubted, Paired, Weighed
 from chalkstep.algorithms.evaluation.metrics import DECIMALS, mcnemar, repeats_to_tell
-from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells
+from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -88,10 +88,17 @@ class Comparison(Inquiry[ContestStep]):
     def facts(self, step: ContestStep) -> Facts:
         found: Facts = {}
         if isinstance(step, Contested):
-            a, b = (step.right[name][step.split.held] for name in self.pair)
-            tallies = {"a_right": a, "b_right": b, "only_a": a & ~b, "only_b": b & ~a}
-            found = {"place": Fact(step.place + 1), "rows": Fact(len(a), exported=False)}
-            found |= {name: Fact(rows.sum(), exported=False) for name, rows in tallies.items()}
+            is_right = {name: step.right[name][step.split.held] for name in self.names}
+            right = {name: marks.sum() for name, marks in is_right.items()}
+            a, b = self.pair
+            found = {"place": Fact(step.place + 1)} | unexported(
+                rows=len(step.split.held),
+                right=list(right.values()),
+                a_right=right[a],
+                b_right=right[b],
+                only_a=(is_right[a] & ~is_right[b]).sum(),
+                only_b=(is_right[b] & ~is_right[a]).sum(),
+            )
         if isinstance(step, Doubted):
             found["p"] = Fact(step.p, ["p"])
         if isinstance(step, Weighed):
@@ -117,7 +124,7 @@ class Comparison(Inquiry[ContestStep]):
             f"Fold {fold} of {len(self.folds)}: every classifier learns from the same "
             f"{count(len(step.split.training), 'row')}, and is tested on the same {len(held):,}."
         )
-        right = {name: step.right[name][held].sum() for name in self.names}
+        right = dict(zip(self.names, self.facts(step)["right"].value, strict=True))
         rows = [
             [
                 self._title(name),

@@ -11,7 +11,7 @@ from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.evaluation import judging
 from chalkstep.algorithms.evaluation.judging import Decided, Lowered, Priced, ThresholdStep, Trained
 from chalkstep.algorithms.evaluation.metrics import least_loss_threshold, reaches, regrets
-from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells
+from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -25,7 +25,7 @@ from ..columns.judged import column_sheets
 from ..fitting.fitted import Fitted
 from ..fitting.reasons import explained
 from ..fitting.trainer import Trainer
-from ..inquiry.facts import for_json, unexported
+from ..inquiry.facts import for_json
 from ..inquiry.one_fit import OneFit
 from ..picture import WRONG, ModelPicture
 from ..rules import FPR, TPR, numbers, with_blanks
@@ -89,13 +89,14 @@ class Costs(OneFit[CostStep]):
             "threshold": Fact(step.threshold, ["p"], num),
             **loss,
             "matrix": Fact(matrix.counts),
-            "tp": unexported(matrix.tp[1], "TP"),
-            "fp": unexported(matrix.fp[1], "FP"),
-            "fn": unexported(matrix.fn[1], "FN"),
-            "tpr": unexported(matrix.recall[1], "TPR"),
-            "fpr": unexported(matrix.type_one[1], "FPR"),
-            "precision": unexported(matrix.precision[1], "precision"),
-        }
+        } | unexported(
+            tp=Fact(matrix.tp[1], ["TP"], num),
+            fp=Fact(matrix.fp[1], ["FP"], num),
+            fn=Fact(matrix.fn[1], ["FN"], num),
+            tpr=Fact(matrix.recall[1], ["TPR"]),
+            fpr=Fact(matrix.type_one[1], ["FPR"]),
+            precision=Fact(matrix.precision[1], ["precision"]),
+        )
 
     def complete(self, frame: Frame, moment: Moment[EvaluationSettings, CostStep]) -> Frame:
         step, held = moment.step, self.held.rows

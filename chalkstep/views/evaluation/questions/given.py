@@ -18,7 +18,7 @@ from chalkstep.algorithms.evaluation.metrics import (
     reaches,
 )
 from chalkstep.algorithms.preparation.examples import Examples
-from chalkstep.contract import Estimator, Explanation, Facts, NoScript
+from chalkstep.contract import Estimator, Explanation, Facts, NoScript, unexported
 from chalkstep.inputs.dataset import Column, excerpt
 from chalkstep.inputs.encoding import Input
 from chalkstep.preparing.plane import Plane
@@ -31,7 +31,7 @@ from chalkstep.vocabulary.text import apart, count, num
 from ..columns.judged import FIT_A_MODEL, holds_labels, holds_scores, label_of
 from ..fitting.fitted import Fitted
 from ..fitting.trainer import Trainer
-from ..inquiry.facts import for_json, unexported
+from ..inquiry.facts import for_json
 from ..inquiry.one_fit import OneFit
 from ..scripts.assembly import NO_MATCH
 from ..settings import EvaluationSettings
@@ -122,7 +122,7 @@ class GivenScores(GivenMatrix):
         return judging.tally(None, self.test.y, np.where(is_called, plus, 1 - plus), 2)
 
     def row_facts(self, step: Tallied) -> Facts:
-        return super().row_facts(step) | {"score": unexported(self.column.values[step.i])}
+        return super().row_facts(step) | unexported(score=self.column.values[step.i])
 
     def verdict(self, row: int, truth: int, predicted: int) -> str:
         score, t = apart(self.column.values[row], self.threshold.value)

@@ -19,7 +19,7 @@ from chalkstep.algorithms.evaluation.judging import (
     Trained,
 )
 from chalkstep.algorithms.evaluation.metrics import Confusion, cohens_kappa, mean_of_defined
-from chalkstep.contract import Fact, Facts, Moment, ask, tells
+from chalkstep.contract import Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.inputs.dataset import excerpt
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame, Role
@@ -30,7 +30,7 @@ from chalkstep.vocabulary.text import count, num, percent
 
 from ..columns.judged import MOST_LABELS, column_sheets
 from ..fitting.trainer import Trainer
-from ..inquiry.facts import for_json, unexported
+from ..inquiry.facts import for_json
 from ..inquiry.one_fit import OneFit
 from ..picture import WRONG
 from ..rules import numbers
@@ -98,10 +98,11 @@ class Mistakes(OneFit[CountingStep]):
         elif isinstance(step, Singled):
             found = _class_facts(step)
         elif isinstance(step, Totalled | Discounted):
-            found["accuracy"] = unexported(step.accuracy, self.share_name)
+            found = unexported(accuracy=Fact(step.accuracy, [self.share_name]))
         if isinstance(step, Discounted):
-            found["chance"] = unexported(step.matrix.chance, "by chance")
-            found["kappa"] = unexported(step.kappa, "κ")
+            found |= unexported(
+                chance=Fact(step.matrix.chance, ["by chance"]), kappa=Fact(step.kappa, ["κ"])
+            )
         return found | {"matrix": Fact(step.matrix.counts)}
 
     def row_facts(self, step: Tallied) -> Facts:
@@ -109,10 +110,9 @@ class Mistakes(OneFit[CountingStep]):
         outcome, plus = "right" if truth == predicted else "wrong", self.problem.plus
         if len(self.tags) == 2:
             outcome = OUTCOMES[truth == plus][predicted == plus]
-        words = {"true": self.tags[truth], "predicted": self.tags[predicted], "outcome": outcome}
-        return {"row": self.row_fact(step.i)} | {
-            name: unexported(word, write=str) for name, word in words.items()
-        }
+        return {"row": self.row_fact(step.i)} | unexported(
+            true=self.tags[truth], predicted=self.tags[predicted], outcome=outcome
+        )
 
     def complete(self, frame: Frame, moment: Moment[EvaluationSettings, CountingStep]) -> Frame:
         step = moment.step
@@ -306,13 +306,12 @@ class Mistakes(OneFit[CountingStep]):
 
 def _class_facts(step: Singled) -> Facts:
     matrix, c = step.matrix, step.positive
-    return {
-        "class": Fact(c + 1),
-        "tp": unexported(matrix.tp[c], "TP"),
-        "fp": unexported(matrix.fp[c], "FP"),
-        "fn": unexported(matrix.fn[c], "FN"),
-        "tn": unexported(matrix.tn[c], "TN"),
-        "precision": unexported(step.precision, "precision"),
-        "recall": unexported(step.recall, "recall"),
-        "f1": unexported(step.f1, "F₁"),
-    }
+    return {"class": Fact(c + 1)} | unexported(
+        tp=Fact(matrix.tp[c], ["TP"], num),
+        fp=Fact(matrix.fp[c], ["FP"], num),
+        fn=Fact(matrix.fn[c], ["FN"], num),
+        tn=Fact(matrix.tn[c], ["TN"], num),
+        precision=Fact(step.precision, ["precision"]),
+        recall=Fact(step.recall, ["recall"]),
+        f1=Fact(step.f1, ["F₁"]),
+    )

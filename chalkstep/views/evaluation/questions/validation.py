@@ -17,7 +17,7 @@ from chalkstep.algorithms.evaluation.metrics import (
 )
 from chalkstep.algorithms.evaluation.resampling import Split
 from chalkstep.algorithms.numerics.rounding import mean_of
-from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells
+from chalkstep.contract import Explanation, Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -33,7 +33,7 @@ from .. import charts
 from ..fitting.fitted import as_fitted
 from ..fitting.reasons import explained
 from ..fitting.trainer import Trainer, Workload
-from ..inquiry.facts import answer_text, for_json, unexported
+from ..inquiry.facts import answer_text, for_json
 from ..inquiry.parts import (
     FIT_ONCE,
     FIVE_FOLDS,
@@ -100,21 +100,20 @@ class KFold(Inquiry[ValidationStep]):
             return {
                 "place": Fact(step.place + 1, write=str),
                 "error": Fact(results.error),
-                "score": unexported(results.score),
+                **unexported(score=results.score),
                 **self.split_facts(step),
             }
-        return {
-            "errors": Fact(step.errors),
-            "scores": unexported(step.scores),
-            "mean": unexported(step.mean, "mean"),
-            "spread": unexported(step.spread, "standard deviation"),
-        }
+        return {"errors": Fact(step.errors)} | unexported(
+            scores=step.scores,
+            mean=Fact(step.mean, ["mean"]),
+            spread=Fact(step.spread, ["standard deviation"]),
+        )
 
     def split_facts(self, step: Validated) -> Facts:
         """Returns the rows that a model is tested on, and those that it gets wrong."""
-        found = {"held": unexported(step.split.held, write=self._rows_text)}
+        found = unexported(held=Fact(step.split.held, write=self._rows_text))
         if self.examples.classes:
-            found["wrong"] = unexported(step.results.missed, write=self._rows_text)
+            found |= unexported(wrong=Fact(step.results.missed, write=self._rows_text))
         return found
 
     def _rows_text(self, rows: Array) -> str:
@@ -242,20 +241,21 @@ class LeaveOneOut(KFold):
 
     def split_facts(self, step: Validated) -> Facts:
         said = partial(answer_text, self.problem)
-        return {
-            "left_out": unexported(self.problem.number(step.place), write=str),
-            "true": unexported(step.results.examples.y[0], write=said),
-            "predicted": unexported(step.results.predicted[0], write=said),
-        }
+        return unexported(
+            left_out=Fact(self.problem.number(step.place), write=str),
+            true=Fact(step.results.examples.y[0], write=said),
+            predicted=Fact(step.results.predicted[0], write=said),
+        )
 
     @tells
     def validated(self, step: Validated) -> Frame:
-        predicted, truth = step.results.predicted[0], step.results.examples.y[0]
+        facts = self.split_facts(step)
+        predicted, truth = facts["predicted"], facts["true"]
         if self.examples.classes:
-            verdict = "right" if predicted == truth else "wrong"
-            answer = f"predicts {self.problem.tags[predicted]}: {verdict}"
+            verdict = "right" if predicted.value == truth.value else "wrong"
+            answer = f"predicts {predicted.text}: {verdict}"
         else:
-            answer = f"predicts {num(predicted)}, where y = {num(truth)}"
+            answer = f"predicts {predicted.text}, where y = {truth.text}"
         sentence = say(
             "Leave-one-out: ",
             self.problem.point(step.place),
@@ -289,7 +289,7 @@ class Bootstrap(KFold):
     def split_facts(self, step: Validated) -> Facts:
         found = super().split_facts(step)
         if len(step.split.training) <= MOST_NAMED:
-            found["drawn"] = unexported(step.split.training, write=self._rows_text)
+            found |= unexported(drawn=Fact(step.split.training, write=self._rows_text))
         return found
 
     @tells
