@@ -60,7 +60,8 @@ class SvmPaper(Paper[SvmView, SvmSettings]):
     def working(self, kept: Recorded) -> Sequence[Block]:
         """The first pair comes with the whole rule for choosing it."""
         if isinstance(step := kept.step, Chosen) and not step.model.pairs:
-            return [*pair_working.choice(step, self.view.facts(step)), CHOICE_IN_FULL]
+            error_rates = self.run.errors.notes_at(kept) if self.run.errors else ()
+            return [*pair_working.choice(step, self.view.facts(step)), CHOICE_IN_FULL, *error_rates]
         return super().working(kept)
 
     def answer(self) -> Iterator[Block]:
