@@ -61,8 +61,9 @@ class FitPicture:
             return [*behind, Regions(scores, colours)]
         pair = [colours[1 - setup.problem.plus], colours[setup.problem.plus]]
         marks = [*behind, Regions(scores, pair, level=setup.settings.cutoff)]
-        if not self.plane.has_two_inputs:
-            marks.append(Contour(scores[0], "margin", setup.settings.cutoff))
+        if self.plane.has_two_inputs:
+            return [*marks, Contour(scores[0], "model", setup.settings.cutoff)]
+        marks.append(Contour(scores[0], "margin", setup.settings.cutoff))
         return [*marks, *self._outline(setup.basis, theta, "model")]
 
     def _outline(self, basis: Basis, theta: Array, style: Style) -> list[Mark]:
