@@ -52,6 +52,9 @@ class Learner(ABC, Generic[SettingsT, Model]):
     def __init__(self, rows: Examples, settings: SettingsT) -> None:
         self.rows, self.settings = rows, settings
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self.settings)})"
+
     @abstractmethod
     def steps(self) -> Steps:
         """Starts a fresh run. Every call gives the same steps."""

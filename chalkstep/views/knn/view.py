@@ -64,7 +64,7 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
-        counting = [Neighbours.weights, Neighbours.contribution, Neighbours.answer]
+        counting = Neighbours.weights, Neighbours.contribution, Neighbours.answer
         voting = [knn.winner] if self.problem.classes else []
         return [knn.ask, search.distance, *counting, *voting]
 

@@ -79,7 +79,7 @@ def test_there_is_no_script_where_a_tie_or_the_model_is_our_own():
 @pytest.mark.parametrize("degree", [1, 3])
 def test_logistic_regression_is_one_flat_pipeline_that_reaches_the_pages_probabilities(degree):
     query = f"data=moons&size=80&noise=0.5&classifier=gradient_descent&degree={degree}"
-    result, names = run_of(PAGE, f"{query}&strength=0.01&question=costs"), {}
+    result, names = run_of(PAGE, f"{query}&strength=0.01&question=cost"), {}
     exec(code := script(result), names)
     assert code.count("make_pipeline(") == 1 and 'solver="newton-cg"' in code
     fitted, judged = result.view.trial

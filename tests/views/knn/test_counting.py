@@ -10,7 +10,7 @@ from tests.support.scenes import run_of, scene_of, steps_of
 @pytest.mark.parametrize("data", ["moons", "line"])
 @pytest.mark.parametrize("weighting", ["equal", "distance"])
 def test_the_answer_is_decided_from_the_running_total(data, weighting):
-    result = run_of("knn", f"data={data}&size=30&k=11&weighting={weighting}&query=0.3,0.2")
+    result = run_of("knn", f"data={data}&size=30&k=11&weighting={weighting}")
     view, total = result.view, steps_of(result, Counted)[-1].total
     assert view.last.total is total
     assert view.last.answer == view.model.answer(total, view.query.nearest, view.query.weights)
