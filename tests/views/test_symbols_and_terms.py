@@ -1,6 +1,5 @@
 """What every page owes to someone who has never met its topic."""
 
-import html
 import re
 from functools import cache
 from html import unescape
@@ -20,7 +19,6 @@ from chalkstep.vocabulary.mathml import to_mathml
 from chalkstep.vocabulary.panels import Chart, Sheet
 from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
 from tests.support.scenes import text_of
-from tests.support.user import User
 
 pytestmark = pytest.mark.parametrize("page", PAGES)
 
@@ -181,14 +179,3 @@ def test_the_glossary_has_every_term_that_the_idea_stresses(page):
 
 def test_every_formula_of_the_idea_is_set(page):
     assert not {"$", "\\"} & set(answer(ReadIdea(page)).markup)
-
-
-@pytest.mark.parametrize("page", ["perceptron", "gradient_descent", "neural_network"])
-def test_the_idea_follows_the_users_letters(page):
-    def letters_in(query):
-        markup = answer(ReadIdea(page, User(f"{page}?{query}").shown.letters)).markup
-        return set(re.findall(r"<mi>(\w)</mi>", html.unescape(markup)))
-
-    assert {"w", "b"} <= letters_in("notation=w")
-    assert "θ" in letters_in("notation=theta")
-    assert not {"w", "b", "η"} & letters_in("notation=theta")

@@ -43,7 +43,7 @@ page = Page(
     takes=DescentIntake,
     unit="learning",
     order=2,
-    idea_formulas=idea_formulas(),
+    idea_formulas=idea_formulas,
     exercise="data=line&size=3&noise=0.3&grid=1&rate=0.05&epochs=3",
     new_exercise=new_exercise,
     old_links=OldLinks(format_1_step=lambda view: min(6, view.trace.count - 1)),

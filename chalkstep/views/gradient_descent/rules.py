@@ -14,7 +14,7 @@ from chalkstep.models.descent.rules import (
     softmax_rule,
     update_rule,
 )
-from chalkstep.vocabulary.notation import Notation, Rule, Spelling, Symbol
+from chalkstep.vocabulary.notation import Letters, Notation, Rule, Spelling, Symbol
 from chalkstep.vocabulary.text import subscript
 
 from .settings import DescentSettings
@@ -154,7 +154,7 @@ def notation_for(settings: DescentSettings, kind: Model, features: int, positive
     return descent_notation(settings.notation, tips, verbatim, symbols)
 
 
-def idea_formulas() -> dict[str, str]:
+def idea_formulas(letters: Letters) -> dict[str, str]:
     """Returns the rules that idea.md states, under the usual conventions."""
     rules: dict[str, Rule | str] = {
         "score": SCORE,
@@ -165,6 +165,7 @@ def idea_formulas() -> dict[str, str]:
         "logistic_gradient": derivative("$w", OF_CLASSES["logistic"]).right,
         "softmax_gradient": derivative("$w", OF_CLASSES["softmax"]).right,
         "momentum": MOMENTUM,
+        **{name: f"${name}" for name in ("w", "w_j", "b", "rate")},
     }
-    usual = notation_for(DescentSettings(), "linear", features=1, positive="")
+    usual = notation_for(DescentSettings(notation=letters), "linear", features=1, positive="")
     return {name: usual.latex(rule) for name, rule in rules.items()}

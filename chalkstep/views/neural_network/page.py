@@ -32,7 +32,7 @@ page = Page(
     settings=NetworkSettings,
     takes=NetworkIntake,
     order=8,
-    idea_formulas=idea_formulas(),
+    idea_formulas=idea_formulas,
     exercise=f"data=blobs&size=4&noise=0.3&grid=1&activation=relu&rate=0.1&epochs=2&{TWO_UNITS}",
     new_exercise=new_exercise,
 )
