@@ -11,6 +11,7 @@ from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.preparing.plane import HAND_SIZED, RASTER_SIZE, Plane
 from chalkstep.vocabulary.marks import Box, Group, Inset, Label, Mark, Path, Scatter, Style, Text
 from chalkstep.vocabulary.panels import Board, padded
+from chalkstep.vocabulary.precision import Precision
 
 from .running import RunningTotals
 
@@ -97,7 +98,9 @@ class EnsemblePicture:
     def _stairs(self, model: Ensemble) -> Path:
         """Returns a regression's answer along x."""
         answers = self._running.answers(model)
-        return Path(_compact(np.column_stack([self._ends.repeat(2)[1:-1], answers.repeat(2)])))
+        return Path(
+            _compact_if_crowded(np.column_stack([self._ends.repeat(2)[1:-1], answers.repeat(2)]))
+        )
 
     def sticks(self, model: Ensemble, predictions: Array) -> Path:
         """Returns the residuals as one line, which runs from the staircase to each point and back.
@@ -105,7 +108,11 @@ class EnsemblePicture:
         stairs, x = self._stairs(model), self.problem.X[:, 0]
         heights = np.column_stack([predictions, self.problem.y, predictions])
         points = np.vstack([np.column_stack([x.repeat(3), heights.ravel()]), stairs.points])
-        return Path(_compact(points[np.argsort(points[:, 0], kind="stable")]), "change", weight=0.6)
+        return Path(
+            _compact_if_crowded(points[np.argsort(points[:, 0], kind="stable")]),
+            "change",
+            weight=0.6,
+        )
 
     def labels(self, texts: Sequence[str]) -> list[Mark]:
         """Returns a label for each training point whose text is not empty."""
@@ -118,7 +125,7 @@ class EnsemblePicture:
             return self._every_point
         problem = self.problem
         colours = np.array(problem.colours)[problem.y[rows]] if problem.classes else None
-        places = _compact(self.plane.places[problem.train[rows]])
+        places = _compact_if_crowded(self.plane.places[problem.train[rows]])
         return Scatter(places, colours, size=self._dot)
 
     @property
@@ -144,7 +151,10 @@ class EnsemblePicture:
         window = [self.plane.window[0].tolist(), padded([-reach, reach], 0.1)]
         marks = [
             Path(np.array([[self.edges[0], 0], [self.edges[1], 0]]), "guide"),
-            Scatter(_compact(np.column_stack([self.problem.X[:, 0], residuals])), size=self._dot),
+            Scatter(
+                _compact_if_crowded(np.column_stack([self.problem.X[:, 0], residuals])),
+                size=self._dot,
+            ),
             *([self.tree(tree, "change")] if tree else []),
         ]
         return _framed(0, title, window, marks)
@@ -166,9 +176,8 @@ def _framed(
     return [Inset([side + 0.02, side + 0.98, 0.01, 1], window, marks), heading]
 
 
-def _compact(points: Array) -> Array:
-    """Returns the points in single precision if that still places them well, as it halves the size
-    of a film."""
-    spans, sizes = np.ptp(points, axis=0), abs(points).max(axis=0)
-    is_plain = len(points) > CROWDED and (spans > np.maximum(1e-3 * sizes, 1e-30)).all()
-    return points.astype(np.float32) if is_plain else points
+def _compact_if_crowded(points: Array) -> Array:
+    """Returns many points in the least precision that their own extent needs."""
+    if len(points) <= CROWDED:
+        return points
+    return Precision(np.column_stack([points.min(axis=0), points.max(axis=0)])).compact(points)

@@ -10,6 +10,7 @@ from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import Caption, Mark, Path
 from chalkstep.vocabulary.panels import Range
+from chalkstep.vocabulary.precision import Precision
 
 from .components import Components
 
@@ -23,9 +24,6 @@ OUT_OF_REACH = 40
 ACROSS_THE_STAGE = 60
 # The axis reaches at most this many times as high as the last curve, or the first if it collapses.
 TALLEST = 2.5
-# Single precision halves a film's size. It is enough within this many windows of the origin.
-MOST_WINDOWS_AWAY = 1e3
-SINGLE_RANGE = 1e20
 
 
 class MixturePicture:
@@ -36,9 +34,7 @@ class MixturePicture:
         self.plane, self.components = plane, components
         self.upright = None if plane.has_two_inputs else self._density_axis(models, has_collapsed)
         self.shapes = lru_cache(maxsize=2)(self._ellipses if plane.has_two_inputs else self._curves)
-        window, spans = plane.window, np.ptp(plane.window, axis=1)
-        is_near = (abs(window).max(axis=1) < MOST_WINDOWS_AWAY * spans).all()
-        self.allows_single_precision = is_near and spans.min() > 1 / SINGLE_RANGE
+        self.precision = Precision(plane.window)
 
     def _density_axis(self, models: Sequence[Mixture], has_collapsed: bool) -> tuple[str, Range]:
         peaks = [
@@ -64,10 +60,6 @@ class MixturePicture:
             return [*marks, *components.handles(means, self.plane, places[:, 1].tolist())]
         return [*marks, *components.labelled_dots(places)]
 
-    def _compact(self, points: Array) -> Array:
-        fits = self.allows_single_precision and abs(points).max() < SINGLE_RANGE
-        return points.astype(np.float32) if fits else points
-
     def _on_the_plane(self, model: Mixture) -> tuple[Array, Array]:
         """Returns the means and the covariances' triangular roots, for the inputs that are drawn,
         in the data's units. Such a root changes smoothly, so an ellipse moves without spinning."""
@@ -79,7 +71,7 @@ class MixturePicture:
         marks: list[Mark] = []
         for j, (mean, root) in enumerate(zip(*self._on_the_plane(model), strict=True)):
             ring, colour = CIRCLE @ root.T, self.components.colour(j)
-            inner, outer = (self._compact(mean + reach * ring) for reach in (1, 2))
+            inner, outer = (self.precision.compact(mean + reach * ring) for reach in (1, 2))
             marks.append(Path(outer, "margin", colour=colour, weight=1.3))
             marks.append(Path(inner, filled=True, colour=colour, weight=0.9))
         return marks
@@ -98,7 +90,7 @@ class MixturePicture:
         own, ceiling = means + roots[:, 0] * ALONG_A_BELL, 100 * self.upright[1][1]
 
         def line(xs: Array, ys: Array) -> Array:
-            return self._compact(np.column_stack([xs, np.minimum(ys, ceiling)]))
+            return self.precision.compact(np.column_stack([xs, np.minimum(ys, ceiling)]))
 
         left, right = self.plane.window[0]
         everywhere = np.sort([*own.ravel(), *np.linspace(left, right, ACROSS_THE_STAGE)])
