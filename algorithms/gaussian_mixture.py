@@ -117,7 +117,7 @@ def em(
             joint, total, log_p = densities(X, model)
             gain = float((log_p - earlier).sum())
             yield Maximised(model, t, log_p.sum(), before, gain)
-        else:  #: stop if a component has collapsed
+        if collapsed.any():  #: stop if a component has collapsed
             yield Collapsed(model, t, log_p.sum(), int(collapsed.argmax()), new)
             return Stop.DIVERGED
         if gain < tolerance * len(X):  #: stop if the log-likelihood no longer rises

@@ -20,7 +20,8 @@ class EmSettings(ClusteringSettings, of=[em]):
     )
     floor: float = control(
         "Variance floor",
-        "No variance may fall below it, in any direction. It stops a component collapsing.",
+        "No variance may fall below it, in any direction. It stops a component collapsing. If the "
+        "columns are standardised, it is in standardised units.",
         names={"0": "None"},
         of_data=True,
     )

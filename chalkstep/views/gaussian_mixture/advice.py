@@ -8,7 +8,7 @@ from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored
 from chalkstep.models.clustering.restarts import local_optimum
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 
-from .choosing_k import FROM_K_MEANS, best_refit, can_refit
+from .choosing_k import FROM_K_MEANS, SHORT, Length, best_refit, can_refit
 from .collapse import fate_of
 from .components import Components
 from .start import floor_offer
@@ -29,7 +29,7 @@ def after_collapse(components: Components, start: Mixture, step: Collapsed) -> I
             f"or a variance floor such as floor={floor:g}."
         )
     if len(fate.rows) and settings.floor < floor:
-        yield floor_offer(floor)
+        yield floor_offer(components, floor)
     if attempt := _attempt_above(-np.inf, components, start):
         yield Offer("Start elsewhere", FROM_K_MEANS.patch(attempt))
     if k > 1:
@@ -50,9 +50,13 @@ def _attempt_above(log_likelihood: float, components: Components, start: Mixture
     if not can_refit(components):
         return None
     settings = components.settings
-    # The run that is offered keeps these two settings, so a trial must not go further than it will.
-    loss, attempt = best_refit(
-        components, start.weights, start.covariances, settings.rounds, settings.tolerance
-    )
+    own = Length(settings.rounds, settings.tolerance)
+    short = Length(min(own.rounds, SHORT.rounds), max(own.tolerance, SHORT.tolerance))
+    # Short runs cheaply show that there is usually nothing to offer. One that looks better may yet
+    # collapse, so the attempts are then run just as they would be if they were chosen.
+    for length in (short, own):
+        loss, attempt = best_refit(components, start.weights, start.covariances, length)
+        if -loss <= log_likelihood:
+            return None
     is_this_run = (settings.start_in_use, settings.attempt) == (FROM_K_MEANS.value, attempt)
-    return attempt if -loss > log_likelihood and not is_this_run else None
+    return None if is_this_run else attempt

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections import deque
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Unsuitable
-from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, em
+from chalkstep.algorithms.gaussian_mixture import Collapsed, Mixture, Scored, Settled, em
 from chalkstep.models.clustering import restarts
 from chalkstep.models.gaussian_mixture.learner import GaussianMixture
 from chalkstep.vocabulary.blocks import Note
@@ -18,9 +18,23 @@ from .components import Components
 from .start import drawn_means
 
 FROM_K_MEANS = restarts.StartMethod("k_means", "from k-means")
-ATTEMPTS, ROUNDS, TOLERANCE = 2, 40, 1e-4
+ATTEMPTS = 2
 # A table is not fitted again if one round would take more than this, by `work_of`.
 MOST_WORK = 2_000_000
+# A run that is tried to its end may take this much work in all.
+MOST_WORK_OF_A_TRIAL = 200_000_000
+# Among this few points a component often collapses late, so a short run proves little.
+FEW_POINTS = 30
+
+
+class Length(NamedTuple):
+    """How far a run goes."""
+
+    rounds: int
+    tolerance: float
+
+
+SHORT = Length(rounds=40, tolerance=1e-4)
 
 
 def work_of(X: Array, k: int) -> int:
@@ -35,34 +49,34 @@ def can_refit(components: Components) -> bool:
 
 
 def best_refit(
-    components: Components,
-    weights: Array,
-    covariances: Array,
-    rounds: int = ROUNDS,
-    tolerance: float = TOLERANCE,
+    components: Components, weights: Array, covariances: Array, length: Length
 ) -> restarts.Restart:
-    """Returns the best of a few short runs from these weights and covariances, with means from
-    k-means. Its loss is minus the log-likelihood in the run's units, or ∞ after a collapse.
-    Fewer `rounds` or a looser `tolerance` than usual make the runs shorter still."""
-    problem = components.problem
-    short = components.settings.changed(
-        k=len(weights),
+    """Returns the best of a few runs from these weights and covariances, with means from k-means.
+    Its loss is minus the log-likelihood in the run's units. That is ∞ after a collapse, and if the
+    work allowed runs out before the run ends."""
+    problem, k = components.problem, len(weights)
+    affordable = MOST_WORK_OF_A_TRIAL // work_of(components.X, k)
+    trial = components.settings.changed(
+        k=k,
         start=FROM_K_MEANS.value,
-        rounds=min(rounds, ROUNDS),
-        tolerance=max(tolerance, TOLERANCE),
+        rounds=min(length.rounds, affordable),
+        tolerance=length.tolerance,
     )
 
     def loss_of(attempt: int) -> float:
-        means = drawn_means(components, short.changed(attempt=attempt))
+        means = drawn_means(components, trial.changed(attempt=attempt))
         start = Mixture(weights, problem.to_model(means), covariances)
         try:
-            (last,) = deque(GaussianMixture(problem.examples, short, start).steps(), maxlen=1)
+            (last,) = deque(GaussianMixture(problem.examples, trial, start).steps(), maxlen=1)
         except Unsuitable:
             return np.inf
-        return np.inf if isinstance(last, Collapsed) else -cast(Scored, last).log_likelihood
+        is_cut_short = trial.rounds < length.rounds and not isinstance(last, Settled)
+        if is_cut_short or isinstance(last, Collapsed):
+            return np.inf
+        return -cast(Scored, last).log_likelihood
 
     digest = hashlib.sha256(weights.tobytes() + covariances.tobytes()).digest()
-    key = "gaussian_mixture", problem.key, digest, *short.arguments(em).values()
+    key = "gaussian_mixture", problem.key, digest, length, *trial.arguments(em).values()
     return restarts.best_restart(key, ATTEMPTS, loss_of)
 
 
@@ -81,10 +95,11 @@ def bic_panel(components: Components, last: Scored) -> Panel:
     if not can_refit(components):
         return _no_chart("This table is too large to fit again for every k.")
     ks = restarts.ks_to_compare(len(components.spread.distinct))
-    scores = np.array([_best_bic(components, k) for k in ks])
+    length = _length_for_bic(components)
+    scores = np.array([_best_bic(components, k, length) for k in ks])
     if not np.isfinite(scores).any():
         return _no_chart("A component collapses for every k, so there is nothing to compare.")
-    legend = f"best of {ATTEMPTS} short runs"
+    legend = f"best of {ATTEMPTS} {'short runs' if length == SHORT else 'runs'}"
     if np.isinf(scores).any():
         legend += "; a gap is a collapse"
     own = components.k, bic(components, components.k, components.log_likelihood(last))
@@ -98,8 +113,16 @@ def bic_panel(components: Components, last: Scored) -> Panel:
     )
 
 
-def _best_bic(components: Components, k: int) -> float:
-    best = best_refit(components, np.full(k, 1 / k), components.spread.covariances(k))
+def _length_for_bic(components: Components) -> Length:
+    """Returns a length that is no less than the user's own if the table is small, or else SHORT."""
+    settings, X = components.settings, components.X
+    if len(X) > FEW_POINTS or settings.rounds * work_of(X, len(GLYPHS)) > MOST_WORK_OF_A_TRIAL:
+        return SHORT
+    return Length(max(settings.rounds, SHORT.rounds), min(settings.tolerance, SHORT.tolerance))
+
+
+def _best_bic(components: Components, k: int, length: Length) -> float:
+    best = best_refit(components, np.full(k, 1 / k), components.spread.covariances(k), length)
     return bic(components, k, -best.loss - components.unit_change)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import NO_POINTS, Collapsed
 from chalkstep.contract import tells
-from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table
+from chalkstep.vocabulary.blocks import AllTerms, Block, Note
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Rings
 from chalkstep.vocabulary.prose import points, say
@@ -57,9 +57,9 @@ class Collapse:
         opening = say(f"Round {step.round}, M step: component {components.tag(j)} ", fate.words)
         sizes = components.sharing(step.model).r.sum(axis=0)
         fitted = np.flatnonzero(sizes >= NO_POINTS).tolist()
-        whole = components.table(step.refitted)
-        rows = [whole.rows[other] for other in fitted if other != j]
-        others = [Table(["also refitted", *whole.head[1:]], rows)] if rows else []
+        rest = [other for other in fitted if other != j]
+        table = components.table(step.refitted, only=rest, heading="also refitted")
+        others = [table] if rest else []
         terms = AllTerms(
             "Every component's terms",
             lambda: self._terms(step, fitted),
@@ -73,6 +73,12 @@ class Collapse:
         what = "Its variance across them" if fate.is_flat else "Its variance"
         effect = f"{what} falls to 0, or as good as, and its density there becomes infinite."
         why = "This is a singularity, not a good fit: the likelihood has no upper limit."
+        if floor := components.settings.floor:
+            effect = f"{what} falls so far that it is as good as 0."
+            why = (
+                f"The floor of {components.written_floor(floor)} is too small to help: rounding "
+                "cannot tell so small a variance from 0."
+            )
         return Frame(
             say(opening, ". ", effect),
             [*refit.formulas(), *others, Note(f"{why} {kept}"), terms],

@@ -13,7 +13,7 @@ from chalkstep.models.clustering.clusters import Clusters, brief
 from chalkstep.models.gaussian_mixture.spread import Spread
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.vocabulary.blocks import Offer, Table
+from chalkstep.vocabulary.blocks import Block, Note, Offer, Table
 from chalkstep.vocabulary.text import num, some_of
 
 from .settings import MixtureSettings
@@ -24,6 +24,8 @@ MOST_LISTED = 6
 MOST_BY_HAND = 12
 # A variance is a square, and a float cannot hold the square of a smaller spread than this.
 LEAST_SPREAD = 1e-100
+# A table of covariances has at most this many pairs of inputs.
+MOST_PAIRS = 45
 
 
 class Sharing(NamedTuple):
@@ -65,28 +67,63 @@ class Components(Clusters):
         covariances = model.covariances * np.outer(scale, scale)
         return Mixture(model.weights, self.problem.to_data(model.means), covariances)
 
-    def table(self, model: Mixture, lit: Sequence[int] = ()) -> Table:
-        head = [
-            "component",
-            "weight π",
-            "mean μ",
-            "variance σ²" if self.width == 1 else "variances",
-        ]
-        rows = [
-            [self.tag(j), num(model.weights[j]), brief(model.means[j]), brief(variances)]
-            for j, variances in enumerate(variances_of(model.covariances))
-        ]
-        if self.width == 2:
-            head.append("covariance")
-            for row, covariance in zip(rows, model.covariances[:, 0, 1], strict=True):
-                row.append(num(covariance))
-        return Table(head, rows, lit)
+    def written_floor(self, floor: float) -> str:
+        """Writes a variance floor, with its units if they are not the table's."""
+        is_scaled = self.problem.plan.standardise
+        return f"{num(floor)} in standardised units" if is_scaled else num(floor)
+
+    def table(
+        self,
+        model: Mixture,
+        lit: Sequence[int] = (),
+        *,
+        only: Sequence[int] | None = None,
+        heading: str = "component",
+        with_spreads: bool = True,
+    ) -> Table:
+        """Returns a row for each component, or for `only` some."""
+        js = list(range(self.k) if only is None else only)
+        columns = {
+            heading: [*map(self.tag, js)],
+            "weight π": [*map(num, model.weights[js])],
+            "mean μ": [*map(brief, model.means[js])],
+        }
+        if with_spreads:
+            variances = [*map(brief, variances_of(model.covariances)[js])]
+            columns["variance σ²" if self.width == 1 else "variances"] = variances
+            if self.width == 2:
+                columns["covariance"] = [*map(num, model.covariances[js, 0, 1])]
+        return Table(list(columns), [*map(list, zip(*columns.values(), strict=True))], lit)
 
     def summary(self, model: Mixture, lit: Sequence[int] = ()) -> Table:
         """Returns a table that is narrow enough to stand beside the stage. The ellipses there
-        show the columns that it leaves out."""
-        whole, columns = self.table(model, lit), 4 if self.width == 1 else 3
-        return Table(whole.head[:columns], [row[:columns] for row in whole.rows], lit)
+        show the spreads that it leaves out."""
+        return self.table(model, lit, with_spreads=self.width == 1)
+
+    @property
+    def has_unlisted_covariances(self) -> bool:
+        """Says whether a Σ may have entries for which `table` has no room."""
+        return self.width > 2 and self.settings.covariance == "full"
+
+    def covariances(self, model: Mixture, verb: str = "is") -> list[Block]:
+        """Returns the entries of each Σ that are off its diagonal. The `verb` comes before a 0."""
+        matrices, names = model.covariances, self.problem.names
+        pairs = np.argwhere(np.triu(matrices.any(axis=0), 1))
+        if not len(pairs):
+            return [Note(f"Every covariance between two inputs {verb} 0.")]
+        head = ["covariance of", *(f"in component {j + 1}" for j in range(self.k))]
+        rows = [
+            [f"{names[a]} and {names[b]}", *map(num, matrices[:, a, b])]
+            for a, b in pairs[:MOST_PAIRS]
+        ]
+        blocks: list[Block] = [Table(head, rows)]
+        if len(pairs) > MOST_PAIRS:
+            blocks.append(
+                Note(f"These are the first {MOST_PAIRS} of {len(pairs):,} pairs of inputs.")
+            )
+        elif len(pairs) < self.width * (self.width - 1) // 2:
+            blocks.append(Note(f"Every other covariance between two inputs {verb} 0."))
+        return blocks
 
 
 def _check_spreads(problem: Problem) -> None:

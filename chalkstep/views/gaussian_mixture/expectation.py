@@ -1,23 +1,33 @@
 """The E step: how a point is shared among the components."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.gaussian_mixture import Expected, Mixture, expectation
+from chalkstep.algorithms.gaussian_mixture import Expected, Mixture, expectation, likeliest
 from chalkstep.contract import Fact, ask, tells
 from chalkstep.models.clustering.clusters import brief
 from chalkstep.vocabulary.blocks import AllTerms, Block, Formula, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Rings
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.prose import FromPoint, say
 from chalkstep.vocabulary.questions import Quantity, Slip
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import as_shown, factor, from_log, listed, num, percent, subscript
 
 from .components import Components
-from .rules import DISTANCE, IN_GENERAL, RESPONSIBILITY, for_component
+from .rules import (
+    DENSITY_IN_A_PLANE,
+    DENSITY_ON_A_LINE,
+    DISTANCE,
+    IN_GENERAL,
+    LOG_DENSITY,
+    RESPONSIBILITY,
+    for_component,
+)
 
 # A calculator cannot hold a density whose logarithm is further from 0 than this.
 LARGEST_LOG = 200
@@ -70,7 +80,7 @@ class PointWorking:
         self.log_densities = model.log_densities(x[None])[0]
         self.log_joint = np.log(model.weights) + self.log_densities
         self.is_in_range = abs(self.log_joint.max()) < LARGEST_LOG
-        self.j = int(self.r.round(9).argmax())
+        self.j = int(likeliest(self.r[None])[0])
 
     def blocks(self) -> Iterator[Block]:
         """Gives the likeliest component's density and share, and a button for the others."""
@@ -108,28 +118,23 @@ class PointWorking:
         return blocks
 
     def _density(self, j: int) -> Formula:
-        model, name, density = self.model, f"N_{{{j + 1}}}", from_log(self.log_densities[j])
+        model, notation, density = self.model, for_component(j), from_log(self.log_densities[j])
         if len(self.x) == 1:
-            variance = num(model.covariances[j, 0, 0])
-            return formula(
-                name + r" = \frac{1}{\sqrt{2\pi \cdot @}} "
-                r"\exp\left(-\frac{(@ - @)^2}{2 \cdot @}\right) = @",
-                *(variance, FromPoint(num(self.x[0]), self.point), factor(model.means[j, 0])),
-                *(variance, density),
-            )
+            rule = replace(DENSITY_ON_A_LINE, left=notation.latex(DENSITY_ON_A_LINE.left))
+            x, variance = FromPoint(num(self.x[0]), self.point), num(model.covariances[j, 0, 0])
+            return filled_in(rule, variance, x, factor(model.means[j, 0]), variance, gives=density)
         distance = FromPoint(num(model.squared_distances(self.x[None])[0, j]), self.point)
-        d, determinant = f"d_{{{j + 1}}}^2", rf"\det \Sigma_{{{j + 1}}}"
         if len(self.x) == 2:
-            return formula(
-                rf"{name} = \frac{{\exp(-{d} / 2)}}{{2\pi \sqrt{{{determinant}}}}} "
-                r"= \frac{\exp(-@ / 2)}{2\pi \sqrt{@}} = @",
-                *(distance, from_log(model.log_determinants[j]), density),
+            determinant = from_log(model.log_determinants[j])
+            return notation.worked(
+                DENSITY_IN_A_PLANE, density, distance=distance, determinant=determinant
             )
-        return formula(
-            rf"\ln {name} = -\frac{{{d} + \ln {determinant} + D \ln(2\pi)}}{{2}} "
-            r"= -\frac{@ + @ + @ \cdot \ln(2\pi)}{2} = @",
-            *(distance, factor(model.log_determinants[j]), str(len(self.x))),
+        return notation.worked(
+            LOG_DENSITY,
             num(self.log_densities[j]),
+            distance=distance,
+            log_determinant=factor(model.log_determinants[j]),
+            D=str(len(self.x)),
         )
 
     def _in_the_plane(self, j: int) -> Iterator[Formula]:

@@ -33,6 +33,12 @@ class MStep:
         else:
             lead = Note(f"For component {components.tag(j)}, with responsibilities r:")
             working = [lead, *refit.formulas()]
+        if refit.learns_all and components.has_unlisted_covariances:
+            working.append(
+                AllTerms(
+                    "The rest of each Σ", lambda: components.covariances(step.model), in_key=True
+                )
+            )
         what = "component is refitted to" if refit.learns_all else "mean moves to that of"
         return Frame(
             f"Round {step.round}, M step: each {what} its shares of the points. "
@@ -91,6 +97,8 @@ class Refit:
         else:
             variances = brief(squares / self.size)
             yield self.notation.worked(VARIANCE, variances, total=brief(squares), size=size)
+        if self.components.has_unlisted_covariances:
+            yield Note("These variances are only the diagonal of Σ.")
         if shape == "full" and width == 2:
             products = self.r * self.gaps.prod(axis=1)
             total = float(zero_if_tiny(products.sum(), abs(products).sum()))

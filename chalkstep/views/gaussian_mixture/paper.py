@@ -1,7 +1,6 @@
 """A mixture on paper: the start, and each round's weights, means and variances."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
 
 import numpy as np
 
@@ -22,6 +21,9 @@ from chalkstep.vocabulary.text import count, num, subscript
 from .facts import MOST_IN_A_ROW
 from .rules import (
     COVARIANCE_MATRIX,
+    DENSITY,
+    DENSITY_IN_A_PLANE,
+    DENSITY_ON_A_LINE,
     IN_GENERAL,
     LOG_LIKELIHOOD,
     MEAN,
@@ -33,7 +35,7 @@ from .rules import (
 from .settings import MixtureSettings
 from .view import MixtureView
 
-MOST_TERMS, MOST_PAIRS = 40, 45
+MOST_TERMS = 40
 # A point is divided if no component has more of it than this.
 DIVIDED = 0.95
 # Answers are marked to about 0.005, so a smaller variance or weight could not be told from 0.
@@ -43,10 +45,6 @@ SHAPES = {
     "diagonal": " Keep only the diagonal of each Σ.",
     "spherical": " Then give each Σ the mean of its diagonal all along it, and 0 elsewhere.",
 }
-DENSITY_ON_A_LINE = (
-    r"\frac{1}{\sqrt{2\pi\sigma_j^2}} \exp\left(-\frac{(x - \mu_j)^2}{2\sigma_j^2}\right)"
-)
-DENSITY = r"\frac{\exp(-$distance / 2)}{\sqrt{\det(2\pi\Sigma_j)}}"
 
 
 class MixturePaper(Paper[MixtureView, MixtureSettings]):
@@ -70,10 +68,10 @@ class MixturePaper(Paper[MixtureView, MixtureSettings]):
         yield Note(f"Fit a mixture of {count(self.k, 'Gaussian')} by EM, from this start:")
         yield self.components.table(self.start.model)
         if self.width > 2:
-            yield from self._starting_covariances()
+            yield from self.components.covariances(self.start.model, "starts at")
         yield Note("The E step finds the responsibility of each component j for each point i:")
-        density = DENSITY_ON_A_LINE if self.width == 1 else DENSITY
-        yield IN_GENERAL.formula(rf"{RESPONSIBILITY}, \quad N_j(x) = {density}")
+        density = {1: DENSITY_ON_A_LINE, 2: DENSITY_IN_A_PLANE}.get(self.width, DENSITY)
+        yield IN_GENERAL.formula(rf"{RESPONSIBILITY}, \quad {density}")
         yield from self._m_step()
         ending = f"Stop after {count(self.last.round, 'round')}."
         if self.run.trace.stop is not Stop.OUT_OF_BUDGET:
@@ -84,26 +82,6 @@ class MixturePaper(Paper[MixtureView, MixtureSettings]):
         units = ", in the table's own units," if problem.plan.standardise else ""
         yield Note(f"{ending} The log-likelihood{units} is:")
         yield IN_GENERAL.formula(LOG_LIKELIHOOD)
-
-    def _starting_covariances(self) -> Iterator[Block]:
-        """Gives what the table of components has no room for, with more than two inputs."""
-        covariances, names = self.start.model.covariances, self.problem.names
-        pairs = [
-            (a, b) for a, b in combinations(range(self.width), 2) if covariances[:, a, b].any()
-        ]
-        if not pairs:
-            yield Note("Every covariance between two inputs starts at 0.")
-            return
-        head = ["covariance of", *(f"in component {j + 1}" for j in range(self.k))]
-        rows = [
-            [f"{names[a]} and {names[b]}", *map(num, covariances[:, a, b])]
-            for a, b in pairs[:MOST_PAIRS]
-        ]
-        yield Table(head, rows)
-        if len(pairs) > MOST_PAIRS:
-            yield Note(f"These are the first {MOST_PAIRS} of {len(pairs):,} pairs of inputs.")
-        elif len(pairs) < self.width * (self.width - 1) // 2:
-            yield Note("Every other covariance between two inputs starts at 0.")
 
     def _m_step(self) -> Iterator[Block]:
         if not self.learns_all:
@@ -134,7 +112,11 @@ class MixturePaper(Paper[MixtureView, MixtureSettings]):
     def answer(self) -> Iterator[Block]:
         if self.problem.plan.standardise:
             yield Note("In the table's own units:")
-        yield self.components.table(self.components.in_data_units(self.last.model))
+        model = self.components.in_data_units(self.last.model)
+        yield self.components.table(model)
+        if self.components.has_unlisted_covariances:
+            yield Note("The variances are the diagonal of each Σ. Off its diagonal:")
+            yield from self.components.covariances(model)
 
     def posed_figure(self) -> str | None:
         """Gives no figure for one input, as points on a line say no more than their table."""

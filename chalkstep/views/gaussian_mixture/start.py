@@ -44,8 +44,9 @@ def drawn_means(components: Components, settings: MixtureSettings) -> Array:
     return left_to_right(problem.points[random.permutation(spread.distinct)[: settings.k]])
 
 
-def floor_offer(floor: float) -> Offer:
-    return Offer(f"Keep every variance at least {num(floor)}", {"floor": write_number(floor)})
+def floor_offer(components: Components, floor: float) -> Offer:
+    label = f"Keep every variance at least {components.written_floor(floor)}"
+    return Offer(label, {"floor": write_number(floor)})
 
 
 class Start:
@@ -120,7 +121,7 @@ class Start:
         if not is_flat.any() or self.settings.floor or is_pooled:
             return
         flat = [problem.plan.inputs[n] for n in np.flatnonzero(is_flat)]
-        offers = [floor_offer(self.spread.floor)]
+        offers = [floor_offer(self.components, self.spread.floor)]
         columns = {one.column for one in flat}
         if columns < {*data.features}:
             others = by_position(data.names, (n for n in data.features if n not in columns))

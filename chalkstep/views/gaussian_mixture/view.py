@@ -155,7 +155,8 @@ class MixtureView(Explains[MixtureSettings, Scored], Checkable[MixtureSettings, 
         elif not self.trace.reached_limit and settings.rounds < 1000:
             yield Offer("Allow up to 1,000 rounds", {"rounds": "1000"})
         if settings.floor:
-            yield Note(f"No variance may fall below the floor of {num(settings.floor)}.")
+            floor = self.components.written_floor(settings.floor)
+            yield Note(f"No variance may fall below the floor of {floor}.")
         if settings.covariance == "spherical":
             yield from scaling_offers(self.problem)
 

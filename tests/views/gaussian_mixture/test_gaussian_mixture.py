@@ -403,12 +403,12 @@ def test_sentences_and_questions_light_the_points_that_they_name():
     assert points_named(frames_of(run_of(PAGE, COLLAPSING))[-1].sentence) == [5]
 
 
-def test_the_learner_needs_only_rows_and_settings():
+def test_the_learner_needs_only_rows_settings_and_a_start():
     result = run_of(PAGE, "data=faithful&k=2")
-    learner = MixtureLearner(result.problem.examples, EmSettings(k=2))
+    learner = MixtureLearner(result.problem.examples, EmSettings(k=2), result.view.start.model)
     model = final_model(learner.steps())
     assert model.means == pytest.approx(result.trace.last.model.means)
-    assert learner.estimator(model, result.problem.X).expression.startswith("GaussianMixture(2,")
+    assert result.view.estimator().expression.startswith("GaussianMixture(2,")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import math
 import pytest
 from pytest import approx
 
+from chalkstep.vocabulary.text import num
 from tests.support.paper_variants import answers, key_of, number_in, numbers_of, papers, summary_of
 from tests.support.scenes import table, text_of
 
@@ -58,3 +59,13 @@ def test_a_key_opens_every_points_terms_for_a_small_table_only(data, is_opened):
     for kept in paper.in_full():
         heads = [block.head[0] for block in paper.working(kept) if hasattr(block, "head")]
         assert ("point" in heads) == is_opened
+
+
+def test_the_key_gives_the_whole_of_each_covariance_matrix():
+    paper = key_of(PAGE, "data=iris&columns=all&rounds=1")
+    a, b = paper.problem.names[:2]
+    row = " | ".join([f"{a} and {b}", *map(num, paper.last.model.covariances[:, 0, 1])])
+    working = text_of(paper.working(paper.in_full()[-1]))
+    assert "only the diagonal of Σ" in working
+    assert row in working
+    assert row in text_of(paper.answer())
