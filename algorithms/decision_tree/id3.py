@@ -1,7 +1,8 @@
 """ID3 (Quinlan, 1986), with thresholds for numbers and reduced-error pruning (Quinlan, 1987).
 
-A tied gain goes to the leftmost column, and a tied majority to the class that comes first in the
-data. Word columns hold codes. Classes are 0, 1, 2, …; with `classes` = 0 the tree is a regression.
+A tied gain goes to the leftmost column, and a tied majority to the class that comes first among
+the training rows. Word columns hold codes. Classes are 0, 1, 2, …; with `classes` = 0 the tree is a
+regression.
 """
 
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
@@ -339,7 +340,7 @@ def grow_and_prune(training: Training, validation: tuple[Array, Array] | None) -
 
 
 def grow(training: Training, tree: Node, node: Node) -> Growth:
-    yield Visited(tree, node)  #: grow(node): measure its impurity
+    yield Visited(tree, node)  #: grow(node): look at its rows and their impurity
     if reason := training.reason_to_stop(node):  #: if it is pure, or a rule says stop: make a leaf
         node = replace(node, reason=reason)
         tree = tree.with_node(node)

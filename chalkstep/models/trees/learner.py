@@ -16,9 +16,9 @@ from chalkstep.settings import OFF, Extent, SeededSettings, control
 
 from .precision import (
     is_lost_in_single_precision,
+    is_variance_lost,
     overflows_single_precision,
     splits_reached,
-    variance_noise,
 )
 from .rivals import has_a_rival
 
@@ -124,7 +124,7 @@ class DecisionTree(Learner[ModelSettings, Node]):
             [f"from sklearn.tree import {kind}"],
             f'{kind}(criterion="{SKLEARN_CRITERIA[self.criterion]}", {limits}, random_state=0)',
             SAME_PREDICTIONS,
-            # A tied majority goes to the class that comes first in the data.
+            # A tied majority goes to the class that comes first among the training rows.
             class_order=list(dict.fromkeys(self.rows.y.tolist())),
         )
 
@@ -143,7 +143,7 @@ class DecisionTree(Learner[ModelSettings, Node]):
         is_grown_out = self.settings.max_depth == DEEPEST and self.settings.min_rows == 2
         for split in splits_reached(tree, self.rows.X, X):
             node = split.node
-            if is_lost_in_single_precision(split) or node.impurity < variance_noise(node):
+            if is_lost_in_single_precision(split) or is_variance_lost(node):
                 raise NoScript(TOO_FINE)
             ties_matter = len(split.X) > len(node.rows) or not is_grown_out
             if ties_matter and has_a_rival(split, self.rows, self.criterion):

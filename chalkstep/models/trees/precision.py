@@ -65,7 +65,13 @@ def is_lost_in_single_precision(split: ReachedSplit) -> bool:
     return theirs is None or bool((theirs != split.goes_right).any())
 
 
-def variance_noise(node: Node) -> float:
-    """Returns how far scikit-learn's impurities may be out at this node."""
+def variance_noise(node: Node, share: float = VARIANCE_NOISE) -> float:
+    """Returns how far scikit-learn's impurities may be out at this node, if they may be out by
+    this `share` of the mean square."""
     mean_square = 0.0 if len(node.counts) else node.impurity + node.answer**2
-    return VARIANCE_NOISE * (1 + mean_square)
+    return VARIANCE_NOISE + share * mean_square
+
+
+def is_variance_lost(node: Node, share: float = VARIANCE_NOISE) -> bool:
+    """Says whether a node's whole impurity is within that noise."""
+    return node.impurity < variance_noise(node, share)

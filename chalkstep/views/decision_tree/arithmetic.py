@@ -8,6 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.decision_tree.splitting import Candidate, chi_squared
+from chalkstep.models.trees.ties import COMES_FIRST, tied_classes
 from chalkstep.preparing.plane import HAND_SIZED
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
 from chalkstep.vocabulary.notation import Terms
@@ -119,11 +120,10 @@ class Arithmetic:
         return [Note(f"{text}.")]
 
     def majority_tie(self, node: Node) -> list[Block]:
-        tied = np.flatnonzero(node.counts == node.counts.max(initial=1))
-        if len(tied) < 2:
+        if not (tied := tied_classes(node)):
             return []
         classes = listed([self.wording.problem.tags[c] for c in tied])
-        return [Note(f"{classes} tie, so the class that comes first in the data wins.")]
+        return [Note(f"{classes} tie, so the class that {COMES_FIRST} wins.")]
 
     def chance(self, chosen: Candidate) -> list[Block]:
         """Returns the working of the χ² test."""

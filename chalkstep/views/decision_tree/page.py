@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from chalkstep.contract import OldLinks, Page
 from chalkstep.models.trees.intake import TreesIntake
+from chalkstep.models.trees.ties import COMES_FIRST
 from chalkstep.preparing.problem import Plan
 from chalkstep.settings import Task
 from chalkstep.vocabulary.notation import Notation
@@ -50,6 +51,7 @@ page = Page(
         "error_rate": str(ERROR_RATE),
         "variance": str(VARIANCE),
         "gain": Notation(decrease="gain").latex(GAIN),
+        "comes_first": COMES_FIRST,
     },
     exercise="data=blobs&size=7&noise=1&grid=1",
     new_exercise=new_exercise,

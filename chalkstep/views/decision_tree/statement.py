@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node, Path
+from chalkstep.models.trees.ties import COMES_FIRST
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.text import in_full, listed
@@ -69,5 +70,5 @@ def _leaves(w: Wording) -> Iterator[str]:
         ),
     }
     yield f"A node is a leaf if {listed([rule for rule in rules if rules[rule]], 'or')}."
-    commonest = "its commonest class (the first in the table, if they tie)"
+    commonest = f"its commonest class (in a tie, the one that {COMES_FIRST})"
     yield f"It predicts {commonest if classes else 'its mean'}, or if it is empty, its parent's."

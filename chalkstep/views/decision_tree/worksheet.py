@@ -10,6 +10,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Compared, Node, loss
 from chalkstep.algorithms.decision_tree.splitting import ruled_out
 from chalkstep.contract import Fact, ask
+from chalkstep.models.trees.ties import tied_classes
 from chalkstep.preparing.case import Case
 from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.questions import Choice, Quantity, Question
@@ -97,7 +98,7 @@ class Worksheet:
             return "A gain is so small that rounding would lose it."
         if not all(len(leaf.rows) for leaf in leaves):
             return "A branch has no rows."
-        if any((leaf.counts == leaf.counts.max(initial=1)).sum() > 1 for leaf in leaves):
+        if any(map(tied_classes, leaves)):
             return "A leaf's commonest classes tie."
         if any(_is_near(node.impurity, settings.min_impurity) for node in self.tree.walk()):
             return "A node's impurity is too near the limit."

@@ -290,3 +290,11 @@ def test_an_empty_leafs_answer_is_said_to_be_its_parents():
         frames_of(result)[-1].working,
     ):
         assert "its parent's answer" in text_of(blocks)
+
+
+def test_a_tie_goes_to_the_class_that_comes_first_among_the_training_rows():
+    data = table([(1, "A"), (2, "B"), (2, "A"), (2, "B"), (2, "A")], ("x", "label"))
+    result = run_of("decision_tree", "test=0.2&seed=6", data)
+    assert result.problem.classes[int(result.trace.last.model.answer)] == "B"
+    said = text_of([block for frame in frames_of(result) for block in frame.working])
+    assert "the class that comes first among the training rows wins" in said
