@@ -11,7 +11,7 @@ from ..core.arguments import Queries, checked
 from ..core.steps import Array, Record, Stop, Unsuitable
 from ..decision_tree import id3
 from ..decision_tree.id3 import MOST_NODES, Budget, Node, OutOfBudget, Path, Split, Training
-from ..decision_tree.splitting import tied_for_best, winners
+from ..decision_tree.splitting import LIGHTEST, tied_for_best, winners
 from ..gradient_descent.losses import softmax
 from ..numerics.rounding import TIE_TOLERANCE, zero_if_tiny
 from .stumps import MOST_TIED, Stumps
@@ -24,13 +24,15 @@ MOST_WORK_OF_A_TREE = 100_000_000
 class Member(Record):
     """A tree, and the `weight` of its answer. `offers` has the features that each node could use,
     if not all. It `is_tied` if another split was as good as one that it made. A stump's
-    `choice` is its place among those that tie."""
+    `choice` is its place among those that tie. In AdaBoost, a tree `is_perfect` if it makes no
+    mistake."""
 
     tree: Node
     offers: Mapping[Path, Sequence[int]]
     is_tied: bool
     weight: float = 1.0
     choice: int = 0
+    is_perfect: bool = False
 
 
 class Ensemble(Record):
@@ -43,8 +45,11 @@ class Ensemble(Record):
     start: float = 0.0
     members: tuple[Member, ...] = ()
 
-    def joined_by(self, member: Member, weight: float = 1.0) -> "Ensemble":
-        return replace(self, members=(*self.members, replace(member, weight=weight)))
+    def joined_by(
+        self, member: Member, weight: float = 1.0, is_perfect: bool = False
+    ) -> "Ensemble":
+        joining = replace(member, weight=weight, is_perfect=is_perfect)
+        return replace(self, members=(*self.members, joining))
 
     def ballots(self, answers: Array) -> Array:
         """Returns one tree's answers, ready to be added up: a 1 in its class's column, or an
@@ -80,6 +85,21 @@ class Ensemble(Record):
         if self.averages and self.members:
             return totals / len(self.members)
         return softmax(2 * totals, axis=1)
+
+
+class Fit(Record):
+    """The targets y, and gradient boosting's sum F at each of them. In F and in the residuals,
+    what would cancel out by hand is exactly 0."""
+
+    y: Array
+    F: Array
+
+    def residuals(self) -> Array:
+        r = self.y - self.F
+        return zero_if_tiny(r, abs(self.y).max())
+
+    def replaced_by(self, F: Array) -> "Fit":
+        return Fit(self.y, zero_if_tiny(F, abs(self.F)))
 
 
 class Grower:
@@ -138,6 +158,10 @@ class Grower:
         self.spent += allowed - budget.work_left + WORK_PER_ROW * len(self.y)
         self.nodes += MOST_NODES - budget.nodes_left
         return Member(step.model, offers, is_tied)
+
+    def usable_weights(self, weights: Array) -> Array:
+        """Returns weights that a tree can be grown on: any that would underflow stay above 0."""
+        return np.maximum(weights, LIGHTEST)
 
     def stumps(self, weights: Array) -> Stumps:
         return Stumps(replace(self.training, weights=weights, budget=Budget(np.inf)))

@@ -1,8 +1,8 @@
 """Bagging (Breiman, 1996), random forests (Breiman, 2001), AdaBoost (Freund and Schapire, 1997;
 for several classes, SAMME) and gradient boosting of squared error (Friedman, 2001).
 
-Ties within a tree are broken as in ID3, and a tied vote goes to the class that comes
-first in the data. Classes are 0, 1, 2, …; with `classes` = 0 the target is an amount.
+Ties within a tree are broken as in ID3, and a tied vote goes to the class that comes first among
+the training rows. Classes are 0, 1, 2, …; with `classes` = 0 the target is an amount.
 """
 
 import math
@@ -16,9 +16,8 @@ from ..core.arguments import Answers, Table, checked
 from ..core.settings import Range
 from ..core.steps import Array, Record, Step, Steps, Unsuitable
 from ..decision_tree.id3 import DEEPEST, Depth, Training
-from ..decision_tree.splitting import LIGHTEST
-from ..numerics.rounding import TIE_TOLERANCE, mean_of, zero_if_tiny
-from .members import Ensemble, Grower, Member
+from ..numerics.rounding import TIE_TOLERANCE, mean_of
+from .members import Ensemble, Fit, Grower, Member
 
 Method = Literal["bagging", "forest", "adaboost", "gradient_boosting"]
 Criterion = Literal["gini", "entropy", "error", "variance"]
@@ -60,6 +59,17 @@ class Voted(Added):
     totals: Array
     voters: Array
 
+    @property
+    def judged(self) -> Array:
+        """The rows that some tree never drew."""
+        return np.flatnonzero(self.voters)
+
+    @property
+    def answers(self) -> Array:
+        """The out-of-bag answer for each of the `judged` rows."""
+        judged = self.judged
+        return self.model.decide(self.totals[judged], self.voters[judged])
+
 
 class Tested(Grown):
     weights: Array
@@ -86,10 +96,14 @@ class Measured(InRound):
 
 class Fitted(Grown):
     residuals: Array
+    corrections: Array
 
 
 class Corrected(Added):
+    """`residuals` are those that the tree was fitted to, when the sum stood at `before`."""
+
     before: Array
+    residuals: Array
     corrections: Array
     predictions: Array
 
@@ -108,10 +122,10 @@ def bag(trees: Grower, rounds: int, random: RandomState) -> Steps:
         yield Sampled(model, m, rows)
         member = trees.grow(rows)  #: grow a tree on them$with_offers
         yield Grown(model, m, member)
-        model = model.joined_by(member)  #: add it, and test it on the rows left out
+        model = model.joined_by(member)  #: add it to the $whole
         is_out = np.bincount(rows, minlength=n) == 0
-        totals = totals + (model.ballots(member.tree.predict(X)).T * is_out).T
-        voters = voters + is_out
+        said, voters = model.ballots(member.tree.predict(X)), voters + is_out
+        totals = totals + (said.T * is_out).T  #: count its answers for the rows left out
         yield Voted(model, m, member, totals, voters)
     yield Finished(model)  #: predict by the trees' $whole
     return trees.stop
@@ -123,22 +137,23 @@ def adaboost(trees: Grower, rounds: int, rate: float) -> Steps:
     ending: Ending = "rounds"
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
-        member = trees.fit(w, m)
+        member = trees.fit(w, m)  #: fit a tree to the weighted points
         is_wrong = member.tree.predict(X) != y
-        e = float(w[is_wrong].sum())  #: fit a tree; e ← the weight of its mistakes
+        e = float(w[is_wrong].sum())  #: e ← the weight of its mistakes
         yield Tested(model, m, member, w, is_wrong, e)
         if _is_at_chance(e, K):  #: stop if it is no better than chance
             ending = "chance"
             break
         alpha = rate * say(e, K) if e else _outvoting(model)  #: α ← $half_log_odds, its say
-        model = model.joined_by(member, alpha)
+        model = model.joined_by(member, alpha, is_perfect=e == 0)
         yield Weighed(model, m, member, w, e, alpha)
         if e == 0:  #: stop if it made no mistake
             ending = "perfect"
             break
-        scaled = w * np.exp(np.where(is_wrong, alpha, -alpha))  #: w ← w·exp(±α)/Z, + if wrong
-        Z = float(scaled.sum())
-        before, w = w, _above_zero(scaled / Z)
+        signed_alpha = np.where(is_wrong, alpha, -alpha)
+        Z = float((w * np.exp(signed_alpha)).sum())
+        new = w * np.exp(signed_alpha) / Z  #: w ← w·exp(±α)/Z, + if wrong
+        before, w = w, trees.usable_weights(new)
         yield Reweighted(model, m, member, w, is_wrong, e, alpha, Z, before)
     yield Finished(model, ending)  #: predict by the vote, weighted by α
     return trees.stop
@@ -154,11 +169,6 @@ def _is_at_chance(e: float, K: int) -> bool:
     return e > 0 and e >= (1 - 1 / K) * (1 - TIE_TOLERANCE)
 
 
-def _above_zero(w: Array) -> Array:
-    """Returns the weights, with any that would underflow kept just above 0."""
-    return np.maximum(w, LIGHTEST)
-
-
 def _outvoting(model: Ensemble) -> float:
     """Returns the α of a perfect tree. It would be infinite, but any that outvotes the other trees
     gives the same answers."""
@@ -168,21 +178,22 @@ def _outvoting(model: Ensemble) -> float:
 def boost(trees: Grower, rounds: int, rate: float, start: Start) -> Steps:
     X, y = trees.X, trees.y
     F = np.full(len(y), mean_of(y) if start == "mean" else 0.0)  #: F ← $first_guess
-    model = trees.empty_ensemble(start=float(F[0]))
+    model, fit = trees.empty_ensemble(start=float(F[0])), Fit(y, F)
     ending: Ending = "rounds"
     yield Started(model)
     for m in trees.rounds(rounds):  #: for m = 1 … M
-        r = zero_if_tiny(y - F, abs(y).max())  #: r ← y − F(x), the residuals
-        yield Measured(model, m, F, r)
+        r = fit.residuals()  #: r ← y − F(x), the residuals
+        yield Measured(model, m, fit.F, r)
         if not r.any():  #: stop if they are all 0
             ending = "perfect"
             break
         member = trees.grow(y=r)  #: fit a tree h to the residuals
-        yield Fitted(model, m, member, r)
         h = member.tree.predict(X)
-        before, F = F, zero_if_tiny(F + rate * h, abs(F))  #: F ← F + ηh
+        yield Fitted(model, m, member, r, h)
+        F = fit.F + rate * h  #: F ← F + ηh
+        before, fit = fit, fit.replaced_by(F)
         model = model.joined_by(member, rate)
-        yield Corrected(model, m, member, before, h, F)
+        yield Corrected(model, m, member, before.F, r, h, fit.F)
     yield Finished(model, ending)  #: predict by the sum F
     return trees.stop
 

@@ -1,22 +1,20 @@
 """An ensemble in scikit-learn, and the reasons why that might answer differently."""
 
-import numpy as np
-
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Recipe
 from chalkstep.contract import Estimator, NoScript
 
 from ..trees.precision import (
     is_lost_in_single_precision,
+    is_variance_lost,
     overflows_single_precision,
     splits_reached,
 )
+from ..trees.ties import tied_classes
 
-# scikit-learn takes a node with less variance than this for pure.
-LEAST_VARIANCE = 1e-15
-# It squares the target without centring it, which blurs a variance below this share of the square.
+# No member's rival splits are checked here, so a variance must stand far clear of scikit-learn's
+# rounding: above this share of the mean square.
 LEAST_SHARE = 1e-8
 BAGGED = """random = np.random.RandomState({seed})
 samples = [random.randint(len(y), size=len(y)) for _ in range({rounds})]
@@ -39,7 +37,8 @@ def check_trees(model: Ensemble, training: Array, X: Array) -> None:
     """Raises CannotRepeat unless scikit-learn is sure to grow these trees from the `training` rows,
     and to send the rows `X` the same way."""
     nodes = [node for member in model.members for node in member.tree.walk()]
-    if any(member.is_tied for member in model.members) or any(map(_is_tied_leaf, nodes)):
+    has_tied_leaf = any(tied_classes(node) for node in nodes if not node.test)
+    if has_tied_leaf or any(member.is_tied for member in model.members):
         is_deep = any(len(node.path) > 1 for node in nodes)
         advice = " Shallower trees tie less often." if is_deep else ""
         raise CannotRepeat(f"Splits or leaves tie here, and it settles ties its own way.{advice}")
@@ -49,20 +48,12 @@ def check_trees(model: Ensemble, training: Array, X: Array) -> None:
             "Its trees round the features to about seven digits, which could put a point on the "
             "other side of a threshold."
         )
-    if not model.classes and any(map(_is_spread_lost, nodes)):
+    if not model.classes and any(
+        is_variance_lost(node, LEAST_SHARE) for node in nodes if node.test
+    ):
         raise CannotRepeat(
             "The target's values are so close together that its rounding could change a split."
         )
-
-
-def _is_spread_lost(node: Node) -> bool:
-    return bool(node.test) and node.impurity <= max(LEAST_VARIANCE, LEAST_SHARE * node.answer**2)
-
-
-def _is_tied_leaf(node: Node) -> bool:
-    if node.test or not node.counts.any():
-        return False
-    return bool(np.isclose(node.counts / node.counts.max(), 1).sum() > 1)
 
 
 def _tree_class(recipe: Recipe) -> str:
@@ -97,9 +88,8 @@ def boosted(recipe: Recipe, model: Ensemble, rounds: str) -> Estimator:
             f"GradientBoostingRegressor(max_depth={recipe.max_depth}{start}, {common})",
         )
     # scikit-learn gives a perfect tree a say of 1, which earlier trees could outvote.
-    says = [member.weight for member in model.members]
-    is_outvoted = len(says) > 1 and says[-1] == 1 + sum(says[:-1])
-    if is_outvoted or not says or model.classes == 1:
+    is_outvoted = any(member.is_perfect for member in model.members[1:])
+    if is_outvoted or not model.members or model.classes == 1:
         raise CannotRepeat(
             "Its AdaBoost differs where a tree is perfect, or no better than chance."
         )

@@ -12,9 +12,10 @@ from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import all_terms, gathered, repeated, terms_shown
 from chalkstep.vocabulary.text import factor, in_full, num
 
+from ..trees.ties import COMES_FIRST
 from ..trees.wording import TreeWording
 
-MOST_LISTED = 6
+MOST_TREES_SHOWN = 6
 
 
 def leaves_for(model: Ensemble, x: Array) -> list[Node]:
@@ -36,7 +37,9 @@ def member_by_member(
 ) -> Iterator[Block]:
     """Yields the working of a prediction. `tags` name the model's classes."""
     if not leaves:
-        yield Note("There are no trees to ask.")
+        is_boosted_sum = not (model.classes or model.averages)
+        first_guess = formula(r"\hat{y} = F_0 = @", num(model.start))
+        yield first_guess if is_boosted_sum else Note("There are no trees to ask.")
         return
     has_alphas = bool(model.classes) and not model.averages
 
@@ -52,9 +55,9 @@ def member_by_member(
 
 
 def _listed(trees: int, head: list[str], row: Callable[[int], list[str]]) -> Iterator[Block]:
-    first = Table(head, [row(m) for m in range(min(trees, MOST_LISTED))])
+    first = Table(head, [row(m) for m in range(min(trees, MOST_TREES_SHOWN))])
     yield first
-    if trees > MOST_LISTED:
+    if trees > MOST_TREES_SHOWN:
         yield all_terms(trees, head, row, "trees", excerpt=first)
 
 
@@ -81,7 +84,7 @@ def _vote(model: Ensemble, leaves: Sequence[Node], tags: Sequence[str]) -> Itera
         if terms_shown(most := max(map(len, says))) < most:
             yield Note("In a long sum, the last number stands for all the other trees.")
     if (totals >= totals.max() * (1 - TIE_TOLERANCE)).sum() > 1:
-        yield Note(f"The tie goes to {tags[winner]}, which comes first in the data.")
+        yield Note(f"The tie goes to {tags[winner]}, which {COMES_FIRST}.")
 
 
 def _sum(model: Ensemble, leaves: Sequence[Node]) -> Iterator[Block]:

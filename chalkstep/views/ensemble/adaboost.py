@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,19 +11,21 @@ from chalkstep.algorithms.ensemble import methods
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Finished, Reweighted, Started, Tested, Weighed
 from chalkstep.contract import ask, tells
+from chalkstep.models.trees.ties import COMES_FIRST
 from chalkstep.vocabulary.blocks import Block, Note, Value, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Mark, Rings
+from chalkstep.vocabulary.notation import filled_in
 from chalkstep.vocabulary.prose import FromPoint, say
 from chalkstep.vocabulary.questions import Quantity, Question, Slip
 from chalkstep.vocabulary.sums import all_terms, gathered, repeated, terms_shown
 from chalkstep.vocabulary.text import as_shown, count, in_full, num, percent
 
 from .display import ByRow
-from .facts import alpha_of, error_of
+from .facts import entry_of
 from .method import MethodSteps
 from .picture import MOST_LABELLED
-from .rules import alpha_rule
+from .rules import REWEIGHTING, alpha_rule
 from .ties import Ties
 from .wording import MOST_NAMED
 
@@ -41,7 +44,7 @@ class AdaBoostSteps(MethodSteps):
 
     def _mistakes(self, step: Tested) -> list[Mark]:
         rows, role = self.problem.train[step.is_wrong], f"{self.kind} {step.round} gets it wrong"
-        return [*self.display.drawn(step.member.tree), Rings(rows, "change", role)]
+        return [*self.display.marks_of(step.member.tree), Rings(rows, "change", role)]
 
     @tells
     def started(self, step: Started) -> Frame:
@@ -56,13 +59,13 @@ class AdaBoostSteps(MethodSteps):
             sentence,
             working,
             self._weight_labels(w),
-            self.display.over_data(step.model),
+            self.display.panels_of_data(step.model),
             roles=self._roles(w),
         )
 
     @tells
     def tested(self, step: Tested) -> Frame:
-        tree, wrong = step.member.tree, np.flatnonzero(step.is_wrong)
+        tree, wrong = step.member.tree, self.facts(step)["mistakes"].value
         told = f"{self.kind.capitalize()} {step.round} {self.wording.gist(tree)}. "
         # The stage numbers the points that a sentence names, which would hide their weights.
         labels = self._weight_labels(step.weights)
@@ -74,7 +77,8 @@ class AdaBoostSteps(MethodSteps):
             working.insert(0, Note(say("Wrong: ", self.wording.points(wrong), ".")))
         cue = marks = [*self._mistakes(step), *labels]
         questions: list[Question] = []
-        if len(wrong) and self.n <= MOST_LABELLED:
+        # With one mistake, the question would give its own answer.
+        if len(wrong) > 1 and self.n <= MOST_LABELLED:
             questions.append(self._error_question(step, told))
         # A stump that is no better than chance is not used, so there is nothing to choose.
         if self.kind == "stump" and tree.test and step.round <= len(self.history.rounds):
@@ -88,7 +92,7 @@ class AdaBoostSteps(MethodSteps):
             sentence,
             working,
             marks,
-            self.display.over_tree(step.round, tree, step.model),
+            self.display.panels_of_tree(step.round, tree, step.model),
             sizes=self.display.sizes(step.weights * self.n),
             columns=[tree.test.feature] if tree.test else (),
             questions=questions,
@@ -102,7 +106,8 @@ class AdaBoostSteps(MethodSteps):
         share, slips = len(weights) / self.n, []
         if not math.isclose(share, step.error, rel_tol=0.02):
             slips.append(Slip([share], "That counts the mistakes. Add up their weights."))
-        return ask(asked, error_of(step), worked=[float(as_shown(weights).sum())], slips=slips)
+        error = self.facts(step)["error"]
+        return ask(asked, error, worked=[float(as_shown(weights).sum())], slips=slips)
 
     def _error(self, step: Tested, wrong: Array) -> Iterator[Block]:
         weights, shown, number = step.weights[wrong], terms_shown(len(wrong)), self.problem.number
@@ -146,12 +151,12 @@ class AdaBoostSteps(MethodSteps):
             ]
             asked = f"The weighted error of {self.kind} {m} is e = {num(e)}. What is its say, α?"
             by_hand = [rate * methods.say(float(as_shown(e)), K)]
-            questions = [ask(asked, alpha_of(step), worked=by_hand, slips=slips)]
+            questions = [ask(asked, self.facts(step)["alpha"], worked=by_hand, slips=slips)]
         return Frame(
             sentence,
             working,
-            self.display.drawn(step.model),
-            self.display.over_tree(m, step.member.tree, step.model),
+            self.display.marks_of(step.model),
+            self.display.panels_of_tree(m, step.member.tree, step.model),
             sizes=self.display.sizes(step.weights * self.n),
             questions=questions,
             roles=self._roles(step.weights),
@@ -175,13 +180,9 @@ class AdaBoostSteps(MethodSteps):
         ]
         for i, how, power in ((wrong, "wrong", alpha), (right, "right", minus)):
             number = self.problem.number(i)
-            working.append(
-                formula(
-                    rf"\text{{{how}: }} w_{{@}} \leftarrow @ \cdot \exp(@) / @ = @",
-                    FromPoint(str(number), number),
-                    *(FromPoint(num(step.before[i]), number), power, Z, num(step.weights[i])),
-                )
-            )
+            rule = replace(REWEIGHTING, left=rf"\text{{{how}: }} {REWEIGHTING.left}")
+            point, before = FromPoint(str(number), number), FromPoint(num(step.before[i]), number)
+            working.append(filled_in(rule, point, before, power, Z, gives=num(step.weights[i])))
         done = self.history.rounds[step.round - 1]
         if done.bound is not None:
             earlier = [num(self.history.bound_before(step.round)), Z] if step.round > 1 else []
@@ -202,9 +203,9 @@ class AdaBoostSteps(MethodSteps):
             sentence,
             working,
             [*self._mistakes(step), *self._weight_labels(step.weights)],
-            self.display.over_tree(step.round, step.member.tree, step.model),
+            self.display.panels_of_tree(step.round, step.member.tree, step.model),
             sizes=self.display.sizes(step.weights * self.n),
-            questions=[Quantity(asked, ["w"], [float(step.weights[wrong])], slips=slips)],
+            questions=[ask(asked, entry_of(self.facts(step)["weights"], wrong, "w"), slips=slips)],
             cue=[*self._mistakes(step), *self._weight_labels(step.before)],
             roles=self._roles(step.weights),
         )
@@ -219,8 +220,8 @@ class AdaBoostSteps(MethodSteps):
             if self.summary.could_go_deeper:
                 sentence += " Deeper trees may do better."
             guess = self.problem.tags[model.class_order[0]]
-            working = [Note(f"With no votes, every prediction is the data's first class, {guess}.")]
-            return Frame(sentence, working, over=self.display.over_data(model))
+            working = [Note(f"With no votes, every prediction is {guess}, which {COMES_FIRST}.")]
+            return Frame(sentence, working, over=self.display.panels_of_data(model))
         sentence = self.summary.overfitting() or (
             f"AdaBoost has added up {count(m, self.kind)}, each aimed at the mistakes so "
             "far. They vote, and a smaller weighted error gives a larger say."
@@ -233,8 +234,8 @@ class AdaBoostSteps(MethodSteps):
         if m == 1:
             gist = self.wording.gist(model.members[0].tree)
             sentence = f"AdaBoost ends with one {self.kind}, which {gist}."
-        over = self.display.over_tree(m, model.members[-1].tree, model)
-        return Frame(sentence, self.summary.first_and_last(), self.display.drawn(model), over)
+        over = self.display.panels_of_tree(m, model.members[-1].tree, model)
+        return Frame(sentence, self.summary.first_and_last(), self.display.marks_of(model), over)
 
     def outcome(self, last: Finished) -> str:
         m = len(last.model.members)

@@ -7,21 +7,23 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.ensemble.members import Ensemble, Member
 from chalkstep.algorithms.ensemble.methods import Finished, Grown, Sampled, Started, Voted
-from chalkstep.contract import tells
+from chalkstep.contract import Fact, ask, tells
 from chalkstep.vocabulary.blocks import AllTerms, Block, Note, Table, formula
 from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import Rings
 from chalkstep.vocabulary.prose import say
-from chalkstep.vocabulary.questions import Quantity, Question
+from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import count, listed, num
 
 from .display import ByRow
+from .facts import entry_of
 from .method import MethodSteps
 from .out_of_bag import is_worth_asking, out_of_bag_question
 from .picture import MOST_LABELLED
+from .wording import MOST_DRAWS
 
-MOST_LISTED, MOST_OFFERS = 20, 3
+MOST_OFFERS = 3
 
 
 class BaggingSteps(MethodSteps):
@@ -40,7 +42,7 @@ class BaggingSteps(MethodSteps):
             sentence = (
                 f"One tree can change a lot when its data changes a little. So {name} grows "
                 f"{count(recipe.rounds, self.kind)}, each on its own {sample}, and takes their "
-                f"{self.wording.whole}."
+                f"{self.wording.combination}."
             )
         else:
             sentence = f"With one {self.kind}, {name} just grows it on a {sample}."
@@ -55,7 +57,7 @@ class BaggingSteps(MethodSteps):
         ]
         if recipe.offered < len(self.problem.names):
             working.append(Note(self._on_offer))
-        return Frame(sentence, working, over=self.display.over_data(step.model))
+        return Frame(sentence, working, over=self.display.panels_of_data(step.model))
 
     @property
     def _on_offer(self) -> str:
@@ -65,7 +67,7 @@ class BaggingSteps(MethodSteps):
     @tells
     def sampled(self, step: Sampled) -> Frame:
         n, noun, times = self.n, self.noun, np.bincount(step.rows, minlength=self.n)
-        drawn, out = np.flatnonzero(times), np.flatnonzero(times == 0)
+        drawn, out = np.flatnonzero(times), self.facts(step)["missed"].value
         sentence = say(
             f"Bootstrap sample {step.round} draws {count(n, noun)} with replacement, so it can "
             "take the same one again. It misses ",
@@ -84,18 +86,18 @@ class BaggingSteps(MethodSteps):
             ),
         ]
         questions: list[Question] = []
-        draws = self.wording.sample(step.rows) if n <= MOST_LISTED else ""
+        draws = self.wording.sample(step.rows) if n <= MOST_DRAWS else ""
         if draws:
             working.insert(0, Note(f"The draws, in order of number: {draws}."))
         if n <= MOST_LABELLED:
             asked = f"The sample draws numbers {draws}. How many are out of bag?"
-            questions = [Quantity(asked, [f"{noun}s"], [len(out)])]
+            questions = [ask(asked, Fact(len(out), [f"{noun}s"]))]
         title = f"sample {step.round}"
         return Frame(
             sentence,
             working,
             self.display.labels(f"×{number}" if number > 1 else "" for number in times.tolist()),
-            self.display.over(
+            self.display.panel_contents(
                 step.round, None, step.model, lambda p: p.left(title, [p.points(drawn)])
             ),
             focus=self.problem.train[drawn],
@@ -133,8 +135,8 @@ class BaggingSteps(MethodSteps):
         return Frame(
             sentence,
             working,
-            self.display.drawn(tree),
-            self.display.over_tree(m, tree, step.model),
+            self.display.marks_of(tree),
+            self.display.panels_of_tree(m, tree, step.model),
             focus=problem.train[np.flatnonzero(times)],
             sizes=self.display.sizes(np.maximum(times, 1)),
             columns=step.member.offers.get((), ()),
@@ -151,7 +153,7 @@ class BaggingSteps(MethodSteps):
             return [
                 place,
                 self.wording.features(member.offers[paths[n]]),
-                self.wording.asked(node),
+                self.wording.first_question(node),
             ]
 
         head = ["node", "on offer", "it asks"]
@@ -164,9 +166,9 @@ class BaggingSteps(MethodSteps):
     def voted(self, step: Voted) -> Frame:
         problem, history, model, m = self.problem, self.history, step.model, step.round
         done, tree = history.rounds[m - 1], step.member.tree
-        joined = self.wording.whole if m > 1 else "ensemble"
+        joined = self.wording.combination if m > 1 else "ensemble"
         sentence = f"{self.kind.capitalize()} {m} joins the {joined}. "
-        over, marks = self.display.over_tree(m, tree, model), self.display.drawn(model)
+        over, marks = self.display.panels_of_tree(m, tree, model), self.display.marks_of(model)
         if done.out_of_bag is None:
             sentence += f"No {self.noun} has been left out yet, so there is nothing to test on."
             return Frame(sentence, [], marks, over)
@@ -174,8 +176,9 @@ class BaggingSteps(MethodSteps):
             f"Judging each {self.noun} only by the {self.kind}s that never drew it gives an "
             f"out-of-bag {history.measure} of {history.written(done.out_of_bag)}."
         )
-        judged = np.flatnonzero(step.voters)
-        answers, y = model.decide(step.totals[judged], step.voters[judged]), problem.y[judged]
+        facts = self.facts(step)
+        judged, answers = facts["judged"].value, facts["out_of_bag_answers"].value
+        y = problem.y[judged]
         # The example is a point worth asking about, and one whose vote has just changed.
         is_fresh = np.bincount(tree.rows, minlength=self.n)[judged] == 0
         is_asked = is_worth_asking(model, problem.X[judged], step.voters[judged])
@@ -183,7 +186,8 @@ class BaggingSteps(MethodSteps):
         place = int(np.argmax(priority))
         i, answer = int(judged[place]), answers[place]
         example = self._example(step, i, answer)
-        questions = [out_of_bag_question(self.wording, step, i)] if is_asked[place] else []
+        asked = entry_of(facts["out_of_bag_answers"], place, "ŷ")
+        questions = [out_of_bag_question(self.wording, step, i, asked)] if is_asked[place] else []
         if problem.classes:
             wrong = judged[answers != y]
             total, top = str(len(wrong)), r"\text{wrong}"
@@ -198,10 +202,15 @@ class BaggingSteps(MethodSteps):
         )
 
         def row(n: int) -> list[str]:
-            said = [self.wording.said(answers[n]), self.wording.said(y[n])]
+            said = [self.wording.written_answer(answers[n]), self.wording.written_answer(y[n])]
             return [problem.point(judged[n], ""), str(step.voters[judged[n]]), *said]
 
-        head = [self.noun, f"{self.kind}s that missed it", f"their {self.wording.whole}", "truth"]
+        head = [
+            self.noun,
+            f"{self.kind}s that missed it",
+            f"their {self.wording.combination}",
+            "truth",
+        ]
         votes = AllTerms(f"Every judged {self.noun}", all_terms(len(y), head, row).blocks)
         return Frame(sentence, [*example, error, votes], marks, over, questions=questions)
 
@@ -222,9 +231,8 @@ class BaggingSteps(MethodSteps):
         told = missed + f": {listed([f'{number} for {tag}' for number, tag in votes if number])}."
         tied = np.flatnonzero(step.totals[i] == step.totals[i].max()).tolist()
         verdict = "The tie goes to" if len(tied) > 1 else "So it is called"
-        verdict += (
-            f" {self.wording.said(answer)}, {'rightly' if answer == problem.y[i] else 'wrongly'}."
-        )
+        rightly = "rightly" if answer == problem.y[i] else "wrongly"
+        verdict += f" {self.wording.written_answer(answer)}, {rightly}."
         return [Note(say(told, " ", verdict))]
 
     @tells
@@ -239,14 +247,14 @@ class BaggingSteps(MethodSteps):
             sentence += f"grown on a {sample}. That {self.kind} decides alone."
         else:
             sentence += f"each grown on its own {sample}. {self._how_they_answer}"
-        over = self.display.over_tree(m, model.members[-1].tree, model)
+        over = self.display.panels_of_tree(m, model.members[-1].tree, model)
         meaning = (
             f"Out of bag, each {self.noun} is judged by only the {self.kind}s that never saw it."
         )
         return Frame(
             sentence,
             [*self.summary.first_and_last(), Note(meaning)],
-            self.display.drawn(model),
+            self.display.marks_of(model),
             over,
         )
 

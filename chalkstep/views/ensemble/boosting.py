@@ -9,17 +9,17 @@ from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.decision_tree.splitting import tied_for_best
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Corrected, Finished, Fitted, Measured, Started
-from chalkstep.algorithms.numerics.rounding import zero_if_tiny
-from chalkstep.contract import tells
+from chalkstep.contract import ask, tells
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.frame import MOST_LISTED, Frame
 from chalkstep.vocabulary.marks import Box, Mark, Rings
 from chalkstep.vocabulary.prose import FromPoint, say
-from chalkstep.vocabulary.questions import Quantity, Slip
+from chalkstep.vocabulary.questions import Slip
 from chalkstep.vocabulary.sums import all_terms, repeated
 from chalkstep.vocabulary.text import count, factor, in_full, num
 
 from .display import ByRow
+from .facts import entry_of
 from .method import MethodSteps
 from .picture import MOST_LABELLED, regions
 from .rules import CORRECTION, RESIDUAL
@@ -32,10 +32,8 @@ class BoostingSteps(MethodSteps):
         """Leaves the residuals blank until the step that measures them, which may ask for one."""
         F = self.history.training.answers(step.model)
         is_measured = isinstance(step, Measured | Fitted | Finished)
-        return {"prediction": F, "residual": self._residuals(F) if is_measured else None}
-
-    def _residuals(self, predictions: Array) -> Array:
-        return zero_if_tiny(self.problem.y - predictions, abs(self.problem.y).max())
+        residuals = self.facts(step)["residuals"].value if is_measured else None
+        return {"prediction": F, "residual": residuals}
 
     def _example(self, residuals: Array) -> tuple[int, list[Mark]]:
         """Returns the point with the largest residual, which the round works out, and its ring."""
@@ -83,7 +81,9 @@ class BoostingSteps(MethodSteps):
         )
         mean = self._mean("F_0", "y", self.problem.y, np.arange(self.n), model.start)
         working = [*mean] if is_mean else [formula("F_0 = 0")]
-        return Frame(sentence, working, self.display.drawn(model), self.display.over_data(model))
+        return Frame(
+            sentence, working, self.display.marks_of(model), self.display.panels_of_data(model)
+        )
 
     @tells
     def measured(self, step: Measured) -> Frame:
@@ -120,10 +120,12 @@ class BoostingSteps(MethodSteps):
             sentence,
             working,
             [*self._with_sticks(step.model, F), *ring],
-            self.display.over(step.round, None, step.model, lambda p: p.residuals("residuals", r)),
+            self.display.panel_contents(
+                step.round, None, step.model, lambda p: p.residuals("residuals", r)
+            ),
             focus=self._worst_first(r),
-            questions=[Quantity(asked, ["r"], [float(r[i])], slips=slips)],
-            cue=[*self.display.drawn(step.model), *ring],
+            questions=[ask(asked, entry_of(self.facts(step)["residuals"], i, "r"), slips=slips)],
+            cue=[*self.display.marks_of(step.model), *ring],
             roles=self.display.roles(f"residual {num(one)}" for one in r),
         )
 
@@ -135,10 +137,12 @@ class BoostingSteps(MethodSteps):
         verb = "is" if len(largest) == 1 else "are"
         return say(f"The largest in size {verb} at ", self.wording.points(largest), ".")
 
-    def _over(self, step: Fitted | Corrected, residuals: Array) -> dict[str, Any]:
+    def _residual_panels(self, step: Fitted | Corrected, residuals: Array) -> dict[str, Any]:
         m, tree = step.round, step.member.tree
         title = f"{self.kind} {m} on residuals"
-        return self.display.over(m, tree, step.model, lambda p: p.residuals(title, residuals, tree))
+        return self.display.panel_contents(
+            m, tree, step.model, lambda p: p.residuals(title, residuals, tree)
+        )
 
     @tells
     def fitted(self, step: Fitted) -> Frame:
@@ -167,12 +171,13 @@ class BoostingSteps(MethodSteps):
             f"{', '.join(map(num, r[leaf.rows[:MOST_ASKED]]))}. What does it predict?",
         )
         slips = [Slip([float(r[leaf.rows].sum())], "That is their sum. A leaf takes their mean.")]
-        question = Quantity(asked, ["h"], [leaf.answer], slips=slips if leaf.answer else [])
+        answer = entry_of(self.facts(step)["corrections"], i, "h")
+        question = ask(asked, answer, slips=slips if leaf.answer else [])
         return Frame(
             sentence,
             working,
             marks,
-            self._over(step, r),
+            self._residual_panels(step, r),
             focus=self.problem.train[leaf.rows],
             columns=[tree.test.feature] if tree.test else (),
             questions=[question] if 1 < len(leaf.rows) <= MOST_ASKED else [],
@@ -181,9 +186,9 @@ class BoostingSteps(MethodSteps):
 
     @tells
     def corrected(self, step: Corrected) -> Frame:
-        before, after = self._residuals(step.before), self._residuals(step.predictions)
+        facts, before = self.facts(step), step.residuals
         (i, ring), rate = self._example(before), self.recipe.rate
-        F, h, total = step.before[i], step.corrections[i], float(after @ after)
+        F, h, total = step.before[i], step.corrections[i], facts["sum_of_squares"].value
         part = f"scaled by the learning rate, {in_full(rate)}, and " if rate != 1 else ""
         was, now = num(float(before @ before)), num(total)
         change = f"stays at {now}" if was == now else f"falls from {was} to {now}"
@@ -204,14 +209,14 @@ class BoostingSteps(MethodSteps):
             f"With η = {in_full(rate)}, what does the sum become?",
         )
         slips = [Slip([F + h], "Multiply the tree's answer by the learning rate first.")]
-        answer = [float(step.predictions[i])]
+        answer = entry_of(facts["predictions"], i, "F")
         return Frame(
             sentence,
             working,
             [*self._with_sticks(step.model, step.predictions), *ring],
-            self._over(step, before),
+            self._residual_panels(step, before),
             focus=self._worst_first(before),
-            questions=[Quantity(asked, ["F"], answer, slips=slips if rate != 1 and h else [])],
+            questions=[ask(asked, answer, slips=slips if rate != 1 and h else [])],
             roles=self.display.roles(f"prediction {num(one)}" for one in step.predictions),
         )
 
@@ -228,12 +233,12 @@ class BoostingSteps(MethodSteps):
                 f"plus one {self.kind} that was fitted to the residuals" if m else "which is exact"
             )
             sentence = f"Gradient boosting predicts its first guess, {num(model.start)}, {added}."
-        r = self._residuals(self.history.training.answers(model))
+        r = self.facts(step)["residuals"].value
         tree = model.members[-1].tree if m else None
-        over = self.display.over(
+        over = self.display.panel_contents(
             m, tree, model, lambda picture: picture.residuals("residuals left", r)
         )
-        return Frame(sentence, self.summary.first_and_last(), self.display.drawn(model), over)
+        return Frame(sentence, self.summary.first_and_last(), self.display.marks_of(model), over)
 
     def outcome(self, last: Finished) -> str:
         trees = count(len(last.model.members), self.kind)

@@ -32,7 +32,7 @@ class Display:
         self.n, self.kind, self.noun = len(self.problem.y), wording.kind, wording.noun
         self.rules = cache(self._rules)
 
-    def over(
+    def panel_contents(
         self,
         m: int,
         tree: Node | None,
@@ -49,20 +49,23 @@ class Display:
 
     def _title(self, members: int) -> str:
         if members > 1:
-            return f"{self.wording.whole} of {count(members, self.kind)}"
+            return f"{self.wording.combination} of {count(members, self.kind)}"
         return f"with 1 {self.kind}" if members else f"no {self.kind}s so far"
 
-    def over_tree(self, m: int, tree: Node, model: Ensemble) -> dict[str, Any]:
+    def panels_of_tree(self, m: int, tree: Node, model: Ensemble) -> dict[str, Any]:
+        """Returns the panels' contents, with tree m alone on the left."""
+
         def alone(picture: EnsemblePicture) -> list[Mark]:
             rows = np.unique(tree.rows) if model.averages else None
             return picture.left(
                 f"{self.kind} {m} alone", [picture.tree(tree), picture.points(rows)]
             )
 
-        return self.over(m, tree, model, alone)
+        return self.panel_contents(m, tree, model, alone)
 
-    def over_data(self, model: Ensemble) -> dict[str, Any]:
-        return self.over(
+    def panels_of_data(self, model: Ensemble) -> dict[str, Any]:
+        """Returns the panels' contents, with only the data on the left."""
+        return self.panel_contents(
             0, None, model, lambda picture: picture.left("the data", [picture.points()])
         )
 
@@ -77,7 +80,8 @@ class Display:
         rest = Note(f"These are the {MOST_RULES} largest of its {len(leaves):,} leaves.")
         return [table, rest] if len(leaves) > MOST_RULES else [table]
 
-    def drawn(self, what: Ensemble | Node) -> list[Mark]:
+    def marks_of(self, what: Ensemble | Node) -> list[Mark]:
+        """Returns the marks that draw a tree or the ensemble, if the stage has a picture."""
         if not self.picture:
             return []
         return [self.picture.tree(what) if isinstance(what, Node) else self.picture.whole(what)]

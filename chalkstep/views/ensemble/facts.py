@@ -2,11 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.decision_tree.id3 import Node
-from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.algorithms.ensemble.members import Ensemble, Fit
 from chalkstep.algorithms.ensemble.methods import (
     Added,
+    Corrected,
+    Finished,
+    Fitted,
     Grown,
     Measured,
     Reweighted,
@@ -15,45 +20,65 @@ from chalkstep.algorithms.ensemble.methods import (
     Voted,
     Weighed,
 )
-from chalkstep.contract import Fact, Facts, answer_of, own_facts
+from chalkstep.contract import Fact, Facts, answer_of, own_facts, unexported
 from chalkstep.preparing.problem import Problem
 
 from .history import History
 from .wording import Wording
 
 # With more rows than this, the JSON leaves out samples, weights and residuals.
-MOST_LISTED = 1000
+MOST_ROWS_IN_JSON = 1000
 
 
 def facts_of(wording: Wording, history: History, step: Step[Ensemble]) -> Facts:
     problem = wording.problem
     found = own_facts(step, problem)
     if isinstance(step, Tested | Weighed):
-        found["error"] = error_of(step)
+        found["error"] = Fact(step.error, ["e"])
     if isinstance(step, Weighed | Reweighted):
-        found["alpha"] = alpha_of(step)
+        found["alpha"] = Fact(step.alpha, ["α"])
     if isinstance(step, Grown):
         found |= first_split_of(problem, step.member.tree)
     if isinstance(step, Added):
         found["gist"] = Fact(wording.gist(step.member.tree), exported=False)
     if isinstance(step, Added | Reweighted):
         found |= _errors_after(history, step)
-    if len(problem.y) <= MOST_LISTED:
-        if isinstance(step, Sampled):
-            found["sample"] = Fact(_row_numbers(problem, step.rows))
-        elif isinstance(step, Tested):
-            found["weights"] = Fact(step.weights)
-        elif isinstance(step, Measured):
-            found["residuals"] = Fact(step.residuals)
-    return found
+    return found | _about_the_rows(history, step)
 
 
-def error_of(step: Tested | Weighed) -> Fact:
-    return Fact(step.error, ["e"])
+def _about_the_rows(history: History, step: Step[Ensemble]) -> Facts:
+    """Returns the facts that have a number for each training row, or that pick out some rows."""
+    problem = history.problem
+    is_short = len(problem.y) <= MOST_ROWS_IN_JSON
+    match step:
+        case Sampled():
+            missed = np.flatnonzero(np.bincount(step.rows, minlength=len(problem.y)) == 0)
+            sample = {"sample": Fact(_row_numbers(problem, step.rows))} if is_short else {}
+            return sample | unexported(missed=missed)
+        case Voted():
+            return unexported(judged=step.judged, out_of_bag_answers=step.answers)
+        case Tested():
+            weights = Fact(step.weights, exported=is_short)
+            return {"weights": weights} | unexported(mistakes=np.flatnonzero(step.is_wrong))
+        case Measured():
+            return {"residuals": Fact(step.residuals, exported=is_short)}
+        case Fitted():
+            return unexported(residuals=step.residuals, corrections=step.corrections)
+        case Corrected():
+            return unexported(
+                residuals=step.residuals, corrections=step.corrections, predictions=step.predictions
+            )
+        case Finished():
+            answers = history.training.answers(step.model)
+            if problem.classes:
+                return unexported(mistakes=np.flatnonzero(answers != problem.y))
+            return unexported(predictions=answers, residuals=Fit(problem.y, answers).residuals())
+    return {}
 
 
-def alpha_of(step: Weighed | Reweighted) -> Fact:
-    return Fact(step.alpha, ["α"])
+def entry_of(fact: Fact, place: int, name: str) -> Fact:
+    """Returns one of a fact's numbers, for a question that calls it by this name."""
+    return Fact(float(fact.value[place]), [name])
 
 
 def first_split_of(problem: Problem, tree: Node) -> Facts:
@@ -99,7 +124,7 @@ def description(wording: Wording, history: History, model: Ensemble) -> dict[str
         entry["test_errors"] = [done.test for done in rounds]
     if model.averages:
         entry["out_of_bag_errors"] = [done.out_of_bag for done in rounds]
-        if len(problem.y) <= MOST_LISTED:
+        if len(problem.y) <= MOST_ROWS_IN_JSON:
             entry["samples"] = [_row_numbers(problem, one.tree.rows) for one in model.members]
     elif model.classes:
         entry["alphas"] = [one.weight for one in model.members]

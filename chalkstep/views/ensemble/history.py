@@ -50,10 +50,9 @@ class History:
             training = self.loss(self.training.answers(model), problem.y)
             test = self._tested(model) if len(problem.y_test) else None
             self.rounds.append(Round(number, training, test))
-        if isinstance(step, Voted) and (is_judged := step.voters > 0).any():
-            answers = model.decide(step.totals[is_judged], step.voters[is_judged])
-            self.rounds[-1].out_of_bag = self.loss(answers, problem.y[is_judged])
-            self.rounds[-1].judged = len(answers)
+        if isinstance(step, Voted) and len(judged := step.judged):
+            self.rounds[-1].out_of_bag = self.loss(step.answers, problem.y[judged])
+            self.rounds[-1].judged = len(judged)
         if isinstance(step, Weighed):
             self.rounds[-1].error = step.error
         if isinstance(step, Reweighted) and model.classes == 2:

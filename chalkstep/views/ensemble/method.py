@@ -5,9 +5,11 @@ from abc import ABC, abstractmethod
 from chalkstep.algorithms.core.steps import Step
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Finished
+from chalkstep.contract import Facts
 from chalkstep.models.ensembles.learner import TreeEnsemble
 
 from .display import ByRow, Display
+from .facts import facts_of
 from .summary import Summary
 
 
@@ -19,6 +21,9 @@ class MethodSteps(ABC):
         self.wording, self.history, self.recipe = display.wording, summary.history, learner.recipe
         self.problem, self.n = display.problem, display.n
         self.kind, self.noun = self.wording.kind, self.wording.noun
+
+    def facts(self, step: Step[Ensemble]) -> Facts:
+        return facts_of(self.wording, self.history, step)
 
     @abstractmethod
     def outcome(self, last: Finished) -> str:

@@ -3,6 +3,7 @@
 from chalkstep.contract import Page
 from chalkstep.models.ensembles.methods import check_suits
 from chalkstep.models.trees.intake import TreesIntake
+from chalkstep.models.trees.ties import COMES_FIRST
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings import Task
 from chalkstep.vocabulary.notation import Notation
@@ -37,6 +38,7 @@ page = Page(
         "reweighting": Notation().latex(REWEIGHTING),
         "residual": RESIDUAL.right,
         "correction": Notation().latex(CORRECTION),
+        "comes_first": COMES_FIRST,
     },
     exercise="data=blobs&size=7&noise=1&grid=1&rounds=3&max_depth=1",
     new_exercise=new_exercise,

@@ -53,15 +53,15 @@ class EnsemblePaper(Paper[EnsembleView, EnsembleSettings]):
         problem, model, wording = self.problem, self.last.model, self.wording
         if not (len(problem.y) <= MOST_LABELLED and 0 < len(model.members) <= MOST_ROUNDS + 1):
             return
-        columns = {problem.plan.target or "": [*map(wording.said, problem.y)]}
+        columns = {problem.plan.target or "": [*map(wording.written_answer, problem.y)]}
         weighed = self.steps(Weighed)
         for m, member in enumerate(model.members):
             if weighed:
                 columns[f"weight, round {m + 1}"] = [*map(num, weighed[m].weights)]
             columns[f"{wording.kind} {m + 1}"] = [
-                *map(wording.said, member.tree.predict(problem.X))
+                *map(wording.written_answer, member.tree.predict(problem.X))
             ]
-        answers = [*map(wording.said, model.predict(problem.X))]
+        answers = [*map(wording.written_answer, model.predict(problem.X))]
         numbers = [str(problem.number(i)) for i in range(len(problem.y))]
         rows = list(zip(numbers, *columns.values(), answers, strict=True))
         yield Table(["#", *columns, "prediction"], rows)

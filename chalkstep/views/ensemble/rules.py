@@ -1,9 +1,11 @@
 """The rules of boosting, and how symbols and pseudocode are spelt for each method."""
 
 from chalkstep.algorithms.ensemble.methods import Recipe
-from chalkstep.vocabulary.notation import Notation, Rule
+from chalkstep.vocabulary.notation import Notation, Rule, Symbol
 
-REWEIGHTING = Rule(r"w_i \leftarrow", r"w_i \exp(\pm\alpha) / Z")
+REWEIGHTING = Rule(
+    r"w_{$i} \leftarrow", r"w_{$i} \exp(\pm\alpha) / Z", in_numbers=r"$w \cdot \exp($power) / $Z"
+)
 RESIDUAL = Rule("r =", "y - F(x)", in_numbers="$y - $F")
 CORRECTION = Rule(r"F(x) \leftarrow", "F(x) + $rate h(x)", in_numbers=r"$F + $rate \cdot $h")
 
@@ -30,24 +32,27 @@ TIPS = {
 }
 
 
-def alpha_rule(rate: float, classes: int) -> Rule:
-    """Returns the rule for a tree's say. It has η and K only where they make a difference."""
-    half = r"\frac{1}{2}" if rate == 1 else r"\frac{$rate}{2}"
-    log = r"\ln\frac{1 - $e}{$e}"
+def _say(rate: float, classes: int) -> Symbol:
+    """Returns a tree's say, for pseudocode and formulas alike. It has η and K only where they make
+    a difference."""
+    half = Symbol("½", r"\frac{1}{2}") if rate == 1 else Symbol("½ $rate", r"\frac{$rate}{2}")
+    log = Symbol("ln((1 − e)/e)", r"\ln\frac{1 - $e}{$e}")
     if classes > 2:
-        log = rf"\left({log} + \ln($K - 1)\right)"
-    return Rule(r"\alpha =", f"{half} {log}")
+        log = Symbol(f"({log.text} + ln(K − 1))", rf"\left({log.latex} + \ln($K - 1)\right)")
+    return Symbol(f"{half.text} {log.text}", f"{half.latex} {log.latex}")
+
+
+def alpha_rule(rate: float, classes: int) -> Rule:
+    return Rule(r"\alpha =", _say(rate, classes).latex)
 
 
 def notation_for(recipe: Recipe, classes: int) -> Notation:
     """`$whole` is what the members make together."""
-    half = "½" if recipe.rate == 1 else "½ $rate"
-    odds = "(K − 1)(1 − e)/e" if classes > 2 else "(1 − e)/e"
     of_amounts = "sum" if recipe.method == "gradient_boosting" else "mean"
     return Notation(
         tips=TIPS,
         whole="vote" if classes else of_amounts,
         with_offers=", with random features on offer" if recipe.method == "forest" else "",
-        half_log_odds=f"{half} ln({odds})",
+        half_log_odds=_say(recipe.rate, classes),
         first_guess="the mean of y" if recipe.start == "mean" else "0",
     )

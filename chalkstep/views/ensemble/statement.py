@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from chalkstep.algorithms.decision_tree.id3 import DEEPEST
 from chalkstep.algorithms.ensemble.members import Ensemble
+from chalkstep.models.trees.ties import COMES_FIRST
 from chalkstep.vocabulary.blocks import Block, Note, Table
 from chalkstep.vocabulary.text import count, in_full
 
 from .rules import CORRECTION, RESIDUAL, REWEIGHTING, alpha_rule
-from .wording import Wording
+from .wording import MOST_DRAWS, Wording
 
-MOST_DRAWS, MOST_SAMPLES = 20, 10
+MOST_SAMPLES = 10
 LOWERED = {
     "error": "error",
     "gini": "Gini impurity",
@@ -34,7 +35,7 @@ def _bagging(wording: Wording, model: Ensemble) -> Iterator[Block]:
     what = "a random forest of" if recipe.method == "forest" else "a bagged ensemble of"
     is_alone = recipe.rounds == 1
     each = "on a" if is_alone else "each on its own"
-    together = "" if is_alone else f"They predict by their {wording.whole}. "
+    together = "" if is_alone else f"They predict by their {wording.combination}. "
     yield Note(
         f"Grow {what} {count(recipe.rounds, kind)}, {each} bootstrap sample, in which a {noun} "
         f"counts as often as it was drawn. {together}A {noun}'s out-of-bag prediction uses only "
@@ -93,7 +94,7 @@ def _growing(wording: Wording, model: Ensemble) -> str:
     said.append(f"A leaf predicts its {weighted + 'majority' if problem.classes else 'mean'}.")
     said.append("Of splits that tie, take the leftmost column and then the lowest threshold.")
     if problem.classes:
-        said.append("Of classes that tie, take the one that comes first in the table.")
+        said.append(f"Of classes that tie, take the one that {COMES_FIRST}.")
     return " ".join(said)
 
 

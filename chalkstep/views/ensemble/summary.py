@@ -65,7 +65,7 @@ class Summary:
         for m, (member, done) in enumerate(zip(model.members, history.rounds, strict=True), 1):
             weighing = [num(done.error or 0), num(member.weight)] if has_alphas else []
             loss = history.written(done.out_of_bag if model.averages else done.training)
-            rows.append([str(m), self.wording.asked(member.tree), *weighing, loss])
+            rows.append([str(m), self.wording.first_question(member.tree), *weighing, loss])
         head = ["tree", "first asks", "e", "α"] if has_alphas else ["tree", "first asks"]
         head.append(f"{'out-of-bag' if model.averages else 'training'} {history.measure} so far")
         return Table(head, rows, patches=[{"step": str(done.step)} for done in history.rounds])

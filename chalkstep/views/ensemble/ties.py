@@ -17,7 +17,7 @@ from chalkstep.vocabulary.text import num
 from .choosing import write_choices
 from .wording import Wording
 
-MOST_LISTED, MOST_OPTIONS = 4, 9
+MOST_STUMPS_SHOWN, MOST_OPTIONS = 4, 9
 
 
 class Ties:
@@ -44,10 +44,12 @@ class Ties:
             return
         yield Note(f"The least {self.measure} is shared by {self.number} stumps.")
         places, chosen = range(len(self.tied)), self.step.member.choice
-        if len(places) <= MOST_LISTED:
+        if len(places) <= MOST_STUMPS_SHOWN:
             yield self._table([*places])
         else:
-            some = self._table([*places[: MOST_LISTED - 1], max(chosen, MOST_LISTED - 1)])
+            some = self._table(
+                [*places[: MOST_STUMPS_SHOWN - 1], max(chosen, MOST_STUMPS_SHOWN - 1)]
+            )
             yield some
             counted = f"{len(places)} {'that are on offer' if self.has_more else 'stumps'}"
             yield AllTerms(

@@ -10,7 +10,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Step, Steps, Stop
 from chalkstep.algorithms.decision_tree.id3 import DEEPEST, Node
 from chalkstep.algorithms.ensemble import methods
-from chalkstep.algorithms.ensemble.members import Ensemble, TooLarge
+from chalkstep.algorithms.ensemble.members import Ensemble, Fit, TooLarge
 from chalkstep.algorithms.ensemble.methods import (
     Added,
     Finished,
@@ -78,6 +78,8 @@ class EnsembleView(Explains[EnsembleSettings, Step[Ensemble]]):
 
     @property
     def code(self) -> Sequence[Callable[..., Any]]:
+        if self.recipe.method == "gradient_boosting":
+            return [methods.boost, Fit.residuals]
         return [methods.adaboost, methods.say] if self.recipe.method == "adaboost" else ()
 
     def steps(self) -> Steps:
@@ -143,7 +145,7 @@ class EnsembleView(Explains[EnsembleSettings, Step[Ensemble]]):
 
     def panels(self) -> Iterator[Panel]:
         if self.plane:
-            yield board(f"Tree and {self.wording.whole}")
+            yield board(f"Tree and {self.wording.combination}")
         if self.history.rounds:
             yield self.history.chart()
             yield Sheet("members", "Trees", [self.summary.members(self.last.model)])

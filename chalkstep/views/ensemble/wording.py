@@ -15,20 +15,23 @@ from chalkstep.vocabulary.text import count, num
 from .rules import notation_for
 
 MOST_NAMED, MOST_FEATURES = 6, 8
+# A sample is written out only if it has at most this many draws.
+MOST_DRAWS = 20
 
 
 class Wording(TreeWording):
     """The `noun` is what the stage calls an example, the `kind` is what a member is called, and the
-    `whole` is what the members make together."""
+    `combination` is what the members make together: a vote, a mean or a sum."""
 
     def __init__(self, problem: Problem, recipe: Recipe, noun: str) -> None:
         super().__init__(problem)
         self.recipe, self.noun = recipe, noun
         self.notation = notation_for(recipe, len(problem.classes))
         self.kind = "stump" if recipe.max_depth == 1 else "tree"
-        self.whole = self.notation.text("$whole")
+        self.combination = self.notation.text("$whole")
 
-    def said(self, answer: float) -> str:
+    def written_answer(self, answer: float) -> str:
+        """Returns a class's tag, or an amount as text."""
         return self.problem.tags[int(answer)] if self.problem.classes else num(answer)
 
     def point(self, i: int) -> str:
@@ -55,10 +58,10 @@ class Wording(TreeWording):
         if not tree.test or len({leaf.answer for leaf in leaves}) == 1:
             return f"says {self.answer(leaves[0])} everywhere"
         if len(leaves) > 2:
-            return f"has {len(leaves):,} leaves, and first asks about {self.asked(tree)}"
+            return f"has {len(leaves):,} leaves, and first asks about {self.first_question(tree)}"
         yes, no = map(self.answer, leaves)
         return f"says {yes} if {self.condition(tree.test, 0)}, and otherwise {no}"
 
-    def asked(self, tree: Node) -> str:
+    def first_question(self, tree: Node) -> str:
         """Returns a tree's first question."""
         return self.title(tree.test) if tree.test else "nothing"

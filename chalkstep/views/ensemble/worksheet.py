@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-import numpy as np
-
-from chalkstep.algorithms.core.steps import Array
-from chalkstep.algorithms.ensemble.methods import Corrected, Reweighted, Voted
-from chalkstep.contract import Fact, ask
+from chalkstep.algorithms.ensemble.methods import Corrected, Reweighted, Sampled, Voted
+from chalkstep.contract import ask
+from chalkstep.models.trees.ties import tied_classes
 from chalkstep.vocabulary.prose import say
-from chalkstep.vocabulary.questions import Quantity, Question, Selection
+from chalkstep.vocabulary.questions import Question, Selection
 from chalkstep.vocabulary.text import count, subscript
 
-from .facts import first_split_of
+from .facts import entry_of, first_split_of
 from .view import EnsembleView
 
 MOST_SPLITS, MOST_CELLS, MOST_ROUNDS = 6, 40, 5
@@ -34,9 +32,6 @@ class Worksheet:
     def _all(self, kind: type[Kind]) -> list[Kind]:
         return [kept.step for kept in self.view.trace.kept if isinstance(kept.step, kind)]
 
-    def _wrong(self, answers: Array) -> list[int]:
-        return [*np.flatnonzero(answers != self.problem.y).tolist()]
-
     def questions(self) -> Iterator[Question]:
         if len(self.trees) < 2 or self.last.ending != "rounds":
             return iter(())
@@ -56,19 +51,17 @@ class Worksheet:
         yield ask(f"At what threshold does each {self.kind} {splits}?", *thresholds)
 
     def _bagging(self) -> Iterator[Question]:
-        problem, model, kind, noun = self.problem, self.last.model, self.kind, self.noun
-        out = np.flatnonzero(self._all(Voted)[0].voters).tolist()
+        problem, kind, noun = self.problem, self.kind, self.noun
+        out = self.view.facts(self._all(Sampled)[0])["missed"].value.tolist()
         yield Selection(f"Which {noun}s are out of bag for {kind} 1?", out)
         yield from self._thresholds()
-        first, answers = self.wording.point(0), model.predict(problem.X)
+        final = self.view.facts(self.last)
         if problem.classes:
-            yield Selection(
-                f"Which {noun}s does the vote of them all get wrong?", self._wrong(answers)
-            )
+            wrong = final["mistakes"].value.tolist()
+            yield Selection(f"Which {noun}s does the vote of them all get wrong?", wrong)
         else:
-            yield Quantity(
-                say("What do they predict together for ", first, "?"), ["ŷ"], [answers[0]]
-            )
+            prompt = say("What do they predict together for ", self.wording.point(0), "?")
+            yield ask(prompt, entry_of(final["predictions"], 0, "ŷ"))
         error = self.view.facts(self._all(Voted)[-1])["out_of_bag_error"]
         measure = "error, as a share from 0 to 1" if problem.classes else "mean squared error"
         asked = f"Over the {noun}s that some sample misses, what is the out-of-bag {measure}?"
@@ -77,13 +70,14 @@ class Worksheet:
     def _adaboost(self) -> Iterator[Question]:
         rounds, kind, noun = self._all(Reweighted), self.kind, self.noun
         first, last = rounds[0], rounds[-1]
-        wrong = np.flatnonzero(first.is_wrong).tolist()
+        facts = self.view.facts(first)
+        wrong = facts["mistakes"].value.tolist()
         yield Selection(f"Which {noun}s does {kind} 1 get wrong?", wrong)
         yield self._error_and_alpha("Give its weighted error and its say.", first)
-        yield Quantity(
+        yield ask(
             f"What is the new weight of a {noun} that it got wrong, and of one that it got right?",
-            ["wrong", "right"],
-            [first.weights.max(), first.weights.min()],
+            entry_of(facts["weights"], wrong[0], "wrong"),
+            entry_of(facts["weights"], first.is_wrong.tolist().index(False), "right"),
         )
         asked = f"Give the weighted error and the say of {kind} {last.round}."
         yield self._error_and_alpha(asked, last)
@@ -96,22 +90,22 @@ class Worksheet:
 
     def _boosting(self) -> Iterator[Question]:
         rounds, kind, point = self._all(Corrected), self.kind, self.wording.point(0)
-        first, last, y = rounds[0], rounds[-1], self.problem.y
-        yield Quantity(
-            say("What is the first residual of ", point, "?"), ["r"], [y[0] - first.before[0]]
+        first, last = self.view.facts(rounds[0]), self.view.facts(rounds[-1])
+        yield ask(
+            say("What is the first residual of ", point, "?"), entry_of(first["residuals"], 0, "r")
         )
-        yield Quantity(
+        yield ask(
             say(f"What does {kind} 1 say for ", point, ", and what does F become there?"),
-            ["h", "F"],
-            [first.corrections[0], first.predictions[0]],
+            entry_of(first["corrections"], 0, "h"),
+            entry_of(first["predictions"], 0, "F"),
         )
         yield from self._thresholds()
         asked = say(
-            f"After {count(last.round, 'round')}, give F for ",
+            f"After {count(len(rounds), 'round')}, give F for ",
             point,
             ", and the sum of all the squared residuals.",
         )
-        yield ask(asked, Fact(last.predictions[0], ["F"]), self.view.facts(last)["sum_of_squares"])
+        yield ask(asked, entry_of(last["predictions"], 0, "F"), last["sum_of_squares"])
 
     def flaw(self) -> str | None:
         model, recipe, X = self.last.model, self.wording.recipe, self.problem.X
@@ -129,13 +123,9 @@ class Worksheet:
             return "The trees all agree."
         if any(member.is_tied for member in model.members):
             return "Two splits are equally good."
-        leaves = (leaf for tree in self.trees for leaf in tree.leaves() if len(leaf.rows))
-        if model.classes and any(_is_tied(leaf.counts) for leaf in leaves):
+        leaves = (leaf for tree in self.trees for leaf in tree.leaves())
+        if any(map(tied_classes, leaves)):
             return "A leaf's classes tie."
         if model.averages and not self._all(Voted)[0].voters.any():
             return "The first sample leaves nothing out."
         return None
-
-
-def _is_tied(counts: Array) -> bool:
-    return bool(np.isclose(counts, counts.max()).sum() > 1)

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from chalkstep.algorithms.ensemble import methods
+from chalkstep.running.catalogue import PAGES
 from chalkstep.vocabulary.marks import Inset
+from chalkstep.vocabulary.text import num
 from tests.support.scenes import frames_of, run_of, steps_of, table, text_of
 
 PAGE = "ensemble"
@@ -127,3 +129,52 @@ def test_deeper_trees_are_suggested_only_if_the_depth_was_the_limit(depth, helps
     data = table([(x, label) for x in (1, 2) for label in "ab"], ("x", "label"))
     result = run_of(PAGE, f"method=adaboost&max_depth={depth}", data)
     assert ("Deeper" in everything_said(result)) == bool([*result.view.notes()]) == helps
+
+
+def test_the_preset_of_boosted_stumps_gives_its_real_sums():
+    texts, name = PAGES[PAGE].texts, "Boosted stumps, by hand"
+    result = run_of(PAGE, texts.presets[name])
+    y, last = result.problem.y, steps_of(result, methods.Corrected)[-1]
+    first, final = (num(((y - F) ** 2).sum()) for F in (y.mean(), last.predictions))
+    assert f"from {first} down to {final}." in texts.to_notice[name]
+
+
+def test_adaboost_asks_for_an_error_only_where_there_are_weights_to_add():
+    data = table([*enumerate("aaabbab")], ("x", "label"))
+    asks = {
+        (
+            step.is_wrong.sum() > 1,
+            any("its weighted error?" in one.prompt for one in frame.questions),
+        )
+        for step, frame in told(run_of(PAGE, "method=adaboost&rounds=4", data), methods.Tested)
+        if not isinstance(step, methods.Reweighted)
+    }
+    assert asks == {(False, False), (True, True)}
+
+
+def test_before_any_tree_boosting_predicts_its_first_guess():
+    result = run_of(PAGE, "data=ten_heights&method=gradient_boosting")
+    (started,) = steps_of(result, methods.Started)
+    (working,) = result.view.explain(started.model, result.problem.X[0]).working
+    assert (working.template, working.values) == (r"\hat{y} = F_0 = @", ("7.307",))
+
+
+@pytest.mark.parametrize(
+    ("query", "kind", "work"),
+    [
+        ("data=ten_signs&method=bagging", methods.Voted, "totals = totals + "),
+        ("data=ten_signs&method=adaboost", methods.Reweighted, "w * np.exp(signed_alpha) / Z"),
+        ("data=ten_heights&method=gradient_boosting", methods.Corrected, "F = fit.F + rate * h"),
+    ],
+)
+def test_a_lit_line_does_the_work_that_it_names(query, kind, work):
+    result = run_of(PAGE, query)
+    _, line = result.listing.lit_by(next(k for k in result.trace.kept if isinstance(k.step, kind)))
+    assert work in result.listing.python[line]
+
+
+def test_only_a_tree_without_mistakes_is_marked_as_perfect():
+    for labels, marks in (("aabb", [True]), ("aabba", [False, False])):
+        data = table([*enumerate(labels)], ("x", "label"))
+        members = run_of(PAGE, "method=adaboost&rounds=2", data).trace.last.model.members
+        assert [member.is_perfect for member in members] == marks
