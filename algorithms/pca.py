@@ -28,6 +28,10 @@ class Components(Record):
     def shares(self) -> Array:
         return np.asarray(self.variances / self.variances.sum())
 
+    def component(self, j: int) -> tuple[Array, float]:
+        """Returns component j's direction, and the variance along it."""
+        return self.directions[j], float(self.variances[j])
+
     def variance_along(self, u: Array) -> float:
         terms = np.outer(u, u) * self.covariance
         return float(zero_if_tiny(terms.sum(), np.abs(terms).sum()))
@@ -57,6 +61,8 @@ class Tried(Step[Components]):
 
 class Found(Step[Components]):
     j: int
+    direction: Array
+    variance: float
 
 
 class Projected(Step[Components]):
@@ -65,28 +71,28 @@ class Projected(Step[Components]):
 
 class Rebuilt(Step[Components]):
     scores: Array
-
-    @property
-    def rebuilt(self) -> Array:
-        return self.model.rebuild(self.scores)
+    rebuilt: Array
 
 
 @checked
 def analyse(X: Table, kept: int, u: Array, *, divisor: Divisor = "n") -> Steps:
     """`u` is any unit vector, to be measured against the principal directions."""
-    mean = mean_of(X)  #: μ ← the mean; subtract it from every point
+    mean = mean_of(X)  #: μ ← the mean
+    centred = X - mean  #: subtract it from every point
     yield Centred(mean)
     n = len(X) if divisor == "n" else len(X) - 1
-    C = covariance(X - mean, n)  #: C ← the covariance matrix of the columns
+    C = covariance(centred, n)  #: C ← the covariance matrix of the columns
     model = Components(mean, C, *eigenpairs(C), kept)
     yield Covaried(model, n)
     variance = model.variance_along(u)  #: the variance along any unit vector u is u·Cu
     yield Tried(model, u, variance)
     for j in range(len(C)):  #: for each eigenvector v of C, largest λ first
-        yield Found(model, j)  #: v is the next component, with variance λ
+        v, variance = model.component(j)  #: v is the next component, with variance λ
+        yield Found(model, j, v, variance)
     scores = model.project(X)  #: project on those kept: z ← v·(x − μ)
     yield Projected(model, scores)
-    yield Rebuilt(model, scores)  #: rebuild each point as μ + z₁v₁ + z₂v₂ + …
+    rebuilt = model.rebuild(scores)  #: rebuild each point as μ + z₁v₁ + z₂v₂ + …
+    yield Rebuilt(model, scores, rebuilt)
     return Stop.CONVERGED
 
 

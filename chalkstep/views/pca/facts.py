@@ -31,20 +31,21 @@ def facts_of(problem: Problem, step: Step[Any]) -> Facts:
         case Tried():
             return facts_from(direction=step.u, variance=step.variance)
         case Found():
-            return _of_component(step.model, step.j)
+            return _of_component(step)
         case Projected() | Rebuilt():
             return _of_first_point(step.model, step.scores[0])
     raise TypeError(f"PCA has no step called {type(step).__name__}.")
 
 
-def _of_component(model: Components, j: int) -> Facts:
+def _of_component(step: Found) -> Facts:
+    model, j = step.model, step.j
     own, so_far = slice(j, j + 1), slice(j + 1)
     return {
         "component": Fact(j + 1, write="PC{}".format),
         "direction": Fact(
-            model.directions[j], ["first entry", "second entry"], lambda v: vec(v, MOST_SHOWN)
+            step.direction, ["first entry", "second entry"], lambda v: vec(v, MOST_SHOWN)
         ),
-        "variance": Fact(model.variances[j], [f"λ{subscript(j + 1)}"]),
+        "variance": Fact(step.variance, [f"λ{subscript(j + 1)}"]),
         "share": Fact(model.shares[j], ["share"], lambda _: share_of(model, own), exported=False),
         "running_total": Fact(
             model.shares[so_far].sum(), write=lambda _: share_of(model, so_far), exported=False

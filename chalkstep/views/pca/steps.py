@@ -161,7 +161,7 @@ class PcaSteps:
     @tells
     def found(self, step: Found) -> Frame:
         model, j, name = self.model, step.j, f"PC{step.j + 1}"
-        variance, total = model.variances[j], model.variances.sum()
+        variance, total = step.variance, model.variances.sum()
         rule = f"{name} has the most variance of any direction at right angles to those before"
         if j == 0:
             rule = "The first principal component, PC1, is the direction with the most variance"
@@ -176,7 +176,7 @@ class PcaSteps:
             )
             share = facts_of(self.problem, step)["share"]
             questions = [ask(asked, share, worked=[as_shown(variance) / as_shown(total)])]
-        marks = [self.picture.line(model.directions[j], "ghost"), *self.picture.arrows(j + 1)]
+        marks = [self.picture.line(step.direction, "ghost"), *self.picture.arrows(j + 1)]
         over = self.picture.on_angle_chart(j)
         return Frame(sentence, self.working.eigenvector(j), marks, over, questions=questions)
 
