@@ -1,7 +1,8 @@
 """The working: priors, likelihoods, log-odds and Bayes' rule, with this run's numbers."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,6 +26,20 @@ from chalkstep.vocabulary.text import LARGEST_LOG, factor, from_log, num
 from .rules import DENSITY, SHARE, SMOOTHED_SHARE
 
 MOST_FORMULAS, MOST_TERMS = 2, 4
+
+
+class Likelihoods(NamedTuple):
+    """The working of one clue's likelihoods: `formulas`, and the `columns` of a table with a row
+    for each class. Either may be empty."""
+
+    formulas: Sequence[Formula]
+    columns: Mapping[str, Sequence[str]]
+
+    def blocks(self) -> list[Block]:
+        if not self.columns:
+            return [*self.formulas]
+        rows = [*zip(*self.columns.values(), strict=True)]
+        return [*self.formulas, Table([*self.columns], rows)]
 
 
 def chance(step: Decided, c: int) -> str:
@@ -58,7 +73,7 @@ def priors(model: Model, tags: Sequence[str]) -> Block:
 
 def fractions(
     counts: Counts, code: int, k: float, clue: str, tags: Sequence[str], logs: Array
-) -> list[Block]:
+) -> Likelihoods:
     size, rows = f"{len(counts.seen):,}", []
     for c, tag in enumerate(tags):
         seen, total = f"{counts.counts[c, code]:,}", f"{counts.totals[c]:,}"
@@ -66,22 +81,26 @@ def fractions(
         rows.append((tag, *parts, from_log(logs[c])))
     if len(tags) <= MOST_FORMULAS:
         stated = SMOOTHED_SHARE if k else SHARE
-        return [filled_in(stated, clue, *row[:-1], gives=row[-1]) for row in rows]
+        return Likelihoods([filled_in(stated, clue, *row[:-1], gives=row[-1]) for row in rows], {})
     share, rule = "{} / {}", "count / total"
     if k:
         share, rule = "({} + {}) / ({} + {}·{})", "(count + k) / (total + k·|V|)"
-    lines = [(tag, share.format(*parts), likelihood) for tag, *parts, likelihood in rows]
-    return [Table(["class", rule, f"P({clue} | class)"], lines)]
+    columns = {
+        "class": tags,
+        rule: [share.format(*parts) for _, *parts, _ in rows],
+        f"P({clue} | class)": [*map(from_log, logs)],
+    }
+    return Likelihoods([], columns)
 
 
-def densities(normals: Normals, x: float, tags: Sequence[str], logs: Array) -> list[Block]:
-    rows = [
-        (tag, num(mean), num(variance), from_log(log))
-        for tag, mean, variance, log in zip(
-            tags, normals.means, normals.variances, logs, strict=True
-        )
-    ]
-    return [filled_in(DENSITY, num(x), num(x)), Table(["class c", "μ", "σ²", "likelihood"], rows)]
+def densities(normals: Normals, x: float, tags: Sequence[str], logs: Array) -> Likelihoods:
+    columns = {
+        "class c": tags,
+        "μ": [*map(num, normals.means)],
+        "σ²": [*map(num, normals.variances)],
+        "likelihood": [*map(from_log, logs)],
+    }
+    return Likelihoods([filled_in(DENSITY, num(x), num(x))], columns)
 
 
 def running_odds(before: Array, logs: Array, pair: Sequence[int]) -> Formula:

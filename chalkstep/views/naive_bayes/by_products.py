@@ -14,7 +14,7 @@ from chalkstep.algorithms.naive_bayes import (
     all_zero,
 )
 from chalkstep.contract import ask
-from chalkstep.vocabulary.blocks import Block, Table
+from chalkstep.vocabulary.blocks import Block
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet
 from chalkstep.vocabulary.questions import Question
@@ -52,13 +52,12 @@ class ByProducts(Weighing):
     def standing(self, step: Scored) -> list[Block]:
         return self.products.so_far(step)
 
-    def with_standing(self, likelihoods: list[Block], step: Weighed) -> list[Block]:
+    def with_standing(self, likelihoods: arithmetic.Likelihoods, step: Weighed) -> list[Block]:
         """A table of likelihoods takes the products as one more column."""
-        *before, table = likelihoods
-        if not isinstance(table, Table):
+        if not likelihoods.columns:
             return super().with_standing(likelihoods, step)
-        rows = [[*row, from_log(log)] for row, log in zip(table.rows, step.scores, strict=True)]
-        return [*before, Table([*table.head, "product"], rows)]
+        columns = {**likelihoods.columns, "product": [*map(from_log, step.scores)]}
+        return likelihoods._replace(columns=columns).blocks()
 
     def effect(self, lean: float, towards: str) -> str:
         return "Multiply each class's product by its own likelihood."

@@ -18,6 +18,7 @@ from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.text import listed
 
 from . import bars
+from .arithmetic import Likelihoods
 from .setup import Setup
 
 
@@ -50,9 +51,9 @@ class Weighing(ABC):
     def standing(self, step: Scored) -> list[Block]:
         """Returns the working that shows where the classes stand after this step."""
 
-    def with_standing(self, likelihoods: list[Block], step: Weighed) -> list[Block]:
+    def with_standing(self, likelihoods: Likelihoods, step: Weighed) -> list[Block]:
         """Returns a clue's likelihoods, and then where they leave the classes."""
-        return [*likelihoods, *self.standing(step)]
+        return [*likelihoods.blocks(), *self.standing(step)]
 
     @abstractmethod
     def effect(self, lean: float, towards: str) -> str:

@@ -54,8 +54,9 @@ class BayesView(TopicView[BayesSettings]):
             posterior=Fact(known.posterior, [f"P(ill | {crowd.result})"]),
         )
         if isinstance(step, Examined):
-            people = Fact(crowd.priors[step.group] * step.likelihood * crowd.size, ["people"])
-            found |= facts_from(likelihood=step.likelihood) | unexported(people=people)
+            joint = found[f"{step.group}_with"]
+            people = Fact(joint.value * crowd.size, ["people"])
+            found |= facts_from(likelihood=step.likelihood) | unexported(joint=joint, people=people)
         elif isinstance(step, Inverted):
             with_result, without = crowd.counts.T
             found |= unexported(with_result=Fact(with_result, ["ill", "well"]))
@@ -79,8 +80,8 @@ class BayesView(TopicView[BayesSettings]):
     @tells
     def examined(self, step: Examined) -> Frame:
         group, result, people = step.group, self.settings.result, self.crowd.people
-        prior, expected = self.crowd.priors[group], self.facts(step)["people"]
-        both = prior * step.likelihood
+        facts = self.facts(step)
+        prior, expected = self.crowd.priors[group], facts["people"]
         rate = "sensitivity" if group == "ill" else "specificity"
         given = self.settings.sensitivity if group == "ill" else self.settings.specificity
         is_right = (group == "ill") == (result == "positive")
@@ -102,7 +103,7 @@ class BayesView(TopicView[BayesSettings]):
                 ),
                 formula(
                     r"\text{joint } P(@, @) = @ \cdot @ = @",
-                    *(group, result, num(prior), num(step.likelihood), num(both)),
+                    *(group, result, num(prior), num(step.likelihood), facts["joint"].text),
                 ),
                 formula(
                     r"\text{people} = @ \cdot @ = @",

@@ -192,7 +192,8 @@ class EntropyView(TopicView[EntropySettings]):
             yield weights.outcomes_list(name, labels, self.bars.stops, lists, self.bars.height(0.1))
 
     def outcome(self) -> str:
-        entropy, gini, cross = map(num, self.last.model.totals.values())
+        facts = self.facts(self.last)
+        entropy, gini, cross = (facts[name].text for name in ("entropy", "gini", "cross_entropy"))
         return f"Entropy {entropy}, Gini {gini}, cross-entropy {cross}."
 
     def answer(self) -> dict[str, Any]:
