@@ -24,7 +24,7 @@ MOST_WORK = 2_000_000
 # A run that is tried to its end may take this much work in all.
 MOST_WORK_OF_A_TRIAL = 200_000_000
 # Among this few points a component often collapses late, so a short run proves little.
-FEW_POINTS = 30
+FEW_POINTS = 20
 
 
 class Length(NamedTuple):
