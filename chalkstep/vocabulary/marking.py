@@ -1,7 +1,6 @@
 """The one rule by which a number is marked: in Predict, on paper and in Moodle."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ RULE = (
 )
 # An answer within this share is wrong, but was probably only rounded too far.
 CLOSE = 0.05
+WHOLE = (int, np.integer)
 TOO_DELICATE = "Rounding to three figures along the way would change an answer."
 
 
@@ -52,7 +52,7 @@ def is_right(given: float, exact: float) -> bool:
 def tolerance(value: float) -> float:
     """Returns how far an answer may be out. A count is an int, and must be exact; a float that
     happens to be whole need not be."""
-    if isinstance(value, Integral):
+    if isinstance(value, WHOLE):
         return 0
     if value == 0:
         return LEAST

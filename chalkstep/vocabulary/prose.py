@@ -5,6 +5,7 @@ An f-string or `str.join` gives plain text again, which lights nothing.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -17,7 +18,9 @@ class FromPoint(NamedTuple):
 
 
 class Prose(str):
-    parts: tuple[str | FromPoint, ...]
+    __slots__ = ("parts", "points")
+    parts: list[str | FromPoint]
+    points: list[int]
 
     def __add__(self, other: str) -> "Prose":
         return say(self, other)
@@ -28,17 +31,20 @@ class Prose(str):
 
 def say(*pieces: str | FromPoint) -> Prose:
     """Joins the pieces, with nothing between them."""
-    parts: list[str | FromPoint] = []
+    prose = Prose("".join([one if isinstance(one, str) else one.text for one in pieces]))
+    prose.parts, prose.points = [], []
     for piece in pieces:
         if isinstance(piece, Prose):
-            parts += piece.parts
+            prose.parts += piece.parts
+            prose.points += piece.points
         elif piece:
-            parts.append(piece)
-    prose = Prose("".join([part if isinstance(part, str) else part.text for part in parts]))
-    prose.parts = tuple(parts)
+            prose.parts.append(piece)
+            if isinstance(piece, FromPoint):
+                prose.points.append(piece.number)
     return prose
 
 
+@lru_cache(maxsize=4096)
 def point(number: int, noun: str = "point") -> Prose:
     """Returns "point 3". With no noun it is just "3", as in the first cell of a table's row."""
     return say(FromPoint(f"{noun} {number}" if noun else str(number), int(number)))
@@ -66,5 +72,4 @@ def series(items: Sequence[str], joiner: str = "and") -> Prose:
 
 
 def points_named(text: str) -> list[int]:
-    parts = text.parts if isinstance(text, Prose) else ()
-    return [part.number for part in parts if isinstance(part, FromPoint)]
+    return list(text.points) if isinstance(text, Prose) else []

@@ -53,7 +53,8 @@ class Choice(Question):
 
     @property
     def answer(self) -> str:
-        return series([self.options[place] for place in self.right], "or")
+        right = [self.options[place] for place in self.right]
+        return right[0] if len(right) == 1 else series(right, "or")
 
 
 class Quantity(Question):

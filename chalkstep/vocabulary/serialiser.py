@@ -15,8 +15,8 @@ from .blocks import AllTerms, Formula, Note, Table
 from .frame import Frame
 from .marking import allowances, near_misses
 from .mathml import to_mathml
-from .prose import Prose, points_named
-from .questions import Choice, Quantity, Question
+from .prose import Prose
+from .questions import Choice, Quantity, Question, Selection
 
 LONGEST_PLAIN_ARRAY = 8
 
@@ -119,29 +119,31 @@ class _Serialiser:
     def _fields(self, value: Any) -> dict[str, Any]:
         if isinstance(value, np.ndarray):
             return _typed(value)
-        fields = {"kind": type(value).__name__, **vars(value)}
-        if isinstance(value, Formula):
+        kind = type(value)
+        fields = {"kind": kind.__name__, **vars(value)}
+        # This is done to every part of a film, so kinds are told apart without isinstance.
+        if kind is Formula:
             fields["template"] = self._templates.setdefault(value.template, len(self._templates))
-        elif isinstance(value, Choice):
-            fields["answer"] = sent_wording(value.answer)
-        elif isinstance(value, Quantity):
-            fields = dict(_marked(value))
-        elif isinstance(value, AllTerms):
-            fields = dict(SentAllTerms(kind="AllTerms", label=value.label))
-        elif isinstance(value, Table):
-            fields["points"] = _points_of_rows(value)
-        elif isinstance(value, Frame):
-            fields["sentence"] = sent_wording(value.sentence)
-        elif isinstance(value, Note):
+        elif kind is Note:
             fields["text"] = sent_wording(value.text)
-        if isinstance(value, Question):
+        elif kind is Frame:
+            fields["sentence"] = sent_wording(value.sentence)
+        elif kind is Table:
+            fields["points"] = _points_of_rows(value)
+        elif kind is AllTerms:
+            fields = dict(SentAllTerms(kind="AllTerms", label=value.label))
+        elif kind is Quantity:
+            fields = dict(_marked(value))
+        elif kind is Choice:
+            fields |= {"prompt": sent_wording(value.prompt), "answer": sent_wording(value.answer)}
+        elif kind is Selection:
             fields["prompt"] = sent_wording(value.prompt)
         return fields
 
 
 def sent_wording(text: str) -> Wording:
     """Returns text as the player gets it, which is as parts if it names points."""
-    if not (isinstance(text, Prose) and points_named(text)):
+    if type(text) is not Prose or not text.points:
         return text
     return [
         part if isinstance(part, str) else {"text": part.text, "point": part.number}
@@ -151,9 +153,10 @@ def sent_wording(text: str) -> Wording:
 
 def _points_of_rows(table: Table) -> list[int]:
     """Returns the point that each row's first cell names, or 0. It is empty if no row names one."""
-    if not any(isinstance(row[0], Prose) for row in table.rows):
-        return []
-    return [next(iter(points_named(row[0])), 0) for row in table.rows]
+    points = [
+        cell.points[0] if type(cell) is Prose and cell.points else 0 for cell, *_ in table.rows
+    ]
+    return points if any(points) else []
 
 
 def _marked(question: Quantity) -> SentQuantity:
@@ -163,7 +166,7 @@ def _marked(question: Quantity) -> SentQuantity:
     slips.append((near_misses(question.values), "That is close. Give three significant figures."))
     return {
         "kind": "Quantity",
-        "prompt": question.prompt,
+        "prompt": sent_wording(question.prompt),
         "names": question.names,
         "answer": question.answer,
         "answered_at": question.answered_at,

@@ -18,7 +18,7 @@ from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.inputs.reader.queries import read_queries
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.progress import report_progress
-from chalkstep.running.catalogue import PAGES
+from chalkstep.running.catalogue import FOLDERS, PAGES
 from chalkstep.running.scene import Scene
 from chalkstep.running.suitability import plan_for
 
@@ -37,7 +37,7 @@ def parser() -> Parser:
         prog="chalkstep trace", description="Run an algorithm on a table, step by step."
     )
     add = parser.add_argument
-    add("algorithm", choices=list(PAGES))
+    add("algorithm", choices=sorted(FOLDERS))
     add("file", help="a table as text or a workbook, or a sample's name")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; repeatable")
     add("--predict", metavar="FILE", help="a table of rows to predict")

@@ -19,7 +19,7 @@ from chalkstep.exports.document import SIGNATURE
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.reader import Choices, Reading
 from chalkstep.preparing.refusal import Refusal
-from chalkstep.running.catalogue import PAGES
+from chalkstep.running.catalogue import FOLDERS, PAGES
 from chalkstep.sample_data.shapes import SHAPES
 from chalkstep.vocabulary.text import listed
 
@@ -34,7 +34,7 @@ def parser() -> Parser:
         prog="chalkstep worksheet", description="Write variants of an exercise, and their key."
     )
     add = parser.add_argument
-    add("algorithm", choices=list(PAGES))
+    add("algorithm", choices=sorted(FOLDERS))
     how_many = f"up to {MOST_VARIANTS} (default: %(default)s)"
     add("--variants", metavar="N", default=str(VARIANTS.default), help=how_many)
     a_setting = "a setting, size, noise, or the paper's seed; repeatable"
