@@ -32,8 +32,7 @@ class Fact(NamedTuple):
 
     A question calls its numbers by their `names`, and a table writes it with `write`. If it is in
     the data's units and the run is not, `standardised` has the run's own value, which questions and
-    tables use. One that is not
-    `exported` is left out of the JSON.
+    tables use. One that is not `exported` is left out of the JSON.
     """
 
     value: Any

@@ -10,7 +10,7 @@ from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings.controls import Control
-from chalkstep.settings.shared import SeededSettings, TableSettings, Task
+from chalkstep.settings.shared import SeededSettings, TableSettings, Task, letters_of
 from chalkstep.settings.typed import Field, Settings
 from chalkstep.vocabulary.notation import Letters, Notation
 
@@ -90,7 +90,7 @@ class Page:
 
     def shown_controls(self, settings: Settings) -> dict[str, Control]:
         """Returns the controls that apply to these settings. The page's own come first."""
-        typed, letters = self.settings.of(settings), settings.get("notation", "w")
+        typed, letters = self.settings.of(settings), letters_of(settings)
         return {
             one.name: self.control(one.name, letters)
             for one in sorted(self.declared, key=lambda one: one.is_shared)

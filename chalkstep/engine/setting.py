@@ -11,6 +11,7 @@ from chalkstep.running.run import Run
 from chalkstep.running.scene import NOISE, SIZE, Scene
 from chalkstep.settings.controls import SHAPE_CONTROLS, Control
 from chalkstep.settings.entries import EntryList
+from chalkstep.settings.shared import letters_of
 from chalkstep.vocabulary.blocks import Patch
 
 from .axes import LABELS, axis_chosen
@@ -105,7 +106,7 @@ def _named(scene: Scene, control_name: str) -> tuple[Setting, Control, int | Non
     name, _, place = control_name.partition(" ")
     found: tuple[Setting, Control]
     if name in scene.declared:
-        found = scene.declared[name], scene.page.control(name, scene.settings.get("notation", "w"))
+        found = scene.declared[name], scene.page.control(name, letters_of(scene.settings))
     elif name in SHAPE_CONTROLS:
         found = SIZE if name == SIZE.name else NOISE, SHAPE_CONTROLS[name]
     else:

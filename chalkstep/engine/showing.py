@@ -12,6 +12,7 @@ from chalkstep.inputs.link import write_choices
 from chalkstep.running.film import Film
 from chalkstep.running.run import REPLAY_REACH, Run
 from chalkstep.running.scene import Scene
+from chalkstep.settings.shared import letters_of
 
 from .commanding import carried_out
 from .context import Context, setup_of
@@ -69,7 +70,7 @@ def shown(context: Context, step: Position, detail: Detail) -> Shown:
         notice=notice,
         faults=context.faults,
         book=context.book,
-        letters=scene.settings.get("notation", "w"),
+        letters=letters_of(scene.settings),
     )
 
 

@@ -10,7 +10,7 @@ from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.running.run import Run
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import NEUTRAL
-from chalkstep.vocabulary.text import GLYPHS, count
+from chalkstep.vocabulary.text import GLYPHS, count, first_few
 
 from . import fields, legend
 from .drawing import Drawing, Shape
@@ -122,8 +122,7 @@ class Points:
             sharing[tuple(place)].append(row)
         left_out, must = 0, len(sharing) <= HAND_SIZED
         for rows in sharing.values():
-            text = ", ".join(str(number + 1) for number in self.problem.rows[rows[:MOST_SHARING]])
-            text += ", …" if len(rows) > MOST_SHARING else ""
+            text = first_few([str(number + 1) for number in self.problem.rows[rows]], MOST_SHARING)
             at, ink = painter.places[rows[0]], painter.palette.ink("model")
             reach = painter.reaches.get(rows[0], 1.15 * painter.radii[rows[0]]) + 1.5
             if words := painter.labels.beside(at, reach, text, SMALL, ink, must):

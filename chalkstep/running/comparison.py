@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.contract.predicting import Predicts
-from chalkstep.settings.shared import K
+from chalkstep.settings.shared import K, letters_of
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.panels import Chart
 from chalkstep.vocabulary.serialiser import serialise
@@ -69,7 +69,7 @@ def difference_of(pinned: Scene, current: Scene) -> tuple[str, list[str]]:
     if pinned.page is not current.page:
         titles = [pinned.page.title, current.page.title]
         return listed(titles), titles
-    letters = current.settings.get("notation", "w")
+    letters = letters_of(current.settings)
     changes = [
         (
             pinned.page.control(name, letters).label or name,

@@ -8,7 +8,7 @@ from chalkstep.vocabulary.notation import Letters
 
 from .controls import Control
 from .sliders import Extent
-from .typed import Field, PageSettings, shared
+from .typed import Field, PageSettings, Settings, shared
 
 Task = Literal["classification", "regression"]
 Scale = Literal["none", "standardise"]
@@ -144,6 +144,12 @@ REDUCTION: Any = Control(
     },
     convention=True,
 )
+
+
+def letters_of(settings: Settings) -> Letters:
+    """Returns the letters chosen. A page with no such setting uses the default."""
+    letters: Letters = settings.get(NOTATION.name, NOTATION.default)
+    return letters
 
 
 class SeededSettings(PageSettings):

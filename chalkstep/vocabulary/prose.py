@@ -69,7 +69,3 @@ def series(items: Sequence[str], joiner: str = "and") -> Prose:
     if len(items) < 2:
         return say(*items)
     return say(joined(items[:-1], ", "), f" {joiner} ", items[-1])
-
-
-def points_named(text: str) -> list[int]:
-    return list(text.points) if isinstance(text, Prose) else []

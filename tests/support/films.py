@@ -10,6 +10,7 @@ import pytest
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.film import render
 from chalkstep.running.run import Run
+from chalkstep.vocabulary.prose import Prose
 from tests.support.scenes import decoded_film
 
 PAGE_NAMES = list(PAGES)
@@ -77,3 +78,7 @@ def state_of(value):
     if hasattr(value, "__dataclass_fields__"):
         return [state_of(getattr(value, name)) for name in value.__dataclass_fields__]
     return state_of(value()) if isinstance(value, FunctionType | MethodType) else repr(value)
+
+
+def points_named(text):
+    return list(text.points) if isinstance(text, Prose) else []

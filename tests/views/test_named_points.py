@@ -7,7 +7,7 @@ import pytest
 from chalkstep.running.catalogue import PAGES
 from chalkstep.running.run import Run, run
 from chalkstep.vocabulary.blocks import AllTerms, Note, Table
-from chalkstep.vocabulary.prose import points_named
+from tests.support.films import points_named
 from tests.support.hand_sized import hand_sized
 from tests.support.scenes import frames_of, run_of, scene_of, table
 

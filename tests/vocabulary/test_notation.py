@@ -1,8 +1,9 @@
 """Named symbols and rules, and sentences that name their points."""
 
 from chalkstep.vocabulary.notation import Notation, Rule, Terms
-from chalkstep.vocabulary.prose import FromPoint, joined, point, points, points_named, say
+from chalkstep.vocabulary.prose import FromPoint, joined, point, points, say
 from chalkstep.vocabulary.text import num
+from tests.support.films import points_named
 
 UPDATE = Rule(r"$w \leftarrow", r"$w + $rate\,$x")
 SCORE = Rule("s =", r"$w \cdot x$plus_bias", in_numbers="$terms")

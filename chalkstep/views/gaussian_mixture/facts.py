@@ -5,7 +5,7 @@ from chalkstep.algorithms.gaussian_mixture import Collapsed, Expected, Mixture, 
 from chalkstep.algorithms.numerics.covariances import variances_of
 from chalkstep.contract import Fact, Facts, own_facts
 from chalkstep.models.clustering.clusters import brief
-from chalkstep.vocabulary.text import num, subscript
+from chalkstep.vocabulary.text import first_few, num, subscript
 
 from .components import Components
 
@@ -58,5 +58,4 @@ def _parameters(components: Components, model: Mixture) -> Facts:
 
 
 def _in_a_row(values: Array) -> str:
-    shown = ", ".join(map(num, values[:MOST_IN_A_ROW]))
-    return f"{shown}, …" if len(values) > MOST_IN_A_ROW else shown
+    return first_few([num(value) for value in values], MOST_IN_A_ROW)

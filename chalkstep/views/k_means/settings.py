@@ -4,9 +4,9 @@ from typing import Literal
 
 from chalkstep.algorithms import k_means
 from chalkstep.algorithms.core.settings import Numbers
-from chalkstep.models.clustering.settings import GROUP_COUNT, ROUNDS, SHOW_LABELS, START_ATTEMPT
+from chalkstep.models.clustering.settings import GROUP_COUNT, SHOW_LABELS, START_ATTEMPT
 from chalkstep.models.k_means import LloydSettings
-from chalkstep.settings import ASIDE, QUERY, SCALE, TableSettings, control
+from chalkstep.settings import ASIDE, INHERITED, QUERY, SCALE, TableSettings, control
 
 Start = Literal["random", "plus_plus", "dragged"]
 
@@ -28,7 +28,7 @@ class KMeansSettings(LloydSettings, TableSettings, of=[k_means.lloyd]):
         of_data=True,
         default=(),
     )
-    rounds: int = ROUNDS
+    rounds: int = INHERITED
     aside = ASIDE
     scale = SCALE
     query = QUERY

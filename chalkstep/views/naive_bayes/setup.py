@@ -20,7 +20,7 @@ from chalkstep.models.bayes.wording import short
 from chalkstep.models.bayes.zero_one import counted_inputs
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.problem import Problem
-from chalkstep.vocabulary.text import num
+from chalkstep.vocabulary.text import first_few, num
 
 from .reading import reading_of
 from .settings import NaiveBayesSettings
@@ -122,8 +122,7 @@ class Setup:
         """The case, in brief, for a sentence."""
         if self.is_text:
             return excerpt(self.message, 48)
-        more = ", …" if len(self.case) > MOST_VALUES_NAMED else ""
-        return f"({', '.join(self.case_values[:MOST_VALUES_NAMED])}{more})"
+        return f"({first_few(self.case_values, MOST_VALUES_NAMED)})"
 
     @cached_property
     def query(self) -> Case:

@@ -28,9 +28,9 @@ from chalkstep.running.run import Refused, Run, run
 from chalkstep.running.scene import Scene
 from chalkstep.vocabulary.blocks import AllTerms, Offer
 from chalkstep.vocabulary.marks import Path
-from chalkstep.vocabulary.prose import points_named
 from chalkstep.vocabulary.text import num
 from tests.support.calculator import disagreements
+from tests.support.films import points_named
 from tests.support.scenes import (
     ROOT,
     attempt,
