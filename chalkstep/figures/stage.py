@@ -65,7 +65,7 @@ def plane_figure(
 
 
 def _plot(plane: Plane, room: Rect) -> tuple[Plot, list[Axis]]:
-    is_square = plane.equal_axes and plane.has_two_inputs and plane.shows_every_input
+    is_square = plane.is_square
     rough = room.grown(-20).shaped(1) if is_square else room.grown(-20)
     axes = [_axis(plane, side, length) for side, length in enumerate((rough.width, rough.height))]
     box = inside_axes(room, axes)

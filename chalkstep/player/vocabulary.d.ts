@@ -41,6 +41,7 @@ export interface Board {
   name: string;
   tab: string;
   leads: boolean;
+  stays: boolean;
   presents: boolean;
   window: Array<Array<number>>;
   marks: Array<Mark>;
@@ -94,6 +95,7 @@ export interface Chart {
   name: string;
   tab: string;
   leads: boolean;
+  stays: boolean;
   presents: boolean;
   traces: Array<PlotlyTrace>;
   layout: PlotlyLayout;
@@ -146,6 +148,7 @@ export interface Diagram {
   name: string;
   tab: string;
   leads: boolean;
+  stays: boolean;
   presents: boolean;
   branches: Array<Branch>;
 }
@@ -302,6 +305,7 @@ export interface PlaneStage {
   kind: "plane";
   names: Array<string>;
   window: Array<Array<number>>;
+  square: boolean;
   ranges: Array<[number, number]>;
   grain: Array<number>;
   places: Numbers;
@@ -402,6 +406,7 @@ export interface Sheet {
   name: string;
   tab: string;
   leads: boolean;
+  stays: boolean;
   presents: boolean;
   blocks: Array<Block>;
 }
@@ -430,6 +435,7 @@ export interface StageColumn {
 export interface Swatch {
   colour: number;
   label: string;
+  spare: boolean;
 }
 
 export interface Table {

@@ -47,6 +47,12 @@ class Plane:
         return len(self.problem.names) == len(self.axes)
 
     @property
+    def is_square(self) -> bool:
+        """Whether both axes have one scale. A projection's distances are not the model's, so it
+        just fills the stage."""
+        return self.equal_axes and self.has_two_inputs and self.shows_every_input
+
+    @property
     def has_class_rows(self) -> bool:
         return self.problem.plan.classification and not (self.has_two_inputs or self.upright)
 
@@ -91,9 +97,8 @@ class Plane:
         return self._squared(window)
 
     def _squared(self, window: Array) -> Array:
-        """Gives both axes the same scale. A projection's distances are not the model's, so it just
-        fills the stage."""
-        if not (self.equal_axes and self.has_two_inputs and self.shows_every_input):
+        """Gives both axes the same scale, if they should have it."""
+        if not self.is_square:
             return window
         scale = self.problem.scale[self.axes]
         half = (np.ptp(window, axis=1) / scale).max() * scale / 2

@@ -191,6 +191,7 @@ def _plane_stage(plane: Plane, marks: list[Mark]) -> PlaneStage:
         "kind": "plane",
         "names": plane.names,
         "window": plane.window.tolist(),
+        "square": plane.is_square,
         "ranges": plane.ranges,
         "grain": plane.grain,
         "places": plane.places.ravel(),
@@ -218,7 +219,8 @@ def _palette(problem: Problem, is_locked: bool) -> list[Swatch]:
         pairs = list(zip(problem.colours, problem.classes, strict=True))
     else:
         pairs = list(enumerate([*labels, _spare_label(labels)][: len(GLYPHS)]))
-    return [{"colour": colour, "label": label} for colour, label in pairs]
+    unused_letters = {*ascii_uppercase[2:]} - {*problem.classes}
+    return [Swatch(colour=n, label=label, spare=label in unused_letters) for n, label in pairs]
 
 
 def _spare_label(labels: Sequence[str]) -> str:

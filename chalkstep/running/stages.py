@@ -11,20 +11,23 @@ Rows = Array | Sequence[int]
 
 
 class Swatch(TypedDict):
-    """A class that the user can draw."""
+    """A class that the user can draw. A `spare` one has no point yet, and no name of the user's."""
 
     colour: int
     label: str
+    spare: bool
 
 
 class PlaneStage(TypedDict):
     """Points on two axes. `places` has each row's x and y, `numbers` its number in the user's
     table, and `filled` the rows with a filled gap on each axis. `hollow` lists the test rows.
-    `locked` says why the user cannot draw, if that is so."""
+    `locked` says why the user cannot draw, if that is so. A `square` plot has one scale on both
+    axes, and any other fills its place."""
 
     kind: Literal["plane"]
     names: Sequence[str]
     window: list[list[float]]
+    square: bool
     ranges: Sequence[tuple[float, float]]
     grain: Sequence[float]
     places: Array

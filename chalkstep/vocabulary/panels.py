@@ -24,16 +24,18 @@ Trace = dict[str, Any]
 
 
 class Panel(Part):
-    """A picture or a sheet beside the stage. Panels with the same `tab` stand side by side. Frames
-    address one by its `name`.
+    """A picture or a sheet beside the stage. The first is the model's picture, and the others are
+    a click away. Panels with the same `tab` are shown together. Frames address one by its `name`.
 
-    The tab of one that `leads` opens when it first appears. Present hides the panels, unless one
-    `presents` what the run is about.
+    The tab of one that `leads` opens when it first appears. A curve that `stays` is in view under
+    the working, whichever tab is open. Present hides the panels, unless one `presents` what the
+    run is about.
     """
 
     name: str
     tab: str
     leads: bool = field(default=False, kw_only=True)
+    stays: bool = field(default=False, kw_only=True)
     presents: bool = field(default=False, kw_only=True)
 
 

@@ -22,8 +22,10 @@ import { Viewport } from "./viewport.js";
 
 const MANY_POINTS = 400;
 const MOST_GLIDING = 1000;
-/** The width of the zoom buttons, in ems. */
-const ZOOM_BUTTONS_WIDTH = 8.6;
+/** The width of the zoom button, in ems. */
+const ZOOM_BUTTON_WIDTH = 2.4;
+/** A plot that need not be square is at most this many times as long one way as the other. */
+const MOST_STRETCH = 1.7;
 
 /** @type {PlaneStage} This stands in until a film with a plane arrives. It is never drawn. */
 const NO_PLANE = {
@@ -33,6 +35,7 @@ const NO_PLANE = {
     [0, 1],
     [0, 1],
   ],
+  square: true,
   ranges: [],
   grain: [],
   places: [],
@@ -129,7 +132,7 @@ export class Stage {
     if (!width || !height || this.spec === NO_PLANE) return;
     // The axes must not move while the user is drawing.
     const window = this.tools.busy ? this.plot.window : this.spec.window;
-    this.plot = layOut(this.viewport.window ?? window, width, height, theme);
+    this.plot = layOut(this.viewport.window ?? window, this.spec.square, this.size, theme);
     this.canvas.dataset.plot = this.plot.key;
     this.viewport.refresh();
     this.render(this.canvas, this.plot, theme, this.size, devicePixelRatio);
@@ -145,7 +148,7 @@ export class Stage {
     const [canvas, size] = [el("canvas"), { width: side + theme.textSize, height: side }];
     this.render(
       canvas,
-      layOut(this.viewport.window ?? this.spec.window, size.width, side, theme),
+      layOut(this.viewport.window ?? this.spec.window, true, size, theme),
       theme,
       size,
       density,
@@ -173,7 +176,7 @@ export class Stage {
     const brush = this.brush(context, plot, theme);
 
     const [size, basis] = [{ width, height, density }, [plot.key, theme]];
-    const spare = canvas === this.canvas ? ZOOM_BUTTONS_WIDTH * theme.textSize : 0;
+    const spare = canvas === this.canvas ? ZOOM_BUTTON_WIDTH * theme.textSize : 0;
     const axes = [...basis, String(spec.names), !spec.classRows];
     this.layers.shading.onto(
       context,
@@ -264,8 +267,9 @@ export class Stage {
    */
   radius(theme, row) {
     const count = this.drawing.points.size;
+    const { width, height } = this.plot.box;
     // On a small plot, points of the usual size would hide each other.
-    const scale = Math.min(theme.weight, Math.max(0.6, this.plot.box.width / 280));
+    const scale = Math.min(theme.weight, Math.max(0.6, Math.min(width, height) / 280));
     const plain = scale * (count <= 20 ? 8 : count <= 120 ? 6 : count <= 500 ? 5 : 3.5);
     const size = this.frame?.sizes?.[row];
     return size === undefined ? plain : plain * (0.7 + 0.85 * Math.sqrt(size / 255));
@@ -335,23 +339,20 @@ export class Stage {
 }
 
 /**
- * The plot is always square, so that Python can give both axes the same scale.
  * @param {number[][]} window
- * @param {number} width
- * @param {number} height
+ * @param {boolean} square
+ * @param {{width: number, height: number}} size
  * @param {Theme} theme
  */
-function layOut(window, width, height, { textSize }) {
-  const [left, bottom, edge] = [
-    Math.round(3.9 * textSize),
-    Math.round(3.2 * textSize),
-    Math.round(textSize * 0.6),
-  ];
-  const side = Math.max(40, Math.floor(Math.min(width - left - edge, height - bottom - edge)));
+function layOut(window, square, size, { textSize }) {
+  const [left, bottom, edge] = [3.9, 3.2, 0.6].map((ems) => Math.round(ems * textSize));
+  const room = [size.width - left - edge, size.height - bottom - edge];
+  const longest = Math.min(...room) * (square ? 1 : MOST_STRETCH);
+  const [width, height] = room.map((length) => Math.max(40, Math.floor(Math.min(length, longest))));
   return new Plot(window, {
-    left: left + Math.floor((width - left - edge - side) / 2),
+    left: left + Math.floor((room[0] - width) / 2),
     top: edge,
-    width: side,
-    height: side,
+    width,
+    height,
   });
 }

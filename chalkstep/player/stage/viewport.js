@@ -38,8 +38,8 @@ export class Viewport {
       { class: "cs-pans", hidden: true },
       ...PANS.map(([picture, label, across, down]) =>
         iconButton(picture, label, () => {
-          const reach = stage.plot.box.width / 4;
-          this.zoom(1, undefined, [across * reach, down * reach]);
+          const { width, height } = stage.plot.box;
+          this.zoom(1, undefined, [(across * width) / 4, (down * height) / 4]);
         }),
       ),
     );
@@ -78,7 +78,7 @@ export class Viewport {
         // With one input, a point's height is only its class.
         if (axis && spec.classRows) return ends;
         const centre = about?.[axis] ?? (ends[0] + ends[1]) / 2;
-        const moved = ((axis ? 1 : -1) * shift[axis] * span(ends)) / plot.box.width;
+        const moved = (shift[axis] * span(ends)) / (axis ? plot.box.height : -plot.box.width);
         return ends.map((end) => centre + (end - centre + moved) / times);
       }),
     );
