@@ -8,7 +8,7 @@ export type PlotlyTrace = { name?: string; showlegend?: boolean; [field: string]
 export type PlotlyAxis = { title: { text: string }; range: number[]; [field: string]: unknown };
 export type PlotlyLayout = { xaxis?: PlotlyAxis; yaxis?: PlotlyAxis; [field: string]: unknown };
 export type Block = Formula | Table | AllTerms | Note | Offer;
-export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Handle | Group | Scatter | Text | Inset;
+export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Group | Scatter | Text | Inset;
 export type Panel = Chart | Board | Sheet | Diagram;
 export type Question = Choice | Quantity | Selection;
 export type Score = Polynomial | KernelSum | Dense;
@@ -43,6 +43,7 @@ export interface Board {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   window: Array<Array<number>>;
   marks: Array<Mark>;
   equal: boolean;
@@ -97,6 +98,7 @@ export interface Chart {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   traces: Array<PlotlyTrace>;
   layout: PlotlyLayout;
   follows: boolean;
@@ -143,6 +145,11 @@ export interface Dense {
   b: number;
 }
 
+export interface Described {
+  kind: "Described";
+  text: string;
+}
+
 export interface Diagram {
   kind: "Diagram";
   name: string;
@@ -150,6 +157,7 @@ export interface Diagram {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   branches: Array<Branch>;
 }
 
@@ -408,6 +416,7 @@ export interface Sheet {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   blocks: Array<Block>;
 }
 

@@ -186,6 +186,13 @@ class Caption(Mark):
     screen_only: bool = False
 
 
+class Described(Mark):
+    """Says in whole sentences what the step shows in this picture, for those who cannot see it. It
+    draws nothing. If it gives an answer away, it belongs in a `Group` that is a spoiler."""
+
+    text: str
+
+
 class Handle(Mark):
     """A point to drag. Dragging it changes a setting that is a list: x goes to `values[slots[0]]`,
     and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`. `also`

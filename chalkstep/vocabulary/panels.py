@@ -30,6 +30,9 @@ class Panel(Part):
     The tab of one that `leads` opens when it first appears. A curve that `stays` is in view under
     the working, whichever tab is open. Present hides the panels, unless one `presents` what the
     run is about.
+
+    A screen reader is told what it `describes`, and then the step's `Described` marks. A board is
+    shown in Predict too, so its own words must give no answer away.
     """
 
     name: str
@@ -37,6 +40,7 @@ class Panel(Part):
     leads: bool = field(default=False, kw_only=True)
     stays: bool = field(default=False, kw_only=True)
     presents: bool = field(default=False, kw_only=True)
+    describes: str = field(default="", kw_only=True)
 
 
 class Chart(Panel):

@@ -152,6 +152,8 @@ const PAINTERS = {
     context.strokeRect(x, y, box.width, box.height);
   },
 
+  Described() {},
+
   Handle(mark, brush) {
     const { context, plot, theme } = brush;
     const at = handlePixel(mark, plot, theme);
