@@ -69,7 +69,10 @@ class Explanation(Record):
 
 
 class Explains(Predicts[SettingsT, StepT], ABC):
-    """It also works a prediction out, in the Prediction tab."""
+    """It also works a prediction out, in the Prediction tab. That tab opens when a case is given,
+    unless the view `pictures_prediction` in its first panel."""
+
+    pictures_prediction = False
 
     @abstractmethod
     def explain(self, model: Any, x: Array) -> Explanation | None:

@@ -18,6 +18,7 @@ from .painter import Painter
 from .plot import written
 
 WIRES = 18
+POINT_RADIUS = 3.5
 # From lower down, the floor would be seen edge on.
 LOWEST_VIEW = 0.22
 CORNERS = np.array([*product((0.0, 1.0), repeat=3)])
@@ -43,7 +44,8 @@ def solid_figure(
         dots = [mark for mark in marks if isinstance(mark, Dot)]
         painter.paint(Dot(seen(np.array(dot.at, float)), dot.style) for dot in dots)
         for note in chart.layout.get("annotations", ()):
-            painter.explain(unescape(note["text"]))
+            for line in note["text"].split("<br>"):
+                painter.explain(unescape(line))
 
     return plotted(window, (), True, paint, names, options)
 
@@ -86,6 +88,12 @@ def _trace(trace: Trace, places: Array, painter: Painter) -> None:
         painter.under.append(
             Lines([places], Paint(palette.pen("guide"), palette.ink("ghost"), 0.3))
         )
+    elif trace.get("mode") == "text":
+        # The text is a class's shape, for which Plotly has no marker.
+        for at in places[painter.plot.box.holds(places)]:
+            painter.under += palette.point(at, POINT_RADIUS, int(colour_of(trace["textfont"])))
+    elif marker.get("symbol") == "circle-open":
+        painter.under += [palette.ring(x, y, 2 * POINT_RADIUS, "margin") for x, y in places]
     elif trace.get("mode") == "markers":
         for at in places[painter.plot.box.holds(places)]:
             painter.under += palette.point(at, marker["size"], int(colour_of(marker)))

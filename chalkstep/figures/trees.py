@@ -108,7 +108,7 @@ def tree_figure(diagram: Diagram, step: int, lit: Sequence[object], options: Opt
     shapes = [
         shape
         for node in shown
-        for shape in _node(room, node, step, node in lit, node in folded, options.palette)
+        for shape in _node(room, node, step, lit, node in folded, options.palette)
     ]
     width, height = room.layout.width, room.layout.height + 2 * MARGIN
     note = FOLDED.format(count(len(hidden), "node"))
@@ -132,15 +132,20 @@ def _arranged(branches: Sequence[Branch], present: list[int]) -> Arrangement:
 
 
 def _node(
-    room: Arrangement, node: int, step: int, is_lit: bool, is_folded: bool, palette: Palette
+    room: Arrangement,
+    node: int,
+    step: int,
+    lit: Sequence[object],
+    is_folded: bool,
+    palette: Palette,
 ) -> Iterator[Shape]:
     branch, size, (x, top) = room.branches[node], room.size(node), room.layout.places[node]
     _, title, subtitle, colour = [state for state in branch.states if state[0] <= step][-1]
     card, ink = room.card(node, title, subtitle), palette.ink("model")
     box = Rect(x - size.width / 2, top, x + size.width / 2, top + size.height)
     if node:
-        yield from _edge(room, node, card, box, palette)
-    pen = Pen(palette.ink("focus"), 2.4) if is_lit else Pen(ink, 0.9)
+        yield from _edge(room, node, card, box, node in lit[1:], palette)
+    pen = Pen(palette.ink("focus"), 2.4) if node in lit else Pen(ink, 0.9)
     fill = WHITE if colour is None else mixed(palette.ink(colour), 0.2)
     # A leaf has round corners, and a question square ones.
     is_leaf = colour is not None or (node not in room.parents and branch.states[-1][0] <= step)
@@ -157,7 +162,9 @@ def _node(
         yield Words(x, y, line, SIZE if is_title else SMALL, ink, bold=is_title)
 
 
-def _edge(room: Arrangement, node: int, card: Card, box: Rect, palette: Palette) -> Iterator[Shape]:
+def _edge(
+    room: Arrangement, node: int, card: Card, box: Rect, is_lit: bool, palette: Palette
+) -> Iterator[Shape]:
     parent, (x, y), size = room.branches[node].parent, box.middle, card.size
     (from_x, from_top), above = room.layout.places[parent], room.size(parent)
     if room.is_flat:
@@ -170,7 +177,8 @@ def _edge(room: Arrangement, node: int, card: Card, box: Rect, palette: Palette)
             [(from_x, from_top + above.height), (x, label.top)],
             [(x, label.bottom), (x, box.top)],
         ]
-    yield Lines([*map(np.array, pieces)], Paint(Pen(palette.ink("guide"), 1)))
+    pen = Pen(palette.ink("focus"), 2.4) if is_lit else Pen(palette.ink("guide"), 1)
+    yield Lines([*map(np.array, pieces)], Paint(pen))
     for place, line in enumerate(card.edge):
         y = label.top + (place + 0.5) * LINE
         yield Words(label.middle[0], y, line, SMALL, palette.ink("model"))

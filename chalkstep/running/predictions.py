@@ -40,6 +40,7 @@ class Predictions:
             plane,
         )
         self.explain = view.explain if isinstance(view, Explains) else None
+        self.leads = not (isinstance(view, Explains) and view.pictures_prediction)
         # Read once for all the frames. A bad query raises a Refusal that says what is wrong.
         self.case = lru_cache(maxsize=2)(partial(Case.read, view.problem))
 
@@ -75,10 +76,11 @@ class Predictions:
                 case = self.case(query)
             except Refusal as refusal:
                 remarks = [Note(str(refusal))]
+        leads = bool(query and (self.leads or remarks))
         if remarks or not query:
             remarks += [Offer("Work out this case's prediction", case.patch | {"step": "end"})]
         yield case.form(PUT_AWAY) if query else case.form()
-        yield Sheet("prediction", "Prediction", remarks, leads=bool(query))
+        yield Sheet("prediction", "Prediction", remarks, leads=leads)
 
     def _working(self, case: Case, explanation: Explanation, is_final: bool) -> list[Block]:
         """Returns the working with the answer first, since it may be longer than its panel."""

@@ -96,7 +96,11 @@ class Branch(Part):
 
 
 class Diagram(Panel):
-    """A tree that can be folded, panned and zoomed. Parents come before their children."""
+    """A tree that can be folded, panned and zoomed. Parents come before their children.
+
+    Of the branches that a step lights, the first is the one in hand. Any others are a route down
+    from the root, whose edges are lit too.
+    """
 
     branches: Sequence[Branch]
 

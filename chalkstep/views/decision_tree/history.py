@@ -97,7 +97,8 @@ class History:
             )
             for path, entry in self.nodes.items()
         ]
-        return Diagram("tree", "Tree", branches, presents=True)
+        describes = "Each question leads to its answers, and each leaf gives a prediction."
+        return Diagram("tree", "Tree", branches, presents=True, describes=describes)
 
     def _add(self, node: Node, edge: str, number: int) -> None:
         waiting = (number, "?", self.wording.size(node), None)

@@ -1,13 +1,15 @@
 """One run of the decision tree."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.decision_tree import id3, splitting
 from chalkstep.algorithms.decision_tree.id3 import (
@@ -21,8 +23,10 @@ from chalkstep.algorithms.decision_tree.id3 import (
 )
 from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, answer_of, tells
 from chalkstep.models.trees.learner import DecisionTree
+from chalkstep.preparing.case import Case
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.sliders import Extent
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
@@ -46,6 +50,7 @@ MOST_WORK = 60_000_000
 
 class TreeView(Explains[TreeSettings, Step[Node]]):
     learner: DecisionTree
+    pictures_prediction = True
 
     def __init__(self, problem: Problem, settings: TreeSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -60,6 +65,7 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         self.history, self.summary = History(self.wording), Summary(self.wording, self.validation)
         self.roles = Roles(self.wording, self.history)
         self.partition = Partition(plane) if plane else None
+        self._case = lru_cache(maxsize=1)(self._read_case)
 
     def _learner_with(self, forced: Mapping[Path, int]) -> DecisionTree:
         work = MOST_WORK if self.problem.plan.staged else np.inf
@@ -110,13 +116,26 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         return replace(frame, marks=marks, roles=self.roles.in_leaves(step.model))
 
     def complete(self, frame: Frame, moment: Moment[TreeSettings, Step[Node]]) -> Frame:
-        if isinstance(moment.step, NodeStep):
-            return self._with_node_lit(frame, moment.step)
-        # The finished tree does not push aside a prediction that is being worked out.
-        is_predicting = frame.subject and moment.settings.query
-        return replace(frame, subject="prediction") if is_predicting else frame
+        step = moment.step
+        route = self._route(step.model, moment.settings.query)
+        if isinstance(step, NodeStep):
+            return self._with_node_lit(frame, step, route)
+        return replace(frame, over={"tree": [route[-1], *route]}) if route else frame
 
-    def _with_node_lit(self, frame: Frame, step: NodeStep) -> Frame:
+    def _route(self, tree: Node, query: Values) -> list[int]:
+        """Returns the diagram's nodes that the user's case passes through, from the root."""
+        if (x := self._case(query)) is None:
+            return []
+        ((end, _),) = tree.route(x[None], np.arange(1))
+        return [self.history.nodes[end.path[:depth]].place for depth in range(len(end.path) + 1)]
+
+    def _read_case(self, query: Values) -> Array | None:
+        """Returns nothing for a query that cannot be read. The Prediction tab says why."""
+        with suppress(Refusal):
+            return Case.read(self.problem, query).x if query else None
+        return None
+
+    def _with_node_lit(self, frame: Frame, step: NodeStep, route: Sequence[int]) -> Frame:
         """Adds the tree so far, and lights the step's node on the plane and in the diagram."""
         node, partition = step.node, self.partition
         boxes = [partition.picture(step.model), partition.outline(node.path)] if partition else []
@@ -129,7 +148,7 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         return replace(
             frame,
             marks=[*boxes, *frame.marks],
-            over={"tree": [self.history.nodes[node.path].place]},
+            over={"tree": [self.history.nodes[node.path].place, *route]},
             focus=self.roles.points_at(node.path) if frame.focus is None else frame.focus,
             roles=roles,
         )

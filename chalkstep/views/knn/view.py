@@ -27,6 +27,7 @@ from chalkstep.vocabulary.panels import Panel
 from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.text import count, num
 
+from . import neighbours
 from .decision import DecisionStep
 from .overview import Overview
 from .picture import QueryPicture
@@ -84,6 +85,8 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
         return [SearchSteps(working, picture, self.trace.count - 1), DecisionStep(working, picture)]
 
     def complete(self, frame: Frame, moment: Moment[KnnSettings, KnnStep]) -> Frame:
+        if not moment.is_rough:
+            frame = replace(frame, over={neighbours.NAME: self._neighbours.at(moment.step)})
         if not isinstance(moment.step, Ranked):
             return frame
         if isinstance(moment.step, Decided) and self.plane and self.plane.shows_every_input:
@@ -123,9 +126,14 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
             yield Note(f"The working's coordinates and distances are {units}.")
         yield from scaling_offers(self.problem)
 
+    @cached_property
+    def _neighbours(self) -> neighbours.NeighbourPicture:
+        return neighbours.NeighbourPicture(self.query)
+
     def panels(self) -> Iterator[Panel]:
+        yield self._neighbours.board()
         if len(self.model.X) > 1:
-            yield self.overview.error_chart()
+            yield replace(self.overview.error_chart(), stays=True)
         yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
 
     def resolved(self) -> Settings:

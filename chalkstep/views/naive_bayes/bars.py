@@ -9,7 +9,6 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.vocabulary.marks import PALE, SOLID, Arrow, Box, Group, Mark, Path, Style, Text
 from chalkstep.vocabulary.text import percent, signed
 
-WINDOW = ((0.0, 1.0), (0.0, 1.0))
 STAGE_ROWS = 12
 PANEL_ROWS = 5
 # This many letters fit on a phone, and on a projector.

@@ -11,6 +11,7 @@ from chalkstep.algorithms.naive_bayes import (
     Weighed,
 )
 from chalkstep.models.bayes.wording import MOST_CLUES, is_beyond_a_calculator, short
+from chalkstep.models.boards import UNIT_SQUARE
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Board, Panel
@@ -43,7 +44,7 @@ class ByLogOdds(Weighing):
         self.bars = bars.OddsBars(self.names, odds, sides, title)
 
     def panels(self) -> list[Panel]:
-        return [] if self.setup.is_text else [Board("odds", "Running log-odds", bars.WINDOW)]
+        return [] if self.setup.is_text else [Board("odds", "Running log-odds", UNIT_SQUARE)]
 
     def pictured(self, frame: Frame, step: Scored) -> Frame:
         marks = self.bars.at(step.place + 1)

@@ -42,7 +42,12 @@ class ByProducts(Weighing):
             return frame
         shares = [_shares(one) for one in self.steps[: step.place + 2]]
         colours = self.setup.problem.colours
-        return replace(frame, marks=bars.shares(self.names, shares, self.tags, colours))
+        frame = replace(frame, marks=bars.shares(self.names, shares, self.tags, colours))
+        if not isinstance(step, Decided):
+            return frame
+        return replace(
+            frame, cue=bars.shares(self.names, shares[: self.settled], self.tags, colours)
+        )
 
     def began(self, step: Began) -> Frame:
         sentence = f"Now classify {self.setup.subject}. Each class's product starts as its prior."

@@ -23,6 +23,7 @@ from chalkstep.algorithms.naive_bayes import (
 from chalkstep.algorithms.numerics.blocks import by_blocks
 from chalkstep.contract import Estimator, Fact, Facts, Moment, Predicts
 from chalkstep.inputs.dataset import Dataset
+from chalkstep.models.boards import UNIT_SQUARE
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.settings import Settings
@@ -33,7 +34,7 @@ from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.text import count
 
-from . import bars, export, sheets
+from . import evidence, export, sheets
 from .by_log_odds import ByLogOdds, why_logarithms
 from .by_products import ByProducts
 from .choosing import ChoosingSteps
@@ -111,6 +112,10 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         return (ByLogOdds if why_logarithms(self.scored) else ByProducts)(self.setup, self.scored)
 
     @cached_property
+    def _evidence(self) -> evidence.Evidence:
+        return evidence.Evidence(self.weighing)
+
+    @cached_property
     def classifying(self) -> ClassifyingSteps:
         return ClassifyingSteps(self.weighing, is_drawn=bool(self.plane))
 
@@ -122,6 +127,10 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         frame = (
             weighing.pictured(frame, step) if isinstance(step, Scored) else weighing.waiting(frame)
         )
+        if not moment.is_rough:
+            frame = replace(
+                frame, over={**(frame.over or {}), evidence.NAME: self._evidence.at(step)}
+            )
         if isinstance(step, Weighed | Skipped) and not self.setup.is_text:
             frame = replace(frame, columns=[step.place])
         if self.plane:
@@ -150,7 +159,7 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         return range(classes) if classes <= MOST_CLASSES_IN_KEY else self.weighing.pair
 
     def stage(self) -> Board | None:
-        return Board("stage", "Words", bars.WINDOW) if self.setup.is_text else None
+        return Board("stage", "Words", UNIT_SQUARE) if self.setup.is_text else None
 
     @cached_property
     def _held_out(self) -> Array | None:
@@ -185,6 +194,7 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         return said
 
     def panels(self) -> Iterator[Panel]:
+        yield self._evidence.board()
         if self.tested:
             yield sheets.validation_curve(self.tested)
         yield from self.weighing.panels()

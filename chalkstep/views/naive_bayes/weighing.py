@@ -28,6 +28,8 @@ class Weighing(ABC):
     def __init__(self, setup: Setup, steps: list[Scored]) -> None:
         self.setup, self.steps, self.tags = setup, steps, setup.problem.tags
         self.pair = sorted(np.argsort(-steps[-1].scores, kind="stable")[:2].tolist())
+        # From this step on, the classes' shares are the posteriors, which Predict asks for.
+        self.settled = max((s.place + 1 for s in steps if isinstance(s, Weighed)), default=0)
         length = bars.LONGEST_NAME if setup.is_text else 22
         self.names = ["prior", *(short(clue, length) for clue in setup.case_labels)]
 

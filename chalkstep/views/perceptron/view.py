@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,10 +28,11 @@ from chalkstep.settings.entries import AROUND_ZERO, MOST_ENTRIES, Entry, EntryLi
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import AxisLine
+from chalkstep.vocabulary.marks import AxisLine, Mark
 from chalkstep.vocabulary.text import count
 
-from . import prediction
+from . import neuron, prediction
+from .class_neurons import ClassNeurons
 from .examples import ExampleSteps
 from .facts import facts_of
 from .passes import PassSteps
@@ -109,6 +110,11 @@ class PerceptronView(
         return LinePicture(self.plane, self.wording, self.reach) if self.plane else None
 
     @cached_property
+    def neurons(self) -> neuron.Neuron | ClassNeurons:
+        kind = neuron.Neuron if self.learner.is_binary else ClassNeurons
+        return kind(self.wording, self.last.line)
+
+    @cached_property
     def verdict(self) -> Verdict:
         return Verdict(self.wording, self.trace.stop, self.last)
 
@@ -118,8 +124,10 @@ class PerceptronView(
     def complete(self, frame: Frame, moment: Moment[PerceptronSettings, PerceptronStep]) -> Frame:
         step = moment.step
         under = [self.picture.of(step.model, step.line)] if self.picture else []
-        cursor = {"passes": [AxisLine(x=max(1, step.epoch))]}
-        return replace(frame, marks=[*under, *frame.marks], over=cursor)
+        over = None
+        if not moment.is_rough:
+            over = {neuron.NAME: self.neurons.at(step), "passes": _cursor_at(max(1, step.epoch))}
+        return replace(frame, marks=[*under, *frame.marks], over=over)
 
     def facts(self, step: PerceptronStep) -> Facts:
         return facts_of(self.wording, step)
@@ -137,6 +145,7 @@ class PerceptronView(
         return [self.verdict.remedy] if self.verdict.remedy else []
 
     def panels(self) -> Iterator[panels.Panel]:
+        yield self.neurons.board()
         ends, mistakes = np.array([*self.mistakes_by_step.items()] or [(0, 0)]).T
         trace = panels.line(np.arange(1, len(ends) + 1), mistakes)
         if len(ends) <= MOST_BARS:
@@ -145,7 +154,8 @@ class PerceptronView(
             "xaxis": panels.axis("pass", (0.4, len(ends) + 0.6), whole=True),
             "yaxis": panels.axis("mistakes", (0, 1.1 * max(1, mistakes.max())), whole=True),
         }
-        yield panels.Chart("passes", "Mistakes", [trace], layout, stops=np.append(0, ends))
+        stops = np.append(0, ends)
+        yield panels.Chart("passes", "Mistakes", [trace], layout, stops=stops, stays=True)
         yield panels.Sheet("bound", "Mistakes", list(self.verdict.guarantee()))
 
     def entry_lists(self) -> Iterator[EntryList]:
@@ -176,3 +186,9 @@ class PerceptronView(
         if self.trace.reached_limit:
             raise NoScript()
         return super().estimator()
+
+
+@lru_cache(maxsize=2)
+def _cursor_at(epoch: int) -> list[Mark]:
+    """Every step of a pass has the same cursor, so a film sends it once."""
+    return [AxisLine(x=epoch)]

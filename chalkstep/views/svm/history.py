@@ -17,10 +17,12 @@ class History:
         self.finals: dict[BinaryProblem, Machine] = {}
         self.final_steps: dict[BinaryProblem, int] = {}
         self.smo_fell_short = False
+        self.largest_alpha = 0.0
         self._objectives = array("d")
 
     def note_objectives(self, number: int, machine: Machine) -> None:
         self._objectives.extend((number, machine.primal, machine.dual))
+        self.largest_alpha = max(self.largest_alpha, float(machine.alpha.max()))
 
     def note_finish(self, number: int, step: Finished) -> None:
         self.finals[step.model.problem], self.final_steps[step.model.problem] = step.model, number

@@ -14,13 +14,13 @@ from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
 from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.sums import repeated
-from chalkstep.vocabulary.text import factor, in_full, monomial, num, subscript, vec
+from chalkstep.vocabulary.text import GLYPHS, count, factor, in_full, monomial, num, subscript, vec
 
 from .rules import PLAIN, POLYNOMIAL, RBF
 from .wording import MOST_COORDINATES, kernel_between, point_of
 
 MOST_FEATURES_SHOWN = 6
-SYMBOLS = ("circle", "diamond")
+CAPTION = "Lifted, the boundary is this flat plane.<br>Rings: support vectors."
 
 
 def identity(problem: Problem, machine: Machine) -> Iterator[Block]:
@@ -82,17 +82,24 @@ def chart(problem: Problem, machine: Machine) -> panels.Chart:
     binary = machine.problem
     tilt, unit, title = _split(machine)
     heights = (binary.y - machine.r - problem.X @ tilt) / unit
+
+    def cloud(rows: Array, **look: object) -> panels.Trace:
+        places = _coordinates(problem.X[rows], heights[rows])
+        return {"type": "scatter3d", **places, **look, "hoverinfo": "skip", "showlegend": False}
+
+    # Plotly has no triangle among its 3D markers, so each class's shape is written as text.
     traces = [
-        {
-            "type": "scatter3d",
-            "mode": "markers",
-            **_coordinates(problem.X[problem.y == c], heights[problem.y == c]),
-            "marker": {"size": 3.5, "color": f"@{colour}", "symbol": SYMBOLS[c]},
-            "hoverinfo": "skip",
-            "showlegend": False,
-        }
+        cloud(
+            problem.y == c,
+            mode="text",
+            text=GLYPHS[colour],
+            textposition="middle center",
+            textfont={"size": 13, "color": f"@{colour}"},
+        )
         for c, colour in enumerate(problem.colours)
     ]
+    ring = {"size": 9, "color": "@model", "symbol": "circle-open"}
+    traces.append(cloud(machine.support, mode="markers", marker=ring))
     (left, right), (near, far) = (panels.padded(values) for values in problem.X.T)
     corners = np.array([(left, near), (right, near), (right, far), (left, far)])
     plane = {
@@ -112,12 +119,16 @@ def chart(problem: Problem, machine: Machine) -> panels.Chart:
         "aspectratio": {"x": 1.7, "y": 1.7, "z": 1},
         "camera": {"eye": {"x": 1.4, "y": -1.9, "z": 0.25}, "center": {"z": -0.06}},
     }
-    caption = {
-        "text": f"height = {title}",
-        **{"xref": "paper", "yref": "paper", "x": 0.02, "y": 1, "showarrow": False},
-    }
-    layout = {"scene": scene, "annotations": [caption]}
-    return panels.Chart("lifted", "3D", [*traces, plane], layout, leads=_is_quadratic(machine))
+    captions = [
+        {"text": text, "xref": "paper", "yref": "paper", "x": 0.5, "y": y, "showarrow": False}
+        for text, y in ((f"height = {title}", 1), (CAPTION, 0))
+    ]
+    describes = (
+        f"The points in three dimensions, at the height {title}. There the boundary is a flat "
+        f"plane, held by {count(len(machine.support), 'support vector')}."
+    )
+    layout, leads = {"scene": scene, "annotations": captions}, _is_quadratic(machine)
+    return panels.Chart("lifted", "3D", [*traces, plane], layout, leads=leads, describes=describes)
 
 
 def _is_quadratic(machine: Machine) -> bool:

@@ -159,5 +159,5 @@ class MarginPicture(Highlights):
 
 def _legend(machine: Machine) -> str:
     if not len(violators(machine)):
-        return "rings: support vectors"
-    return f"rings: support vectors (red: {'slack' if machine.is_optimal else 'α = C'})"
+        return "rings: support vectors; size: α"
+    return f"rings: support vectors (red: {'slack' if machine.is_optimal else 'α = C'}); size: α"

@@ -25,9 +25,10 @@ from chalkstep.running.selection import MOST_POINTS
 from chalkstep.settings import Settings
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Panel, Sheet
 
-from . import advice, lifting, own_line, prediction, refusals, sheets, verdict
+from . import advice, alphas, lifting, own_line, prediction, refusals, sheets, verdict
 from .budget import Budget
 from .description import described
 from .facts import facts_of, states_from
@@ -94,6 +95,8 @@ class SvmView(Explains[SvmSettings, SvmStep], Checkable[SvmSettings, SvmStep]):
             self.history.note_objectives(number, step.model)
         if isinstance(step, Chosen):
             self.budget.report_pairs(step.model.pairs)
+            weights, (i, j, _) = step.model.weights, step.pair
+            return None if weights[i] and weights[j] else "new point picked"
         if isinstance(step, Finished):
             self.history.note_finish(number, step)
             return "SVM" if self.classes > 2 else None
@@ -106,20 +109,31 @@ class SvmView(Explains[SvmSettings, SvmStep], Checkable[SvmSettings, SvmStep]):
         step = moment.step
         if not self.problem.plan.staged:
             return frame
+        over: dict[str, Sequence[Mark] | Sequence[Block]] = {}
+        if not moment.is_rough:
+            over[alphas.NAME] = self._alphas.at(step)
         if isinstance(step, Combined):
-            sizes = self.picture.sizes(*step.model.machines)
-            return replace(frame, marks=[self.picture.classifier(step.model)], sizes=sizes)
+            regions, sizes = (
+                self.picture.classifier(step.model),
+                self.picture.sizes(*step.model.machines),
+            )
+            return replace(frame, marks=[regions], over=over, sizes=sizes)
         drawn, sizes, roles = self.picture.scenery(step.model)
         marks, binary = [drawn], step.model.problem
         if isinstance(step, Chosen | Updated):
             marks.append(self.picture.pair(binary, step.pair))
-        over = None if moment.is_rough else self._sheets(step.model)
+        if not moment.is_rough:
+            over |= self._sheets(step.model)
         if moment.settings.line and self._own_line:
             line, working = self._own_line.judged(moment.settings.line)
             marks.append(line)
-            over = {**(over or {}), own_line.SETTING: working}
+            over[own_line.SETTING] = working
         focus = self.picture.focus(binary)
         return replace(frame, marks=marks, over=over, focus=focus, sizes=sizes, roles=roles)
+
+    @cached_property
+    def _alphas(self) -> alphas.AlphaPicture:
+        return alphas.AlphaPicture(self.problem, self.history)
 
     @cached_property
     def _own_line(self) -> own_line.OwnLine | None:
@@ -150,6 +164,7 @@ class SvmView(Explains[SvmSettings, SvmStep], Checkable[SvmSettings, SvmStep]):
             self.history.first,
             Note("Each two-class SVM has its own. Step back to see them."),
         )
+        yield self._alphas.board()
         yield Sheet("margin", "Margin", [each, *sheets.what_cost_buys(first.problem.C)])
         yield Sheet("weights", "w and b", [each])
         yield self.history.chart("Objective")

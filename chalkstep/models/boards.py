@@ -1,0 +1,53 @@
+"""Lays text out on a board whose window is the unit square.
+
+Python does not know how large a board will be. So it keeps to what fits the smallest, on a phone
+or a projector: this many `LINES` of text, each this many `EMS` long.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.figures.lettering import shortened, width_of
+from chalkstep.vocabulary.marks import NEUTRAL, Point, Scatter
+from chalkstep.vocabulary.text import num, superscript
+
+UNIT_SQUARE = ((0.0, 1.0), (0.0, 1.0))
+LINES, EMS = 12, 24
+LONGEST_NUMBER = 9
+
+
+def line_at(line: float) -> float:
+    """Returns the height of the middle of a line of text. The top line is 0."""
+    return round(1 - (line + 0.5) / LINES, 3)
+
+
+def length_of(text: str) -> float:
+    """Returns the share of the board's width that the text may take."""
+    return width_of(text, 1 / EMS)
+
+
+def fitted(name: str, room: float, ending: str = "") -> str:
+    """Shortens a name, so that it and its `ending` fit this share of the board's width."""
+    return shortened(name, room - length_of(ending), 1 / EMS) + ending
+
+
+def terse(value: float) -> str:
+    """Writes a number as the working does or, if that is too long, to two figures."""
+    if len(text := num(value)) <= LONGEST_NUMBER:
+        return text
+    digits, power = f"{value:.1e}".split("e")
+    return f"{num(float(digits))}×10{superscript(int(power))}"
+
+
+def shapes(places: Sequence[Point] | Array, colours: Sequence[int] | Array, size: float) -> Scatter:
+    """Returns a class's shape at each place. Classes beyond the six that have one are grey."""
+    return Scatter(np.asarray(places, np.float32), np.minimum(colours, NEUTRAL), size=size)
+
+
+def curve(start: Point, end: Point) -> Array:
+    """Returns the points of a smooth bend that leaves and arrives level."""
+    across = np.linspace(0, 1, 13)
+    shares = np.column_stack([across, across**2 * (3 - 2 * across)])
+    return np.asarray(np.add(start, shares * np.subtract(end, start)), np.float32)

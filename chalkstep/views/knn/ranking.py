@@ -1,0 +1,65 @@
+"""The left of the model's picture: points in order of distance, each at the end of a stick."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chalkstep.algorithms.core.steps import Array
+from chalkstep.models.boards import LINES, length_of, line_at, shapes, terse
+from chalkstep.vocabulary.marks import Box, Group, Mark, Path, Text
+
+from .query import Query
+
+# The rows lie between the heading and the last line.
+TOP, BOTTOM = 1 - 2 / LINES, 1 / LINES
+MOST_LABELLED = LINES - 3
+RIGHT = 0.56
+
+
+class Ranking:
+    """Training `rows`, from the nearest. Where there are too many to label, they are drawn closer
+    together, and the line at the foot of the picture gives the numbers of the one in hand."""
+
+    def __init__(self, query: Query, rows: Sequence[int] | Array) -> None:
+        self.query, self.rows = query, np.asarray(rows)
+        slots = max(len(rows), min(MOST_LABELLED, len(query.order)))
+        self.pitch = (TOP - BOTTOM) / slots
+        self.heights: Array = (TOP - self.pitch * (np.arange(len(rows)) + 0.5)).round(4)
+
+    def marks(self) -> Group:
+        query, problem = self.query, self.query.problem
+        distances, is_labelled = query.distances[self.rows], len(self.rows) <= MOST_LABELLED
+        start, end, labels = 0.03, RIGHT - 0.03, []
+        if is_labelled:
+            numbers = [str(problem.number(i)) for i in self.rows]
+            lengths = [*map(terse, distances.tolist())]
+            start = 0.04 + length_of(str(problem.first_and_last[1]))
+            end -= max(map(length_of, ["0.0000", *lengths])) + 0.01
+            for number, length, y in zip(numbers, lengths, self.heights.tolist(), strict=True):
+                labels += [Text((0.01, y), number, "left"), Text((RIGHT, y), length, "right")]
+        tips = np.column_stack(
+            [start + (end - start) * distances / (distances.max() or 1), self.heights]
+        )
+        roots = np.column_stack([np.full(len(tips), start), self.heights])
+        sticks = np.stack([roots, tips, roots], axis=1).reshape(-1, 2).astype(np.float32)
+        y = query.model.y[self.rows]
+        colours = np.take(problem.colours, y) if problem.classes else np.zeros(len(y), int)
+        size = 6 if is_labelled else 4 if len(tips) < 40 else 2.5
+        return Group([Path(sticks, "guide"), shapes(tips, colours, size), *labels])
+
+    def lit(self, place: int) -> Mark:
+        y, half = float(self.heights[place]), max(0.004, self.pitch / 2)
+        return Box((0.003, RIGHT + 0.01, round(y - half, 4), round(y + half, 4)), style="focus")
+
+    def cut(self, neighbours: int) -> list[Mark]:
+        """Shades the neighbours, and draws a line under the last."""
+        y = TOP - self.pitch * neighbours
+        line = Path(np.array([(0, y), (RIGHT + 0.01, y)]), "margin", weight=1.6)
+        return [Box((0, RIGHT + 0.01, y, TOP), depth=0.15), line]
+
+
+def heads() -> list[Mark]:
+    return [
+        Text((0.01, line_at(1)), "point", "left", "guide"),
+        Text((RIGHT, line_at(1)), "distance", "right", "guide"),
+    ]

@@ -1,0 +1,98 @@
+"""The model's picture for several classes: a neuron for each, with a bar for its score."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from chalkstep.algorithms.perceptron import Checked, Line, PerceptronStep, Updated
+from chalkstep.models.boards import UNIT_SQUARE, curve, fitted, line_at, shapes, terse
+from chalkstep.vocabulary.marks import PALE, SOLID, Box, Described, Group, Mark, Path, Style, Text
+from chalkstep.vocabulary.panels import Board
+
+from .inputs import LEFT, RAISED, Inputs
+from .neuron import NAME, TAB
+from .wording import Wording
+
+MOST_CLASSES = 6
+TOP, BOTTOM = 0.9, 0.07
+BODIES, ZERO, HALF_WIDTH = 0.59, 0.81, 0.18
+
+
+class ClassNeurons:
+    def __init__(self, wording: Wording, final: Line) -> None:
+        self.problem, self.learner = wording.problem, wording.learner
+        self.inputs = Inputs(wording, final, TOP, BOTTOM, room=0.37)
+        self.first = tuple(range(min(len(self.problem.classes), MOST_CLASSES)))
+        pitch = (TOP - BOTTOM) / len(self.first)
+        self.heights = [round(TOP - pitch * (n + 0.5), 3) for n in self.first]
+        self._wire, self._nodes = cache(self._new_wire), cache(self._new_nodes)
+        # All the checks between two updates show the same weights, which are sent once.
+        self._wiring = lru_cache(maxsize=2)(self._new_wiring)
+
+    def board(self) -> Board:
+        hidden = len(self.problem.classes) - len(self.first)
+        key = f"and {hidden:,} more classes" if hidden else "thick: a large weight; dashed: below 0"
+        describes = "A neuron for each class, with weights of its own. The highest score wins."
+        marks = [Text((0.5, line_at(11)), key, style="guide")]
+        return Board(NAME, TAB, UNIT_SQUARE, marks, describes=describes)
+
+    def at(self, step: PerceptronStep) -> list[Mark]:
+        if isinstance(step, Checked | Updated):
+            return self._example(step)
+        names = [
+            Text((BODIES + 0.05, height), fitted(self.problem.classes[c], 0.36), "left")
+            for c, height in zip(self.first, self.heights, strict=True)
+        ]
+        heading = Text((0.5, line_at(0)), "One neuron for each class")
+        return [self._wiring(step.line, self.first), self.inputs.of(None), heading, *names]
+
+    def _example(self, step: Checked | Updated) -> list[Mark]:
+        """Shows the example's scores. Those of its own class and its closest rival are solid."""
+        own, point = int(self.learner.y[step.i]), self.problem.point(step.i)
+        rival = self.learner.rival(step.before if isinstance(step, Updated) else step.line, step.i)
+        others = [c for c in self.first if c not in (own, rival)]
+        shown = tuple(sorted([own, rival, *others][:MOST_CLASSES]))
+        scores = step.line.scores(self.inputs.X[step.i])[list(shown)].tolist()
+        unit = HALF_WIDTH / (max(map(abs, scores)) or 1)
+        style: Style = "focus" if isinstance(step, Checked) and not step.mistake else "change"
+        marks: list[Mark] = [self._wiring(step.line, shown), self.inputs.of(step.i)]
+        for c, score, height in zip(shown, scores, self.heights, strict=True):
+            edges = ZERO, round(ZERO + unit * score, 3), height - 0.04, height + 0.005
+            text = fitted(self.problem.classes[c], 0.37, f": {terse(score)}")
+            marks += [
+                Box(edges, self.problem.colours[c], SOLID if c in (own, rival) else PALE),
+                Text((ZERO, height + RAISED), text, style=style if c == own else "model"),
+            ]
+        if isinstance(step, Checked):
+            verdict = "a mistake" if step.mistake else "right"
+            heading = fitted(f"{point.capitalize()} is {self.problem.tags[own]}", 1, f": {verdict}")
+        else:
+            heading = f"Updated: the new scores of {point}"
+        each = zip(shown, scores, strict=True)
+        said = ", ".join(f"{self.problem.classes[c]} {terse(score)}" for c, score in each)
+        return [
+            *marks,
+            Text((0.5, line_at(0)), heading, style=style),
+            Described(f"The scores of {point} are: {said}."),
+        ]
+
+    def _new_wiring(self, line: Line, shown: tuple[int, ...]) -> Group:
+        wires = [
+            self._wire(row, place, self.problem.colours[c], self.inputs.thickness(weight))
+            for place, c in enumerate(shown)
+            for row, weight in enumerate(self.inputs.weights(line.w[c], line.b[c]))
+        ]
+        return Group([*wires, self._nodes(shown)])
+
+    def _new_wire(self, row: int, place: int, colour: int, thickness: int) -> Path:
+        points = curve((0.39, self.inputs.heights[row]), (BODIES, self.heights[place]))
+        if not thickness:
+            return Path(points, "guide", weight=0.5)
+        style: Style = "model" if thickness > 0 else "ghost"
+        return Path(points, style, colour=colour, weight=0.2 + 0.22 * abs(thickness))
+
+    def _new_nodes(self, shown: tuple[int, ...]) -> Group:
+        leads = [Path(np.array([(LEFT, y), (0.39, y)]), "guide") for y in self.inputs.heights]
+        places = [(BODIES, height) for height in self.heights]
+        bodies = shapes(places, [self.problem.colours[c] for c in shown], 10)
+        return Group([*leads, *self.inputs.fixed(), bodies])
