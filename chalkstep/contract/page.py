@@ -52,6 +52,9 @@ class Page:
     short_title: str = ""
     unit: Unit = "deeper"
     order: int = 99
+    # The settings that matter most. Up to three of those that apply stand under the pictures, and
+    # the rest are under More. By default they are the `main` ones.
+    in_view: Sequence[str] = ()
     # With these, the idea states the page's own rules.
     idea_formulas: IdeaFormulas = field(default_factory=dict)
     # A small scene to work by hand. `new_exercise` draws another from the settings, where a new

@@ -18,12 +18,14 @@ STYLESHEETS = (
     "transport",
     "dialogs",
     "export",
-    "phone",
     "controls",
     "tables",
     "diagram",
+    "drawers",
+    "layout",
     "modes",
     "present",
+    "forced_colours",
 )
 
 

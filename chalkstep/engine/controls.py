@@ -24,36 +24,55 @@ from .protocol import forms
 from .protocol.forms import Counter, Field, Group, Option, Select, Switch
 from .protocol.scenes import Controls
 
+MOST_IN_VIEW = 3
+
 
 def controls_of(scene: Scene, result: Run | Refused) -> Controls:
     page, run = scene.page, result if isinstance(result, Run) else None
     resolved, extents, lists = (
         (run.resolved(), run.extents(), run.entry_lists()) if run else ({}, {}, {})
     )
-    main, more, book = (list[forms.Control]() for _ in range(3))
-    changed = 0
-    for name, control in page.shown_controls({**scene.settings, **resolved}).items():
+    shown = page.shown_controls({**scene.settings, **resolved})
+    described: dict[str, forms.Control] = {}
+    for name, control in shown.items():
         setting = scene.declared[name]
         if setting.name == POSITIVE.name and result.problem and result.problem.classes:
             classes = result.problem.classes
             control = replace(control, names={"first": classes[0], "last": classes[-1]})
         value = scene.settings[name]
-        (main if control.main else book if control.convention else more).append(
+        described[name] = (
             _entries(lists[name], control)
             if name in lists
             else _described(setting, control, value, resolved.get(name), extents.get(name))
         )
-        is_lasting = not (control.main or control.of_data or name == SEED.name)
-        changed += is_lasting and value != setting.default
+    wanted = page.in_view or [name for name, control in shown.items() if control.main]
+    in_view = [name for name in wanted if name in shown and _is_small(described[name])]
+    main = [described.pop(name) for name in in_view[:MOST_IN_VIEW]]
+    changed = sum(_is_changed(scene, name, shown[name]) for name in described)
+    book = [described.pop(name) for name in list(described) if shown[name].convention]
+    # A long list would push the other settings out of reach.
+    order = sorted(
+        described, key=lambda name: (not shown[name].main, isinstance(described[name], Group))
+    )
+    more = [described[name] for name in order]
     recipe = scene.data.recipe
     sample = catalogue.TABLES.get(recipe.name) if recipe else None
     about = f"Source: {sample.source}. Licence: {sample.licence}." if sample else ""
-    # A long list would push the other settings out of reach.
-    more.sort(key=lambda control: isinstance(control, Group))
     if book:
         about_book = "Textbooks differ in these. Your choices follow you to the other pages."
         more.append(Group(book, name="book", label="Your book's conventions", help=about_book))
     return Controls(list(_data_controls(scene)), main, more, changed, about)
+
+
+def _is_small(control: forms.Control) -> bool:
+    """Whether a control fits in the row under the pictures."""
+    return not isinstance(control, Group) or len(control.controls) <= 2
+
+
+def _is_changed(scene: Scene, name: str, control: Control) -> bool:
+    """Whether a setting would act unseen on the next dataset too."""
+    is_lasting = not (control.of_data or name == SEED.name)
+    return is_lasting and scene.settings[name] != scene.declared[name].default
 
 
 def _data_controls(scene: Scene) -> Iterator[forms.Control]:

@@ -28,7 +28,8 @@ def shape_title(name: str) -> str:
 @cache
 def menu_of(page: Page) -> Menu:
     presets = [Preset(name, page.texts.to_notice.get(name, "")) for name in page.texts.presets]
-    return Menu(list(PAGES), presets, _samples() if page.uses_data else [])
+    samples = _samples() if page.uses_data else []
+    return Menu(list(PAGES), presets, samples, page.teaches, page.texts.lesson is not None)
 
 
 @cache

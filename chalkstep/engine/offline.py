@@ -33,10 +33,11 @@ PAGE = """<!doctype html>
 {styles}
 :root {{ color-scheme: light dark; }}
 body {{ margin: 0 14px; background: light-dark(#fff, #12151d); font-family: system-ui; }}
-h1 {{ margin: 0; font-size: 19px; line-height: 52px; }}
+h1 {{ margin: 0; font-size: 19px; line-height: 48px; }}
 h1 {{ overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }}
 h1 span {{ margin-left: 0.7em; font-weight: 400; opacity: 0.7; }}
-@media (min-width: 821px) {{ h1 {{ margin-right: 240px; }} }}
+h1 {{ margin-right: min(30vw, 240px); }}
+@media (min-width: 480px) and (max-height: 519px) {{ h1 {{ position: absolute; opacity: 0; }} }}
 main {{ position: relative; }}
 </style>
 <h1>{title}<span></span></h1>

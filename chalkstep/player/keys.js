@@ -1,5 +1,6 @@
 /** Keyboard shortcuts. They work anywhere on the page, except while the user is typing. */
 
+/** @import {Drawers} from "./drawers.js" */
 /** @import {Playhead} from "./playhead.js" */
 /** @import {Tools} from "./stage/tools.js" */
 /** @import {Chalk} from "./teaching/chalk.js" */
@@ -8,11 +9,15 @@
 
 import { el, openDialog } from "./base/dom.js";
 import { togglePresenting } from "./teaching/present.js";
+import { recall, remember } from "./work/web_storage.js";
+
+const LETTERS_OFF = "chalkstep-letter-keys-off";
 
 /**
  * @typedef {object} Targets What the keys act on.
  * @property {HTMLElement} root
  * @property {Playhead} playhead
+ * @property {Drawers} drawers
  * @property {Tools} tools
  * @property {Chalk} chalk
  * @property {Quiz} quiz
@@ -100,25 +105,32 @@ function click({ playhead, lesson, quiz }, direction) {
 /** @param {HTMLElement} root */
 export function listKeys(root) {
   const stage = { shown: "Shift+arrows, Enter", does: "On the stage: aim, and use the tool" };
+  const closing = { shown: "Escape", does: "Close a menu or a drawer" };
   const zoom = { shown: "Ctrl+wheel, pinch", does: "Zoom the plot or the tree" };
-  const rows = [...BINDINGS, stage, zoom].map(({ shown, does }) =>
+  const rows = [...BINDINGS, closing, stage, zoom].map(({ shown, does }) =>
     el("tr", {}, el("th", { scope: "row" }, shown), el("td", {}, does)),
   );
+  const letters = el("input", {
+    type: "checkbox",
+    checked: !recall("localStorage", LETTERS_OFF),
+    onchange: () => remember("localStorage", LETTERS_OFF, !letters.checked),
+  });
   openDialog(
     root,
     "Keys",
+    el("label", { class: "cs-tick" }, letters, "Use the single-character keys: P, C, W and ?"),
     el("div", { class: "cs-blocks" }, el("table", {}, el("tbody", {}, ...rows))),
   );
 }
 
 /**
  * Whether the focused element has its own use for this key.
- * @param {HTMLElement} target
+ * @param {Element} target
  * @param {KeyboardEvent} event
  * @param {boolean} tabbed Whether the focus came by keyboard.
  */
 function belongsTo(target, { key }, tabbed) {
-  if (target.closest("dialog")) return true;
+  if (target.closest("dialog, [data-own-keys]")) return true;
   if (target.matches("[type=checkbox]")) return key === " " && tabbed;
   // A list or a slider keeps the focus after a click, although the user has finished with it.
   if (target.matches("select")) return tabbed || isOpen(target);
@@ -129,7 +141,19 @@ function belongsTo(target, { key }, tabbed) {
   return key === " " && tabbed && target.matches("button, a, summary");
 }
 
-/** @param {HTMLElement} list */
+/**
+ * Closes whatever is foremost. The browser closes menus and dialogs, and a field takes back what was
+ * typed in it.
+ * @param {Targets} targets
+ * @param {Element} target
+ */
+function handleEscape({ playhead, drawers }, target) {
+  if (document.querySelector("dialog[open], [popover]:not([popover=manual]):popover-open")) return;
+  if (playhead.modes.has("present")) togglePresenting(playhead);
+  else if (drawers.current && !target.matches("input:not([type]), textarea")) drawers.close();
+}
+
+/** @param {Element} list */
 function isOpen(list) {
   return CSS.supports("selector(:open)") && list.matches(":open");
 }
@@ -139,7 +163,7 @@ function isOpen(list) {
  * @param {HTMLElement} scrubber The keys work while this slider has the focus too.
  */
 export function listenForKeys(targets, scrubber) {
-  const { root, playhead } = targets;
+  const { root } = targets;
   let tabbed = false;
   const options = { capture: true };
   addEventListener(
@@ -157,14 +181,12 @@ export function listenForKeys(targets, scrubber) {
       // With Caps Lock or a Mac's Command key, a letter's case does not show whether Shift is down.
       const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
       const key = event.ctrlKey || event.metaKey ? chord : event.key;
-      const leaving =
-        key === "Escape" &&
-        playhead.modes.has("present") &&
-        !document.querySelector("dialog[open]");
-      if (leaving) togglePresenting(playhead);
+      const target = event.target instanceof Element ? event.target : document.body;
+      if (key === "Escape") handleEscape(targets, target);
+      // Speech input types letters by accident, so those keys can be turned off.
+      if (/^\S$/.test(key) && recall("localStorage", LETTERS_OFF)) return;
       const binding = BINDINGS.find(({ keys }) => keys.includes(key));
       const modified = event.altKey || (event.shiftKey && key.startsWith("Arrow"));
-      const target = event.target instanceof HTMLElement ? event.target : document.body;
       if (!binding || modified) return;
       if (target !== scrubber && belongsTo(target, event, tabbed)) return;
       event.preventDefault();

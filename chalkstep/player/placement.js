@@ -1,6 +1,6 @@
 /**
- * Decides whether the stage or the panels have the large place, and whether Present shows the
- * panels.
+ * Places the stage and the panels. They are equals unless one is asked to be large. Present has a
+ * large place and a small one, and a phone shows the panels on request.
  */
 
 /** @import {Arrival} from "./protocol.js" */
@@ -8,61 +8,75 @@
 /** @import {Needs} from "./services.js" */
 /** @import {Panels} from "./panels/panels.js" */
 
-import { el, iconButton, scrollBackTo, setPressed } from "./base/dom.js";
+import { el, iconButton, setChildren, setPressed, textButton } from "./base/dom.js";
+import { menuItem } from "./base/menu.js";
+
+/** A phone that is this tall shows the model's picture unasked. */
+const ROOM_FOR_BOTH = 800;
 
 export class Placement {
   /**
-   * @param {Needs<"root" | "playhead" | "address" | "notices">} services
+   * @param {Needs<"root" | "playhead" | "address" | "notices" | "screen" | "drawers">} services
    * @param {Panels} panels
    * @param {HTMLElement} stageArea
    */
-  constructor({ root, playhead, address, notices }, panels, stageArea) {
+  constructor({ root, playhead, address, notices, screen, drawers }, panels, stageArea) {
     this.root = root;
     this.playhead = playhead;
     this.address = address;
     this.notices = notices;
+    this.screen = screen;
+    this.drawers = drawers;
     this.panels = panels;
     this.stageArea = stageArea;
-    this.large = el("div", { class: "cs-large" });
+    this.first = el("div", { class: "cs-first" });
+    this.second = el("div", { class: "cs-second", "data-testid": "model" });
+    /** The place under the working. */
     this.small = el("div", { class: "cs-small" });
+    /** @type {"" | "stage" | "panels"} What the user or a link has made large. */
+    this.large = "";
     /**
-     * Whether the panels are large. Until the user chooses, the step decides.
-     * @type {boolean | undefined}
-     */
-    this.chosen = undefined;
-    /**
-     * Whether Present shows the panels. Until the presenter chooses, the run decides.
+     * Whether Present or a phone shows the panels. Until the user chooses, the run decides.
      * @type {boolean | undefined}
      */
     this.wantsPanels = undefined;
     /** Whether the choices came from a link. If so, they end with that link's scene. */
     this.linked = false;
+    /** Whether the panels are the largest picture. */
     this.swapped = false;
+    /** The panel that the step in view is about. */
     this.subject = "";
-    this.swap = iconButton("swap", "Enlarge the panel", () => this.swapPlaces());
-    panels.header.append(this.swap);
-    /** This button appears where the other one was, so that a second click swaps back. */
-    this.swapBack = iconButton("swap", "Enlarge the stage", () => this.swapPlaces());
-    this.swapBack.className = "cs-swap-back";
-    this.toggle = iconButton("panel", "Show the panels", () => {
-      this.wantsPanels = !this.root.classList.contains("cs-with-panels");
-      this.playhead.redraw();
-    });
+    /** Whether the user is drawing, so that a step's subject must move nothing. */
+    this.isFrozen = false;
+    this.enlargers = {
+      panels: menuItem("swap", "Enlarge the panel", () => this.enlarge("panels")),
+      stage: menuItem("swap", "Enlarge the stage", () => this.enlarge("stage")),
+    };
+    panels.menu.list.append(el("hr"), ...Object.values(this.enlargers));
+    this.toggle = iconButton("panel", "Show the panels", () => this.togglePanels());
+    this.modelButton = textButton("Model", () => this.togglePanels());
+    this.modelButton.classList.add("cs-model-button");
+    drawers.onChange.add(() => this.playhead.redraw());
   }
 
-  swapPlaces() {
-    this.chosen = !this.swapped;
+  /** @param {"stage" | "panels"} part A second press makes the two equal again. */
+  enlarge(part) {
+    this.large = this.large === part ? "" : part;
     this.linked = false;
     this.panels.widen();
     this.playhead.redraw();
     this.address.update();
-    (this.swapped ? this.swapBack : this.swap).focus({ preventScroll: true });
-    scrollBackTo(this.root);
+  }
+
+  togglePanels() {
+    this.wantsPanels = !this.root.classList.contains("cs-with-panels");
+    if (this.screen.layout === "phone") this.drawers.close();
+    else this.playhead.redraw();
   }
 
   /** Called when the user goes to another page. */
   reset() {
-    this.chosen = undefined;
+    this.large = "";
     this.subject = "";
   }
 
@@ -71,66 +85,93 @@ export class Placement {
    * @param {boolean} inLesson A lesson's scene always replaces the user's choices.
    */
   arrive({ panel = "", large = "" }, inLesson) {
-    const { panels } = this;
     const { film } = this.playhead;
     const alone = ["stage", "panels"].includes(large) ? "" : large;
     const [named, isLinked] = [alone || panel, Boolean(panel || large)];
     if (isLinked || this.linked || inLesson) {
-      this.chosen = large ? large !== "stage" : undefined;
+      this.large = (large && (large === "stage" ? "stage" : "panels")) || "";
       this.subject = "";
       this.wantsPanels = undefined;
-      panels.ask(named, Boolean(alone));
+      this.panels.ask(named, Boolean(alone));
     }
     this.linked = isLinked;
+    this.isFrozen = false;
     if (named && film?.count && !this.playhead.films[1] && !film.panels?.some(isCalled(named)))
       this.notices.say(`The link asks for a panel, “${named}”, that this run does not have.`);
   }
 
   /** Fixes the current arrangement, so that nothing moves while the user is drawing. */
   freeze() {
-    this.chosen ??= this.swapped;
+    this.isFrozen = true;
   }
 
   /** The link parameters that bring these choices back. */
   get params() {
     const { asked, alone, shown } = this.panels;
     const params = new URLSearchParams();
-    const name = this.chosen ? shown[0]?.name : asked;
+    const name = this.large === "panels" ? shown[0]?.name : asked;
     if (name) params.set(alone ? "large" : "panel", name);
-    if (name && this.chosen && !alone) params.set("large", "panels");
-    if (this.chosen === false && this.subject) params.set("large", "stage");
+    if (this.large === "stage" || (name && this.large && !alone)) params.set("large", this.large);
     return String(params);
   }
 
   /** @param {Frame | null} frame */
   show(frame) {
-    const { panels, root } = this;
+    const { panels, root, large } = this;
     const { films } = this.playhead;
-    const subject = panels.panels.find(isCalled(frame?.subject ?? ""));
-    const isNew = subject && subject.name !== this.subject;
-    if (isNew && this.chosen === undefined && !panels.asked) panels.open(subject.tab);
-    this.subject = subject?.name ?? "";
-    const canSwap = films.length === 1 && panels.panels.length > 0;
-    this.swapped = canSwap && (this.chosen ?? Boolean(subject));
-    const parts = [this.stageArea, panels.element];
-    const [large, small] = this.swapped ? parts.reverse() : parts;
-    if (large.parentElement !== this.large) {
-      this.large.replaceChildren(large);
-      this.small.replaceChildren(small, this.swapped ? this.swapBack : "");
-      root.classList.toggle("cs-swapped", this.swapped);
-      setPressed(this.swap, this.swapped);
-    }
+    const { layout, isCompact } = this.screen;
+    if (!this.isFrozen) this.follow(frame?.subject ?? "");
+    const [isComparing, isPresenting] = [films.length > 1, layout === "present"];
+    const canSwap = !isComparing && panels.panels.length > 0;
+    const leadsInPresent = isPresenting && !large && Boolean(this.subject);
+    this.swapped = canSwap && (large === "panels" || leadsInPresent);
+    const hasSmallPicture = isComparing || isPresenting;
+    panels.setAside(!hasSmallPicture && !isCompact && !this.swapped);
+    const pictures = [this.stageArea, panels.element];
+    const [first, second] = isPresenting && this.swapped ? pictures.reverse() : pictures;
+    setChildren(this.first, [first]);
+    setChildren(this.second, hasSmallPicture ? [] : [second]);
+    setChildren(this.small, hasSmallPicture ? [second] : panels.asideElements);
+
     // These are classes because a :has() selector on the root would restyle everything at each
     // step.
     const kind = this.swapped ? panels.shown[0]?.kind : films[0].stage.kind;
+    const isVacant = !panels.panels.length;
+    root.classList.toggle("cs-swapped", this.swapped);
+    root.classList.toggle("cs-large-stage", canSwap && large === "stage");
     root.classList.toggle("cs-wide-picture", kind === "table" || kind === "Diagram");
-    this.small.classList.toggle("cs-vacant", !panels.panels.length);
+    // With nothing to run yet the model's place is kept, or the first points would move the stage.
+    root.classList.toggle("cs-no-model", isVacant && films[0].count > 0);
+    this.small.hidden = isVacant || !this.small.hasChildNodes();
+    for (const [part, button] of Object.entries(this.enlargers)) setPressed(button, part === large);
+    this.showOrHidePanels(canSwap);
+  }
+
+  /**
+   * Opens the panel that a step is about, unless the user has chosen what to see.
+   * @param {string} name
+   */
+  follow(name) {
+    const { panels } = this;
+    const subject = panels.panels.find(isCalled(name));
+    const isNew = subject && subject.name !== this.subject;
+    if (isNew && !this.large && !panels.asked) panels.open(subject.tab);
+    this.subject = subject?.name ?? "";
+  }
+
+  /** @param {boolean} hasOwnPanels */
+  showOrHidePanels(hasOwnPanels) {
+    const { panels, root } = this;
+    const isPhone = this.screen.layout === "phone";
     const isAsked = Boolean(panels.asked);
-    const isWanted = isAsked || (canSwap && panels.panels.some(({ presents }) => presents));
-    const withPanels = this.wantsPanels ?? (isWanted || this.swapped);
+    const isFeatured = panels.panels.some(({ presents }) => presents);
+    const hasRoom = isPhone && innerHeight >= ROOM_FOR_BOTH;
+    const isWanted = isAsked || this.swapped || (hasOwnPanels && (isFeatured || hasRoom));
+    const isCovered = isPhone && Boolean(this.drawers.current);
+    const withPanels = (this.wantsPanels ?? isWanted) && !isCovered;
     root.classList.toggle("cs-panel-asked", Boolean(this.wantsPanels ?? isAsked) && !this.swapped);
-    if (withPanels !== root.classList.contains("cs-with-panels"))
-      setPressed(this.toggle, root.classList.toggle("cs-with-panels", withPanels));
+    root.classList.toggle("cs-with-panels", withPanels);
+    for (const button of [this.toggle, this.modelButton]) setPressed(button, withPanels);
   }
 }
 

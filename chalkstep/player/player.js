@@ -4,14 +4,14 @@
 /** @import {OpenTable, Host, Lit} from "./types.js" */
 /** @import {Decoded} from "./engine/film.js" */
 
-import { el, reveal, scrollBackTo, setChildren, textButton } from "./base/dom.js";
+import { el, reveal, setChildren, textButton } from "./base/dom.js";
 import { isDark } from "./base/theme.js";
-import { Sidebar } from "./controls/sidebar.js";
+import { Card } from "./card.js";
+import { Controls } from "./controls/controls.js";
 import { Hints } from "./hints.js";
 import { listenForKeys } from "./keys.js";
-import { Drawer } from "./panels/drawer.js";
-import { Listing } from "./panels/listing.js";
 import { Panels } from "./panels/panels.js";
+import { TableNotes } from "./panels/table_notes.js";
 import { Placement } from "./placement.js";
 import { RunView } from "./run_view.js";
 import { createServices } from "./services.js";
@@ -24,9 +24,11 @@ import { Actions } from "./teaching/actions.js";
 import { Chalk } from "./teaching/chalk.js";
 import { Comparison } from "./teaching/compare.js";
 import { openExport } from "./teaching/export.js";
+import { Idea } from "./teaching/idea.js";
 import { Lesson } from "./teaching/lesson.js";
 import { LessonEditor } from "./teaching/lesson_editor.js";
 import { followFullScreen, present } from "./teaching/present.js";
+import { Presets } from "./teaching/presets.js";
 import { Quiz } from "./teaching/quiz.js";
 import { Share } from "./teaching/share.js";
 import { Transport } from "./transport.js";
@@ -46,7 +48,7 @@ export class Player {
       "data-busy": Boolean(host.send),
     });
     const services = createServices(host, root);
-    const { playhead } = services;
+    const { playhead, drawers } = services;
     this.root = root;
     /** The host puts this on its page. */
     this.element = el("div", {}, root);
@@ -83,12 +85,17 @@ export class Player {
 
     this.hints = new Hints(root, () => this.runViews);
     this.startPrompt = new StartPrompt(services, drawing);
-    this.drawer = new Drawer(services);
-    this.listing = new Listing();
+    const { runView, comparison, placement } = this;
+    this.card = new Card(services, { runView, comparison, quiz, smallPlace: placement.small });
+    this.tableNotes = new TableNotes(services);
     this.transport = new Transport(services);
-    this.sidebar = host.send ? new Sidebar(services) : null;
+    this.controls = host.send ? new Controls(services) : null;
+    this.idea = new Idea(services);
+    this.presets = new Presets(services);
     this.actions = new Actions(services, {
-      drawer: this.drawer,
+      idea: this.idea.button,
+      thingsToTry: [this.presets.button],
+      startTour: () => lesson.startTour(),
       presentingButtons: [...Object.values(chalk.buttons), this.placement.toggle],
       openLesson: () => new LessonEditor(services, lesson),
       openExport: () => this.openExport(),
@@ -97,7 +104,7 @@ export class Player {
 
     this.layOut();
     this.connect();
-    listenForKeys({ root, playhead, tools, chalk, quiz, lesson }, this.transport.scrubber);
+    listenForKeys({ root, playhead, drawers, tools, chalk, quiz, lesson }, this.transport.scrubber);
   }
 
   /**
@@ -108,36 +115,26 @@ export class Player {
     return this.comparison.runViews;
   }
 
+  /** The order here is the keyboard's. styles/layout.css gives each part its place. */
   layOut() {
-    const { heading, stageArea, notes, workingArea } = this.runView;
-    const { quiz, comparison, placement, drawer, listing, chalk } = this;
-    const { notices } = this.services;
-    heading.append(this.startPrompt.element);
-    stageArea.prepend(this.tools.element);
-    this.transport.element.append(this.actions.whilePresenting);
-    this.root.classList.toggle("cs-with-controls", Boolean(this.sidebar));
+    const { actions, placement, transport, controls, card, chalk } = this;
+    const { notices, drawers } = this.services;
+    this.tools.palette.after(this.tableNotes.button);
+    this.runView.stageArea.prepend(this.tools.element);
+    transport.element.append(actions.whilePresenting);
+    const openers = el("div", { class: "cs-openers" }, placement.modelButton, card.opener);
+    if (controls) openers.append(controls.dataButton, controls.moreButton);
     this.root.append(
-      this.actions.element,
-      this.sidebar?.element ?? "",
+      actions.element,
+      el("div", { class: "cs-strip" }, this.presets.line, actions.besideTheLine),
       this.lesson.element,
-      comparison.element,
-      heading,
-      el("div", { class: "cs-main" }, placement.large, notices.progress, notices.toast),
-      el(
-        "div",
-        { class: "cs-side" },
-        ...[
-          notes,
-          comparison.difference,
-          quiz.element,
-          workingArea,
-          placement.small,
-          drawer.element,
-        ],
-      ),
-      listing.element,
-      this.transport.element,
-      ...[this.hints.element, chalk.surface, chalk.spot],
+      ...[this.startPrompt.element, transport.element, transport.outcome],
+      ...[this.comparison.element, this.runView.heading, placement.first, placement.second],
+      card.element,
+      el("div", { class: "cs-settings-row" }, controls?.row ?? "", openers),
+      drawers.element,
+      controls?.datasets.warning ?? "",
+      ...[notices.progress, notices.toast, this.hints.element, chalk.surface, chalk.spot],
     );
   }
 
@@ -152,7 +149,7 @@ export class Player {
     playhead.onRedraw.add(() => this.show());
     playhead.onModeChange.add(() => {
       this.load();
-      if (scrollBackTo(this.root)) this.quiz.element.scrollIntoView({ block: "nearest" });
+      this.card.fitCode();
       address.update(0);
     });
     playhead.onPlayOrPause.add(() => {
@@ -168,12 +165,15 @@ export class Player {
     address.viewParams = () => [this.placement.params, ...this.runView.plane.viewport.params];
     host.onmove = (returning) => this.followAddress(returning);
     followFullScreen(playhead);
-    addEventListener("resize", () => this.load());
+    addEventListener("resize", () => {
+      this.load();
+      this.card.fitCode();
+    });
   }
 
   /** Reads the user's stored work, and opens the host's address. */
   async start() {
-    const { host, store, library, engine, session } = this.services;
+    const { host, store, library, engine, session, screen, drawers } = this.services;
     if (!host.keepsWork) await store.open();
     await migrateOldTables(library);
     store.listeners.push((key, name, elsewhere) => {
@@ -183,6 +183,8 @@ export class Player {
       } else if (altersTable(name) && (elsewhere || name === "name")) session.tableChanged();
     });
     this.lesson.restore();
+    // On a small screen, a drawer would crowd the picture that a link was sent to show.
+    if (!screen.isCompact) drawers.restore();
     this.followAddress(host.returning);
     await describeOldTables(library, engine);
   }
@@ -210,7 +212,7 @@ export class Player {
    */
   showReply(shown, { films, summary }, table, sent) {
     const { playhead, notices, address } = this.services;
-    const { setup, arrival, notice } = shown;
+    const { setup, arrival, menu, notice } = shown;
     setChildren(this.element, [this.root]);
     playhead.films = films.map(
       (film) => playhead.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
@@ -218,13 +220,17 @@ export class Player {
     if (summary) this.comparison.summary = summary;
     this.handles.release();
     this.drawing.receive(playhead.films[0].stage, shown.ids, table, sent);
-    const hasOtherLetters = shown.letters !== playhead.letters;
     playhead.letters = shown.letters;
     if (setup.page !== playhead.page) this.changePage(setup.page);
-    else if (hasOtherLetters) this.drawer.reset();
     if (arrival) this.arrive(arrival);
-    this.sidebar?.show(shown);
+    if (menu) {
+      this.presets.offer(menu);
+      this.actions.hasTour = menu.has_lesson;
+    }
+    this.idea.refresh();
+    this.controls?.show(shown);
     this.load(Boolean(arrival));
+    if (arrival) this.card.fitCode();
     this.lesson.resume();
     if (notice) notices.say(notice);
     address.setTemplate(shown.address, table?.key ?? "", !playhead.films[0].panels);
@@ -235,8 +241,6 @@ export class Player {
     this.playhead.page = page;
     this.panels.reset();
     this.placement.reset();
-    this.drawer.reset();
-    this.tools.reset();
     for (const dialog of this.root.querySelectorAll("dialog")) dialog.close();
     this.lesson.show();
   }
@@ -248,6 +252,8 @@ export class Player {
   arrive(arrival) {
     const { step, modes, lesson } = arrival;
     this.playhead.arrive(modes, step);
+    this.tools.reset();
+    this.card.terms.close();
     if (lesson) this.lesson.begin(lesson);
     this.placement.arrive(arrival, this.lesson.playing);
     this.runView.plane.viewport.arrive(arrival, this.lesson.playing);
@@ -276,14 +282,17 @@ export class Player {
     root.dataset.theme = isDark(root) ? "dark" : "light";
     root.dataset.modes = [...modes].join(" ");
     present(root, this.chalk, modes.has("present"));
+    this.services.screen.refresh();
     this.comparison.load();
     this.services.appearance.refresh();
     playhead.fitToFilms();
+    this.card.load();
     const question = quiz.load(arriving);
     playhead.want(question === undefined ? playhead.wanted : quiz.gate(question - 1, question));
     this.actions.refresh();
     this.tools.refresh();
-    if (this.sidebar) this.sidebar.element.disabled = !playhead.changeable;
+    this.controls?.refresh();
+    this.tableNotes.load(film);
     this.transport.load(film);
     this.loadPanels();
     for (const [place, one] of playhead.films.entries())
@@ -297,7 +306,7 @@ export class Player {
   loadPanels() {
     const { panels } = this;
     const [film, pinned] = this.playhead.films;
-    panels.element.classList.toggle("cs-stale", !film.panels);
+    this.root.classList.toggle("cs-stale", !film.panels);
     panels.frame = null;
     if (!film.panels) return;
     const offered = pinned ? (this.comparison.summary?.panels ?? []) : film.panels;
@@ -317,20 +326,18 @@ export class Player {
     this.placement.show(frame);
     for (const [place, runView] of this.runViews.entries())
       runView.show(films[place], frames[place], this.comparison.modelOf(films[place]));
-    this.root.classList.toggle("cs-with-notes", this.runView.notes.hasChildNodes());
-    this.listing.show(film, frame);
+    this.card.show(film, frame);
     // While a step recolours the points, the palette's colours would mean something else.
     this.tools.element.classList.toggle("cs-recoloured", Boolean(frame?.colours));
     if (film.panels) this.panels.show(frame);
     this.transport.show(skipped);
     this.startPrompt.show();
-    this.drawer.show(frame);
     this.root.classList.toggle("cs-midway", step < last && !predicting);
     this.root.dataset.points = String(film.about.points);
     if (step === wanted) this.root.dataset.step = String(step);
     // These force a layout, so they come last, where they use the wait for the next display frame.
     for (const { working } of this.runViews) reveal(working, working.querySelector(".cs-lit"));
-    reveal(this.listing.lines, this.listing.lines.querySelector("[aria-current]"));
+    this.card.listing.revealLine();
   }
 
   /** Shows a change to the table at once, before Python has run the algorithm on it. */
@@ -359,7 +366,7 @@ export class Player {
   }
 
   warnOfLoss() {
-    if (!this.sidebar?.datasets.warning.textContent) this.services.notices.say(NOT_STORED);
-    this.sidebar?.datasets.warn(NOT_STORED);
+    if (!this.controls?.datasets.warning.textContent) this.services.notices.say(NOT_STORED);
+    this.controls?.datasets.warn(NOT_STORED);
   }
 }

@@ -296,6 +296,8 @@ export interface Menu {
   pages: Array<string>;
   presets: Array<Preset>;
   samples: Array<Option>;
+  teaches: string;
+  has_lesson: boolean;
 }
 
 export interface Missing {

@@ -34,7 +34,7 @@ export class RunView {
     this.board = new Board(needs);
     this.sheet = new Sheet(needs);
     this.diagram = new Diagram(needs);
-    this.name = el("h3", { class: "cs-run-name" });
+    this.name = el("h2", { class: "cs-run-name" });
     this.narration = el("p", {
       class: "cs-narration",
       "data-testid": `${prefix}narration`,
@@ -47,6 +47,7 @@ export class RunView {
     this.stage = el("div", { class: "cs-stage", "data-testid": `${prefix}stage` });
     /** Holds the stage and the toolbar above it. */
     this.stageArea = el("div", { class: "cs-easel" }, this.stage);
+    /** Holds the notes on the run. Those on the table are in a drawer. */
     this.notes = el("div", { class: "cs-notes cs-blocks", "data-testid": `${prefix}notes` });
     this.working = el("section", {
       class: "cs-working cs-blocks",
@@ -109,11 +110,7 @@ export class RunView {
   show(film, frame, diagram) {
     const { refusal, offers = [] } = film.about;
     const ofTheRun = this.playhead.predicting ? [] : film.notes.slice(film.about.dataNotes);
-    setBlocks(
-      this.notes,
-      [...ofTheRun, ...film.notes.slice(0, film.about.dataNotes)],
-      this.commands.applier,
-    );
+    setBlocks(this.notes, ofTheRun, this.commands.applier);
     this.film = film;
     this.frame = frame;
     this.showPicture(diagram ?? film.stage, frame);

@@ -6,12 +6,14 @@
 /** @import {Host} from "./types.js" */
 
 import { Appearance } from "./base/theme.js";
+import { Drawers } from "./drawers.js";
 import { Address } from "./engine/address.js";
 import { Commands } from "./engine/commands.js";
 import { Engine } from "./engine/engine.js";
 import { Session } from "./engine/session.js";
 import { Notices } from "./notices.js";
 import { Playhead } from "./playhead.js";
+import { Screen } from "./screen.js";
 import { TableLibrary } from "./work/library.js";
 import { Store } from "./work/store.js";
 
@@ -49,5 +51,7 @@ export function createServices(host, root) {
     address,
     session,
     commands,
+    screen: new Screen(root, playhead),
+    drawers: new Drawers(root),
   };
 }

@@ -1,18 +1,21 @@
-/** The playback controls: the step buttons, the speed, the scrubber and the jumps to events. */
+/** The step buttons and the scrubber, with a menu of speeds and jumps. */
 
 /** @import {Film} from "./engine/film.js" */
 /** @import {Needs} from "./services.js" */
 
-import { coloured, el, icon, iconButton, isPhone, sameItems, slider } from "./base/dom.js";
+import { coloured, el, icon, iconButton, sameItems, slider } from "./base/dom.js";
+import { Menu, menuItem } from "./base/menu.js";
+import { listKeys } from "./keys.js";
 
 /** These are in steps a second. */
 const SPEEDS = [0.5, 1, 2, 5, 15, 60, 300];
+/** Unless a speed is chosen, a whole run plays in this many seconds. */
+const WHOLE_RUN = 10;
 const TRACK_CELLS = 400;
 
 export class Transport {
   /** @param {Needs<"root" | "playhead" | "appearance">} services */
   constructor({ root, playhead, appearance }) {
-    this.root = root;
     this.playhead = playhead;
     this.appearance = appearance;
     playhead.onPlayOrPause.add(() => this.followPlayhead());
@@ -21,8 +24,9 @@ export class Transport {
     this.playButton.className = "cs-play";
     this.speed = el(
       "select",
-      { "aria-label": "Speed", title: "Steps a second" },
-      ...SPEEDS.map((speed) => el("option", { value: speed, selected: speed === 2 }, `${speed}/s`)),
+      {},
+      el("option", { value: "" }, `Whole run in ${WHOLE_RUN} s`),
+      ...SPEEDS.map((speed) => el("option", { value: speed }, `${speed}/s`)),
     );
     this.scrubber = slider({ max: 0, value: 0, "aria-label": "Step" });
     let wanted = 0;
@@ -33,36 +37,35 @@ export class Transport {
     this.scrubber.onchange = () => this.playhead.seek(wanted);
     this.track = el("canvas", { width: TRACK_CELLS, height: 2, "aria-hidden": "true" });
     this.counter = el("span", { class: "cs-counter" });
-    this.jumps = el("div", { class: "cs-jumps" });
+    this.jumps = el("div", { class: "cs-jumps", "data-keeps-menu": true });
     /** @type {string[]} The events that have a button. */
     this.eventNames = [];
     this.outcome = el("p", { class: "cs-outcome", "data-testid": "outcome" });
+    const name = "Speed and jumps";
+    const menu = new Menu([icon("dots")], { "aria-label": name, title: name, class: null });
+    menu.list.append(
+      menuItem("first", "First step", () => playhead.seek(0)),
+      menuItem("last", "Last step", () => playhead.seek(playhead.last)),
+      this.jumps,
+      el("hr"),
+      el("label", {}, "Speed", this.speed),
+      menuItem("keys", "Keyboard shortcuts", () => listKeys(root)),
+    );
     this.element = el(
       "div",
-      { class: "cs-transport" },
-      el(
-        "div",
-        { class: "cs-buttons" },
-        iconButton("first", "First step", () => this.playhead.seek(0)),
-        iconButton("back", "Previous step", () => this.playhead.seek(this.playhead.wanted - 1)),
-        this.playButton,
-        iconButton("next", "Next step", () => this.playhead.seek(this.playhead.wanted + 1)),
-        iconButton("last", "Last step", () => this.playhead.seek(this.playhead.last)),
-        this.speed,
-      ),
-      this.jumps,
+      { class: "cs-transport", role: "group", "aria-label": "Player" },
+      iconButton("back", "Previous step", () => playhead.seek(playhead.wanted - 1)),
+      this.playButton,
+      iconButton("next", "Next step", () => playhead.seek(playhead.wanted + 1)),
       el("div", { class: "cs-scrubber" }, this.track, this.scrubber),
       this.counter,
+      menu.element,
     );
   }
 
   /** @param {Film} film */
   load(film) {
-    const { root } = this;
     const { last, predicting } = this.playhead;
-    // The bar has no room for the outcome in large text, or on a phone.
-    const holder = root.popover || isPhone() ? root : this.element;
-    if (this.outcome.parentElement !== holder) holder.append(this.outcome);
     this.scrubber.max = String(last);
     this.counter.style.minWidth = `${7 + 2 * last.toLocaleString("en").length}ch`;
     const outcome = film.about.refusal ? "Nothing to run yet." : (film.about.outcome ?? "");
@@ -74,27 +77,17 @@ export class Transport {
     const names = predicting ? [] : Object.keys(film.events).sort();
     if (!sameItems(this.eventNames, names)) {
       this.eventNames = names;
-      this.jumps.replaceChildren(
-        ...names.map((name) => {
-          const onclick = (/** @type {MouseEvent} */ event) =>
-            this.jump(name, event.shiftKey ? -1 : 1);
-          const title = `Next ${name} (with Shift, the previous)`;
-          return el(
-            "button",
-            {
-              type: "button",
-              class: "cs-text-button",
-              "aria-label": `Next ${name}`,
-              title,
-              onclick,
-            },
-            icon("jump"),
-            name,
-          );
-        }),
-      );
+      this.jumps.replaceChildren(...names.map((name) => this.jumpButton(name)));
     }
     if (film.whole) this.drawTrack(film);
+  }
+
+  /** @param {string} name */
+  jumpButton(name) {
+    const jump = (/** @type {MouseEvent} */ { shiftKey }) => this.jump(name, shiftKey ? -1 : 1);
+    return Object.assign(menuItem("jump", `Next ${name}`, jump), {
+      title: "With Shift, the previous",
+    });
   }
 
   /**
@@ -146,11 +139,15 @@ export class Transport {
     if (restarting) this.playhead.advance(-this.playhead.step);
     let [owed, then] = [restarting ? 0 : 1, performance.now()];
     const tick = (/** @type {number} */ now) => {
-      owed += (Math.min(100, Math.max(0, now - then)) / 1000) * Number(this.speed.value);
+      const chosen = Number(this.speed.value);
+      const speed = chosen || Math.max(SPEEDS[0], playhead.last / WHOLE_RUN);
+      owed += (Math.min(100, Math.max(0, now - then)) / 1000) * speed;
       then = now;
       this.animation = requestAnimationFrame(tick);
-      if (owed >= 1) this.playhead.advance(Math.floor(owed));
-      owed %= 1;
+      const before = playhead.step;
+      if (owed >= 1) playhead.advance(Math.floor(owed));
+      // A gap in the film takes no time at a chosen speed, and otherwise its share of the whole.
+      owed = chosen ? owed % 1 : owed - (playhead.step - before);
       if (this.playhead.step >= this.playhead.last) playhead.play(false);
     };
     this.animation = requestAnimationFrame(tick);

@@ -5,6 +5,26 @@ import re
 
 from playwright.sync_api import expect
 
+# Marks the next button to press on the way to one of these controls, if there is one.
+MARK_OPENER = """(controls) => {
+    document.querySelector("[data-wanted]")?.removeAttribute("data-wanted");
+    const isInReach = (one) => one.checkVisibility() && !one.closest("[inert]");
+    const openerOf = (one) => {
+        const [menu, drawer] = [".cs-menu", ".cs-drawer-body > *"].map((box) => one.closest(box));
+        if (menu) return menu.previousElementSibling;
+        if (drawer) return document.querySelector(`[aria-controls=${drawer.id}]`);
+        if (one.closest("[inert]")) return document.querySelector("[aria-label='Put it away']");
+        return one.closest(".cs-side") && document.querySelector(".cs-working-button");
+    };
+    if (controls.some(isInReach) || document.querySelector("dialog[open]")) return false;
+    let opener = controls.find((one) => !one.hidden);
+    do opener = opener && openerOf(opener);
+    while (opener && !opener.hidden && !isInReach(opener));
+    if (!opener || opener.hidden || opener.ariaExpanded === "true") return false;
+    opener.setAttribute("data-wanted", "");
+    return true;
+}"""
+
 
 def address_of(link):
     return re.split("[?#]", link)[0]
@@ -57,8 +77,23 @@ class App:
     def expect_step(self, step):
         expect(self.player).to_have_attribute("data-step", str(step))
 
+    def reach(self, role, name):
+        """Finds a control, and first opens the menu or the drawer that it is in, as a user would."""
+        found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        for _ in range(2):
+            if not found.evaluate_all(MARK_OPENER):
+                break
+            self.page.locator("[data-wanted]").click()
+        return self.page.get_by_role(role, name=name, exact=True)
+
+    def awaited(self, role, name):
+        """Reaches a control that the last change may not have brought yet."""
+        found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        found.first.wait_for(state="attached")
+        return self.reach(role, name)
+
     def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
+        return self.reach("button", name)
 
     def press(self, *keys):
         for key in keys:
@@ -97,26 +132,25 @@ class App:
 
     def choose(self, label, option):
         """Picks the first option of a list that has these words."""
-        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box = self.awaited("combobox", label)
         box.select_option(box.locator("option", has_text=option).first.get_attribute("value"))
 
     def chosen(self, label):
-        return self.page.get_by_role("combobox", name=label, exact=True).locator("option:checked")
+        return self.reach("combobox", label).locator("option:checked")
 
     def field(self, label):
-        return self.page.get_by_role("textbox", name=label, exact=True)
+        return self.reach("textbox", label)
 
     def slider(self, label):
-        return self.page.get_by_role("slider", name=label, exact=True)
+        return self.reach("slider", label)
 
     def preset(self, name):
-        self.button("Presets").click()
-        self["controls"].get_by_role("button", name=name).first.click()
+        self.reach("button", re.compile(re.escape(name))).first.click()
         return self.settled()
 
     def type_into(self, label, text):
         """Replaces what a field holds, key by key."""
-        field = self.field(label)
+        field = self.awaited("textbox", label)
         field.click()
         self.press("ControlOrMeta+a")
         field.press_sequentially(text, delay=15)

@@ -66,11 +66,13 @@ class Menu(Message, frozen=True):
     pages: list[str]
     presets: list[Preset]
     samples: list[Option]
+    teaches: str
+    has_lesson: bool
 
 
 class Controls(Message, frozen=True):
-    """A scene's controls, by where they stand. `changed` counts those under `more` that would act
-    unseen on the next dataset too."""
+    """A scene's controls, by where they stand. The `main` ones are always in view. `changed`
+    counts those under `more` that would act unseen on the next dataset too."""
 
     data: list[Control]
     main: list[Control]

@@ -22,22 +22,26 @@ def title_of(page: Page | None) -> str:
 
 @cache
 def navigation(here: Page | None) -> str:
-    def item(page: Page, label: str) -> str:
-        # The open page is not a link, because following it would drop the query from the address.
-        current = f'<span aria-current="page">{label}</span>'
-        return current if page is here else _anchor(page.name, label)
+    """Returns the bar of the core pages, and a menu of them all. The open page is the heading, and
+    no link, because following it would drop the query from the address."""
+
+    def in_bar(page: Page) -> str:
+        if page is here:
+            return f'<h1 aria-current="page">{escape(page.short_title or page.title)}</h1>'
+        return _anchor(page.name, page.short_title)
+
+    def in_menu(unit: Unit) -> str:
+        links = (_anchor(page.name, page.title) for page in _pages_of(unit) if page is not here)
+        hidden = " hidden" if unit == IN_THE_BAR else ""
+        return f"<div{hidden}><small>{UNITS[unit]}</small>{''.join(links)}</div>"
 
     bar = [page for page in PAGES.values() if page.unit == IN_THE_BAR or page is here]
-    topics = (
-        f"<div{' hidden' if unit == IN_THE_BAR else ''}><small>{title}</small>"
-        f"{''.join(item(page, page.title) for page in _pages_of(unit) if page is not here)}</div>"
-        for unit, title in UNITS.items()
-    )
     return (
         f'<nav class="cs-navigation" aria-label="Pages">{_anchor("./", "Chalkstep")}'
-        f"{''.join(item(page, page.short_title) for page in bar)}"
-        '<button type="button" popovertarget="cs-topics">More topics</button>'
-        f'<div id="cs-topics" popover>{"".join(topics)}</div></nav>'
+        f"{''.join(map(in_bar, bar))}"
+        '<button type="button" popovertarget="cs-topics"><span>More topics</span></button>'
+        f'<div id="cs-topics" popover>{"".join(map(in_menu, UNITS))}'
+        f"<div>{_anchor('./', 'Home')}{_anchor('./#glossary', 'Glossary')}</div></div></nav>"
     )
 
 
@@ -89,7 +93,8 @@ def _glossary() -> str:
         for term in terms()
     )
     return (
-        '<h2>Glossary</h2><label class="cs-search">Search the glossary<input type="search"></label>'
+        '<h2 id="glossary">Glossary</h2>'
+        '<label class="cs-search">Search the glossary<input type="search"></label>'
         f'<dl class="cs-glossary">{"".join(entries)}</dl>'
     )
 

@@ -31,6 +31,10 @@ const ICONS = {
   up: "m5 15 7-7 7 7",
   down: "m5 9 7 7 7-7",
   panel: "M3 5h18v14H3zM13 5v14M13 12h8",
+  pin: "M9 3h6l-1 7 4 4H6l4-4zM12 14v7",
+  zoom: "M10 4a6 6 0 1 0 .1 0zM15 15l6 6",
+  dots: "M5 12h.1M12 12h.1M19 12h.1M5 11v2M12 11v2M19 11v2",
+  keys: "M3 7h18v11H3zM7 11h.1M12 11h.1M17 11h.1M8 15h8",
   close: "M6 6l12 12M18 6 6 18",
 };
 
@@ -142,7 +146,7 @@ export function coloured(text) {
  * @param {boolean} on
  */
 export function setPressed(button, on) {
-  button.setAttribute("aria-pressed", String(on));
+  if (button.ariaPressed !== String(on)) button.ariaPressed = String(on);
 }
 
 /**
@@ -165,11 +169,6 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** This uses the same breakpoint as the stylesheets. */
-export function isPhone() {
-  return matchMedia("(max-width: 820px)").matches;
-}
-
 /**
  * Scrolls `box` until the item is in view. `scrollIntoView` would move the page too.
  * @param {Element} box
@@ -181,17 +180,6 @@ export function reveal(box, item) {
   if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }
-}
-
-/**
- * On a phone the controls are far below what they change, so this scrolls back up to it.
- * @param {Element} element
- * @returns {boolean} Whether it had to scroll.
- */
-export function scrollBackTo(element) {
-  const isAbove = element.getBoundingClientRect().top < -innerHeight / 2;
-  if (isAbove) element.scrollIntoView();
-  return isAbove;
 }
 
 /**
@@ -243,4 +231,9 @@ export function openDialog(parent, title, ...content) {
  */
 export function sameItems(a, b) {
   return a.length === b.length && b.every((item, place) => item === a[place]);
+}
+
+/** @deprecated */
+export function isPhone() {
+  return false;
 }

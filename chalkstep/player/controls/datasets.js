@@ -10,6 +10,7 @@ import {
   openDialog,
   setChildren,
   setPressed,
+  setText,
   textButton,
 } from "../base/dom.js";
 import { setOptions } from "./form.js";
@@ -31,14 +32,10 @@ export class Datasets {
     this.manage = iconButton("add", "Rename or delete your tables", () => this.openManager());
     this.widget.body.append(this.select, this.manage);
     this.shapes = el("div", { class: "cs-shapes", role: "group", "aria-label": "Shape" });
-    this.warning = el("p", { class: "cs-fault" });
-    this.element = el(
-      "div",
-      { class: "cs-datasets" },
-      this.shapes,
-      this.widget.element,
-      this.warning,
-    );
+    this.warning = el("p", { class: "cs-fault cs-warning" });
+    /** The name of the data in use, for the button that opens the list. */
+    this.inUse = el("span", { class: "cs-in-use" });
+    this.element = el("div", { class: "cs-datasets" }, this.shapes, this.widget.element);
     this.store.listeners.push(
       (_, name) => ["source", "facts", "name"].includes(name) && this.refresh(),
     );
@@ -73,6 +70,8 @@ export class Datasets {
     this.manage.hidden = !own.length;
     if (session.awaits("dataset")) return;
     this.select.value = key ? OWN + key : (facts?.sample ?? "");
+    const name = key ? library.name(key) : this.select.selectedOptions[0]?.label;
+    setText(this.inUse, name ? `: ${name}` : "");
     for (const button of this.shapes.querySelectorAll("button"))
       setPressed(button, button.value === this.select.value);
   }

@@ -1,12 +1,26 @@
-/** The pseudocode with its lit line, and a switch to the real Python. */
+/** The lit line of the pseudocode. It opens to show the rest, or the real Python. */
 
 /** @import {Frame} from "../types.js" */
 /** @import {Film} from "../engine/film.js" */
 
 import { el, reveal, setPressed, textButton } from "../base/dom.js";
+import { chevron } from "../base/menu.js";
+import { recall, remember } from "../work/web_storage.js";
+
+const REMEMBERED = "chalkstep-code";
 
 export class Listing {
-  constructor() {
+  /** @param {HTMLElement} neighbour A button that shares the line under the code. */
+  constructor(neighbour) {
+    /** @type {boolean | undefined} Until the user chooses, the code is open if it has room. */
+    this.wantsAll = recall("localStorage", REMEMBERED)?.isOpen;
+    this.isOpen = false;
+    this.opener = textButton("Code", () => {
+      this.wantsAll = !this.isOpen;
+      remember("localStorage", REMEMBERED, { isOpen: this.wantsAll });
+      this.open(this.wantsAll);
+    });
+    this.opener.append(chevron());
     this.showsPython = false;
     this.lines = el("div", { class: "cs-lines", tabindex: 0, role: "group", "aria-label": "Code" });
     this.toggle = textButton(
@@ -15,21 +29,43 @@ export class Listing {
         this.showsPython = !this.showsPython;
         setPressed(this.toggle, this.showsPython);
         if (this.film) this.show(this.film, this.frame);
-        reveal(this.lines, this.lines.querySelector("[aria-current]"));
+        this.revealLine();
       },
       { "aria-pressed": "false" },
     );
-    this.element = el(
-      "section",
-      { class: "cs-listing", "data-testid": "pseudocode" },
-      this.lines,
-      this.toggle,
-    );
+    this.code = el("div", { class: "cs-code", "data-testid": "pseudocode" }, this.lines);
+    const buttons = el("footer", {}, neighbour, this.opener, this.toggle);
+    this.element = el("section", { class: "cs-listing" }, this.code, buttons);
     /** @type {Film | null} */
     this.film = null;
     /** @type {Frame | null} */
     this.frame = null;
     this.text = "";
+    this.open(this.wantsAll ?? false);
+  }
+
+  /** @param {boolean} isOpen */
+  open(isOpen) {
+    this.isOpen = isOpen;
+    this.opener.ariaExpanded = String(isOpen);
+    this.element.classList.toggle("cs-open", isOpen);
+    this.toggle.hidden = !isOpen;
+    this.lines.tabIndex = isOpen ? 0 : -1;
+    this.revealLine();
+  }
+
+  /**
+   * Opens the code if nothing else needs the room.
+   * @param {() => boolean} isCrowded Measures the page as it stands.
+   */
+  fit(isCrowded) {
+    if (this.wantsAll !== undefined) return;
+    this.open(true);
+    if (isCrowded()) this.open(false);
+  }
+
+  revealLine() {
+    if (this.isOpen) reveal(this.lines, this.lines.querySelector("[aria-current]"));
   }
 
   /**

@@ -1,4 +1,4 @@
-/** The tabs of charts, diagrams and sheets beside the stage. */
+/** The model's picture, with a menu of the run's other charts, diagrams and sheets. */
 
 /** @import {Frame} from "../types.js" */
 /** @import {Panel} from "../vocabulary.js" */
@@ -6,7 +6,8 @@
 /** @import {ChartNeeds} from "./chart.js" */
 /** @import {DiagramNeeds} from "./diagram.js" */
 
-import { el, sameItems, setPressed, textButton } from "../base/dom.js";
+import { el, sameItems, setPressed, setText, textButton } from "../base/dom.js";
+import { Menu } from "../base/menu.js";
 import { Board } from "./board.js";
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
@@ -21,12 +22,14 @@ export class Panels {
   constructor(needs) {
     this.needs = needs;
     this.tabs = el("div", { class: "cs-tabs", role: "group", "aria-label": "Panels" });
-    this.header = el("header", {}, this.tabs);
+    this.title = el("h2");
+    this.menu = new Menu(["View"]);
+    this.menu.list.append(this.tabs);
     this.body = el("div", { class: "cs-panel-body" });
     this.element = el(
       "section",
       { class: "cs-panels", "data-testid": "panels" },
-      this.header,
+      el("header", {}, this.title, this.menu.element),
       this.body,
     );
     /** @type {Panel[]} */
@@ -42,6 +45,8 @@ export class Panels {
     this.asked = "";
     /** Whether that one is shown without the others of its tab. */
     this.alone = false;
+    /** Whether the page has a place for a curve under the working. */
+    this.hasAside = false;
   }
 
   /** Called when the user goes to another page. */
@@ -92,17 +97,18 @@ export class Panels {
       this.alone = false;
     }
     this.panels = panels;
-    this.element.hidden = !panels.length;
+    this.menu.element.hidden = !panels.length;
     if (!sameItems([...this.buttons.keys()], tabs)) {
       this.buttons = new Map(tabs.map((tab) => [tab, textButton(tab, () => this.choose(tab))]));
       this.tabs.replaceChildren(...this.buttons.values());
     }
-    this.open(wanted?.tab ?? (tabs.includes(this.tab) ? this.tab : tabs[0]));
+    this.open(wanted?.tab ?? (tabs.includes(this.tab) ? this.tab : (tabs[0] ?? "")));
   }
 
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
+    setText(this.title, tab);
     for (const [name, button] of this.buttons) setPressed(button, name === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
     if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
@@ -110,10 +116,34 @@ export class Panels {
     this.show(this.frame);
   }
 
-  get shown() {
+  /** @param {boolean} hasAside */
+  setAside(hasAside) {
+    if (hasAside === this.hasAside) return;
+    this.hasAside = hasAside;
+    this.open(this.tab);
+  }
+
+  /** The panels of the open tab. */
+  get chosen() {
     const all = this.panels.filter(({ tab }) => tab === this.tab);
     const one = this.alone && all.find(({ name }) => name === this.asked);
     return one ? [one] : all;
+  }
+
+  /** The curve under the working. One that the user has opened is in the model's place instead. */
+  get aside() {
+    const curve = this.hasAside ? this.panels.find(({ stays }) => stays) : undefined;
+    return curve && curve !== this.chosen[0] ? [curve] : [];
+  }
+
+  get asideElements() {
+    return this.aside.map((panel) => this.viewOf(panel).element);
+  }
+
+  /** The panels in the model's place. */
+  get shown() {
+    const { aside } = this;
+    return this.chosen.filter((panel) => !aside.includes(panel));
   }
 
   /**
@@ -129,6 +159,6 @@ export class Panels {
   /** @param {Frame | null} frame */
   show(frame) {
     this.frame = frame;
-    for (const panel of this.shown) this.viewOf(panel).show(panel, frame);
+    for (const panel of [...this.shown, ...this.aside]) this.viewOf(panel).show(panel, frame);
   }
 }

@@ -1,10 +1,11 @@
-/** The stage's toolbar, which holds the chosen tool and class, and has undo and redo. */
+/** The stage's toolbar: the classes to draw with, undo, and a menu of the tools. */
 
 /** @import {Swatch} from "../vocabulary.js" */
 /** @import {Needs} from "../services.js" */
 /** @import {Drawing} from "./drawing.js" */
 
-import { coloured, el, GLYPHS, iconButton, setPressed } from "../base/dom.js";
+import { coloured, el, GLYPHS, icon, iconButton, setPressed, setText } from "../base/dom.js";
+import { Menu, menuItem } from "../base/menu.js";
 import { Signal } from "../base/signal.js";
 
 const TOOLS = /** @type {const} */ ([
@@ -49,23 +50,34 @@ export class Tools {
     this.buttons = new Map(
       TOOLS.map(([name, label]) => [
         name,
-        iconButton(name, label, () => this.choose({ tool: name })),
+        menuItem(name, label, () => this.choose({ tool: name })),
       ]),
     );
-    this.snap = iconButton("snap", "Snap to grid", () => this.choose({ snapping: !this.snapping }));
+    this.snap = menuItem("snap", "Snap to grid", () => this.choose({ snapping: !this.snapping }));
     this.undo = iconButton("undo", "Undo", () => this.undoOrRedo(-1));
-    this.redo = iconButton("redo", "Redo", () => this.undoOrRedo(1));
-    this.clear = iconButton("clear", "Clear", () => {
+    this.redo = menuItem("redo", "Redo", () => this.undoOrRedo(1));
+    this.clear = menuItem("clear", "Clear", () => {
       this.edit(() => this.drawing.clear());
       this.notices.say("Every point is cleared. Undo brings them back.");
     });
     this.palette = el("div", { class: "cs-palette", role: "group", "aria-label": "Class to draw" });
+    /** Holds the icon of the tool in use. */
+    this.inHand = el("span", { class: "cs-in-hand" });
+    this.menu = new Menu([this.inHand, el("span", { class: "cs-tools-label" }, "Tools")]);
+    this.menu.list.append(
+      el("div", { role: "group", "aria-label": "Tool" }, ...this.buttons.values()),
+      el("hr"),
+      ...[this.snap, this.redo, this.clear],
+    );
+    /** It stands in for the classes, where there are none. */
+    this.title = el("h2");
     this.element = el(
       "div",
       { class: "cs-toolbar" },
-      el("div", { role: "group", "aria-label": "Tool" }, ...this.buttons.values()),
+      this.title,
       this.palette,
-      el("div", {}, this.snap, this.undo, this.redo, this.clear),
+      this.undo,
+      this.menu.element,
     );
     this.swatches = "";
   }
@@ -106,9 +118,14 @@ export class Tools {
     const { changeable } = this.playhead;
     const key = table?.key ?? "";
     const palette = plane?.palette ?? [];
-    this.element.hidden = changeable ? !plane && !library.isChanged(key) : !palette.length;
+    this.undo.hidden = this.menu.element.hidden = !changeable || !(plane || library.isChanged(key));
+    const rows = this.playhead.film?.about.points ?? 0;
+    setText(
+      this.title,
+      `${rows.toLocaleString("en")} ${plane ? "point" : "row"}${rows === 1 ? "" : "s"}`,
+    );
+    this.title.hidden = palette.length > 0 || !rows;
     this.element.classList.toggle("cs-legend-only", !changeable);
-    this.element.classList.toggle("cs-undo-only", !plane);
     if (!palette.some(({ colour }) => colour === this.colour))
       this.colour = palette[0]?.colour ?? 0;
     if (this.swatches !== JSON.stringify(palette)) {
@@ -116,12 +133,16 @@ export class Tools {
       this.palette.replaceChildren(...palette.map((swatch) => this.swatch(swatch)));
     }
     const isIdle = !changeable || this.tool === "pointer" || this.tool === "chalk";
-    const used = new Set(Array.from(isIdle ? points.values() : [], ({ colour }) => colour));
+    const used = new Set(Array.from(points.values(), ({ colour }) => colour));
+    // One spare class is enough to offer. The next appears when that one is chosen.
+    const isSpare = (/** @type {Swatch} */ { spare, colour }) =>
+      spare && !used.has(colour) && colour !== this.colour;
+    const spares = palette.filter(isSpare).slice(1);
     this.element.classList.toggle("cs-legend", isIdle);
     for (const [place, button] of this.palette.querySelectorAll("button").entries()) {
       setPressed(button, !isIdle && palette[place].colour === this.colour);
       button.disabled = !changeable;
-      button.hidden = isIdle && !used.has(palette[place].colour);
+      button.hidden = isIdle ? !used.has(palette[place].colour) : spares.includes(palette[place]);
     }
     const offered = {
       probe: Boolean(this.playhead.film?.about.probe),
@@ -129,9 +150,12 @@ export class Tools {
     };
     for (const [name, button] of this.buttons) {
       setPressed(button, name === this.tool);
-      button.hidden = !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
+      button.hidden = !plane || !(offered[/** @type {keyof typeof offered} */ (name)] ?? true);
       button.disabled = Boolean(this.lock) && name !== "probe";
     }
+    const picture = TOOLS.find(([name]) => name === this.tool)?.[0] ?? "pointer";
+    if (this.inHand.dataset.tool !== picture) this.inHand.replaceChildren(icon(picture));
+    this.inHand.dataset.tool = picture;
     setPressed(this.snap, this.snapping);
     this.snap.hidden = this.clear.hidden = !plane;
     this.undo.disabled = !changeable || !session.undo.canUndoOrRedo(key, -1);

@@ -3,8 +3,9 @@
 /** @import {Address} from "../engine/address.js" */
 /** @import {Stage} from "./stage.js" */
 
-import { el, iconButton, setPressed, textButton } from "../base/dom.js";
+import { el, iconButton, setPressed } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
+import { menuItem, zoomMenu } from "../base/menu.js";
 
 const [LEAST_ZOOM, MOST_ZOOM, ZOOM_STEP] = [0.25, 200, 1.5];
 const MOST_NUMBERED = 60;
@@ -30,9 +31,9 @@ export class Viewport {
       this.wantsNumbers = !this.wantsNumbers;
       this.setWindow(this.window);
     };
-    const name = "Number the points";
-    this.numbers = textButton("123", number, { "aria-label": name, title: name, class: null });
-    this.whole = iconButton("fit", "Fit the whole plot", () => this.setWindow(null));
+    const digits = el("span", { class: "cs-digits" }, "123");
+    this.numbers = el("button", { type: "button", onclick: number }, digits, " Number the points");
+    this.whole = menuItem("fit", "Fit the whole plot", () => this.setWindow(null));
     this.pans = el(
       "div",
       { class: "cs-pans", hidden: true },
@@ -43,13 +44,12 @@ export class Viewport {
         }),
       ),
     );
-    const zooms = el(
-      "div",
-      { class: "cs-lens" },
-      this.numbers,
-      iconButton("minus", "Zoom out of the plot", () => this.zoom(1 / ZOOM_STEP)),
-      iconButton("plus", "Zoom in on the plot", () => this.zoom(ZOOM_STEP)),
+    const zooms = zoomMenu(
+      "Zoom the plot, or number its points",
+      menuItem("plus", "Zoom in on the plot", () => this.zoom(ZOOM_STEP)),
+      menuItem("minus", "Zoom out of the plot", () => this.zoom(1 / ZOOM_STEP)),
       this.whole,
+      this.numbers,
     );
     this.element = el("div", { class: "cs-over-plot" }, this.pans, zooms);
     this.placed = "";

@@ -1,75 +1,87 @@
 /** The buttons that every page has, from The idea to Share. */
 
 /** @import {Needs} from "../services.js" */
-/** @import {Drawer} from "../panels/drawer.js" */
 
-import { el, iconButton, setPressed, textButton } from "../base/dom.js";
+import { el, iconButton, setChildren, setPressed, setText, textButton } from "../base/dom.js";
+import { Menu } from "../base/menu.js";
 import { listKeys } from "../keys.js";
 import { togglePresenting } from "./present.js";
 
 export class Actions {
   /**
-   * @param {Needs<"root" | "engine" | "playhead" | "commands">} services
+   * @param {Needs<"root" | "engine" | "playhead" | "commands" | "screen">} services
    * @param {object} parts
-   * @param {Drawer} parts.drawer
+   * @param {HTMLElement} parts.idea The button that opens the idea.
+   * @param {HTMLElement[]} parts.thingsToTry The buttons that open the presets and the challenges.
    * @param {Element[]} parts.presentingButtons Other parts' buttons that Present shows.
+   * @param {() => void} parts.startTour
    * @param {() => void} parts.openLesson
    * @param {() => void} parts.openExport
    * @param {() => void} parts.openShare
    */
-  constructor(
-    { root, engine, playhead, commands },
-    { drawer, presentingButtons, openLesson, openExport, openShare },
-  ) {
+  constructor({ root, engine, playhead, commands, screen }, parts) {
     this.root = root;
     this.engine = engine;
     this.playhead = playhead;
+    this.screen = screen;
+    this.idea = parts.idea;
+    this.thingsToTry = parts.thingsToTry;
+    /** Whether the page has a lesson of its own. */
+    this.hasTour = false;
     const pin = () => commands.apply({ vs: playhead.films[1] ? "none" : "this" });
-    drawer.onChange.add(() => setPressed(this.idea, drawer.holds === "idea"));
-    this.idea = textButton("The idea", () =>
-      drawer.holds === "idea" ? drawer.close() : drawer.openIdea(),
-    );
-    this.predict = textButton("Predict", () => this.playhead.toggleMode("predict"), {
+    this.tour = textButton("Guided tour", parts.startTour, { title: "Play this page's lesson" });
+    this.predict = textButton("Predict", () => playhead.toggleMode("predict"), {
       title: "Hide what comes next, and ask for it",
-    });
-    this.compare = textButton("Compare", pin, { title: "Pin this run, to see it beside another" });
-    this.lesson = textButton("Lesson", openLesson);
-    this.export = textButton("Export", openExport);
-    this.share = textButton("Share", openShare, {
-      class: "cs-text-button cs-outlined",
     });
     this.present = textButton("Present", () => togglePresenting(playhead), {
       title: "Full screen (P)",
     });
-    this.element = el(
-      "div",
-      { class: "cs-actions" },
-      this.idea,
-      this.predict,
-      this.compare,
-      this.lesson,
-      this.export,
-      this.present,
-      this.share,
-    );
+    this.compare = textButton("Compare", pin, { title: "Pin this run, to see it beside another" });
+    this.lesson = textButton("Lesson", parts.openLesson, { title: "Build a lesson of your own" });
+    this.export = textButton("Export", parts.openExport, { title: "Keys, figures and worksheets" });
+    this.share = textButton("Share", parts.openShare, { class: "cs-text-button cs-outlined" });
+    this.menuLabel = el("span");
+    this.menu = new Menu([this.menuLabel]);
+    this.element = el("div", { class: "cs-actions" });
+    /** Holds the things to try, where the line over the pictures has room for them. */
+    this.besideTheLine = el("div", { class: "cs-things-to-try" });
     this.whilePresenting = el(
       "div",
       { class: "cs-presenting" },
-      ...presentingButtons,
+      ...parts.presentingButtons,
       iconButton("probe", "List the keys", () => listKeys(root)),
       iconButton("close", "Stop presenting", () => togglePresenting(playhead)),
     );
   }
 
   refresh() {
-    const comparing = this.playhead.films.length > 1;
-    const [online, locked] = [this.engine.online, this.playhead.modes.has("lock")];
-    setPressed(this.predict, this.playhead.predicting);
-    setPressed(this.compare, comparing);
-    this.predict.hidden = locked && this.playhead.predicting;
-    this.compare.hidden = this.lesson.hidden = !this.playhead.changeable;
-    this.export.hidden = this.playhead.predicting && !this.playhead.changeable;
+    const { playhead } = this;
+    const { changeable, predicting } = playhead;
+    const [online, locked] = [this.engine.online, playhead.modes.has("lock")];
+    setPressed(this.predict, predicting);
+    setPressed(this.compare, playhead.films.length > 1);
+    this.predict.hidden = locked && predicting;
+    this.compare.hidden = this.lesson.hidden = !changeable;
+    this.tour.hidden = !changeable || !this.hasTour;
+    for (const button of this.thingsToTry) button.hidden = !changeable;
+    this.export.hidden = predicting && !changeable;
     this.share.hidden = this.idea.hidden = !online;
     this.root.classList.toggle("cs-alone", !online);
+    this.arrange();
+  }
+
+  /** Puts in the menu whatever the screen has no room for. */
+  arrange() {
+    const { isCompact } = this.screen;
+    const forLearning = [this.idea, this.tour, this.predict];
+    const forTeaching = [this.present, this.compare, this.lesson, this.export];
+    const [presets, ...otherThings] = this.thingsToTry;
+    setText(this.menuLabel, isCompact ? "Menu" : "Teach & export");
+    const [inBar, inMenu] = isCompact
+      ? [[presets], [...otherThings, ...forLearning, ...forTeaching]]
+      : [forLearning, forTeaching];
+    setChildren(this.besideTheLine, isCompact ? [] : this.thingsToTry);
+    setChildren(this.menu.list, inMenu);
+    setChildren(this.element, [...inBar, this.menu.element, this.share]);
   }
 }

@@ -23,7 +23,7 @@ export class Comparison {
     this.runViews = [current];
     /** The user has switched between the data and the diagrams. */
     this.onSwitch = new Signal();
-    const { heading, stageArea, working } = this.pinned;
+    const { heading, stageArea, workingArea } = this.pinned;
     this.outcome = el("p", { class: "cs-outcome" });
     this.element = el(
       "div",
@@ -31,8 +31,9 @@ export class Comparison {
       heading,
       stageArea,
       this.outcome,
-      working,
     );
+    this.working = Object.assign(workingArea, { hidden: true });
+    workingArea.classList.add("cs-pinned-room");
     this.difference = el("p", { class: "cs-difference", "data-testid": "difference" });
     /** @type {Summary | null} */
     this.summary = null;
@@ -69,7 +70,7 @@ export class Comparison {
   load() {
     const { summary } = this;
     const pinned = this.playhead.films[1];
-    this.element.hidden = this.difference.hidden = !pinned;
+    for (const part of [this.element, this.difference, this.working]) part.hidden = !pinned;
     this.runViews = pinned ? [this.current, this.pinned] : [this.current];
     this.root.classList.toggle("cs-comparing", Boolean(pinned));
     if (!pinned) {

@@ -178,6 +178,12 @@ export class Lesson {
     this.enter(0, { shipped: slides, shippedTitle: title });
   }
 
+  /** Starts the lesson that comes with the page. */
+  startTour() {
+    const { page } = this.playhead;
+    this.session.order({ command: { kind: "Open", link: `${page}?lesson=${page}` } });
+  }
+
   /**
    * Moves to the start of a scene.
    * @param {number} at

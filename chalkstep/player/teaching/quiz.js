@@ -17,6 +17,7 @@ import { isAccepted, readNumber } from "./marking.js";
  */
 
 const SCORE = "chalkstep-score";
+const PROMPT = "cs-prompt";
 
 export class Quiz {
   /**
@@ -180,6 +181,7 @@ export class Quiz {
     const giveUp = textButton("Show me", () => this.reveal(), { class: "cs-text-button cs-quiet" });
     const form = el("form", {
       class: "cs-answers",
+      "aria-labelledby": PROMPT,
       onsubmit: (/** @type {Event} */ event) => event.preventDefault(),
     });
     form.append(...this.answers(question, form), giveUp);
@@ -189,8 +191,10 @@ export class Quiz {
     const told = earlier
       ? this.answered({ ...earlier, prompt: earlier.recap || earlier.prompt })
       : "";
-    const prompt = el("p", { class: "cs-prompt" }, ...prose(question.prompt));
+    const prompt = el("p", { class: "cs-prompt", id: PROMPT, tabindex: -1 });
+    prompt.append(...prose(question.prompt));
     this.body.replaceChildren(el("div", {}, told, prompt), form);
+    if (mayTakeFocus()) prompt.focus({ preventScroll: true });
   }
 
   /**
@@ -213,19 +217,23 @@ export class Quiz {
     }
     const check = el("button", { class: "cs-text-button cs-primary" }, "Check");
     if (question.kind === "Selection") {
-      this.tools.picker = (row) => {
-        if (!this.picked.delete(row)) this.picked.add(row);
-        this.playhead.redraw();
-      };
+      const picking = this.picking();
       const allowed = new Set([...question.rows, ...question.allowed]);
       form.onsubmit = () =>
         this.mark(
           [...question.rows].every((row) => this.picked.has(row)) &&
             [...this.picked].every((row) => allowed.has(row)),
         );
-      return [el("span", { class: "cs-note" }, "Click points to pick them."), check];
+      return [picking, check];
     }
-    const fields = question.names.map(() => el("input", { autocomplete: "off", size: 6 }));
+    const fields = question.names.map((name) =>
+      el("input", {
+        autocomplete: "off",
+        size: 6,
+        "aria-label": `Your answer for ${name}`,
+        "aria-describedby": PROMPT,
+      }),
+    );
     form.onsubmit = () => {
       if (fields.some(({ value }) => readNumber(value) === null))
         this.verdict.textContent = "Type a number, such as 0.25 or 1/4.";
@@ -237,6 +245,24 @@ export class Quiz {
       }
     };
     return [...fields.map((field, place) => el("label", {}, question.names[place], field)), check];
+  }
+
+  /** Lets points be picked on the stage, and returns a field in which they can be typed instead. */
+  picking() {
+    const numbers = this.playhead.film?.rowNumbers ?? [];
+    const field = el("input", { autocomplete: "off", class: "cs-picks" });
+    field.oninput = () => {
+      const rows = (field.value.match(/\d+/g) ?? []).map((one) => numbers.indexOf(Number(one)));
+      this.picked = new Set(rows);
+      this.playhead.redraw();
+    };
+    this.tools.picker = (row) => {
+      if (!this.picked.delete(row)) this.picked.add(row);
+      this.picked.delete(-1);
+      field.value = Array.from(this.picked, (one) => numbers[one]).join(", ");
+      this.playhead.redraw();
+    };
+    return el("label", { class: "cs-note" }, "Click points, or type their numbers", field);
   }
 
   /**
@@ -300,4 +326,13 @@ function namingPoints(rows, numbers) {
     const point = numbers[row];
     return place ? [", ", { text: String(point), point }] : [{ text: `${noun} ${point}`, point }];
   });
+}
+
+/**
+ * A new question takes the focus, so that it is read out and its answer is one Tab away. It waits
+ * for the user's first action, and does not interrupt work on the settings or the stage.
+ */
+function mayTakeFocus() {
+  const isBusy = document.activeElement?.closest("fieldset, dialog, .cs-stage, [data-own-keys]");
+  return navigator.userActivation?.hasBeenActive && document.hasFocus() && !isBusy;
 }

@@ -39,6 +39,7 @@ page = Page(
     title="Decision tree",
     short_title="Tree",
     teaches="ID3 asks the question that removes the most uncertainty, and then asks again.",
+    in_view=("max_depth", "criterion"),
     example="data=three&size=60&noise=0.35&seed=1",
     view=TreeView,
     settings=TreeSettings,

@@ -28,6 +28,7 @@ page = Page(
     title="Ensembles",
     short_title="Ensembles",
     teaches="Many trees, each wrong in its own way, do better together than any does alone.",
+    in_view=("method", "rounds"),
     example="data=circles&size=60&noise=0.35&seed=1",
     view=EnsembleView,
     settings=EnsembleSettings,

@@ -12,6 +12,7 @@ from .settings import EvaluationSettings
 page = Page(
     title="Evaluation",
     teaches="Is the model any good? Count its mistakes on rows that it has never seen.",
+    in_view=("question", "classifier", "threshold", "k", "C", "max_depth", "degree", "smoothing"),
     example="data=moons&size=100&noise=0.6",
     view=inquiry_for,
     settings=EvaluationSettings,

@@ -23,6 +23,7 @@ page = Page(
     title="Gaussian mixtures",
     short_title="Mixtures",
     teaches="Soft clusters: bell curves share out the points, and are refitted to their shares.",
+    in_view=("k", "covariance"),
     example="data=stretched&size=120&noise=0.2&seed=5",
     view=MixtureView,
     settings=MixtureSettings,

@@ -37,6 +37,7 @@ page = Page(
     title="Gradient descent",
     short_title="Descent",
     teaches="Fitting by walking downhill: measure the slope of the loss, take a step, repeat.",
+    in_view=("rate", "optimiser"),
     example="data=line&size=30&start=-3,-1",
     view=GradientDescentView,
     settings=DescentSettings,

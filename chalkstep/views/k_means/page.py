@@ -10,6 +10,7 @@ from .view import KMeansView
 page = Page(
     title="k-means",
     teaches="No labels: points join the nearest centre, and centres move to their points' mean.",
+    in_view=("k", "attempt"),
     example="data=three&size=90&noise=0.3&attempt=2",
     view=KMeansView,
     settings=KMeansSettings,

@@ -24,6 +24,7 @@ page = Page(
     title="k nearest neighbours",
     short_title="kNN",
     teaches="No training at all: find the nearest examples, and let them vote.",
+    in_view=("k", "metric"),
     example="data=three&size=45&noise=0.45&query=0.3,-0.4",
     view=KnnView,
     settings=KnnSettings,

@@ -12,6 +12,7 @@ from .view import NaiveBayesView
 page = Page(
     title="Naive Bayes",
     teaches="Take each clue as if it stood alone, multiply, and let Bayes' rule decide.",
+    in_view=("message", "smoothing", "query"),
     example="data=three&size=60&noise=0.45&query=0.6,0.2",
     view=NaiveBayesView,
     settings=NaiveBayesSettings,

@@ -18,6 +18,7 @@ page = Page(
     title="Principal components",
     short_title="PCA",
     teaches="Turn the axes to where the data spreads most, and keep only the first few.",
+    in_view=("components", "scale"),
     example="data=blobs&size=50&noise=0.25&axis=4,-1",
     view=PcaView,
     settings=PcaSettings,

@@ -15,6 +15,7 @@ def _second_update(view: PerceptronView) -> int:
 page = Page(
     title="Perceptron",
     teaches="Learning from mistakes: each wrong point turns the line, until none is wrong.",
+    in_view=("rate", "extra"),
     example="data=blobs&size=30&noise=0.5&seed=5",
     view=PerceptronView,
     settings=PerceptronSettings,

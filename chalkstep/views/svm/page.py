@@ -18,6 +18,7 @@ page = Page(
     title="Support vector machine",
     short_title="SVM",
     teaches="The widest margin between two classes, held up by a few points, and bent by kernels.",
+    in_view=("kernel", "C", "gamma"),
     example="data=blobs&size=40&noise=0.45&kernel=linear&seed=2",
     view=SvmView,
     settings=SvmSettings,

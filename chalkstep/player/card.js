@@ -1,0 +1,88 @@
+/** The card under the sentence: the question, the working, the lit line and a curve. */
+
+/** @import {Frame} from "./types.js" */
+/** @import {Film} from "./engine/film.js" */
+/** @import {Needs} from "./services.js" */
+/** @import {RunView} from "./run_view.js" */
+/** @import {Comparison} from "./teaching/compare.js" */
+/** @import {Quiz} from "./teaching/quiz.js" */
+
+import { el } from "./base/dom.js";
+import { WORKING } from "./drawers.js";
+import { Listing } from "./panels/listing.js";
+import { Terms } from "./panels/terms.js";
+
+export class Card {
+  /**
+   * @param {Needs<"root" | "playhead" | "session" | "engine" | "notices" | "screen" | "drawers">} services
+   * @param {{runView: RunView, comparison: Comparison, quiz: Quiz, smallPlace: HTMLElement}} parts
+   */
+  constructor(services, { runView, comparison, quiz, smallPlace }) {
+    const { playhead, screen, drawers } = services;
+    this.playhead = playhead;
+    this.screen = screen;
+    this.drawers = drawers;
+    this.room = runView.workingArea;
+    this.smallPlace = smallPlace;
+    this.terms = new Terms(services);
+    const widener = drawers.opener(WORKING, "All the working");
+    widener.classList.add("cs-widener");
+    this.listing = new Listing(widener);
+    /** It opens the card where the screen has no place for it. */
+    this.opener = drawers.opener(WORKING, "Working");
+    this.opener.classList.add("cs-working-button");
+    const written = [comparison.difference, quiz.element, comparison.working, this.room];
+    this.element = el(
+      "div",
+      { class: "cs-side" },
+      el("div", { class: "cs-written" }, ...written, runView.notes),
+      el("div", { class: "cs-foot" }, this.terms.element, this.listing.element, smallPlace),
+    );
+    this.wasPredicting = false;
+    this.terms.onOpen.add(() => this.bringForward());
+    drawers.onChange.add(() => this.followDrawers());
+  }
+
+  /** Follows the screen's size and the modes. */
+  load() {
+    const { predicting } = this.playhead;
+    if (predicting && !this.wasPredicting) this.bringForward();
+    this.wasPredicting = predicting;
+    this.followDrawers();
+  }
+
+  /** Puts the card in view, because it has something that the user has asked for. */
+  bringForward() {
+    if (this.screen.isCompact) this.drawers.open(WORKING);
+    else if (this.isCovered) this.drawers.open("");
+  }
+
+  get isCovered() {
+    const { drawers, screen } = this;
+    const isBeside = drawers.isPinned && screen.layout === "wide";
+    return drawers.isOpen && !isBeside && !this.playhead.modes.has("present");
+  }
+
+  /** The keyboard must not reach what a drawer covers. */
+  followDrawers() {
+    this.element.inert = this.isCovered;
+  }
+
+  /** Shows all the code, unless that would leave the working or the curve short of room. */
+  fitCode() {
+    const { room, smallPlace, element } = this;
+    const isSqueezed = () => room.scrollHeight > room.clientHeight + 1;
+    const isCurveLow = () =>
+      !smallPlace.hidden && 3 * smallPlace.offsetHeight < element.offsetHeight;
+    this.listing.fit(() => this.screen.isCompact || isSqueezed() || isCurveLow());
+  }
+
+  /**
+   * @param {Film} film
+   * @param {Frame | null} frame
+   */
+  show(film, frame) {
+    this.listing.show(film, frame);
+    this.terms.show(frame);
+  }
+}
