@@ -39,6 +39,8 @@ export class Card {
       el("div", { class: "cs-foot" }, this.terms.element, this.listing.element, smallPlace),
     );
     this.wasPredicting = false;
+    /** @type {object | null} The question that was last brought forward. */
+    this.question = null;
     this.terms.onOpen.add(() => this.bringForward());
     drawers.onChange.add(() => this.followDrawers());
   }
@@ -82,6 +84,10 @@ export class Card {
    * @param {Frame | null} frame
    */
   show(film, frame) {
+    const [before, { question }] = [this.question, this.playhead];
+    this.question = question;
+    // A question does not take the place of a drawer in which the user is at work.
+    if (question && question !== before && !this.drawers.isOpen) this.bringForward();
     this.listing.show(film, frame);
     this.terms.show(frame);
   }

@@ -126,7 +126,9 @@ export class Placement {
     const leadsInPresent = isPresenting && !large && Boolean(this.subject);
     this.swapped = canSwap && (large === "panels" || leadsInPresent);
     const hasSmallPicture = isComparing || isPresenting;
-    panels.setAside(!hasSmallPicture && !isCompact && !this.swapped);
+    // On a compact screen the curve's own place is out of sight, so one that is asked for stays here.
+    const isCurveAsked = panels.panels.some(({ name, stays }) => stays && name === panels.asked);
+    panels.setAside(!hasSmallPicture && !this.swapped && !(isCompact && isCurveAsked));
     const pictures = [this.stageArea, panels.element];
     const [first, second] = isPresenting && this.swapped ? pictures.reverse() : pictures;
     setChildren(this.first, [first]);
@@ -164,9 +166,10 @@ export class Placement {
     const { panels, root } = this;
     const isPhone = this.screen.layout === "phone";
     const isAsked = Boolean(panels.asked);
-    const isFeatured = panels.panels.some(({ presents }) => presents);
-    const hasRoom = isPhone && innerHeight >= ROOM_FOR_BOTH;
-    const isWanted = isAsked || this.swapped || (hasOwnPanels && (isFeatured || hasRoom));
+    const isFeatured = isPhone
+      ? innerHeight >= ROOM_FOR_BOTH || Boolean(this.subject)
+      : panels.panels.some(({ presents }) => presents);
+    const isWanted = isAsked || this.swapped || (hasOwnPanels && isFeatured);
     const isCovered = isPhone && Boolean(this.drawers.current);
     const withPanels = (this.wantsPanels ?? isWanted) && !isCovered;
     root.classList.toggle("cs-panel-asked", Boolean(this.wantsPanels ?? isAsked) && !this.swapped);

@@ -78,7 +78,7 @@ class App:
         expect(self.player).to_have_attribute("data-step", str(step))
 
     def reach(self, role, name):
-        """Finds a control, and first opens the menu or the drawer that it is in, as a user would."""
+        """Finds a control, and first opens the menu or drawer that it is in, as a user would."""
         found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
         for _ in range(2):
             if not found.evaluate_all(MARK_OPENER):
