@@ -7,9 +7,10 @@
 
 import { el, iconButton, svg } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
-import { litBranch } from "./overlays.js";
+import { litBranches } from "./overlays.js";
 import { Cards } from "./tree_cards.js";
 import { FORMS, Folding } from "./tree_folding.js";
+import { TreeKeys } from "./tree_keys.js";
 import { TreeNode } from "./tree_node.js";
 
 const MARGIN = 4;
@@ -30,12 +31,21 @@ export class Diagram {
   constructor({ appearance, light }) {
     this.appearance = appearance;
     this.light = light;
-    this.scene = svg("g");
-    this.picture = svg(
-      "svg",
-      { class: "cs-tree", role: "group", "aria-label": "The tree" },
-      this.scene,
-    );
+    /** Siblings' edges overlap, so the lit route is drawn again over them. */
+    this.routeLine = svg("path", { class: "cs-route" });
+    this.scene = svg("g", {}, this.routeLine);
+    this.picture = svg("svg", { class: "cs-tree", role: "none" }, this.scene);
+    this.tree = el("div", { role: "tree", tabindex: 0, "aria-label": "The tree" }, this.picture);
+    this.keys = new TreeKeys(this.tree, {
+      shown: () => this.layout.places.map(({ id }) => id),
+      parentOf: (id) => this.branches[id].parent,
+      isOpen: (id) => this.isOpen(id),
+      setFolded: (id, folds) => this.setFolded(id, folds),
+      goTo: (id) => {
+        this.point(id);
+        this.draw();
+      },
+    });
     this.buttons = el(
       "div",
       { class: "cs-zoom" },
@@ -43,7 +53,7 @@ export class Diagram {
       iconButton("minus", "Zoom out", () => this.zoomBy(1 / ZOOM.step)),
       iconButton("fit", "Fit the whole tree, or go back", () => this.fit()),
     );
-    this.element = el("div", { class: "cs-diagram" }, this.picture, this.buttons);
+    this.element = el("div", { class: "cs-diagram" }, this.tree, this.buttons);
     this.cards = new Cards();
     /** @type {Branch[]} */
     this.branches = [];
@@ -56,6 +66,8 @@ export class Diagram {
     /** The node that the user last pressed at this step, which is kept in view. */
     this.pressed = -1;
     this.lit = -1;
+    /** @type {number[]} The nodes of the lit route. */
+    this.route = [];
     this.step = 0;
     this.chosen = { key: "", form: FORMS[0] };
     /** The user's zoom. Under 1 it makes room for more nodes, and over 1 it magnifies. */
@@ -92,7 +104,8 @@ export class Diagram {
       this.step = step;
       this.pressed = -1;
     }
-    this.lit = litBranch(frame, panel.name) ?? -1;
+    [this.lit = -1, ...this.route] = litBranches(frame, panel.name);
+    this.tree.ariaDescription = panel.describes;
     this.draw();
   }
 
@@ -114,20 +127,50 @@ export class Diagram {
       this.nodes.delete(id);
     }
     const movesSmoothly = glides && this.nodes.size > 0;
-    for (const place of places) {
-      const { id } = place;
-      const node = this.nodes.get(id) ?? new TreeNode(place, this.actionsOf(id));
-      const look = { em, lit: id === this.lit, forks: folding.below[id] > 0 };
-      node.show(place, this.branches[id], folding.state(id), look);
-      if (!this.nodes.has(id)) this.scene.append(node.element);
-      this.nodes.set(id, node);
-    }
+    this.drawNodes(folding);
     this.picture.style.fontSize = `${em}px`;
 
     const scale = this.zoom * (this.zoom < 1 ? 1 : this.magnification());
-    const { x, y } = places.find(({ id }) => id === focus) ?? places[0];
+    const middle = shown.has(this.keys.active) ? this.keys.active : focus;
+    const { x, y } = places.find(({ id }) => id === middle) ?? places[0];
     const { width, height } = this.size;
     this.look(width / 2 - x * scale, height / 2 - y * scale, scale, movesSmoothly);
+  }
+
+  /**
+   * A screen reader follows the order of the elements, so each new node goes after the one before.
+   * @param {Folding} folding
+   */
+  drawNodes(folding) {
+    const { places } = this.layout;
+    /** @type {TreeNode | null} */
+    let previous = null;
+    for (const place of places) {
+      const { id } = place;
+      const node = this.nodes.get(id) ?? new TreeNode(place, this.actionsOf(id));
+      const siblings = folding.children[this.branches[id].parent] ?? [id];
+      node.show(place, this.branches[id], folding.state(id), {
+        em: this.cards.em,
+        lit: id === this.lit,
+        onRoute: this.route.includes(id),
+        forks: folding.below[id] > 0,
+        level: folding.path(id).length,
+        among: [siblings.indexOf(id) + 1, siblings.length],
+      });
+      node.box.classList.toggle("cs-active", id === this.keys.active);
+      if (!this.nodes.has(id)) {
+        if (previous) previous.element.after(node.element);
+        else this.scene.prepend(node.element);
+      }
+      this.nodes.set(id, node);
+      previous = node;
+    }
+    this.tree.setAttribute("aria-activedescendant", this.nodes.get(this.keys.active)?.box.id ?? "");
+    // An edge's last piece passes behind its label, so that piece is left to the node.
+    const pieces = places
+      .filter(({ id, parent }) => parent && this.route.includes(id))
+      .map(({ x, y, line }) => line.slice(1).map(([across, down]) => [x + across, y + down]));
+    this.routeLine.setAttribute("d", pieces.map((corners) => `M${corners.join("L")}`).join(""));
   }
 
   folding() {
@@ -202,23 +245,43 @@ export class Diagram {
 
   /** @param {number} id */
   actionsOf(id) {
-    const setFolded = (/** @type {number} */ node, /** @type {boolean} */ folds) => {
-      if (folds) this.closed.add(node);
-      else this.closed.delete(node);
-      this.pressed = node;
-      this.draw();
-    };
     return {
       press: () => {
-        const state = this.nodes.get(id)?.box.getAttribute("aria-expanded");
-        if (state) setFolded(id, state === "true");
+        const isOpen = this.isOpen(id);
+        if (isOpen !== null) this.setFolded(id, isOpen);
       },
-      climb: () => setFolded(this.branches[id].parent, false),
-      point: (/** @type {boolean} */ on) => {
-        const { marks, rows } = this.branches[id];
-        this.light(on ? { marks, rows } : null);
-      },
+      climb: () => this.setFolded(this.branches[id].parent, false),
+      point: (/** @type {boolean} */ on) => this.point(on ? id : -1),
     };
+  }
+
+  /**
+   * Returns null for a leaf.
+   * @param {number} id
+   */
+  isOpen(id) {
+    const state = this.nodes.get(id)?.box.getAttribute("aria-expanded");
+    return state ? state === "true" : null;
+  }
+
+  /**
+   * @param {number} id
+   * @param {boolean} folds
+   */
+  setFolded(id, folds) {
+    if (folds) this.closed.add(id);
+    else this.closed.delete(id);
+    this.pressed = id;
+    this.draw();
+  }
+
+  /**
+   * Shows a node's rows and region on the stage, or nothing for −1.
+   * @param {number} id
+   */
+  point(id) {
+    const branch = this.branches[id];
+    this.light(branch ? { marks: branch.marks, rows: branch.rows } : null);
   }
 
   /** Zooms out until nothing is folded, or else undoes all that the user has done. */

@@ -44,9 +44,10 @@ export function blocksOver(frame, panel) {
 }
 
 /**
+ * Returns the branch in hand, and then those of any route down from the root.
  * @param {Frame | null} frame
  * @param {string} panel
  */
-export function litBranch(frame, panel) {
-  return overlayOf(frame, panel)?.find((one) => typeof one === "number");
+export function litBranches(frame, panel) {
+  return overlayOf(frame, panel)?.filter((one) => typeof one === "number") ?? [];
 }

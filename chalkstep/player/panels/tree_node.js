@@ -10,28 +10,35 @@ import { LINE, PADDING } from "./tree_cards.js";
 /** In ems. */
 const BAR = 0.25;
 
+/** How many nodes there have been, in all the page's trees. Each needs an id of its own. */
+let made = 0;
+
+/**
+ * @typedef {object} Look
+ * @property {number} em
+ * @property {boolean} lit Whether it is the node in hand.
+ * @property {boolean} onRoute
+ * @property {boolean} forks
+ * @property {number} level The root is at level 1.
+ * @property {[number, number]} among Its place among its siblings, from 1, and their number.
+ */
+
 export class TreeNode {
   /**
    * @param {Place} place Its first position. It is animated there from its parent.
    * @param {{press: () => void, climb: () => void, point: (on: boolean) => void}} actions
    */
   constructor({ x, y, parent }, { press, climb, point }) {
-    const pressedBy = (/** @type {() => void} */ act) => ({
-      onclick: act,
-      onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && act(),
-    });
     this.line = svg("path");
-    this.edge = svg("g", { class: "cs-edge" });
-    this.above = svg("g", { class: "cs-above", role: "button", tabindex: 0, ...pressedBy(climb) });
+    this.edge = svg("g", { class: "cs-edge", "aria-hidden": "true" });
+    this.above = svg("g", { class: "cs-above", "aria-hidden": "true", onclick: climb });
     this.box = svg("g", {
       class: "cs-node",
-      role: "button",
-      tabindex: 0,
-      ...pressedBy(press),
+      id: `cs-node-${made++}`,
+      role: "treeitem",
+      onclick: press,
       onpointerenter: () => point(true),
       onpointerleave: () => point(false),
-      onfocus: () => point(true),
-      onblur: () => point(false),
     });
     const origin = parent && `--cs-origin: ${parent.x - x}px, ${parent.y - y}px`;
     this.element = svg("g", { class: "cs-twig", style: origin }, this.line, this.edge, this.box);
@@ -43,12 +50,23 @@ export class TreeNode {
    * @param {Place} place
    * @param {Branch} branch
    * @param {Branch["states"][number]} state
-   * @param {{em: number, lit: boolean, forks: boolean}} look
+   * @param {Look} look
    */
   show({ card, x, y, label, line, parent }, branch, [, title, subtitle, colour], look) {
     const { box } = this;
-    const { em, lit, forks } = look;
-    box.classList.toggle("cs-lit", lit);
+    const { em, lit, onRoute, forks, level, among } = look;
+    const name = `${branch.edge && `${branch.edge}: `}${title}, ${subtitle}`;
+    if (this.changed("role", [name, lit, onRoute, level, among])) {
+      box.classList.toggle("cs-lit", lit);
+      this.element.classList.toggle("cs-on-route", onRoute);
+      Object.assign(box, {
+        ariaLabel: onRoute ? `${name}, on the lit path` : name,
+        ariaCurrent: lit ? "true" : null,
+        ariaLevel: level,
+        ariaPosInSet: among[0],
+        ariaSetSize: among[1],
+      });
+    }
     if (this.changed("place", [x, y])) this.element.style.translate = `${x}px ${y}px`;
     if (this.changed("line", line))
       this.line.setAttribute("d", line.length ? `M${line.join("L")}` : "");
@@ -64,7 +82,6 @@ export class TreeNode {
       );
     }
 
-    const name = `${branch.edge && `${branch.edge}: `}${title}, ${subtitle}`;
     const { width, height } = card;
     const from = [name, colour, forks, branch.shares, width, height, card.more.lines];
     if (!this.changed("box", from)) return;

@@ -31,13 +31,14 @@ from chalkstep.settings.sliders import Extent
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.text import count
 
 from .choosing import ChoosingSteps
 from .facts import facts_of
 from .forcing import read_forced
 from .growing import GrowingSteps
-from .history import History
+from .history import History, NodeHistory
 from .partition import Partition
 from .pruning import PruningSteps
 from .roles import Roles
@@ -116,24 +117,29 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         return replace(frame, marks=marks, roles=self.roles.in_leaves(step.model))
 
     def complete(self, frame: Frame, moment: Moment[TreeSettings, Step[Node]]) -> Frame:
-        step = moment.step
-        route = self._route(step.model, moment.settings.query)
+        step, case = moment.step, self._case(moment.settings.query)
+        route = self._route(step.model, case) if case else []
         if isinstance(step, NodeStep):
-            return self._with_node_lit(frame, step, route)
-        return replace(frame, over={"tree": [route[-1], *route]}) if route else frame
+            return self._with_node_lit(frame, step, [entry.place for entry in route])
+        return self._with_prediction(frame, case, route) if case else frame
 
-    def _route(self, tree: Node, query: Values) -> list[int]:
-        """Returns the diagram's nodes that the user's case passes through, from the root."""
-        if (x := self._case(query)) is None:
-            return []
-        ((end, _),) = tree.route(x[None], np.arange(1))
-        return [self.history.nodes[end.path[:depth]].place for depth in range(len(end.path) + 1)]
-
-    def _read_case(self, query: Values) -> Array | None:
+    def _read_case(self, query: Values) -> Case | None:
         """Returns nothing for a query that cannot be read. The Prediction tab says why."""
         with suppress(Refusal):
-            return Case.read(self.problem, query).x if query else None
+            return Case.read(self.problem, query) if query else None
         return None
+
+    def _route(self, tree: Node, case: Case) -> list[NodeHistory]:
+        """Returns the diagram's nodes that the case passes through, from the root."""
+        ((end, _),) = tree.route(case.x[None], np.arange(1))
+        return [self.history.nodes[end.path[:depth]] for depth in range(len(end.path) + 1)]
+
+    def _with_prediction(self, frame: Frame, case: Case, route: Sequence[NodeHistory]) -> Frame:
+        """Lights the case's path on the finished tree, and says where it ends."""
+        places = [entry.place for entry in route]
+        ending = f" ends at {self.wording.answer(route[-1].node)}. It is worked out in Prediction."
+        note = Note(say("The lit path, for ", case.in_words, ",", ending), screen_only=True)
+        return replace(frame, working=[note, *frame.working], over={"tree": [places[-1], *places]})
 
     def _with_node_lit(self, frame: Frame, step: NodeStep, route: Sequence[int]) -> Frame:
         """Adds the tree so far, and lights the step's node on the plane and in the diagram."""

@@ -45,7 +45,10 @@ class Neuron:
         self.sides = 1 - self.problem.plus, self.problem.plus
         self.colours = [self.problem.colours[c] for c in self.sides]
         w, b = wording.weight_facts(final)
-        self.names = [*(w.names[j] for j in inputs.shown), *([""] if len(inputs.rest) else [])]
+        self.names = [
+            *(w.names[j] for j in inputs.shown.tolist()),
+            *([""] if len(inputs.rest) else []),
+        ]
         self.names += b.names
         slots = len(self.names) + 1
         lanes = self.band_top - (self.band_top - BAND_BOTTOM) * (np.arange(slots) + 0.5) / slots

@@ -94,11 +94,11 @@ def chart(problem: Problem, machine: Machine) -> panels.Chart:
             mode="text",
             text=GLYPHS[colour],
             textposition="middle center",
-            textfont={"size": 13, "color": f"@{colour}"},
+            textfont={"size": 18, "color": f"@{colour}"},
         )
         for c, colour in enumerate(problem.colours)
     ]
-    ring = {"size": 9, "color": "@model", "symbol": "circle-open"}
+    ring = {"size": 8, "color": "@model", "symbol": "circle-open"}
     traces.append(cloud(machine.support, mode="markers", marker=ring))
     (left, right), (near, far) = (panels.padded(values) for values in problem.X.T)
     corners = np.array([(left, near), (right, near), (right, far), (left, far)])

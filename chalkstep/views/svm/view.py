@@ -167,7 +167,7 @@ class SvmView(Explains[SvmSettings, SvmStep], Checkable[SvmSettings, SvmStep]):
         yield self._alphas.board()
         yield Sheet("margin", "Margin", [each, *sheets.what_cost_buys(first.problem.C)])
         yield Sheet("weights", "w and b", [each])
-        yield self.history.chart("Objective")
+        yield replace(self.history.chart("Objective"), stays=True)
         yield Sheet("gap", "Objective", [each])
         yield Sheet("kkt", "Checks", [each])
         if self._own_line:
