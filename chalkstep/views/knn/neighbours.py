@@ -12,7 +12,7 @@ from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import count, num
 
 from .query import Query
-from .ranking import MOST_LABELLED, Ranking, heads
+from .ranking import MOST_LABELLED, Labels, Ranking, heads
 from .tallies import Mean, Tally, Votes
 
 NAME = "neighbours"
@@ -22,7 +22,10 @@ RUNNERS_UP = 2
 class NeighbourPicture:
     def __init__(self, query: Query) -> None:
         self.query, self.problem = query, query.problem
-        self.ranking = Ranking(query, query.order[: max(MOST_LABELLED, query.size + RUNNERS_UP)])
+        self.labels = Labels(query)
+        self.ranking = Ranking(
+            self.labels, query.order[: max(MOST_LABELLED, query.size + RUNNERS_UP)]
+        )
         self.tally: Tally = (Votes if query.model.classes else Mean)(query, self.ranking.heights)
         self._uncounted = Group(self.tally.at(0, None))
         # Most distances change nothing among the nearest, so most steps share one ranking.
@@ -97,7 +100,7 @@ class NeighbourPicture:
         return changed_at, lists
 
     def _new_nearest_so_far(self, rows: tuple[int, ...]) -> tuple[Ranking, Group]:
-        ranking, first = Ranking(self.query, rows), rows[0]
+        ranking, first = Ranking(self.labels, rows), rows[0]
         said = f"The nearest so far is {self.problem.point(first)}."
         return ranking, Group([ranking.marks(), _heading("The nearest so far"), Described(said)])
 

@@ -1,6 +1,7 @@
 """The left of the model's picture: points in order of distance, each at the end of a stick."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -16,13 +17,29 @@ MOST_LABELLED = LINES - 3
 RIGHT = 0.56
 
 
+class Labels:
+    """Each row's number and distance. A row that keeps its place keeps the same marks."""
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        ends = query.distances[query.order[[0, -1]]].tolist()
+        longest = max(map(length_of, ["0.0000", *map(terse, ends)]))
+        # The sticks run between the two.
+        self.sticks = 0.04 + length_of(str(query.problem.first_and_last[1])), RIGHT - 0.04 - longest
+        self.of = cache(self._of)
+
+    def _of(self, i: int, y: float) -> Group:
+        number, distance = str(self.query.problem.number(i)), terse(self.query.distances[i])
+        return Group([Text((0.01, y), number, "left"), Text((RIGHT, y), distance, "right")])
+
+
 class Ranking:
     """Training `rows`, from the nearest. Where there are too many to label, they are drawn closer
     together, and the line at the foot of the picture gives the numbers of the one in hand."""
 
-    def __init__(self, query: Query, rows: Sequence[int] | Array) -> None:
-        self.query, self.rows = query, np.asarray(rows)
-        slots = max(len(rows), min(MOST_LABELLED, len(query.order)))
+    def __init__(self, labels: Labels, rows: Sequence[int] | Array) -> None:
+        self.labels, self.query, self.rows = labels, labels.query, np.asarray(rows)
+        slots = max(len(rows), min(MOST_LABELLED, len(self.query.order)))
         self.pitch = (TOP - BOTTOM) / slots
         self.heights: Array = (TOP - self.pitch * (np.arange(len(rows)) + 0.5)).round(4)
 
@@ -31,12 +48,8 @@ class Ranking:
         distances, is_labelled = query.distances[self.rows], len(self.rows) <= MOST_LABELLED
         start, end, labels = 0.03, RIGHT - 0.03, []
         if is_labelled:
-            numbers = [str(problem.number(i)) for i in self.rows]
-            lengths = [*map(terse, distances.tolist())]
-            start = 0.04 + length_of(str(problem.first_and_last[1]))
-            end -= max(map(length_of, ["0.0000", *lengths])) + 0.01
-            for number, length, y in zip(numbers, lengths, self.heights.tolist(), strict=True):
-                labels += [Text((0.01, y), number, "left"), Text((RIGHT, y), length, "right")]
+            start, end = self.labels.sticks
+            labels = [*map(self.labels.of, self.rows.tolist(), self.heights.tolist())]
         tips = np.column_stack(
             [start + (end - start) * distances / (distances.max() or 1), self.heights]
         )

@@ -6,11 +6,11 @@ import numpy as np
 
 from chalkstep.algorithms.perceptron import Checked, Line, PerceptronStep, Updated
 from chalkstep.models.boards import UNIT_SQUARE, curve, fitted, line_at, shapes, terse
-from chalkstep.vocabulary.marks import PALE, SOLID, Box, Described, Group, Mark, Path, Style, Text
+from chalkstep.vocabulary.marks import PALE, SOLID, Box, Group, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
 
 from .inputs import LEFT, RAISED, Inputs
-from .neuron import NAME, TAB
+from .neuron import HEADING, NAME, TAB
 from .wording import Wording
 
 MOST_CLASSES = 6
@@ -25,6 +25,8 @@ class ClassNeurons:
         self.first = tuple(range(min(len(self.problem.classes), MOST_CLASSES)))
         pitch = (TOP - BOTTOM) / len(self.first)
         self.heights = [round(TOP - pitch * (n + 0.5), 3) for n in self.first]
+        # Places are rounded, so that these marks recur and a film sends each of them once.
+        self._bar, self._heading = cache(self._new_bar), cache(self._new_heading)
         self._wire, self._nodes = cache(self._new_wire), cache(self._new_nodes)
         # All the checks between two updates show the same weights, which are sent once.
         self._wiring = lru_cache(maxsize=2)(self._new_wiring)
@@ -39,16 +41,12 @@ class ClassNeurons:
     def at(self, step: PerceptronStep) -> list[Mark]:
         if isinstance(step, Checked | Updated):
             return self._example(step)
-        names = [
-            Text((BODIES + 0.05, height), fitted(self.problem.classes[c], 0.36), "left")
-            for c, height in zip(self.first, self.heights, strict=True)
-        ]
-        heading = Text((0.5, line_at(0)), "One neuron for each class")
-        return [self._wiring(step.line, self.first), self.inputs.of(None), heading, *names]
+        heading = Text(HEADING, "One neuron for each class")
+        return [self._wiring(step.line, self.first), self.inputs.of(None), heading]
 
     def _example(self, step: Checked | Updated) -> list[Mark]:
-        """Shows the example's scores. Those of its own class and its closest rival are solid."""
-        own, point = int(self.learner.y[step.i]), self.problem.point(step.i)
+        """Shows the example's scores. Those of its own class and its closest rival are written."""
+        own = int(self.learner.y[step.i])
         rival = self.learner.rival(step.before if isinstance(step, Updated) else step.line, step.i)
         others = [c for c in self.first if c not in (own, rival)]
         shown = tuple(sorted([own, rival, *others][:MOST_CLASSES]))
@@ -57,24 +55,22 @@ class ClassNeurons:
         style: Style = "focus" if isinstance(step, Checked) and not step.mistake else "change"
         marks: list[Mark] = [self._wiring(step.line, shown), self.inputs.of(step.i)]
         for c, score, height in zip(shown, scores, self.heights, strict=True):
-            edges = ZERO, round(ZERO + unit * score, 3), height - 0.04, height + 0.005
-            text = fitted(self.problem.classes[c], 0.37, f": {terse(score)}")
-            marks += [
-                Box(edges, self.problem.colours[c], SOLID if c in (own, rival) else PALE),
-                Text((ZERO, height + RAISED), text, style=style if c == own else "model"),
-            ]
+            marks.append(self._bar(c, round(ZERO + unit * score, 2), height, c in (own, rival)))
+            if c in (own, rival):
+                at = 0.99, round(height + RAISED, 3)
+                marks.append(Text(at, terse(score), "right", style if c == own else "model"))
+        verdict = ": updated"
         if isinstance(step, Checked):
-            verdict = "a mistake" if step.mistake else "right"
-            heading = fitted(f"{point.capitalize()} is {self.problem.tags[own]}", 1, f": {verdict}")
-        else:
-            heading = f"Updated: the new scores of {point}"
-        each = zip(shown, scores, strict=True)
-        said = ", ".join(f"{self.problem.classes[c]} {terse(score)}" for c, score in each)
-        return [
-            *marks,
-            Text((0.5, line_at(0)), heading, style=style),
-            Described(f"The scores of {point} are: {said}."),
-        ]
+            verdict = ": a mistake" if step.mistake else ": right"
+        return [*marks, self._heading(step.i, verdict, style)]
+
+    def _new_bar(self, c: int, end: float, height: float, is_solid: bool) -> Box:
+        edges = ZERO, end, height - 0.04, height + 0.005
+        return Box(edges, self.problem.colours[c], SOLID if is_solid else PALE)
+
+    def _new_heading(self, i: int, verdict: str, style: Style) -> Text:
+        point, tag = self.problem.point(i), self.problem.tags[self.learner.y[i]]
+        return Text(HEADING, fitted(f"Scores of {point}, {tag}", 1, verdict), style=style)
 
     def _new_wiring(self, line: Line, shown: tuple[int, ...]) -> Group:
         wires = [
@@ -95,4 +91,11 @@ class ClassNeurons:
         leads = [Path(np.array([(LEFT, y), (0.39, y)]), "guide") for y in self.inputs.heights]
         places = [(BODIES, height) for height in self.heights]
         bodies = shapes(places, [self.problem.colours[c] for c in shown], 10)
-        return Group([*leads, *self.inputs.fixed(), bodies])
+        names = [
+            Text((BODIES + 0.03, y + RAISED), fitted(self.problem.classes[c], 0.16), "left")
+            for c, y in zip(shown, self.heights, strict=True)
+        ]
+        leads += [
+            Path(np.array([(ZERO, y - 0.05), (ZERO, y + 0.015)]), "guide") for y in self.heights
+        ]
+        return Group([*leads, *self.inputs.fixed(), bodies, *names])

@@ -1,5 +1,7 @@
 """Tells the steps that are about one example: its check, and the update after a mistake."""
 
+from functools import cache
+
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
@@ -31,6 +33,8 @@ class ExampleSteps:
             wording.learner,
         )
         self.X, self.y, self.tags = self.learner.X, self.learner.y, self.problem.tags
+        # Every pass rings the same points, so a film sends each ring once.
+        self._ring = cache(self._new_ring)
 
     @tells
     def checked(self, step: Checked) -> Frame:
@@ -42,8 +46,8 @@ class ExampleSteps:
         else:
             verdict, working = self._highest_score(step)
         sentence = say(f"Pass {step.epoch}: ", point, f" {verdict}")
-        working, row = [Note(given), *working], [self.problem.train[step.i]]
-        rings = [Rings(row, role="checked: a mistake" if step.mistake else "checked: right")]
+        working = [Note(given), *working]
+        rings = self._ring(step.i, "checked: a mistake" if step.mistake else "checked: right")
         if not self.wording.is_brief:
             return Frame(sentence, working, rings)
         right = self._right_options(step)
@@ -51,8 +55,11 @@ class ExampleSteps:
         question = Choice(
             prompt, ("Yes", "No"), right, slips=slips.of_check(self.learner, step, right)
         )
-        cue = [Rings(row, role="to be checked")]
+        cue = self._ring(step.i, "to be checked")
         return Frame(sentence, working, rings, questions=[question], cue=cue)
+
+    def _new_ring(self, i: int, role: str) -> list[Mark]:
+        return [Rings([self.problem.train[i]], role=role)]
 
     def _sign_of_score(self, step: Checked) -> tuple[str, list[Block]]:
         x, y, number = self.X[step.i], self.y[step.i], self.problem.number(step.i)

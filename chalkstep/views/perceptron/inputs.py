@@ -64,6 +64,13 @@ class Inputs:
         rest = [None] if len(self.rest) else []
         return [*w[self.shown].tolist(), *rest, *([float(b)] if self.has_bias else [])]
 
+    def products(self, line: Line, x: Array) -> list[float]:
+        """Returns what each row adds to the score of x."""
+        products = line.w * x
+        if len(self.rest):
+            products = np.append(products[self.shown], products[self.rest].sum())
+        return [*products.tolist(), *([float(line.b)] if self.has_bias else [])]
+
     def thickness(self, weight: float | None) -> int:
         """Returns a wire's thickness, with a sign. There are few, so that wires can be shared."""
         if not weight:

@@ -1,7 +1,7 @@
 """The model's picture for two classes: the neuron, and under it the sum, laid end to end."""
 
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from .inputs import LEFT, RAISED, Inputs
 from .wording import Wording
 
 NAME, TAB = "neuron", "Neuron"
+HEADING = 0.5, line_at(0)
 # The scores run across a band at the foot, with zero in the middle.
 BAND_BOTTOM, HALF_WIDTH = 0.085, 0.36
 # With more terms than this, the band has no room to name them.
@@ -56,9 +57,14 @@ class Neuron:
         named = zip(terms, lanes.tolist(), strict=False) if is_small else ()
         self._terms = Group([Text((0.01, lane), term, "left") for term, lane in named])
         *self._lanes, self._foot = lanes.round(3).tolist()
-        self._outputs = [Group([shapes([self.output], [colour], 9)]) for colour in self.colours]
-        self._outputs.append(Group([Text(self.output, "?")]))
-        self._wire = cache(self._new_wire)
+        answers = [
+            *(shapes([self.output], [colour], 9) for colour in self.colours),
+            Text(self.output, "?"),
+        ]
+        self._outputs = [Group([answer, self._terms]) for answer in answers]
+        # Places are rounded, so that these marks recur and a film sends each of them once.
+        self._wire, self._arrow = cache(self._new_wire), cache(self._new_arrow)
+        self._shape = cache(self._new_shape)
         # All the checks between two updates show the same weights, which are sent once.
         self._weights = lru_cache(maxsize=2)(self._new_weights)
 
@@ -88,7 +94,7 @@ class Neuron:
         marks = [self._weights(step.line), self.inputs.of(None)]
         if isinstance(step, Passed):
             return [*marks, self._every_point(step.line)]
-        return [*marks, Text((0.5, line_at(0)), "Each feature times its weight, added up")]
+        return [*marks, Text(HEADING, "Each feature times its weight, added up")]
 
     def _new_weights(self, line: Line, style: Style = "model") -> Group:
         wires, labels = [], []
@@ -114,34 +120,27 @@ class Neuron:
 
     def _example(self, step: Checked | Updated) -> list[Mark]:
         """Lays the example's products end to end, and puts its shape where they finish."""
-        line, inputs, x = step.line, self.inputs, self.inputs.X[step.i]
-        label, point = self.learner.y[step.i], self.problem.point(step.i)
+        line, x, point = step.line, self.inputs.X[step.i], self.problem.point(step.i)
+        label = int(self.learner.y[step.i])
         score = float(label * step.margin if isinstance(step, Checked) else line.scores(x))
-        terms = (line.w[inputs.shown] * x[inputs.shown]).tolist()
-        terms += [float(line.w[inputs.rest] @ x[inputs.rest])] if len(inputs.rest) else []
-        terms += [float(line.b)] if inputs.has_bias else []
-        totals = [0.0, *accumulate(terms[:-1]), score]
+        totals = [0.0, *accumulate(self.inputs.products(line, x)[:-1]), score]
         unit = HALF_WIDTH / (max(map(abs, totals)) or 1)
-        ends = [round(0.5 + unit * total, 3) for total in totals]
-        arrows = [
-            Arrow((start, lane), (end, lane))
-            for (start, end), lane in zip(pairwise(ends), self._lanes, strict=True)
-        ]
-        if isinstance(step, Checked):
-            verdict = "a mistake" if step.mistake else "right"
-            heading = f"{point.capitalize()} scores {terse(score)}: {verdict}"
-        else:
+        ends = [round(0.5 + unit * total, 2) for total in totals]
+        marks: list[Mark] = [self.inputs.of(step.i), self._output(score)]
+        marks += map(self._arrow, ends, ends[1:], self._lanes)
+        marks.append(self._shape(ends[-1], self.colours[label > 0]))
+        if isinstance(step, Updated):
             heading = f"Updated: {point} now scores {terse(score)}"
-        style: Style = "focus" if isinstance(step, Checked) and not step.mistake else "change"
-        return [
-            inputs.of(step.i),
-            self._terms,
-            *arrows,
-            shapes([(ends[-1], self._foot)], [self.colours[int(label > 0)]], 8),
-            self._output(score),
-            Text((0.5, line_at(0)), heading, style=style),
-            Described(f"{heading}."),
-        ]
+            return [*marks, Text(HEADING, heading, style="change"), Described(f"{heading}.")]
+        verdict = "a mistake" if step.mistake else "right"
+        heading = f"{point.capitalize()} scores {terse(score)}: {verdict}"
+        return [*marks, Text(HEADING, heading, style="change" if step.mistake else "focus")]
+
+    def _new_arrow(self, start: float, end: float, lane: float) -> Arrow:
+        return Arrow((start, lane), (end, lane))
+
+    def _new_shape(self, across: float, colour: int) -> Scatter:
+        return shapes([(across, self._foot)], [colour], 8)
 
     def _output(self, score: float) -> Group:
         if score == 0:
@@ -160,7 +159,7 @@ class Neuron:
             heading = f"The scores of {len(rows):,} of {len(scores):,} points"
         above = count(int((scores > 0).sum()), "point")
         said = f"With {self.wording.equations(line)}, the score is above 0 for {above}."
-        return Group([dots, Text((0.5, line_at(0)), heading), Described(said)], spoiler=True)
+        return Group([dots, Text(HEADING, heading), Described(said)], spoiler=True)
 
 
 def _spread(rows: Array, low: float, high: float) -> Array:
