@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from .typed import Ambiguous, join_list, read_number, split_list, split_numbers
+from .typed import Ambiguous, as_typed, join_list, read_number, split_list, split_numbers
 from .typed import write_number as write_number
 
 AUTO = "auto"
@@ -79,7 +79,7 @@ class Setting:
             what = "one of " + ", ".join(self.choices)
         elif self.range:
             noun = "a whole number" if self.kind is int else "a number"
-            what = f"{noun} from {write_number(self.range.low)} to {write_number(self.range.high)}"
+            what = f"{noun} from {as_typed(self.range.low)} to {as_typed(self.range.high)}"
         elif self.pattern:
             what = self.pattern.meaning
         elif self.takes_words:

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 
 # 12,345 or 12 345 or 12'345, perhaps with decimals.
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,\s'’])\d{3}(?:\1\d{3})*(?P<decimals>[.,]\d+)?")
@@ -17,6 +19,24 @@ class Ambiguous(ValueError):
 def write_number(number: float) -> str:
     """Returns the shortest text that reads back as exactly this number."""
     return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def as_typed(number: float) -> str:
+    """Returns exactly this number as a person would type it: 1/3, and 1e12 for a row of zeros."""
+    if fraction := recurring(number):
+        return str(fraction)
+    mantissa, _, power = f"{number:.3e}".partition("e+")
+    if power and int(power) >= 7 and float(f"{number:.3e}") == number:
+        return f"{float(mantissa):g}e{int(power)}"
+    return write_number(number)
+
+
+def recurring(number: float) -> Fraction | None:
+    """Returns the simple fraction that a number stands for, if its decimals never end."""
+    if not math.isfinite(number) or float(f"{number:.13g}") == number:
+        return None
+    fraction = Fraction(number).limit_denominator(1000)
+    return fraction if float(fraction) == number and fraction.denominator > 1 else None
 
 
 def read_number(typed: str, whole: bool = False) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
-from chalkstep.algorithms.core.typed import join_list, write_number
+from chalkstep.algorithms.core.typed import as_typed, join_list, recurring, write_number
 from chalkstep.running.run import Refused, Run
 from chalkstep.running.scene import NOISE, SIZE, Scene
 from chalkstep.sample_data import catalogue
@@ -151,10 +151,10 @@ def _entry(name: str, entry: Entry, help: str = "") -> forms.Control:
 def _readable(value: float) -> str:
     """Writes a computed number with fewer digits, and a typed one in full. The run keeps all the
     digits."""
-    if float(f"{value:.14g}") != value:
+    if float(f"{value:.14g}") != value and not recurring(value):
         digits = max(4, len(f"{abs(value):.0f}") + 2)
         value = float(f"{value:.{digits}g}")
-    return write_number(value)
+    return as_typed(value)
 
 
 def _counters(name: str, counts: Counts, text: str) -> Iterator[Counter]:
@@ -173,8 +173,7 @@ def _nearest(stops: Sequence[float], value: float | None) -> int:
 
 
 def _number(value: float, control: Control) -> str:
-    text = write_number(value)
-    return control.names.get(text) or text
+    return control.names.get(write_number(value)) or as_typed(value)
 
 
 def _listed(entries: Sequence[float | str]) -> str:

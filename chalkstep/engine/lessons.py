@@ -103,8 +103,8 @@ def _link_to_save(address: str) -> str:
     return f"{page}?{full_query(trimmed(scene), state)}"
 
 
-def file_name(title: str) -> str:
-    return re.sub(r"[\W_]+", " ", title).strip() or "lesson"
+def file_name(title: str, otherwise: str = "lesson") -> str:
+    return re.sub(r"[\W_]+", " ", title).strip() or otherwise
 
 
 def read(request: ReadLesson) -> Lesson:

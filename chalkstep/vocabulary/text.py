@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from chalkstep.algorithms.core.typed import recurring
 from chalkstep.inputs.dataset import excerpt
 
 GLYPHS = "●▲■◆▼★"
@@ -75,8 +76,9 @@ def fixed(value: float, decimals: int = 3) -> str:
 
 
 def in_full(value: float) -> str:
-    """Writes every digit, for a number that the user gave."""
-    return _written("{}", float(value)).longer(MOST_FIGURES)
+    """Writes every digit, for a number that the user gave. One such as 1/3 has no last digit, so it
+    gets a few more than usual."""
+    return _written("{}", float(value)).longer(2 if recurring(float(value)) else MOST_FIGURES)
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Checks a draft, and turns it into a change to its table, a new table or a file."""
 
+import re
 from collections import defaultdict
 
 import msgspec
@@ -11,6 +12,7 @@ from chalkstep.inputs.writer import write_csv
 from chalkstep.progress import report_progress
 from chalkstep.vocabulary.text import count
 
+from ..lessons import file_name
 from ..protocol.scenes import File
 from ..protocol.state import Stroke, Table
 from ..protocol.tables import CheckDraft, Draft, SaveDraft, Verdict
@@ -20,6 +22,8 @@ from .drafts import Overlay, free_ids, overlay_of
 from .understanding import Understood, understand
 
 MOST_REMARKS = 200
+# An uploaded table is named after its file.
+FILE_SUFFIX = re.compile(r"\.[A-Za-z]{2,5}$")
 
 
 def check(request: CheckDraft) -> Verdict:
@@ -45,7 +49,7 @@ def save(request: SaveDraft) -> File:
     else:
         data = _new_table(read)
     report_progress(0, "Writing the file")
-    return File("chalkstep.csv", write_csv(data))
+    return File(f"{file_name(FILE_SUFFIX.sub('', data.name), 'table')}.csv", write_csv(data))
 
 
 def _new_table(read: Understood) -> Dataset:

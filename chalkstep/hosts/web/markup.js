@@ -1,5 +1,25 @@
 /** Shows what markup.py wrote, and handles its links, menus and search. */
 
+import { recall, remember } from "../../player/work/web_storage.js";
+
+const GLOSSARY = "#glossary";
+/** What is kept under these keys outlasts a change of page. */
+const [WANTS_GLOSSARY, SEARCH] = ["chalkstep-wants-glossary", "chalkstep-search"];
+/** @type {[RegExp, string][]} */
+const SPELLINGS = [
+  [/iz/g, "is"],
+  [/our/g, "or"],
+  [/’/g, "'"],
+  [/-/g, " "],
+  [/\btype ii\b/g, "type 2"],
+  [/\btype i\b/g, "type 1"],
+  [/ies\b/g, "y"],
+  [/(ss|ch|sh|x|bias)es\b/g, "$1"],
+  [/leaves\b/g, "leaf"],
+  [/matrices\b/g, "matrix"],
+  [/([a-z]{2}[^isua'])s\b/g, "$1"],
+];
+
 /**
  * @param {HTMLElement} parent
  * @param {string} markup HTML from markup.py, which has escaped any text of the user's.
@@ -15,7 +35,8 @@ export function showMarkup(parent, markup, follow) {
     if (!link || link.target || elsewhere) return;
     event.preventDefault();
     for (const menu of menus) menu.hidePopover();
-    follow(link.href);
+    remember("sessionStorage", WANTS_GLOSSARY, link.hash === GLOSSARY);
+    follow(link.href.replace(GLOSSARY, ""));
   };
   for (const menu of menus) {
     menu.onbeforetoggle = () => {
@@ -24,7 +45,14 @@ export function showMarkup(parent, markup, follow) {
     };
   }
   const [search, list] = [parent.querySelector("input"), parent.querySelector("dl")];
-  if (search && list) enableSearch(search, list);
+  if (!search || !list) return;
+  enableSearch(search, list);
+  if (!recall("sessionStorage", WANTS_GLOSSARY) && location.hash !== GLOSSARY) return;
+  remember("sessionStorage", WANTS_GLOSSARY, false);
+  requestAnimationFrame(() => {
+    parent.querySelector(GLOSSARY)?.scrollIntoView();
+    search.focus({ preventScroll: true });
+  });
 }
 
 /**
@@ -35,12 +63,9 @@ export function showMarkup(parent, markup, follow) {
  */
 function enableSearch(search, list) {
   const terms = [...list.children];
-  search.oninput = () => {
-    // A plural finds the singular too.
-    const words = normalised(search.value)
-      .trim()
-      .replace(/(?<=[a-z]{3}[^isu])s$/, "")
-      .split(/\s+/);
+  const filter = () => {
+    remember("sessionStorage", SEARCH, search.value);
+    const words = normalised(search.value).trim().split(/\s+/);
     const has = (/** @type {Element[]} */ parts) => {
       const text = normalised(parts.map(({ textContent }) => textContent).join(" "));
       return words.every((word) => text.includes(word));
@@ -58,13 +83,17 @@ function enableSearch(search, list) {
     ]);
     list.replaceChildren(...(found.size ? found : ["No term matches."]));
   };
+  search.oninput = filter;
+  search.value = recall("sessionStorage", SEARCH) ?? "";
+  if (search.value) filter();
 }
 
 /**
- * Returns the text in one spelling, so that "generalization" and "Occam’s" are found too.
+ * Returns the text in one spelling and in the singular, so that "generalization", "naïve" and
+ * "type 1 errors" are found too.
  * @param {string} text
  */
 function normalised(text) {
-  const british = text.toLowerCase().replaceAll("iz", "is").replaceAll("our", "or");
-  return british.replaceAll("’", "'").replaceAll("-", " ");
+  const plain = text.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "");
+  return SPELLINGS.reduce((spelt, [from, to]) => spelt.replace(from, to), plain);
 }

@@ -35,13 +35,14 @@ def navigation(here: Page | None) -> str:
         hidden = " hidden" if unit == IN_THE_BAR else ""
         return f"<div{hidden}><small>{UNITS[unit]}</small>{''.join(links)}</div>"
 
+    to_home = f"<footer>{_anchor('./', 'Home')}{_anchor('./#glossary', 'Glossary')}</footer>"
     bar = [page for page in PAGES.values() if page.unit == IN_THE_BAR or page is here]
     return (
         f'<nav class="cs-navigation" aria-label="Pages">{_anchor("./", "Chalkstep")}'
         f"{''.join(map(in_bar, bar))}"
         '<button type="button" popovertarget="cs-topics"><span>More topics</span></button>'
         f'<div id="cs-topics" popover>{"".join(map(in_menu, UNITS))}'
-        f"<div>{_anchor('./', 'Home')}{_anchor('./#glossary', 'Glossary')}</div></div></nav>"
+        f"{to_home if here else ''}</div></nav>"
     )
 
 
