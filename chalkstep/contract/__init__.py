@@ -4,6 +4,7 @@ A `Page` names its settings and its `View`. The view runs the algorithm, and `te
 step as a frame. A step's `Facts` feed the JSON, the key, the questions and `.check`.
 """
 
+from .challenges import Trial
 from .checkable import Checkable
 from .facts import Fact, Facts, answer_of, ask, facts_from, own_facts, unexported
 from .intake import Intake, Speciality, Unsupervised
@@ -30,6 +31,7 @@ __all__ = [
     "Predicts",
     "Speciality",
     "State",
+    "Trial",
     "Unsupervised",
     "View",
     "answer_of",

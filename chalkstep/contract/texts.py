@@ -6,8 +6,12 @@ from functools import cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
+import msgspec
+
 from chalkstep.inputs.lesson_file import Lesson, read_lesson
 from chalkstep.vocabulary.notation import Letters
+
+from .challenges import Challenge
 
 # The LaTeX for each `{{name}}` in idea.md. A page with a choice of letters gives a function.
 IdeaFormulas = Mapping[str, str] | Callable[[Letters], Mapping[str, str]]
@@ -52,6 +56,11 @@ class Texts:
     def to_notice(self) -> Mapping[str, str]:
         """A line for each preset on what to notice."""
         return {name: line for name, (line, _) in self._presets.items()}
+
+    @cached_property
+    def challenges(self) -> Mapping[str, Challenge]:
+        """The challenges, by the names that links give them."""
+        return msgspec.convert(tomllib.loads(self._read("challenges.toml")), dict[str, Challenge])
 
     @cached_property
     def legends(self) -> Mapping[str, dict[str, str]]:

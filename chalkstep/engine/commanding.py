@@ -46,6 +46,8 @@ def _on_a_scene(context: Context, command: Command) -> Context:
             return opening.go_to(context, command)
         case commands.UsePreset(name):
             return opening.use_preset(context, name)
+        case commands.UseChallenge(name):
+            return opening.use_challenge(context, name)
         case commands.NewExercise(seed):
             return opening.new_exercise(context, seed)
         case commands.UseTable():

@@ -36,14 +36,15 @@ class Context:
 
     @classmethod
     def of(cls, state: SceneState) -> "Context":
+        challenge = state.setup.challenge
         if not state.table:
-            return cls(scene_of(state.setup, catalogue.load("blank")))
+            return cls(replace(scene_of(state.setup, catalogue.load("blank")), challenge=challenge))
         cells = loaded(state.table)
         scene = scene_of(state.setup, cells.data)
         if state.setup.made_for != "own" and not cells.data.recipe:
             unchanged = loaded(Table(state.table.source, choices=state.table.choices)).data
             scene = replace(scene_of(state.setup, unchanged).held_to_its_columns(), data=cells.data)
-        return cls(scene, state.table, cells.ids, state.table.private)
+        return cls(replace(scene, challenge=challenge), state.table, cells.ids, state.table.private)
 
     @property
     def row_ids(self) -> Array:
@@ -61,13 +62,15 @@ class Context:
 def setup_of(scene: Scene) -> Setup:
     page, settings, recipe = scene.page.name, scene.written_settings(), scene.data.recipe
     if not recipe:
-        return Setup(page, settings, "own", link.VERSION)
-    return Setup(page, settings, "shape" if recipe.size else "sample", link.VERSION)
+        return Setup(page, settings, "own", link.VERSION, scene.challenge)
+    return Setup(
+        page, settings, "shape" if recipe.size else "sample", link.VERSION, scene.challenge
+    )
 
 
 def scene_of(setup: Setup, data: Dataset) -> Scene:
     """Returns the scene that the setup was taken from. A setup from an older release may lack some
-    settings."""
+    settings. Its challenge is left out, as going back to a page or a table does not resume one."""
     page, given, prefix = page_named(setup.page), setup.settings, f"{PIN}."
     try:
         settings = {

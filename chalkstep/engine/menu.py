@@ -1,4 +1,4 @@
-"""A page's presets, and the samples in its Dataset list."""
+"""A page's presets and challenges, and the samples in its Dataset list."""
 
 from functools import cache
 
@@ -8,7 +8,7 @@ from chalkstep.sample_data import catalogue
 from chalkstep.sample_data.shapes import SHAPES
 
 from .protocol.forms import Option
-from .protocol.scenes import Menu, Preset
+from .protocol.scenes import ChallengeTitle, Menu, Preset
 from .thumbnails import THUMBNAILS, thumbnail
 
 SHAPE_NAMES = {
@@ -28,7 +28,8 @@ def shape_title(name: str) -> str:
 @cache
 def menu_of(page: Page) -> Menu:
     presets = [Preset(name, page.texts.to_notice.get(name, "")) for name in page.texts.presets]
-    return Menu(list(PAGES), presets, _samples() if page.uses_data else [])
+    challenges = [ChallengeTitle(name, one.goal) for name, one in page.texts.challenges.items()]
+    return Menu(list(PAGES), presets, challenges, _samples() if page.uses_data else [])
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The commands that open a scene: a link, another page, a preset, an exercise."""
+"""The commands that open a scene: a link, another page, a preset, a challenge, an exercise."""
 
 from dataclasses import replace
 from random import Random
@@ -7,7 +7,7 @@ from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.running.catalogue import page_named
-from chalkstep.running.scene import Scene
+from chalkstep.running.scene import CHALLENGE, Scene
 from chalkstep.settings.shared import SEED
 
 from .context import Context, scene_of
@@ -103,6 +103,12 @@ def use_preset(context: Context, name: str) -> Context:
     if name not in page.texts.presets:
         raise BadInput(f"There is no preset called {excerpt(name)}.")
     return Context(Scene.opened(page, link.read_query(page.texts.presets[name])), arriving=True)
+
+
+def use_challenge(context: Context, name: str) -> Context:
+    if not name:
+        return replace(context, scene=replace(context.scene, challenge=""))
+    return Context(Scene.opened(context.scene.page, {CHALLENGE: name}), arriving=True)
 
 
 def new_exercise(context: Context, seed: int) -> Context:

@@ -14,6 +14,7 @@ from chalkstep.running.run import REPLAY_REACH, Run
 from chalkstep.running.scene import Scene
 from chalkstep.settings.shared import letters_of
 
+from .attempts import attempt_of
 from .commanding import carried_out
 from .context import Context, setup_of
 from .controls import controls_of
@@ -71,6 +72,7 @@ def shown(context: Context, step: Position, detail: Detail) -> Shown:
         faults=context.faults,
         book=context.book,
         letters=letters_of(scene.settings),
+        attempt=attempt_of(scene) if scene.challenge else None,
     )
 
 

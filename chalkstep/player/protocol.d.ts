@@ -26,6 +26,21 @@ export interface Arrival {
   numbers?: boolean;
 }
 
+export interface Attempt {
+  kind: "Attempt";
+  name: string;
+  goal: string;
+  hint: string;
+  status: string;
+  score: number | null;
+  score_text: string;
+  lower_is_better: boolean;
+  is_won: boolean;
+  is_tried: boolean;
+  explanation: string;
+  settings: Array<string>;
+}
+
 export interface Blocks {
   kind: "Blocks";
   content: Base64;
@@ -39,6 +54,12 @@ export interface Caption {
 export interface Cells {
   kind: "Cells";
   rows: Array<Array<string>>;
+}
+
+export interface ChallengeTitle {
+  kind: "ChallengeTitle";
+  name: string;
+  goal: string;
 }
 
 export interface Change {
@@ -295,6 +316,7 @@ export interface Menu {
   kind: "Menu";
   pages: Array<string>;
   presets: Array<Preset>;
+  challenges: Array<ChallengeTitle>;
   samples: Array<Option>;
 }
 
@@ -527,6 +549,7 @@ export interface Setup {
   settings: Record<string, string>;
   made_for?: "shape" | "sample" | "own";
   version?: string;
+  challenge?: string;
 }
 
 export interface Share {
@@ -548,7 +571,7 @@ export interface Shared {
 export interface Show {
   kind: "Show";
   scene: SceneState | null;
-  commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | Change | SetControl | Nudge | Keep | NewExercise>;
+  commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | UseChallenge | Change | SetControl | Nudge | Keep | NewExercise>;
   modes?: Array<string>;
   step?: number | "end";
   detail?: "frame" | "around" | "settled" | "whole";
@@ -571,6 +594,7 @@ export interface Shown {
   faults: Record<string, string>;
   book: Record<string, string>;
   letters: "w" | "theta";
+  attempt: Attempt | null;
 }
 
 export interface Slide {
@@ -633,6 +657,11 @@ export interface Ticks {
   label: string;
   help?: string;
   narrow?: boolean;
+}
+
+export interface UseChallenge {
+  kind: "UseChallenge";
+  name: string;
 }
 
 export interface UsePreset {

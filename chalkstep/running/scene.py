@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from chalkstep.algorithms.core.settings import BadSetting, Range, declare
+from chalkstep.contract.challenges import Challenge
 from chalkstep.contract.page import Page
 from chalkstep.inputs import link
 from chalkstep.inputs.dataset import BadInput, Dataset, Recipe, excerpt
@@ -28,17 +29,19 @@ STEP = declare("step", Annotated[int, Range(0, 10**9)], 0)
 MODES = tuple(declare(name, bool, False) for name in ("present", "predict", "lock"))
 
 PIN = "vs"
+CHALLENGE = "challenge"
 SHAPE_PARAMS = {"size", "noise", "grid"}
 DATA_PARAMS = {"data", "points", *SHAPE_PARAMS, *link.CHOICES}
 STATE_PARAMS = {STEP.name, *Look.__annotations__, *(mode.name for mode in MODES)}
-RESERVED = {"v", "check", "end", "lesson", PIN, *DATA_PARAMS, *STATE_PARAMS}
+RESERVED = {"v", "check", "end", "lesson", PIN, CHALLENGE, *DATA_PARAMS, *STATE_PARAMS}
 Position = int | Literal["end", "format 1"] | None
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
     """A page with its data and settings. `step` is where the scene opens; None is the result, or
-    the first question. A `pinned` scene is shown beside this one, on this one's data."""
+    the first question. A `pinned` scene is shown beside this one, on this one's data. The
+    scene may be an attempt at the page's `challenge` of that name."""
 
     page: Page
     data: Dataset
@@ -47,6 +50,7 @@ class Scene:
     modes: frozenset[str] = field(default_factory=frozenset)
     pinned: "Scene | None" = None
     look: Look = field(default_factory=Look)
+    challenge: str = ""
 
     @classmethod
     def of(cls, page: Page, data: Dataset | None = None) -> "Scene":
@@ -68,7 +72,10 @@ class Scene:
         data: Dataset | None = None,
         most_unpacked: int = link.MOST_UNPACKED,
     ) -> "Scene":
-        """Returns the scene of a link. What it leaves out takes its default."""
+        """Returns the scene of a link. What it leaves out takes its default, or else comes from
+        the start of its challenge, if it names one and brings no data."""
+        if CHALLENGE in params and data is None and not params.keys() & {"data", "points"}:
+            params = {**link.read_query(challenge_named(page, params[CHALLENGE]).scene), **params}
         names_data = "data" in params or "points" in params
         scene = cls.of(page, catalogue.load("blank") if names_data else data)
         return scene.patched(params, most_unpacked)
@@ -100,7 +107,7 @@ class Scene:
 
     def with_data(self, data: Dataset) -> "Scene":
         """Returns the scene on another dataset. Settings that referred to the old one return to
-        their defaults."""
+        their defaults, and any challenge is left."""
         fresh = {s.name: s.default for s in self.page.declared if s.control.of_data}
         settings = {**self.settings, **self._brought_along(fresh), **fresh}
         settings |= self.page.intake(data, settings).defaults()
@@ -111,7 +118,7 @@ class Scene:
             # And it takes it away again, or it would decide the next table's split unseen.
             settings["seed"] = SEED.default
         pinned = self.pinned.with_data(data) if self.pinned else None
-        return replace(self, data=data, settings=settings, pinned=pinned)
+        return replace(self, data=data, settings=settings, pinned=pinned, challenge="")
 
     def _brought_along(self, changes: Settings) -> Settings:
         """Returns what else must change with these settings, as their controls say."""
@@ -126,7 +133,7 @@ class Scene:
         one."""
         pinning = {name: text for name, text in params.items() if name.partition(".")[0] == PIN}
         params = {name: text for name, text in params.items() if name not in pinning}
-        for name in params.keys() - {"v", *DATA_PARAMS, *self.declared, *STATE_PARAMS}:
+        for name in params.keys() - {"v", CHALLENGE, *DATA_PARAMS, *self.declared, *STATE_PARAMS}:
             raise BadInput(f"{self.page.title} has no setting called {excerpt(name)}.")
         try:
             given = {n: s.read(params[n]) for n, s in self.declared.items() if n in params}
@@ -144,6 +151,9 @@ class Scene:
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))
         scene = replace(scene, look=Look.read(params))
+        if CHALLENGE in params:
+            challenge_named(self.page, params[CHALLENGE])
+            scene = replace(scene, challenge=params[CHALLENGE])
         version = params.get("v", link.VERSION)
         if pinning:
             pinned = scene._pinned_by(pinning, alike=version != "1")
@@ -223,8 +233,9 @@ class Scene:
     def params(self, own_data: Patch | None = None) -> dict[str, str]:
         """Returns every link parameter but the step and the modes. `own_data` may stand in for
         `points`."""
+        challenge = {CHALLENGE: self.challenge} if self.challenge else {}
         if not self.page.uses_data:
-            return self.written_settings()
+            return {**challenge, **self.written_settings()}
         if recipe := self.data.recipe:
             source: Patch = {"data": recipe.name}
             if recipe.size is not None:
@@ -232,7 +243,7 @@ class Scene:
                 source = {**source, **shape, **({"grid": "1"} if recipe.grid else {})}
         else:
             source = own_data or {"points": pack(self.data)}
-        return {**source, **link.write_choices(self.data), **self.written_settings()}
+        return {**challenge, **source, **link.write_choices(self.data), **self.written_settings()}
 
     def written_settings(self) -> dict[str, str]:
         written = {
@@ -295,6 +306,13 @@ class Scene:
         if "data" in params:
             return self.with_data(shape)
         return replace(self, data=replace(self.data, columns=shape.columns, recipe=shape.recipe))
+
+
+def challenge_named(page: Page, name: str) -> Challenge:
+    if name not in (known := page.texts.challenges):
+        advice = f" Try {', '.join(known)}." if known else ""
+        raise BadInput(f"challenge: this page has none called {excerpt(name)}.{advice}")
+    return known[name]
 
 
 def _position(text: str) -> Position:

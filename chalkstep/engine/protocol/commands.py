@@ -43,6 +43,13 @@ class UsePreset(Message, frozen=True):
     name: str
 
 
+class UseChallenge(Message, frozen=True):
+    """Opens a challenge's starting scene. An empty name leaves the challenge, and keeps the
+    scene."""
+
+    name: str
+
+
 class Change(Message, frozen=True):
     """Link parameters to change, as a handle, a cell or an offer asks."""
 
@@ -79,6 +86,7 @@ Command = (
     | UseTable
     | UseSample
     | UsePreset
+    | UseChallenge
     | Change
     | SetControl
     | Nudge

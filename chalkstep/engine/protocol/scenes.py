@@ -60,11 +60,35 @@ class Preset(Message, frozen=True):
     to_notice: str
 
 
+class ChallengeTitle(Message, frozen=True):
+    name: str
+    goal: str
+
+
+class Attempt(Message, frozen=True):
+    """How the scene stands against its challenge. It has no `score` or `score_text` if it does not
+    count, and then `status` says why. It `is_tried` once it differs from the start. `settings` are
+    those that the student may change, the most important first."""
+
+    name: str
+    goal: str
+    hint: str
+    status: str
+    score: float | None
+    score_text: str
+    lower_is_better: bool
+    is_won: bool
+    is_tried: bool
+    explanation: str
+    settings: list[str]
+
+
 class Menu(Message, frozen=True):
     """What a page offers, whatever its scene. `pages` are the names of all of them."""
 
     pages: list[str]
     presets: list[Preset]
+    challenges: list[ChallengeTitle]
     samples: list[Option]
 
 
@@ -105,6 +129,7 @@ class Shown(Message, frozen=True):
     faults: dict[str, str]
     book: dict[str, str]
     letters: Letters
+    attempt: Attempt | None
 
 
 class Show(Request, frozen=True):
