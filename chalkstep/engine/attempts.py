@@ -6,7 +6,7 @@ from chalkstep.contract.challenges import Challenge, Score, Trial
 from chalkstep.contract.page import Page
 from chalkstep.running.run import Run
 from chalkstep.running.scene import CHALLENGE, Scene, challenge_named
-from chalkstep.vocabulary.text import num
+from chalkstep.vocabulary.text import fixed, num
 
 from .fair_play import Changes
 from .films import run_of, successful_run
@@ -44,16 +44,18 @@ def _judged(challenge: Challenge, changes: Changes) -> tuple[float | None, str]:
         return None, f"This does not count: {foul}."
     scene = changes.scene
     if not isinstance(result := run_of(scene), Run):
-        return None, "This does not count: there is no run."
+        return None, "There is no run to judge."
     trial = Trial(result.view, scene.settings, successful_run(changes.start).view)
     for need in challenge.needs:
         if not need.allows(value := measured(scene.page, trial, need.fact)):
             return None, need.otherwise.format(num(value))
-    score = round(measured(scene.page, trial, challenge.score.fact), challenge.score.decimals)
+    # The score is judged as it is shown, so that "95.0%" never falls short of 95.
+    shown = fixed(measured(scene.page, trial, challenge.score.fact), challenge.score.decimals)
+    score = float(shown.replace("−", "-")) + 0.0
     return score, challenge.status.format(_written(challenge.score, score))
 
 
 def _written(score: Score, value: float) -> str:
     if value == 1 and score.reads_one:
         return score.reads_one
-    return score.reads.format(f"{value + 0.0:,.{score.decimals}f}".replace("-", "−"))
+    return score.reads.format(fixed(value, score.decimals))

@@ -50,7 +50,7 @@ class Changes:
 
     def _advice_on(self, name: str) -> str:
         label = self.scene.page.control(name, letters_of(self.scene.settings)).label
-        return f"leave “{label or name}” as it was"
+        return f"leave “{label}” as it was" if label else "change only what the hint says"
 
     @cached_property
     def _keeps_columns(self) -> bool:
@@ -66,7 +66,8 @@ class Changes:
 
 
 def _columns(data: Dataset) -> object:
-    return data.names, data.target, data.features, data.classes, plane_inputs(data)
+    kinds = [(column.name, column.words is None) for column in data.columns]
+    return kinds, data.target, data.features, data.classes, plane_inputs(data)
 
 
 def _rows(data: Dataset) -> list[tuple[str, ...]]:

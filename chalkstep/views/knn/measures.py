@@ -1,0 +1,20 @@
+"""What the challenges measure, beyond the facts of the last step."""
+
+from chalkstep.contract import Trial
+
+from .view import KnnView
+
+
+def answers_b(trial: Trial[KnnView]) -> bool:
+    return bool(trial.view.facts(trial.view.last)["answer"].value == "B")
+
+
+def nearest_added(trial: Trial[KnnView]) -> float:
+    """Returns the distance from the query to the nearest point that the user has added."""
+    return float(trial.view.last.distances[len(trial.start.problem.X) :].min())
+
+
+def votes_for_nearest(trial: Trial[KnnView]) -> float:
+    """Counts the votes for the class of the nearest neighbour."""
+    decided = trial.view.last
+    return float(decided.total[trial.view.problem.y[decided.order[0]]])
