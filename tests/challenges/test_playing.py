@@ -90,11 +90,11 @@ def _another(control):
 @pytest.mark.parametrize("name", [name for name in WITH_DATA if DECLARED[name].points != "draw"])
 def test_the_points_may_change_only_as_it_says(name):
     rule, columns = DECLARED[name].points, Student(name).data.columns
-    first = [one.text(one.values[0]) if one.words else float(one.values[0]) for one in columns]
+    other = [one.text(one.values[0]) if one.words else 0.125 for one in columns]
     # No win erases row 1.
-    assert does_not_count(won(name).put((1, *first))).startswith(FOUL)
+    assert does_not_count(won(name).put((1, *other))).startswith(FOUL)
     if rule != "add":
-        assert does_not_count(won(name).add(first)).startswith(FOUL)
+        assert does_not_count(won(name).add(other)).startswith(FOUL)
     if rule != "erase":
         assert does_not_count(won(name).erase(1)).startswith(FOUL)
 
