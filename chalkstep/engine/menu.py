@@ -29,7 +29,10 @@ def shape_title(name: str) -> str:
 def menu_of(page: Page) -> Menu:
     presets = [Preset(name, page.texts.to_notice.get(name, "")) for name in page.texts.presets]
     challenges = [ChallengeTitle(name, one.goal) for name, one in page.texts.challenges.items()]
-    return Menu(list(PAGES), presets, challenges, _samples() if page.uses_data else [])
+    samples = _samples() if page.uses_data else []
+    return Menu(
+        list(PAGES), presets, challenges, samples, page.teaches, page.texts.lesson is not None
+    )
 
 
 @cache

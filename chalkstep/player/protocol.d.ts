@@ -318,6 +318,8 @@ export interface Menu {
   presets: Array<Preset>;
   challenges: Array<ChallengeTitle>;
   samples: Array<Option>;
+  teaches: string;
+  has_lesson: boolean;
 }
 
 export interface Missing {

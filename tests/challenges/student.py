@@ -44,7 +44,7 @@ class Student(User):
         """Drags each of the setting's handles to a place, on the first step that shows them."""
         for n, place in enumerate(places):
             handles = [one for one in self.parts("Handle") if one["setting"] == setting]
-            by_slots = {tuple(one["slots"]): one for one in reversed(handles)}
+            by_slots = {tuple(one["slots"]): one for one in reversed(handles) if one["slots"]}
             slots, handle = sorted(by_slots.items())[n]
             values = list(handle["values"])
             for slot, coordinate in zip(slots, place, strict=True):

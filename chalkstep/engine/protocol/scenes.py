@@ -90,11 +90,13 @@ class Menu(Message, frozen=True):
     presets: list[Preset]
     challenges: list[ChallengeTitle]
     samples: list[Option]
+    teaches: str
+    has_lesson: bool
 
 
 class Controls(Message, frozen=True):
-    """A scene's controls, by where they stand. `changed` counts those under `more` that would act
-    unseen on the next dataset too."""
+    """A scene's controls, by where they stand. The `main` ones are always in view. `changed`
+    counts those under `more` that would act unseen on the next dataset too."""
 
     data: list[Control]
     main: list[Control]
