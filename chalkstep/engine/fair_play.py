@@ -31,7 +31,7 @@ class Changes:
         if challenge.points == "draw" or self._keeps_points:
             return ""
         if challenge.points == "keep":
-            return "leave the data as it was"
+            return "undo your changes to the data"
         before, after = _rows(self.start.data), _rows(self.scene.data)
         if challenge.points == "add":
             return "" if _is_within(before, after) else "you may only add points"

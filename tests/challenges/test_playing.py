@@ -57,6 +57,18 @@ def test_it_is_not_won_at_the_start_and_can_be(name):
         assert (end.score < start.score) == end.lower_is_better
 
 
+@pytest.mark.parametrize(
+    "name", ["beat-id3", "widest-margin", "get-stuck", "rescue-em", "flattest-axis"]
+)
+def test_it_opens_on_a_step_that_has_the_row_or_the_handle(name):
+    student = Student(name)
+    (setting,) = student.attempt.settings
+    student.do(step=student.shown.arrival.step, detail="frame")
+    patches = [patch for table in student.parts("Table") for patch in table["patches"]]
+    patches += [[handle["setting"]] for handle in student.parts("Handle")]
+    assert any(setting in patch for patch in patches)
+
+
 @pytest.mark.sweep
 @each_challenge
 def test_no_other_setting_can_help(name):
