@@ -1,5 +1,7 @@
 """The tree's drawing: never small, cut or overprinted, and all within reach."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,7 +16,7 @@ FAULTS = """(tree) => {
     const { width } = text.parentNode.querySelector("rect").getBBox();
     if (text.getComputedTextLength() > width + 0.5) faults.push(`${text.textContent} spills`);
   }
-  const parts = [...tree.parentNode.querySelectorAll(".cs-twig rect:first-of-type, .cs-zoom")];
+  const parts = [...tree.closest(".cs-diagram").querySelectorAll(".cs-twig rect:first-of-type, .cs-zoom")];
   const boxes = parts.map((part) => part.getBoundingClientRect());
   for (const [n, a] of boxes.entries()) {
     const name = parts[n].parentNode.textContent;
@@ -67,7 +69,7 @@ def test_every_folded_node_can_be_reached(visit):
     expect(tree).to_contain_text("bill_length_mm≤ 42.35")
     name = tree.locator(FOLDED).last.locator("title").text_content()
     tree.locator(FOLDED).last.click()
-    expect(tree.get_by_role("button", name=name)).to_have_attribute("aria-expanded", "true")
+    expect(tree.get_by_role("treeitem", name=name)).to_have_attribute("aria-expanded", "true")
     assert faults_of(tree) == []
     fit = app.button("Fit the whole tree, or go back")
     fit.click()
@@ -82,7 +84,7 @@ def test_the_way_back_up_from_a_deep_node(visit):
     for _ in range(int(above.text_content().split()[0])):
         if above.count():
             above.click()
-    expect(tree.get_by_role("button", name="bill_length_mm ≤ 42.35, 342")).to_be_visible()
+    expect(tree.get_by_role("treeitem", name="bill_length_mm ≤ 42.35, 342")).to_be_visible()
     assert faults_of(tree) == []
 
 
@@ -113,3 +115,62 @@ def test_a_question_about_the_next_node_shows_nothing_of_the_last(visit):
     expect(app["question"]).to_contain_text("outlook = rain")
     expect(app["narration"]).not_to_contain_text("leaf")
     expect(tree.locator(".cs-lit")).to_contain_text("5 rows")
+
+
+@pytest.mark.parametrize("size", [(495, 540), (470, 430)])
+def test_the_default_tree_is_whole_and_upright(visit, size):
+    app = visit("decision_tree")
+    resize = "(box, [width, height]) => Object.assign(box.style, {width, height, flex: 'none'})"
+    app.page.locator(".cs-diagram").evaluate(resize, [f"{side}px" for side in size])
+    tree = app.page.locator(".cs-tree")
+    assert faults_of(tree) == []
+    expect(tree.get_by_role("treeitem")).to_have_count(11)
+    root, *others = (node.bounding_box() for node in tree.get_by_role("treeitem").all())
+    assert all(other["y"] > root["y"] + root["height"] for other in others)
+
+
+def test_a_predictions_path_is_lit_even_in_forced_colours(visit):
+    app = visit("decision_tree?data=weather&step=end", forced_colors="active")
+    app["stage"].get_by_role("button", name="6", exact=True).click()
+    path = app["model"].get_by_role("treeitem", name="on the lit path")
+    expect(path).to_have_text(
+        [re.compile(text) for text in ("outlook", "rainy: windy", "true: .*no")]
+    )
+    expect(app["working"]).to_contain_text("The lit path")
+
+    def strokes(selector):
+        found = app.page.locator(selector)
+        return {*found.evaluate_all("(all) => all.map((one) => getComputedStyle(one).stroke)")}
+
+    (lit,) = strokes(".cs-on-route :is(path, .cs-box), .cs-route")
+    assert lit not in strokes(".cs-twig:not(.cs-on-route) :is(path, .cs-box)")
+
+
+def test_the_tree_is_one_tab_stop_that_the_keys_walk_and_fold(visit):
+    app, tree = opened(visit, "data=weather&step=end")
+    nodes, active = tree.get_by_role("treeitem"), tree.locator(".cs-active")
+    app.button("Zoom in").focus()
+    app.press("Shift+Tab")
+    expect(app.page.get_by_role("tree")).to_be_focused()
+    expect(active).to_have_attribute("aria-label", "outlook, 14 rows")
+    app.press("End", "ArrowLeft")
+    expect(active).to_have_attribute("aria-label", "sunny: humidity, 5 rows")
+    expect(app.page.get_by_role("tree")).to_have_attribute(
+        "aria-activedescendant", active.get_attribute("id")
+    )
+    expect(app["stage"].locator("tbody tr:not(.cs-dim)")).to_have_count(5)
+    app.press("ArrowLeft")
+    expect(nodes).to_have_count(6)
+    app.press("ArrowUp", "ArrowUp", "ArrowUp", "Enter", "ArrowRight", "ArrowRight")
+    expect(active).to_have_attribute("aria-level", "3")
+    assert [node.get_attribute("aria-level") for node in nodes.all()] == [*"122332"]
+    assert app.step == app.last
+    app.press("Tab")
+    expect(app.button("Zoom in")).to_be_focused()
+
+
+def test_after_a_click_on_the_tree_the_arrow_keys_still_step(visit):
+    app, tree = opened(visit, "data=weather&step=end")
+    tree.get_by_role("treeitem").last.click()
+    app.press("ArrowLeft")
+    app.expect_step(app.last - 1)

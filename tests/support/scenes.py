@@ -99,3 +99,11 @@ def facts_of(result, step):
 
 def pseudocode_of(result):
     return [result.view.notation.text(line) for line in result.listing.pseudocode]
+
+
+def cloud_table(seed, rows=40, columns=2, classes=2, gap=1.5):
+    """Clouds as a dataset. With no classes, the target is an amount."""
+    X, y = clouds(seed, rows, columns, classes or 3, gap)
+    targets = [f"c{c}" for c in y] if classes else X.sum(axis=1) + y
+    names = [*(f"x{n + 1}" for n in range(columns)), "label" if classes else "amount"]
+    return table([(*x, target) for x, target in zip(X.round(2), targets, strict=True)], names)

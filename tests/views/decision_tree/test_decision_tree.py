@@ -10,6 +10,7 @@ from chalkstep.algorithms.decision_tree.id3 import Compared, Judged, Scored, Sto
 from chalkstep.algorithms.decision_tree.splitting import chi_squared
 from chalkstep.inputs.reader import Choices, read_table
 from tests.support.scenes import (
+    cloud_table,
     clouds,
     frames_of,
     outside_file,
@@ -252,9 +253,29 @@ def test_the_outcome_says_its_errors_once():
     assert outcome == "The tree has 5 leaves and depth 2. It gets 0 wrong of 14 training points."
 
 
-def test_a_prediction_keeps_its_panel_at_the_last_step():
-    frames = frames_of(run_of("decision_tree", "data=weather"), query=(1, 0, 0, 1))
-    assert frames[-1].subject == "prediction"
+def test_the_tree_stays_in_view_while_a_prediction_is_worked():
+    result, query = run_of("decision_tree", "data=weather"), (1, 0, 0, 1)
+    assert frames_of(result, query=query)[-1].subject == "tree"
+    assert not any(panel.leads for panel in result.panels({"query": query}))
+    # Only the Prediction tab can say what is wrong with a case.
+    assert [one.name for one in result.panels({"query": (1,)}) if one.leads] == ["prediction"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("query", ["", "prune=0.3"])
+def test_the_lit_path_runs_from_the_root_to_the_leaf_that_holds_the_case(seed, query):
+    result = run_of("decision_tree", query, cloud_table(seed, classes=3))
+    diagram, *_ = result.panels({})
+    row, case = result.problem.train[seed], tuple(result.problem.X[seed])
+    for kept, frame in zip(result.trace.kept, frames_of(result, query=case), strict=True):
+        holding = [
+            place
+            for place, branch in enumerate(diagram.branches)
+            if row in branch.rows and branch.born <= kept.number < (branch.gone or np.inf)
+        ]
+        assert frame.over["tree"][1:] == holding
+    assert frame.over["tree"][0] == holding[-1]
+    assert f"ends at {diagram.branches[holding[-1]].states[-1][1]}." in frame.working[0].text
 
 
 @pytest.mark.parametrize("query", ["data=weather", "data=restaurant&criterion=gini", "data=three"])

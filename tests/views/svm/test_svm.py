@@ -457,7 +457,7 @@ def test_a_prediction_counts_the_votes():
 @pytest.mark.parametrize("kernel", ["quadratic", "poly&degree=2", "rbf"])
 def test_the_plane_in_3d_separates_the_lifted_circles(kernel):
     panels = run_of("svm", f"data=circles&size=40&C=10&kernel={kernel}").panels({})
-    *classes, plane = next(panel for panel in panels if panel.name == "lifted").traces
+    *classes, _, plane = next(panel for panel in panels if panel.name == "lifted").traces
     slope = np.linalg.lstsq(np.c_[plane["x"], plane["y"], np.ones(4)], plane["z"], rcond=None)[0]
     sides = [
         set(np.sign(c["z"] - np.c_[c["x"], c["y"], np.ones(len(c["x"]))] @ slope)) for c in classes
