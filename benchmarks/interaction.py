@@ -80,7 +80,9 @@ def refit(page: Page) -> float:
 def frame_rates(page: Page) -> tuple[float, float]:
     """Playing at 60 steps a second and scrubbing, as shares of the idle frame rate."""
     idle = page.evaluate("frameRate(0.5)")
-    page.get_by_label("Speed").select_option("60")
+    page.get_by_role("button", name="Speed and jumps").click()
+    page.get_by_role("combobox", name="Speed").select_option("60")
+    page.keyboard.press("Escape")
     playing = page.evaluate(
         "frameRate(2, () => document.querySelector('[aria-label=Play]')?.click())"
     )

@@ -60,7 +60,7 @@ def tour(page: Page) -> list[tuple[Image.Image, int]]:
         frames.append((picture(page), 900 if presses == 1 else 450))
     page.keyboard.press("End")
     frames.append((picture(page), 1400))
-    for x, y in ((720, 560), (690, 585), (730, 610)):
+    for x, y in ((330, 450), (305, 470), (340, 490)):
         page.mouse.click(x, y)
         page.wait_for_selector(SETTLED)
         page.wait_for_timeout(500)

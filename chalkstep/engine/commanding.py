@@ -119,4 +119,5 @@ def _keep(context: Context, what: str) -> Context:
     else:
         raise BadInput("There is no run to make a table from.")
     scene = context.scene.with_data(replace(kept, recipe=None))
-    return Context(replace(scene, step=None), private=context.private, arriving=True)
+    notice = f"A new table, “{kept.name}”, is now in use. The earlier one is still under Data."
+    return Context(replace(scene, step=None), private=context.private, arriving=True, notice=notice)

@@ -1,6 +1,6 @@
 """Describes a scene's controls, from the settings that its page declares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -10,7 +10,7 @@ from msgspec import structs
 from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import as_typed, join_list, recurring, write_number
 from chalkstep.running.run import Refused, Run
-from chalkstep.running.scene import NOISE, SIZE, Scene
+from chalkstep.running.scene import NOISE, SIZE, Scene, challenge_named
 from chalkstep.sample_data import catalogue
 from chalkstep.settings.controls import SHAPE_CONTROLS, Control, slider_stops
 from chalkstep.settings.counts import Counts
@@ -45,8 +45,9 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
             if name in lists
             else _described(setting, control, value, resolved.get(name), extents.get(name))
         )
-    wanted = page.in_view or [name for name, control in shown.items() if control.main]
-    in_view = [name for name in wanted if name in shown and _is_small(described[name])]
+    in_view = [
+        name for name in _foremost(scene, shown) if name in shown and _is_small(described[name])
+    ]
     main = [described.pop(name) for name in in_view[:MOST_IN_VIEW]]
     changed = sum(_is_changed(scene, name, shown[name]) for name in described)
     book = [described.pop(name) for name in list(described) if shown[name].convention]
@@ -62,6 +63,13 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
         about_book = "Textbooks differ in these. Your choices follow you to the other pages."
         more.append(Group(book, name="book", label="Your book's conventions", help=about_book))
     return Controls(list(_data_controls(scene)), main, more, changed, about)
+
+
+def _foremost(scene: Scene, shown: Mapping[str, Control]) -> Sequence[str]:
+    """Returns the settings that matter most. In a challenge, any others would spoil the attempt."""
+    if scene.challenge:
+        return challenge_named(scene.page, scene.challenge).settings
+    return scene.page.in_view or [name for name, control in shown.items() if control.main]
 
 
 def _is_small(control: forms.Control) -> bool:

@@ -70,13 +70,15 @@ export class Card {
     this.element.inert = this.isCovered;
   }
 
-  /** Shows all the code, unless that would leave the working or the curve short of room. */
-  fitCode() {
+  /** The working comes first: the code and the notes on the run have whatever room it leaves. */
+  shareRoom() {
     const { room, smallPlace, element } = this;
     const isSqueezed = () => room.scrollHeight > room.clientHeight + 1;
     const isCurveLow = () =>
-      !smallPlace.hidden && 3 * smallPlace.offsetHeight < element.offsetHeight;
+      !smallPlace.hidden && 4 * smallPlace.offsetHeight < element.offsetHeight;
+    element.classList.remove("cs-crowded");
     this.listing.fit(() => this.screen.isCompact || isSqueezed() || isCurveLow());
+    element.classList.toggle("cs-crowded", isSqueezed());
   }
 
   /**

@@ -22,6 +22,7 @@ import { Tools } from "./stage/tools.js";
 import { StartPrompt } from "./start_prompt.js";
 import { Actions } from "./teaching/actions.js";
 import { Chalk } from "./teaching/chalk.js";
+import { Challenges } from "./teaching/challenges.js";
 import { Comparison } from "./teaching/compare.js";
 import { openExport } from "./teaching/export.js";
 import { Idea } from "./teaching/idea.js";
@@ -92,9 +93,10 @@ export class Player {
     this.controls = host.send ? new Controls(services) : null;
     this.idea = new Idea(services);
     this.presets = new Presets(services);
+    this.challenges = new Challenges(services);
     this.actions = new Actions(services, {
       idea: this.idea.button,
-      thingsToTry: [this.presets.button],
+      thingsToTry: [this.presets.button, this.challenges.button],
       startTour: () => lesson.startTour(),
       presentingButtons: [...Object.values(chalk.buttons), this.placement.toggle],
       openLesson: () => new LessonEditor(services, lesson),
@@ -126,7 +128,13 @@ export class Player {
     if (controls) openers.append(controls.dataButton, controls.moreButton);
     this.root.append(
       actions.element,
-      el("div", { class: "cs-strip" }, this.presets.line, actions.besideTheLine),
+      el(
+        "div",
+        { class: "cs-strip" },
+        this.presets.line,
+        this.challenges.element,
+        actions.besideTheLine,
+      ),
       this.lesson.element,
       ...[this.startPrompt.element, transport.element, transport.outcome],
       ...[this.comparison.element, this.runView.heading, placement.first, placement.second],
@@ -149,7 +157,6 @@ export class Player {
     playhead.onRedraw.add(() => this.show());
     playhead.onModeChange.add(() => {
       this.load();
-      this.card.fitCode();
       address.update(0);
     });
     playhead.onPlayOrPause.add(() => {
@@ -165,10 +172,7 @@ export class Player {
     address.viewParams = () => [this.placement.params, ...this.runView.plane.viewport.params];
     host.onmove = (returning) => this.followAddress(returning);
     followFullScreen(playhead);
-    addEventListener("resize", () => {
-      this.load();
-      this.card.fitCode();
-    });
+    addEventListener("resize", () => this.load());
   }
 
   /** Reads the user's stored work, and opens the host's address. */
@@ -227,10 +231,10 @@ export class Player {
       this.presets.offer(menu);
       this.actions.hasTour = menu.has_lesson;
     }
+    this.challenges.receive(shown);
     this.idea.refresh();
     this.controls?.show(shown);
     this.load(Boolean(arrival));
-    if (arrival) this.card.fitCode();
     this.lesson.resume();
     if (notice) notices.say(notice);
     address.setTemplate(shown.address, table?.key ?? "", !playhead.films[0].panels);
@@ -290,6 +294,8 @@ export class Player {
     const question = quiz.load(arriving);
     playhead.want(question === undefined ? playhead.wanted : quiz.gate(question - 1, question));
     this.actions.refresh();
+    this.challenges.refresh();
+    this.presets.refresh();
     this.tools.refresh();
     this.controls?.refresh();
     this.tableNotes.load(film);
@@ -299,6 +305,7 @@ export class Player {
       if (one.whole) this.runViews[place].reserveSpace(one);
     playhead.settle();
     this.show();
+    if (film.whole) this.card.shareRoom();
     if (playhead.step !== playhead.wanted && !session.changing) playhead.seek(playhead.wanted);
     else if (playhead.predicting || playhead.playing) session.fetchTheRest();
   }

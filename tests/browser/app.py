@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 # Marks the next button to press on the way to one of these controls, if there is one.
 MARK_OPENER = """(controls) => {
     document.querySelector("[data-wanted]")?.removeAttribute("data-wanted");
-    const isInReach = (one) => one.checkVisibility() && !one.closest("[inert]");
+    const isInReach = (one) => one.getClientRects().length && !one.closest("[inert]");
     const openerOf = (one) => {
         const [menu, drawer] = [".cs-menu", ".cs-drawer-body > *"].map((box) => one.closest(box));
         if (menu) return menu.previousElementSibling;
@@ -37,18 +37,18 @@ class App:
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on("dialog", lambda dialog: self.errors.append(f"A script ran: {dialog.message}"))
         page.on("request", self._note_request)
-        self.player = page.get_by_test_id("player")
+        self.frame, self.player = page, page.get_by_test_id("player")
 
     def _note_request(self, request):
         if not re.match(r"http://127\.0\.0\.1:|data:|blob:|file:", request.url):
             self.outside_requests.append(request.url)
 
     def __getitem__(self, test_id):
-        return self.page.get_by_test_id(test_id)
+        return self.frame.get_by_test_id(test_id)
 
     def settled(self):
         """Waits until every request has been answered and the answer drawn."""
-        self.page.wait_for_selector("[data-testid=player][data-step]:not([data-busy])")
+        self.frame.locator("[data-testid=player][data-step]:not([data-busy])").wait_for()
         return self
 
     @property
@@ -79,21 +79,29 @@ class App:
 
     def reach(self, role, name):
         """Finds a control, and first opens the menu or drawer that it is in, as a user would."""
-        found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        found = self.frame.get_by_role(role, name=name, exact=True, include_hidden=True)
         for _ in range(2):
             if not found.evaluate_all(MARK_OPENER):
                 break
-            self.page.locator("[data-wanted]").click()
-        return self.page.get_by_role(role, name=name, exact=True)
+            self.frame.locator("[data-wanted]").click()
+        return self.frame.get_by_role(role, name=name, exact=True)
 
     def awaited(self, role, name):
         """Reaches a control that the last change may not have brought yet."""
-        found = self.page.get_by_role(role, name=name, exact=True, include_hidden=True)
+        found = self.frame.get_by_role(role, name=name, exact=True, include_hidden=True)
         found.first.wait_for(state="attached")
         return self.reach(role, name)
 
     def button(self, name):
         return self.reach("button", name)
+
+    def tabs(self):
+        """The names of the panels' tabs."""
+        return self["panels"].locator(".cs-tabs button").all_text_contents()
+
+    def tab(self, name):
+        self.button("View").click()
+        self["panels"].get_by_role("group", name="Panels").get_by_text(name, exact=True).click()
 
     def press(self, *keys):
         for key in keys:

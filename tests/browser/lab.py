@@ -96,13 +96,3 @@ class Framed(App):
         self.player = self["player"]
         element.scroll_into_view_if_needed()
         self.settled()
-
-    def __getitem__(self, test_id):
-        return self.frame.get_by_test_id(test_id)
-
-    def settled(self):
-        self.frame.locator("[data-testid=player][data-step]:not([data-busy])").wait_for()
-        return self
-
-    def button(self, name):
-        return self.frame.get_by_role("button", name=name, exact=True)

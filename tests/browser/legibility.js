@@ -27,7 +27,9 @@
     },
   });
 
-  const isSeen = (element) => element.checkVisibility({ visibilityProperty: true });
+  /** What a drawer covers is inert, and what is only for screen readers is clipped away. */
+  const isSeen = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) && !element.closest("[inert]") && getComputedStyle(element).clipPath !== "inset(50%)";
 
   function* onCanvases(root) {
     for (const canvas of [...root.querySelectorAll("canvas")].filter(isSeen)) {
@@ -85,7 +87,7 @@
   }
 
   /** What scrolls under a sticky part is meant to be covered by it. */
-  const sticks = ({ holder }) => (innerWidth < 820 && holder.closest(".cs-transport")) || holder.closest(".cs-button-row, thead, .cs-upright td:last-child");
+  const sticks = ({ holder }) => holder.closest("thead, .cs-upright td:last-child");
 
   function overlap(one, other) {
     const [a, b] = [one.rectangle, other.rectangle];

@@ -41,7 +41,7 @@ def test_the_player_s_keys_work_after_any_control(visit):
 
 def test_a_fault_stays_beside_its_field_until_it_is_mended(visit):
     app = visit("svm?data=blobs&size=10&C=3")
-    fault = app["controls"].get_by_role("alert")
+    fault = app.player.get_by_role("alert")
     app.type_into("Cost C", "1,500")
     expect(fault).to_contain_text("could be 1.5 or 1500")
     app.settled().click_at(4, -4)

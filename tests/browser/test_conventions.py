@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 @pytest.mark.on_both_hosts
 def test_a_convention_follows_the_user_but_changes_no_link(visit):
     app = visit("perceptron")
-    app.button("More").click()
     app.choose("Letters", "θ and α")
     expect(app["pseudocode"]).to_contain_text("θ")
     base = app.settled().page.url.split("perceptron")[0]

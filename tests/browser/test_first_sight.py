@@ -39,8 +39,9 @@ def test_a_page_opens_on_its_result_with_a_way_in(visit):
     app = visit("svm")
     assert app.step == app.last > 0
     expect(app.player).to_contain_text("click the plot to draw points")
+    app.button("Presets").click()
     for line in list(PAGES["svm"].texts.to_notice.values())[:3]:
-        expect(app["controls"].get_by_text(line)).to_be_in_viewport()
+        expect(app["drawer"].get_by_text(line)).to_be_in_viewport()
     app.button("The idea").click()
     expect(app["drawer"]).to_contain_text("margin")
     expect(app["drawer"].locator("math").first).to_be_in_viewport()
@@ -56,7 +57,7 @@ def test_a_page_opens_on_its_result_with_a_way_in(visit):
 
 def test_a_jump_from_the_result_comes_round_to_the_first_event(visit):
     app = visit("perceptron?data=and")
-    app.page.locator(".cs-jumps button").first.click()
+    app.button("Next mistake").click()
     assert 0 < app.step < 3
 
 
@@ -71,7 +72,7 @@ def test_symbols_numbers_and_points_are_linked(visit):
     app.page.evaluate(WRITTEN)
     app.press("ArrowRight")
     assert "2" in app.page.evaluate("written.splice(0)")
-    app.button("Number the points").click()
+    app.button("123 Number the points").click()
     assert sorted(app.page.evaluate("written.filter(Number)"))[-4:] == ["1", "2", "3", "4"]
 
     app = visit("gradient_descent?data=cars&step=1")
@@ -84,6 +85,7 @@ def test_symbols_numbers_and_points_are_linked(visit):
 
 def test_a_tap_explains_a_symbol(visit):
     app = visit("perceptron?data=and&step=2", **PHONE)
+    app.button("Working").tap()
     app["working"].locator('[data-symbol="η"]').first.tap()
     expect(app.page.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
     app.button("Predict").tap()
@@ -94,12 +96,16 @@ def test_a_tap_explains_a_symbol(visit):
 def test_a_sum_opens_to_all_its_terms_and_follows_the_step(visit):
     app = visit("gradient_descent?data=cars&step=1")
     app["working"].get_by_role("button", name="All 50").click()
-    rows = app["drawer"].locator("tbody tr[data-from]")
+    rows = app["terms"].locator("tbody tr[data-from]")
     expect(rows).to_have_count(50)
     first = rows.first.inner_text()
     app.press("ArrowRight", "ArrowRight")
     expect(rows.first).not_to_have_text(first, use_inner_text=True)
     expect(rows).to_have_count(50)
+    expect(app["model"]).to_be_in_viewport(ratio=1)
+    app.press("ArrowRight")
+    app.choose("Dataset", "Wave")
+    expect(app["terms"]).to_be_hidden()
 
 
 def test_zooming_and_panning_change_no_data(visit):
@@ -107,10 +113,12 @@ def test_zooming_and_panning_change_no_data(visit):
     whole = window_of(app)
     app.button("Zoom in on the plot").click()
     assert window_of(app) == pytest.approx(whole / 1.5)
+    app.press("Escape")
     app.button("Pan right").click()
     assert window_of(app)[0].mean() > 1
     assert window_of(visit(app.share())) == pytest.approx(window_of(app))
     app.button("Fit the whole plot").click()
+    app.press("Escape")
 
     app.page.mouse.move(*(pixel := app.pixel(2, 3)))
     app.page.keyboard.down("Control")
@@ -119,6 +127,7 @@ def test_zooming_and_panning_change_no_data(visit):
     until(lambda: np.ptp(window_of(app)[0]) < 9)
     assert app.pixel(2, 3) == pytest.approx(pixel, abs=1)
     app.button("Fit the whole plot").click()
+    app.press("Escape")
 
     x, y = app.pixel(0, 4)
     touch(app, *[[(x - reach, y), (x + reach, y)] for reach in (30, 45, 60)])
@@ -127,6 +136,7 @@ def test_zooming_and_panning_change_no_data(visit):
 
     # The query is off the plot, so its marker waits at the edge.
     app.button("Fit the whole plot").click()
+    app.press("Escape")
     app.button("Snap to grid").click()
     app.drag((4.55, 0), (1, 3))
     expect(app["outcome"]).to_contain_text("(1, 3)")
@@ -167,24 +177,22 @@ def test_the_pointer_and_chalk_never_touch_the_data(visit):
     expect(app["chalk"].locator("polyline")).to_have_count(0)
 
 
-def test_a_panel_takes_the_large_place_by_step_by_hand_and_by_link(visit):
-    def is_swapped(app):
-        return app["panels"].bounding_box()["x"] < app["stage"].bounding_box()["x"]
+def test_either_picture_is_enlarged_by_hand_and_by_link(visit):
+    def largest(app):
+        model, stage = (app[part].bounding_box()["width"] for part in ("model", "stage"))
+        return "model" if model > 1.3 * stage else "stage" if stage > 1.3 * model else "neither"
 
     app = visit("decision_tree?data=weather")
-    assert is_swapped(app)
-    app.press("Home")
-    assert not is_swapped(app)
-    app.button("Rules").click()
+    assert largest(app) == "neither"
+    app.tab("Rules")
     app.button("Enlarge the panel").click()
     other = visit(app.settled().share())
-    assert is_swapped(other)
-    expect(other.button("Rules")).to_have_attribute("aria-pressed", "true")
-    assert not is_swapped(visit("decision_tree?data=weather&large=stage"))
-
-    app = visit("knn?data=and")
-    app.button("Enlarge the panel").dblclick()
-    assert not is_swapped(app) and app.settled().points == 4
+    assert largest(other) == "model"
+    expect(other["model"].get_by_role("heading")).to_have_text("Rules")
+    app.button("Enlarge the panel").click()
+    assert largest(app) == "neither"
+    app.button("Enlarge the stage").click()
+    assert largest(visit(app.settled().share())) == "stage"
 
 
 def test_compare_shows_both_trees(visit):
@@ -240,3 +248,26 @@ def test_search_finds_pages_abbreviations_and_terms(visit):
         search.clear()
         search.press_sequentially(words)
         expect(found.first).to_contain_text(re.compile(words.split()[0].rstrip("s"), re.I))
+
+
+@pytest.mark.on_both_hosts
+def test_the_glossary_opens_from_a_page_forgives_spellings_and_keeps_its_search(visit):
+    app = visit("knn")
+    app.button("More topics").click()
+    app.page.get_by_role("link", name="Glossary").click()
+    search, found = app.page.get_by_label("Search the glossary"), app.page.get_by_role("term")
+    expect(search).to_be_focused()
+    expect(search).to_be_in_viewport()
+    for words, term in [
+        ("naïve bayes", "Naive Bayes"),
+        ("type 1 errors", "type I error"),
+        ("decision boundaries", "boundary"),
+        ("support vectors", "Support vector"),
+    ]:
+        search.clear()
+        search.press_sequentially(words)
+        expect(found.first).to_contain_text(term)
+    found.first.get_by_role("link").click()
+    app.settled().page.go_back()
+    expect(search).to_have_value("support vectors")
+    expect(found.first).to_contain_text("Support vector")

@@ -33,13 +33,6 @@ class Framed(App):
             self.frame = self.frame.frame_locator("iframe")
         self.player = self["player"]
 
-    def __getitem__(self, test_id):
-        return self.frame.get_by_test_id(test_id)
-
-    def settled(self):
-        self.frame.locator("[data-testid=player][data-step]:not([data-busy])").wait_for()
-        return self
-
     def click(self, role, name):
         self.frame.get_by_role(role, name=name, exact=True).first.click()
 

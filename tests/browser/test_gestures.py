@@ -120,7 +120,6 @@ def test_a_stray_tap_in_predict_changes_nothing(visit):
     app.page.touchscreen.tap(*app.pixel(0, 5))
     app.button("Add points").click()
     assert (app.settled().points, app["question"].inner_text()) == (3, asked)
-    app["stage"].scroll_into_view_if_needed()
     app.page.touchscreen.tap(*app.pixel(0, 5))
     app.expect_points(4)
 

@@ -67,6 +67,6 @@ def test_a_tied_vote_stretching_dragging_and_choosing_k(visit):
     app.button("Snap to grid").click()
     app.drag((0, -1), (2, 0))
     expect(app["outcome"]).to_contain_text("prediction at (2, 0)")
-    app.settled().click_at(9, 0.05, app["panels"].locator("canvas"))
+    app.settled().click_at(9, 0.05, app.player.locator(".cs-small canvas"))
     expect(app["outcome"]).to_contain_text("With k = 9")
     assert app.settled().points == 30

@@ -1,5 +1,6 @@
-"""No text is too small, cut off or overprinted: on a laptop, an old projector or a phone."""
+"""No text is too small, cut off or overprinted: on any screen, from a phone to a desktop."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,9 @@ from playwright.sync_api import expect
 from chalkstep.running.catalogue import PAGES
 
 PROBE = Path(__file__).with_name("legibility.js")
-SIZES = [(1366, 768), (1024, 768), (390, 720)]
+# The last is a laptop at 200% zoom.
+SIZES = [(1366, 768), (1024, 768), (820, 1180), (390, 720), (844, 390), (700, 500), (683, 384)]
+DESKTOPS = [(1920, 1080), (2560, 1440)]
 LEAST_PRESENTED = {(1366, 768): 24, (1024, 768): 18}
 ANYWHERE = {"across": ".cs-rows, .cs-sheet", "down": "*"}
 # Nobody at the back of a room can scroll the working.
@@ -19,22 +22,28 @@ class Reader:
     def __init__(self, app):
         self.app, self.faults = app, []
 
-    def read(self, scene, presenting=False):
-        for width, height in LEAST_PRESENTED if presenting else SIZES:
+    def read(self, scene, presenting=False, sizes=SIZES):
+        for width, height in LEAST_PRESENTED if presenting else sizes:
             self.app.page.set_viewport_size({"width": width, "height": height})
             limits = [LEAST_PRESENTED[width, height], PRESENTED] if presenting else [12, ANYWHERE]
             faults = self.app.page.evaluate("(limits) => illegible(...limits)", limits)
             self.faults += [f"{scene}, {width} wide: {fault}" for fault in faults[:3]]
+        self.app.page.set_viewport_size({"width": 1366, "height": 768})
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_the_example_and_every_preset(visit, page):
     reader = Reader(app := visit(page, script=PROBE))
-    for tab in app["panels"].get_by_role("group", name="Panels").get_by_role("button").all():
-        tab.click()
-        reader.read(f"the example's {tab.inner_text()}")
+    reader.read("the example", sizes=DESKTOPS)
+    for name in app.tabs():
+        app.tab(name)
+        reader.read(f"the example's {name}")
     app.press("Home")
     reader.read("the example's start")
+    for drawer in ("All the working", re.compile(r"^More( \(\d+\))?$"), "Presets"):
+        app.button(drawer).click()
+        reader.read(f"the drawer {drawer}")
+    app.press("Escape")
     for name in PAGES[page].texts.presets:
         app.preset(name)
         reader.read(name)

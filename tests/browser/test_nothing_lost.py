@@ -26,7 +26,7 @@ STORE_AS_RELEASED = """async (tables) => {
 
 
 def own_tables(app):
-    return app["controls"].locator("optgroup[label=Yours] option")
+    return app.player.locator("optgroup[label=Yours] option")
 
 
 def second_tab(app):
@@ -89,20 +89,20 @@ class Model:
 
     def sample(self):
         name = self.random.choice(["moons", "blobs"])
-        self.app.page.get_by_role("combobox", name="Dataset").select_option(name)
+        self.app.reach("combobox", "Dataset").select_option(name)
         self.app.settled().type_into("Size", "6")
         self.app.settled()
         self.history[-1][1] = None
 
     def preset(self):
         self.app.button("Presets").click()
-        self.random.choice(self.app["controls"].locator(".cs-presets button").all()).click()
+        self.random.choice(self.app["drawer"].locator(".cs-choices button:visible").all()).click()
         self.history[-1][1] = None
 
     def pick(self):
         if self.versions:
             self.history[-1][1] = self.random.choice(list(self.versions))
-            self.app.page.get_by_role("combobox", name="Dataset").select_option(self.table)
+            self.app.reach("combobox", "Dataset").select_option(self.table)
 
     def navigate(self):
         page = self.random.choice([one for one in PAGES if one != self.history[-1][0]])
@@ -146,7 +146,7 @@ def test_nothing_is_missing_after_a_random_run(visit, host, seed):
         assert len(model.versions) > 1
         for key in model.versions:
             model.history[-1][1] = key
-            model.app.page.get_by_role("combobox", name="Dataset").select_option(key)
+            model.app.reach("combobox", "Dataset").select_option(key)
             model.check()
 
 
@@ -225,9 +225,9 @@ def test_a_browser_that_refuses_to_store_says_so_and_goes_on(visit, refusal):
     app = visit("", wait=False)
     app.page.add_init_script(refusal)
     app.page.goto(f"{app.page.url}knn?data=moons&size=10")
-    expect(app.settled()["controls"].get_by_role("alert")).to_have_count(0)
+    expect(app.settled().player.get_by_role("alert")).to_have_count(0)
     app.click_at(4, 4)
-    expect(app["controls"].get_by_role("alert")).to_contain_text("would not store your work")
+    expect(app.player.get_by_role("alert")).to_contain_text("would not store your work")
     app.expect_points(11).choose("Dataset", "Iris")
     app.expect_points(150).choose("Dataset", "Moons, edited")
     app.expect_points(11)

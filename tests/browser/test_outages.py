@@ -44,7 +44,6 @@ def test_an_unsent_stroke_on_an_upload_survives_a_reload(visit):
 
 def test_slow_work_shows_its_progress_and_gives_way_to_a_newer_wish(visit):
     app = visit("neural_network?data=spiral&size=1000&hidden=8,8,8&epochs=1")
-    app.button("More (1)").click()
     app.type_into("Batch size", "1")
     app.type_into("Epochs", "100000")
     expect(app.page.get_by_role("progressbar")).to_be_visible()
@@ -72,7 +71,7 @@ def test_a_busy_server_sends_every_frame_only_to_someone_who_steps(visit):
 def test_predict_stays_on_if_it_is_chosen_while_other_data_is_on_its_way(visit):
     app, held = visit("gradient_descent"), []
     app.page.route("**/engine", lambda route: held.append(route), times=1)
-    app.page.get_by_label("Dataset", exact=True).select_option("cars")
+    app.reach("combobox", "Dataset").select_option("cars")
     app.button("Predict").click()
     held[0].continue_()
     app.expect_points(50)

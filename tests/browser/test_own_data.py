@@ -127,6 +127,7 @@ def test_an_upload_is_taken_and_edited_inside_another_sites_page(visit, server, 
         app = visit(f"http://127.0.0.1:{course.server_port}/", wait=False)
         course.shutdown()
     frame = app.page.frame_locator("iframe")
+    frame.get_by_role("button", name="Data: ").click()
     with app.page.expect_file_chooser() as chooser:
         frame.get_by_role("button", name="Upload", exact=True).click()
     chooser.value.set_files({"name": "t.csv", "mimeType": "text/csv", "buffer": SEMICOLONS})
@@ -160,7 +161,8 @@ def test_a_large_table_is_sampled_openly_and_saved_as_a_file(visit):
     ]
     app = visit("knn?k=3")
     upload(app, "big.csv", delimited(rows).encode())
-    expect(app["notes"]).to_contain_text("stratified sample of 2,000 of 30,000 rows")
+    expect(app["table-notes"]).to_contain_text("stratified sample of 2,000 of 30,000 rows")
+    expect(app.page.get_by_text("(2,000 of 30,000 rows)")).to_be_visible()
     before = app.numbers()
     app.page.reload()
     assert app.expect_points(2000).numbers() == before
@@ -171,7 +173,7 @@ def test_a_large_table_is_sampled_openly_and_saved_as_a_file(visit):
     upload(other, saved.value.suggested_filename, saved.value.path().read_bytes(), use=False)
     assert other.expect_points(2000).numbers() == before
     other.button("Copy this sample, to draw on it").click()
-    expect(other["notes"]).not_to_contain_text("sample")
+    expect(other["table-notes"]).not_to_contain_text("sample")
 
 
 def test_users_text_stays_text(visit):
@@ -190,11 +192,11 @@ def test_users_text_stays_text(visit):
             expect(viewer["narration"]).to_contain_text(label)
         for page in list(PAGES.values())[1:5]:
             viewer.go_to(page.short_title).press("End")
-            for tab in viewer["panels"].locator(".cs-tabs button").all():
-                tab.click()
-            expect(viewer.page.locator("img[src=x], .cs-player :is(.katex, strong)")).to_have_count(
-                0
-            )
+            for name in viewer.tabs():
+                viewer.tab(name)
+            expect(
+                viewer.page.locator("img[src=x], .cs-player :is(.katex, strong:not(:empty))")
+            ).to_have_count(0)
     bad = visit("knn?metric=**a**<img src=x>$x_1$`", wait=False).page.get_by_role("alert")
     expect(bad).to_contain_text("**a**<img src=x>$x_1$`")
 
@@ -206,9 +208,9 @@ def test_a_stray_cell_has_a_remedy_and_an_identifier_a_way_back(visit):
     expect(app.page.get_by_role("alert")).to_contain_text("Line 4: “tall” in “cm”")
     app.button("Count such cells as missing").click()
     app.button("Use this table").click()
-    expect(app["notes"]).to_contain_text("Left out, as an identifier: “No.”")
+    expect(app["table-notes"]).to_contain_text("Left out, as an identifier: “No.”")
     app.settled().button("Use “No.”").click()
-    expect(app["notes"]).not_to_contain_text("Left out")
+    expect(app["table-notes"]).not_to_contain_text("Left out")
 
 
 @pytest.mark.on_both_hosts

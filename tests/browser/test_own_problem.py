@@ -16,7 +16,6 @@ def test_a_typed_number_is_the_number_that_is_used(visit):
         app.page.wait_for_url(f"**&prevalence={used}&**")
         expect(app.settled().page.get_by_role("textbox", name="Prevalence")).to_have_value(used)
     app = visit("gradient_descent?data=cars&scale=none")
-    app.button("More").click()
     app.type_into("Most epochs", "1,000")
     expect(app["outcome"]).to_contain_text("1,000 epochs")
 
@@ -32,8 +31,8 @@ def test_every_feature_is_fitted_until_two_are_asked_for(visit):
     expect(app["outcome"]).to_contain_text("Green")
     assert visit(app.settled().share()).numbers() == app.numbers()
     app.button("Fit only the two that are drawn").click()
-    expect(app["notes"]).to_contain_text("alone, of 3 features")
-    expect(app.settled().go_to("SVM")["notes"]).to_contain_text("alone, of 3 features")
+    expect(app["table-notes"]).to_contain_text("alone, of 3 features")
+    expect(app.settled().go_to("SVM")["table-notes"]).to_contain_text("alone, of 3 features")
 
 
 def test_a_day_is_chosen_column_by_column(visit):

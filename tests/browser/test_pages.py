@@ -38,7 +38,7 @@ def test_penguins_runs_and_fits_the_screen(visit, page):
     app = visit(f"{page}?data=penguins&step=end")
     assert app.step == app.last > 0
     assert app.points == 342
-    expect(app["notes"]).to_contain_text("2 rows left out")
+    expect(app["table-notes"]).to_contain_text("2 rows left out")
     box = app.player.bounding_box()
     assert box["y"] + box["height"] <= 768
     assert box["x"] + box["width"] <= 1366

@@ -24,6 +24,7 @@ def test_stepping_needs_no_server(visit):
     app.button("Next mistake").click()
     expect(app["narration"]).to_contain_text("Pass 2: point 1")
 
+    app.press("Escape")
     slider = app.page.get_by_role("slider", name="Step", exact=True).bounding_box()
     app.page.mouse.move(slider["x"] + 20, slider["y"] + 10)
     app.page.mouse.down()
@@ -31,10 +32,13 @@ def test_stepping_needs_no_server(visit):
     assert 28 < app.step < 35
     app.page.mouse.up()
 
-    app.page.get_by_label("Speed").select_option("60")
+    app.reach("combobox", "Speed").select_option("60")
+    app.press("Escape")
     app.press(" ")
     app.expect_step(63)
     expect(app.button("Play")).to_be_visible()
+    if not app.button("Python").is_visible():
+        app.button("Code").click()
     app.button("Python").click()
     expect(app["pseudocode"].locator("[aria-current]")).to_contain_text("mistakes == 0")
     assert "POST" not in sent

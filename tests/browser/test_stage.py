@@ -31,9 +31,9 @@ def test_every_tool(visit):
     app.button("Move a point").click()
     app.drag((1, 1), (3, -2))
     app.button("Relabel").click()
-    app.button("Class F").click()
+    app.button("Class D").click()
     app.click_at(-2, 3)
-    assert rows_in(app.settled().page.url) == [("3", "-2", "A"), ("-2", "3", "F")]
+    assert rows_in(app.settled().page.url) == [("3", "-2", "A"), ("-2", "3", "D")]
 
     app.button("Erase").click()
     app.click_at(3, -2)
@@ -45,7 +45,7 @@ def test_every_tool(visit):
     app.button("Clear").click()
     app.expect_points(0)
     app.press("Control+z")
-    assert rows_in(app.expect_points(2).page.url)[1] == ("-2", "3", "F")
+    assert rows_in(app.expect_points(2).page.url)[1] == ("-2", "3", "D")
 
     # On the grid, most of a spray would land on the same few places.
     app.button("Snap to grid").click()
@@ -131,21 +131,21 @@ def test_a_point_tells_its_details_and_a_click_hides_nothing_under_it_or_a_handl
     expect(app.page.get_by_role("tooltip")).to_be_hidden()
 
 
-def test_on_a_phone_a_swipe_scrolls_until_a_tool_is_chosen(visit):
+def test_on_a_phone_a_tap_and_a_swipe_draw_at_once(visit):
     phone = {"has_touch": True, "viewport": {"width": 390, "height": 720}}
     app = visit("perceptron?data=blobs&size=10", **phone)
-    top = app["stage"].bounding_box()["y"]
     app.page.touchscreen.tap(*app.pixel(-4, 4))
     app.expect_points(11)
     swipe(app, "touch", app.pixel(4, -4), app.pixel(4, -1.5))
-    until(lambda: app["stage"].bounding_box()["y"] < top - 20)
-    assert app.settled().points == 11
+    until(lambda: app.points > 12)
 
-    # That page may still be coasting.
-    app = visit("perceptron?data=blobs&size=10", **phone)
-    app.button("Class B").click()
-    swipe(app, "touch", app.pixel(4, -4), app.pixel(4, -1.5))
-    until(lambda: app.points > 11)
+
+def test_new_data_puts_the_pencil_back_in_hand(visit):
+    app = visit("knn")
+    app.button("Erase").click()
+    app.button("Blank").click()
+    app.expect_points(0).click_at(3, 3)
+    app.expect_points(1)
 
 
 def test_a_tap_tells_a_point_s_details_where_nothing_can_be_drawn(visit):

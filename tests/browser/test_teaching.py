@@ -1,6 +1,5 @@
 """From lecture to homework: present, compare, predict, lessons and export."""
 
-import json
 import re
 
 import pytest
@@ -9,7 +8,6 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import Server
 from tests.browser.app import App
-from tests.support.scenes import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 SMALLEST_TEXT = """() => {
@@ -71,7 +69,7 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         expect(student["question"]).to_contain_text("what are w and b")
         assert not re.search(r"\(2, 4\)|Converged", student.player.inner_text())
         student.page.touchscreen.tap(*student.pixel(0, 4))
-        expect(student.page.get_by_role("textbox", name="Learning rate")).to_be_disabled()
+        expect(student.page.get_by_label("Learning rate").first).to_be_disabled()
         for answers, verdict in [(("2", "4", "2"), "Not quite"), (("4/2", "4,0", "−2"), "Right")]:
             for field, answer in zip(
                 student["question"].get_by_role("textbox").all(), answers, strict=True
@@ -94,12 +92,12 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         offline.page.goto(file.as_uri())
         offline.expect_step(2)
         assert offline.numbers() == on_screen
-        expect(offline.page.locator(".cs-toolbar button:visible span:last-child")).to_have_text(
+        expect(offline.page.locator(".cs-palette button:visible span:last-child")).to_have_text(
             ["A", "B"]
         )
         offline.press("End")
         expect(offline["narration"]).to_contain_text("so it stopped")
-        expect(offline["panels"].locator(".plot-container")).to_be_attached()
+        expect(offline.player.locator(".plot-container")).to_be_attached()
         offline.button("Export").click()
         assert Image.open(downloaded(offline, "The stage, PNG", tmp_path)).height == 1440
         assert Image.open(downloaded(offline, "The open panel, PNG", tmp_path)).width >= 1440
@@ -265,33 +263,6 @@ def test_building_saving_and_opening_a_lesson(visit, tmp_path):
     expect(other.player).to_have_attribute("data-modes", "present")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(visit, scheme):
-    axe = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-    if not axe.exists():
-        pytest.skip("axe-core is not installed: run `npm ci`")
-    app, found = visit("decision_tree?data=weather", color_scheme=scheme), []
-    app.page.add_script_tag(path=axe)
-    moves = [
-        lambda: app.press("End"),
-        lambda: app.button("Share").click(),
-        lambda: (app.press("Escape"), app.button("Predict").click()),
-    ]
-    moves += [
-        lambda: app.go_to("SVM").button("One-hot encode the words").click(),
-        lambda: app.settled().button("Lesson").click(),
-    ]
-    for move in [lambda: None, *moves]:
-        move()
-        violations = app.settled().page.evaluate("axe.run('.cs-player').then((r) => r.violations)")
-        found += [
-            (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"])
-            for v in violations
-            if v["impact"] in ("serious", "critical")
-        ]
-    assert not found, json.dumps(found, indent=1)
-
-
 def test_back_returns_to_a_lesson_s_scene_and_another_link_ends_the_lesson(visit, tmp_path):
     scenes = "scene: svm?data=and\n  One.\nscene: knn?data=and\n  Two.\n"
     (file := tmp_path / "lesson.txt").write_text(f"chalkstep lesson 2\n{scenes}")
@@ -319,10 +290,10 @@ def test_a_lesson_on_a_drawing_does_not_list_it_again(visit):
     expect(yours).to_have_text(["Blobs, edited: 11 rows"])
 
 
-def test_a_question_has_its_subject_in_the_large_place(visit):
-    app = visit("neural_network?data=blobs&size=6&epochs=2&predict=1")
+def test_a_question_has_its_subject_in_view_on_a_projector(visit):
+    app = visit("neural_network?data=blobs&size=6&epochs=2&predict=1&present=1")
     expect(app["question"]).to_contain_text("what sum z")
-    expect(app.page.locator(".cs-large .cs-panels")).to_be_visible()
+    expect(app.page.locator(".cs-first .cs-panels")).to_be_visible()
 
 
 def test_predict_leaves_no_room_for_what_it_hides(visit):
@@ -331,4 +302,4 @@ def test_predict_leaves_no_room_for_what_it_hides(visit):
     expect(tree["working"]).to_be_hidden()
     descent = visit("gradient_descent?epochs=2&predict=1")
     expect(descent["question"]).to_be_visible()
-    expect(descent["pseudocode"].get_by_text("no epochs are left")).to_be_in_viewport(ratio=0.9)
+    expect(descent["model"]).to_be_hidden()

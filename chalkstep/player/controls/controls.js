@@ -40,7 +40,14 @@ export class Controls {
     drawers.add(DATA, "Data", this.inDrawers[0]);
     drawers.add(MORE, "More settings", this.inDrawers[1]);
     this.moreLabel = el("span");
-    this.dataButton = drawers.opener(DATA, el("span", {}, "Data", this.datasets.inUse), chevron());
+    /** Says how many of the table's rows the run uses, if that is not all of them. */
+    this.share = el("span", { class: "cs-in-use" });
+    this.dataButton = drawers.opener(
+      DATA,
+      el("span", {}, "Data", this.datasets.inUse),
+      this.share,
+      chevron(),
+    );
     this.dataButton.classList.add("cs-data-button");
     this.moreButton = drawers.opener(MORE, this.moreLabel, chevron());
     this.moreButton.classList.add("cs-more-button");
@@ -57,6 +64,9 @@ export class Controls {
     if (menu) this.datasets.offer(menu.samples);
     this.dataButton.hidden = !table;
     if (!table && drawers.current === DATA) drawers.open("");
+    const [used, all] = [this.playhead.film?.about.points ?? 0, table?.rows ?? 0];
+    const part = `(${used.toLocaleString("en")} of ${all.toLocaleString("en")} rows)`;
+    setText(this.share, used && used < all ? part : "");
     this.datasets.explain(controls.about_data);
     this.datasets.refresh();
     this.tables.refresh();

@@ -63,7 +63,6 @@ export class Actions {
     this.predict.hidden = locked && predicting;
     this.compare.hidden = this.lesson.hidden = !changeable;
     this.tour.hidden = !changeable || !this.hasTour;
-    for (const button of this.thingsToTry) button.hidden = !changeable;
     this.export.hidden = predicting && !changeable;
     this.share.hidden = this.idea.hidden = !online;
     this.root.classList.toggle("cs-alone", !online);

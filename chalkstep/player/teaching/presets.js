@@ -10,8 +10,9 @@ import { prose } from "../base/prose.js";
 const PRESETS = "presets";
 
 export class Presets {
-  /** @param {Needs<"root" | "session" | "drawers">} services */
-  constructor({ root, session, drawers }) {
+  /** @param {Needs<"root" | "playhead" | "session" | "drawers">} services */
+  constructor({ root, playhead, session, drawers }) {
+    this.playhead = playhead;
     this.root = root;
     this.session = session;
     this.drawers = drawers;
@@ -39,6 +40,10 @@ export class Presets {
     this.line.replaceChildren(...said);
     this.root.classList.toggle("cs-in-preset", Boolean(awaited));
     this.awaited = null;
+  }
+
+  refresh() {
+    this.button.hidden = !this.playhead.changeable || !this.list.hasChildNodes();
   }
 
   /** @param {Preset} preset */
