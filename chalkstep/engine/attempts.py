@@ -29,7 +29,7 @@ def attempt_of(scene: Scene) -> Attempt:
         is_won=score is not None and challenge.score.allows(score),
         is_tried=changes.is_a_try(challenge),
         explanation=" ".join(challenge.explanation.split()),
-        settings=list(challenge.settings),
+        points=challenge.points,
     )
 
 

@@ -93,7 +93,7 @@ export class Player {
     this.controls = host.send ? new Controls(services) : null;
     this.idea = new Idea(services);
     this.presets = new Presets(services);
-    this.challenges = new Challenges(services);
+    this.challenges = new Challenges(services, tools);
     this.actions = new Actions(services, {
       idea: this.idea.button,
       thingsToTry: [this.presets.button, this.challenges.button],

@@ -38,7 +38,7 @@ export interface Attempt {
   is_won: boolean;
   is_tried: boolean;
   explanation: string;
-  settings: Array<string>;
+  points: "keep" | "add" | "erase" | "draw";
 }
 
 export interface Blocks {

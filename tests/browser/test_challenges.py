@@ -42,5 +42,7 @@ def test_a_link_sets_a_challenge_with_its_own_setting_in_view(visit):
     app = visit(f"gradient_descent?challenge={name}", viewport={"width": 390, "height": 720})
     expect(app["challenge"]).to_contain_text(challenge.goal)
     expect(app["controls"].get_by_role("slider", name="Learning rate η")).to_be_in_viewport()
-    app.choose("Scaling", "Standardise")
+    app.click_at(-4, 4)
+    expect(app.settled()["challenge"]).to_contain_text("It took")
+    app.choose("Optimiser", "Adam")
     expect(app["challenge"]).to_contain_text("This does not count")

@@ -67,8 +67,8 @@ class ChallengeTitle(Message, frozen=True):
 
 class Attempt(Message, frozen=True):
     """How the scene stands against its challenge. It has no `score` or `score_text` if it does not
-    count, and then `status` says why. It `is_tried` once it differs from the start. `settings` are
-    those that the student may change, the most important first."""
+    count, and then `status` says why. It `is_tried` once it differs from the start. `points` says
+    what the student may do to the data."""
 
     name: str
     goal: str
@@ -80,7 +80,7 @@ class Attempt(Message, frozen=True):
     is_won: bool
     is_tried: bool
     explanation: str
-    settings: list[str]
+    points: Literal["keep", "add", "erase", "draw"]
 
 
 class Menu(Message, frozen=True):

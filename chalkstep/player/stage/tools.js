@@ -63,7 +63,7 @@ export class Tools {
     this.palette = el("div", { class: "cs-palette", role: "group", "aria-label": "Class to draw" });
     /** Holds the icon of the tool in use. */
     this.inHand = el("span", { class: "cs-in-hand" });
-    this.menu = new Menu([this.inHand, el("span", { class: "cs-tools-label" }, "Tools")]);
+    this.menu = new Menu([this.inHand, "Tools"]);
     this.menu.list.append(
       el("div", { role: "group", "aria-label": "Tool" }, ...this.buttons.values()),
       el("hr"),

@@ -2,6 +2,7 @@
 
 /** @import {Attempt, ChallengeTitle, Shown} from "../protocol.js" */
 /** @import {Needs} from "../services.js" */
+/** @import {Tools} from "../stage/tools.js" */
 
 import { el, iconButton, setPressed, setText } from "../base/dom.js";
 import { chevron } from "../base/menu.js";
@@ -10,12 +11,18 @@ import { describedChoice } from "./presets.js";
 
 const [CHALLENGES, WHY] = ["challenges", "why"];
 const BESTS = "chalkstep-bests";
+/** A challenge puts its own tool in hand, so that a stray click does not spoil the attempt. */
+const TOOLS = { keep: "pointer", add: "add", draw: "add", erase: "erase" };
 
 /** @typedef {{score: number, text: string, isWon: boolean}} Best */
 
 export class Challenges {
-  /** @param {Needs<"host" | "root" | "playhead" | "session" | "drawers">} services */
-  constructor({ host, root, playhead, session, drawers }) {
+  /**
+   * @param {Needs<"host" | "root" | "playhead" | "session" | "drawers">} services
+   * @param {Tools} tools
+   */
+  constructor({ host, root, playhead, session, drawers }, tools) {
+    this.tools = tools;
     this.root = root;
     this.playhead = playhead;
     this.session = session;
@@ -29,7 +36,6 @@ export class Challenges {
     this.explanation = el("p", { class: "cs-idea", "data-testid": "explanation" });
     drawers.add(CHALLENGES, "Challenges", this.list);
     drawers.add(WHY, "Why it works", this.explanation);
-    drawers.onChange.add(() => drawers.current === CHALLENGES && this.showList());
     this.button = drawers.opener(CHALLENGES, "Challenges", chevron());
     this.why = drawers.opener(WHY, "Why?");
     this.goal = el("strong");
@@ -68,7 +74,8 @@ export class Challenges {
     this.attempt = attempt;
     // A scene that a link brings is somebody else's attempt, or one that has been counted.
     if (attempt?.is_tried && !arrival) this.record(attempt);
-    if (this.drawers.current === CHALLENGES) this.showList();
+    if (attempt && arrival) this.tools.choose({ tool: TOOLS[attempt.points] });
+    if (menu || attempt) this.showList();
   }
 
   /** Follows the attempt and the modes. */
