@@ -142,8 +142,10 @@ export class Placement {
     root.classList.toggle("cs-swapped", this.swapped);
     root.classList.toggle("cs-large-stage", canSwap && large === "stage");
     root.classList.toggle("cs-wide-picture", kind === "table" || kind === "Diagram");
-    // With nothing to run yet the model's place is kept, or the first points would move the stage.
-    root.classList.toggle("cs-no-model", isVacant && films[0].count > 0);
+    // The model's place is kept while there is nothing to run, or the first points would move the
+    // stage.
+    const { count, panels: arrived } = films[0];
+    if (arrived) root.classList.toggle("cs-no-model", isVacant && count > 0);
     this.small.hidden = isVacant || !this.small.hasChildNodes();
     for (const [part, button] of Object.entries(this.enlargers)) setPressed(button, part === large);
     this.showOrHidePanels(canSwap);

@@ -100,7 +100,7 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         expect(offline.player.locator(".plot-container")).to_be_attached()
         offline.button("Export").click()
         assert Image.open(downloaded(offline, "The stage, PNG", tmp_path)).height == 1440
-        assert Image.open(downloaded(offline, "The open panel, PNG", tmp_path)).width >= 1440
+        assert Image.open(downloaded(offline, "The open panel, PNG", tmp_path)).height == 1440
         assert offline.errors == offline.outside_requests == []
 
 

@@ -62,7 +62,7 @@ def test_it_is_not_won_at_the_start_and_can_be(name):
 )
 def test_it_opens_on_a_step_that_has_the_row_or_the_handle(name):
     student = Student(name)
-    (setting,) = student.attempt.settings
+    (setting,) = DECLARED[name].settings
     student.do(step=student.shown.arrival.step, detail="frame")
     patches = [patch for table in student.parts("Table") for patch in table["patches"]]
     patches += [[handle["setting"]] for handle in student.parts("Handle")]
