@@ -1,4 +1,4 @@
-"""Remakes the README's pictures and the home page's cards from the real app.
+"""Remakes the manual's pictures and the home page's cards from the real app.
 
 Run `python -m docs.pictures` from the checkout, with the development requirements installed.
 """
@@ -21,6 +21,7 @@ CARDS = {
     "neural_network": "data=spiral&size=200&noise=0.1&hidden=8,8&epochs=400&step=end",
 }
 TOUR = "svm?data=moons&size=80&kernel=rbf&C=10&step=0"
+PAGE = "gradient_descent?rate=0.15&step=8"
 SETTLED = "[data-testid=player][data-step]:not([data-busy])"
 
 
@@ -70,7 +71,7 @@ def tour(page: Page) -> list[tuple[Image.Image, int]]:
 
 
 def main(names: list[str]) -> None:
-    """Only these pages' cards or, with none, every card and the README's picture."""
+    """Only these pages' cards or, with none, every card and the manual's pictures."""
     (ROOT / "chalkstep" / "player" / "cards").mkdir(exist_ok=True)
     with sync_playwright() as playwright, Server() as server:
         browser = launch_browser(playwright)
@@ -84,6 +85,9 @@ def main(names: list[str]) -> None:
                 page.close()
         if names:
             return
+        page = opened(browser, f"{server.url}/{PAGE}")
+        page.wait_for_selector(".cs-chart[aria-busy]", state="detached")
+        picture(page).save(ROOT / "docs" / "page.webp", quality=88)
         (first, *rest), durations = zip(*tour(opened(browser, f"{server.url}/{TOUR}")), strict=True)
         options = {"append_images": rest, "duration": list(durations), "loop": 0, "quality": 82}
         first.save(ROOT / "docs" / "tour.webp", save_all=True, **options)

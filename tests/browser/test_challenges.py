@@ -15,7 +15,7 @@ def test_a_challenge_is_won_explained_and_remembered(visit):
     expect(app["challenge"]).to_contain_text("It does not answer B yet.")
     expect(app["explanation"]).to_be_empty()
     app.expect_points(20).button("Class B").click()
-    for count, place in enumerate([(-2.7, -1.5), (-2, -0.8), (-1.3, -1.5)], 21):
+    for count, place in enumerate([(-3.6, -1.5), (-2, 0.1), (-2, -3.1)], 21):
         app.click_at(*place)
         app.expect_points(count)
     expect(app["challenge"]).to_contain_text("Done! You fooled it")

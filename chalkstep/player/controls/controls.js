@@ -28,7 +28,16 @@ export class Controls {
       awaits: (name) => session.awaits(name),
     };
     this.datasets = new Datasets(services);
-    this.tables = tableButtons(services, () => this.datasets.refresh());
+    /** Says how many of the table's rows the run uses, if that is not all of them. */
+    this.share = el("span", { class: "cs-in-use" });
+    this.dataButton = drawers.opener(
+      DATA,
+      el("span", {}, "Data", this.datasets.inUse),
+      this.share,
+      chevron(),
+    );
+    this.dataButton.classList.add("cs-data-button");
+    this.tables = tableButtons(services, () => this.datasets.refresh(), this.dataButton);
     this.forms = { data: new Form(listener), main: new Form(listener), more: new Form(listener) };
     this.row = el(
       "fieldset",
@@ -40,15 +49,6 @@ export class Controls {
     drawers.add(DATA, "Data", this.inDrawers[0]);
     drawers.add(MORE, "More settings", this.inDrawers[1]);
     this.moreLabel = el("span");
-    /** Says how many of the table's rows the run uses, if that is not all of them. */
-    this.share = el("span", { class: "cs-in-use" });
-    this.dataButton = drawers.opener(
-      DATA,
-      el("span", {}, "Data", this.datasets.inUse),
-      this.share,
-      chevron(),
-    );
-    this.dataButton.classList.add("cs-data-button");
     this.moreButton = drawers.opener(MORE, this.moreLabel, chevron());
     this.moreButton.classList.add("cs-more-button");
     /** @type {Described | null} */

@@ -12,8 +12,9 @@ import { openFile, openPaste } from "./preview.js";
 /**
  * @param {TableNeeds & Needs<"playhead">} services
  * @param {() => void} onCopy Called when editing a sample has made a copy of it.
+ * @param {HTMLElement} opener The button that leads to these. It is marked while edits wait.
  */
-export function tableButtons(services, onCopy) {
+export function tableButtons(services, onCopy, opener) {
   const { session, store } = services;
   // Course files have all kinds of extension, or none, so every name is accepted.
   const chooser = el("input", {
@@ -29,8 +30,10 @@ export function tableButtons(services, onCopy) {
   const refresh = () => {
     const open = session.scene?.table;
     const isWaiting = Boolean(open && hasEdits(store, keyOfEdits(services, open)));
-    table.classList.toggle("cs-waiting", isWaiting);
-    table.title = isWaiting ? "Edits are waiting to be applied" : "";
+    for (const button of [table, opener]) {
+      button.classList.toggle("cs-waiting", isWaiting);
+      button.title = isWaiting ? "Edits are waiting to be applied" : "";
+    }
   };
   store.listeners.push(refresh);
   listenForDrops(services, (file) => openFile(services, file));
