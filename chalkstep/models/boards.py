@@ -10,12 +10,17 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.figures.lettering import shortened, width_of
-from chalkstep.vocabulary.marks import NEUTRAL, Point, Scatter
+from chalkstep.vocabulary.marks import Mark, Point, Scatter
+from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import num, superscript
 
 UNIT_SQUARE = ((0.0, 1.0), (0.0, 1.0))
 LINES, EMS = 12, 24
 LONGEST_NUMBER = 9
+
+
+def lined_board(name: str, tab: str, marks: Sequence[Mark], describes: str) -> Board:
+    return Board(name, tab, UNIT_SQUARE, marks, lines=LINES, describes=describes)
 
 
 def line_at(line: float) -> float:
@@ -29,8 +34,11 @@ def length_of(text: str) -> float:
 
 
 def fitted(name: str, room: float, ending: str = "") -> str:
-    """Shortens a name, so that it and its `ending` fit this share of the board's width."""
-    return shortened(name, room - length_of(ending), 1 / EMS) + ending
+    """Shortens a name, so that it and its `ending` fit this share of the board's width. Any
+    digits at its end are kept, since they may be all that tells it from the others."""
+    digits = name[len(name.rstrip("0123456789")) :][-3:]
+    ending = digits + ending
+    return shortened(name.removesuffix(digits), room - length_of(ending), 1 / EMS) + ending
 
 
 def terse(value: float) -> str:
@@ -42,8 +50,8 @@ def terse(value: float) -> str:
 
 
 def shapes(places: Sequence[Point] | Array, colours: Sequence[int] | Array, size: float) -> Scatter:
-    """Returns a class's shape at each place. Classes beyond the six that have one are grey."""
-    return Scatter(np.asarray(places, np.float32), np.minimum(colours, NEUTRAL), size=size)
+    """Returns a class's shape at each place."""
+    return Scatter(np.asarray(places, np.float32), np.asarray(colours), size=size)
 
 
 def curve(start: Point, end: Point) -> Array:

@@ -46,6 +46,7 @@ export interface Board {
   describes: string;
   window: Array<Array<number>>;
   marks: Array<Mark>;
+  lines: number;
   equal: boolean;
   axes: Array<string>;
   poses: boolean;

@@ -68,6 +68,8 @@ class Board(Panel):
 
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark] = ()
+    # If its `Text` is laid out in this many lines, the player sizes the text to suit the place.
+    lines: int = field(default=0, kw_only=True)
     equal: bool = False
     axes: Sequence[str] = ()
     poses: bool = False

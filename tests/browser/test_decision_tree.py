@@ -16,7 +16,8 @@ FAULTS = """(tree) => {
     const { width } = text.parentNode.querySelector("rect").getBBox();
     if (text.getComputedTextLength() > width + 0.5) faults.push(`${text.textContent} spills`);
   }
-  const parts = [...tree.closest(".cs-diagram").querySelectorAll(".cs-twig rect:first-of-type, .cs-zoom")];
+  const diagram = tree.closest(".cs-diagram");
+  const parts = [...diagram.querySelectorAll(".cs-twig rect:first-of-type, .cs-zoom")];
   const boxes = parts.map((part) => part.getBoundingClientRect());
   for (const [n, a] of boxes.entries()) {
     const name = parts[n].parentNode.textContent;
@@ -79,7 +80,8 @@ def test_every_folded_node_can_be_reached(visit):
 
 
 def test_the_way_back_up_from_a_deep_node(visit):
-    _, tree = opened(visit, "data=penguins&step=100")
+    app, tree = opened(visit, "data=penguins&step=100&panel=tree")
+    app.page.set_viewport_size({"width": 390, "height": 720})
     above = tree.locator(".cs-above")
     for _ in range(int(above.text_content().split()[0])):
         if above.count():

@@ -1,6 +1,7 @@
 /** A panel that has only marks, such as a diagram, some bars or a grid of small plots. */
 
 /** @import {Board as BoardPanel} from "../vocabulary.js" */
+/** @import {Theme} from "../base/theme.js" */
 
 import { freshContext, Plot } from "../stage/plot.js";
 import { MarkCanvas } from "./mark_canvas.js";
@@ -32,8 +33,22 @@ export class Board extends MarkCanvas {
     }
     const plot = new Plot(panel.window, box);
     const context = freshContext(this.canvas, size.width, size.height);
+    if (panel.lines) plot.textSize = fittingText(box, panel.lines, this.appearance.theme);
     if (panel.axes.length) plot.drawAxes(context, this.appearance.theme, panel.axes, true);
     this.canvas.ariaLabel = panel.tab;
     this.paint(context, plot, panel.marks);
   }
+}
+
+/**
+ * Returns a size of text that is a little larger than usual in a roomy place, and smaller in a place
+ * too low for its lines.
+ * @param {{width: number, height: number}} box
+ * @param {number} lines
+ * @param {Theme} theme
+ */
+function fittingText({ width, height }, lines, { labelSize }) {
+  const [least, lineHeight, largest, emsAcross] = [12, 1.05, 1.2 * labelSize, 28];
+  const wanted = Math.min(largest, Math.max(labelSize, width / emsAcross));
+  return Math.max(least, Math.min(wanted, height / lines / lineHeight));
 }

@@ -133,7 +133,7 @@ const PAINTERS = {
 
   Text({ at, text, align }, { context, plot, theme }) {
     Object.assign(context, { textAlign: align, textBaseline: "middle" });
-    context.font = `${theme.labelSize}px ${theme.font}`;
+    context.font = `${plot.textSize || theme.labelSize}px ${theme.font}`;
     context.fillText(text, ...plot.pixel(at));
   },
 

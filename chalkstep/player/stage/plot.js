@@ -3,6 +3,9 @@
 /** @import {Theme} from "../base/theme.js" */
 
 export class Plot {
+  /** The size of its `Text` marks, in pixels. With 0 it is the theme's. */
+  textSize = 0;
+
   /**
    * @param {number[][]} window [[left, right], [bottom, top]], in the data's units.
    * @param {{left: number, top: number, width: number, height: number}} box In pixels.

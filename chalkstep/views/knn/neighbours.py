@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from chalkstep.algorithms.knn import Counted, Decided, KnnStep, Measured, Ranked
-from chalkstep.models.boards import UNIT_SQUARE, fitted, line_at, terse
+from chalkstep.models.boards import fitted, line_at, lined_board, terse
 from chalkstep.vocabulary.marks import Described, Group, Mark, Style, Text
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import count, num
@@ -36,7 +36,7 @@ class NeighbourPicture:
         describes = (
             f"The points in order of distance from the query, and the nearest ones' {result}."
         )
-        return Board(NAME, "Neighbours", UNIT_SQUARE, heads(), describes=describes)
+        return lined_board(NAME, "Neighbours", heads(), describes)
 
     def at(self, step: KnnStep) -> list[Mark]:
         query, tally = self.query, self.tally

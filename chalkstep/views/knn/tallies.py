@@ -6,14 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.models.boards import fitted, line_at, shapes, terse
+from chalkstep.models.boards import LINES, fitted, line_at, shapes, terse
 from chalkstep.vocabulary.marks import SOLID, Box, Dot, Group, Mark, Path, Style, Text
-from chalkstep.vocabulary.text import count, num
+from chalkstep.vocabulary.text import num
 
 from .query import Query
 from .ranking import BOTTOM, RIGHT, TOP
 
-MOST_CLASSES = 6
 MOST_LINKED = 60
 LEFT = 0.68
 
@@ -24,6 +23,8 @@ class Tally(ABC):
     def __init__(self, query: Query, heights: Array) -> None:
         self.query, self.problem, self.heights = query, query.problem, heights[: query.size]
         self.labels = query.model.y[query.nearest]
+        # More lines than this would run together.
+        self.linked = self.labels.tolist() if query.size <= MOST_LINKED else []
 
     @abstractmethod
     def at(self, counted: int, total: Array | None, is_decided: bool = False) -> list[Mark]:
@@ -39,37 +40,29 @@ class Tally(ABC):
 
 
 class Votes(Tally):
-    """A bar for each class. Of many classes, those with most votes are shown."""
+    """A bar for each class."""
 
     def __init__(self, query: Query, heights: Array) -> None:
         super().__init__(query, heights)
-        self.classes = sorted(np.argsort(-query.votes, kind="stable")[:MOST_CLASSES].tolist())
-        self.hidden = len(query.votes) - len(self.classes)
-        pitch = (TOP - BOTTOM) / len(self.classes)
-        self.bars = {c: round(TOP - pitch * (n + 0.5), 3) for n, c in enumerate(self.classes)}
-        self.links = [
-            Group(
-                [self._link(place, self.bars[c], self.problem.colours[c])] if c in self.bars else []
-            )
-            for place, c in enumerate(self.labels.tolist() if query.size <= MOST_LINKED else [])
-        ]
-        places = [(LEFT, y) for y in self.bars.values()]
+        colours = self.problem.colours
+        pitch = (TOP - BOTTOM) / len(colours)
+        self.bars = [round(TOP - pitch * (c + 0.56), 3) for c in range(len(colours))]
+        self.links = [self._link(n, self.bars[c], colours[c]) for n, c in enumerate(self.linked)]
         head = "weighted votes" if query.model.weighted else "votes"
-        head = f"{MOST_CLASSES} of {len(query.votes)} classes" if self.hidden else head
         self.fixed = Group(
             [
-                shapes(places, [self.problem.colours[c] for c in self.classes], 7),
+                shapes([(LEFT, y) for y in self.bars], colours, 7),
                 Text((0.99, line_at(1)), head, "right", "guide"),
             ]
         )
         # A vote changes only one class's bar, so the others are shared with the step before.
-        self._bar = lru_cache(maxsize=2 * MOST_CLASSES)(self._new_bar)
+        self._bar = lru_cache(maxsize=2 * len(colours))(self._new_bar)
 
     def at(self, counted: int, total: Array | None, is_decided: bool = False) -> list[Mark]:
-        votes = np.zeros(len(self.query.votes)) if total is None else total
+        votes = [0.0] * len(self.bars) if total is None else total.tolist()
         winner = self.query.answer if is_decided else None
         bars = [
-            self._bar(c, float(votes[c]), "focus" if c == winner else "model") for c in self.bars
+            self._bar(c, won, "focus" if c == winner else "model") for c, won in enumerate(votes)
         ]
         return [*self.links[:counted], self.fixed, *bars]
 
@@ -90,9 +83,8 @@ class Votes(Tally):
         )
 
     def in_words(self, total: Array) -> str:
-        each = ", ".join(f"{self.problem.classes[c]} {num(total[c])}" for c in self.classes)
-        rest = f", and {count(self.hidden, 'more class', 'more classes')}" if self.hidden else ""
-        return f"The votes are: {each}{rest}."
+        each = zip(self.problem.classes, map(num, total), strict=True)
+        return f"The votes are: {', '.join(map(' '.join, each))}."
 
 
 class Mean(Tally):
@@ -101,10 +93,9 @@ class Mean(Tally):
     def __init__(self, query: Query, heights: Array) -> None:
         super().__init__(query, heights)
         self.low, self.high = float(self.labels.min()), float(self.labels.max())
-        values = [*map(self._height_of, self.labels[:MOST_LINKED].tolist())]
         self.links = [
             Group([self._link(place, y, None), shapes([(LEFT, y)], [0], 5)])
-            for place, y in enumerate(values if query.size <= MOST_LINKED else [])
+            for place, y in enumerate(map(self._height_of, self.linked))
         ]
         self.fixed = Group(
             [
@@ -134,10 +125,11 @@ class Mean(Tally):
         if not is_decided:
             return marks
         y = self._height_of(self.query.answer)
-        # The words keep clear of the numbers at the ends of the scale.
-        at = LEFT + 0.03, min(line_at(3), max(line_at(9), y))
-        text = fitted("mean", 0.3, f" {terse(self.query.answer)}")
-        return [*marks, Dot((LEFT, y)), Text(at, text, "left", "focus")]
+        # The two lines of words keep clear of the numbers at the ends of the scale.
+        top = min(line_at(3), max(line_at(8), y + 0.5 / LINES))
+        name = Text((LEFT + 0.03, top), "mean", "left", "focus")
+        value = Text((LEFT + 0.03, top - 1 / LINES), terse(self.query.answer), "left", "focus")
+        return [*marks, Dot((LEFT, y)), name, value]
 
     def in_words(self, total: Array) -> str:
         return f"The neighbours' values run from {num(self.low)} to {num(self.high)}."

@@ -85,7 +85,7 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
         return [SearchSteps(working, picture, self.trace.count - 1), DecisionStep(working, picture)]
 
     def complete(self, frame: Frame, moment: Moment[KnnSettings, KnnStep]) -> Frame:
-        if not moment.is_rough:
+        if self.problem.plan.staged and not moment.is_rough:
             frame = replace(frame, over={neighbours.NAME: self._neighbours.at(moment.step)})
         if not isinstance(moment.step, Ranked):
             return frame
@@ -131,7 +131,8 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
         return neighbours.NeighbourPicture(self.query)
 
     def panels(self) -> Iterator[Panel]:
-        yield self._neighbours.board()
+        if self.problem.plan.staged:
+            yield self._neighbours.board()
         if len(self.model.X) > 1:
             yield replace(self.overview.error_chart(), stays=True)
         yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))

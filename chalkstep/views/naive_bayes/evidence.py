@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.naive_bayes import Decided, Fitted, Scored, Skipped, Weighed, all_zero
-from chalkstep.models.boards import LINES, UNIT_SQUARE, fitted, length_of, line_at, shapes
+from chalkstep.models.boards import LINES, fitted, length_of, line_at, lined_board, shapes
 from chalkstep.vocabulary.marks import PALE, SOLID, Box, Described, Group, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import count, fixed, listed
@@ -51,7 +51,7 @@ class Evidence:
             f"The evidence: how likely each {clue} is in each class, and each class's share of the "
             "products after it. The last shares are the posteriors."
         )
-        return Board(NAME, "Evidence", UNIT_SQUARE, describes=describes)
+        return lined_board(NAME, "Evidence", [], describes)
 
     def at(self, step: Step[Any]) -> list[Mark]:
         if isinstance(step, Fitted):

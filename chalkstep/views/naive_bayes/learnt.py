@@ -5,11 +5,11 @@ import numpy as np
 from chalkstep.algorithms.naive_bayes import Counts, Fitted, Normals
 from chalkstep.models.boards import LINES, fitted, line_at, shapes, terse
 from chalkstep.vocabulary.marks import PALE, Box, Described, Mark, Path, Text
-from chalkstep.vocabulary.text import count, num
+from chalkstep.vocabulary.text import num
 
 from .setup import Setup
 
-MOST_CLASSES, MOST_VALUES = 6, 4
+MOST_VALUES = 4
 LEFT, RIGHT = 0.3, 0.99
 # A curve is drawn this many standard deviations to each side.
 REACH = np.linspace(-3, 3, 25)
@@ -18,22 +18,19 @@ REACH = np.linspace(-3, 3, 25)
 def column_learnt(setup: Setup, step: Fitted) -> list[Mark]:
     """Returns a row for each class, with its normal curve or the counts of its values."""
     problem, fit = setup.problem, step.model.columns[step.column]
-    shown = min(len(problem.classes), MOST_CLASSES)
-    pitch = (LINES - 3) / LINES / shown
-    floors = [1 - 2 / LINES - pitch * (c + 0.92) for c in range(shown)]
+    classes = len(problem.classes)
+    pitch = (LINES - 2) / LINES / classes
+    floors = [1 - 2 / LINES - pitch * (c + 0.92) for c in range(classes)]
     middles = [floor + 0.4 * pitch for floor in floors]
     what = "normal curves" if isinstance(fit, Normals) else "counts"
     marks: list[Mark] = [
         Text((0.5, line_at(0)), fitted(problem.names[step.column], 1, f": {what} by class")),
-        shapes([(0.03, y) for y in middles], problem.colours[:shown], 5.5),
+        shapes([(0.03, y) for y in middles], problem.colours, 5.5),
         *(
             Text((0.065, y), fitted(problem.classes[c], 0.23), "left")
             for c, y in enumerate(middles)
         ),
     ]
-    if hidden := len(problem.classes) - shown:
-        more = f"and {count(hidden, 'more class', 'more classes')}"
-        marks.append(Text((0.01, line_at(LINES - 1)), more, "left", "guide"))
     if isinstance(fit, Normals):
         return [*marks, *_curves(setup, fit, floors, 0.84 * pitch)]
     return [*marks, *_counts(setup, step.column, fit, floors, 0.84 * pitch)]
@@ -41,7 +38,7 @@ def column_learnt(setup: Setup, step: Fitted) -> list[Mark]:
 
 def _curves(setup: Setup, normals: Normals, floors: list[float], height: float) -> list[Mark]:
     """The curves have one scale, so each has the same area."""
-    means, deviations = normals.means[: len(floors)], np.sqrt(normals.variances[: len(floors)])
+    means, deviations = normals.means, np.sqrt(normals.variances)
     places = means[:, None] + deviations[:, None] * REACH
     low, high = float(places.min()), float(places.max())
     across = LEFT + (RIGHT - LEFT) * (places - low) / (high - low or 1)
@@ -64,8 +61,8 @@ def _counts(
     setup: Setup, column: int, counts: Counts, floors: list[float], height: float
 ) -> list[Mark]:
     """Gives each of the commonest values a column of bars, and the others one between them."""
-    table = counts.counts[: len(floors)]
-    codes = sorted(counts.seen.tolist(), key=lambda code: -counts.counts[:, code].sum())
+    table = counts.counts
+    codes = sorted(counts.seen.tolist(), key=lambda code: -table[:, code].sum())
     own = sorted(codes if len(codes) <= MOST_VALUES else codes[: MOST_VALUES - 1])
     names, numbers = [setup.category(column, code) for code in own], table[:, own]
     if rest := codes[len(own) :]:

@@ -127,7 +127,7 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         frame = (
             weighing.pictured(frame, step) if isinstance(step, Scored) else weighing.waiting(frame)
         )
-        if not moment.is_rough:
+        if self.problem.plan.staged and not moment.is_rough:
             frame = replace(
                 frame, over={**(frame.over or {}), evidence.NAME: self._evidence.at(step)}
             )
@@ -194,7 +194,8 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
         return said
 
     def panels(self) -> Iterator[Panel]:
-        yield self._evidence.board()
+        if self.problem.plan.staged:
+            yield self._evidence.board()
         if self.tested:
             yield sheets.validation_curve(self.tested)
         yield from self.weighing.panels()

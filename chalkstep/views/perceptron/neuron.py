@@ -7,7 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.perceptron import Checked, Line, Passed, PerceptronStep, Updated
-from chalkstep.models.boards import UNIT_SQUARE, curve, fitted, line_at, shapes, terse
+from chalkstep.models.boards import curve, fitted, line_at, lined_board, shapes, terse
 from chalkstep.vocabulary.marks import (
     NEUTRAL,
     Arrow,
@@ -40,7 +40,7 @@ class Neuron:
         self.wording, self.problem, self.learner = wording, wording.problem, wording.learner
         is_small = len(self.learner.powers) + wording.settings.intercept <= MOST_NAMED
         self.band_top = 0.45 if is_small else 0.3
-        self.inputs = inputs = Inputs(wording, final, 0.89, self.band_top, room=0.39)
+        self.inputs = inputs = Inputs(wording, final, 0.87, self.band_top, room=0.39)
         middle = round(float(np.mean(inputs.heights)), 3)
         self.body, self.output = (0.83, middle), (0.965, middle)
         self.sides = 1 - self.problem.plus, self.problem.plus
@@ -84,7 +84,7 @@ class Neuron:
             "The perceptron as a neuron. It multiplies each feature by a weight and adds them up. "
             f"A score above 0 says {plus}, and one below says {minus}."
         )
-        return Board(NAME, TAB, UNIT_SQUARE, marks, describes=describes)
+        return lined_board(NAME, TAB, marks, describes)
 
     def at(self, step: PerceptronStep) -> list[Mark]:
         if isinstance(step, Checked):

@@ -124,9 +124,9 @@ class PerceptronView(
     def complete(self, frame: Frame, moment: Moment[PerceptronSettings, PerceptronStep]) -> Frame:
         step = moment.step
         under = [self.picture.of(step.model, step.line)] if self.picture else []
-        over = None
-        if not moment.is_rough:
-            over = {neuron.NAME: self.neurons.at(step), "passes": _cursor_at(max(1, step.epoch))}
+        over = {"passes": _cursor_at(max(1, step.epoch))}
+        if self.problem.plan.staged and not moment.is_rough:
+            over[neuron.NAME] = self.neurons.at(step)
         return replace(frame, marks=[*under, *frame.marks], over=over)
 
     def facts(self, step: PerceptronStep) -> Facts:
@@ -145,7 +145,8 @@ class PerceptronView(
         return [self.verdict.remedy] if self.verdict.remedy else []
 
     def panels(self) -> Iterator[panels.Panel]:
-        yield self.neurons.board()
+        if self.problem.plan.staged:
+            yield self.neurons.board()
         ends, mistakes = np.array([*self.mistakes_by_step.items()] or [(0, 0)]).T
         trace = panels.line(np.arange(1, len(ends) + 1), mistakes)
         if len(ends) <= MOST_BARS:

@@ -4,7 +4,7 @@ The KKT conditions say that every point ends on one staircase: α = C inside the
 up to C on its edge, and α = 0 beyond it. So the solver can be seen sorting the points onto it.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,6 +38,7 @@ NAME = "alphas"
 # The limit C is drawn if it is at most this many times the largest α.
 FARTHEST_LIMIT = 3
 FARTHEST_MARGIN = 5
+HEADROOM = 1.35
 # Places are rounded to about this many steps across the picture, which makes a film smaller.
 STEPS, STEPS_IN_A_CROWD = 256, 64
 
@@ -58,24 +59,16 @@ class AlphaPicture:
     def board(self) -> Board:
         (left, _), (right, top) = self.low.tolist(), self.high.tolist()
         pad = 0.04 * (right - left)
-        left, right, floor, ceiling = left - pad, right + pad, -0.1 * top, 1.35 * top
+        left, right, floor, ceiling = left - pad, right + pad, -0.1 * top, HEADROOM * top
         stairs = [(left, top), (1, top)] if self.shows_limit else [(1, ceiling)]
         marks: list[Mark] = [
             Box((-1, 1, floor, ceiling), NEUTRAL, 0.1),
             AxisLine(x=0, style="model"),
             AxisLine(x=1, style="margin"),
             Path(np.array([*stairs, (1, 0), (right, 0)]), "target", weight=1.5),
-            Label((0, ceiling), "boundary", "guide"),
-            Label((1 + 0.16 * (right - left), ceiling), "margin's edge", "guide"),
         ]
         if self.shows_limit:
-            marks += [
-                AxisLine(y=top, style="guide"),
-                Label((right, top), f"limit C = {terse(self.C)}", "target"),
-            ]
-        else:
-            limit = f"limit C = {terse(self.C)} ↑" if np.isfinite(self.C) else "α has no limit"
-            marks.append(Label((right, top), limit, "target"))
+            marks.append(AxisLine(y=top, style="guide"))
         describes = (
             "Each point's weight α, against y·f(x), which is 1 on the edge of the margin. At the "
             "optimum, α is 0 beyond the margin, and at its limit C inside it."
@@ -86,14 +79,31 @@ class AlphaPicture:
     def at(self, step: SmoStep | Combined) -> list[Mark]:
         if isinstance(step, Combined):
             machines = step.model.machines
-            return [self._points_of(*machines), self._remark(f"all {len(machines)} SVMs")]
-        marks: list[Mark] = [self._points(step.model)]
+            return [
+                self._points_of(*machines),
+                self._names,
+                self._remark(f"all {len(machines)} SVMs"),
+            ]
+        marks: list[Mark] = [self._points(step.model), self._names]
         if isinstance(step, Chosen | Updated):
             for i in step.pair[:2]:
                 marks += self._in_hand(step, int(i))
         elif len(step.model.support):
             marks.append(self._remark("rings: support vectors"))
         return marks
+
+    @cached_property
+    def _names(self) -> Group:
+        """Names the lines. Each step draws these over its points, which would otherwise hide them."""
+        right, top = self.high.tolist()
+        limit = f"limit C = {terse(self.C)}{'' if self.shows_limit else ' ↑'}"
+        return Group(
+            [
+                Label((1, HEADROOM * top), "margin", "guide"),
+                Label((0, HEADROOM * top), "boundary", "guide"),
+                Label((right, top), limit if np.isfinite(self.C) else "α has no limit", "target"),
+            ]
+        )
 
     def _remark(self, text: str) -> Label:
         """Writes in the part of the picture where no point can end."""

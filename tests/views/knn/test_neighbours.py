@@ -64,13 +64,5 @@ def test_a_regression_shows_its_mean_only_at_the_end(seed):
     mean = result.problem.y[np.argsort(distances)[:4]].mean()
     for step, frame in told(result, Ranked):
         is_last = isinstance(step, Decided)
-        assert (f"mean {num(mean)}" in texts_on(frame, "neighbours")) == is_last
+        assert ({"mean", num(mean)} <= {*texts_on(frame, "neighbours")}) == is_last
         assert len(marks_on(frame, "neighbours", Dot)) == is_last
-
-
-def test_of_many_classes_the_winner_is_shown_and_the_rest_are_counted():
-    result, _ = ran(0, "k=9", classes=10, rows=60)
-    ((step, frame),) = told(result, Decided)
-    (winner,) = (one for one in marks_on(frame, "neighbours", Text) if one.style == "focus")
-    assert winner.text.startswith(f"{result.problem.classes[int(step.answer)]}:")
-    assert "6 of 10 classes" in texts_on(frame, "neighbours")

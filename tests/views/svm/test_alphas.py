@@ -59,8 +59,8 @@ def test_a_crowd_loses_no_place_that_can_be_seen():
     ],
 )
 def test_the_limit_is_named_even_where_it_is_out_of_sight(query, limit):
-    board, *_ = run_of("svm", f"data=six_points&kernel=linear&{query}").panels({})
-    assert limit in labels_of(board.marks)
+    ((_, frame),) = told(run_of("svm", f"data=six_points&kernel=linear&{query}"), Finished)
+    assert limit in labels_of(marks_on(frame, "alphas"))
 
 
 def test_several_machines_end_in_one_picture():
