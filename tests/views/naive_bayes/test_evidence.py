@@ -6,6 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from chalkstep.algorithms.naive_bayes import Decided, Fitted, Scored, Weighed
 from chalkstep.vocabulary.marks import SOLID, Box, Described, Text
+from chalkstep.vocabulary.text import percent
 from tests.support.boards import marks_on, texts_on, told
 from tests.support.scenes import cloud_table, run_of
 
@@ -54,16 +55,16 @@ def test_it_ends_in_the_posterior_that_the_sentence_gives(query):
 @pytest.mark.parametrize("query", ["data=weather", "data=inbox&message=win a zebra"])
 def test_predict_does_not_show_the_posterior_that_it_asks_for(query):
     *_, (step, before), (_, asking) = told(run_of("naive_bayes", query), Scored)
-    share = 100 * step.model.posteriors(step.scores).max()
+    share = percent(step.model.posteriors(step.scores).max())
 
     def said(spoilers):
         marks = marks_on(before, "evidence", Text | Described, spoilers)
         return " ".join(mark.text for mark in marks)
 
-    assert f"{share:.0f}%" in said(spoilers=True)
-    assert f"{share:.0f}%" not in said(spoilers=False)
+    assert share in said(spoilers=True)
+    assert share not in said(spoilers=False)
     if "inbox" in query:
-        assert asking.cue and not any(f"{share:.1f}%" in getattr(m, "text", "") for m in asking.cue)
+        assert asking.cue and not any(share in getattr(m, "text", "") for m in asking.cue)
 
 
 def test_training_shows_a_columns_counts():
