@@ -49,8 +49,8 @@ def shares(
     names: Sequence[str], rows: Sequence[Array | str], tags: Sequence[str], colours: Sequence[int]
 ) -> list[Mark]:
     """Returns a bar of the classes' shares for each name so far, or a remark in its place."""
-    left, width, pitch = 0.27, 0.72, 0.9 / max(len(names), 8)
-    marks: list[Mark] = [Text((0.5, 0.96), "Each class's share of the products, word by word")]
+    left, width, pitch = 0.34, 0.65, 0.9 / max(len(names), 8)
+    marks: list[Mark] = [Text((0.5, 0.96), "Share of the products, word by word")]
     for place, name in enumerate(names):
         y, is_latest = 0.9 - (place + 0.5) * pitch, place == len(rows) - 1
         style: Style = "focus" if is_latest else "model" if place < len(rows) else "guide"
