@@ -109,7 +109,7 @@ def descend(
             g = result_of(backpropagate(training, theta, rows))  #: g ← ∇L, by backpropagation
             g = g + training.penalty_gradient(theta, g)
             before, optimiser = theta, optimiser.after(g)
-            d = optimiser.direction
+            d = optimiser.direction  #: d ← g (momentum and Adam smooth it)
             theta = theta - rate * d  #: θ ← θ − ${rate}d
             theta = training.stopped_at_zero(theta, before, g)
         loss = mean_loss(training, theta)

@@ -22,6 +22,7 @@ STYLESHEETS = (
     "controls",
     "tables",
     "diagram",
+    "handles",
     "modes",
     "present",
 )

@@ -8,7 +8,7 @@ export type PlotlyTrace = { name?: string; showlegend?: boolean; [field: string]
 export type PlotlyAxis = { title: { text: string }; range: number[]; [field: string]: unknown };
 export type PlotlyLayout = { xaxis?: PlotlyAxis; yaxis?: PlotlyAxis; [field: string]: unknown };
 export type Block = Formula | Table | AllTerms | Note | Offer;
-export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Group | Scatter | Text | Inset;
+export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Stepper | Group | Scatter | Text | Inset;
 export type Panel = Chart | Board | Sheet | Diagram;
 export type Question = Choice | Quantity | Selection;
 export type Score = Polynomial | KernelSum | Dense;
@@ -49,6 +49,7 @@ export interface Board {
   equal: boolean;
   axes: Array<string>;
   poses: boolean;
+  grows: boolean;
 }
 
 export interface Box {
@@ -242,6 +243,9 @@ export interface Handle {
   colour: number | null;
   height: number;
   also: Record<string, string> | null;
+  name: string;
+  prompt: string;
+  pull: Pull | null;
 }
 
 export interface Inset {
@@ -250,6 +254,7 @@ export interface Inset {
   window: Array<Array<number>>;
   marks: Array<Mark>;
   style: Style;
+  widest: number;
 }
 
 export interface KernelSum {
@@ -312,6 +317,8 @@ export interface Path {
 export interface PlaneStage {
   kind: "plane";
   names: Array<string>;
+  describes: string;
+  legend: Record<string, string>;
   window: Array<Array<number>>;
   square: boolean;
   ranges: Array<[number, number]>;
@@ -345,6 +352,13 @@ export interface Probe {
   setting: string;
   values: Array<number | string>;
   slots: Array<number>;
+}
+
+export interface Pull {
+  kind: "Pull";
+  at: Array<number> | Numbers;
+  rates: Array<Array<number>>;
+  grains: Array<number>;
 }
 
 export interface Quantity {
@@ -439,6 +453,18 @@ export interface StageColumn {
   cells: Numbers;
   isInput: boolean;
   filled: Numbers | Array<number>;
+}
+
+export interface Stepper {
+  kind: "Stepper";
+  at: Array<number> | Numbers;
+  width: number;
+  control: string;
+  text: string;
+  fewer: string;
+  more: string;
+  at_least: boolean;
+  at_most: boolean;
 }
 
 export interface Swatch {

@@ -142,7 +142,10 @@ class Case:
         ]
 
     def handle(self, colour: int | None = None, height: float = 0.0) -> Handle:
-        return Handle("query", *self.draggable, "?", colour, height)
+        values, slots = self.draggable
+        return Handle(
+            "query", values, slots, "?", colour, height, name="The query", prompt="Drag the query"
+        )
 
     @cached_property
     def draggable(self) -> tuple[Values, Sequence[int]]:

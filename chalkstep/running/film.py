@@ -19,11 +19,10 @@ from chalkstep.progress import report_progress
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Offer, rough_height
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Panel, Sheet
 from chalkstep.vocabulary.serialiser import Wording, sent_wording, serialise
 from chalkstep.vocabulary.symbols import COMMON_SYMBOLS
-from chalkstep.vocabulary.text import GLYPHS
+from chalkstep.vocabulary.text import GLYPHS, listed, num
 
 from .run import Refused, Run
 from .selection import MOST_POINTS
@@ -33,6 +32,7 @@ MOST_PREVIEW_ROWS = 100
 MOST_PREVIEW_COLUMNS = 30
 MOST_CELLS = 300_000
 MOST_GAPS_NAMED = 3
+COMMON_LEGEND = {"Contour.model": "decision boundary"}
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,11 @@ def _stage(run: Run | Refused) -> tuple[Stage, Array]:
         return Sheet("stage", "Stage"), no_rows
     if plane and len(plane.problem.classes) <= len(GLYPHS):
         # Where there is nothing to predict, the shapes on the stage are not the classes.
-        piles = plane.piles(by_class=isinstance(run, Refused) or bool(run.page.tasks))
-        return _plane_stage(plane, [*piles, *plane.heading]), plane.problem.rows
+        by_class = isinstance(run, Refused) or bool(run.page.tasks)
+        legend = (
+            COMMON_LEGEND | run.page.texts.legends.get("stage", {}) if isinstance(run, Run) else {}
+        )
+        return _plane_stage(plane, by_class, legend), plane.problem.rows
     if isinstance(run, Refused):
         return _table_stage(run.data, None), no_rows
     return _table_stage(run.problem.data, run.problem), no_rows
@@ -178,7 +181,7 @@ def _tallest(steps: Sequence[Recorded], frames: Sequence[Frame]) -> list[Sequenc
     return sorted(of_each_kind.values(), key=rough_height)[-3:]
 
 
-def _plane_stage(plane: Plane, marks: list[Mark]) -> PlaneStage:
+def _plane_stage(plane: Plane, by_class: bool, legend: dict[str, str]) -> PlaneStage:
     problem, plan = plane.problem, plane.problem.plan
     locked = None
     if problem.sampled:
@@ -190,6 +193,8 @@ def _plane_stage(plane: Plane, marks: list[Mark]) -> PlaneStage:
     return {
         "kind": "plane",
         "names": plane.names,
+        "describes": _data_in_words(plane, by_class),
+        "legend": legend,
         "window": plane.window.tolist(),
         "square": plane.is_square,
         "ranges": plane.ranges,
@@ -207,8 +212,26 @@ def _plane_stage(plane: Plane, marks: list[Mark]) -> PlaneStage:
         "filter": problem.data.classes,
         "locked": locked,
         "mostPoints": MOST_POINTS,
-        "marks": marks,
+        "marks": [*plane.piles(by_class), *plane.heading],
     }
+
+
+def _data_in_words(plane: Plane, by_class: bool) -> str:
+    """Says how far the points reach on each axis, and how many of each kind there are."""
+    problem = plane.problem
+    if not len(plane.places):
+        return "There are no points."
+    drawn = zip(plane.names[: plane.columns_drawn], plane.places.T, strict=False)
+    reaches = [f"{name} runs from {num(xs.min())} to {num(xs.max())}" for name, xs in drawn]
+    sentences = [f"Among the points, {listed(reaches)}."]
+    if by_class and problem.classes:
+        sizes = np.bincount(problem.answers, minlength=len(problem.classes)).tolist()
+        classes = zip(problem.classes, sizes, strict=True)
+        sentences.append(f"By class, {listed([f'{name} has {size:,}' for name, size in classes])}.")
+    for purpose, is_held in ("testing", problem.is_test), ("validation", problem.is_validation):
+        if held := int(is_held.sum()):
+            sentences.append(f"Held out for {purpose}: {held:,}.")
+    return " ".join(sentences)
 
 
 def _palette(problem: Problem, is_locked: bool) -> list[Swatch]:

@@ -1,6 +1,6 @@
 """The forms in which a film describes its stage. A row is a place among the rows on the stage."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, TypedDict
 
 from chalkstep.algorithms.core.steps import Array
@@ -22,10 +22,13 @@ class PlaneStage(TypedDict):
     """Points on two axes. `places` has each row's x and y, `numbers` its number in the user's
     table, and `filled` the rows with a filled gap on each axis. `hollow` lists the test rows.
     `locked` says why the user cannot draw, if that is so. A `square` plot has one scale on both
-    axes, and any other fills its place."""
+    axes, and any other fills its place. For a screen reader, it `describes` the data, and its
+    `legend` names the marks."""
 
     kind: Literal["plane"]
     names: Sequence[str]
+    describes: str
+    legend: Mapping[str, str]
     window: list[list[float]]
     square: bool
     ranges: Sequence[tuple[float, float]]

@@ -6,6 +6,7 @@ region under points; SOLID is for bars.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import field
 from typing import Literal
 
 from chalkstep.algorithms.core.steps import Array, Record
@@ -193,10 +194,25 @@ class Described(Mark):
     text: str
 
 
+class Pull(Part):
+    """How a handle moves if its place is not among its setting's values, as with a point on a line
+    that is set by its weights. It stands `at` a place. For each axis, `rates` has the change in
+    every value for a move of one unit, or nothing if the handle cannot move that way. Each value
+    is then rounded to a multiple of its grain."""
+
+    at: Point
+    rates: Sequence[Sequence[float]]
+    grains: Sequence[float]
+
+
 class Handle(Mark):
     """A point to drag. Dragging it changes a setting that is a list: x goes to `values[slots[0]]`,
     and y to `values[slots[1]]`. On an axis whose slot is absent or −1, it stays at `height`. `also`
-    is what else must change for that to take effect."""
+    is what else must change for that to take effect. One with a `pull` has no use for slots.
+
+    Its `label` is a letter written on it, and a screen reader calls it by its `name`. While it can
+    be moved, its `prompt` is written beside it, once for all the handles that share that prompt.
+    """
 
     setting: str
     values: Sequence[float | str]
@@ -205,6 +221,24 @@ class Handle(Mark):
     colour: int | None = None
     height: float = 0.0
     also: Mapping[str, str] | None = None
+    name: str = field(kw_only=True)
+    prompt: str = field(kw_only=True)
+    pull: Pull | None = field(default=None, kw_only=True)
+
+
+class Stepper(Mark):
+    """Buttons for − and + on a board, which work the counter called `control`. They are named
+    `fewer` and `more`. The `text` between them starts with the count, and is shortened to fit the
+    `width`. Figures leave them out."""
+
+    at: Point
+    width: float
+    control: str
+    text: str
+    fewer: str
+    more: str
+    at_least: bool
+    at_most: bool
 
 
 class Group(Mark):
@@ -233,9 +267,11 @@ class Text(Mark):
 
 
 class Inset(Mark):
-    """A small framed picture in a box (left, right, bottom, top), with a `window` of its own."""
+    """A small framed picture in a box (left, right, bottom, top), with a `window` of its own. On a
+    board that grows, it keeps its shape, and grows too until it is `widest` across."""
 
     edges: Sequence[float]
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark]
     style: Style = "guide"
+    widest: float = 0.0

@@ -49,6 +49,7 @@ class Chart(Panel):
     setting that a click sets to x. `stops` gives the step at each whole x, where x is not the step
     itself. `marks` lie over it at every step. In 3D, a step's dots become the points of the last
     trace. With `equal`, a unit is as long across as up.
+    Its curves, bars and dots are put into words for it, so it need only describe anything else.
     Compare overlays two charts that follow the step if they have the same `measures`."""
 
     traces: Sequence[Trace]
@@ -64,13 +65,15 @@ class Chart(Panel):
 class Board(Panel):
     """Marks alone, in a `window`. With `equal`, a unit is as long across as up; with the names of
     two `axes`, it has a grid and numbers. One that `poses` the problem keeps its first marks in a
-    figure that leaves out the answer."""
+    figure that leaves out the answer. An equal one that `grows` is stretched upward on the screen,
+    to fill a tall place."""
 
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark] = ()
     equal: bool = False
     axes: Sequence[str] = ()
     poses: bool = False
+    grows: bool = False
 
 
 class Sheet(Panel):

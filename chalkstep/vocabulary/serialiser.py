@@ -12,9 +12,11 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Record
 
 from .blocks import AllTerms, Formula, Note, Table
+from .chart_words import chart_in_words
 from .frame import Frame
 from .marking import allowances, near_misses
 from .mathml import to_mathml
+from .panels import Chart
 from .prose import Prose
 from .questions import Choice, Quantity, Question, Selection
 
@@ -136,6 +138,8 @@ class _Serialiser:
             fields = dict(_marked(value))
         elif kind is Choice:
             fields |= {"prompt": sent_wording(value.prompt), "answer": sent_wording(value.answer)}
+        elif kind is Chart:
+            fields["describes"] = f"{chart_in_words(value)} {value.describes}".strip()
         elif kind is Selection:
             fields["prompt"] = sent_wording(value.prompt)
         return fields

@@ -124,7 +124,11 @@ class Clusters:
         values = np.vstack([places, self.spare]).ravel().tolist()
         slots = np.arange(places.size).reshape(places.shape)[:, plane.axes].tolist()
         return [
-            Handle(self.setting, values, slots[j], str(j + 1), self.colour(j), height, OWN_START)
+            Handle(
+                *(self.setting, values, slots[j], str(j + 1), self.colour(j), height, OWN_START),
+                name=f"{self.place.capitalize()} {j + 1}",
+                prompt=f"Drag a {self.place}",
+            )
             for j, height in enumerate(heights)
         ]
 

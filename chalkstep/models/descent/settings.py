@@ -61,7 +61,7 @@ class ModelSettings(DescendingSettings, of=[descent.train, objective_for]):
     )
     start: Numbers = control(
         "Starting weights",
-        "Any bias, then the weights; any left out are 0. You can also drag on the contours.",
+        "Any bias, then the weights; any left out are 0. You can also drag the start.",
         of_data=True,
         shaped_by=("degree", "model", "intercept", "task"),
     )

@@ -5,6 +5,8 @@
 import { freshContext, Plot } from "../stage/plot.js";
 import { MarkCanvas } from "./mark_canvas.js";
 
+const MOST_STRETCH = 1.8;
+
 /** @extends {MarkCanvas<BoardPanel>} */
 export class Board extends MarkCanvas {
   draw() {
@@ -20,20 +22,23 @@ export class Board extends MarkCanvas {
       width: size.width - left - edge,
       height: size.height - bottom - edge,
     };
+    let stretch = 1;
     if (panel.equal) {
       const [across, up] = panel.window.map(([low, high]) => high - low);
       const unit = Math.min(box.width / across, box.height / up);
+      if (panel.grows) stretch = Math.min(MOST_STRETCH, box.height / (unit * up));
       Object.assign(box, {
         left: left + (box.width - unit * across) / 2,
-        top: edge + (box.height - unit * up) / 2,
+        top: edge + (box.height - stretch * unit * up) / 2,
         width: unit * across,
-        height: unit * up,
+        height: stretch * unit * up,
       });
     }
-    const plot = new Plot(panel.window, box);
+    const plot = Object.assign(new Plot(panel.window, box), { stretch });
     const context = freshContext(this.canvas, size.width, size.height);
     if (panel.axes.length) plot.drawAxes(context, this.appearance.theme, panel.axes, true);
     this.canvas.ariaLabel = panel.tab;
+    this.axisNames = panel.axes;
     this.paint(context, plot, panel.marks);
   }
 }

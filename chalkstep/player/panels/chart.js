@@ -34,7 +34,7 @@ function loadPlotly(host) {
   return loadingPlotly;
 }
 
-/** @typedef {CanvasNeeds & Needs<"host" | "commands">} ChartNeeds */
+/** @typedef {CanvasNeeds & Needs<"host">} ChartNeeds */
 
 /** @extends {MarkCanvas<ChartPanel>} */
 export class Chart extends MarkCanvas {
@@ -44,15 +44,24 @@ export class Chart extends MarkCanvas {
     this.host = needs.host;
     this.commands = needs.commands;
     /** @type {HTMLElement & {data?: object[]}} Plotly keeps its traces on the element. */
-    this.figure = el("div", { "aria-hidden": "true" });
+    this.figure = el("div", { role: "img", "aria-hidden": "true" });
     this.element.prepend(this.figure);
     /** @type {unknown[]} What Plotly last drew from. */
     this.drawn = [];
     this.moving = false;
+    /** @type {ChartPanel | null} The panel whose axes are in view. */
+    this.steady = null;
+  }
+
+  /** A 3D chart has no canvas of marks. */
+  get image() {
+    return this.panel?.layout.xaxis ? this.canvas : this.figure;
   }
 
   draw() {
-    const { panel } = this;
+    // The axes must not move under a handle that is being dragged.
+    if (!this.handleLayer.isDragging) this.steady = this.panel;
+    const panel = this.steady;
     const { width, height } = this.size;
     if (!width || !height || !panel) return;
     const { theme } = this.appearance;
@@ -75,11 +84,10 @@ export class Chart extends MarkCanvas {
       this.drawn = from;
       this.element.ariaBusy = "true";
       this.canvas.hidden = !flat;
-      this.canvas.setAttribute(
-        "aria-label",
-        flat ? `${yaxis.title.text} against ${xaxis.title.text}` : panel.tab,
-      );
-      this.canvas.style.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
+      this.axisNames = flat ? [xaxis.title.text, yaxis.title.text] : [];
+      Object.assign(this.figure, { ariaHidden: flat ? "true" : null, ariaLabel: panel.tab });
+      this.canvas.ariaLabel = `${this.axisNames[1]} against ${this.axisNames[0]}`;
+      this.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
       // Plotly takes far longer than everything else, so it waits until the stage has been painted.
       requestAnimationFrame(() =>
         setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
@@ -121,7 +129,7 @@ export class Chart extends MarkCanvas {
       this.drawn = [];
       return;
     }
-    const { panel } = this;
+    const panel = this.steady;
     const { theme } = this.appearance;
     const { width, height } = this.size;
     if (!panel) return;

@@ -1,17 +1,18 @@
 /** Handles the mouse, pen, finger and keyboard on the stage, according to the chosen tool. */
 
 /** @import {Point} from "../types.js" */
-/** @import {Handle, Probe} from "../vocabulary.js" */
+/** @import {Movable} from "./handles.js" */
+/** @import {Gesture} from "./pointer.js" */
 /** @import {Needs} from "../services.js" */
 /** @import {Stage} from "./stage.js" */
 
-import { isPhone } from "../base/dom.js";
+import { ARROWS, HandleLayer } from "./handle_layer.js";
 import { written } from "./plot.js";
+import { followPress, pixelOf } from "./pointer.js";
 import { REACH } from "./tooltip.js";
 
 const SPRAY_RADIUS = 30;
 const SPRAY_INTERVAL = 45;
-const LEAST_DRAG = 4;
 const MIDDLE_BUTTON = 1;
 /** The cursor shows what a press would do. */
 const CURSORS = {
@@ -24,8 +25,6 @@ const CURSORS = {
   look: "",
 };
 
-/** @typedef {{move?: (pixel: number[]) => void, end?: (dragged: boolean) => void}} Gesture */
-
 export class StageInput {
   /**
    * @param {Needs<"playhead" | "appearance" | "notices">} services
@@ -37,10 +36,10 @@ export class StageInput {
     this.notices = notices;
     this.stage = stage;
     this.tools = stage.tools;
-    this.handles = stage.handles;
-    this.mayScroll = false;
+    this.handleLayer = new HandleLayer({ playhead, appearance, handles: stage.handles }, stage);
+    stage.handleLayer = this.handleLayer;
     const { canvas } = stage;
-    canvas.addEventListener("touchmove", (event) => this.mayScroll || event.preventDefault());
+    canvas.after(this.handleLayer.element);
     canvas.onpointerdown = (down) => this.press(down);
     canvas.onpointermove = (event) => this.hover(pixelOf(event));
     this.listenForKeys();
@@ -49,65 +48,22 @@ export class StageInput {
   /** @param {PointerEvent} down */
   press(down) {
     const { stage, tools } = this;
-    const [start, isFinger] = [pixelOf(down), down.pointerType === "touch"];
-    this.mayScroll = isFinger && down.isPrimary && this.letsScroll(start);
+    const start = pixelOf(down);
     const isUsable = down.button <= MIDDLE_BUTTON && down.isPrimary && !tools.busy;
     if (!isUsable || !stage.plot.contains(start[0], start[1])) return;
-    stage.canvas.setPointerCapture(down.pointerId);
     tools.busy = true;
-    let dragged = false;
-    const begin = () => (down.button === MIDDLE_BUTTON ? this.panning(start) : this.begin(start));
-    // A finger does nothing until it moves or lifts, as it may be the first of a pinch.
-    let gesture = isFinger ? null : begin();
-    const listening = new AbortController();
-    const on = (
-      /** @type {"pointermove" | "pointerup" | "pointercancel" | "pointerdown"} */ type,
-      /** @type {(at: number[]) => void} */ act,
-    ) => {
-      const isMeant = (/** @type {PointerEvent} */ { pointerId }) =>
-        (pointerId === down.pointerId) !== (type === "pointerdown");
-      stage.canvas.addEventListener(
-        type,
-        (event) => isMeant(event) && act(pixelOf(event)),
-        listening,
-      );
+    const begin = () => {
+      const { move, end } = down.button === MIDDLE_BUTTON ? this.panning(start) : this.begin(start);
+      const drag = (/** @type {number[]} */ pixel) => {
+        stage.tooltip.show();
+        move?.(pixel);
+      };
+      return { move: drag, end };
     };
-    const finish = () => {
-      listening.abort();
+    followPress(stage.canvas, down, begin, () => {
       tools.busy = false;
-      (gesture ?? (dragged ? null : begin()))?.end?.(dragged);
-      this.handles.release();
       stage.draw();
-    };
-    const abandon = () => {
-      dragged = true;
-      finish();
-    };
-    on("pointermove", (at) => {
-      dragged ||= Math.hypot(at[0] - start[0], at[1] - start[1]) >= LEAST_DRAG;
-      if (!dragged || this.mayScroll) return;
-      gesture ??= begin();
-      stage.tooltip.show();
-      gesture.move?.(at);
     });
-    on("pointerup", finish);
-    on("pointercancel", abandon);
-    if (isFinger) on("pointerdown", abandon);
-  }
-
-  /**
-   * Whether a finger that lands here is left to scroll the page.
-   * @param {number[]} pixel
-   */
-  letsScroll(pixel) {
-    const intent = this.intentAt(pixel);
-    const isIdle = !this.tools.chosen || (intent === "look" && !this.stage.viewport.window);
-    return isPhone() && isIdle && intent !== "pick" && intent !== "handle";
-  }
-
-  /** @param {number[]} pixel */
-  handleAt(pixel) {
-    return this.handles.at(this.stage.handleMarks, this.stage.plot, pixel);
   }
 
   /** @param {number[]} start */
@@ -125,25 +81,21 @@ export class StageInput {
     const { stage } = this;
     /** @type {number[] | null} */
     let aim = null;
-    const moves = /** @type {Record<string, number[]>} */ ({
-      ArrowLeft: [-1, 0],
-      ArrowRight: [1, 0],
-      ArrowUp: [0, 1],
-      ArrowDown: [0, -1],
-    });
     stage.canvas.onkeydown = (event) => {
-      const [{ plot }, move] = [stage, event.shiftKey && moves[event.key]];
+      const [{ plot }, move] = [stage, event.shiftKey && ARROWS[event.key]];
       if (!move && event.key !== "Enter") return;
       event.preventDefault();
       const steps = plot.spacing.map((step) => step / 2);
       const from = aim ?? plot.window.map(([low, high]) => (low + high) / 2);
       const at = plot.rounded(
-        from.map((value, axis) => value + (move ? move[axis] * steps[axis] : 0)),
+        from.map(
+          (value, axis) => value + (move && move.axis === axis ? move.sign * steps[axis] : 0),
+        ),
         steps,
       );
       aim = at;
       stage.overlay = (brush) => crosshair(brush, at);
-      if (!move) this.begin(plot.pixel(at)).end?.(false);
+      if (!move) this.begin(plot.pixel(at)).end?.();
       else this.notices.say(`Aiming at (${at.map(written).join(", ")})`);
       stage.tooltip.show(stage.tooltip.pointUnder(plot.pixel(at)));
       stage.draw();
@@ -164,7 +116,7 @@ export class StageInput {
     const { tool, picker, lock } = this.tools;
     if (!stage.plot.contains(pixel[0], pixel[1])) return "look";
     if (picker) return "pick";
-    if (this.playhead.changeable && this.handleAt(pixel)) return "handle";
+    if (this.handleLayer.at(pixel)) return "handle";
     if (this.playhead.changeable && tool === "probe" && this.playhead.film?.about.probe)
       return "probe";
     const isOnPoint = Boolean(stage.tooltip.pointUnder(pixel));
@@ -199,7 +151,7 @@ export class StageInput {
       case "pick":
         return { end: () => id !== undefined && tools.picker?.(drawing.ids.indexOf(id)) };
       case "handle":
-        return this.moving(this.handleAt(start), tools.tool === "probe" ? start : null);
+        return this.moving(this.handleLayer.at(start), tools.tool === "probe" ? start : null);
       case "probe":
         return this.moving(this.playhead.film?.about.probe, start);
       case "point":
@@ -218,18 +170,12 @@ export class StageInput {
   }
 
   /**
-   * @param {Handle | Probe | null | undefined} handle
+   * @param {Movable | null | undefined} handle
    * @param {number[] | null} atOnce If given, the handle jumps to this pixel before any drag.
    * @returns {Gesture}
    */
   moving(handle, atOnce) {
-    if (!handle) return {};
-    const move = (/** @type {number[]} */ pixel) => {
-      this.handles.move(handle, this.placeOf(pixel));
-      this.stage.draw();
-    };
-    if (atOnce) move(atOnce);
-    return { move };
+    return handle ? this.handleLayer.drag(handle, (pixel) => this.placeOf(pixel), atOnce) : {};
   }
 
   /** @param {number[]} pixel */
@@ -342,9 +288,4 @@ function crosshair({ context, plot, theme }, at) {
   const [x, y] = plot.pixel(at);
   theme.apply(context, "focus");
   context.stroke(new Path2D(`M${x - 12} ${y}h24M${x} ${y - 12}v24`));
-}
-
-/** @param {PointerEvent} event */
-function pixelOf({ offsetX, offsetY }) {
-  return [offsetX, offsetY];
 }

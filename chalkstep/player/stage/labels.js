@@ -1,6 +1,8 @@
 /** Writes labels where they cover no point and no other label, as far as there is room. */
 
-/** @import {Brush} from "./drawable.js" */
+/** @import {Brush, Drawable} from "./drawable.js" */
+
+import { HANDLE_RADIUS, handlePixel } from "./marks.js";
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Rectangle */
 
@@ -15,6 +17,8 @@ const AROUND = [
   [-1, 1],
 ];
 const MARGIN = 3;
+/** With more points than this, a sample is enough to keep labels clear of them. */
+export const MOST_AVOIDED = 400;
 /** Covering a label is as bad as covering this many points. */
 const LABEL_IN_POINTS = 1000;
 
@@ -36,10 +40,11 @@ export class Labels {
    * @param {string} text
    * @param {number[]} pixel
    * @param {number} clearance How far from there the text must stay.
+   * @param {number} rings How many distances to try, each a line farther away.
    */
-  beside(brush, text, [x, y], clearance) {
+  beside(brush, text, [x, y], clearance, rings = 3) {
     const { left, top, right, bottom } = this.write(brush, text, (width, height) =>
-      [0, 1, 2].flatMap((ring) =>
+      [...Array(rings).keys()].flatMap((ring) =>
         AROUND.map(([across, down]) => {
           const reach = (clearance + ring * height) * (across && down ? 0.72 : 1);
           return [x + across * (reach + width / 2), y + down * (reach + height / 2)];
@@ -53,6 +58,34 @@ export class Labels {
     const [fromX, fromY] = [x + 0.6 * share * (nearX - x), y + 0.6 * share * (nearY - y)];
     brush.context.lineWidth = brush.theme.weight;
     brush.context.stroke(new Path2D(`M${fromX} ${fromY}L${nearX} ${nearY}`));
+  }
+
+  /**
+   * Makes later labels avoid the plain texts, dots and handles among these marks too.
+   * @param {Drawable[]} marks
+   * @param {Brush} brush
+   */
+  keepClearOf(marks, { context, plot, theme }) {
+    this.obstacles ??= this.findObstacles();
+    const { obstacles } = this;
+    const avoid = (/** @type {number[]} */ at, /** @type {number} */ radius) =>
+      obstacles.push({ at, radius: radius * theme.weight });
+    context.font = `${theme.labelSize}px ${theme.font}`;
+    for (const mark of marks) {
+      if (mark.kind === "Handle") avoid(handlePixel(mark, plot, theme), HANDLE_RADIUS + 3);
+      else if (mark.kind === "Dot") avoid(plot.pixel(mark.at), 7);
+      else if (mark.kind === "Scatter") {
+        const { points, size } = mark;
+        const stride = 2 * Math.ceil(points.length / 2 / MOST_AVOIDED);
+        for (let at = 0; at < points.length; at += stride)
+          avoid(plot.pixel([points[at], points[at + 1]]), size);
+      } else if (mark.kind === "Text") {
+        const [[x, y], { width }] = [plot.pixel(mark.at), context.measureText(mark.text)];
+        const left = x - width * { left: 0, center: 0.5, right: 1 }[mark.align];
+        const half = theme.labelSize / 2;
+        this.taken.push({ left, right: left + width, top: y - half, bottom: y + half });
+      }
+    }
   }
 
   /**

@@ -137,10 +137,14 @@ const PAINTERS = {
     context.fillText(text, ...plot.pixel(at));
   },
 
-  Inset({ edges: [left, right, bottom, top], window, marks }, brush) {
+  Inset({ edges: [left, right, bottom, top], window, marks, widest }, brush) {
     const { context, plot } = brush;
-    const [x, y] = plot.pixel([left, top]);
-    const box = { left: x, top: y, width: plot.px(right) - x, height: plot.py(bottom) - y };
+    const growth = Math.min(plot.stretch, Math.max(1, widest / (right - left)));
+    const width = growth * (plot.px(right) - plot.px(left));
+    const height = (growth * (plot.py(bottom) - plot.py(top))) / plot.stretch;
+    const [middleX, middleY] = plot.pixel([(left + right) / 2, (bottom + top) / 2]);
+    const [x, y] = [middleX - width / 2, middleY - height / 2];
+    const box = { left: x, top: y, width, height };
     context.fillStyle = brush.theme.colours.paper;
     context.fillRect(x, y, box.width, box.height);
     paint(flatten(marks), {
@@ -153,6 +157,8 @@ const PAINTERS = {
   },
 
   Described() {},
+
+  Stepper() {},
 
   Handle(mark, brush) {
     const { context, plot, theme } = brush;
@@ -205,8 +211,16 @@ function disc({ context, theme }, at, radius) {
 }
 
 /** @param {Handle} handle */
-function handlePoint({ values, slots, height }) {
-  return [0, 1].map((axis) => Number(values[slots[axis]] ?? height));
+export function handlePoint({ values, slots, height, pull }) {
+  return [0, 1].map((axis) => pull?.at[axis] ?? Number(values[slots[axis]] ?? height));
+}
+
+/**
+ * Returns the axes along which a handle can move.
+ * @param {Handle} handle
+ */
+export function handleAxes({ slots, pull }) {
+  return [0, 1].filter((axis) => (pull ? pull.rates[axis].length : slots[axis] >= 0));
 }
 
 /**

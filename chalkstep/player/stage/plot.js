@@ -10,6 +10,8 @@ export class Plot {
   constructor(window, box) {
     this.window = window;
     this.box = box;
+    /** How many times taller than its proper shape a board has been drawn. */
+    this.stretch = 1;
     this.key = JSON.stringify([window, box]);
   }
 
@@ -160,11 +162,20 @@ export class Plot {
   }
 }
 
+/** This stands in until a picture is first laid out. */
+export const NO_PLOT = new Plot(
+  [
+    [0, 1],
+    [0, 1],
+  ],
+  { left: 0, top: 0, width: 1, height: 1 },
+);
+
 /**
  * Removes the float noise of a product such as 3 × 0.1.
  * @param {number} value
  */
-function tidy(value) {
+export function tidy(value) {
   return Number(value.toPrecision(15)) + 0;
 }
 
@@ -173,6 +184,14 @@ export function written(value) {
   const size = Math.abs(value);
   const short = size >= 1e6 || (size > 0 && size < 1e-4) ? value.toExponential() : String(value);
   return short.replaceAll("-", "−").replace("+", "");
+}
+
+/**
+ * Writes three decimals or four significant figures, whichever says more.
+ * @param {number} value
+ */
+export function brief(value) {
+  return written(Number(Math.abs(value) < 1 ? value.toPrecision(4) : value.toFixed(3)));
 }
 
 /**

@@ -4,6 +4,7 @@
 /** @import {Handle, PlaneStage} from "../vocabulary.js" */
 /** @import {Drawing} from "./drawing.js" */
 /** @import {Brush, Drawable} from "./drawable.js" */
+/** @import {HandleLayer} from "./handle_layer.js" */
 /** @import {Handles} from "./handles.js" */
 /** @import {Tools} from "./tools.js" */
 /** @import {Needs} from "../services.js" */
@@ -11,11 +12,12 @@
 
 import { el } from "../base/dom.js";
 import { pointsNamedIn } from "../base/prose.js";
-import { Labels } from "./labels.js";
+import { Description, drawnOnPlane, wordsFor } from "./description.js";
+import { Labels, MOST_AVOIDED } from "./labels.js";
 import { Layer } from "./layer.js";
 import { flatten, HANDLE_RADIUS, handlePixel, layers, paint, rings } from "./marks.js";
 import { Motion } from "./motion.js";
-import { freshContext, Plot } from "./plot.js";
+import { freshContext, NO_PLOT, Plot } from "./plot.js";
 import { spritesFor } from "./points.js";
 import { Tooltip } from "./tooltip.js";
 import { Viewport } from "./viewport.js";
@@ -31,10 +33,9 @@ const MOST_STRETCH = 1.7;
 const NO_PLANE = {
   kind: "plane",
   names: [],
-  window: [
-    [0, 1],
-    [0, 1],
-  ],
+  describes: "",
+  legend: {},
+  window: NO_PLOT.window,
   square: true,
   ranges: [],
   grain: [],
@@ -83,7 +84,10 @@ export class Stage {
     this.element = el("div", { class: "cs-plane" }, ...parts);
     this.size = { width: 0, height: 0 };
     this.spec = NO_PLANE;
-    this.plot = new Plot(NO_PLANE.window, { left: 0, top: 0, width: 1, height: 1 });
+    this.plot = NO_PLOT;
+    this.description = new Description();
+    /** @type {HandleLayer | null} A stage that takes no input has none. */
+    this.handleLayer = null;
     /** @type {Frame | null} */
     this.frame = null;
     /** @type {Lit | null} What is pointed at in a linked view. */
@@ -125,6 +129,25 @@ export class Stage {
     );
     this.draw();
     this.tooltip.show(this.tooltip.found);
+    this.description.update(this.canvas, () => this.inWords());
+  }
+
+  get axisNames() {
+    return this.spec.names;
+  }
+
+  /** Returns the sentences that describe the data, and the model as it stands. */
+  inWords() {
+    const { spec, frame, playhead } = this;
+    const { marks } = this.motion;
+    const film = playhead.films.find(({ stage }) => stage === spec);
+    const isResult = frame?.step === film?.last && playhead.showsAnswers;
+    return [
+      spec.describes,
+      ...drawnOnPlane(marks, spec.legend, spec.window),
+      ...wordsFor([...flatten(spec.marks), ...marks]),
+      (isResult && film?.about.outcome) || "",
+    ];
   }
 
   draw() {
@@ -206,7 +229,10 @@ export class Stage {
     if (this.drawing.points.size < MANY_POINTS) drawPoints(context);
     else this.layers.points.onto(context, size, [...basis, ...looks], drawPoints);
     paint([...above, ...this.numbering()], brush);
-    if (canvas === this.canvas) this.overlay?.(brush);
+    if (canvas !== this.canvas) return;
+    // While a question asks for points, a press picks one and moves no handle.
+    this.handleLayer?.show(this.tools.picker ? [] : [...lines, ...above], brush);
+    this.overlay?.(brush);
   }
 
   /**
@@ -241,8 +267,7 @@ export class Stage {
       const point = points.get(ids[row]);
       return point ? { at: plot.pixel([point.x, point.y]), radius: this.radius(theme, row) } : null;
     };
-    // With many points, a sample is enough to keep labels clear of them.
-    const stride = Math.ceil(ids.length / MANY_POINTS);
+    const stride = Math.ceil(ids.length / MOST_AVOIDED);
     const radius = (HANDLE_RADIUS + 3) * theme.weight;
     return {
       context,

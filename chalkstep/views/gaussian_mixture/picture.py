@@ -8,9 +8,10 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.preparing.plane import Plane
-from chalkstep.vocabulary.marks import Caption, Mark, Path
+from chalkstep.vocabulary.marks import Caption, Described, Group, Mark, Path
 from chalkstep.vocabulary.panels import Range
 from chalkstep.vocabulary.precision import Precision
+from chalkstep.vocabulary.text import num, vec
 
 from .components import Components
 
@@ -44,7 +45,7 @@ class MixturePicture:
         top = 1.15 * float(min(max(peaks), TALLEST * peaks[0 if has_collapsed else -1]))
         return "density", (-0.06 * top, top)
 
-    def of(self, model: Mixture, means: Array, is_start: bool) -> list[Mark]:
+    def of(self, model: Mixture, means: Array) -> list[Mark]:
         """Returns a step's marks. `means` are in the data's units."""
         components, marks = self.components, [*self.shapes(model)]
         key = "ellipses: 1 and 2 standard deviations"
@@ -53,8 +54,6 @@ class MixturePicture:
             key = "thick line: the sum of the curves"
             peaks = self._bells(model, places[:, 0]).diagonal()
             places = np.column_stack([places, np.minimum(peaks, 0.9 * self.upright[1][1])])
-        if is_start and components.can_drag:
-            key = "drag a numbered mean"
         marks.append(Caption(key, screen_only=True))
         if components.can_drag:
             return [*marks, *components.handles(means, self.plane, places[:, 1].tolist())]
@@ -74,7 +73,7 @@ class MixturePicture:
             inner, outer = (self.precision.compact(mean + reach * ring) for reach in (1, 2))
             marks.append(Path(outer, "margin", colour=colour, weight=1.3))
             marks.append(Path(inner, filled=True, colour=colour, weight=0.9))
-        return marks
+        return [*marks, self._in_words(model)]
 
     def _bells(self, model: Mixture, xs: Array) -> Array:
         """Returns π·N for each component, at each x."""
@@ -100,4 +99,15 @@ class MixturePicture:
         for j, xs in enumerate(own):
             bell = line(xs, self._bells(model, xs)[j])
             marks.append(Path(bell, filled=True, colour=self.components.colour(j), weight=0.7))
-        return marks
+        return [*marks, self._in_words(model)]
+
+    def _in_words(self, model: Mixture) -> Mark:
+        """Says how heavy and how wide each component is. Its handle says where it is."""
+        axes = self.plane.axes
+        spreads = np.sqrt(model.covariances[:, axes, axes]) * self.plane.problem.scale[axes]
+        sentences = [
+            f"Component {j + 1} has weight {num(weight)} and standard deviation {vec(spreads[j])}."
+            for j, weight in enumerate(model.weights.tolist())
+        ]
+        # These have more digits than the picture shows.
+        return Group([Described(" ".join(sentences))], spoiler=True)

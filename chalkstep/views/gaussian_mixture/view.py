@@ -189,7 +189,7 @@ class MixtureView(Explains[MixtureSettings, Scored], Checkable[MixtureSettings, 
             return []
         is_start = isinstance(step, Started)
         means = self.start.means if is_start else as_shown(self.problem.to_data(step.model.means))
-        return self.picture.of(step.model, means, is_start)
+        return self.picture.of(step.model, means)
 
     def panels(self) -> Iterator[Panel]:
         heights = np.array([*self.curve.values()])

@@ -1,6 +1,7 @@
 """The panels besides the landscape: the loss curve, the weights, the degree and the threshold."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +35,10 @@ def loss_curve(verdict: DescentVerdict) -> panels.Chart:
     if optimum and not (log and optimum.loss < losses.min() / 1000):
         ends = np.array([0, steps[-1] + 1])
         traces.insert(0, panels.line(ends, np.full(2, optimum.loss), style="target"))
-    return panels.progress("loss", "Loss", setup.loss_name, traces, log)
+    chart = panels.progress("loss", "Loss", setup.loss_name, traces, log)
+    return replace(
+        chart, stays=True, describes="The dashed line is the best fit." if len(traces) > 1 else ""
+    )
 
 
 def weights_sheet(verdict: DescentVerdict) -> panels.Sheet:

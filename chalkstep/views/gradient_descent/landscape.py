@@ -1,7 +1,7 @@
 """The loss over two of the weights, with the run's path across it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gradient_descent.descent import DescentStep, Measured, Updated
 from chalkstep.vocabulary import panels
-from chalkstep.vocabulary.marks import Arrow, Caption, Dot, Handle, Mark, Path, Style
+from chalkstep.vocabulary.marks import Arrow, Caption, Described, Dot, Handle, Mark, Path, Style
 from chalkstep.vocabulary.text import num
 
 from .history import History
@@ -33,12 +33,16 @@ class Landscape:
         self.style: Style = "guide" if losses[-1] > losses[0] else "model"
         places = [slot - setup.learnt.start for slot in self.slots]
         given = max(places[1] + 1, len(setup.settings.start))
-        self.handle = Handle(
-            "start", setup.learner.start[setup.objective.learnt][:given].tolist(), places
-        )
+        start = setup.learner.start[setup.objective.learnt][:given].tolist()
+        self.handle = Handle("start", start, places, name="The start", prompt="Drag the start")
+        # An update and the gradient that follows it stand at one place, and share these words.
+        self.position = lru_cache(maxsize=1)(self._position)
 
     def over(self, step: DescentStep) -> dict[str, list[Mark]]:
-        return {"contours": self.marks(step), "surface": self.ball(step)}
+        return {
+            "contours": self.marks(step),
+            "surface": [*self.ball(step), self.position(step.updates)],
+        }
 
     def charts(self) -> list[panels.Chart]:
         return [self.contours(), self.surface()]
@@ -51,7 +55,25 @@ class Landscape:
         elif isinstance(step, Measured):
             downhill = -self.setup.learner.rate * step.on_batch.gradient[list(self.slots)]
             marks.append(Arrow(here, here + downhill, "focus"))
-        return [*marks, Dot(here, "model")]
+        return [*marks, Dot(here, "model"), self.position(step.updates)]
+
+    def _position(self, updates: int) -> Described:
+        return Described(f"The ball is at {self._named(self.path[updates])}.")
+
+    def _named(self, pair: Array) -> str:
+        named = zip(self._titles, pair.tolist(), self.slots, strict=True)
+        learnt = self.setup.objective.learnt
+        return ", ".join(f"{name} = {num(value)}" for name, value, slot in named if learnt[slot])
+
+    @property
+    def _in_words(self) -> str:
+        ends = f"from {self._named(self.path[0])} to {self._named(self.path[-1])}"
+        sentences = [f"Over the whole run, the ball goes {ends}."]
+        if self._best is not None:
+            sentences.append(f"The bottom is at {self._named(self._best[list(self.slots)])}.")
+        if self._slice:
+            sentences.append(f"This is a {self._slice}.")
+        return " ".join(sentences)
 
     def ball(self, step: DescentStep) -> list[Mark]:
         """Returns a dot where this step stands on the surface, unless it is out of view."""
@@ -89,7 +111,10 @@ class Landscape:
         # On one scale, a round valley looks round, and a step is at right angles to the contours.
         equal = 0.5 < np.ptp(us) / np.ptp(vs) < 2
         marks = list(self._landmarks())
-        return panels.Chart("contours", "Loss", [trace], layout, marks=marks, equal=bool(equal))
+        words = f"Contours show the loss as a valley. {self._in_words}"
+        return panels.Chart(
+            "contours", "Loss", [trace], layout, marks=marks, equal=bool(equal), describes=words
+        )
 
     def surface(self) -> panels.Chart:
         (us, vs), heights = self._grid
@@ -130,7 +155,8 @@ class Landscape:
             "annotations": [caption] if self._slice else [],
             "showlegend": False,
         }
-        return panels.Chart("surface", "3D", [sheet, route, ball | {"name": "now"}], layout)
+        traces = [sheet, route, ball | {"name": "now"}]
+        return panels.Chart("surface", "3D", traces, layout, describes=self._in_words)
 
     def _landmarks(self) -> Iterator[Mark]:
         if self._best is not None:
@@ -161,7 +187,7 @@ class Landscape:
             return f"slice at {self.setup.weight_names[0]} = {num(theta[0])}"
         return f"slice through the {name}"
 
-    @property
+    @cached_property
     def _titles(self) -> Sequence[str]:
         setup = self.setup
         owner = f" of {setup.problem.classes[0]}" if setup.kind == "softmax" else ""

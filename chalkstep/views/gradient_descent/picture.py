@@ -24,6 +24,7 @@ from chalkstep.vocabulary.marks import (
 )
 
 from .setup import Setup
+from .starting_line import handles_of
 
 PLACES_TRIED = 100
 
@@ -54,7 +55,7 @@ class FitPicture:
     def _model(self, theta: Array, is_best: bool) -> list[Mark]:
         setup, colours = self.setup, self.setup.problem.colours
         scores = self._scores(setup.basis, theta)
-        behind = [self._backdrop] if is_best else [self._backdrop, self._best]
+        behind = [self._backdrop, self._start, *([] if is_best else [self._best])]
         if setup.kind == "linear":
             return [*behind, Curve(scores[0], residuals=True), *self._whereabouts(theta)]
         if setup.kind == "softmax":
@@ -103,6 +104,14 @@ class FitPicture:
             caption = Caption("dotted: the best fit", "target", screen_only=True)
             return Group([*best, caption], spoiler=True)
         return Group([])
+
+    @cached_property
+    def _start(self) -> Group:
+        """A faint copy of the starting model, if it has handles."""
+        if not (handles := handles_of(self.setup, self.plane)):
+            return Group([])
+        line = self._outline(self.setup.basis, self.setup.learner.start, "guide")
+        return Group([*line, *handles])
 
     @cached_property
     def _backdrop(self) -> Group:

@@ -20,7 +20,7 @@ class Profile(Landscape):
         marks: list[Mark] = [replace(self.handle, slots=(0, -1), height=float(start[1]))]
         if isinstance(step, Updated):
             marks.append(Arrow(before, here, "change"))
-        return {"contours": [*marks, Dot(here, "model")]}
+        return {"contours": [*marks, Dot(here, "model"), self.position(step.updates)]}
 
     def charts(self) -> list[panels.Chart]:
         ws, losses = self._on_curve(self._centre[1] + self._reach[1] * np.linspace(-1, 1, NODES)).T
@@ -32,7 +32,9 @@ class Profile(Landscape):
         if self._best is not None:
             marks.append(Dot(self._on_curve(self._best[1:2])[0], "target"))
         curve = panels.line(ws, losses, style="focus")
-        return [panels.Chart("contours", "Loss", [curve], layout, marks=marks)]
+        return [
+            panels.Chart("contours", "Loss", [curve], layout, marks=marks, describes=self._in_words)
+        ]
 
     def _on_curve(self, ws: Array) -> Array:
         ws = np.clip(ws, -FAR, FAR)

@@ -1,15 +1,16 @@
 """The centres, their cells and their trails, on the plane."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
-from chalkstep.algorithms.k_means import Grouped, Settled
+from chalkstep.algorithms.k_means import Grouped
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import (
     Caption,
+    Described,
     Mark,
     Path,
     Polynomial,
@@ -17,10 +18,16 @@ from chalkstep.vocabulary.marks import (
     Scatter,
     Spokes,
 )
+from chalkstep.vocabulary.text import listed
 
 from .clustering import Clustering
 
 MOST_SPOKES = 400
+
+
+@lru_cache(maxsize=1)
+def _sizes_in_words(sizes: tuple[int, ...]) -> Described:
+    return Described(f"The clusters have {listed([f'{size:,}' for size in sizes])} points.")
 
 
 class CentresPicture:
@@ -41,20 +48,15 @@ class CentresPicture:
                 marks += [Spokes(place, cluster.rows) for place, cluster in clusters]
             so_far = number - min(self.clustering.costs) + 1
             marks += [Path(trail, "focus", upto=so_far) for trail in self._trails]
-        marks += self._caption(step, handles is not None)
+            if (step.model != self.clustering.history[0]).any():
+                marks.append(Caption("purple: a centre's path", screen_only=True))
+            sizes = np.bincount(step.clusters, minlength=self.clustering.k).tolist()
+            marks.append(_sizes_in_words(tuple(sizes)))
         if handles is not None:
             heights = places[:, 1].tolist()
             return [*marks, *self.clustering.handles(handles, self.plane, heights)]
         marks.append(Scatter(places, np.array(self.colours[: len(places)]), "hollow", size=12))
         return [*marks, *self.clustering.labelled_dots(places)]
-
-    def _caption(self, step: Step[Any], can_drag: bool) -> list[Mark]:
-        """Returns a caption for the trails and the handles, if the step has either."""
-        has_moved = isinstance(step, Grouped) and (step.model != self.clustering.history[0]).any()
-        parts = ["purple: a centre's path"] if has_moved else []
-        if can_drag and (isinstance(step, Settled) or not isinstance(step, Grouped)):
-            parts.append("drag a centre" if parts else "drag a numbered centre")
-        return [Caption(" · ".join(parts), screen_only=True)] if parts else []
 
     def _cells_of_round(self, t: int) -> list[Mark]:
         if self.clustering.k == 1 or not self.plane.shows_every_input:

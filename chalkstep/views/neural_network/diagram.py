@@ -12,6 +12,7 @@ from chalkstep.vocabulary.marks import (
     NEUTRAL,
     Box,
     Curve,
+    Described,
     Group,
     Inset,
     Mark,
@@ -21,12 +22,12 @@ from chalkstep.vocabulary.marks import (
     Text,
 )
 from chalkstep.vocabulary.panels import Board, padded
-from chalkstep.vocabulary.text import GLYPHS, subscript
+from chalkstep.vocabulary.text import GLYPHS, count, listed, num, subscript
 
 from .picture import NetworkPicture, powers_on
 from .setup import Setup
 from .tables import MOST_TERMS
-from .wiring import HEAD, HEAVY_WEIGHT, SIGNS, WIDTH, Wiring, key
+from .wiring import HEAD, HEAVY_WEIGHT, SIGNS, WINDOW, Wiring, key
 
 LARGEST_PICTURE = 0.26
 PLAIN_BOX = 0.08
@@ -42,15 +43,28 @@ class Diagram:
         self.boxes = self.wiring.boxes
 
     def board(self) -> Board:
-        return Board("network", "Network", [[0, WIDTH], [0, 1]], equal=True, poses=True)
+        inputs, *hidden, outputs = self.network.widths
+        layers = [f"a hidden layer of {count(units, 'unit')}" for units in hidden]
+        parts = listed([count(inputs, "input"), *layers, count(outputs, "output")])
+        words = f"The network has {parts}. Each line is a weight."
+        return Board(
+            "network", "Network", WINDOW, equal=True, poses=True, grows=True, describes=words
+        )
 
     def at_rest(self, theta: Array, picture: NetworkPicture | None) -> list[Mark]:
+        weights = [W for _, W in self.network.layers(theta)]
         lines = [
             line
-            for layer, (_, W) in enumerate(self.network.layers(theta), 1)
+            for layer, W in enumerate(weights, 1)
             for line in self.wiring.lines(layer, W / HEAVY_WEIGHT)
         ]
-        return [*lines, *self._units(picture), self._fixtures]
+        return [*lines, *self._units(picture), self._fixtures, self._heaviest(weights)]
+
+    def _heaviest(self, weights: list[Array]) -> Mark:
+        """Describes the thickest line into each layer."""
+        heaviest = [num(W.flat[abs(W).argmax()]) for W in weights]
+        # It has more digits than the thickness of a line can show.
+        return Group([Described(f"Heaviest weights, by layer: {listed(heaviest)}.")], spoiler=True)
 
     def _units(self, picture: NetworkPicture | None) -> Iterator[Mark]:
         if picture is None:
@@ -63,7 +77,10 @@ class Diagram:
         for layer in range(1, self.network.depth):
             for unit, box in enumerate(self.boxes[layer]):
                 score = picture.unit(layer, unit)
-                yield _inset(plane, box, score, STEEPNESS[activation], level, heights[layer])
+                steepness = STEEPNESS[activation]
+                yield _inset(
+                    plane, box, score, steepness, level, heights[layer], self.wiring.across
+                )
         colours = picture.colours
         for unit, box in enumerate(self.boxes[-1]):
             mark: Mark = Curve(picture.scores[unit], sigmoid=self.setup.learner.squashes_amounts)
@@ -121,6 +138,7 @@ class Diagram:
                 *self._features,
                 *self.wiring.input_names(),
                 *names,
+                *self.wiring.steppers(),
                 *key(self.setup.notation.text("$w")),
             ]
         )
@@ -133,8 +151,9 @@ def _inset(
     steepness: float,
     level: float,
     heights: list[float],
+    widest: float = 0.0,
 ) -> Inset:
     window = plane.window.tolist()
     if plane.has_two_inputs:
-        return Inset(box, window, [Regions([score], SIGNS, steepness, level, DEPTH)])
-    return Inset(box, [window[0], heights], [Curve(score)])
+        return Inset(box, window, [Regions([score], SIGNS, steepness, level, DEPTH)], widest=widest)
+    return Inset(box, [window[0], heights], [Curve(score)], widest=widest)

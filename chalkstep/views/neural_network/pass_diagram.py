@@ -14,11 +14,11 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     Scored,
     backpropagate,
 )
-from chalkstep.vocabulary.marks import Box, Label, Mark, Text
-from chalkstep.vocabulary.text import num, superscript
+from chalkstep.vocabulary.marks import Box, Described, Group, Label, Mark, Text
+from chalkstep.vocabulary.text import num, superscript, vec
 
 from .setup import Setup
-from .tables import short
+from .tables import MOST_TERMS, short
 from .wiring import HEAD, HEAVY_WEIGHT, MOST_NUMBERS, Wiring, key
 
 BOX = 0.25, 0.16
@@ -41,7 +41,9 @@ def marks_of(setup: Setup, step: LayerStep) -> list[Mark]:
     marks = [*wiring.grey_lines(layer, sizes, grey), *wiring.lines(layer, sizes, thinnest)]
     marks += [Box(box, style="guide") for boxes in wiring.boxes for box in boxes]
     marks.append(Box(wiring.boxes[worked][unit], style="focus"))
-    for column, (symbol, values) in _columns(setup, step).items():
+    columns = _columns(setup, step)
+    marks.append(_in_words(setup, columns, worked, unit))
+    for column, (symbol, values) in columns.items():
         if len(values) <= MOST_NUMBERS:
             marks += _written(wiring, column, symbol, values.ravel())
         elif column == worked:
@@ -51,7 +53,16 @@ def marks_of(setup: Setup, step: LayerStep) -> list[Mark]:
         marks += _on_lines(wiring, layer, numbers, [(k, unit) for k in range(len(numbers))], -1)
     elif isinstance(step, Fed | Differentiated):
         marks += _on_lines(wiring, layer, numbers, [(unit, j) for j in range(len(numbers.T))], 1)
-    return [*marks, *wiring.input_names(), *key(meaning)]
+    return [*marks, *wiring.input_names(), *key(meaning), *wiring.steppers()]
+
+
+def _in_words(setup: Setup, columns: dict[int, tuple[str, Array]], worked: int, unit: int) -> Mark:
+    sentences = [f"This step works out {setup.unit_name(worked, unit)}."]
+    for layer, (symbol, values) in columns.items():
+        place = setup.layer_name(layer) if layer else "the inputs"
+        sentences.append(f"At {place}, {symbol} = {vec(values.ravel(), MOST_TERMS)}.")
+    # It has more digits than the boxes show, and they could be the next answer.
+    return Group([Described(" ".join(sentences))], spoiler=True)
 
 
 def _columns(setup: Setup, step: LayerStep) -> dict[int, tuple[str, Array]]:

@@ -213,4 +213,4 @@ class NeuralNetworkView(
         chart = panels.progress("loss", "Loss", title, traces, log=self.trace.stop is Stop.DIVERGED)
         across = panels.axis("epoch", panels.padded([0, max(1, xs[-1])], 0.02), whole=True)
         layout = {**chart.layout, "xaxis": across}
-        return replace(chart, layout=layout, follows=False, stops=np.array(self.stops))
+        return replace(chart, layout=layout, follows=False, stays=True, stops=np.array(self.stops))

@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
-from chalkstep.vocabulary.marks import Mark, Path, Text
+from chalkstep.models.network.settings import LAYERS
+from chalkstep.vocabulary.marks import Mark, Path, Stepper, Text
+from chalkstep.vocabulary.text import count
 
 from .setup import Setup
 from .tables import MOST_TERMS
@@ -15,6 +17,9 @@ from .tables import MOST_TERMS
 # the columns' titles, and the sides for names.
 WIDTH = 1.5
 HEAD, FOOT, LEFT, RIGHT = 0.1, 0.14, 0.22, 0.12
+# Above that is a strip for the buttons that add and remove units.
+STRIP = 0.13
+WINDOW = [[0, WIDTH], [0, 1 + STRIP]]
 # A column of more units has no room for a number in each.
 MOST_NUMBERS = 5
 NEGATIVE, POSITIVE = SIGNS = (0, 1)
@@ -32,6 +37,7 @@ class Wiring:
         # Boxes for numbers have titles above them, and no names to their right.
         right, self.top = (WIDTH - RIGHT, 1.0) if is_square else (WIDTH - 0.01, 1 - HEAD)
         across = min(across, (0.62 if is_square else 0.85) * (right - LEFT) / len(widths))
+        self.across = round(across, 3)
         self.xs = np.linspace(LEFT + across / 2, right - across / 2, len(widths)).tolist()
         self.boxes = [self._boxes(n, across, up, is_square) for n in range(len(widths))]
         self.curve, self._line = cache(self._new_curve), cache(self._new_line)
@@ -60,6 +66,16 @@ class Wiring:
         yield from self.beside(0, names)
         if more := self.setup.network.widths[0] - self.widths[0]:
             yield Text([0.02, FOOT / 2], f"+ {more:,}", "left", "guide")
+
+    def steppers(self) -> Iterator[Mark]:
+        """Yields the buttons above each hidden layer, and those for the layers at the foot."""
+        hidden, pitch = self.widths[1:-1], self.xs[1] - self.xs[0]
+        for place, units in enumerate(hidden):
+            at, text = [self.xs[place + 1], 1 + STRIP / 2], count(units, LAYERS.unit)
+            limits = units <= LAYERS.low, units >= LAYERS.high
+            yield Stepper(at, pitch, f"hidden {place}", text, *LAYERS.button_names(place), *limits)
+        text, limits = count(len(hidden), "hidden layer"), (not hidden, len(hidden) >= LAYERS.most)
+        yield Stepper([0.56, FOOT / 2], 0.78, "hidden", text, *LAYERS.button_names(), *limits)
 
     def beside(self, layer: int, texts: Sequence[str]) -> Iterator[Mark]:
         """Writes texts to the left of the first layer, or to the right of the last."""
@@ -94,6 +110,6 @@ class Wiring:
 
 def key(symbol: str) -> Iterator[Mark]:
     y = FOOT / 2
-    for x, colour, text in (0.3, POSITIVE, f"{symbol} > 0"), (0.9, NEGATIVE, f"{symbol} < 0"):
-        yield Path(np.array([[x, y], [x + 0.1, y]]), colour=colour, weight=1.4)
-        yield Text([x + 0.13, y], text, "left", "guide")
+    for x, colour, text in (0.97, POSITIVE, f"{symbol} > 0"), (1.24, NEGATIVE, f"{symbol} < 0"):
+        yield Path(np.array([[x, y], [x + 0.05, y]]), colour=colour, weight=1.4)
+        yield Text([x + 0.065, y], text, "left", "guide")

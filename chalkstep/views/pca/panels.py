@@ -10,7 +10,7 @@ from chalkstep.algorithms.pca import Components
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Table
-from chalkstep.vocabulary.marks import Caption, Group, Scatter
+from chalkstep.vocabulary.marks import Caption, Described, Group, Scatter
 from chalkstep.vocabulary.panels import Chart
 from chalkstep.vocabulary.text import fixed, listed, num, percent
 
@@ -37,7 +37,11 @@ class PcaPanels:
             least = max(0.0, np.ptp(window[0]) / 3.2 - np.ptp(window[1])) / 2
             window[1] = window[1][0] - least, window[1][1] + least
             size = 5 if len(self.colours) <= CROWDED else 3
-            points = Group([Scatter(self._two_scores, self.colours, size=size)], spoiler=True)
+            reaches = [f"from {num(pc.min())} to {num(pc.max())}" for pc in self._two_scores.T]
+            words = Described(f"PC1 runs {reaches[0]}, and PC2 {reaches[1]}.")
+            points = Group(
+                [Scatter(self._two_scores, self.colours, size=size), words], spoiler=True
+            )
             yield panels.Board(
                 "scores",
                 "Scores",
@@ -45,6 +49,7 @@ class PcaPanels:
                 [points, Caption(self.key)] if self.key else [points],
                 equal=self.width == 2,
                 axes=["PC1", "PC2"],
+                describes="Each point is drawn at its scores on the first two components.",
             )
         weights = loadings(self.problem.names, self.model)
         # Where there is a chart of angles, two tables share a tab so that every tab stays in view.

@@ -9,6 +9,7 @@ from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.marks import (
     Arrow,
     AxisLine,
+    Described,
     Dot,
     Group,
     Label,
@@ -17,6 +18,7 @@ from chalkstep.vocabulary.marks import (
     Scatter,
     Style,
 )
+from chalkstep.vocabulary.text import fixed, listed, num, vec
 
 
 def pair_of(problem: Problem) -> list[int]:
@@ -58,7 +60,9 @@ class AxesPicture:
         )
         hub = self.places(self.mean)
         shown = sorted({*range(min(2, len(tips))), len(tips) - 1})
-        return [
+        ends = [f"PC{j + 1} ends at {vec(self.places(tips[j]))}" for j in shown]
+        words = Described(f"From the mean at {vec(hub)}, {listed(ends)}.")
+        return [Group([words], spoiler=True)] + [
             mark
             for j in shown
             for mark in (
@@ -84,6 +88,10 @@ class AxesPicture:
         if self.width != 2:
             return None
         across, up = self.model.directions[j]
-        return {
-            "turning": [Dot([np.degrees(np.arctan2(up, across)) % 180, self.model.variances[j]])]
-        }
+        return at_angle(np.degrees(np.arctan2(up, across)) % 180, self.model.variances[j])
+
+
+def at_angle(angle: float, variance: float) -> dict[str, list[Mark]]:
+    """Returns an axis's dot on the chart of variance by angle."""
+    words = Described(f"This axis is at {fixed(angle, 0)}°, with variance {num(variance)}.")
+    return {"turning": [Dot([angle, variance]), words]}

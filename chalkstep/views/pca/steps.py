@@ -24,7 +24,7 @@ from chalkstep.vocabulary.text import (
 )
 
 from .facts import facts_of, share_of
-from .picture import AxesPicture, pair_of
+from .picture import AxesPicture, at_angle, pair_of
 from .settings import PcaSettings
 from .working import MOST_SHOWN, Working, brief
 
@@ -148,7 +148,10 @@ class PcaSteps:
             start = self.picture.places(self.mean) + np.array(
                 [0.35 * np.ptp(self.plane.window[0]), 0]
             )
-            marks.append(Handle("axis", self.settings.axis or start.tolist(), label="u"))
+            place = self.settings.axis or start.tolist()
+            marks.append(
+                Handle("axis", place, label="u", name="The axis u", prompt="Drag the axis")
+            )
             working.append(
                 Note(f"Drag the handle u to turn the axis.{challenge}", screen_only=True)
             )
@@ -156,7 +159,7 @@ class PcaSteps:
             f"Try an axis u at {fixed(angle, 0)}°, and project each point on it. "
             f"The variance of the projections is {share}."
         )
-        return Frame(sentence, working, marks, {"turning": [Dot([angle, step.variance])]})
+        return Frame(sentence, working, marks, at_angle(angle, step.variance))
 
     @tells
     def found(self, step: Found) -> Frame:

@@ -9,9 +9,9 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.settings import Extent
 from chalkstep.settings.sliders import Stops, stops_over
-from chalkstep.vocabulary.marks import SOLID, Box, Handle, Mark, Path, Style, Text
+from chalkstep.vocabulary.marks import SOLID, Box, Described, Handle, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
-from chalkstep.vocabulary.text import num
+from chalkstep.vocabulary.text import listed, num
 
 # Captions stand above the bars: room below them would let a weight be dragged under zero.
 HEADROOM = 1.38
@@ -72,7 +72,9 @@ class Bars:
                 Text((right + margin / 8, self.height(CAPTIONS[1])), self.unit, "left", "focus")
             )
         marks += [Text((i, self.height(NAMES)), name) for i, name in enumerate(self.names)]
-        return Board("stage", title, (across, (self.low, self.height(HEADROOM))), marks)
+        window = (across, (self.low, self.height(HEADROOM)))
+        words = f"Bars for {listed(self.names)}. {legend}"
+        return Board("stage", title, window, marks, describes=words)
 
     def bars(
         self, shares: Sequence[float] | Array, left: float, right: float, depth: float = SOLID
@@ -84,11 +86,19 @@ class Bars:
     def handles(self, setting: str, values: Array, at: float, label: str = "") -> Iterator[Mark]:
         for i, value in enumerate(values):
             yield segment((i + at, self.low), (i + at, value), "focus", 0.5)
-            yield Handle(setting, values.tolist(), (-1, i), label, height=i + at)
+            yield Handle(
+                *(setting, values.tolist(), (-1, i), label),
+                height=i + at,
+                name=" ".join(filter(None, ["The", self.unit, label, "of", self.names[i]])),
+                prompt=f"Drag a {self.unit}",
+            )
 
-    def captions(self, texts: Sequence[str], line: int = 0) -> Iterator[Mark]:
+    def captions(self, title: str, texts: Sequence[str], line: int = 0) -> Iterator[Mark]:
+        """Writes a line of numbers above the bars. A screen reader hears its `title` first."""
         for i, text in enumerate(texts):
             yield Text((i, self.height(CAPTIONS[line])), text, style="guide")
+        if texts:
+            yield Described(f"{title}, in order: {', '.join(texts)}.")
 
     def spotlight(self, i: int) -> Mark:
         return Box((i - 0.48, i + 0.48, self.low, self.height(NAMES + 0.045)), style="focus")

@@ -53,7 +53,10 @@ class OwnLine:
     def _judged(self, line: Numbers) -> tuple[Group, list[Block]]:
         if len(line) != 4:
             return Group([]), [Note("A line needs four numbers: x and y of two points."), PUT_AWAY]
-        handles = [Handle(SETTING, line, slots) for slots in ((0, 1), (2, 3))]
+        handles = [
+            Handle(SETTING, line, slots, name=f"End {end} of your line", prompt="Drag your line")
+            for end, slots in enumerate([(0, 1), (2, 3)], 1)
+        ]
         start, end = self.problem.to_model(np.reshape(line, (2, 2)))
         length = float(np.linalg.norm(end - start))
         if length == 0:

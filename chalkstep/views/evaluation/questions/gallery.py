@@ -38,7 +38,8 @@ class Gallery:
 
     def board(self) -> Board:
         window = [(0, self.width), (-self.height - LINE, 1.3 * LINE)]
-        return Board("stage", "Classifiers", window, equal=True)
+        words = "Each model has a small picture of its regions, under its name and accuracy."
+        return Board("stage", "Classifiers", window, equal=True, describes=words)
 
     def marks(
         self, step: ContestStep, rows: Array, span: str, disputed: Array | None = None

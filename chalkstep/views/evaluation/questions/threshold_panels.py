@@ -7,13 +7,18 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.evaluation.judging import Decided, ThresholdStep
 from chalkstep.settings import Extent
-from chalkstep.vocabulary.marks import Box, Dot, Handle, Mark, Path, Scatter, Text
+from chalkstep.vocabulary.marks import Box, Described, Dot, Group, Handle, Mark, Path, Scatter, Text
 from chalkstep.vocabulary.panels import Board, Panel
-from chalkstep.vocabulary.text import num
+from chalkstep.vocabulary.text import count, num
 
 UNIT = (-0.05, 1.05)
 # Steps of this size spread the points evenly across their side of the strip.
 GOLDEN_RATIO = 0.618
+
+
+def _spoiler(text: str) -> Mark:
+    """Returns a description whose numbers Predict may ask for."""
+    return Group([Described(text)], spoiler=True)
 
 
 class ThresholdPanels:
@@ -31,15 +36,26 @@ class ThresholdPanels:
         roc = np.vstack([(0, 0), np.column_stack([curves.false_alarms, curves.recall])])
         marks: list[Mark] = [Path(np.array([(0.0, 0), (1, 1)]), "ghost"), Path(roc)]
         marks.append(Text((1, 0.06), f"AUC {num(curves.area)}", "right"))
+        marks.append(_spoiler(f"The area under it is {num(curves.area)}."))
         yield self._strip("roc_strip", "ROC curve", last.scores)
         axes = ["false positive rate", "true positive rate"]
-        yield Board("roc", "ROC curve", window, marks, axes=axes)
+        words = "The curve has the true against the false positive rate, at every threshold."
+        yield Board("roc", "ROC curve", window, marks, axes=axes, describes=words)
         # Each precision holds over the recall that it gained, as in average precision.
         recalls = np.append(0, curves.recall.repeat(2)[:-1])
         marks = [Path(np.column_stack([recalls, curves.precision.repeat(2)]))]
         marks.append(Text((0, 0.06), f"average {num(curves.average_precision)}", "left"))
+        marks.append(_spoiler(f"The average precision is {num(curves.average_precision)}."))
+        words = "The curve has precision against recall, at every threshold."
         yield self._strip("pr_strip", "Precision and recall", last.scores)
-        yield Board("pr", "Precision and recall", window, marks, axes=["recall", "precision"])
+        yield Board(
+            "pr",
+            "Precision and recall",
+            window,
+            marks,
+            axes=["recall", "precision"],
+            describes=words,
+        )
 
     def marks_at(self, step: ThresholdStep) -> dict[str, list[Mark]]:
         """Returns what each panel shows of this step's threshold."""
@@ -49,15 +65,29 @@ class ThresholdPanels:
         strip: list[Mark] = [
             Box([*UNIT, t, top], self.positive_colour, 0.3),
             Path(np.column_stack([UNIT, (t, t)]), "focus"),
+            _spoiler(f"The threshold is {num(step.threshold)}."),
         ]
         if isinstance(step, Decided):
-            strip.append(Handle("threshold", [t], [-1, 0], "t", height=0.5))
+            strip.append(
+                Handle(
+                    "threshold",
+                    [t],
+                    [-1, 0],
+                    "t",
+                    height=0.5,
+                    name="The threshold t",
+                    prompt="Drag the threshold",
+                )
+            )
         recall, precision = matrix.recall[1], matrix.precision[1]
+        false_alarms = matrix.type_one[1]
+        on_roc = f"Here, the true positive rate is {num(recall)} and the false {num(false_alarms)}."
+        on_pr = f"Here, precision is {num(precision)} and recall {num(recall)}."
         return {
             "roc_strip": strip,
             "pr_strip": strip,
-            "roc": [Dot([matrix.type_one[1], recall])],
-            "pr": [] if np.isnan(precision) else [Dot([recall, precision])],
+            "roc": [Dot([false_alarms, recall]), _spoiler(on_roc)],
+            "pr": [] if np.isnan(precision) else [Dot([recall, precision]), _spoiler(on_pr)],
         }
 
     def _strip(self, name: str, tab: str, scores: Array) -> Board:
@@ -72,7 +102,12 @@ class ThresholdPanels:
         foot, *window = self._heights(-0.16, -0.26, 1.09)
         sides = Text((0.19, foot), "negative"), Text((0.81, foot), "positive")
         marks = [Box([*UNIT, *self._heights(*UNIT)], style="guide"), points, *heights, *sides]
-        return Board(name, tab, [(-0.48, 1.07), window], marks)
+        for side, own in ("negative", ~self.is_positive), ("positive", self.is_positive):
+            if own.any():
+                reach = f"from {num(scores[own].min())} to {num(scores[own].max())}"
+                marks.append(_spoiler(f"The scores of {count(int(own.sum()), side)} run {reach}."))
+        words = "Each test row is drawn at the height of its score."
+        return Board(name, tab, [(-0.48, 1.07), window], marks, describes=words)
 
     def _heights(self, *shares: float) -> list[float]:
         """Returns the scores that lie these shares of the way from the lowest to the highest."""

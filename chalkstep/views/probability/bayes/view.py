@@ -164,10 +164,12 @@ class BayesView(TopicView[BayesSettings]):
         return replace(frame, marks=areas, over={"counts": tree})
 
     def stage(self) -> Board:
-        return Board("stage", self.title, ((-0.01, 1.01), (-0.38, 1.1)))
+        words = "A square of everyone is cut into the ill and the well, and then by test result."
+        return Board("stage", self.title, ((-0.01, 1.01), (-0.38, 1.1)), describes=words)
 
     def panels(self) -> Iterator[Panel]:
-        yield Board("counts", "Expected counts", ((0, 1), (0, 1)))
+        words = "A tree splits everyone into the ill and the well, and then by test result."
+        yield Board("counts", "Expected counts", ((0, 1), (0, 1)), describes=words)
 
     def outcome(self) -> str:
         return f"P(ill | {self.settings.result}) = {num(self.last.model.posterior)}."

@@ -53,7 +53,8 @@ class CoinView(DrawsView[CoinSettings]):
         return self.picture.board(self.title, self.adjective)
 
     def panels(self) -> Iterator[Panel]:
-        yield Board("binomial", "Binomial", ((-0.03, 1.03), (-0.34, 1.22)))
+        words = "Bars show the chance of each number of heads."
+        yield Board("binomial", "Binomial", ((-0.03, 1.03), (-0.34, 1.22)), describes=words)
         yield self.estimates_chart(0)
 
     def outcome(self) -> str:

@@ -12,7 +12,18 @@ from chalkstep.algorithms.probability.draws import (
     Drawn,
     Tally,
 )
-from chalkstep.vocabulary.marks import SOLID, Box, Group, Label, Mark, Path, Scatter, Style, Text
+from chalkstep.vocabulary.marks import (
+    SOLID,
+    Box,
+    Described,
+    Group,
+    Label,
+    Mark,
+    Path,
+    Scatter,
+    Style,
+    Text,
+)
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import count, num
 
@@ -63,7 +74,8 @@ class CoinPicture:
                 segment((x, 1.4), (x + 0.06, 1.4), style),
                 Text((x + 0.07, 1.4), name, "left"),
             ]
-        return Board("stage", title, ((-0.04, 1.04), (-0.25, TOP)), marks)
+        words = "Curves show the prior, likelihood and posterior, against the chance of heads."
+        return Board("stage", title, ((-0.04, 1.04), (-0.25, TOP)), marks, describes=words)
 
     def of(self, step: Step[Tally]) -> Iterator[Mark]:
         tally = step.model
@@ -77,9 +89,11 @@ class CoinPicture:
     def _peak(self, name: str, theta: float, top: float, style: Style) -> Iterator[Mark]:
         yield segment((theta, 0), (theta, top), style, 0.4)
         yield Label((theta, top), f"{name} {num(theta)}", style)
+        yield Described(f"{name} {num(theta)}.")
 
     def _scenery_of(self, heads: int, tails: int) -> Mark:
         marks = list(self._flips(self.outcomes[: heads + tails]))
+        marks.append(Described(f"So far: {count(heads, 'head')} and {count(tails, 'tail')}."))
         if heads + tails:
             marks.append(_curve(heads, tails, "change"))
             marks.append(_curve(heads + self.imagined[0], tails + self.imagined[1], "model"))
@@ -109,12 +123,14 @@ class CoinPicture:
         middle = (edges[heads] + edges[heads + 1]) / 2
         labelled = ks[:: 1 + flips // 11]
         answer = Label((middle, heights[heads]), num(chances[heads]))
+        chance = Described(f"The chance of {count(heads, 'head')} is {num(chances[heads])}.")
         return Group(
             [
+                Described(f"In {count(flips, 'flip')}, the tallest is at {chances.argmax()}."),
                 Path(outline, "guide", filled=True),
                 Box((edges[heads], edges[heads + 1], 0, heights[heads]), 0, SOLID),
                 *(Text(((k + 0.5) / (flips + 1), -0.09), str(k), style="guide") for k in labelled),
                 Text((0.5, -0.25), f"heads in {count(flips, 'flip')}", style="guide"),
-                Group([answer], spoiler=True),
+                Group([answer, chance], spoiler=True),
             ]
         )

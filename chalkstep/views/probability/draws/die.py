@@ -100,8 +100,8 @@ class DieView(DrawsView[DieSettings]):
         if tally.mle.size:
             yield from self.bars.bars(tally.mle, -0.38, -0.02)
             yield from self.bars.bars(tally.map, 0.02, 0.38, PALE)
-            yield from self.bars.captions([fixed(share, 2) for share in tally.mle])
-            yield from self.bars.captions([fixed(share, 2) for share in tally.map], 1)
+            yield from self.bars.captions("MLE", [fixed(share, 2) for share in tally.mle])
+            yield from self.bars.captions("MAP", [fixed(share, 2) for share in tally.map], 1)
         yield from self._chances(tally.chances)
 
     def _chances(self, chances: Array) -> Iterator[Mark]:

@@ -23,7 +23,7 @@ def distributions(
     for line, (name, at, depth) in enumerate([("p", -0.2, SOLID), ("q", 0.2, PALE)]):
         if name in shares:
             yield from bars.bars(shares[name], at - 0.18, at + 0.18, depth)
-            yield from bars.captions([num(round(s, 4)) for s in shares[name]], line)
+            yield from bars.captions(name, [num(round(s, 4)) for s in shares[name]], line)
         yield from bars.handles(name, typed[name], at, name)
 
 

@@ -180,7 +180,8 @@ class EntropyView(TopicView[EntropySettings]):
         return self.bars.board(self.title, "Solid: the truth p. Pale: the model q.", ["p", "q"])
 
     def panels(self) -> Iterator[Panel]:
-        yield Board("areas", "The terms as areas", ((-0.02, 1.02), (-0.22, 1.22)))
+        words = "Each outcome's term is a rectangle, labelled with its height."
+        yield Board("areas", "The terms as areas", ((-0.02, 1.02), (-0.22, 1.22)), describes=words)
 
     def notes(self) -> Iterator[Block]:
         for name, values in self.weights.items():

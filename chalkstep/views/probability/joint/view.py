@@ -176,7 +176,8 @@ class JointView(TopicView[JointSettings]):
     def stage(self) -> Board:
         legend = "Each piece's area is its joint probability."
         marks = [Text((0.5, 1.05), legend, style="guide")]
-        return Board("stage", self.title, ((-0.19, 1.01), (-0.01, 1.1)), marks)
+        words = f"A square has a strip for each {self.given}, cut by {self.other}. {legend}"
+        return Board("stage", self.title, ((-0.19, 1.01), (-0.01, 1.1)), marks, describes=words)
 
     def panels(self) -> Iterator[Panel]:
         return editor_panels(self.weights)

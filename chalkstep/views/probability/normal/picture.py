@@ -11,7 +11,7 @@ from chalkstep.algorithms.probability.normal import (
     Accumulated,
     Interval,
 )
-from chalkstep.vocabulary.marks import Dot, Handle, Label, Mark, Path
+from chalkstep.vocabulary.marks import Described, Dot, Handle, Label, Mark, Path
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import num
 
@@ -41,19 +41,26 @@ class NormalPicture:
     def board(self, title: str) -> Board:
         curve = Path(np.column_stack([self.xs, self._density(self.xs)]))
         window = (self.across, (-0.05 * self.peak, 1.3 * self.peak))
-        return Board("stage", title, window, [curve], axes=("x", "density"))
+        a, b = map(num, sorted(self.ends))
+        words = (
+            f"A bell curve has mean {num(self.mean)} and standard deviation {num(self.sd)}. "
+            f"The interval runs from {a} to {b}."
+        )
+        return Board("stage", title, window, [curve], axes=("x", "density"), describes=words)
 
     def cumulative_board(self) -> Board:
         below = [normal_below(z) for z in (self.xs - self.mean) / self.sd]
         curve = Path(np.column_stack([self.xs, below]))
         window = (self.across, (-0.1, 1.15))
-        return Board("below", "Area to the left", window, [curve], axes=("x", "P(X ≤ x)"))
+        axes, words = ("x", "P(X ≤ x)"), "The area to the left of x rises from 0 to 1, in an S."
+        return Board("below", "Area to the left", window, [curve], axes=axes, describes=words)
 
     def readings(self, known: Interval) -> Iterator[Mark]:
         """Marks each area found so far on the cumulative distribution."""
         for x, below in zip(known.ends, known.below, strict=False):
             yield segment((self.across[0], below), (x, below), "focus", 0.5)
             yield Dot((x, below))
+            yield Described(f"At {num(x)} it is {num(below)}.")
 
     def of(self, step: Step[Interval]) -> Iterator[Mark]:
         known = step.model
@@ -71,7 +78,10 @@ class NormalPicture:
             yield Label(((a + b) / 2, 1.13 * self.peak), f"area {num(known.probability)}")
         lower = self.ends.index(a)
         for slot in range(2):
-            yield Handle("interval", self.ends, [slot], "a" if slot == lower else "b")
+            end = "a" if slot == lower else "b"
+            yield Handle(
+                "interval", self.ends, [slot], end, name=f"End {end}", prompt="Drag an end"
+            )
 
     def _area(self, low: float, high: float, colour: int) -> Iterator[Mark]:
         xs = np.array([low, *self.xs[(low < self.xs) & (self.xs < high)], high])

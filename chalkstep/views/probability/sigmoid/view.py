@@ -116,13 +116,15 @@ class SigmoidView(TopicView[SigmoidSettings]):
             yield segment((-self.reach, p), (z, p), "focus", 0.6)
             yield Dot((z, p))
             yield Label((z - 0.2 * self.reach, p), f"σ = {num(p)}", "focus")
-        yield Handle("score", [z], [0], "z")
+        yield Handle("score", [z], [0], "z", name="The score z", prompt="Drag the score")
 
     def stage(self) -> Board:
         zs = np.unique([-self.reach, self.reach, *np.linspace(-10, 10, 201)])
         curve = Path(np.column_stack([zs, sigmoid(zs)]))
         window = ((-self.reach, self.reach), (-0.05, 1.08))
-        return Board("stage", self.title, window, [curve], axes=("score z", "probability σ(z)"))
+        axes = ("score z", "probability σ(z)")
+        words = "An S-shaped curve rises from 0 to 1 as the score z grows."
+        return Board("stage", self.title, window, [curve], axes=axes, describes=words)
 
     def entry_lists(self) -> Iterator[EntryList]:
         yield EntryList("score", [Entry("Score z", float(self.z[0]), stops_over(Extent(-8, 8)))])

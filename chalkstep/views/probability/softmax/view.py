@@ -133,8 +133,8 @@ class SoftmaxView(TopicView[SoftmaxSettings]):
         marks = [
             *map(self.bars.spotlight, lit),
             *self.bars.bars(known.p, -0.12, 0.36),
-            *self.bars.captions([num(z) for z in self.z]),
-            *self.bars.captions([fixed(p) for p in known.p], 1),
+            *self.bars.captions("z", [num(z) for z in self.z]),
+            *self.bars.captions("p", [fixed(p) for p in known.p], 1),
             *self.bars.handles("scores", self.z, -0.28, "z"),
         ]
         return replace(frame, working=[*frame.working, self._table(known, lit)], marks=marks)
