@@ -18,13 +18,15 @@ STYLESHEETS = (
     "transport",
     "dialogs",
     "export",
-    "phone",
     "controls",
     "tables",
     "diagram",
     "handles",
+    "drawers",
+    "layout",
     "modes",
     "present",
+    "forced_colours",
 )
 
 
