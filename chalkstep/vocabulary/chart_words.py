@@ -46,8 +46,13 @@ def _trace_in_words(trace: Trace, ticks: Mapping[float, str]) -> str:
         return f"{subject}: level at {num(lowest[0])}, from {where(min(xs))} to {where(max(xs))}."
     if len(points) <= MOST_READ_OUT:
         return f"{subject}: {listed([*map(reading, points)])}."
-    ends = f"first {reading(points[0])}, last {reading(points[-1])}, " if is_joined else ""
-    return f"{subject}: {ends}lowest {reading(lowest)}, highest {reading(highest)}."
+    named = {"first": points[0], "last": points[-1]} if is_joined else {}
+    for extreme, point in ("lowest", lowest), ("highest", highest):
+        if end := next((name for name, (y, _) in named.items() if y == point[0]), None):
+            named = {f"{n} and {extreme}" if n == end else n: one for n, one in named.items()}
+        else:
+            named[extreme] = point
+    return f"{subject}: {', '.join(f'{name} {reading(one)}' for name, one in named.items())}."
 
 
 def _height(point: tuple[float, float]) -> float:

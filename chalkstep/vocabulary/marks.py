@@ -268,7 +268,7 @@ class Text(Mark):
 
 class Inset(Mark):
     """A small framed picture in a box (left, right, bottom, top), with a `window` of its own. On a
-    board that grows, it keeps its shape, and grows too until it is `widest` across."""
+    board that grows, it may use a tall place to become as much as `widest` across."""
 
     edges: Sequence[float]
     window: Sequence[Sequence[float]]

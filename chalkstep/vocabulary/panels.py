@@ -65,8 +65,8 @@ class Chart(Panel):
 class Board(Panel):
     """Marks alone, in a `window`. With `equal`, a unit is as long across as up; with the names of
     two `axes`, it has a grid and numbers. One that `poses` the problem keeps its first marks in a
-    figure that leaves out the answer. An equal one that `grows` is stretched upward on the screen,
-    to fill a tall place."""
+    figure that leaves out the answer. An equal one that `grows` is stretched on the screen to fill
+    its place, but its insets keep their shape."""
 
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark] = ()

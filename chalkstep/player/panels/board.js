@@ -25,8 +25,9 @@ export class Board extends MarkCanvas {
     let stretch = 1;
     if (panel.equal) {
       const [across, up] = panel.window.map(([low, high]) => high - low);
-      const unit = Math.min(box.width / across, box.height / up);
-      if (panel.grows) stretch = Math.min(MOST_STRETCH, box.height / (unit * up));
+      const toFill = box.height / up / (box.width / across);
+      if (panel.grows) stretch = Math.max(1 / MOST_STRETCH, Math.min(MOST_STRETCH, toFill));
+      const unit = Math.min(box.width / across, box.height / (stretch * up));
       Object.assign(box, {
         left: left + (box.width - unit * across) / 2,
         top: edge + (box.height - stretch * unit * up) / 2,

@@ -7,6 +7,8 @@
 
 import { el, iconButton, setChildren } from "../base/dom.js";
 
+const GAP = 4;
+
 export class Steppers {
   element = el("div", { class: "cs-steppers" });
 
@@ -72,7 +74,7 @@ class Pair {
     // Where there is little room, only the number is shown, or nothing.
     for (const shown of [text, text.split(" ")[0], ""]) {
       this.count.textContent = shown;
-      if (this.element.offsetWidth <= plot.px(at[0] + width) - x) break;
+      if (this.element.offsetWidth + GAP <= plot.px(at[0] + width) - x) break;
     }
   }
 }

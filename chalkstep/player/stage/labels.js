@@ -17,6 +17,7 @@ const AROUND = [
   [-1, 1],
 ];
 const MARGIN = 3;
+const MOST_CORNERS = 40;
 /** With more points than this, a sample is enough to keep labels clear of them. */
 export const MOST_AVOIDED = 400;
 /** Covering a label is as bad as covering this many points. */
@@ -61,7 +62,7 @@ export class Labels {
   }
 
   /**
-   * Makes later labels avoid the plain texts, dots and handles among these marks too.
+   * Makes later labels avoid the plain texts, dots, trails and handles among these marks too.
    * @param {Drawable[]} marks
    * @param {Brush} brush
    */
@@ -79,6 +80,9 @@ export class Labels {
         const stride = 2 * Math.ceil(points.length / 2 / MOST_AVOIDED);
         for (let at = 0; at < points.length; at += stride)
           avoid(plot.pixel([points[at], points[at + 1]]), size);
+      } else if (mark.kind === "Path" && mark.upto !== null) {
+        // All of a growing trail is avoided, so that the label stays still as the trail grows.
+        for (const pixel of along(mark.points, plot)) avoid(pixel, 2);
       } else if (mark.kind === "Text") {
         const [[x, y], { width }] = [plot.pixel(mark.at), context.measureText(mark.text)];
         const left = x - width * { left: 0, center: 0.5, right: 1 }[mark.align];
@@ -162,6 +166,22 @@ export class Labels {
         cost += LABEL_IN_POINTS;
     return cost;
   }
+}
+
+/**
+ * Returns pixels along the first part of a path, close enough that no label fits between them.
+ * @param {ArrayLike<number>} points
+ * @param {Brush["plot"]} plot
+ */
+function along(points, plot) {
+  const pixels = [];
+  for (let at = 2; at < Math.min(points.length, 2 * MOST_CORNERS); at += 2) {
+    const [from, to] = [at - 2, at].map((place) => plot.pixel([points[place], points[place + 1]]));
+    const pieces = Math.min(20, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / 12));
+    for (let piece = 1; piece <= pieces; piece++)
+      pixels.push(from.map((start, axis) => start + ((to[axis] - start) * piece) / pieces));
+  }
+  return pixels;
 }
 
 /**

@@ -145,6 +145,8 @@ const PAINTERS = {
     const [middleX, middleY] = plot.pixel([(left + right) / 2, (bottom + top) / 2]);
     const [x, y] = [middleX - width / 2, middleY - height / 2];
     const box = { left: x, top: y, width, height };
+    // In a wide place it is narrower than its edges, so stubs reach the lines that end on them.
+    if (growth < 1) context.stroke(new Path2D(`M${plot.px(left)} ${middleY}H${plot.px(right)}`));
     context.fillStyle = brush.theme.colours.paper;
     context.fillRect(x, y, box.width, box.height);
     paint(flatten(marks), {

@@ -21,6 +21,8 @@ MOST_SCORES = 25_000_000
 MOST_SURFACE_STEPS = 150
 # This is far off any chart, and within what the player's 32-bit numbers hold.
 FAR = 1e30
+# Each axis reaches this many times as far as the path. The chart's place is taller than it is wide.
+MARGINS = np.array([1.25, 1.4])
 
 
 class Landscape:
@@ -205,7 +207,7 @@ class Landscape:
         units = np.ones(2) if sizes.max() < 4 * sizes.min() else sizes
         sane = self.path[self.losses <= 4 * self.losses[0]]
         farthest = float((abs(np.vstack([sane, np.zeros(2)]) - self._centre) * units).max())
-        return np.asarray(np.clip(1.25 * (farthest or 1.0) / units, 1 / FAR, FAR))
+        return np.asarray(np.clip(MARGINS * (farthest or 1.0) / units, 1 / FAR, FAR))
 
     @cached_property
     def _grid(self) -> tuple[Array, Array]:

@@ -27,10 +27,12 @@ from chalkstep.vocabulary.text import GLYPHS, count, listed, num, subscript
 from .picture import NetworkPicture, powers_on
 from .setup import Setup
 from .tables import MOST_TERMS
-from .wiring import HEAD, HEAVY_WEIGHT, SIGNS, WINDOW, Wiring, key
+from .wiring import HEAVY_WEIGHT, SIGNS, WINDOW, Wiring, key
 
 LARGEST_PICTURE = 0.26
 PLAIN_BOX = 0.08
+# The output's name stands this far above its box.
+ABOVE = 0.07
 DEPTH = 2.6
 STEEPNESS = {"sigmoid": 5.0, "tanh": 3.0, "relu": 1.5}
 
@@ -125,7 +127,7 @@ class Diagram:
         shapes = [GLYPHS[colour] for colour in problem.colours]
         names: list[Mark] = []
         if len(self.boxes[-1]) == 1:
-            above = self.wiring.xs[-1], self.boxes[-1][0][3] + HEAD
+            above = self.wiring.xs[-1], self.boxes[-1][0][3] + ABOVE
             names = [Text(above, f"p({shapes[pair[1]]})" if pair else "ŷ")]
         elif self.setup.further:
             names += self.wiring.beside(
