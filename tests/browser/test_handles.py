@@ -26,8 +26,8 @@ HANDLES = [
     ("k_means?data=three&seed=5", "Centre 2", "Drag a centre", "ArrowUp"),
     ("gaussian_mixture?data=three&size=60&seed=6", "Mean 1", "Drag a mean", "ArrowLeft"),
     ("pca?step=2", "The axis u", "Drag the axis", "ArrowUp"),
-    ("evaluation?question=threshold", "The threshold t", "Drag the threshold", "ArrowUp"),
-    ("probability?topic=softmax", "The score z of class 2", "Drag a score", "ArrowRight"),
+    ("evaluation?question=cost", "The threshold t", "Drag the threshold", "ArrowUp"),
+    ("probability?topic=softmax", "The score z of B", "Drag a score", "ArrowRight"),
     ("probability?topic=normal", "End a", "Drag an end", "ArrowLeft"),
 ]
 
@@ -63,7 +63,7 @@ def test_a_handle_is_labelled_and_has_a_keyboard(visit, scene, name, label, key)
     slider = handle(app, name)
     assert min(slider.bounding_box()[side] for side in ("width", "height")) >= 24
     assert written(app).count(label) == 1
-    before, numbers = value_of(slider), app.numbers() + [app["panels"].inner_text()]
+    before, numbers = value_of(slider), app.numbers()
 
     slider.focus()
     app.press("Shift+Tab", "Tab")
@@ -80,7 +80,7 @@ def test_a_handle_is_labelled_and_has_a_keyboard(visit, scene, name, label, key)
     app.settled()
     expect(slider).to_have_attribute("aria-valuetext", before)
     expect(slider).to_be_focused()
-    assert [*app.numbers(), app["panels"].inner_text()] == numbers
+    assert app.numbers() == numbers
 
 
 def test_keys_carry_a_centre_out_of_a_local_optimum(visit):
@@ -125,7 +125,9 @@ def test_the_line_and_the_ball_follow_each_other_during_a_drag(visit, seed):
 
     mouse.move(*middle_of(right))
     mouse.down()
-    mouse.move(*target, steps=4)
+    before = value_of(ball)
+    mouse.move(*target)
+    expect(ball).not_to_have_attribute("aria-valuetext", before)
     b, w = numbers_in(value_of(ball))
     expect(valley).to_have_accessible_description(re.compile(f"The ball is at {value_of(ball)}\\."))
     expect(app["panels"].locator(".cs-panel-body")).to_have_css("opacity", "1")

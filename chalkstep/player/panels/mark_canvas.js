@@ -71,6 +71,9 @@ export class MarkCanvas {
    * @param {Frame | null} frame
    */
   show(panel, frame) {
+    // A new run's panel comes just before its frame. Drawing between them would take away the
+    // handles and buttons, and the focus with them.
+    if (!frame && this.frame) return;
     this.panel = panel;
     this.frame = frame;
     this.element.classList.remove("cs-following");

@@ -64,7 +64,7 @@ export class HandleLayer {
     if (!this.marks.length && !this.sliders.size) return;
     this.sliders = new Map(this.marks.map((one) => [keyOf(one), this.sliderOver(one)]));
     setChildren(this.element, [...this.sliders.values()]);
-    if (!this.handles.holder) this.label(painted, brush);
+    if (!this.isDragging) this.label(painted, brush);
   }
 
   /**
