@@ -12,6 +12,8 @@ import { HANDLE_RADIUS, handleAxes, handlePixel, handlePoint } from "./marks.js"
 import { brief } from "./plot.js";
 
 const REACH = 18;
+/** A handle may lie deep among points, so its label may stand this many lines away. */
+const LABEL_RINGS = 8;
 /** An arrow key moves a handle by this share of the grid's spacing. With Shift, by all of it. */
 const FINE_STEP = 0.1;
 /** @type {Record<string, {axis: number, sign: number}>} */
@@ -68,7 +70,7 @@ export class HandleLayer {
   }
 
   /**
-   * Writes each prompt once, beside the first handle that has it.
+   * Writes each prompt once, beside one of the handles that have it.
    * @param {Drawable[]} painted
    * @param {Brush} brush
    */
@@ -77,10 +79,10 @@ export class HandleLayer {
     labels.keepClearOf(painted, brush);
     context.save();
     theme.apply(context, "focus");
-    for (const handle of this.marks) {
-      if (handle !== this.marks.find(({ prompt }) => prompt === handle.prompt)) continue;
-      const clearance = (HANDLE_RADIUS + 5) * theme.weight;
-      labels.beside(brush, handle.prompt, handlePixel(handle, plot, theme), clearance, 8);
+    for (const prompt of new Set(this.marks.map((handle) => handle.prompt))) {
+      const handles = this.marks.filter((handle) => handle.prompt === prompt);
+      const pixels = handles.map((handle) => handlePixel(handle, plot, theme));
+      labels.besideAny(brush, prompt, pixels, (HANDLE_RADIUS + 5) * theme.weight, LABEL_RINGS);
     }
     context.restore();
   }

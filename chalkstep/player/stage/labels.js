@@ -41,20 +41,40 @@ export class Labels {
    * @param {string} text
    * @param {number[]} pixel
    * @param {number} clearance How far from there the text must stay.
+   */
+  beside(brush, text, pixel, clearance) {
+    this.besideAny(brush, text, [pixel], clearance, 3);
+  }
+
+  /**
+   * Writes one label for several places, beside whichever has clear room nearest to it.
+   * @param {Brush} brush
+   * @param {string} text
+   * @param {number[][]} pixels
+   * @param {number} clearance
    * @param {number} rings How many distances to try, each a line farther away.
    */
-  beside(brush, text, [x, y], clearance, rings = 3) {
+  besideAny(brush, text, pixels, clearance, rings) {
     const { left, top, right, bottom } = this.write(brush, text, (width, height) =>
       [...Array(rings).keys()].flatMap((ring) =>
-        AROUND.map(([across, down]) => {
-          const reach = (clearance + ring * height) * (across && down ? 0.72 : 1);
-          return [x + across * (reach + width / 2), y + down * (reach + height / 2)];
-        }),
+        pixels.flatMap(([x, y]) =>
+          AROUND.map(([across, down]) => {
+            const reach = (clearance + ring * height) * (across && down ? 0.72 : 1);
+            return [x + across * (reach + width / 2), y + down * (reach + height / 2)];
+          }),
+        ),
       ),
     );
     // A label that is far from its place gets a leader line.
-    const [nearX, nearY] = [Math.max(left, Math.min(right, x)), Math.max(top, Math.min(bottom, y))];
-    const share = clearance / Math.hypot(nearX - x, nearY - y);
+    const leaders = pixels.map(([x, y]) => {
+      const [nearX, nearY] = [
+        Math.max(left, Math.min(right, x)),
+        Math.max(top, Math.min(bottom, y)),
+      ];
+      return { x, y, nearX, nearY, length: Math.hypot(nearX - x, nearY - y) };
+    });
+    const { x, y, nearX, nearY, length } = leaders.sort((a, b) => a.length - b.length)[0];
+    const share = clearance / length;
     if (share > 0.7 || !brush.plot.contains(x, y)) return;
     const [fromX, fromY] = [x + 0.6 * share * (nearX - x), y + 0.6 * share * (nearY - y)];
     brush.context.lineWidth = brush.theme.weight;
