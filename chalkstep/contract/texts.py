@@ -72,5 +72,9 @@ class Texts:
         return tomllib.loads(self._read("presets.toml"))
 
     def _read(self, name: str) -> str:
-        path = files(self._package) / name
+        try:
+            path = files(self._package) / name
+        except ModuleNotFoundError:
+            # A page that is being tried out may have no folder yet.
+            return ""
         return path.read_text(encoding="utf-8") if path.is_file() else ""

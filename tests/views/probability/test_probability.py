@@ -327,7 +327,7 @@ def test_the_last_likelihood_says_where_it_is_taken():
 def test_the_chances_behind_ones_own_draws_are_not_called_true(topic, own):
     def said(query):
         result = run_of("probability", f"topic={topic}&{query}")
-        return f"{result.view.stage()} {text_of(frames_of(result)[-1].working)}"
+        return f"{result.view.stage().marks} {text_of(frames_of(result)[-1].working)}"
 
     assert said("draws=4").count("true ") == 2
     assert "true " not in said(own)
