@@ -27,7 +27,7 @@ def test_rewind_and_follow_a_point_then_change_the_layers(visit):
     app.settled().press(*["ArrowRight"] * 4)
     expect(app["narration"]).to_contain_text("The error flows back")
 
-    app.button("Remove a layer").click()
+    app["panels"].get_by_role("button", name="Remove a layer").click()
     expect(app["outcome"]).not_to_contain_text(" 0 wrong of 100")
 
 

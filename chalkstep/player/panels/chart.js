@@ -49,6 +49,7 @@ export class Chart extends MarkCanvas {
     /** @type {unknown[]} What Plotly last drew from. */
     this.drawn = [];
     this.moving = false;
+    this.margins = { l: 0, r: 0, t: 0, b: 0 };
     /** @type {ChartPanel | null} The panel whose axes are in view. */
     this.steady = null;
   }
@@ -67,21 +68,10 @@ export class Chart extends MarkCanvas {
     const { theme } = this.appearance;
     const { xaxis, yaxis } = panel.layout;
     const flat = xaxis !== undefined && yaxis !== undefined;
-    const top = flat ? 0.6 + this.legendHeight(panel.traces, width / theme.textSize - 5.2) : 0;
-    let [l, r, t, b] = (flat ? [4.4, 0.8, top, 3.1] : [0, 0, 0, 0]).map((ems) =>
-      Math.round(ems * theme.textSize),
-    );
-    if (flat && panel.equal) {
-      const [across, up] = [xaxis, yaxis].map(({ range: [low, high] }) => high - low);
-      const unit = Math.min((width - l - r) / across, (height - t - b) / up);
-      const [spareX, spareY] = [width - l - r - unit * across, height - t - b - unit * up];
-      [l, r, t, b] = [l + spareX / 2, r + spareX / 2, t + spareY / 2, b + spareY / 2].map(
-        Math.round,
-      );
-    }
     const from = [panel, theme, width, height];
     if (!sameItems(from, this.drawn)) {
       this.drawn = from;
+      this.margins = this.marginsOf(panel);
       this.element.ariaBusy = "true";
       this.canvas.hidden = !flat;
       this.axisNames = flat ? [xaxis.title.text, yaxis.title.text] : [];
@@ -90,10 +80,11 @@ export class Chart extends MarkCanvas {
       this.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
       // Plotly takes far longer than everything else, so it waits until the stage has been painted.
       requestAnimationFrame(() =>
-        setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
+        setTimeout(() => this.drawn === from && this.drawFigure(this.margins), 30),
       );
     }
     if (!flat) return void this.moveDots();
+    const { l, r, t, b } = this.margins;
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
     const plot = new Plot([xaxis.range, yaxis.range], box);
     /** @type {Mark[]} */
@@ -101,6 +92,26 @@ export class Chart extends MarkCanvas {
       ? [{ kind: "AxisLine", x: this.playhead.step, y: null, style: "focus" }]
       : [];
     this.paint(freshContext(this.canvas, width, height), plot, [...panel.marks, ...cursor]);
+  }
+
+  /**
+   * Returns the pixels around the plot, under Plotly's names for the four sides.
+   * @param {ChartPanel} panel
+   */
+  marginsOf({ layout: { xaxis, yaxis }, traces, equal }) {
+    if (!xaxis || !yaxis) return { l: 0, r: 0, t: 0, b: 0 };
+    const [{ width, height }, { textSize }] = [this.size, this.appearance.theme];
+    const top = 0.6 + this.legendHeight(traces, width / textSize - 5.2);
+    let [l, r, t, b] = [4.4, 0.8, top, 3.1].map((ems) => Math.round(ems * textSize));
+    if (equal) {
+      const [across, up] = [xaxis, yaxis].map(({ range: [low, high] }) => high - low);
+      const unit = Math.min((width - l - r) / across, (height - t - b) / up);
+      const [spareX, spareY] = [width - l - r - unit * across, height - t - b - unit * up];
+      [l, r, t, b] = [l + spareX / 2, r + spareX / 2, t + spareY / 2, b + spareY / 2].map(
+        Math.round,
+      );
+    }
+    return { l, r, t, b };
   }
 
   /**

@@ -50,6 +50,7 @@ export class HandleLayer {
      * @type {Map<string, HTMLElement>}
      */
     this.sliders = new Map();
+    this.placed = "";
     this.isDragging = false;
   }
 
@@ -63,10 +64,18 @@ export class HandleLayer {
     this.marks = /** @type {Handle[]} */ (handles).filter((one) =>
       handlePoint(one).every(Number.isFinite),
     );
-    if (!this.marks.length && !this.sliders.size) return;
+    if (this.marks.length && !this.isDragging) this.label(painted, brush);
+    const places = this.marks.map((one) => [keyOf(one), one.name, handlePoint(one)]);
+    const placed = JSON.stringify([
+      places,
+      brush.plot.key,
+      brush.theme.weight,
+      this.picture.axisNames,
+    ]);
+    if (placed === this.placed) return;
+    this.placed = placed;
     this.sliders = new Map(this.marks.map((one) => [keyOf(one), this.sliderOver(one)]));
     setChildren(this.element, [...this.sliders.values()]);
-    if (!this.isDragging) this.label(painted, brush);
   }
 
   /**

@@ -145,7 +145,7 @@ export class Labels {
       const left = Math.max(box.left + 1, Math.min(box.left + box.width - width, x - width / 2));
       const top = Math.max(box.top + 1, Math.min(box.top + box.height - height, y - height / 2));
       const place = { left, top, right: left + width, bottom: top + height };
-      const cost = this.covered(place);
+      const cost = this.covered(place, best.cost);
       if (cost < best.cost) best = { ...place, cost };
       if (!cost) break;
     }
@@ -172,14 +172,18 @@ export class Labels {
     return best;
   }
 
-  /** @param {Rectangle} place */
-  covered({ left, top, right, bottom }) {
+  /**
+   * @param {Rectangle} place
+   * @param {number} enough The counting stops at this cost.
+   */
+  covered({ left, top, right, bottom }, enough) {
     this.obstacles ??= this.findObstacles();
     let cost = 0;
     for (const { at, radius } of this.obstacles) {
       const across = Math.max(0, left - at[0], at[0] - right);
       const down = Math.max(0, top - at[1], at[1] - bottom);
       if (across * across + down * down < radius * radius) cost++;
+      if (cost >= enough) return cost;
     }
     for (const other of this.taken)
       if (other.left < right && left < other.right && other.top < bottom && top < other.bottom)
