@@ -10,7 +10,7 @@ from chalkstep.algorithms.naive_bayes import Decided, Fitted, Scored, Skipped, W
 from chalkstep.models.boards import LINES, fitted, length_of, line_at, lined_board, shapes
 from chalkstep.vocabulary.marks import PALE, SOLID, Box, Described, Group, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
-from chalkstep.vocabulary.text import count, fixed, listed
+from chalkstep.vocabulary.text import count, listed, percent
 
 from .arithmetic import chance
 from .learnt import column_learnt
@@ -190,4 +190,4 @@ class Evidence:
 
 def _percentage(share: float) -> str:
     """A share that is only nearly all is not written as all."""
-    return ">99%" if 0.995 <= share < 1 else f"{fixed(100 * share, 0)}%"
+    return ">99.9%" if 0.9995 <= share < 1 else percent(share)

@@ -78,7 +78,7 @@ class Neuron:
             Text((0.01, foot), fitted(f"← {minus}", 0.36), "left"),
             Text((0.5, foot), "score 0", style="guide"),
             Text((0.99, foot), fitted(plus, 0.36, " →"), "right"),
-            Arrow(self.body, (self.output[0] - 0.04, self.output[1]), "guide"),
+            Arrow(np.add(self.body, (0.025, 0)), np.add(self.output, (-0.04, 0)), "guide"),
         ]
         describes = (
             "The perceptron as a neuron. It multiplies each feature by a weight and adds them up. "

@@ -86,15 +86,14 @@ class AlphaPicture:
             ]
         marks: list[Mark] = [self._points(step.model), self._names]
         if isinstance(step, Chosen | Updated):
-            for i in step.pair[:2]:
-                marks += self._in_hand(step, int(i))
+            marks += self._in_hand(step)
         elif len(step.model.support):
             marks.append(self._remark("rings: support vectors"))
         return marks
 
     @cached_property
     def _names(self) -> Group:
-        """Names the lines. Each step draws these over its points, which would otherwise hide them."""
+        """Names the lines. Each step draws these last, or its points would hide them."""
         right, top = self.high.tolist()
         limit = f"limit C = {terse(self.C)}{'' if self.shows_limit else ' ↑'}"
         return Group(
@@ -105,17 +104,26 @@ class AlphaPicture:
             ]
         )
 
-    def _remark(self, text: str) -> Label:
-        """Writes in the part of the picture where no point can end."""
-        return Label((float(self.low[0]), 0.3 * float(self.high[1])), text, "guide")
+    def _remark(self, text: str, height: float = 0.5, style: Style = "guide") -> Label:
+        """Writes beside the staircase, where no point can end, on the side that has more room."""
+        (left, _), (right, top) = self.low.tolist(), self.high.tolist()
+        return Label((right if right - 1 > 1 - left else left, height * top), text, style)
 
-    def _in_hand(self, step: Chosen | Updated, i: int) -> list[Mark]:
-        """Names one of the pair. After an update, an arrow comes from where it was."""
-        machine, at = step.model, self._place(step.model, i)
-        text = f"{point_of(self.problem, machine.problem, i)}: α = {terse(abs(machine.weights[i]))}"
-        if isinstance(step, Chosen):
-            return [Dot(at), Label(at, text, "focus")]
-        return [Dot(at), Arrow(self._place(step.before, i), at, "change"), Label(at, text, "focus")]
+    def _in_hand(self, step: Chosen | Updated) -> list[Mark]:
+        """Lights the pair, as i and j. After an update, arrows come from where they were."""
+        machine, pair = step.model, step.pair[:2]
+        places = [self._place(machine, i) for i in pair]
+        marks: list[Mark] = [*map(Dot, places)]
+        if isinstance(step, Updated):
+            starts = [self._place(step.before, i) for i in pair]
+            marks += [Arrow(*ends, "change") for ends in zip(starts, places, strict=True)]
+        for letter, i, height in zip("ij", pair, (0.65, 0.35), strict=True):
+            point, alpha = point_of(self.problem, machine.problem, i), abs(machine.weights[i])
+            marks.append(self._remark(f"{letter}: {point}, α = {terse(alpha)}", height, "focus"))
+        return [
+            *marks,
+            *(Label(at, letter, "focus") for letter, at in zip("ij", places, strict=True)),
+        ]
 
     def _place(self, machine: Machine, i: int) -> tuple[float, float]:
         margin = 1 + machine.problem.y[i] * (machine.unbiased_errors[i] + machine.b)

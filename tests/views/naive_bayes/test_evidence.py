@@ -60,8 +60,8 @@ def test_predict_does_not_show_the_posterior_that_it_asks_for(query):
         marks = marks_on(before, "evidence", Text | Described, spoilers)
         return " ".join(mark.text for mark in marks)
 
-    assert f"{share:.0f}%" in said(spoilers=True)
-    assert f"{share:.0f}%" not in said(spoilers=False)
+    assert f"{share:.1f}%" in said(spoilers=True)
+    assert f"{share:.1f}%" not in said(spoilers=False)
     if "inbox" in query:
         assert asking.cue and not any(f"{share:.1f}%" in getattr(m, "text", "") for m in asking.cue)
 

@@ -33,7 +33,7 @@ def test_each_point_is_at_its_margin_and_its_alpha(seed, query):
             continue
         for i, dot in zip(step.pair[:2], marks_on(frame, "alphas", Dot), strict=True):
             assert dot.at == pytest.approx(places[i], abs=2e-3)
-            text = f"point {i + 1}: α = {num(abs(machine.weights[i]))}"
+            text = f"{'j' if i == step.pair.j else 'i'}: point {i + 1}, α = {num(abs(machine.weights[i]))}"
             assert text in labels_of(marks_on(frame, "alphas"))
         starts = [arrow.start[1] for arrow in marks_on(frame, "alphas", Arrow)]
         before = step.before.alpha[list(step.pair[:2])] if isinstance(step, Updated) else []
