@@ -12,10 +12,11 @@ from .page import OldLinks, Page
 from .predicting import Explains, Explanation, Predicts
 from .states import State, linear_states, states_of
 from .tellers import tells
-from .view import Moment, View
+from .view import Deferred, Moment, View
 
 __all__ = [
     "Checkable",
+    "Deferred",
     "Estimator",
     "Explains",
     "Explanation",

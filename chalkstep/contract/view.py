@@ -16,6 +16,7 @@ from chalkstep.settings.sliders import Extent
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block
 from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.notation import Notation
 from chalkstep.vocabulary.panels import Board, Panel, Range, Sheet
 from chalkstep.vocabulary.text import count
@@ -35,6 +36,13 @@ class Moment(NamedTuple, Generic[SettingsT, StepT]):
     step: StepT
     settings: SettingsT
     is_rough: bool = False
+
+
+class Deferred(Mark):
+    """Stands among a frame's marks for one that is slow to make. It is drawn only when the frame is
+    shown, and `draw` is told whether the frame is rough."""
+
+    draw: Callable[[bool], Mark]
 
 
 class View(Generic[SettingsT, StepT]):

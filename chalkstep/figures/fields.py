@@ -1,14 +1,17 @@
-"""Marks that cover the plane, as a few smooth outlines."""
+"""Marks that cover the plane, as outlines."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.preparing.mosaics import areas_of
+from chalkstep.preparing.outlines import loops_of
+from chalkstep.vocabulary.areas import Areas, Mosaic
 from chalkstep.vocabulary.marks import Contour, Raster, Regions, Score
 
 from .contours import level_lines, outlines, smoothed, softened
-from .geometry import simplified
+from .geometry import cut_polygon, simplified
 from .plot import Plot
 from .scores import evaluate
 
@@ -44,6 +47,23 @@ def regions(mark: Regions, plot: Plot) -> tuple[list[Area], list[Array]]:
     ]
     borders = [line for lead in leads[:-1] if len(grids) > 1 for line in level_lines(lead)]
     return areas, drawn(borders, plot)
+
+
+def polygons(mark: Areas | Mosaic, plot: Plot) -> tuple[list[Area], list[Array]]:
+    """Returns the areas and borders of regions that have exact edges."""
+    window, own = np.array(mark.window), mark.areas if isinstance(mark, Areas) else areas_of(mark)
+    areas, borders = [], []
+    for area in own:
+        loops = [
+            plot.pixels(window[:, 0] + one * np.ptp(window, axis=1))
+            for one in loops_of(area.outline)
+        ]
+        if mark.depths:
+            parts = [simplified(part) for loop in loops for part in cut_polygon(loop, plot.box)]
+            areas.append((area.colour, FLAT, parts))
+        # The last region's border is all made of the others'.
+        borders += loops if area is not own[-1] else []
+    return areas, borders
 
 
 def raster(mark: Raster, plot: Plot) -> tuple[list[Area], list[Array]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.preparing.outlines import needed_corners
 
 
 class Rect(NamedTuple):
@@ -77,22 +78,11 @@ def cut_polygon(points: Array, box: Rect) -> list[Array]:
 
 
 def simplified(points: Array, tolerance: float = 0.12) -> Array:
-    """Drops the corners that move the line by less than the tolerance (Douglas and Peucker)."""
+    """Drops the corners that move the line by less than the tolerance."""
     if len(points) < 6:
         return points
-    places, kept = points @ (1, 1j), [0, len(points) - 1]
-    stretches = [(0, len(points) - 1)]
-    while stretches:
-        first, last = stretches.pop()
-        if last - first < 2:
-            continue
-        offsets, chord = places[first:last] - places[first], places[last] - places[first]
-        along = (offsets / chord).real.clip(0, 1) if abs(chord) > 1e-9 else 0
-        gaps = abs(offsets - along * chord)
-        if gaps[worst := int(gaps.argmax())] > tolerance:
-            kept.append(first + worst)
-            stretches += [(first, first + worst), (first + worst, last)]
-    return points[sorted(kept)]
+    is_end = np.isin(range(len(points)), [0, len(points) - 1])
+    return np.asarray(points[needed_corners(points @ (1, 1j), is_end, tolerance)])
 
 
 def hatching(polygons: list[Array], angle: float, spacing: float) -> list[Array]:

@@ -50,12 +50,30 @@ CIRCLE = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(16) * np.p
 HATCHES = {2: 45, 3: 135, 4: 0, 5: 90}
 HATCH_SPACING = 7
 FAINTEST, DEEPEST = 0.07, 0.26
+# An outline of this luminance has a contrast of 3 to 1 with the deepest shade of any region.
+LIGHTEST_OUTLINE = 0.13
+# A faded point keeps its outline, so it is also made smaller by this factor.
+FADED_SIZE = 0.7
 
 
 @cache
 def mixed(colour: str, strength: float, base: str = WHITE) -> str:
     pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(base[1:]), strict=True)
     return "#" + bytes(round(under + strength * (over - under)) for over, under in pairs).hex()
+
+
+def luminance(colour: str) -> float:
+    """Returns the relative luminance, as WCAG defines it."""
+    shares = np.array([*bytes.fromhex(colour[1:])]) / 255
+    linear = np.where(shares <= 0.04045, shares / 12.92, ((shares + 0.055) / 1.055) ** 2.4)
+    return float(linear @ (0.2126, 0.7152, 0.0722))
+
+
+@cache
+def outline_for(ink: str) -> str:
+    """Returns the ink's own hue, made dark enough to stand out from any region."""
+    darker = (mixed(ink, percent / 100, "#000000") for percent in range(80, 0, -2))
+    return next(colour for colour in darker if luminance(colour) <= LIGHTEST_OUTLINE)
 
 
 @dataclass(frozen=True)
@@ -97,8 +115,10 @@ class Palette:
         look: Look = "solid",
         strength: float = 1.0,
     ) -> list[Shape]:
-        fill, edge = (mixed(ink(colour or 0), strength) for ink in (self.ink, self._edge))
-        paint = Paint(Pen(edge, 0.7), fill) if look == "solid" else Paint(Pen(edge, 1.2), WHITE)
+        ink = self.ink(colour or 0)
+        edge, size = outline_for(ink), 1 if strength == 1 else FADED_SIZE
+        width, fill = (0.9, mixed(ink, strength)) if look == "solid" else (1.2, WHITE)
+        paint, radius = Paint(Pen(edge, round(width * size, 2)), fill), radius * size
         x, y = at
         outline = (
             Lines([at + radius * _corners(colour)], paint)
@@ -122,7 +142,7 @@ class Palette:
         return [
             Lines([corners], Paint(fill=WHITE)),
             Lines(cut_polygon(corners, filled), Paint(fill=fill)),
-            Lines([corners], Paint(Pen(self._edge(colour), 0.7), WHITE, 0)),
+            Lines([corners], Paint(Pen(outline_for(self.ink(colour)), 0.9), WHITE, 0)),
         ]
 
 

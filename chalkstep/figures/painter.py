@@ -7,6 +7,7 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.vocabulary import marks
+from chalkstep.vocabulary.areas import Areas, Mosaic
 from chalkstep.vocabulary.marks import Mark
 
 from . import fields
@@ -92,6 +93,10 @@ class Painter:
                 self._areas(mark, *fields.regions(mark, plot), palette.pen("model", 0.7))
             case marks.Raster():
                 self._areas(mark, *fields.raster(mark, plot), palette.pen("model", 0.5))
+            case Areas(style=style) if style != "guide" or not mark.depths:
+                self._areas(mark, *fields.polygons(mark, plot), palette.pen(style))
+            case Areas() | Mosaic():
+                self._areas(mark, *fields.polygons(mark, plot), palette.pen("model", 0.5))
             case marks.Contour():
                 self._line(mark, fields.contour(mark, plot), mark.style)
             case marks.Curve():
@@ -147,7 +152,7 @@ class Painter:
     def _areas(self, mark: Mark, areas: list[fields.Area], borders: list[Array], pen: Pen) -> None:
         for colour, depth, polygons in areas:
             self._shade(polygons, colour, depth)
-        self._line(mark, borders, "border", pen)
+        self._line(mark, borders, "border" if areas else "outline", pen)
 
     def _curve(self, mark: marks.Curve) -> None:
         def on_curve(xs: Array) -> Array:

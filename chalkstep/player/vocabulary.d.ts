@@ -8,7 +8,7 @@ export type PlotlyTrace = { name?: string; showlegend?: boolean; [field: string]
 export type PlotlyAxis = { title: { text: string }; range: number[]; [field: string]: unknown };
 export type PlotlyLayout = { xaxis?: PlotlyAxis; yaxis?: PlotlyAxis; [field: string]: unknown };
 export type Block = Formula | Table | AllTerms | Note | Offer;
-export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Handle | Group | Scatter | Text | Inset;
+export type Mark = Areas | Mosaic | Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Handle | Group | Scatter | Text | Inset;
 export type Panel = Chart | Board | Sheet | Diagram;
 export type Question = Choice | Quantity | Selection;
 export type Score = Polynomial | KernelSum | Dense;
@@ -19,6 +19,21 @@ export type Wording = string | Array<string | Mention>;
 export interface AllTerms {
   kind: "AllTerms";
   label: string;
+}
+
+export interface Area {
+  kind: "Area";
+  colour: number;
+  outline: Outline;
+  cores: Array<Outline>;
+}
+
+export interface Areas {
+  kind: "Areas";
+  window: Array<Array<number>>;
+  areas: Array<Area>;
+  depths: Array<number>;
+  style: Style;
 }
 
 export interface Arrow {
@@ -268,6 +283,14 @@ export interface Mention {
   point: number;
 }
 
+export interface Mosaic {
+  kind: "Mosaic";
+  window: Array<Array<number>>;
+  layers: Array<Tiles>;
+  colours: Array<number>;
+  depths: [number, number];
+}
+
 export interface Network {
   kind: "Network";
   powers: Array<Array<number>>;
@@ -289,6 +312,12 @@ export interface Offer {
   screen_only: boolean;
   page: string;
   keep: "" | "sample" | "derived";
+}
+
+export interface Outline {
+  kind: "Outline";
+  corners: Numbers;
+  ends: Numbers;
 }
 
 export interface Path {
@@ -465,4 +494,11 @@ export interface Text {
   text: string;
   align: "left" | "center" | "right";
   style: Style;
+}
+
+export interface Tiles {
+  kind: "Tiles";
+  edges: Numbers;
+  colours: Numbers;
+  weight: number;
 }

@@ -13,7 +13,7 @@ from chalkstep.algorithms.core.steps import Step, Unsuitable
 from chalkstep.contract.page import Page
 from chalkstep.contract.predicting import Predicts
 from chalkstep.contract.tellers import Tellers
-from chalkstep.contract.view import AnyView, Moment
+from chalkstep.contract.view import AnyView, Deferred, Moment
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.preparing import gaps
 from chalkstep.preparing.limits import COMMAND_LINE_PATIENCE, announce_if_large, check_copyable
@@ -92,6 +92,9 @@ class Run:
     def frame(self, recorded: Recorded, settings: Settings, rough: bool = False) -> Frame:
         moment = Moment(recorded.number, recorded.step, self.page.settings.of(settings), rough)
         frame = self._told(moment)
+        if Deferred in map(type, frame.marks):
+            marks = [one.draw(rough) if isinstance(one, Deferred) else one for one in frame.marks]
+            frame = replace(frame, marks=marks)
         if not self.plane:
             frame = replace(frame, focus=table_focus(frame))
         if self.errors and (notes := self.errors.notes_at(recorded)):

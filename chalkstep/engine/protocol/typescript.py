@@ -8,6 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is
 
 import msgspec
 
+from chalkstep import vocabulary
 from chalkstep.algorithms.core.steps import Array, Record, Stop
 from chalkstep.running.film import FilmContent
 from chalkstep.running.stages import Stage
@@ -145,9 +146,10 @@ class _File:
 
 
 def _members_of(family: type[Any]) -> list[type]:
-    """Returns the subclasses in the family's own module. Others, such as an export's blocks, never
-    reach the player."""
-    return [cls for cls in family.__subclasses__() if cls.__module__ == family.__module__]
+    """Returns the subclasses in the vocabulary. Others, such as an export's blocks, never reach the
+    player."""
+    own = [cls for cls in family.__subclasses__() if cls.__module__.startswith(vocabulary.__name__)]
+    return sorted(own, key=lambda cls: cls.__module__)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 import { el } from "../base/dom.js";
 import { channels } from "../base/theme.js";
 import { freshContext } from "./plot.js";
+import { outlineFor } from "./tints.js";
 
 /**
  * Each shape has its corners, the rotation of the first, and a size that matches the others'
@@ -21,6 +22,8 @@ const SHAPES = [
 
 const BLEND_STEP = 5;
 const MOST_SPRITES = 4000;
+/** A faded point keeps its outline, so it is also made smaller by this factor. */
+const FADED_SIZE = 0.7;
 
 /**
  * Caches each kind of point as a small canvas. Copying one is several times faster than drawing a
@@ -40,6 +43,7 @@ class Sprites {
   }
 
   /**
+   * The context's alpha fades the point's colour but not its outline, which must stay in sight.
    * @param {CanvasRenderingContext2D} context
    * @param {[number, number]} at
    * @param {number | null} colour
@@ -48,17 +52,21 @@ class Sprites {
    * @param {number[]} [shares] A percentage for each colour, to blend them by.
    */
   draw(context, [x, y], colour, radius, look, shares) {
+    const strength = context.globalAlpha;
     const halves = Math.round(2 * radius);
-    const blend = shares ? this.blended(shares) : "";
-    const plain = (halves * 8 + (colour ?? 7)) * 3 + ["solid", "hollow", "dotted"].indexOf(look);
-    const key = blend ? blend + plain : plain;
+    const blend = shares && this.blended(shares);
+    const shape = (halves * 8 + (colour ?? 7)) * 3 + ["solid", "hollow", "dotted"].indexOf(look);
+    const plain = shape * 101 + Math.round(100 * strength);
+    const key = blend ? `${blend} ${plain}` : plain;
     if (this.made.size > MOST_SPRITES) this.made.clear();
-    const sprite = this.made.get(key) ?? this.make(colour, halves / 2, look, blend);
+    const sprite = this.made.get(key) ?? this.make(colour, halves / 2, look, strength, blend);
     this.made.set(key, sprite);
     const side = sprite.width / this.density;
     const whole = (/** @type {number} */ at) =>
       Math.round((at - side / 2) * this.density) / this.density;
+    context.globalAlpha = 1;
     context.drawImage(sprite, whole(x), whole(y), side, side);
+    context.globalAlpha = strength;
   }
 
   /**
@@ -70,17 +78,19 @@ class Sprites {
     const total = parts.reduce((sum, part) => sum + part);
     const mix = (/** @type {number} */ channel) =>
       parts.reduce((sum, part, colour) => sum + part * this.inks[colour][channel], 0) / total;
-    return `rgb(${[0, 1, 2].map((channel) => Math.round(mix(channel)))})`;
+    return [0, 1, 2].map((channel) => Math.round(mix(channel)));
   }
 
   /**
    * @param {number | null} colour
-   * @param {number} radius
+   * @param {number} fullRadius
    * @param {string} look
-   * @param {string} blend
+   * @param {number} strength
+   * @param {number[]} [blend]
    */
-  make(colour, radius, look, blend) {
+  make(colour, fullRadius, look, strength, blend) {
     const { theme } = this;
+    const radius = strength < 1 ? FADED_SIZE * fullRadius : fullRadius;
     const [sprite, side] = [el("canvas"), 2 * Math.ceil(radius * 1.5 + 2 * theme.weight)];
     const context = freshContext(sprite, side, side, this.density);
     const { corners, turn, size } = SHAPES[colour ?? 0] ?? SHAPES[0];
@@ -92,17 +102,24 @@ class Sprites {
       context.lineTo(reach * Math.sin(angle), -reach * Math.cos(angle));
     }
     context.closePath();
-    const ink = blend || theme.classColour(colour ?? 0);
-    const [fillStyle, strokeStyle] =
-      look === "solid" ? [ink, theme.colours.paper] : [theme.colours.paper, ink];
-    Object.assign(context, { fillStyle, strokeStyle, lineJoin: "round" });
-    context.lineWidth = (look === "solid" ? 1.2 : 1.7) * theme.weight;
+    const ink = blend ?? channels(theme.classColour(colour ?? 0));
+    const outline = `rgb(${outlineFor(ink, theme)})`;
+    Object.assign(context, { fillStyle: theme.colours.paper, lineJoin: "round" });
     context.fill();
+    context.save();
+    context.clip();
+    context.globalAlpha = strength;
+    context.fillStyle = context.strokeStyle = `rgb(${ink})`;
+    context.lineWidth = Math.min(3.6 * theme.weight, 0.6 * radius);
+    if (look === "solid") context.fill();
+    else context.stroke();
+    context.restore();
+    context.strokeStyle = context.fillStyle = outline;
+    context.lineWidth = (strength < 1 || radius < 4 ? 1 : 1.3) * Math.max(1, theme.weight);
     context.stroke();
     if (look === "dotted") {
       context.beginPath();
-      context.arc(0, 0, radius * 0.35, 0, 2 * Math.PI);
-      context.fillStyle = ink;
+      context.arc(0, 0, radius * 0.3, 0, 2 * Math.PI);
       context.fill();
     }
     return sprite;

@@ -4,9 +4,11 @@
 /** @import {Blend, Brush, Painters} from "./drawable.js" */
 
 import { el } from "../base/dom.js";
-import { channels } from "../base/theme.js";
+import { paintAreas } from "./areas.js";
 import { contours } from "./contours.js";
+import { paintMosaic } from "./mosaic.js";
 import { blended, evaluate, spread } from "./scores.js";
+import { regionInks } from "./tints.js";
 
 const MOST_NODES = 81;
 const PIXELS_PER_NODE = 2.5;
@@ -51,10 +53,7 @@ export function opacity(depth) {
  */
 function shade({ context, plot, theme }, colours, alphaAt) {
   const size = Math.round(Math.sqrt(colours.length));
-  const [image, palette] = [
-    new ImageData(size, size),
-    [...theme.classes, theme.colours.ghost].map(channels),
-  ];
+  const [image, palette] = [new ImageData(size, size), regionInks(theme)];
   for (let node = 0; node < colours.length; node++) {
     const at = 4 * ((size - 1 - Math.floor(node / size)) * size + (node % size));
     const colour = palette[Math.min(colours[node], palette.length - 1)];
@@ -113,8 +112,16 @@ export function softmaxWinners(scores, steepness) {
   return { winners, shares };
 }
 
-/** @type {Pick<Painters, "Regions" | "Raster" | "Contour" | "Curve">} */
+/** @type {Pick<Painters, "Areas" | "Mosaic" | "Regions" | "Raster" | "Contour" | "Curve">} */
 export const FIELDS = {
+  Areas(mark, brush) {
+    paintAreas(mark, mark.depths.map(opacity), brush);
+  },
+
+  Mosaic(mark, brush) {
+    paintMosaic(mark, mark.depths.map(opacity), brush);
+  },
+
   Regions({ scores, colours, steepness, level, depth: deepest }, brush) {
     const values = scores.map((score) => gridOf(score, brush));
     const candidates =

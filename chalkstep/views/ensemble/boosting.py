@@ -10,6 +10,7 @@ from chalkstep.algorithms.decision_tree.splitting import tied_for_best
 from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.algorithms.ensemble.methods import Corrected, Finished, Fitted, Measured, Started
 from chalkstep.contract import ask, tells
+from chalkstep.models.trees.tiles import boxes
 from chalkstep.vocabulary.blocks import Block, Note, formula
 from chalkstep.vocabulary.frame import MOST_LISTED, Frame
 from chalkstep.vocabulary.marks import Box, Mark, Rings
@@ -21,7 +22,7 @@ from chalkstep.vocabulary.text import count, factor, in_full, num
 from .display import ByRow
 from .facts import entry_of
 from .method import MethodSteps
-from .picture import MOST_LABELLED, regions
+from .picture import MOST_LABELLED
 from .rules import CORRECTION, RESIDUAL
 
 MOST_TERMS, MOST_ASKED = 10, 6
@@ -162,7 +163,7 @@ class BoostingSteps(MethodSteps):
         ]
         marks = [*self._with_sticks(step.model, self.problem.y - r), *ring]
         if self.display.picture:
-            edges = dict(regions(tree, self.display.picture.edges))[leaf]
+            edges = dict(boxes(tree, self.display.picture.edges))[leaf]
             marks.append(Box(edges, style="focus"))
         asked = say(
             "One leaf holds ",

@@ -40,11 +40,12 @@ class Display:
         left: Callable[[EnsemblePicture], list[Mark]],
     ) -> dict[str, Any]:
         """Returns the panels' contents: the newest tree's rules, and the `left` picture beside that
-        of the `model`."""
+        of the `model`, above its latest members."""
         over: dict[str, Any] = {"rules": self.rules(m, tree)} if tree else {}
         if self.picture:
             title = self._title(len(model.members))
-            over["pair"] = [*left(self.picture), *self.picture.right(title, model)]
+            latest = self.picture.latest(len(model.members), self.kind)
+            over["pair"] = [*left(self.picture), *self.picture.right(title, model), latest]
         return over
 
     def _title(self, members: int) -> str:

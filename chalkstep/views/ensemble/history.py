@@ -36,7 +36,7 @@ class Round:
 class History:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.rounds = problem, list[Round]()
-        self.training, self.test = RunningTotals.at(problem.X), RunningTotals.at(problem.X_test)
+        self.training, self.test = RunningTotals(problem.X), RunningTotals(problem.X_test)
         self.latest_tree: Node | None = None
         self._least_test = np.inf
         self._least_losses = self._latest_losses = np.zeros(0)
@@ -109,4 +109,4 @@ class History:
             "yaxis": panels.axis(title, panels.padded(heights.ravel(), floor=0)),
         }
         stops = np.array([0, *(one.step for one in self.rounds)])
-        return panels.Chart("errors", "Error", traces, layout, stops=stops)
+        return panels.Chart("errors", "Error", traces, layout, stops=stops, stays=True)

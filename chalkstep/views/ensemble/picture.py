@@ -1,6 +1,6 @@
-"""One tree, and the ensemble so far: on the stage, and side by side."""
+"""One tree, the ensemble so far and its latest members: on the stage, and on a board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -8,41 +8,36 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.ensemble.members import Ensemble
-from chalkstep.preparing.plane import HAND_SIZED, RASTER_SIZE, Plane
-from chalkstep.vocabulary.marks import Box, Group, Inset, Label, Mark, Path, Scatter, Style, Text
+from chalkstep.models.trees.tiles import boxes, far_edges, leaf_boxes
+from chalkstep.preparing.plane import HAND_SIZED, Plane
+from chalkstep.vocabulary.areas import Mosaic, Tiles
+from chalkstep.vocabulary.marks import Group, Inset, Label, Mark, Path, Scatter, Style, Text
 from chalkstep.vocabulary.panels import Board, padded
 from chalkstep.vocabulary.precision import Precision
 
 from .running import RunningTotals
 
-MOST_BOXES, MOST_LABELLED, CROWDED = 100, 12, 300
-# A long run has many pictures, so each is coarser.
-MOST_FINE, COARSE_SIZE = 50, 80
-TREE_DEPTH, HEADING = 0.5, 0.16
-Edges = list[float]
-
-
-def regions(node: Node, edges: Edges) -> Iterator[tuple[Node, Edges]]:
-    """Yields every node, with its box's left, right, bottom and top."""
-    yield node, edges
-    for branch, child in enumerate(node.children):
-        assert node.test
-        narrowed = list(edges)
-        narrowed[2 * node.test.feature + 1 - branch] = node.test.values[0]
-        yield from regions(child, narrowed)
+MOST_SPLITS_DRAWN, MOST_LABELLED, CROWDED = 100, 12, 300
+TREE_DEPTH = 0.5
+# The board is a unit square. Two large plots lie above rows of small ones, and each has a heading.
+COLUMNS, ROWS = 5, 2
+HEADING, SMALL_HEIGHT, GAP = 0.085, 0.16, 0.008
+SMALL_TOP = ROWS * SMALL_HEIGHT
+Window = Sequence[Sequence[float]]
 
 
 class EnsemblePicture:
     def __init__(self, plane: Plane, final: Ensemble) -> None:
         self.plane, self.problem, self.final = plane, plane.problem, final
-        self.edges = plane.clipped([-np.inf, np.inf] * 2)
-        self.size = RASTER_SIZE if len(final.members) <= MOST_FINE else COARSE_SIZE
+        self.window, self.edges = plane.window.tolist(), far_edges(plane.window)
         self.tree, self.whole = cache(self._tree), cache(self._whole)
-        if self.problem.classes:
-            self._running = RunningTotals(self._on_the_grid, self.size**2)
-        else:
-            # A point on a threshold goes left, so each stretch is asked at its right end.
-            self._running = RunningTotals.at(self._ends[1:, None])
+        self._alone, self._tiles = cache(self._shape_of), cache(self._tiles_of)
+        self._leaves, self.latest = cache(self._leaves_of), cache(self._latest)
+
+    @cached_property
+    def _running(self) -> RunningTotals:
+        # A point on a threshold goes left, so each stretch is asked at its right end.
+        return RunningTotals(self._ends[1:, None])
 
     @cached_property
     def _ends(self) -> Array:
@@ -50,36 +45,36 @@ class EnsemblePicture:
         nodes = (node for member in self.final.members for node in member.tree.walk())
         return np.unique([*self.edges[:2], *(node.test.values[0] for node in nodes if node.test)])
 
-    @cached_property
-    def _grid_lines(self) -> list[Array]:
-        return [np.linspace(low, high, self.size) for low, high in self.plane.window]
+    def _leaves_of(self, tree: Node) -> tuple[Array, Array]:
+        edges, answers = leaf_boxes(tree, self.plane.window)
+        return edges, np.take(self.problem.colours, answers)
 
-    def _on_the_grid(self, tree: Node) -> Array:
-        """Returns a tree's class at each point of the grid. Filling each leaf's box is far quicker
-        than sending every point down the tree."""
-        (across, up), answers = self._grid_lines, np.zeros((self.size, self.size), int)
-        for node, edges in regions(tree, self.edges):
-            if not node.test:
-                left, right = across.searchsorted(edges[:2], "right")
-                bottom, top = up.searchsorted(edges[2:], "right")
-                answers[bottom:top, left:right] = node.answer
-        return answers.ravel()
+    def _tiles_of(self, tree: Node, weight: float) -> Tiles:
+        return Tiles(*self._leaves(tree), weight)
+
+    def _mosaic(self, layers: Sequence[Tiles], depths: tuple[float, float]) -> Mosaic:
+        order = np.take(self.problem.colours, self.final.class_order).tolist()
+        return Mosaic(self.window, layers, order, depths)
+
+    def _shape_of(self, tree: Node, style: Style) -> Mark:
+        """Returns a tree's regions, or its steps."""
+        if self.problem.classes:
+            return self._mosaic([self._tiles(tree, 1.0)], (TREE_DEPTH, TREE_DEPTH))
+        leaves = [(node, edges) for node, edges in boxes(tree, self.edges) if not node.test]
+        return Path(
+            np.array([(x, node.answer) for node, edges in leaves for x in edges[:2]]), style
+        )
 
     def _tree(self, tree: Node, style: Style = "model") -> Mark:
-        parts = list(regions(tree, self.edges))
-        leaves = [(node, edges) for node, edges in parts if not node.test]
-        if not self.problem.classes:
-            corners = [(x, node.answer) for node, edges in leaves for x in edges[:2]]
-            return Path(np.array(corners), style)
-        if len(leaves) > MOST_BOXES:
-            return self.plane.raster(self._on_the_grid(tree), np.full(self.size**2, TREE_DEPTH))
-        colours = self.problem.colours
-        marks: list[Mark] = [Box(box, colours[int(n.answer)], TREE_DEPTH) for n, box in leaves]
-        for node, edges in parts:
-            if node.test:
-                ends = np.array(edges).reshape(2, 2).T.copy()
-                ends[:, node.test.feature] = node.test.values[0]
-                marks.append(Path(ends, style, weight=1.0 if len(leaves) <= 4 else 0.6))
+        """Returns a tree's picture, with a line for each split if they are few."""
+        splits = [(node.test, edges) for node, edges in boxes(tree, self.edges) if node.test]
+        if not self.problem.classes or len(splits) >= MOST_SPLITS_DRAWN:
+            return self._alone(tree, style)
+        marks = [self._alone(tree, style)]
+        for test, edges in splits:
+            ends = np.array(edges).reshape(2, 2).T.copy()
+            ends[:, test.feature] = test.values[0]
+            marks.append(Path(ends, style, weight=1.0 if len(splits) < 4 else 0.6))
         return Group(marks)
 
     def _whole(self, model: Ensemble) -> Mark:
@@ -89,11 +84,7 @@ class EnsemblePicture:
             return Group([])
         if not model.classes:
             return self._stairs(model)
-        totals = self._running.totals(model)
-        answers = model.decide(totals)
-        ranked = np.sort(totals, axis=1)
-        lead = ranked[:, -1] - (ranked[:, -2] if model.classes > 1 else 0)
-        return self.plane.raster(answers, lead / sum(one.weight for one in model.members))
+        return self._mosaic([self._tiles(one.tree, one.weight) for one in model.members], (0, 1))
 
     def _stairs(self, model: Ensemble) -> Path:
         """Returns a regression's answer along x."""
@@ -138,17 +129,34 @@ class EnsemblePicture:
         return self.points(np.arange(len(self.problem.y)))
 
     def left(self, title: str, marks: Sequence[Mark]) -> list[Mark]:
-        return _framed(0, title, self.plane.window.tolist(), marks)
+        return _framed(0, title, self.window, marks)
 
     def right(self, title: str, model: Ensemble) -> list[Mark]:
         marks = [self.whole(model), self.points()] if _has_answers(model) else []
-        return _framed(1, title, self.plane.window.tolist(), marks)
+        return _framed(1, title, self.window, marks)
+
+    def _latest(self, members: int, kind: str) -> Group:
+        """Returns small pictures of the last of this many members, and frames for those to come."""
+        first, is_a_sum = max(0, members - COLUMNS * ROWS), _is_a_sum(self.final)
+        window = self._window_of_residuals(np.zeros(1)) if is_a_sum else self.window
+        style: Style = "change" if is_a_sum else "model"
+        shown = self.final.members[first:members]
+        title = f"{kind}s {first + 1:,} to {members:,}" if members > 1 else f"the {kind}s so far"
+        marks: list[Mark] = [Text((0.5, SMALL_TOP + HEADING / 2.2), title)]
+        for place in range(min(COLUMNS * ROWS, len(self.final.members))):
+            row, column = divmod(place, COLUMNS)
+            left, top = column / COLUMNS, SMALL_TOP - row * SMALL_HEIGHT
+            edges = [left + GAP, left + 1 / COLUMNS - GAP, top - SMALL_HEIGHT + GAP, top - GAP]
+            own = [self._alone(one.tree, style) for one in shown[place : place + 1]]
+            marks.append(Inset(edges, window, own, "guide" if own else "ghost"))
+        return Group(marks)
+
+    def _window_of_residuals(self, residuals: Array) -> Window:
+        """It keeps the first round's scale, so that they are seen to shrink."""
+        reach = max(abs(self.problem.y - self.final.start).max(), abs(residuals).max())
+        return [self.window[0], padded([-reach, reach], 0.1)]
 
     def residuals(self, title: str, residuals: Array, tree: Node | None = None) -> list[Mark]:
-        """Returns a plot of the residuals. It keeps the first round's scale, so that they are seen
-        to shrink."""
-        reach = max(abs(self.problem.y - self.final.start).max(), abs(residuals).max())
-        window = [self.plane.window[0].tolist(), padded([-reach, reach], 0.1)]
         marks = [
             Path(np.array([[self.edges[0], 0], [self.edges[1], 0]]), "guide"),
             Scatter(
@@ -157,27 +165,31 @@ class EnsemblePicture:
             ),
             *([self.tree(tree, "change")] if tree else []),
         ]
-        return _framed(0, title, window, marks)
+        return _framed(0, title, self._window_of_residuals(residuals), marks)
 
 
 def board(tab: str) -> Board:
-    return Board("pair", tab, [(0, 2), (0, 1 + HEADING)], presents=True)
+    return Board("pair", tab, [(0, 1), (0, 1)], presents=True)
 
 
 def _has_answers(model: Ensemble) -> bool:
     """Says whether it can predict. Only gradient boosting can before its first tree."""
-    return bool(model.members) or not (model.classes or model.averages)
+    return bool(model.members) or _is_a_sum(model)
 
 
-def _framed(
-    side: int, title: str, window: Sequence[Sequence[float]], marks: Sequence[Mark]
-) -> list[Mark]:
-    heading = Text((side + 0.5, 1 + HEADING / 2), title)
-    return [Inset([side + 0.02, side + 0.98, 0.01, 1], window, marks), heading]
+def _is_a_sum(model: Ensemble) -> bool:
+    return not (model.classes or model.averages)
+
+
+def _framed(side: int, title: str, window: Window, marks: Sequence[Mark]) -> list[Mark]:
+    edges = [side / 2 + GAP, (side + 1) / 2 - GAP, SMALL_TOP + HEADING, 1 - HEADING]
+    return [Inset(edges, window, marks), Text((side / 2 + 0.25, 1 - HEADING / 1.9), title)]
 
 
 def _compact_if_crowded(points: Array) -> Array:
-    """Returns many points in the least precision that their own extent needs."""
+    """Returns many points in the least precision that their own extent needs. A line's two ends
+    may lie far beyond the window, so they are not counted."""
     if len(points) <= CROWDED:
         return points
-    return Precision(np.column_stack([points.min(axis=0), points.max(axis=0)])).compact(points)
+    inner = points[1:-1]
+    return Precision(np.column_stack([inner.min(axis=0), inner.max(axis=0)])).compact(points)

@@ -1,31 +1,36 @@
 """What a fitted model looks like on the plane."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, lru_cache, partial
+from typing import TypeVar
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.evaluation.judging import Predictor, Results
 from chalkstep.algorithms.evaluation.metrics import consensus
+from chalkstep.contract import Deferred
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import Caption, Group, Mark, Path, Raster, Rings, Style
 
 from .boundaries import boundaries
+from .exact_regions import DEPTH, ExactRegions
+from .fitting.fitted import as_fitted
 
 FINEST, COARSEST = 112, 32
 # These limit the nodes of all of a run's grids, and their distances to the training rows.
 MOST_NODES, MOST_DISTANCES = 120_000, 20_000_000
 CURVE_POINTS = 300
-DEPTH = 100
 USUAL_SIZE, SIZE_OF_A_REPEAT = 32, 75
 MOST_REMEMBERED = 64
 WRONG = "predicted wrongly"
+Subject = TypeVar("Subject")
 
 
 class ModelPicture:
     """Draws fitted models, if the plane shows every input and they answer `everywhere` on it.
-    The more `pictures` a run has, the coarser each is."""
+    A model without exact regions is asked on a grid, which is coarser the more `pictures` a run
+    has."""
 
     def __init__(self, plane: Plane | None, pictures: int, everywhere: bool) -> None:
         self.plane = plane
@@ -34,8 +39,10 @@ class ModelPicture:
         nodes = min(MOST_NODES, MOST_DISTANCES / rows) / pictures
         self.size = int(np.clip(np.sqrt(nodes), COARSEST, FINEST))
         self.answers = lru_cache(MOST_REMEMBERED)(self._answers)
-        self.model = lru_cache(MOST_REMEMBERED)(self._model)
-        self.ghost = lru_cache(MOST_REMEMBERED)(self._ghost)
+        self.model = lru_cache(MOST_REMEMBERED)(lambda one: _deferred(self._model, one))
+        self.ghost = lru_cache(MOST_REMEMBERED)(lambda one: _deferred(self._ghost, one))
+        self._overlays = lru_cache(1)(lambda models: _deferred(self._overlay, models))
+        self.exact = ExactRegions(plane, pictures) if plane and plane.problem.classes else None
 
     @property
     def queries(self) -> int:
@@ -53,7 +60,7 @@ class ModelPicture:
 
     @cached_property
     def _depths(self) -> Array:
-        return np.full(self.size**2, DEPTH, np.uint8)
+        return np.full(self.size**2, round(255 * DEPTH), np.uint8)
 
     def shaded(self, colours: Array) -> Raster:
         return Raster(colours.astype(np.uint8), self._depths)
@@ -72,16 +79,7 @@ class ModelPicture:
 
     def overlay(self, models: Sequence[Predictor]) -> list[Mark]:
         """Draws every model's boundary over their consensus, which is pale where they disagree."""
-        if not (self.plane and self.draws):
-            return []
-        classes = len(self.plane.problem.classes)
-        answers = np.array([self.answers(model) for model in models])
-        centre = consensus(answers, classes)
-        marks = [*(self.ghost(model) for model in models), self.outline(centre, "model")]
-        if not classes:
-            return list(marks)
-        agreement = (answers == centre).mean(axis=0)
-        return [self.plane.raster(centre, 0.6 * (2 * agreement - 1)), *marks]
+        return [self._overlays(tuple(models))] if self.draws else []
 
     def mistakes(self, results: Results) -> list[Mark]:
         """Returns rings round the wrong answers, or sticks to the predicted amounts."""
@@ -113,12 +111,39 @@ class ModelPicture:
     def _answers(self, model: Predictor) -> Array:
         return model.predict(self.nodes)
 
-    def _model(self, model: Predictor | None) -> Group:
+    def _model(self, model: Predictor | None, is_rough: bool) -> Mark:
         if not (self.plane and self.draws and model):
             return Group([])
-        if not self.plane.problem.classes:
+        if not self.exact:
             return self.outline(self.answers(model), "model")
-        return Group([self.shaded(np.array(self.plane.problem.colours)[self.answers(model)])])
+        exact = self.exact.shading(as_fitted(model), None, is_rough)
+        return exact or self.shaded(np.array(self.plane.problem.colours)[self.answers(model)])
 
-    def _ghost(self, model: Predictor) -> Group:
-        return self.outline(self.answers(model), "guide") if self.draws else Group([])
+    def _ghost(self, model: Predictor, is_rough: bool) -> Mark:
+        if not self.draws:
+            return Group([])
+        exact = self.exact and not is_rough and self.exact.border(as_fitted(model), None, "guide")
+        return exact or self.outline(self.answers(model), "guide")
+
+    def _overlay(self, models: Sequence[Predictor], is_rough: bool) -> Mark:
+        assert self.plane
+        ghosts = [self.ghost(model).draw(is_rough) for model in models]
+        if (
+            self.exact
+            and not is_rough
+            and (exact := self.exact.consensus([*map(as_fitted, models)]))
+        ):
+            return Group([*ghosts, exact])
+        classes = len(self.plane.problem.classes)
+        answers = np.array([self.answers(model) for model in models])
+        centre = consensus(answers, classes)
+        lines = [*ghosts, self.outline(centre, "model")]
+        if not classes:
+            return Group(lines)
+        agreement = (answers == centre).mean(axis=0)
+        return Group([self.plane.raster(centre, 0.6 * (2 * agreement - 1)), *lines])
+
+
+def _deferred(draw: Callable[[Subject, bool], Mark], subject: Subject) -> Deferred:
+    """Frames that show the same subject then share one mark, which a film sends once."""
+    return Deferred(cache(partial(draw, subject)))

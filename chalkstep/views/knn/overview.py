@@ -6,16 +6,18 @@ from chalkstep.algorithms import knn
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.cache import Cache
 from chalkstep.models.knn import Knn
-from chalkstep.preparing.plane import RASTER_SIZE, Plane
+from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.marks import AxisLine, Caption, Group, Mark, Path, Rings
 from chalkstep.vocabulary.text import num, percent
 
+from .shading import Shading
+
 LARGEST_K_CHARTED = 30
 MOST_POINTS_MARKED = 500
 
-REGIONS: Cache[Group] = Cache(2_000_000, lambda _: 2 * RASTER_SIZE**2)
+CURVES: Cache[Path] = Cache(500_000, lambda curve: curve.points.nbytes)
 ERRORS: Cache[Array] = Cache(500_000, lambda errors: errors.nbytes)
 MISTAKES: Cache[Array] = Cache(500_000, lambda rows: 100 + rows.nbytes)
 
@@ -25,32 +27,15 @@ class Overview:
         self.problem, self.learner, self.model = problem, learner, learner.model
         self.key = problem.key, tuple(learner.settings.arguments(knn.store).items())
 
-    def predictions(self, plane: Plane, size: int) -> Group:
-        """Returns the classes' regions on a grid of this size, or a regression's curve."""
+    def predictions(self, plane: Plane, is_rough: bool) -> Group:
+        """Returns the classes' regions, or a regression's curve."""
+        if self.model.classes:
+            return Group([Shading(self.model, plane, self.key).regions(is_rough)], spoiler=True)
+        return Group([CURVES.get(self.key, lambda: self._curve(plane))], spoiler=True)
 
-        def drawn() -> Group:
-            mark = self._regions(plane, size) if self.model.classes else self._curve(plane)
-            return Group([mark], spoiler=True)
-
-        return REGIONS.get((self.key, size), drawn)
-
-    def _curve(self, plane: Plane) -> Mark:
+    def _curve(self, plane: Plane) -> Path:
         x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
         return Path(np.column_stack([x, self.model.predict(self.problem.to_model(x[:, None]))]))
-
-    def _regions(self, plane: Plane, size: int) -> Mark:
-        parts = [self._winners(*found) for found in self.model.around(plane.grid(size))]
-        winners, shares = map(np.concatenate, zip(*parts, strict=True))
-        chance = 1 / max(2, self.model.classes)
-        return plane.raster(winners, (shares - chance) / (1 - chance))
-
-    def _winners(self, rows: Array, distances: Array) -> tuple[Array, Array]:
-        """Returns each query's winning class, and that class's share of the vote."""
-        weights = self.model.weights(distances)
-        votes = self.model.tally(rows, weights)
-        winners, tied = votes.argmax(axis=1), knn.leaders(votes).sum(axis=1) > 1
-        winners[tied] = knn.winner(votes[tied], self.model.y[rows[tied]])
-        return winners, votes.max(axis=1) / votes.sum(axis=1)
 
     def mistakes(self) -> list[Mark]:
         """Rings the training and test points whose class is predicted wrongly."""

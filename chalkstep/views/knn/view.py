@@ -16,7 +16,7 @@ from chalkstep.models.knn import Knn
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
-from chalkstep.preparing.plane import RASTER_SIZE, Plane
+from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings import Settings
@@ -88,8 +88,10 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
             return frame
         if isinstance(moment.step, Decided) and self.plane and self.plane.shows_every_input:
             # The last step is about every prediction, so no point is faded.
-            size = RASTER_SIZE // 2 if moment.is_rough else RASTER_SIZE
-            under = [self.overview.predictions(self.plane, size), *self.overview.mistakes()]
+            under = [
+                self.overview.predictions(self.plane, moment.is_rough),
+                *self.overview.mistakes(),
+            ]
             return replace(frame, marks=[*under, *frame.marks], roles=[self._ranks])
         return replace(frame, focus=self.problem.train[self.query.nearest], roles=[self._ranks])
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.evaluation.judging import ContestStep
+from chalkstep.contract import Deferred
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.marks import Inset, Mark, Scatter, Text
 from chalkstep.vocabulary.panels import Board
@@ -59,12 +61,16 @@ class Gallery:
             edges = [left + 0.03, left + 0.97, top - 0.94, top]
             regions = self.picture.model(model if name in self.shaded else None)
             if name in self.pair:
-                inset = Inset(edges, plane.window.tolist(), [regions, *rings, points], "focus")
+                inset = Inset(edges, plane.window.tolist(), [*rings, points], "focus")
             else:
-                inset = Inset(edges, plane.window.tolist(), [regions, points], "guide")
+                inset = Inset(edges, plane.window.tolist(), [points], "guide")
             marks += [
-                inset,
+                _shaded(inset, regions),
                 Text((left + 0.5, top + 1.6 * LINE), self.titles[name]),
                 Text((left + 0.5, top + 0.6 * LINE), percent(step.right[name][rows].mean())),
             ]
         return marks
+
+
+def _shaded(inset: Inset, regions: Deferred) -> Deferred:
+    return Deferred(lambda is_rough: replace(inset, marks=[regions.draw(is_rough), *inset.marks]))
