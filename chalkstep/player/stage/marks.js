@@ -243,7 +243,11 @@ export function flatten(marks, spoilers = true) {
 export function layers(marks) {
   const shading = marks.filter(
     (mark) =>
-      mark.kind === "Regions" || mark.kind === "Raster" || (mark.kind === "Box" && !mark.style),
+      mark.kind === "Areas" ||
+      mark.kind === "Mosaic" ||
+      mark.kind === "Regions" ||
+      mark.kind === "Raster" ||
+      (mark.kind === "Box" && !mark.style),
   );
   /** @type {Set<Drawable>} */
   const shaded = new Set(shading);
