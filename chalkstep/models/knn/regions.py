@@ -91,7 +91,8 @@ class _Cutter:
         places = (model.X - window[:inputs].mean(axis=1)) / spans.max() @ (1, 1j)[:inputs]
         self.places = np.append(places * self.turn, NOWHERE)
         self.labels = np.append(model.y, 0)
-        self.is_curved = model.weighted or self.p not in (1, 2)
+        self.is_linear = self.p in (1, 2)
+        self.is_curved = model.weighted or not self.is_linear
         self.tolerance = CURVED_TOLERANCE * min(self.spans)
         self.cuts = 0
         self.done: list[tuple[Pieces, Array, Array]] = []
@@ -126,12 +127,15 @@ class _Cutter:
         """Sets aside the pieces that have one answer, and cuts each of the others in two."""
         k, powers = self.model.k, self._powers(batch)
         kth = np.argpartition(powers.sum(axis=0), k - 1)[:, k - 1]
-        gaps = _beyond(powers, kth)
+        gaps = self._gaps(powers, kth)
         least, most = gaps.min(axis=0), gaps.max(axis=0)
         must_count, may_count = self._candidates(least, most, kth)
         winners, levels, is_safe, is_done = self._certain(batch, must_count, may_count)
 
-        heights, is_crossed = self._swap(batch, gaps, least, most, kth, may_count)
+        if self.is_linear:
+            heights, is_crossed = self._swap(batch, gaps, least, most, kth, may_count)
+        else:
+            heights, is_crossed = deepest_cut(self._changes(powers, kth, may_count))
         halving, is_bent = self._straightening(batch, may_count, kth, is_safe)
         heights = np.where(is_bent, halving, heights)
         is_settled = ~(is_done | is_crossed | is_bent)
@@ -165,7 +169,7 @@ class _Cutter:
         places, corners = self.places[batch.rows], batch.pieces.corners[..., None]
         total = np.zeros((len(corners), *places.shape))
         for part in self.parts:
-            if self.p in (1, 2):
+            if self.is_linear:
                 offsets = part(corners) - np.ascontiguousarray(part(places))
                 total += offsets * offsets if self.p == 2 else abs(offsets)
                 continue
@@ -174,6 +178,28 @@ class _Cutter:
             total += (1 - share) * abs(low - part(places)) ** self.p
             total += share * abs(high - part(places)) ** self.p
         return total
+
+    def _gaps(self, powers: Array, own: Array) -> Array:
+        """Returns how much further each row is than one row of each piece, by corner. A tie is
+        exactly 0. Where a tie may begin within the piece, it returns bounds that allow for one."""
+        base = powers[:, np.arange(len(own)), own, None]
+        gaps, slack = powers - base, self.p * TIE_TOLERANCE * base
+        if self.is_linear:
+            gaps *= abs(gaps) > slack + ROUNDING * base.max(axis=0)
+            return np.asarray(gaps)
+        allowance = slack.max(axis=0) * gaps.any(axis=0)
+        return np.array([gaps.min(axis=0) - allowance, gaps.max(axis=0) + allowance])
+
+    def _changes(self, powers: Array, own: Array, matters: Array) -> Array:
+        """Returns functions that are zero where a row that `matters` may change places with one row
+        of each piece."""
+        if self.is_linear:
+            return np.asarray(self._gaps(powers, own) * matters)
+        # With a high power, rows that share a coordinate tie over a wide area, which has two edges.
+        base = powers[:, np.arange(len(own)), own, None]
+        gaps, slack = (powers - base) * matters, self.p * TIE_TOLERANCE * base
+        edges = np.concatenate([gaps - slack, gaps + slack], axis=2)
+        return np.asarray(edges * (abs(edges) > slack.max(axis=0) / 100))
 
     def _length(self, offsets: Sequence[Array]) -> Array:
         """Returns distances from the offsets along each axis. None is so small that 1/d is huge."""
@@ -284,7 +310,7 @@ class _Cutter:
         # A tied vote changes where a rival's member becomes the nearest.
         is_winner = labels == winners[:, None]
         is_rival = knn.leaders(middle)[pieces[:, None], labels] & counts & ~is_winner
-        changes = _beyond(powers, is_winner.argmax(axis=1)) * is_rival
+        changes = self._changes(powers, is_winner.argmax(axis=1), is_rival)
         if self.model.weighted:
             leads = np.concatenate([own - votes, own - self.tones * total], axis=2)
             changes = np.concatenate(
@@ -339,11 +365,3 @@ class _Cutter:
 def _smallest(n: int, table: Array) -> Array:
     """Returns each row's n-th smallest number, as a column."""
     return np.partition(table, n - 1)[:, n - 1, None]
-
-
-def _beyond(powers: Array, own: Array) -> Array:
-    """Returns how much further each row is than one row of each piece. A tie is exactly 0."""
-    base = powers[:, np.arange(len(own)), own, None]
-    gaps = powers - base
-    gaps *= abs(gaps) > TIE_TOLERANCE * base + ROUNDING * base.max(axis=0)
-    return np.asarray(gaps)
