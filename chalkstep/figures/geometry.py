@@ -82,7 +82,9 @@ def simplified(points: Array, tolerance: float = 0.12) -> Array:
     if len(points) < 6:
         return points
     is_end = np.isin(range(len(points)), [0, len(points) - 1])
-    return np.asarray(points[needed_corners(points @ (1, 1j), is_end, tolerance)])
+    return np.asarray(
+        points[needed_corners(points @ (1, 1j), is_end, np.full(len(points), tolerance))]
+    )
 
 
 def hatching(polygons: list[Array], angle: float, spacing: float) -> list[Array]:

@@ -6,7 +6,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.vocabulary.areas import Area, Mosaic, Outline
 
-from .outlines import outline_of
+from .outlines import Tolerance, outline_of
 
 # With more different edges than this along an axis, they are rounded to as many steps per window.
 MOST_LINES = 1500
@@ -52,4 +52,4 @@ def _around(is_inside: Array, xs: Array, ys: Array) -> Outline:
         is_forward = entering[rows, columns] == sign
         starts.append(np.where(is_forward, first, last))
         ends.append(np.where(is_forward, last, first))
-    return outline_of(np.concatenate(starts), np.concatenate(ends), 1e-9)
+    return outline_of(np.concatenate(starts), np.concatenate(ends), Tolerance(1e-9))

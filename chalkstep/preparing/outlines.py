@@ -1,20 +1,34 @@
 """Joins the edges of a region into loops, and thins out their corners. A point is a complex
 number."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.vocabulary.areas import Outline
 
 
-def outline_of(starts: Array, ends: Array, tolerance: float) -> Outline:
+class Tolerance(NamedTuple):
+    """How far an outline may be moved: by `least` within the window, and `further` for each
+    window's width beyond it. Both are shares of the window."""
+
+    least: float
+    further: float = 0.0
+
+    def at(self, points: Array) -> Array:
+        beyond = np.maximum(abs(points.real - 0.5), abs(points.imag - 0.5)) - 0.5
+        return np.asarray(self.least + self.further * np.maximum(beyond, 0))
+
+
+def outline_of(starts: Array, ends: Array, tolerance: Tolerance) -> Outline:
     """Returns the loops that these edges make. As many edges must start at a point as end there.
     Whatever is smaller than the `tolerance` is left out."""
     order, sizes = _loops(starts, ends)
     points, lasts = starts[order], np.cumsum(sizes) - 1
     is_end = np.zeros(len(points), bool)
     is_end[lasts] = is_end[lasts + 1 - sizes] = True
-    is_kept = needed_corners(points, is_end, tolerance)
+    is_kept = needed_corners(points, is_end, tolerance.at(points))
     is_kept[lasts] = False
     loop = np.repeat(np.arange(len(sizes)), sizes)
     sizes = np.bincount(loop[is_kept], minlength=len(sizes))
@@ -47,9 +61,9 @@ def _loops(starts: Array, ends: Array) -> tuple[Array, Array]:
     return np.array(order, int), np.diff(stops)
 
 
-def needed_corners(points: Array, is_end: Array, tolerance: float) -> Array:
+def needed_corners(points: Array, is_end: Array, tolerances: Array) -> Array:
     """Marks the ends of some lines, and the corners without which a line would move by more than
-    the tolerance (Douglas and Peucker). Every stretch is halved at once."""
+    their tolerances (Douglas and Peucker). Every stretch is halved at once."""
     is_kept, undecided = is_end.copy(), np.flatnonzero(~is_end)
     while len(undecided):
         kept = np.flatnonzero(is_kept)
@@ -57,11 +71,11 @@ def needed_corners(points: Array, is_end: Array, tolerance: float) -> Array:
         first = points[kept[stretch - 1]]
         offsets, chords = points[undecided] - first, points[kept[stretch]] - first
         along = (offsets / np.where(abs(chords) > 1e-12, chords, 1e30)).real.clip(0, 1)
-        gaps = abs(offsets - along * chords)
+        gaps = abs(offsets - along * chords) / tolerances[undecided]
         opens = np.diff(stretch, prepend=-1) > 0
         group = np.cumsum(opens) - 1
         widest = np.maximum.reduceat(gaps, np.flatnonzero(opens))[group]
-        is_bent = widest > tolerance
+        is_bent = widest > 1
         worst = np.flatnonzero(is_bent & (gaps == widest))
         worst = worst[np.diff(group[worst], prepend=-1) > 0]
         is_kept[undecided[worst]], is_bent[worst] = True, False

@@ -11,7 +11,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.vocabulary.areas import Area
 
-from .outlines import outline_of
+from .outlines import Tolerance, outline_of
 
 
 class Pieces(NamedTuple):
@@ -91,7 +91,7 @@ class Sides:
         self.points, self.signs = points[order], np.where(order < len(real), 1, -1)
         self.pieces = np.tile(np.repeat(np.arange(len(sizes)), sizes)[real], 2)[order]
 
-    def areas(self, colours: Array, levels: Array, cores: int, tolerance: float) -> list[Area]:
+    def areas(self, colours: Array, levels: Array, cores: int, tolerance: Tolerance) -> list[Area]:
         """Returns the region of each of the pieces' colours. A piece's level is the number of its
         region's `cores` that it is in."""
         areas = []

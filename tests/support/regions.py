@@ -56,7 +56,9 @@ def painted(mark, shares):
 def colours_by(plane, predict):
     """Returns a function from shares of the window to the colours of a model's answers."""
     low, spans, inputs = plane.window[:, 0], np.ptp(plane.window, axis=1), len(plane.axes)
-    return lambda shares: np.take(plane.problem.colours, predict((low + shares * spans)[:, :inputs]))
+    return lambda shares: np.take(
+        plane.problem.colours, predict((low + shares * spans)[:, :inputs])
+    )
 
 
 def on_borders(truth, random, tries=300):

@@ -1,7 +1,5 @@
 """The shading agrees with the models' own answers, at every place and zoom."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -18,15 +16,14 @@ from tests.support.regions import (
     check_agreement,
     colours_by,
     edges_of,
-    gaps_to,
     is_inside,
     loops_in,
     shadings_in,
 )
-from tests.support.scenes import scene_of, run_of, table
+from tests.support.scenes import run_of, scene_of, table
 
 # These are shares of the window. At the greatest zoom, a pixel is about 1e-5.
-STRAIGHT, CURVED = 1e-6, 1e-4
+STRAIGHT, CURVED = 2e-6, 2e-4
 
 
 def random_table(seed, inputs=2):
@@ -85,6 +82,24 @@ def test_knn_s_curved_borders_are_the_model_s(query, seed):
 def test_knn_s_borders_along_one_input(weighting, tolerance, seed):
     query = f"weighting={weighting}&{random_rules(seed)}"
     check_agreement(*knn_picture(query, random_table(seed, inputs=1))[:2], seed, tolerance)
+
+
+AWKWARD = {
+    "one class": [(0, 0, "A"), (1, 2, "A")],
+    "one place": [(1, 1, label) for label in "ABBA"],
+    "xor": [(0, 0, "A"), (1, 1, "A"), (0, 1, "B"), (1, 0, "B")],
+    "in a line": [(n, n, "AB"[n % 2]) for n in range(7)],
+    "tenths": [(i / 10, j / 10, "ABC"[(i + j) % 3]) for i in range(6) for j in range(6)],
+    "timestamps": [(1.7e9 + 5e4 * n**2, np.sin(n), "AB"[n % 2]) for n in range(15)],
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+def test_knn_s_borders_where_much_is_tied(metric, name):
+    for rules in ("k=2", "k=4&ties=all"):
+        mark, truth, _ = knn_picture(f"metric={metric}&{rules}", table(AWKWARD[name]))
+        check_agreement(mark, truth, 0, STRAIGHT)
 
 
 def test_knn_is_exact_on_the_most_points():

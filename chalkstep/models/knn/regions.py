@@ -17,14 +17,15 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.knn import Neighbours
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.algorithms.numerics.search import rank
+from chalkstep.preparing.outlines import Tolerance
 from chalkstep.preparing.pieces import Pieces, Sides, deepest_cut
 from chalkstep.progress import report_progress
 from chalkstep.vocabulary.areas import REACH, Area
 
 # These are shares of the window. At the greatest zoom, a pixel is about 1e-5.
 STRAIGHT_TOLERANCE, CURVED_TOLERANCE, COARSEST_TOLERANCE = 2e-7, 1e-5, 3e-4
-# Beyond the window, a curve's boxes may be this share of their distance from it.
-FAR_BOX = 0.03
+# Beyond the window, a curve's boxes and its errors may be these shares of their distance from it.
+FAR_BOX, FAR_TOLERANCE = 0.03, 3e-4
 # A box in which only the shade changes may be this many times as wide.
 TONE_BOX = 6
 # Curves become coarser once a round has this many pairs of a piece and a row.
@@ -70,7 +71,9 @@ def knn_areas(
     cutter = _Cutter(model, window, tones, np.ones(model.classes) if worths is None else worths)
     pieces, winners, levels = cutter.finish()
     sides = Sides([Pieces(cutter.shares(one.corners), one.cuts) for one in pieces])
-    tolerance = cutter.tolerance / min(cutter.spans) if cutter.is_curved else STRAIGHT_TOLERANCE
+    tolerance = Tolerance(STRAIGHT_TOLERANCE)
+    if cutter.is_curved:
+        tolerance = Tolerance(cutter.tolerance / min(cutter.spans), FAR_TOLERANCE)
     return sides.areas(np.take(colours, winners), levels, len(tones), tolerance)
 
 
@@ -136,13 +139,14 @@ class _Cutter:
             heights, is_crossed = self._swap(batch, gaps, least, most, kth, may_count)
         else:
             heights, is_crossed = deepest_cut(self._changes(powers, kth, may_count))
-        halving, is_bent = self._straightening(batch, may_count, kth, is_safe)
-        heights = np.where(is_bent, halving, heights)
-        is_settled = ~(is_done | is_crossed | is_bent)
+        upright, is_bent, is_unsure = self._straightening(batch, may_count, kth, is_safe)
+        # Equal votes cannot change within a box unless they change at its corners.
+        is_settled = ~(is_done | is_crossed | (is_bent if self.model.weighted else is_unsure))
         if len(settled := np.flatnonzero(is_settled)):
             vote = self._vote(batch.taking(settled), powers[:, settled])
             winners[settled], levels[settled], heights[:, settled], is_split = vote
             is_done[settled] = ~is_split
+        heights = np.where(is_bent, upright, heights)
         self.done.append((batch.pieces.taking(is_done), winners[is_done], levels[is_done]))
         if len(left := np.flatnonzero(~is_done)):
             halves = self._cut(batch.taking(left), heights[:, left], may_count[left], is_bent[left])
@@ -185,7 +189,8 @@ class _Cutter:
         base = powers[:, np.arange(len(own)), own, None]
         gaps, slack = powers - base, self.p * TIE_TOLERANCE * base
         if self.is_linear:
-            gaps *= abs(gaps) > slack + ROUNDING * base.max(axis=0)
+            # Rows that tie only far from the window must not be taken to tie near it.
+            gaps *= abs(gaps) > np.minimum(slack, 4 * TIE_TOLERANCE) + ROUNDING * base.max(axis=0)
             return np.asarray(gaps)
         allowance = slack.max(axis=0) * gaps.any(axis=0)
         return np.array([gaps.min(axis=0) - allowance, gaps.max(axis=0) + allowance])
@@ -259,10 +264,11 @@ class _Cutter:
 
     def _straightening(
         self, batch: Batch, may_count: Array, kth: Array, is_safe: Array
-    ) -> tuple[Array, Array]:
-        """Returns an upright cut for each box in which borders may bend, and marks those boxes."""
+    ) -> tuple[Array, Array, Array]:
+        """Returns an upright cut for each box in which borders may bend. It marks those boxes, and
+        those of them in which a tie might end unseen by the corners."""
         corners = batch.pieces.corners
-        heights, is_bent = np.zeros(corners.shape), np.zeros(len(kth), bool)
+        heights, (is_bent, is_unsure) = np.zeros(corners.shape), np.zeros((2, len(kth)), bool)
         if self.is_curved:
             nearest, _ = self._distance_bounds(batch)
             radius = (
@@ -274,6 +280,7 @@ class _Cutter:
             allowed *= np.where(is_safe, TONE_BOX, 1)
             outside = abs(middles) - abs(diagonals) / 2 - abs(self.turn)
             is_bent = sizes.max(axis=0) > np.maximum(allowed, FAR_BOX * outside)
+            is_unsure = is_bent & batch.is_whole & (sizes.max(axis=0) > radius / 4)
             offsets = corners - middles
             heights = np.where(sizes.argmax(axis=0), offsets.imag, offsets.real)
         if self.p == 1:
@@ -289,20 +296,23 @@ class _Cutter:
             )
             offsets = corners - places[pieces, row]
             heights = np.where(is_bent, heights, np.where(axis, offsets.imag, offsets.real))
-            is_bent |= depths.max(axis=1) > ROUNDING
-        return heights, is_bent & batch.is_whole
+            has_kink = depths.max(axis=1) > ROUNDING
+            is_bent, is_unsure = is_bent | has_kink, is_unsure | (has_kink & batch.is_whole)
+        return heights, is_bent & batch.is_whole, is_unsure
 
     def _vote(self, batch: Batch, powers: Array) -> tuple[Array, Array, Array, Array]:
-        """For pieces whose neighbours do not change, returns the winner and the level in the middle
-        of each, a cut along which either could change, and whether there is such a cut."""
-        distances = powers.mean(axis=0) ** (1 / self.p)
+        """For pieces whose neighbours do not change, returns the winner and the level at one place
+        in each, a cut along which either could change, and whether there is such a cut."""
+        nearness = 1 / (1 + abs(batch.pieces.corners[..., None]))
+        nearness /= nearness.sum(axis=0)
+        distances = (nearness * powers).sum(axis=0) ** (1 / self.p)
         order, pieces = rank(distances), np.arange(len(distances))
         by_rank = pieces[:, None], order
         rows, powers = batch.rows[by_rank], powers[:, *by_rank]
         counts, labels = self.model.are_neighbours(distances[by_rank]), self.labels[rows]
         weights = self._inverses(batch, rows) * counts if self.model.weighted else counts[None]
         votes = np.array([self._tally(rows, one) for one in weights]) * self.worths
-        middle = votes.mean(axis=0)
+        middle = (nearness * votes).sum(axis=0) if self.model.weighted else votes[0]
         winners = knn.winner(middle, labels)
         own, total = votes[:, pieces, winners, None], votes.sum(axis=2, keepdims=True)
         levels = np.searchsorted(self.tones, middle[pieces, winners] / middle.sum(axis=1))

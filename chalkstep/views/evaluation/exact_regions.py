@@ -17,6 +17,7 @@ from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.models.knn.regions import TooIntricate, knn_areas
 from chalkstep.models.trees.tiles import leaf_boxes
 from chalkstep.preparing.mosaics import areas_of
+from chalkstep.preparing.outlines import Tolerance
 from chalkstep.preparing.overlaying import TOLERANCE, pieces_between
 from chalkstep.preparing.pieces import Sides
 from chalkstep.preparing.plane import Plane
@@ -109,7 +110,7 @@ class ExactRegions:
         winners = consensus(answers, len(problem.classes))
         levels = np.searchsorted(AGREEMENTS, (answers == winners).mean(axis=0))
         colours = np.array(problem.colours)[winners]
-        areas = Sides(pieces).areas(colours, levels, len(AGREEMENTS), 2 * TOLERANCE)
+        areas = Sides(pieces).areas(colours, levels, len(AGREEMENTS), Tolerance(2 * TOLERANCE))
         return Areas(self.window, areas, DEPTHS_OF_AGREEMENT, "model")
 
     def _areas(self, fitted: Fitted, cutoff: Cutoff | None) -> Sequence[Area] | None:

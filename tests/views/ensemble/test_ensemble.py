@@ -24,6 +24,7 @@ from chalkstep.models.trees.learner import ModelSettings as TreeSettings
 from chalkstep.running.run import Refused, Run, run
 from chalkstep.views.ensemble import view
 from tests.support.films import AWKWARD, check_film
+from tests.support.regions import check_agreement, colours_by
 from tests.support.scenes import (
     ROOT,
     attempt,
@@ -286,7 +287,7 @@ def test_the_picture_and_the_working_give_the_model_s_answers_at_every_step(quer
         drawn, x = picture.whole(step.model), problem.X[3]
         explained, answer = result.view.explain(step.model, x), step.model.predict(x[None])[0]
         if problem.classes:
-            assert (drawn.colours == step.model.predict(result.plane.grid())).all()
+            check_agreement(drawn, colours_by(result.plane, step.model.predict), 0, 1e-6)
             assert explained.colour == answer
         else:
             middles = drawn.points.reshape(-1, 2, 2).mean(axis=1)
