@@ -72,7 +72,7 @@ def luminance(colour: str) -> float:
 @cache
 def outline_for(ink: str) -> str:
     """Returns the ink's own hue, made dark enough to stand out from any region."""
-    darker = (mixed(ink, percent / 100, "#000000") for percent in range(80, 0, -2))
+    darker = (mixed(ink, percent / 100, "#000000") for percent in range(66, 0, -2))
     return next(colour for colour in darker if luminance(colour) <= LIGHTEST_OUTLINE)
 
 

@@ -22,8 +22,8 @@ const SHAPES = [
 
 const BLEND_STEP = 5;
 const MOST_SPRITES = 4000;
-/** A faded point keeps its outline, so it is also made smaller by this factor. */
-const FADED_SIZE = 0.7;
+/** A shape leaves room for its outline. A faded point keeps that, so it is made smaller still. */
+const [OUTLINED_SIZE, FADED_SIZE] = [0.92, 0.7];
 
 /**
  * Caches each kind of point as a small canvas. Copying one is several times faster than drawing a
@@ -90,7 +90,7 @@ class Sprites {
    */
   make(colour, fullRadius, look, strength, blend) {
     const { theme } = this;
-    const radius = strength < 1 ? FADED_SIZE * fullRadius : fullRadius;
+    const radius = (strength < 1 ? FADED_SIZE : OUTLINED_SIZE) * fullRadius;
     const [sprite, side] = [el("canvas"), 2 * Math.ceil(radius * 1.5 + 2 * theme.weight)];
     const context = freshContext(sprite, side, side, this.density);
     const { corners, turn, size } = SHAPES[colour ?? 0] ?? SHAPES[0];

@@ -33,7 +33,7 @@ function luminance(colour) {
  */
 export function outlineFor(ink, theme) {
   const isLight = luminance(channels(theme.colours.paper)) > 0.5;
-  for (let strength = 0.8; ; strength -= 0.02) {
+  for (let strength = 0.66; ; strength -= 0.02) {
     const colour = ink.map((byte) =>
       Math.round(strength * byte + (isLight ? 0 : 255 - strength * 255)),
     );
