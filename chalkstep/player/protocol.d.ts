@@ -26,6 +26,21 @@ export interface Arrival {
   numbers?: boolean;
 }
 
+export interface Attempt {
+  kind: "Attempt";
+  name: string;
+  goal: string;
+  hint: string;
+  status: string;
+  score: number | null;
+  score_text: string;
+  lower_is_better: boolean;
+  is_won: boolean;
+  is_tried: boolean;
+  explanation: string;
+  points: "keep" | "add" | "erase" | "draw";
+}
+
 export interface Blocks {
   kind: "Blocks";
   content: Base64;
@@ -39,6 +54,12 @@ export interface Caption {
 export interface Cells {
   kind: "Cells";
   rows: Array<Array<string>>;
+}
+
+export interface ChallengeTitle {
+  kind: "ChallengeTitle";
+  name: string;
+  goal: string;
 }
 
 export interface Change {
@@ -295,6 +316,7 @@ export interface Menu {
   kind: "Menu";
   pages: Array<string>;
   presets: Array<Preset>;
+  challenges: Array<ChallengeTitle>;
   samples: Array<Option>;
   teaches: string;
   has_lesson: boolean;
@@ -529,6 +551,7 @@ export interface Setup {
   settings: Record<string, string>;
   made_for?: "shape" | "sample" | "own";
   version?: string;
+  challenge?: string;
 }
 
 export interface Share {
@@ -550,7 +573,7 @@ export interface Shared {
 export interface Show {
   kind: "Show";
   scene: SceneState | null;
-  commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | Change | SetControl | Nudge | Keep | NewExercise>;
+  commands?: Array<Open | GoTo | UseTable | UseSample | UsePreset | UseChallenge | Change | SetControl | Nudge | Keep | NewExercise>;
   modes?: Array<string>;
   step?: number | "end";
   detail?: "frame" | "around" | "settled" | "whole";
@@ -573,6 +596,7 @@ export interface Shown {
   faults: Record<string, string>;
   book: Record<string, string>;
   letters: "w" | "theta";
+  attempt: Attempt | null;
 }
 
 export interface Slide {
@@ -635,6 +659,11 @@ export interface Ticks {
   label: string;
   help?: string;
   narrow?: boolean;
+}
+
+export interface UseChallenge {
+  kind: "UseChallenge";
+  name: string;
 }
 
 export interface UsePreset {
