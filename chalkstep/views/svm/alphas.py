@@ -26,6 +26,7 @@ from chalkstep.vocabulary.marks import (
     Mark,
     Path,
     Scatter,
+    Style,
 )
 from chalkstep.vocabulary.panels import Board
 from chalkstep.vocabulary.text import count, num
