@@ -141,6 +141,7 @@ export class Placement {
     const isVacant = !panels.panels.length;
     root.classList.toggle("cs-swapped", this.swapped);
     root.classList.toggle("cs-large-stage", canSwap && large === "stage");
+    root.classList.toggle("cs-with-board", films[0].stage.kind === "Board");
     root.classList.toggle("cs-wide-picture", kind === "table" || kind === "Diagram");
     // The model's place is kept while there is nothing to run, or the first points would move the
     // stage.

@@ -87,7 +87,7 @@
   }
 
   /** What scrolls under a sticky part is meant to be covered by it. */
-  const sticks = ({ holder }) => holder.closest("thead, .cs-upright td:last-child");
+  const sticks = ({ holder }) => holder.closest("thead, .cs-upright tr > :last-child");
 
   function overlap(one, other) {
     const [a, b] = [one.rectangle, other.rectangle];

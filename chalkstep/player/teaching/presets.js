@@ -10,8 +10,10 @@ import { prose } from "../base/prose.js";
 const PRESETS = "presets";
 
 export class Presets {
-  /** @param {Needs<"root" | "playhead" | "session" | "drawers">} services */
-  constructor({ root, playhead, session, drawers }) {
+  /** @param {Needs<"root" | "playhead" | "session" | "drawers" | "screen" | "notices">} services */
+  constructor({ root, playhead, session, drawers, screen, notices }) {
+    this.screen = screen;
+    this.notices = notices;
     this.playhead = playhead;
     this.root = root;
     this.session = session;
@@ -39,6 +41,8 @@ export class Presets {
       : [teaches];
     this.line.replaceChildren(...said);
     this.root.classList.toggle("cs-in-preset", Boolean(awaited));
+    // A low screen has no room for the line.
+    if (awaited && this.screen.layout === "low") this.notices.say(awaited.to_notice);
     this.awaited = null;
   }
 
