@@ -8,7 +8,7 @@ export type PlotlyTrace = { name?: string; showlegend?: boolean; [field: string]
 export type PlotlyAxis = { title: { text: string }; range: number[]; [field: string]: unknown };
 export type PlotlyLayout = { xaxis?: PlotlyAxis; yaxis?: PlotlyAxis; [field: string]: unknown };
 export type Block = Formula | Table | AllTerms | Note | Offer;
-export type Mark = Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Group | Scatter | Text | Inset;
+export type Mark = Areas | Mosaic | Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Stepper | Group | Scatter | Text | Inset;
 export type Panel = Chart | Board | Sheet | Diagram;
 export type Question = Choice | Quantity | Selection;
 export type Score = Polynomial | KernelSum | Dense;
@@ -19,6 +19,21 @@ export type Wording = string | Array<string | Mention>;
 export interface AllTerms {
   kind: "AllTerms";
   label: string;
+}
+
+export interface Area {
+  kind: "Area";
+  colour: number;
+  outline: Outline;
+  cores: Array<Outline>;
+}
+
+export interface Areas {
+  kind: "Areas";
+  window: Array<Array<number>>;
+  areas: Array<Area>;
+  depths: Array<number>;
+  style: Style;
 }
 
 export interface Arrow {
@@ -50,6 +65,7 @@ export interface Board {
   equal: boolean;
   axes: Array<string>;
   poses: boolean;
+  grows: boolean;
 }
 
 export interface Box {
@@ -243,6 +259,9 @@ export interface Handle {
   colour: number | null;
   height: number;
   also: Record<string, string> | null;
+  name: string;
+  prompt: string;
+  pull: Pull | null;
 }
 
 export interface Inset {
@@ -251,6 +270,7 @@ export interface Inset {
   window: Array<Array<number>>;
   marks: Array<Mark>;
   style: Style;
+  widest: number;
 }
 
 export interface KernelSum {
@@ -277,6 +297,14 @@ export interface Mention {
   point: number;
 }
 
+export interface Mosaic {
+  kind: "Mosaic";
+  window: Array<Array<number>>;
+  layers: Array<Tiles>;
+  colours: Array<number>;
+  depths: [number, number];
+}
+
 export interface Network {
   kind: "Network";
   powers: Array<Array<number>>;
@@ -300,6 +328,12 @@ export interface Offer {
   keep: "" | "sample" | "derived";
 }
 
+export interface Outline {
+  kind: "Outline";
+  corners: Numbers;
+  ends: Numbers;
+}
+
 export interface Path {
   kind: "Path";
   points: Numbers;
@@ -313,6 +347,8 @@ export interface Path {
 export interface PlaneStage {
   kind: "plane";
   names: Array<string>;
+  describes: string;
+  legend: Record<string, string>;
   window: Array<Array<number>>;
   square: boolean;
   ranges: Array<[number, number]>;
@@ -346,6 +382,13 @@ export interface Probe {
   setting: string;
   values: Array<number | string>;
   slots: Array<number>;
+}
+
+export interface Pull {
+  kind: "Pull";
+  at: Array<number> | Numbers;
+  rates: Array<Array<number>>;
+  grains: Array<number>;
 }
 
 export interface Quantity {
@@ -442,6 +485,18 @@ export interface StageColumn {
   filled: Numbers | Array<number>;
 }
 
+export interface Stepper {
+  kind: "Stepper";
+  at: Array<number> | Numbers;
+  width: number;
+  control: string;
+  text: string;
+  fewer: string;
+  more: string;
+  at_least: boolean;
+  at_most: boolean;
+}
+
 export interface Swatch {
   colour: number;
   label: string;
@@ -475,4 +530,11 @@ export interface Text {
   text: string;
   align: "left" | "center" | "right";
   style: Style;
+}
+
+export interface Tiles {
+  kind: "Tiles";
+  edges: Numbers;
+  colours: Numbers;
+  weight: number;
 }
