@@ -154,9 +154,9 @@ def test_the_tree_is_one_tab_stop_that_the_keys_walk_and_fold(visit):
     app.button("Zoom in").focus()
     app.press("Shift+Tab")
     expect(app.page.get_by_role("tree")).to_be_focused()
-    expect(active).to_have_attribute("aria-label", "outlook, 14 rows")
+    expect(active).to_have_accessible_name("outlook, 14 rows")
     app.press("End", "ArrowLeft")
-    expect(active).to_have_attribute("aria-label", "sunny: humidity, 5 rows")
+    expect(active).to_have_accessible_name("sunny: humidity, 5 rows")
     expect(app.page.get_by_role("tree")).to_have_attribute(
         "aria-activedescendant", active.get_attribute("id")
     )

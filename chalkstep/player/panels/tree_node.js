@@ -55,12 +55,10 @@ export class TreeNode {
   show({ card, x, y, label, line, parent }, branch, [, title, subtitle, colour], look) {
     const { box } = this;
     const { em, lit, onRoute, forks, level, among } = look;
-    const name = `${branch.edge && `${branch.edge}: `}${title}, ${subtitle}`;
-    if (this.changed("role", [name, lit, onRoute, level, among])) {
+    if (this.changed("role", [lit, onRoute, level, among])) {
       box.classList.toggle("cs-lit", lit);
       this.element.classList.toggle("cs-on-route", onRoute);
       Object.assign(box, {
-        ariaLabel: onRoute ? `${name}, on the lit path` : name,
         ariaCurrent: lit ? "true" : null,
         ariaLevel: level,
         ariaPosInSet: among[0],
@@ -82,6 +80,8 @@ export class TreeNode {
       );
     }
 
+    const remark = onRoute ? ", on the lit path" : "";
+    const name = `${branch.edge && `${branch.edge}: `}${title}, ${subtitle}${remark}`;
     const { width, height } = card;
     const from = [name, colour, forks, branch.shares, width, height, card.more.lines];
     if (!this.changed("box", from)) return;
