@@ -147,6 +147,7 @@ export class Placement {
     // stage.
     const { count, panels: arrived } = films[0];
     if (arrived) root.classList.toggle("cs-no-model", isVacant && count > 0);
+    this.small.classList.toggle("cs-holds-board", panels.shown[0]?.kind === "Board");
     this.small.hidden = isVacant || !this.small.hasChildNodes();
     for (const [part, button] of Object.entries(this.enlargers)) setPressed(button, part === large);
     this.showOrHidePanels(canSwap);

@@ -24,12 +24,13 @@ def test_the_tree_lights_its_rows_folds_and_explains(visit):
     app = visit("decision_tree?data=weather&step=end")
     nodes = app["panels"].locator(".cs-node")
     expect(nodes).to_have_count(8)
-    sunny = app["panels"].get_by_role("button", name="sunny: humidity")
+    sunny = app["panels"].get_by_role("treeitem", name="sunny: humidity")
     sunny.hover()
     expect(app["stage"].locator("tbody tr:not(.cs-dim)")).to_have_count(5)
     sunny.click()
     expect(nodes).to_have_count(6)
     app["stage"].get_by_role("button", name="6", exact=True).click()
+    app.settled().tab("Prediction")
     expect(app["panels"]).to_contain_text(
         re.compile("The prediction is.*no.*outlook.*rainy.*windy.*true")
     )
@@ -67,6 +68,7 @@ def test_a_tied_vote_stretching_dragging_and_choosing_k(visit):
     app.button("Snap to grid").click()
     app.drag((0, -1), (2, 0))
     expect(app["outcome"]).to_contain_text("prediction at (2, 0)")
+    app.button("Put it away").click()
     app.settled().click_at(9, 0.05, app.player.locator(".cs-small canvas"))
     expect(app["outcome"]).to_contain_text("With k = 9")
     assert app.settled().points == 30

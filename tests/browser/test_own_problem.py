@@ -42,6 +42,7 @@ def test_a_day_is_chosen_column_by_column(visit):
         app["panels"].get_by_role("combobox", name=column).select_option(word)
     expect(app["outcome"]).to_contain_text("0.7954")
     app.settled().go_to("Tree")["stage"].get_by_role("button", name="3", exact=True).click()
+    app.settled().tab("Prediction")
     expect(app["panels"]).to_contain_text("outlook = overcast")
     expect(app["panels"]).to_contain_text("(row 3)")
 

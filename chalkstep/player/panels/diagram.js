@@ -5,8 +5,9 @@
 /** @import {Needs} from "../services.js" */
 /** @import {Layout} from "./tree_layout.js" */
 
-import { el, iconButton, svg } from "../base/dom.js";
+import { el, svg } from "../base/dom.js";
 import { listenForZoom } from "../base/gestures.js";
+import { menuItem, zoomMenu } from "../base/menu.js";
 import { litBranches } from "./overlays.js";
 import { Cards } from "./tree_cards.js";
 import { FORMS, Folding } from "./tree_folding.js";
@@ -46,12 +47,11 @@ export class Diagram {
         this.draw();
       },
     });
-    this.buttons = el(
-      "div",
-      { class: "cs-zoom" },
-      iconButton("plus", "Zoom in", () => this.zoomBy(ZOOM.step)),
-      iconButton("minus", "Zoom out", () => this.zoomBy(1 / ZOOM.step)),
-      iconButton("fit", "Fit the whole tree, or go back", () => this.fit()),
+    this.buttons = zoomMenu(
+      "Zoom the tree",
+      menuItem("plus", "Zoom in", () => this.zoomBy(ZOOM.step)),
+      menuItem("minus", "Zoom out", () => this.zoomBy(1 / ZOOM.step)),
+      menuItem("fit", "Fit the whole tree, or go back", () => this.fit()),
     );
     this.element = el("div", { class: "cs-diagram" }, this.tree, this.buttons);
     this.cards = new Cards();
