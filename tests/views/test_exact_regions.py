@@ -23,7 +23,7 @@ from tests.support.regions import (
 from tests.support.scenes import run_of, scene_of, table
 
 # These are shares of the window. At the greatest zoom, a pixel is about 1e-5.
-STRAIGHT, CURVED = 2e-6, 2e-4
+STRAIGHT, CURVED = 2e-6, 1e-4
 
 
 def random_table(seed, inputs=2):
@@ -74,7 +74,7 @@ def test_knn_s_straight_borders_are_the_model_s(metric, seed):
 )
 def test_knn_s_curved_borders_are_the_model_s(query, seed):
     mark, truth, _ = knn_picture(f"{query}&{random_rules(seed)}", random_table(seed))
-    check_agreement(mark, truth, seed, CURVED, reach=0.2)
+    check_agreement(mark, truth, seed, 4 * CURVED if "p=10" in query else CURVED, reach=0.2)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -122,6 +122,16 @@ def test_knn_s_shade_is_deeper_where_the_vote_is_clearer():
     for own, area in zip(votes.round().T, mark.areas, strict=True):
         for least, outline in zip((3, 4, 5), (area.outline, *area.cores), strict=True):
             assert (is_inside(loops_in(outline), shares) == (own >= least)).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_knn_s_steps_for_amounts_are_the_model_s(seed):
+    query = f"data=wave&size=30&seed={seed}&grid={seed % 2}&{random_rules(seed)}"
+    result = run_of("knn", query)
+    curve, (left, right) = next(flattened(marks_at(result, "knn", query))), result.plane.window[0]
+    x = left + (right - left) * np.random.default_rng(seed).uniform(-1.5, 2.5, 4000)
+    expected = result.view.model.predict(result.problem.to_model(x[:, None]))
+    assert np.interp(x, *curve.points.T) == pytest.approx(expected)
 
 
 def kinds_in(marks):

@@ -9,6 +9,7 @@ from chalkstep.models.knn import Knn
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary import panels
+from chalkstep.vocabulary.areas import REACH
 from chalkstep.vocabulary.marks import AxisLine, Caption, Group, Mark, Path, Rings
 from chalkstep.vocabulary.text import num, percent
 
@@ -16,8 +17,11 @@ from .shading import Shading
 
 LARGEST_K_CHARTED = 30
 MOST_POINTS_MARKED = 500
+CURVE_POINTS = 600
+# This share of the window is far less than a pixel, at any zoom.
+BESIDE = 1e-7
 
-CURVES: Cache[Path] = Cache(500_000, lambda curve: curve.points.nbytes)
+CURVES: Cache[Path] = Cache(1_000_000, lambda curve: curve.points.nbytes)
 ERRORS: Cache[Array] = Cache(500_000, lambda errors: errors.nbytes)
 MISTAKES: Cache[Array] = Cache(500_000, lambda rows: 100 + rows.nbytes)
 
@@ -31,10 +35,19 @@ class Overview:
         """Returns the classes' regions, or a regression's curve."""
         if self.model.classes:
             return Group([Shading(self.model, plane, self.key).regions(is_rough)], spoiler=True)
-        return Group([CURVES.get(self.key, lambda: self._curve(plane))], spoiler=True)
+        curve = CURVES.get((self.key, is_rough), lambda: self._curve(plane, is_rough))
+        return Group([curve], spoiler=True)
 
-    def _curve(self, plane: Plane) -> Path:
-        x = np.linspace(plane.window[0, 0], plane.window[0, 1], 600)
+    def _curve(self, plane: Plane, is_rough: bool) -> Path:
+        (left, right), k = plane.window[0], self.model.k
+        x = np.linspace(left, right, CURVE_POINTS)
+        if not is_rough:
+            # The curve jumps midway between rows that are k apart, so it is asked on both sides.
+            rows, span = np.sort(self.problem.to_data(self.model.X)[:, 0]), right - left
+            jumps = np.add.outer((rows[k:] + rows[:-k]) / 2, [-BESIDE * span, BESIDE * span])
+            beyond = span * np.geomspace(0.01, REACH, 40)
+            bends = [*x, *rows] if self.model.weighted else []
+            x = np.unique([*jumps.ravel(), *(left - beyond), *(right + beyond), *bends])
         return Path(np.column_stack([x, self.model.predict(self.problem.to_model(x[:, None]))]))
 
     def mistakes(self) -> list[Mark]:
