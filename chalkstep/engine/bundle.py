@@ -21,6 +21,7 @@ STYLESHEETS = (
     "controls",
     "tables",
     "diagram",
+    "handles",
     "drawers",
     "layout",
     "modes",

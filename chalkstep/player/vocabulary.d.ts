@@ -8,7 +8,7 @@ export type PlotlyTrace = { name?: string; showlegend?: boolean; [field: string]
 export type PlotlyAxis = { title: { text: string }; range: number[]; [field: string]: unknown };
 export type PlotlyLayout = { xaxis?: PlotlyAxis; yaxis?: PlotlyAxis; [field: string]: unknown };
 export type Block = Formula | Table | AllTerms | Note | Offer;
-export type Mark = Areas | Mosaic | Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Handle | Group | Scatter | Text | Inset;
+export type Mark = Areas | Mosaic | Regions | Raster | Contour | Curve | Path | Arrow | Spokes | Box | AxisLine | Rings | Dot | Label | Caption | Described | Handle | Stepper | Group | Scatter | Text | Inset;
 export type Panel = Chart | Board | Sheet | Diagram;
 export type Question = Choice | Quantity | Selection;
 export type Score = Polynomial | KernelSum | Dense;
@@ -58,11 +58,14 @@ export interface Board {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   window: Array<Array<number>>;
   marks: Array<Mark>;
+  lines: number;
   equal: boolean;
   axes: Array<string>;
   poses: boolean;
+  grows: boolean;
 }
 
 export interface Box {
@@ -112,6 +115,7 @@ export interface Chart {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   traces: Array<PlotlyTrace>;
   layout: PlotlyLayout;
   follows: boolean;
@@ -158,6 +162,11 @@ export interface Dense {
   b: number;
 }
 
+export interface Described {
+  kind: "Described";
+  text: string;
+}
+
 export interface Diagram {
   kind: "Diagram";
   name: string;
@@ -165,6 +174,7 @@ export interface Diagram {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   branches: Array<Branch>;
 }
 
@@ -249,6 +259,9 @@ export interface Handle {
   colour: number | null;
   height: number;
   also: Record<string, string> | null;
+  name: string;
+  prompt: string;
+  pull: Pull | null;
 }
 
 export interface Inset {
@@ -257,6 +270,7 @@ export interface Inset {
   window: Array<Array<number>>;
   marks: Array<Mark>;
   style: Style;
+  widest: number;
 }
 
 export interface KernelSum {
@@ -333,6 +347,8 @@ export interface Path {
 export interface PlaneStage {
   kind: "plane";
   names: Array<string>;
+  describes: string;
+  legend: Record<string, string>;
   window: Array<Array<number>>;
   square: boolean;
   ranges: Array<[number, number]>;
@@ -366,6 +382,13 @@ export interface Probe {
   setting: string;
   values: Array<number | string>;
   slots: Array<number>;
+}
+
+export interface Pull {
+  kind: "Pull";
+  at: Array<number> | Numbers;
+  rates: Array<Array<number>>;
+  grains: Array<number>;
 }
 
 export interface Quantity {
@@ -437,6 +460,7 @@ export interface Sheet {
   leads: boolean;
   stays: boolean;
   presents: boolean;
+  describes: string;
   blocks: Array<Block>;
 }
 
@@ -459,6 +483,18 @@ export interface StageColumn {
   cells: Numbers;
   isInput: boolean;
   filled: Numbers | Array<number>;
+}
+
+export interface Stepper {
+  kind: "Stepper";
+  at: Array<number> | Numbers;
+  width: number;
+  control: string;
+  text: string;
+  fewer: string;
+  more: string;
+  at_least: boolean;
+  at_most: boolean;
 }
 
 export interface Swatch {

@@ -30,6 +30,9 @@ class Panel(Part):
     The tab of one that `leads` opens when it first appears. A curve that `stays` is in view under
     the working, whichever tab is open. Present hides the panels, unless one `presents` what the
     run is about.
+
+    A screen reader is told what it `describes`, and then the step's `Described` marks. A board is
+    shown in Predict too, so its own words must give no answer away.
     """
 
     name: str
@@ -37,6 +40,7 @@ class Panel(Part):
     leads: bool = field(default=False, kw_only=True)
     stays: bool = field(default=False, kw_only=True)
     presents: bool = field(default=False, kw_only=True)
+    describes: str = field(default="", kw_only=True)
 
 
 class Chart(Panel):
@@ -45,6 +49,7 @@ class Chart(Panel):
     setting that a click sets to x. `stops` gives the step at each whole x, where x is not the step
     itself. `marks` lie over it at every step. In 3D, a step's dots become the points of the last
     trace. With `equal`, a unit is as long across as up.
+    Its curves, bars and dots are put into words for it, so it need only describe anything else.
     Compare overlays two charts that follow the step if they have the same `measures`."""
 
     traces: Sequence[Trace]
@@ -60,13 +65,17 @@ class Chart(Panel):
 class Board(Panel):
     """Marks alone, in a `window`. With `equal`, a unit is as long across as up; with the names of
     two `axes`, it has a grid and numbers. One that `poses` the problem keeps its first marks in a
-    figure that leaves out the answer."""
+    figure that leaves out the answer. An equal one that `grows` is stretched on the screen to fill
+    its place, but its insets keep their shape."""
 
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark] = ()
+    # If its `Text` is laid out in this many lines, the player sizes the text to suit the place.
+    lines: int = field(default=0, kw_only=True)
     equal: bool = False
     axes: Sequence[str] = ()
     poses: bool = False
+    grows: bool = False
 
 
 class Sheet(Panel):
@@ -92,7 +101,11 @@ class Branch(Part):
 
 
 class Diagram(Panel):
-    """A tree that can be folded, panned and zoomed. Parents come before their children."""
+    """A tree that can be folded, panned and zoomed. Parents come before their children.
+
+    Of the branches that a step lights, the first is the one in hand. Any others are a route down
+    from the root, whose edges are lit too.
+    """
 
     branches: Sequence[Branch]
 

@@ -34,7 +34,7 @@ function loadPlotly(host) {
   return loadingPlotly;
 }
 
-/** @typedef {CanvasNeeds & Needs<"host" | "commands">} ChartNeeds */
+/** @typedef {CanvasNeeds & Needs<"host">} ChartNeeds */
 
 /** @extends {MarkCanvas<ChartPanel>} */
 export class Chart extends MarkCanvas {
@@ -44,48 +44,47 @@ export class Chart extends MarkCanvas {
     this.host = needs.host;
     this.commands = needs.commands;
     /** @type {HTMLElement & {data?: object[]}} Plotly keeps its traces on the element. */
-    this.figure = el("div", { "aria-hidden": "true" });
+    this.figure = el("div", { role: "img", "aria-hidden": "true" });
     this.element.prepend(this.figure);
     /** @type {unknown[]} What Plotly last drew from. */
     this.drawn = [];
     this.moving = false;
+    this.margins = { l: 0, r: 0, t: 0, b: 0 };
+    /** @type {ChartPanel | null} The panel whose axes are in view. */
+    this.steady = null;
+  }
+
+  /** A 3D chart has no canvas of marks. */
+  get image() {
+    return this.panel?.layout.xaxis ? this.canvas : this.figure;
   }
 
   draw() {
-    const { panel } = this;
+    // The axes must not move under a handle that is being dragged.
+    if (!this.handleLayer.isDragging) this.steady = this.panel;
+    const panel = this.steady;
     const { width, height } = this.size;
     if (!width || !height || !panel) return;
     const { theme } = this.appearance;
     const { xaxis, yaxis } = panel.layout;
     const flat = xaxis !== undefined && yaxis !== undefined;
-    const top = flat ? 0.6 + this.legendHeight(panel.traces, width / theme.textSize - 5.2) : 0;
-    let [l, r, t, b] = (flat ? [4.4, 0.8, top, 3.1] : [0, 0, 0, 0]).map((ems) =>
-      Math.round(ems * theme.textSize),
-    );
-    if (flat && panel.equal) {
-      const [across, up] = [xaxis, yaxis].map(({ range: [low, high] }) => high - low);
-      const unit = Math.min((width - l - r) / across, (height - t - b) / up);
-      const [spareX, spareY] = [width - l - r - unit * across, height - t - b - unit * up];
-      [l, r, t, b] = [l + spareX / 2, r + spareX / 2, t + spareY / 2, b + spareY / 2].map(
-        Math.round,
-      );
-    }
     const from = [panel, theme, width, height];
     if (!sameItems(from, this.drawn)) {
       this.drawn = from;
+      this.margins = this.marginsOf(panel);
       this.element.ariaBusy = "true";
       this.canvas.hidden = !flat;
-      this.canvas.setAttribute(
-        "aria-label",
-        flat ? `${yaxis.title.text} against ${xaxis.title.text}` : panel.tab,
-      );
-      this.canvas.style.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
+      this.axisNames = flat ? [xaxis.title.text, yaxis.title.text] : [];
+      Object.assign(this.figure, { ariaHidden: flat ? "true" : null, ariaLabel: panel.tab });
+      this.canvas.ariaLabel = `${this.axisNames[1]} against ${this.axisNames[0]}`;
+      this.cursor = panel.picks || panel.follows || panel.stops ? "pointer" : "";
       // Plotly takes far longer than everything else, so it waits until the stage has been painted.
       requestAnimationFrame(() =>
-        setTimeout(() => this.drawn === from && this.drawFigure({ l, r, t, b }), 30),
+        setTimeout(() => this.drawn === from && this.drawFigure(this.margins), 30),
       );
     }
     if (!flat) return void this.moveDots();
+    const { l, r, t, b } = this.margins;
     const box = { left: l, top: t, width: width - l - r, height: height - t - b };
     const plot = new Plot([xaxis.range, yaxis.range], box);
     /** @type {Mark[]} */
@@ -93,6 +92,26 @@ export class Chart extends MarkCanvas {
       ? [{ kind: "AxisLine", x: this.playhead.step, y: null, style: "focus" }]
       : [];
     this.paint(freshContext(this.canvas, width, height), plot, [...panel.marks, ...cursor]);
+  }
+
+  /**
+   * Returns the pixels around the plot, under Plotly's names for the four sides.
+   * @param {ChartPanel} panel
+   */
+  marginsOf({ layout: { xaxis, yaxis }, traces, equal }) {
+    if (!xaxis || !yaxis) return { l: 0, r: 0, t: 0, b: 0 };
+    const [{ width, height }, { textSize }] = [this.size, this.appearance.theme];
+    const top = 0.6 + this.legendHeight(traces, width / textSize - 5.2);
+    let [l, r, t, b] = [4.4, 0.8, top, 3.1].map((ems) => Math.round(ems * textSize));
+    if (equal) {
+      const [across, up] = [xaxis, yaxis].map(({ range: [low, high] }) => high - low);
+      const unit = Math.min((width - l - r) / across, (height - t - b) / up);
+      const [spareX, spareY] = [width - l - r - unit * across, height - t - b - unit * up];
+      [l, r, t, b] = [l + spareX / 2, r + spareX / 2, t + spareY / 2, b + spareY / 2].map(
+        Math.round,
+      );
+    }
+    return { l, r, t, b };
   }
 
   /**
@@ -121,7 +140,7 @@ export class Chart extends MarkCanvas {
       this.drawn = [];
       return;
     }
-    const { panel } = this;
+    const panel = this.steady;
     const { theme } = this.appearance;
     const { width, height } = this.size;
     if (!panel) return;
