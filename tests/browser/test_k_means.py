@@ -8,6 +8,7 @@ def test_drag_a_centre_out_of_a_local_optimum_and_reveal_the_labels(visit):
     expect(app["outcome"]).to_contain_text("cost 64.609")
     assert app.settled().points == 90
     app.press("End")
+    app.button("More").click()
     app.page.get_by_text("Show the true labels").click()
     expect(app["panels"]).to_contain_text("90 of 90")
 

@@ -42,7 +42,7 @@ def test_tabbing_through_a_table_loses_no_number(visit, patient):
 
 def test_a_drawing_outlasts_a_visit(visit):
     app = visit("perceptron?data=blobs&size=10")
-    app["stage"].click()
+    app.add_a_point()
     before = app.expect_points(11).numbers()[-1]
 
     app.button("More topics").click()
