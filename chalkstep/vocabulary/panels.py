@@ -70,6 +70,8 @@ class Board(Panel):
 
     window: Sequence[Sequence[float]]
     marks: Sequence[Mark] = ()
+    # If its `Text` is laid out in this many lines, the player sizes the text to suit the place.
+    lines: int = field(default=0, kw_only=True)
     equal: bool = False
     axes: Sequence[str] = ()
     poses: bool = False
@@ -99,7 +101,11 @@ class Branch(Part):
 
 
 class Diagram(Panel):
-    """A tree that can be folded, panned and zoomed. Parents come before their children."""
+    """A tree that can be folded, panned and zoomed. Parents come before their children.
+
+    Of the branches that a step lights, the first is the one in hand. Any others are a route down
+    from the root, whose edges are lit too.
+    """
 
     branches: Sequence[Branch]
 

@@ -133,7 +133,7 @@ const PAINTERS = {
 
   Text({ at, text, align }, { context, plot, theme }) {
     Object.assign(context, { textAlign: align, textBaseline: "middle" });
-    context.font = `${theme.labelSize}px ${theme.font}`;
+    context.font = `${plot.textSize || theme.labelSize}px ${theme.font}`;
     context.fillText(text, ...plot.pixel(at));
   },
 
@@ -261,7 +261,11 @@ export function flatten(marks, spoilers = true) {
 export function layers(marks) {
   const shading = marks.filter(
     (mark) =>
-      mark.kind === "Regions" || mark.kind === "Raster" || (mark.kind === "Box" && !mark.style),
+      mark.kind === "Areas" ||
+      mark.kind === "Mosaic" ||
+      mark.kind === "Regions" ||
+      mark.kind === "Raster" ||
+      (mark.kind === "Box" && !mark.style),
   );
   /** @type {Set<Drawable>} */
   const shaded = new Set(shading);

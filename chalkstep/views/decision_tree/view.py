@@ -1,13 +1,15 @@
 """One run of the decision tree."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from chalkstep.algorithms.core.recorder import final_model
+from chalkstep.algorithms.core.settings import Values
 from chalkstep.algorithms.core.steps import Array, Step, Stop
 from chalkstep.algorithms.decision_tree import id3, splitting
 from chalkstep.algorithms.decision_tree.id3 import (
@@ -21,19 +23,22 @@ from chalkstep.algorithms.decision_tree.id3 import (
 )
 from chalkstep.contract import Estimator, Explains, Explanation, Facts, Moment, answer_of, tells
 from chalkstep.models.trees.learner import DecisionTree
+from chalkstep.preparing.case import Case
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
+from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings.sliders import Extent
 from chalkstep.vocabulary.blocks import Block, Note, Offer
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Panel, Sheet
+from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.text import count
 
 from .choosing import ChoosingSteps
 from .facts import facts_of
 from .forcing import read_forced
 from .growing import GrowingSteps
-from .history import History
+from .history import History, NodeHistory
 from .partition import Partition
 from .pruning import PruningSteps
 from .roles import Roles
@@ -46,6 +51,7 @@ MOST_WORK = 60_000_000
 
 class TreeView(Explains[TreeSettings, Step[Node]]):
     learner: DecisionTree
+    pictures_prediction = True
 
     def __init__(self, problem: Problem, settings: TreeSettings, plane: Plane | None) -> None:
         super().__init__(problem, settings, plane)
@@ -60,6 +66,7 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         self.history, self.summary = History(self.wording), Summary(self.wording, self.validation)
         self.roles = Roles(self.wording, self.history)
         self.partition = Partition(plane) if plane else None
+        self._case = lru_cache(maxsize=1)(self._read_case)
 
     def _learner_with(self, forced: Mapping[Path, int]) -> DecisionTree:
         work = MOST_WORK if self.problem.plan.staged else np.inf
@@ -110,13 +117,31 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         return replace(frame, marks=marks, roles=self.roles.in_leaves(step.model))
 
     def complete(self, frame: Frame, moment: Moment[TreeSettings, Step[Node]]) -> Frame:
-        if isinstance(moment.step, NodeStep):
-            return self._with_node_lit(frame, moment.step)
-        # The finished tree does not push aside a prediction that is being worked out.
-        is_predicting = frame.subject and moment.settings.query
-        return replace(frame, subject="prediction") if is_predicting else frame
+        step, case = moment.step, self._case(moment.settings.query)
+        route = self._route(step.model, case) if case else []
+        if isinstance(step, NodeStep):
+            return self._with_node_lit(frame, step, [entry.place for entry in route])
+        return self._with_prediction(frame, case, route) if case else frame
 
-    def _with_node_lit(self, frame: Frame, step: NodeStep) -> Frame:
+    def _read_case(self, query: Values) -> Case | None:
+        """Returns nothing for a query that cannot be read. The Prediction tab says why."""
+        with suppress(Refusal):
+            return Case.read(self.problem, query) if query else None
+        return None
+
+    def _route(self, tree: Node, case: Case) -> list[NodeHistory]:
+        """Returns the diagram's nodes that the case passes through, from the root."""
+        ((end, _),) = tree.route(case.x[None], np.arange(1))
+        return [self.history.nodes[end.path[:depth]] for depth in range(len(end.path) + 1)]
+
+    def _with_prediction(self, frame: Frame, case: Case, route: Sequence[NodeHistory]) -> Frame:
+        """Lights the case's path on the finished tree, and says where it ends."""
+        places = [entry.place for entry in route]
+        ending = f" ends at {self.wording.answer(route[-1].node)}. It is worked out in Prediction."
+        note = Note(say("The lit path, for ", case.in_words, ",", ending), screen_only=True)
+        return replace(frame, working=[note, *frame.working], over={"tree": [places[-1], *places]})
+
+    def _with_node_lit(self, frame: Frame, step: NodeStep, route: Sequence[int]) -> Frame:
         """Adds the tree so far, and lights the step's node on the plane and in the diagram."""
         node, partition = step.node, self.partition
         boxes = [partition.picture(step.model), partition.outline(node.path)] if partition else []
@@ -129,7 +154,7 @@ class TreeView(Explains[TreeSettings, Step[Node]]):
         return replace(
             frame,
             marks=[*boxes, *frame.marks],
-            over={"tree": [self.history.nodes[node.path].place]},
+            over={"tree": [self.history.nodes[node.path].place, *route]},
             focus=self.roles.points_at(node.path) if frame.focus is None else frame.focus,
             roles=roles,
         )

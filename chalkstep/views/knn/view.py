@@ -16,7 +16,7 @@ from chalkstep.models.knn import Knn
 from chalkstep.preparing.case import Case
 from chalkstep.preparing.limits import check_measurable
 from chalkstep.preparing.offers import scaling_offers
-from chalkstep.preparing.plane import RASTER_SIZE, Plane
+from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.settings import Settings
@@ -27,6 +27,7 @@ from chalkstep.vocabulary.panels import Panel
 from chalkstep.vocabulary.prose import say
 from chalkstep.vocabulary.text import count, num
 
+from . import neighbours
 from .decision import DecisionStep
 from .overview import Overview
 from .picture import QueryPicture
@@ -84,12 +85,16 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
         return [SearchSteps(working, picture, self.trace.count - 1), DecisionStep(working, picture)]
 
     def complete(self, frame: Frame, moment: Moment[KnnSettings, KnnStep]) -> Frame:
+        if self.problem.plan.staged and not moment.is_rough:
+            frame = replace(frame, over={neighbours.NAME: self._neighbours.at(moment.step)})
         if not isinstance(moment.step, Ranked):
             return frame
         if isinstance(moment.step, Decided) and self.plane and self.plane.shows_every_input:
             # The last step is about every prediction, so no point is faded.
-            size = RASTER_SIZE // 2 if moment.is_rough else RASTER_SIZE
-            under = [self.overview.predictions(self.plane, size), *self.overview.mistakes()]
+            under = [
+                self.overview.predictions(self.plane, moment.is_rough),
+                *self.overview.mistakes(),
+            ]
             return replace(frame, marks=[*under, *frame.marks], roles=[self._ranks])
         return replace(frame, focus=self.problem.train[self.query.nearest], roles=[self._ranks])
 
@@ -123,9 +128,15 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
             yield Note(f"The working's coordinates and distances are {units}.")
         yield from scaling_offers(self.problem)
 
+    @cached_property
+    def _neighbours(self) -> neighbours.NeighbourPicture:
+        return neighbours.NeighbourPicture(self.query)
+
     def panels(self) -> Iterator[Panel]:
+        if self.problem.plan.staged:
+            yield self._neighbours.board()
         if len(self.model.X) > 1:
-            yield self.overview.error_chart()
+            yield replace(self.overview.error_chart(), stays=True)
         yield self.case.form(leads=not (self.plane and self.plane.shows_every_input))
 
     def resolved(self) -> Settings:
