@@ -86,12 +86,13 @@ export class HandleLayer {
   label(painted, brush) {
     const { context, plot, theme, labels } = brush;
     labels.keepClearOf(painted, brush);
+    const clearance = (HANDLE_RADIUS + 5) * theme.weight;
     context.save();
     theme.apply(context, "focus");
     for (const prompt of new Set(this.marks.map((handle) => handle.prompt))) {
       const handles = this.marks.filter((handle) => handle.prompt === prompt);
       const pixels = handles.map((handle) => handlePixel(handle, plot, theme));
-      labels.besideAny(brush, prompt, pixels, (HANDLE_RADIUS + 5) * theme.weight, LABEL_RINGS);
+      labels.besideAny(brush, prompt, pixels, clearance, { rings: LABEL_RINGS, optional: true });
     }
     context.restore();
   }

@@ -43,7 +43,7 @@ export class Labels {
    * @param {number} clearance How far from there the text must stay.
    */
   beside(brush, text, pixel, clearance) {
-    this.besideAny(brush, text, [pixel], clearance, 3);
+    this.besideAny(brush, text, [pixel], clearance);
   }
 
   /**
@@ -52,10 +52,11 @@ export class Labels {
    * @param {string} text
    * @param {number[][]} pixels
    * @param {number} clearance
-   * @param {number} rings How many distances to try, each a line farther away.
+   * @param {{rings?: number, optional?: boolean}} options It tries as many distances as `rings`,
+   *   each a line farther away. An `optional` label is left out rather than cover another.
    */
-  besideAny(brush, text, pixels, clearance, rings) {
-    const { left, top, right, bottom } = this.write(brush, text, (width, height) =>
+  besideAny(brush, text, pixels, clearance, { rings = 3, optional = false } = {}) {
+    const places = (/** @type {number} */ width, /** @type {number} */ height) =>
       [...Array(rings).keys()].flatMap((ring) =>
         pixels.flatMap(([x, y]) =>
           AROUND.map(([across, down]) => {
@@ -63,8 +64,10 @@ export class Labels {
             return [x + across * (reach + width / 2), y + down * (reach + height / 2)];
           }),
         ),
-      ),
-    );
+      );
+    const written = this.write(brush, text, places, optional);
+    if (!written) return;
+    const { left, top, right, bottom } = written;
     // A label that is far from its place gets a leader line.
     const leaders = pixels.map(([x, y]) => {
       const [nearX, nearY] = [
@@ -93,8 +96,10 @@ export class Labels {
       obstacles.push({ at, radius: radius * theme.weight });
     context.font = `${theme.labelSize}px ${theme.font}`;
     for (const mark of marks) {
-      if (mark.kind === "Handle") avoid(handlePixel(mark, plot, theme), HANDLE_RADIUS + 3);
-      else if (mark.kind === "Dot") avoid(plot.pixel(mark.at), 7);
+      if (mark.kind === "Handle") {
+        const [[x, y], half] = [handlePixel(mark, plot, theme), HANDLE_RADIUS * theme.weight];
+        this.taken.push({ left: x - half, right: x + half, top: y - half, bottom: y + half });
+      } else if (mark.kind === "Dot") avoid(plot.pixel(mark.at), 7);
       else if (mark.kind === "Scatter") {
         const { points, size } = mark;
         const stride = 2 * Math.ceil(points.length / 2 / MOST_AVOIDED);
@@ -135,7 +140,7 @@ export class Labels {
    * @param {string} text
    * @param {(width: number, height: number) => number[][]} places
    */
-  write({ context, plot: { box }, theme }, text, places) {
+  write({ context, plot: { box }, theme }, text, places, optional = false) {
     context.font = `600 ${theme.labelSize}px ${theme.font}`;
     const lines = wrapped(context, text, box.width - 4 * MARGIN);
     const width = Math.max(...lines.map((line) => context.measureText(line).width)) + 2 * MARGIN;
@@ -149,6 +154,7 @@ export class Labels {
       if (cost < best.cost) best = { ...place, cost };
       if (!cost) break;
     }
+    if (optional && best.cost >= LABEL_IN_POINTS) return null;
     this.taken.push(best);
     const { fillStyle } = context;
     // If the label has to cover points, it is fainter so that they show through.
