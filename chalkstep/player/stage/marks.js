@@ -104,7 +104,7 @@ const PAINTERS = {
   Label({ at, text }, brush) {
     const pixel = brush.plot.pixel(at);
     if (!brush.extent || brush.plot.contains(...pixel))
-      brush.labels.beside(brush, text, pixel, 0.65 * brush.theme.textSize);
+      brush.labels.besideAny(brush, text, [pixel], 0.65 * brush.theme.textSize, { optional: true });
   },
 
   Caption({ text, style }, brush) {

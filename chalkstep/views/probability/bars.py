@@ -61,7 +61,7 @@ class Bars:
         for share in GRID:
             y = self.height(share)
             marks.append(segment((left, y), (right, y), "guide", 0.25 if share else 2))
-            y = self.height(max(share, 0.035))
+            y = self.height(float(np.clip(share, 0.035, 0.965)))
             marks.append(Text((left - margin / 8, y), num(share), "right", "guide"))
             if two_scales:
                 marks.append(

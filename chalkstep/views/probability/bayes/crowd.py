@@ -18,7 +18,7 @@ from .settings import BayesSettings
 
 COLOURS = {"ill": 5, "well": 0}
 FAINT = 0.35
-STRIP = (-0.28, -0.18)
+STRIP = (-0.31, -0.22)
 
 
 def as_percent(share: float) -> str:
@@ -66,12 +66,12 @@ class Crowd:
             yield Text((1, -0.05), text, "right")
         if known.evidence and known.ill_with is not None:
             cut = known.ill_with / known.evidence
-            yield Text((0.5, -0.135), f"The {self.people(known.evidence)} who test {self.result}")
+            yield Text((0.5, -0.16), f"The {self.people(known.evidence)} who test {self.result}")
             yield Box((0, cut, *STRIP), COLOURS["ill"], SOLID)
             yield Box((cut, 1, *STRIP), COLOURS["well"], SOLID)
         if known.posterior is not None:
-            yield Text((0, -0.33), f"{as_percent(known.posterior)} ill", "left")
-            yield Text((1, -0.33), f"{as_percent(1 - known.posterior)} well", "right")
+            yield Text((0, -0.37), f"{as_percent(known.posterior)} ill", "left")
+            yield Text((1, -0.37), f"{as_percent(1 - known.posterior)} well", "right")
 
     def tree(self, known: Screening) -> Iterator[Mark]:
         yield Text((0.5, 0.92), f"{self.people(1)} people")

@@ -165,7 +165,7 @@ class BayesView(TopicView[BayesSettings]):
 
     def stage(self) -> Board:
         words = "A square of everyone is cut into the ill and the well, and then by test result."
-        return Board("stage", self.title, ((-0.01, 1.01), (-0.38, 1.1)), describes=words)
+        return Board("stage", self.title, ((-0.01, 1.01), (-0.43, 1.11)), describes=words)
 
     def panels(self) -> Iterator[Panel]:
         words = "A tree splits everyone into the ill and the well, and then by test result."

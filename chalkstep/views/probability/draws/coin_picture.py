@@ -31,7 +31,7 @@ from ..bars import segment
 
 THETAS = np.linspace(0, 1, 201)
 # The flips are laid out in rows, above the curves.
-TOP, ROW_LENGTH, ROW_HEIGHT = 1.76, 40, 0.045
+TOP, ROW_LENGTH, ROW_HEIGHT = 2.0, 40, 0.045
 LETTERED = 20
 FINENESS = 4096
 
@@ -60,22 +60,20 @@ class CoinPicture:
             _curve(self.imagined[0], self.imagined[1], "ghost"),
             segment((bias, 0), (bias, 1), "target"),
             segment((0, 0), (1, 0), "guide"),
-            *(Text((tick, -0.07), num(tick), style="guide") for tick in np.linspace(0, 1, 6)),
-            Text((0.5, -0.18), "chance of heads (curves scaled to peak at 1)", style="guide"),
+            *(Text((tick, -0.08), num(tick), style="guide") for tick in np.linspace(0, 1, 6)),
+            Text((0.5, -0.24), "chance of heads (curves scaled to peak at 1)", style="guide"),
         ]
-        keys: list[tuple[float, str, Style]] = [
-            (0, "prior", "ghost"),
-            (0.19, "likelihood", "change"),
-            (0.49, "posterior", "model"),
-            (0.78, f"{adjective} θ", "target"),
+        # The key has two rows, so that it fits a narrow stage.
+        keys: list[tuple[float, float, str, Style]] = [
+            (0.1, 1.68, "prior", "ghost"),
+            (0.55, 1.68, "likelihood", "change"),
+            (0.1, 1.47, "posterior", "model"),
+            (0.55, 1.47, f"{adjective} θ", "target"),
         ]
-        for x, name, style in keys:
-            marks += [
-                segment((x, 1.4), (x + 0.06, 1.4), style),
-                Text((x + 0.07, 1.4), name, "left"),
-            ]
+        for x, y, name, style in keys:
+            marks += [segment((x, y), (x + 0.06, y), style), Text((x + 0.08, y), name, "left")]
         words = "Curves show the prior, likelihood and posterior, against the chance of heads."
-        return Board("stage", title, ((-0.04, 1.04), (-0.25, TOP)), marks, describes=words)
+        return Board("stage", title, ((-0.04, 1.04), (-0.33, TOP)), marks, describes=words)
 
     def of(self, step: Step[Tally]) -> Iterator[Mark]:
         tally = step.model

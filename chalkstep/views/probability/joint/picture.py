@@ -12,7 +12,7 @@ from chalkstep.vocabulary.marks import Box, Mark, Text
 from chalkstep.vocabulary.text import num, percent
 
 # The room that a letter and a line of text need in the square, on a phone or a projector.
-LETTER, LINE = 0.023, 0.06
+LETTER, LINE = 0.023, 0.075
 Places = Sequence[tuple[int, int]]
 
 
