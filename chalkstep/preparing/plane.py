@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
+from chalkstep.vocabulary.areas import REACH
 from chalkstep.vocabulary.marks import Caption, Label, Polynomial, Raster
 from chalkstep.vocabulary.panels import Range, padded
 from chalkstep.vocabulary.text import GLYPHS
@@ -167,8 +168,13 @@ class Plane:
         text = f"a projection: {len(self.axes)} of the {len(self.problem.names):,} inputs"
         return [] if self.shows_every_input else [Caption(text, "focus")]
 
+    @cached_property
+    def far_edges(self) -> list[float]:
+        """The left, right, bottom and top of all that is drawn, for a user who zooms out."""
+        beyond = np.outer(np.ptp(self.window, axis=1), [-REACH, REACH])
+        return list((self.window + beyond).ravel().tolist())
+
     def clipped(self, edges: Sequence[float]) -> list[float]:
-        """Returns a box's edges, with infinite ones brought in to just beyond the window."""
-        slack = np.ptp(self.window, axis=1).repeat(2) * 0.05
-        low, high = self.window[:, 0].repeat(2) - slack, self.window[:, 1].repeat(2) + slack
+        """Returns a box's edges, with infinite ones brought in to the `far_edges`."""
+        low, high = np.reshape(self.far_edges, (2, 2)).T.repeat(2, axis=1)
         return [float(edge) for edge in np.clip(edges, low, high)]

@@ -11,7 +11,7 @@ from chalkstep.models.knn import regions
 from chalkstep.preparing.mosaics import areas_of
 from chalkstep.running.film import render
 from chalkstep.vocabulary.areas import Areas, Mosaic
-from chalkstep.vocabulary.marks import Inset, Raster
+from chalkstep.vocabulary.marks import Box, Inset, Raster
 from tests.support.regions import (
     check_agreement,
     colours_by,
@@ -248,3 +248,16 @@ def test_evaluation_s_regions_follow_the_threshold_exactly(learner, threshold):
 
         mark = shadings_in(marks_at(result, "evaluation", query, place))[0]
         check_agreement(mark, colours_by(result.plane, called), place, STRAIGHT)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_tree_page_s_boxes_go_on_beyond_the_window(seed):
+    result = run_of("decision_tree", "", random_table(seed))
+    leaves = [one for one in flattened(marks_at(result, "decision_tree", "")) if type(one) is Box]
+    window, tree = result.plane.window, result.view.last.model
+    shares = np.random.default_rng(seed).uniform(-20, 21, (50, 2))
+    for x, y in window[:, 0] + shares * np.ptp(window, axis=1):
+        (box,) = (b for b in leaves if b.edges[0] < x < b.edges[1] and b.edges[2] < y < b.edges[3])
+        assert (
+            box.colour == result.problem.colours[result.view.predict(tree, np.array([[x, y]]))[0]]
+        )

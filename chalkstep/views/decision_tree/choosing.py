@@ -176,4 +176,4 @@ class ChoosingSteps:
             self.partition.gain_curve(node, c, "change" if c is lit else "guide")
             for c in candidates
         ]
-        return [*curves, self.partition.cut(node, lit.test.feature, lit.test.values[0], "change")]
+        return [*curves, self.partition.cut(node, lit.test, "change")]

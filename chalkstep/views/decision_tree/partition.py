@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 
 from chalkstep.algorithms.decision_tree.id3 import Node, Path
-from chalkstep.algorithms.decision_tree.splitting import Candidate
+from chalkstep.algorithms.decision_tree.splitting import Candidate, Test
+from chalkstep.models.trees.tiles import cut_across, narrowed
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary import marks
 from chalkstep.vocabulary.marks import Box, Group, Mark
@@ -17,29 +18,22 @@ CURVE_HEIGHT = 0.3
 class Partition:
     def __init__(self, plane: Plane) -> None:
         self.plane = plane
-        self.edges: dict[Path, list[float]] = {(): plane.clipped([-np.inf, np.inf] * 2)}
+        self.edges: dict[Path, list[float]] = {(): plane.far_edges}
         self.picture = cache(self._picture)
         self.outline = cache(self._outline)
         self.gain_curve = cache(self._gain_curve)
 
     def divide(self, node: Node) -> None:
-        """Notes the boxes of a node's children. On the plane, every test is a threshold."""
+        """Notes the boxes of a node's children."""
         assert node.test
         for branch, child in enumerate(node.children):
-            edges = list(self.edges[node.path])
-            edges[2 * node.test.feature + 1 - branch] = node.test.values[0]
-            self.edges[child.path] = edges
+            self.edges[child.path] = narrowed(self.edges[node.path], node.test, branch)
 
     def _picture(self, node: Node) -> Mark:
         """Returns a subtree's boxes and cuts. It is cached, so that steps share most marks."""
         edges, problem = self.edges[node.path], self.plane.problem
         if node.test:
-            cut = self.cut(
-                node,
-                node.test.feature,
-                node.test.values[0],
-                "model" if problem.classes else "guide",
-            )
+            cut = self.cut(node, node.test, "model" if problem.classes else "guide")
             return Group([*map(self.picture, node.children), cut])
         if not problem.classes:
             return marks.Path(np.array([[edges[0], node.answer], [edges[1], node.answer]]))
@@ -50,10 +44,8 @@ class Partition:
     def _outline(self, path: Path) -> Box:
         return Box(self.edges[path], style="focus")
 
-    def cut(self, node: Node, feature: int, threshold: float, style: marks.Style) -> Mark:
-        ends = np.array(self.edges[node.path]).reshape(2, 2).T.copy()
-        ends[:, feature] = threshold
-        return marks.Path(ends, style)
+    def cut(self, node: Node, test: Test, style: marks.Style) -> Mark:
+        return marks.Path(cut_across(self.edges[node.path], test), style)
 
     def _gain_curve(self, node: Node, candidate: Candidate, style: marks.Style) -> Group:
         """Returns a curve of gain against threshold, which rises from the stage's edge."""

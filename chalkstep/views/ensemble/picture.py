@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.decision_tree.id3 import Node
 from chalkstep.algorithms.ensemble.members import Ensemble
-from chalkstep.models.trees.tiles import boxes, far_edges, leaf_boxes
+from chalkstep.models.trees.tiles import boxes, cut_across, leaf_boxes
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.vocabulary.areas import Mosaic, Tiles
 from chalkstep.vocabulary.marks import Group, Inset, Label, Mark, Path, Scatter, Style, Text
@@ -29,7 +29,7 @@ Window = Sequence[Sequence[float]]
 class EnsemblePicture:
     def __init__(self, plane: Plane, final: Ensemble) -> None:
         self.plane, self.problem, self.final = plane, plane.problem, final
-        self.window, self.edges = plane.window.tolist(), far_edges(plane.window)
+        self.window, self.edges = plane.window.tolist(), plane.far_edges
         self.tree, self.whole = cache(self._tree), cache(self._whole)
         self._alone, self._tiles = cache(self._shape_of), cache(self._tiles_of)
         self._leaves, self.latest = cache(self._leaves_of), cache(self._latest)
@@ -46,7 +46,7 @@ class EnsemblePicture:
         return np.unique([*self.edges[:2], *(node.test.values[0] for node in nodes if node.test)])
 
     def _leaves_of(self, tree: Node) -> tuple[Array, Array]:
-        edges, answers = leaf_boxes(tree, self.plane.window)
+        edges, answers = leaf_boxes(tree, self.plane)
         return edges, np.take(self.problem.colours, answers)
 
     def _tiles_of(self, tree: Node, weight: float) -> Tiles:
@@ -70,12 +70,9 @@ class EnsemblePicture:
         splits = [(node.test, edges) for node, edges in boxes(tree, self.edges) if node.test]
         if not self.problem.classes or len(splits) >= MOST_SPLITS_DRAWN:
             return self._alone(tree, style)
-        marks = [self._alone(tree, style)]
-        for test, edges in splits:
-            ends = np.array(edges).reshape(2, 2).T.copy()
-            ends[:, test.feature] = test.values[0]
-            marks.append(Path(ends, style, weight=1.0 if len(splits) < 4 else 0.6))
-        return Group(marks)
+        weight = 1.0 if len(splits) < 4 else 0.6
+        cuts = [Path(cut_across(edges, test), style, weight=weight) for test, edges in splits]
+        return Group([self._alone(tree, style), *cuts])
 
     def _whole(self, model: Ensemble) -> Mark:
         """Returns the ensemble's picture. The shading is as deep as the winner's lead in the

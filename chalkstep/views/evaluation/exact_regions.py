@@ -132,7 +132,7 @@ class ExactRegions:
     def _find_leaves(self, fitted: Fitted) -> list[tuple[Array, Array]]:
         model = fitted.model
         trees = [model] if isinstance(model, Node) else [one.tree for one in model.members]
-        return [leaf_boxes(tree, self.plane.window) for tree in trees]
+        return [leaf_boxes(tree, self.plane) for tree in trees]
 
     def _tree(self, fitted: Fitted, cutoff: Cutoff | None) -> Mosaic:
         ((edges, answers),) = self._leaves(fitted)
