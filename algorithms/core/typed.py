@@ -36,7 +36,8 @@ def recurring(number: float) -> Fraction | None:
     if not math.isfinite(number) or float(f"{number:.13g}") == number:
         return None
     fraction = Fraction(number).limit_denominator(1000)
-    return fraction if float(fraction) == number and fraction.denominator > 1 else None
+    # Any long decimal is as near as a float can tell to some fraction with a long numerator.
+    return fraction if float(fraction) == number and abs(fraction.numerator) < 10**6 else None
 
 
 def read_number(typed: str, whole: bool = False) -> float:

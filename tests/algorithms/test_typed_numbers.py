@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies
 
 from chalkstep.algorithms.core.settings import BadSetting
-from chalkstep.algorithms.core.typed import read_number, write_number
+from chalkstep.algorithms.core.typed import as_typed, read_number, write_number
 from tests.support.scenes import scene_of
 
 
@@ -63,3 +63,17 @@ def test_what_is_unclear_is_asked_about(page, name, text, message):
 @given(strategies.floats(allow_nan=False, allow_infinity=False))
 def test_a_written_number_reads_back(number):
     assert read_number(write_number(number)) == number
+
+
+@pytest.mark.parametrize(
+    "text", ["1/3", "-22/7", "1e12", "0.125", "1700000000123.5", "123456789012.25"]
+)
+def test_a_number_is_shown_as_it_was_typed(text):
+    assert as_typed(read_number(text)) == text
+
+
+@given(strategies.integers(10**13, 10**15), strategies.integers(1, 6))
+def test_a_long_decimal_is_not_taken_for_a_fraction(digits, decimals):
+    number = float(f"{digits}e-{decimals}")
+    assert "/" not in as_typed(number)
+    assert read_number(as_typed(number)) == number
