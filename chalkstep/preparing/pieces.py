@@ -3,7 +3,7 @@
 A point is a complex number.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,34 +74,36 @@ def deepest_cut(heights: Array) -> tuple[Array, Array]:
     return heights[:, pieces, best], depths[pieces, best] > 0
 
 
-class Sides:
-    """The ends of the sides of pieces that fill a box, in order along each cut."""
+def areas_of_pieces(
+    batches: Sequence[Pieces], colours: Array, levels: Array, cores: int, tolerance: Tolerance
+) -> list[Area]:
+    """Returns the region of each colour, given pieces that fill a box. A piece's level is the
+    number of its region's `cores` that it is in."""
+    areas, stops = [], np.cumsum([batch.total for batch in batches])
+    # The sides take many times the pieces' memory, so they are found a colour at a time.
+    for colour in np.unique(colours).tolist():
+        is_own = colours == colour
+        sides = _Sides(list(map(Pieces.taking, batches, np.split(is_own, stops))))
+        insides = (levels[is_own] >= level for level in range(cores + 1))
+        outline, *within = (outline_of(*sides.around(one), tolerance) for one in insides)
+        areas.append(Area(colour, outline, within))
+    return areas
+
+
+class _Sides:
+    """The ends of some pieces' sides, in order along each cut."""
 
     def __init__(self, batches: Sequence[Pieces]) -> None:
-        starts = np.concatenate([one.corners.T.ravel() for one in batches])
-        ends = np.concatenate([_next(one.corners).T.ravel() for one in batches])
-        cuts = np.concatenate([one.cuts.T.ravel() for one in batches])
-        sizes = np.concatenate([np.full(one.total, len(one.corners)) for one in batches])
-        real = np.flatnonzero(starts != ends)
-        starts, ends, cuts = starts[real], ends[real], cuts[real] - cuts.min()
-        moves = ends - starts
-        is_flat = np.bincount(cuts, abs(moves.real) - abs(moves.imag)) > 0
+        starts, ends, cuts, pieces = map(np.concatenate, zip(*_each_side(batches), strict=True))
+        cuts -= cuts.min(initial=0)
+        is_flat = np.bincount(cuts, abs(ends.real - starts.real) - abs(ends.imag - starts.imag)) > 0
         points, cuts = np.concatenate([starts, ends]), np.tile(cuts, 2)
+        del starts, ends
         order = np.lexsort((np.where(is_flat[cuts], points.real, points.imag), cuts))
-        self.points, self.signs = points[order], np.where(order < len(real), 1, -1)
-        self.pieces = np.tile(np.repeat(np.arange(len(sizes)), sizes)[real], 2)[order]
+        self.points, self.pieces = points[order], np.tile(pieces, 2)[order]
+        self.signs = np.where(order < len(pieces), np.int8(1), np.int8(-1))
 
-    def areas(self, colours: Array, levels: Array, cores: int, tolerance: Tolerance) -> list[Area]:
-        """Returns the region of each of the pieces' colours. A piece's level is the number of its
-        region's `cores` that it is in."""
-        areas = []
-        for colour in np.unique(colours).tolist():
-            insides = ((colours == colour) & (levels >= level) for level in range(cores + 1))
-            outline, *within = (outline_of(*self._around(one), tolerance) for one in insides)
-            areas.append(Area(colour, outline, within))
-        return areas
-
-    def _around(self, is_inside: Array) -> tuple[Array, Array]:
+    def around(self, is_inside: Array) -> tuple[Array, Array]:
         """Returns the starts and ends of the edges round some of the pieces. Two of them that touch
         run opposite ways along their cut, so what they share cancels out."""
         own = is_inside[self.pieces]
@@ -109,3 +111,14 @@ class Sides:
         at = np.flatnonzero((flow != 0) & (points[:-1] != points[1:]))
         at = at.repeat(abs(flow[at]).astype(int))
         return points[at + (flow[at] < 0)], points[at + (flow[at] > 0)]
+
+
+def _each_side(batches: Sequence[Pieces]) -> Iterator[tuple[Array, ...]]:
+    """Yields each batch's sides: their starts, their ends, their cuts and their pieces' numbers."""
+    earlier = 0
+    for batch in batches:
+        starts, ends = batch.corners.T, _next(batch.corners).T
+        is_real = starts != ends
+        cuts, pieces = batch.cuts.T[is_real], earlier + np.nonzero(is_real)[0]
+        yield starts[is_real], ends[is_real], cuts.astype(np.int32), pieces.astype(np.int32)
+        earlier += batch.total

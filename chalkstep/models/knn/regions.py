@@ -9,7 +9,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.knn import Neighbours
 from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.algorithms.numerics.search import rank
-from chalkstep.preparing.pieces import Pieces, Sides, deepest_cut
+from chalkstep.preparing.pieces import Pieces, areas_of_pieces, deepest_cut
 from chalkstep.progress import report_progress
 from chalkstep.vocabulary.areas import Area
 
@@ -20,11 +20,13 @@ MOST_PAIRS = 200_000
 SMALL_BATCH, LARGE_BATCH = 8_000, 60_000
 # Work is counted in such pairs. This much takes a few seconds.
 MOST_WORK, WORK_OF_A_BATCH = 20_000_000, 3_000
+# Joining pieces that have this many corners in all takes about 200 MB.
+MOST_CORNERS = 2_500_000
 TINY = 1e-300
 
 
 class TooIntricate(Exception):
-    """The regions would take too long to find."""
+    """The regions would take too long, or too much memory, to find."""
 
 
 def knn_areas(
@@ -39,8 +41,9 @@ def knn_areas(
     cutter = _Cutter(model, window, tones, np.ones(model.classes) if worths is None else worths)
     pieces, winners, levels = cutter.finish()
     distances = cutter.distances
-    sides = Sides([Pieces(distances.shares(one.corners), one.cuts) for one in pieces])
-    return sides.areas(np.take(colours, winners), levels, len(tones), distances.accuracy)
+    pieces = [Pieces(distances.shares(one.corners), one.cuts) for one in pieces]
+    shaded = np.take(colours, winners)
+    return areas_of_pieces(pieces, shaded, levels, len(tones), distances.accuracy)
 
 
 class _Cutter:
@@ -49,7 +52,7 @@ class _Cutter:
     ) -> None:
         self.model, self.tones, self.worths = model, np.array(tones), worths
         self.distances, self.labels = Distances(model, window), np.append(model.y, 0)
-        self.cuts = 0
+        self.cuts = self.corners = 0
         self.done: list[tuple[Pieces, Array, Array]] = []
 
     def finish(self) -> tuple[Sequence[Pieces], Array, Array]:
@@ -59,7 +62,7 @@ class _Cutter:
             report_progress()
             pairs = sum(batch.rows.size for batch in batches)
             work += pairs + WORK_OF_A_BATCH * len(batches)
-            if work > MOST_WORK:
+            if work > MOST_WORK or self.corners > MOST_CORNERS:
                 raise TooIntricate
             if pairs > MOST_PAIRS:
                 self.distances.coarsen()
@@ -85,6 +88,7 @@ class _Cutter:
             is_done[settled] = ~is_split
         heights = np.where(is_bent, upright, heights)
         self.done.append((batch.pieces.taking(is_done), winners[is_done], levels[is_done]))
+        self.corners += len(batch.pieces.corners) * int(is_done.sum())
         if len(left := np.flatnonzero(~is_done)):
             halves = self._cut(batch.taking(left), heights[:, left], may_count[left], is_bent[left])
             yield from self._regrouped(halves)

@@ -19,7 +19,7 @@ from chalkstep.models.trees.tiles import leaf_boxes
 from chalkstep.preparing.mosaics import areas_of
 from chalkstep.preparing.outlines import Tolerance
 from chalkstep.preparing.overlaying import TOLERANCE, pieces_between
-from chalkstep.preparing.pieces import Sides
+from chalkstep.preparing.pieces import areas_of_pieces
 from chalkstep.preparing.plane import Plane
 from chalkstep.vocabulary.areas import REACH, Area, Areas, Mosaic, Tiles, corners_in
 from chalkstep.vocabulary.marks import Mark, Style
@@ -29,8 +29,8 @@ from .fitting.fitted import Fitted
 DEPTH = 0.4
 # A consensus is shaded deeper where more than these shares of the models agree with it.
 AGREEMENTS, DEPTHS_OF_AGREEMENT = (0.75, 0.99), (0.1, 0.35, 0.6)
-# The work on kNN's regions grows as START + rows × (k + NEARBY). A run may do about two seconds'.
-START, NEARBY, MOST_WORK = 2_500, 8, 200_000
+# These estimate the work on kNN's regions. The most that a run may do takes about two seconds.
+WORK_TO_START, ROWS_NEARBY, MOST_WORK = 2_500, 8, 200_000
 # These limit the models times their borders' corners, and the tiles, in one overlay.
 MOST_OVERLAID_CORNERS, MOST_OVERLAID_TILES = 200_000, 50_000
 MOST_REMEMBERED = 64
@@ -84,7 +84,8 @@ class ExactRegions:
                 return self._ensemble(fitted, cutoff)
             case Neighbours() if not is_rough:
                 pictures = min(self.pictures, model.k + 1) if cutoff else self.pictures
-                if pictures * (START + len(model.X) * (model.k + NEARBY)) > MOST_WORK:
+                work = WORK_TO_START + len(model.X) * (model.k + ROWS_NEARBY)
+                if pictures * work > MOST_WORK:
                     return None
                 if not cutoff:
                     return self._neighbours(fitted, None, None)
@@ -110,7 +111,7 @@ class ExactRegions:
         winners = consensus(answers, len(problem.classes))
         levels = np.searchsorted(AGREEMENTS, (answers == winners).mean(axis=0))
         colours = np.array(problem.colours)[winners]
-        areas = Sides(pieces).areas(colours, levels, len(AGREEMENTS), Tolerance(2 * TOLERANCE))
+        areas = areas_of_pieces(pieces, colours, levels, len(AGREEMENTS), Tolerance(2 * TOLERANCE))
         return Areas(self.window, areas, DEPTHS_OF_AGREEMENT, "model")
 
     def _areas(self, fitted: Fitted, cutoff: Cutoff | None) -> Sequence[Area] | None:
