@@ -145,9 +145,10 @@ def test_a_drag_gets_a_grid_until_the_exact_regions_are_known():
     assert drawn == [{Raster}, {Areas}, {Areas}]
 
 
-def test_regions_that_are_too_intricate_are_drawn_on_a_grid(monkeypatch):
-    monkeypatch.setattr(regions, "MOST_WORK", 10_000)
-    query = "data=moons&size=32&seed=78"
+@pytest.mark.parametrize(("limit", "most"), [("MOST_WORK", 10_000), ("MOST_CORNERS", 100)])
+def test_regions_that_are_too_intricate_are_drawn_on_a_grid(monkeypatch, limit, most):
+    monkeypatch.setattr(regions, limit, most)
+    query = f"data=moons&size=32&seed={most}"
     assert kinds_in(marks_at(run_of("knn", query), "knn", query)) == {Raster}
 
 
@@ -261,3 +262,10 @@ def test_the_tree_page_s_boxes_go_on_beyond_the_window(seed):
         assert (
             box.colour == result.problem.colours[result.view.predict(tree, np.array([[x, y]]))[0]]
         )
+
+
+def test_knn_s_steps_stay_upright_far_from_the_origin():
+    data = table([(1.7e12 + n * n, n % 3 + 0.5) for n in range(9)], ("x", "y"))
+    result = run_of("knn", "k=1", data)
+    curve, x = next(flattened(marks_at(result, "knn", "k=1"))), 1.7e12 + np.arange(0.25, 64)
+    assert np.interp(x, *curve.points.T) == pytest.approx(result.view.model.predict(x[:, None]))

@@ -44,7 +44,9 @@ class Overview:
         if not is_rough:
             # The curve jumps midway between rows that are k apart, so it is asked on both sides.
             rows, span = np.sort(self.problem.to_data(self.model.X)[:, 0]), right - left
-            jumps = np.add.outer((rows[k:] + rows[:-k]) / 2, [-BESIDE * span, BESIDE * span])
+            # Far from the origin, a smaller step than this would be lost in rounding.
+            step = max(BESIDE * span, 2 * np.spacing(abs(rows).max()))
+            jumps = np.add.outer((rows[k:] + rows[:-k]) / 2, [-step, step])
             beyond = span * np.geomspace(0.01, REACH, 40)
             bends = [*x, *rows] if self.model.weighted else []
             x = np.unique([*jumps.ravel(), *(left - beyond), *(right + beyond), *bends])
