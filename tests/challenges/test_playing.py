@@ -1,14 +1,17 @@
 """Every challenge starts unwon, can be won by gestures, and cannot be won by a cheat."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from chalkstep.engine.attempts import attempt_of
 from chalkstep.engine.protocol import commands, forms
 from chalkstep.running.catalogue import PAGES
 from tests.challenges.student import PAGE_OF, Student
 from tests.challenges.wins import RING, WINS, side_by_side
 from tests.support.films import AWKWARD
-from tests.support.scenes import ROOT
+from tests.support.scenes import ROOT, scene_of, table
 
 CORE = ("decision_tree", "gradient_descent", "perceptron", "svm", "knn")
 DECLARED = {name: PAGES[page].texts.challenges[name] for name, page in PAGE_OF.items()}
@@ -182,3 +185,13 @@ def test_the_manual_names_each_one():
     manual = (ROOT / "docs" / "challenges.md").read_text("utf-8")
     for name, page in PAGES.items():
         assert f"| `{name}` | `{'`, `'.join(page.texts.challenges)}` |" in manual
+
+
+@pytest.mark.parametrize("place", [0, 7, 20])
+def test_added_points_are_measured_wherever_they_are_in_the_table(place):
+    start = scene_of("knn", "challenge=fool-knn")
+    x, y, labels = start.data.columns
+    rows = list(zip(x.values, y.values, labels.texts(), strict=True))
+    rows[place:place] = [(-2, -1, "B")] * 3
+    data = replace(start.data, columns=table(rows, start.data.names).columns, recipe=None)
+    assert attempt_of(replace(start, data=data)).score == 0.5

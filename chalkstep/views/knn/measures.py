@@ -1,5 +1,7 @@
 """What the challenges measure, beyond the facts of the last step."""
 
+from collections import Counter
+
 from chalkstep.contract import Trial
 
 from .view import KnnView
@@ -11,7 +13,9 @@ def answers_b(trial: Trial[KnnView]) -> bool:
 
 def nearest_added(trial: Trial[KnnView]) -> float:
     """Returns the distance from the query to the nearest point that the user has added."""
-    return float(trial.view.last.distances[len(trial.start.problem.X) :].min())
+    # The table's editor can insert a row anywhere, so the added ones need not come last.
+    now, before = (Counter(view.last.distances.tolist()) for view in (trial.view, trial.start))
+    return float(min(now - before))
 
 
 def votes_for_nearest(trial: Trial[KnnView]) -> float:
