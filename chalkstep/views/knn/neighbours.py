@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from chalkstep.algorithms.knn import Counted, Decided, KnnStep, Measured, Ranked
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.models.boards import fitted, line_at, lined_board, terse
 from chalkstep.vocabulary.marks import Described, Group, Mark, Style, Text
 from chalkstep.vocabulary.panels import Board
@@ -73,8 +74,15 @@ class NeighbourPicture:
 
     @cached_property
     def _left_out(self) -> Mark:
-        further = len(self.query.order) - len(self.ranking.rows)
-        return _foot(f"and {further:,} more, further away" if further else "", "guide")
+        rest = self.query.order[len(self.ranking.rows) :]
+        if not len(rest):
+            return _foot("", "guide")
+        how_far = self._compared(rest[0], self.ranking.rows[-1])
+        return _foot(f"and {len(rest):,} more, {how_far}", "guide")
+
+    def _compared(self, left_out: int, last_listed: int) -> str:
+        own, listed = self.query.distances[[left_out, last_listed]]
+        return "further away" if own * (1 - TIE_TOLERANCE) > listed else "no nearer"
 
     def _measured(self, i: int) -> list[Mark]:
         """Shows the nearest of the rows up to i, with that row lit if it is among them."""
@@ -83,7 +91,7 @@ class NeighbourPicture:
         ranking, marks = self._nearest_so_far(rows)
         if i in rows:
             return [marks, ranking.lit(rows.index(i)), _foot(self._distance_of(i), "focus")]
-        return [marks, _foot(f"{self._distance_of(i)}, further away", "focus")]
+        return [marks, _foot(f"{self._distance_of(i)}, {self._compared(i, rows[-1])}", "focus")]
 
     @cached_property
     def _changes(self) -> tuple[list[int], list[tuple[int, ...]]]:

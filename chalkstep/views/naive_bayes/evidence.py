@@ -7,10 +7,11 @@ import numpy as np
 
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.naive_bayes import Decided, Fitted, Scored, Skipped, Weighed, all_zero
+from chalkstep.algorithms.numerics.rounding import TIE_TOLERANCE
 from chalkstep.models.boards import LINES, fitted, length_of, line_at, lined_board, shapes
 from chalkstep.vocabulary.marks import PALE, SOLID, Box, Described, Group, Mark, Path, Style, Text
 from chalkstep.vocabulary.panels import Board
-from chalkstep.vocabulary.text import count, listed, percent
+from chalkstep.vocabulary.text import count, listed, percent, some_of
 
 from .arithmetic import chance
 from .learnt import column_learnt
@@ -183,9 +184,11 @@ class Evidence:
         return marks
 
     def _said(self, shares: Array) -> Described:
-        c = int(shares.argmax())
-        share = _percentage(float(shares[c]))
-        return Described(f"The largest share so far is that of {self.problem.classes[c]}: {share}.")
+        largest = float(shares.max())
+        leaders = np.flatnonzero(shares >= largest * (1 - TIE_TOLERANCE))
+        whose = some_of([self.problem.classes[c] for c in leaders])
+        share = _percentage(largest) + (" each" if len(leaders) > 1 else "")
+        return Described(f"The largest share so far is that of {whose}: {share}.")
 
 
 def _percentage(share: float) -> str:

@@ -7,7 +7,7 @@ from chalkstep.algorithms.knn import Counted, Decided, Measured, Ranked
 from chalkstep.vocabulary.marks import Dot, Path, Scatter, Text
 from chalkstep.vocabulary.text import num
 from tests.support.boards import marks_on, texts_on, told
-from tests.support.scenes import cloud_table, run_of
+from tests.support.scenes import cloud_table, run_of, table
 
 QUERY = np.array([0.123, -0.457])
 
@@ -66,3 +66,9 @@ def test_a_regression_shows_its_mean_only_at_the_end(seed):
         is_last = isinstance(step, Decided)
         assert ({"mean", num(mean)} <= {*texts_on(frame, "neighbours")}) == is_last
         assert len(marks_on(frame, "neighbours", Dot)) == is_last
+
+
+def test_a_point_that_ties_with_the_last_one_listed_is_not_called_further():
+    result = run_of("knn", "query=0,0&k=3", table([(1, 1, "AB"[n % 2]) for n in range(14)]))
+    assert texts_on(told(result, Measured)[-1][1], "neighbours")[-1].endswith(", no nearer")
+    assert "and 5 more, no nearer" in texts_on(told(result, Decided)[0][1], "neighbours")

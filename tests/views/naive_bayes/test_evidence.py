@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from chalkstep.algorithms.naive_bayes import Decided, Fitted, Scored, Weighed
+from chalkstep.algorithms.naive_bayes import Began, Decided, Fitted, Scored, Weighed
 from chalkstep.vocabulary.marks import SOLID, Box, Described, Text
 from chalkstep.vocabulary.text import percent
 from tests.support.boards import marks_on, texts_on, told
@@ -70,3 +70,9 @@ def test_predict_does_not_show_the_posterior_that_it_asks_for(query):
 def test_training_shows_a_columns_counts():
     (_, frame), *_ = told(run_of("naive_bayes", "data=weather"), Fitted)
     assert " ".join(texts_on(frame, "evidence")).endswith("overcast 0 4 rainy 2 3 sunny 3 2")
+
+
+def test_equal_shares_have_no_single_largest():
+    ((_, frame),) = told(run_of("naive_bayes", "", cloud_table(0, rows=40)), Began)
+    (said,) = marks_on(frame, "evidence", Described)
+    assert said.text == "The largest share so far is that of “c0” and “c1”: 50% each."
