@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from chalkstep.algorithms.svm.finishing import WorkLimit
 from chalkstep.algorithms.svm.machine import SMO_NOISE, Machine
 from chalkstep.algorithms.svm.multiclass import train
 from chalkstep.preparing.plane import Plane
+from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Offer, formula
 from chalkstep.vocabulary.marks import Caption, Contour, Group, Handle, Mark, Path, Rings
 from chalkstep.vocabulary.panels import Sheet
@@ -27,6 +29,30 @@ SETTING = "line"
 # The run that finds the widest margin is not shown, so it hands over after few pairs.
 PAIRS = 100
 PUT_AWAY = Offer("Put my line away", {SETTING: ""})
+
+
+class Placed(NamedTuple):
+    """A line through `start`, in the model's units. Each training point's distance from it is
+    above 0 on the side of its own class."""
+
+    start: Array
+    normal: Array
+    distances: Array
+
+
+def placed(line: Numbers, problem: Problem, y: Array) -> Placed | None:
+    """Returns the line through two points, or nothing if they coincide."""
+    start, end = problem.to_model(np.reshape(line, (2, 2)))
+    length = float(np.hypot(*(end - start)))
+    if length == 0:
+        return None
+    normal = np.array([start[1] - end[1], end[0] - start[0]]) / length
+    distances = y * ((problem.X - start) @ normal)
+    distances[abs(distances) < SMO_NOISE * length] = 0
+    # Either side may be the positive one: take whichever gets more points right.
+    if (distances < 0).sum() > (distances > 0).sum():
+        distances = -distances
+    return Placed(start, normal, distances)
 
 
 class OwnLine:
@@ -57,17 +83,10 @@ class OwnLine:
             Handle(SETTING, line, slots, name=f"End {end} of your line", prompt="Drag your line")
             for end, slots in enumerate([(0, 1), (2, 3)], 1)
         ]
-        start, end = self.problem.to_model(np.reshape(line, (2, 2)))
-        length = float(np.linalg.norm(end - start))
-        if length == 0:
+        if not (found := placed(line, self.problem, self.final.problem.y)):
             return Group(handles), [Note("Pull the two handles apart to make a line."), PUT_AWAY]
-        normal = np.array([start[1] - end[1], end[0] - start[0]]) / length
-        distances = self.final.problem.y * ((self.problem.X - start) @ normal)
-        distances[abs(distances) < SMO_NOISE * length] = 0
-        # Either side may be the positive one: take whichever gets more points right.
-        if (distances < 0).sum() > (distances > 0).sum():
-            distances = -distances
-        score = self.plane.polynomial(normal, -normal @ start)
+        start, normal, distances = found
+        score = self.plane.polynomial(normal, float(-normal @ start))
         wrong, nearest = np.flatnonzero(distances <= 0), int(distances.argmin())
         marks: list[Mark] = [Contour(score, "focus")]
         if len(wrong):
