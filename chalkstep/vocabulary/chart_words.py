@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 from .panels import Chart, Trace
@@ -12,29 +13,40 @@ MOST_READ_OUT = 8
 
 
 def chart_in_words(chart: Chart) -> str:
-    if "scene" in chart.layout:
-        x, y, z = (_title(chart.layout["scene"][f"{letter}axis"]) for letter in "xyz")
+    """A page of a user's own may leave out anything that Plotly does not need."""
+    if (scene := chart.layout.get("scene")) is not None:
+        x, y, z = (_title(scene.get(f"{letter}axis", {})) or letter for letter in "xyz")
         return f"A 3D chart of {z} over {x} and {y}."
-    across, up = chart.layout["xaxis"], chart.layout["yaxis"]
+    across, up = chart.layout.get("xaxis", {}), chart.layout.get("yaxis", {})
     scale = ", on a log scale" if up.get("type") == "log" else ""
-    heading = f"Across: {_title(across)}. Up: {_title(up)}{scale}."
+    sentences = [
+        f"Across: {_title(across)}." if _title(across) else "",
+        f"Up: {_title(up)}{scale}." if _title(up) else "",
+    ]
     ticks = dict(zip(across.get("tickvals", ()), across.get("ticktext", ()), strict=False))
-    traces = [trace for trace in chart.traces if trace["type"] in ("scatter", "bar")]
-    return " ".join([heading, *filter(None, (_trace_in_words(one, ticks) for one in traces))])
+    traces = [one for one in chart.traces if one.get("type", "scatter") in ("scatter", "bar")]
+    sentences += [_trace_in_words(trace, ticks) for trace in traces]
+    return " ".join(filter(None, sentences))
 
 
 def _title(axis: Mapping[str, Any]) -> str:
-    return html.unescape(axis["title"]["text"])
+    title = axis.get("title", "")
+    return html.unescape(title if isinstance(title, str) else title.get("text", ""))
 
 
-def _trace_in_words(trace: Trace, ticks: Mapping[float, str]) -> str:
+def _trace_in_words(trace: Trace, ticks: Mapping[float | str, str]) -> str:
     """`ticks` has the text that the horizontal axis shows in place of some numbers."""
-    points = [(y, x) for x, y in zip(trace["x"], trace["y"], strict=True) if None not in (x, y)]
+    ys = trace.get("y", ())
+    pairs = zip(trace.get("x", range(len(ys))), ys, strict=False)
+    points: list[tuple[Any, Any]] = [
+        (y, x) for x, y in pairs if x is not None and isinstance(y, Real)
+    ]
     if not points:
         return ""
 
-    def where(x: float) -> str:
-        return html.unescape(ticks[x]) if x in ticks else num(x)
+    def where(x: float | str) -> str:
+        shown = ticks.get(x, x)
+        return html.unescape(shown) if isinstance(shown, str) else num(shown)
 
     def reading(point: tuple[float, float]) -> str:
         return f"{num(point[0])} at {where(point[1])}"
@@ -62,7 +74,7 @@ def _height(point: tuple[float, float]) -> float:
 def _subject(trace: Trace, size: int) -> tuple[str, bool]:
     """Returns what to call a trace, and whether its points come in an order."""
     name = f" ({html.unescape(trace['name'])})" if trace.get("name") else ""
-    if trace["type"] == "bar":
+    if trace.get("type") == "bar":
         return count(size, "bar") + name, True
     if trace.get("mode") == "markers":
         return count(size, "dot") + name, False

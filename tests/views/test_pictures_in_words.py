@@ -73,3 +73,18 @@ def test_the_buttons_on_the_network_match_its_counters(hidden):
     for frame in frames_of(result):
         steppers = [one for one in flattened(frame.over["network"]) if isinstance(one, Stepper)]
         assert {(s.control, s.fewer, s.more, s.at_least, s.at_most) for s in steppers} == expected
+
+
+def test_a_chart_written_in_plain_plotly_is_read_too():
+    traces = [
+        {"type": "bar", "x": ["cats", "dogs"], "y": [3, 4]},
+        {"y": [5, 6]},
+        {"type": "scatter", "x": [1], "y": ["high"]},
+    ]
+    chart = panels.Chart("pets", "Pets", traces, {"xaxis": {"title": "pet"}})
+    assert chart_in_words(chart) == (
+        "Across: pet. 2 bars: 3 at cats and 4 at dogs. A curve: 5 at 0 and 6 at 1."
+    )
+    assert chart_in_words(panels.Chart("solid", "3D", [], {"scene": {}})) == (
+        "A 3D chart of z over x and y."
+    )
