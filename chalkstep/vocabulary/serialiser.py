@@ -106,12 +106,14 @@ class _Serialiser:
         return zlib.compress(text.encode(), 3)
 
     def _refer(self, value: Any) -> Any:
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, np.ndarray) and value.size <= LONGEST_PLAIN_ARRAY:
-            return value.ravel().tolist()
-        if not isinstance(value, Record | np.ndarray):
-            raise TypeError(f"The player cannot take a {type(value).__name__}.")
+        # Nearly every value is a record, so that is asked first.
+        if not isinstance(value, Record):
+            if isinstance(value, np.generic):
+                return value.item()
+            if not isinstance(value, np.ndarray):
+                raise TypeError(f"The player cannot take a {type(value).__name__}.")
+            if value.size <= LONGEST_PLAIN_ARRAY:
+                return value.ravel().tolist()
         number = self._numbers.setdefault(id(value), len(self._objects))
         if number == len(self._objects):
             # Holding the object also stops its id from being reused.
