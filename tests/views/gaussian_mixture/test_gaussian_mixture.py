@@ -361,7 +361,7 @@ def test_the_ways_out_of_a_collapse_follow_a_sentence():
 def test_starting_fields_round_what_was_worked_out_but_not_what_was_typed():
     scene = scene_of(PAGE, "data=five_values&k=3&means=1.23456789,4,7")
     fields = repr(controls_of(scene, run(scene.page, scene.data, scene.settings)).more)
-    assert "text='0.3333'" in fields
+    assert "text='1/3'" in fields
     assert "text='1.23456789'" in fields
 
 
