@@ -1,5 +1,7 @@
 """The marks around the query: its handle, the spokes to its neighbours, and its neighbourhood."""
 
+from functools import cache
+
 import numpy as np
 
 from chalkstep.algorithms.core.steps import Array
@@ -18,8 +20,10 @@ class QueryPicture:
         self.name = "the query (?)" if plane else "the query"
         # In a regression, the query stands at the height of its prediction.
         self.at = plane.place(query.q, None if self.has_classes else query.answer) if plane else []
+        # Every step has the same handle, so a film sends it once.
+        self.handle = cache(self._handle)
 
-    def handle(self, colour: int | None = None) -> list[Mark]:
+    def _handle(self, colour: int | None = None) -> list[Mark]:
         if not self.plane:
             return []
         near_the_bottom = float(self.plane.window[1] @ (0.93, 0.07))
