@@ -221,8 +221,8 @@ class Handle(Mark):
     colour: int | None = None
     height: float = 0.0
     also: Mapping[str, str] | None = None
-    name: str = field(kw_only=True)
-    prompt: str = field(kw_only=True)
+    name: str = field(default="Handle", kw_only=True)
+    prompt: str = field(default="Drag this", kw_only=True)
     pull: Pull | None = field(default=None, kw_only=True)
 
 

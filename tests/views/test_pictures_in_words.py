@@ -1,5 +1,8 @@
 """Every chart can be read as sentences, and every handle and button has a name."""
 
+import json
+import zlib
+
 import numpy as np
 import pytest
 
@@ -12,6 +15,7 @@ from chalkstep.running.run import Run
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.chart_words import chart_in_words
 from chalkstep.vocabulary.marks import Handle, Stepper
+from chalkstep.vocabulary.serialiser import serialise
 from chalkstep.vocabulary.text import num
 from tests.support.scenes import attempt, decoded_film, frames_of, run_of, scene_of
 
@@ -88,3 +92,9 @@ def test_a_chart_written_in_plain_plotly_is_read_too():
     assert chart_in_words(panels.Chart("solid", "3D", [], {"scene": {}})) == (
         "A 3D chart of z over x and y."
     )
+
+
+def test_a_handle_that_is_given_no_words_still_has_some():
+    sent = serialise({"marks": [Handle("start", [1.0, 2.0], (0, 1), "s")]})
+    (handle,) = json.loads(zlib.decompress(sent))["parts"]
+    assert (handle["name"], handle["prompt"]) == ("Handle", "Drag this")
