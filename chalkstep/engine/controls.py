@@ -49,7 +49,7 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
         name for name in _foremost(scene, shown) if name in shown and _is_small(described[name])
     ]
     main = [described.pop(name) for name in in_view[:MOST_IN_VIEW]]
-    changed = sum(_is_changed(scene, name, shown[name]) for name in described)
+    changed = [name for name, control in shown.items() if _is_changed(scene, name, control)]
     book = [described.pop(name) for name in list(described) if shown[name].convention]
     # A long list would push the other settings out of reach.
     order = sorted(
@@ -167,12 +167,10 @@ def _readable(value: float) -> str:
 
 def _counters(name: str, counts: Counts, text: str) -> Iterator[Counter]:
     noun, unit, numbers = counts.noun, counts.unit, counts.read(text)
-    words = f"Remove a {noun}", f"Add a {noun}"
-    yield Counter(len(numbers), 0, counts.most, *words, name=name, label=f"{noun.capitalize()}s")
+    label = f"{noun.capitalize()}s"
+    yield Counter(len(numbers), 0, counts.most, *counts.button_names(), name=name, label=label)
     for place, number in enumerate(numbers):
-        which = f"{noun} {place + 1}"
-        words = f"Remove a {unit} from {which}", f"Add a {unit} to {which}"
-        label = f"{unit.capitalize()}s in {which}"
+        label, words = f"{unit.capitalize()}s in {noun} {place + 1}", counts.button_names(place)
         yield Counter(number, counts.low, counts.high, *words, name=f"{name} {place}", label=label)
 
 

@@ -39,18 +39,39 @@ export class Card {
       el("div", { class: "cs-foot" }, this.terms.element, this.listing.element, smallPlace),
     );
     this.wasPredicting = false;
-    /** @type {object | null} The question that was last brought forward. */
-    this.question = null;
+    /** Whether the card has been opened for Predict, on a screen that has no place for it. */
+    this.neededPlace = false;
+    playhead.onMove.add(() => playhead.question && this.bringForward());
     this.terms.onOpen.add(() => this.bringForward());
     drawers.onChange.add(() => this.followDrawers());
+  }
+
+  /**
+   * Called when a new scene opens, whose pictures must be in view.
+   * @param {boolean} inLesson A lesson's scene needs its working too.
+   */
+  arrive(inLesson) {
+    const { drawers, playhead } = this;
+    this.terms.close();
+    const isKept = this.screen.isCompact && playhead.predicting;
+    if (drawers.current === WORKING && !isKept) drawers.open("");
+    if (inLesson) drawers.dismiss();
   }
 
   /** Follows the screen's size and the modes. */
   load() {
     const { predicting } = this.playhead;
-    if (predicting && !this.wasPredicting) this.bringForward();
+    const needsPlace = predicting && this.screen.isCompact;
+    if (this.neededPlace && !needsPlace && this.drawers.current === WORKING) this.drawers.open("");
+    if (predicting !== this.wasPredicting || needsPlace !== this.neededPlace) this.followQuestion();
     this.wasPredicting = predicting;
+    this.neededPlace = needsPlace;
     this.followDrawers();
+  }
+
+  /** Brings the card forward if it has a question. */
+  followQuestion() {
+    if (this.playhead.predicting) this.bringForward();
   }
 
   /** Puts the card in view, because it has something that the user has asked for. */
@@ -78,7 +99,7 @@ export class Card {
       !smallPlace.hidden && 4 * smallPlace.offsetHeight < element.offsetHeight;
     element.classList.remove("cs-crowded");
     this.listing.fit(() => this.screen.isCompact || isSqueezed() || isCurveLow());
-    element.classList.toggle("cs-crowded", isSqueezed());
+    element.classList.toggle("cs-crowded", isSqueezed() || room.scrollWidth > room.clientWidth + 1);
   }
 
   /**
@@ -86,10 +107,6 @@ export class Card {
    * @param {Frame | null} frame
    */
   show(film, frame) {
-    const [before, { question }] = [this.question, this.playhead];
-    this.question = question;
-    // A question does not take the place of a drawer in which the user is at work.
-    if (question && question !== before && !this.drawers.isOpen) this.bringForward();
     this.listing.show(film, frame);
     this.terms.show(frame);
   }

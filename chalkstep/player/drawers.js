@@ -78,7 +78,7 @@ export class Drawers {
   restore() {
     const { name = "", isPinned = false } = recall("localStorage", REMEMBERED) ?? {};
     this.isPinned = isPinned;
-    this.open(this.drawers.has(name) || name === WORKING ? name : "");
+    this.open(this.drawers.has(name) ? name : "");
   }
 
   /**
@@ -107,10 +107,25 @@ export class Drawers {
   close() {
     const [closed, hadFocus] = [this.current, this.element.contains(document.activeElement)];
     this.choose("");
-    const opener = this.openers.find(([name]) => name === closed)?.[1];
+    if (hadFocus) this.focusOpener(closed);
+  }
+
+  /** @param {string} name */
+  focusOpener(name) {
+    const opener = this.openers.find(([other]) => other === name)?.[1];
     // An opener that is in a menu is out of sight, so the menu's button stands in for it.
     const visible = opener?.closest(".cs-menu-holder")?.querySelector("button") ?? opener;
-    if (hadFocus) visible?.focus({ preventScroll: true });
+    visible?.focus({ preventScroll: true });
+  }
+
+  /**
+   * Offers a drawer, or closes it and hides its button.
+   * @param {string} name
+   * @param {boolean} isOffered
+   */
+  offer(name, isOffered) {
+    for (const [other, button] of this.openers) if (other === name) button.hidden = !isOffered;
+    if (!isOffered && this.current === name) this.open("");
   }
 
   /**

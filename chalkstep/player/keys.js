@@ -124,13 +124,16 @@ export function listKeys(root) {
 }
 
 /**
- * Whether the focused element has its own use for this key.
+ * Whether the focused element has its own use for this key. One may name its keys by a pattern, in
+ * `data-own-keys`.
  * @param {Element} target
  * @param {KeyboardEvent} event
  * @param {boolean} tabbed Whether the focus came by keyboard.
  */
 function belongsTo(target, { key }, tabbed) {
-  if (target.closest("dialog, [data-own-keys]")) return true;
+  if (target.closest("dialog")) return true;
+  const owned = target.closest("[data-own-keys]")?.getAttribute("data-own-keys");
+  if (owned) return new RegExp(owned).test(key);
   if (target.matches("[type=checkbox]")) return key === " " && tabbed;
   // A list or a slider keeps the focus after a click, although the user has finished with it.
   if (target.matches("select")) return tabbed || isOpen(target);

@@ -89,7 +89,8 @@ export class Placement {
     const alone = ["stage", "panels"].includes(large) ? "" : large;
     const [named, isLinked] = [alone || panel, Boolean(panel || large)];
     if (isLinked || this.linked || inLesson) {
-      this.large = (large && (large === "stage" ? "stage" : "panels")) || "";
+      this.large = "";
+      if (large) this.large = large === "stage" ? "stage" : "panels";
       this.subject = "";
       this.wantsPanels = undefined;
       this.panels.ask(named, Boolean(alone));
@@ -117,40 +118,52 @@ export class Placement {
 
   /** @param {Frame | null} frame */
   show(frame) {
-    const { panels, root, large } = this;
-    const { films } = this.playhead;
-    const { layout, isCompact } = this.screen;
     if (!this.isFrozen) this.follow(frame?.subject ?? "");
-    const [isComparing, isPresenting] = [films.length > 1, layout === "present"];
-    const canSwap = !isComparing && panels.panels.length > 0;
-    const leadsInPresent = isPresenting && !large && Boolean(this.subject);
-    this.swapped = canSwap && (large === "panels" || leadsInPresent);
-    const hasSmallPicture = isComparing || isPresenting;
+    const leadsInPresent = this.isPresenting && !this.large && Boolean(this.subject);
+    this.swapped = this.hasOwnPanels && (this.large === "panels" || leadsInPresent);
+    this.placePictures();
+    this.describeToStyles();
+    this.showOrHidePanels();
+  }
+
+  get isPresenting() {
+    return this.screen.layout === "present";
+  }
+
+  /** Whether there are panels of this run, and not those that two compared runs share. */
+  get hasOwnPanels() {
+    return this.playhead.films.length === 1 && this.panels.panels.length > 0;
+  }
+
+  placePictures() {
+    const { panels } = this;
+    const hasSmallPicture = this.playhead.films.length > 1 || this.isPresenting;
     // On a compact screen the curve's own place is out of sight, so one that is asked for stays here.
     const isCurveAsked = panels.panels.some(({ name, stays }) => stays && name === panels.asked);
-    panels.setAside(!hasSmallPicture && !this.swapped && !(isCompact && isCurveAsked));
+    panels.setAside(!hasSmallPicture && !this.swapped && !(this.screen.isCompact && isCurveAsked));
     const pictures = [this.stageArea, panels.element];
-    const [first, second] = isPresenting && this.swapped ? pictures.reverse() : pictures;
+    const [first, second] = this.isPresenting && this.swapped ? pictures.reverse() : pictures;
     setChildren(this.first, [first]);
     setChildren(this.second, hasSmallPicture ? [] : [second]);
     setChildren(this.small, hasSmallPicture ? [second] : panels.asideElements);
+    this.small.hidden = !panels.panels.length || !this.small.hasChildNodes();
+    for (const [part, button] of Object.entries(this.enlargers))
+      setPressed(button, part === this.large);
+  }
 
-    // These are classes because a :has() selector on the root would restyle everything at each
-    // step.
-    const kind = this.swapped ? panels.shown[0]?.kind : films[0].stage.kind;
-    const isVacant = !panels.panels.length;
+  /** These are classes because a :has() selector on the root would restyle everything at each step. */
+  describeToStyles() {
+    const { panels, root } = this;
+    const [film] = this.playhead.films;
+    const largest = this.swapped ? panels.shown[0]?.kind : film.stage.kind;
     root.classList.toggle("cs-swapped", this.swapped);
-    root.classList.toggle("cs-large-stage", canSwap && large === "stage");
-    root.classList.toggle("cs-with-board", films[0].stage.kind === "Board");
-    root.classList.toggle("cs-wide-picture", kind === "table" || kind === "Diagram");
+    root.classList.toggle("cs-large-stage", this.hasOwnPanels && this.large === "stage");
+    root.classList.toggle("cs-with-board", film.stage.kind === "Board");
+    root.classList.toggle("cs-wide-picture", largest === "table" || largest === "Diagram");
+    this.small.classList.toggle("cs-holds-board", panels.shown[0]?.kind === "Board");
     // The model's place is kept while there is nothing to run, or the first points would move the
     // stage.
-    const { count, panels: arrived } = films[0];
-    if (arrived) root.classList.toggle("cs-no-model", isVacant && count > 0);
-    this.small.classList.toggle("cs-holds-board", panels.shown[0]?.kind === "Board");
-    this.small.hidden = isVacant || !this.small.hasChildNodes();
-    for (const [part, button] of Object.entries(this.enlargers)) setPressed(button, part === large);
-    this.showOrHidePanels(canSwap);
+    if (film.panels) root.classList.toggle("cs-no-model", !panels.panels.length && film.count > 0);
   }
 
   /**
@@ -165,15 +178,14 @@ export class Placement {
     this.subject = subject?.name ?? "";
   }
 
-  /** @param {boolean} hasOwnPanels */
-  showOrHidePanels(hasOwnPanels) {
+  showOrHidePanels() {
     const { panels, root } = this;
     const isPhone = this.screen.layout === "phone";
     const isAsked = Boolean(panels.asked);
     const isFeatured = isPhone
       ? innerHeight >= ROOM_FOR_BOTH || Boolean(this.subject)
       : panels.panels.some(({ presents }) => presents);
-    const isWanted = isAsked || this.swapped || (hasOwnPanels && isFeatured);
+    const isWanted = isAsked || this.swapped || (this.hasOwnPanels && isFeatured);
     const isCovered = isPhone && Boolean(this.drawers.current);
     const withPanels = (this.wantsPanels ?? isWanted) && !isCovered;
     root.classList.toggle("cs-panel-asked", Boolean(this.wantsPanels ?? isAsked) && !this.swapped);

@@ -5,6 +5,7 @@
 /** @import {Decoded} from "./engine/film.js" */
 
 import { el, reveal, setChildren, textButton } from "./base/dom.js";
+import { openMenuIn } from "./base/menu.js";
 import { isDark } from "./base/theme.js";
 import { Card } from "./card.js";
 import { Controls } from "./controls/controls.js";
@@ -156,6 +157,7 @@ export class Player {
     });
     playhead.onRedraw.add(() => this.show());
     playhead.onModeChange.add(() => {
+      openMenuIn(this.root)?.hidePopover();
       this.load();
       address.update(0);
     });
@@ -172,6 +174,12 @@ export class Player {
     address.viewParams = () => [this.placement.params, ...this.runView.plane.viewport.params];
     host.onmove = (returning) => this.followAddress(returning);
     followFullScreen(playhead);
+    // The press that closes a menu must not draw a point too.
+    const spareThePictures = (/** @type {Event} */ event) => {
+      const isOnPicture = event.target instanceof HTMLCanvasElement;
+      if (isOnPicture && openMenuIn(this.root)) event.stopPropagation();
+    };
+    this.root.addEventListener("pointerdown", spareThePictures, { capture: true });
     addEventListener("resize", () => this.load());
   }
 
@@ -257,8 +265,8 @@ export class Player {
     const { step, modes, lesson } = arrival;
     this.playhead.arrive(modes, step);
     this.tools.reset();
-    this.card.terms.close();
     if (lesson) this.lesson.begin(lesson);
+    this.card.arrive(this.lesson.playing);
     this.placement.arrive(arrival, this.lesson.playing);
     this.runView.plane.viewport.arrive(arrival, this.lesson.playing);
     this.comparison.pinned.plane.viewport.window = null;

@@ -99,7 +99,7 @@ export interface Controls {
   data: Array<Field | Select | Ticks | Switch | Counter | Group>;
   main: Array<Field | Select | Ticks | Switch | Counter | Group>;
   more: Array<Field | Select | Ticks | Switch | Counter | Group>;
-  changed: number;
+  changed: Array<string>;
   about_data: string;
 }
 

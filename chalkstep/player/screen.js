@@ -38,6 +38,6 @@ export class Screen {
 function layoutFor(width, height) {
   if (width >= 480 && height < 520) return "low";
   if (width < 600) return "phone";
-  if (width < 900 && height < 800) return "low";
+  if (width < 900 && height < 740) return "low";
   return width < 900 || width < 1.1 * height ? "tall" : "wide";
 }

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+MORE = re.compile(r"^More( \(\d+\))?$")
 # Marks the next button to press on the way to one of these controls, if there is one.
 MARK_OPENER = """(controls) => {
     document.querySelector("[data-wanted]")?.removeAttribute("data-wanted");

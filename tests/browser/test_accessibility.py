@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from chalkstep.running.catalogue import PAGES
+from tests.browser.app import MORE
 from tests.support.scenes import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -17,7 +18,7 @@ VIOLATIONS = """async () => {
   return violations.flatMap(({ id, nodes }) =>
     nodes.slice(0, 2).map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`));
 }"""
-MORE, DATA = re.compile(r"^More( \(\d+\))?$"), re.compile("^Data")
+DATA = re.compile("^Data")
 in_both_themes = pytest.mark.parametrize("scheme", ["light", "dark"])
 needs_axe = pytest.mark.skipif(
     not (AXE.exists() or os.environ.get("CI")), reason="axe-core is not installed: run `npm ci`"

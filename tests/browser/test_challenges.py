@@ -46,3 +46,11 @@ def test_a_link_sets_a_challenge_with_its_own_setting_in_view(visit):
     expect(app.settled()["challenge"]).to_contain_text("It took")
     app.choose("Optimiser", "Adam")
     expect(app["challenge"]).to_contain_text("This does not count")
+
+
+def test_predict_hides_how_an_attempt_stands(visit):
+    app = visit("gradient_descent?challenge=fifteen-updates&predict=1")
+    app.type_into("Learning rate η", "0.4")
+    app.page.wait_for_url("**rate=0.4**")
+    assert "Your best" not in app.settled().player.text_content()
+    expect(app["challenge"].get_by_role("status")).to_be_empty()

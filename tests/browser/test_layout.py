@@ -7,11 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from chalkstep.running.catalogue import PAGES
+from tests.browser.app import MORE
 
 # The last is a laptop at 200% zoom.
 SMALL_SCREENS = [(390, 720), (844, 390), (820, 1180), (700, 500), (683, 384)]
 SIXTH = 1366 * 768 / 6
-MORE = re.compile(r"^More( \(\d+\))?$")
 CONTROLS = """() => [...document.querySelectorAll(
     "a[href], button, input, select, textarea, summary, [role=button], [role=slider], [role=tree]"
   )].filter((one) => {
@@ -158,14 +158,50 @@ def test_play_takes_about_ten_seconds_whatever_the_run(visit, link):
 
 
 @pytest.mark.on_both_hosts
-def test_the_page_s_own_lesson_is_one_click_away_and_costs_no_drawing(visit):
-    app = visit("perceptron?data=blobs&size=10")
+def test_the_page_s_own_lesson_is_one_click_away_and_costs_no_work(visit):
+    app = visit("perceptron?data=blobs&size=10&rate=0.25")
     app.click_at(-4, -4)
-    app.expect_points(11).button("Guided tour").click()
+    app.expect_points(11).press("Home", "ArrowRight", "ArrowRight")
+    mine = app.numbers()
+    app.button("The idea").click()
+    app.button("Guided tour").click()
     expect(app["caption"]).to_contain_text("Three points")
-    app.button("Leave the lesson").click()
-    app.choose("Dataset", "Blobs, edited")
-    app.expect_points(11)
+    expect(app["drawer"]).to_be_hidden()
+    app.expect_points(3).page.wait_for_url("**li_hang**")
+    app.page.reload()
+    app.settled().button("Leave the lesson").click()
+    assert app.expect_points(11).numbers() == mine
+
+
+def test_a_remembered_drawer_hides_no_linked_panel_and_opens_no_lock(visit):
+    app = visit("decision_tree")
+    base = app.page.url.partition("decision_tree")[0]
+    app.button("All the working").click()
+    expect(app["model"]).to_be_hidden()
+    app.page.goto(f"{base}k_means?large=elbow")
+    expect(app.settled()["model"]).to_be_visible()
+    app.button("Presets").click()
+    app.page.goto(f"{base}perceptron?data=and&lock=1")
+    expect(app.settled()["drawer"]).to_be_hidden()
+
+
+def test_the_curve_returns_to_the_card_and_a_preset_s_line_goes_with_its_scene(visit):
+    app = visit("perceptron")
+    app.tab("Mistakes")
+    app.tab("Neuron")
+    expect(app.player.locator(".cs-small canvas")).to_be_visible()
+    expect(app.preset("XOR never")["to-notice"]).to_contain_text("XOR never")
+    app.press("ControlOrMeta+z")
+    expect(app["to-notice"]).to_have_text(PAGES["perceptron"].teaches)
+
+
+def test_a_question_comes_forward_and_gives_its_place_back(visit):
+    app = visit("svm?data=and&kernel=poly&predict=1", viewport={"width": 390, "height": 720})
+    app.button("More (1)").click()
+    app.button("Next step").click()
+    expect(app["question"]).to_be_in_viewport()
+    app.button("Predict").click()
+    expect(app["controls"].get_by_role("slider")).to_be_in_viewport()
 
 
 def test_a_phone_shows_the_panel_that_a_link_names_and_the_model_on_request(visit):

@@ -1,12 +1,12 @@
 """No text is too small, cut off or overprinted: on any screen, from a phone to a desktop."""
 
-import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from chalkstep.running.catalogue import PAGES
+from tests.browser.app import MORE
 
 PROBE = Path(__file__).with_name("legibility.js")
 # The last is a laptop at 200% zoom.
@@ -40,7 +40,9 @@ def test_the_example_and_every_preset(visit, page):
         reader.read(f"the example's {name}")
     app.press("Home")
     reader.read("the example's start")
-    for drawer in ("All the working", re.compile(r"^More( \(\d+\))?$"), "Presets"):
+    if app.button("Code").get_attribute("aria-expanded") == "false":
+        app.button("Code").click()
+    for drawer in ("All the working", MORE, "Presets"):
         app.button(drawer).click()
         reader.read(f"the drawer {drawer}")
     app.press("Escape")

@@ -93,7 +93,10 @@ def test_an_axis_that_takes_the_other_s_column_gives_it_its_own():
 
 
 def test_settings_that_act_unseen_are_counted():
-    assert [User(f"perceptron?{q}").shown.controls.changed for q in ("", "epochs=3")] == [0, 1]
+    assert [User(f"perceptron?{q}").shown.controls.changed for q in ("", "epochs=3")] == [
+        [],
+        ["epochs"],
+    ]
 
 
 def typed_weights(user):

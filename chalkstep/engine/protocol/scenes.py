@@ -96,12 +96,12 @@ class Menu(Message, frozen=True):
 
 class Controls(Message, frozen=True):
     """A scene's controls, by where they stand. The `main` ones are always in view. `changed`
-    counts those under `more` that would act unseen on the next dataset too."""
+    names the settings that would act unseen on the next dataset too."""
 
     data: list[Control]
     main: list[Control]
     more: list[Control]
-    changed: int
+    changed: list[str]
     about_data: str
 
 

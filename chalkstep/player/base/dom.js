@@ -232,8 +232,3 @@ export function openDialog(parent, title, ...content) {
 export function sameItems(a, b) {
   return a.length === b.length && b.every((item, place) => item === a[place]);
 }
-
-/** @deprecated */
-export function isPhone() {
-  return false;
-}

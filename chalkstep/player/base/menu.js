@@ -27,7 +27,6 @@ export class Menu {
   /** @param {boolean} isOpen */
   toggled(isOpen) {
     this.button.ariaExpanded = String(isOpen);
-    this.element.closest(".cs-player")?.classList.toggle("cs-menu-open", isOpen);
     if (!isOpen) return;
     // The list opens towards the middle of the window, where there is most room.
     const { left, right, top, bottom } = this.button.getBoundingClientRect();
@@ -49,6 +48,14 @@ export class Menu {
     this.list.hidePopover();
     this.button.focus({ preventScroll: true });
   }
+}
+
+/**
+ * @param {Element} root
+ * @returns {HTMLElement | null}
+ */
+export function openMenuIn(root) {
+  return root.querySelector(".cs-menu:popover-open");
 }
 
 /** Returns the arrow that marks a button which opens something. */

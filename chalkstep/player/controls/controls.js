@@ -62,8 +62,7 @@ export class Controls {
     const { drawers } = this;
     this.described = controls;
     if (menu) this.datasets.offer(menu.samples);
-    this.dataButton.hidden = !table;
-    if (!table && drawers.current === DATA) drawers.open("");
+    drawers.offer(DATA, Boolean(table));
     const [used, all] = [this.playhead.film?.about.points ?? 0, table?.rows ?? 0];
     const part = `(${used.toLocaleString("en")} of ${all.toLocaleString("en")} rows)`;
     setText(this.share, used && used < all ? part : "");
@@ -72,7 +71,6 @@ export class Controls {
     this.tables.refresh();
     this.forms.data.show(controls.data, faults, Boolean(arrival));
     this.placeSettings(controls, faults, Boolean(arrival));
-    setText(this.moreLabel, controls.changed ? `More (${controls.changed})` : "More");
     // A drawer that has a new error is opened, so that the user sees it.
     for (const name of /** @type {const} */ (["data", "more"])) {
       const error =
@@ -95,13 +93,24 @@ export class Controls {
    * @param {Described} described
    * @param {Record<string, string>} faults
    */
-  placeSettings({ main, more }, faults = {}, clearsErrors = false) {
+  placeSettings({ main, more, changed }, faults = {}, clearsErrors = false) {
     this.isCompact = this.screen.isCompact;
     const slider = main.find((one) => one.kind === "Field" && one.stops?.length) ?? main[0];
     const inRow = main.filter((one) => !this.isCompact || one === slider);
     const rest = [...main.filter((one) => !inRow.includes(one)), ...more];
     this.forms.main.show(inRow, faults, clearsErrors);
     this.forms.more.show(rest, faults, clearsErrors);
-    this.moreButton.hidden = !rest.length;
+    const count = changed.filter((name) => !inRow.some((one) => isFor(name, one))).length;
+    setText(this.moreLabel, count ? `More (${count})` : "More");
+    this.drawers.offer(MORE, rest.length > 0);
   }
+}
+
+/**
+ * The control for a list with one entry is named after its setting and that entry's place.
+ * @param {string} setting
+ * @param {{name: string}} control
+ */
+function isFor(setting, { name }) {
+  return name.split(" ")[0] === setting;
 }

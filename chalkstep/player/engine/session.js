@@ -56,6 +56,8 @@ export class Session {
     /** @type {Signal<[shown: Shown, decoded: Decoded, table: OpenTable | null, sent: number]>} */
     this.onReply = new Signal();
     this.onTableChange = new Signal();
+    /** A setting, a handle or a preset has been taken back, or done again. */
+    this.onUndo = new Signal();
     /** @type {Signal<[reason: string]>} Python refused the link, so there is no scene to show. */
     this.onBadLink = new Signal();
     playhead.onMissingStep.add(() => this.need(playhead.hasAllFrames ? "around" : "whole"));
@@ -169,6 +171,7 @@ export class Session {
       const { setup, table, facts } = snapshot;
       if (table && facts) table.facts = facts;
       this.scene = { setup, table };
+      this.onUndo.emit();
     }
     this.tableChanged(true);
   }

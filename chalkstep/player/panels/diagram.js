@@ -178,9 +178,8 @@ export class Diagram {
   }
 
   /**
-   * Returns the form that suits the tree at its largest, so that it does not turn as it grows. The
-   * working above changes the panel's height at every step, so only a change in the window's height
-   * counts.
+   * Returns the form that suits the tree at its largest, so that it does not turn as it grows. In
+   * Present the working changes the panel's height at every step, so only the window's height counts.
    */
   form() {
     const key = `${this.cards.key} ${this.size.width} ${window.innerHeight}`;

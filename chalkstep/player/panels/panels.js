@@ -81,6 +81,7 @@ export class Panels {
   choose(tab) {
     this.widen(tab);
     this.asked = this.shown[0].name;
+    this.needs.playhead.redraw();
     this.needs.address.update();
   }
 

@@ -25,7 +25,6 @@ export class TableNotes {
     const count = blocks.filter(({ kind }) => kind === "Note").length;
     setBlocks(this.list, blocks, this.commands.applier);
     setText(this.button, count === 1 ? "1 note" : `${count} notes`);
-    this.button.hidden = !count;
-    if (!count && this.drawers.current === NOTES) this.drawers.open("");
+    this.drawers.offer(NOTES, count > 0);
   }
 }

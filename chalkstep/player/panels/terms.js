@@ -24,7 +24,12 @@ export class Terms {
       role: "group",
       "aria-label": "Terms",
     });
-    const close = iconButton("close", "Close the terms", () => this.close());
+    const close = iconButton("close", "Close the terms", () => {
+      this.close();
+      this.opener?.focus();
+    });
+    /** @type {HTMLElement | null} The working or the sheet that the sum was opened from. */
+    this.opener = null;
     this.element = el(
       "section",
       { class: "cs-all-terms", "data-testid": "terms", hidden: true },
@@ -42,7 +47,9 @@ export class Terms {
     root.addEventListener("click", ({ target }) => {
       const button = /** @type {Element} */ (target).closest(".cs-terms");
       const panel = button?.closest("[data-panel]")?.getAttribute("data-panel");
-      if (button) this.toggle(button.textContent, panel ?? "");
+      if (!button) return;
+      this.opener = button.closest(".cs-blocks[tabindex]");
+      this.toggle(button.textContent, panel ?? "");
     });
   }
 
@@ -56,7 +63,7 @@ export class Terms {
     if (wasOpen) return;
     this.sum = { label, panel };
     this.title.textContent = label;
-    this.reveal(true);
+    this.setShown(true);
     this.onOpen.emit();
     this.show(this.frame);
   }
@@ -66,11 +73,11 @@ export class Terms {
     this.sum = null;
     this.shown = "";
     this.body.replaceChildren();
-    this.reveal(false);
+    this.setShown(false);
   }
 
   /** @param {boolean} isShown */
-  reveal(isShown) {
+  setShown(isShown) {
     this.element.hidden = !isShown;
     this.root.classList.toggle("cs-with-terms", isShown);
   }
@@ -95,6 +102,6 @@ export class Terms {
     setBlocks(this.body, blocks, null);
     this.body.ariaBusy = null;
     // A step that has no such sum gives the room back, until one comes that has.
-    this.reveal(blocks.length > 0);
+    this.setShown(blocks.length > 0);
   }
 }

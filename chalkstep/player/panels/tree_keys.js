@@ -33,7 +33,8 @@ export class TreeKeys {
   /** @param {number} id */
   goTo(id = -1) {
     this.active = id;
-    this.element.toggleAttribute("data-own-keys", id >= 0);
+    if (id >= 0) this.element.dataset.ownKeys = "^(Arrow|Home|End| )";
+    else delete this.element.dataset.ownKeys;
     this.tree.goTo(id);
   }
 

@@ -32,7 +32,7 @@ export const ARROWS = {
  */
 
 export class HandleLayer {
-  element = el("div", { class: "cs-handles", "data-own-keys": true });
+  element = el("div", { class: "cs-handles", "data-own-keys": "^Arrow" });
 
   /**
    * @param {Needs<"playhead" | "appearance"> & {handles: Handles}} needs
@@ -138,14 +138,8 @@ export class HandleLayer {
    * @param {KeyboardEvent} event
    */
   pressKey(key, event) {
-    const { tools } = this.handles;
     const [handle, arrow] = [this.marks.find((one) => keyOf(one) === key), ARROWS[event.key]];
-    const isChord = event.ctrlKey || event.metaKey;
-    if (isChord && /^[zy]$/i.test(event.key)) {
-      event.preventDefault();
-      tools.undoOrRedo(event.shiftKey || /y/i.test(event.key) ? 1 : -1);
-    }
-    if (!handle || !arrow || isChord || event.altKey) return;
+    if (!handle || !arrow || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     const { plot } = this.picture;
     const [point, axes] = [handlePoint(handle), handleAxes(handle)];

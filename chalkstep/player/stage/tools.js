@@ -19,14 +19,13 @@ const TOOLS = /** @type {const} */ ([
 
 export class Tools {
   /**
-   * @param {Needs<"playhead" | "session" | "library" | "notices">} services
+   * @param {Needs<"playhead" | "session" | "notices">} services
    * @param {Drawing} drawing
    * @param {(direction: number) => boolean} undoChalk Returns whether the chalk took this undo.
    */
-  constructor({ playhead, session, library, notices }, drawing, undoChalk) {
+  constructor({ playhead, session, notices }, drawing, undoChalk) {
     this.playhead = playhead;
     this.session = session;
-    this.library = library;
     this.notices = notices;
     this.drawing = drawing;
     this.undoChalk = undoChalk;
@@ -38,8 +37,6 @@ export class Tools {
     this.modes = "";
     this.colour = 0;
     this.snapping = false;
-    /** Until the user has chosen a tool or a class, a swipe on a phone scrolls the page. */
-    this.chosen = false;
     /** Whether a pointer is down on the stage. */
     this.busy = false;
     /**
@@ -106,7 +103,6 @@ export class Tools {
     this.tool = choice.tool ?? this.tool;
     this.colour = choice.colour ?? this.colour;
     this.snapping = choice.snapping ?? this.snapping;
-    this.chosen = true;
     if ("colour" in choice && !["add", "spray", "relabel"].includes(this.tool)) this.tool = "add";
     this.refresh();
   }
@@ -114,11 +110,12 @@ export class Tools {
   refresh() {
     if (this.modes !== this.readOnlyModes) this.reset();
     const { plane, points, table } = this.drawing;
-    const { library, session } = this;
+    const { session } = this;
     const { changeable } = this.playhead;
     const key = table?.key ?? "";
     const palette = plane?.palette ?? [];
-    this.undo.hidden = this.menu.element.hidden = !changeable || !(plane || library.isChanged(key));
+    const hasHistory = [-1, 1].some((direction) => session.undo.canUndoOrRedo(key, direction));
+    this.undo.hidden = this.menu.element.hidden = !changeable || !(plane || hasHistory);
     const rows = this.playhead.film?.about.points ?? 0;
     setText(
       this.title,

@@ -47,7 +47,7 @@ export class Challenges {
       {},
       this.why,
       iconButton("undo", "Start the challenge again", () => this.use(this.attempt?.name ?? "")),
-      iconButton("close", "Leave the challenge", () => this.use("")),
+      iconButton("close", "Leave the challenge", () => this.leave()),
     );
     this.element = el(
       "section",
@@ -68,12 +68,18 @@ export class Challenges {
     this.drawers.dismiss(CHALLENGES);
   }
 
+  leave() {
+    this.use("");
+    this.drawers.focusOpener(CHALLENGES);
+  }
+
   /** @param {Shown} shown */
   receive({ menu, attempt, arrival }) {
     this.titles = menu?.challenges ?? this.titles;
     this.attempt = attempt;
-    // A scene that a link brings is somebody else's attempt, or one that has been counted.
-    if (attempt?.is_tried && !arrival) this.record(attempt);
+    // A scene that a link brings is somebody else's attempt, or one that has been counted. In Predict,
+    // the score would give the outcome away.
+    if (attempt?.is_tried && !arrival && !this.playhead.predicting) this.record(attempt);
     if (attempt && arrival) this.tools.choose({ tool: TOOLS[attempt.points] });
     if (menu || attempt) this.showList();
   }
@@ -81,12 +87,12 @@ export class Challenges {
   /** Follows the attempt and the modes. */
   refresh() {
     const { attempt, drawers } = this;
-    const { predicting, changeable } = this.playhead;
+    const { predicting, changeable, modes } = this.playhead;
     this.element.hidden = !attempt;
     this.root.classList.toggle("cs-in-challenge", Boolean(attempt));
-    this.button.hidden = !changeable || !this.titles.length;
-    this.why.hidden = !attempt?.is_tried || predicting;
-    if (this.why.hidden && drawers.current === WHY) drawers.open("");
+    const hasExplanation = Boolean(attempt?.is_tried) && !predicting;
+    drawers.offer(CHALLENGES, changeable && this.titles.length > 0);
+    drawers.offer(WHY, hasExplanation && !modes.has("present"));
     if (!attempt) return;
     const best = this.bestAt(attempt.name);
     const isWon = attempt.is_won && !predicting;
@@ -96,8 +102,8 @@ export class Challenges {
     setText(this.goal, attempt.goal);
     setText(this.hint, attempt.hint);
     setText(this.status, predicting ? "" : `${isWon ? "Done! " : ""}${attempt.status}`);
-    setText(this.best, best ? `Your best: ${best.text}.` : "");
-    setText(this.explanation, this.why.hidden ? "" : attempt.explanation);
+    setText(this.best, best && !predicting ? `Your best: ${best.text}.` : "");
+    setText(this.explanation, hasExplanation ? attempt.explanation : "");
   }
 
   showList() {

@@ -42,8 +42,9 @@ export class Lesson {
     this.chalk = chalk;
     /**
      * A `shipped` lesson plays instead of the user's own, and does not change it. The `trail` has
-     * the state before each press of the clicker, so that the other key can go back.
-     * @type {{shipped: Slide[] | null, shippedTitle?: string, at: number | null, clicked: number, ended: boolean, trail: Moment[]}}
+     * the state before each press of the clicker, so that the other key can go back. `before` is the
+     * scene from which a tour was started.
+     * @type {{shipped: Slide[] | null, shippedTitle?: string, at: number | null, clicked: number, ended: boolean, trail: Moment[], before?: {link: string, key: string} | null}}
      */
     this.place = { shipped: null, at: null, clicked: 0, ended: false, trail: [] };
     /** @type {Moment | null} The state to restore once its scene has opened. */
@@ -69,7 +70,7 @@ export class Lesson {
       this.counter,
       iconButton("next", "Next scene", () => this.turn(1)),
       // A saved lesson has nothing else to show.
-      engine.online ? iconButton("close", "Leave the lesson", () => this.change({ at: null })) : "",
+      engine.online ? iconButton("close", "Leave the lesson", () => this.leave()) : "",
     );
   }
 
@@ -100,7 +101,7 @@ export class Lesson {
       if (this.playing && at !== undefined && at !== this.place.at) this.enter(at);
     } else if (link.includes("?")) {
       // The captions do not describe a scene that another link opens.
-      this.change({ at: null });
+      this.change({ at: null, before: null });
     }
   }
 
@@ -180,8 +181,17 @@ export class Lesson {
 
   /** Starts the lesson that comes with the page. */
   startTour() {
-    const { page } = this.playhead;
+    const [{ page }, { host, key }] = [this.playhead, this.address];
+    if (!this.playing) this.change({ before: { link: host.link, key } });
     this.session.order({ command: { kind: "Open", link: `${page}?lesson=${page}` } });
+  }
+
+  /** A tour ends on the scene from which it was started. Any other lesson leaves its own in view. */
+  leave() {
+    const { before, shipped } = this.place;
+    const returns = before && shipped && !this.isOnOtherPage;
+    this.change({ at: null, before: null });
+    if (returns) this.session.arriveAt(before.link, before.key);
   }
 
   /**

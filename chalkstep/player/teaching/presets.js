@@ -25,6 +25,9 @@ export class Presets {
     this.awaited = null;
     /** The names of those in the list. */
     this.listed = "";
+    this.teaches = "";
+    // After an undo the line may be untrue. A stroke leaves it, or a phone's plot would move.
+    session.onUndo.add(() => this.showLine(null));
     drawers.add(PRESETS, "Presets", this.list);
   }
 
@@ -34,20 +37,28 @@ export class Presets {
     const names = JSON.stringify(presets.map(({ name }) => name));
     if (names !== this.listed) this.list.replaceChildren(...presets.map((one) => this.choice(one)));
     this.listed = names;
-    for (const [place, button] of this.list.querySelectorAll("button").entries())
-      setPressed(button, presets[place].name === awaited?.name);
-    const said = awaited
-      ? [el("strong", {}, awaited.name), ...prose(awaited.to_notice)]
-      : [teaches];
-    this.line.replaceChildren(...said);
-    this.root.classList.toggle("cs-in-preset", Boolean(awaited));
+    this.teaches = teaches;
+    this.showLine(awaited);
     // A low screen has no room for the line.
     if (awaited && this.screen.layout === "low") this.notices.say(awaited.to_notice);
     this.awaited = null;
   }
 
+  /** @param {Preset | null} preset With none, the line says what the page teaches. */
+  showLine(preset) {
+    if (!preset && this.line.textContent === this.teaches) return;
+    const said = preset && [el("strong", {}, preset.name), ...prose(preset.to_notice)];
+    this.line.replaceChildren(...(said ?? [this.teaches]));
+    this.root.classList.toggle("cs-in-preset", Boolean(preset));
+    for (const button of this.list.querySelectorAll("button"))
+      setPressed(button, button.textContent === preset?.name);
+  }
+
   refresh() {
-    this.button.hidden = !this.playhead.changeable || !this.list.hasChildNodes();
+    const { changeable, predicting } = this.playhead;
+    this.drawers.offer(PRESETS, changeable && this.list.hasChildNodes());
+    // What there is to notice would give the answers away.
+    if (predicting) this.showLine(null);
   }
 
   /** @param {Preset} preset */

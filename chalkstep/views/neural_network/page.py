@@ -27,7 +27,7 @@ page = Page(
     title="Neural network",
     short_title="Network",
     teaches="Layers of simple units learn their own features, by passing the error backwards.",
-    in_view=("rate", "activation"),
+    in_view=("rate",),
     example="data=circles&size=120&noise=0.25&test=0.25",
     view=NeuralNetworkView,
     settings=NetworkSettings,
