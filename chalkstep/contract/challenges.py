@@ -46,7 +46,8 @@ class Challenge(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
     """A goal on a starting `scene`, which is a link's query. `status` has {} for the score.
 
     The student may change the `settings`, and do to the `points` what that word says. Settings that
-    are `overlooked` may change too, but have no bearing on the goal.
+    are `overlooked` may change too, but have no bearing on the goal. The `pen` is the class
+    that is in hand at the start, counted from 0.
     """
 
     goal: str
@@ -55,6 +56,7 @@ class Challenge(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields
     settings: tuple[str, ...] = ()
     overlooked: tuple[str, ...] = ()
     points: Literal["keep", "add", "erase", "draw"] = "keep"
+    pen: int = 0
     needs: tuple[Need, ...] = ()
     score: Score
     status: str

@@ -30,6 +30,8 @@ def attempt_of(scene: Scene) -> Attempt:
         is_tried=changes.is_a_try(challenge),
         explanation=" ".join(challenge.explanation.split()),
         points=challenge.points,
+        pen=challenge.pen,
+        settings=[*challenge.settings, *challenge.overlooked],
     )
 
 

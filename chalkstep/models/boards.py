@@ -35,7 +35,10 @@ def length_of(text: str) -> float:
 
 def fitted(name: str, room: float, ending: str = "") -> str:
     """Shortens a name, so that it and its `ending` fit this share of the board's width. Any
-    digits at its end are kept, since they may be all that tells it from the others."""
+    digits at its end are kept, and a one-hot input's word, since they may be all that tells it
+    from the others."""
+    if "=" in name and length_of(name + ending) > room:
+        name = "…=" + name.partition("=")[2]
     digits = name[len(name.rstrip("0123456789")) :][-3:]
     ending = digits + ending
     return shortened(name.removesuffix(digits), room - length_of(ending), 1 / EMS) + ending

@@ -86,7 +86,7 @@ export class Player {
     this.stageInput = new StageInput(services, this.runView.plane);
 
     this.hints = new Hints(root, () => this.runViews);
-    this.startPrompt = new StartPrompt(services, drawing);
+    this.startPrompt = new StartPrompt(services, tools);
     const { runView, comparison, placement } = this;
     this.card = new Card(services, { runView, comparison, quiz, smallPlace: placement.small });
     this.tableNotes = new TableNotes(services);
@@ -265,6 +265,7 @@ export class Player {
     const { step, modes, lesson } = arrival;
     this.playhead.arrive(modes, step);
     this.tools.reset();
+    this.tools.colour = 0;
     if (lesson) this.lesson.begin(lesson);
     this.card.arrive(this.lesson.playing);
     this.placement.arrive(arrival, this.lesson.playing);

@@ -25,6 +25,8 @@ export class Playhead {
     /** A user who is at the last step stays there when the run changes. */
     this.atEnd = false;
     this.playing = false;
+    /** @type {string[] | null} In a challenge, only the handles of these settings can be moved. */
+    this.freeSettings = null;
     /** @type {{frame: Frame, place: number, tried: boolean} | null} Predict's open question. */
     this.question = null;
     /**

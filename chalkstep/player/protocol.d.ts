@@ -39,6 +39,8 @@ export interface Attempt {
   is_tried: boolean;
   explanation: string;
   points: "keep" | "add" | "erase" | "draw";
+  pen: number;
+  settings: Array<string>;
 }
 
 export interface Blocks {

@@ -3,19 +3,22 @@
  */
 
 /** @import {Needs} from "./services.js" */
-/** @import {Drawing} from "./stage/drawing.js" */
+/** @import {Tools} from "./stage/tools.js" */
 
 import { el, setText, textButton } from "./base/dom.js";
+
+const BY_KEYS = matchMedia("(hover: none)").matches ? "" : "or use the ← → keys";
 
 export class StartPrompt {
   /**
    * @param {Needs<"playhead" | "session">} services
-   * @param {Drawing} drawing
+   * @param {Tools} tools
    */
-  constructor({ playhead, session }, drawing) {
+  constructor({ playhead, session }, tools) {
     this.playhead = playhead;
     this.session = session;
-    this.drawing = drawing;
+    this.tools = tools;
+    tools.onRefresh.add(() => this.show());
     const onward = () => playhead.seek(playhead.atEnd ? 0 : playhead.wanted + 1);
     this.button = textButton("", onward, { class: "cs-text-button cs-primary" });
     this.invitation = el("p");
@@ -23,7 +26,8 @@ export class StartPrompt {
   }
 
   show() {
-    const { drawing, session } = this;
+    const { session } = this;
+    const { drawing, tool } = this.tools;
     const { step, last, changeable } = this.playhead;
     const isResult = step === last;
     this.button.hidden = !last;
@@ -31,7 +35,7 @@ export class StartPrompt {
     const canDraw = drawing.plane && !drawing.plane.locked;
     const otherwise = session.scene?.table ? "pick a shape to draw on" : "change the numbers";
     const offer = canDraw ? "click the plot to draw points" : otherwise;
-    const isOffered = changeable && last;
-    setText(this.invitation, !isResult ? "or use the ← → keys" : isOffered ? `or ${offer}` : "");
+    const isOffered = changeable && last && (tool === "add" || !canDraw);
+    setText(this.invitation, !isResult ? BY_KEYS : isOffered ? `or ${offer}` : "");
   }
 }

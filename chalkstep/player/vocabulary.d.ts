@@ -55,6 +55,7 @@ export interface Board {
   kind: "Board";
   name: string;
   tab: string;
+  title: string;
   leads: boolean;
   stays: boolean;
   presents: boolean;
@@ -112,6 +113,7 @@ export interface Chart {
   kind: "Chart";
   name: string;
   tab: string;
+  title: string;
   leads: boolean;
   stays: boolean;
   presents: boolean;
@@ -171,6 +173,7 @@ export interface Diagram {
   kind: "Diagram";
   name: string;
   tab: string;
+  title: string;
   leads: boolean;
   stays: boolean;
   presents: boolean;
@@ -457,6 +460,7 @@ export interface Sheet {
   kind: "Sheet";
   name: string;
   tab: string;
+  title: string;
   leads: boolean;
   stays: boolean;
   presents: boolean;

@@ -26,6 +26,7 @@ Trace = dict[str, Any]
 class Panel(Part):
     """A picture or a sheet beside the stage. The first is the model's picture, and the others are
     a click away. Panels with the same `tab` are shown together. Frames address one by its `name`.
+    Its heading is its tab's name, unless it has a `title`.
 
     The tab of one that `leads` opens when it first appears. A curve that `stays` is in view under
     the working, whichever tab is open. Present hides the panels, unless one `presents` what the
@@ -37,6 +38,7 @@ class Panel(Part):
 
     name: str
     tab: str
+    title: str = field(default="", kw_only=True)
     leads: bool = field(default=False, kw_only=True)
     stays: bool = field(default=False, kw_only=True)
     presents: bool = field(default=False, kw_only=True)

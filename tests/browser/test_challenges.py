@@ -14,7 +14,8 @@ def test_a_challenge_is_won_explained_and_remembered(visit):
     app.button(FOOL.goal).click()
     expect(app["challenge"]).to_contain_text("It does not answer B yet.")
     expect(app["explanation"]).to_be_empty()
-    app.expect_points(20).button("Class B").click()
+    expect(app.expect_points(20).button("Class B")).to_have_attribute("aria-pressed", "true")
+    expect(app["stage"].get_by_role("slider")).to_have_count(0)
     for count, place in enumerate([(-3.6, -1.5), (-2, 0.1), (-2, -3.1)], 21):
         app.click_at(*place)
         app.expect_points(count)

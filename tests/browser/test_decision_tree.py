@@ -151,7 +151,7 @@ def test_a_predictions_path_is_lit_even_in_forced_colours(visit):
 def test_the_tree_is_one_tab_stop_that_the_keys_walk_and_fold(visit):
     app, tree = opened(visit, "data=weather&step=end")
     nodes, active = tree.get_by_role("treeitem"), tree.locator(".cs-active")
-    app.button("Zoom in").focus()
+    app.button("Zoom the tree").focus()
     app.press("Shift+Tab")
     expect(app.page.get_by_role("tree")).to_be_focused()
     expect(active).to_have_accessible_name("outlook, 14 rows")
@@ -168,7 +168,7 @@ def test_the_tree_is_one_tab_stop_that_the_keys_walk_and_fold(visit):
     assert [node.get_attribute("aria-level") for node in nodes.all()] == [*"122332"]
     assert app.step == app.last
     app.press("Tab")
-    expect(app.button("Zoom in")).to_be_focused()
+    expect(app.button("Zoom the tree")).to_be_focused()
 
 
 def test_after_a_click_on_the_tree_the_arrow_keys_still_step(visit):

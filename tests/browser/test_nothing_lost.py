@@ -65,6 +65,8 @@ class Model:
         x, y = self.random.choice([place for place in places if place not in taken])
         if app.button("Snap to grid").get_attribute("aria-pressed") == "false":
             app.button("Snap to grid").click()
+        else:
+            app.press("Escape")
         self.change(lambda: app.click_at(int(x), int(y)), lambda rows: [*rows, (x, y, "A")])
         # Sometimes before Python can have heard of it.
         if self.random.random() < 0.4:

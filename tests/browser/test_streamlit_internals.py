@@ -64,7 +64,7 @@ def test_cloud_is_sent_the_message_that_streamlit_sends(visit, cloud):  # noqa: 
     assert ours | {"queryParams": "?lesson=svm"} == streamlits
 
 
-@pytest.mark.parametrize(("width", "margin"), [(1920, 14), (390, 8)])
+@pytest.mark.parametrize(("width", "margin"), [(1920, 12), (390, 8)])
 def test_the_page_has_no_header_and_only_narrow_margins(visit, width, margin):
     app = visit("perceptron", viewport={"width": width, "height": 768})
     expect(app["stHeader"]).to_have_css("display", "none")

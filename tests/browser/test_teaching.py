@@ -59,7 +59,7 @@ def test_from_lecture_to_homework(visit, browser, tmp_path):
         expect(lecturer["working"]).to_contain_text("=(2, 4)")
         both = visit(lecturer.settled().share())
         expect(both["difference"]).to_contain_text("η 1 and 2")
-        lecturer.button("Compare").click()
+        lecturer.button("Stop comparing").click()
         expect(lecturer["difference"]).to_be_hidden()
         link = lecturer.settled().share("Lock the data", "Ask the student")
 

@@ -68,7 +68,8 @@ class ChallengeTitle(Message, frozen=True):
 class Attempt(Message, frozen=True):
     """How the scene stands against its challenge. It has no `score` or `score_text` if it does not
     count, and then `status` says why. It `is_tried` once it differs from the start. `points` says
-    what the student may do to the data."""
+    what the student may do to the data, `pen` is the class to start with, and only the `settings`
+    may change."""
 
     name: str
     goal: str
@@ -81,6 +82,8 @@ class Attempt(Message, frozen=True):
     is_tried: bool
     explanation: str
     points: Literal["keep", "add", "erase", "draw"]
+    pen: int
+    settings: list[str]
 
 
 class Menu(Message, frozen=True):

@@ -56,6 +56,8 @@ export class FieldWidget extends Widget {
     ]);
     this.text = text;
     this.field.placeholder = placeholder;
+    // A number that is cut short would read as another.
+    this.field.style.setProperty("--cs-letters", String((text || placeholder).length));
     if (!this.typing && !this.fault.textContent) this.write(text);
     // Changing the stops during a drag would make the thumb jump.
     if (this.isDragging) return;

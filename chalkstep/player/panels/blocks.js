@@ -51,7 +51,7 @@ function formulaElement(formula) {
  */
 function tableElement({ head, rows, lit, bars, patches, points, cells: specialCells }, apply) {
   const lines = rows.map((row, place) => {
-    const cells = row.map((text) => el("td", {}, ...coloured(text)));
+    const cells = row.map((text) => el("td", {}, ...prose(text)));
     const line = el(
       "tr",
       { class: lit.includes(place) && "cs-lit", "data-from": points[place] || null },

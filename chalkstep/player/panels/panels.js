@@ -23,6 +23,7 @@ export class Panels {
     this.needs = needs;
     this.tabs = el("div", { class: "cs-tabs", role: "group", "aria-label": "Panels" });
     this.title = el("h2");
+    this.asideTitle = el("h2");
     this.menu = new Menu(["View"]);
     this.menu.list.append(this.tabs);
     this.body = el("div", { class: "cs-panel-body" });
@@ -109,7 +110,9 @@ export class Panels {
   /** @param {string} tab */
   open(tab) {
     this.tab = tab;
-    setText(this.title, tab);
+    setText(this.title, this.shown[0]?.title || tab);
+    const [curve] = this.aside;
+    setText(this.asideTitle, curve ? curve.title || curve.tab : "");
     for (const [name, button] of this.buttons) setPressed(button, name === tab);
     const elements = this.shown.map((panel) => this.viewOf(panel).element);
     if (!sameItems(this.body.children, elements)) this.body.replaceChildren(...elements);
@@ -138,7 +141,7 @@ export class Panels {
   }
 
   get asideElements() {
-    return this.aside.map((panel) => this.viewOf(panel).element);
+    return this.aside.flatMap((panel) => [this.asideTitle, this.viewOf(panel).element]);
   }
 
   /** The panels in the model's place. */

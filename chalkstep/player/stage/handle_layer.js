@@ -60,10 +60,11 @@ export class HandleLayer {
    * @param {Brush} brush
    */
   show(painted, brush) {
-    const handles = this.playhead.changeable ? painted.filter(({ kind }) => kind === "Handle") : [];
-    this.marks = /** @type {Handle[]} */ (handles).filter((one) =>
-      handlePoint(one).every(Number.isFinite),
-    );
+    const { changeable, freeSettings } = this.playhead;
+    const isFree = (/** @type {Handle} */ { setting }) => freeSettings?.includes(setting) ?? true;
+    this.marks = painted
+      .filter((mark) => mark.kind === "Handle")
+      .filter((one) => changeable && isFree(one) && handlePoint(one).every(Number.isFinite));
     if (this.marks.length && !this.isDragging) this.label(painted, brush);
     const places = this.marks.map((one) => [keyOf(one), one.name, handlePoint(one)]);
     const placed = JSON.stringify([

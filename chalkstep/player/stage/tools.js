@@ -100,10 +100,10 @@ export class Tools {
 
   /** @param {{tool?: string, colour?: number, snapping?: boolean}} choice */
   choose(choice) {
-    this.tool = choice.tool ?? this.tool;
+    const drawsClasses = ["add", "spray", "relabel"].includes(this.tool);
+    this.tool = choice.tool ?? ("colour" in choice && !drawsClasses ? "add" : this.tool);
     this.colour = choice.colour ?? this.colour;
     this.snapping = choice.snapping ?? this.snapping;
-    if ("colour" in choice && !["add", "spray", "relabel"].includes(this.tool)) this.tool = "add";
     this.refresh();
   }
 

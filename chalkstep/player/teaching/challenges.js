@@ -80,7 +80,8 @@ export class Challenges {
     // A scene that a link brings is somebody else's attempt, or one that has been counted. In Predict,
     // the score would give the outcome away.
     if (attempt?.is_tried && !arrival && !this.playhead.predicting) this.record(attempt);
-    if (attempt && arrival) this.tools.choose({ tool: TOOLS[attempt.points] });
+    this.playhead.freeSettings = attempt?.settings ?? null;
+    if (attempt && arrival) this.tools.choose({ colour: attempt.pen, tool: TOOLS[attempt.points] });
     if (menu || attempt) this.showList();
   }
 

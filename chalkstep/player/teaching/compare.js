@@ -5,16 +5,16 @@
 /** @import {Needs} from "../services.js" */
 /** @import {RunView} from "../run_view.js" */
 
-import { coloured, el, setText, textButton } from "../base/dom.js";
+import { coloured, el, iconButton, setText, textButton } from "../base/dom.js";
 import { Signal } from "../base/signal.js";
 
 export class Comparison {
   /**
-   * @param {Needs<"root" | "playhead">} services
+   * @param {Needs<"root" | "playhead" | "commands">} services
    * @param {RunView} current
    * @param {RunView} pinned
    */
-  constructor({ root, playhead }, current, pinned) {
+  constructor({ root, playhead, commands }, current, pinned) {
     this.root = root;
     this.playhead = playhead;
     this.current = current;
@@ -42,6 +42,7 @@ export class Comparison {
      * @type {boolean | undefined}
      */
     this.wantsDiagrams = undefined;
+    this.stop = iconButton("close", "Stop comparing", () => commands.apply({ vs: "none" }));
     this.switch = textButton("", () => {
       this.wantsDiagrams = !this.showsDiagrams;
       this.onSwitch.emit();
@@ -82,7 +83,8 @@ export class Comparison {
     const [before, now] = summary?.names ?? ["", ""];
     const diagram = this.playhead.films.map(diagramIn).find(Boolean);
     setText(this.switch, `Show the ${this.showsDiagrams ? "data" : diagram?.tab.toLowerCase()}`);
-    this.pinned.name.replaceChildren(el("strong", {}, `Pinned: ${before}`));
+    this.pinned.name.replaceChildren(el("strong", {}, `Pinned: ${before}`), this.stop);
+    this.stop.hidden = !this.playhead.changeable;
     this.current.name.replaceChildren(el("strong", {}, `Now: ${now}`), diagram ? this.switch : "");
     this.outcome.replaceChildren(
       ...coloured(this.playhead.predicting ? "" : (pinned.about.outcome ?? "")),

@@ -23,6 +23,7 @@ MOST_SURFACE_STEPS = 150
 FAR = 1e30
 # Each axis reaches this many times as far as the path. The chart's place is taller than it is wide.
 MARGINS = np.array([1.25, 1.4])
+TITLE = "The valley: the loss at any weights"
 
 
 class Landscape:
@@ -115,7 +116,14 @@ class Landscape:
         marks = list(self._landmarks())
         words = f"Contours show the loss as a valley. {self._in_words}"
         return panels.Chart(
-            "contours", "Loss", [trace], layout, marks=marks, equal=bool(equal), describes=words
+            "contours",
+            "Loss",
+            [trace],
+            layout,
+            marks=marks,
+            equal=bool(equal),
+            describes=words,
+            title=TITLE,
         )
 
     def surface(self) -> panels.Chart:

@@ -33,7 +33,15 @@ class Profile(Landscape):
             marks.append(Dot(self._on_curve(self._best[1:2])[0], "target"))
         curve = panels.line(ws, losses, style="focus")
         return [
-            panels.Chart("contours", "Loss", [curve], layout, marks=marks, describes=self._in_words)
+            panels.Chart(
+                "contours",
+                "Loss",
+                [curve],
+                layout,
+                marks=marks,
+                describes=self._in_words,
+                title="The valley: the loss at any weight",
+            )
         ]
 
     def _on_curve(self, ws: Array) -> Array:
