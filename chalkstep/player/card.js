@@ -12,6 +12,9 @@ import { WORKING } from "./drawers.js";
 import { Listing } from "./panels/listing.js";
 import { Terms } from "./panels/terms.js";
 
+/** The curve gives way if less than this share of the working would be in view. */
+const LEAST_SEEN = 0.7;
+
 export class Card {
   /**
    * @param {Needs<"root" | "playhead" | "session" | "engine" | "notices" | "screen" | "drawers">} services
@@ -91,15 +94,19 @@ export class Card {
     this.element.inert = this.isCovered;
   }
 
-  /** The working comes first: the code and the notes on the run have whatever room it leaves. */
+  /** The working comes first: the code, the notes on the run and the curve have whatever room it leaves. */
   shareRoom() {
     const { room, smallPlace, element } = this;
     const isSqueezed = () => room.scrollHeight > room.clientHeight + 1;
     const isCurveLow = () =>
       !smallPlace.hidden && 4 * smallPlace.offsetHeight < element.offsetHeight;
-    element.classList.remove("cs-crowded");
+    element.classList.remove("cs-crowded", "cs-without-curve");
     this.listing.fit(() => this.screen.isCompact || isSqueezed() || isCurveLow());
     element.classList.toggle("cs-crowded", isSqueezed() || room.scrollWidth > room.clientWidth + 1);
+    element.classList.toggle(
+      "cs-without-curve",
+      room.clientHeight < LEAST_SEEN * room.scrollHeight,
+    );
   }
 
   /**

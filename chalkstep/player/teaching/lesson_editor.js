@@ -51,6 +51,7 @@ export class LessonEditor {
     this.dialog = openDialog(
       this.root,
       "Build a lesson",
+      el("p", { class: "cs-note" }, "For this page's ready-made lesson, press Guided tour."),
       el("label", {}, "Title", this.title),
       this.list,
       el("label", {}, "Caption for this scene", this.caption),
