@@ -78,7 +78,8 @@ def test_knn_says_when_it_judges_only_some_rows():
     judged = result.view.most_judged
     assert judged < 1500
     assert f"of the first {judged:,} training points" in result.outcome()
-    assert f"first {judged:,} rows" in next(result.panels({})).layout["yaxis"]["title"]["text"]
+    chart = next(panel for panel in result.panels({}) if panel.name == "loo")
+    assert f"first {judged:,} rows" in chart.layout["yaxis"]["title"]["text"]
     slow = {"metric": "minkowski", "test": "0.3"}
     for offer in attempt("knn", urlencode(slow), data).refusal.offers:
         assert isinstance(attempt("knn", urlencode(slow | offer.patch), data), Run)
