@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec import structs
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
 from chalkstep.algorithms.core.typed import as_typed, join_list, recurring, write_number
+from chalkstep.contract.page import Page
 from chalkstep.running.run import Refused, Run
 from chalkstep.running.scene import NOISE, SIZE, Scene, challenge_named
 from chalkstep.sample_data import catalogue
@@ -17,6 +19,7 @@ from chalkstep.settings.counts import Counts
 from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.shared import POSITIVE, SEED
 from chalkstep.settings.sliders import Extent
+from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import num
 
 from .axes import axis_controls
@@ -78,9 +81,15 @@ def _is_small(control: forms.Control) -> bool:
 
 
 def _is_changed(scene: Scene, name: str, control: Control) -> bool:
-    """Whether a setting would act unseen on the next dataset too."""
+    """Whether a setting is not as the page opens, and would act on the next dataset too."""
     is_lasting = not (control.of_data or name == SEED.name)
-    return is_lasting and scene.settings[name] != scene.declared[name].default
+    usual = scene.declared[name].default, _example_settings(scene.page)[name]
+    return is_lasting and scene.settings[name] not in usual
+
+
+@cache
+def _example_settings(page: Page) -> Settings:
+    return Scene.of(page).settings
 
 
 def _data_controls(scene: Scene) -> Iterator[forms.Control]:

@@ -185,3 +185,14 @@ def test_a_table_does_not_inherit_the_example_s_test_share_and_brings_its_own_se
     earlier = user.set("rate", "0.7").set("start 0", "3").setup
     user.do(commands.UsePreset("XOR, solved"), commands.UseTable(table, earlier))
     assert user.setup == earlier
+
+
+def test_the_example_s_own_settings_do_not_count_as_changed():
+    assert User("svm").shown.controls.changed == []
+    assert User("svm?kernel=poly").shown.controls.changed == ["kernel"]
+
+
+def test_a_field_and_a_limit_are_written_as_a_person_would_type_them():
+    user = User("svm?C=1/3")
+    assert next(one for one in user.shown.controls.main if one.name == "C").text == "1/3"
+    assert "to 1e12" in user.do(commands.SetControl("C", "0")).shown.faults["C"]

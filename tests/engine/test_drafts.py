@@ -286,3 +286,9 @@ def test_a_columns_type_can_be_changed_and_changed_back():
 def test_words_become_numbers_only_if_no_cell_is_lost():
     refusal = ask(ChooseRoles(sample("iris"), SetControl("words", "[]")))
     assert refusal.reason.startswith("Row 1: “setosa” in “species” is not a number.")
+
+
+@pytest.mark.parametrize(("name", "saved"), [("marks.xlsx", "marks.csv"), ("../a/b", "a b.csv")])
+def test_a_download_is_named_after_its_table(name, saved):
+    table = replace(table_of(preview(b"a,b,y\n1,2,p\n3,4,q", taking=True).table), name=name)
+    assert ask(SaveDraft(Draft(table, [], NEW))).name == saved

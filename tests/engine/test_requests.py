@@ -142,7 +142,9 @@ def test_a_private_table_enters_a_link_only_by_share():
 
 def test_what_is_made_from_a_private_table_is_private():
     user = User("pca").do(commands.UseTable(Table(source_of(OWN), key="k", private=True)))
-    facts = user.do(commands.Keep("derived")).shown.table
+    shown = user.do(commands.Keep("derived")).shown
+    facts = shown.table
+    assert f"“{facts.label}”, is now in use" in shown.notice
     assert (facts.key, facts.private, facts.choices.features) == ("", True, ("PC1", "PC2"))
 
 
