@@ -14,6 +14,8 @@ from benchmarks.harness import ROOT, Server, launch_browser
 from chalkstep.running.catalogue import PAGES
 
 CARD_SIDE = 440
+# In a window of this height, even a plot that fills its place is about square.
+SQUARE_STAGE = 706
 # A card shows its page's own example, unless another scene says more in a small picture.
 CARDS = {
     "decision_tree": "step=8",
@@ -25,9 +27,11 @@ PAGE = "gradient_descent?rate=0.15&step=8"
 SETTLED = "[data-testid=player][data-step]:not([data-busy])"
 
 
-def opened(browser: Browser, url: str, scheme: Literal["light", "dark"] = "light") -> Page:
+def opened(
+    browser: Browser, url: str, scheme: Literal["light", "dark"] = "light", height: int = 768
+) -> Page:
     page = browser.new_page(
-        viewport={"width": 1366, "height": 768}, color_scheme=scheme, reduced_motion="reduce"
+        viewport={"width": 1366, "height": height}, color_scheme=scheme, reduced_motion="reduce"
     )
     page.goto(url)
     page.wait_for_selector(SETTLED, timeout=90_000)
@@ -78,7 +82,9 @@ def main(names: list[str]) -> None:
         assert browser, "Install Chromium or Chrome."
         for name in names or [*PAGES]:
             for scheme in ("light", "dark"):
-                page = opened(browser, f"{server.url}/{name}?{CARDS.get(name, '')}", scheme)
+                # A locked scene has no labels on its handles.
+                query = "&".join(filter(None, [CARDS.get(name), "lock=1"]))
+                page = opened(browser, f"{server.url}/{name}?{query}", scheme, SQUARE_STAGE)
                 card(page).save(
                     ROOT / "chalkstep" / "player" / "cards" / f"{name}_{scheme}.webp", quality=88
                 )

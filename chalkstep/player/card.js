@@ -94,7 +94,7 @@ export class Card {
     this.element.inert = this.isCovered;
   }
 
-  /** The working comes first: the code, the notes on the run and the curve have whatever room it leaves. */
+  /** The working comes first. The code, the run's notes and the curve have the room that is left. */
   shareRoom() {
     const { room, smallPlace, element } = this;
     const isSqueezed = () => room.scrollHeight > room.clientHeight + 1;
