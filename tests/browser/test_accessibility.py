@@ -79,7 +79,7 @@ def test_axe_finds_nothing_in_a_menu_a_drawer_or_a_mode(visit, scheme):
     audit.check_after(re.compile("^Fool kNN"), "Compare", "Guided tour", "Present")
     app.press("p")
     app.page.set_viewport_size({"width": 390, "height": 720})
-    audit.check_after("Leave the lesson", "Working", "Model")
+    audit.check_after("Leave the lesson", "Stop comparing", "Working", "Model")
     assert not audit.found, "\n".join(audit.found)
 
 

@@ -14,6 +14,8 @@ SIZES = [(1366, 768), (1024, 768), (820, 1180), (390, 720), (844, 390), (700, 50
 DESKTOPS = [(1920, 1080), (2560, 1440)]
 LEAST_PRESENTED = {(1366, 768): 24, (1024, 768): 18}
 ANYWHERE = {"across": ".cs-rows, .cs-sheet", "down": "*"}
+# Beside two pictures on a narrower screen, a wide table in the working scrolls too.
+NARROW = {"across": ".cs-rows, .cs-sheet, .cs-working", "down": "*"}
 # Nobody at the back of a room can scroll the working.
 PRESENTED = {"across": "none", "down": ".cs-rows, .cs-sheet"}
 
@@ -25,7 +27,8 @@ class Reader:
     def read(self, scene, presenting=False, sizes=SIZES):
         for width, height in LEAST_PRESENTED if presenting else sizes:
             self.app.page.set_viewport_size({"width": width, "height": height})
-            limits = [LEAST_PRESENTED[width, height], PRESENTED] if presenting else [12, ANYWHERE]
+            scrolling = NARROW if width < 1200 else ANYWHERE
+            limits = [LEAST_PRESENTED[width, height], PRESENTED] if presenting else [12, scrolling]
             faults = self.app.page.evaluate("(limits) => illegible(...limits)", limits)
             self.faults += [f"{scene}, {width} wide: {fault}" for fault in faults[:3]]
         self.app.page.set_viewport_size({"width": 1366, "height": 768})
