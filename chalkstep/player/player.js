@@ -57,6 +57,8 @@ export class Player {
     this.services = services;
     this.playhead = playhead;
     this.session = services.session;
+    /** New films cannot be drawn until every part has loaded them, whatever a part asks. */
+    this.isLoaded = false;
 
     const drawing = new Drawing(services);
     /** @type {Tools} */
@@ -155,7 +157,7 @@ export class Player {
       address.update();
       session.fetchTheRest();
     });
-    playhead.onRedraw.add(() => this.show());
+    playhead.onRedraw.add(() => this.isLoaded && this.show());
     playhead.onModeChange.add(() => {
       openMenuIn(this.root)?.hidePopover();
       this.load();
@@ -226,6 +228,7 @@ export class Player {
     const { playhead, notices, address } = this.services;
     const { setup, arrival, menu, notice } = shown;
     setChildren(this.element, [this.root]);
+    this.isLoaded = false;
     playhead.films = films.map(
       (film) => playhead.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
@@ -313,6 +316,7 @@ export class Player {
     for (const [place, one] of playhead.films.entries())
       if (one.whole) this.runViews[place].reserveSpace(one);
     playhead.settle();
+    this.isLoaded = true;
     this.show();
     if (film.whole) this.card.shareRoom();
     if (playhead.step !== playhead.wanted && !session.changing) playhead.seek(playhead.wanted);

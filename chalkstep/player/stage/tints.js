@@ -33,11 +33,12 @@ function luminance(colour) {
  */
 export function outlineFor(ink, theme) {
   const isLight = luminance(channels(theme.colours.paper)) > 0.5;
-  for (let strength = 0.66; ; strength -= 0.02) {
+  for (let strength = 0.66; strength > 0; strength -= 0.02) {
     const colour = ink.map((byte) =>
       Math.round(strength * byte + (isLight ? 0 : 255 - strength * 255)),
     );
     const own = luminance(colour);
     if (isLight ? own <= LIGHTEST_ON_LIGHT : own >= DARKEST_ON_DARK) return colour;
   }
+  return channels(theme.colours.ink);
 }
