@@ -1,10 +1,14 @@
 """Remakes the manual's pictures and the home page's cards from the real app.
 
 Run `python -m docs.pictures` from the checkout, with the development requirements installed.
+To remake only some, name the pages or pictures, as in `python -m docs.pictures svm present`.
 """
 
 import io
+import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from PIL import Image, ImageOps
@@ -26,7 +30,12 @@ TOUR = "svm?data=moons&size=80&kernel=rbf&C=10&step=0"
 STILLS = {
     "page": "gradient_descent?rate=0.15&step=8",
     "digits": "perceptron?data=digits&step=end",
+    "compare": "svm?data=blobs&size=30&noise=0.5&seed=5&kernel=linear&vs=perceptron&step=end",
+    "predict": "perceptron?data=li_hang&predict=1&step=1",
+    "present": "decision_tree?present=1&step=8",
 }
+WORKSHEET = ("worksheet", "k_means", "--variants", "1", "--set", "seed=1")
+PICTURES = [*STILLS, "worksheet", "tour"]
 SETTLED = "[data-testid=player][data-step]:not([data-busy])"
 
 
@@ -77,30 +86,52 @@ def tour(page: Page) -> list[tuple[Image.Image, int]]:
     return [frames[12], *frames[13:], *frames[:12]]
 
 
+def worksheet(browser: Browser) -> Image.Image:
+    """Returns the question paper of one variant, as the command line writes it."""
+    with TemporaryDirectory() as folder:
+        paper = Path(folder, "paper")
+        command = [sys.executable, "cli.py", *WORKSHEET, "--output", str(paper)]
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+        html = (paper / "questions.html").read_text("utf-8")
+    with browser.new_page(viewport={"width": 820, "height": 400}) as page:
+        page.set_content(html)
+        page.evaluate("document.fonts.ready")
+        return Image.open(io.BytesIO(page.screenshot(full_page=True))).convert("RGB")
+
+
+def save_cards(browser: Browser, url: str, name: str) -> None:
+    folder = ROOT / "chalkstep" / "player" / "cards"
+    folder.mkdir(exist_ok=True)
+    # A locked scene has no labels on its handles.
+    query = "&".join(filter(None, [CARDS.get(name), "lock=1"]))
+    for scheme in ("light", "dark"):
+        with opened(browser, f"{url}/{name}?{query}", scheme, SQUARE_STAGE) as page:
+            card(page).save(folder / f"{name}_{scheme}.webp", quality=88)
+
+
+def save_picture(browser: Browser, url: str, name: str) -> None:
+    file = ROOT / "docs" / f"{name}.webp"
+    if name == "worksheet":
+        worksheet(browser).save(file, quality=88)
+    elif name == "tour":
+        with opened(browser, f"{url}/{TOUR}") as page:
+            (first, *rest), durations = zip(*tour(page), strict=True)
+        options = {"append_images": rest, "duration": list(durations), "loop": 0, "quality": 82}
+        first.save(file, save_all=True, **options)
+    else:
+        with opened(browser, f"{url}/{STILLS[name]}") as page:
+            page.wait_for_selector(".cs-chart[aria-busy]", state="detached")
+            picture(page).save(file, quality=88)
+
+
 def main(names: list[str]) -> None:
-    """Only these pages' cards or, with none, every card and the manual's pictures."""
-    (ROOT / "chalkstep" / "player" / "cards").mkdir(exist_ok=True)
+    """Remakes the named cards and pictures, or all of them if none is named."""
     with sync_playwright() as playwright, Server() as server:
         browser = launch_browser(playwright)
         assert browser, "Install Chromium or Chrome."
-        for name in names or [*PAGES]:
-            for scheme in ("light", "dark"):
-                # A locked scene has no labels on its handles.
-                query = "&".join(filter(None, [CARDS.get(name), "lock=1"]))
-                page = opened(browser, f"{server.url}/{name}?{query}", scheme, SQUARE_STAGE)
-                card(page).save(
-                    ROOT / "chalkstep" / "player" / "cards" / f"{name}_{scheme}.webp", quality=88
-                )
-                page.close()
-        if names:
-            return
-        for name, link in STILLS.items():
-            page = opened(browser, f"{server.url}/{link}")
-            page.wait_for_selector(".cs-chart[aria-busy]", state="detached")
-            picture(page).save(ROOT / "docs" / f"{name}.webp", quality=88)
-        (first, *rest), durations = zip(*tour(opened(browser, f"{server.url}/{TOUR}")), strict=True)
-        options = {"append_images": rest, "duration": list(durations), "loop": 0, "quality": 82}
-        first.save(ROOT / "docs" / "tour.webp", save_all=True, **options)
+        for name in names or [*PAGES, *PICTURES]:
+            save = save_picture if name in PICTURES else save_cards
+            save(browser, server.url, name)
 
 
 if __name__ == "__main__":
