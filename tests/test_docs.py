@@ -2,20 +2,25 @@ import re
 
 import pytest
 
-from chalkstep.running.catalogue import PAGES
+from docs.reference import updated_pages
 from tests.support.scenes import ROOT
 
-DOCS = ROOT / "docs"
+MANUAL = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_every_setting_is_documented(page):
-    shared, *sections = (DOCS / "settings.md").read_text("utf-8").split("\n## ")
-    (section,) = (text for text in sections if text.startswith(f"`{page}`"))
-    assert [s.name for s in PAGES[page].declared if f"`{s.name}`" not in shared + section] == []
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-def test_links_between_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
-        targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
-        assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_generated_tables_are_up_to_date():
+    stale = [path.name for path, text in updated_pages().items() if path.read_text("utf-8") != text]
+    assert stale == [], "Run `python -m docs.reference`."
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_between_the_docs_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_in(target), f"{target.name} has no #{anchor}"
