@@ -118,8 +118,8 @@ def means(X: Array, clusters: Array, k: int) -> Array:
 
 def _mean(X: Array, members: Array) -> Array:
     """Returns the members' mean. A large cluster is copied a few columns at a time."""
-    parts = np.array_split(X, 1 + len(members) * X.shape[1] // 2_000_000, axis=1)
-    return np.concatenate([mean_of(columns[members]) for columns in parts])
+    parts = blocks(X.shape[1], len(members), most=2_000_000)
+    return np.concatenate([mean_of(X[:, columns][members]) for columns in parts])
 
 
 def costs(X: Array, centres: Array, clusters: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Prints every measure as Markdown tables. docs/performance.md explains them."""
+"""Prints measures as Markdown tables. docs/performance.md explains them."""
 
 import argparse
 from collections.abc import Callable, Sequence
@@ -15,8 +15,8 @@ from . import (
     interaction,
     interfaces,
     limits,
+    opening,
     peers,
-    publishing,
     reading,
     spam,
     svm,
@@ -41,18 +41,20 @@ def in_a_browser(measure: Callable[[Browser, Sequence[str]], None]) -> Part:
     return part
 
 
-PARTS: dict[str, Part] = {
+BY_DEFAULT: dict[str, Part] = {
     "interaction": in_a_browser(interaction.responsiveness),
     "dragging": in_a_browser(dragging.dragging),
-    "opening": in_a_browser(interaction.opening),
-    "publishing": in_a_browser(publishing.publishing),
+    "opening": in_a_browser(opening.opening),
+    "redrawing": crowd.redrawing,
     "computing": computing.growth,
+    "digits": digits.digits,
     "peers": lambda pages: peers.peers(),
     "interfaces": interfaces.interfaces,
-    "digits": digits.digits,
-    "heaviest": crowd.heaviest,
+}
+# These press on the limits, and together take hours.
+ON_REQUEST: dict[str, Part] = {
     "crowd": crowd.one_link,
-    "redrawing": crowd.redrawing,
+    "heaviest": crowd.heaviest,
     "hosting": lambda pages: hosting.hosting(),
     "fuzzing": lambda pages: fuzzing.fuzzing(),
     "svm": lambda pages: svm.svm(),
@@ -60,9 +62,10 @@ PARTS: dict[str, Part] = {
     "reading": lambda pages: reading.reading(),
     "limits": lambda pages: limits.limits(pages, options.tables, options.where),
 }
+PARTS = BY_DEFAULT | ON_REQUEST
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(PARTS))
+parser.add_argument("--only", nargs="+", choices=list(PARTS), default=list(BY_DEFAULT))
 parser.add_argument("--pages", nargs="+", choices=list(SETTINGS), default=list(SETTINGS))
 parser.add_argument("--tables", nargs="+", choices=list(TABLES), default=list(TABLES))
 parser.add_argument("--where", nargs="+", choices=limits.PLACES, default=limits.PLACES)

@@ -12,13 +12,12 @@ from statistics import median
 import numpy as np
 
 from .client import Client, client_of
-from .harness import Server
-from .interaction import BASELINE, ROUNDS
+from .harness import BASELINE, Server
 from .scenes import HEAVIEST, has_points, query
 from .table import heading, row
 
-CLASS = 500
-DRAWERS, DRAWING_INTERVAL = 50, 5
+CLASS, ROUNDS = 500, 3
+DRAWERS, DRAWING_INTERVAL, STROKES = 50, 5, 3
 SETTLE_AFTER = 0.2
 LONGEST_WAIT = 240
 # The app, with a line in its log for every trace that it computes.
@@ -109,42 +108,26 @@ async def keep_drawing(
         return waits, client.errors, 100 + rounds - client.shown["table"]["rows"]
 
 
-async def drawing_class(server: Server, pages: Sequence[str], seconds: int) -> None:
-    rounds, memory = seconds // DRAWING_INTERVAL, []
-    alone = [(await keep_drawing(server, page, rounds, interval=0))[0] for page in pages]
-    usual = float(np.median(np.concatenate(alone)))
-    users = asyncio.gather(
-        *(keep_drawing(server, pages[n % len(pages)], rounds) for n in range(DRAWERS))
-    )
-    while not users.done():
-        await asyncio.wait([users], timeout=1)
-        memory.append(megabytes(server, "VmRSS"))
-    waits, errors, lost = zip(*users.result(), strict=True)
-    quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(np.array(memory), 4))
+async def drawing_class(server: Server, page: str) -> list[str]:
+    usual = median((await keep_drawing(server, page, 5, interval=0))[0])
+    users = await asyncio.gather(*(keep_drawing(server, page, STROKES) for _ in range(DRAWERS)))
+    waits, errors, lost = zip(*users, strict=True)
     middle, p95 = np.percentile(np.concatenate(waits), [50, 95])
-    row(
-        f"{DRAWERS * rounds:,} in {len(memory)} s",
+    return [
         f"{1000 * usual:.0f} ms",
-        f"{1000 * middle:.0f} ms ({middle / usual:.1f}×), {1000 * p95:.0f} ms",
-        str(sum(errors)),
-        str(sum(lost)),
-        f"{quarters} MB",
-    )
+        f"{1000 * middle:.0f} ms ({middle / usual:.1f}×)",
+        f"{1000 * p95:.0f} ms",
+        f"{sum(errors)}, {sum(lost)}",
+        f"{megabytes(server):.0f} MB",
+    ]
 
 
-def redrawing(pages: Sequence[str], seconds: int = 120) -> None:
-    title = f"{DRAWERS} clients, spread over the pages, each redraw every {DRAWING_INTERVAL} s"
-    heading(
-        title,
-        "Edits",
-        "A lone client",
-        "Refit: median, p95",
-        "Errors",
-        "Lost",
-        "Memory, by quarter",
-    )
-    with Server(COUNTING) as server:
-        asyncio.run(drawing_class(server, list(filter(has_points, pages)), seconds))
+def redrawing(pages: Sequence[str]) -> None:
+    title = f"{DRAWERS} clients on one page each draw a point every {DRAWING_INTERVAL} s"
+    heading(title, "Page", "A lone client", "Median", "p95", "Errors, lost points", "Peak memory")
+    for page in filter(has_points, pages):
+        with Server(COUNTING) as server:
+            row(page, *asyncio.run(drawing_class(server, page)))
 
 
 async def heavy_and_light(server: Server, page: str) -> list[str]:

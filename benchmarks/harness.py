@@ -1,5 +1,6 @@
 """A real server on loopback and a real browser, for the benchmarks and the browser tests."""
 
+import atexit
 import os
 import shutil
 import socket
@@ -9,6 +10,7 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -26,6 +28,7 @@ BROWSERS = (
     "chrome",
 )
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+BASELINE = (*STREAMLIT, "benchmarks/baseline/page.py")
 QUIET = [
     "--disable-gpu",
     "--disable-background-networking",
@@ -112,6 +115,14 @@ class FileServer(Server):
 def publish(folder: Path, *flags: str | Path) -> Path:
     subprocess.run([sys.executable, ROOT / "cli.py", "site", folder, *flags], check=True)
     return folder
+
+
+@cache
+def site() -> Path:
+    """Builds the static site once, for all the benchmarks that visit it."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    return publish(folder / "site")
 
 
 def browser_path(playwright: Playwright) -> str:

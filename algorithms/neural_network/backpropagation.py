@@ -99,24 +99,26 @@ def descend(
     show_a_pass: Callable[[EpochStep], Calculation[None]],
 ) -> Steps:
     theta = start  #: θ ← small random weights
-    first = Started(theta, 0, mean_loss(training, theta))
+    whole = WholePass(training, theta)
+    first = Started(theta, 0, whole.loss)
     yield first
     yield from show_a_pass(first)
     last: EpochStep = first
     reason = Stop.OUT_OF_BUDGET
     for epoch, batches in enumerate(epochs, 1):  #: for each epoch, and each batch of points in it
         for rows in batches:
-            g = result_of(backpropagate(training, theta, rows))  #: g ← ∇L, by backpropagation
+            one_pass = whole.rest if rows is None else backpropagate(training, theta, rows)
+            g = result_of(one_pass)  #: g ← ∇L, by backpropagation
             g = g + training.penalty_gradient(theta, g)
             before, optimiser = theta, optimiser.after(g, theta)
             d = optimiser.direction  #: d ← g (momentum and Adam smooth it)
             theta = theta - rate * d  #: θ ← θ − ${rate}d
             theta = training.stopped_at_zero(theta, before, g)
-        loss = mean_loss(training, theta)
-        if _has_blown_up(theta, loss, first.loss):
+        whole = WholePass(training, theta)
+        if _has_blown_up(theta, whole.loss, first.loss):
             reason = Stop.DIVERGED
             break
-        last = Trained(theta, epoch, loss, before, g, d)
+        last = Trained(theta, epoch, whole.loss, before, g, d)
         yield last
         yield from show_a_pass(last)
     yield Stopped(last.model, last.epoch, last.loss, reason)  #: stop (early, if it diverges)
@@ -201,11 +203,18 @@ def outputs_of(network: Architecture, theta: Array, features: Array) -> list[Arr
     return result_of(feed_forward(network, theta, features))
 
 
+class WholePass:
+    """A pass over all the points, paused once it has their `loss`. That is their mean loss, or
+    their sum where the scoring says so. The `rest` of the pass gives the gradient."""
+
+    def __init__(self, training: Training, theta: Array) -> None:
+        self.rest = backpropagate(training, theta, None)
+        scored = next(step for step in self.rest if isinstance(step, Scored))
+        self.loss = float(scored.losses.sum()) / training.scoring.divisor(training.rows)
+
+
 def mean_loss(training: Training, theta: Array) -> float:
-    """Returns the points' mean loss, or their summed loss where the scoring says so."""
-    scores = outputs_of(training.network, theta, training.features)[-1]
-    losses, _ = training.scoring.measure(scores, training.targets)
-    return float(losses.sum()) / training.scoring.divisor(training.rows)
+    return WholePass(training, theta).loss
 
 
 def result_of(calculation: Calculation[Result]) -> Result:

@@ -83,7 +83,7 @@ class Architecture(Record):
 
     def as_table(self, b: Array, W: Array) -> Array:
         """Returns a layer's numbers as they lie in θ. With no intercept, the biases' are zero."""
-        return np.column_stack([b if self.intercept else np.zeros(len(b)), W])
+        return np.concatenate([(b if self.intercept else np.zeros(len(b)))[:, None], W], axis=1)
 
     def layers(self, theta: Array) -> list[tuple[Array, Array]]:
         """Returns each layer's column of biases b, and its weights W."""

@@ -19,6 +19,8 @@ FEW_QUERIES, FEW_DISTANCES = 64, 30_000
 # Up to this many rows are quicker to sort whole than to shortlist first.
 FEW_ROWS = 500
 FEW_COLUMNS = 8
+# Up to this many of the least values are quicker to pick one by one than to sort.
+MOST_PICKED = 60
 ESTIMATES_AT_ONCE = 500_000
 # A row this much further than the k-th cannot tie with it.
 PAST_A_TIE = 1 + 1000 * TIE_TOLERANCE
@@ -86,13 +88,20 @@ def _boxes(
     """Yields groups of queries that lie close together, each with the rows that could be nearest.
     A row is ruled out if k others are closer to every point of the group's box."""
     inside, cells = asked.take(box, axis=1), columns.take(near, axis=1)
-    low, high = inside.min(axis=1, keepdims=True), inside.max(axis=1, keepdims=True)
-    least = _lengths(np.maximum(np.maximum(low - cells, cells - high), 0), p)
-    most = _lengths(np.maximum(cells - low, high - cells), p)
-    near = near[least <= np.partition(most, k - 1)[k - 1] * PAST_A_TIE]
+    low, high = inside.min(axis=1), inside.max(axis=1)
+    sides = list(zip(cells, low, high, strict=True))
+    least = _lengths((x - x.clip(start, end) for x, start, end in sides), p)
+    most = _lengths((np.maximum(x - start, end - x) for x, start, end in sides), p)
+    reach, probed = np.partition(most, k - 1)[k - 1], max(k, FEW_ROWS)
     # With more columns, a smaller box rules out too few more rows to pay for itself.
     few = max(FEW_QUERIES, 2 ** (len(columns) + 1))
-    if len(box) <= few or len(box) * len(near) <= FEW_DISTANCES or (low == high).all():
+    is_last = len(box) <= few or len(box) * len(near) <= FEW_DISTANCES or (low == high).all()
+    if is_last and len(near) > 4 * probed:
+        # The box's corners are far from its queries, so its most central rows give a closer bound.
+        central = cells.take(np.argpartition(most, probed)[:probed], axis=1)
+        reach = _by_sorting(central.T, inside.T, k, p)[1].max()
+    near = near[least <= reach * PAST_A_TIE]
+    if is_last:
         yield box, near
         return
     half = len(box) // 2
@@ -106,7 +115,7 @@ def _lengths(offsets: Iterable[Array], p: float) -> Array:
     if p == np.inf:
         return reduce(np.maximum, map(np.abs, offsets))
     powers = (np.square(one) if p == 2 else np.abs(one) ** p for one in offsets)
-    return np.asarray(reduce(np.add, powers) ** (1 / p))
+    return np.asarray(reduce(iadd, powers) ** (1 / p))
 
 
 def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
@@ -115,13 +124,25 @@ def _by_sorting(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Arra
 
 def _first(k: int, gaps: Array) -> tuple[Array, Array]:
     """Returns the first k of `rank` for each row of distances, and those k distances."""
-    reach = min(k + 1, gaps.shape[1])
-    order = np.argpartition(gaps, reach - 1)[:, :reach]
-    order = np.take_along_axis(order, np.argsort(np.take_along_axis(gaps, order, 1)), 1)
-    first = np.take_along_axis(gaps, order, 1)
+    order, first = _smallest(k + 1, gaps)
     if (tied := (np.diff(first) <= TIE_TOLERANCE * first[:, 1:]).any(axis=1)).any():
-        order[tied] = rank(gaps[tied])[:, :reach]
+        order[tied] = rank(gaps[tied])[:, : k + 1]
     return order[:, :k], first[:, :k]
+
+
+def _smallest(count: int, values: Array) -> tuple[Array, Array]:
+    """Returns the places of each row's smallest values, from the least, and those values."""
+    if count > min(MOST_PICKED, values.shape[1] // 4):
+        order = np.argsort(values)[:, :count]
+        return order, np.take_along_axis(values, order, 1)
+    # numpy finds a row's least value some fifty times faster than it partitions the row.
+    rows = np.arange(len(values))
+    order, least = np.empty((count, len(rows)), int), np.empty((count, len(rows)))
+    for place in range(count):
+        order[place] = at = values.argmin(axis=1)
+        least[place], values[rows, at] = values[rows, at], np.inf
+    values[rows, order] = least
+    return order.T, least.T
 
 
 def _by_shortlist(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Array]:
@@ -132,12 +153,11 @@ def _by_shortlist(X: Array, queries: Array, k: int, p: float) -> tuple[Array, Ar
     for block in blocks(len(waiting), max(len(X), k * X.shape[1]), most=ESTIMATES_AT_ONCE):
         batch = waiting[block]
         rough, own = estimate(queries[batch])
-        edge = (np.partition(rough, k - 1)[:, k - 1] + own) * PAST_A_TIE + 1e-10 * own
-        places, near = np.divmod(np.flatnonzero(rough <= (edge - own)[:, None]), len(X))
-        starts = np.searchsorted(places, np.arange(len(batch) + 1))
-        chosen = near[starts[:-1, None] + np.arange(k)]
-        for place in np.flatnonzero(np.diff(starts) > k):
-            tied = near[starts[place] : starts[place + 1]]
+        order, least = _smallest(k + 1, rough)
+        edge = (least[:, k - 1] + own) * PAST_A_TIE + 1e-10 * own - own
+        chosen = np.sort(order[:, :k])
+        for place in np.flatnonzero(least[:, -1] <= edge):
+            tied = np.flatnonzero(rough[place] <= edge[place])
             gaps = np.sqrt(np.abs(rough[place, tied] + own[place]))
             vague = gaps < 0.05 * np.sqrt(own[place])
             gaps[vague] = distances_to(queries[batch[place]], X[tied[vague]], p)

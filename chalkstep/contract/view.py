@@ -32,7 +32,7 @@ StepT = TypeVar("StepT", bound=Step[Any])
 class Moment(NamedTuple, Generic[SettingsT, StepT]):
     """The step that is being shown. Its `settings` include those that do not refit, which a view's
     own leave at their defaults. A frame that `is_rough` is for use during a drag, so it may have
-    coarser shading and nothing for the panels."""
+    coarser shading, and nothing for the panels or the points' tooltips."""
 
     number: int
     step: StepT

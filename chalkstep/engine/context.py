@@ -31,6 +31,7 @@ class Context:
     arriving: bool = False
     is_linked: bool = False
     is_new_exercise: bool = False
+    preset: str = ""
     lesson: Lesson | None = None
     notice: str = ""
     faults: dict[str, str] = field(default_factory=dict)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
 from chalkstep.algorithms.core.settings import AUTO, Setting
@@ -18,7 +19,7 @@ from chalkstep.settings.controls import SHAPE_CONTROLS, Control, slider_stops
 from chalkstep.settings.counts import Counts
 from chalkstep.settings.entries import Entry, EntryList
 from chalkstep.settings.shared import POSITIVE, SEED
-from chalkstep.settings.sliders import Extent
+from chalkstep.settings.sliders import Extent, Stops
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.text import num
 
@@ -132,7 +133,10 @@ def _described(
     if setting.optional:
         named["help"] = f"{control.help} Empty the field for Auto.".strip()
     stops = slider_stops(setting, control, extent)
-    texts, at = [_number(stop, control) for stop in stops], len(stops)
+    texts = [
+        control.names.get(plain) or typed for plain, typed in zip(*_written(stops), strict=True)
+    ]
+    at = len(stops)
     if AUTO in control.names:
         # Auto is then what lies beyond every number, such as all the points.
         texts.append(control.names[AUTO])
@@ -160,7 +164,7 @@ def _entries(entries: EntryList, control: Control) -> forms.Control:
 def _entry(name: str, entry: Entry, help: str = "") -> forms.Control:
     named: dict[str, Any] = {"name": name, "label": entry.label, "help": help}
     if not isinstance(entry.value, str):
-        stops, at = list(map(write_number, entry.stops)), _nearest(entry.stops, entry.value)
+        stops, at = _written(entry.stops)[0], _nearest(entry.stops, entry.value)
         return Field(_readable(entry.value), short=True, stops=stops, at=at, **named)
     if entry.words:
         return Select([Option(word, word) for word in entry.words], entry.value, **named)
@@ -185,8 +189,15 @@ def _counters(name: str, counts: Counts, text: str) -> Iterator[Counter]:
         yield Counter(number, counts.low, counts.high, *words, name=f"{name} {place}", label=label)
 
 
-def _nearest(stops: Sequence[float], value: float | None) -> int:
-    return min(range(len(stops)), key=lambda place: abs(stops[place] - (value or 0)), default=0)
+# Every reply has each stop of each slider, and a network has a slider for each weight.
+@lru_cache(maxsize=256)
+def _written(stops: Stops) -> tuple[list[str], list[str]]:
+    """Returns the stops as a link writes them, and as a person would type them."""
+    return list(map(write_number, stops)), list(map(as_typed, stops))
+
+
+def _nearest(stops: Stops, value: float | None) -> int:
+    return int(abs(np.subtract(stops, value or 0)).argmin()) if stops else 0
 
 
 def _number(value: float, control: Control) -> str:

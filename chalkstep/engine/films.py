@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from chalkstep.cache import Cache
@@ -28,8 +29,12 @@ class TwoCaches(Generic[Value]):
         return key in self.opened or key in self.passing
 
     def get(self, key: str, compute: Callable[[], Value], lasting: bool) -> Value:
-        cache = self.opened if lasting or key in self.opened else self.passing
-        return cache.get(key, compute)
+        if not (lasting or key in self.opened):
+            return self.passing.get(key, compute)
+        has_passed = key in self.passing
+        return self.opened.get(
+            key, partial(self.passing.get, key, compute) if has_passed else compute
+        )
 
 
 def _footprint(result: Run | Refused) -> int:

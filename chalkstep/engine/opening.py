@@ -131,7 +131,8 @@ def use_preset(context: Context, name: str) -> Context:
     page = context.scene.page
     if name not in page.texts.presets:
         raise BadInput(f"There is no preset called {excerpt(name)}.")
-    return Context(Scene.opened(page, link.read_query(page.texts.presets[name])), arriving=True)
+    scene = Scene.opened(page, link.read_query(page.texts.presets[name]))
+    return Context(scene, arriving=True, preset=name)
 
 
 def use_challenge(context: Context, name: str) -> Context:

@@ -65,7 +65,7 @@ def shown(context: Context, step: Position, detail: Detail) -> Shown:
         address=address_of(scene, context.private),
         example=_is_example(scene),
         has_unused_columns=has_unused_columns(scene),
-        arrival=_arrival(context) if context.arriving else None,
+        arrival=_arrival(context, last) if context.arriving else None,
         menu=menu_of(scene.page) if context.arriving else None,
         notice=notice,
         faults=context.faults,
@@ -75,14 +75,14 @@ def shown(context: Context, step: Position, detail: Detail) -> Shown:
     )
 
 
-def _arrival(context: Context) -> Arrival:
+def _arrival(context: Context, last: int) -> Arrival:
     scene, step = context.scene, context.scene.step
     if step == "format 1":
         result = run_of(scene)
         step = scene.page.old_links.format_1_step(result.view) if isinstance(result, Run) else 0
     look, framing = scene.look, scene.look.framing if context.is_linked else None
     view = look.panel, look.large, look.zoom, look.numbers
-    return Arrival(step, sorted(scene.modes), context.lesson, *view, framing)
+    return Arrival(step, last, sorted(scene.modes), context.lesson, *view, framing, context.preset)
 
 
 def _film(scene: Scene, step: Position, detail: Detail, arriving: bool) -> Film:

@@ -146,8 +146,8 @@ class OwnView(View[TableSettings, OwnStep]):
         if self.trace.stop is Stop.OUT_OF_BUDGET:
             limit = f"{MOST_STEPS:,} steps" if steps == MOST_STEPS else "memory for its steps"
             return f"Stopped at the limit of {limit}."
-        ending = "Diverged in" if self.trace.stop is Stop.DIVERGED else "Finished after"
-        return f"{ending} {count(steps, 'step')}."
+        ending = "Diverged" if self.trace.stop is Stop.DIVERGED else "Finished"
+        return f"{ending} at step {steps - 1:,}."
 
     def notes(self) -> Iterator[Block]:
         if self.has_target and (classes := len(self.problem.classes)) > 2:

@@ -176,7 +176,8 @@ export function listenForKeys(targets, scrubber) {
   addEventListener(
     "keydown",
     (event) => {
-      if (!root.isConnected) return;
+      // Picking one of a field's suggestions sends an event with no key.
+      if (!root.isConnected || !event.key) return;
       tabbed ||= event.key === "Tab";
       // With Caps Lock or a Mac's Command key, a letter's case does not show whether Shift is down.
       const chord = `Ctrl+${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;

@@ -61,13 +61,13 @@ export class Player {
     this.services = services;
     this.playhead = playhead;
     this.session = services.session;
-    /** New films cannot be drawn until every part has loaded them, whatever a part asks. */
+    /** It is false while the parts are loading a reply. Requests to redraw are ignored meanwhile. */
     this.isLoaded = false;
 
     const drawing = new Drawing(services);
     /** @type {Tools} */
     const tools = new Tools(services, drawing, (direction) => this.chalk.takeUndo(direction));
-    const handles = new Handles(services, tools);
+    const handles = new Handles(services);
     this.drawing = drawing;
     this.tools = tools;
     this.handles = handles;
@@ -93,7 +93,7 @@ export class Player {
     this.comparison = new Comparison(services, this.runView, pinned);
     this.panels = new Panels(forPictures);
     this.placement = new Placement(services, this.panels, this.runView.stageArea);
-    this.stageInput = new StageInput(services, this.runView.plane);
+    new StageInput(services, this.runView.plane);
 
     this.hints = new Hints(root, () => this.runViews);
     this.startPrompt = new StartPrompt(services, tools);
@@ -221,7 +221,7 @@ export class Player {
     if (!host.keepsWork)
       await Promise.all([store.open(), onScreen(() => this.playhead.play(false))]);
     await migrateOldTables(library);
-    store.listeners.push((key, name, elsewhere) => {
+    store.listen((key, name, elsewhere) => {
       if (key !== session.scene?.table?.key || !this.element.isConnected) return;
       if (!library.has(key)) {
         if (name === "source") this.leaveDeletedTable();
@@ -260,6 +260,7 @@ export class Player {
     const { setup, arrival, menu, notice } = shown;
     setChildren(this.element, [this.root]);
     this.isLoaded = false;
+    const wasComparing = playhead.films.length > 1;
     playhead.films = films.map(
       (film) => playhead.films.find(({ key }) => key === film.key)?.merged(film) ?? film,
     );
@@ -271,7 +272,7 @@ export class Player {
     if (setup.page !== playhead.page) this.changePage(setup.page);
     if (arrival) this.arrive(arrival);
     if (menu) {
-      this.presets.offer(menu);
+      this.presets.offer(menu, arrival?.preset);
       this.actions.hasTour = menu.has_lesson;
     }
     this.challenges.receive(shown);
@@ -280,7 +281,8 @@ export class Player {
     if (shown.attempt?.is_won && !arrival) this.lesson.recordWin();
     // During a drag, a question's answer waits for the hand to stop.
     if (playhead.films[0].panels) this.lesson.show();
-    this.load(Boolean(arrival));
+    if (playhead.films[0].panels || wasComparing || films[1]) this.load(Boolean(arrival));
+    else this.loadFilms();
     if (arrival) this.clicker.arrive();
     this.lesson.resume();
     if (notice) notices.say(notice);
@@ -306,6 +308,7 @@ export class Player {
     this.playhead.arrive(modes, step);
     if (lesson) this.lesson.begin(lesson);
     if (framing) this.services.framing.arrive(framing);
+    this.handles.letGo("keys");
     this.tools.reset();
     this.tools.colour = 0;
     this.card.arrive(this.lesson.playing);
@@ -330,7 +333,7 @@ export class Player {
 
   /** Shows new films, or the same ones in a new theme, size or mode. */
   load(arriving = false) {
-    const { root, playhead, session, quiz } = this;
+    const { root, playhead } = this;
     const { film, modes } = playhead;
     if (!film || !root.isConnected) return;
     root.dataset.theme = isDark(root) ? "dark" : "light";
@@ -339,11 +342,19 @@ export class Player {
     this.services.screen.refresh();
     this.comparison.load();
     this.services.appearance.refresh();
+    this.actions.refresh();
+    this.loadFilms(arriving);
+  }
+
+  /** This is all that a drag's frames need, since the theme, the size and the modes are as before. */
+  loadFilms(arriving = false) {
+    const { playhead, session, quiz } = this;
+    const { film } = playhead;
+    if (!film || !this.root.isConnected) return;
     playhead.fitToFilms();
     this.card.load();
     const question = quiz.load(arriving);
     playhead.want(question === undefined ? playhead.wanted : quiz.gate(question - 1, question));
-    this.actions.refresh();
     this.challenges.refresh();
     this.placeChallenge();
     this.presets.refresh();
@@ -402,6 +413,7 @@ export class Player {
     this.root.classList.toggle("cs-midway", step < last && !predicting);
     this.root.dataset.points = String(film.about.points);
     if (step === wanted) this.root.dataset.step = String(step);
+    if (!film.panels) return;
     // These force a layout, so they come last, where they use the wait for the next display frame.
     for (const { working } of this.runViews) reveal(working, working.querySelector(".cs-lit"));
     this.card.listing.revealLine();

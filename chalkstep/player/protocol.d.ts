@@ -18,6 +18,7 @@ export interface Animate {
 export interface Arrival {
   kind: "Arrival";
   step: number | "end" | null;
+  last: number;
   modes: Array<string>;
   lesson?: Lesson | null;
   panel?: string;
@@ -25,6 +26,7 @@ export interface Arrival {
   zoom?: Array<number>;
   numbers?: boolean;
   framing?: Framing | null;
+  preset?: string;
 }
 
 export interface Attempt {

@@ -64,8 +64,6 @@ export class RunView {
     this.workingArea = el("div", { class: "cs-room" }, this.working);
     /** @type {Film | null} */
     this.film = null;
-    /** @type {Frame | null} */
-    this.frame = null;
   }
 
   /** The picture that shows the data, unless the stage is a panel. */
@@ -112,9 +110,8 @@ export class RunView {
   show(film, frame, diagram) {
     const { refusal, offers = [] } = film.about;
     const ofTheRun = this.playhead.predicting ? [] : film.notes.slice(film.about.dataNotes);
-    setBlocks(this.notes, ofTheRun, this.commands.applier);
+    if (film.panels) setBlocks(this.notes, ofTheRun, this.commands.applier);
     this.film = film;
-    this.frame = frame;
     this.showPicture(diagram ?? film.stage, frame);
     const sentence = refusal ?? frame?.sentence ?? "";
     if (plainText(sentence) !== this.narration.textContent)

@@ -26,7 +26,6 @@ export class Screen {
     const ofTheWholePage = isProjected ? "present" : layoutFor(innerWidth, innerHeight);
     this.layout = isPartial ? "parts" : ofTheWholePage;
     this.root.dataset.parts = show.join(" ");
-    document.documentElement.classList.toggle("cs-partial", isPartial && this.root.isConnected);
     this.root.dataset.layout = this.layout;
   }
 

@@ -37,7 +37,7 @@ export class Transport {
     this.scrubber.onchange = () => this.playhead.seek(wanted);
     this.track = el("canvas", { width: TRACK_CELLS, height: 2, "aria-hidden": "true" });
     this.counter = el("span", { class: "cs-counter" });
-    this.jumps = el("div", { class: "cs-jumps", "data-keeps-menu": true });
+    this.jumps = el("div", { "data-keeps-menu": true });
     /** @type {string[]} The events that have a button. */
     this.eventNames = [];
     this.outcome = el("p", { class: "cs-outcome", "data-testid": "outcome" });

@@ -67,9 +67,9 @@ class RunSummary(TypedDict, total=False):
 
 
 class FilmContent(RunSummary):
-    """A film's content. It is `whole` if it has every frame that the run kept. Its `images` come
-    with its panels. Only the first
-    `dataNotes` of its notes speak of the data alone, and so give no answer away."""
+    """A film's content. It is `whole` if it has every frame that the run kept. The first
+    `dataNotes` of its notes speak of the data alone, and so give no answer away. The others may
+    take further runs to write, so they come with its panels, as its `images` do."""
 
     whole: bool
     count: int
@@ -102,7 +102,7 @@ def render(
     else:
         told = _told(run, settings, run.trace.kept if steps is None else steps, rough)
         count = run.trace.count
-        notes += run.notes(settings)
+        notes += run.notes(settings) if panels else []
         shown = list(run.panels(settings)) if panels else []
     content: FilmContent = {
         **told,

@@ -59,3 +59,11 @@ def test_an_update_removes_only_what_the_last_one_wrote(tmp_path):
     write_site(tmp_path, {"index.html": b"2", "files/new.bin": b""})
     assert sorted(path.name for path in tmp_path.glob("files/*")) == ["new.bin", "slides.pdf"]
     assert (tmp_path / "index.html").read_text() == "2"
+
+
+def test_the_owners_page_for_missing_addresses_stays(tmp_path):
+    (tmp_path / "404.html").write_text("mine")
+    for _ in range(2):
+        check_folder(tmp_path)
+        write_site(tmp_path, {"404.html": b"ours", "files/new.bin": b""})
+        assert (tmp_path / "404.html").read_text() == "mine"

@@ -24,10 +24,11 @@ class SentFilm(Message, frozen=True):
 
 
 class Arrival(Message, frozen=True):
-    """Where a scene opens; no `step` is the result, or the first question. A link may begin a
-    `lesson`. The rest is as in running/look.py."""
+    """Where a scene opens; no `step` is the result, or the first question. The run ends at step
+    `last`. A link may begin a `lesson`. The rest is as in running/look.py."""
 
     step: Position | None
+    last: int
     modes: list[str]
     lesson: Lesson | None = None
     panel: str = ""
@@ -36,6 +37,7 @@ class Arrival(Message, frozen=True):
     numbers: bool = False
     # Only a link has one. Any other scene stays in the frame of the last.
     framing: Framing | None = None
+    preset: str = ""
 
 
 class Preset(Message, frozen=True):

@@ -18,6 +18,7 @@ from chalkstep.vocabulary.panels import Panel, Trace
 from chalkstep.vocabulary.questions import Question
 from chalkstep.vocabulary.serialiser import Wording, sent_types
 
+from . import constants
 from .message import Message, Missing, Progress, Refusal, Request
 
 PLAYER = Path(__file__).parents[2] / "player"
@@ -55,10 +56,11 @@ ALIASES: dict[Any, str] = {Style: "Style", Wording: "Wording", Stage: "Stage"}
 
 
 def declarations(requests: Iterable[type[Request]]) -> dict[Path, str]:
-    """Returns each file's text. There are two, since a message and a block are both `Table`."""
+    """Returns each file's text. The types are in two, since both have a `Table`."""
     return {
         PLAYER / "protocol.d.ts": _protocol(list(requests)),
         PLAYER / "vocabulary.d.ts": _vocabulary(),
+        PLAYER / "constants.js": constants.as_javascript(),
     }
 
 

@@ -74,10 +74,11 @@ class Cell:
         scene, run = self.scene, run_of(self.scene)
         if isinstance(run, Run) and not self.plotly:
             run = WithoutPlotly(run.page, run.view, run.trace, run.events, run.plane, run.uses_data)
+        film = render(run, scene.settings)
         reply = msgspec.structs.replace(
             run_alone(shown(Context(replace(scene, pinned=None)), "end", "frame")),
-            films=[SentFilm(scene.key(), render(run, scene.settings).content)],
-            arrival=Arrival(self.step, []),
+            films=[SentFilm(scene.key(), film.content)],
+            arrival=Arrival(self.step, film.count - 1, []),
         )
         plotly = base64.b64encode(bundle.gzipped_plotly()).decode() if self.plotly else ""
         content = {"title": scene.page.title, "shown": reply, "plotly": plotly}

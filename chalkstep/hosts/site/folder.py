@@ -11,7 +11,7 @@ MANIFEST = "chalkstep-site.json"
 # Files here are named by their content. The others keep their names from release to release.
 NAMED_BY_CONTENT = "files/"
 SERVICE_WORKER, LICENCES = "offline.js", "licences.txt"
-# GitHub Pages and many other hosts show this for an address that they lack.
+# GitHub Pages and many other hosts show this for an address that they lack. The owner's own stays.
 NOT_FOUND = "404.html"
 
 
@@ -24,7 +24,7 @@ def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file, not a folder.")
     ours = _written_before(folder)
-    for name in (*map(page_file, ["", *PAGES]), SERVICE_WORKER, LICENCES, NOT_FOUND):
+    for name in (*map(page_file, ["", *PAGES]), SERVICE_WORKER, LICENCES):
         if (folder / name).exists() and name not in ours:
             raise BadInput(f"{folder / name} is not Chalkstep's, and would be overwritten.")
 
@@ -35,6 +35,8 @@ def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     A page is written after the files that it refers to, so a site in use is never broken.
     """
     earlier = _written_before(folder)
+    if (folder / NOT_FOUND).exists() and NOT_FOUND not in earlier:
+        files = {name: content for name, content in files.items() if name != NOT_FOUND}
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MANIFEST).write_text(json.dumps(sorted({*earlier, *files})))
     for name in sorted(files, key=lambda name: not name.startswith(NAMED_BY_CONTENT)):

@@ -11,6 +11,7 @@ from chalkstep.engine import answer
 from chalkstep.engine.context import setup_of
 from chalkstep.engine.protocol.commands import GoTo, Open, UsePreset
 from chalkstep.engine.protocol.lessons import Lesson
+from chalkstep.engine.protocol.message import Message
 from chalkstep.engine.protocol.scenes import Idea, ReadIdea, Show, Shown
 from chalkstep.engine.protocol.state import SceneState
 from chalkstep.inputs.link import LONGEST_SHARED
@@ -33,10 +34,18 @@ class Reply(NamedTuple):
 def replies(lessons: Mapping[str, Lesson]) -> Iterator[Reply]:
     for name, request in _requests(lessons):
         if isinstance(reply := answer(request), Shown | Idea):
-            text = json.dumps(name, ensure_ascii=False, separators=(",", ":"))
             begins_lesson = isinstance(reply, Shown) and reply.arrival and reply.arrival.lesson
-            is_kept = name[0] in ("GoTo", "ReadIdea") or bool(begins_lesson)
-            yield Reply(text, msgspec.json.encode(reply), is_kept)
+            yield _named(name, reply, name[0] in ("GoTo", "ReadIdea") or bool(begins_lesson))
+        if isinstance(reply, Shown) and name[0] == "GoTo":
+            # This is the address that a reload opens. browser/reopening.js puts its step in.
+            link = f"{reply.setup.page}?{reply.address}"
+            reopened = answer(Show(None, [Open(link.replace("{state}", "step=0"))]))
+            yield _named(["Open", link.replace("{state}", "step=")], reopened, False)
+
+
+def _named(name: list[object], reply: Message, kept_offline: bool) -> Reply:
+    text = json.dumps(name, ensure_ascii=False, separators=(",", ":"))
+    return Reply(text, msgspec.json.encode(reply), kept_offline)
 
 
 def _requests(lessons: Mapping[str, Lesson]) -> Iterator[tuple[list[object], Show | ReadIdea]]:

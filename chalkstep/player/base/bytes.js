@@ -21,7 +21,8 @@ export async function base64Of(content) {
  * @param {CompressionFormat} format
  */
 export function inflated(base64, format) {
-  const packed = new Blob([bytesOf(base64)]).stream();
+  // A Blob would make a round trip to the browser's main process.
+  const packed = /** @type {ReadableStream} */ (new Response(bytesOf(base64)).body);
   return new Response(packed.pipeThrough(new DecompressionStream(format)));
 }
 

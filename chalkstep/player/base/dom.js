@@ -204,8 +204,8 @@ export function setText(element, text) {
  * @param {Element | null | undefined} item
  */
 export function reveal(box, item) {
-  const [outer, inner] = [box.getBoundingClientRect(), item?.getBoundingClientRect()];
-  if (!inner) return;
+  if (!item) return;
+  const [outer, inner] = [box.getBoundingClientRect(), item.getBoundingClientRect()];
   if (inner.top < outer.top + inner.height || inner.bottom > outer.bottom) {
     box.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
   }

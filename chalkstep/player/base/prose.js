@@ -11,7 +11,7 @@ const SHORT_MATHS = /(\([−\d][−\d., ]{0,22}\)|\S{1,4} [=≤≥<>] [−+]?\d[
  * Returns the parts of a wording, with each run of plain strings joined into one.
  * @param {Wording} wording
  */
-export function partsOf(wording) {
+function partsOf(wording) {
   /** @type {Exclude<Wording, string>} */
   const parts = [];
   for (const part of typeof wording === "string" ? [wording] : wording) {

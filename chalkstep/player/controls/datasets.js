@@ -36,9 +36,7 @@ export class Datasets {
     /** The name of the data in use, for the button that opens the list. */
     this.inUse = el("span", { class: "cs-in-use" });
     this.element = el("div", { class: "cs-datasets" }, this.shapes, this.widget.element);
-    this.store.listeners.push(
-      (_, name) => ["source", "facts", "name"].includes(name) && this.refresh(),
-    );
+    this.store.listen((_, name) => ["source", "facts", "name"].includes(name) && this.refresh());
   }
 
   /** @param {Option[]} samples */

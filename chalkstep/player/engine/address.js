@@ -7,6 +7,7 @@
 /** @import {Host} from "../types.js" */
 
 import { Signal } from "../base/signal.js";
+import { STATE_PARAMS } from "../constants.js";
 import { recall, remember } from "../work/web_storage.js";
 
 /** Safari refuses more than a hundred history writes in thirty seconds. */
@@ -14,10 +15,6 @@ const INTERVAL = 400;
 const BURST = 20;
 /** This is longer than a display frame, because a write costs the browser more than a step does. */
 const PAUSE = 40;
-const STATE = [
-  ...["step", "present", "predict", "lock", "panel", "large", "zoom", "numbers"],
-  ...["show", "controls", "theme", "clicks"],
-];
 
 export class Address {
   /**
@@ -132,7 +129,7 @@ export class Address {
 function storageKeyOf(link) {
   const [page, query] = link.split("?");
   const params = new URLSearchParams(query);
-  for (const name of STATE) params.delete(name);
+  for (const name of STATE_PARAMS) params.delete(name);
   let hash = 0;
   for (const letter of String(params)) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0;
   return `chalkstep-trail ${page} ${hash}`;

@@ -58,7 +58,7 @@ export class Engine {
  * @param {string} _
  * @param {any} value
  */
-function withoutLongText(_, value) {
+export function withoutLongText(_, value) {
   const isLong = value?.kind === "Content" && value.text?.length > LONGEST_SENT_UNASKED;
   return isLong && value.hash ? { ...value, text: null } : value;
 }

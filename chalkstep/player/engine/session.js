@@ -3,7 +3,8 @@
  *
  * One request is in flight at a time. It names the scene of the last reply and every command since,
  * so it can be repeated, or dropped for a newer one. A change is first answered with the frame in
- * view, and the other frames are requested once the user stops dragging.
+ * view, and the other frames are requested once the user stops dragging. During a drag, Python
+ * works on the next frame while the player draws the last.
  */
 
 /** @import {SceneState, Setup, Show, Shown} from "../protocol.js" */
@@ -35,6 +36,14 @@ const RESETS_UNDO = ["Open", "GoTo", "UseTable", "Keep"];
  * @property {string} [key] The user's table that the command is to carry.
  * @property {string} [slot] A later order with the same slot replaces this one.
  * @property {{id: number, gesture: number}} [when] When it was given, for undo.
+ *
+ * @typedef {object} Asking A request that has left, with what it was made from.
+ * @property {Show} request
+ * @property {Promise<Shown>} answer
+ * @property {AbortSignal} signal
+ * @property {Order[]} orders
+ * @property {OpenScene | null} from
+ * @property {number} sent
  */
 
 export class Session {
@@ -286,6 +295,17 @@ export class Session {
 
   /** @param {Detail} detail */
   async send(detail) {
+    /** @type {Asking | null} */
+    let asking = await this.ask(detail);
+    while (asking) asking = await this.receive(asking);
+  }
+
+  /**
+   * @param {Detail} detail
+   * @returns {Promise<Asking>}
+   */
+  async ask(detail) {
+    clearTimeout(this.timer);
     this.abortRequest();
     const [stop, orders, sent] = [new AbortController(), [...this.orders], timestamp()];
     this.inFlight = { stop, detail, since: performance.now() };
@@ -297,24 +317,34 @@ export class Session {
       this.stateOf(from),
       ...orders.map((order) => this.commandOf(order)),
     ]);
-    const modes = [...this.playhead.modes];
     /** @type {Show} */
     const request = {
       kind: "Show",
       scene,
       commands,
-      modes,
+      modes: [...this.playhead.modes],
       step: this.playhead.atEnd ? "end" : this.playhead.wanted,
       detail,
     };
-    const reply = await this.engine.ask(request, {
-      signal: stop.signal,
+    const { signal } = stop;
+    const answer = this.engine.ask(request, {
+      signal,
       onProgress: (progress) => this.notices.showWaiting(true, progress),
     });
+    return { request, answer, signal, orders, from, sent };
+  }
+
+  /**
+   * Takes up the answer, and has it shown.
+   * @param {Asking} asking
+   * @returns {Promise<Asking | null>} The next request, if that has left already.
+   */
+  async receive({ request: { detail, modes = [] }, answer, signal, orders, from, sent }) {
+    const reply = await answer;
     const decoded = await decode(reply);
-    stop.signal.throwIfAborted();
+    signal.throwIfAborted();
     await this.address.reach(reply.setup.page);
-    stop.signal.throwIfAborted();
+    signal.throwIfAborted();
 
     this.abortRequest();
     this.orders = this.orders.filter((order) => !orders.includes(order));
@@ -329,10 +359,13 @@ export class Session {
     // again.
     this.pendingOpening =
       shown.table?.source && this.library.isChanged(table?.key ?? "") ? shown : null;
-    if (this.pendingOpening) return this.sendAfter(0, "whole");
+    if (this.pendingOpening) return this.ask("whole");
     this.pages = shown.menu?.pages ?? this.pages;
+    const isPartial = detail === "frame" && !shown.arrival;
+    const next = isPartial && this.isStale && this.moving ? await this.ask("frame") : null;
     this.onReply.emit(shown, decoded, table, sent);
-    this.continueAfterReply(detail === "frame" && !shown.arrival);
+    this.continueAfterReply(isPartial);
+    return next;
   }
 
   /**
@@ -364,7 +397,8 @@ export class Session {
       table = sentTable && [sentTable.key, ""].includes(facts.key) ? sentTable : null;
       table ??= { key: facts.key, facts };
       table.facts = { ...facts, source: table.facts.source };
-      if (facts.key) this.library.learn(facts, sent);
+      // A newer reply is about to follow, so these facts would not be worth storing.
+      if (facts.key && !this.isStale) this.library.learn(facts, sent);
     }
     this.scene = { setup, table };
     const visit = { setup, data: this.dataOf(table) };

@@ -14,8 +14,9 @@ import { marksOver } from "./overlays.js";
 const SWATCH = 48;
 
 /**
- * @typedef {object} Plotly The two functions of the library that the player calls.
+ * @typedef {object} Plotly The functions of the library that the player calls.
  * @property {(figure: HTMLElement, traces: object, layout: object, config: object) => Promise<void>} react
+ * @property {(figure: HTMLElement) => void} purge
  * @property {(figure: HTMLElement, update: object, trace: number) => Promise<void>} restyle
  */
 
@@ -52,6 +53,13 @@ export class Chart extends MarkCanvas {
     this.margins = { l: 0, r: 0, t: 0, b: 0 };
     /** @type {ChartPanel | null} The panel whose axes are in view. */
     this.steady = null;
+  }
+
+  /** A 3D figure holds a WebGL context, and a browser allows only a few of those. */
+  async release() {
+    this.drawn = [];
+    this.panel = this.steady = null;
+    if (this.figure.data) (await loadPlotly(this.host)).purge(this.figure);
   }
 
   /** A 3D chart has no canvas of marks. */

@@ -52,6 +52,7 @@ export class Panels {
 
   /** Called when the user goes to another page. */
   reset() {
+    for (const view of this.views.values()) if (view instanceof Chart) view.release();
     this.panels = [];
     this.views = new Map();
     this.tab = "";

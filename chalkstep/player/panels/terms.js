@@ -87,18 +87,19 @@ export class Terms {
     this.frame = frame;
     const { sum } = this;
     const [step, shown] = [frame?.step ?? -1, `${this.playhead.film?.key} ${frame?.step}`];
-    if (!sum || shown === this.shown) return;
+    // During a drag, the terms wait for the hand to stop.
+    if (!sum || shown === this.shown || !this.playhead.film?.panels) return;
     this.shown = shown;
     this.asking.abort();
+    this.asking = new AbortController();
+    const { signal } = this.asking;
     this.body.ariaBusy = "true";
     const scene = await this.session.state();
-    if (shown !== this.shown) return;
-    this.asking = new AbortController();
     const reply = await this.engine
-      .ask({ kind: "OpenSum", scene, step, ...sum }, { signal: this.asking.signal })
+      .ask({ kind: "OpenSum", scene, step, ...sum }, { signal })
       .catch(refusalTo((reason) => this.notices.say(reason)));
-    const blocks = reply && (await readBlocks(reply.content));
-    if (!blocks || shown !== this.shown) return;
+    const blocks = reply ? await readBlocks(reply.content) : [];
+    if (signal.aborted) return;
     setBlocks(this.body, blocks, null);
     this.body.ariaBusy = null;
     // A step that has no such sum gives the room back, until one comes that has.

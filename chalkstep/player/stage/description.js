@@ -3,7 +3,7 @@
 /** @import {Drawable, MovingContour, MovingCurve} from "./drawable.js" */
 /** @import {Plot} from "./plot.js" */
 
-import { handleAxes, handlePoint } from "./marks.js";
+import { handleAxes, handlePoint, isRegions } from "./marks.js";
 import { brief } from "./plot.js";
 import { evaluate } from "./scores.js";
 
@@ -67,7 +67,7 @@ export function drawnOnPlane(marks, legend, window) {
  * @returns {string | undefined}
  */
 function nameOf(mark, legend) {
-  if (mark.kind === "Regions" || mark.kind === "Raster") return "shaded regions";
+  if (isRegions(mark)) return "shaded regions";
   if (mark.kind === "Rings") return mark.rows.length && mark.role ? `rings (${mark.role})` : "";
   if (mark.kind === "Scatter") return legend[`Scatter.${mark.look}`];
   const filling = mark.kind === "Path" && mark.filled ? legend["Path.filled"] : undefined;

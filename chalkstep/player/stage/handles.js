@@ -5,7 +5,6 @@
 /** @import {Drawable} from "./drawable.js" */
 /** @import {Film} from "../engine/film.js" */
 /** @import {Needs} from "../services.js" */
-/** @import {Tools} from "./tools.js" */
 
 import { listed } from "../base/lists.js";
 import { marksOver } from "../panels/overlays.js";
@@ -18,15 +17,11 @@ import { tidy } from "./plot.js";
  */
 
 export class Handles {
-  /**
-   * @param {Needs<"session" | "commands" | "playhead">} services
-   * @param {Tools} tools
-   */
-  constructor({ session, commands, playhead }, tools) {
+  /** @param {Needs<"session" | "commands" | "playhead">} services */
+  constructor({ session, commands, playhead }) {
     this.session = session;
     this.commands = commands;
     this.playhead = playhead;
-    this.tools = tools;
     /**
      * The values of settings that Python has not yet answered for.
      * @type {Map<string, Handle["values"]>}

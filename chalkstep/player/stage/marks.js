@@ -279,19 +279,17 @@ export function flatten(marks, spoilers = true) {
   });
 }
 
+/** @param {Drawable} mark */
+export function isRegions({ kind }) {
+  return ["Areas", "Mosaic", "Regions", "Raster"].includes(kind);
+}
+
 /**
  * Sorts marks into what lies under the points, shading first, and what lies over them.
  * @param {Drawable[]} marks
  */
 export function layers(marks) {
-  const shading = marks.filter(
-    (mark) =>
-      mark.kind === "Areas" ||
-      mark.kind === "Mosaic" ||
-      mark.kind === "Regions" ||
-      mark.kind === "Raster" ||
-      (mark.kind === "Box" && !mark.style),
-  );
+  const shading = marks.filter((mark) => isRegions(mark) || (mark.kind === "Box" && !mark.style));
   /** @type {Set<Drawable>} */
   const shaded = new Set(shading);
   const lines = marks.filter((mark) => !ABOVE_POINTS.has(mark.kind) && !shaded.has(mark));

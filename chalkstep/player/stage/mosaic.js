@@ -6,10 +6,9 @@
 /** @import {Plot} from "./plot.js" */
 
 import { el } from "../base/dom.js";
+import { TIE_TOLERANCE } from "../constants.js";
 import { regionInks } from "./tints.js";
 
-/** Totals that agree to this share are equal, as they are in Python. */
-const TIE_TOLERANCE = 1e-9;
 const MOST_KEPT = 24;
 
 /**

@@ -6,9 +6,8 @@
 
 import { bitmap } from "../base/images.js";
 import { channels } from "../base/theme.js";
+import { PAD_DIGITS } from "../constants.js";
 
-/** A point of a stroke is two of these, so the pad's grid has as many lines each way. */
-const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const PEN_WIDTH = 1 / 18;
 
 /**
@@ -57,7 +56,7 @@ export function paintPad({ edges, strokes }, { context, plot, theme }) {
   for (const stroke of strokes.slice(strokes.indexOf("~") + 1).split(".")) {
     const along = Array.from(
       stroke,
-      (digit) => ((DIGITS.indexOf(digit) + 0.5) * side) / DIGITS.length,
+      (digit) => ((PAD_DIGITS.indexOf(digit) + 0.5) * side) / PAD_DIGITS.length,
     );
     context.moveTo(left + along[0], top + along[1]);
     for (let at = 0; at < along.length; at += 2)
@@ -76,9 +75,11 @@ export function paintPad({ edges, strokes }, { context, plot, theme }) {
 export function placeOnPad({ edges }, plot, [x, y]) {
   const [left, top, side] = boxWithin(edges, plot, 1);
   const shares = [(x - left) / side, (y - top) / side];
-  const lines = shares.map((share) => Math.floor(share * DIGITS.length));
+  const lines = shares.map((share) => Math.floor(share * PAD_DIGITS.length));
   return {
     isInside: shares.every((share) => share >= 0 && share <= 1),
-    text: lines.map((line) => DIGITS[Math.max(0, Math.min(DIGITS.length - 1, line))]).join(""),
+    text: lines
+      .map((line) => PAD_DIGITS[Math.max(0, Math.min(PAD_DIGITS.length - 1, line))])
+      .join(""),
   };
 }

@@ -81,7 +81,8 @@ export class Stage {
     this.canvas = el("canvas", { role: "img", tabindex: 0 });
     this.tooltip = new Tooltip(this, root);
     this.viewport = new Viewport(this, address);
-    this.motion = new Motion(() => this.draw());
+    this.motion = new Motion(() => this.drawNow());
+    this.nextDrawing = 0;
     const parts = [this.canvas, this.viewport.element, this.tooltip.element];
     this.element = el("div", { class: "cs-plane" }, ...parts);
     this.size = { width: 0, height: 0 };
@@ -101,7 +102,7 @@ export class Stage {
     this.layers = { axes: new Layer(), shading: new Layer(), points: new Layer() };
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
-      this.draw();
+      this.drawNow();
     }).observe(this.element);
   }
 
@@ -154,7 +155,14 @@ export class Stage {
     ];
   }
 
+  /** Under the hand, its moves and Python's replies share one drawing in each display frame. */
   draw() {
+    cancelAnimationFrame(this.nextDrawing);
+    if (this.tools.busy) this.nextDrawing = requestAnimationFrame(() => this.drawNow());
+    else this.drawNow();
+  }
+
+  drawNow() {
     const [{ width, height }, { theme }] = [this.size, this.appearance];
     if (!width || !height || this.spec === NO_PLANE) return;
     // The axes must not move while the user is drawing.

@@ -139,7 +139,6 @@ export class Tools {
     const isSpare = (/** @type {Swatch} */ { spare, colour }) =>
       spare && !used.has(colour) && colour !== this.colour;
     const spares = palette.filter(isSpare).slice(1);
-    this.element.classList.toggle("cs-legend", isIdle);
     for (const [place, button] of this.palette.querySelectorAll("button").entries()) {
       setPressed(button, !isIdle && palette[place].colour === this.colour);
       button.disabled = !changeable;

@@ -35,7 +35,7 @@ export function tableButtons(services, onCopy, opener) {
       button.title = isWaiting ? "Edits are waiting to be applied" : "";
     }
   };
-  store.listeners.push(refresh);
+  store.listen(refresh);
   listenForDrops(services, (file) => openFile(services, file));
   const element = el(
     "div",

@@ -88,9 +88,9 @@ export async function openTable(services, onCopy) {
     else if (altersTable(name)) cells.load();
     else cells.refresh();
   };
-  store.listeners.push(hear);
+  const stopHearing = store.listen(hear);
   dialog.addEventListener("close", async () => {
-    store.listeners = store.listeners.filter((listener) => listener !== hear);
+    stopHearing();
     stopFitting();
     for (const editor of [cells, fresh.editor]) editor.cancelCheck();
     await Promise.all([cells.pending, fresh.editor.pending, roles.queue]);

@@ -64,7 +64,7 @@ export class Clicker {
   press(direction) {
     const { playhead, lesson, opening, isInDeck } = this;
     const { film, wanted, last, question, modes } = playhead;
-    // A press while the scene loads must not skip it, unless it never will.
+    // Presses are ignored while the scene loads. If the server is away, they go to the deck.
     if (!film) return this.session.changing && !this.engine.away;
     if (lesson.playing) return lesson.click(direction);
     const closing = Math.min(last, opening + (this.framing.clicks ?? last));

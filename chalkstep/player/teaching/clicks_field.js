@@ -1,8 +1,7 @@
 /** The field for how many steps a clicker takes before it moves on. */
 
 import { el } from "../base/dom.js";
-
-const MOST_CLICKS = 1000;
+import { MOST_CLICKS } from "../constants.js";
 
 /** @param {number | null} value */
 export function clicksField(value) {

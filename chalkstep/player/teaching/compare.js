@@ -5,7 +5,7 @@
 /** @import {Needs} from "../services.js" */
 /** @import {RunView} from "../run_view.js" */
 
-import { coloured, el, iconButton, setText, textButton } from "../base/dom.js";
+import { coloured, el, iconButton, setChildren, setText, textButton } from "../base/dom.js";
 import { Signal } from "../base/signal.js";
 
 export class Comparison {
@@ -42,6 +42,7 @@ export class Comparison {
      * @type {boolean | undefined}
      */
     this.wantsDiagrams = undefined;
+    this.titles = [el("strong"), el("strong")];
     this.stop = iconButton("close", "Stop comparing", () => commands.apply({ vs: "none" }));
     this.switch = textButton("", () => {
       this.wantsDiagrams = !this.showsDiagrams;
@@ -84,9 +85,11 @@ export class Comparison {
     const [before, now] = summary?.names ?? ["", ""];
     const diagram = this.playhead.films.map(diagramIn).find(Boolean);
     setText(this.switch, `Show the ${this.showsDiagrams ? "data" : diagram?.tab.toLowerCase()}`);
-    this.pinned.name.replaceChildren(el("strong", {}, `Pinned: ${before}`), this.stop);
+    setText(this.titles[0], `Pinned: ${before}`);
+    setText(this.titles[1], `Now: ${now}`);
+    setChildren(this.pinned.name, [this.titles[0], this.stop]);
     this.stop.hidden = !this.playhead.changeable;
-    this.current.name.replaceChildren(el("strong", {}, `Now: ${now}`), diagram ? this.switch : "");
+    setChildren(this.current.name, diagram ? [this.titles[1], this.switch] : [this.titles[1]]);
     this.outcome.replaceChildren(
       ...coloured(this.playhead.predicting ? "" : (pinned.about.outcome ?? "")),
     );

@@ -101,7 +101,7 @@ export class Lesson {
     // Format 1 kept the lesson itself with the place.
     if (slides.length && !this.own.slides.length) this.own.rewrite({ title, slides });
     this.change(place);
-    store.listeners.push((group) => group === "lesson" && this.show());
+    store.listen((group) => group === "lesson" && this.show());
   }
 
   /** Remembers which scene the address shows, so that Back and Forward move through the lesson. */

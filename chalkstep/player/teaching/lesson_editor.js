@@ -16,6 +16,7 @@ import {
   openDialog,
   textButton,
 } from "../base/dom.js";
+import { LARGEST_FILE } from "../constants.js";
 import { refusalTo } from "../engine/engine.js";
 import { Job } from "../export/job.js";
 import { clicksField, clicksIn } from "./clicks_field.js";
@@ -23,19 +24,18 @@ import { FramingForm } from "./framing_form.js";
 import { SceneEditor } from "./scene_editor.js";
 import { baseForOthers, reachOf } from "./share.js";
 
-const LARGEST_FILE = 20 * 2 ** 20;
 const ABOUT =
   "Captions take Markdown, and LaTeX between dollar signs. A saved lesson or its link contains " +
   "the columns that its scenes use, and its answers.";
 
 export class LessonEditor {
   /**
-   * @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address" | "framing">} services
+   * @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address" | "framing" | "store">} services
    * @param {Lesson} lesson
    * @param {boolean} hasTour
    */
   constructor(services, lesson, hasTour) {
-    const { root, engine, session, framing } = services;
+    const { root, engine, session, framing, store } = services;
     const { own } = lesson;
     this.services = services;
     this.engine = engine;
@@ -103,7 +103,12 @@ export class LessonEditor {
     );
     this.dialog.onkeydown = (event) => this.takeUndoKey(event);
     parts.endWith(this.dialog);
-    // To open this dialog, the user has had to leave any parts that the scene in view had chosen.
+    // The list's fields and buttons name scenes by place, so it must follow another tab's edits.
+    const stopFollowing = store.listen(
+      (group, _, elsewhere) => group === "lesson" && elsewhere && this.show(),
+    );
+    this.dialog.addEventListener("close", stopFollowing);
+    // The user had to leave the playing scene's chosen parts to reach this dialog. This restores them.
     const chosen = new URLSearchParams(lesson.slide?.link.split("?")[1]).get("show");
     if (chosen && !lesson.isOnOtherPage) {
       framing.take({ show: /** @type {typeof framing.show} */ (chosen.split(",")) });

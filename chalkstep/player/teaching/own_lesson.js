@@ -20,9 +20,7 @@ export class OwnLesson {
     /** @type {unknown} The field of the last edit. Further typing there is undone with it. */
     this.typingIn = null;
     // An undo here would wipe out what another tab has written.
-    store.listeners.push(
-      (group, _, elsewhere) => group === "lesson" && elsewhere && this.forgetEdits(),
-    );
+    store.listen((group, _, elsewhere) => group === "lesson" && elsewhere && this.forgetEdits());
   }
 
   /** @returns {Own} */

@@ -39,7 +39,7 @@ export class OwnQuestion {
     /** @type {Posed | null} */
     this.posed = null;
     this.isRevealed = false;
-    /** The key of the film that the answer is for, if another could take its place. */
+    /** The key of the film that the answer was computed for. It is empty in a saved file. */
     this.film = "";
     /** What the body was built for. It is kept while that holds, with whatever has been typed. */
     this.built = "";

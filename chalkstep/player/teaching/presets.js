@@ -21,8 +21,6 @@ export class Presets {
     this.list = el("div", { class: "cs-choices" });
     this.button = drawers.opener(PRESETS, "Presets", chevron());
     this.line = el("p", { class: "cs-to-notice", "data-testid": "to-notice", role: "status" });
-    /** @type {Preset | null} The one that has been clicked, until its scene arrives. */
-    this.awaited = null;
     /** The names of those in the list. */
     this.listed = "";
     this.teaches = "";
@@ -31,17 +29,19 @@ export class Presets {
     drawers.add(PRESETS, "Presets", this.list);
   }
 
-  /** @param {Menu} menu A menu comes with each new scene. */
-  offer({ presets, teaches }) {
-    const { awaited } = this;
+  /**
+   * @param {Menu} menu A menu comes with each new scene.
+   * @param {string} [opened] The name of the preset that the scene is, if it is one.
+   */
+  offer({ presets, teaches }, opened) {
+    const preset = presets.find(({ name }) => name === opened) ?? null;
     const names = JSON.stringify(presets.map(({ name }) => name));
     if (names !== this.listed) this.list.replaceChildren(...presets.map((one) => this.choice(one)));
     this.listed = names;
     this.teaches = teaches;
-    this.showLine(awaited);
+    this.showLine(preset);
     // A low screen has no room for the line.
-    if (awaited && this.screen.layout === "low") this.notices.say(awaited.to_notice);
-    this.awaited = null;
+    if (preset && this.screen.layout === "low") this.notices.say(preset.to_notice);
   }
 
   /** @param {Preset | null} preset With none, the line says what the page teaches. */
@@ -64,7 +64,6 @@ export class Presets {
   /** @param {Preset} preset */
   choice(preset) {
     return describedChoice(preset.name, preset.to_notice, () => {
-      this.awaited = preset;
       this.session.order({ command: { kind: "UsePreset", name: preset.name }, slot: "preset" });
       this.drawers.dismiss(PRESETS);
     });

@@ -3,9 +3,9 @@
 /** @import {OwnQuestion} from "../protocol.js" */
 
 import { el, labelled, select } from "../base/dom.js";
+import { MOST_CHOICES } from "../constants.js";
 import { FactField } from "./fact_field.js";
 
-const MOST_CHOICES = 12;
 const FORMS = [
   { value: "choice", label: "a choice", hint: "Tick what is right, or name a fact" },
   { value: "answer", label: "a number", hint: "0.25, 3 ± 0.5, or a fact such as {cost}" },

@@ -159,11 +159,20 @@ export class Quiz {
     else this.showIdle(solved);
   }
 
+  /** @param {number} row */
+  pick = (row) => this.picker?.toggle(row);
+
+  /** A lesson's own question may have taken the stage since, and then keeps it. */
+  stopPicking() {
+    if (this.tools.picker === this.pick) this.tools.picker = null;
+  }
+
   /** @param {Asked} solved */
   showIdle(solved = null) {
     const question = solved && this.playhead.film?.frame(solved[0])?.questions[solved[1]];
     this.solved = solved;
-    this.playhead.question = this.tools.picker = null;
+    this.playhead.question = null;
+    this.stopPicking();
     const open = this.steps.filter((step) => !this.done.has(step));
     // An answer that is worked out further on leaves questions behind it.
     const more = open.find((step) => step > this.playhead.step) ?? open[0];
@@ -209,7 +218,8 @@ export class Quiz {
    * @returns {{elements: Element[], check?: () => void}}
    */
   answers(question) {
-    this.tools.picker = this.picker = null;
+    this.stopPicking();
+    this.picker = null;
     if (question.kind === "Choice") {
       const choose = (/** @type {number} */ place) => {
         const slip = question.slips.find(({ values }) => values[0] === place);
@@ -221,7 +231,7 @@ export class Quiz {
       const picker = new PointPicker(this.playhead);
       const allowed = [...question.rows, ...question.allowed];
       this.picker = picker;
-      this.tools.picker = (row) => picker.toggle(row);
+      this.tools.picker = this.pick;
       const check = () => {
         const { rows } = picker;
         const hasAll = [...question.rows].every((row) => rows.includes(row));
@@ -232,6 +242,7 @@ export class Quiz {
     const numbers = new NumberFields(question.names, PROMPT);
     const check = () => {
       const { typed } = numbers;
+      this.verdict.dataset.right = "false";
       if (!typed) return this.verdict.replaceChildren(NOT_A_NUMBER);
       const fits = (/** @type {Pick<QuantitySlip, "accepted">} */ { accepted }) =>
         isAccepted(typed, accepted);

@@ -41,6 +41,17 @@ export class Store {
   }
 
   /**
+   * @param {Listener} listener
+   * @returns {() => void} Removes the listener.
+   */
+  listen(listener) {
+    this.listeners.push(listener);
+    return () => {
+      this.listeners = this.listeners.filter((one) => one !== listener);
+    };
+  }
+
+  /**
    * Asks for persistent storage. Without it, a browser that is short of space may clear the site's
    * data.
    */

@@ -18,7 +18,7 @@ from .boundaries import boundaries
 from .exact_regions import DEPTH, HAS_EDGES, ExactRegions
 from .fitting.fitted import as_fitted
 
-FINEST, COARSEST = 112, 32
+FINEST, FOR_A_DRAG, COARSEST = 112, 56, 32
 # These limit the nodes of all of a run's grids, and their distances to the training rows.
 MOST_NODES, MOST_DISTANCES = 120_000, 20_000_000
 CURVE_POINTS = 300
@@ -52,19 +52,18 @@ class ModelPicture:
     @cached_property
     def nodes(self) -> Array:
         """The points at which each model is asked, in the data's units."""
+        return self._grid(self.size)
+
+    def _grid(self, size: int) -> Array:
         assert self.plane
         window, problem = self.plane.window, self.plane.problem
         if not problem.classes:
             return np.linspace(window[0, 0], window[0, 1], CURVE_POINTS)[:, None]
-        x, y = np.meshgrid(*(np.linspace(low, high, self.size) for low, high in window))
+        x, y = np.meshgrid(*(np.linspace(low, high, size) for low, high in window))
         return np.column_stack([x.ravel(), y.ravel()])[:, : len(problem.names)]
 
-    @cached_property
-    def _depths(self) -> Array:
-        return np.full(self.size**2, round(255 * DEPTH), np.uint8)
-
     def shaded(self, colours: Array) -> Raster:
-        return Raster(colours.astype(np.uint8), self._depths)
+        return Raster(colours.astype(np.uint8), _even_depths(len(colours)))
 
     def outline(self, answers: Array, style: Style) -> Group:
         """Returns the boundary, or the curve, that these answers at the nodes make."""
@@ -119,7 +118,9 @@ class ModelPicture:
             return self.outline(self.answers(model), "model")
         if exact := self.exact.shading(as_fitted(model), None, is_rough):
             return exact
-        shading = self.shaded(np.array(self.plane.problem.colours)[self.answers(model)])
+        is_coarser = is_rough and self.size > FOR_A_DRAG
+        answers = model.predict(self._grid(FOR_A_DRAG)) if is_coarser else self.answers(model)
+        shading = self.shaded(np.array(self.plane.problem.colours)[answers])
         return Group([shading, *_admission(model, is_rough)])
 
     def _ghost(self, model: Predictor, is_rough: bool) -> Mark:
@@ -151,6 +152,12 @@ class ModelPicture:
                 *_admission(models[0], is_rough),
             ]
         )
+
+
+@cache
+def _even_depths(nodes: int) -> Array:
+    """Every grid of one size shares these, so that a film sends them once."""
+    return np.full(nodes, round(255 * DEPTH), np.uint8)
 
 
 def _admission(model: Predictor, is_rough: bool) -> list[Mark]:

@@ -122,7 +122,7 @@ class GradientDescentView(
         over = self.landscape.over(step) if self.problem.plan.staged else {}
         if over and self._moves_on_the_loss:
             over["losses"] = [charts.points_on_the_loss(self.setup, step.model)]
-        roles = roles_at(self.setup, step)
+        roles = [] if moment.is_rough else roles_at(self.setup, step)
         return replace(frame, marks=[*under, *frame.marks], over=over, roles=roles)
 
     @property

@@ -8,7 +8,7 @@ from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.pca import Centred, Components, Covaried, Found, Projected, Rebuilt, Tried
 from chalkstep.contract import Explanation, ask, tells
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
-from chalkstep.vocabulary.frame import Frame, Role
+from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.marks import Dot, Handle, Label, Path, Rings
 from chalkstep.vocabulary.prose import FromPoint, say
 from chalkstep.vocabulary.text import (
@@ -29,7 +29,6 @@ from .settings import PcaSettings
 from .working import MOST_SHOWN, Working, brief
 
 EXAMPLE = Rings([0], role="worked out at this step")
-MOST_POINTS_TOLD = 500
 
 
 class PcaSteps:
@@ -210,8 +209,7 @@ class PcaSteps:
             *self.picture.kept_line(),
             EXAMPLE,
         ]
-        over, roles = self.picture.on_angle_chart(0), self._roles(step.scores)
-        return Frame(sentence, working, marks, over, questions=questions, roles=roles)
+        return Frame(sentence, working, marks, self.picture.on_angle_chart(0), questions=questions)
 
     @tells
     def rebuilt(self, step: Rebuilt) -> Frame:
@@ -238,16 +236,8 @@ class PcaSteps:
             *self.picture.arrows(max(2, self.kept)),
             EXAMPLE,
         ]
-        return Frame(
-            sentence, working, marks, self.picture.on_angle_chart(0), roles=self._roles(step.scores)
-        )
+        return Frame(sentence, working, marks, self.picture.on_angle_chart(0))
 
     @property
     def _kept_names(self) -> str:
         return {1: "PC1", 2: "PC1 and PC2"}.get(self.kept, f"PC1 to PC{self.kept}")
-
-    def _roles(self, scores: Array) -> list[Role]:
-        if len(scores) > MOST_POINTS_TOLD:
-            return []
-        name = "score on PC1" if self.kept == 1 else "scores"
-        return [Role(self.problem.train, [f"{name}: {vec(z, MOST_SHOWN)}" for z in scores])]

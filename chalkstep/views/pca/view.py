@@ -10,7 +10,7 @@ import numpy as np
 from chalkstep.algorithms import pca
 from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.algorithms.numerics.rounding import mean_of
-from chalkstep.algorithms.pca import Components
+from chalkstep.algorithms.pca import Components, Projected, Rebuilt
 from chalkstep.contract import Explains, Explanation, Facts, Moment, Profiles
 from chalkstep.inputs.dataset import Column, Dataset, excerpt
 from chalkstep.models.pca import Pca
@@ -24,10 +24,10 @@ from chalkstep.settings import Extent
 from chalkstep.settings.entries import Entry, EntryList, stops_among
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, Note, Offer
-from chalkstep.vocabulary.frame import Frame
+from chalkstep.vocabulary.frame import Frame, Role
 from chalkstep.vocabulary.marks import NEUTRAL, Dot
 from chalkstep.vocabulary.notation import Notation
-from chalkstep.vocabulary.text import count
+from chalkstep.vocabulary.text import count, vec
 
 from .facts import facts_of, share_of
 from .panels import PcaPanels
@@ -36,8 +36,10 @@ from .profiles import profiles_of
 from .rules import TIPS
 from .settings import PcaSettings
 from .steps import PcaSteps
+from .working import MOST_SHOWN
 
 ROWS_AT_ONCE = 2000
+MOST_POINTS_TOLD = 500
 # The table and its scores together hold at most this many numbers.
 MOST_HELD = 12_000_000
 
@@ -133,9 +135,15 @@ class PcaView(Explains[PcaSettings, Step[Any]]):
 
     def complete(self, frame: Frame, moment: Moment[PcaSettings, Step[Any]]) -> Frame:
         mean = Dot(self.picture.places(self.model.mean), "model")
-        return replace(
-            frame, marks=[*frame.marks, mean] if self.plane else [], colours=self.colours
-        )
+        marks = [*frame.marks, mean] if self.plane else []
+        roles = [] if moment.is_rough else self._roles(moment.step)
+        return replace(frame, marks=marks, colours=self.colours, roles=roles)
+
+    def _roles(self, step: Step[Any]) -> list[Role]:
+        if not isinstance(step, Projected | Rebuilt) or len(step.scores) > MOST_POINTS_TOLD:
+            return []
+        name = "score on PC1" if step.scores.shape[1] == 1 else "scores"
+        return [Role(self.problem.train, [f"{name}: {vec(z, MOST_SHOWN)}" for z in step.scores])]
 
     def colour_names(self) -> Mapping[int, str]:
         return self.labels.legend if self.labels else {}

@@ -7,9 +7,12 @@ import { linkAt } from "../../../player/base/links.js";
 import { wasReturnedTo } from "../../web/arrival.js";
 import { download, unzipped } from "./download.js";
 import { prebuiltReply } from "./prebuilt.js";
+import { atStep, KeptReplies, openingIn } from "./reopening.js";
 
 /** Marks the history entries that the site has made. A link that is pasted after a # has none. */
 const VISITED = "chalkstep";
+/** A longer request holds a file or a table, which is not worth reading here. */
+const LONGEST_REQUEST = 100_000;
 
 /** @implements {Host} */
 export class SiteHost {
@@ -17,11 +20,12 @@ export class SiteHost {
 
   /**
    * @param {string} root
+   * @param {string} release
    * @param {Core} core
    * @param {Send} sendToEngine
    * @param {(page: string) => void} draw Draws what surrounds the player.
    */
-  constructor(root, core, sendToEngine, draw) {
+  constructor(root, release, core, sendToEngine, draw) {
     this.root = root;
     this.course = ` ${new URL(root).pathname}`;
     this.core = core;
@@ -29,14 +33,38 @@ export class SiteHost {
     this.returning = wasReturnedTo(window);
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
-    /** @type {Send} */
-    this.send = async (body, onProgress, signal) =>
-      (await prebuiltReply(root, core.replies, body, signal)) ??
-      sendToEngine(body, onProgress, signal);
+    this.sendToEngine = sendToEngine;
+    this.kept = new KeptReplies(root, release);
     addEventListener("popstate", ({ state }) => this.moved(state === VISITED));
     // This puts the address in the only form that works offline, in case it is bookmarked.
     history.replaceState(VISITED, "", this.addressOf(this.link));
   }
+
+  /** @type {Send} Python is asked only if the reply is neither prebuilt nor kept. */
+  send = async (body, onProgress, signal) => {
+    if (body.length > LONGEST_REQUEST) return this.sendToEngine(body, onProgress, signal);
+    const prebuilt = (/** @type {object} */ request) =>
+      prebuiltReply(this.root, this.core.replies, request, signal);
+    const request = JSON.parse(body);
+    const { command, step } = openingIn(request) ?? {};
+    let ready = await prebuilt(request);
+    if (command && !ready)
+      ready = atStep(
+        (await prebuilt({ commands: [command] })) ?? (await this.kept.find(command)),
+        step,
+      );
+    if (ready) return ready;
+    const reply = await this.sendToEngine(body, onProgress, signal);
+    // A notice may be about the step, and an old link's step may have been renumbered.
+    if (
+      command &&
+      reply?.kind === "Shown" &&
+      !reply.notice &&
+      (step ?? reply.arrival?.step) === reply.arrival?.step
+    )
+      this.kept.keep(command, reply).catch(() => {});
+    return reply;
+  };
 
   get page() {
     return this.linkOf(location.href).split("?")[0];

@@ -7,6 +7,7 @@ import { showMarkup } from "../../web/markup.js";
 import { download, Outdated, unzipped } from "./download.js";
 import { WorkerEngine } from "./engine.js";
 import { SiteHost } from "./host.js";
+import { prepareForReloads } from "./reopening.js";
 
 /**
  * @typedef {object} Core What building.py puts in the first file that a page loads.
@@ -30,7 +31,7 @@ export async function openSite({ page, core, font }) {
   }`);
   try {
     const fontLoaded = document.fonts.load('1em "Source Sans"').catch(() => {});
-    await show(root, await unzipped(await download(root + core)).json(), fontLoaded);
+    await show(root, core, await unzipped(await download(root + core)).json(), fontLoaded);
   } catch (error) {
     if (error instanceof Outdated) reloadOnce(core);
     const advice =
@@ -43,10 +44,11 @@ export async function openSite({ page, core, font }) {
 
 /**
  * @param {string} root
+ * @param {string} release
  * @param {Core} core
  * @param {Promise<unknown>} fontLoaded
  */
-async function show(root, core, fontLoaded) {
+async function show(root, release, core, fontLoaded) {
   const [header, main, room, text] = ["header", "main", "div", "article"].map((tag) =>
     document.createElement(tag),
   );
@@ -54,7 +56,7 @@ async function show(root, core, fontLoaded) {
     oncomplete: () => keepOffline(root),
     onoutdated: () => reloadOnce(core.engine.first.join()),
   });
-  const host = new SiteHost(root, core, engine.send, draw);
+  const host = new SiteHost(root, release, core, engine.send, draw);
   const follow = (/** @type {string} */ address) => host.follow(address);
   addStyles(core.styles);
   /** @type {[typeof import("../../../player/player.js"), unknown]} */
@@ -93,6 +95,7 @@ async function show(root, core, fontLoaded) {
   });
   firstPicture.observe(player.root, { attributeFilter: ["data-step"] });
   matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load();
+  prepareForReloads(player.services);
   await player.start();
 }
 

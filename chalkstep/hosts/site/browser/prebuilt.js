@@ -4,9 +4,6 @@
 
 import { download, unzipped } from "./download.js";
 
-/** A longer request holds a file or a table, which is not worth reading here. */
-const LONGEST_REQUEST = 100_000;
-
 /**
  * Returns the name of the request's prebuilt reply, or false. A request can have one only if its
  * last command replaces the whole scene, since the reply then depends on nothing else.
@@ -25,13 +22,11 @@ function nameOf({ scene, commands = [], modes = [] }) {
 /**
  * @param {string} root
  * @param {Record<string, string>} replies
- * @param {string} body
+ * @param {any} request
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>} The reply, or nothing if the engine must answer.
  */
-export async function prebuiltReply(root, replies, body, signal) {
-  if (body.length > LONGEST_REQUEST) return;
-  const request = JSON.parse(body);
+export async function prebuiltReply(root, replies, request, signal) {
   const isIdea = request.kind === "ReadIdea";
   const file =
     replies[
