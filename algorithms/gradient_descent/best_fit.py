@@ -15,6 +15,8 @@ MOST_NUMBERS_TO_SEARCH = 400_000
 # This limits rows × columns², for a loss with a corner.
 MOST_WORK_OF_A_PROGRAM = 3_000_000
 OUT_OF_REACH = 1e15
+NO_MINIMUM = "There is no minimum to go to: larger weights always lower the loss."
+NO_EXACT_METHOD = "No exact method here can find this minimum. Descent can get near it."
 
 
 def best_fit(objective: Objective) -> Array | None:
@@ -25,9 +27,9 @@ def best_fit(objective: Objective) -> Array | None:
 def exact_fit(objective: Objective) -> Array:
     """Returns the best θ, even if that takes a while, or else says why it cannot."""
     if has_no_minimum(objective):
-        raise Unsuitable("There is no minimum to go to: larger weights always lower the loss.")
+        raise Unsuitable(NO_MINIMUM)
     if not has_an_exact_method(objective) or (theta := _minimum(objective)) is None:
-        raise Unsuitable("No exact method here can find this minimum. Descent can get near it.")
+        raise Unsuitable(NO_EXACT_METHOD)
     return theta
 
 
@@ -80,5 +82,6 @@ def _least_deviations(objective: Objective) -> Array | None:
         signed = X * y[:, None]
         X, y = np.vstack([signed, signed.sum(axis=0)]), np.append(np.ones(len(y)), OUT_OF_REACH)
         penalties *= 2
-    scaled = least_deviations(X / sizes, y / reach, penalties)
+    # Past a clean split the hinge loss is level for ever, all the way out to that last row.
+    scaled = least_deviations(X / sizes, y / reach, penalties, stays_near=objective.loss is HINGE)
     return None if scaled is None else np.asarray(zero_if_tiny(scaled, 1.0) * reach / sizes)

@@ -1,6 +1,11 @@
 """Refuses a problem that the page cannot fit with these settings."""
 
-from chalkstep.algorithms.gradient_descent.best_fit import exact_fit, has_an_exact_method
+from chalkstep.algorithms.gradient_descent.best_fit import (
+    NO_EXACT_METHOD,
+    NO_MINIMUM,
+    exact_fit,
+    has_an_exact_method,
+)
 from chalkstep.algorithms.gradient_descent.tuning import bias_runs_away
 from chalkstep.algorithms.preparation.polynomials import feature_count
 from chalkstep.models.descent.learner import Descent
@@ -64,12 +69,12 @@ def check_solver(learner: Descent) -> None:
         raise Refusal(f"Newton's method takes up to {MOST_FOR_NEWTON} weights here.", PLAIN)
     if method == "exact" and learner.has_no_minimum:
         raise Refusal(
-            "There is no minimum to go to: larger weights always lower the loss.",
+            NO_MINIMUM,
             *([] if bias_runs_away(objective) else [ADD_A_PENALTY]),
             PLAIN,
         )
     if method == "exact" and not has_an_exact_method(objective):
-        raise Refusal("No exact method here can find this minimum. Descent can get near it.", PLAIN)
+        raise Refusal(NO_EXACT_METHOD, PLAIN)
     is_delicate = learner.settings.degree > 1 and not learner.standardises
     if method == "exact" and is_delicate and (optimum := learner.find_optimum()):
         reached = objective.at(exact_fit(objective)).loss

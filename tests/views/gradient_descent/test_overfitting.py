@@ -89,3 +89,10 @@ def test_the_normal_equations_are_shown():
 def test_the_lassos_zeros_are_named():
     query = "data=moons&size=60&scale=standardise&penalty=l1&strength=0.26&optimiser=exact"
     assert "Feature selection: the lasso gives “x1”" in text_of(run_of(PAGE, query).view.notes())
+
+
+@pytest.mark.parametrize("extra", ["", "&size=8", "&seed=3", "&degree=2", "&size=6&grid=1"])
+def test_the_hinge_loss_on_a_clean_split_has_a_best_fit_of_modest_size(extra):
+    last = run_of("gradient_descent", f"data=blobs&loss=hinge&optimiser=exact{extra}").view.last
+    assert last.overall.loss < 1e-9
+    assert abs(last.model).max() < 100
