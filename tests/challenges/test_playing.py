@@ -196,3 +196,9 @@ def test_added_points_are_measured_wherever_they_are_in_the_table(place):
     rows[place:place] = [(-2, -1, "B")] * 3
     data = replace(start.data, columns=table(rows, start.data.names).columns, recipe=None)
     assert attempt_of(replace(start, data=data)).score == 0.5
+
+
+@pytest.mark.parametrize("optimiser", ["exact", "newton"])
+def test_a_jump_to_the_bottom_does_not_get_down_the_valley(optimiser):
+    attempt = Student("narrow-valley").choose("optimiser", optimiser).set("rate", "1").attempt
+    assert (attempt.is_won, attempt.status) == (False, "Use plain descent, momentum or Adam.")
