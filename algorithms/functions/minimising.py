@@ -2,20 +2,21 @@
 
 import math
 from enum import StrEnum
-from itertools import pairwise
 
 import numpy as np
 
 from ..core.steps import Array, Step, Steps, Stop
 from ..gradient_descent.descent import BLOWN_UP, FLAT, length
-from ..gradient_descent.optimisers import Adam, Momentum, Newton, Optimiser, Solver
+from ..gradient_descent.optimisers import SELF_SCALING, Adam, Momentum, Newton, Optimiser, Solver
 from ..numerics.rounding import ROUNDING_ERROR, zero_if_tiny
 from .landscape import Landscape, Terrain
 
 # Ground is flat where the gradient is shorter than this, whatever the first one was.
 DEAD_FLAT = 1e-12
 RATES = [float(f"{digit}e-{power}") for power in range(1, 19) for digit in (5, 2, 1)][2:]
+LARGE_RATES = [float(f"{digit}e{power}") for power in range(-1, 6) for digit in (1, 2, 5)][1:]
 UPDATES_TRIED = 25
+FAIR_SHARE = 0.1
 
 
 class Mishap(StrEnum):
@@ -89,47 +90,75 @@ def is_defined(step: Standing) -> bool:
 
 
 def suggested_rate(f: Landscape, start: Array, method: Solver) -> float:
-    """Returns the largest round rate, up to 0.1, at which some plain updates all go downhill."""
-    if method in ("newton", "line_search", "adam"):
-        return RATES[0] if method == "adam" else 1.0
+    """Returns the largest round rate, up to 0.1, at which some plain updates all go well downhill.
+    In a bowl so shallow that 0.1 would crawl, it returns a larger one."""
+    if method in SELF_SCALING:
+        return 1.0
+    if method == "adam":
+        return RATES[0]
+    # At a corner or an edge, every rate overshoots sooner or later.
+    safe = next((rate for rate in RATES if _Trial(f, start, rate).descends), RATES[0])
+    if safe < RATES[0] or not _Trial(f, start, safe).crawls or not f.is_a_bowl_at(start):
+        return safe
+    for rate in LARGE_RATES:
+        if not (trial := _Trial(f, start, rate)).descends:
+            break
+        safe = rate
+        if not trial.crawls:
+            break
+    return safe
 
-    def descends(rate: float) -> bool:
-        points = [start]
+
+class _Trial:
+    """A few plain updates at one rate. It `descends` if each lowers f by a fair share of what the
+    slope promised (Armijo's condition), and `crawls` if they leave over half of the slope."""
+
+    def __init__(self, f: Landscape, start: Array, rate: float) -> None:
+        points, slopes = [start], []
         with np.errstate(all="ignore"):
             for _ in range(UPDATES_TRIED):
-                points.append(points[-1] - rate * f.gradient(points[-1]))
-        heights = f.heights(np.transpose(points))
-        return all(b <= a + ROUNDING_ERROR * abs(a) for a, b in pairwise(heights))
-
-    # At a corner or an edge, every rate overshoots sooner or later.
-    return next(filter(descends, RATES), RATES[0])
+                g = f.gradient(points[-1])
+                points.append(points[-1] - rate * g)
+                slopes.append(math.hypot(*g))
+            heights = f.heights(np.transpose(points))
+            falls, promised = -np.diff(heights), rate * np.square(slopes)
+            rounding = ROUNDING_ERROR * np.maximum(abs(heights[:-1]), abs(heights[0]))
+            self.descends = bool((falls >= FAIR_SHARE * promised - rounding).all())
+        self.crawls = slopes[-1] > slopes[0] / 2
 
 
 class _StoppingRule:
     def __init__(self, f: Landscape, first: Standing) -> None:
-        self.f, self.first, self.flat = f, first, FLAT * math.hypot(*first.gradient)
+        self.f, self.first, steepness = f, first, math.hypot(*first.gradient)
+        self.flat, self.dead_flat = FLAT * steepness, DEAD_FLAT * min(1, steepness)
         self.earlier: Standing | None = None
 
     def check(self, step: Moved, is_last: bool) -> Ended | None:
+        def ended(ending: Terrain | Mishap) -> Ended:
+            return Ended(step.model, step.value, step.gradient, step.updates, ending)
+
         earlier, self.earlier = self.earlier, step.before
         if mishap := self._mishap(step):
-            return Ended(step.model, step.value, step.gradient, step.updates, mishap)
+            return ended(mishap)
+        if end := self._at_a_level_point(step):
+            return end
+        if earlier and _repeats(earlier, step):
+            return ended(Mishap.CYCLING)
+        is_dead_flat = math.hypot(*step.gradient) < self.dead_flat
+        if (is_last or is_dead_flat) and self._is_on_a_plateau(step):
+            return ended(Terrain.PLATEAU)
+        return ended(Mishap.UNFINISHED) if is_last else None
+
+    def _at_a_level_point(self, step: Moved) -> Ended | None:
         steepness = math.hypot(*step.gradient)
-        if steepness <= self.flat and self._has_come_to_rest(step):
-            if (point := self.f.level_point_near(step.model)) is not None:
-                value, terrain = self.f.height(point), self.f.terrain_at(point)
-                return Ended(point, value, np.zeros(len(point)), step.updates, terrain)
+        if steepness > self.flat or not self._has_come_to_rest(step):
+            return None
+        if (point := self.f.level_point_near(step.model)) is None:
             # Far from any level point, ask again only when the run has got further.
             self.flat = steepness / 10
-        ending: Terrain | Mishap | None = None
-        if earlier and _repeats(earlier, step):
-            ending = Mishap.CYCLING
-        elif is_last or steepness < DEAD_FLAT * min(1, math.hypot(*self.first.gradient)):
-            ending = Terrain.PLATEAU if self._is_on_a_plateau(step) else Mishap.UNFINISHED
-            ending = ending if is_last or ending is Terrain.PLATEAU else None
-        return (
-            Ended(step.model, step.value, step.gradient, step.updates, ending) if ending else None
-        )
+            return None
+        value, terrain = self.f.height(point), self.f.terrain_at(point)
+        return Ended(point, value, np.zeros(len(point)), step.updates, terrain)
 
     @staticmethod
     def _has_come_to_rest(step: Moved) -> bool:

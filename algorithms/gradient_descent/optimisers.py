@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from ..core.settings import Range
-from ..core.steps import Array, Record
+from ..core.steps import Array, Record, Unsuitable
 from ..numerics.rounding import zero_if_tiny
 
 Method = Literal["plain", "momentum", "adam"]
@@ -21,6 +21,8 @@ BatchSize = Annotated[int, Range(1, 100_000, log=True)]
 # The rows of each batch of one epoch. None stands for all the rows at once.
 Batches = list[Array | None]
 
+# These work out the length of each step themselves, so their natural rate is 1.
+SELF_SCALING = ("newton", "line_search")
 ADAM_BETA_2 = 0.999
 ADAM_EPSILON = 1e-8
 
@@ -104,15 +106,26 @@ def _sum(old: Array, new: Array) -> Array:
 
 
 def at_rest(
-    method: Solver, size: int, beta: float = 0.9, hessian_at: Callable[[Array], Array] | None = None
+    method: Solver,
+    size: int,
+    beta: float = 0.9,
+    hessian_at: Callable[[Array], Array] | None = None,
+    step_at: Callable[[Array, Array], float] | None = None,
 ) -> Optimiser:
-    """Returns an optimiser of `size` weights that has seen no gradient yet."""
+    """Returns an optimiser of `size` weights that has seen no gradient yet. Newton's method needs
+    `hessian_at`, and a line search needs `step_at`."""
     zero = np.zeros(size)
     if method == "newton" and hessian_at:
         return Newton(zero, hessian_at)
+    if method == "line_search" and step_at:
+        return LineSearch(zero, step_at)
     if method == "adam":
         return Adam(zero, beta, zero, zero, 0)
-    return Momentum(zero, beta) if method == "momentum" else Optimiser(zero)
+    if method == "momentum":
+        return Momentum(zero, beta)
+    if method == "plain":
+        return Optimiser(zero)
+    raise Unsuitable(f"This model cannot be trained with the optimiser “{method}”.")
 
 
 def epochs_of_batches(

@@ -39,12 +39,13 @@ def notes(setup: Setup, theta: Array) -> Iterator[Block]:
     training, test = errors_of(setup, theta)
     y = problem.y
     of_a_constant = 1 - np.bincount(y).max() / len(y) if problem.classes else y.var()
-    training *= training > ROUNDING_ERROR * of_a_constant
+    if training <= ROUNDING_ERROR * of_a_constant:
+        training = 0.0
     if test <= max(GAP * training, ROUNDING_ERROR * of_a_constant) or training > of_a_constant / 2:
         return
-    bar = min(
-        CURED * test, test - (FEWEST_RIGHTED - 0.5) / len(problem.y_test) * bool(problem.classes)
-    )
+    bar = CURED * test
+    if problem.classes:
+        bar = min(bar, test - (FEWEST_RIGHTED - 0.5) / len(problem.y_test))
     # A model that fits the training rows better than this one is no simpler.
     if cures := [offer for (own, error), offer in _cures(setup) if error < bar and own >= training]:
         name, write = ("error", percent) if problem.classes else ("MSE", num)
@@ -59,12 +60,13 @@ def _cures(setup: Setup) -> Iterator[tuple[tuple[float, float], Offer]]:
     """Yields the best lower degree and the best stronger penalty, each with its exact fit's
     training and test errors."""
     penalty = setup.objective.penalty
+    exactly = "" if setup.settings.optimiser == "exact" else ", and solve exactly"
     if setup.measure is MSE and penalty != "l1":
         tried = ((errors_at_degree(setup, d), d) for d in range(1, setup.settings.degree))
         if lower := [(errors[1], degree, errors) for errors, degree in tried if errors]:
             _, degree, errors = min(lower)
             patch = {"degree": str(degree), **EXACT.patch}
-            yield errors, Offer(f"Lower the degree to {degree}", patch)
+            yield errors, Offer(f"Lower the degree to {degree}{exactly}", patch)
     # The absolute loss has no exact fit with an L2 penalty.
     usual: Penalty = "l1" if setup.objective.loss is ABSOLUTE else "l2"
     used, now = (usual, 0) if penalty == "none" else (penalty, setup.settings.strength)
@@ -75,5 +77,5 @@ def _cures(setup: Setup) -> Iterator[tuple[tuple[float, float], Offer]]:
         patch = {"penalty": used, "strength": write_number(strength), **EXACT.patch}
         yield (
             (fits.training[best], fits.test[best]),
-            Offer(f"{lead} λ = {in_full(strength)}", patch),
+            Offer(f"{lead} λ = {in_full(strength)}{exactly}", patch),
         )

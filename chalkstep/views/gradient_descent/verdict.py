@@ -138,6 +138,8 @@ class DescentVerdict(Verdict):
             yield Offer("Leave the inputs unscaled", {"scale": "none"})
         if (given := len(setup.settings.start)) > (used := setup.objective.learnt.sum()):
             yield Note(f"Only the first {used} of the {given} starting weights are used.")
+        if setup.settings.loss == "absolute" and setup.kind != "linear":
+            yield Note("The absolute loss is for amounts, so these classes use cross-entropy.")
         yield from self._selection()
         if self.finding is Finding.UNEVEN:
             yield Note(f"{self._sizes}, so descent crawls.")

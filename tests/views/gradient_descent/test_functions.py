@@ -11,10 +11,23 @@ from pytest import approx
 from chalkstep.algorithms.core.steps import Unsuitable
 from chalkstep.algorithms.functions.landscape import Landscape
 from chalkstep.algorithms.functions.minimising import Moved
+from chalkstep.algorithms.gradient_descent.descent import train
+from chalkstep.algorithms.gradient_descent.objective import objective_for
 from chalkstep.inputs.dataset import BadInput
+from chalkstep.views.gradient_descent.functions.exercise import exercise_on_function
+from chalkstep.views.gradient_descent.settings import DescentSettings
 from chalkstep.vocabulary.plain_text import as_text
 from tests.support.films import check_film
-from tests.support.scenes import attempt, frames_of, last_frame, run_of, scene_of, seeds, steps_of
+from tests.support.scenes import (
+    attempt,
+    frames_of,
+    last_frame,
+    run_of,
+    scene_of,
+    seeds,
+    steps_of,
+    text_of,
+)
 
 PAGE = "gradient_descent"
 # These take complex numbers, so that a tiny imaginary step measures a slope to the last digit.
@@ -120,7 +133,7 @@ def test_any_text_is_run_or_refused(parts):
         ("x^3-3x^2+3x&start=2&optimiser=newton", "saddle"),
         ("x^2+y^4&optimiser=newton", "local_minimum"),
         ("x^2-abs(x)&start=0", "local_maximum"),
-        ("0.001(x-3)^2", "unfinished"),
+        ("0.001(x-3)^2&rate=0.1", "unfinished"),
         ("cos(x)&start=0", "local_maximum"),
         ("-exp(-x^2)&start=3.2&epochs=60", "plateau"),
         ("x^2&rate=1.1", "diverged"),
@@ -181,3 +194,32 @@ def test_a_rate_may_be_typed_as_an_exam_gives_it(typed, rate):
 def test_a_rate_that_is_no_number_is_refused(typed):
     with pytest.raises(BadInput, match="rate must be"):
         scene_of(PAGE, f"rate={typed}")
+
+
+@pytest.mark.parametrize(
+    "function", ["10x^2", "x^2+10y^2", "x^2+20y^2", "x^2+100y^2", "0.001x^2", "0.00001(x-3)^2"]
+)
+def test_the_automatic_rate_reaches_the_bottom_of_a_steep_or_shallow_bowl(function):
+    assert run_of(PAGE, f"function={function}").view.last.value < 1e-8
+
+
+def test_an_exercise_on_a_line_search_takes_the_whole_step():
+    settings = DescentSettings(function="x^2+2y^2", optimiser="line_search")
+    assert all("&rate=1&" in exercise_on_function(settings, Random(seed)) for seed in range(6))
+
+
+def test_the_library_refuses_a_line_search_on_data():
+    objective = objective_for(np.eye(2), np.arange(2.0), "linear")
+    with pytest.raises(Unsuitable, match="line_search"):
+        train(objective, optimiser="line_search")
+
+
+@pytest.mark.parametrize(
+    ("query", "note"),
+    [
+        ("function=x^2+y^2&start=1,2,3", "Only the first 2 of the 3"),
+        ("data=blobs&size=8&loss=absolute&epochs=1", "The absolute loss is for amounts"),
+    ],
+)
+def test_a_setting_that_is_not_used_has_a_note(query, note):
+    assert note in text_of(run_of(PAGE, query).view.notes())

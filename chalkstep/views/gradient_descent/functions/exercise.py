@@ -10,6 +10,7 @@ from chalkstep.algorithms.core.steps import Unsuitable
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.functions.landscape import MOST_VARIABLES
 from chalkstep.algorithms.functions.minimising import suggested_rate
+from chalkstep.algorithms.gradient_descent.optimisers import SELF_SCALING
 
 from ..settings import DescentSettings
 from .setup import landscape_of
@@ -25,7 +26,7 @@ def exercise_on_function(settings: DescentSettings, random: Random) -> str:
         f = landscape_of(settings.function)
         start = start[: len(f.names)]
         rate = suggested_rate(f, np.array(start), settings.optimiser)
-    rate *= 1 if settings.optimiser == "newton" else random.choice((0.5, 1, 2))
+    rate *= 1 if settings.optimiser in SELF_SCALING else random.choice((0.5, 1, 2))
     updates = 1 if settings.optimiser == "newton" else UPDATES
     given = {"function": settings.function, "start": join_list(start), "rate": f"{rate:.3g}"}
     return urlencode({"data": "blank", **given, "epochs": updates}, quote_via=quote)

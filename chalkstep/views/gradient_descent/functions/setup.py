@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array, Steps
 from chalkstep.algorithms.functions.landscape import Landscape
 from chalkstep.algorithms.functions.minimising import minimise, suggested_rate
-from chalkstep.algorithms.gradient_descent.optimisers import LineSearch, at_rest
+from chalkstep.algorithms.gradient_descent.optimisers import SELF_SCALING, at_rest
 from chalkstep.models.descent.rules import descent_notation
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Offer
@@ -43,7 +43,7 @@ class FunctionSetup:
         if settings.optimiser == "exact":
             raise Refusal(
                 "No formula gives the minimum of every function. Newton's method or a line search "
-                "(optimiser=line_search) can find one.",
+                "can find one.",
                 Offer("Use Newton's method", {"optimiser": "newton", "rate": "auto"}),
                 Offer("Use an exact line search", {"optimiser": "line_search", "rate": "auto"}),
             )
@@ -55,9 +55,7 @@ class FunctionSetup:
             self._refuse_the_start()
         self.auto_rate = suggested_rate(self.f, self.start, settings.optimiser)
         self.rate = settings.rate or self.auto_rate
-        usual = (
-            CAREFUL_UPDATES if settings.optimiser in ("newton", "line_search") else USUAL_UPDATES
-        )
+        usual = CAREFUL_UPDATES if settings.optimiser in SELF_SCALING else USUAL_UPDATES
         self.most_updates = settings.epochs or usual
         self.point = _together(self.symbols)
         variables = {symbol_name(one): "a variable of the function" for one in self.symbols}
@@ -66,11 +64,9 @@ class FunctionSetup:
         self.notation = descent_notation(settings.notation, tips, variables, spellings)
 
     def steps(self, rate: float | None = None) -> Steps:
-        settings = self.settings
-        optimiser = at_rest(settings.optimiser, len(self.start), settings.beta, self.f.hessian)
-        if settings.optimiser == "line_search":
-            optimiser = LineSearch(optimiser.direction, self.f.best_step)
-        return minimise(self.f, self.start, rate or self.rate, optimiser, self.most_updates)
+        settings, f = self.settings, self.f
+        optimiser = at_rest(settings.optimiser, len(f.names), settings.beta, f.hessian, f.best_step)
+        return minimise(f, self.start, rate or self.rate, optimiser, self.most_updates)
 
     @property
     def stated_rate(self) -> str:

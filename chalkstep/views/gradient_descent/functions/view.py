@@ -123,6 +123,8 @@ class FunctionView(View[DescentSettings, Standing]):
     def notes(self) -> Iterator[Block]:
         if self.last.updates == self.setup.most_updates < self.asked_updates:
             yield Note(f"This function is allowed only {self.setup.most_updates:,} updates.")
+        if (given := len(self.settings.start)) > (used := len(self.setup.names)):
+            yield Note(f"Only the first {used} of the {given} starting values are used.")
         yield from self._offers
         yield LEAVE
 
@@ -135,7 +137,8 @@ class FunctionView(View[DescentSettings, Standing]):
         return {"rate": self.setup.rate, "epochs": self.setup.most_updates, "start": start}
 
     def extents(self) -> Mapping[str, Extent]:
-        return {"rate": Extent(min(USUAL_RATES.low, self.setup.auto_rate / 10), USUAL_RATES.high)}
+        auto = self.setup.auto_rate
+        return {"rate": Extent(min(USUAL_RATES.low, auto / 10), max(USUAL_RATES.high, 2 * auto))}
 
     def entry_lists(self) -> Iterator[EntryList]:
         start = zip(self.setup.names, self.setup.start.tolist(), strict=True)
