@@ -31,8 +31,10 @@ NONE = "none"
 # Added by mail programs, social sites and Streamlit itself; they say nothing about the scene.
 FOREIGN = ("utm_", "fbclid", "gclid", "mc_", "embed")
 # In a formula that was typed into a link, + is a sign and not a space. One that a program has
-# encoded has its signs escaped.
-TYPED_FORMULA = re.compile(r"(?:^|[&.])function=(?![^&]*%2[ABF])[^&]*", re.I)
+# encoded has its signs escaped, or a + on both sides of an operator. An escaped ^ or bracket is no
+# proof, since Markdown escapes those in a typed link and leaves its + alone.
+SIGN_OF_ENCODING = r"%2[ABF]|\+(?:[-*]|%3D|%5E|%E2%88%92)\+"
+TYPED_FORMULA = re.compile(rf"(?:^|[&.])function=(?![^&]*(?:{SIGN_OF_ENCODING}))[^&]*", re.I)
 
 
 def write_query(params: Mapping[str, str], tail: str = "") -> str:

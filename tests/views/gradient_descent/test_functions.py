@@ -223,3 +223,10 @@ def test_the_library_refuses_a_line_search_on_data():
 )
 def test_a_setting_that_is_not_used_has_a_note(query, note):
     assert note in text_of(run_of(PAGE, query).view.notes())
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("x%5E2+-+3+x", "x^2 - 3 x"), ("x%5E2+y%5E2", "x^2+y^2")]
+)
+def test_an_encoded_space_is_told_from_a_plus_in_a_partly_escaped_link(written, meant):
+    assert scene_of(PAGE, f"function={written}").settings["function"] == meant
