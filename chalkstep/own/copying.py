@@ -20,7 +20,8 @@ class Copier:
         self._function: tuple[object, Callable[..., Any]] | None = None
 
     def array(self, name: object, array: Array) -> Array:
-        if name not in self._arrays or not np.array_equal(self._arrays[name], array):
+        kept = self._arrays.get(name)
+        if kept is None or kept.dtype != array.dtype or not np.array_equal(kept, array):
             self._arrays[name] = array.copy()
             self.size += array.nbytes
         return self._arrays[name]

@@ -16,6 +16,7 @@ from sklearn.cluster import DBSCAN, AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
 import chalkstep
+from chalkstep.own.copying import Copier
 from chalkstep.own.page import page_for
 from chalkstep.own.recording import MOST_STEPS
 from chalkstep.running.film import render
@@ -290,3 +291,9 @@ def test_an_empty_cluster_and_a_list_of_sizes():
     result, film = filmed(train)
     assert film["stop"] == "converged"
     assert len(frames_of(result)[0].marks[0].points) == 2
+
+
+def test_a_mask_is_not_taken_for_the_equal_whole_numbers_before_it():
+    copier = Copier()
+    copier.array("rows", np.array([0, 1]))
+    assert copier.array("rows", np.array([False, True])).dtype == bool
