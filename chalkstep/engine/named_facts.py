@@ -18,10 +18,8 @@ NAMED = re.compile(r"\{\s*(?P<name>[^{}]{1,60}?)(?: at step (?P<step>\d{1,9}))?\
 MOST_NAMED, MOST_NUMBERS = 30, 12
 
 
-def fact_named(run: Run, scene: Scene, text: str) -> tuple[str, Fact] | None:
-    """Returns the name and the fact that the text stands for, or None if it has no braces."""
-    if "{" not in text:
-        return None
+def fact_named(run: Run, scene: Scene, text: str) -> tuple[str, Fact]:
+    """Returns the name and the fact that a text such as {cost} stands for."""
     if not (found := NAMED.fullmatch(text.strip())):
         raise BadInput(f"A fact is written as {{cost}} or {{w at step 5}}, not {excerpt(text)}.")
     name, step = found["name"], int(found["step"]) if found["step"] else None

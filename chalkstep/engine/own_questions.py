@@ -8,7 +8,7 @@ from contextlib import suppress
 import numpy as np
 from msgspec.structs import replace
 
-from chalkstep.algorithms.core.typed import read_number, split_numbers
+from chalkstep.algorithms.core.typed import Ambiguous, read_number, split_numbers
 from chalkstep.contract.facts import Fact
 from chalkstep.inputs.dataset import BadInput, excerpt
 from chalkstep.inputs.lesson_file import OwnQuestion
@@ -46,20 +46,34 @@ def posed(question: OwnQuestion, scene: Scene) -> Posed:
     return replace(answered, prompt=prompt, because=because)
 
 
-def read_numbers(text: str) -> list[float]:
-    """Reads typed numbers. One that is written as a whole number is a count, and so an int."""
+def read_numbers(text: str, several: bool = False) -> list[float]:
+    """Reads typed numbers. One that is written as a whole number is a count, and so an int.
+    A comma alone is a decimal mark, or marks thousands, unless there must be `several`."""
     try:
-        # A comma alone is a decimal mark, or marks thousands.
-        parts = split_numbers(text) if re.search(r"[\s;(]", text.strip()) else [text]
+        parts = [text] if not several and _is_one_number(text) else split_numbers(text)
         values = [read_number(part) for part in parts]
     except ValueError:
         values = []
     if not (0 < len(values) <= MOST_NUMBERS and np.isfinite(values).all()):
-        raise BadInput(f"{excerpt(text)} is no answer. Give a number, or a fact such as {{cost}}.")
+        raise BadInput(
+            f"{excerpt(text)} is no answer. Give a number, several as in 1, 2, or a fact such as "
+            "{cost}."
+        )
     pairs = zip(parts, values, strict=True)
     return [
         int(x) if re.fullmatch(r"\s*[-−+]?\d{1,15}(,\d{3})*\s*", part) else x for part, x in pairs
     ]
+
+
+def _is_one_number(text: str) -> bool:
+    if re.search(r"[\s;(]", text.strip()):
+        return False
+    try:
+        read_number(text)
+    except ValueError as error:
+        # 1,234 is one number, though there is no telling which.
+        return isinstance(error, Ambiguous)
+    return True
 
 
 class Answer:
@@ -132,7 +146,7 @@ class Answer:
         plane, named = self._run.stage_plane, self._fact(self.text)
         if not (plane and plane.draws_columns) or self._run.view.stage():
             raise BadInput("A place can be asked for only on a plot of the data's own columns.")
-        values = np.asarray(named[1].value if named else read_numbers(self.text))
+        values = np.asarray(named[1].value if named else read_numbers(self.text, several=True))
         if values.dtype.kind == "U" or values.shape[-1:] != (2,) or not np.isfinite(values).all():
             raise BadInput(f"A place has two coordinates, and {excerpt(self.text)} does not.")
         places = values.reshape(-1, 2).astype(float).tolist()

@@ -148,10 +148,11 @@ def _own_part(order: Order, run: Run, scene: Scene) -> list[Question]:
     prompt, answer = (" ".join(text.split()) for text in (order.question, order.answer))
     if max(len(prompt), len(answer)) > LONGEST_TEXT or (answer and not prompt):
         raise BadInput(f"Your own part needs a question, of up to {LONGEST_TEXT:,} characters.")
-    if answer.startswith("{") and (named := fact_named(run, scene, answer)):
-        if not isinstance(named[1].value, str):
-            return [Quantity(prompt, *numbers_in(*named))]
-        answer = named[1].text
+    if answer.startswith("{"):
+        name, fact = fact_named(run, scene, answer)
+        if not isinstance(fact.value, str):
+            return [Quantity(prompt, *numbers_in(name, fact))]
+        answer = fact.text
     if prompt and order.format == "moodle":
         raise BadInput("Moodle marks your own part only if its answer is a fact that is a number.")
     return [Essay(prompt, answer)] if prompt else []

@@ -44,6 +44,8 @@ def test_a_question_reads_back(caption, prompt, choices, because):
         ("answer: 12", [[(12, 0)]]),
         ("answer: 1,000", [[(1000, 0)]]),
         ("answer: 1/4, −2.0", [[(0.25, 0.005)], [(-2, 0.02)]]),
+        ("answer: 0,5 ± 0,1", [[(0.5, 0.1)]]),
+        ("answer: 1,2,3", [[(1, 0)], [(2, 0)], [(3, 0)]]),
         ("answer: 3 ± 0.5", [[(3, 0.5)]]),
         ("answer: 200 +- 5%", [[(200, 10)]]),
         ("answer: {w at step 2}", [[(3, 0.03)], [(3, 0.03)]]),
@@ -76,6 +78,7 @@ def test_choices_points_and_places():
     assert (either.points, either.any_one) == ([1, 3], True)
     place = posed(UPDATES, "place: (1, 2) ± 0.5")
     assert (place.places, place.reach) == ([[1, 2]], [0.5, 0.5])
+    assert posed(UPDATES, "place: 1,2").places == [[1, 2]]
 
 
 @pytest.mark.parametrize(
@@ -83,6 +86,7 @@ def test_choices_points_and_places():
     [
         ("", "no answer yet"),
         ("answer: soon", "is no answer"),
+        ("answer: 1,234", "is no answer"),
         ("answer: {speed}", "no fact called “speed”. It has"),
         ("answer: {w at step 999}", "ends at step 31"),
         ("answer: {w_3}", "no entry 3"),
