@@ -161,8 +161,10 @@ def store(
     ties: Ties = "earlier",
 ) -> Neighbours:
     """Returns the model: training only stores the rows. k is capped at their number."""
-    power = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "minkowski": p}.get(metric, 2)
-    rules = weighting == "distance", ties == "all", dissimilarities.BY_NAME.get(metric)
+    powers = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "minkowski": p}
+    measure = dissimilarities.BY_NAME.get(metric)
+    power = 2 if measure else powers[metric]
+    rules = weighting == "distance", ties == "all", measure
     return Neighbours(X.view(), y.view(), classes, min(k, len(X)), power, *rules)
 
 

@@ -109,6 +109,17 @@ class Case:
         return cls.at(problem, middle_of(problem))
 
     @classmethod
+    def blended(cls, problem: Problem) -> "Case":
+        """Returns a new case that is made of the table's own cells: half of the first row, and half
+        of another. If every such case is a row already, it returns the first row."""
+        points, columns = problem.points, problem.columns
+        first_half = set(columns[: len(columns) // 2])
+        is_kept = [one.column in first_half for one in problem.plan.inputs]
+        rows = {row.tobytes() for row in points}
+        blends = (np.where(is_kept, points[0], row) for row in points)
+        return cls.at(problem, next((x for x in blends if x.tobytes() not in rows), points[0]))
+
+    @classmethod
     def _of_message(cls, problem: Problem, message: str) -> "Case":
         counts = Counter(tokens_of(message))
         point = np.array([counts[word] for word in problem.names], float)

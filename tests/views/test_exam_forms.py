@@ -364,3 +364,24 @@ def test_the_first_offer_takes_the_table_as_it_was_meant(page, text, outcome):
     offer = next(iter(run_of(page, "", read(text)).view.notes()))
     meant = scene.patched(offer.patch)
     assert outcome in run(meant.page, meant.data, meant.settings).outcome()
+
+
+def test_likelihoods_above_1_are_said_to_be_densities():
+    result = run_of("probability", "priors=0.5,0.5&likelihoods=3,8")
+    assert "taken as densities" in text_of(result.view.notes())
+
+
+@pytest.mark.parametrize(
+    ("typed", "components"),
+    [("0,2,4,6,8,10", 6), ("0,2,4,6&k=2", 4), ("0,2,4,6&weights=1,1", 2), ("0,2,4,6&query=1,1", 2)],
+)
+def test_a_given_mixtures_shape_does_not_depend_on_the_hidden_k(typed, components):
+    found = run_of("gaussian_mixture", f"start=given&means={typed}").view.describe()
+    assert len(found["responsibilities"]) == components
+
+
+@pytest.mark.parametrize("query", ["iris&metric=hamming", "weather&metric=jaccard"])
+def test_the_default_query_of_a_distance_between_cells_is_a_new_case(query):
+    view = run_of("knn", f"data={query}").view
+    assert view.query.distances.min() > 0
+    assert len(view.model.X) == len(view.problem.table)

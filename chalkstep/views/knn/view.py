@@ -206,7 +206,7 @@ def _case(problem: Problem, settings: KnnSettings) -> Case:
         return replace(case, title=problem.columns[row])
     if not settings.query:
         is_mean = settings.metric not in LITERAL or problem.images
-        return Case.typical(problem) if is_mean else Case.at(problem, problem.points[0])
+        return Case.typical(problem) if is_mean else Case.blended(problem)
     if settings.metric == "given" and len(settings.query) == 1:
         raise Refusal(f"The query must name a point: {some_of(problem.names)}.", FORGET)
     case = Case.read(problem, settings.query)

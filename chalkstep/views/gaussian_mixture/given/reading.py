@@ -26,7 +26,8 @@ def given_mixture(settings: MixtureSettings) -> tuple[Mixture, Array]:
     weights = np.array(settings.weights or np.ones(k), float)
     if len(weights) != k or weights.min() <= LEAST * abs(weights).max():
         raise Refusal(f"The {count(k, 'component')} need a weight each, above 0.", AFRESH)
-    matrices = given_matrices(settings.changed(variances=settings.variances or (1,)), k, width)
+    typed = settings.changed(k=k, variances=settings.variances or (1,))
+    matrices = given_matrices(typed, k, width)
     least = np.full(width, LEAST)
     if len(matrices) != k or (matrices != matrices.mT).any() or is_singular(matrices, least).any():
         raise Refusal(
@@ -41,11 +42,8 @@ def given_mixture(settings: MixtureSettings) -> tuple[Mixture, Array]:
 
 def _means(settings: MixtureSettings) -> Array:
     means, width = settings.means, len(settings.query)
-    if not means:
-        k = len(settings.weights) or 2
-        means = tuple(np.repeat(USUAL_GAP * np.arange(k), width or 1))
-    else:
-        k = len(settings.weights) or settings.k
+    k = len(settings.weights) or len(means) or 2
+    means = means or tuple(np.repeat(USUAL_GAP * np.arange(k), width or 1))
     width = width or (1 if len(means) % k else len(means) // k)
     if len(means) % width or len(means) // width > len(GLYPHS) or width > MOST_COORDINATES:
         raise Refusal(

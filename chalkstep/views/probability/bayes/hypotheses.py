@@ -162,6 +162,11 @@ class HypothesesView(TopicView[BayesSettings]):
         elif not sums_to_one(self.given):
             total = weights.total_text(self.given.sum())
             yield Note(f"The priors sum to {total}, so each is divided by that.")
+        if self.likelihoods.max() > 1:
+            yield Note(
+                "A likelihood above 1 is no probability, so these are taken as densities, and so "
+                "are the joints and P(E). The posteriors are probabilities all the same."
+            )
         yield TO_THE_TEST
 
     def outcome(self) -> str:

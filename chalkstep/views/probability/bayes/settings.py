@@ -42,7 +42,7 @@ class BayesSettings(TopicSettings, of=[diagnose]):
     )
     likelihoods: Numbers = control(
         "Likelihoods",
-        "The probability of the evidence under each hypothesis.",
+        "The probability, or the density, of the evidence under each hypothesis.",
         shown=topic_is("bayes"),
         default=(),
     )
