@@ -36,9 +36,9 @@ class Intake(Generic[SettingsT]):
     # view's gauge; the first two principal "components"; or two of the "columns".
     picture: ClassVar[Picture] = "columns"
     # In place of two of many columns, the stage shows the table if the page `tabulates`.
-    # A view is given that projection to draw on only if the page `sees_past_the_plane`,
-    # which means that its marks are right in any number of dimensions.
     tabulates: ClassVar[bool] = False
+    # A view is given a plane that leaves inputs out only if the page `sees_past_the_plane`,
+    # which means that its marks are right in any number of dimensions.
     sees_past_the_plane: ClassVar[bool] = False
     opens_samples_on_a_plane: ClassVar[bool] = True
 
@@ -69,9 +69,25 @@ class Intake(Generic[SettingsT]):
         return True
 
     def suited(self) -> Settings:
+        """Returns the defaults for this kind of data, such as pixels. They are undone when the kind
+        changes, so they must depend on the data alone."""
         if self.data.image:
             return self.for_images
         return self.for_messages if self.for_messages and self.reads_as_messages() else {}
+
+    def misfits(self) -> Sequence[str]:
+        """Names the settings whose values cannot serve this data. If they are left over from other
+        data, they return to their defaults. If the user asks for them, the run may refuse."""
+        return ()
+
+    def implied(self, given: Settings) -> Settings:
+        """Returns the settings that a link means without naming them, when it gives these."""
+        return {}
+
+    def following(self, changes: Settings) -> Patch:
+        """Returns what else should change when the user makes these changes on the page. A notice
+        says so. Links are not affected."""
+        return {}
 
     def task(self) -> Task | None:
         """Returns the task that the settings demand, or None to let the target decide."""

@@ -144,7 +144,7 @@ class Page:
         """Returns the controls that apply to these settings. The page's own come first."""
         typed, letters = self.settings.of(settings), letters_of(settings)
         return {
-            one.name: self.control(one.name, letters)
+            one.name: _narrowed(self.control(one.name, letters), one, typed)
             for one in sorted(self.declared, key=lambda one: one.is_shared)
             if one.control.label and typed.uses(one.name) and one.control.shown(typed)
         }
@@ -153,3 +153,9 @@ class Page:
         """Returns the settings that say what is asked, and not how, on both of two pages."""
         theirs = {one.name for one in other.declared if one.control.compared_on}
         return [one.name for one in self.declared if one.control.compared_on and one.name in theirs]
+
+
+def _narrowed(control: Control, setting: Field[Any], settings: SeededSettings) -> Control:
+    """Returns the control without the choices that are not offered, by emptying their names."""
+    withheld = {one: "" for one in setting.choices if not settings.offers(setting.name, one)}
+    return replace(control, names={**control.names, **withheld}) if withheld else control

@@ -50,11 +50,18 @@ def nudged(scene: Scene, name: str, by: int) -> Patch:
 
 
 def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
-    """Returns the patched scene, and a notice of any typed values that could not come along.
-    Where a list changes shape, each typed entry stays with what it is for."""
-    scene, notices = before.patched({**_preserving(before, patch), **patch}), []
+    """Returns the patched scene, and a notice of any settings that followed, or typed values that
+    could not come along. Where a list changes shape, each typed entry stays with what it is for."""
+    scene = before.patched({**_preserving(before, patch), **patch})
+    changes = {
+        name: value for name, value in scene.settings.items() if value != before.settings[name]
+    }
     if "data" in patch or "points" in patch or before.reads_data != scene.reads_data:
-        return scene, ""
+        return scene.without_misfits(kept={*patch, *changes}), ""
+    following = before.page.intake(before.data, before.settings).following(changes)
+    following = {name: text for name, text in following.items() if name not in patch}
+    notices = [_notice_of(scene, name, text) for name, text in following.items()]
+    scene = scene.patched(following) if following else scene
     for name, setting in scene.declared.items():
         control = scene.page.control(name)
         if setting.kind is not tuple or not control.label or name in patch:
@@ -66,6 +73,11 @@ def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
             if fate:
                 notices.append(f"{control.label}: {fate}.")
     return scene, " ".join(notices)
+
+
+def _notice_of(scene: Scene, name: str, text: str) -> str:
+    control = scene.page.control(name, letters_of(scene.settings))
+    return f"{control.label}: now {control.names.get(text, text.capitalize())}, to suit the change."
 
 
 def _preserving(before: Scene, patch: Patch) -> Patch:

@@ -16,6 +16,12 @@ def usual_scaling(data: Dataset) -> Settings:
     return {"scale": "standardise"} if data.measured and not _is_an_exercise(data) else {}
 
 
+def is_for_working_by_hand(data: Dataset) -> bool:
+    """Says whether a table is small and round. A generated shape is so only on the grid."""
+    is_scattered = data.recipe and data.recipe.size and not data.recipe.grid
+    return not is_scattered and _is_an_exercise(data)
+
+
 def _is_an_exercise(data: Dataset) -> bool:
     # Standardising would make a single example all zeros.
     if len(data) == 1:

@@ -1,7 +1,7 @@
 """A scene is a page, its data and its settings: everything that a link holds."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -124,7 +124,14 @@ class Scene:
             # And it takes it away again, or it would decide the next table's split unseen.
             settings["seed"] = SEED.default
         pinned = self.pinned.with_data(data) if self.pinned else None
-        return replace(self, data=data, settings=settings, pinned=pinned, challenge="")
+        scene = replace(self, data=data, settings=settings, pinned=pinned, challenge="")
+        return scene.without_misfits()
+
+    def without_misfits(self, kept: Collection[str] = ()) -> "Scene":
+        """Resets each setting that cannot serve this data, unless it is to be `kept`."""
+        misfits = self.page.intake(self.data, self.settings).misfits()
+        usual = {name: self.declared[name].default for name in misfits if name not in kept}
+        return replace(self, settings={**self.settings, **usual})
 
     @property
     def suited(self) -> Settings:
@@ -166,6 +173,7 @@ class Scene:
         data = link.read_choices(scene.data, params)
         if "target" not in params:
             data = self.page.intake(data, {**scene.settings, **given}).retargeted()
+        given = {**self.page.intake(data, scene.settings).implied(given), **given}
         modes = {name for name in {*self.modes, *switched} if switched.get(name, True)}
         pinned = scene.pinned_scene
         scene = replace(scene._choosing(data, given), step=step, modes=frozenset(modes))

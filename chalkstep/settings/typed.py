@@ -122,6 +122,10 @@ class PageSettings:
         """Says whether a setting has any part in this kind of run. Those that do not are hidden."""
         return True
 
+    def offers(self, name: str, choice: str) -> bool:
+        """Says whether a setting's list has this choice in this kind of run."""
+        return True
+
     def changed(self, **changes: Any) -> Self:
         return type(self)(**{**vars(self), **changes})
 

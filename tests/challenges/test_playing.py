@@ -200,5 +200,5 @@ def test_added_points_are_measured_wherever_they_are_in_the_table(place):
 
 @pytest.mark.parametrize("optimiser", ["exact", "newton"])
 def test_a_jump_to_the_bottom_does_not_get_down_the_valley(optimiser):
-    attempt = Student("narrow-valley").choose("optimiser", optimiser).set("rate", "1").attempt
+    attempt = Student("narrow-valley").choose("optimiser", optimiser).attempt
     assert (attempt.is_won, attempt.status) == (False, "Use plain descent, momentum or Adam.")

@@ -14,6 +14,14 @@ LITERAL = ("hamming", "jaccard", "given")
 EUCLIDEAN = Offer("Use Euclidean distance", {"metric": "euclidean"})
 
 
+def can_measure(data: Dataset, metric: str) -> bool:
+    """Says whether the table is of the kind that this distance is for."""
+    if metric == "jaccard":
+        numbers = (data[name] for name in data.features if data[name].words is None)
+        return all(np.isin(column.distinct, (0, 1)).all() for column in numbers)
+    return metric != "given" or len(matrix_columns(data)) == len(data)
+
+
 def check_metric(problem: Problem, metric: str) -> None:
     if metric in ("hamming", "jaccard") and problem.is_filled.any():
         raise Refusal(

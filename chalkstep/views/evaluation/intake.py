@@ -1,11 +1,12 @@
 """How the page takes a table."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from chalkstep.contract import Intake
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.models.bayes.settings import FOR_IMAGES
-from chalkstep.models.knn.metrics import LITERAL, check_metric, matrix_columns
+from chalkstep.models.knn.metrics import LITERAL, can_measure, check_metric, matrix_columns
 from chalkstep.models.messages import message_column
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -35,8 +36,11 @@ class EvaluationIntake(Intake[EvaluationSettings]):
     def defaults(self) -> Settings:
         return BAYES if self.reads_as_messages() else usual_scaling(self.data)
 
-    def suited(self) -> Settings:
-        return {"question": "comparison"} if self.settings.given_rival else super().suited()
+    def misfits(self) -> Sequence[str]:
+        return [] if can_measure(self.data, self.settings.metric) else ["metric"]
+
+    def implied(self, given: Settings) -> Settings:
+        return {"question": "comparison"} if given.get("given_rival") else {}
 
     def features(self) -> tuple[str, ...]:
         if self.settings.knn_metric == "given":

@@ -25,25 +25,23 @@ class MixtureIntake(Unsupervised[MixtureSettings]):
     for_images: ClassVar = {"k": 10, "covariance": "spherical", "tolerance": 1e-4}
 
     def reads_data(self) -> bool:
-        return self.settings.start != "given"
+        return not self.settings.is_given
 
-    def suited(self) -> Settings:
-        """A mixture is given only until a table comes, as that undoes these settings."""
-        settings = self.settings
-        is_asked = settings.means and settings.variances and settings.query and not len(self.data)
-        return {"start": "given"} if is_asked or settings.start == "given" else super().suited()
+    def misfits(self) -> Sequence[str]:
+        """A mixture is given only until a table comes."""
+        return ["start"] if self.settings.is_given else []
+
+    def implied(self, given: Settings) -> Settings:
+        is_asked = all(given.get(name) for name in ("means", "variances", "query"))
+        return {"start": "given"} if is_asked and not len(self.data) else {}
 
 
 def _in_view(settings: MixtureSettings) -> Sequence[str]:
-    return (
-        ("query", "means", "variances", "weights")
-        if settings.start == "given"
-        else ("k", "covariance")
-    )
+    return ("query", "means", "variances", "weights") if settings.is_given else ("k", "covariance")
 
 
 def _view(problem: Problem, settings: MixtureSettings, plane: Plane | None) -> AnyView:
-    return (GivenView if settings.start == "given" else MixtureView)(problem, settings, plane)
+    return (GivenView if settings.is_given else MixtureView)(problem, settings, plane)
 
 
 def _from_format_2(data: Dataset, settings: MixtureSettings) -> Settings:

@@ -62,11 +62,15 @@ class MixtureSettings(TypedStart, EmSettings, of=[em]):
     aside = ASIDE
     scale = SCALE
     query = QUERY.but(
-        label="Point x", help="Its coordinates.", shown=lambda settings: settings.start == "given"
+        label="Point x", help="Its coordinates.", shown=lambda settings: settings.is_given
     )
 
     def uses(self, name: str) -> bool:
-        return self.start != "given" or name in ("start", "means", "variances", "weights", "query")
+        return not self.is_given or name in ("start", "means", "variances", "weights", "query")
+
+    @property
+    def is_given(self) -> bool:
+        return self.start == "given"
 
     @property
     def start_in_use(self) -> StartName:

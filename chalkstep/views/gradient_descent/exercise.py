@@ -17,7 +17,7 @@ RATES = 0.5, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001
 
 
 def new_exercise(settings: DescentSettings, random: Random) -> str:
-    if settings.function.strip():
+    if settings.has_function:
         return exercise_on_function(settings, random)
     by_task: Model = "linear" if settings.task == "regression" else "logistic"
     model: Model = "logistic" if settings.loss == "hinge" else settings.model or by_task

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, get_args
 
+from chalkstep.algorithms.gradient_descent.optimisers import SELF_SCALING, Method
 from chalkstep.contract import OldLinks, Page
 from chalkstep.contract.view import AnyView
 from chalkstep.models.messages import CountsWords
 from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Plan, Problem
-from chalkstep.preparing.scaling import usual_scaling
+from chalkstep.preparing.scaling import is_for_working_by_hand, usual_scaling
 from chalkstep.settings import Settings, Task
-from chalkstep.vocabulary.blocks import Offer
+from chalkstep.vocabulary.blocks import Offer, Patch
 
 from .exercise import new_exercise
 from .functions.view import FunctionView
@@ -37,8 +38,30 @@ class DescentIntake(CountsWords[DescentSettings]):
     def suited(self) -> Settings:
         return {"degree": 0} if len(self.data.columns) == 1 else super().suited()
 
+    def misfits(self) -> Sequence[str]:
+        data, settings = self.data, self.settings
+        names = [] if settings.offers("optimiser", settings.optimiser) else ["optimiser"]
+        answers = data.classes or (data[data.target].distinct if data.target else ())
+        if settings.loss == "hinge" and len(answers) > 2 and self.reads_data():
+            names.append("loss")
+        return names
+
+    def following(self, changes: Settings) -> Patch:
+        before, after, patch = self.settings, self.settings.changed(**changes), {}
+        # A rate means something else to a method that works out its own steps.
+        methods = {before.optimiser, after.optimiser}
+        if after.rate and len(methods) > 1 and not methods.isdisjoint(SELF_SCALING):
+            patch["rate"] = "auto"
+        # Unscaled powers make descent crawl. But an exercise must keep its round numbers, and
+        # typed weights their units.
+        gains_powers = before.degree <= 1 < after.degree and after.optimiser in get_args(Method)
+        keeps_units = after.start or is_for_working_by_hand(self.data)
+        if gains_powers and after.scale == "none" and not keeps_units:
+            patch["scale"] = "standardise"
+        return patch
+
     def reads_data(self) -> bool:
-        return not self.settings.function.strip()
+        return not self.settings.has_function
 
     @property
     def _has_only_a_target(self) -> bool:
@@ -63,12 +86,12 @@ class DescentIntake(CountsWords[DescentSettings]):
 
 
 def _view(problem: Problem, settings: DescentSettings, plane: Plane | None) -> AnyView:
-    kind = FunctionView if settings.function.strip() else GradientDescentView
+    kind = FunctionView if settings.has_function else GradientDescentView
     return kind(problem, settings, plane)
 
 
 def _in_view(settings: DescentSettings) -> Sequence[str]:
-    if settings.function.strip():
+    if settings.has_function:
         return "function", "rate", "optimiser"
     return (
         ("degree", "strength", "optimiser")

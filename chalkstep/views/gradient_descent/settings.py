@@ -27,7 +27,7 @@ class DescentSettings(ModelSettings, TableSettings):
         main=True,
         of_data=True,
         # A start and a rate that suit the data mean nothing for a function.
-        preserves=lambda settings: {} if settings.function else {"start": "", "rate": "auto"},
+        preserves=lambda settings: {} if settings.has_function else {"start": "", "rate": "auto"},
         default="",
     )
     positive = POSITIVE.but(
@@ -58,4 +58,11 @@ class DescentSettings(ModelSettings, TableSettings):
     notation = NOTATION
 
     def uses(self, name: str) -> bool:
-        return name in FOR_FUNCTIONS or not self.function.strip()
+        return name in FOR_FUNCTIONS or not self.has_function
+
+    def offers(self, name: str, choice: str) -> bool:
+        return (name, choice) != ("optimiser", "exact" if self.has_function else "line_search")
+
+    @property
+    def has_function(self) -> bool:
+        return bool(self.function.strip())

@@ -1,9 +1,10 @@
 """kNN's page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from chalkstep.contract import Intake, Page
-from chalkstep.models.knn.metrics import LITERAL, matrix_columns
+from chalkstep.models.knn.metrics import LITERAL, can_measure, matrix_columns
 from chalkstep.preparing.problem import Plan
 
 from .exercise import new_exercise
@@ -21,6 +22,9 @@ class KnnIntake(Intake[KnnSettings]):
 
     def keeps_words(self) -> bool:
         return self.settings.metric == "hamming"
+
+    def misfits(self) -> Sequence[str]:
+        return [] if can_measure(self.data, self.settings.metric) else ["metric"]
 
     def features(self) -> tuple[str, ...]:
         return matrix_columns(self.data) if self.settings.metric == "given" else self.data.features

@@ -1,0 +1,72 @@
+"""What becomes of the other settings when the data, the mode or one control changes."""
+
+import pytest
+
+from chalkstep.engine.setting import reshaped
+from tests.support.scenes import scene_of
+from tests.support.user import User
+
+
+def after(link, *patches):
+    scene, notice = scene_of(*link.split("?")), ""
+    for patch in patches:
+        scene, notice = reshaped(scene, patch)
+    return scene.settings, notice
+
+
+@pytest.mark.parametrize(
+    ("link", "patch", "name", "value"),
+    [
+        ("function=x^2&optimiser=line_search", {"data": "line"}, "optimiser", "plain"),
+        ("function=x^2&optimiser=line_search", {"function": ""}, "optimiser", "plain"),
+        ("function=x^2&optimiser=newton", {"data": "line"}, "optimiser", "newton"),
+        ("optimiser=exact", {"function": "x^2"}, "optimiser", "plain"),
+        ("data=blobs&loss=hinge", {"data": "cars"}, "loss", "squared"),
+        ("data=blobs&loss=hinge", {"data": "moons"}, "loss", "hinge"),
+        ("data=blobs", {"data": "iris", "loss": "hinge"}, "loss", "hinge"),
+        ("rate=0.01", {"optimiser": "newton"}, "rate", None),
+        ("rate=1&optimiser=newton", {"optimiser": "plain"}, "rate", None),
+        ("rate=0.01", {"optimiser": "momentum"}, "rate", 0.01),
+        ("rate=0.01", {"optimiser": "newton", "rate": "0.5"}, "rate", 0.5),
+        ("data=wave&start=1,2&epochs=1", {"degree": "2"}, "scale", "none"),
+        ("data=three_pairs", {"degree": "2"}, "scale", "none"),
+        ("data=wave&size=20&degree=3&epochs=1", {"degree": "4"}, "scale", "none"),
+    ],
+)
+def test_descent_keeps_only_the_settings_that_still_suit(link, patch, name, value):
+    assert after(f"gradient_descent?{link}", patch)[0][name] == value
+
+
+def test_raising_the_degree_standardises_and_says_so():
+    settings, notice = after("gradient_descent?data=wave&size=20", {"degree": "3"})
+    assert settings["scale"] == "standardise"
+    assert notice == "Scaling: now Standardise, to suit the change."
+
+
+@pytest.mark.parametrize("page", ["knn", "evaluation"])
+@pytest.mark.parametrize(
+    ("metric", "kept"), [("given", "euclidean"), ("jaccard", "euclidean"), ("cosine", "cosine")]
+)
+def test_a_distance_is_left_behind_if_it_cannot_measure_the_new_table(page, metric, kept):
+    assert after(f"{page}?data=weather&metric={metric}", {"data": "iris"})[0]["metric"] == kept
+
+
+@pytest.mark.parametrize(
+    ("query", "absent"), [("epochs=1", "line_search"), ("function=x", "exact")]
+)
+def test_an_optimiser_that_would_be_refused_is_not_listed(query, absent):
+    listed = {one.value for one in User(f"gradient_descent?{query}").controls["optimiser"].options}
+    assert {"line_search", "exact"} - listed == {absent}
+
+
+def test_a_change_of_mode_leaves_the_settings_for_images_alone():
+    there_and_back = {"start": "given"}, {"start": "auto"}
+    assert after("gaussian_mixture?data=digits&k=4", *there_and_back)[0]["k"] == 4
+    settings, _ = after("evaluation?data=digits", {"given_rival": "2"})
+    assert (settings["question"], settings["max_depth"]) == ("comparison", 10)
+
+
+def test_a_given_mixture_outlasts_a_page_that_has_no_data():
+    user = User("gaussian_mixture?start=given&means=1,7&variances=2,3&query=4")
+    before = user.settings
+    assert user.go_to("probability").go_to("gaussian_mixture").settings == before
