@@ -65,7 +65,7 @@ def two_sides(problem: Problem, window: Array, level: float) -> list[Mark]:
     line = AxisLine(x=level, style="model")
     if len(problem.classes) > 2:
         return [Box((left, level, bottom, top), NEUTRAL, SHADE), line]
-    minus, plus = problem.colours[1 - problem.plus], problem.colours[problem.plus]
+    minus, plus = problem.side_colours
     return [
         Box((left, level, bottom, top), minus, SHADE),
         Box((level, right, bottom, top), plus, SHADE),

@@ -32,5 +32,5 @@ def weight_profiles(
     title = "The words that weigh most" if problem.plan.counts_words else title or usual
     colours = None
     if len(problem.classes) == 2:
-        colours = problem.colours[1 - problem.plus], problem.colours[problem.plus]
+        colours = problem.side_colours
     return Profiles(title, profiles, subject, names, colours)

@@ -67,12 +67,11 @@ class ModelPicture:
         scores = [*map(self.plane.polynomial, np.atleast_2d(w), np.atleast_1d(b))]
         if not self.problem.classes:
             return [Curve(scores[0], residuals=True)]
-        colours, plus = self.problem.colours, self.problem.plus
         spread = float(abs(self.problem.X @ w.T + b).mean())
         steepness = 2 / spread if spread > 1 / LARGEST else 1.0
         if len(scores) > 1:
-            return [Regions(scores, colours, steepness)]
-        return [Regions(scores, [colours[1 - plus], colours[plus]], steepness), Contour(scores[0])]
+            return [Regions(scores, self.problem.colours, steepness)]
+        return [Regions(scores, self.problem.side_colours, steepness), Contour(scores[0])]
 
     def _predicted(self, model: Model, palette: Palette, size: int) -> Mark:
         if self.has_target and not self.problem.classes:

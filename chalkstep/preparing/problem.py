@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from chalkstep.inputs.dataset import Column, Dataset, excerpt, label_order
 from chalkstep.inputs.encoding import Input, encode, gap_word, with_gap_words
 from chalkstep.inputs.images import suggested_size
 from chalkstep.inputs.labels import positive_of
+from chalkstep.settings.shared import Picture
 from chalkstep.vocabulary.blocks import Block, Note
 from chalkstep.vocabulary.prose import Prose, point
 from chalkstep.vocabulary.text import GLYPHS, count, in_full, listed, some_of
@@ -41,7 +41,7 @@ class Plan:
     target: str | None
     classification: bool
     axes: tuple[int, ...] = ()
-    picture: Literal["model", "components", "columns"] = "columns"
+    picture: Picture = "columns"
     staged: bool = True
     positive: str | None = None
     standardise: bool = False
@@ -178,6 +178,11 @@ class Problem:
     def every_x(self) -> Array:
         """All the points, in the model's units."""
         return self.X if len(self.train) == len(self.points) else self.to_model(self.points)
+
+    @property
+    def side_colours(self) -> tuple[int, int]:
+        """The colours of the negative and the positive class, where there are two."""
+        return self.colours[1 - self.plus], self.colours[self.plus]
 
     @cached_property
     def plus(self) -> int:

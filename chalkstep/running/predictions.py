@@ -73,7 +73,7 @@ class Predictions:
             height = np.clip(self.plane.place(case.x, explanation.value)[1], *self.plane.window[1])
             marks.append(case.handle(explanation.colour, float(height)))
         working = self._working(case, explanation, is_final=model is self.final_model)
-        return replace(frame, marks=marks, over={**(frame.over or {}), "prediction": working})
+        return replace(frame, marks=marks).with_over("prediction", working)
 
     def sheets(self, query: Values) -> Iterator[Panel]:
         if not self.explain:

@@ -30,7 +30,6 @@ from chalkstep.settings.sliders import Extent
 from chalkstep.settings.typed import Settings
 from chalkstep.vocabulary.blocks import Block, Offer
 from chalkstep.vocabulary.frame import Frame, table_focus
-from chalkstep.vocabulary.marks import Mark
 from chalkstep.vocabulary.panels import Panel, Sheet
 
 from . import profiled, writing_pad
@@ -102,11 +101,10 @@ class Run:
         """The plane that the stage shows. The `plane` of columns may be another."""
         if self._gauged:
             return self._gauged.plane
-        return (
-            ComponentPlane(self.problem, self.page.takes.equal_components)
-            if self.problem.plan.picture == "components"
-            else self.plane
-        )
+        if self.problem.plan.picture != "components":
+            return self.plane
+        # A view that draws on the components has already had the points projected.
+        return self.view.plane or ComponentPlane(self.problem, self.page.takes.equal_components)
 
     @cached_property
     def _gauged(self) -> Gauged | None:
@@ -150,10 +148,10 @@ class Run:
         elif not self.stage_plane:
             frame = replace(frame, focus=table_focus(frame))
         if self._profiled and not rough:
-            frame = _with_over(frame, profiled.NAME, self._profiled.at(recorded.step))
+            frame = frame.with_over(profiled.NAME, self._profiled.at(recorded.step))
         if self._pad:
             case = self.predictions.case_if_sound(settings["query"])
-            frame = _with_over(frame, writing_pad.NAME, self._pad.marks(recorded.step.model, case))
+            frame = frame.with_over(writing_pad.NAME, self._pad.marks(recorded.step.model, case))
         if self._messages:
             frame = self._messages.added_to(frame)
         if self.errors and (notes := self.errors.notes_at(recorded)):
@@ -246,10 +244,6 @@ class Run:
         """Returns each list that is short enough to have a field for each entry, by setting."""
         lists = self.view.entry_lists()
         return {one.setting: one for one in lists if len(one.entries) <= MOST_ENTRIES}
-
-
-def _with_over(frame: Frame, panel: str, marks: list[Mark]) -> Frame:
-    return replace(frame, over={**(frame.over or {}), panel: marks})
 
 
 def _plane_to_draw_on(page: Page, problem: Problem, columns: Plane | None) -> Plane | None:

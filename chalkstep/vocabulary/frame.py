@@ -1,6 +1,7 @@
 """One step, as the player shows it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -63,6 +64,10 @@ class Frame(Record):
     shares: Array | None = None
     extras: Sequence[Extra] = ()
     readings: Array | None = None
+
+    def with_over(self, panel: str, parts: Sequence[Mark] | Sequence[Block]) -> "Frame":
+        """Returns the frame with these marks or blocks over one more panel."""
+        return replace(self, over={**(self.over or {}), panel: parts})
 
 
 def table_focus(frame: Frame) -> Array | None:

@@ -252,6 +252,11 @@ class Group(Mark):
     spoiler: bool = False
 
 
+def described_as_spoiler(text: str) -> Group:
+    """Returns a description that is hidden while Predict may ask for its numbers."""
+    return Group([Described(text)], spoiler=True)
+
+
 class Scatter(Mark):
     """Points (n × 2) besides the data's own, each in a class's shape and colour."""
 

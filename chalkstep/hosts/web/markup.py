@@ -44,7 +44,7 @@ def navigation(here: Page | None) -> str:
 
     def in_bar(page: Page) -> str:
         if page is here:
-            return f'<h1 aria-current="page">{escape(page.short_title or page.title)}</h1>'
+            return f'<h1 aria-current="page">{escape(page.short_title)}</h1>'
         return _anchor(page.name, page.short_title)
 
     def in_menu(unit: Unit) -> str:

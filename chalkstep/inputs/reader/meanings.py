@@ -11,8 +11,6 @@ from .numerals import Decimal, Numerals
 
 MOST_SLIP_PRONE = 1000
 MOST_SLIPS_TOLD = 5
-# An exercise marks the row to be predicted with one of these, which is no class.
-UNKNOWN_ANSWERS = {"?", "??", "???", "????"}
 
 
 class Guess(NamedTuple):

@@ -10,8 +10,10 @@ from typing import Literal
 
 Decimal = Literal["point", "comma"]
 
-MISSING = {"", "na", "n/a", "n.a.", "nan", "?", "null", "none", "-", "--", "–", "—", "."}
-MISSING |= {"??", "???", "????"}
+# An exercise marks the row to be predicted with one of these, which is no class.
+UNKNOWN_ANSWERS = {"?", "??", "???", "????"}
+MISSING = {"", "na", "n/a", "n.a.", "nan", "null", "none", "-", "--", "–", "—", "."}
+MISSING |= UNKNOWN_ANSWERS
 CURRENCIES = "$€£¥₹"
 SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 PLAIN_COLUMN = re.compile(r"[0-9.eE+\n-]*")

@@ -11,6 +11,7 @@ from chalkstep.algorithms.ensemble.members import Ensemble
 from chalkstep.models.trees.tiles import boxes, cut_across, leaf_boxes
 from chalkstep.preparing.plane import HAND_SIZED, Plane
 from chalkstep.vocabulary.areas import Mosaic, Tiles
+from chalkstep.vocabulary.boards import UNIT_SQUARE
 from chalkstep.vocabulary.marks import Group, Inset, Label, Mark, Path, Scatter, Style, Text
 from chalkstep.vocabulary.panels import Board, padded
 from chalkstep.vocabulary.precision import Precision
@@ -166,7 +167,7 @@ class EnsemblePicture:
 
 
 def board(tab: str) -> Board:
-    return Board("pair", tab, [(0, 1), (0, 1)], presents=True)
+    return Board("pair", tab, UNIT_SQUARE, presents=True)
 
 
 def _has_answers(model: Ensemble) -> bool:

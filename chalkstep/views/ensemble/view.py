@@ -119,10 +119,10 @@ class EnsembleView(Explains[EnsembleSettings, Step[Ensemble]]):
 
     def complete(self, frame: Frame, moment: Moment[EnsembleSettings, Step[Ensemble]]) -> Frame:
         step = moment.step
-        cursor = {"errors": [AxisLine(x=len(step.model.members), style="guide")]}
+        cursor = AxisLine(x=len(step.model.members), style="guide")
         on_a_table = not self.plane and self.problem.plan.picture == "columns"
         extras = self.display.extras(self.method.by_row(step), frame) if on_a_table else []
-        return replace(frame, over={**(frame.over or {}), **cursor}, extras=extras)
+        return replace(frame, extras=extras).with_over("errors", [cursor])
 
     def outcome(self) -> str:
         ending = self.method.outcome(self.last)

@@ -8,7 +8,7 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.gaussian_mixture import Mixture
 from chalkstep.preparing.plane import Plane
-from chalkstep.vocabulary.marks import Caption, Described, Group, Mark, Path
+from chalkstep.vocabulary.marks import Caption, Mark, Path, described_as_spoiler
 from chalkstep.vocabulary.panels import Range
 from chalkstep.vocabulary.precision import Precision
 from chalkstep.vocabulary.text import num, vec
@@ -111,4 +111,4 @@ class MixturePicture:
             for j, weight in enumerate(model.weights.tolist())
         ]
         # These have more digits than the picture shows.
-        return Group([Described(" ".join(sentences))], spoiler=True)
+        return described_as_spoiler(" ".join(sentences))

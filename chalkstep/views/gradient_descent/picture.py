@@ -60,8 +60,7 @@ class FitPicture:
             return [*behind, Curve(scores[0], residuals=True), *self._whereabouts(theta)]
         if setup.kind == "softmax":
             return [*behind, Regions(scores, colours)]
-        pair = [colours[1 - setup.problem.plus], colours[setup.problem.plus]]
-        marks = [*behind, Regions(scores, pair, level=setup.settings.cutoff)]
+        marks = [*behind, Regions(scores, setup.problem.side_colours, level=setup.settings.cutoff)]
         if setup.is_hinge:
             marks += [Contour(scores[0], "margin", side) for side in (-1, 1)]
         if self.plane.has_two_inputs or setup.is_hinge:

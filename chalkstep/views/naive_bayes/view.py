@@ -128,9 +128,7 @@ class NaiveBayesView(Predicts[NaiveBayesSettings, Step[Any]]):
             weighing.pictured(frame, step) if isinstance(step, Scored) else weighing.waiting(frame)
         )
         if self.problem.plan.staged and not moment.is_rough:
-            frame = replace(
-                frame, over={**(frame.over or {}), evidence.NAME: self._evidence.at(step)}
-            )
+            frame = frame.with_over(evidence.NAME, self._evidence.at(step))
         if isinstance(step, Weighed | Skipped) and not self.setup.is_text:
             frame = replace(frame, columns=[step.place])
         if self.plane:

@@ -13,7 +13,6 @@ from chalkstep.vocabulary.marks import (
     SOLID,
     Box,
     Curve,
-    Described,
     Group,
     Inset,
     Mark,
@@ -21,6 +20,7 @@ from chalkstep.vocabulary.marks import (
     Regions,
     Score,
     Text,
+    described_as_spoiler,
 )
 from chalkstep.vocabulary.panels import Board, padded
 from chalkstep.vocabulary.text import GLYPHS, count, listed, num, subscript
@@ -77,7 +77,7 @@ class Diagram:
         """Describes the thickest line into each layer."""
         heaviest = [num(W.flat[abs(W).argmax()]) for W in weights]
         # It has more digits than the thickness of a line can show.
-        return Group([Described(f"Heaviest weights, by layer: {listed(heaviest)}.")], spoiler=True)
+        return described_as_spoiler(f"Heaviest weights, by layer: {listed(heaviest)}.")
 
     def _activations(self, theta: Array) -> list[Mark]:
         """Shades each unit by its output, as a share of the largest in its layer. Classes are

@@ -14,7 +14,13 @@ from chalkstep.algorithms.neural_network.backpropagation import (
     Scored,
     backpropagate,
 )
-from chalkstep.vocabulary.marks import Box, Described, Group, Label, Mark, Text
+from chalkstep.vocabulary.marks import (
+    Box,
+    Label,
+    Mark,
+    Text,
+    described_as_spoiler,
+)
 from chalkstep.vocabulary.text import num, superscript, vec
 
 from .setup import Setup
@@ -62,7 +68,7 @@ def _in_words(setup: Setup, columns: dict[int, tuple[str, Array]], worked: int, 
         place = setup.layer_name(layer) if layer else "the inputs"
         sentences.append(f"At {place}, {symbol} = {vec(values.ravel(), MOST_TERMS)}.")
     # It has more digits than the boxes show, and they could be the next answer.
-    return Group([Described(" ".join(sentences))], spoiler=True)
+    return described_as_spoiler(" ".join(sentences))
 
 
 def _columns(setup: Setup, step: LayerStep) -> dict[int, tuple[str, Array]]:

@@ -17,6 +17,7 @@ from chalkstep.vocabulary.marks import (
     Path,
     Scatter,
     Style,
+    described_as_spoiler,
 )
 from chalkstep.vocabulary.text import fixed, listed, num, vec
 
@@ -63,8 +64,8 @@ class AxesPicture:
         last = len(tips) - 1 if self.plane and self.plane.draws_columns else 0
         shown = sorted({*range(min(2, len(tips))), last})
         ends = [f"PC{j + 1} ends at {vec(self.places(tips[j]))}" for j in shown]
-        words = Described(f"From the mean at {vec(hub)}, {listed(ends)}.")
-        return [Group([words], spoiler=True)] + [
+        words = f"From the mean at {vec(hub)}, {listed(ends)}."
+        return [described_as_spoiler(words)] + [
             mark
             for j in shown
             for mark in (

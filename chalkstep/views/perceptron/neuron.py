@@ -44,7 +44,7 @@ class Neuron:
         middle = round(float(np.mean(inputs.heights)), 3)
         self.body, self.output = (0.83, middle), (0.965, middle)
         self.sides = 1 - self.problem.plus, self.problem.plus
-        self.colours = [self.problem.colours[c] for c in self.sides]
+        self.colours = self.problem.side_colours
         w, b = wording.weight_facts(final)
         self.names = [
             *(w.names[j] for j in inputs.shown.tolist()),

@@ -24,13 +24,13 @@ class LinePicture:
 
     def _of(self, model: Line, line: Line) -> Group:
         """The model is shaded. It differs from the working line in the pocket and averaged runs."""
-        colours, plus = self.plane.problem.colours, self.plane.problem.plus
+        colours = self.plane.problem.colours
         spread = float(np.abs(model.scores(self.learner.X)).mean())
         steepness = 2 / spread if spread else 1.0
         if not self.learner.is_binary:
             scores = [self._score(Line(w, b)) for w, b in zip(model.w, model.b, strict=True)]
             return Group([Regions(scores, colours, steepness)])
-        score, sides = self._score(model), [colours[1 - plus], colours[plus]]
+        score, sides = self._score(model), self.plane.problem.side_colours
         marks: list[Mark] = [Regions([score], sides, steepness)]
         if model is line:
             marks.append(Contour(score))

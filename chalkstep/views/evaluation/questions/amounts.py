@@ -15,7 +15,15 @@ from chalkstep.contract import Fact, Facts, Moment, ask, tells, unexported
 from chalkstep.vocabulary import panels
 from chalkstep.vocabulary.blocks import Block, formula
 from chalkstep.vocabulary.frame import Frame
-from chalkstep.vocabulary.marks import AxisLine, Described, Dot, Group, Mark, Path, Rings, Scatter
+from chalkstep.vocabulary.marks import (
+    AxisLine,
+    Dot,
+    Mark,
+    Path,
+    Rings,
+    Scatter,
+    described_as_spoiler,
+)
 from chalkstep.vocabulary.prose import FromPoint
 from chalkstep.vocabulary.sums import all_terms
 from chalkstep.vocabulary.text import as_shown, factor, num, percent
@@ -126,12 +134,12 @@ class Amounts(OneFit[AmountStep]):
         extent = panels.padded(pairs.ravel())
         marks = [Path(np.column_stack([extent, extent]), "guide"), Scatter(pairs, look="hollow")]
         true, predicted = pairs[abs(self.last.residuals.errors).argmax()]
-        worst = Described(f"The farthest from it is {num(true)}, predicted as {num(predicted)}.")
+        worst = f"The farthest from it is {num(true)}, predicted as {num(predicted)}."
         yield panels.Board(
             "answers",
             "Predicted against true",
             [extent, extent],
-            [*marks, Group([worst], spoiler=True)],
+            [*marks, described_as_spoiler(worst)],
             axes=["true", "predicted"],
             describes="Each row is a dot. A perfect prediction would lie on the diagonal.",
         )

@@ -7,18 +7,22 @@ import numpy as np
 from chalkstep.algorithms.core.steps import Array
 from chalkstep.algorithms.evaluation.judging import Decided, ThresholdStep
 from chalkstep.settings import Extent
-from chalkstep.vocabulary.marks import Box, Described, Dot, Group, Handle, Mark, Path, Scatter, Text
+from chalkstep.vocabulary.marks import (
+    Box,
+    Dot,
+    Handle,
+    Mark,
+    Path,
+    Scatter,
+    Text,
+    described_as_spoiler,
+)
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.text import count, num
 
 UNIT = (-0.05, 1.05)
 # Steps of this size spread the points evenly across their side of the strip.
 GOLDEN_RATIO = 0.618
-
-
-def _spoiler(text: str) -> Mark:
-    """Returns a description whose numbers Predict may ask for."""
-    return Group([Described(text)], spoiler=True)
 
 
 class ThresholdPanels:
@@ -36,7 +40,7 @@ class ThresholdPanels:
         roc = np.vstack([(0, 0), np.column_stack([curves.false_alarms, curves.recall])])
         marks: list[Mark] = [Path(np.array([(0.0, 0), (1, 1)]), "ghost"), Path(roc)]
         marks.append(Text((1, 0.06), f"AUC {num(curves.area)}", "right"))
-        marks.append(_spoiler(f"The area under it is {num(curves.area)}."))
+        marks.append(described_as_spoiler(f"The area under it is {num(curves.area)}."))
         yield self._strip("roc_strip", "ROC curve", last.scores)
         axes = ["false positive rate", "true positive rate"]
         words = "The curve has the true against the false positive rate, at every threshold."
@@ -45,7 +49,9 @@ class ThresholdPanels:
         recalls = np.append(0, curves.recall.repeat(2)[:-1])
         marks = [Path(np.column_stack([recalls, curves.precision.repeat(2)]))]
         marks.append(Text((0, 0.06), f"average {num(curves.average_precision)}", "left"))
-        marks.append(_spoiler(f"The average precision is {num(curves.average_precision)}."))
+        marks.append(
+            described_as_spoiler(f"The average precision is {num(curves.average_precision)}.")
+        )
         words = "The curve has precision against recall, at every threshold."
         yield self._strip("pr_strip", "Precision and recall", last.scores)
         yield Board(
@@ -65,7 +71,7 @@ class ThresholdPanels:
         strip: list[Mark] = [
             Box([*UNIT, t, top], self.positive_colour, 0.3),
             Path(np.column_stack([UNIT, (t, t)]), "focus"),
-            _spoiler(f"The threshold is {num(step.threshold)}."),
+            described_as_spoiler(f"The threshold is {num(step.threshold)}."),
         ]
         if isinstance(step, Decided):
             strip.append(
@@ -86,8 +92,10 @@ class ThresholdPanels:
         return {
             "roc_strip": strip,
             "pr_strip": strip,
-            "roc": [Dot([false_alarms, recall]), _spoiler(on_roc)],
-            "pr": [] if np.isnan(precision) else [Dot([recall, precision]), _spoiler(on_pr)],
+            "roc": [Dot([false_alarms, recall]), described_as_spoiler(on_roc)],
+            "pr": []
+            if np.isnan(precision)
+            else [Dot([recall, precision]), described_as_spoiler(on_pr)],
         }
 
     def _strip(self, name: str, tab: str, scores: Array) -> Board:
@@ -105,7 +113,11 @@ class ThresholdPanels:
         for side, own in ("negative", ~self.is_positive), ("positive", self.is_positive):
             if own.any():
                 reach = f"from {num(scores[own].min())} to {num(scores[own].max())}"
-                marks.append(_spoiler(f"The scores of {count(int(own.sum()), side)} run {reach}."))
+                marks.append(
+                    described_as_spoiler(
+                        f"The scores of {count(int(own.sum()), side)} run {reach}."
+                    )
+                )
         words = "Each test row is drawn at the height of its score."
         return Board(name, tab, [(-0.48, 1.07), window], marks, describes=words)
 

@@ -20,6 +20,7 @@ from chalkstep.preparing.plane import Plane
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
 from chalkstep.vocabulary.blocks import Block, Offer, formula
+from chalkstep.vocabulary.boards import UNIT_SQUARE
 from chalkstep.vocabulary.frame import Frame
 from chalkstep.vocabulary.panels import Board, Panel
 from chalkstep.vocabulary.text import as_shown, in_full, num
@@ -169,7 +170,7 @@ class BayesView(TopicView[BayesSettings]):
 
     def panels(self) -> Iterator[Panel]:
         words = "A tree splits everyone into the ill and the well, and then by test result."
-        yield Board("counts", "Expected counts", ((0, 1), (0, 1)), describes=words)
+        yield Board("counts", "Expected counts", UNIT_SQUARE, describes=words)
 
     def notes(self) -> Iterator[Block]:
         three = {"priors": "0.5,0.3,0.2", "likelihoods": "0.1,0.4,0.9"}
