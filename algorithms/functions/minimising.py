@@ -19,7 +19,7 @@ UPDATES_TRIED = 25
 FAIR_SHARE = 0.1
 
 
-class Mishap(StrEnum):
+class Failure(StrEnum):
     """Why a run ended, if it did not come to rest."""
 
     DIVERGED = "diverged"
@@ -55,15 +55,15 @@ class Moved(Standing):
 class Ended(Standing):
     """If the run has come to rest, the model is the exact point at which f is level."""
 
-    ending: Terrain | Mishap
+    ending: Terrain | Failure
 
     @property
     def stop(self) -> Stop:
-        if self.ending in (Terrain.PLATEAU, Mishap.UNFINISHED, Mishap.SINGULAR):
+        if self.ending in (Terrain.PLATEAU, Failure.UNFINISHED, Failure.SINGULAR):
             return Stop.OUT_OF_BUDGET
         if isinstance(self.ending, Terrain):
             return Stop.CONVERGED
-        return Stop.CYCLING if self.ending is Mishap.CYCLING else Stop.DIVERGED
+        return Stop.CYCLING if self.ending is Failure.CYCLING else Stop.DIVERGED
 
 
 def minimise(f: Landscape, start: Array, rate: float, optimiser: Optimiser, most: int) -> Steps:
@@ -134,20 +134,20 @@ class _StoppingRule:
         self.earlier: Standing | None = None
 
     def check(self, step: Moved, is_last: bool) -> Ended | None:
-        def ended(ending: Terrain | Mishap) -> Ended:
+        def ended(ending: Terrain | Failure) -> Ended:
             return Ended(step.model, step.value, step.gradient, step.updates, ending)
 
         earlier, self.earlier = self.earlier, step.before
-        if mishap := self._mishap(step):
-            return ended(mishap)
+        if failure := self._failure(step):
+            return ended(failure)
         if end := self._at_a_level_point(step):
             return end
         if earlier and _repeats(earlier, step):
-            return ended(Mishap.CYCLING)
+            return ended(Failure.CYCLING)
         is_dead_flat = math.hypot(*step.gradient) < self.dead_flat
         if (is_last or is_dead_flat) and self._is_on_a_plateau(step):
             return ended(Terrain.PLATEAU)
-        return ended(Mishap.UNFINISHED) if is_last else None
+        return ended(Failure.UNFINISHED) if is_last else None
 
     def _at_a_level_point(self, step: Moved) -> Ended | None:
         steepness = math.hypot(*step.gradient)
@@ -166,21 +166,23 @@ class _StoppingRule:
         is_slow = length(step.model - step.before.model) <= 1e-3 * (1 + length(step.model))
         return is_slow or not isinstance(step.optimiser, Momentum | Adam)
 
-    def _mishap(self, step: Moved) -> Mishap | None:
+    def _failure(self, step: Moved) -> Failure | None:
         first, is_falling = self.first, step.before.value < self.first.value
         if isinstance(step.optimiser, Newton) and step.optimiser.is_stuck:
-            return Mishap.SINGULAR
+            return Failure.SINGULAR
         if not is_defined(step):
             if np.isfinite(step.model).all() and not self.f.overflows(step.model):
-                return Mishap.UNDEFINED
-            return Mishap.UNBOUNDED if is_falling and not step.value > 0 else Mishap.DIVERGED
+                return Failure.UNDEFINED
+            return Failure.UNBOUNDED if is_falling and not step.value > 0 else Failure.DIVERGED
         is_far = abs(step.model).max() > BLOWN_UP**2 * (1 + abs(first.model).max())
         scale = 1 + abs(first.value) + math.hypot(*first.gradient) * (1 + length(first.model))
         if step.value > BLOWN_UP * scale or (is_far and step.value > first.value):
-            return Mishap.DIVERGED
+            return Failure.DIVERGED
         # A deep valley is not bottomless, so the slope must be steepening too.
         steepens = math.hypot(*step.gradient) > math.hypot(*step.before.gradient)
-        return Mishap.UNBOUNDED if is_far or (step.value < -BLOWN_UP * scale and steepens) else None
+        return (
+            Failure.UNBOUNDED if is_far or (step.value < -BLOWN_UP * scale and steepens) else None
+        )
 
     def _is_on_a_plateau(self, step: Standing) -> bool:
         """Says whether the ground is nearly level, and yet no level point is near."""

@@ -73,8 +73,8 @@ class Learner(ABC, Generic[SettingsT, Model]):
         return None
 
     def scores(self, model: Model, X: Array) -> Array | None:
-        """Returns a column for each class, in which higher is likelier, for a model that has
-        no probabilities."""
+        """Returns a column for each class, in which higher is likelier, or None if the model has
+        no such scores. They rank the rows even where there are no probabilities."""
         return None
 
     def without_rows(self) -> Self:

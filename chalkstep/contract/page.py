@@ -85,7 +85,12 @@ class Page:
     def module(self, name: str) -> ModuleType | None:
         """Returns an optional module of the page's folder. It is imported only now."""
         path = f"{VIEWS}.{self.name}.{name}"
-        return import_module(path) if not self.revision and find_spec(path) else None
+        return import_module(path) if not self.is_own and find_spec(path) else None
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the page is a user's own, and so has no folder."""
+        return bool(self.revision)
 
     @property
     def uses_data(self) -> bool:

@@ -52,10 +52,10 @@ class Predicts(View[SettingsT, StepT]):
 
         if self.probabilities(self.last.model, X[:1]) is None:
             return by_score(problem, LEAD, read, THE_MODEL)
-        return by_probability(problem, judge, self.least_positive)
+        return by_probability(problem, judge, self.probability_threshold)
 
     @property
-    def least_positive(self) -> float:
+    def probability_threshold(self) -> float:
         """The probability above which the positive of two classes is predicted."""
         return 0.5
 

@@ -15,14 +15,14 @@ LARGEST = 1e100
 NO_ANSWER = -1
 
 
-class Rule(Record):
+class OwnPredictor(Record):
     """The user's `predict`. It may have been written for many rows, or for `one_at_a_time`."""
 
     function: Callable[..., Any]
     one_at_a_time: bool
 
     @classmethod
-    def of(cls, function: Callable[..., Any], X: Array) -> "Rule":
+    def of(cls, function: Callable[..., Any], X: Array) -> "OwnPredictor":
         """Tries the function out. A rule for one point might fit one number of rows by chance."""
         trials = [np.resize(X, (rows, X.shape[1])) for rows in (5, 7)]
         try:
@@ -48,7 +48,7 @@ class Model(Record):
     b: Array | None = None
     centres: Array | None = None
     clusters: Array | None = None
-    rule: Rule | None = None
+    rule: OwnPredictor | None = None
 
     def changed(self, **latest: Any) -> "Model":
         """Steps share one model for as long as it stands, and so share its marks."""

@@ -12,7 +12,7 @@ from chalkstep.algorithms.core.steps import Array, Step
 from chalkstep.preparing.problem import Problem
 
 from .copying import Copier
-from .model import Model, Rule, weights_shape
+from .model import Model, OwnPredictor, weights_shape
 
 MOST_CENTRES, ROWS_TRIED = 100, 8
 SPELLINGS = {"centers": "centres"}
@@ -85,10 +85,10 @@ class Reader:
             return reprlib.repr(value)
         return self.copier.array(name, array) if array.ndim else array.item()
 
-    def _rule(self, function: Any) -> Rule:
+    def _rule(self, function: Any) -> OwnPredictor:
         if self.model.rule and self.model.rule.function is function:
             return self.model.rule
-        rule = Rule.of(function, self.problem.X)
+        rule = OwnPredictor.of(function, self.problem.X)
         self.gives_shares &= are_shares(rule(self.problem.X[:ROWS_TRIED]))
         return rule
 

@@ -98,11 +98,11 @@ class OwnView(View[TableSettings, OwnStep]):
             colours = np.full(len(self.problem.points), NEUTRAL, np.uint8)
         if model.clusters is not None and colours is not None:
             colours[self.problem.train] = coloured(model.clusters, palette)
-        shadings = 1 if model is self.last.model else self._rules
+        shadings = 1 if model is self.last.model else self._model_count
         return self.picture.marks(model, palette, shadings) if self.picture else [], colours
 
     @cached_property
-    def _rules(self) -> int:
+    def _model_count(self) -> int:
         return len({kept.step.model for kept in self.trace.kept})
 
     def predict(self, model: Model, X: Array) -> Array:

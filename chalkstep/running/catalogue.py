@@ -33,7 +33,7 @@ class Catalogue(Mapping[str, Page]):
     @contextmanager
     def including(self, page: Page) -> Iterator[None]:
         """Adds a page for the caller alone, as a notebook's cells may each have a `train`."""
-        token = self._guest.set(page if page.revision else None)
+        token = self._guest.set(page if page.is_own else None)
         try:
             yield
         finally:

@@ -20,7 +20,8 @@ RAMP = signed_levels(np.linspace(-1, 1, 9))
 
 
 class Gallery:
-    """It has room for this many `slots`, between two edges and under a `top`."""
+    """A grid of small images on a board. It has room for this many `slots`, to the right of `left`
+    and under `top`."""
 
     def __init__(
         self,

@@ -109,7 +109,7 @@ def _card(page: Page, address_of: Callable[[str], str]) -> str:
 
 def _pictures(page: Page, address_of: Callable[[str], str]) -> str:
     """Returns a card's picture in each theme. A browser fetches only the one that is shown."""
-    if page.revision:
+    if page.is_own:
         return f'<img src="{_drawn(page)}" alt="" width="{CARD}" height="{CARD}">'
     return "".join(
         f'<img class="cs-in-{theme}" src="{address_of(f"cards/{page.name}_{theme}.webp")}" '

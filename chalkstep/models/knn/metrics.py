@@ -10,7 +10,7 @@ from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import count, num
 
 # These take the cells as they are: nothing is scaled, and no plane can show them.
-LITERAL = ("hamming", "jaccard", "given")
+UNSCALED_METRICS = ("hamming", "jaccard", "given")
 EUCLIDEAN = Offer("Use Euclidean distance", {"metric": "euclidean"})
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from chalkstep.contract import Intake
 from chalkstep.inputs.dataset import Dataset
 from chalkstep.models.bayes.settings import FOR_IMAGES
-from chalkstep.models.knn.metrics import LITERAL, can_measure, check_metric, matrix_columns
+from chalkstep.models.knn.metrics import UNSCALED_METRICS, can_measure, check_metric, matrix_columns
 from chalkstep.models.messages import message_column
 from chalkstep.preparing.problem import Problem
 from chalkstep.preparing.refusal import Refusal
@@ -49,7 +49,7 @@ class EvaluationIntake(Intake[EvaluationSettings]):
 
     def scope(self) -> str | None:
         data, settings = self.data, self.settings
-        if self.reads_as_messages() or settings.is_given or settings.knn_metric in LITERAL:
+        if self.reads_as_messages() or settings.is_given or settings.knn_metric in UNSCALED_METRICS:
             return "table"
         has_words = any(data[name].words is not None for name in data.features)
         return "table" if has_words and settings.columns != "plane" else settings.columns
@@ -59,7 +59,7 @@ class EvaluationIntake(Intake[EvaluationSettings]):
         if len(problem.points) and problem.names:
             check_metric(problem, settings.knn_metric)
         is_augmented = settings.question == "complexity" and settings.vary in AUGMENTATIONS
-        if is_augmented and settings.knn_metric in LITERAL:
+        if is_augmented and settings.knn_metric in UNSCALED_METRICS:
             offer = Offer("Vary the model's setting", {"vary": "setting"})
             raise Refusal("This distance cannot measure points that have been moved.", offer)
 

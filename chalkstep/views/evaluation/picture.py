@@ -120,7 +120,7 @@ class ModelPicture:
         if exact := self.exact.shading(as_fitted(model), None, is_rough):
             return exact
         shading = self.shaded(np.array(self.plane.problem.colours)[self.answers(model)])
-        return Group([shading, *_admission(model, is_rough)])
+        return Group([shading, *_grid_caption(model, is_rough)])
 
     def _ghost(self, model: Predictor, is_rough: bool) -> Mark:
         if not self.draws:
@@ -148,12 +148,12 @@ class ModelPicture:
             [
                 self.plane.raster(centre, 0.6 * (2 * agreement - 1)),
                 *lines,
-                *_admission(models[0], is_rough),
+                *_grid_caption(models[0], is_rough),
             ]
         )
 
 
-def _admission(model: Predictor, is_rough: bool) -> list[Mark]:
+def _grid_caption(model: Predictor, is_rough: bool) -> list[Mark]:
     """Returns a caption for a grid that stands in for edges which are usually exact."""
     return [ON_A_GRID] if isinstance(as_fitted(model).model, HAS_EDGES) and not is_rough else []
 

@@ -27,7 +27,7 @@ FEWEST_RIGHTED = 2
 HIGH_DEGREE = 4
 
 
-def ways_to_tell(setup: Setup) -> Iterator[Offer]:
+def hold_out_offer(setup: Setup) -> Iterator[Offer]:
     if setup.settings.degree >= HIGH_DEGREE and not setup.problem.is_test.any():
         yield Offer("Hold out 30%, to see whether it overfits", {"test": "0.3"})
 

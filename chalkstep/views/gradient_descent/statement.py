@@ -18,7 +18,9 @@ MOST_STARTS_NAMED = 12
 
 def statement(setup: Setup, stop: Stop) -> Iterator[Block]:
     objective, notation = setup.objective, setup.notation
-    link = [sigmoid_rule("s")] if setup.has_sigmoid else [SOFTMAX] * (setup.kind == "softmax")
+    link = [SOFTMAX] if setup.kind == "softmax" else []
+    if setup.has_sigmoid:
+        link = [sigmoid_rule("s")]
     term = LOGISTIC_LOSS if setup.has_sigmoid else setup.measure.loss
     yield Note(" ".join([*_task(setup), *preparation(setup.problem, "feature")]))
     yield notation.formula(r", \quad ".join(map(str, [setup.prediction, *link])))

@@ -50,7 +50,7 @@ def gradient_terms(setup: Setup, theta: Array, rows: Array) -> Iterator[Block]:
     objective, error = setup.objective, setup.measure.heading
     has_product = setup.width == 2 and setup.kind != "softmax"
     has_x = setup.width > 1
-    head = ["point", *["x"] * has_x, "y", setup.output_name, error]
+    head = ["point", *(["x"] if has_x else []), "y", setup.output_name, error]
     if has_product:
         head.append(f"{error}·x" if setup.measure is MAE else f"({error})·x")
 
@@ -61,7 +61,7 @@ def gradient_terms(setup: Setup, theta: Array, rows: Array) -> Iterator[Block]:
         return [
             [
                 setup.problem.point(row, ""),
-                *[vec(X[n], 3)] * has_x,
+                *([vec(X[n], 3)] if has_x else []),
                 *(vec(c[:, n]) for c in columns),
             ]
             for n, row in enumerate(some)

@@ -52,8 +52,8 @@ from . import charts, degrees, export, overfitting, prediction, remedies, streng
 from .facts import facts_of
 from .history import History
 from .landscape import Landscape
+from .one_weight import OneWeightLandscape
 from .picture import FitPicture
-from .profile import Profile
 from .roles import roles_at
 from .rules import MSE
 from .settings import DescentSettings
@@ -107,7 +107,7 @@ class GradientDescentView(
     @cached_property
     def landscape(self) -> Landscape:
         has_one_weight = self.setup.width - (not self.settings.intercept) == 1
-        return (Profile if has_one_weight else Landscape)(self.verdict, self.history)
+        return (OneWeightLandscape if has_one_weight else Landscape)(self.verdict, self.history)
 
     @cached_property
     def picture(self) -> FitPicture | None:
@@ -176,7 +176,7 @@ class GradientDescentView(
         # The most pressing come first, as there may be room for only one line.
         yield from remedies.shortcut(self.verdict)
         yield from self._overfitting
-        yield from overfitting.ways_to_tell(self.setup)
+        yield from overfitting.hold_out_offer(self.setup)
         yield from self.verdict.notes()
         yield from self._offers
 
@@ -226,7 +226,7 @@ class GradientDescentView(
         return by_score(self.problem, "score s", read, THE_MODEL)
 
     @property
-    def least_positive(self) -> float:
+    def probability_threshold(self) -> float:
         return self.settings.threshold
 
     def profiles(self) -> Profiles | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chalkstep.contract import Intake, Page
-from chalkstep.models.knn.metrics import LITERAL, can_measure, matrix_columns
+from chalkstep.models.knn.metrics import UNSCALED_METRICS, can_measure, matrix_columns
 from chalkstep.preparing.problem import Plan
 
 from .exercise import new_exercise
@@ -30,10 +30,10 @@ class KnnIntake(Intake[KnnSettings]):
         return matrix_columns(self.data) if self.settings.metric == "given" else self.data.features
 
     def scope(self) -> str | None:
-        return "table" if self.settings.metric in LITERAL else super().scope()
+        return "table" if self.settings.metric in UNSCALED_METRICS else super().scope()
 
     def adjusted(self, plan: Plan) -> Plan:
-        if self.settings.metric not in LITERAL:
+        if self.settings.metric not in UNSCALED_METRICS:
             to_unit_range = self.settings.scale == "min_max"
             return replace(plan, stretch=self.settings.stretch, to_unit_range=to_unit_range)
         asked = row_asked(self.data, self.settings) if self.settings.metric == "given" else None

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from chalkstep.algorithms.core.settings import Range
 from chalkstep.models.knn import ModelSettings
-from chalkstep.models.knn.metrics import LITERAL
+from chalkstep.models.knn.metrics import UNSCALED_METRICS
 from chalkstep.settings import QUERY, SCALE, TASK, TEST, TableSettings, control
 from chalkstep.settings.typed import shared
 
 
 def _can_scale(settings: "KnnSettings") -> bool:
-    return settings.metric not in LITERAL
+    return settings.metric not in UNSCALED_METRICS
 
 
 class KnnSettings(ModelSettings, TableSettings):

@@ -24,7 +24,7 @@ from chalkstep.contract import (
 from chalkstep.models.knn import Knn
 from chalkstep.models.knn.metrics import (
     EUCLIDEAN,
-    LITERAL,
+    UNSCALED_METRICS,
     check_binary,
     check_metric,
     matrix_offers,
@@ -147,7 +147,7 @@ class KnnView(Predicts[KnnSettings, KnnStep]):
             yield Note(say("The query is ", self.problem.point(same[0], "row"), rest))
         if units := units_of(self.problem.plan):
             yield Note(f"The working's coordinates and distances are {units}.")
-        if self.settings.metric not in LITERAL:
+        if self.settings.metric not in UNSCALED_METRICS:
             yield from scaling_offers(self.problem)
 
     @cached_property
@@ -205,7 +205,7 @@ def _case(problem: Problem, settings: KnnSettings) -> Case:
         case = Case.read(problem, matrix.distances_of(problem, row))
         return replace(case, title=problem.columns[row])
     if not settings.query:
-        is_mean = settings.metric not in LITERAL or problem.images
+        is_mean = settings.metric not in UNSCALED_METRICS or problem.images
         return Case.typical(problem) if is_mean else Case.blended(problem)
     if settings.metric == "given" and len(settings.query) == 1:
         raise Refusal(f"The query must name a point: {some_of(problem.names)}.", FORGET)

@@ -88,7 +88,7 @@ class FunctionPicture:
         raise NotImplementedError
 
 
-class Curve(FunctionPicture):
+class OneVariablePicture(FunctionPicture):
     """A function of one variable, beside its slope."""
 
     @cached_property
@@ -134,7 +134,7 @@ class Curve(FunctionPicture):
         return panels.Chart(name, tab, [curve], layout, describes=words)
 
 
-class Contours(FunctionPicture):
+class TwoVariablePicture(FunctionPicture):
     """A function of two variables, from above and in 3D."""
 
     @property

@@ -134,8 +134,10 @@ class FunctionSteps:
         for i, j in zip(*np.triu_indices(len(hessian)), strict=True):
             left = f"H_{{{i + 1}{j + 1}}}" if len(hessian) > 1 else "H"
             bend = self.f.bends[i][j]
-            rest = [] if isinstance(bend, Number) else [num(hessian[i, j])]
-            yield formula(" = ".join([left, latex(bend), *"@" * len(rest)]), *rest)
+            if isinstance(bend, Number):
+                yield formula(f"{left} = {latex(bend)}")
+            else:
+                yield formula(f"{left} = {latex(bend)} = @", num(hessian[i, j]))
 
     def _update_question(self, step: Moved) -> Question:
         setup, before = self.setup, step.before

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from chalkstep.algorithms.core.typed import join_list
 from chalkstep.algorithms.functions.landscape import Terrain
-from chalkstep.algorithms.functions.minimising import Ended, Mishap
+from chalkstep.algorithms.functions.minimising import Ended, Failure
 from chalkstep.models.descent.remedies import last_step, rate_offer
 from chalkstep.vocabulary.blocks import Offer
 from chalkstep.vocabulary.text import count, num
@@ -13,7 +13,7 @@ from .setup import FunctionSetup
 
 NUDGE = 0.1
 # Each ending has its name in the outcome, and its sentence.
-ENDINGS: dict[Terrain | Mishap, tuple[str, str]] = {
+ENDINGS: dict[Terrain | Failure, tuple[str, str]] = {
     Terrain.MINIMUM: (
         "A local minimum",
         "The ball has settled in a local minimum: nothing nearby is lower. Another start may find "
@@ -33,28 +33,28 @@ ENDINGS: dict[Terrain | Mishap, tuple[str, str]] = {
         "The ball has stalled on a plateau. The ground is so flat that the gradient hardly moves "
         "it, though it has reached no minimum.",
     ),
-    Mishap.DIVERGED: (
+    Failure.DIVERGED: (
         "Diverged",
         "Descent has diverged: each step overshoots by more than the last, so f grows without end.",
     ),
-    Mishap.UNBOUNDED: (
+    Failure.UNBOUNDED: (
         "No bottom in sight",
         "The ball has run far downhill, and f is still falling. It may have no minimum this way.",
     ),
-    Mishap.UNDEFINED: (
+    Failure.UNDEFINED: (
         "Left the domain",
         "The last update took the ball out of the function's domain, to where f or its slope has "
         "no value.",
     ),
-    Mishap.CYCLING: (
+    Failure.CYCLING: (
         "Cycling",
         "Descent never settles: each update jumps across the valley, and the next jumps back.",
     ),
-    Mishap.SINGULAR: (
+    Failure.SINGULAR: (
         "Newton's method is stuck",
         "Newton's method has no step here: f slopes in a direction along which it does not curve.",
     ),
-    Mishap.UNFINISHED: ("Not converged", "The updates have run out before the ball has settled."),
+    Failure.UNFINISHED: ("Not converged", "The updates have run out before the ball has settled."),
 }
 
 
@@ -69,15 +69,15 @@ def sentence(setup: FunctionSetup, step: Ended) -> str:
 def _has_climbed(setup: FunctionSetup, step: Ended) -> bool:
     is_plain = setup.settings.optimiser == "plain"
     return (
-        is_plain and step.ending is Mishap.UNFINISHED and step.value > setup.f.height(setup.start)
+        is_plain and step.ending is Failure.UNFINISHED and step.value > setup.f.height(setup.start)
     )
 
 
 def outcome(setup: FunctionSetup, step: Ended) -> str:
     said = f"{ENDINGS[step.ending][0]} after {count(step.updates, 'update')}"
-    if step.ending is Mishap.DIVERGED:
+    if step.ending is Failure.DIVERGED:
         return f"{said}, at {setup.stated_rate}."
-    height = "" if step.ending is Mishap.UNDEFINED else f", f = {num(step.value)}"
+    height = "" if step.ending is Failure.UNDEFINED else f", f = {num(step.value)}"
     return f"{said}: {setup.named(step.model)}{height}."
 
 
@@ -88,13 +88,13 @@ def offers(setup: FunctionSetup, last: Ended) -> Iterator[Offer]:
         yield Offer("Start a little to one side", {"start": start})
     elif last.ending is not Terrain.MINIMUM and method == "newton":
         yield Offer("Use plain descent", {"optimiser": "plain", "rate": "auto"})
-    elif last.ending in (Mishap.DIVERGED, Mishap.UNDEFINED, Mishap.CYCLING) or _has_climbed(
+    elif last.ending in (Failure.DIVERGED, Failure.UNDEFINED, Failure.CYCLING) or _has_climbed(
         setup, last
     ):
         rate = min(setup.auto_rate, setup.rate / 5)
-        if last_step(setup.steps(rate)).ending in (Terrain.MINIMUM, Mishap.UNFINISHED):
+        if last_step(setup.steps(rate)).ending in (Terrain.MINIMUM, Failure.UNFINISHED):
             yield rate_offer(setup.notation, rate)
-    elif last.ending is Mishap.UNFINISHED:
+    elif last.ending is Failure.UNFINISHED:
         newton = FunctionSetup(setup.settings.changed(optimiser="newton", rate=None, epochs=None))
         if last_step(newton.steps()).ending is Terrain.MINIMUM:
             patch = {"optimiser": "newton", "rate": "auto", "epochs": "auto"}

@@ -26,13 +26,13 @@ from chalkstep.vocabulary.text import num
 
 from ..settings import DescentSettings
 from . import verdict
-from .pictures import Contours, Curve, FunctionPicture
+from .pictures import FunctionPicture, OneVariablePicture, TwoVariablePicture
 from .setup import FunctionSetup
 from .steps import FunctionSteps, facts_of
 
 # An update's work is the function's number of symbols, and this much besides.
 WORK_OF_AN_UPDATE, MOST_WORK = 60, 2_000_000
-PICTURES: dict[int, type[FunctionPicture]] = {1: Curve, 2: Contours}
+PICTURES: dict[int, type[FunctionPicture]] = {1: OneVariablePicture, 2: TwoVariablePicture}
 LEAVE = Offer(
     "Fit data instead",
     {"function": "", "start": "", "rate": "auto", "epochs": "auto", "optimiser": "plain"},

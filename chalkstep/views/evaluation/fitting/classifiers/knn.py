@@ -11,7 +11,7 @@ from chalkstep.algorithms.numerics.rounding import zero_if_tiny
 from chalkstep.algorithms.preparation.examples import Examples
 from chalkstep.contract import Estimator
 from chalkstep.models.knn import Knn, ModelSettings, equivalent
-from chalkstep.models.knn.metrics import LITERAL
+from chalkstep.models.knn.metrics import UNSCALED_METRICS
 from chalkstep.preparing.problem import Problem
 from chalkstep.vocabulary.blocks import Block, Note, Table, formula
 from chalkstep.vocabulary.sums import repeated
@@ -45,7 +45,9 @@ class JudgedKnn(Classifier[Knn, Neighbours]):
         return settings.knn_metric == "hamming"
 
     def standardises(self, problem: Problem, settings: EvaluationSettings) -> bool:
-        return settings.knn_metric not in LITERAL and super().standardises(problem, settings)
+        return settings.knn_metric not in UNSCALED_METRICS and super().standardises(
+            problem, settings
+        )
 
     def named(self, settings: EvaluationSettings) -> str:
         metric, title = settings.knn_metric, super().named(settings)

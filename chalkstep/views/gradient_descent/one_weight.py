@@ -13,7 +13,7 @@ from .landscape import NODES, Landscape
 from .relief import FAR
 
 
-class Profile(Landscape):
+class OneWeightLandscape(Landscape):
     """The landscape's cut along that weight, seen from the side."""
 
     def over(self, step: DescentStep) -> dict[str, list[Mark]]:
