@@ -13,8 +13,8 @@ from .reader.choices import Choices
 from .reader.column_reader import ColumnReader
 from .reader.columns import holds_numbers
 from .reader.grid import Declared, tidy
-from .reader.meanings import UNKNOWN_ANSWERS, Guess, Numbers, as_numbers, as_words
-from .reader.numerals import Numerals, is_missing, is_number, read_numerals
+from .reader.meanings import Guess, Numbers, as_numbers, as_words
+from .reader.numerals import UNKNOWN_ANSWERS, Numerals, is_missing, is_number, read_numerals
 from .reader.raw_table import RawTable
 from .reader.table import read_columns
 

@@ -15,8 +15,7 @@ from .encodings import UNICODE, WESTERN, encoding_name
 from .files import read_grid
 from .flags import flags_of, may_be_identifier
 from .grid import Grid
-from .meanings import UNKNOWN_ANSWERS
-from .numerals import Decimal
+from .numerals import UNKNOWN_ANSWERS, Decimal
 from .raw_table import RawTable
 
 MAY_MARK_GAPS = {"?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null"}
