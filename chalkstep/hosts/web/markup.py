@@ -44,7 +44,7 @@ def navigation(here: Page | None) -> str:
 
     def in_bar(page: Page) -> str:
         if page is here:
-            return f'<h1 aria-current="page">{escape(page.short_title or page.title)}</h1>'
+            return f'<h1 aria-current="page">{escape(page.short_title)}</h1>'
         return _anchor(page.name, page.short_title)
 
     def in_menu(unit: Unit) -> str:
@@ -109,7 +109,7 @@ def _card(page: Page, address_of: Callable[[str], str]) -> str:
 
 def _pictures(page: Page, address_of: Callable[[str], str]) -> str:
     """Returns a card's picture in each theme. A browser fetches only the one that is shown."""
-    if page.revision:
+    if page.is_own:
         return f'<img src="{_drawn(page)}" alt="" width="{CARD}" height="{CARD}">'
     return "".join(
         f'<img class="cs-in-{theme}" src="{address_of(f"cards/{page.name}_{theme}.webp")}" '

@@ -121,7 +121,7 @@ class ModelPicture:
         is_coarser = is_rough and self.size > FOR_A_DRAG
         answers = model.predict(self._grid(FOR_A_DRAG)) if is_coarser else self.answers(model)
         shading = self.shaded(np.array(self.plane.problem.colours)[answers])
-        return Group([shading, *_admission(model, is_rough)])
+        return Group([shading, *_grid_caption(model, is_rough)])
 
     def _ghost(self, model: Predictor, is_rough: bool) -> Mark:
         if not self.draws:
@@ -149,7 +149,7 @@ class ModelPicture:
             [
                 self.plane.raster(centre, 0.6 * (2 * agreement - 1)),
                 *lines,
-                *_admission(models[0], is_rough),
+                *_grid_caption(models[0], is_rough),
             ]
         )
 
@@ -160,7 +160,7 @@ def _even_depths(nodes: int) -> Array:
     return np.full(nodes, round(255 * DEPTH), np.uint8)
 
 
-def _admission(model: Predictor, is_rough: bool) -> list[Mark]:
+def _grid_caption(model: Predictor, is_rough: bool) -> list[Mark]:
     """Returns a caption for a grid that stands in for edges which are usually exact."""
     return [ON_A_GRID] if isinstance(as_fitted(model).model, HAS_EDGES) and not is_rough else []
 

@@ -26,13 +26,13 @@ from chalkstep.vocabulary.text import num
 
 from ..settings import DescentSettings
 from . import verdict
-from .pictures import Contours, Curve, FunctionPicture
+from .pictures import FunctionPicture, OneVariablePicture, TwoVariablePicture
 from .setup import FunctionSetup
 from .steps import FunctionSteps, facts_of
 
 # An update's work is the function's number of symbols, and this much besides.
 WORK_OF_AN_UPDATE, MOST_WORK = 60, 2_000_000
-PICTURES: dict[int, type[FunctionPicture]] = {1: Curve, 2: Contours}
+PICTURES: dict[int, type[FunctionPicture]] = {1: OneVariablePicture, 2: TwoVariablePicture}
 LEAVE = Offer(
     "Fit data instead",
     {"function": "", "start": "", "rate": "auto", "epochs": "auto", "optimiser": "plain"},
@@ -123,6 +123,8 @@ class FunctionView(View[DescentSettings, Standing]):
     def notes(self) -> Iterator[Block]:
         if self.last.updates == self.setup.most_updates < self.asked_updates:
             yield Note(f"This function is allowed only {self.setup.most_updates:,} updates.")
+        if (given := len(self.settings.start)) > (used := len(self.setup.names)):
+            yield Note(f"Only the first {used} of the {given} starting values are used.")
         yield from self._offers
         yield LEAVE
 
@@ -135,7 +137,8 @@ class FunctionView(View[DescentSettings, Standing]):
         return {"rate": self.setup.rate, "epochs": self.setup.most_updates, "start": start}
 
     def extents(self) -> Mapping[str, Extent]:
-        return {"rate": Extent(min(USUAL_RATES.low, self.setup.auto_rate / 10), USUAL_RATES.high)}
+        auto = self.setup.auto_rate
+        return {"rate": Extent(min(USUAL_RATES.low, auto / 10), max(USUAL_RATES.high, 2 * auto))}
 
     def entry_lists(self) -> Iterator[EntryList]:
         start = zip(self.setup.names, self.setup.start.tolist(), strict=True)
