@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Any
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -54,8 +54,8 @@ class Client:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         head = f"POST /{self.folder}engine HTTP/1.0\r\nContent-Type: application/json\r\n"
         writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
-        line = (await reader.read()).splitlines()[-1]
-        writer.close()
+        with closing(writer):
+            line = (await reader.read()).splitlines()[-1]
         self.shown, self.payload = json.loads(line), len(line)
         self.errors += self.shown["kind"] != "Shown"
 

@@ -5,9 +5,10 @@ import random
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,10 +30,10 @@ COUNTING = (
 )
 
 
-def megabytes(server: Server, field: str = "VmHWM") -> float:
-    """The server's peak or (VmRSS) present resident memory. Linux only."""
+def megabytes(server: Server) -> float:
+    """The server's peak resident memory. Linux only."""
     status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 async def visit(
@@ -85,46 +86,56 @@ def one_link(pages: Sequence[str]) -> None:
         )
 
 
-async def keep_drawing(
-    server: Server, page: str, rounds: int, interval: float = DRAWING_INTERVAL
-) -> tuple[list[float], int, int]:
-    """One user's waits for a refit, errors and lost points. Each stroke is followed by a request
-    for the panels and the rest of the film, as the player's is."""
-    await asyncio.sleep(random.uniform(0, interval))
+class Drawn(NamedTuple):
+    """A user's waits for a refit, the strokes whose panels came, and the errors and lost points."""
+
+    waits: list[float]
+    settled: int
+    faults: int
+
+
+async def keep_drawing(server: Server, page: str, strokes: int, is_alone: bool = False) -> Drawn:
+    """Each stroke is followed by a request for the panels and the rest of the film. As in the
+    player, that is dropped if the next stroke comes first."""
+    await asyncio.sleep(0 if is_alone else random.uniform(0, DRAWING_INTERVAL))
     async with AsyncExitStack() as stack:
         _, client = await visit(server, page, query(page, 100), stack)
         columns = ["x", "y"] if "data=line" in query(page, 100) else ["x1", "x2", "class"]
-        rows, waits, begun = list[object](), [], time.perf_counter()
+        rows, waits, settled = list[object](), [], 0
         stroke = {"kind": "Stroke", "columns": columns, "rows": rows}
-        for number in range(rounds):
+        for number in range(strokes):
             cells = [*(round(random.uniform(-4, 4), 2) for _ in "xy"), "A"]
             rows.append([100 + number, cells[: len(columns)]])
             start = time.perf_counter()
             await asyncio.wait_for(client.refit(stroke, "frame"), LONGEST_WAIT)
             waits.append(time.perf_counter() - start)
             await asyncio.sleep(SETTLE_AFTER)
-            await asyncio.wait_for(client.refit(stroke, "settled"), LONGEST_WAIT)
-            await asyncio.sleep(begun + (number + 1) * interval - time.perf_counter())
-        return waits, client.errors, 100 + rounds - client.shown["table"]["rows"]
+            due = start + DRAWING_INTERVAL
+            with suppress(TimeoutError):
+                await asyncio.wait_for(client.refit(stroke, "settled"), due - time.perf_counter())
+                settled += 1
+            await asyncio.sleep(0 if is_alone else due - time.perf_counter())
+        return Drawn(waits, settled, client.errors + 100 + strokes - client.shown["table"]["rows"])
 
 
 async def drawing_class(server: Server, page: str) -> list[str]:
-    usual = median((await keep_drawing(server, page, 5, interval=0))[0])
+    usual = median((await keep_drawing(server, page, 5, is_alone=True)).waits)
     users = await asyncio.gather(*(keep_drawing(server, page, STROKES) for _ in range(DRAWERS)))
-    waits, errors, lost = zip(*users, strict=True)
-    middle, p95 = np.percentile(np.concatenate(waits), [50, 95])
+    middle, p95 = np.percentile([user.waits for user in users], [50, 95])
     return [
         f"{1000 * usual:.0f} ms",
         f"{1000 * middle:.0f} ms ({middle / usual:.1f}×)",
         f"{1000 * p95:.0f} ms",
-        f"{sum(errors)}, {sum(lost)}",
+        f"{sum(user.settled for user in users) / (DRAWERS * STROKES):.0%}",
+        str(sum(user.faults for user in users)),
         f"{megabytes(server):.0f} MB",
     ]
 
 
 def redrawing(pages: Sequence[str]) -> None:
     title = f"{DRAWERS} clients on one page each draw a point every {DRAWING_INTERVAL} s"
-    heading(title, "Page", "A lone client", "Median", "p95", "Errors, lost points", "Peak memory")
+    columns = "A lone client", "Median", "p95", "Panels in time", "Faults", "Peak memory"
+    heading(title, "Page", *columns)
     for page in filter(has_points, pages):
         with Server(COUNTING) as server:
             row(page, *asyncio.run(drawing_class(server, page)))

@@ -1,4 +1,4 @@
-"""Long work says how far it has got, and large work says so before it takes its memory.
+"""Long work says how far it has got, and work that is large or can wait says so as it begins.
 A host shows the progress, and may stop the work at either point."""
 
 from collections.abc import Callable, Iterator
@@ -7,7 +7,6 @@ from contextvars import ContextVar
 
 Listener = Callable[[float | None, str], None]
 listener: ContextVar[Listener] = ContextVar("listener", default=lambda share, doing: None)
-_on_large_work: ContextVar[Callable[[], None]] = ContextVar("on_large_work", default=lambda: None)
 
 
 class Interruption(BaseException):
@@ -36,15 +35,25 @@ def reported_as(share: float, doing: str) -> Iterator[None]:
         listener.reset(token)
 
 
-def announce_large_work() -> None:
-    """Comes before work that may take more than a few tens of megabytes."""
-    _on_large_work.get()()
+class Announcement:
+    """Work calls this to tell its host what kind of work is about to follow."""
+
+    def __init__(self, name: str) -> None:
+        self._act: ContextVar[Callable[[], None]] = ContextVar(name, default=lambda: None)
+
+    def __call__(self) -> None:
+        self._act.get()()
+
+    @contextmanager
+    def heard_by(self, act: Callable[[], None]) -> Iterator[None]:
+        token = self._act.set(act)
+        try:
+            yield
+        finally:
+            self._act.reset(token)
 
 
-@contextmanager
-def when_large(act: Callable[[], None]) -> Iterator[None]:
-    token = _on_large_work.set(act)
-    try:
-        yield
-    finally:
-        _on_large_work.reset(token)
+# The work may take more than a few tens of megabytes.
+announce_large_work = Announcement("large")
+# The work adds to a picture that its user already has, so anyone else's picture comes first.
+announce_follow_up = Announcement("follow-up")

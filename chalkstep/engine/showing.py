@@ -9,6 +9,7 @@ from chalkstep.algorithms.core.settings import AUTO
 from chalkstep.contract.page import Page
 from chalkstep.inputs.dataset import BadInput
 from chalkstep.inputs.link import write_choices
+from chalkstep.progress import announce_follow_up
 from chalkstep.running.film import Film
 from chalkstep.running.run import REPLAY_REACH, Run
 from chalkstep.running.scene import Scene
@@ -38,6 +39,8 @@ def show(request: Show) -> Shown:
         context = carried_out(context, command)
     if context is None:
         raise BadInput("No scene is open.")
+    if request.detail == "settled" and not context.arriving:
+        announce_follow_up()
     return shown(context, request.step, "whole" if context.arriving else request.detail)
 
 

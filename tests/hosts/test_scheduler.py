@@ -10,14 +10,19 @@ from benchmarks.hosting import opening, svms, upload
 from chalkstep import cache, engine
 from chalkstep.engine import watching
 from chalkstep.hosts.streamlit.scheduler import SLOTS, STANDSTILL, Job, Scheduler
-from chalkstep.progress import Interruption, announce_large_work, report_progress, when_large
+from chalkstep.progress import (
+    Interruption,
+    announce_follow_up,
+    announce_large_work,
+    report_progress,
+)
 from tests.support.user import restart
 
 LONGEST_WAIT = 60
 
 
 class Engine:
-    """Answers "small" at once. Work that is "slow" or "large" goes on until it is let go."""
+    """Answers "small" at once. Work that is of any other kind goes on until it is let go."""
 
     def __init__(self):
         self.let_go, self.large_now, self.most_large = threading.Event(), 0, 0
@@ -27,6 +32,8 @@ class Engine:
             time.sleep(1.2 * STANDSTILL)
             report_progress()
             return request
+        if request == b"panels":
+            announce_follow_up()
         if request == b"large":
             announce_large_work()
             self.large_now += 1
@@ -49,7 +56,9 @@ def submitted(scheduler, request, is_wanted=lambda: True):
     return job
 
 
-@pytest.mark.parametrize(("kind", "number"), [(b"large", 40), (b"slow", SLOTS + 2)])
+@pytest.mark.parametrize(
+    ("kind", "number"), [(b"large", 40), (b"panels", 40), (b"slow", SLOTS + 2)]
+)
 def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, number):
     scheduler = Scheduler()
     others = [submitted(scheduler, kind) for _ in range(number)]
@@ -87,7 +96,7 @@ def is_large(request):
 
     restart()
     try:
-        with when_large(stop):
+        with announce_large_work.heard_by(stop):
             engine.answer_json(json.dumps(request))
     except Interruption:
         return True

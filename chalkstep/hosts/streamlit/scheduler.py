@@ -1,9 +1,9 @@
 """Decides which requests are worked on, so that no mix of them can fill the memory or the threads.
 
-A few slots take requests as they come, and one more slot takes large jobs, one at a time. A request
-that turns out to be large, or that holds up others, moves to the large slot if that is free.
-Otherwise its work is dropped, and it waits without a thread. Requests change nothing on the server,
-so the work can simply begin again.
+A few slots take requests as they come. Two lanes each take one more job at a time: large jobs, and
+the follow-ups that fill in a picture's panels. A request that turns out to be of such a kind, or
+that holds up others, moves to its lane if that is free. Otherwise its work is dropped, and it waits
+without a thread. Requests change nothing on the server, so the work can simply begin again.
 """
 
 import threading
@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 
 from chalkstep.engine.protocol.message import Progress
 from chalkstep.engine.watching import STARTED, answer_while
-from chalkstep.progress import Interruption, when_large
+from chalkstep.progress import Interruption, announce_follow_up, announce_large_work
 
 from .tuning import MemoryTrimmer
 
@@ -45,34 +45,50 @@ class Job:
     worked_before: float = 0.0
     rested: float = 0.0
 
+    @property
+    def has_worked_long(self) -> bool:
+        """Only the job's own thread can tell."""
+        return time.thread_time() - self.worked_before >= SLOW_WORK
+
     def is_well_after(self, other: "Job") -> bool:
         return self.arrived - other.arrived > WELL_BEFORE
 
 
+@dataclass(eq=False)
+class Lane:
+    """A slot for one kind of job, and the jobs that wait for it."""
+
+    job: Job | None = None
+    waiting: deque[Job] = field(default_factory=deque)
+
+
 class Deferred(Interruption):
-    """Raised in a job that needs the large slot while another job has it."""
+    """Raised in a job that needs a lane while another job has it."""
+
+    def __init__(self, lane: Lane) -> None:
+        self.lane = lane
 
 
 class Scheduler:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._trimmer = MemoryTrimmer()
-        self._threads = ThreadPoolExecutor(SLOTS + 1, "engine")
-        self._waiting, self._deferred = deque[Job](), deque[Job]()
+        self._threads = ThreadPoolExecutor(SLOTS + 2, "engine")
+        self._waiting = deque[Job]()
         self._running: list[Job] = []
-        self._large: Job | None = None
+        self._large, self._follow_ups = Lane(), Lane()
         self._last_started, self._takes_newest = 0.0, False
 
     def submit(self, job: Job, is_large: bool) -> None:
         with self._lock:
-            (self._deferred if is_large else self._waiting).append(job)
+            (self._large.waiting if is_large else self._waiting).append(job)
             self._start_next()
 
     def progress_of(self, job: Job) -> Progress:
         with self._lock:
-            if job not in self._deferred:
+            if job not in self._large.waiting:
                 return job.progress
-            ahead = self._deferred.index(job) + 1
+            ahead = self._large.waiting.index(job) + 1
         return Progress(0.0, f"Waiting for {ahead:,} large job{'s' if ahead > 1 else ''} to finish")
 
     def _start_next(self) -> None:
@@ -84,54 +100,61 @@ class Scheduler:
             self._running.append(job)
             self._last_started = time.monotonic()
             self._start(job)
-        if self._deferred and not self._large:
-            self._large = self._deferred.popleft()
-            self._start(self._large)
+        for lane in (self._large, self._follow_ups):
+            if lane.waiting and not lane.job:
+                # An old follow-up is the likeliest to be dropped for its user's next change.
+                lane.job = lane.waiting.popleft() if lane is self._large else lane.waiting.pop()
+                self._start(lane.job)
 
     def _start(self, job: Job) -> None:
         job.began, job.progress = time.monotonic(), STARTED
         self._threads.submit(self._work, job)
 
     def _work(self, job: Job) -> None:
-        reply: bytes | None = b""
+        reply, awaited = b"", None
         try:
             self._trimmer.trim_if_grown()
             job.worked_before = time.thread_time()
-            with when_large(lambda: self._make_large(job)):
+            with (
+                announce_large_work.heard_by(lambda: self._move(job, self._large)),
+                announce_follow_up.heard_by(lambda: self._move(job, self._follow_ups)),
+            ):
                 reply = answer_while(lambda progress: self._check(job, progress), job.request)
-        except Deferred:
-            reply = None
+        except Deferred as deferred:
+            awaited = deferred.lane
         finally:
             with self._lock:
                 self._leave(job)
-                if reply is None:
-                    self._deferred.append(job)
+                if awaited:
+                    awaited.waiting.append(job)
                 self._start_next()
-            if reply is not None:
+            if not awaited:
                 job.request = b""
                 job.reply.set_result(reply)
 
     def _leave(self, job: Job) -> None:
-        if job is self._large:
-            self._large = None
-        else:
+        if job in self._running:
             self._running.remove(job)
+        for lane in (self._large, self._follow_ups):
+            if job is lane.job:
+                lane.job = None
 
-    def _make_large(self, job: Job) -> None:
+    def _move(self, job: Job, lane: Lane) -> None:
+        """Gives the job this lane. A large job keeps its own, which limits the memory."""
         with self._lock:
-            if job is self._large:
+            if job in (lane.job, self._large.job):
                 return
-            if self._large:
-                raise Deferred
-            self._running.remove(job)
-            self._large = job
+            if lane.job:
+                raise Deferred(lane)
+            self._leave(job)
+            lane.job = job
             self._start_next()
 
     def _check(self, job: Job, progress: Progress) -> bool:
         """Returns whether the job should go on. It is called each time the job reports progress."""
         job.progress, now = progress, time.monotonic()
         if self._holds_up_others(job, now):
-            self._make_large(job)
+            self._move(job, self._large)
         if now - job.rested > WORK_BETWEEN_RESTS and self._is_in_the_way(job):
             while time.monotonic() < now + LONGEST_REST and self._is_in_the_way(job):
                 time.sleep(MOMENT)
@@ -139,13 +162,17 @@ class Scheduler:
         return job.is_wanted()
 
     def _holds_up_others(self, job: Job, now: float) -> bool:
+        if job is self._follow_ups.job:
+            return bool(self._follow_ups.waiting) and job.has_worked_long
         if not self._waiting or now - self._last_started < STANDSTILL:
             return False
-        worked = time.thread_time() - job.worked_before
-        if worked < SLOW_WORK and now - job.began < SLOW_WAIT:
+        if not job.has_worked_long and now - job.began < SLOW_WAIT:
             return False
         return job in self._running and not any(job.is_well_after(one) for one in self._running[:])
 
     def _is_in_the_way(self, job: Job) -> bool:
-        now = time.monotonic()
-        return any(one.is_well_after(job) and now - one.began < LONG for one in self._running[:])
+        others, follow_up = self._running[:], self._follow_ups.job
+        if follow_up and job is self._large.job:
+            others.append(follow_up)
+        fresh = (one for one in others if time.monotonic() - one.began < LONG)
+        return any(job is follow_up or one.is_well_after(job) for one in fresh)
