@@ -1,9 +1,9 @@
 """A step is a frozen record of one thing that an algorithm did."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import Field, dataclass, field, fields
 from enum import StrEnum
-from typing import Any, Generic, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,11 +30,17 @@ class Unsuitable(ValueError):
 class Record:
     """A frozen dataclass whose arrays are read-only, so a stray `w +=` cannot rewrite history."""
 
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        # Or dataclass would write one from the signature, which is a third of its work.
+        # Writing a docstring and a repr for each class would double the time to import them all.
         cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(frozen=True, eq=False)(cls)
+        dataclass(frozen=True, eq=False, repr=False)(cls)
+
+    def __repr__(self) -> str:
+        shown = (f"{one.name}={getattr(self, one.name)!r}" for one in fields(self) if one.repr)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
 
     def __post_init__(self) -> None:
         for value in vars(self).values():

@@ -52,7 +52,10 @@ def _linked(command: Open) -> Context:
         # The link was written before the latest changes to its table.
         scene = Scene.opened(page, params)
         scene = scene if cells.data.recipe else scene.held_to_its_columns()
-        scene = replace(scene, data=choosing(cells.data, choices_of(scene.data)))
+        data = choosing(cells.data, choices_of(scene.data))
+        # A link spells out the axes that the table may leave to the default. The run is the same.
+        is_alike = link.write_choices(data) == link.write_choices(cells.data)
+        scene = replace(scene, data=cells.data if is_alike else data)
     return Context(scene, command.table, cells.ids, command.table.private)
 
 

@@ -8,8 +8,6 @@ from itertools import count
 from unicodedata import normalize
 from xml.etree.ElementTree import Element, tostring
 
-from latex2mathml.converter import convert_to_element
-
 from .blocks import Formula
 from .symbols import COMMON_SYMBOLS
 
@@ -53,6 +51,9 @@ def symbol_name(latex: str) -> str:
 
 
 def _row(template: str) -> Element:
+    # This takes a tenth of a command's start, and most commands set no formula.
+    from latex2mathml.converter import convert_to_element
+
     slots = count()
     latex = "".join(rf"{{\text{{@{next(slots)}}}}}" if c == "@" else c for c in template)
     row: Element = convert_to_element(latex)[0]

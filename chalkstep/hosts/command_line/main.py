@@ -1,5 +1,6 @@
 """The `chalkstep` command: starts the app, publishes it, traces an algorithm, or sets exercises."""
 
+import gc
 import os
 import runpy
 import sys
@@ -33,8 +34,12 @@ def main() -> None:
         except BadInput as error:
             sys.exit(failure(error))
     if arguments[:1] == ["trace"]:
+        # Importing makes many objects and no garbage, so the collector would only waste time.
+        gc.disable()
         from .trace_command import trace
 
+        gc.freeze()
+        gc.enable()
         sys.exit(trace(arguments[1:]))
     if arguments[:1] == ["worksheet"]:
         from .worksheet_command import worksheet

@@ -25,7 +25,7 @@ import { decode } from "./film.js";
 
 const CONVENTIONS = "chalkstep-conventions";
 const DEBOUNCE = 200;
-const LEAST_DRAG_TIMEOUT = 100;
+const LEAST_DRAG_TIMEOUT = 200;
 /** These commands open another page, link or table, so they clear the undo history. */
 const RESETS_UNDO = ["Open", "GoTo", "UseTable", "Keep"];
 
@@ -64,6 +64,7 @@ export class Session {
     this.notices = notices;
     /** @type {Signal<[shown: Shown, decoded: Decoded, table: OpenTable | null, sent: number]>} */
     this.onReply = new Signal();
+    this.onAsk = new Signal();
     this.onTableChange = new Signal();
     /** A setting, a handle or a preset has been taken back, or done again. */
     this.onUndo = new Signal();
@@ -307,6 +308,7 @@ export class Session {
   async ask(detail) {
     clearTimeout(this.timer);
     this.abortRequest();
+    this.onAsk.emit();
     const [stop, orders, sent] = [new AbortController(), [...this.orders], timestamp()];
     this.inFlight = { stop, detail, since: performance.now() };
     this.isStale = false;

@@ -3,7 +3,7 @@
  * wait for Python to start. The engine's reply depends only on the request and the release.
  */
 
-/** @import {Show, Shown} from "../../../player/protocol.js" */
+/** @import {Open, Show, Shown} from "../../../player/protocol.js" */
 /** @import {Needs} from "../../../player/services.js" */
 
 import { withoutLongText } from "../../../player/engine/engine.js";
@@ -86,22 +86,22 @@ export function prepareForReloads({ host, address, session }) {
   let [timer, prepared, asking] = [0, "", new AbortController()];
   const prepare = async () => {
     if (session.inFlight) return later();
-    const order = {
-      command: { kind: /** @type {const} */ ("Open"), link: host.link },
-      key: address.key,
-    };
+    /** @type {Open} */
+    const open = { kind: "Open", link: host.link };
+    const commands = [await session.commandOf({ command: open, key: address.key })];
     /** @type {Show} */
-    const request = { kind: "Show", scene: null, commands: [await session.commandOf(order)] };
+    const request = { kind: "Show", scene: null, commands };
     const opening = JSON.stringify(openingIn(request)?.command);
     if (!opening || opening === prepared) return;
-    prepared = opening;
-    asking.abort();
     asking = new AbortController();
-    host.send?.(JSON.stringify(request, withoutLongText), () => {}, asking.signal).catch(() => {});
+    const body = JSON.stringify(request, withoutLongText);
+    if (await host.send?.(body, () => {}, asking.signal).catch(() => null)) prepared = opening;
   };
   const later = () => {
     clearTimeout(timer);
     timer = setTimeout(prepare, PAUSE);
   };
   address.onWrite.add(later);
+  // Python does one thing at a time, and what the user is waiting for comes first.
+  session.onAsk.add(() => asking.abort());
 }
