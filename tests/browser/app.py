@@ -35,10 +35,18 @@ class App:
     def __init__(self, page):
         self.page, self.errors, self.outside_requests = page, [], []
         page.set_default_timeout(30_000)
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("dialog", lambda dialog: self.errors.append(f"A script ran: {dialog.message}"))
-        page.on("request", self._note_request)
+        self._listeners = {
+            "pageerror": lambda error: self.errors.append(error.stack),
+            "dialog": lambda dialog: self.errors.append(f"A script ran: {dialog.message}"),
+            "request": self._note_request,
+        }
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         self.frame, self.player = page, page.get_by_test_id("player")
+
+    def stop_listening(self):
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
 
     def _note_request(self, request):
         if not re.match(r"http://127\.0\.0\.1:|data:|blob:|file:", request.url):

@@ -14,6 +14,7 @@ from benchmarks.harness import QUIET, FileServer, Server, browser_path, launch_b
 from chalkstep.inputs.packing import pack
 from chalkstep.sample_data import catalogue
 from tests.browser.app import App
+from tests.browser.warm_tab import WarmTab
 from tests.support.scenes import ROOT
 
 expect.set_options(timeout=20_000)
@@ -98,34 +99,34 @@ def host(request):
 
 
 @pytest.fixture
-def visit(browser, warm_browser, host):
+def visit(browser, warm_browser, host, monkeypatch):
     """Opens a path or a link as a new user, and checks that nothing went wrong."""
     apps, logged = [], len(host.output())
+    tab = None if isinstance(host, FileServer) else WarmTab(warm_browser, host, monkeypatch)
 
-    def new_page(address, options):
-        is_usual = address.startswith(host.url) and not isinstance(host, FileServer)
+    def new_app(address, options):
+        is_usual = tab and address.startswith(host.url)
         is_taken = any(not app.page.is_closed() for app in apps)
         if is_taken or not is_usual or options.keys() - {"viewport", "color_scheme"}:
-            return browser.new_context(**USUAL | options).new_page()
-        page = warm_browser.new_page()
-        stores = {"origin": host.url, "storageTypes": "cookies,indexeddb,local_storage"}
-        warm_browser.new_cdp_session(page).send("Storage.clearDataForOrigin", stores)
-        page.set_viewport_size((USUAL | options)["viewport"])
-        page.emulate_media(color_scheme=options.get("color_scheme", "light"))
-        return page
+            return App(browser.new_context(**USUAL | options).new_page())
+        app = tab.lend()
+        app.page.set_viewport_size((USUAL | options)["viewport"])
+        app.page.emulate_media(color_scheme=options.get("color_scheme", "light"))
+        return app
 
     def visit(address, *, wait=True, on=host, script=None, **options):
         address = address if "://" in address else f"{on.url}/{address}"
-        apps.append(app := App(new_page(address, options)))
+        apps.append(app := new_app(address, options))
         if script:
             app.page.add_init_script(path=script)
         app.page.goto(address)
         return app.settled() if wait else app
 
     yield visit
-    for page in warm_browser.pages[1:]:
-        page.close()
-    for context in {app.page.context for app in apps} - {warm_browser}:
+    contexts = {app.page.context for app in apps}
+    if warm_browser in contexts:
+        tab.take_back()
+    for context in contexts - {warm_browser}:
         context.close()
     assert [error for app in apps for error in app.errors] == []
     assert [url for app in apps for url in app.outside_requests] == []

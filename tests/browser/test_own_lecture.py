@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.app import App
 from tests.browser.conftest import LECTURE
 from tests.browser.test_accessibility import AXE, Audit, needs_axe
 from tests.browser.test_teaching import PHONE, downloaded
@@ -168,3 +169,36 @@ def test_a_scene_s_theme_ends_with_it_and_a_place_is_asked_on_the_plot(visit, tm
     expect(app["own-question"]).to_contain_text("Where?")
     expect(app.player).to_have_attribute("data-theme", "light")
     expect(app.page.locator(".cs-first").get_by_test_id("stage")).to_be_visible()
+
+
+def test_a_question_takes_clicks_again_after_the_clicker_goes_back(visit, tmp_path):
+    scene = "scene: knn?data=and\nquestion: Where?\nplace: (0, 0)"
+    (file := tmp_path / "l.txt").write_text(f"chalkstep lesson 4\n{scene}")
+    app = opening(visit("svm"), file)
+    app.press("p", "PageDown", "PageUp")
+    app.settled().click_at(0, 0)
+    expect(app["own-question"]).to_contain_text("Right.")
+
+
+def test_the_editor_follows_another_tab_s_edit(visit):
+    app = in_the_editor(visit("svm"))
+    scenes = app.page.locator(".cs-slides > li")
+    before, other = scenes.count(), App(app.page.context.new_page())
+    other.page.goto(app.page.url)
+    other.settled().button("Lesson").click()
+    other.page.get_by_role("button", name="Remove", exact=True).first.click()
+    expect(scenes).to_have_count(before - 1)
+
+
+def test_home_has_its_navigation_after_a_scene_of_chosen_parts(visit):
+    app = visit("", wait=False)
+    app.page.locator("a.cs-card, .cs-card a").first.click()
+    app.settled().page.evaluate(
+        """() => {
+          history.replaceState(null, "", `${location.pathname}?show=stage`);
+          dispatchEvent(new PopStateEvent("popstate"));
+        }"""
+    )
+    expect(app.page.locator(".cs-navigation")).to_be_hidden()
+    app.page.go_back()
+    expect(app.page.locator(".cs-navigation")).to_be_visible()

@@ -39,7 +39,14 @@ START_A_WORKER = """async () => {
 KEPT = """async (release) => {
   const { installing, waiting, active } = (await navigator.serviceWorker.getRegistration()) ?? {};
   const isWhole = !installing && !waiting && active?.state === "activated";
-  return isWhole && (await caches.keys()).length === release;
+  return isWhole && (await caches.keys()).filter((key) => !/-replies/.test(key)).length === release;
+}"""
+HAS_A_DRAWING = """async () => {
+  const cache = await caches.open(`chalkstep-replies ${document.baseURI}`);
+  for (let tries = 0; tries < 300; tries++) {
+    if ((await cache.keys()).some(({ url }) => url.includes("points"))) return true;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
 }"""
 
 
@@ -115,6 +122,38 @@ def test_examples_presets_and_lessons_need_no_engine_and_strokes_wait_for_it(vis
     assert app.points == 4
     held[-1].continue_()
     app.expect_points(6)
+
+
+def test_a_reload_and_a_return_visit_need_no_engine(visit):
+    def reopened_without_python(open_again):
+        step, numbers, held = app.step, app.numbers(), []
+        app.page.route("**/files/*.js", lambda route: held.append(route))
+        open_again()
+        app.expect_step(step)
+        assert app.settled().numbers() == numbers
+        app.page.unroute_all(behavior="ignoreErrors")
+        app.page.reload()
+        app.settled()
+
+    # With no service worker to serve its script, Python can be kept from starting.
+    app = visit("perceptron", service_workers="block")
+    app.press("Home", "ArrowRight")
+    expect(app.page).to_have_url(re.compile("step=1$"))
+    reopened_without_python(app.page.reload)
+
+    app.add_a_point()
+    app.press("End")
+    expect(app.page).to_have_url(re.compile(f"points=.*step={app.settled().last}$"))
+    assert app.page.evaluate(HAS_A_DRAWING)
+    reopened_without_python(app.page.reload)
+
+    link = app.page.url.split("perceptron/")[0] + "svm/?data=moons&size=12&step=2"
+    app.page.goto(link)
+    app.expect_points(12).page.goto(link.replace("step=2", "step=3"))
+    app.expect_step(3)
+    reopened_without_python(lambda: app.page.goto(link.replace("step=2", "step=3")))
+    app.page.goto(link.replace("step=2", "step=9999"))
+    expect(app.page.get_by_text("The link asks for step 9,999")).to_be_visible()
 
 
 def test_a_link_shows_progress_and_a_bad_one_its_cause(visit):

@@ -202,6 +202,12 @@ def test_each_detail_sends_no_more_than_it_must(monkeypatch):
     assert sent("whole", "4") == (list(range(64)), True, True)
 
 
+def test_notes_that_take_further_runs_wait_for_the_panels():
+    user = User("k_means?data=three&size=30&noise=0&seed=35")
+    quick, settled = (user.do(detail=detail).film for detail in ("frame", "settled"))
+    assert quick["notes"] == settled["notes"][: settled["dataNotes"]] != settled["notes"]
+
+
 def test_strokes_do_not_push_out_what_a_link_opened(monkeypatch):
     restart()
     monkeypatch.setattr(films.RUNS.passing, "most_bytes", 3_000_000)
