@@ -82,6 +82,6 @@ def _least_deviations(objective: Objective) -> Array | None:
         signed = X * y[:, None]
         X, y = np.vstack([signed, signed.sum(axis=0)]), np.append(np.ones(len(y)), OUT_OF_REACH)
         penalties *= 2
-    # Past a clean split the hinge loss is level for ever, all the way out to that last row.
+    # Past a clean split the hinge loss stays at 0, so the search would run on to OUT_OF_REACH.
     scaled = least_deviations(X / sizes, y / reach, penalties, stays_near=objective.loss is HINGE)
     return None if scaled is None else np.asarray(zero_if_tiny(scaled, 1.0) * reach / sizes)

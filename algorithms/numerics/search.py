@@ -131,7 +131,9 @@ def _first(k: int, gaps: Array) -> tuple[Array, Array]:
 
 
 def _smallest(count: int, values: Array) -> tuple[Array, Array]:
-    """Returns the places of each row's smallest values, from the least, and those values."""
+    """Returns the places of each row's smallest values, from the least, and those values.
+    It writes in `values` as it works, and then restores them."""
+    values = np.asarray(values, float)
     if count > min(MOST_PICKED, values.shape[1] // 4):
         order = np.argsort(values)[:, :count]
         return order, np.take_along_axis(values, order, 1)

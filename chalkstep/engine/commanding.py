@@ -15,7 +15,7 @@ from .context import Context
 from .films import run_of
 from .protocol import commands
 from .protocol.commands import Command
-from .setting import nudged, reshaped, typed
+from .setting import notice_of_misfits, nudged, reshaped, typed
 from .thumbnails import THUMBNAILS
 
 
@@ -29,11 +29,19 @@ def carried_out(context: Context | None, command: Command) -> Context:
     if context is None:
         raise BadInput("No scene is open.")
     try:
-        return _on_a_scene(context, command)
+        return _with_resets_told(context, _on_a_scene(context, command))
     except BadInput as error:
         if isinstance(command, commands.SetControl):
             return replace(context, faults=context.faults | {command.name: str(error)})
         return replace(context, notice=str(error))
+
+
+def _with_resets_told(before: Context, after: Context) -> Context:
+    """A link, preset, challenge or exercise brings its own settings, which need no notice."""
+    if after.is_linked or after.preset or after.is_new_exercise or after.scene.challenge:
+        return after
+    notices = after.notice, notice_of_misfits(before.scene, after.scene)
+    return replace(after, notice=" ".join(filter(None, notices)))
 
 
 def _on_a_scene(context: Context, command: Command) -> Context:

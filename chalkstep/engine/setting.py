@@ -15,6 +15,7 @@ from chalkstep.settings.shared import letters_of
 from chalkstep.vocabulary.blocks import Patch
 
 from .axes import LABELS, axis_chosen
+from .controls import in_words
 from .films import run_of
 
 
@@ -60,8 +61,8 @@ def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
         return scene.without_misfits(kept={*patch, *changes}), ""
     following = before.page.intake(before.data, before.settings).following(changes)
     following = {name: text for name, text in following.items() if name not in patch}
-    notices = [_notice_of(scene, name, text) for name, text in following.items()]
     scene = scene.patched(following) if following else scene
+    notices = _notices_of(scene, [n for n in following if scene.settings[n] != before.settings[n]])
     for name, setting in scene.declared.items():
         control = scene.page.control(name)
         if setting.kind is not tuple or not control.label or name in patch:
@@ -75,9 +76,25 @@ def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
     return scene, " ".join(notices)
 
 
-def _notice_of(scene: Scene, name: str, text: str) -> str:
-    control = scene.page.control(name, letters_of(scene.settings))
-    return f"{control.label}: now {control.names.get(text, text.capitalize())}, to suit the change."
+def notice_of_misfits(before: Scene, after: Scene) -> str:
+    """Names the settings that were reset because they cannot serve the new data or mode."""
+
+    def is_misfit(scene: Scene, name: str) -> bool:
+        settings = {**scene.settings, name: before.settings[name]}
+        return name in scene.page.intake(scene.data, settings).misfits()
+
+    changed = (name for name, value in after.settings.items() if value != before.settings[name])
+    reset = [name for name in changed if is_misfit(after, name) and not is_misfit(before, name)]
+    return " ".join(_notices_of(after, reset))
+
+
+def _notices_of(scene: Scene, names: list[str]) -> list[str]:
+    """Says what these settings have become, unless their controls are no longer shown."""
+    shown, notices = scene.page.shown_controls(scene.settings) if names else {}, []
+    for name in (one for one in names if one in shown):
+        value = in_words(scene.declared[name].write(scene.settings[name]), shown[name])
+        notices.append(f"{shown[name].label}: now {value}, to suit the change.")
+    return notices
 
 
 def _preserving(before: Scene, patch: Patch) -> Patch:

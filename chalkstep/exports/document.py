@@ -1,13 +1,10 @@
 """The blocks that only a document has."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from chalkstep.figures.drawing import Drawing
 from chalkstep.vocabulary.blocks import Block
-
-if TYPE_CHECKING:
-    # Every trace reads the formats here, and few draw a figure.
-    from chalkstep.figures.drawing import Drawing
 
 Format = Literal["html", "latex", "markdown"]
 SUFFIXES: dict[Format, str] = {"html": ".html", "latex": ".tex", "markdown": ".md"}
@@ -23,7 +20,7 @@ class Heading(Block):
 
 
 class Figure(Block):
-    drawing: "Drawing"
+    drawing: Drawing
     caption: str = ""
 
 

@@ -110,7 +110,10 @@ export class RunView {
   show(film, frame, diagram) {
     const { refusal, offers = [] } = film.about;
     const ofTheRun = this.playhead.predicting ? [] : film.notes.slice(film.about.dataNotes);
-    if (film.panels) setBlocks(this.notes, ofTheRun, this.commands.applier);
+    // A drag's frames have no notes. The last run's stay, so that the card holds still.
+    if (film.panels || this.playhead.predicting)
+      setBlocks(this.notes, ofTheRun, this.commands.applier);
+    this.notes.inert = !film.panels;
     this.film = film;
     this.showPicture(diagram ?? film.stage, frame);
     const sentence = refusal ?? frame?.sentence ?? "";

@@ -41,12 +41,9 @@ KEPT = """async (release) => {
   const isWhole = !installing && !waiting && active?.state === "activated";
   return isWhole && (await caches.keys()).filter((key) => !/-replies/.test(key)).length === release;
 }"""
-HAS_A_DRAWING = """async () => {
+KEPT_LINKS = """async () => {
   const cache = await caches.open(`chalkstep-replies ${document.baseURI}`);
-  for (let tries = 0; tries < 300; tries++) {
-    if ((await cache.keys()).some(({ url }) => url.includes("points"))) return true;
-    await new Promise((resolve) => setTimeout(resolve, 100));
-  }
+  return (await cache.keys()).map(({ url }) => url);
 }"""
 
 
@@ -135,6 +132,13 @@ def test_a_reload_and_a_return_visit_need_no_engine(visit):
         app.page.reload()
         app.settled()
 
+    def await_drawing(is_kept):
+        for _ in range(300):
+            if any("points" in url for url in app.page.evaluate(KEPT_LINKS)) == is_kept:
+                return
+            app.page.wait_for_timeout(100)
+        pytest.fail("The kept replies did not follow the drawing.")
+
     # With no service worker to serve its script, Python can be kept from starting.
     app = visit("perceptron", service_workers="block")
     app.press("Home", "ArrowRight")
@@ -144,8 +148,11 @@ def test_a_reload_and_a_return_visit_need_no_engine(visit):
     app.add_a_point()
     app.press("End")
     expect(app.page).to_have_url(re.compile(f"points=.*step={app.settled().last}$"))
-    assert app.page.evaluate(HAS_A_DRAWING)
+    await_drawing(is_kept=True)
     reopened_without_python(app.page.reload)
+    for name in ("Rename or delete your tables", "Delete", "Delete for good"):
+        app.button(name).click()
+    await_drawing(is_kept=False)
 
     link = app.page.url.split("perceptron/")[0] + "svm/?data=moons&size=12&step=2"
     app.page.goto(link)

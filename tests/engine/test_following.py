@@ -2,6 +2,7 @@
 
 import pytest
 
+from chalkstep.engine.protocol.commands import NewExercise, SetControl, UseSample
 from chalkstep.engine.setting import reshaped
 from tests.support.scenes import scene_of
 from tests.support.user import User
@@ -70,3 +71,35 @@ def test_a_given_mixture_outlasts_a_page_that_has_no_data():
     user = User("gaussian_mixture?start=given&means=1,7&variances=2,3&query=4")
     before = user.settings
     assert user.go_to("probability").go_to("gaussian_mixture").settings == before
+
+
+@pytest.mark.parametrize(
+    ("link", "command", "notice"),
+    [
+        ("gradient_descent?data=blobs&loss=hinge", UseSample("iris"), "Loss: now Squared"),
+        ("knn?data=weather&metric=jaccard", UseSample("iris"), "now Euclidean"),
+        ("gradient_descent?optimiser=exact", SetControl("function", "x^2"), "Optimiser: now Plain"),
+        ("gradient_descent?optimiser=newton&rate=1", SetControl("optimiser", "exact"), ""),
+        ("gradient_descent?data=iris&loss=hinge", SetControl("loss", "squared"), ""),
+    ],
+)
+def test_a_setting_that_is_left_behind_is_named(link, command, notice):
+    said = User(link).do(command).shown.notice
+    assert notice in said if notice else not said
+
+
+def test_the_question_follows_a_rival_column_both_ways():
+    there = {"given_rival": "2"}
+    assert "Question: now" in after("evaluation?data=iris", there)[1]
+    assert after("evaluation?data=iris", there, {"given_rival": ""})[0]["question"] == "errors"
+
+
+@pytest.mark.parametrize("function", ["x^2", "x^2+2y^2"])
+def test_an_exercise_on_a_line_search_keeps_the_function(function):
+    user = User(f"gradient_descent?function={function}&optimiser=line_search").do(NewExercise(1))
+    assert (user.settings["function"], user.settings["optimiser"]) == (function, "line_search")
+
+
+def test_a_given_mixture_has_a_component_for_each_variance():
+    user = User("gaussian_mixture?start=given&means=0,0,2,2,4,4&variances=1,2,3")
+    assert user.film["count"] == 5

@@ -16,7 +16,7 @@ from chalkstep.progress import (
     announce_large_work,
     report_progress,
 )
-from tests.support.user import restart
+from tests.support.user import User, restart
 
 LONGEST_WAIT = 60
 
@@ -26,6 +26,7 @@ class Engine:
 
     def __init__(self):
         self.let_go, self.large_now, self.most_large = threading.Event(), 0, 0
+        self.follow_ups = 0
 
     def answer(self, request):
         if request == b"brief":
@@ -34,6 +35,7 @@ class Engine:
             return request
         if request == b"panels":
             announce_follow_up()
+            self.follow_ups += 1
         if request == b"large":
             announce_large_work()
             self.large_now += 1
@@ -67,6 +69,27 @@ def test_a_small_request_is_answered_while_others_are_still_at_work(busy, kind, 
     busy.let_go.set()
     assert [job.reply.result(LONGEST_WAIT) for job in others] == [kind] * number
     assert busy.most_large == (kind == b"large")
+
+
+def test_follow_ups_take_one_slot_and_the_oldest_is_not_passed_over(busy):
+    scheduler, dropped = Scheduler(), set()
+    jobs = []
+    for number in range(8):
+        jobs.append(submitted(scheduler, b"panels", lambda number=number: number not in dropped))
+        while busy.follow_ups + len(scheduler._follow_ups.waiting) <= number:
+            time.sleep(0.001)
+    assert busy.follow_ups == 1
+    for turn in (0, 7, 1):
+        dropped.add(turn)
+        assert jobs[turn].reply.result(LONGEST_WAIT) == b""
+
+
+def test_only_the_request_that_follows_a_picture_is_a_follow_up():
+    user, heard = User("perceptron?data=and"), []
+    for detail in ("frame", "settled", "around", "whole"):
+        with announce_follow_up.heard_by(lambda detail=detail: heard.append(detail)):
+            user.do(detail=detail)
+    assert heard == ["settled"]
 
 
 def test_a_crowd_of_small_requests_never_joins_the_large_ones(busy):

@@ -1,4 +1,4 @@
-"""`--page FILE.py`, which every command takes."""
+"""`--page FILE.py`, which the app, `trace` and `site` take."""
 
 import sys
 import tokenize

@@ -29,6 +29,8 @@ SLOW_WORK, SLOW_WAIT = 0.5, 2.0
 WELL_BEFORE, LONG = 0.25, 2.0
 # The earlier jobs give way by sleeping, a moment at a time. They still work between rests.
 MOMENT, LONGEST_REST, WORK_BETWEEN_RESTS = 0.01, 0.3, 0.02
+# A follow-up gives way to every other job, so its rests are only as long as a drag's frame.
+FOLLOW_UP_REST = 0.04
 
 
 @dataclass(eq=False)
@@ -47,11 +49,22 @@ class Job:
 
     @property
     def has_worked_long(self) -> bool:
-        """Only the job's own thread can tell."""
+        """Whether it has used much processor time. Only the job's own thread may ask."""
         return time.thread_time() - self.worked_before >= SLOW_WORK
 
     def is_well_after(self, other: "Job") -> bool:
         return self.arrived - other.arrived > WELL_BEFORE
+
+
+class Queue(deque[Job]):
+    """The newest and the oldest take turns, so that a request is neither stuck behind a burst of
+    others nor passed over for ever."""
+
+    _takes_newest = False
+
+    def take(self) -> Job:
+        self._takes_newest = not self._takes_newest
+        return self.pop() if self._takes_newest else self.popleft()
 
 
 @dataclass(eq=False)
@@ -59,7 +72,7 @@ class Lane:
     """A slot for one kind of job, and the jobs that wait for it."""
 
     job: Job | None = None
-    waiting: deque[Job] = field(default_factory=deque)
+    waiting: Queue = field(default_factory=Queue)
 
 
 class Deferred(Interruption):
@@ -74,10 +87,10 @@ class Scheduler:
         self._lock = threading.Lock()
         self._trimmer = MemoryTrimmer()
         self._threads = ThreadPoolExecutor(SLOTS + 2, "engine")
-        self._waiting = deque[Job]()
+        self._waiting = Queue()
         self._running: list[Job] = []
         self._large, self._follow_ups = Lane(), Lane()
-        self._last_started, self._takes_newest = 0.0, False
+        self._last_started = 0.0
 
     def submit(self, job: Job, is_large: bool) -> None:
         with self._lock:
@@ -93,17 +106,14 @@ class Scheduler:
 
     def _start_next(self) -> None:
         while self._waiting and len(self._running) < SLOTS:
-            # The newest and the oldest take turns, so that a request is neither stuck behind a
-            # burst of others nor passed over for ever.
-            self._takes_newest = not self._takes_newest
-            job = self._waiting.pop() if self._takes_newest else self._waiting.popleft()
+            job = self._waiting.take()
             self._running.append(job)
             self._last_started = time.monotonic()
             self._start(job)
         for lane in (self._large, self._follow_ups):
             if lane.waiting and not lane.job:
-                # An old follow-up is the likeliest to be dropped for its user's next change.
-                lane.job = lane.waiting.popleft() if lane is self._large else lane.waiting.pop()
+                # Large jobs are told their place in the queue, so they keep their order.
+                lane.job = lane.waiting.popleft() if lane is self._large else lane.waiting.take()
                 self._start(lane.job)
 
     def _start(self, job: Job) -> None:
@@ -156,14 +166,15 @@ class Scheduler:
         if self._holds_up_others(job, now):
             self._move(job, self._large)
         if now - job.rested > WORK_BETWEEN_RESTS and self._is_in_the_way(job):
-            while time.monotonic() < now + LONGEST_REST and self._is_in_the_way(job):
+            rest = FOLLOW_UP_REST if job is self._follow_ups.job else LONGEST_REST
+            while time.monotonic() < now + rest and self._is_in_the_way(job):
                 time.sleep(MOMENT)
             job.rested = time.monotonic()
         return job.is_wanted()
 
     def _holds_up_others(self, job: Job, now: float) -> bool:
         if job is self._follow_ups.job:
-            return bool(self._follow_ups.waiting) and job.has_worked_long
+            return bool(self._follow_ups.waiting) and job.has_worked_long and not self._large.job
         if not self._waiting or now - self._last_started < STANDSTILL:
             return False
         if not job.has_worked_long and now - job.began < SLOW_WAIT:

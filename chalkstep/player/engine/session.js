@@ -64,7 +64,6 @@ export class Session {
     this.notices = notices;
     /** @type {Signal<[shown: Shown, decoded: Decoded, table: OpenTable | null, sent: number]>} */
     this.onReply = new Signal();
-    this.onAsk = new Signal();
     this.onTableChange = new Signal();
     /** A setting, a handle or a preset has been taken back, or done again. */
     this.onUndo = new Signal();
@@ -308,7 +307,6 @@ export class Session {
   async ask(detail) {
     clearTimeout(this.timer);
     this.abortRequest();
-    this.onAsk.emit();
     const [stop, orders, sent] = [new AbortController(), [...this.orders], timestamp()];
     this.inFlight = { stop, detail, since: performance.now() };
     this.isStale = false;
@@ -365,7 +363,12 @@ export class Session {
     this.pages = shown.menu?.pages ?? this.pages;
     const isPartial = detail === "frame" && !shown.arrival;
     const next = isPartial && this.isStale && this.moving ? await this.ask("frame") : null;
-    this.onReply.emit(shown, decoded, table, sent);
+    try {
+      this.onReply.emit(shown, decoded, table, sent);
+    } catch (error) {
+      // A fault in drawing one reply must not keep the next from being received.
+      reportError(error);
+    }
     this.continueAfterReply(isPartial);
     return next;
   }

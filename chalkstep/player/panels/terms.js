@@ -87,7 +87,7 @@ export class Terms {
     this.frame = frame;
     const { sum } = this;
     const [step, shown] = [frame?.step ?? -1, `${this.playhead.film?.key} ${frame?.step}`];
-    // During a drag, the terms wait for the hand to stop.
+    // The terms are not fetched until a drag has ended.
     if (!sum || shown === this.shown || !this.playhead.film?.panels) return;
     this.shown = shown;
     this.asking.abort();

@@ -155,7 +155,7 @@ export class Stage {
     ];
   }
 
-  /** Under the hand, its moves and Python's replies share one drawing in each display frame. */
+  /** During a drag, the pointer's moves and Python's replies share one drawing in each display frame. */
   draw() {
     cancelAnimationFrame(this.nextDrawing);
     if (this.tools.busy) this.nextDrawing = requestAnimationFrame(() => this.drawNow());

@@ -184,6 +184,8 @@ export class Share {
     const isDeck = this.kind.value !== "page";
     this.clicksLabel.hidden = !isDeck;
     if (isDeck) this.parts.suggest();
+    // From the result, the clicker would have no step to take.
+    if (isDeck && this.playhead.atEnd) this.options.here.checked = false;
     this.compose();
   }
 

@@ -34,35 +34,40 @@ export class SiteHost {
     /** @type {Host["onmove"]} */
     this.onmove = undefined;
     this.sendToEngine = sendToEngine;
+    this.preparing = new AbortController();
     this.kept = new KeptReplies(root, release);
     addEventListener("popstate", ({ state }) => this.moved(state === VISITED));
     // This puts the address in the only form that works offline, in case it is bookmarked.
     history.replaceState(VISITED, "", this.addressOf(this.link));
   }
 
+  /** @type {Send} Python does one thing at a time, and what the user waits for comes first. */
+  send = (body, onProgress, signal) => {
+    this.preparing.abort();
+    return this.answer(body, onProgress, signal);
+  };
+
+  /** @param {string} body A request that the user may make later, by reloading. */
+  prepare(body) {
+    this.preparing = new AbortController();
+    return this.answer(body, () => {}, this.preparing.signal).catch(() => undefined);
+  }
+
   /** @type {Send} Python is asked only if the reply is neither prebuilt nor kept. */
-  send = async (body, onProgress, signal) => {
+  answer = async (body, onProgress, signal) => {
     if (body.length > LONGEST_REQUEST) return this.sendToEngine(body, onProgress, signal);
-    const prebuilt = (/** @type {object} */ request) =>
-      prebuiltReply(this.root, this.core.replies, request, signal);
     const request = JSON.parse(body);
-    const { command, step } = openingIn(request) ?? {};
-    let ready = await prebuilt(request);
-    if (command && !ready)
-      ready = atStep(
-        (await prebuilt({ commands: [command] })) ?? (await this.kept.find(command)),
-        step,
-      );
-    if (ready) return ready;
+    const prebuilt = (/** @type {object} */ asked) =>
+      prebuiltReply(this.root, this.core.replies, asked, signal);
+    const exact = await prebuilt(request);
+    const opening = openingIn(request);
+    if (exact || !opening) return exact ?? this.sendToEngine(body, onProgress, signal);
+    const { command, step } = opening;
+    const ready = (await prebuilt({ commands: [command] })) ?? (await this.kept.find(command));
+    const moved = atStep(ready, step);
+    if (moved) return moved;
     const reply = await this.sendToEngine(body, onProgress, signal);
-    // A notice may be about the step, and an old link's step may have been renumbered.
-    if (
-      command &&
-      reply?.kind === "Shown" &&
-      !reply.notice &&
-      (step ?? reply.arrival?.step) === reply.arrival?.step
-    )
-      this.kept.keep(command, reply).catch(() => {});
+    if (reply?.kind === "Shown") this.kept.keep(opening, reply).catch(() => {});
     return reply;
   };
 

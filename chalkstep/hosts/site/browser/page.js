@@ -95,7 +95,7 @@ async function show(root, release, core, fontLoaded) {
   });
   firstPicture.observe(player.root, { attributeFilter: ["data-step"] });
   matchMedia("(prefers-color-scheme: dark)").onchange = () => player.load();
-  prepareForReloads(player.services);
+  prepareForReloads(host, player.services);
   await player.start();
 }
 

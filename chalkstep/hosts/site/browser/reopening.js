@@ -5,11 +5,12 @@
 
 /** @import {Open, Show, Shown} from "../../../player/protocol.js" */
 /** @import {Needs} from "../../../player/services.js" */
+/** @import {SiteHost} from "./host.js" */
 
 import { withoutLongText } from "../../../player/engine/engine.js";
 
 const STEP = /(?<=[?&]step=)\d+(?=&|$)/;
-/** A table that is not in its link must not outlast its deletion here. */
+/** Such a table is private, or too large to be worth keeping twice. */
 const NAMES_A_TABLE = /[?&]stored=/;
 const MOST_KEPT = 20;
 /** In milliseconds. */
@@ -23,7 +24,7 @@ const PAUSE = 250;
 export function openingIn({ scene, commands = [] }) {
   const [command] = commands;
   const isLink = !scene && commands.length === 1 && command.kind === "Open" && !command.from_file;
-  if (!isLink || NAMES_A_TABLE.test(command.link)) return null;
+  if (!isLink || command.table?.private || NAMES_A_TABLE.test(command.link)) return null;
   const step = command.link.match(STEP)?.[0];
   return {
     command: { ...command, link: command.link.replace(STEP, "") },
@@ -66,11 +67,19 @@ export class KeptReplies {
     return kept?.then((response) => response?.json()).catch(() => undefined);
   }
 
+  /** Nothing of a deleted table may stay behind. */
+  async clear() {
+    const cache = await this.cache;
+    for (const key of (await cache?.keys()) ?? []) await cache?.delete(key);
+  }
+
   /**
-   * @param {object} command
+   * @param {{command: object, step?: number}} opening
    * @param {Shown} reply
    */
-  async keep(command, reply) {
+  async keep({ command, step }, reply) {
+    // A notice may be about the step, and a lesson's link opens on a step of its own.
+    if (reply.notice || (step !== undefined && step !== reply.arrival?.step)) return;
     const response = new Response(JSON.stringify(reply));
     const cache = await this.cache;
     await cache?.put(this.addressOf(command), response);
@@ -80,10 +89,11 @@ export class KeptReplies {
 
 /**
  * Once the user pauses, asks what a reload would ask, so that the host keeps the reply.
- * @param {Needs<"host" | "address" | "session">} services
+ * @param {SiteHost} host
+ * @param {Needs<"address" | "session" | "store" | "library">} services
  */
-export function prepareForReloads({ host, address, session }) {
-  let [timer, prepared, asking] = [0, "", new AbortController()];
+export function prepareForReloads(host, { address, session, store, library }) {
+  let [timer, prepared] = [0, ""];
   const prepare = async () => {
     if (session.inFlight) return later();
     /** @type {Open} */
@@ -93,15 +103,17 @@ export function prepareForReloads({ host, address, session }) {
     const request = { kind: "Show", scene: null, commands };
     const opening = JSON.stringify(openingIn(request)?.command);
     if (!opening || opening === prepared) return;
-    asking = new AbortController();
-    const body = JSON.stringify(request, withoutLongText);
-    if (await host.send?.(body, () => {}, asking.signal).catch(() => null)) prepared = opening;
+    const reply = await host.prepare(JSON.stringify(request, withoutLongText));
+    if (reply?.kind === "Shown") prepared = opening;
   };
   const later = () => {
     clearTimeout(timer);
     timer = setTimeout(prepare, PAUSE);
   };
   address.onWrite.add(later);
-  // Python does one thing at a time, and what the user is waiting for comes first.
-  session.onAsk.add(() => asking.abort());
+  store.listen((key, name) => {
+    if (name !== "source" || library.has(key)) return;
+    prepared = "";
+    host.kept.clear();
+  });
 }

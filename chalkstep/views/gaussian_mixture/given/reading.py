@@ -42,7 +42,7 @@ def given_mixture(settings: MixtureSettings) -> tuple[Mixture, Array]:
 
 def _means(settings: MixtureSettings) -> Array:
     means, width = settings.means, len(settings.query)
-    k = len(settings.weights) or len(means) or 2
+    k = len(settings.weights) or min(len(means), len(settings.variances) or len(means)) or 2
     means = means or tuple(np.repeat(USUAL_GAP * np.arange(k), width or 1))
     width = width or (1 if len(means) % k else len(means) // k)
     if len(means) % width or len(means) // width > len(GLYPHS) or width > MOST_COORDINATES:

@@ -21,12 +21,13 @@ UPDATES = 2
 def exercise_on_function(settings: DescentSettings, random: Random) -> str:
     """Keeps the function, and draws a start and a rate."""
     start = [random.randint(-8, 8) / 2 for _ in range(MOST_VARIABLES)]
-    rate = 1.0
+    rate, updates = 1.0, 1 if settings.optimiser == "newton" else UPDATES
     with suppress(Unsuitable):
         f = landscape_of(settings.function)
         start = start[: len(f.names)]
         rate = suggested_rate(f, np.array(start), settings.optimiser)
+        # Along a single variable, a line search ends at the minimum at once.
+        updates = 1 if settings.optimiser in SELF_SCALING and len(start) == 1 else updates
     rate *= 1 if settings.optimiser in SELF_SCALING else random.choice((0.5, 1, 2))
-    updates = 1 if settings.optimiser == "newton" else UPDATES
     given = {"function": settings.function, "start": join_list(start), "rate": f"{rate:.3g}"}
     return urlencode({"data": "blank", **given, "epochs": updates}, quote_via=quote)
