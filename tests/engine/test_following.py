@@ -88,12 +88,6 @@ def test_a_setting_that_is_left_behind_is_named(link, command, notice):
     assert notice in said if notice else not said
 
 
-def test_the_question_follows_a_rival_column_both_ways():
-    there = {"given_rival": "2"}
-    assert "Question: now" in after("evaluation?data=iris", there)[1]
-    assert after("evaluation?data=iris", there, {"given_rival": ""})[0]["question"] == "errors"
-
-
 @pytest.mark.parametrize("function", ["x^2", "x^2+2y^2"])
 def test_an_exercise_on_a_line_search_keeps_the_function(function):
     user = User(f"gradient_descent?function={function}&optimiser=line_search").do(NewExercise(1))

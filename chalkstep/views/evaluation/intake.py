@@ -42,11 +42,6 @@ class EvaluationIntake(Intake[EvaluationSettings]):
     def implied(self, given: Settings) -> Settings:
         return {"question": "comparison"} if given.get("given_rival") else {}
 
-    def following(self, changes: Settings) -> Patch:
-        if "given_rival" not in changes:
-            return {}
-        return {"question": "comparison" if changes["given_rival"] else "errors"}
-
     def features(self) -> tuple[str, ...]:
         if self.settings.knn_metric == "given":
             return matrix_columns(self.data)
