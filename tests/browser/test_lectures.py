@@ -10,9 +10,8 @@ def test_weather_gains_overruling_and_gini(visit):
     expect(app["working"]).to_contain_text(re.compile("0.247.*0.029.*0.152.*0.048"))
     app["working"].get_by_role("button", name="temperature").click()
     expect(app["narration"]).to_contain_text("overruled it with temperature")
-    yours, own = (
-        int(row.locator("td").nth(1).inner_text()) for row in app["notes"].locator("tbody tr").all()
-    )
+    rows = app.settled()["notes"].locator("tbody tr").all()
+    yours, own = (int(row.locator("td").nth(1).inner_text()) for row in rows)
     assert yours > own == 8
     assert visit(app.settled().share()).numbers() == app.numbers()
     app.button("Let ID3 choose again").click()

@@ -177,6 +177,7 @@ def test_a_question_takes_clicks_again_after_the_clicker_goes_back(visit, tmp_pa
     app = opening(visit("svm"), file)
     app.press("p", "PageDown", "PageUp")
     app.settled().click_at(0, 0)
+    app.button("Check").click()
     expect(app["own-question"]).to_contain_text("Right.")
 
 

@@ -142,12 +142,12 @@ def test_a_reload_and_a_return_visit_need_no_engine(visit):
     # With no service worker to serve its script, Python can be kept from starting.
     app = visit("perceptron", service_workers="block")
     app.press("Home", "ArrowRight")
-    expect(app.page).to_have_url(re.compile("step=1$"))
+    expect(app.page).to_have_url(re.compile("step=1&"))
     reopened_without_python(app.page.reload)
 
     app.add_a_point()
     app.press("End")
-    expect(app.page).to_have_url(re.compile(f"points=.*step={app.settled().last}$"))
+    expect(app.page).to_have_url(re.compile(f"points=.*step={app.settled().last}&"))
     await_drawing(is_kept=True)
     reopened_without_python(app.page.reload)
     for name in ("Rename or delete your tables", "Delete", "Delete for good"):
