@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .algorithms.core.settings import Range
     from .hosts.notebook.api import DataWarning, explore, trace
 
+__version__ = "0.1.0"
 __all__ = ["DataWarning", "Range", "explore", "trace"]
 
 # In a checkout, algorithms/ and sample_data/ lie beside this folder. The links to them in here

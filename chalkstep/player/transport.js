@@ -68,7 +68,7 @@ export class Transport {
     const { last, predicting } = this.playhead;
     this.scrubber.max = String(last);
     this.counter.style.minWidth = `${7 + 2 * last.toLocaleString("en").length}ch`;
-    const outcome = film.about.refusal ? "Nothing to run yet." : (film.about.outcome ?? "");
+    const outcome = film.about.refusal ? "There is no result." : (film.about.outcome ?? "");
     this.outcome.replaceChildren(
       ...coloured(predicting ? "The outcome is hidden while you predict." : outcome),
     );

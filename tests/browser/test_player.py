@@ -100,7 +100,7 @@ def test_back_undoes_an_offer_of_another_page(visit):
     expect(app["outcome"]).to_contain_text("MSE")
     assert app.settled().points == 10
     app.page.go_back()
-    expect(app["outcome"]).to_contain_text("Nothing to run yet")
+    expect(app["outcome"]).to_contain_text("There is no result")
     assert app.path == "perceptron"
 
 
@@ -198,3 +198,14 @@ def test_the_browsers_fields_agree_with_python(visit):
     assert found[2] == pytest.approx(softmax(0.5 * expected, axis=0).max(axis=0))
     (circle,) = found[3]
     assert np.linalg.norm(np.array(circle) - 10, axis=1) == pytest.approx(7.5, abs=0.02)
+
+
+def test_a_page_left_on_its_result_comes_back_on_the_result_of_the_newer_table(visit):
+    app = visit("perceptron")
+    app.add_a_point()
+    app.settled().go_to("kNN")
+    app.click_at(3, -3)
+    app.settled().page.go_back()
+    app.page.wait_for_url("**/perceptron*")
+    expect(app["outcome"]).to_contain_text("32 training points")
+    assert app.settled().step == app.last

@@ -147,7 +147,7 @@ def test_a_reload_and_a_return_visit_need_no_engine(visit):
 
     app.add_a_point()
     app.press("End")
-    expect(app.page).to_have_url(re.compile(f"points=.*step={app.settled().last}&"))
+    expect(app.page).to_have_url(re.compile("points=.*step=end&"))
     await_drawing(is_kept=True)
     reopened_without_python(app.page.reload)
     for name in ("Rename or delete your tables", "Delete", "Delete for good"):

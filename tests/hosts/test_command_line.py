@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -298,7 +299,7 @@ def test_a_failed_run_harms_no_file_and_a_bad_path_is_told_first(command, tmp_pa
     (tmp_path / "table.csv").write_text("")
     (tmp_path / "key.json").write_text("before")
     (tmp_path / "link.csv").symlink_to("table.csv")
-    options = "--output", str(tmp_path / output)
+    options = "--format=json", "--output", str(tmp_path / output)
     assert cause in command("knn", tmp_path / "table.csv", *options, predict="1,2")
     files = {file.name: file.read_text() for file in tmp_path.iterdir()}
     assert files == {"table.csv": "", "link.csv": "", "key.json": "before", "rows.csv": "1,2"}
@@ -392,3 +393,14 @@ def test_no_progress_goes_down_a_pipe():
         "import chalkstep.hosts.command_line.terminal as t; t.PROGRESS_DELAY = 0",
     )
     assert (process.communicate()[1], process.returncode) == (b"", 0)
+
+
+def test_an_output_of_a_kind_that_cannot_be_written_is_refused(tmp_path, capsys):
+    assert trace(["perceptron", "and", "--output", str(tmp_path / "figure.png")]) == 2
+    assert "not in .png" in capsys.readouterr().err
+    assert not (tmp_path / "figure.png").exists()
+
+
+def test_the_version_is_chalkstep_s_own():
+    said = subprocess.run([sys.executable, "cli.py", "--version"], capture_output=True, cwd=ROOT)
+    assert re.fullmatch(rb"Chalkstep \d+\.\d+\.\d+\s+", said.stdout)

@@ -6,6 +6,8 @@ import runpy
 import sys
 from pathlib import Path
 
+import chalkstep
+
 PACKAGE = Path(__file__).resolve().parents[2]
 USAGE = """\
 chalkstep [STREAMLIT FLAGS]       start the app, such as: chalkstep --server.port 8600
@@ -51,6 +53,8 @@ def main() -> None:
         sys.exit(site(arguments[1:]))
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
+    elif arguments == ["--version"]:
+        print(f"Chalkstep {chalkstep.__version__}")
     elif arguments and not arguments[0].startswith("-"):
         print(
             f"chalkstep: there is no command {arguments[0]!r}; see chalkstep --help",

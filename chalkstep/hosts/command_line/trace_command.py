@@ -70,7 +70,10 @@ def trace(arguments: list[str]) -> int:
 
 
 def _format(options: argparse.Namespace) -> str:
-    form = options.format or FORMATS.get(Path(options.output or "").suffix.lower(), "json")
+    suffix = Path(options.output or "").suffix.lower()
+    if not options.format and suffix not in ("", ".txt", *FORMATS):
+        raise BadInput(f"--output can end in {', '.join(FORMATS)}, but not in {suffix}.")
+    form = options.format or FORMATS.get(suffix, "json")
     for flag in FIGURE_FLAGS:
         is_given = getattr(options, flag[2:].replace("-", "_")) not in (None, False)
         if is_given and form != "svg":

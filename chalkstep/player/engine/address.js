@@ -19,7 +19,7 @@ const PAUSE = 40;
 export class Address {
   /**
    * @param {Host} host
-   * @param {Pick<Playhead, "modes" | "linkedStep">} playhead
+   * @param {Pick<Playhead, "modes" | "linkedStep" | "atEnd" | "predicting">} playhead
    */
   constructor(host, playhead) {
     this.host = host;
@@ -41,7 +41,7 @@ export class Address {
 
   /**
    * @param {Iterable<string>} modes
-   * @param {number} step
+   * @param {number | "end"} step
    */
   state(modes, step) {
     const parts = [...modes].sort().map((mode) => `${mode}=1`);
@@ -108,11 +108,13 @@ export class Address {
   }
 
   write() {
-    const { modes, linkedStep } = this.playhead;
+    const { modes, linkedStep, atEnd, predicting } = this.playhead;
     clearTimeout(this.timer);
     this.timer = 0;
     if (!this.template) return;
-    const query = this.template.replace("{state}", this.state(modes, linkedStep));
+    // The table may change before the user comes back, and the result then has another number.
+    const step = atEnd && !predicting ? "end" : linkedStep;
+    const query = this.template.replace("{state}", this.state(modes, step));
     if (query !== this.host.link.split("?")[1]) {
       this.throttledUntil = Math.max(this.throttledUntil, performance.now()) + INTERVAL;
       if (!this.host.write(query)) this.update(INTERVAL);

@@ -9,7 +9,9 @@
 
 import { withoutLongText } from "../../../player/engine/engine.js";
 
-const STEP = /(?<=[?&]step=)\d+(?=&|$)/;
+/** @typedef {number | "end" | undefined} Step */
+
+const STEP = /(?<=[?&]step=)(\d+|end)(?=&|$)/;
 /** Such a table is private, or too large to be worth keeping twice. */
 const NAMES_A_TABLE = /[?&]stored=/;
 const MOST_KEPT = 20;
@@ -28,18 +30,20 @@ export function openingIn({ scene, commands = [] }) {
   const step = command.link.match(STEP)?.[0];
   return {
     command: { ...command, link: command.link.replace(STEP, "") },
-    step: step === undefined ? undefined : Number(step),
+    step: /** @type {Step} */ (step === undefined || step === "end" ? step : Number(step)),
   };
 }
 
 /**
  * Returns the reply as it would be for a link with this step, unless that is past the run's end.
  * @param {Shown | undefined} reply
- * @param {number | undefined} step
+ * @param {Step} step
  */
 export function atStep(reply, step) {
   if (!reply?.arrival || step === undefined) return reply;
-  return step > reply.arrival.last ? undefined : { ...reply, arrival: { ...reply.arrival, step } };
+  return step !== "end" && step > reply.arrival.last
+    ? undefined
+    : { ...reply, arrival: { ...reply.arrival, step } };
 }
 
 /** A browser that has no room for these, or no cache, just asks Python. */
@@ -74,7 +78,7 @@ export class KeptReplies {
   }
 
   /**
-   * @param {{command: object, step?: number}} opening
+   * @param {{command: object, step: Step}} opening
    * @param {Shown} reply
    */
   async keep({ command, step }, reply) {
