@@ -1,9 +1,7 @@
 """The algorithms alone, with no server."""
 
 import time
-import tracemalloc
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from chalkstep.inputs.link import read_query
 from chalkstep.running.catalogue import PAGES
@@ -40,14 +38,9 @@ def growth(pages: Sequence[str]) -> None:
         cells = []
         for size in (200, 2000):
             # Each has a seed of its own, so that nothing comes from a cache.
-            warm, timed, traced = (
-                scene_of(page, f"{query(page, size)}&seed={seed}") for seed in (1, 0, 2)
-            )
+            warm, timed = (scene_of(page, f"{query(page, size)}&seed={seed}") for seed in (1, 0))
             film(warm)
-            seconds = best_of(1, partial(film, timed))
-            tracemalloc.start()
-            film(traced)
-            peak = tracemalloc.get_traced_memory()[1] / 1e6
-            tracemalloc.stop()
-            cells.append(f"{seconds:.2f} s, {peak:.0f} MB, {film(timed):,} steps")
+            start = time.perf_counter()
+            steps = film(timed)
+            cells.append(f"{time.perf_counter() - start:.2f} s, {steps:,} steps")
         row(page, *cells)

@@ -113,7 +113,9 @@ class FileServer(Server):
 
 
 def publish(folder: Path, *flags: str | Path) -> Path:
-    subprocess.run([sys.executable, ROOT / "cli.py", "site", folder, *flags], check=True)
+    command = [sys.executable, ROOT / "cli.py", "site", folder, *flags]
+    # What the command prints would break the benchmarks' tables.
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
     return folder
 
 
