@@ -103,7 +103,9 @@ async def keep_drawing(server: Server, page: str, strokes: int, is_alone: bool =
         columns = ["x", "y"] if "data=line" in query(page, 100) else ["x1", "x2", "class"]
         rows, waits, settled = list[object](), [], 0
         stroke = {"kind": "Stroke", "columns": columns, "rows": rows}
+        due = time.perf_counter()
         for number in range(strokes):
+            await asyncio.sleep(0 if is_alone else due - time.perf_counter())
             cells = [*(round(random.uniform(-4, 4), 2) for _ in "xy"), "A"]
             rows.append([100 + number, cells[: len(columns)]])
             start = time.perf_counter()
@@ -114,7 +116,6 @@ async def keep_drawing(server: Server, page: str, strokes: int, is_alone: bool =
             with suppress(TimeoutError):
                 await asyncio.wait_for(client.refit(stroke, "settled"), due - time.perf_counter())
                 settled += 1
-            await asyncio.sleep(0 if is_alone else due - time.perf_counter())
         return Drawn(waits, settled, client.errors + 100 + strokes - client.shown["table"]["rows"])
 
 
