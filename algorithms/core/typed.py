@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 # 12,345 or 12 345 or 12'345, perhaps with decimals.
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,\s'’])\d{3}(?:\1\d{3})*(?P<decimals>[.,]\d+)?")
@@ -21,6 +22,8 @@ def write_number(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
+# Every reply writes out each stop of each slider.
+@lru_cache(maxsize=4096)
 def as_typed(number: float) -> str:
     """Returns exactly this number as a person would type it: 1/3, and 1e12 for a row of zeros."""
     if fraction := recurring(number):

@@ -133,10 +133,7 @@ def _described(
     if setting.optional:
         named["help"] = f"{control.help} Empty the field for Auto.".strip()
     stops = slider_stops(setting, control, extent)
-    texts = [
-        control.names.get(plain) or typed for plain, typed in zip(*_written(stops), strict=True)
-    ]
-    at = len(stops)
+    texts, at = [_number(stop, control) for stop in stops], len(stops)
     if AUTO in control.names:
         # Auto is then what lies beyond every number, such as all the points.
         texts.append(control.names[AUTO])
@@ -164,7 +161,7 @@ def _entries(entries: EntryList, control: Control) -> forms.Control:
 def _entry(name: str, entry: Entry, help: str = "") -> forms.Control:
     named: dict[str, Any] = {"name": name, "label": entry.label, "help": help}
     if not isinstance(entry.value, str):
-        stops, at = _written(entry.stops)[0], _nearest(entry.stops, entry.value)
+        stops, at = _written(entry.stops), _nearest(entry.stops, entry.value)
         return Field(_readable(entry.value), short=True, stops=stops, at=at, **named)
     if entry.words:
         return Select([Option(word, word) for word in entry.words], entry.value, **named)
@@ -189,11 +186,10 @@ def _counters(name: str, counts: Counts, text: str) -> Iterator[Counter]:
         yield Counter(number, counts.low, counts.high, *words, name=f"{name} {place}", label=label)
 
 
-# Every reply has each stop of each slider, and a network has a slider for each weight.
+# A network has a slider for each weight, and they all have the same stops.
 @lru_cache(maxsize=256)
-def _written(stops: Stops) -> tuple[list[str], list[str]]:
-    """Returns the stops as a link writes them, and as a person would type them."""
-    return list(map(write_number, stops)), list(map(as_typed, stops))
+def _written(stops: Stops) -> list[str]:
+    return list(map(write_number, stops))
 
 
 def _nearest(stops: Stops, value: float | None) -> int:
