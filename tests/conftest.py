@@ -1,3 +1,5 @@
+import gc
+
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
@@ -15,3 +17,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Walking the modules and the thousands of collected tests would take a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(10_000, 5, 5)

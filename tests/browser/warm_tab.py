@@ -1,9 +1,11 @@
 """One tab serves test after test. It keeps its compiled scripts, which are most of a visit."""
 
+from contextlib import ExitStack
+
 from tests.browser.app import App
 
-# What these do to a tab cannot be undone, so the next test gets another.
-LASTING = ("add_init_script", "route", "on", "once", "expose_function", "expose_binding")
+# What these do to a tab is not undone, so the next test gets another.
+LASTING = ("route", "on", "once", "expose_function", "expose_binding")
 
 
 class WarmTab:
@@ -12,6 +14,7 @@ class WarmTab:
     def __init__(self, context, server, monkeypatch):
         self.context, self.server, self.monkeypatch = context, server, monkeypatch
         self.rest, self.borrower = f"{server.url}/{server.health}", None
+        self.scripts = ExitStack()
 
     def lend(self):
         """Returns the app in a tab that has nothing stored, and no history."""
@@ -28,7 +31,11 @@ class WarmTab:
         self.borrower = app = App(page)
         for owner, name in [(self.context, "new_cdp_session"), *((page, one) for one in LASTING)]:
             self.monkeypatch.setattr(owner, name, self._spending(getattr(owner, name)))
+        self.monkeypatch.setattr(page, "add_init_script", self._until_back(page.add_init_script))
         return app
+
+    def _until_back(self, add):
+        return lambda *script, **path: self.scripts.enter_context(add(*script, **path))
 
     def _spending(self, method):
         def spend(*arguments, **options):
@@ -41,6 +48,7 @@ class WarmTab:
         for page in self.context.pages[1:]:
             if self.borrower and page is self.borrower.page:
                 self.borrower.stop_listening()
+                self.scripts.close()
                 page.goto(self.rest)
             else:
                 page.close()
