@@ -1,6 +1,7 @@
 """Pseudocode is written on the real statements, after `#:`, so the two cannot drift apart."""
 
 import inspect
+import linecache
 import re
 import textwrap
 from collections.abc import Callable
@@ -46,9 +47,11 @@ def _listing(sources: tuple[tuple[CodeType, str], ...], plain: bool) -> Listing:
     pseudocode: list[str] = []
     python: list[str] = []
     lit = {}
-    for code, _ in sources:
-        lines, first = inspect.getsourcelines(code)
-        latest = None
+    for code, file in sources:
+        # inspect.getsourcelines would first look up the real path of every module that is loaded.
+        first, latest = code.co_firstlineno, None
+        if not (lines := inspect.getblock(linecache.getlines(file)[first - 1 :])):
+            raise OSError(f"The source of {code.co_name} cannot be found.")
         for number, line in enumerate(textwrap.dedent("".join(lines)).splitlines(), first):
             statement, *words = MARKED.split(line, maxsplit=1)
             if words or plain:

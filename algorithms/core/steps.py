@@ -1,7 +1,7 @@
 """A step is a frozen record of one thing that an algorithm did."""
 
 from collections.abc import Generator
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, FrozenInstanceError, dataclass, field, fields
 from enum import StrEnum
 from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
 
@@ -34,18 +34,20 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        # Writing a docstring and a repr for each class would double the time to import them all.
+        # Writing a docstring, a repr and a guard for each class would be most of an import's time.
         cls.__doc__ = cls.__doc__ or cls.__name__
-        dataclass(frozen=True, eq=False, repr=False)(cls)
+        dataclass(eq=False, repr=False)(cls)
 
     def __repr__(self) -> str:
         shown = (f"{one.name}={getattr(self, one.name)!r}" for one in fields(self) if one.repr)
         return f"{type(self).__qualname__}({', '.join(shown)})"
 
-    def __post_init__(self) -> None:
-        for value in vars(self).values():
-            if type(value) is np.ndarray:
-                value.setflags(write=False)
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.__dict__:
+            raise FrozenInstanceError(f"cannot assign to field {name!r}")
+        if type(value) is np.ndarray:
+            value.setflags(write=False)
+        self.__dict__[name] = value
 
 
 class Step(Record, Generic[Model]):

@@ -18,6 +18,9 @@ from .protocol.commands import Command
 from .setting import notice_of_misfits, nudged, reshaped, typed
 from .thumbnails import THUMBNAILS
 
+# These replace every setting, so there is no need to tell the user which have been reset.
+WITH_OWN_SETTINGS = commands.Open, commands.UsePreset, commands.NewExercise
+
 
 def carried_out(context: Context | None, command: Command) -> Context:
     """Carries out one command. A command that fails leaves the scene as it was, and says why."""
@@ -29,18 +32,14 @@ def carried_out(context: Context | None, command: Command) -> Context:
     if context is None:
         raise BadInput("No scene is open.")
     try:
-        return _with_resets_told(context, _on_a_scene(context, command))
+        after = _on_a_scene(context, command)
     except BadInput as error:
         if isinstance(command, commands.SetControl):
             return replace(context, faults=context.faults | {command.name: str(error)})
         return replace(context, notice=str(error))
-
-
-def _with_resets_told(before: Context, after: Context) -> Context:
-    """A link, preset, challenge or exercise brings its own settings, which need no notice."""
-    if after.is_linked or after.preset or after.is_new_exercise or after.scene.challenge:
+    if isinstance(command, WITH_OWN_SETTINGS) or after.scene.challenge:
         return after
-    notices = after.notice, notice_of_misfits(before.scene, after.scene)
+    notices = after.notice, notice_of_misfits(context.scene, after.scene)
     return replace(after, notice=" ".join(filter(None, notices)))
 
 

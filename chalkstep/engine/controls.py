@@ -66,7 +66,7 @@ def controls_of(scene: Scene, result: Run | Refused) -> Controls:
     if book:
         about_book = "Textbooks differ in these. Your choices follow you to the other pages."
         more.append(Group(book, name="book", label="Your book's conventions", help=about_book))
-    return Controls(list(_data_controls(scene)), main, more, changed, about)
+    return Controls(list(_data_controls(scene)), main, more, changed, page.adjustable, about)
 
 
 def _foremost(scene: Scene, shown: Mapping[str, Control]) -> Sequence[str]:

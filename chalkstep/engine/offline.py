@@ -67,7 +67,7 @@ def styles_with_fonts() -> str:
 
 def run_alone(reply: Shown) -> Shown:
     """A file that shows a run needs no controls, and no table that could be fitted again."""
-    nothing = Controls([], [], [], [], "")
+    nothing = Controls([], [], [], [], [], "")
     return msgspec.structs.replace(reply, table=None, address="", menu=None, controls=nothing)
 
 

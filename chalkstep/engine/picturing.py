@@ -118,7 +118,7 @@ def _showing(scene: Scene, name: str) -> list[Subject]:
         raise BadInput(f"This run has no figure called {excerpt(name)}.")
     longer = max(subjects, key=lambda one: one.run.trace.count)
     run = longer.run
-    both = WithOnePanel(run.page, run.view, run.trace, run.events, run.plane, run.uses_data, chart)
+    both = WithOnePanel(run.page, run.view, run.trace, run.events, run.plane, run.reads_data, chart)
     return [Subject(both, longer.settings, f"Pinned: {subjects[0].name}; now: {subjects[1].name}")]
 
 

@@ -37,7 +37,7 @@ def report(
     document: dict[str, Any] = {
         "algorithm": run.page.name,
         "rows": len(problem.rows),
-        "features": list(problem.columns) if run.uses_data else [],
+        "features": list(problem.columns) if run.reads_data else [],
         "target": problem.plan.target,
         "settings": run.in_effect(settings),
         "notes": [*notes, *_texts(remarks)],

@@ -59,7 +59,7 @@ def posed(paper: AnyPaper) -> Iterator[Block]:
 
 
 def _data(paper: AnyPaper) -> list[Block]:
-    return [paper.data_table()] if paper.run.uses_data else []
+    return [paper.data_table()] if paper.run.reads_data else []
 
 
 def posed_in_words(paper: AnyPaper) -> str:

@@ -42,7 +42,7 @@ def figure_names(run: Run, settings: Settings) -> dict[str, str]:
 def figure(run: Run, settings: Settings, step: int, name: str, options: Options) -> Drawing:
     _check(run, step, options)
     panel = run.view.stage() if name == STAGE else _panel(run, settings, name)
-    if name == STAGE and run.uses_data and not options.answer:
+    if name == STAGE and run.reads_data and not options.answer:
         panel = None
     step = step if options.answer else run.view.posed_step
     shown = run.frame(run.around(step, 0)[0], settings)

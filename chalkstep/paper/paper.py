@@ -57,7 +57,7 @@ class Paper(Generic[ViewT, SettingsT]):
 
     def data(self) -> Iterator[Block]:
         problem = self.problem
-        if not self.run.uses_data:
+        if not self.run.reads_data:
             return
         target = f" Target: {problem.plan.target}." if self.run.page.tasks else ""
         yield Note(

@@ -75,7 +75,7 @@ export class Player {
     const chalk = new Chalk(services, tools);
     const quiz = new Quiz(services, tools);
     const question = new OwnQuestion(services, tools);
-    const lesson = new Lesson(services, { quiz, chalk, question });
+    const lesson = new Lesson(services, question);
     const clicker = new Clicker(services, lesson, quiz);
     this.question = question;
     this.clicker = clicker;
@@ -193,6 +193,7 @@ export class Player {
     session.onTableChange.add(() => this.showEdit());
     session.onBadLink.add((reason) => this.refuseLink(reason));
     this.comparison.onSwitch.add(() => this.load());
+    this.lesson.onEnter.add(() => this.chalk.wipe());
     this.lesson.onChange.add(() => this.isLoaded && this.load());
     addEventListener(SCHEME_CHANGED, () => {
       if (this.isLoaded) this.load();
@@ -284,7 +285,7 @@ export class Player {
     if (playhead.films[0].panels || wasComparing || films[1]) this.load(Boolean(arrival));
     else this.loadFilms();
     if (arrival) this.clicker.arrive();
-    this.lesson.resume();
+    this.clicker.inLesson.resume();
     if (notice) notices.say(notice);
     address.setTemplate(shown.address, table?.key ?? "", !playhead.films[0].panels);
   }

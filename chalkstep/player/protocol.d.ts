@@ -101,6 +101,7 @@ export interface Controls {
   main: Array<Field | Select | Ticks | Switch | Counter | Group>;
   more: Array<Field | Select | Ticks | Switch | Counter | Group>;
   changed: Array<string>;
+  linkable: Array<string>;
   about_data: string;
 }
 

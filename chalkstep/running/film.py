@@ -129,7 +129,7 @@ def _stage(run: Run | Refused) -> tuple[Stage, Array]:
     plane, no_rows = run.stage_plane if isinstance(run, Run) else run.plane, np.zeros(0, int)
     if isinstance(run, Run) and (stage := run.view.stage()):
         return stage, no_rows
-    if isinstance(run, Refused) and not run.uses_data:
+    if isinstance(run, Refused) and not run.reads_data:
         return Sheet("stage", "Stage"), no_rows
     if plane and len(plane.problem.classes) <= len(GLYPHS):
         # Where there is nothing to predict, the shapes on the stage are not the classes.
@@ -174,7 +174,7 @@ def _told(run: Run, settings: Settings, steps: Sequence[Recorded], rough: bool) 
 def _probe(run: Run, settings: Settings) -> Probe | None:
     """Returns what a click on the stage changes. On a projection, the other columns keep
     their values."""
-    if "query" not in settings or not run.uses_data or run.stage_plane is not run.plane:
+    if "query" not in settings or not run.reads_data or run.stage_plane is not run.plane:
         return None
     case = Case.typical(run.problem)
     if run.plane and not run.plane.shows_every_input:

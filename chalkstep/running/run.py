@@ -57,7 +57,7 @@ class Refused:
     refusal: Refusal
     problem: Problem | None
     plane: Plane | None
-    uses_data: bool
+    reads_data: bool
 
     @property
     def footprint(self) -> int:
@@ -71,7 +71,7 @@ class Run:
     trace: Trace
     events: dict[str, list[int]]
     plane: Plane | None
-    uses_data: bool
+    reads_data: bool
 
     @property
     def problem(self) -> Problem:
@@ -221,7 +221,7 @@ class Run:
             resolved["rows"] = len(problem.rows)
         if (target := problem.data.target) and "aside" in settings:
             resolved["aside"] = "none" if target in problem.columns else "target"
-        if self.uses_data:
+        if self.reads_data:
             is_whole = set(self.page.intake(problem.data, settings).features()) <= set(
                 problem.columns
             )
@@ -237,7 +237,7 @@ class Run:
     def extents(self) -> dict[str, Extent]:
         """Returns the useful extent of each slider that depends on the run."""
         most_rows = min(len(self.problem.table), MOST_POINTS if self.plane else MOST_TABLE_ROWS)
-        shared = {"rows": Extent(2, most_rows)} if self.uses_data else {}
+        shared = {"rows": Extent(2, most_rows)} if self.reads_data else {}
         return shared | dict(self.view.extents())
 
     def entry_lists(self) -> dict[str, EntryList]:

@@ -34,7 +34,6 @@ class Question(Part):
 
     def __post_init__(self) -> None:
         """Drops the slips that happen to give the right answer here."""
-        super().__post_init__()
         if self.slips:
             vars(self)["slips"] = [slip for slip in self.slips if self.is_slip(slip)]
 

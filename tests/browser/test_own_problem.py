@@ -66,3 +66,23 @@ def test_a_reload_of_ones_own_table_asks_the_question_again(visit):
     app.page.reload()
     expect(app.settled()["outcome"]).to_contain_text("hidden while you predict")
     assert "predict=1" in app.page.url
+
+
+def test_a_reload_keeps_an_answer_in_view_and_the_next_question_open(visit):
+    def is_kept(linked_step):
+        def moment():
+            return app.step, app["question"].inner_text(), app.numbers()
+
+        app.page.wait_for_url(re.compile(f"step={linked_step}&"))
+        before = moment()
+        app.page.reload()
+        app.settled()
+        return moment() == before
+
+    app = visit("perceptron?data=and&predict=1")
+    while not app.button("Next question").count():
+        app.button("Show me").click()
+    assert is_kept(app.step)
+    app.button("Next question").click()
+    assert is_kept(app.step + 1)
+    expect(app.button("Show me")).to_be_visible()

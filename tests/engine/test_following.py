@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalkstep.engine.protocol.commands import NewExercise, SetControl, UseSample
+from chalkstep.engine.protocol.commands import NewExercise, Open, SetControl, UseSample
 from chalkstep.engine.setting import reshaped
 from tests.support.scenes import scene_of
 from tests.support.user import User
@@ -86,6 +86,8 @@ def test_a_given_mixture_outlasts_a_page_that_has_no_data():
 def test_a_setting_that_is_left_behind_is_named(link, command, notice):
     said = User(link).do(command).shown.notice
     assert notice in said if notice else not said
+    # A slow server gets both in one request.
+    assert User(link).do(Open(link, from_file=True), command).shown.notice == said
 
 
 @pytest.mark.parametrize("function", ["x^2", "x^2+2y^2"])

@@ -84,12 +84,14 @@ class Menu(Message, frozen=True):
 
 class Controls(Message, frozen=True):
     """A scene's controls, by where they stand. The `main` ones are always in view. `changed`
-    names the settings that would act unseen on the next dataset too."""
+    names the settings that would act unseen on the next dataset too, and `linkable` those that a
+    link's `controls` may choose."""
 
     data: list[Control]
     main: list[Control]
     more: list[Control]
     changed: list[str]
+    linkable: list[str]
     about_data: str
 
 

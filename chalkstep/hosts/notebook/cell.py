@@ -73,7 +73,9 @@ class Cell:
     def _content(self) -> str:
         scene, run = self.scene, run_of(self.scene)
         if isinstance(run, Run) and not self.plotly:
-            run = WithoutPlotly(run.page, run.view, run.trace, run.events, run.plane, run.uses_data)
+            run = WithoutPlotly(
+                run.page, run.view, run.trace, run.events, run.plane, run.reads_data
+            )
         film = render(run, scene.settings)
         reply = msgspec.structs.replace(
             run_alone(shown(Context(replace(scene, pinned=None)), "end", "frame")),

@@ -13,8 +13,6 @@ import { Datasets } from "./datasets.js";
 import { Form } from "./form.js";
 
 const [DATA, MORE] = ["data", "more"];
-const BOOK = "book";
-const SHAPE = ["size", "noise"];
 
 export class Controls {
   /** @param {TableNeeds & Needs<"playhead" | "drawers" | "screen" | "framing">} services */
@@ -141,15 +139,15 @@ function mainSlider({ main }) {
 }
 
 /**
- * Returns the controls that a link can name: the settings', and a shape's.
+ * Returns the controls that a link can name. A group that is not one setting may hold some.
  * @param {Described} described
  * @returns {Control[]}
  */
-function adjustable({ main, more, data }) {
-  const ungrouped = more.flatMap((one) =>
-    one.kind === "Group" && one.name === BOOK ? one.controls : [one],
-  );
-  return [...main, ...ungrouped, ...data.filter(({ name }) => SHAPE.includes(name))];
+function adjustable({ main, more, data, linkable }) {
+  const isLinkable = (/** @type {Control} */ one) => linkable.includes(settingOf(one));
+  return [...main, ...more, ...data]
+    .flatMap((one) => (one.kind === "Group" && !isLinkable(one) ? one.controls : [one]))
+    .filter(isLinkable);
 }
 
 /** @param {Control[]} controls */

@@ -7,6 +7,8 @@
 /** @import {Lesson} from "./lesson.js" */
 /** @import {Quiz} from "./quiz.js" */
 
+import { LessonClicker } from "./lesson_clicker.js";
+
 /** @type {Record<number, number>} The direction of each key that moves a deck, by its code. */
 const DIRECTIONS = { 32: 1, 33: -1, 34: 1, 37: -1, 39: 1 };
 
@@ -22,6 +24,7 @@ export class Clicker {
     this.engine = engine;
     this.framing = framing;
     this.lesson = lesson;
+    this.inLesson = new LessonClicker({ playhead, session, engine }, lesson, quiz);
     this.quiz = quiz;
     this.isInDeck = false;
     /** The step on which the scene opened. For its result, this is beyond any step. */
@@ -66,7 +69,7 @@ export class Clicker {
     const { film, wanted, last, question, modes } = playhead;
     // Presses are ignored while the scene loads. If the server is away, they go to the deck.
     if (!film) return this.session.changing && !this.engine.away;
-    if (lesson.playing) return lesson.click(direction);
+    if (lesson.playing) return this.inLesson.press(direction);
     const closing = Math.min(last, opening + (this.framing.clicks ?? last));
     if (question && direction > 0 && (isInDeck || modes.has("present"))) this.quiz.reveal();
     else if (isInDeck && (direction > 0 ? wanted >= closing : wanted <= opening)) return false;

@@ -5,9 +5,8 @@
 
 /** @import {Lesson as LessonMessage, Slide} from "../protocol.js" */
 /** @import {Needs} from "../services.js" */
-/** @import {Chalk} from "./chalk.js" */
 /** @import {OwnQuestion} from "./own_question.js" */
-/** @import {Progress, Quiz} from "./quiz.js" */
+/** @import {Progress} from "./quiz.js" */
 
 import { el, iconButton, textButton } from "../base/dom.js";
 import { rich } from "../base/rich.js";
@@ -18,7 +17,6 @@ import { OwnLesson } from "./own_lesson.js";
 
 const PLACE = "chalkstep-lesson";
 const SETS_CHALLENGE = /[?&]challenge=/;
-const LONGEST_TRAIL = 300;
 
 /**
  * @typedef {{at: number, clicked: number, isRevealed: boolean, step: number, quiz: Progress}} Moment
@@ -38,9 +36,9 @@ const LONGEST_TRAIL = 300;
 export class Lesson {
   /**
    * @param {Needs<"root" | "engine" | "store" | "playhead" | "session" | "address" | "notices" | "framing">} services
-   * @param {{quiz: Quiz, chalk: Chalk, question: OwnQuestion}} parts
+   * @param {OwnQuestion} question
    */
-  constructor(services, { quiz, chalk, question }) {
+  constructor(services, question) {
     const { root, engine, store, playhead, session, address, framing } = services;
     this.root = root;
     this.engine = engine;
@@ -49,8 +47,6 @@ export class Lesson {
     this.session = session;
     this.address = address;
     this.framing = framing;
-    this.quiz = quiz;
-    this.chalk = chalk;
     this.question = question;
     this.own = new OwnLesson(store);
     /** @type {Place} */
@@ -63,8 +59,6 @@ export class Lesson {
       marks: {},
       trail: [],
     };
-    /** @type {Moment | null} The state to restore once its scene has opened. */
-    this.awaited = null;
     this.again = textButton("Start again", () => this.start(this.place.shipped));
     this.caption = el("div", {
       class: "cs-caption cs-rich",
@@ -77,6 +71,8 @@ export class Lesson {
     this.pointsInCaption = [];
     /** The caption or the question has changed, and the page must make room for them. */
     this.onChange = new Signal();
+    /** A scene is about to start. */
+    this.onEnter = new Signal();
     address.onWrite.add(() => this.rememberScene());
     this.captions = new Captions(services, () => this.show());
     question.onAttempt.add((isRight) => this.record(isRight));
@@ -195,8 +191,7 @@ export class Lesson {
    * @param {Partial<Place>} changes
    */
   enter(at, changes = {}) {
-    this.awaited = null;
-    this.chalk.wipe();
+    this.onEnter.emit();
     this.change({ at, clicked: 0, isRevealed: false, ended: false, trail: [], ...changes });
   }
 
@@ -302,57 +297,5 @@ export class Lesson {
     });
     const marks = shipped === this.place.shipped ? this.place.marks : {};
     this.enter(at, { shipped, trail, marks });
-  }
-
-  /**
-   * Handles a clicker's two keys. The forward key reveals an answer, steps as often as the scene
-   * asks, and then changes scene. The other key undoes that.
-   * @param {number} direction
-   * @returns {boolean} Whether the lesson had a use for it.
-   */
-  click(direction) {
-    const { session, engine } = this;
-    const { at, ended, trail } = this.place;
-    if (session.awaits("slide") && !engine.away) return true;
-    if (this.isOnOtherPage) this.turn(0);
-    else if (direction < 0 ? !at && !ended && !trail.length : ended) return false;
-    else if (direction < 0) this.back();
-    else this.forward();
-    return true;
-  }
-
-  forward() {
-    const { quiz, place } = this;
-    const { wanted: step, question } = this.playhead;
-    const { clicked, isRevealed } = place;
-    const moment = { at: place.at ?? 0, clicked, isRevealed, step, quiz: quiz.progress };
-    const trail = [...place.trail, moment].slice(-LONGEST_TRAIL);
-    if (this.slide?.question && !isRevealed) return this.change({ trail, isRevealed: true });
-    const hasSteps = place.clicked < (this.slide?.clicks ?? 0) && step < this.playhead.last;
-    if (!question && !hasSteps && !this.engine.away) return this.turn(1, trail);
-    this.change({ trail, clicked: place.clicked + (question ? 0 : 1) });
-    if (question) quiz.reveal();
-    else this.playhead.seek(step + 1);
-  }
-
-  back() {
-    const { at, shipped, trail } = this.place;
-    const [moment, rest] = [trail.at(-1), trail.slice(0, -1)];
-    if (!moment) return this.turn(-1);
-    if (moment.at === at) this.change({ trail: rest, ended: false });
-    else this.go(moment.at, shipped, rest);
-    this.awaited = moment;
-    this.resume();
-  }
-
-  /** Restores the awaited state, if its scene is in view. */
-  resume() {
-    const { awaited } = this;
-    if (!awaited || this.session.awaits("slide")) return;
-    this.awaited = null;
-    this.change({ clicked: awaited.clicked, isRevealed: awaited.isRevealed });
-    this.playhead.step = awaited.step;
-    this.quiz.resume(awaited.quiz);
-    this.playhead.seek(awaited.step);
   }
 }

@@ -32,10 +32,10 @@ const NONE = "This run has no questions. A new exercise is small enough to work 
 
 export class Quiz {
   /**
-   * @param {Needs<"host" | "playhead" | "session">} services
+   * @param {Needs<"host" | "playhead" | "session" | "address">} services
    * @param {Tools} tools
    */
-  constructor({ host, playhead, session }, tools) {
+  constructor({ host, playhead, session, address }, tools) {
     this.host = host;
     this.playhead = playhead;
     this.session = session;
@@ -64,6 +64,12 @@ export class Quiz {
     this.film = "";
     /** @type {Asked} The question whose answer is in view. */
     this.solved = null;
+    const stored = () => `${address.storageKey} quiz`;
+    /** @type {Progress | null} How far the user had got before a reload. */
+    this.left = host.returning ? recall("sessionStorage", stored()) : null;
+    addEventListener("pagehide", () =>
+      remember("sessionStorage", stored(), this.film && this.progress),
+    );
   }
 
   /** The steps that have questions. */
@@ -76,17 +82,19 @@ export class Quiz {
    * question.
    */
   load(/** @type {boolean} */ arriving) {
-    const { steps } = this;
+    const { steps, left } = this;
     const key = this.playhead.predicting && this.playhead.film?.whole ? this.playhead.film.key : "";
     this.element.hidden = !this.playhead.predicting;
     this.fresh.hidden = !this.host.send;
     if (key === this.film && !arriving) return undefined;
     this.film = key;
-    this.done = new Set();
+    this.left = null;
+    this.done = new Set(left?.done);
     this.verdict.textContent = "";
     this.tally();
-    this.showIdle();
-    return key ? (steps.find((step) => step >= this.playhead.wanted) ?? steps[0]) : undefined;
+    this.showIdle(left?.solved);
+    if (!key || (left && !left.posed)) return undefined;
+    return steps.find((step) => step >= this.playhead.wanted) ?? steps[0];
   }
 
   /**

@@ -177,4 +177,4 @@ class MixturePaper(Paper[MixtureView, MixtureSettings]):
 
 
 def paper_for(run: Run, settings: Settings) -> AnyPaper:
-    return (MixturePaper if run.uses_data else GivenPaper)(run, settings)
+    return (MixturePaper if run.reads_data else GivenPaper)(run, settings)
