@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from types import CodeType
 from typing import Any
 
@@ -38,17 +38,18 @@ def listing_of(*functions: Callable[..., Any] | CodeType, plain: bool = False) -
     codes = [
         one if isinstance(one, CodeType) else inspect.unwrap(one).__code__ for one in functions
     ]
-    # Code objects from two files are equal if they differ only in comments.
-    return _listing(tuple((code, code.co_filename) for code in codes), plain)
+    # Code objects are equal if they differ only in comments, which hold the pseudocode.
+    return _listing(tuple((code, id(code)) for code in codes), plain)
 
 
-@cache
-def _listing(sources: tuple[tuple[CodeType, str], ...], plain: bool) -> Listing:
+@lru_cache(maxsize=256)
+def _listing(sources: tuple[tuple[CodeType, int], ...], plain: bool) -> Listing:
     pseudocode: list[str] = []
     python: list[str] = []
     lit = {}
-    for code, file in sources:
+    for code, _ in sources:
         # inspect.getsourcelines would first look up the real path of every module that is loaded.
+        linecache.checkcache(file := code.co_filename)
         first, latest = code.co_firstlineno, None
         if not (lines := inspect.getblock(linecache.getlines(file)[first - 1 :])):
             raise OSError(f"The source of {code.co_name} cannot be found.")

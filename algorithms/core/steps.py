@@ -34,7 +34,7 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        # Writing a docstring, a repr and a guard for each class would be most of an import's time.
+        # The repr and the guards are inherited, as writing them for each class is slow to import.
         cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(eq=False, repr=False)(cls)
 
@@ -43,11 +43,14 @@ class Record:
         return f"{type(self).__qualname__}({', '.join(shown)})"
 
     def __setattr__(self, name: str, value: object) -> None:
-        if name in self.__dict__:
+        if name in self.__dict__ or name not in self.__dataclass_fields__:
             raise FrozenInstanceError(f"cannot assign to field {name!r}")
         if type(value) is np.ndarray:
             value.setflags(write=False)
         self.__dict__[name] = value
+
+    def __delattr__(self, name: str) -> None:
+        raise FrozenInstanceError(f"cannot delete field {name!r}")
 
 
 class Step(Record, Generic[Model]):

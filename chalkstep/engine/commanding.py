@@ -39,7 +39,8 @@ def carried_out(context: Context | None, command: Command) -> Context:
         return replace(context, notice=str(error))
     if isinstance(command, WITH_OWN_SETTINGS) or after.scene.challenge:
         return after
-    notices = after.notice, notice_of_misfits(context.scene, after.scene)
+    asked = command.patch if isinstance(command, commands.Change) else {}
+    notices = after.notice, notice_of_misfits(context.scene, after.scene, asked)
     return replace(after, notice=" ".join(filter(None, notices)))
 
 

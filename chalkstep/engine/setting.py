@@ -76,14 +76,15 @@ def reshaped(before: Scene, patch: Patch) -> tuple[Scene, str]:
     return scene, " ".join(notices)
 
 
-def notice_of_misfits(before: Scene, after: Scene) -> str:
+def notice_of_misfits(before: Scene, after: Scene, asked: Patch) -> str:
     """Names the settings that were reset because they cannot serve the new data or mode."""
 
     def is_misfit(scene: Scene, name: str) -> bool:
         settings = {**scene.settings, name: before.settings[name]}
         return name in scene.page.intake(scene.data, settings).misfits()
 
-    changed = (name for name, value in after.settings.items() if value != before.settings[name])
+    unasked = (name for name in after.settings if name not in asked)
+    changed = (name for name in unasked if after.settings[name] != before.settings[name])
     reset = [name for name in changed if is_misfit(after, name) and not is_misfit(before, name)]
     return " ".join(_notices_of(after, reset))
 

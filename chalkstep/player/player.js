@@ -280,7 +280,7 @@ export class Player {
     this.idea.refresh();
     this.controls?.show(shown);
     if (shown.attempt?.is_won && !arrival) this.lesson.recordWin();
-    // During a drag, a question's answer waits for the hand to stop.
+    // A question's answer is not worked out until a drag has ended.
     if (playhead.films[0].panels) this.lesson.show();
     if (playhead.films[0].panels || wasComparing || films[1]) this.load(Boolean(arrival));
     else this.loadFilms();

@@ -60,6 +60,16 @@ def test_a_steps_arrays_are_read_only():
         step.model[0] += 1
 
 
+@pytest.mark.parametrize("name", ["model", "typo"])
+def test_a_step_cannot_be_changed(name):
+    step = Swung(1)
+    with pytest.raises(AttributeError):
+        setattr(step, name, 2)
+    with pytest.raises(AttributeError):
+        delattr(step, name)
+    assert vars(step) == {"model": 1}
+
+
 def test_a_thinned_curve_keeps_every_swing():
     heights = np.arange(50_000) % 2.0
     heights[31_234] = 9

@@ -189,6 +189,7 @@ def test_the_editor_follows_another_tab_s_edit(visit):
     other.settled().button("Lesson").click()
     other.page.get_by_role("button", name="Remove", exact=True).first.click()
     expect(scenes).to_have_count(before - 1)
+    assert other.errors == []
 
 
 def test_home_has_its_navigation_after_a_scene_of_chosen_parts(visit):

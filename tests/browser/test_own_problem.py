@@ -79,10 +79,13 @@ def test_a_reload_keeps_an_answer_in_view_and_the_next_question_open(visit):
         app.settled()
         return moment() == before
 
-    app = visit("perceptron?data=and&predict=1")
-    while not app.button("Next question").count():
-        app.button("Show me").click()
-    assert is_kept(app.step)
+    # This step asks for a mean, and then for a weight.
+    app = visit("gaussian_mixture?data=five_values&k=2&means=2,5&step=2&predict=1")
+    app.button("Show me").click()
+    expect(app["question"]).to_contain_text("What is its new weight?")
+    assert is_kept(2)
+    app.button("Show me").click()
+    app.expect_step(2)
+    assert is_kept(2)
     app.button("Next question").click()
-    assert is_kept(app.step + 1)
-    expect(app.button("Show me")).to_be_visible()
+    assert is_kept(1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalkstep.engine.protocol.commands import NewExercise, Open, SetControl, UseSample
+from chalkstep.engine.protocol.commands import Change, NewExercise, Open, SetControl, UseSample
 from chalkstep.engine.setting import reshaped
 from tests.support.scenes import scene_of
 from tests.support.user import User
@@ -78,6 +78,7 @@ def test_a_given_mixture_outlasts_a_page_that_has_no_data():
     [
         ("gradient_descent?data=blobs&loss=hinge", UseSample("iris"), "Loss: now Squared"),
         ("knn?data=weather&metric=jaccard", UseSample("iris"), "now Euclidean"),
+        ("knn?data=weather&metric=jaccard", Change({"data": "iris", "metric": "manhattan"}), ""),
         ("gradient_descent?optimiser=exact", SetControl("function", "x^2"), "Optimiser: now Plain"),
         ("gradient_descent?optimiser=newton&rate=1", SetControl("optimiser", "exact"), ""),
         ("gradient_descent?data=iris&loss=hinge", SetControl("loss", "squared"), ""),

@@ -16,6 +16,7 @@ from chalkstep.progress import (
     announce_large_work,
     report_progress,
 )
+from tests.browser.programs import until
 from tests.support.user import User, restart
 
 LONGEST_WAIT = 60
@@ -33,14 +34,14 @@ class Engine:
             time.sleep(1.2 * STANDSTILL)
             report_progress()
             return request
-        if request == b"panels":
+        if request.endswith(b"panels"):
             announce_follow_up()
             self.follow_ups += 1
         if request == b"large":
             announce_large_work()
             self.large_now += 1
             self.most_large = max(self.most_large, self.large_now)
-        while request != b"small" and not self.let_go.wait(0.005):
+        while not request.startswith(b"small") and not self.let_go.wait(0.005):
             report_progress()
         self.large_now -= request == b"large"
         return request
@@ -76,12 +77,22 @@ def test_follow_ups_take_one_slot_and_the_oldest_is_not_passed_over(busy):
     jobs = []
     for number in range(8):
         jobs.append(submitted(scheduler, b"panels", lambda number=number: number not in dropped))
-        while busy.follow_ups + len(scheduler._follow_ups.waiting) <= number:
-            time.sleep(0.001)
+        until(lambda: busy.follow_ups + len(scheduler._follow_ups.waiting) == len(jobs))
     assert busy.follow_ups == 1
     for turn in (0, 7, 1):
         dropped.add(turn)
         assert jobs[turn].reply.result(LONGEST_WAIT) == b""
+
+
+def test_a_slow_follow_up_gives_way_even_while_a_large_job_runs(busy, monkeypatch):
+    monkeypatch.setattr("chalkstep.hosts.streamlit.scheduler.SLOW_WORK", 0)
+    scheduler = Scheduler()
+    scheduler.submit(Job(b"large", lambda: True), is_large=True)
+    slow = submitted(scheduler, b"panels")
+    until(lambda: busy.follow_ups)
+    assert submitted(scheduler, b"small panels").reply.result(LONGEST_WAIT) == b"small panels"
+    busy.let_go.set()
+    assert slow.reply.result(LONGEST_WAIT) == b"panels"
 
 
 def test_only_the_request_that_follows_a_picture_is_a_follow_up():
@@ -105,8 +116,7 @@ def test_a_waiting_job_is_told_its_place_and_is_dropped_if_nobody_wants_it(busy)
     wanted.set()
     scheduler.submit(Job(b"large", lambda: True), is_large=True)
     job = submitted(scheduler, b"large", wanted.is_set)
-    while "Waiting" not in scheduler.progress_of(job).doing:
-        time.sleep(0.01)
+    until(lambda: "Waiting" in scheduler.progress_of(job).doing)
     assert scheduler.progress_of(job).doing == "Waiting for 1 large job to finish"
     wanted.clear()
     busy.let_go.set()

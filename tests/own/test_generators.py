@@ -112,6 +112,14 @@ def test_an_own_perceptron_makes_the_page_s_updates(seed):
     assert own.algorithm == "my_perceptron"
 
 
+def test_a_function_that_was_edited_shows_its_new_code(tmp_path):
+    for words in ("count", "count them all"):
+        (file := tmp_path / "mine.py").write_text(
+            f"def train(X, y):\n    yield {{'n': len(X)}}  #: {words}\n"
+        )
+        assert filmed(runpy.run_path(str(file))["train"])[1]["pseudocode"] == [words]
+
+
 def test_the_line_is_drawn_and_the_source_is_the_pseudocode():
     result, film = filmed(perceptron)
     assert kinds_in(frames_of(result)[0]) == [Regions, Contour, Rings]

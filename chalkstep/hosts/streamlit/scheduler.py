@@ -1,9 +1,10 @@
 """Decides which requests are worked on, so that no mix of them can fill the memory or the threads.
 
-A few slots take requests as they come. Two lanes each take one more job at a time: large jobs, and
-the follow-ups that fill in a picture's panels. A request that turns out to be of such a kind, or
-that holds up others, moves to its lane if that is free. Otherwise its work is dropped, and it waits
-without a thread. Requests change nothing on the server, so the work can simply begin again.
+A few slots take requests as they come. Large jobs have a lane of their own, which runs one at a
+time, and so do the follow-ups that fill in a picture's panels. A request that turns out to be of
+such a kind moves to its lane, and one that holds up others counts as large. If the lane is taken,
+the job's work is dropped, and it waits without a thread. Requests change nothing on the server, so
+the work can simply begin again.
 """
 
 import threading
@@ -174,7 +175,7 @@ class Scheduler:
 
     def _holds_up_others(self, job: Job, now: float) -> bool:
         if job is self._follow_ups.job:
-            return bool(self._follow_ups.waiting) and job.has_worked_long and not self._large.job
+            return bool(self._follow_ups.waiting) and job.has_worked_long
         if not self._waiting or now - self._last_started < STANDSTILL:
             return False
         if not job.has_worked_long and now - job.began < SLOW_WAIT:

@@ -66,9 +66,9 @@ export class Quiz {
     this.solved = null;
     const stored = () => `${address.storageKey} quiz`;
     /** @type {Progress | null} How far the user had got before a reload. */
-    this.left = host.returning ? recall("sessionStorage", stored()) : null;
+    this.saved = host.returning ? recall("sessionStorage", stored()) : null;
     addEventListener("pagehide", () =>
-      remember("sessionStorage", stored(), this.film && this.progress),
+      remember("sessionStorage", stored(), this.saved ?? (this.film && this.progress)),
     );
   }
 
@@ -82,18 +82,16 @@ export class Quiz {
    * question.
    */
   load(/** @type {boolean} */ arriving) {
-    const { steps, left } = this;
+    const { steps, saved } = this;
     const key = this.playhead.predicting && this.playhead.film?.whole ? this.playhead.film.key : "";
     this.element.hidden = !this.playhead.predicting;
     this.fresh.hidden = !this.host.send;
     if (key === this.film && !arriving) return undefined;
     this.film = key;
-    this.left = null;
-    this.done = new Set(left?.done);
-    this.verdict.textContent = "";
+    this.saved = null;
     this.tally();
-    this.showIdle(left?.solved);
-    if (!key || (left && !left.posed)) return undefined;
+    this.resume(saved ?? { done: [], posed: null, solved: null });
+    if (!key || saved) return this.playhead.question?.frame.step;
     return steps.find((step) => step >= this.playhead.wanted) ?? steps[0];
   }
 

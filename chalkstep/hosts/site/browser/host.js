@@ -49,6 +49,7 @@ export class SiteHost {
 
   /** @param {string} body A request that the user may make later, by reloading. */
   prepare(body) {
+    this.preparing.abort();
     this.preparing = new AbortController();
     return this.answer(body, () => {}, this.preparing.signal).catch(() => undefined);
   }

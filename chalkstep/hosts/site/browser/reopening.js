@@ -107,8 +107,9 @@ export function prepareForReloads(host, { address, session, store, library }) {
     const request = { kind: "Show", scene: null, commands };
     const opening = JSON.stringify(openingIn(request)?.command);
     if (!opening || opening === prepared) return;
+    prepared = opening;
     const reply = await host.prepare(JSON.stringify(request, withoutLongText));
-    if (reply?.kind === "Shown") prepared = opening;
+    if (reply?.kind !== "Shown" && prepared === opening) prepared = "";
   };
   const later = () => {
     clearTimeout(timer);
@@ -118,6 +119,7 @@ export function prepareForReloads(host, { address, session, store, library }) {
   store.listen((key, name) => {
     if (name !== "source" || library.has(key)) return;
     prepared = "";
+    host.preparing.abort();
     host.kept.clear();
   });
 }
