@@ -9,9 +9,11 @@ from chalkstep.inputs import link
 from chalkstep.inputs.dataset import Array, BadInput, Dataset
 from chalkstep.running.catalogue import page_named
 from chalkstep.running.migration import migrated
+from chalkstep.running.run import Run
 from chalkstep.running.scene import PIN, Scene
 from chalkstep.sample_data import catalogue
 
+from .films import run_of
 from .protocol.lessons import Lesson
 from .protocol.state import SceneState, Setup, Table
 from .sources import loaded
@@ -46,7 +48,9 @@ class Context:
         scene = scene_of(state.setup, cells.data)
         if state.setup.made_for != "own" and not cells.data.recipe:
             unchanged = loaded(Table(state.table.source, choices=state.table.choices)).data
-            scene = replace(scene_of(state.setup, unchanged).held_to_its_columns(), data=cells.data)
+            before = scene_of(state.setup, unchanged).held_to_its_columns()
+            before = _held_to_its_query(before) if state.setup.made_for == "shape" else before
+            scene = replace(before, data=cells.data)
         return cls(replace(scene, challenge=challenge), state.table, cells.ids, state.table.private)
 
     @property
@@ -60,6 +64,17 @@ class Context:
         if (old.recipe, old.fingerprint) == (new.recipe, new.fingerprint):
             return replace(self, scene=scene)
         return replace(self, scene=scene, table=None, ids=None, private=False)
+
+
+def _held_to_its_query(scene: Scene) -> Scene:
+    """Fixes a query that the run is about. Left to itself, it moves with each point that is drawn,
+    and far-off points would seem to sway the answer."""
+    scene = replace(scene, pinned=scene.pinned and _held_to_its_query(scene.pinned))
+    if scene.settings.get("query") != () or not scene.page.control("query").refits:
+        return scene
+    result = run_of(scene)
+    query = result.resolved().get("query", ()) if isinstance(result, Run) else ()
+    return replace(scene, settings={**scene.settings, "query": query})
 
 
 def setup_of(scene: Scene) -> Setup:

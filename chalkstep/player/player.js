@@ -123,7 +123,7 @@ export class Player {
       ],
       openLesson: () => new LessonEditor(services, lesson, this.actions.hasTour),
       openExport: () => this.openExport(),
-      openShare: () => new Share(services),
+      openShare: () => new Share(services, lesson.playing),
     });
 
     applyScheme();

@@ -273,6 +273,7 @@ export interface Handle {
   name: string;
   prompt: string;
   pull: Pull | null;
+  rewinds: boolean;
 }
 
 export interface Inset {

@@ -216,6 +216,7 @@ class Handle(Mark):
 
     Its `label` is a letter written on it, and a screen reader calls it by its `name`. While it can
     be moved, its `prompt` is written beside it, once for all the handles that share that prompt.
+    One that `rewinds` takes the player to step 0, as that is where the new run has it.
     """
 
     setting: str
@@ -228,6 +229,7 @@ class Handle(Mark):
     name: str = field(default="Handle", kw_only=True)
     prompt: str = field(default="Drag this", kw_only=True)
     pull: Pull | None = field(default=None, kw_only=True)
+    rewinds: bool = field(default=False, kw_only=True)
 
 
 class Stepper(Mark):

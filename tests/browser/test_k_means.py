@@ -29,4 +29,4 @@ def test_a_centre_dragged_at_the_result_runs_again_from_there(visit):
     expect(app["outcome"]).to_contain_text("cost 120.984")
     app.drag((-1, 2.5), (2.2, -1.3))
     expect(app["outcome"]).to_contain_text("cost 10.712")
-    assert app.settled().points == 30
+    assert (app.settled().points, app.step) == (30, 0)

@@ -100,3 +100,16 @@ def test_an_exercise_on_a_line_search_keeps_the_function(function):
 def test_a_given_mixture_has_a_component_for_each_variance():
     user = User("gaussian_mixture?start=given&means=0,0,2,2,4,4&variances=1,2,3")
     assert user.film["count"] == 5
+
+
+@pytest.mark.parametrize("page", ["knn", "naive_bayes"])
+def test_the_query_stays_put_while_points_are_drawn(page):
+    def query():
+        return [one.text for one in user.controls["query"].controls]
+
+    user = User(f"{page}?data=moons&size=20&vs=this")
+    before = query()
+    for row in ((20, -4.9, -4.9, "A"), (21, 4.9, 1, "A")):
+        user.draw(row)
+        assert query() == before
+        assert user.settings["vs.query"] == user.settings["query"]

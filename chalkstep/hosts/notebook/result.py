@@ -227,5 +227,5 @@ class Trace:
         if self._scene.reads_data:
             about = f" on {count(len(problem.rows), 'row')} of {some_of(list(problem.columns))}"
             about += "" if self.target is None else f", to predict {some_of([str(self.target)])}"
-        heading = f"{self._scene.page.title}{about}: {count(self.step_count, 'step')}."
+        heading = f"{self._scene.page.title}{about}: steps 0 to {self.step_count - 1:,}."
         return "\n".join(filter(None, [heading, self.outcome, self.error, *self.notes]))

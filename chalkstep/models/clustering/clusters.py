@@ -132,6 +132,7 @@ class Clusters:
                 *(self.setting, values, slots[j], str(j + 1), self.colour(j), height, OWN_START),
                 name=f"{self.place.capitalize()} {j + 1}",
                 prompt=f"Drag a {self.place}",
+                rewinds=True,
             )
             for j, height in enumerate(heights)
         ]

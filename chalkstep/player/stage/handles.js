@@ -12,7 +12,7 @@ import { flatten } from "./marks.js";
 import { tidy } from "./plot.js";
 
 /**
- * @typedef {Probe & Partial<Pick<Handle, "also" | "name" | "pull">>} Movable
+ * @typedef {Probe & Partial<Pick<Handle, "also" | "name" | "pull" | "rewinds">>} Movable
  * @typedef {{element: HTMLElement, follow(frame: Frame): void}} Follower
  */
 
@@ -90,7 +90,7 @@ export class Handles {
    * @param {Movable} handle As it was when it was taken hold of.
    * @param {number[]} point
    */
-  move({ setting, values, slots, also, name = "", pull }, point) {
+  move({ setting, values, slots, also, name = "", pull, rewinds }, point) {
     let moved = Array.from(values);
     if (pull) {
       const at = point.map((value, axis) => (pull.rates[axis].length ? value : pull.at[axis]));
@@ -98,6 +98,7 @@ export class Handles {
       this.pendingPulls.set(name, { ...pull, at });
     } else for (const [axis, slot] of slots.entries()) if (slot >= 0) moved[slot] = point[axis];
     this.pendingValues.set(setting, moved);
+    if (rewinds) this.playhead.aim(0);
     this.commands.apply({ ...also, [setting]: listed(moved) }, true);
   }
 

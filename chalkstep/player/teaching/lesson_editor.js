@@ -239,7 +239,8 @@ export class LessonEditor {
       .catch(this.showError);
     if (!shared) return;
     Object.assign(this.link, { value: shared.link, hidden: false });
-    this.say(`${await copyLink(this.link)} ${reachOf(shared.link, "under Share")}`, false);
+    const reach = reachOf(shared.link, this.services.host, "under Share");
+    this.say(`${await copyLink(this.link)} ${reach}`, false);
   }
 
   /** @param {File | undefined} chosen */

@@ -17,8 +17,11 @@ const SITE = "chalkstep-published-site";
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
 
 export class Share {
-  /** @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address" | "framing">} services */
-  constructor(services) {
+  /**
+   * @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address" | "framing">} services
+   * @param {boolean} isInLesson
+   */
+  constructor(services, isInLesson) {
     const { root, host, engine, playhead, session, address, framing } = services;
     this.framing = framing;
     this.root = root;
@@ -97,6 +100,7 @@ export class Share {
             this.site,
           ),
           this.remarks,
+          isInLesson ? note("The link opens this scene alone, without the lesson.") : "",
         ),
         this.code,
       ),
@@ -156,7 +160,6 @@ export class Share {
   receive({ link, code: qr, file, contents }) {
     this.dialog.classList.toggle("cs-no-link", !link);
     if (link !== this.link.value) this.setLink(link);
-    const note = (/** @type {string} */ text) => el("p", { class: "cs-note" }, text);
     this.code.replaceChildren(
       qr
         ? el("img", { src: qr, alt: "QR code of the link" })
@@ -164,7 +167,7 @@ export class Share {
           ? note("The link is too long for a QR code.")
           : "",
     );
-    const reach = link && reachOf(link, "above");
+    const reach = link && reachOf(link, this.host, "above");
     this.remarks.replaceChildren(contents && note(contents), reach && note(reach));
     if (!file) return;
     this.status.textContent =
@@ -196,14 +199,23 @@ export class Share {
   }
 }
 
+/** @param {string} text */
+function note(text) {
+  return el("p", { class: "cs-note" }, text);
+}
+
 /**
  * Returns a warning if others could not open the link, or else "".
  * @param {string} link
+ * @param {{published?: boolean}} host
  * @param {string} where Where the field for a site's address is.
  */
-export function reachOf(link, where) {
+export function reachOf(link, { published }, where) {
   if (!LOCAL_HOST.test(new URL(link).hostname)) return "";
-  return `Only this computer can open this address. To reach others, publish a site with chalkstep site, and give its address ${where}.`;
+  const remedy = published
+    ? "copy the site's folder to a web space, and share from there"
+    : `publish a site with chalkstep site, and give its address ${where}`;
+  return `Only this computer can open this address. To reach others, ${remedy}.`;
 }
 
 /**

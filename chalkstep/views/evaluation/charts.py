@@ -35,9 +35,11 @@ def cursor(place: int) -> dict[str, list[Mark]]:
 
 def score_chart(scores: Array, unit: str, measure: str, bounds: Sequence[float] = ()) -> Chart:
     """Charts a dot for each model's score, with their mean, and any bounds of an interval."""
+    # Scores that are all alike have no spread to enlarge.
+    extent = panels.padded(scores, 0.15, floor=None if np.ptp(scores) else 0)
     layout = {
         "xaxis": panels.axis(unit, (0.4, len(scores) + 0.6), whole=True),
-        "yaxis": panels.axis(measure, panels.padded(scores, 0.15)),
+        "yaxis": panels.axis(measure, extent),
     }
     x = np.arange(1, len(scores) + 1)
     dots = panels.line(x, scores) | {"mode": "markers", "marker": {"size": 8, "color": "@model"}}

@@ -77,7 +77,7 @@ class Overview:
         measure = "error rate" if model.classes else "MSE"
         if judged < len(model.X):
             measure += f" (first {judged:,} rows)"
-        across = f"k (click to choose; lowest at k = {best + 1}: {lowest})"
+        across = f"k (click to choose; best: {best + 1}, at {lowest})"
         layout = {
             "xaxis": panels.axis(across, (0.4, len(ks) + 0.6), whole=True),
             "yaxis": panels.axis(measure, panels.padded(errors, 0.1, floor=0)),
