@@ -275,6 +275,7 @@ export class Player {
     if (menu) {
       this.presets.offer(menu, arrival?.preset);
       this.actions.hasTour = menu.has_lesson;
+      this.actions.hasQuestions = menu.has_questions;
     }
     this.challenges.receive(shown);
     this.idea.refresh();

@@ -347,6 +347,7 @@ export interface Menu {
   samples: Array<Option>;
   teaches: string;
   has_lesson: boolean;
+  has_questions: boolean;
 }
 
 export interface Missing {

@@ -204,3 +204,9 @@ def test_home_has_its_navigation_after_a_scene_of_chosen_parts(visit):
     expect(app.page.locator(".cs-navigation")).to_be_hidden()
     app.page.go_back()
     expect(app.page.locator(".cs-navigation")).to_be_visible()
+
+
+def test_an_own_algorithm_has_no_questions_and_so_no_predict(visit):
+    app = visit("dbscan")
+    expect(app.button("Predict")).to_have_count(0)
+    expect(app.go_to("kNN").button("Predict")).to_be_visible()

@@ -80,6 +80,7 @@ class Menu(Message, frozen=True):
     samples: list[Option]
     teaches: str
     has_lesson: bool
+    has_questions: bool
 
 
 class Controls(Message, frozen=True):

@@ -29,6 +29,7 @@ export class Actions {
     this.thingsToTry = parts.thingsToTry;
     /** Whether the page has a lesson of its own. */
     this.hasTour = false;
+    this.hasQuestions = true;
     const pin = () => commands.apply({ vs: playhead.films[1] ? "none" : "this" });
     this.tour = textButton("Guided tour", parts.startTour, { title: "Play this page's lesson" });
     this.predict = textButton("Predict", () => playhead.toggleMode("predict"), {
@@ -67,7 +68,7 @@ export class Actions {
     setPressed(this.theme, isDark(this.root));
     setPressed(this.predict, predicting);
     setPressed(this.compare, playhead.films.length > 1);
-    this.predict.hidden = locked && predicting;
+    this.predict.hidden = predicting ? locked : !this.hasQuestions;
     this.compare.hidden = this.lesson.hidden = !changeable;
     this.tour.hidden = !changeable || !this.hasTour;
     this.export.hidden = predicting && !changeable;
