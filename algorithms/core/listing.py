@@ -38,7 +38,7 @@ def listing_of(*functions: Callable[..., Any] | CodeType, plain: bool = False) -
     codes = [
         one if isinstance(one, CodeType) else inspect.unwrap(one).__code__ for one in functions
     ]
-    # Code objects are equal if they differ only in comments, which hold the pseudocode.
+    # Code objects that differ only in their comments are equal, so the key has their ids too.
     return _listing(tuple((code, id(code)) for code in codes), plain)
 
 

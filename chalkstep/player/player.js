@@ -123,7 +123,11 @@ export class Player {
       ],
       openLesson: () => new LessonEditor(services, lesson, this.actions.hasTour),
       openExport: () => this.openExport(),
-      openShare: () => new Share(services, lesson.playing),
+      openShare: () =>
+        new Share(services, {
+          isInLesson: lesson.playing,
+          hasQuestions: this.actions.hasQuestions,
+        }),
     });
 
     applyScheme();

@@ -216,7 +216,7 @@ class Handle(Mark):
 
     Its `label` is a letter written on it, and a screen reader calls it by its `name`. While it can
     be moved, its `prompt` is written beside it, once for all the handles that share that prompt.
-    One that `rewinds` takes the player to step 0, as that is where the new run has it.
+    One that `rewinds` sets where a run starts, so moving it takes the player to step 0.
     """
 
     setting: str

@@ -153,7 +153,7 @@ def padded(
     finite = np.asarray(values, float)[np.isfinite(values)]
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 1.0)
     low = low if floor is None else min(floor, low)
-    high = high + 1 if high == floor else high
+    high = high + 1 if low == high == floor else high
     margin = share * (high - low) if high - low > 1e-12 * abs(high) else max(1.0, abs(high) / 10)
     return low - margin, high + margin
 

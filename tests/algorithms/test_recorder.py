@@ -70,6 +70,11 @@ def test_a_step_cannot_be_changed(name):
     assert vars(step) == {"model": 1}
 
 
+def test_an_axis_of_zeros_runs_upwards():
+    assert panels.padded([0, 0], 0.1, floor=0) == (-0.1, 1.1)
+    assert panels.padded([-1, 0], 0.1, floor=0) == (-1.1, 0.1)
+
+
 def test_a_thinned_curve_keeps_every_swing():
     heights = np.arange(50_000) % 2.0
     heights[31_234] = 9

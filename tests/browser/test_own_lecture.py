@@ -209,4 +209,7 @@ def test_home_has_its_navigation_after_a_scene_of_chosen_parts(visit):
 def test_an_own_algorithm_has_no_questions_and_so_no_predict(visit):
     app = visit("dbscan")
     expect(app.button("Predict")).to_have_count(0)
+    app.button("Share").click()
+    expect(app.page.get_by_label("Ask the student to predict")).to_be_hidden()
+    app.press("Escape")
     expect(app.go_to("kNN").button("Predict")).to_be_visible()

@@ -89,3 +89,13 @@ def test_a_reload_keeps_an_answer_in_view_and_the_next_question_open(visit):
     assert is_kept(2)
     app.button("Next question").click()
     assert is_kept(1)
+
+
+def test_a_reload_does_not_score_a_question_twice(visit):
+    app = visit("perceptron?data=and&predict=1")
+    app.button("No").click()
+    app.page.wait_for_url(re.compile("step=1&"))
+    app.page.reload()
+    app.settled().button("Yes").click()
+    expect(app["question"]).to_contain_text("Right.")
+    expect(app["question"]).to_contain_text("Score 0 of 1")

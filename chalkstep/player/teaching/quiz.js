@@ -22,7 +22,7 @@ import { isAccepted } from "./marking.js";
 
 /**
  * @typedef {[step: number, place: number] | null} Asked
- * @typedef {{done: number[], posed: Asked, solved: Asked}} Progress
+ * @typedef {{done: number[], posed: Asked, solved: Asked, tried?: boolean}} Progress
  */
 
 const SCORE = "chalkstep-score";
@@ -68,7 +68,7 @@ export class Quiz {
     /** @type {Progress | null} How far the user had got before a reload. */
     this.saved = host.returning ? recall("sessionStorage", stored()) : null;
     addEventListener("pagehide", () =>
-      remember("sessionStorage", stored(), this.saved ?? (this.film && this.progress)),
+      remember("sessionStorage", stored(), this.saved ?? (this.film ? this.progress : null)),
     );
   }
 
@@ -152,16 +152,17 @@ export class Quiz {
   get progress() {
     const { done, solved } = this;
     const posed = this.playhead.question;
-    return { done: [...done], posed: posed && [posed.frame.step, posed.place], solved };
+    const tried = posed?.tried;
+    return { done: [...done], posed: posed && [posed.frame.step, posed.place], solved, tried };
   }
 
   /** @param {Progress} progress */
-  resume({ done, posed, solved }) {
+  resume({ done, posed, solved, tried }) {
     this.done = new Set(done);
     this.verdict.textContent = "";
     const [step, place] = posed ?? [-1, 0];
     const frame = this.playhead.predicting ? this.playhead.film?.frame(step) : null;
-    if (frame?.questions[place]) this.pose(frame, place);
+    if (frame?.questions[place]) this.pose(frame, place, tried);
     else this.showIdle(solved);
   }
 
@@ -197,11 +198,12 @@ export class Quiz {
   /**
    * @param {Frame} frame
    * @param {number} place
+   * @param {boolean} tried Whether an attempt has been scored already.
    */
-  pose(frame, place) {
+  pose(frame, place, tried = false) {
     const question = frame.questions[place];
     this.playhead.play(false);
-    this.playhead.question = { frame, place, tried: false };
+    this.playhead.question = { frame, place, tried };
     if (!place) this.verdict.textContent = "";
     const giveUp = textButton("Show me", () => this.reveal(), { class: "cs-text-button cs-quiet" });
     const { elements, check } = this.answers(question);

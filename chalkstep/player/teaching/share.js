@@ -19,9 +19,9 @@ const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0$|\[::1\])|\.localhost$/;
 export class Share {
   /**
    * @param {Needs<"root" | "host" | "engine" | "playhead" | "session" | "address" | "framing">} services
-   * @param {boolean} isInLesson
+   * @param {{isInLesson: boolean, hasQuestions: boolean}} scene
    */
-  constructor(services, isInLesson) {
+  constructor(services, { isInLesson, hasQuestions }) {
     const { root, host, engine, playhead, session, address, framing } = services;
     this.framing = framing;
     this.root = root;
@@ -86,7 +86,12 @@ export class Share {
           { class: "cs-options" },
           el("label", {}, this.options.here, "Start at this step"),
           el("label", {}, this.options.lock, "Lock the data and settings"),
-          el("label", {}, this.options.predict, "Ask the student to predict"),
+          el(
+            "label",
+            { hidden: !hasQuestions },
+            this.options.predict,
+            "Ask the student to predict",
+          ),
           el(
             "label",
             { hidden: !this.session.hasUnusedColumns },
