@@ -20,6 +20,6 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """Walking the modules and the thousands of collected tests would take a tenth of the time."""
+    """Spares the collector from walking the modules and the thousands of collected tests."""
     gc.freeze()
     gc.set_threshold(10_000, 5, 5)

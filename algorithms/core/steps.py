@@ -34,7 +34,7 @@ class Record:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        # The repr and the guards are inherited, as writing them for each class is slow to import.
+        # Imports would be slow if dataclass wrote a docstring, a repr and guards for each class.
         cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(eq=False, repr=False)(cls)
 

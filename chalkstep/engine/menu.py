@@ -30,8 +30,8 @@ def menu_of(page: Page) -> Menu:
     presets = [Preset(name, page.texts.to_notice.get(name, "")) for name in page.texts.presets]
     challenges = [ChallengeTitle(name, one.goal) for name, one in page.texts.challenges.items()]
     samples = _samples() if page.uses_data else []
-    has = {"has_lesson": page.texts.lesson is not None, "has_questions": not page.is_own}
-    return Menu(list(PAGES), presets, challenges, samples, page.teaches, **has)
+    has_lesson, has_questions = page.texts.lesson is not None, not page.is_own
+    return Menu(list(PAGES), presets, challenges, samples, page.teaches, has_lesson, has_questions)
 
 
 @cache
